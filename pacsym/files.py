@@ -1,0 +1,50 @@
+"""Reading users' files, and writing ours whole or not at all."""
+
+from __future__ import annotations
+
+import secrets
+from pathlib import Path
+
+from pacsym.errors import InputError, Place
+
+MAX_FILE_BYTES = 5_000_000
+
+
+def read_text(path: Path, encoding: str = "utf-8-sig", limit: int = MAX_FILE_BYTES) -> str:
+    """The text of a file, with any kind of line end turned into a newline."""
+    try:
+        with path.open(encoding=encoding) as file:
+            text = file.read(limit + 1)
+    except UnicodeError as error:
+        name = "UTF-8" if encoding == "utf-8-sig" else encoding
+        raise InputError(f"the file is not {name} text", Place(str(path)), f"save it as {name}") from error
+    except LookupError as error:
+        raise InputError(f"unknown encoding '{encoding}'", Place(str(path))) from error
+    except OSError as error:
+        raise InputError(f"cannot read it: {error.strerror}", Place(str(path))) from error
+    if len(text) > limit:
+        raise InputError(f"the file has more than {limit:,} characters", Place(str(path)), "split it")
+    if "\0" in text:
+        raise InputError("the file holds null bytes, so it is not UTF-8 text", Place(str(path)), "save it as UTF-8")
+    return text
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Replace `path` in one step, so that nobody ever sees half of it."""
+    draft = path.parent / f".{secrets.token_hex(8)}.part"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            draft.write_bytes(content)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot write it: {error.strerror}", Place(str(path))) from error
+
+
+def shipped_derivations() -> Path:
+    """The derivations that come with pacsym: inside the package in a wheel, beside it in a checkout."""
+    package = Path(__file__).parent
+    beside = package.parent / "derivations"
+    return beside if (beside / "axioms.deriv").exists() else package / "derivations"
