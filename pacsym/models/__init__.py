@@ -1,0 +1,1 @@
+"""Finite classes, the learners of the lectures, and exhaustive checks of both."""

@@ -1,0 +1,1 @@
+"""The plans of the finite checks: one module a topic, one function a check."""
