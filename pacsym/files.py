@@ -25,7 +25,9 @@ def read_text(path: Path, encoding: str = "utf-8-sig", limit: int = MAX_FILE_BYT
     if len(text) > limit:
         raise InputError(f"the file has more than {limit:,} characters", Place(str(path)), "split it")
     if "\0" in text:
-        raise InputError("the file holds null bytes, so it is not UTF-8 text", Place(str(path)), "save it as UTF-8")
+        raise InputError(
+            "the file holds null bytes, so it is not UTF-8 text", Place(str(path)), "save it as UTF-8"
+        )
     return text
 
 

@@ -1,0 +1,1 @@
+"""Exact and Arb evaluation, and a separate mpmath evaluator for cross-checks."""

@@ -1,0 +1,1 @@
+"""Immutable terms as written, their domains, printers, and conversion to and from SymPy."""

@@ -1,0 +1,55 @@
+"""The smaller vocabulary in which the kernel and the search work. The rewriting keeps every domain."""
+
+from __future__ import annotations
+
+from functools import lru_cache, reduce
+
+from pacsym.terms.substitution import substitute
+from pacsym.terms.term import INFINITY, ZERO, Term, app
+
+_TO_INFINITY = {
+    "sum": "series",
+    "summable": "tail_summable",
+    "integral": "tail_integral",
+    "integrable": "tail_integrable",
+}
+
+
+@lru_cache(maxsize=50_000)
+def core(term: Term) -> Term:
+    """The term without definitions, `> >= e oo log2 logb ceil sinh cosh tanh erfc given`, or a long min or max."""
+    if term.op == "defined":
+        return core(term.args[0])
+    args = tuple([core(arg) for arg in term.args])
+    match term.op, args:
+        case "e", _:
+            return app("exp", 1)
+        case ">" | ">=", (left, right):
+            return app(term.op.replace(">", "<"), right, left)
+        case "log2", (x,):
+            return app("log", x) / app("log", 2)
+        case "logb", (x, base):
+            return app("log", x) / app("log", base)
+        case "ceil", (x,):
+            return -app("floor", -x)
+        case "sinh", (x,):
+            return (app("exp", x) - app("exp", -x)) / 2
+        case "cosh", (x,):
+            return (app("exp", x) + app("exp", -x)) / 2
+        case "tanh", (x,):
+            return (app("exp", 2 * x) - 1) / (app("exp", 2 * x) + 1)
+        case "erfc", (x,):
+            return 1 - app("erf", x)
+        case "given", (event, condition):
+            return app("Pr", app("and", event, condition)) / app("Pr", condition)
+        case "min" | "max", _:
+            return reduce(lambda left, right: app(term.op, left, right), args)
+        case "integral" | "integrable", (x, body, low, high) if low is -INFINITY:
+            mirrored = substitute(body, {x: -x})
+            if high is not INFINITY:
+                return app(_TO_INFINITY[term.op], x, mirrored, -high)
+            halves = [app(_TO_INFINITY[term.op], x, half, ZERO) for half in (mirrored, body)]
+            return app("+" if term.op == "integral" else "and", *halves)
+        case op, (index, body, low, high) if op in _TO_INFINITY and high is INFINITY:
+            return app(_TO_INFINITY[op], index, body, low)
+    return term.with_args(args)

@@ -1,0 +1,92 @@
+"""Building and taking apart relations and formulas."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from pacsym.terms.term import INFINITY, TRUE, Operand, Term, app
+
+
+def le(left: Operand, right: Operand) -> Term:
+    return app("<=", left, right)
+
+
+def lt(left: Operand, right: Operand) -> Term:
+    return app("<", left, right)
+
+
+def eq(left: Operand, right: Operand) -> Term:
+    return app("=", left, right)
+
+
+def ne(left: Operand, right: Operand) -> Term:
+    return app("!=", left, right)
+
+
+def conjuncts(formula: Term) -> list[Term]:
+    if formula.op != "and":
+        return [formula]
+    return [part for arg in formula.args for part in conjuncts(arg)]
+
+
+def all_of(formulas: Iterable[Term]) -> Term:
+    """A flat conjunction with no repeats."""
+    parts = tuple(dict.fromkeys(part for formula in formulas for part in conjuncts(formula)))
+    return parts[0] if len(parts) == 1 else Term("and", parts)
+
+
+def implies(condition: Term, consequence: Term) -> Term:
+    if condition is TRUE or consequence is TRUE:
+        return consequence
+    return app("implies", condition, consequence)
+
+
+def forall(variable: Term, body: Term) -> Term:
+    return TRUE if body is TRUE else app("forall", variable, body)
+
+
+def surely(formula: Term) -> Term:
+    """The formula at every outcome."""
+    return app("surely", formula) if formula.is_random else formula
+
+
+def in_range(index: Term, low: Term, high: Term) -> Term:
+    """`low <= index <= high`, where `high` may be `oo`."""
+    return le(low, index) if high is INFINITY else app("and", le(low, index), le(index, high))
+
+
+def forall_in(index: Term, low: Term, high: Term, body: Term) -> Term:
+    return forall(index, implies(in_range(index, low, high), body))
+
+
+def exists_in(index: Term, low: Term, high: Term, body: Term) -> Term:
+    return app("not", forall_in(index, low, high, app("not", body)))
+
+
+def range_of(quantified: Term) -> tuple[Term, Term, Term] | None:
+    """The low limit, high limit and body of a formula that `forall_in` could have built."""
+    index, body = quantified.args
+    if index.sort != "int" or body.op != "implies":
+        return None
+    guard = body.args[0]
+    if guard.op == "<=":
+        low, high = guard.args[0], INFINITY
+    elif guard.op == "and" and [part.op for part in guard.args] == ["<=", "<="]:
+        low, high = guard.args[0].args[0], guard.args[1].args[1]
+    else:
+        return None
+    if guard is not in_range(index, low, high) or index in low.free | high.free:
+        return None
+    return low, high, body.args[1]
+
+
+def chain_summary(links: Sequence[Term]) -> Term | None:
+    """What `a < b`, `b = c`, `c <= d` say of the two ends; None if the links are no chain in one direction."""
+    if len(links) == 1:
+        return links[0]
+    signs = {link.op for link in links} - {"="}
+    if not links or not (signs <= {"<", "<="} or signs <= {">", ">="}):
+        return None
+    if any(one.args[1] is not following.args[0] for one, following in zip(links, links[1:], strict=False)):
+        return None
+    return app(min(signs, key=len, default="="), links[0].args[0], links[-1].args[1])
