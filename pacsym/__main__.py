@@ -1,0 +1,6 @@
+"""`python -m pacsym`."""
+
+from pacsym.cli import main
+
+if __name__ == "__main__":
+    main()

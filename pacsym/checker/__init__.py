@@ -1,0 +1,1 @@
+"""Gives each step of a derivation its verdict."""

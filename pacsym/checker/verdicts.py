@@ -1,0 +1,135 @@
+"""What the checker finds out about a claim, a step and a whole result. Importing this module is cheap."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+from pacsym.errors import Place
+from pacsym.language.document import Block, Run, Step
+from pacsym.terms.claim import Claim
+from pacsym.terms.term import Term
+
+if TYPE_CHECKING:
+    from pacsym.kernel import Proof
+    from pacsym.models.checks import CheckOutcome
+
+Verdict = Literal["proved", "checked", "cited", "open", "unread", "vacuous", "undefined", "refuted"]
+# Whether a result is as its author declared it. A refuted erratum has `passed`, and a proved one `failed`.
+Status = Literal["passed", "open", "failed"]
+
+BEST_TO_WORST: tuple[Verdict, ...] = (
+    *("proved", "checked", "cited"),
+    *("open", "unread"),
+    *("vacuous", "undefined", "refuted"),
+)
+
+
+def worst(verdicts: Iterable[Verdict]) -> Verdict:
+    """The worst of the verdicts. Where there is none, nothing is established."""
+    return max(verdicts, key=BEST_TO_WORST.index, default="open")
+
+
+def status_of(verdict: Verdict) -> Status:
+    """How a verdict counts for something that was declared true."""
+    if verdict in ("proved", "checked", "cited"):
+        return "passed"
+    return "open" if verdict in ("open", "unread") else "failed"
+
+
+@dataclass(frozen=True)
+class Witness:
+    """A point at which a claim was evaluated."""
+
+    values: dict[str, str]  # each variable's exact value, such as "3/7"
+    relation: Term | None = None  # the link of the claim whose sides are `left` and `right`
+    left: str = ""
+    right: str = ""
+    undefined_part: Term | None = None
+    table: tuple[dict[str, str], ...] = ()  # a probability table: a row an outcome, keyed by column heading
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """The verdict on one claim, with its evidence."""
+
+    verdict: Verdict
+    # Of `proved` and `vacuous`: the certificate, and what the kernel saw it use.
+    proof: Proof | None = field(default=None, repr=False, compare=False)
+    lemmas: tuple[str, ...] = ()
+    known: tuple[int, ...] = ()
+    assumes_means: bool = False
+    # Of `refuted` and `undefined`. The claim is proved once all of `suggestion` is assumed too.
+    witness: Witness | None = None
+    suggestion: tuple[Term, ...] = ()
+    # Of `open` and `unread`.
+    points_tried: int = 0
+    tightest: Witness | None = None
+    stuck_on: Term | None = None
+    reason: str = ""  # where there is more to say than that no proof was found
+    seconds: float = field(default=0.0, repr=False, compare=False)
+
+
+@dataclass(frozen=True)
+class StepResult:
+    step: Step
+    outcome: Outcome
+    claim: Claim | None = None  # None if the step could not be read
+    known: tuple[Term, ...] = ()  # the facts proved before it that it was offered
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.outcome.verdict
+
+
+@dataclass(frozen=True)
+class RunResult:
+    """A finite check: `checked`, `refuted`, or `open` with a reason if it did not finish."""
+
+    run: Run
+    outcome: CheckOutcome | None
+    reason: str = ""
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.outcome is None:
+            return "open"
+        return "checked" if self.outcome.holds else "refuted"
+
+
+@dataclass(frozen=True)
+class Support:
+    """Something that a result depends on."""
+
+    kind: str  # axiom, theorem, cited or checked
+    name: str
+    place: Place
+    source: str = ""
+
+
+@dataclass(frozen=True)
+class Result:
+    """The verdict on a theorem, an erratum, a cited result or a checked one."""
+
+    block: Block
+    verdict: Verdict
+    status: Status
+    steps: tuple[StepResult, ...] = ()
+    runs: tuple[RunResult, ...] = ()
+    supports: tuple[Support, ...] = ()  # all that it depends on, directly or not
+    assumes_means: bool = False
+    notes: tuple[str, ...] = ()  # sentences for the reader, such as why the status is not the verdict's
+
+    @property
+    def name(self) -> str:
+        return self.block.name
+
+    @property
+    def kind(self) -> str:
+        return self.block.kind
+
+    @property
+    def rests_on(self) -> tuple[str, ...]:
+        """The names of the cited and checked results that it depends on."""
+        return tuple(support.name for support in self.supports if support.kind in ("cited", "checked"))

@@ -1,0 +1,46 @@
+"""The `pacsym` command."""
+
+from __future__ import annotations
+
+import io
+import sys
+from collections.abc import Sequence
+
+import typer
+
+from pacsym.cli import options
+from pacsym.errors import InputError, InternalError
+
+app = typer.Typer(
+    add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
+)
+
+
+@app.callback()
+def _describe(version: options.Version = False) -> None:
+    """Check the proofs in learning-theory lectures and derive their bounds."""
+
+
+# One line a command. One whose argument may start with a minus needs options.TAKES_A_FORMULA.
+
+
+def run(arguments: Sequence[str] | None = None) -> int:
+    """Run one command in this process, and return its exit code."""
+    try:
+        app(args=arguments, prog_name="pacsym")
+    except SystemExit as done:
+        return done.code if isinstance(done.code, int) else int(done.code is not None)
+    except InputError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return options.BAD_INPUT
+    except InternalError as error:
+        print(f"INTERNAL ERROR: {error}\nThis is a fault in pacsym. Please report it.", file=sys.stderr)
+        return options.INTERNAL_ERROR
+    return options.PASSED
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A name such as ε must not end the run on a terminal that cannot show it.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    sys.exit(run())
