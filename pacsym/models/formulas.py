@@ -1,0 +1,173 @@
+"""Conjunctions, 3CNF and 3-term DNF: their learners, and the reduction from 3-colouring.
+
+An assignment is an integer whose bit i - 1 is the value of x_i. The literal x_i is i, and its negation -i.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from itertools import combinations, combinations_with_replacement, product
+
+from pacsym.models.finite_class import FiniteClass, mask_of
+
+Term = frozenset[int]
+Clause = frozenset[int]
+Example = tuple[int, bool]
+Edge = tuple[int, int]
+
+
+def assignment(values: Sequence[int]) -> int:
+    """(1, 0, 1) is the assignment in which x_1 and x_3 are true."""
+    return mask_of(i for i, value in enumerate(values) if value)
+
+
+def literals(variables: int) -> Term:
+    return frozenset(sign * i for i in range(1, variables + 1) for sign in (1, -1))
+
+
+@cache
+def true_literals(variables: int, point: int) -> Term:
+    return frozenset(i if point >> (i - 1) & 1 else -i for i in range(1, variables + 1))
+
+
+def satisfies_literal(point: int, literal: int) -> bool:
+    return bool(point >> (abs(literal) - 1) & 1) == (literal > 0)
+
+
+def satisfies_term(point: int, term: Term) -> bool:
+    return all(satisfies_literal(point, literal) for literal in term)
+
+
+def satisfies_clause(point: int, clause: Clause) -> bool:
+    return any(satisfies_literal(point, literal) for literal in clause)
+
+
+@cache
+def term_table(variables: int, term: Term) -> int:
+    """The mask of the assignments that satisfy a conjunction."""
+    return mask_of(point for point in range(1 << variables) if satisfies_term(point, term))
+
+
+@cache
+def clause_table(variables: int, clause: Clause) -> int:
+    return mask_of(point for point in range(1 << variables) if satisfies_clause(point, clause))
+
+
+def cnf_table(variables: int, clauses: Iterable[Clause]) -> int:
+    table = (1 << (1 << variables)) - 1
+    for clause in clauses:
+        table &= clause_table(variables, clause)
+    return table
+
+
+def dnf_table(variables: int, terms: Iterable[Term]) -> int:
+    table = 0
+    for term in terms:
+        table |= term_table(variables, term)
+    return table
+
+
+def written(formula: Iterable[int], connective: str = "and") -> str:
+    names = [f"x{i}" if i > 0 else f"not x{-i}" for i in sorted(formula, key=lambda i: (abs(i), -i))]
+    return f" {connective} ".join(names) or ("true" if connective == "and" else "false")
+
+
+@cache
+def satisfiable_terms(variables: int) -> tuple[Term, ...]:
+    choices = product(*((0, i, -i) for i in range(1, variables + 1)))
+    return tuple(sorted((frozenset(choice) - {0} for choice in choices), key=len))
+
+
+def conjunctions(variables: int) -> FiniteClass:
+    """All conjunctions, as a class whose points are the assignments."""
+    return FiniteClass(1 << variables, (0, *(term_table(variables, t) for t in satisfiable_terms(variables))))
+
+
+def learn_conjunction(variables: int, examples: Iterable[Example]) -> Term:
+    """Start from every literal, and delete those that a positive example contradicts."""
+    kept = literals(variables)
+    for point, positive in examples:
+        if positive:
+            kept &= true_literals(variables, point)
+    return kept
+
+
+@cache
+def three_clauses(variables: int) -> frozenset[Clause]:
+    """The clauses of three literals, which may repeat. There are at most (2n)^3."""
+    return frozenset(map(frozenset, combinations_with_replacement(literals(variables), 3)))
+
+
+@cache
+def _true_clauses(variables: int, point: int) -> frozenset[Clause]:
+    return frozenset(clause for clause in three_clauses(variables) if satisfies_clause(point, clause))
+
+
+def learn_3cnf(variables: int, examples: Iterable[Example]) -> frozenset[Clause]:
+    """The conjunction learner, with one variable a clause and no negations."""
+    kept = three_clauses(variables)
+    for point, positive in examples:
+        if positive:
+            kept &= _true_clauses(variables, point)
+    return kept
+
+
+def dnf_to_3cnf(terms: Sequence[Term]) -> frozenset[Clause]:
+    """Distribute: one clause for each choice of a literal in each of the three terms."""
+    return frozenset(map(frozenset, product(*terms)))
+
+
+def graphs(vertices: int) -> Iterable[tuple[Edge, ...]]:
+    """Every graph on the vertices 1, ..., n, by increasing number of edges."""
+    pairs = list(combinations(range(1, vertices + 1), 2))
+    return (edges for count in range(len(pairs) + 1) for edges in combinations(pairs, count))
+
+
+def is_colouring(colours: Sequence[int], edges: Iterable[Edge]) -> bool:
+    return all(colours[i - 1] != colours[j - 1] for i, j in edges)
+
+
+def all_true_but(variables: int, *false: int) -> int:
+    return (1 << variables) - 1 ^ mask_of(i - 1 for i in false)
+
+
+def colouring_sample(vertices: int, edges: Iterable[Edge]) -> list[Example]:
+    """A sample that some 3-term DNF fits just when the graph is 3-colourable."""
+    positives = [(all_true_but(vertices, i), True) for i in range(1, vertices + 1)]
+    return positives + [(all_true_but(vertices, *edge), False) for edge in edges]
+
+
+def dnf_from_colouring(colours: Sequence[int]) -> tuple[Term, ...]:
+    return tuple(frozenset(i for i, own in enumerate(colours, 1) if own != colour) for colour in range(3))
+
+
+def colouring_from_dnf(vertices: int, terms: Sequence[Term]) -> tuple[int, ...]:
+    """A vertex takes the colour of the first term that its positive example satisfies, or else the third."""
+    points = (all_true_but(vertices, i) for i in range(1, vertices + 1))
+    return tuple(next((c for c in (0, 1) if satisfies_term(point, terms[c])), 2) for point in points)
+
+
+def fits(table: int, examples: Iterable[Example]) -> bool:
+    return all(bool(table >> point & 1) == positive for point, positive in examples)
+
+
+def learn_3_term_dnf(variables: int, examples: Sequence[Example]) -> tuple[Term, ...] | None:
+    """A 3-term DNF that fits the examples, or None. It tries every term: the problem is NP-complete."""
+    positives = mask_of(point for point, positive in examples if positive)
+    negatives = mask_of(point for point, positive in examples if not positive)
+    covering = {0: literals(variables)}
+    for term in satisfiable_terms(variables):
+        table = term_table(variables, term)
+        if not table & negatives:
+            covering.setdefault(table & positives, term)
+    maximal = [c for c in covering if not any(c & other == c != other for other in covering)]
+    for first, second, third in combinations_with_replacement(maximal, 3):
+        if first | second | third == positives:
+            return covering[first], covering[second], covering[third]
+    return None
+
+
+def accepts_as_consistent(learn: Callable[[Sequence[Example]], int], examples: Sequence[Example]) -> bool:
+    """Decide consistency with a learner that returns a truth table. Sound only if the learner is proper."""
+    return fits(learn(examples), examples)

@@ -1,0 +1,135 @@
+"""Radon partitions and half-spaces, in exact arithmetic."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from pacsym.errors import InputError, InternalError
+from pacsym.models.finite_class import FiniteClass
+
+MAX_DIMENSION = 64
+
+Point = Sequence[Fraction | int]
+
+
+@dataclass(frozen=True)
+class RadonPartition:
+    """Two parts whose hulls share `point`. Over each part, the `weights` sum to 1 and average to it."""
+
+    parts: tuple[tuple[int, ...], tuple[int, ...]]
+    point: tuple[Fraction, ...]
+    weights: tuple[Fraction, ...]
+
+
+@dataclass(frozen=True)
+class HalfSpace:
+    """The points x with normal . x >= offset."""
+
+    normal: tuple[Fraction | int, ...]
+    offset: Fraction | int
+
+    def margin(self, point: Point) -> Fraction | int:
+        return sum(w * x for w, x in zip(self.normal, point, strict=True)) - self.offset
+
+    def __call__(self, point: Point) -> bool:
+        return self.margin(point) >= 0
+
+
+def rational_matrix(rows: Sequence[Point]) -> Any:
+    from sympy import QQ
+    from sympy.polys.matrices import DomainMatrix
+
+    entries = [[QQ(x.numerator, x.denominator) for x in row] for row in rows]
+    return DomainMatrix(entries, (len(rows), len(rows[0])), QQ)
+
+
+def affine_dependence(points: Sequence[Point]) -> tuple[Fraction, ...] | None:
+    """A non-zero solution of sum(l_i a_i) = 0 and sum(l_i) = 0, on as early points as possible."""
+    leading = points[: len(points[0]) + 2]
+    system = rational_matrix([*zip(*leading, strict=True), [1] * len(leading)])
+    reduced, pivots = system.to_dfm_or_ddm().rref()
+    free = next((column for column in range(len(leading)) if column not in pivots), None)
+    if free is None:
+        return None
+    solved = [-Fraction(int(row[free].numerator), int(row[free].denominator)) for row in reduced.to_list()]
+    return (*solved[:free], Fraction(1), *[Fraction(0)] * (len(points) - free - 1))
+
+
+def radon_partition(points: Sequence[Point]) -> RadonPartition:
+    """Split the points into two parts whose convex hulls meet. Any n + 2 points of R^n allow it.
+
+    Points may repeat or lie in a smaller flat. Those that are not needed join the second part with weight 0.
+    """
+    dimension = len(points[0]) if points else 0
+    if not dimension or any(len(point) != dimension for point in points):
+        raise InputError("the points must all have the same number of coordinates, at least one")
+    if dimension > MAX_DIMENSION:
+        raise InputError(f"the points have {dimension:,} coordinates; the limit is {MAX_DIMENSION}")
+    solution = affine_dependence(points)
+    if solution is None:
+        raise InputError(
+            f"the points are affinely independent ({len(points)} in dimension {dimension}), "
+            "so no two parts have hulls that meet",
+            hint=f"Radon's theorem needs {dimension + 2} points",
+        )
+    sign = 1 if next(filter(None, solution)) > 0 else -1
+    first = tuple(i for i, value in enumerate(solution) if sign * value > 0)
+    second = tuple(i for i, value in enumerate(solution) if sign * value <= 0)
+    total = sum(abs(solution[i]) for i in first)
+    weights = tuple(abs(value) / total for value in solution)
+    common = combination(points, weights, first)
+    if common != combination(points, weights, second):
+        raise InternalError("the two hulls of a Radon partition do not meet")
+    return RadonPartition((first, second), common, weights)
+
+
+def combination(
+    points: Sequence[Point], weights: Sequence[Fraction], part: Sequence[int]
+) -> tuple[Fraction, ...]:
+    used = [i for i in part if weights[i]]
+    product = rational_matrix([[weights[i] for i in used]]) * rational_matrix([points[i] for i in used])
+    return tuple(Fraction(int(x.numerator), int(x.denominator)) for x in product.to_list()[0])
+
+
+def simplex_corners(dimension: int) -> list[tuple[int, ...]]:
+    """0, e1, ..., en, which half-spaces shatter."""
+    return [tuple(int(axis == corner) for axis in range(dimension)) for corner in range(-1, dimension)]
+
+
+def corner_separator(labels: Sequence[int]) -> HalfSpace:
+    """The half-space with margin +1 or -1 at each of `simplex_corners`, as its label is 1 or 0."""
+    at_origin, *others = (1 if label else -1 for label in labels)
+    return HalfSpace(tuple(sign - at_origin for sign in others), -at_origin)
+
+
+def separating_halfspace(points: Sequence[Point], labels: Sequence[int]) -> HalfSpace | None:
+    """A half-space that holds just the points labelled 1, or None if there is none."""
+    import z3
+
+    normal = z3.RealVector("w", len(points[0]))
+    offset = z3.Real("a")
+    solver = z3.SimpleSolver()
+    for point, label in zip(points, labels, strict=True):
+        height = z3.Sum([z3.Q(x.numerator, x.denominator) * w for x, w in zip(point, normal, strict=True)])
+        # On finitely many points a strict separation can be scaled to a margin of 1.
+        solver.add(height >= offset + 1 if label else height <= offset - 1)
+    answer = solver.check()
+    if answer == z3.unsat:
+        return None
+    if answer != z3.sat:
+        raise InternalError(f"z3 left a linear program undecided: {solver.reason_unknown()}")
+    model = solver.model()
+    *weights, bias = (model.eval(unknown, model_completion=True).as_fraction() for unknown in (*normal, offset))
+    return HalfSpace(tuple(weights), bias)
+
+
+def halfspaces(points: Sequence[Point]) -> FiniteClass:
+    """The labellings that half-spaces give to the points."""
+    labellings: list[tuple[int, ...]] = [()]
+    for count in range(1, len(points) + 1):
+        extended = [(*labels, last) for labels in labellings for last in (0, 1)]
+        labellings = [labels for labels in extended if separating_halfspace(points[:count], labels)]
+    return FiniteClass.from_rows(labellings)
