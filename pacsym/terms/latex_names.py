@@ -1,0 +1,104 @@
+"""How the name of a variable is spelt in LaTeX."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+GREEK = {
+    **dict(
+        zip(
+            [
+                "alpha",
+                "beta",
+                "gamma",
+                "delta",
+                "epsilon",
+                "varepsilon",
+                "zeta",
+                "eta",
+                "theta",
+                "vartheta",
+                "iota",
+                "kappa",
+                "lambda",
+                "mu",
+                "nu",
+                "xi",
+                "pi",
+                "varpi",
+                "rho",
+                "varrho",
+                "sigma",
+                "varsigma",
+                "tau",
+                "upsilon",
+                "phi",
+                "varphi",
+                "chi",
+                "psi",
+                "omega",
+                "ell",
+            ],
+            "αβγδϵεζηθϑικλμνξπϖρϱσςτυϕφχψωℓ",
+            strict=True,
+        )
+    ),
+    **dict(
+        zip(
+            ["Gamma", "Delta", "Theta", "Lambda", "Xi", "Pi", "Sigma", "Upsilon", "Phi", "Psi", "Omega"],
+            "ΓΔΘΛΞΠΣΥΦΨΩ",
+            strict=True,
+        )
+    ),
+}
+ACCENTS = ("hat", "bar", "tilde")
+
+_COMMANDS = {"eps": "varepsilon", **{name: name for name in GREEK}, **{c: name for name, c in GREEK.items()}}
+_NAME = re.compile(rf"([^\W_]+?)(?:_({'|'.join(ACCENTS)}))??(?:_(?!star)([^\W_]+))?(_star)?('*)")
+
+
+def quantity_name(source: str) -> str:
+    """The name of a variable that stands for some LaTeX. `#1`, `#2`... in it mark its arguments."""
+    return f"⟦{source}⟧"
+
+
+def quantity_source(name: str) -> str | None:
+    return name[1:-1] if name.startswith("⟦") and name.endswith("⟧") else None
+
+
+def verbatim_name(name: str) -> str:
+    """A spelling that no other name shares."""
+    stem = name.rstrip("'")
+    return r"\mathit{" + re.sub(r"\W", "?", stem).replace("_", r"\_") + "}" + name[len(stem) :]
+
+
+@lru_cache(maxsize=10_000)
+def name_to_latex(name: str) -> str:
+    """`beta_1` is β₁, `R_hat_n` has a hat, `h_star` a star, and `eps` is ε. Other words are in italics."""
+    if (source := quantity_source(name)) is not None:
+        return source
+    stem, bare = name, name.rstrip("'")
+    if numbered := re.fullmatch(r"([^\W\d_]+)([0-9]+)", bare):
+        stem = f"{numbered[1]}_{numbered[2]}{name[len(bare) :]}" if _letter(numbered[1]) else name
+    parts = _NAME.fullmatch(stem)
+    if parts and parts[3] in ACCENTS and not parts[2]:
+        base, accent, subscript = parts[1], parts[3], None
+    elif parts:
+        base, accent, subscript = parts[1], parts[2], parts[3]
+    if not parts or not (text := _letter(base)):
+        return verbatim_name(name)
+    if accent:
+        text = rf"\{accent}{{{text}}}"
+    text += parts[5]
+    if subscript:
+        if not (subscript.isascii() or _letter(subscript)):
+            return verbatim_name(name)
+        text += f"_{{{_letter(subscript) or subscript}}}"
+    return text + "^{*}" if parts[4] else text
+
+
+def _letter(word: str) -> str:
+    if word in _COMMANDS:
+        return "\\" + _COMMANDS[word]
+    return word if len(word) == 1 and word.isascii() and word.isalpha() else ""
