@@ -1,0 +1,167 @@
+"""The rules of inference. Each takes one inference and the hypotheses that its premises rest on.
+
+A rule returns the hypotheses that the conclusion rests on, or raises Rejected.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from itertools import pairwise
+
+from pacsym.kernel import calculus, events, solver
+from pacsym.kernel.proof import Proof, require
+from pacsym.kernel.statements import statement
+from pacsym.numeric.exact import truth
+from pacsym.terms.claim import Claim
+from pacsym.terms.logic import forall_in, le, lt
+from pacsym.terms.substitution import alpha_normal, substitute
+from pacsym.terms.term import BINDERS, OUTCOME_BINDERS, RELATIONS, Term, app, subterms
+
+Hypotheses = frozenset[Term]  # each in alpha-normal form
+
+
+def _same(given: Term, expected: Term) -> None:
+    require(
+        given is expected or alpha_normal(given) is alpha_normal(expected), "a formula is not the one needed"
+    )
+
+
+def _parts(formula: Term, op: str) -> tuple[Term, ...]:
+    require(formula.op == op, f"a formula should be '{op}', and is '{formula.op}'")
+    return formula.args
+
+
+def _only_premise(step: Proof) -> Term:
+    require(len(step.premises) == 1, "there must be one premise")
+    return step.premises[0].conclusion
+
+
+def assume(step: Proof, _: Hypotheses) -> Hypotheses:
+    return frozenset([alpha_normal(step.conclusion)])
+
+
+def discharge(step: Proof, hypotheses: Hypotheses) -> Hypotheses:
+    condition, consequence = _parts(step.conclusion, "implies")
+    _same(_only_premise(step), consequence)
+    return hypotheses - {alpha_normal(condition)}
+
+
+def generalize(step: Proof, hypotheses: Hypotheses) -> Hypotheses:
+    variable, body = _parts(step.conclusion, "forall")
+    _same(_only_premise(step), body)
+    require(
+        all(variable not in hypothesis.free for hypothesis in hypotheses), "a hypothesis limits the variable"
+    )
+    return hypotheses
+
+
+def specialize(step: Proof, hypotheses: Hypotheses) -> Hypotheses:
+    variable, body = _parts(_only_premise(step), "forall")
+    (value,) = step.terms
+    _same(step.conclusion, substitute(body, {variable: value}))
+    return hypotheses
+
+
+def every_outcome(step: Proof, hypotheses: Hypotheses) -> Hypotheses:
+    _same(_only_premise(step), *_parts(step.conclusion, "surely"))
+    require(not any(hypothesis.is_random for hypothesis in hypotheses), "a hypothesis limits the outcome")
+    return hypotheses
+
+
+def this_outcome(step: Proof, hypotheses: Hypotheses) -> Hypotheses:
+    _same(step.conclusion, *_parts(_only_premise(step), "surely"))
+    return hypotheses
+
+
+def arithmetic(step: Proof, hypotheses: Hypotheses) -> Hypotheses:
+    require(step.name in solver.METHODS, "there is no such method")
+    premises = [premise.conclusion for premise in step.premises]
+    require(solver.follows(premises, step.conclusion, step.name), "arithmetic does not give the conclusion")
+    return hypotheses
+
+
+def _interchangeable(old: Term, new: Term, equal: frozenset[tuple[Term, ...]]) -> bool:
+    if old is new or (old, new) in equal:
+        return True
+    if old.op != new.op or len(old.args) != len(new.args) or not old.args:
+        return False
+    if old.op in OUTCOME_BINDERS:
+        equal = frozenset(pair for pair in equal if not any(side.is_random for side in pair))
+    inside, end = equal, 0
+    if old.op in BINDERS:
+        if old.args[0] is not new.args[0]:
+            return False
+        inside = frozenset(pair for pair in equal if not any(old.args[0] in side.free for side in pair))
+        end = 1 + BINDERS[old.op]
+    pairs = enumerate(zip(old.args, new.args, strict=True))
+    return all(_interchangeable(a, b, inside if place < end else equal) for place, (a, b) in pairs)
+
+
+def congruence(step: Proof, hypotheses: Hypotheses) -> Hypotheses:
+    """From equations s = t: C[s] = C[t], or C[s] implies C[t]."""
+    require(step.conclusion.op in ("=", "implies"), "congruence gives an equation or an implication")
+    equal = frozenset(_parts(premise.conclusion, "=") for premise in step.premises)
+    old, new = step.conclusion.args
+    require(_interchangeable(old, new, equal), "the two sides differ by more than the equations")
+    return hypotheses
+
+
+def induction(step: Proof, hypotheses: Hypotheses) -> Hypotheses:
+    k, body = _parts(step.conclusion, "forall")
+    bound, claim = _parts(body, "implies")
+    start = _parts(bound, "<=")[0]
+    require(k.sort == "int" and bound is le(start, k) and k not in start.free, "induction needs start <= k")
+    base, heredity = (premise.conclusion for premise in step.premises)
+    _same(base, substitute(claim, {k: start}))
+    _same(heredity, app("forall", k, app("implies", app("and", bound, claim), substitute(claim, {k: k + 1}))))
+    return hypotheses
+
+
+def differentiate(step: Proof, hypotheses: Hypotheses) -> Hypotheses:
+    _same(step.conclusion, calculus.differentiation(*step.terms))
+    return hypotheses
+
+
+def evaluate(step: Proof, hypotheses: Hypotheses) -> Hypotheses:
+    """A relation between constants, decided exactly or with Arb."""
+    require(step.conclusion.op in RELATIONS and not step.conclusion.free, "only constants are evaluated")
+    require(
+        not any(part.op in OUTCOME_BINDERS for part in subterms(step.conclusion)),
+        "only numbers are evaluated",
+    )
+    require(truth(step.conclusion) is True, "evaluation does not give the conclusion")
+    return hypotheses
+
+
+def enclose(step: Proof, hypotheses: Hypotheses) -> Hypotheses:
+    """A term of one variable is positive on an interval, piece by piece."""
+    term, x, *cuts = step.terms
+    require(x.sort == "real" and term.free <= {x}, "the term must depend on one real variable")
+    require(len(cuts) > 1 and all(cut.op == "num" for cut in cuts), "the cuts must be numbers")
+    _same(step.conclusion, forall_in(x, cuts[0], cuts[-1], lt(0, term)))
+    for low, high in pairwise(cut.value for cut in cuts):
+        require(low < high and calculus.positive_between(term, x, low, high), "a piece is not shown positive")
+    return hypotheses
+
+
+def weights(step: Proof, hypotheses: Hypotheses) -> Hypotheses:
+    event, *basic = step.terms
+    require(event.is_formula, "an event must be a formula")
+    _same(step.conclusion, events.weights(event, basic))
+    return hypotheses
+
+
+def check_instance(step: Proof, lemmas: Mapping[str, Claim]) -> None:
+    """The rule `lemma`. Its terms are each variable in turn with its value."""
+    require(step.name in lemmas, f"the lemma {step.name} is not available")
+    values = dict(zip(step.terms[::2], step.terms[1::2], strict=True))
+    _same(step.conclusion, substitute(statement(lemmas[step.name]), values))
+
+
+RULES: dict[str, Callable[[Proof, Hypotheses], Hypotheses]] = {
+    rule.__name__: rule
+    for rule in (
+        *(assume, discharge, generalize, specialize, every_outcome, this_outcome),
+        *(arithmetic, congruence, induction, differentiate, evaluate, enclose, weights),
+    )
+}

@@ -1,0 +1,59 @@
+"""Asks z3 whether a leaf's assertions contradict one another."""
+
+from __future__ import annotations
+
+from collections import OrderedDict
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import z3
+
+from pacsym.kernel.arithmetic import leaf_text
+from pacsym.terms.term import Term
+
+METHODS = {
+    "linear": "(check-sat)",
+    "mixed": "(check-sat-using smt)",
+    "nonlinear": "(check-sat-using (then simplify propagate-values solve-eqs simplify tseitin-cnf nlsat))",
+}
+REPLAY_WORK = 50_000_000  # in z3's units; far above what a search may spend on one leaf
+_REMEMBERED_LEAVES = 5_000
+_valid: OrderedDict[tuple[tuple[Term, ...], Term], None] = OrderedDict()
+
+
+@cache
+def _context() -> Any:
+    context = z3.Context()
+    z3.Z3_eval_smtlib2_string(context.ref(), "(set-option :produce-unsat-cores true)")
+    return context
+
+
+def run(commands: str, work: int) -> str:
+    """z3's output for the commands, in a scope of their own."""
+    limited = f"(push)(set-option :reproducible-resource-limit {work}){commands}"
+    try:
+        return str(
+            z3.Z3_eval_smtlib2_string(
+                _context().ref(), f"{limited}(set-option :reproducible-resource-limit 0)(pop)"
+            )
+        )
+    except z3.Z3Exception:
+        _context.cache_clear()  # The scope may have been left open.
+        return "unknown"
+
+
+def decide(premises: Sequence[Term], conclusion: Term, method: str, work: int) -> str:
+    """`unsat` if the premises imply the conclusion; else `sat` or `unknown`."""
+    answer = run(leaf_text(premises, conclusion, method) + METHODS[method], work).strip()
+    if answer == "unsat":
+        _valid[tuple(premises), conclusion] = None
+        if len(_valid) > _REMEMBERED_LEAVES:
+            _valid.popitem(last=False)
+    return answer
+
+
+def follows(premises: Sequence[Term], conclusion: Term, method: str) -> bool:
+    return (tuple(premises), conclusion) in _valid or decide(
+        premises, conclusion, method, REPLAY_WORK
+    ) == "unsat"

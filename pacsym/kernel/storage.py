@@ -1,0 +1,107 @@
+"""Terms and certificates as JSON values. docs/certificates.md gives the format."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from typing import Any, TypeVar
+
+from pacsym.kernel.proof import Proof, Rejected, require
+from pacsym.terms.term import SORTS, Term, num, var
+
+# A table shares its subterms, so a few rows could spell a term of astronomic size.
+MAX_STORED_SIZE = 2_000_000
+MAX_STORED_DEPTH = 1_500
+_FRACTION = re.compile(r"-?[0-9]{1,4000}(/[1-9][0-9]{0,3999})?")
+_Item = TypeVar("_Item")
+
+
+class _Table:
+    def __init__(self) -> None:
+        self.rows: list[list[Any]] = []
+        self._numbers: dict[Term, int] = {}
+
+    def number(self, term: Term) -> int:
+        if term not in self._numbers:
+            if term.op == "num":
+                row: list[Any] = ["num", str(term.value)]
+            elif term.op == "var":
+                row = ["var", term.name, term.sort, list(term.parameters)]
+            else:
+                row = [term.op, [self.number(arg) for arg in term.args], *([term.name] if term.name else [])]
+            self._numbers[term] = len(self.rows)
+            self.rows.append(row)
+        return self._numbers[term]
+
+
+def dump_terms(terms: Iterable[Term]) -> dict[str, Any]:
+    table = _Table()
+    return {"roots": [table.number(term) for term in terms], "terms": table.rows}
+
+
+def dump_proof(proof: Proof) -> dict[str, Any]:
+    table, rows = _Table(), []
+    numbers: dict[Proof, int] = {}
+    for step in proof.inferences():
+        numbers[step] = len(numbers)
+        premises, terms = [numbers[p] for p in step.premises], [table.number(term) for term in step.terms]
+        rows.append([step.rule, table.number(step.conclusion), premises, terms, step.name])
+    return {"terms": table.rows, "inferences": rows}
+
+
+def _pick(earlier: Sequence[_Item], numbers: list[Any]) -> tuple[_Item, ...]:
+    require(all(type(n) is int and 0 <= n < len(earlier) for n in numbers), "a row refers to no earlier row")
+    return tuple([earlier[n] for n in numbers])
+
+
+def _term(row: Any, earlier: list[Term]) -> Term:
+    match row:
+        case ["num", str(text)] if _FRACTION.fullmatch(text):
+            return num(Fraction(text))
+        case ["var", str(name), str(sort), list(sorts)] if sort in SORTS and all(
+            s in SORTS[:2] for s in sorts
+        ):
+            return var(name, sort, tuple(sorts))
+        case ["defined", [_, *_] as args, str(name)]:
+            return Term("defined", _pick(earlier, args), name=name)
+        case [str(op), list(args)] if op not in ("num", "var"):
+            return Term(op, _pick(earlier, args))
+    raise Rejected(f"term {len(earlier)} is malformed")
+
+
+def _load_table(rows: list[Any]) -> list[Term]:
+    terms: list[Term] = []
+    for row in rows:
+        try:
+            term = _term(row, terms)
+        except IndexError as error:
+            raise Rejected(f"term {len(terms)} lacks an argument") from error
+        require(term.size <= MAX_STORED_SIZE and term.depth <= MAX_STORED_DEPTH, "a term is too large")
+        terms.append(term)
+    return terms
+
+
+def load_terms(value: Any) -> list[Term]:
+    match value:
+        case {"terms": list(rows), "roots": list(roots)}:
+            return list(_pick(_load_table(rows), roots))
+    raise Rejected("this is not a table of terms")
+
+
+def load_proof(value: Any) -> Proof:
+    match value:
+        case {"terms": list(rows), "inferences": [_, *_] as inferences}:
+            terms = _load_table(rows)
+            proofs: list[Proof] = []
+            for row in inferences:
+                match row:
+                    case [str(rule), conclusion, list(premises), list(given), str(name)]:
+                        (formula,) = _pick(terms, [conclusion])
+                        proofs.append(
+                            Proof(rule, formula, _pick(proofs, premises), _pick(terms, given), name)
+                        )
+                    case _:
+                        raise Rejected(f"inference {len(proofs)} is malformed")
+            return proofs[-1]
+    raise Rejected("this is not a certificate")
