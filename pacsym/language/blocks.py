@@ -1,0 +1,169 @@
+"""Gathers the lines of one block."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from lark import Token
+
+from pacsym.errors import Place
+from pacsym.language.document import Assumption, Block, Run, Step
+from pacsym.language.expressions import TermBuilder, as_number, bounded
+from pacsym.language.hints import read_hint
+from pacsym.language.messages import DECIMAL_COMMA, error_at
+from pacsym.language.scope import Definition, Scope, check_declarable, read_declaration, read_sort
+from pacsym.language.syntax import Item, Node, decimal_comma, first_token, nodes, words
+from pacsym.terms.claim import Hint
+from pacsym.terms.term import RELATIONS, Term, app
+
+# The lines that only some kinds of block may hold.
+_ONLY_IN = {
+    "run": ("checked", "erratum"),
+    "repair": ("erratum",),
+    "have": ("theorem", "erratum"),
+    "calc": ("theorem", "erratum"),
+    "show": ("theorem", "erratum", "cited", "axiom"),
+}
+
+
+def read_string(token: Token) -> str:
+    return token[1:-1].replace('\\"', '"')
+
+
+def read_definition(line: Node, scope: Scope) -> Definition:
+    name = words(line)[1]
+    check_declarable(name)
+    listed, body = nodes(line)
+    parameters = [words(parameter) for parameter in nodes(listed)]
+    sorts = [read_sort(parameter[1]) if parameter[1:] else "real" for parameter in parameters]
+    with scope.binding([parameter[0] for parameter in parameters], sorts) as variables:
+        return Definition(str(name), variables, TermBuilder(scope).term(body.children))
+
+
+class BlockReader:
+    def __init__(self, header: Node, file: str, scope: Scope, find: Callable[[str], Block | None]) -> None:
+        self.keyword, self.name = words(header)
+        self._file = file
+        self._scope = scope
+        self._builder = TermBuilder(scope)
+        self._find = find
+        self._prose: dict[str, str] = {}
+        self._variables: list[Term] = []
+        self._assumptions: list[Assumption] = []
+        self._steps: list[Step] = []
+        self._step_names: set[str] = set()
+        self._chains = 0
+        self._runs: list[Run] = []
+        self._repairs: list[str] = []
+
+    def add(self, line: Node) -> None:
+        keyword, *tokens = words(line)
+        parts = nodes(line)
+        if keyword in _ONLY_IN and self.keyword not in _ONLY_IN[keyword]:
+            kinds = " or ".join(f"'{kind}'" for kind in _ONLY_IN[keyword] if kind != "axiom")
+            raise error_at(keyword, f"'{keyword}' cannot stand in '{self.keyword}'", f"it belongs in {kinds}")
+        if keyword in ("let", "assume") and self._steps:
+            raise error_at(keyword, f"'{keyword}' comes after a step", "move it above the first step")
+        match str(keyword):
+            case "source" | "statement":
+                if keyword in self._prose:
+                    raise error_at(keyword, f"this block already has a '{keyword}'", "join the two")
+                self._prose[keyword] = " ".join(map(read_string, tokens))
+            case "let":
+                for name, variable in read_declaration(parts[0]):
+                    self._scope.declare(name, variable)
+                    self._variables.append(variable)
+            case "define":
+                self._scope.declare(tokens[0], read_definition(line, self._scope))
+            case "assume":
+                self._assume(parts[0], tuple(map(str, words(parts[1]))) if parts[1:] else ())
+            case "have" | "show":
+                self._step(keyword, tokens[0] if tokens else None, parts[0])
+            case "calc":
+                self._calc(keyword, parts, tokens)
+            case "run":
+                self._runs += [Run(str(check), self._place(check)) for check in words(parts[0])]
+            case "repair":
+                self._repairs += map(str, words(parts[0]))
+
+    def finish(self) -> Block:
+        source, statement = self._prose.get("source", ""), self._prose.get("statement", "")
+        needs = {
+            "theorem": {"a 'show', a 'calc' or a 'have'": self._steps},
+            "axiom": {"a 'show'": self._steps},
+            "erratum": {"a step or a 'run'": self._steps or self._runs, "a 'repair'": self._repairs},
+            "cited": {"a 'source'": source.strip(), "a 'show' or a 'statement'": self._steps or statement},
+            "checked": {"a 'run'": self._runs},
+        }
+        for what, present in needs[self.keyword].items():
+            if not present:
+                raise error_at(self.keyword, f"{self.keyword} {self.name} is not complete", f"add {what}")
+        return Block(
+            kind=str(self.keyword),
+            name=str(self.name),
+            place=self._place(self.keyword),
+            source=source,
+            statement=statement,
+            variables=tuple(self._variables),
+            assumptions=tuple(self._assumptions),
+            steps=tuple(self._steps),
+            runs=tuple(self._runs),
+            repairs=tuple(self._repairs),
+        )
+
+    def _place(self, token: Token) -> Place:
+        return Place(self._file, token.line or 0, token.column or 0)
+
+    def _assume(self, listed: Node, modelled_on: tuple[str, ...]) -> None:
+        if comma := decimal_comma(listed):
+            # `x <= 0,5 < y` would read as two assumptions.
+            cause = "this comma between digits may be a decimal comma"
+            raise error_at(comma, cause, f"put a space after it if it separates; {DECIMAL_COMMA}")
+        for expression in nodes(listed):
+            place = self._place(first_token(expression))
+            self._assumptions.append(Assumption(self._builder.formula(expression), place, modelled_on))
+
+    def _hints(self, justified: Node) -> tuple[Hint, ...]:
+        return tuple(read_hint(hint, self._builder, self._find) for hint in nodes(justified)[1:])
+
+    def _step(self, keyword: Token, name: Token | None, justified: Node) -> None:
+        if name:
+            if name in self._step_names:
+                raise error_at(name, f"this block already has a step named '{name}'", "rename one of them")
+            self._step_names.add(name)
+        expression = nodes(justified)[0]
+        formula = self._builder.formula(expression)
+        sign = next((token for token in words(expression) if token in RELATIONS), first_token(expression))
+        self._steps.append(
+            Step(str(keyword), formula, self._place(sign), str(name or ""), self._hints(justified))
+        )
+
+    def _calc(self, keyword: Token, segments: list[Node], links: list[Token]) -> None:
+        """Each segment ends at a `by` or at the end, and a link's sign stands between two segments."""
+        self._chains += 1
+        left: Term | None = None
+        for link, segment in zip([None, *links], segments, strict=True):
+            for sign, items in _sides(link, nodes(segment)[0]):
+                right = as_number(self._builder.term(items), first_token(items[0]))
+                if sign and left:
+                    formula = bounded(app(str(sign), left, right), sign)
+                    self._steps.append(Step("calc", formula, self._place(sign), chain=self._chains))
+                left = right
+            if not sign:
+                raise error_at(keyword, "this 'calc' has no link", "go on with a line such as '<= b'")
+            self._steps[-1] = replace(self._steps[-1], hints=self._hints(segment))
+
+
+def _sides(first_sign: Token | None, expression: Node) -> list[tuple[Token | None, list[Item]]]:
+    """The sides of a chain, each with the sign before it."""
+    sides: list[tuple[Token | None, list[Item]]] = [(first_sign, [])]
+    for item in expression.children:
+        start = first_token(item)
+        if start in RELATIONS:
+            sides.append((start, []))
+        elif start.type in ("NOT", "QUANTIFIER") or start in ("and", "or", "implies"):
+            raise error_at(start, f"'{start}' cannot stand in a 'calc'", "state it with 'have' or 'show'")
+        else:
+            sides[-1][1].append(item)
+    return sides

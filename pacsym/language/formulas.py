@@ -1,0 +1,110 @@
+"""Reads a formula or a claim that stands alone: on the command line, in a claims file or in Python."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from types import MappingProxyType
+
+from pacsym.errors import NOWHERE, InputError, Place
+from pacsym.language.expressions import TermBuilder
+from pacsym.language.scope import Scope, read_declaration
+from pacsym.language.syntax import Node, parse
+from pacsym.language.tokens import formula_tokens
+from pacsym.terms.claim import Claim
+from pacsym.terms.term import Term
+
+_NO_VARIABLES: Mapping[str, Term] = MappingProxyType({})
+_NO_SORTS: Mapping[str, str] = MappingProxyType({})
+_QUOTED_LENGTH = 60
+
+
+def parse_formula(
+    text: str,
+    variables: Mapping[str, Term] = _NO_VARIABLES,
+    *,
+    undeclared_are_real: bool = False,
+    place: Place = NOWHERE,
+) -> Term:
+    """A relation, a chain or any other formula."""
+    with _located(text, place):
+        return _builder(variables, undeclared_are_real).formula(_tree(text, "expression"))
+
+
+def parse_expression(
+    text: str,
+    variables: Mapping[str, Term] = _NO_VARIABLES,
+    *,
+    undeclared_are_real: bool = False,
+    place: Place = NOWHERE,
+) -> Term:
+    """A term that stands for a number."""
+    with _located(text, place):
+        return _builder(variables, undeclared_are_real).number(_tree(text, "expression"))
+
+
+def parse_claim(
+    claim: str, assume: Sequence[str] = (), sorts: Mapping[str, str] = _NO_SORTS, place: Place = NOWHERE
+) -> Claim:
+    """`sorts` maps a name to what follows the colon of its `let`. Other names are real."""
+    variables = {v.name: v for name, sort in sorts.items() for v in parse_let(f"{name} : {sort}", place)}
+    builder = _builder(variables, undeclared_are_real=True)
+    formulas = []
+    for text in (*assume, claim):
+        with _located(text, place):
+            formulas.append(builder.formula(_tree(text, "expression")))
+    return Claim(tuple(formulas[:-1]), formulas[-1])
+
+
+def parse_let(text: str, place: Place = NOWHERE) -> list[Term]:
+    """The variables of `m, d : int`. The word `let` may come first."""
+    with _located(text, place):
+        declared = read_declaration(_tree(text, "declaration"))
+        scope = Scope()
+        for name, variable in declared:
+            scope.declare(name, variable)
+        return [variable for _, variable in declared]
+
+
+def _builder(variables: Mapping[str, Term], undeclared_are_real: bool) -> TermBuilder:
+    scope = Scope(undeclared_are_real=undeclared_are_real)
+    scope.declared.update(variables)
+    return TermBuilder(scope)
+
+
+def _tree(text: str, start: str) -> Node:
+    tokens = formula_tokens(text)
+    if (
+        start == "declaration"
+        and tokens[1:]
+        and tokens[0] == "let"
+        and tokens[1].type not in ("COMMA", "_COLON")
+    ):
+        tokens = formula_tokens(text.replace("let", "   ", 1))
+    if not tokens:
+        example = "m, d : int" if start == "declaration" else "0 <= x^2"
+        raise InputError("there is nothing to read", hint=f"write something like {example}")
+    return parse(tokens, start)
+
+
+@contextmanager
+def _located(text: str, place: Place) -> Iterator[None]:
+    """Moves an error to where the text starts. If its column there is unknown, quotes the text."""
+    try:
+        yield
+    except InputError as error:
+        line, column, cause = error.place.line, error.place.column, error.cause
+        if line and place.column:
+            column += place.column - 1 if line == 1 else 0
+            place = replace(place, line=place.line + line - 1, column=column)
+        elif line:
+            cause += f", at column {column} of {_excerpt(text, line, column)!r}"
+        raise InputError(cause, place, error.hint) from None
+
+
+def _excerpt(text: str, line: int, column: int) -> str:
+    row = "".join(text.splitlines()[line - 1 : line])
+    start = max(0, min(column - _QUOTED_LENGTH // 2, len(row) - _QUOTED_LENGTH))
+    end = start + _QUOTED_LENGTH
+    return ("..." if start else "") + row[start:end] + ("..." if end < len(row) else "")

@@ -1,0 +1,80 @@
+"""Reads what follows `by`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from lark import Token, Tree
+
+from pacsym.errors import InputError
+from pacsym.language.document import Block
+from pacsym.language.expressions import TermBuilder
+from pacsym.language.messages import did_you_mean, error_at
+from pacsym.language.scope import parameter_sorts
+from pacsym.language.syntax import Node, first_token, nodes, sole_name, words
+from pacsym.terms.claim import Cases, Hint, Induction, UseLemma
+from pacsym.terms.substitution import fresh, function
+from pacsym.terms.term import Term, var
+
+
+def read_hint(hint: Node, builder: TermBuilder, find: Callable[[str], Block | None]) -> Hint:
+    """`find` gives an earlier result. It is asked only for the sorts of a function's parameters."""
+    first, *others = words(hint)
+    if first.type == "CASES":
+        return Cases(builder.formula(nodes(hint)[0]))
+    if first.type == "INDUCTION":
+        return Induction(_integer_variable(others[0], builder))
+    values: dict[str, Term] = {}
+    for value in nodes(hint):
+        name, (left, *body) = first_token(value), nodes(value)
+        if name in values:
+            raise error_at(name, f"'{name}' is given two values", "remove one")
+        if body:
+            lemma = find(str(first))
+            sorts = next((v.parameters for v in lemma.variables if v.name == name), ()) if lemma else ()
+            values[str(name)] = _function(_parameters(left), sorts, body[0], builder)
+        else:
+            values[str(name)] = _named_function(left, builder) or builder.term(left.children)
+    return UseLemma(str(first), tuple(values.items()))
+
+
+def _integer_variable(name: Token, builder: TermBuilder) -> Term:
+    declared = builder.scope.declared
+    integers = {n: v for n, v in declared.items() if isinstance(v, Term) and v is var(n, "int")}
+    if name not in integers:
+        hint = ("" if name in declared else did_you_mean(name, integers)) or f"write 'let {name} : int'"
+        raise error_at(name, f"induction needs an int variable, and '{name}' is not one", hint)
+    return integers[name]
+
+
+def _parameters(left: Node) -> list[Token]:
+    first, *more = left.children
+    grouped = not more and isinstance(first, Tree) and first.data == "group"
+    names = [sole_name(part) for part in (nodes(nodes(nodes(left)[0])[0]) if grouped else [left])]
+    if not all(names):
+        raise error_at(first_token(left), "names must come before '->'", "write i -> ... or (i, j) -> ...")
+    return [name for name in names if name]
+
+
+def _function(names: list[Token], sorts: tuple[str, ...], body: Node, builder: TermBuilder) -> Term:
+    if len(sorts) != len(names):
+        # The lemma is unknown or takes something else, which is for the checker to say.
+        try:
+            return _function(names, ("int",) * len(names), body, builder)
+        except InputError:
+            sorts = ("real",) * len(names)
+    with builder.scope.binding(names, sorts) as parameters:
+        return function(parameters, builder.term(body.children))
+
+
+def _named_function(value: Node, builder: TermBuilder) -> Term | None:
+    """`f = g` stands for `f = x -> g(x)`."""
+    name = sole_name(value)
+    meaning = builder.scope.find(name) if name else None
+    if not name or not meaning or not meaning.parameters:
+        return None
+    inside = meaning if isinstance(meaning, Term) else meaning.body
+    parameters: list[Term] = []
+    for sort in parameter_sorts(meaning):
+        parameters.append(fresh(var("i" if sort == "int" else "x", sort), inside, *parameters))
+    return function(tuple(parameters), builder.call(name, meaning, parameters, [name] * len(parameters)))

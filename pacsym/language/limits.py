@@ -1,0 +1,11 @@
+"""The limits on what the reader takes. docs/language.md states them."""
+
+MAX_NESTING = 100  # of brackets, and of powers, signs and quantifiers inside each other
+MAX_DEPTH = 400  # of a term; each operand of a long sum or product adds one
+MAX_SIZE = 20_000  # symbols in a term, once its definitions are expanded
+MAX_DIGITS = 1_000  # in a number, and the largest exponent in `1e-17`
+MAX_NAME_LENGTH = 200
+MAX_USE_DEPTH = 50
+# A file may spend this many symbols on expanding definitions, and some more for each of its characters.
+EXPANSION_ALLOWANCE = 500_000
+EXPANSION_PER_CHARACTER = 10

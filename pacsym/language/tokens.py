@@ -1,0 +1,228 @@
+"""Cuts text into logical lines of tokens.
+
+A word is a keyword only where one can stand, so `source`, `by` and `in` are still free as names.
+"""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from lark import Token
+
+from pacsym.language.limits import MAX_NAME_LENGTH, MAX_NESTING
+from pacsym.language.messages import describe, error_at
+from pacsym.terms.term import RELATIONS
+
+BLOCK_KINDS = ("theorem", "erratum", "cited", "checked", "axiom")
+LINE_KEYWORDS = {
+    **dict.fromkeys(BLOCK_KINDS, "BLOCK"),
+    **dict.fromkeys(("source", "statement"), "PROSE"),
+    **{word: word.upper() for word in "define use let assume have show calc run repair".split()},  # noqa: SIM905
+}
+_RESERVED = {
+    **dict.fromkeys(("and", "or", "implies"), "OPERATOR"),
+    **dict.fromkeys(("forall", "exists"), "QUANTIFIER"),
+    "not": "NOT",
+}
+_AFTER_OPERAND = {"by": "_BY", "in": "_IN", "from": "_FROM"}
+_METHODS = {"induction": "INDUCTION", "cases": "CASES"}
+OPERAND_ENDS = frozenset({"NAME", "NUMBER", "STRING", "_CLOSE", "LIBRARY_NAME"})
+_SYMBOLS = {
+    **dict.fromkeys(("*", "/", "^", "<", "<=", ">", ">=", "!="), "OPERATOR"),
+    **{"+": "SIGN", "-": "SIGN", "=": "EQUALS", "(": "OPEN", ")": "_CLOSE", ",": "COMMA"},
+    **{":": "_COLON", "..": "_DOTS", "->": "_ARROW", "|": "_BAR"},
+}
+_TYPOGRAPHY = str.maketrans(
+    {
+        **dict.fromkeys("\u2212\u2010\u2011\u2012\u2013", "-"),
+        **dict.fromkeys("×·⋅∙∗", "*"),
+        **dict.fromkeys("≤⩽≦", "<="),
+        **dict.fromkeys("≥⩾≧", ">="),
+        **{"≠": "!=", "÷": "/", "∕": "/", "→": "->", "∣": "|", "∞": "oo", "′": "'", "″": "''"},
+        "\N{MICRO SIGN}": "\N{GREEK SMALL LETTER MU}",
+    }
+)
+_MISTAKES = {
+    "**": "write ^ for a power",
+    "==": "write = for equality",
+    "=<": "write <=",
+    "=>": "write >= to compare, or 'implies'",
+    ":=": "write =",
+    "...": "write a range as 1..n, and a long sum as sum(body, i, 1, n)",
+    "!": "write factorial(n) for n!, and 'not' for a negation",
+    "%": "write a fraction such as 5/100; a comment starts with #",
+    "//": "write floor(x/y); a comment starts with #",
+    "\\": "this is not LaTeX: write x/y, sqrt(x) or <=",
+    ";": "separate with commas, and start a new line for each keyword",
+    ".": "write * for a product, and no full stop at the end of a line",
+    '"': 'the text has no closing " on this line',
+    "'": 'a prime follows a name, and a text goes in "double quotes"',
+    "√": "write sqrt(x)",
+    **dict.fromkeys(("<>", "/=", "~=", "=/="), "write != for 'is not equal to'"),
+    **dict.fromkeys(("&&", "&", "∧", "∩"), "write 'and'"),
+    **dict.fromkeys(("||", "∨", "∪"), "write 'or', or abs(x) for an absolute value"),
+    **dict.fromkeys("¬~", "write 'not'"),
+    **dict.fromkeys("⇒⟹", "write 'implies'"),
+    **dict.fromkeys("∀∈", "write 'forall i in 1..n: ...'"),
+    "∃": "write 'exists i in 1..n: ...'",
+    "∑": "write sum(body, i, lo, hi)",
+    "∏": "write prod(body, i, lo, hi)",
+    "∫": "write integral(body, x, lo, hi)",
+    **dict.fromkeys("⌊⌋", "write floor(x)"),
+    **dict.fromkeys("⌈⌉", "write ceil(x)"),
+    **dict.fromkeys("[]{}", "only round brackets are read"),
+    **dict.fromkeys("“”„«»", 'write straight quotes: "..."'),
+    **dict.fromkeys("‘’`´ʼ", 'write a straight \' for a prime, and "..." for a text'),
+}
+_TOKEN = re.compile(
+    r"""\s*+(?:
+      (?P<LIBRARY_NAME> library\.[^\W\d]\w*'* )
+    | (?P<NAME> [^\W\d][\w\u0300-\u036f]*(?:['′″][\w\u0300-\u036f]*)* | ∞ )
+    | (?P<NUMBER> (?:[0-9]+(?:\.(?!\.)[0-9]*)? | \.[0-9]+) (?:[eE][-+\u2212]?[0-9]+)? )
+    | (?P<STRING> "(?:[^"\\]|\\.)*+" )
+    | (?P<COMMENT> \#.* )
+    | (?P<SYMBOL> \.\.\.? | =/= | \*\* | // | && | \|\| | =[=<>] | <> | [<>!:/~]= | -> | =\u0338 | . )
+    )""",
+    re.VERBOSE,
+)
+_LINE_END = re.compile("\r\n|[\n\r\x85\u2028\u2029]")
+
+
+def logical_lines(text: str) -> Iterator[list[Token]]:
+    """The tokens of each line, joined to those of the lines that continue it."""
+    line = _Line()
+    for row in _rows(text):
+        if line.tokens and not line.goes_on_with(row):
+            yield line.finish()
+            line = _Line()
+        if not line.tokens and row[0].type == "NAME":
+            row[0].type = LINE_KEYWORDS.get(row[0], "NAME")
+        line.extend(row)
+    if line.tokens:
+        yield line.finish()
+
+
+def formula_tokens(text: str) -> list[Token]:
+    """The tokens of a text that is one formula, whatever its line breaks."""
+    line = _Line()
+    for row in _rows(text):
+        line.extend(row)
+    return line.finish()
+
+
+def between_digits(before: Token, comma: Token, after: Token) -> bool:
+    return before.type == after.type == "NUMBER" and touches(before, comma) and touches(comma, after)
+
+
+def touches(left: Token, right: Token) -> bool:
+    return left.line == right.line and left.end_column == right.column
+
+
+def _rows(text: str) -> Iterator[list[Token]]:
+    """The tokens of each physical line that has any."""
+    for number, row in enumerate(_LINE_END.split(text.removeprefix("\ufeff")), 1):
+        tokens = []
+        depth = 0
+        for match in _TOKEN.finditer(row.rstrip()):
+            kind = match.lastgroup or ""
+            if kind == "COMMENT":
+                break
+            value, (start, end) = match[kind], match.span(kind)
+            if kind != "STRING" and not value.isascii():
+                value = _plain(value, kind, number, start + 1)
+            token = Token(kind, value, start, number, start + 1, number, end + 1)
+            if kind == "NAME":
+                token.type = _RESERVED.get(value, kind)
+                if len(value) > MAX_NAME_LENGTH:
+                    raise error_at(token, f"a name has at most {MAX_NAME_LENGTH} characters")
+            elif kind == "SYMBOL":
+                if value not in _SYMBOLS:
+                    _refuse_symbol(token)
+                token.type = _SYMBOLS[value]
+                depth += (value == "(") - (value == ")")
+                if depth > MAX_NESTING:  # before the rest of a huge line is cut up
+                    _refuse_nesting(token)
+            tokens.append(token)
+        if tokens:
+            yield tokens
+
+
+def _plain(value: str, kind: str, line: int, column: int) -> str:
+    """One spelling for text that is typed in several ways."""
+    for offset, character in enumerate(value):
+        form = unicodedata.decomposition(character)
+        if form.startswith("<super>"):
+            hint = "write a power with ^, as in x^2"
+        elif form.startswith("<fraction>"):
+            hint = "write a fraction with /, as in (1/2)"
+        elif kind != "NAME" or character.isascii() or character in "∞′″":
+            continue
+        elif character in _MISTAKES:
+            hint = _MISTAKES[character]
+        elif ("x" + character).isidentifier() or (offset and form.startswith("<sub>")):
+            continue
+        else:
+            hint = "a name is made of letters, digits, _ and '"
+        at = Token(kind, character, line=line, column=column + offset)
+        raise error_at(at, f"cannot read '{character}'", hint)
+    return unicodedata.normalize("NFC", value).translate(_TYPOGRAPHY)
+
+
+def _refuse_symbol(token: Token) -> None:
+    if token in _MISTAKES:
+        raise error_at(token, f"cannot read '{token}'", _MISTAKES[token])
+    shown = f"'{token}' ({describe(token[0])})" if token.isprintable() else describe(token[0])
+    raise error_at(token, f"cannot read the character {shown}", "delete it, or type it again")
+
+
+def _refuse_nesting(token: Token) -> None:
+    raise error_at(token, f"brackets are nested more than {MAX_NESTING} deep", "name a part with 'define'")
+
+
+class _Line:
+    """A logical line, while it is being read."""
+
+    def __init__(self) -> None:
+        self.tokens: list[Token] = []
+        self.open: list[Token] = []
+        self.in_hints = False
+
+    def goes_on_with(self, row: list[Token]) -> bool:
+        first, last = row[0], self.tokens[-1]
+        if self.open or last.type not in OPERAND_ENDS:
+            # A keyword and then an operand is no part of a formula: something was left unfinished.
+            operand_next = len(row) > 1 and row[1].type in ("NAME", "NUMBER", "STRING", "QUANTIFIER", "NOT")
+            return not (first in LINE_KEYWORDS and operand_next and row[1] not in _AFTER_OPERAND)
+        if first.type == "STRING":
+            return last.type == "STRING"
+        return first.type in ("OPERATOR", "SIGN", "EQUALS") or first in ("by", "from")
+
+    def extend(self, row: list[Token]) -> None:
+        previous = self.tokens[-1].type if self.tokens else ""
+        if self.in_hints and not self.open and previous in OPERAND_ENDS and row[0] in RELATIONS:
+            row[0].type = "LINK"  # the next link of a calc, not more of `by cases x < 1`
+            self.in_hints = False
+        for token in row:
+            if token.type == "NAME":
+                if previous in OPERAND_ENDS and token in _AFTER_OPERAND:
+                    token.type = _AFTER_OPERAND[token]
+                    self.in_hints |= token == "by"
+                elif self.in_hints and not self.open and previous in ("_BY", "COMMA"):
+                    token.type = _METHODS.get(token, "NAME")
+            elif token.type == "OPEN":
+                self.open.append(token)
+                if len(self.open) > MAX_NESTING:
+                    _refuse_nesting(token)
+            elif token.type == "_CLOSE":
+                if not self.open:
+                    raise error_at(token, "this ')' closes nothing", "remove it, or add a '(' before it")
+                self.open.pop()
+            previous = token.type
+        self.tokens += row
+
+    def finish(self) -> list[Token]:
+        if self.open:
+            raise error_at(self.open[-1], "this '(' is never closed", "add a ')'")
+        return self.tokens

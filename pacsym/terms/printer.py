@@ -1,0 +1,185 @@
+"""Terms as text of the `.deriv` language, with only the brackets that reading them back needs."""
+
+from __future__ import annotations
+
+from decimal import Decimal
+from fractions import Fraction
+
+from pacsym.terms.logic import range_of
+from pacsym.terms.substitution import fresh, substitute
+from pacsym.terms.term import BINDERS, RELATIONS, Term, subterms
+
+_IMPLIES, _OR, _AND, _NOT, _RELATION, _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = range(10)
+# Each operator's spelling, its level, and the loosest levels that its two sides may have.
+_INFIX = {
+    "implies": (" implies ", _IMPLIES, _OR, _IMPLIES),
+    **{sign: (f" {sign} ", _RELATION, _SUM, _SUM) for sign in RELATIONS},
+    "+": (" + ", _SUM, _SUM, _PRODUCT),
+    "-": (" - ", _SUM, _SUM, _PRODUCT),
+    "*": ("*", _PRODUCT, _PRODUCT, _SIGN),
+    "/": ("/", _PRODUCT, _PRODUCT, _SIGN),
+    "^": ("^", _POWER, _ATOM, _SIGN),
+}
+_TO_INFINITY = {
+    "series": "sum",
+    "tail_summable": "summable",
+    "tail_integral": "integral",
+    "tail_integrable": "integrable",
+}
+_MOST_ZEROS = 6  # more are written as an exponent
+
+
+def to_text(term: Term) -> str:
+    """Text that reads back to the same term, given its variables and definitions.
+
+    A term that no reader builds, such as a core term or a negative `num`, reads back to one that means the same.
+    """
+    names = {part.name for part in subterms(term) if part.op in ("var", "defined")}
+    return _Printer(names).text(term)
+
+
+class _Printer:
+    def __init__(self, names: set[str]) -> None:
+        self._names = names
+
+    def text(self, term: Term, loosest: int = _IMPLIES, last: bool = True) -> str:
+        """`last` says that nothing follows, which a quantifier would swallow."""
+        if quantified := _quantifier(term):
+            text = self._quantified(*quantified)
+            return text if last else f"({text})"
+        level = _level(term)
+        return self._bare(term, last) if level >= loosest else f"({self._bare(term, True)})"
+
+    def _bare(self, term: Term, last: bool) -> str:
+        op, args = term.op, term.args
+        if op in _INFIX:
+            sign, _, left, right = _INFIX[op]
+            return self.text(args[0], left, False) + sign + self.text(args[1], right, last)
+        match op:
+            case "num":
+                return _number(term.value)
+            case "var":
+                return term.name
+            case "e" if "e" in self._names:
+                return "exp(1)"
+            case "pi" if "pi" in self._names:
+                return "π"
+            case "e" | "pi" | "oo":
+                return op
+            case "neg":
+                return "-" + self.text(args[0], _SIGN)
+            case "not":
+                return "not " + self.text(args[0], _NOT, last)
+            case "and" | "or":
+                return self._connected(term, last)
+            case "given":
+                return f"Pr({self.text(args[0])} | {self.text(args[1])})"
+            case "lambda":
+                names = self._list(args[:-1])
+                return f"{names if len(args) == 2 else f'({names})'} -> {self.text(args[-1])}"
+            case "call" | "defined":
+                name = term.name or args[0].name
+                return f"{name}({self._list(args[1:])})" if args[1:] else name
+        if op in BINDERS:
+            return self._binder(_apart(term))
+        return f"{'log' if op == 'logb' else op}({self._list(args)})"
+
+    def _list(self, terms: tuple[Term, ...]) -> str:
+        return ", ".join([self.text(term) for term in terms])
+
+    def _connected(self, term: Term, last: bool) -> str:
+        parts = term.args
+        if not parts:
+            return "0 = 0" if term.op == "and" else "0 != 0"
+        if _is_chain(term):
+            links = [f" {link.op} {self.text(link.args[1], _SUM)}" for link in parts]
+            return self.text(parts[0].args[0], _SUM) + "".join(links)
+        tighter = _level(term) + 1
+        texts = [self.text(part, tighter, last and n == len(parts)) for n, part in enumerate(parts, 1)]
+        return f" {term.op} ".join(texts)
+
+    def _binder(self, term: Term) -> str:
+        op, (variable, body, *rest) = term.op, term.args
+        if op == "iterate":
+            named = body.op in ("call", "defined") and body.args[1:] == (variable,)
+            step = (body.name or body.args[0].name) if named else f"{variable.name} -> {self.text(body)}"
+            return f"iterate({step}, {self._list(tuple(rest))})"
+        if op == "independent" and body.op == "indicator":
+            body = body.args[0]
+        inside = (body, rest.pop(0)) if op == "derivative" else (body,)
+        outside = [self.text(part) for part in rest]
+        if op in _TO_INFINITY:
+            outside.append("oo")
+        elif op in ("limit", "converges", "tends"):
+            outside.insert(0, "oo")
+        return f"{_TO_INFINITY.get(op, op)}({', '.join([self._list(inside), variable.name, *outside])})"
+
+    def _quantified(self, keyword: str, variable: Term, limits: tuple[Term, ...], body: Term) -> str:
+        if limits:
+            low, high = (self.text(limit) for limit in limits)
+            return f"{keyword} {variable.name} in {low}..{high}: {self.text(body)}"
+        return f"{keyword} {variable.name} : {variable.sort}, {self.text(body)}"
+
+
+def _quantifier(term: Term) -> tuple[str, Term, tuple[Term, ...], Term] | None:
+    """The keyword, variable, limits and body, if the term is a `forall` or an `exists`."""
+    negated = term.op == "not"
+    inner = term.args[0] if negated else term
+    if inner.op != "forall":
+        return None
+    inner = _apart(inner)
+    *limits, body = range_of(inner) or inner.args[1:]
+    if not negated:
+        return "forall", inner.args[0], tuple(limits), body
+    return ("exists", inner.args[0], tuple(limits), body.args[0]) if body.op == "not" else None
+
+
+def _apart(binder: Term) -> Term:
+    """Rename the bound variable if, in text, it would hide another of the same name."""
+    bound, end = binder.args[0], 1 + BINDERS[binder.op]
+    scope = binder.args[1:end]
+    if all(other is bound or other.name != bound.name for part in scope for other in part.free):
+        return binder
+    renamed = fresh(bound, *scope)
+    inside = [substitute(part, {bound: renamed}) for part in scope]
+    return binder.with_args((renamed, *inside, *binder.args[end:]))
+
+
+def _is_chain(term: Term) -> bool:
+    links = term.args
+    if term.op != "and" or len(links) < 2 or any(link.op not in RELATIONS for link in links):
+        return False
+    return all(one.args[1] is following.args[0] for one, following in zip(links, links[1:], strict=False))
+
+
+def _level(term: Term) -> int:
+    if term.op in _INFIX:
+        return _INFIX[term.op][1]
+    if term.op in ("and", "or"):
+        return _RELATION if not term.args or _is_chain(term) else _AND if term.op == "and" else _OR
+    if term.op == "num":
+        return _PRODUCT if _decimal_places(term.value) is None else _SIGN if term.value < 0 else _ATOM
+    return {"neg": _SIGN, "not": _NOT, "lambda": _IMPLIES}.get(term.op, _ATOM)
+
+
+def _decimal_places(value: Fraction) -> int | None:
+    """Enough places to write the value exactly, if there are."""
+    places = value.denominator.bit_length() - 1
+    return None if pow(10, places, value.denominator) else places
+
+
+def _number(value: Fraction) -> str:
+    # Decimal, unlike str, writes integers of any length.
+    places = _decimal_places(value)
+    if places is None:
+        return f"{Decimal(value.numerator)}/{Decimal(value.denominator)}"
+    if value < 0:
+        return "-" + _number(-value)
+    scaled = str(Decimal(int(value * 10**places)))
+    digits = scaled.rstrip("0") or "0"
+    exponent = len(scaled) - len(digits) - places
+    if exponent > _MOST_ZEROS:
+        return f"{digits}e{exponent}"
+    if -exponent - len(digits) >= _MOST_ZEROS:
+        return f"{digits[0]}.{digits[1:]}".rstrip(".") + f"e{exponent + len(digits) - 1}"
+    return format(Decimal(f"{digits}e{exponent}"), "f")
