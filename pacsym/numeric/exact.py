@@ -1,0 +1,324 @@
+"""Rigorous evaluation at a point: exact rationals where possible, else Arb with rising precision."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import reduce
+from types import MappingProxyType
+from typing import Any, TypeVar
+
+from flint import ctx, fmpq
+
+from pacsym.errors import PacsymError
+from pacsym.numeric import values
+from pacsym.numeric.points import Outcome, Point, Table
+from pacsym.numeric.values import Ball, NoValue, OutOfReach, Undecided, Value
+from pacsym.terms.core import core
+from pacsym.terms.logic import range_of
+from pacsym.terms.substitution import alpha_normal
+from pacsym.terms.term import INFINITY, Term, subterms
+
+WORK = 400_000  # operations in one call, over all precisions
+_PRECISION_FACTORS = (1, 4, 32)
+_NOWHERE: Point = MappingProxyType({})
+_SIGNS = {"<": {-1}, "<=": {-1, 0}, "=": {0}, "!=": {-1, 1}}
+_Result = TypeVar("_Result")
+
+
+class Undefined(PacsymError):
+    """A part of a formula surely has no value."""
+
+    def __init__(self, part: Term) -> None:
+        super().__init__(part)
+        self.part = part
+
+
+def enclose(
+    term: Term, point: Point = _NOWHERE, bits: int = 128, outcomes: Sequence[Outcome] = (), work: int = WORK
+) -> tuple[Fraction, Fraction] | None:
+    """Bounds on the value, equal if it is known exactly. None if it has none, or that is not decided."""
+    found = None
+
+    def attempt(scope: _Scope) -> bool | None:
+        nonlocal found
+        value = values.settled(scope.number(core(term)))
+        found = values.ends(value) or found
+        return not isinstance(value, Ball) or value.ball.rel_accuracy_bits() >= min(bits // 2, 24) or None
+
+    try:
+        _with_rising_precision(attempt, point, outcomes, bits, work)
+    except Undefined:
+        return None
+    return found
+
+
+def truth(
+    formula: Term, point: Point = _NOWHERE, outcomes: Sequence[Outcome] = (), work: int = WORK
+) -> bool | None:
+    """Whether the formula holds, if it surely has a value; None if that is not decided.
+
+    Raises Undefined if it surely has none. A random formula is meant at every outcome.
+    """
+    meant = Term("surely", (core(formula),)) if formula.is_random else core(formula)
+    try:
+        return _with_rising_precision(lambda scope: scope.truth(meant), point, outcomes, 128, work)
+    except Undefined as error:
+        raise Undefined(_as_written(error.part, formula)) from None
+
+
+def _as_written(part: Term, formula: Term) -> Term:
+    """The innermost subterm of the formula that the core term comes from."""
+    holders = (term for term in subterms(formula) if part in subterms(core(term)))
+    return next(holders, part)
+
+
+def _with_rising_precision(
+    attempt: Callable[[_Scope], _Result | None],
+    point: Point,
+    outcomes: Sequence[Outcome],
+    bits: int,
+    work: int,
+) -> _Result | None:
+    if outcomes and (sum(o.weight for o in outcomes) != 1 or any(o.weight < 0 for o in outcomes)):
+        raise ValueError("the weights of the outcomes are not a probability")
+    job = _Job(outcomes, work)
+    for factor in _PRECISION_FACTORS:
+        job.cost = 1 + factor // 8
+        with ctx.workprec(bits * factor):
+            try:
+                result = attempt(_Scope(job, point))
+            except (OutOfReach, RecursionError):
+                return None
+            except Undecided:
+                continue
+        if result is not None:
+            return result
+    return None
+
+
+@dataclass
+class _Job:
+    outcomes: Sequence[Outcome]
+    work: int
+    cost: int = 1
+
+    def spend(self, operations: int) -> None:
+        self.work -= operations * self.cost
+        if self.work < 0:
+            raise OutOfReach
+
+    def affords(self, operations: int) -> bool:
+        return operations * self.cost <= self.work
+
+
+class _Scope:
+    """Evaluates core terms. An inner scope sets one bound variable, or else the outcome."""
+
+    __slots__ = ("job", "settings", "outer", "bound", "known")
+
+    def __init__(self, job: _Job, settings: Point, outer: _Scope | None = None, bound: Term | None = None):
+        self.job, self.settings, self.outer, self.bound = job, settings, outer, bound
+        self.known: dict[Term, Any] = {}
+
+    def bind(self, variable: Term, value: Value) -> _Scope:
+        self.job.spend(1)
+        inner = _Scope(self.job, _NOWHERE, self, variable)
+        inner.known[variable] = value
+        return inner
+
+    def number(self, term: Term) -> Value:
+        if term.is_formula:
+            raise OutOfReach
+        return self._evaluate(term)
+
+    def truth(self, formula: Term) -> bool | None:
+        """None means that the formula has a value, which is not known."""
+        if not formula.is_formula:
+            raise OutOfReach
+        result: bool | None = self._evaluate(formula)
+        return result
+
+    def _evaluate(self, term: Term) -> Any:
+        if term in self.known:
+            return self.known[term]
+        if self.outer and not (self.bound in term.free if self.bound else term.is_random):
+            return self.outer._evaluate(term)
+        self.job.spend(1)
+        try:
+            result = self._formula(term) if term.is_formula else self._number(term)
+        except NoValue:
+            raise Undefined(term) from None
+        self.known[term] = result
+        return result
+
+    def _number(self, term: Term) -> Value:
+        if term.op in values.OPERATIONS:
+            return values.OPERATIONS[term.op](*[self.number(arg) for arg in term.args])
+        match term.op, term.args:
+            case "num", _:
+                return values.from_fraction(term.value)
+            case "var" | "call", _:
+                return self._look_up(term)
+            case "sum" | "prod" | "maximum" | "minimum" | "argmin", (index, body, low, high):
+                return self._fold(term.op, index, body, self._whole(low), self._whole(high))
+            case "series" | "integral" | "tail_integral", _:
+                return self._analytic(term)
+            case "iterate", (variable, body, count, start):
+                return self._iterate(variable, body, self._whole(count), self.number(start))
+            case "indicator", (event,):
+                holds = self.truth(event)
+                return Ball(values.ball_of(values.ZERO).union(1)) if holds is None else fmpq(int(holds))
+            case "Pr", (event,):
+                return self._mean(Term("indicator", (event,)))
+            case "E", (quantity,):
+                return self._mean(quantity)
+        raise OutOfReach
+
+    def _whole(self, term: Term) -> int:
+        return values.whole(self.number(term))
+
+    def _look_up(self, term: Term) -> Value:
+        variable, *arguments = term.args or (term,)
+        scope = self
+        while variable not in scope.settings:
+            if scope.outer is None:
+                raise OutOfReach
+            scope = scope.outer
+        setting, given = scope.settings[variable], [self.number(argument) for argument in arguments]
+        if isinstance(setting, Table):
+            result = values.from_fraction(_entry(setting, given))
+        elif isinstance(setting, Term):
+            *parameters, body = setting.args if setting.op == "lambda" else (setting,)
+            inner = _Scope(self.job, _NOWHERE)
+            for parameter, argument in zip(parameters, given, strict=True):
+                inner = inner.bind(parameter, argument)
+            try:
+                result = inner.number(core(Term("indicator", (body,)) if body.is_formula else body))
+            except Undefined:  # the fault is the point's, not the formula's
+                raise OutOfReach from None
+        else:
+            result = values.from_fraction(setting)
+        if variable.sort == "int" and (isinstance(result, Ball) or result.q != 1):
+            raise OutOfReach
+        return result
+
+    def _each(self, index: Term, low: int, high: int) -> Iterator[_Scope]:
+        if not self.job.affords(2 * (high - low + 1)):
+            raise OutOfReach
+        return (self.bind(index, fmpq(i)) for i in range(low, high + 1))
+
+    def _fold(self, op: str, index: Term, body: Term, low: int, high: int) -> Value:
+        items = (scope.number(body) for scope in self._each(index, low, high))
+        if op == "sum":
+            return reduce(values.add, items, values.ZERO)
+        if op == "prod":
+            return reduce(values.multiply, items, values.ONE)
+        if high < low:
+            raise NoValue
+        if op != "argmin":
+            return reduce(values.larger if op == "maximum" else values.smaller, items)
+        best, least = low, next(items)
+        for position, item in enumerate(items, low + 1):
+            if values.sign(values.subtract(item, least)) < 0:
+                best, least = position, item
+        return fmpq(best)
+
+    def _iterate(self, variable: Term, body: Term, count: int, value: Value) -> Value:
+        if count < 0:
+            raise NoValue
+        if not self.job.affords(2 * count):
+            raise OutOfReach
+        for _ in range(count):
+            value = self.bind(variable, value).number(body)
+        return value
+
+    def _analytic(self, term: Term) -> Value:
+        raise OutOfReach
+
+    def _outcomes(self) -> list[tuple[Fraction, _Scope]]:
+        if not self.job.outcomes:
+            return [(Fraction(1), self)]
+        return [(outcome.weight, _Scope(self.job, outcome.values, self)) for outcome in self.job.outcomes]
+
+    def _mean(self, quantity: Term) -> Value:
+        parts = [values.multiply(values.from_fraction(w), at.number(quantity)) for w, at in self._outcomes()]
+        return reduce(values.add, parts)
+
+    def _formula(self, formula: Term) -> bool | None:
+        match formula.op, formula.args:
+            case "<" | "<=" | "=" | "!=", (left, right):
+                return self._compare(formula.op, left, right)
+            case "and", parts:
+                return _all([self.truth(part) for part in parts])
+            case "or", parts:
+                return _not(_all([_not(self.truth(part)) for part in parts]))
+            case "not", (part,):
+                return _not(self.truth(part))
+            case "implies", (premise, consequence):
+                holds = self.truth(premise)
+                if holds is None:
+                    raise Undecided
+                return self.truth(consequence) if holds else True
+            case "var" | "call", _:
+                return values.sign(self._look_up(formula)) != 0
+            case "forall", (index, _):
+                return self._for_all(index, formula)
+            case "surely", (event,):
+                return _all([scope.truth(event) for _, scope in self._outcomes()])
+            case "has_mean", (quantity,):
+                self._mean(quantity)
+                return True
+            case "independent", (index, body, low, high):
+                return self._independent(index, body, self._whole(low), self._whole(high))
+        raise OutOfReach
+
+    def _compare(self, op: str, left: Term, right: Term) -> bool | None:
+        difference = values.subtract(self.number(left), self.number(right))
+        try:
+            return values.sign(difference) in _SIGNS[op]
+        except Undecided:
+            return 0 in _SIGNS[op] if alpha_normal(left) is alpha_normal(right) else None
+
+    def _for_all(self, index: Term, formula: Term) -> bool | None:
+        limits = range_of(formula)
+        if limits is None or limits[1] is INFINITY:
+            raise OutOfReach
+        low = -values.whole(values.floor(values.negate(self.number(limits[0]))))
+        high = values.whole(values.floor(self.number(limits[1])))
+        return _all([scope.truth(limits[2]) for scope in self._each(index, low, high)])
+
+    def _independent(self, index: Term, body: Term, low: int, high: int) -> bool:
+        quantity = Term("indicator", (body,)) if body.is_formula else body
+        joint: dict[tuple[Any, ...], Fraction] = defaultdict(Fraction)
+        marginal: dict[tuple[int, Any], Fraction] = defaultdict(Fraction)
+        for weight, scope in self._outcomes():
+            row = tuple(values.settled(at.number(quantity)) for at in scope._each(index, low, high))
+            if any(isinstance(value, Ball) for value in row):
+                raise OutOfReach
+            joint[row] += weight
+            for item in enumerate(row):
+                marginal[item] += weight
+        # These products add up to 1, so the rows that never occur have the product 0, as they should.
+        return all(weight == math.prod(marginal[i] for i in enumerate(row)) for row, weight in joint.items())
+
+
+def _entry(table: Table, arguments: list[Value]) -> Fraction:
+    if not any(isinstance(argument, Ball) for argument in arguments):
+        return table.entries.get(tuple(map(values.to_fraction, arguments)), table.default)
+    for key, entry in table.entries.items():
+        gaps = [values.subtract(x, values.from_fraction(y)) for x, y in zip(arguments, key, strict=True)]
+        if not any(map(values.sign, gaps)):
+            return entry
+    return table.default
+
+
+def _not(holds: bool | None) -> bool | None:
+    return None if holds is None else not holds
+
+
+def _all(truths: list[bool | None]) -> bool | None:
+    return False if False in truths else None if None in truths else True

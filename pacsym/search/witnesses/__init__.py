@@ -1,0 +1,1 @@
+"""The parts of the refuter: finding, confirming, shrinking and describing witnesses."""
