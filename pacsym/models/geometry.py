@@ -122,7 +122,9 @@ def separating_halfspace(points: Sequence[Point], labels: Sequence[int]) -> Half
     if answer != z3.sat:
         raise InternalError(f"z3 left a linear program undecided: {solver.reason_unknown()}")
     model = solver.model()
-    *weights, bias = (model.eval(unknown, model_completion=True).as_fraction() for unknown in (*normal, offset))
+    *weights, bias = (
+        model.eval(unknown, model_completion=True).as_fraction() for unknown in (*normal, offset)
+    )
     return HalfSpace(tuple(weights), bias)
 
 

@@ -18,7 +18,7 @@ from pacsym.models.geometry import HalfSpace, Point
 Node = tuple[int, ...]
 
 OR_GATE = HalfSpace((1, 1), 1)
-EMPTY_HALFPLANE = HalfSpace((0, 1), 1 << 62)
+BELOW_PARABOLA = HalfSpace((0, -1), 1)
 
 
 @dataclass(frozen=True)
@@ -109,4 +109,4 @@ def evaluate_or_tree(network: Network, leaves: Sequence[HalfSpace], point: Point
 
 def shattering_leaves(labels: Sequence[int]) -> list[HalfSpace]:
     """The leaves with which `evaluate_or_tree` gives these labels to the points of `parabola`."""
-    return [tangent_halfplane(i) if label else EMPTY_HALFPLANE for i, label in enumerate(labels)]
+    return [tangent_halfplane(i) if label else BELOW_PARABOLA for i, label in enumerate(labels)]

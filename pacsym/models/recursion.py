@@ -42,7 +42,9 @@ def g(error: Fraction) -> Fraction:
 def g_inverse(error: Fraction) -> Fraction:
     """Rounded down, so that three hypotheses this good still have a majority within `error`."""
     scaled = error.numerator * _GRID**3 // error.denominator
-    return Fraction(bisect_right(range(_GRID // 2), scaled, key=lambda x: x * x * (3 * _GRID - 2 * x)) - 1, _GRID)
+    return Fraction(
+        bisect_right(range(_GRID // 2), scaled, key=lambda x: x * x * (3 * _GRID - 2 * x)) - 1, _GRID
+    )
 
 
 def error_levels(epsilon: Fraction, base_error: Fraction) -> list[Fraction]:

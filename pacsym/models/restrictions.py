@@ -201,4 +201,6 @@ def _subset_blocks(width: int, size: int) -> Iterator[Words]:
 def _subsets(width: int, size: int) -> Words:
     if size == 0:
         return np.zeros(1, dtype=np.uint64)
-    return np.concatenate([_subsets(last, size - 1) | np.uint64(1 << last) for last in range(size - 1, width)])
+    return np.concatenate(
+        [_subsets(last, size - 1) | np.uint64(1 << last) for last in range(size - 1, width)]
+    )

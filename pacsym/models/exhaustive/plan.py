@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from itertools import combinations, pairwise
 from typing import Generic, TypeVar
 
@@ -30,11 +29,5 @@ def compositions(total: int, parts: int) -> Iterator[tuple[int, ...]]:
         yield tuple(right - left - 1 for left, right in pairwise((-1, *bars, total + parts - 1)))
 
 
-def distributions(points: int, denominator: int) -> Iterator[tuple[Fraction, ...]]:
-    """Every distribution on `points` points whose masses are multiples of 1/`denominator`."""
-    for weights in compositions(denominator, points):
-        yield tuple(Fraction(weight, denominator) for weight in weights)
-
-
-def listed(values: Sequence[object]) -> str:
+def listed(values: Iterable[object]) -> str:
     return "(" + ", ".join(map(str, values)) + ")"

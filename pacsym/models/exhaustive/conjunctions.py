@@ -1,0 +1,219 @@
+"""The learners of conjunctions and of 3CNF, and their analysis."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from itertools import product
+from typing import TypeVar
+
+from pacsym.models.exhaustive.plan import Findings, Plan, compositions
+from pacsym.models.finite_class import bits, members
+from pacsym.models.formulas import (
+    Example,
+    Term,
+    clause_table,
+    cnf_table,
+    learn_3cnf,
+    learn_conjunction,
+    literals,
+    satisfiable_terms,
+    term_table,
+    three_clauses,
+    written,
+)
+from pacsym.models.weights import probability, seen_set_weights
+
+Part = TypeVar("Part")
+# From the tables of the target and of a literal or clause, the event whose probability is p.
+Event = Callable[[int, int], int]
+# A number of variables, and the weights of their assignments.
+Setting = tuple[int, tuple[int, ...]]
+
+_EPSILONS = (Fraction(1, 10), Fraction(9, 10))
+
+
+def _deleting(target: int, part: int) -> int:
+    return target & ~part
+
+
+def _falsifying(target: int, part: int) -> int:
+    return ~part
+
+
+def _satisfying(target: int, part: int) -> int:
+    return part
+
+
+def _targets(variables: int) -> list[Term]:
+    return [*satisfiable_terms(variables), literals(variables)]
+
+
+def _examples(seen: int, target: int) -> list[Example]:
+    return [(point, bool(target >> point & 1)) for point in members(seen)]
+
+
+def _settings(larger: bool) -> tuple[list[Setting], str]:
+    totals = range(1, 9 if larger else 4)
+    settings = [(n, weights) for n in (1, 2) for total in totals for weights in compositions(total, 1 << n)]
+    return settings, f"every target on up to 2 variables, masses with denominators up to {totals[-1]}"
+
+
+def _points(seen: int, variables: int) -> str:
+    return "{" + ", ".join(bits(point, variables) for point in members(seen)) + "}"
+
+
+def _law(variables: int, weights: tuple[int, ...]) -> str:
+    return ", ".join(
+        f"D({bits(point, variables)}) = {Fraction(w, sum(weights))}" for point, w in enumerate(weights) if w
+    )
+
+
+def conj_invariant(larger: bool) -> Plan[tuple[int, Term]]:
+    most = 4 if larger else 3
+
+    def examine(group: tuple[int, Term]) -> Findings:
+        variables, target = group
+        table = term_table(variables, target)
+        for seen in range(1 << (1 << variables)):
+            learnt = learn_conjunction(variables, _examples(seen, table))
+            wrong = term_table(variables, learnt) ^ table
+            holds = target <= learnt and not wrong & (seen | ~table)
+            yield 1 if holds else f"psi = {written(target)}, examples {_points(seen, variables)}"
+
+    statement = "The learnt conjunction holds the target's literals, implies it, and fits the examples"
+    groups = [(variables, target) for variables in range(1, most + 1) for target in _targets(variables)]
+    return Plan(statement, f"every target and set of examples, on up to {most} variables", groups, examine)
+
+
+def _error_plan(statement: str, event: Event, larger: bool) -> Plan[Setting]:
+    def examine(setting: Setting) -> Findings:
+        n, weights = setting
+        for target in _targets(n):
+            table = term_table(n, target)
+            p = {i: probability(weights, event(table, term_table(n, frozenset([i])))) for i in literals(n)}
+            others = sorted(literals(n) - target)
+            for chosen, epsilon in product(range(1 << len(others)), _EPSILONS):
+                extra = [others[k] for k in members(chosen)]
+                if any(p[i] > epsilon / (2 * n) for i in extra):
+                    continue
+                kept = target.union(extra)
+                error, total = probability(weights, term_table(n, kept) ^ table), sum(p[i] for i in kept)
+                if error <= total <= epsilon:
+                    yield 1
+                else:
+                    yield (
+                        f"n = {n}, psi = {written(target)}, E = {written(kept)}, {_law(n, weights)}, "
+                        f"eps = {epsilon}: the error is {error} and the sum is {total}"
+                    )
+
+    settings, scope = _settings(larger)
+    return Plan(statement, scope, settings, examine)
+
+
+def conj_error(larger: bool) -> Plan[Setting]:
+    statement = "With p(l) = Pr(psi and not l) and no relevant literal in E: error <= sum of p over E <= eps"
+    return _error_plan(statement, _deleting, larger)
+
+
+def conj_error_as_printed(larger: bool) -> Plan[Setting]:
+    statement = "With p(l) = Pr(not l) and no relevant literal in E: error <= sum of p over E <= eps"
+    return _error_plan(statement, _falsifying, larger)
+
+
+def _survival(
+    setting: Setting,
+    target: int,
+    candidates: Iterable[tuple[Part, int, str]],
+    learn: Callable[[int, list[Example]], frozenset[Part]],
+    event: Event,
+    parts: int,
+) -> Findings:
+    """Candidates are the literals or clauses outside the target, each with its table and its name."""
+    n, weights = setting
+    learnt = [learn(n, _examples(seen, target)) for seen in range(1 << (1 << n))]
+    laws = {size: seen_set_weights(weights, size) for size in (1, 2, 5)}
+    for (part, table, name), epsilon in product(candidates, _EPSILONS):
+        if probability(weights, event(target, table)) <= epsilon / parts:
+            continue
+        for size, law in laws.items():
+            staying = sum(chance for chance, kept in zip(law, learnt, strict=True) if part in kept)
+            stays, bound = Fraction(staying, sum(weights) ** size), (1 - epsilon / parts) ** size
+            if stays <= bound:
+                yield 1
+            else:
+                yield (
+                    f"n = {n}, psi true on {_points(target, n)}, {_law(n, weights)}, eps = {epsilon}, "
+                    f"m = {size}: '{name}' is relevant and stays with probability {stays} > {bound}"
+                )
+
+
+def _literal_survival(statement: str, event: Event, larger: bool) -> Plan[Setting]:
+    def examine(setting: Setting) -> Findings:
+        n = setting[0]
+        for target in _targets(n):
+            others = [(i, term_table(n, frozenset([i])), written([i])) for i in sorted(literals(n) - target)]
+            yield from _survival(setting, term_table(n, target), others, learn_conjunction, event, 2 * n)
+
+    settings, scope = _settings(larger)
+    return Plan(statement, scope + ", m up to 5", settings, examine)
+
+
+def conj_survival(larger: bool) -> Plan[Setting]:
+    statement = "A literal with Pr(psi and not l) > eps/2n stays with probability at most (1 - eps/2n)^m"
+    return _literal_survival(statement, _deleting, larger)
+
+
+def conj_survival_as_printed(larger: bool) -> Plan[Setting]:
+    statement = "A literal outside psi with Pr(not l) > eps/2n stays with probability at most (1 - eps/2n)^m"
+    return _literal_survival(statement, _falsifying, larger)
+
+
+def _implied_clauses(variables: int, target: int) -> set[frozenset[int]]:
+    return {clause for clause in three_clauses(variables) if not target & ~clause_table(variables, clause)}
+
+
+def _clause_survival(statement: str, event: Event, larger: bool) -> Plan[Setting]:
+    def examine(setting: Setting) -> Findings:
+        n = setting[0]
+        for target in range(1 << (1 << n)):
+            outside = sorted(three_clauses(n) - _implied_clauses(n, target), key=sorted)
+            others = [(clause, clause_table(n, clause), written(clause, "or")) for clause in outside]
+            yield from _survival(setting, target, others, learn_3cnf, event, (2 * n) ** 3)
+
+    settings, scope = _settings(larger)
+    return Plan(statement, scope + ", m up to 5", settings, examine)
+
+
+def three_cnf_survival(larger: bool) -> Plan[Setting]:
+    statement = (
+        "A clause with Pr(psi and not c) > eps/(2n)^3 stays with probability at most (1 - eps/(2n)^3)^m"
+    )
+    return _clause_survival(statement, _deleting, larger)
+
+
+def three_cnf_survival_as_printed(larger: bool) -> Plan[Setting]:
+    statement = (
+        "A clause outside psi with Pr(c) > eps/(2n)^3 stays with probability at most (1 - eps/(2n)^3)^m"
+    )
+    return _clause_survival(statement, _satisfying, larger)
+
+
+def three_cnf(larger: bool) -> Plan[tuple[int, int]]:
+    def examine(group: tuple[int, int]) -> Findings:
+        n, target = group
+        implied = _implied_clauses(n, target)
+        everything = (1 << (1 << n)) - 1
+        for seen in range(everything + 1):
+            if not larger and seen | target != everything:
+                continue
+            learnt = learn_3cnf(n, _examples(seen, target))
+            wrong = cnf_table(n, learnt) ^ target
+            holds = implied <= learnt and len(learnt) <= (2 * n) ** 3 and not wrong & (seen | ~target)
+            yield 1 if holds else f"psi true on {_points(target, n)}, examples {_points(seen, n)}"
+
+    statement = "The learnt 3CNF has at most (2n)^3 clauses, holds the target's, and fits the examples"
+    # On 3 variables or fewer, every function is a 3CNF.
+    groups = [(n, target) for n in (1, 2, 3) for target in range(1 << (1 << n))]
+    examples = "examples" if larger else "positive examples"
+    return Plan(statement, f"every target and set of {examples}, on up to 3 variables", groups, examine)

@@ -1,0 +1,151 @@
+"""The guarantees of empirical risk minimisation."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Callable
+from fractions import Fraction
+from itertools import product
+from math import floor
+
+import numpy as np
+from flint import arb
+
+from pacsym.errors import InternalError
+from pacsym.models.erm import erm, erm_threshold
+from pacsym.models.exhaustive.all_classes import describe
+from pacsym.models.exhaustive.plan import Findings, Plan, compositions
+from pacsym.models.finite_class import FiniteClass, bits, mask_of, members
+from pacsym.models.weights import masses, probability, seen_set_weights
+
+_EPSILONS = (Fraction(1, 5), Fraction(2, 5), Fraction(3, 5))
+_SIZES = (1, 2, 4, 8)
+
+
+def _labelled(seen: int, target: int) -> list[tuple[int, bool]]:
+    return [(point, bool(target >> point & 1)) for point in members(seen)]
+
+
+def finite_union(larger: bool) -> Plan[tuple[int, ...]]:
+    denominator = 6 if larger else 3
+    # Flipping labels turns any target into 0, so the classes that hold 0 are all there are.
+    classes = [FiniteClass(3, members(table)) for table in range(1, 256, 2)]
+    # With target 0 the first minimiser is the target itself, so ERM is run with every label flipped.
+    flipped = [FiniteClass(3, tuple(h ^ 7 for h in c.hypotheses)) for c in classes]
+    outputs = [[erm(c, _labelled(seen, 7)) ^ 7 for seen in range(8)] for c in flipped]
+
+    def examine(weights: tuple[int, ...]) -> Findings:
+        errors = [probability(weights, h) for h in range(8)]
+        for size, epsilon in product(_SIZES, _EPSILONS):
+            law, total = seen_set_weights(weights, size), denominator**size
+            bad = {h: int((1 - error) ** size * total) for h, error in enumerate(errors) if error > epsilon}
+            each = (1 - epsilon) ** size * total
+            for hypotheses, output in zip(classes, outputs, strict=True):
+                failure = sum(chance for seen, chance in enumerate(law) if output[seen] in bad)
+                any_erm = sum(
+                    chance
+                    for seen, chance in enumerate(law)
+                    if any(h in bad and not h & seen for h in hypotheses.hypotheses)
+                )
+                union = sum(bad.get(h, 0) for h in hypotheses.hypotheses)
+                holds = failure <= any_erm <= union <= len(hypotheses) * each
+                yield 1 if holds else f"H = {hypotheses}, D = {masses(weights)}, m = {size}, eps = {epsilon}"
+
+    statement = (
+        "Any ERM fails with probability at most the sum over bad h of Pr(L_S(h) = 0) <= #H (1 - eps)^m"
+    )
+    scope = f"every class and target on 3 points, masses in 1/{denominator}, m up to 8"
+    return Plan(statement, scope, list(compositions(denominator, 3)), examine)
+
+
+def threshold_size(larger: bool) -> Plan[tuple[int, ...]]:
+    points, denominator = (5, 8) if larger else (4, 5)
+    above = [mask_of(range(cut, points)) for cut in range(points + 1)]
+    learnt = {
+        (target, seen): mask_of(x for x in range(points) if x > erm_threshold(_labelled(seen, target)))
+        for target, seen in product(above, range(1 << points))
+    }
+
+    def examine(weights: tuple[int, ...]) -> Findings:
+        errors = [probability(weights, event) for event in range(1 << points)]
+        laws = {size: seen_set_weights(weights, size) for size in _SIZES}
+        for target, epsilon in product(above, _EPSILONS):
+            bad = [h ^ target for h in above if errors[h ^ target] > epsilon]
+            fooling = [seen for seen in range(1 << points) if any(not wrong & seen for wrong in bad)]
+            is_erm = all(not (learnt[target, seen] ^ target) & seen for seen in range(1 << points))
+            for size, law in laws.items():
+                failure = Fraction(sum(law[seen] for seen in fooling), denominator**size)
+                if is_erm and failure <= 2 * (1 - epsilon) ** size:
+                    yield 1
+                else:
+                    yield f"f = {bits(target, points)}, D = {masses(weights)}, m = {size}, eps = {epsilon}"
+
+    statement = "Any ERM on thresholds fails with probability at most 2 (1 - eps)^m, atoms included"
+    scope = f"every target on {points} points, masses in 1/{denominator}, m up to 8"
+    return Plan(statement, scope, list(compositions(denominator, points)), examine)
+
+
+def symmetrisation(larger: bool) -> Plan[tuple[int, tuple[int, ...]]]:
+    most, denominator = (4, 5) if larger else (3, 3)
+    # Only the losses matter, so the target is 0 and a hypothesis is its own loss.
+    loss = np.array([[h >> x & 1 for x in range(3)] for h in range(8)], dtype=np.int8)
+
+    def examine(group: tuple[int, tuple[int, ...]]) -> Findings:
+        size, weights = group
+        drawn = np.array(list(product(np.flatnonzero(weights), repeat=size)))
+        chance = np.array(weights)[drawn].prod(axis=1)
+        signs = np.array(list(product((1, -1), repeat=size)), dtype=np.int8)
+        losses = loss[:, drawn]
+        deviation = abs(denominator * losses.sum(axis=2) - size * (loss @ weights)[:, None])
+        signed = abs((losses[:, :, None] - losses[:, None]) @ signs.T)
+        for table in range(1, 256):
+            chosen = list(members(table))
+            true = Fraction(int(deviation[chosen].max(axis=0) @ chance), size * denominator ** (size + 1))
+            by_sign = chance @ (chance @ signed[chosen].max(axis=0))
+            ghost = Fraction(int(by_sign[0]), size * denominator ** (2 * size))
+            holds = true <= ghost and (by_sign == by_sign[0]).all()
+            yield 1 if holds else f"losses {describe(table, 3)}, D = {masses(weights)}, m = {size}"
+
+    statement = "E sup |L - L_S| <= E sup |L_S' - L_S|, and no choice of signs changes the right side"
+    scope = f"every class on 3 points, masses in 1/{denominator}, m up to {most}"
+    return Plan(statement, scope, list(product(range(1, most + 1), compositions(denominator, 3))), examine)
+
+
+def _z_suffices(dimension: int, size: int) -> bool:
+    """Whether z(m) is certainly real and at most eps, at eps = delta = 1/2."""
+    radicand = dimension * (1 + (arb(2 * size) / dimension).log())
+    return bool(radicand > 0 and 2 * (arb(2) / size).sqrt() * (3 + radicand.sqrt()) <= arb(1) / 2)
+
+
+def _learnable_plan(statement: str, least_size: Callable[[int], int], most: int) -> Plan[int]:
+    def examine(d: int) -> Findings:
+        # z rises from its first real value and then falls, so it is small at the start or far out.
+        far_out = bisect_left(range(1000 * d), True, lo=d, key=lambda size: _z_suffices(d, size))
+        for size in (least_size(d), far_out):
+            if not _z_suffices(d, size):
+                continue
+            unseen = floor(Fraction(d, 2)) + 1
+            if d - size >= unseen:
+                yield (
+                    f"d = {d}, m = {size}: z(m) <= 1/2, but an ERM that is wrong off the sample "
+                    f"always has error at least {Fraction(d - size, d)}"
+                )
+            elif arb.bin_uiui(d, unseen) * (arb(d - unseen) / d) ** size <= arb(1) / 2:
+                yield 1  # A union bound over the sets of points that could all be unseen.
+            else:
+                raise InternalError(f"the failure probability at d = {d}, m = {size} is undecided")
+
+    scope = f"all functions on d equally likely points, d up to {most:,}, eps = delta = 1/2, the least such m"
+    return Plan(statement, scope, range(1, most + 1), examine)
+
+
+def vc_learnable(larger: bool) -> Plan[int]:
+    statement = "If 2m >= d and z(m) <= eps, any ERM fails with probability at most delta"
+    return _learnable_plan(statement, lambda d: (d + 1) // 2, 20_000 if larger else 2000)
+
+
+def vc_learnable_as_printed(larger: bool) -> Plan[int]:
+    def first_real(d: int) -> int:
+        return int((d / (2 * arb.const_e())).ceil().unique_fmpz())
+
+    return _learnable_plan("If z(m) <= eps, any ERM fails with probability at most delta", first_real, 2000)
