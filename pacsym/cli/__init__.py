@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import io
+import os
 import sys
 from collections.abc import Sequence
 
 import typer
 
-from pacsym.cli import options
+from pacsym.cli import axioms, check, options, prove, radon, replay, rests_on, simulate, vc
 from pacsym.errors import InputError, InternalError
 
 app = typer.Typer(
@@ -22,6 +23,14 @@ def _describe(version: options.Version = False) -> None:
 
 
 # One line a command. One whose argument may start with a minus needs options.TAKES_A_FORMULA.
+app.command()(check.check)
+app.command(context_settings=options.TAKES_A_FORMULA)(prove.prove)
+app.command("rests-on")(rests_on.rests_on)
+app.command()(axioms.axioms)
+app.command()(replay.replay)
+app.command()(vc.vc)
+app.command()(radon.radon)
+app.command()(simulate.simulate)
 
 
 def run(arguments: Sequence[str] | None = None) -> int:
@@ -40,6 +49,8 @@ def run(arguments: Sequence[str] | None = None) -> int:
 
 
 def main() -> None:
+    # The arrays are small, and the workers fill the cores. BLAS threads would only slow the start.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A name such as ε must not end the run on a terminal that cannot show it.
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -105,7 +105,7 @@ class SampledOperations:
 
 @dataclass(frozen=True)
 class StrongRun:
-    """`leaf_bound` is N. `draw_bound` charges each request 12^i/eps^2, the bound on its mean cost at depth i."""
+    """`leaf_bound` is N. `draw_bound` charges a request at depth i its bound on mean cost, 12^i/eps^2."""
 
     hypothesis: Labels
     calls: Calls

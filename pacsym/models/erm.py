@@ -18,7 +18,8 @@ Number = TypeVar("Number", float, Fraction)
 
 
 def mistakes(hypothesis: int, sample: Iterable[Example]) -> int:
-    return sum(hypothesis >> point & 1 != label for point, label in sample)
+    """Here and below, a Counter of examples may stand for the sample."""
+    return sum(count for (x, label), count in Counter(sample).items() if hypothesis >> x & 1 != label)
 
 
 def erm(hypotheses: FiniteClass, sample: Iterable[Example]) -> int:
@@ -48,13 +49,15 @@ def least_penalised(risks: Sequence[Number], penalties: Sequence[Number]) -> int
     return min(range(len(risks)), key=lambda k: risks[k] + penalties[k])
 
 
-def srm(classes: Sequence[FiniteClass], sample: Sequence[Example]) -> tuple[int, int]:
+def srm(classes: Sequence[FiniteClass], sample: Iterable[Example]) -> tuple[int, int]:
     """Structural risk minimisation: the number of the chosen class, and its ERM."""
-    if not sample:
+    counts = Counter(sample)
+    size = counts.total()
+    if not size:
         raise InputError("structural risk minimisation needs at least one example")
-    fitted = [erm(hypotheses, sample) for hypotheses in classes]
-    risks = [mistakes(h, sample) / len(sample) for h in fitted]
-    chosen = least_penalised(risks, [vc_penalty(c.vc_dimension(), len(sample)) for c in classes])
+    fitted = [erm(hypotheses, counts) for hypotheses in classes]
+    risks = [mistakes(h, counts) / size for h in fitted]
+    chosen = least_penalised(risks, [vc_penalty(c.vc_dimension(), size) for c in classes])
     return chosen, fitted[chosen]
 
 

@@ -5,12 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from math import lcm, log10
 from typing import Any
 
 from pacsym.errors import InputError, InternalError
 from pacsym.models.finite_class import FiniteClass
 
 MAX_DIMENSION = 64
+# The digits of a determinant of the system, which decide its cost.
+MAX_SOLUTION_DIGITS = 2000
 
 Point = Sequence[Fraction | int]
 
@@ -50,12 +53,20 @@ def affine_dependence(points: Sequence[Point]) -> tuple[Fraction, ...] | None:
     """A non-zero solution of sum(l_i a_i) = 0 and sum(l_i) = 0, on as early points as possible."""
     leading = points[: len(points[0]) + 2]
     system = rational_matrix([*zip(*leading, strict=True), [1] * len(leading)])
-    reduced, pivots = system.to_dfm_or_ddm().rref()
+    reduced, pivots = system.rref()
     free = next((column for column in range(len(leading)) if column not in pivots), None)
     if free is None:
         return None
     solved = [-Fraction(int(row[free].numerator), int(row[free].denominator)) for row in reduced.to_list()]
     return (*solved[:free], Fraction(1), *[Fraction(0)] * (len(points) - free - 1))
+
+
+def _solution_digits(points: Sequence[Point]) -> float:
+    """The digits of the largest entry of each equation, once its denominators are cleared, added up."""
+    return sum(
+        log10(1 + int(max(map(abs, equation)) * lcm(*(x.denominator for x in equation))))
+        for equation in zip(*points, strict=True)
+    )
 
 
 def radon_partition(points: Sequence[Point]) -> RadonPartition:
@@ -68,6 +79,11 @@ def radon_partition(points: Sequence[Point]) -> RadonPartition:
         raise InputError("the points must all have the same number of coordinates, at least one")
     if dimension > MAX_DIMENSION:
         raise InputError(f"the points have {dimension:,} coordinates; the limit is {MAX_DIMENSION}")
+    if _solution_digits(points[: dimension + 2]) > MAX_SOLUTION_DIGITS:
+        raise InputError(
+            f"the exact solution could need more than {MAX_SOLUTION_DIGITS:,} digits",
+            hint="round the coordinates",
+        )
     solution = affine_dependence(points)
     if solution is None:
         raise InputError(

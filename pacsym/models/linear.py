@@ -51,7 +51,7 @@ def fit_lda(points: Floats, labels: Labels) -> LinearRule:
 
 
 def fit_logistic(points: Floats, labels: Labels) -> LinearRule:
-    """Newton's method, with step halving. A separable sample has no maximum: it gets a rule that separates it."""
+    """Damped Newton's method. A separable sample has no maximum, and gets a rule that separates it."""
     _require_both_labels(labels)
     signed = np.column_stack([np.ones(len(points)), points]) * np.where(labels, 1.0, -1.0)[:, None]
     coefficients = np.zeros(signed.shape[1])

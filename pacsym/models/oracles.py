@@ -78,7 +78,7 @@ class _Filter(Oracle):
         source._filters.append(self)
 
     def draw(self) -> tuple[int, bool]:
-        event = self._events[self.rng.integers(len(self._events))]
+        event = self._events[int(self.rng.integers(len(self._events)))]
         while True:
             point, label = self._source.draw()
             if event[point]:

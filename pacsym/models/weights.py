@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 from pacsym.errors import PacsymError
@@ -37,6 +38,19 @@ def seen_set_weights(weights: Sequence[int], draws: int) -> list[int]:
             if seen >> point & 1:
                 law[seen] -= law[seen ^ 1 << point]
     return law
+
+
+def seen_set_polynomial(weights: Sequence[int], counted: Callable[[int], bool]) -> Counter[int]:
+    """The c such that, for all m, the m-samples whose set of points is counted weigh sum(c[b] * b^m)."""
+    coefficients = [int(counted(seen)) for seen in range(1 << len(weights))]
+    for point in range(len(weights)):
+        for seen in range(len(coefficients)):
+            if not seen >> point & 1:
+                coefficients[seen] -= coefficients[seen | 1 << point]
+    by_weight: Counter[int] = Counter()
+    for seen, coefficient in enumerate(coefficients):
+        by_weight[weight(weights, seen)] += coefficient
+    return by_weight
 
 
 def sample2_weights(weights: Sequence[int], first_wrong: int) -> Weights:

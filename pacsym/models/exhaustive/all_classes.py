@@ -43,7 +43,7 @@ class Classes:
 def _flip(tables: Tables, point: int) -> Tables:
     zero_there = np.uint32(mask_of(h for h in range(32) if not h >> point & 1))
     shift = np.uint32(1 << point)
-    return (tables & zero_there) << shift | tables >> shift & zero_there
+    return np.asarray((tables & zero_there) << shift | tables >> shift & zero_there, dtype=np.uint32)
 
 
 @cache

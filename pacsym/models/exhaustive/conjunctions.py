@@ -54,7 +54,7 @@ def _examples(seen: int, target: int) -> list[Example]:
 
 
 def _settings(larger: bool) -> tuple[list[Setting], str]:
-    totals = range(1, 9 if larger else 4)
+    totals = range(1, 11 if larger else 6)
     settings = [(n, weights) for n in (1, 2) for total in totals for weights in compositions(total, 1 << n)]
     return settings, f"every target on up to 2 variables, masses with denominators up to {totals[-1]}"
 

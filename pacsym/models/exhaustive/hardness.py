@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Generator, Sequence
 from fractions import Fraction
 from functools import cache, partial
-from itertools import combinations_with_replacement, product
+from itertools import combinations, combinations_with_replacement, product
 
 from pacsym.models.erm import clocked
 from pacsym.models.exhaustive.plan import Findings, Plan, compositions
@@ -49,7 +49,7 @@ def _named(vertices: int, edges: Sequence[Edge]) -> str:
 @cache
 def _colourings(vertices: int) -> list[tuple[frozenset[Edge], int]]:
     """For each way to colour the vertices: the pairs of one colour, and the table of its formula."""
-    pairs = list(product(range(1, vertices + 1), repeat=2))
+    pairs = list(combinations(range(1, vertices + 1), 2))
     return [
         (
             frozenset(pair for pair in pairs if not is_colouring(colours, [pair])),
@@ -64,7 +64,7 @@ def _covered_pairs(vertices: int) -> list[tuple[int, frozenset[Edge]]]:
     """For each term: its table, and the pairs of vertices whose positive examples both satisfy it."""
     tables = [term_table(vertices, term) for term in satisfiable_terms(vertices)]
     covered = [[i for i in range(1, vertices + 1) if t >> all_true_but(vertices, i) & 1] for t in tables]
-    return [(table, frozenset(product(c, repeat=2))) for table, c in zip(tables, covered, strict=True)]
+    return [(table, frozenset(combinations(c, 2))) for table, c in zip(tables, covered, strict=True)]
 
 
 def dnf_reduction(larger: bool) -> Plan[Graph]:
@@ -80,7 +80,8 @@ def dnf_reduction(larger: bool) -> Plan[Graph]:
             table & negatives or pairs.isdisjoint(edges) for table, pairs in _covered_pairs(vertices)
         )
         found = learn_3_term_dnf(vertices, sample)
-        agrees = is_colouring(colouring_from_dnf(vertices, found), edges) if found else not from_colourings
+        colours = found is None or is_colouring(colouring_from_dnf(vertices, found), edges)
+        agrees = colours and bool(found) == bool(from_colourings)
         yield 1 if forward and backward and agrees else _named(*graph)
 
     most = 6 if larger else 5

@@ -9,7 +9,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
 from itertools import product
 from math import ceil, floor
 
@@ -30,7 +29,7 @@ from pacsym.models.weights import (
 )
 
 FIRST, SECOND, THIRD = 0b10101010, 0b11001100, 0b11110000
-_INNER_GOALS = (Fraction(1, 4), Fraction(2, 5), Fraction(9, 20), Fraction(49, 100))
+_INNER_GOALS = (Fraction(1, 4), Fraction(2, 5), Fraction(9, 20), Fraction(7, 15))
 
 
 class ExactOperations:
@@ -68,7 +67,7 @@ def _choice_plan(
             if totals[chosen] == min(totals):
                 yield 1
             else:
-                yield f"mistakes {', '.join(map(listed, rounds))}: cpt = {listed(totals)} but opt = {chosen + 1}"
+                yield f"mistakes {listed(rounds)}: cpt = {listed(totals)} but opt = {chosen + 1}"
 
     groups = list(product((1, 2, 3), range(1, most + 1)))
     return Plan(
@@ -174,7 +173,6 @@ class _Round:
             )
 
 
-@cache
 def _four_weights(total: int) -> NDArray[np.int64]:
     """Every law in which h1 errs at most half of the time."""
     w00, w01, w10 = np.indices((total // 2 + 1, total // 2 + 1, total + 1)).reshape(3, -1)
@@ -223,7 +221,7 @@ def _round_plan(
         for reached in _rounds(total, test):
             yield from reached.report(claim(reached))
 
-    most = 120 if larger else 60
+    most = 140 if larger else 80
     scope = f"4 values of eps'', every joint law of mistakes with denominator up to {most}"
     return Plan(statement, scope, range(1, most + 1), examine)
 

@@ -99,7 +99,7 @@ def network_vc(larger: bool) -> Plan[int]:
 
 
 def _or_tree_shatters(network: Network, count: int) -> bool:
-    """An OR of leaves, each holding its own point alone or none, gives every one of the 2^count labellings."""
+    """An OR of leaves, each holding its own point alone or none, gives all 2^count labellings."""
     points = parabola(count)
     tangents = [tangent_halfplane(i) for i in range(count)]
     # The margin is written out: this loop runs a million times.

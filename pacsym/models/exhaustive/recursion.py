@@ -16,7 +16,7 @@ Goal = tuple[int, Fraction]
 
 
 class _IndependentErrors:
-    """A hypothesis is its error rate. Its mistakes are independent of all others', so no filter changes it."""
+    """A hypothesis is its error rate. It errs independently of all others, so no filter changes that."""
 
     def __init__(self, error: Fraction) -> None:
         self._error = error
@@ -81,7 +81,7 @@ def _calls_plan(statement: str, allowed: Callable[[Calls, int], bool], larger: b
             else:
                 yield f"p = {p}, eps = {epsilon}, {name}: {calls.rec_learn} calls, and N = {leaves}"
 
-    scope = f"{len(goals)} pairs (p, eps): independent mistakes, and every outcome of the tests up to depth {scripted}"
+    scope = f"{len(goals)} pairs (p, eps): independent mistakes, and all test outcomes to depth {scripted}"
     return Plan(statement, scope, goals, examine)
 
 

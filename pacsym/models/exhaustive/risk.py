@@ -107,7 +107,7 @@ def srm_oracle(larger: bool) -> Plan[int]:
             holds = risks[least_penalised(empirical, penalties)] <= bound
             yield 1 if holds else f"(risk, empirical risk, penalty) in quarters: {classes}"
 
-    statement = "If each deviation is at most pen_k + Delta, the chosen class has risk <= min(R_k + 2 pen_k) + 2 Delta"
+    statement = "If no deviation passes pen_k + Delta, SRM has risk <= min(R_k + 2 pen_k) + 2 Delta"
     return Plan(
         statement, f"up to {most} classes, risks and penalties in quarters", range(1, most + 1), examine
     )
