@@ -89,7 +89,7 @@ class BlockReader:
 
     def finish(self) -> Block:
         source, statement = self._prose.get("source", ""), self._prose.get("statement", "")
-        needs = {
+        needs: dict[str, dict[str, object]] = {
             "theorem": {"a 'show', a 'calc' or a 'have'": self._steps},
             "axiom": {"a 'show'": self._steps},
             "erratum": {"a step or a 'run'": self._steps or self._runs, "a 'repair'": self._repairs},

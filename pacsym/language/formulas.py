@@ -9,10 +9,12 @@ from types import MappingProxyType
 
 from pacsym.errors import NOWHERE, InputError, Place
 from pacsym.language.expressions import TermBuilder
+from pacsym.language.hints import read_hint
+from pacsym.language.reader import library_result
 from pacsym.language.scope import Scope, read_declaration
-from pacsym.language.syntax import Node, parse
-from pacsym.language.tokens import formula_tokens
-from pacsym.terms.claim import Claim
+from pacsym.language.syntax import Node, nodes, parse
+from pacsym.language.tokens import formula_tokens, hint_tokens
+from pacsym.terms.claim import Claim, Hint
 from pacsym.terms.term import Term
 
 _NO_VARIABLES: Mapping[str, Term] = MappingProxyType({})
@@ -65,6 +67,14 @@ def parse_let(text: str, place: Place = NOWHERE) -> list[Term]:
         for name, variable in declared:
             scope.declare(name, variable)
         return [variable for _, variable in declared]
+
+
+def parse_hints(text: str, variables: Mapping[str, Term], place: Place = NOWHERE) -> tuple[Hint, ...]:
+    """What would follow `by`."""
+    with _located(text, place):
+        builder = _builder(variables, undeclared_are_real=False)
+        hints = nodes(nodes(parse(hint_tokens(text), "line"))[0])[1:]
+        return tuple(read_hint(hint, builder, library_result) for hint in hints)
 
 
 def _builder(variables: Mapping[str, Term], undeclared_are_real: bool) -> TermBuilder:

@@ -42,6 +42,11 @@ def apply(builder: TermBuilder, name: Token, listed: Node) -> Term:
     op, roles, arguments = _SYNONYMS.get(name, str(name)), SIGNATURES[name].split(", "), nodes(listed)
     if name == "log" and len(arguments) == 2:
         op = "logb"
+        if decimal_comma(listed) and arguments[0].children[-1] in ("0", "1"):
+            # `log(1,5)` is more likely log(1.5) than the log of 1 to the base 5.
+            raise error_at(
+                name, "this comma may be a decimal comma", f"put a space after it; {DECIMAL_COMMA}"
+            )
     elif len(arguments) != len(roles) and not (op in ("min", "max") and len(arguments) > 2):
         _refuse_count(name, len(roles), len(arguments))
     if op in ("min", "max") and len(arguments) > 2 and decimal_comma(listed):

@@ -40,6 +40,11 @@ def library_documents() -> list[Document]:
     return [_library_file(path).document for path in library_files()]
 
 
+def library_result(name: str) -> Block | None:
+    found = (_library_file(path).results.get(name.removeprefix(LIBRARY_PREFIX)) for path in library_files())
+    return next(filter(None, found), None)
+
+
 @dataclass
 class _Contents:
     """A file's document, and the names that using the file brings in."""

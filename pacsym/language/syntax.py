@@ -86,7 +86,7 @@ def parse(tokens: list[Token], start: str) -> Node:
         for token in tokens:
             parser.feed_token(token)
             fed += 1
-        tree: Node = parser.feed_eof(tokens[-1])
+        tree: Node = parser.feed_eof(tokens[-1])  # type: ignore[no-untyped-call]
     except UnexpectedToken as error:
         raise _explain(tokens, fed, error.expected, start) from None
     return tree
@@ -156,7 +156,7 @@ def _explain(tokens: list[Token], position: int, expected: set[str], start: str)
         return error_at(token, f"unexpected '{token}'", f"'{token}' is a reserved word, not a name")
     if "NUMBER" in expected:
         form = "a number, a name or '(' should come here"
-    elif token.type == "COMMA" and "OPERATOR" in expected and tokens[0].type != "CALC":
+    elif token.type == "COMMA" and (start == "expression" or tokens[0].type in ("SHOW", "HAVE")):
         form = "join formulas with 'and'"
     return error_at(token, f"unexpected '{_short(token)}'", form or "a formula looks like 0 <= x^2")
 

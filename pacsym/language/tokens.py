@@ -80,7 +80,7 @@ _TOKEN = re.compile(
     r"""\s*+(?:
       (?P<LIBRARY_NAME> library\.[^\W\d]\w*'* )
     | (?P<NAME> [^\W\d][\w\u0300-\u036f]*(?:['′″][\w\u0300-\u036f]*)* | ∞ )
-    | (?P<NUMBER> (?:[0-9]+(?:\.(?!\.)[0-9]*)? | \.[0-9]+) (?:[eE][-+\u2212]?[0-9]+)? )
+    | (?P<NUMBER> (?:[0-9]+(?:\.(?!\.)[0-9]*)? | \.[0-9]+) (?:[eE][-+\u2212\u2010-\u2013]?[0-9]+)? )
     | (?P<STRING> "(?:[^"\\]|\\.)*+" )
     | (?P<COMMENT> \#.* )
     | (?P<SYMBOL> \.\.\.? | =/= | \*\* | // | && | \|\| | =[=<>] | <> | [<>!:/~]= | -> | =\u0338 | . )
@@ -107,6 +107,15 @@ def logical_lines(text: str) -> Iterator[list[Token]]:
 def formula_tokens(text: str) -> list[Token]:
     """The tokens of a text that is one formula, whatever its line breaks."""
     line = _Line()
+    for row in _rows(text):
+        line.extend(row)
+    return line.finish()
+
+
+def hint_tokens(text: str) -> list[Token]:
+    """The tokens of a `show` line that has this text after its `by`."""
+    line = _Line()
+    line.extend([Token(kind, word) for kind, word in (("SHOW", "show"), ("NUMBER", "0"), ("NAME", "by"))])
     for row in _rows(text):
         line.extend(row)
     return line.finish()

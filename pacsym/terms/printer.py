@@ -1,4 +1,4 @@
-"""Terms as text of the `.deriv` language, with only the brackets that reading them back needs."""
+"""Terms as text of the `.deriv` language, with no needless bracket but those of `a^(b^c)`."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ _MOST_ZEROS = 6  # more are written as an exponent
 def to_text(term: Term) -> str:
     """Text that reads back to the same term, given its variables and definitions.
 
-    A term that no reader builds, such as a core term or a negative `num`, reads back to one that means the same.
+    One that no reader builds, such as a core term or a negative `num`, reads back to one that means the same.
     """
     names = {part.name for part in subterms(term) if part.op in ("var", "defined")}
     return _Printer(names).text(term)
@@ -54,6 +54,8 @@ class _Printer:
         op, args = term.op, term.args
         if op in _INFIX:
             sign, _, left, right = _INFIX[op]
+            if op == args[1].op == "^":
+                right = _ATOM  # few people know which way a^b^c groups
             return self.text(args[0], left, False) + sign + self.text(args[1], right, last)
         match op:
             case "num":

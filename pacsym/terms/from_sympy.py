@@ -1,0 +1,302 @@
+"""SymPy expressions as terms. Text is never handed to SymPy, which would run it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from decimal import Decimal
+from fractions import Fraction
+from functools import reduce
+from typing import Any
+
+import sympy
+from sympy.core.function import AppliedUndef
+
+from pacsym.errors import InputError
+from pacsym.terms.logic import eq, forall, implies, in_range, le, ne
+from pacsym.terms.substitution import fresh
+from pacsym.terms.sympy_forms import COUNTERPARTS, Event, Opaque, RandomVariable
+from pacsym.terms.term import BINDERS, CONNECTIVES, FALSE, INFINITY, ONE, PI, TRUE, E, Term, app, num, var
+
+# A float with more digits than this was computed, like 1/3, and is not the number that its author meant.
+MAX_FLOAT_DIGITS = 12
+_MAX_FLOAT_EXPONENT = 1000
+_OPERATORS = {kind: op for op, kind in COUNTERPARTS.items()}
+_CONSTANTS = {sympy.E: E, sympy.pi: PI, sympy.true: TRUE, sympy.false: FALSE}
+_SORTS = {Event: "event", RandomVariable: "random"}
+_STATED = ("negative", "zero", "positive", "integer", "even", "odd")
+# The relation to 0, by whether the symbol may be negative, zero and positive.
+_SIGNS = {
+    **{(True, False, False): "<", (True, True, False): "<=", (False, True, False): "="},
+    **{(False, False, True): ">", (False, True, True): ">=", (True, False, True): "!="},
+}
+
+
+def from_sympy(expression: Any) -> Term:
+    """The term for an expression. What its symbols assume of themselves is left to `SympyReader`."""
+    return SympyReader().read(expression)
+
+
+class SympyReader:
+    """Converts expressions that share symbols, and gathers what the symbols assume of themselves.
+
+    `holds` may say that a formula surely holds. It is asked whether the limits of a sum are in order.
+    """
+
+    def __init__(self, holds: Callable[[Term], bool] = lambda formula: False) -> None:
+        self.holds = holds
+        self.variables: dict[str, Term] = {}
+        self.assumptions: list[Term] = []
+        self.symbols: dict[Term, Any] = {}
+        self._bound: dict[Any, Term] = {}
+        self._ranges: list[tuple[Term, Term]] = []  # each bound variable, and where it lies
+
+    def read(self, given: Any) -> Term:
+        if isinstance(given, int | Fraction) and not isinstance(given, bool):
+            return _rational(Fraction(given))
+        if isinstance(given, float):
+            given = sympy.Float(given)
+        if not isinstance(given, sympy.Basic):
+            raise InputError(f"a {type(given).__name__} is not a SymPy expression")
+        if given.is_Rational:
+            return _rational(Fraction(int(given.p), int(given.q)))
+        if given.is_Float:
+            return _float(given)
+        if given.is_Symbol:
+            return self._bound.get(given) or self._free(given)
+        if not given.args and given in _CONSTANTS:
+            return _CONSTANTS[given]
+        if given.is_Add:
+            return self._sum(given.args)
+        if given.is_Mul:
+            return self._product(given.args)
+        if given.is_Pow:
+            return self._product([given]) if _is_divisor(given) else self._power(*given.args)
+        if isinstance(given, sympy.Sum | sympy.Product | sympy.Integral):
+            return self._ranged(given, given.limits)
+        if isinstance(given, sympy.Limit) and given.args[2] is sympy.oo and not given.args[1].is_integer:
+            with self._binding(given.args[1], "real", given) as x:
+                return app("limit", x, self._number(given.args[0]))
+        if isinstance(given, AppliedUndef):
+            return self._call(given)
+        if isinstance(given, Opaque):
+            return self._opaque(given)
+        if isinstance(given, sympy.UnevaluatedExpr):
+            return self.read(given.args[0])
+        if type(given) not in _OPERATORS:
+            what = type(given).__name__ if given.args else str(given)
+            raise InputError(f"pacsym has no {what}", hint="docs/language.md lists its functions")
+        op = _OPERATORS[type(given)]
+        args = [(self._formula if op in CONNECTIVES else self._number)(arg) for arg in given.args]
+        if len(args) == 1 and op in ("min", "max", "and", "or"):
+            return args[0]
+        return app("logb" if op == "log" and len(args) == 2 else op, *args)
+
+    def _number(self, given: Any) -> Term:
+        term = self.read(given)
+        if term.is_formula:
+            raise InputError(f"{given} is a formula, where a number is needed")
+        return term
+
+    def _formula(self, given: Any) -> Term:
+        term = self.read(given)
+        if not term.is_formula:
+            raise InputError(f"{given} is a number, where a formula is needed", hint="compare it with 0")
+        return term
+
+    def _free(self, symbol: Any) -> Term:
+        sort = _SORTS.get(type(symbol), "int" if symbol.is_integer else "real")
+        variable = var(symbol.name, sort)
+        if symbol == sympy.Symbol(symbol.name) and symbol.name in self.variables:
+            # A plain symbol says nothing of its sort, so it takes the one declared.
+            variable = var(symbol.name, self.variables[symbol.name].sort)
+        facts = _assumed_of(symbol, variable)
+        self._register(symbol, variable)
+        self.assumptions += [fact for fact in facts if fact not in self.assumptions]
+        return variable
+
+    def _register(self, symbol: Any, variable: Term) -> None:
+        if self.variables.setdefault(variable.name, variable) is not variable:
+            cause = f"{variable.name} is used with two different sorts"
+            raise InputError(cause, hint="declare it once, and in the same way for text and for SymPy")
+        if self.symbols.setdefault(variable, symbol) != symbol:
+            hint = "SymPy tells them apart by their assumptions; create the symbol once"
+            raise InputError(f"two different symbols are named {variable.name}", hint=hint)
+
+    def _call(self, applied: Any) -> Term:
+        function = applied.func
+        sort = "int" if applied.is_integer else "real"
+        unknown = var(function.name, *getattr(function, "signature", (sort, ("real",) * len(applied.args))))
+        if not applied.args or _unstated(
+            dict(function.default_assumptions), {"integer": sort == "int" or None}
+        ):
+            hint = "give it arguments, and no assumption but real=True or integer=True"
+            raise InputError(f"cannot read the function {function.name}", hint=hint)
+        self._register(function, unknown)
+        args = [self._number(arg) for arg in applied.args]
+        if any(
+            sort == "int" and not arg.is_integer for sort, arg in zip(unknown.parameters, args, strict=True)
+        ):
+            raise InputError(f"{function.name} takes integers, which {applied} does not give it")
+        return app("call", unknown, *args)
+
+    def _sum(self, summands: Any) -> Term:
+        # SymPy puts -x before 1 in 1 - x.
+        first = next((n for n, summand in enumerate(summands) if not _is_negated(summand)), 0)
+        total = self._number(summands[first])
+        for summand in (*summands[:first], *summands[first + 1 :]):
+            if _is_negated(summand):
+                factor, *others = summand.args or [summand]
+                total -= self._product([-factor, *others])
+            else:
+                total += self._number(summand)
+        return total
+
+    def _product(self, factors: Any) -> Term:
+        top, bottom, negated = [], [], False
+        for n, factor in enumerate(factors):
+            if n == 0 and factor.is_Rational:
+                negated = bool(factor < 0)
+                top += [num(abs(int(factor.p)))] * (abs(factor.p) != 1)
+                bottom += [num(int(factor.q))] * (factor.q != 1)
+            elif _is_divisor(factor):
+                bottom.append(self._power(factor.base, -factor.exp))
+            else:
+                top.append(self._number(factor))
+        top = top or [ONE]
+        product = reduce(Term.__mul__, top[1:], -top[0] if negated else top[0])
+        return product / reduce(Term.__mul__, bottom) if bottom else product
+
+    def _power(self, base: Any, exponent: Any) -> Term:
+        if exponent is sympy.S.One:
+            return self._number(base)
+        if exponent is sympy.S.Half:
+            return app("sqrt", self._number(base))
+        return self._number(base) ** self._number(exponent)
+
+    @contextmanager
+    def _binding(self, symbol: Any, sort: str, within: Any) -> Iterator[Term]:
+        if not symbol.is_Symbol:
+            raise InputError(f"{symbol} is not a symbol, so nothing can range over it")
+        others = [var(other.name) for other in within.atoms(sympy.Symbol) if other != symbol]
+        outer = self._bound
+        self._bound = {**outer, symbol: fresh(var(symbol.name, sort), *others, *outer.values())}
+        self._ranges.append((self._bound[symbol], TRUE))
+        try:
+            yield self._bound[symbol]
+        finally:
+            self._ranges.pop()
+            self._bound = outer
+
+    def _ranged(self, given: Any, limits: Any) -> Term:
+        if not limits:
+            return self._number(given.function)
+        if len(limits[-1]) != 3:
+            raise InputError(f"{given} needs both of its limits")
+        symbol, start, end = limits[-1]
+        op = (
+            "sum"
+            if isinstance(given, sympy.Sum)
+            else "prod"
+            if isinstance(given, sympy.Product)
+            else "integral"
+        )
+        low = -INFINITY if start == -sympy.oo and op == "integral" else self._number(start)
+        high = INFINITY if end is sympy.oo and op != "prod" else self._number(end)
+        last = high if op == "integral" else self._last_in_order(start, end, low, high)
+        with self._binding(symbol, "real" if op == "integral" else "int", given) as index:
+            # A reversed sum ranges elsewhere, so only one in order tells its body where the index lies.
+            if last is not None and op != "integral" and index not in low.free | last.free:
+                self._ranges[-1] = index, in_range(index, low, last)
+            body = self._ranged(given, limits[:-1])
+        if last is not None:
+            return app(op, index, body, low, last)
+        # With high < low - 1, SymPy means the opposite of the sum from high + 1 to low - 1.
+        forward, backward = app(op, index, body, low, high), app(op, index, body, high + 1, low - 1)
+        return forward - backward if op == "sum" else forward / backward
+
+    def _last_in_order(self, start: Any, end: Any, low: Term, high: Term) -> Term | None:
+        """The upper limit to write, if the limits are surely not reversed."""
+        if high is INFINITY:
+            return high
+        just_below = start - 1 if start.is_Integer else sympy.Add(start, -1, evaluate=False)
+        if isinstance(end, sympy.Max) and just_below in end.args and len(end.args) <= 2:
+            return high.args[1 - end.args.index(just_below)] if len(end.args) == 2 else high
+        # What a bound symbol assumes of itself is not stated anywhere, so it must not count.
+        plain = {symbol: sympy.Dummy(real=True) for symbol in self._bound}
+        if (end - start + 1).xreplace(plain).is_nonnegative:
+            return high
+        in_order = le(low - 1, high)
+        for index, guard in reversed(self._ranges):
+            in_order = forall(index, implies(guard, in_order))
+        return high if self.holds(in_order) else None
+
+    def _opaque(self, given: Any) -> Term:
+        args = given.args[1:]
+        if given.op == "event":
+            return self.read(args[0])
+        if given.op not in BINDERS:
+            return app(given.op, *map(self.read, args))
+        end = 1 + BINDERS[given.op]
+        limits = {sympy.oo: INFINITY, -sympy.oo: -INFINITY}
+        outside = [limits.get(arg) or self.read(arg) for arg in args[end:]]
+        with self._binding(args[0], "int" if args[0].is_integer else "real", given) as bound:
+            return app(given.op, bound, *map(self.read, args[1:end]), *outside)
+
+
+def _is_negated(summand: Any) -> bool:
+    factor = summand.args[0] if summand.is_Mul else summand
+    return bool((factor.is_Rational or factor.is_Float) and factor < 0)
+
+
+def _is_divisor(factor: Any) -> bool:
+    return bool(factor.is_Pow and factor.exp.is_Rational and factor.exp < 0)
+
+
+def _rational(value: Fraction) -> Term:
+    """As the reader would build it."""
+    top = -num(-value.numerator) if value < 0 else num(value.numerator)
+    return top if value.denominator == 1 else top / value.denominator
+
+
+def _float(given: Any) -> Term:
+    # Text made by SymPy from a number, so that nothing of the user's is parsed.
+    decimal = Decimal(str(sympy.Float(given, 15)))
+    if abs(decimal.adjusted()) > _MAX_FLOAT_EXPONENT:
+        raise InputError(f"the float {given} is too large or too small", hint="write it as a power of 10")
+    digits = len(decimal.normalize().as_tuple().digits)
+    value = Fraction(decimal)
+    if digits > MAX_FLOAT_DIGITS or sympy.Float(sympy.Rational(value), precision=given._prec) != given:
+        cause = (
+            f"the float {sympy.Float(given, 17)} looks rounded, as it has more than {MAX_FLOAT_DIGITS} digits"
+        )
+        raise InputError(cause, hint="write an exact number, such as Rational(1, 3)")
+    return -num(-value) if value < 0 else num(value)
+
+
+def _unstated(assumed: dict[str, bool], stated: dict[str, bool | None]) -> list[str]:
+    """The assumptions that do not follow from being real and from those stated."""
+    facts = {name: value for name, value in stated.items() if value is not None}
+    implied = sympy.Dummy(real=True, **facts).assumptions0
+    if assumed.get("complex") and not assumed.get("real"):
+        return ["complex=True"]
+    beyond = [name for name in sorted(assumed) if implied.get(name) != assumed[name]]
+    # The one that the user wrote implies the others.
+    beyond.sort(key=lambda name: -len(sympy.Dummy(**{name: assumed[name]}).assumptions0))
+    return [f"{name}={assumed[name]}" for name in beyond]
+
+
+def _assumed_of(symbol: Any, variable: Term) -> list[Term]:
+    stated = {name: symbol.assumptions0.get(name) for name in _STATED}
+    signs = tuple(stated[name] is not False for name in _STATED[:3])
+    never_real = not any(signs) or symbol.is_real is False
+    if beyond := ["real=False"] if never_real else _unstated(symbol.assumptions0, stated):
+        hint = "a symbol may be real, integer, even, odd or of a known sign; state the rest as assumptions"
+        raise InputError(f"cannot state {beyond[0]} of the symbol {symbol.name}", hint=hint)
+    facts = [] if all(signs) else [app(_SIGNS[signs[0], signs[1], signs[2]], variable, 0)]
+    if stated["integer"] is False:
+        return [*facts, ne(variable, app("floor", variable))]
+    remainder = variable - 2 * app("floor", variable / 2)
+    if stated["even"] or stated["odd"]:
+        return [*facts, eq(remainder, 1 if stated["odd"] else 0)]
+    return facts + [ne(remainder, n) for n, parity in enumerate(("even", "odd")) if stated[parity] is False]

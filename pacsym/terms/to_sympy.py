@@ -1,0 +1,101 @@
+"""Terms as SymPy expressions. Nothing is evaluated, so `x/x` keeps its domain."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+import sympy
+from sympy.core.symbol import Str
+
+from pacsym.terms.sympy_forms import COUNTERPARTS, Event, OpaqueFormula, OpaqueNumber, RandomVariable
+from pacsym.terms.term import BINDERS, INFINITY, Term
+
+_CONSTANTS = {"e": sympy.E, "pi": sympy.pi, "oo": sympy.oo}
+_RANGED = {"sum": sympy.Sum, "series": sympy.Sum, "prod": sympy.Product}
+_INTEGRALS = ("integral", "tail_integral")
+
+
+def to_sympy(term: Term, symbols: Mapping[Term, Any] | None = None) -> Any:
+    """An expression with the same value wherever the term has one. Call `.doit()` to let SymPy evaluate it.
+
+    A variable that `symbols` lacks becomes a real or integer `Symbol`. Definitions are expanded.
+    """
+    if term.op == "defined":
+        return to_sympy(term.args[0], symbols)
+    if term.op == "var":
+        return symbols[term] if symbols and term in symbols else _variable(term)
+    if term is -INFINITY:
+        return -sympy.oo
+    end = 1 + BINDERS[term.op] if term.op in BINDERS else 0
+    inner = {v: symbol for v, symbol in symbols.items() if v is not term.args[0]} if symbols and end else None
+    args = [to_sympy(arg, inner if n < end else symbols) for n, arg in enumerate(term.args)]
+    match term.op, args:
+        case "num", _:
+            return sympy.Rational(term.value.numerator, term.value.denominator)
+        case "e" | "pi" | "oo", _:
+            return _CONSTANTS[term.op]
+        case "+", _:
+            return sympy.Add(*args, evaluate=False)
+        case "-", (left, right):
+            return sympy.Add(left, _negative(right), evaluate=False)
+        case "neg", (x,):
+            return _negative(x)
+        case "*", _:
+            return sympy.Mul(*args, evaluate=False)
+        case "/", (left, right):
+            return _quotient(left, right)
+        case "^", _:
+            return sympy.Pow(*args, evaluate=False)
+        case "sqrt", (x,):
+            return sympy.Pow(x, sympy.S.Half, evaluate=False)
+        case "log2" | "logb", (x, *base):
+            return _quotient(sympy.log(x, evaluate=False), sympy.log(*base or [2], evaluate=False))
+        case "and" | "or", []:
+            return sympy.true if term.op == "and" else sympy.false
+        case op, _ if op in COUNTERPARTS:
+            return COUNTERPARTS[op](*args, evaluate=False)
+        case op, (index, body, low, *high) if op in _RANGED:
+            return _with_limits(_RANGED[op], body, index, low, _not_reversed(low, *high or [sympy.oo]))
+        case op, (x, body, low, *high) if op in _INTEGRALS:
+            return _with_limits(sympy.Integral, body, x, low, *high or [sympy.oo])
+        case "limit", (x, body):
+            return sympy.Limit(body, x, sympy.oo)
+        case "call", (function, *arguments):
+            applied = function(*arguments)
+            return OpaqueFormula(Str("event"), applied) if term.is_formula else applied
+    return (OpaqueFormula if term.is_formula else OpaqueNumber)(Str(term.op), *args)
+
+
+def _variable(variable: Term) -> Any:
+    kind = {"integer": True} if variable.sort == "int" else {"real": True}
+    if variable.parameters:
+        return sympy.Function(variable.name, signature=(variable.sort, variable.parameters), **kind)
+    if variable.sort == "event":
+        return Event(variable.name)
+    return (RandomVariable if variable.sort == "random" else sympy.Symbol)(variable.name, **kind)
+
+
+def _negative(x: Any) -> Any:
+    return -x if x.is_Rational else sympy.Mul(-1, x, evaluate=False)
+
+
+def _quotient(top: Any, bottom: Any) -> Any:
+    if top.is_Integer and bottom.is_Integer and bottom:
+        return top / bottom
+    inverse = sympy.Pow(bottom, -1, evaluate=False)
+    return inverse if top is sympy.S.One else sympy.Mul(top, inverse, evaluate=False)
+
+
+def _not_reversed(low: Any, high: Any) -> Any:
+    """Our sum is empty when high < low - 1, where SymPy's changes sign."""
+    if high is sympy.oo or (low.is_Integer and high.is_Integer and high >= low - 1):
+        return high
+    return sympy.Max(high, low - 1 if low.is_Integer else sympy.Add(low, -1, evaluate=False), evaluate=False)
+
+
+def _with_limits(kind: Any, body: Any, *limits: Any) -> Any:
+    # These constructors have no `evaluate=False`, and multiply the body by 1, which would turn x/x into 1.
+    built = sympy.Expr.__new__(kind, body, sympy.Tuple(*limits))
+    built.is_commutative = True
+    return built
