@@ -1,4 +1,4 @@
-"""What the checker finds out about a claim, a step and a whole result. Importing this module is cheap."""
+"""What the checker finds out about a claim, a step and a whole result."""
 
 from __future__ import annotations
 
@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
-from pacsym.errors import Place
+from pacsym.checker.supports import Support as Support
 from pacsym.language.document import Block, Run, Step
+from pacsym.search.witnesses.findings import Witness as Witness
 from pacsym.terms.claim import Claim
 from pacsym.terms.term import Term
 
@@ -39,18 +40,6 @@ def status_of(verdict: Verdict) -> Status:
 
 
 @dataclass(frozen=True)
-class Witness:
-    """A point at which a claim was evaluated."""
-
-    values: dict[str, str]  # each variable's exact value, such as "3/7"
-    relation: Term | None = None  # the link of the claim whose sides are `left` and `right`
-    left: str = ""
-    right: str = ""
-    undefined_part: Term | None = None
-    table: tuple[dict[str, str], ...] = ()  # a probability table: a row an outcome, keyed by column heading
-
-
-@dataclass(frozen=True)
 class Outcome:
     """The verdict on one claim, with its evidence."""
 
@@ -77,6 +66,7 @@ class StepResult:
     outcome: Outcome
     claim: Claim | None = None  # None if the step could not be read
     known: tuple[Term, ...] = ()  # the facts proved before it that it was offered
+    supports: tuple[Support, ...] = ()  # one for each of `outcome.lemmas`
 
     @property
     def verdict(self) -> Verdict:
@@ -99,16 +89,6 @@ class RunResult:
 
 
 @dataclass(frozen=True)
-class Support:
-    """Something that a result depends on."""
-
-    kind: str  # axiom, theorem, cited or checked
-    name: str
-    place: Place
-    source: str = ""
-
-
-@dataclass(frozen=True)
 class Result:
     """The verdict on a theorem, an erratum, a cited result or a checked one."""
 
@@ -117,7 +97,7 @@ class Result:
     status: Status
     steps: tuple[StepResult, ...] = ()
     runs: tuple[RunResult, ...] = ()
-    supports: tuple[Support, ...] = ()  # all that it depends on, directly or not
+    supports: tuple[Support, ...] = ()  # what it uses, and the cited and checked results behind those
     assumes_means: bool = False
     notes: tuple[str, ...] = ()  # sentences for the reader, such as why the status is not the verdict's
 

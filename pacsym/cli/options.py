@@ -2,10 +2,17 @@
 
 from __future__ import annotations
 
+import math
+import os
+import sys
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+from pacsym.checker.settings import Settings
+from pacsym.errors import InputError, Place
 
 if TYPE_CHECKING:
     from pacsym.checker.verdicts import Status
@@ -35,6 +42,19 @@ Integers = Annotated[
 Assume = Annotated[
     list[str] | None, typer.Option("--assume", metavar="REL", help="An assumption. May be repeated.")
 ]
+Paths = Annotated[
+    list[Path] | None,
+    typer.Argument(metavar="[PATH]...", help="Files or folders. With none, the shipped derivations."),
+]
+Jobs = Annotated[
+    int | None, typer.Option("--jobs", min=1, max=256, help="Worker processes. By default, one a core.")
+]
+Timeout = Annotated[
+    float, typer.Option("--timeout", metavar="SECONDS", help="A step that takes longer is open.")
+]
+NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write cached certificates.")]
+Lemmas = Annotated[bool, typer.Option("--lemmas", help="List what each proved step used.")]
+Encoding = Annotated[str, typer.Option("--encoding", help="Of .tex and .md files, such as latin-1.")]
 
 
 def integer_sorts(integers: Sequence[str] | None) -> dict[str, str]:
@@ -45,3 +65,23 @@ def integer_sorts(integers: Sequence[str] | None) -> dict[str, str]:
 def exit_code(statuses: Iterable[Status]) -> int:
     seen = set(statuses)
     return FAILED if "failed" in seen else OPEN if "open" in seen else PASSED
+
+
+def settings(jobs: int | None, timeout: float, no_cache: bool) -> Settings:
+    if not 0 < timeout < math.inf:
+        raise InputError("--timeout must be a positive number of seconds")
+    return Settings(jobs=jobs, timeout=timeout, cache=not no_cache, keep_proofs=False)
+
+
+def use_colour() -> bool:
+    return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def refuse_to_overwrite(output: Path | None, inputs: Iterable[Path]) -> None:
+    """A forgotten file name must not cost the user a source, as in `check --html a.deriv b.deriv`."""
+    if output is None:
+        return
+    if output.is_dir():
+        raise InputError("this is a folder", Place(str(output)), "name a file to write")
+    if output.suffix.lower() in (".deriv", ".tex", ".md") or output.resolve() in map(Path.resolve, inputs):
+        raise InputError("this names a source, which is not to be overwritten", Place(str(output)))

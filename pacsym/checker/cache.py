@@ -1,0 +1,152 @@
+"""Keeps certificates and witnesses between runs, a file each, named by what was asked.
+
+Nothing read here is trusted: a certificate goes through the kernel again, and a witness is evaluated again.
+So a damaged file, a clash of names or a second run at the same time costs a new search and nothing else.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_cache_path
+
+from pacsym.checker.proving import Context, submit
+from pacsym.checker.verdicts import Outcome
+from pacsym.errors import InputError
+from pacsym.files import read_text, write_whole
+from pacsym.kernel.grammar import check_value
+from pacsym.kernel.storage import dump_proof, dump_terms, load_proof, load_terms
+from pacsym.numeric.exact import Undefined, truth
+from pacsym.numeric.points import Outcome as Possibility
+from pacsym.numeric.points import Point, Setting, Table, World
+from pacsym.search.witnesses.describing import describe
+from pacsym.search.witnesses.goals import open_goal
+from pacsym.terms.claim import LIBRARY_PREFIX, Claim
+from pacsym.terms.core import core
+from pacsym.terms.substitution import fits
+from pacsym.terms.term import FALSE, Term, free_variables
+
+VARIABLE = "PACSYM_CACHE_DIR"
+_MAX_ENTRY = 20_000_000
+
+
+def path_of(claim: Claim, context: Context) -> Path:
+    """The library is left out of the name: what a certificate uses of it is checked on each replay."""
+    own = [(key, lemma) for key, lemma in context.lemmas.items() if not key.startswith(LIBRARY_PREFIX)]
+    asked = (
+        [(key, [term.digest for term in (*c.assumptions, c.goal)]) for key, c in [("", claim), *own]],
+        [fact.digest for fact in context.known],
+        context.hints,
+        context.effort,
+    )
+    name = hashlib.sha256(ascii(asked).encode()).hexdigest()[:32]
+    folder = Path(os.environ.get(VARIABLE) or user_cache_path("pacsym", appauthor=False))
+    return folder / "v1" / name[:2] / f"{name[2:]}.json"
+
+
+def recall(path: Path, claim: Claim, context: Context) -> Outcome | None:
+    """The outcome that the stored evidence establishes, if it does."""
+    try:
+        entry = json.loads(read_text(path, limit=_MAX_ENTRY))
+        if "world" in entry:
+            return _confirmed(claim, entry["world"])
+        proof = load_proof(entry["proof"])
+        if entry["verdict"] == "vacuous":
+            outcome = submit(Claim(claim.assumptions, FALSE), proof, replace(context, known=()))
+            return replace(outcome, verdict="vacuous") if outcome.proof else None
+        outcome = submit(claim, proof, context)
+        return outcome if outcome.proof else None
+    except Exception:  # a damaged file may fail in any way
+        return None
+
+
+def remember(path: Path, outcome: Outcome) -> None:
+    entry: dict[str, Any] = {"verdict": outcome.verdict}
+    with suppress(InputError, ValueError):  # the folder is not writable, or a number is too long to print
+        if outcome.proof:
+            entry["proof"] = dump_proof(outcome.proof)
+        elif outcome.witness:
+            entry["world"] = _dump_world(outcome.witness.world)
+        else:
+            return
+        write_whole(path, json.dumps(entry, separators=(",", ":")).encode())
+
+
+def _confirmed(claim: Claim, saved: Any) -> Outcome | None:
+    opened, goal = open_goal(claim.goal, claim.assumptions)
+    world = _load_world(saved, free_variables(*claim.assumptions, opened))
+    if not all(truth(assumption, world.values, world.outcomes) for assumption in claim.assumptions):
+        return None
+    try:
+        fails = truth(goal, world.values, world.outcomes) is False
+    except Undefined:
+        return Outcome("undefined", witness=describe(goal, opened, world))
+    return Outcome("refuted", witness=describe(goal, opened, world)) if fails else None
+
+
+def _dump_world(world: World) -> dict[str, Any]:
+    outcomes = [[_dump_number(outcome.weight), _dump_point(outcome.values)] for outcome in world.outcomes]
+    return {"values": _dump_point(world.values), "outcomes": outcomes}
+
+
+def _dump_number(number: Fraction) -> list[int]:
+    return [number.numerator, number.denominator]
+
+
+def _dump_point(point: Point) -> dict[str, Any]:
+    return {variable.name: _dump_setting(setting) for variable, setting in point.items()}
+
+
+def _dump_setting(setting: Setting) -> Any:
+    if isinstance(setting, Term):
+        return {"term": dump_terms([setting])}
+    if isinstance(setting, Table):
+        entries = [[*map(_dump_number, (*arguments, value))] for arguments, value in setting.entries.items()]
+        return {"entries": entries, "default": _dump_number(setting.default)}
+    return _dump_number(setting)
+
+
+def _load_world(saved: Any, free: list[Term]) -> World:
+    variables = {variable.name: variable for variable in free}
+    outcomes = tuple(
+        Possibility(Fraction(*weight), _load_point(values, variables)) for weight, values in saved["outcomes"]
+    )
+    weights = [outcome.weight for outcome in outcomes]
+    if weights and (sum(weights) != 1 or min(weights) < 0):
+        raise ValueError("the weights are no probability")
+    if any(not variable.is_random for outcome in outcomes for variable in outcome.values):
+        raise ValueError("a constant depends on the outcome")
+    return World(_load_point(saved["values"], variables), outcomes)
+
+
+def _load_point(saved: Any, variables: Mapping[str, Term]) -> Point:
+    return {variables[name]: _load_setting(setting, variables[name]) for name, setting in saved.items()}
+
+
+def _load_setting(saved: Any, variable: Term) -> Setting:
+    def value(pair: Any) -> Fraction:
+        number = Fraction(*pair)
+        if (variable.sort == "int" and number.denominator != 1) or (
+            variable.sort == "event" and number not in (0, 1)
+        ):
+            raise ValueError("the value is not of the variable's sort")
+        return number
+
+    if isinstance(saved, list):
+        return value(saved)
+    if "entries" in saved:
+        entries = {tuple(Fraction(*pair) for pair in row[:-1]): value(row[-1]) for row in saved["entries"]}
+        return Table(entries, value(saved["default"]))
+    (term,) = load_terms(saved["term"])
+    check_value(core(term))
+    if not fits(variable, term):
+        raise ValueError("the value is not of the variable's sort")
+    return term

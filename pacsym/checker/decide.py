@@ -1,0 +1,81 @@
+"""The one road from a claim to its verdict."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from pacsym.checker.proving import Context, cross_check, try_to_prove
+from pacsym.checker.suggestions import missing_hypotheses
+from pacsym.checker.verdicts import Outcome
+from pacsym.language.lemmas import library_lemmas
+from pacsym.search.refuter import refute
+from pacsym.terms.claim import Claim, Hint
+from pacsym.terms.term import FALSE, Term
+
+
+def decide(
+    claim: Claim,
+    *,
+    lemmas: Mapping[str, Claim] | None = None,
+    known: Sequence[Term] = (),
+    hints: Sequence[Hint] = (),
+    effort: float = 1.0,
+    suggest: bool = False,
+) -> Outcome:
+    """The verdict on a claim, in this process. `tasks.decide_each` adds a wall-clock backstop.
+
+    `lemmas` are the library's unless given. `known` are steps already proved under the same assumptions. With
+    `suggest`, a claim that fails comes with a hypothesis that mends it, if a simple one does.
+    """
+    start = time.perf_counter()
+    context = Context(library_lemmas() if lemmas is None else lemmas, tuple(known), tuple(hints), effort)
+    try:
+        outcome = _decide(claim, context)
+    except RecursionError:
+        outcome = Outcome("open", reason="it is nested too deeply")
+    if suggest and outcome.witness:
+        outcome = replace(outcome, suggestion=missing_hypotheses(claim, outcome.witness, context))
+    return replace(outcome, seconds=time.perf_counter() - start)
+
+
+def look_for_fault(claim: Claim) -> Outcome:
+    """The verdict on a cited statement. A slip in copying it must not become a lemma."""
+    findings = refute(claim, thorough=False)
+    if findings.refutation:
+        return Outcome("refuted", witness=findings.refutation)
+    return Outcome("undefined", witness=findings.undefined) if findings.undefined else Outcome("cited")
+
+
+def _decide(claim: Claim, context: Context) -> Outcome:
+    quick = refute(claim, thorough=False)
+    if quick.refutation:
+        return Outcome("refuted", witness=quick.refutation)
+
+    if quick.undefined:  # the refuter has then looked thoroughly for a refutation
+        return Outcome("undefined", witness=quick.undefined)
+    if claim.assumptions and not quick.satisfiable:
+        vacuous = _contradiction(claim.assumptions, tuple(context.lemmas.items()), context.effort)
+        if vacuous.proof:
+            cross_check(Claim(claim.assumptions, FALSE), quick.points)
+            return replace(vacuous, verdict="vacuous")
+    attempt = try_to_prove(claim, context)
+    if attempt.proof:
+        cross_check(claim, quick.points)
+        return attempt
+
+    thorough = refute(claim, thorough=True)
+    if thorough.refutation:
+        return Outcome("refuted", witness=thorough.refutation)
+    if thorough.undefined:
+        return Outcome("undefined", witness=thorough.undefined)
+    return replace(attempt, points_tried=thorough.points_tried, tightest=thorough.tightest)
+
+
+@lru_cache(maxsize=16)  # the steps of a theorem share their assumptions
+def _contradiction(
+    assumptions: tuple[Term, ...], lemmas: tuple[tuple[str, Claim], ...], effort: float
+) -> Outcome:
+    return try_to_prove(Claim(assumptions, FALSE), Context(dict(lemmas), effort=effort))

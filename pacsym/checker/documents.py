@@ -1,0 +1,170 @@
+"""Checks whole documents: from the answers about their steps to a result for each block."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pacsym.checker.plan import Entry, plan, unknown_name
+from pacsym.checker.pool import GaveUp
+from pacsym.checker.settings import DEFAULTS, Progress, Settings
+from pacsym.checker.supports import closure, library_support, support_of
+from pacsym.checker.tasks import StepTask
+from pacsym.checker.verdicts import (
+    Outcome,
+    Result,
+    RunResult,
+    Status,
+    StepResult,
+    Support,
+    Verdict,
+    status_of,
+    worst,
+)
+from pacsym.checker.walk import Line, walk
+from pacsym.language.document import Block, Document, Run, Step
+from pacsym.language.lemmas import library_lemmas
+from pacsym.language.reader import library_documents
+from pacsym.models.checks import CheckOutcome, check_names
+
+_STATUSES: tuple[Status, ...] = ("passed", "open", "failed")
+
+
+def check_documents(
+    documents: Sequence[Document], settings: Settings = DEFAULTS, progress: Progress | None = None
+) -> list[Result]:
+    """A result for each block of the documents. The files that they use are checked too, as far as needed."""
+    return check_with_used(documents, settings, progress)[0]
+
+
+def check_with_used(
+    documents: Sequence[Document], settings: Settings = DEFAULTS, progress: Progress | None = None
+) -> tuple[list[Result], list[Result]]:
+    """The results of the documents; and those with the results of the files that they use, lemmas first."""
+    return _check(plan(documents), settings, progress)
+
+
+def trace(
+    block: Block,
+    documents: Sequence[Document],
+    settings: Settings = DEFAULTS,
+    progress: Progress | None = None,
+) -> tuple[Result, list[Support], Status]:
+    """One block's result, all that it depends on down to the axioms, and the worst status among these."""
+    entries = plan([*documents, *library_documents()], only=block)
+    results = _check(entries, settings, progress)[1]
+    result = next(result for result in results if result.block is block)
+    # A file may be named by two paths, so the library's places are taken from one reading of it.
+    known_as = {
+        library_support(entry.key) if entry.in_library else support_of(entry.block): other
+        for entry, other in zip(entries, results, strict=True)
+    }
+    supports = closure(result.supports, {support: other.supports for support, other in known_as.items()})
+    behind = [known_as[support].status for support in supports if support in known_as]
+    return result, supports, max([result.status, *behind], key=_STATUSES.index)
+
+
+def _check(
+    entries: list[Entry], settings: Settings, progress: Progress | None
+) -> tuple[list[Result], list[Result]]:
+    for run in (run for entry in entries for run in entry.block.runs):
+        if run.check not in check_names():
+            listed = "docs/finite-checks.md lists them"
+            raise unknown_name("finite check", run.check, check_names(), run.place, listed)
+    library_lemmas()  # read once, before there are workers
+    results: list[Result] = []
+    library: dict[str, Result] = {}
+    for entry, lines in zip(entries, walk(entries, settings, progress), strict=True):
+        results.append(_result(entry, lines, entries, results, library))
+        if entry.in_library:
+            library[entry.key] = results[-1]
+    results = [_with_repairs(result, entry, results) for entry, result in zip(entries, results, strict=True)]
+    return [result for entry, result in zip(entries, results, strict=True) if entry.listed], results
+
+
+def _result(
+    entry: Entry, lines: list[Line], entries: list[Entry], earlier: list[Result], library: dict[str, Result]
+) -> Result:
+    block = entry.block
+    steps, runs, notes = [], [], []
+    used = [earlier[other.index] for other in entry.modelled_on]
+    for line in lines:
+        if isinstance(line.part, Run):
+            runs.append(_run_result(line.part, line))
+        elif isinstance(line.part, Step):
+            offered = line.task.lemmas if isinstance(line.task, StepTask) else ()
+            checked = {entries[index].key: earlier[index] for index in offered}
+            step = _step_result(line.part, line, checked)
+            steps.append(step)
+            used += filter(None, (checked.get(key) or library.get(key) for key in step.outcome.lemmas))
+            if status_of(step.verdict) == "open":
+                notes += _unusable(entry, line.position, lines, earlier)
+
+    verdicts: list[Verdict] = [step.verdict for step in steps] + [run.verdict for run in runs]
+    verdict = worst([*verdicts, "cited"] if block.kind == "cited" else verdicts)
+    status = status_of(verdict)
+    if block.kind == "erratum":
+        status = "passed" if verdict in ("refuted", "undefined") else "open" if status == "open" else "failed"
+        if status != "passed":
+            notes.append(f"an erratum must be refuted or undefined, but this one is {verdict}")
+    for other in dict.fromkeys(entry.modelled_on):
+        if earlier[other.index].status != "passed":
+            status = max(status, earlier[other.index].status, key=_STATUSES.index)
+            notes.append(f"it assumes what {other.block.name} says, which did not pass")
+
+    supports: list[Support] = [support_of(other.block) for other in entry.modelled_on]
+    supports += [support for step in steps for support in step.supports]
+    supports += [
+        behind for result in used for behind in result.supports if behind.kind in ("cited", "checked")
+    ]
+    return Result(
+        block,
+        verdict,
+        status,
+        tuple(steps),
+        tuple(runs),
+        tuple(dict.fromkeys(supports)),
+        assumes_means=any(step.outcome.assumes_means for step in steps),
+        notes=tuple(dict.fromkeys(notes)),
+    )
+
+
+def _step_result(step: Step, line: Line, offered: dict[str, Result]) -> StepResult:
+    if not isinstance(line.task, StepTask):
+        return StepResult(step, Outcome("unread", reason=step.unread))
+    outcome = line.answer
+    if isinstance(outcome, GaveUp):
+        outcome = Outcome("cited" if line.task.cited else "open", reason=outcome.reason)
+    assert isinstance(outcome, Outcome)
+    supports = [
+        support_of(offered[key].block) if key in offered else library_support(key) for key in outcome.lemmas
+    ]
+    return StepResult(step, outcome, line.task.claim, line.task.known, tuple(supports))
+
+
+def _run_result(run: Run, line: Line) -> RunResult:
+    if isinstance(line.answer, GaveUp):
+        return RunResult(run, None, line.answer.reason)
+    assert isinstance(line.answer, CheckOutcome)
+    return RunResult(run, line.answer)
+
+
+def _unusable(entry: Entry, position: int, lines: list[Line], earlier: list[Result]) -> list[str]:
+    """Why an open step did not get what its hints name, or a lemma of another file, which is not shown."""
+    hints = entry.hints[position]
+    unseen = [other for other in entry.offered if not other.listed]
+    failed = [other.block for other in (*hints.entries, *unseen) if earlier[other.index].status != "passed"]
+    names = [f"{block.name} ({block.place.file}:{block.place.line})" for block in failed]
+    names += [entry.block.steps[have].name for have in hints.haves if not lines[have].passes]
+    return [f"{name} did not pass, so it was not used" for name in names]
+
+
+def _with_repairs(result: Result, entry: Entry, results: list[Result]) -> Result:
+    for repair in (results[other.index] for other in entry.repairs):
+        if repair.status != "passed":
+            result = replace(
+                result,
+                status=max(result.status, repair.status, key=_STATUSES.index),
+                notes=(*result.notes, f"its repair {repair.name} did not pass"),
+            )
+    return result

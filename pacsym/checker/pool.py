@@ -1,0 +1,188 @@
+"""Worker processes that can be ended one at a time.
+
+The standard pools cannot stop a single task, and a search may be stuck inside z3 or Arb, where no Python
+signal handler runs.
+"""
+
+from __future__ import annotations
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from pacsym.errors import InputError, InternalError, PacsymError
+
+Job = TypeVar("Job")
+Answer = TypeVar("Answer")
+
+MAX_EXTRA_MEMORY = 3 * 2**30
+_LONGEST_WAIT = 0.25
+
+
+@dataclass(frozen=True)
+class GaveUp:
+    """Stands for the answer to a job that did not finish."""
+
+    reason: str
+    seconds: float = 0.0
+
+
+@dataclass
+class _Worker(Generic[Job]):
+    process: BaseProcess
+    pipe: Connection
+    job: Job | None = None
+    seconds: float = 0.0
+    deadline: float = 0.0
+
+
+def default_jobs() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores, 8)
+
+
+class Pool(Generic[Job, Answer]):
+    """Applies one function to jobs. Use it in a `with`, which ends every worker.
+
+    An `InputError` or `InternalError` in a worker is raised again here. Other failures cost only their job.
+    """
+
+    def __init__(self, function: Callable[[Job], Answer], size: int | None = None) -> None:
+        self._function = function
+        self._size = size or default_jobs()
+        self._busy: list[_Worker[Job]] = []
+        self._idle: list[_Worker[Job]] = []
+
+    def __enter__(self) -> Pool[Job, Answer]:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with _interrupts_held():
+            for worker in self._busy + self._idle:
+                _end(worker)
+            self._busy, self._idle = [], []
+
+    @property
+    def has_room(self) -> bool:
+        return len(self._busy) < self._size
+
+    def submit(self, job: Job, seconds: float) -> None:
+        """Start a job, which may take this long. There must be room."""
+        with _interrupts_held():
+            worker = self._idle.pop() if self._idle else self._start()
+            self._busy.append(worker)
+        worker.job, worker.seconds, worker.deadline = job, seconds, time.monotonic() + seconds
+        with suppress(OSError):  # `collect` finds out that the worker is gone
+            worker.pipe.send((job, seconds))
+
+    def collect(self) -> list[tuple[Job, Answer | GaveUp]]:
+        """The jobs that have ended, after a short wait if none has."""
+        wait([worker.pipe for worker in self._busy], _LONGEST_WAIT)
+        ended = []
+        for worker in list(self._busy):
+            if worker.job is not None and (worker.pipe.poll() or time.monotonic() > worker.deadline):
+                ended.append((worker.job, self._answer_of(worker)))
+        return ended
+
+    def _answer_of(self, worker: _Worker[Job]) -> Answer | GaveUp:
+        answer: Answer | GaveUp | PacsymError = GaveUp(f"stopped after {worker.seconds:g} s")
+        try:
+            if worker.pipe.poll():
+                answer = worker.pipe.recv()
+        except (EOFError, OSError):
+            if time.monotonic() < worker.deadline:
+                answer = GaveUp("its worker died, perhaps for want of memory")
+        with _interrupts_held():
+            self._busy.remove(worker)
+            if isinstance(answer, GaveUp):
+                _end(worker)
+            else:
+                self._idle.append(worker)
+        if isinstance(answer, PacsymError):
+            raise answer
+        if isinstance(answer, GaveUp):
+            return GaveUp(answer.reason, time.monotonic() - worker.deadline + worker.seconds)
+        return answer
+
+    def _start(self) -> _Worker[Job]:
+        # A forked worker inherits the imports and the parsed library. Elsewhere forking is unsafe or absent.
+        context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+        ours, theirs = context.Pipe()
+        process = context.Process(target=_serve, args=(self._function, theirs), daemon=True)
+        process.start()
+        theirs.close()
+        return _Worker(process, ours)
+
+
+def _end(worker: _Worker[Any]) -> None:
+    worker.process.kill()
+    worker.process.join()
+    worker.process.close()
+    worker.pipe.close()
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Put off Ctrl-C, so that it finds every worker on the books. A new worker keeps it held."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _serve(function: Callable[[Any], object], pipe: Connection) -> None:
+    _settle_in()
+    with suppress(EOFError, OSError):
+        while True:
+            job, seconds = pipe.recv()
+            _die_after(seconds + 5)
+            try:
+                pipe.send(function(job))
+            except (InputError, InternalError) as error:
+                pipe.send(error)
+            except MemoryError:
+                pipe.send(GaveUp("it ran out of memory"))
+            except Exception as error:
+                pipe.send(GaveUp(f"pacsym failed on it ({type(error).__name__}: {str(error)[:200]})"))
+            _die_after(0)
+
+
+def _settle_in() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # FLINT reports its failures on standard output
+    threading.Thread(target=_leave_with_parent, daemon=True).start()
+    if sys.platform == "linux":
+        import resource
+
+        pages = int(Path("/proc/self/statm").read_text().split()[0])
+        limit = pages * resource.getpagesize() + MAX_EXTRA_MEMORY
+        current, most = resource.getrlimit(resource.RLIMIT_AS)
+        if current == resource.RLIM_INFINITY or limit < current:
+            resource.setrlimit(resource.RLIMIT_AS, (limit, most))
+
+
+def _leave_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _die_after(seconds: float) -> None:
+    """Have the system end this worker, should it be stuck in C with its parent killed. 0 calls that off."""
+    if sys.platform != "win32":
+        signal.signal(signal.SIGALRM, signal.SIG_DFL)
+        signal.setitimer(signal.ITIMER_REAL, min(seconds, 1e8))

@@ -1,0 +1,195 @@
+"""Checks a file of certificates with the kernel alone. Nothing in the file is taken on trust."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, TypeVar
+
+from pacsym.checker.certificates import FORMAT, VERSION
+from pacsym.checker.facts import Facts
+from pacsym.errors import InputError, PacsymError, Place
+from pacsym.files import read_text
+from pacsym.kernel import Proof, Rejected, verify
+from pacsym.kernel.grammar import check_term
+from pacsym.kernel.storage import load_proof, load_terms
+from pacsym.language.document import Assumption, Block, Step
+from pacsym.language.lemmas import as_lemma, library_lemmas
+from pacsym.terms.claim import LIBRARY_PREFIX, Claim
+from pacsym.terms.core import core
+from pacsym.terms.term import FALSE, Term, free_variables, subterms
+
+MAX_CERTIFICATES_FILE = 200_000_000
+
+Finding = Literal["proved", "cited", "open", "vacuous", "rejected"]
+_BEST_TO_WORST: tuple[Finding, ...] = ("proved", "cited", "open", "vacuous", "rejected")
+_Field = TypeVar("_Field")
+_JSON_NAMES = {str: "a string", int: "an integer", bool: "true or false", list: "a list", dict: "an object"}
+
+
+@dataclass(frozen=True)
+class ReplayedStep:
+    step: Step
+    finding: Finding
+    proof: Proof | None = None  # once the kernel has accepted it
+    reason: str = ""  # why it was rejected
+    rests_on: tuple[str, ...] = ()
+    assumes_means: bool = False
+
+
+@dataclass(frozen=True)
+class Replayed:
+    block: Block
+    steps: tuple[ReplayedStep, ...]
+    finding: Finding
+    lemma: Claim | None  # what later results may use
+
+    @property
+    def rests_on(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(name for step in self.steps for name in step.rests_on))
+
+
+def replay(path: Path) -> list[Replayed]:
+    """Check each saved step. Raises InputError if the file is not in the format."""
+    text = read_text(path, limit=MAX_CERTIFICATES_FILE)
+    try:
+        content = json.loads(text)
+    except json.JSONDecodeError as error:
+        raise InputError(
+            f"this is not JSON: {error.msg}", Place(str(path), error.lineno, error.colno)
+        ) from error
+    except (ValueError, RecursionError) as error:
+        raise InputError("it is nested too deeply, or holds too long a number", Place(str(path))) from error
+    try:
+        return replay_content(content)
+    except InputError as error:
+        raise InputError(error.cause, Place(str(path)), error.hint) from error
+
+
+def replay_content(content: object) -> list[Replayed]:
+    if not isinstance(content, dict) or content.get("format") != FORMAT:
+        raise InputError("this is not a file of certificates", hint="'check --certificates OUT' writes one")
+    if (version := _field(content, "version", int)) != VERSION:
+        raise InputError(f"the format has version {version}, and this pacsym reads version {VERSION}")
+    replayed: list[Replayed] = []
+    for position, fields in enumerate(_field(content, "results", list)):
+        try:
+            replayed.append(_replay_result(fields, replayed))
+        except InputError as error:
+            raise InputError(f"results[{position}]: {error.cause}") from error
+    return replayed
+
+
+def _field(fields: object, name: str, kind: type[_Field]) -> _Field:
+    value = fields.get(name) if isinstance(fields, dict) else None
+    if type(value) is not kind:
+        raise InputError(f"'{name}' must be {_JSON_NAMES[kind]}")
+    return value
+
+
+def _item(items: list[_Field], position: object, what: str) -> _Field:
+    if type(position) is not int or not 0 <= position < len(items):
+        raise InputError(f"{str(position)[:20]} is not the position of {what}")
+    return items[position]
+
+
+def _formula(formulas: list[Term], position: object) -> Term:
+    return _item(formulas, position, "a formula")
+
+
+def _load_formulas(value: object) -> list[Term]:
+    """The formulas with their definitions written out, so that what is printed is what was proved."""
+    try:
+        formulas = load_terms(value)
+        for formula in formulas:
+            check_term(core(formula))
+    except (PacsymError, ValueError, TypeError, IndexError, RecursionError) as error:
+        raise InputError(f"a formula is malformed: {error}") from error
+    if not all(formula.is_formula for formula in formulas):
+        raise InputError("a formula is malformed: it is a number")
+    names = [variable.name for variable in free_variables(*formulas)]
+    if len(set(names)) < len(names):
+        raise InputError("two of its variables have the same name")
+    expanded: dict[Term, Term] = {}
+    for term in subterms(*formulas):
+        if term.op == "defined":
+            expanded[term] = expanded[term.args[0]]
+        else:
+            expanded[term] = term.with_args(tuple(expanded[arg] for arg in term.args))
+    return [expanded[formula] for formula in formulas]
+
+
+def _replay_result(fields: Any, earlier: list[Replayed]) -> Replayed:
+    saved_steps = _field(fields, "steps", list)
+    if not saved_steps:
+        raise InputError("it has no step")
+    formulas = _load_formulas(fields.get("formulas"))
+    place = Place(_field(fields, "file", str))
+    block = Block(
+        "cited" if _field(fields, "cited", bool) else "theorem",
+        _field(fields, "name", str),
+        place,
+        _field(fields, "source", str),
+        assumptions=tuple(
+            Assumption(_formula(formulas, n), place) for n in _field(fields, "assumptions", list)
+        ),
+        steps=tuple(_load_step(saved, formulas, place.file) for saved in saved_steps),
+    )
+    steps = tuple(_replay_steps(block, saved_steps, formulas, earlier))
+    finding = max((step.finding for step in steps), key=_BEST_TO_WORST.index)
+    return Replayed(block, steps, finding, as_lemma(block) if finding in ("proved", "cited") else None)
+
+
+def _load_step(saved: Any, formulas: list[Term], file: str) -> Step:
+    keyword = _field(saved, "keyword", str)
+    chain = _field(saved, "chain", int)
+    if keyword not in ("have", "show", "calc") or (keyword == "calc") != (chain > 0):
+        raise InputError("a step is a 'calc' with a positive 'chain', or else a 'have' or a 'show'")
+    formula = None if saved.get("formula") is None else _formula(formulas, saved["formula"])
+    return Step(keyword, formula, Place(file, _field(saved, "line", int)), chain=chain)
+
+
+def _replay_steps(
+    block: Block, saved_steps: list[Any], formulas: list[Term], earlier: list[Replayed]
+) -> Iterator[ReplayedStep]:
+    assumptions = tuple(assumption.formula for assumption in block.assumptions)
+    facts, established = Facts(), set[Term]()
+    for step, saved in zip(block.steps, saved_steps, strict=True):
+        if step.formula is not None and block.kind == "cited":
+            replayed = ReplayedStep(step, "cited")
+        elif step.formula is None or "proof" not in saved:
+            replayed = ReplayedStep(step, "open")
+        else:
+            claim = Claim(assumptions, FALSE if _field(saved, "vacuous", bool) else step.formula)
+            known = [_formula(formulas, position) for position in _field(saved, "known", list)]
+            named = _field(saved, "lemmas", dict)
+            used = {key: _item(earlier, position, "an earlier result") for key, position in named.items()}
+            try:
+                if not established.issuperset(known):
+                    raise Rejected("it counts on a fact that no earlier step has proved")
+                replayed = _verify_step(step, claim, load_proof(saved["proof"]), known, used)
+            except Rejected as error:
+                replayed = ReplayedStep(step, "rejected", reason=str(error))
+        facts = facts.after(step.formula if replayed.finding == "proved" else None, step.chain)
+        established.update(facts.offered)
+        yield replayed
+
+
+def _verify_step(
+    step: Step, claim: Claim, proof: Proof, known: list[Term], used: dict[str, Replayed]
+) -> ReplayedStep:
+    lemmas = dict(library_lemmas())
+    for key, result in used.items():
+        if key.startswith(LIBRARY_PREFIX):
+            raise Rejected(f"it gives its own meaning to {key}")
+        if result.lemma is None:
+            raise Rejected(f"it uses {result.block.name}, which is {result.finding}")
+        lemmas[key] = result.lemma
+    accepted = verify(claim, proof, lemmas, known)
+    rests_on: list[str] = []
+    for result in filter(None, map(used.get, accepted.lemmas)):
+        rests_on += [result.block.name] if result.finding == "cited" else result.rests_on
+    finding: Finding = "proved" if claim.goal is step.formula else "vacuous"
+    return ReplayedStep(step, finding, proof, "", tuple(rests_on), accepted.assumes_means)

@@ -1,0 +1,221 @@
+"""Looks for a simple hypothesis that was left out. It is offered only once the claim is proved with it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from itertools import combinations, permutations
+
+from pacsym.checker.proving import Context, cross_check, try_to_prove
+from pacsym.checker.verdicts import Witness
+from pacsym.numeric.exact import Undefined, truth
+from pacsym.numeric.points import World
+from pacsym.search.refuter import refute
+from pacsym.terms.claim import Claim
+from pacsym.terms.core import core
+from pacsym.terms.domains import definedness
+from pacsym.terms.logic import conjuncts, eq
+from pacsym.terms.substitution import substitute
+from pacsym.terms.term import ZERO, Term, app, var
+
+MAX_REFUTATIONS = 60  # quick ones, of which a third may go on single hypotheses
+MAX_PROOFS = 5
+MAX_VARIABLES = 10
+MAX_EXTRA_BOUNDS = 3  # in a set, beyond those on signs and domains
+PROOF_EFFORT = 0.5
+
+_HALF = Fraction(1, 2)
+# Each list goes from weak to strong.
+_USUAL_BOUNDS = [(">=", 0), (">", 0), ("<=", 1), ("<", 1), (">=", 1), (">", 1), (">=", 2), ("<=", _HALF)]
+_RARER_BOUNDS = [
+    *[("<", _HALF), ("<=", Fraction(1, 3)), ("<=", Fraction(1, 4)), ("<=", 0), ("<", 0), ("!=", 0), (">", 2)],
+    *[(">=", least) for least in (3, 4, 5, 6, 7, 8, 9, 10, 16, 100)],
+]
+_NEGATIVE_BOUNDS = [(">=", -1), (">", -1)]
+
+Hypotheses = tuple[Term, ...]
+
+
+def missing_hypotheses(claim: Claim, witness: Witness, context: Context) -> Hypotheses:
+    """A few conditions that make a failed claim provable and leave its variables room, or none."""
+    numbers = [v for v in claim.variables if v.sort in ("int", "real") and not v.parameters]
+    if not 0 < len(numbers) <= MAX_VARIABLES:
+        return ()
+    whole = _wanted_as_integers(claim)
+    if not whole:
+        return _Search(claim, context, [witness.world]).run()
+    # To assume that a variable is an integer is to change its sort.
+    retyped = {variable: var(variable.name, "int") for variable in whole}
+    assumptions = tuple(substitute(assumption, retyped) for assumption in claim.assumptions)
+    known = tuple(substitute(fact, retyped) for fact in context.known)
+    search = _Search(Claim(assumptions, substitute(claim.goal, retyped)), replace(context, known=known), [])
+    found = () if (enough := search.mends(())) else search.run()
+    if not enough and not found:
+        return ()
+    restored = tuple(_renamed(bound, {new: old for old, new in retyped.items()}) for bound in found)
+    return (*(eq(variable, app("floor", variable)) for variable in whole), *restored)
+
+
+def _renamed(term: Term, names: dict[Term, Term]) -> Term:
+    return names.get(term) or term.with_args(tuple(_renamed(arg, names) for arg in term.args))
+
+
+def _wanted_as_integers(claim: Claim) -> list[Term]:
+    needs = conjuncts(definedness(core(claim.goal)))
+    wholes = [need for need in needs if need.op == "=" and need.args[1] is app("floor", need.args[0])]
+    return [
+        v
+        for v in claim.variables
+        if v.sort == "real" and not v.parameters and any(v in w.free for w in wholes)
+    ]
+
+
+def _domain_conditions(goal: Term) -> Iterator[Term]:
+    """Plain relations that give the goal's parts a value, the variable side first."""
+    for need in conjuncts(definedness(core(goal))):
+        if need.is_random or not need.free:
+            continue
+        if need.op == "or":  # of a power, whose first case is a positive base
+            base = need.args[0].args[1]
+            yield from [app(">=", base, 0), app(">", base, 0)] if base.free else []
+        elif need.op == "!=":
+            yield from (need, app(">", *need.args))
+        elif need.op in ("<", "<="):
+            low, high = need.args
+            yield need if low.free else app(need.op.replace("<", ">"), high, low)
+
+
+def _sides(relation: Term) -> frozenset[Term]:
+    """What a relation compares. All constants count as one, since `x >= 1` says no less than `x > 0`."""
+    return frozenset(core(side) if side.free else ZERO for side in relation.args)
+
+
+class _Search:
+    """Each counterexample rules out every candidate that it satisfies, so few candidates reach the refuter."""
+
+    def __init__(self, claim: Claim, context: Context, counterexamples: list[World]) -> None:
+        self._claim = claim
+        self._context = replace(context, effort=context.effort * PROOF_EFFORT)
+        self._numbers = [v for v in claim.variables if v.sort in ("int", "real") and not v.parameters]
+        self._counterexamples = counterexamples
+        self._excluded: dict[Term, set[int]] = {}
+        self._tested: dict[Term, int] = {}
+        self._survivors: dict[frozenset[Term], Sequence[World] | None] = {}
+        self._proofs = 0
+
+    def run(self) -> Hypotheses:
+        domain = self._allowed(_domain_conditions(self._claim.goal))
+        # A bound on one variable reads better than a condition on an expression.
+        plain = [condition for condition in domain if condition.args[0].op == "var"]
+        usual, orders = self._bounds(_USUAL_BOUNDS), self._orders()
+        singles = [*plain, *self._bounds(_NEGATIVE_BOUNDS), *usual, *domain, *orders]
+        for single in dict.fromkeys([*singles, *self._bounds(_RARER_BOUNDS)]):
+            if len(self._survivors) >= MAX_REFUTATIONS // 3 or self._proofs >= 2:
+                break
+            if self.mends((single,)):
+                return (single,)
+
+        positive = self._bounds([(">", 0)])
+        extras = [bound for bound in usual if bound.args[1] is not ZERO] + orders
+        extras.sort(key=lambda bound: bound.op != "<" or bound.args[1].op != "num")  # x < 1 is the likeliest
+        bases = [(*positive, *(c for c in domain if c.op != "!=")), tuple(c for c in domain if c.op != "!=")]
+        for size in range(MAX_EXTRA_BOUNDS + 1):
+            for base in dict.fromkeys(bases):
+                for extra in combinations(extras[: 60 if size < 3 else 30], size):
+                    if len(self._survivors) >= MAX_REFUTATIONS - 15 or self._proofs >= MAX_PROOFS:
+                        return ()
+                    if found := self._pruned(tuple(dict.fromkeys((*base, *extra)))):
+                        return found
+        return ()
+
+    def _allowed(self, candidates: Iterator[Term] | list[Term]) -> list[Term]:
+        """Without the goal's own relations, in any strength or direction."""
+        goals = {_sides(link) for link in conjuncts(self._claim.goal)}
+        return [candidate for candidate in dict.fromkeys(candidates) if _sides(candidate) not in goals]
+
+    def _bounds(self, bounds: Sequence[tuple[str, int | Fraction]]) -> list[Term]:
+        return self._allowed(
+            [
+                app(sign, variable, value)
+                for sign, value in bounds
+                for variable in self._numbers
+                if variable.sort == "real" or value.denominator == 1
+            ]
+        )
+
+    def _orders(self) -> list[Term]:
+        pairs = list(permutations(self._numbers, 2))
+        return self._allowed([app(sign, low, high) for sign in ("<=", "<") for low, high in pairs])
+
+    def _pruned(self, hypotheses: Hypotheses) -> Hypotheses:
+        """The set without what it does not need, if the claim is proved with it."""
+        if self._points_under(hypotheses) is None:
+            return ()
+        needed = hypotheses
+        for hypothesis in sorted(hypotheses[::-1], key=lambda h: h.args[0].op == "var"):
+            fewer = tuple(other for other in needed if other is not hypothesis)
+            if fewer and self._points_under(fewer) is not None:
+                needed = fewer
+        mending = next(filter(self.mends, dict.fromkeys([needed, hypotheses])), ())
+        return tuple(sorted(mending, key=lambda h: (h.args[0].op != "var", h.args[0].name)))
+
+    def mends(self, hypotheses: Hypotheses) -> bool:
+        points = self._points_under(hypotheses)
+        if points is None or self._proofs >= MAX_PROOFS:
+            return False
+        mended = self._with(hypotheses)
+        self._proofs += 1
+        if try_to_prove(mended, self._context).proof is None:
+            findings = refute(mended, thorough=True)
+            if fault := findings.refutation or findings.undefined:
+                self._counterexamples.append(fault.world)
+            return False
+        cross_check(mended, points)
+        return True
+
+    def _with(self, hypotheses: Hypotheses) -> Claim:
+        return Claim((*self._claim.assumptions, *hypotheses), self._claim.goal)
+
+    def _points_under(self, hypotheses: Hypotheses) -> Sequence[World] | None:
+        """Points that satisfy the hypotheses. None if these leave a counterexample, or no room."""
+        if len(set[int]().union(*map(self._excluded_by, hypotheses))) < len(self._counterexamples):
+            return None
+        key = frozenset(hypotheses)
+        if key not in self._survivors and len(self._survivors) < MAX_REFUTATIONS:
+            self._survivors[key] = None
+            findings = refute(self._with(hypotheses), thorough=False)
+            if fault := findings.refutation or findings.undefined:
+                self._counterexamples.append(fault.world)
+            elif findings.satisfiable and self._leave_room(hypotheses, findings.points):
+                self._survivors[key] = findings.points
+        return self._survivors.get(key)
+
+    def _excluded_by(self, hypothesis: Term) -> set[int]:
+        excluded = self._excluded.setdefault(hypothesis, set())
+        for number in range(self._tested.get(hypothesis, 0), len(self._counterexamples)):
+            if not _holds(hypothesis, self._counterexamples[number]):
+                excluded.add(number)
+        self._tested[hypothesis] = len(self._counterexamples)
+        return excluded
+
+    def _leave_room(self, hypotheses: Hypotheses, points: Sequence[World]) -> bool:
+        """`x >= 1` beside `x <= 1` is an equation in disguise, and no advice."""
+        formulas = self._with(hypotheses).assumptions
+        inside = [point for point in points if all(_holds(formula, point) for formula in formulas)]
+        pins = [eq(*hypothesis.args) for hypothesis in hypotheses if hypothesis.op in ("<=", ">=")]
+        for variable in self._numbers:
+            value = inside[0].values.get(variable) if inside else None
+            if isinstance(value, Fraction) and any(variable in hypothesis.free for hypothesis in hypotheses):
+                pins.append(eq(variable, value))
+        return all(
+            any(not _holds(pin, point) for point in inside) or refute(Claim(formulas, pin), False).refutation
+            for pin in pins
+        )
+
+
+def _holds(formula: Term, world: World) -> bool:
+    try:
+        return truth(formula, world.values, world.outcomes) is True
+    except Undefined:
+        return False

@@ -1,0 +1,110 @@
+"""The work that a worker does. A task holds all that its answer depends on."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Generator, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import takewhile
+
+from pacsym.checker import cache
+from pacsym.checker.decide import decide, look_for_fault
+from pacsym.checker.pool import GaveUp, Pool
+from pacsym.checker.proving import Context
+from pacsym.checker.settings import DEFAULTS, Settings
+from pacsym.checker.suggestions import missing_hypotheses
+from pacsym.checker.verdicts import Outcome
+from pacsym.language.lemmas import library_lemmas
+from pacsym.models.checks import CheckOutcome, run_check
+from pacsym.terms.claim import Claim, Hint, UseLemma
+from pacsym.terms.term import Term
+
+
+@dataclass(frozen=True)
+class StepTask:
+    claim: Claim
+    known: tuple[Term, ...] = ()
+    hints: tuple[Hint, ...] = ()
+    lemmas: tuple[int, ...] = ()  # positions in the table of users' lemmas, which workers get once
+    library_until: str = ""  # a library theorem may use only those before itself
+    withheld: frozenset[str] = frozenset()  # the library theorems that failed in this run
+    quantities: tuple[Term, ...] = ()
+    suggest: bool = False
+    cited: bool = False
+
+
+@dataclass(frozen=True)
+class RunTask:
+    check: str
+
+
+Task = StepTask | RunTask
+Answer = Outcome | CheckOutcome
+LemmaTable = Sequence[tuple[str, Claim | None]]
+
+
+def answer(table: LemmaTable, settings: Settings, task: Task) -> Answer:
+    if isinstance(task, RunTask):
+        return run_check(task.check, settings.larger)
+    return _answer_step(table, settings, task)
+
+
+def _answer_step(table: LemmaTable, settings: Settings, task: StepTask) -> Outcome:
+    start = time.perf_counter()
+    outcome = look_for_fault(task.claim) if task.cited else _decide(table, settings, task)
+    proof = outcome.proof if settings.keep_proofs else None
+    return replace(outcome, proof=proof, seconds=time.perf_counter() - start)
+
+
+def _decide(table: LemmaTable, settings: Settings, task: StepTask) -> Outcome:
+    own = {key: lemma for key, lemma in (table[position] for position in task.lemmas) if lemma is not None}
+    in_scope = takewhile(lambda item: item[0] != task.library_until, library_lemmas().items())
+    lemmas = {key: lemma for key, lemma in in_scope if key not in task.withheld} | own
+    claim, known, effort = task.claim, task.known, settings.effort
+    hints = tuple(hint for hint in task.hints if not isinstance(hint, UseLemma) or hint.name in lemmas)
+    context = Context(lemmas, known, hints, effort)
+
+    path = cache.path_of(claim, context) if settings.cache else None
+    outcome = cache.recall(path, claim, context) if path else None
+    if outcome is None:
+        outcome = decide(claim, lemmas=lemmas, known=known, hints=hints, effort=effort)
+        if path:
+            cache.remember(path, outcome)
+    if outcome.witness is None:
+        return outcome
+
+    unknown = [quantity.name for quantity in task.quantities if quantity.name in outcome.witness.values]
+    if task.suggest:
+        outcome = replace(outcome, suggestion=missing_hypotheses(claim, outcome.witness, context))
+    if unknown:
+        fault = "fails" if outcome.verdict == "refuted" else "has no value"
+        reason = f"it {fault} for some values of {', '.join(unknown)}, which may not occur"
+        return Outcome("open", tightest=outcome.witness, reason=reason, suggestion=outcome.suggestion)
+    return outcome
+
+
+def decide_each(claims: Iterable[Claim], settings: Settings = DEFAULTS) -> Generator[Outcome, None, None]:
+    """Decide claims on worker processes, so that none can hang the caller. The outcomes come in order."""
+    library_lemmas()  # read once, before there are workers
+    waiting = enumerate(claims)
+    done: dict[int, Outcome] = {}
+    submitted = given = 0
+    with Pool(partial(_answer_numbered, settings), settings.jobs) as pool:
+        while True:
+            while pool.has_room and (job := next(waiting, None)):
+                pool.submit(job, settings.timeout)
+                submitted += 1
+            while given in done:
+                yield done.pop(given)
+                given += 1
+            if given == submitted:
+                return
+            for (number, _), outcome in pool.collect():
+                if isinstance(outcome, GaveUp):
+                    outcome = Outcome("open", reason=outcome.reason, seconds=outcome.seconds)
+                done[number] = outcome
+
+
+def _answer_numbered(settings: Settings, job: tuple[int, Claim]) -> Outcome:
+    return _answer_step((), settings, StepTask(job[1], suggest=settings.suggest))

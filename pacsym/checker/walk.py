@@ -1,0 +1,171 @@
+"""Walks the steps in order, on several workers.
+
+A step may use those before it, so the workers run ahead on the guess that these will pass. When a guess
+proves wrong, all that follows is posed again. Only the answer to a task posed from true verdicts is kept, so
+the verdicts are those of a single worker.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+from pacsym.checker.facts import Facts
+from pacsym.checker.plan import Entry
+from pacsym.checker.pool import GaveUp, Pool
+from pacsym.checker.settings import LARGER_TIMEOUT_FACTOR, Progress, Settings
+from pacsym.checker.tasks import Answer, RunTask, StepTask, Task, answer
+from pacsym.checker.verdicts import Outcome, status_of
+from pacsym.errors import InternalError
+from pacsym.language.document import Run, Step
+from pacsym.terms.claim import Claim
+
+LOOK_AHEAD = 200
+
+
+@dataclass(frozen=True)
+class _State:
+    """What the lines walked so far leave to the next."""
+
+    facts: Facts = field(default_factory=Facts)
+    passing: bool = True  # every line of the current block has passed
+    withheld: frozenset[str] = frozenset()
+
+
+@dataclass
+class Line:
+    """A step, a finite check, or (with None) the end of a block."""
+
+    entry: Entry
+    part: Step | Run | None
+    position: int
+    passes: bool  # a guess until the line is settled. At the end of a block: whether the block may be used
+    task: Task | None = None
+    answer: Answer | GaveUp | None = None
+    state_after: _State = field(default_factory=_State)
+
+
+def walk(entries: Sequence[Entry], settings: Settings, progress: Progress | None = None) -> list[list[Line]]:
+    """Each entry's lines, with their tasks and answers."""
+    walker = _Walker(entries, settings)
+    table = [(entry.key, entry.lemma) for entry in entries]
+    with Pool(partial(answer, table, settings), settings.jobs) as pool:
+        walker.run(pool, progress)
+    return walker.blocks
+
+
+class _Walker:
+    def __init__(self, entries: Sequence[Entry], settings: Settings) -> None:
+        self.settings = settings
+        self.blocks = [
+            [
+                Line(entry, part, position, passes=entry.block.kind != "erratum")
+                for position, part in enumerate((*entry.block.steps, *entry.block.runs, None))
+            ]
+            for entry in entries
+        ]
+        self.lines = [line for block in self.blocks for line in block]
+        self.answers: dict[Task, Answer | GaveUp | None] = {}  # None while a worker has it
+        self.settled = self.posed = 0
+
+    def run(self, pool: Pool[Task, Answer], progress: Progress | None) -> None:
+        total, done = len(self.lines) - len(self.blocks), 0
+        while self.settled < len(self.lines):
+            self._pose_more(pool)
+            while self.settled < self.posed and not self._is_waiting(self.lines[self.settled]):
+                done += self.lines[self.settled].part is not None
+                self.settled += 1
+            if self.settled == len(self.lines):
+                return
+            if progress:
+                progress(done, total, self.lines[self.settled].entry.block.name)
+            if self.settled < self.posed or not pool.has_room:
+                self._collect(pool)
+
+    @staticmethod
+    def _is_waiting(line: Line) -> bool:
+        return line.task is not None and line.answer is None
+
+    def _pose_more(self, pool: Pool[Task, Answer]) -> None:
+        while self.posed < min(len(self.lines), self.settled + LOOK_AHEAD) and pool.has_room:
+            line = self.lines[self.posed]
+            state = self.lines[self.posed - 1].state_after if self.posed else _State()
+            line.task, line.answer = self._task(line, state), None
+            if line.task is None:
+                line.passes = line.part is None and self._may_be_used(line.entry, state)
+            elif line.task not in self.answers:
+                self.answers[line.task] = None
+                larger = self.settings.larger and isinstance(line.task, RunTask)
+                pool.submit(line.task, self.settings.timeout * (LARGER_TIMEOUT_FACTOR if larger else 1))
+            elif (found := self.answers[line.task]) is not None:
+                line.answer, line.passes = found, _passes(line.task, found)
+            line.state_after = _after(line, state)
+            self.posed += 1
+
+    def _collect(self, pool: Pool[Task, Answer]) -> None:
+        try:
+            ended = pool.collect()
+        except InternalError as error:
+            raise InternalError(f"{error}\n  while checking {self._waiting_places()}") from error
+        if not ended:
+            return
+        self.answers.update(ended)
+        for index in range(self.settled, self.posed):
+            line = self.lines[index]
+            if line.task is None or line.answer is not None:
+                continue
+            line.answer = self.answers[line.task]
+            if line.answer is not None and _passes(line.task, line.answer) != line.passes:
+                self.posed = index
+                return
+
+    def _waiting_places(self) -> str:
+        waiting = filter(self._is_waiting, self.lines[self.settled : self.posed])
+        return " or ".join(str(line.part.place) for line in waiting if line.part)
+
+    def _usable(self, entry: Entry) -> bool:
+        return self.blocks[entry.index][-1].passes
+
+    def _may_be_used(self, entry: Entry, state: _State) -> bool:
+        return state.passing and all(map(self._usable, entry.modelled_on))
+
+    def _task(self, line: Line, state: _State) -> Task | None:
+        entry, step = line.entry, line.part
+        if isinstance(step, Run):
+            return RunTask(step.check)
+        if step is None or step.formula is None:
+            return None
+        claim = Claim(tuple(assumption.formula for assumption in entry.block.assumptions), step.formula)
+        if entry.block.kind == "cited":
+            return StepTask(claim, cited=True)
+        hints, block = entry.hints[line.position], self.blocks[entry.index]
+        haves = [entry.block.steps[position].formula for position in hints.haves if block[position].passes]
+        # Hinted lemmas come last, so that they win where two results share a name.
+        lemmas = [other for other in entry.offered if other not in hints.entries] + list(hints.entries)
+        return StepTask(
+            claim,
+            known=tuple(dict.fromkeys([*filter(None, haves), *state.facts.offered])),
+            hints=hints.for_prover,
+            lemmas=tuple(other.index for other in lemmas if self._usable(other)),
+            library_until=entry.key if entry.in_library else "",
+            withheld=state.withheld,
+            quantities=step.quantities,
+            suggest=self.settings.suggest and entry.listed and entry.block.kind != "erratum",
+        )
+
+
+def _passes(task: Task, found: Answer | GaveUp) -> bool:
+    if isinstance(found, GaveUp):
+        return isinstance(task, StepTask) and task.cited  # no fault was found in it
+    return status_of(found.verdict) == "passed" if isinstance(found, Outcome) else found.holds
+
+
+def _after(line: Line, state: _State) -> _State:
+    if line.part is None:
+        failed_in_library = line.entry.in_library and not line.passes
+        return _State(withheld=state.withheld | {line.entry.key} if failed_in_library else state.withheld)
+    facts = state.facts
+    if isinstance(step := line.part, Step):
+        facts = facts.after(step.formula if line.passes else None, step.chain, named=step.keyword != "calc")
+    return _State(facts, state.passing and line.passes, state.withheld)

@@ -1,0 +1,143 @@
+"""`pacsym check`."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from time import sleep
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from pacsym.checker.settings import DEFAULT_TIMEOUT
+from pacsym.cli import options
+from pacsym.cli.progress import progress_line
+from pacsym.errors import InputError, Place
+
+if TYPE_CHECKING:
+    from pacsym.checker.verdicts import Result
+    from pacsym.language.document import Document
+
+_SECONDS_BETWEEN_LOOKS = 0.25
+
+
+def check(
+    paths: options.Paths = None,
+    as_json: options.Json = False,
+    html: Annotated[Path | None, typer.Option(metavar="OUT", help="Write a report page.")] = None,
+    certificates: Annotated[
+        Path | None, typer.Option(metavar="OUT", help="Save the proofs, for 'pacsym replay'.")
+    ] = None,
+    lemmas: options.Lemmas = False,
+    watch: Annotated[bool, typer.Option("--watch", help="Check again whenever a file is saved.")] = False,
+    larger: Annotated[bool, typer.Option("--larger", help="Run finite checks at larger sizes.")] = False,
+    encoding: options.Encoding = "utf-8-sig",
+    jobs: options.Jobs = None,
+    timeout: options.Timeout = DEFAULT_TIMEOUT,
+    no_cache: options.NoCache = False,
+) -> None:
+    """Give a verdict on each step of .deriv, .tex and .md files."""
+    from pacsym.checker.documents import check_with_used
+    from pacsym.checker.sources import read_documents
+
+    named = paths or []
+    settings = replace(
+        options.settings(jobs, timeout, no_cache), larger=larger, keep_proofs=bool(certificates)
+    )
+    options.refuse_to_overwrite(html, named)
+    options.refuse_to_overwrite(certificates, [*named, *filter(None, [html])])
+    seen_files: set[Path] = set()
+
+    def check_once() -> int:
+        documents = read_documents(named, encoding)
+        seen_files.update(_files_of(documents))
+        with progress_line("steps") as progress:
+            results, with_used = check_with_used(documents, settings, progress)
+        _print(results, as_json, lemmas, encoding)
+        if html:
+            from pacsym.files import write_whole
+            from pacsym.report.html import render_html
+
+            write_whole(html, render_html(results).encode(errors="replace"))
+        if certificates:
+            from pacsym.checker.certificates import save_certificates
+
+            save_certificates(certificates, with_used)
+        if not results:
+            print("nothing to check was found", file=sys.stderr)
+        return options.exit_code(result.status for result in results)
+
+    if watch:
+        _watch(check_once, named, seen_files)
+    raise typer.Exit(check_once())
+
+
+def _print(results: Sequence[Result], as_json: bool, lemmas: bool, encoding: str) -> None:
+    from pacsym.files import read_text
+    from pacsym.report.json import check_json
+    from pacsym.report.terminal import check_lines
+
+    @cache
+    def lines_of(file: str) -> list[str]:
+        with suppress(InputError):
+            if Path(file).is_file():  # a pipe cannot be read twice
+                return read_text(Path(file), "utf-8-sig" if file.endswith(".deriv") else encoding).split("\n")
+        return []
+
+    def source_line(place: Place) -> str | None:
+        return next(iter(lines_of(place.file)[place.line - 1 : place.line]), None)
+
+    if as_json:
+        print(json.dumps(check_json(results), indent=2), flush=True)
+    else:
+        print(
+            "\n".join(check_lines(results, source_line, lemmas=lemmas, colour=options.use_colour())),
+            flush=True,
+        )
+
+
+def _files_of(documents: Iterable[Document]) -> set[Path]:
+    files: set[Path] = set()
+    waiting, seen = list(documents), set()
+    while waiting:
+        document = waiting.pop()
+        if document.path not in seen:
+            seen.add(document.path)
+            files |= {document.path, *(Path(block.place.file) for block in document.blocks)}
+            waiting += document.uses
+    return files
+
+
+def _watch(check_once: Callable[[], int], named: Sequence[Path], seen_files: set[Path]) -> None:
+    """Check after each change, until Ctrl-C. Bad input is reported, and waits for the next save."""
+    while True:
+        before = _stamps(named, seen_files)
+        try:
+            check_once()
+        except InputError as error:
+            print(f"error: {error}", file=sys.stderr)
+            seen_files.update([Path(error.place.file)] if error.place.file else [])
+        before = _stamps([], seen_files) | before
+        print("watching for changes; Ctrl-C stops", file=sys.stderr, flush=True)
+        while _stamps(named, seen_files) == before:
+            sleep(_SECONDS_BETWEEN_LOOKS)
+
+
+def _stamps(named: Sequence[Path], seen_files: set[Path]) -> dict[Path, tuple[int, int]]:
+    from pacsym.checker.sources import find_files
+
+    files = set(seen_files)
+    for path in named:
+        with suppress(InputError):
+            files.update(find_files([path]))
+    stamps = {}
+    for file in files:
+        with suppress(OSError):
+            status = file.stat()
+            stamps[file] = (status.st_mtime_ns, status.st_size)
+    return stamps

@@ -1,0 +1,112 @@
+"""`pacsym prove`."""
+
+from __future__ import annotations
+
+import json
+import sys
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from pacsym.checker.settings import DEFAULT_TIMEOUT, Settings
+from pacsym.cli import options
+from pacsym.cli.progress import progress_line
+from pacsym.errors import NOWHERE, InputError
+
+if TYPE_CHECKING:
+    from pacsym.checker.verdicts import Outcome, Support
+    from pacsym.terms.claim import Claim
+
+
+def prove(
+    claim: Annotated[str | None, typer.Argument(metavar="CLAIM", help="Such as '1 + x <= exp(x)'.")] = None,
+    integers: options.Integers = None,
+    assume: options.Assume = None,
+    as_json: options.Json = False,
+    lemmas: options.Lemmas = False,
+    certificate: Annotated[
+        Path | None, typer.Option(metavar="OUT", help="Save the proof, for 'pacsym replay'.")
+    ] = None,
+    batch: Annotated[
+        Path | None, typer.Option(metavar="CLAIMS.jsonl", help="Decide each claim of a file, as JSON lines.")
+    ] = None,
+    jobs: options.Jobs = None,
+    timeout: options.Timeout = DEFAULT_TIMEOUT,
+    no_cache: options.NoCache = False,
+) -> None:
+    """Prove one claim for all values of its variables, or find a counterexample."""
+    settings = options.settings(jobs, timeout, no_cache)
+    if batch is not None:
+        if claim is not None or integers or assume or certificate:
+            raise InputError(
+                "--batch takes no CLAIM, --int, --assume or --certificate", hint="the file has them"
+            )
+        raise typer.Exit(_prove_batch(batch, replace(settings, suggest=False)))
+    if claim is None:
+        raise InputError("there is no claim", hint="give one in quotes, or a file with --batch")
+    options.refuse_to_overwrite(certificate, [])
+
+    from pacsym.checker.supports import library_support
+    from pacsym.checker.tasks import decide_each
+    from pacsym.checker.verdicts import status_of
+    from pacsym.language.formulas import parse_claim
+    from pacsym.report.json import outcome_json
+    from pacsym.report.terminal import outcome_lines
+
+    parsed = parse_claim(claim, assume or (), options.integer_sorts(integers))
+    names = [variable.name for variable in parsed.variables]
+    for name in options.integer_sorts(integers):
+        if name not in names:
+            print(f"note: --int names {name}, which is not a variable of the claim", file=sys.stderr)
+    (outcome,) = decide_each([parsed], replace(settings, keep_proofs=bool(certificate)))
+    supports = tuple(map(library_support, outcome.lemmas))
+    if as_json:
+        print(json.dumps(outcome_json(outcome, supports)))
+    else:
+        print("\n".join(outcome_lines(outcome, supports, lemmas=lemmas, colour=options.use_colour())))
+    if certificate:
+        _save(certificate, parsed, outcome, supports)
+    raise typer.Exit(options.exit_code([status_of(outcome.verdict)]))
+
+
+def _save(path: Path, claim: Claim, outcome: Outcome, supports: tuple[Support, ...]) -> None:
+    from pacsym.checker.certificates import save_certificates
+    from pacsym.checker.verdicts import Result, StepResult, status_of
+    from pacsym.language.document import Assumption, Block, Step
+
+    if outcome.proof is None:
+        print(f"note: there is no proof, so {path} was not written", file=sys.stderr)
+        return
+    step = Step("show", claim.goal, NOWHERE)
+    assumptions = tuple(Assumption(formula, NOWHERE) for formula in claim.assumptions)
+    block = Block("theorem", "claim", NOWHERE, assumptions=assumptions, steps=(step,))
+    checked = StepResult(step, outcome, claim, supports=supports)
+    save_certificates(path, [Result(block, outcome.verdict, status_of(outcome.verdict), (checked,))])
+
+
+def _prove_batch(path: Path, settings: Settings) -> int:
+    from pacsym.checker.claims_file import read_claims
+    from pacsym.checker.supports import library_support
+    from pacsym.checker.tasks import decide_each
+    from pacsym.report.json import outcome_json
+
+    lines = read_claims(path)
+    claims = [line.claim for line in lines if not isinstance(line.claim, InputError)]
+    with (
+        closing(decide_each(claims, settings)) as outcomes,
+        progress_line("claims", in_place=not sys.stdout.isatty()) as progress,
+    ):
+        for done, line in enumerate(lines):
+            progress(done, len(lines), "")
+            if isinstance(line.claim, InputError):
+                print(f"error: {line.claim}", file=sys.stderr)
+                fields = {"verdict": "unread", "witness": None, "error": str(line.claim), "seconds": 0.0}
+            else:
+                outcome = next(outcomes)
+                fields = outcome_json(outcome, [library_support(key) for key in outcome.lemmas])
+                fields["seconds"] = round(outcome.seconds, 4)
+            print(json.dumps({"id": line.id, "line": line.line, **fields}), flush=True)
+    return options.PASSED if len(claims) == len(lines) else options.BAD_INPUT

@@ -1,0 +1,69 @@
+"""`pacsym rests-on`."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import replace
+from typing import Annotated
+
+import typer
+
+from pacsym.checker.settings import DEFAULT_TIMEOUT
+from pacsym.cli import options
+from pacsym.cli.progress import progress_line
+from pacsym.errors import InputError
+
+_HEADINGS = {
+    "cited": "Cited",
+    "checked": "Checked up to a size",
+    "theorem": "Proved lemmas",
+    "axiom": "Axioms",
+}
+
+
+def rests_on(
+    theorem: Annotated[str, typer.Argument(metavar="THEOREM", help="The name of a result.")],
+    paths: options.Paths = None,
+    as_json: options.Json = False,
+    encoding: options.Encoding = "utf-8-sig",
+    jobs: options.Jobs = None,
+    timeout: options.Timeout = DEFAULT_TIMEOUT,
+    no_cache: options.NoCache = False,
+) -> None:
+    """List all that a theorem depends on: cited and checked results, lemmas and axioms."""
+    from pacsym.checker.documents import trace
+    from pacsym.checker.plan import unknown_name
+    from pacsym.checker.sources import read_documents
+    from pacsym.errors import NOWHERE
+    from pacsym.report.json import support_json
+    from pacsym.report.wording import MEANS_NOTE, printable
+
+    settings = replace(options.settings(jobs, timeout, no_cache), suggest=False)
+    documents = read_documents(paths or [], encoding)
+    blocks = [block for document in documents for block in document.blocks if block.kind != "axiom"]
+    named = [block for block in blocks if block.name == theorem]
+    if not named:
+        names = [block.name for block in blocks]
+        raise unknown_name("result", theorem, names, NOWHERE, "give the file that holds it, after the name")
+    if len(named) > 1:
+        places = ", ".join(str(block.place) for block in named)
+        raise InputError(f"several results are named '{theorem}' ({places})", hint="give one file")
+    with progress_line("steps") as progress:
+        result, supports, status = trace(named[0], documents, settings, progress)
+
+    if as_json:
+        fields = {"name": theorem, "verdict": result.verdict, "assumes_means": result.assumes_means}
+        print(json.dumps({**fields, "supports": list(map(support_json, supports))}, indent=2))
+        raise typer.Exit(options.exit_code([status]))
+    lines = [f"{theorem} is {result.verdict}", *result.notes, *[MEANS_NOTE] * result.assumes_means]
+    if status != result.status:
+        lines.append("a theorem of the library that it uses did not pass")
+    for kind, heading in _HEADINGS.items():
+        if group := sorted((s for s in supports if s.kind == kind), key=lambda support: support.name):
+            lines.append(f"{heading}:")
+            width = max(len(support.name) for support in group)
+            lines += [f"  {s.name:{width}}  {s.source or f'{s.place.file}:{s.place.line}'}" for s in group]
+    if not supports:
+        lines.append("It uses no other result.")
+    print("\n".join(map(printable, lines)))
+    raise typer.Exit(options.exit_code([status]))

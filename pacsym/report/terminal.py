@@ -1,0 +1,126 @@
+"""Results as lines of text. A failure reads like a compiler's message."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import groupby
+
+from pacsym.checker.verdicts import Outcome, Result, Status, StepResult, Support, status_of
+from pacsym.errors import Place
+from pacsym.report import wording
+from pacsym.report.wording import MEANS_NOTE, counted, printable, support_names
+
+_COLOURS: dict[Status, int] = {"passed": 32, "open": 33, "failed": 31}
+_WIDEST_QUOTE = 160
+
+# The text of the line at a place, or None.
+SourceLine = Callable[[Place], str | None]
+
+
+def _painted(word: str, status: Status, colour: bool) -> str:
+    return f"\x1b[1;{_COLOURS[status]}m{word}\x1b[0m" if colour else word
+
+
+def _indented(lines: Iterable[str], depth: int) -> list[str]:
+    return [" " * depth + printable(line) for line in lines]
+
+
+def outcome_lines(
+    outcome: Outcome, supports: Sequence[Support] = (), *, lemmas: bool = False, colour: bool = False
+) -> list[str]:
+    """What `pacsym prove` prints."""
+    lines = wording.evidence(outcome)
+    if lemmas and outcome.verdict == "proved":
+        lines.append(f"by {_used(supports)}")
+    if outcome.assumes_means:
+        lines.append(MEANS_NOTE)
+    return [_painted(outcome.verdict, status_of(outcome.verdict), colour), *_indented(lines, 2)]
+
+
+def _used(supports: Sequence[Support], facts: Sequence[str] = ()) -> str:
+    return ", ".join([*(support.name for support in supports), *facts]) or "the kernel's rules alone"
+
+
+def check_lines(
+    results: Sequence[Result], source_line: SourceLine, *, lemmas: bool = False, colour: bool = False
+) -> Iterator[str]:
+    """What `pacsym check` prints: a line a result, then a message for each failure, then the summary."""
+    for file, group in groupby(results, key=lambda result: result.block.place.file):
+        yield printable(file)
+        for result in group:
+            label = _painted(result.verdict.ljust(9), result.status, colour)
+            yield f"  {label} {printable(result.name)}{printable(_aside(result))}"
+            yield from _indented(_details(result, lemmas), 14)
+    for result in results:
+        if result.status != "passed":
+            yield from _failures(result, source_line, colour)
+    yield ""
+    yield wording.summary(results)
+
+
+def _aside(result: Result) -> str:
+    if result.kind == "erratum":
+        return f"  (erratum, repaired by {', '.join(result.block.repairs)})"
+    if result.kind == "cited":
+        return f"  ({result.block.source})"
+    if not result.steps:
+        return ""
+    steps, proved = counted(len(result.steps), "step"), sum(s.verdict == "proved" for s in result.steps)
+    return f"  ({steps})" if proved == len(result.steps) else f"  ({proved} of {steps} proved)"
+
+
+def _details(result: Result, lemmas: bool) -> Iterator[str]:
+    if result.status == "passed":
+        yield from map(wording.run_text, result.runs)
+        for step in result.steps:
+            if step.outcome.witness and step.outcome.witness.values:
+                yield f"line {step.step.place.line}, at {wording.point_text(step.outcome.witness)}"
+    if result.rests_on:
+        yield "rests on " + support_names(s for s in result.supports if s.kind in ("cited", "checked"))
+    if result.assumes_means:
+        yield MEANS_NOTE
+    yield from dict.fromkeys(
+        f"line {step.step.place.line}: {note}" for step in result.steps for note in step.step.notes
+    )
+    for step in result.steps if lemmas else ():
+        if step.verdict == "proved":
+            earlier = [counted(len(step.outcome.known), "earlier step")] if step.outcome.known else []
+            yield f"line {step.step.place.line}: by {_used(step.supports, earlier)}"
+
+
+def _failures(result: Result, source_line: SourceLine, colour: bool) -> Iterator[str]:
+    def heading(place: Place, word: str, status: Status) -> list[str]:
+        subject = printable(f"{result.kind} {result.name}")
+        return ["", f"{printable(str(place))}: {_painted(word, status, colour)}, in {subject}"]
+
+    for step in result.steps:
+        if status_of(step.verdict) != "passed":
+            yield from heading(step.step.place, step.verdict, status_of(step.verdict))
+            yield from _indented(_quoted(step.step.place, source_line), 2)
+            yield from _indented(_step_evidence(step), 2)
+    for run in result.runs:
+        if run.verdict != "checked":
+            yield from heading(run.run.place, run.verdict, status_of(run.verdict))
+            yield from _indented([wording.run_text(run)], 2)
+    if result.notes:
+        yield from heading(result.block.place, "note", result.status)
+        yield from _indented(result.notes, 2)
+
+
+def _step_evidence(step: StepResult) -> list[str]:
+    stated = [] if step.step.formula is None else [f"step: {wording.step_text(step.step)}"]
+    if step.outcome.stuck_on is not None and step.outcome.stuck_on is step.step.formula:
+        return stated + [line for line in wording.evidence(step.outcome) if not line.startswith("not proved")]
+    return stated + wording.evidence(step.outcome)
+
+
+def _quoted(place: Place, source_line: SourceLine) -> list[str]:
+    text = source_line(place)
+    if not text:
+        return []
+    start = max(0, place.column - _WIDEST_QUOTE // 2) if len(text) > _WIDEST_QUOTE else 0
+    quoted = [f"{place.line} | {text[start : start + _WIDEST_QUOTE].rstrip()}"]
+    if 0 < place.column <= len(text):
+        before = printable(text[start : place.column - 1])
+        quoted.append(f"{' ' * len(str(place.line))} | {' ' * len(before)}^")
+    return quoted

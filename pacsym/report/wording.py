@@ -1,0 +1,119 @@
+"""The sentences that describe outcomes and results, for the terminal and for pages alike."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from pacsym.language.document import Step
+from pacsym.terms.printer import to_text
+from pacsym.terms.term import Term
+
+if TYPE_CHECKING:
+    from pacsym.checker.verdicts import Outcome, Result, RunResult, Support, Witness
+
+MEANS_NOTE = "the expectations written are assumed to exist"
+
+
+def printable(text: str) -> str:
+    """The text with its control characters spelt out, so that a file cannot drive the terminal."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else " " if c.isspace() else ascii(c)[1:-1] for c in text)
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def step_text(step: Step) -> str:
+    return "" if step.formula is None else to_text(step.formula)
+
+
+def point_text(witness: Witness) -> str:
+    return ", ".join(f"{name} = {value}" for name, value in witness.values.items())
+
+
+def hypothesis_text(hypothesis: Term) -> str:
+    if hypothesis.op == "=" and hypothesis.args[1].op == "floor":
+        return f"{to_text(hypothesis.args[0])} is an integer"
+    return to_text(hypothesis)
+
+
+def evidence(outcome: Outcome) -> list[str]:
+    """The lines that say why a claim was not proved."""
+    lines = []
+    if outcome.verdict == "vacuous":
+        lines.append("the assumptions contradict one another, so the claim says nothing")
+    if outcome.reason:
+        lines.append(outcome.reason)
+    if witness := outcome.witness:
+        lines += _at_point("counterexample" if outcome.verdict == "refuted" else "at", witness)
+    if outcome.verdict == "open" and not outcome.reason:
+        lines.append(f"no proof was found, and no counterexample in {counted(outcome.points_tried, 'point')}")
+    if outcome.tightest and outcome.tightest.values:
+        lines += _at_point("such as" if outcome.reason else "tightest point", outcome.tightest)
+    if outcome.stuck_on is not None:
+        lines.append(f"not proved: {to_text(outcome.stuck_on)}")
+    if outcome.suggestion:
+        lines.append("holds if " + " and ".join(map(hypothesis_text, outcome.suggestion)))
+    return lines
+
+
+def _at_point(label: str, witness: Witness) -> list[str]:
+    lines = [f"{label}: {point_text(witness)}"] if witness.values else []
+    if witness.table:
+        rows = [list(witness.table[0]), *(list(row.values()) for row in witness.table)]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        lines += ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    if witness.undefined_part is not None:
+        lines.append(f"{to_text(witness.undefined_part)} has no value")
+    elif witness.left and witness.right:
+        names = map(to_text, witness.relation.args) if witness.relation else ("left side", "right side")
+        sides = zip(names, (witness.left, witness.right), strict=True)
+        lines += [f"{name} is {value}" for name, value in sides if name != value]
+    return lines
+
+
+def run_text(run: RunResult) -> str:
+    if run.outcome is None:
+        return f"{run.run.check}: {run.reason}"
+    if run.outcome.holds:
+        return f"{run.run.check}: {counted(run.outcome.cases, 'case')}, {run.outcome.size}"
+    return f"{run.run.check} fails: {run.outcome.failing_case}"
+
+
+def support_names(supports: Iterable[Support]) -> str:
+    return ", ".join(f"{support.name} ({support.kind})" for support in supports)
+
+
+def tally(results: Sequence[Result]) -> Counter[str]:
+    """How many results passed with each verdict (`errata` apart), and how many are `open` or `failed`."""
+    return Counter(
+        result.status
+        if result.status != "passed"
+        else "errata"
+        if result.kind == "erratum"
+        else result.verdict
+        for result in results
+    )
+
+
+def summary(results: Sequence[Result]) -> str:
+    counts = tally(results)
+    resting = sum(r.verdict == "proved" and r.status == "passed" and bool(r.rests_on) for r in results)
+    parts = [f"{counts['proved']:,} proved"]
+    if resting:
+        parts[0] += f" ({resting:,} of them from cited or checked results)"
+    labels = {"checked": "checked up to a size", "cited": "cited"}
+    labels |= {"errata": "erratum confirmed" if counts["errata"] == 1 else "errata confirmed"}
+    labels |= {"open": "open", "failed": "failed"}
+    parts += [f"{counts[key]:,} {label}" for key, label in labels.items() if counts[key]]
+    steps = counted(sum(len(result.steps) for result in results), "step")
+    return f"{counted(len(results), 'result')}, {steps}: {', '.join(parts)}"
+
+
+def declaration(variable: Term) -> str:
+    arguments = f"{', '.join(variable.parameters)} -> " if variable.parameters else ""
+    return f"{variable.name} : {arguments}{variable.sort}"

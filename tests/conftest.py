@@ -1,0 +1,47 @@
+"""What the tests of every package share."""
+
+import os
+import shutil
+import tempfile
+from dataclasses import dataclass
+
+import pytest
+
+
+def pytest_configure(config):
+    """One cache for the run, never the user's own. pytest-xdist's workers inherit it."""
+    if not hasattr(config, "workerinput"):
+        folder = os.environ["PACSYM_CACHE_DIR"] = tempfile.mkdtemp(prefix="pacsym-cache-")
+        config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
+
+
+@pytest.fixture(scope="session")
+def shipped_results():
+    """A Result for each block of the shipped derivations, with its certificates."""
+    from pacsym.checker.documents import check_documents
+    from pacsym.checker.settings import Settings
+    from pacsym.checker.sources import read_documents
+
+    # The other tests load the machine, and the backstop is not what is being tested.
+    return check_documents(read_documents([]), Settings(timeout=600))
+
+
+@dataclass
+class Ran:
+    code: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def pacsym(capsys, tmp_path, monkeypatch):
+    """Runs the command line in this process, in an empty folder."""
+    from pacsym.cli import run
+
+    monkeypatch.chdir(tmp_path)
+
+    def run_command(*arguments):
+        code = run([str(argument) for argument in arguments])
+        return Ran(code, *capsys.readouterr())
+
+    return run_command
