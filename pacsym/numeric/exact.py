@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
@@ -15,15 +16,17 @@ from flint import ctx, fmpq
 
 from pacsym.errors import PacsymError
 from pacsym.numeric import values
+from pacsym.numeric.integrals import Function
 from pacsym.numeric.points import Outcome, Point, Table
 from pacsym.numeric.values import Ball, NoValue, OutOfReach, Undecided, Value
 from pacsym.terms.core import core
 from pacsym.terms.logic import range_of
-from pacsym.terms.substitution import alpha_normal
+from pacsym.terms.substitution import alpha_normal, substitute
 from pacsym.terms.term import INFINITY, Term, subterms
 
-WORK = 400_000  # operations in one call, over all precisions
 _PRECISION_FACTORS = (1, 4, 32)
+_COSTS = (1, 1, 5)  # of an operation at each precision
+_LONG_SUM = 600
 _NOWHERE: Point = MappingProxyType({})
 _SIGNS = {"<": {-1}, "<=": {-1, 0}, "=": {0}, "!=": {-1, 1}}
 _Result = TypeVar("_Result")
@@ -37,8 +40,19 @@ class Undefined(PacsymError):
         self.part = part
 
 
+@dataclass
+class Budget:
+    """How many operations are left. Several calls may share one."""
+
+    left: int = 400_000
+
+
 def enclose(
-    term: Term, point: Point = _NOWHERE, bits: int = 128, outcomes: Sequence[Outcome] = (), work: int = WORK
+    term: Term,
+    point: Point = _NOWHERE,
+    bits: int = 128,
+    outcomes: Sequence[Outcome] = (),
+    budget: Budget | None = None,
 ) -> tuple[Fraction, Fraction] | None:
     """Bounds on the value, equal if it is known exactly. None if it has none, or that is not decided."""
     found = None
@@ -50,14 +64,14 @@ def enclose(
         return not isinstance(value, Ball) or value.ball.rel_accuracy_bits() >= min(bits // 2, 24) or None
 
     try:
-        _with_rising_precision(attempt, point, outcomes, bits, work)
+        _with_rising_precision(attempt, point, outcomes, bits, budget)
     except Undefined:
         return None
     return found
 
 
 def truth(
-    formula: Term, point: Point = _NOWHERE, outcomes: Sequence[Outcome] = (), work: int = WORK
+    formula: Term, point: Point = _NOWHERE, outcomes: Sequence[Outcome] = (), budget: Budget | None = None
 ) -> bool | None:
     """Whether the formula holds, if it surely has a value; None if that is not decided.
 
@@ -65,7 +79,7 @@ def truth(
     """
     meant = Term("surely", (core(formula),)) if formula.is_random else core(formula)
     try:
-        return _with_rising_precision(lambda scope: scope.truth(meant), point, outcomes, 128, work)
+        return _with_rising_precision(lambda scope: scope.truth(meant), point, outcomes, 128, budget)
     except Undefined as error:
         raise Undefined(_as_written(error.part, formula)) from None
 
@@ -81,13 +95,12 @@ def _with_rising_precision(
     point: Point,
     outcomes: Sequence[Outcome],
     bits: int,
-    work: int,
+    budget: Budget | None,
 ) -> _Result | None:
     if outcomes and (sum(o.weight for o in outcomes) != 1 or any(o.weight < 0 for o in outcomes)):
         raise ValueError("the weights of the outcomes are not a probability")
-    job = _Job(outcomes, work)
-    for factor in _PRECISION_FACTORS:
-        job.cost = 1 + factor // 8
+    job = _Job(outcomes, budget or Budget())
+    for job.round, factor in enumerate(_PRECISION_FACTORS):
         with ctx.workprec(bits * factor):
             try:
                 result = attempt(_Scope(job, point))
@@ -103,16 +116,16 @@ def _with_rising_precision(
 @dataclass
 class _Job:
     outcomes: Sequence[Outcome]
-    work: int
-    cost: int = 1
+    budget: Budget
+    round: int = 0
 
     def spend(self, operations: int) -> None:
-        self.work -= operations * self.cost
-        if self.work < 0:
+        self.budget.left -= operations * _COSTS[self.round]
+        if self.budget.left < 0:
             raise OutOfReach
 
     def affords(self, operations: int) -> bool:
-        return operations * self.cost <= self.work
+        return operations * _COSTS[self.round] <= self.budget.left
 
 
 class _Scope:
@@ -165,8 +178,10 @@ class _Scope:
                 return self._look_up(term)
             case "sum" | "prod" | "maximum" | "minimum" | "argmin", (index, body, low, high):
                 return self._fold(term.op, index, body, self._whole(low), self._whole(high))
-            case "series" | "integral" | "tail_integral", _:
-                return self._analytic(term)
+            case "series", (index, body, low):
+                return self._function(index, body).series(self._whole(low))
+            case "integral" | "tail_integral", _:
+                return self._integral(*term.args)
             case "iterate", (variable, body, count, start):
                 return self._iterate(variable, body, self._whole(count), self.number(start))
             case "indicator", (event,):
@@ -212,6 +227,12 @@ class _Scope:
         return (self.bind(index, fmpq(i)) for i in range(low, high + 1))
 
     def _fold(self, op: str, index: Term, body: Term, low: int, high: int) -> Value:
+        if op == "sum" and high - low > _LONG_SUM and index not in body.free:
+            return values.multiply(fmpq(high - low + 1), self.number(body))
+        cheap_enough = self.job.round > 0 and self.job.affords((high - low) * body.size)
+        if op == "sum" and high - low > _LONG_SUM and not cheap_enough:
+            with suppress(Undecided):
+                return self._function(index, body).long_sum(low, high)
         items = (scope.number(body) for scope in self._each(index, low, high))
         if op == "sum":
             return reduce(values.add, items, values.ZERO)
@@ -236,8 +257,33 @@ class _Scope:
             value = self.bind(variable, value).number(body)
         return value
 
-    def _analytic(self, term: Term) -> Value:
-        raise OutOfReach
+    def _function(self, variable: Term, body: Term) -> Function:
+        if self.job.round == len(_PRECISION_FACTORS) - 1:
+            raise OutOfReach  # a tie between integrals would cost much and stay a tie
+        root = self
+        while root.outer:
+            root = root.outer
+        forms = {f: form for f, form in root.settings.items() if f.parameters and isinstance(form, Term)}
+        plain = core(substitute(body, forms)) if forms else body
+        return Function(
+            variable, plain, self.number, lambda x: self.bind(variable, x).number(body), self.job.spend
+        )
+
+    def _integral(self, variable: Term, body: Term, low: Term, high: Term | None = None) -> Value:
+        start, end = self.number(low), None if high is None else self.number(high)
+        direction = 1 if end is None else values.sign(values.subtract(end, start))
+        if direction == 0:
+            return values.ZERO
+        if end is not None and direction < 0:
+            return values.negate(self._function(variable, body).integral(end, start))
+        return self._function(variable, body).integral(start, end)
+
+    def _converges(self, term: Term) -> bool:
+        try:
+            self._number(term)
+        except NoValue:  # it diverges, but the predicate is only false if the body has a value throughout
+            raise OutOfReach from None
+        return True
 
     def _outcomes(self) -> list[tuple[Fraction, _Scope]]:
         if not self.job.outcomes:
@@ -269,6 +315,10 @@ class _Scope:
                 return self._for_all(index, formula)
             case "surely", (event,):
                 return _all([scope.truth(event) for _, scope in self._outcomes()])
+            case "integrable" | "tail_integrable", _:
+                return self._converges(Term(formula.op.replace("integrable", "integral"), formula.args))
+            case "tail_summable", (_, _, low) if low.is_integer:
+                return self._converges(Term("series", formula.args))
             case "has_mean", (quantity,):
                 self._mean(quantity)
                 return True

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import lru_cache
+from operator import add, mul, neg, sub, truediv
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +27,7 @@ _MOST_CELLS = 400_000
 _SERIES_TERMS = 48
 _FOLDS = frozenset({"sum", "prod", "maximum", "minimum", "argmin"})
 _LOOPS = _FOLDS | {"series", "integral", "tail_integral", "iterate"}
+_FIELD: dict[str, Callable[..., Fraction]] = {"+": add, "-": sub, "*": mul, "/": truediv, "neg": neg}
 _NODES = np.arange(-24, 25) / 7  # of the double-exponential rule
 _STRETCH, _SPEED = np.exp(math.pi / 2 * np.sinh(_NODES)), math.pi / 2 * np.cosh(_NODES) / 7
 
@@ -53,14 +55,24 @@ def unknowns(term: Term) -> frozenset[Term] | None:
 
 
 @lru_cache(maxsize=5_000)
-def _literal(term: Term) -> tuple[float, float]:
-    if term.op == "pi":
-        return math.pi, EPSILON
+def _rational(term: Term) -> Fraction | None:
+    """The value of a term such as -3/4, so that it is rounded only once."""
+    if term.op == "num":
+        return term.value
+    parts = [_rational(arg) for arg in term.args] if term.op in _FIELD and term.size < 20 else [None]
+    return None if None in parts or (term.op == "/" and not parts[1]) else _FIELD[term.op](*parts)
+
+
+@lru_cache(maxsize=5_000)
+def _literal(term: Term) -> tuple[float, float] | None:
+    exact = _rational(term)
+    if exact is None:
+        return (math.pi, EPSILON) if term.op == "pi" else None
     try:
-        value = float(term.value)
+        value = float(exact)
     except OverflowError:
         return math.nan, math.nan
-    return value, 0.0 if Fraction(value) == term.value else EPSILON * abs(value) + TINY
+    return value, 0.0 if Fraction(value) == exact else EPSILON * abs(value) + TINY
 
 
 class Points:
@@ -128,13 +140,13 @@ class Points:
 
     def _compute(self, term: Term) -> Estimate:
         op, args = term.op, term.args
+        if not term.free and (literal := _literal(term)):
+            return self._filled(*literal)
         if op in OPERATIONS:
             value, error = OPERATIONS[op](*[self.estimate(arg) for arg in args])
             if term.is_integer and op in ("*", "^"):
                 error = np.where((error < 0.25) & (np.abs(value) < EXACT_INTEGERS), 0.0, error)
             return value, error
-        if op in ("num", "pi"):
-            return self._filled(*_literal(term))
         key = alpha_normal(term)
         if key in self.columns:
             return self.columns[key]
@@ -159,7 +171,7 @@ class Points:
             usable &= counts <= _MOST_CELLS // self.count
             counts *= usable
         rows, starts = np.repeat(np.arange(self.count), counts), np.cumsum(counts) - counts
-        position = (low - starts)[rows] + np.arange(len(rows))
+        position = (low - starts)[rows] + np.arange(len(rows), dtype=np.float64)
         return _Inner(self, rows, index, (position, np.zeros(len(rows)))), starts[counts > 0]
 
     def _fold(self, op: str, index: Term, body: Term, low: Term, high: Term) -> Estimate:
@@ -210,7 +222,7 @@ class Points:
 
     def _series(self, index: Term, body: Term, low: Term) -> Estimate:
         first, n = self.estimate(low), _SERIES_TERMS
-        nodes = np.where(is_whole(first), first[0], np.nan)[:, None] + np.arange(n)
+        nodes = np.where(is_whole(first), first[0], np.nan)[:, None] + np.arange(n, dtype=np.float64)
         items, errors = self._table(index, body, nodes, nodes * 0)
         sizes = np.abs(items)
         # The tail is taken to fall off no slower than the power law that the last two octaves show.
@@ -297,4 +309,5 @@ def _compare(op: str, left: Estimate, right: Estimate) -> Levels:
         levels: Levels = tie - 2 * clear.view(np.int8)
         return levels if op == "=" else -levels
     levels = clear.view(np.int8) * (4 * (gap > 0).view(np.int8) - 2)
-    return levels + tie if op == "<=" else levels - tie
+    levels += tie if op == "<=" else -tie
+    return levels

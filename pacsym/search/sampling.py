@@ -47,6 +47,7 @@ def roll(seed: int, slot: int, count: int, integer: bool, decades: float) -> Dic
     step = np.where(style < 0.35, 0.01 + 3 * plain, 10**reach)
     if integer:
         step = np.where(style < 0.7, np.floor(1 + 9 * plain**2), np.ceil(10 ** np.abs(0.8 * reach)))
+        step = np.where((style > 0.7) & (style < 0.8), np.ceil(plain * min(8 * decades**2, 300)), step)
     kind = kind * np.where(mood < 0.25, 0.5, 1.2)
     special = _SPECIAL[random.integers(len(_SPECIAL), size=count)]
     return Dice(
