@@ -9,7 +9,7 @@ from lark import Token
 
 from pacsym.errors import InputError
 from pacsym.language import functions
-from pacsym.language.limits import MAX_DEPTH, MAX_DIGITS, MAX_NESTING, MAX_SIZE
+from pacsym.language.limits import MAX_DEPTH, MAX_DIGITS, MAX_SIZE
 from pacsym.language.messages import DECIMAL_COMMA, did_you_mean, error_at
 from pacsym.language.scope import Definition, Meaning, Scope, parameter_sorts, read_sort
 from pacsym.language.syntax import Item, Node, decimal_comma, first_token, nodes, words, written_infinity
@@ -86,8 +86,7 @@ class TermBuilder:
         """Read on while the operators bind at least as tightly as `loosest`."""
         start = first_token(row.items[-1])
         self._nesting += 1
-        # A bracket and the operators before it take a few levels each.
-        if self._nesting > 4 * MAX_NESTING:
+        if self._nesting > MAX_DEPTH:
             raise _too_deep(start)
         left = self._operand(row)
         while (level := row.next_precedence()) >= loosest:

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections import ChainMap
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 from lark import Token
 
-from pacsym.language.limits import EXPANSION_ALLOWANCE, EXPANSION_PER_CHARACTER, MAX_SIZE
+from pacsym.language.limits import EXPANSION_ALLOWANCE, EXPANSION_PER_CHARACTER, MAX_NESTING, MAX_SIZE
 from pacsym.language.messages import appearance, did_you_mean, difference, error_at
 from pacsym.language.syntax import Node, nodes, words
 from pacsym.terms.substitution import SubstitutionError, substitute
@@ -75,15 +74,14 @@ class Scope:
         self.undeclared_are_real = undeclared_are_real
         self.library = library  # read only when a name is found nowhere else
         self._definitions = definitions or {}
-        self._bound: ChainMap[str, Term] = ChainMap()
+        self._bound: dict[str, Term] = {}
         self._taken_from_outside: set[str] = set()
         self._behind_definitions: set[str] = set()
         self._appearances: dict[str, str] = {}
 
     def find(self, name: str) -> Meaning | None:
-        for frame in self._bound.maps:
-            if name in frame:
-                return frame[name]
+        if name in self._bound:
+            return self._bound[name]
         if name in self.declared:
             return self.declared[name]
         self._taken_from_outside.add(name)
@@ -119,6 +117,8 @@ class Scope:
         self, names: Sequence[Token], sorts: Sequence[str], beside: Iterable[Term] = ()
     ) -> Iterator[tuple[Term, ...]]:
         """Bound variables. One is renamed if it would capture a variable of a definition or of `beside`."""
+        if len(self._bound) + len(names) > MAX_NESTING:
+            raise error_at(names[-1], f"more than {MAX_NESTING} variables are bound at once", "use a family")
         hidden = self._behind_definitions
         nearby = {variable.name for term in beside for variable in term.free}
         nearby |= {bound.name for name, bound in self._bound.items() if name != bound.name}
@@ -132,11 +132,11 @@ class Scope:
                 chosen += "'"
             nearby.add(chosen)
             frame[str(name)] = var(chosen, sort)
-        self._bound.maps.insert(0, frame)
+        outer, self._bound = self._bound, self._bound | frame
         try:
             yield tuple(frame.values())
         finally:
-            del self._bound.maps[0]
+            self._bound = outer
 
     def _in_use(self, name: str, siblings: Sequence[Token]) -> bool:
         return name in self.declared or name in self._bound or name in siblings

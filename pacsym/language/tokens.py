@@ -11,7 +11,7 @@ from collections.abc import Iterator
 
 from lark import Token
 
-from pacsym.language.limits import MAX_NAME_LENGTH, MAX_NESTING
+from pacsym.language.limits import MAX_NAME_LENGTH, MAX_NESTING, MAX_TOKENS
 from pacsym.language.messages import describe, error_at
 from pacsym.terms.term import RELATIONS
 
@@ -79,7 +79,7 @@ _MISTAKES = {
 _TOKEN = re.compile(
     r"""\s*+(?:
       (?P<LIBRARY_NAME> library\.[^\W\d]\w*'* )
-    | (?P<NAME> [^\W\d][\w\u0300-\u036f]*(?:['′″][\w\u0300-\u036f]*)* | ∞ )
+    | (?P<NAME> [^\W\d][\w\u0300-\u036f]*(?:['′″][\w\u0300-\u036f]*)*+ | ∞ )
     | (?P<NUMBER> (?:[0-9]+(?:\.(?!\.)[0-9]*)? | \.[0-9]+) (?:[eE][-+\u2212\u2010-\u2013]?[0-9]+)? )
     | (?P<STRING> "(?:[^"\\]|\\.)*+" )
     | (?P<COMMENT> \#.* )
@@ -132,6 +132,8 @@ def touches(left: Token, right: Token) -> bool:
 def _rows(text: str) -> Iterator[list[Token]]:
     """The tokens of each physical line that has any."""
     for number, row in enumerate(_LINE_END.split(text.removeprefix("\ufeff")), 1):
+        if not row:
+            continue
         tokens = []
         depth = 0
         for match in _TOKEN.finditer(row.rstrip()):
@@ -139,13 +141,14 @@ def _rows(text: str) -> Iterator[list[Token]]:
             if kind == "COMMENT":
                 break
             value, (start, end) = match[kind], match.span(kind)
+            if end - start > MAX_NAME_LENGTH and kind.endswith("NAME"):
+                at = Token(kind, "", line=number, column=start + 1)
+                raise error_at(at, f"a name has at most {MAX_NAME_LENGTH} characters")
             if kind != "STRING" and not value.isascii():
                 value = _plain(value, kind, number, start + 1)
             token = Token(kind, value, start, number, start + 1, number, end + 1)
             if kind == "NAME":
                 token.type = _RESERVED.get(value, kind)
-                if len(value) > MAX_NAME_LENGTH:
-                    raise error_at(token, f"a name has at most {MAX_NAME_LENGTH} characters")
             elif kind == "SYMBOL":
                 if value not in _SYMBOLS:
                     _refuse_symbol(token)
@@ -154,6 +157,8 @@ def _rows(text: str) -> Iterator[list[Token]]:
                 if depth > MAX_NESTING:  # before the rest of a huge line is cut up
                     _refuse_nesting(token)
             tokens.append(token)
+            if len(tokens) > MAX_TOKENS:
+                _refuse_length(tokens[0])
         if tokens:
             yield tokens
 
@@ -188,6 +193,10 @@ def _refuse_symbol(token: Token) -> None:
 
 def _refuse_nesting(token: Token) -> None:
     raise error_at(token, f"brackets are nested more than {MAX_NESTING} deep", "name a part with 'define'")
+
+
+def _refuse_length(first: Token) -> None:
+    raise error_at(first, f"this line has more than {MAX_TOKENS:,} symbols", "split it into several steps")
 
 
 class _Line:
@@ -230,6 +239,8 @@ class _Line:
                 self.open.pop()
             previous = token.type
         self.tokens += row
+        if len(self.tokens) > MAX_TOKENS:
+            _refuse_length(self.tokens[0])
 
     def finish(self) -> list[Token]:
         if self.open:
