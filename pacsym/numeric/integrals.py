@@ -40,7 +40,7 @@ _HOLOMORPHIC: dict[str, Callable[..., acb]] = {
 class Function:
     """A core term as a function of one variable.
 
-    `constant` evaluates the parts without the variable, `at` the whole term at a point, and `spend` counts work.
+    `constant` evaluates the parts without the variable, and `at` the whole at a point. `spend` counts work.
     """
 
     def __init__(
@@ -164,7 +164,7 @@ class Function:
             raise OutOfReach
         if high <= middle:
             return self._added_up(low, high)
-        # Each term differs from the integral around it by at most max|f''|/24, which Cauchy's estimate bounds.
+        # A term differs from the integral around it by at most max|f''|/24, which Cauchy's estimate bounds.
         error, left = arb(0), middle
         for _ in range(_MOST_BLOCKS):
             right, radius = left + left // 4 + 1, arb(left) / 8

@@ -53,6 +53,13 @@ def _plain(value: float) -> Fraction:
     return near if float(near) == value else Fraction(repr(value))
 
 
+def _sits_on(value: float, edge: float, bound: Bound, integer: bool) -> bool:
+    if not integer:
+        return value == edge and bound.op != "<"
+    distance = abs(value - edge)
+    return distance < 1 or (distance == 1 and bound.op == "<")
+
+
 def from_row(points: Points, plan: Plan, row: int) -> Candidate:
     candidate: dict[Term, Fraction | Pin] = {}
     for step in plan.steps:
@@ -60,11 +67,8 @@ def from_row(points: Points, plan: Plan, row: int) -> Candidate:
         candidate[step.unknown] = _plain(value)
         for bound in sorted(step.bounds, key=lambda bound: bound.op == "="):
             edge = float(points.estimate(bound.edge)[0][row])
-            if abs(edge - value) <= 1 if step.unknown.is_integer else edge == value and bound.op != "<":
-                if bound.edge.free or bound.op == "=" or not step.unknown.is_integer:
-                    pinned = pin(bound, float(points.estimate(bound.slope)[0][row]))
-                    if not step.unknown.is_integer or bound.op == "<" or abs(edge - value) < 1:
-                        candidate[step.unknown] = pinned
+            if _sits_on(value, edge, bound, step.unknown.is_integer):
+                candidate[step.unknown] = pin(bound, float(points.estimate(bound.slope)[0][row]))
     return candidate
 
 

@@ -54,7 +54,7 @@ def _closeness(relation: Term, candidate: Candidate, judge: Judge) -> float:
 
 
 def push(judge: Judge, problem: Problem, plan: Plan, relation: Term, start: Candidate, work: int) -> None:
-    """Tries the ladders of each variable in turn, and goes on from the rung where the relation is tightest."""
+    """Tries each variable's ladders in turn, and goes on from where the relation is tightest."""
     floor = judge.work - work
     is_order = relation.op in ("<", "<=")
     best = _closeness(relation, start, judge) if is_order else -math.inf

@@ -1,0 +1,285 @@
+"""A second opinion on proved claims, from an mpmath evaluator of terms as written."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from fractions import Fraction
+from functools import reduce
+from typing import Any
+
+from pacsym.errors import InternalError
+from pacsym.numeric import spans
+from pacsym.numeric.points import Table, World
+from pacsym.numeric.spans import Meaningless, Number, Span, Unsure, mp
+from pacsym.terms.claim import Claim
+from pacsym.terms.logic import conjuncts, range_of
+from pacsym.terms.printer import to_text
+from pacsym.terms.term import INFINITY, Term
+
+_WORK = 3_000  # operations for one claim
+_SIGNS = {"<": (-1,), "<=": (-1, 0), "=": (0,), "!=": (-1, 1), ">=": (0, 1), ">": (1,)}
+_FOLDS = {"sum": spans.add, "prod": spans.multiply, "maximum": spans.larger, "minimum": spans.smaller}
+_PROBES = [Fraction(text) for text in ("0", "1", "2", "-1", "7", "1/2", "-7/3")]
+_SERIES_TERMS = 80
+_NODES_A_UNIT = 6  # of the double-exponential rule
+
+Values = Mapping[Term, Any]
+
+
+def cross_check(claim: Claim, points: Iterable[World]) -> int:
+    """Raises InternalError if a proved claim is clearly false or undefined at a point that it covers.
+
+    Returns at how many points a part of the goal was seen to have a value.
+    """
+    work, compared = _WORK, 0
+    for world in points:
+        evaluator = Evaluator(world, work)
+        try:
+            if not all(evaluator.holds(assumption) for assumption in claim.assumptions):
+                continue
+        except (Unsure, Meaningless):
+            continue
+        finally:
+            work = evaluator.work
+        seen = False
+        for part in conjuncts(claim.goal):
+            try:
+                if evaluator.holds(part, probing=True) is False:
+                    raise _alarm(part, "is false", world)
+                seen = True
+            except Meaningless:
+                raise _alarm(part, "has no value", world) from None
+            except Unsure:
+                continue
+        work, compared = evaluator.work, compared + seen
+    return compared
+
+
+def _alarm(formula: Term, fault: str, world: World) -> InternalError:
+    shown = [
+        f"{v.name} = {to_text(x) if isinstance(x, Term) and x.op != 'lambda' else x}"
+        for v, x in world.values.items()
+    ]
+    shown += [f"an outcome of weight {o.weight} with {dict(o.values)}" for o in world.outcomes]
+    where = f" at {', '.join(shown)}" if shown else ""
+    return InternalError(f"the kernel accepted {to_text(formula)}, but by mpmath it {fault}{where}")
+
+
+class Evaluator:
+    """Raises Meaningless where a term clearly has no value, and Unsure where it cannot tell."""
+
+    def __init__(self, world: World, work: int = 100_000) -> None:
+        self.world, self.work = world, work
+        self.probing = False
+
+    def value(self, term: Term) -> Number:
+        return self._number(term, self.world.values)
+
+    def holds(self, formula: Term, probing: bool = False) -> bool | None:
+        """None for a tie within rounding. When probing, an endless `forall` is tried at a few values."""
+        self.probing = probing
+        return self._truth(Term("surely", (formula,)) if formula.is_random else formula, self.world.values)
+
+    def _number(self, term: Term, at: Values) -> Number:
+        self.work -= 1
+        if self.work < 0:
+            raise Unsure
+        if term.op in spans.OPERATIONS:
+            return spans.OPERATIONS[term.op](*[self._number(arg, at) for arg in term.args])
+        match term.op, term.args:
+            case "num", _:
+                return term.value
+            case "var", _:
+                return self._apply(term, [], at)
+            case "call", (function, *arguments):
+                return self._apply(function, [self._number(argument, at) for argument in arguments], at)
+            case "defined", (meaning, *_):
+                return self._number(meaning, at)
+            case "sum", (index, body, low, high) if high is INFINITY:
+                return self._series(index, body, spans.integer(self._number(low, at)), at)
+            case "sum" | "prod" | "maximum" | "minimum" | "argmin", (index, body, low, high):
+                indices = self._range(low, high, at)
+                return _fold(
+                    term.op, [self._number(body, {**at, index: Fraction(i)}) for i in indices], indices
+                )
+            case "integral", (variable, body, low, high):
+                return self._integral(variable, body, low, high, at)
+            case "iterate", (variable, body, count, start):
+                value, steps = self._number(start, at), spans.integer(self._number(count, at))
+                if steps < 0:
+                    raise Meaningless
+                for _ in range(steps):
+                    value = self._number(body, {**at, variable: value})
+                return value
+            case "indicator", (event,):
+                holds = self._truth(event, at)
+                return Span(mp.zero, mp.one) if holds is None else Fraction(holds)
+            case "E", (quantity,):
+                parts = [spans.multiply(w, self._number(quantity, there)) for w, there in self._outcomes(at)]
+                return reduce(spans.add, parts)
+            case "Pr", (event,):
+                return self._number(Term("E", (Term("indicator", (event,)),)), at)
+            case "given", (event, condition):
+                both, alone = Term("Pr", (Term("and", term.args),)), Term("Pr", (condition,))
+                return spans.divide(self._number(both, at), self._number(alone, at))
+        raise Unsure
+
+    def _apply(self, variable: Term, arguments: list[Number], at: Values) -> Number:
+        setting = at.get(variable)
+        if isinstance(setting, Fraction | Span):
+            return setting
+        if isinstance(setting, Table):
+            for key, entry in setting.entries.items():
+                if not any(spans.sign(spans.subtract(x, y)) for x, y in zip(arguments, key, strict=True)):
+                    return entry
+            return setting.default
+        if isinstance(setting, Term):
+            *parameters, body = setting.args if setting.op == "lambda" else (setting,)
+            with suppress(Meaningless):
+                return self._number(_as_number(body), dict(zip(parameters, arguments, strict=True)))
+        raise Unsure
+
+    def _range(self, low: Term, high: Term, at: Values) -> range:
+        first, last = (spans.integer(self._number(end, at)) for end in (low, high))
+        if last - first > self.work // 4:
+            raise Unsure
+        return range(first, last + 1)
+
+    def _outcomes(self, at: Values) -> list[tuple[Fraction, Values]]:
+        return [(o.weight, {**at, **o.values}) for o in self.world.outcomes] or [(Fraction(1), at)]
+
+    def _series(self, index: Term, body: Term, first: int, at: Values) -> Number:
+        """Only for terms that are seen to fall off geometrically."""
+        total: Number = Fraction(0)
+        sizes = []
+        for i in range(first, first + _SERIES_TERMS):
+            item = self._number(body, {**at, index: Fraction(i)})
+            total = spans.add(total, item)
+            sizes.append(spans.span(spans.absolute(item)).high)
+            falling = len(sizes) > 12 and all(0 < b < a * 0.8 for a, b in itertools.pairwise(sizes[-8:]))
+            if falling and sizes[-1] < max(sizes) * 1e-12:
+                return spans.add(total, spans.padded(-max(sizes) * 1e-8, max(sizes) * 1e-8))
+        raise Unsure
+
+    def _integral(self, variable: Term, body: Term, low: Term, high: Term, at: Values) -> Number:
+        """By the double-exponential rule, and only if halving the step changes next to nothing."""
+        if low is -INFINITY:
+            middle = Term("num", value=Fraction(0)) if high is INFINITY else high
+            pieces = [(self._number(middle, at), None, -1)]
+            pieces += [(Fraction(0), None, 1)] * (high is INFINITY)
+            return reduce(spans.add, [self._quadrature(variable, body, *piece, at) for piece in pieces])
+        start = self._number(low, at)
+        length = None if high is INFINITY else spans.subtract(self._number(high, at), start)
+        if length is not None and spans.sign(length) == 0:
+            return Fraction(0)
+        return self._quadrature(variable, body, start, length, 1, at)
+
+    def _quadrature(
+        self, variable: Term, body: Term, start: Number, length: Number | None, way: int, at: Values
+    ) -> Number:
+        items = []
+        for node in range(-4 * _NODES_A_UNIT, 4 * _NODES_A_UNIT + 1):
+            t = node / _NODES_A_UNIT
+            stretch = Fraction(math.exp(math.pi / 2 * math.sinh(t)))
+            step: Number = way * stretch
+            weight: Number = stretch * Fraction(math.pi / 2 * math.cosh(t) / _NODES_A_UNIT)
+            if length is not None:
+                step = spans.multiply(length, stretch / (1 + stretch))
+                weight = spans.multiply(length, spans.divide(weight, (1 + stretch) ** 2))
+            try:
+                height = self._number(body, {**at, variable: spans.add(start, step)})
+            except Unsure:  # as for exp(-x) at a huge x, which is fine once the terms have died out
+                if node < 0 or self.work < 0:
+                    raise
+                break
+            items.append(spans.span(spans.multiply(height, weight)))
+        total, mass = mp.fsum(item.low for item in items), mp.fsum(abs(item.low) for item in items)
+        doubt = abs(total - 2 * mp.fsum(item.low for item in items[::2]))
+        doubt += abs(items[0].low) + abs(items[-1].low) + mp.fsum(item.high - item.low for item in items)
+        if not doubt < mass * 1e-3:
+            raise Unsure
+        return spans.padded(total - 20 * doubt - mass * 1e-5, total + 20 * doubt + mass * 1e-5)
+
+    def _truth(self, formula: Term, at: Values) -> bool | None:
+        match formula.op, formula.args:
+            case op, (left, right) if op in _SIGNS:
+                gap = spans.subtract(self._number(left, at), self._number(right, at))
+                with suppress(Unsure):
+                    return spans.sign(gap) in _SIGNS[op]
+                return None
+            case "and", parts:
+                return _unless(False, [self._truth(part, at) for part in parts])
+            case "or", parts:
+                return _unless(True, [self._truth(part, at) for part in parts])
+            case "not", (part,):
+                holds = self._truth(part, at)
+                return None if holds is None else not holds
+            case "implies", (premise, consequence) if (holds := self._truth(premise, at)) is not None:
+                return self._truth(consequence, at) if holds else True
+            case "defined", (meaning, *_):
+                return self._truth(meaning, at)
+            case "var" | "call", _:
+                return spans.sign(self._number(formula, at)) != 0
+            case "surely", (event,):
+                return _unless(False, [self._truth(event, there) for _, there in self._outcomes(at)])
+            case "has_mean", (quantity,):
+                self._number(Term("E", (quantity,)), at)
+                return True
+            case "forall", _:
+                return self._for_all(formula, at)
+            case "independent", (index, body, low, high):
+                return self._independent(index, _as_number(body), self._range(low, high, at), at)
+        raise Unsure
+
+    def _for_all(self, formula: Term, at: Values) -> bool | None:
+        variable, body = formula.args
+        limits = range_of(formula)
+        if limits and limits[1] is not INFINITY:
+            indices = self._range(Term("ceil", limits[:1]), Term("floor", limits[1:2]), at)
+            return _unless(False, [self._truth(limits[2], {**at, variable: Fraction(i)}) for i in indices])
+        for probe in _PROBES if self.probing else ():
+            with suppress(Unsure):
+                fits = probe.denominator == 1 or variable.sort != "int"
+                if fits and self._truth(body, {**at, variable: probe}) is False:
+                    return False
+        raise Unsure
+
+    def _independent(self, index: Term, body: Term, indices: range, at: Values) -> bool:
+        outcomes = self._outcomes(at)
+        rows = [
+            (w, [self._number(body, {**there, index: Fraction(i)}) for i in indices]) for w, there in outcomes
+        ]
+        columns = [{row[k] for _, row in rows} for k in range(len(indices))]
+        if math.prod(map(len, columns)) > 512 or any(isinstance(x, Span) for _, row in rows for x in row):
+            raise Unsure
+        return all(
+            sum(w for w, row in rows if tuple(row) == values)
+            == math.prod(sum(w for w, row in rows if row[k] == x) for k, x in enumerate(values))
+            for values in itertools.product(*columns)
+        )
+
+
+def _as_number(term: Term) -> Term:
+    return Term("indicator", (term,)) if term.is_formula else term
+
+
+def _fold(op: str, items: list[Number], indices: range) -> Number:
+    if not items:
+        if op not in ("sum", "prod"):
+            raise Meaningless
+        return Fraction(op == "prod")
+    if op != "argmin":
+        return reduce(_FOLDS[op], items)
+    best = 0
+    for position in range(1, len(items)):
+        if spans.sign(spans.subtract(items[position], items[best])) < 0:
+            best = position
+    return Fraction(indices[best])
+
+
+def _unless(decisive: bool, truths: list[bool | None]) -> bool | None:
+    """An `and` is decided by a false part, and an `or` by a true one."""
+    return decisive if decisive in truths else None if None in truths else not decisive

@@ -1,0 +1,188 @@
+"""The cross-check's arithmetic: Python fractions, and mpmath numbers with a generous allowance for rounding.
+
+It shares nothing with the evaluator that the kernel trusts.
+"""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Callable
+from fractions import Fraction
+from functools import reduce
+from typing import Any, NamedTuple
+
+from mpmath.ctx_mp import MPContext
+
+mp = MPContext()  # private, so that the precision of mpmath's other users neither changes nor matters
+mp.prec = 200
+_PADDING = mp.ldexp(1, -160)
+_MOST_BITS = 3_000
+_LARGEST_ARGUMENT = 10**9
+
+
+class Unsure(Exception):
+    """Rounding, size or an endless range hides the answer."""
+
+
+class Meaningless(Exception):
+    """An operation is clearly outside its domain."""
+
+
+class Span(NamedTuple):
+    low: Any
+    high: Any
+
+
+Number = Fraction | Span
+
+
+def padded(*numbers: Any) -> Span:
+    low, high = min(numbers), max(numbers)
+    return Span(low - abs(low) * _PADDING, high + abs(high) * _PADDING)
+
+
+def span(x: Number) -> Span:
+    return x if isinstance(x, Span) else padded(mp.mpf(x.numerator) / x.denominator)
+
+
+def sign(x: Number) -> int:
+    low, high = x if isinstance(x, Span) else (x, x)
+    if low <= 0 <= high and low != high:
+        raise Unsure
+    return int(low > 0) - int(high < 0)
+
+
+def integer(x: Number) -> int:
+    if isinstance(x, Fraction) and x.denominator == 1:
+        return x.numerator
+    if isinstance(x, Span) and mp.ceil(x.low) <= x.high:
+        raise Unsure
+    raise Meaningless
+
+
+def _bits(x: Fraction) -> int:
+    return x.numerator.bit_length() + x.denominator.bit_length()
+
+
+def _binary(apply: Callable[[Any, Any], Any]) -> Callable[[Number, Number], Number]:
+    """For a function whose extremes over a box are at its corners."""
+
+    def operation(x: Number, y: Number) -> Number:
+        if isinstance(x, Fraction) and isinstance(y, Fraction) and _bits(x) + _bits(y) < _MOST_BITS:
+            return Fraction(apply(x, y))
+        xs, ys = span(x), span(y)
+        return padded(*[apply(a, b) for a in xs for b in ys])
+
+    return operation
+
+
+add, subtract, multiply = _binary(operator.add), _binary(operator.sub), _binary(operator.mul)
+smaller, larger = _binary(min), _binary(max)
+
+
+def divide(x: Number, y: Number) -> Number:
+    if sign(y) == 0:
+        raise Meaningless
+    return _binary(operator.truediv)(x, y)
+
+
+def _monotone(apply: Callable[[Any], Any], at_zero: int) -> Callable[[Number], Number]:
+    def operation(x: Number) -> Number:
+        if x == 0:
+            return Fraction(at_zero)
+        ends = span(x)
+        if max(map(abs, ends)) > _LARGEST_ARGUMENT:
+            raise Unsure
+        return padded(*map(apply, ends))
+
+    return operation
+
+
+exp = _monotone(mp.exp, 1)
+
+
+def absolute(x: Number) -> Number:
+    return abs(x) if isinstance(x, Fraction) else Span(max(x.low, -x.high, mp.zero), max(-x.low, x.high))
+
+
+def log(x: Number) -> Number:
+    if sign(x) <= 0:
+        raise Meaningless
+    return Fraction(0) if x == 1 else padded(*map(mp.log, span(x)))
+
+
+def power(x: Number, y: Number) -> Number:
+    if isinstance(y, Fraction) and y.denominator == 1 and abs(y) <= _LARGEST_ARGUMENT:
+        if y <= 0:
+            return divide(Fraction(1), power(x, -y)) if y else Fraction(1)
+        if isinstance(x, Fraction) and _bits(x) * y < _MOST_BITS:
+            return x**y.numerator
+        return padded(*[end**y.numerator for end in span(x if y % 2 else absolute(x))])
+    if sign(x) > 0:
+        return exp(multiply(y, log(x)))
+    if sign(x) < 0:
+        integer(y)
+        raise Unsure
+    if sign(y) < 0:
+        raise Meaningless
+    return Fraction(0 if sign(y) else 1)
+
+
+def _rounding(exact: Callable[[Fraction], int], near: Callable[[Any], Any]) -> Callable[[Number], Number]:
+    def operation(x: Number) -> Number:
+        if isinstance(x, Fraction):
+            return Fraction(exact(x))
+        low, high = map(near, x)
+        return Fraction(int(low)) if low == high and abs(low) < 2**100 else padded(low, high)
+
+    return operation
+
+
+def factorial(x: Number) -> Number:
+    n = integer(x)
+    if n < 0:
+        raise Meaningless
+    if n > _LARGEST_ARGUMENT:
+        raise Unsure
+    return Fraction(math.factorial(n)) if n < 200 else padded(mp.factorial(n))
+
+
+def binomial(top: Number, bottom: Number) -> Number:
+    n, k = integer(top), integer(bottom)
+    if n < 0:
+        raise Meaningless
+    if not 0 <= k <= n:
+        return Fraction(0)
+    if min(k, n - k) * n.bit_length() < _MOST_BITS:
+        return Fraction(math.comb(n, k))
+    return divide(factorial(top), multiply(factorial(bottom), factorial(Fraction(n - k))))
+
+
+OPERATIONS: dict[str, Callable[..., Number]] = {
+    "+": add,
+    "-": subtract,
+    "*": multiply,
+    "/": divide,
+    "^": power,
+    "neg": lambda x: subtract(Fraction(0), x),
+    "abs": absolute,
+    "min": lambda *xs: reduce(smaller, xs),
+    "max": lambda *xs: reduce(larger, xs),
+    "floor": _rounding(math.floor, mp.floor),
+    "ceil": _rounding(math.ceil, mp.ceil),
+    "exp": exp,
+    "log": log,
+    "log2": lambda x: divide(log(x), log(Fraction(2))),
+    "logb": lambda x, base: divide(log(x), log(base)),
+    "sqrt": lambda x: power(x, Fraction(1, 2)),
+    "sinh": _monotone(mp.sinh, 0),
+    "cosh": lambda x: _monotone(mp.cosh, 1)(absolute(x)),
+    "tanh": _monotone(mp.tanh, 0),
+    "erf": _monotone(mp.erf, 0),
+    "erfc": _monotone(mp.erfc, 1),
+    "factorial": factorial,
+    "binomial": binomial,
+    "e": lambda: padded(+mp.e),
+    "pi": lambda: padded(+mp.pi),
+}
