@@ -7,10 +7,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from pacsym.checker.proving import Context, cross_check, try_to_prove
+from pacsym.checker.proving import Context, try_to_prove
 from pacsym.checker.suggestions import missing_hypotheses
 from pacsym.checker.verdicts import Outcome
 from pacsym.language.lemmas import library_lemmas
+from pacsym.numeric.crosscheck import cross_check
 from pacsym.search.refuter import refute
 from pacsym.terms.claim import Claim, Hint
 from pacsym.terms.term import FALSE, Term

@@ -1,18 +1,14 @@
-"""Search proposes a certificate, the kernel decides, and mpmath looks over the kernel's shoulder."""
+"""Search proposes a certificate, and the kernel decides."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from pacsym.checker.verdicts import Outcome
-from pacsym.errors import InternalError
 from pacsym.kernel import Proof, Rejected, verify
-from pacsym.numeric.crosscheck import disagreement
-from pacsym.numeric.points import World
 from pacsym.search.prover import find_proof
 from pacsym.terms.claim import Claim, Hint
-from pacsym.terms.printer import to_text
 from pacsym.terms.term import Term
 
 
@@ -41,13 +37,3 @@ def submit(claim: Claim, proof: Proof, context: Context) -> Outcome:
     except Rejected as error:
         return Outcome("open", reason=f"the kernel rejected the proof that was found: {error}")
     return Outcome("proved", proof, accepted.lemmas, accepted.known, accepted.assumes_means)
-
-
-def cross_check(claim: Claim, points: Sequence[World]) -> None:
-    """Raise InternalError if the independent evaluator falsifies a proved claim at one of the points."""
-    if found := disagreement(claim, points):
-        assumed = ", ".join(map(to_text, claim.assumptions)) or "nothing"
-        raise InternalError(
-            f"the kernel accepted a proof of {to_text(claim.goal)} assuming {assumed}, but {found}. "
-            "If the proof uses a cited result, that result may be false"
-        )

@@ -7,8 +7,9 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations, permutations
 
-from pacsym.checker.proving import Context, cross_check, try_to_prove
+from pacsym.checker.proving import Context, try_to_prove
 from pacsym.checker.verdicts import Witness
+from pacsym.numeric.crosscheck import cross_check
 from pacsym.numeric.exact import Undefined, truth
 from pacsym.numeric.points import World
 from pacsym.search.refuter import refute
@@ -25,10 +26,20 @@ MAX_VARIABLES = 10
 MAX_EXTRA_BOUNDS = 3  # in a set, beyond those on signs and domains
 PROOF_EFFORT = 0.5
 
+_Bounds = Sequence[tuple[str, int | Fraction]]
 _HALF = Fraction(1, 2)
 # Each list goes from weak to strong.
-_USUAL_BOUNDS = [(">=", 0), (">", 0), ("<=", 1), ("<", 1), (">=", 1), (">", 1), (">=", 2), ("<=", _HALF)]
-_RARER_BOUNDS = [
+_USUAL_BOUNDS: _Bounds = [
+    (">=", 0),
+    (">", 0),
+    ("<=", 1),
+    ("<", 1),
+    (">=", 1),
+    (">", 1),
+    (">=", 2),
+    ("<=", _HALF),
+]
+_RARER_BOUNDS: _Bounds = [
     *[("<", _HALF), ("<=", Fraction(1, 3)), ("<=", Fraction(1, 4)), ("<=", 0), ("<", 0), ("!=", 0), (">", 2)],
     *[(">=", least) for least in (3, 4, 5, 6, 7, 8, 9, 10, 16, 100)],
 ]
@@ -92,7 +103,7 @@ def _sides(relation: Term) -> frozenset[Term]:
 
 
 class _Search:
-    """Each counterexample rules out every candidate that it satisfies, so few candidates reach the refuter."""
+    """Each counterexample rules out every candidate that it satisfies, so few reach the refuter."""
 
     def __init__(self, claim: Claim, context: Context, counterexamples: list[World]) -> None:
         self._claim = claim
@@ -134,7 +145,7 @@ class _Search:
         goals = {_sides(link) for link in conjuncts(self._claim.goal)}
         return [candidate for candidate in dict.fromkeys(candidates) if _sides(candidate) not in goals]
 
-    def _bounds(self, bounds: Sequence[tuple[str, int | Fraction]]) -> list[Term]:
+    def _bounds(self, bounds: _Bounds) -> list[Term]:
         return self._allowed(
             [
                 app(sign, variable, value)
@@ -153,7 +164,7 @@ class _Search:
         if self._points_under(hypotheses) is None:
             return ()
         needed = hypotheses
-        for hypothesis in sorted(hypotheses[::-1], key=lambda h: h.args[0].op == "var"):
+        for hypothesis in sorted(hypotheses, key=lambda h: h.args[0].op == "var"):
             fewer = tuple(other for other in needed if other is not hypothesis)
             if fewer and self._points_under(fewer) is not None:
                 needed = fewer

@@ -16,7 +16,6 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 
-from pacsym.numeric.crosscheck import disagreement
 from pacsym.search.prover import find_proof
 
 from pacsym.checker.claims_file import claim_of
@@ -24,6 +23,7 @@ from pacsym.checker.pool import GaveUp, Pool
 from pacsym.kernel import Rejected, verify
 from pacsym.language.lemmas import library_lemmas
 from pacsym.numeric.points import World
+from tests.benchmarks.judging import disagreement
 
 EFFORT = 0.05
 

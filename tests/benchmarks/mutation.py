@@ -14,8 +14,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from pacsym.numeric.crosscheck import disagreement
-
 from pacsym.checker.documents import check_with_used
 from pacsym.checker.pool import GaveUp, Pool
 from pacsym.checker.proving import Context, try_to_prove
@@ -28,6 +26,7 @@ from pacsym.terms.claim import LIBRARY_PREFIX, Claim, UseLemma
 from pacsym.terms.logic import conjuncts
 from pacsym.terms.printer import to_text
 from pacsym.terms.term import num
+from tests.benchmarks.judging import disagreement
 
 EFFORT = 0.3
 FLIPS = {"<=": ("<", ">="), "<": (">",), ">=": (">", "<="), ">": ("<",), "=": ("<", "!="), "!=": ("=",)}

@@ -4,7 +4,6 @@ import random
 from pathlib import Path
 
 import pytest
-from pacsym.numeric.crosscheck import disagreement
 
 from pacsym.checker.certificates import save_certificates
 from pacsym.checker.documents import check_documents
@@ -14,6 +13,7 @@ from pacsym.language.reader import parse_document
 from pacsym.report.wording import step_text
 from pacsym.search.refuter import refute
 from pacsym.terms.claim import Claim
+from tests.benchmarks.judging import disagreement
 from tests.checker.test_documents import CITING
 
 TEXT = f"""{CITING}
