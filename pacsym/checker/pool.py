@@ -87,7 +87,8 @@ class Pool(Generic[Job, Answer]):
 
     def collect(self) -> list[tuple[Job, Answer | GaveUp]]:
         """The jobs that have ended, after a short wait if none has."""
-        wait([worker.pipe for worker in self._busy], _LONGEST_WAIT)
+        patience = min([_LONGEST_WAIT, *(worker.deadline - time.monotonic() for worker in self._busy)])
+        wait([worker.pipe for worker in self._busy], max(patience, 0))
         ended = []
         for worker in list(self._busy):
             if worker.job is not None and (worker.pipe.poll() or time.monotonic() > worker.deadline):

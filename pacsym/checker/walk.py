@@ -107,7 +107,10 @@ class _Walker:
         try:
             ended = pool.collect()
         except InternalError as error:
-            raise InternalError(f"{error}\n  while checking {self._waiting_places()}") from error
+            message = f"{error}\n  while checking {self._waiting_places()}"
+            if any(line.entry.block.kind == "cited" for line in self.lines[: self.posed]):
+                message += "\n  first make sure that the cited results are true as they are stated"
+            raise InternalError(message) from error
         if not ended:
             return
         self.answers.update(ended)

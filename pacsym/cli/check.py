@@ -108,7 +108,8 @@ def _files_of(documents: Iterable[Document]) -> set[Path]:
         document = waiting.pop()
         if document.path not in seen:
             seen.add(document.path)
-            files |= {document.path, *(Path(block.place.file) for block in document.blocks)}
+            parts = [part for block in document.blocks for part in (block, *block.assumptions, *block.steps)]
+            files |= {document.path, *map(Path, {part.place.file for part in parts})}
             waiting += document.uses
     return files
 

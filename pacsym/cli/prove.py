@@ -94,6 +94,8 @@ def _prove_batch(path: Path, settings: Settings) -> int:
     from pacsym.report.json import outcome_json
 
     lines = read_claims(path)
+    if not lines:
+        print(f"note: {path} holds no claim", file=sys.stderr)
     claims = [line.claim for line in lines if not isinstance(line.claim, InputError)]
     with (
         closing(decide_each(claims, settings)) as outcomes,

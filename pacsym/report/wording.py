@@ -72,7 +72,9 @@ def _at_point(label: str, witness: Witness) -> list[str]:
     elif witness.left and witness.right:
         names = map(to_text, witness.relation.args) if witness.relation else ("left side", "right side")
         sides = zip(names, (witness.left, witness.right), strict=True)
-        lines += [f"{name} is {value}" for name, value in sides if name != value]
+        lines += [
+            f"{name} is {value}" for name, value in sides if name != value and name not in witness.values
+        ]
     return lines
 
 
