@@ -43,13 +43,13 @@ class Table:
     first_column: int
     column_names: list[str] | None
     row_names: list[str] | None
+    has_title: bool
 
     def cells(self) -> Iterator[tuple[Row, int, str]]:
         return ((row, column, cell) for row in self.rows for column, cell in enumerate(row.cells))
 
     def error(self, row: Row, column: int, cause: str, hint: str = "") -> InputError:
-        cell = row.cells[column]
-        shown = repr(cell if len(cell) <= 30 else cell[:27] + "...") if cell else "an empty cell"
+        shown = _quoted(row.cells[column])
         where = f"row {row.line}, column {self.first_column + column}"
         return InputError(f"{where}: {shown} {cause}", Place(str(self.path), row.line), hint)
 
@@ -90,12 +90,13 @@ def read_numbers(
         for column, cell in enumerate(row.cells):
             value = number(cell)
             if value is None:
-                hint = "write numbers such as 3, -0.25 or 2/3, between commas, semicolons or tabs"
+                hint = "write 3, -0.25, 2/3 or 1500 (no thousands mark), between commas, semicolons or tabs"
                 if len(cell) > MAX_NUMBER_LENGTH:
                     hint = f"a number has at most {MAX_NUMBER_LENGTH} characters"
                 raise table.error(row, column, "is not a number", hint)
             values[-1].append(value)
     _require_clear_decimal_mark(table)
+    _require_clear_width(table)
     return table, values
 
 
@@ -125,6 +126,19 @@ def _require_clear_decimal_mark(table: Table) -> None:
         if mark not in decimal:
             hint = "remove a thousands separator, or add a 0 after the decimals"
             raise table.error(row, column, "may be a decimal or a number of thousands", hint)
+
+
+def _require_clear_width(table: Table) -> None:
+    """Under one word, rows such as 1,5 may be a named column of decimals, or two columns with a title."""
+    if not table.has_title or table.delimiter != "," or table.column_names or table.row_names:
+        return
+    if all(len(row.cells) == 2 and _NUMBER.fullmatch(",".join(row.cells)) for row in table.rows):
+        first = table.rows[0]
+        raise InputError(
+            f"row {first.line}, {_quoted(','.join(first.cells))}, may be one number or two",
+            Place(str(table.path), first.line),
+            "name both columns, or end each row with a semicolon if there is one column",
+        )
 
 
 def _is_name(cell: str) -> bool:
@@ -174,12 +188,7 @@ def _read_table(path: Path, max_columns: int, header: bool | None) -> Table:
         raise InputError("the file has no rows of values", Place(str(path)))
     for row in rows:
         if len(row.cells) != len(rows[0].cells):
-            raise InputError(
-                f"row {row.line} has {len(row.cells)} cell{'s' * (len(row.cells) > 1)}, "
-                f"but row {rows[0].line} has {len(rows[0].cells)}",
-                Place(str(path), row.line),
-                "if a comma is a decimal mark, separate the cells with semicolons" * (delimiter == ","),
-            )
+            raise _ragged(path, delimiter, rows[0], row)
     names, rows = (rows[0].cells, rows[1:]) if header else (None, rows)
     named = len(rows[0].cells) > 1 and (
         all(_is_name(row.cells[0]) for row in rows) or names is not None and names[0].lower() in _NAME_COLUMNS
@@ -188,15 +197,31 @@ def _read_table(path: Path, max_columns: int, header: bool | None) -> Table:
         cause = f"the file has {len(rows[0].cells) - named:,} columns; the limit is {max_columns}"
         raise InputError(cause, Place(str(path), rows[0].line))
     if not named:
-        return Table(path, delimiter, rows, margin + 1, names, None)
+        return Table(path, delimiter, rows, margin + 1, names, None, start > 0)
     if rows[-1].cells[0].lower() in _SUMMARIES:
         cause = f"row {rows[-1].line} is named '{rows[-1].cells[0]}', like a summary of the others"
         raise InputError(cause, Place(str(path), rows[-1].line), "delete it or rename it")
     values = [Row(row.line, row.cells[1:]) for row in rows]
-    return Table(path, delimiter, values, margin + 2, names and names[1:], [row.cells[0] for row in rows])
+    row_names = [row.cells[0] for row in rows]
+    return Table(path, delimiter, values, margin + 2, names and names[1:], row_names, start > 0)
 
 
 def _is_title(row: Row) -> bool:
     """A comment, or one cell of words, above a table of several columns."""
     first = row.cells[0]
     return bool(re.match(r"#\s*\w+\s|#\s+\w", first)) or len(row.cells) == 1 and _is_name(first)
+
+
+def _ragged(path: Path, delimiter: str, first: Row, row: Row) -> InputError:
+    def counted(row: Row) -> str:
+        size = len(row.cells)
+        return f"row {row.line} has " + (f"{size} cells" if size > 1 else f"1 cell, {_quoted(row.cells[0])}")
+
+    hint = "fill or delete what does not belong to the table"
+    if delimiter == "," and min(len(first.cells), len(row.cells)) > 1:
+        hint += "; if a comma is a decimal mark, separate the cells with semicolons"
+    return InputError(f"{counted(row)}, but {counted(first)}", Place(str(path), row.line), hint)
+
+
+def _quoted(cell: str) -> str:
+    return repr(cell if len(cell) <= 30 else cell[:27] + "...") if cell else "an empty cell"

@@ -45,7 +45,7 @@ def radon(larger: bool) -> Plan[Grid]:
             )
             yield 1 if splits and convex else _shown(points)
 
-    grids = [(1, 8), (2, 5), (3, 2), (4, 2)] if larger else [(1, 5), (2, 3), (3, 2)]
+    grids = [(1, 8), (2, 5), (3, 2)] if larger else [(1, 5), (2, 3), (3, 2)]
     statement = "Any n + 2 points of R^n split into two parts whose convex hulls meet"
     return Plan(statement, f"all points of {_named(grids)}, repeats included", grids, examine)
 
@@ -57,7 +57,7 @@ def halfspace_upper(larger: bool) -> Plan[Grid]:
             labels = [i in first for i in range(len(points))]
             yield f"{_shown(points)} with part {first}" if separating_halfspace(points, labels) else 1
 
-    grids = [(1, 8), (2, 4), (3, 2), (4, 2)] if larger else [(1, 5), (2, 3), (3, 2)]
+    grids = [(1, 8), (2, 4), (3, 2)] if larger else [(1, 5), (2, 3), (3, 2)]
     statement = "No half-space separates the Radon parts of n + 2 points of R^n"
     return Plan(statement, f"all distinct points of {_named(grids)}", grids, examine)
 

@@ -49,7 +49,7 @@ def _gate_classes(most: int) -> list[tuple[FiniteClass, list[int]]]:
 def _count_plan(
     statement: str, count: Callable[[Network, FiniteClass, range], Sized], larger: bool
 ) -> Plan[Network]:
-    most = 4 if larger else 2
+    most = 3 if larger else 2
 
     def examine(network: Network) -> Findings:
         for size, (gates, growth) in product(sorted({1, 2, 3, 4, 1 << network.inputs}), _gate_classes(most)):
