@@ -118,6 +118,7 @@ def test_a_check_fails_on_a_wrong_statement(monkeypatch, name, right, wrong):
 
 def test_the_page_of_checks_gives_each_statement_size_and_count():
     page = (Path(__file__).parents[2] / "docs" / "finite-checks.md").read_text(encoding="utf-8")
+    page = page.partition("## Your own class")[0]
     rows = dict(re.findall(r"^\| `(\w+)` \|(.*)$", re.sub(r"\\(.)", r"\1", page), re.MULTILINE))
     assert rows.keys() == set(check_names())
     for name, row in rows.items():
