@@ -29,43 +29,37 @@ _NODES_A_UNIT = 6  # of the double-exponential rule
 Values = Mapping[Term, Any]
 
 
-def cross_check(claim: Claim, points: Iterable[World]) -> int:
-    """Raises InternalError if a proved claim is clearly false or undefined at a point that it covers.
+def cross_check(claim: Claim, points: Iterable[World]) -> None:
+    """Raises InternalError if a proved claim is clearly false or undefined at a point that it covers."""
+    if found := disagreement(claim, points):
+        raise InternalError(f"the kernel accepted a proof of {to_text(claim.goal)}, but {found}")
 
-    Returns at how many points a part of the goal was seen to have a value.
-    """
-    work, compared = _WORK, 0
+
+def disagreement(claim: Claim, points: Iterable[World]) -> str | None:
+    """What is clearly wrong with the claim, at the first of the points where something is."""
+    evaluator = Evaluator(World({}), _WORK)
     for world in points:
-        evaluator = Evaluator(world, work)
+        evaluator.world = world
         try:
             if not all(evaluator.holds(assumption) for assumption in claim.assumptions):
                 continue
         except (Unsure, Meaningless):
             continue
-        finally:
-            work = evaluator.work
-        seen = False
         for part in conjuncts(claim.goal):
             try:
                 if evaluator.holds(part, probing=True) is False:
-                    raise _alarm(part, "is false", world)
-                seen = True
+                    return f"mpmath finds {to_text(part)} false{_where(world)}"
             except Meaningless:
-                raise _alarm(part, "has no value", world) from None
+                return f"mpmath finds that {to_text(part)} has no value{_where(world)}"
             except Unsure:
                 continue
-        work, compared = evaluator.work, compared + seen
-    return compared
+    return None
 
 
-def _alarm(formula: Term, fault: str, world: World) -> InternalError:
-    shown = [
-        f"{v.name} = {to_text(x) if isinstance(x, Term) and x.op != 'lambda' else x}"
-        for v, x in world.values.items()
-    ]
+def _where(world: World) -> str:
+    shown = [f"{variable.name} = {setting}" for variable, setting in world.values.items()]
     shown += [f"an outcome of weight {o.weight} with {dict(o.values)}" for o in world.outcomes]
-    where = f" at {', '.join(shown)}" if shown else ""
-    return InternalError(f"the kernel accepted {to_text(formula)}, but by mpmath it {fault}{where}")
+    return f" at {', '.join(shown)}" if shown else ""
 
 
 class Evaluator:
@@ -122,7 +116,7 @@ class Evaluator:
                 return reduce(spans.add, parts)
             case "Pr", (event,):
                 return self._number(Term("E", (Term("indicator", (event,)),)), at)
-            case "given", (event, condition):
+            case "given", (_, condition):
                 both, alone = Term("Pr", (Term("and", term.args),)), Term("Pr", (condition,))
                 return spans.divide(self._number(both, at), self._number(alone, at))
         raise Unsure

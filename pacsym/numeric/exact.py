@@ -22,7 +22,7 @@ from pacsym.numeric.values import Ball, NoValue, OutOfReach, Undecided, Value
 from pacsym.terms.core import core
 from pacsym.terms.logic import range_of
 from pacsym.terms.substitution import alpha_normal, substitute
-from pacsym.terms.term import INFINITY, Term, subterms
+from pacsym.terms.term import INFINITY, ONE, Term, subterms
 
 _PRECISION_FACTORS = (1, 4, 32)
 _COSTS = (1, 1, 5)  # of an operation at each precision
@@ -100,7 +100,8 @@ def _with_rising_precision(
     if outcomes and (sum(o.weight for o in outcomes) != 1 or any(o.weight < 0 for o in outcomes)):
         raise ValueError("the weights of the outcomes are not a probability")
     job = _Job(outcomes, budget or Budget())
-    for job.round, factor in enumerate(_PRECISION_FACTORS):
+    for number, factor in enumerate(_PRECISION_FACTORS):
+        job.round = number
         with ctx.workprec(bits * factor):
             try:
                 result = attempt(_Scope(job, point))
@@ -169,6 +170,8 @@ class _Scope:
         return result
 
     def _number(self, term: Term) -> Value:
+        if term.op == "-" and term.args[0] is ONE and term.args[1].op == "erf":
+            return values.erfc(self.number(term.args[1].args[0]))
         if term.op in values.OPERATIONS:
             return values.OPERATIONS[term.op](*[self.number(arg) for arg in term.args])
         match term.op, term.args:
@@ -233,6 +236,9 @@ class _Scope:
         if op == "sum" and high - low > _LONG_SUM and not cheap_enough:
             with suppress(Undecided):
                 return self._function(index, body).long_sum(low, high)
+        if op == "prod" and high - low > _LONG_SUM and not cheap_enough:
+            with suppress(Undecided, Undefined):  # the factors need not be positive
+                return values.exp(self._function(index, Term("log", (body,))).long_sum(low, high))
         items = (scope.number(body) for scope in self._each(index, low, high))
         if op == "sum":
             return reduce(values.add, items, values.ZERO)

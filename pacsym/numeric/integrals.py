@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import reduce
 
 from flint import acb, arb, ctx, fmpq
 
@@ -155,7 +154,7 @@ class Function:
         return Ball(before + self._bounded_integral(start, end) + after)
 
     def _added_up(self, low: int, high: int) -> Value:
-        return reduce(values.add, (self.at(fmpq(i)) for i in range(low, high + 1)), values.ZERO)
+        return Ball(sum((values.ball_of(self.at(fmpq(i))) for i in range(low, high + 1)), arb(0)))
 
     def long_sum(self, low: int, high: int) -> Value:
         """The first terms one by one, and the others as an integral."""

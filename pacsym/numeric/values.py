@@ -238,6 +238,11 @@ def erf(x: Value) -> Value:
     return ZERO if _is_zero(x) else Ball(ball_of(x).erf(), "erf", x)
 
 
+def erfc(x: Value) -> Value:
+    """1 - erf(x), without the cancellation."""
+    return ONE if _is_zero(x) else Ball(ball_of(x).erfc(), "-", ONE, erf(x))
+
+
 def factorial(x: Value) -> Value:
     n = whole(x)
     if n < 0:

@@ -11,10 +11,10 @@ from operator import add, mul, neg, sub, truediv
 import numpy as np
 from numpy.typing import NDArray
 
-from pacsym.search.rounding import EPSILON, EXACT_INTEGERS, OPERATIONS, TINY, Array, Estimate, is_whole
+from pacsym.search.rounding import EPSILON, EXACT_INTEGERS, OPERATIONS, TINY, Array, Estimate, erfc, is_whole
 from pacsym.terms.logic import range_of
 from pacsym.terms.substitution import alpha_normal
-from pacsym.terms.term import CONNECTIVES, INFINITY, RELATIONS, Term
+from pacsym.terms.term import CONNECTIVES, INFINITY, ONE, RELATIONS, Term
 
 # How true a formula looks. `and` is the minimum, `or` the maximum, and `not` the mirror image.
 # A tie within the rounding error leans to true for `<=` and `=`, and to false for `<` and `!=`.
@@ -142,6 +142,8 @@ class Points:
         op, args = term.op, term.args
         if not term.free and (literal := _literal(term)):
             return self._filled(*literal)
+        if op == "-" and args[0] is ONE and args[1].op == "erf":
+            return erfc(self.estimate(args[1].args[0]))
         if op in OPERATIONS:
             value, error = OPERATIONS[op](*[self.estimate(arg) for arg in args])
             if term.is_integer and op in ("*", "^"):

@@ -27,11 +27,11 @@ _MOST_PROBLEMS = 12
 def refute(claim: Claim, thorough: bool) -> Findings:
     """A quick look or a thorough search. The same claim always gives the same findings.
 
-    A quick look that meets an undefined point goes on thoroughly, since a refutation is preferred.
+    After a quick look has met an undefined point, a thorough search may still find a refutation.
     """
     opened, goal = open_goal(claim.goal, claim.assumptions)
     work = _CLOSED_WORK if not claim.variables else _THOROUGH_WORK if thorough else _QUICK_WORK
-    judge = Judge(claim.assumptions, goal, *work)
+    judge = Judge(claim.assumptions, opened, goal, *work)
     hunts: list[Hunt] = []
     for problem in problems(tuple(map(core, claim.assumptions)), core(opened), thorough):
         hunts.append(Hunt(problem, judge))
@@ -46,8 +46,6 @@ def refute(claim: Claim, thorough: bool) -> Findings:
         world = shrink(judge, judge.first[Status.FAILS]).world
         return Findings(refutation=describe(goal, opened, world), points_tried=tried, satisfiable=True)
     if Status.UNDEFINED in judge.first:
-        if not thorough and ((deeper := refute(claim, True)).refutation or deeper.undefined):
-            return deeper
         world = shrink(judge, judge.first[Status.UNDEFINED]).world
         return Findings(undefined=describe(goal, opened, world), points_tried=tried, satisfiable=True)
     closest = _tightest(judge, hunts)

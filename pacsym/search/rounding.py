@@ -93,6 +93,11 @@ def _erf(x: Estimate) -> Estimate:
     return value, 1.13 * x[1] + 4 * EPSILON * np.abs(value)
 
 
+def erfc(x: Estimate) -> Estimate:
+    value, steepest = _each(math.erfc, x[0]), np.maximum(np.abs(x[0]) - x[1], 0)
+    return value, 1.13 * np.exp(-(steepest**2)) * x[1] + 8 * EPSILON * value + TINY
+
+
 def is_whole(x: Estimate) -> NDArray[np.bool_]:
     result: NDArray[np.bool_] = (x[1] == 0) & (x[0] == np.floor(x[0])) & (np.abs(x[0]) < EXACT_INTEGERS)
     return result

@@ -9,10 +9,11 @@ from decimal import ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
 
 from pacsym.numeric.exact import Budget, enclose
+from pacsym.numeric.points import Point
 from pacsym.search.floats import Points
 from pacsym.search.isolation import Bound, Plan
 from pacsym.terms.substitution import substitute
-from pacsym.terms.term import Term, num
+from pacsym.terms.term import ONE, ZERO, Term, app, num
 
 MOST_BITS = 4_000  # of a number in a witness
 
@@ -99,14 +100,28 @@ def _pinned(
     if ends[0] == ends[1]:
         return value
     if choice.inward == 0 and not choice.offset:
-        numbers = {v: x if isinstance(x, Term) else num(x) for v, x in values.items()}
-        return _tidied(substitute(choice.edge, numbers))
+        return put_in(choice.edge, values)
     return to_digits(value, 20 + _bits(choice.offset) // 3, upward=choice.inward > 0)
 
 
+def put_in(term: Term, values: Point) -> Term:
+    """The term with the values put in for its variables, and tidied for reading."""
+    numbers = {v: num(x) if isinstance(x, Fraction) else x for v, x in values.items() if v in term.free}
+    return _tidied(substitute(term, {v: x for v, x in numbers.items() if isinstance(x, Term)}))
+
+
 def _tidied(term: Term) -> Term:
-    """The closed term with its rational parts worked out."""
     ends = None if term.free or term.is_formula else enclose(term, budget=Budget(2_000))
     if ends and ends[0] == ends[1] and _bits(ends[0]) < 200:
         return num(ends[0])
-    return term.with_args(tuple(_tidied(arg) for arg in term.args))
+    term = term.with_args(tuple(map(_tidied, term.args)))
+    match term.op, term.args:
+        case "*" | "/" | "^", (x, y) if y is ONE:
+            return x
+        case "+" | "-", (x, y) if y is ZERO:
+            return x
+        case "+" | "*", (x, y) if x is (ZERO if term.op == "+" else ONE):
+            return y
+        case "^", (x, y) if y is num(Fraction(1, 2)):
+            return app("sqrt", x)
+    return term

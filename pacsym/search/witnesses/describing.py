@@ -3,39 +3,69 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from decimal import ROUND_DOWN, Context, Decimal
+from dataclasses import dataclass, replace
+from decimal import MAX_EMAX, MIN_EMIN, ROUND_DOWN, Context, Decimal, localcontext
 from fractions import Fraction
 
-from pacsym.numeric.exact import Undefined, enclose, truth
+from pacsym.numeric.exact import Budget, Undefined, enclose, truth
 from pacsym.numeric.points import Outcome, Point, Setting, Table, World
 from pacsym.search.witnesses.findings import Witness
 from pacsym.terms.printer import to_text
-from pacsym.terms.term import RELATIONS, Term
+from pacsym.terms.term import RELATIONS, Term, app
 
-Ends = tuple[Fraction, Fraction]
+_MOST_DIGITS = 120
+_WORK = 2_000  # at high precision, which a long sum cannot afford
+
+
+@dataclass(frozen=True)
+class Ends:
+    low: Decimal
+    high: Decimal
+    exact: Fraction | None
 
 
 def describe(goal: Term, opened: Term, world: World) -> Witness:
     """The goal at a point. `opened` is the goal with a variable of the point for each outer `forall`."""
-    values = {
-        v.name: _text(v, setting) for v, setting in sorted(world.values.items(), key=lambda x: x[0].name)
-    }
-    table = _table(world.outcomes)
+    named = sorted(world.values.items(), key=lambda item: item[0].name)
+    witness = Witness(
+        {v.name: _text(v, setting) for v, setting in named}, table=_table(world.outcomes), world=world
+    )
     try:
         truth(goal, world.values, world.outcomes)
     except Undefined as error:
-        return Witness(values, undefined_part=error.part, table=table, world=world)
+        return replace(witness, undefined_part=error.part)
     places = [{**world.values, **o.values} for o in world.outcomes] if opened.is_random else [world.values]
     options = []
     for point in places:
         for relation in _relations(opened, point, world):
-            holds = _truth(relation, point, world)
-            sides = [enclose(side, point, 512, world.outcomes) for side in relation.args]
-            options.append((holds is not False, _gap(*sides), relation, sides))
+            sides = [_measure(side, point, world) for side in relation.args]
+            options.append((_truth(relation, point, world) is not False, _gap(*sides), relation, sides))
     if not options:
-        return Witness(values, table=table, world=world)
+        return witness
     _, _, relation, sides = min(options, key=lambda option: option[:2])
-    return Witness(values, relation, *_side_texts(*sides), table=table, world=world)
+    left, right = _side_texts(*sides)
+    return replace(witness, relation=relation, left=left, right=right)
+
+
+def _measure(term: Term, point: Point, world: World) -> Ends | None:
+    """Decimals, since they hold sizes such as 10^(10^6) that fractions should not."""
+
+    def bounds(part: Term) -> tuple[Fraction, Fraction] | None:
+        return enclose(part, point, 512, world.outcomes, Budget(_WORK)) or enclose(
+            part, point, 128, world.outcomes
+        )
+
+    ends, decade = bounds(term), 0
+    if ends is None or (ends[0] != ends[1] and ends[0] * ends[1] == 0):
+        size = bounds(app("logb", app("abs", term), 10))
+        if size and abs(size[0]) < MAX_EMAX // 2:
+            decade = int(size[0])
+            ends = bounds(term / app("^", 10, decade))
+    if ends is None:
+        return None
+    exact = ends[0] if ends[0] == ends[1] and not decade else None
+    low, high = (_cutter(_MOST_DIGITS).divide(Decimal(x.numerator), x.denominator) for x in ends)
+    return Ends(_cutter(_MOST_DIGITS).scaleb(low, decade), _cutter(_MOST_DIGITS).scaleb(high, decade), exact)
 
 
 def _truth(formula: Term, point: Point, world: World) -> bool | None:
@@ -58,48 +88,50 @@ def _relations(formula: Term, point: Point, world: World) -> Iterator[Term]:
             yield from _relations(consequence, point, world)
 
 
-def _gap(left: Ends | None, right: Ends | None) -> Fraction:
+def _cutter(digits: int) -> Context:
+    return Context(prec=digits, rounding=ROUND_DOWN, Emin=MIN_EMIN, Emax=MAX_EMAX)
+
+
+def _gap(left: Ends | None, right: Ends | None) -> Decimal:
     if left is None or right is None:
-        return Fraction(2)
-    return abs(left[0] - right[0]) / (abs(left[0]) + abs(right[0]) or 1)
+        return Decimal(2)
+    with localcontext(_cutter(_MOST_DIGITS)):
+        return abs(left.low - right.low) / (abs(left.low) + abs(right.low) or 1)
 
 
 def _side_texts(left: Ends | None, right: Ends | None) -> tuple[str, str]:
-    """With enough digits to tell the sides apart."""
+    """Two fractions if both are short, and else decimals with enough digits to tell the sides apart."""
     digits = 6
-    if left and right and (left[1] < right[0] or right[1] < left[0]):
-        while digits < 120 and _decimal(left, digits - 1) == _decimal(right, digits - 1):
+    if left and right and (left.high < right.low or right.high < left.low):
+        while digits < _MOST_DIGITS and _cut(left, digits - 1) == _cut(right, digits - 1):
             digits += 1
-    # Two fractions are easy to compare, and so are two decimals.
-    both_short = all(_is_fraction(side, 10**9) for side in (left, right))
-    texts = [
-        str(side[0]) if side and (both_short or _is_fraction(side, 100)) else _number(side, digits)
+    both_short = all(_is_fraction(side, 10**6) for side in (left, right))
+    first, second = (
+        str(side.exact) if side and (both_short or _is_fraction(side, 100)) else _number(side, digits)
         for side in (left, right)
-    ]
-    return texts[0], texts[1]
+    )
+    return first, second
 
 
 def _is_fraction(ends: Ends | None, below: int) -> bool:
-    return ends is not None and ends[0] == ends[1] and ends[0].denominator < below and abs(ends[0]) < 10**15
+    exact = ends.exact if ends else None
+    return exact is not None and exact.denominator < below and abs(exact) < 10**15
 
 
-def _cut(number: Fraction, digits: int) -> Decimal:
-    return Context(prec=digits, rounding=ROUND_DOWN).divide(Decimal(number.numerator), number.denominator)
-
-
-def _decimal(ends: Ends, digits: int) -> Decimal:
-    return _cut(max(ends, key=abs), digits)  # so that a ball around 1 is not shown as 0.999...
+def _cut(ends: Ends, digits: int) -> Decimal:
+    # The end further from 0, so that a ball around 1 is not shown as 0.999...
+    return _cutter(digits).plus(ends.high if ends.low > 0 else ends.low)
 
 
 def _number(ends: Ends | None, digits: int) -> str:
     if ends is None:
         return ""
-    low, high = ends
-    if low <= 0 <= high:
+    if ends.low <= 0 <= ends.high:
         return "0.0..."
-    mantissa, _, exponent = f"{_decimal(ends, digits):g}".partition("e")
-    cut = "" if low == high == _decimal(ends, digits) else "..."
-    return mantissa + cut + (f"e{int(exponent)}" if exponent else "")
+    shown = _cut(ends, digits)
+    mantissa, _, exponent = f"{shown:g}".partition("e")
+    is_all = ends.exact is not None and Fraction(shown) == ends.exact
+    return mantissa + ("" if is_all else "...") + (f"e{int(exponent)}" if exponent else "")
 
 
 def _value(variable: Term, number: Fraction) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
@@ -17,9 +17,10 @@ from pacsym.terms.term import ONE, ZERO, Term
 _DECADES = (2, 3, 5, 9, 16, 30, 100, 400)
 
 
-def _moves(step: Step, earlier: list[Term]) -> Iterator[list[Fraction | Pin]]:
+def _moves(step: Step, earlier: list[Term]) -> Iterator[Sequence[Fraction | Pin]]:
     """Ladders of values for one variable, each leading to a bound, to a special value or to infinity."""
-    if any(bound.op == "=" for bound in step.bounds):
+    if equations := [bound for bound in step.bounds if bound.op == "="]:
+        yield [Pin(-bound.edge, 0, forced=True) for bound in equations if not bound.sure]  # the other root
         return
     for side in (1, -1):
         yield [Fraction(side * 10**k) for k in _DECADES]

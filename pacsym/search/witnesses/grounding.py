@@ -10,16 +10,18 @@ import itertools
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 
 from pacsym.numeric.exact import Budget, enclose
 from pacsym.numeric.points import Outcome, Point, Setting, Table, World
 from pacsym.search.floats import unknowns
 from pacsym.search.sampling import sample
+from pacsym.search.witnesses.candidates import put_in
 from pacsym.terms.logic import all_of, conjuncts, eq, le, lt, range_of
 from pacsym.terms.substitution import function, substitute
 from pacsym.terms.term import (
     BINDERS,
+    FALSE,
     INFINITY,
     ONE,
     OUTCOME_BINDERS,
@@ -36,7 +38,10 @@ from pacsym.terms.term import (
 _LONGEST_UNROLLING = 12
 _LARGEST_TERM = 4_000
 _MOST_COINS = 4
+_MOST_EVENTS = 5
+_SMOOTH = ("integral", "tail_integral", "series", "integrable", "tail_integrable", "tail_summable")
 _UNROLLED = {"sum": "+", "prod": "*", "maximum": "max", "minimum": "min"}
+_Quantity = tuple[Term, tuple[Term, ...]]  # a random variable or an event, and its index if it has one
 
 
 class _Unwieldy(Exception):
@@ -68,10 +73,8 @@ class Problem:
         if not self.forms and not self.tabled:
             return World(settings)
         for unknown, form in self.forms.items():
-            numbers = {
-                v: x if isinstance(x, Term) else num(x) for v, x in values.items() if not isinstance(x, Table)
-            }
-            settings[unknown] = function(form.args[:-1], substitute(form.args[-1], numbers))
+            coefficients = {v: x for v, x in values.items() if v not in form.args[:-1]}
+            settings[unknown] = function(form.args[:-1], put_in(form.args[-1], coefficients))
         entries: dict[tuple[int | None, Term], dict[tuple[Fraction, ...], Fraction]] = {}
         for (outcome, unknown, arguments), cell in self.cells.items():
             *key, value = [_rational(term, values) for term in (*arguments, cell)]
@@ -101,30 +104,38 @@ def _rational(term: Term, values: Point) -> Fraction | None:
     return ends[0] if ends and ends[0] == ends[1] else None
 
 
+@lru_cache(maxsize=20_000)
 def _is_abstract(term: Term) -> bool:
-    return term.op in OUTCOME_BINDERS or any(v.parameters or v.is_random for v in term.free)
+    """Whether it mentions an unknown function or the probability space."""
+    meant = term.args[:1] if term.op == "defined" else term.args
+    return (
+        term.op in OUTCOME_BINDERS or term.is_random or bool(term.parameters) or any(map(_is_abstract, meant))
+    )
 
 
 class _Grounder:
-    """With `coins`, each of these random quantities takes two values, independently of the others."""
+    """Grounds formulas in a space of one of three kinds.
 
-    def __init__(self, outcomes: int, coins: tuple[tuple[Term, tuple[Term, ...]], ...] = ()) -> None:
-        self.coins = coins
+    - A number of outcomes, at which anything may happen.
+    - With `coins`: each of these random quantities takes two values, independently of the others.
+    - With `coins` that are events and `atoms`: an outcome, of any weight, for each way they can turn out.
+    """
+
+    def __init__(self, outcomes: int = 0, coins: tuple[_Quantity, ...] = (), atoms: bool = False) -> None:
+        self.coins, self.atoms = coins, atoms
         self.cells: dict[tuple[int | None, Term, tuple[Term, ...]], Term] = {}
         self.names: dict[object, Term] = {}
         self.done: dict[tuple[Term, int | None], Term] = {}
-        if coins:
+        outcomes = 1 << len(coins) if coins else outcomes
+        if coins and not atoms:
             chances = [self._named(("chance", k), "real") for k in range(len(coins))]
-            sides = [
-                [p if k >> bit & 1 else 1 - p for bit, p in enumerate(chances)]
-                for k in range(1 << len(coins))
-            ]
+            sides = [[p if k >> bit & 1 else 1 - p for bit, p in enumerate(chances)] for k in range(outcomes)]
             self.weights = [reduce(Term.__mul__, factors) for factors in sides]
             self.facts = [fact for p in chances for fact in (lt(0, p), lt(p, 1))]
         else:
             free = [self._named(("weight", k), "real") for k in range(outcomes - 1)]
-            self.weights = [*free, reduce(Term.__sub__, free, ONE)][:outcomes]
-            self.facts = [lt(0, weight) for weight in self.weights]
+            self.weights = [reduce(Term.__sub__, free, ONE), *free][:outcomes]
+            self.facts = [(le if atoms else lt)(0, weight) for weight in self.weights]
 
     def _named(self, key: object, sort: str) -> Term:
         return self.names.setdefault(key, var(f"@{len(self.names):03}", sort))
@@ -133,7 +144,7 @@ class _Grounder:
         return self.ground(app("surely", formula) if formula.is_random else formula, None)
 
     def ground(self, term: Term, outcome: int | None) -> Term:
-        if not any(map(_is_abstract, subterms(term) if not term.free else (term,))):
+        if not _is_abstract(term):
             return term
         key = term, outcome if term.is_random else None
         if key not in self.done:
@@ -152,7 +163,13 @@ class _Grounder:
                 return self._cell(outcome if unknown.is_random else None, unknown, given)
             case "Pr" | "E", (inside,):
                 quantity = app("indicator", inside) if term.op == "Pr" else inside
-                return reduce(Term.__add__, [self.weights[k] * self.ground(quantity, k) for k in outcomes])
+                parts = [(self.weights[k], _folded(self.ground(quantity, k))) for k in outcomes]
+                return reduce(
+                    Term.__add__, [w if x is ONE else w * x for w, x in parts if x is not ZERO] or [ZERO]
+                )
+            case "surely", (inside,) if self.atoms:
+                kept = [_folded(app("indicator", self.ground(inside, k))) for k in outcomes]
+                return all_of(le(w, x) for w, x in zip(self.weights, kept, strict=True) if x is not ONE)
             case "surely", (inside,):
                 return all_of(self.ground(inside, k) for k in outcomes)
             case "has_mean" | "independent", _:  # left to the exact evaluator
@@ -170,6 +187,9 @@ class _Grounder:
         side = outcome
         if outcome is not None and (unknown, arguments) in self.coins:
             side = outcome >> self.coins.index((unknown, arguments)) & 1
+            if self.atoms:
+                self.cells[outcome, unknown, arguments] = num(side)
+                return TRUE if side else FALSE
         sort = "int" if unknown.sort in ("int", "event") else "real"
         value = self._named((side, unknown, arguments), sort)
         if (outcome, unknown, arguments) not in self.cells:
@@ -266,12 +286,12 @@ def problems(facts: tuple[Term, ...], goal: Term, thorough: bool) -> Iterator[Pr
     """Numeric problems whose counterexamples are the claim's, the smallest first."""
     variables = free_variables(*facts, goal)
     scalars = {v: v for v in variables if not _is_abstract(v)}
-    if not any(map(_is_abstract, subterms(*facts, goal))):
+    if not any(map(_is_abstract, (*facts, goal))):
         yield Problem(facts, goal, scalars)
         return
     if any(part.op == "forall" and _is_endless(part) for fact in facts for part in conjuncts(fact)):
         return  # no point could be confirmed
-    loops = [term for term in subterms(*facts, goal) if term.op in BINDERS and not _limits(term)]
+    loops = [term for term in subterms(*facts, goal) if term.op in _SMOOTH]
     smooth = [v for v in variables if v.parameters and not v.is_random and any(v in t.free for t in loops)]
     for shape in range(3 if smooth and thorough else 1):
         forms = {unknown: _closed_form(unknown, shape) for unknown in smooth}
@@ -299,19 +319,25 @@ def _spaces(formulas: list[Term], thorough: bool) -> Iterator[tuple[_Grounder, l
             return []
 
     if not any(term.op in OUTCOME_BINDERS or term.is_random for term in subterms(*formulas)):
-        yield from grounded(_Grounder(0))
+        yield from grounded(_Grounder())
         return
     smallest = _Grounder(2)
     spaces = grounded(smallest)
     coins = tuple(
         dict.fromkeys((unknown, at) for outcome, unknown, at in smallest.cells if outcome is not None)
     )
-    product = grounded(_Grounder(0, coins)) if spaces and 1 < len(coins) <= _MOST_COINS else []
+    product = grounded(_Grounder(coins=coins)) if spaces and 1 < len(coins) <= _MOST_COINS else []
     if any(term.op == "independent" for term in subterms(*formulas[:-1])):
         yield from product or spaces
         return
     yield from spaces
     if thorough:
+        even = _Grounder(4)
+        even.weights, even.facts = [num(Fraction(1, 4))] * 4, []
+        yield from grounded(even)
+    if thorough and 0 < len(coins) <= _MOST_EVENTS and all(unknown.is_formula for unknown, _ in coins):
+        yield from grounded(_Grounder(coins=coins, atoms=True))
+    elif thorough:
         yield from grounded(_Grounder(3))
         yield from product
         yield from grounded(_Grounder(5))

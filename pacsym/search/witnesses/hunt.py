@@ -122,7 +122,7 @@ class Hunt:
         tight = np.argmin(slack(points, self.problem.goal))
         rows = dict.fromkeys([*order[(len(order) * np.array([0, 0.1, 0.35, 0.7])).astype(np.intp)], tight])
         with np.errstate(all="ignore"):
-            self.inside = [from_row(points, self.plan, row) for row in rows]
+            self.inside = [from_row(points, self.plan, int(row)) for row in rows]
         for candidate in self.inside:
             if self.judge.first.keys() <= {Status.OUTSIDE}:
                 self._try(candidate)
@@ -156,7 +156,8 @@ class Hunt:
         self, premises: tuple[Term, ...], formula: Term, count: float, rivals: int
     ) -> list[Candidate]:
         """Returns a plain point and the tightest ones, from which to go to extremes."""
-        plan, found = self._plan(*premises), []
+        plan = self._plan(*premises)
+        found: list[Candidate] = []
         for relative, decades in ((True, 4.0), (False, 1.5), (True, 12.0)):
             if self.judge.is_done:
                 return []

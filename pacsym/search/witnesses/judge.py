@@ -33,8 +33,10 @@ class Trial:
 class Judge:
     """Keeps the first trial of each status. Its work is counted, for one trial and for all."""
 
-    def __init__(self, assumptions: tuple[Term, ...], goal: Term, work: int, work_for_one: int) -> None:
-        self.assumptions, self.goal = assumptions, goal
+    def __init__(
+        self, assumptions: tuple[Term, ...], opened: Term, goal: Term, work: int, work_for_one: int
+    ) -> None:
+        self.assumptions, self.opened, self.goal = assumptions, opened, goal
         self.work, self.work_for_one = work, work_for_one
         self.first: dict[Status, Trial] = {}
         self.count = 0
@@ -60,8 +62,15 @@ class Judge:
                 return Status.OUTSIDE
         except Undefined:
             return Status.OUTSIDE
-        try:
-            holds = truth(self.goal, world.values, world.outcomes, budget)
-        except Undefined:
-            return Status.UNDEFINED
-        return Status.UNDECIDED if holds is None else Status.HOLDS if holds else Status.FAILS
+        status = _outcome(self.opened, world, budget)
+        # The index of a finite `forall` must point at the fault, but the whole goal gives the verdict.
+        is_fault = status in (Status.FAILS, Status.UNDEFINED)
+        return _outcome(self.goal, world, budget) if is_fault and self.goal is not self.opened else status
+
+
+def _outcome(goal: Term, world: World, budget: Budget) -> Status:
+    try:
+        holds = truth(goal, world.values, world.outcomes, budget)
+    except Undefined:
+        return Status.UNDEFINED
+    return Status.UNDECIDED if holds is None else Status.HOLDS if holds else Status.FAILS

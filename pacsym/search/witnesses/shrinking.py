@@ -44,11 +44,30 @@ def _options(number: Fraction, integer: bool) -> list[Fraction]:
     return sorted(usable, key=lambda option: (complexity(option), option))
 
 
+def _joint_moves(candidate: Candidate) -> list[Candidate]:
+    """Simpler points with all the real variables scaled, rounded or shifted at once."""
+    free = {v: x for v, x in candidate.items() if isinstance(x, Fraction) and not v.is_integer}
+    if len(free) < 2:
+        return []
+    moves = [{v: to_digits(x, digits) for v, x in free.items()} for digits in (1, 2, 4)]
+    for unit in list(free.values())[:4]:
+        moves.append({v: x - unit + 1 for v, x in free.items()})
+        moves.append({v: x / (abs(unit) or 1) for v, x in free.items()})
+        moves.append({v: (x / (abs(unit) or 1)).limit_denominator(12) for v, x in free.items()})
+    costs = [sum(map(complexity, move.values())) for move in (*moves, free)]
+    simpler = sorted((k for k in range(len(moves)) if costs[k] < costs[-1]), key=costs.__getitem__)
+    return [{**candidate, **moves[k]} for k in simpler]
+
+
 def shrink(judge: Judge, trial: Trial) -> Trial:
     judge.work = _WORK
     values = realise(trial.candidate, Budget()) or {}
     for _ in range(5):
         before = trial
+        for candidate in _joint_moves(trial.candidate):
+            if (attempt := judge.attempt(trial.problem, candidate)).status is trial.status:
+                trial, values = attempt, realise(candidate, Budget()) or {}
+                break
         # The earlier variables come first, while the later ones still follow their bounds.
         for variable in values:
             choice, current = trial.candidate[variable], values[variable]
