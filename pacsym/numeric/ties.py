@@ -163,7 +163,7 @@ def _log(form: Form) -> Form:
 
 def _factors(number: fmpz, side: int) -> list[tuple[Atom, Any]]:
     """The number as a product of powers of integers above 1. They need not be prime."""
-    if number.bit_length() <= 64:
+    if number.bit_length() <= 40:
         return [(("integer", int(p)), side * int(count)) for p, count in number.factor()]
     rest, factors = int(number), []
     for prime in _SMALL_PRIMES:

@@ -14,7 +14,7 @@ from flint import arb, ctx, fmpq, fmpz
 
 from pacsym.numeric.ties import Recipe, rational_value
 
-EXACT_BITS_PER_BIT = 32  # a rational longer than this many times the precision becomes a ball
+EXACT_BITS_PER_BIT = 12  # a rational longer than this many times the precision becomes a ball
 LARGEST_EXPONENT = 20_000  # no Fraction that is handed out is beyond 2 to this power
 _LONGEST_RECIPE = 200
 

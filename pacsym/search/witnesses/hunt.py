@@ -11,7 +11,7 @@ import numpy as np
 from pacsym.search import floats
 from pacsym.search.floats import Points, Rows
 from pacsym.search.isolation import Plan, make_plan
-from pacsym.search.sampling import draw
+from pacsym.search.sampling import Mask, draw
 from pacsym.search.witnesses.candidates import Candidate, Pin, from_row, pin
 from pacsym.search.witnesses.descent import descend, slack
 from pacsym.search.witnesses.extremes import push
@@ -75,17 +75,14 @@ class Hunt:
         self._seen.add(key)
         return self.judge.attempt(self.problem, candidate)
 
-    def _try_rows(
-        self, points: Points, plan: Plan, suspect: np.ndarray, most: int, exactly: bool = False
-    ) -> None:
+    def _try_rows(self, points: Points, plan: Plan, suspect: Mask, most: int, exactly: bool = False) -> None:
         if self.judge.is_done or not suspect.any():
             return
         rows = simplest_first(points, np.flatnonzero(suspect))
         # Half are the simplest, which may all be one point; the others are spread out.
         spread = rows[:: max(1, 2 * len(rows) // most)]
         for row in dict.fromkeys([*rows[: (most + 1) // 2].tolist(), *spread[1 : most // 2 + 1].tolist()]):
-            with np.errstate(all="ignore"):
-                candidate = from_row(points, plan, row)
+            candidate = from_row(points, plan, row)
             self._try(candidate)
             if exactly:
                 self._try(
@@ -112,6 +109,7 @@ class Hunt:
             self._try_rows(points, plan, (levels == floats.UNKNOWN) & defined, most)
             self._try_rows(points, plan, levels == floats.LEANS_TRUE, most)
 
+    @np.errstate(all="ignore")
     def glance(self) -> None:
         """One small draw."""
         points = self._draw(self.plan, 512 / math.sqrt(self._weight), 0, 3.0)
@@ -121,12 +119,12 @@ class Hunt:
         order = simplest_first(points, np.arange(len(points)))
         tight = np.argmin(slack(points, self.problem.goal))
         rows = dict.fromkeys([*order[(len(order) * np.array([0, 0.1, 0.35, 0.7])).astype(np.intp)], tight])
-        with np.errstate(all="ignore"):
-            self.inside = [from_row(points, self.plan, int(row)) for row in rows]
+        self.inside = [from_row(points, self.plan, int(row)) for row in rows]
         for candidate in self.inside:
             if self.judge.first.keys() <= {Status.OUTSIDE}:
                 self._try(candidate)
 
+    @np.errstate(all="ignore")
     def search(self, effort: float) -> None:
         """Wide draws, draws aimed at the edges of the goal and of its domain, local search, z3 and extremes.
 
@@ -165,15 +163,14 @@ class Hunt:
             rounds = int(6 + 20 * self.effort / rivals)
             ends = descend(points, plan, formula, int(6 + 48 / self._weight), rounds, relative)
             self._examine(ends, plan, 4)
-            with np.errstate(all="ignore"):
-                if len(points) and not found:
-                    plain = simplest_first(points, np.arange(len(points)))
-                    found.append(from_row(points, plan, plain[len(plain) // 3]))
-                if len(ends) and relative:
-                    scores = slack(ends, formula)
-                    found.append(from_row(ends, plan, int(scores.argmin())))
-                    if self.tightest is None or scores.min() < self.tightest[0] - 1e-6:
-                        self.tightest = float(scores.min()), found[-1]
+            if len(points) and not found:
+                plain = simplest_first(points, np.arange(len(points)))
+                found.append(from_row(points, plan, plain[len(plain) // 3]))
+            if len(ends) and relative:
+                scores = slack(ends, formula)
+                found.append(from_row(ends, plan, int(scores.argmin())))
+                if self.tightest is None or scores.min() < self.tightest[0] - 1e-6:
+                    self.tightest = float(scores.min()), found[-1]
         return found
 
     def _ask_solver(self, formula: Term) -> None:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Any
 
 import z3
@@ -15,6 +15,7 @@ from pacsym.terms.term import Term
 _WORK = 60_000
 _BACKSTOP_MILLISECONDS = 3_000  # z3 does not count all of its nonlinear work
 _HIGHEST_POWER = 6
+_HIGHEST_DEGREE = 6
 _PLAIN = {
     **{"+": operator.add, "-": operator.sub, "*": operator.mul, "neg": operator.neg},
     **{"<": operator.lt, "<=": operator.le, "=": operator.eq, "!=": operator.ne},
@@ -65,8 +66,21 @@ class _Translation:
         return atom
 
 
-def model(formulas: Iterable[Term], variables: Iterable[Term]) -> dict[Term, Fraction] | None:
+@lru_cache(maxsize=5_000)
+def _degree(term: Term) -> int:
+    """Roughly that of the polynomials which z3 would face."""
+    degrees = [_degree(arg) for arg in term.args]
+    if term.op in ("*", "/"):
+        return sum(degrees)
+    if term.op == "^" and term.args[1].is_integer and 0 < term.args[1].value <= _HIGHEST_POWER:
+        return degrees[0] * int(term.args[1].value)
+    return max([int(term.op == "var"), *degrees]) * (2 if term.op == "sqrt" else 1)
+
+
+def model(formulas: Sequence[Term], variables: Iterable[Term]) -> dict[Term, Fraction] | None:
     """Values at which the core formulas may all hold."""
+    if max(map(_degree, formulas)) > _HIGHEST_DEGREE:
+        return None
     translate = _Translation()
     solver = z3.Solver(ctx=translate.context)
     solver.set(rlimit=_WORK, timeout=_BACKSTOP_MILLISECONDS)
