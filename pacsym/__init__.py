@@ -1,6 +1,36 @@
-"""Checks the proofs in learning-theory lectures and derives their bounds."""
+"""Checks the proofs in learning-theory lectures and derives their bounds. docs/python.md is the guide."""
+
+from __future__ import annotations
 
 import sys
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from pacsym.api.answers import Answer, Report, Result
+    from pacsym.api.calls import check, prove
+    from pacsym.api.derivation import Derivation
+    from pacsym.errors import InputError, PacsymError
+
+__all__ = ["Answer", "Derivation", "InputError", "PacsymError", "Report", "Result", "check", "prove"]
+
+# Each is imported at its first use, so that a command starts without them.
+_HOMES = {
+    **dict.fromkeys(("Answer", "Report", "Result"), "api.answers"),
+    **dict.fromkeys(("check", "prove"), "api.calls"),
+    **dict.fromkeys(("InputError", "PacsymError"), "errors"),
+    "Derivation": "api.derivation",
+}
 
 # Code recurses on terms, a few frames for each of the 400 levels that a reader lets through.
 sys.setrecursionlimit(max(sys.getrecursionlimit(), 6000))
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'pacsym' has no attribute '{name}'")
+    return getattr(import_module(f"pacsym.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

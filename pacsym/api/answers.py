@@ -1,0 +1,141 @@
+"""What the API gives back. These wrap the checker's own types, which are free to change."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from pacsym.api import display
+from pacsym.checker import verdicts
+from pacsym.checker.verdicts import Status, StepResult, Verdict
+from pacsym.report import wording
+from pacsym.report.json import check_json
+from pacsym.report.terminal import check_lines
+from pacsym.terms.claim import LIBRARY_PREFIX
+from pacsym.terms.term import Term
+
+
+def as_sympy(term: Term, symbols: Mapping[Term, Any]) -> Any:
+    from pacsym.terms.to_sympy import to_sympy
+
+    return to_sympy(term, symbols)
+
+
+class Answer:
+    """The verdict on one claim or one step. It is true in an `if` only when that is `proved`."""
+
+    def __init__(self, result: StepResult, symbols: Mapping[Term, Any]) -> None:
+        self._result = result
+        self._symbols = symbols
+
+    @property
+    def verdict(self) -> Verdict:
+        return self._result.verdict
+
+    @property
+    def claim(self) -> Any:
+        """The claim in SymPy, unevaluated. None for a step of notes that could not be read."""
+        formula = self._result.step.formula
+        return formula and as_sympy(formula, self._symbols)
+
+    @property
+    def assumptions(self) -> tuple[Any, ...]:
+        """In SymPy, with what the symbols assume of themselves."""
+        claim = self._result.claim
+        return tuple(as_sympy(formula, self._symbols) for formula in claim.assumptions) if claim else ()
+
+    @property
+    def witness(self) -> dict[str, str] | None:
+        """Where a refuted claim is false, or an undefined one has no value: exact values, as in the JSON."""
+        witness = self._result.outcome.witness
+        return None if witness is None else dict(witness.values)
+
+    @property
+    def point(self) -> dict[Any, Any] | None:
+        """The witness's numbers in SymPy, ready for `subs`."""
+        claim, witness = self._result.claim, self._result.outcome.witness
+        if claim is None or witness is None:
+            return None
+        numbers = [v for v in claim.variables if v.name in witness.values and not v.is_random]
+        values = {v: display.exact_value(witness.values[v.name]) for v in numbers if not v.parameters}
+        return {
+            as_sympy(v, self._symbols): as_sympy(value, {}).doit() for v, value in values.items() if value
+        }
+
+    @property
+    def lemmas(self) -> tuple[str, ...]:
+        """The names of the axioms and theorems that the proof uses."""
+        return tuple(name.removeprefix(LIBRARY_PREFIX) for name in self._result.outcome.lemmas)
+
+    @property
+    def line(self) -> int:
+        """The line of the step in its file, or 0."""
+        return self._result.step.place.line
+
+    def __bool__(self) -> bool:
+        return self.verdict == "proved"
+
+    def __repr__(self) -> str:
+        outcome = self._result.outcome
+        details = [*wording.evidence(outcome), *[wording.MEANS_NOTE] * outcome.assumes_means]
+        lines = [
+            f"{self.verdict}: {wording.step_text(self._result.step)}",
+            *[f"  {line}" for line in details],
+        ]
+        return "\n".join(map(wording.printable, lines))
+
+    def _repr_latex_(self) -> str:
+        claim = self._result.claim
+        return display.derivation(claim.assumptions if claim else (), [self._result])
+
+
+class Result:
+    """The verdict on one block of a file. It is true in an `if` only when its status is `passed`."""
+
+    def __init__(self, result: verdicts.Result) -> None:
+        self._result = result
+        self.name: str = result.name
+        self.kind: str = result.kind
+        self.file: str = result.block.place.file
+        self.line: int = result.block.place.line
+        self.verdict: Verdict = result.verdict
+        self.status: Status = result.status
+        self.rests_on: tuple[str, ...] = result.rests_on
+        self.steps: tuple[Answer, ...] = tuple(Answer(step, {}) for step in result.steps)
+
+    def __bool__(self) -> bool:
+        return self.status == "passed"
+
+    def __repr__(self) -> str:
+        return wording.printable(f"{self.verdict}: {self.kind} {self.name}")
+
+    def _repr_latex_(self) -> str:
+        return display.results([self._result])
+
+
+class Report:
+    """The results of `check`. It is true in an `if` only when `pacsym check` would exit with 0."""
+
+    def __init__(self, results: Sequence[verdicts.Result]) -> None:
+        self._results = results
+        self.results: tuple[Result, ...] = tuple(map(Result, results))
+
+    def result(self, name: str) -> Result:
+        """The result of this name. Raises KeyError if there is none, or if several files have one."""
+        found = [result for result in self.results if result.name == name]
+        if len(found) != 1:
+            raise KeyError(f"{len(found)} results are named '{name}'")
+        return found[0]
+
+    def to_json(self) -> dict[str, Any]:
+        """What `pacsym check --json` prints, as a dictionary."""
+        return check_json(self._results)
+
+    def __bool__(self) -> bool:
+        return bool(self.results) and all(self.results)
+
+    def __repr__(self) -> str:
+        return "\n".join(check_lines(self._results, lambda place: None))
+
+    def _repr_latex_(self) -> str:
+        return display.results(self._results)

@@ -1,0 +1,117 @@
+"""A theorem that is put together from a caller's text and SymPy expressions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from pacsym.checker import verdicts
+from pacsym.checker.documents import check_documents
+from pacsym.checker.plan import plan
+from pacsym.checker.settings import Settings
+from pacsym.errors import NOWHERE, InputError
+from pacsym.language.document import Assumption, Block, Document, Step
+from pacsym.language.formulas import parse_expression, parse_formula, parse_hints, parse_let
+from pacsym.language.limits import MAX_DEPTH, MAX_SIZE
+from pacsym.terms.term import FALSE, TRUE, Term, free_variables
+
+# Text in pacsym's language, a SymPy expression or a Python number. SymPy has no type stubs to be exact with.
+Given = Any
+
+
+def settings_with(timeout: float) -> Settings:
+    if not timeout > 0:
+        raise InputError(f"the timeout must be above 0 seconds, not {timeout}")
+    return Settings(timeout=timeout, keep_proofs=False)
+
+
+@dataclass
+class Draft:
+    settings: Settings
+    variables: dict[str, Term] = field(default_factory=dict)
+    symbols: dict[Term, Any] = field(default_factory=dict)  # the caller's own, to give back
+    assumptions: list[Term] = field(default_factory=list)
+    steps: list[Step] = field(default_factory=list)
+
+    @classmethod
+    def begin(
+        cls, first: Given, assume: Iterable[Given] | Given, let: Mapping[str, str] | None, timeout: float
+    ) -> Draft:
+        """A draft with its assumptions. `first` is not read yet, but its symbols give text their sorts."""
+        draft = cls(settings_with(timeout))
+        for name, sort in (let or {}).items():
+            draft.variables |= {v.name: v for v in parse_let(f"{name} : {sort}")}
+        listed = [assume] if isinstance(assume, str) or not isinstance(assume, Iterable) else list(assume)
+        for given in (*listed, first):
+            for symbol in sorted(getattr(given, "free_symbols", ()), key=str):
+                draft._from_sympy(symbol)
+        for given in listed:
+            # SymPy makes `true` of x > 0 when x is positive, which is stated already.
+            if isinstance(given, str | bool) or draft._from_sympy(given) is not TRUE:
+                formula = draft.formula(given)
+                draft.assumptions += [formula] * (formula not in draft.assumptions)
+        return draft
+
+    def copy(self) -> Draft:
+        return Draft(self.settings, {**self.variables}, {**self.symbols}, [*self.assumptions], [*self.steps])
+
+    def formula(self, given: Given) -> Term:
+        if isinstance(given, str):
+            return self._keep(parse_formula(given, self.variables, undeclared_are_real=True))
+        if isinstance(given, bool):
+            hint = "== and != compare the forms of SymPy expressions: write Eq(a, b), Ne(a, b) or text"
+            raise InputError(f"Python made {given} of this relation before pacsym saw it", hint=hint)
+        formula = self._from_sympy(given)
+        if formula in (TRUE, FALSE):
+            hint = "write it as text, or as in Le(a, b, evaluate=False)"
+            raise InputError(f"SymPy made {given} of this relation before pacsym saw it", hint=hint)
+        if not formula.is_formula:
+            raise InputError(f"{given} is a number, where a relation is needed", hint="compare it with 0")
+        return formula
+
+    def number(self, given: Given) -> Term:
+        if isinstance(given, str):
+            return self._keep(parse_expression(given, self.variables, undeclared_are_real=True))
+        term = self._from_sympy(given)
+        if term.is_formula:
+            raise InputError(f"{given} is a relation, where a number is needed")
+        return term
+
+    def add(self, keyword: str, formula: Term, by: str) -> None:
+        hints = parse_hints(by, self.variables) if by.strip() else ()
+        self.steps.append(Step(keyword, formula, NOWHERE, hints=hints, chain=int(keyword == "calc")))
+        if hints:
+            plan([self._document()])  # refuses unknown lemmas now, not when the verdict is asked for
+
+    def check(self) -> verdicts.Result:
+        return check_documents([self._document()], self.settings)[0]
+
+    def _document(self) -> Document:
+        assumptions = tuple(Assumption(formula, NOWHERE) for formula in self.assumptions)
+        variables = tuple(self.variables.values())
+        block = Block("theorem", "claim", NOWHERE, "", "", variables, assumptions, tuple(self.steps))
+        return Document(Path("<python>"), (block,))
+
+    def _keep(self, term: Term) -> Term:
+        self.variables |= {variable.name: variable for variable in free_variables(term)}
+        return term
+
+    def _holds(self, formula: Term) -> bool:
+        question = replace(self, settings=replace(self.settings, suggest=False), steps=[])
+        question.add("show", formula, "")
+        return question.check().verdict in ("proved", "vacuous")
+
+    def _from_sympy(self, given: Given) -> Term:
+        from pacsym.terms.from_sympy import SympyReader
+
+        reader = SympyReader(self._holds)
+        reader.variables, reader.symbols, reader.assumptions = self.variables, self.symbols, self.assumptions
+        term = reader.read(given)
+        if term.depth > MAX_DEPTH or term.size > MAX_SIZE:
+            cause = (
+                f"the expression is more than {MAX_DEPTH} operations deep, or has over {MAX_SIZE:,} symbols"
+            )
+            raise InputError(cause, hint="split it into several steps")
+        return term

@@ -1,0 +1,123 @@
+import subprocess
+import sys
+
+import pytest
+import sympy as sp
+
+import pacsym
+from pacsym import Derivation, InputError, check, prove
+
+x = sp.Symbol("x", real=True)
+p = sp.Symbol("p", positive=True)
+n, i = sp.symbols("n i", integer=True)
+
+
+def test_importing_is_cheap_and_every_export_exists():
+    code = "import sys, pacsym; print(sorted({'sympy', 'lark', 'z3', 'numpy'} & set(sys.modules)))"
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"
+    assert [getattr(pacsym, name).__name__ for name in pacsym.__all__] == pacsym.__all__
+
+
+def test_a_proof_prints_nothing(capfd):
+    answer = prove(1 + x <= sp.exp(x))
+    assert answer and answer.lemmas and answer.witness is None
+    assert answer.claim.doit() == (1 + x <= sp.exp(x))
+    assert capfd.readouterr() == ("", "")
+
+
+def test_a_counterexample_comes_back_in_the_callers_symbols():
+    answer = prove(p**2 >= p)
+    assert not answer and answer.verdict == "refuted"
+    assert 0 < answer.point[p] < 1
+    assert answer.witness == {"p": str(answer.point[p])}
+    assert [(one.lhs, one.rel_op, one.rhs) for one in answer.assumptions] == [(p, ">", 0)]
+
+
+@pytest.mark.parametrize(
+    ("claim", "assume", "let", "verdict"),
+    [
+        (n**2 >= n, [], None, "proved"),
+        (x**2 >= x, [], None, "refuted"),
+        (p + 1 / p >= 2, [p > 0], None, "proved"),
+        ("n^2 >= n", [n > -5], None, "proved"),
+        (n**2 >= n, "n > -5", None, "proved"),
+        (sp.Symbol("k") ** 2 >= sp.Symbol("k"), [], {"k": "int"}, "proved"),
+        ("x/x = 1", [], None, "undefined"),
+        (x < 0, [x > 2, "x^2 < 4"], None, "vacuous"),
+        (sp.Sum(i**2, (i, 1, n)) >= 0, [n >= 1], None, "proved"),
+        (sp.Sum(i**2, (i, 1, n)) >= 0, [], None, "refuted"),
+        ("sum(i^2, i, 1, n) >= 0", [], {"n": "int"}, "proved"),
+    ],
+)
+def test_verdicts(claim, assume, let, verdict):
+    assert prove(claim, assume, let=let).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("call", "said"),
+    [
+        (lambda: prove(sp.exp(x) > 0), "SymPy made True"),
+        (lambda: prove(x == 1), "Python made False"),
+        (lambda: prove(x > 0, [x != 1]), "Python made True"),
+        (lambda: prove(x > 0, [p < 0]), "SymPy made False"),
+        (lambda: prove(x + 1), "a relation is needed"),
+        (lambda: prove(None), "not a SymPy expression"),
+        (lambda: prove("2x > 0"), r"write 2\*x"),
+        (lambda: prove(n > 0, let={"n": "real"}), "two different sorts"),
+        (lambda: prove(x > 0, [sp.Symbol("x") > 1]), "two different symbols"),
+        (lambda: prove("x > 0", by="no_such_lemma"), "no_such_lemma"),
+        (lambda: prove("x > 0", by="induction x"), "an int variable"),
+        (lambda: prove("x > 0", timeout=0), "above 0"),
+        (lambda: Derivation(x).step("=<", 1), "not a relation sign"),
+        (lambda: check("no-such-file.deriv"), "cannot read it"),
+    ],
+)
+def test_bad_input(call, said):
+    with pytest.raises(InputError, match=said):
+        call()
+
+
+def test_a_derivation_goes_on_after_a_false_step():
+    chain = Derivation(2 * x)
+    assert (chain.verdict, chain.claim, bool(chain)) == ("open", None, False)
+    assert chain.step("<=", x**2 + 1).have("x^2 >= 0").verdict == "proved"
+    chain.step("<", x**2).step("≤", "x^2 + 0.5")
+    assert [step.verdict for step in chain.steps] == ["proved", "proved", "refuted", "proved"]
+    assert not chain
+    assert chain.claim.doit() == (2 * x < x**2 + sp.Rational(1, 2))
+
+
+def test_a_refused_step_leaves_nothing_behind():
+    chain = Derivation(0)
+    with pytest.raises(InputError):
+        chain.step("<", p + x, by="no_such_lemma")
+    assert [step.verdict for step in chain.step("<", "p").steps] == ["refuted"]
+
+
+def test_a_report(tmp_path):
+    notes = tmp_path / "notes.deriv"
+    good = "theorem good\n let x : real\n show x^2 >= 0\n"
+    notes.write_text(good + "erratum slip_1\n let x : real\n show x^2 > 0\n repair good\n")
+    report = check(notes)
+    slip = report.result("slip_1")
+    assert report and (slip.verdict, slip.status, slip.line) == ("refuted", "passed", 4)
+    assert (slip.steps[0].line, slip.steps[0].point) == (6, {x: 0})
+    assert [result["name"] for result in report.to_json()["results"]] == ["good", "slip_1"]
+    assert r"\text{slip}\_\text{1}" in report._repr_latex_()
+    notes.write_text(good.replace(">=", ">"))
+    assert not check(str(notes))
+    notes.write_text("# nothing yet")
+    assert not check(notes)
+
+
+def test_a_derivation_renders_as_math():
+    latex = Derivation(p / 2).step("<=", p).step("<=", p**2)._repr_latex_()
+    assert latex.startswith("$$") and latex.count("$") == 4
+    assert latex.count(r"\frac{p}{2}") == 1
+    assert latex.index(r"\text{proved}") < latex.index(r"\text{refuted}") < latex.index(r"\text{at }")
+
+
+def test_a_symbols_name_stays_text():
+    odd = sp.Symbol(r"a}$\input{b", real=True)
+    latex = prove(odd > 0)._repr_latex_()
+    assert r"\input" not in latex and latex.count("$") == 4
