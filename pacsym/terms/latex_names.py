@@ -5,53 +5,12 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-GREEK = {
-    **dict(
-        zip(
-            [
-                "alpha",
-                "beta",
-                "gamma",
-                "delta",
-                "epsilon",
-                "varepsilon",
-                "zeta",
-                "eta",
-                "theta",
-                "vartheta",
-                "iota",
-                "kappa",
-                "lambda",
-                "mu",
-                "nu",
-                "xi",
-                "pi",
-                "varpi",
-                "rho",
-                "varrho",
-                "sigma",
-                "varsigma",
-                "tau",
-                "upsilon",
-                "phi",
-                "varphi",
-                "chi",
-                "psi",
-                "omega",
-                "ell",
-            ],
-            "αβγδϵεζηθϑικλμνξπϖρϱσςτυϕφχψωℓ",
-            strict=True,
-        )
-    ),
-    **dict(
-        zip(
-            ["Gamma", "Delta", "Theta", "Lambda", "Xi", "Pi", "Sigma", "Upsilon", "Phi", "Psi", "Omega"],
-            "ΓΔΘΛΞΠΣΥΦΨΩ",
-            strict=True,
-        )
-    ),
-}
+_LETTERS = """
+    alpha α beta β gamma γ delta δ epsilon ϵ varepsilon ε zeta ζ eta η theta θ vartheta ϑ iota ι kappa κ
+    lambda λ mu μ nu ν xi ξ pi π varpi ϖ rho ρ varrho ϱ sigma σ varsigma ς tau τ upsilon υ phi ϕ varphi φ
+    chi χ psi ψ omega ω ell ℓ Gamma Γ Delta Δ Theta Θ Lambda Λ Xi Ξ Pi Π Sigma Σ Upsilon Υ Phi Φ Psi Ψ Omega Ω
+"""
+GREEK: dict[str, str] = dict(re.findall(r"(\w+) (\w)\b", _LETTERS))
 ACCENTS = ("hat", "bar", "tilde")
 
 _COMMANDS = {"eps": "varepsilon", **{name: name for name in GREEK}, **{c: name for name, c in GREEK.items()}}

@@ -1,0 +1,332 @@
+"""Cuts a display into chains of relations, and sets their reasons and conditions apart."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain as concatenated
+
+from pacsym.latex import vocabulary
+from pacsym.latex.brackets import paired
+from pacsym.latex.layout import error_node, flat_nodes
+from pacsym.latex.nodes import Node, Nodes, Unreadable, ends_operand, has, is_decimal_comma, spell, split
+from pacsym.latex.tokens import Token
+from pacsym.latex.vocabulary import BINARY, PUNCTUATION, QUANTIFIERS, RELATIONS
+
+LINKS = RELATIONS | vocabulary.ARROWS
+_MAX_ROWS_IN_A_BRACKET = 12
+_GAP = r"\quad"
+_NOT_FOR_ALL_VALUES = re.compile(r"\b(some|certaine?|exist\w*|probabilit\w*|enough|assez|sufficiently)\b")
+
+
+@dataclass(eq=False)
+class Link:
+    """A relation sign and what follows it."""
+
+    sign: Node
+    right: list[Node] = field(default_factory=list)
+    conditions: list[list[Node]] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)  # those that hold a relation of their own
+    unread: str = ""
+
+
+@dataclass(eq=False)
+class Chain:
+    first: list[Node] = field(default_factory=list)
+    links: list[Link] = field(default_factory=list)
+    conditions: list[list[Node]] = field(default_factory=list)  # of a quantifier that comes before it
+    unread: str = ""
+
+    @property
+    def last(self) -> list[Node]:
+        return self.links[-1].right if self.links else self.first
+
+    @property
+    def is_complete(self) -> bool:
+        return bool(self.links and self.last and ends_operand(self.last[-1]))
+
+    def extend(self, nodes: Nodes) -> None:
+        pieces, signs = split(nodes, LINKS)
+        self.last.extend(pieces[0])
+        for sign, piece in zip(signs, pieces[1:], strict=True):
+            if self.links and not self.last and self.links[-1].sign.text == sign.text:
+                self.links.pop()  # the sign is written at the end of one row and at the start of the next
+            self.links.append(Link(sign, piece))
+
+
+@dataclass(eq=False)
+class _Piece:
+    """A stretch of a row with no prose or punctuation in it."""
+
+    lead: str  # the words, punctuation or quantifier before it; `&` starts a side column
+    nodes: list[Node] = field(default_factory=list)
+
+    @property
+    def words(self) -> str:
+        return self.lead.strip(" ,;:.&")
+
+    @property
+    def is_condition(self) -> bool:
+        return self.words in QUANTIFIERS or bool(vocabulary.CONDITION_WORDS.fullmatch(self.words))
+
+
+def find_chains(tokens: Sequence[Token], environment: str) -> list[Chain]:
+    rows = [split(row, ("&",))[0] for row in _paired_rows(flat_nodes(tokens))]
+    chains: list[Chain] = []
+    for column in _columns(rows):
+        column = [cells for cells in column if any(map(_trimmed, cells))]
+        builder = _Builder(single_formula=environment == "multline")
+        for cells, following in zip(column, [*column[1:], []], strict=False):
+            builder.add_row(cells, _trimmed(list(concatenated(*following))))
+        chains += [chain for chain in builder.chains if chain.links]
+    return chains
+
+
+def _paired_rows(nodes: Nodes) -> Iterator[list[Node]]:
+    """A bracket may stay open over several rows. A fault in one row does not spoil the others."""
+    rows = split(nodes, (r"\\",))[0]
+    start = 0
+    while start < len(rows):
+        gathered: list[Node] = []
+        failure = None
+        for end in range(start, min(start + _MAX_ROWS_IN_A_BRACKET, len(rows))):
+            if failure and has([node for node in rows[end] if node.sign not in ("&", _GAP)][:1], LINKS):
+                break
+            gathered += rows[end]
+            try:
+                yield paired(gathered)
+            except Unreadable as error:
+                failure = failure or error
+            else:
+                start, failure = end, None
+                break
+        if failure:
+            yield _spoilt(rows[start], error_node(failure))
+        start += 1
+
+
+def _spoilt(row: Nodes, error: Node) -> list[Node]:
+    result, depth = [], 0
+    for node in row:
+        depth += (node.sign in vocabulary.BRACKETS) - (node.sign in vocabulary.BRACKETS.values())
+        if node.sign in ("&", _GAP) or (node.sign in LINKS and depth <= 0):
+            result.append(node)
+        elif not result or result[-1] is not error:
+            result.append(error)
+    return result
+
+
+def _trimmed(nodes: Nodes) -> list[Node]:
+    return [node for node in nodes if node.sign != _GAP]
+
+
+def _columns(rows: list[list[list[Node]]]) -> Iterator[list[list[list[Node]]]]:
+    """In `a &= b & c &= d`, a second chain stands beside the first."""
+
+    def starts_chain(cells: list[list[Node]], at: int) -> bool:
+        before, left, right = (_trimmed(cell) for cell in [*cells[at - 1 : at + 2], [], [], []][:3])
+        if not (before and left and right and ends_operand(before[-1])) or left[0].sign in BINARY - {"-"}:
+            return False
+        return right[0].sign in RELATIONS and not has(left, LINKS) and all(n.kind != "text" for n in left)
+
+    starts = sorted({at for cells in rows for at in range(2, len(cells), 2) if starts_chain(cells, at)})
+    for start, end in zip([0, *starts], [*starts, None], strict=True):
+        yield [cells[start:end] for cells in rows]
+
+
+class _Builder:
+    def __init__(self, single_formula: bool) -> None:
+        self.single_formula = single_formula
+        self.chains = [Chain()]
+        self.closed = False  # punctuation ended the last row
+        self.aligned_on_sign = False  # as against a list of formulas aligned on their left ends
+
+    def add_row(self, cells: list[list[Node]], next_row: Nodes) -> None:
+        pieces = _pieces(cells)
+        main = next((i for i, piece in enumerate(pieces) if piece.nodes and not _is_aside(pieces, i)), None)
+        if main is None:
+            self.add_asides(pieces)
+            return
+        nodes = pieces[main].nodes
+        indented = len(cells) > 1 and not _trimmed(cells[0])
+        pushed = has(next(filter(None, cells))[:1], (_GAP,))
+        if not self.continues(nodes, indented, pushed, next_row) or any(
+            p.is_condition for p in pieces[:main]
+        ):
+            self.start_chain()
+        chain = self.chains[-1]
+        chain.conditions += [piece.nodes for piece in pieces[:main] if has(piece.nodes, RELATIONS)]
+        chain.unread = chain.unread or _why_not_universal(pieces[:main])
+        if has(nodes, LINKS):
+            self.aligned_on_sign = not indented or nodes[0].sign in LINKS
+        chain.extend(nodes)
+        self.add_asides(pieces[main + 1 :], first_link=len(chain.links) - len(split(nodes, LINKS)[1]))
+        self.closed = len(pieces) > main + 1 and pieces[main + 1].lead[:1] in (",", ".", ";")
+
+    def start_chain(self) -> None:
+        if self.chains[-1].first or self.chains[-1].links:
+            self.chains.append(Chain())
+
+    def continues(self, nodes: Nodes, indented: bool, pushed: bool, next_row: Nodes) -> bool:
+        chain, first = self.chains[-1], nodes[0].sign
+        if first in LINKS or first in BINARY - {"-"} or (chain.last and not ends_operand(chain.last[-1])):
+            return True
+        if self.closed:
+            return False
+        if self.single_formula or (chain.links and not chain.last):
+            return True
+        if has(nodes, LINKS):
+            return indented and first == "-" and (pushed or self.aligned_on_sign or not chain.links)
+        return first == "-" or indented or not has(next_row[:1], LINKS)
+
+    def add_asides(self, pieces: list[_Piece], first_link: int = -1) -> None:
+        mode = "chain"
+        for piece in pieces:
+            chain = self.chains[-1]
+            links = chain.links[min(first_link, len(chain.links) - 1) :]
+            if piece.is_condition:
+                mode = "condition"
+            elif piece.words in vocabulary.SO_WORDS and "&" not in piece.lead:
+                mode = "chain"
+            elif "&" in piece.lead or piece.words not in ("", *vocabulary.AND_WORDS):
+                mode = "remark"
+            for link in links:
+                link.unread = link.unread or _why_not_universal([piece])
+            if not piece.nodes:
+                continue
+            if not chain.is_complete and not chain.first:
+                self.add_prefix(piece)
+            elif has(piece.nodes[:1], BINARY - {"-"}) or (mode == "chain" and not has(piece.nodes, LINKS)):
+                chain.last.append(
+                    Node("error", f"cannot tell what '{spell(piece.nodes)}' adds", piece.nodes[0].token)
+                )
+            elif mode == "chain" and has(piece.nodes[:1], LINKS):
+                chain.extend(piece.nodes)
+            elif mode == "chain" and (piece.words or not _is_range(piece.nodes, chain)):
+                self.chains.append(Chain(conditions=chain.conditions))
+                self.chains[-1].extend(piece.nodes)
+                first_link = 0
+            elif has(piece.nodes, RELATIONS) or has(
+                piece.nodes[0].parts[0] if piece.nodes[0].parts else [], RELATIONS
+            ):
+                for link in links:
+                    if mode == "condition":
+                        link.conditions.append(piece.nodes)
+                    else:
+                        link.remarks.append(spell(piece.nodes))
+
+    def add_prefix(self, piece: _Piece) -> None:
+        """A row that holds only a quantifier, before its chain."""
+        chain = self.chains[-1]
+        chain.unread = chain.unread or _why_not_universal([piece])
+        signs = split(piece.nodes, LINKS)[1]
+        if len(signs) > 1 and not _is_range(piece.nodes):
+            chain.unread = chain.unread or "cannot tell where the quantifier ends; put a comma after it"
+            chain.extend(piece.nodes[piece.nodes.index(signs[0]) + 1 :])
+        elif signs:
+            chain.conditions.append(piece.nodes)
+
+
+def _why_not_universal(pieces: Sequence[_Piece]) -> str:
+    if any(r"\exists" in piece.lead or _NOT_FOR_ALL_VALUES.search(piece.lead.lower()) for piece in pieces):
+        return "it is claimed only for some values, which is not checkable"
+    if any(piece.words in vocabulary.OR_WORDS for piece in pieces):
+        return "it is one of several alternatives, which is not checkable"
+    return ""
+
+
+def _is_aside(pieces: Sequence[_Piece], position: int) -> bool:
+    """Whether a piece that comes before the row's formula is a reason or the range of a quantifier."""
+    piece = pieces[position]
+    if piece.is_condition or "&" in piece.lead:
+        return True
+    if not any(earlier.is_condition for earlier in pieces[:position]):
+        return False
+    more = any(has(later.nodes, LINKS) and not later.is_condition for later in pieces[position + 1 :])
+    return more and (_is_range(piece.nodes) or not has(piece.nodes, LINKS))
+
+
+def _is_range(nodes: Nodes, after: Chain | None = None) -> bool:
+    """Whether it reads like `x > 0` or `i = 1`, which say where a formula holds."""
+    sides, signs = split(nodes, RELATIONS)
+    if len(signs) == 1 and len(sides[0]) == 1 and has(sides[1], (",",)):
+        return True
+    if (
+        not signs
+        or any(len(side) > 2 for side in sides)
+        or not any(len(s) == 1 and s[0].is_name for s in sides)
+    ):
+        return False
+    return after is None or len(after.first) > 1 or len(after.last) > 1 or not after.first[0].is_bare
+
+
+def _pieces(cells: list[list[Node]]) -> list[_Piece]:
+    nodes = _joined_cells(cells)
+    pieces = [_Piece("")]
+    for position, node in enumerate(nodes):
+        piece, rest = pieces[-1], nodes[position + 1 : position + 200]
+        lead = _separator(node, piece.nodes, rest)
+        if lead is None or is_decimal_comma(nodes, position) or _goes_on_listing(piece, node, rest):
+            piece.nodes += [] if node.sign == _GAP else [node]
+        elif piece.nodes or (piece.is_condition and lead.strip()):
+            pieces.append(_Piece(lead))
+        else:
+            piece.lead += lead
+    return pieces
+
+
+def _goes_on_listing(piece: _Piece, node: Node, rest: Nodes) -> bool:
+    """The commas of `i = 1, \\dots, n` do not end it."""
+    if node.sign != "," or not has(piece.nodes, ("=",)):
+        return False
+    item = split(rest, PUNCTUATION | {_GAP, "&"})[0][0]
+    return bool(item) and not has(item, LINKS | QUANTIFIERS) and all(part.kind != "text" for part in item)
+
+
+def _joined_cells(cells: list[list[Node]]) -> list[Node]:
+    """An `&` is kept only where it starts a side column."""
+    nodes: list[Node] = []
+    for cell in cells:
+        before, after = _trimmed(nodes), _trimmed(cell)
+        ended = before and after and ends_operand(before[-1]) and after[0].sign not in LINKS | BINARY
+        if ended and (has(before, LINKS) or before[0].sign in BINARY or after[0].kind == "text"):
+            nodes.append(replace(after[0], kind="symbol", text="&"))
+        elif after and not before and len(cells) > 2 and cell is not cells[1] and _is_reason(after[0]):
+            nodes += [replace(after[0], kind="symbol", text="&")] if cell is not cells[0] else []
+        nodes += cell
+    return nodes
+
+
+def _is_reason(node: Node) -> bool:
+    """Prose, or a bracket such as (Jensen), (3) or (x > 0)."""
+    if not node.opens("(", "[") or not node.is_bare:
+        return node.kind == "text"
+    inside = node.inside
+    is_word = len(inside) > 3 and all(part.kind == "letter" and part.is_bare for part in inside)
+    is_mark = len(inside) == 1 and inside[0].kind in ("number", "symbol", "word")
+    return (
+        is_word or is_mark or has(inside, LINKS | QUANTIFIERS) or any(part.kind == "text" for part in inside)
+    )
+
+
+def _separator(node: Node, before: Nodes, rest: Nodes) -> str | None:
+    """The lead of the piece that this node starts, if it starts one."""
+    after_operand = bool(before) and ends_operand(before[-1])
+    following = _trimmed(rest)[:1]
+    if node.sign in PUNCTUATION | QUANTIFIERS | {"&"}:
+        return node.text
+    if node.sign in vocabulary.CONNECTIVES and has(before, LINKS) and has(rest, LINKS):
+        return "and" if node.sign == r"\wedge" else None
+    if node.kind == "text":
+        if node.text.startswith("(") and has(following, LINKS):
+            return " "
+        stands_for_number = not after_operand and (bool(before) or has(following, LINKS | BINARY))
+        return None if stands_for_number and not vocabulary.LINKING_WORDS.fullmatch(node.text) else node.text
+    if node.sign == _GAP and after_operand and following and following[0].sign not in LINKS | BINARY - {"-"}:
+        if _is_reason(following[0]) and following[0].kind != "text":
+            return "&"
+        return " " if has(rest, LINKS) and following[0].sign != "-" else None
+    if node.opens("(", "[") and after_operand and any(part.kind == "text" for part in node.inside[:1]):
+        return "(…)"
+    return None

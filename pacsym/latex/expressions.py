@@ -1,0 +1,336 @@
+"""Reads arithmetic: sums, products, powers and brackets."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from fractions import Fraction
+
+from pacsym.language.limits import MAX_DIGITS
+from pacsym.latex import formulas, functions, names, operators, probability, vocabulary
+from pacsym.latex.nodes import (
+    Node,
+    Nodes,
+    Unreadable,
+    ends_operand,
+    has,
+    is_decimal_comma,
+    spell,
+    two_readings,
+    walk,
+)
+from pacsym.latex.scope import NON_NEGATIVE, Scope, require_exact
+from pacsym.latex.symbols import is_vector, may_not_be_a_number
+from pacsym.latex.vocabulary import DIVIDE, SIGNS, TIMES
+from pacsym.terms.term import Term, app, num
+
+_ROUNDINGS = {r"\lfloor": "floor", r"\lceil": "ceil"}
+_REASONS = {
+    r"\dots": "a formula with dots is not checkable; write it as a sum or a product",
+    r"\infty": "infinity is not a number",
+    r"\mid": "a bar has no partner",
+    r"\overlay@": "the formula changes from one slide to the next",
+    **dict.fromkeys((r"\pm", r"\mp"), "a formula with two signs is not checkable"),
+    **dict.fromkeys((r"\cup", r"\cap", r"\setminus", r"\emptyset", r"\uplus"), "a set is not a number"),
+    **dict.fromkeys(vocabulary.BIG_CONNECTIVES, "a set or a formula is not a number"),
+}
+
+
+def read_number(nodes: Nodes, scope: Scope, beside: Node) -> Term:
+    """The number that the nodes stand for. An error about a gap points to `beside`."""
+    if not nodes:
+        raise Unreadable(f"something is missing beside '{beside.text}'", beside)
+    return Parser(nodes, scope).sum()
+
+
+class Parser:
+    """A position in one list of nodes."""
+
+    def __init__(self, nodes: Nodes, scope: Scope) -> None:
+        self.nodes, self.scope, self.position = nodes, scope, 0
+
+    @property
+    def next(self) -> Node | None:
+        return self.nodes[self.position] if self.position < len(self.nodes) else None
+
+    @property
+    def next_sign(self) -> str:
+        return self.nodes[self.position].sign if self.position < len(self.nodes) else ""
+
+    def take(self) -> Node:
+        if self.position == len(self.nodes):
+            raise Unreadable(f"something is missing after '{self.nodes[-1].text}'", self.nodes[-1])
+        self.position += 1
+        return self.nodes[self.position - 1]
+
+    def take_until(self, end: int) -> Nodes:
+        start, self.position = self.position, end
+        return self.nodes[start:end]
+
+    def number(self, nodes: Nodes, beside: Node) -> Term:
+        return read_number(nodes, self.scope, beside)
+
+    def event(self, nodes: Nodes, beside: Node) -> Term:
+        return formulas.read_event(self, nodes, beside)
+
+    def attempt(self, reading: Callable[[], Term | None]) -> Term | None:
+        """The reading or, if there is none, no trace of it."""
+        mark, seen = len(self.scope.log), [set(inside) for inside in self.scope.means]
+        try:
+            term = reading()
+        except Unreadable as error:
+            if error.final:
+                raise
+            term = None
+        if term is None:
+            self.scope.take_back(mark)
+            for inside, before in zip(self.scope.means, seen, strict=True):
+                inside &= before
+        return term
+
+    def product_end(self, start: int) -> int:
+        """Where the product that starts here ends."""
+        position = start
+        while position < len(self.nodes):
+            node = self.nodes[position]
+            if node.sign in SIGNS and position > start and ends_operand(self.nodes[position - 1]):
+                break
+            differential = node.sign in vocabulary.INTEGRALS and operators.differential(self.nodes, position)
+            position = differential or position + 1
+        return position
+
+    def sum(self) -> Term:
+        term = self.product()
+        while self.next:
+            sign = self.take()
+            self.require_plain(sign, ("+", "-"))
+            term = app(sign.text, term, self.product())
+        return term
+
+    def require_plain(self, sign: Node, allowed: tuple[str, ...] | frozenset[str]) -> None:
+        if sign.text not in allowed or not sign.is_bare:
+            raise unexpected(sign)
+
+    def product(self) -> Term:
+        first, end = self.position, self.product_end(self.position)
+        vectors = self.vector_product(first, end)
+        term = self.signed(vectors, end)
+        while (node := self.next) and node.sign not in SIGNS:
+            if node.sign in TIMES | DIVIDE:
+                self.require_plain(self.take(), TIMES | DIVIDE)
+                start = self.position
+                operand = self.signed(vectors, end)
+                if node.sign in DIVIDE and self.starts_factor():
+                    top, bottom, rest = (
+                        spell(self.nodes[a:b])
+                        for a, b in ((first, start - 1), (start, self.position), (self.position, end))
+                    )
+                    raise two_readings(
+                        node,
+                        spell(self.nodes[first:end]),
+                        f"{top}/({bottom} {rest})",
+                        f"({top}/{bottom}) {rest}",
+                    )
+                term = app("/" if node.sign in DIVIDE else "*", term, operand)
+            else:
+                self.check_side_by_side(self.nodes[self.position - 1], node)
+                term = term * self.signed(vectors, end)
+        return term
+
+    def starts_factor(self) -> bool:
+        return self.next is not None and self.next_sign not in SIGNS | TIMES | DIVIDE
+
+    def check_side_by_side(self, before: Node, node: Node) -> None:
+        after_number = before.kind == "number" and before.sup is None
+        if node.kind == "number" and (after_number or (before.is_name and node.tight and node.sup is None)):
+            raise Unreadable(f"an operator is missing before {node.text}", node)
+        is_ratio = node.sign == r"\frac" and all(spell(part).isdigit() for part in node.parts)
+        if after_number and is_ratio and node.sup is None:
+            whole, ratio = before.text, spell([node])
+            raise two_readings(node, whole + ratio, f"{whole} + {ratio}", rf"{whole} \cdot {ratio}")
+
+    def vector_product(self, start: int, end: int) -> int | None:
+        """Where the factors start that are vectors or matrices, and so may not be reordered."""
+        nodes = self.nodes[start:end]
+        scoped = next((i for i, node in enumerate(nodes) if _takes_what_follows(node)), len(nodes))
+        own = nodes[:scoped]
+        transposed = any(self.is_transposed(node, i < len(nodes) - 1) for i, node in enumerate(own))
+        if not transposed and (len(own) < 2 or sum(map(_holds_vector, own)) < 2):
+            return None
+        return start + next((i for i, node in enumerate(own) if not _is_coefficient(node)), 0)
+
+    def is_transposed(self, node: Node, followed: bool) -> bool:
+        if node.sup is None or node.kind == "number":
+            return False
+        mark = spell(node.sup)
+        if mark in (*vocabulary.TRANSPOSES, r"\mathsf{T}", r"\mathrm{T}", r"\mathsf{t}"):
+            return True
+        is_power = self.scope.lookup("T") is not None or "T" in self.scope.usage.integers or node.text == "e"
+        return mark == "T" and (followed or is_vector(node)) and not is_power
+
+    def signed(self, vectors: int | None, end: int) -> Term:
+        if self.position == vectors:
+            return self.scope.quantity(self.take_until(end))
+        if self.next_sign not in ("+", "-"):
+            return self.factor()
+        sign = self.take()
+        self.require_plain(sign, ("+", "-"))
+        return -self.signed(vectors, end) if sign.text == "-" else self.signed(vectors, end)
+
+    def factor(self) -> Term:
+        term = self.operand()
+        if self.next_sign == "!":
+            mark = self.take()
+            if self.next_sign == "!":
+                raise Unreadable("a double factorial is not checkable", mark)
+            term = self.raised(app("factorial", self.integer(term)), mark)
+        elif self.next_sign == r"\%":
+            self.take()
+            term = term / 100
+        return term
+
+    def integer(self, term: Term) -> Term:
+        """Say that the term counts something, so that the letters in it are integers."""
+        if term.op in ("+", "-", "*", "neg"):
+            counted = term.args if term.op != "*" or term.args[0].op == "num" else ()
+            for part in counted if all(p.op != "num" or p.is_integer for p in term.args) else ():
+                self.integer(part)
+        elif term.op == "var":
+            for variable, key in self.scope.found("key"):
+                if variable is term:
+                    self.scope.record("integer", key)
+        return term
+
+    def raised(self, term: Term, node: Node) -> Term:
+        """The term, to the power that the node bears."""
+        if node.sub is not None or node.primes:
+            raise Unreadable(
+                f"cannot read the {'prime' if node.primes else 'subscript'} in {spell([node])}", node
+            )
+        return term if node.sup is None else term ** self.number(node.sup, node)
+
+    def operand(self) -> Term:
+        node = self.take()
+        require_exact(node, self.next, self.scope)
+        if term := names.declared_quantity(self, node) or probability.read(self, node):
+            return term
+        if node.is_name:
+            return names.read(self, node)
+        if term := operators.read(self, node) or functions.read(self, node):
+            return term
+        match node.kind, node.text:
+            case "number", _:
+                return self.literal(node)
+            case "group", _:
+                return self.group(node)
+            case "brace", _:
+                return self.raised(self.single_factor(node), node)
+            case "text", _:
+                return self.scope.quantity([node])
+            case "environment", "cases" | "dcases":
+                return self.raised(self.scope.quantity([node.without_sup()]), node)
+            case "command", r"\frac":
+                return self.raised(app("/", *[self.number(part, node) for part in node.parts]), node)
+            case "command", r"\binom":
+                return self.raised(
+                    app("binomial", *[self.integer(self.number(p, node)) for p in node.parts]), node
+                )
+            case "command", r"\sqrt":
+                inside, *degree = (self.number(part, node) for part in node.parts)
+                return self.raised(inside ** (1 / degree[0]) if degree else app("sqrt", inside), node)
+        raise unexpected(node)
+
+    def single_factor(self, node: Node) -> Term:
+        if not node.inside:
+            raise Unreadable("a script is attached to nothing", node)
+        inner = Parser(node.inside, self.scope)
+        term = inner.factor()
+        if inner.next:
+            raise Unreadable(f"the braces of {spell([node])} do not show on the page; use brackets", node)
+        return term
+
+    def literal(self, node: Node) -> Term:
+        text = node.text.replace("{,}", ",")
+        if self.next and is_decimal_comma(self.nodes, self.position):
+            self.take()
+            node = self.take()
+            text += "," + node.text
+        if re.fullmatch(r"[1-9][0-9]{0,2}(,[0-9]{3}){2,}(\.[0-9]+)?", text):
+            text = text.replace(",", "")
+        elif re.fullmatch(r"[1-9][0-9]{0,2},[0-9]{3}", text) and not self.scope.french:
+            raise two_readings(node, text, text.replace(",", ""), text.replace(",", "."))
+        if not re.fullmatch(rf"[0-9]{{0,{MAX_DIGITS}}}([.,][0-9]{{1,{MAX_DIGITS}}})?", text):
+            raise Unreadable(f"cannot read the number {text[:40]}", node)
+        return self.raised(num(Fraction(text.replace(",", "."))), node)
+
+    def group(self, node: Node) -> Term:
+        scope, inside = self.scope, node.inside
+        if evaluated := operators.evaluation(self, node):
+            return evaluated
+        is_plain = node.opens("(", "[", r"\{") and vocabulary.BRACKETS[node.text] == node.detail
+        if names.has_label(node) and not (is_plain and node.sup and node.sup[0].opens("(")):
+            return scope.quantity([node], NON_NEGATIVE if node.opens(r"\lVert") else 0)
+        base = node.without_sup()
+        if node.opens(r"\lVert") or (node.opens(r"\lvert") and not (term := self.absolute(base))):
+            term = scope.quantity([base], NON_NEGATIVE)
+        elif node.opens(r"\langle") or (is_plain and not base.is_bare):
+            term = scope.quantity([base])
+        elif node.text in _ROUNDINGS and base.is_bare:
+            term = app(_ROUNDINGS[node.text], self.number(inside, node))
+        elif not node.opens(r"\lvert"):
+            listed = any(
+                n.sign in (",", ";", ":", r"\mid") and not is_decimal_comma(inside, i)
+                for i, n in enumerate(inside)
+            )
+            if (
+                listed
+                or not is_plain
+                or (node.opens(r"\{") and (len(inside) < 2 or has(inside, (",",)) or len(self.nodes) == 1))
+            ):
+                raise Unreadable(f"{spell([node])} is a set or a list, not a number", node)
+            term = self.number(inside, node)
+        assert term
+        return self.raised(term, replace(node, sub=None, primes=0))
+
+    def absolute(self, node: Node) -> Term | None:
+        """Bars around a set or a vector are not an absolute value."""
+        pairs = zip(node.inside, [*node.inside[1:], node], strict=False)
+        alone = [
+            part
+            for part, following in pairs
+            if not following.opens("(", "[") and not probability.is_operator(part)
+        ]
+        if not node.is_bare or any(map(may_not_be_a_number, alone)):
+            return None
+        return self.attempt(lambda: app("abs", self.number(node.inside, node)))
+
+
+def _takes_what_follows(node: Node) -> bool:
+    prefixes = vocabulary.BIG_OPERATORS | vocabulary.INTEGRALS
+    return node.sign in prefixes or probability.is_operator(node)
+
+
+def _holds_vector(node: Node) -> bool:
+    return is_vector(node) or (
+        node.opens("(", "[") and any(map(is_vector, node.inside)) and not has(node.inside, (",",))
+    )
+
+
+def _is_coefficient(node: Node) -> bool:
+    if node.sign in SIGNS | TIMES or node.kind == "number":
+        return True
+    return node.sign == r"\frac" and node.sup is None and not any(map(is_vector, walk([node])))
+
+
+def unexpected(node: Node) -> Unreadable:
+    text = node.text.rstrip("@")
+    if node.text in _REASONS:
+        return Unreadable(_REASONS[node.text], node)
+    if node.kind == "environment":
+        return Unreadable(f"the environment {text} is not a number", node)
+    if node.text.endswith("@") and text:
+        return Unreadable(f"only TeX could tell what the macro {text} stands for", node)
+    if text.startswith("\\") and text not in vocabulary.KNOWN:
+        return Unreadable(f"unknown command {text}; define it with \\newcommand", node)
+    return Unreadable(f"unexpected '{spell([node])}'", node)

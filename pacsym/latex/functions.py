@@ -1,0 +1,126 @@
+"""Reads the named functions: `\\log x`, `\\exp(x)`, `\\max(a, b)`."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from pacsym.latex import probability, vocabulary
+from pacsym.latex.names import arguments_of, has_label
+from pacsym.latex.nodes import Node, Nodes, Unreadable, has, is_decimal_comma, spell, two_readings
+from pacsym.terms.term import Term, app, var
+
+if TYPE_CHECKING:
+    from pacsym.latex.expressions import Parser
+
+_PLAIN_BRACKETS = ("(", "[", r"\{")
+_STARTS_ANOTHER = vocabulary.NAMED | vocabulary.BIG_OPERATORS | vocabulary.INTEGRALS
+
+
+def read(parser: Parser, node: Node) -> Term | None:
+    if node.kind != "symbol":
+        return None
+    if node.text in (r"\max", r"\min", r"\sup", r"\inf"):
+        return _extreme(parser, node)
+    if node.text not in vocabulary.FUNCTIONS | vocabulary.OTHER_FUNCTIONS:
+        return None
+    written = _argument(parser, node)
+    outer = written[-1] if written[0].opens(*_PLAIN_BRACKETS) and len(written) == 1 else None
+    inside = outer.inside if outer else written
+    is_power = node.sup is None or (spell(node.sup) != "-1" and not has_label(node))
+    if not is_power or node.primes or (node.sub is not None and node.text != r"\log"):
+        return parser.scope.quantity([node, *written])
+    if node.text in vocabulary.OTHER_FUNCTIONS:
+        term = parser.attempt(lambda: _unknown(parser, node, inside)) or parser.scope.quantity(
+            [node.without_sup(), *([outer.without_sup()] if outer else written)]
+        )
+    elif node.text == r"\lg" or (node.sub and spell(node.sub) == "2"):
+        term = app("log2", parser.number(inside, node))
+        if node.text == r"\lg":
+            parser.scope.note(r"\lg is read as the logarithm in base 2")
+    elif node.sub:
+        term = app("logb", parser.number(inside, node), parser.number(node.sub, node))
+    else:
+        term = app(node.text[1:], parser.number(inside, node))
+    if outer and outer.sup and node.text != r"\exp":
+        whole, inner = spell([node, outer]), spell([node, outer.without_sup()])
+        parser.scope.note(f"{whole} has two readings; it is read as a power of {inner}")
+    term = parser.raised(term, replace(node, sub=None))
+    return parser.raised(term, outer) if outer else term
+
+
+def _unknown(parser: Parser, node: Node, inside: Nodes) -> Term | None:
+    argument = parser.number(inside, node)
+    if node.text in (r"\det", r"\dim", r"\deg") or argument.is_random:
+        return None
+    head = var(node.text[1:], "real", ("real",))
+    parser.scope.record("quantity", head)
+    return app("call", head, argument)
+
+
+def _argument(parser: Parser, function: Node) -> Nodes:
+    """With no brackets the argument is one factor. A second one could be inside or outside."""
+    start = parser.position
+    first = parser.take()
+    if first.opens(*_PLAIN_BRACKETS):
+        return [first]
+    if first.sign in vocabulary.BIG_OPERATORS | vocabulary.INTEGRALS and not first.is_bare:
+        parser.position = parser.product_end(start)
+    elif first.sign in _STARTS_ANOTHER or probability.is_operator(first) or first.sign == "-":
+        _argument(parser, first)
+    elif first.is_name and parser.next and parser.next.opens("(", "[") and first.sup is None:
+        parser.take()
+        _require_call(parser, function, start)
+    elif parser.next and is_decimal_comma(parser.nodes, parser.position):
+        parser.position += 2
+    elif first.text == "1" and parser.next_sign == "/" and first.is_bare:  # nobody means (log 1)/x
+        parser.position += 1
+        parser.take()
+    if parser.next_sign == "!":
+        parser.take()
+    following = parser.next
+    is_another = following and (following.sign in _STARTS_ANOTHER or probability.is_operator(following))
+    if (parser.starts_factor() and not is_another) or parser.next_sign in vocabulary.DIVIDE:
+        raise _ambiguous(parser, function, start, parser.position)
+    return parser.nodes[start : parser.position]
+
+
+def _require_call(parser: Parser, function: Node, start: int) -> None:
+    """In `\\log f(x)` the bracket belongs to `f`; in `\\log n (1 + x)` it may belong to nothing."""
+    call = parser.attempt(lambda: parser.number(parser.nodes[start : start + 2], function))
+    if call and call.op == "*":
+        raise _ambiguous(parser, function, start, start + 1)
+
+
+def _ambiguous(parser: Parser, function: Node, start: int, split: int) -> Unreadable:
+    end = max(parser.product_end(start), split)
+    name, whole = spell([function]), spell(parser.nodes[start:end])
+    first, rest = spell(parser.nodes[start:split]), spell(parser.nodes[split:end])
+    return two_readings(function, f"{name} {whole}", f"{name}({whole})", f"{name}({first}) {rest}")
+
+
+def _extreme(parser: Parser, node: Node) -> Term:
+    """`\\max(a, b)`. One over a range or a set has been dealt with before."""
+    group = parser.take()
+    inside = group.inside
+
+    def listed() -> Term | None:
+        parts = arguments_of(group)
+        commas = [i for i, part in enumerate(inside) if part.sign == ","]
+        tight = [i for i in commas if is_decimal_comma(inside, i)]
+        if (
+            not has(inside, (";",))
+            and tight
+            and any(not inside[i + 1].tight for i in commas if i + 1 < len(inside))
+        ):
+            raise Unreadable(
+                f"in {spell([node, group])}, a comma may be a decimal point; write {{,}}", node, True
+            )
+        if len(parts) < 2 or group.sub is not None:
+            return None
+        return app(
+            "max" if node.text in (r"\max", r"\sup") else "min", *[parser.number(p, group) for p in parts]
+        )
+
+    term = parser.attempt(listed) or parser.scope.quantity([node, group.without_sup()])
+    return term if group.sup is None else term ** parser.number(group.sup, group)

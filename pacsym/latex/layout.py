@@ -1,0 +1,351 @@
+"""From expanded tokens to nodes: arguments, scripts, fonts and numbers."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pacsym.latex import vocabulary
+from pacsym.latex.brackets import MAX_NESTING, paired
+from pacsym.latex.nodes import Node, Nodes, Unreadable, ends_operand, has, spell, split
+from pacsym.latex.stream import END_OF_FILE, Stream
+from pacsym.latex.tokens import SPACE, Token, joined
+from pacsym.latex.vocabulary import SYNONYMS
+from pacsym.terms.latex_names import GREEK
+
+# These only arrange the rows of the display that holds them.
+_ARRANGING = re.compile(
+    r"\\(begin|end)\{(aligned|split|gathered|multlined|(alignedat|alignat|array)|align|eqnarray|equation|gather)\*?\}"
+)
+_FUSED = {
+    "<=": r"\le",
+    ">=": r"\ge",
+    ":=": ":=",
+    "=:": "=:",
+    "<<": r"\ll",
+    ">>": r"\gg",
+    "==": "=",
+    "=>": r"\implies",
+}
+_FUSED |= {r"\not=": r"\ne", r"\not\in": r"\notin", r"\arg\min": r"\argmin", r"\arg\max": r"\argmax"}
+_FUSED |= {r"\not\le": ">", r"\not\ge": "<", r"\not<": r"\ge", r"\not>": r"\le"}
+_LENGTH = re.compile(r"-?[0-9.,]*\s*(pt|mm|cm|em|ex|in|\\[a-z]+)")
+_BY_DEFINITION = re.compile(r"(d[eé]f\.?|Delta|triangle)")
+_IN_LAW = re.compile(r"[dDL]|law|loi|dist")
+_TEXT_ACCENTS = {r"\'": "\u0301", r"\`": "\u0300", r"\^": "\u0302", r"\"": "\u0308"}
+
+
+def read_nodes(tokens: Sequence[Token], depth: int = 0) -> list[Node]:
+    """The nodes of a formula, with its brackets paired. What cannot be laid out is an `error` node."""
+    try:
+        return [node for node in paired(flat_nodes(tokens, depth)) if depth == 0 or node.sign != r"\quad"]
+    except Unreadable as error:
+        return [error_node(error)]
+
+
+def error_node(error: Unreadable) -> Node:
+    return Node("error", error.cause, error.token)
+
+
+def flat_nodes(tokens: Sequence[Token], depth: int = 0) -> list[Node]:
+    """The nodes of a formula, with the brackets of its outermost level left as symbols."""
+    if tokens and depth > MAX_NESTING:
+        return [Node("error", f"braces are nested more than {MAX_NESTING} deep", tokens[0])]
+    return _Layout(tokens, depth).read()
+
+
+class _Layout:
+    def __init__(self, tokens: Sequence[Token], depth: int) -> None:
+        self.stream, self.depth = Stream(tokens), depth
+        self.nodes: list[Node] = []
+        self.tight = False
+
+    def read(self) -> list[Node]:
+        while self.stream.peek() != END_OF_FILE:
+            self.tight &= self.stream.waiting[-1].text != SPACE
+            token = self.stream.single()
+            self.take(token._replace(text=SYNONYMS.get(token.text, token.text)))
+        nodes = _with_names(self.nodes)
+        pieces, signs = split(nodes, (r"\over", r"\choose"))
+        if len(signs) != 1 or self.depth == 0:
+            return nodes
+        command = r"\frac" if signs[0].text == r"\over" else r"\binom"
+        return [Node("command", command, signs[0].token, tuple(map(paired, pieces)))]
+
+    def add(self, kind: str, text: str, token: Token, *parts: list[Node], detail: str = "") -> None:
+        self.nodes.append(Node(kind, text, token, parts, detail, tight=self.tight))
+        self.tight = True
+
+    def argument(self) -> list[Node]:
+        return read_nodes(self.argument_tokens(), self.depth + 1)
+
+    def argument_tokens(self) -> list[Token]:
+        braced = self.stream.peek() == "{"
+        tokens = self.stream.argument()
+        # TeX lets x_\mathcal{H} and x^\frac12 go without braces.
+        text = SYNONYMS.get(joined(tokens), joined(tokens))
+        if not braced and self.depth < MAX_NESTING:
+            takes_one = text in vocabulary.FONTS or text in (r"\text", r"\sqrt")
+            for _ in range(vocabulary.ARITY.get(text, int(takes_one))):
+                opening, closing = (tokens[0]._replace(text=brace) for brace in "{}")
+                tokens += [opening, *self.stream.argument(), closing]
+        return tokens
+
+    def take(self, token: Token) -> None:
+        text = token.text
+        if text in vocabulary.THIN_SPACES or text in ("$", r"\(", r"\)"):
+            self.tight = False
+        elif text in "0123456789" or (text == "." and self.digit_follows() and not self.after_operand()):
+            self.number(token)
+        elif text.isalpha() or text[1:] in GREEK and text[0] == "\\":
+            self.add("letter", text, token)
+        elif text in ("^", "_", "'", "²", "³"):
+            self.script(token)
+        elif text == "{":
+            self.brace(token, self.stream.until(token, ["}"]))
+        elif text[0] == "\\" and len(text) > 2:
+            self.command(token)
+        else:
+            if text == r"\\":
+                self.row_spacing()
+            self.symbol(token)
+
+    def after_operand(self) -> bool:
+        return bool(self.nodes) and ends_operand(self.nodes[-1])
+
+    def upcoming(self, count: int) -> str:
+        return "".join(token.text for token in self.stream.waiting[: -count - 1 : -1])
+
+    def digit_follows(self) -> bool:
+        return bool(re.match("[0-9]", self.upcoming(1)))
+
+    def number(self, token: Token) -> None:
+        text = token.text
+        while more := re.match(
+            r"[0-9]|(\.|\{,\})(?=[0-9])|(\\[,; ]| )(?=[0-9]{3}(?![0-9]))", self.upcoming(6)
+        ):
+            del self.stream.waiting[-(3 if more[0] == "{,}" else 1) :]
+            text += "" if more[2] else more[0]
+        self.add("number", text, token)
+
+    def symbol(self, token: Token) -> None:
+        last = self.nodes[-1] if self.nodes else None
+        if last and last.is_bare and last.sign + token.text in _FUSED and last.sign:
+            last.text = _FUSED[last.sign + token.text]
+        elif last and last.sign == "." and token.text == "." and self.stream.accept("."):
+            last.text = r"\dots"
+        elif token.text.startswith("\\") and token.text not in vocabulary.KNOWN:
+            arguments = []
+            while self.stream.peek() == "{":
+                arguments.append(self.argument())
+            self.add("symbol", token.text, token, *arguments)
+        else:
+            self.add("symbol", token.text, token)
+
+    def row_spacing(self) -> None:
+        if self.upcoming(1) == "*":
+            self.stream.single()
+        if self.upcoming(1) == "[" and _LENGTH.match(self.upcoming(12)[1:]):
+            self.stream.optional()
+
+    def script(self, token: Token) -> None:
+        base = self.nodes[-1] if self.nodes else None
+        if base is None or base.sign in ("&", r"\\", r"\quad"):
+            self.add("error", f"nothing comes before this '{token.text}'", token)
+        elif token.text == "'":
+            base.primes += 1
+        elif (base.sub if token.text == "_" else base.sup) is not None:
+            self.add("error", f"a second '{token.text}' needs braces", token)
+        elif token.text in "²³":
+            base.sup = [Node("number", str(unicodedata.digit(token.text)), token)]
+        else:
+            one_digit = self.stream.peek().isdigit()
+            script = self.argument()
+            while token.text == "^" and script and script[0].sign == r"\prime":
+                base.primes += 1
+                del script[0]
+            if token.text == "_":
+                base.sub = script or None
+            else:
+                base.sup = script or None
+            if one_digit and self.digit_follows():
+                self.add("error", f"only one digit follows '{token.text}'; put the number in braces", token)
+        self.tight = False
+
+    def brace(self, token: Token, tokens: list[Token]) -> None:
+        """Braces are not seen on the page, so they group nothing unless a script follows."""
+        nodes = flat_nodes(tokens, self.depth + 1)
+        if self.stream.peek() in ("^", "_", "'") and (len(nodes) != 1 or nodes[0].sup is not None):
+            try:
+                self.add("brace", "", token, paired(nodes))
+            except Unreadable:
+                self.nodes += nodes
+        else:
+            self.nodes += nodes
+            self.tight = False
+
+    def command(self, token: Token) -> None:
+        text = token.text
+        if size := vocabulary.SIZE.fullmatch(text):
+            self.delimiter((size[1] or size[2])[:1])
+        elif text in vocabulary.FONTS:
+            self.stream.accept("*")
+            self.font(text, self.stream.argument(), token)
+        elif text in vocabulary.FONT_SWITCHES:
+            rest, self.stream.waiting = self.stream.waiting[::-1], []
+            self.font(vocabulary.FONT_SWITCHES[text], rest, token)
+        elif text == r"\text":
+            self.prose(self.stream.argument(), token)
+        elif text in vocabulary.ARITY:
+            self.add("command", text, token, *[self.argument() for _ in range(vocabulary.ARITY[text])])
+        elif text == r"\sqrt":
+            degree = self.stream.optional()
+            self.add(
+                "command",
+                text,
+                token,
+                self.argument(),
+                *[read_nodes(degree, self.depth + 1)] if degree else [],
+            )
+        elif text in (r"\overset", r"\underset"):
+            self.stacked(token)
+        elif text in (r"\underbrace", r"\overbrace"):
+            self.nodes += flat_nodes(self.stream.argument(), self.depth + 1)
+            if self.stream.accept("_" if text == r"\underbrace" else "^"):
+                self.argument_tokens()
+        elif text in (r"\eqref", r"\ref", r"\cref", r"\cite", r"\label"):
+            self.stream.argument()
+            self.add("text", "(…)", token)
+        elif text == r"\mathop":
+            self.brace(token, self.stream.argument())
+        elif arranging := _ARRANGING.fullmatch(text):
+            if arranging[1] == "begin" and re.match(r"\[[tbc]\]", self.upcoming(3)):
+                self.stream.optional()
+            if arranging[1] == "begin" and arranging[3]:
+                self.stream.argument()
+        elif text.startswith(r"\begin{"):
+            self.environment(token)
+        else:
+            self.symbol(token)
+
+    def delimiter(self, side: str) -> None:
+        if self.stream.peek() in (END_OF_FILE, "{", "}"):
+            return
+        token = self.stream.single()
+        text = SYNONYMS.get(token.text, token.text)
+        if side in ("l", "r") and text in (*vocabulary.BARS, "<", ">"):
+            opening = vocabulary.BARS.get(text, r"\langle")
+            text = opening if side == "l" else vocabulary.BRACKETS[opening]
+        elif side == "m" and text == "|":
+            text = r"\mid"
+        if text != ".":
+            self.add("symbol", text, token)
+
+    def font(self, font: str, tokens: list[Token], token: Token) -> None:
+        written = "".join(t.text for t in tokens if t.text != SPACE and t.text not in vocabulary.THIN_SPACES)
+        upright = font in (r"\mathrm", r"\operatorname")
+        if font == r"\mathrm" and written in vocabulary.AND_WORDS | vocabulary.OR_WORDS | {"if", "for", "si"}:
+            self.add("text", written, token)
+        elif re.fullmatch(r"(\w|\\_)+(-[A-Za-z]{2,})*", written) and "_" not in written.replace(r"\_", ""):
+            word = written.replace(r"\_", "_")
+            if "\\" + word in vocabulary.NAMED and font != r"\mathit":
+                self.symbol(token._replace(text=SYNONYMS.get("\\" + word, "\\" + word)))
+            elif word.isdigit() and word != "1":
+                self.nodes += flat_nodes(tokens, self.depth + 1)
+            else:
+                self.add("word", word, token, detail=r"\mathrm" if upright else font)
+        else:
+            for node in flat_nodes(tokens, self.depth + 1):
+                styled = node.kind == "letter" and not upright
+                self.nodes.append(replace(node, kind="word", detail=font) if styled else node)
+
+    def prose(self, tokens: list[Token], token: Token) -> None:
+        pieces: list[list[Token]] = [[]]
+        for part in tokens:
+            if part.text in ("$", r"\(", r"\)"):
+                pieces.append([])
+            else:
+                pieces[-1].append(part)
+        for position, piece in enumerate(pieces):
+            text = _plain(piece)
+            if position % 2:
+                self.nodes += flat_nodes(piece, self.depth + 1)
+            elif len(pieces) == 1 and self.is_name(text):
+                self.font(r"\mathrm", [token._replace(text=text)], token)
+            elif text.strip() in vocabulary.PUNCTUATION:
+                self.add("symbol", text.strip(), token)
+            elif text.strip():
+                self.add("text", text.strip(), token)
+
+    def is_name(self, text: str) -> bool:
+        """Whether `\\text{pen}` names something, as against a word of a remark."""
+        if not re.fullmatch(r"[^\W\d_][^\W_]*(-[^\W_]+)*", text) or vocabulary.LINKING_WORDS.fullmatch(text):
+            return False
+        following = SYNONYMS.get(self.stream.peek(), self.stream.peek())
+        if following in ("(", "[", "_", "^") or vocabulary.SIZE.fullmatch(following) or self.depth > 0:
+            return True
+        set_apart = not self.nodes or self.nodes[-1].sign in ("&", r"\\", r"\quad", *vocabulary.PUNCTUATION)
+        return not set_apart or following in vocabulary.RELATIONS | vocabulary.BINARY
+
+    def stacked(self, token: Token) -> None:
+        label, nodes = self.argument(), self.argument()
+        written = re.sub(r"\\(math[a-z]+|text)|[\\{} ]", "", spell(label))
+        if len(nodes) != 1:
+            self.add("error", f"cannot read this {token.text}", token)
+            return
+        base = nodes[0]
+        if base.sign == "=" and _BY_DEFINITION.fullmatch(written):
+            base.text, base.detail = ":=", "either way"
+        elif base.sign == "=" and _IN_LAW.fullmatch(written):
+            base.text = r"\sim"
+        elif base.sign not in vocabulary.RELATIONS | vocabulary.ARROWS:
+            base = replace(base, sub=label) if token.text == r"\underset" else replace(base, sup=label)
+        self.nodes.append(base)
+
+    def environment(self, token: Token) -> None:
+        name, depth = token.text[7:-1], 1
+        inside: list[Token] = []
+        while self.stream.waiting:
+            part = self.stream.waiting.pop()
+            depth += (part.text == token.text) - (part.text == rf"\end{{{name}}}")
+            if depth == 0:
+                self.add("environment", name, token, read_nodes(inside, self.depth + 1))
+                return
+            inside.append(part)
+        self.add("error", f"{token.text} is never ended", token)
+
+
+def _plain(tokens: Sequence[Token]) -> str:
+    text, accent = "", ""
+    for token in tokens:
+        if token.text in _TEXT_ACCENTS:
+            accent = _TEXT_ACCENTS[token.text]
+        elif token.text in vocabulary.THIN_SPACES or token.text == r"\quad":
+            text += " "
+        elif token.text[0] not in "\\{}#&^_":
+            text, accent = text + token.text[0] + accent + token.text[1:], ""
+    return unicodedata.normalize("NFC", text)
+
+
+def _with_names(nodes: Nodes) -> list[Node]:
+    """Reads `log(x)`, written with no backslash, as the function."""
+    result: list[Node] = []
+    for position, node in enumerate(nodes):
+        result.append(node)
+        following = nodes[position + 1 : position + 2]
+        if node.kind != "letter" or (following and following[0].kind == "letter" and following[0].tight):
+            continue
+        start = len(result) - 1
+        while start and result[start].tight and result[start - 1].kind == "letter":
+            start -= 1
+        for first in range(max(start, len(result) - 6), len(result) - 1):
+            name = "\\" + "".join(letter.text for letter in result[first:])
+            applied = has(following, ("(", "[")) or (len(name) > 3 and bool(following))
+            if name in vocabulary.NAMED and applied:
+                result[first:] = [
+                    replace(node, kind="symbol", text=SYNONYMS.get(name, name), token=result[first].token)
+                ]
+                break
+    return result

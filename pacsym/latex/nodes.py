@@ -1,0 +1,169 @@
+"""A formula as it looks on the page, before any meaning is given to it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Container, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from pacsym.errors import InputError
+from pacsym.latex import vocabulary
+from pacsym.latex.tokens import Token
+
+
+@dataclass(slots=True, eq=False)
+class Node:
+    """One of:
+
+    - `number`; `letter`, Latin or Greek; `word`, in the font `detail`; `text`, which is prose;
+    - `symbol`; `command`, with `parts` as its arguments; `environment`, such as `cases`;
+    - `group`, whose brackets are `text` and `detail`; `brace`, an unseen group that bears a script;
+    - `error`, with the reason as `text`.
+    """
+
+    kind: str
+    text: str
+    token: Token
+    parts: tuple[list[Node], ...] = ()
+    detail: str = ""
+    sub: list[Node] | None = None
+    sup: list[Node] | None = None
+    primes: int = 0
+    tight: bool = False  # nothing, not even a space, comes between it and the node before
+
+    @property
+    def inside(self) -> list[Node]:
+        return self.parts[0]
+
+    @property
+    def is_bare(self) -> bool:
+        return self.sub is None and self.sup is None and not self.primes
+
+    @property
+    def sign(self) -> str:
+        """The text of a symbol or a command; empty for any other node."""
+        return self.text if self.kind in ("symbol", "command") else ""
+
+    @property
+    def is_name(self) -> bool:
+        return self.kind in ("letter", "word") or (self.kind == "command" and self.text in vocabulary.ACCENTS)
+
+    def opens(self, *brackets: str) -> bool:
+        return self.kind == "group" and self.text in brackets
+
+    def without_sup(self) -> Node:
+        return self if self.sup is None else replace(self, sup=None)
+
+    def without_scripts(self) -> Node:
+        return replace(self, sub=None, sup=None)
+
+
+Nodes = Sequence[Node]
+
+
+class Unreadable(InputError):
+    """A formula, or a part of one, has no reading."""
+
+    def __init__(self, cause: str, node: Node, final: bool = False) -> None:
+        super().__init__(cause, node.token.place)
+        self.token = node.token
+        self.final = final  # the part may not be passed over as a named quantity
+
+
+def two_readings(node: Node, written: str, first: str, second: str) -> Unreadable:
+    return Unreadable(f"{written} is ambiguous: it has two readings; write {first} or {second}", node)
+
+
+def walk(nodes: Nodes) -> Iterator[Node]:
+    for node in nodes:
+        yield node
+        if node.parts or node.sub or node.sup:
+            for part in (*node.parts, node.sub or (), node.sup or ()):
+                yield from walk(part)
+
+
+def split(nodes: Nodes, signs: Container[str]) -> tuple[list[list[Node]], list[Node]]:
+    """The pieces between these symbols, and the symbols."""
+    pieces: list[list[Node]] = [[]]
+    separators = []
+    for node in nodes:
+        if node.sign in signs:
+            pieces.append([])
+            separators.append(node)
+        else:
+            pieces[-1].append(node)
+    return pieces, separators
+
+
+def has(nodes: Nodes, signs: Container[str]) -> bool:
+    return any(node.sign in signs for node in nodes)
+
+
+def is_decimal_comma(nodes: Nodes, position: int) -> bool:
+    """Whether the node is a comma with digits hard against it on both sides."""
+    if nodes[position].sign != "," or not 0 < position < len(nodes) - 1:
+        return False
+    before, comma, after = nodes[position - 1 : position + 2]
+    is_whole = before.kind == after.kind == "number" and (before.text + after.text).isdigit()
+    return is_whole and before.is_bare and comma.tight and after.tight
+
+
+_INFIX = vocabulary.RELATIONS | vocabulary.ARROWS | vocabulary.BINARY | {r"\mid", ":"}
+_PREFIX = vocabulary.NAMED | vocabulary.BIG_OPERATORS | vocabulary.QUANTIFIERS | set(vocabulary.BRACKETS)
+_NEEDS_MORE = _INFIX | _PREFIX | {",", ";", "&", r"\\", r"\quad", r"\neg", r"\int"}
+
+
+def ends_operand(node: Node | None) -> bool:
+    if node is None or node.kind == "text":
+        return False
+    return node.kind != "symbol" or node.text not in _NEEDS_MORE
+
+
+def spell(nodes: Nodes, mark: Callable[[Node], str | None] = lambda _: None) -> str:
+    """The nodes as LaTeX, the same however they were spaced. `mark` may give a letter another spelling."""
+    text, previous = "", None
+    for node in nodes:
+        piece = _spell_node(node, mark)
+        if node.sign in _INFIX and ends_operand(previous):
+            piece = f" {piece} "
+        elif node.sign in (",", ";"):
+            piece += " "
+        elif previous and not text.endswith(" ") and _would_fuse(previous, node, text, piece):
+            text += " "
+        text, previous = text + piece, node
+    return text.strip()
+
+
+def _would_fuse(previous: Node, node: Node, text: str, piece: str) -> bool:
+    if previous.kind == node.kind == "number":
+        return True
+    if previous.sign in vocabulary.BIG_OPERATORS | vocabulary.INTEGRALS and not previous.is_bare:
+        return True
+    return text.rpartition("\\")[2].isalpha() and "\\" in text and piece[:1].isalpha()
+
+
+def _spell_node(node: Node, mark: Callable[[Node], str | None]) -> str:
+    parts = [spell(part, mark) for part in node.parts]
+    marked = mark(node) if node.is_name else None
+    match node.kind:
+        case _ if marked:
+            text = marked
+        case "word":
+            text = node.detail + "{" + node.text.replace("_", r"\_") + "}"
+        case "text":
+            text = rf"\text{{ {node.text} }}"
+        case "group":
+            gap = " " if node.text[-1].isalpha() else ""
+            text = f"{node.text}{gap}{parts[0]}{gap}{node.detail}"
+        case "environment":
+            text = rf"\begin{{{node.text}}} {parts[0]} \end{{{node.text}}}"
+        case "command" if node.text == r"\sqrt" and len(parts) == 2:
+            text = rf"\sqrt[{parts[1]}]{{{parts[0]}}}"
+        case "symbol" if node.text in (r"\argmin", r"\argmax", r"\erf", r"\erfc"):
+            text = rf"\operatorname{{{node.text[1:]}}}"
+        case "error":
+            text = "?"
+        case _:
+            text = node.text + "".join(f"{{{part}}}" for part in parts)
+    if not marked:
+        text += "'" * node.primes + ("" if node.sub is None else f"_{{{spell(node.sub, mark)}}}")
+    return text if node.sup is None else f"{text}^{{{spell(node.sup, mark)}}}"

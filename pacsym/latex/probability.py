@@ -1,0 +1,179 @@
+"""Reads probabilities, expectations, variances and indicators."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from pacsym.latex import vocabulary
+from pacsym.latex.nodes import Node, Nodes, Unreadable, has, spell, split, two_readings, walk
+from pacsym.latex.scope import ANY, NON_NEGATIVE, PROBABILITY
+from pacsym.latex.symbols import identify, may_not_be_a_number
+from pacsym.terms.term import Term, app
+
+if TYPE_CHECKING:
+    from pacsym.latex.expressions import Parser
+
+_BRACKETS = ("(", "[", r"\{")
+_FONTS = (r"\mathbb", r"\mathbf", r"\mathrm", r"\mathsf")
+_WORDS = {
+    **dict.fromkeys(("P", "Pr", "Prob", "Proba"), "Pr"),
+    **{"E": "E", "Var": "Var", "var": "Var", "1": "indicator"},
+}
+_OF_EVENTS = vocabulary.RELATIONS | vocabulary.CONNECTIVES | vocabulary.BIG_CONNECTIVES | {r"\cup", r"\cap"}
+
+
+def _role(node: Node) -> str | None:
+    if node.kind == "word" and node.detail == r"\mathbb" and node.text in ("V", "I"):
+        return "Var" if node.text == "V" else "indicator"
+    if node.kind == "word" and (node.detail in _FONTS or node.text == "Var"):
+        return _WORDS.get(node.text)
+    return "Pr" if node.sign == r"\Pr" else None
+
+
+def is_operator(node: Node) -> bool:
+    return _role(node) is not None
+
+
+def _plain_role(parser: Parser, node: Node) -> str | None:
+    """`P(...)`, `E[...]` and `1_{...}` in no special font, where they can be nothing else."""
+    scope, group = parser.scope, parser.next
+    if node.kind == "number":
+        return "indicator" if node.text == "1" and node.sub else None
+    if node.kind != "letter" or node.text not in ("P", "E") or not group or not group.opens(*_BRACKETS):
+        return None
+    key = identify(node.without_sup())[0]
+    if scope.lookup(key) or (key in scope.usage.factors and not has(group.inside, _OF_EVENTS)):
+        return None
+    scope.record("applied", key)
+    names = [part for part in walk(group.inside) if part.is_name]
+    declared = [scope.lookup(identify(part.without_sup())[0]) for part in names]
+    is_random = any(isinstance(meaning, Term) and meaning.is_random for meaning in declared)
+    if node.text == "E":
+        has_capital = any(part.kind == "letter" and part.text.isupper() for part in names)
+        return "E" if group.opens("[") or is_random or has_capital else None
+    if is_random or has(group.inside, _OF_EVENTS):
+        scope.record("plain probability", True)
+        return "Pr"
+    return "Pr" if scope.usage.plain_probability else None
+
+
+def read(parser: Parser, node: Node) -> Term | None:
+    role = _role(node) or _plain_role(parser, node)
+    if role is None or (node.kind == "word" and parser.scope.lookup(identify(node.without_sup())[0])):
+        return None
+    if role == "indicator":
+        return _indicator(parser, node)
+    start = parser.position
+    group = parser.take() if parser.next and parser.next.opens(*_BRACKETS) else None
+    if group is None:
+        if not parser.starts_factor() or role == "Pr":
+            raise Unreadable(f"{spell([node])} has no argument in brackets", node)
+        inside = parser.take_until(_unbracketed_end(parser))
+    else:
+        inside = group.inside
+    if group and group.sup and role == "E" and has(inside[1:], vocabulary.SIGNS):
+        name, bare = spell([node]), spell([group.without_sup()])
+        power = f"^{{{spell(group.sup)}}}"
+        raise two_readings(node, spell([node, group]), f"{name}[{bare}{power}]", f"({name}{bare}){power}")
+
+    def interpreted() -> Term | None:
+        return _under_mean(parser, node, lambda: _MEANINGS[role](parser, inside, node))
+
+    term = parser.attempt(interpreted) if _is_the_one_measure(parser, node) else None
+    if term is None:
+        # Its brackets are made round, so that Pr[A] and Pr(A) are the same.
+        written = (
+            [replace(group.without_sup(), text="(", detail=")")]
+            if group
+            else parser.nodes[start : parser.position]
+        )
+        is_size = role == "Var" or (len(inside) == 1 and inside[0].opens(r"\lvert", r"\lVert"))
+        term = parser.scope.quantity(
+            [node, *written], PROBABILITY if role == "Pr" else NON_NEGATIVE if is_size else ANY
+        )
+    return parser.raised(term, group) if group else term
+
+
+def _unbracketed_end(parser: Parser) -> int:
+    """`E X Y` is the mean of a product, and `E X E Y` a product of means."""
+    start, end = parser.position, parser.product_end(parser.position)
+    if parser.nodes[start].sign in vocabulary.BIG_OPERATORS | vocabulary.INTEGRALS or is_operator(
+        parser.nodes[start]
+    ):
+        return end
+    return next((i for i in range(start + 1, end) if _role(parser.nodes[i]) in ("E", "Pr", "Var")), end)
+
+
+def _is_the_one_measure(parser: Parser, node: Node) -> bool:
+    """The probability rules know one measure. Beside another, one with a subscript is a named quantity."""
+    scope = parser.scope
+    measure = ("plain " if node.kind == "letter" and node.text == "P" else "") + spell(node.sub or [])
+    if measure or not scope.in_hypothesis:
+        scope.record("measure", measure)
+    if node.sup is not None or node.primes or scope.mentions_bound(node.sub or []):
+        return False
+    if measure == "plain ":
+        return scope.usage.measures <= {measure, ""}
+    return not measure or scope.usage.measures <= {measure}
+
+
+def _under_mean(parser: Parser, node: Node, reading: Callable[[], Term | None]) -> Term | None:
+    scope = parser.scope
+    scope.means.append(set())
+    try:
+        term = reading()
+    finally:
+        inside = scope.means.pop()
+    scope.record("mean", frozenset(inside))
+    drawn = split(node.sub or [], (r"\sim", r"\in", r"\leftarrow"))[0][0]
+    scope.record("drawn", frozenset(identify(part.without_sup())[0] for part in drawn if part.is_name))
+    return term
+
+
+def _probability(parser: Parser, inside: Nodes, node: Node) -> Term | None:
+    pieces, bars = split(inside, (r"\mid",))
+    if len(bars) > 1 or (has(inside, (":", ";")) and not has(inside, vocabulary.QUANTIFIERS)):
+        return None
+    if not bars:
+        return app("Pr", parser.event(inside, node))
+    # Given a random variable or a sigma-field, a probability is itself random.
+    for part in split(pieces[1], (",",))[0]:
+        if len(part) == 1 and part[0].is_name:
+            key = identify(part[0].without_sup())[0]
+            declared = parser.scope.lookup(key)
+            is_event = isinstance(declared, Term) and declared.is_formula
+            if not is_event and (may_not_be_a_number(part[0]) or part[0].text in "XYZSW" or declared):
+                return None
+    return app("given", *[parser.event(piece, node) for piece in pieces])
+
+
+def _mean(parser: Parser, inside: Nodes, node: Node) -> Term | None:
+    return app("E", parser.number(inside, node))
+
+
+def _variance(parser: Parser, inside: Nodes, node: Node) -> Term | None:
+    value = parser.number(inside, node)
+    return Term("defined", (app("E", (value - app("E", value)) ** 2), value), name="Var")
+
+
+_MEANINGS = {"Pr": _probability, "E": _mean, "Var": _variance}
+
+
+def _indicator(parser: Parser, node: Node) -> Term | None:
+    group = parser.next if parser.next and parser.next.opens(*_BRACKETS) else None
+    if node.sub is None and group is None:
+        return None
+    if node.sub is None or (
+        group
+        and not has(node.sub, _OF_EVENTS)
+        and not any(has(n.inside, _OF_EVENTS) for n in node.sub if n.kind == "group")
+    ):
+        group = parser.take()
+        if node.sub is not None:  # the indicator of a set, at a point
+            return parser.raised(parser.scope.quantity([node, group.without_sup()], PROBABILITY), group)
+        return parser.raised(app("indicator", parser.event(group.inside, node)), group)
+    if node.detail == r"\mathbf" and len(node.sub) == 1 and node.sub[0].text in ("n", "d", "m"):
+        return None  # a vector of ones
+    return parser.raised(app("indicator", parser.event(node.sub, node)), replace(node, sub=None))

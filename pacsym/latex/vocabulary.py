@@ -1,0 +1,102 @@
+"""The commands that the formula reader knows, in one spelling each."""
+
+from __future__ import annotations
+
+import re
+
+from pacsym.terms.latex_names import GREEK
+
+
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_SPELLINGS = r"""
+    \le \leq \leqslant \leqq ≤ ⩽;  \ge \geq \geqslant \geqq ≥ ⩾;  \ne \neq ≠;  < \lt \lneq;  > \gt \gneq;
+    := \coloneqq \coloneq \triangleq \defeq ≔;  =: \eqqcolon;  \approx ≈;  \in ∈;  \infty ∞;  - − –;
+    \cdot \cdotp · ⋅;  \times ×;  * \ast;  / \slash;  : \colon;  ' ’ ′;  \sum ∑;  \prod ∏;  \int ∫;
+    \frac \dfrac \tfrac \cfrac;  \binom \dbinom \tbinom;  \dots \ldots \cdots \dotsc \dotsb \dotsm …;
+    | \vert;  \| \Vert ‖;  \{ \lbrace;  \} \rbrace;  [ \lbrack;  ] \rbrack;  ( \lparen;  ) \rparen;
+    \wedge \land ∧;  \vee \lor ∨;  \neg \lnot ¬;  \to \rightarrow \longrightarrow →;  \leftarrow \gets;
+    \implies \Rightarrow \Longrightarrow ⇒;  \iff \Leftrightarrow \Longleftrightarrow ⇔;
+    \impliedby \Leftarrow \Longleftarrow;  \hat \widehat;  \tilde \widetilde;  \bar \overline;  \log \ln;
+    \mathbb \mathds \mathbbm \Bbb;  \mathbf \bm \boldsymbol \pmb;  \operatorname \operatornamewithlimits;
+    \text \textrm \textnormal \textup \textit \textbf \textsf \texttt \textsc \emph \mbox \hbox;
+    \overset \stackrel;  \emptyset \varnothing;  \quad \qquad;  \\ \cr \newline;  \mu µ;  \forall ∀;
+"""
+SYNONYMS = {
+    **{other: first for first, *others in map(str.split, _SPELLINGS.split(";")[:-1]) for other in others},
+    **{letter: "\\" + name for name, letter in GREEK.items()},
+}
+
+COMPARISONS = {"<": "<", r"\le": "<=", "=": "=", r"\ne": "!=", ">": ">", r"\ge": ">="}
+DEFINING = words(":= =:")
+_NOT_CHECKABLE = {
+    "is only approximate or asymptotic": r"\approx \simeq \lesssim \gtrsim \ll \gg \asymp \propto \cong",
+    "is about distributions or asymptotics": r"\sim",
+    "is about a limit or a map": r"\to \mapsto \xrightarrow \leftarrow",
+    "is about sets": r"\in \notin \ni \subset \subseteq \subsetneq \supset \supseteq",
+    "does not compare numbers": r"\equiv \prec \preceq \succ \succeq \models \nleq \ngeq \not",
+}
+NOT_CHECKABLE = {sign: why for why, signs in _NOT_CHECKABLE.items() for sign in signs.split()}
+RELATIONS = frozenset({*COMPARISONS, *DEFINING, *NOT_CHECKABLE})
+ARROWS = words(r"\implies \iff \impliedby")
+QUANTIFIERS = words(r"\forall \exists")
+CONNECTIVES = words(r"\wedge \vee")
+SIGNS = words(r"+ - \pm \mp")
+TIMES = words(r"\cdot \times *")
+DIVIDE = words(r"/ \div")
+BINARY = (
+    SIGNS | TIMES | DIVIDE | CONNECTIVES | words(r"\cup \cap \setminus \circ \otimes \oplus \odot \uplus")
+)
+PUNCTUATION = words(", . ; :")
+
+BRACKETS = {
+    **{"(": ")", "[": "]", r"\{": r"\}", r"\lvert": r"\rvert", r"\lVert": r"\rVert"},
+    **{r"\lfloor": r"\rfloor", r"\lceil": r"\rceil", r"\langle": r"\rangle", r"\llbracket": r"\rrbracket"},
+}
+BARS = {"|": r"\lvert", r"\|": r"\lVert"}
+SIZE = re.compile(r"\\(?:(left|right|middle)|[bB]igg?([lrm]?))")
+THIN_SPACES = words(r"\, \; \: \! \> \thinspace \enspace \par") | {"\\ ", "\\\n", "\\\t"}
+
+FONTS = words(r"\mathbb \mathbf \mathcal \mathscr \mathfrak \mathrm \mathit \mathsf \mathtt \operatorname")
+FONT_SWITCHES = {
+    r"\rm": r"\mathrm",
+    r"\bf": r"\mathbf",
+    r"\cal": r"\mathcal",
+    r"\it": r"\mathit",
+    r"\sf": r"\mathsf",
+}
+ACCENTS = words(r"\hat \bar \tilde \vec \dot \ddot \check \breve \underline")
+ARITY = {r"\frac": 2, r"\binom": 2, r"\substack": 1, r"\xrightarrow": 1, **dict.fromkeys(ACCENTS, 1)}
+
+FUNCTIONS = words(r"\exp \log \lg \sqrt \sinh \cosh \tanh \erf \erfc")
+OTHER_FUNCTIONS = words(r"\sin \cos \tan \cot \arcsin \arccos \arctan \det \dim \deg \gcd \arg")
+EXTREMES = words(r"\max \min \sup \inf \argmin \argmax")
+BIG_OPERATORS = EXTREMES | words(r"\sum \prod \lim \limsup \liminf")
+BIG_CONNECTIVES = words(r"\bigcup \bigcap \bigvee \bigwedge")
+INTEGRALS = words(r"\int \iint \iiint \oint")
+DERIVATIVES = words(r"\partial \nabla")
+# These may be written with no backslash, or as \operatorname{...}.
+NAMED = FUNCTIONS | OTHER_FUNCTIONS | EXTREMES | words(r"\Pr \lim \ln")
+LABELS = words(r"* \star + - \dagger \circ \perp \bot \sharp \complement")
+TRANSPOSES = words(r"\top \intercal")
+
+KNOWN = (
+    RELATIONS | ARROWS | QUANTIFIERS | BINARY | NAMED | BIG_OPERATORS | BIG_CONNECTIVES | INTEGRALS
+    | DERIVATIVES | LABELS | TRANSPOSES | {*BRACKETS, *BRACKETS.values(), *BARS}
+    | words(r"\dots \infty \neg \mid \emptyset \% \# \prime \quad \\ \over \choose \parallel")
+)  # fmt: skip
+
+AND_WORDS = words("and et")
+SO_WORDS = words("so hence thus therefore then donc alors ainsi d'où")
+OR_WORDS = words("or ou")
+CONDITION_WORDS = re.compile(
+    r"(for( all| any| every| each)?|if|when(ever)?|as soon as|provided( that)?"
+    r"|pour( tout| toute| tous| toutes)?|si|dès que|lorsque|quand)",
+    re.IGNORECASE,
+)
+LINKING_WORDS = re.compile(
+    rf"{CONDITION_WORDS.pattern}|and|et|or|ou|by|par|since|car|as|where|où|with|avec|then|alors|so|donc|hence|thus",
+    re.IGNORECASE,
+)
