@@ -69,11 +69,15 @@ def _rows(assumptions: Sequence[Term], steps: Sequence[StepResult]) -> list[str]
 def _evidence(outcome: Outcome, among: Sequence[Term]) -> list[str]:
     witness = outcome.witness
     values = {name: exact_value(value) for name, value in witness.values.items()} if witness else {}
-    if witness is None or witness.table or not all(values.values()):
+    if witness is None or not all(values.values()):
         return [_note(line) for line in wording.evidence(outcome)]
     sorts = {variable.name: variable for term in among for variable in term.free}
     point = [Term("=", (sorts.get(name, var(name)), value)) for name, value in values.items() if value]
     rows = [r"&\qquad\text{at }" + _listed(point, among)] if point else []
+    if witness.table:
+        cells = [list(witness.table[0]), *[list(row.values()) for row in witness.table]]
+        table = r" \\ ".join(" & ".join(map(_text, row)) for row in cells)
+        rows.append(rf"&\qquad\begin{{array}}{{{'c' * len(cells[0])}}} {table} \end{{array}}")
     if witness.undefined_part is not None:
         rows.append(rf"&\qquad {to_latex(witness.undefined_part, among)}\text{{ has no value}}")
     elif witness.left and witness.right:

@@ -54,7 +54,14 @@ class Opaque:
         return type(self)(self.args[0], *parts)  # type: ignore[call-arg]
 
     def _sympystr(self, printer: Any) -> str:
-        return f"{self.op}({', '.join(printer.doprint(part) for part in self.args[1:])})"
+        # SymPy writes a union as A | B, which inside Pr would read as a condition.
+        shown = [
+            f"Or({printer.stringify(part.args, ', ')})"
+            if isinstance(part, sympy.Or)
+            else printer.doprint(part)
+            for part in self.args[1:]
+        ]
+        return f"{self.op}({', '.join(shown)})"
 
     def _latex(self, printer: Any) -> str:
         name = self.op.replace("_", r"\_")

@@ -121,3 +121,8 @@ def test_a_symbols_name_stays_text():
     odd = sp.Symbol(r"a}$\input{b", real=True)
     latex = prove(odd > 0)._repr_latex_()
     assert r"\input" not in latex and latex.count("$") == 4
+
+
+def test_a_probability_table_renders_as_a_table():
+    answer = prove("Pr(A or B) = Pr(A) + Pr(B)", let={"A": "event", "B": "event"})
+    assert r"\begin{array}{ccc} \text{Pr} & \text{A} & \text{B}" in answer._repr_latex_()

@@ -160,3 +160,7 @@ def test_subs_leaves_a_bound_variable_alone():
 def test_what_cannot_be_read_exactly_is_refused(given, said):
     with pytest.raises(InputError, match=said):
         from_sympy(given)
+
+
+def test_a_union_does_not_print_as_a_condition():
+    assert str(to_sympy(parse_expression("Pr(A or X > 1)", VARIABLES))) == "Pr(Or(A, X > 1))"
