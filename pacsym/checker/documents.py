@@ -8,7 +8,7 @@ from dataclasses import replace
 from pacsym.checker.plan import Entry, plan, unknown_name
 from pacsym.checker.pool import GaveUp
 from pacsym.checker.settings import DEFAULTS, Progress, Settings
-from pacsym.checker.supports import closure, library_support, support_of
+from pacsym.checker.supports import closure, library_blocks, library_support, support_of
 from pacsym.checker.tasks import StepTask
 from pacsym.checker.verdicts import (
     Outcome,
@@ -51,17 +51,20 @@ def trace(
     progress: Progress | None = None,
 ) -> tuple[Result, list[Support], Status]:
     """One block's result, all that it depends on down to the axioms, and the worst status among these."""
-    entries = plan([*documents, *library_documents()], only=block)
-    results = _check(entries, settings, progress)[1]
+    results = _check(plan(documents, only=[block]), settings, progress)[1]
     result = next(result for result in results if result.block is block)
-    # A file may be named by two paths, so the library's places are taken from one reading of it.
-    known_as = {
-        library_support(entry.key) if entry.in_library else support_of(entry.block): other
-        for entry, other in zip(entries, results, strict=True)
-    }
-    supports = closure(result.supports, {support: other.supports for support, other in known_as.items()})
-    behind = [known_as[support].status for support in supports if support in known_as]
-    return result, supports, max([result.status, *behind], key=_STATUSES.index)
+    behind = {support_of(other.block): other for other in results}
+    library = {support_of(other): other for other in library_blocks().values() if other.kind == "theorem"}
+    while True:
+        supports = closure(result.supports, {support: other.supports for support, other in behind.items()})
+        # Only its proof shows what a theorem of the library uses.
+        unproved = [library[support] for support in supports if support in library and support not in behind]
+        if not unproved:
+            break
+        for other in _check(plan(library_documents(), only=unproved), settings, progress)[1]:
+            behind[support_of(other.block)] = other
+    statuses = [behind[support].status for support in supports if support in behind]
+    return result, supports, max([result.status, *statuses], key=_STATUSES.index)
 
 
 def _check(

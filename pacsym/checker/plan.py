@@ -45,19 +45,16 @@ class Entry:
         return self.key.startswith(LIBRARY_PREFIX)
 
 
-def plan(documents: Sequence[Document], only: Block | None = None) -> list[Entry]:
+def plan(documents: Sequence[Document], only: Sequence[Block] | None = None) -> list[Entry]:
     """The documents' blocks and those that they may need, each after all that it may use.
 
-    With `only`, no block is wanted for its own sake but that one and the library's.
+    With `only`, no other block is wanted for its own sake.
     """
     planner = _Planner(documents)
     for document in sorted(documents, key=planner.rank):
         planner.add(document)
-    needed = {
-        entry
-        for entry in planner.entries
-        if entry.listed and (only is None or entry.block is only or entry.in_library)
-    }
+    wanted = {block.place for block in only or ()}
+    needed = {e for e in planner.entries if e.listed and (only is None or e.block.place in wanted)}
     waiting = list(needed)
     while waiting:
         entry = waiting.pop()

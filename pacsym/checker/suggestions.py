@@ -7,6 +7,7 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations, permutations
 
+from pacsym.checker.conditions import bound, domain_conditions
 from pacsym.checker.proving import Context, try_to_prove
 from pacsym.checker.verdicts import Witness
 from pacsym.numeric.crosscheck import cross_check
@@ -64,7 +65,7 @@ def missing_hypotheses(claim: Claim, witness: Witness, context: Context) -> Hypo
     found = () if (enough := search.mends(())) else search.run()
     if not enough and not found:
         return ()
-    restored = tuple(_renamed(bound, {new: old for old, new in retyped.items()}) for bound in found)
+    restored = tuple(_renamed(limit, {new: old for old, new in retyped.items()}) for limit in found)
     return (*(eq(variable, app("floor", variable)) for variable in whole), *restored)
 
 
@@ -80,21 +81,6 @@ def _wanted_as_integers(claim: Claim) -> list[Term]:
         for v in claim.variables
         if v.sort == "real" and not v.parameters and any(v in w.free for w in wholes)
     ]
-
-
-def _domain_conditions(goal: Term) -> Iterator[Term]:
-    """Plain relations that give the goal's parts a value, the variable side first."""
-    for need in conjuncts(definedness(core(goal))):
-        if need.is_random or not need.free:
-            continue
-        if need.op == "or":  # of a power, whose first case is a positive base
-            base = need.args[0].args[1]
-            yield from [app(">=", base, 0), app(">", base, 0)] if base.free else []
-        elif need.op == "!=":
-            yield from (need, app(">", *need.args))
-        elif need.op in ("<", "<="):
-            low, high = need.args
-            yield need if low.free else app(need.op.replace("<", ">"), high, low)
 
 
 def _sides(relation: Term) -> frozenset[Term]:
@@ -116,7 +102,7 @@ class _Search:
         self._proofs = 0
 
     def run(self) -> Hypotheses:
-        domain = self._allowed(_domain_conditions(self._claim.goal))
+        domain = self._allowed(domain_conditions(self._claim.goal))
         # A bound on one variable reads better than a condition on an expression.
         plain = [condition for condition in domain if condition.args[0].op == "var"]
         usual, orders = self._bounds(_USUAL_BOUNDS), self._orders()
@@ -128,8 +114,8 @@ class _Search:
                 return (single,)
 
         positive = self._bounds([(">", 0)])
-        extras = [bound for bound in usual if bound.args[1] is not ZERO] + orders
-        extras.sort(key=lambda bound: bound.op != "<" or bound.args[1].op != "num")  # x < 1 is the likeliest
+        extras = [limit for limit in usual if limit.args[1] is not ZERO] + orders
+        extras.sort(key=lambda limit: limit.op != "<" or limit.args[1].op != "num")  # x < 1 is the likeliest
         bases = [(*positive, *(c for c in domain if c.op != "!=")), tuple(c for c in domain if c.op != "!=")]
         for size in range(MAX_EXTRA_BOUNDS + 1):
             for base in dict.fromkeys(bases):
@@ -148,7 +134,7 @@ class _Search:
     def _bounds(self, bounds: _Bounds) -> list[Term]:
         return self._allowed(
             [
-                app(sign, variable, value)
+                bound(variable, sign, value)
                 for sign, value in bounds
                 for variable in self._numbers
                 if variable.sort == "real" or value.denominator == 1
@@ -169,7 +155,7 @@ class _Search:
             if fewer and self._points_under(fewer) is not None:
                 needed = fewer
         mending = next(filter(self.mends, dict.fromkeys([needed, hypotheses])), ())
-        return tuple(sorted(mending, key=lambda h: (h.args[0].op != "var", h.args[0].name)))
+        return tuple(sorted(mending, key=lambda h: (h.args[0].op != "var", h.args[0].name, h.op[0] != ">")))
 
     def mends(self, hypotheses: Hypotheses) -> bool:
         points = self._points_under(hypotheses)

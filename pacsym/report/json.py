@@ -64,7 +64,8 @@ def _step_json(checked: StepResult) -> dict[str, Any]:
     fields = {"line": step.place.line, "column": step.place.column, "text": wording.step_text(step)}
     elsewhere = {"file": step.place.file}  # notes may take a step from a file that they \input
     notes = {"notes": list(step.notes)} if step.notes else {}
-    return elsewhere | fields | outcome_json(checked.outcome, checked.supports) | notes
+    paste = {"paste": lines} if (lines := wording.lines_to_paste(checked)) else {}
+    return elsewhere | fields | outcome_json(checked.outcome, checked.supports) | notes | paste
 
 
 def _run_json(run: RunResult) -> dict[str, Any]:

@@ -51,9 +51,16 @@ def check_lines(
             label = _painted(result.verdict.ljust(9), result.status, colour)
             yield f"  {label} {printable(result.name)}{printable(_aside(result))}"
             yield from _indented(_details(result, lemmas), 14)
-    for result in results:
-        if result.status != "passed":
-            yield from _failures(result, source_line, colour)
+    failed = [result for result in results if result.status != "passed"]
+    for result in failed:
+        yield from _failures(result, source_line, colour)
+    if waiting := [
+        (result, step) for result in failed for step in result.steps if wording.lines_to_paste(step)
+    ]:
+        yield ""
+        yield f"{counted(len(waiting), 'step holds', 'steps hold')} once hypotheses are stated:"
+        for result, step in waiting:
+            yield from _step_failure(result, step, source_line, colour)
     yield ""
     yield wording.summary(results)
 
@@ -79,31 +86,41 @@ def _details(result: Result, lemmas: bool) -> Iterator[str]:
         yield "rests on " + support_names(s for s in result.supports if s.kind in ("cited", "checked"))
     if result.assumes_means:
         yield MEANS_NOTE
-    yield from dict.fromkeys(
-        f"line {step.step.place.line}: {note}" for step in result.steps for note in step.step.notes
-    )
+    noted: set[str] = set()
+    for step in (checked.step for checked in result.steps):
+        if step.formula is not None and step.place.file.lower().endswith((".tex", ".md")):
+            yield f"line {step.place.line}: {wording.step_text(step)}"
+        yield from (f"line {step.place.line}: {note}" for note in step.notes if note not in noted)
+        noted.update(step.notes)
     for step in result.steps if lemmas else ():
         if step.verdict == "proved":
             earlier = [counted(len(step.outcome.known), "earlier step")] if step.outcome.known else []
             yield f"line {step.step.place.line}: by {_used(step.supports, earlier)}"
 
 
-def _failures(result: Result, source_line: SourceLine, colour: bool) -> Iterator[str]:
-    def heading(place: Place, word: str, status: Status) -> list[str]:
-        subject = printable(f"{result.kind} {result.name}")
-        return ["", f"{printable(str(place))}: {_painted(word, status, colour)}, in {subject}"]
+def _heading(result: Result, place: Place, word: str, status: Status, colour: bool) -> list[str]:
+    subject = printable(f"{result.kind} {result.name}")
+    return ["", f"{printable(str(place))}: {_painted(word, status, colour)}, in {subject}"]
 
+
+def _step_failure(result: Result, step: StepResult, source_line: SourceLine, colour: bool) -> Iterator[str]:
+    yield from _heading(result, step.step.place, step.verdict, status_of(step.verdict), colour)
+    yield from _indented(_quoted(step.step.place, source_line), 2)
+    yield from _indented(_step_evidence(step), 2)
+    if lines := wording.lines_to_paste(step):
+        yield from [*_indented(["add before the display:"], 2), *_indented(lines, 4)]
+
+
+def _failures(result: Result, source_line: SourceLine, colour: bool) -> Iterator[str]:
     for step in result.steps:
-        if status_of(step.verdict) != "passed":
-            yield from heading(step.step.place, step.verdict, status_of(step.verdict))
-            yield from _indented(_quoted(step.step.place, source_line), 2)
-            yield from _indented(_step_evidence(step), 2)
+        if status_of(step.verdict) != "passed" and not wording.lines_to_paste(step):
+            yield from _step_failure(result, step, source_line, colour)
     for run in result.runs:
         if run.verdict != "checked":
-            yield from heading(run.run.place, run.verdict, status_of(run.verdict))
+            yield from _heading(result, run.run.place, run.verdict, status_of(run.verdict), colour)
             yield from _indented([wording.run_text(run)], 2)
     if result.notes:
-        yield from heading(result.block.place, "note", result.status)
+        yield from _heading(result, result.block.place, "note", result.status, colour)
         yield from _indented(result.notes, 2)
 
 

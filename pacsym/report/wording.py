@@ -7,11 +7,12 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from pacsym.language.document import Step
+from pacsym.terms.latex_printer import to_latex
 from pacsym.terms.printer import to_text
 from pacsym.terms.term import Term
 
 if TYPE_CHECKING:
-    from pacsym.checker.verdicts import Outcome, Result, RunResult, Support, Witness
+    from pacsym.checker.verdicts import Outcome, Result, RunResult, StepResult, Support, Witness
 
 MEANS_NOTE = "the expectations written are assumed to exist"
 
@@ -35,10 +36,40 @@ def point_text(witness: Witness) -> str:
     return ", ".join(f"{name} = {value}" for name, value in witness.values.items())
 
 
-def hypothesis_text(hypothesis: Term) -> str:
-    if hypothesis.op == "=" and hypothesis.args[1].op == "floor":
-        return f"{to_text(hypothesis.args[0])} is an integer"
-    return to_text(hypothesis)
+def hypotheses_text(hypotheses: Sequence[Term]) -> str:
+    """As in "n is an integer and 0 < eps < 1"."""
+    texts: list[str] = []
+    lower = None  # the hypothesis before, if it is a lower bound
+    for hypothesis in hypotheses:
+        subject, other = hypothesis.args
+        if hypothesis.op == "=" and other.op == "floor":
+            texts.append(f"{to_text(subject)} is an integer")
+        elif lower and lower.args[0] is subject and hypothesis.op[0] == "<":
+            texts[-1] = f"{to_text(lower.args[1])} {lower.op.replace('>', '<')} {to_text(hypothesis)}"
+        else:
+            texts.append(to_text(hypothesis))
+        lower = hypothesis if hypothesis.op[0] == ">" else None
+    return " and ".join(texts)
+
+
+def kind_of_failure(step: StepResult) -> str:
+    """`wrong`, `hypotheses` (it holds once more is assumed), `open` or `unread`."""
+    if step.outcome.suggestion:
+        return "hypotheses"
+    return step.verdict if step.verdict in ("open", "unread") else "wrong"
+
+
+def lines_to_paste(step: StepResult) -> list[str]:
+    """The comments that add a step's missing hypotheses to LaTeX or Markdown notes."""
+    file = step.step.place.file.lower()
+    lines = []
+    for hypothesis in step.outcome.suggestion if file.endswith((".tex", ".md")) else ():
+        subject = hypothesis.args[0] if hypothesis.args else hypothesis
+        if hypothesis.op == "=" and hypothesis.args[1].op == "floor" and subject.op == "var":
+            lines.append(f"pacsym: let ${to_latex(subject)}$ : int")
+        else:
+            lines.append(f"pacsym: assume ${to_latex(hypothesis)}$")
+    return [f"<!-- {line} -->" if file.endswith(".md") else f"% {line}" for line in lines]
 
 
 def evidence(outcome: Outcome) -> list[str]:
@@ -57,7 +88,7 @@ def evidence(outcome: Outcome) -> list[str]:
     if outcome.stuck_on is not None:
         lines.append(f"not proved: {to_text(outcome.stuck_on)}")
     if outcome.suggestion:
-        lines.append("holds if " + " and ".join(map(hypothesis_text, outcome.suggestion)))
+        lines.append("holds if " + hypotheses_text(outcome.suggestion))
     return lines
 
 

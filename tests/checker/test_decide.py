@@ -2,7 +2,6 @@ from dataclasses import replace
 from fractions import Fraction
 
 import pytest
-from pacsym.search.prover import find_proof
 
 from pacsym.checker import proving
 from pacsym.checker.decide import decide
@@ -10,7 +9,8 @@ from pacsym.errors import InternalError
 from pacsym.kernel import Accepted
 from pacsym.language.formulas import parse_claim
 from pacsym.numeric.points import World
-from pacsym.report.wording import hypothesis_text
+from pacsym.report.wording import hypotheses_text
+from pacsym.search.prover import find_proof
 from pacsym.search.witnesses.findings import Findings
 from pacsym.terms.term import var
 
@@ -69,7 +69,7 @@ def test_the_cross_check_catches_a_broken_kernel(monkeypatch):
         ("exp(a) <= exp(b)", [], "", "a <= b"),
         ("log(1 + x) <= x", [], "", "x > -1"),
         ("log(a*b) = log(a) + log(b)", [], "", "a > 0 and b > 0"),
-        ("m*log(1 - eps) < -log(m)*0*log(eps)", [], "", "eps > 0 and eps < 1 and m > 0"),
+        ("m*log(1 - eps) < m*eps*(1 - eps)", [], "", "0 < eps < 1 and m > 0"),
         ("sum(i^2, i, 1, n) >= 0", [], "", "n is an integer"),
         ("x > 0", [], "", ""),  # the goal is no advice
         ("x^2 >= x", ["0 < x <= 1"], "", ""),  # nor is x >= 1, which leaves one point
@@ -80,7 +80,7 @@ def test_suggestions(claim, assume, integers, expected):
     parsed = parse_claim(claim, assume, dict.fromkeys(integers, "int"))
     outcome = decide(parsed, suggest=True)
     assert outcome.verdict in ("refuted", "undefined")
-    assert " and ".join(map(hypothesis_text, outcome.suggestion)) == expected
+    assert hypotheses_text(outcome.suggestion) == expected
     if expected and "integer" not in expected:
         assert (
             decide(replace(parsed, assumptions=parsed.assumptions + outcome.suggestion)).verdict == "proved"
