@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from math import gcd
 
-from pacsym.kernel.polynomials import Monomial, Polynomial, TooLarge, atoms_of, expand, of_atom
+from pacsym.kernel.polynomials import Monomial, Polynomial, TooLarge, atom_order, atoms_of, expand, of_atom
 from pacsym.kernel.ratios import ratio_of
 from pacsym.terms.substitution import alpha_normal
 from pacsym.terms.term import Term
@@ -78,7 +78,10 @@ class Script:
         return self._opaque(term)
 
     def _opaque(self, formula: Term) -> str:
-        return self.booleans.setdefault(alpha_normal(formula), f"b{len(self.booleans)}")
+        formula = alpha_normal(formula)
+        if formula.op == "=":
+            formula = Term("=", tuple(sorted(formula.args, key=atom_order)))
+        return self.booleans.setdefault(formula, f"b{len(self.booleans)}")
 
     def _any_zero(self, polynomials: Iterable[Polynomial]) -> str:
         return _nest("or", [f"(= {self._factor(p)} 0.0)" for p in polynomials], "false")

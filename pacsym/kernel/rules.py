@@ -46,6 +46,12 @@ def discharge(step: Proof, hypotheses: Hypotheses) -> Hypotheses:
     return hypotheses - {alpha_normal(condition)}
 
 
+def modus_ponens(step: Proof, hypotheses: Hypotheses) -> Hypotheses:
+    implication, condition = (premise.conclusion for premise in step.premises)
+    _same(implication, app("implies", condition, step.conclusion))
+    return hypotheses
+
+
 def generalize(step: Proof, hypotheses: Hypotheses) -> Hypotheses:
     variable, body = _parts(step.conclusion, "forall")
     _same(_only_premise(step), body)
@@ -81,7 +87,7 @@ def arithmetic(step: Proof, hypotheses: Hypotheses) -> Hypotheses:
 
 
 def _interchangeable(old: Term, new: Term, equal: frozenset[tuple[Term, ...]]) -> bool:
-    if old is new or (old, new) in equal:
+    if old is new or (old, new) in equal or (new, old) in equal:
         return True
     if old.op != new.op or len(old.args) != len(new.args) or not old.args:
         return False
@@ -161,7 +167,7 @@ def check_instance(step: Proof, lemmas: Mapping[str, Claim]) -> None:
 RULES: dict[str, Callable[[Proof, Hypotheses], Hypotheses]] = {
     rule.__name__: rule
     for rule in (
-        *(assume, discharge, generalize, specialize, every_outcome, this_outcome),
+        *(assume, discharge, modus_ponens, generalize, specialize, every_outcome, this_outcome),
         *(arithmetic, congruence, induction, differentiate, evaluate, enclose, weights),
     )
 }

@@ -1,0 +1,143 @@
+"""Guesses an antiderivative, or a closed form for the partial sums. The guess is checked where it is used."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import Any
+
+from pacsym.errors import PacsymError
+from pacsym.kernel import Rejected, calculus
+from pacsym.kernel.polynomials import TooLarge
+from pacsym.kernel.ratios import ratio_of
+from pacsym.search.algebra import (
+    atoms,
+    nested_atoms,
+    polynomial_term,
+    summands,
+    tidy,
+    total,
+    without_squared_roots,
+)
+from pacsym.search.normal import simplified
+from pacsym.search.scope import Scope
+from pacsym.search.session import Stuck
+from pacsym.terms.core import core
+from pacsym.terms.substitution import substitute
+from pacsym.terms.term import ONE, PI, ZERO, Term, app, subterms
+
+_MAX_SIZE_FOR_SYMPY = 40
+_SYMPY_WORK = 150
+
+
+def _candidates(term: Term, x: Term) -> Iterator[Term]:
+    """Functions whose derivative may be a constant multiple of the term."""
+    factors = [polynomial_term(p) for p in ratio_of(term).powers if x in polynomial_term(p).free]
+    inner = [atom.args[0] for atom in nested_atoms(term) if atom.op in ("log", "sqrt") and x in atom.free]
+    for multiplier in dict.fromkeys([x, ONE, 1 / x, *factors, *inner, *[x * factor for factor in factors]]):
+        yield term * multiplier
+    for factor in factors:
+        yield from (app("log", factor), app("log", -factor))
+    for atom in atoms(term):
+        if atom.op == "log" and x in atom.free:
+            yield atom.args[0] * (atom - 1)
+        if atom.op == "exp" and x in atom.free and x not in (rate := tidy(atom.args[0] / x**2)).free:
+            yield app("sqrt", PI) * app("erf", app("sqrt", rate) * x)
+
+
+def _by_guess(
+    scope: Scope, term: Term, x: Term, change: Callable[[Term], Term], guesses: Iterator[Term]
+) -> Term | None:
+    for guess in guesses:
+        with suppress(Rejected, TooLarge):
+            scope.session.spend(0.5)
+            slope = simplified(scope, change(guess))
+            multiple = without_squared_roots(tidy(term / slope)) if slope is not ZERO else x
+            if x not in multiple.free:
+                return multiple * guess
+    return None
+
+
+def _by_sympy(scope: Scope, term: Term, x: Term, solve: Callable[[Any, Any], Any]) -> Term:
+    if term.size > _MAX_SIZE_FOR_SYMPY or any(
+        part.op in ("call", "Pr", "E", "sum", "floor") for part in subterms(term)
+    ):
+        raise Stuck
+    from pacsym.terms.from_sympy import from_sympy
+    from pacsym.terms.to_sympy import to_sympy
+
+    scope.session.spend(_SYMPY_WORK)
+    try:
+        found = solve(to_sympy(term).doit(), to_sympy(x))
+        result = core(from_sympy(found))
+    except (
+        PacsymError,
+        ArithmeticError,
+        NotImplementedError,
+        TypeError,
+        ValueError,
+        AttributeError,
+    ) as error:
+        raise Stuck from error
+    if not result.free <= term.free | {x} or any(part.op == "integral" for part in subterms(result)):
+        raise Stuck
+    return result
+
+
+def _remembered(scope: Scope, key: tuple[str, Term], find: Callable[[], Term]) -> Term:
+    if key not in scope.session.guesses:
+        scope.session.guesses[key] = None
+        scope.session.guesses[key] = find()
+    found = scope.session.guesses[key]
+    if found is None:
+        raise Stuck
+    return found
+
+
+def antiderivative(scope: Scope, term: Term, x: Term) -> Term:
+    """The scope says where x lies."""
+
+    def integrate(expression: Any, symbol: Any) -> Any:
+        from sympy.integrals.risch import risch_integrate
+
+        return risch_integrate(expression, symbol)
+
+    def of(part: Term) -> Term | None:
+        return _by_guess(scope, part, x, lambda guess: calculus.derivative(guess, x), _candidates(part, x))
+
+    def find() -> Term:
+        body = simplified(scope, term)
+        return of(body) or total(of(part) or _by_sympy(scope, part, x, integrate) for part in summands(body))
+
+    return _remembered(scope, ("integral", term), find)
+
+
+def antidifference(scope: Scope, term: Term, i: Term) -> Term:
+    """F with F(i + 1) - F(i) equal to the term."""
+
+    def gosper(expression: Any, symbol: Any) -> Any:
+        from sympy.concrete.gosper import gosper_term
+
+        return gosper_term(expression, symbol) * expression
+
+    def change(guess: Term) -> Term:
+        return substitute(guess, {i: i + 1}) - guess
+
+    def find() -> Term:
+        body = simplified(scope, term)
+        parts = summands(body)
+        guesses = [
+            body,
+            *parts,
+            *[substitute(part, {i: i - 1}) for part in parts],
+            body * i,
+            body * (i - 1),
+            body * (i + 1),
+            i * (i - 1) * (2 * i - 1),
+        ]
+        found = _by_guess(scope, body, i, change, iter(guesses))
+        if found is None and any(atom.op in ("sqrt", "log") and i in atom.free for atom in atoms(body)):
+            raise Stuck
+        return found or _by_sympy(scope, body, i, gosper)
+
+    return _remembered(scope, ("sum", term), find)

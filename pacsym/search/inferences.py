@@ -1,0 +1,78 @@
+"""Builders of certificate nodes. They check nothing; the kernel does that later."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from pacsym.kernel import Proof
+from pacsym.terms.logic import conjuncts, eq
+from pacsym.terms.substitution import substitute
+from pacsym.terms.term import Term, app
+
+
+def assume(formula: Term) -> Proof:
+    return Proof("assume", formula)
+
+
+def linear(conclusion: Term, *premises: Proof) -> Proof:
+    """By logic and linear arithmetic, where each monomial is an unknown."""
+    if len(premises) == 1 and premises[0].conclusion is conclusion:
+        return premises[0]
+    return Proof("arithmetic", conclusion, tuple(dict.fromkeys(premises)), name="linear")
+
+
+def discharge(condition: Term, proof: Proof) -> Proof:
+    return Proof("discharge", app("implies", condition, proof.conclusion), (proof,))
+
+
+def modus_ponens(implication: Proof, condition: Proof) -> Proof:
+    return Proof("modus_ponens", implication.conclusion.args[1], (implication, condition))
+
+
+def generalize(variable: Term, proof: Proof) -> Proof:
+    return Proof("generalize", app("forall", variable, proof.conclusion), (proof,))
+
+
+def specialize(proof: Proof, value: Term) -> Proof:
+    variable, body = proof.conclusion.args
+    return Proof("specialize", substitute(body, {variable: value}), (proof,), (value,))
+
+
+def every_outcome(proof: Proof) -> Proof:
+    return Proof("every_outcome", app("surely", proof.conclusion), (proof,))
+
+
+def this_outcome(proof: Proof) -> Proof:
+    return Proof("this_outcome", proof.conclusion.args[0], (proof,))
+
+
+def evaluate(relation: Term) -> Proof:
+    return Proof("evaluate", relation)
+
+
+def congruence(old: Term, new: Term, equations: Iterable[Proof]) -> Proof:
+    """`old = new`, or `old implies new`, where the two differ by the equations."""
+    return Proof("congruence", app("implies" if old.is_formula else "=", old, new), tuple(equations))
+
+
+def transport(proof: Proof, new: Term, equations: Iterable[Proof]) -> Proof:
+    """The same fact, with equals put for equals."""
+    if proof.conclusion is new:
+        return proof
+    return modus_ponens(congruence(proof.conclusion, new, equations), proof)
+
+
+def right_side(equation: Proof) -> Term:
+    return equation.conclusion.args[1]
+
+
+def chain(equations: Sequence[Proof]) -> Proof:
+    """From a = b, b = c, and so on, the equation of the two ends."""
+    first = equations[0]
+    for following in equations[1:]:
+        first = transport(first, eq(first.conclusion.args[0], right_side(following)), [following])
+    return first
+
+
+def parts(proof: Proof) -> list[Proof]:
+    return [linear(part, proof) for part in conjuncts(proof.conclusion)]

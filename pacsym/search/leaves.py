@@ -1,0 +1,114 @@
+"""Chooses the premises of an arithmetic leaf, and asks the solver within a budget."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from pacsym.kernel import Proof, solver
+from pacsym.kernel.polynomials import degree
+from pacsym.kernel.ratios import ratio_of
+from pacsym.search import atom_facts, signs
+from pacsym.search.algebra import atoms, gap, nested_atoms, relations
+from pacsym.search.session import Stuck
+from pacsym.terms.term import Term
+
+if TYPE_CHECKING:
+    from pacsym.search.scope import Scope
+
+SOLVER_UNITS = 1_500  # z3's units of work in one of ours
+_LINEAR_WORK = 200
+_MAX_FACTS = 60
+_MAX_NONLINEAR_DEGREE = 40
+
+
+def _ask(scope: Scope, goal: Term, premises: Iterable[Proof], method: str, work: int) -> Proof | str:
+    """The leaf, or else the solver's answer."""
+    distinct = {premise.conclusion: premise for premise in premises}
+    for premise in signs.nonzero_guards(scope, goal, *distinct, required=False):
+        distinct.setdefault(premise.conclusion, premise)
+    session, key = scope.session, (tuple(distinct), goal, method)
+    answer, spent = session.answers.get(key, ("unknown", 0))
+    if answer == "unknown" and spent < work:
+        session.spend(0.4 + len(distinct) / 12)
+        answer = solver.decide(key[0], goal, method, work * SOLVER_UNITS)
+        session.answers[key] = answer, work
+        session.spend(work if answer == "unknown" else 0 if method == "linear" else 2)
+    if answer != "unsat":
+        return answer
+    leaf = Proof("arithmetic", goal, tuple(distinct.values()), name=method)
+    session.untrimmed.add(leaf)
+    return leaf
+
+
+def _is_nonlinear(formulas: Iterable[Term]) -> bool:
+    """Whether there are products for a nonlinear solver to work on, and not of too high a degree."""
+    ratios = [ratio_of(gap(relation)) for formula in formulas for relation in relations(formula)]
+    if any(degree(p) > _MAX_NONLINEAR_DEGREE for ratio in ratios for p in ratio.powers):
+        return False
+    return any(sum(degree(p) * abs(k) for p, k in ratio.powers.items()) > 1 for ratio in ratios)
+
+
+def solve(scope: Scope, goal: Term, premises: Sequence[Proof], work: int = 0) -> Proof | None:
+    """Linear arithmetic; then, given some `work`, the two nonlinear solvers."""
+    answer = _ask(scope, goal, premises, "linear", _LINEAR_WORK)
+    if isinstance(answer, str) and work and _is_nonlinear([goal, *[p.conclusion for p in premises]]):
+        answer = _ask(scope, goal, premises, "nonlinear", work)
+        if answer == "unknown":
+            answer = _ask(scope, goal, premises, "mixed", work)
+    return None if isinstance(answer, str) else answer
+
+
+def conclude(scope: Scope, goal: Term, *premises: Proof, work: int = 30) -> Proof:
+    """The goal from just these premises."""
+    proof = solve(scope, goal, premises, work)
+    if proof is None:
+        raise Stuck
+    return proof
+
+
+def near_facts(scope: Scope, goal: Term) -> list[Proof]:
+    """The facts that bring in no new atom."""
+    inside = set(nested_atoms(goal))
+    return [f for f in scope.facts if (own := atoms(f.conclusion)) and inside.issuperset(own)][-_MAX_FACTS:]
+
+
+def related_facts(scope: Scope, goal: Term) -> list[Proof]:
+    """The facts joined to the goal by shared variables, the nearest first if there are too many."""
+    if not goal.free:
+        return scope.facts[-_MAX_FACTS:]
+    reached, chosen = set(goal.free), dict.fromkeys(near_facts(scope, goal))
+    while len(chosen) < _MAX_FACTS:
+        more = [f for f in scope.facts if f not in chosen and not reached.isdisjoint(f.conclusion.free)]
+        if not more:
+            break
+        chosen |= dict.fromkeys(more[len(chosen) - _MAX_FACTS :])
+        reached.update(*[fact.conclusion.free for fact in more])
+    return [fact for fact in scope.facts if fact in chosen]
+
+
+def premises_for(scope: Scope, goal: Term, facts: Sequence[Proof], detail: int) -> list[Proof]:
+    return [*facts, *atom_facts.about(scope, [goal, *[fact.conclusion for fact in facts]], detail)]
+
+
+def quickly(scope: Scope, goal: Term) -> Proof | None:
+    """For side conditions."""
+    related = premises_for(scope, goal, related_facts(scope, goal), 0)
+    return (
+        solve(scope, goal, related)
+        or solve(scope, goal, premises_for(scope, goal, near_facts(scope, goal), 0), 4)
+        or (None if scope.is_blind else solve(scope, goal, related, 4))
+    )
+
+
+def thoroughly(scope: Scope, goal: Term, depth: int) -> Proof | None:
+    """More facts about the atoms, and more work, the deeper the search may go."""
+    near, related = near_facts(scope, goal), related_facts(scope, goal)
+    work = (8, 8, 30, 30, 100, 300)[min(depth, 5)]
+    rounds = [(related, 0, 0), (near, 0, work), (related, 1, 0), (related, 0, work)]
+    if depth:
+        rounds += [(near, 1, work), (related, 1, work)]
+    for facts, detail, allowed in rounds:
+        if proof := solve(scope, goal, premises_for(scope, goal, facts, detail), allowed):
+            return proof
+    return None

@@ -1,0 +1,166 @@
+"""Looks for a certificate of a claim, ever deeper, within a budget of work."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import product
+
+from pacsym.kernel import Proof
+from pacsym.kernel.polynomials import TooLarge
+from pacsym.kernel.statements import defined_and_true, hypotheses, means_exist, obligation
+from pacsym.search import inferences
+from pacsym.search.goals import by_cases, by_introduction, first, prove
+from pacsym.search.scope import Scope, negation
+from pacsym.search.session import OutOfWork, Session, Stuck
+from pacsym.search.strategies.induction import by_induction_on
+from pacsym.search.strategies.lemmas import with_hinted_lemmas, with_user_lemmas
+from pacsym.search.trimming import trim
+from pacsym.terms.claim import Cases, Claim, Hint, Induction, UseLemma
+from pacsym.terms.core import core
+from pacsym.terms.logic import all_of, conjuncts, surely
+from pacsym.terms.substitution import SubstitutionError, alpha_normal, substitute
+from pacsym.terms.term import FALSE, RELATIONS, Term, free_variables
+
+WORK = 6_000
+MAX_DEPTH = 5
+
+
+@dataclass(frozen=True)
+class Attempt:
+    proof: Proof | None
+    stuck_on: Term | None = None
+
+
+def find_proof(
+    claim: Claim,
+    lemmas: Mapping[str, Claim],
+    known: Sequence[Term] = (),
+    hints: Sequence[Hint] = (),
+    effort: float = 1.0,
+) -> Attempt:
+    """The same arguments always give the same certificate. It proves nothing until the kernel accepts it."""
+    search = _Search(claim, Session(lemmas, WORK * effort, (core(claim.goal),)), known, hints)
+    try:
+        return Attempt(trim(search.run(), search.session.untrimmed))
+    except (Stuck, OutOfWork, TooLarge, SubstitutionError, RecursionError):
+        return Attempt(None, search.current)
+
+
+class _Search:
+    def __init__(self, claim: Claim, session: Session, known: Sequence[Term], hints: Sequence[Hint]) -> None:
+        self.claim, self.session, self.known = claim, session, known
+        self.lemma_hints = [
+            hint for hint in hints if isinstance(hint, UseLemma) and hint.name in session.lemmas
+        ]
+        self.methods = [hint for hint in hints if not isinstance(hint, UseLemma)]
+        self.current = claim.goal
+        self.empty = Scope(session, free_variables(*claim.assumptions, claim.goal, *known))
+
+    def scope_with(self, assumptions: Sequence[Term], known: Sequence[Term]) -> Scope:
+        given = hypotheses(Claim(tuple(assumptions), self.claim.goal))
+        steps = [part for step in known for part in (*defined_and_true(step), *means_exist(step))]
+        scope = self.empty.knowing(map(inferences.assume, dict.fromkeys([*given, *steps])), mark="root")
+        written = [surely(part) for assumption in assumptions for part in conjuncts(core(assumption))]
+        scope.assumed = tuple(map(inferences.assume, written))
+        return scope
+
+    def run(self) -> Proof:
+        scopes = [self.scope_with(self.claim.assumptions, ())]
+        if self.known:
+            # Earlier steps may be needed, or may be noise: both are tried at each depth.
+            scopes.append(self.scope_with(self.claim.assumptions, self.known))
+        goal = obligation(self.claim)
+        if goal is FALSE:
+            return self.contradiction(scopes[-1])
+        written = [surely(part) for part in conjuncts(core(self.claim.goal))]
+        proofs: list[Proof] = []
+        for part in conjuncts(goal):
+            self.current = part
+            if part in written and any(isinstance(method, Induction) for method in self.methods):
+                # The parts of a chain may need one another as induction hypotheses.
+                proofs.append(self.deepening(scopes, all_of(written), self.methods))
+                break
+            proofs.append(
+                self.deepening(scopes, part, self.methods)
+                if part in written
+                else self.side_condition(scopes, part)
+            )
+            if part.op != "or" and part is not conjuncts(goal)[-1] and not self.is_evident(proofs[-1]):
+                scopes = [scope.knowing(proofs[-1:]) for scope in scopes]
+        return inferences.linear(goal, *proofs)
+
+    @staticmethod
+    def is_evident(proof: Proof) -> bool:
+        """Whether the scope would find the fact again at once."""
+        from_signs = (
+            proof.rule == "arithmetic" and proof.name == "linear" and proof.conclusion.op in RELATIONS
+        )
+        return from_signs or proof.rule in ("assume", "evaluate")
+
+    def side_condition(self, scopes: Sequence[Scope], goal: Term) -> Proof:
+        """The hints are meant for the step itself, so they come last."""
+        for depth, scope in product((0, 1), scopes):
+            with suppress(Stuck):
+                return prove(scope, goal, depth)
+        return self.deepening(scopes, goal, ())
+
+    def deepening(self, scopes: Sequence[Scope], goal: Term, methods: Sequence[Hint]) -> Proof:
+        for depth in range(MAX_DEPTH + 1):
+            for scope in scopes:
+                with suppress(Stuck, TooLarge):
+                    return self.by_methods(scope, goal, depth, methods)
+        raise Stuck
+
+    def by_methods(self, scope: Scope, goal: Term, depth: int, methods: Sequence[Hint]) -> Proof:
+        if not methods:
+            return self.with_lemmas(scope, goal, depth)
+
+        def then(inner: Scope, formula: Term, left: int) -> Proof:
+            return self.by_methods(inner, formula, left, methods[1:])
+
+        match methods[0]:
+            case Induction(variable) if variable in goal.free:
+                with suppress(Stuck):
+                    return prove(
+                        scope, goal, 0
+                    )  # An earlier hint may have left a case that needs no induction.
+                return by_induction_on(scope, goal, variable, depth, then, hinted=True)
+            case Cases(condition) if not (goal.op == "surely" and condition.is_random):
+                condition = substitute(core(condition), scope.aliases[0])
+                if condition.free <= set(scope.variables):
+                    return by_cases(scope, goal, condition, depth, then)
+        again = by_introduction(scope, goal, depth, lambda *subgoal: self.by_methods(*subgoal, methods))
+        return again or then(scope, goal, depth)
+
+    def with_lemmas(self, scope: Scope, goal: Term, depth: int) -> Proof:
+        """Lemmas are matched against the goal as it was written, before it is normalised."""
+        if known := scope.stated.get(alpha_normal(goal)) or scope.proved.get(goal):
+            return known
+        hinted = with_hinted_lemmas(scope, goal, self.lemma_hints, depth)
+        if known := hinted.stated.get(alpha_normal(goal)):
+            return known
+        proof = by_introduction(hinted, goal, depth, self.with_lemmas) or first(
+            [
+                lambda: prove(hinted, goal, depth),
+                lambda: prove(with_user_lemmas(hinted, goal, depth), goal, depth),
+            ]
+        )
+        scope.proved[goal] = proof
+        return proof
+
+    def contradiction(self, scope: Scope) -> Proof:
+        """Prove falsehood outright, or the opposite of one assumption from the others."""
+        links = [part for assumption in self.claim.assumptions for part in conjuncts(assumption)]
+        for depth in range(MAX_DEPTH - 1):
+            with suppress(Stuck, TooLarge):
+                return prove(scope, FALSE, depth)
+            for link in reversed(links):
+                if core(link).op in RELATIONS and not link.is_random:
+                    others = self.scope_with([other for other in links if other is not link], ())
+                    others = others.knowing(map(inferences.assume, defined_and_true(link)[:-1]))
+                    with suppress(Stuck, TooLarge):
+                        opposite = prove(others, negation(core(link)), depth)
+                        return inferences.linear(FALSE, opposite, inferences.assume(core(link)))
+        raise Stuck

@@ -1,0 +1,100 @@
+"""Finite sums and products: end terms come off, and constants come out."""
+
+from __future__ import annotations
+
+from pacsym.kernel import Proof
+from pacsym.kernel.polynomials import atoms_of
+from pacsym.kernel.ratios import ratio_of
+from pacsym.search import inferences, signs
+from pacsym.search.algebra import constant, expanded, offset, powers_term, summands, tidy, total
+from pacsym.search.inferences import right_side
+from pacsym.search.normal import canonical, equation_for, opened, use
+from pacsym.search.scope import Scope
+from pacsym.terms.logic import in_range, le, lt
+from pacsym.terms.substitution import alpha_normal, function
+from pacsym.terms.term import ONE, Term
+
+_MAX_UNROLLED = 12
+_MAX_OFFSET = 3
+_MAX_SUMMANDS = 10
+
+
+def summand(binder: Term) -> Term:
+    """The body, as the value of a lemma's function."""
+    return function(binder.args[:1], binder.args[1])
+
+
+def _ends(scope: Scope, atom: Term) -> Proof | None:
+    _, _, low, high = atom.args
+    values = {"f": summand(atom), "a": low, "b": high}
+    if signs.holds(scope, lt(high, low)):
+        return equation_for(scope, atom, use(scope, f"{atom.op}_empty", **values))
+    length = constant(high - low)
+    short = length is not None and length < _MAX_UNROLLED
+    if (short or (high.free and 0 < offset(high) <= _MAX_OFFSET)) and signs.holds(scope, le(low, high)):
+        return equation_for(scope, atom, use(scope, f"{atom.op}_last", **values))
+    return None
+
+
+def _canonical_body(scope: Scope, atom: Term) -> Proof | None:
+    _, _, low, high = atom.args
+    i, (body,) = opened(scope, [atom])
+    inside = in_range(i, low, high)
+    equation = canonical(scope.assuming(inside), body)
+    if equation is None or alpha_normal(right_side(equation)) is alpha_normal(body):
+        return None
+    termwise = inferences.generalize(i, inferences.discharge(inside, equation))
+    values = {"f": summand(atom), "g": function((i,), right_side(equation)), "a": low, "b": high}
+    return equation_for(scope, atom, use(scope, f"{atom.op}_congr", termwise, **values))
+
+
+def factored(term: Term, index: Term) -> tuple[Term, Term]:
+    """The factor that does not depend on the index, and the one that does."""
+    ratio = ratio_of(term)
+    moving = {p: k for p, k in ratio.powers.items() if any(index in atom.free for atom in atoms_of(p))}
+    return powers_term(ratio.scale, {p: k for p, k in ratio.powers.items() if p not in moving}), powers_term(
+        1, moving
+    )
+
+
+def _linearity(scope: Scope, atom: Term) -> Proof | None:
+    _, _, low, high = atom.args
+    i, (body,) = opened(scope, [atom])
+    if i not in body.free:
+        return equation_for(scope, atom, use(scope, "sum_const", c=body, a=low, b=high))
+    fixed, moving = factored(body, i)
+    if fixed is not ONE:
+        name, split, values = "sum_const_mul", fixed * moving, {"c": fixed, "f": function((i,), moving)}
+    elif 1 < len(expanded(body)[0]) <= _MAX_SUMMANDS and i not in expanded(body)[1].free:
+        first, *others = summands(body)
+        rest = tidy(total(others))
+        name, split, values = "sum_add", first + rest, {"f": function((i,), first), "g": function((i,), rest)}
+    else:
+        return None
+    inside = in_range(i, low, high)
+    same = signs.by_algebra(scope.assuming(inside), Term("=", (body, split)))
+    termwise = inferences.generalize(i, inferences.discharge(inside, same))
+    bodies = {"f": summand(atom), "g": function((i,), split)}
+    steps = [
+        use(scope, "sum_congr", termwise, a=low, b=high, **bodies),
+        use(scope, name, a=low, b=high, **values),
+    ]
+    return inferences.linear(Term("=", (atom, right_side(inferences.parts(steps[1])[-1]))), *steps)
+
+
+def rewrite_sum(scope: Scope, atom: Term) -> Proof | None:
+    return _ends(scope, atom) or _canonical_body(scope, atom) or _linearity(scope, atom)
+
+
+def rewrite_product(scope: Scope, atom: Term) -> Proof | None:
+    index, body, low, high = atom.args
+    if index not in body.free and signs.holds(scope, le(low - 1, high)):
+        return equation_for(scope, atom, use(scope, "prod_const", c=body, a=low, b=high))
+    return _ends(scope, atom) or _canonical_body(scope, atom)
+
+
+def rewrite_extreme(scope: Scope, atom: Term) -> Proof | None:
+    """A maximum or a minimum is the value at a best index."""
+    return equation_for(
+        scope, atom, use(scope, f"{atom.op}_def", f=summand(atom), a=atom.args[2], b=atom.args[3])
+    )

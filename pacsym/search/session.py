@@ -1,0 +1,57 @@
+"""What one search shares among all its goals: the lemmas, the budget and the solver's answers."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from pacsym.kernel import Proof
+from pacsym.kernel.statements import statement
+from pacsym.terms.claim import LIBRARY_PREFIX, Claim
+from pacsym.terms.substitution import SubstitutionError, substitute
+from pacsym.terms.term import Operand, Term, as_term
+
+
+class Stuck(Exception):
+    """This way of proving the goal does not work. Another may."""
+
+
+class OutOfWork(Exception):
+    """The search has spent its budget."""
+
+
+class Session:
+    def __init__(self, lemmas: Mapping[str, Claim], work: float, written: tuple[Term, ...]) -> None:
+        self.lemmas = lemmas
+        self.written = written  # the claim's own formulas, in core terms
+        self.work = work  # a unit is about a millisecond, but is counted and never timed
+        self.answers: dict[tuple[tuple[Term, ...], Term, str], tuple[str, int]] = {}
+        self.untrimmed: set[Proof] = set()  # leaves that were offered more premises than they need
+        self.guesses: dict[tuple[str, Term], Term | None] = {}
+        self._instances: dict[tuple[str, tuple[tuple[Term, Term], ...]], Proof] = {}
+
+    def spend(self, work: float) -> None:
+        self.work -= work
+        if self.work < 0:
+            raise OutOfWork
+
+    def has(self, name: str) -> bool:
+        return LIBRARY_PREFIX + name in self.lemmas
+
+    def instance(self, key: str, values: Mapping[Term, Term]) -> Proof:
+        """A lemma's statement, with its hypotheses as a condition."""
+        pairs = tuple(values.items())
+        if (key, pairs) not in self._instances:
+            try:
+                conclusion = substitute(statement(self.lemmas[key]), values)
+            except SubstitutionError as error:
+                raise Stuck from error
+            terms = tuple(term for pair in pairs for term in pair)
+            self._instances[key, pairs] = Proof("lemma", conclusion, terms=terms, name=key)
+        return self._instances[key, pairs]
+
+    def lemma(self, name: str, /, **values: Operand) -> Proof:
+        """An instance of an axiom or a library theorem. While the library is checked, later ones are missing."""
+        if not self.has(name):
+            raise Stuck
+        variables = self.lemmas[LIBRARY_PREFIX + name].variables
+        return self.instance(LIBRARY_PREFIX + name, {v: as_term(values[v.name]) for v in variables})

@@ -1,0 +1,85 @@
+"""Ways to turn a goal into easier ones, one a file. Each returns a proof or raises Stuck."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+from pacsym.kernel import Proof
+from pacsym.search.goals import Inequality, Prover, first
+from pacsym.search.scope import Scope
+from pacsym.search.strategies import (
+    bisection,
+    bounding,
+    cases,
+    events,
+    expectation,
+    induction,
+    integrals,
+    lemmas,
+    limits,
+    logarithms,
+    logic,
+    means,
+    monotonicity,
+    series,
+    substitution,
+    sums,
+)
+from pacsym.terms.term import Term
+
+PREDICATES: dict[str, Prover] = {
+    "=": logic.prove_whole,
+    "has_mean": means.prove_has_mean,
+    "independent": means.prove_independent,
+    "derivative": monotonicity.prove_derivative,
+    "integrable": integrals.prove_integrable,
+    "tail_integrable": integrals.prove_tail_integrable,
+    "tail_summable": series.prove_summable,
+    "converges": limits.prove_converges,
+    "tends": limits.prove_tends,
+}
+# These are tried at every depth, and do not use any of it up.
+_FREE: tuple[Prover, ...] = (logic.by_witness_of_fact, logic.by_connective, cases.by_piece)
+_FOR_FORMULAS: tuple[Prover, ...] = (
+    lemmas.by_library,
+    logic.by_instances,
+    sums.by_closed_form,
+    sums.by_aligning,
+    events.by_inclusion,
+    cases.by_disjunction,
+    cases.by_small_range,
+    induction.by_induction,
+)
+_FOR_INEQUALITIES: tuple[Callable[[Scope, Inequality, int], Proof], ...] = (
+    logarithms.by_logarithms,
+    logarithms.by_exponentials,
+    expectation.by_pointwise,
+    sums.by_terms,
+    sums.by_factors,
+    series.by_series,
+    integrals.by_integrands,
+    monotonicity.by_monotonicity,
+    bounding.by_bounding,
+    monotonicity.by_concavity,
+    logarithms.by_squaring,
+    bisection.by_cutting,
+    substitution.by_substitution,
+    cases.by_sign_of_factor,
+)
+
+
+def prove_formula(scope: Scope, formula: Term, depth: int) -> Proof:
+    attempts = [partial(strategy, scope, formula, depth) for strategy in _FREE]
+    if depth:
+        attempts += [partial(strategy, scope, formula, depth - 1) for strategy in _FOR_FORMULAS]
+    return first(attempts)
+
+
+def prove_inequality(scope: Scope, goal: Inequality, depth: int) -> Proof:
+    attempts = [partial(strategy, scope, goal.formula, depth) for strategy in _FREE]
+    attempts.append(partial(bisection.by_bisection, scope, goal))
+    if depth:
+        attempts += [partial(strategy, scope, goal, depth - 1) for strategy in _FOR_INEQUALITIES]
+        attempts += [partial(strategy, scope, goal.formula, depth - 1) for strategy in _FOR_FORMULAS]
+    return first(attempts)

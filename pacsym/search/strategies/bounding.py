@@ -1,0 +1,84 @@
+"""Replaces an atom by a bound on it, where the samples say that the goal survives."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+
+from pacsym.kernel import Proof
+from pacsym.kernel.polynomials import TooLarge
+from pacsym.search import atom_facts, leaves
+from pacsym.search.algebra import atoms, nested_atoms, occurs, replace, tidy
+from pacsym.search.goals import Inequality, by_comparison, first, prove
+from pacsym.search.ranges import thresholds
+from pacsym.search.scope import Scope
+from pacsym.search.session import Stuck
+from pacsym.terms.logic import le, lt
+from pacsym.terms.term import Term
+
+_MAX_REPLACEMENTS = 5
+_SHARPER = {"exp": "exp_bounds", "log": "log_bounds"}
+
+
+def _sources(scope: Scope, goal: Inequality, atom: Term) -> Iterator[tuple[Term, Proof | None]]:
+    """Candidate bounds, each with the fact that suggested it."""
+    related = leaves.related_facts(scope, goal.formula)
+    formulas = [goal.formula, *[fact.conclusion for fact in related]]
+    facts = [*related, *(atom_facts.about(scope, formulas, 1) if atom.op != "var" else [])]
+    if atom.op in _SHARPER:
+        with suppress(Stuck):
+            facts.append(scope.session.lemma(_SHARPER[atom.op], x=atom.args[0]))
+    for fact in facts:
+        if atom in atoms(fact.conclusion):
+            yield from ((value, fact) for value in thresholds([fact.conclusion], atom))
+    if atom.op != "var":
+        yield from ((other, None) for other in atoms(goal.term) if other.op == atom.op and other is not atom)
+
+
+def _cost(term: Term) -> tuple[int, int]:
+    return sum(1 if atom.op == "var" else 3 for atom in nested_atoms(term) if atom.free), term.size
+
+
+def _replacements(scope: Scope, goal: Inequality) -> list[tuple[Term, Term, Proof | None, Term]]:
+    found: dict[Term, tuple[Term, Term, Proof | None, Term]] = {}
+    present = atoms(goal.term)
+    for atom in present:
+        if (
+            not atom.free
+            or ("bounded", atom) in scope.used
+            or any(o is not atom and occurs(atom, o) for o in present)
+        ):
+            continue
+        for value, source in _sources(scope, goal, atom):
+            scope.session.spend(0.2)
+            weaker = replace(goal.term, atom, value)
+            if scope.contradicts(le(0, weaker)) or scope.contradicts(le(weaker, goal.term)):
+                continue
+            sides = [side for side in (le(value, atom), le(atom, value)) if not scope.contradicts(side)]
+            with suppress(TooLarge):
+                if sides:
+                    found.setdefault(tidy(weaker), (atom, sides[0], source, weaker))
+    return [found[term] for term in sorted(found, key=_cost)[:_MAX_REPLACEMENTS]]
+
+
+def by_bounding(scope: Scope, goal: Inequality, depth: int) -> Proof:
+    if ("bounds", goal) not in scope.memo:
+        scope.memo["bounds", goal] = _replacements(scope, goal)
+    return first(partial(_replace, scope, goal, *found, depth) for found in scope.memo["bounds", goal])
+
+
+def _replace(
+    scope: Scope, goal: Inequality, atom: Term, bound: Term, source: Proof | None, weaker: Term, depth: int
+) -> Proof:
+    strict_link = goal.strict and scope.contradicts(lt(0, tidy(weaker)))
+    if strict_link:
+        bound = lt(*bound.args)
+    inner = scope.knowing([], mark=("bounded", atom))
+    rest = prove(inner, le(0, weaker) if strict_link else goal.about(weaker), depth)
+    facts = leaves.related_facts(scope, bound)
+    known = source and leaves.solve(scope, bound, [source, *leaves.premises_for(scope, bound, facts, 0)], 8)
+    link = (lt if strict_link else le)(weaker, goal.term)
+    return by_comparison(
+        scope, rest, prove(inner.knowing([known or prove(inner, bound, depth)]), link, depth), goal.strict
+    )

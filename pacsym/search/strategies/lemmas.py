@@ -1,0 +1,103 @@
+"""Adds instances of lemmas to a scope, once their conditions are proved."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+
+from pacsym.kernel import Proof
+from pacsym.search import inferences, leaves
+from pacsym.search.algebra import nested_atoms
+from pacsym.search.goals import prove
+from pacsym.search.instances import DISTINCTIVE, condition_of, lemma_instances
+from pacsym.search.scope import Scope
+from pacsym.search.session import Stuck
+from pacsym.terms.claim import LIBRARY_PREFIX, UseLemma
+from pacsym.terms.logic import all_of, le
+from pacsym.terms.term import TRUE, Term
+
+# The library theorems that a matching atom calls up unasked. Other ones serve a strategy, or need a hint.
+AUTOMATIC = {
+    "factorial": (
+        "pow_div_factorial_le_exp",
+        "pow_div_factorial_le_cosh",
+        "factorial_le_pow",
+        "stirling_lower",
+    ),
+    "binomial": (
+        "pascal",
+        "binomial_symm",
+        "binomial_le_two_pow",
+        "binomial_le_pow_div_factorial",
+        "pow_le_binomial",
+        "binomial_le_middle",
+    ),
+    "sum": ("binomial_sum", "binomial_sum_le_exp_pow", "cauchy_schwarz"),
+    "erf": ("erfc_le",),
+    "Pr": ("markov", "reverse_markov", "union_bound", "independent_events", "chebyshev", "pr_def"),
+    "E": ("sq_mean_le", "abs_mean_le", "exp_mean_le", "mean_log_le", "mean_sqrt_le", "independent_product"),
+}
+_MAX_USER_LEMMAS = 60
+
+
+def _conclusions(scope: Scope, key: str, instances: Iterable[Proof], depth: int) -> list[Proof]:
+    found = []
+    for instance in instances:
+        condition = condition_of(scope.session.lemmas[key], instance)
+        with suppress(Stuck):
+            found.append(
+                instance
+                if condition is TRUE
+                else inferences.modus_ponens(instance, prove(scope, condition, depth))
+            )
+    return found
+
+
+def _instances(scope: Scope, key: str, goal: Term, hint: UseLemma | None = None) -> list[Proof]:
+    if ("instances", key, goal, hint) not in scope.memo:
+        scope.memo["instances", key, goal, hint] = lemma_instances(scope, key, goal, hint and hint.values)
+    found: list[Proof] = scope.memo["instances", key, goal, hint]
+    return found
+
+
+def with_hinted_lemmas(scope: Scope, goal: Term, hints: Sequence[UseLemma], depth: int) -> Scope:
+    """Each hint may use the conclusions of those before it."""
+    for hint in hints:
+        scope = scope.knowing(
+            _conclusions(scope, hint.name, _instances(scope, hint.name, goal, hint), depth + 1)
+        )
+    return scope
+
+
+def with_user_lemmas(scope: Scope, goal: Term, depth: int) -> Scope:
+    keys = [key for key in scope.session.lemmas if not key.startswith(LIBRARY_PREFIX)][-_MAX_USER_LEMMAS:]
+    return scope.knowing(
+        [fact for key in keys for fact in _conclusions(scope, key, _instances(scope, key, goal), depth)]
+    )
+
+
+def by_library(scope: Scope, formula: Term, depth: int) -> Proof:
+    """Lemmas on the atoms of the goal, the user's own included."""
+    present = [atom for atom in nested_atoms(formula) if atom.op in DISTINCTIVE]
+    if "library" in scope.used or not present:
+        raise Stuck
+    present += [
+        a
+        for fact in leaves.related_facts(scope, formula)
+        for a in nested_atoms(fact.conclusion)
+        if a.op in ("Pr", "E")
+    ]
+    keys = [
+        LIBRARY_PREFIX + name for op in dict.fromkeys(a.op for a in present) for name in AUTOMATIC.get(op, ())
+    ]
+    keys += [key for key in scope.session.lemmas if not key.startswith(LIBRARY_PREFIX)][-_MAX_USER_LEMMAS:]
+    target = all_of([formula, *[le(0, atom) for atom in present]])
+    found = [
+        fact
+        for key in keys
+        if key in scope.session.lemmas
+        for fact in _conclusions(scope, key, _instances(scope, key, target), min(depth, 1))
+    ]
+    if not found:
+        raise Stuck
+    return prove(scope.knowing(found, mark="library"), formula, depth)

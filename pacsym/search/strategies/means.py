@@ -1,0 +1,143 @@
+"""That a random variable has a mean, and that a family is independent."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from itertools import islice, product
+
+from pacsym.kernel import Proof
+from pacsym.search import atom_facts, inferences, instances
+from pacsym.search.algebra import as_atom, nested_atoms, replace, summands, tidy, total
+from pacsym.search.goals import apply_lemma, first
+from pacsym.search.normal import opened, simplified
+from pacsym.search.ranges import stated_thresholds, thresholds
+from pacsym.search.rewrites.expectations import first_term, random_factor
+from pacsym.search.rewrites.sums import summand
+from pacsym.search.scope import Scope
+from pacsym.search.session import Stuck
+from pacsym.terms.substitution import alpha_normal, function
+from pacsym.terms.term import ONE, Term, app, subterms, var
+
+_MAX_CORNERS = 4
+
+
+def prove_has_mean(scope: Scope, formula: Term, depth: int) -> Proof:
+    (body,) = formula.args
+    scope = scope.steady
+    if not body.is_random:
+        return scope.session.lemma("mean_of_constant", c=body)
+    if body.op == "indicator":
+        return scope.session.lemma("mean_of_indicator", A=body.args[0])
+    return first(
+        partial(apply_lemma, scope, name, work, **values)
+        for name, work, values in _reasons(scope, body, depth)
+    )
+
+
+def _known(scope: Scope, body: Term) -> list[Term]:
+    """The random variables that are known to have a mean."""
+    found = [fact.conclusion for fact in scope.facts]
+    for fact in instances.quantified_facts(scope):
+        rule = instances.rule_of_fact(fact.conclusion)
+        if rule.conclusion.op == "has_mean" and len(rule.variables) == 1:
+            for index in instances.indices_in_sight(scope, body)[:3]:
+                with suppress(Stuck):
+                    found.append(
+                        instances.rule_of_fact(
+                            instances.instance_of_fact(fact, [index]).conclusion
+                        ).conclusion
+                    )
+    return [formula.args[0] for formula in found if formula.op == "has_mean" and formula.args[0] is not body]
+
+
+def _reasons(scope: Scope, body: Term, depth: int) -> Iterator[tuple[str, int, dict[str, Term]]]:
+    if any(instances.instances_at(scope, app("has_mean", body))) and depth == 0:
+        return  # A quantified fact says it; the caller will find that.
+    if body.op in ("+", "-"):
+        yield (
+            "mean_of_parts",
+            0,
+            {"Z": body, "c": ONE if body.op == "+" else -ONE, "X": body.args[1], "Y": body.args[0]},
+        )
+    normal = simplified(scope, body)
+    if normal.is_random and (parts := first_term(normal)):
+        yield "mean_of_parts", 0, {"Z": body, **dict(zip("cXY", parts, strict=True))}
+    elif alpha_normal(normal) is not alpha_normal(body):
+        yield "mean_between", 0, {"X": normal, "Y": body, "Z": normal}
+    atom = as_atom(body)
+    if atom is not None and atom.op == "sum":
+        yield "mean_of_sum", 0, {"X": summand(atom), "a": atom.args[2], "b": atom.args[3]}
+    if body.op in ("abs", "min", "max"):
+        yield f"mean_of_{body.op}", 0, dict(zip("XY", body.args, strict=False))
+    known = _known(scope, body)
+    for other in known:  # The body may be one of its terms.
+        for piece in summands(simplified(scope, other)):
+            scale, random = random_factor(piece)
+            if random is normal:
+                yield (
+                    "mean_of_parts",
+                    0,
+                    {
+                        "Z": body,
+                        "c": 1 / scale,
+                        "X": other,
+                        "Y": tidy(normal - simplified(scope, other) / scale),
+                    },
+                )
+    for size in _dominators(scope, normal, known):
+        yield "mean_between", min(depth + 1, 2), {"X": -size, "Y": body, "Z": size}
+
+
+def _dominators(scope: Scope, body: Term, known: list[Term]) -> Iterator[Term]:
+    """Its values at the corners of its variables' ranges; or a variable with a mean, of which it may be a part."""
+    unknowns = [
+        atom for atom in nested_atoms(body) if atom.is_random and atom.op in ("var", "call", "indicator")
+    ]
+    ends = []
+    for atom in unknowns:
+        facts = [fact.conclusion for fact in atom_facts.about(scope, [atom], 0)]
+        ends.append(
+            [end for end in (*stated_thresholds(scope, atom), *thresholds(facts, atom)) if not end.is_random]
+        )
+    corners = []
+    for corner in islice(product(*ends), 4 * _MAX_CORNERS):
+        value = body
+        for atom, end in zip(unknowns, corner, strict=True):
+            value = replace(value, atom, end)
+        corners.append(app("abs", simplified(scope, value)))
+    if corners and not any(corner.is_random for corner in corners):
+        yield total(dict.fromkeys(corners))
+    related = [other for other in known if not other.free.isdisjoint(body.free)]
+    if related and body.op != "abs":
+        yield total([ONE, *[app("abs", other) for other in related[:3]]])
+
+
+def prove_independent(scope: Scope, formula: Term, _: int) -> Proof:
+    """Each is a function of the matching member of an independent family."""
+    for fact in scope.facts:
+        family = fact.conclusion
+        if family.op == "independent" and family.args[2:] == formula.args[2:]:
+            i, (member, image) = opened(scope, [family, formula])
+            y = scope.unused(var("%y"))
+            rule = _abstract(image, member, y)
+            if not rule.is_random:
+                values = {
+                    "X": summand(family),
+                    "f": function((i, y), rule),
+                    "a": family.args[2],
+                    "b": family.args[3],
+                }
+                return inferences.linear(formula, apply_lemma(scope, "independent_images", 0, fact, **values))
+    raise Stuck
+
+
+def _abstract(term: Term, member: Term, y: Term) -> Term:
+    if term is member:
+        return y
+    return (
+        term.with_args(tuple(_abstract(arg, member, y) for arg in term.args))
+        if member in subterms(term)
+        else term
+    )

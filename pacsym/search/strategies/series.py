@@ -1,0 +1,120 @@
+"""Infinite sums: through their partial sums, by telescoping, and term by term."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+
+from pacsym.kernel import Proof
+from pacsym.kernel.polynomials import TooLarge
+from pacsym.search import inferences, leaves
+from pacsym.search.algebra import atoms, combination, replace, tidy, total
+from pacsym.search.antiderivatives import antiderivative, antidifference
+from pacsym.search.goals import Inequality, apply_lemma, establish_sign, first, prove
+from pacsym.search.normal import opened, simplified
+from pacsym.search.rewrites.sums import summand
+from pacsym.search.scope import Scope, is_unsampled
+from pacsym.search.session import Stuck
+from pacsym.search.strategies.limits import limit_of
+from pacsym.terms.logic import le
+from pacsym.terms.substitution import function, substitute
+from pacsym.terms.term import Term, app, var
+
+
+def _telescoped(scope: Scope, series: Term, depth: int) -> Proof:
+    low = series.args[2]
+    i, (body,) = opened(scope, [series])
+    x = scope.unused(var("%x"))
+    inside = scope.assuming(le(low, i))
+    closed = replace(simplified(inside, antidifference(inside, body, i)), i, x)
+    if i in closed.free:
+        raise Stuck
+    limit = limit_of(scope, closed, x)
+    values = {"f": summand(series), "F": function((x,), closed), "a": low, "L": limit.conclusion.args[2]}
+    return apply_lemma(scope, "series_telescope", depth + 1, limit, **values)
+
+
+def _likely_bounds(scope: Scope, series: Term) -> Iterator[Term]:
+    low = series.args[2]
+    i, (body,) = opened(scope, [series])
+    terms = [substitute(body, {i: low + n}) for n in range(2)]
+    inside = scope.assuming(le(low, i))
+    x = scope.unused(var("%x"))
+    yield from (terms[0] + 4 * terms[1], 20 * terms[0])
+    with suppress(Stuck, TooLarge):
+        primitive = antiderivative(scope.assuming(le(low, x)), replace(simplified(inside, body), i, x), x)
+        yield total([terms[0], -substitute(primitive, {x: low})])
+
+
+def prove_summable(scope: Scope, formula: Term, depth: int) -> Proof:
+    series = Term("series", formula.args)
+    values = {"f": summand(series), "a": series.args[2]}
+    others = [
+        f.conclusion
+        for f in scope.facts
+        if f.conclusion.op == "tail_summable" and f.conclusion.args[2] is values["a"]
+    ]
+    attempts = [
+        partial(apply_lemma, scope, "series_dominated", depth, g=summand(other), **values) for other in others
+    ]
+    if depth and not is_unsampled(series):
+        attempts.append(partial(_telescoped, scope, series, depth - 1))
+        attempts += [
+            partial(apply_lemma, scope, "series_le", depth, c=c, **values)
+            for c in _likely_bounds(scope, series)
+        ]
+    return leaves.conclude(scope, formula, first(attempts), work=0)
+
+
+def by_series(scope: Scope, goal: Inequality, depth: int) -> Proof:
+    present = [atom for atom in atoms(goal.term) if atom.op == "series"]
+    attempts = [partial(_bound, scope, goal, atom, depth) for atom in present]
+    if len(present) == 2 and present[0].args[2] is present[1].args[2]:
+        attempts.insert(0, partial(_compare, scope, goal, present, depth))
+    return first(attempts)
+
+
+def _compare(scope: Scope, goal: Inequality, pair: list[Term], depth: int) -> Proof:
+    found = combination(goal.term, pair)
+    if found is None:
+        raise Stuck
+    (c, d), rest = found[0].values(), found[1]
+    fact = apply_lemma(
+        scope,
+        "series_combination_nonneg",
+        depth,
+        c=c,
+        d=d,
+        f=summand(pair[0]),
+        g=summand(pair[1]),
+        a=pair[0].args[2],
+    )
+    return leaves.conclude(scope, goal.formula, fact, prove(scope, goal.about(rest), depth), work=0)
+
+
+def _bound(scope: Scope, goal: Inequality, series: Term, depth: int) -> Proof:
+    if ("series", series) in scope.used:
+        raise Stuck
+    values = {"f": summand(series), "a": series.args[2]}
+
+    def with_fact(fact: Proof) -> Proof:
+        return prove(scope.knowing(inferences.parts(fact), mark=("series", series)), goal.formula, depth)
+
+    with suppress(Stuck):
+        return with_fact(_telescoped(scope, series, depth))
+    found = combination(goal.term, [series])
+    if found is None:
+        raise Stuck
+    weight = found[0][series]
+    if establish_sign(scope, weight, 0, strict=False) > 0:
+        return first(
+            partial(
+                lambda n: with_fact(apply_lemma(scope, "sum_le_series", depth, n=n, **values)),
+                values["a"] + k,
+            )
+            for k in (0, 3, 10)
+        )
+    target = tidy(-found[1] / weight)
+    bound = target if not goal.strict else tidy(target - app("abs", target) / 1000)
+    return with_fact(apply_lemma(scope, "series_le", depth, c=bound, **values))
