@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from pacsym.checker.verdicts import Outcome
+from pacsym.errors import InternalError
 from pacsym.kernel import Proof, Rejected, verify
 from pacsym.search.prover import find_proof
 from pacsym.terms.claim import Claim, Hint
@@ -24,7 +25,12 @@ class Context:
 
 def try_to_prove(claim: Claim, context: Context) -> Outcome:
     """`proved` or `open`."""
-    attempt = find_proof(claim, context.lemmas, context.known, context.hints, context.effort)
+    try:
+        attempt = find_proof(claim, context.lemmas, context.known, context.hints, context.effort)
+    except (MemoryError, InternalError):
+        raise
+    except Exception as error:  # the search is not trusted, and the refuter may still settle the claim
+        return Outcome("open", reason=f"the search for a proof failed ({type(error).__name__}: {error})")
     if attempt.proof is None:
         return Outcome("open", stuck_on=attempt.stuck_on)
     return submit(claim, attempt.proof, context)

@@ -74,10 +74,17 @@ def _decide(table: LemmaTable, settings: Settings, task: StepTask) -> Outcome:
     if outcome.witness is None:
         return outcome
 
-    unknown = [quantity.name for quantity in task.quantities if quantity.name in outcome.witness.values]
     if task.suggest:
         outcome = replace(outcome, suggestion=missing_hypotheses(claim, outcome.witness, context))
-    if unknown:
+    return allowing_for(task.quantities, outcome)
+
+
+def allowing_for(quantities: Sequence[Term], outcome: Outcome) -> Outcome:
+    """A fault at some value of a named quantity leaves the claim open, since it may never take that value."""
+    witness = outcome.witness
+    # A random one is in the probability table.
+    given = {*witness.values, *(name for row in witness.table for name in row)} if witness else set()
+    if unknown := [q.name for q in quantities if q.name in given or (witness and q.is_random)]:
         fault = "fails" if outcome.verdict == "refuted" else "has no value"
         reason = f"it {fault} for some values of {', '.join(unknown)}, which may not occur"
         return Outcome("open", tightest=outcome.witness, reason=reason, suggestion=outcome.suggestion)

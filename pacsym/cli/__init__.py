@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import os
 import sys
@@ -55,4 +56,8 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A name such as ε must not end the run on a terminal that cannot show it.
         sys.stdout.reconfigure(errors="backslashreplace")
-    sys.exit(run())
+    # Most objects are modules and terms, which stay. Looking them over costs a short run a fifth of its time.
+    gc.set_threshold(50_000)
+    code = run()
+    gc.freeze()
+    sys.exit(code)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import sys
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -19,6 +20,7 @@ from pacsym.errors import NOWHERE, InputError
 if TYPE_CHECKING:
     from pacsym.checker.verdicts import Outcome, Support
     from pacsym.terms.claim import Claim
+    from pacsym.terms.term import Term
 
 
 def prove(
@@ -50,18 +52,25 @@ def prove(
     options.refuse_to_overwrite(certificate, [])
 
     from pacsym.checker.supports import library_support
-    from pacsym.checker.tasks import decide_each
+    from pacsym.checker.tasks import allowing_for, decide_each
     from pacsym.checker.verdicts import status_of
     from pacsym.language.formulas import parse_claim
     from pacsym.report.json import outcome_json
     from pacsym.report.terminal import outcome_lines
 
-    parsed = parse_claim(claim, assume or (), options.integer_sorts(integers))
+    sorts = options.integer_sorts(integers)
+    quantities: tuple[Term, ...] = ()
+    # No formula of the .deriv language holds one of these.
+    if any(mark in text for text in (claim, *(assume or ())) for mark in "\\{$"):
+        parsed, quantities = _read_latex(claim, assume or (), sorts)
+    else:
+        parsed = parse_claim(claim, assume or (), sorts)
     names = [variable.name for variable in parsed.variables]
     for name in options.integer_sorts(integers):
         if name not in names:
             print(f"note: --int names {name}, which is not a variable of the claim", file=sys.stderr)
     (outcome,) = decide_each([parsed], replace(settings, keep_proofs=bool(certificate)))
+    outcome = allowing_for(quantities, outcome)
     supports = tuple(map(library_support, outcome.lemmas))
     if as_json:
         print(json.dumps(outcome_json(outcome, supports)))
@@ -70,6 +79,17 @@ def prove(
     if certificate:
         _save(certificate, parsed, outcome, supports)
     raise typer.Exit(options.exit_code([status_of(outcome.verdict)]))
+
+
+def _read_latex(claim: str, assume: Sequence[str], sorts: dict[str, str]) -> tuple[Claim, tuple[Term, ...]]:
+    from pacsym.latex.reader import parse_latex_claim
+    from pacsym.report.wording import printable
+    from pacsym.terms.printer import to_text
+
+    reading = parse_latex_claim(claim, assume, sorts)
+    for line in (f"read as: {to_text(reading.claim.goal)}", *(f"note: {note}" for note in reading.notes)):
+        print(printable(line), file=sys.stderr)
+    return reading.claim, reading.quantities
 
 
 def _save(path: Path, claim: Claim, outcome: Outcome, supports: tuple[Support, ...]) -> None:

@@ -54,9 +54,7 @@ def check_lines(
     failed = [result for result in results if result.status != "passed"]
     for result in failed:
         yield from _failures(result, source_line, colour)
-    if waiting := [
-        (result, step) for result in failed for step in result.steps if wording.lines_to_paste(step)
-    ]:
+    if waiting := [(result, step) for result in failed for step in result.steps if _needs_hypotheses(step)]:
         yield ""
         yield f"{counted(len(waiting), 'step holds', 'steps hold')} once hypotheses are stated:"
         for result, step in waiting:
@@ -87,15 +85,20 @@ def _details(result: Result, lemmas: bool) -> Iterator[str]:
     if result.assumes_means:
         yield MEANS_NOTE
     noted: set[str] = set()
-    for step in (checked.step for checked in result.steps):
-        if step.formula is not None and step.place.file.lower().endswith((".tex", ".md")):
-            yield f"line {step.place.line}: {wording.step_text(step)}"
-        yield from (f"line {step.place.line}: {note}" for note in step.notes if note not in noted)
-        noted.update(step.notes)
+    for read in (step.step for step in result.steps):
+        if read.formula is not None and wording.is_from_notes(read):
+            yield f"line {read.place.line}: {wording.step_text(read)}"
+        yield from (f"line {read.place.line}: {note}" for note in read.notes if note not in noted)
+        noted.update(read.notes)
     for step in result.steps if lemmas else ():
         if step.verdict == "proved":
             earlier = [counted(len(step.outcome.known), "earlier step")] if step.outcome.known else []
             yield f"line {step.step.place.line}: by {_used(step.supports, earlier)}"
+
+
+def _needs_hypotheses(step: StepResult) -> bool:
+    """Notes keep their hypotheses in the prose, so there such steps are listed apart."""
+    return wording.is_from_notes(step.step) and wording.kind_of_failure(step) == "hypotheses"
 
 
 def _heading(result: Result, place: Place, word: str, status: Status, colour: bool) -> list[str]:
@@ -108,12 +111,12 @@ def _step_failure(result: Result, step: StepResult, source_line: SourceLine, col
     yield from _indented(_quoted(step.step.place, source_line), 2)
     yield from _indented(_step_evidence(step), 2)
     if lines := wording.lines_to_paste(step):
-        yield from [*_indented(["add before the display:"], 2), *_indented(lines, 4)]
+        yield from [*_indented(["if that is meant, add before the display:"], 2), *_indented(lines, 4)]
 
 
 def _failures(result: Result, source_line: SourceLine, colour: bool) -> Iterator[str]:
     for step in result.steps:
-        if status_of(step.verdict) != "passed" and not wording.lines_to_paste(step):
+        if status_of(step.verdict) != "passed" and not _needs_hypotheses(step):
             yield from _step_failure(result, step, source_line, colour)
     for run in result.runs:
         if run.verdict != "checked":

@@ -54,22 +54,39 @@ def hypotheses_text(hypotheses: Sequence[Term]) -> str:
 
 def kind_of_failure(step: StepResult) -> str:
     """`wrong`, `hypotheses` (it holds once more is assumed), `open` or `unread`."""
-    if step.outcome.suggestion:
+    suggestion = step.outcome.suggestion
+    stated = {v for assumption in step.claim.assumptions for v in assumption.free} if step.claim else set()
+    if suggestion and all(_goes_without_saying(hypothesis, stated) for hypothesis in suggestion):
         return "hypotheses"
     return step.verdict if step.verdict in ("open", "unread") else "wrong"
 
 
+def _goes_without_saying(hypothesis: Term, stated: set[Term]) -> bool:
+    """A wrong step too holds on some narrow range. What prose leaves out is signs, 1 and orders."""
+    if hypothesis.op not in ("<", "<=", ">", ">="):
+        return True
+    low, high = hypothesis.args if hypothesis.op[0] == "<" else hypothesis.args[::-1]
+    if not high.free:
+        limits = ("1",) if low.free <= stated else ("1", "0.5", "1/2")
+        return not low.is_integer and to_text(high) in limits
+    return bool(low.free) or to_text(low) in ("0", "1", "-1")
+
+
+def is_from_notes(step: Step) -> bool:
+    return step.place.file.lower().endswith((".tex", ".md"))
+
+
 def lines_to_paste(step: StepResult) -> list[str]:
     """The comments that add a step's missing hypotheses to LaTeX or Markdown notes."""
-    file = step.step.place.file.lower()
     lines = []
-    for hypothesis in step.outcome.suggestion if file.endswith((".tex", ".md")) else ():
+    for hypothesis in step.outcome.suggestion if is_from_notes(step.step) else ():
         subject = hypothesis.args[0] if hypothesis.args else hypothesis
         if hypothesis.op == "=" and hypothesis.args[1].op == "floor" and subject.op == "var":
             lines.append(f"pacsym: let ${to_latex(subject)}$ : int")
         else:
             lines.append(f"pacsym: assume ${to_latex(hypothesis)}$")
-    return [f"<!-- {line} -->" if file.endswith(".md") else f"% {line}" for line in lines]
+    in_markdown = step.step.place.file.lower().endswith(".md")
+    return [f"<!-- {line} -->" if in_markdown else f"% {line}" for line in lines]
 
 
 def evidence(outcome: Outcome) -> list[str]:
@@ -84,7 +101,7 @@ def evidence(outcome: Outcome) -> list[str]:
     if outcome.verdict == "open" and not outcome.reason:
         lines.append(f"no proof was found, and no counterexample in {counted(outcome.points_tried, 'point')}")
     if outcome.tightest and outcome.tightest.values:
-        lines += _at_point("such as" if outcome.reason else "tightest point", outcome.tightest)
+        lines += _at_point("tightest point" if outcome.points_tried else "such as", outcome.tightest)
     if outcome.stuck_on is not None:
         lines.append(f"not proved: {to_text(outcome.stuck_on)}")
     if outcome.suggestion:

@@ -16,16 +16,15 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 
-from pacsym.search.prover import find_proof
-
 from pacsym.checker.claims_file import claim_of
 from pacsym.checker.pool import GaveUp, Pool
 from pacsym.kernel import Rejected, verify
 from pacsym.language.lemmas import library_lemmas
 from pacsym.numeric.points import World
+from pacsym.search.prover import find_proof
 from tests.benchmarks.judging import disagreement
 
-EFFORT = 0.05
+EFFORT = 0.012
 
 # True, and tight at small values. x and y are real; n and k are integers.
 SEEDS = [

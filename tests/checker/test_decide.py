@@ -49,6 +49,12 @@ def test_a_certificate_for_another_claim_proves_nothing(monkeypatch):
     assert outcome.verdict == "open" and "rejected" in outcome.reason
 
 
+def test_a_search_that_breaks_leaves_the_claim_open(monkeypatch):
+    monkeypatch.setattr(proving, "find_proof", lambda *_: 1 / 0)
+    outcome = decide(parse_claim("x^4 >= 0"))
+    assert outcome.verdict == "open" and "ZeroDivisionError" in outcome.reason
+
+
 def test_the_cross_check_catches_a_broken_kernel(monkeypatch):
     other = find_proof(parse_claim("x^2 >= 0"), {})
     blind = Findings(satisfiable=True, points=(World({var("x"): Fraction(1, 2)}),))
