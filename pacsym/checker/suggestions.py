@@ -41,7 +41,10 @@ _USUAL_BOUNDS: _Bounds = [
     ("<=", _HALF),
 ]
 _RARER_BOUNDS: _Bounds = [
-    *[("<", _HALF), ("<=", Fraction(1, 3)), ("<=", Fraction(1, 4)), ("<=", 0), ("<", 0), ("!=", 0), (">", 2)],
+    ("<", _HALF),
+    *[("<=", Fraction(1, parts)) for parts in (3, 4)],
+    *[(sign, 0) for sign in ("<=", "<", "!=")],
+    (">", 2),
     *[(">=", least) for least in (3, 4, 5, 6, 7, 8, 9, 10, 16, 100)],
 ]
 _NEGATIVE_BOUNDS = [(">=", -1), (">", -1)]

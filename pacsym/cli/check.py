@@ -108,8 +108,9 @@ def _files_of(documents: Iterable[Document]) -> set[Path]:
         document = waiting.pop()
         if document.path not in seen:
             seen.add(document.path)
-            parts = [part for block in document.blocks for part in (block, *block.assumptions, *block.steps)]
-            files |= {document.path, *map(Path, {part.place.file for part in parts})}
+            names = {step.place.file for block in document.blocks for step in block.steps}
+            names |= {given.place.file for block in document.blocks for given in block.assumptions}
+            files |= {document.path, *map(Path, names)}
             waiting += document.uses
     return files
 
