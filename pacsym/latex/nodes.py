@@ -123,7 +123,7 @@ def spell(nodes: Nodes, mark: Callable[[Node], str | None] = lambda _: None) -> 
     text, previous = "", None
     for node in nodes:
         piece = _spell_node(node, mark)
-        if node.sign in _INFIX and ends_operand(previous):
+        if node.sign in _INFIX and node.sign != "/" and ends_operand(previous):
             piece = f" {piece} "
         elif node.sign in (",", ";"):
             piece += " "

@@ -11,12 +11,14 @@ from types import MappingProxyType
 
 from pacsym.errors import InputError, Place
 from pacsym.language.document import Document
+from pacsym.language.formulas import parse_formula, parse_let
 from pacsym.latex.displays import Directive, Display, expand_formula, find_displays
 from pacsym.latex.expansion import Expander, read_source
 from pacsym.latex.markdown import markdown_tokens
 from pacsym.latex.steps import read_display
 from pacsym.latex.tokens import Source, Token, tokenize
 from pacsym.terms.claim import Claim
+from pacsym.terms.latex_printer import to_latex
 from pacsym.terms.logic import all_of
 from pacsym.terms.term import Term
 
@@ -58,12 +60,15 @@ class Reading:
 def parse_latex_claim(
     claim: str, assume: Sequence[str] = (), sorts: Mapping[str, str] = _NO_SORTS
 ) -> Reading:
-    """A relation or a chain, with or without dollars. An assumption may be in either syntax."""
+    """A relation or a chain. The claim and each assumption are LaTeX or `.deriv` text."""
     directives = [Directive("let", Source(f"{name} : {sort}", Place()), ()) for name, sort in sorts.items()]
     for text in assume:
         is_latex = looks_like_latex(text)
         formulas = (_formula_tokens(text),) if is_latex else ()
         directives.append(Directive("assume", Source("$ $" if is_latex else text, Place()), formulas))
+    if not looks_like_latex(claim):
+        declared = {v.name: v for name, sort in sorts.items() for v in parse_let(f"{name} : {sort}")}
+        claim = to_latex(parse_formula(claim, declared, undeclared_are_real=True))
     start = Token("$", Source(claim, Place()), 0)
     block = read_display(Display("$", start, _formula_tokens(claim), tuple(directives)), "claim")
     if not block.steps:
@@ -82,7 +87,7 @@ def parse_latex_claim(
 
 def parse_latex_formula(text: str, sorts: Mapping[str, str] = _NO_SORTS) -> Term:
     """A relation or a chain. `sorts` maps a name to what follows the colon of its `let`."""
-    return parse_latex_claim(text, sorts=sorts).claim.goal
+    return parse_latex_claim(text if looks_like_latex(text) else f"${text}$", sorts=sorts).claim.goal
 
 
 def _formula_tokens(text: str) -> tuple[Token, ...]:

@@ -1,0 +1,46 @@
+"""`pacsym convert`."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pacsym.cli import options
+from pacsym.errors import InputError, Place
+
+
+def convert(
+    path: Annotated[Path, typer.Argument(metavar="FILE", help="A .tex, .md or .deriv file.")],
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="OUT", help="Write here, not to standard output.")
+    ] = None,
+    encoding: options.Encoding = "utf-8-sig",
+) -> None:
+    """Turn the chains of LaTeX or Markdown notes into .deriv, or a .deriv file into LaTeX."""
+    from pacsym.checker.sources import read_file
+    from pacsym.files import write_whole
+    from pacsym.latex.to_deriv import to_deriv
+    from pacsym.latex.to_tex import to_tex
+    from pacsym.report.wording import printable
+
+    if path.suffix.lower() not in (".tex", ".md", ".deriv"):
+        raise InputError(
+            "cannot tell which way to convert it", Place(str(path)), "give a .tex, .md or .deriv file"
+        )
+    if output and output.exists():
+        raise InputError(
+            "the file exists, and is not overwritten", Place(str(output)), "remove it or name another"
+        )
+    document = read_file(path, encoding)
+    if not document.blocks:
+        raise InputError("nothing to convert was found", Place(str(path)))
+    text = to_tex(document) if path.suffix.lower() == ".deriv" else to_deriv(document)
+    for step in (step for block in document.blocks for step in block.steps if step.unread):
+        print(f"note: {step.place}: left as a comment: {printable(step.unread)}", file=sys.stderr)
+    if output:
+        write_whole(output, text.encode(errors="replace"))
+    else:
+        print(text, end="")

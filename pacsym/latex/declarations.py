@@ -1,0 +1,72 @@
+"""The `let` and `define` lines that some terms need. Both directions of conversion write them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from pacsym.terms.printer import to_text
+from pacsym.terms.substitution import SubstitutionError, substitute
+from pacsym.terms.term import Term
+
+
+def let_lines(variables: Iterable[Term]) -> Iterator[str]:
+    by_sort: dict[str, list[str]] = {}
+    for variable in variables:
+        arguments = f"{', '.join(variable.parameters)} -> " if variable.parameters else ""
+        by_sort.setdefault(arguments + variable.sort, []).append(variable.name)
+    return (f"let {', '.join(names)} : {sort}" for sort, names in by_sort.items())
+
+
+def all_parts(terms: Sequence[Term]) -> list[Term]:
+    """Each subterm after its own parts, with the arguments that a definition only shows."""
+    found: dict[Term, None] = {}
+
+    def visit(term: Term) -> None:
+        if term not in found:
+            for part in term.args:
+                visit(part)
+            found[term] = None
+
+    for term in terms:
+        visit(term)
+    return list(found)
+
+
+def recover_definitions(terms: Sequence[Term]) -> tuple[list[str], list[Term]]:
+    """`define` lines, and the terms with each use spelt out that no line could be recovered for.
+
+    A term keeps only what each use of a definition expands to. One whose arguments are distinct variables
+    shows the body; that is kept if it accounts for every other use.
+    """
+    uses: dict[str, list[Term]] = {}
+    for part in all_parts(terms):
+        if part.op == "defined":
+            uses.setdefault(part.name, []).append(part)
+    models = {
+        name: next((use for use in found if _explains(use, found)), None) for name, found in uses.items()
+    }
+    done: dict[Term, Term] = {}
+    for part in all_parts(terms):
+        arguments = tuple(done[argument] for argument in part.args)
+        done[part] = (
+            arguments[0] if part.op == "defined" and not models[part.name] else part.with_args(arguments)
+        )
+    lines = []
+    for name, model in models.items():
+        if model:
+            body, *parameters = done[model].args
+            listed = ", ".join(p.name if p.sort == "real" else f"{p.name} : {p.sort}" for p in parameters)
+            lines.append(f"define {name}{f'({listed})' if listed else ''} = {to_text(body)}")
+    return lines, [done[term] for term in terms]
+
+
+def _explains(model: Term, uses: Sequence[Term]) -> bool:
+    body, *parameters = model.args
+    if len(set(parameters)) < len(parameters) or any(p.op != "var" for p in parameters):
+        return False
+    try:
+        return all(
+            substitute(body, dict(zip(parameters, use.args[1:], strict=True))) is use.args[0] for use in uses
+        )
+    except (SubstitutionError, ValueError):
+        return False

@@ -1,0 +1,183 @@
+"""Results as one HTML page that needs nothing else: no script, no font, no network."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import PurePath
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from pacsym.checker.supports import library_blocks, support_of
+from pacsym.checker.verdicts import Result, StepResult, Support, Verdict, status_of
+from pacsym.errors import Place
+from pacsym.language.document import Block
+from pacsym.report import witness_plot, wording
+from pacsym.report.mathml import to_mathml
+from pacsym.terms.latex_printer import RELATION_SIGNS
+from pacsym.terms.term import Term, var
+
+MAX_PLOTS = 100
+
+_SIGNS = {
+    **{"proved": "✓", "checked": "✓", "cited": "§", "open": "?", "unread": "?"},
+    **{"refuted": "✗", "undefined": "✗", "vacuous": "✗"},
+}
+_GROUPS = {
+    "wrong": "Wrong",
+    "hypotheses": "Need hypotheses",
+    "open": "Neither proved nor refuted",
+    "unread": "Not read",
+}
+
+
+@dataclass(frozen=True)
+class _Problem:
+    anchor: str
+    place: Place
+    name: str
+    verdict: str
+    step: StepResult | None = None
+    text: str = ""
+
+
+def render_html(results: Sequence[Result]) -> str:
+    environment = Environment(
+        loader=PackageLoader("pacsym.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: wording.printable(value) if type(value) is str else value,
+    )
+    template = environment.get_template("report.html")
+    return template.render(
+        page=_Page(results), wording=wording, frame=witness_plot, math=to_mathml, signs=_SIGNS
+    )
+
+
+class _Page:
+    """What the template asks of the results."""
+
+    def __init__(self, results: Sequence[Result]) -> None:
+        self.results = results
+        self.anchors = {support_of(result.block): f"r{n}" for n, result in enumerate(results, 1)}
+        used = dict.fromkeys(support for result in results for support in result.supports)
+        library = {support_of(block): block for block in library_blocks().values()} if used else {}
+        # What is used but is not among the results is listed at the end, so that every link leads somewhere.
+        self.others = [(support, library.get(support)) for support in used if support not in self.anchors]
+        self.anchors |= {support: f"l{n}" for n, (support, _) in enumerate(self.others, 1)}
+        self.files = list(dict.fromkeys(PurePath(result.block.place.file).name for result in results))
+        self._plots = 0
+
+    @property
+    def title(self) -> str:
+        return wording.counted(len(self.files), "file") if len(self.files) > 3 else ", ".join(self.files)
+
+    def anchor(self, subject: Result | Support) -> str:
+        return self.anchors[subject if isinstance(subject, Support) else support_of(subject.block)]
+
+    def named(self, name: str, beside: Result) -> Result | None:
+        """The result of that name, from the same file if there are several."""
+        found = [result for result in self.results if result.name == name]
+        return min(found, key=lambda result: result.block.place.file != beside.block.place.file, default=None)
+
+    @staticmethod
+    def where(place: Place) -> str:
+        """Without the folders, which mean nothing to whoever is sent the page."""
+        return f"{PurePath(place.file).name}:{place.line}"
+
+    def problems(self) -> list[tuple[str, str, list[_Problem]]]:
+        groups: dict[str, list[_Problem]] = {key: [] for key in _GROUPS}
+        for number, result in enumerate(self.results, 1):
+            for key, problem in _problems(result, f"r{number}") if result.status != "passed" else ():
+                groups[key].append(problem)
+        return [(key, _GROUPS[key], problems) for key, problems in groups.items() if problems]
+
+    @staticmethod
+    def rows(result: Result) -> Iterator[tuple[int, StepResult, Markup | None, Markup | None]]:
+        """Each step with its number, the left side if it starts a chain, and the rest of its formula."""
+        among = result.block.variables
+        reached = None
+        for number, checked in enumerate(result.steps, 1):
+            step, formula = checked.step, checked.step.formula
+            if formula is None or formula.op not in RELATION_SIGNS or not _is_in_chain(result, number - 1):
+                yield number, checked, None, None if formula is None else to_mathml(formula, among)
+                reached = None
+                continue
+            left, right = formula.args
+            head = None if reached == (step.chain, left) else to_mathml(left, among)
+            yield number, checked, head, to_mathml(right, among, after=RELATION_SIGNS[formula.op])
+            reached = (step.chain, right)
+
+    @staticmethod
+    def symbol(name: str, block: Block) -> Markup | str:
+        is_variable = any(variable.name == name for variable in block.variables)
+        return to_mathml(var(name), block.variables) if is_variable else name
+
+    @staticmethod
+    def declarations(block: Block) -> dict[str, list[Term]]:
+        by_sort: dict[str, list[Term]] = {}
+        for variable in block.variables:
+            if not variable.name.startswith("⟦"):
+                by_sort.setdefault(wording.declaration(variable).partition(" : ")[2], []).append(variable)
+        return by_sort
+
+    @staticmethod
+    def notes(result: Result) -> list[str]:
+        return list(dict.fromkeys([*result.notes, *(note for s in result.steps for note in s.step.notes)]))
+
+    @staticmethod
+    def remarks(step: StepResult) -> list[str]:
+        """The sentences about a step that the page does not typeset."""
+        return wording.evidence(
+            replace(step.outcome, witness=None, tightest=None, stuck_on=None, suggestion=())
+        )
+
+    def plot(self, step: StepResult) -> witness_plot.Plot | None:
+        if (
+            step.verdict != "refuted"
+            or not step.outcome.witness
+            or not step.claim
+            or self._plots >= MAX_PLOTS
+        ):
+            return None
+        self._plots += 1
+        return witness_plot.plot_through(step.outcome.witness, step.claim)
+
+    @staticmethod
+    def status(result: Result, verdict: Verdict, step: StepResult | None = None) -> str:
+        if result.kind == "erratum":
+            return result.status
+        return "hypotheses" if step and wording.kind_of_failure(step) == "hypotheses" else status_of(verdict)
+
+
+def _is_in_chain(result: Result, position: int) -> bool:
+    chain = result.steps[position].step.chain
+    return (
+        bool(chain)
+        and sum(s.step.chain == chain for s in result.steps[max(0, position - 1) : position + 2]) > 1
+    )
+
+
+def _problems(result: Result, anchor: str) -> Iterator[tuple[str, _Problem]]:
+    failing = [(n, step) for n, step in enumerate(result.steps, 1) if status_of(step.verdict) != "passed"]
+    if result.kind == "erratum":
+        failing = [
+            (n, step) for n, step in failing if status_of(step.verdict) == "open" and result.status == "open"
+        ]
+    runs = [run for run in result.runs if run.verdict != "checked" and result.kind != "erratum"]
+    for number, step in failing:
+        problem = _Problem(
+            f"{anchor}-{number}", step.step.place, result.name, step.verdict, step, step.step.unread
+        )
+        yield wording.kind_of_failure(step), problem
+    for run in runs:
+        problem = _Problem(anchor, run.run.place, result.name, run.verdict, text=wording.run_text(run))
+        yield "wrong" if run.verdict == "refuted" else "open", problem
+    if not failing and not runs:
+        problem = _Problem(
+            anchor, result.block.place, result.name, result.verdict, text="; ".join(result.notes)
+        )
+        yield "wrong" if result.status == "failed" else "open", problem

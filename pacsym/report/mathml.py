@@ -1,0 +1,175 @@
+"""Terms as MathML, which browsers typeset with no script and no download."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cache
+
+from markupsafe import Markup
+
+from pacsym.errors import NOWHERE
+from pacsym.latex import vocabulary
+from pacsym.latex.layout import read_nodes
+from pacsym.latex.nodes import Node, Nodes, ends_operand, split, walk
+from pacsym.latex.tokens import Source, tokenize
+from pacsym.terms.latex_names import GREEK
+from pacsym.terms.latex_printer import to_latex
+from pacsym.terms.printer import to_text
+from pacsym.terms.term import Term
+
+_SIGNS = {
+    **{"-": "−", "*": "∗", r"\cdot": "⋅", r"\mid": "∣", r"\implies": "⟹", r"\iff": "⟺", r"\ne": "≠"},
+    **{r"\lvert": "|", r"\rvert": "|", r"\lVert": "‖", r"\rVert": "‖", r"\|": "‖", r"\{": "{", r"\}": "}"},
+    **{r"\lfloor": "⌊", r"\rfloor": "⌋", r"\lceil": "⌈", r"\rceil": "⌉", r"\langle": "⟨", r"\rangle": "⟩"},
+    **{r"\neg": "¬", r"\top": "⊤", r"\bot": "⊥", r"\perp": "⊥", r"\setminus": "∖", r"\star": "⋆"},
+}
+_ACCENTS = {
+    r"\hat": "^",
+    r"\tilde": "~",
+    r"\bar": "¯",
+    r"\vec": "→",
+    r"\dot": "˙",
+    r"\ddot": "¨",
+    r"\check": "ˇ",
+}
+_ALPHABETS = {
+    **{r"\mathbb": "DOUBLE-STRUCK", r"\mathbf": "BOLD", r"\mathsf": "SANS-SERIF"},
+    **{r"\mathcal": "SCRIPT", r"\mathscr": "SCRIPT", r"\mathfrak": "FRAKTUR"},
+}
+_WORDS = vocabulary.NAMED | {r"\limsup", r"\liminf"}
+_LIMITS_BELOW = vocabulary.BIG_OPERATORS | vocabulary.BIG_CONNECTIVES
+_BREAKS = vocabulary.RELATIONS | vocabulary.ARROWS | vocabulary.CONNECTIVES | {"+", "-"}
+_THIN = Markup('<mspace width="0.17em"></mspace>')
+
+
+def to_mathml(term: Term, among: Iterable[Term] = (), after: str = "") -> Markup:
+    """One `math` element for each piece between two signs, so that a long formula can wrap.
+
+    `after` is the LaTeX of a relation sign to put first.
+    """
+    with suppress(RecursionError):
+        nodes = read_nodes(tokenize(Source(f"{after} {to_latex(term, among)}", NOWHERE)), depth=1)
+        if all(node.kind != "error" for node in walk(nodes)):
+            return Markup("<wbr>").join(
+                Markup('<math displaystyle="true">{}</math>').format(row) for row in _rows(nodes)
+            )
+    return Markup("<code>{}</code>").format(f"{after} {to_text(term)}".strip())
+
+
+def _rows(nodes: Nodes) -> list[Markup]:
+    starts = [i for i in range(1, len(nodes)) if nodes[i].sign in _BREAKS and ends_operand(nodes[i - 1])]
+    pieces = [nodes[a:b] for a, b in zip([0, *starts], [*starts, len(nodes)], strict=True)]
+    return [_row(piece, goes_on=position > 0) for position, piece in enumerate(pieces)]
+
+
+def _tag(name: str, *children: str, attributes: str = "") -> Markup:
+    return Markup(f"<{name}{attributes}>") + Markup().join(children) + Markup(f"</{name}>")
+
+
+def _row(nodes: Nodes, goes_on: bool = False) -> Markup:
+    parts = [_tag("mrow")] if goes_on else []
+    for position, node in enumerate(nodes):
+        before = nodes[position - 1] if position else None
+        follows_operand = ends_operand(before) or (goes_on and not position)
+        is_word = node.sign in _WORDS or (node.kind == "word" and len(node.text) > 1)
+        if (is_word and follows_operand) or (before and before.sign in _WORDS and not node.opens("(", "[")):
+            parts.append(_THIN)
+        if node.sign in ("+", "-") and node.is_bare:
+            form = ' form="infix"' if follows_operand else ' form="prefix"'
+            parts.append(_tag("mo", _character(node.text), attributes=form))
+        else:
+            parts.append(_scripted(node))
+    return _tag("mrow", *parts)
+
+
+def _scripted(node: Node) -> Markup:
+    base = _base(node)
+    primes = _tag("mo", "′" * node.primes, attributes=' lspace="0" rspace="0"')
+    if node.primes and node.sub is None and node.sup is None:
+        return _tag("msup", base, primes)
+    above = (
+        [_tag("mrow", *[primes] * bool(node.primes), _row(node.sup or []))] if node.primes or node.sup else []
+    )
+    below = [_row(node.sub)] if node.sub else []
+    if not above and not below:
+        return base
+    names = ("under", "over") if node.sign in _LIMITS_BELOW else ("sub", "sup")
+    return _tag("m" + names[0] * len(below) + names[1] * len(above), base, *below, *above)
+
+
+def _base(node: Node) -> Markup:
+    match node.kind:
+        case "number":
+            return _tag("mn", node.text.replace("{,}", ","))
+        case "letter":
+            upright = node.text[1:2].isupper()
+            return _tag(
+                "mi", GREEK.get(node.text[1:], node.text), attributes=' mathvariant="normal"' * upright
+            )
+        case "word":
+            style = ' class="italic"' if node.detail == r"\mathit" else ' mathvariant="normal"'
+            word = GREEK.get(node.text[1:], node.text) if node.text[0] == "\\" else node.text
+            return _tag("mi", "".join(_styled(c, node.detail) for c in word), attributes=style)
+        case "text":
+            return _tag("mtext", f"\N{NO-BREAK SPACE}{node.text}\N{NO-BREAK SPACE}")
+        case "group":
+            is_tall = any(
+                part.sign in (r"\frac", r"\binom", r"\int", *_LIMITS_BELOW) for part in walk(node.inside)
+            )
+            fence = f' stretchy="{str(is_tall).lower()}" lspace="0" rspace="0"'
+            opening, closing = (_tag("mo", _character(c), attributes=fence) for c in (node.text, node.detail))
+            return _tag("mrow", opening, _row(node.inside), closing)
+        case "brace":
+            return _row(node.inside)
+        case "environment":
+            rows = [split(row, ("&",))[0] for row in split(node.inside, (r"\\",))[0]]
+            table = _tag("mtable", *[_tag("mtr", *[_tag("mtd", _row(cell)) for cell in row]) for row in rows])
+            return _tag("mrow", _tag("mo", "{" if "cases" in node.text else ""), table)
+        case "command":
+            return _command(node.text, [_row(part) for part in node.parts])
+    if node.text in _WORDS:
+        return _tag("mi", node.text[1:], attributes=' mathvariant="normal"')
+    is_operand = node.text in (r"\infty", r"\top", r"\bot", r"\perp", r"\dots", r"\emptyset", "/")
+    symbol = _tag("mi" if is_operand else "mo", _character(node.text))
+    return _tag("mrow", symbol, *map(_row, node.parts)) if node.parts else symbol
+
+
+def _command(name: str, parts: list[Markup]) -> Markup:
+    if name == r"\frac":
+        return _tag("mfrac", *parts)
+    if name == r"\binom":
+        return _tag(
+            "mrow", _tag("mo", "("), _tag("mfrac", *parts, attributes=' linethickness="0"'), _tag("mo", ")")
+        )
+    if name == r"\sqrt":
+        return _tag("msqrt" if len(parts) == 1 else "mroot", *parts)
+    if name in _ACCENTS:
+        return _tag(
+            "mover",
+            *parts,
+            _tag("mo", _ACCENTS[name], attributes=' stretchy="false"'),
+            attributes=' accent="true"',
+        )
+    return _tag("mrow", *parts)
+
+
+@cache
+def _character(command: str) -> str:
+    if command in _SIGNS or not command.startswith("\\"):
+        return _SIGNS.get(command, command)
+    from pylatexenc.latex2text import LatexNodes2Text
+
+    return str(LatexNodes2Text().latex_to_text(command)).strip() or command
+
+
+def _styled(character: str, font: str) -> str:
+    """MathML Core has no fonts: a script or double-struck letter is its own character."""
+    name = (
+        unicodedata.name(character, "").removeprefix("LATIN ").removeprefix("GREEK ").replace("LETTER ", "")
+    )
+    for prefix in ("MATHEMATICAL ", "") if font in _ALPHABETS else ():
+        with suppress(KeyError):
+            return unicodedata.lookup(f"{prefix}{_ALPHABETS[font]} {name}")
+    return character
