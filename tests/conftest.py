@@ -1,5 +1,6 @@
 """What the tests of every package share."""
 
+import fcntl
 import os
 import shutil
 import tempfile
@@ -23,7 +24,11 @@ def shipped_results():
     from pacsym.checker.sources import read_documents
 
     # The other tests load the machine, and the backstop is not what is being tested.
-    return check_documents(read_documents([]), Settings(timeout=600))
+    settings = Settings(timeout=600)
+    # One process of pytest-xdist proves them, and the others replay its certificates.
+    with open(os.path.join(os.environ["PACSYM_CACHE_DIR"], "lock"), "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        return check_documents(read_documents([]), settings)
 
 
 @dataclass

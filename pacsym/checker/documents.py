@@ -49,8 +49,8 @@ def trace(
     documents: Sequence[Document],
     settings: Settings = DEFAULTS,
     progress: Progress | None = None,
-) -> tuple[Result, list[Support], Status]:
-    """One block's result, all that it depends on down to the axioms, and the worst status among these."""
+) -> tuple[Result, list[Support], list[Result]]:
+    """One block's result, all that it depends on down to the axioms, and those of these that did not pass."""
     results = _check(plan(documents, only=[block]), settings, progress)[1]
     result = next(result for result in results if result.block is block)
     behind = {support_of(other.block): other for other in results}
@@ -63,8 +63,8 @@ def trace(
             break
         for other in _check(plan(library_documents(), only=unproved), settings, progress)[1]:
             behind[support_of(other.block)] = other
-    statuses = [behind[support].status for support in supports if support in behind]
-    return result, supports, max([result.status, *statuses], key=_STATUSES.index)
+    checked = [behind[support] for support in supports if support in behind]
+    return result, supports, [other for other in checked if other.status != "passed"]
 
 
 def _check(

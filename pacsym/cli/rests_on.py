@@ -49,15 +49,15 @@ def rests_on(
         places = ", ".join(str(block.place) for block in named)
         raise InputError(f"several results are named '{theorem}' ({places})", hint="give one file")
     with progress_line("steps") as progress:
-        result, supports, status = trace(named[0], documents, settings, progress)
+        result, supports, failed = trace(named[0], documents, settings, progress)
+    code = options.exit_code(other.status for other in (result, *failed))
 
     if as_json:
         fields = {"name": theorem, "verdict": result.verdict, "assumes_means": result.assumes_means}
         print(json.dumps({**fields, "supports": list(map(support_json, supports))}, indent=2))
-        raise typer.Exit(options.exit_code([status]))
+        raise typer.Exit(code)
     lines = [f"{theorem} is {result.verdict}", *result.notes, *[MEANS_NOTE] * result.assumes_means]
-    if status != result.status:
-        lines.append("a theorem of the library that it uses did not pass")
+    lines += [f"it depends on {other.name}, which is {other.verdict}" for other in failed]
     for kind, heading in _HEADINGS.items():
         if group := sorted((s for s in supports if s.kind == kind), key=lambda support: support.name):
             lines.append(f"{heading}:")
@@ -66,4 +66,4 @@ def rests_on(
     if not supports:
         lines.append("It uses no other result.")
     print("\n".join(map(printable, lines)))
-    raise typer.Exit(options.exit_code([status]))
+    raise typer.Exit(code)

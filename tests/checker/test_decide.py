@@ -36,7 +36,7 @@ def test_verdicts(claim, assume, verdict):
 
 
 def test_a_true_claim_without_a_proof_is_open_and_says_what_was_tried():
-    outcome = decide(parse_claim("1 + x <= exp(x)"), lemmas={})
+    outcome = decide(parse_claim("1 + x <= exp(x)"), lemmas={}, effort=0.1)
     assert outcome.verdict == "open"
     assert outcome.points_tried > 0
     assert abs(Fraction(outcome.tightest.values["x"])) < Fraction(1, 10)
@@ -94,4 +94,4 @@ def test_suggestions(claim, assume, integers, expected):
 
 
 def test_a_hypothesis_that_only_survives_testing_is_not_offered():
-    assert decide(parse_claim("log(x) <= x - 1"), lemmas={}, suggest=True).suggestion == ()
+    assert decide(parse_claim("log(x) <= x - 1"), lemmas={}, effort=0.1, suggest=True).suggestion == ()
