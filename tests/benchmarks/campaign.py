@@ -24,7 +24,7 @@ from pacsym.numeric.points import World
 from pacsym.search.prover import find_proof
 from tests.benchmarks.judging import disagreement
 
-EFFORT = 0.012
+EFFORT = 0.006
 
 # True, and tight at small values. x and y are real; n and k are integers.
 SEEDS = [
