@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import suppress
-from math import gcd
+from fractions import Fraction
+from functools import wraps
+from math import gcd, lcm
+from typing import TypeVar
 
 from pacsym.kernel.polynomials import Monomial, Polynomial, TooLarge, atom_order, atoms_of, expand, of_atom
-from pacsym.kernel.ratios import ratio_of
+from pacsym.kernel.ratios import Ratio, multiply, ratio_of, summands
 from pacsym.terms.substitution import alpha_normal
 from pacsym.terms.term import Term
 
+Powers = tuple[tuple[Polynomial, int], ...]
+_Key = TypeVar("_Key", bound=Hashable)
 _MAX_TERMS_TO_LINK = 120
 
 
@@ -24,8 +29,26 @@ def _nest(operator: str, parts: Sequence[str], empty: str) -> str:
     return parts[0] if parts else empty
 
 
-class Script:
-    """Translates formulas. Names are made up here, so no text of a user reaches the solver.
+def _remembered(translate: Callable[[Translator, _Key], str]) -> Callable[[Translator, _Key], str]:
+    """Translate once, and recall with the text the declarations and truths that it needs."""
+
+    @wraps(translate)
+    def recall(self: Translator, key: _Key) -> str:
+        found = self.translations.get((translate, key))
+        if found is None:
+            outer, self.needs = self.needs, {}
+            try:
+                found = self.translations[translate, key] = translate(self, key), self.needs
+            finally:
+                self.needs = outer
+        self.needs.update(found[1])
+        return found[0]
+
+    return recall
+
+
+class Translator:
+    """Names are made up here, so no text of a user reaches the solver.
 
     With the method `linear`, each monomial is an unknown of its own. Except with `nonlinear`, whose
     solver has no use for it, the sign of each product is tied to the signs of its factors.
@@ -33,114 +56,139 @@ class Script:
 
     def __init__(self, method: str) -> None:
         self.method = method
-        self.reals: dict[Monomial, str] = {}
-        self.booleans: dict[Term, str] = {}
-        self.truths: list[str] = []  # hold whatever the atoms are
-        self._formulas: dict[Term, str] = {}
-        self._polynomials: dict[Polynomial, str] = {}
-        self._products: set[frozenset[tuple[Polynomial, int]]] = set()
+        self.translations: dict[Hashable, tuple[str, dict[str, None]]] = {}
+        self.needs: dict[str, None] = {}  # declarations, and assertions that hold whatever the atoms are
+        self._names: dict[Hashable, str] = {}
 
-    def preamble(self) -> str:
-        reals = [f"(declare-const {name} Real)\n" for name in self.reals.values()]
-        booleans = [f"(declare-const {name} Bool)\n" for name in self.booleans.values()]
-        return "".join([*reals, *booleans, *[f"(assert {truth})\n" for truth in self.truths]])
+    def leaf(self, premises: Sequence[Term], conclusion: Term, named: bool = False) -> str:
+        """Assertions that contradict one another only if the premises imply the conclusion."""
+        self.needs = {}
+        asserted = [self._formula(premise) for premise in premises]
+        if named:
+            asserted = [f"(! {formula} :named p{number})" for number, formula in enumerate(asserted)]
+        asserted.append(f"(not {self._formula(conclusion)})")
+        declarations_first = sorted(self.needs, key=lambda line: line.startswith("(assert"))
+        return "".join([*declarations_first, *[f"(assert {formula})\n" for formula in asserted]])
 
-    def formula(self, term: Term) -> str:
-        if term not in self._formulas:
-            self._formulas[term] = self._translate(term)
-        return self._formulas[term]
+    def _unknown(self, meaning: Hashable, sort: str) -> str:
+        name = self._names.setdefault((meaning, sort), f"x{len(self._names)}")
+        self.needs[f"(declare-const {name} {sort})\n"] = None
+        return name
 
-    def _translate(self, term: Term) -> str:
+    def _state(self, truth: str) -> None:
+        self.needs[f"(assert {truth})\n"] = None
+
+    @_remembered
+    def _formula(self, term: Term) -> str:
         match term.op, term.args:
             case "and" | "or", parts:
-                return _nest(term.op, [self.formula(part) for part in parts], str(term.op == "and").lower())
+                return _nest(term.op, [self._formula(part) for part in parts], str(term.op == "and").lower())
             case "not", (part,):
-                return f"(not {self.formula(part)})"
+                return f"(not {self._formula(part)})"
             case "implies", (premise, consequence):
-                return f"(=> {self.formula(premise)} {self.formula(consequence)})"
+                return f"(=> {self._formula(premise)} {self._formula(consequence)})"
             case "!=", sides:
-                return f"(not {self.formula(Term('=', sides))})"
+                return f"(not {self._formula(Term('=', sides))})"
             case "<=", (left, right):
-                return f"(not {self.formula(Term('<', (right, left)))})"
-            case "<" | "=", (left, right):
-                difference = ratio_of(right - left)
-                zero, negative = self._sign(difference.powers)
-                if not difference.scale:
-                    holds = str(term.op == "=").lower()
-                elif term.op == "=":
-                    holds = zero
-                else:
-                    holds = f"(and (not {zero}) {negative if difference.scale < 0 else f'(not {negative})'})"
-                if not difference.guards:
-                    return holds
-                # Where a divisor is zero, nothing is known of the relation.
-                return f"(ite {self._any_zero(difference.guards)} {self._opaque(term)} {holds})"
+                return f"(not {self._formula(Term('<', (right, left)))})"
+            case "<" | "=", _:
+                return self._relation(term)
         return self._opaque(term)
 
     def _opaque(self, formula: Term) -> str:
         formula = alpha_normal(formula)
         if formula.op == "=":
             formula = Term("=", tuple(sorted(formula.args, key=atom_order)))
-        return self.booleans.setdefault(formula, f"b{len(self.booleans)}")
+        return self._unknown(formula, "Bool")
+
+    def _relation(self, relation: Term) -> str:
+        left, right = relation.args
+        difference = ratio_of(right - left)
+        powers = tuple(difference.powers.items())
+        zero, negative = self._any_zero(p for p, k in powers if k > 0), self._parity(powers)
+        if not difference.scale:
+            holds = str(relation.op == "=").lower()
+        elif relation.op == "=":
+            holds = zero
+        elif len(powers) == 1 and powers[0][1] == 1:
+            holds = f"({'>' if difference.scale > 0 else '<'} {self._factor(powers[0][0])} 0.0)"
+        else:
+            holds = f"(and (not {zero}) {negative if difference.scale < 0 else f'(not {negative})'})"
+        if self.method != "nonlinear":
+            self._link(tuple((p, k) for p, k in powers if k > 0))
+        if not difference.guards:
+            return holds
+        divides_by_zero = self._any_zero(difference.guards)
+        if self.method == "linear":
+            with suppress(TooLarge):
+                total = self._sum_of_fractions(right - left)
+                self._state(f"(or {divides_by_zero} (= {holds} ({relation.op} 0.0 {total})))")
+        # Where a divisor is zero, nothing is known of the relation.
+        return f"(ite {divides_by_zero} {self._opaque(relation)} {holds})"
 
     def _any_zero(self, polynomials: Iterable[Polynomial]) -> str:
         return _nest("or", [f"(= {self._factor(p)} 0.0)" for p in polynomials], "false")
 
-    def _sign(self, powers: dict[Polynomial, int]) -> tuple[str, str]:
-        """When the product is zero, and, if it is not, when it is negative."""
-        numerator = {p: k for p, k in powers.items() if k > 0}
-        if self.method != "nonlinear" and sum(numerator.values()) > 1:
-            self._link(numerator)
-        return self._any_zero(numerator), self._parity(powers)
+    def _parity(self, powers: Powers) -> str:
+        """When a product that is not zero is negative."""
+        return _nest("xor", [f"(< {self._factor(p)} 0.0)" for p, k in powers if k % 2], "false")
 
-    def _parity(self, powers: dict[Polynomial, int]) -> str:
-        return _nest("xor", [f"(< {self._factor(p)} 0.0)" for p, k in powers.items() if k % 2], "false")
+    def _has_sign_of(self, value: str, powers: Powers) -> str:
+        zero = self._any_zero(p for p, k in powers if k > 0)
+        return f"(ite {zero} (= {value} 0.0) (ite {self._parity(powers)} (< {value} 0.0) (> {value} 0.0)))"
 
-    def _link(self, powers: dict[Polynomial, int]) -> None:
-        if frozenset(powers.items()) in self._products:
-            return
-        self._products.add(frozenset(powers.items()))
-        with suppress(TooLarge):
-            product = expand(powers.items())
-            if len(product) <= _MAX_TERMS_TO_LINK:
-                value, zero = self._sum(product.items()), self._any_zero(powers)
-                self.truths.append(
-                    f"(ite {zero} (= {value} 0.0) (ite {self._parity(powers)} (< {value} 0.0) (> {value} 0.0)))"
-                )
+    @_remembered
+    def _link(self, powers: Powers) -> str:
+        """Tie a product's expanded form to the signs of its factors."""
+        if sum(k for _, k in powers) > 1:
+            with suppress(TooLarge):
+                product = expand(powers)
+                if len(product) <= _MAX_TERMS_TO_LINK:
+                    self._state(self._has_sign_of(self._sum(product.items()), powers))
+        return ""
 
+    def _sum_of_fractions(self, term: Term) -> str:
+        """A positive multiple of the term. Cleared of denominators, a < b and b < c would not be linear."""
+        parts = []
+        for ratio in summands(term, 1):
+            below = Ratio(Fraction(1), {p: k for p, k in ratio.powers.items() if k < 0})
+            for monomial, value in expand((p, k) for p, k in ratio.powers.items() if k > 0).items():
+                above = Ratio(Fraction(1), {of_atom(atom): k for atom, k in monomial})
+                parts.append((ratio.scale * value, tuple(multiply(above, below).powers.items())))
+        if len(parts) > _MAX_TERMS_TO_LINK:
+            raise TooLarge
+        common = lcm(*[scale.denominator for scale, _ in parts])
+        return _nest("+", [f"(* {_number(int(s * common))} {self._fraction(p)})" for s, p in parts], "0.0")
+
+    @_remembered
+    def _fraction(self, powers: Powers) -> str:
+        below = [p for p, k in powers if k < 0]
+        if not below:
+            return self._sum(expand(powers).items())
+        name = self._unknown(frozenset(powers), "Real")
+        self._state(f"(or {self._any_zero(below)} {self._has_sign_of(name, powers)})")
+        return name
+
+    @_remembered
     def _factor(self, polynomial: Polynomial) -> str:
-        if polynomial not in self._polynomials:
-            value = self._polynomials[polynomial] = self._sum(polynomial)
-            if all(atom.is_integer for atom in atoms_of(polynomial)):
-                # Its values are its constant plus multiples of `step`: none lies between 0 and the nearest ones.
-                step = gcd(*[coefficient for monomial, coefficient in polynomial if monomial])
-                above = dict(polynomial).get((), 0) % step
-                at_zero = "" if above else f" (= {value} 0.0)"
-                self.truths.append(
-                    f"(or (<= {value} {_number(above - step)}){at_zero} (>= {value} {_number(above or step)}))"
-                )
-        return self._polynomials[polynomial]
+        value = self._sum(polynomial)
+        if all(atom.is_integer for atom in atoms_of(polynomial)):
+            # Its values are its constant plus multiples of `step`, so they leave a gap around 0.
+            step = gcd(*[coefficient for monomial, coefficient in polynomial if monomial])
+            above = dict(polynomial).get((), 0) % step
+            gap = [f"(<= {value} {_number(above - step)})", f"(>= {value} {_number(above or step)})"]
+            self._state(_nest("or", gap if above else [*gap, f"(= {value} 0.0)"], ""))
+        return value
 
     def _sum(self, terms: Iterable[tuple[Monomial, int]]) -> str:
-        return _nest("+", [self._multiple(monomial, value) for monomial, value in terms], "0.0")
+        texts = [(self._monomial(monomial), value) for monomial, value in terms]
+        return _nest("+", [text if value == 1 else f"(* {_number(value)} {text})" for text, value in texts], "0.0")
 
-    def _multiple(self, monomial: Monomial, coefficient: int) -> str:
-        factors = [] if coefficient == 1 else [_number(coefficient)]
-        if self.method == "linear":
-            factors += [self._unknown(monomial)] if monomial else []
-        else:
-            factors += [self._unknown(((atom, 1),)) for atom, exponent in monomial for _ in range(exponent)]
-        return _nest("*", factors, "1.0")
-
-    def _unknown(self, monomial: Monomial) -> str:
-        if monomial not in self.reals:
-            self.reals[monomial] = f"x{len(self.reals)}"
-            self._sign({of_atom(atom): exponent for atom, exponent in monomial})
-        return self.reals[monomial]
-
-
-def leaf_text(premises: Sequence[Term], conclusion: Term, method: str) -> str:
-    """Assertions that contradict one another only if the premises imply the conclusion."""
-    script = Script(method)
-    asserted = [*map(script.formula, premises), f"(not {script.formula(conclusion)})"]
-    return script.preamble() + "".join(f"(assert {formula})\n" for formula in asserted)
+    @_remembered
+    def _monomial(self, monomial: Monomial) -> str:
+        factors = [self._unknown(atom, "Real") for atom, exponent in monomial for _ in range(exponent)]
+        value = _nest("*", factors, "1.0")
+        if len(factors) > 1 and self.method != "nonlinear":
+            value = self._unknown(monomial, "Real") if self.method == "linear" else value
+            self._state(self._has_sign_of(value, tuple((of_atom(atom), k) for atom, k in monomial)))
+        return value

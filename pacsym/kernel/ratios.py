@@ -80,11 +80,11 @@ def add(ratios: Sequence[Ratio]) -> Ratio:
     )
 
 
-def _summands(term: Term, sign: int) -> list[Ratio]:
+def summands(term: Term, sign: int) -> list[Ratio]:
     if term.op in ("+", "-"):
-        return _summands(term.args[0], sign) + _summands(term.args[1], sign if term.op == "+" else -sign)
+        return summands(term.args[0], sign) + summands(term.args[1], sign if term.op == "+" else -sign)
     if term.op == "neg":
-        return _summands(term.args[0], -sign)
+        return summands(term.args[0], -sign)
     ratio = ratio_of(term)
     return [Ratio(sign * ratio.scale, ratio.powers, ratio.guards)]
 
@@ -97,7 +97,7 @@ def ratio_of(term: Term) -> Ratio:
             case "num", _:
                 return Ratio(term.value, {})
             case "+" | "-" | "neg", _:
-                return add(_summands(term, 1))
+                return add(summands(term, 1))
             case "*", (left, right):
                 return multiply(ratio_of(left), ratio_of(right))
             case "/", (left, right):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pacsym.kernel.arithmetic import leaf_text
+from pacsym.kernel.arithmetic import Translator
 from pacsym.kernel.proof import Proof
 
 
@@ -10,7 +10,7 @@ def leaf_scripts(proof: Proof) -> list[str]:
     """One SMT-LIB 2 script a leaf. Each is unsatisfiable if the leaf is right."""
     return [
         f"(set-logic {'QF_LRA' if leaf.name == 'linear' else 'QF_NRA'})\n"
-        + leaf_text([premise.conclusion for premise in leaf.premises], leaf.conclusion, leaf.name)
+        + Translator(leaf.name).leaf([premise.conclusion for premise in leaf.premises], leaf.conclusion)
         + "(check-sat)\n"
         for leaf in proof.inferences()
         if leaf.rule == "arithmetic"

@@ -9,7 +9,7 @@ from typing import Any
 
 import z3
 
-from pacsym.kernel.arithmetic import leaf_text
+from pacsym.kernel.arithmetic import Translator
 from pacsym.terms.term import Term
 
 METHODS = {
@@ -19,6 +19,8 @@ METHODS = {
 }
 REPLAY_WORK = 50_000_000  # in z3's units; far above what a search may spend on one leaf
 _REMEMBERED_LEAVES = 5_000
+_REMEMBERED_TRANSLATIONS = 50_000
+_translators: dict[str, Translator] = {}
 _valid: OrderedDict[tuple[tuple[Term, ...], Term], None] = OrderedDict()
 
 
@@ -27,6 +29,18 @@ def _context() -> Any:
     context = z3.Context()
     z3.Z3_eval_smtlib2_string(context.ref(), "(set-option :produce-unsat-cores true)")
     return context
+
+
+def translator(method: str) -> Translator:
+    """Shared between leaves, which have most of their formulas in common."""
+    if method not in _translators or len(_translators[method].translations) > _REMEMBERED_TRANSLATIONS:
+        _translators[method] = Translator(method)
+    return _translators[method]
+
+
+def forget_names() -> None:
+    """So that what the solver is asked next does not depend on what came before."""
+    _translators.clear()
 
 
 def run(commands: str, work: int) -> str:
@@ -45,7 +59,7 @@ def run(commands: str, work: int) -> str:
 
 def decide(premises: Sequence[Term], conclusion: Term, method: str, work: int) -> str:
     """`unsat` if the premises imply the conclusion; else `sat` or `unknown`."""
-    answer = run(leaf_text(premises, conclusion, method) + METHODS[method], work).strip()
+    answer = run(translator(method).leaf(premises, conclusion) + METHODS[method], work).strip()
     if answer == "unsat":
         _valid[tuple(premises), conclusion] = None
         if len(_valid) > _REMEMBERED_LEAVES:

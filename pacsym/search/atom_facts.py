@@ -18,7 +18,7 @@ from pacsym.search.algebra import atoms, constant, nested_atoms, open_arguments
 from pacsym.search.scope import is_unsampled
 from pacsym.search.session import Stuck
 from pacsym.terms.logic import all_of, eq, le
-from pacsym.terms.term import BINDERS, ONE, ZERO, Term, app
+from pacsym.terms.term import BINDERS, CONNECTIVES, ONE, ZERO, Term, app
 
 if TYPE_CHECKING:
     from pacsym.search.scope import Scope
@@ -50,11 +50,11 @@ _ENCLOSURE_BITS = 40
 
 
 def about(scope: Scope, formulas: Sequence[Term], detail: int) -> list[Proof]:
-    present = list(dict.fromkeys(atom for formula in formulas for atom in nested_atoms(formula)))
+    present = list(dict.fromkeys(atom for formula in formulas for atom in _unknowns(formula)))
     facts = [fact for atom in present for fact in _of_atom(scope, atom, 0)]
     for _ in range(1 + detail):  # Instances of quantified facts bring atoms of their own.
         brought = dict.fromkeys(
-            a for fact in facts for a in nested_atoms(fact.conclusion) if a not in present
+            a for fact in facts for a in _unknowns(fact.conclusion) if a not in present
         )
         present += list(brought)[:_MAX_BROUGHT]
         facts += [fact for atom in list(brought)[:_MAX_BROUGHT] for fact in _of_atom(scope, atom, 0)]
@@ -70,13 +70,22 @@ def about(scope: Scope, formulas: Sequence[Term], detail: int) -> list[Proof]:
     return facts
 
 
+def _unknowns(formula: Term) -> tuple[Term, ...]:
+    """The atoms, and the members of families of events."""
+    if formula.op in CONNECTIVES:
+        return tuple(unknown for part in formula.args for unknown in _unknowns(part))
+    return (formula,) if formula.op == "call" else nested_atoms(formula)
+
+
 def _of_atom(scope: Scope, atom: Term, detail: int) -> list[Proof]:
     key = ("atom", atom, detail)
     if atom.op in BINDERS or atom.op == "E":
         scope = scope.home_of(atom)
+        if key not in scope.memo and scope.session.focus is not None and atom not in scope.session.focus:
+            return []
     if key not in scope.memo:
         facts = scope.memo[key] = []
-        if not atom.free and not detail:
+        if not atom.free and not detail and not atom.is_formula:
             facts += _enclosure(atom)
         if atom.op in _LEMMAS and (not facts or atom.op in ("sqrt", "floor")):
             *names, letters = _LEMMAS[atom.op]
@@ -201,6 +210,5 @@ def _pair_facts(scope: Scope, present: Sequence[Term]) -> Iterator[Proof]:
         pairs = [(a, b) for a, b in zip(one.args[kept:], other.args[kept:], strict=True) if a is not b]
         if not any(constant(a - b) for a, b in pairs):
             both = inferences.assume(all_of(eq(a, b) for a, b in pairs))
-            yield inferences.discharge(
-                both.conclusion, inferences.congruence(one, other, inferences.parts(both))
-            )
+            for old, new in ((one, other), (other, one))[: 1 + one.is_formula]:
+                yield inferences.discharge(both.conclusion, inferences.congruence(old, new, inferences.parts(both)))

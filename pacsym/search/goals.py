@@ -181,7 +181,7 @@ def _prove_inequality(scope: Scope, formula: Term, depth: int) -> Proof:
                 establish_sign(scope, polynomial_term(polynomial), depth - 1, strict)
         rest = _stripped(scope, term, strict)
     goal = Inequality(rest, strict, tidy(term))
-    proof = scope.proved.get(goal.formula) or leaves.thoroughly(scope, goal.formula, depth)
+    proof = scope.proved.get(goal.formula)
     if proof is None:
         try:
             proof = strategies.prove_inequality(scope, goal, depth)

@@ -139,7 +139,7 @@ def instances_at(scope: Scope, target: Term) -> Iterator[Proof]:
 
 def triggered_by(scope: Scope, atom: Term) -> Iterator[Proof]:
     for instance in instances_at(scope, atom):
-        if any(relations(rule_of_fact(instance.conclusion).conclusion)):
+        if atom.is_formula or any(relations(rule_of_fact(instance.conclusion).conclusion)):
             with suppress(Stuck, TooLarge):
                 yield normal_fact(scope, instance)
 

@@ -11,7 +11,7 @@ from pacsym.kernel.ratios import ratio_of
 from pacsym.search import atom_facts, signs
 from pacsym.search.algebra import atoms, gap, nested_atoms, relations
 from pacsym.search.session import Stuck
-from pacsym.terms.term import Term
+from pacsym.terms.term import RELATIONS, Term
 
 if TYPE_CHECKING:
     from pacsym.search.scope import Scope
@@ -91,6 +91,17 @@ def premises_for(scope: Scope, goal: Term, facts: Sequence[Proof], detail: int) 
     return [*facts, *atom_facts.about(scope, [goal, *[fact.conclusion for fact in facts]], detail)]
 
 
+def as_written(scope: Scope, goal: Term) -> Proof | None:
+    """With no atom looked into: normal forms can hide that a fact is just what is needed."""
+    ours = {atom for atom in atoms(goal) if atom.op != "var"}
+    if not ours:
+        return None
+    stated = [fact for formula, fact in scope.stated.items() if formula.op in RELATIONS]
+    if not ours <= {atom for fact in stated for atom in atoms(fact.conclusion)}:
+        return None
+    return solve(scope, goal, stated[-_MAX_FACTS:], 4)
+
+
 def quickly(scope: Scope, goal: Term) -> Proof | None:
     """For side conditions."""
     related = premises_for(scope, goal, related_facts(scope, goal), 0)
@@ -101,14 +112,14 @@ def quickly(scope: Scope, goal: Term) -> Proof | None:
     )
 
 
-def thoroughly(scope: Scope, goal: Term, depth: int) -> Proof | None:
+def thoroughly(scope: Scope, goal: Term, depth: int, linear_only: bool = False) -> Proof | None:
     """More facts about the atoms, and more work, the deeper the search may go."""
     near, related = near_facts(scope, goal), related_facts(scope, goal)
     work = (8, 8, 30, 30, 100, 300)[min(depth, 5)]
     rounds = [(related, 0, 0), (near, 0, work), (related, 1, 0), (related, 0, work)]
     if depth:
         rounds += [(near, 1, work), (related, 1, work)]
-    for facts, detail, allowed in rounds:
+    for facts, detail, allowed in rounds[:1] if linear_only else rounds:
         if proof := solve(scope, goal, premises_for(scope, goal, facts, detail), allowed):
             return proof
     return None

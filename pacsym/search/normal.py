@@ -33,6 +33,10 @@ def normal(scope: Scope, term: Term) -> tuple[Term, tuple[Proof, ...]]:
             results = [normal(scope, arg) for arg in term.args]
             equations = tuple(dict.fromkeys(equation for _, used in results for equation in used))
             result = term.with_args(tuple(new for new, _ in results)), equations
+        elif term.op == "call" and term.is_formula:
+            changes = {arg: equation for arg in term.args[1:] if (equation := canonical(scope, arg))}
+            arguments = [right_side(changes[arg]) if arg in changes else arg for arg in term.args]
+            result = term.with_args(tuple(arguments)), tuple(changes.values())
         else:
             scope.memo["normal", term] = term, ()  # A law that leads back here must not loop.
             equation = None if term.is_formula else _normal_atom(scope, term)

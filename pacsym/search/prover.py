@@ -7,15 +7,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import product
 
-from pacsym.kernel import Proof
+from pacsym.kernel import Proof, solver
 from pacsym.kernel.polynomials import TooLarge
 from pacsym.kernel.statements import defined_and_true, hypotheses, means_exist, obligation
-from pacsym.search import inferences
+from pacsym.search import inferences, leaves
 from pacsym.search.goals import by_cases, by_introduction, first, prove
 from pacsym.search.scope import Scope, negation
 from pacsym.search.session import OutOfWork, Session, Stuck
-from pacsym.search.strategies.induction import by_induction_on
-from pacsym.search.strategies.lemmas import with_hinted_lemmas, with_user_lemmas
+from pacsym.search.strategies.induction import by_induction_on, starts
+from pacsym.search.strategies.lemmas import with_hinted_lemmas, with_matching_lemmas
 from pacsym.search.trimming import trim
 from pacsym.terms.claim import Cases, Claim, Hint, Induction, UseLemma
 from pacsym.terms.core import core
@@ -41,6 +41,7 @@ def find_proof(
     effort: float = 1.0,
 ) -> Attempt:
     """The same arguments always give the same certificate. It proves nothing until the kernel accepts it."""
+    solver.forget_names()
     search = _Search(claim, Session(lemmas, WORK * effort, (core(claim.goal),)), known, hints)
     try:
         return Attempt(trim(search.run(), search.session.untrimmed))
@@ -63,7 +64,8 @@ class _Search:
         steps = [part for step in known for part in (*defined_and_true(step), *means_exist(step))]
         scope = self.empty.knowing(map(inferences.assume, dict.fromkeys([*given, *steps])), mark="root")
         written = [surely(part) for assumption in assumptions for part in conjuncts(core(assumption))]
-        scope.assumed = tuple(map(inferences.assume, written))
+        written += [part for formula in (*assumptions, self.claim.goal) for part in means_exist(formula)]
+        scope.assumed = tuple(map(inferences.assume, dict.fromkeys(written)))
         return scope
 
     def run(self) -> Proof:
@@ -122,11 +124,10 @@ class _Search:
 
         match methods[0]:
             case Induction(variable) if variable in goal.free:
-                with suppress(Stuck):
-                    return prove(
-                        scope, goal, 0
-                    )  # An earlier hint may have left a case that needs no induction.
-                return by_induction_on(scope, goal, variable, depth, then, hinted=True)
+                # An earlier hint may have left a case with no lower bound, which needs no induction.
+                if any(starts(scope, variable)):
+                    return by_induction_on(scope, goal, variable, depth, then, hinted=True)
+                return then(scope, goal, depth)
             case Cases(condition) if not (goal.op == "surely" and condition.is_random):
                 condition = substitute(core(condition), scope.aliases[0])
                 if condition.free <= set(scope.variables):
@@ -141,10 +142,11 @@ class _Search:
         hinted = with_hinted_lemmas(scope, goal, self.lemma_hints, depth)
         if known := hinted.stated.get(alpha_normal(goal)):
             return known
-        proof = by_introduction(hinted, goal, depth, self.with_lemmas) or first(
+        as_written = None if depth > 1 or goal.op not in RELATIONS else leaves.as_written(hinted, goal)
+        proof = as_written or by_introduction(hinted, goal, depth, self.with_lemmas) or first(
             [
                 lambda: prove(hinted, goal, depth),
-                lambda: prove(with_user_lemmas(hinted, goal, depth), goal, depth),
+                lambda: prove(with_matching_lemmas(hinted, goal, depth), goal, depth),
             ]
         )
         scope.proved[goal] = proof

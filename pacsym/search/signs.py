@@ -84,6 +84,16 @@ def of_polynomial(scope: Scope, polynomial: Polynomial) -> Sign:
     return scope.signs.get(polynomial, UNKNOWN)
 
 
+def _not_zero(scope: Scope, polynomial: Polynomial) -> Sign:
+    """For a divisor, whose sign may vary."""
+    if 0 in of_polynomial(scope, polynomial).values and ("not zero", polynomial) not in scope.memo:
+        scope.memo["not zero", polynomial] = True
+        wanted = ne(polynomial_term(polynomial), 0)
+        if scope.plausible(wanted) and (proof := leaves.quickly(scope, wanted)):
+            record(scope, proof)
+    return scope.signs.get(polynomial, UNKNOWN)
+
+
 def _times(values: frozenset[int], factor: frozenset[int], exponent: int) -> frozenset[int]:
     return frozenset(a * b ** abs(exponent) for a in values for b in factor)
 
@@ -116,7 +126,7 @@ def _from_monomials(scope: Scope, polynomial: Polynomial) -> None:
 
 def _from_facts(scope: Scope, polynomial: Polynomial) -> None:
     term = polynomial_term(polynomial)
-    for wanted in (lt(0, term), lt(term, 0), le(0, term), le(term, 0), ne(term, 0)):
+    for wanted in (lt(0, term), lt(term, 0), le(0, term), le(term, 0)):
         values = ALLOWED[wanted.op] if wanted.args[1] is term else frozenset(-v for v in ALLOWED[wanted.op])
         known = scope.signs.get(polynomial, UNKNOWN).values
         if known <= values or not known & values:
@@ -130,9 +140,9 @@ def _from_facts(scope: Scope, polynomial: Polynomial) -> None:
 def of_term(scope: Scope, term: Term) -> Sign:
     """From the signs of the factors. Nothing is known of a term that may divide by zero."""
     ratio = ratio_of(term)
-    known = {p: of_polynomial(scope, p) for p in (*ratio.guards, *ratio.powers)}
-    if any(0 in known[p].values for p in ratio.guards):
+    if any(0 in _not_zero(scope, p).values for p in ratio.guards):
         return UNKNOWN
+    known = {p: of_polynomial(scope, p) for p in (*ratio.guards, *ratio.powers)}
     values = frozenset({(ratio.scale > 0) - (ratio.scale < 0)})
     for p, k in ratio.powers.items():
         values = _times(values, known[p].values, k)
@@ -173,7 +183,7 @@ def nonzero_guards(scope: Scope, *formulas: Term, required: bool = True) -> list
     for polynomial in dict.fromkeys(p for formula in formulas for p in guards(formula)):
         sign = scope.signs.get(polynomial, UNKNOWN)
         if 0 in sign.values:
-            sign = of_polynomial(scope, polynomial)
+            sign = _not_zero(scope, polynomial)
         if 0 in sign.values and required:
             raise Stuck
         found += sign.proofs

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 
 from pacsym.kernel import Proof, solver
-from pacsym.kernel.arithmetic import Script
 from pacsym.search.leaves import SOLVER_UNITS
 
 _WORK = 60 * SOLVER_UNITS
@@ -14,10 +13,8 @@ _WORK = 60 * SOLVER_UNITS
 def _needed(leaf: Proof) -> tuple[Proof, ...]:
     if len(leaf.premises) < 2 or leaf.name != "linear":
         return leaf.premises
-    script = Script(leaf.name)
-    named = [f"(assert (! {script.formula(p.conclusion)} :named p{n}))" for n, p in enumerate(leaf.premises)]
-    denial = f"(assert (not {script.formula(leaf.conclusion)}))"
-    answer = solver.run(f"{script.preamble()}{''.join(named)}{denial}(check-sat)(get-unsat-core)", _WORK)
+    text = solver.translator("linear").leaf([p.conclusion for p in leaf.premises], leaf.conclusion, named=True)
+    answer = solver.run(f"{text}(check-sat)(get-unsat-core)", _WORK)
     if not answer.startswith("unsat"):
         return leaf.premises
     core = tuple(leaf.premises[n] for n in sorted(map(int, re.findall(r"p(\d+)", answer))))

@@ -31,6 +31,8 @@ def rewrite_factorial(scope: Scope, atom: Term) -> Proof | None:
 
 def rewrite_binomial(scope: Scope, atom: Term) -> Proof | None:
     n, k = atom.args
+    if "summand" in scope.used:
+        return None  # Lemmas on sums of binomial coefficients must still recognise them.
     size = constant(k)
     if size is not None and 0 < size <= MAX_OFFSET:
         with suppress(Stuck):

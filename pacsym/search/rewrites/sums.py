@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import atoms_of
 from pacsym.kernel.ratios import ratio_of
@@ -10,6 +12,7 @@ from pacsym.search.algebra import constant, expanded, offset, powers_term, summa
 from pacsym.search.inferences import right_side
 from pacsym.search.normal import canonical, equation_for, opened, use
 from pacsym.search.scope import Scope
+from pacsym.search.session import Stuck
 from pacsym.terms.logic import in_range, le, lt
 from pacsym.terms.substitution import alpha_normal, function
 from pacsym.terms.term import ONE, Term
@@ -40,7 +43,7 @@ def _canonical_body(scope: Scope, atom: Term) -> Proof | None:
     _, _, low, high = atom.args
     i, (body,) = opened(scope, [atom])
     inside = in_range(i, low, high)
-    equation = canonical(scope.assuming(inside), body)
+    equation = canonical(scope.assuming(inside, mark="summand"), body)
     if equation is None or alpha_normal(right_side(equation)) is alpha_normal(body):
         return None
     termwise = inferences.generalize(i, inferences.discharge(inside, equation))
@@ -89,7 +92,8 @@ def rewrite_sum(scope: Scope, atom: Term) -> Proof | None:
 def rewrite_product(scope: Scope, atom: Term) -> Proof | None:
     index, body, low, high = atom.args
     if index not in body.free and signs.holds(scope, le(low - 1, high)):
-        return equation_for(scope, atom, use(scope, "prod_const", c=body, a=low, b=high))
+        with suppress(Stuck):
+            return equation_for(scope, atom, use(scope, "prod_const", c=body, a=low, b=high))
     return _ends(scope, atom) or _canonical_body(scope, atom)
 
 

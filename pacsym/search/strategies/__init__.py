@@ -6,8 +6,10 @@ from collections.abc import Callable
 from functools import partial
 
 from pacsym.kernel import Proof
+from pacsym.search import leaves
 from pacsym.search.goals import Inequality, Prover, first
 from pacsym.search.scope import Scope
+from pacsym.search.session import Stuck
 from pacsym.search.strategies import (
     bisection,
     bounding,
@@ -52,7 +54,6 @@ _FOR_FORMULAS: tuple[Prover, ...] = (
     induction.by_induction,
 )
 _FOR_INEQUALITIES: tuple[Callable[[Scope, Inequality, int], Proof], ...] = (
-    logarithms.by_logarithms,
     logarithms.by_exponentials,
     expectation.by_pointwise,
     sums.by_terms,
@@ -76,10 +77,24 @@ def prove_formula(scope: Scope, formula: Term, depth: int) -> Proof:
     return first(attempts)
 
 
+def _by_leaves(scope: Scope, formula: Term, depth: int, linear_only: bool) -> Proof:
+    proof = leaves.thoroughly(scope, formula, depth, linear_only)
+    if proof is None:
+        raise Stuck
+    return proof
+
+
 def prove_inequality(scope: Scope, goal: Inequality, depth: int) -> Proof:
-    attempts = [partial(strategy, scope, goal.formula, depth) for strategy in _FREE]
+    attempts = [
+        partial(_by_leaves, scope, goal.formula, 0, True),
+        partial(logarithms.by_logarithms_of_products, scope, goal, depth),
+        partial(_by_leaves, scope, goal.formula, min(depth, 1), False),
+    ]
+    attempts += [partial(strategy, scope, goal.formula, depth) for strategy in _FREE]
     attempts.append(partial(bisection.by_bisection, scope, goal))
     if depth:
+        attempts.append(partial(logarithms.by_logarithms, scope, goal, depth - 1))
         attempts += [partial(strategy, scope, goal, depth - 1) for strategy in _FOR_INEQUALITIES]
         attempts += [partial(strategy, scope, goal.formula, depth - 1) for strategy in _FOR_FORMULAS]
+        attempts.append(partial(_by_leaves, scope, goal.formula, depth, False))
     return first(attempts)

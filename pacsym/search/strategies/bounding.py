@@ -8,14 +8,16 @@ from functools import partial
 
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
+from pacsym.kernel.ratios import ratio_of
 from pacsym.search import atom_facts, leaves
-from pacsym.search.algebra import atoms, nested_atoms, occurs, replace, tidy
+from pacsym.search.algebra import atoms, nested_atoms, occurs, polynomial_term, replace, tidy
 from pacsym.search.goals import Inequality, by_comparison, first, prove
+from pacsym.search.normal import normal_fact
 from pacsym.search.ranges import thresholds
 from pacsym.search.scope import Scope
 from pacsym.search.session import Stuck
 from pacsym.terms.logic import le, lt
-from pacsym.terms.term import Term
+from pacsym.terms.term import RELATIONS, Term
 
 _MAX_REPLACEMENTS = 5
 _SHARPER = {"exp": "exp_bounds", "log": "log_bounds"}
@@ -27,17 +29,37 @@ def _sources(scope: Scope, goal: Inequality, atom: Term) -> Iterator[tuple[Term,
     formulas = [goal.formula, *[fact.conclusion for fact in related]]
     facts = [*related, *(atom_facts.about(scope, formulas, 1) if atom.op != "var" else [])]
     if atom.op in _SHARPER:
-        with suppress(Stuck):
-            facts.append(scope.session.lemma(_SHARPER[atom.op], x=atom.args[0]))
+        for argument in _arguments(scope, goal, atom):
+            with suppress(Stuck):
+                facts.append(normal_fact(scope, scope.session.lemma(_SHARPER[atom.op], x=argument)))
     for fact in facts:
         if atom in atoms(fact.conclusion):
             yield from ((value, fact) for value in thresholds([fact.conclusion], atom))
-    if atom.op != "var":
+    if atom.op not in ("var", "Pr", "E", "call"):
         yield from ((other, None) for other in atoms(goal.term) if other.op == atom.op and other is not atom)
+
+
+def _arguments(scope: Scope, goal: Inequality, atom: Term) -> list[Term]:
+    """The atom's own argument, and those of the larger exponentials or logarithms that it is a part of."""
+    points = atom_facts.graph_points(scope, nested_atoms(goal.term))
+    found = [t if atom.op == "exp" else y for t, y in points if atom in atoms(y if atom.op == "exp" else t)]
+    if atom.op == "log":
+        found += [atom.args[0] / other.args[0] for other in atoms(goal.term) if other.op == "log" and other is not atom and other.free]
+    return list(dict.fromkeys([atom.args[0], *found]))[:4]
 
 
 def _cost(term: Term) -> tuple[int, int]:
     return sum(1 if atom.op == "var" else 3 for atom in nested_atoms(term) if atom.free), term.size
+
+
+def _is_progress(before: Term, after: Term, value: Term, source: Proof | None) -> bool:
+    """A stated bound is always worth a try; one from a lemma must leave fewer atoms, and divide by none."""
+    if source is not None and source.conclusion.op in RELATIONS:
+        return True
+    divisors = [polynomial_term(p) for p, k in ratio_of(value).powers.items() if k < 0 and len(p) > 1]
+    if any(inner.op in ("exp", "log") and inner.free for divisor in divisors for inner in atoms(divisor)):
+        return False
+    return bool(after.free or len(atoms(before)) == 1) and _cost(after)[0] < _cost(before)[0]
 
 
 def _replacements(scope: Scope, goal: Inequality) -> list[tuple[Term, Term, Proof | None, Term]]:
@@ -53,11 +75,13 @@ def _replacements(scope: Scope, goal: Inequality) -> list[tuple[Term, Term, Proo
         for value, source in _sources(scope, goal, atom):
             scope.session.spend(0.2)
             weaker = replace(goal.term, atom, value)
-            if scope.contradicts(le(0, weaker)) or scope.contradicts(le(weaker, goal.term)):
+            if tidy(weaker) is goal.term or scope.contradicts(le(0, weaker)) or scope.contradicts(le(weaker, goal.term)):
                 continue
+            if not value.free and atom.op in ("Pr", "E", "indicator") and len(present) > 1:
+                continue  # A leaf knows as much.
             sides = [side for side in (le(value, atom), le(atom, value)) if not scope.contradicts(side)]
             with suppress(TooLarge):
-                if sides:
+                if sides and _is_progress(goal.term, tidy(weaker), value, source):
                     found.setdefault(tidy(weaker), (atom, sides[0], source, weaker))
     return [found[term] for term in sorted(found, key=_cost)[:_MAX_REPLACEMENTS]]
 

@@ -8,7 +8,7 @@ from pacsym.search.algebra import atoms, combination
 from pacsym.search.goals import Inequality, apply_lemma, prove
 from pacsym.search.scope import Scope
 from pacsym.search.session import Stuck
-from pacsym.terms.logic import le
+from pacsym.terms.logic import eq, le
 from pacsym.terms.term import ZERO, app
 
 
@@ -31,8 +31,10 @@ def by_pointwise(scope: Scope, goal: Inequality, depth: int) -> Proof:
     for atom, body, before in zip(means, bodies, sums, strict=False):
         values = {"c": weights[atom], "X": body, "Y": before}
         has_more = apply_lemma(steady, "mean_of_combination", 0, has_mean, **values)
-        facts.append(apply_lemma(steady, "expectation_linear", 0, has_mean, has_more, **values))
-        facts += [apply_lemma(steady, "pr_def", 0, A=atom.args[0])] if atom.op == "Pr" else []
+        linear = apply_lemma(steady, "expectation_linear", 0, has_mean, has_more, **values)
+        wanted = eq(linear.conclusion.args[0], weights[atom] * atom + app("E", before))
+        meaning = [apply_lemma(steady, "pr_def", 0, A=atom.args[0])] if atom.op == "Pr" else []
+        facts.append(inferences.transport(linear, wanted, meaning))
         has_mean = has_more
     facts.append(apply_lemma(steady, "mean_nonneg", 0, has_mean, everywhere, X=sums[-1]))
     return leaves.conclude(scope, goal.formula, *facts, work=0)

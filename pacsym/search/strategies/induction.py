@@ -21,7 +21,7 @@ from pacsym.terms.term import TRUE, Term, app, free_variables
 _RECURSIVE = frozenset({"sum", "prod", "iterate", "factorial", "binomial", "^"})
 
 
-def _starts(scope: Scope, k: Term) -> Iterator[Proof]:
+def starts(scope: Scope, k: Term) -> Iterator[Proof]:
     """Proofs of `start <= k`, for the largest starts first."""
     symbolic = [
         whole(value + shift) for value in stated_thresholds(scope, k) if value.free for shift in (1, 0)
@@ -49,10 +49,9 @@ def by_induction_on(
     others = [v for v in free_variables(formula) if v is not k and not v.parameters and not v.is_random]
     families = [[], [v for v in others if v.is_integer], others] if hinted else [[]]
     varying = [family for n, family in enumerate(families) if family not in families[:n]]
-    starts = list(_starts(scope, k))[:2] if k.is_integer else []
+    bounds = list(starts(scope, k))[:2] if k.is_integer else []
     return first(
-        partial(_induct, scope, formula, start, family, depth, then) for family in varying for start in starts
-    )
+        partial(_induct, scope, formula, start, family, depth, then) for family in varying for start in bounds)
 
 
 def _induct(

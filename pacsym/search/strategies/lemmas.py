@@ -14,28 +14,26 @@ from pacsym.search.scope import Scope
 from pacsym.search.session import Stuck
 from pacsym.terms.claim import LIBRARY_PREFIX, UseLemma
 from pacsym.terms.logic import all_of, le
-from pacsym.terms.term import TRUE, Term
+from pacsym.terms.term import TRUE, Term, subterms
 
 # The library theorems that a matching atom calls up unasked. Other ones serve a strategy, or need a hint.
 AUTOMATIC = {
     "factorial": (
         "pow_div_factorial_le_exp",
-        "pow_div_factorial_le_cosh",
-        "factorial_le_pow",
-        "stirling_lower",
+        "factorial_le_pow", "stirling_lower", "stirling_upper",
     ),
     "binomial": (
         "pascal",
         "binomial_symm",
         "binomial_le_two_pow",
         "binomial_le_pow_div_factorial",
-        "pow_le_binomial",
+        
         "binomial_le_middle",
     ),
-    "sum": ("binomial_sum", "binomial_sum_le_exp_pow", "cauchy_schwarz"),
+    "sum": ("binomial_theorem", "binomial_sum", "binomial_sum_one", "binomial_sum_le_exp_pow", "cauchy_schwarz"),
     "erf": ("erfc_le",),
     "Pr": ("markov", "reverse_markov", "union_bound", "independent_events", "chebyshev", "pr_def"),
-    "E": ("sq_mean_le", "abs_mean_le", "exp_mean_le", "mean_log_le", "mean_sqrt_le", "independent_product"),
+    "E": ("sq_mean_le", "abs_mean_le", "exp_mean_le",  "independent_product"),
 }
 _MAX_USER_LEMMAS = 60
 
@@ -69,11 +67,17 @@ def with_hinted_lemmas(scope: Scope, goal: Term, hints: Sequence[UseLemma], dept
     return scope
 
 
-def with_user_lemmas(scope: Scope, goal: Term, depth: int) -> Scope:
-    keys = [key for key in scope.session.lemmas if not key.startswith(LIBRARY_PREFIX)][-_MAX_USER_LEMMAS:]
-    return scope.knowing(
-        [fact for key in keys for fact in _conclusions(scope, key, _instances(scope, key, goal), depth)]
-    )
+def _matching(scope: Scope, goal: Term, depth: int) -> list[Proof]:
+    """What the user's lemmas and the automatic ones conclude about the parts of the goal."""
+    lemmas = scope.session.lemmas
+    operators = dict.fromkeys(part.op for part in subterms(goal, under_binders=False))
+    keys = [LIBRARY_PREFIX + name for op in operators for name in AUTOMATIC.get(op, ())]
+    keys += [key for key in lemmas if not key.startswith(LIBRARY_PREFIX)][-_MAX_USER_LEMMAS:]
+    return [fact for key in keys if key in lemmas for fact in _conclusions(scope, key, _instances(scope, key, goal), depth)]
+
+
+def with_matching_lemmas(scope: Scope, goal: Term, depth: int) -> Scope:
+    return scope.knowing(_matching(scope, goal, min(depth, 2)))
 
 
 def by_library(scope: Scope, formula: Term, depth: int) -> Proof:
@@ -87,17 +91,7 @@ def by_library(scope: Scope, formula: Term, depth: int) -> Proof:
         for a in nested_atoms(fact.conclusion)
         if a.op in ("Pr", "E")
     ]
-    keys = [
-        LIBRARY_PREFIX + name for op in dict.fromkeys(a.op for a in present) for name in AUTOMATIC.get(op, ())
-    ]
-    keys += [key for key in scope.session.lemmas if not key.startswith(LIBRARY_PREFIX)][-_MAX_USER_LEMMAS:]
-    target = all_of([formula, *[le(0, atom) for atom in present]])
-    found = [
-        fact
-        for key in keys
-        if key in scope.session.lemmas
-        for fact in _conclusions(scope, key, _instances(scope, key, target), min(depth, 1))
-    ]
+    found = _matching(scope, all_of([formula, *[le(0, atom) for atom in present]]), min(depth, 1))
     if not found:
         raise Stuck
     return prove(scope.knowing(found, mark="library"), formula, depth)

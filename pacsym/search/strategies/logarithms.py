@@ -9,6 +9,8 @@ from functools import partial
 from math import gcd, lcm
 
 from pacsym.kernel import Proof
+from pacsym.kernel.polynomials import Polynomial, atoms_of
+from pacsym.kernel.ratios import ratio_of
 from pacsym.search import goals, inferences, leaves, signs
 from pacsym.search.algebra import atoms, by_degree, combination, constant, gap, product, raised, tidy
 from pacsym.search.normal import normal_fact, use
@@ -69,13 +71,25 @@ def _with_sides(
     if not signs.holds(scope, side):
         if ("case", side) in scope.used:
             raise Stuck
-        return goals.by_cases(scope, goal.formula, side, depth + 1, mark=("case", side))
+        return goals.by_cases(scope, goal.formula, side, depth, mark=("case", side))
     images = [app("log", term) if strict_signs else term**2 for term in (small, large)]
     easier = goals.prove(scope, app(goal.formula.op, *images), depth)
     sided = signs.by_algebra(
         scope, app(goal.formula.op, small, large), use(scope, lemma, x=small, y=large), easier
     )
     return goals.rescaled(scope, goal, sided)
+
+
+def by_logarithms_of_products(scope: Scope, goal: goals.Inequality, depth: int) -> Proof:
+    """If each side is a product of positive factors, nothing is lost, so it uses up no depth."""
+    for one, other in _two_sides(goal.term, "exp"):
+        if all(len(p) == 1 or not _has_exp(p) for side in (one, other) for p in ratio_of(side).powers):
+            return _with_sides(scope, goal, (one, other), "log_order", depth)
+    raise Stuck
+
+
+def _has_exp(polynomial: Polynomial) -> bool:
+    return any(atom.op == "exp" and atom.free for atom in atoms_of(polynomial))
 
 
 def by_logarithms(scope: Scope, goal: goals.Inequality, depth: int) -> Proof:

@@ -53,7 +53,7 @@ def _known(scope: Scope, body: Term) -> list[Term]:
 
 
 def _reasons(scope: Scope, body: Term, depth: int) -> Iterator[tuple[str, int, dict[str, Term]]]:
-    if any(instances.instances_at(scope, app("has_mean", body))) and depth == 0:
+    if body.op == "call" and any(instances.instances_at(scope, app("has_mean", body))):
         return  # A quantified fact says it; the caller will find that.
     if body.op in ("+", "-"):
         yield (
@@ -71,6 +71,8 @@ def _reasons(scope: Scope, body: Term, depth: int) -> Iterator[tuple[str, int, d
         yield "mean_of_sum", 0, {"X": summand(atom), "a": atom.args[2], "b": atom.args[3]}
     if body.op in ("abs", "min", "max"):
         yield f"mean_of_{body.op}", 0, dict(zip("XY", body.args, strict=False))
+    if body.op in ("+", "-", "sum") and not depth:
+        return
     known = _known(scope, body)
     for other in known:  # The body may be one of its terms.
         for piece in summands(simplified(scope, other)):

@@ -6,33 +6,46 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from pacsym.kernel import Proof
-from pacsym.search import inferences, instances
+from pacsym.search import inferences, instances, signs
+from pacsym.search.algebra import nested_atoms
 from pacsym.search.goals import apply_lemma
-from pacsym.search.normal import normal_fact
+from pacsym.search.normal import normal, normal_fact, opened
 from pacsym.search.rewrites.sums import summand
 from pacsym.search.scope import Scope
 from pacsym.search.session import Stuck
-from pacsym.terms.term import Term
+from pacsym.terms.logic import in_range, le, lt
+from pacsym.terms.term import INFINITY, Term, app
 
-_LEMMAS = {
-    "sum": ("sum_pos", "first_le_sum", "sum_nonneg"),
-    "prod": ("prod_pos", "prod_nonneg"),
-    "integral": ("integral_nonneg",),
-    "series": ("series_nonneg",),
-}
 
 
 def facts_about(scope: Scope, atom: Term) -> Iterator[Proof]:
-    if atom.op == "E":
+    if atom.op == "E" and _sign_inside(scope.steady, atom.args[0]).weak > 0:
         yield apply_lemma(scope, "mean_nonneg", 0, X=atom.args[0])
-    if atom.op not in ("argmin", *_LEMMAS):
+    if atom.op not in ("argmin", "sum", "prod", "integral", "series"):
         return
     values = {"f": summand(atom), **dict(zip("ab", atom.args[2:], strict=False))}
     if atom.op == "argmin":
         yield from _best_index(scope, apply_lemma(scope, "argmin_def", 0, **values))
-    for name in _LEMMAS.get(atom.op, ()):
+        return
+    x, (body,) = opened(scope, [atom])
+    low, high = (*atom.args[2:], INFINITY)[:2]
+    inside = app("and", lt(low, x), lt(x, high)) if atom.op == "integral" else in_range(x, low, high)
+    sign = _sign_inside(scope.assuming(inside), body)
+    nonempty = signs.holds(scope, le(low, high)) if atom.op == "sum" and sign.weak > 0 else False
+    wanted = {f"{atom.op}_nonneg": sign.weak > 0, "first_le_sum": nonempty, f"{atom.op}_pos": sign.strict > 0 and (nonempty or atom.op == "prod")}
+    for name in (name for name, useful in wanted.items() if useful):
         with suppress(Stuck):
             yield normal_fact(scope, inferences.parts(apply_lemma(scope, name, 0, **values))[-1])
+
+
+def _sign_inside(scope: Scope, body: Term) -> signs.Sign:
+    """Only the atoms of the body are looked into meanwhile, or each sum would open all the others."""
+    body = normal(scope, body)[0]
+    outer, scope.session.focus = scope.session.focus, frozenset(nested_atoms(body))
+    try:
+        return signs.of_term(scope, body)
+    finally:
+        scope.session.focus = outer
 
 
 def _best_index(scope: Scope, definition: Proof) -> Iterator[Proof]:
