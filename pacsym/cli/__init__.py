@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 import typer
 
-from pacsym.cli import axioms, check, convert, options, prove, radon, replay, rests_on, simulate, vc
+from pacsym.cli import axioms, check, convert, least, options, prove, radon, replay, rests_on, simulate, vc
 from pacsym.errors import InputError, InternalError
 
 app = typer.Typer(
@@ -30,6 +30,8 @@ app.command("rests-on")(rests_on.rests_on)
 app.command()(axioms.axioms)
 app.command()(replay.replay)
 app.command()(convert.convert)
+app.command(context_settings=options.TAKES_A_FORMULA)(least.least)
+app.command(context_settings=options.TAKES_A_FORMULA)(least.greatest)
 app.command()(vc.vc)
 app.command()(radon.radon)
 app.command()(simulate.simulate)

@@ -1,0 +1,1 @@
+"""Thresholds, best constants and closed forms. Each verdict comes from the kernel."""

@@ -1,0 +1,112 @@
+"""Exact values of closed terms, and decimals that are rounded in a stated direction."""
+
+from __future__ import annotations
+
+import math
+from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_DOWN, ROUND_FLOOR, Context, Decimal
+from fractions import Fraction
+
+from pacsym.numeric.exact import enclose
+from pacsym.terms.printer import to_text
+from pacsym.terms.term import Term, num
+
+_LONGEST_FOLDED = 10**1000
+_LONGEST_PLAIN = 21  # digits before or zeros after the point; more are written as an exponent
+
+
+def exact_value(term: Term) -> Fraction | None:
+    """The value of a closed term, if it is known to be rational."""
+    ends = None if term.free else enclose(term)
+    return ends[0] if ends and ends[0] == ends[1] else None
+
+
+def integer_value(term: Term) -> int | None:
+    value = exact_value(term)
+    return int(value) if value is not None and value.denominator == 1 else None
+
+
+def as_number(term: Term) -> Term:
+    """A `num` if the term is rational and of modest length, or else the term itself."""
+    value = exact_value(term)
+    return (
+        term
+        if value is None or max(abs(value.numerator), value.denominator) > _LONGEST_FOLDED
+        else num(value)
+    )
+
+
+def estimate(term: Term, bits: int = 128) -> Fraction | None:
+    """A rational close to the value of a closed term."""
+    ends = enclose(term, bits=bits)
+    return ends and (ends[0] + ends[1]) / 2
+
+
+def rounded(value: Fraction, digits: int, upward: bool) -> Fraction:
+    """To this many significant digits."""
+    return Fraction(_decimal(value, digits, ROUND_CEILING if upward else ROUND_FLOOR))
+
+
+def exact_text(value: Fraction) -> str:
+    """As in "1.256228" or "1/3": both `Fraction` and the language read it back exactly."""
+    digits = value.numerator.bit_length() + 3 * value.denominator.bit_length()
+    decimal = _decimal(value, digits + 1, ROUND_DOWN)
+    return f"{decimal:f}" if Fraction(decimal) == value else str(value)
+
+
+def digits_text(term: Term, digits: int = 6) -> str | None:
+    """A closed term's exact value if that is short, or else its first digits and "...". None if unknown."""
+    ends = None
+    for bits in (128 + 4 * digits, 4_096):
+        if (ends := enclose(term, bits=bits)) is None:
+            return None
+        low, high = ends
+        if low == high and (len(short := _short(low)) <= digits + 2 or _is_plain_integer(low)):
+            return short
+        # An integer part is never cut short.
+        kept = max(digits, len(str(math.floor(abs(low)))) + 1) if abs(low) < 10**_LONGEST_PLAIN else digits
+        cut = _decimal(low, kept, ROUND_DOWN)
+        if cut == _decimal(high, kept, ROUND_DOWN):
+            return _written(cut, "" if low == high == Fraction(cut) else "...")
+    # It is too near a round number for its digits to be known.
+    return ends and "~" + _written(
+        Context(prec=digits).plus(_decimal(max(ends, key=abs), 60, ROUND_DOWN)), ""
+    )
+
+
+def safe_text(term: Term, digits: int, upward: bool) -> str | None:
+    """A decimal on the given side of a closed term's value. It keeps the whole integer part."""
+    if (ends := enclose(term, bits=128 + 4 * digits)) is None:
+        return None
+    value = ends[upward]
+    if abs(value) < 10**_LONGEST_PLAIN:
+        digits = max(digits, len(str(math.floor(abs(value)))) + 1)
+    return _written(_decimal(value, digits, ROUND_CEILING if upward else ROUND_FLOOR), "")
+
+
+def setting_text(value: Term) -> str:
+    return _short(value.value) if value.op == "num" else to_text(value)
+
+
+def _is_plain_integer(value: Fraction) -> bool:
+    return value.denominator == 1 and abs(value) < 10**_LONGEST_PLAIN
+
+
+def _short(value: Fraction) -> str:
+    if max(abs(value.numerator), value.denominator) > _LONGEST_FOLDED:
+        return _written(_decimal(value, 1_000, ROUND_DOWN), "...")
+    text = exact_text(value)
+    return text if "/" in text else _written(Decimal(text), "")
+
+
+def _decimal(value: Fraction, digits: int, rounding: str) -> Decimal:
+    context = Context(prec=digits, rounding=rounding, Emin=MIN_EMIN, Emax=MAX_EMAX)
+    return context.divide(Decimal(value.numerator), Decimal(value.denominator))
+
+
+def _written(decimal: Decimal, mark: str) -> str:
+    if not decimal or -6 <= decimal.adjusted() < _LONGEST_PLAIN:
+        return f"{decimal:f}{mark}"
+    mantissa, exponent = f"{decimal:e}".split("e")
+    if not mark and "." in mantissa:
+        mantissa = mantissa.rstrip("0").rstrip(".")
+    return f"{mantissa}{mark}e{int(exponent)}"

@@ -1,0 +1,65 @@
+"""What the commands that ask for a number or a formula share."""
+
+from __future__ import annotations
+
+import json
+import re
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Annotated, Any, NoReturn
+
+import typer
+
+from pacsym.cli import options
+from pacsym.errors import InputError
+
+if TYPE_CHECKING:
+    from pacsym.checker.verdicts import Verdict
+    from pacsym.terms.claim import Claim
+    from pacsym.terms.term import Term
+
+Variable = Annotated[str, typer.Argument(metavar="VAR", help="The variable to solve for.")]
+ClaimText = Annotated[str, typer.Argument(metavar="CLAIM", help="Such as 'H*exp(-m*eps) <= delta'.")]
+Set = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="NAME=VALUE", help="An exact value, such as eps=0.05. May be repeated."),
+]
+Define = Annotated[
+    list[str] | None,
+    typer.Option("--define", metavar="DEF", help="Such as 'g(x) = x^2', for iterate(g, k, x)."),
+]
+Timeout = Annotated[
+    float, typer.Option("--timeout", metavar="SECONDS", help="An answer whose proof takes longer is open.")
+]
+
+
+def read_question(
+    variable: str,
+    claim: str,
+    assume: Sequence[str] | None,
+    settings: Sequence[str] | None,
+    sorts: Mapping[str, str],
+    definitions: Sequence[str] | None,
+    sort: str = "real",
+) -> tuple[Claim, Term]:
+    """The claim with the values put in, and its variable, which has this sort unless `sorts` gives one."""
+    from pacsym.bounds import questions
+
+    name, values = questions.read_name(variable), questions.read_settings(settings or ())
+    if name in values:
+        raise InputError(f"{name} is what is asked for, so it cannot be set")
+    sorts = {**dict.fromkeys(values, "real"), name: sort, **sorts}
+    definitions = list(definitions or ())
+    if not definitions and "g" not in sorts and re.search(r"\biterate\(\s*g\s*,", claim):
+        definitions.append(questions.lecture_g())
+        print(f"note: with no --define, g is the lecture's: {definitions[0]}", file=sys.stderr)
+    parsed = questions.with_values(questions.read_claim(claim, assume or (), sorts, definitions), values)
+    return parsed, questions.variable_named(name, parsed)
+
+
+def finish(as_json: bool, fields: Mapping[str, Any], lines: Iterable[str], *verdicts: Verdict) -> NoReturn:
+    from pacsym.checker.verdicts import status_of
+    from pacsym.report.wording import printable
+
+    print(json.dumps(fields) if as_json else "\n".join(map(printable, lines)))
+    raise typer.Exit(options.exit_code(map(status_of, verdicts)))
