@@ -45,4 +45,10 @@ def read_file(path: Path, encoding: str = "utf-8-sig") -> Document:
 
 
 def read_documents(paths: Sequence[Path], encoding: str = "utf-8-sig") -> list[Document]:
-    return [read_file(file, encoding) for file in find_files(paths)]
+    files = find_files(paths)
+    documents = {file: read_document(file) for file in files if file.suffix.lower() not in _NOTES}
+    if notes := [file for file in files if file not in documents]:
+        from pacsym.latex.reader import read_latex_files
+
+        documents |= read_latex_files(notes, encoding)
+    return [documents[file] for file in files if file in documents]

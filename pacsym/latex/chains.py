@@ -17,6 +17,8 @@ from pacsym.latex.vocabulary import BINARY, PUNCTUATION, QUANTIFIERS, RELATIONS
 LINKS = RELATIONS | vocabulary.ARROWS
 _MAX_ROWS_IN_A_BRACKET = 12
 _GAP = r"\quad"
+_MAY_SEPARATE = PUNCTUATION | QUANTIFIERS | vocabulary.CONNECTIVES | {"&", _GAP}
+_LOOK_AHEAD = 200
 _NOT_FOR_ALL_VALUES = re.compile(r"\b(some|certaine?|exist\w*|probabilit\w*|enough|assez|sufficiently)\b")
 
 
@@ -265,7 +267,11 @@ def _pieces(cells: list[list[Node]]) -> list[_Piece]:
     nodes = _joined_cells(cells)
     pieces = [_Piece("")]
     for position, node in enumerate(nodes):
-        piece, rest = pieces[-1], nodes[position + 1 : position + 200]
+        piece = pieces[-1]
+        if node.kind not in ("text", "group") and node.sign not in _MAY_SEPARATE:
+            piece.nodes.append(node)
+            continue
+        rest = nodes[position + 1 : position + _LOOK_AHEAD]
         lead = _separator(node, piece.nodes, rest)
         if lead is None or is_decimal_comma(nodes, position) or _goes_on_listing(piece, node, rest):
             piece.nodes += [] if node.sign == _GAP else [node]

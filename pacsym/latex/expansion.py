@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pacsym.errors import InputError, Place
 from pacsym.files import read_text
-from pacsym.latex.macros import DEFINERS, OPAQUE, PACKAGES, STANDARD, Macro, builtin
+from pacsym.latex.macros import DEFINERS, OPAQUE, PACKAGES, STANDARD, Macro
 from pacsym.latex.stream import END_OF_FILE, Stream, unclosed
 from pacsym.latex.tokens import DIRECTIVE, PARAGRAPH, SPACE, Source, Token, joined, tokenize
 
@@ -192,7 +192,7 @@ class Expander:
     def _only(self, token: Token) -> None:
         slides = joined(self.stream.optional("<", ">") or [])
         passing = self.in_math and slides and not slides.endswith("-")
-        self._expand_macro(builtin("m", r"\overlay@ #1" if passing else "#1"), token)
+        self.stream.push([token._replace(text=r"\overlay@")] * bool(passing) + self.stream.argument())
 
     def _leave_file(self, token: Token) -> None:
         while self.stream.waiting and self.stream.waiting[-1].text != END_OF_FILE:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from pacsym.latex import probability, vocabulary
+from pacsym.latex.brackets import MAX_NESTING
 from pacsym.latex.names import arguments_of, has_label
 from pacsym.latex.nodes import Node, Nodes, Unreadable, has, is_decimal_comma, spell, two_readings
 from pacsym.terms.term import Term, app, var
@@ -58,7 +59,7 @@ def _unknown(parser: Parser, node: Node, inside: Nodes) -> Term | None:
     return app("call", head, argument)
 
 
-def _argument(parser: Parser, function: Node) -> Nodes:
+def _argument(parser: Parser, function: Node, depth: int = 0) -> Nodes:
     """With no brackets the argument is one factor. A second one could be inside or outside."""
     start = parser.position
     first = parser.take()
@@ -67,7 +68,9 @@ def _argument(parser: Parser, function: Node) -> Nodes:
     if first.sign in vocabulary.BIG_OPERATORS | vocabulary.INTEGRALS and not first.is_bare:
         parser.position = parser.product_end(start)
     elif first.sign in _STARTS_ANOTHER or probability.is_operator(first) or first.sign == "-":
-        _argument(parser, first)
+        if depth == MAX_NESTING:
+            raise Unreadable(f"functions are nested more than {MAX_NESTING} deep", first, final=True)
+        _argument(parser, first, depth + 1)
     elif first.is_name and parser.next and parser.next.opens("(", "[") and first.sup is None:
         parser.take()
         _require_call(parser, function, start)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -138,7 +139,7 @@ def _would_fuse(previous: Node, node: Node, text: str, piece: str) -> bool:
         return True
     if previous.sign in vocabulary.BIG_OPERATORS | vocabulary.INTEGRALS and not previous.is_bare:
         return True
-    return text.rpartition("\\")[2].isalpha() and "\\" in text and piece[:1].isalpha()
+    return piece[:1].isalpha() and bool(re.search(r"\\[A-Za-z]+$", text[-30:]))
 
 
 def _spell_node(node: Node, mark: Callable[[Node], str | None]) -> str:

@@ -239,12 +239,15 @@ def sums_from_zero(formulas: Iterable[Nodes]) -> frozenset[str]:
 def differential(nodes: Nodes, start: int) -> int | None:
     """Where the `dx` of the integral at `start` is."""
     waiting = 0
+    upright = any(node.text == "d" and node.detail == r"\mathrm" for node in nodes)
     for position in range(start, len(nodes) - 1):
         node, variable, rest = nodes[position], nodes[position + 1], nodes[position + 2 : position + 3]
         waiting += node.sign in vocabulary.INTEGRALS
         if node.is_name and node.is_bare and variable.is_name:
             ends = not rest or rest[0].sign in vocabulary.BINARY | vocabulary.INTEGRALS or rest[0].opens("(")
-            if spell([node]) == _UPRIGHT_D or (spell([node]) == "d" and (ends or rest[0].text == "d")):
+            if spell([node]) == _UPRIGHT_D or (
+                spell([node]) == "d" and not upright and (ends or rest[0].text == "d")
+            ):
                 waiting -= 1
                 if waiting == 0:
                     return position

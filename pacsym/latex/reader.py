@@ -22,13 +22,29 @@ from pacsym.terms.latex_printer import to_latex
 from pacsym.terms.logic import all_of
 from pacsym.terms.term import Term
 
+_MAIN_FILE = re.compile(r"^[^%\n]*\\begin\s*\{document\}", re.MULTILINE)
 _NO_SORTS: Mapping[str, str] = MappingProxyType({})
 
 
 def read_latex(path: Path, encoding: str = "utf-8-sig") -> Document:
     """Read a .tex or .md file, and the files that it includes."""
-    source = read_source(path, encoding)
-    expander = Expander(path, encoding)
+    return _read(path, read_source(path, encoding), Expander(path, encoding))
+
+
+def read_latex_files(paths: Sequence[Path], encoding: str = "utf-8-sig") -> dict[Path, Document]:
+    """A file that a main file includes is read only there, where its macros are known."""
+    sources = {path: read_source(path, encoding) for path in paths}
+    documents: dict[Path, Document] = {}
+    included: set[Path] = set()
+    for path in sorted(paths, key=lambda path: not _MAIN_FILE.search(sources[path].text)):
+        if path.resolve() not in included:
+            expander = Expander(path, encoding)
+            documents[path] = _read(path, sources[path], expander)
+            included |= {file.resolve() for file in expander.files_read}
+    return {path: document for path, document in documents.items() if path.resolve() not in included}
+
+
+def _read(path: Path, source: Source, expander: Expander) -> Document:
     tokens = markdown_tokens(source) if path.suffix.lower() == ".md" else tokenize(source)
     blocks = []
     uses: Counter[str] = Counter()

@@ -22,7 +22,7 @@ from pacsym.latex.symbols import fuse_words, keys_in
 from pacsym.terms.logic import all_of, eq, implies
 from pacsym.terms.term import Term, app, free_variables, subterms
 
-MAX_DISPLAY_TOKENS = 20_000
+MAX_DISPLAY_LENGTH = 20_000
 _MAX_READINGS = 8
 
 
@@ -38,8 +38,8 @@ class _Read:
 def read_display(display: Display, name: str, french: bool = False) -> Block:
     lines = lay_out(display.directives)
     place = display.start.place
-    if len(display.tokens) > MAX_DISPLAY_TOKENS:
-        why = f"the display has more than {MAX_DISPLAY_TOKENS:,} symbols"
+    if sum(len(token.text) for token in display.tokens) > MAX_DISPLAY_LENGTH:
+        why = f"the display has more than {MAX_DISPLAY_LENGTH:,} characters"
         return Block("theorem", name, place, steps=(Step("show", None, place, unread=why),))
     chains = find_chains(display.tokens, display.environment)
     sides = [side for chain in chains for side in (chain.first, *(link.right for link in chain.links))]

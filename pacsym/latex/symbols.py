@@ -73,8 +73,9 @@ def fuse_words(formulas: Iterable[list[Node]], named: Collection[str]) -> set[st
     runs_of: defaultdict[str, set[str]] = defaultdict(set, {name: {name} for name in named})
     runs = [(nodes, start, end) for nodes in lists for start, end in _runs(nodes)]
     for nodes, start, end in runs:
-        for letter in nodes[start:end]:
-            runs_of[letter.text].add(spell([node.without_scripts() for node in nodes[start:end]]))
+        word = "".join(letter.text for letter in nodes[start:end])
+        for letter in word:
+            runs_of[letter].add(word)
     guessed = set()
     for nodes, start, end in reversed(runs):
         word = "".join(letter.text for letter in nodes[start:end])

@@ -1,0 +1,73 @@
+"""`pacsym convert`, both ways."""
+
+import shutil
+import subprocess
+
+import pytest
+
+from pacsym.language.reader import read_document
+from pacsym.latex.reader import read_latex
+from pacsym.terms.logic import conjuncts
+from tests.latex.notes import readings, steps
+
+DERIV = r"""
+define g(x) = 3*x^2 - 2*x^3
+
+theorem tail_bound
+  source "Notes #2, 50% of \\input{x} & ε"
+  let m : int
+  let eps, max_gap : real
+  let A : int -> event
+  assume m >= 1, 0 < eps < 1
+  calc max_gap^2*(1 - eps)^m
+    <= max_gap^2*exp(-m*eps)
+    <= max_gap^2
+  show 0 <= g(eps) <= g(1)
+  show Pr(exists i in 1..m: A(i)) <= sum(Pr(A(i)), i, 1, m)
+
+cited folklore
+  source "A book"
+  let x : real
+  show x <= x^2 + 1
+"""
+
+
+@pytest.fixture
+def converted(pacsym, tmp_path):
+    (tmp_path / "in.deriv").write_text(DERIV, encoding="utf-8")
+    assert pacsym("convert", "in.deriv", "-o", "out.tex").code == 0
+    return tmp_path / "out.tex"
+
+
+def test_deriv_to_latex_reads_back_to_the_same_theorem(converted, tmp_path):
+    theorem = read_document(tmp_path / "in.deriv").blocks[0]
+    [block] = read_latex(converted).blocks
+    assert [step.formula for step in block.steps] == [
+        f for step in theorem.steps for f in conjuncts(step.formula)
+    ]
+    assert [a.formula for a in block.assumptions] == [a.formula for a in theorem.assumptions]
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_the_latex_compiles(converted):
+    command = ["pdflatex", "-no-shell-escape", "-halt-on-error", "-interaction=batchmode", converted.name]
+    assert subprocess.run(command, cwd=converted.parent, capture_output=True, timeout=60).returncode == 0
+
+
+def test_latex_to_deriv_keeps_what_was_not_read_as_a_comment(pacsym, tmp_path):
+    (tmp_path / "in.tex").write_text(
+        "% pacsym: define h(t) = t^2\n\\[ \\|w\\| \\le \\|w\\| + h(x) \\approx 1 < \\sum_{i=1}^n\\|w_i\\|\\]"
+    )
+    ran = pacsym("convert", "in.tex")
+    assert ran.code == 0
+    assert r"# q1 stands for \lVert w \rVert" in ran.out
+    assert "not read" in ran.out and "in.tex:2:" in ran.err
+    (tmp_path / "out.deriv").write_text(ran.out, encoding="utf-8")
+    document = read_document(tmp_path / "out.deriv")
+    assert readings(document) == ["q1 <= q1 + h(x)", "1 < sum(q2(i), i, 1, n)"]
+    assert [step.chain for step in steps(document)] == [1, 2]
+
+
+def test_nothing_is_overwritten(pacsym, converted, tmp_path):
+    assert pacsym("convert", "out.tex", "-o", "in.deriv").code == 2
+    assert (tmp_path / "in.deriv").read_text(encoding="utf-8") == DERIV
