@@ -260,7 +260,9 @@ def _is_range(nodes: Nodes, after: Chain | None = None) -> bool:
         or not any(len(s) == 1 and s[0].is_name for s in sides)
     ):
         return False
-    return after is None or len(after.first) > 1 or len(after.last) > 1 or not after.first[0].is_bare
+    if signs[0].text != r"\in" and any(node.opens("(", "[") for side in sides for node in side):
+        return False
+    return after is None or len(after.first) != 1 or len(after.last) > 1 or not after.first[0].is_bare
 
 
 def _pieces(cells: list[list[Node]]) -> list[_Piece]:
@@ -273,7 +275,7 @@ def _pieces(cells: list[list[Node]]) -> list[_Piece]:
             continue
         rest = nodes[position + 1 : position + _LOOK_AHEAD]
         lead = _separator(node, piece.nodes, rest)
-        if lead is None or is_decimal_comma(nodes, position) or _goes_on_listing(piece, node, rest):
+        if lead is None or is_decimal_comma(nodes, position) or _goes_on_listing(pieces, node, rest):
             piece.nodes += [] if node.sign == _GAP else [node]
         elif piece.nodes or (piece.is_condition and lead.strip()):
             pieces.append(_Piece(lead))
@@ -282,11 +284,17 @@ def _pieces(cells: list[list[Node]]) -> list[_Piece]:
     return pieces
 
 
-def _goes_on_listing(piece: _Piece, node: Node, rest: Nodes) -> bool:
-    """The commas of `i = 1, \\dots, n` do not end it."""
-    if node.sign != "," or not has(piece.nodes, ("=",)):
+def _goes_on_listing(pieces: Sequence[_Piece], node: Node, rest: Nodes) -> bool:
+    """The commas of `i = 1, \\dots, n` and of `\\forall x, y > 0` do not end them."""
+    if node.sign != ",":
         return False
-    item = split(rest, PUNCTUATION | {_GAP, "&"})[0][0]
+    piece, item = pieces[-1], split(rest, PUNCTUATION | {_GAP, "&"})[0][0]
+    if piece.is_condition and piece.nodes and all(part.is_name or part.sign == "," for part in piece.nodes):
+        has_formula = has(rest[len(item) :], LINKS) or has(pieces[0].nodes, LINKS)
+        is_new = bool(item) and item[0].is_name and item[0].text not in [part.text for part in piece.nodes]
+        return has_formula and is_new and (len(item) == 1 or (has(item[1:2], RELATIONS) and _is_range(item)))
+    if not has(piece.nodes, ("=",)):
+        return False
     return bool(item) and not has(item, LINKS | QUANTIFIERS) and all(part.kind != "text" for part in item)
 
 

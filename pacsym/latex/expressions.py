@@ -40,7 +40,7 @@ _REASONS = {
 def read_number(nodes: Nodes, scope: Scope, beside: Node) -> Term:
     """The number that the nodes stand for. An error about a gap points to `beside`."""
     if not nodes:
-        raise Unreadable(f"something is missing beside '{beside.text}'", beside)
+        raise Unreadable(f"something is missing beside '{beside.text}'", beside, final=True)
     return Parser(nodes, scope).sum()
 
 
@@ -161,7 +161,7 @@ class Parser:
         return start + next((i for i, node in enumerate(own) if not _is_coefficient(node)), 0)
 
     def is_transposed(self, node: Node, followed: bool) -> bool:
-        if node.sup is None or node.kind == "number":
+        if node.sup is None or node.kind == "number" or (node.opens("(") and spell(node.inside[:1]) == "1"):
             return False
         mark = spell(node.sup)
         if mark in (*vocabulary.TRANSPOSES, r"\mathsf{T}", r"\mathrm{T}", r"\mathsf{t}"):

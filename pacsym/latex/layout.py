@@ -72,7 +72,10 @@ class _Layout:
         if len(signs) != 1 or self.depth == 0:
             return nodes
         command = r"\frac" if signs[0].text == r"\over" else r"\binom"
-        return [Node("command", command, signs[0].token, tuple(map(paired, pieces)))]
+        try:
+            return [Node("command", command, signs[0].token, tuple(map(paired, pieces)))]
+        except Unreadable as error:
+            return [error_node(error)]
 
     def add(self, kind: str, text: str, token: Token, *parts: list[Node], detail: str = "") -> None:
         self.nodes.append(Node(kind, text, token, parts, detail, tight=self.tight))
@@ -287,6 +290,8 @@ class _Layout:
         if following in ("(", "[", "_", "^") or vocabulary.SIZE.fullmatch(following) or self.depth > 0:
             return True
         set_apart = not self.nodes or self.nodes[-1].sign in ("&", r"\\", r"\quad", *vocabulary.PUNCTUATION)
+        if following == "&" and (not self.nodes or self.nodes[-1].sign == r"\\"):
+            return True
         return not set_apart or following in vocabulary.RELATIONS | vocabulary.BINARY
 
     def stacked(self, token: Token) -> None:

@@ -47,7 +47,7 @@ def read(parser: Parser, node: Node) -> Term | None:
 
 
 def _is_derivative(parser: Parser, node: Node) -> bool:
-    if node.sign != r"\frac":
+    if node.sign != r"\frac" or len(node.parts) != 2:
         return node.sign in vocabulary.DERIVATIVES
     top, bottom = (spell([part[0].without_scripts()]) if part else "" for part in node.parts)
     if (

@@ -150,7 +150,8 @@ class Scope:
             for key, variable in bound.items():
                 if variable not in arguments and (hidden or key in written):
                     source += f"[{arguments.setdefault(variable, f'#{len(arguments) + 1}')}]"
-        if isinstance(declared := self.declared.get(source), Term) and declared.is_formula == event:
+        declared = self.declared.get(source)
+        if isinstance(declared, Term) and declared.is_formula == event and not declared.parameters:
             head = declared
             self.seen("" if head.is_random else "#")
         else:
@@ -226,6 +227,8 @@ def require_exact(node: Node, following: Node | None, scope: Scope) -> None:
     """Refuse what has no one value, so that not even a named quantity can stand for it."""
     if node.kind == "error":
         raise Unreadable(node.text, node, final=True)
+    if node.sign in (r"\over", r"\choose"):
+        raise Unreadable(f"{node.text} needs braces around its two parts", node, final=True)
     if node.sign == r"\overlay@":
         raise Unreadable("the formula changes from one slide to the next", node, final=True)
     if node.sign in (r"\pm", r"\mp") and scope.means == [] and following is not None and following.is_name:

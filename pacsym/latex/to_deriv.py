@@ -31,10 +31,16 @@ class _Renaming:
     def __init__(self, terms: Sequence[Term]) -> None:
         self.names: dict[str, str] = {}
         self._taken = {part.name for part in all_parts(terms)}
+        # A variable would hide the function of the same name.
+        spellings = {"logb": "log", "given": "Pr"}
+        self._reserved = {
+            *_RESERVED,
+            *(spellings.get(part.op, part.op) for part in all_parts(terms) if part.args),
+        }
         self._done: dict[Term, Term] = {}
 
     def name(self, name: str) -> str:
-        if re.fullmatch(r"[^\W\d]\w*'*", name) and name not in _RESERVED:
+        if re.fullmatch(r"[^\W\d]\w*'*", name) and name not in self._reserved:
             return name
         if name not in self.names:
             self.names[name] = next(f"q{n}" for n in count(1) if f"q{n}" not in self._taken)

@@ -68,9 +68,8 @@ def main() -> int:
     steps = [step for block in document.blocks for step in block.steps]
     read = sum(step.formula is not None for step in steps)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
-    print(
-        f"{pages} pages, {size // 1000} kB, {len(document.blocks)} displays, {read} of {len(steps)} steps read"
-    )
+    print(f"{pages} pages, {size // 1000} kB, {len(document.blocks)} displays")
+    print(f"{read} of {len(steps)} steps read")
     print(f"{seconds:.2f} s of CPU, {peak} MB at the peak")
     return int(read < len(steps) or seconds > pages * LIMIT_SECONDS_A_PAGE)
 

@@ -87,6 +87,10 @@ x^2 \le x \quad \text{for } 0 \le x \le 1 ==> 0 <= x <= 1 implies x^2 <= x
 \forall x > 0, \quad x + 1 > 1 ==> x > 0 implies x + 1 > 1
 k^2 \le k n \quad \text{pour tout } k = 1, \dots, n ==> 1 <= k <= n implies k^2 <= k*n
 x + 1 \le y \implies x \le y ==> x + 1 <= y implies x <= y
+\forall x, y \geq 0, \quad xy \ge 0 ==> x >= 0 and y >= 0 implies x*y >= 0
+x y \ge 0 \quad \forall x, y \geq 0 ==> x >= 0 and y >= 0 implies x*y >= 0
+\forall x, \; y \le x^2 + y ==> y <= x^2 + y
+(1 - \eta)^T n \le n ==> (1 - eta)^T*n <= n
 x^2 \le x, \quad x \le 1 ==> x^2 <= x
 x^2 \le 2x \qquad (x \le 1) ==> x^2 <= 2*x
 """)
@@ -116,6 +120,8 @@ S = \{1, 2\} ==> set
 S \subseteq T ==> sets
 n!! \ge 1 ==> double factorial
 x \le \mystery{y} ==> unknown command \mystery
+\frac{}{dx} x \le 1 ==> missing
+f(a \over b) \le 1 ==> needs braces
 x \le (y ==> never closed
 x \le y) ==> closes nothing
 x \le |y ==> no partner
