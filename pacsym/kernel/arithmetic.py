@@ -182,7 +182,9 @@ class Translator:
 
     def _sum(self, terms: Iterable[tuple[Monomial, int]]) -> str:
         texts = [(self._monomial(monomial), value) for monomial, value in terms]
-        return _nest("+", [text if value == 1 else f"(* {_number(value)} {text})" for text, value in texts], "0.0")
+        return _nest(
+            "+", [text if value == 1 else f"(* {_number(value)} {text})" for text, value in texts], "0.0"
+        )
 
     @_remembered
     def _monomial(self, monomial: Monomial) -> str:

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import lru_cache
 from math import gcd
+from typing import Any
 
-from flint import fmpz_mpoly_ctx
+from flint import fmpq_mpoly_ctx
 
 from pacsym.errors import PacsymError
 from pacsym.terms.term import Term
@@ -15,9 +16,9 @@ Monomial = tuple[tuple[Term, int], ...]  # atoms with positive exponents, in `at
 Polynomial = tuple[tuple[Monomial, int], ...]  # monomials with nonzero coefficients, in a fixed order
 Coefficients = dict[Monomial, int]
 
-MAX_PRODUCTS = 200_000
+MAX_PRODUCTS = 60_000
 MAX_DEGREE = 1_100
-_MAX_TERMS_TO_FACTOR = 400
+_MAX_TERMS_TO_FACTOR = 150
 _MAX_DEGREE_TO_FACTOR = 40
 
 
@@ -86,6 +87,12 @@ def primitive(coefficients: Coefficients) -> tuple[int, Polynomial]:
     return content, tuple((monomial, value // content) for monomial, value in items)
 
 
+def _integer(rational: Any) -> int:
+    if rational.q != 1:
+        raise TooLarge
+    return int(rational.p)
+
+
 @lru_cache(maxsize=20_000)
 def factor(polynomial: Polynomial) -> tuple[int, tuple[tuple[Polynomial, int], ...]]:
     """A primitive polynomial as a sign times powers of primitive ones, irreducible unless it is very large."""
@@ -95,11 +102,15 @@ def factor(polynomial: Polynomial) -> tuple[int, tuple[tuple[Polynomial, int], .
         return 1, ((polynomial, 1),)
     atoms = atoms_of(polynomial)
     rows = {tuple(dict(monomial).get(atom, 0) for atom in atoms): value for monomial, value in polynomial}
-    unit, parts = fmpz_mpoly_ctx.get(("x", len(atoms))).from_dict(rows).factor()
-    sign, powers = int(unit), []
+    # Over the rationals, since python-flint's integer version overflows as it sorts large factors.
+    unit, parts = fmpq_mpoly_ctx.get(("x", len(atoms))).from_dict(rows).factor()
+    sign, powers = _integer(unit), []
     for part, exponent in parts:
         content, irreducible = primitive(
-            {_monomial(zip(atoms, map(int, row), strict=True)): int(value) for row, value in part.terms()}
+            {
+                _monomial(zip(atoms, map(int, row), strict=True)): _integer(value)
+                for row, value in part.terms()
+            }
         )
         sign *= content ** int(exponent)
         powers.append((irreducible, int(exponent)))

@@ -43,15 +43,12 @@ def forget_names() -> None:
     _translators.clear()
 
 
-def run(commands: str, work: int) -> str:
-    """z3's output for the commands, in a scope of their own."""
-    limited = f"(push)(set-option :reproducible-resource-limit {work}){commands}"
+def run(commands: str, work: int, patience: int = 0) -> str:
+    """z3's output for the commands, in a scope of their own. A `patience` of 0 milliseconds is no limit."""
+    limits = "(set-option :reproducible-resource-limit {})(set-option :timeout {})".format
+    script = f"(push){limits(work, patience)}{commands}{limits(0, 0)}(pop)"
     try:
-        return str(
-            z3.Z3_eval_smtlib2_string(
-                _context().ref(), f"{limited}(set-option :reproducible-resource-limit 0)(pop)"
-            )
-        )
+        return str(z3.Z3_eval_smtlib2_string(_context().ref(), script))
     except z3.Z3Exception:
         _context.cache_clear()  # The scope may have been left open.
         return "unknown"
@@ -59,7 +56,9 @@ def run(commands: str, work: int) -> str:
 
 def decide(premises: Sequence[Term], conclusion: Term, method: str, work: int) -> str:
     """`unsat` if the premises imply the conclusion; else `sat` or `unknown`."""
-    answer = run(translator(method).leaf(premises, conclusion) + METHODS[method], work).strip()
+    # z3 does not count its work on algebraic numbers, so a clock far above the budget backs it up.
+    patience = 0 if method == "linear" else 1_000 + work // 100
+    answer = run(translator(method).leaf(premises, conclusion) + METHODS[method], work, patience).strip()
     if answer == "unsat":
         _valid[tuple(premises), conclusion] = None
         if len(_valid) > _REMEMBERED_LEAVES:

@@ -46,16 +46,14 @@ _ELEMENTARY = frozenset({"pi", "exp", "log", "sqrt", "abs", "min", "max", "floor
 _MAX_GRAPH_POINTS = 8
 _MAX_PAIRS = 30
 _MAX_BROUGHT = 10
-_ENCLOSURE_BITS = 40
+_ENCLOSURE_BITS = 24
 
 
 def about(scope: Scope, formulas: Sequence[Term], detail: int) -> list[Proof]:
     present = list(dict.fromkeys(atom for formula in formulas for atom in _unknowns(formula)))
     facts = [fact for atom in present for fact in _of_atom(scope, atom, 0)]
     for _ in range(1 + detail):  # Instances of quantified facts bring atoms of their own.
-        brought = dict.fromkeys(
-            a for fact in facts for a in _unknowns(fact.conclusion) if a not in present
-        )
+        brought = dict.fromkeys(a for fact in facts for a in _unknowns(fact.conclusion) if a not in present)
         present += list(brought)[:_MAX_BROUGHT]
         facts += [fact for atom in list(brought)[:_MAX_BROUGHT] for fact in _of_atom(scope, atom, 0)]
     if detail:
@@ -211,4 +209,6 @@ def _pair_facts(scope: Scope, present: Sequence[Term]) -> Iterator[Proof]:
         if not any(constant(a - b) for a, b in pairs):
             both = inferences.assume(all_of(eq(a, b) for a, b in pairs))
             for old, new in ((one, other), (other, one))[: 1 + one.is_formula]:
-                yield inferences.discharge(both.conclusion, inferences.congruence(old, new, inferences.parts(both)))
+                yield inferences.discharge(
+                    both.conclusion, inferences.congruence(old, new, inferences.parts(both))
+                )

@@ -52,7 +52,7 @@ def prove(scope: Scope, formula: Term, depth: int) -> Proof:
     if scope.failed.get(formula, -1) >= depth:
         raise Stuck
     scope.failed[formula] = depth  # Set first, so that a cycle ends.
-    scope.session.spend(0.3)
+    scope.session.spend(0.3 + formula.size / 100)
     try:
         proof = by_introduction(scope, formula, depth, prove) or _prove_atomic(scope, formula, depth)
     except TooLarge as error:

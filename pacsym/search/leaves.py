@@ -30,7 +30,7 @@ def _ask(scope: Scope, goal: Term, premises: Iterable[Proof], method: str, work:
     session, key = scope.session, (tuple(distinct), goal, method)
     answer, spent = session.answers.get(key, ("unknown", 0))
     if answer == "unknown" and spent < work:
-        session.spend(0.4 + len(distinct) / 12)
+        session.spend(0.3 + sum(formula.size for formula in (goal, *distinct)) / 300)
         answer = solver.decide(key[0], goal, method, work * SOLVER_UNITS)
         session.answers[key] = answer, work
         session.spend(work if answer == "unknown" else 0 if method == "linear" else 2)

@@ -143,11 +143,15 @@ class _Search:
         if known := hinted.stated.get(alpha_normal(goal)):
             return known
         as_written = None if depth > 1 or goal.op not in RELATIONS else leaves.as_written(hinted, goal)
-        proof = as_written or by_introduction(hinted, goal, depth, self.with_lemmas) or first(
-            [
-                lambda: prove(hinted, goal, depth),
-                lambda: prove(with_matching_lemmas(hinted, goal, depth), goal, depth),
-            ]
+        proof = (
+            as_written
+            or by_introduction(hinted, goal, depth, self.with_lemmas)
+            or first(
+                [
+                    lambda: prove(hinted, goal, depth),
+                    lambda: prove(with_matching_lemmas(hinted, goal, depth), goal, depth),
+                ]
+            )
         )
         scope.proved[goal] = proof
         return proof

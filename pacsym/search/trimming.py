@@ -13,7 +13,9 @@ _WORK = 60 * SOLVER_UNITS
 def _needed(leaf: Proof) -> tuple[Proof, ...]:
     if len(leaf.premises) < 2 or leaf.name != "linear":
         return leaf.premises
-    text = solver.translator("linear").leaf([p.conclusion for p in leaf.premises], leaf.conclusion, named=True)
+    text = solver.translator("linear").leaf(
+        [p.conclusion for p in leaf.premises], leaf.conclusion, named=True
+    )
     answer = solver.run(f"{text}(check-sat)(get-unsat-core)", _WORK)
     if not answer.startswith("unsat"):
         return leaf.premises

@@ -19,7 +19,8 @@ from pacsym.search.session import Stuck
 from pacsym.terms.logic import le, lt
 from pacsym.terms.term import RELATIONS, Term
 
-_MAX_REPLACEMENTS = 5
+_MAX_REPLACEMENTS = 4
+_MAX_SIZE = 80
 _SHARPER = {"exp": "exp_bounds", "log": "log_bounds"}
 
 
@@ -44,7 +45,11 @@ def _arguments(scope: Scope, goal: Inequality, atom: Term) -> list[Term]:
     points = atom_facts.graph_points(scope, nested_atoms(goal.term))
     found = [t if atom.op == "exp" else y for t, y in points if atom in atoms(y if atom.op == "exp" else t)]
     if atom.op == "log":
-        found += [atom.args[0] / other.args[0] for other in atoms(goal.term) if other.op == "log" and other is not atom and other.free]
+        found += [
+            atom.args[0] / other.args[0]
+            for other in atoms(goal.term)
+            if other.op == "log" and other is not atom and other.free
+        ]
     return list(dict.fromkeys([atom.args[0], *found]))[:4]
 
 
@@ -73,9 +78,15 @@ def _replacements(scope: Scope, goal: Inequality) -> list[tuple[Term, Term, Proo
         ):
             continue
         for value, source in _sources(scope, goal, atom):
-            scope.session.spend(0.2)
+            if value.size > _MAX_SIZE:
+                continue
+            scope.session.spend(0.3 + (goal.term.size + value.size) / 100)
             weaker = replace(goal.term, atom, value)
-            if tidy(weaker) is goal.term or scope.contradicts(le(0, weaker)) or scope.contradicts(le(weaker, goal.term)):
+            if (
+                tidy(weaker) is goal.term
+                or scope.contradicts(le(0, weaker))
+                or scope.contradicts(le(weaker, goal.term))
+            ):
                 continue
             if not value.free and atom.op in ("Pr", "E", "indicator") and len(present) > 1:
                 continue  # A leaf knows as much.
@@ -87,6 +98,8 @@ def _replacements(scope: Scope, goal: Inequality) -> list[tuple[Term, Term, Proo
 
 
 def by_bounding(scope: Scope, goal: Inequality, depth: int) -> Proof:
+    if goal.term.size > 4 * _MAX_SIZE:
+        raise Stuck
     if ("bounds", goal) not in scope.memo:
         scope.memo["bounds", goal] = _replacements(scope, goal)
     return first(partial(_replace, scope, goal, *found, depth) for found in scope.memo["bounds", goal])

@@ -51,7 +51,8 @@ def by_induction_on(
     varying = [family for n, family in enumerate(families) if family not in families[:n]]
     bounds = list(starts(scope, k))[:2] if k.is_integer else []
     return first(
-        partial(_induct, scope, formula, start, family, depth, then) for family in varying for start in bounds)
+        partial(_induct, scope, formula, start, family, depth, then) for family in varying for start in bounds
+    )
 
 
 def _induct(

@@ -20,20 +20,27 @@ from pacsym.terms.term import TRUE, Term, subterms
 AUTOMATIC = {
     "factorial": (
         "pow_div_factorial_le_exp",
-        "factorial_le_pow", "stirling_lower", "stirling_upper",
+        "factorial_le_pow",
+        "stirling_lower",
+        "stirling_upper",
     ),
     "binomial": (
         "pascal",
         "binomial_symm",
         "binomial_le_two_pow",
         "binomial_le_pow_div_factorial",
-        
         "binomial_le_middle",
     ),
-    "sum": ("binomial_theorem", "binomial_sum", "binomial_sum_one", "binomial_sum_le_exp_pow", "cauchy_schwarz"),
+    "sum": (
+        "binomial_theorem",
+        "binomial_sum",
+        "binomial_sum_one",
+        "binomial_sum_le_exp_pow",
+        "cauchy_schwarz",
+    ),
     "erf": ("erfc_le",),
     "Pr": ("markov", "reverse_markov", "union_bound", "independent_events", "chebyshev", "pr_def"),
-    "E": ("sq_mean_le", "abs_mean_le", "exp_mean_le",  "independent_product"),
+    "E": ("sq_mean_le", "abs_mean_le", "exp_mean_le", "independent_product"),
 }
 _MAX_USER_LEMMAS = 60
 
@@ -73,7 +80,12 @@ def _matching(scope: Scope, goal: Term, depth: int) -> list[Proof]:
     operators = dict.fromkeys(part.op for part in subterms(goal, under_binders=False))
     keys = [LIBRARY_PREFIX + name for op in operators for name in AUTOMATIC.get(op, ())]
     keys += [key for key in lemmas if not key.startswith(LIBRARY_PREFIX)][-_MAX_USER_LEMMAS:]
-    return [fact for key in keys if key in lemmas for fact in _conclusions(scope, key, _instances(scope, key, goal), depth)]
+    return [
+        fact
+        for key in keys
+        if key in lemmas
+        for fact in _conclusions(scope, key, _instances(scope, key, goal), depth)
+    ]
 
 
 def with_matching_lemmas(scope: Scope, goal: Term, depth: int) -> Scope:

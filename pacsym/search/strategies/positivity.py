@@ -17,7 +17,6 @@ from pacsym.terms.logic import in_range, le, lt
 from pacsym.terms.term import INFINITY, Term, app
 
 
-
 def facts_about(scope: Scope, atom: Term) -> Iterator[Proof]:
     if atom.op == "E" and _sign_inside(scope.steady, atom.args[0]).weak > 0:
         yield apply_lemma(scope, "mean_nonneg", 0, X=atom.args[0])
@@ -32,7 +31,11 @@ def facts_about(scope: Scope, atom: Term) -> Iterator[Proof]:
     inside = app("and", lt(low, x), lt(x, high)) if atom.op == "integral" else in_range(x, low, high)
     sign = _sign_inside(scope.assuming(inside), body)
     nonempty = signs.holds(scope, le(low, high)) if atom.op == "sum" and sign.weak > 0 else False
-    wanted = {f"{atom.op}_nonneg": sign.weak > 0, "first_le_sum": nonempty, f"{atom.op}_pos": sign.strict > 0 and (nonempty or atom.op == "prod")}
+    wanted = {
+        f"{atom.op}_nonneg": sign.weak > 0,
+        "first_le_sum": nonempty,
+        f"{atom.op}_pos": sign.strict > 0 and (nonempty or atom.op == "prod"),
+    }
     for name in (name for name, useful in wanted.items() if useful):
         with suppress(Stuck):
             yield normal_fact(scope, inferences.parts(apply_lemma(scope, name, 0, **values))[-1])
