@@ -109,7 +109,8 @@ def _completions(scope: Scope, rule: Rule, binding: Binding) -> Iterator[list[Te
 
 
 def _stand_ins(scope: Scope, variable: Term) -> list[Term]:
-    alike = [v for v in reversed(scope.variables) if v.sort == variable.sort and not v.parameters]
+    sorts = ("real", "random") if variable.sort == "real" else (variable.sort,)
+    alike = [v for v in reversed(scope.variables) if v.sort in sorts and not v.parameters]
     return sorted(alike, key=lambda v: v.name.rstrip("'") != variable.name.rstrip("'"))[:3]
 
 

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 SOLVER_UNITS = 1_500  # z3's units of work in one of ours
 _LINEAR_WORK = 200
+_QUICK_WORK = 6
+_WORK_FOR_BOTH_SOLVERS = 60
 _MAX_FACTS = 60
 _MAX_NONLINEAR_DEGREE = 40
 
@@ -49,13 +51,15 @@ def _is_nonlinear(formulas: Iterable[Term]) -> bool:
     return any(sum(degree(p) * abs(k) for p, k in ratio.powers.items()) > 1 for ratio in ratios)
 
 
-def solve(scope: Scope, goal: Term, premises: Sequence[Proof], work: int = 0) -> Proof | None:
+def solve(
+    scope: Scope, goal: Term, premises: Sequence[Proof], work: int = 0, linear: bool = True
+) -> Proof | None:
     """Linear arithmetic; then, given some `work`, the two nonlinear solvers."""
-    answer = _ask(scope, goal, premises, "linear", _LINEAR_WORK)
+    answer = _ask(scope, goal, premises, "linear", _LINEAR_WORK) if linear else "unknown"
     if isinstance(answer, str) and work and _is_nonlinear([goal, *[p.conclusion for p in premises]]):
         answer = _ask(scope, goal, premises, "nonlinear", work)
-        if answer == "unknown":
-            answer = _ask(scope, goal, premises, "mixed", work)
+        if answer == "unknown" and work >= _WORK_FOR_BOTH_SOLVERS:
+            answer = _ask(scope, goal, premises, "mixed", work // 4)
     return None if isinstance(answer, str) else answer
 
 
@@ -102,24 +106,24 @@ def as_written(scope: Scope, goal: Term) -> Proof | None:
     return solve(scope, goal, stated[-_MAX_FACTS:], 4)
 
 
-def quickly(scope: Scope, goal: Term) -> Proof | None:
+def quickly(scope: Scope, goal: Term, nonlinear: bool = True) -> Proof | None:
     """For side conditions."""
     related = premises_for(scope, goal, related_facts(scope, goal), 0)
-    return (
-        solve(scope, goal, related)
-        or solve(scope, goal, premises_for(scope, goal, near_facts(scope, goal), 0), 4)
-        or (None if scope.is_blind else solve(scope, goal, related, 4))
-    )
+    proof = solve(scope, goal, related)
+    if proof or not nonlinear or scope.contradicts(goal):
+        return proof
+    near = premises_for(scope, goal, near_facts(scope, goal), 0)
+    return solve(scope, goal, near, _QUICK_WORK, False) or solve(scope, goal, related, _QUICK_WORK, False)
 
 
 def thoroughly(scope: Scope, goal: Term, depth: int, linear_only: bool = False) -> Proof | None:
     """More facts about the atoms, and more work, the deeper the search may go."""
     near, related = near_facts(scope, goal), related_facts(scope, goal)
-    work = (8, 8, 30, 30, 100, 300)[min(depth, 5)]
+    work = (12, 20, 60, 60, 150, 300)[min(depth, 5)]
     rounds = [(related, 0, 0), (near, 0, work), (related, 1, 0), (related, 0, work)]
     if depth:
         rounds += [(near, 1, work), (related, 1, work)]
     for facts, detail, allowed in rounds[:1] if linear_only else rounds:
-        if proof := solve(scope, goal, premises_for(scope, goal, facts, detail), allowed):
+        if proof := solve(scope, goal, premises_for(scope, goal, facts, detail), allowed, not allowed):
             return proof
     return None

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import product
 
 from pacsym.kernel import Proof, solver
 from pacsym.kernel.polynomials import TooLarge
@@ -24,6 +23,7 @@ from pacsym.terms.substitution import SubstitutionError, alpha_normal, substitut
 from pacsym.terms.term import FALSE, RELATIONS, Term, free_variables
 
 WORK = 6_000
+_WORK_FOR_CONTRADICTION = 500
 MAX_DEPTH = 5
 
 
@@ -57,6 +57,8 @@ class _Search:
         ]
         self.methods = [hint for hint in hints if not isinstance(hint, UseLemma)]
         self.current = claim.goal
+        self.parts_proved: list[Proof] = []
+        self._roots: dict[bool, Scope] = {}
         self.empty = Scope(session, free_variables(*claim.assumptions, claim.goal, *known))
 
     def scope_with(self, assumptions: Sequence[Term], known: Sequence[Term]) -> Scope:
@@ -68,29 +70,35 @@ class _Search:
         scope.assumed = tuple(map(inferences.assume, dict.fromkeys(written)))
         return scope
 
+    def scopes(self) -> Iterator[Scope]:
+        """Earlier steps may be needed, or may be noise: first without them, then with them."""
+        for with_known in (False, True)[: 1 + bool(self.known)]:
+            if with_known not in self._roots:
+                self._roots[with_known] = self.scope_with(
+                    self.claim.assumptions, self.known if with_known else ()
+                )
+            scope = self._roots[with_known]
+            for proof in self.parts_proved:
+                scope = scope.knowing([proof])
+            yield scope
+
     def run(self) -> Proof:
-        scopes = [self.scope_with(self.claim.assumptions, ())]
-        if self.known:
-            # Earlier steps may be needed, or may be noise: both are tried at each depth.
-            scopes.append(self.scope_with(self.claim.assumptions, self.known))
         goal = obligation(self.claim)
         if goal is FALSE:
-            return self.contradiction(scopes[-1])
+            return self.contradiction(self.scope_with(self.claim.assumptions, self.known))
         written = [surely(part) for part in conjuncts(core(self.claim.goal))]
         proofs: list[Proof] = []
         for part in conjuncts(goal):
             self.current = part
             if part in written and any(isinstance(method, Induction) for method in self.methods):
                 # The parts of a chain may need one another as induction hypotheses.
-                proofs.append(self.deepening(scopes, all_of(written), self.methods))
+                proofs.append(self.deepening(all_of(written), self.methods))
                 break
             proofs.append(
-                self.deepening(scopes, part, self.methods)
-                if part in written
-                else self.side_condition(scopes, part)
+                self.deepening(part, self.methods) if part in written else self.side_condition(part)
             )
-            if part.op != "or" and part is not conjuncts(goal)[-1] and not self.is_evident(proofs[-1]):
-                scopes = [scope.knowing(proofs[-1:]) for scope in scopes]
+            if part.op != "or" and not self.is_evident(proofs[-1]):
+                self.parts_proved.append(proofs[-1])
         return inferences.linear(goal, *proofs)
 
     @staticmethod
@@ -101,16 +109,17 @@ class _Search:
         )
         return from_signs or proof.rule in ("assume", "evaluate")
 
-    def side_condition(self, scopes: Sequence[Scope], goal: Term) -> Proof:
+    def side_condition(self, goal: Term) -> Proof:
         """The hints are meant for the step itself, so they come last."""
-        for depth, scope in product((0, 1), scopes):
-            with suppress(Stuck):
-                return prove(scope, goal, depth)
-        return self.deepening(scopes, goal, ())
+        for depth in (0, 1):
+            for scope in self.scopes():
+                with suppress(Stuck):
+                    return prove(scope, goal, depth)
+        return self.deepening(goal, ())
 
-    def deepening(self, scopes: Sequence[Scope], goal: Term, methods: Sequence[Hint]) -> Proof:
+    def deepening(self, goal: Term, methods: Sequence[Hint]) -> Proof:
         for depth in range(MAX_DEPTH + 1):
-            for scope in scopes:
+            for scope in self.scopes():
                 with suppress(Stuck, TooLarge):
                     return self.by_methods(scope, goal, depth, methods)
         raise Stuck
@@ -159,6 +168,7 @@ class _Search:
     def contradiction(self, scope: Scope) -> Proof:
         """Prove falsehood outright, or the opposite of one assumption from the others."""
         links = [part for assumption in self.claim.assumptions for part in conjuncts(assumption)]
+        self.session.work = min(self.session.work, _WORK_FOR_CONTRADICTION)
         for depth in range(MAX_DEPTH - 1):
             with suppress(Stuck, TooLarge):
                 return prove(scope, FALSE, depth)

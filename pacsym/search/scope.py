@@ -132,6 +132,9 @@ class Scope:
         take_in(child, proofs)
         return child
 
+    def has_news_of(self, term: Term) -> bool:
+        return any(not formula.free.isdisjoint(term.free) or not formula.free for formula in self._news)
+
     def home_of(self, term: Term) -> Scope:
         """The outermost scope that knows as much of the term as this one."""
         scope = self

@@ -126,15 +126,23 @@ def _from_monomials(scope: Scope, polynomial: Polynomial) -> None:
 
 def _from_facts(scope: Scope, polynomial: Polynomial) -> None:
     term = polynomial_term(polynomial)
-    for wanted in (lt(0, term), lt(term, 0), le(0, term), le(term, 0)):
-        values = ALLOWED[wanted.op] if wanted.args[1] is term else frozenset(-v for v in ALLOWED[wanted.op])
+    if scope.parent and ("sign", polynomial) in scope.parent.memo and not scope.has_news_of(term):
+        return
+    for direction in (1, -1):
+        signed = polynomial_term(polynomial, direction)
         known = scope.signs.get(polynomial, UNKNOWN).values
-        if known <= values or not known & values:
+        if direction not in known or not scope.plausible(le(0, signed)):
             continue
-        if scope.plausible(wanted) and (proof := leaves.quickly(scope, wanted)):
+        likely_strict = not scope.contradicts(lt(0, signed))
+        if likely_strict and (proof := leaves.quickly(scope, lt(0, signed), nonlinear=False)):
             record(scope, proof)
-            if len(scope.signs[polynomial].values) == 1:
-                return
+            return
+        if -direction in known and (proof := leaves.quickly(scope, le(0, signed))):
+            record(scope, proof)
+        if -direction not in scope.signs.get(polynomial, UNKNOWN).values:
+            if scope.plausible(lt(0, signed)) and (proof := leaves.quickly(scope, lt(0, signed))):
+                record(scope, proof)
+            return
 
 
 def of_term(scope: Scope, term: Term) -> Sign:

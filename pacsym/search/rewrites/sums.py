@@ -78,11 +78,9 @@ def _linearity(scope: Scope, atom: Term) -> Proof | None:
     same = signs.by_algebra(scope.assuming(inside), Term("=", (body, split)))
     termwise = inferences.generalize(i, inferences.discharge(inside, same))
     bodies = {"f": summand(atom), "g": function((i,), split)}
-    steps = [
-        use(scope, "sum_congr", termwise, a=low, b=high, **bodies),
-        use(scope, name, a=low, b=high, **values),
-    ]
-    return inferences.linear(Term("=", (atom, right_side(inferences.parts(steps[1])[-1]))), *steps)
+    rearranged = equation_for(scope, atom, use(scope, "sum_congr", termwise, a=low, b=high, **bodies))
+    spread = equation_for(scope, right_side(rearranged), use(scope, name, a=low, b=high, **values))
+    return inferences.chain([rearranged, spread])
 
 
 def rewrite_sum(scope: Scope, atom: Term) -> Proof | None:

@@ -89,10 +89,12 @@ def prove_inequality(scope: Scope, goal: Inequality, depth: int) -> Proof:
         partial(_by_leaves, scope, goal.formula, 0, True),
         partial(logarithms.by_logarithms_of_products, scope, goal, depth),
         partial(_by_leaves, scope, goal.formula, min(depth, 1), False),
+        *[partial(strategy, scope, goal.formula, depth) for strategy in _FREE],
+        partial(bisection.by_bisection, scope, goal),
     ]
-    attempts += [partial(strategy, scope, goal.formula, depth) for strategy in _FREE]
-    attempts.append(partial(bisection.by_bisection, scope, goal))
-    if depth:
+    # Where an equivalent form has had the full depth, the other strategies get less.
+    depth -= logarithms.is_between_products(scope, goal) + cases.has_pieces(scope, goal.formula)
+    if depth > 0:
         attempts.append(partial(logarithms.by_logarithms, scope, goal, depth - 1))
         attempts += [partial(strategy, scope, goal, depth - 1) for strategy in _FOR_INEQUALITIES]
         attempts += [partial(strategy, scope, goal.formula, depth - 1) for strategy in _FOR_FORMULAS]

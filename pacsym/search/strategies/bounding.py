@@ -60,7 +60,7 @@ def _cost(term: Term) -> tuple[int, int]:
 def _is_progress(before: Term, after: Term, value: Term, source: Proof | None) -> bool:
     """A stated bound is always worth a try; one from a lemma must leave fewer atoms, and divide by none."""
     if source is not None and source.conclusion.op in RELATIONS:
-        return True
+        return bool(after.free) or len(atoms(before)) <= 2 or value.size < 10
     divisors = [polynomial_term(p) for p, k in ratio_of(value).powers.items() if k < 0 and len(p) > 1]
     if any(inner.op in ("exp", "log") and inner.free for divisor in divisors for inner in atoms(divisor)):
         return False

@@ -42,6 +42,11 @@ def _is_open(scope: Scope, condition: Term) -> bool:
     return not (signs.holds(scope, new) or signs.holds(scope, negation(new)))
 
 
+def has_pieces(scope: Scope, formula: Term) -> bool:
+    pieced = (atom for atom in nested_atoms(formula) if atom.op in ("abs", "min", "max", "^", "indicator"))
+    return any(_is_open(scope, condition) for atom in pieced for condition in _conditions(atom))
+
+
 def by_piece(scope: Scope, formula: Term, depth: int) -> Proof:
     """Split on the first atom that has several pieces, in the goal or else in a fact."""
     splits = sum(isinstance(mark, tuple) and mark[0] == "case" for mark in scope.used)

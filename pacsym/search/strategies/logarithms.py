@@ -80,11 +80,20 @@ def _with_sides(
     return goals.rescaled(scope, goal, sided)
 
 
+def _products(goal: goals.Inequality) -> Iterator[tuple[Term, Term]]:
+    for sides in _two_sides(goal.term, "exp"):
+        if all(len(p) == 1 or not _has_exp(p) for side in sides for p in ratio_of(side).powers):
+            yield sides
+
+
+def is_between_products(scope: Scope, goal: goals.Inequality) -> bool:
+    return any(all(signs.of_term(scope, side).strict for side in sides) for sides in _products(goal))
+
+
 def by_logarithms_of_products(scope: Scope, goal: goals.Inequality, depth: int) -> Proof:
     """If each side is a product of positive factors, nothing is lost, so it uses up no depth."""
-    for one, other in _two_sides(goal.term, "exp"):
-        if all(len(p) == 1 or not _has_exp(p) for side in (one, other) for p in ratio_of(side).powers):
-            return _with_sides(scope, goal, (one, other), "log_order", depth)
+    for sides in _products(goal):
+        return _with_sides(scope, goal, sides, "log_order", depth)
     raise Stuck
 
 

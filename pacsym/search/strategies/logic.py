@@ -15,7 +15,7 @@ from pacsym.search.scope import Scope, negation
 from pacsym.search.session import Stuck
 from pacsym.terms.logic import conjuncts, eq, le, lt
 from pacsym.terms.substitution import SubstitutionError, alpha_normal, substitute
-from pacsym.terms.term import ONE, ZERO, Term, app, subterms
+from pacsym.terms.term import FALSE, ONE, ZERO, Term, app, subterms
 
 _MAX_WITNESSES = 8
 
@@ -47,11 +47,22 @@ def by_connective(scope: Scope, formula: Term, depth: int) -> Proof:
                 )
                 return inferences.linear(formula, inferences.discharge(negation(head), others))
         case "not", (universal,) if _is_existential(formula):
+            with suppress(Stuck):
+                return _by_contradiction(scope, formula, depth)
             return first(partial(_by_witness, scope, formula, w, depth) for w in _witnesses(scope, universal))
         case "independent" | "has_mean" | "call" | "integrable" | "tail_summable", _:
             facts = list(instances.instances_at(scope, formula))
             return first(partial(_by_instance, scope, formula, fact, depth) for fact in facts)
     raise Stuck
+
+
+def _by_contradiction(scope: Scope, formula: Term, depth: int) -> Proof:
+    """If nothing had the property, the facts on families would clash, whichever index is the witness."""
+    universal = formula.args[0]
+    if not any(part.op == "call" for part in subterms(universal)):
+        raise Stuck
+    clash = prove(scope.assuming(universal), FALSE, min(depth, 1))
+    return inferences.linear(formula, inferences.discharge(universal, clash))
 
 
 def _by_instance(scope: Scope, formula: Term, fact: Proof, depth: int) -> Proof:
