@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import lru_cache
 from itertools import combinations
 from typing import TYPE_CHECKING
 
@@ -68,10 +69,11 @@ def about(scope: Scope, formulas: Sequence[Term], detail: int) -> list[Proof]:
     return facts
 
 
+@lru_cache(maxsize=20_000)
 def _unknowns(formula: Term) -> tuple[Term, ...]:
     """The atoms, and the members of families of events."""
     if formula.op in CONNECTIVES:
-        return tuple(unknown for part in formula.args for unknown in _unknowns(part))
+        return tuple(dict.fromkeys(unknown for part in formula.args for unknown in _unknowns(part)))
     return (formula,) if formula.op == "call" else nested_atoms(formula)
 
 

@@ -27,6 +27,7 @@ from pacsym.terms.term import BINDERS, CONNECTIVES, RELATIONS, Term, app, subter
 DISTINCTIVE = frozenset({"call", "factorial", "binomial", "erf", "Pr", "E", *BINDERS}) - {"forall"}
 _NO_TRIGGER = frozenset({"var", "num", "+", "-", "*", "/", "neg", "surely", *CONNECTIVES, *RELATIONS})
 _MAX_INSTANCES = 6
+_MAX_NESTING = 2
 
 
 class Rule(NamedTuple):
@@ -37,11 +38,21 @@ class Rule(NamedTuple):
     conclusion: Term
     originals: tuple[Term, ...]
 
-    def triggers(self) -> list[Term]:
-        """The parts of the conclusion worth matching, largest first."""
-        parts = subterms(self.conclusion, under_binders=False)
-        found = [p for p in parts if p.op not in _NO_TRIGGER and not p.free.isdisjoint(self.variables)]
-        return sorted(found, key=lambda part: -part.size)
+    def triggers(self) -> tuple[Term, ...]:
+        """The parts worth matching, largest first."""
+        return _triggers(self)
+
+
+@lru_cache(maxsize=2_000)
+def _triggers(rule: Rule) -> tuple[Term, ...]:
+    def open_parts(*formulas: Term) -> list[Term]:
+        parts = subterms(*formulas, under_binders=False)
+        return [p for p in parts if p.op not in _NO_TRIGGER and not p.free.isdisjoint(rule.variables)]
+
+    found = open_parts(rule.conclusion)
+    if not any(part.op in DISTINCTIVE for part in found):
+        found += [part for part in open_parts(*rule.conditions) if part.op == "call"]
+    return tuple(sorted(found, key=lambda part: -part.size))
 
 
 def _apart(variable: Term, number: int) -> Term:
@@ -138,11 +149,19 @@ def instances_at(scope: Scope, target: Term) -> Iterator[Proof]:
                         yield instance_of_fact(fact, values)
 
 
-def triggered_by(scope: Scope, atom: Term) -> Iterator[Proof]:
-    for instance in instances_at(scope, atom):
-        if atom.is_formula or any(relations(rule_of_fact(instance.conclusion).conclusion)):
-            with suppress(Stuck, TooLarge):
-                yield normal_fact(scope, instance)
+def triggered_by(scope: Scope, atom: Term) -> list[Proof]:
+    """Normalising an instance may call up others, as a recurrence does for ever, so the nesting is bounded."""
+    session, found = scope.session, []
+    if session.nested_instances < _MAX_NESTING:
+        session.nested_instances += 1
+        try:
+            for instance in instances_at(scope, atom):
+                if atom.is_formula or any(relations(rule_of_fact(instance.conclusion).conclusion)):
+                    with suppress(Stuck, TooLarge):
+                        found.append(normal_fact(scope, instance))
+        finally:
+            session.nested_instances -= 1
+    return found
 
 
 def indices_in_sight(scope: Scope, term: Term) -> list[Term]:
@@ -184,6 +203,12 @@ def blind_instances(scope: Scope, goal: Term) -> Iterator[Proof]:
                     yield instance_of_fact(fact, [value])
 
 
+def _is_specific(trigger: Term) -> bool:
+    """A sum of unknown functions matches any sum, so it says nothing of the lemma's relevance."""
+    generic = trigger.op == "call" or (trigger.op in BINDERS and any(v.parameters for v in trigger.free))
+    return trigger.op in DISTINCTIVE and not generic
+
+
 def _bindings(
     rule: Rule, goal: Term, targets: Sequence[Term], given: Binding, hinted: bool
 ) -> Iterator[Binding]:
@@ -198,7 +223,7 @@ def _bindings(
         pairs += [
             (side, other) for side, other in sides if side.op == other.op and side.size > (2 if hinted else 4)
         ]
-    triggers = [trigger for trigger in rule.triggers() if hinted or trigger.op in DISTINCTIVE - {"call"}]
+    triggers = [trigger for trigger in rule.triggers() if hinted or _is_specific(trigger)]
     pairs += [(trigger, target) for trigger in triggers for target in targets if trigger.op == target.op]
     for matcher in (exact, lenient) if hinted else (exact,):
         for pattern, target in pairs:

@@ -110,6 +110,8 @@ def quickly(scope: Scope, goal: Term, nonlinear: bool = True) -> Proof | None:
     """For side conditions."""
     related = premises_for(scope, goal, related_facts(scope, goal), 0)
     proof = solve(scope, goal, related)
+    if not proof and len(atoms(goal)) == 2 and all(atom.op in ("exp", "log") for atom in atoms(goal)):
+        proof = solve(scope, goal, premises_for(scope, goal, related_facts(scope, goal), 1))
     if proof or not nonlinear or scope.contradicts(goal):
         return proof
     near = premises_for(scope, goal, near_facts(scope, goal), 0)

@@ -106,7 +106,7 @@ def _canonical_arguments(scope: Scope, atom: Term) -> Proof | None:
     if atom.op in BINDERS or atom.op in ("Pr", "E", "indicator"):
         # Eliminated variables go from the body too.
         for variable in free_variables(atom):
-            rewrite = scope.rewrites.get(variable)
+            rewrite = None if variable.is_random else scope.rewrites.get(variable)
             if (
                 rewrite
                 and not right_side(rewrite).is_random

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
 from pacsym.kernel import Proof
@@ -14,7 +14,7 @@ from pacsym.search.sampling import sample
 from pacsym.search.session import Session
 from pacsym.terms.logic import conjuncts
 from pacsym.terms.substitution import alpha_normal, fresh
-from pacsym.terms.term import RELATIONS, TRUE, Term, app, free_variables, subterms
+from pacsym.terms.term import RELATIONS, TRUE, Term, app, free_variables
 
 if TYPE_CHECKING:
     from pacsym.search.signs import Sign
@@ -52,9 +52,10 @@ def split(proof: Proof) -> Iterator[Proof]:
         yield proof
 
 
+@lru_cache(maxsize=50_000)
 def is_unsampled(term: Term) -> bool:
     """Whether samples treat a part of the term as a free quantity, which it may not be."""
-    return any(part.op in _UNSAMPLED for part in subterms(term))
+    return term.op in _UNSAMPLED or any(map(is_unsampled, term.args))
 
 
 class Scope:

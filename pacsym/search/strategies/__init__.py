@@ -7,6 +7,7 @@ from functools import partial
 
 from pacsym.kernel import Proof
 from pacsym.search import leaves
+from pacsym.search.algebra import atoms
 from pacsym.search.goals import Inequality, Prover, first
 from pacsym.search.scope import Scope
 from pacsym.search.session import Stuck
@@ -28,7 +29,7 @@ from pacsym.search.strategies import (
     substitution,
     sums,
 )
-from pacsym.terms.term import Term
+from pacsym.terms.term import BINDERS, OUTCOME_BINDERS, Term
 
 PREDICATES: dict[str, Prover] = {
     "=": logic.prove_whole,
@@ -53,13 +54,18 @@ _FOR_FORMULAS: tuple[Prover, ...] = (
     cases.by_small_range,
     induction.by_induction,
 )
-_FOR_INEQUALITIES: tuple[Callable[[Scope, Inequality, int], Proof], ...] = (
-    logarithms.by_exponentials,
+_Strategy = Callable[[Scope, Inequality, int], Proof]
+_FOR_BINDERS: tuple[_Strategy, ...] = (
     expectation.by_pointwise,
+    lambda scope, goal, depth: sums.by_aligning(scope, goal.formula, depth + 1),
     sums.by_terms,
     sums.by_factors,
     series.by_series,
     integrals.by_integrands,
+)
+_FOR_INEQUALITIES: tuple[_Strategy, ...] = (
+    logarithms.by_logarithms,
+    logarithms.by_exponentials,
     monotonicity.by_monotonicity,
     bounding.by_bounding,
     monotonicity.by_concavity,
@@ -85,18 +91,33 @@ def _by_leaves(scope: Scope, formula: Term, depth: int, linear_only: bool) -> Pr
 
 
 def prove_inequality(scope: Scope, goal: Inequality, depth: int) -> Proof:
-    attempts = [
-        partial(_by_leaves, scope, goal.formula, 0, True),
-        partial(logarithms.by_logarithms_of_products, scope, goal, depth),
-        partial(_by_leaves, scope, goal.formula, min(depth, 1), False),
-        *[partial(strategy, scope, goal.formula, depth) for strategy in _FREE],
-        partial(bisection.by_bisection, scope, goal),
-    ]
-    # Where an equivalent form has had the full depth, the other strategies get less.
-    depth -= logarithms.is_between_products(scope, goal) + cases.has_pieces(scope, goal.formula)
-    if depth > 0:
-        attempts.append(partial(logarithms.by_logarithms, scope, goal, depth - 1))
-        attempts += [partial(strategy, scope, goal, depth - 1) for strategy in _FOR_INEQUALITIES]
-        attempts += [partial(strategy, scope, goal.formula, depth - 1) for strategy in _FOR_FORMULAS]
-        attempts.append(partial(_by_leaves, scope, goal.formula, depth, False))
-    return first(attempts)
+    formula = goal.formula
+    attempts = [partial(_by_leaves, scope, formula, 0, True)]
+    structured = any(atom.op in BINDERS or atom.op in OUTCOME_BINDERS for atom in atoms(goal.term))
+    if structured and depth:
+        attempts += [partial(strategy, scope, goal, depth - 1) for strategy in _FOR_BINDERS]
+    if not structured:
+        attempts.append(partial(logarithms.by_logarithms_of_products, scope, goal, depth))
+    attempts.append(partial(_by_leaves, scope, formula, min(depth, 1), False))
+    attempts += [partial(strategy, scope, formula, depth) for strategy in _FREE]
+    attempts.append(partial(bisection.by_bisection, scope, goal))
+
+    def deeper() -> Proof:
+        # Where an equivalent form has had the full depth, the other strategies get less.
+        left = (
+            depth
+            - (not structured and logarithms.is_between_products(scope, goal))
+            - cases.has_pieces(scope, formula)
+        )
+        if left < 1:
+            raise Stuck
+        more = [partial(strategy, scope, goal, left - 1) for strategy in _FOR_INEQUALITIES]
+        general = [partial(strategy, scope, formula, left - 1) for strategy in _FOR_FORMULAS]
+        return first(
+            [
+                *(general + more if structured else more + general),
+                partial(_by_leaves, scope, formula, left, False),
+            ]
+        )
+
+    return first([*attempts, deeper] if depth else attempts)

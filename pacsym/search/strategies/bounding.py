@@ -9,12 +9,12 @@ from functools import partial
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
 from pacsym.kernel.ratios import ratio_of
-from pacsym.search import atom_facts, leaves
+from pacsym.search import atom_facts, leaves, signs
 from pacsym.search.algebra import atoms, nested_atoms, occurs, polynomial_term, replace, tidy
 from pacsym.search.goals import Inequality, by_comparison, first, prove
 from pacsym.search.normal import normal_fact
 from pacsym.search.ranges import thresholds
-from pacsym.search.scope import Scope
+from pacsym.search.scope import Scope, is_unsampled
 from pacsym.search.session import Stuck
 from pacsym.terms.logic import le, lt
 from pacsym.terms.term import RELATIONS, Term
@@ -67,6 +67,19 @@ def _is_progress(before: Term, after: Term, value: Term, source: Proof | None) -
     return bool(after.free or len(atoms(before)) == 1) and _cost(after)[0] < _cost(before)[0]
 
 
+def _useful_side(scope: Scope, goal: Inequality, atom: Term, value: Term, source: Proof | None) -> Term:
+    """Where samples cannot judge: a bound that its source gives at once, on the side that the goal needs."""
+    weaker = tidy(replace(goal.term, atom, value))
+    weight = signs.of_term(scope, tidy((goal.term - weaker) / (atom - value))).weak
+    side = le(value, atom) if weight > 0 else le(atom, value)
+    if not weight or source is None or not value.free or not _is_progress(goal.term, weaker, value, source):
+        raise Stuck
+    if not scope.plausible(le(0, weaker)) or (not is_unsampled(weaker) and scope.contradicts(le(0, weaker))):
+        raise Stuck
+    leaves.conclude(scope, side, source, *leaves.related_facts(scope, side), work=0)
+    return side
+
+
 def _replacements(scope: Scope, goal: Inequality) -> list[tuple[Term, Term, Proof | None, Term]]:
     found: dict[Term, tuple[Term, Term, Proof | None, Term]] = {}
     present = atoms(goal.term)
@@ -82,14 +95,17 @@ def _replacements(scope: Scope, goal: Inequality) -> list[tuple[Term, Term, Proo
                 continue
             scope.session.spend(0.3 + (goal.term.size + value.size) / 100)
             weaker = replace(goal.term, atom, value)
+            if scope.is_blind or is_unsampled(goal.term):
+                with suppress(Stuck, TooLarge):
+                    side = _useful_side(scope, goal, atom, value, source)
+                    found.setdefault(tidy(weaker), (atom, side, source, weaker))
+                continue
             if (
                 tidy(weaker) is goal.term
                 or scope.contradicts(le(0, weaker))
                 or scope.contradicts(le(weaker, goal.term))
             ):
                 continue
-            if not value.free and atom.op in ("Pr", "E", "indicator") and len(present) > 1:
-                continue  # A leaf knows as much.
             sides = [side for side in (le(value, atom), le(atom, value)) if not scope.contradicts(side)]
             with suppress(TooLarge):
                 if sides and _is_progress(goal.term, tidy(weaker), value, source):

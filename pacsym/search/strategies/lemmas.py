@@ -68,9 +68,7 @@ def _instances(scope: Scope, key: str, goal: Term, hint: UseLemma | None = None)
 def with_hinted_lemmas(scope: Scope, goal: Term, hints: Sequence[UseLemma], depth: int) -> Scope:
     """Each hint may use the conclusions of those before it."""
     for hint in hints:
-        scope = scope.knowing(
-            _conclusions(scope, hint.name, _instances(scope, hint.name, goal, hint), depth + 1)
-        )
+        scope = scope.knowing(_conclusions(scope, hint.name, _instances(scope, hint.name, goal, hint), depth))
     return scope
 
 

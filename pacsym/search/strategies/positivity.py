@@ -29,16 +29,17 @@ def facts_about(scope: Scope, atom: Term) -> Iterator[Proof]:
     x, (body,) = opened(scope, [atom])
     low, high = (*atom.args[2:], INFINITY)[:2]
     inside = app("and", lt(low, x), lt(x, high)) if atom.op == "integral" else in_range(x, low, high)
-    sign = _sign_inside(scope.assuming(inside), body)
+    sign = _sign_inside(scope.assuming(inside, mark="summand"), body)
     nonempty = signs.holds(scope, le(low, high)) if atom.op == "sum" and sign.weak > 0 else False
     wanted = {
         f"{atom.op}_nonneg": sign.weak > 0,
         "first_le_sum": nonempty,
         f"{atom.op}_pos": sign.strict > 0 and (nonempty or atom.op == "prod"),
     }
+    summing = scope.knowing([], mark="summand")
     for name in (name for name, useful in wanted.items() if useful):
         with suppress(Stuck):
-            yield normal_fact(scope, inferences.parts(apply_lemma(scope, name, 0, **values))[-1])
+            yield normal_fact(scope, inferences.parts(apply_lemma(summing, name, 0, **values))[-1])
 
 
 def _sign_inside(scope: Scope, body: Term) -> signs.Sign:

@@ -23,6 +23,8 @@ from pacsym.terms.logic import in_range, le
 from pacsym.terms.substitution import function, substitute
 from pacsym.terms.term import ZERO, Term, var
 
+_MAX_ALIGNMENTS = 2
+
 
 def _rewritten(scope: Scope, formula: Term, atom: Term, lemma: Proof, depth: int) -> Proof:
     equation = equation_for(scope, atom, lemma)
@@ -46,6 +48,8 @@ def _closed_form(scope: Scope, formula: Term, atom: Term, depth: int) -> Proof:
 
 def by_aligning(scope: Scope, formula: Term, depth: int) -> Proof:
     """Split or shift one sum so that it has another's range."""
+    if ("aligned", _MAX_ALIGNMENTS - 1) in scope.used:
+        raise Stuck
     ranged = [atom for atom in nested_atoms(formula) if atom.op in ("sum", "prod")]
     pairs = [(a, b) for a, b in permutations(ranged, 2) if a.op == b.op and a.args[2:] != b.args[2:]]
     return first(
@@ -65,7 +69,8 @@ def _moves(scope: Scope, atom: Term, model: Term) -> Iterator[tuple[str, Term]]:
 
 def _align(scope: Scope, formula: Term, atom: Term, move: str, by: Term, depth: int) -> Proof:
     lemma = apply_lemma(scope, f"{atom.op}_{move}", 0, f=summand(atom), a=atom.args[2], b=atom.args[3], n=by)
-    return _rewritten(scope, formula, atom, lemma, depth)
+    count = next(n for n in range(_MAX_ALIGNMENTS) if ("aligned", n) not in scope.used)
+    return _rewritten(scope.knowing([], mark=("aligned", count)), formula, atom, lemma, depth)
 
 
 def by_terms(scope: Scope, goal: Inequality, depth: int) -> Proof:
@@ -75,6 +80,8 @@ def by_terms(scope: Scope, goal: Inequality, depth: int) -> Proof:
         [atom for atom in sums if atom.args[2:] == limits]
         for limits in dict.fromkeys(a.args[2:] for a in sums)
     ]
+    if len(groups) > 1 and not depth:
+        raise Stuck
     return first(partial(_bound_group, scope, goal, group, depth) for group in groups)
 
 
