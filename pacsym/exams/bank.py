@@ -1,0 +1,236 @@
+"""Chooses the exercises of an exam, and has their variants made and certified on worker processes.
+
+The choice depends on the seed alone: not on the students, the language, the number of variants or the workers.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import partial
+from random import Random
+from typing import TypeVar
+
+from pacsym.checker.pool import GaveUp, Pool
+from pacsym.checker.settings import Progress, Settings
+from pacsym.checker.sources import read_documents
+from pacsym.errors import InputError
+from pacsym.exams.certify import Certifier
+from pacsym.exams.exercise import DIFFICULTIES, Exercise, Workshop
+from pacsym.exams.kinds import KINDS
+from pacsym.exams.material import theorems_of
+from pacsym.exams.question import Choices, Question
+from pacsym.exams.spec import Spec, one_of
+from pacsym.files import shipped_derivations
+from pacsym.language.lemmas import library_lemmas
+
+DEFAULT_COUNT = 10
+LECTURES = ("haddad", "giraud")
+_SECONDS_A_QUESTION = 120  # a backstop only: the search is limited by work
+_MOST_REPEATS = 40
+
+Job = TypeVar("Job")
+Answer = TypeVar("Answer")
+
+
+@dataclass(frozen=True)
+class Slot:
+    """One place on the papers, with the questions that may fill it."""
+
+    kind: str
+    exercise: Exercise
+    points: Fraction
+    variants: tuple[Question, ...]
+
+
+@dataclass(eq=False)
+class _Stream:
+    kind: str
+    exercise: Exercise
+    seed: str
+    rank: float
+    asked: int = 0  # how many different questions were last asked of it
+    made: list[Question] = field(default_factory=list)
+    is_spent: bool = False
+
+    @property
+    def leading(self) -> list[Question]:
+        """The first questions that could share a paper."""
+        firsts: dict[Hashable, Question] = {}
+        for question in self.made:
+            firsts.setdefault(question.gist, question)
+        return list(firsts.values())[: self.asked]
+
+
+def catalogue(spec: Spec) -> list[tuple[str, Exercise]]:
+    """Every exercise that the exam may draw on, with its kind. Some may turn out to have no question."""
+    level = DIFFICULTIES.index(spec.difficulty)
+    paths = spec.derivations or [shipped_derivations() / lecture for lecture in LECTURES]
+    theorems = theorems_of(read_documents(paths))
+    found = []
+    for name, kind in KINDS.items():
+        exercises = kind.from_theorems(theorems, level) if kind.from_theorems else []
+        if kind.built_in and (not spec.derivations or (spec.questions.get(name) and not exercises)):
+            exercises += kind.built_in(level)
+        found += [(name, exercise) for exercise in exercises]
+    parameters = sorted({name for _, exercise in found for name in exercise.parameters})
+    for name in spec.parameters:
+        one_of(name, parameters, "parameter", spec.place)
+    topics = {topic for _, exercise in found for topic in exercise.topics}
+    for topic in spec.topics:
+        broad = sorted({topic for _, exercise in found for topic in exercise.topics[:2]})
+        one_of(topic, topics if topic in topics else broad, "exercise on the topic", spec.place)
+    return [(kind, e) for kind, e in found if not spec.topics or not set(spec.topics).isdisjoint(e.topics)]
+
+
+def make_bank(
+    spec: Spec, variants: int, settings: Settings, progress: Progress, warn: Callable[[str], None]
+) -> list[Slot]:
+    """Each slot has from 1 to `variants` variants."""
+    count = sum(spec.questions.values()) or spec.count or DEFAULT_COUNT
+    if spec.count not in (None, count):
+        cause = f"the count is {spec.count}, but the table [questions] adds up to {count}"
+        raise InputError(cause, spec.place, "give only one of them")
+    streams = []
+    for kind, exercise in catalogue(spec):
+        seed = f"{spec.seed}/{kind}/{'/'.join(exercise.topics[1:])}/{exercise.penalty}"
+        streams.append(
+            _Stream(kind, exercise, seed, exercise.penalty + 1.5 * Random(seed + "/rank").random())
+        )
+    library_lemmas()  # read once, before there are workers
+
+    chosen: list[tuple[_Stream, Question]] = []
+    with Pool(partial(_make, streams, spec, variants, settings.cache), settings.jobs) as pool:
+        while len(chosen) < count:
+            wanted = _further([stream for stream, _ in chosen], streams, spec, count)
+            if not wanted:
+                raise _shortage(spec, count, Counter(stream.kind for stream, _ in chosen))
+            sizes = Counter([*(stream for stream, _ in chosen if stream in wanted), *wanted])
+            jobs = [(streams.index(stream), size) for stream, size in sizes.items()]
+            done = len(chosen)
+            for (index, size), made in each_answer(pool, jobs, lambda job: _SECONDS_A_QUESTION * job[1]):
+                stream = streams[index]
+                if isinstance(made, GaveUp):
+                    warn(f"{stream.exercise.name} gives no '{stream.kind}' question: {made.reason}")
+                else:
+                    stream.asked, stream.made = size, made
+                    done += wanted.count(stream) * bool(made)
+                progress(done, count, stream.exercise.name)
+            for stream in wanted:
+                taken = {question.gist for _, question in chosen}
+                if question := next((q for q in stream.leading if q.gist not in taken), None):
+                    chosen.append((stream, question))
+                else:
+                    stream.is_spent = True
+    return _slots(chosen, spec, variants)
+
+
+def each_answer(
+    pool: Pool[Job, Answer], jobs: Iterable[Job], seconds: Callable[[Job], float]
+) -> Iterator[tuple[Job, Answer | GaveUp]]:
+    """The jobs with their answers, as they end."""
+    waiting, running = list(jobs)[::-1], 0
+    while waiting or running:
+        while waiting and pool.has_room:
+            job = waiting.pop()
+            pool.submit(job, seconds(job))
+            running += 1
+        for ended in pool.collect():
+            running -= 1
+            yield ended
+
+
+def _further(chosen: Sequence[_Stream], streams: Sequence[_Stream], spec: Spec, count: int) -> list[_Stream]:
+    """Streams for the empty places. A question may give away another on its theorem, so these are spread."""
+    plan = list(chosen)
+    while len(plan) < count:
+        kinds, own = Counter(stream.kind for stream in plan), Counter(plan)
+        theorems = Counter(stream.exercise.topics for stream in plan)
+        files = Counter(stream.exercise.topics[1] for stream in plan)
+        open_to_us = [
+            stream
+            for stream in streams
+            if not stream.is_spent
+            and (not spec.questions or kinds[stream.kind] < spec.questions.get(stream.kind, 0))
+        ]
+        if not open_to_us:
+            break
+        costs = [
+            (
+                kinds[stream.kind],
+                list(KINDS).index(stream.kind),
+                stream.rank + 2 * (own[stream] + theorems[topics]) + min(files[topics[1]], 2) / 2,
+            )
+            for stream in open_to_us
+            for topics in [stream.exercise.topics]
+        ]
+        plan.append(open_to_us[costs.index(min(costs))])
+    return plan[len(chosen) :]
+
+
+def _make(
+    streams: Sequence[_Stream], spec: Spec, variants: int, cache: bool, job: tuple[int, int]
+) -> list[Question]:
+    """The start of a stream: enough for that many slots, if it is long enough."""
+    stream, slots = streams[job[0]], job[1]
+    level = DIFFICULTIES.index(spec.difficulty)
+    workshop = Workshop(Random(stream.seed), Certifier(cache), level, spec.parameters)
+    made: dict[Hashable, Question] = {}
+    repeats = 0
+    for question in stream.exercise.questions(workshop):
+        choices = question.response.choices if isinstance(question.response, Choices) else ()
+        look = question.gist, frozenset(choice.text for choice in choices)
+        repeats = repeats + 1 if look in made else 0
+        made.setdefault(look, question)
+        different = len({question.gist for question in made.values()})
+        if repeats == _MOST_REPEATS or (different >= slots and len(made) >= slots * variants):
+            break
+    return list(made.values())
+
+
+def _slots(chosen: Sequence[tuple[_Stream, Question]], spec: Spec, variants: int) -> list[Slot]:
+    """Deals out the other questions made, so that no two slots ever ask the same thing."""
+    piles = [[question] for _, question in chosen]
+    owners = {question.gist: index for index, (_, question) in enumerate(chosen)}
+    for stream in dict.fromkeys(stream for stream, _ in chosen):
+        own = [index for index, (other, _) in enumerate(chosen) if other is stream]
+        for question in stream.made:
+            index = owners.setdefault(question.gist, min(own, key=lambda i: len(piles[i])))
+            if index in own and len(piles[index]) < variants and question != piles[index][0]:
+                piles[index].append(question)
+    slots = [
+        Slot(
+            stream.kind,
+            stream.exercise,
+            spec.points.get(stream.kind, Fraction(KINDS[stream.kind].points)),
+            tuple(pile),
+        )
+        for (stream, _), pile in zip(chosen, piles, strict=True)
+    ]
+    return sorted(slots, key=lambda slot: (slot.kind == "prove", list(KINDS).index(slot.kind)))
+
+
+def _shortage(spec: Spec, count: int, found: Counter[str]) -> InputError:
+    source = ", ".join(map(str, spec.derivations)) or "the two lectures"
+    source += f" on the topics {', '.join(spec.topics)}" if spec.topics else ""
+    hint = "ask for fewer, or add derivations"
+    if spec.parameters:
+        hint += ", or widen the parameters"
+    if not found:
+        hint = (
+            "a question needs steps between numbers that 'pacsym check' proves, and parameters that suit them"
+        )
+    if spec.questions:
+        short = [
+            f"{n} '{kind}' but only {found[kind]} exist"
+            for kind, n in spec.questions.items()
+            if found[kind] < n
+        ]
+        return InputError(
+            f"too many questions from {source}: you ask for {'; '.join(short)}", spec.place, hint
+        )
+    kinds = ", ".join(f"{number} {kind}" for kind, number in found.items())
+    exist = f"only {found.total()} different ones can be made ({kinds})" if found else "none can be made"
+    return InputError(f"you ask for {count} questions from {source}, but {exist}", spec.place, hint)

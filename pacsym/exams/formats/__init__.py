@@ -1,0 +1,1 @@
+"""The formats in which an exam is written, one a module."""

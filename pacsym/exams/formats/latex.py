@@ -1,0 +1,154 @@
+"""Papers and keys as source for `exam.cls`. A paper's source holds no answer."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from pylatexenc.latexencode import unicode_to_latex
+
+from pacsym.exams.bank import Slot
+from pacsym.exams.formats import markup
+from pacsym.exams.formats.markup import Markup, latex_of
+from pacsym.exams.kinds import KINDS
+from pacsym.exams.papers import Exam, Paper
+from pacsym.exams.question import Choices, Essay, Integers, Ordering, Question, Response
+from pacsym.exams.text import COLON
+from pacsym.terms.latex_printer import RELATION_SIGNS
+from pacsym.terms.term import Term
+
+_PREAMBLE = r"""\usepackage{iftex}
+\ifPDFTeX
+  \usepackage[T1]{fontenc}
+  \usepackage{lmodern}
+  % pdflatex lacks the letters of some names. It prints ? for them, with a warning.
+  \makeatletter
+  \def\UTFviii@undefined@err#1{\GenericWarning{}{A character is missing: use lualatex}?}
+  \makeatother
+\else
+  \usepackage{fontspec}
+\fi
+\usepackage{amsmath,amssymb,graphicx}
+\setlength{\parindent}{0pt}
+\setlength{\parskip}{0.5ex}
+\setlength{\emergencystretch}{3em}
+\newsavebox{\fittedbox}
+\newcommand{\fitted}[1]{\par\smallskip\sbox{\fittedbox}{#1}\makebox[\linewidth]{%
+  \ifdim\wd\fittedbox>\linewidth\resizebox{\linewidth}{!}{\usebox{\fittedbox}}\else\usebox{\fittedbox}\fi}\par\smallskip}
+\newcommand{\blank}[1]{\underline{\hspace{#1}\rule{0pt}{3ex}}}
+\qformat{\textbf{\thequestion.\ \thequestiontitle}\hfill\pointsshown\vrule depth 1.5ex width 0pt}
+\newcommand{\pointsshown}{}
+\renewcommand{\questionshook}{\setlength{\leftmargin}{0pt}\setlength{\labelwidth}{-\labelsep}\setlength{\itemsep}{2.5ex}}
+\CorrectChoiceEmphasis{\bfseries\boldmath}
+\unframedsolutions
+\pagestyle{foot}"""
+_SPECIAL = {
+    **{character: "\\" + character for character in "#$%&_{}"},
+    **{"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}", "|": r"\textbar{}"},
+    **{"<": r"\textless{}", ">": r"\textgreater{}", '"': r"\textquotedbl{}", "`": r"\textasciigrave{}"},
+    **{"[": "{[}", "]": "{]}", "\N{NO-BREAK SPACE}": "~"},
+}
+_GREEK_OR_SYMBOL = re.compile("[\u0391-\u03a9\u03b1-\u03c9\u2190-\u22ff]")
+
+
+class _Latex(Markup):
+    def words(self, text: str) -> str:
+        text = "".join(_SPECIAL.get(character, character) for character in text)
+        text = re.sub(r"([-',])(?=\1)", r"\1{}", text)  # no ligature
+        return _GREEK_OR_SYMBOL.sub(
+            lambda found: unicode_to_latex(found[0], unknown_char_warning=False), text
+        )
+
+    def math(self, term: Term, large: bool = False) -> str:
+        math = re.sub(
+            r"[^\0-\x7f]+", lambda found: rf"\textit{{{self.words(found[0])}}}", latex_of(term, self.language)
+        )
+        return rf"$\displaystyle {math}$" if large else f"${math}$"
+
+    def display(self, term: Term) -> str:
+        return rf"\fitted{{{self.math(term, True)}}}"
+
+    def chain(self, first: Term, links: Sequence[tuple[str, Term]]) -> str:
+        rows = [f"& & {self.math(first, True)}"]
+        rows += [
+            f"({n}) & ${RELATION_SIGNS[sign]}$ & {self.math(t, True)}" for n, (sign, t) in enumerate(links, 1)
+        ]
+        body = " \\\\ \\noalign{\\smallskip\\smallskip}\n".join(rows)
+        return f"\\fitted{{\\begin{{tabular}}{{l@{{\\qquad}}c@{{\\ }}l}}\n{body}\n\\end{{tabular}}}}"
+
+    def grid(self, rows: Sequence[Sequence[str]]) -> str:
+        # A long table goes on beside itself, since it cannot break across pages.
+        head, body = rows[0], rows[1:]
+        parts = [[head, *body[start : start + 25]] for start in range(0, len(body), 25)]
+        return "\n".join(map(self._tabular, parts))
+
+    def _tabular(self, rows: Sequence[Sequence[str]]) -> str:
+        body = "".join(" & ".join(row) + " \\\\ \\hline\n" for row in rows)
+        columns = "|" + "c|" * len(rows[0])
+        stretch = r"\renewcommand{\arraystretch}{1.2}"
+        return f"\\fitted{{{stretch}\\begin{{tabular}}{{{columns}}}\\hline\n{body}\\end{{tabular}}}}"
+
+    def question(self, slot: Slot, question: Question, key: bool) -> str:
+        parts = [
+            rf"\gdef\pointsshown{{{self.text(markup.points_of(slot.points))}}}",
+            rf"\titledquestion{{{self.text(KINDS[slot.kind].title)}}}",
+            self.blocks(question.prompt) + "\n",
+            *self._response(question.response, key),
+        ]
+        if key:
+            notes = [
+                rf"\textbf{{{x}.}} {self.text(text)}" for x, text in markup.feedback_of(question.response)
+            ]
+            sources = [rf"\emph{{{self.text(source)}}}" for source in markup.source_of(slot)]
+            body = "\n\n".join([self.blocks(question.solution), *notes, *sources])
+            parts += [r"\begin{solution}", body, r"\end{solution}"]
+        return "\n".join([r"\filbreak", *parts])
+
+    def _response(self, response: Response, key: bool) -> list[str]:
+        if isinstance(response, Essay):
+            return [] if key else [r"\makeemptybox{7cm}"]
+        right = markup.right_letters(response) if key and isinstance(response, Choices) else []
+        items = [
+            (r"\CorrectChoice " if letter in right else r"\choice ") + self.text(text, large=True)
+            for letter, text in markup.lettered(response)
+        ]
+        parts = [r"\begin{choices}\setlength{\itemsep}{1ex}", *items, r"\end{choices}"] if items else []
+        if key:
+            answer = self.text(markup.short_answer(response))
+            parts.append(rf"\textbf{{{self.text((markup.ANSWER, COLON))}}}{answer}")
+        elif isinstance(response, Integers):
+            parts.append(
+                r"\qquad ".join(self.text((x, " = ")) + r"\blank{2.5cm}" for x, _ in response.blanks)
+            )
+        else:
+            asked, count = (
+                (markup.ORDER, len(items)) if isinstance(response, Ordering) else (markup.ANSWER, 1)
+            )
+            parts.append(self.text((asked, COLON)) + r"\ \blank{1cm}" * count)
+        return parts
+
+
+def latex(exam: Exam, paper: Paper, key: bool) -> bytes:
+    writer = _Latex(exam.spec.language)
+    code = writer.text((markup.CODE, " ", paper.code))
+    title = writer.text((markup.title_of(exam), *((" — ", markup.KEY) if key else ())))
+    name = paper.student.name if paper.student else ""
+    head = [writer.text(item) for item in markup.owner_of(paper)]
+    if name or not key:
+        head.insert(0, writer.text((markup.NAME, COLON, name)) + ("" if name else r"\blank{7cm}"))
+    lines = [
+        rf"\documentclass[a4paper,11pt{',answers' * key}]{{exam}}",
+        _PREAMBLE,
+        rf"\footer{{{code}}}{{}}{{\thepage}}",
+        rf"\renewcommand{{\solutiontitle}}{{\noindent\textbf{{{writer.text(markup.SOLUTION)}.}}\enspace}}",
+        *([r"\hyphenpenalty=10000 % the patterns loaded are English"] if exam.spec.language == "fr" else []),
+        r"\begin{document}",
+        rf"\begin{{center}}\Large\bfseries\relax {title}\end{{center}}",
+        r"\mbox{}" + r"\qquad ".join(head) + rf"\hfill\textbf{{{code}}}\par\smallskip\hrule\medskip",
+        writer.blocks([markup.marking_table(exam, paper)] if key else markup.instructions_of(exam)),
+        r"\begin{questions}",
+        *(writer.question(slot, q, key) + "\n" for slot, q in zip(exam.slots, paper.questions, strict=True)),
+        r"\end{questions}",
+        "\\end{document}\n",
+    ]
+    return "\n".join(lines).encode()

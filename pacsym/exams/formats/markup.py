@@ -1,0 +1,195 @@
+"""What the formats share: the walk through a question's text, and the words around the questions."""
+
+from __future__ import annotations
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from functools import lru_cache
+
+from pacsym.exams.bank import Slot
+from pacsym.exams.kinds import KINDS
+from pacsym.exams.papers import Exam, Paper
+from pacsym.exams.question import LETTERS, Choices, Integers, Ordering, Response
+from pacsym.exams.text import COLON, Block, Chain, Display, Grid, Phrase, Text, joined, pieces
+from pacsym.terms.latex_printer import to_latex
+from pacsym.terms.printer import to_text
+from pacsym.terms.term import Term, num
+
+KEY = Phrase("Key", "Corrigé")
+CODE = Phrase("Code", "Code")
+QUESTION = Phrase("Question", "Question")
+ANSWER = Phrase("Answer", "Réponse")
+POINTS = Phrase("Points", "Points")
+SOLUTION = Phrase("Solution", "Solution")
+ORDER = Phrase("Order of the letters", "Ordre des lettres")
+NAME = Phrase("Name", "Nom")
+_ID = Phrase("ID", "Identifiant")
+_VERSION = Phrase("Version {number}", "Version {number}")
+_TITLE = Phrase("Learning theory: exam", "Théorie de l'apprentissage : examen")
+_INSTRUCTIONS = Phrase(
+    "A calculator is allowed. Each multiple-choice question has exactly one right answer.",
+    "La calculatrice est autorisée. Chaque question à choix multiple a exactement une bonne réponse.",
+)
+_NOTATION = Phrase(
+    "The natural logarithm is written ln. Total: {total}.",
+    "Le logarithme népérien est noté ln. Total : {total}.",
+)
+_SEE_SOLUTION = Phrase("see the solution", "voir la solution")
+_FROM = Phrase("From {source}.", "D'après {source}.")
+
+
+class Markup(ABC):
+    """Writes text in one language and one format."""
+
+    paragraph_break = "\n\n"
+
+    def __init__(self, language: str) -> None:
+        self.language = language
+
+    @abstractmethod
+    def words(self, text: str) -> str: ...
+
+    @abstractmethod
+    def math(self, term: Term, large: bool = False) -> str: ...
+
+    @abstractmethod
+    def display(self, term: Term) -> str: ...
+
+    @abstractmethod
+    def chain(self, first: Term, links: Sequence[tuple[str, Term]]) -> str: ...
+
+    @abstractmethod
+    def grid(self, rows: Sequence[Sequence[str]]) -> str: ...
+
+    def paragraph(self, content: str) -> str:
+        return content
+
+    def text(self, text: Text, large: bool = False) -> str:
+        parts = (part for part in pieces(text, self.language) if part != "")
+        return "".join(
+            self.words(part) if isinstance(part, str) else self.math(part, large) for part in parts
+        )
+
+    def blocks(self, blocks: Iterable[Block]) -> str:
+        return self.paragraph_break.join(map(self._block, blocks))
+
+    def _block(self, block: Block) -> str:
+        match block:
+            case Display(formula):
+                return self.display(formula)
+            case Chain(links):
+                return self.chain(links[0].args[0], [(link.op, link.args[1]) for link in links])
+            case Grid(rows):
+                return self.grid([[self.text(cell) for cell in row] for row in rows])
+        return self.paragraph(self.text(block))
+
+
+class Plain(Markup):
+    """Formulas are as in the `.deriv` language."""
+
+    paragraph_break = "\n"
+
+    def words(self, text: str) -> str:
+        return text
+
+    def math(self, term: Term, large: bool = False) -> str:
+        return to_text(term)
+
+    def display(self, term: Term) -> str:
+        return "    " + to_text(term)
+
+    def chain(self, first: Term, links: Sequence[tuple[str, Term]]) -> str:
+        lines = [f"    ({number}) {sign:>2} {to_text(term)}" for number, (sign, term) in enumerate(links, 1)]
+        return "\n".join([" " * 11 + to_text(first), *lines])
+
+    def grid(self, rows: Sequence[Sequence[str]]) -> str:
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        return "\n".join("    " + "  ".join(map(str.rjust, row, widths)) for row in rows)
+
+
+def restyled(language: str, latex: str) -> str:
+    """A paper says ln, which nobody can misread, and a French one has decimal commas."""
+    latex = re.sub(r"\\log(?![_a-z])", r"\\ln", latex)
+    return re.sub(r"(?<=\d)\.(?=\d)", "{,}", latex) if language == "fr" else latex
+
+
+@lru_cache(maxsize=10_000)
+def latex_of(term: Term, language: str) -> str:
+    return restyled(language, to_latex(term))
+
+
+def decimal(value: Fraction) -> str:
+    return to_text(num(value))
+
+
+def points_of(value: Fraction) -> Text:
+    number = decimal(value)
+    return Phrase(
+        f"{number} point{'s' * (value != 1)}", f"{number.replace('.', ',')} point{'s' * (value >= 2)}"
+    )
+
+
+def title_of(exam: Exam) -> Text:
+    return exam.spec.title or _TITLE
+
+
+def instructions_of(exam: Exam) -> list[Text]:
+    notation = _NOTATION(total=points_of(exam.total))
+    return (
+        [*exam.spec.instructions.split("\n"), notation]
+        if exam.spec.instructions
+        else [(_INSTRUCTIONS, " ", notation)]
+    )
+
+
+def owner_of(paper: Paper) -> list[Text]:
+    """What the head of the paper says of whom it is for, beside the name."""
+    if paper.student:
+        return [(_ID, COLON, paper.student.id)]
+    return [_VERSION(number=str(paper.version))] if paper.version else []
+
+
+def name_of(number: int, slot: Slot) -> Text:
+    return (f"{number:02} ", KINDS[slot.kind].title)
+
+
+def source_of(slot: Slot) -> list[Text]:
+    return [_FROM(source=slot.exercise.source)] if slot.exercise.source else []
+
+
+def lettered(response: Response) -> list[tuple[str, Text]]:
+    """The choices, or the lines to put in order, as the paper lists them."""
+    if isinstance(response, Choices):
+        return [(LETTERS[index], choice.text) for index, choice in enumerate(response.choices)]
+    if isinstance(response, Ordering):
+        return [(LETTERS[index], response.lines[line]) for index, line in enumerate(response.shown)]
+    return []
+
+
+def right_letters(response: Response) -> list[str]:
+    if isinstance(response, Choices):
+        return [LETTERS[index] for index, choice in enumerate(response.choices) if choice.correct]
+    if isinstance(response, Ordering):
+        return [LETTERS[response.shown.index(line)] for line in range(len(response.lines))]
+    return []
+
+
+def short_answer(response: Response) -> Text:
+    if isinstance(response, Integers):
+        return joined([(label, " = ", str(value)) for label, value in response.blanks])
+    return ", ".join(right_letters(response)) or _SEE_SOLUTION
+
+
+def feedback_of(response: Response) -> list[tuple[str, Text]]:
+    choices = response.choices if isinstance(response, Choices) and not response.fixed else ()
+    return [(LETTERS[index], choice.feedback) for index, choice in enumerate(choices) if choice.feedback]
+
+
+def marking_table(exam: Exam, paper: Paper) -> Grid:
+    rows = [
+        (str(number), short_answer(question.response), num(slot.points))
+        for number, (slot, question) in enumerate(zip(exam.slots, paper.questions, strict=True), 1)
+    ]
+    return Grid(((QUESTION, ANSWER, POINTS), *rows))

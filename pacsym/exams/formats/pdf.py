@@ -1,0 +1,154 @@
+"""Papers and keys as PDF, through Typst. Every word goes in as a string literal, so none is ever markup."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from functools import cache, lru_cache, partial
+from typing import Any
+
+from pacsym.exams.bank import Slot
+from pacsym.exams.formats import markup
+from pacsym.exams.formats.markup import Markup
+from pacsym.exams.kinds import KINDS
+from pacsym.exams.papers import Exam, Paper
+from pacsym.exams.question import Choices, Essay, Integers, Ordering, Question, Response
+from pacsym.exams.text import COLON, SIGNS
+from pacsym.terms.term import Term
+from pacsym.terms.typst_printer import to_typst, typst_string
+
+_STYLE = """\
+#set page(paper: "a4", margin: (x: 2.1cm, y: 2cm))
+#set text(font: ("New Computer Modern", "Libertinus Serif"), size: 10.5pt)
+#set par(justify: true, leading: 0.62em, spacing: 0.9em)
+#set table(stroke: 0.4pt + gray, inset: (x: 7pt, y: 4.5pt), align: center + horizon)
+#show heading: set text(size: 10.5pt)
+#show math.equation.where(block: false): set text(top-edge: "bounds", bottom-edge: "bounds")
+#let fitted(body) = layout(room => {
+  let width = measure(body).width
+  align(center, if width > room.width { scale(room.width / width * 100%, reflow: true, box(width: width, body)) } else { body })
+})
+#let blank(width) = box(width: width, height: 1.1em, stroke: (bottom: 0.5pt))
+#let tick(on) = box(width: 0.8em, height: 0.8em, stroke: 0.5pt, fill: if on { black })
+#let options(..cells) = pad(left: 1em, grid(
+  columns: (auto, 1fr), column-gutter: 0.8em, row-gutter: 0.9em, align: horizon, ..cells
+))
+#let solution(body) = block(width: 100%, inset: (left: 0.9em, y: 0.3em), stroke: (left: 1.5pt + gray), body)
+"""
+# The fonts inside Typst have Latin, Greek, Cyrillic and symbols.
+_OTHER_SCRIPT = re.compile("[\u0530-\u1dff\u2c00-\U0010ffff]")
+
+
+@lru_cache(maxsize=10_000)
+def _math(term: Term, language: str) -> str:
+    return to_typst(term, partial(markup.restyled, language))
+
+
+class _Typst(Markup):
+    def words(self, text: str) -> str:
+        return "#" + typst_string(text)
+
+    def math(self, term: Term, large: bool = False) -> str:
+        math = _math(term, self.language)
+        return f"$display({math})$" if large else f"${math}$"
+
+    def display(self, term: Term) -> str:
+        return f"#fitted[{self.math(term, True)}]"
+
+    def chain(self, first: Term, links: Sequence[tuple[str, Term]]) -> str:
+        cells = [f"[], [], [{self.math(first, True)}]"]
+        cells += [
+            f"[({number})#h(1em)], [$\\{SIGNS[sign]}$], [{self.math(term, True)}]"
+            for number, (sign, term) in enumerate(links, 1)
+        ]
+        layout = "columns: 3, column-gutter: 0.5em, row-gutter: 0.9em, align: left + horizon"
+        return f"#fitted(block(breakable: false, grid({layout}, {', '.join(cells)})))"
+
+    def grid(self, rows: Sequence[Sequence[str]]) -> str:
+        cells = ", ".join(f"[{cell}]" for row in rows for cell in row)
+        shade = "(x, y) => if y == 0 { luma(240) }"
+        return f"#fitted(table(columns: {len(rows[0])}, fill: {shade}, {cells}))"
+
+    def paper(self, exam: Exam, paper: Paper, key: bool) -> str:
+        code = self.text((markup.CODE, " ", paper.code))
+        title = self.text((markup.title_of(exam), *((" — ", markup.KEY) if key else ())))
+        name = paper.student.name if paper.student else ""
+        head = [self.text(item) for item in markup.owner_of(paper)]
+        if name or not key:
+            head.insert(0, self.text((markup.NAME, COLON, name)) + ("" if name else "#blank(7cm)"))
+        parts = [
+            f"#set page(footer: context text(9pt)[{code}#h(1fr)#counter(page).display()])",
+            "#counter(page).update(1)",
+            f"#align(center, text(15pt, strong[{title}]))",
+            f"#grid(columns: (1fr, auto), gutter: 1em, align: bottom, [{'#h(2em)'.join(head)}], strong[{code}])",
+            "#line(length: 100%, stroke: 0.5pt)",
+            self.blocks([markup.marking_table(exam, paper)] if key else markup.instructions_of(exam)),
+        ]
+        for number, (slot, question) in enumerate(zip(exam.slots, paper.questions, strict=True), 1):
+            parts.append(self._question(number, slot, question, key))
+        return "#[\n" + "\n\n".join(parts) + "\n]"
+
+    def _question(self, number: int, slot: Slot, question: Question, key: bool) -> str:
+        heading = self.text((f"{number}. ", KINDS[slot.kind].title))
+        points = self.text(markup.points_of(slot.points))
+        parts = [
+            f'#heading[{heading}#h(1fr)#text(weight: "regular")[{points}]]',
+            self.blocks(question.prompt),
+            self._response(question.response, key),
+        ]
+        asked = "#block(breakable: false, width: 100%, above: 1.7em)[\n" + "\n\n".join(parts) + "\n]"
+        if not key:
+            return asked
+        notes = [
+            f"#strong[{letter}.] {self.text(text)}" for letter, text in markup.feedback_of(question.response)
+        ]
+        sources = [f"#emph[{self.text(source)}]" for source in markup.source_of(slot)]
+        solution = f"#strong[{self.text((markup.SOLUTION, '.'))}] {self.blocks(question.solution)}"
+        return f"{asked}\n#solution[\n" + "\n\n".join([solution, *notes, *sources]) + "\n]"
+
+    def _response(self, response: Response, key: bool) -> str:
+        if isinstance(response, Essay):
+            return "" if key else "#block(width: 100%, height: 8cm, stroke: 0.4pt + gray)"
+        right = markup.right_letters(response) if key else []
+        cells = [
+            f"[{f'#tick({str(letter in right).lower()})#h(0.5em)' if isinstance(response, Choices) else ''}"
+            f"#strong[{letter}]], [{self.text(text, large=True)}]"
+            for letter, text in markup.lettered(response)
+        ]
+        parts = [f"#options({', '.join(cells)})"] if cells else []
+        if key and not isinstance(response, Choices):
+            parts.append(
+                f"#strong[{self.text((markup.ANSWER, COLON))}]{self.text(markup.short_answer(response))}"
+            )
+        elif isinstance(response, Integers):
+            parts.append(
+                "#h(2em)".join(self.text((label, " = ")) + "#blank(2.5cm)" for label, _ in response.blanks)
+            )
+        elif isinstance(response, Ordering):
+            parts.append(self.text((markup.ORDER, COLON)) + "#h(0.6em)#blank(0.9cm)" * len(cells))
+        return "\n\n".join(parts)
+
+
+def typst_source(exam: Exam, papers: Sequence[Paper], key: bool) -> str:
+    """Each paper starts on a sheet of its own, even if both sides are printed."""
+    writer = _Typst(exam.spec.language)
+    title = typst_string(markup.Plain(exam.spec.language).text(markup.title_of(exam)))
+    head = f'#set document(date: none, title: {title})\n#set text(lang: "{exam.spec.language}")\n'
+    bodies = [writer.paper(exam, paper, key) for paper in papers]
+    return head + _STYLE + '\n#pagebreak(to: "odd", weak: true)\n'.join(bodies) + "\n"
+
+
+@cache
+def _compiler(system_fonts: bool) -> Any:
+    import typst
+
+    return typst.Compiler(font_paths=typst.Fonts(include_system_fonts=system_fonts))
+
+
+def pdf(exam: Exam, papers: Sequence[Paper], key: bool) -> bytes:
+    source = typst_source(exam, papers, key)
+    # Installed fonts differ between machines, so they come in only when a name needs them.
+    compiled: bytes = _compiler(bool(_OTHER_SCRIPT.search(source))).compile(
+        input=source.encode(), format="pdf"
+    )
+    return compiled

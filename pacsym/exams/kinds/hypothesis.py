@@ -1,0 +1,124 @@
+"""Which hypothesis is needed: the claim is false without it, and stays false with each wrong choice."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Sequence
+from functools import partial
+from itertools import combinations
+
+from pacsym.exams.certify import Uncertified, relevant_assumptions
+from pacsym.exams.exercise import Exercise, Workshop, by_theorem, fits_the_page, is_routine, unsuitability
+from pacsym.exams.material import ORDERS, Statement, Theorem, printed_size
+from pacsym.exams.numbers import Values, as_fraction, fractions
+from pacsym.exams.points import Sample, holds, sample
+from pacsym.exams.question import Choice, Choices, Fact, Question
+from pacsym.exams.setting import setting, sides
+from pacsym.exams.slips import near_misses
+from pacsym.exams.text import Display, Phrase, sentences
+from pacsym.exams.working import worked_proof
+from pacsym.terms.term import Term, app, free_variables
+
+_WANT = Phrase("We want to conclude that", "On souhaite conclure que")
+_ASK = Phrase(
+    "A hypothesis is missing. Which one of these is enough to make the conclusion true?",
+    "Il manque une hypothèse. Laquelle de celles-ci suffit à rendre la conclusion vraie ?",
+)
+_WITHOUT = Phrase(
+    "As it stands the conclusion is false: {sides}. Assume also that {hypothesis}.",
+    "En l'état, la conclusion est fausse : {sides}. Supposons de plus {hypothesis}.",
+)
+_NOT_ENOUGH = Phrase("It is not enough: {sides}.", "Elle ne suffit pas : {sides}.")
+_SIMPLE = 5  # symbols in a hypothesis such as x <= 1/2
+_LIMITS = fractions("0 1 2 3 1/2 1/4 -1")
+
+Target = tuple[Statement, Term]
+
+
+def exercises(theorems: Sequence[Theorem], level: int) -> list[Exercise]:
+    return by_theorem(theorems, partial(_targets, level), _question)
+
+
+def _targets(level: int, theorem: Theorem) -> Iterator[tuple[int, Hashable, Target]]:
+    for statement in theorem.statements:
+        goal = statement.formula
+        penalty = unsuitability(theorem, [goal], level) + 3 * is_routine(statement)
+        for needed in relevant_assumptions(theorem, [goal])[-1]:
+            if needed.op in ORDERS and needed is not goal and needed.free & goal.free and fits_the_page(goal):
+                # A sign condition is seldom what a lecture is about.
+                dull = printed_size(needed) == 3 and level > 0
+                yield penalty + 2 * dull, (goal, needed), (statement, needed)
+
+
+def _question(theorem: Theorem, target: Target, workshop: Workshop) -> Question:
+    (statement, needed), certifier = target, workshop.certifier
+    goal = statement.formula
+    widest = [a for a in relevant_assumptions(theorem, [goal])[-1] if a is not needed]
+    if sample(widest, goal, needed).counterexample(goal) is None:
+        raise Uncertified
+    (proved,) = certifier.together(theorem, [statement])
+    others = [assumption for assumption in proved.assumptions if assumption is not needed]
+    points = sample(others, goal, needed)
+    failures = list(points.counterexamples(goal))
+    if needed not in proved.assumptions or not failures:
+        raise Uncertified
+
+    wrong: dict[Term, Values] = {}
+    for candidate in _candidates(needed, goal, workshop):
+        point = next((point for point in failures if holds(candidate, point)), None)
+        if point and _is_a_fair_choice(candidate, [needed, *wrong], points):
+            wrong[candidate] = point
+            if len(wrong) == workshop.wrong_choices:
+                break
+    else:
+        raise Uncertified
+
+    facts = [certifier.false(others, goal, failures[0])]
+    facts += [certifier.false([*others, choice], goal, point) for choice, point in wrong.items()]
+    facts += [_difference(others, pair, points, workshop) for pair in combinations([needed, *wrong], 2)]
+    choices = [Choice(c, _NOT_ENOUGH(sides=sides(goal, at, c, *others))) for c, at in wrong.items()]
+    working = worked_proof(proved, certifier)
+    return Question(
+        (sentences(setting(theorem.definitions, others, goal, needed, *wrong), _WANT), Display(goal), _ASK),
+        Choices((Choice(needed, correct=True), *choices)),
+        (_WITHOUT(sides=sides(goal, failures[0], *others), hypothesis=needed), *working.blocks),
+        (*working.facts, *facts),
+        ("hypothesis", goal, needed),
+    )
+
+
+def _candidates(needed: Term, goal: Term, workshop: Workshop) -> Iterator[Term]:
+    """Conditions that look like the one that is needed."""
+    if printed_size(needed) > _SIMPLE:
+        yield from (changed for changed, _ in near_misses(needed, workshop.random))
+        return
+    variables = free_variables(goal, needed)
+    limits = variables if len(needed.free) > 1 else [as_fraction(limit) for limit in _LIMITS]
+    signs = ("<", ">") if len(needed.op) == 1 else ("<=", ">=")
+    first = needed.args[0].free
+    bounds = [
+        app(sign, *((variable, limit) if first else (limit, variable)))
+        for variable in variables
+        for limit in limits
+        for sign in signs
+        if limit is not variable and (variable.sort == "real" or limit.is_integer or limit.free)
+    ]
+    yield from workshop.random.sample(bounds, len(bounds))
+
+
+def _is_a_fair_choice(candidate: Term, chosen: Sequence[Term], points: Sample) -> bool:
+    """It has a value where the key does, says something, and is equivalent to no other choice."""
+    own = list(points.truths(candidate))
+    pairs = [list(zip(own, points.truths(other), strict=True)) for other in chosen]
+    return (
+        False in own
+        and all(mine is not None or keys is None for mine, keys in pairs[0])
+        and all((True, False) in pair or (False, True) in pair for pair in pairs)
+    )
+
+
+def _difference(others: Sequence[Term], pair: Sequence[Term], points: Sample, workshop: Workshop) -> Fact:
+    for premise, conclusion in (pair, pair[::-1]):
+        for point in points.failures(conclusion):
+            if holds(premise, point):
+                return workshop.certifier.false([*others, premise], conclusion, point)
+    raise Uncertified

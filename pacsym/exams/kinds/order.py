@@ -1,0 +1,100 @@
+"""Put the lines of a chain in order. Every other order has a link that is refuted."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Sequence
+from functools import partial
+from itertools import permutations
+
+from pacsym.exams.certify import Uncertified
+from pacsym.exams.exercise import Exercise, Workshop, by_theorem, fits_the_page, unsuitability
+from pacsym.exams.material import Statement, Theorem, summed_up
+from pacsym.exams.points import sample
+from pacsym.exams.question import Ordering, Question
+from pacsym.exams.setting import setting
+from pacsym.exams.text import SIGNS, Display, Phrase, Text, sentences
+from pacsym.exams.working import worked_chain
+from pacsym.terms.term import Term, app
+
+_START = Phrase("A computation starts from", "Un calcul part de")
+_ASK = Phrase(
+    "Put its next lines in order, so that each step is true for all these values.",
+    "Remettez les lignes suivantes dans l'ordre, de sorte que chaque étape soit vraie pour toutes ces valeurs.",
+)
+_RANK = Phrase(
+    "Put these quantities in order, so that for all these values each is {than} the next.",
+    "Ordonnez ces quantités de sorte que, pour toutes ces valeurs, chacune soit {than} à la suivante.",
+)
+_THAN = {"<": Phrase("at most", "inférieure ou égale"), ">": Phrase("at least", "supérieure ou égale")}
+_ONLY = Phrase(
+    "In any other order, one of the steps has a counterexample.",
+    "Dans tout autre ordre, l'une des étapes admet un contre-exemple.",
+)
+
+Window = tuple[Statement, ...]
+
+
+def exercises(theorems: Sequence[Theorem], level: int) -> list[Exercise]:
+    return by_theorem(theorems, partial(_windows, level), _question, passes=1)
+
+
+def _windows(level: int, theorem: Theorem) -> Iterator[tuple[int, Hashable, Window]]:
+    for chain in theorem.chains:
+        links = _without_repeated_equalities(chain)
+        length = min(len(links), 3 + level)
+        for start in range(len(links) - length + 1):
+            window = links[start : start + length]
+            formulas = tuple(link.formula for link in window)
+            # Three lines are ranked with no start given, which an equality would leave ambiguous.
+            if (length > 2 or (length == 2 and all(f.op != "=" for f in formulas))) and fits_the_page(
+                *formulas
+            ):
+                yield (length == 2 and level > 0) + unsuitability(theorem, formulas, level), formulas, window
+
+
+def _without_repeated_equalities(chain: Window) -> Window:
+    """Two equalities in a row could be swapped, so they become one."""
+    links: list[Statement] = []
+    for link in chain:
+        merge = links and links[-1].formula.op == link.formula.op == "="
+        links.append(summed_up([links.pop(), link]) or link if merge else link)
+    return tuple(links)
+
+
+def _question(theorem: Theorem, window: Window, workshop: Workshop) -> Question:
+    proved = workshop.certifier.together(theorem, window)
+    assumptions, links = proved[0].assumptions, [step.formula for step in proved]
+    points = sample(assumptions, *links)
+    start: Term | None = links[0].args[0]
+    lines = [(link.op, link.args[1]) for link in links]
+    if len(links) == 2:
+        start, lines = (
+            None,
+            [(links[0].op[0] + "=", term) for term in (links[0].args[0], *_expressions(lines))],
+        )
+
+    refuted = {}
+    for order in list(permutations(lines))[1:]:
+        before = [start, *_expressions(order)]
+        steps = [app(sign, left, right) for left, (sign, right) in zip(before, order, strict=False) if left]
+        wrong = next((step for step in steps if step in refuted or points.counterexample(step)), None)
+        if wrong is None:
+            raise Uncertified
+        refuted[wrong] = workshop.certifier.false(assumptions, wrong, points.counterexample(wrong))
+
+    introduction = setting(theorem.definitions, assumptions, *links)
+    shown: tuple[Text, ...] = tuple((SIGNS[sign] + " ", term) if start else term for sign, term in lines)
+    working = worked_chain(proved, workshop.certifier)
+    return Question(
+        (sentences(introduction, _START), Display(start), _ASK)
+        if start
+        else (sentences(introduction, _RANK(than=_THAN[links[0].op[0]])),),
+        Ordering(shown, tuple(range(len(shown)))),
+        (*working.blocks, _ONLY),
+        (*working.facts, *refuted.values()),
+        ("order", *links),
+    )
+
+
+def _expressions(lines: Sequence[tuple[str, Term]]) -> list[Term]:
+    return [term for _, term in lines]

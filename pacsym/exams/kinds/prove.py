@@ -1,0 +1,38 @@
+"""Prove a step: an open question, set only if its model answer has a real reason for each line."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Sequence
+from functools import partial
+
+from pacsym.exams.certify import Uncertified
+from pacsym.exams.exercise import Exercise, Workshop, by_theorem, fits_the_page, is_routine, unsuitability
+from pacsym.exams.material import Statement, Theorem
+from pacsym.exams.question import Essay, Question
+from pacsym.exams.setting import setting
+from pacsym.exams.text import Display, Phrase, sentences
+from pacsym.exams.working import worked_proof
+
+_ASK = Phrase("Prove that", "Montrez que")
+
+
+def exercises(theorems: Sequence[Theorem], level: int) -> list[Exercise]:
+    return by_theorem(theorems, partial(_targets, level), _question, passes=1)
+
+
+def _targets(level: int, theorem: Theorem) -> Iterator[tuple[int, Hashable, Statement]]:
+    for statement in theorem.statements:
+        goal = statement.formula
+        if goal.free and goal not in theorem.assumptions and fits_the_page(goal):
+            short = 2 * (not statement.links and level > 0) + 2 * (goal.op == "=") + 3 * is_routine(statement)
+            yield short + unsuitability(theorem, [goal], level), goal, statement
+
+
+def _question(theorem: Theorem, statement: Statement, workshop: Workshop) -> Question:
+    (proved,) = workshop.certifier.together(theorem, [statement])
+    working = worked_proof(proved, workshop.certifier)
+    if not working.complete:
+        raise Uncertified
+    introduction = setting(theorem.definitions, proved.assumptions, proved.formula)
+    prompt = (sentences(introduction, _ASK), Display(proved.formula))
+    return Question(prompt, Essay(), working.blocks, working.facts, ("prove", proved.formula))

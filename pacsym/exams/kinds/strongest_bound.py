@@ -1,0 +1,116 @@
+"""Choose the strongest valid bound: each wrong choice is false, or true and strictly weaker."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+
+from pacsym.exams.certify import Proved, Uncertified
+from pacsym.exams.exercise import Exercise, Workshop, by_theorem, fits_the_page, is_routine, unsuitability
+from pacsym.exams.material import ORDERS, Statement, Theorem, printed_size
+from pacsym.exams.numbers import assignments, sides_at
+from pacsym.exams.points import Sample, sample
+from pacsym.exams.question import Choice, Choices, Fact, Question
+from pacsym.exams.setting import setting, sides
+from pacsym.exams.slips import near_misses
+from pacsym.exams.text import Phrase, Text, sentences
+from pacsym.exams.working import worked_proof
+from pacsym.terms.logic import eq
+from pacsym.terms.term import Term, app
+
+_ASK = Phrase(
+    "Which of these inequalities is the strongest among those that hold for all these values?",
+    "Parmi celles de ces inégalités qui sont vraies pour toutes ces valeurs, laquelle est la plus forte ?",
+)
+_FALSE = Phrase("False: {sides}. Here {slip}.", "Faux : {sides}. Ici, {slip}.")
+_WEAKER = Phrase(
+    "True, but weaker, since {comparison}: {values}. Here {slip}.",
+    "Vrai, mais plus faible, car {comparison} : {values}. Ici, {slip}.",
+)
+_AGAINST = Phrase("{weak} against {strong}", "{weak} contre {strong}")
+_FOR = Phrase("for {point}, {values}", "pour {point}, {values}")
+
+
+def exercises(theorems: Sequence[Theorem], level: int) -> list[Exercise]:
+    return by_theorem(theorems, partial(_targets, level), _question)
+
+
+def _targets(level: int, theorem: Theorem) -> Iterator[tuple[int, Hashable, Statement]]:
+    for statement in theorem.statements:
+        goal = statement.formula
+        if goal.op in ORDERS and goal.args[0].free and printed_size(goal.args[1]) > 1 and fits_the_page(goal):
+            few_slips = printed_size(goal.args[1]) < 4
+            penalty = unsuitability(theorem, [goal], level) + 3 * is_routine(statement) + few_slips
+            yield penalty, goal, statement
+
+
+def _question(theorem: Theorem, statement: Statement, workshop: Workshop) -> Question:
+    (proved,) = workshop.certifier.together(theorem, [statement])
+    goal, assumptions = proved.formula, proved.assumptions
+    points = sample(assumptions, goal)
+    # How many choices are weaker varies, or the key would always have the same rank.
+    weaker_wanted = workshop.random.randrange(workshop.wrong_choices)
+    room = {True: weaker_wanted + 1, False: workshop.wrong_choices - weaker_wanted}
+    bounds, choices = [goal.args[1]], [Choice(goal, correct=True)]
+    facts: list[Fact] = []
+    candidates = list(near_misses(goal.args[1], workshop.random))
+    for patient in (True, False):
+        for bound, slip in candidates:
+            if len(choices) > workshop.wrong_choices:
+                break
+            offered = app(goal.op, goal.args[0], bound)
+            is_weaker = points.seems_true(offered)
+            if bound in bounds or bound is goal.args[0] or (patient and not room[is_weaker]):
+                continue
+            with suppress(Uncertified):
+                apart = [_apart(bound, other, proved, points, workshop) for other in bounds]
+                judge = _weaker if is_weaker else _false
+                feedback, reasons = judge(offered, slip, proved, points, workshop)
+                room[is_weaker] -= 1
+                bounds.append(bound)
+                choices.append(Choice(offered, feedback))
+                facts += [*reasons, *apart]
+    if len(choices) <= workshop.wrong_choices:
+        raise Uncertified
+    working = worked_proof(proved, workshop.certifier)
+    return Question(
+        (sentences(setting(theorem.definitions, assumptions, goal), _ASK),),
+        Choices(tuple(choices)),
+        working.blocks,
+        (*working.facts, *facts),
+        ("strongest", goal),
+    )
+
+
+def _apart(one: Term, other: Term, proved: Proved, points: Sample, workshop: Workshop) -> Fact:
+    return workshop.certifier.false(proved.assumptions, eq(one, other), points.counterexample(eq(one, other)))
+
+
+def _false(
+    offered: Term, slip: Text, proved: Proved, points: Sample, workshop: Workshop
+) -> tuple[Text, list[Fact]]:
+    point = points.counterexample(offered)
+    if point is None or list(points.truths(offered)).count(None) > list(points.truths(proved.formula)).count(
+        None
+    ):
+        raise Uncertified
+    fact = workshop.certifier.false(proved.assumptions, offered, point)
+    return _FALSE(sides=sides(offered, point, *proved.assumptions), slip=slip), [fact]
+
+
+def _weaker(
+    offered: Term, slip: Text, proved: Proved, points: Sample, workshop: Workshop
+) -> tuple[Text, list[Fact]]:
+    strong, weak = proved.formula.args[1], offered.args[1]
+    comparison = app(offered.op[0] + "=", strong, weak)
+    point = points.counterexample(eq(strong, weak))
+    values = sides_at(weak, strong, point) if point else None
+    if not points.seems_true(comparison) or point is None or values is None:
+        raise Uncertified
+    compared = workshop.certifier.proved(proved.assumptions, comparison)
+    fact = workshop.certifier.true(proved.assumptions, offered, [proved, compared])
+    against: Text = _AGAINST(weak=values[0], strong=values[1])
+    if comparison.free:
+        against = _FOR(point=assignments(point, comparison), values=against)
+    return _WEAKER(comparison=comparison, values=against, slip=slip), [compared.fact, fact]

@@ -1,0 +1,140 @@
+"""Find the wrong step: a slip is made in a proved chain, and exactly one link becomes false."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from itertools import chain, islice
+from random import Random
+
+from pacsym.exams.certify import Proved, Uncertified, relevant_assumptions
+from pacsym.exams.exercise import Exercise, Workshop, by_theorem, fits_the_page, unsuitability
+from pacsym.exams.material import Statement, Theorem, printed_size
+from pacsym.exams.points import Sample, sample
+from pacsym.exams.question import Choice, Choices, Question
+from pacsym.exams.reasons import reason_for
+from pacsym.exams.setting import setting, sides
+from pacsym.exams.slips import Slip, is_natural, slips_in
+from pacsym.exams.text import Chain, Display, Phrase, sentences
+from pacsym.terms.term import Term, app
+
+_ASK = Phrase(
+    "In the computation below, exactly one step is false for some of these values. Which one?",
+    "Dans le calcul ci-dessous, exactement une étape est fausse pour certaines de ces valeurs. Laquelle ?",
+)
+_STEP = Phrase("Step ({number})", "Étape ({number})")
+_FALSE = Phrase("Step ({number}) is false: {sides}.", "L'étape ({number}) est fausse : {sides}.")
+_TRUE = Phrase("This step is always true.", "Cette étape est toujours vraie.")
+_MEND = Phrase("The slip is that {slip}. The step should read", "L'erreur : {slip}. L'étape correcte est")
+_HOLDS = Phrase("which holds {reason}.", "et elle est vraie {reason}.")
+# The share of the sample points at which the wrong step must fail, at each difficulty.
+_PLAINLY_FALSE = (0.5, 0.2, 0.1)
+_TRIES = 3
+
+Links = tuple[Term, ...]
+Window = tuple[Statement, ...]
+
+
+def exercises(theorems: Sequence[Theorem], level: int) -> list[Exercise]:
+    return by_theorem(theorems, partial(_windows, level), _question, passes=24)
+
+
+def _windows(level: int, theorem: Theorem) -> Iterator[tuple[int, Hashable, Window]]:
+    for links in theorem.chains:
+        longest = min(len(links), 3 + level)
+        for length in range(longest, 1, -1):
+            for start in range(len(links) - length + 1):
+                window = links[start : start + length]
+                formulas = tuple(link.formula for link in window)
+                if fits_the_page(*formulas) and any(formula.free for formula in formulas):
+                    short = 3 if length == 2 else int(length < longest)
+                    yield short + unsuitability(theorem, formulas, level), formulas, window
+
+
+def _question(theorem: Theorem, window: Window, workshop: Workshop) -> Question:
+    links = tuple(step.formula for step in window)
+    options = [sample(assumptions, *links) for assumptions in relevant_assumptions(theorem, links)]
+    points = next((found for found in options if all(map(found.seems_true, links))), None)
+    if points is None:
+        raise Uncertified
+    # Unless each step could have been the wrong one, its position would tell.
+    candidates = []
+    for position in range(len(links)):
+        slips = _slips_breaking(links, position, points, _PLAINLY_FALSE[workshop.level], workshop.random)
+        if (first := next(slips, None)) is None:
+            raise Uncertified
+        candidates.append(chain([first], slips))
+    proved = workshop.certifier.together(theorem, window)
+    position = workshop.random.randrange(len(links))
+    for slip, changed in islice(candidates[position], _TRIES):
+        with suppress(Uncertified):
+            return _certified(theorem, proved, position, slip, changed, workshop)
+    raise Uncertified
+
+
+def _slips_breaking(
+    links: Links, position: int, points: Sample, share: float, random: Random
+) -> Iterator[tuple[Slip, Links]]:
+    """A slip is made on either side of the step, and is carried along or not."""
+    lines = [links[0].args[0], *(link.args[1] for link in links)]
+    options = [
+        (slip, reach)
+        for line, onward in ((position, range(position + 1)), (position + 1, range(position + 1, len(lines))))
+        for slip in slips_in(lines[line], random)
+        for reach in dict.fromkeys((onward, range(line, line + 1)))
+    ]
+    random.shuffle(options)
+    for slip, reach in options:
+        new = [slip.made_in(line) if index in reach else line for index, line in enumerate(lines)]
+        # A line that lost most of itself would catch the eye.
+        pairs = zip(new, lines, strict=True)
+        if len(set(new)) < len(new) or not all(
+            is_natural(now, before) and 3 * printed_size(now) >= 2 * printed_size(before)
+            for now, before in pairs
+        ):
+            continue
+        changed = tuple(app(link.op, new[index], new[index + 1]) for index, link in enumerate(links))
+        wrong, others = changed[position], changed[:position] + changed[position + 1 :]
+        needed = max(1, int(share * len(points.points)))
+        if (
+            len(list(islice(points.failures(wrong), needed))) == needed
+            and all(map(points.seems_true, others))
+            and points.counterexample(wrong)
+        ):
+            yield slip, changed
+
+
+def _certified(
+    theorem: Theorem, proved: Sequence[Proved], position: int, slip: Slip, changed: Links, workshop: Workshop
+) -> Question:
+    certifier, assumptions, mended = workshop.certifier, proved[0].assumptions, proved[position]
+    point = sample(assumptions, *(step.formula for step in proved)).counterexample(changed[position])
+    if point is None:
+        raise Uncertified
+    facts = [certifier.false(assumptions, changed[position], point), *mended.facts]
+    for index, (link, step) in enumerate(zip(changed, proved, strict=True)):
+        if index != position:
+            facts += step.facts
+            if link is not step.formula:
+                facts.append(certifier.true(assumptions, link, [step]))
+    reason = reason_for(mended, certifier)
+    verdict = _FALSE(number=str(position + 1), sides=sides(changed[position], point, *assumptions))
+    choices = tuple(
+        Choice(_STEP(number=str(index + 1)), "" if index == position else _TRUE, index == position)
+        for index in range(len(changed))
+    )
+    return Question(
+        (
+            sentences(setting(theorem.definitions, assumptions, *changed, mended.formula), _ASK),
+            Chain(changed),
+        ),
+        Choices(choices, fixed=True),
+        (
+            sentences(verdict, _MEND(slip=slip.description)),
+            Display(mended.formula),
+            _HOLDS(reason=reason.text),
+        ),
+        (*facts, *reason.facts),
+        changed,
+    )

@@ -1,0 +1,173 @@
+"""What the theorems of a derivation offer to ask about: their relations between numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from pacsym.language.document import Block, Document
+from pacsym.terms.claim import Hint
+from pacsym.terms.latex_names import name_to_latex, quantity_source
+from pacsym.terms.logic import chain_summary, conjuncts
+from pacsym.terms.substitution import SubstitutionError, substitute
+from pacsym.terms.term import BINDERS, OUTCOME_BINDERS, RELATIONS, Term, free_variables, subterms
+
+ORDERS = ("<", "<=", ">", ">=")
+# A claims file cannot state an iterate, and the others have no value that a student could work out.
+_UNUSABLE = OUTCOME_BINDERS | (set(BINDERS) - {"sum", "prod", "integral", "maximum", "minimum"}) | {"call"}
+
+
+@dataclass(frozen=True)
+class Statement:
+    """A relation that a theorem asserts, with what its proof may draw on."""
+
+    formula: Term
+    hints: tuple[Hint, ...] = ()
+    earlier: tuple[Statement, ...] = field(default=(), compare=False, repr=False)
+    links: tuple[Statement, ...] = ()  # if it sums up a chain
+
+
+@dataclass(frozen=True, eq=False)
+class Theorem:
+    name: str
+    source: str
+    topics: tuple[str, ...]  # its folder, its file and its name
+    assumptions: tuple[Term, ...]
+    steps: tuple[Statement, ...]
+    chains: tuple[tuple[Statement, ...], ...]
+    definitions: Mapping[str, Term]  # for each name, a use whose arguments are variables
+    block: Block
+    before: Mapping[str, Theorem] = field(repr=False)  # the theorems that its hints name
+
+    @property
+    def statements(self) -> list[Statement]:
+        """The two ends of each chain, then each step."""
+        ends = [summary for chain in self.chains if (summary := summed_up(chain))]
+        return list({statement.formula: statement for statement in (*ends, *self.steps)}.values())
+
+
+def summed_up(links: Sequence[Statement]) -> Statement | None:
+    if len(links) == 1:
+        return links[0]
+    ends = chain_summary([link.formula for link in links])
+    return Statement(ends, links=tuple(links)) if ends else None
+
+
+@lru_cache(maxsize=20_000)
+def expanded(term: Term) -> Term:
+    """The term with its definitions written out."""
+    if term.op == "defined":
+        return expanded(term.args[0])
+    return term.with_args(tuple(map(expanded, term.args)))
+
+
+def visible_parts(*terms: Term) -> list[Term]:
+    """The subterms that are printed, each as often as it is."""
+    inside = [arg for term in terms for arg in term.args[term.op == "defined" :]]
+    return [*terms, *visible_parts(*inside)] if terms else []
+
+
+def printed_size(*terms: Term) -> int:
+    return len(visible_parts(*terms))
+
+
+def is_numeric(term: Term) -> bool:
+    return not term.is_random and all(
+        part.op not in _UNUSABLE and not part.parameters and quantity_source(part.name) is None
+        for part in subterms(term)
+    )
+
+
+def theorems_of(documents: Iterable[Document]) -> list[Theorem]:
+    """The theorems with something to ask about. Nothing is taken on trust: each use proves them anew."""
+    scopes: dict[int, dict[str, Theorem]] = {}
+
+    def scope_of(document: Document) -> dict[str, Theorem]:
+        if id(document) not in scopes:
+            scope = {name: theorem for used in document.uses for name, theorem in scope_of(used).items()}
+            uses = _definitions(document.blocks)
+            topics = (document.path.resolve().parent.name, document.path.stem)
+            for block in document.blocks:
+                if block.kind == "theorem" and (theorem := _theorem(block, topics, uses, scope)):
+                    scope[block.name] = theorem
+            scopes[id(document)] = scope
+        return scopes[id(document)]
+
+    found: list[Theorem] = []
+    for document in documents:
+        own = {id(block) for block in document.blocks}
+        found += [theorem for theorem in scope_of(document).values() if id(theorem.block) in own]
+    return found
+
+
+def _definitions(blocks: Sequence[Block]) -> dict[str, Term]:
+    formulas = [line.formula for block in blocks for line in (*block.assumptions, *block.steps)]
+    uses: dict[str, Term] = {}
+    for part in visible_parts(*filter(None, formulas)):
+        shown = part.args[1:]
+        if part.op == "defined" and all(arg.op == "var" for arg in shown) and len({*shown}) == len(shown):
+            uses.setdefault(part.name, part)
+    return uses
+
+
+def _theorem(
+    block: Block, topics: tuple[str, ...], uses: Mapping[str, Term], scope: Mapping[str, Theorem]
+) -> Theorem | None:
+    definitions = {**uses, **_definitions([block])}
+
+    def relations(formula: Term) -> Iterator[Term | None]:
+        for part in conjuncts(_explainable(formula, definitions)):
+            yield part if part.op in RELATIONS and is_numeric(part) else None
+
+    assumptions = [part for line in block.assumptions for part in relations(line.formula) if part]
+    steps: list[Statement] = []
+    runs: list[list[Statement]] = [[]]
+    for step in block.steps:
+        for formula in relations(step.formula) if step.formula else [None]:
+            if formula is None or formula.op == "!=":
+                runs.append([])
+                continue
+            steps.append(Statement(formula, step.hints, tuple(steps[-8:])))
+            if runs[-1] and not chain_summary([*(link.formula for link in runs[-1]), formula]):
+                runs.append([])
+            runs[-1].append(steps[-1])
+    names = [variable.name for variable in free_variables(*assumptions, *(s.formula for s in steps))]
+    if not steps or len(set(map(name_to_latex, names))) < len(names):
+        return None
+    hinted = {getattr(hint, "name", "") for step in block.steps for hint in step.hints}
+    return Theorem(
+        block.name,
+        block.source,
+        (*topics, block.name),
+        tuple(dict.fromkeys(assumptions)),
+        tuple(steps),
+        tuple(tuple(run) for run in runs if len(run) > 1),
+        definitions,
+        block,
+        {name: scope[name] for name in sorted(hinted) if name in scope},
+    )
+
+
+def _explainable(term: Term, definitions: Mapping[str, Term]) -> Term:
+    """Writes out each definition that the paper could not state."""
+    if term.op != "defined":
+        return term.with_args(tuple(_explainable(arg, definitions) for arg in term.args))
+    model = definitions.get(term.name)
+    if model and not term.is_formula and len(model.args) == len(term.args):
+        try:
+            meaning = substitute(model.args[0], dict(zip(model.args[1:], term.args[1:], strict=True)))
+        except SubstitutionError:
+            meaning = None
+        if meaning and expanded(meaning) is expanded(term):
+            return term.with_args((term.args[0], *(_explainable(a, definitions) for a in term.args[1:])))
+    return _explainable(term.args[0], definitions)
+
+
+def hearts(left: Term, right: Term) -> list[tuple[Term, Term]]:
+    """The two sides, then what is left of them as each layer that they share is peeled off."""
+    differing = [pair for pair in zip(left.args, right.args, strict=False) if pair[0] is not pair[1]]
+    shared = (
+        left.op == right.op and left.op not in (*BINDERS, "defined") and len(left.args) == len(right.args)
+    )
+    return [(left, right), *(hearts(*differing[0]) if shared and len(differing) == 1 else [])]

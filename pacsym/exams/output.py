@@ -1,0 +1,98 @@
+"""Which files an exam becomes. All are made in memory before the first is written."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from pacsym.checker.pool import GaveUp, Pool
+from pacsym.checker.settings import Progress
+from pacsym.errors import InputError, InternalError, Place
+from pacsym.exams.bank import each_answer
+from pacsym.exams.formats.data import exam_json, index_csv
+from pacsym.exams.formats.latex import latex
+from pacsym.exams.formats.moodle import moodle
+from pacsym.exams.formats.pdf import pdf
+from pacsym.exams.formats.qti import qti
+from pacsym.exams.papers import Exam
+
+SUFFIXES = {"pdf": ".pdf", "latex": ".tex", "moodle": ".xml", "qti": ".zip", "json": ".json"}
+_WHOLE_EXAM = {"moodle": moodle, "qti": qti, "json": exam_json}
+_SECONDS_A_QUESTION = 5  # a backstop on the typesetter
+
+
+@dataclass(frozen=True)
+class Target:
+    path: Path
+    holds: str  # exam, paper, key or index
+    papers: tuple[int, ...] = ()  # positions among the exam's papers; none for its only one
+
+
+def plan_files(form: str, out: Path | None, stems: Sequence[str]) -> list[Target]:
+    """`stems` names the papers, if there are several."""
+    suffix = SUFFIXES[form]
+    out = out or Path("exam" if stems and form not in _WHOLE_EXAM else "exam" + suffix)
+    is_file = out.suffix.lower() == suffix and not out.is_dir()
+    if not is_file and not out.is_dir() and out.suffix.lower() in SUFFIXES.values():
+        raise InputError(
+            f"the format {form} does not go in a {out.suffix} file", Place(str(out)), f"end it in {suffix}"
+        )
+    if form in _WHOLE_EXAM:
+        return [Target(out / f"exam{suffix}" if out.is_dir() else out, "exam")]
+    if is_file:
+        if stems and form == "latex":
+            raise InputError("each paper needs a .tex file of its own", Place(str(out)), "name a folder")
+        everyone = tuple(range(len(stems)))
+        return [Target(out, "paper", everyone), Target(out.with_stem(f"{out.stem}-key"), "key", everyone)]
+    if not stems:
+        return [Target(out / f"exam{suffix}", "paper"), Target(out / f"exam-key{suffix}", "key")]
+    sheets = [
+        Target(out / f"{holds}s" / f"{stem}{suffix}", holds, (index,))
+        for index, stem in enumerate(stems)
+        for holds in ("paper", "key")
+    ]
+    return [*sheets, Target(out / "index.csv", "index")]
+
+
+def refuse_to_lose(targets: Sequence[Target], inputs: Iterable[Path], force: bool) -> None:
+    sources = {path.resolve() for path in inputs}
+    for path in (target.path for target in targets):
+        if blocker := next((p for p in path.parents if p.exists() and not p.is_dir()), None):
+            raise InputError("this is a file, but the output needs a folder", Place(str(blocker)))
+        if path.is_dir() or path.resolve() in sources:
+            what = "a folder" if path.is_dir() else "an input of this exam"
+            raise InputError(f"this is {what}, which is not to be overwritten", Place(str(path)), "change -o")
+        if not force and (path.exists() or path.is_symlink()):
+            raise InputError(
+                "the file exists", Place(str(path)), "pass --force to overwrite it, or change -o"
+            )
+
+
+def render(
+    exam: Exam, form: str, targets: Sequence[Target], jobs: int | None, progress: Progress
+) -> dict[Path, bytes]:
+    if form != "pdf":
+        return {target.path: _content(exam, form, target) for target in targets}
+    made: dict[Target, bytes] = {}
+
+    def patience(target: Target) -> float:
+        return 60 + _SECONDS_A_QUESTION * len(exam.slots) * len(target.papers)
+
+    with Pool(partial(_content, exam, form), jobs) as pool:
+        for target, content in each_answer(pool, targets, patience):
+            if isinstance(content, GaveUp):
+                raise InternalError(f"{target.path} was not typeset: {content.reason}")
+            made[target] = content
+            progress(len(made), len(targets), target.path.name)
+    return {target.path: made[target] for target in targets}
+
+
+def _content(exam: Exam, form: str, target: Target) -> bytes:
+    if target.holds == "exam":
+        return _WHOLE_EXAM[form](exam)
+    if target.holds == "index":
+        return index_csv(exam, SUFFIXES[form])
+    papers, key = [exam.papers[index] for index in target.papers] or [exam.first], target.holds == "key"
+    return pdf(exam, papers, key) if form == "pdf" else latex(exam, papers[0], key)

@@ -1,0 +1,70 @@
+"""From the bank of an exam to each student's paper."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from random import Random
+
+from pacsym.exams.bank import Slot
+from pacsym.exams.question import Question
+from pacsym.exams.roster import Student
+from pacsym.exams.spec import Spec
+
+# With a roster, unless the exam says otherwise.
+DEFAULT_VARIANTS = 6
+_CODE_LETTERS = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"  # none can be taken for another
+
+
+@dataclass(frozen=True)
+class Paper:
+    questions: tuple[Question, ...]  # one for each slot
+    code: str  # a digest of what is printed, so a key with the same code is the right one
+    student: Student | None = None
+    version: int = 0  # of a paper that is one of several, and for nobody in particular
+
+    @property
+    def file_stem(self) -> str:
+        return self.student.file_stem if self.student else f"version-{self.version}"
+
+
+@dataclass(frozen=True)
+class Exam:
+    spec: Spec
+    slots: tuple[Slot, ...]
+    first: Paper
+    papers: tuple[Paper, ...]  # the students' or the versions; none if `first` is the only one
+
+    @property
+    def total(self) -> Fraction:
+        return sum((slot.points for slot in self.slots), Fraction(0))
+
+
+def deal(spec: Spec, slots: Sequence[Slot], students: Sequence[Student]) -> Exam:
+    if students:
+        papers = [_paper(spec, slots, f"student/{s.identity}", None, student=s) for s in students]
+    else:
+        versions = range(spec.variants) if spec.variants and spec.variants > 1 else ()
+        papers = [_paper(spec, slots, f"version/{index}", index, version=index + 1) for index in versions]
+    return Exam(spec, tuple(slots), _paper(spec, slots, "version/0", 0), tuple(papers))
+
+
+def _paper(
+    spec: Spec,
+    slots: Sequence[Slot],
+    owner: str,
+    index: int | None,
+    student: Student | None = None,
+    version: int = 0,
+) -> Paper:
+    random = Random(f"{spec.seed}/{owner}")
+    questions = []
+    for slot in slots:
+        variant = random.choice(slot.variants) if index is None else slot.variants[index % len(slot.variants)]
+        questions.append(variant.shuffled(random))
+    printed = [(q.prompt, q.response, slot.points) for q, slot in zip(questions, slots, strict=True)]
+    digest = hashlib.sha256(ascii((owner, printed)).encode()).digest()
+    code = "".join(_CODE_LETTERS[byte % len(_CODE_LETTERS)] for byte in digest[:8])
+    return Paper(tuple(questions), f"{code[:4]}-{code[4:]}", student, version)

@@ -1,0 +1,200 @@
+"""Why a proved step holds, in a teacher's words. A certificate is no model answer, so this looks anew."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from pacsym.errors import PacsymError
+from pacsym.exams.certify import Certifier, Proved, Uncertified
+from pacsym.exams.material import ORDERS, expanded, hearts, printed_size, visible_parts
+from pacsym.exams.points import Sample, sample
+from pacsym.exams.question import Fact
+from pacsym.exams.setting import chained
+from pacsym.exams.slips import replaced
+from pacsym.exams.text import Phrase, Text, listed
+from pacsym.terms.claim import LIBRARY_PREFIX, Induction
+from pacsym.terms.logic import eq, le, lt
+from pacsym.terms.substitution import fresh
+from pacsym.terms.term import ONE, ZERO, Term, app, subterms, var
+
+_BY = Phrase("by {what}", "par {what}")
+_NAMED = {
+    "binomial_theorem binomial_sum binomial_sum_one": Phrase("the binomial theorem", "la formule du binôme"),
+    "pascal": Phrase("Pascal’s rule", "la relation de Pascal"),
+    "cauchy_schwarz": Phrase("the Cauchy–Schwarz inequality", "l'inégalité de Cauchy-Schwarz"),
+    "sum_telescope sum_ge_telescope": Phrase("telescoping", "télescopage"),
+    "sum_split": Phrase("splitting the sum", "découpage de la somme"),
+    "sum_le prod_le": Phrase("comparing term by term", "comparaison terme à terme"),
+    "fundamental_theorem": Phrase("integrating", "intégration"),
+}
+_SLOPES = {"increasing", "decreasing", "strictly_increasing", "strictly_decreasing", "concave_above_an_end"}
+_CONSTANT = Phrase("since {what} are all equal", "car {what} sont tous égaux")
+_TERMS, _FACTORS = Phrase("the terms", "les termes"), Phrase("the factors", "les facteurs")
+_BY_INDUCTION = Phrase("by induction on {variable}", "par récurrence sur {variable}")
+_BY_THEOREM = Phrase("by the result {name} of the course", "d'après le résultat {name} du cours")
+_BY_ALGEBRA = Phrase("by expanding both sides", "en développant les deux membres")
+_BY_LAWS = Phrase(
+    "by the laws of powers and logarithms", "par les règles de calcul sur les puissances et les logarithmes"
+)
+_BY_VALUE = Phrase("by evaluating both sides", "en évaluant les deux membres")
+_SINCE = Phrase("since {fact}", "car {fact}")
+_CLASSICAL = Phrase("by {inequality}, with {value}", "par l'inégalité {inequality}, avec {value}")
+_THRESHOLD = Phrase(
+    "since {fact}, and the two sides are equal when {variable} is at this bound",
+    "car {fact}, et les deux membres sont égaux lorsque {variable} atteint cette borne",
+)
+_FACTORED = Phrase("since {identity}, where {signs}", "car {identity}, avec {signs}")
+_ENOUGH = Phrase("since {fact}, {reason}", "car {fact}, {reason}")
+_BY_SLOPE = Phrase(
+    "by studying the variations of the difference of the two sides",
+    "en étudiant les variations de la différence des deux membres",
+)
+_FROM = Phrase("as a consequence of {facts}", "comme conséquence de {facts}")
+_DIRECTLY = Phrase("by direct comparison", "par comparaison directe")
+_POLYNOMIAL = {"var", "num", "+", "-", "*", "/", "neg", "^"}
+
+
+@dataclass(frozen=True)
+class Reason:
+    text: Text  # it follows "this holds"
+    facts: tuple[Fact, ...] = ()
+    complete: bool = True  # a student could finish the argument from it
+
+
+def reason_for(step: Proved, certifier: Certifier) -> Reason:
+    formula = expanded(step.formula)
+    library = {name.removeprefix(LIBRARY_PREFIX) for name in step.lemmas if name.startswith(LIBRARY_PREFIX)}
+    for hint in step.statement.hints:
+        if isinstance(hint, Induction):
+            return Reason(_BY_INDUCTION(variable=hint.variable), complete=False)
+    if own := [name for name in step.lemmas if not name.startswith(LIBRARY_PREFIX)]:
+        return Reason(_BY_THEOREM(name=listed(own)), complete=False)
+    if named := [words for names, words in _NAMED.items() if library.intersection(names.split())]:
+        return Reason(_BY(what=listed(named[:2])))
+    if not formula.free:
+        return Reason(_BY_VALUE)
+    points = sample(step.assumptions, formula)
+    given = [*step.assumptions, *(earlier.formula for earlier in step.used)]
+    if formula.op == "=":
+        return _for_equality(formula, given, library)
+    explainer = _Explainer(step, given, points, certifier)
+    if found := explainer.for_inequality(step.formula):
+        return found
+    if library & _SLOPES:
+        return Reason(_BY_SLOPE, complete=False)
+    relevant = chained([fact for fact in given if fact.free & formula.free])
+    return Reason(_FROM(facts=listed(relevant)) if relevant else _DIRECTLY, complete=False)
+
+
+def _for_equality(formula: Term, given: Sequence[Term], library: set[str]) -> Reason:
+    if library & {"sum_const", "prod_const"}:
+        return Reason(_CONSTANT(what=_FACTORS if "prod_const" in library else _TERMS))
+    if equalities := [fact for fact in given if fact.op == "=" and fact.free & formula.free]:
+        return Reason(_SINCE(fact=listed(equalities)))
+    if _is_rational(formula):
+        return Reason(_BY_ALGEBRA)
+    lawful = {*_POLYNOMIAL, "=", "e", "pi", "exp", "log", "log2", "logb", "sqrt"}
+    if all(part.op in lawful for part in subterms(formula)):
+        return Reason(_BY_LAWS)
+    return Reason(_DIRECTLY, complete=False)
+
+
+def _is_rational(relation: Term) -> bool:
+    return all(
+        part.op in _POLYNOMIAL and (part.op != "^" or (part.args[1].op == "num" and part.args[1].is_integer))
+        for part in subterms(*relation.args)
+    )
+
+
+@dataclass(frozen=True)
+class _Explainer:
+    step: Proved
+    given: Sequence[Term]
+    points: Sample
+    certifier: Certifier
+
+    def for_inequality(self, formula: Term) -> Reason | None:
+        if found := self._by_one_swap(formula) or self._by_factoring(formula):
+            return found
+        for left, right in hearts(*formula.args)[:0:-1]:
+            for heart in (le(left, right), le(right, left)):
+                if self.points.seems_true(heart) and (inner := self._by_factoring(heart)):
+                    with suppress(Uncertified):
+                        fact = self.certifier.true(self.step.assumptions, heart)
+                        return Reason(_ENOUGH(fact=heart, reason=inner.text), (fact, *inner.facts))
+        return None
+
+    def _by_one_swap(self, formula: Term) -> Reason | None:
+        """A known inequality that, made an equality, makes the two sides the same."""
+        for shown in dict.fromkeys((formula, expanded(formula))):
+            for side, other in (shown.args, shown.args[::-1]):
+                for old, new, text in self._swaps(side, other):
+                    if self.points.agree(replaced(side, old, new), other):
+                        return Reason(text)
+        return None
+
+    def _swaps(self, side: Term, other: Term) -> Iterator[tuple[Term, Term, Text]]:
+        parts = visible_parts(side)
+        for fact in self.given:
+            for old, new in (fact.args, fact.args[::-1]) if fact.op in ORDERS else ():
+                # With a second occurrence, the side need not be monotone in it.
+                if old.free and parts.count(old) == 1 and (new.free or old not in visible_parts(other)):
+                    plain = new in visible_parts(other) or old.op != "var"
+                    yield old, new, _SINCE(fact=fact) if plain else _THRESHOLD(fact=fact, variable=old)
+        t = fresh(var("t"), side, other, *self.given)
+        for part in dict.fromkeys(parts):
+            match part.op, part.args:
+                case "+" | "-", (a, b) if a is ONE or (b is ONE and part.op == "+"):
+                    value = a if a is not ONE else b if part.op == "+" else -b
+                    rule = _CLASSICAL(inequality=le(1 + t, app("exp", t)), value=eq(t, value))
+                    yield part, app("exp", value), rule
+                case "log", (a,):
+                    yield part, a - 1, _CLASSICAL(inequality=le(app("log", t), t - 1), value=eq(t, a))
+                case "ceil", (a,):
+                    yield from (
+                        (part, a, _SINCE(fact=le(a, part))),
+                        (part, a + 1, _SINCE(fact=lt(part, a + 1))),
+                    )
+                case "floor", (a,):
+                    yield from (
+                        (part, a, _SINCE(fact=le(part, a))),
+                        (part, a - 1, _SINCE(fact=lt(a - 1, part))),
+                    )
+                case "sqrt", (a,) if a.op == "+":
+                    spread = app("sqrt", a.args[0]) + app("sqrt", a.args[1])
+                    yield part, spread, _SINCE(fact=le(part, spread))
+
+    def _by_factoring(self, formula: Term) -> Reason | None:
+        """The difference of the sides, as a product whose factors each have a plain sign."""
+        from sympy import factor
+
+        from pacsym.terms.from_sympy import from_sympy
+        from pacsym.terms.to_sympy import to_sympy
+
+        small, large = formula.args if formula.op[0] == "<" else formula.args[::-1]
+        difference = large if small is ZERO else large - small
+        if not _is_rational(expanded(formula)):
+            return None
+        with suppress(PacsymError, Uncertified):
+            product = from_sympy(factor(to_sympy(difference)))
+            factors = _factors(product)
+            if not factors or any(printed_size(f) > 13 for f in factors) or product is expanded(difference):
+                return None
+            signs = [self._sign_of(f) for f in factors]
+            facts = [self.certifier.true(self.step.assumptions, f) for f in (eq(difference, product), *signs)]
+            return Reason(_FACTORED(identity=eq(difference, product), signs=listed(signs)), tuple(facts))
+        return None
+
+    def _sign_of(self, factor: Term) -> Term:
+        for sign in (">", "<", ">=", "<=") if self.step.formula.op in ("<", ">") else (">=", "<="):
+            if self.points.seems_true(app(sign, factor, ZERO)):
+                return app(sign, factor, ZERO)
+        raise Uncertified
+
+
+def _factors(product: Term) -> list[Term]:
+    if product.op in ("*", "/", "neg"):
+        return [factor for arg in product.args for factor in _factors(arg)]
+    return [product] if product.free else []

@@ -1,0 +1,198 @@
+"""The slips that students make in a formula. Each leaves one that looks as natural as the original."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from random import Random
+
+from pacsym.exams.material import printed_size, visible_parts
+from pacsym.exams.text import Phrase, Text, listed
+from pacsym.terms.term import BINDERS, INFINITY, ONE, ZERO, Term, app, num
+
+_FACTOR_LOST = Phrase("the factor {part} is lost", "le facteur {part} est oublié")
+_DIVISOR_LOST = Phrase("the division by {part} is lost", "la division par {part} est oubliée")
+_TERM_LOST = Phrase("the term {part} is lost", "le terme {part} est oublié")
+_CONSTANT = Phrase("a constant is off", "une constante est modifiée")
+_EXPONENT = Phrase("an exponent is off", "un exposant est modifié")
+_SIGN = Phrase("a sign is changed", "un signe est changé")
+_INVERTED = Phrase("a fraction is upside down", "une fraction est inversée")
+_ROOT_LOST = Phrase("a square root is lost", "une racine carrée est oubliée")
+_LOG_LOST = Phrase("a logarithm is lost", "un logarithme est oublié")
+_SPREAD = Phrase("a function is spread over its argument", "une fonction est distribuée à tort")
+_BRACKET = Phrase("a bracket is misplaced", "une parenthèse est mal placée")
+_LIMIT = Phrase("a limit is off by one", "une borne est décalée d'une unité")
+_MIXED_UP = Phrase("two functions are mixed up", "deux fonctions sont confondues")
+_INSTEAD = Phrase("{new} stands for {old} ({cause})", "{new} remplace {old} ({cause})")
+_PAIRED = 2
+_TWINS = {"floor": "ceil", "ceil": "floor", "min": "max", "max": "min", "log2": "log", "sinh": "cosh"}
+
+
+@dataclass(frozen=True)
+class Slip:
+    old: Term
+    new: Term
+    cause: Text
+
+    def made_in(self, term: Term) -> Term:
+        return replaced(term, self.old, self.new)
+
+    @property
+    def description(self) -> Text:
+        return _INSTEAD(new=self.new, old=self.old, cause=self.cause)
+
+
+def replaced(term: Term, old: Term, new: Term) -> Term:
+    """Wherever `old` is printed, except among the arguments of a definition."""
+    if term is old:
+        return new
+    if term.op == "defined":
+        return term
+    return term.with_args(tuple(replaced(arg, old, new) for arg in term.args))
+
+
+def slips_in(term: Term, random: Random) -> list[Slip]:
+    """In a random order, each with a result of its own."""
+    slips = [Slip(part, new, cause) for part in _parts(term) for new, cause in _slips_at(part)]
+    if not term.is_formula:
+        slips += [Slip(term, new, _CONSTANT) for new in _rescaled(term)]
+    results = {slip.made_in(term): slip for slip in reversed(slips)}
+    natural = [slip for result, slip in results.items() if result is not term and is_natural(result, term)]
+    return random.sample(natural, len(natural))
+
+
+def near_misses(term: Term, random: Random) -> Iterator[tuple[Term, Text]]:
+    """The term after a slip or two, and what they were.
+
+    If each wrong choice were one slip away from the key, the key would be the choice most like the others.
+    So a slip is often followed by itself with a second one.
+    """
+    slips = [
+        slip for slip in slips_in(term, random) if 2 * printed_size(slip.made_in(term)) > printed_size(term)
+    ]
+    for index, slip in enumerate(slips):
+        once = slip.made_in(term)
+        yield once, slip.description
+        for other in slips[:index][-_PAIRED:]:
+            twice = other.made_in(once)
+            if twice not in (term, once) and is_natural(twice, term) and other.old not in _parts(slip.old):
+                yield twice, listed([slip.description, other.description])
+
+
+def is_natural(changed: Term, original: Term) -> bool:
+    """Whether it is as tidy as the original, and speaks of no new variable."""
+    return changed.free <= original.free and _oddities(changed) <= _oddities(original)
+
+
+def _parts(term: Term) -> list[Term]:
+    inside = [] if term.op == "defined" else [part for arg in term.args for part in _parts(arg)]
+    return list(dict.fromkeys([term, *inside]))
+
+
+def _is_number(term: Term) -> bool:
+    return all(part.op in ("num", "neg", "/") for part in visible_parts(term))
+
+
+def _oddities(term: Term) -> int:
+    return sum(map(_is_odd, visible_parts(term)))
+
+
+def _is_odd(term: Term) -> bool:
+    """Whether nobody would leave it written so."""
+    match term.op, term.args:
+        case "+" | "-", (a, b):
+            same = a is b or (_is_number(a) and _is_number(b))
+            return same or ZERO in (a, b) or _leading(b).op == "neg" or b.op in ("+", "-")
+        case "*", (a, b):
+            unit = a in (ONE, -ONE, ZERO)
+            return unit or a is b or _leading(b).op in ("num", "neg") or _is_number(b)
+        case "/", (a, b):
+            reducible = a.op == b.op == "num" and (a.value / b.value).denominator != b.value
+            return a is b or b is ONE or a is ZERO or reducible or "/" in (a.op, b.op)
+        case "^", (a, b):
+            return a in (ONE, ZERO) or b in (ONE, ZERO) or a.op in ("^", "sqrt") or a.op == b.op == "num"
+        case "neg", (a,):
+            return _leading(a).op == "neg" or a is ZERO
+        case "log" | "log2" | "sqrt" | "exp" | "floor" | "ceil" | "abs", (a,):
+            return a in (ONE, ZERO) or (term.op, a.op) in (("log", "e"), ("log", "exp"), ("exp", "log"))
+        case op, (_, body, *_) if op in BINDERS:
+            return term.args[0] not in body.free
+    return False
+
+
+def _leading(term: Term) -> Term:
+    return _leading(term.args[0]) if term.op == "*" else term
+
+
+def _rescaled(term: Term) -> Iterator[Term]:
+    """Twice and half of it, where no constant is there to change."""
+    if term.op == "neg":
+        yield from (-scaled for scaled in _rescaled(term.args[0]))
+    elif term.op == "*":
+        left, right = term.args
+        if not _is_number(_leading(left)):
+            yield next(_rescaled(left), 2 * left) * right
+            yield term / 2
+    elif term.op == "/":
+        top, bottom = term.args
+        if not _is_number(term):
+            yield from [2 / bottom] if top is ONE else (t / bottom for t in _rescaled(top) if t.op != "/")
+            yield from (top / doubled for doubled in _rescaled(bottom) if doubled.op != "/")
+    elif term.op not in ("num", "+", "-"):
+        yield from (2 * term, term / 2)
+
+
+def _other_constants(constant: Term) -> Iterator[Term]:
+    if constant.op == "neg":
+        yield from (-other for other in _other_constants(constant.args[0]))
+    elif constant.op == "num" and constant.value:
+        value = constant.value
+        options = [2 * value, value / 2, *([value + 1, value - 1] if value < 6 else [])]
+        yield from (num(x) for x in options if x > 0 and (x.denominator == 1 or value.denominator > 1))
+
+
+def _slips_at(term: Term) -> Iterator[tuple[Term, Text]]:
+    if term.op in ("+", "-", "*", "/", "^", "log", "sqrt", "<", "<=", ">", ">="):
+        for place, arg in enumerate(term.args):
+            for other in _other_constants(arg):
+                changed = term.with_args((*term.args[:place], other, *term.args[place + 1 :]))
+                yield changed, _EXPONENT if (term.op, place) == ("^", 1) else _CONSTANT
+    if term.op in _TWINS:
+        yield app(_TWINS[term.op], *term.args), _MIXED_UP
+    match term.op, term.args:
+        case "+" | "-", (a, b):
+            yield app("-" if term.op == "+" else "+", a, b), _SIGN
+            yield a, _TERM_LOST(part=b)
+            yield (b, _TERM_LOST(part=a)) if term.op == "+" else (b - a, _SIGN)
+        case "neg", (a,):
+            yield a, _SIGN
+        case "*", (a, b):
+            yield a, _FACTOR_LOST(part=b)
+            yield (-b, _FACTOR_LOST(part=a.args[0])) if a.op == "neg" else (b, _FACTOR_LOST(part=a))
+            if b.op == "var":
+                yield a * b**2, _EXPONENT
+            if b.op in ("+", "-"):
+                yield app(b.op, b.args[0] * a if b.args[0] is not ONE else a, b.args[1]), _BRACKET
+        case "/", (a, b):
+            yield a, _DIVISOR_LOST(part=b)
+            yield b if a is ONE else b / a, _INVERTED
+            if b.op == "var":
+                yield from ((a / b**2, _EXPONENT), (a / app("sqrt", b), _EXPONENT))
+        case "^", (a, b):
+            yield a, _EXPONENT
+            yield from ((a**scaled, _EXPONENT) for scaled in _rescaled(b))
+            if a.op in ("+", "-"):
+                yield app(a.op, *(part if part is ONE else part**b for part in a.args)), _SPREAD
+            if a.op == "*":
+                yield a.args[0] * a.args[1] ** b, _BRACKET
+        case "sqrt" | "log" | "log2" | "exp", (a,):
+            yield from ((app(term.op, scaled), _CONSTANT) for scaled in _rescaled(a))
+            if term.op != "exp":
+                yield a, _ROOT_LOST if term.op == "sqrt" else _LOG_LOST
+            if a.op == "+" or (a.op in ("*", "/") and term.op != "sqrt"):
+                yield app(a.op, *(app(term.op, part) for part in a.args)), _SPREAD
+        case "sum" | "prod", (index, body, low, high):
+            if low in (ZERO, ONE):
+                yield app(term.op, index, body, 1 - low.value, high), _LIMIT
+            if high is not INFINITY and high.op == "var":
+                yield from ((app(term.op, index, body, low, end), _LIMIT) for end in (high - 1, high + 1))

@@ -1,0 +1,47 @@
+"""A proof written out for a student: its steps, each with a reason."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pacsym.exams.certify import Certifier, Proved
+from pacsym.exams.material import expanded
+from pacsym.exams.question import Fact
+from pacsym.exams.reasons import reason_for
+from pacsym.exams.text import Block, Chain, Display, Phrase, sentences
+
+_FIRST = Phrase("Note that {fact}, {reason}.", "Remarquons que {fact}, {reason}.")
+_WE_HAVE = Phrase("We have", "On a")
+_STEP = Phrase("Step ({number}) holds {reason}.", "L'étape ({number}) est vraie {reason}.")
+
+
+@dataclass(frozen=True)
+class Working:
+    blocks: tuple[Block, ...]
+    facts: tuple[Fact, ...]
+    complete: bool  # each of its reasons is
+
+
+def worked_proof(proved: Proved, certifier: Certifier) -> Working:
+    working = worked_chain(proved.used if proved.statement.links else [proved], certifier)
+    return Working(working.blocks, (proved.fact, *working.facts), working.complete)
+
+
+def worked_chain(links: Sequence[Proved], certifier: Certifier) -> Working:
+    steps = {step.formula: step for link in links for step in link.steps}
+    shown = [link.formula for link in links]
+    # What sums up other steps needs no words of its own.
+    earlier = [step for step in steps.values() if step.formula not in shown and not step.statement.links]
+    reasons = {step.formula: reason_for(step, certifier) for step in (*earlier, *links)}
+    notes = [_FIRST(fact=expanded(step.formula), reason=reasons[step.formula].text) for step in earlier]
+    opening = sentences(*notes, _WE_HAVE)
+    blocks: tuple[Block, ...] = (opening, Display(shown[0]), (reasons[shown[0]].text, "."))
+    if len(links) > 1:
+        told = [_STEP(number=str(n), reason=reasons[link].text) for n, link in enumerate(shown, 1)]
+        blocks = (opening, Chain(tuple(shown)), sentences(*told))
+    facts = [
+        *(step.fact for step in steps.values()),
+        *(f for reason in reasons.values() for f in reason.facts),
+    ]
+    return Working(blocks, tuple(facts), all(reason.complete for reason in reasons.values()))
