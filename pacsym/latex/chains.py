@@ -152,10 +152,7 @@ class _Builder:
             return
         nodes = pieces[main].nodes
         indented = len(cells) > 1 and not _trimmed(cells[0])
-        pushed = has(next(filter(None, cells))[:1], (_GAP,))
-        if not self.continues(nodes, indented, pushed, next_row) or any(
-            p.is_condition for p in pieces[:main]
-        ):
+        if not self.continues(nodes, cells, next_row) or any(p.is_condition for p in pieces[:main]):
             self.start_chain()
         chain = self.chains[-1]
         chain.conditions += [piece.nodes for piece in pieces[:main] if has(piece.nodes, RELATIONS)]
@@ -170,7 +167,10 @@ class _Builder:
         if self.chains[-1].first or self.chains[-1].links:
             self.chains.append(Chain())
 
-    def continues(self, nodes: Nodes, indented: bool, pushed: bool, next_row: Nodes) -> bool:
+    def continues(self, nodes: Nodes, cells: list[list[Node]], next_row: Nodes) -> bool:
+        fills_first_column = len(cells) > 1 and bool(_trimmed(cells[0]))
+        indented = len(cells) > 1 and not fills_first_column
+        pushed = has(next(filter(None, cells))[:1], (_GAP,))
         chain, first = self.chains[-1], nodes[0].sign
         if first in LINKS or first in BINARY - {"-"} or (chain.last and not ends_operand(chain.last[-1])):
             return True
@@ -180,7 +180,7 @@ class _Builder:
             return True
         if has(nodes, LINKS):
             return indented and first == "-" and (pushed or self.aligned_on_sign or not chain.links)
-        return first == "-" or indented or not has(next_row[:1], LINKS)
+        return first == "-" or indented or not (fills_first_column or has(next_row[:1], LINKS))
 
     def add_asides(self, pieces: list[_Piece], first_link: int = -1) -> None:
         mode = "chain"
@@ -274,7 +274,7 @@ def _pieces(cells: list[list[Node]]) -> list[_Piece]:
             piece.nodes.append(node)
             continue
         rest = nodes[position + 1 : position + _LOOK_AHEAD]
-        lead = _separator(node, piece.nodes, rest)
+        lead = None if _joins_statements(node, piece, rest) else _separator(node, piece.nodes, rest)
         if lead is None or is_decimal_comma(nodes, position) or _goes_on_listing(pieces, node, rest):
             piece.nodes += [] if node.sign == _GAP else [node]
         elif piece.nodes or (piece.is_condition and lead.strip()):
@@ -282,6 +282,15 @@ def _pieces(cells: list[list[Node]]) -> list[_Piece]:
         else:
             piece.lead += lead
     return pieces
+
+
+def _joins_statements(node: Node, piece: _Piece, rest: Nodes) -> bool:
+    """In `a > 0 and b > 0 \\implies ...`, the `and` is inside one formula and does not start another."""
+    is_and = node.sign == r"\wedge" or (node.kind == "text" and node.text in vocabulary.AND_WORDS)
+    if piece.is_condition or not has(piece.nodes, LINKS):
+        return False
+    in_premise = has(rest, vocabulary.ARROWS) and not has(piece.nodes, vocabulary.ARROWS)
+    return (in_premise and (is_and or node.sign == ",")) or (is_and and has(piece.nodes, vocabulary.ARROWS))
 
 
 def _goes_on_listing(pieces: Sequence[_Piece], node: Node, rest: Nodes) -> bool:
@@ -340,7 +349,8 @@ def _separator(node: Node, before: Nodes, rest: Nodes) -> str | None:
     if node.sign == _GAP and after_operand and following and following[0].sign not in LINKS | BINARY - {"-"}:
         if _is_reason(following[0]) and following[0].kind != "text":
             return "&"
-        return " " if has(rest, LINKS) and following[0].sign != "-" else None
+        is_new = has(rest, LINKS) and following[0].sign != "-" and following[0].kind != "text"
+        return " " if is_new else None
     if node.opens("(", "[") and after_operand and any(part.kind == "text" for part in node.inside[:1]):
         return "(…)"
     return None

@@ -39,6 +39,7 @@ def find_displays(expander: Expander, tokens: Sequence[Token]) -> Iterator[Displ
     whole_file: list[Token] = []
     shared: list[Token] = []  # of the subequations that we are in
     waiting: list[Token] = []
+    in_preamble = True
     stream = expander.expand(tokens)
     for token in stream:
         text = token.text
@@ -46,8 +47,8 @@ def find_displays(expander: Expander, tokens: Sequence[Token]) -> Iterator[Displ
             continue
         if text[0] == "%":
             waiting.append(token)
-        elif text == r"\begin{document}":
-            whole_file, waiting = whole_file + waiting, []
+        elif text == r"\begin{document}" and in_preamble:
+            whole_file, waiting, in_preamble = waiting, [], False
         elif text == r"\end{document}" and expander.in_main_file:
             expander.require_closed(0)
             return

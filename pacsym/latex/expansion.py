@@ -55,7 +55,7 @@ class Expander:
             **dict.fromkeys(DEFINERS, self._define),
             **dict.fromkeys((r"\input", r"\include", r"\subfile", r"\import", r"\subimport"), self._input),
             **dict.fromkeys((r"\usepackage", r"\RequirePackage", r"\documentclass"), self._use_package),
-            r"\let": self._let,
+            **dict.fromkeys((r"\let", r"\LetLtxMacro", r"\NewCommandCopy"), self._let),
             r"\newif": self._new_switch,
             r"\ifmmode": self._condition,
             **dict.fromkeys(self._switches, self._condition),
@@ -144,6 +144,8 @@ class Expander:
                 self.macros[name] = macro
 
     def _set(self, name: str, macro: Macro, everywhere: bool = False) -> None:
+        if name == r"\csname":  # the real name is computed
+            return
         earlier = self.macros.get(name)
         if not all(self._conditions) and earlier and _meaning(earlier) != _meaning(macro):
             macro = OPAQUE  # which of the two holds depends on a condition that only TeX can decide
@@ -164,7 +166,7 @@ class Expander:
         self.stream.accept("=")
         if self.stream.peek() == END_OF_FILE:
             return
-        meaning = self.stream.single()
+        [meaning, *_] = [self.stream.single()] if token.text == r"\let" else self.stream.argument() or [token]
         macro = self.macros.get(meaning.text) or Macro((), (meaning._replace(frozen=True),))
         self._set(name, macro, self._previous == r"\global")
 

@@ -190,16 +190,16 @@ class Parser:
             term = term / 100
         return term
 
-    def integer(self, term: Term) -> Term:
+    def integer(self, term: Term, kind: str = "integer") -> Term:
         """Say that the term counts something, so that the letters in it are integers."""
         if term.op in ("+", "-", "*", "neg"):
             counted = term.args if term.op != "*" or term.args[0].op == "num" else ()
             for part in counted if all(p.op != "num" or p.is_integer for p in term.args) else ():
-                self.integer(part)
+                self.integer(part, kind)
         elif term.op == "var":
             for variable, key in self.scope.found("key"):
                 if variable is term:
-                    self.scope.record("integer", key)
+                    self.scope.record(kind, key)
         return term
 
     def raised(self, term: Term, node: Node) -> Term:

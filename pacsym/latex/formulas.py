@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from pacsym.latex import names, operators, vocabulary
 from pacsym.latex.nodes import Node, Nodes, Unreadable, has, is_decimal_comma, spell, split, walk
+from pacsym.latex.scope import term_of
 from pacsym.latex.symbols import identify, keys_in
 from pacsym.latex.vocabulary import COMPARISONS, QUANTIFIERS, RELATIONS
 from pacsym.terms.logic import all_of, eq, exists_in, forall_in, in_range, le, lt
@@ -166,7 +167,7 @@ class _Formulas:
             and nodes[1].is_bare
             and (meaning := scope.lookup(identify(node)[0]))
         ):
-            arguments = [self.parser.number(part, node) for part in names.arguments_of(nodes[1])]
+            arguments = names.read_arguments(self.parser, meaning, names.arguments_of(nodes[1]), node)
             return names.use(self.parser, meaning, arguments, node, event=True)
         if len(nodes) > 1:
             raise Unreadable(f"{spell(nodes)} is not a relation", node)
@@ -193,11 +194,7 @@ class _Formulas:
         return scope.variable(key, name, event=True)
 
     def is_event(self, nodes: Nodes) -> bool:
-        declared = {
-            key
-            for key, meaning in self.scope.declared.items()
-            if isinstance(meaning, Term) and meaning.is_formula
-        }
+        declared = {key for key, meaning in self.scope.declared.items() if term_of(meaning).is_formula}
         events = {key.partition("_{#")[0] for key in self.scope.usage.events} | declared
         return bool(nodes) and not keys_in(nodes[:1]).isdisjoint(events)
 

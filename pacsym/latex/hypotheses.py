@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import cast
+from typing import Any, cast
 
 from pacsym.errors import InputError, Place
 from pacsym.language.document import Assumption
@@ -128,7 +128,7 @@ class Hypotheses:
         ]
         bound = tuple(v for part in listed for v in _parse_let(part, replace(line.place, column=0)))
         place = line.directive.rest.place(start.end())
-        body = self.parse(parse_expression, line.text[start.end() :], place, bound)
+        body = self.parse(_parse_number_or_event, line.text[start.end() :], place, bound)
         self.declare(Definition(start[1], bound, body))
 
     def assume(self, line: Line) -> None:
@@ -168,6 +168,15 @@ def _name_for(key: str, name: str) -> str:
     """The name that the display gives the symbol, so that the two are one variable."""
     nodes = read_nodes(tokenize(Source(key, Place())), depth=1)
     return identify(nodes[0])[1] if len(nodes) == 1 and nodes[0].is_name else name
+
+
+def _parse_number_or_event(text: str, variables: Mapping[str, Term], **options: Any) -> Term:
+    try:
+        return parse_expression(text, variables, **options)
+    except InputError:
+        with suppress(InputError):
+            return parse_formula(text, variables, **options)
+        raise
 
 
 @lru_cache(maxsize=1_000)

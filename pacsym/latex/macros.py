@@ -69,6 +69,12 @@ def _lex(text: str) -> list[Token]:
 
 
 def _macro(parameters: Sequence[Parameter], tokens: Sequence[Token], prefix: Sequence[str] = ()) -> Macro:
+    if tokens and tokens[0].text == r"\@ifstar" and not parameters:
+        # The idiom that swaps a paired delimiter with its starred form. A star changes only the size.
+        rest_of_body = Stream(tokens[1:])
+        starred, plain = rest_of_body.argument(), rest_of_body.argument()
+        if joined(starred).rstrip("*") == joined(plain).rstrip("*") and not rest_of_body.peek():
+            return _macro([Parameter("s")], starred)
     if any(_PROGRAMMING.match(token.text) for token in tokens):
         return OPAQUE
     body: list[Token | int] = []
@@ -176,7 +182,7 @@ _PRESENTATION = {
         "m",
         "#1",
     ): """ensuremath boxed Aboxed mathrel mathbin mathord mathopen mathclose mathpunct mathinner lefteqn
-        mathclap mathllap mathrlap shoveleft shoveright cancel bcancel xcancel""",
+        mathclap mathllap mathrlap shoveleft shoveright AtBeginDocument cancel bcancel xcancel""",
     ("om", "#2"): "smash",
     ("m", ""): "vphantom index footnote marginpar",
     ("m", r"\quad"): "phantom hphantom",

@@ -102,9 +102,9 @@ def _number(parser: Parser, node: Node) -> Term:
     if indexed or is_compound or key == r"\mathrm{d}" or (node.sup and scope.mentions_random(node.sup)):
         return scope.quantity([node])
     term = scope.variable(key, name, random=node.sub is not None and scope.mentions_random(node.sub))
-    if node.text in scope.guessed_words:
+    if node.guessed:
         scope.note(f"{node.text} is read as one name; put spaces between its letters if it is a product")
-    if may_not_be_a_number(node) or node.text in scope.guessed_words:
+    if may_not_be_a_number(node) or node.guessed:
         scope.record("quantity", term)
     return term
 
@@ -137,7 +137,7 @@ def family_member(parser: Parser, node: Node, event: bool) -> Term | None:
         if declared:
             scope.record("shape", (name, False, ()))
         head = scope.variable(key, name, event=event, parameters=("int",) * len(parts))
-        if may_not_be_a_number(node) or node.text in scope.guessed_words:
+        if may_not_be_a_number(node) or node.guessed:
             scope.record("quantity", head)
         return app("call", head, *indices)
 
@@ -160,7 +160,7 @@ def use(parser: Parser, meaning: Term | Definition, arguments: Sequence[Term], a
     if len(sorts) != len(arguments):
         raise Unreadable(f"{meaning.name} takes {len(sorts)} argument(s), not {len(arguments)}", at)
     for sort, argument in zip(sorts, arguments, strict=True):
-        if sort == "int" and not parser.integer(argument).is_integer:
+        if sort == "int" and not parser.integer(argument, "index").is_integer:
             raise Unreadable(f"the argument of {meaning.name} must be an integer", at)
     if isinstance(meaning, Term):
         term = app("call", meaning, *arguments) if arguments else meaning
@@ -183,6 +183,13 @@ def use(parser: Parser, meaning: Term | Definition, arguments: Sequence[Term], a
     return term
 
 
+def read_arguments(
+    parser: Parser, meaning: Term | Definition, parts: Sequence[Nodes], at: Node
+) -> list[Term]:
+    events = {position for position, sort in enumerate(parameter_sorts(meaning)) if sort == "event"}
+    return [(parser.event if n in events else parser.number)(part, at) for n, part in enumerate(parts)]
+
+
 def _declared_call(parser: Parser, node: Node, meaning: Term | Definition, group: Node | None) -> Term:
     if group is None:
         raise Unreadable(f"{meaning.name} is a function, and has no argument here", node)
@@ -190,7 +197,7 @@ def _declared_call(parser: Parser, node: Node, meaning: Term | Definition, group
     if node.sup is not None and not (len(node.sup) == 1 and node.sup[0].opens("(")):
         return parser.scope.quantity([node, group])  # an inverse, a power or an iterate
     parts = [group.inside] if len(parameter_sorts(meaning)) == 1 else arguments_of(group)
-    arguments = [parser.number(part, group) for part in parts]
+    arguments = read_arguments(parser, meaning, parts, group)
     if node.sup is None:
         return parser.raised(use(parser, meaning, arguments, node, event=False), group)
     parser.scope.note(f"{spell([node])} is read as {meaning.name} applied repeatedly, not as a derivative")

@@ -29,6 +29,7 @@ class Node:
     sub: list[Node] | None = None
     sup: list[Node] | None = None
     primes: int = 0
+    guessed: bool = False  # a word made of letters that may be a product after all
     tight: bool = False  # nothing, not even a space, comes between it and the node before
 
     @property

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from pacsym.latex import vocabulary
 from pacsym.latex.nodes import Node, Nodes, Unreadable, has, spell, split, two_readings, walk
-from pacsym.latex.scope import ANY, NON_NEGATIVE, PROBABILITY
+from pacsym.latex.scope import ANY, NON_NEGATIVE, PROBABILITY, term_of
 from pacsym.latex.symbols import identify, may_not_be_a_number
 from pacsym.terms.term import Term, app
 
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _BRACKETS = ("(", "[", r"\{")
 _FONTS = (r"\mathbb", r"\mathbf", r"\mathrm", r"\mathsf")
+_RANDOM_VARIABLES = ("X", "Y", "Z", "S", "W")  # by custom, as against the events A and B
 _WORDS = {
     **dict.fromkeys(("P", "Pr", "Prob", "Proba"), "Pr"),
     **{"E": "E", "Var": "Var", "var": "Var", "1": "indicator"},
@@ -143,8 +144,10 @@ def _probability(parser: Parser, inside: Nodes, node: Node) -> Term | None:
         if len(part) == 1 and part[0].is_name:
             key = identify(part[0].without_sup())[0]
             declared = parser.scope.lookup(key)
-            is_event = isinstance(declared, Term) and declared.is_formula
-            if not is_event and (may_not_be_a_number(part[0]) or part[0].text in "XYZSW" or declared):
+            is_event = declared is not None and term_of(declared).is_formula
+            if not is_event and (
+                may_not_be_a_number(part[0]) or part[0].text in _RANDOM_VARIABLES or declared
+            ):
                 return None
     return app("given", *[parser.event(piece, node) for piece in pieces])
 

@@ -23,6 +23,8 @@ from pacsym.terms.logic import forall, le
 from pacsym.terms.term import Term, app, var
 
 Keys = frozenset[str]
+# What even a failed attempt shows about a letter.
+_KEPT = ("number", "applied", "index")
 ANY, NON_NEGATIVE, PROBABILITY = range(3)
 
 
@@ -45,7 +47,6 @@ class Usage:
 class Scope:
     usage: Usage = field(default_factory=Usage)
     declared: dict[str, Term | Definition] = field(default_factory=dict)
-    guessed_words: set[str] = field(default_factory=set)
     french: bool = False
     sums_from_zero: Keys = frozenset()
     # Everything that the reading finds goes here, so that a failed attempt can be taken back.
@@ -65,7 +66,7 @@ class Scope:
         return list(dict.fromkeys(value for other, value in self.log[start:] if other == kind))
 
     def take_back(self, mark: int) -> None:
-        self.log[mark:] = [entry for entry in self.log[mark:] if entry[0] in ("number", "applied")]
+        self.log[mark:] = [entry for entry in self.log[mark:] if entry[0] in _KEPT]
 
     def lookup(self, key: str) -> Term | Definition | None:
         return next(
@@ -128,7 +129,7 @@ class Scope:
 
     def mentions_random(self, nodes: Nodes) -> bool:
         random = {*self.usage.random, *self.usage.events}
-        random |= {key for key, meaning in self.declared.items() if _term(meaning).is_random}
+        random |= {key for key, meaning in self.declared.items() if term_of(meaning).is_random}
         return bool(random) and not keys_in(nodes).isdisjoint(key.partition("_{#")[0] for key in random)
 
     def quantity(self, nodes: Nodes, bounds: int = ANY, event: bool = False) -> Term:
@@ -175,7 +176,7 @@ class Scope:
         by_kind: defaultdict[str, set[Any]] = defaultdict(set)
         for kind, value in self.log:
             by_kind[kind].add(value)
-        integers = by_kind["integer"] - set(self.declared)
+        integers = (by_kind["integer"] | by_kind["index"]) - set(self.declared)
         shapes = [name for name, _, _ in by_kind["shape"]]
         drawn = {key for keys in by_kind["drawn"] for key in keys}
         constants = {key for key in by_kind["outside"] - drawn if is_lower_case(key)} | integers | {"#"}
@@ -203,7 +204,7 @@ def _marks(parameters: tuple[str, ...]) -> str:
     return ", ".join(f"#{n + 1}" for n in range(len(parameters)))
 
 
-def _term(meaning: Term | Definition) -> Term:
+def term_of(meaning: Term | Definition) -> Term:
     return meaning.body if isinstance(meaning, Definition) else meaning
 
 

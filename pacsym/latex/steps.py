@@ -13,9 +13,9 @@ from pacsym.latex import vocabulary
 from pacsym.latex.chains import Chain, Link, find_chains
 from pacsym.latex.displays import Display
 from pacsym.latex.expressions import Parser, read_number
-from pacsym.latex.formulas import joined_by, read_hypothesis
+from pacsym.latex.formulas import joined_by, read_formula, read_hypothesis
 from pacsym.latex.hypotheses import Hypotheses, Line, lay_out
-from pacsym.latex.nodes import Node, Nodes, Unreadable, spell
+from pacsym.latex.nodes import Node, Nodes, Unreadable, has, spell
 from pacsym.latex.operators import sums_from_zero
 from pacsym.latex.scope import Scope, Usage
 from pacsym.latex.symbols import fuse_words, keys_in
@@ -44,12 +44,12 @@ def read_display(display: Display, name: str, french: bool = False) -> Block:
     chains = find_chains(display.tokens, display.environment)
     sides = [side for chain in chains for side in (chain.first, *(link.right for link in chain.links))]
     formulas = sides + [nodes for line in lines for nodes in line.formulas]
-    guessed = fuse_words(formulas, {name for line in lines for name in line.names})
+    fuse_words(formulas, {name for line in lines for name in line.names})
     written = set().union(*map(keys_in, sides)) if lines else set()
     from_zero = sums_from_zero(sides)
     usage = Usage()
     for _ in range(_MAX_READINGS):
-        reading = _Reading(Scope(usage, {}, guessed, french, from_zero), lines, written)
+        reading = _Reading(Scope(usage, {}, french, from_zero), lines, written)
         for number, chain in enumerate(chains, 1):
             reading.add_chain(chain, number)
         usage = reading.scope.next_usage()
@@ -95,6 +95,10 @@ class _Reading:
         if any(link.sign.text in vocabulary.ARROWS for link in chain.links):
             self.add_implications(chain, number)
             return
+        if any(has(link.right, (r"\vee",)) for link in chain.links[:-1]):  # alternatives are one claim
+            last = replace(chain.links[-1], sign=chain.links[0].sign)
+            self.add_step("show", self.statement(chain, last.sign), chain, last, 0)
+            return
         left = self.side(chain.first, chain.links[0].sign)
         if not chain.first:
             left = _Read(None, "the chain starts with a relation sign; its left side is not in this display")
@@ -125,13 +129,11 @@ class _Reading:
             self.add_step("show", read, chain, replace(last, sign=arrow.sign), 0)
 
     def statement(self, part: Chain, beside: Node) -> _Read:
-        if not part.links:
-            return _Read(None, f"{spell(part.first) or 'one side of the arrow'} is not a relation")
-        sides = [self.side(nodes, beside) for nodes in (part.first, *(link.right for link in part.links))]
-        links = [_relation(link.sign, a, b) for link, a, b in zip(part.links, sides, sides[1:], strict=False)]
-        terms = [link.term for link in links if link.term]
-        notes = tuple(note for link in links for note in link.notes)
-        return next((link for link in links if not link.term), None) or _Read(all_of(terms), notes=notes)
+        for sign in (link.sign for link in part.links if link.sign.text in vocabulary.NOT_CHECKABLE):
+            if sign.text != r"\in":
+                return _relation(sign, _Read(None), _Read(None))
+        nodes = [*part.first, *(node for link in part.links for node in (link.sign, *link.right))]
+        return self.read(lambda: read_formula(Parser(nodes, self.scope), nodes, beside))
 
     def defines(self, sign: Node, left: _Read, right: _Read) -> bool:
         """`x := ...` claims nothing. Where it names a new quantity, the display's steps may use it."""

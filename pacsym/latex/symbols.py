@@ -67,8 +67,8 @@ def is_lower_case(key: str) -> bool:
     return stem.isalpha() and (stem.islower() or key.startswith("\\"))
 
 
-def fuse_words(formulas: Iterable[list[Node]], named: Collection[str]) -> set[str]:
-    """Make a word of letters such as `err`, unless each also occurs apart. Gives the guessed words."""
+def fuse_words(formulas: Iterable[list[Node]], named: Collection[str]) -> None:
+    """Make a word of letters such as `err`, unless each also occurs apart."""
     lists = [part for nodes in formulas for part in _lists(nodes)]
     runs_of: defaultdict[str, set[str]] = defaultdict(set, {name: {name} for name in named})
     runs = [(nodes, start, end) for nodes in lists for start, end in _runs(nodes)]
@@ -76,7 +76,6 @@ def fuse_words(formulas: Iterable[list[Node]], named: Collection[str]) -> set[st
         word = "".join(letter.text for letter in nodes[start:end])
         for letter in word:
             runs_of[letter].add(word)
-    guessed = set()
     for nodes, start, end in reversed(runs):
         word = "".join(letter.text for letter in nodes[start:end])
         applied = end < len(nodes) and nodes[end].opens("(")
@@ -87,8 +86,7 @@ def fuse_words(formulas: Iterable[list[Node]], named: Collection[str]) -> set[st
             nodes[start:end] = [
                 replace(nodes[end - 1], kind="word", text=word, detail=r"\mathit", token=token, tight=tight)
             ]
-            guessed |= {word} - set(named)
-    return guessed
+            nodes[start].guessed = word not in named
 
 
 def _lists(nodes: list[Node]) -> Iterator[list[Node]]:
@@ -114,4 +112,6 @@ def _runs(nodes: Nodes) -> Iterator[tuple[int, int]]:
 def keys_in(nodes: Nodes) -> set[str]:
     """The keys of all symbols that are written there, with and without their subscripts."""
     names = [node for node in walk(nodes) if node.is_name]
-    return {identify(form)[0] for node in names for form in (node.without_sup(), node.without_scripts())}
+    keys = {identify(form)[0] for node in names for form in (node.without_sup(), node.without_scripts())}
+    # An index may be inside `abk`, or be set upright.
+    return keys.union(*[n.text for n in names if n.guessed or (n.detail == r"\mathrm" and len(n.text) == 1)])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePath
@@ -25,7 +26,7 @@ _SIGNS = {
     **{"refuted": "✗", "undefined": "✗", "vacuous": "✗"},
 }
 _GROUPS = {
-    "wrong": "Wrong",
+    "wrong": "False as stated",
     "hypotheses": "Need hypotheses",
     "open": "Neither proved nor refuted",
     "unread": "Not read",
@@ -112,9 +113,15 @@ class _Page:
             reached = (step.chain, right)
 
     @staticmethod
-    def symbol(name: str, block: Block) -> Markup | str:
+    def symbol(name: str, block: Block) -> Markup:
         is_variable = any(variable.name == name for variable in block.variables)
-        return to_mathml(var(name), block.variables) if is_variable else name
+        return to_mathml(var(name), block.variables) if is_variable else _Page.prose(name)
+
+    @staticmethod
+    def prose(text: str) -> Markup:
+        """A sentence, with the named quantities in it typeset."""
+        pieces = re.split("(⟦[^⟦⟧]*⟧)", wording.printable(text))
+        return Markup().join(to_mathml(var(piece)) if n % 2 else piece for n, piece in enumerate(pieces))
 
     @staticmethod
     def declarations(block: Block) -> dict[str, list[Term]]:

@@ -57,7 +57,8 @@ def plot_through(witness: Witness, claim: Claim) -> Plot | None:
         return None
     # A variable that both sides hold shows best how they cross.
     order = sorted(relation.free, key=lambda v: (-sum(v in side.free for side in relation.args), v.name))
-    sweeps = [(v, _sweep(relation, claim.assumptions, point, v)) for v in order[:_VARIABLES_TRIED]]
+    assumptions = [*claim.assumptions, *(claim.goal.args[:1] if claim.goal.op == "implies" else ())]
+    sweeps = [(v, _sweep(relation, assumptions, point, v)) for v in order[:_VARIABLES_TRIED]]
     variable, samples = max(sweeps, key=lambda sweep: (len({s.fails for s in sweep[1]}), len(sweep[1]) > 5))
     if len(samples) < 2 or not any(sample.x == point[variable] for sample in samples):
         return None

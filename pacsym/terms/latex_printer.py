@@ -212,7 +212,7 @@ class _Printer:
             return self.name(name) + (self.listed(arguments) if arguments else ""), _ATOM
         if "#" in source:
             shown = {f"#{n}": self.text(argument, _ATOM) for n, argument in enumerate(arguments, 1)}
-            source = re.sub(r"#[0-9]+", lambda mark: f"{{{shown.get(mark[0], '')}}}", source)
+            source = re.sub(r"#[0-9]+", lambda mark: "{" + shown.get(mark[0], r"\bullet") + "}", source)
         elif arguments:
             source += self.listed(arguments)
         return source, _ATOM if _is_closed(source) else _SUM

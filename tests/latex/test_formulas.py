@@ -91,6 +91,9 @@ x + 1 \le y \implies x \le y ==> x + 1 <= y implies x <= y
 x y \ge 0 \quad \forall x, y \geq 0 ==> x >= 0 and y >= 0 implies x*y >= 0
 \forall x, \; y \le x^2 + y ==> y <= x^2 + y
 (1 - \eta)^T n \le n ==> (1 - eta)^T*n <= n
+a > 0 \quad \text{and} \quad b > 0 \implies ab > 0 ==> a > 0 and b > 0 implies a*b > 0
+a > 0, b > 0 \Rightarrow a > -1 \wedge b > -1 ==> a > 0 and b > 0 implies a > -1 and b > -1
+x \le 0 \vee x > 0 ==> x <= 0 or x > 0
 x^2 \le x, \quad x \le 1 ==> x^2 <= x
 x^2 \le 2x \qquad (x \le 1) ==> x^2 <= 2*x
 """)

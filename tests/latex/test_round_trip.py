@@ -54,7 +54,9 @@ def events(numbers):
     )
 
 
-def compounds(numbers):
+def compounds(smaller):
+    # A closure keeps the description of the strategy short.
+    numbers = st.composite(lambda draw: draw(smaller))()
     indexed = st.builds(
         lambda op, term: app(op, term, app("call", FAMILY, INDEX)), st.sampled_from("+*/^"), numbers
     )

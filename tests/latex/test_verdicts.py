@@ -4,6 +4,10 @@ import json
 
 import pytest
 
+from pacsym.checker.documents import check_documents
+from pacsym.checker.settings import Settings
+from tests.latex.notes import read
+
 
 def check(pacsym, tmp_path, body):
     (tmp_path / "notes.tex").write_text(body, encoding="utf-8")
@@ -19,6 +23,8 @@ FALSE_AS_MEANT = [
     r"\sum_{i=1}^{3} w^{(i)} = 3 w^{(i)}",
     r"\sum_{i=1}^{3} \Pr_{D_i}(A) = 3 \Pr_{D_i}(A)",
     r"\sum_{i=1}^{2} \sum_{j=1}^{2} (a_{ij} - a_{ji})^2 = 0",
+    r"\sum_{k=1}^{3} abk = 3abk",
+    r"\sum_{i=1}^{3} x_{\mathrm{i}} = 3 x_{\mathrm{i}}",
     r"\int_0^1 f^2 \, dx = \left(\int_0^1 f \, dx\right)^2",
     r"\mathbb{E}[X^2] = \mathbb{E}[X]^2",
     r"\mathbb{E}[x] = x",
@@ -42,12 +48,11 @@ FALSE_AS_MEANT = [
 ]
 
 
-def test_a_misreading_proves_nothing(pacsym, tmp_path):
-    _, steps = check(pacsym, tmp_path, "\n".join(rf"\[ {latex} \]" for latex in FALSE_AS_MEANT))
-    assert len(steps) == len(FALSE_AS_MEANT)
-    assert [
-        latex for latex, step in zip(FALSE_AS_MEANT, steps, strict=True) if step["verdict"] == "proved"
-    ] == []
+def test_a_misreading_proves_nothing(tmp_path):
+    document = read(tmp_path, "\n".join(rf"\[ {latex} \]" for latex in FALSE_AS_MEANT))
+    results = check_documents([document], Settings(jobs=1, suggest=False))
+    verdicts = dict(zip(FALSE_AS_MEANT, (result.verdict for result in results), strict=True))
+    assert [latex for latex, verdict in verdicts.items() if verdict not in ("open", "refuted")] == []
 
 
 @pytest.mark.parametrize(
