@@ -207,9 +207,13 @@ def whole(term: Term) -> Term | None:
 
 
 def without_squared_roots(term: Term) -> Term:
-    ratio = ratio_of(term)
-    for polynomial, exponent in ratio.powers.items():
-        factor = polynomial_term(polynomial)
-        if factor.op == "sqrt" and abs(exponent) > 1:
-            term = term * (factor.args[0] / factor**2) ** (exponent // 2)
+    for square_root in (atom for atom in atoms(term) if atom.op == "sqrt"):
+        above, below = (
+            total(
+                c * square_root.args[0] ** (k // 2) * square_root ** (k % 2)
+                for k, c in by_degree(part, square_root).items()
+            )
+            for part in (term, expanded(term)[1])
+        )
+        term = above / below
     return tidy(term)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
-from itertools import combinations
+from itertools import combinations, permutations
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -15,11 +15,11 @@ from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
 from pacsym.numeric.exact import enclose
 from pacsym.search import inferences, normal, signs
-from pacsym.search.algebra import atoms, constant, nested_atoms, open_arguments
+from pacsym.search.algebra import atoms, constant, expanded, gap, monomial_term, nested_atoms, open_arguments
 from pacsym.search.scope import is_unsampled
 from pacsym.search.session import Stuck
 from pacsym.terms.logic import all_of, eq, le
-from pacsym.terms.term import BINDERS, CONNECTIVES, ONE, ZERO, Term, app
+from pacsym.terms.term import BINDERS, CONNECTIVES, ONE, RELATIONS, ZERO, Term, app
 
 if TYPE_CHECKING:
     from pacsym.search.scope import Scope
@@ -46,6 +46,7 @@ _MONOTONE = {"sqrt": ("sqrt_le_sqrt", "xy"), "erf": ("erf_le_erf", "xy"), "facto
 _ELEMENTARY = frozenset({"pi", "exp", "log", "sqrt", "abs", "min", "max", "floor", "indicator"})
 _MAX_GRAPH_POINTS = 8
 _MAX_PAIRS = 30
+_MAX_FOR_SLACK = 3
 _MAX_BROUGHT = 10
 _ENCLOSURE_BITS = 24
 
@@ -60,8 +61,10 @@ def about(scope: Scope, formulas: Sequence[Term], detail: int) -> list[Proof]:
     if detail:
         from pacsym.search.strategies.events import weight_facts
 
+        _note_products(scope, formulas[0], present)
         more = [fact for atom in present for fact in _of_atom(scope, atom, 1)]
         more += [*_graph_facts(scope, present), *_pair_facts(scope, present), *weight_facts(scope, present)]
+        more += _integer_gaps(present)
         constants = dict.fromkeys(a for fact in more for a in nested_atoms(fact.conclusion) if not a.free)
         facts += more + [
             fact for atom in constants if atom not in present for fact in _of_atom(scope, atom, 0)
@@ -105,8 +108,11 @@ def _derived_facts(scope: Scope, atom: Term) -> Iterator[Proof]:
     from pacsym.search.strategies import positivity
 
     yield from instances.triggered_by(scope, atom)
-    with suppress(Stuck, TooLarge):
-        yield from positivity.facts_about(scope, atom)
+    inherited = scope.positivity.get(atom)
+    if not inherited or atom.op == "argmin":
+        with suppress(Stuck, TooLarge):
+            inherited = scope.positivity[atom] = list(positivity.facts_about(scope, atom))
+    yield from inherited or ()
 
 
 def _at_this_outcome(fact: Proof) -> list[Proof]:
@@ -130,6 +136,16 @@ def _enclosure(atom: Term) -> list[Proof]:
     if unit.numerator.bit_length() + unit.denominator.bit_length() > 1_000:
         return []
     return [inferences.evaluate(le(low, atom)), inferences.evaluate(le(atom, high))]
+
+
+def _note_products(scope: Scope, goal: Term, present: Sequence[Term]) -> None:
+    """Beside powers of a and of b, the product a*b is a point of the graph too."""
+    if goal.op in RELATIONS and any(atom.op == "exp" for atom in atoms(goal)):
+        with suppress(TooLarge):
+            for monomial, _ in expanded(gap(goal))[0]:
+                logged = tuple(power for power in monomial if app("log", power[0]) in present)
+                if len(logged) > 1:
+                    normal.normal(scope, app("log", monomial_term(logged)))
 
 
 def graph_points(scope: Scope, present: Sequence[Term]) -> dict[GraphPoint, Proof]:
@@ -179,6 +195,10 @@ def _graph_facts(scope: Scope, present: Sequence[Term]) -> list[Proof]:
         for (s, u), (t, v) in pairs[:_MAX_PAIRS]:
             instance = scope.session.lemma("exp_points", s=s, u=u, t=t, v=v)
             facts.append(normal.conclusion_of(instance, points[s, u], points[t, v]))
+        logs = [point for point in moving if not any(atom.op == "exp" for atom in atoms(point[1]))]
+        for (s, u), (t, v) in permutations(logs, 2) if len(logs) <= _MAX_FOR_SLACK else ():
+            instance = scope.session.lemma("exp_points_slack", s=s, u=u, t=t, v=v)
+            facts.append(normal.conclusion_of(instance, points[s, u], points[t, v]))
         facts += _power_relations(scope, [atom for atom in present if atom.op == "exp"])
     return facts
 
@@ -194,6 +214,14 @@ def _power_relations(scope: Scope, exponentials: Sequence[Term]) -> Iterator[Pro
                 signs.settle(scope, logs), eq(app("log", left), app("log", right)), used
             )
             yield normal.use(scope, "eq_of_log_eq", same, x=left, y=right)
+
+
+def _integer_gaps(present: Sequence[Term]) -> Iterator[Proof]:
+    """Truisms on floors. Their point is that the kernel then says that no integer lies between two others."""
+    floors = [atom for atom in present if atom.op == "floor"][:4]
+    terms = [atom + shift for atom in floors for shift in (-1, 1)]
+    terms += [term for one, other in combinations(floors, 2) for term in (one + other, one - other)]
+    return (inferences.linear(app("or", le(term, 0), le(0, term))) for term in terms)
 
 
 def _pair_facts(scope: Scope, present: Sequence[Term]) -> Iterator[Proof]:

@@ -48,7 +48,7 @@ def prove(scope: Scope, formula: Term, depth: int) -> Proof:
     """`depth` is how many strategies may still be stacked."""
     known = scope.stated.get(alpha_normal(formula)) or scope.proved.get(formula)
     if known:
-        return known
+        return inferences.linear(formula, known)  # It may name its bound variables otherwise.
     if scope.failed.get(formula, -1) >= depth:
         raise Stuck
     scope.failed[formula] = depth  # Set first, so that a cycle ends.
@@ -57,7 +57,7 @@ def prove(scope: Scope, formula: Term, depth: int) -> Proof:
         proof = by_introduction(scope, formula, depth, prove) or _prove_atomic(scope, formula, depth)
     except TooLarge as error:
         raise Stuck from error
-    scope.proved[formula] = proof
+    proof = scope.proved[formula] = inferences.linear(formula, proof)
     return proof
 
 

@@ -17,7 +17,7 @@ from pacsym.search.matching import Binding, Matcher, as_function
 from pacsym.search.normal import normal_fact
 from pacsym.search.scope import Scope
 from pacsym.search.session import Stuck
-from pacsym.terms.claim import Claim
+from pacsym.terms.claim import LIBRARY_PREFIX, Claim
 from pacsym.terms.core import core
 from pacsym.terms.logic import conjuncts
 from pacsym.terms.substitution import SubstitutionError, alpha_normal, fits, substitute
@@ -210,7 +210,7 @@ def _is_specific(trigger: Term) -> bool:
 
 
 def _bindings(
-    rule: Rule, goal: Term, targets: Sequence[Term], given: Binding, hinted: bool
+    rule: Rule, goal: Term, targets: Sequence[Term], given: Binding, hinted: bool, library: bool
 ) -> Iterator[Binding]:
     exact, lenient = Matcher(rule.variables), Matcher(rule.variables, lenient=True)
     conclusions = conjuncts(rule.conclusion)
@@ -221,7 +221,11 @@ def _bindings(
             (side, other) for c in conclusions if c.op in RELATIONS for side in c.args for other in goal.args
         ]
         pairs += [
-            (side, other) for side, other in sides if side.op == other.op and side.size > (2 if hinted else 4)
+            (side, other)
+            for side, other in sides
+            if side.op == other.op
+            and side.size > (2 if hinted else 4)
+            and (hinted or not library or any(part.op in DISTINCTIVE for part in subterms(side)))
         ]
     triggers = [trigger for trigger in rule.triggers() if hinted or _is_specific(trigger)]
     pairs += [(trigger, target) for trigger in triggers for target in targets if trigger.op == target.op]
@@ -269,7 +273,11 @@ def lemma_instances(
     sources = [goal, *[fact.conclusion for fact in scope.assumed if hinted]]
     targets = [t for t in subterms(*sources, under_binders=False) if t.op not in _NO_TRIGGER][::-1]
     found: dict[Term, Proof] = {}
-    for binding in (found for start in starts for found in _bindings(rule, goal, targets, start, hinted)):
+    for binding in (
+        found
+        for start in starts
+        for found in _bindings(rule, goal, targets, start, hinted, key.startswith(LIBRARY_PREFIX))
+    ):
         scope.session.spend(0.3)
         matched = _by_name(scope, rule, _extended(scope, rule, binding, targets))
         for complete in (matched, _by_name(scope, rule, binding)):

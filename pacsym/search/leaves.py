@@ -100,10 +100,10 @@ def as_written(scope: Scope, goal: Term) -> Proof | None:
     ours = {atom for atom in atoms(goal) if atom.op != "var"}
     if not ours:
         return None
-    stated = [fact for formula, fact in scope.stated.items() if formula.op in RELATIONS]
+    stated = [fact for formula, fact in scope.stated.items() if formula.op in RELATIONS][-_MAX_FACTS:]
     if not ours <= {atom for fact in stated for atom in atoms(fact.conclusion)}:
         return None
-    return solve(scope, goal, stated[-_MAX_FACTS:], 4)
+    return solve(scope, goal, stated, 4)
 
 
 def quickly(scope: Scope, goal: Term, nonlinear: bool = True) -> Proof | None:

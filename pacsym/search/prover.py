@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 from pacsym.kernel import Proof, solver
 from pacsym.kernel.polynomials import TooLarge
 from pacsym.kernel.statements import defined_and_true, hypotheses, means_exist, obligation
 from pacsym.search import inferences, leaves
+from pacsym.search.direct import AsWritten
 from pacsym.search.goals import by_cases, by_introduction, first, prove
 from pacsym.search.scope import Scope, negation
 from pacsym.search.session import OutOfWork, Session, Stuck
@@ -18,6 +20,7 @@ from pacsym.search.strategies.lemmas import with_hinted_lemmas, with_matching_le
 from pacsym.search.trimming import trim
 from pacsym.terms.claim import Cases, Claim, Hint, Induction, UseLemma
 from pacsym.terms.core import core
+from pacsym.terms.domains import definedness
 from pacsym.terms.logic import all_of, conjuncts, surely
 from pacsym.terms.substitution import SubstitutionError, alpha_normal, substitute
 from pacsym.terms.term import FALSE, RELATIONS, Term, free_variables
@@ -61,10 +64,23 @@ class _Search:
         self._roots: dict[bool, Scope] = {}
         self.empty = Scope(session, free_variables(*claim.assumptions, claim.goal, *known))
 
-    def scope_with(self, assumptions: Sequence[Term], known: Sequence[Term]) -> Scope:
-        given = hypotheses(Claim(tuple(assumptions), self.claim.goal))
+    def given(self, assumptions: Sequence[Term], known: Sequence[Term]) -> list[Term]:
         steps = [part for step in known for part in (*defined_and_true(step), *means_exist(step))]
-        scope = self.empty.knowing(map(inferences.assume, dict.fromkeys([*given, *steps])), mark="root")
+        return list(dict.fromkeys([*hypotheses(Claim(tuple(assumptions), self.claim.goal)), *steps]))
+
+    def scope_with(self, assumptions: Sequence[Term], known: Sequence[Term]) -> Scope:
+        # That an earlier step's sums and powers have values is seldom of use, and would be tried everywhere.
+        noise = {
+            part
+            for step in known
+            for part in conjuncts(definedness(core(step)))
+            if part.op in ("forall", "or")
+        }
+        noise -= {*self.given(assumptions, ()), *[part for step in known for part in conjuncts(core(step))]}
+        facts = [
+            inferences.assume(formula) for formula in self.given(assumptions, known) if formula not in noise
+        ]
+        scope = self.empty.knowing(facts, mark="root")
         written = [surely(part) for assumption in assumptions for part in conjuncts(core(assumption))]
         written += [part for formula in (*assumptions, self.claim.goal) for part in means_exist(formula)]
         scope.assumed = tuple(map(inferences.assume, dict.fromkeys(written)))
@@ -87,6 +103,9 @@ class _Search:
         if goal is FALSE:
             return self.contradiction(self.scope_with(self.claim.assumptions, self.known))
         written = [surely(part) for part in conjuncts(core(self.claim.goal))]
+        direct = AsWritten(self.session, self.empty.variables, self.given(self.claim.assumptions, self.known))
+        if not self.methods and len(written) == 1 and written[0].op in RELATIONS:
+            direct.apply(self.lemma_hints, written[0], lambda condition: self.at_once(condition, 0))
         proofs: list[Proof] = []
         for part in conjuncts(goal):
             self.current = part
@@ -94,10 +113,11 @@ class _Search:
                 # The parts of a chain may need one another as induction hypotheses.
                 proofs.append(self.deepening(all_of(written), self.methods))
                 break
-            proofs.append(
-                self.deepening(part, self.methods) if part in written else self.side_condition(part)
-            )
-            if part.op != "or" and not self.is_evident(proofs[-1]):
+            if part in written:
+                proofs.append(direct.prove(part) or self.deepening(part, self.methods))
+            else:
+                proofs.append(direct.lookup(part) or self.side_condition(part))
+            if (part in written or part.op not in ("or", "forall")) and not self.is_evident(proofs[-1]):
                 self.parts_proved.append(proofs[-1])
         return inferences.linear(goal, *proofs)
 
@@ -107,15 +127,20 @@ class _Search:
         from_signs = (
             proof.rule == "arithmetic" and proof.name == "linear" and proof.conclusion.op in RELATIONS
         )
-        return from_signs or proof.rule in ("assume", "evaluate")
+        return from_signs or proof.rule == "evaluate"
+
+    def at_once(self, goal: Term, depth: int) -> Proof:
+        return first(partial(prove, scope, goal, depth) for scope in self.scopes())
 
     def side_condition(self, goal: Term) -> Proof:
         """The hints are meant for the step itself, so they come last."""
-        for depth in (0, 1):
-            for scope in self.scopes():
-                with suppress(Stuck):
-                    return prove(scope, goal, depth)
-        return self.deepening(goal, ())
+        return first(
+            [
+                partial(self.at_once, goal, 0),
+                partial(self.at_once, goal, 1),
+                partial(self.deepening, goal, ()),
+            ]
+        )
 
     def deepening(self, goal: Term, methods: Sequence[Hint]) -> Proof:
         for depth in range(MAX_DEPTH + 1):
@@ -158,7 +183,7 @@ class _Search:
             or first(
                 [
                     lambda: prove(hinted, goal, depth),
-                    lambda: prove(with_matching_lemmas(hinted, goal, depth), goal, depth),
+                    lambda: prove(with_matching_lemmas(hinted, goal, depth), goal, depth - (depth > 1)),
                 ]
             )
         )

@@ -72,6 +72,7 @@ class Scope:
         # Points (t, exp t) that normal forms have taken apart, with the proof of `y = exp(t)`.
         self.graph: dict[tuple[Term, Term], Proof] = dict(parent.graph) if parent else {}
         self.signs: dict[Polynomial, Sign] = dict(parent.signs) if parent else {}
+        self.positivity: dict[Term, list[Proof]] = dict(parent.positivity) if parent else {}
         self.proved: dict[Term, Proof] = dict(parent.proved) if parent else {}
         self.used: frozenset[object] = parent.used if parent else frozenset()  # moves not to be made twice
         # What the author's variables stand for here, inside an induction; the step has two readings.

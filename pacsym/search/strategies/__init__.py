@@ -96,6 +96,8 @@ def prove_inequality(scope: Scope, goal: Inequality, depth: int) -> Proof:
     structured = any(atom.op in BINDERS or atom.op in OUTCOME_BINDERS for atom in atoms(goal.term))
     if structured and depth:
         attempts += [partial(strategy, scope, goal, depth - 1) for strategy in _FOR_BINDERS]
+    if depth and any(atom.op in ("factorial", "iterate") for atom in atoms(goal.term)):
+        attempts.append(partial(induction.by_induction, scope, formula, depth - 1))
     if not structured:
         attempts.append(partial(logarithms.by_logarithms_of_products, scope, goal, depth))
     attempts.append(partial(_by_leaves, scope, formula, min(depth, 1), False))

@@ -16,7 +16,7 @@ from pacsym.search.rewrites.pieces import branches
 from pacsym.search.scope import Scope, negation
 from pacsym.search.session import Stuck
 from pacsym.terms.logic import eq, le, lt
-from pacsym.terms.term import Term, free_variables
+from pacsym.terms.term import Term, free_variables, subterms
 
 _MAX_VALUES = 40
 _MAX_SPLITS = 6
@@ -31,6 +31,11 @@ def _conditions(atom: Term) -> Iterator[Term]:
             yield from (lt(0, base), lt(base, 0), lt(0, exponent))
         case "binomial", (n, k):
             yield from (le(0, k), le(k, n))
+        case "series" | "tail_summable", (index, body, _):
+            bases = [
+                p.args[0] for p in subterms(body) if p.op == "^" and index in p.args[1].free - p.args[0].free
+            ]
+            yield from (lt(0, base) for base in bases)
         case "sum" | "prod", (_, _, low, high):
             yield le(low - (offset(high) <= 0), high)
 
@@ -51,7 +56,7 @@ def by_piece(scope: Scope, formula: Term, depth: int) -> Proof:
     """Split on the first atom that has several pieces, in the goal or else in a fact."""
     splits = sum(isinstance(mark, tuple) and mark[0] == "case" for mark in scope.used)
     formulas = [formula, *[fact.conclusion for fact in leaves.related_facts(scope, formula) if depth > 1]]
-    for atom in (atom for source in formulas for atom in nested_atoms(source)):
+    for atom in (formula, *[atom for source in formulas for atom in nested_atoms(source)]):
         for condition in _conditions(atom):
             if (depth or atom.op == "indicator") and splits < _MAX_SPLITS and _is_open(scope, condition):
                 return by_cases(scope, formula, condition, depth, mark=("case", condition))

@@ -8,7 +8,7 @@ from functools import partial
 
 from pacsym.kernel import Proof
 from pacsym.search import inferences
-from pacsym.search.algebra import nested_atoms, whole
+from pacsym.search.algebra import atoms, nested_atoms, whole
 from pacsym.search.goals import Prover, by_cases, first, prove
 from pacsym.search.instances import instance_of_fact
 from pacsym.search.ranges import numeric_range, stated_thresholds
@@ -37,10 +37,14 @@ def by_induction(scope: Scope, formula: Term, depth: int) -> Proof:
     """Unasked, on a variable that counts the terms of a sum, the factors of a product, or iterations."""
     if "induction" in scope.used or formula.op not in ("<", "<=", "="):
         raise Stuck
+    if not any(atom.op in _RECURSIVE for atom in atoms(formula)):
+        raise Stuck
     counting = [atom for atom in nested_atoms(formula) if atom.op in _RECURSIVE]
     counts = [atom.args[{"iterate": 2}.get(atom.op, -1)] for atom in counting]
     variables = [v for v in free_variables(*counts) if v.is_integer and not v.parameters]
-    return first(partial(by_induction_on, scope, formula, k, depth, prove) for k in variables)
+    exponents = frozenset().union(*[atom.free for atom in atoms(formula) if atom.op in ("exp", "^")])
+    variables.sort(key=lambda k: (k not in exponents, -sum(k in atom.free for atom in counting)))
+    return first(partial(by_induction_on, scope, formula, k, depth, prove) for k in variables[:2])
 
 
 def by_induction_on(

@@ -7,6 +7,8 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 
+import numpy as np
+
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
 from pacsym.search import inferences, signs
@@ -23,6 +25,7 @@ from pacsym.search.algebra import (
 from pacsym.search.goals import apply_lemma, establish_sign, first, prove
 from pacsym.search.normal import opened, simplified
 from pacsym.search.rewrites.sums import factored
+from pacsym.search.rounding import Array
 from pacsym.search.scope import Scope, is_unsampled
 from pacsym.search.session import Stuck
 from pacsym.search.strategies.monotonicity import differentiable, slope_of
@@ -59,12 +62,25 @@ def limit_of(scope: Scope, body: Term, x: Term) -> Proof:
     if ("limit", body) not in scope.memo:
         scope.memo["limit", body] = None
         scope.session.spend(2)
+        if _seems_to_diverge(scope, body, x):
+            raise Stuck
         ways = (_by_laws, _by_normal_form, _by_rate)
         scope.memo["limit", body] = first(partial(way, scope, body, x) for way in ways)
     found: Proof | None = scope.memo["limit", body]
     if found is None:
         raise Stuck
     return found
+
+
+def _far_out(scope: Scope, body: Term, x: Term) -> tuple[Array, Array]:
+    """The values at two very large numbers."""
+    near, far = (scope.points.assign(x, num(10**power)).values(body)[0] for power in (40, 80))
+    return near, far
+
+
+def _seems_to_diverge(scope: Scope, body: Term, x: Term) -> bool:
+    near, far = _far_out(scope, body, x)
+    return bool(np.any((np.abs(far) > 1.005 * np.abs(near)) & (np.abs(far) > 1)))
 
 
 def _by_laws(scope: Scope, body: Term, x: Term) -> Proof:
@@ -106,7 +122,7 @@ def _start(scope: Scope, body: Term, x: Term) -> Term:
     positive = [v if signs.of_term(scope, v).weak > 0 else app("abs", v) for v in parameters]
     for start in (ONE, num(3), total([num(3), *positive])):
         with suppress(Stuck):
-            prove(scope.assuming(le(start, x)), definedness(body), 1)
+            prove(scope.assuming(le(start, x)), definedness(body), 0)
             return start
     raise Stuck
 

@@ -73,11 +73,16 @@ def movable(term: Term) -> list[Term]:
 
 
 def _anchors(scope: Scope, term: Term, x: Term) -> list[Term]:
-    """Its bounds, and the values that make an atom trivial or two atoms equal."""
+    """Its bounds, and the values that make an atom trivial, two atoms equal, or the derivative zero."""
     holding = [atom for atom in nested_atoms(term) if atom.op in SMOOTH and occurs(x, atom)]
     special = [eq(atom.args[0], ONE if atom.op == "log" else ZERO) for atom in holding]
     alike = [(a, b) for a, b in combinations(nested_atoms(term), 2) if a.op == b.op and open_arguments(a)]
     special += [eq(a.args[0], b.args[0]) for a, b in alike if a in holding or b in holding]
+    with suppress(Stuck, TooLarge):
+        moving = scope.unused(var("%x"))
+        special.append(
+            eq(simplified(scope, substitute(slope_of(replace(term, x, moving), moving), {moving: x})), 0)
+        )
     if x.op != "var":
         special += [fact.conclusion for fact in atom_facts.about(scope, [x], 0)]
     found = [*stated_thresholds(scope, x), *thresholds(special, x), ZERO, ONE]

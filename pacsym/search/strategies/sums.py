@@ -13,21 +13,21 @@ from pacsym.kernel.polynomials import TooLarge
 from pacsym.search import instances, leaves, signs
 from pacsym.search.algebra import atoms, combination, constant, nested_atoms, replace, tidy
 from pacsym.search.antiderivatives import antiderivative, antidifference
-from pacsym.search.goals import Inequality, apply_lemma, by_rewriting, first, prove
+from pacsym.search.goals import Inequality, apply_lemma, by_comparison, by_rewriting, first, prove
 from pacsym.search.inferences import right_side
 from pacsym.search.normal import equation_for, opened, simplified
 from pacsym.search.rewrites.sums import summand
 from pacsym.search.scope import Scope, is_unsampled
 from pacsym.search.session import Stuck
 from pacsym.terms.logic import in_range, le
-from pacsym.terms.substitution import function, substitute
+from pacsym.terms.substitution import alpha_normal, function, substitute
 from pacsym.terms.term import ZERO, Term, var
 
 _MAX_ALIGNMENTS = 2
 
 
 def _rewritten(scope: Scope, formula: Term, atom: Term, lemma: Proof, depth: int) -> Proof:
-    equation = equation_for(scope, atom, lemma)
+    equation, formula = equation_for(scope, atom, lemma), alpha_normal(formula)
     return by_rewriting(scope, formula, replace(formula, atom, right_side(equation)), equation, depth)
 
 
@@ -132,7 +132,7 @@ def _lower_bounds(
             scope.assuming(in_range(x, low, high)), _at_real(simplified(inside, body), i, x), x
         )
         for shift in (0, -1, Fraction(-1, 2)):
-            for name in ("sum_ge_telescope", "sum_ge_first_add_telescope"):
+            for name in ("sum_ge_telescope", "sum_ge_first_add_telescope", "sum_ge_telescope_add_last"):
                 yield name, {"F": function((i,), substitute(primitive, {x: i + shift}))}
     if signs.of_term(inside, simplified(inside, body)).weak < 0:
         # A geometric bound, with as large a ratio as the goal allows.
@@ -176,13 +176,11 @@ def _compare_products(scope: Scope, goal: Inequality, small: Term, large: Term, 
 def _product_as_exp(scope: Scope, goal: Inequality, atom: Term, depth: int) -> Proof:
     values = {"f": summand(atom), "a": atom.args[2], "b": atom.args[3]}
     with suppress(Stuck):
-        return _rewritten(
-            scope, goal.formula, atom, apply_lemma(scope, "prod_eq_exp_sum", 0, **values), depth + 1
-        )
-    if "products" in scope.used:
-        raise Stuck
-    return prove(
-        scope.knowing([apply_lemma(scope, "prod_le_exp_sum", 0, **values)], mark="products"),
-        goal.formula,
-        depth,
+        bound = apply_lemma(scope, "prod_le_exp_sum", 0, **values)
+        weaker = replace(goal.term, atom, right_side(bound))
+        if scope.plausible(goal.about(weaker)):
+            link = prove(scope.knowing([bound]), le(weaker, goal.term), 0)
+            return by_comparison(scope, prove(scope, goal.about(weaker), depth + 1), link, goal.strict)
+    return _rewritten(
+        scope, goal.formula, atom, apply_lemma(scope, "prod_eq_exp_sum", 0, **values), depth + 1
     )
