@@ -16,6 +16,8 @@ from pacsym.search.refuter import refute
 from pacsym.terms.claim import Claim, Hint
 from pacsym.terms.term import FALSE, Term
 
+_FIRST_EFFORT = 0.15
+
 
 def decide(
     claim: Claim,
@@ -62,17 +64,20 @@ def _decide(claim: Claim, context: Context) -> Outcome:
         if vacuous.proof:
             cross_check(Claim(claim.assumptions, FALSE), quick.points)
             return replace(vacuous, verdict="vacuous")
-    attempt = try_to_prove(claim, context)
-    if attempt.proof:
-        cross_check(claim, quick.points)
-        return attempt
-
-    thorough = refute(claim, thorough=True)
-    if thorough.refutation:
-        return Outcome("refuted", witness=thorough.refutation)
-    if thorough.undefined:
-        return Outcome("undefined", witness=thorough.undefined)
-    return replace(attempt, points_tried=thorough.points_tried, tightest=thorough.tightest)
+    # Most true claims are proved quickly. A barely false one should not wait for the whole budget.
+    attempt = try_to_prove(claim, replace(context, effort=min(context.effort, _FIRST_EFFORT)))
+    if not attempt.proof:
+        thorough = refute(claim, thorough=True)
+        if thorough.refutation:
+            return Outcome("refuted", witness=thorough.refutation)
+        if thorough.undefined:
+            return Outcome("undefined", witness=thorough.undefined)
+        if context.effort > _FIRST_EFFORT:
+            attempt = try_to_prove(claim, context)
+        if not attempt.proof:
+            return replace(attempt, points_tried=thorough.points_tried, tightest=thorough.tightest)
+    cross_check(claim, quick.points)
+    return attempt
 
 
 @lru_cache(maxsize=16)  # the steps of a theorem share their assumptions

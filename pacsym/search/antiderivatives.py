@@ -23,6 +23,7 @@ from pacsym.search.normal import simplified
 from pacsym.search.scope import Scope
 from pacsym.search.session import Stuck
 from pacsym.terms.core import core
+from pacsym.terms.logic import lt
 from pacsym.terms.substitution import substitute
 from pacsym.terms.term import ONE, PI, ZERO, Term, app, subterms
 
@@ -30,14 +31,14 @@ _MAX_SIZE_FOR_SYMPY = 40
 _SYMPY_WORK = 150
 
 
-def _candidates(term: Term, x: Term) -> Iterator[Term]:
+def _candidates(scope: Scope, term: Term, x: Term) -> Iterator[Term]:
     """Functions whose derivative may be a constant multiple of the term."""
     factors = [polynomial_term(p) for p in ratio_of(term).powers if x in polynomial_term(p).free]
     inner = [atom.args[0] for atom in nested_atoms(term) if atom.op in ("log", "sqrt") and x in atom.free]
     for multiplier in dict.fromkeys([x, ONE, 1 / x, *factors, *inner, *[x * factor for factor in factors]]):
         yield term * multiplier
     for factor in factors:
-        yield from (app("log", factor), app("log", -factor))
+        yield app("log", factor if scope.plausible(lt(0, factor)) else -factor)
     for atom in atoms(term):
         if atom.op == "log" and x in atom.free:
             yield atom.args[0] * (atom - 1)
@@ -103,7 +104,9 @@ def antiderivative(scope: Scope, term: Term, x: Term) -> Term:
         return risch_integrate(expression, symbol)
 
     def of(part: Term) -> Term | None:
-        return _by_guess(scope, part, x, lambda guess: calculus.derivative(guess, x), _candidates(part, x))
+        return _by_guess(
+            scope, part, x, lambda guess: calculus.derivative(guess, x), _candidates(scope, part, x)
+        )
 
     def find() -> Term:
         body = simplified(scope, term)

@@ -94,6 +94,8 @@ def prove_inequality(scope: Scope, goal: Inequality, depth: int) -> Proof:
     formula = goal.formula
     attempts = [partial(_by_leaves, scope, formula, 0, True)]
     structured = any(atom.op in BINDERS or atom.op in OUTCOME_BINDERS for atom in atoms(goal.term))
+    if any(atom.op == "series" for atom in atoms(goal.term)):
+        attempts.append(partial(cases.by_piece, scope, formula, depth))
     if structured and depth:
         attempts += [partial(strategy, scope, goal, depth - 1) for strategy in _FOR_BINDERS]
     if depth and any(atom.op in ("factorial", "iterate") for atom in atoms(goal.term)):

@@ -48,7 +48,9 @@ def _is_open(scope: Scope, condition: Term) -> bool:
 
 
 def has_pieces(scope: Scope, formula: Term) -> bool:
-    pieced = (atom for atom in nested_atoms(formula) if atom.op in ("abs", "min", "max", "^", "indicator"))
+    pieced = (
+        atom for atom in (formula, *nested_atoms(formula)) if atom.op not in ("sum", "prod", "binomial")
+    )
     return any(_is_open(scope, condition) for atom in pieced for condition in _conditions(atom))
 
 

@@ -172,8 +172,12 @@ def _rates(scope: Scope, body: Term, x: Term, start: Term) -> Iterator[tuple[Ter
         if atom.op in ("exp", "erf") and x in atom.free
     ]
     for rate in rates:
-        yield from ((ONE, (k / rate) ** k) for k in (1, 2, 3))
-    yield from ((ONE, num(100)), (num(Fraction(1, 8)), num(100)))
+        yield from ((ONE, (k / app("abs", rate)) ** k) for k in (1, 2, 3))
+    if body.free == {x}:
+        yield from ((ONE, num(100)), (num(Fraction(1, 8)), num(100)))
+    else:
+        size = total([ONE, *[v**2 for v in free_variables(body) if v is not x]])
+        yield ONE, size**2
 
 
 def _by_rate(scope: Scope, body: Term, x: Term) -> Proof:

@@ -8,8 +8,6 @@ from fractions import Fraction
 from functools import partial
 from itertools import combinations
 
-import numpy as np
-
 from pacsym.kernel import Proof, Rejected, calculus
 from pacsym.kernel.polynomials import TooLarge
 from pacsym.search import atom_facts, inferences, signs
@@ -19,6 +17,7 @@ from pacsym.search.normal import simplified
 from pacsym.search.ranges import numeric_range, stated_thresholds, thresholds
 from pacsym.search.scope import Scope
 from pacsym.search.session import Stuck
+from pacsym.terms.domains import definedness
 from pacsym.terms.logic import eq, forall, implies, le, lt
 from pacsym.terms.substitution import function, substitute
 from pacsym.terms.term import ONE, ZERO, Term, app, var
@@ -106,11 +105,6 @@ def _forms(scope: Scope, goal: Inequality, x: Term) -> list[Term]:
     return distinct
 
 
-def _looks_defined(scope: Scope, term: Term) -> bool:
-    values = scope.points.values(term)[0]
-    return scope.is_blind or not len(values) or bool(np.isfinite(values).mean() > 0.4)
-
-
 def _violated_between(scope: Scope, formula: Term, moving: Term, start: Term, end: Term) -> bool:
     shares = (Fraction(15, 16), Fraction(1, 2), Fraction(1, 32))
     return any(
@@ -134,7 +128,7 @@ def _moves(scope: Scope, goal: Inequality) -> Iterator[tuple[Term, Term, Term, T
                         base = substitute(body, {moving: anchor})
                         rising = le(0, (x - anchor) * slope_of(body, moving))
                         if (
-                            _looks_defined(scope, base)
+                            not scope.contradicts(definedness(base))
                             and not scope.contradicts(le(0, base))
                             and not _violated_between(scope, rising, moving, anchor, x)
                         ):

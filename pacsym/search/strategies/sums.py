@@ -19,6 +19,7 @@ from pacsym.search.normal import equation_for, opened, simplified
 from pacsym.search.rewrites.sums import summand
 from pacsym.search.scope import Scope, is_unsampled
 from pacsym.search.session import Stuck
+from pacsym.terms.domains import definedness
 from pacsym.terms.logic import in_range, le
 from pacsym.terms.substitution import alpha_normal, function, substitute
 from pacsym.terms.term import ZERO, Term, var
@@ -102,7 +103,7 @@ def _bound_group(scope: Scope, goal: Inequality, group: list[Term], depth: int) 
             instance = scope.session.lemma(name, f=function((i,), merged), **values, **limits)
             bound = instance.conclusion.args[1].args[0]
             remainder = le(0, bound + rest) if name == "sum_gt_const" else goal.about(bound + rest)
-            if scope.plausible(remainder):
+            if scope.plausible(remainder) and not scope.contradicts(definedness(bound)):
                 enough = prove(scope, remainder, depth)
                 fact = apply_lemma(scope, name, depth, f=function((i,), merged), **values, **limits)
                 return leaves.conclude(scope, goal.formula, enough, fact, *equations, work=0)
