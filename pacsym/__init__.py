@@ -9,15 +9,18 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from pacsym.api.answers import Answer, Report, Result
     from pacsym.api.calls import check, prove
+    from pacsym.api.constants import best, bound, derive, greatest, least, slack
     from pacsym.api.derivation import Derivation
     from pacsym.errors import InputError, PacsymError
 
 __all__ = ["Answer", "Derivation", "InputError", "PacsymError", "Report", "Result", "check", "prove"]
+__all__ += ["best", "bound", "derive", "greatest", "least", "slack"]
 
 # Each is imported at its first use, so that a command starts without them.
 _HOMES = {
     **dict.fromkeys(("Answer", "Report", "Result"), "api.answers"),
     **dict.fromkeys(("check", "prove"), "api.calls"),
+    **dict.fromkeys(("best", "bound", "derive", "greatest", "least", "slack"), "api.constants"),
     **dict.fromkeys(("InputError", "PacsymError"), "errors"),
     "Derivation": "api.derivation",
 }

@@ -134,13 +134,20 @@ def _holds(closed: Term) -> bool | None:
 
 def variable_named(name: str, claim: Claim) -> Term:
     """The number that the question is about."""
-    variables = {variable.name: variable for variable in claim.goal.free}
+    variables = {variable.name: variable for variable in claim.variables}
     if name not in variables:
         hint = did_you_mean(name, variables) or "the variable comes first, then the claim"
         raise InputError(f"the claim does not mention {name}", hint=hint)
     if variables[name].parameters or variables[name].is_random:
         raise InputError(f"{name} is not a number")
     return variables[name]
+
+
+def spelt_out(term: Term) -> Term:
+    """The term without its definitions, but for the function of an iterate, which must have a name."""
+    if term.op == "defined":
+        return spelt_out(term.args[0])
+    return term if term.op == "iterate" else term.with_args(tuple(map(spelt_out, term.args)))
 
 
 def at(claim: Claim, point: Mapping[Term, Term]) -> Claim:

@@ -6,93 +6,120 @@ bounds, and the part is proved to stay between them.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 
 from pacsym.bounds.numbers import estimate, exact_value, integer_value, rounded
-from pacsym.bounds.questions import assuming
-from pacsym.bounds.steps import attempt, proves_in_turn
+from pacsym.bounds.sauer import is_sauer_sum
+from pacsym.bounds.steps import by_lemma, holds
 from pacsym.numeric.exact import enclose
 from pacsym.search.algebra import replace
 from pacsym.search.refuter import refute
-from pacsym.terms.claim import LIBRARY_PREFIX, Claim, Hint, UseLemma
-from pacsym.terms.core import core
-from pacsym.terms.logic import all_of, forall, implies, le
+from pacsym.terms.claim import Claim
+from pacsym.terms.logic import all_of, conjuncts, forall, implies, le
 from pacsym.terms.substitution import fresh, function, substitute
 from pacsym.terms.term import ONE, ZERO, Term, app, num, subterms, var
 
+Prover = Callable[[Claim], bool]
 _DIGITS = 30
 _STEPS_TO_THE_LIMIT = 200
-
-
-@dataclass(frozen=True)
-class _Bounds:
-    """Limits on a part, and the steps that prove them. None is no limit."""
-
-    low: Term | None
-    high: Term | None
-    steps: Sequence[tuple[Term, Sequence[Hint]]]
 
 
 def _within(term: Term, low: Term | None, high: Term | None) -> Term:
     return all_of([*([le(low, term)] if low else []), *([le(term, high)] if high else [])])
 
 
-def prove_with_stand_in(claim: Claim, variable: Term, start: int) -> bool:
-    """Whether the claim is proved for every value of the variable from `start` on."""
-    goal = core(claim.goal)
-    ranged = assuming(claim, le(start, variable))
-    for part in subterms(goal):
-        if part.free != {variable} or part.op not in _BOUNDS:
-            continue
-        stand_in = fresh(var("s"), goal, *claim.assumptions)
-        for bounds in _BOUNDS[part.op](part, variable, start):
-            limits = _within(stand_in, bounds.low, bounds.high)
-            general = Claim((*ranged.assumptions, limits), replace(goal, part, stand_in))
-            if _is_plausible(general, stand_in, bounds) and _proves(general, stand_in, bounds):
-                if not proves_in_turn(ranged.assumptions, bounds.steps):
-                    continue
-                values = tuple((v.name, part if v is stand_in else v) for v in general.variables)
-                known, hints = [bounds.steps[-1][0]], [UseLemma("general", values)]
-                if attempt(ranged, known, hints, {"general": general}).proof:
-                    return True
+def _is_plausible(claim: Claim) -> bool:
+    findings = refute(claim, thorough=False)
+    return not (findings.refutation or findings.undefined)
+
+
+def side_condition(claim: Claim) -> bool:
+    """Like `holds`, but knowing of a Sauer sum only that it is at least 1. The search would expand it."""
+    total = next((part for part in subterms(claim.goal, under_binders=False) if is_sauer_sum(part)), None)
+    if total is None or (not claim.goal.free and claim.goal.op != "or"):
+        return holds(claim)
+    s = fresh(var("s"), claim.goal, *claim.assumptions)
+    general = Claim((*claim.assumptions, le(1, s)), replace(claim.goal, total, s))
+    values = {"n": total.args[1].args[0], "d": total.args[3]}
+    if _is_plausible(general) and holds(general) and values["n"].is_integer and values["d"].is_integer:
+        some = by_lemma(Claim(claim.assumptions, le(1, total)), "one_le_binomial_tail", values)
+        return some and by_lemma(
+            claim, general, {s.name: total}, lambda c: c.goal is le(1, total) or holds(c)
+        )
+    return holds(claim)
+
+
+def given(*proved: Term) -> Prover:
+    """A prover that knows these formulas, which have been proved under the same assumptions."""
+    parts = {part for formula in proved for part in conjuncts(formula)}
+    return lambda claim: claim.goal in parts or side_condition(claim)
+
+
+def by_sauer_bound(claim: Claim, variable: Term, start: int, smooth: Prover) -> bool:
+    """By 1 <= S(n, d) <= S(a, d)*((n + 1 - d)/(a + 1 - d))^d for n >= a, which is exact at a.
+
+    The goal is a core term, and the assumptions say that the variable is at least `start`.
+    """
+    total = next((p for p in subterms(claim.goal) if is_sauer_sum(p) and p.free == {variable}), None)
+    if total is None:
+        return False
+    # A sum of thousands of digits is best kept as its logarithm.
+    part = app("log", total) if app("log", total) in subterms(claim.goal) else total
+    n, first = total.args[1].args[0], {variable: num(start)}
+    d, anchor = integer_value(total.args[3]), integer_value(substitute(n, first))
+    ends = enclose(substitute(part, first), bits=256)
+    if d is None or anchor is None or ends is None or not 0 <= d <= anchor:
+        return False
+    values = {"n": n, "a": num(anchor), "d": total.args[3], "c": num(rounded(ends[1], _DIGITS, upward=True))}
+    ratio = (n + 1 - values["d"]) / (values["a"] + 1 - values["d"])
+    if part is total:
+        name, least, most = "binomial_tail_growth", ONE, values["c"] * ratio ** values["d"]
+    else:
+        name, least, most = "log_binomial_tail_growth", ZERO, values["c"] + values["d"] * app("log", ratio)
+    s, u = (fresh(var(letter), claim.goal, *claim.assumptions) for letter in "su")
+    general, at_most = replace(claim.goal, part, s), replace(claim.goal, part, most)
+    monotone = Claim((*claim.assumptions, _within(s, least, u), substitute(general, {s: u})), general)
+    bounds = _within(part, least, most)
+    return (
+        _is_plausible(Claim(claim.assumptions, at_most))
+        and _is_plausible(monotone)
+        and holds(monotone)
+        and smooth(Claim(claim.assumptions, at_most))
+        and by_lemma(Claim(claim.assumptions, bounds), name, values, side_condition)
+        and by_lemma(claim, monotone, {s.name: part, u.name: most}, given(bounds, at_most))
+    )
+
+
+def by_invariant(claim: Claim, variable: Term, start: int) -> bool:
+    """The arguments are those of `by_sauer_bound`."""
+    part = next((p for p in subterms(claim.goal) if p.op == "iterate" and p.free == {variable}), None)
+    if part is None:
+        return False
+    y, body, count, first = part.args
+    s = fresh(var("s"), claim.goal, *claim.assumptions)
+    for low, high in _invariants(part, variable, start):
+        general = Claim((*claim.assumptions, _within(s, low, high)), replace(claim.goal, part, s))
+        name = "iterate_stays_" + ("between" if low and high else "above" if low else "below")
+        values = {
+            "f": function((y,), body),
+            "k": count,
+            "j": substitute(count, {variable: num(start)}),
+            "x": first,
+        }
+        values |= {letter: end for letter, end in (("a", low), ("b", high)) if end}
+        bounds = _within(part, low, high)
+        if (
+            _is_plausible(general)
+            and holds(general)
+            and by_lemma(Claim(claim.assumptions, bounds), name, values)
+            and by_lemma(claim, general, {s.name: part}, given(bounds))
+        ):
+            return True
     return False
 
 
-def _at_ends(general: Claim, stand_in: Term, bounds: _Bounds) -> list[Claim]:
-    ends = [end for end in (bounds.low, bounds.high) if end]
-    return [Claim(general.assumptions[:-1], substitute(general.goal, {stand_in: end})) for end in ends]
-
-
-def _is_plausible(general: Claim, stand_in: Term, bounds: _Bounds) -> bool:
-    found = (refute(claim, thorough=False) for claim in (*_at_ends(general, stand_in, bounds), general))
-    return not any(findings.refutation or findings.undefined for findings in found)
-
-
-def _proves(general: Claim, stand_in: Term, bounds: _Bounds) -> bool:
-    return bool(attempt(general).proof)
-
-
-def _sauer_bounds(part: Term, variable: Term, start: int) -> Iterator[_Bounds]:
-    """1 <= S(n, d) <= S(a, d)*((n + 1 - d)/(a + 1 - d))^d for n >= a, which is exact at a."""
-    index, body, low, high = part.args
-    if body.op != "binomial" or body.args[1] is not index or index in body.args[0].free or low is not ZERO:
-        return
-    n = body.args[0]
-    d, anchor = integer_value(high), integer_value(substitute(n, {variable: num(start)}))
-    ends = enclose(substitute(part, {variable: num(start)}))
-    if d is None or anchor is None or ends is None or not 0 <= d <= anchor:
-        return
-    level = num(rounded(ends[1], _DIGITS, upward=True))
-    most = level * ((n + (1 - d)) / (anchor + 1 - d)) ** high
-    values = (("n", n), ("a", num(anchor)), ("d", high), ("c", level))
-    at_anchor = le(app("sum", index, app("binomial", anchor, index), low, high), level)
-    hint = UseLemma(LIBRARY_PREFIX + "binomial_tail_growth", values)
-    yield _Bounds(ONE, most, [(at_anchor, ()), (_within(part, ONE, most), [hint])])
-
-
-def _iterate_bounds(part: Term, variable: Term, start: int) -> Iterator[_Bounds]:
+def _invariants(part: Term, variable: Term, start: int) -> Iterator[tuple[Term | None, Term | None]]:
     """An interval that holds the orbit at `start`, and that the function maps into itself."""
     y, body, count, first = part.args
     done = integer_value(substitute(count, {variable: num(start)}))
@@ -117,14 +144,5 @@ def _iterate_bounds(part: Term, variable: Term, start: int) -> Iterator[_Bounds]
         low, high = (far, near) if falling else (near, far)
         x = var("x")
         keeps = forall(x, implies(_within(x, low, high), _within(substitute(body, {y: x}), low, high)))
-        if not refute(Claim((), keeps), thorough=False).refutation:
-            values = (("f", function((y,), body)), ("k", count), ("j", num(done)), ("x", first))
-            values += tuple((name, end) for name, end in (("a", low), ("b", high)) if end)
-            name = "iterate_stays_" + ("between" if low and high else "above" if low else "below")
-            steps = [(_within(reached, low, high), ()), (keeps, ())]
-            yield _Bounds(
-                low, high, [*steps, (_within(part, low, high), [UseLemma(LIBRARY_PREFIX + name, values)])]
-            )
-
-
-_BOUNDS = {"sum": _sauer_bounds, "iterate": _iterate_bounds}
+        if _is_plausible(Claim((), keeps)):
+            yield low, high

@@ -14,16 +14,22 @@ from enum import Enum, auto
 from fractions import Fraction
 from itertools import groupby, pairwise
 
+from pacsym.bounds.numbers import integer_value
 from pacsym.bounds.questions import at
 from pacsym.bounds.ranges import is_uniform
+from pacsym.bounds.sauer import is_sauer_sum, sauer_estimate
 from pacsym.numeric.exact import Budget, Undefined, truth
+from pacsym.search.algebra import replace
 from pacsym.search.refuter import refute
 from pacsym.terms.claim import Claim
-from pacsym.terms.term import Term, num
+from pacsym.terms.core import core
+from pacsym.terms.substitution import fresh, substitute
+from pacsym.terms.term import Term, num, subterms, var
 
 HORIZON = 10**1000
 _NEARBY = 24
 _MOST_CHANGES = 24
+_LONG_SUM = 40
 _SPLITS = 400
 _SPLITS_WITH_OTHER_VARIABLES = 12
 _WORK_FOR_A_POINT = 60_000
@@ -54,6 +60,11 @@ class Survey:
         self.claim, self.variable, self._sought = claim, variable, sought
         self.states: dict[int, State] = {}
         self._alone = claim.variables == [variable]
+        self._long_sums = {
+            part: d
+            for part in subterms(core(claim.goal), under_binders=False)
+            if is_sauer_sum(part) and part.free and (d := integer_value(part.args[3]) or 0) > _LONG_SUM
+        }
         self._work = 0
         self._changes = 0
         self._uniform: list[tuple[int, int]] = []
@@ -133,14 +144,21 @@ class Survey:
             gaps += [(middle, high), (low, middle)]
 
     def _evaluate(self, point: int) -> State:
-        values, budget = {self.variable: Fraction(point)}, Budget(_WORK_FOR_A_POINT)
+        values: dict[Term, Fraction | Term] = {self.variable: Fraction(point)}
+        goal, budget = self.claim.goal, Budget(_WORK_FOR_A_POINT)
+        for total, d in self._long_sums.items():
+            n = integer_value(substitute(total.args[1].args[0], {self.variable: num(point)}))
+            if n is not None and n >= 0:
+                stand_in = fresh(var("s"), *values)
+                goal, values[stand_in] = replace(core(goal), total, stand_in), sauer_estimate(n, d)
+                self._work += 200
         state = State.OUTSIDE
         try:
             met = [truth(assumption, values, budget=budget) for assumption in self.claim.assumptions]
             if False in met:
                 return State.OUTSIDE
             state = State.UNKNOWN if None in met else State.UNDEFINED
-            holds = None if None in met else truth(self.claim.goal, values, budget=budget)
+            holds = None if None in met else truth(goal, values, budget=budget)
         except Undefined:
             return state
         finally:

@@ -6,11 +6,12 @@ from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
 
+from pacsym.bounds.plans import prove_from
 from pacsym.bounds.questions import assuming, at
-from pacsym.bounds.stand_ins import prove_with_stand_in
 from pacsym.bounds.steps import attempt
 from pacsym.checker.decide import decide
 from pacsym.checker.verdicts import Outcome
+from pacsym.numeric.crosscheck import cross_check
 from pacsym.search.refuter import refute
 from pacsym.search.scope import negation
 from pacsym.terms.claim import Claim, Induction
@@ -47,18 +48,23 @@ def fails_at(placed: Claim) -> bool:
 def prove_range(claim: Claim, variable: Term, low: int | None, high: int | None) -> Outcome:
     """The verdict on the claim for the integers from low to high. None is no limit."""
     ranged = assuming(claim, *between(variable, low, high))
+    if low is None or claim.goal is FALSE:
+        return decide(ranged)
+    findings = refute(ranged, thorough=False)
+    if (
+        findings.satisfiable
+        and not (findings.refutation or findings.undefined)
+        and _by_plan(claim, variable, low, high)
+    ):
+        cross_check(ranged, findings.points)
+        return _PROVED
+    outcome = decide(ranged)
+    if outcome.verdict != "open":
+        return outcome
     recursive = any(part.op in _RECURSIVE and variable in part.free for part in subterms(claim.goal))
-    if low is None or not recursive:
-        outcome = decide(ranged)
-    elif _by_stand_in(claim, variable, low, high):
+    if recursive and attempt(ranged, hints=[Induction(variable)]).proof:
         return _PROVED
-    else:
-        outcome = decide(ranged)
-        if outcome.verdict == "open" and attempt(ranged, hints=[Induction(variable)]).proof:
-            return _PROVED
-    if outcome.verdict == "open" and low is not None and _piece_by_piece(claim, variable, low, high):
-        return _PROVED
-    return outcome
+    return _PROVED if _piece_by_piece(claim, variable, low, high) else outcome
 
 
 def never_holds(claim: Claim, variable: Term, low: int | None, high: int | None) -> Outcome:
@@ -96,12 +102,15 @@ def _each_point(claim: Claim, variable: Term, points: range) -> bool:
     return all(attempt(at(claim, {variable: num(point)}), effort=0.3).proof for point in points)
 
 
-def _by_stand_in(claim: Claim, variable: Term, low: int, high: int | None) -> bool:
+def _by_plan(claim: Claim, variable: Term, low: int, high: int | None) -> bool:
     """The bounds on a stand-in may be too loose at first, so the first points may be taken one by one."""
-    for length in _HEAD_LENGTHS:
+    goal = core(claim.goal)
+    has_stand_in = any(part.op in ("sum", "iterate") and variable in part.free for part in subterms(goal))
+    for length in _HEAD_LENGTHS if has_stand_in else (0,):
         if high is not None and low + length > high:
             return _each_point(claim, variable, range(low, high + 1))
-        if prove_with_stand_in(assuming(claim, *between(variable, None, high)), variable, low + length):
+        ranged = assuming(claim, *between(variable, low + length, high))
+        if prove_from(Claim(ranged.assumptions, goal), variable, low + length):
             return _each_point(claim, variable, range(low, low + length))
     return False
 

@@ -2,10 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from pacsym.bounds.numbers import exact_text
+from pacsym.terms.printer import to_text
+
 if TYPE_CHECKING:
+    from pacsym.bounds.best import Bracket
+    from pacsym.bounds.derive import Derived
     from pacsym.bounds.thresholds import Threshold
+
+
+def aligned(rows: Sequence[Sequence[str]], sides: str) -> list[str]:
+    """`sides` has < or > for each column."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(map("{:{}{}}".format, row, sides, widths)).rstrip() for row in rows]
 
 
 def threshold_json(found: Threshold) -> dict[str, Any]:
@@ -31,10 +43,15 @@ def threshold_lines(found: Threshold, command: str, name: str) -> list[str]:
     if found.islands:
         spans = ", ".join(_span(name, *island) for island in found.islands)
         if command == "least":
-            lines.append(f"island: it also holds {spans}, and fails again afterwards")
+            lines.append(island_text(name, found.islands))
         else:
             lines.append(f"it does not hold at every smaller {name}: it fails {spans}")
     return [lines[0], *(f"  {line}" for line in lines[1:])]
+
+
+def island_text(name: str, islands: Sequence[tuple[int | None, int]]) -> str:
+    spans = ", ".join(_span(name, *island) for island in islands)
+    return f"island: it also holds {spans}, and fails again afterwards"
 
 
 def _proof(found: Threshold, command: str, name: str) -> str:
@@ -52,3 +69,56 @@ def _span(name: str, first: int | None, last: int) -> str:
     if first is None:
         return f"up to {name} = {last}"
     return f"at {name} = {last}" if first == last else f"from {name} = {first} to {last}"
+
+
+def bracket_json(found: Bracket) -> dict[str, Any]:
+    lower, upper, other = (
+        None if end is None else exact_text(end) for end in (found.lower, found.upper, found.also_fails_at)
+    )
+    fields: dict[str, Any] = {"lower": lower, "upper": upper, "verdict": found.verdict}
+    if lower is not None:
+        fields |= {"holds_at": "lower" if found.largest else "upper", "witness": found.witness}
+    if exact := found.closed_form:
+        fields |= {"closed_form": to_text(exact.value), "attained": exact.attained}
+    return fields | {key: text for key, text in (("also_fails_at", other), ("reason", found.reason)) if text}
+
+
+def bracket_lines(found: Bracket, name: str) -> list[str]:
+    if found.lower is None or found.upper is None:
+        head = f"no best {name} was found" if found.verdict == "open" else f"there is no best {name}"
+        return [f"{head}  ({found.verdict})", f"  {found.reason}"]
+    lower, upper = exact_text(found.lower), exact_text(found.upper)
+    good, bad = (lower, upper) if found.largest else (upper, lower)
+    kind = "largest" if found.largest else "smallest"
+    point = ", ".join(f"{variable} = {value}" for variable, value in found.witness.items())
+    lines = [f"proved at {name} = {good}"] if found.verdict == "proved" else []
+    if point or found.verdict == "proved":
+        lines.append(f"refuted at {name} = {bad}" + (f", by {point}" if point else ""))
+    if exact := found.closed_form:
+        value, side = to_text(exact.value), "below" if found.largest else "above"
+        serves = "it holds there" if exact.attained else f"every {name} {side} it will do"
+        lines.append(
+            f"exactly {name} = {value}: {serves}, and every {'larger' if found.largest else 'smaller'} one fails"
+        )
+    if found.also_fails_at is not None:
+        other = exact_text(found.also_fails_at)
+        lines.append(f"it also fails at {name} = {other}; an assumption on {name} picks that side")
+    lines += [found.reason] * bool(found.reason)
+    return [
+        f"the {kind} {name} is between {lower} and {upper}  ({found.verdict})",
+        *(f"  {x}" for x in lines),
+    ]
+
+
+def derived_json(found: Derived) -> dict[str, Any]:
+    extras = {"suggestion": [to_text(hypothesis) for hypothesis in found.suggestion], "reason": found.reason}
+    fields = {"bound": found.bound and to_text(found.bound), "verdict": found.verdict}
+    return fields | {key: value for key, value in extras.items() if value}
+
+
+def derived_lines(found: Derived, name: str) -> list[str]:
+    head = f"{name} >= {to_text(found.bound)}" if found.bound else f"no bound on {name} was found"
+    reason = found.reason
+    if found.suggestion:
+        reason = "it is proved once you also assume " + " and ".join(map(to_text, found.suggestion))
+    return [f"{head}  ({found.verdict})", *[f"  {reason}"] * bool(reason)]

@@ -10,7 +10,24 @@ from collections.abc import Sequence
 
 import typer
 
-from pacsym.cli import axioms, check, convert, least, options, prove, radon, replay, rests_on, simulate, vc
+from pacsym.cli import (
+    axioms,
+    best,
+    bound,
+    check,
+    convert,
+    derive,
+    exam,
+    least,
+    options,
+    prove,
+    radon,
+    replay,
+    rests_on,
+    simulate,
+    slack,
+    vc,
+)
 from pacsym.errors import InputError, InternalError
 
 app = typer.Typer(
@@ -32,9 +49,14 @@ app.command()(replay.replay)
 app.command()(convert.convert)
 app.command(context_settings=options.TAKES_A_FORMULA)(least.least)
 app.command(context_settings=options.TAKES_A_FORMULA)(least.greatest)
+app.command(context_settings=options.TAKES_A_FORMULA)(best.best)
+app.command(context_settings=options.TAKES_A_FORMULA)(derive.derive)
+app.command()(bound.bound)
+app.command()(slack.slack)
 app.command()(vc.vc)
 app.command()(radon.radon)
 app.command()(simulate.simulate)
+app.command()(exam.exam)
 
 
 def run(arguments: Sequence[str] | None = None) -> int:

@@ -6,6 +6,7 @@ import json
 import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
 import typer
@@ -27,6 +28,9 @@ Set = Annotated[
 Define = Annotated[
     list[str] | None,
     typer.Option("--define", metavar="DEF", help="Such as 'g(x) = x^2', for iterate(g, k, x)."),
+]
+Plot = Annotated[
+    Path | None, typer.Option("--plot", metavar="OUT", help="Draw to a .png, .svg or .pdf file.")
 ]
 Timeout = Annotated[
     float, typer.Option("--timeout", metavar="SECONDS", help="An answer whose proof takes longer is open.")

@@ -1,0 +1,268 @@
+"""`least`, `greatest`, `best`, `derive`, `bound` and `slack`, with SymPy values."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import partial
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from pacsym.api.answers import as_sympy
+from pacsym.api.draft import Draft, Given
+from pacsym.bounds import best as best_constants
+from pacsym.bounds import catalogue, named_bounds, questions, tables, thresholds, wording
+from pacsym.bounds import slack as slack_of_chains
+from pacsym.bounds.backstop import search_each
+from pacsym.bounds.numbers import as_number
+from pacsym.checker.settings import DEFAULT_TIMEOUT
+from pacsym.checker.verdicts import Verdict
+from pacsym.errors import InputError
+from pacsym.report.wording import printable
+from pacsym.terms.claim import Claim
+from pacsym.terms.term import Term, num, var
+
+Values = Mapping[Given, Given]
+
+
+@dataclass(frozen=True, repr=False)
+class _Found:
+    """It is true in an `if` only when its verdict is `proved`, and it is shown as the command prints it."""
+
+    verdict: Verdict
+    _lines: list[str] = field(compare=False)
+
+    def __bool__(self) -> bool:
+        return self.verdict == "proved"
+
+    def __repr__(self) -> str:
+        return "\n".join(map(printable, self._lines))
+
+
+@dataclass(frozen=True, repr=False)
+class Threshold(_Found):
+    value: Any
+    neighbour: Any
+    islands: tuple[tuple[Any, Any], ...]
+
+
+@dataclass(frozen=True, repr=False)
+class Bracket(_Found):
+    lower: Any
+    upper: Any
+    holds_at: Any
+    witness: dict[str, str]
+    closed_form: Any
+
+
+@dataclass(frozen=True, repr=False)
+class Derived(_Found):
+    bound: Any
+    suggestion: tuple[Any, ...]
+    theorem: str | None
+
+
+@dataclass(frozen=True, repr=False)
+class NamedBound(_Found):
+    values: dict[str, Any]
+    formulas: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class SlackLine:
+    sign: str
+    expression: Any
+    value: Any
+    gap: Any
+    factor: Any
+    fault: str
+
+
+def least(
+    variable: Given,
+    claim: Given,
+    assume: Iterable[Given] = (),
+    *,
+    values: Values | None = None,
+    let: Mapping[str, str] | None = None,
+    define: Iterable[str] = (),
+    timeout: float = DEFAULT_TIMEOUT,
+) -> Threshold:
+    """The least integer from which the claim holds for good. `values` gives other variables their values."""
+    return _threshold(
+        "least", _Question(variable, claim, assume, values, let, define, timeout, "int"), timeout
+    )
+
+
+def greatest(
+    variable: Given,
+    claim: Given,
+    assume: Iterable[Given] = (),
+    *,
+    values: Values | None = None,
+    let: Mapping[str, str] | None = None,
+    define: Iterable[str] = (),
+    timeout: float = DEFAULT_TIMEOUT,
+) -> Threshold:
+    """The last integer at which the claim holds."""
+    question = _Question(variable, claim, assume, values, let, define, timeout, "int")
+    return _threshold("greatest", question, timeout)
+
+
+def _threshold(name: str, question: _Question, timeout: float) -> Threshold:
+    from sympy import oo
+
+    search = partial(getattr(thresholds, name), question.claim, question.variable)
+    (found,) = search_each(timeout, [search], thresholds.Threshold(None, "open"))
+    islands = tuple(
+        (-oo if first is None else _number(first), _number(last)) for first, last in found.islands
+    )
+    lines = wording.threshold_lines(found, name, question.variable.name)
+    return Threshold(found.verdict, lines, _number(found.value), _number(found.neighbour), islands)
+
+
+def best(
+    variable: Given,
+    claim: Given,
+    assume: Iterable[Given] = (),
+    *,
+    digits: int = best_constants.DEFAULT_DIGITS,
+    values: Values | None = None,
+    let: Mapping[str, str] | None = None,
+    define: Iterable[str] = (),
+    timeout: float = DEFAULT_TIMEOUT,
+) -> Bracket:
+    """Bracket the best constant for which the claim holds for all values of its other variables."""
+    question = _Question(variable, claim, assume, values, let, define, timeout)
+    search = partial(best_constants.best, question.claim, question.variable, digits)
+    (found,) = search_each(timeout, [search], best_constants.Bracket(None, None, "open"))
+    ends = map(_number, (found.lower, found.upper, found.lower if found.largest else found.upper))
+    lower, upper, holds_at = ends
+    exact = _evaluated(found.closed_form and found.closed_form.value)
+    lines = wording.bracket_lines(found, question.variable.name)
+    return Bracket(found.verdict, lines, lower, upper, holds_at, found.witness, exact)
+
+
+def derive(
+    variable: Given,
+    claim: Given,
+    assume: Iterable[Given] = (),
+    *,
+    values: Values | None = None,
+    let: Mapping[str, str] | None = None,
+    name: str = "derived_bound",
+    timeout: float = DEFAULT_TIMEOUT,
+) -> Derived:
+    """Find a formula B such that variable >= B implies the claim. `name` is that of its theorem."""
+    from pacsym.bounds import derive as closed_forms
+
+    name = questions.read_name(name)
+    question = _Question(variable, claim, assume, values, let, (), timeout)
+    search = partial(closed_forms.derive, question.claim, question.variable)
+    (found,) = search_each(timeout, [search], closed_forms.Derived(None, "open"))
+    theorem = (
+        closed_forms.theorem_text(question.claim, question.variable, found, name)
+        if found.has_theorem
+        else None
+    )
+    suggestion = tuple(as_sympy(hypothesis, question.symbols) for hypothesis in found.suggestion)
+    lines = wording.derived_lines(found, question.variable.name)
+    return Derived(found.verdict, lines, _evaluated(found.bound, question.symbols), suggestion, theorem)
+
+
+def bound(name: str, values: Values, *, timeout: float = DEFAULT_TIMEOUT) -> NamedBound:
+    """One of the bounds that `pacsym bound` lists, as printed and exactly."""
+    table = named_bounds.work_out(catalogue.entry_named(name), [_read_values(values)], timeout)
+    cells = zip(table.columns, table.rows[0], strict=True)
+    numbers = {column.label: _evaluated(cell.value) for column, cell in cells}
+    formulas = {
+        column.label: as_sympy(named_bounds.formula_of(table.entry, column), {}) for column in table.columns
+    }
+    return NamedBound(table.verdict, tables.text_lines(table, ""), numbers, formulas)
+
+
+def slack(theorem: str, values: Values, *paths: str | PathLike[str]) -> list[list[SlackLine]]:
+    """The lines of each chain of a theorem in these files, or in the shipped derivations, at the values."""
+    block = slack_of_chains.block_named(theorem, [Path(path) for path in paths])
+    return [
+        [
+            SlackLine(line.sign, as_sympy(line.written, {}), value, gap, factor, line.fault)
+            for line in chain
+            for value, gap, factor in [map(_exact, (line.value, line.gap, line.factor))]
+        ]
+        for chain in slack_of_chains.measure(block, _read_values(values)).chains
+    ]
+
+
+class _Question:
+    """A claim with the values put in, and the variable asked for."""
+
+    def __init__(
+        self,
+        variable: Given,
+        claim: Given,
+        assume: Iterable[Given],
+        values: Values | None,
+        let: Mapping[str, str] | None,
+        define: Iterable[str],
+        timeout: float,
+        sort: str = "",
+    ) -> None:
+        name, settings = _name_of(variable), _read_values(values or {})
+        if name in settings:
+            raise InputError(f"{name} is what is asked for, so it cannot be set")
+        listed = [assume] if isinstance(assume, str) or not isinstance(assume, Iterable) else list(assume)
+        texts = [given for given in listed if isinstance(given, str)]
+        symbolic = [given for given in (*listed, *(values or ()), variable) if not isinstance(given, str)]
+        # Text is read last, once the symbols, the names that are set and the definitions are known.
+        draft = Draft.begin(claim, [given for given in listed if not isinstance(given, str)], let, timeout)
+        for symbol in (given for given in symbolic if getattr(given, "is_Symbol", False)):
+            draft.number(symbol)
+        for other in (name, *settings):
+            draft.variables.setdefault(other, var(other, sort if sort and other == name else "real"))
+        questions.add_definitions(draft.variables, [define] if isinstance(define, str) else list(define))
+        written = tuple(map(draft.formula, texts))
+        goal = draft.formula(claim)
+        self.claim = questions.with_values(Claim((*draft.assumptions, *written), goal), settings)
+        self.variable = questions.variable_named(name, self.claim)
+        self.symbols = draft.symbols
+        if sort and self.variable.sort != sort:
+            self.claim = questions.at(self.claim, {self.variable: var(name, sort)})
+            self.variable = var(name, sort)
+
+
+def _name_of(variable: Given) -> str:
+    if isinstance(variable, str):
+        return questions.read_name(variable)
+    if not getattr(variable, "is_Symbol", False):
+        raise InputError(f"{variable!r} is neither a name nor a SymPy symbol")
+    return Draft.begin(variable, (), None, DEFAULT_TIMEOUT).number(variable).name
+
+
+def _read_values(values: Values) -> dict[str, Term]:
+    read: dict[str, Term] = {}
+    for variable, value in values.items():
+        if (name := _name_of(variable)) in read:
+            raise InputError(f"{name} is set twice")
+        if isinstance(value, str):
+            read[name] = questions.read_value(name, value, read)
+        else:
+            read[name] = questions.closed_value(
+                name, Draft.begin(value, (), None, DEFAULT_TIMEOUT).number(value)
+            )
+    return read
+
+
+def _number(value: int | Fraction | None) -> Any:
+    return None if value is None else as_sympy(num(value), {})
+
+
+def _exact(term: Term | None) -> Any:
+    """Left unevaluated unless it is a short rational, since SymPy would expand any power."""
+    return term and as_sympy(as_number(term), {})
+
+
+def _evaluated(term: Term | None, symbols: Mapping[Term, Any] | None = None) -> Any:
+    return term and as_sympy(term, symbols or {}).doit()

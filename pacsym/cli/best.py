@@ -1,0 +1,36 @@
+"""`pacsym best`."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Annotated
+
+import typer
+
+from pacsym.checker.settings import DEFAULT_TIMEOUT
+from pacsym.cli import options, questions
+
+
+def best(
+    variable: questions.Variable,
+    claim: questions.ClaimText,
+    integers: options.Integers = None,
+    assume: options.Assume = None,
+    settings: questions.Set = None,
+    definitions: questions.Define = None,
+    digits: Annotated[int, typer.Option(metavar="N", help="Decimal places of the bracket.")] = 6,
+    as_json: options.Json = False,
+    timeout: questions.Timeout = DEFAULT_TIMEOUT,
+) -> None:
+    """Bracket the best constant for which a claim holds for all values of its other variables."""
+    from pacsym.bounds import best, wording
+    from pacsym.bounds.backstop import search_each
+
+    sorts = options.integer_sorts(integers)
+    parsed, constant = questions.read_question(variable, claim, assume, settings, sorts, definitions)
+    (found,) = search_each(
+        timeout, [partial(best.best, parsed, constant, digits)], best.Bracket(None, None, "open")
+    )
+    questions.finish(
+        as_json, wording.bracket_json(found), wording.bracket_lines(found, constant.name), found.verdict
+    )

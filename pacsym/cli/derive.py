@@ -1,0 +1,52 @@
+"""`pacsym derive`."""
+
+from __future__ import annotations
+
+import sys
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pacsym.checker.settings import DEFAULT_TIMEOUT
+from pacsym.cli import options, questions
+from pacsym.errors import InputError, Place
+from pacsym.files import write_whole
+
+
+def derive(
+    variable: questions.Variable,
+    claim: questions.ClaimText,
+    integers: options.Integers = None,
+    assume: options.Assume = None,
+    settings: questions.Set = None,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output", "-o", metavar="OUT.deriv", help="Write the result as a theorem, to a new file."
+        ),
+    ] = None,
+    name: Annotated[str, typer.Option(metavar="NAME", help="The name of that theorem.")] = "derived_bound",
+    as_json: options.Json = False,
+    timeout: questions.Timeout = DEFAULT_TIMEOUT,
+) -> None:
+    """Find a formula B such that VAR >= B implies the claim, with a proof."""
+    from pacsym.bounds import derive, wording
+    from pacsym.bounds.backstop import search_each
+    from pacsym.bounds.questions import read_name
+
+    if output and output.exists():
+        raise InputError("this exists, and is not to be overwritten", Place(str(output)), "name a new file")
+    name = read_name(name)
+    parsed, unknown = questions.read_question(
+        variable, claim, assume, settings, options.integer_sorts(integers), ()
+    )
+    (found,) = search_each(timeout, [partial(derive.derive, parsed, unknown)], derive.Derived(None, "open"))
+    if output and found.has_theorem:
+        write_whole(output, derive.theorem_text(parsed, unknown, found, name).encode())
+    elif output:
+        print(f"note: there is no proof, so {output} was not written", file=sys.stderr)
+    questions.finish(
+        as_json, wording.derived_json(found), wording.derived_lines(found, unknown.name), found.verdict
+    )
