@@ -32,7 +32,7 @@ def monomial_term(monomial: Monomial, coefficient: int | Fraction = 1) -> Term:
     return product([num(coefficient), *[raised(atom, exponent) for atom, exponent in monomial]])
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=5_000)
 def polynomial_term(polynomial: Polynomial, sign: int = 1) -> Term:
     return total(monomial_term(monomial, sign * value) for monomial, value in polynomial)
 
@@ -90,7 +90,7 @@ def relations(formula: Term) -> Iterator[Term]:
             yield from relations(part)
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=10_000)
 def atoms(term: Term) -> tuple[Term, ...]:
     """The unknowns of a number, or of a formula's relations."""
     if term.is_formula:
@@ -107,7 +107,7 @@ def open_arguments(atom: Term) -> tuple[Term, ...]:
     return atom.args[1:] if atom.op == "call" else atom.args
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=10_000)
 def nested_atoms(term: Term) -> tuple[Term, ...]:
     """The atoms, and those in their arguments; inner ones first."""
     found: list[Term] = []
@@ -118,7 +118,7 @@ def nested_atoms(term: Term) -> tuple[Term, ...]:
     return tuple(dict.fromkeys(found))
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=10_000)
 def guards(formula: Term) -> tuple[Polynomial, ...]:
     return tuple(dict.fromkeys(p for relation in relations(formula) for p in ratio_of(gap(relation)).guards))
 
@@ -137,7 +137,7 @@ def replace(term: Term, old: Term, new: Term) -> Term:
     return term.with_args((*term.args[:kept], *[replace(arg, old, new) for arg in term.args[kept:]]))
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=5_000)
 def expanded(term: Term) -> tuple[tuple[tuple[Monomial, Fraction], ...], Term]:
     """The monomials of the numerator with their coefficients, and the denominator."""
     ratio = ratio_of(term)
@@ -152,7 +152,7 @@ def summands(term: Term) -> list[Term]:
     return [tidy(monomial_term(monomial, value) / below) for monomial, value in monomials]
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=5_000)
 def by_degree(term: Term, atom: Term) -> dict[int, Term]:
     """The numerator as a polynomial in one atom. The coefficients may hold it inside other atoms."""
     groups: dict[int, list[Term]] = {}
@@ -172,7 +172,7 @@ def linear_in(term: Term, atom: Term) -> tuple[Term, Term] | None:
     return parts[1], parts.get(0, ZERO)
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=5_000)
 def root(term: Term, atom: Term) -> Term | None:
     """The value of the atom that makes the term zero, if just one factor holds it, and linearly."""
     holding = [p for p, k in ratio_of(term).powers.items() if k > 0 and atom in atoms_of(p)]
@@ -181,7 +181,7 @@ def root(term: Term, atom: Term) -> Term | None:
 
 
 def combination(term: Term, chosen: Iterable[Term]) -> tuple[dict[Term, Term], Term] | None:
-    """The term as a sum of multiples of the chosen atoms, and a remainder; None if it is not linear in them."""
+    """The multiple of each chosen atom in the term, and the remainder; None if it is not linear in them."""
     chosen = list(chosen)
     below = expanded(term)[1]
     multiples = {}

@@ -72,7 +72,7 @@ def about(scope: Scope, formulas: Sequence[Term], detail: int) -> list[Proof]:
     return facts
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=5_000)
 def _unknowns(formula: Term) -> tuple[Term, ...]:
     """The atoms, and the members of families of events."""
     if formula.op in CONNECTIVES:
@@ -95,7 +95,7 @@ def _of_atom(scope: Scope, atom: Term, detail: int) -> list[Proof]:
             for name in names[detail]:
                 with suppress(Stuck):
                     fact = scope.session.lemma(name, **dict(zip(letters, atom.args, strict=True)))
-                    facts += map(lambda part: _about_itself(scope, part, atom), _at_this_outcome(fact))
+                    facts += [_about_itself(scope, part, atom) for part in _at_this_outcome(fact)]
         if atom.op not in _ELEMENTARY and not detail:
             facts += _derived_facts(scope, atom)
     found: list[Proof] = scope.memo[key]
@@ -149,7 +149,7 @@ def _note_products(scope: Scope, goal: Term, present: Sequence[Term]) -> None:
 
 
 def graph_points(scope: Scope, present: Sequence[Term]) -> dict[GraphPoint, Proof]:
-    """Points on the graph of exp that are made of these atoms: those the author wrote, then each atom's own."""
+    """Points of the graph of exp made of these atoms: those the author wrote, then each atom's own."""
     found = {point: proof for point, proof in scope.graph.items() if _made_of(point, present)}
     for atom in present:
         with suppress(Stuck):

@@ -165,7 +165,7 @@ def triggered_by(scope: Scope, atom: Term) -> list[Proof]:
 
 
 def indices_in_sight(scope: Scope, term: Term) -> list[Term]:
-    """Integers at which a fact on a family may be wanted: variables, arguments of families, best indices."""
+    """Integers at which a fact on a family may be wanted: variables, arguments, best indices."""
     parts = [
         p
         for p in subterms(term, *scope.session.written, *[f.conclusion for f in scope.facts[-12:]])
@@ -183,7 +183,7 @@ def indices_in_sight(scope: Scope, term: Term) -> list[Term]:
 
 
 def blind_instances(scope: Scope, goal: Term) -> Iterator[Proof]:
-    """For quantified facts that no atom calls up: instances at the scope's variables, its indices and their bounds."""
+    """For facts that no atom calls up: instances at the variables and indices in sight, and at the ends."""
     indices = indices_in_sight(scope, goal)
     for fact in quantified_facts(scope):
         rule = rule_of_fact(fact.conclusion)

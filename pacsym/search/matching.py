@@ -16,7 +16,7 @@ _MAX_STEPS = 400
 
 
 class Matcher:
-    """The pattern's variables must not occur in the target. A `lenient` matcher skips arithmetic that differs."""
+    """The variables must not occur in the target. A `lenient` matcher skips arithmetic that differs."""
 
     def __init__(self, variables: Collection[Term], lenient: bool = False) -> None:
         self.variables = frozenset(variables)

@@ -16,7 +16,7 @@ from pacsym.search.scope import is_unsampled
 from pacsym.search.session import Stuck
 from pacsym.terms.logic import conjuncts, eq
 from pacsym.terms.substitution import alpha_normal, fresh, substitute
-from pacsym.terms.term import BINDERS, CONNECTIVES, RELATIONS, Operand, Term, free_variables, num, var
+from pacsym.terms.term import BINDERS, CONNECTIVES, RELATIONS, Operand, Term, app, free_variables, num, var
 
 if TYPE_CHECKING:
     from pacsym.search.scope import Scope
@@ -114,12 +114,26 @@ def _canonical_arguments(scope: Scope, atom: Term) -> Proof | None:
             ):
                 return congruence(atom, substitute(atom, {variable: right_side(rewrite)}), [rewrite])
     arguments = open_arguments(atom)
-    equations = {arg: equation for arg in arguments if (equation := canonical(scope, arg))}
+    equations = {
+        arg: equation
+        for arg in arguments
+        if (equation := _as_integer(scope, atom, arg) or canonical(scope, arg))
+    }
     if not equations:
         return None
     kept = atom.args[: len(atom.args) - len(arguments)]
     new = [right_side(equations[arg]) if arg in equations else arg for arg in arguments]
     return congruence(atom, atom.with_args((*kept, *new)), equations.values())
+
+
+def _as_integer(scope: Scope, atom: Term, argument: Term) -> Proof | None:
+    """Lemmas take only integers that look like one, so a count such as 2^k is written as its floor."""
+    counts = atom.op in ("factorial", "binomial", "sum", "prod") or (
+        atom.op == "iterate" and argument is atom.args[2]
+    )
+    return (
+        scope.stated.get(eq(argument, app("floor", argument))) if counts and not argument.is_integer else None
+    )
 
 
 def _exact_value(atom: Term) -> Proof | None:
@@ -138,7 +152,7 @@ def conclusion_of(instance: Proof, *conditions: Proof) -> Proof:
 
 
 def use(scope: Scope, name: str, *given: Proof, **values: Operand) -> Proof:
-    """A library lemma's conclusion. Its conditions are given, are stated in the scope, or follow from signs."""
+    """A library lemma's conclusion. Its conditions are given, are stated, or follow from signs."""
     instance = scope.session.lemma(name, **values)
     if instance.conclusion.op != "implies":
         return instance

@@ -166,7 +166,7 @@ class _Search:
                 condition = substitute(core(condition), scope.aliases[0])
                 if condition.free <= set(scope.variables):
                     return by_cases(scope, goal, condition, depth, then)
-        again = by_introduction(scope, goal, depth, lambda *subgoal: self.by_methods(*subgoal, methods))
+        again = by_introduction(scope, goal, depth, partial(self.by_methods, methods=methods))
         return again or then(scope, goal, depth)
 
     def with_lemmas(self, scope: Scope, goal: Term, depth: int) -> Proof:

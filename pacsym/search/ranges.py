@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from fractions import Fraction
 from math import ceil, floor
+from typing import NamedTuple
 
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
@@ -17,6 +18,11 @@ from pacsym.terms.logic import le
 from pacsym.terms.term import RELATIONS, ZERO, Term
 
 _GRAIN = 2**20
+
+
+class Bound(NamedTuple):
+    value: Fraction
+    proof: Proof
 
 
 def thresholds(formulas: Iterable[Term], atom: Term) -> list[Term]:
@@ -44,7 +50,7 @@ def _constants(scope: Scope, atom: Term) -> list[tuple[Fraction, Fraction]]:
     return [bounds for value in dict.fromkeys(ground) if (bounds := enclose(value))]
 
 
-def numeric_range(scope: Scope, atom: Term) -> tuple[Proof | None, Proof | None]:
+def numeric_range(scope: Scope, atom: Term) -> tuple[Bound | None, Bound | None]:
     """Proofs of `low <= atom` and of `atom <= high`, for the best rational numbers in sight."""
     if ("range", atom) not in scope.memo:
         lows, highs = set(), set()
@@ -55,14 +61,16 @@ def numeric_range(scope: Scope, atom: Term) -> tuple[Proof | None, Proof | None]
             else:
                 lows.add(low if low == high else Fraction(floor(low * _GRAIN), _GRAIN))
                 highs.add(high if low == high else Fraction(ceil(high * _GRAIN), _GRAIN))
-        wanted = (
-            [le(low, atom) for low in sorted(lows, reverse=True)],
-            [le(atom, high) for high in sorted(highs)],
+        scope.memo["range", atom] = (
+            _best(scope, {low: le(low, atom) for low in sorted(lows, reverse=True)}),
+            _best(scope, {high: le(atom, high) for high in sorted(highs)}),
         )
-        scope.memo["range", atom] = tuple(_first_proved(scope, side) for side in wanted)
-    found: tuple[Proof | None, Proof | None] = scope.memo["range", atom]
+    found: tuple[Bound | None, Bound | None] = scope.memo["range", atom]
     return found
 
 
-def _first_proved(scope: Scope, formulas: Iterable[Term]) -> Proof | None:
-    return next(filter(None, (leaves.quickly(scope, f) for f in formulas if not scope.contradicts(f))), None)
+def _best(scope: Scope, candidates: dict[Fraction, Term]) -> Bound | None:
+    for value, relation in candidates.items():
+        if not scope.contradicts(relation) and (proof := leaves.quickly(scope, relation)):
+            return Bound(value, proof)
+    return None

@@ -52,7 +52,7 @@ def split(proof: Proof) -> Iterator[Proof]:
         yield proof
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=10_000)
 def is_unsampled(term: Term) -> bool:
     """Whether samples treat a part of the term as a free quantity, which it may not be."""
     return term.op in _UNSAMPLED or any(map(is_unsampled, term.args))
@@ -80,7 +80,7 @@ class Scope:
         self.steady: Scope = self  # the part that holds at every outcome
         self.failed: dict[Term, int] = {}
         self.memo: dict[Any, Any] = {}  # results that more facts could improve
-        # If each new fact speaks of a new variable, those variables; terms without them are the parent's affair.
+        # The new variables, if each new fact speaks of one. Terms without them are the parent's affair.
         self.newcomers: frozenset[Term] | None = None
         self._news: list[Term] = []
         self._children: dict[object, Scope] = {}

@@ -52,7 +52,7 @@ class Session:
         return self._instances[key, pairs]
 
     def lemma(self, name: str, /, **values: Operand) -> Proof:
-        """An instance of an axiom or a library theorem. While the library is checked, later ones are missing."""
+        """An instance of an axiom or library theorem. While the library is checked, some are missing."""
         if not self.has(name):
             raise Stuck
         variables = self.lemmas[LIBRARY_PREFIX + name].variables

@@ -187,7 +187,7 @@ def holds(scope: Scope, formula: Term) -> bool:
 
 def nonzero_guards(scope: Scope, *formulas: Term, required: bool = True) -> list[Proof]:
     """Facts that show that the formulas do not divide by zero."""
-    found = []
+    found: list[Proof] = []
     for polynomial in dict.fromkeys(p for formula in formulas for p in guards(formula)):
         sign = scope.signs.get(polynomial, UNKNOWN)
         if 0 in sign.values:

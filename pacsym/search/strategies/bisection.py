@@ -9,7 +9,7 @@ import numpy as np
 
 from pacsym.kernel import Proof, calculus
 from pacsym.search import inferences, leaves
-from pacsym.search.algebra import constant, replace, tidy
+from pacsym.search.algebra import replace, tidy
 from pacsym.search.floats import Points
 from pacsym.search.goals import Inequality, prove
 from pacsym.search.ranges import numeric_range
@@ -35,8 +35,8 @@ def _in_one_unknown(scope: Scope, goal: Inequality) -> tuple[Term, Term, Fractio
     return (
         unknowns[0],
         body,
-        low and constant(low.conclusion.args[0]),
-        high and constant(high.conclusion.args[1]),
+        low.value if low else None,
+        high.value if high else None,
     )
 
 
@@ -60,7 +60,9 @@ def by_bisection(scope: Scope, goal: Inequality) -> Proof:
         if not pending:
             everywhere = forall_in(_X, num(low), num(high), lt(0, body))
             proof = inferences.specialize(Proof("enclose", everywhere, terms=(body, _X, *map(num, cuts))), x)
-            return leaves.conclude(scope, goal.formula, proof, *filter(None, numeric_range(scope, x)), work=0)
+            return leaves.conclude(
+                scope, goal.formula, proof, *[end.proof for end in numeric_range(scope, x) if end], work=0
+            )
     raise Stuck
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from typing import NamedTuple
 
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
@@ -22,6 +23,13 @@ from pacsym.terms.term import RELATIONS, Term
 _MAX_REPLACEMENTS = 4
 _MAX_SIZE = 80
 _SHARPER = {"exp": "exp_bounds", "log": "log_bounds"}
+
+
+class Replacement(NamedTuple):
+    atom: Term
+    bound: Term  # a relation between the atom and what replaces it
+    source: Proof | None
+    weaker: Term  # the goal's term after the replacement
 
 
 def _sources(scope: Scope, goal: Inequality, atom: Term) -> Iterator[tuple[Term, Proof | None]]:
@@ -80,8 +88,8 @@ def _useful_side(scope: Scope, goal: Inequality, atom: Term, value: Term, source
     return side
 
 
-def _replacements(scope: Scope, goal: Inequality) -> list[tuple[Term, Term, Proof | None, Term]]:
-    found: dict[Term, tuple[Term, Term, Proof | None, Term]] = {}
+def _replacements(scope: Scope, goal: Inequality) -> list[Replacement]:
+    found: dict[Term, Replacement] = {}
     present = atoms(goal.term)
     for atom in present:
         if (
@@ -98,7 +106,7 @@ def _replacements(scope: Scope, goal: Inequality) -> list[tuple[Term, Term, Proo
             if scope.is_blind or is_unsampled(goal.term):
                 with suppress(Stuck, TooLarge):
                     side = _useful_side(scope, goal, atom, value, source)
-                    found.setdefault(tidy(weaker), (atom, side, source, weaker))
+                    found.setdefault(tidy(weaker), Replacement(atom, side, source, weaker))
                 continue
             if (
                 tidy(weaker) is goal.term
@@ -109,7 +117,7 @@ def _replacements(scope: Scope, goal: Inequality) -> list[tuple[Term, Term, Proo
             sides = [side for side in (le(value, atom), le(atom, value)) if not scope.contradicts(side)]
             with suppress(TooLarge):
                 if sides and _is_progress(goal.term, tidy(weaker), value, source):
-                    found.setdefault(tidy(weaker), (atom, sides[0], source, weaker))
+                    found.setdefault(tidy(weaker), Replacement(atom, sides[0], source, weaker))
     return [found[term] for term in sorted(found, key=_cost)[:_MAX_REPLACEMENTS]]
 
 
@@ -118,12 +126,11 @@ def by_bounding(scope: Scope, goal: Inequality, depth: int) -> Proof:
         raise Stuck
     if ("bounds", goal) not in scope.memo:
         scope.memo["bounds", goal] = _replacements(scope, goal)
-    return first(partial(_replace, scope, goal, *found, depth) for found in scope.memo["bounds", goal])
+    return first(partial(_replace, scope, goal, found, depth) for found in scope.memo["bounds", goal])
 
 
-def _replace(
-    scope: Scope, goal: Inequality, atom: Term, bound: Term, source: Proof | None, weaker: Term, depth: int
-) -> Proof:
+def _replace(scope: Scope, goal: Inequality, replacement: Replacement, depth: int) -> Proof:
+    atom, bound, source, weaker = replacement
     strict_link = goal.strict and scope.contradicts(lt(0, tidy(weaker)))
     if strict_link:
         bound = lt(*bound.args)

@@ -8,7 +8,7 @@ from functools import partial
 from pacsym.kernel import Proof
 from pacsym.kernel.ratios import ratio_of
 from pacsym.search import inferences, leaves, signs
-from pacsym.search.algebra import constant, in_order, nested_atoms, offset, polynomial_term
+from pacsym.search.algebra import in_order, nested_atoms, offset, polynomial_term
 from pacsym.search.goals import Inequality, by_cases, first, prove
 from pacsym.search.normal import normal
 from pacsym.search.ranges import numeric_range
@@ -106,17 +106,16 @@ def by_small_range(scope: Scope, formula: Term, depth: int) -> Proof:
 
 def _by_values(scope: Scope, formula: Term, variable: Term, depth: int) -> Proof:
     low, high = numeric_range(scope, variable)
-    start = low and constant(low.conclusion.args[0])
-    if low is None or start is None:
+    if low is None:
         raise Stuck
-    end = high and constant(high.conclusion.args[1])
-    if high is not None and end is not None and end - start < _MAX_VALUES:
-        values = range(int(start), int(end) + 1)
+    start = low.value
+    if high and high.value - start < _MAX_VALUES:
+        values = range(int(start), int(high.value) + 1)
         sides = [eq(variable, value) for value in values]
         proofs = [inferences.discharge(side, prove(scope.assuming(side), formula, depth)) for side in sides]
         # Each of these makes the leaf see that no integer lies between two values.
         gaps = [inferences.linear(Term("or", (le(variable, value), lt(value, variable)))) for value in values]
-        return inferences.linear(formula, low, high, *gaps, *proofs)
+        return inferences.linear(formula, low.proof, high.proof, *gaps, *proofs)
     if len(formula.free) > 2 or depth < 1:
         raise Stuck
     at_start = inferences.discharge(
@@ -125,4 +124,4 @@ def _by_values(scope: Scope, formula: Term, variable: Term, depth: int) -> Proof
     later = inferences.discharge(
         le(start + 1, variable), prove(scope.assuming(le(start + 1, variable)), formula, depth)
     )
-    return inferences.linear(formula, low, at_start, later)
+    return inferences.linear(formula, low.proof, at_start, later)

@@ -30,7 +30,7 @@ def starts(scope: Scope, k: Term) -> Iterator[Proof]:
         with suppress(Stuck):
             yield prove(scope, le(start, k), 0)
     if low := numeric_range(scope, k)[0]:
-        yield low
+        yield low.proof
 
 
 def by_induction(scope: Scope, formula: Term, depth: int) -> Proof:

@@ -62,7 +62,9 @@ def _conclusions(scope: Scope, key: str, instances: Iterable[Proof], depth: int)
 
 def _instances(scope: Scope, key: str, goal: Term, hint: UseLemma | None = None) -> list[Proof]:
     if ("instances", key, goal, hint) not in scope.memo:
-        scope.memo["instances", key, goal, hint] = lemma_instances(scope, key, goal, hint and hint.values)
+        scope.memo["instances", key, goal, hint] = lemma_instances(
+            scope, key, goal, hint.values if hint else None
+        )
     found: list[Proof] = scope.memo["instances", key, goal, hint]
     return found
 

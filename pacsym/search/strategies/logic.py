@@ -72,7 +72,7 @@ def _by_instance(scope: Scope, formula: Term, fact: Proof, depth: int) -> Proof:
 
 
 def _witnesses(scope: Scope, universal: Term) -> list[Term]:
-    """Values to try for `exists`: the newest variables, best indices, the ends of its range, large numbers."""
+    """Values to try for `exists`: new variables, best indices, the ends of its range, large numbers."""
     bound, body = universal.args
     numbers = [v for v in reversed(scope.variables) if v.sort in ("int", "real") and not v.parameters]
     indices = instances.indices_in_sight(scope, body) if bound.is_integer else []

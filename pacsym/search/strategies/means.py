@@ -93,7 +93,7 @@ def _reasons(scope: Scope, body: Term, depth: int) -> Iterator[tuple[str, int, d
 
 
 def _dominators(scope: Scope, body: Term, known: list[Term]) -> Iterator[Term]:
-    """Its values at the corners of its variables' ranges; or a variable with a mean, of which it may be a part."""
+    """Its values at the corners of its variables' ranges; or the size of variables that have a mean."""
     unknowns = [
         atom for atom in nested_atoms(body) if atom.is_random and atom.op in ("var", "call", "indicator")
     ]

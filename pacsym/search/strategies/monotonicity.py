@@ -7,6 +7,7 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from itertools import combinations
+from typing import NamedTuple
 
 from pacsym.kernel import Proof, Rejected, calculus
 from pacsym.kernel.polynomials import TooLarge
@@ -20,11 +21,20 @@ from pacsym.search.session import Stuck
 from pacsym.terms.domains import definedness
 from pacsym.terms.logic import eq, forall, implies, le, lt
 from pacsym.terms.substitution import function, substitute
-from pacsym.terms.term import ONE, ZERO, Term, app, var
+from pacsym.terms.term import ONE, ZERO, Term, app, num, var
 
 SMOOTH = frozenset({"exp", "log", "sqrt", "erf", "^", "pi"})
 _MAX_MOVES = 4
 _MAX_ANCHORS = 8
+
+
+class Move(NamedTuple):
+    """From `x` to `anchor`, in a goal whose term is `body` with `moving` in place of `x`."""
+
+    x: Term
+    anchor: Term
+    body: Term
+    moving: Term
 
 
 def differentiable(scope: Scope, body: Term, x: Term, low: Term, high: Term, depth: int) -> Proof:
@@ -112,7 +122,7 @@ def _violated_between(scope: Scope, formula: Term, moving: Term, start: Term, en
     )
 
 
-def _moves(scope: Scope, goal: Inequality) -> Iterator[tuple[Term, Term, Term, Term]]:
+def _moves(scope: Scope, goal: Inequality) -> Iterator[Move]:
     moving = scope.unused(var("%x"))
     for x in movable(goal.term):
         if (
@@ -132,7 +142,7 @@ def _moves(scope: Scope, goal: Inequality) -> Iterator[tuple[Term, Term, Term, T
                             and not scope.contradicts(le(0, base))
                             and not _violated_between(scope, rising, moving, anchor, x)
                         ):
-                            yield x, anchor, body, moving
+                            yield Move(x, anchor, body, moving)
 
 
 def by_monotonicity(scope: Scope, goal: Inequality, depth: int) -> Proof:
@@ -140,15 +150,16 @@ def by_monotonicity(scope: Scope, goal: Inequality, depth: int) -> Proof:
         moves = list(_moves(scope, goal))
         # A move that leaves little to prove at its end comes first.
         moves.sort(
-            key=lambda move: len(nested_atoms(simplified(scope, substitute(move[2], {move[3]: move[1]}))))
+            key=lambda move: len(
+                nested_atoms(simplified(scope, substitute(move.body, {move.moving: move.anchor})))
+            )
         )
         scope.memo["moves", goal] = moves[:_MAX_MOVES]
-    return first(partial(_move, scope, goal, *move, depth) for move in scope.memo["moves", goal])
+    return first(partial(_move, scope, goal, move, depth) for move in scope.memo["moves", goal])
 
 
-def _move(
-    scope: Scope, goal: Inequality, x: Term, anchor: Term, body: Term, moving: Term, depth: int
-) -> Proof:
+def _move(scope: Scope, goal: Inequality, move: Move, depth: int) -> Proof:
+    x, anchor, body, moving = move
     base = substitute(body, {moving: anchor})
     strict_slope = goal.strict and not scope.plausible(lt(0, simplified(scope, base)))
     order = lt if strict_slope else le
@@ -193,7 +204,7 @@ def _between_ends(scope: Scope, goal: Inequality, x: Term, depth: int) -> Proof:
     if not occurs(moving, simplified(scope, body)) or goal.term.op == "var":
         raise Stuck
     ends = stated_thresholds(scope, x)
-    ends += [bound.conclusion.args[side] for side, bound in enumerate(numeric_range(scope, x)) if bound]
+    ends += [num(bound.value) for bound in numeric_range(scope, x) if bound]
     ends = [
         end
         for end in dict.fromkeys(ends)

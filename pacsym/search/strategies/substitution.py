@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import islice
 
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge, atoms_of
@@ -77,15 +78,12 @@ def by_substitution(scope: Scope, goal: Inequality, depth: int) -> Proof:
         raise Stuck
     new = scope.unused(var("%u"))
     if ("changes", goal) not in scope.memo:
-        scope.memo["changes", goal] = [
-            change for change, _ in zip(_changes(scope, goal, new), range(_MAX_CHANGES), strict=False)
-        ]
-    return first(partial(_change, scope, goal, new, *change, depth) for change in scope.memo["changes", goal])
+        scope.memo["changes", goal] = list(islice(_changes(scope, goal, new), _MAX_CHANGES))
+    return first(partial(_change, scope, goal, new, change, depth) for change in scope.memo["changes", goal])
 
 
-def _change(
-    scope: Scope, goal: Inequality, new: Term, x: Term, value: Term, meaning: Term, depth: int
-) -> Proof:
+def _change(scope: Scope, goal: Inequality, new: Term, change: tuple[Term, Term, Term], depth: int) -> Proof:
+    x, value, meaning = change
     proof = prove(_named(scope, x, value, new, meaning), goal.formula, depth)
     for condition in _conditions(scope, x, value, new, meaning):
         proof = inferences.discharge(condition, proof)
