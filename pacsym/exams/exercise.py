@@ -109,7 +109,9 @@ def unsuitability(theorem: Theorem, relations: Sequence[Term], level: int) -> in
     meanings = dict.fromkeys(p.args[0] for p in visible_parts(*relations, *assumptions) if p.op == "defined")
     size = max(map(printed_size, relations)) + printed_size(*map(expanded, meanings)) // 2
     least, most = _COMFORTABLE[level]
-    crowded = len(free_variables(*relations, *assumptions)) > _MOST_VARIABLES[level]
+    variables = free_variables(*relations, *assumptions)
+    crowded = (len(variables) > _MOST_VARIABLES[level]) + (len(meanings) > max(level, 1))
+    crowded += any(variable.name in ("e", "pi") for variable in variables)  # it would pass for the constant
     return (
         (size < least) + (size > most) + (size > 2 * most) + crowded + (printed_size(*assumptions) > 2 * most)
     )

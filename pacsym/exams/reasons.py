@@ -5,6 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from fractions import Fraction
+from functools import reduce
+from operator import mul
 
 from pacsym.errors import PacsymError
 from pacsym.exams.certify import Certifier, Proved, Uncertified
@@ -16,8 +19,8 @@ from pacsym.exams.slips import replaced
 from pacsym.exams.text import Phrase, Text, listed
 from pacsym.terms.claim import LIBRARY_PREFIX, Induction
 from pacsym.terms.logic import eq, le, lt
-from pacsym.terms.substitution import fresh
-from pacsym.terms.term import ONE, ZERO, Term, app, subterms, var
+
+from pacsym.terms.term import ONE, ZERO, Term, app, free_variables, num, subterms, var
 
 _BY = Phrase("by {what}", "par {what}")
 _NAMED = {
@@ -42,17 +45,19 @@ _BY_VALUE = Phrase("by evaluating both sides", "en évaluant les deux membres")
 _SINCE = Phrase("since {fact}", "car {fact}")
 _CLASSICAL = Phrase("by {inequality}, with {value}", "par l'inégalité {inequality}, avec {value}")
 _THRESHOLD = Phrase(
-    "since {fact}, and the two sides are equal when {variable} is at this bound",
-    "car {fact}, et les deux membres sont égaux lorsque {variable} atteint cette borne",
+    "since solving it for {variable} gives the hypothesis {fact}",
+    "car, résolue en {variable}, cette inégalité équivaut à l'hypothèse {fact}",
 )
 _FACTORED = Phrase("since {identity}, where {signs}", "car {identity}, avec {signs}")
-_ENOUGH = Phrase("since {fact}, {reason}", "car {fact}, {reason}")
+_ENOUGH = Phrase("because {fact}, which is true {reason}", "parce que {fact}, ce qui est vrai {reason}")
 _BY_SLOPE = Phrase(
     "by studying the variations of the difference of the two sides",
     "en étudiant les variations de la différence des deux membres",
 )
 _FROM = Phrase("as a consequence of {facts}", "comme conséquence de {facts}")
 _DIRECTLY = Phrase("by direct comparison", "par comparaison directe")
+_PLAIN_FACTOR = 13  # symbols in a factor whose sign a student can see
+_MONOTONE = {"+", "-", "*", "/", "neg", "exp", "log", "log2", "logb", "sqrt", "floor", "ceil", "min", "max"}
 _POLYNOMIAL = {"var", "num", "+", "-", "*", "/", "neg", "^"}
 
 
@@ -123,7 +128,9 @@ class _Explainer:
                 if self.points.seems_true(heart) and (inner := self._by_factoring(heart)):
                     with suppress(Uncertified):
                         fact = self.certifier.true(self.step.assumptions, heart)
-                        return Reason(_ENOUGH(fact=heart, reason=inner.text), (fact, *inner.facts))
+                        is_plain = printed_size(heart) < _PLAIN_FACTOR and len(inner.facts) == 1
+                        text = _SINCE(fact=heart) if is_plain else _ENOUGH(fact=heart, reason=inner.text)
+                        return Reason(text, (fact, *inner.facts))
         return None
 
     def _by_one_swap(self, formula: Term) -> Reason | None:
@@ -139,11 +146,12 @@ class _Explainer:
         parts = visible_parts(side)
         for fact in self.given:
             for old, new in (fact.args, fact.args[::-1]) if fact.op in ORDERS else ():
-                # With a second occurrence, the side need not be monotone in it.
-                if old.free and parts.count(old) == 1 and (new.free or old not in visible_parts(other)):
-                    plain = new in visible_parts(other) or old.op != "var"
+                if old.free and self._is_monotone(side, old) and (new.free or not old.free & other.free):
+                    solved = old.op == "var" and old not in other.free and expanded(new).size > 3
+                    plain = not solved or new in visible_parts(other) or fact not in self.step.assumptions
                     yield old, new, _SINCE(fact=fact) if plain else _THRESHOLD(fact=fact, variable=old)
-        t = fresh(var("t"), side, other, *self.given)
+        taken = {variable.name for variable in free_variables(side, other, *self.given)}
+        t = var(next((name for name in "tuvz" if name not in taken), "theta"))
         for part in dict.fromkeys(parts):
             match part.op, part.args:
                 case "+" | "-", (a, b) if a is ONE or (b is ONE and part.op == "+"):
@@ -166,35 +174,56 @@ class _Explainer:
                     spread = app("sqrt", a.args[0]) + app("sqrt", a.args[1])
                     yield part, spread, _SINCE(fact=le(part, spread))
 
+    def _is_monotone(self, side: Term, inner: Term) -> bool:
+        """Whether it occurs once, with no square of either sign or the like around it."""
+        side, inner = expanded(side), expanded(inner)
+        around = [part for part in subterms(side) if part is not inner and inner in subterms(part)]
+        return visible_parts(side).count(inner) == 1 and all(
+            self.points.seems_true(le(0, part.args[0])) if part.op == "^" else part.op in _MONOTONE
+            for part in around
+        )
+
     def _by_factoring(self, formula: Term) -> Reason | None:
-        """The difference of the sides, as a product whose factors each have a plain sign."""
-        from sympy import factor
-
-        from pacsym.terms.from_sympy import from_sympy
-        from pacsym.terms.to_sympy import to_sympy
-
+        """The difference of the sides, as a product of factors that are plainly not negative."""
         small, large = formula.args if formula.op[0] == "<" else formula.args[::-1]
         difference = large if small is ZERO else large - small
         if not _is_rational(expanded(formula)):
             return None
         with suppress(PacsymError, Uncertified):
-            product = from_sympy(factor(to_sympy(difference)))
-            factors = _factors(product)
-            if not factors or any(printed_size(f) > 13 for f in factors) or product is expanded(difference):
+            product, factors = _factored(difference, self.points)
+            if product is expanded(difference) or any(printed_size(f) > _PLAIN_FACTOR for f in factors):
                 return None
-            signs = [self._sign_of(f) for f in factors]
-            facts = [self.certifier.true(self.step.assumptions, f) for f in (eq(difference, product), *signs)]
-            return Reason(_FACTORED(identity=eq(difference, product), signs=listed(signs)), tuple(facts))
+            signs = [app(">" if formula.op in ("<", ">") else ">=", factor, ZERO) for factor in factors]
+            if not all(map(self.points.seems_true, signs)):
+                return None
+            identity = eq(difference, product)
+            facts = tuple(self.certifier.true(self.step.assumptions, fact) for fact in (identity, *signs))
+            text = _FACTORED(identity=identity, signs=listed(signs)) if signs else _SINCE(fact=identity)
+            return Reason(text, facts)
         return None
 
-    def _sign_of(self, factor: Term) -> Term:
-        for sign in (">", "<", ">=", "<=") if self.step.formula.op in ("<", ">") else (">=", "<="):
-            if self.points.seems_true(app(sign, factor, ZERO)):
-                return app(sign, factor, ZERO)
+
+def _factored(difference: Term, points: Sample) -> tuple[Term, list[Term]]:
+    """SymPy's factors, each turned to be positive at the points; and those that are not squared."""
+    import sympy
+
+    from pacsym.terms.from_sympy import from_sympy
+    from pacsym.terms.to_sympy import to_sympy
+
+    constant, above, below = sympy.factor_list(sympy.cancel(to_sympy(difference)), frac=True)
+    scale, odd = Fraction(int(constant.p), int(constant.q)), []
+    halves: tuple[list[Term], list[Term]] = ([], [])
+    for half, factors in zip(halves, (above, below), strict=True):
+        for base, power in factors:
+            factor = from_sympy(base)
+            if points.seems_true(le(factor, 0)):
+                factor, scale = from_sympy(-base), scale * (-1) ** int(power)
+            half.append(factor if power == 1 else factor ** int(power))
+            odd += [factor] * (power % 2)
+    if scale <= 0:
         raise Uncertified
-
-
-def _factors(product: Term) -> list[Term]:
-    if product.op in ("*", "/", "neg"):
-        return [factor for arg in product.args for factor in _factors(arg)]
-    return [product] if product.free else []
+    top, bottom = (
+        reduce(mul, [num(size)] * (size != 1 or not half) + sorted(half, key=printed_size))
+        for size, half in zip(scale.as_integer_ratio(), halves, strict=True)
+    )
+    return top if bottom is ONE else top / bottom, odd

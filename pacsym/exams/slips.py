@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from math import gcd
 from random import Random
 
 from pacsym.exams.material import printed_size, visible_parts
@@ -107,8 +108,11 @@ def _is_odd(term: Term) -> bool:
             unit = a in (ONE, -ONE, ZERO)
             return unit or a is b or _leading(b).op in ("num", "neg") or _is_number(b)
         case "/", (a, b):
-            reducible = a.op == b.op == "num" and (a.value / b.value).denominator != b.value
-            return a is b or b is ONE or a is ZERO or reducible or "/" in (a.op, b.op)
+            top, bottom = _leading(_unsigned(a)), _leading(b)
+            whole = top.is_integer and bottom.is_integer and top.op == bottom.op == "num"
+            reducible = whole and gcd(int(top.value), int(bottom.value)) > 1
+            stacked = "/" in (_unsigned(a).op, b.op)
+            return a is b or b is ONE or a is ZERO or reducible or stacked or bottom.op == "neg"
         case "^", (a, b):
             return a in (ONE, ZERO) or b in (ONE, ZERO) or a.op in ("^", "sqrt") or a.op == b.op == "num"
         case "neg", (a,):
@@ -122,6 +126,12 @@ def _is_odd(term: Term) -> bool:
 
 def _leading(term: Term) -> Term:
     return _leading(term.args[0]) if term.op == "*" else term
+
+
+def _unsigned(term: Term) -> Term:
+    if term.op == "*":
+        return _unsigned(term.args[0]) * term.args[1]
+    return term.args[0] if term.op == "neg" else term
 
 
 def _rescaled(term: Term) -> Iterator[Term]:
@@ -175,7 +185,7 @@ def _slips_at(term: Term) -> Iterator[tuple[Term, Text]]:
                 yield app(b.op, b.args[0] * a if b.args[0] is not ONE else a, b.args[1]), _BRACKET
         case "/", (a, b):
             yield a, _DIVISOR_LOST(part=b)
-            yield b if a is ONE else b / a, _INVERTED
+            yield b if a is ONE else b / a if _unsigned(a) is a else -b / _unsigned(a), _INVERTED
             if b.op == "var":
                 yield from ((a / b**2, _EXPONENT), (a / app("sqrt", b), _EXPONENT))
         case "^", (a, b):

@@ -11,6 +11,7 @@ from pacsym.exams.bank import Slot
 from pacsym.exams.formats import markup
 from pacsym.exams.formats.markup import Markup
 from pacsym.exams.kinds import KINDS
+from pacsym.exams.material import printed_size
 from pacsym.exams.papers import Exam, Paper
 from pacsym.exams.question import Choices, Essay, Integers, Ordering, Question, Response
 from pacsym.exams.text import COLON, SIGNS
@@ -26,15 +27,19 @@ _STYLE = """\
 #show math.equation.where(block: false): set text(top-edge: "bounds", bottom-edge: "bounds")
 #let fitted(body) = layout(room => {
   let width = measure(body).width
-  align(center, if width > room.width { scale(room.width / width * 100%, reflow: true, box(width: width, body)) } else { body })
+  let shrunk = scale(calc.min(room.width / width, 1) * 100%, reflow: true, box(width: width, body))
+  align(center, if width > room.width { shrunk } else { body })
 })
 #let blank(width) = box(width: width, height: 1.1em, stroke: (bottom: 0.5pt))
 #let tick(on) = box(width: 0.8em, height: 0.8em, stroke: 0.5pt, fill: if on { black })
 #let options(..cells) = pad(left: 1em, grid(
   columns: (auto, 1fr), column-gutter: 0.8em, row-gutter: 0.9em, align: horizon, ..cells
 ))
-#let solution(body) = block(width: 100%, inset: (left: 0.9em, y: 0.3em), stroke: (left: 1.5pt + gray), body)
+#let solution = block.with(width: 100%, inset: (left: 0.9em, y: 0.3em), stroke: (left: 1.5pt + gray))
 """
+_NARROW = 30  # symbols in a formula that surely fits across the page
+_UNBROKEN = 25  # symbols in a formula that is kept on one line
+_SHORT_SOLUTION = 2_500  # characters of source, which come to well under a page
 # The fonts inside Typst have Latin, Greek, Cyrillic and symbols.
 _OTHER_SCRIPT = re.compile("[\u0530-\u1dff\u2c00-\U0010ffff]")
 
@@ -44,16 +49,25 @@ def _math(term: Term, language: str) -> str:
     return to_typst(term, partial(markup.restyled, language))
 
 
+def _centred(content: str, may_be_wide: bool) -> str:
+    """Measuring lays it out a second time, so it is spared what surely fits."""
+    return f"#fitted({content})" if may_be_wide else f"#align(center, {content})"
+
+
 class _Typst(Markup):
     def words(self, text: str) -> str:
+        if text.strip() in SIGNS.values() and text[0] != " ":  # it starts a line of a chain
+            return f"$\\{text.strip()}$#h(0.3em)"
         return "#" + typst_string(text)
 
     def math(self, term: Term, large: bool = False) -> str:
         math = _math(term, self.language)
-        return f"$display({math})$" if large else f"${math}$"
+        if large:
+            return f"$display({math})$"
+        return f"#box[${math}$]" if printed_size(term) <= _UNBROKEN else f"${math}$"
 
     def display(self, term: Term) -> str:
-        return f"#fitted[{self.math(term, True)}]"
+        return _centred(f"[{self.math(term, True)}]", printed_size(term) > _NARROW)
 
     def chain(self, first: Term, links: Sequence[tuple[str, Term]]) -> str:
         cells = [f"[], [], [{self.math(first, True)}]"]
@@ -62,12 +76,13 @@ class _Typst(Markup):
             for number, (sign, term) in enumerate(links, 1)
         ]
         layout = "columns: 3, column-gutter: 0.5em, row-gutter: 0.9em, align: left + horizon"
-        return f"#fitted(block(breakable: false, grid({layout}, {', '.join(cells)})))"
+        widest = max(map(printed_size, [first, *(term for _, term in links)]))
+        return _centred(f"block(breakable: false, grid({layout}, {', '.join(cells)}))", widest > _NARROW)
 
     def grid(self, rows: Sequence[Sequence[str]]) -> str:
         cells = ", ".join(f"[{cell}]" for row in rows for cell in row)
         shade = "(x, y) => if y == 0 { luma(240) }"
-        return f"#fitted(table(columns: {len(rows[0])}, fill: {shade}, {cells}))"
+        return _centred(f"table(columns: {len(rows[0])}, fill: {shade}, {cells})", len(rows[0]) > 9)
 
     def paper(self, exam: Exam, paper: Paper, key: bool) -> str:
         code = self.text((markup.CODE, " ", paper.code))
@@ -104,7 +119,8 @@ class _Typst(Markup):
         ]
         sources = [f"#emph[{self.text(source)}]" for source in markup.source_of(slot)]
         solution = f"#strong[{self.text((markup.SOLUTION, '.'))}] {self.blocks(question.solution)}"
-        return f"{asked}\n#solution[\n" + "\n\n".join([solution, *notes, *sources]) + "\n]"
+        body = "\n\n".join([solution, *notes, *sources])
+        return f"{asked}\n#solution(breakable: {str(len(body) > _SHORT_SOLUTION).lower()})[\n{body}\n]"
 
     def _response(self, response: Response, key: bool) -> str:
         if isinstance(response, Essay):

@@ -55,7 +55,7 @@ def _targets(level: int, theorem: Theorem) -> Iterator[tuple[int, Hashable, Shap
         factors = _after_constant(goal.args[1])
         if factors is not None and not is_routine(statement):
             shape = (goal.args[0], goal.op[0] + "=", factors)
-            yield unsuitability(theorem, [goal], level) + len(goal.free) - 1, shape, shape
+            yield unsuitability(theorem, [goal], level) + 2 * (len(goal.free) - 1), shape, shape
 
 
 def _after_constant(term: Term) -> tuple[Term, ...] | None:

@@ -94,14 +94,16 @@ def _candidates(needed: Term, goal: Term, workshop: Workshop) -> Iterator[Term]:
     variables = free_variables(goal, needed)
     limits = variables if len(needed.free) > 1 else [as_fraction(limit) for limit in _LIMITS]
     signs = ("<", ">") if len(needed.op) == 1 else ("<=", ">=")
-    first = needed.args[0].free
+
     bounds = [
-        app(sign, *((variable, limit) if first else (limit, variable)))
+        app(sign, variable, limit)
         for variable in variables
         for limit in limits
         for sign in signs
         if limit is not variable and (variable.sort == "real" or limit.is_integer or limit.free)
     ]
+    if not needed.args[0].free:  # the key reads 0 <= x, so all choices take its sign
+        bounds = [bound if bound.op == needed.op else app(needed.op, *bound.args[::-1]) for bound in bounds]
     yield from workshop.random.sample(bounds, len(bounds))
 
 

@@ -49,7 +49,8 @@ def _windows(level: int, theorem: Theorem) -> Iterator[tuple[int, Hashable, Wind
             if (length > 2 or (length == 2 and all(f.op != "=" for f in formulas))) and fits_the_page(
                 *formulas
             ):
-                yield (length == 2 and level > 0) + unsuitability(theorem, formulas, level), formulas, window
+                dull = (length == 2 and level > 0) + 2 * (not formulas[0].args[0].free)
+                yield dull + unsuitability(theorem, formulas, level), formulas, window
 
 
 def _without_repeated_equalities(chain: Window) -> Window:

@@ -81,7 +81,10 @@ def _question(workshop: Workshop) -> Question:
         (w * scale * (1 if i in found.parts[0] else -1), _NAMES[i]) for i, w in enumerate(found.weights)
     ]
     first, second = (_combination([(found.weights[i], _NAMES[i]) for i in part]) for part in found.parts)
-    named = [(name, " = ", _coordinates(point)) for name, point in zip(_NAMES, points, strict=True)]
+    named = [
+        (name, "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}", _coordinates(point))
+        for name, point in zip(_NAMES, points, strict=True)
+    ]
     solution = _SOLUTION(
         dependence=eq(_combination(signed), 0), meeting=eq(first, second), point=_coordinates(found.point)
     )

@@ -1,0 +1,105 @@
+"""Times the papers of a class, and has many questions judged independently.
+
+python -m tests.benchmarks.exams papers [--students 100]
+python -m tests.benchmarks.exams keys [--questions 1000]
+"""
+
+import argparse
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from itertools import count
+from pathlib import Path
+
+from pacsym.checker.settings import Settings
+from pacsym.exams.bank import make_bank
+from pacsym.exams.exercise import DIFFICULTIES
+from pacsym.exams.formats.markup import Plain
+from pacsym.exams.question import Choices
+from pacsym.exams.spec import Spec
+from tests.exams.judge import Reading, judge_fact, judge_key
+
+
+def time_papers(students, seed):
+    with tempfile.TemporaryDirectory() as folder:
+        roster = Path(folder, "roster.csv")
+        roster.write_text("id,name\n" + "".join(f"s{n:04},Student {n}\n" for n in range(students)))
+        command = [
+            sys.executable,
+            "-m",
+            "pacsym",
+            "exam",
+            "--students",
+            roster,
+            "--seed",
+            str(seed),
+            "--force",
+        ]
+        for run in ("cold", "warm"):
+            before, start = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]), time.perf_counter()
+            environment = {**os.environ, "PACSYM_CACHE_DIR": f"{folder}/cache"}
+            subprocess.run([*command, "-o", f"{folder}/out"], env=environment, check=True)
+            seconds, usage = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
+            print(
+                f"{run} cache: {seconds:.1f} s, {sum(usage[:2]) - before:.1f} s of CPU, "
+                f"{usage.ru_maxrss / 1024:.0f} MB in the largest process",
+                flush=True,
+            )
+
+
+def judge_keys(wanted, first_seed):
+    seen, facts, kinds, places = set(), set(), Counter(), Counter()
+    distractors = disagreements = 0
+    for seed in count(first_seed):
+        spec = Spec(seed=seed, count=44, difficulty=DIFFICULTIES[seed % 3])
+        for slot in make_bank(spec, 3, Settings(), lambda *_: None, print):
+            for question in slot.variants:
+                if (question.prompt, question.response) in seen or len(seen) == wanted:
+                    continue
+                seen.add((question.prompt, question.response))
+                kinds[slot.kind] += 1
+                if isinstance(question.response, Choices):
+                    distractors += len(question.response.choices) - 1
+                if slot.kind == "wrong_step":
+                    places[len(question.response.choices), Reading(question).key() + 1] += 1
+                try:
+                    judge_key(slot.kind, question)
+                    for fact in set(question.facts) - facts:
+                        judge_fact(fact)
+                except AssertionError as error:
+                    disagreements += 1
+                    print(f"seed {seed}, {slot.kind}, {slot.exercise.name}: {error}")
+                    print(Plain("en").blocks(question.prompt))
+                facts.update(question.facts)
+        print(f"{len(seen)} questions, {disagreements} disagreements", file=sys.stderr)
+        if len(seen) == wanted:
+            break
+    print(f"{len(seen)} different questions, {distractors} wrong choices, {len(facts)} different facts")
+    print(", ".join(f"{number} {kind}" for kind, number in kinds.items()))
+    for length in sorted({length for length, _ in places}):
+        print(f"the wrong step of {length}, by position: {[places[length, n + 1] for n in range(length)]}")
+    print(f"{disagreements} disagreements")
+    return disagreements
+
+
+def main():
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("what", nargs="?", choices=["papers", "keys"], default="papers")
+    parser.add_argument("--students", type=int, default=100)
+    parser.add_argument("--questions", type=int, default=1000)
+    parser.add_argument("--seed", type=int, default=1)
+    arguments = parser.parse_args()
+    if arguments.what == "papers":
+        time_papers(arguments.students, arguments.seed)
+    else:
+        sys.exit(bool(judge_keys(arguments.questions, arguments.seed)))
+
+
+if __name__ == "__main__":
+    main()

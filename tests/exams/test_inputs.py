@@ -1,0 +1,107 @@
+from fractions import Fraction
+
+import pytest
+
+from pacsym.errors import InputError
+from pacsym.exams.roster import Student, read_roster
+from pacsym.exams.spec import read_spec
+
+CLASS = [Student("007", "Zoé Müller"), Student("a12", "Li O'Neil")]
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(content, name="input"):
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return tmp_path / name
+
+    return save
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,name\n007,Zoé Müller\na12,Li O'Neil",
+        "\ufeffNom;Prénom;N° étudiant;;\r\nMüller;Zoé;007;;\r\n;;;;\r\nO'Neil;Li;a12;;\r\n",
+        'Class of 2025\n\nName\tID\n"Zoe\u0301\nMüller"\t 007\u200b\nLi\u00a0O\'Neil\t="a12"\n',
+        "First name,Surname,ID number,Email address\nZoé,Müller,007,z@x.org\nLi,O'Neil,a12,l@x.org\n",
+        "Student,ID,Section\n    Points Possible,,\nZoé Müller,007,A\nLi O'Neil,a12,B\n",
+        "sep=|\nid|name\n007|Zoé Müller\na12|Li O'Neil\n",
+        "007,Zoé,Müller\na12,Li,O'Neil\n",
+    ],
+)
+def test_rosters_as_they_are_saved(saved, text):
+    assert read_roster(saved(text)) == CLASS
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("id,name\na1,X\nb2,Y\n\nA1 ,Z\na1,W\n", "rows 2, 5 and 6 have the same id"),
+        ("id,name\n1,X\n,Y\n", "row 3 has no id"),
+        ("id,name\n1,Müller, Zoé\n", "row 2 has 3 cells"),
+        ("id,name\n2.20123E+11,X\n", "rounded the id"),
+        ("id,name\n1,X\nTotal,1\n", "row 3, 'Total', is not a student"),
+        ("id,name\n1,X\nid,name\n2,Y\n", "row 3, 'id', is not a student"),
+        ("id,name\n1,X\x07\n", "control character U[+]0007"),
+        ("pupil,grade\nX,1\n", "no column is headed 'id'"),
+        ("id,name\n", "no student"),
+        ("", "empty"),
+        ("id,name\n1,Zoé\n".encode("cp1252"), "not UTF-8"),
+        ("id\n" + "\n".join(map(str, range(5001))), "the limit is 5,000"),
+    ],
+    ids=range(12),
+)
+def test_bad_rosters(saved, content, message):
+    with pytest.raises(InputError, match=message):
+        read_roster(saved(content))
+
+
+def test_an_id_is_never_a_path():
+    ids = ["../x", "/x", "x", "x/", "a b", "a_b", "a/b", ".", "..", "NUL", "-rf", "李", "C:\\x", "y" * 200]
+    stems = [Student(identifier).file_stem for identifier in ids]
+    assert len(set(stems)) == len(ids) and stems[2] == "x" and stems[9] != "NUL"
+    assert all(stem[0].isalnum() and len(stem) < 60 and not set(stem) & set("./\\: ") for stem in stems)
+
+
+def test_an_exam_file(saved, tmp_path):
+    spec = read_spec(
+        saved(
+            '\ufefftitle = "Partiel"\r\nlanguage = "fr"\r\nderivations = "notes.deriv"\r\n[questions]\r\nradon = 2\r\n'
+            "[points]\r\nradon = 1.5\r\n[parameters]\r\neps = { min = 0.07, max = 0.2 }\r\n"
+            "H = { min = 1, max = 4 }\r\ndelta = [0.1, 1e-3]\r\n"
+        )
+    )
+    assert (spec.title, spec.language, spec.derivations) == ("Partiel", "fr", (tmp_path / "notes.deriv",))
+    assert (spec.questions, spec.points) == ({"radon": 2}, {"radon": Fraction(3, 2)})
+    assert {name: " ".join(map(str, values)) for name, values in spec.parameters.items()} == {
+        "eps": "7/100 2/25 9/100 1/10 1/5",
+        "H": "1 2 3 4",
+        "delta": "1/10 1/1000",
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('seed = 1\ntitel = "x"', "input:2: there is no setting 'titel'; did you mean 'title'"),
+        ("[questions]\nwrongstep = 1", "input:2: .*did you mean 'wrong_step'"),
+        ('[questions]\nradon = 1\ntitle = "x"', "'title' is a setting of the whole exam"),
+        ("[questions]\nradon = 0", "sum is from 1 to 500"),
+        ("[questions]\nradon = true", "must be an integer"),
+        ("count = 1.5", "must be an integer from 1 to 500"),
+        ('language = "de"', "choose among en, fr"),
+        ("title = “x”", "not valid TOML"),
+        ("[points]\nradon = -1", "more than 0"),
+        ("[parameters]\neps = nan", "made of numbers"),
+        ("[parameters]\neps = 1e999999999", "made of numbers"),
+        ("[parameters]\neps = { min = 2, max = 1 }", "min is at most its max"),
+        ("[parameters]\neps = []", "1 to 200 values"),
+        ("questions = 3", "must be a table"),
+        ("topics = " + "[" * 5000, "not valid TOML"),
+    ],
+    ids=range(15),
+)
+def test_bad_exam_files(saved, text, message):
+    with pytest.raises(InputError, match=message):
+        read_spec(saved(text))
