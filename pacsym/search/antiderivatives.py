@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from math import perm
 from typing import Any
 
 from pacsym.errors import PacsymError
@@ -12,6 +13,7 @@ from pacsym.kernel.polynomials import TooLarge
 from pacsym.kernel.ratios import ratio_of
 from pacsym.search.algebra import (
     atoms,
+    by_degree,
     nested_atoms,
     polynomial_term,
     summands,
@@ -28,6 +30,7 @@ from pacsym.terms.substitution import substitute
 from pacsym.terms.term import ONE, PI, ZERO, Term, app, subterms
 
 _MAX_SIZE_FOR_SYMPY = 40
+_MAX_DEGREE_BY_PARTS = 6
 _SYMPY_WORK = 150
 
 
@@ -56,6 +59,24 @@ def _by_guess(
             multiple = without_squared_roots(tidy(term / slope)) if slope is not ZERO else x
             if x not in multiple.free:
                 return multiple * guess
+    return None
+
+
+def _by_parts(scope: Scope, term: Term, x: Term) -> Term | None:
+    """A polynomial times exp(a*x), or a power of x times a polynomial in log(x)."""
+    with suppress(Rejected, TooLarge):
+        logs = [atom for atom in atoms(term) if atom.op == "log" and atom.args[0] is x]
+        moving = logs[0] if logs else x
+        degree = max(by_degree(term, moving), default=0)
+        smooth = tidy(term / moving**degree)
+        rate = simplified(scope, calculus.derivative(smooth, x) / smooth)
+        rate = without_squared_roots(rate * x + 1) if logs else rate
+        if 0 < degree <= _MAX_DEGREE_BY_PARTS and rate is not ZERO and x not in rate.free:
+            falling = [
+                (-1) ** k * perm(degree, k) * moving ** (degree - k) / rate ** (k + 1)
+                for k in range(degree + 1)
+            ]
+            return smooth * (x if logs else ONE) * total(falling)
     return None
 
 
@@ -104,9 +125,10 @@ def antiderivative(scope: Scope, term: Term, x: Term) -> Term:
         return risch_integrate(expression, symbol)
 
     def of(part: Term) -> Term | None:
-        return _by_guess(
+        found = _by_guess(
             scope, part, x, lambda guess: calculus.derivative(guess, x), _candidates(scope, part, x)
         )
+        return found or _by_parts(scope, part, x)
 
     def find() -> Term:
         body = simplified(scope, term)

@@ -82,7 +82,7 @@ def _unknowns(formula: Term) -> tuple[Term, ...]:
 
 def _of_atom(scope: Scope, atom: Term, detail: int) -> list[Proof]:
     key = ("atom", atom, detail)
-    if atom.op in BINDERS or atom.op == "E":
+    if atom.op == "E" or (atom.op in BINDERS and atom.op != "argmin"):
         scope = scope.home_of(atom)
         if key not in scope.memo and scope.session.focus is not None and atom not in scope.session.focus:
             return []

@@ -150,7 +150,7 @@ def instances_at(scope: Scope, target: Term) -> Iterator[Proof]:
 
 
 def triggered_by(scope: Scope, atom: Term) -> list[Proof]:
-    """Normalising an instance may call up others, as a recurrence does for ever, so the nesting is bounded."""
+    """Normalising an instance may call up others, for ever with a recurrence, so nesting is bounded."""
     session, found = scope.session, []
     if session.nested_instances < _MAX_NESTING:
         session.nested_instances += 1
@@ -183,7 +183,7 @@ def indices_in_sight(scope: Scope, term: Term) -> list[Term]:
 
 
 def blind_instances(scope: Scope, goal: Term) -> Iterator[Proof]:
-    """For facts that no atom calls up: instances at the variables and indices in sight, and at the ends."""
+    """For facts that no atom calls up: instances at the variables, indices and ends in sight."""
     indices = indices_in_sight(scope, goal)
     for fact in quantified_facts(scope):
         rule = rule_of_fact(fact.conclusion)

@@ -40,7 +40,10 @@ def normal(scope: Scope, term: Term) -> tuple[Term, tuple[Proof, ...]]:
         else:
             scope.memo["normal", term] = term, ()  # A law that leads back here must not loop.
             equation = None if term.is_formula else _normal_atom(scope, term)
-            result = (term, ()) if equation is None else (right_side(equation), (equation,))
+            if equation is None:
+                result = term, ()
+            else:  # A lemma may have named the bound variables otherwise.
+                result = right_side(equation), (inferences.linear(eq(term, right_side(equation)), equation),)
         scope.memo["normal", term] = result
     found: tuple[Term, tuple[Proof, ...]] = scope.memo["normal", term]
     return found
@@ -89,7 +92,28 @@ def _normal_atom(scope: Scope, atom: Term) -> Proof | None:
             scope.session.spend(0.4)
             steps.append(normal_right_side(scope, step))
             scope.rewrites[alpha_normal(atom)] = steps[0]
+    if not steps and "summand" in scope.used and atom.op in ("call", "Pr", "E"):
+        with suppress(Stuck):
+            return normal_right_side(scope, _stated_value(scope, atom))
     return steps[0] if steps else None
+
+
+def _stated_value(scope: Scope, atom: Term) -> Proof:
+    """Inside a sum, a member of a family gives way to the plain value that a quantified fact states for it."""
+    from pacsym.search.instances import instances_at, rule_of_fact
+
+    for fact in instances_at(scope, atom):
+        equation = rule_of_fact(fact.conclusion).conclusion
+        if (
+            equation.op == "="
+            and alpha_normal(equation.args[0]) is alpha_normal(atom)
+            and not is_unsampled(equation.args[1])
+        ):
+            with suppress(Stuck):
+                while fact.conclusion.op == "implies":
+                    fact = inferences.modus_ponens(fact, signs.settle(scope, fact.conclusion.args[0]))
+                return inferences.linear(eq(atom, equation.args[1]), fact)
+    raise Stuck
 
 
 def _by_own_laws(scope: Scope, atom: Term) -> Proof | None:

@@ -89,12 +89,12 @@ class Scope:
         key = ("assuming", formulas, mark)
         if key not in self._children:
             proofs = [inferences.assume(formula) for formula in formulas]
-            child = self._children[key] = self._child(proofs, mark)
-            child.assumed += tuple(part for proof in proofs for part in split(proof))
             if any(formula.is_random for formula in formulas):
-                child.steady = self.steady
-            elif self.steady is not self:
-                child.steady = self.steady.assuming(*formulas, mark=mark)
+                steady: Scope | None = self.steady
+            else:
+                steady = None if self.steady is self else self.steady.assuming(*formulas, mark=mark)
+            child = self._children[key] = self._child(proofs, mark, steady)
+            child.assumed += tuple(part for proof in proofs for part in split(proof))
         return self._children[key]
 
     def knowing(self, proofs: Iterable[Proof], mark: object = None) -> Scope:
@@ -104,9 +104,7 @@ class Scope:
             return self
         key = ("knowing", tuple(proof.conclusion for proof in news), mark)
         if key not in self._children:
-            child = self._children[key] = self._child(news, mark)
-            if self.steady is not self:
-                child.steady = self.steady
+            self._children[key] = self._child(news, mark, None if self.steady is self else self.steady)
         return self._children[key]
 
     def unused(self, like: Term) -> Term:
@@ -121,12 +119,13 @@ class Scope:
                 child.steady = self.steady.with_variable(variable)
         return self._children[variable]
 
-    def _child(self, proofs: list[Proof], mark: object) -> Scope:
+    def _child(self, proofs: list[Proof], mark: object, steady: Scope | None) -> Scope:
         from pacsym.search.intake import take_in
 
         self.session.spend(0.5 + len(self.facts) / 20)
         child = Scope(self.session, [*self.variables, *free_variables(*[p.conclusion for p in proofs])], self)
         child.used |= {mark}
+        child.steady = steady or child
         child._news = [proof.conclusion for proof in proofs]
         mentioned = frozenset().union(*[formula.free for formula in self.stated])
         if all(not formula.free <= mentioned for formula in child._news):

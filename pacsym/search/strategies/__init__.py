@@ -98,7 +98,7 @@ def prove_inequality(scope: Scope, goal: Inequality, depth: int) -> Proof:
         attempts.append(partial(cases.by_piece, scope, formula, depth))
     if structured and depth:
         attempts += [partial(strategy, scope, goal, depth - 1) for strategy in _FOR_BINDERS]
-    if depth and any(atom.op in ("factorial", "iterate") for atom in atoms(goal.term)):
+    if depth and any(atom.op in ("factorial", "iterate", "call") for atom in atoms(goal.term)):
         attempts.append(partial(induction.by_induction, scope, formula, depth - 1))
     if not structured:
         attempts.append(partial(logarithms.by_logarithms_of_products, scope, goal, depth))

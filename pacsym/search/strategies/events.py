@@ -74,17 +74,19 @@ def _is_empty(scope: Scope, cell: Term) -> Proof | None:
 
 
 def by_inclusion(scope: Scope, formula: Term, depth: int) -> Proof:
-    """Look for events of the goal and of the facts of which one implies the other."""
-    ours = [atom for atom in nested_atoms(formula) if atom.op == "Pr"]
+    """Look for an event inside another, or a variable below another, in the goal and the facts."""
+    ours = [atom for atom in nested_atoms(formula) if atom.op in ("Pr", "E")]
     if not ours or "inclusion" in scope.used:
         raise Stuck
     facts = all_of(fact.conclusion for fact in reversed(leaves.related_facts(scope, formula)))
-    candidates = dict.fromkeys([*ours, *[atom for atom in nested_atoms(facts) if atom.op == "Pr"]])
-    pairs = [(a, b) for a, b in permutations(candidates, 2) if a in ours or b in ours]
+    candidates = dict.fromkeys([*ours, *[atom for atom in nested_atoms(facts) if atom.op in ("Pr", "E")]])
+    pairs = [(a, b) for a, b in permutations(candidates, 2) if a.op == b.op and (a in ours or b in ours)]
     found = []
     for small, large in pairs[:_MAX_PAIRS]:
+        name, letters = ("pr_le", "AB") if small.op == "Pr" else ("expectation_le", "XY")
         with suppress(Stuck):
-            found.append(apply_lemma(scope.steady, "pr_le", depth + 1, A=small.args[0], B=large.args[0]))
+            values = dict(zip(letters, (*small.args, *large.args), strict=True))
+            found.append(apply_lemma(scope.steady, name, depth + (small.op == "Pr"), **values))
     if not found:
         raise Stuck
     return prove(scope.knowing(found, mark="inclusion"), formula, depth)

@@ -1,23 +1,30 @@
-"""An inequality that is linear in expectations and probabilities holds if it holds at every outcome."""
+"""An inequality on expectations and probabilities holds if its linear form holds at every outcome."""
 
 from __future__ import annotations
 
 from pacsym.kernel import Proof
 from pacsym.search import inferences, leaves
-from pacsym.search.algebra import atoms, combination
+from pacsym.search.algebra import nested_atoms, replace, tidy, total
 from pacsym.search.goals import Inequality, apply_lemma, prove
 from pacsym.search.scope import Scope
 from pacsym.search.session import Stuck
+from pacsym.search.strategies.monotonicity import slope_of
 from pacsym.terms.logic import eq, le
-from pacsym.terms.term import ZERO, app
+from pacsym.terms.substitution import substitute
+from pacsym.terms.term import ZERO, app, var
+
+_MAX_MEANS = 8
 
 
 def by_pointwise(scope: Scope, goal: Inequality, depth: int) -> Proof:
-    means = [atom for atom in atoms(goal.term) if atom.op in ("E", "Pr")]
-    found = combination(goal.term, means) if means and not goal.term.is_random else None
-    if found is None:
+    means = [atom for atom in nested_atoms(goal.term) if atom.op in ("E", "Pr")]
+    if not means or goal.term.is_random or len(means) > _MAX_MEANS:
         raise Stuck
-    weights, rest = found
+    # Where the goal is not linear in a mean, this takes its tangent there, as Jensen's inequality does.
+    moving = scope.unused(var("%x"))
+    slopes = {atom: slope_of(replace(goal.term, atom, moving), moving) for atom in means}
+    weights = {atom: tidy(substitute(slope, {moving: atom})) for atom, slope in slopes.items()}
+    rest = tidy(goal.term - total(weight * atom for atom, weight in weights.items()))
     steady = scope.steady
     merged = ZERO if goal.strict else rest
     bodies = [atom.args[0] if atom.op == "E" else app("indicator", atom.args[0]) for atom in means]
@@ -37,4 +44,4 @@ def by_pointwise(scope: Scope, goal: Inequality, depth: int) -> Proof:
         facts.append(inferences.transport(linear, wanted, meaning))
         has_mean = has_more
     facts.append(apply_lemma(steady, "mean_nonneg", 0, has_mean, everywhere, X=sums[-1]))
-    return leaves.conclude(scope, goal.formula, *facts, work=0)
+    return leaves.conclude(scope, goal.formula, *facts)

@@ -10,7 +10,7 @@ from pacsym.kernel import Proof
 from pacsym.search import inferences
 from pacsym.search.algebra import atoms, nested_atoms, whole
 from pacsym.search.goals import Prover, by_cases, first, prove
-from pacsym.search.instances import instance_of_fact
+from pacsym.search.instances import instance_of_fact, quantified_facts, rule_of_fact
 from pacsym.search.ranges import numeric_range, stated_thresholds
 from pacsym.search.scope import Scope
 from pacsym.search.session import Stuck
@@ -33,13 +33,23 @@ def starts(scope: Scope, k: Term) -> Iterator[Proof]:
         yield low.proof
 
 
+def _is_recursive(scope: Scope, atom: Term) -> bool:
+    """An unknown sequence is, if a quantified fact relates two of its terms."""
+    if atom.op != "call":
+        return atom.op in _RECURSIVE
+    rules = [rule_of_fact(fact.conclusion) for fact in quantified_facts(scope)]
+    return any(
+        sum(t.op == "call" and t.args[0] is atom.args[0] for t in rule.triggers()) > 1 for rule in rules
+    )
+
+
 def by_induction(scope: Scope, formula: Term, depth: int) -> Proof:
     """Unasked, on a variable that counts the terms of a sum, the factors of a product, or iterations."""
     if "induction" in scope.used or formula.op not in ("<", "<=", "="):
         raise Stuck
-    if not any(atom.op in _RECURSIVE for atom in atoms(formula)):
+    if not any(_is_recursive(scope, atom) for atom in atoms(formula)):
         raise Stuck
-    counting = [atom for atom in nested_atoms(formula) if atom.op in _RECURSIVE]
+    counting = [atom for atom in nested_atoms(formula) if _is_recursive(scope, atom)]
     counts = [atom.args[{"iterate": 2}.get(atom.op, -1)] for atom in counting]
     variables = [v for v in free_variables(*counts) if v.is_integer and not v.parameters]
     exponents = frozenset().union(*[atom.free for atom in atoms(formula) if atom.op in ("exp", "^")])

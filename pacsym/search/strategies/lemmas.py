@@ -41,7 +41,16 @@ AUTOMATIC = {
         "cauchy_schwarz",
     ),
     "erf": ("erfc_le",),
-    "Pr": ("markov", "reverse_markov", "union_bound", "independent_events", "chebyshev", "pr_def"),
+    "Pr": (
+        "markov",
+        "reverse_markov",
+        "union_bound",
+        "bonferroni",
+        "independent_events",
+        "independent_union",
+        "chebyshev",
+        "pr_def",
+    ),
     "E": ("sq_mean_le", "abs_mean_le", "exp_mean_le", "independent_product"),
 }
 _MAX_USER_LEMMAS = 60

@@ -22,6 +22,7 @@ from pacsym.search.algebra import (
     total,
     without_squared_roots,
 )
+from pacsym.search.floats import Points
 from pacsym.search.goals import apply_lemma, establish_sign, first, prove
 from pacsym.search.normal import opened, simplified
 from pacsym.search.rewrites.sums import factored
@@ -94,6 +95,8 @@ def _by_laws(scope: Scope, body: Term, x: Term) -> Proof:
                 scope, "tends_add_mul", 0, *limits, f=function((x,), left), g=function((x,), right), **values
             )
             return inferences.parts(both)[body.op == "*"]
+        case "^", (base, exponent) if x in base.free and x in exponent.free:
+            return _as_same(scope, body, app("exp", exponent * app("log", base)), x, _start(scope, body, x))
         case "erf", (inner,) if inner is x:
             return scope.session.lemma("erf_tends_one")
         case "exp" | "log" | "sqrt" | "erf", (inner,):
@@ -136,6 +139,10 @@ def _by_normal_form(scope: Scope, body: Term, x: Term) -> Proof:
     same = total(pieces) if pieces else fixed * moving if fixed is not ONE else normal
     if same is body:
         raise Stuck
+    return _as_same(scope, body, same, x, start)
+
+
+def _as_same(scope: Scope, body: Term, same: Term, x: Term, start: Term) -> Proof:
     limit = limit_of(scope, same, x)
     values = {"f": function((x,), body), "g": function((x,), same), "L": limit.conclusion.args[2], "a": start}
     return apply_lemma(scope, "tends_congr", 1, limit, **values)
@@ -155,7 +162,9 @@ def _value(body: Term, x: Term) -> Term:
     if _is_rational(body, x):
         above, below = by_degree(body, x), by_degree(expanded(body)[1], x)
         return tidy(above.get(max(below), ZERO) / below[max(below)])
-    return ZERO
+    far = Points.grid(x, np.array([1e6])).values(body)[0][0] if body.free == {x} else 0.0
+    simple = Fraction(float(far)).limit_denominator(12) if np.isfinite(far) else Fraction(0)
+    return num(simple) if abs(far - simple) < 1e-4 else ZERO
 
 
 def _rates(scope: Scope, body: Term, x: Term, start: Term) -> Iterator[tuple[Term, Term]]:

@@ -7,19 +7,22 @@ from contextlib import suppress
 
 from pacsym.kernel import Proof
 from pacsym.search import inferences, instances, signs
-from pacsym.search.algebra import nested_atoms
+from pacsym.search.algebra import as_atom, nested_atoms
 from pacsym.search.goals import apply_lemma
 from pacsym.search.normal import normal, normal_fact, opened
+from pacsym.search.ranges import stated_thresholds
 from pacsym.search.rewrites.sums import summand
 from pacsym.search.scope import Scope
 from pacsym.search.session import Stuck
 from pacsym.terms.logic import in_range, le, lt
-from pacsym.terms.term import INFINITY, Term, app
+from pacsym.terms.term import INFINITY, ZERO, Term, app
 
 
 def facts_about(scope: Scope, atom: Term) -> Iterator[Proof]:
     if atom.op == "E" and _sign_inside(scope.steady, atom.args[0]).weak > 0:
         yield apply_lemma(scope, "mean_nonneg", 0, X=atom.args[0])
+    if atom.op == "E" and as_atom(atom.args[0]):
+        yield from _between_constants(scope.steady, atom.args[0])
     if atom.op not in ("argmin", "sum", "prod", "integral", "series"):
         return
     values = {"f": summand(atom), **dict(zip("ab", atom.args[2:], strict=False))}
@@ -40,6 +43,16 @@ def facts_about(scope: Scope, atom: Term) -> Iterator[Proof]:
     for name in (name for name, useful in wanted.items() if useful):
         with suppress(Stuck):
             yield normal_fact(scope, inferences.parts(apply_lemma(summing, name, 0, **values))[-1])
+
+
+def _between_constants(scope: Scope, variable: Term) -> Iterator[Proof]:
+    for value in stated_thresholds(scope, variable):
+        for small, large in (
+            ((value, variable), (variable, value)) if value is not ZERO and not value.is_random else ()
+        ):
+            with suppress(Stuck):
+                bound = inferences.every_outcome(signs.settle(scope, le(small, large)))
+                yield normal_fact(scope, apply_lemma(scope, "expectation_le", 0, bound, X=small, Y=large))
 
 
 def _sign_inside(scope: Scope, body: Term) -> signs.Sign:

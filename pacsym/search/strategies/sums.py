@@ -11,11 +11,12 @@ from itertools import permutations
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
 from pacsym.search import instances, leaves, signs
-from pacsym.search.algebra import atoms, combination, constant, nested_atoms, replace, tidy
+from pacsym.search.algebra import atoms, combination, constant, nested_atoms, relations, replace, tidy
 from pacsym.search.antiderivatives import antiderivative, antidifference
 from pacsym.search.goals import Inequality, apply_lemma, by_comparison, by_rewriting, first, prove
 from pacsym.search.inferences import right_side
 from pacsym.search.normal import equation_for, opened, simplified
+from pacsym.search.ranges import thresholds
 from pacsym.search.rewrites.sums import summand
 from pacsym.search.scope import Scope, is_unsampled
 from pacsym.search.session import Stuck
@@ -104,8 +105,12 @@ def _bound_group(scope: Scope, goal: Inequality, group: list[Term], depth: int) 
             bound = instance.conclusion.args[1].args[0]
             remainder = le(0, bound + rest) if name == "sum_gt_const" else goal.about(bound + rest)
             if scope.plausible(remainder) and not scope.contradicts(definedness(bound)):
-                enough = prove(scope, remainder, depth)
-                fact = apply_lemma(scope, name, depth, f=function((i,), merged), **values, **limits)
+                termwise = partial(
+                    apply_lemma, scope, name, depth, f=function((i,), merged), **values, **limits
+                )
+                if name == "sum_ge_sum":  # What is left is as hard as the goal, so the easy half comes first.
+                    termwise()
+                enough, fact = prove(scope, remainder, depth), termwise()
                 return leaves.conclude(scope, goal.formula, enough, fact, *equations, work=0)
     raise Stuck
 
@@ -117,15 +122,19 @@ def _lower_bounds(
     yield "sum_nonneg", {}
     if rest is not ZERO or goal.strict:
         yield "sum_gt_const" if goal.strict else "sum_ge_const", {"c": tidy(-rest / (high - low + 1))}
-    if rest is ZERO:
+    if rest is ZERO and not is_unsampled(body):
         return
     for index in dict.fromkeys([*instances.indices_in_sight(scope, rest), low, high]):
         yield "term_le_sum", {"n": index}
     inside = scope.assuming(in_range(i, low, high))
     if is_unsampled(body):
         # Each term may be bounded by what the rest gains from one limit to the next.
+        with suppress(Stuck, TooLarge):
+            yield "sum_ge_telescope", {"F": function((i,), antidifference(inside, body, i))}
         if high.op == "var" and not is_unsampled(rest):
             yield "sum_ge_telescope", {"F": function((i,), substitute(-rest, {high: i - 1}))}
+        for weaker in _bodies_with_stated_bounds(inside, body, i):
+            yield "sum_ge_sum", {"g": function((i,), weaker)}
         return
     x = scope.unused(var("%x"))
     with suppress(Stuck, TooLarge):
@@ -146,6 +155,17 @@ def _lower_bounds(
                 {"F": function((i,), scale * body)},
             )
             head = start
+
+
+def _bodies_with_stated_bounds(inside: Scope, body: Term, i: Term) -> Iterator[Term]:
+    """The summand, with a member of a family replaced by what a quantified fact compares it with."""
+    for atom in (atom for atom in atoms(body) if atom.op in ("call", "Pr", "E") and i in atom.free):
+        facts = [
+            instances.rule_of_fact(fact.conclusion).conclusion
+            for fact in instances.instances_at(inside, atom)
+        ]
+        isolating = [r for fact in facts for r in relations(fact) if atom in map(alpha_normal, r.args)]
+        yield from (replace(body, atom, value) for value in thresholds(isolating, atom)[:2])
 
 
 def _at_real(term: Term, i: Term, x: Term) -> Term:
