@@ -27,6 +27,7 @@ class TooLarge(PacsymError):
 
 
 def atom_order(atom: Term) -> tuple[int, str, int]:
+    """Different atoms may tie, since digests collide. That may cost a proof, and must never make one."""
     return atom.size, atom.name, atom.digest
 
 
@@ -81,7 +82,7 @@ def expand(powers: Iterable[tuple[Polynomial, int]]) -> Coefficients:
 
 
 def primitive(coefficients: Coefficients) -> tuple[int, Polynomial]:
-    """A nonzero polynomial as an integer times one with coprime coefficients, of which the first is positive."""
+    """A nonzero polynomial as an integer times one with coprime coefficients, the first of them positive."""
     items = sorted(coefficients.items(), key=lambda item: monomial_order(item[0]))
     content = gcd(*coefficients.values()) * (1 if items[0][1] > 0 else -1)
     return content, tuple((monomial, value // content) for monomial, value in items)
@@ -95,13 +96,16 @@ def _integer(rational: Any) -> int:
 
 @lru_cache(maxsize=20_000)
 def factor(polynomial: Polynomial) -> tuple[int, tuple[tuple[Polynomial, int], ...]]:
-    """A primitive polynomial as a sign times powers of primitive ones, irreducible unless it is very large."""
+    """A primitive polynomial as a sign times powers of primitive ones, irreducible unless it is huge."""
     if len(polynomial) == 1:
         return 1, tuple((of_atom(atom), exponent) for atom, exponent in polynomial[0][0])
     if not 1 < degree(polynomial) <= _MAX_DEGREE_TO_FACTOR or len(polynomial) > _MAX_TERMS_TO_FACTOR:
         return 1, ((polynomial, 1),)
     atoms = atoms_of(polynomial)
-    rows = {tuple(dict(monomial).get(atom, 0) for atom in atoms): value for monomial, value in polynomial}
+    rows: dict[tuple[int, ...], int] = {}
+    for monomial, value in polynomial:  # two monomials share a row if their atoms tie in `atom_order`
+        exponents = tuple(dict(monomial).get(atom, 0) for atom in atoms)
+        rows[exponents] = rows.get(exponents, 0) + value
     # Over the rationals, since python-flint's integer version overflows as it sorts large factors.
     unit, parts = fmpq_mpoly_ctx.get(("x", len(atoms))).from_dict(rows).factor()
     sign, powers = _integer(unit), []

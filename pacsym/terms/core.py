@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import lru_cache, reduce
 
+from pacsym.terms.domains import definedness
 from pacsym.terms.substitution import substitute
 from pacsym.terms.term import INFINITY, ZERO, Term, app
 
@@ -17,7 +18,7 @@ _TO_INFINITY = {
 
 @lru_cache(maxsize=50_000)
 def core(term: Term) -> Term:
-    """The term without definitions, `> >= e oo log2 logb ceil sinh cosh tanh erfc given`, or a long min or max."""
+    """With no definition, long min or max, or `> >= e oo log2 logb ceil sinh cosh tanh erfc given`."""
     if term.op == "defined":
         return core(term.args[0])
     args = tuple([core(arg) for arg in term.args])
@@ -48,8 +49,13 @@ def core(term: Term) -> Term:
             mirrored = substitute(body, {x: -x})
             if high is not INFINITY:
                 return app(_TO_INFINITY[term.op], x, mirrored, -high)
-            halves = [app(_TO_INFINITY[term.op], x, half, ZERO) for half in (mirrored, body)]
-            return app("+" if term.op == "integral" else "and", *halves)
+            left, right = (app(_TO_INFINITY[term.op], x, half, ZERO) for half in (mirrored, body))
+            whole = left + right if term.op == "integral" else app("and", left, right)
+            if x not in definedness(body).free:
+                return whole
+            # Neither half looks at 0, where the body needs a value too.
+            nothing = 0 * substitute(body, {x: ZERO})
+            return whole + nothing if term.op == "integral" else app("and", whole, app("=", nothing, 0))
         case op, (index, body, low, high) if op in _TO_INFINITY and high is INFINITY:
             return app(_TO_INFINITY[op], index, body, low)
     return term.with_args(args)

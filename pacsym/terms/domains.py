@@ -50,6 +50,8 @@ def _own_conditions(term: Term) -> list[Term]:
             return [_whole(low), _whole(high), le(low, high)]
         case "series", (_, _, low):
             return [_whole(low), Term("tail_summable", term.args)]
+        case "tail_summable", (_, _, low):
+            return [_whole(low)]
         case "integral", _:
             return [Term("integrable", term.args)]
         case "tail_integral", _:
@@ -84,13 +86,17 @@ def _in_scope(term: Term, condition: Callable[[Term], Term]) -> Term:
         return all_of([forall_in(x, low, high, value_needs), inside])
     if condition(body) is TRUE:
         return TRUE
-    if term.op == "iterate":
-        step = fresh(var("j", "int"), term)
-        reached = app("iterate", bound, body, step, limits[1])
-        return forall_in(step, ZERO, limits[0] - 1, substitute(condition(body), {bound: reached}))
     x = fresh(bound, term)
     needed = substitute(condition(body), {bound: x})
     match term.op:
+        case "iterate":
+            step = fresh(var("j", "int"), term)
+            reached = app("iterate", bound, body, step, limits[1])
+            if reached.is_random:  # it cannot be put under an expectation
+                there = forall(x, implies(eq(x, reached), needed))
+            else:
+                there = substitute(condition(body), {bound: reached})
+            return forall_in(step, ZERO, limits[0] - 1, there)
         case "forall":
             return forall(x, needed)
         case "limit" | "converges" | "tends":

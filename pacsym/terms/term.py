@@ -76,10 +76,11 @@ class Term:
         key = (op, args, None if value is None else value.as_integer_ratio(), name, sort, parameters)
         term = _interned.get(key)
         if term is None:
-            term = _interned[key] = super().__new__(cls)
+            term = super().__new__(cls)
             term.op, term.args, term.name, term.sort, term.parameters = op, args, name, sort, parameters
             term.value = value or Fraction(0)
             term._summarise()
+            _interned[key] = term  # last, so that a malformed term is never handed out half built
         return term
 
     def _summarise(self) -> None:
