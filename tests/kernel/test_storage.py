@@ -1,0 +1,73 @@
+import json
+import pickle
+from pathlib import Path
+
+import pytest
+
+from pacsym.checker.replay import replay
+from pacsym.kernel import Rejected, verify
+from pacsym.kernel.rules import RULES
+from pacsym.kernel.storage import dump_proof, dump_terms, load_proof, load_terms
+from pacsym.language.lemmas import library_lemmas
+from pacsym.language.reader import library_documents
+from tests.kernel.test_rules import CASES
+
+# Written by the first release. Never write it again: users keep such files.
+FROZEN = Path(__file__).parents[1] / "data" / "certificates-v1.json"
+
+
+def through_json(value):
+    return json.loads(json.dumps(value))
+
+
+def outline(proof):
+    return [(s.rule, s.conclusion, len(s.premises), s.terms, s.name) for s in proof.inferences()]
+
+
+def test_certificates_come_back_the_same():
+    for case in CASES:
+        claim, proof = case.values[0](bad=False)
+        for copy in (load_proof(through_json(dump_proof(proof))), pickle.loads(pickle.dumps(proof))):
+            assert outline(copy) == outline(proof)
+            verify(claim, copy, library_lemmas())
+
+
+def test_formulas_come_back_the_same():
+    blocks = [block for document in library_documents() for block in document.blocks]
+    formulas = [step.formula for block in blocks for step in block.steps]
+    assert load_terms(through_json(dump_terms(formulas))) == formulas
+
+
+def test_a_file_of_the_first_release_still_replays():
+    results = replay(FROZEN)
+    assert {result.finding for result in results} == {"proved"}
+    steps = [step for result in results for step in result.steps]
+    assert {inference.rule for step in steps for inference in step.proof.inferences()} == {*RULES, "lemma"}
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["num", "1/0"]],
+        [["num", "1.5"]],
+        [["var", "x", "complex", []]],
+        [["var", "f", "real", ["random"]]],
+        [["neg", [0]]],
+        [["num", "1"], ["neg", [-1]]],
+        [["num", "1"], ["neg", [False]]],
+        [["call", []]],
+        [["num", "1"], ["^", [0]]],
+        [["num", "1"], *[["+", [row, row]] for row in range(40)]],
+    ],
+)
+def test_a_malformed_table_is_refused_each_time(rows):
+    kept = []  # an error keeps alive whatever was half built
+    for _ in range(2):
+        with pytest.raises(Rejected) as error:
+            load_terms({"terms": rows, "roots": [0]})
+        kept.append(error)
+
+
+def test_an_inference_cannot_be_its_own_premise():
+    with pytest.raises(Rejected, match="no earlier row"):
+        load_proof({"terms": [["or", []]], "inferences": [["arithmetic", 0, [0], [], "linear"]]})
