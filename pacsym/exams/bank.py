@@ -1,6 +1,6 @@
 """Chooses the exercises of an exam, and has their variants made and certified on worker processes.
 
-The choice depends on the seed alone: not on the students, the language, the number of variants or the workers.
+The choice does not depend on the students, the language, the number of variants or the workers.
 """
 
 from __future__ import annotations
@@ -232,5 +232,5 @@ def _shortage(spec: Spec, count: int, found: Counter[str]) -> InputError:
             f"too many questions from {source}: you ask for {'; '.join(short)}", spec.place, hint
         )
     kinds = ", ".join(f"{number} {kind}" for kind, number in found.items())
-    exist = f"only {found.total()} different ones can be made ({kinds})" if found else "none can be made"
+    exist = f"only {found.total()} can be made ({kinds})" if found else "none can be made"
     return InputError(f"you ask for {count} questions from {source}, but {exist}", spec.place, hint)

@@ -20,6 +20,7 @@ DIFFICULTIES = ("easy", "medium", "hard")
 MAX_LINE = 70  # symbols in one expression: about what fits across a page
 _COMFORTABLE = ((0, 22), (9, 36), (18, 70))  # symbols in a relation, at each difficulty
 _MOST_VARIABLES = (4, 5, 7)
+_TERSE = 4  # the penalty for a solution that skips a reason
 _PASSES = 12
 _DRAWS = 600
 
@@ -59,8 +60,12 @@ def by_theorem(
     targets: Callable[[Theorem], Iterable[tuple[int, Hashable, Target]]],
     build: Callable[[Theorem, Target, Workshop], Question],
     passes: int = _PASSES,
+    may_be_terse: bool = False,
 ) -> list[Exercise]:
-    """`targets` gives what to ask about, each with its penalty and with a key that is used only once."""
+    """`targets` gives what to ask about, each with its penalty and with a key that is used only once.
+
+    With `may_be_terse`, the questions whose solution skips a reason make an exercise too, which comes later.
+    """
     exercises, seen = [], set()
     for theorem in theorems:
         groups: dict[int, list[Target]] = {}
@@ -69,21 +74,31 @@ def by_theorem(
                 seen.add(key)
                 groups.setdefault(penalty, []).append(target)
         for penalty, group in groups.items():
-            questions = partial(_in_turn, partial(build, theorem), group, passes)
-            exercises.append(Exercise(theorem.name, theorem.topics, questions, theorem.source, penalty))
+            for explained in (True, False)[: 1 + may_be_terse]:
+                questions = partial(_in_turn, partial(build, theorem), group, passes, explained)
+                late = 0 if explained else _TERSE
+                exercises.append(
+                    Exercise(theorem.name, theorem.topics, questions, theorem.source, penalty + late)
+                )
     return exercises
 
 
 def _in_turn(
-    build: Callable[[Target, Workshop], Question], targets: Sequence[Target], passes: int, workshop: Workshop
+    build: Callable[[Target, Workshop], Question],
+    targets: Sequence[Target],
+    passes: int,
+    explained: bool,
+    workshop: Workshop,
 ) -> Iterator[Question]:
     alive = workshop.random.sample(targets, len(targets))
     for _ in range(passes):
         for target in list(alive):
-            try:
-                yield build(target, workshop)
-            except Uncertified:
-                alive.remove(target)
+            with suppress(Uncertified):
+                question = build(target, workshop)
+                if question.is_explained == explained:
+                    yield question
+                    continue
+            alive.remove(target)
 
 
 def drawn(build: Callable[[Workshop], Question], workshop: Workshop) -> Iterator[Question]:

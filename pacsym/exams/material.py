@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from string import ascii_uppercase
 
 from pacsym.language.document import Block, Document
 from pacsym.terms.claim import Hint
 from pacsym.terms.latex_names import name_to_latex, quantity_source
 from pacsym.terms.logic import chain_summary, conjuncts
 from pacsym.terms.substitution import SubstitutionError, substitute
-from pacsym.terms.term import BINDERS, OUTCOME_BINDERS, RELATIONS, Term, free_variables, subterms
+from pacsym.terms.term import BINDERS, OUTCOME_BINDERS, RELATIONS, Term, free_variables, subterms, var
 
 ORDERS = ("<", "<=", ">", ">=")
 # A claims file cannot state an iterate, and the others have no value that a student could work out.
@@ -101,10 +103,14 @@ def theorems_of(documents: Iterable[Document]) -> list[Theorem]:
     return found
 
 
+def _formulas(block: Block) -> list[Term]:
+    return [*(line.formula for line in block.assumptions), *(s.formula for s in block.steps if s.formula)]
+
+
 def _definitions(blocks: Sequence[Block]) -> dict[str, Term]:
-    formulas = [line.formula for block in blocks for line in (*block.assumptions, *block.steps)]
+    formulas = [formula for block in blocks for formula in _formulas(block)]
     uses: dict[str, Term] = {}
-    for part in visible_parts(*filter(None, formulas)):
+    for part in visible_parts(*formulas):
         shown = part.args[1:]
         if part.op == "defined" and all(arg.op == "var" for arg in shown) and len({*shown}) == len(shown):
             uses.setdefault(part.name, part)
@@ -115,9 +121,10 @@ def _theorem(
     block: Block, topics: tuple[str, ...], uses: Mapping[str, Term], scope: Mapping[str, Theorem]
 ) -> Theorem | None:
     definitions = {**uses, **_definitions([block])}
+    letters = _letters_for_quantities(block)
 
     def relations(formula: Term) -> Iterator[Term | None]:
-        for part in conjuncts(_explainable(formula, definitions)):
+        for part in conjuncts(substitute(_explainable(formula, definitions), letters)):
             yield part if part.op in RELATIONS and is_numeric(part) else None
 
     assumptions = [part for line in block.assumptions for part in relations(line.formula) if part]
@@ -149,12 +156,27 @@ def _theorem(
     )
 
 
+def _letters_for_quantities(block: Block) -> dict[Term, Term]:
+    """In LaTeX notes |H| is a variable. It gets a plain name, so that no LaTeX of the notes is ever run."""
+    formulas = _formulas(block)
+    taken = {name_to_latex(part.name) for part in subterms(*formulas) if part.name} | {"e"}
+    letters = {}
+    for variable in free_variables(*formulas):
+        source = quantity_source(variable.name)
+        if source and variable.sort in ("int", "real") and not variable.parameters:
+            own = re.findall(r"[a-zA-Z]", re.sub(r"\\[a-zA-Z]+", "", source))
+            if letter := next((x for x in (*own, *ascii_uppercase) if x not in taken), None):
+                taken.add(letter)
+                letters[variable] = var(letter, variable.sort)
+    return letters
+
+
 def _explainable(term: Term, definitions: Mapping[str, Term]) -> Term:
     """Writes out each definition that the paper could not state."""
     if term.op != "defined":
         return term.with_args(tuple(_explainable(arg, definitions) for arg in term.args))
     model = definitions.get(term.name)
-    if model and not term.is_formula and len(model.args) == len(term.args):
+    if model and is_numeric(term) and not term.is_formula and len(model.args) == len(term.args):
         try:
             meaning = substitute(model.args[0], dict(zip(model.args[1:], term.args[1:], strict=True)))
         except SubstitutionError:

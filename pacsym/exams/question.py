@@ -62,6 +62,7 @@ class Question:
     solution: tuple[Block, ...]
     facts: tuple[Fact, ...]
     gist: Hashable  # questions that share it differ only in their choices, and never share a paper
+    is_explained: bool = True  # the solution gives a real reason for each step
 
     def shuffled(self, random: Random) -> Question:
         response = self.response

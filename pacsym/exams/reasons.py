@@ -19,7 +19,6 @@ from pacsym.exams.slips import replaced
 from pacsym.exams.text import Phrase, Text, listed
 from pacsym.terms.claim import LIBRARY_PREFIX, Induction
 from pacsym.terms.logic import eq, le, lt
-
 from pacsym.terms.term import ONE, ZERO, Term, app, free_variables, num, subterms, var
 
 _BY = Phrase("by {what}", "par {what}")
@@ -215,6 +214,9 @@ def _factored(difference: Term, points: Sample) -> tuple[Term, list[Term]]:
     halves: tuple[list[Term], list[Term]] = ([], [])
     for half, factors in zip(halves, (above, below), strict=True):
         for base, power in factors:
+            degree = sympy.total_degree(base)
+            if power % 2 and degree > 1 and (degree > 2 or len(base.free_symbols) > 1 or len(above) == 1):
+                raise Uncertified  # its sign is as hard as the step
             factor = from_sympy(base)
             if points.seems_true(le(factor, 0)):
                 factor, scale = from_sympy(-base), scale * (-1) ** int(power)

@@ -71,6 +71,8 @@ def near_misses(term: Term, random: Random) -> Iterator[tuple[Term, Text]]:
     slips = [
         slip for slip in slips_in(term, random) if 2 * printed_size(slip.made_in(term)) > printed_size(term)
     ]
+    # Nor should the key be the longest choice, so the slips that shorten it come late.
+    slips.sort(key=lambda slip: (printed_size(slip.new) < printed_size(slip.old)) + 1.3 * random.random())
     for index, slip in enumerate(slips):
         once = slip.made_in(term)
         yield once, slip.description

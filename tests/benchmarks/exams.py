@@ -19,6 +19,7 @@ from pacsym.checker.settings import Settings
 from pacsym.exams.bank import make_bank
 from pacsym.exams.exercise import DIFFICULTIES
 from pacsym.exams.formats.markup import Plain
+from pacsym.exams.material import printed_size
 from pacsym.exams.question import Choices
 from pacsym.exams.spec import Spec
 from tests.exams.judge import Reading, judge_fact, judge_key
@@ -53,7 +54,7 @@ def time_papers(students, seed):
 
 def judge_keys(wanted, first_seed):
     seen, facts, kinds, places = set(), set(), Counter(), Counter()
-    distractors = disagreements = 0
+    distractors = disagreements = longest = 0
     for seed in count(first_seed):
         spec = Spec(seed=seed, count=44, difficulty=DIFFICULTIES[seed % 3])
         for slot in make_bank(spec, 3, Settings(), lambda *_: None, print):
@@ -64,6 +65,9 @@ def judge_keys(wanted, first_seed):
                 kinds[slot.kind] += 1
                 if isinstance(question.response, Choices):
                     distractors += len(question.response.choices) - 1
+                if slot.kind in ("hypothesis", "strongest_bound"):
+                    sizes = [printed_size(choice.text) for choice in question.response.choices]
+                    longest += (sizes[Reading(question).key()] == max(sizes)) / sizes.count(max(sizes))
                 if slot.kind == "wrong_step":
                     places[len(question.response.choices), Reading(question).key() + 1] += 1
                 try:
@@ -82,6 +86,8 @@ def judge_keys(wanted, first_seed):
     print(", ".join(f"{number} {kind}" for kind, number in kinds.items()))
     for length in sorted({length for length, _ in places}):
         print(f"the wrong step of {length}, by position: {[places[length, n + 1] for n in range(length)]}")
+    formulas = kinds["hypothesis"] + kinds["strongest_bound"]
+    print(f"taking the longest formula is right in {longest / max(formulas, 1):.0%} of {formulas} questions")
     print(f"{disagreements} disagreements")
     return disagreements
 

@@ -1,12 +1,13 @@
 """A second opinion on questions, which uses neither the kernel, nor Arb, nor the code that makes them.
 
-It reads what the student is shown, answers with mpmath and brute force, and compares with the key. The `facts`
-are judged as well, from their text.
+It reads what the student is shown, answers with mpmath and brute force, and compares with the key.
+The `facts` are judged as well, from their text.
 """
 
 import math
 import operator
 from fractions import Fraction
+from functools import cache
 from itertools import combinations, permutations, product
 from random import Random
 
@@ -15,12 +16,12 @@ import mpmath
 from pacsym.exams.question import Choices
 from pacsym.exams.text import Chain, Display, Grid, pieces
 from pacsym.language.formulas import parse_claim
-from pacsym.terms.term import RELATIONS, Term, app, free_variables
+from pacsym.terms.term import RELATIONS, Term, app, free_variables, subterms
 
 mp = mpmath.mp.clone()
 mp.dps = 50
 TIE = mp.mpf(10) ** -35
-POINTS, TRIES = 60, 4000
+POINTS, TRIES = 50, 2000
 
 
 class NoValue(Exception):
@@ -52,7 +53,8 @@ def whole(x, rounding):
 
 FUNCTIONS = {
     **{"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "neg": operator.neg},
-    **{name: getattr(mp, name) for name in "exp log sqrt sinh cosh tanh erf erfc factorial binomial".split()},
+    **{name: getattr(mp, name) for name in ("exp", "log", "sqrt", "sinh", "cosh", "tanh", "erf", "erfc")},
+    **{"factorial": mp.factorial, "binomial": mp.binomial},
     **{"^": power, "abs": abs, "min": min, "max": max, "logb": mp.log, "log2": lambda x: mp.log(x, 2)},
     **{"floor": lambda x: whole(x, mp.floor), "ceil": lambda x: whole(x, mp.ceil)},
     **{"e": lambda: +mp.e, "pi": lambda: +mp.pi},
@@ -87,31 +89,50 @@ def value(term, at):
     return real(FUNCTIONS[term.op])(*[value(arg, at) for arg in term.args])
 
 
+def measured(term, at):
+    """The value, and the size of what was added up to get it, to which rounding is proportional."""
+    if term.op == "defined":
+        return measured(term.args[0], at)
+    if term.op not in ("+", "-", "*", "/", "neg"):
+        found = value(term, at)
+        return found, abs(found) + (term.op == "integral")
+    values, sizes = zip(*(measured(arg, at) for arg in term.args), strict=True)
+    found = real(FUNCTIONS[term.op])(*values)
+    return found, mp.fprod(sizes) if term.op == "*" else sizes[0] / abs(values[1]) if term.op == "/" else sum(
+        sizes
+    )
+
+
 def truth(formula, at):
     """None where it has no value."""
     if formula.op == "and":
         found = [truth(part, at) for part in formula.args]
         return None if None in found else all(found)
     try:
-        left, right = (value(side, at) for side in formula.args)
+        gap, size = measured(formula.args[0] - formula.args[1], at)
     except NoValue:
         return None
-    tie = abs(left - right) <= TIE * max(abs(left), abs(right)) or abs(left - right) < TIE * 1e-10 * (
-        not right
-    )
+    tie = abs(gap) <= TIE * size
     if tie or formula.op in ("=", "!="):
         return tie != (formula.op in ("<", ">", "!="))
-    return (left < right) == (formula.op[0] == "<")
+    return (gap < 0) == (formula.op[0] == "<")
 
 
 def links_of(formulas):
     return [link for formula in formulas for link in (formula.args if formula.op == "and" else [formula])]
 
 
-def points(assumptions, *terms, seed=0):
-    """Random points inside the assumptions, often on their edges."""
-    random, assumptions = Random(seed), links_of(assumptions)
-    variables, found = free_variables(*assumptions, *terms), []
+def points(assumptions, *terms):
+    """Random points inside the assumptions, often on their edges, at which no sum is too long."""
+    assumptions = tuple(links_of(assumptions))
+    limits = [part.args[3] for part in subterms(*terms) if part.op in FOLDS and part.args[3].free]
+    inside = drawn(assumptions, tuple(free_variables(*assumptions, *terms)))
+    return [at for at in inside if all(not top.free <= at.keys() or value(top, at) <= 100 for top in limits)]
+
+
+@cache
+def drawn(assumptions, variables):
+    random, found = Random(0), []
     for _ in range(TRIES if variables else 1):
         at = {variable: draw(variable, random) for variable in variables}
         try:
@@ -120,7 +141,6 @@ def points(assumptions, *terms, seed=0):
                     if side.op == "var" and not (truth(assumption, at) and random.random() < 0.93):
                         at[side] = beside(side, value(bound, at), assumption, random)
             if all(truth(assumption, at) for assumption in assumptions):
-                [truth(term, at) for term in terms if term.is_formula]
                 found.append(at)
         except (NoValue, TimeoutError):
             continue

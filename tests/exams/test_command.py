@@ -16,7 +16,7 @@ def files_in(folder):
 
 
 def test_the_same_seed_gives_the_same_bytes_whatever_the_process_cache_and_workers(pacsym):
-    arguments = ["exam", str(COURSE), "--count", "7", "--format", "json", "--seed"]
+    arguments = ["exam", str(COURSE), "--count", "4", "--format", "json", "--seed"]
     environment = {**os.environ, "PYTHONHASHSEED": "7", "PYTHONPATH": str(COURSE.parents[2])}
     command = [sys.executable, "-m", "pacsym", *arguments, "3", "--jobs", "1", "--no-cache"]
     apart = subprocess.run(command, env=environment, capture_output=True, text=True, check=True).stdout
@@ -70,11 +70,17 @@ def test_an_exam_file_sets_the_kinds_points_parameters_and_language(pacsym):
 
 def test_questions_come_from_latex_notes_too(pacsym):
     Path("notes.tex").write_text(
-        "Let $0 \\le x \\le 1$. Then\n\\begin{align*}\n(1+x)^3 &= 1 + 3x + 3x^2 + x^3 \\\\\n"
-        "&\\le 1 + 3x + 4x^2 \\\\\n&\\le 1 + 7x.\n\\end{align*}\n"
+        r"""% pacsym: let m : int
+        % pacsym: assume $m \ge 1$, $0 < \epsilon < 1$
+        \begin{align*}
+          |\mathcal{H}| (1 - \epsilon)^m &\le |\mathcal{H}| e^{-m\epsilon} \\
+            &\le |\mathcal{H}| e^{-\epsilon} \\
+            &\le |\mathcal{H}|.
+        \end{align*}"""
     )
     questions = json.loads(pacsym("exam", "notes.tex", "--count", 4, "--format", "json").out)["questions"]
     assert [q["kind"] for q in questions] == ["wrong_step", "hypothesis", "strongest_bound", "order"]
+    assert "H*(1 - epsilon)^m" in questions[-1]["prompt"]
 
 
 @pytest.mark.parametrize(

@@ -190,7 +190,9 @@ def text_of(content, folder):
     if not shutil.which("pdftotext"):
         pytest.skip("pdftotext is not installed")
     (folder / "read.pdf").write_bytes(content)
-    return subprocess.run(["pdftotext", folder / "read.pdf", "-"], capture_output=True, text=True).stdout
+    return subprocess.run(
+        ["pdftotext", "-layout", folder / "read.pdf", "-"], capture_output=True, text=True
+    ).stdout
 
 
 def squeezed(text):

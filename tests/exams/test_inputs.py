@@ -67,7 +67,8 @@ def test_an_id_is_never_a_path():
 def test_an_exam_file(saved, tmp_path):
     spec = read_spec(
         saved(
-            '\ufefftitle = "Partiel"\r\nlanguage = "fr"\r\nderivations = "notes.deriv"\r\n[questions]\r\nradon = 2\r\n'
+            '\ufefftitle = "Partiel"\r\nlanguage = "fr"\r\nderivations = "notes.deriv"\r\n'
+            "[questions]\r\nradon = 2\r\n"
             "[points]\r\nradon = 1.5\r\n[parameters]\r\neps = { min = 0.07, max = 0.2 }\r\n"
             "H = { min = 1, max = 4 }\r\ndelta = [0.1, 1e-3]\r\n"
         )

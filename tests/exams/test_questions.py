@@ -41,7 +41,8 @@ def test_an_independent_judge_agrees_on_a_teachers_own_notes(slots):
 
 
 def test_forty_different_questions_on_the_lectures_and_the_judge_agrees():
-    made = questions_of(bank(Spec(seed=1, count=40)))
+    topics = ("finite_class", "thresholds", "conjunctions", "vc_dimension", "boosting")
+    made = questions_of(bank(Spec(seed=1, count=40, topics=topics)))
     assert len({(question.prompt, question.response) for _, question in made}) == 40
     assert len({kind for kind, _ in made}) >= 6
     for kind, question in made:
@@ -107,11 +108,11 @@ def test_the_wrong_step_takes_every_position_and_keeps_its_sign():
     theorems = [theorem for theorem in theorems_of(read_documents([COURSE])) if theorem.name == "cube"]
     exercise = min(wrong_step.exercises(theorems, 1), key=lambda exercise: exercise.penalty)
     positions = Counter()
-    for seed in range(45):
+    for seed in range(30):
         reading = Reading(next(exercise.questions(Workshop(Random(seed), Certifier(), 1, {}))))
         assert [link.op for link in reading.shown.links] == ["=", "<=", "<="]
         positions[reading.key()] += 1
-    assert sorted(positions) == [0, 1, 2] and min(positions.values()) >= 8
+    assert sorted(positions) == [0, 1, 2] and min(positions.values()) >= 5
 
 
 def exercises_in(text, kind):

@@ -56,7 +56,7 @@ def _answer(question: Question, plain: markup.Plain) -> str:
 def _question(number: int, slot: Slot, question: Question, plain: markup.Plain) -> dict[str, Any]:
     response = question.response
     options = [(letter, ". ", text) for letter, text in markup.lettered(response)]
-    data = {
+    data: dict[str, Any] = {
         "kind": slot.kind,
         "exercise": slot.exercise.name,
         "points": _number(slot.points),

@@ -10,6 +10,7 @@ from pacsym.exams.formats import markup
 from pacsym.exams.formats.web import Html, node, xml_bytes
 from pacsym.exams.papers import Exam
 from pacsym.exams.question import Choices, Essay, Integers, Ordering, Question
+from pacsym.exams.text import COLON
 
 
 def moodle(exam: Exam) -> bytes:
@@ -43,7 +44,7 @@ def _question(name: str, slot: Slot, question: Question, html: Html) -> Element:
     match question.response:
         case Integers(((label, value),)):
             kind = "numerical"
-            text += html.blocks([(markup.ANSWER, markup.COLON, label, " =")])
+            text += html.blocks([(markup.ANSWER, COLON, label, " =")])
             rest = [node("answer", node("text", str(value)), node("tolerance", "0"), fraction="100")]
         case Integers(blanks):
             kind, rest = "cloze", []

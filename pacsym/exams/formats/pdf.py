@@ -95,7 +95,7 @@ class _Typst(Markup):
             f"#set page(footer: context text(9pt)[{code}#h(1fr)#counter(page).display()])",
             "#counter(page).update(1)",
             f"#align(center, text(15pt, strong[{title}]))",
-            f"#grid(columns: (1fr, auto), gutter: 1em, align: bottom, [{'#h(2em)'.join(head)}], strong[{code}])",
+            f"#grid(columns: (1fr, auto), gutter: 1em, [{'#h(2em)'.join(head)}], strong[{code}])",
             "#line(length: 100%, stroke: 0.5pt)",
             self.blocks([markup.marking_table(exam, paper)] if key else markup.instructions_of(exam)),
         ]

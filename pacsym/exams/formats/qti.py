@@ -15,6 +15,7 @@ from pacsym.exams.formats import markup
 from pacsym.exams.formats.web import Html, node, xml_bytes
 from pacsym.exams.papers import Exam
 from pacsym.exams.question import Choices, Essay, Integers, Ordering, Question
+from pacsym.exams.text import COLON
 
 _QTI = "http://www.imsglobal.org/xsd/ims_qtiasiv1p2"
 _PACKAGE = "http://www.imsglobal.org/xsd/imsccv1p1/imscp_v1p1"
@@ -175,7 +176,7 @@ def _item(ident: str, name: str, slot: Slot, variant: Question, html: Html) -> E
             kind = "multiple_dropdowns_question"
             lines = markup.lettered(response)
             item.text += "".join(f"<p><strong>{x}.</strong> {html.text(line, True)}</p>" for x, line in lines)
-            item.text += html.blocks([(markup.ORDER, markup.COLON)])
+            item.text += html.blocks([(markup.ORDER, COLON)])
             for place, letter in enumerate(markup.right_letters(response), 1):
                 item.gap(f"{place}.", [option for option, _ in lines], letter, len(lines))
         case Essay():

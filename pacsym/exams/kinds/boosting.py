@@ -17,11 +17,11 @@ from pacsym.terms.term import app, num, var
 
 _SETTING = Phrase(
     "In one round of boosting, a majority vote of three hypotheses of error at most {x} has error at most "
-    "{definition}. We start from an error {start} and apply {g} once a round. What is the smallest number {k} of "
-    "rounds that brings the error down to {target} or below?",
-    "En un tour de boosting, le vote majoritaire de trois hypothèses d'erreur au plus {x} a une erreur au plus "
-    "{definition}. On part d'une erreur {start} et on applique {g} à chaque tour. Quel est le plus petit nombre "
-    "{k} de tours qui ramène l'erreur à {target} ou moins ?",
+    "{definition}. We start from an error {start} and apply {g} once a round. What is the smallest number "
+    "{k} of rounds that brings the error down to {target} or below?",
+    "En un tour de boosting, le vote majoritaire de trois hypothèses d'erreur au plus {x} a une erreur au "
+    "plus {definition}. On part d'une erreur {start} et on applique {g} à chaque tour. Quel est le plus "
+    "petit nombre {k} de tours qui ramène l'erreur à {target} ou moins ?",
 )
 _ITERATE = Phrase(
     "Applying {g} again and again gives, to three digits:",

@@ -14,12 +14,12 @@ from pacsym.terms.logic import all_of, eq
 from pacsym.terms.term import Term, app, num, var
 
 _SETTING = Phrase(
-    "A conjunction of literals over the Boolean variables {variables} labels the examples below (1 is true, 0 is "
-    "false). We run the learner that starts from the conjunction of all {count} literals and deletes literals "
-    "only when an example forces it to.",
-    "Une conjonction de littéraux sur les variables booléennes {variables} étiquette les exemples ci-dessous "
-    "(1 pour vrai, 0 pour faux). On exécute l'algorithme qui part de la conjonction des {count} littéraux et ne "
-    "supprime un littéral que lorsqu'un exemple l'y oblige.",
+    "A conjunction of literals over the Boolean variables {variables} labels the examples below (1 is true, "
+    "0 is false). We run the learner that starts from the conjunction of all {count} literals and deletes "
+    "literals only when an example forces it to.",
+    "Une conjonction de littéraux sur les variables booléennes {variables} étiquette les exemples "
+    "ci-dessous (1 pour vrai, 0 pour faux). On exécute l'algorithme qui part de la conjonction des {count} "
+    "littéraux et ne supprime un littéral que lorsqu'un exemple l'y oblige.",
 )
 _ASK = Phrase("Which conjunction does it return?", "Quelle conjonction renvoie-t-il ?")
 _EXAMPLE, _LABEL = Phrase("example", "exemple"), Phrase("label", "étiquette")

@@ -1,4 +1,4 @@
-"""The best constant in an inequality: proved with it, and attained at a point, so that no better one works."""
+"""The best constant in an inequality: proved with it, and attained at a point, so none is better."""
 
 from __future__ import annotations
 

@@ -35,7 +35,7 @@ Target = tuple[Statement, Term]
 
 
 def exercises(theorems: Sequence[Theorem], level: int) -> list[Exercise]:
-    return by_theorem(theorems, partial(_targets, level), _question)
+    return by_theorem(theorems, partial(_targets, level), _question, may_be_terse=True)
 
 
 def _targets(level: int, theorem: Theorem) -> Iterator[tuple[int, Hashable, Target]]:
@@ -83,13 +83,15 @@ def _question(theorem: Theorem, target: Target, workshop: Workshop) -> Question:
         (_WITHOUT(sides=sides(goal, failures[0], *others), hypothesis=needed), *working.blocks),
         (*working.facts, *facts),
         ("hypothesis", goal, needed),
+        working.complete,
     )
 
 
 def _candidates(needed: Term, goal: Term, workshop: Workshop) -> Iterator[Term]:
     """Conditions that look like the one that is needed."""
-    if printed_size(needed) > _SIMPLE:
+    if printed_size(needed) > _SIMPLE or len(needed.free) > 1:
         yield from (changed for changed, _ in near_misses(needed, workshop.random))
+    if printed_size(needed) > _SIMPLE:
         return
     variables = free_variables(goal, needed)
     limits = variables if len(needed.free) > 1 else [as_fraction(limit) for limit in _LIMITS]

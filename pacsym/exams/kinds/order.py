@@ -19,7 +19,8 @@ from pacsym.terms.term import Term, app
 _START = Phrase("A computation starts from", "Un calcul part de")
 _ASK = Phrase(
     "Put its next lines in order, so that each step is true for all these values.",
-    "Remettez les lignes suivantes dans l'ordre, de sorte que chaque étape soit vraie pour toutes ces valeurs.",
+    "Remettez les lignes suivantes dans l'ordre, de sorte que chaque étape soit vraie pour toutes ces "
+    "valeurs.",
 )
 _RANK = Phrase(
     "Put these quantities in order, so that for all these values each is {than} the next.",
@@ -35,7 +36,7 @@ Window = tuple[Statement, ...]
 
 
 def exercises(theorems: Sequence[Theorem], level: int) -> list[Exercise]:
-    return by_theorem(theorems, partial(_windows, level), _question, passes=1)
+    return by_theorem(theorems, partial(_windows, level), _question, passes=1, may_be_terse=True)
 
 
 def _windows(level: int, theorem: Theorem) -> Iterator[tuple[int, Hashable, Window]]:
@@ -94,6 +95,7 @@ def _question(theorem: Theorem, window: Window, workshop: Workshop) -> Question:
         (*working.blocks, _ONLY),
         (*working.facts, *refuted.values()),
         ("order", *links),
+        working.complete,
     )
 
 

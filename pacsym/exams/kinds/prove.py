@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
 
-from pacsym.exams.certify import Uncertified
 from pacsym.exams.exercise import Exercise, Workshop, by_theorem, fits_the_page, is_routine, unsuitability
 from pacsym.exams.material import Statement, Theorem
 from pacsym.exams.question import Essay, Question
@@ -31,8 +30,8 @@ def _targets(level: int, theorem: Theorem) -> Iterator[tuple[int, Hashable, Stat
 def _question(theorem: Theorem, statement: Statement, workshop: Workshop) -> Question:
     (proved,) = workshop.certifier.together(theorem, [statement])
     working = worked_proof(proved, workshop.certifier)
-    if not working.complete:
-        raise Uncertified
     introduction = setting(theorem.definitions, proved.assumptions, proved.formula)
     prompt = (sentences(introduction, _ASK), Display(proved.formula))
-    return Question(prompt, Essay(), working.blocks, working.facts, ("prove", proved.formula))
+    return Question(
+        prompt, Essay(), working.blocks, working.facts, ("prove", proved.formula), working.complete
+    )

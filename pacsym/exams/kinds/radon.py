@@ -25,10 +25,11 @@ _SETTING = Phrase(
 )
 _SEPARATED = Phrase("The line {line} separates the two parts.", "La droite {line} sépare les deux parties.")
 _SOLUTION = Phrase(
-    "We look for weights with sum 0 whose combination of the points is 0, and find {dependence}. Grouping them "
-    "by sign gives {meeting}, so the point {point} lies in both hulls.",
-    "On cherche des poids de somme nulle dont la combinaison des points est nulle, et on trouve {dependence}. "
-    "En les regroupant par signe, on obtient {meeting} : le point {point} appartient aux deux enveloppes.",
+    "We look for weights with sum 0 whose combination of the points is 0, and find {dependence}. Grouping "
+    "them by sign gives {meeting}, so the point {point} lies in both hulls.",
+    "On cherche des poids de somme nulle dont la combinaison des points est nulle, et on trouve "
+    "{dependence}. En les regroupant par signe, on obtient {meeting} : le point {point} appartient aux deux "
+    "enveloppes.",
 )
 _NAMES = tuple(map(var, "ABCD"))
 _X, _Y = var("x"), var("y")
@@ -110,7 +111,7 @@ def _combination(terms: Sequence[tuple[Fraction | int, Term]]) -> Term:
     total = None
     for weight, name in terms:
         if weight:
-            term = name if abs(weight) == 1 else as_fraction(Fraction(abs(weight))) * name
+            term = name if abs(weight) == 1 else as_fraction(abs(Fraction(weight))) * name
             total = term if total is None else app("+" if weight > 0 else "-", total, term)
     return total or num(0)
 

@@ -28,7 +28,8 @@ MAX_ANSWER = 200_000
 _TAKE = Phrase("Take {values}.", "On prend {values}.")
 _ASK = Phrase(
     "What is the smallest positive integer {m} from which the following always holds?",
-    "Quel est le plus petit entier {m} strictement positif à partir duquel on a toujours l'inégalité suivante ?",
+    "Quel est le plus petit entier {m} strictement positif à partir duquel on a toujours l'inégalité "
+    "suivante ?",
 )
 _READS = Phrase(
     "With these values the condition is {condition}", "Avec ces valeurs, la condition s'écrit {condition}"
@@ -66,12 +67,12 @@ _STORIES = (
         "H*(1 - eps)^m <= delta",
         {"H": fractions("10 20 50 100 200 500 1000 5000"), "eps": _SMALL, "delta": _RISKS},
         Phrase(
-            "A class of {H} hypotheses contains the target. From {m} independent examples, a consistent learner "
-            "returns a hypothesis of error above {eps} with probability at most {left}. We want this risk to be "
-            "at most {delta}.",
-            "Une classe de {H} hypothèses contient la cible. À partir de {m} exemples indépendants, un algorithme "
-            "consistant renvoie une hypothèse d'erreur supérieure à {eps} avec probabilité au plus {left}. "
-            "On veut que ce risque soit au plus {delta}.",
+            "A class of {H} hypotheses contains the target. From {m} independent examples, a consistent "
+            "learner returns a hypothesis of error above {eps} with probability at most {left}. We want "
+            "this risk to be at most {delta}.",
+            "Une classe de {H} hypothèses contient la cible. À partir de {m} exemples indépendants, un "
+            "algorithme consistant renvoie une hypothèse d'erreur supérieure à {eps} avec probabilité au "
+            "plus {left}. On veut que ce risque soit au plus {delta}.",
         ),
     ),
     _Story(
@@ -80,12 +81,12 @@ _STORIES = (
         "2*exp(-2*m*eps^2) <= delta",
         {"eps": fractions("0.01 0.02 0.03 0.04 0.05 0.1 0.15 0.2"), "delta": _RISKS},
         Phrase(
-            "A classifier is tested on {m} independent examples. By Hoeffding’s inequality, its empirical error is "
-            "more than {eps} away from its true error with probability at most {left}. We want this risk to be at "
-            "most {delta}.",
-            "Un classifieur est testé sur {m} exemples indépendants. Par l'inégalité de Hoeffding, son erreur "
-            "empirique s'écarte de plus de {eps} de son erreur réelle avec probabilité au plus {left}. "
-            "On veut que ce risque soit au plus {delta}.",
+            "A classifier is tested on {m} independent examples. By Hoeffding’s inequality, its empirical "
+            "error is more than {eps} away from its true error with probability at most {left}. We want "
+            "this risk to be at most {delta}.",
+            "Un classifieur est testé sur {m} exemples indépendants. Par l'inégalité de Hoeffding, son "
+            "erreur empirique s'écarte de plus de {eps} de son erreur réelle avec probabilité au plus "
+            "{left}. On veut que ce risque soit au plus {delta}.",
         ),
     ),
     _Story(
@@ -94,10 +95,11 @@ _STORIES = (
         "2*n*exp(-m*eps/(2*n)) <= delta",
         {"n": _COUNTS, "eps": _SMALL, "delta": _RISKS},
         Phrase(
-            "A conjunction over {n} Boolean variables is learnt from {m} independent examples. Its error is above "
-            "{eps} with probability at most {left}. We want this risk to be at most {delta}.",
-            "On apprend une conjonction sur {n} variables booléennes à partir de {m} exemples indépendants. Son "
-            "erreur dépasse {eps} avec probabilité au plus {left}. On veut que ce risque soit au plus {delta}.",
+            "A conjunction over {n} Boolean variables is learnt from {m} independent examples. Its error is "
+            "above {eps} with probability at most {left}. We want this risk to be at most {delta}.",
+            "On apprend une conjonction sur {n} variables booléennes à partir de {m} exemples indépendants. "
+            "Son erreur dépasse {eps} avec probabilité au plus {left}. On veut que ce risque soit au plus "
+            "{delta}.",
         ),
         (1, 2),
     ),
@@ -107,11 +109,12 @@ _STORIES = (
         "(1 - 1/q)^k <= delta/2",
         {"q": _COUNTS, "delta": _RISKS},
         Phrase(
-            "A weak learner succeeds with probability at least 1/{q}. It is run {k} times independently, so every "
-            "run fails with probability at most {left}. We allow this event half of a total risk {delta}.",
-            "Un apprenant faible réussit avec probabilité au moins 1/{q}. On l'exécute {k} fois indépendamment ; "
-            "toutes les exécutions échouent donc avec probabilité au plus {left}. On accorde à cet événement la "
-            "moitié d'un risque total {delta}.",
+            "A weak learner succeeds with probability at least 1/{q}. It is run {k} times independently, so "
+            "every run fails with probability at most {left}. We allow this event half of a total risk "
+            "{delta}.",
+            "Un apprenant faible réussit avec probabilité au moins 1/{q}. On l'exécute {k} fois "
+            "indépendamment ; toutes les exécutions échouent donc avec probabilité au plus {left}. On "
+            "accorde à cet événement la moitié d'un risque total {delta}.",
         ),
         (0, 1),
     ),

@@ -33,7 +33,7 @@ _FOR = Phrase("for {point}, {values}", "pour {point}, {values}")
 
 
 def exercises(theorems: Sequence[Theorem], level: int) -> list[Exercise]:
-    return by_theorem(theorems, partial(_targets, level), _question)
+    return by_theorem(theorems, partial(_targets, level), _question, may_be_terse=True)
 
 
 def _targets(level: int, theorem: Theorem) -> Iterator[tuple[int, Hashable, Statement]]:
@@ -80,6 +80,7 @@ def _question(theorem: Theorem, statement: Statement, workshop: Workshop) -> Que
         working.blocks,
         (*working.facts, *facts),
         ("strongest", goal),
+        working.complete,
     )
 
 

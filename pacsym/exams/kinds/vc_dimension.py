@@ -35,7 +35,8 @@ _COUNTS = Phrase(
 )
 _ON = Phrase("{count} on {points}", "{count} sur {points}")
 _CONCLUSION = Phrase(
-    "None reaches {full}, so the VC dimension is {dimension} and {growth}. Sauer’s lemma allows at most {sauer}.",
+    "None reaches {full}, so the VC dimension is {dimension} and {growth}. Sauer’s lemma allows at most "
+    "{sauer}.",
     "Aucun n'atteint {full} : la VC-dimension vaut donc {dimension} et {growth}. "
     "Le lemme de Sauer en autorise au plus {sauer}.",
 )
@@ -77,7 +78,7 @@ def _question(workshop: Workshop) -> Question:
     realising = {
         tuple(row[p] for p in shattered): name for name, row in zip(names[::-1], rows[::-1], strict=True)
     }
-    columns = [(_point(p), *(str(row[p]) for row in rows)) for p in range(width)]
+    columns: list[tuple[Text, ...]] = [(_point(p), *(str(row[p]) for row in rows)) for p in range(width)]
     solution = sentences(
         _SHATTERED(
             points=_set(shattered),

@@ -28,6 +28,7 @@ _FALSE = Phrase("Step ({number}) is false: {sides}.", "L'étape ({number}) est f
 _TRUE = Phrase("This step is always true.", "Cette étape est toujours vraie.")
 _MEND = Phrase("The slip is that {slip}. The step should read", "L'erreur : {slip}. L'étape correcte est")
 _HOLDS = Phrase("which holds {reason}.", "et elle est vraie {reason}.")
+_ALWAYS = Phrase("which holds for all these values.", "et elle est vraie pour toutes ces valeurs.")
 # The share of the sample points at which the wrong step must fail, at each difficulty.
 _PLAINLY_FALSE = (0.5, 0.2, 0.1)
 _TRIES = 3
@@ -133,7 +134,7 @@ def _certified(
         (
             sentences(verdict, _MEND(slip=slip.description)),
             Display(mended.formula),
-            _HOLDS(reason=reason.text),
+            _HOLDS(reason=reason.text) if reason.complete else _ALWAYS,
         ),
         (*facts, *reason.facts),
         changed,
