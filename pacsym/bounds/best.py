@@ -37,6 +37,7 @@ _SIZES = (
 _PROBES = (*map(Fraction, _SIZES), Fraction(0), *(-Fraction(size) for size in _SIZES))
 _EXTRA_DIGITS = 12  # of the search, beyond those shown, so that a closed form can be recognised
 _SMALLEST_PLACES = 30
+_LONG_WITNESS = 60
 
 
 @dataclass(frozen=True)
@@ -212,7 +213,13 @@ class _Search:
         placed = at(self.claim, {self.constant: num(value)})
         if fault.point is None or not self.climber.fails(fault.point, value):
             return decide(placed)
-        point = dict(fault.point)
+        # The search went much nearer to a limit than this constant needs.
+        anchors = {x: number.limit_denominator(12) for x, number in fault.point.items()}
+        backed_off = (
+            {x: anchor + (fault.point[x] - anchor) * 10**power for x, anchor in anchors.items()}
+            for power in range(_EXTRA_DIGITS, -1, -1)
+        )
+        point = next(other for other in backed_off if self.climber.fails(other, value))
         for x in point:
             simpler = (
                 {**point, x: other}
@@ -229,6 +236,10 @@ class _Search:
         if outcome.witness is None:
             return decide(placed)
         texts = {x.name: str(v.value) if v.op == "num" else to_text(v) for x, v in values.items()}
+        if sum(map(len, texts.values())) > _LONG_WITNESS and (
+            other := refute(placed, thorough=True).refutation
+        ):
+            return replace(outcome, witness=other)
         return replace(outcome, witness=replace(outcome.witness, values=dict(sorted(texts.items()))))
 
 

@@ -33,7 +33,7 @@ class Column:
 
 @dataclass(frozen=True)
 class Entry:
-    """`at_size` takes the place of `columns` when the variable itself is set, and says what `measure` then is."""
+    """When the variable itself is set, `measure` and `at_size` replace `quantity` and `columns`."""
 
     name: str
     quantity: str

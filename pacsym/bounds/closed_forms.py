@@ -158,8 +158,31 @@ def _families(
                     family[x] = limit
                 else:
                     family[x] = limit + speed if side > 0 else limit - speed
-            placed = substitute(failure, {**family, constant: past})
-            with suppress(Undefined):
-                if all(truth(placed, {gap: _START**power}) for power in (1, 3, 10)):
-                    yield family
-                    break
+            if _fails_near(substitute(failure, {**family, constant: past}), gap):
+                yield family
+                break
+    yield from _along_a_ray(failure, constant, past, gap, point)
+
+
+def _along_a_ray(
+    failure: Term, constant: Term, past: Term, gap: Term, point: Point
+) -> Iterator[dict[Term, Term]]:
+    """Where several variables must keep their proportions as they near their limits."""
+    anchors = {x: value.limit_denominator(12) for x, value in point.items()}
+    longest = max((abs(point[x] - anchor) for x, anchor in anchors.items()), default=0)
+    if not 0 < longest < _NEAR or any(x.is_integer for x in point):
+        return
+    for denominator in (12, 10**4):
+        slopes = {
+            x: ((point[x] - anchor) / longest).limit_denominator(denominator) for x, anchor in anchors.items()
+        }
+        family = {x: anchor + slopes[x] / 10 * gap for x, anchor in anchors.items()}
+        if _fails_near(substitute(failure, {**family, constant: past}), gap):
+            yield family
+
+
+def _fails_near(failure: Term, gap: Term) -> bool:
+    try:
+        return all(truth(failure, {gap: _START**power}) for power in (1, 3, 10))
+    except Undefined:
+        return False

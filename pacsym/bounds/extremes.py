@@ -39,7 +39,7 @@ def numbers_of(witness: Witness) -> Point | None:
 
 
 def without_equations(claim: Claim, kept: Term) -> tuple[Claim, dict[Term, Term]]:
-    """The claim with each assumption `x = ...` put in for x, since no step along one axis keeps an equation."""
+    """The claim with each assumption `x = ...` put in for x: no step along one axis keeps an equation."""
     solved: dict[Term, Term] = {}
     while True:
         parts = [part for assumption in claim.assumptions for part in conjuncts(assumption)]

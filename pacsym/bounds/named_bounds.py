@@ -121,7 +121,7 @@ def work_out(entry: Entry, settings: Sequence[Mapping[str, Term]], timeout: floa
     if missing := [name for name in needed if name not in settings[0]]:
         raise InputError(f"there is no value for {', '.join(missing)}", hint=takes)
     for values in settings:  # so that bad input is refused before any work is done
-        for column in (*(other for column in columns for _, other in column.given), *columns):
+        for column in (*(other for one in columns for _, other in one.given), *columns):
             _placed(entry, column, values)
     jobs = [partial(_cell, entry, column, values) for values in settings for column in columns]
     cells = search_each(timeout, jobs, Cell("", "open"))

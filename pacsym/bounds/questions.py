@@ -113,11 +113,14 @@ def with_values(claim: Claim, values: Mapping[str, Term]) -> Claim:
         if variables[name].sort == "int" and not value.is_integer:
             raise InputError(f"{name} must be an integer, not {setting_text(value)}")
     point = {variables[name]: value for name, value in values.items()}
-    left = []
+    left: list[Term] = []
     for assumption in claim.assumptions:
+        if assumption.free.isdisjoint(point):
+            left.append(assumption)
+            continue
         for part in conjuncts(assumption):
             placed = substitute(part, point)
-            holds = None if placed.free or not part.free else _holds(placed)
+            holds = None if placed.free else _holds(placed)
             if holds is False:
                 given = ", ".join(f"{v.name} = {setting_text(x)}" for v, x in point.items() if v in part.free)
                 raise InputError(f"the assumption {to_text(assumption)} does not hold for {given}")

@@ -54,7 +54,7 @@ def by_lemma(
 ) -> bool:
     """Prove a claim that an instance of a lemma states: one of the library by name, or one already proved.
 
-    Each condition goes to `prover` alone. So the search never sees the goal, whose numbers may be nearly tied.
+    Each condition goes to `prover` alone. So the search never sees the goal, which may be nearly tied.
     """
     stated = library_lemmas()[LIBRARY_PREFIX + lemma] if isinstance(lemma, str) else lemma
     point = {v: values[v.name] for v in stated.variables if v.name in values}

@@ -63,7 +63,7 @@ def notes(table: Table, swept: str) -> Iterator[str]:
             if cell.verdict != "proved":
                 yield f"{column.label}{where}: {cell.verdict}; {cell.reason}"
             if cell.islands:
-                yield f"{column.label}{where}: {island_text(column.variable or table.entry.variable, cell.islands)}"
+                yield f"{column.label}{where}: {island_text(table.entry.variable, cell.islands)}"
 
 
 def title(table: Table, swept: str) -> str:

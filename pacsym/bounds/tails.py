@@ -68,7 +68,7 @@ def prove_range(claim: Claim, variable: Term, low: int | None, high: int | None)
 
 
 def never_holds(claim: Claim, variable: Term, low: int | None, high: int | None) -> Outcome:
-    """`proved` if the claim is false or undefined all through the range. A witness is a point where it holds."""
+    """`proved` if the claim is false or undefined all through the range. At a witness, it holds."""
     if claim.variables != [variable]:
         return _never_holds_for_all(claim, variable, low, high)
     opposite = prove_range(Claim(claim.assumptions, negation(core(claim.goal))), variable, low, high)

@@ -28,7 +28,7 @@ class Threshold:
     # The nearest integer within the assumptions that goes the other way, and whether it is undefined there.
     neighbour: int | None = None
     undefined_at_neighbour: bool = False
-    # Stretches before the value on which a least's claim holds, or a greatest's fails. None is minus infinity.
+    # Stretches before the value where a least's claim holds, or a greatest's fails. None is -oo.
     islands: tuple[tuple[int | None, int], ...] = ()
     reason: str = ""  # why there is no value, or what is not proved
 
@@ -43,7 +43,7 @@ def least(claim: Claim, variable: Term, *, prove: bool = True) -> Threshold:
 
 
 def greatest(claim: Claim, variable: Term, *, prove: bool = True) -> Threshold:
-    """The last integer within the assumptions at which the claim holds. The arguments are those of `least`."""
+    """The last integer within the assumptions at which the claim holds. The arguments are as in `least`."""
     return _Greatest(claim, variable, prove).answer()
 
 

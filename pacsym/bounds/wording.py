@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from pacsym.bounds.numbers import exact_text
+from pacsym.bounds.numbers import exact_text, exact_value
 from pacsym.terms.printer import to_text
+from pacsym.terms.term import Term
 
 if TYPE_CHECKING:
     from pacsym.bounds.best import Bracket
@@ -71,6 +72,11 @@ def _span(name: str, first: int | None, last: int) -> str:
     return f"at {name} = {last}" if first == last else f"from {name} = {first} to {last}"
 
 
+def _constant_text(constant: Term) -> str:
+    value = exact_value(constant)
+    return to_text(constant) if value is None else str(value)
+
+
 def bracket_json(found: Bracket) -> dict[str, Any]:
     lower, upper, other = (
         None if end is None else exact_text(end) for end in (found.lower, found.upper, found.also_fails_at)
@@ -79,7 +85,7 @@ def bracket_json(found: Bracket) -> dict[str, Any]:
     if lower is not None:
         fields |= {"holds_at": "lower" if found.largest else "upper", "witness": found.witness}
     if exact := found.closed_form:
-        fields |= {"closed_form": to_text(exact.value), "attained": exact.attained}
+        fields |= {"closed_form": _constant_text(exact.value), "attained": exact.attained}
     return fields | {key: text for key, text in (("also_fails_at", other), ("reason", found.reason)) if text}
 
 
@@ -95,11 +101,10 @@ def bracket_lines(found: Bracket, name: str) -> list[str]:
     if point or found.verdict == "proved":
         lines.append(f"refuted at {name} = {bad}" + (f", by {point}" if point else ""))
     if exact := found.closed_form:
-        value, side = to_text(exact.value), "below" if found.largest else "above"
+        value, side = _constant_text(exact.value), "below" if found.largest else "above"
         serves = "it holds there" if exact.attained else f"every {name} {side} it will do"
-        lines.append(
-            f"exactly {name} = {value}: {serves}, and every {'larger' if found.largest else 'smaller'} one fails"
-        )
+        better = "larger" if found.largest else "smaller"
+        lines.append(f"exactly {name} = {value}: {serves}, and every {better} one fails")
     if found.also_fails_at is not None:
         other = exact_text(found.also_fails_at)
         lines.append(f"it also fails at {name} = {other}; an assumption on {name} picks that side")
