@@ -19,7 +19,7 @@ from pacsym.search.algebra import atoms, constant, expanded, gap, monomial_term,
 from pacsym.search.scope import is_unsampled
 from pacsym.search.session import Stuck
 from pacsym.terms.logic import all_of, eq, le
-from pacsym.terms.term import BINDERS, CONNECTIVES, ONE, RELATIONS, ZERO, Term, app
+from pacsym.terms.term import BINDERS, CONNECTIVES, ONE, RELATIONS, ZERO, Term, app, free_variables
 
 if TYPE_CHECKING:
     from pacsym.search.scope import Scope
@@ -74,10 +74,20 @@ def about(scope: Scope, formulas: Sequence[Term], detail: int) -> list[Proof]:
 
 @lru_cache(maxsize=5_000)
 def _unknowns(formula: Term) -> tuple[Term, ...]:
-    """The atoms, and the members of families of events."""
+    """The atoms, the members of families of events, and the indices inside expectations."""
     if formula.op in CONNECTIVES:
         return tuple(dict.fromkeys(unknown for part in formula.args for unknown in _unknowns(part)))
-    return (formula,) if formula.op == "call" else nested_atoms(formula)
+    if formula.op == "call":
+        return (formula,)
+    found = nested_atoms(formula)
+    indices = [
+        v
+        for atom in found
+        if atom.op == "E"
+        for v in free_variables(atom)
+        if v.is_integer and not v.parameters
+    ]
+    return tuple(dict.fromkeys([*found, *indices]))
 
 
 def _of_atom(scope: Scope, atom: Term, detail: int) -> list[Proof]:

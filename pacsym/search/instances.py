@@ -12,7 +12,7 @@ from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
 from pacsym.kernel.statements import statement
 from pacsym.search import inferences
-from pacsym.search.algebra import relations
+from pacsym.search.algebra import as_atom, relations
 from pacsym.search.matching import Binding, Matcher, as_function
 from pacsym.search.normal import normal_fact
 from pacsym.search.scope import Scope
@@ -126,9 +126,12 @@ def _stand_ins(scope: Scope, variable: Term) -> list[Term]:
 
 
 def _only_variables_call_up(scope: Scope, rule: Rule, variable: Term) -> bool:
-    """A fact with no distinctive atom is tried at the newest variables."""
-    plain = len(rule.variables) == 1 and all(trigger.op not in DISTINCTIVE for trigger in rule.triggers())
-    return plain and variable in _stand_ins(scope, rule.variables[0])[:2]
+    """A fact is tried at the newest variables if it has no atom that would be recognised in normal form."""
+    distinctive = [trigger for trigger in rule.triggers() if trigger.op in DISTINCTIVE]
+    spread = any(trigger.op == "E" and not as_atom(trigger.args[0]) for trigger in distinctive)
+    if len(rule.variables) != 1 or (distinctive and not spread):
+        return False
+    return variable in _stand_ins(scope, rule.variables[0])[:2]
 
 
 def instances_at(scope: Scope, target: Term) -> Iterator[Proof]:

@@ -99,7 +99,7 @@ def _normal_atom(scope: Scope, atom: Term) -> Proof | None:
 
 
 def _stated_value(scope: Scope, atom: Term) -> Proof:
-    """Inside a sum, a member of a family gives way to the plain value that a quantified fact states for it."""
+    """Inside a sum, a member of a family gives way to the plain value that a quantified fact states."""
     from pacsym.search.instances import instances_at, rule_of_fact
 
     for fact in instances_at(scope, atom):

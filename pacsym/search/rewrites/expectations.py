@@ -8,7 +8,7 @@ from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import atoms_of
 from pacsym.kernel.ratios import ratio_of
 from pacsym.search import inferences
-from pacsym.search.algebra import as_atom, expanded, powers_term, summands, tidy
+from pacsym.search.algebra import as_atom, atoms, expanded, powers_term, summands, tidy
 from pacsym.search.inferences import right_side
 from pacsym.search.normal import canonical, use
 from pacsym.search.rewrites.sums import summand
@@ -63,6 +63,10 @@ def rewrite_expectation(scope: Scope, atom: Term) -> Proof | None:
         )
     if inner is not None and inner.op == "sum":
         return apply_lemma(steady, "expectation_sum", 0, X=summand(inner), a=inner.args[2], b=inner.args[3])
+    for total in atoms(body) if random_factor(body)[0] is ONE and len(expanded(body)[0]) == 1 else ():
+        if total.op == "sum" and total.is_random:
+            values = {"X": summand(total), "a": total.args[2], "b": total.args[3]}
+            return apply_lemma(steady, "expectation_mul_sum", 0, W=body, Z=tidy(body / total), **values)
     with suppress(Stuck):
         if parts := first_term(body):
             scale, random, rest = parts

@@ -9,7 +9,7 @@ from itertools import islice, product
 
 from pacsym.kernel import Proof
 from pacsym.search import atom_facts, inferences, instances
-from pacsym.search.algebra import as_atom, nested_atoms, replace, summands, tidy, total
+from pacsym.search.algebra import as_atom, atoms, nested_atoms, replace, summands, tidy, total
 from pacsym.search.goals import apply_lemma, first
 from pacsym.search.normal import opened, simplified
 from pacsym.search.ranges import stated_thresholds, thresholds
@@ -69,6 +69,15 @@ def _reasons(scope: Scope, body: Term, depth: int) -> Iterator[tuple[str, int, d
     atom = as_atom(body)
     if atom is not None and atom.op == "sum":
         yield "mean_of_sum", 0, {"X": summand(atom), "a": atom.args[2], "b": atom.args[3]}
+    for inner in atoms(body) if body is normal and atom is None and len(summands(body)) == 1 else ():
+        if inner.op == "sum" and inner.is_random:
+            i, (term,) = opened(scope, [inner])
+            spread = app("sum", i, tidy(body / inner) * term, *inner.args[2:])
+            yield (
+                "mean_of_sum_like",
+                0,
+                {"W": body, "X": summand(spread), "a": inner.args[2], "b": inner.args[3]},
+            )
     if body.op in ("abs", "min", "max"):
         yield f"mean_of_{body.op}", 0, dict(zip("XY", body.args, strict=False))
     if body.op in ("+", "-", "sum") and not depth:
