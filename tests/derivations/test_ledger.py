@@ -105,7 +105,7 @@ def test_the_counterexample_on_the_page_is_one(results, name, entry):
 
 
 def follows(block, formula, size):
-    """Whether the kernel derives from the theorem that its probability is at most the formula, at any size."""
+    """Whether the theorem gives that its probability is at most the formula, at any size."""
     lemma = as_lemma(block)
     variables = {variable.name: variable for variable in lemma.variables}
     bound = parse_expression(formula, {**variables, "m": variables.get(size, variables.get("delta"))})
