@@ -33,7 +33,10 @@ def step_text(step: Step) -> str:
 
 
 def point_text(witness: Witness) -> str:
-    return ", ".join(f"{name} = {value}" for name, value in witness.values.items())
+    """A function's table names the function itself, and holds commas of its own."""
+    tables = {name for name, value in witness.values.items() if value.startswith(f"{name}(")}
+    parts = [value if name in tables else f"{name} = {value}" for name, value in witness.values.items()]
+    return ("; " if tables else ", ").join(parts)
 
 
 def hypotheses_text(hypotheses: Sequence[Term]) -> str:
@@ -99,7 +102,10 @@ def evidence(outcome: Outcome) -> list[str]:
     if witness := outcome.witness:
         lines += _at_point("counterexample" if outcome.verdict == "refuted" else "at", witness)
     if outcome.verdict == "open" and not outcome.reason:
-        lines.append(f"no proof was found, and no counterexample in {counted(outcome.points_tried, 'point')}")
+        tried = f"no counterexample in {counted(outcome.points_tried, 'point')}"
+        lines.append(
+            f"no proof was found, and {tried if outcome.points_tried else 'no point could be tried'}"
+        )
     if outcome.tightest and outcome.tightest.values:
         lines += _at_point("tightest point" if outcome.points_tried else "such as", outcome.tightest)
     if outcome.stuck_on is not None:

@@ -159,3 +159,10 @@ def test_watch_checks_again_on_each_save(pacsym, monkeypatch):
     ran = pacsym("check", write("a.deriv", NOTES), "--watch")
     assert ran.out.index("1 failed") < ran.out.index("1 proved")
     assert "write 2*s" in ran.err and ran.code == 130
+
+
+def test_a_counterexample_names_each_function_once(pacsym):
+    notes = "theorem slip\n  let f : int -> real\n  let n : int\n  assume n >= 1\n  show f(n) <= f(n + 1)\n"
+    ran = pacsym("check", write("notes.deriv", notes))
+    assert "counterexample: f(" in ran.out
+    assert " elsewhere; n = " in ran.out
