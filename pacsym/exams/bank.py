@@ -102,6 +102,7 @@ def make_bank(
     library_lemmas()  # read once, before there are workers
 
     chosen: list[tuple[_Stream, Question]] = []
+    patience = _SECONDS_A_QUESTION * (variants + 1)
     with Pool(partial(_make, streams, spec, variants, settings.cache), settings.jobs) as pool:
         while len(chosen) < count:
             wanted = _further([stream for stream, _ in chosen], streams, spec, count)
@@ -110,7 +111,7 @@ def make_bank(
             sizes = Counter([*(stream for stream, _ in chosen if stream in wanted), *wanted])
             jobs = [(streams.index(stream), size) for stream, size in sizes.items()]
             done = len(chosen)
-            for (index, size), made in each_answer(pool, jobs, lambda job: _SECONDS_A_QUESTION * job[1]):
+            for (index, size), made in each_answer(pool, jobs, lambda job: patience * job[1]):
                 stream = streams[index]
                 if isinstance(made, GaveUp):
                     warn(f"{stream.exercise.name} gives no '{stream.kind}' question: {made.reason}")

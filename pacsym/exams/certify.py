@@ -24,6 +24,7 @@ from pacsym.terms.term import FALSE, Term, free_variables
 EFFORT = 0.25
 # How many claims an exercise may fail to prove. A failure costs far more than a proof.
 _PATIENCE = 3
+_DEEPEST = 5  # steps that each rest on the next; a longer argument is no exam question
 
 Lemmas = tuple[tuple[str, Claim], ...]
 
@@ -90,8 +91,12 @@ class Certifier:
                     continue
         raise Uncertified
 
-    def step(self, theorem: Theorem, assumptions: tuple[Term, ...], statement: Statement) -> Proved:
+    def step(
+        self, theorem: Theorem, assumptions: tuple[Term, ...], statement: Statement, depth: int = 0
+    ) -> Proved:
         """An earlier step or theorem that the proof turns out to use is then proved too."""
+        if depth > _DEEPEST:
+            raise Uncertified
         variables = set(free_variables(*assumptions, statement.formula))
         points = sample(assumptions, statement.formula)
         offered = statement.links or [
@@ -106,9 +111,9 @@ class Certifier:
             if not name.startswith(LIBRARY_PREFIX):
                 lemma = theorem.before[name]
                 for step in lemma.steps:
-                    self.step(lemma, lemma.assumptions, step)
+                    self.step(lemma, lemma.assumptions, step, depth + 1)
         needed = statement.links or [offered[index] for index in outcome.known]
-        used = tuple(self.step(theorem, assumptions, earlier) for earlier in needed)
+        used = tuple(self.step(theorem, assumptions, earlier, depth + 1) for earlier in needed)
         return Proved(statement, assumptions, fact, outcome.lemmas, used)
 
     def _prove(

@@ -16,6 +16,7 @@ from pacsym.terms.substitution import SubstitutionError, substitute
 from pacsym.terms.term import BINDERS, OUTCOME_BINDERS, RELATIONS, Term, free_variables, subterms, var
 
 ORDERS = ("<", "<=", ">", ">=")
+MAX_STEPS = 8  # in a chain to be proved, and among the earlier steps that a proof may draw on
 # A claims file cannot state an iterate, and the others have no value that a student could work out.
 _UNUSABLE = OUTCOME_BINDERS | (set(BINDERS) - {"sum", "prod", "integral", "maximum", "minimum"}) | {"call"}
 
@@ -45,7 +46,7 @@ class Theorem:
     @property
     def statements(self) -> list[Statement]:
         """The two ends of each chain, then each step."""
-        ends = [summary for chain in self.chains if (summary := summed_up(chain))]
+        ends = [summary for chain in self.chains if len(chain) <= MAX_STEPS and (summary := summed_up(chain))]
         return list({statement.formula: statement for statement in (*ends, *self.steps)}.values())
 
 
@@ -130,14 +131,17 @@ def _theorem(
     assumptions = [part for line in block.assumptions for part in relations(line.formula) if part]
     steps: list[Statement] = []
     runs: list[list[Statement]] = [[]]
+    so_far = None  # what the last run says of its two ends
     for step in block.steps:
         for formula in relations(step.formula) if step.formula else [None]:
             if formula is None or formula.op == "!=":
                 runs.append([])
                 continue
-            steps.append(Statement(formula, step.hints, tuple(steps[-8:])))
-            if runs[-1] and not chain_summary([*(link.formula for link in runs[-1]), formula]):
+            steps.append(Statement(formula, step.hints, tuple(steps[-MAX_STEPS:])))
+            so_far = chain_summary([so_far, formula]) if runs[-1] and so_far else None
+            if so_far is None:
                 runs.append([])
+                so_far = formula
             runs[-1].append(steps[-1])
     names = [variable.name for variable in free_variables(*assumptions, *(s.formula for s in steps))]
     if not steps or len(set(map(name_to_latex, names))) < len(names):

@@ -115,6 +115,7 @@ def _student(row: Row, identifier: int, names: Sequence[int], place: Place) -> S
     if re.fullmatch(r"\d[.,]\d+E\+\d+", own):
         hint = "format the column as text, and paste the ids again"
         raise InputError(f"row {row.line}: a spreadsheet has rounded the id to {own}", place, hint)
-    if _key(own) in (*_SUMMARIES, "id", "studentid") or (names and not name and " " in own):
+    is_a_remark = not any(map(str.isalnum, own)) or (names and not name and " " in own)
+    if is_a_remark or _key(own) in (*_SUMMARIES, "id", "studentid"):
         raise InputError(f"row {row.line}, {own[:40]!r}, is not a student", place, "delete it")
     return Student(own, name)

@@ -66,13 +66,10 @@ def near_misses(term: Term, random: Random) -> Iterator[tuple[Term, Text]]:
     """The term after a slip or two, and what they were.
 
     If each wrong choice were one slip away from the key, the key would be the choice most like the others.
-    So a slip is often followed by itself with a second one.
     """
     slips = [
         slip for slip in slips_in(term, random) if 2 * printed_size(slip.made_in(term)) > printed_size(term)
     ]
-    # Nor should the key be the longest choice, so the slips that shorten it come late.
-    slips.sort(key=lambda slip: (printed_size(slip.new) < printed_size(slip.old)) + 1.3 * random.random())
     for index, slip in enumerate(slips):
         once = slip.made_in(term)
         yield once, slip.description
@@ -130,6 +127,11 @@ def _leading(term: Term) -> Term:
     return _leading(term.args[0]) if term.op == "*" else term
 
 
+def _negated(term: Term) -> Term:
+    """With the minus where the reader puts it, on the first factor."""
+    return term.with_args((_negated(term.args[0]), term.args[1])) if term.op in ("*", "/") else -term
+
+
 def _unsigned(term: Term) -> Term:
     if term.op == "*":
         return _unsigned(term.args[0]) * term.args[1]
@@ -139,7 +141,7 @@ def _unsigned(term: Term) -> Term:
 def _rescaled(term: Term) -> Iterator[Term]:
     """Twice and half of it, where no constant is there to change."""
     if term.op == "neg":
-        yield from (-scaled for scaled in _rescaled(term.args[0]))
+        yield from map(_negated, _rescaled(term.args[0]))
     elif term.op == "*":
         left, right = term.args
         if not _is_number(_leading(left)):
@@ -187,7 +189,7 @@ def _slips_at(term: Term) -> Iterator[tuple[Term, Text]]:
                 yield app(b.op, b.args[0] * a if b.args[0] is not ONE else a, b.args[1]), _BRACKET
         case "/", (a, b):
             yield a, _DIVISOR_LOST(part=b)
-            yield b if a is ONE else b / a if _unsigned(a) is a else -b / _unsigned(a), _INVERTED
+            yield b if a is ONE else b / a if _unsigned(a) is a else _negated(b) / _unsigned(a), _INVERTED
             if b.op == "var":
                 yield from ((a / b**2, _EXPONENT), (a / app("sqrt", b), _EXPONENT))
         case "^", (a, b):

@@ -70,6 +70,10 @@ def read_spec(path: Path) -> Spec:
     except (ValueError, RecursionError) as error:
         hint = 'text goes between straight quotes, as in title = "Exam", and decimals take a point'
         raise InputError(f"this is not valid TOML: {error}", Place(str(path)), hint) from error
+    if not table:
+        raise InputError(
+            "the exam file sets nothing", Place(str(path)), "leave it out to get the default exam"
+        )
     return _Reader(path, text).spec(table)
 
 

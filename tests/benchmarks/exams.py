@@ -17,6 +17,7 @@ from pathlib import Path
 
 from pacsym.checker.settings import Settings
 from pacsym.exams.bank import make_bank
+from pacsym.exams.disguise import distance
 from pacsym.exams.exercise import DIFFICULTIES
 from pacsym.exams.formats.markup import Plain
 from pacsym.exams.material import printed_size
@@ -52,9 +53,20 @@ def time_papers(students, seed):
             )
 
 
+def chances_of_guessing(question):
+    terms, key = [choice.text for choice in question.response.choices], Reading(question).key()
+    scores = {
+        "any": [0] * len(terms),
+        "the longest": [printed_size(term) for term in terms],
+        "the shortest": [-printed_size(term) for term in terms],
+        "the most typical": [-sum(distance(term, other) for other in terms) for term in terms],
+    }
+    return {guess: (score[key] == max(score)) / score.count(max(score)) for guess, score in scores.items()}
+
+
 def judge_keys(wanted, first_seed):
     seen, facts, kinds, places = set(), set(), Counter(), Counter()
-    distractors = disagreements = longest = 0
+    distractors, disagreements, guesses = 0, 0, Counter()
     for seed in count(first_seed):
         spec = Spec(seed=seed, count=44, difficulty=DIFFICULTIES[seed % 3])
         for slot in make_bank(spec, 3, Settings(), lambda *_: None, print):
@@ -66,8 +78,7 @@ def judge_keys(wanted, first_seed):
                 if isinstance(question.response, Choices):
                     distractors += len(question.response.choices) - 1
                 if slot.kind in ("hypothesis", "strongest_bound"):
-                    sizes = [printed_size(choice.text) for choice in question.response.choices]
-                    longest += (sizes[Reading(question).key()] == max(sizes)) / sizes.count(max(sizes))
+                    guesses.update(chances_of_guessing(question))
                 if slot.kind == "wrong_step":
                     places[len(question.response.choices), Reading(question).key() + 1] += 1
                 try:
@@ -87,7 +98,8 @@ def judge_keys(wanted, first_seed):
     for length in sorted({length for length, _ in places}):
         print(f"the wrong step of {length}, by position: {[places[length, n + 1] for n in range(length)]}")
     formulas = kinds["hypothesis"] + kinds["strongest_bound"]
-    print(f"taking the longest formula is right in {longest / max(formulas, 1):.0%} of {formulas} questions")
+    for guess, right in guesses.items():
+        print(f"taking {guess} is right in {right / formulas:.0%} of {formulas} choices among formulas")
     print(f"{disagreements} disagreements")
     return disagreements
 

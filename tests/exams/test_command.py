@@ -102,7 +102,7 @@ def test_questions_come_from_latex_notes_too(pacsym):
     ids=range(12),
 )
 def test_what_cannot_be_made_gets_a_message_and_no_file(pacsym, tmp_path, text, arguments, message):
-    Path("exam.toml").write_text(text)
+    Path("exam.toml").write_text("seed = 0\n" + text)
     Path("one.deriv").write_text(
         "theorem one\n let x : real\n assume 0 <= x <= 1\n show x^3 + x^2 <= x^2 + x\n"
     )

@@ -46,11 +46,12 @@ def test_rosters_as_they_are_saved(saved, text):
         ("id,name\n1,X\x07\n", "control character U[+]0007"),
         ("pupil,grade\nX,1\n", "no column is headed 'id'"),
         ("id,name\n", "no student"),
+        ("id,name\n1,X\n---\n", "row 3, '---', is not a student"),
         ("", "empty"),
         ("id,name\n1,Zoé\n".encode("cp1252"), "not UTF-8"),
         ("id\n" + "\n".join(map(str, range(5001))), "the limit is 5,000"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_bad_rosters(saved, content, message):
     with pytest.raises(InputError, match=message):
@@ -99,9 +100,10 @@ def test_an_exam_file(saved, tmp_path):
         ("[parameters]\neps = { min = 2, max = 1 }", "min is at most its max"),
         ("[parameters]\neps = []", "1 to 200 values"),
         ("questions = 3", "must be a table"),
+        ("", "sets nothing"),
         ("topics = " + "[" * 5000, "not valid TOML"),
     ],
-    ids=range(15),
+    ids=range(16),
 )
 def test_bad_exam_files(saved, text, message):
     with pytest.raises(InputError, match=message):

@@ -10,13 +10,14 @@ from pacsym.checker.claims_file import claim_of
 from pacsym.checker.sources import read_documents
 from pacsym.exams import certify
 from pacsym.exams.certify import Certifier, Uncertified
+from pacsym.exams.disguise import POOL, disguising, distance
 from pacsym.exams.exercise import Workshop
 from pacsym.exams.formats.data import exam_json
 from pacsym.exams.isolating import isolated
 from pacsym.exams.kinds import KINDS, wrong_step
 from pacsym.exams.material import theorems_of
 from pacsym.exams.question import Choices, Integers, Ordering
-from pacsym.exams.slips import slips_in
+from pacsym.exams.slips import near_misses, slips_in
 from pacsym.exams.spec import Spec
 from pacsym.exams.text import Chain, Display, Grid
 from pacsym.language.formulas import parse_claim, parse_expression
@@ -115,6 +116,17 @@ def test_the_wrong_step_takes_every_position_and_keeps_its_sign():
     assert sorted(positions) == [0, 1, 2] and min(positions.values()) >= 5
 
 
+def test_the_key_does_not_stand_out_among_the_choices():
+    key, guesses = parse_expression("log(2/delta)/(2*eps^2)", undeclared_are_real=True), Counter()
+    for random in map(Random, range(30)):
+        pool = list(dict(near_misses(key, random)))[:POOL]
+        terms = [key, *disguising(key, pool, 3, random)[:3]]
+        sizes, spreads = [term.size for term in terms], [sum(distance(a, b) for b in terms) for a in terms]
+        guesses.update(long=sizes[0] > max(sizes[1:]), short=sizes[0] < min(sizes[1:]))
+        guesses.update(typical=spreads[0] < min(spreads[1:]))
+    assert max(guesses.values()) <= 12
+
+
 def exercises_in(text, kind):
     theorems = theorems_of([parse_document(text, COURSE)])
     workshop = Workshop(Random(0), Certifier(), 1, {})
@@ -123,8 +135,10 @@ def exercises_in(text, kind):
 
 def test_a_step_that_is_barely_false_is_never_a_key():
     text = "theorem t\n let x : real\n assume 0 <= x <= 1\n show (x - 0.123457)^2 >= {}"
-    assert exercises_in(text.format("-1e-20"), "prove")
-    assert not exercises_in(text.format("1e-20"), "prove")
+    true, false = (theorems_of([parse_document(text.format(x), COURSE)])[0] for x in ("-1e-20", "1e-20"))
+    assert Certifier().together(true, true.steps)
+    with pytest.raises(Uncertified):
+        Certifier().together(false, false.steps)
 
 
 def test_a_step_that_rests_on_a_false_step_or_theorem_is_never_a_key():

@@ -7,6 +7,7 @@ from functools import partial
 from itertools import combinations
 
 from pacsym.exams.certify import Uncertified, relevant_assumptions
+from pacsym.exams.disguise import POOL, disguising
 from pacsym.exams.exercise import Exercise, Workshop, by_theorem, fits_the_page, is_routine, unsuitability
 from pacsym.exams.material import ORDERS, Statement, Theorem, printed_size
 from pacsym.exams.numbers import Values, as_fraction, fractions
@@ -67,10 +68,12 @@ def _question(theorem: Theorem, target: Target, workshop: Workshop) -> Question:
         point = next((point for point in failures if holds(candidate, point)), None)
         if point and _is_a_fair_choice(candidate, [needed, *wrong], points):
             wrong[candidate] = point
-            if len(wrong) == workshop.wrong_choices:
+            if len(wrong) == POOL:
                 break
-    else:
+    if len(wrong) < workshop.wrong_choices:
         raise Uncertified
+    best = disguising(needed, list(wrong), workshop.wrong_choices, workshop.random)
+    wrong = {choice: wrong[choice] for choice in best[: workshop.wrong_choices]}
 
     facts = [certifier.false(others, goal, failures[0])]
     facts += [certifier.false([*others, choice], goal, point) for choice, point in wrong.items()]

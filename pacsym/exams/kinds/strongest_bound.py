@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import partial
 
 from pacsym.exams.certify import Proved, Uncertified
+from pacsym.exams.disguise import POOL, disguising
 from pacsym.exams.exercise import Exercise, Workshop, by_theorem, fits_the_page, is_routine, unsuitability
 from pacsym.exams.material import ORDERS, Statement, Theorem, printed_size
 from pacsym.exams.numbers import assignments, sides_at
@@ -49,28 +50,37 @@ def _question(theorem: Theorem, statement: Statement, workshop: Workshop) -> Que
     (proved,) = workshop.certifier.together(theorem, [statement])
     goal, assumptions = proved.formula, proved.assumptions
     points = sample(assumptions, goal)
-    # How many choices are weaker varies, or the key would always have the same rank.
-    weaker_wanted = workshop.random.randrange(workshop.wrong_choices)
-    room = {True: weaker_wanted + 1, False: workshop.wrong_choices - weaker_wanted}
-    bounds, choices = [goal.args[1]], [Choice(goal, correct=True)]
+    left, key = goal.args
+    slips: dict[Term, Text] = {}
+    weaker = set()
+    for bound, slip in near_misses(key, workshop.random):
+        if len(slips) == POOL:
+            break
+        if bound is left or not all(points.counterexample(eq(bound, other)) for other in (key, *slips)):
+            continue
+        if points.seems_true(app(goal.op[0] + "=", key, bound)):
+            weaker.add(bound)
+        if bound in weaker or points.counterexample(app(goal.op, left, bound)):
+            slips[bound] = slip
+
+    # How many choices are weaker varies, or the key would always have the same place among the values.
+    wanted = workshop.random.randint(0, workshop.wrong_choices)
+
+    def imbalance(chosen: Sequence[Term]) -> float:
+        return abs(len(weaker.intersection(chosen)) - wanted) / 2
+
+    bounds, choices = [key], [Choice(goal, correct=True)]
     facts: list[Fact] = []
-    candidates = list(near_misses(goal.args[1], workshop.random))
-    for patient in (True, False):
-        for bound, slip in candidates:
-            if len(choices) > workshop.wrong_choices:
-                break
-            offered = app(goal.op, goal.args[0], bound)
-            is_weaker = points.seems_true(offered)
-            if bound in bounds or bound is goal.args[0] or (patient and not room[is_weaker]):
-                continue
-            with suppress(Uncertified):
-                apart = [_apart(bound, other, proved, points, workshop) for other in bounds]
-                judge = _weaker if is_weaker else _false
-                feedback, reasons = judge(offered, slip, proved, points, workshop)
-                room[is_weaker] -= 1
-                bounds.append(bound)
-                choices.append(Choice(offered, feedback))
-                facts += [*reasons, *apart]
+    for bound in disguising(key, list(slips), workshop.wrong_choices, workshop.random, imbalance):
+        if len(choices) > workshop.wrong_choices:
+            break
+        offered, judge = app(goal.op, left, bound), _weaker if bound in weaker else _false
+        with suppress(Uncertified):
+            apart = [_apart(bound, other, proved, points, workshop) for other in bounds]
+            feedback, reasons = judge(offered, slips[bound], proved, points, workshop)
+            bounds.append(bound)
+            choices.append(Choice(offered, feedback))
+            facts += [*reasons, *apart]
     if len(choices) <= workshop.wrong_choices:
         raise Uncertified
     working = worked_proof(proved, workshop.certifier)
