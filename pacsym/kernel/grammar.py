@@ -32,7 +32,7 @@ def _signature(term: Term) -> str | None:
     return _SIGNATURES.get(term.op)
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=10_000)
 def check_term(term: Term) -> None:
     require(not term.parameters, "an unknown function must be applied")
     require(term.sort in SORTS if term.op == "var" else not term.sort, "only a variable has a sort")

@@ -35,7 +35,7 @@ def _monomial(powers: Iterable[tuple[Term, int]]) -> Monomial:
     return tuple(sorted((power for power in powers if power[1]), key=lambda power: atom_order(power[0])))
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=20_000)
 def _times(left: Monomial, right: Monomial) -> Monomial:
     powers = dict(left)
     for atom, exponent in right:
@@ -43,7 +43,7 @@ def _times(left: Monomial, right: Monomial) -> Monomial:
     return _monomial(powers.items())
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=20_000)
 def monomial_order(monomial: Monomial) -> tuple[int, list[tuple[tuple[int, str, int], int]]]:
     return -sum(exponent for _, exponent in monomial), [(atom_order(atom), -k) for atom, k in monomial]
 

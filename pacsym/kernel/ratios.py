@@ -89,7 +89,7 @@ def summands(term: Term, sign: int) -> list[Ratio]:
     return [Ratio(sign * ratio.scale, ratio.powers, ratio.guards)]
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=10_000)
 def ratio_of(term: Term) -> Ratio:
     """What is not arithmetic, is too large, or plainly divides by zero, stays an atom."""
     try:

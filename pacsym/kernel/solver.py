@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import OrderedDict
 from collections.abc import Sequence
-from functools import cache
 from typing import Any
 
 import z3
@@ -19,16 +18,17 @@ METHODS = {
 }
 REPLAY_WORK = 50_000_000  # in z3's units; far above what a search may spend on one leaf
 _REMEMBERED_LEAVES = 5_000
-_REMEMBERED_TRANSLATIONS = 50_000
+_REMEMBERED_TRANSLATIONS = 20_000
 _translators: dict[str, Translator] = {}
+_contexts: dict[bool, Any] = {}
 _valid: OrderedDict[tuple[tuple[Term, ...], Term], None] = OrderedDict()
 
 
-@cache
-def _context() -> Any:
-    context = z3.Context()
-    z3.Z3_eval_smtlib2_string(context.ref(), "(set-option :produce-unsat-cores true)")
-    return context
+def _context(linear: bool) -> Any:
+    if linear not in _contexts:
+        context = _contexts[linear] = z3.Context()
+        z3.Z3_eval_smtlib2_string(context.ref(), "(set-option :produce-unsat-cores true)")
+    return _contexts[linear]
 
 
 def translator(method: str) -> Translator:
@@ -38,27 +38,32 @@ def translator(method: str) -> Translator:
     return _translators[method]
 
 
-def forget_names() -> None:
-    """So that what the solver is asked next does not depend on what came before."""
+def start_afresh() -> None:
+    """The work that z3 counts depends on what it was asked before, and a verdict must not.
+
+    Linear leaves are decided far within their budget, so their context is kept.
+    """
     _translators.clear()
+    _contexts.pop(False, None)
 
 
-def run(commands: str, work: int, patience: int = 0) -> str:
-    """z3's output for the commands, in a scope of their own. A `patience` of 0 milliseconds is no limit."""
+def run(commands: str, work: int, linear: bool = True) -> str:
+    """z3's output for the commands, in a scope of their own."""
+    # z3 does not count its work on algebraic numbers, so a clock far above the budget backs it up.
+    milliseconds = 0 if linear else 2_000 + work // 50
     limits = "(set-option :reproducible-resource-limit {})(set-option :timeout {})".format
-    script = f"(push){limits(work, patience)}{commands}{limits(0, 0)}(pop)"
+    script = f"(push){limits(work, milliseconds)}{commands}{limits(0, 0)}(pop)"
     try:
-        return str(z3.Z3_eval_smtlib2_string(_context().ref(), script))
+        return str(z3.Z3_eval_smtlib2_string(_context(linear).ref(), script))
     except z3.Z3Exception:
-        _context.cache_clear()  # The scope may have been left open.
+        del _contexts[linear]  # The scope may have been left open.
         return "unknown"
 
 
 def decide(premises: Sequence[Term], conclusion: Term, method: str, work: int) -> str:
     """`unsat` if the premises imply the conclusion; else `sat` or `unknown`."""
-    # z3 does not count its work on algebraic numbers, so a clock far above the budget backs it up.
-    patience = 0 if method == "linear" else 1_000 + work // 100
-    answer = run(translator(method).leaf(premises, conclusion) + METHODS[method], work, patience).strip()
+    text = translator(method).leaf(premises, conclusion)
+    answer = run(text + METHODS[method], work, method == "linear").strip()
     if answer == "unsat":
         _valid[tuple(premises), conclusion] = None
         if len(_valid) > _REMEMBERED_LEAVES:
@@ -67,6 +72,6 @@ def decide(premises: Sequence[Term], conclusion: Term, method: str, work: int) -
 
 
 def follows(premises: Sequence[Term], conclusion: Term, method: str) -> bool:
-    return (tuple(premises), conclusion) in _valid or decide(
-        premises, conclusion, method, REPLAY_WORK
-    ) == "unsat"
+    if (tuple(premises), conclusion) in _valid:
+        return True
+    return decide(premises, conclusion, method, REPLAY_WORK) == "unsat"

@@ -32,7 +32,7 @@ _NODES = np.arange(-24, 25) / 7  # of the double-exponential rule
 _STRETCH, _SPEED = np.exp(math.pi / 2 * np.sinh(_NODES)), math.pi / 2 * np.cosh(_NODES) / 7
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=10_000)
 def unknowns(term: Term) -> frozenset[Term] | None:
     """The variables and other parts that need a column. None for a formula that cannot be run."""
     op, args = term.op, term.args

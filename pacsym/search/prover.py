@@ -44,7 +44,7 @@ def find_proof(
     effort: float = 1.0,
 ) -> Attempt:
     """The same arguments always give the same certificate. It proves nothing until the kernel accepts it."""
-    solver.forget_names()
+    solver.start_afresh()
     search = _Search(claim, Session(lemmas, WORK * effort, (core(claim.goal),)), known, hints)
     try:
         return Attempt(trim(search.run(), search.session.untrimmed))

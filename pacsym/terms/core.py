@@ -16,7 +16,7 @@ _TO_INFINITY = {
 }
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=10_000)
 def core(term: Term) -> Term:
     """With no definition, long min or max, or `> >= e oo log2 logb ceil sinh cosh tanh erfc given`."""
     if term.op == "defined":

@@ -10,13 +10,13 @@ from pacsym.terms.substitution import fresh, substitute
 from pacsym.terms.term import BINDERS, INFINITY, OUTCOME_BINDERS, TRUE, ZERO, Term, app, var
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=10_000)
 def definedness(term: Term) -> Term:
     """Holds just where every part of the term has a value, given that its expectations exist."""
     return all_of([_in_parts(term, definedness), *_own_conditions(term)])
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=10_000)
 def existence_of_means(term: Term) -> Term:
     """Says that each expectation written in the term exists."""
     own = [app("has_mean", term.args[0])] if term.op == "E" else []

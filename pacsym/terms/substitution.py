@@ -86,7 +86,7 @@ def _free_in_value(value: Term) -> frozenset[Term]:
     return value.args[-1].free.difference(value.args[:-1]) if value.op == "lambda" else value.free
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=10_000)
 def alpha_normal(term: Term) -> Term:
     """The same term for all that differ only in the names of their bound variables."""
     if not term.args:

@@ -89,6 +89,7 @@ class Term:
         self.size = 1 + sum([arg.size for arg in meant])
         self.depth = 1 + max([arg.depth for arg in args], default=0)
         label = zlib.crc32(f"{op} {self.name} {self.sort}".encode(errors="replace"))
+        label += self.value == -1  # Python hashes -1 and -2 alike.
         self.digest = hash((label, *self.value.as_integer_ratio(), *[arg.digest for arg in args]))
         if op == "var":
             self.free = frozenset((self,))
