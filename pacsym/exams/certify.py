@@ -142,7 +142,14 @@ def relevant_assumptions(theorem: Theorem, formulas: Sequence[Term]) -> list[tup
     near = tuple(a for a in theorem.assumptions if a.free and a.free <= variables)
     for _ in theorem.assumptions:
         variables.update(v for a in theorem.assumptions if not a.free.isdisjoint(variables) for v in a.free)
-    return list(dict.fromkeys([near, tuple(a for a in theorem.assumptions if a.free & variables)]))
+    linked = [a for a in theorem.assumptions if a.free & variables]
+
+    def names_something_unused(assumption: Term) -> bool:
+        name, others = assumption.args[0], [a for a in linked if a is not assumption]
+        unused = name.op == "var" and name not in free_variables(*formulas, *others, assumption.args[1])
+        return assumption.op == "=" and unused
+
+    return list(dict.fromkeys([near, tuple(a for a in linked if not names_something_unused(a))]))
 
 
 @lru_cache(maxsize=4096)

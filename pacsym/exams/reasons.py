@@ -76,7 +76,10 @@ def reason_for(step: Proved, certifier: Certifier) -> Reason:
     if own := [name for name in step.lemmas if not name.startswith(LIBRARY_PREFIX)]:
         return Reason(_BY_THEOREM(name=listed(own)), complete=False)
     if named := [words for names, words in _NAMED.items() if library.intersection(names.split())]:
-        return Reason(_BY(what=listed(named[:2])))
+        # Which bound is integrated is the whole point, and the certificate does not say it plainly.
+        return Reason(
+            _BY(what=listed(named[:2])), complete=formula.op == "=" or "fundamental_theorem" not in library
+        )
     if not formula.free:
         return Reason(_BY_VALUE)
     points = sample(step.assumptions, formula)

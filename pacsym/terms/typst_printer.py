@@ -79,7 +79,7 @@ class _Speller:
             command, _, word = name[:-1].partition("{")
             text = typst_string(word.replace(r"\_", "_"))
             if command == "mathit":
-                return f"italic({text})"
+                return f"op(italic({text}))"
             return f"op({text}, limits: #true)" if command.endswith("*") else f"op({text})"
         return _SYMBOLS.get(name) or typst_string(name)
 

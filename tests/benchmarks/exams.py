@@ -69,7 +69,7 @@ def judge_keys(wanted, first_seed):
     distractors, disagreements, guesses = 0, 0, Counter()
     for seed in count(first_seed):
         spec = Spec(seed=seed, count=44, difficulty=DIFFICULTIES[seed % 3])
-        for slot in make_bank(spec, 3, Settings(), lambda *_: None, print):
+        for slot in make_bank(spec, 5, Settings(), lambda *_: None, print):
             for question in slot.variants:
                 if (question.prompt, question.response) in seen or len(seen) == wanted:
                     continue

@@ -56,7 +56,7 @@ def _centred(content: str, may_be_wide: bool) -> str:
 
 class _Typst(Markup):
     def words(self, text: str) -> str:
-        if text.strip() in SIGNS.values() and text[0] != " ":  # it starts a line of a chain
+        if text[:1] in SIGNS.values() and text[1:] == " ":  # it starts a line of a chain
             return f"$\\{text.strip()}$#h(0.3em)"
         return "#" + typst_string(text)
 
