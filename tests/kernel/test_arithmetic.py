@@ -15,7 +15,7 @@ from pacsym.terms.term import FALSE, app, num, var
 
 x, y, n, m = var("x"), var("y"), var("n", "int"), var("m", "int")
 # Atoms whose digests collide. Arithmetic knows nothing of them, so they may take any value.
-TWINS = [app("exp", -1), app("exp", -2)]
+TWINS = [app("exp", 1), app("exp", 2**61)]
 OPERATIONS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
 OPERATIONS |= {"^": operator.pow, "neg": operator.neg}
 RELATIONS = {"<": operator.lt, "<=": operator.le, "=": operator.eq, "!=": operator.ne}
