@@ -140,7 +140,7 @@ def best(
     (found,) = search_each(timeout, [search], best_constants.Bracket(None, None, "open"))
     ends = map(_number, (found.lower, found.upper, found.lower if found.largest else found.upper))
     lower, upper, holds_at = ends
-    exact = _evaluated(found.closed_form and found.closed_form.value)
+    exact = _evaluated(found.closed_form.value if found.closed_form else None)
     lines = wording.bracket_lines(found, question.variable.name)
     return Bracket(found.verdict, lines, lower, upper, holds_at, found.witness, exact)
 

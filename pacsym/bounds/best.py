@@ -22,7 +22,7 @@ from pacsym.terms.term import Term, num, subterms
 
 DEFAULT_DIGITS = 6
 MAX_DIGITS = 50
-_SIZES = (
+_SIZES: tuple[int | Fraction, ...] = (
     1,
     2,
     Fraction(1, 2),

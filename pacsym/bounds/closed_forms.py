@@ -59,9 +59,10 @@ def closed_form(
         better = lt(value, constant) if largest else lt(constant, value)
         if not _is_unbeaten(claim, constant, value, largest, fault.point, limits, solved, better):
             continue
-        if decide(at(claim, {constant: value})).verdict == "proved":
+        there = decide(at(claim, {constant: value})).verdict
+        if there == "proved":
             return ClosedForm(value, True)
-        if decide(assuming(claim, app("<", *better.args[::-1]))).verdict == "proved":
+        if there != "open" and decide(assuming(claim, app("<", *better.args[::-1]))).verdict == "proved":
             return ClosedForm(value, False)
     return None
 
@@ -105,7 +106,7 @@ def _guesses(
     for link in links if is_round and len(ends) == len(limits) else ():
         with suppress(TooLarge, ZeroDivisionError):
             tie = root(substitute(link.args[0] - link.args[1], ends), constant)
-            value = tie and estimate(tie)
+            value = estimate(tie) if tie else None
             if tie and value is not None and abs(value - fault.constant) <= reach:
                 yield tidied(tie)
     if abs((simple := fault.constant.limit_denominator(16)) - fault.constant) <= reach:

@@ -59,7 +59,7 @@ class Climber:
 
     def __init__(self, claim: Claim, constant: Term, unit: Fraction) -> None:
         self.claim, self.constant, self.unit = claim, constant, unit
-        self._budget = Budget()
+        self._budget, self._allowance = Budget(), _WORK
 
     def fails(self, point: Point, constant: Fraction) -> bool:
         values, budget = {**point, self.constant: constant}, Budget(5_000)
@@ -75,7 +75,8 @@ class Climber:
         """A fault at least as near to `goal`, a constant for which none is known."""
         if fault.point is None or not self.fails(fault.point, fault.constant):
             return fault
-        self._budget = Budget(_WORK)
+        # Where one climb has stalled on a ridge, the next is likely to. The refuter does better there.
+        self._budget, self._allowance = Budget(self._allowance), self._allowance // 3
         point, reached = fault.point, self._reach(fault.point, fault.constant, goal, goal - fault.constant)
         step = self.unit if goal > reached else -self.unit
         strides = {

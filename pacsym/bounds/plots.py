@@ -30,7 +30,7 @@ def format_of(path: Path) -> str:
 
 def _float(term: Term | None) -> float:
     """What cannot be drawn is nan, which matplotlib leaves out."""
-    value = term and estimate(term)
+    value = estimate(term) if term else None
     return math.nan if value is None or (value and not 1 < abs(value) * _RANGE < _RANGE**2) else float(value)
 
 

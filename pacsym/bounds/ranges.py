@@ -23,7 +23,7 @@ def is_uniform(claim: Claim, variable: Term, low: int, high: int) -> bool:
     """Whether every point from low to high is outside the assumptions, undefined, true or false alike."""
     with ctx.workprec(96 + 2 * max(abs(low), abs(high)).bit_length()):
         span = _Span(variable, low, high)
-        met = []
+        met: list[bool | None] = []
         for formula in map(core, (*claim.assumptions, claim.goal)):
             if any(span.truth(condition) is False for condition in conjuncts(definedness(formula))):
                 holds: bool | None = False

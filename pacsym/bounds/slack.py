@@ -142,7 +142,7 @@ def _compared(sign: str, written: Term, before: Term, value: Term) -> Line:
 
 
 def shown(term: Term | None) -> str | None:
-    return term and digits_text(term)
+    return digits_text(term) if term else None
 
 
 def slack_json(found: Slack) -> dict[str, Any]:

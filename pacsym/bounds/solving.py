@@ -77,8 +77,9 @@ class Solver:
 
     def _forms(self, small: Expression, large: Expression) -> Iterator[Expression]:
         """Numerators that vanish where the sides are equal."""
-        for apply in (lambda x: x, lambda x: x**2, lambda x: sympy.expand_log(sympy.log(x), force=True)):
-            if not (gap := apply(large) - apply(small)).has(sympy.zoo, sympy.I):
+        first, second = (sympy.expand_log(sympy.log(side), force=True) for side in (small, large))
+        for gap in (large - small, large**2 - small**2, second - first):
+            if not gap.has(sympy.zoo, sympy.I):
                 yield sympy.numer(sympy.together(gap))
 
     def _linear_against_log(self, form: Expression) -> Iterator[Plan]:

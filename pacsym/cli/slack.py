@@ -27,6 +27,7 @@ def slack(
     found = slack.measure(slack.block_named(theorem, paths or [], encoding), values)
     if plot and file_format:
         write_whole(plot, plots.slack_plot(found, file_format))
-    questions.finish(
-        as_json, slack.slack_json(found), slack.slack_lines(found), *["refuted"] * found.has_fault
-    )
+    fields, lines = slack.slack_json(found), slack.slack_lines(found)
+    if found.has_fault:
+        questions.finish(as_json, fields, lines, "refuted")
+    questions.finish(as_json, fields, lines)

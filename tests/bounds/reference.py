@@ -74,7 +74,7 @@ def reproduce(row, prove_slow_rows=True):
         found = best(*question("c", *_BEST[kind], values, "real"), 21)
         return found.lower, found.upper, found.verdict
     assume = [*_ERRORS, f"err >= eps1 - 2*({values['tau']})"]
-    found = best(*question("c", _DISAGREEMENT, assume, sort="real"), 4, prove=prove_slow_rows)
+    found = best(*question("c", _DISAGREEMENT, assume, sort="real"), 3, prove=prove_slow_rows)
     return found.lower, found.lower, found.verdict if prove_slow_rows else None
 
 

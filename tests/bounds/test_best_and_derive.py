@@ -45,9 +45,10 @@ def test_bracket_and_closed_form(claim, assume, value, largest, attained):
     assert found.closed_form.attained == attained
 
 
-def test_a_near_miss_gets_no_closed_form():
-    found = best_of("x*(1 - x) + 1e-13*exp(x) <= c", "0 <= x <= 1")
-    assert (found.lower, found.verdict, found.closed_form) == (Fraction(1, 4), "proved", None)
+@pytest.mark.parametrize("miss", ["1e-13", "-1e-13"])
+def test_a_near_miss_is_not_the_closed_form(miss):
+    found = best_of(f"x*(1 - x) + {miss} <= c", "0 <= x <= 1")
+    assert estimate(found.closed_form.value) == Fraction(1, 4) + Fraction(miss)
 
 
 def test_the_witness_refutes_its_end():

@@ -10,7 +10,9 @@ import sympy
 import pacsym as api
 from pacsym.bounds.backstop import search_each
 from pacsym.bounds.thresholds import Threshold
+from pacsym.files import shipped_derivations
 
+SAUER = shipped_derivations() / "haddad" / "sauer.deriv"
 FINITE = ["--set", "H=1000", "--set", "delta=1/20"]
 CHAIN = """theorem chain
   let x : real
@@ -72,8 +74,8 @@ def test_g_is_the_lectures_unless_defined(pacsym):
         (["bound", "vc-deviation", *sets(V=0, eps=0.1, delta=0.1)], "V >= 1 does not hold"),
         (["bound", "reclearn-calls", *sets(p=2, eps=0.1)], "p > 2 does not hold"),
         (["bound", "finite-class", *FINITE, "--sweep", "eps=0.1", "--plot", "a.gif"], ".png"),
-        (["slack", "sauer_exp", *sets(m=3, d=5)], "1 <= d <= m does not hold"),
-        (["slack", "sauer_exp", *sets(m=3)], "no value for d"),
+        (["slack", "sauer_exp", SAUER, *sets(m=3, d=5)], "1 <= d <= m does not hold"),
+        (["slack", "sauer_exp", SAUER, *sets(m=3)], "no value for d"),
     ],
 )
 def test_bad_input_names_its_cause(pacsym, arguments, words):

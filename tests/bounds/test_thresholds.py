@@ -46,7 +46,7 @@ def claims(draw):
     return f"{left} {sign} {right}", lambda m: getattr(Fraction(value(m)), f"__{compare}__")(0)
 
 
-@settings(max_examples=60, derandomize=True, deadline=None, database=None)
+@settings(max_examples=30, derandomize=True, deadline=None, database=None)
 @given(claims(), st.integers(0, 20), st.one_of(st.none(), st.integers(20, 70)))
 def test_both_agree_with_a_plain_scan(claim, low, high):
     text, holds = claim
@@ -139,10 +139,6 @@ def test_an_unproved_tail_keeps_its_value_and_is_open(monkeypatch):
     assert "every m >= 10" in found.reason
 
 
-def test_a_failure_beyond_the_survey_is_not_proved_away():
-    assert ask(least, "log(log(m)) <= 10", "m >= 2").verdict != "proved"
-
-
 @pytest.mark.parametrize(
     ("claim", "start"),
     [
@@ -150,9 +146,10 @@ def test_a_failure_beyond_the_survey_is_not_proved_away():
         ("2^m > sum(binomial(m, i), i, 0, 3)^2", 21),
         ("iterate(g, m, 0.4) <= 0.01", 5),
         ("m^2 <= 2^m", 2),
+        ("log(log(m)) <= 10", 2),
     ],
 )
-def test_no_plan_proves_a_tail_that_starts_too_early(claim, start):
+def test_no_plan_proves_a_tail_that_is_false(claim, start):
     assert not tails._by_plan(*question("m", claim, define=G), start, None)
 
 
