@@ -106,8 +106,22 @@ def as_written(scope: Scope, goal: Term) -> Proof | None:
     return solve(scope, goal, stated, 4)
 
 
+def _is_plain(formula: Term) -> bool:
+    return bool(atoms(formula)) and all(atom.op == "var" for atom in atoms(formula))
+
+
 def quickly(scope: Scope, goal: Term, nonlinear: bool = True) -> Proof | None:
-    """For side conditions."""
+    """For side conditions. Most are about variables alone, and so are the facts that settle them."""
+    if _is_plain(goal):
+        facts = related_facts(scope, goal)
+        plain = [fact for fact in facts if _is_plain(fact.conclusion)]
+        doubtful = scope.contradicts(goal)
+        if not doubtful and (proof := solve(scope, goal, plain, _QUICK_WORK * nonlinear)):
+            return proof
+        # Only a fact that has one of the variables outside any atom could overrule the samples.
+        reach = atoms if doubtful else nested_atoms
+        if all(goal.free.isdisjoint(reach(fact.conclusion)) for fact in facts if fact not in plain):
+            return None
     related = premises_for(scope, goal, related_facts(scope, goal), 0)
     proof = solve(scope, goal, related)
     if not proof and len(atoms(goal)) == 2 and all(atom.op in ("exp", "log") for atom in atoms(goal)):
