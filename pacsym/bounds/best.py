@@ -52,6 +52,7 @@ class Bracket:
     closed_form: ClosedForm | None = None
     also_fails_at: Fraction | None = None  # a constant on the far side of the end that holds
     reason: str = ""
+    undefined: bool = False  # at the witness the claim has no value, and so does not hold
 
 
 def best(claim: Claim, constant: Term, digits: int = DEFAULT_DIGITS, *, prove: bool = True) -> Bracket:
@@ -197,7 +198,10 @@ class _Search:
                 good, reason = loose, f"{reason}, so the bracket is wider than was asked"
         lower, upper = sorted((good, bad))
         witness = refutation.witness.values if refutation.witness else {}
-        return Bracket(lower, upper, "open" if reason else "proved", largest, witness, exact, reason=reason)
+        verdict: Verdict = "open" if reason else "proved"
+        return Bracket(
+            lower, upper, verdict, largest, witness, exact, None, reason, refutation.verdict == "undefined"
+        )
 
     def _holds(self, value: Fraction, exact: ClosedForm | None) -> bool:
         if not self.prove:

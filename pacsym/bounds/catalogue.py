@@ -204,6 +204,13 @@ ENTRIES = (
 )
 
 
+_SPELLINGS = {"ε": "eps", "ϵ": "eps", "epsilon": "eps", "δ": "delta"}
+
+
+def parameter_named(name: str) -> str:
+    return _SPELLINGS.get(name, name)
+
+
 def entry_named(name: str) -> Entry:
     """By its own name, or by that of the theorem behind its first column."""
     entries = {entry.name: entry for entry in ENTRIES}

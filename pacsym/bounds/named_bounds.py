@@ -8,7 +8,7 @@ from functools import cache, partial
 
 from pacsym.bounds import thresholds
 from pacsym.bounds.backstop import search_each
-from pacsym.bounds.catalogue import Column, Entry
+from pacsym.bounds.catalogue import Column, Entry, parameter_named
 from pacsym.bounds.numbers import integer_value, safe_text
 from pacsym.bounds.questions import with_values
 from pacsym.bounds.slack import chains_of, is_plain
@@ -111,6 +111,10 @@ def _placed(entry: Entry, column: Column, values: Mapping[str, Term]) -> Claim:
 
 def work_out(entry: Entry, settings: Sequence[Mapping[str, Term]], timeout: float) -> Table:
     """One row for each of the settings, which all give the same names."""
+    given = len(settings[0])
+    settings = [{parameter_named(name): value for name, value in values.items()} for values in settings]
+    if len(settings[0]) < given:
+        raise InputError("one parameter is set twice, under two spellings")
     at_size = bool(entry.at_size) and entry.variable in settings[0]
     columns = entry.at_size if at_size else entry.columns
     needed = parameters(entry, columns)

@@ -99,7 +99,8 @@ def bracket_lines(found: Bracket, name: str) -> list[str]:
     point = ", ".join(f"{variable} = {value}" for variable, value in found.witness.items())
     lines = [f"proved at {name} = {good}"] if found.verdict == "proved" else []
     if point or found.verdict == "proved":
-        lines.append(f"refuted at {name} = {bad}" + (f", by {point}" if point else ""))
+        fault = "undefined" if found.undefined else "refuted"
+        lines.append(f"{fault} at {name} = {bad}" + (f", by {point}" if point else ""))
     if exact := found.closed_form:
         value, side = _constant_text(exact.value), "below" if found.largest else "above"
         serves = "it holds there" if exact.attained else f"every {name} {side} it will do"

@@ -13,7 +13,7 @@ from pacsym.checker.verdicts import Outcome
 from pacsym.language.lemmas import library_lemmas
 from pacsym.numeric.crosscheck import cross_check
 from pacsym.search.refuter import refute
-from pacsym.terms.claim import Claim, Hint
+from pacsym.terms.claim import LIBRARY_PREFIX, Claim, Hint
 from pacsym.terms.term import FALSE, Term
 
 _FIRST_EFFORT = 0.15
@@ -60,7 +60,8 @@ def _decide(claim: Claim, context: Context) -> Outcome:
     if quick.undefined:  # the refuter has then looked thoroughly for a refutation
         return Outcome("undefined", witness=quick.undefined)
     if claim.assumptions and not quick.satisfiable:
-        vacuous = _contradiction(claim.assumptions, tuple(context.lemmas.items()), context.effort)
+        library = tuple(item for item in context.lemmas.items() if item[0].startswith(LIBRARY_PREFIX))
+        vacuous = _contradiction(claim.assumptions, library, context.effort)
         if vacuous.proof:
             cross_check(Claim(claim.assumptions, FALSE), quick.points)
             return replace(vacuous, verdict="vacuous")

@@ -6,6 +6,7 @@ signal handler runs.
 
 from __future__ import annotations
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -160,9 +161,14 @@ def _serve(function: Callable[[Any], object], pipe: Connection) -> None:
             except Exception as error:
                 pipe.send(GaveUp(f"pacsym failed on it ({type(error).__name__}: {str(error)[:200]})"))
             _die_after(0)
+            # What survives a job is cached for long. Later collections need not look it over again.
+            gc.collect()
+            gc.freeze()
 
 
 def _settle_in() -> None:
+    gc.freeze()
+    gc.set_threshold(100_000)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # FLINT reports its failures on standard output
     threading.Thread(target=_leave_with_parent, daemon=True).start()

@@ -56,6 +56,7 @@ def bound(
     swept, points = read_sweep(sweep[0], values) if sweep else ("", [])
     rows = [{**values, swept: point} for point in points] or [values]
     table = named_bounds.work_out(catalogue.entry_named(name), rows, timeout)
+    swept = catalogue.parameter_named(swept)
     if plot and file_format:
         write_whole(plot, plots.sweep_plot(table, swept, file_format))
     write = {Format.TEXT: tables.text_lines, Format.CSV: tables.csv_lines, Format.LATEX: tables.latex_lines}

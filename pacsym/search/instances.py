@@ -28,6 +28,7 @@ DISTINCTIVE = frozenset({"call", "factorial", "binomial", "erf", "Pr", "E", *BIN
 _NO_TRIGGER = frozenset({"var", "num", "+", "-", "*", "/", "neg", "surely", *CONNECTIVES, *RELATIONS})
 _MAX_INSTANCES = 6
 _MAX_NESTING = 2
+_WORK_FOR_AN_INSTANCE = 40
 
 
 class Rule(NamedTuple):
@@ -160,7 +161,7 @@ def triggered_by(scope: Scope, atom: Term) -> list[Proof]:
         try:
             for instance in instances_at(scope, atom):
                 if atom.is_formula or any(relations(rule_of_fact(instance.conclusion).conclusion)):
-                    with suppress(Stuck, TooLarge):
+                    with suppress(Stuck, TooLarge), session.at_most(_WORK_FOR_AN_INSTANCE):
                         found.append(normal_fact(scope, instance))
         finally:
             session.nested_instances -= 1

@@ -13,7 +13,7 @@ from pacsym.kernel.statements import defined_and_true, hypotheses, means_exist, 
 from pacsym.search import inferences, leaves
 from pacsym.search.direct import AsWritten
 from pacsym.search.goals import by_cases, by_introduction, first, prove
-from pacsym.search.scope import Scope, negation
+from pacsym.search.scope import Scope, is_unsampled, negation
 from pacsym.search.session import OutOfWork, Session, Stuck
 from pacsym.search.strategies.induction import by_induction_on, starts
 from pacsym.search.strategies.lemmas import with_hinted_lemmas, with_matching_lemmas
@@ -27,6 +27,7 @@ from pacsym.terms.term import FALSE, RELATIONS, Term, free_variables
 
 WORK = 6_000
 _WORK_FOR_CONTRADICTION = 500
+_WORK_FOR_CONTRADICTION_IN_FAMILIES = 80  # where no sample could have satisfied the assumptions anyway
 MAX_DEPTH = 5
 
 
@@ -101,7 +102,7 @@ class _Search:
     def run(self) -> Proof:
         goal = obligation(self.claim)
         if goal is FALSE:
-            return self.contradiction(self.scope_with(self.claim.assumptions, self.known))
+            return self.contradiction()
         written = [surely(part) for part in conjuncts(core(self.claim.goal))]
         direct = AsWritten(self.session, self.empty.variables, self.given(self.claim.assumptions, self.known))
         if not self.methods and len(written) == 1 and written[0].op in RELATIONS:
@@ -174,6 +175,8 @@ class _Search:
         if known := scope.stated.get(alpha_normal(goal)) or scope.proved.get(goal):
             return known
         hinted = with_hinted_lemmas(scope, goal, self.lemma_hints, depth)
+        if isinstance(hinted, Proof):
+            return hinted
         if known := hinted.stated.get(alpha_normal(goal)):
             return known
         as_written = None if depth > 1 or goal.op not in RELATIONS else leaves.as_written(hinted, goal)
@@ -190,10 +193,14 @@ class _Search:
         scope.proved[goal] = proof
         return proof
 
-    def contradiction(self, scope: Scope) -> Proof:
+    def contradiction(self) -> Proof:
         """Prove falsehood outright, or the opposite of one assumption from the others."""
         links = [part for assumption in self.claim.assumptions for part in conjuncts(assumption)]
-        self.session.work = min(self.session.work, _WORK_FOR_CONTRADICTION)
+        blind = any(is_unsampled(core(link)) for link in links)
+        self.session.work = min(
+            self.session.work, _WORK_FOR_CONTRADICTION_IN_FAMILIES if blind else _WORK_FOR_CONTRADICTION
+        )
+        scope = self.scope_with(self.claim.assumptions, self.known)
         for depth in range(MAX_DEPTH - 1):
             with suppress(Stuck, TooLarge):
                 return prove(scope, FALSE, depth)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 
 from pacsym.kernel import Proof
 from pacsym.kernel.statements import statement
@@ -35,6 +36,20 @@ class Session:
         self.work -= work
         if self.work < 0:
             raise OutOfWork
+
+    @contextmanager
+    def at_most(self, work: float) -> Iterator[None]:
+        """For a side task, which gets Stuck when it has spent this much and so leaves the rest to the goal."""
+        reserve = max(self.work - work, 0)
+        self.work -= reserve
+        try:
+            yield
+        except OutOfWork:
+            if self.work + reserve < 0:
+                raise
+            raise Stuck from None
+        finally:
+            self.work += reserve
 
     def has(self, name: str) -> bool:
         return LIBRARY_PREFIX + name in self.lemmas

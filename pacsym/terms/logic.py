@@ -81,7 +81,7 @@ def range_of(quantified: Term) -> tuple[Term, Term, Term] | None:
 
 
 def chain_summary(links: Sequence[Term]) -> Term | None:
-    """What `a < b`, `b = c`, `c <= d` say of the two ends; None if the links are no chain in one direction."""
+    """What `a < b`, `b = c`, `c <= d` say of the two ends; None if they are no chain in one direction."""
     if len(links) == 1:
         return links[0]
     signs = {link.op for link in links} - {"="}

@@ -137,6 +137,11 @@ def test_each_named_bound(pacsym, name):
     assert found["verdict"] == "proved"
 
 
+def test_greek_names_for_a_bound(pacsym):
+    ran = pacsym("bound", "thresholds", "--set", "δ=0.05", "--sweep", "ε=0.1", "--format", "csv")
+    assert ran.out.splitlines() == ["delta,eps,printed,exact,verdict", "0.05,0.1,37,36,proved"]
+
+
 def test_a_probability_is_rounded_up(pacsym):
     (row,) = json.loads(pacsym("bound", "finite-class", *sets(H=1000, eps=0.1, m=100), "--json").out)["rows"]
     assert 0 < Fraction(row["exact"]) - 1000 * Fraction(9, 10) ** 100 < Fraction(1, 10**7)

@@ -14,6 +14,7 @@ from pacsym.search.scope import Scope
 from pacsym.search.session import Stuck
 from pacsym.terms.claim import LIBRARY_PREFIX, UseLemma
 from pacsym.terms.logic import all_of, le
+from pacsym.terms.substitution import alpha_normal
 from pacsym.terms.term import TRUE, Term, subterms
 
 # The library theorems that a matching atom calls up unasked. Other ones serve a strategy, or need a hint.
@@ -78,10 +79,17 @@ def _instances(scope: Scope, key: str, goal: Term, hint: UseLemma | None = None)
     return found
 
 
-def with_hinted_lemmas(scope: Scope, goal: Term, hints: Sequence[UseLemma], depth: int) -> Scope:
-    """Each hint may use the conclusions of those before it."""
+def with_hinted_lemmas(scope: Scope, goal: Term, hints: Sequence[UseLemma], depth: int) -> Scope | Proof:
+    """Each hint may use the conclusions of those before it. If one states the goal, that is the answer."""
     for hint in hints:
-        scope = scope.knowing(_conclusions(scope, hint.name, _instances(scope, hint.name, goal, hint), depth))
+        found = []
+        for instance in _instances(scope, hint.name, goal, hint):
+            for fact in _conclusions(scope, hint.name, [instance], depth):
+                for part in (fact, *inferences.parts(fact)):
+                    if alpha_normal(part.conclusion) is alpha_normal(goal):
+                        return part
+                found.append(fact)
+        scope = scope.knowing(found)
     return scope
 
 

@@ -133,7 +133,7 @@ class Hunt:
         self.effort = effort
         count = 8_192 * self.effort / self._weight
         targets = list(_targets(self.problem.goal))
-        targets = targets if len(targets) <= _MOST_TARGETS else [((), self.problem.goal)]
+        targets = targets if 0 < len(targets) <= _MOST_TARGETS else [((), self.problem.goal)]
         for seed, decades in enumerate(_DECADES, 1):
             if not self.judge.is_done:
                 self._examine(self._draw(self.plan, count, seed, decades, 48 * seed**2), self.plan, 6)
