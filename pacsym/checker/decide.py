@@ -16,7 +16,7 @@ from pacsym.search.refuter import refute
 from pacsym.terms.claim import LIBRARY_PREFIX, Claim, Hint
 from pacsym.terms.term import FALSE, Term
 
-_FIRST_EFFORT = 0.15
+_FIRST_EFFORT = 0.3
 
 
 def decide(

@@ -27,7 +27,8 @@ _valid: OrderedDict[tuple[tuple[Term, ...], Term], None] = OrderedDict()
 def _context(linear: bool) -> Any:
     if linear not in _contexts:
         context = _contexts[linear] = z3.Context()
-        z3.Z3_eval_smtlib2_string(context.ref(), "(set-option :produce-unsat-cores true)")
+        options = "(set-option :produce-unsat-cores true)(set-option :produce-models false)"
+        z3.Z3_eval_smtlib2_string(context.ref(), options + ("(set-logic QF_LRA)" if linear else ""))
     return _contexts[linear]
 
 

@@ -105,8 +105,8 @@ class _Search:
             return self.contradiction()
         written = [surely(part) for part in conjuncts(core(self.claim.goal))]
         direct = AsWritten(self.session, self.empty.variables, self.given(self.claim.assumptions, self.known))
-        if not self.methods and len(written) == 1 and written[0].op in RELATIONS:
-            direct.apply(self.lemma_hints, written[0], lambda condition: self.at_once(condition, 0))
+        for part in () if self.methods else written:
+            direct.apply(self.lemma_hints, part, lambda condition: self.at_once(condition, 0))
         proofs: list[Proof] = []
         for part in conjuncts(goal):
             self.current = part
