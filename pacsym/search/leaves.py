@@ -128,8 +128,13 @@ def quickly(scope: Scope, goal: Term, nonlinear: bool = True) -> Proof | None:
         proof = solve(scope, goal, premises_for(scope, goal, related_facts(scope, goal), 1))
     if proof or not nonlinear or scope.contradicts(goal):
         return proof
-    near = premises_for(scope, goal, near_facts(scope, goal), 0)
-    return solve(scope, goal, near, _QUICK_WORK, False) or solve(scope, goal, related, _QUICK_WORK, False)
+    if not _is_nonlinear([goal, *[fact.conclusion for fact in related]]):
+        return None
+    answer = _ask(scope, goal, related, "nonlinear", _QUICK_WORK)
+    if answer == "unknown":  # Fewer facts make an easier question, but cannot undo a model.
+        near = premises_for(scope, goal, near_facts(scope, goal), 0)
+        return solve(scope, goal, near, _QUICK_WORK, False)
+    return None if isinstance(answer, str) else answer
 
 
 def thoroughly(scope: Scope, goal: Term, depth: int, linear_only: bool = False) -> Proof | None:
