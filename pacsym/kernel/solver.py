@@ -44,7 +44,8 @@ def start_afresh() -> None:
 
     Linear leaves are decided far within their budget, so their context is kept.
     """
-    _translators.clear()
+    for method in METHODS.keys() - {"linear"}:
+        _translators.pop(method, None)
     _contexts.pop(False, None)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from pacsym.kernel import Proof, solver
@@ -22,6 +23,8 @@ _QUICK_WORK = 6
 _WORK_FOR_BOTH_SOLVERS = 60
 _MAX_FACTS = 60
 _MAX_NONLINEAR_DEGREE = 40
+# The steps of a theorem ask much the same. Only a linear answer is free of what z3 was asked before.
+_decide_linear = lru_cache(maxsize=5_000)(solver.decide)
 
 
 def _ask(scope: Scope, goal: Term, premises: Iterable[Proof], method: str, work: int) -> Proof | str:
@@ -33,7 +36,8 @@ def _ask(scope: Scope, goal: Term, premises: Iterable[Proof], method: str, work:
     answer, spent = session.answers.get(key, ("unknown", 0))
     if answer == "unknown" and spent < work:
         session.spend(0.3 + sum(formula.size for formula in (goal, *distinct)) / 300)
-        answer = solver.decide(key[0], goal, method, work * SOLVER_UNITS)
+        decide = _decide_linear if method == "linear" else solver.decide
+        answer = decide(key[0], goal, method, work * SOLVER_UNITS)
         session.answers[key] = answer, work
         session.spend(work if answer == "unknown" else 0 if method == "linear" else 2)
     if answer != "unsat":

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
 from itertools import islice, product
 
 from pacsym.kernel import Proof
+from pacsym.kernel.polynomials import TooLarge
 from pacsym.search import atom_facts, inferences, instances
 from pacsym.search.algebra import as_atom, atoms, nested_atoms, replace, summands, tidy, total
-from pacsym.search.goals import apply_lemma, first
+from pacsym.search.goals import apply_lemma
 from pacsym.search.normal import opened, simplified
 from pacsym.search.ranges import stated_thresholds, thresholds
 from pacsym.search.rewrites.expectations import first_term, random_factor
@@ -21,6 +21,7 @@ from pacsym.terms.substitution import alpha_normal, function
 from pacsym.terms.term import ONE, Term, app, subterms, var
 
 _MAX_CORNERS = 4
+_WORK_FOR_A_BOUND = 80
 
 
 def prove_has_mean(scope: Scope, formula: Term, depth: int) -> Proof:
@@ -30,10 +31,14 @@ def prove_has_mean(scope: Scope, formula: Term, depth: int) -> Proof:
         return scope.session.lemma("mean_of_constant", c=body)
     if body.op == "indicator":
         return scope.session.lemma("mean_of_indicator", A=body.args[0])
-    return first(
-        partial(apply_lemma, scope, name, work, **values)
-        for name, work, values in _reasons(scope, body, depth)
-    )
+    for name, left, values in _reasons(scope, body, depth):
+        with suppress(Stuck, TooLarge):
+            if name != "mean_between":
+                return apply_lemma(scope, name, left, **values)
+            # A bound is a guess, and most guesses are wrong.
+            with scope.session.at_most(_WORK_FOR_A_BOUND * (1 + depth) ** 2):
+                return apply_lemma(scope, name, left, **values)
+    raise Stuck
 
 
 def _known(scope: Scope, body: Term) -> list[Term]:
@@ -78,6 +83,10 @@ def _reasons(scope: Scope, body: Term, depth: int) -> Iterator[tuple[str, int, d
                 0,
                 {"W": body, "X": summand(spread), "a": inner.args[2], "b": inner.args[3]},
             )
+    for cap in body.args if body.op in ("min", "max") else ():
+        if not cap.is_random:
+            size = app("abs", cap)
+            yield "mean_between", 0, {"X": -size, "Y": body, "Z": size}
     if body.op in ("abs", "min", "max"):
         yield f"mean_of_{body.op}", 0, dict(zip("XY", body.args, strict=False))
     if body.op in ("+", "-", "sum") and not depth:
