@@ -80,6 +80,24 @@ def _by_parts(scope: Scope, term: Term, x: Term) -> Term | None:
     return None
 
 
+def _summed_by_parts(scope: Scope, term: Term, i: Term) -> Term | None:
+    """A polynomial P times r^i. The antidifference is r^i times the sum of (-r)^k Δ^k P/(r - 1)^(k + 1)."""
+    with suppress(TooLarge):
+        geometric = ONE
+        for polynomial, exponent in ratio_of(term).powers.items():
+            factor = polynomial_term(polynomial)
+            if i in factor.free and factor.op in ("exp", "^"):
+                geometric *= factor**exponent
+        rate = simplified(scope, substitute(geometric, {i: i + 1}) / geometric)
+        difference, pieces = tidy(term / geometric), []
+        while rate is not ONE and i not in rate.free and len(pieces) <= _MAX_DEGREE_BY_PARTS:
+            pieces.append((-rate) ** len(pieces) * difference / (rate - 1) ** (len(pieces) + 1))
+            if i not in difference.free:
+                return geometric * tidy(total(pieces))
+            difference = tidy(substitute(difference, {i: i + 1}) - difference)
+    return None
+
+
 def _by_sympy(scope: Scope, term: Term, x: Term, solve: Callable[[Any, Any], Any]) -> Term:
     if term.size > _MAX_SIZE_FOR_SYMPY or any(
         part.op in ("call", "Pr", "E", "sum", "floor") for part in subterms(term)
@@ -160,7 +178,7 @@ def antidifference(scope: Scope, term: Term, i: Term) -> Term:
             body * (i + 1),
             i * (i - 1) * (2 * i - 1),
         ]
-        found = _by_guess(scope, body, i, change, iter(guesses))
+        found = _by_guess(scope, body, i, change, iter(guesses)) or _summed_by_parts(scope, body, i)
         if found is None and any(atom.op in ("sqrt", "log") and i in atom.free for atom in atoms(body)):
             raise Stuck
         return found or _by_sympy(scope, body, i, gosper)

@@ -116,8 +116,6 @@ def _prove_atomic(scope: Scope, formula: Term, depth: int) -> Proof:
                 return inferences.evaluate(formula)
     if formula.op in strategies.PREDICATES:
         with suppress(Stuck):
-            if formula.op == "tail_summable" and strategies.cases.has_pieces(scope, formula):
-                return strategies.cases.by_piece(scope, formula, depth)
             return strategies.PREDICATES[formula.op](scope, formula, depth)
     new, used = normal(scope, formula)
     if new is not formula:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import Polynomial
 from pacsym.search import inferences
-from pacsym.search.floats import Points
+from pacsym.search.floats import Points, unknowns
 from pacsym.search.sampling import sample
 from pacsym.search.session import Session
 from pacsym.terms.logic import conjuncts
@@ -169,7 +169,10 @@ class Scope:
     @cached_property
     def is_blind(self) -> bool:
         """Whether the facts say more than the samples know."""
-        return any(is_unsampled(formula) for formula in self._conditions())
+        assumed = (proof.conclusion for proof in self.assumed)
+        return any(map(is_unsampled, self._conditions())) or any(
+            formula.op == "forall" and unknowns(formula) is None for formula in assumed
+        )
 
     def contradicts(self, formula: Term) -> bool:
         """Whether a sample makes the formula false."""

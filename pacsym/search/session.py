@@ -39,7 +39,7 @@ class Session:
 
     @contextmanager
     def at_most(self, work: float) -> Iterator[None]:
-        """For a side task, which gets Stuck when it has spent this much and so leaves the rest to the goal."""
+        """For a side task, which gets Stuck once it has spent this much and leaves the rest to the goal."""
         reserve = max(self.work - work, 0)
         self.work -= reserve
         try:

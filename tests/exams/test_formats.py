@@ -12,11 +12,13 @@ from xml.etree import ElementTree
 import pytest
 import typst
 
+from pacsym.checker.pool import Pool
 from pacsym.exams.formats import markup
+from pacsym.exams.formats import pdf as typesetting
 from pacsym.exams.formats.data import exam_json, index_csv
 from pacsym.exams.formats.latex import latex
 from pacsym.exams.formats.moodle import moodle
-from pacsym.exams.formats.pdf import pdf, typst_source
+from pacsym.exams.formats.pdf import typst_source
 from pacsym.exams.formats.qti import qti
 from pacsym.exams.formats.web import Html
 from pacsym.exams.question import Choices, Essay, Integers, Ordering
@@ -186,6 +188,19 @@ def test_every_number_that_a_student_types_is_a_positive_integer(exam_in):
 # ---- Paper
 
 
+def in_a_worker(task):
+    """Typst starts threads. Once they run in this process, it hangs in every worker that is forked later."""
+    with Pool(lambda _: task(), 1) as pool:
+        pool.submit("", 120)
+        while not (ended := pool.collect()):
+            pass
+    return ended[0][1]
+
+
+def pdf(*arguments):
+    return in_a_worker(lambda: typesetting.pdf(*arguments))
+
+
 def text_of(content, folder):
     if not shutil.which("pdftotext"):
         pytest.skip("pdftotext is not installed")
@@ -248,7 +263,12 @@ def test_typst_sets_every_formula_of_the_library():
     formulas = [part for lemma in library_lemmas().values() for part in (*lemma.assumptions, lemma.goal)]
     formulas.append(parse_claim("R_hat_n*h_star^2 + eps''/année < abs(floor(x_1)) + ceil(1/2)").goal)
     source = "\n\n".join(f"$ {to_typst(formula)} $" for formula in dict.fromkeys(formulas))
-    content, warnings = typst.compile_with_warnings(source.encode(), ignore_system_fonts=True)
+
+    def compiled():
+        content, warnings = typst.compile_with_warnings(source.encode(), ignore_system_fonts=True)
+        return content, list(map(str, warnings))
+
+    content, warnings = in_a_worker(compiled)
     assert content.startswith(b"%PDF") and not warnings
     assert to_typst(parse_claim("eps/2 <= x^(m - 1)").goal) == "frac(ε, 2) ≤ x^(m - 1)"
 

@@ -1,3 +1,4 @@
+import hashlib
 import json
 import pickle
 from pathlib import Path
@@ -7,6 +8,7 @@ import pytest
 from pacsym.checker.replay import replay
 from pacsym.kernel import Rejected, verify
 from pacsym.kernel.rules import RULES
+from pacsym.kernel.statements import statement
 from pacsym.kernel.storage import dump_proof, dump_terms, load_proof, load_terms
 from pacsym.language.lemmas import library_lemmas
 from pacsym.language.reader import library_documents
@@ -71,3 +73,12 @@ def test_a_malformed_table_is_refused_each_time(rows):
 def test_an_inference_cannot_be_its_own_premise():
     with pytest.raises(Rejected, match="no earlier row"):
         load_proof({"terms": [["or", []]], "inferences": [["arithmetic", 0, [0], [], "linear"]]})
+
+
+def fingerprint(lemma):
+    return hashlib.sha256(json.dumps(dump_terms([statement(lemma)])).encode()).hexdigest()[:16]
+
+
+def test_the_statements_that_saved_certificates_name_have_not_changed():
+    frozen = json.loads(FROZEN.with_name("library-v1.json").read_text())
+    assert {name: fingerprint(lemma) for name, lemma in library_lemmas().items()} == frozen

@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pacsym.language.formulas import parse_claim
+from pacsym.language.lemmas import library_lemmas
 from pacsym.numeric.crosscheck import Evaluator, disagreement
 from pacsym.numeric.spans import Meaningless, Unsure
 from pacsym.search.refuter import refute
@@ -131,3 +132,8 @@ def test_a_true_claim_reports_its_tightest_point_repeatably():
     assert findings.points_tried > 1_000
     assert abs(Fraction(findings.tightest.values["x"]) - Fraction("0.368")) < Fraction(1, 100)
     assert refute(claim, thorough=True) == findings
+
+
+def test_a_goal_that_grounds_to_nothing_is_searched_like_any_other():
+    findings = refute(library_lemmas()["library.indicator_forall"], thorough=True)
+    assert findings.refutation is None and findings.satisfiable

@@ -17,7 +17,7 @@ DATA = Path(__file__).parent.parent / "data"
 # Open today, or proved only after seconds of search. The benchmark runs these too.
 HARD = {
     *("gaussian-mass-polya", "central-binomial-upper", "cosh-single-term", "basel-partial"),
-    *("binomial-inverse-moment", "vc-crude-sample-size", "mwu-hit-rate", "subgaussian-max-tail-integral"),
+    *("binomial-inverse-moment", "vc-crude-sample-size", "mwu-hit-rate"),
 }
 
 

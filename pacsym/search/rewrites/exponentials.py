@@ -9,7 +9,7 @@ from flint import fmpz
 
 from pacsym.kernel import Proof
 from pacsym.kernel.ratios import ratio_of
-from pacsym.search import inferences, signs
+from pacsym.search import inferences, leaves, signs
 from pacsym.search.algebra import (
     as_atom,
     expanded,
@@ -19,6 +19,7 @@ from pacsym.search.algebra import (
     summands,
     tidy,
     whole,
+    without_squared_roots,
 )
 from pacsym.search.inferences import right_side
 from pacsym.search.normal import equation_for, normal_right_side, use
@@ -54,7 +55,11 @@ def _remember(scope: Scope, step: Proof) -> Proof:
 
 
 def rewrite_exp(scope: Scope, atom: Term) -> Proof | None:
-    lemma = _split_exp(scope, atom.args[0])
+    (exponent,) = atom.args
+    plain = without_squared_roots(exponent)
+    if plain is not tidy(exponent) and (same := leaves.quickly(scope, eq(exponent, plain))):
+        return inferences.congruence(atom, app("exp", plain), [same])
+    lemma = _split_exp(scope, exponent)
     return lemma and _remember(scope, equation_for(scope, atom, lemma))
 
 

@@ -32,6 +32,9 @@ AUTOMATIC = {
         "binomial_le_pow_div_factorial",
         "binomial_le_middle",
         "pow_le_binomial",
+        "binomial_term_le",
+        "binomial_le_entropy",
+        "binomial_le_exp_pow",
     ),
     "sum": (
         "binomial_theorem",
@@ -39,6 +42,8 @@ AUTOMATIC = {
         "binomial_sum_one",
         "binomial_sum_le_exp_pow",
         "binomial_sum_le_succ_pow",
+        "binomial_first_moment",
+        "exp_sum_le",
         "cauchy_schwarz",
     ),
     "erf": ("erfc_le",),

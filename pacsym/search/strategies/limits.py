@@ -32,7 +32,7 @@ from pacsym.search.session import Stuck
 from pacsym.search.strategies.monotonicity import differentiable, slope_of
 from pacsym.terms.domains import definedness
 from pacsym.terms.logic import eq, le
-from pacsym.terms.substitution import function
+from pacsym.terms.substitution import function, substitute
 from pacsym.terms.term import ONE, ZERO, Term, app, free_variables, num, var
 
 _DEPTH = 2
@@ -81,7 +81,7 @@ def _far_out(scope: Scope, body: Term, x: Term) -> tuple[Array, Array]:
 
 def _seems_to_diverge(scope: Scope, body: Term, x: Term) -> bool:
     near, far = _far_out(scope, body, x)
-    return bool(np.any((np.abs(far) > 1.005 * np.abs(near)) & (np.abs(far) > 1)))
+    return bool(2 * np.sum((np.abs(far) > 1.005 * np.abs(near)) & (np.abs(far) > 1)) > len(far))
 
 
 def _by_laws(scope: Scope, body: Term, x: Term) -> Proof:
@@ -99,6 +99,11 @@ def _by_laws(scope: Scope, body: Term, x: Term) -> Proof:
             return _as_same(scope, body, app("exp", exponent * app("log", base)), x, _start(scope, body, x))
         case "erf", (inner,) if inner is x:
             return scope.session.lemma("erf_tends_one")
+        case "erf", (inner,) if x not in (slope := simplified(scope, slope_of(inner, x))).free:
+            start = substitute(inner, {x: ZERO})
+            limit = apply_lemma(scope, "erf_of_line_tends_one", 0, c=slope, d=start)
+            values = {"f": function((x,), body), "g": function((x,), app("erf", slope * x + start))}
+            return apply_lemma(scope, "tends_congr", 0, limit, L=ONE, a=ONE, **values)
         case "exp" | "log" | "sqrt" | "erf", (inner,):
             return _composed(scope, inner, x, body.op)
     raise Stuck

@@ -9,7 +9,7 @@ from functools import partial
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
 from pacsym.search import inferences, leaves
-from pacsym.search.algebra import atoms, combination, replace, tidy, total
+from pacsym.search.algebra import atoms, combination, constant, replace, tidy, total
 from pacsym.search.antiderivatives import antiderivative, antidifference
 from pacsym.search.goals import Inequality, apply_lemma, establish_sign, first, prove
 from pacsym.search.normal import opened, simplified
@@ -17,7 +17,7 @@ from pacsym.search.rewrites.sums import summand
 from pacsym.search.scope import Scope, is_unsampled
 from pacsym.search.session import Stuck
 from pacsym.search.strategies.limits import limit_of
-from pacsym.terms.logic import le
+from pacsym.terms.logic import eq, le
 from pacsym.terms.substitution import function, substitute
 from pacsym.terms.term import Term, app, var
 
@@ -35,6 +35,26 @@ def _telescoped(scope: Scope, series: Term, depth: int) -> Proof:
     return apply_lemma(scope, "series_telescope", depth + 1, limit, **values)
 
 
+def _recognised(scope: Scope, series: Term, depth: int) -> Proof:
+    """A geometric or an exponential series, known by the ratio of one term to the last."""
+    low = series.args[2]
+    i, (body,) = opened(scope, [series])
+    inside = scope.assuming(le(0, i))
+    ratio = simplified(inside, substitute(body, {i: low + i + 1}) / substitute(body, {i: low + i}))
+    head = simplified(scope, substitute(body, {i: low}))
+    if i not in ratio.free:
+        return apply_lemma(scope, "geometric_series", depth + 1, f=summand(series), a=low, c=head, x=ratio)
+    x = tidy(ratio * (low + i + 1))
+    if i in x.free:
+        raise Stuck
+    scale = simplified(scope, head * app("factorial", low) / x**low)
+    return apply_lemma(scope, "exponential_series", depth + 1, f=summand(series), a=low, c=scale, x=x)
+
+
+def _in_closed_form(scope: Scope, series: Term, depth: int) -> Proof:
+    return first(partial(way, scope, series, depth) for way in (_recognised, _telescoped))
+
+
 def _likely_bounds(scope: Scope, series: Term) -> Iterator[Term]:
     low = series.args[2]
     i, (body,) = opened(scope, [series])
@@ -47,19 +67,30 @@ def _likely_bounds(scope: Scope, series: Term) -> Iterator[Term]:
         yield total([terms[0], -substitute(primitive, {x: low})])
 
 
+def _from(fact: Proof, low: Term) -> Proof:
+    """That a series converges, with its first index spelt otherwise."""
+    *kept, written = fact.conclusion.args
+    if written is low:
+        return fact
+    restated = fact.conclusion.with_args((*kept, low))
+    return inferences.transport(fact, restated, [inferences.linear(eq(written, low))])
+
+
 def prove_summable(scope: Scope, formula: Term, depth: int) -> Proof:
     series = Term("series", formula.args)
     values = {"f": summand(series), "a": series.args[2]}
     others = [
-        f.conclusion
-        for f in scope.facts
-        if f.conclusion.op == "tail_summable" and f.conclusion.args[2] is values["a"]
+        _from(fact, values["a"])
+        for fact in scope.facts
+        if fact.conclusion.op == "tail_summable" and constant(fact.conclusion.args[2] - values["a"]) == 0
     ]
-    attempts = [
-        partial(apply_lemma, scope, "series_dominated", depth, g=summand(other), **values) for other in others
+    attempts = [partial(leaves.conclude, scope, formula, *others, work=0)] if others else []
+    attempts += [
+        partial(apply_lemma, scope, "series_dominated", depth, other, g=summand(other.conclusion), **values)
+        for other in others
     ]
     if depth and not is_unsampled(series):
-        attempts.append(partial(_telescoped, scope, series, depth - 1))
+        attempts.append(partial(_in_closed_form, scope, series, depth - 1))
         attempts += [
             partial(apply_lemma, scope, "series_le", depth, c=c, **values)
             for c in _likely_bounds(scope, series)
@@ -102,7 +133,7 @@ def _bound(scope: Scope, goal: Inequality, series: Term, depth: int) -> Proof:
         return prove(scope.knowing(inferences.parts(fact), mark=("series", series)), goal.formula, depth)
 
     with suppress(Stuck):
-        return with_fact(_telescoped(scope, series, depth))
+        return with_fact(_in_closed_form(scope, series, depth))
     found = combination(goal.term, [series])
     if found is None:
         raise Stuck
