@@ -89,7 +89,8 @@ def _summed_by_parts(scope: Scope, term: Term, i: Term) -> Term | None:
             if i in factor.free and factor.op in ("exp", "^"):
                 geometric *= factor**exponent
         rate = simplified(scope, substitute(geometric, {i: i + 1}) / geometric)
-        difference, pieces = tidy(term / geometric), []
+        difference = tidy(term / geometric)
+        pieces: list[Term] = []
         while rate is not ONE and i not in rate.free and len(pieces) <= _MAX_DEGREE_BY_PARTS:
             pieces.append((-rate) ** len(pieces) * difference / (rate - 1) ** (len(pieces) + 1))
             if i not in difference.free:
