@@ -31,7 +31,7 @@ _SOLUTION = Phrase(
     "{dependence}. En les regroupant par signe, on obtient {meeting} : le point {point} appartient aux deux "
     "enveloppes.",
 )
-_NAMES = tuple(map(var, "ABCD"))
+_NAMES = tuple(map(var, "PQRS"))  # the choices are lettered from A
 _X, _Y = var("x"), var("y")
 _PARTS = [*combinations(range(4), 1), (0, 1), (0, 2), (0, 3)]
 _RANGES = (range(5), range(-2, 7), range(-6, 7))
