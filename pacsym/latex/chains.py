@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain as concatenated
 
-from pacsym.latex import vocabulary
+from pacsym.latex import qualifiers, vocabulary
 from pacsym.latex.brackets import paired
 from pacsym.latex.layout import error_node, flat_nodes
 from pacsym.latex.nodes import Node, Nodes, Unreadable, ends_operand, has, is_decimal_comma, spell, split
@@ -19,7 +18,7 @@ _MAX_ROWS_IN_A_BRACKET = 12
 _GAP = r"\quad"
 _MAY_SEPARATE = PUNCTUATION | QUANTIFIERS | vocabulary.CONNECTIVES | {"&", _GAP}
 _LOOK_AHEAD = 200
-_NOT_FOR_ALL_VALUES = re.compile(r"\b(some|certaine?|exist\w*|probabilit\w*|enough|assez|sufficiently)\b")
+_NEUTRAL_WORDS = vocabulary.AND_WORDS | vocabulary.SO_WORDS | {"", "we have", "on a"}
 
 
 @dataclass(eq=False)
@@ -31,6 +30,7 @@ class Link:
     conditions: list[list[Node]] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)  # those that hold a relation of their own
     unread: str = ""
+    restricted: bool = False  # something that is not assumed may say for which values it is claimed
 
 
 @dataclass(eq=False)
@@ -39,6 +39,7 @@ class Chain:
     links: list[Link] = field(default_factory=list)
     conditions: list[list[Node]] = field(default_factory=list)  # of a quantifier that comes before it
     unread: str = ""
+    restricted: bool = False
 
     @property
     def last(self) -> list[Node]:
@@ -156,7 +157,9 @@ class _Builder:
             self.start_chain()
         chain = self.chains[-1]
         chain.conditions += [piece.nodes for piece in pieces[:main] if has(piece.nodes, RELATIONS)]
-        chain.unread = chain.unread or _why_not_universal(pieces[:main])
+        before = pieces[: main + (not chain.first)]
+        chain.unread = chain.unread or _why_not_universal(before)
+        chain.restricted |= _restrict_in_words(before)
         if has(nodes, LINKS):
             self.aligned_on_sign = not indented or nodes[0].sign in LINKS
         chain.extend(nodes)
@@ -175,7 +178,7 @@ class _Builder:
         if first in LINKS or first in BINARY - {"-"} or (chain.last and not ends_operand(chain.last[-1])):
             return True
         if self.closed:
-            return False
+            return first == "-" and indented and not has([*nodes, *next_row[:1]], LINKS)
         if self.single_formula or (chain.links and not chain.last):
             return True
         if has(nodes, LINKS):
@@ -184,17 +187,25 @@ class _Builder:
 
     def add_asides(self, pieces: list[_Piece], first_link: int = -1) -> None:
         mode = "chain"
-        for piece in pieces:
+        for position, piece in enumerate(pieces):
             chain = self.chains[-1]
             links = chain.links[min(first_link, len(chain.links) - 1) :]
-            if piece.is_condition:
+            in_condition = mode == "condition"
+            if piece.is_condition or (in_condition and qualifiers.adds_condition(piece.words)):
                 mode = "condition"
-            elif piece.words in vocabulary.SO_WORDS and "&" not in piece.lead:
+            elif in_condition and _starts_next_case(pieces, position):
+                self.chains.append(Chain(conditions=chain.conditions))
+                self.chains[-1].extend(piece.nodes)
+                first_link = 0
+                continue
+            elif piece.words.lower() in vocabulary.SO_WORDS and "&" not in piece.lead:
                 mode = "chain"
             elif "&" in piece.lead or piece.words not in ("", *vocabulary.AND_WORDS):
                 mode = "remark"
             for link in links:
                 link.unread = link.unread or _why_not_universal([piece])
+                if mode != "condition":  # in `for $x$ small`, the condition goes on in words
+                    link.restricted |= (in_condition and "&" not in piece.lead) or _may_restrict(piece, chain)
             if not piece.nodes:
                 continue
             if not chain.is_complete and not chain.first:
@@ -204,6 +215,13 @@ class _Builder:
                     Node("error", f"cannot tell what '{spell(piece.nodes)}' adds", piece.nodes[0].token)
                 )
             elif mode == "chain" and has(piece.nodes[:1], LINKS):
+                chain.extend(piece.nodes)
+            elif position == 0 and "&" not in piece.lead and has(piece.nodes[:1], LINKS):
+                why = f"cannot tell what '{piece.words}' adds"
+                chain.last.append(Node("error", why, piece.nodes[0].token))
+                chain.extend(piece.nodes)
+            elif mode == "chain" and not chain.links and piece.lead.strip() == "," and position == 0:
+                chain.unread = "cannot tell what a list before a relation claims; give each its own"
                 chain.extend(piece.nodes)
             elif mode == "chain" and (piece.words or not _is_range(piece.nodes, chain)):
                 self.chains.append(Chain(conditions=chain.conditions))
@@ -231,11 +249,36 @@ class _Builder:
 
 
 def _why_not_universal(pieces: Sequence[_Piece]) -> str:
-    if any(r"\exists" in piece.lead or _NOT_FOR_ALL_VALUES.search(piece.lead.lower()) for piece in pieces):
-        return "it is claimed only for some values, which is not checkable"
-    if any(piece.words in vocabulary.OR_WORDS for piece in pieces):
-        return "it is one of several alternatives, which is not checkable"
-    return ""
+    return next(filter(None, (qualifiers.why_unread(_prose(piece)) for piece in pieces)), "")
+
+
+def _prose(piece: _Piece) -> str:
+    """The words before the piece, and those that open a bracket such as (if x > 0)."""
+    opening = piece.nodes[0].inside[:1] if piece.nodes and piece.nodes[0].opens("(", "[") else []
+    words = [node.text for node in opening if node.kind in ("text", "word") or node.sign in QUANTIFIERS]
+    return (words[0] if words and piece.words in ("", "(…)") else piece.words).strip("( ")
+
+
+def _restrict_in_words(pieces: Sequence[_Piece]) -> bool:
+    """As `for $n$ large,` does before a formula."""
+    prose = [p.words for p in pieces if not p.is_condition and p.words.lower() not in _NEUTRAL_WORDS]
+    return any(map(qualifiers.restricts, prose)) or (bool(prose) and any(p.is_condition for p in pieces))
+
+
+def _may_restrict(piece: _Piece, chain: Chain) -> bool:
+    if prose := _prose(piece):
+        return qualifiers.restricts(prose)
+    bracketed = len(piece.nodes) == 1 and piece.nodes[0].opens("(", "[")
+    return _is_range(piece.nodes[0].inside if bracketed else piece.nodes, chain)
+
+
+def _starts_next_case(pieces: Sequence[_Piece], position: int) -> bool:
+    """In `A if B, C if D`, C is a claim and not a second condition of A."""
+    piece, following = pieces[position], pieces[position + 1 : position + 2]
+    if not has(piece.nodes, LINKS) or piece.words not in ("", *vocabulary.AND_WORDS) or not following:
+        return False
+    is_last_case = following[0].words in vocabulary.OTHERWISE_WORDS
+    return is_last_case or any(p.is_condition and p.words == following[0].words for p in pieces[:position])
 
 
 def _is_aside(pieces: Sequence[_Piece], position: int) -> bool:
@@ -333,10 +376,20 @@ def _is_reason(node: Node) -> bool:
     )
 
 
+def _starts_factor(nodes: Nodes) -> bool:
+    return any(
+        node.sign in vocabulary.NAMED | vocabulary.BIG_OPERATORS
+        or (node.kind not in ("text", "symbol") and not _is_reason(node))
+        for node in nodes
+    )
+
+
 def _separator(node: Node, before: Nodes, rest: Nodes) -> str | None:
     """The lead of the piece that this node starts, if it starts one."""
     after_operand = bool(before) and ends_operand(before[-1])
     following = _trimmed(rest)[:1]
+    if node.sign == "." and after_operand and _starts_factor(rest[:1]) and not has(before, (r"\in",)):
+        return None  # a product written a.b, which must not end the formula
     if node.sign in PUNCTUATION | QUANTIFIERS | {"&"}:
         return node.text
     if node.sign in vocabulary.CONNECTIVES and has(before, LINKS) and has(rest, LINKS):

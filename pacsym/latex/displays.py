@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from pacsym.errors import InputError
 from pacsym.latex.expansion import Expander
+from pacsym.latex.macros import STANDARD, Macro
 from pacsym.latex.stream import unclosed
 from pacsym.latex.tokens import DIRECTIVE, PARAGRAPH, Source, Token, joined, tokenize
 
@@ -40,6 +41,7 @@ def find_displays(expander: Expander, tokens: Sequence[Token]) -> Iterator[Displ
     shared: list[Token] = []  # of the subequations that we are in
     waiting: list[Token] = []
     in_preamble = True
+    preamble_macros: dict[str, Macro] = {}  # the preamble's lines keep their meaning if these are redefined
     stream = expander.expand(tokens)
     for token in stream:
         text = token.text
@@ -49,6 +51,7 @@ def find_displays(expander: Expander, tokens: Sequence[Token]) -> Iterator[Displ
             waiting.append(token)
         elif text == r"\begin{document}" and in_preamble:
             whole_file, waiting, in_preamble = waiting, [], False
+            preamble_macros = dict(expander.macros)
         elif text == r"\end{document}" and expander.in_main_file:
             expander.require_closed(0)
             return
@@ -68,8 +71,10 @@ def find_displays(expander: Expander, tokens: Sequence[Token]) -> Iterator[Displ
             lines = [*shared, *waiting, *(token for token in inside if token.text[0] == "%")]
             waiting = []
             if not any(DIRECTIVE.sub("", line.text) == "skip" for line in [*whole_file, *lines]):
-                directives = [_directive(line, expander, True) for line in whole_file]
-                directives += [_directive(line, expander, False) for line in lines]
+                directives = [
+                    _directive(line, expander.macros | preamble_macros, True) for line in whole_file
+                ]
+                directives += [_directive(line, expander.macros, False) for line in lines]
                 formula = tuple(token for token in inside if token.text[0] != "%")
                 yield Display(environment, token, formula, tuple(directives), label)
 
@@ -107,7 +112,7 @@ def _inside(
     raise unclosed(start._replace(text="$$") if start.text == "$" else start)
 
 
-def _directive(line: Token, expander: Expander, whole_file: bool) -> Directive:
+def _directive(line: Token, macros: Mapping[str, Macro], whole_file: bool) -> Directive:
     head = re.match(rf"{DIRECTIVE.pattern}([A-Za-z]*)\s*", line.text, re.IGNORECASE)
     assert head
     place = line.source.place(line.offset + head.end())
@@ -115,14 +120,13 @@ def _directive(line: Token, expander: Expander, whole_file: bool) -> Directive:
     if rest.text.count("$") % 2:
         raise InputError("this '$' is never closed", rest.place(rest.text.rindex("$")))
     spans = [match.span(1) for match in re.finditer(r"\$+([^$]*)\$+", rest.text)]
-    formulas = tuple(expand_formula(tokenize(rest, *span), expander) for span in spans)
+    formulas = tuple(expand_formula(tokenize(rest, *span), macros) for span in spans)
     return Directive(head[1], rest, formulas, whole_file)
 
 
-def expand_formula(tokens: Sequence[Token], document: Expander | None = None) -> tuple[Token, ...]:
+def expand_formula(tokens: Sequence[Token], macros: Mapping[str, Macro] = STANDARD) -> tuple[Token, ...]:
     """Expand a formula that stands apart from the document, with the document's macros."""
     expander = Expander()
     expander.in_math = True
-    if document:
-        expander.macros = dict(document.macros)
+    expander.macros = dict(macros)
     return tuple(expander.expand(tokens))

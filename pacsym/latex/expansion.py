@@ -11,6 +11,7 @@ from pacsym.files import read_text
 from pacsym.latex.macros import DEFINERS, OPAQUE, PACKAGES, STANDARD, Macro
 from pacsym.latex.stream import END_OF_FILE, Stream, unclosed
 from pacsym.latex.tokens import DIRECTIVE, PARAGRAPH, SPACE, Source, Token, joined, tokenize
+from pacsym.latex.vocabulary import FUNCTIONS
 
 MAX_MACRO_DEPTH = 200
 MAX_TOKENS_FROM_ONE_MACRO = 200_000
@@ -20,6 +21,9 @@ MAX_FILES = 2_000
 _UNDECIDED = {
     "\\if" + name for name in ("", "x", "num", "dim", "defined", "csname", "case", "odd", "pdf", "cat")
 }
+_TWO_BRANCHES = (r"\ifthenelse", r"\iftoggle", r"\ifbool", r"\ifdef", r"\@ifundefined", r"\IfFileExists")
+_LEAVE_SCOPE = r"\leave@"
+_PREDEFINED = FUNCTIONS - {r"\erf", r"\erfc"} | {r"\ln", r"\max", r"\min", r"\Pr"}
 
 
 def read_source(path: Path, encoding: str) -> Source:
@@ -59,6 +63,8 @@ class Expander:
             r"\newif": self._new_switch,
             r"\ifmmode": self._condition,
             **dict.fromkeys(self._switches, self._condition),
+            **dict.fromkeys(_TWO_BRANCHES, self._branches),
+            _LEAVE_SCOPE: lambda _: self._leave_scope(),
             r"\only": self._only,
             r"\endinput": self._leave_file,
         }
@@ -99,6 +105,11 @@ class Expander:
             token = token._replace(text=f"{token.text}{{{joined(self.stream.argument())}}}")
         text = token.text
         macro = None if token.frozen else self.macros.get(text)
+        # The author's own environments are groups too.
+        if macro and text.startswith(r"\begin{"):
+            self._scopes.append({})
+        elif macro and text.startswith(r"\end{"):
+            self.stream.push([token._replace(text=_LEAVE_SCOPE)])
         if macro and macro.opaque:
             # Not the command of the same name that the formula reader may know.
             return token._replace(text=text + "@") if self.in_math and text[-1] != "}" else token
@@ -158,7 +169,9 @@ class Expander:
         for name, macro in DEFINERS[token.text](self.stream):
             if token.text in (r"\edef", r"\xdef") and any(part in self.macros for part in _meaning(macro)):
                 macro = OPAQUE
-            if not (token.text.lower().startswith(r"\provide") and name in self.macros):
+            if not (
+                token.text.lower().startswith(r"\provide") and (name in self.macros or name in _PREDEFINED)
+            ):
                 self._set(name, macro, everywhere)
 
     def _let(self, token: Token) -> None:
@@ -181,6 +194,15 @@ class Expander:
     def _condition(self, token: Token) -> None:
         if self._switches.get(token.text, self.in_math) or self._skip_branch() == r"\else":
             self._conditions.append(True)
+
+    def _branches(self, token: Token) -> None:
+        """The braces of `\\ifthenelse` are no group: a macro defined in a branch outlives it."""
+        _, first, second = (self.stream.argument() for _ in range(3))
+        opening, middle, closing = (token._replace(text=text) for text in (r"\if", r"\else", r"\fi"))
+        if self.in_math:
+            self.stream.push([token._replace(text=token.text + "@")])
+        else:
+            self.stream.push([opening, *first, middle, *second, closing])
 
     def _skip_branch(self) -> str:
         depth, waiting = 0, self.stream.waiting

@@ -29,6 +29,7 @@ _ROUNDINGS = {r"\lfloor": "floor", r"\lceil": "ceil"}
 _REASONS = {
     r"\dots": "a formula with dots is not checkable; write it as a sum or a product",
     r"\infty": "infinity is not a number",
+    ".": r"a full stop stands between two factors; write \cdot",
     r"\mid": "a bar has no partner",
     r"\overlay@": "the formula changes from one slide to the next",
     **dict.fromkeys((r"\pm", r"\mp"), "a formula with two signs is not checkable"),
@@ -145,6 +146,9 @@ class Parser:
         after_number = before.kind == "number" and before.sup is None
         if node.kind == "number" and (after_number or (before.is_name and node.tight and node.sup is None)):
             raise Unreadable(f"an operator is missing before {node.text}", node)
+        is_sum_of_functions = before.opens("(") and any(map(_is_function_by_custom, before.inside))
+        if is_sum_of_functions and node.opens("(") and names.is_lone_letter(node):
+            raise Unreadable(f"cannot tell whether {spell([before, node])} is a product or a value", node)
         is_ratio = node.sign == r"\frac" and all(spell(part).isdigit() for part in node.parts)
         if after_number and is_ratio and node.sup is None:
             whole, ratio = before.text, spell([node])
@@ -252,6 +256,12 @@ class Parser:
 
     def literal(self, node: Node) -> Term:
         text = node.text.replace("{,}", ",")
+        after = self.nodes[self.position : self.position + 3]
+        if all(part.tight for part in after) and re.fullmatch(r"[eE] [-+] [0-9]+", spell(after)):
+            power = spell(after[1:])
+            raise two_readings(
+                node, f"{text}e{power}", rf"{text} \cdot 10^{{{power}}}", spell([node, *after])
+            )
         if self.next and is_decimal_comma(self.nodes, self.position):
             self.take()
             node = self.take()
@@ -272,9 +282,10 @@ class Parser:
         if names.has_label(node) and not (is_plain and node.sup and node.sup[0].opens("(")):
             return scope.quantity([node], NON_NEGATIVE if node.opens(r"\lVert") else 0)
         base = node.without_sup()
+        may_be_floor = node.opens("[") and names.is_lone_letter(node)
         if node.opens(r"\lVert") or (node.opens(r"\lvert") and not (term := self.absolute(base))):
             term = scope.quantity([base], NON_NEGATIVE)
-        elif node.opens(r"\langle") or (is_plain and not base.is_bare):
+        elif node.opens(r"\langle") or may_be_floor or (is_plain and not base.is_bare):
             term = scope.quantity([base])
         elif node.text in _ROUNDINGS and base.is_bare:
             term = app(_ROUNDINGS[node.text], self.number(inside, node))
@@ -303,7 +314,8 @@ class Parser:
         ]
         if not node.is_bare or any(map(may_not_be_a_number, alone)):
             return None
-        return self.attempt(lambda: app("abs", self.number(node.inside, node)))
+        with self.scope.may_hold_functions():
+            return self.attempt(lambda: app("abs", self.number(node.inside, node)))
 
 
 def _takes_what_follows(node: Node) -> bool:
@@ -312,9 +324,12 @@ def _takes_what_follows(node: Node) -> bool:
 
 
 def _holds_vector(node: Node) -> bool:
-    return is_vector(node) or (
-        node.opens("(", "[") and any(map(is_vector, node.inside)) and not has(node.inside, (",",))
-    )
+    is_bracket = node.opens("(", "[") and not has(node.inside, (",",))
+    return any(part.vector or is_vector(part) for part in (node.inside if is_bracket else [node]))
+
+
+def _is_function_by_custom(node: Node) -> bool:
+    return node.is_name and (node.inside[0] if node.parts and node.inside else node).text in ("f", "g", "h")
 
 
 def _is_coefficient(node: Node) -> bool:

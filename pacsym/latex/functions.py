@@ -25,27 +25,29 @@ def read(parser: Parser, node: Node) -> Term | None:
         return _extreme(parser, node)
     if node.text not in vocabulary.FUNCTIONS | vocabulary.OTHER_FUNCTIONS:
         return None
-    written = _argument(parser, node)
+    scope, written = parser.scope, _argument(parser, node)
     outer = written[-1] if written[0].opens(*_PLAIN_BRACKETS) and len(written) == 1 else None
     inside = outer.inside if outer else written
     is_power = node.sup is None or (spell(node.sup) != "-1" and not has_label(node))
     if not is_power or node.primes or (node.sub is not None and node.text != r"\log"):
-        return parser.scope.quantity([node, *written])
+        return scope.quantity([node, *written])
     if node.text in vocabulary.OTHER_FUNCTIONS:
-        term = parser.attempt(lambda: _unknown(parser, node, inside)) or parser.scope.quantity(
+        term = parser.attempt(lambda: _unknown(parser, node, inside)) or scope.quantity(
             [node.without_sup(), *([outer.without_sup()] if outer else written)]
         )
     elif node.text == r"\lg" or (node.sub and spell(node.sub) == "2"):
         term = app("log2", parser.number(inside, node))
         if node.text == r"\lg":
-            parser.scope.note(r"\lg is read as the logarithm in base 2")
+            scope.note(r"\lg is read as the logarithm in base 2")
     elif node.sub:
         term = app("logb", parser.number(inside, node), parser.number(node.sub, node))
+    elif node.text == r"\log" and not node.detail and scope.writes_ln and not scope.in_hypothesis:
+        raise Unreadable(r"beside \ln, the base of \log is unclear; write \ln or \log_2", node)
     else:
         term = app(node.text[1:], parser.number(inside, node))
     if outer and outer.sup and node.text != r"\exp":
         whole, inner = spell([node, outer]), spell([node, outer.without_sup()])
-        parser.scope.note(f"{whole} has two readings; it is read as a power of {inner}")
+        scope.note(f"{whole} has two readings; it is read as a power of {inner}")
     term = parser.raised(term, replace(node, sub=None))
     return parser.raised(term, outer) if outer else term
 

@@ -20,7 +20,7 @@ from pacsym.latex.layout import read_nodes
 from pacsym.latex.names import arguments_of
 from pacsym.latex.nodes import Node, spell, split
 from pacsym.latex.scope import Scope, key_of_name
-from pacsym.latex.symbols import identify
+from pacsym.latex.symbols import identify, keys_in
 from pacsym.latex.tokens import Source, tokenize
 from pacsym.terms.latex_names import name_to_latex, quantity_name, verbatim_name
 from pacsym.terms.term import OUTCOME_BINDERS, TRUE, Term, subterms, var
@@ -48,6 +48,12 @@ class Line:
     @property
     def names(self) -> list[str]:
         return [] if self.formulas else re.findall(r"[^\W\d][\w']*", self.text)
+
+    @property
+    def declared_keys(self) -> set[str]:
+        if self.directive.keyword != "let":
+            return set()
+        return set(map(name_to_latex, self.names)).union(*map(keys_in, self.formulas))
 
 
 def lay_out(directives: Sequence[Directive]) -> list[Line]:
@@ -136,6 +142,8 @@ class Hypotheses:
         if not line.formulas:
             parts = _at_outer_commas(line.text)
             formulas = [self.parse(parse_formula, text, line.directive.rest.place(at)) for at, text in parts]
+        for formula in formulas:
+            self.scope.equate(formula)
         whole_file = line.directive.whole_file
         self.assumptions += [(Assumption(f, line.place), whole_file) for f in formulas if f is not TRUE]
 

@@ -13,7 +13,7 @@ from pacsym.latex.nodes import Node, Nodes, Unreadable, ends_operand, has, spell
 from pacsym.latex.stream import END_OF_FILE, Stream
 from pacsym.latex.tokens import SPACE, Token, joined
 from pacsym.latex.vocabulary import SYNONYMS
-from pacsym.terms.latex_names import GREEK
+from pacsym.terms.latex_names import GREEK, unescaped_name
 
 # These only arrange the rows of the display that holds them.
 _ARRANGING = re.compile(
@@ -34,6 +34,10 @@ _FUSED |= {r"\not\le": ">", r"\not\ge": "<", r"\not<": r"\ge", r"\not>": r"\le"}
 _LENGTH = re.compile(r"-?[0-9.,]*\s*(pt|mm|cm|em|ex|in|\\[a-z]+)")
 _BY_DEFINITION = re.compile(r"(d[eé]f\.?|Delta|triangle)")
 _IN_LAW = re.compile(r"[dDL]|law|loi|dist")
+_APPROXIMATE = re.compile(r"sim|cdot|\.|.*toinfty")
+_OVERLAY = re.compile(r"<[0-9+][0-9+.,\- ]*>|<-[0-9]+>")
+_ARITHMETIC = re.compile(r"[-+=<>]|[-+]? ?[0-9]+(\.[0-9]+)?")
+NATURAL = "natural"  # the detail of a \log that was written \ln
 _TEXT_ACCENTS = {r"\'": "\u0301", r"\`": "\u0300", r"\^": "\u0302", r"\"": "\u0308"}
 
 
@@ -67,6 +71,8 @@ class _Layout:
             self.tight &= self.stream.waiting[-1].text != SPACE
             token = self.stream.single()
             self.take(token._replace(text=SYNONYMS.get(token.text, token.text)))
+            if token.text == r"\ln":
+                self.nodes[-1].detail = NATURAL
         nodes = _with_names(self.nodes)
         pieces, signs = split(nodes, (r"\over", r"\choose"))
         if len(signs) != 1 or self.depth == 0:
@@ -137,15 +143,28 @@ class _Layout:
         last = self.nodes[-1] if self.nodes else None
         if last and last.is_bare and last.sign + token.text in _FUSED and last.sign:
             last.text = _FUSED[last.sign + token.text]
+        elif last and last.sign + token.text == "!=" and self.tight and self.is_set_apart(last):
+            last.text = r"\ne"
         elif last and last.sign == "." and token.text == "." and self.stream.accept("."):
             last.text = r"\dots"
         elif token.text.startswith("\\") and token.text not in vocabulary.KNOWN:
             arguments = []
+            self.overlay()
             while self.stream.peek() == "{":
                 arguments.append(self.argument())
             self.add("symbol", token.text, token, *arguments)
         else:
             self.add("symbol", token.text, token)
+
+    def is_set_apart(self, node: Node) -> bool:
+        """`x != y`, as against `n!= m`."""
+        offset = node.token.offset
+        return node.token.source.text[max(offset - 1, 0) : offset + 3].startswith(" != ")
+
+    def overlay(self) -> None:
+        """The `<2->` of a beamer command holds no relations."""
+        if self.upcoming(1) == "<" and _OVERLAY.match(self.upcoming(20)):
+            self.stream.optional("<", ">")
 
     def row_spacing(self) -> None:
         if self.upcoming(1) == "*":
@@ -200,6 +219,7 @@ class _Layout:
             rest, self.stream.waiting = self.stream.waiting[::-1], []
             self.font(vocabulary.FONT_SWITCHES[text], rest, token)
         elif text == r"\text":
+            self.overlay()
             self.prose(self.stream.argument(), token)
         elif text in vocabulary.ARITY:
             self.add("command", text, token, *[self.argument() for _ in range(vocabulary.ARITY[text])])
@@ -223,6 +243,10 @@ class _Layout:
             self.add("text", "(…)", token)
         elif text == r"\mathop":
             self.brace(token, self.stream.argument())
+        elif text == r"\begin{array}" and has(self.nodes[-1:], {*vocabulary.BRACKETS, *vocabulary.BARS}):
+            self.stream.optional()
+            self.stream.argument()
+            self.environment(token, shown_as="matrix")  # or a list of cases: its cells are not factors
         elif arranging := _ARRANGING.fullmatch(text):
             if arranging[1] == "begin" and re.match(r"\[[tbc]\]", self.upcoming(3)):
                 self.stream.optional()
@@ -243,11 +267,14 @@ class _Layout:
             text = opening if side == "l" else vocabulary.BRACKETS[opening]
         elif side == "m" and text == "|":
             text = r"\mid"
-        if text != ".":
+        if text in vocabulary.ARITY or text == r"\sqrt":
+            self.add("error", f"{text} is not a bracket", token)
+        elif text != ".":
             self.add("symbol", text, token)
 
     def font(self, font: str, tokens: list[Token], token: Token) -> None:
         written = "".join(t.text for t in tokens if t.text != SPACE and t.text not in vocabulary.THIN_SPACES)
+        written = unescaped_name(written) if font == r"\mathit" else written
         upright = font in (r"\mathrm", r"\operatorname")
         if font == r"\mathrm" and written in vocabulary.AND_WORDS | vocabulary.OR_WORDS | {"if", "for", "si"}:
             self.add("text", written, token)
@@ -255,14 +282,14 @@ class _Layout:
             word = written.replace(r"\_", "_")
             if "\\" + word in vocabulary.NAMED and font != r"\mathit":
                 self.symbol(token._replace(text=SYNONYMS.get("\\" + word, "\\" + word)))
+                self.nodes[-1].detail = NATURAL * (word == "ln")
             elif word.isdigit() and word != "1":
                 self.nodes += flat_nodes(tokens, self.depth + 1)
             else:
                 self.add("word", word, token, detail=r"\mathrm" if upright else font)
         else:
-            for node in flat_nodes(tokens, self.depth + 1):
-                styled = node.kind == "letter" and not upright
-                self.nodes.append(replace(node, kind="word", detail=font) if styled else node)
+            nodes = flat_nodes(tokens, self.depth + 1)
+            self.nodes += nodes if upright else [_styled(node, font) for node in nodes]
 
     def prose(self, tokens: list[Token], token: Token) -> None:
         pieces: list[list[Token]] = [[]]
@@ -273,8 +300,10 @@ class _Layout:
                 pieces[-1].append(part)
         for position, piece in enumerate(pieces):
             text = _plain(piece)
-            if position % 2:
+            if position % 2 or (len(pieces) == 1 and _ARITHMETIC.fullmatch(text.strip())):
                 self.nodes += flat_nodes(piece, self.depth + 1)
+            elif len(pieces) == 1 and text.strip() in vocabulary.ARROW_WORDS:
+                self.add("symbol", vocabulary.ARROW_WORDS[text.strip()], token)
             elif len(pieces) == 1 and self.is_name(text):
                 self.font(r"\mathrm", [token._replace(text=text)], token)
             elif text.strip() in vocabulary.PUNCTUATION:
@@ -305,21 +334,29 @@ class _Layout:
             base.text, base.detail = ":=", "either way"
         elif base.sign == "=" and _IN_LAW.fullmatch(written):
             base.text = r"\sim"
+        elif base.sign in vocabulary.COMPARISONS and _APPROXIMATE.fullmatch(written):
+            base.text = r"\approx"
         elif base.sign not in vocabulary.RELATIONS | vocabulary.ARROWS:
             base = replace(base, sub=label) if token.text == r"\underset" else replace(base, sup=label)
         self.nodes.append(base)
 
-    def environment(self, token: Token) -> None:
+    def environment(self, token: Token, shown_as: str = "") -> None:
         name, depth = token.text[7:-1], 1
         inside: list[Token] = []
         while self.stream.waiting:
             part = self.stream.waiting.pop()
             depth += (part.text == token.text) - (part.text == rf"\end{{{name}}}")
             if depth == 0:
-                self.add("environment", name, token, read_nodes(inside, self.depth + 1))
+                self.add("environment", shown_as or name, token, read_nodes(inside, self.depth + 1))
                 return
             inside.append(part)
         self.add("error", f"{token.text} is never ended", token)
+
+
+def _styled(node: Node, font: str) -> Node:
+    if node.kind == "command" and node.is_name:  # a bold \hat{x} is not the plain one
+        return replace(node, parts=([_styled(part, font) for part in node.inside],))
+    return replace(node, kind="word", detail=font) if node.kind == "letter" else node
 
 
 def _plain(tokens: Sequence[Token]) -> str:
@@ -352,5 +389,6 @@ def _with_names(nodes: Nodes) -> list[Node]:
                 result[first:] = [
                     replace(node, kind="symbol", text=SYNONYMS.get(name, name), token=result[first].token)
                 ]
+                result[-1].detail = NATURAL * (name == r"\ln")
                 break
     return result

@@ -26,7 +26,7 @@ def has_label(node: Node) -> bool:
         return False
     mark = node.sup[0]
     is_word = mark.kind == "word" and mark.detail != r"\mathit"
-    return mark.is_bare and (mark.sign in vocabulary.LABELS or mark.opens("(") or is_word)
+    return mark.is_bare and (mark.sign in vocabulary.LABELS or mark.opens("(", "[") or is_word)
 
 
 def arguments_of(group: Node) -> list[list[Node]]:
@@ -60,15 +60,34 @@ def read(parser: Parser, node: Node) -> Term:
     is_power = node.sup and node.sup[0].opens("(") and (plain or plain_key in _CONSTANTS)
     symbol = node if has_label(node) and not is_power else node.without_sup()
     key = identify(symbol)[0]
+    if not plain and _is_operator(node, parser.next):
+        end = parser.position + 1 if node.text == r"\Delta" else parser.product_end(parser.position)
+        return scope.quantity([node, *parser.take_until(end)])
     if group and not _is_factor(parser, node, key, group):
         return _unknown_call(parser, node, parser.take())
-    if group and len(group.inside) == 1 and group.inside[0].is_name and group.sup is None and not plain:
+    if group and key in scope.usage.functions:
         scope.note(f"{spell([node, group])} is read as a product, since {key} is also used as a number")
-    scope.record("number", key)
+    if not group:
+        scope.record("number or function" if scope.means and not scope.in_hypothesis else "number", key)
     term = _number(parser, symbol)
+    if group and key in scope.usage.functions and term.op == "var":
+        scope.record("quantity", term)
     if term is E and node.sup is None:
         scope.note("e is read as 2.718...; if it is a variable, add '% pacsym: let e : real'")
     return term if symbol.sup or node.sup is None else term ** parser.number(node.sup, node)
+
+
+def _is_operator(node: Node, following: Node | None) -> bool:
+    """`\\operatorname{sign} x` and `\\Delta x` are not products."""
+    is_upright_word = node.kind == "word" and node.detail == r"\mathrm" and len(node.text) > 1
+    is_prefix = is_upright_word or (node.text == r"\Delta" and node.is_bare)
+    return is_prefix and following is not None and (following.is_name or following.kind == "number")
+
+
+def is_lone_letter(group: Node) -> bool:
+    """Nobody puts brackets around one letter to multiply by it."""
+    inside = group.inside
+    return len(inside) == 1 and inside[0].is_name and inside[0].sup is None and group.sup is None
 
 
 def _is_factor(parser: Parser, node: Node, key: str, group: Node) -> bool:
@@ -79,9 +98,12 @@ def _is_factor(parser: Parser, node: Node, key: str, group: Node) -> bool:
         for i, part in enumerate(inside)
     ):
         return False
-    if scope.lookup(key) or (key in _CONSTANTS and (node.sup or key != r"\pi" or len(inside) > 1)):
+    may_be_policy = key == r"\pi" and not node.sup and (len(inside) == 1 or key in scope.usage.functions)
+    if scope.lookup(key) or (key in _CONSTANTS and not may_be_policy):
         return True
     scope.record("applied", key)
+    if is_lone_letter(group):
+        scope.record("function", key)
     return key in scope.usage.factors
 
 
@@ -98,13 +120,14 @@ def _number(parser: Parser, node: Node) -> Term:
         return member
     if node.kind == "word" and node.detail == r"\mathbb" and node.text in ("N", "Z", "Q", "R", "C"):
         raise Unreadable(f"{key} is a set, not a number", node)
-    is_compound = node.kind == "command" and not (len(node.inside) == 1 and node.inside[0].is_name)
+    is_compound = node.kind == "command" and not is_lone_letter(node.without_sup())
     if indexed or is_compound or key == r"\mathrm{d}" or (node.sup and scope.mentions_random(node.sup)):
         return scope.quantity([node])
     term = scope.variable(key, name, random=node.sub is not None and scope.mentions_random(node.sub))
     if node.guessed:
         scope.note(f"{node.text} is read as one name; put spaces between its letters if it is a product")
-    if may_not_be_a_number(node) or node.guessed:
+    is_part = node.sup is not None and node.sup[0].sign in ("+", "-")  # x^+ may be max(x, 0)
+    if may_not_be_a_number(node) or node.guessed or is_part:
         scope.record("quantity", term)
     return term
 
@@ -228,6 +251,8 @@ def _unknown_call(parser: Parser, node: Node, group: Node) -> Term:
         arguments = [_argument(parser, part, group) for part in arguments_of(group)]
         is_plain = len(written) == 2 and group.opens("(") and written[1].is_bare and node.sup is None
         # Under an expectation the function itself may be random, as a learned classifier is.
+        if node.text.lower() in vocabulary.OF_MATRICES:
+            return None
         if not is_plain or scope.means or key + "(" in scope.usage.random or scope.mentions_bound([node]):
             return None
         if any(argument.is_random for argument in arguments) or scope.mentions_random([node]):
@@ -249,7 +274,8 @@ def _argument(parser: Parser, nodes: Nodes, group: Node) -> Term:
     """To be the argument of a function, as `h` is in `L(h)`, does not make a letter a number."""
     log = parser.scope.log
     mark = len(log)
-    term = parser.number(nodes, group)
+    with parser.scope.may_hold_functions():
+        term = parser.number(nodes, group)
     if len(nodes) == 1 and nodes[0].is_name:
-        log[mark:] = [entry for entry in log[mark:] if entry[0] != "number"]
+        log[mark:] = [entry for entry in log[mark:] if not entry[0].startswith("number")]
     return term

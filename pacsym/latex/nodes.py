@@ -30,6 +30,7 @@ class Node:
     sup: list[Node] | None = None
     primes: int = 0
     guessed: bool = False  # a word made of letters that may be a product after all
+    vector: bool = False  # a plain letter that the display uses as a vector elsewhere
     tight: bool = False  # nothing, not even a space, comes between it and the node before
 
     @property

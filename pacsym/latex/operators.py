@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from pacsym.latex import vocabulary
-from pacsym.latex.nodes import Node, Nodes, Unreadable, has, spell, split, walk
+from pacsym.latex.nodes import Node, Nodes, Unreadable, ends_operand, has, spell, split, walk
 from pacsym.latex.symbols import identify, keys_in
 from pacsym.terms.substitution import substitute
 from pacsym.terms.term import INFINITY, Term, app, num
@@ -20,6 +20,7 @@ _BINDERS = {
     **{r"\max": "maximum", r"\sup": "maximum", r"\min": "minimum", r"\inf": "minimum"},
 }
 _INDEX_LETTERS = ("i", "j", "k", r"\ell")
+_MAX_FACTORS = 200  # cutting a product takes quadratic time
 _UPRIGHT_D = r"\mathrm{d}"
 
 
@@ -70,6 +71,10 @@ def _body_end(parser: Parser, operator: Node) -> int:
     """The body is one product, and also the later terms that still hold the index."""
     nodes, indices = parser.nodes, _indices(operator)
     end = position = parser.product_end(parser.position)
+    if operator.sub is None and operator.text in (r"\sum", r"\prod"):
+        indices = _subscripts(nodes[parser.position : end]).intersection(_INDEX_LETTERS)
+    if operator.text != r"\sum" and (cut := _next_operator(nodes, parser.position, end, indices)):
+        return cut
     is_shadowing = not indices.isdisjoint(dict(parser.scope.bound))
     before = _free_keys(nodes[: parser.position - 1])
     while position < len(nodes) and not is_shadowing and indices.isdisjoint(before):
@@ -80,6 +85,30 @@ def _body_end(parser: Parser, operator: Node) -> int:
         whole = spell(nodes[parser.position : end])
         parser.scope.note(f"{spell([operator])} is read as applying to all of {whole}, which holds its index")
     return end
+
+
+def _subscripts(nodes: Nodes) -> set[str]:
+    return {key for node in walk(nodes) if node.is_name for key in keys_in(node.sub or [])}
+
+
+def _next_operator(nodes: Nodes, start: int, end: int, indices: set[str]) -> int | None:
+    """`\\prod_i a_i \\prod_j b_j` is two products side by side, since the second has no use for `i`."""
+    for position in range(start + 1, end) if end - start <= _MAX_FACTORS else ():
+        if nodes[position].sign in vocabulary.BIG_OPERATORS and nodes[position].sub:
+            cut = position - (nodes[position - 1].sign in vocabulary.TIMES | vocabulary.DIVIDE)
+            is_whole = ends_operand(nodes[cut - 1]) and indices & _free_keys(nodes[start:cut])
+            return cut if is_whole and indices.isdisjoint(_free_keys(nodes[position:])) else None
+    return None
+
+
+def _is_over_pairs(parser: Parser, operator: Node, body: Nodes) -> bool:
+    """In `\\sum_{i < j} a_i a_j` both letters run, unless `j` is already known."""
+    sides, signs = split(operator.sub or [], vocabulary.RELATIONS)
+    letters = {identify(side[0])[0] for side in sides if _is_symbol(side)}
+    running = letters & (_subscripts(body) | (keys_in(body) & {"i", "j"}))
+    own = sides[len(sides) == 3]
+    others = running - keys_in(own)
+    return not has(signs, ("=", r"\in")) and any(not parser.scope.lookup(key) for key in others)
 
 
 def _free_keys(nodes: Nodes) -> set[str]:
@@ -110,7 +139,9 @@ def _bound(parser: Parser, node: Node, body: Nodes) -> Term | None:
         )
         with scope.binding(pieces[0][0], "real") as variable:
             return None if counting else app("limit", variable, parser.number(body, node))
-    if node.text not in _BINDERS or node.primes or not (limits := read_range(parser, node)):
+    if node.text not in _BINDERS or node.primes or _is_over_pairs(parser, node, body):
+        return None
+    if not (limits := read_range(parser, node)):
         return None
     if limits.high is INFINITY and node.text != r"\sum":
         return None
@@ -118,9 +149,14 @@ def _bound(parser: Parser, node: Node, body: Nodes) -> Term | None:
         return None
     with scope.binding(limits.index, "int") as index:
         term = parser.number(body, node)
-    if node.text == r"\prod" and len(body) > 1 and body[-1].is_name and not _holds(body[-1:], limits.index):
+    if node.text == r"\prod" and _ends_with_plain_factor(body, limits.index):
         scope.note(f"{spell(body[-1:])} is read as a factor of each term of {spell([node])}")
     return app(_BINDERS[node.text], index, term, limits.low, limits.high)
+
+
+def _ends_with_plain_factor(body: Nodes, index: Node) -> bool:
+    is_factor = len(body) > 1 and (body[-1].is_name or body[-2].sign in vocabulary.TIMES)
+    return is_factor and not _holds(body[-1:], index)
 
 
 def _holds(nodes: Nodes, symbol: Node) -> bool:

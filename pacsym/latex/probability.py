@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from pacsym.latex import vocabulary
@@ -82,7 +83,9 @@ def read(parser: Parser, node: Node) -> Term | None:
     def interpreted() -> Term | None:
         return _under_mean(parser, node, lambda: _MEANINGS[role](parser, inside, node))
 
-    term = parser.attempt(interpreted) if _is_the_one_measure(parser, node) else None
+    # Under a mean, the risk Pr(h(x) != y) of a learned h is itself random.
+    is_risk = role == "Pr" and bool(parser.scope.means) and _holds_unknown_call(parser, inside)
+    term = parser.attempt(interpreted) if _is_the_one_measure(parser, node) and not is_risk else None
     if term is None:
         # Its brackets are made round, so that Pr[A] and Pr(A) are the same.
         written = (
@@ -95,6 +98,13 @@ def read(parser: Parser, node: Node) -> Term | None:
             [node, *written], PROBABILITY if role == "Pr" else NON_NEGATIVE if is_size else ANY
         )
     return parser.raised(term, group) if group else term
+
+
+def _holds_unknown_call(parser: Parser, nodes: Nodes) -> bool:
+    return any(
+        (node.is_name and following.opens("(") and not parser.scope.lookup(identify(node.without_sup())[0]))
+        for node, following in pairwise(nodes)
+    ) or any(_holds_unknown_call(parser, part) for node in nodes for part in node.parts)
 
 
 def _unbracketed_end(parser: Parser) -> int:

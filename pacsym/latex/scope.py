@@ -17,14 +17,14 @@ from typing import Any
 from pacsym.language.scope import Definition
 from pacsym.latex import vocabulary
 from pacsym.latex.nodes import Node, Nodes, Unreadable, spell, walk
-from pacsym.latex.symbols import identify, is_lower_case, keys_in
+from pacsym.latex.symbols import identify, is_constant_by_custom, is_lower_case, keys_in
 from pacsym.terms.latex_names import name_to_latex, quantity_name
 from pacsym.terms.logic import forall, le
-from pacsym.terms.term import Term, app, var
+from pacsym.terms.term import OUTCOME_BINDERS, Term, app, subterms, var
 
 Keys = frozenset[str]
 # What even a failed attempt shows about a letter.
-_KEPT = ("number", "applied", "index")
+_KEPT = ("number", "number or function", "applied", "function", "index")
 ANY, NON_NEGATIVE, PROBABILITY = range(3)
 
 
@@ -33,6 +33,7 @@ class Usage:
     """What one reading of a display found, by the keys of its symbols."""
 
     factors: Keys = frozenset()  # both numbers and followed by a bracket
+    functions: Keys = frozenset()  # followed by a bracket that a product would not need
     integers: Keys = frozenset()
     families: Keys = frozenset()
     events: Keys = frozenset()
@@ -49,6 +50,7 @@ class Scope:
     declared: dict[str, Term | Definition] = field(default_factory=dict)
     french: bool = False
     sums_from_zero: Keys = frozenset()
+    writes_ln: bool = False
     # Everything that the reading finds goes here, so that a failed attempt can be taken back.
     log: list[tuple[str, Any]] = field(default_factory=list)
     bound: list[tuple[str, Term]] = field(default_factory=list)
@@ -88,6 +90,17 @@ class Scope:
         finally:
             self.bound.pop()
 
+    @contextmanager
+    def may_hold_functions(self) -> Iterator[None]:
+        """`|f|` and `L(f - g)` do not show that `f` is a number."""
+        mark = len(self.log)
+        try:
+            yield
+        finally:
+            for position, (kind, key) in enumerate(self.log[mark:], mark):
+                if kind == "number" and not self.in_hypothesis:
+                    self.log[position] = ("number or function", key)
+
     def variable(
         self,
         key: str,
@@ -123,6 +136,15 @@ class Scope:
             inside.add(key)
         if not self.means:
             self.record("outside", key)
+
+    def equate(self, formula: Term) -> None:
+        """Say that the formula is assumed, so that its equations tie their letters to one another."""
+        keys = dict(self.found("key"))
+        for equation in (part for part in subterms(formula) if part.op == "="):
+            sides = [side.args[0] if side.op == "call" else side for side in equation.args]
+            subjects = frozenset(keys[side] for side in sides if side in keys)
+            held = (keys.get(v, "" if v.is_random else "#") for v in _outside_means(equation) & formula.free)
+            self.record("equation", (subjects, frozenset(held)))
 
     def mentions_bound(self, nodes: Nodes) -> bool:
         return bool(self.bound) and not keys_in(nodes).isdisjoint(key for key, _ in self.bound)
@@ -177,16 +199,27 @@ class Scope:
         for kind, value in self.log:
             by_kind[kind].add(value)
         integers = (by_kind["integer"] | by_kind["index"]) - set(self.declared)
+        numbers = by_kind["number"] | (by_kind["number or function"] - by_kind["function"])
         shapes = [name for name, _, _ in by_kind["shape"]]
         drawn = {key for keys in by_kind["drawn"] for key in keys}
-        constants = {key for key in by_kind["outside"] - drawn if is_lower_case(key)} | integers | {"#"}
+        averaged = {key for inside in by_kind["mean"] for key in inside}
+        constants = {key for key in by_kind["outside"] - drawn if is_constant_by_custom(key, averaged)}
+        constants |= integers | {"#"}
         random: set[str] = set()
         for inside in by_kind["mean"]:
             # An expectation of nothing random would be pointless, so then nothing in it is taken as constant.
             random |= inside - constants or inside
+        if averaged:  # from X <= Y, a constant Y would give E[X] <= Y
+            random |= {key for key in by_kind["outside"] - integers if re.match(r"[XYZ]'*(_|$)", key)}
+        for _ in by_kind["equation"]:  # each pass may carry randomness through one more of them
+            for subjects, keys in by_kind["equation"]:
+                # A constant that is equal to something random would make that constant too.
+                if keys & {"", *random}:
+                    random |= (keys - constants) | subjects
         random -= {"", "#"}
         return Usage(
-            factors=self.usage.factors | (by_kind["number"] & by_kind["applied"]),
+            factors=self.usage.factors | (numbers & by_kind["applied"]),
+            functions=self.usage.functions | by_kind["function"],
             integers=frozenset(integers - random),
             families=self.usage.families | by_kind["family"],
             events=frozenset(by_kind["event"]),
@@ -198,6 +231,13 @@ class Scope:
             else self.usage.measures,
             plain_probability=self.usage.plain_probability or bool(by_kind["plain probability"]),
         )
+
+
+def _outside_means(term: Term) -> set[Term]:
+    if term.op == "var":
+        return {term}
+    parts = () if term.op in OUTCOME_BINDERS else term.args[: 1 if term.op == "defined" else None]
+    return set().union(*map(_outside_means, parts))
 
 
 def _marks(parameters: tuple[str, ...]) -> str:

@@ -9,16 +9,17 @@ from functools import partial
 from pacsym.errors import InputError
 from pacsym.language.document import Assumption, Block, Step
 from pacsym.language.limits import MAX_DEPTH
-from pacsym.latex import vocabulary
+from pacsym.latex import qualifiers, vocabulary
 from pacsym.latex.chains import Chain, Link, find_chains
 from pacsym.latex.displays import Display
 from pacsym.latex.expressions import Parser, read_number
 from pacsym.latex.formulas import joined_by, read_formula, read_hypothesis
 from pacsym.latex.hypotheses import Hypotheses, Line, lay_out
-from pacsym.latex.nodes import Node, Nodes, Unreadable, has, spell
+from pacsym.latex.layout import NATURAL
+from pacsym.latex.nodes import Node, Nodes, Unreadable, has, spell, walk
 from pacsym.latex.operators import sums_from_zero
 from pacsym.latex.scope import Scope, Usage
-from pacsym.latex.symbols import fuse_words, keys_in
+from pacsym.latex.symbols import fuse_words, keys_in, mark_vectors
 from pacsym.terms.logic import all_of, eq, implies
 from pacsym.terms.term import Term, app, free_variables, subterms
 
@@ -45,11 +46,13 @@ def read_display(display: Display, name: str, french: bool = False) -> Block:
     sides = [side for chain in chains for side in (chain.first, *(link.right for link in chain.links))]
     formulas = sides + [nodes for line in lines for nodes in line.formulas]
     fuse_words(formulas, {name for line in lines for name in line.names})
+    mark_vectors(formulas, {key for line in lines for key in line.declared_keys})
+    writes_ln = any(node.detail == NATURAL for side in sides for node in walk(side))
     written = set().union(*map(keys_in, sides)) if lines else set()
     from_zero = sums_from_zero(sides)
     usage = Usage()
     for _ in range(_MAX_READINGS):
-        reading = _Reading(Scope(usage, {}, french, from_zero), lines, written)
+        reading = _Reading(Scope(usage, {}, french, from_zero, writes_ln), lines, written)
         for number, chain in enumerate(chains, 1):
             reading.add_chain(chain, number)
         usage = reading.scope.next_usage()
@@ -67,6 +70,7 @@ class _Reading:
     written: set[str]
     steps: list[Step] = field(default_factory=list)
     definitions: list[Assumption] = field(default_factory=list)
+    defined: set[Term] = field(default_factory=set)
 
     def __post_init__(self) -> None:
         self.hypotheses = Hypotheses(self.scope, self.written)
@@ -104,7 +108,7 @@ class _Reading:
             left = _Read(None, "the chain starts with a relation sign; its left side is not in this display")
         for link in chain.links:
             right = self.side(link.right, link.sign)
-            if not self.defines(link.sign, left, right):
+            if not self.defines(link, left, right, chain):
                 self.add_step("calc", _relation(link.sign, left, right), chain, link, number)
             left = right
 
@@ -135,8 +139,9 @@ class _Reading:
         nodes = [*part.first, *(node for link in part.links for node in (link.sign, *link.right))]
         return self.read(lambda: read_formula(Parser(nodes, self.scope), nodes, beside))
 
-    def defines(self, sign: Node, left: _Read, right: _Read) -> bool:
+    def defines(self, link: Link, left: _Read, right: _Read, chain: Chain) -> bool:
         """`x := ...` claims nothing. Where it names a new quantity, the display's steps may use it."""
+        sign = link.sign
         if sign.text not in vocabulary.DEFINING:
             return False
         orders = (
@@ -150,8 +155,14 @@ class _Reading:
             ):
                 head = name.args[0] if name.args else name
                 taken = free_variables(value, *(definition.formula for definition in self.definitions))
-                if head not in taken and head.sort != "int" and (head.is_random or not value.is_random):
+                self.scope.equate(eq(name, value))
+                if head in self.defined or chain.conditions or link.conditions or link.restricted:
+                    # One case of a definition, or one of two values, does not hold throughout the display.
+                    self.definitions = [d for d in self.definitions if head not in d.formula.args[0].free]
+                    self.scope.record("quantity", head)
+                elif head not in taken and head.sort != "int" and (head.is_random or not value.is_random):
                     self.definitions.append(Assumption(eq(name, value), sign.token.place))
+                self.defined.add(head)
                 return True
         return not (left.term and right.term)
 
@@ -168,8 +179,14 @@ class _Reading:
                 else [f"the condition {spell(nodes)} could not be read, and is not used"]
             )
         notes += [f"the remark {remark} is neither checked nor assumed" for remark in link.remarks]
+        if qualifiers.exclude_one_another(conditions):
+            formula, why = None, "its conditions exclude one another; give each case its own formula"
         formula = formula and implies(all_of(conditions), formula)
         step = Step(keyword, formula, link.sign.token.place, chain=number, unread=why)
+        loses_condition = len(conditions) < len(chain.conditions + link.conditions)
+        if formula and (chain.restricted or link.restricted or loses_condition):
+            notes.append("what is written beside it may restrict its letters, and is not assumed")
+            step = replace(step, quantities=tuple(free_variables(formula)))
         self.steps.append(replace(step, notes=tuple(dict.fromkeys(notes))) if formula else step)
 
     def block(self, name: str, display: Display) -> Block:
@@ -185,10 +202,25 @@ class _Reading:
         quantities = set(self.scope.found("quantity")) | self.results(formulas, stated)
         stray = [a for a in given if a in local and a.formula.free and not a.formula.free & related]
         notes = [f"the assumption on line {a.place.line} is about nothing in this display" for a in stray]
+        for family, member in self.families_with_stray_members([*stated, *formulas]):
+            quantities.add(family)
+            notes.append(f"{member} is one number here; for all of them, start the hypothesis with \\forall")
         steps = [self.finished(step, quantities, stated, notes) for step in self.steps]
         return Block(
             "theorem", name, display.start.place, "", "", tuple(variables), tuple(assumptions), tuple(steps)
         )
+
+    def families_with_stray_members(self, formulas: Sequence[Term]) -> list[tuple[Term, str]]:
+        """`a_i \\ge 0`, outside the sum over `i`, is meant of each `a_i` but read of one."""
+        used = set(free_variables(*formulas))
+        keys = [(variable, key) for variable, key in self.scope.found("key") if variable in used]
+        return [
+            (family, key)
+            for family, pattern in keys
+            if pattern in self.scope.usage.families
+            for variable, key in keys
+            if not variable.parameters and key.startswith(pattern.partition("#")[0])
+        ]
 
     def results(self, formulas: Sequence[Term], stated: Sequence[Term]) -> set[Term]:
         """In `w = ...` with no other word of `w`, the prose says what `w` is: it is not any number at all."""
@@ -213,12 +245,12 @@ class _Reading:
         readings = {
             "integers": [v for v in own if v.sort == "int"],
             "random": [v for v in own if v.sort == "random"],
-            "constants": [v for v in own if v.sort == "real" and v in under_means],
+            "constants": [v for v in own if v.sort in ("real", "int") and v in under_means],
         }
         sorts = [
             f"read as {kind}: {', '.join(v.name for v in found)}" for kind, found in readings.items() if found
         ]
-        related = _connected([step.formula], stated) & quantities
+        related = _connected([step.formula], stated) & quantities | set(step.quantities)
         return replace(step, notes=(*step.notes, *sorts, *notes), quantities=tuple(free_variables(*related)))
 
 

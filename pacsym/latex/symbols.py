@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
-from pacsym.latex.nodes import Node, Nodes, spell, walk
+from pacsym.latex import vocabulary
+from pacsym.latex.nodes import Node, Nodes, spell, split, walk
 from pacsym.terms.latex_names import ACCENTS, name_to_latex, quantity_name, verbatim_name
 
 _NOT_NUMBERS = (r"\mathbb", r"\mathcal", r"\mathscr", r"\mathfrak")
+_PARAMETERS = vocabulary.words(
+    r"a b c d i j k m n p q r s t \alpha \beta \gamma \delta \kappa \lambda \mu \nu \rho \tau"
+)
+_TOLERANCES = vocabulary.words(r"\epsilon \varepsilon \eta")  # with a subscript, they are noise
 
 
 def identify(node: Node) -> tuple[str, str]:
@@ -65,6 +71,32 @@ def is_lower_case(key: str) -> bool:
     """A small Latin or Greek letter with no accent: by custom, not a random variable."""
     stem = key.partition("_")[0].partition("^")[0].strip("\\'")
     return stem.isalpha() and (stem.islower() or key.startswith("\\"))
+
+
+def is_constant_by_custom(key: str, beside: Collection[str]) -> bool:
+    """`a` and `\\lambda` are parameters. `y`, `h`, `\\epsilon_i` and `t_S` may well depend on the sample."""
+    stem, _, subscript = key.partition("^")[0].replace("'", "").partition("_")
+    if re.search(r"(?<![\\A-Za-z])[A-Z]|\\math|\\hat", subscript):
+        return False
+    if stem in _PARAMETERS or (stem in _TOLERANCES and not subscript):
+        return True
+    return stem.islower() and any(other.partition("_")[0] == stem.upper() for other in beside)  # X = x
+
+
+def mark_vectors(formulas: Iterable[list[Node]], named: Collection[str]) -> None:
+    """A letter that is transposed, or alone in a norm or an inner product, is a vector in all its uses."""
+    lists = [part for nodes in formulas for part in _lists(nodes)]
+    shown: list[Node] = []
+    for node in (node for nodes in lists for node in nodes):
+        if node.opens(r"\lVert", r"\langle"):
+            shown += [part[0] for part in split(node.inside, (",", "+", "-"))[0] if len(part) == 1]
+        elif node.sup and node.sup[0].sign in vocabulary.TRANSPOSES:
+            shown.append(node)
+    vectors = {spell([node.without_scripts()]) for node in shown if node.is_name}.difference(named)
+    for nodes in lists if vectors else ():
+        for node, following in zip(nodes, [*nodes[1:], None], strict=False):
+            is_applied = following is not None and following.opens("(")
+            node.vector = node.is_name and not is_applied and spell([node.without_scripts()]) in vectors
 
 
 def fuse_words(formulas: Iterable[list[Node]], named: Collection[str]) -> None:

@@ -32,11 +32,13 @@ SYNONYMS = {
 COMPARISONS = {"<": "<", r"\le": "<=", "=": "=", r"\ne": "!=", ">": ">", r"\ge": ">="}
 DEFINING = words(":= =:")
 _NOT_CHECKABLE = {
-    "is only approximate or asymptotic": r"\approx \simeq \lesssim \gtrsim \ll \gg \asymp \propto \cong",
+    "is only approximate or asymptotic": r"""\approx \simeq \lesssim \gtrsim \lessapprox \gtrapprox \ll \gg
+        \asymp \propto \cong""",
     "is about distributions or asymptotics": r"\sim",
     "is about a limit or a map": r"\to \mapsto \xrightarrow \leftarrow",
     "is about sets": r"\in \notin \ni \subset \subseteq \subsetneq \supset \supseteq",
-    "does not compare numbers": r"\equiv \prec \preceq \succ \succeq \models \nleq \ngeq \not",
+    "does not compare numbers": r"\equiv \prec \preceq \succ \succeq \models \not",
+    "is a negated or two-way comparison": r"\nleq \ngeq \nleqslant \ngeqslant \nless \ngtr \lessgtr \gtrless",
 }
 NOT_CHECKABLE = {sign: why for why, signs in _NOT_CHECKABLE.items() for sign in signs.split()}
 RELATIONS = frozenset({*COMPARISONS, *DEFINING, *NOT_CHECKABLE})
@@ -72,6 +74,7 @@ ARITY = {r"\frac": 2, r"\binom": 2, r"\substack": 1, r"\xrightarrow": 1, **dict.
 
 FUNCTIONS = words(r"\exp \log \lg \sqrt \sinh \cosh \tanh \erf \erfc")
 OTHER_FUNCTIONS = words(r"\sin \cos \tan \cot \arcsin \arccos \arctan \det \dim \deg \gcd \arg")
+OF_MATRICES = words("tr trace rank rang rg diag vec sp spec")  # their argument's factors do not commute
 EXTREMES = words(r"\max \min \sup \inf \argmin \argmax")
 BIG_OPERATORS = EXTREMES | words(r"\sum \prod \lim \limsup \liminf")
 BIG_CONNECTIVES = words(r"\bigcup \bigcap \bigvee \bigwedge")
@@ -91,11 +94,16 @@ KNOWN = (
 AND_WORDS = words("and et")
 SO_WORDS = words("so hence thus therefore then donc alors ainsi d'où")
 OR_WORDS = words("or ou")
+OTHERWISE_WORDS = words("otherwise else sinon")
 CONDITION_WORDS = re.compile(
     r"(for( all| any| every| each)?|if|when(ever)?|as soon as|provided( that)?"
     r"|pour( tout| toute| tous| toutes)?|si|dès que|lorsque|quand)",
     re.IGNORECASE,
 )
+ARROW_WORDS = {
+    **dict.fromkeys(("iff", "if and only if", "ssi", "si et seulement si"), r"\iff"),
+    **dict.fromkeys(("implies", "only if", "implique", "entraîne", "seulement si"), r"\implies"),
+}
 LINKING_WORDS = re.compile(
     rf"{CONDITION_WORDS.pattern}|and|et|or|ou|by|par|since|car|as|where|où|with|avec|then|alors|so|donc|hence|thus",
     re.IGNORECASE,

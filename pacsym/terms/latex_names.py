@@ -14,6 +14,7 @@ GREEK: dict[str, str] = dict(re.findall(r"(\w+) (\w)\b", _LETTERS))
 ACCENTS = ("hat", "bar", "tilde")
 
 _COMMANDS = {"eps": "varepsilon", **{name: name for name in GREEK}, **{c: name for name, c in GREEK.items()}}
+_ESCAPE = re.compile(r"\\textit\{(\w)\}|\{\\(\w+)\}")
 _NAME = re.compile(rf"([^\W_]+?)(?:_({'|'.join(ACCENTS)}))??(?:_(?!star)([^\W_]+))?(_star)?('*)")
 
 
@@ -29,7 +30,19 @@ def quantity_source(name: str) -> str | None:
 def verbatim_name(name: str) -> str:
     """A spelling that no other name shares."""
     stem = name.rstrip("'")
-    return r"\mathit{" + re.sub(r"\W", "?", stem).replace("_", r"\_") + "}" + name[len(stem) :]
+    return r"\mathit{" + "".join(map(_escaped, re.sub(r"\W", "?", stem))) + "}" + name[len(stem) :]
+
+
+def _escaped(character: str) -> str:
+    """pdflatex takes an accented letter only in text, and a Greek one only as a command."""
+    if character.isascii():
+        return character.replace("_", r"\_")
+    return rf"{{\{_COMMANDS[character]}}}" if character in _COMMANDS else rf"\textit{{{character}}}"
+
+
+def unescaped_name(written: str) -> str:
+    """What `verbatim_name` put in italics, with its accented and Greek letters as they were."""
+    return _ESCAPE.sub(lambda match: match[1] or GREEK.get(match[2], match[0]), written)
 
 
 @lru_cache(maxsize=10_000)

@@ -165,7 +165,11 @@ class _Printer:
             else:
                 function = _fenced(rf"{variable} \mapsto {self.text(body)}")
             return f"{function}^{{({low})}}{_fenced(high)}", _FACTOR
-        inside = self.text(body, _PRODUCT)
+        # One product after another would seem to stand beside it, and not inside.
+        seems_beside = term.op in _OPEN_ENDED - {"sum", "series"} and any(
+            part.op == "*" and _ends_open(part) for part in subterms(body)
+        )
+        inside = self.text(body, _ATOM if seems_beside else _PRODUCT)
         if term.op not in _OPEN_ENDED:
             return rf"\int_{{{low}}}^{{{high}}} {inside} \,\mathrm{{d}}{variable}", _FACTOR
         if term.op in _SERIES:

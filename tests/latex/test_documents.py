@@ -85,6 +85,8 @@ MACROS = [
     (r"\DeclarePairedDelimiter{\ceil}{\lceil}{\rceil}", r"\ceil{a}^2", "ceil(a)^2"),
     (r"\NewDocumentCommand{\lb}{O{2} m}{\log_{#1}(#2)}", r"\lb{a} + \lb[3]{b}", "log2(a) + log(b, 3)"),
     (r"\newcommand{\x}{a}\providecommand{\x}{b} {\def\x{c}}", r"\x", "a"),
+    (r"\def\x{a} \newenvironment{local}{\def\x{b}}{} \begin{local}\end{local}", r"\x", "a"),
+    (r"\providecommand{\log}{b}", r"\log a", "log(a)"),
     (r"\newcommand{\x}{\ifmmode a\else $b$\fi}", r"\x", "a"),
 ]
 
@@ -95,7 +97,12 @@ def test_macros(tmp_path, preamble, latex, expected):
 
 
 @pytest.mark.parametrize(
-    "preamble", [r"\def\log#1{\ifx#1a 1\else 2\fi}", r"\ifdefined\draft \def\log{a} \else \def\log{b} \fi"]
+    "preamble",
+    [
+        r"\def\log#1{\ifx#1a 1\else 2\fi}",
+        r"\ifdefined\draft \def\log{a} \else \def\log{b} \fi",
+        r"\def\log{a} \ifthenelse{\boolean{draft}}{\def\log{b}}{}",
+    ],
 )
 def test_a_macro_that_only_tex_could_expand_is_not_guessed(tmp_path, preamble):
     [step] = steps(read(tmp_path, r"\[ \log{x} \ge 0 \]", preamble))
@@ -180,6 +187,11 @@ def test_lines_apply_to_the_next_display_or_from_the_preamble_to_all(tmp_path):
     assert to_text(first.steps[0].formula) == "d*(m + 1) >= epsilon"
     assert (assumed(second), to_text(second.steps[0].formula)) == (["0 < epsilon < 1"], "d(m + 1) >= epsilon")
     assert assumed(third) == []
+
+
+def test_a_line_in_the_preamble_keeps_the_macros_of_the_preamble(tmp_path):
+    [block] = read(tmp_path, r"\def\x{b} \[ a < b \]", "\\def\\x{a}\n% pacsym: assume $\\x > 0$").blocks
+    assert assumed(block) == ["a > 0"]
 
 
 def test_lines_before_subequations_apply_to_all_of_them(tmp_path):

@@ -33,7 +33,7 @@ x^\frac12 \le e^{-x} ==> x^(1/2) <= e^-x
 x \le 1{,}000{,}000 ==> x <= 1000000
 \max(0,1) \le \min\{a, b, c\} ==> max(0, 1) <= min(a, b, c)
 \max(0,5 ; x) \ge \log(0,5) ==> max(0.5, x) >= log(0.5)
-\log x + \ln 2 \le \log\frac{1}{\delta} ==> log(x) + log(2) <= log(1/delta)
+\ln x + \ln 2 \le \ln\frac{1}{\delta} ==> log(x) + log(2) <= log(1/delta)
 \log n \log m \ge \log\log n^2 ==> log(n)*log(m) >= log(log(n^2))
 \log^2 n \le \log 1/\delta ==> log(n)^2 <= log(1/delta)
 log(x) \le nlog(n) + exp(x) ==> log(x) <= n*log(n) + exp(x)
@@ -94,6 +94,12 @@ x y \ge 0 \quad \forall x, y \geq 0 ==> x >= 0 and y >= 0 implies x*y >= 0
 a > 0 \quad \text{and} \quad b > 0 \implies ab > 0 ==> a > 0 and b > 0 implies a*b > 0
 a > 0, b > 0 \Rightarrow a > -1 \wedge b > -1 ==> a > 0 and b > 0 implies a > -1 and b > -1
 x \le 0 \vee x > 0 ==> x <= 0 or x > 0
+x^2 \ge 0 \text{ si et seulement si } x > 0 ==> (x^2 >= 0 implies x > 0) and (x > 0 implies x^2 >= 0)
+x \le x \mbox{-1} ==> x <= x - 1
+x != y ==> x != y
+\prod_{i=1}^n a_i / \prod_{j=1}^m b_j \ge 0 ==> prod(a(i), i, 1, n)/prod(b(j), j, 1, m) >= 0
+\sum_{i < j} a_i a_j \ge 0 ==> ⟦\sum_{i < j} a_{i}a_{j}⟧ >= 0
+\sum a_i + b_i \ge 0 ==> ⟦\sum a_{i} + b_{i}⟧ >= 0
 x^2 \le x, \quad x \le 1 ==> x^2 <= x
 x^2 \le 2x \qquad (x \le 1) ==> x^2 <= 2*x
 """)
@@ -130,7 +136,25 @@ x \le y) ==> closes nothing
 x \le |y ==> no partner
 x \le y + ==> missing
 \le y ==> left side
-x \le y \text{ minus a bit } + z ==> cannot tell
+x \le y \text{ and a bit } + z ==> cannot tell
+x \le y \text{ minus a bit} ==> change its value
+7 = 2 \quad (\text{mod } 5) ==> change its value
+x^2 \ge 0 \quad \text{is false} ==> deny it
+\text{s.t.} \quad w \ge 1 ==> constraint
+R \le r \quad \text{w.p. } 1 - \delta ==> only for some
+x > 0 \quad \text{for } x = 1 \text{ and } x = -1 ==> exclude one another
+x > 0 \quad \text{for } x \ge \frac12 \text{ and for } x < 0 ==> exclude one another
+-1, x^2 \ge 0 ==> list before a relation
+2 \text{ bits} = 2 ==> cannot tell
+n.p \le n ==> full stop
+1e-3 \le 1 ==> two readings
+\ln x = \log x ==> base
+(f + g)(x) \le 1 ==> product or a value
+\left( \begin{array}{c} n \\ 2 \end{array} \right) = 2n ==> not a number
+x \le \big\binom ==> not a bracket
+x \nless y ==> not checkable
+x \underset{\sim}{<} y ==> not checkable
+x \le \alt<2>{x}{0} ==> unknown command
 x \le C y \quad \text{for some } C > 0 ==> only for some
 \exists c > 0 : x \le c ==> only for some
 x \le \only<1>{y}\only<2>{z} ==> slide

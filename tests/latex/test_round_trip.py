@@ -96,6 +96,20 @@ def test_names_that_would_look_alike_are_printed_apart():
     )
 
 
+def test_accents_and_greek_letters_in_names_are_spelt_for_pdflatex():
+    formula = app("<", var("é") + var("coût_max"), var("Δt"))
+    latex = to_latex(formula)
+    assert latex == r"\mathit{\textit{é}} + \mathit{co\textit{û}t\_max} < \mathit{{\Delta}t}"
+    assert parse_latex_formula(latex, dict.fromkeys(("é", "coût_max", "Δt"), "real")) is formula
+    assert "textit" not in to_mathml(formula)
+
+
+def test_a_product_inside_a_product_is_printed_inside():
+    inner = app("prod", var("j", "int"), app("call", FAMILY, var("j", "int")), num(1), num(2))
+    formula = app("<", app("prod", INDEX, app("call", FAMILY, INDEX) * inner, num(1), num(2)), num(1))
+    assert parse_latex_formula(to_latex(formula), SORTS) is formula
+
+
 FRAGMENTS = r"""
     x y n i e d P E X A f 0 1 12 0{,}5 + - / ^ _ ' ! , . : ; ( ) [ ] { } | \| & \\ $ # ~ < = := \le \ge
     \in \to \approx \frac \sqrt \binom \log \exp \max \sum \sum_{i=1}^n \prod_{i\le n} \int_0^1 \,dx

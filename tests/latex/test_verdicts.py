@@ -45,6 +45,24 @@ FALSE_AS_MEANT = [
     r"P(x) \le 1",
     r"k \le 1 \quad \text{for } k = 1, \dots, n",
     r"\epsilon = \varepsilon",
+    r"\mathbb{E}[xy] = x \mathbb{E}[y]",
+    r"\mathbb{E}[\epsilon_i X_i] = \epsilon_i \mathbb{E}[X_i]",
+    r"\mathbb{E}[t_S X] = t_S \mathbb{E}[X]",
+    r"a := X, \quad \mathbb{E}[aY] = a \mathbb{E}[Y]",
+    "\n% pacsym: assume $X \\le Y$\n" r"\mathbb{E}[X] \le Y",
+    r"\mathbb{E}[\Pr(h(x) \ne y)^2] = \mathbb{E}[\Pr(h(x) \ne y)]^2",
+    r"\operatorname{tr}(ABC) = \operatorname{tr}(BAC)",
+    r"\operatorname{sign}(2x) = 2 \operatorname{sign} x",
+    r"y \, \Delta x = x \, \Delta y",
+    r"(w \cdot x)^2 + \|w - x\| = (w \cdot w)(x \cdot x) + \|w - x\|",
+    r"f(2x) + |f| = 2f(x) + |f|",
+    r"\pi(a + b) = \pi(a) + \pi(b)",
+    r"\bm{\hat\theta} = \hat\theta",
+    r"[x] = x",
+    r"|x| = x \text{ if } x \ge 0, \quad |x| = x \text{ if } x < 0",
+    r"u := 1, \quad u := 2, \quad u \le 1",
+    r"\begin{aligned} u &:= 1 \quad \text{if } x > 0 \\ u &\ge 0 \end{aligned}",
+    r"\begin{aligned} x &\le x + 1, \\ &\quad - 2 \end{aligned}",
 ]
 
 
@@ -55,6 +73,27 @@ def test_a_misreading_proves_nothing(tmp_path):
     assert [latex for latex, verdict in verdicts.items() if verdict not in ("open", "refuted")] == []
 
 
+# Each is false once a part of what its author wrote is left out.
+TRUE_AS_MEANT = [
+    r"x^2 \le x \quad \text{where } 0 < x < 1",
+    r"x^2 \le x \quad (\forall x \in [0, 1])",
+    r"x^2 \le x \quad \text{pour $x$ petit}",
+    r"\text{for $n$ large,} \quad 9 \le n",
+    r"m^2 \ge m, \quad m \in \mathbb{N}",
+    r"m^2 \ge m \quad \text{for all } m \in S",
+    r"\sum_{i=1}^2 a_i \ge 0 \quad \text{if } a_i \ge 0",
+    r"x^+ \ge 0",
+    r"\bar{x}^2 \le \overline{x^2}",
+]
+
+
+def test_a_misreading_refutes_nothing(tmp_path):
+    document = read(tmp_path, "\n".join(rf"\[ {latex} \]" for latex in TRUE_AS_MEANT))
+    results = check_documents([document], Settings(jobs=1, suggest=False))
+    verdicts = dict(zip(TRUE_AS_MEANT, (result.verdict for result in results), strict=True))
+    assert [latex for latex, verdict in verdicts.items() if verdict != "open"] == []
+
+
 @pytest.mark.parametrize(
     ("latex", "verdict", "code"),
     [
@@ -63,6 +102,7 @@ def test_a_misreading_proves_nothing(tmp_path):
         (r"\Pr[A \cup B] \le \Pr[A] + \Pr[B]", "proved", 0),
         (r"\mathbb{E}[aX + 1] = a \mathbb{E}[X] + 1", "proved", 0),
         (r"\Pr(A \cap B) = \Pr(A) \Pr(B)", "refuted", 1),
+        (r"x^2 \le 2x \quad \text{since } x > 0", "refuted", 1),
         (r"\|u\| \le 1", "open", 3),
         (r"\Pr(L(h) > 1) \le \frac12", "open", 3),
         (r"w = \frac18", "open", 3),

@@ -1,0 +1,79 @@
+"""What the words and conditions beside a relation do to its claim."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from fractions import Fraction
+
+from pacsym.latex import vocabulary
+from pacsym.terms.logic import conjuncts
+from pacsym.terms.term import Term
+
+_UNREAD = {
+    r"\\exists|\b(some|certaine?|exist\w*|probabilit\w*|enough|assez|sufficiently)\b|^w\. ?(h\. ?)?p\b": (
+        "it is claimed only for some values, which is not checkable"
+    ),
+    r"^(s\. ?t|s\. ?c|t\. ?q|subject to|sous (la |les )?contraintes?|suppose|assume|supposons)\b": (
+        "it is a constraint or a supposition, and not a claim"
+    ),
+    r"^(or|ou)$": "it is one of several alternatives, which is not checkable",
+    r"^(not|non|(which |this )?is (false|wrong|not true)|(ce qui |c')?est faux|false|faux)\b(?![- ]?[a-z])": (
+        "the words beside it deny it, which is not checkable"
+    ),
+    r"^(mod|modulo|up to|plus|minus|times|moins|fois|divided by|divisé par)\b(?! (\w+ment|haut|bas)\b)": (
+        "the words beside it change its value, which is not checkable"
+    ),
+}
+_RESTRICTING = re.compile(
+    rf"\\forall|({vocabulary.CONDITION_WORDS.pattern}|where|with|on(?= the|$)|unless|except|assuming"
+    r"|given|otherwise|as long as|où|avec|sur|sauf|sinon|tant que|à condition)\b(?! (equality|égalité))",
+    re.IGNORECASE,
+)
+_REASON = re.compile(r"(by|par|d'après)\b(?!.*\b(for|with|pour|avec)\b)", re.IGNORECASE)
+
+
+def why_unread(words: str) -> str:
+    if _REASON.match(words):
+        return ""
+    return next((why for pattern, why in _UNREAD.items() if re.search(pattern, words.lower())), "")
+
+
+def restricts(words: str) -> bool:
+    """Whether they open like `for large` or `where`, as against a reason."""
+    return bool(_RESTRICTING.match(words))
+
+
+def adds_condition(words: str) -> bool:
+    first, _, rest = words.partition(" ")
+    return first in vocabulary.AND_WORDS and bool(vocabulary.CONDITION_WORDS.fullmatch(rest))
+
+
+def exclude_one_another(conditions: Iterable[Term]) -> bool:
+    """`for n = 1 and n = 2` lists two cases. Assumed together, they would prove anything."""
+    # An end is a value, and which side of it a strict bound lies on.
+    lows: defaultdict[Term, list[tuple[Fraction, int]]] = defaultdict(list)
+    highs: defaultdict[Term, list[tuple[Fraction, int]]] = defaultdict(list)
+    for part in (part for condition in conditions for part in conjuncts(condition)):
+        is_strict = int(part.op in ("<", ">"))
+        upward = [part.args] if part.op in ("<", "<=", "=") else []
+        downward = [part.args[::-1]] if part.op in (">", ">=", "=") else []
+        for smaller, larger in upward + downward:
+            if (value := _constant(smaller)) is not None:
+                lows[larger].append((value, is_strict))
+            if (value := _constant(larger)) is not None:
+                highs[smaller].append((value, -is_strict))
+    return any(max(lows[subject]) > min(highs[subject]) for subject in lows.keys() & highs.keys())
+
+
+def _constant(term: Term) -> Fraction | None:
+    if term.op == "num":
+        return term.value
+    values = [_constant(part) for part in term.args] if term.op in ("neg", "/") else []
+    match values:
+        case [Fraction() as value]:
+            return -value
+        case [Fraction() as top, Fraction() as bottom] if bottom:
+            return top / bottom
+    return None
