@@ -28,7 +28,7 @@ class Session:
         self.answers: dict[tuple[tuple[Term, ...], Term, str], tuple[str, int]] = {}
         self.untrimmed: set[Proof] = set()  # leaves that were offered more premises than they need
         self.focus: frozenset[Term] | None = None  # if set, the only sums and expectations to look into
-        self.nested_instances = 0
+        self.nested_instances = self.nested_divisors = 0
         self.guesses: dict[tuple[str, Term], Term | None] = {}
         self._instances: dict[tuple[str, tuple[tuple[Term, Term], ...]], Proof] = {}
 

@@ -19,6 +19,7 @@ from pacsym.terms.term import RELATIONS, Term
 if TYPE_CHECKING:
     from pacsym.search.scope import Scope
 
+_MAX_NESTED_DIVISORS = 2
 ANY = frozenset({-1, 0, 1})
 POSITIVE, NEGATIVE = frozenset({1}), frozenset({-1})
 ALLOWED = {"<": POSITIVE, "<=": frozenset({0, 1}), "=": frozenset({0}), "!=": frozenset({-1, 1})}
@@ -190,8 +191,13 @@ def nonzero_guards(scope: Scope, *formulas: Term, required: bool = True) -> list
     found: list[Proof] = []
     for polynomial in dict.fromkeys(p for formula in formulas for p in guards(formula)):
         sign = scope.signs.get(polynomial, UNKNOWN)
-        if 0 in sign.values:
-            sign = _not_zero(scope, polynomial)
+        # A recurrence brings a new divisor with each instance, so the optional ones are followed only so far.
+        if 0 in sign.values and (required or scope.session.nested_divisors < _MAX_NESTED_DIVISORS):
+            scope.session.nested_divisors += not required
+            try:
+                sign = _not_zero(scope, polynomial)
+            finally:
+                scope.session.nested_divisors -= not required
         if 0 in sign.values and required:
             raise Stuck
         found += sign.proofs
