@@ -11,6 +11,7 @@ from pacsym.exams.material import printed_size, visible_parts
 from pacsym.terms.term import Term
 
 POOL = 12  # wrong choices to pick from
+_COST_OF_BEING_CENTRAL = 3
 
 
 def distance(one: Term, other: Term) -> int:
@@ -38,9 +39,10 @@ def disguising(
             sum((score[other] < score[key]) + (score[other] == score[key]) / 2 for other in chosen)
             for score in (sizes, spreads)
         )
-        return cost(chosen) + sum(
-            abs(rank - wanted) for rank, wanted in zip(ranks, wanted_ranks, strict=True)
-        )
+        missed = sum(abs(rank - wanted) for rank, wanted in zip(ranks, wanted_ranks, strict=True))
+        # Most pools make the key the most typical, so that is avoided unless it was drawn.
+        central = wanted_ranks[1] > 0 and spreads[key] == min(spreads.values())
+        return cost(chosen) + missed + _COST_OF_BEING_CENTRAL * central
 
     best = min(combinations(pool, count), key=badness, default=())
     return [*best, *(term for term in pool if term not in best)]

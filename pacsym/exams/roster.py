@@ -107,6 +107,7 @@ def _student(row: Row, identifier: int, names: Sequence[int], place: Place) -> S
     # Marks that cannot be seen come along when an id is pasted.
     own = "".join(c for c in cell(identifier) if unicodedata.category(c) != "Cf").strip()
     own = re.sub(r'^="(.*)"$', r"\1", own)  # how exports keep Excel from dropping leading zeros
+    own = re.sub(r"^(\d+)[.,]0+$", r"\1", own)  # a column of numbers, saved with decimals
     name = " ".join(filter(None, map(cell, names)))
     if not own:
         raise InputError(

@@ -42,9 +42,11 @@ def real(function):
 
 
 def power(base, exponent):
-    if abs(exponent) > 10**9:
+    if abs(exponent) <= 10**9:
+        return base**exponent
+    if base < 0 or abs(exponent) > 10**1000:
         raise NoValue
-    return base**exponent
+    return mp.exp(exponent * mp.log(base)) if base else base ** mp.sign(exponent)
 
 
 def whole(x, rounding):

@@ -27,6 +27,7 @@ def saved(tmp_path):
         "First name,Surname,ID number,Email address\nZoé,Müller,007,z@x.org\nLi,O'Neil,a12,l@x.org\n",
         "Student,ID,Section\n    Points Possible,,\nZoé Müller,007,A\nLi O'Neil,a12,B\n",
         "sep=|\nid|name\n007|Zoé Müller\na12|Li O'Neil\n",
+        "id,name\n007.0,Zoé Müller\na12,Li O'Neil",
         "007,Zoé,Müller\na12,Li,O'Neil\n",
     ],
 )
