@@ -59,28 +59,33 @@ def _write_leaves(results: Sequence[Replayed], folder: Path) -> int:
 
 
 def _as_json(result: Replayed) -> dict[str, Any]:
-    from pacsym.report.wording import step_text
+    from pacsym.language.hiding import unmistakable
+    from pacsym.report.wording import declaration
     from pacsym.terms.printer import to_text
+    from pacsym.terms.term import free_variables
+
+    shown = unmistakable(_formulas(result))
+
+    def text(formula: Term | None) -> str:
+        return "" if formula is None else to_text(shown[formula])
 
     return {
         "name": result.block.name,
         "verdict": result.finding,
         "rests_on": list(result.rests_on),
         "assumes_means": any(step.assumes_means for step in result.steps),
-        "let": _declarations(result),
-        "assume": [to_text(assumption.formula) for assumption in result.block.assumptions],
+        "let": [declaration(variable) for variable in free_variables(*shown.values())],
+        "assume": [text(assumption.formula) for assumption in result.block.assumptions],
         "steps": [
-            {"line": s.step.place.line, "text": step_text(s.step), "verdict": s.finding, "reason": s.reason}
+            {
+                "line": s.step.place.line,
+                "text": text(s.step.formula),
+                "verdict": s.finding,
+                "reason": s.reason,
+            }
             for s in result.steps
         ],
     }
-
-
-def _declarations(result: Replayed) -> list[str]:
-    from pacsym.report.wording import declaration
-    from pacsym.terms.term import free_variables
-
-    return [declaration(variable) for variable in free_variables(*_formulas(result))]
 
 
 def _formulas(result: Replayed) -> list[Term]:

@@ -121,6 +121,11 @@ def hint_tokens(text: str) -> list[Token]:
     return line.finish()
 
 
+def is_name(text: str) -> bool:
+    match = _TOKEN.fullmatch(text)
+    return match is not None and match["NAME"] == text and text not in (*_RESERVED, "oo", "∞")
+
+
 def between_digits(before: Token, comma: Token, after: Token) -> bool:
     return before.type == after.type == "NUMBER" and touches(before, comma) and touches(comma, after)
 

@@ -108,6 +108,14 @@ def start(*arguments):
     )
 
 
+def test_replay_prints_no_variable_as_something_else(pacsym):
+    text = "define c = e\ntheorem hidden\n  let e, y : real\n  assume e > 3, y > 2\n  show c < 3\n"
+    assert pacsym("check", write("a.deriv", text), "--certificates", "proofs.json").code == 0
+    write("proofs.json", Path("proofs.json").read_text().replace('"y"', '"1"'))
+    (result,) = json.loads(pacsym("replay", "proofs.json", "--json").out)["results"]
+    assert (result["assume"], result["steps"][0]["text"]) == (["e' > 3", '"1" > 2'], "e < 3")
+
+
 def test_replay_imports_no_search(pacsym):
     assert pacsym("check", write("a.deriv", CITING), "--certificates", "proofs.json").code == 0
     command = [

@@ -1,0 +1,54 @@
+"""Variables whose names would be misread in text, as a constant, a function or an expression."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Sequence
+
+from pacsym.language.functions import SIGNATURES
+from pacsym.language.tokens import is_name
+from pacsym.terms.term import E, Term, app, subterms, var
+
+_BUILT_IN = frozenset({"e", "pi", *SIGNATURES})
+_SPELLINGS = {
+    "logb": "log",
+    "given": "Pr",
+    "series": "sum",
+    "tail_summable": "summable",
+    "tail_integral": "integral",
+    "tail_integrable": "integrable",
+}
+
+
+def hiding(variables: Iterable[Term], terms: Sequence[Term]) -> list[Term]:
+    """The variables that hide a constant or a function of the terms."""
+    needed = _BUILT_IN & {_SPELLINGS.get(part.op, part.op) for part in subterms(*terms)}
+    return [variable for variable in variables if variable.name in needed]
+
+
+def apart_from(variables: Iterable[Term], term: Term) -> Term:
+    """The term with exp(1) for the constant e, if a variable has that name."""
+    return _without_e(term) if hiding(variables, [E]) else term
+
+
+def unmistakable(terms: Sequence[Term]) -> dict[Term, Term]:
+    """Each term as it is to be shown. A variable that hides gets a prime, and one such as "x + 1" quotes."""
+    variables = [part for part in subterms(*terms) if part.op == "var"]
+    taken = {variable.name for variable in variables}
+    names = {name: json.dumps(name, ensure_ascii=False) for name in taken if not is_name(name)}
+    for variable in hiding(variables, terms):
+        name = variable.name
+        while name in taken:
+            name += "'"
+        names[variable.name] = name
+    shown: dict[Term, Term] = {}
+    for part in subterms(*terms):
+        if part.op == "var":
+            shown[part] = var(names.get(part.name, part.name), part.sort, part.parameters)
+        else:
+            shown[part] = part.with_args(tuple(shown[arg] for arg in part.args))
+    return {term: shown[term] for term in terms}
+
+
+def _without_e(term: Term) -> Term:
+    return app("exp", 1) if term is E else term.with_args(tuple(map(_without_e, term.args)))
