@@ -55,6 +55,7 @@ class Bracket(_Found):
     holds_at: Any
     witness: dict[str, str]
     closed_form: Any
+    is_best: bool
 
 
 @dataclass(frozen=True, repr=False)
@@ -142,7 +143,7 @@ def best(
     lower, upper, holds_at = ends
     exact = _evaluated(found.closed_form.value if found.closed_form else None)
     lines = wording.bracket_lines(found, question.variable.name)
-    return Bracket(found.verdict, lines, lower, upper, holds_at, found.witness, exact)
+    return Bracket(found.verdict, lines, lower, upper, holds_at, found.witness, exact, found.is_best)
 
 
 def derive(

@@ -10,15 +10,19 @@ from pacsym.bounds.closed_forms import ClosedForm, closed_form
 from pacsym.bounds.extremes import Climber, Fault, numbers_of, without_equations
 from pacsym.bounds.numbers import as_number, exact_text, exact_value
 from pacsym.bounds.questions import at
+from pacsym.bounds.steps import attempt, is_plausible
 from pacsym.checker.decide import decide
 from pacsym.checker.verdicts import Outcome, Verdict
 from pacsym.errors import InputError
 from pacsym.numeric.exact import Undefined, truth
 from pacsym.search.refuter import refute
+from pacsym.search.scope import negation
 from pacsym.terms.claim import Claim
+from pacsym.terms.core import core
+from pacsym.terms.logic import all_of, le
 from pacsym.terms.printer import to_text
 from pacsym.terms.substitution import substitute
-from pacsym.terms.term import Term, num, subterms
+from pacsym.terms.term import FALSE, Term, num, subterms
 
 DEFAULT_DIGITS = 6
 MAX_DIGITS = 50
@@ -53,6 +57,7 @@ class Bracket:
     also_fails_at: Fraction | None = None  # a constant on the far side of the end that holds
     reason: str = ""
     undefined: bool = False  # at the witness the claim has no value, and so does not hold
+    is_best: bool = False  # it is proved to fail all the way past that end too, so no island is better
 
 
 def best(claim: Claim, constant: Term, digits: int = DEFAULT_DIGITS, *, prove: bool = True) -> Bracket:
@@ -62,7 +67,7 @@ def best(claim: Claim, constant: Term, digits: int = DEFAULT_DIGITS, *, prove: b
     """
     if constant.sort != "real":
         raise InputError(f"{constant.name} is an integer", hint="use least or greatest")
-    if not 1 <= digits <= MAX_DIGITS:
+    if not isinstance(digits, int) or not 1 <= digits <= MAX_DIGITS:
         raise InputError(f"the number of digits must be from 1 to {MAX_DIGITS}, not {digits}")
     return _Search(claim, constant, digits, prove).answer()
 
@@ -95,7 +100,7 @@ class _Search:
             verdict = decide(self.claim).verdict if self.prove else "open"
             if verdict in ("proved", "vacuous"):
                 reason = (
-                    f"the claim holds for every {name}"
+                    f"the claim holds for every {name} that the assumptions allow"
                     if verdict == "proved"
                     else "nothing satisfies the assumptions"
                 )
@@ -199,9 +204,23 @@ class _Search:
         lower, upper = sorted((good, bad))
         witness = refutation.witness.values if refutation.witness else {}
         verdict: Verdict = "open" if reason else "proved"
-        return Bracket(
-            lower, upper, verdict, largest, witness, exact, None, reason, refutation.verdict == "undefined"
-        )
+        is_best = not reason and (exact is not None or self._fails_past(bad, largest, fault))
+        undefined = refutation.verdict == "undefined"
+        return Bracket(lower, upper, verdict, largest, witness, exact, None, reason, undefined, is_best)
+
+    def _fails_past(self, bad: Fraction, largest: bool, fault: Fault) -> bool:
+        """Whether the fault's point is proved to defeat `bad` and every better constant that is allowed."""
+        if fault.point is None:
+            return False
+        own = tuple(a for a in self.claim.assumptions if a.free <= {self.constant})
+        past = (*own, le(num(bad), self.constant) if largest else le(self.constant, num(bad)))
+        others = Claim(tuple(a for a in self.claim.assumptions if a not in own), self.claim.goal)
+        placed = at(at(others, self.solved), {x: num(value) for x, value in fault.point.items()})
+        if placed.assumptions and not attempt(Claim(past, all_of(placed.assumptions)), effort=0.5).proof:
+            return False
+        # The second form also covers the constants at which the claim has no value.
+        forms = (Claim(past, negation(core(placed.goal))), Claim((*past, placed.goal), FALSE))
+        return any(is_plausible(form) and attempt(form, effort=0.5).proof for form in forms)
 
     def _holds(self, value: Fraction, exact: ClosedForm | None) -> bool:
         if not self.prove:

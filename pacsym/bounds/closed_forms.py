@@ -15,6 +15,7 @@ from pacsym.bounds.steps import attempt
 from pacsym.bounds.symbolic import tidied
 from pacsym.checker.decide import decide
 from pacsym.kernel.polynomials import TooLarge
+from pacsym.language.hiding import apart_from, hiding
 from pacsym.numeric.exact import Undefined, truth
 from pacsym.search.algebra import root
 from pacsym.search.scope import negation
@@ -55,7 +56,10 @@ def closed_form(
     if fault.point is None:
         return None
     limits = {x: _limit_of(x, value) for x, value in fault.point.items()}
-    for value in dict.fromkeys(_guesses(at(claim, solved), constant, fault, reach, limits)):
+    for guess in dict.fromkeys(_guesses(at(claim, solved), constant, fault, reach, limits)):
+        value = apart_from(claim.variables, guess)
+        if hiding(claim.variables, [value]):
+            continue
         better = lt(value, constant) if largest else lt(constant, value)
         if not _is_unbeaten(claim, constant, value, largest, fault.point, limits, solved, better):
             continue

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice, product
 
 from pacsym.bounds.solving import Plan, Solver, Step
 from pacsym.bounds.steps import proves_in_turn
 from pacsym.checker.decide import decide
 from pacsym.checker.verdicts import Verdict
+from pacsym.errors import InputError
+from pacsym.language.hiding import apart_from, hiding
 from pacsym.search.refuter import refute
 from pacsym.terms.claim import LIBRARY_PREFIX, Claim, UseLemma
 from pacsym.terms.core import core
@@ -39,6 +41,18 @@ class Derived:
 
 def derive(claim: Claim, variable: Term, *, prove: bool = True) -> Derived:
     """With `prove=False` the bound is only looked for, and the verdict is `open`."""
+    found = _derive(claim, variable, prove)
+    if found.bound is None:
+        return found
+    bound = apart_from(claim.variables, found.bound)
+    steps = [apart_from(claim.variables, formula) for formula, _ in found.steps]
+    if hidden := hiding(claim.variables, [bound, *steps]):
+        name = hidden[0].name
+        raise InputError(f"the bound needs {name}, which a variable of that name hides", hint="rename it")
+    return replace(found, bound=bound)
+
+
+def _derive(claim: Claim, variable: Term, prove: bool) -> Derived:
     if claim.assumptions and prove and decide(Claim(claim.assumptions, lt(0, 1))).verdict == "vacuous":
         return Derived(None, "vacuous", reason="the assumptions contradict one another")
     solver = Solver(variable, claim.variables)
@@ -68,15 +82,19 @@ def theorem_text(claim: Claim, variable: Term, derived: Derived, name: str) -> s
         kinds.setdefault(f"{', '.join(v.parameters)} -> " * bool(v.parameters) + v.sort, []).append(v.name)
     lines += [f"  let {', '.join(names)} : {kind}" for kind, names in kinds.items() if names]
     assumptions = (*claim.assumptions, *derived.suggestion, app(">=", variable, derived.bound))
-    lines += [f"  assume {to_text(assumption)}" for assumption in assumptions]
+    lines += [f"  assume {_text(claim, assumption)}" for assumption in assumptions]
     for number, (formula, hints) in enumerate(derived.steps, 1):
-        lines.append(f"  have step{number}: {to_text(formula)}")
-        lines += [f"    by {_hint_text(hint)}" for hint in hints if isinstance(hint, UseLemma)]
-    return "\n".join([*lines, f"  show {to_text(claim.goal)}", ""])
+        lines.append(f"  have step{number}: {_text(claim, formula)}")
+        lines += [f"    by {_hint_text(claim, hint)}" for hint in hints if isinstance(hint, UseLemma)]
+    return "\n".join([*lines, f"  show {_text(claim, claim.goal)}", ""])
 
 
-def _hint_text(hint: UseLemma) -> str:
-    values = ", ".join(f"{name} = {to_text(value)}" for name, value in hint.values)
+def _text(claim: Claim, term: Term) -> str:
+    return to_text(apart_from(claim.variables, term))
+
+
+def _hint_text(claim: Claim, hint: UseLemma) -> str:
+    values = ", ".join(f"{name} = {_text(claim, value)}" for name, value in hint.values)
     return f"{hint.name.removeprefix(LIBRARY_PREFIX)}({values})"
 
 

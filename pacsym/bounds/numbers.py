@@ -11,6 +11,7 @@ from pacsym.terms.printer import to_text
 from pacsym.terms.term import Term, num
 
 _LONGEST_FOLDED = 10**1000
+_NEGLIGIBLE = Fraction(1, 10**100)
 _LONGEST_PLAIN = 21  # digits before or zeros after the point; more are written as an exponent
 
 
@@ -55,7 +56,6 @@ def exact_text(value: Fraction) -> str:
 
 def digits_text(term: Term, digits: int = 6) -> str | None:
     """A closed term's exact value if that is short, or else its first digits and "...". None if unknown."""
-    ends = None
     for bits in (128 + 4 * digits, 4_096):
         if (ends := enclose(term, bits=bits)) is None:
             return None
@@ -67,10 +67,11 @@ def digits_text(term: Term, digits: int = 6) -> str | None:
         cut = _decimal(low, kept, ROUND_DOWN)
         if cut == _decimal(high, kept, ROUND_DOWN):
             return _written(cut, "" if low == high == Fraction(cut) else "...")
-    # It is too near a round number for its digits to be known.
-    return ends and "~" + _written(
-        Context(prec=digits).plus(_decimal(max(ends, key=abs), 60, ROUND_DOWN)), ""
-    )
+    # It is too near a round number for its digits to be known, or too small, or known too roughly.
+    if max(-low, high) < _NEGLIGIBLE and low <= 0 <= high:
+        return "~0"
+    near, other = (Context(prec=digits).plus(_decimal(end, 60, ROUND_DOWN)) for end in (high, low))
+    return "~" + _written(near, "") if near == other else None
 
 
 def safe_text(term: Term, digits: int, upward: bool) -> str | None:

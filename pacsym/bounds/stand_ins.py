@@ -11,10 +11,9 @@ from fractions import Fraction
 
 from pacsym.bounds.numbers import estimate, exact_value, integer_value, rounded
 from pacsym.bounds.sauer import is_sauer_sum
-from pacsym.bounds.steps import by_lemma, holds
+from pacsym.bounds.steps import by_lemma, holds, is_plausible
 from pacsym.numeric.exact import enclose
 from pacsym.search.algebra import replace
-from pacsym.search.refuter import refute
 from pacsym.terms.claim import Claim
 from pacsym.terms.logic import all_of, conjuncts, forall, implies, le
 from pacsym.terms.substitution import fresh, function, substitute
@@ -29,11 +28,6 @@ def _within(term: Term, low: Term | None, high: Term | None) -> Term:
     return all_of([*([le(low, term)] if low else []), *([le(term, high)] if high else [])])
 
 
-def _is_plausible(claim: Claim) -> bool:
-    findings = refute(claim, thorough=False)
-    return not (findings.refutation or findings.undefined)
-
-
 def side_condition(claim: Claim) -> bool:
     """Like `holds`, but knowing of a Sauer sum only that it is at least 1. The search would expand it."""
     total = next((part for part in subterms(claim.goal, under_binders=False) if is_sauer_sum(part)), None)
@@ -42,7 +36,7 @@ def side_condition(claim: Claim) -> bool:
     s = fresh(var("s"), claim.goal, *claim.assumptions)
     general = Claim((*claim.assumptions, le(1, s)), replace(claim.goal, total, s))
     values = {"n": total.args[1].args[0], "d": total.args[3]}
-    if _is_plausible(general) and holds(general) and values["n"].is_integer and values["d"].is_integer:
+    if is_plausible(general) and holds(general) and values["n"].is_integer and values["d"].is_integer:
         some = by_lemma(Claim(claim.assumptions, le(1, total)), "one_le_binomial_tail", values)
         return some and by_lemma(
             claim, general, {s.name: total}, lambda c: c.goal is le(1, total) or holds(c)
@@ -82,8 +76,8 @@ def by_sauer_bound(claim: Claim, variable: Term, start: int, smooth: Prover) -> 
     monotone = Claim((*claim.assumptions, _within(s, least, u), substitute(general, {s: u})), general)
     bounds = _within(part, least, most)
     return (
-        _is_plausible(Claim(claim.assumptions, at_most))
-        and _is_plausible(monotone)
+        is_plausible(Claim(claim.assumptions, at_most))
+        and is_plausible(monotone)
         and holds(monotone)
         and smooth(Claim(claim.assumptions, at_most))
         and by_lemma(Claim(claim.assumptions, bounds), name, values, side_condition)
@@ -110,7 +104,7 @@ def by_invariant(claim: Claim, variable: Term, start: int) -> bool:
         values |= {letter: end for letter, end in (("a", low), ("b", high)) if end}
         bounds = _within(part, low, high)
         if (
-            _is_plausible(general)
+            is_plausible(general)
             and holds(general)
             and by_lemma(Claim(claim.assumptions, bounds), name, values)
             and by_lemma(claim, general, {s.name: part}, given(bounds))
@@ -144,5 +138,5 @@ def _invariants(part: Term, variable: Term, start: int) -> Iterator[tuple[Term |
         low, high = (far, near) if falling else (near, far)
         x = var("x")
         keeps = forall(x, implies(_within(x, low, high), _within(substitute(body, {y: x}), low, high)))
-        if _is_plausible(Claim((), keeps)):
+        if is_plausible(Claim((), keeps)):
             yield low, high

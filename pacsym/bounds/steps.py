@@ -11,6 +11,7 @@ from pacsym.kernel import Proof
 from pacsym.kernel.statements import hypotheses, obligation, statement
 from pacsym.language.lemmas import library_lemmas
 from pacsym.search import inferences
+from pacsym.search.refuter import refute
 from pacsym.terms.claim import LIBRARY_PREFIX, Claim, Hint
 from pacsym.terms.logic import conjuncts
 from pacsym.terms.substitution import alpha_normal, substitute
@@ -42,6 +43,11 @@ def _by_evaluation(claim: Claim, context: Context) -> Outcome:
         else:
             return Outcome("open")
     return submit(claim, inferences.linear(obligation(claim), *proofs), context)
+
+
+def is_plausible(claim: Claim) -> bool:
+    findings = refute(claim, thorough=False)
+    return not (findings.refutation or findings.undefined)
 
 
 @lru_cache(maxsize=512)

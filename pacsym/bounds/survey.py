@@ -26,7 +26,8 @@ from pacsym.terms.core import core
 from pacsym.terms.substitution import fresh, substitute
 from pacsym.terms.term import Term, num, subterms, var
 
-HORIZON = 10**1000
+_HORIZON_DIGITS = 1000
+_HORIZON_DIGITS_WITH_OTHER_VARIABLES = 18
 _NEARBY = 24
 _MOST_CHANGES = 24
 _LONG_SUM = 40
@@ -68,7 +69,10 @@ class Survey:
         self._work = 0
         self._changes = 0
         self._uniform: list[tuple[int, int]] = []
-        far = [HORIZON - 1, HORIZON] if self._alone else [10**6, 10**18]
+        self.horizon_digits = _HORIZON_DIGITS if self._alone else _HORIZON_DIGITS_WITH_OTHER_VARIABLES
+        horizon = 10**self.horizon_digits
+        far = [horizon - 1 if self._alone else 10**6, horizon]
+        self._first_endless = far[0] if self._alone else horizon
         self.visit([*(-point for point in far), *far, *range(-1, _NEARBY if self._alone else 3)])
         self._explore()
         self.settle()
@@ -85,7 +89,7 @@ class Survey:
 
     def is_endless(self, point: int) -> bool:
         """Whether the point stands for all those beyond it."""
-        return abs(point) >= (HORIZON - 1 if self._alone else 10**18)
+        return abs(point) >= self._first_endless
 
     def visit(self, points: Iterable[int]) -> None:
         for point in points:

@@ -141,7 +141,8 @@ class _Search:
     def there_is_none(self, proved: bool, statement: str) -> Threshold:
         if proved:
             return Threshold(None, "refuted", reason=statement)
-        return Threshold(None, "open", reason=f"it seems that {statement}, but that is not proved")
+        reach = f"the search reaches 10^{self.survey.horizon_digits}"
+        return Threshold(None, "open", reason=f"it seems that {statement}, but that is not proved; {reach}")
 
     def placed(self, point: int) -> Claim:
         return at(self.claim, {self.variable: num(point)})
@@ -157,10 +158,13 @@ class _Search:
     @property
     def is_unbounded(self) -> bool:
         """Whether the assumptions are proved to allow every integer from some point on."""
-        start = self.start_of_end(tuple(state for state in State if state is not State.OUTSIDE))
+        return self.allows(self.start_of_end(tuple(s for s in State if s is not State.OUTSIDE)), None)
+
+    def allows(self, low: int | None, high: int | None) -> bool:
+        """Whether the assumptions are proved to allow every integer of the range."""
         own = [a for a in self.claim.assumptions if self.variable in a.free]
         others = tuple(a for a in self.claim.assumptions if a not in own)
-        outcome = prove_range(Claim(others, all_of(own)), self.variable, start, None) if own else None
+        outcome = prove_range(Claim(others, all_of(own)), self.variable, low, high) if own else None
         return outcome is None or outcome.verdict == "proved"
 
 
@@ -178,8 +182,10 @@ class _Least(_Search):
                 proved, f"the claim fails at {self.name} = {last}, the last one allowed"
             )
         value = later[0].first
-        if self.survey.is_endless(value):
-            return self.there_is_none(self.holds_on(None, None), f"the claim holds {self.from_on(None)}")
+        if value < 0 and self.survey.is_endless(value):
+            # An assumption may still set a least value, beyond the survey's sight.
+            proved = self.holds_on(None, None) and self.allows(None, value)
+            return self.there_is_none(proved, f"the claim holds {self.from_on(None)}")
         self.resolve_tie(value)
         undefined = last is not None and self.survey.states[last] is State.UNDEFINED
         found = Threshold(value, "open", last, undefined, self.islands((State.HOLDS,), value))

@@ -57,8 +57,7 @@ def island_text(name: str, islands: Sequence[tuple[int | None, int]]) -> str:
 
 def _proof(found: Threshold, command: str, name: str) -> str:
     if command == "greatest":
-        after = "the assumptions allow no" if found.neighbour is None else "at no"
-        return f"it holds at {name} = {found.value}, and {after} larger {name}"
+        return f"it holds at {name} = {found.value}, and at no larger {name}"
     fault = "has no value" if found.undefined_at_neighbour else "fails"
     before = f"the assumptions allow no smaller {name}"
     if found.neighbour is not None:
@@ -84,6 +83,7 @@ def bracket_json(found: Bracket) -> dict[str, Any]:
     fields: dict[str, Any] = {"lower": lower, "upper": upper, "verdict": found.verdict}
     if lower is not None:
         fields |= {"holds_at": "lower" if found.largest else "upper", "witness": found.witness}
+        fields["is_best"] = found.is_best
     if exact := found.closed_form:
         fields |= {"closed_form": _constant_text(exact.value), "attained": exact.attained}
     return fields | {key: text for key, text in (("also_fails_at", other), ("reason", found.reason)) if text}
@@ -95,7 +95,7 @@ def bracket_lines(found: Bracket, name: str) -> list[str]:
         return [f"{head}  ({found.verdict})", f"  {found.reason}"]
     lower, upper = exact_text(found.lower), exact_text(found.upper)
     good, bad = (lower, upper) if found.largest else (upper, lower)
-    kind = "largest" if found.largest else "smallest"
+    kind, better = ("largest", "larger") if found.largest else ("smallest", "smaller")
     point = ", ".join(f"{variable} = {value}" for variable, value in found.witness.items())
     lines = [f"proved at {name} = {good}"] if found.verdict == "proved" else []
     if point or found.verdict == "proved":
@@ -104,16 +104,18 @@ def bracket_lines(found: Bracket, name: str) -> list[str]:
     if exact := found.closed_form:
         value, side = _constant_text(exact.value), "below" if found.largest else "above"
         serves = "it holds there" if exact.attained else f"every {name} {side} it will do"
-        better = "larger" if found.largest else "smaller"
         lines.append(f"exactly {name} = {value}: {serves}, and every {better} one fails")
     if found.also_fails_at is not None:
         other = exact_text(found.also_fails_at)
         lines.append(f"it also fails at {name} = {other}; an assumption on {name} picks that side")
     lines += [found.reason] * bool(found.reason)
-    return [
-        f"the {kind} {name} is between {lower} and {upper}  ({found.verdict})",
-        *(f"  {x}" for x in lines),
-    ]
+    head = f"the {kind} {name} is between {lower} and {upper}"
+    if found.verdict == "proved" and not found.is_best:
+        head = (
+            f"the claim {'stops' if found.largest else 'starts'} holding between {name} = {lower} and {upper}"
+        )
+        lines.append(f"it is not proved that every {better} {name} fails, so this may not be the {kind}")
+    return [f"{head}  ({found.verdict})", *(f"  {x}" for x in lines)]
 
 
 def derived_json(found: Derived) -> dict[str, Any]:

@@ -7,8 +7,10 @@ import pytest
 from pacsym.bounds.best import best
 from pacsym.bounds.derive import derive, theorem_text
 from pacsym.bounds.numbers import estimate
+from pacsym.bounds.wording import bracket_lines
 from pacsym.checker.documents import check_documents
 from pacsym.checker.settings import Settings
+from pacsym.errors import InputError
 from pacsym.language.reader import parse_document
 from pacsym.terms.printer import to_text
 from tests.bounds.reference import question
@@ -73,6 +75,13 @@ def test_the_other_side_is_mentioned():
     assert best_of("x^2 + c*x + 1 >= 0", "c <= 0").upper == -2
 
 
+@pytest.mark.parametrize(("claim", "is_best"), [("c^2 >= 2", False), ("log(c) >= 3/7", True)])
+def test_a_constant_is_called_the_smallest_only_if_no_island_lies_below(claim, is_best):
+    found = best_of(claim)
+    assert (found.verdict, found.is_best) == ("proved", is_best)
+    assert ("smallest" in bracket_lines(found, "c")[0]) == is_best
+
+
 @pytest.mark.parametrize(("claim", "verdict"), [("x^2 + c^2 >= 0", "refuted"), ("x^2 <= c", "open")])
 def test_there_may_be_no_best_constant(claim, verdict):
     found = best_of(claim)
@@ -104,6 +113,13 @@ def test_a_derived_bound_is_a_theorem_that_checks(claim, assume, bound):
     assert (to_text(found.bound), found.verdict) == (bound, "proved")
     document = parse_document(theorem_text(*asked, found, "size"), Path("size.deriv"))
     assert [result.verdict for result in check_documents([document], Settings(jobs=1))] == ["proved"]
+
+
+def test_a_variable_that_hides_a_constant_or_a_function():
+    asked = question("e", "log(e) >= 1")
+    assert to_text(derive(*asked).bound) == "exp(1)"
+    with pytest.raises(InputError, match="needs log"):
+        derive(*question("m", "2^m >= log", ["log > 1"]))
 
 
 def test_missing_assumptions_are_named_and_not_taken_for_granted():

@@ -49,6 +49,10 @@ def test_digits_are_cut_and_not_rounded(text, shown):
     assert digits_text(parse_expression(text)) == shown
 
 
+def test_a_value_too_small_to_enclose_gets_no_digits():
+    assert digits_text(parse_expression("(1e-999)^50")) == "~0"
+
+
 @settings(max_examples=100, derandomize=True, deadline=None, database=None)
 @given(st.fractions(), st.integers(-40, 40))
 def test_texts_are_exact_or_on_the_safe_side(fraction, power):

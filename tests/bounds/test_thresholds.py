@@ -89,6 +89,7 @@ def test_an_island_is_reported_and_passed_over():
         (least, "factorial(m) >= 10^m", [], 25),
         (least, "iterate(g, m, 0.6) >= 0.999", ["m >= 0"], 7),
         (least, "x^2 + m >= 7*x", ["x >= 0"], 13),
+        (least, "m >= x", ["0 <= x <= 1", "m >= 10^18"], 10**18),
         (greatest, "x^2 + 20 >= m*x", ["x >= 0"], 8),
         (greatest, "sqrt(10 - m) >= 1", [], 9),
         (greatest, "m^2 = 2^m", ["m >= 0"], 4),
@@ -123,6 +124,7 @@ def test_the_estimate_of_a_sauer_sum(n):
         (greatest, "m >= 10", [], "refuted", "holds for every m >= 10"),
         (greatest, "m^2 < 0", [], "refuted", "fails for every m"),
         (least, "m >= 0", ["1 < 2*m < 2"], "vacuous", "no integer m"),
+        (least, "m^2 >= 0", ["m >= -10^1001"], "open", "the search reaches 10^1000"),
         (least, "(-1)^m > 0", ["m >= 0"], "open", "ever larger m"),
     ],
 )
