@@ -34,6 +34,7 @@ class Draft:
     symbols: dict[Term, Any] = field(default_factory=dict)  # the caller's own, to give back
     assumptions: list[Term] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)
+    lost_assumption: bool = False  # SymPy made `true` of one, from what its symbols assume of themselves
 
     @classmethod
     def begin(
@@ -48,14 +49,17 @@ class Draft:
             for symbol in sorted(getattr(given, "free_symbols", ()), key=str):
                 draft._from_sympy(symbol)
         for given in listed:
-            # SymPy makes `true` of x > 0 when x is positive, which is stated already.
+            # SymPy makes `true` of x > 0 when x is positive, which is stated wherever that symbol is used.
             if isinstance(given, str | bool) or draft._from_sympy(given) is not TRUE:
                 formula = draft.formula(given)
                 draft.assumptions += [formula] * (formula not in draft.assumptions)
+            else:
+                draft.lost_assumption = True
         return draft
 
     def copy(self) -> Draft:
-        return Draft(self.settings, {**self.variables}, {**self.symbols}, [*self.assumptions], [*self.steps])
+        parts = {**self.variables}, {**self.symbols}, [*self.assumptions], [*self.steps]
+        return Draft(self.settings, *parts, self.lost_assumption)
 
     def formula(self, given: Given) -> Term:
         if isinstance(given, str):
@@ -95,6 +99,10 @@ class Draft:
         return Document(Path("<python>"), (block,))
 
     def _keep(self, term: Term) -> Term:
+        only_in_text = [variable.name for variable in free_variables(term) if variable not in self.symbols]
+        if self.lost_assumption and only_in_text:
+            cause = f"SymPy made True of an assumption, which may have been about {only_in_text[0]}"
+            raise InputError(cause, hint="write that assumption as text")
         self.variables |= {variable.name: variable for variable in free_variables(term)}
         return term
 

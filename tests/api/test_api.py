@@ -60,6 +60,7 @@ def test_verdicts(claim, assume, let, verdict):
         (lambda: prove(x == 1), "Python made False"),
         (lambda: prove(x > 0, [x != 1]), "Python made True"),
         (lambda: prove(x > 0, [p < 0]), "SymPy made False"),
+        (lambda: prove("log(p) <= p", [p > 0]), "may have been about p"),
         (lambda: prove(x + 1), "a relation is needed"),
         (lambda: prove(None), "not a SymPy expression"),
         (lambda: prove("2x > 0"), r"write 2\*x"),
