@@ -70,6 +70,7 @@ def check(
             save_certificates(certificates, with_used)
         if not results:
             print("nothing to check was found", file=sys.stderr)
+            return options.OPEN
         return options.exit_code(result.status for result in results)
 
     if watch:

@@ -174,3 +174,9 @@ def test_a_counterexample_names_each_function_once(pacsym):
     ran = pacsym("check", write("notes.deriv", notes))
     assert "counterexample: f(" in ran.out
     assert " elsewhere; n = " in ran.out
+
+
+def test_a_file_with_nothing_to_check_does_not_pass(pacsym, tmp_path):
+    (tmp_path / "empty.deriv").write_text("")
+    ran = pacsym("check", "empty.deriv")
+    assert ran.code == 3 and "nothing to check" in ran.err
