@@ -69,6 +69,10 @@ def lay_out(directives: Sequence[Directive]) -> list[Line]:
         between = between.partition(":")[0] if directive.keyword == "let" else between
         if formulas and (not all(formulas) or not re.fullmatch(r"(\s|[,;.]|and|et)*", between)):
             raise InputError("put each whole formula between dollars, or none", place)
+        if not formulas and directive.keyword != "skip" and "\\" in between:
+            raise InputError(
+                "LaTeX goes between dollars here", place, r"write it like assume $1 \le d \le m$"
+            )
         lines.append(Line(directive, formulas))
     return sorted(lines, key=lambda line: KEYWORDS.index(line.directive.keyword))
 

@@ -152,6 +152,7 @@ BAD = [
     ("\n% pacsym: assume x >\n\\[ x < 1 \\]", "", 2),
     ("\n% pacsym: assume $x > 1/2n$\n\\[ x < 1 \\]", "two readings", 2),
     ("\n% pacsym: assume $x$ > 0\n\\[ x < 1 \\]", "between dollars", 2),
+    ("\n% pacsym: assume x \\ge 0\n\\[ x < 1 \\]", "between dollars", 2),
     ("\n% pacsym: let x : nat\n\\[ x < 1 \\]", "not a sort", 2),
 ]
 
