@@ -13,7 +13,7 @@ from pacsym.kernel.proof import Proof, require
 from pacsym.kernel.statements import statement
 from pacsym.numeric.exact import truth
 from pacsym.terms.claim import Claim
-from pacsym.terms.logic import forall_in, le, lt
+from pacsym.terms.logic import conjuncts, forall_in, le, lt
 from pacsym.terms.substitution import alpha_normal, substitute
 from pacsym.terms.term import BINDERS, OUTCOME_BINDERS, RELATIONS, Term, app, subterms
 
@@ -82,7 +82,13 @@ def this_outcome(step: Proof, hypotheses: Hypotheses) -> Hypotheses:
 def arithmetic(step: Proof, hypotheses: Hypotheses) -> Hypotheses:
     require(step.name in solver.METHODS, "there is no such method")
     premises = [premise.conclusion for premise in step.premises]
-    require(solver.follows(premises, step.conclusion, step.name), "arithmetic does not give the conclusion")
+    # Nearly half of all leaves only take conjunctions apart and put them together.
+    given = {alpha_normal(part) for premise in premises for part in conjuncts(premise)}
+    require(
+        given.issuperset(map(alpha_normal, conjuncts(step.conclusion)))
+        or solver.follows(premises, step.conclusion, step.name),
+        "arithmetic does not give the conclusion",
+    )
     return hypotheses
 
 

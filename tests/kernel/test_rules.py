@@ -33,6 +33,17 @@ def using(proof, *assumptions):
 
 
 @rejected_as("arithmetic does not give")
+def a_part_is_taken_from_a_disjunction(bad):
+    premise = "x > 0 or y > 0" if bad else "y > 0"
+    return using(arithmetic("y > 0", assume(premise)), premise)
+
+
+@rejected_as("arithmetic does not give")
+def a_conjunction_gains_a_part(bad):
+    return using(arithmetic(f"x > 0 and {'y' if bad else 'x'} > 0", assume("x > 0")), "x > 0")
+
+
+@rejected_as("arithmetic does not give")
 def changed_constant(bad):
     goal = f"{3 if bad else 2}*x*y <= x^2 + y^2"
     return claim(goal), arithmetic(goal)
