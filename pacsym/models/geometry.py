@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import lcm, log10
+from operator import mul
 from typing import Any
 
 from pacsym.errors import InputError, InternalError
@@ -106,8 +107,10 @@ def combination(
     points: Sequence[Point], weights: Sequence[Fraction], part: Sequence[int]
 ) -> tuple[Fraction, ...]:
     used = [i for i in part if weights[i]]
-    product = rational_matrix([[weights[i] for i in used]]) * rational_matrix([points[i] for i in used])
-    return tuple(Fraction(int(x.numerator), int(x.denominator)) for x in product.to_list()[0])
+    scale = lcm(*(weights[i].denominator for i in used))
+    whole = [weights[i].numerator * (scale // weights[i].denominator) for i in used]
+    axes = zip(*(points[i] for i in used), strict=True)
+    return tuple(Fraction(sum(map(mul, whole, axis)), scale) for axis in axes)
 
 
 def simplex_corners(dimension: int) -> list[tuple[int, ...]]:
@@ -121,26 +124,31 @@ def corner_separator(labels: Sequence[int]) -> HalfSpace:
     return HalfSpace(tuple(sign - at_origin for sign in others), -at_origin)
 
 
+def _smt_number(x: Fraction | int) -> str:
+    size = f"(/ {abs(x.numerator)}.0 {x.denominator}.0)"
+    return f"(- {size})" if x < 0 else size
+
+
 def separating_halfspace(points: Sequence[Point], labels: Sequence[int]) -> HalfSpace | None:
     """A half-space that holds just the points labelled 1, or None if there is none."""
     import z3
 
-    normal = z3.RealVector("w", len(points[0]))
-    offset = z3.Real("a")
-    solver = z3.SimpleSolver()
+    names = [f"w{axis}" for axis in range(len(points[0]) + 1)]  # the last is the offset
+    script = [f"(declare-const {name} Real)" for name in names]
     for point, label in zip(points, labels, strict=True):
-        height = z3.Sum([z3.Q(x.numerator, x.denominator) * w for x, w in zip(point, normal, strict=True)])
+        signed = [x if label else -x for x in (*point, -1)]
+        margin = " ".join(f"(* {_smt_number(x)} {name})" for x, name in zip(signed, names, strict=True))
         # On finitely many points a strict separation can be scaled to a margin of 1.
-        solver.add(height >= offset + 1 if label else height <= offset - 1)
+        script.append(f"(assert (>= (+ {margin}) 1.0))")
+    solver = z3.SimpleSolver()
+    solver.from_string("".join(script))
     answer = solver.check()
     if answer == z3.unsat:
         return None
     if answer != z3.sat:
         raise InternalError(f"z3 left a linear program undecided: {solver.reason_unknown()}")
     model = solver.model()
-    *weights, bias = (
-        model.eval(unknown, model_completion=True).as_fraction() for unknown in (*normal, offset)
-    )
+    *weights, bias = (model.eval(z3.Real(name), model_completion=True).as_fraction() for name in names)
     return HalfSpace(tuple(weights), bias)
 
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from fractions import Fraction
-from itertools import product
+from functools import cache
+from itertools import compress, product
 from typing import TypeVar
 
 from pacsym.models.exhaustive.plan import Findings, Plan, compositions
@@ -133,19 +134,26 @@ def _survival(
     n, weights = setting
     learnt = [learn(n, _examples(seen, target)) for seen in range(1 << (1 << n))]
     laws = {size: seen_set_weights(weights, size) for size in (1, 2, 5)}
-    for (part, table, name), epsilon in product(candidates, _EPSILONS):
-        if probability(weights, event(target, table)) <= epsilon / parts:
-            continue
-        for size, law in laws.items():
-            staying = sum(chance for chance, kept in zip(law, learnt, strict=True) if part in kept)
-            stays, bound = Fraction(staying, sum(weights) ** size), (1 - epsilon / parts) ** size
-            if stays <= bound:
+    for part, table, name in candidates:
+        relevance = probability(weights, event(target, table)) * parts
+        epsilons = [epsilon for epsilon in _EPSILONS if relevance > epsilon]
+        keeps = [part in kept for kept in learnt]
+        staying = {size: sum(compress(law, keeps)) for size, law in laws.items() if epsilons}
+        for epsilon, size in product(epsilons, laws):
+            bound, samples = _survival_bound(epsilon, parts, size), sum(weights) ** size
+            if staying[size] * bound.denominator <= bound.numerator * samples:
                 yield 1
             else:
+                stays = Fraction(staying[size], samples)
                 yield (
                     f"n = {n}, psi true on {_points(target, n)}, {_law(n, weights)}, eps = {epsilon}, "
                     f"m = {size}: '{name}' is relevant and stays with probability {stays} > {bound}"
                 )
+
+
+@cache
+def _survival_bound(epsilon: Fraction, parts: int, size: int) -> Fraction:
+    return (1 - epsilon / parts) ** size
 
 
 def _literal_survival(statement: str, event: Event, larger: bool) -> Plan[Setting]:
