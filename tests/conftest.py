@@ -1,6 +1,5 @@
 """What the tests of every package share."""
 
-import fcntl
 import os
 import shutil
 import tempfile
@@ -16,6 +15,14 @@ def pytest_configure(config):
         config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Proving the shipped derivations is a third of the run, so one process of pytest-xdist does it."""
+    for item in items:
+        if "shipped_results" in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group("shipped"))
+
+
 @pytest.fixture(scope="session")
 def shipped_results():
     """A Result for each block of the shipped derivations, with its certificates."""
@@ -24,11 +31,7 @@ def shipped_results():
     from pacsym.checker.sources import read_documents
 
     # The other tests load the machine, and the backstop is not what is being tested.
-    settings = Settings(timeout=600)
-    # One process of pytest-xdist proves them, and the others replay its certificates.
-    with open(os.path.join(os.environ["PACSYM_CACHE_DIR"], "lock"), "w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        return check_documents(read_documents([]), settings)
+    return check_documents(read_documents([]), Settings(timeout=600, jobs=1))
 
 
 @dataclass

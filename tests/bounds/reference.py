@@ -51,7 +51,7 @@ def threshold(row):
     return getattr(thresholds, row["command"])(*asked)
 
 
-def reproduce(row, prove_slow_rows=True):
+def reproduce(row):
     """Bounds on the row's value, and the verdict behind them: None where it is only evaluated."""
     kind, values = row["id"].rpartition("-")[0], row["set"]
     if "command" in row:
@@ -74,8 +74,8 @@ def reproduce(row, prove_slow_rows=True):
         found = best(*question("c", *_BEST[kind], values, "real"), 21)
         return found.lower, found.upper, found.verdict
     assume = [*_ERRORS, f"err >= eps1 - 2*({values['tau']})"]
-    found = best(*question("c", _DISAGREEMENT, assume, sort="real"), 3, prove=prove_slow_rows)
-    return found.lower, found.lower, found.verdict if prove_slow_rows else None
+    found = best(*question("c", _DISAGREEMENT, assume, sort="real"), 3)
+    return found.lower, found.lower, found.verdict
 
 
 def agrees(row, low, high):

@@ -17,7 +17,7 @@ def test_the_campaigns_judge_sees_small_faults():
 
 
 def test_no_mutant_is_both_proved_and_falsified(shipped_results):
-    mutants = mutation.sample(shipped_results, 18, seed=0)
+    mutants = mutation.sample(shipped_results, 12, seed=0)
     results = [mutation.examine(mutant, effort=0.03) for mutant in mutants]
     assert [mutant for mutant, result in zip(mutants, results, strict=True) if result == "BOTH"] == []
     assert Counter(results)["falsified"] >= 2

@@ -68,7 +68,8 @@ FALSE_AS_MEANT = [
 
 def test_a_misreading_proves_nothing(tmp_path):
     document = read(tmp_path, "\n".join(rf"\[ {latex} \]" for latex in FALSE_AS_MEANT))
-    results = check_documents([document], Settings(jobs=1, suggest=False))
+    # Misread, each would be trivial, so a short search is enough to show it.
+    results = check_documents([document], Settings(jobs=1, suggest=False, effort=0.1))
     verdicts = dict(zip(FALSE_AS_MEANT, (result.verdict for result in results), strict=True))
     assert [latex for latex, verdict in verdicts.items() if verdict not in ("open", "refuted")] == []
 
