@@ -40,8 +40,9 @@ def start(folder, _):
 
 
 def one_chain(steps):
-    links = "".join(f"    <= exp(x + {k}) + {k}*x^2\n" for k in range(1, steps + 1))
-    ends = f"1 + x <= exp(x + {steps}) + {steps}*x^2"
+    """Steps that are equally hard. With k inside exp, the late ones would cost more in any chain."""
+    links = "".join(f"    <= {k}*exp(x) + {k}*x^2\n" for k in range(1, steps + 1))
+    ends = f"1 + x <= {steps}*exp(x) + {steps}*x^2"
     return f"theorem chain\n  let x : real\n  calc 1 + x\n{links}  show {ends}\n"
 
 
@@ -71,7 +72,7 @@ def main():
     parts = {part.__name__: part for part in (shipped, start, scaling)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("parts", nargs="*", default=list(parts), help=", ".join(parts))
-    parser.add_argument("--steps", type=int, default=100)
+    parser.add_argument("--steps", type=int, default=300)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         for name in options.parts:
