@@ -6,39 +6,39 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from pacsym.errors import InputError, Place
-from pacsym.files import read_text
-from pacsym.latex.macros import DEFINERS, OPAQUE, PACKAGES, STANDARD, Macro
+from pacsym.errors import InputError
+from pacsym.latex.conditions import Conditions, is_switch
+from pacsym.latex.inclusion import SKIPPED, Files
+from pacsym.latex.macros import DEFINERS, OPAQUE, STANDARD, Macro, extended
 from pacsym.latex.stream import END_OF_FILE, Stream, unclosed
-from pacsym.latex.tokens import DIRECTIVE, PARAGRAPH, SPACE, Source, Token, joined, tokenize
+from pacsym.latex.tokens import DISPLAY_ENVIRONMENTS, PARAGRAPH, SPACE, Token, joined, made_at
+from pacsym.latex.tokens import read_source as read_source
 from pacsym.latex.vocabulary import FUNCTIONS
 
 MAX_MACRO_DEPTH = 200
 MAX_TOKENS_FROM_ONE_MACRO = 200_000
 MAX_TOKENS = 5_000_000
-MAX_FILES = 2_000
 
-_UNDECIDED = {
-    "\\if" + name for name in ("", "x", "num", "dim", "defined", "csname", "case", "odd", "pdf", "cat")
-}
-_TWO_BRANCHES = (r"\ifthenelse", r"\iftoggle", r"\ifbool", r"\ifdef", r"\@ifundefined", r"\IfFileExists")
 _LEAVE_SCOPE = r"\leave@"
 _PREDEFINED = FUNCTIONS - {r"\erf", r"\erfc"} | {r"\ln", r"\max", r"\min", r"\Pr"}
-
-
-def read_source(path: Path, encoding: str) -> Source:
-    try:
-        text = read_text(path, encoding)
-    except InputError as error:
-        if isinstance(error.__cause__, UnicodeError):
-            hint = f"{error.hint}, or name its encoding, as in --encoding latin9"
-            raise InputError(error.cause, error.place, hint) from error
-        raise
-    return Source(text, Place(str(path)))
+# An author redefines these to change how they look. They still mark the same structure.
+_STRUCTURE = re.compile(r"\\(chapter|(sub)*section|paragraph|item|label|(eq|c)?ref|(begin|end)\{document\})")
+_DISPLAY = re.compile(rf"({DISPLAY_ENVIRONMENTS})\*?")
+# The commands that declare a kind of theorem, with how many arguments each has in braces.
+_THEOREM_DECLARATIONS = {
+    r"\newtheorem": 2,
+    r"\declaretheorem": 1,
+    r"\newtcbtheorem": 4,
+    r"\spnewtheorem": 4,
+    r"\newmdtheoremenv": 2,
+}
 
 
 class Expander:
-    """Iterating gives the tokens. `\\begin{name}` and `\\end{name}` each come as one."""
+    """Iterating gives the tokens. `\\begin{name}` and `\\end{name}` each come as one.
+
+    Outside math, the author's own environment comes between `\\enter@{name}` and `\\exit@{name}`.
+    """
 
     def __init__(self, path: Path | None = None, encoding: str = "utf-8-sig") -> None:
         self.stream = Stream()
@@ -46,52 +46,57 @@ class Expander:
         self.in_math = False
         self.braces: list[Token] = []
         self.french = False
-        self.files_read: list[Path] = []
-        self._encoding = encoding
-        self._open_files = [path] if path else []
+        self.previous = ""  # the last token that was not a space
+        self.environments: list[str] = []
+        self.conditions = Conditions(self)
+        self.files = Files(self, path, encoding)
         self._scopes: list[dict[str, Macro | None]] = []  # what to restore at the end of each group
-        self._switches = {r"\iftrue": True, r"\iffalse": False}
-        self._conditions: list[bool] = []  # for each open \if, whether it was decided
+        self._own_environments: dict[str, list[bool]] = {}  # for each open one, whether it began in math
         self._made = self._made_here = 0
         self._outermost: Token | None = None
-        self._previous = ""
-        self._commands: dict[str, Callable[[Token], object]] = {
+        self._commands: dict[str, Callable[[Token], Token | None]] = {
             **dict.fromkeys(DEFINERS, self._define),
-            **dict.fromkeys((r"\input", r"\include", r"\subfile", r"\import", r"\subimport"), self._input),
-            **dict.fromkeys((r"\usepackage", r"\RequirePackage", r"\documentclass"), self._use_package),
             **dict.fromkeys((r"\let", r"\LetLtxMacro", r"\NewCommandCopy"), self._let),
-            r"\newif": self._new_switch,
-            r"\ifmmode": self._condition,
-            **dict.fromkeys(self._switches, self._condition),
-            **dict.fromkeys(_TWO_BRANCHES, self._branches),
+            **dict.fromkeys((r"\addto", r"\appto", r"\gappto", r"\g@addto@macro"), self._append),
+            **dict.fromkeys(_THEOREM_DECLARATIONS, self._declare_theorem),
+            **self.conditions.commands,
+            **self.files.commands,
             _LEAVE_SCOPE: lambda _: self._leave_scope(),
             r"\only": self._only,
-            r"\endinput": self._leave_file,
+            r"\selectlanguage": lambda token: self.select_language(token, joined(self.stream.argument())),
         }
+        # The commands and macros that can change what later text means.
+        self.effective = {*self._commands, r"\global", r"\else", r"\fi"} - {r"\only"}
+
+    @property
+    def files_read(self) -> list[Path]:
+        return self.files.read
+
+    @property
+    def in_main_file(self) -> bool:
+        return len(self.files.open) <= 1
 
     def expand(self, tokens: Sequence[Token]) -> Iterator[Token]:
         self.stream.push(tokens)
-        waiting = self.stream.waiting
-        while waiting:
+        waiting, files = self.stream.waiting, self.files.open
+        while waiting or self.files.enter_pending_chapter():
             token = waiting.pop()
             text = token.text
             if text.startswith("\\") and text != PARAGRAPH:
-                if kept := self._command(token):
-                    self._previous = text
-                    yield kept
+                if not (kept := self._command(token)):
+                    continue
+                token = kept
             elif text == END_OF_FILE:
-                self._open_files.pop()
-            else:
-                if text == "{":
-                    self.braces.append(token)
-                    self._scopes.append({})
-                elif text == "}":
-                    if not self.braces:
-                        raise InputError("this '}' closes nothing", token.place)
-                    self.braces.pop()
-                    self._leave_scope()
-                if text != SPACE:
-                    self._previous = text
+                self.files.leave()
+                continue
+            elif text == "{":
+                self.braces.append(token)
+                self._scopes.append({})
+            elif text == "}":
+                self._close_brace(token)
+            if text != SPACE:
+                self.previous = text
+            if files[-1].shows_text or (files[-1].shows_annotations and (text[0] == "%" or text == SKIPPED)):
                 yield token
         self.require_closed(0)
 
@@ -99,53 +104,120 @@ class Expander:
         if len(self.braces) > depth:
             raise unclosed(self.braces[-1])
 
+    def expanded_text(self, tokens: Sequence[Token]) -> str:
+        if not any(token.text.startswith("\\") for token in tokens):
+            return joined(tokens)
+        inner = Expander()
+        inner.macros = dict(self.macros)
+        return joined(inner.expand([token for token in tokens if token.text not in self.files.commands]))
+
+    def count(self, tokens: int) -> bool:
+        """Whether the document is still within its limit, with this many more tokens."""
+        self._made += tokens
+        return self._made <= MAX_TOKENS
+
+    def set_macro(self, name: str, macro: Macro, everywhere: bool = False) -> None:
+        if name == r"\csname" or _STRUCTURE.fullmatch(name):  # after \csname, the real name is computed
+            return
+        earlier = self.macros.get(name)
+        if self.conditions.undecided and earlier and earlier.meaning != macro.meaning:
+            macro = OPAQUE  # which of the two holds depends on a condition that only TeX can decide
+        # In Markdown, only braces make a group.
+        everywhere |= self.previous == r"\global" or (self.files.open[-1].is_markdown and not self.braces)
+        if self._scopes and not everywhere:
+            self._scopes[-1].setdefault(name, earlier)
+        self.macros[name] = macro
+        if not self.effective.isdisjoint(macro.meaning):
+            self.effective.add(name)
+
+    def select_language(self, token: Token, language: str) -> None:
+        hooks = [rf"\{hook}{language}" for hook in ("captions", "extras")]
+        self.stream.push([token._replace(text=hook, frozen=False) for hook in hooks if hook in self.macros])
+
     def _command(self, token: Token) -> Token | None:
         """Carry out a command, or give back the token to typeset."""
         if token.text in (r"\begin", r"\end"):
-            token = token._replace(text=f"{token.text}{{{joined(self.stream.argument())}}}")
+            token = self.stream.with_name(token)
         text = token.text
+        if text in self._commands and (token.frozen or text not in self.macros):
+            return self._commands[text](token)
+        if text.startswith(r"\begin{"):
+            return self._begin(token, text[7:-1])
+        if text.startswith(r"\end{"):
+            return self._end(token, text[5:-1])
         macro = None if token.frozen else self.macros.get(text)
-        # The author's own environments are groups too.
-        if macro and text.startswith(r"\begin{"):
-            self._scopes.append({})
-        elif macro and text.startswith(r"\end{"):
-            self.stream.push([token._replace(text=_LEAVE_SCOPE)])
-        if macro and macro.opaque:
-            # Not the command of the same name that the formula reader may know.
-            return token._replace(text=text + "@") if self.in_math and text[-1] != "}" else token
-        if macro:
+        if macro and not macro.opaque:
             self._expand_macro(macro, token)
-        elif text in self._commands:
-            self._commands[text](token)
-        elif text == r"\else" and self._conditions and self._conditions[-1]:
-            self._conditions.pop()
-            self._skip_branch()
-        elif text == r"\fi" and self._conditions and self._conditions.pop():
-            pass
-        else:
-            if text in _UNDECIDED:
-                self._conditions.append(False)
-            elif text.startswith((r"\begin{", r"\begingroup")):
-                self._scopes.append({})
-            elif text.startswith((r"\end{", r"\endgroup")):
-                self._leave_scope()
+            return None
+        if self.conditions.opens(text):
+            return self.conditions.open_undecided(token)
+        if macro and self.in_math:
+            # Not the command of the same name that the formula reader may know.
+            return token._replace(text=text + "@")
+        if text == r"\begingroup":
+            self._scopes.append({})
+        elif text == r"\endgroup":
+            self._leave_scope()
+        return token
+
+    def _own_half(self, token: Token, name: str, prefix: str) -> Macro | None:
+        """The author's meaning of this `\\begin` or `\\end`."""
+        if token.frozen:
+            return None
+        macro = self.macros.get(token.text)
+        if _DISPLAY.fullmatch(name):
+            return None if macro and macro.opaque else macro
+        # As TeX sees it, `\name` and `\endname` make an environment.
+        ending = self.macros.get(rf"\end{name}")
+        return macro or (self.macros.get(rf"\{prefix}{name}") if ending and ending.closes_display else None)
+
+    def _begin(self, token: Token, name: str) -> Token | None:
+        self._scopes.append({})
+        self.environments.append(name)
+        if not (macro := self._own_half(token, name, "")):
             return token
-        return None
+        self._own_environments.setdefault(name, []).append(self.in_math)
+        if not macro.opaque:
+            self._expand_macro(macro, token)
+        if not self.in_math:
+            return token._replace(text=rf"\enter@{{{name}}}")
+        return token if macro.opaque else None
+
+    def _end(self, token: Token, name: str) -> Token | None:
+        del self.environments[-1:]
+        if not (macro := self._own_half(token, name, "end")):
+            self._leave_scope()
+            return token
+        began = self._own_environments.get(name)
+        in_math = began.pop() if began else self.in_math
+        self.stream.push(made_at(token, _LEAVE_SCOPE, *[rf"\exit@{{{name}}}"] * (not in_math)))
+        if not macro.opaque:
+            self._expand_macro(macro, token)
+        return token if macro.opaque and in_math else None
 
     def _expand_macro(self, macro: Macro, call: Token) -> None:
         if call.depth == 0:
             self._outermost, self._made_here = call, 0
         tokens = macro.expand(call, self.stream)
-        self._made += len(tokens) + 1
         self._made_here += len(tokens) + 1
         if call.depth > MAX_MACRO_DEPTH:
             raise InputError(f"the macro {call.text} is defined in terms of itself", call.place)
-        if self._made_here > MAX_TOKENS_FROM_ONE_MACRO or self._made > MAX_TOKENS:
+        if not self.count(len(tokens) + 1) or self._made_here > MAX_TOKENS_FROM_ONE_MACRO:
             start = self._outermost or call
             raise InputError(
                 f"the macro {start.text} expands to too much text", start.place, "is it recursive?"
             )
         self.stream.push(tokens)
+
+    def _close_brace(self, token: Token) -> None:
+        if not self.braces:
+            raise InputError("this '}' closes nothing", token.place)
+        self.braces.pop()
+        # These braces may be no group, but the argument of a command that runs it.
+        for name, earlier in (scope := self._scopes[-1] if self._scopes else {}).items():
+            if earlier and is_switch(earlier) and earlier.meaning != self.macros[name].meaning:
+                scope[name] = OPAQUE
+        self._leave_scope()
 
     def _leave_scope(self) -> None:
         for name, macro in (self._scopes.pop() if self._scopes else {}).items():
@@ -154,25 +226,14 @@ class Expander:
             else:
                 self.macros[name] = macro
 
-    def _set(self, name: str, macro: Macro, everywhere: bool = False) -> None:
-        if name == r"\csname":  # the real name is computed
-            return
-        earlier = self.macros.get(name)
-        if not all(self._conditions) and earlier and _meaning(earlier) != _meaning(macro):
-            macro = OPAQUE  # which of the two holds depends on a condition that only TeX can decide
-        if self._scopes and not everywhere:
-            self._scopes[-1].setdefault(name, earlier)
-        self.macros[name] = macro
-
     def _define(self, token: Token) -> None:
-        everywhere = token.text in (r"\gdef", r"\xdef") or self._previous == r"\global"
         for name, macro in DEFINERS[token.text](self.stream):
-            if token.text in (r"\edef", r"\xdef") and any(part in self.macros for part in _meaning(macro)):
+            if token.text in (r"\edef", r"\xdef") and any(part in self.macros for part in macro.meaning):
                 macro = OPAQUE
             if not (
                 token.text.lower().startswith(r"\provide") and (name in self.macros or name in _PREDEFINED)
             ):
-                self._set(name, macro, everywhere)
+                self.set_macro(name, macro, everywhere=token.text in (r"\gdef", r"\xdef"))
 
     def _let(self, token: Token) -> None:
         name = joined(self.stream.argument())
@@ -180,113 +241,24 @@ class Expander:
         if self.stream.peek() == END_OF_FILE:
             return
         [meaning, *_] = [self.stream.single()] if token.text == r"\let" else self.stream.argument() or [token]
-        macro = self.macros.get(meaning.text) or Macro((), (meaning._replace(frozen=True),))
-        self._set(name, macro, self._previous == r"\global")
+        self.set_macro(name, self.macros.get(meaning.text) or Macro((), (meaning._replace(frozen=True),)))
 
-    def _new_switch(self, token: Token) -> None:
+    def _append(self, token: Token) -> None:
         name = joined(self.stream.argument())
-        self._switches[name] = False
-        self._commands[name] = self._condition
-        for value in (True, False):
-            setter = f"\\{name[3:]}{str(value).lower()}"
-            self._commands[setter] = lambda _, value=value: self._switches.update({name: value})  # type: ignore[misc]
+        self.set_macro(name, extended(self.macros.get(name), self.stream.argument()), token.text[1] == "g")
 
-    def _condition(self, token: Token) -> None:
-        if self._switches.get(token.text, self.in_math) or self._skip_branch() == r"\else":
-            self._conditions.append(True)
-
-    def _branches(self, token: Token) -> None:
-        """The braces of `\\ifthenelse` are no group: a macro defined in a branch outlives it."""
-        _, first, second = (self.stream.argument() for _ in range(3))
-        opening, middle, closing = (token._replace(text=text) for text in (r"\if", r"\else", r"\fi"))
-        if self.in_math:
-            self.stream.push([token._replace(text=token.text + "@")])
-        else:
-            self.stream.push([opening, *first, middle, *second, closing])
-
-    def _skip_branch(self) -> str:
-        depth, waiting = 0, self.stream.waiting
-        while waiting and waiting[-1].text != END_OF_FILE:
-            text = waiting.pop().text
-            if depth == 0 and text in (r"\else", r"\fi"):
-                return text
-            depth += (text in _UNDECIDED or text in self._switches or text == r"\ifmmode") - (text == r"\fi")
-        return END_OF_FILE
+    def _declare_theorem(self, token: Token) -> Token:
+        """The declaration comes through as written, also from a file whose text is left out."""
+        arguments = [star] if (star := self.stream.accept("*")) else []
+        for remaining in reversed(range(_THEOREM_DECLARATIONS[token.text] + 1)):
+            if (option := self.stream.optional()) is not None:
+                arguments += [*made_at(token, "["), *option, *made_at(token, "]")]
+            if remaining:
+                arguments += [*made_at(token, "{"), *self.stream.argument(), *made_at(token, "}")]
+        self.files.show([argument._replace(frozen=True) for argument in arguments], token)
+        return token
 
     def _only(self, token: Token) -> None:
         slides = joined(self.stream.optional("<", ">") or [])
         passing = self.in_math and slides and not slides.endswith("-")
         self.stream.push([token._replace(text=r"\overlay@")] * bool(passing) + self.stream.argument())
-
-    def _leave_file(self, token: Token) -> None:
-        while self.stream.waiting and self.stream.waiting[-1].text != END_OF_FILE:
-            self.stream.waiting.pop()
-
-    def _use_package(self, token: Token) -> None:
-        options = joined(self.stream.optional() or [])
-        self.french |= bool(re.search("french|francais", options))
-        suffix = ".cls" if token.text == r"\documentclass" else ".sty"
-        for name in reversed(re.findall(r"[^,\s]+", joined(self.stream.argument()))):
-            self.macros.update(PACKAGES.get(name, {}))
-            path = self._find(name + suffix)
-            if path and path not in self.files_read:
-                self._enter(path, token)
-
-    def _input(self, token: Token) -> None:
-        name = self._file_name()
-        if token.text.endswith("import"):
-            name = f"{name.rstrip('/')}/{self._file_name()}"
-        if path := self._find(name + ".tex") or self._find(name):
-            self._enter(path, token)
-        elif DIRECTIVE.sub("", self._previous) == "skip":
-            self.stream.push([token._replace(text=r"\skipped@")])
-        else:
-            hint = "if it holds no formulas or macros, put '% pacsym: skip' on the line before"
-            raise InputError(f"cannot find the file '{name}'", token.place, hint)
-
-    def _file_name(self) -> str:
-        if self.stream.peek() == "{":
-            tokens = self.stream.argument()
-        else:
-            tokens, waiting = [], self.stream.waiting
-            while (
-                waiting and not (tokens and waiting[-1].text == SPACE) and waiting[-1].text not in _AFTER_NAME
-            ):
-                tokens += [token for token in [waiting.pop()] if token.text != SPACE]
-        inner = Expander()
-        inner.macros = self.macros
-        return joined(inner.expand(tokens)).strip('"')
-
-    def _find(self, name: str) -> Path | None:
-        # TeX looks from the main file's folder; `import` and `subfiles` look from the current file's.
-        for file in self._open_files[:1] + self._open_files[-1:]:
-            try:
-                if (path := file.parent / name).is_file():
-                    return path
-            except OSError:
-                continue
-        return None
-
-    def _enter(self, path: Path, token: Token) -> None:
-        if any(path.samefile(other) for other in self._open_files):
-            cycle = " -> ".join(file.name for file in [*self._open_files, path])
-            raise InputError(f"these files include each other: {cycle}", token.place)
-        tokens = tokenize(read_source(path, self._encoding))
-        self._made += len(tokens)
-        self.files_read.append(path)
-        if len(self.files_read) > MAX_FILES or self._made > MAX_TOKENS:
-            cause = f"the document has more than {MAX_FILES:,} files or {MAX_TOKENS:,} words"
-            raise InputError(cause, token.place, "check its parts one at a time")
-        self._open_files.append(path)
-        self.stream.push([*tokens, token._replace(text=END_OF_FILE)])
-
-    @property
-    def in_main_file(self) -> bool:
-        return len(self._open_files) <= 1
-
-
-_AFTER_NAME = (END_OF_FILE, PARAGRAPH, "}", r"\relax")
-
-
-def _meaning(macro: Macro) -> list[str | int]:
-    return [part if isinstance(part, int) else part.text for part in macro.body]

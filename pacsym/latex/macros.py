@@ -8,18 +8,24 @@ from dataclasses import dataclass
 
 from pacsym.errors import NOWHERE
 from pacsym.latex.stream import END_OF_FILE, Stream
-from pacsym.latex.tokens import SPACE, Source, Token, joined, tokenize
+from pacsym.latex.tokens import DISPLAY_ENVIRONMENTS, SPACE, Source, Token, joined, tokenize
 
 # A body that holds one of these is a program, which only TeX could run.
 _PROGRAMMING = re.compile(
-    r"\\(if(?!f$|mmode$).*|If.*|.*@.*|csname|expandafter|noexpand|futurelet|afterassignment|loop|foreach)$"
+    r"\\(?!(iff|ifmmode|input@path|g@addto@macro)$)"
+    r"([iI]f.*|.*@.*|csname|expandafter|noexpand|futurelet|afterassignment|loop|foreach)$"
 )
-_XPARSE = re.compile(r"\s*[+!]*(?:([mos])|O\{([^{}]*)\})")
+_XPARSE = re.compile(r"\s*[+!]*(?:([mosb])|O\{([^{}]*)\})")
+_OPENS_DISPLAY = re.compile(rf"\\\[|\\(begin\{{)?({DISPLAY_ENVIRONMENTS})\*?\}}?")
+_CLOSES_DISPLAY = re.compile(rf"\\\]|\\end\{{?({DISPLAY_ENVIRONMENTS})\*?\}}?")
+_BRACKETS = {"(": ")", "[": "]", "|": "|"}
 
 
 @dataclass(frozen=True)
 class Parameter:
-    kind: str  # m: mandatory; o: in brackets; s: a star; <: a beamer overlay; u: runs until `tokens`
+    # m: mandatory; o: in brackets; s: a star; <: a beamer overlay; u: runs until `tokens`;
+    # b: the body of an environment; q: in any kind of brackets, which are kept
+    kind: str
     tokens: tuple[Token, ...] = ()  # the default of an optional one
 
 
@@ -31,6 +37,8 @@ class Macro:
     opaque: bool = False  # its meaning is not known, so it stays as it is
 
     def expand(self, call: Token, stream: Stream) -> list[Token]:
+        if self.parameters and call.text[-1].isalpha():
+            stream.skip_spaces()
         for text in self.prefix:
             stream.accept(text)
         arguments = [_argument(parameter, call, stream) for parameter in self.parameters]
@@ -41,6 +49,14 @@ class Macro:
             else:
                 result.append(_moved(part, call))
         return result
+
+    @property
+    def meaning(self) -> list[str | int]:
+        return [part if isinstance(part, int) else part.text for part in self.body]
+
+    @property
+    def closes_display(self) -> bool:
+        return any(_CLOSES_DISPLAY.fullmatch(str(part)) for part in self.meaning)
 
 
 OPAQUE = Macro((), (), opaque=True)
@@ -57,11 +73,28 @@ def _argument(parameter: Parameter, call: Token, stream: Stream) -> list[Token]:
             return stream.argument()
         case "u":
             return stream.until(call, [token.text for token in parameter.tokens])
+        case "b":
+            return stream.environment_body(call)
+        case "q":
+            return _quantity(call, stream)
         case "s":
             stream.accept("*")
             return []
     given = stream.optional(*("<>" if parameter.kind == "<" else "[]"))
     return [_moved(token, call) for token in parameter.tokens] if given is None else given
+
+
+def _quantity(call: Token, stream: Stream) -> list[Token]:
+    if stream.peek().lower() in (r"\big", r"\bigg"):
+        stream.single()
+    if closing := _BRACKETS.get(opening := stream.peek()):
+        inside = stream.bracketed(stream.single(), closing)
+    else:
+        opening, inside, closing = r"\{", stream.argument(), r"\}"
+    left, right = (
+        [_moved(token, call) for token in _lex(text)] for text in (rf"\left{opening}", rf"\right{closing}")
+    )
+    return [*left, *inside, *right]
 
 
 def _lex(text: str) -> list[Token]:
@@ -94,6 +127,18 @@ def builtin(signature: str, body: str) -> Macro:
     return _macro([Parameter(kind) for kind in signature], _lex(body))
 
 
+def alias(text: str) -> Macro:
+    """A macro for what this token means to TeX, even if the author redefines it."""
+    return Macro((), (Token(text, Source(text, NOWHERE), 0, frozen=True),))
+
+
+def extended(macro: Macro | None, tokens: Sequence[Token]) -> Macro:
+    more = _macro([], tokens)
+    if more.opaque or (macro and (macro.opaque or macro.parameters)):
+        return OPAQUE
+    return Macro((), (macro.body if macro else ()) + more.body)
+
+
 def _name(stream: Stream) -> str:
     stream.accept("*")
     return joined(stream.argument())
@@ -115,8 +160,80 @@ def _command(stream: Stream) -> Iterator[Definition]:
 def _environment(stream: Stream) -> Iterator[Definition]:
     stream.optional("<", ">")
     name = _name(stream)
-    yield rf"\begin{{{name}}}", _macro(_counted_parameters(stream), stream.argument())
-    yield rf"\end{{{name}}}", _macro([], stream.argument())
+    return _halves(name, _counted_parameters(stream), stream.argument(), stream.argument())
+
+
+def _collecting_environment(stream: Stream) -> Iterator[Definition]:
+    """The `environ` package's, whose code has the body as `\\BODY`."""
+    name, parameters, code = _name(stream), _counted_parameters(stream), stream.argument()
+    return _around_body(name, parameters, code + (stream.optional() or []))
+
+
+def _document_environment(stream: Stream) -> Iterator[Definition]:
+    name, parameters = _name(stream), _signature(stream)
+    opening, closing = stream.argument(), stream.argument()
+    if parameters is None:
+        return _halves(name, [], _lex(r"\program@") + opening, closing)
+    if parameters[-1:] == [Parameter("b")]:
+        body = f"#{len(parameters)}"
+        code = _replaced([*opening, *closing], body, _lex(r"\BODY"))
+        return _around_body(name, parameters[:-1], code)
+    if any(token.text == "#" for token in closing):
+        return _around_body(name, parameters, [*opening, *_lex(r"\BODY"), *closing])
+    return _halves(name, parameters, opening, closing)
+
+
+def _replaced(tokens: Sequence[Token], parameter: str, replacement: Sequence[Token]) -> list[Token]:
+    result: list[Token] = []
+    for token in tokens:
+        result.append(token)
+        if joined(result[-2:]) == parameter:
+            result[-2:] = replacement
+    return result
+
+
+def _around_body(name: str, parameters: list[Parameter], code: list[Token]) -> Iterator[Definition]:
+    body = _lex(f"#{len(parameters) + 1}")
+    filled = [part for token in code for part in (body if token.text == r"\BODY" else [token])]
+    if not _macro([], filled).opaque:
+        return _halves(name, [*parameters, Parameter("b")], filled, [])
+    middle = next((index for index, token in enumerate(code) if token.text == r"\BODY"), len(code))
+    return _halves(name, parameters, _lex(r"\program@") + code[:middle], code[middle + 1 :])
+
+
+def _halves(
+    name: str, parameters: list[Parameter], opening: list[Token], closing: list[Token]
+) -> Iterator[Definition]:
+    """Of an environment that only TeX could run, all that is kept is the display that it makes."""
+    opening, closing = _named(opening), _named(closing)
+    begin, end = _macro(parameters, opening), _macro([], closing)
+    if begin.opaque or end.opaque:
+        opens = [token for token in opening if _OPENS_DISPLAY.fullmatch(token.text)]
+        closes = [token for token in closing if _CLOSES_DISPLAY.fullmatch(token.text)]
+        if not begin.opaque:
+            end = Macro(
+                (), tuple(token for token in closing if re.match(r"\\end(?!csname)|\\]|\$", token.text))
+            )
+        elif opens and closes:
+            begin, end = Macro(tuple(parameters), tuple(opens[:1])), Macro((), tuple(closes[:1]))
+        else:
+            end = OPAQUE
+    yield rf"\begin{{{name}}}", begin
+    yield rf"\end{{{name}}}", end
+
+
+def _named(code: Sequence[Token]) -> list[Token]:
+    """With one token for each `\\begin{name}`, `\\end{name}` and `\\csname name\\endcsname` of a display."""
+    result: list[Token] = []
+    for token in code:
+        result.append(token)
+        if token.text in ("}", r"\endcsname"):
+            starts = (n for n in range(3, 7) if joined(result[-n:][:1]) in (r"\begin", r"\end", r"\csname"))
+            if length := next(starts, 0):
+                text = re.sub(r"^\\csname *(.*?) *\\endcsname$", r"\\\1", joined(result[-length:]))
+                if re.fullmatch(r"\\(begin|end)\{[A-Za-z]+\*?\}", text) or text in _DISPLAY_COMMANDS:
+                    result[-length:] = [token._replace(text=text)]
+    return result
 
 
 def _def(stream: Stream) -> Iterator[Definition]:
@@ -129,18 +246,22 @@ def _def(stream: Stream) -> Iterator[Definition]:
             delimiters.append([])
             if stream.peek().isdigit():
                 stream.single()
-        elif token.text != SPACE:
+        elif token.text != SPACE or (delimiters and not joined(delimiters[-1][-1:]).startswith("\\")):
             (delimiters[-1] if delimiters else prefix).append(token)
     parameters = [Parameter("u" if ending else "m", tuple(ending)) for ending in delimiters]
     yield name, _macro(parameters, stream.argument(), [token.text for token in prefix])
 
 
+def _signature(stream: Stream) -> list[Parameter] | None:
+    signature = joined(stream.argument())
+    if _XPARSE.sub("", signature).strip():
+        return None
+    return [Parameter(kind or "o", tuple(_lex(default))) for kind, default in _XPARSE.findall(signature)]
+
+
 def _document_command(stream: Stream) -> Iterator[Definition]:
-    name, signature, body = _name(stream), joined(stream.argument()), stream.argument()
-    parameters = [
-        Parameter(kind or "o", tuple(_lex(default))) for kind, default in _XPARSE.findall(signature)
-    ]
-    yield name, OPAQUE if _XPARSE.sub("", signature).strip() else _macro(parameters, body)
+    name, parameters, body = _name(stream), _signature(stream), stream.argument()
+    yield name, OPAQUE if parameters is None else _macro(parameters, body)
 
 
 def _operator(stream: Stream) -> Iterator[Definition]:
@@ -165,6 +286,11 @@ DEFINERS: dict[str, Callable[[Stream], Iterator[Definition]]] = {
     **dict.fromkeys((r"\newenvironment", r"\renewenvironment"), _environment),
     **dict.fromkeys((r"\def", r"\gdef", r"\edef", r"\xdef"), _def),
     **{rf"\{verb}DocumentCommand": _document_command for verb in ("New", "Renew", "Provide", "Declare")},
+    **{
+        rf"\{verb}DocumentEnvironment": _document_environment
+        for verb in ("New", "Renew", "Provide", "Declare")
+    },
+    **dict.fromkeys((r"\NewEnviron", r"\RenewEnviron"), _collecting_environment),
     r"\DeclareMathOperator": _operator,
     r"\DeclarePairedDelimiter": _paired,
     r"\DeclarePairedDelimiterX": lambda stream: _paired(stream, with_body=True),
@@ -194,7 +320,15 @@ _PRESENTATION = {
     ("<om", ""): "color",
     ("<omm", "#4"): "textcolor mathcolor",
 }
+# `\equation` and `\endequation` are the two halves of the environment.
+_DISPLAY_COMMANDS = {
+    f"\\{prefix}{name}{star}": alias(f"\\{half}{{{name}{star}}}")
+    for name in DISPLAY_ENVIRONMENTS.split("|")
+    for star in ("", "*")
+    for prefix, half in (("", "begin"), ("end", "end"))
+}
 STANDARD: dict[str, Macro] = {
+    **_DISPLAY_COMMANDS,
     **{"\\" + name: builtin(*form) for form, names in _PRESENTATION.items() for name in names.split()},
     r"\intertext": builtin("m", r"\\"),
     r"\shortintertext": builtin("m", r"\\"),
@@ -206,5 +340,10 @@ PACKAGES: dict[str, dict[str, Macro]] = {
         r"\abs": builtin("sm", r"\left|#2\right|"),
         r"\norm": builtin("sm", r"\left\|#2\right\|"),
         r"\dd": builtin("", r"\mathrm{d}"),
+        **dict.fromkeys((r"\qty", r"\quantity"), builtin("q", "#1")),
+        r"\pqty": builtin("sm", r"\left(#2\right)"),
+        r"\bqty": builtin("sm", r"\left[#2\right]"),
+        r"\Bqty": builtin("sm", r"\left\{#2\right\}"),
+        r"\vqty": builtin("sm", r"\left|#2\right|"),
     }
 }

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pacsym.errors import InputError
-from pacsym.latex.tokens import SPACE, Token
+from pacsym.latex.tokens import SPACE, Token, joined
 
 END_OF_FILE = ""
 
@@ -48,6 +48,47 @@ class Stream:
     def optional(self, opening: str = "[", closing: str = "]") -> list[Token] | None:
         token = self.accept(opening)
         return self.until(token, [closing]) if token else None
+
+    def skip_spaces(self) -> None:
+        while self.waiting and self.waiting[-1].text == SPACE:
+            self.waiting.pop()
+
+    def skip_file(self) -> None:
+        while self.waiting and self.waiting[-1].text != END_OF_FILE:
+            self.waiting.pop()
+
+    def bracketed(self, opening: Token, closing: str) -> list[Token]:
+        """All that comes before the bracket that matches `opening`."""
+        taken: list[Token] = []
+        depth = 1
+        while depth:
+            part = self.until(opening, [closing])
+            depth += sum(token.text == opening.text for token in part) - sum(
+                token.text == closing for token in part
+            )
+            depth -= 1
+            taken += [*part, opening._replace(text=closing)]
+        return taken[:-1]
+
+    def environment_body(self, begin: Token) -> list[Token]:
+        """All that comes before the `\\end` of this `\\begin{name}`. The `\\end` is left."""
+        name = begin.text.removeprefix(r"\begin")
+        taken: list[Token] = []
+        depth = 1
+        while self.waiting and self.waiting[-1].text != END_OF_FILE:
+            token = self.waiting.pop()
+            if token.text in (r"\begin", r"\end"):
+                token = self.with_name(token)
+            depth += (token.text == begin.text) - (token.text == rf"\end{name}")
+            if not depth:
+                self.waiting.append(token)
+                return taken
+            taken.append(token)
+        raise unclosed(begin)
+
+    def with_name(self, token: Token) -> Token:
+        """`\\begin` or `\\end` as one token with the name that follows."""
+        return token._replace(text=f"{token.text}{{{joined(self.argument())}}}")
 
     def until(self, opening: Token, ending: Sequence[str]) -> list[Token]:
         """All that comes before these tokens, outside braces. The ending is taken too."""

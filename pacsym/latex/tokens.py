@@ -6,24 +6,30 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
-from pacsym.errors import Place
+from pacsym.errors import InputError, Place
+from pacsym.files import read_text
 
 SPACE, PARAGRAPH = " ", r"\par"
 DIRECTIVE = re.compile(r"%+[ \t]*pacsym[ \t]*:[ \t]*", re.IGNORECASE)
+DISPLAY_ENVIRONMENTS = (
+    "align|alignat|flalign|equation|eqnarray|IEEEeqnarray|gather|multline|displaymath|dmath|empheq"
+)
+VERBATIM = r"""
+      \\begin\s*\{(?P<name>[vV]erbatim\*?|lstlisting|minted|comment|filecontents\*?)\}
+      (?s:.*?)(?:\\end\s*\{(?P=name)\}|\Z)
+    | \\(?:url|href)\{[^{}\n]*\}
+    | \\lstinline\{[^{}\n]*\}
+    | \\(?:verb\*?|lstinline)(?P<fence>[^A-Za-z\s\[]).*?(?:(?P=fence)|$)
+"""
 
 _TOKEN = re.compile(
-    r"""
+    rf"""
       [A-Za-z]+                                     # a whole word, since most of a document is prose
     | (?P<space>[\s~]+)
-    | (?P<verbatim>
-          \\begin\s*\{(?P<name>[vV]erbatim\*?|lstlisting|minted|comment|filecontents\*?)\}
-          (?s:.*?)(?:\\end\s*\{(?P=name)\}|\Z)
-        | \\(?:url|href)\{[^{}\n]*\}
-        | \\lstinline\{[^{}\n]*\}
-        | \\(?:verb\*?|lstinline)(?P<fence>[^A-Za-z\s\[]).*?(?:(?P=fence)|$)
-      )
+    | (?P<verbatim>{VERBATIM})
     | \\[A-Za-z@]+ | \\(?s:.)
     | (?P<comment>%.*\n?[ \t]*)
     | .
@@ -42,10 +48,26 @@ class Source:
     def _line_starts(self) -> list[int]:
         return [0, *(end.end() for end in re.finditer("\n", self.text))]
 
+    def line_span(self, line: int) -> tuple[int, int]:
+        """The offsets between which a line lies. Here lines count from 0."""
+        starts = [*self._line_starts[line : line + 2], len(self.text) + 1, len(self.text) + 1]
+        return min(starts[0], len(self.text)), starts[1] - 1
+
     def place(self, offset: int) -> Place:
         line = bisect_right(self._line_starts, offset) - 1
         column = offset - self._line_starts[line] + (1 if line else self.start.column or 1)
         return Place(self.start.file, (self.start.line or 1) + line, column)
+
+
+def read_source(path: Path, encoding: str) -> Source:
+    try:
+        text = read_text(path, encoding)
+    except InputError as error:
+        if isinstance(error.__cause__, UnicodeError):
+            hint = f"{error.hint}, or name its encoding, as in --encoding latin9"
+            raise InputError(error.cause, error.place, hint) from error
+        raise
+    return Source(text, Place(str(path)))
 
 
 class Token(NamedTuple):
@@ -64,17 +86,27 @@ class Token(NamedTuple):
 
 def tokenize(source: Source, start: int = 0, end: int | None = None) -> list[Token]:
     """The tokens of part of a source. Comments are left out, except the `% pacsym:` lines."""
-    tokens = []
+    tokens, end_of_comment = [], -1
     for match in _TOKEN.finditer(source.text, start, len(source.text) if end is None else end):
         text, kind = match[0], match.lastgroup
         if kind == "space":
-            text = PARAGRAPH if text.count("\n") > 1 else SPACE
-        elif kind == "comment" and DIRECTIVE.match(text):
+            # A comment takes its line end with it, so after one the next ends a blank line.
+            line_ends = text.count("\n") + (match.start() == end_of_comment and text[0] == "\n")
+            text = PARAGRAPH if line_ends > 1 else SPACE
+        elif kind == "comment":
+            end_of_comment = match.end()
+            if not DIRECTIVE.match(text):
+                continue
             text = text.rstrip()
         elif kind:
             continue
         tokens.append(Token(text, source, match.start()))
     return tokens
+
+
+def made_at(origin: Token, *texts: str) -> list[Token]:
+    """Tokens that stand for something written at `origin`. No macro of the author's changes them."""
+    return [Token(text, origin.source, origin.offset, origin.depth, frozen=True) for text in texts]
 
 
 def joined(tokens: Iterable[Token]) -> str:
