@@ -6,9 +6,11 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
+from functools import reduce
+from typing import NamedTuple
 
 from pacsym.language.limits import MAX_DIGITS
-from pacsym.latex import formulas, functions, names, operators, probability, vocabulary
+from pacsym.latex import formulas, functions, names, operators, probability, vectors, vocabulary
 from pacsym.latex.nodes import (
     Node,
     Nodes,
@@ -18,14 +20,15 @@ from pacsym.latex.nodes import (
     is_decimal_comma,
     spell,
     two_readings,
-    walk,
 )
-from pacsym.latex.scope import NON_NEGATIVE, Scope, require_exact
+from pacsym.latex.scope import ANY, NON_NEGATIVE, Scope, require_exact
 from pacsym.latex.symbols import is_vector, may_not_be_a_number
 from pacsym.latex.vocabulary import DIVIDE, SIGNS, TIMES
 from pacsym.terms.term import Term, app, num
 
 _ROUNDINGS = {r"\lfloor": "floor", r"\lceil": "ceil"}
+# What these do to reals, they also do to vectors.
+_LINEAR = ("var", "call", "+", "-", "neg", "*", "/", "sum", "integral", "limit", "E")
 _REASONS = {
     r"\dots": "a formula with dots is not checkable; write it as a sum or a product",
     r"\infty": "infinity is not a number",
@@ -43,6 +46,13 @@ def read_number(nodes: Nodes, scope: Scope, beside: Node) -> Term:
     if not nodes:
         raise Unreadable(f"something is missing beside '{beside.text}'", beside, final=True)
     return Parser(nodes, scope).sum()
+
+
+class _Factor(NamedTuple):
+    op: str
+    term: Term
+    start: int
+    end: int
 
 
 class Parser:
@@ -115,29 +125,45 @@ class Parser:
 
     def product(self) -> Term:
         first, end = self.position, self.product_end(self.position)
-        vectors = self.vector_product(first, end)
-        term = self.signed(vectors, end)
+        transposed = vectors.transposed_from(self.nodes[first:end], self.scope)
+        transposed = None if transposed is None else first + transposed
+        factors = [_Factor("*", self.signed(transposed, end), first, self.position)]
         while (node := self.next) and node.sign not in SIGNS:
             if node.sign in TIMES | DIVIDE:
                 self.require_plain(self.take(), TIMES | DIVIDE)
-                start = self.position
-                operand = self.signed(vectors, end)
-                if node.sign in DIVIDE and self.starts_factor():
-                    top, bottom, rest = (
-                        spell(self.nodes[a:b])
-                        for a, b in ((first, start - 1), (start, self.position), (self.position, end))
-                    )
-                    raise two_readings(
-                        node,
-                        spell(self.nodes[first:end]),
-                        f"{top}/({bottom} {rest})",
-                        f"({top}/{bottom}) {rest}",
-                    )
-                term = app("/" if node.sign in DIVIDE else "*", term, operand)
             else:
                 self.check_side_by_side(self.nodes[self.position - 1], node)
-                term = term * self.signed(vectors, end)
-        return term
+            start = self.position
+            operand = self.signed(transposed, end)
+            if node.sign in DIVIDE and self.starts_factor():
+                top, bottom, rest = (
+                    spell(self.nodes[a:b])
+                    for a, b in ((first, start - 1), (start, self.position), (self.position, end))
+                )
+                raise two_readings(
+                    node, spell(self.nodes[first:end]), f"{top}/({bottom} {rest})", f"({top}/{bottom}) {rest}"
+                )
+            factors.append(_Factor("/" if node.sign in DIVIDE else "*", operand, start, self.position))
+        head, *others = self.with_vectors_named(factors) if len(factors) > 1 else factors
+        return reduce(lambda term, factor: app(factor.op, term, factor.term), others, head.term)
+
+    def with_vectors_named(self, factors: list[_Factor]) -> list[_Factor]:
+        """The stretch of factors that may not be reordered, or that divides by a vector, is one quantity."""
+        written = [self.nodes[factor.start : factor.end] for factor in factors]
+        tied = vectors.noncommuting(written, self.scope)
+        divisors = [at for at, factor in enumerate(factors) if factor.op == "/"]
+        tied += [at for at in divisors if vectors.may_be_vector(written[at], self.scope)]
+        if not tied:
+            return factors
+        first, last = 0 if min(tied) in divisors else min(tied), max(tied)
+        start, end = factors[first].start, factors[last].end
+        is_negated = self.nodes[start].sign == "-"
+        term = self.scope.quantity(self.nodes[start + is_negated : end])
+        return [
+            *factors[:first],
+            _Factor("*", -term if is_negated else term, start, end),
+            *factors[last + 1 :],
+        ]
 
     def starts_factor(self) -> bool:
         return self.next is not None and self.next_sign not in SIGNS | TIMES | DIVIDE
@@ -154,35 +180,17 @@ class Parser:
             whole, ratio = before.text, spell([node])
             raise two_readings(node, whole + ratio, f"{whole} + {ratio}", rf"{whole} \cdot {ratio}")
 
-    def vector_product(self, start: int, end: int) -> int | None:
-        """Where the factors start that are vectors or matrices, and so may not be reordered."""
-        nodes = self.nodes[start:end]
-        scoped = next((i for i, node in enumerate(nodes) if _takes_what_follows(node)), len(nodes))
-        own = nodes[:scoped]
-        transposed = any(self.is_transposed(node, i < len(nodes) - 1) for i, node in enumerate(own))
-        if not transposed and (len(own) < 2 or sum(map(_holds_vector, own)) < 2):
-            return None
-        return start + next((i for i, node in enumerate(own) if not _is_coefficient(node)), 0)
-
-    def is_transposed(self, node: Node, followed: bool) -> bool:
-        if node.sup is None or node.kind == "number" or (node.opens("(") and spell(node.inside[:1]) == "1"):
-            return False
-        mark = spell(node.sup)
-        if mark in (*vocabulary.TRANSPOSES, r"\mathsf{T}", r"\mathrm{T}", r"\mathsf{t}"):
-            return True
-        is_power = self.scope.lookup("T") is not None or "T" in self.scope.usage.integers or node.text == "e"
-        return mark == "T" and (followed or is_vector(node)) and not is_power
-
-    def signed(self, vectors: int | None, end: int) -> Term:
-        if self.position == vectors:
+    def signed(self, transposed: int | None, end: int) -> Term:
+        if self.position == transposed:
             return self.scope.quantity(self.take_until(end))
         if self.next_sign not in ("+", "-"):
             return self.factor()
         sign = self.take()
         self.require_plain(sign, ("+", "-"))
-        return -self.signed(vectors, end) if sign.text == "-" else self.signed(vectors, end)
+        return -self.signed(transposed, end) if sign.text == "-" else self.signed(transposed, end)
 
     def factor(self) -> Term:
+        start = self.position
         term = self.operand()
         if self.next_sign == "!":
             mark = self.take()
@@ -192,6 +200,9 @@ class Parser:
         elif self.next_sign == r"\%":
             self.take()
             term = term / 100
+        written = self.nodes[start : self.position]
+        if term.op not in _LINEAR and vectors.may_be_vector(written, self.scope):
+            return self.scope.quantity(written)
         return term
 
     def integer(self, term: Term, kind: str = "integer") -> Term:
@@ -219,6 +230,8 @@ class Parser:
         require_exact(node, self.next, self.scope)
         if term := names.declared_quantity(self, node) or probability.read(self, node):
             return term
+        if term := functions.cardinality(self, node):
+            return term
         if node.is_name:
             return names.read(self, node)
         if term := operators.read(self, node) or functions.read(self, node):
@@ -235,7 +248,7 @@ class Parser:
             case "environment", "cases" | "dcases":
                 return self.raised(self.scope.quantity([node.without_sup()]), node)
             case "command", r"\frac":
-                return self.raised(app("/", *[self.number(part, node) for part in node.parts]), node)
+                return self.raised(self.fraction(node), node)
             case "command", r"\binom":
                 return self.raised(
                     app("binomial", *[self.integer(self.number(p, node)) for p in node.parts]), node
@@ -244,6 +257,15 @@ class Parser:
                 inside, *degree = (self.number(part, node) for part in node.parts)
                 return self.raised(inside ** (1 / degree[0]) if degree else app("sqrt", inside), node)
         raise unexpected(node)
+
+    def fraction(self, node: Node) -> Term:
+        top, bottom = node.parts
+        divides_by_member = any(part.unordered for part in bottom) and vectors.noncommuting(
+            node.parts, self.scope
+        )
+        if divides_by_member or vectors.may_be_vector(bottom, self.scope):
+            return self.scope.quantity([node.without_sup()])
+        return self.number(top, node) / self.number(bottom, node)
 
     def single_factor(self, node: Node) -> Term:
         if not node.inside:
@@ -284,7 +306,8 @@ class Parser:
         base = node.without_sup()
         may_be_floor = node.opens("[") and names.is_lone_letter(node)
         if node.opens(r"\lVert") or (node.opens(r"\lvert") and not (term := self.absolute(base))):
-            term = scope.quantity([base], NON_NEGATIVE)
+            is_signed = node.opens(r"\lvert") and vectors.may_be_determinant(inside, scope)
+            term = scope.quantity([base], ANY if is_signed else NON_NEGATIVE)
         elif node.opens(r"\langle") or may_be_floor or (is_plain and not base.is_bare):
             term = scope.quantity([base])
         elif node.text in _ROUNDINGS and base.is_bare:
@@ -312,30 +335,16 @@ class Parser:
             for part, following in pairs
             if not following.opens("(", "[") and not probability.is_operator(part)
         ]
-        if not node.is_bare or any(map(may_not_be_a_number, alone)):
+        if not node.is_bare or vectors.may_be_vector(node.inside, self.scope):
+            return None
+        if any(may_not_be_a_number(part) and not is_vector(part) for part in alone):
             return None
         with self.scope.may_hold_functions():
             return self.attempt(lambda: app("abs", self.number(node.inside, node)))
 
 
-def _takes_what_follows(node: Node) -> bool:
-    prefixes = vocabulary.BIG_OPERATORS | vocabulary.INTEGRALS
-    return node.sign in prefixes or probability.is_operator(node)
-
-
-def _holds_vector(node: Node) -> bool:
-    is_bracket = node.opens("(", "[") and not has(node.inside, (",",))
-    return any(part.vector or is_vector(part) for part in (node.inside if is_bracket else [node]))
-
-
 def _is_function_by_custom(node: Node) -> bool:
     return node.is_name and (node.inside[0] if node.parts and node.inside else node).text in ("f", "g", "h")
-
-
-def _is_coefficient(node: Node) -> bool:
-    if node.sign in SIGNS | TIMES or node.kind == "number":
-        return True
-    return node.sign == r"\frac" and node.sup is None and not any(map(is_vector, walk([node])))
 
 
 def unexpected(node: Node) -> Unreadable:

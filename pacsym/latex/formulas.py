@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from pacsym.latex import names, operators, vocabulary
+from pacsym.latex import names, operators, vectors, vocabulary
 from pacsym.latex.nodes import Node, Nodes, Unreadable, has, is_decimal_comma, spell, split, walk
 from pacsym.latex.scope import term_of
 from pacsym.latex.symbols import identify, keys_in
@@ -137,6 +137,9 @@ class _Formulas:
         for sign in signs:
             if sign.text not in COMPARISONS or not sign.is_bare:
                 raise Unreadable(f"cannot read '{spell([sign])}' here", sign)
+        is_order = any(sign.text not in ("=", r"\ne") for sign in signs)
+        if self.opaque and is_order and any(vectors.may_be_vector(side, self.scope) for side in sides):
+            raise Unreadable("two vectors need not be in order", signs[0])
         terms = [self.parser.number(side, signs[0]) for side in sides]
         links = [app(COMPARISONS[s.text], a, b) for s, a, b in zip(signs, terms, terms[1:], strict=False)]
         return links[0] if len(links) == 1 else app("and", *links)

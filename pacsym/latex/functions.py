@@ -9,6 +9,7 @@ from pacsym.latex import probability, vocabulary
 from pacsym.latex.brackets import MAX_NESTING
 from pacsym.latex.names import arguments_of, has_label
 from pacsym.latex.nodes import Node, Nodes, Unreadable, has, is_decimal_comma, spell, two_readings
+from pacsym.latex.scope import NON_NEGATIVE
 from pacsym.terms.term import Term, app, var
 
 if TYPE_CHECKING:
@@ -50,6 +51,22 @@ def read(parser: Parser, node: Node) -> Term | None:
         scope.note(f"{whole} has two readings; it is read as a power of {inner}")
     term = parser.raised(term, replace(node, sub=None))
     return parser.raised(term, outer) if outer else term
+
+
+def cardinality(parser: Parser, node: Node) -> Term | None:
+    """`\\#A` and `\\operatorname{card}(A)` are the quantity `|A|`."""
+    is_word = node.kind == "word" and node.text.lower() == "card"
+    if not (is_word or node.sign == r"\#") or not node.is_bare or not parser.next:
+        return None
+    if not parser.next.is_name and not parser.next.opens("(", r"\{"):
+        return None
+    members = parser.take()
+    inside = members.inside if members.opens("(") else [members]
+    if members.is_name and parser.next and parser.next.opens("("):
+        inside = [members, parser.take()]
+    bars = Node("group", r"\lvert", node.token, (inside,), r"\rvert")
+    term = parser.scope.quantity([bars], NON_NEGATIVE)
+    return parser.raised(term, members) if members.opens("(") else term
 
 
 def _unknown(parser: Parser, node: Node, inside: Nodes) -> Term | None:

@@ -385,6 +385,11 @@ def _with_names(nodes: Nodes) -> list[Node]:
         for first in range(max(start, len(result) - 6), len(result) - 1):
             name = "\\" + "".join(letter.text for letter in result[first:])
             applied = has(following, ("(", "[")) or (len(name) > 3 and bool(following))
+            is_moment = name in (r"\Var", r"\Cov") or (name in (r"\var", r"\cov") and first == start)
+            if is_moment and has(following, ("(", "[")):
+                word = replace(node, kind="word", text=name[1:], detail=r"\mathrm", token=result[first].token)
+                result[first:] = [word]
+                break
             if name in vocabulary.NAMED and applied:
                 result[first:] = [
                     replace(node, kind="symbol", text=SYNONYMS.get(name, name), token=result[first].token)

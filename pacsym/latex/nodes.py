@@ -30,7 +30,9 @@ class Node:
     sup: list[Node] | None = None
     primes: int = 0
     guessed: bool = False  # a word made of letters that may be a product after all
-    vector: bool = False  # a plain letter that the display uses as a vector elsewhere
+    vector: bool = False  # a plain letter that stands for a vector, a matrix, a set or a complex number
+    matrix: bool = False  # a vector that is known to be a matrix, so that bars make its determinant
+    unordered: bool = False  # a member of an unknown set, such as a group, whose product may not commute
     tight: bool = False  # nothing, not even a space, comes between it and the node before
 
     @property
@@ -99,6 +101,15 @@ def split(nodes: Nodes, signs: Container[str]) -> tuple[list[list[Node]], list[N
 
 def has(nodes: Nodes, signs: Container[str]) -> bool:
     return any(node.sign in signs for node in nodes)
+
+
+def role_of(node: Node) -> str | None:
+    """Which of Pr, E, Var, Cov and indicator the node spells."""
+    if node.kind == "word" and node.detail == r"\mathbb" and node.text in ("V", "I"):
+        return "Var" if node.text == "V" else "indicator"
+    if node.kind == "word" and (node.detail in vocabulary.OPERATOR_FONTS or node.text in ("Var", "Cov")):
+        return vocabulary.PROBABILITY_WORDS.get(node.text)
+    return "Pr" if node.sign == r"\Pr" else None
 
 
 def is_decimal_comma(nodes: Nodes, position: int) -> bool:

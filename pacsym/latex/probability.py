@@ -7,8 +7,8 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from pacsym.latex import vocabulary
-from pacsym.latex.nodes import Node, Nodes, Unreadable, has, spell, split, two_readings, walk
+from pacsym.latex import vectors, vocabulary
+from pacsym.latex.nodes import Node, Nodes, Unreadable, has, role_of, spell, split, two_readings, walk
 from pacsym.latex.scope import ANY, NON_NEGATIVE, PROBABILITY, term_of
 from pacsym.latex.symbols import identify, may_not_be_a_number
 from pacsym.terms.term import Term, app
@@ -17,25 +17,12 @@ if TYPE_CHECKING:
     from pacsym.latex.expressions import Parser
 
 _BRACKETS = ("(", "[", r"\{")
-_FONTS = (r"\mathbb", r"\mathbf", r"\mathrm", r"\mathsf")
 _RANDOM_VARIABLES = ("X", "Y", "Z", "S", "W")  # by custom, as against the events A and B
-_WORDS = {
-    **dict.fromkeys(("P", "Pr", "Prob", "Proba"), "Pr"),
-    **{"E": "E", "Var": "Var", "var": "Var", "1": "indicator"},
-}
 _OF_EVENTS = vocabulary.RELATIONS | vocabulary.CONNECTIVES | vocabulary.BIG_CONNECTIVES | {r"\cup", r"\cap"}
 
 
-def _role(node: Node) -> str | None:
-    if node.kind == "word" and node.detail == r"\mathbb" and node.text in ("V", "I"):
-        return "Var" if node.text == "V" else "indicator"
-    if node.kind == "word" and (node.detail in _FONTS or node.text == "Var"):
-        return _WORDS.get(node.text)
-    return "Pr" if node.sign == r"\Pr" else None
-
-
 def is_operator(node: Node) -> bool:
-    return _role(node) is not None
+    return role_of(node) is not None
 
 
 def _plain_role(parser: Parser, node: Node) -> str | None:
@@ -62,7 +49,7 @@ def _plain_role(parser: Parser, node: Node) -> str | None:
 
 
 def read(parser: Parser, node: Node) -> Term | None:
-    role = _role(node) or _plain_role(parser, node)
+    role = role_of(node) or _plain_role(parser, node)
     if role is None or (node.kind == "word" and parser.scope.lookup(identify(node.without_sup())[0])):
         return None
     if role == "indicator":
@@ -70,7 +57,7 @@ def read(parser: Parser, node: Node) -> Term | None:
     start = parser.position
     group = parser.take() if parser.next and parser.next.opens(*_BRACKETS) else None
     if group is None:
-        if not parser.starts_factor() or role == "Pr":
+        if not parser.starts_factor() or role in ("Pr", "Cov"):
             raise Unreadable(f"{spell([node])} has no argument in brackets", node)
         inside = parser.take_until(_unbracketed_end(parser))
     else:
@@ -85,7 +72,9 @@ def read(parser: Parser, node: Node) -> Term | None:
 
     # Under a mean, the risk Pr(h(x) != y) of a learned h is itself random.
     is_risk = role == "Pr" and bool(parser.scope.means) and _holds_unknown_call(parser, inside)
-    term = parser.attempt(interpreted) if _is_the_one_measure(parser, node) and not is_risk else None
+    is_matrix = role in ("Var", "Cov") and vectors.may_be_vector(inside, parser.scope)
+    is_known = _is_the_one_measure(parser, node) and not is_risk and not is_matrix
+    term = parser.attempt(interpreted) if is_known else None
     if term is None:
         # Its brackets are made round, so that Pr[A] and Pr(A) are the same.
         written = (
@@ -93,7 +82,8 @@ def read(parser: Parser, node: Node) -> Term | None:
             if group
             else parser.nodes[start : parser.position]
         )
-        is_size = role == "Var" or (len(inside) == 1 and inside[0].opens(r"\lvert", r"\lVert"))
+        is_norm = role == "E" and len(inside) == 1 and inside[0].opens(r"\lvert", r"\lVert")
+        is_size = (role == "Var" and not is_matrix) or is_norm
         term = parser.scope.quantity(
             [node, *written], PROBABILITY if role == "Pr" else NON_NEGATIVE if is_size else ANY
         )
@@ -114,7 +104,7 @@ def _unbracketed_end(parser: Parser) -> int:
         parser.nodes[start]
     ):
         return end
-    return next((i for i in range(start + 1, end) if _role(parser.nodes[i]) in ("E", "Pr", "Var")), end)
+    return next((i for i in range(start + 1, end) if role_of(parser.nodes[i]) in _MEANINGS), end)
 
 
 def _is_the_one_measure(parser: Parser, node: Node) -> bool:
@@ -171,7 +161,15 @@ def _variance(parser: Parser, inside: Nodes, node: Node) -> Term | None:
     return Term("defined", (app("E", (value - app("E", value)) ** 2), value), name="Var")
 
 
-_MEANINGS = {"Pr": _probability, "E": _mean, "Var": _variance}
+def _covariance(parser: Parser, inside: Nodes, node: Node) -> Term | None:
+    pieces = split(inside, (",", ";"))[0]
+    if len(pieces) != 2:
+        return None
+    x, y = (parser.number(piece, node) for piece in pieces)
+    return Term("defined", (app("E", (x - app("E", x)) * (y - app("E", y))), x, y), name="Cov")
+
+
+_MEANINGS = {"Pr": _probability, "E": _mean, "Var": _variance, "Cov": _covariance}
 
 
 def _indicator(parser: Parser, node: Node) -> Term | None:

@@ -82,6 +82,13 @@ INTEGRALS = words(r"\int \iint \iiint \oint")
 DERIVATIVES = words(r"\partial \nabla")
 # These may be written with no backslash, or as \operatorname{...}.
 NAMED = FUNCTIONS | OTHER_FUNCTIONS | EXTREMES | words(r"\Pr \lim \ln")
+OPERATOR_FONTS = (r"\mathbb", r"\mathbf", r"\mathrm", r"\mathsf")
+PROBABILITY_WORDS = {
+    **dict.fromkeys(("P", "Pr", "Prob", "Proba"), "Pr"),
+    **dict.fromkeys(("Var", "var", "VAR"), "Var"),
+    **dict.fromkeys(("Cov", "cov", "COV"), "Cov"),
+    **{"E": "E", "1": "indicator"},
+}
 LABELS = words(r"* \star + - \dagger \circ \perp \bot \sharp \complement")
 TRANSPOSES = words(r"\top \intercal")
 
