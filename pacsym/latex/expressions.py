@@ -10,7 +10,17 @@ from functools import reduce
 from typing import NamedTuple
 
 from pacsym.language.limits import MAX_DIGITS
-from pacsym.latex import formulas, functions, names, operators, probability, vectors, vocabulary
+from pacsym.latex import (
+    dots,
+    formulas,
+    functions,
+    indices,
+    names,
+    operators,
+    probability,
+    vectors,
+    vocabulary,
+)
 from pacsym.latex.nodes import (
     Node,
     Nodes,
@@ -30,7 +40,7 @@ _ROUNDINGS = {r"\lfloor": "floor", r"\lceil": "ceil"}
 # What these do to reals, they also do to vectors.
 _LINEAR = ("var", "call", "+", "-", "neg", "*", "/", "sum", "integral", "limit", "E")
 _REASONS = {
-    r"\dots": "a formula with dots is not checkable; write it as a sum or a product",
+    r"\dots": "cannot tell what the dots stand for; write a sum or a product",
     r"\infty": "infinity is not a number",
     ".": r"a full stop stands between two factors; write \cdot",
     r"\mid": "a bar has no partner",
@@ -45,7 +55,7 @@ def read_number(nodes: Nodes, scope: Scope, beside: Node) -> Term:
     """The number that the nodes stand for. An error about a gap points to `beside`."""
     if not nodes:
         raise Unreadable(f"something is missing beside '{beside.text}'", beside, final=True)
-    return Parser(nodes, scope).sum()
+    return Parser(dots.in_arithmetic(nodes, scope, read_number), scope).sum()
 
 
 class _Factor(NamedTuple):
@@ -84,6 +94,9 @@ class Parser:
 
     def event(self, nodes: Nodes, beside: Node) -> Term:
         return formulas.read_event(self, nodes, beside)
+
+    def with_scope(self, scope: Scope) -> Parser:
+        return Parser(self.nodes, scope)
 
     def attempt(self, reading: Callable[[], Term | None]) -> Term | None:
         """The reading or, if there is none, no trace of it."""
@@ -125,7 +138,7 @@ class Parser:
 
     def product(self) -> Term:
         first, end = self.position, self.product_end(self.position)
-        transposed = vectors.transposed_from(self.nodes[first:end], self.scope)
+        transposed = vectors.named_from(self.nodes[first:end], self.scope)
         transposed = None if transposed is None else first + transposed
         factors = [_Factor("*", self.signed(transposed, end), first, self.position)]
         while (node := self.next) and node.sign not in SIGNS:
@@ -233,7 +246,7 @@ class Parser:
         if term := functions.cardinality(self, node):
             return term
         if node.is_name:
-            return names.read(self, node)
+            return names.read(self, indices.as_member(self, node) if node.sub else node)
         if term := operators.read(self, node) or functions.read(self, node):
             return term
         match node.kind, node.text:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from pacsym.latex import names, operators, vectors, vocabulary
+from pacsym.latex import dots, names, operators, vectors, vocabulary
 from pacsym.latex.nodes import Node, Nodes, Unreadable, has, is_decimal_comma, spell, split, walk
-from pacsym.latex.scope import term_of
+from pacsym.latex.scope import Scope, term_of
 from pacsym.latex.symbols import identify, keys_in
 from pacsym.latex.vocabulary import COMPARISONS, QUANTIFIERS, RELATIONS
 from pacsym.terms.logic import all_of, eq, exists_in, forall_in, in_range, le, lt
@@ -25,6 +25,10 @@ _NUMBER_SETS = {
     **dict.fromkeys((r"\mathbb{R}_{+}^{*}", r"\mathbb{R}^{+*}", r"\mathbb{R}_{>0}"), ("real", ">", 0)),
     **{r"\mathbb{Z}": ("int", "", 0), r"\mathbb{R}": ("real", "", 0)},
 }
+_GATHERED = {
+    **dict.fromkeys((r"\cup", r"\vee"), r"\bigcup"),
+    **dict.fromkeys((r"\cap", r"\wedge", ","), r"\bigcap"),
+}
 
 
 def read_event(parser: Parser, nodes: Nodes, beside: Node) -> Term:
@@ -40,7 +44,10 @@ def read_hypothesis(parser: Parser, nodes: Nodes, beside: Node) -> Term:
     """As `read_formula`; `a, b > 0` is about both, and `n \\in \\mathbb{N}` makes `n` an integer."""
     if has(nodes, QUANTIFIERS | vocabulary.ARROWS | {r"\vee"}) or any(n.kind == "text" for n in nodes):
         return read_formula(parser, nodes, beside)
-    if has(nodes, (r"\dots",)) or (nodes[-1].opens(r"\{") and has(nodes[-1].inside, (r"\dots",))):
+    if each := _of_each_listed(parser, nodes):
+        return read_formula(parser, each, beside)
+    is_listed = has(nodes, dots.DOTS) and has(nodes, (",",))
+    if is_listed or (nodes[-1].opens(r"\{") and has(nodes[-1].inside, dots.DOTS) and len(nodes) == 3):
         limits = operators.read_range(parser, replace(beside, sub=list(nodes), sup=None))
         if limits is None:
             raise Unreadable(f"cannot read the range {spell(nodes)}", beside)
@@ -60,6 +67,22 @@ def read_hypothesis(parser: Parser, nodes: Nodes, beside: Node) -> Term:
         parts += [] if signs else [read_formula(parser, part, beside) for part in [*listed, piece]]
         listed = []
     return all_of([*parts, *[read_formula(parser, part, beside) for part in listed]])
+
+
+def _of_each_listed(parser: Parser, nodes: Nodes) -> Nodes | None:
+    """`x_1, \\dots, x_n > 0` says it of each."""
+    sides, signs = split(nodes, RELATIONS)
+    at = next((at for at, side in enumerate(sides) if has(side, (",",)) and has(side, dots.DOTS)), None)
+    if at is None or not signs or has([n for side in sides if side is not sides[at] for n in side], (",",)):
+        return None
+    items = split(sides[at], (",",))[0]
+    if not all(len(item) == 1 and (item[0].sub or has(item, dots.DOTS)) for item in items):
+        return None
+    start = sum(len(side) + 1 for side in sides[:at])
+    before, after = nodes[:start], nodes[start + len(sides[at]) :]
+    comma = next(node for node in sides[at] if node.sign == ",")
+    each = [item if has(item, dots.DOTS) else [*before, *item, *after] for item in items]
+    return [node for item in each for node in (comma, *item)][1:]
 
 
 def _at_commas(nodes: Nodes) -> list[list[Node]]:
@@ -98,6 +121,8 @@ class _Formulas:
             raise Unreadable("put the quantifier first, or in brackets", first)
         if any(node.kind == "text" for node in nodes):
             raise Unreadable("cannot read words in a formula", first)
+        if has(nodes, dots.DOTS):
+            nodes = self.without_dots(nodes)
         pieces, arrows = split(nodes, vocabulary.ARROWS)
         if len(arrows) == 1:
             return joined_by(arrows[0], *[self.formula(piece, first) for piece in pieces])
@@ -122,6 +147,16 @@ class _Formulas:
         if first.sign == r"\neg":
             return app("not", self.formula(nodes[1:], first))
         return self.atom(nodes) if of_sets else self.comparison(nodes)
+
+    def without_dots(self, nodes: Nodes) -> Nodes:
+        def read(nodes: Nodes, scope: Scope, beside: Node) -> Term:
+            return _Formulas(self.parser.with_scope(scope), self.opaque).formula(nodes, beside)
+
+        joints = {node.sign for node in nodes} & {*_GATHERED, *vocabulary.ARROWS, r"\setminus"}
+        joint = joints.pop() if len(joints) == 1 else ""
+        if joint not in _GATHERED or (joint in (r"\cup", r"\cap") and has(nodes, RELATIONS)):
+            return nodes
+        return dots.in_list(nodes, joint, _GATHERED[joint], self.scope, read)
 
     def is_number(self, nodes: Nodes) -> bool:
         """In `X \\wedge Y > t` the wedge is a minimum. An event there must be known as one."""
@@ -203,7 +238,7 @@ class _Formulas:
 
     def union(self, operator: Node, body: Nodes) -> Term:
         limits = operators.read_range(self.parser, operator)
-        if not limits or not operators.is_over_integers(self.parser, operator, limits.index):
+        if not limits or not operators.is_over_integers(self.parser, operator, limits.index, body):
             raise Unreadable("cannot read this range", operator)
         with self.scope.binding(limits.index, "int") as index:
             quantify = exists_in if operator.text in (r"\bigcup", r"\bigvee", r"\exists") else forall_in
@@ -223,7 +258,7 @@ class _Formulas:
         if len(symbol) != 1 or not symbol[0].is_name:
             raise Unreadable("give each variable its own quantifier", quantifier)
         ranged = replace(quantifier, sub=list(head))
-        is_counted = operators.is_over_integers(self.parser, ranged, symbol[0])
+        is_counted = operators.is_over_integers(self.parser, ranged, symbol[0], body)
         if is_counted and (term := self.parser.attempt(lambda: self.union(ranged, body))):
             return term
         named_set = _NUMBER_SETS.get(spell(sides[-1])) if signs else None

@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from pacsym.latex import probability, vocabulary
+from pacsym.latex import dots, probability, vocabulary
 from pacsym.latex.brackets import MAX_NESTING
 from pacsym.latex.names import arguments_of, has_label
 from pacsym.latex.nodes import Node, Nodes, Unreadable, has, is_decimal_comma, spell, two_readings
-from pacsym.latex.scope import NON_NEGATIVE
+from pacsym.latex.scope import NON_NEGATIVE, Scope
 from pacsym.terms.term import Term, app, var
 
 if TYPE_CHECKING:
@@ -126,8 +126,13 @@ def _extreme(parser: Parser, node: Node) -> Term:
     group = parser.take()
     inside = group.inside
 
+    def read(nodes: Nodes, scope: Scope, beside: Node) -> Term:
+        return parser.with_scope(scope).number(nodes, beside)
+
     def listed() -> Term | None:
-        parts = arguments_of(group)
+        op = "max" if node.text in (r"\max", r"\sup") else "min"
+        items = dots.in_list(inside, ",", "\\" + op, parser.scope, read)
+        parts = arguments_of(replace(group, parts=(list(items),)))
         commas = [i for i, part in enumerate(inside) if part.sign == ","]
         tight = [i for i in commas if is_decimal_comma(inside, i)]
         if (
@@ -138,11 +143,10 @@ def _extreme(parser: Parser, node: Node) -> Term:
             raise Unreadable(
                 f"in {spell([node, group])}, a comma may be a decimal point; write {{,}}", node, True
             )
-        if len(parts) < 2 or group.sub is not None:
+        if (len(parts) < 2 and len(items) == len(inside)) or group.sub is not None:
             return None
-        return app(
-            "max" if node.text in (r"\max", r"\sup") else "min", *[parser.number(p, group) for p in parts]
-        )
+        terms = [parser.number(part, group) for part in parts]
+        return app(op, *terms) if len(terms) > 1 else terms[0]
 
     term = parser.attempt(listed) or parser.scope.quantity([node, group.without_sup()])
     return term if group.sup is None else term ** parser.number(group.sup, group)

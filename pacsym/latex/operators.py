@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from pacsym.latex import vocabulary
+from pacsym.latex import indices, vocabulary
 from pacsym.latex.nodes import Node, Nodes, Unreadable, ends_operand, has, spell, split, walk
 from pacsym.latex.symbols import identify, keys_in
 from pacsym.terms.substitution import substitute
@@ -69,20 +69,25 @@ def _indices(operator: Node) -> set[str]:
 
 def _body_end(parser: Parser, operator: Node) -> int:
     """The body is one product, and also the later terms that still hold the index."""
-    nodes, indices = parser.nodes, _indices(operator)
-    end = position = parser.product_end(parser.position)
+    nodes, own = parser.nodes, _indices(operator)
+    end = position = first_end = parser.product_end(parser.position)
     if operator.sub is None and operator.text in (r"\sum", r"\prod"):
-        indices = _subscripts(nodes[parser.position : end]).intersection(_INDEX_LETTERS)
-    if operator.text != r"\sum" and (cut := _next_operator(nodes, parser.position, end, indices)):
+        own = _subscripts(nodes[parser.position : end]).intersection(_INDEX_LETTERS)
+    if operator.text != r"\sum" and (cut := _next_operator(nodes, parser.position, end, own)):
         return cut
-    is_shadowing = not indices.isdisjoint(dict(parser.scope.bound))
+    inner = {key for node in nodes[parser.position : end] if node.sign == r"\sum" for key in _indices(node)}
+    is_shadowing = not own.isdisjoint(dict(parser.scope.bound))
     before = _free_keys(nodes[: parser.position - 1])
-    while position < len(nodes) and not is_shadowing and indices.isdisjoint(before):
+    inner, reaches_inner = inner - before, True
+    while position < len(nodes) and not is_shadowing and own.isdisjoint(before):
         start, position = position, parser.product_end(position + 1)
-        if not indices.isdisjoint(_free_keys(nodes[start:position])):
-            end = position
-    if end != parser.product_end(parser.position):
+        held = _free_keys(nodes[start:position])
+        if held & (own | inner):
+            end, reaches_inner = position, not inner or bool(held & inner)
+    if end != first_end:
         whole = spell(nodes[parser.position : end])
+        if not reaches_inner:
+            raise Unreadable(f"cannot tell where the inner sum of {whole} ends; use brackets", operator)
         parser.scope.note(f"{spell([operator])} is read as applying to all of {whole}, which holds its index")
     return end
 
@@ -91,13 +96,13 @@ def _subscripts(nodes: Nodes) -> set[str]:
     return {key for node in walk(nodes) if node.is_name for key in keys_in(node.sub or [])}
 
 
-def _next_operator(nodes: Nodes, start: int, end: int, indices: set[str]) -> int | None:
+def _next_operator(nodes: Nodes, start: int, end: int, own: set[str]) -> int | None:
     """`\\prod_i a_i \\prod_j b_j` is two products side by side, since the second has no use for `i`."""
     for position in range(start + 1, end) if end - start <= _MAX_FACTORS else ():
         if nodes[position].sign in vocabulary.BIG_OPERATORS and nodes[position].sub:
             cut = position - (nodes[position - 1].sign in vocabulary.TIMES | vocabulary.DIVIDE)
-            is_whole = ends_operand(nodes[cut - 1]) and indices & _free_keys(nodes[start:cut])
-            return cut if is_whole and indices.isdisjoint(_free_keys(nodes[position:])) else None
+            is_whole = ends_operand(nodes[cut - 1]) and own & _free_keys(nodes[start:cut])
+            return cut if is_whole and own.isdisjoint(_free_keys(nodes[position:])) else None
     return None
 
 
@@ -139,13 +144,20 @@ def _bound(parser: Parser, node: Node, body: Nodes) -> Term | None:
         )
         with scope.binding(pieces[0][0], "real") as variable:
             return None if counting else app("limit", variable, parser.number(body, node))
-    if node.text not in _BINDERS or node.primes or _is_over_pairs(parser, node, body):
+    if node.text not in _BINDERS or node.primes:
         return None
+    if several := indices.nested(node):
+        term = parser.number([*several, Node("group", "(", node.token, (list(body),), ")")], node)
+        return term if term.op == _BINDERS[node.text] else None
+    if _is_over_pairs(parser, node, body):
+        return None
+    if node.text in (r"\sum", r"\prod") and node.sup is None and _is_symbol(node.sub or []):
+        return indices.over_unknown_range(parser, _BINDERS[node.text], node, body)
     if not (limits := read_range(parser, node)):
         return None
     if limits.high is INFINITY and node.text != r"\sum":
         return None
-    if node.text not in (r"\sum", r"\prod") and not is_over_integers(parser, node, limits.index):
+    if node.text not in (r"\sum", r"\prod") and not is_over_integers(parser, node, limits.index, body):
         return None
     with scope.binding(limits.index, "int") as index:
         term = parser.number(body, node)
@@ -167,12 +179,17 @@ def _is_symbol(nodes: Nodes) -> bool:
     return len(nodes) == 1 and nodes[0].is_name and nodes[0].sup is None
 
 
-def is_over_integers(parser: Parser, operator: Node, index: Node) -> bool:
+def is_over_integers(parser: Parser, operator: Node, index: Node, body: Nodes) -> bool:
     """`\\max_{0 \\le p \\le 1}` runs over an interval, and `\\max_{1 \\le i \\le n}` over integers."""
     declared = parser.scope.declared.get(identify(index)[0])
     if operator.sup is not None or has(operator.sub or [], ("=", r"\in")):
         return True
-    return declared.sort == "int" if isinstance(declared, Term) else index.text in _INDEX_LETTERS
+    if isinstance(declared, Term):
+        return declared.sort == "int"
+    counted = [part for node in walk(body) if node.sign == r"\binom" for part in node.parts[1]]
+    limits = keys_in(operator.sub or []) - {index.text}
+    is_count = bool(limits & {*vocabulary.COUNTING_LETTERS, "d", "p", *parser.scope.usage.integers})
+    return index.text in _INDEX_LETTERS and (is_count or index.text in _subscripts(body) | keys_in(counted))
 
 
 def _limit(parser: Parser, nodes: Nodes, beside: Node) -> Term:
@@ -187,6 +204,9 @@ def read_range(parser: Parser, operator: Node) -> Range | None:
     sides, signs = split(operator.sub or [], vocabulary.RELATIONS)
     shape = [sign.text for sign in signs]
     index = sides[1] if len(sides) == 3 else sides[0]
+    if not signs and _is_symbol(index) and operator.sup and operator.text not in vocabulary.EXTREMES:
+        start = Node("number", str(_first_index(parser, operator, index[0])), operator.token)
+        return read_range(parser, replace(operator, sub=[*index, Node("symbol", "=", operator.token), start]))
     if (
         not signs
         or not _is_symbol(index)
@@ -222,13 +242,17 @@ def read_range(parser: Parser, operator: Node) -> Range | None:
         case [r"\ge" | ">" as sign]:
             return Range(index[0], end(sides[1], sign, 1), INFINITY)
         case [r"\le" | "<" as sign]:
-            key = identify(index[0])[0]
-            low = 0 if key in parser.scope.sums_from_zero else 1
-            parser.scope.note(
-                f"{spell(operator.sub or [])} has two readings; it is read as starting at {key} = {low}"
-            )
-            return Range(index[0], num(low), end(sides[1], sign, -1))
+            return Range(index[0], num(_first_index(parser, operator, index[0])), end(sides[1], sign, -1))
     return None
+
+
+def _first_index(parser: Parser, operator: Node, index: Node) -> int:
+    key = identify(index)[0]
+    low = 0 if key in parser.scope.sums_from_zero else 1
+    parser.scope.note(
+        f"{spell(operator.sub or [])} has two readings; it is read as starting at {key} = {low}"
+    )
+    return low
 
 
 def _enumerated(nodes: Nodes, is_listed: bool, operator: Node) -> tuple[Nodes, Nodes] | None:

@@ -34,12 +34,14 @@ def noncommuting(factors: Sequence[Nodes], scope: Scope) -> list[int]:
     return sorted(vectors) if len(vectors) > 1 else []
 
 
-def transposed_from(product: Nodes, scope: Scope) -> int | None:
-    """Where the coefficients end, in a product that has a transposed factor."""
+def named_from(product: Nodes, scope: Scope) -> int | None:
+    """Where the coefficients end, in a product that has a transposed factor, or dots between vectors."""
     prefixes = vocabulary.BIG_OPERATORS | vocabulary.INTEGRALS
     for at, node in enumerate(product):
         if node.sign in prefixes or role_of(node):
             break
+        if node.sign == r"\dots" and 0 < at < len(product) - 1:
+            return 0 if noncommuting([product[:at], product[at + 1 :]], scope) else None
         if _is_transposed(node, scope, at < len(product) - 1):
             pairs = enumerate(pairwise(product[: at + 1]))
             return next((n for n, (a, b) in pairs if not _is_coefficient(a, b)), at)

@@ -89,6 +89,7 @@ PROBABILITY_WORDS = {
     **dict.fromkeys(("Cov", "cov", "COV"), "Cov"),
     **{"E": "E", "1": "indicator"},
 }
+COUNTING_LETTERS = words(r"i j k l m n t \ell K M N T")
 LABELS = words(r"* \star + - \dagger \circ \perp \bot \sharp \complement")
 TRANSPOSES = words(r"\top \intercal")
 

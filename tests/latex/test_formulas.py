@@ -63,7 +63,7 @@ D(p \| q) \ge 0 ==> ⟦D(p\|q)⟧ >= 0
 \max_{0 \le p \le 1} p(1-p) \le 1 ==> ⟦\max_{0 \le p \le 1} p(1 - p)⟧ <= 1
 \sup_h f(h) + c \ge c ==> ⟦\sup_{h} f(h)⟧ + c >= c
 \sum_{i=1}^n \|x_i\| \ge \|x_1\| ==> sum(⟦\lVert x_{#1} \rVert⟧(i), i, 1, n) >= ⟦\lVert x_{1} \rVert⟧
-\sum_{i=1}^n \sum_{j=1}^n a_{ij} \ge 0 ==> sum(sum(⟦a_{#1#2}⟧(i, j), j, 1, n), i, 1, n) >= 0
+\sum_{i=1}^n \sum_{j=1}^n a_{ij} \ge 0 ==> sum(sum(a(i, j), j, 1, n), i, 1, n) >= 0
 \int_0^\infty x e^{-x} \, dx = 1 ==> integral(x*e^-x, x, 0, oo) = 1
 \int_0^1 t \,\mathrm{d}t = \left[t^2/2\right]_0^1 ==> integral(t, t, 0, 1) = 1^2/2 - 0^2/2
 \int_0^1 f^2 \, dx \ge 0 ==> ⟦\int_{0}^{1} f^{2}dx⟧ >= 0
@@ -123,7 +123,7 @@ x \le \tilde{O}\left(\sqrt n\right) ==> not checkable
 x \approx y ==> not checkable
 X \overset{d}{=} Y ==> not checkable
 x = a \pm b ==> not checkable
-x_1 + \dots + x_n \ge 0 ==> dots
+x_1 + \dots + y_n \ge 0 ==> dots
 x < \infty ==> infinity
 S = \{1, 2\} ==> set
 S \subseteq T ==> sets

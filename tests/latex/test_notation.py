@@ -34,10 +34,102 @@ f(\mathbf{x}) \ln g(\mathbf{x}) \le 1 ==> f(⟦\mathbf{x}⟧)*log(g(⟦\mathbf{x
 \# A = \operatorname{card}(A)^2 ==> ⟦\lvert A \rvert⟧ = ⟦\lvert A \rvert⟧^2
 """)
 
+DOTS = table(r"""
+a_1 + \dots + a_n \ge 0 ==> sum(a(i), i, 1, n) >= 0
+c + a_1 + a_2 + \cdots + a_n + a_{n+1} - d \ge a_1 ==> c + sum(a(i), i, 1, n + 1) - d >= a(1)
+x_1^2 + \dots + x_n^2 \ge 0 ==> sum(x(i)^2, i, 1, n) >= 0
+1 + 2 + \dots + n = \frac{n(n+1)}{2} ==> sum(i, i, 1, n) = n*(n + 1)/2
+1 + 2 + \dots + 100 = 5050 ==> sum(i, i, 1, 100) = 5050
+1^2 + \dots + n^2 \ge 0 ==> sum(i^2, i, 1, n) >= 0
+1 + 4 + \dots + n^2 \ge 0 ==> sum(i^2, i, 1, n) >= 0
+1 + 3 + \dots + (2n-1) = n^2 ==> sum(2*i - 1, i, 1, n) = n^2
+1 + q + \dots + q^n \ge 0 ==> sum(q^i, i, 0, n) >= 0
+1 + q + q^2 + \dots + q^{n-1} \ge 0 ==> sum(q^i, i, 0, n - 1) >= 0
+\frac{1}{1 \cdot 2} + \dots + \frac{1}{n(n+1)} \le 1 ==> sum(1/(i*(i + 1)), i, 1, n) <= 1
+\frac{1}{n+1} + \dots + \frac{1}{2n} \le 1 ==> sum(1/(n + i), i, 1, n) <= 1
+1 + \frac12 + \dots + \frac1n \ge 0 ==> sum(1/i, i, 1, n) >= 0
+1 + x + \frac{x^2}{2!} + \dots + \frac{x^n}{n!} \ge 0 ==> sum(x^i/factorial(i), i, 0, n) >= 0
+a_0 + a_1 x + \dots + a_n x^n = 0 ==> sum(a(i)*x^i, i, 0, n) = 0
+a_n x^n + \dots + a_1 x + a_0 = 0 ==> sum(a(n - i)*x^(n - i), i, 0, n) = 0
+\binom{n}{0} + \dots + \binom{n}{n} = 2^n ==> sum(binomial(n, i), i, 0, n) = 2^n
+1 - p_1 - \dots - p_k \ge 0 ==> 1 - sum(p(i), i, 1, k) >= 0
+a_m + \dots + a_n = 0 ==> sum(a(i), i, m, n) = 0
+a_1 + \dots + a_k + a_{k+1} + \dots + a_n = 0 ==> sum(a(i), i, 1, k) + sum(a(j), j, k + 1, n) = 0
+\|x_1\| + \dots + \|x_n\| \ge 0 ==> sum(⟦\lVert x_{#1} \rVert⟧(i), i, 1, n) >= 0
+f(1) + \dots + f(n) = 0 ==> sum(f(i), i, 1, n) = 0
+c\, a_1 \cdots a_n / 2 = a_1 \times \dots \times a_n ==> c*prod(a(i), i, 1, n)/2 = prod(a(i), i, 1, n)
+n(n-1)\cdots(n-k+1) \ge 0 ==> prod(n - i, i, 0, k - 1) >= 0
+n! = n(n-1) \cdots 2 \cdot 1 ==> factorial(n) = prod(n - i, i, 0, n - 1)
+n! = 1 \cdot 2 \cdots n ==> factorial(n) = prod(i, i, 1, n)
+p(x_1) \cdots p(x_n) \le (1-q_1)\cdots(1-q_n) ==> prod(p(x(i)), i, 1, n) <= prod(1 - q(i), i, 1, n)
+\frac{n!}{k_1! \cdots k_m!} \ge 1 ==> factorial(n)/prod(factorial(k(i)), i, 1, m) >= 1
+\mathbf{A}_1 \cdots \mathbf{A}_n = 0 ==> ⟦\mathbf{A}_{1}\dots\mathbf{A}_{n}⟧ = 0
+\Pr(X_1 \le t, \dots, X_n \le t) \le 1 ==> Pr(forall i in 1..n: X(i) <= t) <= 1
+f(x_1, \dots, x_n) \ge 0 ==> ⟦f(x_{1}, \dots, x_{n})⟧ >= 0
+x_1 \ge 0 \quad \text{for } x_1 + \dots + x_n = 1 ==> sum(x(i), i, 1, n) = 1 implies x(1) >= 0
+x_{11} + \dots + x_{nn} = 0 ==> sum(x(i, i), i, 1, n) = 0
+a_{i1}b_{1j} + \dots + a_{in}b_{nj} = 0 ==> sum(⟦a_{i#1}⟧(k)*⟦b_{#1j}⟧(k), k, 1, n) = 0
+1 + 2 + \dots + 64 = 0 ==> sum(i, i, 1, 64) = 0
+x + x^2 + \dots + x^n = 0 ==> sum(x^i, i, 1, n) = 0
+""")
 
-@pytest.mark.parametrize(("latex", "expected"), MOMENTS + VECTORS)
+INDICES = table(r"""
+\sum_{i=0}^{n-1} (a_{i+1} - a_i) = a_n - a_0 ==> sum(a(i + 1) - a(i), i, 0, n - 1) = a(n) - a(0)
+x_t = 2 x_{t-1} + x_0 ==> x(t) = 2*x(t - 1) + x(0)
+z_{1-\alpha} \ge 0 ==> ⟦z_{1 - \alpha}⟧ >= 0
+\sum_i^n a_i \ge 0 ==> sum(a(i), i, 1, n) >= 0
+\sum_{i,j=1}^n a_i b_j \ge 0 ==> sum(sum(a(i)*b(j), j, 1, n), i, 1, n) >= 0
+\sum_{1 \le i,j \le n} a_{ij} \ge 0 ==> sum(sum(a(i, j), j, 1, n), i, 1, n) >= 0
+\sum_{i,j \in S} a_{ij} \ge 0 ==> ⟦\sum_{i, j \in S} a_{ij}⟧ >= 0
+\prod_i a_i \ge 0 ==> prod(a(i), i, ⟦\mathrm{first}\,i⟧, ⟦\mathrm{last}\,i⟧) >= 0
+\sum_x x \ge 0 ==> sum(⟦\mathrm{value}\,x⟧(x), x, ⟦\mathrm{first}\,x⟧, ⟦\mathrm{last}\,x⟧) >= 0
+\sum_i c \ge 0 ==> ⟦\sum_{i} c⟧ >= 0
+\sum_{j=0}^{2}\sum_{k=1}^{3} j + k = 27 ==> sum(sum(j + k, k, 1, 3), j, 0, 2) = 27
+\sum_{j=0}^{2}\sum_{k=1}^{3} k + j = 27 ==> unread
+\max_{0 \le k \le 1} k(1-k) = 0 ==> ⟦\max_{0 \le k \le 1} k(1 - k)⟧ = 0
+\max_{1 \le k \le n} k = n ==> maximum(k, k, 1, n) = n
+""")
+
+UNCERTAIN_DOTS = r"""
+1 + \dots + n^2 = 0
+1 + 2 + \dots + 2^n = 0
+1 + 2 + \dots + n! = 0
+1 + 3 + \dots + n = 0
+1 + \frac13 + \dots + \frac1n = 0
+2 + \dots + 2n = 0
+1 + \dots + \frac{n}{2} = 0
+1 + \dots + 1 = n
+x + \dots + x = nx
+a + \dots + z = 0
+a_1 - a_2 + a_3 + \dots + a_n = 0
+1 - x + x^2 + \dots + x^n = 0
+1 + x^2 + \dots + x^n = 0
+a_1 + \dots + b_n = 0
+1 + q + q^2 + \dots = 0
+\ln a_1 \cdots a_n = 0
+a_1 b_1 \cdots a_n b_n = 0
+x_{11} + \dots + x_{1n} = 0
+10 + \dots + 100 = 0
+\frac12 + \dots + \frac{1}{2^n} = 0
+1 \cdot 3 \cdots 2n-1 = 0
+1 + 2 + \dots + n - 1 = 0
+2 + 3 + \dots + n + 1 = 0
+""".strip().splitlines()
+
+
+@pytest.mark.parametrize(("latex", "expected"), MOMENTS + VECTORS + DOTS + INDICES)
 def test_reading(tmp_path, latex, expected):
     assert " ;; ".join(readings(read(tmp_path, rf"\[ {latex} \]"))) == expected
+
+
+@pytest.mark.parametrize("latex", UNCERTAIN_DOTS)
+def test_dots_with_no_certain_pattern_are_unread(tmp_path, latex):
+    assert readings(read(tmp_path, rf"\[ {latex} \]")) == ["unread"]
+
+
+def test_a_hypothesis_about_a_list_is_about_each_member(tmp_path):
+    [block] = read(tmp_path, "% pacsym: assume $0 < x_1, \\dots, x_n$\n\\[ x_1 > 0 \\]").blocks
+    assert [to_text(a.formula) for a in block.assumptions] == ["forall i in 1..n: 0 < x(i)"]
 
 
 def read_marked(latex, flag):

@@ -1,0 +1,81 @@
+"""Reads the shorthands of indices: `a_{ij}`, `x_{t-1}`, `\\sum_{i,j=1}^n` and a sum with no limits."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from pacsym.latex import vocabulary
+from pacsym.latex.affine import read_affine
+from pacsym.latex.nodes import Node, Nodes, has, spell, split, walk
+from pacsym.latex.symbols import identify, keys_in
+from pacsym.terms.latex_names import quantity_name
+from pacsym.terms.substitution import substitute
+from pacsym.terms.term import Term, app, var
+
+if TYPE_CHECKING:
+    from pacsym.latex.expressions import Parser
+
+
+def as_member(parser: Parser, node: Node) -> Node:
+    """The name with a comma between indices that stand side by side. A shifted index shows a family."""
+    scope, sub = parser.scope, node.sub or []
+    bound = {key for key, variable in scope.bound if variable.sort == "int"}
+    if len(sub) > 1 and all(part.kind == "letter" and part.is_bare and part.text in bound for part in sub):
+        comma = Node("symbol", ",", node.token)
+        return replace(node, sub=[part for letter in sub for part in (comma, letter)][1:])
+    shifted = read_affine(sub) if len(sub) > 2 else None
+    if shifted and shifted.constant and shifted.keys and shifted.keys <= vocabulary.COUNTING_LETTERS:
+        base = identify(node.without_scripts())[0]
+        if not scope.lookup(base) and not scope.lookup(identify(node.without_sup())[0]):
+            scope.record("family", base + "_{#1}")
+            for key in shifted.keys:
+                scope.record("index", key)
+    return node
+
+
+def nested(operator: Node) -> list[Node] | None:
+    """`\\sum_{i,j=1}^n`, `\\sum_{1 \\le i,j \\le n}` and `\\sum_{i,j}`, as one operator for each index."""
+    sides, signs = split(operator.sub or [], vocabulary.RELATIONS)
+    at = int(len(sides) == 3)
+    letters = split(sides[at], (",",))[0]
+    if operator.text not in (r"\sum", r"\prod") or not 1 < len(letters) < 5 or len(sides) > 3:
+        return None
+    if not all(len(letter) == 1 and letter[0].kind == "letter" and letter[0].is_bare for letter in letters):
+        return None
+    others = [node for side in sides if side is not sides[at] for node in side]
+    if has(others, (",",)) or keys_in(sides[at]) & keys_in([*others, *(operator.sup or [])]):
+        return None
+    if len(signs) == 1 and signs[0].text not in ("=", r"\in", r"\le"):
+        return None
+    before, after = [*sides[0], signs[0]] if at else [], [signs[-1], *sides[-1]] if signs else []
+    return [replace(operator, sub=[*before, *letter, *after]) for letter in letters]
+
+
+def over_unknown_range(parser: Parser, op: str, operator: Node, body: Nodes) -> Term | None:
+    """`\\sum_i` runs between two integers of which nothing is known, so that it is only linear."""
+    scope, [letter, *more] = parser.scope, operator.sub or [operator]
+    if more or letter.kind != "letter" or not letter.is_bare or operator.sup is not None:
+        return None
+    # Where the index is not written, or dots may hide it, the terms need not be equal.
+    if letter.text not in keys_in(body) or scope.lookup(letter.text) in dict(scope.bound).values():
+        return None
+    if any(node.sign == r"\dots" for node in walk(body) if node.kind == "symbol") and not _counts(letter):
+        return None
+
+    def unknown(word: str, sort: str, *parameters: str) -> Term:
+        variable = var(quantity_name(rf"\mathrm{{{word}}}\,{spell([letter])}"), sort, parameters)
+        scope.record("quantity", variable)
+        return variable
+
+    with scope.binding(letter, "int" if _counts(letter) else "real") as index:
+        term = parser.number(body, operator)
+    if not _counts(letter):  # x need not be an integer, so its values are numbered
+        value, index = index, var(index.name, "int")
+        term = substitute(term, {value: app("call", unknown("value", "real", "int"), index)})
+    scope.note(f"{spell([operator])} has no limits; it is read as finite, and alike wherever it is written")
+    return app(op, index, term, unknown("first", "int"), unknown("last", "int"))
+
+
+def _counts(letter: Node) -> bool:
+    return letter.text in vocabulary.COUNTING_LETTERS - {"t"}
