@@ -7,11 +7,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from pacsym.checker.proving import Context, try_to_prove
+from pacsym.checker.proving import Context, submit, try_to_prove
 from pacsym.checker.suggestions import missing_hypotheses
 from pacsym.checker.verdicts import Outcome
 from pacsym.language.lemmas import library_lemmas
 from pacsym.numeric.crosscheck import cross_check
+from pacsym.search.prover import find_contradiction_in
 from pacsym.search.refuter import refute
 from pacsym.terms.claim import LIBRARY_PREFIX, Claim, Hint
 from pacsym.terms.term import FALSE, Term
@@ -47,6 +48,8 @@ def decide(
 def look_for_fault(claim: Claim) -> Outcome:
     """The verdict on a cited statement. A slip in copying it must not become a lemma."""
     findings = refute(claim, thorough=False)
+    if not (findings.refutation or findings.undefined):
+        findings = refute(claim, thorough=True)
     if findings.refutation:
         return Outcome("refuted", witness=findings.refutation)
     return Outcome("undefined", witness=findings.undefined) if findings.undefined else Outcome("cited")
@@ -77,6 +80,11 @@ def _decide(claim: Claim, context: Context) -> Outcome:
             attempt = try_to_prove(claim, context)
         if not attempt.proof:
             return replace(attempt, points_tried=thorough.points_tried, tightest=thorough.tightest)
+    if claim.assumptions and not quick.satisfiable:
+        clash = find_contradiction_in(attempt.proof, claim.assumptions)
+        if clash and (vacuous := submit(Claim(claim.assumptions, FALSE), clash, context)).proof:
+            cross_check(Claim(claim.assumptions, FALSE), quick.points)
+            return replace(vacuous, verdict="vacuous")
     cross_check(claim, quick.points)
     return attempt
 

@@ -17,6 +17,7 @@ from pacsym.kernel.grammar import check_term
 from pacsym.kernel.storage import load_proof, load_terms
 from pacsym.language.document import Assumption, Block, Step
 from pacsym.language.lemmas import as_lemma, library_lemmas
+from pacsym.search.prover import with_means_proved
 from pacsym.terms.claim import LIBRARY_PREFIX, Claim
 from pacsym.terms.core import core
 from pacsym.terms.term import FALSE, Term, free_variables, subterms
@@ -155,7 +156,7 @@ def _replay_steps(
     block: Block, saved_steps: list[Any], formulas: list[Term], earlier: list[Replayed]
 ) -> Iterator[ReplayedStep]:
     assumptions = tuple(assumption.formula for assumption in block.assumptions)
-    facts, established = Facts(), set[Term]()
+    facts, established = Facts(), dict[Term, Term]()
     for step, saved in zip(block.steps, saved_steps, strict=True):
         if step.formula is not None and block.kind == "cited":
             replayed = ReplayedStep(step, "cited")
@@ -167,13 +168,16 @@ def _replay_steps(
             named = _field(saved, "lemmas", dict)
             used = {key: _item(earlier, position, "an earlier result") for key, position in named.items()}
             try:
-                if not established.issuperset(known):
+                if not all(fact in established for fact in known):
                     raise Rejected("it counts on a fact that no earlier step has proved")
+                known = [established[fact] for fact in known]
                 replayed = _verify_step(step, claim, load_proof(saved["proof"]), known, used)
             except Rejected as error:
                 replayed = ReplayedStep(step, "rejected", reason=str(error))
         facts = facts.after(step.formula if replayed.finding == "proved" else None, step.chain)
-        established.update(facts.offered)
+        established.update({fact: fact for fact in facts.offered})
+        if facts.running and facts.summary:  # a file may name a chain's summary without its means
+            established.setdefault(facts.running, facts.summary)
         yield replayed
 
 
@@ -187,7 +191,12 @@ def _verify_step(
         if result.lemma is None:
             raise Rejected(f"it uses {result.block.name}, which is {result.finding}")
         lemmas[key] = result.lemma
-    accepted = verify(claim, proof, lemmas, known)
+    try:
+        accepted = verify(claim, proof, lemmas, known)
+    except Rejected:
+        # Version 1 let a proof take the means of an earlier step for granted. It stands if they exist.
+        proof = with_means_proved(claim, proof, lemmas, known)
+        accepted = verify(claim, proof, lemmas, known)
     rests_on: list[str] = []
     for result in filter(None, map(used.get, accepted.lemmas)):
         rests_on += [result.block.name] if result.finding == "cited" else result.rests_on

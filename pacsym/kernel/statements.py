@@ -8,6 +8,7 @@ from pacsym.terms.claim import Claim
 from pacsym.terms.core import core
 from pacsym.terms.domains import definedness, existence_of_means
 from pacsym.terms.logic import all_of, conjuncts, implies, surely
+from pacsym.terms.substitution import alpha_normal
 from pacsym.terms.term import Term
 
 
@@ -21,10 +22,18 @@ def means_exist(written: Term) -> tuple[Term, ...]:
     return tuple(surely(part) for part in conjuncts(existence_of_means(core(written))))
 
 
+@lru_cache(maxsize=500)
 def hypotheses(claim: Claim) -> tuple[Term, ...]:
     assumed = [part for assumption in claim.assumptions for part in defined_and_true(assumption)]
     means = [part for written in (*claim.assumptions, claim.goal) for part in means_exist(written)]
     return tuple(dict.fromkeys([*assumed, *means]))
+
+
+def given_by(step: Term, claim: Claim) -> tuple[Term, ...]:
+    """What an earlier step gives a claim. It holds only where the means that it was granted exist."""
+    granted = set(map(alpha_normal, hypotheses(claim)))
+    missing = [mean for mean in means_exist(step) if alpha_normal(mean) not in granted]
+    return (implies(all_of(missing), all_of(defined_and_true(step))),) if missing else defined_and_true(step)
 
 
 def obligation(claim: Claim) -> Term:

@@ -8,6 +8,7 @@ from fractions import Fraction
 from typing import Any, TypeVar
 
 from pacsym.kernel.proof import Proof, Rejected, require
+from pacsym.terms.core import meaning
 from pacsym.terms.term import SORTS, Term, num, var
 
 # A table shares its subterms, so a few rows could spell a term of astronomic size.
@@ -29,7 +30,8 @@ class _Table:
             elif term.op == "var":
                 row = ["var", term.name, term.sort, list(term.parameters)]
             else:
-                row = [term.op, [self.number(arg) for arg in term.args], *([term.name] if term.name else [])]
+                args = (meaning(term), *term.args[1:]) if term.op == "defined" else term.args
+                row = [term.op, [self.number(arg) for arg in args], *([term.name] if term.name else [])]
             self._numbers[term] = len(self.rows)
             self.rows.append(row)
         return self._numbers[term]

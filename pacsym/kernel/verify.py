@@ -9,7 +9,7 @@ from pacsym.errors import PacsymError
 from pacsym.kernel.grammar import check_term, check_value
 from pacsym.kernel.proof import Proof, Rejected, require
 from pacsym.kernel.rules import RULES, Hypotheses, check_instance
-from pacsym.kernel.statements import defined_and_true, hypotheses, means_exist, obligation
+from pacsym.kernel.statements import given_by, hypotheses, means_exist, obligation
 from pacsym.terms.claim import Claim
 from pacsym.terms.substitution import alpha_normal
 from pacsym.terms.term import Term
@@ -27,7 +27,7 @@ class Accepted:
 def verify(claim: Claim, proof: Proof, lemmas: Mapping[str, Claim], known: Sequence[Term] = ()) -> Accepted:
     """Raises Rejected unless the proof shows the claim, given the lemmas and the `known` steps.
 
-    `known` are formulas, as written, that have been proved under the claim's assumptions.
+    `known` are formulas, as written, that have been proved under the claim's assumptions and their own means.
     """
     rests_on: dict[Proof, Hypotheses] = {}
     used: dict[str, None] = {}
@@ -43,12 +43,12 @@ def verify(claim: Claim, proof: Proof, lemmas: Mapping[str, Claim], known: Seque
     unmet = rests_on[proof].difference(map(alpha_normal, hypotheses(claim)))
     steps = []
     for index in reversed(range(len(known))):
-        given = [alpha_normal(part) for part in (*defined_and_true(known[index]), *means_exist(known[index]))]
+        given = [alpha_normal(part) for part in given_by(known[index], claim)]
         if not unmet.isdisjoint(given):
             unmet = unmet.difference(given)
             steps.append(index)
     require(not unmet, "it rests on a hypothesis that the claim does not make")
-    written = [*claim.assumptions, claim.goal, *[known[index] for index in steps]]
+    written = [*claim.assumptions, claim.goal]
     return Accepted(tuple(used), tuple(sorted(steps)), any(map(means_exist, written)))
 
 

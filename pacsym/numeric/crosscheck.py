@@ -90,7 +90,8 @@ class Evaluator:
                 return self._apply(term, [], at)
             case "call", (function, *arguments):
                 return self._apply(function, [self._number(argument, at) for argument in arguments], at)
-            case "defined", (meaning, *_):
+            case "defined", (meaning, *arguments):
+                self._need_values(arguments, at)
                 return self._number(meaning, at)
             case "sum", (index, body, low, high) if high is INFINITY:
                 return self._series(index, body, spans.integer(self._number(low, at)), at)
@@ -120,6 +121,13 @@ class Evaluator:
                 both, alone = Term("Pr", (Term("and", term.args),)), Term("Pr", (condition,))
                 return spans.divide(self._number(both, at), self._number(alone, at))
         raise Unsure
+
+    def _need_values(self, arguments: list[Term], at: Values) -> None:
+        for argument in arguments:
+            if argument.args:
+                self._number(
+                    Term("E", (_as_number(argument),)) if argument.is_random else _as_number(argument), at
+                )
 
     def _apply(self, variable: Term, arguments: list[Number], at: Values) -> Number:
         setting = at.get(variable)
@@ -213,7 +221,8 @@ class Evaluator:
                 return None if holds is None else not holds
             case "implies", (premise, consequence) if (holds := self._truth(premise, at)) is not None:
                 return self._truth(consequence, at) if holds else True
-            case "defined", (meaning, *_):
+            case "defined", (meaning, *arguments):
+                self._need_values(arguments, at)
                 return self._truth(meaning, at)
             case "var" | "call", _:
                 return spans.sign(self._number(formula, at)) != 0

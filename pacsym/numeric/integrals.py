@@ -15,6 +15,7 @@ from pacsym.terms.term import Term
 
 _MOST_CALLS = 2_500
 _MOST_BLOCKS = 700
+_FAR = 10**30  # quadrature does not reach further
 _FURTHER = (0, 1, 2, 4, 6, 10, 16, 28, 48, 80)  # a tail starts these many doublings further out
 
 # With analytic=True, Arb gives a non-finite ball unless the function is holomorphic on the argument.
@@ -163,6 +164,8 @@ class Function:
             raise OutOfReach
         if high <= middle:
             return self._added_up(low, high)
+        if high > _FAR * middle:
+            return values.add(self._added_up(low, middle), self._by_doubling(middle + 1, high))
         # A term differs from the integral around it by at most max|f''|/24, which Cauchy's estimate bounds.
         error, left = arb(0), middle
         for _ in range(_MOST_BLOCKS):
@@ -175,6 +178,16 @@ class Function:
                 rest = self._bounded_integral(arb(middle) + 0.5, arb(high) + 0.5) + arb(0, 1) * error
                 return values.add(self._added_up(low, middle), Ball(rest))
         raise OutOfReach
+
+    def _by_doubling(self, low: int, high: int) -> Value:
+        """Rough, but it reaches the lengths at which a slow sum passes a bound."""
+        total = Interval(arb(0))
+        while low <= high:
+            last = min(2 * low, high)
+            self.spend(self.size)
+            total += Interval(arb(last - low + 1)) * self._over(Interval(arb(low), arb(last)))
+            low = last + 1
+        return Ball(total.ball)
 
     @property
     def head(self) -> int:

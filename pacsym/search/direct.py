@@ -21,15 +21,15 @@ _MAX_INSTANCES = 2
 
 
 class AsWritten:
-    def __init__(self, session: Session, variables: Iterable[Term], hypotheses: Iterable[Term]) -> None:
+    def __init__(self, session: Session, variables: Iterable[Term], facts: Iterable[Proof]) -> None:
         self._scope = Scope(session, variables)
         self._scope.is_blind = True  # It has no facts to sample from.
-        for hypothesis in hypotheses:
-            self._state(inferences.assume(hypothesis))
+        self.state(*facts)
 
-    def _state(self, fact: Proof) -> None:
-        for part in (*inferences.parts(fact), *split(fact)):
-            self._scope.stated.setdefault(alpha_normal(part.conclusion), part)
+    def state(self, *facts: Proof) -> None:
+        for fact in facts:
+            for part in (*inferences.parts(fact), *split(fact)):
+                self._scope.stated.setdefault(alpha_normal(part.conclusion), part)
 
     def lookup(self, formula: Term) -> Proof | None:
         return self._scope.stated.get(alpha_normal(formula))
@@ -49,7 +49,7 @@ class AsWritten:
                 if useful and not self.lookup(goal):
                     with suppress(Stuck):
                         proofs = [self.lookup(part) or prove_condition(part) for part in conjuncts(condition)]
-                        self._state(instance if condition is TRUE else conclusion_of(instance, *proofs))
+                        self.state(instance if condition is TRUE else conclusion_of(instance, *proofs))
 
     def prove(self, goal: Term) -> Proof | None:
         if found := self.lookup(goal) or self._as_instance(goal):

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 from pacsym.kernel import Proof, solver
 from pacsym.kernel.polynomials import TooLarge
-from pacsym.kernel.statements import defined_and_true, hypotheses, means_exist, obligation
-from pacsym.search import inferences, leaves
+from pacsym.kernel.statements import defined_and_true, given_by, hypotheses, means_exist, obligation
+from pacsym.search import contradiction, grants, inferences, leaves
+from pacsym.search.algebra import atoms
 from pacsym.search.direct import AsWritten
 from pacsym.search.goals import by_cases, by_introduction, first, prove
 from pacsym.search.scope import Scope, is_unsampled, negation
@@ -23,7 +24,7 @@ from pacsym.terms.core import core
 from pacsym.terms.domains import definedness
 from pacsym.terms.logic import all_of, conjuncts, surely
 from pacsym.terms.substitution import SubstitutionError, alpha_normal, substitute
-from pacsym.terms.term import FALSE, RELATIONS, Term, free_variables
+from pacsym.terms.term import FALSE, RELATIONS, Term, free_variables, subterms
 
 WORK = 6_000
 _WORK_FOR_CONTRADICTION = 500
@@ -53,6 +54,26 @@ def find_proof(
         return Attempt(None, search.current)
 
 
+def find_contradiction_in(proof: Proof, assumptions: tuple[Term, ...]) -> Proof | None:
+    """A proof that the assumptions clash, from the steps of a proof that was drawn from them."""
+    session = Session({}, _WORK_FOR_CONTRADICTION, ())
+    with suppress(Stuck, OutOfWork, TooLarge):
+        clash = contradiction.within(Scope(session, ()), proof, hypotheses(Claim(assumptions, FALSE)))
+        return trim(clash, session.untrimmed)
+    return None
+
+
+def with_means_proved(
+    claim: Claim, proof: Proof, lemmas: Mapping[str, Claim], known: Sequence[Term]
+) -> Proof:
+    """A proof that takes the means of the known steps for granted, as one that does not, if they exist."""
+    search = _Search(claim, Session(lemmas, WORK, (core(claim.goal),)), known, ())
+    with suppress(Stuck, OutOfWork, TooLarge, SubstitutionError, RecursionError):
+        for fact in search.released:
+            proof = inferences.modus_ponens(inferences.discharge(fact.conclusion, proof), fact)
+    return trim(proof, search.session.untrimmed)
+
+
 class _Search:
     def __init__(self, claim: Claim, session: Session, known: Sequence[Term], hints: Sequence[Hint]) -> None:
         self.claim, self.session, self.known = claim, session, known
@@ -62,14 +83,17 @@ class _Search:
         self.methods = [hint for hint in hints if not isinstance(hint, UseLemma)]
         self.current = claim.goal
         self.parts_proved: list[Proof] = []
-        self._roots: dict[bool, Scope] = {}
+        self.ready, self.waiting = self.given(claim.assumptions, known)
         self.empty = Scope(session, free_variables(*claim.assumptions, claim.goal, *known))
 
-    def given(self, assumptions: Sequence[Term], known: Sequence[Term]) -> list[Term]:
-        steps = [part for step in known for part in (*defined_and_true(step), *means_exist(step))]
-        return list(dict.fromkeys([*hypotheses(Claim(tuple(assumptions), self.claim.goal)), *steps]))
+    def given(self, assumptions: Sequence[Term], known: Sequence[Term]) -> tuple[list[Proof], list[Proof]]:
+        """The facts that can be used at once, and those that wait for a mean."""
+        steps = [part for step in known for part in given_by(step, self.claim)]
+        return grants.sort_out([*hypotheses(Claim(tuple(assumptions), self.claim.goal)), *steps])
 
-    def scope_with(self, assumptions: Sequence[Term], known: Sequence[Term]) -> Scope:
+    def scope_with(
+        self, assumptions: Sequence[Term], known: Sequence[Term], more: Sequence[Proof] = ()
+    ) -> Scope:
         # That an earlier step's sums and powers have values is seldom of use, and would be tried everywhere.
         noise = {
             part
@@ -77,34 +101,54 @@ class _Search:
             for part in conjuncts(definedness(core(step)))
             if part.op in ("forall", "or")
         }
-        noise -= {*self.given(assumptions, ()), *[part for step in known for part in conjuncts(core(step))]}
-        facts = [
-            inferences.assume(formula) for formula in self.given(assumptions, known) if formula not in noise
-        ]
+        noise -= {fact.conclusion for fact in self.given(assumptions, ())[0]}
+        noise -= {part for step in known for part in conjuncts(core(step))}
+        facts = [fact for fact in (*self.given(assumptions, known)[0], *more) if fact.conclusion not in noise]
         scope = self.empty.knowing(facts, mark="root")
         written = [surely(part) for assumption in assumptions for part in conjuncts(core(assumption))]
         written += [part for formula in (*assumptions, self.claim.goal) for part in means_exist(formula)]
         scope.assumed = tuple(map(inferences.assume, dict.fromkeys(written)))
         return scope
 
+    @cached_property
+    def released(self) -> list[Proof]:
+        if not self.waiting:
+            return []
+        return grants.released(self.scope_with(self.claim.assumptions, self.known), self.waiting)
+
+    @cached_property
+    def plain_root(self) -> Scope:
+        return self.scope_with(self.claim.assumptions, ())
+
+    @cached_property
+    def full_root(self) -> Scope:
+        return self.scope_with(self.claim.assumptions, self.known, self.released)
+
     def scopes(self) -> Iterator[Scope]:
         """Earlier steps may be needed, or may be noise: first without them, then with them."""
-        for with_known in (False, True)[: 1 + bool(self.known)]:
-            if with_known not in self._roots:
-                self._roots[with_known] = self.scope_with(
-                    self.claim.assumptions, self.known if with_known else ()
-                )
-            scope = self._roots[with_known]
+        for full in (False, True):
+            if full and not (self.known or self.released):
+                return
+            scope = self.full_root if full else self.plain_root
             for proof in self.parts_proved:
                 scope = scope.knowing([proof])
             yield scope
+
+    def directly(self, direct: AsWritten, part: Term) -> Proof | None:
+        """The waiting facts are called on at once if they speak of all that the step does."""
+        proof = direct.prove(part)
+        spoken_of = {atom for fact in (*self.ready, *self.waiting) for atom in atoms(fact.conclusion)}
+        if proof is None and self.waiting and spoken_of.issuperset(atoms(part)):
+            direct.state(*self.released)
+            return direct.prove(part)
+        return proof
 
     def run(self) -> Proof:
         goal = obligation(self.claim)
         if goal is FALSE:
             return self.contradiction()
         written = [surely(part) for part in conjuncts(core(self.claim.goal))]
-        direct = AsWritten(self.session, self.empty.variables, self.given(self.claim.assumptions, self.known))
+        direct = AsWritten(self.session, self.empty.variables, self.ready)
         for part in () if self.methods else written:
             direct.apply(self.lemma_hints, part, lambda condition: self.at_once(condition, 0))
         proofs: list[Proof] = []
@@ -115,7 +159,7 @@ class _Search:
                 proofs.append(self.deepening(all_of(written), self.methods))
                 break
             if part in written:
-                proofs.append(direct.prove(part) or self.deepening(part, self.methods))
+                proofs.append(self.directly(direct, part) or self.deepening(part, self.methods))
             else:
                 proofs.append(direct.lookup(part) or self.side_condition(part))
             if (part in written or part.op not in ("or", "forall")) and not self.is_evident(proofs[-1]):
@@ -197,18 +241,30 @@ class _Search:
         """Prove falsehood outright, or the opposite of one assumption from the others."""
         links = [part for assumption in self.claim.assumptions for part in conjuncts(assumption)]
         blind = any(is_unsampled(core(link)) for link in links)
-        self.session.work = min(
-            self.session.work, _WORK_FOR_CONTRADICTION_IN_FAMILIES if blind else _WORK_FOR_CONTRADICTION
-        )
+        chance = any(part.op in ("E", "Pr") for part in subterms(*map(core, links)))
+        limit = _WORK_FOR_CONTRADICTION_IN_FAMILIES if blind and not chance else _WORK_FOR_CONTRADICTION
+        self.session.work = min(self.session.work, limit)
         scope = self.scope_with(self.claim.assumptions, self.known)
+        members = contradiction.first_members(scope) if chance else []
+        if chance:
+            scope = scope.knowing(members)
+            with suppress(Stuck, TooLarge):
+                return contradiction.by_moments(scope)
         for depth in range(MAX_DEPTH - 1):
             with suppress(Stuck, TooLarge):
                 return prove(scope, FALSE, depth)
             for link in reversed(links):
                 if core(link).op in RELATIONS and not link.is_random:
                     others = self.scope_with([other for other in links if other is not link], ())
+                    others = others.knowing(map(inferences.assume, means_exist(link)))
                     others = others.knowing(map(inferences.assume, defined_and_true(link)[:-1]))
                     with suppress(Stuck, TooLarge):
                         opposite = prove(others, negation(core(link)), depth)
                         return inferences.linear(FALSE, opposite, inferences.assume(core(link)))
+            for member in members:
+                if member.conclusion.op in RELATIONS and not member.conclusion.is_random:
+                    others = self.plain_root.knowing([other for other in members if other is not member])
+                    with suppress(Stuck, TooLarge):
+                        opposite = prove(others, negation(member.conclusion), depth)
+                        return inferences.linear(FALSE, opposite, member)
         raise Stuck

@@ -5,8 +5,9 @@ from __future__ import annotations
 from functools import lru_cache, reduce
 
 from pacsym.terms.domains import definedness
-from pacsym.terms.substitution import substitute
-from pacsym.terms.term import INFINITY, ZERO, Term, app
+from pacsym.terms.logic import conjuncts, eq, surely
+from pacsym.terms.substitution import alpha_normal, substitute
+from pacsym.terms.term import INFINITY, TRUE, ZERO, Term, app
 
 _TO_INFINITY = {
     "sum": "series",
@@ -16,11 +17,29 @@ _TO_INFINITY = {
 }
 
 
+def meaning(use: Term) -> Term:
+    """What a use of a definition stands for. An argument needs a value even where the body ignores it."""
+    expansion, *arguments = use.args
+    for argument in arguments:
+        if (needs := definedness(core(argument))) is TRUE:
+            continue
+        met = conjuncts(alpha_normal(definedness(core(expansion))))
+        if all(need in met or surely(need) in met for need in conjuncts(alpha_normal(needs))):
+            continue
+        truism = app("or", argument, app("not", argument)) if argument.is_formula else eq(argument, argument)
+        truism = truism if expansion.is_random else surely(truism)
+        if expansion.is_formula:
+            expansion = app("and", expansion, truism)
+        else:
+            expansion = expansion + 0 * app("indicator", truism)
+    return expansion
+
+
 @lru_cache(maxsize=10_000)
 def core(term: Term) -> Term:
     """With no definition, long min or max, or `> >= e oo log2 logb ceil sinh cosh tanh erfc given`."""
     if term.op == "defined":
-        return core(term.args[0])
+        return core(meaning(term))
     args = tuple([core(arg) for arg in term.args])
     match term.op, args:
         case "e", _:

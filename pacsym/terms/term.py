@@ -39,7 +39,7 @@ class Term:
 
     - `num` holds `value`. `var` holds `name` and `sort`; with `parameters` it is an unknown function.
     - `call` applies the unknown function `args[0]` to the other arguments.
-    - `defined` is a use of the definition `name`. It means `args[0]`; the other arguments are only shown.
+    - `defined` is a use of the definition `name`. It means `args[0]`, where its other arguments have values.
     - Any other operator is spelt as in the language, with `neg` for a leading minus, `logb` for
       `log(x, base)` and `given` for `Pr(A | B)`. An empty `and` is true, and an empty `or` false.
 
@@ -98,7 +98,7 @@ class Term:
             inside = _NOTHING.union(*[arg.free for arg in args[1:end]]) - {args[0]}
             self.free = inside.union(*[arg.free for arg in args[end:]])
         else:
-            self.free = meant[0].free if len(meant) == 1 else _NOTHING.union(*[arg.free for arg in meant])
+            self.free = args[0].free if len(args) == 1 else _NOTHING.union(*[arg.free for arg in args])
         self.is_random = self.sort in ("event", "random") or (
             op not in OUTCOME_BINDERS and any(arg.is_random for arg in meant)
         )

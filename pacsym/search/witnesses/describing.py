@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from decimal import MAX_EMAX, MIN_EMIN, ROUND_DOWN, Context, Decimal, localcontext
+from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_DOWN, ROUND_FLOOR, Context, Decimal, localcontext
 from fractions import Fraction
 
 from pacsym.numeric.exact import Budget, Undefined, enclose, truth
@@ -128,6 +128,12 @@ def _number(ends: Ends | None, digits: int) -> str:
         return ""
     if ends.low <= 0 <= ends.high:
         return "0.0..."
+    if _gap(ends, replace(ends, low=ends.high)) > Decimal("0.01"):  # no digit is sure
+        low, high = (
+            Context(3, way, MIN_EMIN, MAX_EMAX).plus(end)
+            for way, end in ((ROUND_FLOOR, ends.low), (ROUND_CEILING, ends.high))
+        )
+        return f"between {low:g} and {high:g}"
     shown = _cut(ends, digits)
     mantissa, _, exponent = f"{shown:g}".partition("e")
     is_all = ends.exact is not None and Fraction(shown) == ends.exact

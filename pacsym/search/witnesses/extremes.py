@@ -14,7 +14,7 @@ from pacsym.search.witnesses.grounding import Problem
 from pacsym.search.witnesses.judge import Judge, Status
 from pacsym.terms.term import ONE, ZERO, Term
 
-_DECADES = (2, 3, 5, 9, 16, 30, 100, 400)
+_DECADES = (2, 3, 5, 9, 16, 30, 100, 400, 1_000)
 
 
 def _moves(step: Step, earlier: list[Term]) -> Iterator[Sequence[Fraction | Pin]]:
