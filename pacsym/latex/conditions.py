@@ -15,7 +15,11 @@ if TYPE_CHECKING:
     from pacsym.latex.expansion import Expander
 
 _SWITCHES = {True: alias(r"\iftrue"), False: alias(r"\iffalse")}
-_PRIMITIVES = {"\\if" + name for name in ("", "true", "false", "mmode", "x", "cat", "num")}
+_PRIMITIVE = re.compile(
+    r"\\if(|true|false|[mhv]mode|x|cat|num|dim|odd|case|defined|csname|pdf|(pdf|[xX]e|[lL]ua)[tT]e[xX])"
+)
+# The tests of `etoolbox` and its like take their branches as arguments.
+_WITHOUT_FI = re.compile(r"\\if(f$|then|def|undef|cs|str|blank|num|dim|bool|toggle|inlist|empty)")
 _OPERANDS = {r"\ifdefined": 1, r"\ifx": 2}
 _COMPARISONS = {"<": operator.lt, "=": operator.eq, ">": operator.gt}
 # How the name of a boolean or a toggle of `etoolbox` and `ifthen` becomes that of its switch.
@@ -67,10 +71,10 @@ class Conditions:
         if not text.startswith(r"\if"):
             return False
         macro = self._expander.macros.get(text)
-        if text in _PRIMITIVES or text in self._declared or is_switch(macro):
+        if _PRIMITIVE.fullmatch(text) or text in self._declared or is_switch(macro):
             return True
-        # Packages have switches of their own, and tests that take their branches in braces.
-        return not macro and text != r"\iff" and text not in self.commands and self._stream.peek() != "{"
+        # Packages have switches of their own.
+        return not macro and not _WITHOUT_FI.match(text) and self._stream.peek() != "{"
 
     def open_undecided(self, token: Token) -> Token:
         for _ in range(_OPERANDS.get(token.text, 0)):

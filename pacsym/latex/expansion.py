@@ -23,6 +23,7 @@ _LEAVE_SCOPE = r"\leave@"
 _PREDEFINED = FUNCTIONS - {r"\erf", r"\erfc"} | {r"\ln", r"\max", r"\min", r"\Pr"}
 # An author redefines these to change how they look. They still mark the same structure.
 _STRUCTURE = re.compile(r"\\(chapter|(sub)*section|paragraph|item|label|(eq|c)?ref|(begin|end)\{document\})")
+_IN_MATH_OR_NOT = (r"\ifmmode", r"\else", r"\fi")
 _DISPLAY = re.compile(rf"({DISPLAY_ENVIRONMENTS})\*?")
 # The commands that declare a kind of theorem, with how many arguments each has in braces.
 _THEOREM_DECLARATIONS = {
@@ -46,7 +47,7 @@ class Expander:
         self.in_math = False
         self.braces: list[Token] = []
         self.french = False
-        self.previous = ""  # the last token that was not a space
+        self.previous = ""  # the last token that was not blank
         self.environments: list[str] = []
         self.conditions = Conditions(self)
         self.files = Files(self, path, encoding)
@@ -66,7 +67,7 @@ class Expander:
             r"\selectlanguage": lambda token: self.select_language(token, joined(self.stream.argument())),
         }
         # The commands and macros that can change what later text means.
-        self.effective = {*self._commands, r"\global", r"\else", r"\fi"} - {r"\only"}
+        self.effective = {*self._commands, r"\global"} - {r"\only"}
 
     @property
     def files_read(self) -> list[Path]:
@@ -94,7 +95,7 @@ class Expander:
                 self._scopes.append({})
             elif text == "}":
                 self._close_brace(token)
-            if text != SPACE:
+            if text not in (SPACE, PARAGRAPH):
                 self.previous = text
             if files[-1].shows_text or (files[-1].shows_annotations and (text[0] == "%" or text == SKIPPED)):
                 yield token
@@ -109,7 +110,8 @@ class Expander:
             return joined(tokens)
         inner = Expander()
         inner.macros = dict(self.macros)
-        return joined(inner.expand([token for token in tokens if token.text not in self.files.commands]))
+        inner._commands.clear()
+        return joined(inner.expand(tokens))
 
     def count(self, tokens: int) -> bool:
         """Whether the document is still within its limit, with this many more tokens."""
@@ -127,7 +129,7 @@ class Expander:
         if self._scopes and not everywhere:
             self._scopes[-1].setdefault(name, earlier)
         self.macros[name] = macro
-        if not self.effective.isdisjoint(macro.meaning):
+        if any(part in self.effective and part not in _IN_MATH_OR_NOT for part in macro.meaning):
             self.effective.add(name)
 
     def select_language(self, token: Token, language: str) -> None:
@@ -234,6 +236,7 @@ class Expander:
                 token.text.lower().startswith(r"\provide") and (name in self.macros or name in _PREDEFINED)
             ):
                 self.set_macro(name, macro, everywhere=token.text in (r"\gdef", r"\xdef"))
+        self.previous = token.text
 
     def _let(self, token: Token) -> None:
         name = joined(self.stream.argument())
@@ -242,6 +245,7 @@ class Expander:
             return
         [meaning, *_] = [self.stream.single()] if token.text == r"\let" else self.stream.argument() or [token]
         self.set_macro(name, self.macros.get(meaning.text) or Macro((), (meaning._replace(frozen=True),)))
+        self.previous = token.text
 
     def _append(self, token: Token) -> None:
         name = joined(self.stream.argument())

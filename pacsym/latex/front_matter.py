@@ -76,10 +76,7 @@ def _definitions(table: Settings, source: Source) -> Iterator[Token]:
         name = entry.get("file") if isinstance(entry, dict) else entry
         if isinstance(name, str) and name.lower().endswith((".tex", ".sty")):
             origin = Token("", source, max(source.text.find(name), 0))
-            in_file = source.start.line > 1  # front matter starts after its dashes
-            yield from made_at(
-                origin, r"\input", "{", name if in_file else os.path.abspath(folder / name), "}"
-            )
+            yield from made_at(origin, r"\input", "{", os.path.abspath(folder / name), "}")
         elif isinstance(entry, dict):
             texts.append(entry.get("text"))
     if isinstance(macros := table.get("math"), dict):

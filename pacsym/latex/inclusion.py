@@ -87,8 +87,7 @@ class Files:
         self._stream.push(tokens)
 
     def leave(self) -> None:
-        file = self.open.pop()
-        if file.is_chapter:
+        if self.open.pop().is_chapter:
             self._stream.waiting.clear()
 
     def enter_pending_chapter(self) -> bool:
@@ -106,6 +105,7 @@ class Files:
     def _enter_chapter(self, chapter: Chapter, imports: tuple[Path, ...]) -> None:
         self.chapter = None
         self._expander.braces.clear()
+        self._expander.environments.clear()
         self._expander.conditions.open.clear()
         self._push(OpenFile(chapter.path, imports, is_chapter=True), chapter.tokens, chapter.start, True)
         if self._preamble is None:

@@ -10,6 +10,8 @@ from pacsym.errors import NOWHERE
 from pacsym.latex.stream import END_OF_FILE, Stream
 from pacsym.latex.tokens import DISPLAY_ENVIRONMENTS, SPACE, Source, Token, joined, tokenize
 
+MAX_EXTENDED_TOKENS = 2_000
+
 # A body that holds one of these is a program, which only TeX could run.
 _PROGRAMMING = re.compile(
     r"\\(?!(iff|ifmmode|input@path|g@addto@macro)$)"
@@ -134,7 +136,7 @@ def alias(text: str) -> Macro:
 
 def extended(macro: Macro | None, tokens: Sequence[Token]) -> Macro:
     more = _macro([], tokens)
-    if more.opaque or (macro and (macro.opaque or macro.parameters)):
+    if more.opaque or (macro and (macro.opaque or macro.parameters or len(macro.body) > MAX_EXTENDED_TOKENS)):
         return OPAQUE
     return Macro((), (macro.body if macro else ()) + more.body)
 
@@ -240,7 +242,7 @@ def _def(stream: Stream) -> Iterator[Definition]:
     name = joined(stream.argument())
     prefix: list[Token] = []
     delimiters: list[list[Token]] = []
-    while stream.peek() not in ("{", "}", END_OF_FILE):
+    while stream.waiting and stream.waiting[-1].text not in ("{", "}", END_OF_FILE):
         token = stream.waiting.pop()
         if token.text == "#":
             delimiters.append([])

@@ -45,7 +45,8 @@ def markdown_tokens(source: Source, encoding: str = "utf-8-sig", is_included: bo
     front, start = Source("", source.start), 0
     if match := _FRONT_MATTER.match(source.text):
         candidate = Source(match[1], source.place(match.start(1)))
-        if read_settings(candidate) is not None or not holds_display(match[1]):
+        looks_like_settings = re.match(r"[\w-]+:", match[1]) and not holds_display(match[1])
+        if read_settings(candidate) is not None or looks_like_settings:
             front, start = candidate, match.end()
     writer = _Writer(source)
     writer.blocks(source.text[start:], source.text.count("\n", 0, start))
@@ -208,7 +209,7 @@ class _Writer:
         content = "\n".join(node.content.split("\n")[block.option_lines :])
         first_line = line + 1 + block.option_lines
         passage = _Passage(content, self._source, first_line)
-        if info == "math" or block.directive == "math":
+        if re.match(r"(?i)math(\s|$)|\{\.math\b", info) or block.directive == "math":
             tokens = _Passage(block.title, self._source, line).tex() + passage.tex()
             for number, part in enumerate(_equations(tokens) if block.directive else [tokens]):
                 start = part[0] if number else self._here

@@ -26,7 +26,10 @@ InlineRule = Callable[[StateInline, bool], bool]
 
 _DEFINER = "|".join(map(re.escape, [*DEFINERS, r"\let"]))
 _IN_LINES = r"[^\\\n]|\n(?![ \t>]*\n)"
-_LABEL = r"(?:\s*\{[^{}\n#]*\#(?P<id>[^\s{}]+)[^{}\n]*\} | [ \t]*\((?P<tag>[^\s()$]+)\)(?=[ \t]*$))?"
+_LABEL = r"""(?:
+      [ \t]*+\n?[ \t]*+\{[^{}\n#]*\#(?P<id>[^\s{}]++)[^{}\n]*\}
+    | [ \t]*\((?P<tag>[^\s()$]+)\)(?=[ \t]*$)
+)?"""
 # The outermost group that matches names the kind of token.
 _PART = re.compile(
     rf"""
@@ -60,20 +63,24 @@ _PART = re.compile(
 )
 _START = re.compile(r"[<%$\\`]")
 _CODE_OR_ESCAPE = re.compile(r"(`++)(?:[^`\n]|\n(?![ \t>]*\n)|(?!\1(?!`))`++)*+\1|`+|\\.|.")
+_IN_NOTE = r"\$[^$\n]*+\$|[^\[\]]"
+_NOTE = re.compile(rf"\[\^[^\s\[\]]++\]|\^\[(?:{_IN_NOTE}|\[(?:{_IN_NOTE})*+\])*+\]")
 _DIV = re.compile(r":{3,}[ \t]*(.*)")
 _OPTION = re.compile(r":[\w-]+:")
 
 
 @cache
 def parser() -> MarkdownIt:
-    markdown = MarkdownIt("commonmark", {"maxNesting": 100})
+    markdown = MarkdownIt("commonmark", {"maxNesting": 40})
     markdown.use(colon_fence_plugin).use(myst_role_plugin).use(admon_plugin)
-    markdown.use(footnote_plugin, inline=False, move_to_end=False, always_match_refs=True)
+    markdown.use(footnote_plugin, inline=False, move_to_end=False)
     # HTML blocks hold formulas too, and joined texts would lose their positions.
     markdown.disable(["html_block", "text_join", "fragments_join"])
+    markdown.disable("footnote_ref")  # it takes quadratic time on brackets that are never closed
     blocks, inlines = markdown.block.ruler, markdown.inline.ruler
     blocks.before("code", "indented_formulas", _indented_formulas)
     blocks.before("colon_fence", "div", _div, {"alt": ["paragraph", "reference", "blockquote", "list"]})
+    blocks.before("reference", "bracket_before_formulas", _bracket_before_formulas)
     blocks.before("lheading", "paragraph_with_formulas", _paragraph)
     inlines.before("escape", "part", _part)
     inlines.before("escape", "note", _note)
@@ -98,7 +105,7 @@ def _placed(rule: InlineRule) -> InlineRule:
             state.pushPending()
         for index, token in enumerate(state.tokens[count:]):
             is_mark = token.content in ("*", "_")  # a run of these has a token for each
-            token.meta.setdefault("start", start + index * is_mark)
+            token.meta.setdefault("start", state.pos - 1 if token.nesting < 0 else start + index * is_mark)
         return True
 
     return run
@@ -112,13 +119,11 @@ def _character(state: StateInline, silent: bool) -> bool:
 
 
 def _note(state: StateInline, silent: bool) -> bool:
-    """A footnote written in place is left out, unless it holds a display."""
-    if not state.src.startswith("^[", state.pos):
+    """A footnote's mark is left out. So is a footnote written in place, unless it holds a display."""
+    match = _NOTE.match(state.src, state.pos, state.posMax)
+    if not match or holds_display(match[0]):
         return False
-    end = state.md.helpers.parseLinkLabel(state, state.pos + 1)
-    if end < 0 or holds_display(state.src[state.pos : end]):
-        return False
-    state.pos = end + 1
+    state.pos = match.end()
     return True
 
 
@@ -160,6 +165,8 @@ def _is_formula(match: re.Match[str]) -> bool:
     inside, text = match["inside"], match.string
     before, after = text[match.start() - 1 : match.start()], text[match.end() : match.end() + 1]
     if "<!--" in inside or (before.isdigit() and inside[0] not in "\\^_"):
+        return False
+    if re.fullmatch(r"\d[\w\s.,]*", inside) and re.search(r"\s[^\W\d]{2,}+\s", inside):
         return False
     if inside == inside.strip() and not after.isdigit():
         return True
@@ -216,6 +223,12 @@ def _paragraph(state: StateBlock, start: int, end: int, silent: bool, needs_disp
 def _indented_formulas(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """An indented display is not code."""
     return state.is_code_block(start) and _paragraph(state, start, end, silent, needs_display=True)
+
+
+def _bracket_before_formulas(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """`[Step 1]: $$x=1$$` defines no link."""
+    line = _line(state, start)
+    return line.startswith("[") and holds_display(line) and _paragraph(state, start, end, silent)
 
 
 def _line(state: StateBlock, line: int) -> str:

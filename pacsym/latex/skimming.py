@@ -9,8 +9,7 @@ from pacsym.latex.tokens import DIRECTIVE, VERBATIM, Source, Token, tokenize
 
 _COMMAND = re.compile(r"\\[A-Za-z@]+")
 _BRACE_OR_LINE_END = re.compile(r"\\.|%.*|[{}]|\n(?![ \t]*[{\[%])")
-_CLOSING = {"{": "}", r"\begingroup": r"\endgroup"}
-_GROUPS = {r"\begin": r"\begingroup", r"\end": r"\endgroup"}
+_OPENING = ("{", r"\begin")
 
 
 def end_of_command(text: str, start: int) -> int:
@@ -34,7 +33,7 @@ def skim(source: Source, commands: Set[str]) -> list[Token]:
     landmark = re.compile(
         rf"""(?=[\\%{{}}])(?:{VERBATIM} | %.* | \\[^A-Za-z@] | \{{[^{{}}\\%]*\}}
         | (?P<command>{"|".join(map(re.escape, sorted(wanted)))})(?![A-Za-z@])
-        | (?P<group>[{{}}] | \\(?:begin|end)(?:group)?(?![A-Za-z@])))""",
+        | (?P<group>[{{}}] | \\(?:begin|end)(?:group|\{{[^{{}}\n]*\}})))""",
         re.VERBOSE | re.MULTILINE,
     )
     tokens: list[Token] = []
@@ -44,16 +43,16 @@ def skim(source: Source, commands: Set[str]) -> list[Token]:
         position = match.end()
         if match["command"] or DIRECTIVE.match(match[0]):
             position = end_of_command(text, match.start()) if match["command"] else position
-            tokens += [Token(group, source, offset) for group, offset in groups]
+            tokens += [Token(group, source, offset, frozen=True) for group, offset in groups]
             depth += sum(group == "{" for group, _ in groups)
             groups = []
             tokens += [*tokenize(source, match.start(), position), Token(" ", source, position)]
-        elif group := _GROUPS.get(match["group"], match["group"]):
-            if group in _CLOSING:
+        elif group := match["group"]:
+            if group.startswith(_OPENING):
                 groups.append((group, match.start()))
             elif groups:
                 groups.pop()
             elif group != "}" or depth:
                 depth -= group == "}"
-                tokens.append(Token(group, source, match.start()))
+                tokens.append(Token(group, source, match.start(), frozen=True))
     return tokens + [Token("}", source, len(text))] * depth

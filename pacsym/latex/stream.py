@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from pacsym.errors import InputError
 from pacsym.latex.tokens import SPACE, Token, joined
 
 END_OF_FILE = ""
+_COMMAND = re.compile(r"\\[A-Za-z]")
 
 
 def unclosed(token: Token) -> InputError:
@@ -60,15 +62,16 @@ class Stream:
     def bracketed(self, opening: Token, closing: str) -> list[Token]:
         """All that comes before the bracket that matches `opening`."""
         taken: list[Token] = []
-        depth = 1
-        while depth:
-            part = self.until(opening, [closing])
-            depth += sum(token.text == opening.text for token in part) - sum(
-                token.text == closing for token in part
-            )
-            depth -= 1
-            taken += [*part, opening._replace(text=closing)]
-        return taken[:-1]
+        depth, braces = 1, 0
+        while braces >= 0 and self.waiting and self.waiting[-1].text != END_OF_FILE:
+            token = self.waiting.pop()
+            braces += (token.text == "{") - (token.text == "}")
+            if not braces and token.text in (opening.text, closing):
+                depth += -1 if token.text == closing else 1
+                if not depth:
+                    return taken
+            taken.append(token)
+        raise unclosed(opening)
 
     def environment_body(self, begin: Token) -> list[Token]:
         """All that comes before the `\\end` of this `\\begin{name}`. The `\\end` is left."""
@@ -96,6 +99,8 @@ class Stream:
         braces: list[Token] = []
         while self.waiting and self.waiting[-1].text != END_OF_FILE:
             token = self.waiting.pop()
+            if token.text == SPACE and SPACE in ending and taken and _COMMAND.match(taken[-1].text):
+                continue  # TeX does not see a space after a command's name
             taken.append(token)
             if (
                 not braces
