@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
+from pacsym.checker.note_results import check_notes
 from pacsym.checker.plan import Entry, plan, unknown_name
 from pacsym.checker.pool import GaveUp
 from pacsym.checker.settings import DEFAULTS, Progress, Settings
@@ -41,7 +42,21 @@ def check_with_used(
     documents: Sequence[Document], settings: Settings = DEFAULTS, progress: Progress | None = None
 ) -> tuple[list[Result], list[Result]]:
     """The results of the documents; and those with the results of the files that they use, lemmas first."""
-    return _check(plan(documents), settings, progress)
+    notes = [document for document in documents if document.displays is not None]
+    own = [document for document in documents if document.displays is None]
+    used = [other for document in notes for other in document.uses]
+    everything = _check(plan([*own, *used]), settings, progress)[1] if own or used else []
+    lemmas = [{r.name: r for r in everything if _is_behind(r.block, document.uses)} for document in notes]
+    of_notes = check_notes(notes, lemmas, settings, progress) if notes else []
+    by_path = {document.path: results for document, results in zip(notes, of_notes, strict=True)}
+    asked = {block.place for document in own for block in document.blocks}
+    listed = [result for result in everything if result.block.place in asked]
+    from_notes = [result for results in by_path.values() for result in results]
+    return listed + from_notes, everything + from_notes
+
+
+def _is_behind(block: Block, documents: Sequence[Document]) -> bool:
+    return any(block in document.blocks or _is_behind(block, document.uses) for document in documents)
 
 
 def trace(

@@ -9,8 +9,7 @@ from pacsym.errors import InputError, Place
 from pacsym.files import shipped_derivations
 from pacsym.language.document import Document
 from pacsym.language.reader import read_document
-
-_NOTES = (".tex", ".md")
+from pacsym.notes.options import DEFAULTS, SUFFIXES, Options
 
 
 def find_files(paths: Sequence[Path]) -> list[Path]:
@@ -35,20 +34,20 @@ def _files_under(folder: Path) -> list[Path]:
     return files
 
 
-def read_file(path: Path, encoding: str = "utf-8-sig") -> Document:
-    """Read notes (.tex, .md) in the given encoding, and any other file as .deriv."""
-    if path.suffix.lower() in _NOTES:
-        from pacsym.latex.reader import read_latex
+def read_file(path: Path, options: Options = DEFAULTS) -> Document:
+    """Read notes with these options, and any other file as .deriv."""
+    if path.suffix.lower() in SUFFIXES:
+        from pacsym.notes.reader import read_notes
 
-        return read_latex(path, encoding)
+        return read_notes(path, options)
     return read_document(path)
 
 
-def read_documents(paths: Sequence[Path], encoding: str = "utf-8-sig") -> list[Document]:
+def read_documents(paths: Sequence[Path], options: Options = DEFAULTS) -> list[Document]:
     files = find_files(paths)
-    documents = {file: read_document(file) for file in files if file.suffix.lower() not in _NOTES}
+    documents = {file: read_document(file) for file in files if file.suffix.lower() not in SUFFIXES}
     if notes := [file for file in files if file not in documents]:
-        from pacsym.latex.reader import read_latex_files
+        from pacsym.notes.reader import read_many
 
-        documents |= read_latex_files(notes, encoding)
+        documents |= read_many(notes, options)
     return [documents[file] for file in files if file in documents]

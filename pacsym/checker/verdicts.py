@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 from pacsym.checker.supports import Support as Support
+from pacsym.errors import Place
 from pacsym.language.document import Block, Run, Step
+from pacsym.language.setting import Doubt, Given
 from pacsym.search.witnesses.findings import Witness as Witness
 from pacsym.terms.claim import Claim
 from pacsym.terms.term import Term
@@ -61,16 +63,49 @@ class Outcome:
 
 
 @dataclass(frozen=True)
+class Taken:
+    """What the verdict on a step of some notes took from the text or from custom."""
+
+    place: Place
+    text: str  # with its formulas between dollars
+    role: str  # hypothesis, definition, custom, statement or display
+    proved: bool = True  # False for a display or a statement that is itself unproved
+    name: str = ""  # of the display or the theorem
+    number: int | None = None  # of the relation in its document
+
+
+@dataclass(frozen=True)
+class Suspect:
+    """A counterexample to an open step, as far as the step was understood."""
+
+    witness: Witness
+    doubts: tuple[Doubt, ...]
+    is_likely: bool  # it fails at usual values, and both sides are made of the same unknowns
+
+
+@dataclass(frozen=True)
 class StepResult:
     step: Step
     outcome: Outcome
     claim: Claim | None = None  # None if the step could not be read
     known: tuple[Term, ...] = ()  # the facts proved before it that it was offered
     supports: tuple[Support, ...] = ()  # one for each of `outcome.lemmas`
+    premises: tuple[Taken, ...] = ()
+    suspect: Suspect | None = None
 
     @property
     def verdict(self) -> Verdict:
         return self.outcome.verdict
+
+    @property
+    def follows_from(self) -> tuple[Taken, ...]:
+        """The unproved displays and statements that its proof took."""
+        return tuple(premise for premise in self.premises if not premise.proved and self.verdict == "proved")
+
+    @property
+    def is_expected(self) -> bool:
+        """In a proof by contradiction, the hypotheses are meant to clash."""
+        return self.verdict == "vacuous" and bool(self.step.setting and self.step.setting.by_contradiction)
 
 
 @dataclass(frozen=True)
@@ -100,6 +135,9 @@ class Result:
     supports: tuple[Support, ...] = ()  # what it uses, and the cited and checked results behind those
     assumes_means: bool = False
     notes: tuple[str, ...] = ()  # sentences for the reader, such as why the status is not the verdict's
+    doubtful: tuple[
+        tuple[Given, Witness], ...
+    ] = ()  # quoted statements that fail as read, and so are not used
 
     @property
     def name(self) -> str:

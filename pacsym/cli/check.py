@@ -18,6 +18,7 @@ from pacsym.checker.settings import DEFAULT_TIMEOUT
 from pacsym.cli import options
 from pacsym.cli.progress import progress_line
 from pacsym.errors import InputError, Place
+from pacsym.notes.options import Options
 
 if TYPE_CHECKING:
     from pacsym.checker.verdicts import Result
@@ -36,6 +37,10 @@ def check(
     lemmas: options.Lemmas = False,
     watch: Annotated[bool, typer.Option("--watch", help="Check again whenever a file is saved.")] = False,
     larger: Annotated[bool, typer.Option("--larger", help="Run finite checks at larger sizes.")] = False,
+    main: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The book whose macros a chapter takes.")
+    ] = None,
+    no_prose: Annotated[bool, typer.Option("--no-prose", help="Take nothing from the prose.")] = False,
     encoding: options.Encoding = "utf-8-sig",
     jobs: options.Jobs = None,
     timeout: options.Timeout = DEFAULT_TIMEOUT,
@@ -54,7 +59,7 @@ def check(
     seen_files: set[Path] = set()
 
     def check_once() -> int:
-        documents = read_documents(named, encoding)
+        documents = read_documents(named, Options(encoding, main, not no_prose))
         seen_files.update(_files_of(documents))
         with progress_line("steps") as progress:
             results, with_used = check_with_used(documents, settings, progress)

@@ -10,6 +10,7 @@ import typer
 
 from pacsym.cli import options
 from pacsym.errors import InputError, Place
+from pacsym.notes.options import Options
 
 
 def convert(
@@ -34,7 +35,7 @@ def convert(
         raise InputError(
             "the file exists, and is not overwritten", Place(str(output)), "remove it or name another"
         )
-    document = read_file(path, encoding)
+    document = read_file(path, Options(encoding))
     if not document.blocks:
         raise InputError("nothing to convert was found", Place(str(path)))
     text = to_tex(document) if path.suffix.lower() == ".deriv" else to_deriv(document)

@@ -82,7 +82,7 @@ def prove(
 
 
 def _read_latex(claim: str, assume: Sequence[str], sorts: dict[str, str]) -> tuple[Claim, tuple[Term, ...]]:
-    from pacsym.latex.reader import parse_latex_claim
+    from pacsym.notes.claims import parse_latex_claim
     from pacsym.report.wording import printable
     from pacsym.terms.printer import to_text
 

@@ -12,6 +12,7 @@ from pacsym.checker.settings import DEFAULT_TIMEOUT
 from pacsym.cli import options
 from pacsym.cli.progress import progress_line
 from pacsym.errors import InputError
+from pacsym.notes.options import Options
 
 _HEADINGS = {
     "cited": "Cited",
@@ -39,7 +40,7 @@ def rests_on(
     from pacsym.report.wording import MEANS_NOTE, printable
 
     settings = replace(options.settings(jobs, timeout, no_cache), suggest=False)
-    documents = read_documents(paths or [], encoding)
+    documents = read_documents(paths or [], Options(encoding))
     blocks = [block for document in documents for block in document.blocks if block.kind != "axiom"]
     named = [block for block in blocks if block.name == theorem]
     if not named:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pacsym.errors import Place
+from pacsym.language.setting import DisplayCounts, Given, Setting, Theorem
 from pacsym.terms.claim import Hint
 from pacsym.terms.term import Term
 
@@ -23,6 +24,7 @@ class Step:
     unread: str = ""  # why there is no formula
     notes: tuple[str, ...] = ()  # what the author should know of the reading
     quantities: tuple[Term, ...] = ()  # variables that stand for uninterpreted subterms
+    setting: Setting | None = None  # of a step of notes
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,8 @@ class Block:
     steps: tuple[Step, ...] = ()
     runs: tuple[Run, ...] = ()
     repairs: tuple[str, ...] = ()  # of an erratum: the results that repair it
+    given: tuple[Given, ...] = ()  # of a display of notes
+    theorem: Theorem | None = None  # the one whose statement or proof holds the display
 
 
 @dataclass(frozen=True)
@@ -61,3 +65,6 @@ class Document:
     path: Path
     blocks: tuple[Block, ...]
     uses: tuple[Document, ...] = ()
+    displays: DisplayCounts | None = None  # of notes
+    files: tuple[Path, ...] = ()  # the other files that notes read
+    warnings: tuple[tuple[Place, str], ...] = ()

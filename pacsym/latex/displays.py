@@ -1,4 +1,4 @@
-"""Finds the displayed formulas of a document, with the `% pacsym:` lines that apply to each."""
+"""Takes a formula, displayed or inline, out of the stream of a document."""
 
 from __future__ import annotations
 
@@ -10,10 +10,9 @@ from pacsym.errors import InputError
 from pacsym.latex.expansion import Expander
 from pacsym.latex.macros import STANDARD, Macro
 from pacsym.latex.stream import unclosed
-from pacsym.latex.tokens import DIRECTIVE, PARAGRAPH, Source, Token, joined, tokenize
+from pacsym.latex.tokens import DIRECTIVE, DISPLAY_ENVIRONMENTS, PARAGRAPH, Source, Token, joined, tokenize
 
-ENVIRONMENTS = "align|alignat|flalign|equation|eqnarray|IEEEeqnarray|gather|multline|displaymath|dmath|empheq"
-_BEGIN = re.compile(rf"\\begin\{{({ENVIRONMENTS})\*?\}}")
+_BEGIN = re.compile(rf"\\begin\{{({DISPLAY_ENVIRONMENTS})\*?\}}")
 _WITH_ARGUMENT = ("alignat", "IEEEeqnarray", "empheq")
 
 
@@ -27,56 +26,19 @@ class Directive:
     whole_file: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Display:
     environment: str
     start: Token
     tokens: tuple[Token, ...]
-    directives: tuple[Directive, ...]
-    label: str = ""
+    directives: tuple[Directive, ...] = ()
+    labels: tuple[str, ...] = ()
 
 
-def find_displays(expander: Expander, tokens: Sequence[Token]) -> Iterator[Display]:
-    whole_file: list[Token] = []
-    shared: list[Token] = []  # of the subequations that we are in
-    waiting: list[Token] = []
-    in_preamble = True
-    preamble_macros: dict[str, Macro] = {}  # the preamble's lines keep their meaning if these are redefined
-    stream = expander.expand(tokens)
-    for token in stream:
-        text = token.text
-        if text[0] not in "\\$%":
-            continue
-        if text[0] == "%":
-            waiting.append(token)
-        elif text == r"\begin{document}" and in_preamble:
-            whole_file, waiting, in_preamble = waiting, [], False
-            preamble_macros = dict(expander.macros)
-        elif text == r"\end{document}" and expander.in_main_file:
-            expander.require_closed(0)
-            return
-        elif text == r"\skipped@":
-            del waiting[-1:]
-        elif text == r"\begin{subequations}":
-            shared, waiting = waiting, []
-        elif text == r"\end{subequations}":
-            shared = []
-        elif text in (PARAGRAPH, r"\(", r"\)"):
-            expander.in_math = text == r"\("
-        elif text == "$" and (expander.in_math or not _takes_dollar(expander)):
-            expander.in_math = not expander.in_math
-        elif text in ("$", r"\[") or _BEGIN.match(text):
-            environment = _BEGIN.sub(r"\1", text)
-            inside, label = _inside(expander, stream, token, environment)
-            lines = [*shared, *waiting, *(token for token in inside if token.text[0] == "%")]
-            waiting = []
-            if not any(DIRECTIVE.sub("", line.text) == "skip" for line in [*whole_file, *lines]):
-                directives = [
-                    _directive(line, expander.macros | preamble_macros, True) for line in whole_file
-                ]
-                directives += [_directive(line, expander.macros, False) for line in lines]
-                formula = tuple(token for token in inside if token.text[0] != "%")
-                yield Display(environment, token, formula, tuple(directives), label)
+def opens_display(token: Token, expander: Expander) -> bool:
+    if token.text == "$":
+        return _takes_dollar(expander)
+    return token.text == r"\[" or bool(_BEGIN.match(token.text))
 
 
 def _takes_dollar(expander: Expander) -> bool:
@@ -84,35 +46,51 @@ def _takes_dollar(expander: Expander) -> bool:
     return bool(waiting and waiting[-1].text == "$" and waiting.pop())
 
 
-def _inside(
-    expander: Expander, stream: Iterator[Token], start: Token, environment: str
-) -> tuple[list[Token], str]:
-    """The tokens of a display, and its first label."""
+def take_display(expander: Expander, stream: Iterator[Token], start: Token) -> Display:
+    """The display that `start` opens. Its tokens still hold the `% pacsym:` lines written inside it."""
+    environment = _BEGIN.sub(r"\1", start.text)
     ending = {"$": "$", r"\[": r"\]"}.get(start.text) or start.text.replace("begin", "end", 1)
-    if environment in _WITH_ARGUMENT:
+    if environment.endswith(_WITH_ARGUMENT):
         expander.stream.optional()
         expander.stream.argument()
-    depth, label = len(expander.braces), ""
+    depth = len(expander.braces)
     inside: list[Token] = []
+    labels = []
     expander.in_math = True
     for token in stream:
         if token.text == ending and (ending != "$" or _takes_dollar(expander)):
             expander.require_closed(depth)
             expander.in_math = False
-            return inside, label
+            return Display(environment, start, tuple(inside), labels=tuple(labels))
         # Only inside braces, as in \text{if $x$}, may a display hold a dollar.
         if token.text in (r"\[", r"\end{document}") or (token.text == "$" and len(expander.braces) <= depth):
             break
         if token.text == r"\label":
-            name = joined(expander.stream.argument())
-            label = label or name
+            labels.append(joined(expander.stream.argument()))
         else:
             inside.append(token)
     expander.require_closed(depth)
     raise unclosed(start._replace(text="$$") if start.text == "$" else start)
 
 
-def _directive(line: Token, macros: Mapping[str, Macro], whole_file: bool) -> Directive:
+def take_inline(expander: Expander, stream: Iterator[Token], start: Token) -> list[Token]:
+    """The formula that `start` opens. One that is left open ends before a paragraph or a display."""
+    ending = {"$": "$", r"\(": r"\)"}.get(start.text, r"\end{math}")
+    depth = len(expander.braces)
+    inside: list[Token] = []
+    expander.in_math = True
+    for token in stream:
+        if token.text == ending and len(expander.braces) <= depth:
+            break
+        if token.text in (PARAGRAPH, r"\[", r"\end{document}") or _BEGIN.match(token.text):
+            expander.stream.push([token._replace(frozen=True)])
+            break
+        inside.append(token)
+    expander.in_math = False
+    return inside
+
+
+def read_directive(line: Token, macros: Mapping[str, Macro], whole_file: bool = False) -> Directive:
     head = re.match(rf"{DIRECTIVE.pattern}([A-Za-z]*)\s*", line.text, re.IGNORECASE)
     assert head
     place = line.source.place(line.offset + head.end())

@@ -1,4 +1,4 @@
-"""Reads the `% pacsym:` lines of a display: `let`, `define` and `assume`."""
+"""Reads the `% pacsym:` lines of a display that hold formulas: `let`, `define`, `assume` and `have`."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from pacsym.language.formulas import parse_expression, parse_formula, parse_let
 from pacsym.language.scope import Definition, Meaning
 from pacsym.latex.displays import Directive
 from pacsym.latex.expressions import Parser, read_number
-from pacsym.latex.formulas import read_hypothesis
+from pacsym.latex.formulas import read_formula, read_hypothesis
 from pacsym.latex.layout import read_nodes
 from pacsym.latex.names import arguments_of
 from pacsym.latex.nodes import Node, spell, split
@@ -23,10 +23,13 @@ from pacsym.latex.scope import Scope, key_of_name
 from pacsym.latex.symbols import identify, keys_in
 from pacsym.latex.tokens import Source, tokenize
 from pacsym.terms.latex_names import name_to_latex, quantity_name, verbatim_name
+from pacsym.terms.logic import all_of
 from pacsym.terms.term import OUTCOME_BINDERS, TRUE, Term, subterms, var
 
-KEYWORDS = ("let", "define", "assume")
+KEYWORDS = ("let", "define", "assume", "have")
+_ALL_KEYWORDS = "let, define, assume, have, by, use, given, skip, begin or end"
 _DOLLARS = re.compile(r"\$+[^$]*\$+")
+_HAVE = re.compile(r"^\s*(?:([^\W\d][\w']*)\s*:(?!=))?(.*?)(?:\bby\b(.*))?$")
 _HEAD = re.compile(r"\s*([^\W\d][\w']*)\s*(?:\(([^()]*)\))?\s*:?=")
 
 
@@ -63,18 +66,29 @@ def lay_out(directives: Sequence[Directive]) -> list[Line]:
         place = directive.rest.start
         if directive.keyword not in KEYWORDS:
             written = f"{directive.keyword} {directive.rest.text}".strip()
-            raise InputError(f"cannot read '% pacsym: {written}'", place, "write let, define, assume or skip")
+            raise InputError(f"cannot read '% pacsym: {written}'", place, f"write {_ALL_KEYWORDS}")
         formulas = [read_nodes(tokens, depth=1) for tokens in directive.formulas]
         between = _DOLLARS.sub("", directive.rest.text)
         between = between.partition(":")[0] if directive.keyword == "let" else between
+        between = _HAVE.sub(r"\2", between) if directive.keyword == "have" else between
         if formulas and (not all(formulas) or not re.fullmatch(r"(\s|[,;.]|and|et)*", between)):
             raise InputError("put each whole formula between dollars, or none", place)
-        if not formulas and directive.keyword != "skip" and "\\" in between:
+        if not formulas and "\\" in between:
             raise InputError(
                 "LaTeX goes between dollars here", place, r"write it like assume $1 \le d \le m$"
             )
         lines.append(Line(directive, formulas))
     return sorted(lines, key=lambda line: KEYWORDS.index(line.directive.keyword))
+
+
+@dataclass(frozen=True)
+class Have:
+    """A step that an annotation adds."""
+
+    name: str
+    formula: Term
+    place: Place
+    hints: str
 
 
 class Hypotheses:
@@ -83,11 +97,12 @@ class Hypotheses:
     def __init__(self, scope: Scope, written: set[str]) -> None:
         self.scope, self.written = scope, written
         self.assumptions: list[tuple[Assumption, bool]] = []  # and whether each is for the whole file
+        self.haves: list[Have] = []
 
     def read(self, lines: Sequence[Line]) -> None:
         self.scope.in_hypothesis = True
         for line in lines:
-            {"let": self.let, "define": self.define, "assume": self.assume}[line.directive.keyword](line)
+            getattr(self, line.directive.keyword)(line)
         self.scope.in_hypothesis = False
 
     def declare(self, meaning: Meaning) -> None:
@@ -150,6 +165,15 @@ class Hypotheses:
             self.scope.equate(formula)
         whole_file = line.directive.whole_file
         self.assumptions += [(Assumption(f, line.place), whole_file) for f in formulas if f is not TRUE]
+
+    def have(self, line: Line) -> None:
+        parts = _HAVE.match(line.text)
+        assert parts
+        formulas = [read_formula(Parser(nodes, self.scope), nodes, nodes[0]) for nodes in line.formulas]
+        formulas = formulas or [
+            self.parse(parse_formula, parts[2], line.directive.rest.place(parts.start(2)))
+        ]
+        self.haves.append(Have(parts[1] or "", all_of(formulas), line.place, parts[3] or ""))
 
     def parse(self, parser: Callable[..., Term], text: str, place: Place, bound: Sequence[Term] = ()) -> Term:
         """Text in the language of `.deriv` files, whose names are matched with the display's symbols."""

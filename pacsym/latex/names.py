@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from pacsym.language.limits import MAX_SIZE
 from pacsym.language.scope import Definition, parameter_sorts
-from pacsym.latex import vocabulary
+from pacsym.latex import abbreviations, vocabulary
 from pacsym.latex.nodes import Node, Nodes, Unreadable, has, is_decimal_comma, spell, split
 from pacsym.latex.symbols import identify, may_not_be_a_number
 from pacsym.terms.substitution import SubstitutionError, fresh, substitute
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from pacsym.latex.expressions import Parser
 
 _CONSTANTS = {"e": E, r"\mathrm{e}": E, r"\pi": PI}
+_INDEX_LETTERS = vocabulary.words("i j k l ell m n t K M N T")
 
 
 def has_label(node: Node) -> bool:
@@ -53,11 +54,15 @@ def declared_quantity(parser: Parser, node: Node) -> Term | None:
 def read(parser: Parser, node: Node) -> Term:
     scope = parser.scope
     plain_key = identify(node.without_sup())[0]
+    if node.sup and plain_key in scope.known.iterates and any(part.is_name for part in node.sup):
+        return scope.quantity([node])
+    if term := abbreviations.read(parser, node, has_label(node)):
+        return term
     plain = scope.lookup(plain_key)
     group = parser.next if parser.next and parser.next.opens("(", "[") else None
     if plain and parameter_sorts(plain):
         return _declared_call(parser, node, plain, group)
-    is_power = node.sup and node.sup[0].opens("(") and (plain or plain_key in _CONSTANTS)
+    is_power = node.sup and node.sup[0].opens("(") and (plain or _constant(parser, plain_key))
     symbol = node if has_label(node) and not is_power else node.without_sup()
     key = identify(symbol)[0]
     if not plain and _is_operator(node, parser.next):
@@ -75,6 +80,10 @@ def read(parser: Parser, node: Node) -> Term:
     if term is E and node.sup is None:
         scope.note("e is read as 2.718...; if it is a variable, add '% pacsym: let e : real'")
     return term if symbol.sup or node.sup is None else term ** parser.number(node.sup, node)
+
+
+def _constant(parser: Parser, key: str) -> Term | None:
+    return None if key in parser.scope.known.variables else _CONSTANTS.get(key)
 
 
 def _is_operator(node: Node, following: Node | None) -> bool:
@@ -99,7 +108,7 @@ def _is_factor(parser: Parser, node: Node, key: str, group: Node) -> bool:
     ):
         return False
     may_be_policy = key == r"\pi" and not node.sup and (len(inside) == 1 or key in scope.usage.functions)
-    if scope.lookup(key) or (key in _CONSTANTS and not may_be_policy):
+    if scope.lookup(key) or (_constant(parser, key) and not may_be_policy):
         return True
     scope.record("applied", key)
     if is_lone_letter(group):
@@ -114,8 +123,8 @@ def _number(parser: Parser, node: Node) -> Term:
     indexed = not is_bound and scope.mentions_bound([node])
     if not indexed and (meaning := scope.lookup(key)):
         return use(parser, meaning, [], node, event=False)
-    if key in _CONSTANTS:
-        return _CONSTANTS[key]
+    if constant := _constant(parser, key):
+        return constant
     if member := family_member(parser, node, event=False):
         return member
     if node.kind == "word" and node.detail == r"\mathbb" and node.text in ("N", "Z", "Q", "R", "C"):
@@ -126,7 +135,8 @@ def _number(parser: Parser, node: Node) -> Term:
     term = scope.variable(key, name, random=node.sub is not None and scope.mentions_random(node.sub))
     if node.guessed:
         scope.note(f"{node.text} is read as one name; put spaces between its letters if it is a product")
-    is_part = node.sup is not None and node.sup[0].sign in ("+", "-")  # x^+ may be max(x, 0)
+    # x^+ may be max(x, 0), and x^{(n - 1)} a power.
+    is_part = node.sup is not None and (node.sup[0].sign in ("+", "-") or node.sup[0].opens("("))
     if may_not_be_a_number(node) or node.guessed or is_part:
         scope.record("quantity", term)
     return term
@@ -144,7 +154,10 @@ def family_member(parser: Parser, node: Node, event: bool) -> Term | None:
     if declared and len(parameter_sorts(declared)) == len(parts):
         return use(parser, declared, [parser.number(part, node) for part in parts], node, event)
     key = f"{base_key}_{{{', '.join(f'#{n + 1}' for n in range(len(parts)))}}}"
-    varies = scope.mentions_bound(node.sub)
+    is_shifted = any(
+        len(part) == 3 and part[1].sign in ("+", "-") and part[2].text.isdigit() for part in parts
+    )
+    varies = scope.mentions_bound(node.sub) or is_shifted
     if (
         not (varies or key in scope.usage.families)
         or scope.mentions_bound([base])
@@ -154,6 +167,9 @@ def family_member(parser: Parser, node: Node, event: bool) -> Term | None:
 
     def member() -> Term | None:
         indices = [parser.number(part, node) for part in parts]
+        for index in indices if is_shifted or key in scope.known.families else ():
+            if all(v.name in _INDEX_LETTERS or v.is_integer for v in index.free):
+                parser.integer(index, "index")
         if not all(index.is_integer for index in indices):
             return None
         scope.record("family", key)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import reduce
@@ -16,8 +16,9 @@ from typing import Any
 
 from pacsym.language.scope import Definition
 from pacsym.latex import vocabulary
+from pacsym.latex.abbreviations import Abbreviation
 from pacsym.latex.nodes import Node, Nodes, Unreadable, spell, walk
-from pacsym.latex.symbols import identify, is_constant_by_custom, is_lower_case, keys_in
+from pacsym.latex.symbols import identify, is_constant_by_custom, is_greek_parameter, is_lower_case, keys_in
 from pacsym.terms.latex_names import name_to_latex, quantity_name
 from pacsym.terms.logic import forall, le
 from pacsym.terms.term import OUTCOME_BINDERS, Term, app, subterms, var
@@ -25,6 +26,7 @@ from pacsym.terms.term import OUTCOME_BINDERS, Term, app, subterms, var
 Keys = frozenset[str]
 # What even a failed attempt shows about a letter.
 _KEPT = ("number", "number or function", "applied", "function", "index")
+_RANDOM_BY_CUSTOM = re.compile(r"[XYZ]'*(_|$)")
 ANY, NON_NEGATIVE, PROBABILITY = range(3)
 
 
@@ -44,6 +46,26 @@ class Usage:
     plain_probability: bool = False  # P is applied to what can only be an event
 
 
+@dataclass(frozen=True)
+class Known:
+    """What the text around a display says of its symbols, by their keys."""
+
+    integers: Keys = frozenset()
+    numbers: Keys = frozenset()
+    constants: Keys = frozenset()
+    random: Keys = frozenset()
+    functions: Keys = frozenset()
+    families: Keys = frozenset()
+    iterates: Keys = frozenset()  # whose superscript is an index
+    variables: Keys = frozenset()  # `e` is not the constant if it is among them
+    abbreviations: Mapping[str, Sequence[Abbreviation]] = field(default_factory=dict)  # the latest first
+    logarithm: str = "log"
+
+    @property
+    def usage(self) -> Usage:
+        return Usage(integers=self.integers, families=self.families, random=self.random)
+
+
 @dataclass
 class Scope:
     usage: Usage = field(default_factory=Usage)
@@ -57,6 +79,9 @@ class Scope:
     means: list[set[str]] = field(default_factory=list)  # the symbols seen under each open Pr or E
     in_hypothesis: bool = False
     integration_variable: Node | None = None
+    known: Known = field(default_factory=Known)
+    expanding: list[Abbreviation] = field(default_factory=list)
+    expansions: int = 0
 
     def record(self, kind: str, value: object) -> None:
         self.log.append((kind, value))
@@ -82,13 +107,27 @@ class Scope:
         name = meaning.name if isinstance(meaning, Term) and not meaning.parameters else name
         # A definition may mention a free variable of the same name, which must not be captured.
         definitions = [meaning for meaning in self.declared.values() if isinstance(meaning, Definition)]
-        if any(v.name == name and v not in d.parameters for d in definitions for v in d.body.free):
+        taken = [v for d in definitions for v in d.body.free if v not in d.parameters]
+        taken += [v for other, value in self.bound if other != key or value.op != "var" for v in value.free]
+        if any(v.name == name for v in taken):
             name = f"{name.rstrip(chr(39))}_bound{len(self.bound)}"
         self.bound.append((key, var(name, sort)))
         try:
             yield self.bound[-1][1]
         finally:
             self.bound.pop()
+
+    @contextmanager
+    def inside(self, abbreviation: Abbreviation, arguments: Sequence[tuple[str, Term]]) -> Iterator[None]:
+        """In the body of a definition, its parameters stand for these arguments."""
+        depth = len(self.bound)
+        self.expanding.append(abbreviation)
+        self.bound += arguments
+        try:
+            yield
+        finally:
+            self.expanding.pop()
+            del self.bound[depth:]
 
     @contextmanager
     def may_hold_functions(self) -> Iterator[None]:
@@ -149,10 +188,23 @@ class Scope:
     def mentions_bound(self, nodes: Nodes) -> bool:
         return bool(self.bound) and not keys_in(nodes).isdisjoint(key for key, _ in self.bound)
 
+    def keys_behind(self, nodes: Nodes) -> set[str]:
+        """The keys written there, and those in the definitions of these."""
+        keys = keys_in(nodes)
+        waiting = list(keys)
+        while waiting:
+            for abbreviation in self.known.abbreviations.get(waiting.pop(), ()):
+                more = abbreviation.keys.difference(abbreviation.parameters, keys)
+                keys |= more
+                waiting += more
+        return keys
+
     def mentions_random(self, nodes: Nodes) -> bool:
         random = {*self.usage.random, *self.usage.events}
         random |= {key for key, meaning in self.declared.items() if term_of(meaning).is_random}
-        return bool(random) and not keys_in(nodes).isdisjoint(key.partition("_{#")[0] for key in random)
+        return bool(random) and not self.keys_behind(nodes).isdisjoint(
+            key.partition("_{#")[0] for key in random
+        )
 
     def quantity(self, nodes: Nodes, bounds: int = ANY, event: bool = False) -> Term:
         """A subterm that is not interpreted: an unknown function of the bound variables that it may hold."""
@@ -169,7 +221,7 @@ class Scope:
         if bound:
             # Prose, an unknown command or a decorated index may hide a dependence.
             hidden = any(map(_may_hide_an_index, walk(nodes)))
-            written = keys_in(nodes)
+            written = self.keys_behind(nodes)
             for key, variable in bound.items():
                 if variable not in arguments and (hidden or key in written):
                     source += f"[{arguments.setdefault(variable, f'#{len(arguments) + 1}')}]"
@@ -178,7 +230,7 @@ class Scope:
             head = declared
             self.seen("" if head.is_random else "#")
         else:
-            sorts = tuple("int" if variable.sort == "int" else "real" for variable in arguments)
+            sorts = tuple("int" if variable.is_integer else "real" for variable in arguments)
             random = self.mentions_random(nodes) or any(variable.is_random for variable in arguments)
             head = self.variable(
                 f"⟦{source}", quantity_name(source), event=event, parameters=sorts, random=random
@@ -198,19 +250,24 @@ class Scope:
         by_kind: defaultdict[str, set[Any]] = defaultdict(set)
         for kind, value in self.log:
             by_kind[kind].add(value)
-        integers = (by_kind["integer"] | by_kind["index"]) - set(self.declared)
-        numbers = by_kind["number"] | (by_kind["number or function"] - by_kind["function"])
+        known = self.known
+        integers = (by_kind["integer"] | by_kind["index"] | known.integers) - set(self.declared)
+        numbers = by_kind["number"] | ((by_kind["number or function"] | known.numbers) - by_kind["function"])
+        numbers -= known.functions
         shapes = [name for name, _, _ in by_kind["shape"]]
         drawn = {key for keys in by_kind["drawn"] for key in keys}
         averaged = {key for inside in by_kind["mean"] for key in inside}
         constants = {key for key in by_kind["outside"] - drawn if is_constant_by_custom(key, averaged)}
-        constants |= integers | {"#"}
-        random: set[str] = set()
+        constants |= {key for key in averaged - drawn if is_greek_parameter(key)}
+        constants = (constants | integers | known.constants | {"#"}) - known.random
+        random, surely_random = set(known.random), set(known.random)
         for inside in by_kind["mean"]:
             # An expectation of nothing random would be pointless, so then nothing in it is taken as constant.
-            random |= inside - constants or inside
+            candidates = inside - constants or inside - known.constants - integers or inside
+            random |= candidates
+            surely_random |= candidates if len(candidates) == 1 else set()
         if averaged:  # from X <= Y, a constant Y would give E[X] <= Y
-            random |= {key for key in by_kind["outside"] - integers if re.match(r"[XYZ]'*(_|$)", key)}
+            random |= {key for key in by_kind["outside"] - integers if _RANDOM_BY_CUSTOM.match(key)}
         for _ in by_kind["equation"]:  # each pass may carry randomness through one more of them
             for subjects, keys in by_kind["equation"]:
                 # A constant that is equal to something random would make that constant too.
@@ -224,7 +281,11 @@ class Scope:
             families=self.usage.families | by_kind["family"],
             events=frozenset(by_kind["event"]),
             random=frozenset(random),
-            doubtful=frozenset(k for k in random - drawn if k in by_kind["outside"] or is_lower_case(k)),
+            doubtful=frozenset(
+                key
+                for key in random - drawn - surely_random
+                if is_lower_case(key) or (key in by_kind["outside"] and not _RANDOM_BY_CUSTOM.match(key))
+            ),
             overloaded=frozenset(name for name in shapes if shapes.count(name) > 1),
             measures=self.usage.measures | by_kind["measure"]
             if any(by_kind["measure"])

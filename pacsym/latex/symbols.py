@@ -16,6 +16,7 @@ _PARAMETERS = vocabulary.words(
     r"a b c d i j k m n p q r s t \alpha \beta \gamma \delta \kappa \lambda \mu \nu \rho \tau"
 )
 _TOLERANCES = vocabulary.words(r"\epsilon \varepsilon \eta")  # with a subscript, they are noise
+_NOISE = vocabulary.words(r"\epsilon \varepsilon \eta \xi \zeta \omega \ell")
 
 
 def identify(node: Node) -> tuple[str, str]:
@@ -81,6 +82,11 @@ def is_constant_by_custom(key: str, beside: Collection[str]) -> bool:
     if stem in _PARAMETERS or (stem in _TOLERANCES and not subscript):
         return True
     return stem.islower() and any(other.partition("_")[0] == stem.upper() for other in beside)  # X = x
+
+
+def is_greek_parameter(key: str) -> bool:
+    """A small Greek letter with no accent or index, other than those that stand for noise."""
+    return bool(re.fullmatch(r"\\[a-z]+'*(_\{[0-9]\})?", key)) and key.partition("_")[0] not in _NOISE
 
 
 def mark_vectors(formulas: Iterable[list[Node]], named: Collection[str]) -> None:

@@ -55,6 +55,7 @@ def _result_json(result: Result) -> dict[str, Any]:
         "repairs": list(result.block.repairs),
         "notes": list(result.notes),
         "steps": [_step_json(step) for step in result.steps],
+        "given": [{"file": g.place.file, "line": g.place.line} for g in result.block.given],
         "runs": [_run_json(run) for run in result.runs],
     }
 
@@ -65,7 +66,7 @@ def _step_json(checked: StepResult) -> dict[str, Any]:
     elsewhere = {"file": step.place.file}  # notes may take a step from a file that they \input
     notes = {"notes": list(step.notes)} if step.notes else {}
     paste = {"paste": lines} if (lines := wording.lines_to_paste(checked)) else {}
-    return elsewhere | fields | outcome_json(checked.outcome, checked.supports) | notes | paste
+    return elsewhere | fields | outcome_json(checked.outcome, checked.supports) | notes | paste | ({'suspect': 1} if checked.suspect else {})
 
 
 def _run_json(run: RunResult) -> dict[str, Any]:

@@ -6,7 +6,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from pacsym.latex.reader import read_latex
+from pacsym.notes.reader import read_notes
 
 LIMIT_SECONDS_A_PAGE = 5 / 200
 PREAMBLE = r"""\documentclass{article}
@@ -63,7 +63,7 @@ def main() -> int:
         path = write_document(Path(folder), pages)
         size = sum(file.stat().st_size for file in Path(folder).iterdir())
         start = time.process_time()
-        document = read_latex(path)
+        document = read_notes(path)
         seconds = time.process_time() - start
     steps = [step for block in document.blocks for step in block.steps]
     read = sum(step.formula is not None for step in steps)

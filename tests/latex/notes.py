@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from pacsym.language.document import Document
-from pacsym.latex.reader import read_latex
+from pacsym.notes.reader import read_notes
 from pacsym.terms.printer import to_text
 
 
@@ -12,7 +12,7 @@ def read(folder: Path, body: str, preamble: str = "", name: str = "notes.tex") -
     path = folder / name
     text = f"{preamble}\n\\begin{{document}}\n{body}\n\\end{{document}}\n" if preamble else body
     path.write_text(text, encoding="utf-8")
-    return read_latex(path)
+    return read_notes(path)
 
 
 def steps(document: Document) -> list:

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from pacsym.language.reader import read_document
-from pacsym.latex.reader import read_latex
+from pacsym.notes.reader import read_notes
 from pacsym.terms.logic import conjuncts
 from tests.latex.notes import readings, steps
 
@@ -41,7 +41,7 @@ def converted(pacsym, tmp_path):
 
 def test_deriv_to_latex_reads_back_to_the_same_theorem(converted, tmp_path):
     theorem = read_document(tmp_path / "in.deriv").blocks[0]
-    [block] = read_latex(converted).blocks
+    [block] = read_notes(converted).blocks
     assert [step.formula for step in block.steps] == [
         f for step in theorem.steps for f in conjuncts(step.formula)
     ]

@@ -3,7 +3,7 @@
 import pytest
 
 from pacsym.errors import InputError
-from pacsym.latex.reader import read_latex
+from pacsym.notes.reader import read_notes
 from pacsym.terms.printer import to_text
 from tests.latex.notes import read, readings, steps
 
@@ -132,8 +132,8 @@ def test_other_encodings_must_be_named(tmp_path):
     path = tmp_path / "cours.tex"
     path.write_bytes(r"\usepackage[latin9]{inputenc} \[ x \le 1 \text{ dès que } x \le 0 \]".encode("latin9"))
     with pytest.raises(InputError, match="--encoding"):
-        read_latex(path)
-    assert readings(read_latex(path, "latin9")) == ["x <= 0 implies x <= 1"]
+        read_notes(path)
+    assert readings(read_notes(path, "latin9")) == ["x <= 0 implies x <= 1"]
 
 
 BAD = [

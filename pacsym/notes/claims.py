@@ -1,62 +1,26 @@
-"""Reads LaTeX and Markdown notes: a theorem for each display, and a step for each relation."""
+"""Reads a claim that stands alone and is written in LaTeX, as on the command line."""
 
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from types import MappingProxyType
 
 from pacsym.errors import InputError, Place
-from pacsym.language.document import Document
 from pacsym.language.formulas import parse_formula, parse_let
-from pacsym.latex.displays import Directive, Display, expand_formula, find_displays
-from pacsym.latex.expansion import Expander, read_source
-from pacsym.latex.markdown import markdown_tokens
-from pacsym.latex.steps import read_display
+from pacsym.latex.displays import Directive, Display, expand_formula
 from pacsym.latex.tokens import Source, Token, tokenize
+from pacsym.notes.context import Context
+from pacsym.notes.displays import DisplayReader, Holder
+from pacsym.notes.earlier import Recall
+from pacsym.notes.prose import Lead
 from pacsym.terms.claim import Claim
 from pacsym.terms.latex_printer import to_latex
 from pacsym.terms.logic import all_of
-from pacsym.terms.term import Term
+from pacsym.terms.term import Term, free_variables
 
-_MAIN_FILE = re.compile(r"^[^%\n]*\\begin\s*\{document\}", re.MULTILINE)
 _NO_SORTS: Mapping[str, str] = MappingProxyType({})
-
-
-def read_latex(path: Path, encoding: str = "utf-8-sig") -> Document:
-    """Read a .tex or .md file, and the files that it includes."""
-    return _read(path, read_source(path, encoding), Expander(path, encoding))
-
-
-def read_latex_files(paths: Sequence[Path], encoding: str = "utf-8-sig") -> dict[Path, Document]:
-    """A file that a main file includes is read only there, where its macros are known."""
-    sources = {path: read_source(path, encoding) for path in paths}
-    documents: dict[Path, Document] = {}
-    included: set[Path] = set()
-    for path in sorted(paths, key=lambda path: not _MAIN_FILE.search(sources[path].text)):
-        if path.resolve() not in included:
-            expander = Expander(path, encoding)
-            documents[path] = _read(path, sources[path], expander)
-            included |= {file.resolve() for file in expander.files_read}
-    return {path: document for path, document in documents.items() if path.resolve() not in included}
-
-
-def _read(path: Path, source: Source, expander: Expander) -> Document:
-    tokens = markdown_tokens(source) if path.suffix.lower() == ".md" else tokenize(source)
-    blocks = []
-    uses: Counter[str] = Counter()
-    for display in find_displays(expander, tokens):
-        name = re.sub(r"\W+", "_", display.label).strip("_")
-        if not name.isidentifier():
-            name = f"display_{name or display.start.place.line}"
-        block = read_display(display, f"{name}_{uses[name] + 1}" if uses[name] else name, expander.french)
-        if block.steps:
-            uses[name] += 1
-            blocks.append(block)
-    return Document(path, tuple(blocks))
 
 
 def looks_like_latex(text: str) -> bool:
@@ -86,18 +50,25 @@ def parse_latex_claim(
         declared = {v.name: v for name, sort in sorts.items() for v in parse_let(f"{name} : {sort}")}
         claim = to_latex(parse_formula(claim, declared, undeclared_are_real=True))
     start = Token("$", Source(claim, Place()), 0)
-    block = read_display(Display("$", start, _formula_tokens(claim), tuple(directives)), "claim")
-    if not block.steps:
+    context = Context()
+    display = Display("$", start, _formula_tokens(claim), tuple(directives))
+    read = DisplayReader(context, Recall(context), takes_customs=False).read(Lead(display), Holder())
+    if read is None or not (block := read.block).steps:
         raise InputError(f"{claim!r} holds no relation", hint=r"write something like 0 \le x^2")
     for step in block.steps:
         if step.formula is None:
             raise InputError(f"cannot read the claim: {step.unread}")
+    doubted = [s.formula for s in block.steps if s.formula and s.setting and s.setting.doubts]
+    quantities = [
+        *(quantity for step in block.steps for quantity in step.quantities),
+        *free_variables(*doubted),
+    ]
     return Reading(
         Claim(
             tuple(a.formula for a in block.assumptions), all_of(s.formula for s in block.steps if s.formula)
         ),
         tuple(dict.fromkeys(note for step in block.steps for note in step.notes)),
-        tuple(dict.fromkeys(quantity for step in block.steps for quantity in step.quantities)),
+        tuple(dict.fromkeys(quantities)),
     )
 
 

@@ -1,0 +1,168 @@
+"""From the findings on the steps of some notes to a result for each display."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from pacsym.checker.note_tasks import Finding
+from pacsym.checker.notes import Relation, decide_all, relations_of
+from pacsym.checker.settings import Progress, Settings
+from pacsym.checker.supports import Support, library_support, support_of
+from pacsym.checker.verdicts import Result, StepResult, Suspect, Taken, status_of, worst
+from pacsym.language.document import Block, Document, Step
+from pacsym.language.setting import Doubt, Given, Premise
+from pacsym.terms.claim import Claim
+from pacsym.terms.latex_names import quantity_source
+from pacsym.terms.term import RELATIONS, Term, subterms
+
+_ROUNDED = "the decimal is right only once rounded; write \\approx"
+
+
+def check_notes(
+    documents: Sequence[Document],
+    used: Sequence[Mapping[str, Result]],
+    settings: Settings,
+    progress: Progress | None,
+) -> list[list[Result]]:
+    """The results of each document. `used` holds, for each, those of the .deriv files that it uses."""
+    tables = [relations_of(document, lemmas) for document, lemmas in zip(documents, used, strict=True)]
+    decide_all([relation for table in tables for relation in table.values()], settings, progress)
+    return [[_result(block, table) for block in d.blocks] for d, table in zip(documents, tables, strict=True)]
+
+
+def _result(block: Block, relations: Mapping[int, Relation]) -> Result:
+    steps = tuple(_step_result(relations[step.setting.number]) for step in block.steps if step.setting)
+    verdict = worst(step.verdict for step in steps) if steps else "cited"
+    status = (
+        status_of(worst(step.verdict if not step.is_expected else "proved" for step in steps))
+        if steps
+        else "passed"
+    )
+    supports = [support for step in steps for support in step.supports if support.kind != "display"]
+    doubtful = [
+        (given, found.outcome.witness)
+        for given in block.given
+        if (found := relations[given.number].final) and found.outcome.witness
+    ]
+    return Result(
+        block,
+        verdict,
+        status,
+        steps,
+        supports=tuple(dict.fromkeys(supports)),
+        assumes_means=any(step.outcome.assumes_means for step in steps),
+        doubtful=tuple(doubtful),
+    )
+
+
+def _step_result(relation: Relation) -> StepResult:
+    step, finding, setting = relation.item, relation.final, relation.setting
+    assert isinstance(step, Step) and finding
+    if step.formula is None:
+        return StepResult(step, finding.outcome)
+    claim = finding.claim or Claim(tuple(premise.formula for premise in setting.granted), step.formula)
+    outcome, suspect = finding.outcome, None
+    if finding.counterexample:
+        suspect, reason = _suspect(step, finding)
+        outcome = replace(outcome, reason=reason, tightest=None if suspect else finding.counterexample)
+    is_decided = finding.claim is not None or suspect is not None
+    premises = dict.fromkeys(_premises(relation, claim, finding)) if is_decided else {}
+    supports = tuple(_support(relation, key) for key in outcome.lemmas)
+    return StepResult(step, outcome, claim, (), supports, tuple(premises), suspect)
+
+
+def _support(relation: Relation, key: str) -> Support:
+    if key in relation.offered:
+        other = relation.siblings[relation.offered[key].numbers[0]]
+        return Support("display" if key not in _quoted(relation) else "cited", _name(other), other.item.place)
+    return support_of(relation.used[key].block) if key in relation.used else library_support(key)
+
+
+def _quoted(relation: Relation) -> dict[str, Claim]:
+    return dict(getattr(relation.task, "quoted", ()))
+
+
+def _name(relation: Relation) -> str:
+    is_statement = isinstance(relation.item, Given) or relation.setting.is_statement
+    return relation.block.theorem.name if is_statement and relation.block.theorem else relation.block.name
+
+
+def _premises(relation: Relation, claim: Claim, finding: Finding) -> Iterator[Taken]:
+    setting = relation.setting
+    stated = [
+        p
+        for p in (*setting.granted, *(p for p in setting.presumed if p.role != "custom"))
+        if p.formula in claim.assumptions
+    ]
+    for premise in (*setting.reading, *stated):
+        yield Taken(premise.place, premise.text, premise.role)
+    granted = {premise.formula for premise in stated}
+    for premise in setting.asserted:
+        if premise.formula in claim.assumptions and premise.formula not in granted:
+            yield _unproved(premise)
+    keys: list[Term | str] = [*(f for f in claim.assumptions if f not in granted), *finding.outcome.lemmas]
+    for key in keys:
+        for number in relation.offered[key].numbers if key in relation.offered else ():
+            other = relation.siblings[number]
+            item = other.item
+            text = item.written if isinstance(item, Given) else other.setting.written
+            role = "statement" if isinstance(item, Given) or other.setting.is_statement else "display"
+            is_proved = isinstance(item, Step) and other.lemma is not None
+            # An unproved chain is taken whole, though some of its links may be proved.
+            yield Taken(
+                item.place,
+                f"${text}$",
+                role,
+                is_proved
+                and (
+                    isinstance(key, str)
+                    and key not in _quoted(relation)
+                    or len(relation.offered[key].numbers) > 1
+                ),
+                _name(other),
+                number,
+            )
+
+
+def _unproved(premise: Premise) -> Taken:
+    return Taken(premise.place, premise.text, premise.role, proved=False)
+
+
+def _suspect(step: Step, finding: Finding) -> tuple[Suspect | None, str]:
+    """A counterexample that accuses nobody is worth a look unless it only shows what a named quantity hides."""
+    setting, witness = step.setting, finding.counterexample
+    assert setting and witness and step.formula
+    is_balanced = _is_balanced(step.formula)
+    if finding.breaks == "earlier":
+        return None, "it needs the earlier displays, and no proof from them was found"
+    names = [quantity.name for quantity in step.quantities]
+    if names and not is_balanced:
+        fault = "has no value" if witness.undefined_part else "fails"
+        return None, f"it {fault} for some values of {', '.join(names)}, which may not occur"
+    doubts = [*setting.doubts, *(Doubt(step.place, f"${quantity_source(name) or name}$") for name in names)]
+    if finding.breaks in ("presumed", "usual"):
+        kept = [p for p in setting.presumed if (p.role == "custom") == (finding.breaks == "usual")]
+        doubts += [Doubt(premise.place, premise.text) for premise in kept]
+    elif finding.breaks == "rounding":
+        doubts.append(Doubt(step.place, _ROUNDED))
+    elif finding.breaks == "identical":
+        doubts.append(Doubt(step.place, "identically distributed"))
+    if setting.by_contradiction:
+        doubts.append(Doubt(step.place, "it is in a proof by contradiction"))
+    if setting.is_statement and not doubts:
+        doubts.append(Doubt(step.place, "it is a theorem's statement"))
+    is_likely = witness.undefined_part is None and finding.breaks in ("", "rounding") and is_balanced
+    return Suspect(witness, tuple(dict.fromkeys(doubts)), is_likely), ""
+
+
+def _is_balanced(formula: Term) -> bool:
+    """Whether both sides are made of the same unknowns, as in a piece of algebra."""
+    relation = formula.args[1] if formula.op == "implies" and formula.args[1].op in RELATIONS else formula
+    if len(relation.args) != 2:
+        return True
+    left, right = (
+        {p for p in subterms(side) if p.op in ("var", "call") and p.free <= side.free}
+        for side in relation.args
+    )
+    return left == right

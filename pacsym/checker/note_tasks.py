@@ -1,0 +1,206 @@
+"""The work on one step of some notes: first from its hypotheses alone, then with the earlier relations."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from pacsym.checker import cache
+from pacsym.checker.advice import fair_advice, what_goes_without_saying
+from pacsym.checker.decide import decide, look_for_fault
+from pacsym.checker.premises import narrowed
+from pacsym.checker.proving import Context, try_to_prove
+from pacsym.checker.settings import Settings
+from pacsym.checker.verdicts import Outcome, Witness
+from pacsym.language.lemmas import library_lemmas
+from pacsym.numeric.crosscheck import cross_check
+from pacsym.numeric.points import Table, World
+from pacsym.search.refuter import refute
+from pacsym.terms.claim import Claim, Hint
+from pacsym.terms.term import FALSE, Term
+
+Lemmas = tuple[tuple[str, Claim], ...]
+
+
+@dataclass(frozen=True)
+class Alone:
+    claim: Claim
+    customs: tuple[Term, ...]  # those of its assumptions that yield to the others
+    hints: tuple[Hint, ...]
+    lemmas: Lemmas
+    effort: float
+
+
+@dataclass(frozen=True)
+class WithEarlier:
+    alone: Alone
+    first: Outcome
+    proved: Lemmas
+    hints: tuple[Hint, ...]
+    quoted: Lemmas  # statements that have no proof, and are general in their letters
+    unproved: tuple[Term, ...]
+    informative: tuple[Term, ...]  # those of them that say more than the hypotheses do
+    presumed: tuple[Term, ...]
+    usual: tuple[Term, ...]  # the values that letters with no stated range usually take
+    rounded: Term | None
+    identical: tuple[Term, ...]
+    may_accuse: bool
+    is_opaque: bool
+
+
+@dataclass(frozen=True)
+class Quoted:
+    claim: Claim
+
+
+@dataclass(frozen=True)
+class Finding:
+    outcome: Outcome
+    claim: Claim | None = None  # with just the assumptions that the proof took
+    counterexample: Witness | None = None  # to an open step, as far as it was understood
+    breaks: str = ""  # what that does not meet: `earlier`, `presumed`, `usual`, `rounding` or `identical`
+
+
+NoteTask = Alone | WithEarlier | Quoted
+
+
+def work(settings: Settings, task: NoteTask) -> Finding:
+    start = time.perf_counter()
+    if isinstance(task, Quoted):
+        finding = Finding(look_for_fault(task.claim))
+    elif isinstance(task, Alone):
+        finding = _alone(task, settings)
+    else:
+        finding = _following(task, settings) or _unproved(task, settings)
+    proof = finding.outcome.proof if settings.keep_proofs else None
+    return replace(
+        finding, outcome=replace(finding.outcome, proof=proof, seconds=time.perf_counter() - start)
+    )
+
+
+def _context(task: Alone, settings: Settings, lemmas: Lemmas = (), hints: Sequence[Hint] = ()) -> Context:
+    available = library_lemmas() | dict((*task.lemmas, *lemmas))
+    return Context(available, (), (*task.hints, *hints), task.effort * settings.effort)
+
+
+def _cached(claim: Claim, context: Context, settings: Settings, search: Callable[[], Outcome]) -> Outcome:
+    path = cache.path_of(claim, context) if settings.cache else None
+    outcome = cache.recall(path, claim, context) if path else None
+    if outcome is None:
+        outcome = search()
+        if path:
+            cache.remember(path, outcome)
+    return outcome
+
+
+def _alone(task: Alone, settings: Settings) -> Finding:
+    claim, context = task.claim, _context(task, settings)
+    outcome = _cached(
+        claim,
+        context,
+        settings,
+        lambda: decide(claim, lemmas=context.lemmas, hints=context.hints, effort=context.effort),
+    )
+    if outcome.proof is None:
+        return Finding(outcome)
+    is_vacuous = outcome.verdict == "vacuous"
+    taken = narrowed(Claim(claim.assumptions, FALSE) if is_vacuous else claim, outcome.proof, context)
+    if is_vacuous and set(taken.assumptions) & set(task.customs):
+        stated = tuple(formula for formula in claim.assumptions if formula not in task.customs)
+        return _alone(replace(task, claim=Claim(stated, claim.goal), customs=()), settings)
+    return Finding(outcome, Claim(taken.assumptions, claim.goal))
+
+
+def _proof(claim: Claim, context: Context, settings: Settings) -> Finding | None:
+    outcome = _cached(claim, context, settings, lambda: try_to_prove(claim, context))
+    if outcome.verdict != "proved" or outcome.proof is None:
+        return None
+    return Finding(outcome, narrowed(claim, outcome.proof, context))
+
+
+def _following(task: WithEarlier, settings: Settings) -> Finding | None:
+    claim, alone = task.alone.claim, task.alone
+    own = {key for key, _ in task.proved}
+    if task.proved and task.first.witness is None:  # a counterexample would meet all that is proved
+        hints = [hint for hint in task.hints if getattr(hint, "name", "") in own]
+        if found := _proof(claim, _context(alone, settings, task.proved, hints), settings):
+            cross_check(claim, refute(claim, thorough=False).points)
+            return found
+    if not task.unproved and not task.quoted:
+        return None
+    wider = Claim((*claim.assumptions, *task.unproved), claim.goal)
+    look = refute(wider, thorough=False)
+    if look.refutation or look.undefined:
+        return None
+    context = _context(alone, settings, (*task.proved, *task.quoted), task.hints)
+    found = _proof(wider, context, settings)
+    if not found or not found.claim or _clash(found.claim.assumptions, context):
+        return None
+    if not {key for key, _ in task.quoted}.intersection(found.outcome.lemmas):
+        cross_check(found.claim, look.points)
+    return found
+
+
+def _clash(assumptions: tuple[Term, ...], context: Context) -> bool:
+    """Anything would follow from displays that contradict one another."""
+    return bool(assumptions) and decide(
+        Claim(assumptions, FALSE), effort=min(context.effort, 0.1)
+    ).verdict in ("vacuous", "proved")
+
+
+def _unproved(task: WithEarlier, settings: Settings) -> Finding:
+    """A counterexample accuses the step only if it meets all that the author may have meant."""
+    first, claim = task.first, task.alone.claim
+    if first.witness is None:
+        return Finding(first)
+    opened = Outcome("open", seconds=first.seconds)
+    outcome, assumptions = first, claim.assumptions
+    for breaks, more in (("earlier", task.informative), ("presumed", task.presumed), ("usual", task.usual)):
+        if more:
+            assumptions += more
+            found = _fault(Claim(assumptions, claim.goal), task.may_accuse)
+            if found is None:
+                advice = (
+                    what_goes_without_saying(claim, task.usual, _context(task.alone, settings))
+                    if breaks == "usual" and settings.suggest
+                    else ()
+                )
+                return Finding(replace(opened, suggestion=advice), None, outcome.witness, breaks)
+            outcome = found
+    if task.rounded and outcome.verdict == "refuted" and not _fault(Claim(assumptions, task.rounded), False):
+        return Finding(opened, None, outcome.witness, "rounding")
+    assert outcome.witness
+    if not all(_has_one_law(family, outcome.witness.world) for family in task.identical):
+        return Finding(opened, None, outcome.witness, "identical")
+    if not task.may_accuse:
+        is_domain = outcome.verdict == "undefined" and settings.suggest
+        advice = (
+            what_goes_without_saying(claim, task.usual, _context(task.alone, settings)) if is_domain else ()
+        )
+        return Finding(replace(opened, suggestion=advice), None, outcome.witness)
+    advice = fair_advice(claim, outcome.witness, _context(task.alone, settings)) if settings.suggest else ()
+    return Finding(replace(outcome, suggestion=advice), Claim(assumptions, claim.goal))
+
+
+def _fault(claim: Claim, is_worth_more: bool) -> Outcome | None:
+    for thorough in (False, True)[: 1 + is_worth_more]:
+        findings = refute(claim, thorough)
+        if findings.refutation:
+            return Outcome("refuted", witness=findings.refutation)
+        if findings.undefined:
+            return Outcome("undefined", witness=findings.undefined)
+    return None
+
+
+def _has_one_law(family: Term, world: World) -> bool:
+    tables = [(outcome.weight, outcome.values.get(family)) for outcome in world.outcomes]
+    members = {key for _, table in tables if isinstance(table, Table) for key in table.entries}
+    laws: list[Mapping[object, object]] = []
+    for member in members:
+        law: dict[object, object] = {}
+        for weight, table in tables:
+            value = table.entries.get(member, table.default) if isinstance(table, Table) else None
+            law[value] = weight + law.get(value, 0)  # type: ignore[operator]
+        laws.append(law)
+    return all(law == laws[0] for law in laws)

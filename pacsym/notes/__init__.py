@@ -1,0 +1,1 @@
+"""Reads notes as a mathematician would: their structure, their prose, and what each display is for."""

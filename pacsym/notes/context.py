@@ -1,0 +1,372 @@
+"""Which facts are in force at each point of a document."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+
+from pacsym.latex.nodes import spell
+from pacsym.notes.facts import Fact, Kind, Lasts
+from pacsym.notes.letters import FAMILY, Letters
+
+MAX_HYPOTHESES = 24  # around one display
+_MAX_FOR_A_LETTER = 60
+_MAX_LETTERS = 60
+_SECTIONS_REMEMBERED = 2
+_EVERY_LETTER = ""
+_OUTLIVED = ("section", "item", "case", "definition", "assumption")
+_GRANTING = (Kind.HYPOTHESIS, Kind.INDEPENDENCE, Kind.SAME_LAW, Kind.CUSTOM)
+_DESCRIBING = (Kind.INTRODUCTION, Kind.DEFINITION, *_GRANTING)
+
+
+class State(Enum):
+    GRANTED = auto()
+    INHERITED = auto()  # its section has ended, but a definition made there may bring it back
+    LAPSED = auto()  # the author may still mean it
+    ENDED = auto()
+
+
+@dataclass(eq=False)
+class Frame:
+    """An open part of the document."""
+
+    kind: str
+    entries: list[Entry] = field(default_factory=list)
+    introduced: dict[str, int] = field(default_factory=dict)  # when each letter was last introduced here
+    reintroduced: dict[str, int] = field(default_factory=dict)  # the same, if it had a meaning before
+    used: set[str] = field(default_factory=set)  # the letters and the left sides of its steps
+    retracted: set[str] = field(default_factory=set)
+    is_open: bool = True
+    by_contradiction: bool = False
+    has_prose: bool = False
+
+
+@dataclass(eq=False)
+class Entry:
+    fact: Fact
+    frame: Frame
+    time: int
+    displays_before: int
+    state: State = State.GRANTED
+    last_section: float = float("inf")
+
+
+@dataclass
+class Surroundings:
+    """What is in force about some letters, and about those that are tied to them."""
+
+    definitions: list[Fact] = field(default_factory=list)
+    types: list[Fact] = field(default_factory=list)
+    granted: list[Fact] = field(default_factory=list)
+    asserted: list[Fact] = field(default_factory=list)
+    presumed: list[Fact] = field(default_factory=list)
+    doubts: list[Fact] = field(default_factory=list)
+    arbitrary: set[str] = field(default_factory=set)
+    has_prose: bool = False
+    by_contradiction: bool = False
+    logarithm: str = "log"
+
+
+class Context:
+    def __init__(self) -> None:
+        self.frames = [Frame("document")]
+        self.time = self.displays = self.sections = 0
+        self.logarithm = "log"
+        self._by_letter: defaultdict[str, list[Entry]] = defaultdict(list)
+        self._entries: dict[Fact, Entry] = {}
+        self._temporary: list[Entry] = []
+
+    @property
+    def frame(self) -> Frame:
+        return self.frames[-1]
+
+    def open(self, kind: str) -> Frame:
+        self.expire(Lasts.SENTENCE if kind == "item" else Lasts.PARAGRAPH, keeps_lead=kind == "item")
+        self.sections += kind == "section"
+        self.frames.append(Frame(kind, by_contradiction=self.frame.by_contradiction))
+        return self.frame
+
+    def close(self, merges: bool = False) -> None:
+        """With `merges`, what was said in the frame goes on in the one around it."""
+        frame = self.frame
+        if merges:
+            outer = self.frames[-2]
+            outer.introduced |= frame.introduced
+            outer.reintroduced |= frame.reintroduced
+            outer.has_prose |= frame.has_prose
+            for entry in frame.entries:
+                entry.frame = outer
+            outer.entries += frame.entries
+        else:
+            for letter in frame.introduced if frame.kind in _OUTLIVED else ():
+                for entry in self._recent(letter):
+                    if entry.state is not State.GRANTED and self._is_hidden(entry):
+                        entry.state = State.ENDED
+            for entry in frame.entries:
+                self._outlive(entry, frame.kind)
+        self.frames.pop().is_open = False
+
+    def _outlive(self, entry: Entry, kind: str) -> None:
+        fact = entry.fact
+        is_for_good = entry.state is State.GRANTED and fact.lasts >= Lasts.PART
+        if kind not in _OUTLIVED or entry.state is State.ENDED or self._is_hidden(entry):
+            entry.state = State.ENDED
+        elif kind in ("definition", "case") and not (is_for_good and fact.kind is Kind.DEFINITION):
+            entry.state = State.INHERITED if is_for_good and kind == "definition" else State.ENDED
+            entry.last_section = self.sections
+        else:
+            entry.state = State.INHERITED if is_for_good else State.LAPSED
+            entry.last_section = min(entry.last_section, self.sections + _SECTIONS_REMEMBERED)
+
+    def expire(self, longest: Lasts, keeps_lead: bool = False) -> None:
+        """A sentence or a paragraph has ended."""
+        if keeps_lead:
+            return
+        for entry in self._temporary:
+            if entry.fact.lasts <= longest and entry.state is State.GRANTED:
+                entry.state, entry.last_section = State.LAPSED, self.sections
+            if entry.fact.lasts < longest:
+                entry.state = State.ENDED
+        self._temporary = [entry for entry in self._temporary if entry.fact.lasts >= longest][-200:]
+
+    def reset(self) -> None:
+        """After "in general" or "otherwise", no supposition of this part holds."""
+        for entry in self.frame.entries[-200:]:
+            if entry.fact.lasts <= Lasts.SUPPOSITION:
+                entry.state = State.ENDED
+
+    def retract(self, letters: Letters, meaning: str) -> None:
+        self.frame.retracted |= {meaning} - {""}
+        entries = [entry for frame in self.frames for entry in frame.entries[-200:]]
+        for entry in entries:
+            if (
+                entry.fact.meaning == meaning
+                if meaning
+                else entry.fact.kind in _GRANTING and entry.fact.subjects & letters
+            ):
+                entry.state = State.ENDED
+
+    def keep(self, letters: Letters) -> None:
+        """These letters keep their definitions, whatever has been introduced since."""
+        for letter in letters:
+            found = [
+                e
+                for e in self._recent(letter)
+                if e.fact.kind is Kind.DEFINITION and letter in e.fact.subjects
+            ]
+            if found and found[0].state is not State.GRANTED or found and self._is_hidden(found[0]):
+                self._inherit(self._enter(found[0].fact, self.frame, self.time))
+
+    def add(self, fact: Fact, starts_case: bool = False) -> Fact:
+        frame = self.frames[0] if fact.lasts is Lasts.DOCUMENT else self.frame
+        if fact.kind is Kind.DEFINITION:
+            fact = self._define(fact)
+        elif fact.kind is Kind.INTRODUCTION:
+            self._introduce(fact.subjects, frame)
+        elif fact.kind is Kind.HYPOTHESIS and fact.lasts <= Lasts.SUPPOSITION and starts_case:
+            for entry in self._visible(fact.subjects):
+                is_earlier_case = entry.frame is frame and entry.displays_before < self.displays
+                if is_earlier_case and entry.fact.lasts <= Lasts.SUPPOSITION and entry.fact.kind is fact.kind:
+                    entry.state = State.LAPSED if entry.fact.letters != fact.letters else State.ENDED
+        if fact.kind in (*_GRANTING, Kind.DOUBT):
+            fact = replace(fact, subjects=fact.subjects | self._behind(fact.subjects))
+        return self._enter(fact, frame, self.time).fact
+
+    def _define(self, fact: Fact) -> Fact:
+        head = spell(fact.head)
+        for entry in self._visible(fact.subjects):
+            if (
+                entry.fact.kind is Kind.DEFINITION
+                and spell(entry.fact.head) == head
+                and entry.time < self.time
+            ):
+                self._introduce(fact.subjects if len(fact.head) == 1 else (), self.frame)
+                if entry.frame is self.frame:
+                    entry.state = State.ENDED
+                    conditions = [
+                        e for e in self._temporary if e.time == self.time and e.state is State.GRANTED
+                    ]
+                    fact = replace(fact, lasts=min([fact.lasts, *[e.fact.lasts for e in conditions]]))
+        # "If x > 0, let f(x) = x" says nothing of other values.
+        conditions = [entry for entry in self._temporary if entry.state is State.GRANTED]
+        is_conditional = any(
+            e.fact.lasts is Lasts.SENTENCE and e.fact.kind is not Kind.TYPE for e in conditions
+        )
+        return replace(fact, lasts=Lasts.SENTENCE) if is_conditional and len(fact.head) > 1 else fact
+
+    def _introduce(self, letters: Iterable[str], frame: Frame) -> None:
+        for letter in letters:
+            if any(e.time < self.time and e.fact.kind in _DESCRIBING for e in self._about(letter)):
+                frame.reintroduced[letter] = self.time
+            frame.introduced[letter] = self.time
+
+    def _enter(self, fact: Fact, frame: Frame, time: int) -> Entry:
+        entry = self._entries[fact] = Entry(fact, frame, time, self.displays)
+        frame.entries.append(entry)
+        for letter in fact.subjects | fact.letters | ({_EVERY_LETTER} if not fact.subjects else set()):
+            self._by_letter[letter].append(entry)
+        if fact.lasts <= Lasts.PARAGRAPH:
+            self._temporary.append(entry)
+        return entry
+
+    def in_force(self, frame: Frame) -> list[Entry]:
+        return [
+            entry for entry in frame.entries if entry.state is State.GRANTED and not self._is_hidden(entry)
+        ]
+
+    def reopen(self, frame: Frame, granted: Iterable[Entry], lapsed: Iterable[Entry]) -> None:
+        """Go back into a theorem, for its proof."""
+        again = self.open("theorem")
+        again.introduced, again.reintroduced = dict(frame.introduced), dict(frame.reintroduced)
+        again.used, again.has_prose = frame.used, frame.has_prose
+        for state, entries in ((State.GRANTED, granted), (State.LAPSED, lapsed)):
+            for entry in entries:
+                self._enter(entry.fact, again, entry.time).state = state
+        self._temporary = []
+
+    def holds(self, fact: Fact) -> bool:
+        entry = self._entries.get(fact)
+        return entry is not None and entry.state is State.GRANTED and not self._is_hidden(entry)
+
+    def grants(self, fact: Fact) -> bool:
+        return self.holds(fact) and (
+            fact.kind is Kind.DEFINITION or not self._is_overruled(self._entries[fact])
+        )
+
+    def introduced_at(self, letter: str, again: bool = False) -> int:
+        times = (frame.reintroduced if again else frame.introduced for frame in self.frames)
+        return max(found.get(letter, 0) for found in times)
+
+    def is_new(self, letter: str) -> bool:
+        """Whether nothing in force describes it, and no step has used it."""
+        described = any(e.fact.kind in _DESCRIBING and e.state is State.GRANTED for e in self._about(letter))
+        return not described and not self.is_used(letter)
+
+    def is_used(self, written: str) -> bool:
+        return any(written in frame.used for frame in self.frames)
+
+    def _recent(self, letter: str) -> list[Entry]:
+        """The latest first."""
+        entries = self._by_letter.get(letter, [])
+        start = max(len(entries) - 4 * _MAX_FOR_A_LETTER, 0)
+        entries[start:] = [
+            e for e in entries[start:] if e.state is not State.ENDED and e.last_section >= self.sections
+        ]
+        # What was said first, such as "throughout", outlasts the many remarks since.
+        return (entries[: min(start, _MAX_FOR_A_LETTER)] + entries[start:])[::-1]
+
+    def _is_hidden(self, entry: Entry) -> bool:
+        fact = entry.fact
+        if fact.kind is Kind.DOUBT and fact.subjects:
+            return all(entry.time < self.introduced_at(letter) for letter in fact.letters or fact.subjects)
+        return any(
+            entry.time
+            < self.introduced_at(letter, fact.kind is Kind.DEFINITION and letter not in fact.subjects)
+            for letter in fact.letters
+        )
+
+    def _about(self, letter: str) -> Iterator[Entry]:
+        for entry in self._recent(letter):
+            is_subject = letter in entry.fact.subjects or not letter
+            is_current = entry.state is not State.ENDED and entry.time >= self.introduced_at(letter)
+            if is_subject and is_current and not self._is_hidden(entry):
+                yield entry
+
+    def _visible(self, letters: Iterable[str]) -> list[Entry]:
+        return [
+            entry
+            for letter in sorted(letters)
+            for entry in self._about(letter)
+            if entry.state is State.GRANTED
+        ]
+
+    def _behind(self, letters: Letters) -> Letters:
+        definitions = [e.fact for e in self._visible(letters) if e.fact.kind is Kind.DEFINITION]
+        return frozenset[str]().union(*[fact.letters for fact in definitions])
+
+    def _inherit(self, definition: Entry) -> None:
+        """A symbol that keeps its meaning from an earlier section brings along what was said of its letters."""
+        retracted = set[str]().union(*[frame.retracted for frame in self.frames])
+        waiting, seen = sorted(definition.fact.letters), set(definition.fact.letters)
+        while waiting and len(seen) < _MAX_LETTERS:
+            entries = list(self._about(waiting.pop()))
+            if any(
+                e.state is State.GRANTED and e.fact.kind in _DESCRIBING and e.time > definition.time
+                for e in entries
+            ):
+                entries = [entry for entry in entries if entry.fact.kind in (Kind.TYPE, Kind.DEFINITION)]
+            for entry in reversed(entries):
+                fact = entry.fact
+                if entry.state is State.INHERITED and fact.meaning not in retracted and not self.holds(fact):
+                    self._enter(fact, self.frame, entry.time)
+                    waiting += sorted(fact.letters - seen)
+                    seen |= fact.letters
+
+    def around(self, letters: Letters, standing: Iterable[Fact] = ()) -> Surroundings:
+        """`standing` facts count whatever they mention."""
+        found = Surroundings(
+            has_prose=any(frame.has_prose for frame in self.frames),
+            by_contradiction=self.frame.by_contradiction,
+            logarithm=self.logarithm,
+        )
+        standing = list(standing)
+        order = [_EVERY_LETTER, *sorted(letters.union(*[fact.letters for fact in standing]))]
+        seen: set[Fact] = set()
+        for letter in order:
+            for entry in self._entries_for(letter):
+                if entry.fact not in seen:
+                    seen.add(entry.fact)
+                    if self._sort(entry, found) and len(order) < _MAX_LETTERS:
+                        order += sorted(entry.fact.letters.difference(order))
+        found.doubts += [fact for fact in standing if fact.kind is Kind.DOUBT and fact not in seen]
+        return found
+
+    def _entries_for(self, letter: str) -> list[Entry]:
+        entries = list(self._about(letter))
+        granted = [
+            entry for entry in entries if entry.state is State.GRANTED and entry.fact.kind in _DESCRIBING
+        ]
+        inherited = [e for e in entries if e.state is State.INHERITED and e.fact.kind is Kind.DEFINITION]
+        if inherited and not granted and not self.is_used(letter):
+            self._inherit(self._enter(inherited[0].fact, self.frame, inherited[0].time))
+            entries = list(self._about(letter))
+        # What is said of a vector or a sample bears on its entries.
+        stem = self._about(letter.removesuffix(FAMILY)) if letter.endswith(FAMILY) else ()
+        return entries + [entry for entry in stem if entry.fact.kind in (Kind.DOUBT, Kind.TYPE)]
+
+    def _sort(self, entry: Entry, found: Surroundings) -> bool:
+        """File the entry. Returns whether its letters matter too."""
+        fact, is_granted = entry.fact, entry.state is State.GRANTED
+        if fact.meaning and any(fact.meaning in frame.retracted for frame in self.frames) and not is_granted:
+            return False
+        if fact.kind is Kind.INTRODUCTION:
+            found.arbitrary |= fact.subjects if is_granted else set()
+        elif fact.kind is Kind.DOUBT:
+            found.doubts += (
+                [fact] if fact.subjects or entry.last_section >= self.sections + 1 or is_granted else []
+            )
+        elif fact.kind is Kind.TYPE:
+            (
+                found.types if is_granted or fact.sort not in ("int", "count", "real") else found.presumed
+            ).append(fact)
+        elif fact.kind is Kind.DEFINITION and is_granted:
+            found.definitions.append(fact)
+            return True
+        elif fact.kind is Kind.ASSERTION and is_granted:
+            found.asserted.append(fact)
+        elif not is_granted or fact.kind is Kind.PRESUMPTION or self._is_overruled(entry):
+            weak = fact.weakened(Kind.PRESUMPTION)
+            (found.doubts if weak.kind is Kind.DOUBT else found.presumed).append(weak)
+        elif len(found.granted) < MAX_HYPOTHESES:
+            found.granted.append(fact)
+            return True
+        else:
+            found.doubts.append(fact)
+        return False
+
+    def _is_overruled(self, entry: Entry) -> bool:
+        """After "take $t = 2x$", that $t > 0$ has to be proved."""
+        later = [other for other in self._visible(entry.fact.letters) if other.time > entry.time]
+        return any(other.fact.kind is Kind.DEFINITION and len(other.fact.head) == 1 for other in later)

@@ -1,0 +1,86 @@
+"""What goes without saying. A custom is shown with each verdict that takes it, and yields to the text."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from pacsym.terms.core import core
+from pacsym.terms.domains import definedness
+from pacsym.terms.logic import conjuncts, le, lt
+from pacsym.terms.term import ONE, ZERO, Term, app, free_variables, subterms
+
+COUNT = "a count is at least 1"
+_COUNTS = re.compile(r"[nmN](_\w+)?")
+_DEVIATIONS = re.compile(r"sigma(_\w+)?")
+_SMALL = re.compile(r"(eps|epsilon|varepsilon|delta|alpha|beta|gamma|eta|rho|p|q)(_\w+)?'*")
+
+
+def is_small_by_custom(variable: Term) -> bool:
+    return variable.sort == "real" and bool(_SMALL.fullmatch(variable.name))
+
+
+def has_range(variable: Term, hypotheses: Sequence[Term]) -> bool:
+    """Whether the text compares the letter itself with a number."""
+    parts = [part for hypothesis in hypotheses for part in conjuncts(hypothesis) if len(part.args) == 2]
+    return any(variable in part.args and part.free == {variable} for part in parts)
+
+
+def counts_in(formulas: Sequence[Term]) -> dict[Term, int]:
+    """The letters at which a sum or a family ends, with the index at which it starts."""
+    found = {}
+    for part in subterms(*formulas):
+        if part.op in ("sum", "prod", "independent", "maximum", "minimum") and part.args[2] in (ZERO, ONE):
+            low, high = part.args[2:]
+            is_one_less = high.op == "-" and high.args[1] is ONE
+            count = high.args[0] if is_one_less else high
+            if count.op == "var" and any(count in formula.free for formula in formulas):
+                found[count] = max(found.get(count, 0), min(int(low.value) + is_one_less, 1))
+    return found
+
+
+@dataclass(frozen=True)
+class Customs:
+    goal: Term
+    hypotheses: Sequence[Term]
+    counts: set[Term]  # as the text shows them to be
+    declared: set[Term]  # said to be any number at all
+    ranges: dict[Term, tuple[Term, Term]]  # of the families
+
+    def is_open(self, variable: Term) -> bool:
+        is_number = variable.sort in ("int", "real") and not variable.parameters
+        return is_number and variable not in self.declared and not has_range(variable, self.hypotheses)
+
+    def granted(self) -> Iterator[tuple[Term, str]]:
+        needs = definedness(core(self.goal))
+        counts = counts_in([self.goal, *self.hypotheses]) | dict.fromkeys(self.counts, 1)
+        levels = {
+            part.args[0].args[1]
+            for part in subterms(self.goal)
+            if part.op in ("log", "log2") and part.args[0].op == "/"
+        }
+        indices = {
+            part.args[1]: part.args[0] for part in subterms(self.goal) if part.op == "call" and part.args[1:]
+        }
+        for variable in filter(self.is_open, free_variables(self.goal, *self.hypotheses)):
+            if counts.get(variable) or (
+                _COUNTS.fullmatch(variable.name) and variable in needs.free and variable not in counts
+            ):
+                yield app(">=", variable, 1), COUNT
+            elif variable in counts:
+                yield app(">=", variable, 0), "a count is not negative"
+            elif variable.name == "delta" and variable in levels:
+                yield app("and", lt(0, variable), lt(variable, 1)), "a probability level is between 0 and 1"
+            elif _DEVIATIONS.fullmatch(variable.name) and variable in needs.free:
+                yield app(">", variable, 0), "a standard deviation is positive"
+            elif indices.get(variable) in self.ranges:
+                low, high = self.ranges[indices[variable]]
+                if variable not in low.free | high.free:
+                    yield app("and", le(low, variable), le(variable, high)), "an index is in its range"
+
+    def presumed(self) -> Iterator[Term]:
+        """A counterexample is fair only at the values that such letters usually have."""
+        for variable in filter(self.is_open, free_variables(self.goal, *self.hypotheses)):
+            is_small = is_small_by_custom(variable)
+            yield app("and", lt(0, variable), lt(variable, 1)) if is_small else app(">", variable, 0)

@@ -1,0 +1,77 @@
+"""What a run of adjectives and nouns says of a letter, as in "independent random variables with mean 0"."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from pacsym.latex import vocabulary
+from pacsym.latex.nodes import Nodes, spell, split
+from pacsym.notes.facts import Author, Fact, Kind, Subject, laid_out
+from pacsym.notes.letters import Letters, letters_in
+from pacsym.notes.phrases import PROPERTY, RESULT, UNKNOWN, meanings
+from pacsym.notes.tagging import REFERENCE, Phrase
+
+DESCRIBING = frozenset({PROPERTY, RESULT, UNKNOWN, REFERENCE, "plain", "loaded", "the", "a", "they", "also"})
+_OF_SEVERAL = {
+    "independent": (Kind.INDEPENDENCE,),
+    "identical": (Kind.SAME_LAW,),
+    "iid": (Kind.INDEPENDENCE, Kind.SAME_LAW),
+}
+
+
+def letters_of(subjects: Sequence[Subject]) -> Letters:
+    return frozenset[str]().union(*[subject.letters for subject in subjects])
+
+
+def describe(
+    author: Author, subjects: Sequence[Subject], run: Sequence[Phrase], strictly: bool
+) -> Iterator[Fact]:
+    """With `strictly`, an unknown word is a doubt. After "the" it only names the letter."""
+    names = [phrase.name for phrase in run]
+    naming = is_unsure = False
+    for position, phrase in enumerate(run):
+        naming = phrase.kind == "the" or (naming and phrase.kind != "a")
+        if phrase.kind == PROPERTY:
+            # In "a sum of positive terms" and "an almost constant", the property is not of the subject.
+            is_remote = any(other.kind in (UNKNOWN, "loaded") for other in run[:position]) and any(
+                other.kind == "plain" for other in run[max(position - 2, 0) : position]
+            )
+            if is_remote and not phrase.slots:
+                is_unsure |= not naming
+            elif not (phrase.name == "real" and {"random", "vector", "function"} & set(names)):
+                yield from _property(author, subjects, phrase)
+        is_unsure |= phrase.kind == "loaded" or (phrase.kind == UNKNOWN and strictly and not naming)
+    if naming and any(phrase.kind == UNKNOWN for phrase in run):
+        yield from (author.typed(subject, "named") for subject in subjects if subject.is_named)
+    if is_unsure:
+        yield author.doubt(letters_of(subjects))
+
+
+def _property(author: Author, subjects: Sequence[Subject], phrase: Phrase) -> Iterator[Fact]:
+    meaning = meanings()[phrase.name]
+    slots: list[Nodes] = []
+    for slot in phrase.slots:
+        # "variance $\sigma^2 > 0$" also says something of sigma.
+        sides, signs = split(slot.nodes, vocabulary.RELATIONS)
+        inside = slot.nodes[0].inside if meaning.written and slot.nodes[0].opens("(") else None
+        slots.append(inside or sides[len(sides) == 3 and signs[0].text != "="] or slot.nodes)
+        yield from author.stated(slot.nodes, may_define=False) if signs else ()
+    if phrase.name == "average":
+        yield from _average(author, subjects, slots[0])
+        return
+    for subject in subjects:
+        yield from author.described(subject, meaning, slots)
+    for kind in _OF_SEVERAL.get(phrase.name, ()):
+        yield from author.independent(subjects, kind)
+
+
+def _average(author: Author, subjects: Sequence[Subject], name: Nodes) -> Iterator[Fact]:
+    quantifiers = subjects[0].quantifiers
+    sides = split(quantifiers[0].guard, vocabulary.RELATIONS)[0] if quantifiers else []
+    if len(subjects) == 1 and len(sides) == 3 and spell(sides[0]) == "1":
+        index, count = spell(sides[1]), spell(sides[2])
+        mean = rf"\frac{{1}}{{{count}}} \sum_{{{index}=1}}^{{{count}}} {spell(subjects[0].nodes)}"
+        yield from author.defined(name, laid_out(mean, author.place))
+    else:
+        yield replace(author.doubt(letters_of(subjects) | letters_in(name)), meaning="average")

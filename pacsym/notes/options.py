@@ -1,0 +1,18 @@
+"""How notes are to be read. Importing this module is cheap."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+SUFFIXES = (".tex", ".md", ".qmd", ".rmd")
+
+
+@dataclass(frozen=True)
+class Options:
+    encoding: str = "utf-8-sig"
+    main: Path | None = None  # the book whose macros a chapter takes
+    prose: bool = True
+
+
+DEFAULTS = Options()

@@ -1,0 +1,271 @@
+"""Builds the tree of a document from its expanded tokens."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from pacsym.errors import InputError, Place
+from pacsym.latex.displays import opens_display, take_display, take_inline
+from pacsym.latex.expansion import Expander
+from pacsym.latex.tokens import PARAGRAPH, SPACE, Token, joined
+from pacsym.notes.annotations import Annotations
+from pacsym.notes.parts import Part, Reference, Sentence
+from pacsym.notes.phrases import part_kinds
+from pacsym.notes.sentences import ACCENTS, Sentences
+
+MAX_DEPTH = 100
+END_OF_PROOF = "∎"
+_SECTIONS = ("part", "chapter", "section", "subsection", "subsubsection", "paragraph", "subparagraph")
+_FRAME_LEVEL = len(_SECTIONS) + 1
+_ENVIRONMENT = re.compile(r"\\(?:(begin|enter@)|end|exit@)\{(.*)\}")
+_FRAME = re.compile(r"[a-z]{0,2}frame[^d]?|slide")
+_NO_PROSE = re.compile(
+    r"(figure|wrapfigure|table|tabular|longtable|tikzpicture|picture|pspicture|algorithm|thebibliography)\w*"
+)
+_REFERENCES = r"\ref \eqref \cref \Cref \autoref \vref \namecref \labelcref \nameref".split()
+_PROOF_ENDS = r"\qed \qedsymbol \square \blacksquare \Box □ ∎ ■".split()
+# Commands whose arguments are not running text, and how many they take.
+_NOT_TEXT = {
+    **dict.fromkeys(r"\includegraphics \title \author \date \institute \thanks \bibliography".split(), 1),
+    **dict.fromkeys(r"\bibliographystyle \pagestyle \thispagestyle \pageref \caption \hypersetup".split(), 1),
+    **dict.fromkeys(r"\setlength \addtolength \setcounter \addtocounter \rule \nomenclature".split(), 2),
+    r"\addcontentsline": 3,
+}
+_DECLARERS = r"\newtheorem \spnewtheorem \newmdtheoremenv \newtcbtheorem \declaretheorem".split()
+_END_OF_TITLE = r"\endtitle@"
+
+
+@dataclass(frozen=True)
+class Outline:
+    root: Part
+    annotations: Annotations
+
+
+def read_outline(path: str, expander: Expander, tokens: Sequence[Token]) -> Outline:
+    return _Builder(path, expander, tokens).build()
+
+
+def _plain(tokens: Sequence[Token]) -> str:
+    words: list[Sentence] = []
+    reader = Sentences(words.append)
+    for token in tokens:
+        reader.character(
+            token if token.text in ACCENTS or token.text[0] != "\\" else token._replace(text="{")
+        )
+    reader.end()
+    return " ".join(getattr(item, "text", "") for sentence in words for item in sentence.items).strip()
+
+
+def _kind_named(name: str) -> str:
+    return next(filter(None, map(part_kinds().get, name.lower().split())), "")
+
+
+class _Builder:
+    def __init__(self, path: str, expander: Expander, tokens: Sequence[Token]) -> None:
+        self.expander, self.stream = expander, expander.expand(tokens)
+        self.root = Part("document", Place(path))
+        # What is open: the name of an environment, if it is one, and the part that its text goes to.
+        self.open: list[tuple[str, Part]] = [("", self.root)]
+        self.annotations = Annotations()
+        self.text = self.body = Sentences(lambda sentence: self.open[-1][1].children.append(sentence))
+        self.declared: dict[str, tuple[str, str]] = {}  # the kind and the printed name of each environment
+        self.style = "plain"
+        self.in_preamble = True
+        self.commands: dict[str, Callable[[Token], object]] = {
+            **dict.fromkeys(("\\" + name for name in _SECTIONS), self.section),
+            **dict.fromkeys(_REFERENCES, self.reference),
+            **dict.fromkeys(_NOT_TEXT, self.pass_over),
+            **dict.fromkeys(_DECLARERS, self.declare),
+            **dict.fromkeys((r"\cite", r"\citep", r"\citet", r"\link@"), self.citation),
+            **dict.fromkeys(_PROOF_ENDS, self.end_of_proof),
+            PARAGRAPH: lambda _: self.text.paragraph(),
+            _END_OF_TITLE: self.end_title,
+            r"\theoremstyle": self.set_style,
+            r"\frametitle": lambda token: self.title(
+                self.open[-1][1], self.expander.stream.argument(), token
+            ),
+            r"\item": self.item,
+            r"\label": self.label,
+            r"\skipped@": lambda _: self.annotations.forget_last(),
+            r"\begin{document}": self.begin_document,
+            r"\begin{subequations}": self.annotations.begin_subequations,
+            r"\end{subequations}": lambda _: self.annotations.end_subequations(),
+        }
+
+    def build(self) -> Outline:
+        for token in self.stream:
+            if token.text == r"\end{document}" and self.expander.in_main_file:
+                self.expander.require_closed(0)
+                break
+            self.take(token)
+        self.text.end()
+        self.annotations.finish()
+        return Outline(self.root, self.annotations)
+
+    @property
+    def in_prose(self) -> bool:
+        return self.open[-1][0] != "no prose"
+
+    def take(self, token: Token) -> None:
+        text = token.text
+        if text in self.commands:
+            self.text.end_word()
+            self.commands[text](token)
+        elif text[0] == "%" and len(text) > 1:
+            self.annotations.add(token)
+        elif text[0] not in "\\$" or text in ACCENTS:
+            if self.in_prose:
+                self.text.character(token)
+        elif opens_display(token, self.expander):
+            display = take_display(self.expander, self.stream, token)
+            self.body.display(self.annotations.attach(display, self.expander.macros))
+        elif text in ("$", r"\(", r"\begin{math}"):
+            self.inline(token)
+        elif environment := _ENVIRONMENT.fullmatch(text):
+            (self.begin if environment[1] else self.end)(environment[2].rstrip("*"), token)
+        else:
+            self.text.character(token._replace(text=SPACE))
+
+    def inline(self, start: Token) -> None:
+        tokens = take_inline(self.expander, self.stream, start)
+        if joined(tokens) in _PROOF_ENDS:
+            self.end_of_proof(start)
+        elif self.in_prose:
+            self.text.inline([token for token in tokens if token.text[0] != "%"], start)
+
+    def begin_document(self, _: Token) -> None:
+        if self.in_preamble:
+            self.body.end()
+            self.in_preamble, self.open = False, self.open[:1]
+            self.root.children.clear()
+            self.annotations.end_preamble(self.expander.macros)
+
+    def set_style(self, _: Token) -> None:
+        self.style = joined(self.expander.stream.argument())
+
+    def declare(self, token: Token) -> None:
+        stream = self.expander.stream
+        stream.accept("*")
+        options = stream.optional() or []
+        name = joined(stream.argument()).rstrip("*")
+        options += stream.optional() or []
+        if token.text == r"\declaretheorem":
+            named = re.search(r"\b(?:name|title|heading)\s*=\s*\{?([^,{}]*)", joined(options))
+            printed = named[1].strip() if named else name.capitalize()
+        else:
+            printed = _plain(stream.argument()) or name.capitalize()
+        kind = _kind_named(printed) or _kind_named(name)
+        self.declared[name] = kind or ("theorem" if self.style == "plain" else "aside"), printed
+
+    def enter(self, environment: str, part: Part) -> None:
+        self.body.end()
+        if len(self.open) > MAX_DEPTH:
+            raise InputError(f"environments are nested more than {MAX_DEPTH} deep", part.place)
+        self.open[-1][1].children.append(part)
+        self.open.append((environment, part))
+
+    def leave(self, depth: int) -> None:
+        if any(part is not self.open[depth - 1][1] for _, part in self.open[depth:]):
+            self.body.end()
+        del self.open[depth:]
+
+    def begin(self, name: str, token: Token) -> None:
+        stream, current = self.expander.stream, self.open[-1][1]
+        takes_arguments = token.text.startswith(r"\begin")
+        kind, printed = self.declared.get(name) or (part_kinds().get(name.lower(), ""), name.capitalize())
+        title = None
+        if takes_arguments and (kind or _FRAME.fullmatch(name) or name.endswith("block")):
+            if stream.peek() == "<":
+                stream.optional("<", ">")
+            title = stream.optional()
+            if not kind:
+                title = stream.argument() if stream.peek() == "{" else None
+                printed = "".join(_plain(title or []).split()[:1])
+                kind = _kind_named(printed) if name.endswith("block") else ""
+        kind = "section" if _FRAME.fullmatch(name) else kind
+        # The author's environment may only wrap another of its kind.
+        wraps = self.open[-1][0] and kind == current.kind and not current.children
+        if kind and not wraps:
+            if kind in ("section", "theorem"):
+                self.annotations.meet("a new frame" if kind == "section" else "a theorem")
+            self.enter(name, Part(kind, token.place, printed, level=_FRAME_LEVEL))
+        elif len(self.open) <= MAX_DEPTH:
+            self.open.append((name, current))
+            if _NO_PROSE.fullmatch(name) or self.open[-2][0] == "no prose":
+                self.open.append(("no prose", current))
+        if title and kind:
+            self.title(self.open[-1][1], title, token)
+
+    def end(self, name: str, _: Token) -> None:
+        depths = [depth for depth, (environment, _) in enumerate(self.open) if environment == name]
+        self.text.end_word()
+        if depths:
+            self.leave(depths[-1])
+
+    def section(self, token: Token) -> None:
+        stream = self.expander.stream
+        stream.accept("*")
+        stream.optional()
+        title, level = stream.argument(), _SECTIONS.index(token.text[1:]) + 1
+        if level > _SECTIONS.index("paragraph") and _kind_named("".join(_plain(title).split()[:1])):
+            # A heading such as "Proof" is found among the sentences.
+            stream.push([token._replace(text=PARAGRAPH), *title, token._replace(text=":")])
+            return
+        self.annotations.meet("a new section")
+        while not self.open[-1][0] and self.open[-1][1].level >= level:
+            self.leave(len(self.open) - 1)
+        self.enter("", Part("section", token.place, level=level))
+        self.title(self.open[-1][1], title, token)
+
+    def item(self, token: Token) -> None:
+        if self.open[-1][0] == r"\item":
+            self.leave(len(self.open) - 1)
+        if self.in_prose:
+            self.enter(r"\item", Part("item", token.place))
+            self.title(self.open[-1][1], self.expander.stream.optional() or [], token)
+
+    def title(self, part: Part, tokens: Sequence[Token], at: Token) -> None:
+        """The tokens go through the expander, and their words to the part's title."""
+
+        def deliver(sentence: Sentence) -> None:
+            sentence.items = part.title.items
+
+        if tokens:
+            self.body.end()
+            self.text = Sentences(deliver)
+            self.expander.stream.push([*tokens, at._replace(text=_END_OF_TITLE)])
+
+    def end_title(self, _: Token) -> None:
+        self.text = self.body
+
+    def label(self, _: Token) -> None:
+        label = joined(self.expander.stream.argument())
+        if self.in_prose:
+            self.open[-1][1].labels.append(label)
+
+    def reference(self, token: Token) -> None:
+        self.expander.stream.accept("*")
+        for label in joined(self.expander.stream.argument()).split(","):
+            if self.in_prose:
+                self.text.add(Reference(label.strip(), token))
+
+    def citation(self, token: Token) -> None:
+        if token.text != r"\link@":
+            self.pass_over(token)
+        if self.in_prose:
+            self.text.add(Reference("", token))
+
+    def pass_over(self, token: Token) -> None:
+        stream = self.expander.stream
+        stream.accept("*")
+        while stream.optional() is not None:
+            pass
+        for _ in range(_NOT_TEXT.get(token.text, 1)):
+            stream.argument()
+
+    def end_of_proof(self, token: Token) -> None:
+        if self.text is self.body:
+            self.body.end()
+            self.open[-1][1].children.append(Part(END_OF_PROOF, token.place))

@@ -1,0 +1,71 @@
+"""A document as a tree: parts that hold other parts and sentences, which hold words and formulas."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from pacsym.errors import Place
+from pacsym.latex.displays import Display
+from pacsym.latex.nodes import Node, spell
+from pacsym.latex.tokens import Token
+
+
+class Word(NamedTuple):
+    """A word or a mark of punctuation."""
+
+    text: str
+    start: Token
+
+
+@dataclass(eq=False)
+class Inline:
+    """A formula in the prose."""
+
+    nodes: list[Node]
+    start: Token
+    tokens: tuple[Token, ...] = ()
+
+
+class Reference(NamedTuple):
+    label: str  # empty for a link or a citation, which leads out of the document
+    start: Token
+
+
+Item = Word | Inline | Reference | Display
+
+
+@dataclass(eq=False)
+class Sentence:
+    items: list[Item] = field(default_factory=list)
+    opens_paragraph: bool = False
+
+
+@dataclass(eq=False)
+class Part:
+    """`kind` is document, section (also a frame), item, or one of the parts in a table of phrases."""
+
+    kind: str
+    place: Place
+    name: str = ""  # as printed: Lemma, Théorème
+    title: Sentence = field(default_factory=Sentence)
+    labels: list[str] = field(default_factory=list)
+    children: list[Part | Sentence] = field(default_factory=list)
+    level: int = 0  # of a section
+    proof: Part | None = None
+
+
+def quoted(items: Iterable[Item]) -> str:
+    """The items on one line, much as they were written."""
+    text = " ".join(map(_quoted, items))
+    return re.sub(r" ([,.;:)?])|([(]) ", r"\1\2", text).strip(" ,;:")
+
+
+def _quoted(item: Item) -> str:
+    if isinstance(item, Word):
+        return item.text
+    if isinstance(item, Inline):
+        return f"${spell(item.nodes)}$"
+    return f"({item.label or '…'})" if isinstance(item, Reference) else "…"

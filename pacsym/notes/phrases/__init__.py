@@ -1,0 +1,99 @@
+"""The phrases of each language, read from the tables beside this file."""
+
+from __future__ import annotations
+
+import re
+import tomllib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from itertools import product
+from typing import Any
+
+SLOT = "$"
+PROPERTY, RESULT, UNKNOWN = "property", "result", "unknown"
+_MEANINGS = "meanings.toml"
+
+
+@dataclass(frozen=True)
+class Meaning:
+    name: str
+    sort: str = ""
+    says: Sequence[str] = ()
+    custom: Sequence[str] = ()
+    presumes: Sequence[str] = ()
+    partial: bool = False
+    written: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Tag:
+    """What a phrase does: the name of its cue or list of words; or `property` or `result`, with a name."""
+
+    kind: str
+    name: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Language:
+    phrases: Mapping[tuple[str, ...], Tag]
+    longest: Mapping[str, int]  # the longest phrase that starts with each word
+    parts: Mapping[str, str]
+    abbreviations: frozenset[str]
+
+    def tagged(self, words: Sequence[str]) -> Iterator[tuple[Tag, int, int]]:
+        """Each phrase, with its start and end."""
+        start = 0
+        while start < len(words):
+            ends = range(min(start + self.longest.get(words[start], 0), len(words)), start, -1)
+            end = next((end for end in ends if tuple(words[start:end]) in self.phrases), start + 1)
+            yield self.phrases.get(tuple(words[start:end]), Tag(UNKNOWN)), start, end
+            start = end
+
+
+def _table(name: str) -> dict[str, Any]:
+    return tomllib.loads(files(__package__).joinpath(name).read_text(encoding="utf-8"))
+
+
+def _spellings(pattern: str) -> Iterator[tuple[str, ...]]:
+    pieces = re.split(r"\(([^()]*)\)", pattern)
+    for choice in product(*[piece.split("|") if n % 2 else [piece] for n, piece in enumerate(pieces)]):
+        yield tuple("".join(choice).split())
+
+
+@cache
+def meanings() -> dict[str, Meaning]:
+    return {name: Meaning(name, **fields) for name, fields in _table(_MEANINGS).items()}
+
+
+@cache
+def laws() -> dict[str, Meaning]:
+    return {name: meaning for meaning in meanings().values() for name in meaning.written}
+
+
+def language_from(table: Mapping[str, Any]) -> Language:
+    lists = [(Tag(kind), patterns) for kind, patterns in (table["words"] | table["cues"]).items()]
+    lists += [(Tag(PROPERTY, meanings()[name].name), found) for name, found in table["properties"].items()]
+    lists += [(Tag(RESULT, name), patterns) for name, patterns in table["results"].items()]
+    phrases = {words: tag for tag, patterns in lists for pattern in patterns for words in _spellings(pattern)}
+    longest = {words[0]: len(words) for words in sorted(phrases, key=len)}
+    parts = {name: kind for kind, names in table["parts"].items() for name in names}
+    return Language(phrases, longest, parts, frozenset(table["abbreviations"]))
+
+
+@cache
+def languages() -> tuple[Language, ...]:
+    names = sorted(file.name for file in files(__package__).iterdir() if file.name.endswith(".toml"))
+    return tuple(language_from(_table(name)) for name in names if name != _MEANINGS)
+
+
+@cache
+def part_kinds() -> dict[str, str]:
+    """The kind of part that an environment or a heading of this name opens, in any language."""
+    return {name: kind for language in languages() for name, kind in language.parts.items()}
+
+
+@cache
+def abbreviations() -> frozenset[str]:
+    return frozenset().union(*[language.abbreviations for language in languages()])

@@ -1,0 +1,267 @@
+"""Walks the tree of some notes in reading order, and gives a block for each display."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from pacsym.errors import InputError
+from pacsym.language.document import Block, Document
+from pacsym.language.reader import read_document
+from pacsym.language.setting import DisplayCounts, Theorem
+from pacsym.latex.displays import Directive, Display
+from pacsym.latex.sources import open_notes
+from pacsym.latex.tokens import read_source
+from pacsym.notes.context import Context, Entry, Frame
+from pacsym.notes.displays import DisplayReader, Holder, Read
+from pacsym.notes.earlier import Recall
+from pacsym.notes.facts import Author, Fact, Kind, Lasts
+from pacsym.notes.headings import attach_proofs, find_headings
+from pacsym.notes.letters import letters_in
+from pacsym.notes.options import DEFAULTS, Options
+from pacsym.notes.outline import read_outline
+from pacsym.notes.parts import Inline, Part, Sentence, Word, quoted
+from pacsym.notes.prose import INLINE, NEUTRAL, Lead, Turn, read_sentence
+from pacsym.notes.tagging import Tagger
+
+_MAIN_FILE = re.compile(r"^[^%\n]*\\begin\s*\{document\}", re.MULTILINE)
+_STATING = (Kind.HYPOTHESIS, Kind.INDEPENDENCE, Kind.DOUBT)
+
+
+def read_notes(path: Path, options: Options = DEFAULTS) -> Document:
+    """Read a file of notes, and the files that it includes."""
+    expander, tokens = open_notes(path, options.encoding, options.main)
+    outline = read_outline(str(path), expander, tokens)
+    find_headings(outline.root)
+    attach_proofs(outline.root)
+    reader = _Reader(expander.french, options.prose)
+    reader.children(outline.root)
+    return Document(
+        path,
+        tuple(reader.blocks),
+        tuple(map(_used, outline.annotations.uses)),
+        DisplayCounts(reader.printed, reader.skipped, reader.without_relation),
+        tuple(expander.files_read),
+        tuple(outline.annotations.strays),
+    )
+
+
+def read_many(paths: Sequence[Path], options: Options = DEFAULTS) -> dict[Path, Document]:
+    """A file that a main file includes is read only there, where its macros are known."""
+    is_main = {path: bool(_MAIN_FILE.search(read_source(path, options.encoding).text)) for path in paths}
+    documents: dict[Path, Document] = {}
+    included: set[Path] = set()
+    for path in sorted(paths, key=lambda path: not is_main[path]):
+        if path.resolve() not in included:
+            documents[path] = read_notes(path, options)
+            if is_main[path] or not options.main:
+                included |= {file.resolve() for file in documents[path].files} - {path.resolve()}
+    return {path: document for path, document in documents.items() if path.resolve() not in included}
+
+
+def _used(directive: Directive) -> Document:
+    place = directive.rest.start
+    name = re.fullmatch(r'"([^"]+)"', directive.rest.text)
+    if not name:
+        raise InputError("cannot read this 'use'", place, 'write it like use "lemmas.deriv"')
+    path = Path(place.file).parent / name[1]
+    if not path.is_file():
+        raise InputError(f"cannot find the file '{name[1]}'", place)
+    return read_document(path)
+
+
+@dataclass
+class _Statement:
+    """A theorem or an exercise that has been read, for its proof to go back into."""
+
+    frame: Frame
+    theorem: Theorem | None
+    displays: dict[int, Read] = field(default_factory=dict)  # by their positions among the blocks
+    conclusions: list[list[Entry]] = field(default_factory=list)  # what was in force at each
+    granted: list[Entry] = field(default_factory=list)
+    lapsed: list[Entry] = field(default_factory=list)
+
+
+class _Reader:
+    def __init__(self, french: bool, prose: bool) -> None:
+        self.prose = prose
+        self.context, self.tagger = Context(), Tagger()
+        self.displays = DisplayReader(self.context, Recall(self.context), french)
+        self.blocks: list[Block] = []
+        self.printed = self.skipped = self.without_relation = 0
+        self.holder = Holder()
+        self.statement: _Statement | None = None  # the one being read
+        self.proofs: dict[Part, _Statement] = {}
+        self.carried = NEUTRAL  # the mood of the sentence that leads to a list
+        self.steps_read = 0
+
+    def children(self, part: Part) -> None:
+        depth, mood, carried = len(self.context.frames), NEUTRAL, self.carried
+        for child in part.children:
+            if isinstance(child, Sentence):
+                mood, carried = self.sentence(child, carried, depth), NEUTRAL
+            else:
+                self.carried = mood if child.kind == "item" else NEUTRAL
+                self.part(child)
+        self.close_cases(depth)
+
+    def close_cases(self, depth: int) -> None:
+        while len(self.context.frames) > depth:
+            self.context.close()
+
+    def part(self, part: Part) -> None:
+        outer, statement, steps_before = self.holder, self.statement, self.steps_read
+        proved = self.proofs.pop(part, None)
+        if proved:
+            self.enter_proof(proved)
+        frame = self.context.open(part.kind)
+        if part.kind not in ("section", "item"):
+            self.hold(part, frame, proved)
+        self.title(part)
+        self.children(part)
+        if self.statement and self.statement is not statement:
+            self.end_statement(self.statement)
+        # A list of hypotheses is no list of cases.
+        self.context.close(
+            merges=part.kind == "item" and self.steps_read == steps_before and not part.title.items
+        )
+        if proved:
+            self.leave_proof(proved, frame)
+        self.holder, self.statement = outer, statement
+
+    def hold(self, part: Part, frame: Frame, proved: _Statement | None) -> None:
+        title = quoted(part.title.items)
+        theorem = proved.theorem if proved else self.holder.theorem
+        if part.kind == "theorem":
+            number, _, words = title.partition("(") if "(" in title else ("", "", title)
+            words = words.removesuffix(")").replace("$", "") if words.strip("$ 0123456789.") else ""
+            heading = part.name + f" ({words})" * bool(words.strip("… )"))
+            name = "".join(part.labels[:1]) or (words if words.strip("… )") else str(part.place.line))
+            theorem = Theorem(name, heading, part.place, part.proof is not None)
+        # "By Markov" cites the theorem whose title has that name.
+        names = [
+            item.text.lower() for item in part.title.items if isinstance(item, Word) and item.text.istitle()
+        ]
+        self.holder = Holder(part.kind, theorem, [*part.labels, *self.tagger.proper_names(names)])
+        self.statement = _Statement(frame, theorem) if part.kind == "theorem" or part.proof else None
+        if self.statement and part.proof:
+            self.proofs[part.proof] = self.statement
+        self.displays.labels_given.update(part.labels if part.kind == "definition" else ())
+        self.carried = "suppose" if part.kind == "assumption" else NEUTRAL
+
+    def title(self, part: Part) -> None:
+        """A heading such as "The case $p = 1/2$" may restrict all that is under it."""
+        for item in part.title.items if self.prose else ():
+            if isinstance(item, Inline) and letters_in(item.nodes) and len(item.nodes) > 2:
+                author = Author(item.start.place, quoted(part.title.items))
+                self.context.add(author.doubt(letters_in(item.nodes)))
+
+    def end_statement(self, statement: _Statement) -> None:
+        """Its proof may take only what was in force at each of its conclusions."""
+        entries = [entry for entry in statement.frame.entries]
+        standing = statement.conclusions or [self.context.in_force(statement.frame)]
+        in_force = set(standing[0]).intersection(*standing[1:])
+        late = self.context.in_force(statement.frame)
+        for entry in dict.fromkeys([*standing[0], *entries]):
+            is_granted = entry in in_force or (
+                entry in late and entry.fact.kind in (Kind.DEFINITION, Kind.TYPE)
+            )
+            is_claim = entry.fact.kind is Kind.ASSERTION and statement.theorem is not None
+            (statement.granted if is_granted and not is_claim else statement.lapsed).append(entry)
+
+    def enter_proof(self, statement: _Statement) -> None:
+        self.context.reopen(statement.frame, statement.granted, statement.lapsed)
+        self.displays.last_values = {}
+        for read in statement.displays.values():
+            for record in read.statements:
+                record.is_hidden = True
+
+    def leave_proof(self, statement: _Statement, proof: Frame) -> None:
+        for position, read in statement.displays.items():
+            self.blocks[position] = self.displays.close_proof(read, proof)
+        for read in statement.displays.values():
+            for record in read.statements:
+                record.is_hidden = False
+        self.context.close()
+
+    def sentence(self, sentence: Sentence, mood: str, depth: int) -> str:
+        context = self.context
+        if not self.prose:
+            for item in sentence.items:
+                if isinstance(item, Display):
+                    self.display(Lead(item))
+            return NEUTRAL
+        phrases = self.tagger.phrases(sentence.items)
+        if sentence.opens_paragraph and not mood:
+            context.expire(Lasts.PARAGRAPH)
+        elif phrases[0].kind != "conclude" and not mood:
+            context.expire(Lasts.SENTENCE)
+        context.time += 1
+        context.frame.has_prose |= any(isinstance(item, Word) for item in sentence.items)
+        reading = read_sentence(phrases, context.is_new, mood, self.holder.kind == "theorem")
+        for event in reading.events:
+            if isinstance(event, Fact):
+                self.displays.grant(event, starts_case=not reading.adds)
+            elif isinstance(event, Turn):
+                self.turn(event, depth)
+            else:
+                self.display(event)
+        if self.statement and reading.concludes and self.holder.kind == "theorem":
+            self.conclude(self.statement)
+        return (
+            reading.mood
+            if phrases[-1].kind in (":", "plain", "suppose", "where", "want", "if", "is")
+            else NEUTRAL
+        )
+
+    def conclude(self, statement: _Statement) -> None:
+        if len(statement.conclusions) < 50:
+            statement.conclusions.append(self.context.in_force(statement.frame))
+
+    def turn(self, turn: Turn, depth: int) -> None:
+        context = self.context
+        if turn.kind in ("case", "reset"):
+            self.close_cases(depth)
+        if turn.kind == "case":
+            context.open("case")
+        elif turn.kind == "reset":
+            context.reset()
+        elif turn.kind == "contradiction":
+            context.open("case").by_contradiction = True
+        elif turn.kind == "keep":
+            context.keep(turn.letters)
+        elif turn.kind == "retract":
+            context.retract(turn.letters, turn.meaning)
+        else:
+            context.logarithm = "log2"
+
+    def display(self, lead: Lead) -> None:
+        context, is_printed = self.context, lead.display.environment != INLINE
+        self.printed += is_printed
+        if any(directive.keyword == "skip" for directive in lead.display.directives):
+            self.skipped += 1
+            return
+        # A statement holds under all its hypotheses, and a contradiction may come from any.
+        frames = [frame for frame in context.frames if frame.by_contradiction]
+        frames += (
+            context.frames[context.frames.index(self.statement.frame) :]
+            if self.statement and self.holder.kind == "theorem"
+            else []
+        )
+        standing = [
+            e.fact for frame in frames for e in context.in_force(frame)[-24:] if e.fact.kind in _STATING
+        ]
+        read = self.displays.read(lead, replace(self.holder, standing=standing))
+        context.time += 1
+        if read is None:
+            self.without_relation += is_printed
+            return
+        has_claim = bool(read.block.steps) or any(given.role == "statement" for given in read.block.given)
+        context.displays += has_claim
+        self.steps_read += has_claim
+        if self.statement and has_claim and self.holder.kind == "theorem":
+            self.statement.displays[len(self.blocks)] = read
+            self.conclude(self.statement)
+        self.blocks.append(read.block)
