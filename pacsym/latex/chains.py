@@ -2,14 +2,25 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain as concatenated
 
-from pacsym.latex import qualifiers, vocabulary
+from pacsym.latex import memberships, qualifiers, vocabulary
 from pacsym.latex.brackets import paired
-from pacsym.latex.layout import error_node, flat_nodes
-from pacsym.latex.nodes import Node, Nodes, Unreadable, ends_operand, has, is_decimal_comma, spell, split
+from pacsym.latex.layout import CITATION, error_node, flat_nodes
+from pacsym.latex.nodes import (
+    Node,
+    Nodes,
+    Unreadable,
+    ends_operand,
+    has,
+    is_decimal_comma,
+    spell,
+    split,
+    walk,
+)
 from pacsym.latex.tokens import Token
 from pacsym.latex.vocabulary import BINARY, PUNCTUATION, QUANTIFIERS, RELATIONS
 
@@ -18,7 +29,8 @@ _MAX_ROWS_IN_A_BRACKET = 12
 _GAP = r"\quad"
 _MAY_SEPARATE = PUNCTUATION | QUANTIFIERS | vocabulary.CONNECTIVES | {"&", _GAP}
 _LOOK_AHEAD = 200
-_NEUTRAL_WORDS = vocabulary.AND_WORDS | vocabulary.SO_WORDS | {"", "we have", "on a"}
+_NEUTRAL_WORDS = vocabulary.AND_WORDS | {"", "we have", "on a"}
+_ORDERS = ("<", ">", r"\le", r"\ge")
 
 
 @dataclass(eq=False)
@@ -31,6 +43,12 @@ class Link:
     remarks: list[str] = field(default_factory=list)  # those that hold a relation of their own
     unread: str = ""
     restricted: bool = False  # something that is not assumed may say for which values it is claimed
+    references: list[str] = field(default_factory=list)  # the labels cited over its sign or beside it
+    reason: str = ""  # the words there
+
+    def cite(self, words: str, references: Sequence[str]) -> None:
+        self.references = list(dict.fromkeys([*self.references, *references]))
+        self.reason = " ".join([*self.reason.split(), *words.replace(CITATION, "").strip(" ()[].,;").split()])
 
 
 @dataclass(eq=False)
@@ -40,6 +58,7 @@ class Chain:
     conditions: list[list[Node]] = field(default_factory=list)  # of a quantifier that comes before it
     unread: str = ""
     restricted: bool = False
+    in_system: bool = False  # one of several relations in a brace, which are often to be solved
 
     @property
     def last(self) -> list[Node]:
@@ -55,7 +74,10 @@ class Chain:
         for sign, piece in zip(signs, pieces[1:], strict=True):
             if self.links and not self.last and self.links[-1].sign.text == sign.text:
                 self.links.pop()  # the sign is written at the end of one row and at the start of the next
+            elif self.links and self.links[-1].sign.text == sign.text and spell(self.last) == r"\dots":
+                self.links.pop()  # a < ... < b says at least that a < b
             self.links.append(Link(sign, piece))
+            self.links[-1].cite(sign.reason, sign.references)
 
 
 @dataclass(eq=False)
@@ -64,6 +86,8 @@ class _Piece:
 
     lead: str  # the words, punctuation or quantifier before it; `&` starts a side column
     nodes: list[Node] = field(default_factory=list)
+    prose: list[Node] = field(default_factory=list)  # the nodes that the lead was made of
+    attached: bool = False  # no gap or punctuation sets its words apart from the formula before
 
     @property
     def words(self) -> str:
@@ -75,15 +99,49 @@ class _Piece:
 
 
 def find_chains(tokens: Sequence[Token], environment: str) -> list[Chain]:
-    rows = [split(row, ("&",))[0] for row in _paired_rows(flat_nodes(tokens))]
+    nodes = flat_nodes(tokens)
+    in_system = has(nodes[:1], (vocabulary.SYSTEM,))
+    rows = [split(row, ("&",))[0] for row in _paired_rows(nodes[in_system:])]
     chains: list[Chain] = []
+    asides: list[Nodes] = []
     for column in _columns(rows):
         column = [cells for cells in column if any(map(_trimmed, cells))]
         builder = _Builder(single_formula=environment == "multline")
         for cells, following in zip(column, [*column[1:], []], strict=False):
             builder.add_row(cells, _trimmed(list(concatenated(*following))))
-        chains += [chain for chain in builder.chains if chain.links]
+        chains += builder.chains
+        asides += builder.asides
+    chains = [chain for chain in chains if chain.links] or list(filter(None, map(_with_unknown_sign, chains)))
+    sides = [side for chain in chains for side in (chain.first, *(link.right for link in chain.links))]
+    complex_letters = memberships.mark_members(asides, sides)
+    for chain in chains:
+        chain.in_system = in_system
+        _doubt_arrows(chain)
+        for left, link in zip(
+            [chain.first, *(link.right for link in chain.links)], chain.links, strict=False
+        ):
+            if link.sign.text in _ORDERS and memberships.shows([*left, *link.right], complex_letters):
+                link.unread = link.unread or "complex numbers have no order"
     return chains
+
+
+def _with_unknown_sign(chain: Chain) -> Chain | None:
+    """In a display with no relation, an unknown command between two operands may be one."""
+    for at, node in enumerate(chain.first[1:-1], 1):
+        is_unknown = node.kind == "symbol" and node.text[0] == "\\" and node.text not in vocabulary.KNOWN
+        if is_unknown and not node.parts and ends_operand(chain.first[at - 1]):
+            why = f"unknown command {node.text}; define it with \\newcommand"
+            return Chain(chain.first[:at], [Link(node, chain.first[at + 1 :], unread=why)])
+    return None
+
+
+def _doubt_arrows(chain: Chain) -> None:
+    """Between two relations, `\\to` may mean `implies`, and then neither is claimed."""
+    signs = [spell([link.sign]) for link in chain.links]
+    if r"\to" in signs[1:-1]:
+        chain.restricted = True
+        if len(signs) == 3:
+            chain.unread = chain.unread or r"cannot tell whether \to is a limit or an implication"
 
 
 def _paired_rows(nodes: Nodes) -> Iterator[list[Node]]:
@@ -117,7 +175,8 @@ def _spoilt(row: Nodes, error: Node) -> list[Node]:
             result.append(node)
         elif not result or result[-1] is not error:
             result.append(error)
-    return result
+    hidden = [node for node in row if node.sign in LINKS] if depth > 0 and not has(result, LINKS) else []
+    return [*result, hidden[-1], error] if hidden else result
 
 
 def _trimmed(nodes: Nodes) -> list[Node]:
@@ -142,11 +201,24 @@ class _Builder:
     def __init__(self, single_formula: bool) -> None:
         self.single_formula = single_formula
         self.chains = [Chain()]
+        self.asides: list[Nodes] = []  # all conditions and remarks
         self.closed = False  # punctuation ended the last row
         self.aligned_on_sign = False  # as against a list of formulas aligned on their left ends
 
     def add_row(self, cells: list[list[Node]], next_row: Nodes) -> None:
         pieces = _pieces(cells)
+        starts = [at for at in range(1, len(pieces)) if _quantifies_next_claim(pieces, at)]
+        for start, end in zip([0, *starts], [*starts, None], strict=True):
+            earlier = self.chains[-1].conditions
+            self.add_pieces(pieces[start:end], cells, next_row)
+            if start:  # the earlier quantifiers may still hold of the letters that this one does not name
+                letters = [
+                    {n.text for c in group for n in c if n.is_name}
+                    for group in (earlier, self.chains[-1].conditions)
+                ]
+                self.chains[-1].restricted |= not letters[0] <= letters[1]
+
+    def add_pieces(self, pieces: list[_Piece], cells: list[list[Node]], next_row: Nodes) -> None:
         main = next((i for i, piece in enumerate(pieces) if piece.nodes and not _is_aside(pieces, i)), None)
         if main is None:
             self.add_asides(pieces)
@@ -156,9 +228,13 @@ class _Builder:
         if not self.continues(nodes, cells, next_row) or any(p.is_condition for p in pieces[:main]):
             self.start_chain()
         chain = self.chains[-1]
-        chain.conditions += [piece.nodes for piece in pieces[:main] if has(piece.nodes, RELATIONS)]
+        self.asides += [piece.nodes for piece in pieces[:main]]
+        for piece in pieces[:main]:
+            chain.conditions += [_as_condition(piece, pieces)] if has(piece.nodes, RELATIONS) else []
         before = pieces[: main + (not chain.first)]
         chain.unread = chain.unread or _why_not_universal(before)
+        if not chain.first and re.search(r"\b(of|de|du|des)$", pieces[main].words):
+            chain.unread = chain.unread or f"cannot tell what '{pieces[main].words}' adds"
         chain.restricted |= _restrict_in_words(before)
         if has(nodes, LINKS):
             self.aligned_on_sign = not indented or nodes[0].sign in LINKS
@@ -190,7 +266,7 @@ class _Builder:
         for position, piece in enumerate(pieces):
             chain = self.chains[-1]
             links = chain.links[min(first_link, len(chain.links) - 1) :]
-            in_condition = mode == "condition"
+            in_condition, in_formula = mode == "condition", mode == "chain"
             if piece.is_condition or (in_condition and qualifiers.adds_condition(piece.words)):
                 mode = "condition"
             elif in_condition and _starts_next_case(pieces, position):
@@ -198,12 +274,26 @@ class _Builder:
                 self.chains[-1].extend(piece.nodes)
                 first_link = 0
                 continue
-            elif piece.words.lower() in vocabulary.SO_WORDS and "&" not in piece.lead:
+            elif vocabulary.SO_WORDS.fullmatch(piece.words) and "&" not in piece.lead:
                 mode = "chain"
             elif "&" in piece.lead or piece.words not in ("", *vocabulary.AND_WORDS):
                 mode = "remark"
+            opens_remark = in_formula and mode == "remark" and "&" not in piece.lead
+            is_strange = opens_remark and not qualifiers.is_remark(piece.words)
+            unclear = f"cannot tell what '{piece.words}' adds"
+            if mode != "chain" or _is_range(piece.nodes) or not has(piece.nodes, LINKS):
+                self.asides.append(piece.nodes)
             for link in links:
                 link.unread = link.unread or _why_not_universal([piece])
+                if is_strange and piece.attached:
+                    link.unread = link.unread or unclear
+                if mode == "condition" and _is_other_case(piece, link):
+                    link.unread = link.unread or "its conditions may exclude one another; set the cases apart"
+                if mode == "remark":
+                    prose = [
+                        node for node in walk([*piece.prose, *piece.nodes]) if node.kind in ("text", "word")
+                    ]
+                    link.cite(" ".join(n.text for n in prose), [r for n in prose for r in n.references])
                 if mode != "condition":  # in `for $x$ small`, the condition goes on in words
                     link.restricted |= (in_condition and "&" not in piece.lead) or _may_restrict(piece, chain)
             if not piece.nodes:
@@ -217,8 +307,7 @@ class _Builder:
             elif mode == "chain" and has(piece.nodes[:1], LINKS):
                 chain.extend(piece.nodes)
             elif position == 0 and "&" not in piece.lead and has(piece.nodes[:1], LINKS):
-                why = f"cannot tell what '{piece.words}' adds"
-                chain.last.append(Node("error", why, piece.nodes[0].token))
+                chain.last.append(Node("error", unclear, piece.nodes[0].token))
                 chain.extend(piece.nodes)
             elif mode == "chain" and not chain.links and piece.lead.strip() == "," and position == 0:
                 chain.unread = "cannot tell what a list before a relation claims; give each its own"
@@ -227,12 +316,18 @@ class _Builder:
                 self.chains.append(Chain(conditions=chain.conditions))
                 self.chains[-1].extend(piece.nodes)
                 first_link = 0
+                if not chain.links and piece.lead == " " and not _is_reason(chain.first[-1]):
+                    self.chains[-1].unread = f"cannot tell what '{spell(chain.first)}' adds"
+            elif is_strange and has(piece.nodes, LINKS) and not _is_range(piece.nodes):
+                self.chains.append(Chain(unread=_why_not_universal([piece]) or unclear))
+                self.chains[-1].extend(piece.nodes)
+                first_link = 0
             elif has(piece.nodes, RELATIONS) or has(
                 piece.nodes[0].parts[0] if piece.nodes[0].parts else [], RELATIONS
             ):
                 for link in links:
                     if mode == "condition":
-                        link.conditions.append(piece.nodes)
+                        link.conditions.append(_as_condition(piece, pieces))
                     else:
                         link.remarks.append(spell(piece.nodes))
 
@@ -245,7 +340,43 @@ class _Builder:
             chain.unread = chain.unread or "cannot tell where the quantifier ends; put a comma after it"
             chain.extend(piece.nodes[piece.nodes.index(signs[0]) + 1 :])
         elif signs:
-            chain.conditions.append(piece.nodes)
+            chain.conditions.append(_as_condition(piece, [piece]))
+
+
+def _as_condition(piece: _Piece, row: Sequence[_Piece]) -> list[Node]:
+    """`for n = 1,2` lists two values. In French it may be one decimal, so there it has no reading."""
+    sides, signs = split(piece.nodes, RELATIONS)
+    if [sign.text for sign in signs] != ["="] or not has(sides[1], (",",)) or has(sides[1], (r"\dots",)):
+        return piece.nodes
+    is_decimal = len(sides[1]) == 3 and is_decimal_comma(sides[1], 1)
+    if is_decimal and any(vocabulary.FRENCH_CONDITION_WORDS.fullmatch(other.words) for other in row):
+        return [*sides[0], signs[0], Node("error", "a list or a decimal", signs[0].token)]
+    values = [replace(node, tight=False) for node in sides[1]]
+    return [*sides[0], replace(signs[0], text=r"\in"), Node("group", r"\{", signs[0].token, (values,), r"\}")]
+
+
+def _is_other_case(piece: _Piece, link: Link) -> bool:
+    """`for x > 1 and for x < 5` may not mean both at once, as it would with another letter."""
+    if not qualifiers.adds_condition(piece.words):
+        return False
+    letters = [{spell([n]) for n in nodes if n.is_name} for nodes in (piece.nodes, *link.conditions)]
+    return letters[0] in letters[1:]
+
+
+def _quantifies_next_claim(pieces: Sequence[_Piece], position: int) -> bool:
+    """In `A, \\forall x > 0 : B` the quantifier is about B, which is no condition of A."""
+    piece, following = pieces[position], pieces[position + 1 : position + 2]
+    if piece.words not in QUANTIFIERS or not following or following[0].words:
+        return False
+    claim = following[0]
+    letters = [node.text for node in walk(claim.nodes) if node.is_name]
+    is_range = _is_range(claim.nodes) and len(set(letters)) == len(letters)
+    if not has(claim.nodes, LINKS) or is_range or "&" in claim.lead:
+        return False
+    recent = pieces[max(0, position - _LOOK_AHEAD) : position]
+    if not any(has(earlier.nodes, LINKS) and not earlier.is_condition for earlier in recent):
+        return False
+    return ":" in claim.lead or pieces[0].is_condition
 
 
 def _why_not_universal(pieces: Sequence[_Piece]) -> str:
@@ -262,6 +393,7 @@ def _prose(piece: _Piece) -> str:
 def _restrict_in_words(pieces: Sequence[_Piece]) -> bool:
     """As `for $n$ large,` does before a formula."""
     prose = [p.words for p in pieces if not p.is_condition and p.words.lower() not in _NEUTRAL_WORDS]
+    prose = [words for words in prose if not vocabulary.SO_WORDS.fullmatch(words)]
     return any(map(qualifiers.restricts, prose)) or (bool(prose) and any(p.is_condition for p in pieces))
 
 
@@ -317,14 +449,27 @@ def _pieces(cells: list[list[Node]]) -> list[_Piece]:
             piece.nodes.append(node)
             continue
         rest = nodes[position + 1 : position + _LOOK_AHEAD]
-        lead = None if _joins_statements(node, piece, rest) else _separator(node, piece.nodes, rest)
+        attached = bool(piece.nodes) and nodes[position - 1].sign != _GAP
+        is_inside = _joins_statements(node, piece, rest) or (attached and _is_argument(node))
+        lead = None if is_inside else _separator(node, piece.nodes, rest)
         if lead is None or is_decimal_comma(nodes, position) or _goes_on_listing(pieces, node, rest):
             piece.nodes += [] if node.sign == _GAP else [node]
         elif piece.nodes or (piece.is_condition and lead.strip()):
-            pieces.append(_Piece(lead))
+            pieces.append(_Piece(lead, prose=[node], attached=attached and node.kind == "text"))
         else:
-            piece.lead += lead
+            piece.lead = (
+                "," + lead
+                if lead in QUANTIFIERS and piece.words in vocabulary.AND_WORDS
+                else piece.lead + lead
+            )
+            piece.prose.append(node)
     return pieces
+
+
+def _is_argument(node: Node) -> bool:
+    """The bracket of `P(\\text{no rain})` is part of the formula, and `(\\text{by Jensen})` is not."""
+    words = node.inside[0].text if node.kind == "group" and node.inside else None
+    return words is not None and not qualifiers.opens_remark(words) and not qualifiers.why_unread(words)
 
 
 def _joins_statements(node: Node, piece: _Piece, rest: Nodes) -> bool:

@@ -17,6 +17,7 @@ from pacsym.latex import (
     indices,
     names,
     operators,
+    piecewise,
     probability,
     vectors,
     vocabulary,
@@ -30,6 +31,7 @@ from pacsym.latex.nodes import (
     is_decimal_comma,
     spell,
     two_readings,
+    walk,
 )
 from pacsym.latex.scope import ANY, NON_NEGATIVE, Scope, require_exact
 from pacsym.latex.symbols import is_vector, may_not_be_a_number
@@ -243,13 +245,15 @@ class Parser:
         require_exact(node, self.next, self.scope)
         if term := names.declared_quantity(self, node) or probability.read(self, node):
             return term
-        if term := functions.cardinality(self, node):
+        if term := functions.cardinality(self, node) or functions.special(self, node):
             return term
         if node.is_name:
             return names.read(self, indices.as_member(self, node) if node.sub else node)
         if term := operators.read(self, node) or functions.read(self, node):
             return term
         match node.kind, node.text:
+            case "number", "0" if node.sub and not node.sup:  # a vector of zeros
+                return num(0)
             case "number", _:
                 return self.literal(node)
             case "group", _:
@@ -259,9 +263,11 @@ class Parser:
             case "text", _:
                 return self.scope.quantity([node])
             case "environment", "cases" | "dcases":
-                return self.raised(self.scope.quantity([node.without_sup()]), node)
+                return self.raised(piecewise.read(self, node.without_sup()), node)
             case "command", r"\frac":
                 return self.raised(self.fraction(node), node)
+            case "command", r"\binom" if has(node.parts[1], (",",)):  # a multinomial coefficient
+                return self.raised(self.scope.quantity([node.without_sup()], NON_NEGATIVE), node)
             case "command", r"\binom":
                 return self.raised(
                     app("binomial", *[self.integer(self.number(p, node)) for p in node.parts]), node
@@ -317,7 +323,7 @@ class Parser:
         if names.has_label(node) and not (is_plain and node.sup and node.sup[0].opens("(")):
             return scope.quantity([node], NON_NEGATIVE if node.opens(r"\lVert") else 0)
         base = node.without_sup()
-        may_be_floor = node.opens("[") and names.is_lone_letter(node)
+        may_be_floor = node.opens("[") and is_plain and self.is_needless(node)
         if node.opens(r"\lVert") or (node.opens(r"\lvert") and not (term := self.absolute(base))):
             is_signed = node.opens(r"\lvert") and vectors.may_be_determinant(inside, scope)
             term = scope.quantity([base], ANY if is_signed else NON_NEGATIVE)
@@ -339,6 +345,16 @@ class Parser:
             term = self.number(inside, node)
         assert term
         return self.raised(term, replace(node, sub=None, primes=0))
+
+    def is_needless(self, bracket: Node) -> bool:
+        """Square brackets that neither group terms nor hold round ones may be the integer part."""
+        inside = bracket.inside
+        if bracket.sup is not None or any(node.kind in ("group", "environment") for node in walk(inside)):
+            return False
+        if has(inside, (",", ";", ":", *vocabulary.BIG_OPERATORS, *vocabulary.INTEGRALS)):
+            return False
+        may_be_fraction = len(inside) < 3 or has(inside, ("/", r"\frac", r"\sqrt", r"\log"))
+        return len(self.nodes) == 1 or (may_be_fraction and not has(inside, SIGNS))
 
     def absolute(self, node: Node) -> Term | None:
         """Bars around a set or a vector are not an absolute value."""

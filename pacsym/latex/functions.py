@@ -10,12 +10,14 @@ from pacsym.latex.brackets import MAX_NESTING
 from pacsym.latex.names import arguments_of, has_label
 from pacsym.latex.nodes import Node, Nodes, Unreadable, has, is_decimal_comma, spell, two_readings
 from pacsym.latex.scope import NON_NEGATIVE, Scope
+from pacsym.latex.symbols import identify
 from pacsym.terms.term import Term, app, var
 
 if TYPE_CHECKING:
     from pacsym.latex.expressions import Parser
 
 _PLAIN_BRACKETS = ("(", "[", r"\{")
+_SPECIAL = {r"\Gamma": 1, r"\mathrm{B}": 2}
 _STARTS_ANOTHER = vocabulary.NAMED | vocabulary.BIG_OPERATORS | vocabulary.INTEGRALS
 
 
@@ -69,6 +71,29 @@ def cardinality(parser: Parser, node: Node) -> Term | None:
     return parser.raised(term, members) if members.opens("(") else term
 
 
+def special(parser: Parser, node: Node) -> Term | None:
+    """Under an expectation an unknown function may be random, but Gamma and Beta are not."""
+    scope, group = parser.scope, parser.next
+    count = _SPECIAL.get(spell([node])) if scope.means and node.is_name else None
+    if not count or not group or not group.opens("(") or len(arguments_of(group)) != count:
+        return None
+    key, name = identify(node)
+    if scope.lookup(key) or key in scope.usage.factors or name in scope.usage.overloaded:
+        return None
+
+    def call() -> Term | None:
+        arguments = [parser.number(part, group) for part in arguments_of(group)]
+        if any(argument.is_random for argument in arguments):
+            return None
+        head = var(name, "real", ("real",) * count)
+        scope.record("quantity", head)
+        return parser.raised(app("call", head, *arguments), group)
+
+    term = parser.attempt(call)
+    parser.position += term is not None
+    return term
+
+
 def _unknown(parser: Parser, node: Node, inside: Nodes) -> Term | None:
     argument = parser.number(inside, node)
     if node.text in (r"\det", r"\dim", r"\deg") or argument.is_random:
@@ -84,7 +109,7 @@ def _argument(parser: Parser, function: Node, depth: int = 0) -> Nodes:
     first = parser.take()
     if first.opens(*_PLAIN_BRACKETS):
         return [first]
-    if first.sign in vocabulary.BIG_OPERATORS | vocabulary.INTEGRALS and not first.is_bare:
+    if first.sign in vocabulary.INTEGRALS or (first.sign in vocabulary.BIG_OPERATORS and not first.is_bare):
         parser.position = parser.product_end(start)
     elif first.sign in _STARTS_ANOTHER or probability.is_operator(first) or first.sign == "-":
         if depth == MAX_NESTING:
@@ -95,6 +120,10 @@ def _argument(parser: Parser, function: Node, depth: int = 0) -> Nodes:
         _require_call(parser, function, start)
     elif parser.next and is_decimal_comma(parser.nodes, parser.position):
         parser.position += 2
+    elif first.kind == "number" and first.is_bare and (end := _monomial_end(parser)) > parser.position:
+        parser.position = end
+        name, argument = spell([function]), spell(parser.nodes[start:end])
+        parser.scope.note(f"{name} {argument} has two readings; it is read as {name}({argument})")
     elif first.text == "1" and parser.next_sign == "/" and first.is_bare:  # nobody means (log 1)/x
         parser.position += 1
         parser.take()
@@ -105,6 +134,16 @@ def _argument(parser: Parser, function: Node, depth: int = 0) -> Nodes:
     if (parser.starts_factor() and not is_another) or parser.next_sign in vocabulary.DIVIDE:
         raise _ambiguous(parser, function, start, parser.position)
     return parser.nodes[start : parser.position]
+
+
+def _monomial_end(parser: Parser) -> int:
+    """The letters of `\\ln 2\\pi\\sigma^2`. Who means `d \\log 2` does not write `\\log 2d`."""
+    end = parser.position
+    for node in parser.nodes[end:]:
+        if node.kind != "letter" or not (node.tight or parser.nodes[parser.position].text == r"\pi"):
+            break
+        end += 1
+    return end
 
 
 def _require_call(parser: Parser, function: Node, start: int) -> None:

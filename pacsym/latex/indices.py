@@ -21,7 +21,9 @@ def as_member(parser: Parser, node: Node) -> Node:
     """The name with a comma between indices that stand side by side. A shifted index shows a family."""
     scope, sub = parser.scope, node.sub or []
     bound = {key for key, variable in scope.bound if variable.sort == "int"}
-    if len(sub) > 1 and all(part.kind == "letter" and part.is_bare and part.text in bound for part in sub):
+    # Nobody multiplies by 0 or 1, so those are indices of their own.
+    are_indices = all(part.is_bare and part.text in (*bound, "0", "1") and not part.detail for part in sub)
+    if len(sub) > 1 and are_indices and any(part.kind == "letter" for part in sub):
         comma = Node("symbol", ",", node.token)
         return replace(node, sub=[part for letter in sub for part in (comma, letter)][1:])
     shifted = read_affine(sub) if len(sub) > 2 else None

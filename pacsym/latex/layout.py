@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from pacsym.latex import vocabulary
 from pacsym.latex.brackets import MAX_NESTING, paired
-from pacsym.latex.nodes import Node, Nodes, Unreadable, ends_operand, has, spell, split
+from pacsym.latex.nodes import Node, Nodes, Unreadable, ends_operand, has, spell, split, walk
 from pacsym.latex.stream import END_OF_FILE, Stream
 from pacsym.latex.tokens import SPACE, Token, joined
 from pacsym.latex.vocabulary import SYNONYMS
@@ -37,6 +37,11 @@ _IN_LAW = re.compile(r"[dDL]|law|loi|dist")
 _APPROXIMATE = re.compile(r"sim|cdot|\.|.*toinfty")
 _OVERLAY = re.compile(r"<[0-9+][0-9+.,\- ]*>|<-[0-9]+>")
 _ARITHMETIC = re.compile(r"[-+=<>]|[-+]? ?[0-9]+(\.[0-9]+)?")
+_HSPACE = re.compile(r"\\hspace\*?\s*\{\s*(-?[0-9]*\.?[0-9]+)\s*(pt|mm|cm|em|ex|in|mu)\s*\}")
+_POINTS = {"pt": 1, "mm": 2.85, "cm": 28.5, "em": 10, "ex": 4.3, "in": 72, "mu": 0.56}
+_SMALLEST_GAP = 6  # points
+_BRACED_AS_ONE = vocabulary.NAMED | vocabulary.BIG_OPERATORS
+CITATION = "(…)"
 NATURAL = "natural"  # the detail of a \log that was written \ln
 _TEXT_ACCENTS = {r"\'": "\u0301", r"\`": "\u0300", r"\^": "\u0302", r"\"": "\u0308"}
 
@@ -104,7 +109,7 @@ class _Layout:
 
     def take(self, token: Token) -> None:
         text = token.text
-        if text in vocabulary.THIN_SPACES or text in ("$", r"\(", r"\)"):
+        if text in vocabulary.THIN_SPACES or text in ("$", r"\(", r"\)") or _is_small_gap(token):
             self.tight = False
         elif text in "0123456789" or (text == "." and self.digit_follows() and not self.after_operand()):
             self.number(token)
@@ -199,11 +204,20 @@ class _Layout:
     def brace(self, token: Token, tokens: list[Token]) -> None:
         """Braces are not seen on the page, so they group nothing unless a script follows."""
         nodes = flat_nodes(tokens, self.depth + 1)
-        if self.stream.peek() in ("^", "_", "'") and (len(nodes) != 1 or nodes[0].sup is not None):
-            try:
-                self.add("brace", "", token, paired(nodes))
-            except Unreadable:
-                self.nodes += nodes
+        has_script = self.stream.peek() in ("^", "_", "'")
+        is_argument = has(self.nodes[-1:], _BRACED_AS_ONE) and has(nodes[1:], vocabulary.SIGNS)
+        try:
+            whole = paired(nodes) if has_script or is_argument else []
+        except Unreadable:
+            whole = []
+        if is_argument and _looks_shorter(self.nodes[-1], whole):
+            self.add(
+                "error", f"the braces of {{{spell(whole)}}} do not show on the page; use brackets", token
+            )
+        elif has_script and whole and (len(whole) > 1 or whole[0].sup is not None):
+            self.add("brace", "", token, whole)
+        elif has_script and not nodes:
+            self.add("brace", "", token, [])
         else:
             self.nodes += nodes
             self.tight = False
@@ -221,6 +235,16 @@ class _Layout:
         elif text == r"\text":
             self.overlay()
             self.prose(self.stream.argument(), token)
+        elif text in vocabulary.BOXES:
+            self.stream.accept("*")
+            for _ in range(vocabulary.BOXES[text]):
+                self.stream.argument()
+            while self.stream.optional() is not None:
+                pass
+            self.prose(self.stream.argument(), token)
+        elif text == r"\xrightarrow":
+            below = self.stream.optional() or []
+            self.add("command", text, token, self.argument() or read_nodes(below, self.depth + 1))
         elif text in vocabulary.ARITY:
             self.add("command", text, token, *[self.argument() for _ in range(vocabulary.ARITY[text])])
         elif text == r"\sqrt":
@@ -238,23 +262,16 @@ class _Layout:
             self.nodes += flat_nodes(self.stream.argument(), self.depth + 1)
             if self.stream.accept("_" if text == r"\underbrace" else "^"):
                 self.argument_tokens()
-        elif text in (r"\eqref", r"\ref", r"\cref", r"\cite", r"\label"):
-            self.stream.argument()
-            self.add("text", "(…)", token)
+        elif text in vocabulary.CITING or text in (r"\cite", r"\label"):
+            self.stream.accept("*")
+            labels = tuple(label.strip() for label in joined(self.stream.argument()).split(","))
+            self.add("text", CITATION, token)
+            self.nodes[-1].references = labels if text in vocabulary.CITING else ()
         elif text == r"\mathop":
             self.brace(token, self.stream.argument())
-        elif text == r"\begin{array}" and has(self.nodes[-1:], {*vocabulary.BRACKETS, *vocabulary.BARS}):
-            self.stream.optional()
-            self.stream.argument()
-            self.environment(token, shown_as="matrix")  # or a list of cases: its cells are not factors
-        elif arranging := _ARRANGING.fullmatch(text):
-            if arranging[1] == "begin" and re.match(r"\[[tbc]\]", self.upcoming(3)):
-                self.stream.optional()
-            if arranging[1] == "begin" and arranging[3]:
-                self.stream.argument()
         elif text.startswith(r"\begin{"):
             self.environment(token)
-        else:
+        elif not _ARRANGING.fullmatch(text):
             self.symbol(token)
 
     def delimiter(self, side: str) -> None:
@@ -292,9 +309,12 @@ class _Layout:
             self.nodes += nodes if upright else [_styled(node, font) for node in nodes]
 
     def prose(self, tokens: list[Token], token: Token) -> None:
+        tokens, references = _cited(tokens)
         pieces: list[list[Token]] = [[]]
+        braces = 0  # those open in a formula, whose dollars belong to a box inside it
         for part in tokens:
-            if part.text in ("$", r"\(", r"\)"):
+            braces += (part.text == "{") - (part.text == "}") if len(pieces) % 2 == 0 else 0
+            if part.text in ("$", r"\(", r"\)") and braces <= 0:
                 pieces.append([])
             else:
                 pieces[-1].append(part)
@@ -304,12 +324,13 @@ class _Layout:
                 self.nodes += flat_nodes(piece, self.depth + 1)
             elif len(pieces) == 1 and text.strip() in vocabulary.ARROW_WORDS:
                 self.add("symbol", vocabulary.ARROW_WORDS[text.strip()], token)
-            elif len(pieces) == 1 and self.is_name(text):
-                self.font(r"\mathrm", [token._replace(text=text)], token)
+            elif len(pieces) == 1 and self.is_name(text.lstrip() if self.stream.peek() == "(" else text):
+                self.font(r"\mathrm", [token._replace(text=text.lstrip())], token)
             elif text.strip() in vocabulary.PUNCTUATION:
                 self.add("symbol", text.strip(), token)
             elif text.strip():
                 self.add("text", text.strip(), token)
+                self.nodes[-1].references = references
 
     def is_name(self, text: str) -> bool:
         """Whether `\\text{pen}` names something, as against a word of a remark."""
@@ -330,6 +351,9 @@ class _Layout:
             self.add("error", f"cannot read this {token.text}", token)
             return
         base = nodes[0]
+        if base.sign in vocabulary.RELATIONS | vocabulary.ARROWS:
+            base.references = tuple(cited for node in walk(label) for cited in node.references)
+            base.reason = " ".join(node.text for node in walk(label) if node.kind in ("text", "word"))
         if base.sign == "=" and _BY_DEFINITION.fullmatch(written):
             base.text, base.detail = ":=", "either way"
         elif base.sign == "=" and _IN_LAW.fullmatch(written):
@@ -340,17 +364,78 @@ class _Layout:
             base = replace(base, sub=label) if token.text == r"\underset" else replace(base, sup=label)
         self.nodes.append(base)
 
-    def environment(self, token: Token, shown_as: str = "") -> None:
-        name, depth = token.text[7:-1], 1
+    def environment(self, token: Token) -> None:
+        name, arranging = token.text[7:-1], _ARRANGING.fullmatch(token.text)
+        if arranging and re.match(r"\[[tbc]?\]", self.upcoming(3)):
+            self.stream.optional()
+        if arranging and arranging[3]:
+            self.stream.argument()
+        in_brace = has(self.nodes[-1:], (r"\{",))
+        is_matrix = name == "array" and has(self.nodes[-1:], {*vocabulary.BRACKETS, *vocabulary.BARS})
+        if arranging and not in_brace and not is_matrix:
+            return
+        inside = self.until_end(token)
+        if inside is None:
+            self.add("error", f"{token.text} is never ended", token)
+            return
+        if in_brace and (ending := re.match(r" ?\\m?right ?\.", self.upcoming(4))):
+            del self.stream.waiting[-2 - ending[0].count(" ") :]
+            self.nodes.pop()
+            name = "cases"
+        elif arranging and not is_matrix:
+            self.stream.push(inside)
+            return
+        rows = read_nodes(inside, self.depth + 1)
+        is_alone = not self.depth and not self.nodes and self.stream.peek() in (END_OF_FILE, ".", ",")
+        if name in ("cases", "dcases") and is_alone and _is_system(rows):
+            self.add("symbol", vocabulary.SYSTEM, token)
+            self.stream.push(inside)
+        else:  # the cells of an array in brackets are not factors
+            self.add("environment", "matrix" if name == "array" else name, token, rows)
+
+    def until_end(self, begin: Token) -> list[Token] | None:
+        depth, end = 1, begin.text.replace("begin", "end", 1)
         inside: list[Token] = []
         while self.stream.waiting:
             part = self.stream.waiting.pop()
-            depth += (part.text == token.text) - (part.text == rf"\end{{{name}}}")
+            depth += (part.text == begin.text) - (part.text == end)
             if depth == 0:
-                self.add("environment", shown_as or name, token, read_nodes(inside, self.depth + 1))
-                return
+                return inside
             inside.append(part)
-        self.add("error", f"{token.text} is never ended", token)
+        return None
+
+
+def _is_small_gap(token: Token) -> bool:
+    """Every `\\hspace` comes as a `\\quad`, but a small one does not set two formulas apart."""
+    space = _HSPACE.match(token.source.text, token.offset) if token.text == r"\quad" else None
+    return space is not None and float(space[1]) * _POINTS[space[2]] < _SMALLEST_GAP
+
+
+def _cited(tokens: Sequence[Token]) -> tuple[list[Token], tuple[str, ...]]:
+    """The tokens less their references, and the labels that these cite."""
+    stream, kept = Stream(tokens), []
+    labels: list[str] = []
+    while stream.waiting:
+        token = stream.waiting.pop()
+        if token.text in vocabulary.CITING:
+            stream.accept("*")
+            labels += [label.strip() for label in joined(stream.argument()).split(",")]
+            token = token._replace(text=CITATION)
+        kept.append(token)
+    return kept, tuple(labels)
+
+
+def _looks_shorter(operator: Node, argument: Nodes) -> bool:
+    """On the page, `\\log{1 + x}` ends at the plus. So does a sum, if the next term lacks its index."""
+    index = {node.text for node in (operator.sub or [])[:1] if operator.sign in vocabulary.BIG_OPERATORS}
+    terms, signs = split(argument[1:], vocabulary.SIGNS)
+    return bool(signs) and index.isdisjoint(node.text for node in walk(terms[-1]))
+
+
+def _is_system(rows: Nodes) -> bool:
+    """As against the cases of a value, where the relation is in the second column."""
+    first, *others = split(split(rows, (r"\\",))[0][0], ("&",))[0]
+    return has([*first, *(node for cell in others[:1] for node in cell[:1])], vocabulary.RELATIONS)
 
 
 def _styled(node: Node, font: str) -> Node:

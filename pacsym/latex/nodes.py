@@ -33,6 +33,8 @@ class Node:
     vector: bool = False  # a plain letter that stands for a vector, a matrix, a set or a complex number
     matrix: bool = False  # a vector that is known to be a matrix, so that bars make its determinant
     unordered: bool = False  # a member of an unknown set, such as a group, whose product may not commute
+    references: tuple[str, ...] = ()  # the labels that a text, or the words over a relation, cite
+    reason: str = ""  # the words over a relation
     tight: bool = False  # nothing, not even a space, comes between it and the node before
 
     @property

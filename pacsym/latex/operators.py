@@ -343,16 +343,27 @@ def _integral(parser: Parser, node: Node) -> Term:
     return parser.attempt(definite) or scope.quantity([node, *written])
 
 
+def _only_variable(bracket: Node) -> Node | None:
+    letters = {node.text: node for node in walk(bracket.inside) if node.kind == "letter" and node.sub is None}
+    candidates = letters.keys() & set("stuvxyz") - keys_in([*(bracket.sub or []), *(bracket.sup or [])])
+    return letters[candidates.pop()].without_scripts() if len(candidates) == 1 else None
+
+
 def evaluation(parser: Parser, node: Node) -> Term | None:
-    """`[F(x)]_a^b`, where `x` is the variable of the last integral."""
-    scope, symbol = parser.scope, parser.scope.integration_variable
+    """`[F(x)]_a^b`, where `x` is named in a limit, is that of the last integral, or is the only candidate."""
+    scope = parser.scope
     if not node.opens("[") or node.sub is None or node.sup is None:
         return None
+    limits = [split(limit, ("=",))[0] for limit in (node.sup, node.sub)]
+    named = [sides[0][0] for sides in limits if len(sides) == 2 and _is_symbol(sides[0])]
+    symbol = named[0] if named else scope.integration_variable or _only_variable(node)
 
     def difference() -> Term | None:
         if symbol is None or not _holds(node.inside, symbol):
             return None
-        ends = [_limit(parser, limit or [], node) for limit in (node.sup, node.sub)]
+        if any([spell(side) for side in sides[:-1]] not in ([], [spell([symbol])]) for sides in limits):
+            return None
+        ends = [_limit(parser, sides[-1], node) for sides in limits]
         with scope.binding(symbol, "real") as x:
             body = parser.number(node.inside, node)
         if -INFINITY in ends:

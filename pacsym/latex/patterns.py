@@ -169,7 +169,8 @@ def _patterns(left: Nodes, right: Nodes) -> Iterator[_Pattern]:
         for slot, end, pace in product(slots, ends, _PACES):
             span = slot.value.plus(end, -1).over(way * pace)
             are_strangers = end.keys and slot.value.keys and end.keys.isdisjoint(slot.value.keys)
-            if span and _may_be_long(span) and (slot.in_subscript or not are_strangers):
+            are_plain = all(symbol.is_bare for symbol in (*end.symbols, *slot.value.symbols))
+            if span and _may_be_long(span) and (not are_strangers or (slot.in_subscript and are_plain)):
                 moves.setdefault(span, {}).setdefault(slot, [0]).append(pace)
         for span, options in moves.items():
             for choice in islice(product(*options.values()), 1, None):

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 _BRACKETS = ("(", "[", r"\{")
 _RANDOM_VARIABLES = ("X", "Y", "Z", "S", "W")  # by custom, as against the events A and B
+_DRAWN_FROM = (r"\sim", r"\in", r"\leftarrow")
 _OF_EVENTS = vocabulary.RELATIONS | vocabulary.CONNECTIVES | vocabulary.BIG_CONNECTIVES | {r"\cup", r"\cap"}
 
 
@@ -26,10 +27,15 @@ def is_operator(node: Node) -> bool:
 
 
 def _plain_role(parser: Parser, node: Node) -> str | None:
-    """`P(...)`, `E[...]` and `1_{...}` in no special font, where they can be nothing else."""
+    """`P(...)`, `E[...]`, `I(...)` and `1_{...}` in no special font, where they can be nothing else."""
     scope, group = parser.scope, parser.next
     if node.kind == "number":
         return "indicator" if node.text == "1" and node.sub else None
+    if node.text == "I" and not scope.lookup("I"):
+        tested = node.sub or (group.inside if group and group.opens(*_BRACKETS) else [])
+        tested = tested[0].inside if len(tested) == 1 and tested[0].opens(*_BRACKETS) else tested
+        is_test = has(tested, vocabulary.COMPARISONS) and not has(tested, (r"\mid", ";"))
+        return "indicator" if is_test else None
     if node.kind != "letter" or node.text not in ("P", "E") or not group or not group.opens(*_BRACKETS):
         return None
     key = identify(node.without_sup())[0]
@@ -74,6 +80,7 @@ def read(parser: Parser, node: Node) -> Term | None:
     is_risk = role == "Pr" and bool(parser.scope.means) and _holds_unknown_call(parser, inside)
     is_matrix = role in ("Var", "Cov") and vectors.may_be_vector(inside, parser.scope)
     is_known = _is_the_one_measure(parser, node) and not is_risk and not is_matrix
+    is_known &= not _draws_an_index(node, inside) and (group is None or group.sub is None)
     term = parser.attempt(interpreted) if is_known else None
     if term is None:
         # Its brackets are made round, so that Pr[A] and Pr(A) are the same.
@@ -87,7 +94,14 @@ def read(parser: Parser, node: Node) -> Term | None:
         term = parser.scope.quantity(
             [node, *written], PROBABILITY if role == "Pr" else NON_NEGATIVE if is_size else ANY
         )
-    return parser.raised(term, group) if group else term
+    return parser.raised(term, replace(group, sub=None)) if group else term
+
+
+def _draws_an_index(operator: Node, inside: Nodes) -> bool:
+    """`E_i[a_i X]` is a mean over `i`, so that `a_i` is no constant."""
+    drawn = split(operator.sub or [], _DRAWN_FROM)[0][0]
+    letters = {node.text for node in drawn if node.kind == "letter"} & vocabulary.COUNTING_LETTERS
+    return bool(letters) and any(node.text in letters for node in walk(inside))
 
 
 def _holds_unknown_call(parser: Parser, nodes: Nodes) -> bool:
@@ -128,7 +142,7 @@ def _under_mean(parser: Parser, node: Node, reading: Callable[[], Term | None]) 
     finally:
         inside = scope.means.pop()
     scope.record("mean", frozenset(inside))
-    drawn = split(node.sub or [], (r"\sim", r"\in", r"\leftarrow"))[0][0]
+    drawn = split(node.sub or [], _DRAWN_FROM)[0][0]
     scope.record("drawn", frozenset(identify(part.without_sup())[0] for part in drawn if part.is_name))
     return term
 

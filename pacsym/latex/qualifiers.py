@@ -22,6 +22,11 @@ _UNREAD = {
     r"^(not|non|(which |this )?is (false|wrong|not true)|(ce qui |c')?est faux|false|faux)\b(?![- ]?[a-z])": (
         "the words beside it deny it, which is not checkable"
     ),
+    r"\b((does|do|need|can|may|might|will) ?(not|n't) (always )?(hold|follow)|never holds|fails)\b"
+    r"|\bnot (always )?(true|valid|satisfied)\b|\b(impossible|absurde?|contradiction)\b"
+    r"|\b(pas|jamais) (toujours )?(vraie?|vérifiée?|valable)\b|\b(is|are|est) (false|wrong|faux|fausse)\b": (
+        "the words beside it deny it, which is not checkable"
+    ),
     r"^(mod|modulo|up to|plus|minus|times|moins|fois|divided by|divisé par)\b(?! (\w+ment|haut|bas)\b)": (
         "the words beside it change its value, which is not checkable"
     ),
@@ -32,6 +37,26 @@ _RESTRICTING = re.compile(
     re.IGNORECASE,
 )
 _REASON = re.compile(r"(by|par|d'après)\b(?!.*\b(for|with|pour|avec)\b)", re.IGNORECASE)
+
+_JOINING = (
+    rf"{vocabulary.LINKING_WORDS.pattern}|because|using|via|from|see|cf|due|thanks|recall|note"
+    r"|such that|in|at|puisque|parce que?|pcq|d'après|selon|voir|vu|grâce|en|dans|tel(le)?s? que"
+)
+_REMARK = re.compile(rf"\W*({_JOINING})\b.*|[(\[].*|\W*", re.IGNORECASE)
+_LEADS_TO_FORMULA = re.compile(rf".*\b({_JOINING})", re.IGNORECASE)
+_ALMOST_SURELY = re.compile(
+    r"a\. ?[se]|p\. ?[sp]|almost (surely|everywhere)|presque (sûrement|partout)", re.IGNORECASE
+)
+
+
+def is_remark(words: str) -> bool:
+    """Whether they are surely about the formula, and no part of it as `OPT` is of `2 OPT`."""
+    return opens_remark(words) or bool(_LEADS_TO_FORMULA.fullmatch(words))
+
+
+def opens_remark(words: str) -> bool:
+    patterns = (_REMARK, _ALMOST_SURELY, vocabulary.SO_WORDS)
+    return restricts(words) or any(pattern.fullmatch(words) for pattern in patterns)
 
 
 def why_unread(words: str) -> str:
@@ -64,6 +89,8 @@ def exclude_one_another(conditions: Iterable[Term]) -> bool:
                 lows[larger].append((value, is_strict))
             if (value := _constant(larger)) is not None:
                 highs[smaller].append((value, -is_strict))
+            lows[larger - smaller].append((Fraction(0), is_strict))
+            highs[smaller - larger].append((Fraction(0), -is_strict))
     return any(max(lows[subject]) > min(highs[subject]) for subject in lows.keys() & highs.keys())
 
 

@@ -128,7 +128,8 @@ def _is_applied(name: Node, group: Node, scope: Scope) -> bool:
     key = identify(name.without_sup())[0]
     if meaning := scope.lookup(key):
         return not isinstance(meaning, Definition) and bool(meaning.parameters)
-    return has(group.inside, (",", ";", r"\mid")) or key not in {*scope.usage.factors, "e", r"\pi"}
+    is_constant = key in ("e", r"\pi") and len(group.inside) > 1
+    return has(group.inside, (",", ";", r"\mid")) or not (is_constant or key in scope.usage.factors)
 
 
 def _is_inner_product(product: Nodes, scope: Scope) -> bool:
@@ -145,7 +146,7 @@ def _is_inner_product(product: Nodes, scope: Scope) -> bool:
 
 
 def _is_column(node: Node) -> bool:
-    if node.opens("(", "["):
+    if node.opens("(", "[") or node.kind == "brace":
         return any(term and _is_column(term[-1]) for term in split(node.inside, SIGNS)[0][:1])
     return node.is_name and not _is_capital(node)
 

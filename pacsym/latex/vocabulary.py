@@ -20,7 +20,8 @@ _SPELLINGS = r"""
     \wedge \land ∧;  \vee \lor ∨;  \neg \lnot ¬;  \to \rightarrow \longrightarrow →;  \leftarrow \gets;
     \implies \Rightarrow \Longrightarrow ⇒;  \iff \Leftrightarrow \Longleftrightarrow ⇔;
     \impliedby \Leftarrow \Longleftarrow;  \hat \widehat;  \tilde \widetilde;  \bar \overline;  \log \ln;
-    \mathbb \mathds \mathbbm \Bbb;  \mathbf \bm \boldsymbol \pmb;  \operatorname \operatornamewithlimits;
+    \mathbb \mathds \mathbbm \Bbb;  \mathbf \bm \boldsymbol \pmb \symbf;
+    \operatorname \operatornamewithlimits;
     \text \textrm \textnormal \textup \textit \textbf \textsf \texttt \textsc \emph \mbox \hbox;
     \overset \stackrel;  \emptyset \varnothing;  \quad \qquad;  \\ \cr \newline;  \mu µ;  \forall ∀;
 """
@@ -58,8 +59,14 @@ BRACKETS = {
     **{r"\lfloor": r"\rfloor", r"\lceil": r"\rceil", r"\langle": r"\rangle", r"\llbracket": r"\rrbracket"},
 }
 BARS = {"|": r"\lvert", r"\|": r"\lVert"}
-SIZE = re.compile(r"\\(?:(left|right|middle)|[bB]igg?([lrm]?))")
-THIN_SPACES = words(r"\, \; \: \! \> \thinspace \enspace \par") | {"\\ ", "\\\n", "\\\t"}
+SIZE = re.compile(r"\\(?:m?(left|right|middle)|[bB]igg?([lrm]?))")
+THIN_SPACES = {"\\ ", "\\\n", "\\\t"} | words(
+    r"""\, \; \: \! \> \thinspace \medspace \thickspace \negthinspace \negmedspace \negthickspace \enspace
+    \enskip \space \nobreakspace \par"""
+)
+CITING = words(r"\eqref \ref \cref \Cref \autoref \vref \labelcref \nameref")
+BOXES = {r"\fbox": 0, r"\framebox": 0, r"\makebox": 0, r"\scalebox": 1, r"\colorbox": 1, r"\resizebox": 2}
+SYSTEM = r"\system@"  # opens a display that is a system of relations in one brace
 
 FONTS = words(r"\mathbb \mathbf \mathcal \mathscr \mathfrak \mathrm \mathit \mathsf \mathtt \operatorname")
 FONT_SWITCHES = {
@@ -70,7 +77,7 @@ FONT_SWITCHES = {
     r"\sf": r"\mathsf",
 }
 ACCENTS = words(r"\hat \bar \tilde \vec \dot \ddot \check \breve \underline")
-ARITY = {r"\frac": 2, r"\binom": 2, r"\substack": 1, r"\xrightarrow": 1, **dict.fromkeys(ACCENTS, 1)}
+ARITY = {r"\frac": 2, r"\binom": 2, r"\substack": 1, **dict.fromkeys(ACCENTS, 1)}
 
 FUNCTIONS = words(r"\exp \log \lg \sqrt \sinh \cosh \tanh \erf \erfc")
 OTHER_FUNCTIONS = words(r"\sin \cos \tan \cot \arcsin \arccos \arctan \det \dim \deg \gcd \arg")
@@ -96,16 +103,24 @@ TRANSPOSES = words(r"\top \intercal")
 KNOWN = (
     RELATIONS | ARROWS | QUANTIFIERS | BINARY | NAMED | BIG_OPERATORS | BIG_CONNECTIVES | INTEGRALS
     | DERIVATIVES | LABELS | TRANSPOSES | {*BRACKETS, *BRACKETS.values(), *BARS}
-    | words(r"\dots \infty \neg \mid \emptyset \% \# \prime \quad \\ \over \choose \parallel")
+    | words(r"\dots \infty \neg \mid \emptyset \% \# \prime \quad \\ \over \choose \parallel \bullet")
 )  # fmt: skip
 
 AND_WORDS = words("and et")
-SO_WORDS = words("so hence thus therefore then donc alors ainsi d'où")
+SO_WORDS = re.compile(
+    r"(and |et )?(so( that)?|hence|thus|therefore|then|whence|that is|i\. ?e|(or )?equivalently"
+    r"|(which|this|that) (gives|yields|implies|means|shows)( that)?|giving|yielding"
+    r"|donc|alors|ainsi|d'où|c'est-à-dire|ce qui (donne|implique|entraîne|montre)( que)?)",
+    re.IGNORECASE,
+)
 OR_WORDS = words("or ou")
 OTHERWISE_WORDS = words("otherwise else sinon")
+FRENCH_CONDITION_WORDS = re.compile(
+    r"pour( tout| toute| tous| toutes)?|si|dès que|lorsque|quand", re.IGNORECASE
+)
 CONDITION_WORDS = re.compile(
     r"(for( all| any| every| each)?|if|when(ever)?|as soon as|provided( that)?"
-    r"|pour( tout| toute| tous| toutes)?|si|dès que|lorsque|quand)",
+    rf"|{FRENCH_CONDITION_WORDS.pattern})",
     re.IGNORECASE,
 )
 ARROW_WORDS = {

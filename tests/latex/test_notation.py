@@ -3,6 +3,7 @@
 import pytest
 
 from pacsym.errors import Place
+from pacsym.latex.chains import find_chains
 from pacsym.latex.expressions import read_number
 from pacsym.latex.layout import read_nodes
 from pacsym.latex.nodes import walk
@@ -90,6 +91,47 @@ z_{1-\alpha} \ge 0 ==> ⟦z_{1 - \alpha}⟧ >= 0
 \max_{1 \le k \le n} k = n ==> maximum(k, k, 1, n) = n
 """)
 
+LAYOUT = table(r"""
+x = x \text{ sign}(x) ==> x = x*sign(x)
+2 \le 2 \text{ OPT} ==> unread
+x \le y \text{ by convexity} ==> x <= y
+x \le y \quad \text{convexity} ==> x <= y
+x = P(\text{no rain}) ==> x = P(⟦\text{ no rain }⟧)
+\text{the size of } A \le n ==> unread
+y \ge 0 \quad\text{which gives}\quad 2y \ge y ==> y >= 0 ;; 2*y >= y
+y \ge 0 \quad\text{unlike}\quad 2y + 1 \ge y ==> y >= 0 ;; unread
+x^2 \ge 0 \quad \text{does not hold} ==> unread
+\left[\frac{n}{2}\right] = 2[a + b] ==> ⟦[\frac{n}{2}]⟧ = 2*(a + b)
+\mathbb{E}_i[a_i X] = 0 ==> ⟦\mathbb{E}_{i}(a_{i}X)⟧ = 0
+2\hspace{1pt}x \le y \enskip . ==> 2*x <= y
+2 \quad x \le y + 1 ==> unread
+n^2 < 2^n \quad \text{for } n = 1,2 ==> n = 1 or n = 2 implies n^2 < 2^n
+x \ge 0 \quad \text{for } x \ge y \text{ and } x < y ==> unread
+\forall x > 0 : |x| = x, \forall x < 1 : |x| = x ==> x > 0 implies abs(x) = x ;; x < 1 implies abs(x) = x
+x \ge 1 \rightarrow x \ge 0 ==> unread ;; unread ;; unread
+\forall A, B \in \mathbb{R}^{n \times n}, \quad AB = BA ==> ⟦AB⟧ = ⟦BA⟧
+ab = ba \quad \forall a, b \in G ==> ⟦ab⟧ = ⟦ba⟧
+z^2 \ge 0 \quad \forall z \in \mathbb{C} ==> unread
+\sum_{j=1}^{3}{j + 1} = 9 ==> unread
+\sum_{j=1}^{3}{1 + j} = \ln{1 + x} ==> unread
+{\lVert v \rVert}_2 \ge \mleft(a + b\mright)^2 ==> ⟦\lVert v \rVert_{2}⟧ >= (a + b)^2
+a = b \xrightarrow[k \to \infty]{} 0 ==> a = b ;; unread
+\resizebox{\linewidth}{!}{$1 + x \le \fbox{$y$}$} ==> 1 + x <= y
+\left\{ \begin{aligned} x + y &= 1 \\ x &= y \end{aligned} \right. ==> x + y = 1 ;; x = y
+\begin{aligned}[] x &= y \end{aligned} ==> x = y
+\sum_{j=1}^k \alpha_{0j} = 0 ==> sum(alpha(0, j), j, 1, k) = 0
+I(X > 0) \le \mathrm{I}_{X \ge 0} ==> indicator(X > 0) <= indicator(X >= 0)
+\left[ c x^2 \right]_a^b = [x y]_{y=0}^{1} ==> c*b^2 - c*a^2 = x*1 - x*0
+x \mystery y ==> unread
+(2 - 7)(4 - 9 = -5 ==> unread
+a \le \dots \le b ==> a <= b
+\ln 2\pi\sigma^2 \le \ln 2d ==> log(2*pi*sigma^2) <= log(2*d)
+\ln 2 \, t \ge 0 ==> unread
+\mathrm{E}[X / \Gamma(a)] = a ==> E(X/Gamma(a)) = a
+y = \begin{cases} x, & \text{if } x \ge 0 \\ 0 & \text{else}. \end{cases} ==> y = indicator(x >= 0)*x
+y = \left\{\begin{array}{ll} 0 & x < 0 \\ x & x \ge 0 \end{array}\right. ==> y = indicator(not x < 0)*x
+""")
+
 UNCERTAIN_DOTS = r"""
 1 + \dots + n^2 = 0
 1 + 2 + \dots + 2^n = 0
@@ -117,7 +159,7 @@ x_{11} + \dots + x_{1n} = 0
 """.strip().splitlines()
 
 
-@pytest.mark.parametrize(("latex", "expected"), MOMENTS + VECTORS + DOTS + INDICES)
+@pytest.mark.parametrize(("latex", "expected"), MOMENTS + VECTORS + DOTS + INDICES + LAYOUT)
 def test_reading(tmp_path, latex, expected):
     assert " ;; ".join(readings(read(tmp_path, rf"\[ {latex} \]"))) == expected
 
@@ -130,6 +172,20 @@ def test_dots_with_no_certain_pattern_are_unread(tmp_path, latex):
 def test_a_hypothesis_about_a_list_is_about_each_member(tmp_path):
     [block] = read(tmp_path, "% pacsym: assume $0 < x_1, \\dots, x_n$\n\\[ x_1 > 0 \\]").blocks
     assert [to_text(a.formula) for a in block.assumptions] == ["forall i in 1..n: 0 < x(i)"]
+
+
+def test_cases_with_a_value_that_may_not_exist_are_a_named_quantity(tmp_path):
+    latex = r"\[ y = \begin{cases} 1/x & x > 0 \\ 0 & \text{otherwise} \end{cases} \]"
+    assert readings(read(tmp_path, latex))[0].startswith(r"y = ⟦\begin{cases}")
+
+
+def test_a_link_keeps_the_labels_and_words_of_its_reason():
+    latex = (
+        r"a &\overset{\eqref{eq:a}}{=} b \\ &\le c && \text{by Markov and \cref{x,y}} \\ &< d \quad \eqref{z}"
+    )
+    [chain] = find_chains(tokenize(Source(latex, Place())), "align")
+    assert [link.references for link in chain.links] == [["eq:a"], ["x", "y"], ["z"]]
+    assert [link.reason for link in chain.links] == ["", "by Markov and", ""]
 
 
 def read_marked(latex, flag):

@@ -1,0 +1,37 @@
+"""What `x \\in \\mathbb{R}^d`, written beside a formula, says of the formula's letters."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+
+from pacsym.latex.nodes import Node, Nodes, spell, split, walk
+
+_MATRICES = re.compile(r".*\^\{.*\\times.*|.*\b(GL|SL|SO|M)\}?(_.*)?\(.*|\\mathbb\{S\}.*")
+_VECTORS = re.compile(r"\\mathbb\{C\}.*|.*(\}|\]|\))\^\{(?![*+-]+\}|\\star).*")
+_UNKNOWN = re.compile(r"(\\math[a-z]+\{)?[A-Z]\}?")
+_REALS = re.compile(r"\\math(bb|bf|rm)\{[NZQR]\}|[NZQR]")
+
+
+def mark_members(asides: Iterable[Nodes], formulas: Sequence[Nodes]) -> set[str]:
+    """Flags the letters that need not be real, and returns those that are complex."""
+    sets: dict[str, str] = {}
+    for aside in asides:
+        sides, signs = split(aside[0].inside if len(aside) == 1 and aside[0].opens("(") else aside, (r"\in",))
+        if len(signs) == 1:
+            sets |= {_base(node): spell(sides[1]) for node in sides[0] if node.is_name}
+    for node in (node for nodes in formulas if sets for node in walk(nodes) if node.is_name):
+        if (written := sets.get(_base(node))) and not _REALS.fullmatch(written):
+            node.matrix |= bool(_MATRICES.fullmatch(written))
+            node.vector |= node.matrix or bool(_VECTORS.fullmatch(written))
+            node.unordered |= bool(_UNKNOWN.fullmatch(written))
+    return {letter for letter, written in sets.items() if written.startswith(r"\mathbb{C}")}
+
+
+def shows(nodes: Nodes, letters: set[str]) -> bool:
+    """Whether one of the letters stands there outside all brackets."""
+    return any(node.is_name and _base(node) in letters for node in nodes)
+
+
+def _base(node: Node) -> str:
+    return spell([node.without_scripts()])
