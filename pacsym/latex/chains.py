@@ -26,6 +26,7 @@ from pacsym.latex.vocabulary import BINARY, PUNCTUATION, QUANTIFIERS, RELATIONS
 
 LINKS = RELATIONS | vocabulary.ARROWS
 _MAX_ROWS_IN_A_BRACKET = 12
+_MAX_DOTS = 40  # the search for a pattern is slow
 _GAP = r"\quad"
 _MAY_SEPARATE = PUNCTUATION | QUANTIFIERS | vocabulary.CONNECTIVES | {"&", _GAP}
 _LOOK_AHEAD = 200
@@ -100,6 +101,8 @@ class _Piece:
 
 def find_chains(tokens: Sequence[Token], environment: str) -> list[Chain]:
     nodes = flat_nodes(tokens)
+    for dots in [node for node in walk(nodes) if node.sign == r"\dots"][_MAX_DOTS:]:
+        dots.detail = vocabulary.SURPLUS
     in_system = has(nodes[:1], (vocabulary.SYSTEM,))
     rows = [split(row, ("&",))[0] for row in _paired_rows(nodes[in_system:])]
     chains: list[Chain] = []

@@ -117,6 +117,8 @@ def _with_runs(items: list[_Item], operator: str, scope: Scope, read: Reader) ->
 
 def _gathered(items: list[_Item], at: int, operator: str, scope: Scope, read: Reader) -> list[_Item] | None:
     dots = items[at].nodes[0]
+    if dots.detail == vocabulary.SURPLUS:
+        return None
 
     def may_belong(item: _Item) -> bool:
         is_plain = bool(item.nodes) and not item.is_gathered and not has(list(walk(item.nodes)), DOTS)

@@ -41,6 +41,7 @@ _HSPACE = re.compile(r"\\hspace\*?\s*\{\s*(-?[0-9]*\.?[0-9]+)\s*(pt|mm|cm|em|ex|
 _POINTS = {"pt": 1, "mm": 2.85, "cm": 28.5, "em": 10, "ex": 4.3, "in": 72, "mu": 0.56}
 _SMALLEST_GAP = 6  # points
 _BRACED_AS_ONE = vocabulary.NAMED | vocabulary.BIG_OPERATORS
+_SPLIT_NAMES = (r"\mathbb{V}ar", r"\mathbb{C}ov")
 CITATION = "(…)"
 NATURAL = "natural"  # the detail of a \log that was written \ln
 _TEXT_ACCENTS = {r"\'": "\u0301", r"\`": "\u0300", r"\^": "\u0302", r"\"": "\u0308"}
@@ -70,6 +71,7 @@ class _Layout:
         self.stream, self.depth = Stream(tokens), depth
         self.nodes: list[Node] = []
         self.tight = False
+        self.lefts: list[int | None] = []  # for each open \left, where it starts if it is unseen
 
     def read(self) -> list[Node]:
         while self.stream.peek() != END_OF_FILE:
@@ -225,7 +227,7 @@ class _Layout:
     def command(self, token: Token) -> None:
         text = token.text
         if size := vocabulary.SIZE.fullmatch(text):
-            self.delimiter((size[1] or size[2])[:1])
+            self.delimiter((size[1] or size[2])[:1], is_paired=bool(size[1]))
         elif text in vocabulary.FONTS:
             self.stream.accept("*")
             self.font(text, self.stream.argument(), token)
@@ -274,12 +276,18 @@ class _Layout:
         elif not _ARRANGING.fullmatch(text):
             self.symbol(token)
 
-    def delimiter(self, side: str) -> None:
+    def delimiter(self, side: str, is_paired: bool) -> None:
         if self.stream.peek() in (END_OF_FILE, "{", "}"):
             return
         token = self.stream.single()
         text = SYNONYMS.get(token.text, token.text)
-        if side in ("l", "r") and text in (*vocabulary.BARS, "<", ">"):
+        if is_paired and side == "l":
+            self.lefts.append(len(self.nodes) if text == "." else None)
+        unseen = self.lefts.pop() if is_paired and side == "r" and self.lefts else None
+        if unseen is not None and text in ("|", r"\rvert") and self.stream.peek() in ("_", "^"):
+            self.nodes.insert(unseen, Node("symbol", "[", token))  # F(x) between two limits
+            text = "]"
+        elif side in ("l", "r") and text in (*vocabulary.BARS, "<", ">"):
             opening = vocabulary.BARS.get(text, r"\langle")
             text = opening if side == "l" else vocabulary.BRACKETS[opening]
         elif side == "m" and text == "|":
@@ -300,6 +308,8 @@ class _Layout:
             if "\\" + word in vocabulary.NAMED and font != r"\mathit":
                 self.symbol(token._replace(text=SYNONYMS.get("\\" + word, "\\" + word)))
                 self.nodes[-1].detail = NATURAL * (word == "ln")
+            elif word in ("ar", "ov") and spell(self.nodes[-1:]) + word in _SPLIT_NAMES:
+                self.nodes[-1].text += word
             elif word.isdigit() and word != "1":
                 self.nodes += flat_nodes(tokens, self.depth + 1)
             else:
@@ -380,7 +390,7 @@ class _Layout:
             return
         if in_brace and (ending := re.match(r" ?\\m?right ?\.", self.upcoming(4))):
             del self.stream.waiting[-2 - ending[0].count(" ") :]
-            self.nodes.pop()
+            del self.nodes[-1], self.lefts[-1:]
             name = "cases"
         elif arranging and not is_matrix:
             self.stream.push(inside)

@@ -18,7 +18,7 @@ from pacsym.terms.term import Term, subterms
 
 _PACES = (1, -1, 2, -2)
 _MAX_SLOTS = 16
-_MAX_TRIALS = 500
+_MAX_TRIALS = 300
 _PRIME = 2**61 - 1
 _SMALL = 64
 

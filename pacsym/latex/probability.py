@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 _BRACKETS = ("(", "[", r"\{")
 _RANDOM_VARIABLES = ("X", "Y", "Z", "S", "W")  # by custom, as against the events A and B
+_EVENTS = ("A", "B", "C", "D", "E", "F", "H")
 _DRAWN_FROM = (r"\sim", r"\in", r"\leftarrow")
 _OF_EVENTS = vocabulary.RELATIONS | vocabulary.CONNECTIVES | vocabulary.BIG_CONNECTIVES | {r"\cup", r"\cap"}
 
@@ -36,7 +37,11 @@ def _plain_role(parser: Parser, node: Node) -> str | None:
         tested = tested[0].inside if len(tested) == 1 and tested[0].opens(*_BRACKETS) else tested
         is_test = has(tested, vocabulary.COMPARISONS) and not has(tested, (r"\mid", ";"))
         return "indicator" if is_test else None
-    if node.kind != "letter" or node.text not in ("P", "E") or not group or not group.opens(*_BRACKETS):
+    if node.kind != "letter" or node.text not in ("P", "p", "E") or not group or not group.opens(*_BRACKETS):
+        return None
+    letters = [part for part in group.inside if part.kind != "symbol"]
+    of_events = bool(letters) and all(part.kind == "letter" and part.text in _EVENTS for part in letters)
+    if node.text == "p" and not of_events:  # a density
         return None
     key = identify(node.without_sup())[0]
     if scope.lookup(key) or (key in scope.usage.factors and not has(group.inside, _OF_EVENTS)):
@@ -48,7 +53,8 @@ def _plain_role(parser: Parser, node: Node) -> str | None:
     if node.text == "E":
         has_capital = any(part.kind == "letter" and part.text.isupper() for part in names)
         return "E" if group.opens("[") or is_random or has_capital else None
-    if is_random or has(group.inside, _OF_EVENTS):
+    is_given = of_events and node.text == "P" and has(group.inside, (r"\mid",))
+    if is_random or is_given or has(group.inside, _OF_EVENTS):
         scope.record("plain probability", True)
         return "Pr"
     return "Pr" if scope.usage.plain_probability else None
@@ -124,7 +130,7 @@ def _unbracketed_end(parser: Parser) -> int:
 def _is_the_one_measure(parser: Parser, node: Node) -> bool:
     """The probability rules know one measure. Beside another, one with a subscript is a named quantity."""
     scope = parser.scope
-    measure = ("plain " if node.kind == "letter" and node.text == "P" else "") + spell(node.sub or [])
+    measure = ("plain " if node.kind == "letter" and node.text in ("P", "p") else "") + spell(node.sub or [])
     if measure or not scope.in_hypothesis:
         scope.record("measure", measure)
     if node.sup is not None or node.primes or scope.mentions_bound(node.sub or []):

@@ -58,7 +58,8 @@ def may_be_determinant(inside: Nodes, scope: Scope) -> bool:
 
 def _is_marked(node: Node) -> bool:
     is_bold = is_vector(node) or (node.detail == r"\mathbf" and node.text == "V")
-    return node.vector or node.matrix or is_bold or (node.kind == "environment" and "matrix" in node.text)
+    is_built = node.text in (r"\nabla", "diag") or (node.kind == "environment" and "matrix" in node.text)
+    return node.vector or node.matrix or is_bold or is_built
 
 
 def _is_transposed(node: Node, scope: Scope, followed: bool) -> bool:

@@ -66,6 +66,7 @@ THIN_SPACES = {"\\ ", "\\\n", "\\\t"} | words(
 )
 CITING = words(r"\eqref \ref \cref \Cref \autoref \vref \labelcref \nameref")
 BOXES = {r"\fbox": 0, r"\framebox": 0, r"\makebox": 0, r"\scalebox": 1, r"\colorbox": 1, r"\resizebox": 2}
+SURPLUS = "surplus"  # the detail of dots whose pattern is not looked for
 SYSTEM = r"\system@"  # opens a display that is a system of relations in one brace
 
 FONTS = words(r"\mathbb \mathbf \mathcal \mathscr \mathfrak \mathrm \mathit \mathsf \mathtt \operatorname")

@@ -16,6 +16,7 @@ from tests.latex.test_formulas import table
 MOMENTS = table(r"""
 \mathrm{Cov}(X, Y) = \operatorname{cov}[Y, X] ==> Cov(X, Y) = Cov(Y, X)
 \text{var}(X) + 2abCov(X, Y) \ge \mathbb{V}[X] + a + b ==> Var(X) + 2*a*b*Cov(X, Y) >= Var(X) + a + b
+\mathbb{V}\mathrm{ar}(X) = \mathbb{C}\text{ov}(X, X) ==> Var(X) = Cov(X, X)
 Var(X) = cov(X, X) ==> Var(X) = Cov(X, X)
 \mathrm{Cov}(X, Y \mid Z) = \mathrm{Cov}(X) ==> ⟦\mathrm{Cov}(X, Y \mid Z)⟧ = ⟦\mathrm{Cov}(X)⟧
 """)
@@ -32,6 +33,7 @@ e^{\mathbf{A}} = \sqrt{\mathbf{A}} ==> ⟦e^{\mathbf{A}}⟧ = ⟦\sqrt{\mathbf{A
 (y - \lambda w^\top x)^2 \ge (A^\top B)^2 ==> (y - lambda*⟦w^{\top}x⟧)^2 >= ⟦(A^{\top}B)^{2}⟧
 f(\mathbf{x}) \ln g(\mathbf{x}) \le 1 ==> f(⟦\mathbf{x}⟧)*log(g(⟦\mathbf{x}⟧)) <= 1
 \Pr(\mathbf{x} \le t) \le 1 ==> Pr(⟦\mathbf{x} \le t⟧) <= 1
+(\nabla^2 f)^{-1} = \mathrm{diag}(a) \mathbf{x} ==> ⟦(\nabla^{2}f)^{-1}⟧ = ⟦\mathrm{diag}(a)\mathbf{x}⟧
 \# A = \operatorname{card}(A)^2 ==> ⟦\lvert A \rvert⟧ = ⟦\lvert A \rvert⟧^2
 """)
 
@@ -122,6 +124,9 @@ a = b \xrightarrow[k \to \infty]{} 0 ==> a = b ;; unread
 \sum_{j=1}^k \alpha_{0j} = 0 ==> sum(alpha(0, j), j, 1, k) = 0
 I(X > 0) \le \mathrm{I}_{X \ge 0} ==> indicator(X > 0) <= indicator(X >= 0)
 \left[ c x^2 \right]_a^b = [x y]_{y=0}^{1} ==> c*b^2 - c*a^2 = x*1 - x*0
+\left. x^2 \right|_0^1 = 1 ==> 1^2 - 0^2 = 1
+P(A|B) = P(B|A) P(A) / P(B) ==> Pr(A | B) = Pr(B | A)*Pr(A)/Pr(B)
+p(A \cup B) \le p(A) + p(x) ==> Pr(A or B) <= Pr(A) + p(x)
 x \mystery y ==> unread
 (2 - 7)(4 - 9 = -5 ==> unread
 a \le \dots \le b ==> a <= b
@@ -150,7 +155,7 @@ a_1 + \dots + b_n = 0
 1 + q + q^2 + \dots = 0
 \ln a_1 \cdots a_n = 0
 a_1 b_1 \cdots a_n b_n = 0
-x_{11} + \dots + x_{1n} = 0
+x_{21} + \dots + x_{2n} = 0
 10 + \dots + 100 = 0
 \frac12 + \dots + \frac{1}{2^n} = 0
 1 \cdot 3 \cdots 2n-1 = 0
