@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from pacsym.language.limits import MAX_SIZE
 from pacsym.latex.nodes import Node, Nodes, Unreadable, spell, split, walk
-from pacsym.latex.symbols import identify, keys_in
+from pacsym.latex.symbols import identify, is_vector, keys_in
 from pacsym.terms.term import Term
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 MAX_EXPANSIONS = 400  # in one display
 _INDICES = ("i", "j", "k", "l", r"\ell", "m", "n", "t")
 # In p(x) and p(y), the argument says which density is meant.
-_DENSITIES = ("p", "q", "P", r"\pi")
+DENSITIES = ("p", "q", "P", r"\pi")
 _SEPARATORS = (",", ";", r"\mid")
 
 
@@ -96,7 +96,7 @@ def _match(abbreviation: Abbreviation, written: Nodes) -> dict[str, list[Node]] 
     (slots, shape), (given, given_shape) = _slots(head), _slots(written)
     if shape != given_shape or spell([replace(head[0], sub=None)]) != spell([replace(written[0], sub=None)]):
         return None
-    is_density = len(head) > 1 and head[0].sub is None and identify(head[0])[0] in _DENSITIES
+    is_density = len(head) > 1 and head[0].sub is None and identify(head[0])[0] in DENSITIES
     arguments = {}
     for parameter, slot, argument in zip(abbreviation.parameters, slots, given, strict=True):
         if not parameter:
@@ -117,12 +117,14 @@ def _expanded(
     if abbreviation in scope.expanding or scope.expansions > MAX_EXPANSIONS:
         raise Unreadable("the definitions go round in a circle, or expand to too much", node, final=True)
     count = len(split(node.sub, (",",))[0]) if node.sub else 0
-    values = {key: parser.number(nodes, node) for key, nodes in arguments.items()}
+    values = {key: read_argument(parser, nodes, node) for key, nodes in arguments.items()}
     for key in filter(None, abbreviation.parameters[:count]):
         parser.integer(values[key], "index")
     changed = [(key, values[key]) for key, nodes in arguments.items() if spell(nodes) != key]
     if _is_captured(parser, abbreviation, [key for key, _ in changed]):
         raise Unreadable("an argument is also a letter of another definition", node)
+    if not all(_may_stand_for(abbreviation, key, arguments[key]) for key, _ in changed):
+        raise Unreadable("an argument is not a number", node)
     with scope.inside(abbreviation, changed):
         body = parser.number(abbreviation.body, node)
     if body.size > MAX_SIZE:
@@ -132,7 +134,38 @@ def _expanded(
     return Term("defined", (body, *values.values()), name=identify(shown)[1])
 
 
+def _may_stand_for(abbreviation: Abbreviation, parameter: str, argument: Nodes) -> bool:
+    """Only a number can be put in: in `L(f) := f(x)`, a `g` for the `f` would make a product."""
+    uses = [
+        (node, following)
+        for nodes in _lists(abbreviation.body)
+        for node, following in zip(nodes, [*nodes[1:], None], strict=True)
+        if node.is_name and identify(node.without_scripts())[0] == parameter
+    ]
+    is_applied = any(node.sub or (after and after.opens("(") and _is_call(after)) for node, after in uses)
+    brings_vector = any(node.vector or is_vector(node) for node in argument)
+    return not is_applied and (not brings_vector or all(node.vector or is_vector(node) for node, _ in uses))
+
+
+def _lists(nodes: Nodes) -> Iterator[Nodes]:
+    yield nodes
+    for node in nodes:
+        for part in (*node.parts, node.sub, node.sup):
+            yield from _lists(part) if part else ()
+
+
 def _is_captured(parser: Parser, abbreviation: Abbreviation, changed: Sequence[str]) -> bool:
     """With `m := 2x` and `f(x) := m x`, it is unclear whether `m` changes in `f(3)`."""
     others = [other for key in abbreviation.keys for other in parser.scope.known.abbreviations.get(key, ())]
     return any(key in other.keys and key not in other.parameters for other in others for key in changed)
+
+
+def read_argument(parser: Parser, nodes: Nodes, group: Node) -> Term:
+    """To be the argument of a function, as `h` is in `L(h)`, does not make a letter a number."""
+    log = parser.scope.log
+    mark = len(log)
+    with parser.scope.may_hold_functions():
+        term = parser.number(nodes, group)
+    if len(nodes) == 1 and nodes[0].is_name:
+        log[mark:] = [entry for entry in log[mark:] if not entry[0].startswith("number")]
+    return term

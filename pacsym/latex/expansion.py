@@ -12,7 +12,6 @@ from pacsym.latex.inclusion import SKIPPED, Files
 from pacsym.latex.macros import DEFINERS, OPAQUE, STANDARD, Macro, extended
 from pacsym.latex.stream import END_OF_FILE, Stream, unclosed
 from pacsym.latex.tokens import DISPLAY_ENVIRONMENTS, PARAGRAPH, SPACE, Token, joined, made_at
-from pacsym.latex.tokens import read_source as read_source
 from pacsym.latex.vocabulary import FUNCTIONS
 
 MAX_MACRO_DEPTH = 200

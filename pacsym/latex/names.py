@@ -186,7 +186,7 @@ def family_member(parser: Parser, node: Node, event: bool) -> Term | None:
 def _is_index(nodes: Nodes) -> bool:
     """Not `ij`, `1i` or `01`, which are two indices side by side."""
     for before, node in zip(nodes, nodes[1:], strict=False):
-        if node.is_name and (before.is_name or before.text == "1") and node.tight:
+        if node.is_name and (before.is_name or before.text in ("0", "1")) and node.tight:
             return False
     return not any(
         node.kind == "number" and node.text.startswith("0") and len(node.text) > 1 for node in nodes
@@ -264,7 +264,7 @@ def _unknown_call(parser: Parser, node: Node, group: Node) -> Term:
         scope.note(f"{spell([node])}(...) is read as a function; for a product, add {hint}")
 
     def call() -> Term | None:
-        arguments = [_argument(parser, part, group) for part in arguments_of(group)]
+        arguments = [abbreviations.read_argument(parser, part, group) for part in arguments_of(group)]
         is_plain = len(written) == 2 and group.opens("(") and written[1].is_bare and node.sup is None
         # Under an expectation the function itself may be random, as a learned classifier is.
         if node.text.lower() in vocabulary.OF_MATRICES:
@@ -284,14 +284,3 @@ def _unknown_call(parser: Parser, node: Node, group: Node) -> Term:
         scope.record("mean", frozenset({key + "("}))
     term = term or scope.quantity(written)
     return term if has_label(last) or last.sup is None else term ** parser.number(last.sup, last)
-
-
-def _argument(parser: Parser, nodes: Nodes, group: Node) -> Term:
-    """To be the argument of a function, as `h` is in `L(h)`, does not make a letter a number."""
-    log = parser.scope.log
-    mark = len(log)
-    with parser.scope.may_hold_functions():
-        term = parser.number(nodes, group)
-    if len(nodes) == 1 and nodes[0].is_name:
-        log[mark:] = [entry for entry in log[mark:] if not entry[0].startswith("number")]
-    return term

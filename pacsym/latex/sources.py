@@ -9,10 +9,8 @@ from pathlib import Path
 from pacsym.errors import InputError
 from pacsym.latex.expansion import Expander
 from pacsym.latex.inclusion import Chapter
-from pacsym.latex.markdown import MARKDOWN_SUFFIXES, is_markdown, markdown_tokens
+from pacsym.latex.markdown import is_markdown, markdown_tokens
 from pacsym.latex.tokens import Source, Token, joined, read_source, tokenize
-
-SUFFIXES = (".tex", *MARKDOWN_SUFFIXES)
 
 _LINES_WITH_ROOT = 20  # as far as TeXShop looks
 _ROOT = re.compile(r"^[ \t]*%+[ \t]*![ \t]*TEX[ \t]+root[ \t]*=[ \t]*(\S.*)", re.IGNORECASE | re.MULTILINE)

@@ -98,11 +98,24 @@ def mark_vectors(formulas: Iterable[list[Node]], named: Collection[str]) -> None
             shown += [part[0] for part in split(node.inside, (",", "+", "-"))[0] if len(part) == 1]
         elif node.sup and node.sup[0].sign in vocabulary.TRANSPOSES:
             shown.append(node)
-    vectors = {spell([node.without_scripts()]) for node in shown if node.is_name}.difference(named)
+    vectors = {_family(node) for node in shown if node.is_name}.difference(named)
     for nodes in lists if vectors else ():
         for node, following in zip(nodes, [*nodes[1:], None], strict=False):
-            is_applied = following is not None and following.opens("(")
-            node.vector = node.is_name and not is_applied and spell([node.without_scripts()]) in vectors
+            if node.is_name and not (following is not None and following.opens("(")):
+                stem = spell([node.without_scripts()])
+                node.vector |= _family(node) in vectors or (stem in vectors and not is_entry(node))
+
+
+def _family(node: Node) -> str:
+    return spell([node.without_scripts()]) + "_" * is_entry(node)
+
+
+def is_entry(node: Node) -> bool:
+    """Beside a vector `w`, `w_j` is one of its entries and `w_t` another vector."""
+    indices = [part for part in node.sub or () if part.kind != "symbol"]
+    is_pair = len(indices) == 2 and all(part.sign not in vocabulary.SIGNS for part in node.sub or ())
+    is_small = is_lower_case(node.text) and not is_vector(node)
+    return is_pair or (is_small and any(part.text in ("i", "j") for part in indices))
 
 
 def fuse_words(formulas: Iterable[list[Node]], named: Collection[str]) -> None:

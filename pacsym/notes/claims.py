@@ -14,7 +14,7 @@ from pacsym.latex.tokens import Source, Token, tokenize
 from pacsym.notes.context import Context
 from pacsym.notes.displays import DisplayReader, Holder
 from pacsym.notes.earlier import Recall
-from pacsym.notes.prose import Lead
+from pacsym.notes.events import Lead
 from pacsym.terms.claim import Claim
 from pacsym.terms.latex_printer import to_latex
 from pacsym.terms.logic import all_of

@@ -64,6 +64,7 @@ class Surroundings:
     presumed: list[Fact] = field(default_factory=list)
     doubts: list[Fact] = field(default_factory=list)
     arbitrary: set[str] = field(default_factory=set)
+    cases: dict[Fact, int] = field(default_factory=dict)  # how many displays came before each hypothesis
     has_prose: bool = False
     by_contradiction: bool = False
     logarithm: str = "log"
@@ -83,7 +84,8 @@ class Context:
         return self.frames[-1]
 
     def open(self, kind: str) -> Frame:
-        self.expire(Lasts.SENTENCE if kind == "item" else Lasts.PARAGRAPH, keeps_lead=kind == "item")
+        if kind not in ("item", "case"):  # the sentence before a list may lead into it
+            self.expire(Lasts.PARAGRAPH)
         self.sections += kind == "section"
         self.frames.append(Frame(kind, by_contradiction=self.frame.by_contradiction))
         return self.frame
@@ -120,16 +122,16 @@ class Context:
             entry.state = State.INHERITED if is_for_good else State.LAPSED
             entry.last_section = min(entry.last_section, self.sections + _SECTIONS_REMEMBERED)
 
-    def expire(self, longest: Lasts, keeps_lead: bool = False) -> None:
+    def expire(self, longest: Lasts) -> None:
         """A sentence or a paragraph has ended."""
-        if keeps_lead:
-            return
         for entry in self._temporary:
             if entry.fact.lasts <= longest and entry.state is State.GRANTED:
                 entry.state, entry.last_section = State.LAPSED, self.sections
-            if entry.fact.lasts < longest:
+            if entry.fact.lasts < longest is Lasts.PARAGRAPH:
                 entry.state = State.ENDED
-        self._temporary = [entry for entry in self._temporary if entry.fact.lasts >= longest][-200:]
+        self._temporary = [entry for entry in self._temporary if entry.state is not State.ENDED][-200:]
+        if longest is Lasts.PARAGRAPH:
+            self._temporary = []
 
     def reset(self) -> None:
         """After "in general" or "otherwise", no supposition of this part holds."""
@@ -163,6 +165,8 @@ class Context:
         frame = self.frames[0] if fact.lasts is Lasts.DOCUMENT else self.frame
         if fact.kind is Kind.DEFINITION:
             fact = self._define(fact)
+        elif fact.kind is Kind.ASSERTION:  # it may hold only under the conditions of the moment
+            fact = replace(fact, lasts=min([fact.lasts, Lasts.PARAGRAPH, *self._conditions()]))
         elif fact.kind is Kind.INTRODUCTION:
             self._introduce(fact.subjects, frame)
         elif fact.kind is Kind.HYPOTHESIS and fact.lasts <= Lasts.SUPPOSITION and starts_case:
@@ -172,7 +176,14 @@ class Context:
                     entry.state = State.LAPSED if entry.fact.letters != fact.letters else State.ENDED
         if fact.kind in (*_GRANTING, Kind.DOUBT):
             fact = replace(fact, subjects=fact.subjects | self._behind(fact.subjects))
-        return self._enter(fact, frame, self.time).fact
+        entry = self._enter(fact, frame, self.time)
+        entry.displays_before *= starts_case  # "suppose also" replaces nothing
+        return fact
+
+    def _conditions(self) -> list[Lasts]:
+        """How long each passing condition lasts."""
+        entries = [entry for entry in self._temporary if entry.state is State.GRANTED]
+        return [entry.fact.lasts for entry in entries if entry.fact.kind in (Kind.HYPOTHESIS, Kind.DOUBT)]
 
     def _define(self, fact: Fact) -> Fact:
         head = spell(fact.head)
@@ -190,11 +201,8 @@ class Context:
                     ]
                     fact = replace(fact, lasts=min([fact.lasts, *[e.fact.lasts for e in conditions]]))
         # "If x > 0, let f(x) = x" says nothing of other values.
-        conditions = [entry for entry in self._temporary if entry.state is State.GRANTED]
-        is_conditional = any(
-            e.fact.lasts is Lasts.SENTENCE and e.fact.kind is not Kind.TYPE for e in conditions
-        )
-        return replace(fact, lasts=Lasts.SENTENCE) if is_conditional and len(fact.head) > 1 else fact
+        is_conditional = len(fact.head) > 1 and min(self._conditions(), default=Lasts.PART) <= Lasts.SENTENCE
+        return replace(fact, lasts=Lasts.SENTENCE) if is_conditional else fact
 
     def _introduce(self, letters: Iterable[str], frame: Frame) -> None:
         for letter in letters:
@@ -361,6 +369,7 @@ class Context:
             (found.doubts if weak.kind is Kind.DOUBT else found.presumed).append(weak)
         elif len(found.granted) < MAX_HYPOTHESES:
             found.granted.append(fact)
+            found.cases[fact] = entry.displays_before
             return True
         else:
             found.doubts.append(fact)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from pacsym.terms.core import core
@@ -78,6 +78,12 @@ class Customs:
                 low, high = self.ranges[indices[variable]]
                 if variable not in low.free | high.free:
                     yield app("and", le(low, variable), le(variable, high)), "an index is in its range"
+
+    def domain(self, unknown: Collection[Term]) -> Iterator[tuple[Term, str]]:
+        """To divide by a quantity that pacsym cannot interpret, or to take its logarithm, says that one may."""
+        for need in conjuncts(definedness(core(self.goal))):
+            if not need.free.isdisjoint(unknown):
+                yield need, "what the author writes of an uninterpreted quantity has a value"
 
     def presumed(self) -> Iterator[Term]:
         """A counterexample is fair only at the values that such letters usually have."""

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
-from pacsym.latex import vocabulary
 from pacsym.latex.abbreviations import Abbreviation
-from pacsym.latex.nodes import Node, Nodes, has, spell, walk
-from pacsym.latex.scope import Known
-from pacsym.latex.symbols import is_vector
+from pacsym.latex.nodes import Node, Nodes, spell, walk
+from pacsym.latex.scope import Known, Scope
+from pacsym.latex.symbols import is_entry
+from pacsym.latex.vectors import may_be_vector
 from pacsym.notes.context import Surroundings
 from pacsym.notes.facts import Fact
 from pacsym.notes.letters import FAMILY, letter_of, stem_of
@@ -29,7 +30,8 @@ def letters_by_sort(types: Iterable[Fact]) -> defaultdict[str, set[str]]:
 def known_of(around: Surroundings, abbreviations: Sequence[Abbreviation]) -> Known:
     sorts = letters_by_sort(around.types)
     integers = (sorts["int"] | sorts["count"]) - sorts["random"] - sorts["function"]
-    described = {letter for fact in (*around.types, *around.granted) for letter in fact.subjects}
+    described = {letter for fact in around.types for letter in fact.subjects}
+    described |= {letter_of(n) for fact in around.granted for n in walk(fact.nodes) if n.is_name}
     by_stem: defaultdict[str, list[Abbreviation]] = defaultdict(list)
     for abbreviation in abbreviations:
         by_stem[stem_of(abbreviation.head[0])].append(abbreviation)
@@ -47,47 +49,33 @@ def known_of(around: Surroundings, abbreviations: Sequence[Abbreviation]) -> Kno
     )
 
 
-def mark_declared(
-    formulas: Iterable[Nodes], around: Surroundings, abbreviations: Sequence[Abbreviation], numbers: set[str]
-) -> None:
+def mark_declared(formulas: Iterable[Nodes], around: Surroundings, known: Known, numbers: set[str]) -> None:
     """Flag the letters that are not numbers, so that nothing is proved by reordering them."""
     sorts = letters_by_sort(around.types)
-    entries = sorts["family"].difference(sorts["vector"])  # those of `x = (x_1, \\dots, x_n)`
+    entries = sorts["family"] - sorts["vector"] - sorts["matrix"]  # those of `x = (x_1, \\dots, x_n)`
 
     def is_among(node: Node, letters: set[str]) -> bool:
-        letter = letter_of(node)
-        is_member = stem_of(node) in letters and letter not in entries and not _is_entry(node)
-        return letter not in numbers and (letter in letters or is_member or stem_of(node) + FAMILY in letters)
+        letter, stem = letter_of(node), stem_of(node)
+        is_member = node.sub is not None and stem in letters and letter not in entries and not is_entry(node)
+        is_numbered = stem + FAMILY in letters and spell(node.sub or []).isdigit()
+        return letter not in numbers and (letter in letters or is_member or is_numbered)
 
     names = [node for nodes in formulas for node in walk(nodes) if node.is_name]
-    for _ in range(len(abbreviations) + 1):
+    definitions = [definition for found in known.abbreviations.values() for definition in found]
+    scope = Scope(known.usage, known=known)
+    while True:
         for node in names:
-            node.vector |= is_among(node, sorts["vector"])
+            node.matrix |= is_among(node, sorts["matrix"])
+            node.vector |= node.matrix or is_among(node, sorts["vector"])
             node.unordered |= is_among(node, sorts["unordered"])
         heads = {
-            letter_of(a.head[0]) for a in abbreviations if any(map(_may_be_vector, _outside_norms(a.body)))
+            letter_of(d.head[0]) for d in definitions if len(d.head) == 1 and may_be_vector(d.body, scope)
         }
         if heads <= sorts["vector"]:
             return
         sorts["vector"] |= heads
+        sorts["matrix"] |= {head for head in heads if _is_capital(head)}
 
 
-def _is_entry(node: Node) -> bool:
-    return len([part for part in node.sub or () if part.kind != "symbol"]) == 2 and not has(
-        node.sub or (), vocabulary.SIGNS
-    )
-
-
-def _outside_norms(nodes: Nodes) -> Iterator[Node]:
-    for node, before in zip(nodes, [None, *nodes], strict=False):
-        is_argument = node.opens("(") and before is not None and before.is_name and not before.vector
-        if not is_argument and not node.opens(r"\lVert", r"\langle", r"\lvert"):
-            yield node
-            for part in () if node.is_name else node.parts:
-                yield from _outside_norms(part)
-
-
-def _may_be_vector(node: Node) -> bool:
-    is_transposed = spell(node.sup or []) in (*vocabulary.TRANSPOSES, r"\mathrm{T}", r"\mathsf{T}")
-    is_matrix = node.kind == "environment" and "cases" not in node.text
-    return node.vector or is_vector(node) or is_transposed or is_matrix or node.sign == r"\nabla"
+def _is_capital(letter: str) -> bool:
+    return bool(re.match(r"(\\[a-z]+\{)*\\?[A-Z]", letter))

@@ -7,12 +7,16 @@ from dataclasses import replace
 
 from pacsym.latex import vocabulary
 from pacsym.latex.nodes import Nodes, spell, split
-from pacsym.notes.facts import Author, Fact, Kind, Subject, laid_out
+from pacsym.notes.facts import Author, Fact, Kind
 from pacsym.notes.letters import Letters, letters_in
 from pacsym.notes.phrases import PROPERTY, RESULT, UNKNOWN, meanings
+from pacsym.notes.shapes import Subject, laid_out
 from pacsym.notes.tagging import REFERENCE, Phrase
 
-DESCRIBING = frozenset({PROPERTY, RESULT, UNKNOWN, REFERENCE, "plain", "loaded", "the", "a", "they", "also"})
+DESCRIBING = frozenset(
+    {PROPERTY, RESULT, UNKNOWN, REFERENCE, "plain", "of", "loaded", "the", "a", "any", "they", "also", "now"}
+)
+_COMPARING = ("at_least", "at_most", "above", "below", "between", "strictly_between", "equal", "member")
 _OF_SEVERAL = {
     "independent": (Kind.INDEPENDENCE,),
     "identical": (Kind.SAME_LAW,),
@@ -24,6 +28,21 @@ def letters_of(subjects: Sequence[Subject]) -> Letters:
     return frozenset[str]().union(*[subject.letters for subject in subjects])
 
 
+def is_understood(run: Sequence[Phrase]) -> bool:
+    return not any(phrase.kind in (UNKNOWN, "loaded") for phrase in run)
+
+
+def restricts(phrase: Phrase) -> bool:
+    return phrase.kind == PROPERTY and (phrase.name in _OF_SEVERAL or bool(meanings()[phrase.name].says))
+
+
+def noun_phrase(run: Sequence[Phrase]) -> Sequence[Phrase]:
+    """Those of the words before a letter that describe it: none in "the square of $x$"."""
+    articles = [position for position, phrase in enumerate(run) if phrase.kind in ("the", "a", "any")]
+    noun = run[articles[-1] if articles else 0 :]
+    return () if noun and noun[-1].kind == "of" else noun
+
+
 def describe(
     author: Author, subjects: Sequence[Subject], run: Sequence[Phrase], strictly: bool
 ) -> Iterator[Fact]:
@@ -31,15 +50,19 @@ def describe(
     names = [phrase.name for phrase in run]
     naming = is_unsure = False
     for position, phrase in enumerate(run):
-        naming = phrase.kind == "the" or (naming and phrase.kind != "a")
+        naming = phrase.kind == "the" or (naming and phrase.kind not in ("a", "any"))
         if phrase.kind == PROPERTY:
             # In "a sum of positive terms" and "an almost constant", the property is not of the subject.
             is_remote = any(other.kind in (UNKNOWN, "loaded") for other in run[:position]) and any(
-                other.kind == "plain" for other in run[max(position - 2, 0) : position]
+                other.kind == "of" for other in run[max(position - 2, 0) : position]
             )
-            if is_remote and not phrase.slots:
-                is_unsure |= not naming
-            elif not (phrase.name == "real" and {"random", "vector", "function"} & set(names)):
+            # "With at most $N$ elements" bounds something else.
+            counts = phrase.name in _COMPARING and any(
+                p.kind == UNKNOWN for p in run[position + 1 : position + 2]
+            )
+            if counts or (is_remote and (not phrase.slots or phrase.name in _COMPARING)):
+                is_unsure |= counts or not naming
+            elif not (phrase.name == "real" and {"random", "vector", "matrix", "function"} & set(names)):
                 yield from _property(author, subjects, phrase)
         is_unsure |= phrase.kind == "loaded" or (phrase.kind == UNKNOWN and strictly and not naming)
     if naming and any(phrase.kind == UNKNOWN for phrase in run):

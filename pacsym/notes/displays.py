@@ -19,11 +19,12 @@ from pacsym.notes.context import Context, Frame, Surroundings
 from pacsym.notes.customs import counts_in
 from pacsym.notes.earlier import Recall, Record, general_claim
 from pacsym.notes.elaboration import Elaborated, elaborate
-from pacsym.notes.facts import Author, Fact, Kind, laid_out
+from pacsym.notes.events import INLINE, Lead
+from pacsym.notes.facts import Author, Fact, Kind
 from pacsym.notes.letters import FAMILY, letter_of, letters_in
-from pacsym.notes.prose import INLINE, Lead
-from pacsym.notes.roles import STATEMENT, STEP, Roles, assign_roles, written
+from pacsym.notes.roles import CLAIMED, STATEMENT, STEP, Roles, assign_roles, form_of, written
 from pacsym.notes.settings import Placed, Placer
+from pacsym.notes.shapes import laid_out
 from pacsym.notes.steps import Relation
 from pacsym.terms.claim import LIBRARY_PREFIX, Hint, UseLemma
 from pacsym.terms.latex_printer import to_latex
@@ -91,7 +92,7 @@ class DisplayReader:
         fuse_words([*sides, *annotated], known.union(*[line.names for line in lines]))
         roles = assign_roles(chains, lead, self.context, holder.kind)
         for fact in roles.facts:
-            self.grant(fact)
+            self.grant(fact, starts_case=True)
         given = list(self.givens(chains, roles))
         self.labels_given.update(display.labels if given else ())
         read = Read(Block("theorem", self.name(display), place, given=tuple(given), theorem=holder.theorem))
@@ -143,6 +144,9 @@ class DisplayReader:
             placed = replace(placed, held=frozenset(filter(context.holds, placed.doubts)))
             step = placed.step
             assert step.setting
+            context.frame.used |= (
+                {CLAIMED + spell(relation.left)} if is_statement and holder.kind == "theorem" else set()
+            )
             is_proved_below = holder.kind == "theorem" and bool(holder.theorem and holder.theorem.has_proof)
             if is_statement and not (is_proved_below and roles.is_asserted):
                 claim = general_claim(placed) if roles.is_asserted and not placed.floating else None
@@ -239,7 +243,7 @@ class DisplayReader:
         """What a display shows of its letters holds for the next ones."""
         frame = self.context.frame
         for relation in found.relations:
-            frame.used |= letters_in(relation.nodes) | {spell(relation.left)}
+            frame.used |= letters_in(relation.nodes) | {form_of(relation.left)}
         formulas = [relation.step.formula for relation in found.relations if relation.step.formula]
         counts = counts_in(formulas)
         sorts = [

@@ -18,9 +18,10 @@ from pacsym.latex.scope import Scope
 from pacsym.latex.symbols import fuse_words, keys_in, mark_vectors
 from pacsym.notes.context import Surroundings
 from pacsym.notes.declarations import known_of, mark_declared
-from pacsym.notes.facts import Fact, Kind, Quantifier
+from pacsym.notes.facts import Fact, Kind
 from pacsym.notes.hypotheses import HypothesisReader
 from pacsym.notes.letters import copied
+from pacsym.notes.shapes import Quantifier
 from pacsym.notes.steps import ChainReader, Read, Relation, attempt
 
 _MAX_READINGS = 8
@@ -49,7 +50,7 @@ def elaborate(
     choices: Sequence[Fact] = (),
 ) -> Elaborated:
     sides = [side for chain in chains for side in (chain.first, *(link.right for link in chain.links))]
-    optional = [*around.asserted, *around.presumed]
+    optional = [fact for fact in (*around.asserted, *around.presumed) if fact.nodes]
     copies = {fact: _own_copy(fact) for fact in (*around.definitions, *around.granted, *optional)}
     abbreviations = [Abbreviation(copies[fact].head, copies[fact].nodes, fact) for fact in around.definitions]
     granted = [list(copies[fact].nodes) for fact in (*around.definitions, *around.granted)]
@@ -65,9 +66,9 @@ def elaborate(
         {n for line in lines for n in line.names} | letters,
     )
     mark_vectors(formulas, declared)
-    mark_declared([*formulas, *(copies[fact].nodes for fact in optional)], around, abbreviations, declared)
-
     known = known_of(around, abbreviations)
+    mark_declared([*formulas, *(copies[fact].nodes for fact in optional)], around, known, declared)
+
     writes_ln = any(node.detail == NATURAL for side in sides for node in walk(side))
     written = set().union(*map(keys_in, sides)) if lines else set()
     from_zero, usage = sums_from_zero(sides), known.usage

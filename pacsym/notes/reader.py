@@ -17,13 +17,14 @@ from pacsym.latex.tokens import read_source
 from pacsym.notes.context import Context, Entry, Frame
 from pacsym.notes.displays import DisplayReader, Holder, Read
 from pacsym.notes.earlier import Recall
+from pacsym.notes.events import INLINE, NEUTRAL, Lead, Turn
 from pacsym.notes.facts import Author, Fact, Kind, Lasts
 from pacsym.notes.headings import attach_proofs, find_headings
 from pacsym.notes.letters import letters_in
 from pacsym.notes.options import DEFAULTS, Options
 from pacsym.notes.outline import read_outline
 from pacsym.notes.parts import Inline, Part, Sentence, Word, quoted
-from pacsym.notes.prose import INLINE, NEUTRAL, Lead, Turn, read_sentence
+from pacsym.notes.prose import read_sentence
 from pacsym.notes.tagging import Tagger
 
 _MAIN_FILE = re.compile(r"^[^%\n]*\\begin\s*\{document\}", re.MULTILINE)
@@ -40,7 +41,10 @@ def read_notes(path: Path, options: Options = DEFAULTS) -> Document:
     reader.children(outline.root)
     return Document(
         path,
-        tuple(reader.blocks),
+        tuple(
+            block
+            for _, block in sorted(zip(reader.order, reader.blocks, strict=True), key=lambda pair: pair[0])
+        ),
         tuple(map(_used, outline.annotations.uses)),
         DisplayCounts(reader.printed, reader.skipped, reader.without_relation),
         tuple(expander.files_read),
@@ -90,6 +94,8 @@ class _Reader:
         self.context, self.tagger = Context(), Tagger()
         self.displays = DisplayReader(self.context, Recall(self.context), french)
         self.blocks: list[Block] = []
+        self.order: list[tuple[int, int]] = []  # a "where" display is read before the one that it explains
+        self.sentences = 0
         self.printed = self.skipped = self.without_relation = 0
         self.holder = Holder()
         self.statement: _Statement | None = None  # the one being read
@@ -188,6 +194,7 @@ class _Reader:
 
     def sentence(self, sentence: Sentence, mood: str, depth: int) -> str:
         context = self.context
+        self.sentences += 1
         if not self.prose:
             for item in sentence.items:
                 if isinstance(item, Display):
@@ -196,8 +203,8 @@ class _Reader:
         phrases = self.tagger.phrases(sentence.items)
         if sentence.opens_paragraph and not mood:
             context.expire(Lasts.PARAGRAPH)
-        elif phrases[0].kind != "conclude" and not mood:
-            context.expire(Lasts.SENTENCE)
+        elif not mood:
+            context.expire(Lasts.CLAUSE if phrases[0].kind == "conclude" else Lasts.SENTENCE)
         context.time += 1
         context.frame.has_prose |= any(isinstance(item, Word) for item in sentence.items)
         reading = read_sentence(phrases, context.is_new, mood, self.holder.kind == "theorem")
@@ -210,11 +217,7 @@ class _Reader:
                 self.display(event)
         if self.statement and reading.concludes and self.holder.kind == "theorem":
             self.conclude(self.statement)
-        return (
-            reading.mood
-            if phrases[-1].kind in (":", "plain", "suppose", "where", "want", "if", "is")
-            else NEUTRAL
-        )
+        return reading.mood
 
     def conclude(self, statement: _Statement) -> None:
         if len(statement.conclusions) < 50:
@@ -230,6 +233,8 @@ class _Reader:
             context.reset()
         elif turn.kind == "contradiction":
             context.open("case").by_contradiction = True
+        elif turn.kind == "end":
+            context.expire(Lasts.SENTENCE)
         elif turn.kind == "keep":
             context.keep(turn.letters)
         elif turn.kind == "retract":
@@ -265,3 +270,4 @@ class _Reader:
             self.statement.displays[len(self.blocks)] = read
             self.conclude(self.statement)
         self.blocks.append(read.block)
+        self.order.append((self.sentences, lead.display.start.offset))

@@ -6,27 +6,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from pacsym.latex import vocabulary
+from pacsym.latex.abbreviations import DENSITIES
 from pacsym.latex.chains import Chain, Link
 from pacsym.latex.nodes import Node, Nodes, has, spell, walk
 from pacsym.latex.probability import is_operator
 from pacsym.notes.context import Context
-from pacsym.notes.facts import (
-    Author,
-    Fact,
-    Kind,
-    Lasts,
-    Quantifier,
-    is_head,
-    is_range,
-    is_recurrence,
-    laid_out,
-    placed_by,
-    quantified,
-)
+from pacsym.notes.events import NEUTRAL, Lead
+from pacsym.notes.facts import Author, Fact, Kind, Lasts, quantified
 from pacsym.notes.letters import is_symbol, letter_of, letters_in
-from pacsym.notes.prose import NEUTRAL, Lead
+from pacsym.notes.shapes import Quantifier, is_head, is_range, is_recurrence, laid_out, placed_by
 
 STEP, DEFINITION, HYPOTHESIS, STATEMENT = "step", "definition", "hypothesis", "statement"
+CLAIMED = "claimed: "  # marks the left side of a statement among what has been used
 _DEFINING = ("define", "choose", "where", "introduce")
 _UNASSERTED = ("want", "iff", "retract")
 
@@ -75,7 +66,10 @@ class _Chain:
             pass
         elif not has_arrow and self.defines():
             self.give([first], DEFINITION, chain.first)
-        elif self.supposes(position, count):
+            # In `f(x) = N(x; 0, 1) = ...`, the second link recalls what the name stands for.
+            if len(chain.links) > 1 and chain.links[1].sign.text == "=" and _is_opaque(first.right):
+                self.roles.of[chain.links[1]] = STATEMENT
+        elif not self.is_claimed() and self.supposes(position, count):
             self.give(chain.links, DEFINITION if self.part == "definition" else HYPOTHESIS, chain.first)
         elif mood in _UNASSERTED or self.part in ("theorem", "conjecture"):
             self.roles.of |= {link: STATEMENT for link in chain.links if self.roles.of[link] == STEP}
@@ -102,31 +96,25 @@ class _Chain:
     def defines(self) -> bool:
         """Whether its first link gives a meaning to its left side."""
         head, link, lead = self.chain.first, self.chain.links[0], self.lead
-        if (
-            link.sign.text not in ("=", r"\equiv")
-            or not link.right
-            or not lead.has_words
-            and self.part != "definition"
-        ):
+        is_introduced = lead.has_words or self.part == "definition"
+        if link.sign.text not in ("=", r"\equiv") or not link.right or not is_introduced or self.is_claimed():
             return False
-        is_told = lead.mood in _DEFINING and (lead.adjoins or lead.mood == "define")
-        if is_told and lead.mood != "introduce":
-            return (
-                is_head(head)
-                or is_recurrence(head, link.right)
-                or (lead.mood == "define" and _is_one_thing(head))
-            )
+        is_rule = is_recurrence(head, link.right)
+        if lead.mood == "define" or (lead.mood in _DEFINING and lead.adjoins):
+            return is_head(head) or is_rule or (lead.mood == "define" and _is_one_thing(head))
         if lead.mood not in (NEUTRAL, "name", "suppose", *_DEFINING):
             return False
         if self.part in ("theorem", "conjecture") and lead.mood in (NEUTRAL, "name"):
             return False
-        if is_recurrence(head, link.right):
-            return not self.context.is_used(spell(head)) and self.is_undefined(head)
-        if not is_head(head) or letter_of(head[0]) in letters_in(link.right):
+        if not is_rule and (not is_head(head) or letter_of(head[0]) in letters_in(link.right)):
             return False
-        if len(head) > 1:
-            return not self.context.is_used(spell(head)) and self.is_undefined(head)
-        return self.context.is_new(letter_of(head[0])) or is_told
+        if is_rule or len(head) > 1:
+            return not self.context.is_used(form_of(head)) and self.is_undefined(head)
+        return self.context.is_new(letter_of(head[0]))
+
+    def is_claimed(self) -> bool:
+        """A proof may recall what its theorem's left side means, but may not define it."""
+        return self.part == "proof" and self.context.is_used(CLAIMED + spell(self.chain.first))
 
     def is_undefined(self, head: Nodes) -> bool:
         around = self.context.around(frozenset([letter_of(head[0])]))
@@ -142,22 +130,26 @@ class _Chain:
             is_equation = [link.sign.text for link in chain.links] == ["="]
             return position == 0 and is_equation and not (count == 1 and is_symbol(chain.first))
         is_placing = is_range(nodes) and bool(lead.has_words)
-        if lead.mood in ("suppose", "if", "where", "introduce", "case", "choose", "define"):
+        if lead.mood in ("suppose", "if", "introduce", "case", "choose") or (
+            lead.mood in _DEFINING and lead.adjoins
+        ):
             is_short = len(chain.links) == 1 or lead.mood in ("suppose", "if") or is_placing
-            return is_short and (lead.adjoins or is_placing)
+            return is_short and (lead.adjoins or (is_placing and lead.mood in ("suppose", "introduce")))
         is_first = all(self.context.is_new(letter) for s in placed_by(nodes) for letter in s.letters)
         is_typing = chain.links[0].sign.text in (r"\sim", r"\in", r"\to")
         in_statement = self.part in ("theorem", "conjecture")
-        return lead.mood in (NEUTRAL, "name") and is_placing and is_typing and is_first and not in_statement
+        is_neutral = lead.mood in _DEFINING or (lead.mood in (NEUTRAL, "name") and not in_statement)
+        return is_neutral and is_placing and is_typing and is_first
 
     def quotes(self) -> bool:
         """A known result is recalled, or a quantity that pacsym cannot interpret is said to be something."""
         head, lead = self.chain.first, self.lead
-        if lead.mood == "quote":
+        if lead.mood in ("quote", "define"):
             return len(self.chain.links) == 1 or _is_one_thing(head)
-        is_opaque = _is_one_thing(head) and not is_operator(head[0]) and not is_symbol(head)
         is_named = lead.mood == "name" or (lead.mood == NEUTRAL and lead.follows_verb)
-        return is_named and is_opaque and self.chain.links[0].sign.text == "=" and self.is_undefined(head)
+        return (
+            is_named and _is_opaque(head) and self.chain.links[0].sign.text == "=" and self.is_undefined(head)
+        )
 
     def give(self, links: Sequence[Link], role: str, first: Nodes) -> None:
         self.roles.of |= dict.fromkeys(links, role)
@@ -213,6 +205,16 @@ class _Chain:
                 [*fact.head, *fact.nodes]
             )
             yield fact.as_doubt() if is_about_others and fact.kind is not Kind.TYPE else general
+
+
+def form_of(head: Nodes) -> str:
+    """`f(x)` and `f(0)` speak of one function, but `p(x)` and `p(y)` of two densities."""
+    is_function = len(head) == 2 and is_head(head) and head[0].text not in DENSITIES
+    return letter_of(head[0]) + "(" if is_function else spell(head)
+
+
+def _is_opaque(nodes: Nodes) -> bool:
+    return _is_one_thing(nodes) and not is_operator(nodes[0]) and not is_symbol(nodes)
 
 
 def _is_one_thing(nodes: Nodes) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -10,6 +10,7 @@ from pacsym.errors import Place
 from pacsym.language.document import Step
 from pacsym.language.setting import Doubt, Premise, Setting
 from pacsym.latex.nodes import spell
+from pacsym.latex.qualifiers import exclude_one_another
 from pacsym.notes.context import Surroundings
 from pacsym.notes.customs import Customs, has_range
 from pacsym.notes.declarations import letters_by_sort
@@ -24,6 +25,7 @@ from pacsym.terms.logic import all_of, conjuncts, eq, range_of
 from pacsym.terms.printer import to_text
 from pacsym.terms.term import INFINITY, RELATIONS, TRUE, Term, free_variables, subterms
 
+_MAX_CONDITIONS = 16
 _SORTS_SHOWN = ("int", "count", "real", "random")
 
 
@@ -136,7 +138,8 @@ class Placer:
         ]
         # An annotation wins over what the prose says of the same letters.
         overruled = {v for assumption, _ in annotations for v in assumption.formula.free}
-        stated = self.readable(fact for fact in hypotheses if fact.kind is not Kind.CUSTOM)
+        stated: Iterable[Premise] = self.readable(fact for fact in hypotheses if fact.kind is not Kind.CUSTOM)
+        stated = _latest_cases(list(stated), lambda premise: self.around.cases.get(self._sources[premise], 0))
         granted += [p for p in stated if not (p.formula.free and p.formula.free <= overruled)]
         # To give a definition is to grant that it has a value.
         for fact, body, arguments in relation.abbreviations:
@@ -191,10 +194,9 @@ class Placer:
             if not any(v in self.annotated or has_range(v, formulas) for v in premise.formula.free)
         ]
         customs = self.customs_for(goal, [*formulas, *(premise.formula for premise in named)])
-        return named + [
-            Premise(self.place, f"{to_text(formula)}: {why}", "custom", formula)
-            for formula, why in customs.granted()
-        ]
+        unknown = [v for v in self.found.scope.found("quantity") if v.parameters or v.name.startswith("⟦")]
+        found = [*customs.granted(), *list(customs.domain(unknown))[:_MAX_CONDITIONS]]
+        return named + [Premise(self.place, f"{to_text(f)}: {why}", "custom", f) for f, why in found]
 
     def bounds_of_quantities(self, variables: set[Term]) -> list[Premise]:
         bounds = [fact for fact in self.found.scope.found("fact") if fact.free <= variables]
@@ -209,7 +211,9 @@ class Placer:
         said = [f for f in self.around.types if f.sort in _SORTS_SHOWN and f.subjects & letters and f.text]
         yield from map(self.premise, said)
         for variable in constants:
-            if not any(self.letter_of.get(variable) in fact.subjects for fact in said):
+            if not variable.name.startswith("⟦") and not any(
+                self.letter_of.get(variable) in fact.subjects for fact in said
+            ):
                 yield Premise(self.place, f"{variable.name} is not random", "custom")
 
     def presumed(self, goal: Term, formulas: Sequence[Term], reach: Letters) -> Iterator[Premise]:
@@ -308,6 +312,17 @@ class Placer:
             for variable, key in keys
             if not variable.parameters and key.startswith(pattern.partition("#")[0])
         ]
+
+
+def _latest_cases(premises: Sequence[Premise], case: Callable[[Premise], int]) -> list[Premise]:
+    """After some steps on $x > 0$, "now suppose $x < 0$" replaces that, and does not contradict it."""
+    return [
+        old
+        for old in premises
+        if not any(
+            case(new) > case(old) and exclude_one_another([old.formula, new.formula]) for new in premises
+        )
+    ]
 
 
 def has_only_custom(formula: Term, sources: dict[Premise, Fact]) -> bool:

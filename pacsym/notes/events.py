@@ -1,0 +1,43 @@
+"""What reading a sentence gives: facts, displays, and changes to what is in force."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from pacsym.language.setting import Doubt
+from pacsym.latex.displays import Display
+from pacsym.notes.facts import Fact, Lasts
+from pacsym.notes.letters import Letters
+from pacsym.notes.shapes import Quantifier
+
+NEUTRAL = ""  # the mood before any cue
+INLINE = "inline"  # the environment of a chain that is written in the prose
+
+
+@dataclass(eq=False)
+class Lead:
+    """A display, and what its sentence says that it is."""
+
+    display: Display
+    mood: str = NEUTRAL  # one of the cues; `deny` and `hope` win over the others
+    adjoins: bool = False  # it is what the cue speaks of, with nothing unknown in between
+    lasts: Lasts = Lasts.PART
+    has_words: bool = False
+    follows_verb: bool = False  # as in "the likelihood is"
+    quantifiers: tuple[Quantifier, ...] = ()
+    doubts: list[Doubt] = field(default_factory=list)
+    labels: list[str] = field(default_factory=list)
+    results: list[str] = field(default_factory=list)  # those of the library that it names
+    words: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Turn:
+    """`kind` is reset, case, contradiction, keep, retract, base_two, or `end` for that of a condition."""
+
+    kind: str
+    letters: Letters = frozenset()
+    meaning: str = ""
+
+
+Event = Fact | Lead | Turn
