@@ -116,6 +116,7 @@ def find_chains(tokens: Sequence[Token], environment: str) -> list[Chain]:
         asides += builder.asides
     chains = [chain for chain in chains if chain.links] or list(filter(None, map(_with_unknown_sign, chains)))
     sides = [side for chain in chains for side in (chain.first, *(link.right for link in chain.links))]
+    memberships.mark_counted(sides)
     complex_letters = memberships.mark_members(asides, sides)
     for chain in chains:
         chain.in_system = in_system

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from pacsym.latex import dots, probability, vocabulary
 from pacsym.latex.brackets import MAX_NESTING
+from pacsym.latex.memberships import counts_members
 from pacsym.latex.names import arguments_of, has_label
 from pacsym.latex.nodes import Node, Nodes, Unreadable, has, is_decimal_comma, spell, two_readings
 from pacsym.latex.scope import NON_NEGATIVE, Scope
@@ -57,8 +58,7 @@ def read(parser: Parser, node: Node) -> Term | None:
 
 def cardinality(parser: Parser, node: Node) -> Term | None:
     """`\\#A` and `\\operatorname{card}(A)` are the quantity `|A|`."""
-    is_word = node.kind == "word" and node.text.lower() == "card"
-    if not (is_word or node.sign == r"\#") or not node.is_bare or not parser.next:
+    if not counts_members(node) or not parser.next:
         return None
     if not parser.next.is_name and not parser.next.opens("(", r"\{"):
         return None

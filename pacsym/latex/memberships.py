@@ -1,16 +1,17 @@
-"""What `x \\in \\mathbb{R}^d`, written beside a formula, says of the formula's letters."""
+"""What `x \\in \\mathbb{R}^d` or `\\#A`, written in a display, says of its letters."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from pacsym.latex.nodes import Node, Nodes, spell, split, walk
 
 _MATRICES = re.compile(r".*\^\{.*\\times.*|.*\b(GL|SL|SO|M)\}?(_.*)?\(.*|\\mathbb\{S\}.*")
 _VECTORS = re.compile(r"\\mathbb\{C\}.*|.*(\}|\]|\))\^\{(?![*+-]+\}|\\star).*")
 _UNKNOWN = re.compile(r"(\\math[a-z]+\{)?[A-Z]\}?")
-_REALS = re.compile(r"\\math(bb|bf|rm)\{[NZQR]\}|[NZQR]")
+_REALS = re.compile(r"\\math(bb|bf|rm)\{[NZQR]\}|[NZQRIJ]")  # I and J are intervals
 
 
 def mark_members(asides: Iterable[Nodes], formulas: Sequence[Nodes]) -> set[str]:
@@ -26,6 +27,22 @@ def mark_members(asides: Iterable[Nodes], formulas: Sequence[Nodes]) -> set[str]
             node.vector |= node.matrix or bool(_VECTORS.fullmatch(written))
             node.unordered |= bool(_UNKNOWN.fullmatch(written))
     return {letter for letter, written in sets.items() if written.startswith(r"\mathbb{C}")}
+
+
+def mark_counted(formulas: Sequence[Nodes]) -> None:
+    """A letter whose members are counted, as in `\\#A`, is a set throughout."""
+    nodes = [node for formula in formulas for node in walk(formula)]
+    counted = set()
+    for counter, operand in pairwise(nodes):
+        inside = operand.inside if operand.opens("(") else [operand]
+        if counts_members(counter) and len(inside) == 1 and inside[0].is_name:
+            counted.add(_base(inside[0]))
+    for node in nodes if counted else ():
+        node.vector |= node.is_name and _base(node) in counted
+
+
+def counts_members(node: Node) -> bool:
+    return node.is_bare and (node.sign == r"\#" or (node.kind == "word" and node.text.lower() == "card"))
 
 
 def shows(nodes: Nodes, letters: set[str]) -> bool:

@@ -20,7 +20,12 @@ _BRACKETS = ("(", "[", r"\{")
 _RANDOM_VARIABLES = ("X", "Y", "Z", "S", "W")  # by custom, as against the events A and B
 _EVENTS = ("A", "B", "C", "D", "E", "F", "H")
 _DRAWN_FROM = (r"\sim", r"\in", r"\leftarrow")
-_OF_EVENTS = vocabulary.RELATIONS | vocabulary.CONNECTIVES | vocabulary.BIG_CONNECTIVES | {r"\cup", r"\cap"}
+_OF_EVENTS = (
+    vocabulary.RELATIONS
+    | vocabulary.CONNECTIVES
+    | vocabulary.BIG_CONNECTIVES
+    | {r"\cup", r"\cap", r"\setminus"}
+)
 
 
 def is_operator(node: Node) -> bool:

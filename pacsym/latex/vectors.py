@@ -14,6 +14,7 @@ from pacsym.latex.vocabulary import SIGNS, TIMES
 
 _PLAIN_BRACKETS = ("(", "[", r"\{")
 _TRANSPOSES = (*vocabulary.TRANSPOSES, r"\mathsf{T}", r"\mathrm{T}", r"\mathsf{t}")
+_OF_SETS = vocabulary.words(r"\cup \cap \setminus \times \bigcup \bigcap")
 _SCALARS = vocabulary.words(r"\alpha \gamma \eta \lambda \rho \sigma \tau n")  # by custom
 
 
@@ -50,9 +51,12 @@ def named_from(product: Nodes, scope: Scope) -> int | None:
 
 def may_be_determinant(inside: Nodes, scope: Scope) -> bool:
     """Bars around a matrix may be negative, unlike those around a vector, a set or a complex number."""
+    is_set = len(inside) == 1 and inside[0].sup is None or has(inside, _OF_SETS)
     return any(
-        node.matrix or (_is_capital(node) and (is_vector(node) or _is_transposed(node, scope, False)))
+        node.matrix
+        or (_is_capital(node) and (is_vector(node) or node.text in (r"\Sigma", r"\Lambda") or not is_set))
         for node in _exposed(inside, scope)
+        if _is_marked(node) or _is_transposed(node, scope, False)
     )
 
 

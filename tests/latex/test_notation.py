@@ -34,7 +34,7 @@ e^{\mathbf{A}} = \sqrt{\mathbf{A}} ==> ⟦e^{\mathbf{A}}⟧ = ⟦\sqrt{\mathbf{A
 f(\mathbf{x}) \ln g(\mathbf{x}) \le 1 ==> f(⟦\mathbf{x}⟧)*log(g(⟦\mathbf{x}⟧)) <= 1
 \Pr(\mathbf{x} \le t) \le 1 ==> Pr(⟦\mathbf{x} \le t⟧) <= 1
 (\nabla^2 f)^{-1} = \mathrm{diag}(a) \mathbf{x} ==> ⟦(\nabla^{2}f)^{-1}⟧ = ⟦\mathrm{diag}(a)\mathbf{x}⟧
-\# A = \operatorname{card}(A)^2 ==> ⟦\lvert A \rvert⟧ = ⟦\lvert A \rvert⟧^2
+\# A = \operatorname{card}(A) |A| ==> ⟦\lvert A \rvert⟧ = ⟦\lvert A \rvert⟧*⟦\lvert A \rvert⟧
 """)
 
 DOTS = table(r"""
@@ -204,6 +204,7 @@ def read_marked(latex, flag):
 def test_bars_around_a_set_are_its_size_and_around_a_matrix_may_be_negative():
     assert read_marked("|A|", "vector") == (r"⟦\lvert A \rvert⟧", [r"0 <= ⟦\lvert A \rvert⟧"])
     assert read_marked("|A|", "matrix") == (r"⟦\lvert A \rvert⟧", [])
+    assert read_marked("|AB| + |A^{-1}|", "vector")[1] == []
 
 
 def test_only_different_members_of_an_unknown_set_keep_their_order():
