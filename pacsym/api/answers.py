@@ -8,9 +8,11 @@ from typing import Any
 from pacsym.api import display
 from pacsym.checker import verdicts
 from pacsym.checker.verdicts import Status, StepResult, Verdict
-from pacsym.report import wording
-from pacsym.report.json import check_json
-from pacsym.report.terminal import check_lines
+from pacsym.language.document import Document
+from pacsym.report import notes_wording, wording
+from pacsym.report.json import check_json, given_json, premises_json, suspect_json
+from pacsym.report.notes_terminal import Style, check_lines
+from pacsym.report.tally import has_something_to_check, outcome_of
 from pacsym.terms.claim import LIBRARY_PREFIX
 from pacsym.terms.term import Term
 
@@ -68,6 +70,21 @@ class Answer:
         return tuple(name.removeprefix(LIBRARY_PREFIX) for name in self._result.outcome.lemmas)
 
     @property
+    def outcome(self) -> str:
+        """The verdict, with `follows` set apart from `proved`, and `suspect` from `open`."""
+        return outcome_of(self._result)
+
+    @property
+    def premises(self) -> tuple[dict[str, Any], ...]:
+        """What the verdict on a step of notes took from the text or from custom, as in the JSON."""
+        return tuple(premises_json(self._result))
+
+    @property
+    def suspect(self) -> dict[str, Any] | None:
+        """A counterexample to an open step of notes as far as it was understood, as in the JSON."""
+        return suspect_json(self._result.suspect) if self._result.suspect else None
+
+    @property
     def line(self) -> int:
         """The line of the step in its file, or 0."""
         return self._result.step.place.line
@@ -76,10 +93,12 @@ class Answer:
         return self.verdict == "proved"
 
     def __repr__(self) -> str:
-        outcome = self._result.outcome
-        details = [*wording.evidence(outcome), *[wording.MEANS_NOTE] * outcome.assumes_means]
+        step, outcome = self._result.step, self._result.outcome
+        details = notes_wording.caveats(self._result)
+        details += [] if self._result.suspect else wording.evidence(outcome)
+        details += [wording.MEANS_NOTE] * outcome.assumes_means
         lines = [
-            f"{self.verdict}: {wording.step_text(self._result.step)}",
+            f"{self.verdict}: {wording.step_text(step) or notes_wording.written(step)}",
             *[f"  {line}" for line in details],
         ]
         return "\n".join(map(wording.printable, lines))
@@ -102,6 +121,8 @@ class Result:
         self.status: Status = result.status
         self.rests_on: tuple[str, ...] = result.rests_on
         self.steps: tuple[Answer, ...] = tuple(Answer(step, {}) for step in result.steps)
+        self.given: tuple[dict[str, Any], ...] = tuple(given_json(result))
+        self.theorem: str | None = result.block.theorem.name if result.block.theorem else None
 
     def __bool__(self) -> bool:
         return self.status == "passed"
@@ -116,8 +137,8 @@ class Result:
 class Report:
     """The results of `check`. It is true in an `if` only when `pacsym check` would exit with 0."""
 
-    def __init__(self, results: Sequence[verdicts.Result]) -> None:
-        self._results = results
+    def __init__(self, results: Sequence[verdicts.Result], documents: Sequence[Document]) -> None:
+        self._results, self._documents = results, documents
         self.results: tuple[Result, ...] = tuple(map(Result, results))
 
     def result(self, name: str) -> Result:
@@ -129,13 +150,13 @@ class Report:
 
     def to_json(self) -> dict[str, Any]:
         """What `pacsym check --json` prints, as a dictionary."""
-        return check_json(self._results)
+        return check_json(self._results, self._documents)
 
     def __bool__(self) -> bool:
-        return bool(self.results) and all(self.results)
+        return has_something_to_check(self._results) and all(self.results)
 
     def __repr__(self) -> str:
-        return "\n".join(check_lines(self._results, lambda place: None))
+        return "\n".join(check_lines(self._results, self._documents, Style()))
 
     def _repr_latex_(self) -> str:
         return display.results(self._results)

@@ -11,6 +11,7 @@ from pacsym.api.draft import Draft, Given, settings_with
 from pacsym.checker.documents import check_documents
 from pacsym.checker.settings import DEFAULT_TIMEOUT
 from pacsym.checker.sources import read_documents
+from pacsym.notes.options import Options
 
 
 def prove(
@@ -31,7 +32,17 @@ def prove(
     return Answer(draft.check().steps[0], draft.symbols)
 
 
-def check(*paths: str | os.PathLike[str], timeout: float = DEFAULT_TIMEOUT) -> Report:
-    """Check files or folders, as `pacsym check` does. With no path, check the shipped derivations."""
-    documents = read_documents([Path(path) for path in paths])
-    return Report(check_documents(documents, settings_with(timeout)))
+def check(
+    *paths: str | os.PathLike[str],
+    main: str | os.PathLike[str] | None = None,
+    prose: bool = True,
+    encoding: str = "utf-8-sig",
+    timeout: float = DEFAULT_TIMEOUT,
+) -> Report:
+    """Check files or folders, as `pacsym check` does. With no path, check the shipped derivations.
+
+    `main` is the book whose macros a chapter takes. With `prose=False`, nothing is taken from the prose.
+    """
+    options = Options(encoding, None if main is None else Path(main), prose)
+    documents = read_documents([Path(path) for path in paths], options)
+    return Report(check_documents(documents, settings_with(timeout)), documents)

@@ -8,13 +8,15 @@ from collections.abc import Sequence
 from pacsym.checker.verdicts import Outcome, Result, StepResult
 from pacsym.errors import InputError
 from pacsym.language.formulas import parse_expression
-from pacsym.report import wording
+from pacsym.report import notes_wording, wording
+from pacsym.report.tally import outcome_of
 from pacsym.terms.latex_printer import to_latex
-from pacsym.terms.term import Term, var
+from pacsym.terms.term import RELATIONS, Term, var
 
 _SIGNS = {"<=": r"\le", ">=": r"\ge", "!=": r"\ne"}
 _PLAIN = re.compile(r"([A-Za-z0-9 .,:;'()/=+*!?-]+)|(.)", re.DOTALL)
 _ESCAPES = {"_": r"\_", "^": r"\hat{\ }", "<": "{<}", ">": "{>}", "|": "|", "[": "{[}", "]": "{]}"}
+_ESCAPES |= {"\\": r"\backslash ", "{": r"\{", "}": r"\}", "$": ""}
 
 
 def exact_value(text: str) -> Term | None:
@@ -34,7 +36,11 @@ def results(checked: Sequence[Result]) -> str:
     tables = []
     for result in checked:
         block = result.block
-        rows = [rf"&\textbf{{{block.kind} }}{_text(block.name)} &&\textbf{{{result.verdict}}}"]
+        kind = "display" if notes_wording.is_from_notes(result) else block.kind
+        verdict = notes_wording.result_word(result)
+        rows = [rf"&\textbf{{{kind} }}{_text(block.name)} &&\textbf{{{verdict}}}"]
+        # The author's own LaTeX is not handed to the notebook, which would run it.
+        rows += [_note(f"line {given.place.line}: a {given.role}") for given in block.given]
         rows += _rows([assumption.formula for assumption in block.assumptions], result.steps)
         notes = [*map(wording.run_text, result.runs), *result.notes]
         if result.rests_on:
@@ -52,15 +58,16 @@ def _rows(assumptions: Sequence[Term], steps: Sequence[StepResult]) -> list[str]
     rows = [r"&\text{if }" + _listed(assumptions, among)] if assumptions else []
     chain = 0
     for result in steps:
-        formula, verdict = result.step.formula, rf"&&\text{{{result.verdict}}}"
-        if formula and result.step.chain and formula.args[1:]:
+        formula, verdict = result.step.formula, rf"&&\text{{{outcome_of(result)}}}"
+        if formula and result.step.chain and formula.op in RELATIONS:
             left, right = (to_latex(side, among) for side in formula.args)
             rows += [f"&{left}"] * (result.step.chain != chain)
             rows.append(rf"&\quad {_SIGNS.get(formula.op, formula.op)} {right} {verdict}")
         else:
             rows.append(f"&{to_latex(formula, among) if formula else ''} {verdict}")
         chain = result.step.chain if formula else 0
-        rows += _evidence(result.outcome, among)
+        rows += map(_note, notes_wording.caveats(result))
+        rows += [] if result.suspect else _evidence(result.outcome, among)
     if any(result.outcome.assumes_means for result in steps):
         rows.append(_note(wording.MEANS_NOTE))
     return rows

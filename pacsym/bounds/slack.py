@@ -15,7 +15,7 @@ from pacsym.checker.sources import read_documents
 from pacsym.errors import InputError
 from pacsym.language.document import Block
 from pacsym.language.messages import did_you_mean
-from pacsym.notes.options import Options
+from pacsym.notes.options import DEFAULTS, Options
 from pacsym.numeric.exact import Undefined, truth
 from pacsym.terms.claim import Claim
 from pacsym.terms.logic import all_of, conjuncts, eq, lt
@@ -80,8 +80,8 @@ def chains_of(block: Block, with_shows: bool) -> list[Chain]:
     return chains
 
 
-def block_named(name: str, paths: Sequence[Path], encoding: str = "utf-8-sig") -> Block:
-    blocks = [block for document in read_documents(paths, Options(encoding)) for block in document.blocks]
+def block_named(name: str, paths: Sequence[Path], options: Options = DEFAULTS) -> Block:
+    blocks = [block for document in read_documents(paths, options) for block in document.blocks]
     found = [block for block in blocks if block.name == name]
     if not found:
         where = "" if paths else "name the file that holds it after the theorem"

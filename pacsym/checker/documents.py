@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
+from pacsym.checker.dependencies import Dependencies
 from pacsym.checker.note_results import check_notes
 from pacsym.checker.plan import Entry, plan, unknown_name
 from pacsym.checker.pool import GaveUp
@@ -23,6 +24,7 @@ from pacsym.checker.verdicts import (
     worst,
 )
 from pacsym.checker.walk import Line, walk
+from pacsym.errors import Place
 from pacsym.language.document import Block, Document, Run, Step
 from pacsym.language.lemmas import library_lemmas
 from pacsym.language.reader import library_documents
@@ -46,7 +48,8 @@ def check_with_used(
     own = [document for document in documents if document.displays is None]
     used = [other for document in notes for other in document.uses]
     everything = _check(plan([*own, *used]), settings, progress)[1] if own or used else []
-    lemmas = [{r.name: r for r in everything if _is_behind(r.block, document.uses)} for document in notes]
+    offered = [_places_in(document.uses) for document in notes]
+    lemmas = [{r.name: r for r in everything if r.block.place in places} for places in offered]
     of_notes = check_notes(notes, lemmas, settings, progress) if notes else []
     by_path = {document.path: results for document, results in zip(notes, of_notes, strict=True)}
     asked = {block.place for document in own for block in document.blocks}
@@ -55,8 +58,10 @@ def check_with_used(
     return listed + from_notes, everything + from_notes
 
 
-def _is_behind(block: Block, documents: Sequence[Document]) -> bool:
-    return any(block in document.blocks or _is_behind(block, document.uses) for document in documents)
+def _places_in(documents: Sequence[Document]) -> set[Place]:
+    """Those of their blocks, and of the blocks of the files that they use."""
+    own = {block.place for document in documents for block in document.blocks}
+    return own.union(*[_places_in(document.uses) for document in documents])
 
 
 def trace(
@@ -66,12 +71,18 @@ def trace(
     progress: Progress | None = None,
 ) -> tuple[Result, list[Support], list[Result]]:
     """One block's result, all that it depends on down to the axioms, and those of these that did not pass."""
-    results = _check(plan(documents, only=[block]), settings, progress)[1]
+    notes = [d for d in documents if d.displays is not None and any(b is block for b in d.blocks)]
+    if notes:
+        results = check_with_used(notes, settings, progress)[1]
+    else:
+        own = [document for document in documents if document.displays is None]
+        results = _check(plan(own, only=[block]), settings, progress)[1]
     result = next(result for result in results if result.block is block)
+    direct, unproved_displays = _through_displays(result, results) if notes else (result.supports, [])
     behind = {support_of(other.block): other for other in results}
     library = {support_of(other): other for other in library_blocks().values() if other.kind == "theorem"}
     while True:
-        supports = closure(result.supports, {support: other.supports for support, other in behind.items()})
+        supports = closure(direct, {support: other.supports for support, other in behind.items()})
         # Only its proof shows what a theorem of the library uses.
         unproved = [library[support] for support in supports if support in library and support not in behind]
         if not unproved:
@@ -79,7 +90,25 @@ def trace(
         for other in _check(plan(library_documents(), only=unproved), settings, progress)[1]:
             behind[support_of(other.block)] = other
     checked = [behind[support] for support in supports if support in behind]
-    return result, supports, [other for other in checked if other.status != "passed"]
+    return result, supports, [*unproved_displays, *(other for other in checked if other.status != "passed")]
+
+
+def _through_displays(result: Result, results: Sequence[Result]) -> tuple[tuple[Support, ...], list[Result]]:
+    """What a display and those behind it use; and those behind it whose step is not proved."""
+    dependencies = Dependencies(results)
+    holders = {id(step): other for other in results for step in other.steps}
+    supports, unproved = list(result.supports), {}
+    for premise in dependencies.behind(result.steps):
+        step = dependencies.step_at(premise.place, premise.number)
+        if step is None:
+            supports.append(Support("cited", premise.name or premise.text, premise.place))
+            continue
+        holder = holders[id(step)]
+        supports += [Support("display", premise.name, premise.place)] * (holder is not result)
+        supports += [support for support in step.supports if support.kind != "display"]
+        if step.verdict != "proved" and holder is not result:
+            unproved[id(holder)] = holder
+    return tuple(dict.fromkeys(supports)), list(unproved.values())
 
 
 def _check(

@@ -11,9 +11,12 @@ from pacsym.language.document import Document
 from pacsym.language.reader import read_document
 from pacsym.notes.options import DEFAULTS, SUFFIXES, Options
 
+# A folder's .md files are mostly READMEs, so they are read only when they are named.
+_IN_FOLDERS = (".deriv", ".tex", ".qmd", ".rmd")
+
 
 def find_files(paths: Sequence[Path]) -> list[Path]:
-    """The files named, and the .deriv and .tex files under the folders. No path means the shipped ones."""
+    """The files named, and the .deriv files and notes under the folders. No path means the shipped ones."""
     found: dict[Path, Path] = {}
     for path in paths or [shipped_derivations()]:
         for file in _files_under(path) if path.is_dir() else [path]:
@@ -25,17 +28,18 @@ def _files_under(folder: Path) -> list[Path]:
     files = sorted(
         file
         for file in folder.rglob("*")
-        if file.suffix.lower() in (".deriv", ".tex")
+        if file.suffix.lower() in _IN_FOLDERS
         and not any(part.startswith(".") for part in file.relative_to(folder).parts)
         and file.is_file()
     )
     if not files:
-        raise InputError("the folder holds no .deriv or .tex file", Place(str(folder)))
+        raise InputError("the folder holds no .deriv, .tex, .qmd or .Rmd file", Place(str(folder)))
     return files
 
 
 def read_file(path: Path, options: Options = DEFAULTS) -> Document:
     """Read notes with these options, and any other file as .deriv."""
+    _require_main(options)
     if path.suffix.lower() in SUFFIXES:
         from pacsym.notes.reader import read_notes
 
@@ -44,6 +48,7 @@ def read_file(path: Path, options: Options = DEFAULTS) -> Document:
 
 
 def read_documents(paths: Sequence[Path], options: Options = DEFAULTS) -> list[Document]:
+    _require_main(options)
     files = find_files(paths)
     documents = {file: read_document(file) for file in files if file.suffix.lower() not in SUFFIXES}
     if notes := [file for file in files if file not in documents]:
@@ -51,3 +56,8 @@ def read_documents(paths: Sequence[Path], options: Options = DEFAULTS) -> list[D
 
         documents |= read_many(notes, options)
     return [documents[file] for file in files if file in documents]
+
+
+def _require_main(options: Options) -> None:
+    if options.main and not options.main.is_file():
+        raise InputError("cannot find this main file", Place(str(options.main)), "name the book's root file")

@@ -34,36 +34,49 @@ def check(
     certificates: Annotated[
         Path | None, typer.Option(metavar="OUT", help="Save the proofs, for 'pacsym replay'.")
     ] = None,
+    verbose: Annotated[
+        bool,
+        typer.Option("--verbose", "-v", help="List every step of notes, with what it took from the text."),
+    ] = False,
     lemmas: options.Lemmas = False,
+    fail_on: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="OUTCOMES",
+            help="Exit with 1 if a step has one of these, and else with 0: refuted, undefined, vacuous, "
+            "mistake (those three), suspect, open, unread, follows; or never. Commas part them.",
+        ),
+    ] = None,
     watch: Annotated[bool, typer.Option("--watch", help="Check again whenever a file is saved.")] = False,
     larger: Annotated[bool, typer.Option("--larger", help="Run finite checks at larger sizes.")] = False,
-    main: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The book whose macros a chapter takes.")
-    ] = None,
-    no_prose: Annotated[bool, typer.Option("--no-prose", help="Take nothing from the prose.")] = False,
+    main: options.Main = None,
+    no_prose: options.NoProse = False,
     encoding: options.Encoding = "utf-8-sig",
     jobs: options.Jobs = None,
     timeout: options.Timeout = DEFAULT_TIMEOUT,
     no_cache: options.NoCache = False,
 ) -> None:
-    """Give a verdict on each step of .deriv, .tex and .md files."""
+    """Give a verdict on each step of .deriv files, and of LaTeX or Markdown notes."""
     from pacsym.checker.documents import check_with_used
     from pacsym.checker.sources import read_documents
+    from pacsym.report.tally import has_something_to_check, outcomes_found
 
     named = paths or []
+    failing = _failing_outcomes(fail_on) if fail_on else None
     settings = replace(
         options.settings(jobs, timeout, no_cache), larger=larger, keep_proofs=bool(certificates)
     )
     options.refuse_to_overwrite(html, named)
     options.refuse_to_overwrite(certificates, [*named, *filter(None, [html])])
-    seen_files: set[Path] = set()
+    seen_files = {main} if main else set()
 
     def check_once() -> int:
         documents = read_documents(named, Options(encoding, main, not no_prose))
         seen_files.update(_files_of(documents))
+        options.warn(documents)
         with progress_line("steps") as progress:
             results, with_used = check_with_used(documents, settings, progress)
-        _print(results, as_json, lemmas, encoding)
+        _print(results, documents, as_json, encoding, verbose=verbose, lemmas=lemmas)
         if html:
             from pacsym.files import write_whole
             from pacsym.report.html import render_html
@@ -73,20 +86,46 @@ def check(
             from pacsym.checker.certificates import save_certificates
 
             save_certificates(certificates, with_used)
-        if not results:
+        is_empty = not has_something_to_check(results)
+        if is_empty:
             print("nothing to check was found", file=sys.stderr)
-            return options.OPEN
-        return options.exit_code(result.status for result in results)
+        if failing is not None:
+            return options.FAILED if failing & outcomes_found(results) else options.PASSED
+        return options.OPEN if is_empty else options.exit_code(result.status for result in results)
 
     if watch:
         _watch(check_once, named, seen_files)
     raise typer.Exit(check_once())
 
 
-def _print(results: Sequence[Result], as_json: bool, lemmas: bool, encoding: str) -> None:
+def _failing_outcomes(choices: Sequence[str]) -> set[str]:
+    from pacsym.language.messages import did_you_mean
+    from pacsym.report.tally import MISTAKES, OUTCOMES
+
+    meanings = {outcome: {outcome} for outcome in OUTCOMES if outcome != "proved"}
+    meanings |= {"mistake": set(MISTAKES), "never": set()}
+    words = [word.strip() for choice in choices for word in choice.split(",")]
+    for word in words:
+        if word not in meanings:
+            hint = did_you_mean(word, meanings) or f"choose among {', '.join(meanings)}"
+            raise InputError(f"--fail-on does not know {word!r}", hint=hint)
+    if "never" in words and set(words) != {"never"}:
+        raise InputError("--fail-on never goes with no other choice")
+    return set[str]().union(*[meanings[word] for word in words])
+
+
+def _print(
+    results: Sequence[Result],
+    documents: Sequence[Document],
+    as_json: bool,
+    encoding: str,
+    *,
+    verbose: bool,
+    lemmas: bool,
+) -> None:
     from pacsym.files import read_text
     from pacsym.report.json import check_json
-    from pacsym.report.terminal import check_lines
+    from pacsym.report.notes_terminal import Style, check_lines
 
     @cache
     def lines_of(file: str) -> list[str]:
@@ -99,12 +138,10 @@ def _print(results: Sequence[Result], as_json: bool, lemmas: bool, encoding: str
         return next(iter(lines_of(place.file)[place.line - 1 : place.line]), None)
 
     if as_json:
-        print(json.dumps(check_json(results), indent=2), flush=True)
+        print(json.dumps(check_json(results, documents), indent=2), flush=True)
     else:
-        print(
-            "\n".join(check_lines(results, source_line, lemmas=lemmas, colour=options.use_colour())),
-            flush=True,
-        )
+        style = Style(source_line, verbose, lemmas, options.use_colour())
+        print("\n".join(check_lines(results, documents, style)), flush=True)
 
 
 def _files_of(documents: Iterable[Document]) -> set[Path]:
@@ -116,7 +153,7 @@ def _files_of(documents: Iterable[Document]) -> set[Path]:
             seen.add(document.path)
             names = {step.place.file for block in document.blocks for step in block.steps}
             names |= {given.place.file for block in document.blocks for given in block.assumptions}
-            files |= {document.path, *map(Path, names)}
+            files |= {document.path, *document.files, *map(Path, names)}
             waiting += document.uses
     return files
 

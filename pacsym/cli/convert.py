@@ -10,14 +10,16 @@ import typer
 
 from pacsym.cli import options
 from pacsym.errors import InputError, Place
-from pacsym.notes.options import Options
+from pacsym.notes.options import SUFFIXES, Options
 
 
 def convert(
-    path: Annotated[Path, typer.Argument(metavar="FILE", help="A .tex, .md or .deriv file.")],
+    path: Annotated[Path, typer.Argument(metavar="FILE", help="Notes, or a .deriv file.")],
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="OUT", help="Write here, not to standard output.")
     ] = None,
+    main: options.Main = None,
+    no_prose: options.NoProse = False,
     encoding: options.Encoding = "utf-8-sig",
 ) -> None:
     """Turn the chains of LaTeX or Markdown notes into .deriv, or a .deriv file into LaTeX."""
@@ -27,15 +29,18 @@ def convert(
     from pacsym.latex.to_tex import to_tex
     from pacsym.report.wording import printable
 
-    if path.suffix.lower() not in (".tex", ".md", ".deriv"):
+    if path.suffix.lower() not in (*SUFFIXES, ".deriv"):
         raise InputError(
-            "cannot tell which way to convert it", Place(str(path)), "give a .tex, .md or .deriv file"
+            "cannot tell which way to convert it",
+            Place(str(path)),
+            "give a .tex, .md, .qmd, .Rmd or .deriv file",
         )
     if output and output.exists():
         raise InputError(
             "the file exists, and is not overwritten", Place(str(output)), "remove it or name another"
         )
-    document = read_file(path, Options(encoding))
+    document = read_file(path, Options(encoding, main, not no_prose))
+    options.warn([document])
     if not document.blocks:
         raise InputError("nothing to convert was found", Place(str(path)))
     text = to_tex(document) if path.suffix.lower() == ".deriv" else to_deriv(document)

@@ -13,9 +13,11 @@ import typer
 
 from pacsym.checker.settings import Settings
 from pacsym.errors import InputError, Place
+from pacsym.notes.options import SUFFIXES
 
 if TYPE_CHECKING:
     from pacsym.checker.verdicts import Status
+    from pacsym.language.document import Document
 
 PASSED, FAILED, BAD_INPUT, OPEN, INTERNAL_ERROR = range(5)
 
@@ -54,7 +56,11 @@ Timeout = Annotated[
 ]
 NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write cached certificates.")]
 Lemmas = Annotated[bool, typer.Option("--lemmas", help="List what each proved step used.")]
-Encoding = Annotated[str, typer.Option("--encoding", help="Of .tex and .md files, such as latin-1.")]
+Encoding = Annotated[str, typer.Option("--encoding", help="Of notes, such as latin-1.")]
+Main = Annotated[
+    Path | None, typer.Option("--main", metavar="FILE", help="The book whose macros a chapter takes.")
+]
+NoProse = Annotated[bool, typer.Option("--no-prose", help="Take nothing from the prose of notes.")]
 
 
 def integer_sorts(integers: Sequence[str] | None) -> dict[str, str]:
@@ -73,6 +79,13 @@ def settings(jobs: int | None, timeout: float, no_cache: bool) -> Settings:
     return Settings(jobs=jobs, timeout=timeout, cache=not no_cache, keep_proofs=False)
 
 
+def warn(documents: Iterable[Document]) -> None:
+    from pacsym.report.wording import printable
+
+    for place, text in (warning for document in documents for warning in document.warnings):
+        print(printable(f"warning: {place}: {text}"), file=sys.stderr)
+
+
 def use_colour() -> bool:
     return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
@@ -83,5 +96,5 @@ def refuse_to_overwrite(output: Path | None, inputs: Iterable[Path]) -> None:
         return
     if output.is_dir():
         raise InputError("this is a folder", Place(str(output)), "name a file to write")
-    if output.suffix.lower() in (".deriv", ".tex", ".md") or output.resolve() in map(Path.resolve, inputs):
+    if output.suffix.lower() in (".deriv", *SUFFIXES) or output.resolve() in map(Path.resolve, inputs):
         raise InputError("this names a source, which is not to be overwritten", Place(str(output)))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from dataclasses import replace
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -14,18 +14,26 @@ from pacsym.cli.progress import progress_line
 from pacsym.errors import InputError
 from pacsym.notes.options import Options
 
+if TYPE_CHECKING:
+    from pacsym.language.document import Block
+
 _HEADINGS = {
     "cited": "Cited",
     "checked": "Checked up to a size",
+    "display": "Earlier displays",
     "theorem": "Proved lemmas",
     "axiom": "Axioms",
 }
 
 
 def rests_on(
-    theorem: Annotated[str, typer.Argument(metavar="THEOREM", help="The name of a result.")],
+    theorem: Annotated[
+        str, typer.Argument(metavar="THEOREM", help="The name of a result, or a theorem's label.")
+    ],
     paths: options.Paths = None,
     as_json: options.Json = False,
+    main: options.Main = None,
+    no_prose: options.NoProse = False,
     encoding: options.Encoding = "utf-8-sig",
     jobs: options.Jobs = None,
     timeout: options.Timeout = DEFAULT_TIMEOUT,
@@ -37,12 +45,14 @@ def rests_on(
     from pacsym.checker.sources import read_documents
     from pacsym.errors import NOWHERE
     from pacsym.report.json import support_json
+    from pacsym.report.notes_wording import result_word
     from pacsym.report.wording import MEANS_NOTE, printable
 
     settings = replace(options.settings(jobs, timeout, no_cache), suggest=False)
-    documents = read_documents(paths or [], Options(encoding))
+    documents = read_documents(paths or [], Options(encoding, main, not no_prose))
     blocks = [block for document in documents for block in document.blocks if block.kind != "axiom"]
     named = [block for block in blocks if block.name == theorem]
+    named = named or [block for block in blocks if _states(block, theorem)]
     if not named:
         names = [block.name for block in blocks]
         raise unknown_name("result", theorem, names, NOWHERE, "give the file that holds it, after the name")
@@ -57,7 +67,9 @@ def rests_on(
         fields = {"name": theorem, "verdict": result.verdict, "assumes_means": result.assumes_means}
         print(json.dumps({**fields, "supports": list(map(support_json, supports))}, indent=2))
         raise typer.Exit(code)
-    lines = [f"{theorem} is {result.verdict}", *result.notes, *[MEANS_NOTE] * result.assumes_means]
+    word = result_word(result)
+    heading = f"{theorem} follows from unproved lines" if word == "follows" else f"{theorem} is {word}"
+    lines = [heading, *result.notes, *[MEANS_NOTE] * result.assumes_means]
     lines += [f"it depends on {other.name}, which is {other.verdict}" for other in failed]
     for kind, heading in _HEADINGS.items():
         if group := sorted((s for s in supports if s.kind == kind), key=lambda support: support.name):
@@ -68,3 +80,12 @@ def rests_on(
         lines.append("It uses no other result.")
     print("\n".join(map(printable, lines)))
     raise typer.Exit(code)
+
+
+def _states(block: Block, theorem: str) -> bool:
+    """Whether it is a display of the statement of that theorem of some notes."""
+    if block.theorem is None or block.theorem.name != theorem:
+        return False
+    if not block.theorem.has_proof:
+        return any(given.role == "statement" for given in block.given)
+    return any(step.setting and step.setting.is_statement for step in block.steps)

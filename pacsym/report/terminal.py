@@ -1,4 +1,4 @@
-"""Results as lines of text. A failure reads like a compiler's message."""
+"""The results of .deriv files as lines of text. A failure reads like a compiler's message."""
 
 from __future__ import annotations
 
@@ -17,11 +17,11 @@ _WIDEST_QUOTE = 160
 SourceLine = Callable[[Place], str | None]
 
 
-def _painted(word: str, status: Status, colour: bool) -> str:
+def painted(word: str, status: Status, colour: bool) -> str:
     return f"\x1b[1;{_COLOURS[status]}m{word}\x1b[0m" if colour else word
 
 
-def _indented(lines: Iterable[str], depth: int) -> list[str]:
+def indented(lines: Iterable[str], depth: int) -> list[str]:
     return [" " * depth + printable(line) for line in lines]
 
 
@@ -31,34 +31,29 @@ def outcome_lines(
     """What `pacsym prove` prints."""
     lines = wording.evidence(outcome)
     if lemmas and outcome.verdict == "proved":
-        lines.append(f"by {_used(supports)}")
+        lines.append(f"by {lemmas_text(supports)}")
     if outcome.assumes_means:
         lines.append(MEANS_NOTE)
-    return [_painted(outcome.verdict, status_of(outcome.verdict), colour), *_indented(lines, 2)]
+    return [painted(outcome.verdict, status_of(outcome.verdict), colour), *indented(lines, 2)]
 
 
-def _used(supports: Sequence[Support], facts: Sequence[str] = ()) -> str:
+def lemmas_text(supports: Sequence[Support], facts: Sequence[str] = ()) -> str:
     return ", ".join([*(support.name for support in supports), *facts]) or "the kernel's rules alone"
 
 
-def check_lines(
+def derivation_lines(
     results: Sequence[Result], source_line: SourceLine, *, lemmas: bool = False, colour: bool = False
 ) -> Iterator[str]:
-    """What `pacsym check` prints: a line a result, then a message for each failure, then the summary."""
+    """A line a result, then a message for each failure, then the summary."""
     for file, group in groupby(results, key=lambda result: result.block.place.file):
         yield printable(file)
         for result in group:
-            label = _painted(result.verdict.ljust(9), result.status, colour)
+            label = painted(result.verdict.ljust(9), result.status, colour)
             yield f"  {label} {printable(result.name)}{printable(_aside(result))}"
-            yield from _indented(_details(result, lemmas), 14)
+            yield from indented(_details(result, lemmas), 14)
     failed = [result for result in results if result.status != "passed"]
     for result in failed:
         yield from _failures(result, source_line, colour)
-    if waiting := [(result, step) for result in failed for step in result.steps if _needs_hypotheses(step)]:
-        yield ""
-        yield f"{counted(len(waiting), 'step holds', 'steps hold')} once hypotheses are stated:"
-        for result, step in waiting:
-            yield from _step_failure(result, step, source_line, colour)
     yield ""
     yield wording.summary(results)
 
@@ -84,47 +79,34 @@ def _details(result: Result, lemmas: bool) -> Iterator[str]:
         yield "rests on " + support_names(s for s in result.supports if s.kind in ("cited", "checked"))
     if result.assumes_means:
         yield MEANS_NOTE
-    noted: set[str] = set()
-    for read in (step.step for step in result.steps):
-        if read.formula is not None and wording.is_from_notes(read):
-            yield f"line {read.place.line}: {wording.step_text(read)}"
-        yield from (f"line {read.place.line}: {note}" for note in read.notes if note not in noted)
-        noted.update(read.notes)
     for step in result.steps if lemmas else ():
         if step.verdict == "proved":
             earlier = [counted(len(step.outcome.known), "earlier step")] if step.outcome.known else []
-            yield f"line {step.step.place.line}: by {_used(step.supports, earlier)}"
-
-
-def _needs_hypotheses(step: StepResult) -> bool:
-    """Notes keep their hypotheses in the prose, so there such steps are listed apart."""
-    return wording.is_from_notes(step.step) and wording.kind_of_failure(step) == "hypotheses"
+            yield f"line {step.step.place.line}: by {lemmas_text(step.supports, earlier)}"
 
 
 def _heading(result: Result, place: Place, word: str, status: Status, colour: bool) -> list[str]:
     subject = printable(f"{result.kind} {result.name}")
-    return ["", f"{printable(str(place))}: {_painted(word, status, colour)}, in {subject}"]
+    return ["", f"{printable(str(place))}: {painted(word, status, colour)}, in {subject}"]
 
 
 def _step_failure(result: Result, step: StepResult, source_line: SourceLine, colour: bool) -> Iterator[str]:
     yield from _heading(result, step.step.place, step.verdict, status_of(step.verdict), colour)
-    yield from _indented(_quoted(step.step.place, source_line), 2)
-    yield from _indented(_step_evidence(step), 2)
-    if lines := wording.lines_to_paste(step):
-        yield from [*_indented(["if that is meant, add before the display:"], 2), *_indented(lines, 4)]
+    yield from indented(quoted_source(step.step.place, source_line), 2)
+    yield from indented(_step_evidence(step), 2)
 
 
 def _failures(result: Result, source_line: SourceLine, colour: bool) -> Iterator[str]:
     for step in result.steps:
-        if status_of(step.verdict) != "passed" and not _needs_hypotheses(step):
+        if status_of(step.verdict) != "passed":
             yield from _step_failure(result, step, source_line, colour)
     for run in result.runs:
         if run.verdict != "checked":
             yield from _heading(result, run.run.place, run.verdict, status_of(run.verdict), colour)
-            yield from _indented([wording.run_text(run)], 2)
+            yield from indented([wording.run_text(run)], 2)
     if result.notes:
         yield from _heading(result, result.block.place, "note", result.status, colour)
-        yield from _indented(result.notes, 2)
+        yield from indented(result.notes, 2)
 
 
 def _step_evidence(step: StepResult) -> list[str]:
@@ -134,7 +116,7 @@ def _step_evidence(step: StepResult) -> list[str]:
     return stated + wording.evidence(step.outcome)
 
 
-def _quoted(place: Place, source_line: SourceLine) -> list[str]:
+def quoted_source(place: Place, source_line: SourceLine) -> list[str]:
     text = source_line(place)
     if not text:
         return []

@@ -75,20 +75,16 @@ def _goes_without_saying(hypothesis: Term, stated: set[Term]) -> bool:
     return bool(low.free) or to_text(low) in ("0", "1", "-1")
 
 
-def is_from_notes(step: Step) -> bool:
-    return step.place.file.lower().endswith((".tex", ".md"))
-
-
 def lines_to_paste(step: StepResult) -> list[str]:
     """The comments that add a step's missing hypotheses to LaTeX or Markdown notes."""
     lines = []
-    for hypothesis in step.outcome.suggestion if is_from_notes(step.step) else ():
+    for hypothesis in step.outcome.suggestion if step.step.setting else ():
         subject = hypothesis.args[0] if hypothesis.args else hypothesis
         if hypothesis.op == "=" and hypothesis.args[1].op == "floor" and subject.op == "var":
             lines.append(f"pacsym: let ${to_latex(subject)}$ : int")
         else:
             lines.append(f"pacsym: assume ${to_latex(hypothesis)}$")
-    in_markdown = step.step.place.file.lower().endswith(".md")
+    in_markdown = step.step.place.file.lower().endswith((".md", ".qmd", ".rmd"))
     return [f"<!-- {line} -->" if in_markdown else f"% {line}" for line in lines]
 
 
@@ -117,10 +113,7 @@ def evidence(outcome: Outcome) -> list[str]:
 
 def _at_point(label: str, witness: Witness) -> list[str]:
     lines = [f"{label}: {point_text(witness)}"] if witness.values else []
-    if witness.table:
-        rows = [list(witness.table[0]), *(list(row.values()) for row in witness.table)]
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        lines += ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    lines += table_lines(witness)
     if witness.undefined_part is not None:
         lines.append(f"{to_text(witness.undefined_part)} has no value")
     elif witness.left and witness.right:
@@ -130,6 +123,14 @@ def _at_point(label: str, witness: Witness) -> list[str]:
             f"{name} is {value}" for name, value in sides if name != value and name not in witness.values
         ]
     return lines
+
+
+def table_lines(witness: Witness) -> list[str]:
+    if not witness.table:
+        return []
+    rows = [list(witness.table[0]), *(list(row.values()) for row in witness.table)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
 
 
 def run_text(run: RunResult) -> str:
@@ -144,7 +145,7 @@ def support_names(supports: Iterable[Support]) -> str:
     return ", ".join(f"{support.name} ({support.kind})" for support in supports)
 
 
-def tally(results: Sequence[Result]) -> Counter[str]:
+def result_counts(results: Sequence[Result]) -> Counter[str]:
     """How many results passed with each verdict (`errata` apart), and how many are `open` or `failed`."""
     return Counter(
         result.status
@@ -157,7 +158,7 @@ def tally(results: Sequence[Result]) -> Counter[str]:
 
 
 def summary(results: Sequence[Result]) -> str:
-    counts = tally(results)
+    counts = result_counts(results)
     resting = sum(r.verdict == "proved" and r.status == "passed" and bool(r.rests_on) for r in results)
     parts = [f"{counts['proved']:,} proved"]
     if resting:

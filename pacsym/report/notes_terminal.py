@@ -1,0 +1,257 @@
+"""The results of notes as lines of text: mistakes, suspects, a line a theorem, and the counts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from pacsym.checker.verdicts import Result, Status, StepResult, Witness, status_of
+from pacsym.errors import Place
+from pacsym.language.document import Document
+from pacsym.language.setting import Given
+from pacsym.report import notes_wording, wording
+from pacsym.report.notes_wording import line_text
+from pacsym.report.tally import MISTAKES, Tally, is_mistake, outcome_of, tally
+from pacsym.report.terminal import SourceLine, derivation_lines, indented, lemmas_text, painted, quoted_source
+from pacsym.report.wording import printable
+
+# A chapter of 70 relations fits in 120 lines, and a longer text gets room in proportion.
+_LINES, _RELATIONS = 120, 70
+_SUSPECTS_IN_FULL = 10
+_WIDTH = 110
+_SHORTEST_QUOTE = 24
+
+
+@dataclass(frozen=True)
+class Style:
+    source_line: SourceLine = lambda _: None
+    verbose: bool = False
+    lemmas: bool = False
+    colour: bool = False
+
+
+def check_lines(results: Sequence[Result], documents: Sequence[Document], style: Style) -> Iterator[str]:
+    """What `pacsym check` prints: the .deriv files, then the notes."""
+    of_notes = list(filter(notes_wording.is_from_notes, results))
+    others = [result for result in results if not notes_wording.is_from_notes(result)]
+    has_notes = any(document.displays for document in documents)
+    if others or not has_notes:
+        yield from derivation_lines(others, style.source_line, lemmas=style.lemmas, colour=style.colour)
+        yield from [""] * has_notes
+    if has_notes:
+        yield from _notes_lines(of_notes, tally(of_notes, documents), style)
+
+
+def _notes_lines(results: Sequence[Result], found: Tally, style: Style) -> list[str]:
+    steps = [(result, step) for result in results for step in result.steps]
+    suspects = [step for _, step in steps if step.suspect and step.suspect.is_likely]
+    doubtful = [pair for result in results for pair in result.doubtful]
+    in_full = [(step.step.place, _suspect(step, style)) for step in suspects]
+    in_full += [(given.place, _doubtful(given, witness, style)) for given, witness in doubtful]
+    others = [
+        step for _, step in steps if step.verdict == "open" and not (step.suspect and step.suspect.is_likely)
+    ]
+    waiting = [step.step.place for step in others if step.outcome.suggestion]
+    unlikely = [step.step.place for step in others if step.suspect and not step.outcome.suggestion]
+    theorems, summary = list(_theorems(found, style)), _summary(found, style)
+
+    def lists(more: Sequence[Place]) -> list[str]:
+        return [
+            *_places("suspect, but less likely wrong" if not more else "also suspect", [*more, *unlikely]),
+            *_places("true once usual hypotheses are stated", waiting),
+        ]
+
+    room = max(_LINES, (len(steps) + found.givens) * _LINES // _RELATIONS)
+    room -= len(theorems) + len(summary) + len(lists([place for place, _ in in_full])) + 4
+    mistakes = _mistakes([pair for pair in steps if is_mistake(pair[1])], style, room)
+    room -= len(mistakes)
+    shown: list[str] = []
+    count = 0
+    for _, lines in in_full:
+        if not style.verbose and (count == _SUSPECTS_IN_FULL or len(shown) + len(lines) > room):
+            break
+        shown, count = shown + lines, count + 1
+    every = list(
+        _every_relation(results, style) if style.verbose else _lemmas(results) if style.lemmas else ()
+    )
+    parts = [every, mistakes, shown + lists([place for place, _ in in_full[count:]]), theorems, summary]
+    return [line for part in parts if part for line in ("", *part)][1:]
+
+
+def _status(outcome: str) -> Status:
+    return "failed" if outcome in MISTAKES else "passed" if outcome == "proved" else "open"
+
+
+def _cut(text: str, width: int = _WIDTH) -> str:
+    return text if len(text) <= width else text[: width - 3].rstrip() + "..."
+
+
+def _mistakes(mistakes: Sequence[tuple[Result, StepResult]], style: Style, room: int) -> list[str]:
+    """In full while there is room, and then a line each. Those that lack a usual hypothesis come last."""
+    lines: list[str] = []
+    ordered = sorted(mistakes, key=lambda pair: wording.kind_of_failure(pair[1]) == "hypotheses")
+    is_brief = False
+    for position, (result, step) in enumerate(ordered, 1):
+        heading = f"{printable(str(step.step.place))}: {painted(step.verdict, 'failed', style.colour)}"
+        theorem = result.block.theorem
+        full = [
+            heading + printable(f", in {theorem.heading}" if theorem else ""),
+            *indented(_evidence(step, style), 2),
+        ]
+        fits = len(lines) + len(full) + 2 + len(ordered) - position <= room
+        if not is_brief:
+            lines += [""] * bool(lines)
+            is_brief = not (fits or style.verbose or position == 1)
+        lines += [f"{heading}: {printable(_cut(notes_wording.written(step.step), 80))}"] if is_brief else full
+    return lines
+
+
+def _evidence(step: StepResult, style: Style) -> Iterator[str]:
+    place, outcome = step.step.place, step.outcome
+    yield from quoted_source(place, style.source_line)
+    yield f"step: {wording.step_text(step.step)}"
+    if step.verdict == "vacuous":
+        yield "its hypotheses contradict one another, so it says nothing:"
+        yield from (_cut(f"  {line_text(p.place, place)}: {p.text}") for p in notes_wording.clashing(step))
+        return
+    if witness := outcome.witness:
+        if witness.values:
+            label = "counterexample" if step.verdict == "refuted" else "at"
+            yield f"{label}: {notes_wording.point_text(witness)}"
+        yield from wording.table_lines(witness)
+        yield from filter(None, [notes_wording.sides_text(witness)])
+    yield from _advice(step)
+    premises = [(p.place, p.text, p.role == "custom") for p in notes_wording.distinct(step.premises)]
+    yield from _quotes("from the text", premises, place, lines=2)
+
+
+def _advice(step: StepResult) -> Iterator[str]:
+    if step.outcome.suggestion:
+        hypotheses = wording.hypotheses_text(step.outcome.suggestion)
+        yield f"holds if {hypotheses}; if that is meant, add before the display:"
+        yield from (f"  {line}" for line in wording.lines_to_paste(step))
+
+
+def _quotes(label: str, quotes: Sequence[tuple[Place, str, bool]], beside: Place, lines: int) -> list[str]:
+    """Some words with their places, cut to fit. The third of each says whether it is a custom."""
+    wrapped: list[str] = []
+    for width in (_WIDTH, 80, 60, 45, 35, _SHORTEST_QUOTE):
+        parts = [
+            f"by custom, {_cut(text, width)}"
+            if is_custom
+            else f"{_cut(text, width)} ({line_text(place, beside)})"
+            for place, text, is_custom in quotes
+        ]
+        wrapped = _packed(f"{label}:", parts, ";") if parts else []
+        if len(wrapped) <= lines:
+            return wrapped
+    return [*wrapped[: lines - 1], wrapped[lines - 1] + " ..."]
+
+
+def _packed(label: str, parts: Sequence[str], separator: str) -> list[str]:
+    """Lines that break only between parts."""
+    lines = [label]
+    for position, part in enumerate(parts, 1):
+        part += separator * (position < len(parts))
+        if position > 1 and len(lines[-1]) + len(part) >= _WIDTH:
+            lines.append(" ")
+        lines[-1] += " " + part
+    return lines
+
+
+def _suspect(step: StepResult, style: Style) -> list[str]:
+    assert step.suspect
+    place, doubts = step.step.place, notes_wording.distinct_doubts(step.suspect)
+    heading = f"{printable(str(place))}: {painted('suspect', 'open', style.colour)}: "
+    unsure = _quotes("not understood", [(doubt.place, doubt.text, False) for doubt in doubts], place, lines=1)
+    return [
+        heading + printable(_cut(notes_wording.written(step.step))),
+        *indented([_cut(notes_wording.failure_text(step.suspect.witness)), *unsure], 2),
+    ]
+
+
+def _doubtful(given: Given, witness: Witness, style: Style) -> list[str]:
+    heading = f"{printable(str(given.place))}: {painted('suspect', 'open', style.colour)}: "
+    why = "it is quoted, and fails as read, so it was not used"
+    return [
+        heading + printable(_cut(given.written)),
+        *indented([_cut(notes_wording.failure_text(witness)), why], 2),
+    ]
+
+
+def _places(label: str, places: Iterable[Place]) -> list[str]:
+    by_file: dict[str, set[int]] = {}
+    for place in places:
+        by_file.setdefault(place.file, set()).add(place.line)
+    parts = [
+        f"{printable(file)}:{line}" if line == min(lines) else str(line)
+        for file, lines in by_file.items()
+        for line in sorted(lines)
+    ]
+    return _packed(f"{label}:", parts, ",") if parts else []
+
+
+def _theorems(found: Tally, style: Style) -> Iterator[str]:
+    for state in found.theorems:
+        theorem, word = state.theorem, notes_wording.STATE_WORDS[state.state]
+        status = _status(state.gap.outcome if state.gap else state.state)
+        name = "" if theorem.name.isdigit() or theorem.name in theorem.heading else f" {theorem.name}"
+        where = printable(f"{theorem.place.file}:{theorem.place.line}: {_cut(theorem.heading, 50)}{name}")
+        detail = "" if state.state == "quoted" else f": {printable(notes_wording.theorem_text(state))}"
+        yield f"{painted(word.ljust(11), status, style.colour)} {where}{detail}"
+
+
+def _summary(found: Tally, style: Style) -> list[str]:
+    is_undecided = any(found.steps[outcome] for outcome in ("follows", "suspect", "open", "unread"))
+    more = "; --verbose lists them all" * (is_undecided and not style.verbose)
+    return [notes_wording.displays_text(found) + more, notes_wording.steps_text(found)]
+
+
+def _lemmas(results: Sequence[Result]) -> Iterator[str]:
+    for step in (step for result in results for step in result.steps if step.verdict == "proved"):
+        place = step.step.place
+        follows = f"; {notes_wording.follows_text(step)}" if step.follows_from else ""
+        yield printable(f"{place.file}:{place.line}: by {lemmas_text(step.supports)}{follows}")
+
+
+def _every_relation(results: Sequence[Result], style: Style) -> Iterator[str]:
+    for file, group in groupby(results, key=lambda result: result.block.place.file):
+        yield printable(file)
+        for result in group:
+            theorem = result.block.theorem
+            yield printable(f"  {result.name}" + (f", in {theorem.heading}" if theorem else ""))
+            yield from _display(result, style)
+
+
+def _display(result: Result, style: Style) -> Iterator[str]:
+    noted: set[str] = set()
+    for item in notes_wording.relations(result):
+        line = line_text(notes_wording.place_of(item), result.block.place)
+        if isinstance(item, Given):
+            yield printable(f"    {'given':9} {line}: {item.written}  ({item.role})")
+            continue
+        outcome, step = outcome_of(item), item.step
+        word = painted(outcome.ljust(9), "passed" if item.is_expected else _status(outcome), style.colour)
+        yield f"    {word} " + printable(f"{line}: {wording.step_text(step) or notes_wording.written(step)}")
+        yield from indented([note for note in step.notes if note not in noted], 14)
+        yield from indented(_details(item, style), 14)
+        noted.update(step.notes)
+
+
+def _details(step: StepResult, style: Style) -> Iterator[str]:
+    place = step.step.place
+    yield from notes_wording.caveats(step)
+    if style.lemmas and step.verdict == "proved":
+        yield f"by {lemmas_text(step.supports)}"
+    if step.outcome.assumes_means:
+        yield wording.MEANS_NOTE
+    if not step.suspect and status_of(step.verdict) == "open":
+        is_whole = step.outcome.stuck_on is step.step.formula
+        stuck_on = None if is_whole else step.outcome.stuck_on
+        yield from wording.evidence(replace(step.outcome, suggestion=(), stuck_on=stuck_on))
+    if step.verdict == "open":
+        yield from _advice(step)
+    for premise in notes_wording.distinct(step.premises):
+        role = premise.role if premise.proved else f"unproved {premise.role}"
+        yield f"{role}, {line_text(premise.place, place)}: {premise.text}"
