@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from pacsym.checker.note_tasks import Finding
+from pacsym.checker.note_tasks import Finding, is_balanced
 from pacsym.checker.notes import Relation, decide_all, relations_of
 from pacsym.checker.settings import Progress, Settings
 from pacsym.checker.supports import Support, library_support, support_of
@@ -14,7 +14,7 @@ from pacsym.language.document import Block, Document, Step
 from pacsym.language.setting import Doubt, Given, Premise
 from pacsym.terms.claim import Claim
 from pacsym.terms.latex_names import quantity_source
-from pacsym.terms.term import RELATIONS, Term, subterms
+from pacsym.terms.term import Term
 
 _ROUNDED = "the decimal is right only once rounded; write \\approx"
 
@@ -133,17 +133,18 @@ def _suspect(step: Step, finding: Finding) -> tuple[Suspect | None, str]:
     """A counterexample that accuses nobody is worth a look unless it only shows what a named quantity hides."""
     setting, witness = step.setting, finding.counterexample
     assert setting and witness and step.formula
-    is_balanced = _is_balanced(step.formula)
-    if finding.breaks == "earlier":
+    if finding.breaks == "earlier" or (finding.breaks == "further" and not is_balanced(step)):
         return None, "it needs the earlier displays, and no proof from them was found"
     names = [quantity.name for quantity in step.quantities]
-    if names and not is_balanced:
+    if names and not is_balanced(step):
         fault = "has no value" if witness.undefined_part else "fails"
         return None, f"it {fault} for some values of {', '.join(names)}, which may not occur"
     doubts = [*setting.doubts, *(Doubt(step.place, f"${quantity_source(name) or name}$") for name in names)]
     if finding.breaks in ("presumed", "usual"):
         kept = [p for p in setting.presumed if (p.role == "custom") == (finding.breaks == "usual")]
         doubts += [Doubt(premise.place, premise.text) for premise in kept]
+    elif finding.breaks == "further":
+        doubts.append(Doubt(step.place, "the earlier displays may rule this point out"))
     elif finding.breaks == "rounding":
         doubts.append(Doubt(step.place, _ROUNDED))
     elif finding.breaks == "identical":
@@ -152,17 +153,4 @@ def _suspect(step: Step, finding: Finding) -> tuple[Suspect | None, str]:
         doubts.append(Doubt(step.place, "it is in a proof by contradiction"))
     if setting.is_statement and not doubts:
         doubts.append(Doubt(step.place, "it is a theorem's statement"))
-    is_likely = witness.undefined_part is None and finding.breaks in ("", "rounding") and is_balanced
-    return Suspect(witness, tuple(dict.fromkeys(doubts)), is_likely), ""
-
-
-def _is_balanced(formula: Term) -> bool:
-    """Whether both sides are made of the same unknowns, as in a piece of algebra."""
-    relation = formula.args[1] if formula.op == "implies" and formula.args[1].op in RELATIONS else formula
-    if len(relation.args) != 2:
-        return True
-    left, right = (
-        {p for p in subterms(side) if p.op in ("var", "call") and p.free <= side.free}
-        for side in relation.args
-    )
-    return left == right
+    return Suspect(witness, tuple(dict.fromkeys(doubts)), finding.is_likely_slip(step)), ""

@@ -13,12 +13,13 @@ from pacsym.checker.premises import narrowed
 from pacsym.checker.proving import Context, try_to_prove
 from pacsym.checker.settings import Settings
 from pacsym.checker.verdicts import Outcome, Witness
+from pacsym.language.document import Step
 from pacsym.language.lemmas import library_lemmas
 from pacsym.numeric.crosscheck import cross_check
 from pacsym.numeric.points import Table, World
 from pacsym.search.refuter import refute
 from pacsym.terms.claim import Claim, Hint
-from pacsym.terms.term import FALSE, Term
+from pacsym.terms.term import FALSE, Term, subterms
 
 Lemmas = tuple[tuple[str, Claim], ...]
 
@@ -46,7 +47,7 @@ class WithEarlier:
     rounded: Term | None
     identical: tuple[Term, ...]
     may_accuse: bool
-    is_opaque: bool
+    is_balanced: bool
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,26 @@ class Finding:
     outcome: Outcome
     claim: Claim | None = None  # with just the assumptions that the proof took
     counterexample: Witness | None = None  # to an open step, as far as it was understood
-    breaks: str = ""  # what that does not meet: `earlier`, `presumed`, `usual`, `rounding` or `identical`
+    # What that does not meet: `earlier` displays on its letters, `further` ones, what is `presumed`, the `usual`
+    # ranges, `rounding`, or `identical` laws.
+    breaks: str = ""
+
+    def is_likely_slip(self, step: Step) -> bool:
+        fails = self.counterexample is not None and self.counterexample.undefined_part is None
+        return fails and self.breaks in ("", "further", "rounding") and is_balanced(step)
+
+
+def is_balanced(step: Step) -> bool:
+    """Whether both sides are made of the same unknowns, as in a piece of algebra."""
+    formula = step.formula or FALSE
+    relation = formula.args[1] if formula.op == "implies" and not step.keyword == "show" else formula
+    sides = (
+        relation.args[0].args if relation.op == "and" and relation.args[0].op == "implies" else relation.args
+    )
+    unknowns = [
+        {p for p in subterms(side) if p.op in ("var", "call") and p.free <= side.free} for side in sides
+    ]
+    return all(found == unknowns[0] for found in unknowns)
 
 
 NoteTask = Alone | WithEarlier | Quoted
@@ -151,36 +171,44 @@ def _clash(assumptions: tuple[Term, ...], context: Context) -> bool:
 
 def _unproved(task: WithEarlier, settings: Settings) -> Finding:
     """A counterexample accuses the step only if it meets all that the author may have meant."""
-    first, claim = task.first, task.alone.claim
-    if first.witness is None:
-        return Finding(first)
-    opened = Outcome("open", seconds=first.seconds)
-    outcome, assumptions = first, claim.assumptions
-    for breaks, more in (("earlier", task.informative), ("presumed", task.presumed), ("usual", task.usual)):
-        if more:
-            assumptions += more
-            found = _fault(Claim(assumptions, claim.goal), task.may_accuse)
+    outcome, claim = task.first, task.alone.claim
+    if outcome.witness is None:
+        return Finding(outcome)
+    own = frozenset(claim.variables)
+    layers = {
+        "earlier": tuple(formula for formula in task.informative if formula.free <= own),
+        "presumed": task.presumed,
+        "usual": task.usual,
+        "further": tuple(formula for formula in task.informative if not formula.free <= own),
+    }
+    fair, breaks = claim, ""
+    for name, formulas in layers.items():
+        if formulas and (task.may_accuse or name != "further" or not task.is_balanced):
+            fair = Claim((*fair.assumptions, *formulas), claim.goal)
+            found = _fault(fair, task.may_accuse)
             if found is None:
-                advice = (
-                    what_goes_without_saying(claim, task.usual, _context(task.alone, settings))
-                    if breaks == "usual" and settings.suggest
-                    else ()
-                )
-                return Finding(replace(opened, suggestion=advice), None, outcome.witness, breaks)
+                breaks = name
+                break
             outcome = found
-    if task.rounded and outcome.verdict == "refuted" and not _fault(Claim(assumptions, task.rounded), False):
-        return Finding(opened, None, outcome.witness, "rounding")
     assert outcome.witness
-    if not all(_has_one_law(family, outcome.witness.world) for family in task.identical):
-        return Finding(opened, None, outcome.witness, "identical")
-    if not task.may_accuse:
-        is_domain = outcome.verdict == "undefined" and settings.suggest
-        advice = (
-            what_goes_without_saying(claim, task.usual, _context(task.alone, settings)) if is_domain else ()
-        )
-        return Finding(replace(opened, suggestion=advice), None, outcome.witness)
-    advice = fair_advice(claim, outcome.witness, _context(task.alone, settings)) if settings.suggest else ()
-    return Finding(replace(outcome, suggestion=advice), Claim(assumptions, claim.goal))
+    breaks = breaks or _excuse(task, outcome, fair)
+    context = _context(task.alone, settings)
+    if task.may_accuse and not breaks:
+        advice = fair_advice(claim, outcome.witness, context) if settings.suggest else ()
+        return Finding(replace(outcome, suggestion=advice), fair)
+    lacks_range = breaks == "usual" or (outcome.verdict == "undefined" and not breaks)
+    advice = what_goes_without_saying(claim, task.usual, context) if lacks_range and settings.suggest else ()
+    return Finding(Outcome("open", suggestion=advice), None, outcome.witness, breaks)
+
+
+def _excuse(task: WithEarlier, outcome: Outcome, fair: Claim) -> str:
+    if outcome.verdict == "undefined":
+        # Authors leave out the conditions for a formula to have a value, unless they give each letter's range.
+        return "usual" if task.usual else ""
+    if task.rounded and not _fault(Claim(fair.assumptions, task.rounded), False):
+        return "rounding"
+    world = outcome.witness.world if outcome.witness else World({})
+    return "" if all(_has_one_law(family, world) for family in task.identical) else "identical"
 
 
 def _fault(claim: Claim, is_worth_more: bool) -> Outcome | None:

@@ -12,7 +12,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from pacsym.checker.note_tasks import Alone, Finding, Lemmas, NoteTask, Quoted, WithEarlier, work
+from pacsym.checker.note_tasks import Alone, Finding, Lemmas, NoteTask, Quoted, WithEarlier, is_balanced, work
 from pacsym.checker.plan import MAX_UNHINTED_LEMMAS, unknown_name
 from pacsym.checker.pool import GaveUp, Pool
 from pacsym.checker.settings import Progress, Settings
@@ -52,8 +52,12 @@ class Relation:
         return self.item.setting
 
     @property
-    def is_refuted(self) -> bool:
-        return self.final is not None and self.final.outcome.verdict in ("refuted", "undefined", "vacuous")
+    def is_unusable(self) -> bool:
+        """It is accused, unread, or a piece of algebra that seems wrong."""
+        if self.final is None or self.final.outcome.verdict in ("refuted", "undefined", "vacuous", "unread"):
+            return self.final is not None
+        is_plain = isinstance(self.item, Step) and not self.item.quantities and self.item.formula is not None
+        return isinstance(self.item, Step) and is_plain and self.final.is_likely_slip(self.item)
 
     @property
     def lemma(self) -> Claim | None:
@@ -228,9 +232,7 @@ def _with_earlier(relation: Relation) -> WithEarlier:
     for earlier in setting.earlier:
         links = [relation.siblings[number] for number in earlier.numbers]
         settled = [link for link in links if not _is_pending(relation, link)]
-        if any(
-            link.is_refuted or (link.final and link.final.outcome.verdict == "unread") for link in settled
-        ):
+        if any(link.is_unusable for link in settled):
             continue
         if len(settled) == len(links) and all(link.lemma for link in links):
             for link in links:
@@ -268,7 +270,7 @@ def _with_earlier(relation: Relation) -> WithEarlier:
         setting.rounded,
         setting.identical,
         not (setting.doubts or step.quantities or setting.is_statement or setting.by_contradiction),
-        bool(step.quantities),
+        is_balanced(step),
     )
 
 

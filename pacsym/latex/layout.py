@@ -43,6 +43,7 @@ _SMALLEST_GAP = 6  # points
 _BRACED_AS_ONE = vocabulary.NAMED | vocabulary.BIG_OPERATORS
 _SPLIT_NAMES = (r"\mathbb{V}ar", r"\mathbb{C}ov")
 CITATION = "(…)"
+IID = "iid"  # the detail of a \sim that bears this mark
 NATURAL = "natural"  # the detail of a \log that was written \ln
 _TEXT_ACCENTS = {r"\'": "\u0301", r"\`": "\u0300", r"\^": "\u0302", r"\"": "\u0308"}
 
@@ -368,6 +369,8 @@ class _Layout:
             base.text, base.detail = ":=", "either way"
         elif base.sign == "=" and _IN_LAW.fullmatch(written):
             base.text = r"\sim"
+        elif base.sign == r"\sim" and written.replace(".", "").lower() == IID:
+            base.detail = IID
         elif base.sign in vocabulary.COMPARISONS and _APPROXIMATE.fullmatch(written):
             base.text = r"\approx"
         elif base.sign not in vocabulary.RELATIONS | vocabulary.ARROWS:

@@ -25,7 +25,7 @@ from pacsym.terms.term import OUTCOME_BINDERS, Term, app, subterms, var
 
 Keys = frozenset[str]
 # What even a failed attempt shows about a letter.
-_KEPT = ("number", "number or function", "applied", "function", "index")
+_KEPT = ("number", "number or function", "applied", "function", "index", "outside")
 _RANDOM_BY_CUSTOM = re.compile(r"[XYZ]'*(_|$)")
 ANY, NON_NEGATIVE, PROBABILITY = range(3)
 

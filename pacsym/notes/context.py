@@ -78,6 +78,7 @@ class Context:
         self._by_letter: defaultdict[str, list[Entry]] = defaultdict(list)
         self._entries: dict[Fact, Entry] = {}
         self._temporary: list[Entry] = []
+        self._last_paragraph: list[Entry] = []
 
     @property
     def frame(self) -> Frame:
@@ -131,7 +132,9 @@ class Context:
                 entry.state = State.ENDED
         self._temporary = [entry for entry in self._temporary if entry.state is not State.ENDED][-200:]
         if longest is Lasts.PARAGRAPH:
-            self._temporary = []
+            for entry in self._last_paragraph:
+                entry.state = entry.state if entry.fact.kind is Kind.HYPOTHESIS else State.ENDED
+            self._last_paragraph, self._temporary = self._temporary, []
 
     def reset(self) -> None:
         """After "in general" or "otherwise", no supposition of this part holds."""

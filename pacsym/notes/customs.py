@@ -12,6 +12,7 @@ from pacsym.terms.logic import conjuncts, le, lt
 from pacsym.terms.term import ONE, ZERO, Term, app, free_variables, subterms
 
 COUNT = "a count is at least 1"
+_ORDERS = ("<", "<=", "=", ">", ">=")
 _COUNTS = re.compile(r"[nmN](_\w+)?")
 _DEVIATIONS = re.compile(r"sigma(_\w+)?")
 _SMALL = re.compile(r"(eps|epsilon|varepsilon|delta|alpha|beta|gamma|eta|rho|p|q)(_\w+)?'*")
@@ -23,7 +24,7 @@ def is_small_by_custom(variable: Term) -> bool:
 
 def has_range(variable: Term, hypotheses: Sequence[Term]) -> bool:
     """Whether the text compares the letter itself with a number."""
-    parts = [part for hypothesis in hypotheses for part in conjuncts(hypothesis) if len(part.args) == 2]
+    parts = [part for hypothesis in hypotheses for part in conjuncts(hypothesis) if part.op in _ORDERS]
     return any(variable in part.args and part.free == {variable} for part in parts)
 
 
@@ -79,11 +80,17 @@ class Customs:
                 if variable not in low.free | high.free:
                     yield app("and", le(low, variable), le(variable, high)), "an index is in its range"
 
-    def domain(self, unknown: Collection[Term]) -> Iterator[tuple[Term, str]]:
-        """To divide by a quantity that pacsym cannot interpret, or to take its logarithm, says that one may."""
+    def domain(self, unknown: Collection[Term], inherited: Term | None) -> Iterator[tuple[Term, str]]:
+        """To divide by a quantity that pacsym cannot interpret, or to take its logarithm, says that one may.
+
+        A link of a chain takes over its left side from the link before, which has to answer for its value.
+        """
+        before = conjuncts(definedness(core(inherited))) if inherited else []
         for need in conjuncts(definedness(core(self.goal))):
-            if not need.free.isdisjoint(unknown):
-                yield need, "what the author writes of an uninterpreted quantity has a value"
+            if need in before and need.free and need.free.isdisjoint(self.declared):
+                yield need, "the line before has a value"
+            elif not need.free.isdisjoint(unknown):
+                yield need, "what is written of an uninterpreted quantity has a value"
 
     def presumed(self) -> Iterator[Term]:
         """A counterexample is fair only at the values that such letters usually have."""

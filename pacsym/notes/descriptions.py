@@ -44,31 +44,49 @@ def noun_phrase(run: Sequence[Phrase]) -> Sequence[Phrase]:
 
 
 def describe(
-    author: Author, subjects: Sequence[Subject], run: Sequence[Phrase], strictly: bool
+    author: Author,
+    subjects: Sequence[Subject],
+    run: Sequence[Phrase],
+    strictly: bool,
+    is_possession: bool = False,
 ) -> Iterator[Fact]:
-    """With `strictly`, an unknown word is a doubt. After "the" it only names the letter."""
-    names = [phrase.name for phrase in run]
+    """With `strictly`, an unknown word is a doubt. After "the" it only names the letter.
+
+    A possession, as in "has a positive slope", is described by the adjectives in place of the subject.
+    """
+    names = {phrase.name for phrase in run}
     naming = is_unsure = False
     for position, phrase in enumerate(run):
         naming = phrase.kind == "the" or (naming and phrase.kind not in ("a", "any"))
-        if phrase.kind == PROPERTY:
-            # In "a sum of positive terms" and "an almost constant", the property is not of the subject.
-            is_remote = any(other.kind in (UNKNOWN, "loaded") for other in run[:position]) and any(
-                other.kind == "of" for other in run[max(position - 2, 0) : position]
-            )
-            # "With at most $N$ elements" bounds something else.
-            counts = phrase.name in _COMPARING and any(
-                p.kind == UNKNOWN for p in run[position + 1 : position + 2]
-            )
-            if counts or (is_remote and (not phrase.slots or phrase.name in _COMPARING)):
-                is_unsure |= counts or not naming
-            elif not (phrase.name == "real" and {"random", "vector", "matrix", "function"} & set(names)):
-                yield from _property(author, subjects, phrase)
-        is_unsure |= phrase.kind == "loaded" or (phrase.kind == UNKNOWN and strictly and not naming)
+        if phrase.kind != PROPERTY:
+            is_unsure |= phrase.kind == "loaded" or (phrase.kind == UNKNOWN and strictly and not naming)
+        elif not _is_of_subject(run, position) or (is_possession and not _is_possessed(phrase)):
+            is_unsure |= not naming or phrase.name in _COMPARING
+        elif phrase.name != "real" or not names & {"random", "vector", "matrix", "function"}:
+            yield from _property(author, subjects, phrase)
     if naming and any(phrase.kind == UNKNOWN for phrase in run):
         yield from (author.typed(subject, "named") for subject in subjects if subject.is_named)
     if is_unsure:
         yield author.doubt(letters_of(subjects))
+
+
+def _is_possessed(phrase: Phrase) -> bool:
+    return meanings()[phrase.name].sort == "random" or phrase.name in ("member", "average")
+
+
+def _is_of_subject(run: Sequence[Phrase], position: int) -> bool:
+    """Not in "a sum of positive terms", "at most $N$ elements" or "almost constant"."""
+    phrase, before = run[position], run[:position]
+    if phrase.slots and phrase.name not in _COMPARING:
+        return True
+    is_followed = any(other.kind in (UNKNOWN, "loaded") for other in run[position + 1 : position + 2])
+    has_article = any(other.kind in ("the", "a", "any") for other in before)
+    if is_followed and (phrase.slots or (restricts(phrase) and not has_article)):
+        return False
+    nouns = [n for n, other in enumerate(before) if other.kind in (UNKNOWN, "loaded", PROPERTY)]
+    if nouns and any(other.kind == "of" for other in before[nouns[0] :]) and not _is_possessed(phrase):
+        return False
+    return is_understood(before) or (has_article and not phrase.slots)
 
 
 def _property(author: Author, subjects: Sequence[Subject], phrase: Phrase) -> Iterator[Fact]:

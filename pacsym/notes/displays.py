@@ -152,14 +152,10 @@ class DisplayReader:
                 claim = general_claim(placed) if roles.is_asserted and not placed.floating else None
                 given.append(Given(step.setting.number, step.place, STATEMENT, step.setting.written, claim))
             else:
-                cited = [*lead.labels, *lead.words, *hints.names, *getattr(relation.link, "references", [])]
-                cited += re.findall(r"\w+", getattr(relation.link, "reason", "").lower())
+                cited = [*lead.labels, *lead.words, *hints.names, *relation.link.references]
+                cited += re.findall(r"\w+", relation.link.reason.lower())
                 earlier = self.recall.choose(placed, cited, values) if step.formula else ()
-                unknown = [
-                    label
-                    for label in getattr(relation.link, "references", [])
-                    if not self.recall.knows(label)
-                ]
+                unknown = [label for label in relation.link.references if not self.recall.knows(label)]
                 doubts = (*step.setting.doubts, *(Doubt(step.place, f"({label})") for label in unknown))
                 setting = replace(
                     step.setting,
@@ -243,7 +239,7 @@ class DisplayReader:
         """What a display shows of its letters holds for the next ones."""
         frame = self.context.frame
         for relation in found.relations:
-            frame.used |= letters_in(relation.nodes) | {form_of(relation.left)}
+            frame.used |= letters_in(relation.nodes, with_families=False) | {form_of(relation.left)}
         formulas = [relation.step.formula for relation in found.relations if relation.step.formula]
         counts = counts_in(formulas)
         sorts = [

@@ -10,6 +10,7 @@ from enum import Enum, IntEnum, auto
 from pacsym.errors import Place
 from pacsym.latex import vocabulary
 from pacsym.latex.abbreviations import parameters_of
+from pacsym.latex.layout import IID
 from pacsym.latex.names import arguments_of, has_label
 from pacsym.latex.nodes import Node, Nodes, has, spell, split, walk
 from pacsym.latex.probability import is_operator
@@ -173,6 +174,8 @@ class Author:
         elif shape == [r"\sim"]:
             for subject in subjects_of(sides[0]):
                 yield from self._law(subject, signs[0], sides[1])
+            for kind in (Kind.INDEPENDENCE, Kind.SAME_LAW) if signs[0].detail == IID else ():
+                yield from self.independent(subjects_of(sides[0]), kind)
         elif shape in ([r"\subset"], [r"\subseteq"]):
             yield from (self.typed(s, "vector") for s in subjects_of(sides[0]) if s.is_named)
             yield self.doubt(letters_in(sides[0]))

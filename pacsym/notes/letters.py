@@ -58,9 +58,10 @@ def is_number_set(node: Node) -> bool:
     return node.kind == "word" and node.detail == r"\mathbb" and node.text in ("N", "Z", "Q", "R", "C")
 
 
-def letters_in(nodes: Nodes) -> Letters:
-    """Without the indices that a sum or a product there binds."""
-    return frozenset(_letters(nodes))
+def letters_in(nodes: Nodes, with_families: bool = True) -> Letters:
+    """Without the indices that a sum or a product there binds. `x_1` may be a member of the family `x_#`."""
+    numbered = [node for node in walk(nodes) if node.is_name and spell(node.sub or []).isdigit()]
+    return frozenset([*_letters(nodes), *(stem_of(node) + FAMILY for node in numbered if with_families)])
 
 
 def _letters(nodes: Nodes) -> Iterator[str]:
@@ -71,7 +72,6 @@ def _letters(nodes: Nodes) -> Iterator[str]:
         parts = node.parts
         if node.is_name and not is_operator(node) and not is_number_set(node):
             yield from {letter_of(node)} - bound
-            yield from [stem_of(node) + FAMILY] if node.sub and spell(node.sub).isdigit() else []
             parts = () if node.parts and is_symbol(node.inside) else parts
         for part in (*parts, node.sub, node.sup):
             if part:

@@ -17,7 +17,7 @@ from pacsym.notes.facts import Author, Fact, Kind, Lasts, quantified
 from pacsym.notes.parts import quoted
 from pacsym.notes.phrases import PROPERTY
 from pacsym.notes.shapes import Quantifier, Subject, is_range
-from pacsym.notes.tagging import DISPLAY, FORMULA, Phrase
+from pacsym.notes.tagging import DISPLAY, FORMULA, REFERENCE, Phrase
 
 GRANTING = {
     **{"if": Lasts.SENTENCE, "for": Lasts.PARAGRAPH, "each": Lasts.PARAGRAPH},
@@ -35,7 +35,7 @@ _BEFORE_A_CLAUSE = ("", ",", ";", ":", "and", "conclude", "reset", "also", "now"
 class Clauses:
     def __init__(self, phrases: Sequence[Phrase], mood: str) -> None:
         self.phrases, self.position = phrases, 0
-        self.kinds = [phrase.kind for phrase in phrases]
+        self.kinds = ["is" if phrase.kind == "has" else phrase.kind for phrase in phrases]
         self.events: list[Event] = []
         self.is_question = "?" in self.kinds
         self.mood = "want" if self.is_question else mood
@@ -76,7 +76,7 @@ class Clauses:
         if kind == "such":  # it also serves for "so that"
             kind = "where" if self.has_object else "conclude"
         self.hoping |= kind == "hope"
-        self.applying |= kind == "apply"
+        self.applying |= kind == "apply" or (kind == "where" and before == REFERENCE)  # "(3) with $x = 2$"
         self.has_object = kind in (*GRANTING, "exists") or (self.has_object and kind not in ASSERTING)
         self.find_qualified(kind, before)
         if self.denied and kind == "conclude" and before not in _BREAKS:

@@ -118,18 +118,24 @@ class _Sentence:
             return False
         if following in (FORMULA, "is") and first.kind != "they":
             return bool(first.slots)
-        return first.kind in (PROPERTY, "the", "a", "they", "loaded")
+        return first.kind in (PROPERTY, "a", "they", "loaded") or (first.kind == "the" and before != "and")
 
     def predicate(self, run: Sequence[Phrase], before: str) -> None:
         clauses = self.clauses
         letters = letters_of(clauses.subjects)
         is_placed = any(fact.kind not in (Kind.INTRODUCTION, Kind.TYPE) for fact in clauses.stated)
         strictly = clauses.in_predicate or before != FORMULA or (clauses.grants and not is_placed)
-        facts = list(describe(clauses.author(), clauses.subjects, run, strictly))
-        if clauses.kind_at(0) == FORMULA:  # "is the mean of $X$"
+        verbs = [
+            p.kind for p in clauses.phrases[: clauses.position] if p.kind in ("is", "has", "where", FORMULA)
+        ]
+        is_possession = verbs[-1:] in (["has"], ["where"])
+        facts = list(describe(clauses.author(), clauses.subjects, run, strictly, is_possession))
+        has_object = clauses.kind_at(0) == FORMULA  # "is the mean of $X$ and $Y$"
+        while has_object and clauses.kind_at(0) == FORMULA:
             other = letters_in(self.take().slots[0].nodes)
             facts += [clauses.author().doubt(letters | other)] * strictly
-            clauses.is_clear = False
+            if clauses.kinds[clauses.position :][:2] == ["and", FORMULA] and clauses.kind_at(2) in ("", ","):
+                self.take()
         # "$x$ is now any number" starts afresh.
         is_afresh = before == "is" and any(p.kind == "any" for p in run[:3]) or "now" in clauses.kinds
         if is_afresh and clauses.in_predicate and clauses.mood in (NEUTRAL, "where") and not clauses.denied:
@@ -139,6 +145,8 @@ class _Sentence:
             clauses.state([*fresh, *facts])
         elif clauses.in_predicate or clauses.grants or before != FORMULA:
             self.describe(facts, letters)
+        if has_object:
+            clauses.subjects, clauses.is_clear = [], clauses.kind_at(0) in (",", "and") and clauses.is_clear
 
     def describe(self, facts: Iterable[Fact], letters: Letters) -> None:
         """ "Hence $x$ is positive" is a claim, and "$n$ is a positive integer" introduces a new letter."""
@@ -269,6 +277,10 @@ class _Sentence:
             )
             is_passing = is_equation and mood in ("choose", "where") and (is_value or not is_first)
             is_case = is_equation and mood in CONDITIONS and not places
+            # "Setting $x = 0$ gives ..." is over once it has given that.
+            later = clauses.kinds[clauses.position :]
+            is_spent = is_equation and (is_value or not is_first) and mood in ("choose", "where", "define")
+            is_case |= is_spent and not clauses.qualified and ("conclude" in later or DISPLAY in later)
             lasts = Lasts.SENTENCE if is_case else Lasts.PARAGRAPH if is_passing else Lasts.PART
             clauses.state(author.stated(nodes, may_define), lasts)
         elif is_first and places and is_named and mood not in ASSERTING:

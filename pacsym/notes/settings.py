@@ -94,7 +94,7 @@ class Placer:
         reach, self._sources = self.reach(letters), {}
         hypotheses = [fact for fact in self.around.granted if fact.subjects & reach]
         granted = self.granted(step.formula, relation, hypotheses)
-        granted += self.customs(step.formula, granted, hypotheses) if self.takes_customs else []
+        granted += self.customs(step.formula, relation, granted, hypotheses) if self.takes_customs else []
         formulas = [premise.formula for premise in granted]
         tied = connected([step.formula], formulas)
         granted += self.bounds_of_quantities(tied)
@@ -140,6 +140,10 @@ class Placer:
         overruled = {v for assumption, _ in annotations for v in assumption.formula.free}
         stated: Iterable[Premise] = self.readable(fact for fact in hypotheses if fact.kind is not Kind.CUSTOM)
         stated = _latest_cases(list(stated), lambda premise: self.around.cases.get(self._sources[premise], 0))
+        # What a law's name implies must not stand in for the proof of just that.
+        stated = [
+            p for p in stated if not (self._sources[p].meaning == "normal" and goal in conjuncts(p.formula))
+        ]
         granted += [p for p in stated if not (p.formula.free and p.formula.free <= overruled)]
         # To give a definition is to grant that it has a value.
         for fact, body, arguments in relation.abbreviations:
@@ -186,7 +190,9 @@ class Placer:
             ranges,
         )
 
-    def customs(self, goal: Term, granted: Sequence[Premise], hypotheses: Sequence[Fact]) -> list[Premise]:
+    def customs(
+        self, goal: Term, relation: Relation, granted: Sequence[Premise], hypotheses: Sequence[Fact]
+    ) -> list[Premise]:
         formulas = [premise.formula for premise in granted]
         named = [
             premise
@@ -195,7 +201,12 @@ class Placer:
         ]
         customs = self.customs_for(goal, [*formulas, *(premise.formula for premise in named)])
         unknown = [v for v in self.found.scope.found("quantity") if v.parameters or v.name.startswith("⟦")]
-        found = [*customs.granted(), *list(customs.domain(unknown))[:_MAX_CONDITIONS]]
+        found = [
+            *customs.granted(),
+            *list(customs.domain(unknown, relation.inherits if self.around.has_prose else None))[
+                :_MAX_CONDITIONS
+            ],
+        ]
         return named + [Premise(self.place, f"{to_text(f)}: {why}", "custom", f) for f, why in found]
 
     def bounds_of_quantities(self, variables: set[Term]) -> list[Premise]:

@@ -44,6 +44,7 @@ class Relation:
     abbreviations: tuple[Any, ...] = ()
     rounded: Term | None = None
     beside: str = ""  # what is written beside it that may restrict its letters, and is not assumed
+    inherits: Term | None = None  # its left side, if the link before has written that already
     arbitrary: tuple[Term, ...] = ()  # unknown functions that it speaks of in general
 
 
@@ -101,6 +102,8 @@ class ChainReader:
                 left = sides[position]
                 relation = _relation(link, left, read[position], read[position + 1])
                 self.add(relation, chain, link, link, written(left, [link]), left, number)
+                if position and not chain.conditions and not chain.links[position - 1].conditions:
+                    self.relations[-1] = replace(self.relations[-1], inherits=read[position].term)
 
     def add_implications(self, chain: Chain, number: int) -> None:
         """In `A \\implies B \\implies C` each arrow is a step, and `A` is only a premise."""

@@ -39,14 +39,23 @@ class Tagger:
         self._scores: dict[Language, float] = dict.fromkeys(languages(), 0.0)
 
     def phrases(self, items: Sequence[Item]) -> list[Phrase]:
-        words = list(map(_word, items))
+        groups: list[list[Item]] = []  # a link does not part the words around it
+        for item in items:
+            if not (isinstance(item, Reference) and not item.label and groups):
+                groups.append([])
+            groups[-1].append(item)
+        words = [_word(group[0]) for group in groups]
         readings = {language: list(language.tagged(words)) for language in self._scores}
         for language, tags in readings.items():
             known = sum(end - start for tag, start, end in tags if tag.kind != UNKNOWN)
             self._scores[language] = self._scores[language] / 4 + known
         best = max(self._scores, key=self._scores.__getitem__)
         return [
-            Phrase(_untagged(items[start]) if tag.kind == UNKNOWN else tag.kind, tag.name, items[start:end])
+            Phrase(
+                _untagged(groups[start][0]) if tag.kind == UNKNOWN else tag.kind,
+                tag.name,
+                [item for group in groups[start:end] for item in group],
+            )
             for tag, start, end in readings[best]
         ]
 
