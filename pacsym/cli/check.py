@@ -81,7 +81,7 @@ def check(
             from pacsym.files import write_whole
             from pacsym.report.html import render_html
 
-            write_whole(html, render_html(results).encode(errors="replace"))
+            write_whole(html, render_html(results, documents).encode(errors="replace"))
         if certificates:
             from pacsym.checker.certificates import save_certificates
 

@@ -13,9 +13,10 @@ from markupsafe import Markup
 from pacsym.checker.supports import library_blocks, support_of
 from pacsym.checker.verdicts import Result, StepResult, Support, Verdict, status_of
 from pacsym.errors import Place
-from pacsym.language.document import Block
-from pacsym.report import witness_plot, wording
-from pacsym.report.mathml import to_mathml
+from pacsym.language.document import Block, Document
+from pacsym.report import notes_wording, witness_plot, wording
+from pacsym.report.mathml import latex_to_mathml, to_mathml
+from pacsym.report.notes_page import NotesPage
 from pacsym.terms.latex_printer import RELATION_SIGNS
 from pacsym.terms.term import Term, var
 
@@ -24,6 +25,8 @@ MAX_PLOTS = 100
 _SIGNS = {
     **{"proved": "✓", "checked": "✓", "cited": "§", "open": "?", "unread": "?"},
     **{"refuted": "✗", "undefined": "✗", "vacuous": "✗"},
+    **{"follows": "↳", "suspect": "!", "given": "§", "quoted": "§", "not reached": "?", "in words": "?"},
+    **{"flawed": "✗", "contradiction": "✓"},
 }
 _GROUPS = {
     "wrong": "False as stated",
@@ -43,7 +46,7 @@ class _Problem:
     text: str = ""
 
 
-def render_html(results: Sequence[Result]) -> str:
+def render_html(results: Sequence[Result], documents: Sequence[Document] = ()) -> str:
     environment = Environment(
         loader=PackageLoader("pacsym.report"),
         autoescape=True,
@@ -53,23 +56,29 @@ def render_html(results: Sequence[Result]) -> str:
         finalize=lambda value: wording.printable(value) if type(value) is str else value,
     )
     template = environment.get_template("report.html")
+    of_notes = list(filter(notes_wording.is_from_notes, results))
+    has_notes = bool(of_notes) or any(document.displays for document in documents)
+    notes = NotesPage(of_notes, documents) if has_notes else None
+    helpers = {"wording": wording, "said": notes_wording, "frame": witness_plot, "signs": _SIGNS}
     return template.render(
-        page=_Page(results), wording=wording, frame=witness_plot, math=to_mathml, signs=_SIGNS
+        page=_Page(results, notes), notes=notes, math=to_mathml, typeset=latex_to_mathml, **helpers
     )
 
 
 class _Page:
-    """What the template asks of the results."""
+    """What the template asks of the whole page, and of the results of .deriv files."""
 
-    def __init__(self, results: Sequence[Result]) -> None:
-        self.results = results
+    def __init__(self, every: Sequence[Result], notes: NotesPage | None) -> None:
+        self.results = results = [result for result in every if not notes_wording.is_from_notes(result)]
         self.anchors = {support_of(result.block): f"r{n}" for n, result in enumerate(results, 1)}
         used = dict.fromkeys(support for result in results for support in result.supports)
+        if notes:
+            used |= dict.fromkeys(lemma for row in notes.rows if row.step for lemma in notes.lemmas(row.step))
         library = {support_of(block): block for block in library_blocks().values()} if used else {}
         # What is used but is not among the results is listed at the end, so that every link leads somewhere.
         self.others = [(support, library.get(support)) for support in used if support not in self.anchors]
         self.anchors |= {support: f"l{n}" for n, (support, _) in enumerate(self.others, 1)}
-        self.files = list(dict.fromkeys(PurePath(result.block.place.file).name for result in results))
+        self.files = list(dict.fromkeys(PurePath(result.block.place.file).name for result in every))
         self._plots = 0
 
     @property
@@ -130,10 +139,6 @@ class _Page:
             if not variable.name.startswith("⟦"):
                 by_sort.setdefault(wording.declaration(variable).partition(" : ")[2], []).append(variable)
         return by_sort
-
-    @staticmethod
-    def notes(result: Result) -> list[str]:
-        return list(dict.fromkeys([*result.notes, *(note for s in result.steps for note in s.step.notes)]))
 
     @staticmethod
     def remarks(step: StepResult) -> list[str]:

@@ -1,4 +1,4 @@
-"""Terms as MathML, which browsers typeset with no script and no download."""
+"""Terms and LaTeX as MathML, which browsers typeset with no script and no download."""
 
 from __future__ import annotations
 
@@ -9,11 +9,12 @@ from functools import cache
 
 from markupsafe import Markup
 
-from pacsym.errors import NOWHERE
+from pacsym.errors import NOWHERE, InputError
 from pacsym.latex import vocabulary
-from pacsym.latex.layout import read_nodes
+from pacsym.latex.layout import flat_nodes, read_nodes
 from pacsym.latex.nodes import Node, Nodes, ends_operand, split, walk
 from pacsym.latex.tokens import Source, tokenize
+from pacsym.report.wording import printable
 from pacsym.terms.latex_names import GREEK
 from pacsym.terms.latex_printer import to_latex
 from pacsym.terms.printer import to_text
@@ -38,6 +39,10 @@ _ALPHABETS = {
     **{r"\mathbb": "DOUBLE-STRUCK", r"\mathbf": "BOLD", r"\mathsf": "SANS-SERIF"},
     **{r"\mathcal": "SCRIPT", r"\mathscr": "SCRIPT", r"\mathfrak": "FRAKTUR"},
 }
+_FENCES = {
+    **{"pmatrix": ("(", ")"), "bmatrix": ("[", "]"), "Bmatrix": ("{", "}")},
+    **{"vmatrix": ("|", "|"), "Vmatrix": ("‖", "‖")},
+}
 _WORDS = vocabulary.NAMED | {r"\limsup", r"\liminf"}
 _LIMITS_BELOW = vocabulary.BIG_OPERATORS | vocabulary.BIG_CONNECTIVES
 _BREAKS = vocabulary.RELATIONS | vocabulary.ARROWS | vocabulary.CONNECTIVES | {"+", "-"}
@@ -45,17 +50,31 @@ _THIN = Markup('<mspace width="0.17em"></mspace>')
 
 
 def to_mathml(term: Term, among: Iterable[Term] = (), after: str = "") -> Markup:
-    """One `math` element for each piece between two signs, so that a long formula can wrap.
-
-    `after` is the LaTeX of a relation sign to put first.
-    """
+    """`after` is the LaTeX of a relation sign to put first."""
     with suppress(RecursionError):
-        nodes = read_nodes(tokenize(Source(f"{after} {to_latex(term, among)}", NOWHERE)), depth=1)
-        if all(node.kind != "error" for node in walk(nodes)):
-            return Markup("<wbr>").join(
-                Markup('<math displaystyle="true">{}</math>').format(row) for row in _rows(nodes)
-            )
+        if typeset := _typeset(f"{after} {to_latex(term, among)}", inline=False):
+            return typeset
     return Markup("<code>{}</code>").format(f"{after} {to_text(term)}".strip())
+
+
+def latex_to_mathml(latex: str, inline: bool = False) -> Markup:
+    """The formula as it is written, whether or not it has a meaning. No macro is expanded."""
+    latex = printable(latex)
+    with suppress(RecursionError, InputError):
+        if typeset := _typeset(latex, inline):
+            return typeset
+    return Markup("<code>{}</code>").format(latex)
+
+
+def _typeset(latex: str, inline: bool) -> Markup | None:
+    """One `math` element for each piece between two signs, so that a long formula can wrap."""
+    tokens = tokenize(Source(latex, NOWHERE))
+    for lay_out in (read_nodes, flat_nodes):  # the second takes brackets that are not in pairs
+        nodes = lay_out(tokens, 1)
+        if all(node.kind != "error" for node in walk(nodes)):
+            math = Markup("<math>{}</math>" if inline else '<math displaystyle="true">{}</math>')
+            return Markup("<wbr>").join(map(math.format, _rows(nodes)))
+    return None
 
 
 def _rows(nodes: Nodes) -> list[Markup]:
@@ -116,7 +135,8 @@ def _base(node: Node) -> Markup:
             return _tag("mtext", f"\N{NO-BREAK SPACE}{node.text}\N{NO-BREAK SPACE}")
         case "group":
             is_tall = any(
-                part.sign in (r"\frac", r"\binom", r"\int", *_LIMITS_BELOW) for part in walk(node.inside)
+                part.sign in (r"\frac", r"\binom", r"\int", *_LIMITS_BELOW) or part.kind == "environment"
+                for part in walk(node.inside)
             )
             fence = f' stretchy="{str(is_tall).lower()}" lspace="0" rspace="0"'
             opening, closing = (_tag("mo", _character(c), attributes=fence) for c in (node.text, node.detail))
@@ -126,7 +146,8 @@ def _base(node: Node) -> Markup:
         case "environment":
             rows = [split(row, ("&",))[0] for row in split(node.inside, (r"\\",))[0]]
             table = _tag("mtable", *[_tag("mtr", *[_tag("mtd", _row(cell)) for cell in row]) for row in rows])
-            return _tag("mrow", _tag("mo", "{" if "cases" in node.text else ""), table)
+            before, after = _FENCES.get(node.text.rstrip("*"), ("{" * ("cases" in node.text), ""))
+            return _tag("mrow", _tag("mo", before), table, _tag("mo", after))
         case "command":
             return _command(node.text, [_row(part) for part in node.parts])
     if node.text in _WORDS:

@@ -12,7 +12,7 @@ from pacsym.language.document import Document
 from pacsym.language.setting import Given
 from pacsym.report import notes_wording, wording
 from pacsym.report.notes_wording import line_text
-from pacsym.report.tally import MISTAKES, Tally, is_mistake, outcome_of, tally
+from pacsym.report.tally import MISTAKES, Tally, is_likely_wrong, is_mistake, outcome_of, tally
 from pacsym.report.terminal import SourceLine, derivation_lines, indented, lemmas_text, painted, quoted_source
 from pacsym.report.wording import printable
 
@@ -20,7 +20,7 @@ from pacsym.report.wording import printable
 _LINES, _RELATIONS = 120, 70
 _SUSPECTS_IN_FULL = 10
 _WIDTH = 110
-_SHORTEST_QUOTE = 24
+_QUOTE_WIDTHS = (84, 70, 60, 50, 40)
 
 
 @dataclass(frozen=True)
@@ -45,13 +45,11 @@ def check_lines(results: Sequence[Result], documents: Sequence[Document], style:
 
 def _notes_lines(results: Sequence[Result], found: Tally, style: Style) -> list[str]:
     steps = [(result, step) for result in results for step in result.steps]
-    suspects = [step for _, step in steps if step.suspect and step.suspect.is_likely]
+    suspects = [step for _, step in steps if is_likely_wrong(step)]
     doubtful = [pair for result in results for pair in result.doubtful]
     in_full = [(step.step.place, _suspect(step, style)) for step in suspects]
     in_full += [(given.place, _doubtful(given, witness, style)) for given, witness in doubtful]
-    others = [
-        step for _, step in steps if step.verdict == "open" and not (step.suspect and step.suspect.is_likely)
-    ]
+    others = [step for _, step in steps if step.verdict == "open" and not is_likely_wrong(step)]
     waiting = [step.step.place for step in others if step.outcome.suggestion]
     unlikely = [step.step.place for step in others if step.suspect and not step.outcome.suggestion]
     theorems, summary = list(_theorems(found, style)), _summary(found, style)
@@ -122,8 +120,23 @@ def _evidence(step: StepResult, style: Style) -> Iterator[str]:
         yield from wording.table_lines(witness)
         yield from filter(None, [notes_wording.sides_text(witness)])
     yield from _advice(step)
-    premises = [(p.place, p.text, p.role == "custom") for p in notes_wording.distinct(step.premises)]
-    yield from _quotes("from the text", premises, place, lines=2)
+    yield from _premises(step)
+
+
+def _premises(step: StepResult) -> list[str]:
+    """In two lines, with the quotes cut to fit."""
+    premises, lines = notes_wording.distinct(step.premises), list[str]()
+    for width in _QUOTE_WIDTHS if premises else ():
+        stated = [
+            f"{_cut(p.text, width)} ({line_text(p.place, step.step.place)})"
+            for p in premises
+            if p.role != "custom"
+        ]
+        customs = [f"by custom, {_cut(p.text, width)}" for p in premises if p.role == "custom"]
+        lines = _packed("taking:", [*stated, *customs], ";")
+        if len(lines) <= 2:
+            return lines
+    return [lines[0], lines[1] + " ..."] if lines else []
 
 
 def _advice(step: StepResult) -> Iterator[str]:
@@ -131,22 +144,6 @@ def _advice(step: StepResult) -> Iterator[str]:
         hypotheses = wording.hypotheses_text(step.outcome.suggestion)
         yield f"holds if {hypotheses}; if that is meant, add before the display:"
         yield from (f"  {line}" for line in wording.lines_to_paste(step))
-
-
-def _quotes(label: str, quotes: Sequence[tuple[Place, str, bool]], beside: Place, lines: int) -> list[str]:
-    """Some words with their places, cut to fit. The third of each says whether it is a custom."""
-    wrapped: list[str] = []
-    for width in (_WIDTH, 80, 60, 45, 35, _SHORTEST_QUOTE):
-        parts = [
-            f"by custom, {_cut(text, width)}"
-            if is_custom
-            else f"{_cut(text, width)} ({line_text(place, beside)})"
-            for place, text, is_custom in quotes
-        ]
-        wrapped = _packed(f"{label}:", parts, ";") if parts else []
-        if len(wrapped) <= lines:
-            return wrapped
-    return [*wrapped[: lines - 1], wrapped[lines - 1] + " ..."]
 
 
 def _packed(label: str, parts: Sequence[str], separator: str) -> list[str]:
@@ -163,20 +160,21 @@ def _packed(label: str, parts: Sequence[str], separator: str) -> list[str]:
 def _suspect(step: StepResult, style: Style) -> list[str]:
     assert step.suspect
     place, doubts = step.step.place, notes_wording.distinct_doubts(step.suspect)
-    heading = f"{printable(str(place))}: {painted('suspect', 'open', style.colour)}: "
-    unsure = _quotes("not understood", [(doubt.place, doubt.text, False) for doubt in doubts], place, lines=1)
-    return [
-        heading + printable(_cut(notes_wording.written(step.step))),
-        *indented([_cut(notes_wording.failure_text(step.suspect.witness)), *unsure], 2),
-    ]
+    nearest = sorted(doubts, key=lambda d: (d.place.file != place.file, abs(d.place.line - place.line)))[:1]
+    more = f" (and {len(doubts) - 1} more)" * (len(doubts) > 1)
+    why = [f"not understood, {line_text(d.place, place)}: {_cut(d.text, 80)}{more}" for d in nearest]
+    return _suspicion(place, notes_wording.written(step.step), step.suspect.witness, why, style)
 
 
 def _doubtful(given: Given, witness: Witness, style: Style) -> list[str]:
-    heading = f"{printable(str(given.place))}: {painted('suspect', 'open', style.colour)}: "
-    why = "it is quoted, and fails as read, so it was not used"
+    return _suspicion(given.place, given.written, witness, [notes_wording.DOUBTFUL], style)
+
+
+def _suspicion(place: Place, written: str, witness: Witness, why: Sequence[str], style: Style) -> list[str]:
+    heading = f"{printable(str(place))}: {painted('suspect', 'open', style.colour)}: "
     return [
-        heading + printable(_cut(given.written)),
-        *indented([_cut(notes_wording.failure_text(witness)), why], 2),
+        heading + printable(_cut(written)),
+        *indented([_cut(notes_wording.failure_text(witness)), *why], 2),
     ]
 
 
@@ -194,7 +192,7 @@ def _places(label: str, places: Iterable[Place]) -> list[str]:
 
 def _theorems(found: Tally, style: Style) -> Iterator[str]:
     for state in found.theorems:
-        theorem, word = state.theorem, notes_wording.STATE_WORDS[state.state]
+        theorem, word = state.theorem, notes_wording.theorem_word(state)
         status = _status(state.gap.outcome if state.gap else state.state)
         name = "" if theorem.name.isdigit() or theorem.name in theorem.heading else f" {theorem.name}"
         where = printable(f"{theorem.place.file}:{theorem.place.line}: {_cut(theorem.heading, 50)}{name}")
@@ -204,7 +202,7 @@ def _theorems(found: Tally, style: Style) -> Iterator[str]:
 
 def _summary(found: Tally, style: Style) -> list[str]:
     is_undecided = any(found.steps[outcome] for outcome in ("follows", "suspect", "open", "unread"))
-    more = "; --verbose lists them all" * (is_undecided and not style.verbose)
+    more = " (--verbose lists every step)" * (is_undecided and not style.verbose)
     return [notes_wording.displays_text(found) + more, notes_wording.steps_text(found)]
 
 

@@ -14,10 +14,7 @@ from pacsym.report.wording import counted, table_lines
 from pacsym.terms.latex_names import name_to_latex
 from pacsym.terms.printer import to_text
 
-STATE_WORDS = {
-    **{"proved": "proved", "follows": "follows", "unreached": "not reached"},
-    **{"unread": "unread", "words": "in words", "quoted": "quoted"},
-}
+DOUBTFUL = "it is quoted, and fails as read, so it was not used"
 EXPECTED = "the hypotheses clash, as a proof by contradiction expects"
 
 
@@ -59,8 +56,12 @@ def symbol(name: str) -> str:
 
 
 def point_text(witness: Witness) -> str:
-    tables = {name for name, value in witness.values.items() if value.startswith(f"{name}(")}
-    parts = [v if name in tables else f"{symbol(name)} = {v}" for name, v in witness.values.items()]
+    """The letters of the failing relation come before those that only its hypotheses have."""
+    part = witness.undefined_part or witness.relation
+    own = {variable.name for variable in part.free} if part else set()
+    values = sorted(witness.values.items(), key=lambda item: item[0] not in own)
+    tables = {name for name, value in values if value.startswith(f"{name}(")}
+    parts = [value if name in tables else f"{symbol(name)} = {value}" for name, value in values]
     return ("; " if tables else ", ").join(parts)
 
 
@@ -122,6 +123,12 @@ def _reference(name: str, place: Place, beside: Place) -> str:
 
 def _listed(words: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def theorem_word(found: TheoremState) -> str:
+    if found.state in ("proved", "follows") and found.gap and found.gap.outcome in MISTAKES:
+        return "flawed"
+    return {"unreached": "not reached", "words": "in words"}.get(found.state, found.state)
 
 
 def theorem_text(found: TheoremState) -> str:

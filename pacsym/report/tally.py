@@ -30,8 +30,8 @@ class Gap:
 class TheoremState:
     theorem: Theorem
     state: State
-    # A mistake in the proof; else the first unproved line that the statement follows from; else the first
-    # step of the proof that is not proved.
+    # A mistake in the proof; else the first unproved line that the statement follows from; else the proof's
+    # first likely suspect, or its first step that is not proved.
     gap: Gap | None = None
     is_outright: bool = False  # it is proved without any display
 
@@ -71,6 +71,10 @@ def outcome_of(step: StepResult) -> str:
 
 def is_mistake(step: StepResult) -> bool:
     return step.verdict in MISTAKES and not step.is_expected
+
+
+def is_likely_wrong(step: StepResult) -> bool:
+    return bool(step.suspect and step.suspect.is_likely)
 
 
 def is_statement(step: StepResult) -> bool:
@@ -114,8 +118,9 @@ def _state(theorem: Theorem, steps: Sequence[StepResult], dependencies: Dependen
         return TheoremState(theorem, "proved", mistake, is_outright)
     if outcomes and outcomes <= {"proved", "follows"}:
         return TheoremState(theorem, "follows", mistake or _first_gap_behind(statements, dependencies))
-    unproved = (s for s in steps if not is_statement(s) and s.verdict != "proved" and not s.is_expected)
-    gap = mistake or next(map(_gap_at, unproved), None)
+    unproved = [s for s in steps if not is_statement(s) and s.verdict != "proved" and not s.is_expected]
+    likely = [step for step in unproved if is_likely_wrong(step)]
+    gap = mistake or next(map(_gap_at, likely or unproved), None)
     if not outcomes:
         return TheoremState(theorem, "words", gap)
     return TheoremState(theorem, "unreached" if outcomes - {"proved", "follows", "unread"} else "unread", gap)
