@@ -478,11 +478,13 @@ def _is_argument(node: Node) -> bool:
 
 def _joins_statements(node: Node, piece: _Piece, rest: Nodes) -> bool:
     """In `a > 0 and b > 0 \\implies ...`, the `and` is inside one formula and does not start another."""
-    is_and = node.sign == r"\wedge" or (node.kind == "text" and node.text in vocabulary.AND_WORDS)
+    words = vocabulary.AND_WORDS | vocabulary.OR_WORDS
+    joins = node.sign == r"\wedge" or (node.kind == "text" and node.text in words)
     if piece.is_condition or not has(piece.nodes, LINKS):
         return False
-    in_premise = has(rest, vocabulary.ARROWS) and not has(piece.nodes, vocabulary.ARROWS)
-    return (in_premise and (is_and or node.sign == ",")) or (is_and and has(piece.nodes, vocabulary.ARROWS))
+    if has(piece.nodes, vocabulary.ARROWS):
+        return joins
+    return has(rest, vocabulary.ARROWS) and (joins or node.sign == ",")
 
 
 def _goes_on_listing(pieces: Sequence[_Piece], node: Node, rest: Nodes) -> bool:

@@ -45,6 +45,9 @@ def read(parser: Parser, node: Node) -> Term | None:
             scope.note(r"\lg is read as the logarithm in base 2")
     elif node.sub:
         term = app("logb", parser.number(inside, node), parser.number(node.sub, node))
+    elif node.text == r"\log" and not node.detail and scope.known.logarithm == "log2":
+        term = app("log2", parser.number(inside, node))
+        scope.note(r"\log is read in base 2, as the text says")
     elif node.text == r"\log" and not node.detail and scope.writes_ln and not scope.in_hypothesis:
         raise Unreadable(r"beside \ln, the base of \log is unclear; write \ln or \log_2", node)
     else:

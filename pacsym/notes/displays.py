@@ -59,6 +59,7 @@ class DisplayReader:
     recall: Recall
     french: bool = False
     takes_customs: bool = True
+    may_be_hidden: bool = False  # the sentence being read may not be printed
     choices: list[Fact] = field(default_factory=list)  # the latest definitions of letters that steps had used
     last_values: dict[str, Term] = field(default_factory=dict)  # of the letters chosen in the open proof
     labels_given: set[str] = field(default_factory=set)  # of the definitions and hypotheses
@@ -70,6 +71,7 @@ class DisplayReader:
         return self.numbered - 1
 
     def grant(self, fact: Fact, starts_case: bool = False) -> None:
+        fact = fact.as_doubt() if self.may_be_hidden and fact.kind is not Kind.INTRODUCTION else fact
         is_letter = fact.kind is Kind.DEFINITION and len(fact.head) == 1
         is_choice = is_letter and not self.context.is_new(letter_of(fact.head[0]))
         fact = self.context.add(fact, starts_case)

@@ -121,6 +121,7 @@ class _Builder:
         elif opens_display(token, self.expander):
             display = take_display(self.expander, self.stream, token)
             self.body.display(self.annotations.attach(display, self.expander.macros))
+            self.mark_if_undecided()
         elif text in ("$", r"\(", r"\begin{math}"):
             self.inline(token)
         elif environment := _ENVIRONMENT.fullmatch(text):
@@ -134,6 +135,11 @@ class _Builder:
             self.end_of_proof(start)
         elif self.in_prose:
             self.text.inline([token for token in tokens if token.text[0] != "%"], start)
+            self.mark_if_undecided()
+
+    def mark_if_undecided(self) -> None:
+        if self.body.current and self.expander.conditions.undecided:
+            self.body.current.may_be_hidden = True
 
     def begin_document(self, _: Token) -> None:
         if self.in_preamble:

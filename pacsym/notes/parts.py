@@ -41,6 +41,7 @@ Item = Word | Inline | Reference | Display
 class Sentence:
     items: list[Item] = field(default_factory=list)
     opens_paragraph: bool = False
+    may_be_hidden: bool = False  # it is under an `\if` that only TeX could decide
 
 
 @dataclass(eq=False)

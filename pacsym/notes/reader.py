@@ -41,10 +41,7 @@ def read_notes(path: Path, options: Options = DEFAULTS) -> Document:
     reader.children(outline.root)
     return Document(
         path,
-        tuple(
-            block
-            for _, block in sorted(zip(reader.order, reader.blocks, strict=True), key=lambda pair: pair[0])
-        ),
+        tuple(reader.blocks[n] for n in sorted(range(len(reader.blocks)), key=reader.order.__getitem__)),
         tuple(map(_used, outline.annotations.uses)),
         DisplayCounts(reader.printed, reader.skipped, reader.without_relation),
         tuple(expander.files_read),
@@ -96,6 +93,7 @@ class _Reader:
         self.blocks: list[Block] = []
         self.order: list[tuple[int, int]] = []  # a "where" display is read before the one that it explains
         self.sentences = 0
+        self.positions: dict[int, int] = {}  # in the sentence being read, by the identity of a first token
         self.printed = self.skipped = self.without_relation = 0
         self.holder = Holder()
         self.statement: _Statement | None = None  # the one being read
@@ -195,6 +193,8 @@ class _Reader:
     def sentence(self, sentence: Sentence, mood: str, depth: int) -> str:
         context = self.context
         self.sentences += 1
+        self.positions = {id(item.start): position for position, item in enumerate(sentence.items)}
+        self.displays.may_be_hidden = sentence.may_be_hidden
         if not self.prose:
             for item in sentence.items:
                 if isinstance(item, Display):
@@ -270,4 +270,4 @@ class _Reader:
             self.statement.displays[len(self.blocks)] = read
             self.conclude(self.statement)
         self.blocks.append(read.block)
-        self.order.append((self.sentences, lead.display.start.offset))
+        self.order.append((self.sentences, self.positions[id(lead.display.start)]))

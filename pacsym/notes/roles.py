@@ -128,7 +128,7 @@ class _Chain:
             return True
         if lead.mood == "solve":
             is_equation = [link.sign.text for link in chain.links] == ["="]
-            return position == 0 and is_equation and not (count == 1 and is_symbol(chain.first))
+            return (position == 0 or chain.in_system) and is_equation and not (count == 1 and is_symbol(chain.first))
         is_placing = is_range(nodes) and bool(lead.has_words)
         if lead.mood in ("suppose", "if", "introduce", "case", "choose") or (
             lead.mood in _DEFINING and lead.adjoins

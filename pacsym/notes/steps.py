@@ -167,6 +167,8 @@ class ChainReader:
         beside = ", ".join(unread)
         if chain.restricted or last.restricted:
             beside = ", ".join(f"${remark}$" for remark in last.remarks) or "the words beside it"
+        elif chain.in_system and not beside:
+            beside = "it is in a braced system, which may be one to solve"
         step = Step(
             "calc" if number else "show",
             formula and implies(all_of(conditions), formula),
