@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from pacsym.checker.note_tasks import Finding, is_balanced
+from pacsym.checker.note_tasks import Finding, WithEarlier, is_balanced
 from pacsym.checker.notes import Relation, decide_all, relations_of
 from pacsym.checker.settings import Progress, Settings
 from pacsym.checker.supports import Support, library_support, support_of
@@ -80,7 +80,7 @@ def _support(relation: Relation, key: str) -> Support:
 
 
 def _quoted(relation: Relation) -> dict[str, Claim]:
-    return dict(getattr(relation.task, "quoted", ()))
+    return dict(relation.task.quoted) if isinstance(relation.task, WithEarlier) else {}
 
 
 def _name(relation: Relation) -> str:
@@ -103,26 +103,19 @@ def _premises(relation: Relation, claim: Claim, finding: Finding) -> Iterator[Ta
             yield _unproved(premise)
     keys: list[Term | str] = [*(f for f in claim.assumptions if f not in granted), *finding.outcome.lemmas]
     for key in keys:
-        for number in relation.offered[key].numbers if key in relation.offered else ():
-            other = relation.siblings[number]
-            item = other.item
-            text = item.written if isinstance(item, Given) else other.setting.written
-            role = "statement" if isinstance(item, Given) or other.setting.is_statement else "display"
-            is_proved = isinstance(item, Step) and other.lemma is not None
-            # An unproved chain is taken whole, though some of its links may be proved.
-            yield Taken(
-                item.place,
-                f"${text}$",
-                role,
-                is_proved
-                and (
-                    isinstance(key, str)
-                    and key not in _quoted(relation)
-                    or len(relation.offered[key].numbers) > 1
-                ),
-                _name(other),
-                number,
-            )
+        yield from _earlier(relation, key) if key in relation.offered else ()
+
+
+def _earlier(relation: Relation, key: Term | str) -> Iterator[Taken]:
+    """An unproved chain is taken whole, though some of its links may be proved."""
+    numbers = relation.offered[key].numbers
+    may_be_proved = len(numbers) > 1 or (isinstance(key, str) and key not in _quoted(relation))
+    for other in (relation.siblings[number] for number in numbers):
+        item = other.item
+        text = item.written if isinstance(item, Given) else other.setting.written
+        role = "statement" if isinstance(item, Given) or other.setting.is_statement else "display"
+        is_proved = may_be_proved and isinstance(item, Step) and other.lemma is not None
+        yield Taken(item.place, f"${text}$", role, is_proved, _name(other), other.number)
 
 
 def _unproved(premise: Premise) -> Taken:
@@ -130,7 +123,7 @@ def _unproved(premise: Premise) -> Taken:
 
 
 def _suspect(step: Step, finding: Finding) -> tuple[Suspect | None, str]:
-    """A counterexample that accuses nobody is worth a look unless it only shows what a named quantity hides."""
+    """A counterexample that accuses nobody is worth a look, unless a named quantity explains it."""
     setting, witness = step.setting, finding.counterexample
     assert setting and witness and step.formula
     if finding.breaks == "earlier" or (finding.breaks == "further" and not is_balanced(step)):

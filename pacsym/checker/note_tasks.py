@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 from pacsym.checker import cache
 from pacsym.checker.advice import fair_advice, what_goes_without_saying
@@ -18,7 +20,7 @@ from pacsym.language.lemmas import library_lemmas
 from pacsym.numeric.crosscheck import cross_check
 from pacsym.numeric.points import Table, World
 from pacsym.search.refuter import refute
-from pacsym.terms.claim import Claim, Hint
+from pacsym.terms.claim import Claim, Hint, UseLemma
 from pacsym.terms.term import FALSE, Term, subterms
 
 Lemmas = tuple[tuple[str, Claim], ...]
@@ -60,8 +62,8 @@ class Finding:
     outcome: Outcome
     claim: Claim | None = None  # with just the assumptions that the proof took
     counterexample: Witness | None = None  # to an open step, as far as it was understood
-    # What that does not meet: `earlier` displays on its letters, `further` ones, what is `presumed`, the `usual`
-    # ranges, `rounding`, or `identical` laws.
+    # What that does not meet: `earlier` displays on its letters, `further` ones, what is `presumed`, the
+    # `usual` ranges, `rounding`, or `identical` laws.
     breaks: str = ""
 
     def is_likely_slip(self, step: Step) -> bool:
@@ -72,7 +74,7 @@ class Finding:
 def is_balanced(step: Step) -> bool:
     """Whether both sides are made of the same unknowns, as in a piece of algebra."""
     formula = step.formula or FALSE
-    relation = formula.args[1] if formula.op == "implies" and not step.keyword == "show" else formula
+    relation = formula.args[1] if formula.op == "implies" and step.keyword != "show" else formula
     sides = (
         relation.args[0].args if relation.op == "and" and relation.args[0].op == "implies" else relation.args
     )
@@ -143,7 +145,7 @@ def _following(task: WithEarlier, settings: Settings) -> Finding | None:
     claim, alone = task.alone.claim, task.alone
     own = {key for key, _ in task.proved}
     if task.proved and task.first.witness is None:  # a counterexample would meet all that is proved
-        hints = [hint for hint in task.hints if getattr(hint, "name", "") in own]
+        hints = [hint for hint in task.hints if isinstance(hint, UseLemma) and hint.name in own]
         if found := _proof(claim, _context(alone, settings, task.proved, hints), settings):
             cross_check(claim, refute(claim, thorough=False).points)
             return found
@@ -203,7 +205,7 @@ def _unproved(task: WithEarlier, settings: Settings) -> Finding:
 
 def _excuse(task: WithEarlier, outcome: Outcome, fair: Claim) -> str:
     if outcome.verdict == "undefined":
-        # Authors leave out the conditions for a formula to have a value, unless they give each letter's range.
+        # Authors who give no range for a letter leave out the conditions for a value too.
         return "usual" if task.usual else ""
     if task.rounded and not _fault(Claim(fair.assumptions, task.rounded), False):
         return "rounding"
@@ -222,13 +224,10 @@ def _fault(claim: Claim, is_worth_more: bool) -> Outcome | None:
 
 
 def _has_one_law(family: Term, world: World) -> bool:
-    tables = [(outcome.weight, outcome.values.get(family)) for outcome in world.outcomes]
-    members = {key for _, table in tables if isinstance(table, Table) for key in table.entries}
-    laws: list[Mapping[object, object]] = []
-    for member in members:
-        law: dict[object, object] = {}
+    tables = [(o.weight, table) for o in world.outcomes if isinstance(table := o.values.get(family), Table)]
+    laws = []
+    for member in {key for _, table in tables for key in table.entries}:
+        laws.append(defaultdict[Fraction, Fraction](Fraction))
         for weight, table in tables:
-            value = table.entries.get(member, table.default) if isinstance(table, Table) else None
-            law[value] = weight + law.get(value, 0)  # type: ignore[operator]
-        laws.append(law)
+            laws[-1][table.entries.get(member, table.default)] += weight
     return all(law == laws[0] for law in laws)

@@ -11,7 +11,7 @@ from pacsym.terms.term import TRUE, Term
 
 
 def narrowed(claim: Claim, proof: Proof, context: Context) -> Claim:
-    """The claim without the assumptions that the proof leaves alone. The kernel accepts the proof for it too."""
+    """The claim without the assumptions that the proof leaves alone. The kernel accepts that too."""
     needed = {alpha_normal(step.conclusion) for step in proof.inferences() if step.rule == "assume"}
     needed -= _given(Claim((), claim.goal))
     kept = []

@@ -441,6 +441,9 @@ def _is_range(nodes: Nodes, after: Chain | None = None) -> bool:
         return False
     if signs[0].text != r"\in" and any(node.opens("(", "[") for side in sides for node in side):
         return False
+    if after and after.first and after.links and after.links[0].sign.text == ":=":
+        # What is said of the name just defined is a claim about it.
+        return all(node.text != after.first[0].text for node in nodes)
     return after is None or len(after.first) != 1 or len(after.last) > 1 or not after.first[0].is_bare
 
 

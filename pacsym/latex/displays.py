@@ -55,7 +55,7 @@ def take_display(expander: Expander, stream: Iterator[Token], start: Token) -> D
         expander.stream.argument()
     depth = len(expander.braces)
     inside: list[Token] = []
-    labels = []
+    labels: list[str] = []
     expander.in_math = True
     for token in stream:
         if token.text == ending and (ending != "$" or _takes_dollar(expander)):

@@ -14,7 +14,10 @@ from pacsym.files import read_text
 
 SPACE, PARAGRAPH = " ", r"\par"
 DIRECTIVE = re.compile(r"%+[ \t]*pacsym[ \t]*:[ \t]*", re.IGNORECASE)
-DISPLAY_ENVIRONMENTS = "align|alignat|xalignat|xxalignat|flalign|equation|eqnarray|IEEEeqnarray|gather|multline|displaymath|dmath|empheq"
+DISPLAY_ENVIRONMENTS = (
+    "align|alignat|xalignat|xxalignat|flalign|equation|eqnarray|IEEEeqnarray|gather|multline|displaymath"
+    "|dmath|empheq"
+)
 VERBATIM = r"""
       \\begin\s*\{(?P<name>[vV]erbatim\*?|lstlisting|minted|comment|filecontents\*?)\}
       (?s:.*?)(?:\\end\s*\{(?P=name)\}|\Z)

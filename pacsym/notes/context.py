@@ -49,8 +49,13 @@ class Entry:
     frame: Frame
     time: int
     displays_before: int
+    starts_case: bool = False  # "suppose also" does not
     state: State = State.GRANTED
     last_section: float = float("inf")
+
+    @property
+    def case(self) -> int:
+        return self.displays_before * self.starts_case
 
 
 @dataclass
@@ -128,7 +133,11 @@ class Context:
         for entry in self._temporary:
             if entry.fact.lasts <= longest and entry.state is State.GRANTED:
                 entry.state, entry.last_section = State.LAPSED, self.sections
-            if entry.fact.lasts < longest is Lasts.PARAGRAPH:
+            # A doubt in a clause is about the display that it led to, if there was one.
+            is_spent = entry.fact.kind is Kind.DOUBT and entry.displays_before < self.displays
+            if entry.fact.lasts < longest is Lasts.PARAGRAPH or (
+                is_spent and entry.fact.lasts is Lasts.CLAUSE < longest
+            ):
                 entry.state = State.ENDED
         self._temporary = [entry for entry in self._temporary if entry.state is not State.ENDED][-200:]
         if longest is Lasts.PARAGRAPH:
@@ -174,13 +183,12 @@ class Context:
             self._introduce(fact.subjects, frame)
         elif fact.kind is Kind.HYPOTHESIS and fact.lasts <= Lasts.SUPPOSITION and starts_case:
             for entry in self._visible(fact.subjects):
-                is_earlier_case = entry.frame is frame and entry.displays_before < self.displays
+                is_earlier_case = entry.frame is frame and entry.case < self.displays
                 if is_earlier_case and entry.fact.lasts <= Lasts.SUPPOSITION and entry.fact.kind is fact.kind:
                     entry.state = State.LAPSED if entry.fact.letters != fact.letters else State.ENDED
         if fact.kind in (*_GRANTING, Kind.DOUBT):
             fact = replace(fact, subjects=fact.subjects | self._behind(fact.subjects))
-        entry = self._enter(fact, frame, self.time)
-        entry.displays_before *= starts_case  # "suppose also" replaces nothing
+        self._enter(fact, frame, self.time).starts_case = starts_case
         return fact
 
     def _conditions(self) -> list[Lasts]:
@@ -298,7 +306,7 @@ class Context:
         return frozenset[str]().union(*[fact.letters for fact in definitions])
 
     def _inherit(self, definition: Entry) -> None:
-        """A symbol that keeps its meaning from an earlier section brings along what was said of its letters."""
+        """A symbol from an earlier section brings along what was said of the letters of its definition."""
         retracted = set[str]().union(*[frame.retracted for frame in self.frames])
         waiting, seen = sorted(definition.fact.letters), set(definition.fact.letters)
         while waiting and len(seen) < _MAX_LETTERS:
@@ -372,7 +380,7 @@ class Context:
             (found.doubts if weak.kind is Kind.DOUBT else found.presumed).append(weak)
         elif len(found.granted) < MAX_HYPOTHESES:
             found.granted.append(fact)
-            found.cases[fact] = entry.displays_before
+            found.cases[fact] = entry.case
             return True
         else:
             found.doubts.append(fact)

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 from pacsym.terms.core import core
 from pacsym.terms.domains import definedness
-from pacsym.terms.logic import conjuncts, le, lt
-from pacsym.terms.term import ONE, ZERO, Term, app, free_variables, subterms
+from pacsym.terms.logic import all_of, conjuncts, le, lt
+from pacsym.terms.term import ONE, TRUE, ZERO, Term, app, free_variables, subterms
 
 COUNT = "a count is at least 1"
 _ORDERS = ("<", "<=", "=", ">", ">=")
@@ -28,9 +28,20 @@ def has_range(variable: Term, hypotheses: Sequence[Term]) -> bool:
     return any(variable in part.args and part.free == {variable} for part in parts)
 
 
+def needs_of(term: Term) -> list[Term]:
+    """The conditions for it to have a value, less those that a positive base makes idle."""
+    needs = conjuncts(definedness(core(term)))
+    return [need for need in needs if need is not TRUE and not (need.op == "or" and _holds(need.args[0]))]
+
+
+def _holds(sign: Term) -> bool:
+    base = sign.args[-1] if sign.op == "<" and sign.args[0] is ZERO else ZERO
+    return base.op in ("e", "pi", "exp") or (base.op == "num" and base.value > 0)
+
+
 def counts_in(formulas: Sequence[Term]) -> dict[Term, int]:
     """The letters at which a sum or a family ends, with the index at which it starts."""
-    found = {}
+    found: dict[Term, int] = {}
     for part in subterms(*formulas):
         if part.op in ("sum", "prod", "independent", "maximum", "minimum") and part.args[2] in (ZERO, ONE):
             low, high = part.args[2:]
@@ -54,7 +65,7 @@ class Customs:
         return is_number and variable not in self.declared and not has_range(variable, self.hypotheses)
 
     def granted(self) -> Iterator[tuple[Term, str]]:
-        needs = definedness(core(self.goal))
+        needs = all_of(needs_of(self.goal))
         counts = counts_in([self.goal, *self.hypotheses]) | dict.fromkeys(self.counts, 1)
         levels = {
             part.args[0].args[1]
@@ -85,8 +96,8 @@ class Customs:
 
         A link of a chain takes over its left side from the link before, which has to answer for its value.
         """
-        before = conjuncts(definedness(core(inherited))) if inherited else []
-        for need in conjuncts(definedness(core(self.goal))):
+        before = needs_of(inherited) if inherited else []
+        for need in needs_of(self.goal):
             if need in before and need.free and need.free.isdisjoint(self.declared):
                 yield need, "the line before has a value"
             elif not need.free.isdisjoint(unknown):

@@ -172,7 +172,11 @@ class DisplayReader:
                 read.placed.append(placed)
             continues = bool(run) and run[-1].step.chain == step.chain != 0
             run = [*run * continues, placed] if step.formula else []
-            names = [*lead.display.labels, *holder.names * is_statement, *[step.name] * bool(step.name)]
+            names = [
+                *lead.display.labels,
+                *(holder.names if is_statement else ()),
+                *[step.name] * bool(step.name),
+            ]
             for record in self.records(run, around, names, is_statement, roles.is_asserted):
                 self.recall.add(record)
                 read.statements += [record] * is_statement

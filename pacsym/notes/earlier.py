@@ -44,7 +44,7 @@ class Record:
 
 
 @lru_cache(maxsize=5_000)
-def _parts(formula: Term) -> frozenset[object]:
+def _parts(formula: Term) -> frozenset[Term | str]:
     """A variable goes by its name, since two displays may give it two sorts."""
     free = formula.free
     inner = [p for p in subterms(formula) if p.op not in _ARITHMETIC and p.op != "var" and p.free <= free]
@@ -79,7 +79,7 @@ def general_claim(placed: Placed) -> Claim | None:
 @dataclass
 class Recall:
     context: Context
-    _by_part: defaultdict[object, list[Record]] = field(default_factory=lambda: defaultdict(list))
+    _by_part: defaultdict[Term | str, list[Record]] = field(default_factory=lambda: defaultdict(list))
     _by_name: defaultdict[str, list[Record]] = field(default_factory=lambda: defaultdict(list))
     _general: list[Record] = field(default_factory=list)
 
@@ -121,9 +121,9 @@ class Recall:
         found = [self._as_here(record, variables, choices, record in cited, within) for record in chosen]
         return tuple(sorted(found, key=lambda earlier: earlier.numbers))
 
-    def _scores(self, wanted: set[object], sides: set[Term], within: Frame | None) -> dict[Record, float]:
+    def _scores(self, wanted: set[Term | str], sides: set[Term], within: Frame | None) -> dict[Record, float]:
         scores: defaultdict[Record, float] = defaultdict(float)
-        for part in sorted(wanted, key=lambda part: part if isinstance(part, str) else f" {part.digest}"):  # type: ignore[attr-defined]
+        for part in sorted(wanted, key=lambda part: part if isinstance(part, str) else f" {part.digest}"):
             records = [r for r in self._by_part.get(part, [])[-_MAX_FOR_A_PART:] if _is_in_sight(r, within)]
             is_letter = isinstance(part, str) and not part.startswith("⟦")
             for record in records:

@@ -64,7 +64,7 @@ def _is_title(items: Sequence[Item], kind: str) -> bool:
 
 
 def _overflow(part: Part) -> list[Child]:
-    """With no proof to end it, a statement ends with the paragraph of its first formula. This cuts it there."""
+    """Cut a statement that no proof ends after the paragraph of its first formula."""
     if part.kind == "proof":
         return []
     for position, child in enumerate(part.children[1:], 1):

@@ -17,6 +17,7 @@ from pacsym.notes.facts import Fact, Kind
 from pacsym.notes.letters import FAMILY, is_indexed, key_of, letter_of, letters_in
 from pacsym.notes.shapes import Quantifier, laid_out
 from pacsym.terms.logic import all_of, conjuncts, eq, forall, implies, range_of
+from pacsym.terms.substitution import fresh
 from pacsym.terms.term import INFINITY, TRUE, Term, app, var
 
 _RUNNING = ("i", "j")  # a hypothesis about `x_i` is meant of each `i`
@@ -163,30 +164,26 @@ class HypothesisReader:
         return parser.sum()
 
     def independent_family(self, index: Term, guard: Term, nodes: Nodes) -> Term:
-        limits = range_of(app("forall", index, app("implies", guard, TRUE)))
-        if limits is None or limits[1] is INFINITY:
-            wider = self.with_range((nodes[0].sub[0], nodes)) if nodes[0].sub else None
-            summed = wider and replace(self, around=replace(self.around, types=[])).with_range(
-                (wider.letter, nodes)
-            )
-            limits = summed and range_of(app("forall", index, app("implies", self.guard(summed), TRUE)))
-        if not limits or limits[1] is INFINITY:
+        """Of an endless family, those members that the display sums are independent."""
+        limits = _finite_limits(index, guard)
+        if limits is None and nodes[0].sub:
+            unlisted = replace(self, around=replace(self.around, types=[]))
+            limits = _finite_limits(index, self.guard(unlisted.with_range((nodes[0].sub[0], nodes))))
+        if limits is None:
             raise Unreadable("cannot tell how many they are", nodes[0])
-        return app("independent", index, self.member(nodes), *limits[:2])
+        return app("independent", index, self.member(nodes), *limits)
 
     def independent_letters(self, nodes: Nodes) -> Term:
         """`X` and `Y` are the first and second members of a family."""
-        index = var("%k", "int")
-        parts = [app("indicator", eq(index, n)) * self.member([node]) for n, node in enumerate(nodes, 1)]
-        return app(
-            "independent", var("k'", "int"), _renamed(reduce(Term.__add__, parts), index), 1, len(nodes)
-        )
+        members = [self.member([node]) for node in nodes]
+        index = fresh(var("k", "int"), *members)
+        parts = [app("indicator", eq(index, n)) * member for n, member in enumerate(members, 1)]
+        return app("independent", index, reduce(Term.__add__, parts), 1, len(nodes))
 
 
-def _renamed(term: Term, index: Term) -> Term:
-    from pacsym.terms.substitution import substitute
-
-    return substitute(term, {index: var("k'", "int")})
+def _finite_limits(index: Term, guard: Term) -> tuple[Term, Term] | None:
+    limits = range_of(app("forall", index, app("implies", guard, TRUE)))
+    return limits[:2] if limits and limits[1] is not INFINITY else None
 
 
 def _family(node: Node) -> str:

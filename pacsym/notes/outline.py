@@ -10,6 +10,7 @@ from pacsym.errors import InputError, Place
 from pacsym.latex.displays import opens_display, take_display, take_inline
 from pacsym.latex.expansion import Expander
 from pacsym.latex.tokens import PARAGRAPH, SPACE, Token, joined
+from pacsym.latex.vocabulary import words
 from pacsym.notes.annotations import Annotations
 from pacsym.notes.parts import Part, Reference, Sentence
 from pacsym.notes.phrases import part_kinds
@@ -24,16 +25,16 @@ _FRAME = re.compile(r"[a-z]{0,2}frame[^d]?|slide")
 _NO_PROSE = re.compile(
     r"(figure|wrapfigure|table|tabular|longtable|tikzpicture|picture|pspicture|algorithm|thebibliography)\w*"
 )
-_REFERENCES = r"\ref \eqref \cref \Cref \autoref \vref \namecref \labelcref \nameref".split()
-_PROOF_ENDS = r"\qed \qedsymbol \square \blacksquare \Box □ ∎ ■".split()
+_REFERENCES = words(r"\ref \eqref \cref \Cref \autoref \vref \namecref \labelcref \nameref")
+_PROOF_ENDS = words(r"\qed \qedsymbol \square \blacksquare \Box □ ∎ ■")
 # Commands whose arguments are not running text, and how many they take.
 _NOT_TEXT = {
-    **dict.fromkeys(r"\includegraphics \title \author \date \institute \thanks \bibliography".split(), 1),
-    **dict.fromkeys(r"\bibliographystyle \pagestyle \thispagestyle \pageref \caption \hypersetup".split(), 1),
-    **dict.fromkeys(r"\setlength \addtolength \setcounter \addtocounter \rule \nomenclature".split(), 2),
+    **dict.fromkeys(words(r"\includegraphics \title \author \date \institute \thanks \bibliography"), 1),
+    **dict.fromkeys(words(r"\bibliographystyle \pagestyle \thispagestyle \pageref \caption \hypersetup"), 1),
+    **dict.fromkeys(words(r"\setlength \addtolength \setcounter \addtocounter \rule \nomenclature"), 2),
     r"\addcontentsline": 3,
 }
-_DECLARERS = r"\newtheorem \spnewtheorem \newmdtheoremenv \newtcbtheorem \declaretheorem".split()
+_DECLARERS = words(r"\newtheorem \spnewtheorem \newmdtheoremenv \newtcbtheorem \declaretheorem")
 _END_OF_TITLE = r"\endtitle@"
 
 

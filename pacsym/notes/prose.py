@@ -206,7 +206,9 @@ class _Sentence:
         author, letters = clauses.author(), letters_of(named)
         is_first = bool(named) and self.is_new(letters)
         if not has_relation or is_range(nodes):
-            is_indefinite = has_article and noun[0].kind != "the"
+            # "A sample of size $n$" brings a new letter, and "a poll that misses by more than $t$" does not.
+            is_near = len(noun) <= 5 and all(phrase.kind != "of" for phrase in noun[:-2])
+            is_indefinite = has_article and noun[0].kind != "the" and is_near
             clauses.state(self.introductions(author, named, has_relation, is_indefinite))
         facts = [author.typed(subject, "family") for subject in named if subject.quantifiers]
         if named and all(subject.is_named for subject in named):

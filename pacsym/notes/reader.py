@@ -164,11 +164,10 @@ class _Reader:
 
     def end_statement(self, statement: _Statement) -> None:
         """Its proof may take only what was in force at each of its conclusions."""
-        entries = [entry for entry in statement.frame.entries]
         standing = statement.conclusions or [self.context.in_force(statement.frame)]
         in_force = set(standing[0]).intersection(*standing[1:])
         late = self.context.in_force(statement.frame)
-        for entry in dict.fromkeys([*standing[0], *entries]):
+        for entry in dict.fromkeys([*standing[0], *statement.frame.entries]):
             is_granted = entry in in_force or (
                 entry in late and entry.fact.kind in (Kind.DEFINITION, Kind.TYPE)
             )

@@ -128,7 +128,11 @@ class _Chain:
             return True
         if lead.mood == "solve":
             is_equation = [link.sign.text for link in chain.links] == ["="]
-            return (position == 0 or chain.in_system) and is_equation and not (count == 1 and is_symbol(chain.first))
+            return (
+                (position == 0 or chain.in_system)
+                and is_equation
+                and not (count == 1 and is_symbol(chain.first))
+            )
         is_placing = is_range(nodes) and bool(lead.has_words)
         if lead.mood in ("suppose", "if", "introduce", "case", "choose") or (
             lead.mood in _DEFINING and lead.adjoins
@@ -144,7 +148,7 @@ class _Chain:
     def quotes(self) -> bool:
         """A known result is recalled, or a quantity that pacsym cannot interpret is said to be something."""
         head, lead = self.chain.first, self.lead
-        if lead.mood in ("quote", "define"):
+        if lead.mood == "quote" or (lead.mood == "define" and self.chain.links[0].sign.text == "="):
             return len(self.chain.links) == 1 or _is_one_thing(head)
         is_named = lead.mood == "name" or (lead.mood == NEUTRAL and lead.follows_verb)
         return (

@@ -12,14 +12,12 @@ from pacsym.language.setting import Doubt, Premise, Setting
 from pacsym.latex.nodes import spell
 from pacsym.latex.qualifiers import exclude_one_another
 from pacsym.notes.context import Surroundings
-from pacsym.notes.customs import Customs, has_range
+from pacsym.notes.customs import Customs, has_range, needs_of
 from pacsym.notes.declarations import letters_by_sort
 from pacsym.notes.elaboration import Elaborated
 from pacsym.notes.facts import Fact, Kind
 from pacsym.notes.letters import FAMILY, Letters, letters_in
 from pacsym.notes.steps import Relation
-from pacsym.terms.core import core
-from pacsym.terms.domains import definedness
 from pacsym.terms.latex_names import name_to_latex
 from pacsym.terms.logic import all_of, conjuncts, eq, range_of
 from pacsym.terms.printer import to_text
@@ -148,7 +146,7 @@ class Placer:
         # To give a definition is to grant that it has a value.
         for fact, body, arguments in relation.abbreviations:
             moving = frozenset[Term]().union(*[argument.free for argument in arguments])
-            needs = [part for part in conjuncts(definedness(core(body))) if part.free <= goal.free - moving]
+            needs = [part for part in needs_of(body) if part.free <= goal.free - moving]
             if needs and all(part.free for part in needs):
                 granted.append(
                     self.premise(
@@ -254,7 +252,7 @@ class Placer:
                 yield fact
 
     def floating(self, goal: Term, formulas: Sequence[Term]) -> Iterator[Doubt]:
-        """A letter that the text never describes, and that stands on one side only, is some given quantity."""
+        """A letter that the text never describes, and that is on one side only, is some given quantity."""
         relation = goal.args[1] if goal.op == "implies" else goal
         powers = [
             part.args[-1]
@@ -275,8 +273,9 @@ class Placer:
         said = (self.around.arbitrary - named).union(
             *[f.subjects for f in self.around.types if f.text and f.sort != "named"]
         )
+        stated = {p.formula for p, fact in self._sources.items() if p.role == "hypothesis" or fact.defines}
         described = self.annotated.union(
-            *[f.free for f in formulas if not has_only_custom(f, self._sources)],
+            *[f.free for f in formulas if f in stated],
             goal.args[0].free if goal.op == "implies" else (),
         )
         for variable in free_variables(*one_sided):
@@ -334,10 +333,3 @@ def _latest_cases(premises: Sequence[Premise], case: Callable[[Premise], int]) -
             case(new) > case(old) and exclude_one_another([old.formula, new.formula]) for new in premises
         )
     ]
-
-
-def has_only_custom(formula: Term, sources: dict[Premise, Fact]) -> bool:
-    return not any(
-        p.formula is formula and p.role == "hypothesis" or p.formula is formula and f.defines
-        for p, f in sources.items()
-    )

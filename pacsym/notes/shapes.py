@@ -78,7 +78,7 @@ def is_recurrence(head: Nodes, body: Nodes) -> bool:
     again = [node for node in walk(body) if node.is_name and stem_of(node) == stem_of(first)]
     if len(head) == 2:
         return head[1].opens("(") and is_head([*head[:1]]) and any(key_of(n) == key_of(first) for n in again)
-    shifted = has([n for n in walk([*(first.sub or ()), *(first.sup or ())])], ("+", "-"))
+    shifted = has(list(walk([*(first.sub or ()), *(first.sup or ())])), ("+", "-"))
     others = [node for node in again if spell([node.without_sup()]) != spell([first.without_sup()])]
     return (shifted and bool(again)) or (is_indexed(first) and any(map(is_indexed, others)))
 

@@ -3,6 +3,7 @@
 import pytest
 
 from pacsym.errors import InputError
+from pacsym.notes.options import Options
 from pacsym.notes.reader import read_notes
 from pacsym.terms.printer import to_text
 from tests.latex.notes import read, readings, steps
@@ -133,7 +134,7 @@ def test_other_encodings_must_be_named(tmp_path):
     path.write_bytes(r"\usepackage[latin9]{inputenc} \[ x \le 1 \text{ dès que } x \le 0 \]".encode("latin9"))
     with pytest.raises(InputError, match="--encoding"):
         read_notes(path)
-    assert readings(read_notes(path, "latin9")) == ["x <= 0 implies x <= 1"]
+    assert readings(read_notes(path, Options("latin9"))) == ["x <= 0 implies x <= 1"]
 
 
 BAD = [
@@ -148,7 +149,7 @@ BAD = [
     ("a}", "closes nothing", 1),
     ("\n\\begin{align} a < b", "never closed", 2),
     ("$$ a < b $ text\n$$ c < d $$", "never closed", 1),
-    ("\n% pacsym: suppose x > 0\n\\[ x < 1 \\]", "let, define, assume or skip", 2),
+    ("\n% pacsym: suppose x > 0\n\\[ x < 1 \\]", "let, define, assume, have", 2),
     ("\n% pacsym: assume x >\n\\[ x < 1 \\]", "", 2),
     ("\n% pacsym: assume $x > 1/2n$\n\\[ x < 1 \\]", "two readings", 2),
     ("\n% pacsym: assume $x$ > 0\n\\[ x < 1 \\]", "between dollars", 2),
@@ -207,7 +208,7 @@ HYPOTHESES = [
     (
         r"assume $\forall i : a_i \ge 0$",
         r"\sum_{i=1}^n a_i \ge 0",
-        ["forall i : int, a(i) >= 0"],
+        ["forall i : int, a(i) >= 0", "n >= 1"],
         "sum(a(i), i, 1, n) >= 0",
     ),
     ("assume 0 <= X <= 1", r"\mathbb{E}[X] \le 1", ["0 <= X <= 1"], "E(X) <= 1"),
@@ -234,9 +235,9 @@ def test_an_assumption_about_a_misspelt_name_is_noted(tmp_path):
     assert "about nothing in this display" in step.notes[0]
 
 
-def test_a_definition_in_a_chain_is_assumed_and_is_not_a_step(tmp_path):
+def test_a_definition_in_a_chain_is_given_and_is_not_a_step(tmp_path):
     [block] = read(tmp_path, r"\[ u := x^2 \ge 0, \quad u + 1 > 0 \]").blocks
-    assert assumed(block) == ["u = x^2"]
+    assert [(given.role, given.written) for given in block.given] == [("definition", "u := x^{2}")]
     assert [to_text(step.formula) for step in block.steps] == ["x^2 >= 0", "u + 1 > 0"]
 
 

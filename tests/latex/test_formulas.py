@@ -140,7 +140,6 @@ x \le y \text{ and a bit } + z ==> cannot tell
 x \le y \text{ minus a bit} ==> change its value
 7 = 2 \quad (\text{mod } 5) ==> change its value
 x^2 \ge 0 \quad \text{is false} ==> deny it
-\text{s.t.} \quad w \ge 1 ==> constraint
 R \le r \quad \text{w.p. } 1 - \delta ==> only for some
 x > 0 \quad \text{for } x = 1 \text{ and } x = -1 ==> exclude one another
 x > 0 \quad \text{for } x \ge \frac12 \text{ and for } x < 0 ==> exclude one another

@@ -67,7 +67,9 @@ FALSE_AS_MEANT = [
 
 
 def test_a_misreading_proves_nothing(tmp_path):
-    document = read(tmp_path, "\n".join(rf"\[ {latex} \]" for latex in FALSE_AS_MEANT))
+    document = read(
+        tmp_path, "\n".join(rf"\begin{{example}} \[ {x} \] \end{{example}}" for x in FALSE_AS_MEANT)
+    )
     # Misread, each would be trivial, so a short search is enough to show it.
     results = check_documents([document], Settings(jobs=1, suggest=False, effort=0.1))
     verdicts = dict(zip(FALSE_AS_MEANT, (result.verdict for result in results), strict=True))
