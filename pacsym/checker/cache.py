@@ -31,6 +31,7 @@ from pacsym.search.witnesses.describing import describe
 from pacsym.search.witnesses.goals import open_goal
 from pacsym.terms.claim import LIBRARY_PREFIX, Claim
 from pacsym.terms.core import core
+from pacsym.terms.logic import conjuncts
 from pacsym.terms.substitution import fits
 from pacsym.terms.term import FALSE, Term, free_variables
 
@@ -83,6 +84,9 @@ def remember(path: Path, outcome: Outcome) -> None:
 def _confirmed(claim: Claim, saved: Any) -> Outcome | None:
     opened, goal = open_goal(claim.goal, claim.assumptions)
     world = _load_world(saved, free_variables(*claim.assumptions, opened))
+    stated = {None, *[part for assumption in claim.assumptions for part in conjuncts(core(assumption))]}
+    if any(isinstance(setting, Table) and setting.rule not in stated for setting in world.values.values()):
+        return None
     if not all(truth(assumption, world.values, world.outcomes) for assumption in claim.assumptions):
         return None
     try:
@@ -110,7 +114,8 @@ def _dump_setting(setting: Setting) -> Any:
         return {"term": dump_terms([setting])}
     if isinstance(setting, Table):
         entries = [[*map(_dump_number, (*arguments, value))] for arguments, value in setting.entries.items()]
-        return {"entries": entries, "default": _dump_number(setting.default)}
+        rule = {"rule": dump_terms([setting.rule])} if setting.rule else {}
+        return {"entries": entries, "default": _dump_number(setting.default), **rule}
     return _dump_number(setting)
 
 
@@ -144,7 +149,8 @@ def _load_setting(saved: Any, variable: Term) -> Setting:
         return value(saved)
     if "entries" in saved:
         entries = {tuple(Fraction(*pair) for pair in row[:-1]): value(row[-1]) for row in saved["entries"]}
-        return Table(entries, value(saved["default"]))
+        (rule,) = load_terms(saved["rule"]) if "rule" in saved else (None,)
+        return Table(entries, value(saved["default"]), rule)
     (term,) = load_terms(saved["term"])
     check_value(core(term))
     if not fits(variable, term):

@@ -1,4 +1,4 @@
-"""Checks a file of certificates with the kernel alone. Nothing in the file is taken on trust."""
+"""Checks a file of certificates with the kernel. Nothing in the file is taken on trust."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ from pacsym.errors import InputError, PacsymError, Place
 from pacsym.files import read_text
 from pacsym.kernel import Proof, Rejected, verify
 from pacsym.kernel.grammar import check_term
+from pacsym.kernel.statements import means_exist
 from pacsym.kernel.storage import load_proof, load_terms
 from pacsym.language.document import Assumption, Block, Step
 from pacsym.language.lemmas import as_lemma, library_lemmas
@@ -195,6 +196,8 @@ def _verify_step(
         accepted = verify(claim, proof, lemmas, known)
     except Rejected:
         # Version 1 let a proof take the means of an earlier step for granted. It stands if they exist.
+        if not any(map(means_exist, known)):
+            raise
         proof = with_means_proved(claim, proof, lemmas, known)
         accepted = verify(claim, proof, lemmas, known)
     rests_on: list[str] = []

@@ -133,7 +133,7 @@ class Evaluator:
         setting = at.get(variable)
         if isinstance(setting, Fraction | Span):
             return setting
-        if isinstance(setting, Table):
+        if isinstance(setting, Table) and setting.rule is None:
             for key, entry in setting.entries.items():
                 if not any(spans.sign(spans.subtract(x, y)) for x, y in zip(arguments, key, strict=True)):
                     return entry

@@ -20,7 +20,9 @@ from pacsym.numeric.integrals import Function
 from pacsym.numeric.points import Outcome, Point, Table
 from pacsym.numeric.values import Ball, NoValue, OutOfReach, Undecided, Value
 from pacsym.terms.core import core
-from pacsym.terms.logic import range_of
+from pacsym.terms.domains import definedness
+from pacsym.terms.logic import conjuncts, range_of
+from pacsym.terms.recurrences import recurrence_in
 from pacsym.terms.substitution import alpha_normal, substitute
 from pacsym.terms.term import INFINITY, ONE, Term, subterms
 
@@ -207,7 +209,9 @@ class _Scope:
                 raise OutOfReach
             scope = scope.outer
         setting, given = scope.settings[variable], [self.number(argument) for argument in arguments]
-        if isinstance(setting, Table):
+        if isinstance(setting, Table) and setting.rule is not None:
+            result = scope._term_of(variable, setting, given[0])
+        elif isinstance(setting, Table):
             result = values.from_fraction(_entry(setting, given))
         elif isinstance(setting, Term):
             *parameters, body = setting.args if setting.op == "lambda" else (setting,)
@@ -223,6 +227,41 @@ class _Scope:
         if variable.sort == "int" and (isinstance(result, Ball) or result.q != 1):
             raise OutOfReach
         return result
+
+    def _term_of(self, sequence: Term, table: Table, place: Value) -> Value:
+        """A term of a sequence that follows a recurrence. This scope is the one that sets the sequence."""
+        rule = None if table.rule is None or self.outer else recurrence_in(table.rule)
+        if rule is None or rule.sequence is not sequence or isinstance(place, Ball):
+            raise OutOfReach
+        first, n = self._whole(rule.low) + rule.shift, int(place.p)
+        if place.q != 1 or n < first:
+            return values.from_fraction(_entry(table, [place]))
+        terms: list[Value] = self.known.setdefault(sequence, [])
+        if not self.job.affords(2 * (n - first - len(terms))):
+            raise OutOfReach
+        while first + len(terms) <= n:
+            try:
+                terms.append(self.bind(rule.index, fmpq(first + len(terms) - rule.shift)).number(rule.value))
+            except Undefined:  # the fault is the point's, not the formula's
+                raise OutOfReach from None
+        return terms[n - first]
+
+    def _follows(self, formula: Term) -> bool:
+        """Whether the formula is a recurrence that its sequence is set to follow, and can for ever."""
+        rule = recurrence_in(formula)
+        table = self.settings.get(rule.sequence) if rule else None
+        if rule is None or self.outer or not isinstance(table, Table) or table.rule is not formula:
+            return False
+        self._whole(rule.low)  # it needs a value too
+        others = [self.settings.get(f) for f in rule.value.free if f.parameters and f is not rule.sequence]
+        if not all(isinstance(other, Table) and other.rule is None for other in others):
+            return False
+        # Only the powers of a positive constant, and the like, are let depend on the index for their values.
+        for need in conjuncts(definedness(rule.value)):
+            ways = [way for way in (need.args if need.op == "or" else (need,)) if rule.index not in way.free]
+            if not any(map(self.truth, ways)):
+                return False
+        return rule.value.is_integer or not rule.sequence.is_integer
 
     def _each(self, index: Term, low: int, high: int) -> Iterator[_Scope]:
         if not self.job.affords(2 * (high - low + 1)):
@@ -340,6 +379,8 @@ class _Scope:
             return 0 in _SIGNS[op] if alpha_normal(left) is alpha_normal(right) else None
 
     def _for_all(self, index: Term, formula: Term) -> bool | None:
+        if self._follows(formula):
+            return True
         limits = range_of(formula)
         if limits is None or limits[1] is INFINITY:
             raise OutOfReach

@@ -15,6 +15,7 @@ class Table:
 
     entries: Mapping[tuple[Fraction, ...], Fraction] = field(default_factory=dict)
     default: Fraction = Fraction(0)
+    rule: Term | None = None  # a recurrence, which overrules the entries from where it starts
 
 
 # A Term is a closed expression or, for an unknown function, a `substitution.function`.

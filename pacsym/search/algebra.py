@@ -123,6 +123,11 @@ def guards(formula: Term) -> tuple[Polynomial, ...]:
     return tuple(dict.fromkeys(p for relation in relations(formula) for p in ratio_of(gap(relation)).guards))
 
 
+@lru_cache(maxsize=5_000)
+def takes_a_mean(term: Term) -> bool:
+    return term.op in ("E", "Pr") or any(map(takes_a_mean, term.args))
+
+
 def occurs(part: Term, term: Term) -> bool:
     return part in term.free if part.op == "var" else part in nested_atoms(term)
 

@@ -15,6 +15,7 @@ from pacsym.search.normal import conclusion_of
 from pacsym.search.scope import Scope
 from pacsym.search.session import Stuck
 from pacsym.search.strategies.lemmas import with_matching_lemmas
+from pacsym.search.strategies.tails import tail_bounds
 from pacsym.terms.logic import all_of, le, range_of
 from pacsym.terms.substitution import alpha_normal
 from pacsym.terms.term import FALSE, Term
@@ -44,11 +45,12 @@ def by_moments(scope: Scope) -> Proof:
         x for x in dict.fromkeys([*atoms(all_of(le(0, x) for x in bodies)), *bodies]) if tidy(x**2) in bodies
     ]
     wanted = [("sq_mean_le", {"X": x}) for x in roots]
-    wanted += [("covariance_sq_le", {"X": x, "Y": y}) for x, y in combinations(roots, 2)]
+    wanted += [("mean_mul_sq_le", {"X": x, "Y": y}) for x, y in combinations(roots, 2)]
     found = []
     for name, values in wanted:
         with suppress(Stuck, TooLarge):
             found.append(apply_lemma(scope, name, 0, **values))
+    found += tail_bounds(scope, all_of(le(0, atom) for atom in present))
     others = [atom for atom in present if atom.op == "Pr" or atom.args[0].op == "exp"]
     scope = with_matching_lemmas(scope.knowing(found), all_of(le(0, atom) for atom in others), 0)
     return leaves.conclude(scope, FALSE, *leaves.premises_for(scope, facts, scope.facts, 1), work=_WORK)
@@ -57,13 +59,7 @@ def by_moments(scope: Scope) -> Proof:
 def within(scope: Scope, proof: Proof, hypotheses: Collection[Term]) -> Proof:
     """A proof that lives off a contradiction has drawn, from the hypotheses alone, conclusions that clash."""
     allowed = frozenset(map(alpha_normal, hypotheses))
-    rests_on: dict[Proof, frozenset[Term]] = {}
-    for step in proof.inferences():
-        rests_on[step] = frozenset().union(*[rests_on[premise] for premise in step.premises])
-        if step.rule == "assume":
-            rests_on[step] = frozenset([alpha_normal(step.conclusion)])
-        elif step.rule == "discharge":
-            rests_on[step] -= {alpha_normal(step.conclusion.args[0])}
+    rests_on = inferences.hypotheses_of_each(proof)
     drawn = {step.conclusion: step for step, needs in rests_on.items() if needs <= allowed}
     premises = [*drawn.values()][-_MAX_PREMISES:] + [inferences.assume(formula) for formula in hypotheses]
     return leaves.conclude(scope, FALSE, *premises, work=_WORK // 2)

@@ -147,7 +147,8 @@ class Points:
         if op in OPERATIONS:
             value, error = OPERATIONS[op](*[self.estimate(arg) for arg in args])
             if term.is_integer and op in ("*", "^"):
-                error = np.where((error < 0.25) & (np.abs(value) < EXACT_INTEGERS), 0.0, error)
+                exact = (error < 0.25) & (np.abs(value) < EXACT_INTEGERS)
+                value, error = np.where(exact, np.rint(value), value), np.where(exact, 0.0, error)
             return value, error
         key = alpha_normal(term)
         if key in self.columns:

@@ -58,5 +58,5 @@ def released(scope: Scope, waiting: Sequence[Proof]) -> list[Proof]:
 
 
 def _mean(scope: Scope, mean: Term) -> Proof:
-    with scope.session.at_most(_WORK_FOR_A_MEAN):
+    with scope.session.at_most(max(_WORK_FOR_A_MEAN, scope.session.work / 4)):
         return prove(scope, mean, 1)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from pacsym.kernel import Proof
 from pacsym.terms.logic import conjuncts, eq
-from pacsym.terms.substitution import substitute
+from pacsym.terms.substitution import alpha_normal, substitute
 from pacsym.terms.term import Term, app
 
 
@@ -76,3 +76,15 @@ def chain(equations: Sequence[Proof]) -> Proof:
 
 def parts(proof: Proof) -> list[Proof]:
     return [linear(part, proof) for part in conjuncts(proof.conclusion)]
+
+
+def hypotheses_of_each(proof: Proof) -> dict[Proof, frozenset[Term]]:
+    """What each inference rests on, in alpha-normal form."""
+    rests_on: dict[Proof, frozenset[Term]] = {}
+    for step in proof.inferences():
+        rests_on[step] = frozenset().union(*[rests_on[premise] for premise in step.premises])
+        if step.rule == "assume":
+            rests_on[step] = frozenset([alpha_normal(step.conclusion)])
+        elif step.rule == "discharge" and step.conclusion.op == "implies":
+            rests_on[step] -= {alpha_normal(step.conclusion.args[0])}
+    return rests_on

@@ -42,9 +42,11 @@ def take_in(scope: Scope, proofs: list[Proof]) -> None:
     scope.facts = list(distinct.values())
     for fact in scope.facts[:]:
         if ("logarithm", fact.conclusion) not in scope.used:
-            with suppress(Stuck, TooLarge):
+            scope.used |= {("logarithm", fact.conclusion)}  # first, since it may open an inner scope
+            try:
                 scope.facts.append(logarithm_of_fact(scope, fact))
-                scope.used |= {("logarithm", fact.conclusion)}
+            except (Stuck, TooLarge):
+                scope.used -= {("logarithm", fact.conclusion)}
     scope.memo.clear()
     vars(scope).pop("is_blind", None)
     if eliminated:

@@ -10,7 +10,7 @@ from pacsym.kernel import Proof, solver
 from pacsym.kernel.polynomials import degree
 from pacsym.kernel.ratios import ratio_of
 from pacsym.search import atom_facts, signs
-from pacsym.search.algebra import atoms, gap, nested_atoms, relations
+from pacsym.search.algebra import atoms, gap, nested_atoms, relations, takes_a_mean
 from pacsym.search.session import Stuck
 from pacsym.terms.term import RELATIONS, Term
 
@@ -114,6 +114,10 @@ def _is_plain(formula: Term) -> bool:
     return bool(atoms(formula)) and all(atom.op == "var" for atom in atoms(formula))
 
 
+def _is_about_an_index(goal: Term) -> bool:
+    return any(variable.name.startswith("%i") for variable in goal.free)
+
+
 def quickly(scope: Scope, goal: Term, nonlinear: bool = True) -> Proof | None:
     """For side conditions. Most are about variables alone, and so are the facts that settle them."""
     if _is_plain(goal):
@@ -122,6 +126,10 @@ def quickly(scope: Scope, goal: Term, nonlinear: bool = True) -> Proof | None:
         doubtful = scope.contradicts(goal)
         if not doubtful and (proof := solve(scope, goal, plain, _QUICK_WORK * nonlinear)):
             return proof
+        if all(variable.is_integer for variable in goal.free):  # A mean seldom bears on a count.
+            chancy = [f for f in facts if f.conclusion.is_random or takes_a_mean(f.conclusion)]
+            if _is_about_an_index(goal) or all(goal.free.isdisjoint(atoms(f.conclusion)) for f in chancy):
+                facts = [fact for fact in facts if fact not in chancy]
         # Only a fact that has one of the variables outside any atom could overrule the samples.
         reach = atoms if doubtful else nested_atoms
         if all(goal.free.isdisjoint(reach(fact.conclusion)) for fact in facts if fact not in plain):

@@ -4,15 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from contextlib import suppress
+from functools import lru_cache
 
 from pacsym.kernel.polynomials import TooLarge
 from pacsym.search.algebra import constant, is_arithmetic, linear_in, tidy, whole
 from pacsym.terms.substitution import SubstitutionError, alpha_normal, fits, fresh, function, substitute
-from pacsym.terms.term import BINDERS, Term, var
+from pacsym.terms.term import BINDERS, OUTCOME_BINDERS, Term, var
 
 Binding = dict[Term, Term]
 _COMMUTATIVE = frozenset({"+", "*", "=", "!=", "and", "or", "min", "max"})
 _MAX_STEPS = 400
+
+
+@lru_cache(maxsize=5_000)
+def _constants_in(pattern: Term) -> frozenset[Term]:
+    """The variables that no random term can stand for."""
+    if pattern.op in OUTCOME_BINDERS:
+        return frozenset(variable for variable in pattern.free if not variable.is_random)
+    return frozenset().union(*map(_constants_in, pattern.args))
 
 
 class Matcher:
@@ -22,9 +31,10 @@ class Matcher:
         self.variables = frozenset(variables)
         self.lenient = lenient
         self._steps = 0
+        self._constants: frozenset[Term] = frozenset()
 
     def match(self, pattern: Term, target: Term, binding: Binding) -> Binding | None:
-        self._steps = 0
+        self._steps, self._constants = 0, _constants_in(pattern)
         with suppress(SubstitutionError, TooLarge):
             return self._match(pattern, target, binding, frozenset())
         return None
@@ -39,6 +49,8 @@ class Matcher:
             same = alpha_normal(value) is alpha_normal(target) or (
                 not value.is_formula and constant(value - target) == 0
             )
+            if not same and value.op == target.op == "exp":
+                same = constant(value.args[0] - target.args[0]) == 0
             return binding if same or (self.lenient and not pattern.is_formula) else None
         if pattern.op == "var":
             return self._bind(pattern, target, binding, bound)
@@ -58,6 +70,8 @@ class Matcher:
         return binding if self.lenient and not pattern.is_formula else None
 
     def _bind(self, variable: Term, value: Term, binding: Binding, bound: frozenset[Term]) -> Binding | None:
+        if value.is_random and variable in self._constants:
+            return None
         if variable.is_integer and not value.is_integer:
             value = whole(value) or value
         return (

@@ -13,7 +13,7 @@ from pacsym.search import inferences, signs
 from pacsym.search.algebra import is_arithmetic, open_arguments, tidy, whole
 from pacsym.search.inferences import congruence, right_side
 from pacsym.search.scope import is_unsampled
-from pacsym.search.session import Stuck
+from pacsym.search.session import OutOfWork, Stuck
 from pacsym.terms.logic import conjuncts, eq
 from pacsym.terms.substitution import alpha_normal, fresh, substitute
 from pacsym.terms.term import BINDERS, CONNECTIVES, RELATIONS, Operand, Term, app, free_variables, num, var
@@ -39,7 +39,15 @@ def normal(scope: Scope, term: Term) -> tuple[Term, tuple[Proof, ...]]:
             result = term.with_args(tuple(arguments)), tuple(changes.values())
         else:
             scope.memo["normal", term] = term, ()  # A law that leads back here must not loop.
-            equation = None if term.is_formula else _normal_atom(scope, term)
+            scope.normalising.add(term)
+            try:
+                equation = None if term.is_formula else _normal_atom(scope, term)
+            except OutOfWork:  # Only a side task may have run out, and the next should not find it half done.
+                scope.memo.pop(("normal", term), None)
+                scope.home_of(term).memo.pop(("law", term), None)
+                raise
+            finally:
+                scope.normalising.discard(term)
             if equation is None:
                 result = term, ()
             else:  # A lemma may have named the bound variables otherwise.

@@ -11,13 +11,14 @@ from pacsym.kernel import Proof, solver
 from pacsym.kernel.polynomials import TooLarge
 from pacsym.kernel.statements import defined_and_true, given_by, hypotheses, means_exist, obligation
 from pacsym.search import contradiction, grants, inferences, leaves
-from pacsym.search.algebra import atoms
+from pacsym.search.algebra import atoms, takes_a_mean
 from pacsym.search.direct import AsWritten
 from pacsym.search.goals import by_cases, by_introduction, first, prove
 from pacsym.search.scope import Scope, is_unsampled, negation
 from pacsym.search.session import OutOfWork, Session, Stuck
 from pacsym.search.strategies.induction import by_induction_on, starts
 from pacsym.search.strategies.lemmas import with_hinted_lemmas, with_matching_lemmas
+from pacsym.search.strategies.written import by_written_form
 from pacsym.search.trimming import trim
 from pacsym.terms.claim import Cases, Claim, Hint, Induction, UseLemma
 from pacsym.terms.core import core
@@ -29,6 +30,7 @@ from pacsym.terms.term import FALSE, RELATIONS, Term, free_variables, subterms
 WORK = 6_000
 _WORK_FOR_CONTRADICTION = 500
 _WORK_FOR_CONTRADICTION_IN_FAMILIES = 80  # where no sample could have satisfied the assumptions anyway
+_WORK_FOR_CONTRADICTION_IN_MOMENTS = 200
 MAX_DEPTH = 5
 
 
@@ -66,11 +68,16 @@ def find_contradiction_in(proof: Proof, assumptions: tuple[Term, ...]) -> Proof 
 def with_means_proved(
     claim: Claim, proof: Proof, lemmas: Mapping[str, Claim], known: Sequence[Term]
 ) -> Proof:
-    """A proof that takes the means of the known steps for granted, as one that does not, if they exist."""
+    """Proves what the proof took from known steps whose means the claim does not grant, where it can."""
     search = _Search(claim, Session(lemmas, WORK, (core(claim.goal),)), known, ())
+    given = [*hypotheses(claim), *[part for step in known for part in given_by(step, claim)]]
+    taken = inferences.hypotheses_of_each(proof)[proof].difference(map(alpha_normal, given))
+    offered = dict.fromkeys(part for step in known for part in (*defined_and_true(step), *means_exist(step)))
     with suppress(Stuck, OutOfWork, TooLarge, SubstitutionError, RecursionError):
-        for fact in search.released:
-            proof = inferences.modus_ponens(inferences.discharge(fact.conclusion, proof), fact)
+        for formula in (formula for formula in offered if alpha_normal(formula) in taken):
+            stated = (fact for fact in search.released if fact.conclusion is formula)
+            fact = next(stated, None) or search.side_condition(formula)
+            proof = inferences.modus_ponens(inferences.discharge(formula, proof), fact)
     return trim(proof, search.session.untrimmed)
 
 
@@ -126,21 +133,26 @@ class _Search:
 
     def scopes(self) -> Iterator[Scope]:
         """Earlier steps may be needed, or may be noise: first without them, then with them."""
-        for full in (False, True):
+        for full in (True, False) if self.is_foretold else (False, True):
             if full and not (self.known or self.released):
-                return
+                continue
             scope = self.full_root if full else self.plain_root
             for proof in self.parts_proved:
                 scope = scope.knowing([proof])
             yield scope
 
+    @cached_property
+    def is_foretold(self) -> bool:
+        """Whether the facts that wait for a mean speak of each mean and probability in the goal."""
+        ours = {atom for atom in atoms(core(self.claim.goal)) if takes_a_mean(atom)}
+        return bool(ours) and ours <= {atom for fact in self.waiting for atom in atoms(fact.conclusion)}
+
     def directly(self, direct: AsWritten, part: Term) -> Proof | None:
-        """The waiting facts are called on at once if they speak of all that the step does."""
-        proof = direct.prove(part)
+        proof = direct.prove(part, self.quick_condition)
         spoken_of = {atom for fact in (*self.ready, *self.waiting) for atom in atoms(fact.conclusion)}
-        if proof is None and self.waiting and spoken_of.issuperset(atoms(part)):
+        if proof is None and self.waiting and (self.is_foretold or spoken_of.issuperset(atoms(part))):
             direct.state(*self.released)
-            return direct.prove(part)
+            return direct.prove(part, self.quick_condition)
         return proof
 
     def run(self) -> Proof:
@@ -177,11 +189,16 @@ class _Search:
     def at_once(self, goal: Term, depth: int) -> Proof:
         return first(partial(prove, scope, goal, depth) for scope in self.scopes())
 
+    def quick_condition(self, goal: Term) -> Proof:
+        with suppress(Stuck, TooLarge):
+            return self.at_once(goal, 0)
+        return first(partial(by_written_form, scope, goal, 0) for scope in self.scopes())
+
     def side_condition(self, goal: Term) -> Proof:
         """The hints are meant for the step itself, so they come last."""
         return first(
             [
-                partial(self.at_once, goal, 0),
+                partial(self.quick_condition, goal),
                 partial(self.at_once, goal, 1),
                 partial(self.deepening, goal, ()),
             ]
@@ -230,6 +247,7 @@ class _Search:
             or first(
                 [
                     lambda: prove(hinted, goal, depth),
+                    lambda: by_written_form(hinted, goal, depth),
                     lambda: prove(with_matching_lemmas(hinted, goal, depth), goal, depth - (depth > 1)),
                 ]
             )
@@ -242,8 +260,8 @@ class _Search:
         links = [part for assumption in self.claim.assumptions for part in conjuncts(assumption)]
         blind = any(is_unsampled(core(link)) for link in links)
         chance = any(part.op in ("E", "Pr") for part in subterms(*map(core, links)))
-        limit = _WORK_FOR_CONTRADICTION_IN_FAMILIES if blind and not chance else _WORK_FOR_CONTRADICTION
-        self.session.work = min(self.session.work, limit)
+        limit = _WORK_FOR_CONTRADICTION_IN_FAMILIES if blind else _WORK_FOR_CONTRADICTION
+        self.session.work = min(self.session.work, _WORK_FOR_CONTRADICTION_IN_MOMENTS if chance else limit)
         scope = self.scope_with(self.claim.assumptions, self.known)
         members = contradiction.first_members(scope) if chance else []
         if chance:

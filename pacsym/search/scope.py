@@ -80,6 +80,7 @@ class Scope:
         self.steady: Scope = self  # the part that holds at every outcome
         self.failed: dict[Term, int] = {}
         self.memo: dict[Any, Any] = {}  # results that more facts could improve
+        self.normalising: set[Term] = set()
         # The new variables, if each new fact speaks of one. Terms without them are the parent's affair.
         self.newcomers: frozenset[Term] | None = None
         self._news: list[Term] = []
@@ -132,6 +133,12 @@ class Scope:
             child.newcomers = frozenset().union(*[formula.free for formula in child._news]) - mentioned
         take_in(child, proofs)
         return child
+
+    def forget_normal_forms(self) -> None:
+        """After a new rewrite. A form that is still being worked out keeps its guard against loops."""
+        for key in [key for key in self.memo if isinstance(key, tuple) and key[0] == "normal"]:
+            if key[1] not in self.normalising:
+                del self.memo[key]
 
     def has_news_of(self, term: Term) -> bool:
         return any(not formula.free.isdisjoint(term.free) or not formula.free for formula in self._news)

@@ -128,6 +128,8 @@ def _from_monomials(scope: Scope, polynomial: Polynomial) -> None:
 def _from_facts(scope: Scope, polynomial: Polynomial) -> None:
     term = polynomial_term(polynomial)
     if scope.parent and ("sign", polynomial) in scope.parent.memo and not scope.has_news_of(term):
+        inherited = scope.parent.signs.get(polynomial, UNKNOWN)  # It may have been found since.
+        _narrow(scope, polynomial, inherited.values, *inherited.proofs)
         return
     for direction in (1, -1):
         signed = polynomial_term(polynomial, direction)

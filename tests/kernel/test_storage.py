@@ -81,4 +81,4 @@ def fingerprint(lemma):
 
 def test_the_statements_that_saved_certificates_name_have_not_changed():
     frozen = json.loads(FROZEN.with_name("library-v1.json").read_text())
-    assert {name: fingerprint(lemma) for name, lemma in library_lemmas().items()} == frozen
+    assert {name: fingerprint(library_lemmas()[name]) for name in frozen} == frozen

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from pacsym.kernel import Proof
-from pacsym.search.rewrites import counting, expectations, exponentials, integrals, pieces, sums
+from pacsym.search.rewrites import counting, expectations, exponentials, integrals, pieces, recurrences, sums
 from pacsym.search.scope import Scope
 from pacsym.terms.term import Term
 
@@ -24,5 +24,6 @@ REWRITES: dict[str, Callable[[Scope, Term], Proof | None]] = {
     **dict.fromkeys(("maximum", "minimum"), sums.rewrite_extreme),
     **dict.fromkeys(("integral", "tail_integral"), integrals.rewrite_integral),
     "limit": integrals.rewrite_limit,
+    "call": recurrences.rewrite_sequence,
     "E": expectations.rewrite_expectation,
 }

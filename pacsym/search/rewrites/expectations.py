@@ -44,6 +44,7 @@ def first_term(term: Term) -> tuple[Term, Term, Term] | None:
 
 def rewrite_expectation(scope: Scope, atom: Term) -> Proof | None:
     from pacsym.search.goals import apply_lemma
+    from pacsym.search.rewrites import laws
 
     (body,) = atom.args
     steady = scope.steady
@@ -61,6 +62,15 @@ def rewrite_expectation(scope: Scope, atom: Term) -> Proof | None:
         return inferences.linear(
             eq(atom, app("Pr", inner.args[0])), use(scope, "pr_def", mean, A=inner.args[0])
         )
+    if random_factor(body)[0] is ONE:
+        for law in (
+            laws.by_two_values,
+            laws.by_indicator,
+            laws.by_independent_pair,
+            laws.by_independent_factors,
+        ):
+            with suppress(Stuck):
+                return inferences.linear(eq(atom, right_side(found := law(steady, body))), found)
     if inner is not None and inner.op == "sum":
         return apply_lemma(steady, "expectation_sum", 0, X=summand(inner), a=inner.args[2], b=inner.args[3])
     for total in atoms(body) if random_factor(body)[0] is ONE and len(expanded(body)[0]) == 1 else ():

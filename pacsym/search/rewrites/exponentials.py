@@ -23,6 +23,7 @@ from pacsym.search.algebra import (
 )
 from pacsym.search.inferences import right_side
 from pacsym.search.normal import equation_for, normal_right_side, use
+from pacsym.search.rewrites.sums import summand
 from pacsym.search.scope import Scope
 from pacsym.search.session import Stuck
 from pacsym.terms.logic import eq, le, lt
@@ -124,6 +125,11 @@ def rewrite_log(scope: Scope, atom: Term) -> Proof | None:
     inner = as_atom(atom.args[0])
     if inner is not None and inner.op in ("exp", "sqrt"):
         return equation_for(scope, atom, use(scope, f"log_{inner.op}", x=inner.args[0]))
+    if inner is not None and inner.op == "prod":
+        from pacsym.search.goals import apply_lemma
+
+        lemma = apply_lemma(scope, "log_prod", 0, f=summand(inner), a=inner.args[2], b=inner.args[3])
+        return inferences.linear(eq(atom, right_side(inferences.parts(lemma)[-1])), lemma)
     step = _split_product(scope, atom)
     return step and _remember(scope, step)
 

@@ -8,14 +8,27 @@ from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import atoms_of
 from pacsym.kernel.ratios import ratio_of
 from pacsym.search import inferences, signs
-from pacsym.search.algebra import constant, expanded, offset, powers_term, summands, tidy, total
+from pacsym.search.algebra import (
+    as_atom,
+    constant,
+    expanded,
+    in_order,
+    offset,
+    polynomial_term,
+    powers_term,
+    root,
+    summands,
+    tidy,
+    total,
+)
 from pacsym.search.inferences import right_side
+from pacsym.search.members import indices_in, learn_moments
 from pacsym.search.normal import canonical, equation_for, opened, use
-from pacsym.search.scope import Scope
+from pacsym.search.scope import Scope, is_unsampled
 from pacsym.search.session import Stuck
-from pacsym.terms.logic import in_range, le, lt
+from pacsym.terms.logic import eq, in_range, le, lt, ne
 from pacsym.terms.substitution import alpha_normal, function
-from pacsym.terms.term import ONE, Term
+from pacsym.terms.term import ONE, Term, subterms
 
 _MAX_UNROLLED = 12
 _MAX_OFFSET = 3
@@ -43,7 +56,9 @@ def _canonical_body(scope: Scope, atom: Term) -> Proof | None:
     _, _, low, high = atom.args
     i, (body,) = opened(scope, [atom])
     inside = in_range(i, low, high)
-    equation = canonical(scope.assuming(inside, mark="summand"), body)
+    inner = scope.assuming(inside, mark="summand")
+    learn_moments(inner, body, i)
+    equation = canonical(inner, body)
     if equation is None or alpha_normal(right_side(equation)) is alpha_normal(body):
         return None
     termwise = inferences.generalize(i, inferences.discharge(inside, equation))
@@ -83,8 +98,78 @@ def _linearity(scope: Scope, atom: Term) -> Proof | None:
     return inferences.chain([rearranged, spread])
 
 
+def _special_indices(body: Term, i: Term) -> list[Term]:
+    """Where a term may differ from the rest: on the diagonal of a mixed moment, or where a test says so."""
+    found: list[Term | None] = []
+    for part in subterms(body):
+        if part.op == "E" and i in indices_in(part):
+            found += indices_in(part)
+        elif part.op in ("=", "!=") and i in part.free:
+            found.append(root(part.args[1] - part.args[0], i))
+    return [
+        n
+        for n in dict.fromkeys(found)
+        if n and n.is_integer and n.free <= body.free - {i} and not n.is_random
+    ]
+
+
+def _odd_term_out(scope: Scope, atom: Term) -> Proof | None:
+    _, _, low, high = atom.args
+    i, (body,) = opened(scope, [atom])
+    inside = in_range(i, low, high)
+    for n in _special_indices(body, i):
+        if not signs.holds(scope, in_range(n, low, high)):
+            continue
+        elsewhere = scope.assuming(inside, ne(i, n), mark="summand")
+        learn_moments(elsewhere, body, i)
+        equation = canonical(elsewhere, body)
+        if equation is not None and alpha_normal(right_side(equation)) is not alpha_normal(body):
+            others = inferences.discharge(inside, inferences.discharge(ne(i, n), equation))
+            values = {"f": summand(atom), "g": function((i,), right_side(equation)), "a": low, "b": high}
+            lemma = use(scope, "sum_except", inferences.generalize(i, others), n=n, **values)
+            return equation_for(scope, atom, lemma)
+    return None
+
+
 def rewrite_sum(scope: Scope, atom: Term) -> Proof | None:
-    return _ends(scope, atom) or _canonical_body(scope, atom) or _linearity(scope, atom)
+    return (
+        _ends(scope, atom)
+        or _canonical_body(scope, atom)
+        or _linearity(scope, atom)
+        or _odd_term_out(scope, atom)
+    )
+
+
+def _factor_by_factor(scope: Scope, atom: Term) -> Proof | None:
+    """Constants and exponentials come out of a product, and so does each of several unknown factors."""
+    _, _, low, high = atom.args
+    i, (body,) = opened(scope, [atom])
+    inside, limits = in_range(i, low, high), {"a": low, "b": high}
+    if i not in body.free:
+        return None
+    if (inner := as_atom(body)) is not None:
+        if inner.op != "exp":
+            return None
+        return equation_for(scope, atom, use(scope, "prod_exp", f=function((i,), inner.args[0]), **limits))
+
+    def by_terms(name: str, relation: Term, **bodies: Term) -> Proof:
+        each = inferences.discharge(inside, signs.by_algebra(scope.assuming(inside), relation))
+        functions = {letter: function((i,), term) for letter, term in bodies.items()}
+        return equation_for(
+            scope, atom, use(scope, name, inferences.generalize(i, each), **functions, **limits)
+        )
+
+    factors = [(polynomial_term(p), k) for p, k in in_order(ratio_of(body).powers)]
+    parts = [factored(body, i)[0]]
+    parts += [f ** (1 if k > 0 else -1) for f, k in factors if f.op == "exp" or is_unsampled(f)]
+    part = next((tidy(part) for part in parts if part is not ONE), None)
+    if part is None:
+        return None
+    if (rest := tidy(body / part)) is not ONE:
+        return by_terms("prod_of_parts", eq(body, part * rest), h=body, f=part, g=rest)
+    if factors[0][1] < 0:
+        return by_terms("prod_inverse", eq(body * factors[0][0], 1), f=body, g=factors[0][0])
+    return None
 
 
 def rewrite_product(scope: Scope, atom: Term) -> Proof | None:
@@ -92,7 +177,7 @@ def rewrite_product(scope: Scope, atom: Term) -> Proof | None:
     if index not in body.free and signs.holds(scope, le(low - 1, high)):
         with suppress(Stuck):
             return equation_for(scope, atom, use(scope, "prod_const", c=body, a=low, b=high))
-    return _ends(scope, atom) or _canonical_body(scope, atom)
+    return _ends(scope, atom) or _canonical_body(scope, atom) or _factor_by_factor(scope, atom)
 
 
 def rewrite_extreme(scope: Scope, atom: Term) -> Proof | None:

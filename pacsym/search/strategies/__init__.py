@@ -25,6 +25,7 @@ from pacsym.search.strategies import (
     logic,
     means,
     monotonicity,
+    reindexing,
     series,
     substitution,
     sums,
@@ -54,6 +55,13 @@ _FOR_FORMULAS: tuple[Prover, ...] = (
     cases.by_small_range,
     induction.by_induction,
 )
+_FOR_EQUATIONS: tuple[Prover, ...] = (
+    sums.by_value_of_sum,
+    sums.by_product_as_exp,
+    reindexing.by_reindexing,
+    integrals.by_equal_integrands,
+    lemmas.by_identity,
+)
 _Strategy = Callable[[Scope, Inequality, int], Proof]
 _FOR_BINDERS: tuple[_Strategy, ...] = (
     expectation.by_pointwise,
@@ -78,6 +86,8 @@ _FOR_INEQUALITIES: tuple[_Strategy, ...] = (
 
 def prove_formula(scope: Scope, formula: Term, depth: int) -> Proof:
     attempts = [partial(strategy, scope, formula, depth) for strategy in _FREE]
+    if depth and formula.op == "=":  # before it is split into two inequalities
+        attempts[:0] = [partial(method, scope, formula, depth) for method in _FOR_EQUATIONS]
     if depth:
         attempts += [partial(strategy, scope, formula, depth - 1) for strategy in _FOR_FORMULAS]
     return first(attempts)

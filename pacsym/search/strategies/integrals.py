@@ -6,13 +6,13 @@ from contextlib import suppress
 from functools import partial
 
 from pacsym.kernel import Proof
-from pacsym.search import inferences, leaves
-from pacsym.search.algebra import atoms, combination, tidy
+from pacsym.search import inferences, leaves, signs
+from pacsym.search.algebra import atoms, combination, gap, tidy
 from pacsym.search.antiderivatives import antiderivative
 from pacsym.search.goals import Inequality, apply_lemma, by_cases, first, prove
 from pacsym.search.normal import opened, simplified
 from pacsym.search.rewrites.sums import summand
-from pacsym.search.scope import Scope
+from pacsym.search.scope import Scope, negation
 from pacsym.search.session import Stuck
 from pacsym.search.strategies.limits import limit_of
 from pacsym.search.strategies.monotonicity import differentiable, slope_of
@@ -85,10 +85,10 @@ def prove_tail_integrable(scope: Scope, formula: Term, _: int) -> Proof:
     return inferences.linear(formula, evaluated(scope, Term("tail_integral", formula.args)))
 
 
-def by_integrands(scope: Scope, goal: Inequality, depth: int) -> Proof:
-    """Compare two integrals over one interval, or one with a constant."""
-    present = [atom for atom in atoms(goal.term) if atom.op == "integral"]
-    found = combination(goal.term, present) if present else None
+def _as_combination(term: Term) -> tuple[dict[str, Term], Term]:
+    """The term as c*integral(f) + d*integral(g) from a to b, and the rest."""
+    present = [atom for atom in atoms(term) if atom.op == "integral"]
+    found = combination(term, present) if present else None
     if found is None or len(present) > 2 or present[0].args[2:] != present[-1].args[2:]:
         raise Stuck
     weights, rest = found
@@ -101,6 +101,31 @@ def by_integrands(scope: Scope, goal: Inequality, depth: int) -> Proof:
         "b": high,
     }
     values["d"] = weights[present[-1]] * (len(present) - 1)
+    return values, rest
+
+
+def by_equal_integrands(scope: Scope, formula: Term, depth: int) -> Proof:
+    """An equation between two integrals over one interval, whichever way round its ends are."""
+    values, rest = _as_combination(gap(formula))
+    low, high = values["a"], values["b"]
+    level = tidy(-rest / (high - low))
+    facts = []
+    for name, order in (
+        ("integral_combination", le(low, high)),
+        ("integral_combination_reversed", lt(high, low)),
+    ):
+        if signs.holds(scope, negation(order)):
+            facts.append(signs.settle(scope, negation(order)))
+        else:
+            equal = apply_lemma(scope.assuming(order), name, depth - 1, k=level, **values)
+            facts.append(inferences.discharge(order, equal))
+    return leaves.conclude(scope, formula, *facts, work=0)
+
+
+def by_integrands(scope: Scope, goal: Inequality, depth: int) -> Proof:
+    """Compare two integrals over one interval, or one with a constant."""
+    values, rest = _as_combination(goal.term)
+    low, high = values["a"], values["b"]
 
     def with_floor(floor: Term) -> Proof:
         enough = prove(scope, goal.about(floor * (high - low) + rest), depth)

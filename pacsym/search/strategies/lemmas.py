@@ -7,16 +7,18 @@ from contextlib import suppress
 
 from pacsym.kernel import Proof
 from pacsym.search import inferences, leaves
-from pacsym.search.algebra import nested_atoms
+from pacsym.search.algebra import nested_atoms, tidy
 from pacsym.search.goals import prove
 from pacsym.search.instances import DISTINCTIVE, condition_of, lemma_instances
+from pacsym.search.normal import normal_fact, simplified, use
 from pacsym.search.scope import Scope
 from pacsym.search.session import Stuck
 from pacsym.terms.claim import LIBRARY_PREFIX, UseLemma
-from pacsym.terms.logic import all_of, le
+from pacsym.terms.logic import all_of, conjuncts, le
 from pacsym.terms.substitution import alpha_normal
 from pacsym.terms.term import TRUE, Term, subterms
 
+_JENSEN = ("sq_mean_le", "abs_mean_le", "exp_mean_le")
 # The library theorems that a matching atom calls up unasked. Other ones serve a strategy, or need a hint.
 AUTOMATIC = {
     "factorial": (
@@ -46,6 +48,7 @@ AUTOMATIC = {
         "exp_sum_le",
         "cauchy_schwarz",
     ),
+    "exp": ("cosh_le",),
     "erf": ("erfc_le",),
     "Pr": (
         "markov",
@@ -57,7 +60,7 @@ AUTOMATIC = {
         "chebyshev",
         "pr_def",
     ),
-    "E": ("sq_mean_le", "abs_mean_le", "exp_mean_le", "independent_product"),
+    "E": (*_JENSEN, "independent_product"),
 }
 _MAX_USER_LEMMAS = 60
 
@@ -98,6 +101,21 @@ def with_hinted_lemmas(scope: Scope, goal: Term, hints: Sequence[UseLemma], dept
     return scope
 
 
+def _likely(scope: Scope, key: str, goal: Term) -> list[Proof]:
+    """Jensen's inequality matches any mean. It is worth trying only if its larger mean is in sight."""
+    found = _instances(scope, key, goal)
+    if key.removeprefix(LIBRARY_PREFIX) not in _JENSEN or not found:
+        return found
+    written = [goal, *scope.session.written, *[fact.conclusion for fact in scope.facts]]
+    in_sight = {tidy(part.args[0]) for part in subterms(*written) if part.op in ("E", "has_mean")}
+    larger = {instance: conjuncts(instance.conclusion.args[1])[-1].args[1].args[0] for instance in found}
+    return [
+        instance
+        for instance in found
+        if in_sight & {tidy(larger[instance]), simplified(scope, larger[instance])}
+    ]
+
+
 def _matching(scope: Scope, goal: Term, depth: int) -> list[Proof]:
     """What the user's lemmas and the automatic ones conclude about the parts of the goal."""
     lemmas = scope.session.lemmas
@@ -108,7 +126,7 @@ def _matching(scope: Scope, goal: Term, depth: int) -> list[Proof]:
         fact
         for key in keys
         if key in lemmas
-        for fact in _conclusions(scope, key, _instances(scope, key, goal), depth)
+        for fact in _conclusions(scope, key, _likely(scope, key, goal), depth)
     ]
 
 
@@ -131,3 +149,15 @@ def by_library(scope: Scope, formula: Term, depth: int) -> Proof:
     if not found:
         raise Stuck
     return prove(scope.knowing(found, mark="library"), formula, depth)
+
+
+def by_identity(scope: Scope, formula: Term, _: int) -> Proof:
+    """Pascal's rule and symmetry settle an equation on binomial coefficients with no split into cases."""
+    if not any(atom.op == "binomial" for atom in nested_atoms(formula)):
+        raise Stuck
+    found = []
+    for atom in (atom for atom in nested_atoms(formula) if atom.op == "binomial"):
+        for name in ("pascal", "binomial_symm"):
+            with suppress(Stuck):
+                found.append(normal_fact(scope, use(scope, name, n=atom.args[0], k=atom.args[1])))
+    return leaves.conclude(scope, formula, *found, work=0)

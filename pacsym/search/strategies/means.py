@@ -17,6 +17,7 @@ from pacsym.search.rewrites.expectations import first_term, random_factor
 from pacsym.search.rewrites.sums import summand
 from pacsym.search.scope import Scope
 from pacsym.search.session import Stuck
+from pacsym.search.strategies.magnitudes import by_bound, by_squares, known_means
 from pacsym.terms.substitution import alpha_normal, function
 from pacsym.terms.term import ONE, Term, app, subterms, var
 
@@ -31,6 +32,12 @@ def prove_has_mean(scope: Scope, formula: Term, depth: int) -> Proof:
         return scope.session.lemma("mean_of_constant", c=body)
     if body.op == "indicator":
         return scope.session.lemma("mean_of_indicator", A=body.args[0])
+    for fact in known_means(scope, body):
+        if alpha_normal(fact.conclusion) is alpha_normal(formula):
+            return fact
+    for reason in (by_bound, by_squares):
+        with suppress(Stuck, TooLarge):
+            return reason(scope, body)
     for name, left, values in _reasons(scope, body, depth):
         with suppress(Stuck, TooLarge):
             if name != "mean_between":
@@ -43,7 +50,7 @@ def prove_has_mean(scope: Scope, formula: Term, depth: int) -> Proof:
 
 def _known(scope: Scope, body: Term) -> list[Term]:
     """The random variables that are known to have a mean."""
-    found = [fact.conclusion for fact in scope.facts]
+    found = [fact.conclusion for fact in (*scope.facts, *known_means(scope, body))]
     for fact in instances.quantified_facts(scope):
         rule = instances.rule_of_fact(fact.conclusion)
         if rule.conclusion.op == "has_mean" and len(rule.variables) == 1:
@@ -54,7 +61,11 @@ def _known(scope: Scope, body: Term) -> list[Term]:
                             instances.instance_of_fact(fact, [index]).conclusion
                         ).conclusion
                     )
-    return [formula.args[0] for formula in found if formula.op == "has_mean" and formula.args[0] is not body]
+    return [
+        formula.args[0]
+        for formula in dict.fromkeys(found)
+        if formula.op == "has_mean" and formula.args[0] is not body
+    ]
 
 
 def _reasons(scope: Scope, body: Term, depth: int) -> Iterator[tuple[str, int, dict[str, Term]]]:
@@ -111,7 +122,7 @@ def _reasons(scope: Scope, body: Term, depth: int) -> Iterator[tuple[str, int, d
 
 
 def _dominators(scope: Scope, body: Term, known: list[Term]) -> Iterator[Term]:
-    """Its values at the corners of its variables' ranges; or the size of variables that have a mean."""
+    """Its values at the corners of its ranges; or the size of its limits, or of variables with a mean."""
     unknowns = [
         atom for atom in nested_atoms(body) if atom.is_random and atom.op in ("var", "call", "indicator")
     ]
@@ -129,6 +140,9 @@ def _dominators(scope: Scope, body: Term, known: list[Term]) -> Iterator[Term]:
         corners.append(app("abs", simplified(scope, value)))
     if corners and not any(corner.is_random for corner in corners):
         yield total(dict.fromkeys(corners))
+    limits = stated_thresholds(scope, body) if body in unknowns else []
+    if any(limit.is_random for limit in limits):
+        yield total(app("abs", limit) for limit in limits)
     related = [other for other in known if not other.free.isdisjoint(body.free)]
     if related and body.op != "abs":
         yield total([ONE, *[app("abs", other) for other in related[:3]]])

@@ -23,7 +23,7 @@ from pacsym.search.session import Stuck
 from pacsym.terms.domains import definedness
 from pacsym.terms.logic import in_range, le
 from pacsym.terms.substitution import alpha_normal, function, substitute
-from pacsym.terms.term import ZERO, Term, var
+from pacsym.terms.term import ZERO, Term, subterms, var
 
 _MAX_ALIGNMENTS = 2
 
@@ -36,6 +36,25 @@ def _rewritten(scope: Scope, formula: Term, atom: Term, lemma: Proof, depth: int
 def by_closed_form(scope: Scope, formula: Term, depth: int) -> Proof:
     sums = [atom for atom in nested_atoms(formula) if atom.op == "sum"]
     return first(partial(_closed_form, scope, formula, atom, depth) for atom in sums)
+
+
+def by_value_of_sum(scope: Scope, formula: Term, depth: int) -> Proof:
+    """An equation with just one sum, of known terms, most likely gives its value."""
+    sums = [atom for atom in nested_atoms(formula) if atom.op == "sum"]
+    if len(sums) != 1 or is_unsampled(sums[0]) or any(part.op == "binomial" for part in subterms(*sums)):
+        raise Stuck
+    return _closed_form(scope, formula, sums[0], depth)
+
+
+def by_product_as_exp(scope: Scope, formula: Term, depth: int) -> Proof:
+    """Beside a sum of logarithms, a product is best read as its exponential."""
+    present = nested_atoms(formula)
+    if not any(atom.op == "sum" and atom.args[1].op == "log" for atom in present):
+        raise Stuck
+    for atom in (atom for atom in present if atom.op == "prod"):
+        lemma = apply_lemma(scope, "prod_eq_exp_sum", 0, f=summand(atom), a=atom.args[2], b=atom.args[3])
+        return _rewritten(scope, formula, atom, lemma, depth)
+    raise Stuck
 
 
 def _closed_form(scope: Scope, formula: Term, atom: Term, depth: int) -> Proof:

@@ -151,6 +151,8 @@ def _call(variable: Term, arguments: tuple[Fraction, ...]) -> str:
 def _text(variable: Term, setting: Setting) -> str:
     if isinstance(setting, Table):
         entries = [f"{_call(variable, key)} = {_value(variable, x)}" for key, x in setting.entries.items()]
+        if setting.rule is not None:
+            return ", ".join([*(entries or ["0 at first"]), "and so on by its recurrence"])
         return ", ".join(
             [*entries, f"{_value(variable, setting.default)} elsewhere" if entries else "0 everywhere"]
         )

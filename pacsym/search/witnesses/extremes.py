@@ -12,16 +12,20 @@ from pacsym.search.isolation import Plan, Step
 from pacsym.search.witnesses.candidates import Candidate, Pin, pin, realise
 from pacsym.search.witnesses.grounding import Problem
 from pacsym.search.witnesses.judge import Judge, Status
-from pacsym.terms.term import ONE, ZERO, Term
+from pacsym.terms.term import ONE, ZERO, Term, subterms
 
-_DECADES = (2, 3, 5, 9, 16, 30, 100, 400, 1_000)
+_DECADES = (2, 3, 5, 9, 16, 30, 100, 400)
+_FAR_DECADES = (100, 1_000)
 
 
-def _moves(step: Step, earlier: list[Term]) -> Iterator[Sequence[Fraction | Pin]]:
+def _moves(step: Step, earlier: list[Term], relation: Term) -> Iterator[Sequence[Fraction | Pin]]:
     """Ladders of values for one variable, each leading to a bound, to a special value or to infinity."""
     if equations := [bound for bound in step.bounds if bound.op == "="]:
         yield [Pin(-bound.edge, 0, forced=True) for bound in equations if not bound.sure]  # the other root
         return
+    if any(part.op in ("sum", "prod") and step.unknown in part.args[3].free for part in subterms(relation)):
+        # A sum that grows slowly is cheaper to bound far out than on the way there.
+        yield [Fraction(10**k) for k in _FAR_DECADES]
     for side in (1, -1):
         yield [Fraction(side * 10**k) for k in _DECADES]
     edges = []
@@ -61,7 +65,7 @@ def push(judge: Judge, problem: Problem, plan: Plan, relation: Term, start: Cand
     best = _closeness(relation, start, judge) if is_order else -math.inf
     for position, step in enumerate(plan.steps):
         origin, earlier = start, [s.unknown for s in plan.steps[:position]]
-        for ladder in _moves(step, earlier):
+        for ladder in _moves(step, earlier, relation):
             rung, misses = origin, 0
             for choice in ladder:
                 if judge.is_done or judge.work < floor:

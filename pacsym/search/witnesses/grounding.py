@@ -18,6 +18,7 @@ from pacsym.search.floats import unknowns
 from pacsym.search.sampling import sample
 from pacsym.search.witnesses.candidates import put_in
 from pacsym.terms.logic import all_of, conjuncts, eq, le, lt, range_of
+from pacsym.terms.recurrences import Recurrence, recurrence_in
 from pacsym.terms.substitution import function, substitute
 from pacsym.terms.term import (
     BINDERS,
@@ -60,6 +61,7 @@ class Problem:
     # The value of a variable or a call, at an outcome or at all (None).
     cells: Mapping[tuple[int | None, Term, tuple[Term, ...]], Term] = field(default_factory=dict)
     tabled: tuple[Term, ...] = ()  # the unknown functions, events and random variables that the cells fill
+    rules: Mapping[Term, Term] = field(default_factory=dict)  # the recurrence that a sequence follows
 
     @property
     def variables(self) -> frozenset[Term]:
@@ -85,7 +87,9 @@ class Problem:
 
         def setting(outcome: int | None, unknown: Term) -> Setting:
             found = entries.get((outcome, unknown), {})
-            return Table(dict(sorted(found.items()))) if unknown.parameters else found.get((), Fraction(0))
+            if not unknown.parameters:
+                return found.get((), Fraction(0))
+            return Table(dict(sorted(found.items())), rule=self.rules.get(unknown))
 
         settings.update({unknown: setting(None, unknown) for unknown in self.tabled if not unknown.is_random})
         weights = [_rational(weight, values) or Fraction(0) for weight in self.weights]
@@ -124,6 +128,8 @@ class _Grounder:
     def __init__(self, outcomes: int = 0, coins: tuple[_Quantity, ...] = (), atoms: bool = False) -> None:
         self.coins, self.atoms = coins, atoms
         self.cells: dict[tuple[int | None, Term, tuple[Term, ...]], Term] = {}
+        self.rules: dict[Term, Recurrence] = {}
+        self.two_valued: dict[_Quantity, list[Term]] = {}
         self.names: dict[object, Term] = {}
         self.done: dict[tuple[Term, int | None], Term] = {}
         outcomes = 1 << len(coins) if coins else outcomes
@@ -160,6 +166,8 @@ class _Grounder:
                 return self._cell(outcome, term, ())
             case "call", (unknown, *arguments):
                 given = tuple(_folded(self.ground(argument, outcome)) for argument in arguments)
+                if unknown in self.rules:
+                    return self._term_of(self.rules[unknown], given[0])
                 return self._cell(outcome if unknown.is_random else None, unknown, given)
             case "Pr" | "E", (inside,):
                 quantity = app("indicator", inside) if term.op == "Pr" else inside
@@ -172,6 +180,8 @@ class _Grounder:
                 return all_of(le(w, x) for w, x in zip(self.weights, kept, strict=True) if x is not ONE)
             case "surely", (inside,):
                 return all_of(self.ground(inside, k) for k in outcomes)
+            case "forall", _ if (rule := recurrence_in(term)) and self.rules.get(rule.sequence) == rule:
+                return TRUE
             case "has_mean" | "independent", _:  # left to the exact evaluator
                 for k, part in itertools.product(outcomes, _instances(term) or ()):
                     self.ground(part, k)
@@ -183,6 +193,15 @@ class _Grounder:
             raise _Unwieldy
         return _joined(term, [self.ground(instance, outcome) for instance in instances])
 
+    def _term_of(self, rule: Recurrence, n: Term) -> Term:
+        first = _folded(rule.low + rule.shift)
+        if n.op != "num" or first.op != "num" or n.value - first.value >= _LONGEST_UNROLLING:
+            raise _Unwieldy
+        if n.value < first.value:
+            return self._cell(None, rule.sequence, (n,))
+        value = self.ground(substitute(rule.value, {rule.index: num(n.value - rule.shift)}), None)
+        return self.cells.setdefault((None, rule.sequence, (n,)), value)
+
     def _cell(self, outcome: int | None, unknown: Term, arguments: tuple[Term, ...]) -> Term:
         side = outcome
         if outcome is not None and (unknown, arguments) in self.coins:
@@ -190,6 +209,10 @@ class _Grounder:
             if self.atoms:
                 self.cells[outcome, unknown, arguments] = num(side)
                 return TRUE if side else FALSE
+        if side is not None and (pair := self.two_valued.get((unknown, arguments))):
+            bit = list(self.two_valued).index((unknown, arguments)) % 2 if len(self.weights) > 2 else 0
+            value = self.ground(pair[side >> (0 if self.coins else bit) & 1], None)
+            return self.cells.setdefault((outcome, unknown, arguments), value)
         sort = "int" if unknown.sort in ("int", "event") else "real"
         value = self._named((side, unknown, arguments), sort)
         if (outcome, unknown, arguments) not in self.cells:
@@ -203,6 +226,18 @@ class _Grounder:
             self.cells[outcome, unknown, arguments] = value
         value = self.cells[outcome, unknown, arguments]
         return lt(0, value) if unknown.sort == "event" else value
+
+
+def _two_valued(fact: Term) -> Iterator[tuple[_Quantity, list[Term]]]:
+    """The random quantities that the fact confines to two constants, which no draw would hit by chance."""
+    if fact.op in ("and", "surely", "forall"):
+        for part in (_instances(fact) or ()) if fact.op == "forall" else fact.args:
+            yield from _two_valued(part)
+    elif fact.op == "or" and [option.op for option in fact.args] == ["=", "="]:
+        (x, a), (y, b) = (sorted(option.args, key=lambda side: not side.is_random) for option in fact.args)
+        if x is y and x.is_random and x.op in ("var", "call") and not (a.is_random or b.is_random):
+            unknown, *arguments = x.args or (x,)
+            yield (unknown, tuple(map(_folded, arguments))), [a, b]
 
 
 def _folded(term: Term) -> Term:
@@ -257,6 +292,10 @@ def _sizes(facts: tuple[Term, ...], goal: Term, most: int) -> list[dict[Term, Te
     formulas = (*facts, goal)
     binders = [term for term in subterms(*formulas) if term.op in BINDERS and _is_abstract(term)]
     limits = [term.args[2:3] if term.op == "iterate" else (_limits(term) or ())[:2] for term in binders]
+    recurring = {rule.sequence for term in binders if (rule := recurrence_in(term))}
+    limits += [
+        term.args[1:] for term in subterms(*formulas) if term.op == "call" and term.args[0] in recurring
+    ]
     free = free_variables(*formulas)
     sizes = [v for v in free if not _is_abstract(v) and any(v in x.free for pair in limits for x in pair)]
     if not sizes:
@@ -289,7 +328,10 @@ def problems(facts: tuple[Term, ...], goal: Term, thorough: bool) -> Iterator[Pr
     if not any(map(_is_abstract, (*facts, goal))):
         yield Problem(facts, goal, scalars)
         return
-    if any(part.op == "forall" and _is_endless(part) for fact in facts for part in conjuncts(fact)):
+    parts = [part for fact in facts for part in conjuncts(fact)]
+    endless = dict.fromkeys(part for part in parts if part.op == "forall" and _is_endless(part))
+    rules = {rule.sequence: part for part in endless if (rule := recurrence_in(part))}
+    if len(rules) < len(endless):
         return  # no point could be confirmed
     loops = [term for term in subterms(*facts, goal) if term.op in _SMOOTH]
     smooth = [v for v in variables if v.parameters and not v.is_random and any(v in t.free for t in loops)]
@@ -303,7 +345,8 @@ def problems(facts: tuple[Term, ...], goal: Term, thorough: bool) -> Iterator[Pr
                 known = (*grounder.facts, *ground)
                 if all(part.op == "var" for part in unknowns(last) or ()):
                     weights = tuple(grounder.weights)
-                    yield Problem(known, last, {**scalars, **sizes}, forms, weights, grounder.cells, tabled)
+                    settings = {**scalars, **sizes}
+                    yield Problem(known, last, settings, forms, weights, grounder.cells, tabled, rules)
 
 
 def _is_endless(quantified: Term) -> bool:
@@ -312,7 +355,11 @@ def _is_endless(quantified: Term) -> bool:
 
 
 def _spaces(formulas: list[Term], thorough: bool) -> Iterator[tuple[_Grounder, list[Term]]]:
+    parts = [part for formula in formulas[:-1] for part in conjuncts(formula)]
+
     def grounded(grounder: _Grounder) -> list[tuple[_Grounder, list[Term]]]:
+        grounder.two_valued = dict(pair for part in parts for pair in _two_valued(part))
+        grounder.rules = {rule.sequence: rule for rule in map(recurrence_in, parts) if rule}
         try:
             return [(grounder, [grounder.formula(formula) for formula in formulas])]
         except _Unwieldy:
