@@ -26,6 +26,7 @@ from pacsym.terms.logic import conjuncts, eq, in_range, le
 from pacsym.terms.substitution import SubstitutionError, alpha_normal, function, substitute
 from pacsym.terms.term import TRUE, Term
 
+_FROM_LIBRARY = ("covariance_le",)
 _MAX_BOUNDS = 3
 _MAX_GUESSES = 4
 _WORK_FOR_A_TERM = 120
@@ -135,11 +136,14 @@ def _from_facts(scope: Scope, atom: Term) -> Iterator[Proof]:
 
 def _from_lemmas(scope: Scope, atom: Term) -> Iterator[Proof]:
     lemmas = scope.session.lemmas
-    for key in [key for key in lemmas if not key.startswith(LIBRARY_PREFIX)][-_MAX_USER_LEMMAS:]:
+    keys = [key for key in lemmas if not key.startswith(LIBRARY_PREFIX)][-_MAX_USER_LEMMAS:]
+    for key in [*keys, *[LIBRARY_PREFIX + name for name in _FROM_LIBRARY if scope.session.has(name)]]:
         rule = instances.rule_of_lemma(lemmas[key])
         relations = [part for part in conjuncts(rule.conclusion) if part.op in ("<", "<=")]
         for side in (side for relation in relations for side in relation.args if side.op == atom.op):
-            matchers = (Matcher(rule.variables, lenient) for lenient in (False, atom.op == "E"))
+            matchers = (
+                Matcher(rule.variables, lenient) for lenient in (False, atom.op == "E" and key in keys)
+            )
             binding = next(filter(None, (matcher.match(side, atom, {}) for matcher in matchers)), None)
             for values in _completed(scope, rule, binding) if binding else ():
                 with suppress(Stuck, TooLarge):

@@ -1,18 +1,19 @@
-"""Markov's inequality, on the variable that the goal writes or else on a square or an exponential."""
+"""Bounds on a probability: Markov's inequality on a variable that the goal suggests, and second moments."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import permutations, product
 
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
 from pacsym.search import signs
-from pacsym.search.algebra import atoms, combination, gap, tidy
+from pacsym.search.algebra import atoms, combination, gap, nested_atoms, tidy
 from pacsym.search.goals import apply_lemma, prove
 from pacsym.search.scope import Scope
 from pacsym.search.session import Stuck
-from pacsym.terms.term import ZERO, Term, app, free_variables
+from pacsym.terms.term import ZERO, Term, app, free_variables, num
 
 _WORK_FOR_A_BOUND = 120
 
@@ -27,6 +28,21 @@ def tail_bounds(scope: Scope, goal: Term) -> Iterator[Proof]:
                     values = {"A": chance.args[0], "X": variable, "c": level}
                     bound = apply_lemma(scope.steady, "markov_on_event", 1, mean, **values)
                 yield bound
+
+
+def second_moment_bounds(scope: Scope, goal: Term) -> Iterator[Proof]:
+    """Cauchy-Schwarz, where the goal has the means of two squares, or of one beside a probability."""
+    present = nested_atoms(goal)
+    bodies = [atom.args[0] for atom in present if atom.op == "E"]
+    roots = [body.args[0] for body in bodies if body.op == "^" and body.args[1] is num(2)]
+    for x, y in permutations(roots, 2):
+        if x * y in bodies:
+            with suppress(Stuck, TooLarge):
+                yield apply_lemma(scope.steady, "mean_mul_sq_le", 0, X=x, Y=y)
+    for x, event in product(roots, [atom.args[0] for atom in present if atom.op == "Pr"]):
+        if x in event.args:
+            with suppress(Stuck, TooLarge):
+                yield apply_lemma(scope.steady, "second_moment_method", 1, X=x, A=event)
 
 
 def inclusions(scope: Scope, goal: Term) -> list[Proof]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import chain
 
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
@@ -18,7 +17,7 @@ from pacsym.search.scope import Scope
 from pacsym.search.session import Stuck
 from pacsym.search.strategies.inside import bounds_from_inside, comparisons, signs_of_sums
 from pacsym.search.strategies.reindexing import by_reindexing
-from pacsym.search.strategies.tails import inclusions, tail_bounds
+from pacsym.search.strategies.tails import inclusions, second_moment_bounds, tail_bounds
 from pacsym.terms.term import BINDERS, RELATIONS, ZERO, Term
 
 _WORK = 450
@@ -57,7 +56,8 @@ def _by_reindexing(scope: Scope, goal: Term) -> Proof:
 
 def _bounds(scope: Scope, goal: Term) -> Iterator[Proof]:
     if goal.op in ("<", "<="):
-        yield from chain(tail_bounds(scope, goal), bounds_from_inside(scope, goal), comparisons(scope, goal))
+        for find in (second_moment_bounds, tail_bounds, bounds_from_inside, comparisons):
+            yield from find(scope, goal)
         new = normal(scope, goal)[0]
         if takes_a_mean(new) and new is not goal:  # Independence may have turned a mean into a product.
             yield from bounds_from_inside(scope, new)
