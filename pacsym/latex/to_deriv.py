@@ -73,6 +73,7 @@ class _Renaming:
     def __init__(self, terms: Sequence[Term]) -> None:
         self.names: dict[str, str] = {}
         self._taken = {part.name for part in all_parts(terms)}
+        self._variables = {part.name for part in all_parts(terms) if part.op == "var"}
         # A variable would hide the function of the same name.
         spellings = {"logb": "log", "given": "Pr"}
         self._reserved = {
@@ -89,14 +90,19 @@ class _Renaming:
             self._taken.add(self.names[name])
         return self.names[name]
 
+    def definition(self, name: str) -> str:
+        """Notes may define x and go on using x_t. A .deriv file needs two names."""
+        return self.name(f"{name} as it is defined" if name in self._variables else name)
+
     def term(self, term: Term) -> Term:
         if term not in self._done:
             if term.op == "var":
                 self._done[term] = var(self.name(term.name), term.sort, term.parameters)
             elif term.args:
-                self._done[term] = Term(
-                    term.op, tuple(map(self.term, term.args)), name=term.name and self.name(term.name)
+                name = (
+                    self.definition(term.name) if term.op == "defined" else term.name and self.name(term.name)
                 )
+                self._done[term] = Term(term.op, tuple(map(self.term, term.args)), name=name)
             else:
                 self._done[term] = term
         return self._done[term]
@@ -123,16 +129,18 @@ def _block(block: Block) -> Iterator[str]:
     notes = [note for step in block.steps for note in step.notes]
     notes += [f"not understood: {d.text}" for s in block.steps if s.setting for d in s.setting.doubts]
     yield from (f"  # {_one_line(note)}" for note in dict.fromkeys(notes))
-    yield from (f"  {line}" for line in _steps(block.steps, iter(terms), renaming))
+    yield from (f"  {line}" for line in _steps(block.steps, iter(terms), renaming, block.kind == "cited"))
 
 
-def _steps(steps: Sequence[Step], formulas: Iterator[Term], renaming: _Renaming) -> Iterator[str]:
+def _steps(
+    steps: Sequence[Step], formulas: Iterator[Term], renaming: _Renaming, is_cited: bool
+) -> Iterator[str]:
     reached = None
     for step in steps:
         formula = step.formula and next(formulas)
         hints = ", ".join(dict.fromkeys(_hint(hint, renaming) for hint in step.hints))
         by = f"    by {hints}" if hints else ""
-        is_link = formula and formula.op in RELATIONS and step.keyword != "have"
+        is_link = formula and formula.op in RELATIONS and step.keyword != "have" and not is_cited
         if formula is None:
             yield _one_line(f"# line {step.place.line}: not read: {step.unread}")
         elif is_link:

@@ -1,5 +1,10 @@
 """A page of notes with a step of each outcome. Its line numbers count from `\\documentclass`, which is 1."""
 
+from pacsym.checker.settings import Settings
+
+# The steps that stay unproved would otherwise cost a long search.
+QUICK = Settings(jobs=1, effort=0.03)
+
 PAGE = r"""\documentclass{article}
 \newtheorem{lemma}{Lemma}
 \newtheorem{theorem}{Theorem}

@@ -8,6 +8,8 @@ import pytest
 from pacsym.language.reader import read_document
 from pacsym.notes.reader import read_notes
 from pacsym.terms.logic import conjuncts
+from pacsym.terms.printer import to_text
+from tests.cli.lecture import PAGE
 from tests.latex.notes import readings, steps
 
 DERIV = r"""
@@ -71,3 +73,15 @@ def test_latex_to_deriv_keeps_what_was_not_read_as_a_comment(pacsym, tmp_path):
 def test_nothing_is_overwritten(pacsym, converted, tmp_path):
     assert pacsym("convert", "out.tex", "-o", "in.deriv").code == 2
     assert (tmp_path / "in.deriv").read_text(encoding="utf-8") == DERIV
+
+
+def test_notes_keep_their_hypotheses_quoted_results_and_hints(pacsym, tmp_path):
+    hinted = "Let $n \\ge 0$ be an integer.\n% pacsym: by induction n\n\\[ 2^n \\ge n + 1 \\]\n"
+    (tmp_path / "in.tex").write_text(PAGE.replace(r"\end{document}", hinted + r"\end{document}"))
+    assert pacsym("convert", "in.tex", "-o", "out.deriv").code == 0
+    blocks = {block.name: block for block in read_document(tmp_path / "out.deriv").blocks}
+    assert list(blocks)[:3] == ["display_8", "display_16", "display_12"]  # a statement comes after its proof
+    assert blocks["display_8"].kind == "cited"
+    assert [to_text(a.formula) for a in blocks["display_26"].assumptions] == ["varepsilon > 0"]
+    assert [hint.variable.name for hint in blocks["display_46"].steps[0].hints] == ["n"]
+    assert r"# in.tex:20: definition: s := \varepsilon + 1" in (tmp_path / "out.deriv").read_text()

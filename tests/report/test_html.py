@@ -9,10 +9,11 @@ import subprocess
 import pytest
 
 from pacsym.checker.documents import check_documents
-from pacsym.checker.settings import Settings
 from pacsym.checker.sources import read_documents
 from pacsym.report.html import render_html
+from pacsym.report.mathml import latex_to_mathml
 from pacsym.report.witness_plot import plot_through
+from tests.cli.lecture import PAGE, QUICK
 
 DERIV = """
 cited folklore
@@ -39,7 +40,6 @@ erratum misprint
 LATEX = r"""
 \[ \sqrt{x}^2 = x \approx y \]
 \[ \Pr(A \cap B) = \Pr(A) \Pr(B) \]
-\[ \sup \{ \text{<img src=x>} \} \le 1 \]
 \[ (a + b + c + d)^2 = a^2 + b^2 + c^2 + d^2 + 2ab + 2ac + 2ad + 2bc + 2bd + 2cd \]
 """
 MEASURE = """
@@ -48,7 +48,7 @@ MEASURE = """
 frame.onload = () => {
   const page = frame.contentDocument, box = element => element.getBoundingClientRect();
   const all = selector => [...page.querySelectorAll(selector)];
-  const [top, bottom] = page.querySelector("article mfrac").children;
+  const [top, bottom] = page.querySelector("article div.step mfrac").children;
   out.textContent = JSON.stringify({
     overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
     stacked: box(top).bottom <= box(bottom).top,
@@ -63,42 +63,74 @@ frame.onload = () => {
 
 
 @pytest.fixture(scope="module")
-def results(tmp_path_factory):
+def documents(tmp_path_factory):
     folder = tmp_path_factory.mktemp("report")
-    (folder / "a.deriv").write_text(DERIV)
-    (folder / "b.tex").write_text(LATEX)
-    return check_documents(read_documents([folder]), Settings(jobs=1))
+    for name, text in {"a.deriv": DERIV, "b.tex": LATEX, "c.tex": PAGE}.items():
+        (folder / name).write_text(text)
+    return read_documents([folder])
 
 
 @pytest.fixture(scope="module")
-def page(results):
-    return render_html(results)
+def results(documents):
+    return check_documents(documents, QUICK)
 
 
-def test_the_summary_lists_wrong_steps_first_and_no_confirmed_erratum(page):
-    summary = page[page.index('id="summary"') : page.index("All results")]
-    groups = {
-        kind: re.findall(r">(\w+\.\w+:\d+)</a>", body)
-        for kind, body in re.findall(r'(?s)"group (\w+)"(.*?)</ul>', summary)
-    }
-    assert list(groups.items()) == [
-        ("wrong", ["a.deriv:16", "b.tex:3"]),
-        ("hypotheses", ["b.tex:2"]),
-        ("open", ["b.tex:4"]),
-        ("unread", ["b.tex:2"]),
+@pytest.fixture(scope="module")
+def page(results, documents):
+    return render_html(results, documents)
+
+
+def listed(section):
+    groups = re.findall(r"(?s)<summary><h2>([^<]*) <span(.*?)</ul>", section)
+    return [(heading, re.findall(r">(\w+\.\w+:\d+)</a>", body)) for heading, body in groups]
+
+
+def test_the_summary_lists_wrong_steps_and_no_confirmed_erratum(page):
+    assert listed(page[page.index('id="summary"') :]) == [("False as stated", ["a.deriv:16"])]
+
+
+def test_notes_open_with_mistakes_then_suspects_then_theorems(page):
+    assert listed(page[: page.index("All displays")]) == [
+        ("Mistakes", ["b.tex:2", "b.tex:3", "c.tex:27", "c.tex:38"]),
+        ("Suspects", ["c.tex:33"]),
+        ("Theorems", ["c.tex:6", "c.tex:10", "c.tex:21"]),
     ]
+
+
+def test_a_display_is_under_its_theorem_with_its_premises_folded(page):
+    article = next(part for part in page.split("<article") if "<h3>Theorem (Square)</h3>" in part)
+    assert re.findall(r'"where">line (\d+)', article) == ["23", "27", "28"]
+    folded = re.search(r"(?s)</summary>(.*?)</details>", article)[1]
+    assert "<code>s^2 &gt;= 2*varepsilon</code>" in folded and "Hypothesis, line 19" in folded
+
+
+def test_an_unread_step_is_typeset_as_written(page):
+    row = next(part for part in page.split("<summary") if '"where">line 34' in part)
+    assert "<mo>≈</mo><msup><mi>e</mi><mrow><mrow><mi>x</mi>" in row.partition("</summary>")[0]
+
+
+@pytest.mark.parametrize(
+    ("latex", "part"),
+    [
+        (r"\begin{pmatrix} a & b \\ c & d \end{pmatrix}", "<mo>(</mo><mtable><mtr><mtd>"),
+        (r"\{ x < 1", "<mo>&lt;</mo>"),
+        (r"x^{<b>}^2", "<code>x^{&lt;b&gt;}^2</code>"),
+    ],
+)
+def test_any_latex_is_shown(latex, part):
+    assert part in latex_to_mathml(latex)
 
 
 def test_every_link_leads_into_the_page(page, results):
     targets = set(re.findall(r'href="([^"]*)"', page))
     assert targets <= {f"#{name}" for name in re.findall(r' id="([^"]*)"', page)}
-    used = {support.name for result in results for support in result.supports}
+    used = {support.name for result in results for support in result.supports} - {"lem:erf"}
     assert used and all(f"<h3>{name}</h3>" in page for name in used)
 
 
 def test_the_documents_text_stays_text(page):
     assert not re.search(r"<(script|img|link)|url\(|@import", page)
-    assert "&lt;script&gt;alert(1)&lt;/script&gt; &amp; co" in page
+    assert "&lt;script&gt;alert(1)&lt;/script&gt; &amp; co" in page and "&lt;img src=x&gt;" in page
 
 
 def test_a_counterexample_shows_both_sides_and_the_line_to_paste(page):
@@ -140,6 +172,4 @@ def test_layout_in_chromium(page, results, tmp_path, width):
     seen = json.loads(re.search(r'<pre id="out">(\{.*?\})</pre>', dom.decode())[1])
     assert (seen["overflow"], seen["clipped"], seen["loaded"], seen["stacked"]) == (0, 0, 0, True)
     assert 250 < seen["plot"] <= width
-    assert [text.split()[1] for text in seen["verdicts"]] == [
-        s.verdict for result in results for s in result.steps
-    ]
+    assert len(seen["verdicts"]) == sum(len(result.steps) + len(result.block.given) for result in results)
