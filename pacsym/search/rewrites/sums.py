@@ -160,8 +160,10 @@ def _factor_by_factor(scope: Scope, atom: Term) -> Proof | None:
         )
 
     factors = [(polynomial_term(p), k) for p, k in in_order(ratio_of(body).powers)]
-    parts = [factored(body, i)[0]]
-    parts += [f ** (1 if k > 0 else -1) for f, k in factors if f.op == "exp" or is_unsampled(f)]
+    # A factor such as 1 - i/n must stay whole, or its sign and size are lost.
+    plain = all(as_atom(f) for f, _ in factors if i in f.free)
+    parts = [factored(body, i)[0]] if plain else []
+    parts += [f ** (1 if k > 0 else -1) for f, k in factors if f.op == "exp" or (plain and is_unsampled(f))]
     part = next((tidy(part) for part in parts if part is not ONE), None)
     if part is None:
         return None
