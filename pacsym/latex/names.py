@@ -147,6 +147,8 @@ def family_member(parser: Parser, node: Node, event: bool) -> Term | None:
     scope = parser.scope
     if node.sub is None or node.sup is not None:
         return None
+    if len(node.sub) == 1 and node.sub[0].opens("(", "["):  # an order statistic is another sequence
+        return None
     base = node.without_scripts()
     base_key, name = identify(base)
     parts = split(node.sub, (",",))[0]

@@ -18,6 +18,7 @@ _SECTIONS_REMEMBERED = 2
 _EVERY_LETTER = ""
 _OUTLIVED = ("section", "item", "case", "definition", "assumption")
 _GRANTING = (Kind.HYPOTHESIS, Kind.INDEPENDENCE, Kind.SAME_LAW, Kind.CUSTOM)
+_STATING = (Kind.DEFINITION, *_GRANTING)
 _DESCRIBING = (Kind.INTRODUCTION, Kind.DEFINITION, *_GRANTING)
 
 
@@ -40,6 +41,8 @@ class Frame:
     retracted: set[str] = field(default_factory=set)
     is_open: bool = True
     by_contradiction: bool = False
+    is_supposed: bool = False  # an item of a list of hypotheses
+    is_unproved: bool = False  # a theorem with no proof, which the next lines may give
     has_prose: bool = False
 
 
@@ -55,7 +58,8 @@ class Entry:
 
     @property
     def case(self) -> int:
-        return self.displays_before * self.starts_case
+        """Of two hypotheses that cannot both be meant, the one with the greater number is."""
+        return (2 * self.displays_before + (self.fact.lasts <= Lasts.PARAGRAPH)) * self.starts_case
 
 
 @dataclass
@@ -73,6 +77,17 @@ class Surroundings:
     has_prose: bool = False
     by_contradiction: bool = False
     logarithm: str = "log"
+
+
+def _doubt_random_parameters(found: Surroundings) -> None:
+    """If `\\theta` is random, `X \\sim N(\\theta, 1)` gives only a conditional law."""
+    random = {letter for fact in found.types if fact.sort == "random" for letter in fact.subjects}
+    mixed = [
+        f for f in found.granted if f.meaning and f.kind is Kind.HYPOTHESIS and len(f.letters & random) > 1
+    ]
+    places = {fact.place for fact in mixed}
+    found.doubts += [fact.as_doubt() for fact in mixed]
+    found.granted = [fact for fact in found.granted if not (fact.meaning and fact.place in places)]
 
 
 class Context:
@@ -93,6 +108,7 @@ class Context:
         if kind not in ("item", "case"):  # the sentence before a list may lead into it
             self.expire(Lasts.PARAGRAPH)
         self.sections += kind == "section"
+        self.displays += kind == "theorem"  # so that its hypotheses come after those of the text
         self.frames.append(Frame(kind, by_contradiction=self.frame.by_contradiction))
         return self.frame
 
@@ -106,6 +122,8 @@ class Context:
             outer.has_prose |= frame.has_prose
             for entry in frame.entries:
                 entry.frame = outer
+                is_case = Lasts.CASE <= entry.fact.lasts <= Lasts.SUPPOSITION and not frame.is_supposed
+                entry.state = State.LAPSED if is_case and entry.state is State.GRANTED else entry.state
             outer.entries += frame.entries
         else:
             for letter in frame.introduced if frame.kind in _OUTLIVED else ():
@@ -113,13 +131,15 @@ class Context:
                     if entry.state is not State.GRANTED and self._is_hidden(entry):
                         entry.state = State.ENDED
             for entry in frame.entries:
-                self._outlive(entry, frame.kind)
+                self._outlive(entry, frame)
         self.frames.pop().is_open = False
 
-    def _outlive(self, entry: Entry, kind: str) -> None:
-        fact = entry.fact
+    def _outlive(self, entry: Entry, frame: Frame) -> None:
+        fact, kind = entry.fact, frame.kind
         is_for_good = entry.state is State.GRANTED and fact.lasts >= Lasts.PART
-        if kind not in _OUTLIVED or entry.state is State.ENDED or self._is_hidden(entry):
+        if frame.is_unproved and entry.state is not State.ENDED and fact.kind is not Kind.TYPE:
+            entry.state, entry.last_section = State.LAPSED, self.sections + 1
+        elif kind not in _OUTLIVED or entry.state is State.ENDED or self._is_hidden(entry):
             entry.state = State.ENDED
         elif kind in ("definition", "case") and not (is_for_good and fact.kind is Kind.DEFINITION):
             entry.state = State.INHERITED if is_for_good and kind == "definition" else State.ENDED
@@ -141,15 +161,29 @@ class Context:
                 entry.state = State.ENDED
         self._temporary = [entry for entry in self._temporary if entry.state is not State.ENDED][-200:]
         if longest is Lasts.PARAGRAPH:
+            self.reset(Lasts.CASE, spent_only=True)
             for entry in self._last_paragraph:
                 entry.state = entry.state if entry.fact.kind is Kind.HYPOTHESIS else State.ENDED
             self._last_paragraph, self._temporary = self._temporary, []
 
-    def reset(self) -> None:
-        """After "in general" or "otherwise", no supposition of this part holds."""
-        for entry in self.frame.entries[-200:]:
-            if entry.fact.lasts <= Lasts.SUPPOSITION:
-                entry.state = State.ENDED
+    def reset(self, longest: Lasts = Lasts.SUPPOSITION, spent_only: bool = False) -> list[Fact]:
+        """After "in general" or "otherwise", no supposition of this part holds. Returns those that did."""
+        entries = [
+            entry
+            for entry in self.frame.entries[-200:]
+            if entry.fact.lasts <= longest and entry.state is not State.ENDED and entry.fact.kind in _STATING
+        ]
+        entries = [entry for entry in entries if not spent_only or entry.displays_before < self.displays]
+        for entry in entries:
+            entry.state = State.LAPSED
+        return [entry.fact for entry in entries]
+
+    def lapse(self, letters: Letters) -> None:
+        """These letters are described anew, and what was said of them may no longer be meant."""
+        for entry in self._visible(letters):
+            is_value = entry.fact.kind is Kind.DEFINITION and entry.fact.letters == entry.fact.subjects
+            if entry.time < self.time and (entry.fact.kind in _GRANTING or is_value):
+                entry.state = State.LAPSED
 
     def retract(self, letters: Letters, meaning: str) -> None:
         self.frame.retracted |= {meaning} - {""}
@@ -183,9 +217,13 @@ class Context:
             self._introduce(fact.subjects, frame)
         elif fact.kind is Kind.HYPOTHESIS and fact.lasts <= Lasts.SUPPOSITION and starts_case:
             for entry in self._visible(fact.subjects):
-                is_earlier_case = entry.frame is frame and entry.case < self.displays
+                is_earlier_case = entry.frame is frame and entry.case < 2 * self.displays
                 if is_earlier_case and entry.fact.lasts <= Lasts.SUPPOSITION and entry.fact.kind is fact.kind:
                     entry.state = State.LAPSED if entry.fact.letters != fact.letters else State.ENDED
+        elif fact.kind is Kind.DOUBT and starts_case and fact.lasts <= Lasts.SUPPOSITION:
+            for entry in self._visible(fact.subjects):  # "now suppose that they form a martingale"
+                if entry.fact.kind is Kind.INDEPENDENCE and entry.displays_before < self.displays:
+                    entry.state = State.LAPSED if fact.lasts >= Lasts.CASE else entry.state
         if fact.kind in (*_GRANTING, Kind.DOUBT):
             fact = replace(fact, subjects=fact.subjects | self._behind(fact.subjects))
         self._enter(fact, frame, self.time).starts_case = starts_case
@@ -242,7 +280,8 @@ class Context:
         again.used, again.has_prose = frame.used, frame.has_prose
         for state, entries in ((State.GRANTED, granted), (State.LAPSED, lapsed)):
             for entry in entries:
-                self._enter(entry.fact, again, entry.time).state = state
+                copy = self._enter(entry.fact, again, entry.time)
+                copy.state, copy.starts_case = state, entry.starts_case
         self._temporary = []
 
     def holds(self, fact: Fact) -> bool:
@@ -339,13 +378,14 @@ class Context:
                     seen.add(entry.fact)
                     if self._sort(entry, found) and len(order) < _MAX_LETTERS:
                         order += sorted(entry.fact.letters.difference(order))
+        _doubt_random_parameters(found)
         found.doubts += [fact for fact in standing if fact.kind is Kind.DOUBT and fact not in seen]
         return found
 
     def _entries_for(self, letter: str) -> list[Entry]:
         entries = list(self._about(letter))
         granted = [
-            entry for entry in entries if entry.state is State.GRANTED and entry.fact.kind in _DESCRIBING
+            e for e in entries if e.state is State.GRANTED and e.fact.kind in (*_DESCRIBING, Kind.ASSERTION)
         ]
         inherited = [e for e in entries if e.state is State.INHERITED and e.fact.kind is Kind.DEFINITION]
         if inherited and not granted and not self.is_used(letter):
@@ -370,11 +410,13 @@ class Context:
             (
                 found.types if is_granted or fact.sort not in ("int", "count", "real") else found.presumed
             ).append(fact)
-        elif fact.kind is Kind.DEFINITION and is_granted:
+        elif fact.kind is Kind.DEFINITION and is_granted and not self._is_set_aside(entry):
             found.definitions.append(fact)
             return True
         elif fact.kind is Kind.ASSERTION and is_granted:
             found.asserted.append(fact)
+        elif fact.kind is Kind.DEFINITION and is_granted:
+            pass
         elif not is_granted or fact.kind is Kind.PRESUMPTION or self._is_overruled(entry):
             weak = fact.weakened(Kind.PRESUMPTION)
             (found.doubts if weak.kind is Kind.DOUBT else found.presumed).append(weak)
@@ -385,6 +427,14 @@ class Context:
         else:
             found.doubts.append(fact)
         return False
+
+    def _is_set_aside(self, definition: Entry) -> bool:
+        """After "let $p = 1/2$", a condition such as "if $p = 1/3$" puts that value aside."""
+        fact = definition.fact
+        later = [e.fact for e in self._visible(fact.subjects) if e.time > definition.time]
+        return fact.letters == fact.subjects and any(
+            other.kind is Kind.HYPOTHESIS and other.letters == fact.letters for other in later
+        )
 
     def _is_overruled(self, entry: Entry) -> bool:
         """After "take $t = 2x$", that $t > 0$ has to be proved."""

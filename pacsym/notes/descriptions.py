@@ -77,9 +77,12 @@ def _is_possessed(phrase: Phrase) -> bool:
 def _is_of_subject(run: Sequence[Phrase], position: int) -> bool:
     """Not in "a sum of positive terms", "at most $N$ elements" or "almost constant"."""
     phrase, before = run[position], run[:position]
+    following = [other.kind for other in run[position + 1 : position + 2]]
+    if restricts(phrase) and following == ["of"] and not _goes_on(run[position + 2 :], phrase):
+        return False  # "positive on $A$"
     if phrase.slots and phrase.name not in _COMPARING:
         return True
-    is_followed = any(other.kind in (UNKNOWN, "loaded") for other in run[position + 1 : position + 2])
+    is_followed = following in ([UNKNOWN], ["loaded"])
     has_article = any(other.kind in ("the", "a", "any") for other in before)
     if is_followed and (phrase.slots or (restricts(phrase) and not has_article)):
         return False
@@ -87,6 +90,12 @@ def _is_of_subject(run: Sequence[Phrase], position: int) -> bool:
     if nouns and any(other.kind == "of" for other in before[nouns[0] :]) and not _is_possessed(phrase):
         return False
     return is_understood(before) or (has_article and not phrase.slots)
+
+
+def _goes_on(rest: Sequence[Phrase], phrase: Phrase) -> bool:
+    """After a preposition, another property may follow, as in "indépendantes de variance 1"."""
+    is_whole = phrase.name in ("iid", "natural", "cardinal", "even")
+    return is_whole or any(other.kind == PROPERTY for other in rest[:1])
 
 
 def _property(author: Author, subjects: Sequence[Subject], phrase: Phrase) -> Iterator[Fact]:

@@ -24,7 +24,7 @@ from pacsym.notes.facts import Author, Fact, Kind
 from pacsym.notes.letters import FAMILY, letter_of, letters_in
 from pacsym.notes.roles import CLAIMED, STATEMENT, STEP, Roles, assign_roles, form_of, written
 from pacsym.notes.settings import Placed, Placer
-from pacsym.notes.shapes import laid_out
+from pacsym.notes.shapes import is_anywhere, laid_out
 from pacsym.notes.steps import Relation
 from pacsym.terms.claim import LIBRARY_PREFIX, Hint, UseLemma
 from pacsym.terms.latex_printer import to_latex
@@ -95,11 +95,16 @@ class DisplayReader:
         roles = assign_roles(chains, lead, self.context, holder.kind)
         for fact in roles.facts:
             self.grant(fact, starts_case=True)
+        for nodes in (nodes for chain in chains for nodes in _conditions(chain)):
+            if is_anywhere(nodes):
+                self.context.lapse(letters_in(nodes))
         given = list(self.givens(chains, roles))
         self.labels_given.update(display.labels if given else ())
         read = Read(Block("theorem", self.name(display), place, given=tuple(given), theorem=holder.theorem))
         if len(given) < len(roles.of):
             read = self.with_steps(read, chains, roles, lines, lead, holder)
+        for fact in roles.wanted:
+            self.context.add(fact)
         return read
 
     def name(self, display: Display) -> str:
@@ -135,7 +140,8 @@ class DisplayReader:
         found = elaborate(
             chains, roles.of, lines, around, self.french, [c for c in choices if c in around.definitions]
         )
-        placer = Placer(found, around, block.place, self.doubts_of(lead), holder.standing, self.takes_customs)
+        doubts_here = [*self.doubts_of(lead), *roles.doubts]
+        placer = Placer(found, around, block.place, doubts_here, holder.standing, self.takes_customs)
         values = chosen_values(found)
         self.last_values |= values
         hints = _hints(lead, found, self.recall)
@@ -159,6 +165,8 @@ class DisplayReader:
                 earlier = self.recall.choose(placed, cited, values) if step.formula else ()
                 unknown = [label for label in relation.link.references if not self.recall.knows(label)]
                 doubts = (*step.setting.doubts, *(Doubt(step.place, f"({label})") for label in unknown))
+                if any(e.cited and e.formula is None and e.general is None for e in earlier):
+                    doubts += (Doubt(step.place, "the result that it cites"),)
                 setting = replace(
                     step.setting,
                     earlier=earlier,
@@ -277,12 +285,15 @@ class DisplayReader:
         return replace(statement.block, steps=tuple(steps))
 
 
+def _conditions(chain: Chain) -> list[list[Node]]:
+    return [*chain.conditions, *(nodes for link in chain.links for nodes in link.conditions)]
+
+
 def _all_nodes(chain: Chain) -> list[Node]:
-    conditions = [*chain.conditions, *(nodes for link in chain.links for nodes in link.conditions)]
     separator = Node("symbol", ",", chain.links[0].sign.token)
     return [
         *written(chain.first, chain.links),
-        *(node for nodes in conditions for node in (separator, *nodes)),
+        *(node for nodes in _conditions(chain) for node in (separator, *nodes)),
     ]
 
 

@@ -24,6 +24,8 @@ class Lead:
     lasts: Lasts = Lasts.PART
     has_words: bool = False
     follows_verb: bool = False  # as in "the likelihood is"
+    restricts: bool = False  # it follows "such that"
+    rewrites: bool = False  # it follows "write", which may only expand what has a meaning already
     quantifiers: tuple[Quantifier, ...] = ()
     doubts: list[Doubt] = field(default_factory=list)
     labels: list[str] = field(default_factory=list)
@@ -33,7 +35,7 @@ class Lead:
 
 @dataclass(frozen=True)
 class Turn:
-    """`kind` is reset, case, contradiction, keep, retract, base_two, or `end` for that of a condition."""
+    """`kind` is the name of a cue; or `end` for that of a condition, or `afresh` for letters described anew."""
 
     kind: str
     letters: Letters = frozenset()

@@ -27,6 +27,12 @@ from pacsym.notes.letters import (
 from pacsym.notes.phrases import Meaning, laws
 from pacsym.notes.shapes import Quantifier, Subject, is_head, is_map, is_recurrence, laid_out, subjects_of
 
+NOT_CONSTANTS = ("vector", "matrix", "unordered", "random", "function")
+# The guards that leave out no member of a family: `1 \le i \le n`, `i = 1, \dots, n`, `k \ge 1`, `i \in [n]`.
+_EVERY_INDEX = re.compile(
+    r"[01] \\le \S+( \\le [a-zA-Z])?|\S+ (\\ge [01]|> 0|\\in (\[.\]|\\mathbb\{[NZ]\}\S*)|(= |\\in \\\{)[01], .*dots.*)"
+)
+
 
 class Kind(Enum):
     INTRODUCTION = auto()  # "let x": the letter is arbitrary, and hides any older x
@@ -45,6 +51,7 @@ class Lasts(IntEnum):
     CLAUSE = auto()
     SENTENCE = auto()  # and the next, if that starts with "then"
     PARAGRAPH = auto()
+    CASE = auto()  # once a display has had it, to the end of the paragraph or to the next condition
     SUPPOSITION = auto()  # to the end of its part, or to the next case
     PART = auto()
     DOCUMENT = auto()
@@ -68,6 +75,15 @@ class Fact:
     def as_doubt(self) -> Fact:
         return replace(self, kind=Kind.DOUBT, subjects=self.subjects | self.letters)
 
+    def unsure(self) -> Fact:
+        """A doubt; but what names a letter, or warns that it is no constant, still stands."""
+        stands = self.kind is Kind.INTRODUCTION or self.sort in (*NOT_CONSTANTS, "named", "family")
+        return self if stands else self.as_doubt()
+
+    def as_claim(self) -> Fact:
+        """The fact, where the author asserts it. A step may follow from it, but is not proved by it."""
+        return self.weakened(Kind.ASSERTION)
+
     def weakened(self, kind: Kind) -> Fact:
         """The fact, where the text does not grant it."""
         if self.kind is Kind.DEFINITION:
@@ -88,7 +104,8 @@ def quantified(fact: Fact, quantifiers: Sequence[Quantifier]) -> Fact:
     guards = [node for quantifier in quantifiers for node in quantifier.guard]
     if fact.kind is Kind.DEFINITION:
         is_index = keys <= letters_in(fact.head[0].sub or [])
-        if is_index or not guards or (guards[-2].sign == r"\in" and guards[-1].kind == "word"):
+        is_whole = is_index and all(_EVERY_INDEX.fullmatch(spell(q.guard)) for q in quantifiers if q.guard)
+        if is_whole or not guards or (guards[-2].sign == r"\in" and guards[-1].kind == "word"):
             return fact
         # A definition that holds only for some arguments is no abbreviation.
         fact = replace(fact.weakened(Kind.HYPOTHESIS), defines=True, subjects=fact.subjects)
@@ -185,6 +202,8 @@ class Author:
         else:
             if shape == ["="] and has(sides[1], (r"\dots",)):
                 yield from self._listed(sides[0], sides[1])
+            if any(has(side, (",",)) for side in sides[1:-1]):  # `0 < x, y < 1` may bound both letters
+                yield self.doubt(letters_in(nodes))
             yield self.fact(Kind.HYPOTHESIS, letters_in(nodes), nodes)
 
     def defined(self, head: Nodes, body: Nodes) -> Iterator[Fact]:
@@ -193,12 +212,9 @@ class Author:
         if head[0].is_name and head[0].sup and not has_label(head[0]) and is_recurrence(head, body):
             iterates = [node for node in walk(equation) if node.is_name and letters_in(node.sup or [])]
             yield from (self.typed(Subject([node.without_sup()]), "iterate") for node in iterates)
-        if (
-            not is_head(head)
-            or is_recurrence(head, body)
-            or spell(head[0].sub or []) in ("0", "1")
-            and len(head) == 1
-        ):
+        number = spell(head[0].sub or []) if len(head) == 1 else ""
+        may_be_member = number in ("0", "1") or (number.isdigit() and not letters_in(body))
+        if not is_head(head) or is_recurrence(head, body) or may_be_member:
             subjects = letters_in([replace(head[0], sup=None)]) - letters_in(head[0].sub or [])
             subjects = subjects if head[0].is_name and subjects and not is_operator(head[0]) else letters
             yield replace(self.fact(Kind.HYPOTHESIS, subjects, equation), defines=True)
@@ -246,6 +262,8 @@ class Author:
         is_scalar = not any(
             node.text[:1].isupper() or node.text == r"\Sigma" for n in slots for node in walk(n)
         )
+        # Some write the standard deviation in place of the variance.
+        is_scalar &= len(slots) != 2 or not re.fullmatch(r"\\sigma(_\S+)?", spell(slots[1]).replace("^", " "))
         if meaning and is_scalar and sign.is_bare and not has(group.inside if group else [], (r"\mid", ";")):
             yield from self.described(subject, meaning, slots)
         else:

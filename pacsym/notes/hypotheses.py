@@ -8,13 +8,14 @@ from dataclasses import dataclass, replace
 from functools import reduce
 
 from pacsym.latex import vocabulary
+from pacsym.latex.affine import read_affine
 from pacsym.latex.expressions import Parser
 from pacsym.latex.formulas import read_hypothesis
 from pacsym.latex.nodes import Node, Nodes, Unreadable, has, spell, split, walk
 from pacsym.latex.scope import Scope
 from pacsym.notes.context import Surroundings
 from pacsym.notes.facts import Fact, Kind
-from pacsym.notes.letters import FAMILY, is_indexed, key_of, letter_of, letters_in
+from pacsym.notes.letters import FAMILY, is_indexed, key_of, letter_of, letters_in, stem_of
 from pacsym.notes.shapes import Quantifier, laid_out
 from pacsym.terms.logic import all_of, conjuncts, eq, forall, implies, range_of
 from pacsym.terms.substitution import fresh
@@ -64,11 +65,11 @@ class HypothesisReader:
         """The display writes the members just as the hypothesis does, so no other index is needed."""
         own = {spell([node.without_sup()]) for node in walk(fact.nodes) if node.is_name and node.sub}
         letters = {letter for letter in fact.letters if letter.endswith(FAMILY)}
-        members = [
-            n for side in self.sides for n in walk(side) if n.is_name and n.sub and _family(n) in letters
-        ]
+        others = [other.nodes for other in self.around.granted if spell(other.nodes) != spell(fact.nodes)]
+        sides = [*self.sides, *(nodes for nodes in others if letters_in(nodes) & letters)]
+        members = [n for side in sides for n in walk(side) if n.is_name and n.sub and _family(n) in letters]
         are_free = all(key_of(q.letter) in self.free_letters for q in quantifiers)
-        is_summed = any(node.sign in vocabulary.BIG_OPERATORS for side in self.sides for node in walk(side))
+        is_summed = any(node.sign in vocabulary.BIG_OPERATORS for side in sides for node in walk(side))
         return (
             are_free
             and not is_summed
@@ -107,10 +108,22 @@ class HypothesisReader:
             for pair in ends
             if not letters_in([n for end in pair for n in end]) & {*_RUNNING, index.text}
         ]
-        if not ends or is_shifted:
+        if is_shifted:
+            return Quantifier(index, self.from_first_member(index, nodes))
+        if not ends:
             return Quantifier(index)
         low, *high = (spell(end) for end in ends[0] if spell(end) != r"\infty")
         return Quantifier(index, laid_out(r" \le ".join([low, index.text, *high]), index.token.place))
+
+    def from_first_member(self, index: Node, nodes: Nodes) -> Nodes:
+        """A recurrence starts at the member numbered 0 if the text has one, and otherwise at 1."""
+        stems = {stem_of(node) for node in walk(nodes) if node.is_name and node.sub}
+        written = [*self.sides, *(fact.nodes for fact in self.around.granted)]
+        members = [n for side in written for n in walk(side) if n.is_name and stem_of(n) in stems]
+        first = 0 if any(spell(member.sub or []) == "0" for member in members) else 1
+        shifts = [read_affine(node.sub) for node in walk(nodes) if node.is_name and node.sub]
+        lowest = min((shift.constant for shift in shifts if shift and index.text in shift.keys), default=0)
+        return laid_out(rf"{first - lowest} \le {index.text}", index.token.place)
 
     def instance(self, fact: Fact) -> Term:
         return implies(all_of(self.guard(q) for q in fact.quantifiers), self.formula(fact.nodes))

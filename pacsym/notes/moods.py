@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from pacsym.latex import vocabulary
 from pacsym.latex.nodes import has
@@ -15,13 +16,13 @@ from pacsym.notes.descriptions import DESCRIBING, letters_of
 from pacsym.notes.events import NEUTRAL, Event, Lead, Turn
 from pacsym.notes.facts import Author, Fact, Kind, Lasts, quantified
 from pacsym.notes.parts import quoted
-from pacsym.notes.phrases import PROPERTY
+from pacsym.notes.phrases import PROPERTY, UNKNOWN
 from pacsym.notes.shapes import Quantifier, Subject, is_range
 from pacsym.notes.tagging import DISPLAY, FORMULA, REFERENCE, Phrase
 
 GRANTING = {
     **{"if": Lasts.SENTENCE, "for": Lasts.PARAGRAPH, "each": Lasts.PARAGRAPH},
-    **{"suppose": Lasts.SUPPOSITION, "case": Lasts.SUPPOSITION},
+    **{"suppose": Lasts.SUPPOSITION, "case": Lasts.CASE},
     **dict.fromkeys(("introduce", "define", "choose", "where"), Lasts.PART),
 }
 CONDITIONS = ("if", "for", "each")
@@ -47,6 +48,10 @@ class Clauses:
         self.has_object = mood in GRANTING  # something has been introduced for a "such that" to restrict
         self.subjects: list[Subject] = []
         self.stated: list[Fact] = []  # the facts that a later "for all", "or" or "is false" bears on
+        self.group: list[Fact] = []  # all those since the cue, which a hedge bears on
+        self.hedged = False  # what follows is qualified by words that are not understood
+        self.claims = False  # what follows is claimed or mentioned, and not supposed
+        self.longest = Lasts.DOCUMENT
         self.quantifiers: tuple[Quantifier, ...] = ()
         self.qualified: Lead | None = None  # the display that a "where" clause belongs to
 
@@ -68,7 +73,19 @@ class Clauses:
 
     def cue(self, kind: str) -> None:
         before = self.kind_at(-2)
+        if kind == "case" and self.position > 1:  # "the other case is similar"
+            self.events.insert(0, Turn("reset"))
         if (kind == "case" and self.position > 1) or (kind == "for" and self.mood == "solve"):
+            return
+        if kind == "conclude" and self.grants and before == FORMULA and self.mood not in CONDITIONS:
+            self.doubt_if_implication()
+        if (
+            kind == "define"
+            and before == FORMULA
+            and self.mood == "introduce"
+            and self.kind_at(0) in ("the", "a")
+        ):
+            self.kinds[self.position - 1], self.in_predicate = "is", True  # "let $x$ denote the ..."
             return
         if kind == "name" and self.grants and self.mood not in CONDITIONS:
             self.is_clear = True
@@ -88,15 +105,25 @@ class Clauses:
         else:
             self.open_clause(kind, before)
 
+    def doubt_if_implication(self) -> None:
+        """ "Suppose that $A$ implies $B$" does not suppose $A$."""
+        if self.mood == "suppose" and self.phrases[self.position - 1].name != "then":
+            self.doubt_stated()
+
     def find_qualified(self, kind: str, before: str) -> None:
         follows_display = before == DISPLAY or (before == "," and self.kind_at(-3) == DISPLAY)
         is_next_case = kind in CONDITIONS and before in ("and", ";")
         if follows_display and kind in ("where", *CONDITIONS):
             self.qualified = self.qualified or self.last_lead
-        elif is_next_case or kind not in ("where", "define", *CONDITIONS):
+        elif is_next_case or kind not in ("where", "define", *CONDITIONS) or self.is_comment(kind):
             self.qualified = None
-        if kind == "if" and self.last_lead and not self.qualified:
+        has_ended = self.last_lead or "conclude" in self.kinds[1 : self.position]
+        if kind == "if" and has_ended and not self.qualified:
             self.events.append(Turn("end"))
+
+    def is_comment(self, kind: str) -> bool:
+        """In "where the last term vanishes if $x = 0$", the condition is not the display's."""
+        return kind in CONDITIONS and not (self.is_clear and (self.group or self.subjects))
 
     @property
     def last_lead(self) -> Lead | None:
@@ -105,6 +132,7 @@ class Clauses:
     def open_clause(self, kind: str, before: str) -> None:
         if kind == "if" and before not in _BREAKS:
             self.doubt_stated()  # "f(x) = 1 if x > 0"
+        is_inner = kind == "if" and self.mood == "suppose" and before not in _BREAKS and not self.group
         awaits_hypothesis = (
             self.mood in ("suppose", "where", "if")
             and before in ("plain", ",", "suppose", "where", "such", "if")
@@ -117,6 +145,9 @@ class Clauses:
             self.outer, self.stated, self.quantifiers, self.start = None, [], (), self.position - 1
             # In "it holds for $n > 1$", the condition is about that sentence alone.
             self.lasts = Lasts.CLAUSE if is_embedded else GRANTING.get(kind, Lasts.PART)
+            self.lasts = Lasts.CASE if self.phrases[self.position - 1].name == "first" else self.lasts
+            self.group, self.claims = [], kind in GRANTING and kind not in CONDITIONS and self.is_mentioned()
+            self.hedged = is_inner or (self.hedged and kind not in ASSERTING)
             if self.qualified and kind == "if":
                 self.lasts = Lasts.CLAUSE
                 self.events.append(Turn("end"))
@@ -125,9 +156,15 @@ class Clauses:
         self.denied &= kind not in ("conclude", "suppose")
         self.is_clear, self.subjects, self.in_predicate = True, [], False
 
+    def is_mentioned(self) -> bool:
+        """As "assume" is in "some authors assume"."""
+        lead_in = takewhile(lambda kind: kind not in _BREAKS, reversed(self.kinds[: self.position - 1]))
+        return not self.grants and not {UNKNOWN, "loaded", "hope"}.isdisjoint(lead_in)
+
     def where(self) -> None:
         """It goes on in the mood of a hypothesis, and otherwise starts one."""
         self.end_quantifier()
+        self.claims = not self.qualified and (self.claims or self.mood in ASSERTING)
         if self.qualified or self.mood not in (*GRANTING, "exists"):
             self.lasts = Lasts.PART
         if self.qualified or self.mood != "exists":
@@ -149,10 +186,16 @@ class Clauses:
         elif kind == "deny":
             self.doubt_stated()
             self.denied = True
+        elif kind == "or" and self.grants and self.kind_at(-2) == ",":
+            self.hedge("hedge")
         elif kind == "or" and self.kind_at(0) in (FORMULA, DISPLAY, PROPERTY, "is", "a", "deny", "plain"):
             self.doubt_stated()
             self.mood, self.is_clear = "iff" if self.grants else NEUTRAL, False
-        elif kind in ("reset", "contradiction", "base_two"):
+        elif kind == "otherwise" and (self.grants or self.stated) and self.mood not in CONDITIONS:
+            self.hedge("hedge")  # "let $f = 1$ on $A$, and 0 otherwise"
+        elif kind in ("reset", "otherwise") and self.grants:
+            self.events.insert(0, Turn(kind))
+        elif kind in ("reset", "otherwise", "absurd", "contradiction", "base_two"):
             self.events.append(Turn(kind))
         elif kind == "keep":
             self.events.append(Turn(kind, letters_of(self.subjects)))
@@ -164,6 +207,7 @@ class Clauses:
             self.stated = []
         if kind == ";" or (kind in (",", ":") and self.mood in CONDITIONS):
             self.denied = False
+        self.hedged &= kind != ";"
         if kind in (":", ";") or (kind == "and" and self.kind_at(-2) == ","):
             self.start = self.position
         if self.mood in CONDITIONS and kind in (",", ";", ":", ")") and not self.condition_goes_on():
@@ -184,17 +228,28 @@ class Clauses:
         is_condition = self.mood == "if" or is_range(nodes) or not has(nodes, vocabulary.RELATIONS)
         return bool(goes_on) and is_condition
 
+    def hedge(self, name: str) -> None:
+        if name == "dependence":
+            self.events.insert(0, Turn("retract", meaning="independent"))
+        if name == "aside" and self.start == 0 and not self.events and not self.grants:
+            self.longest = Lasts.CASE  # "for example, let $n = 2$"
+            return
+        if name != "aside" and (self.grants or self.stated or self.in_predicate):
+            self.rewrite(Fact.unsure, self.group)
+        self.hedged, self.qualified = True, self.qualified if name != "aside" else None
+        self.longest = Lasts.CLAUSE if name == "aside" else self.longest
+
     def doubt_stated(self) -> None:
-        self.rewrite(lambda fact: fact if fact.kind is Kind.INTRODUCTION else self.withdrawn(fact))
+        self.rewrite(lambda fact: fact if fact.unsure() is fact else self.withdrawn(fact))
 
     def withdrawn(self, fact: Fact) -> Fact:
         # What is denied outside any hypothesis restricts nothing.
         return replace(fact.as_doubt(), lasts=fact.lasts if self.grants else Lasts.CLAUSE)
 
-    def rewrite(self, change: Callable[[Fact], Fact]) -> None:
-        changed = {fact: change(fact) for fact in self.stated}
+    def rewrite(self, change: Callable[[Fact], Fact], facts: Sequence[Fact] | None = None) -> None:
+        changed = {fact: change(fact) for fact in (self.stated if facts is None else facts)}
         self.events = [changed.get(e, e) if isinstance(e, Fact) else e for e in self.events]
-        self.stated = list(changed.values())
+        self.stated, self.group = ([changed.get(f, f) for f in some] for some in (self.stated, self.group))
 
     def state(self, facts: Iterable[Fact], lasts: Lasts = Lasts.PART) -> None:
         if self.hoping or (self.denied and not (self.grants or self.in_predicate)):
@@ -204,8 +259,13 @@ class Clauses:
         self.add([quantified(fact, self.quantifiers) for fact in facts], lasts)
 
     def add(self, facts: Sequence[Fact], lasts: Lasts = Lasts.PART) -> None:
-        lasting = [replace(fact, lasts=min(lasts, self.lasts)) for fact in facts]
+        lasting = [replace(fact, lasts=min(lasts, self.lasts, self.longest)) for fact in facts]
+        if self.hedged:
+            lasting = [fact.unsure() for fact in lasting]
+        elif self.claims:
+            lasting = [f if f.kind is Kind.DEFINITION or f.defines else f.as_claim() for f in lasting]
         self.stated += lasting
+        self.group += lasting
         self.put(lasting)
 
     def put(self, events: Sequence[Event]) -> None:
@@ -215,7 +275,8 @@ class Clauses:
 
     def after_display(self) -> None:
         self.start, self.subjects, self.in_predicate, self.stated = self.position, [], False, []
+        self.group, self.hedged = [], False
         if "and" not in (self.kind_at(0), self.kind_at(0) == "," and self.kind_at(1)):
             self.mood = "conclude" if self.mood == "conclude" else "want" if self.is_question else NEUTRAL
-            self.quantifiers, self.denied, self.qualified = (), False, None
+            self.quantifiers, self.denied, self.claims, self.qualified = (), False, False, None
         self.is_clear = True

@@ -116,7 +116,7 @@ class _Builder:
             self.commands[text](token)
         elif text[0] == "%" and len(text) > 1:
             self.annotations.add(token)
-        elif text[0] not in "\\$" or text in ACCENTS:
+        elif text[0] not in "\\$" or text in ACCENTS or text == r"\%":
             if self.in_prose:
                 self.text.character(token)
         elif opens_display(token, self.expander):

@@ -11,19 +11,19 @@ from dataclasses import dataclass, replace
 from pacsym.language.setting import Doubt
 from pacsym.latex import vocabulary
 from pacsym.latex.displays import Display
-from pacsym.latex.nodes import Nodes, has, split
+from pacsym.latex.nodes import Nodes, has, spell, split
 from pacsym.notes.descriptions import DESCRIBING, describe, is_understood, letters_of, noun_phrase, restricts
 from pacsym.notes.events import INLINE, NEUTRAL, Event, Lead, Turn
-from pacsym.notes.facts import Author, Fact, Kind, Lasts, quantified
-from pacsym.notes.letters import Letters, is_symbol, key_of, letters_in
+from pacsym.notes.facts import NOT_CONSTANTS, Author, Fact, Kind, Lasts, quantified
+from pacsym.notes.letters import Letters, is_indexed, is_symbol, key_of, letters_in
 from pacsym.notes.moods import ASSERTING, CONDITIONS, CUES, UNASSERTED, Clauses
 from pacsym.notes.parts import Inline, Reference, Word, quoted
 from pacsym.notes.phrases import PROPERTY, RESULT, UNKNOWN
-from pacsym.notes.shapes import Quantifier, Subject, is_head, is_range, is_recurrence, named_by
+from pacsym.notes.provisos import doubts_about, end_of_aside, reviewed
+from pacsym.notes.shapes import Quantifier, Subject, is_anywhere, is_head, is_range, is_recurrence, named_by
 from pacsym.notes.tagging import DISPLAY, FORMULA, Phrase
 
 _LEADING_TO_A_LIST = (":", "plain", "suppose", "where", "such", "want", "if", "is")
-_NOT_NUMBERS = ("vector", "matrix", "unordered", "random", "function")
 
 
 @dataclass
@@ -40,14 +40,19 @@ def read_sentence(
     """In the statement of a theorem, a formula that is no hypothesis is the claim."""
     clauses = Clauses(phrases, mood)
     _Sentence(clauses, is_new, in_statement).read()
-    events, kinds = clauses.events, clauses.kinds
+    events, kinds = reviewed(clauses.events, phrases), clauses.kinds
     if "throughout" in kinds:
         events = [
             replace(e, lasts=Lasts.DOCUMENT) if isinstance(e, Fact) and e.lasts >= Lasts.SUPPOSITION else e
             for e in events
         ]
     mood = clauses.mood if kinds[-1] in _LEADING_TO_A_LIST else NEUTRAL
+    mood = "iff" if mood and (clauses.hedged or clauses.claims) else mood
     return Reading(events, mood, "conclude" in kinds, "also" in kinds)
+
+
+def _is_plain_letter(nodes: Nodes) -> bool:
+    return is_symbol(nodes) and nodes[0].sub is None
 
 
 class _Sentence:
@@ -55,6 +60,7 @@ class _Sentence:
         self.clauses, self.was_new, self.in_statement = clauses, is_new, in_statement
         self.since_display = 0
         self.subjects_are_clear = True  # the words before them were understood
+        self.follows_relation = False
 
     def read(self) -> None:
         clauses = self.clauses
@@ -62,11 +68,16 @@ class _Sentence:
             if kind in DESCRIBING:
                 self.run()
                 continue
+            if end := end_of_aside(clauses.phrases, clauses.position):
+                self.aside(end)
+                continue
             item = self.take().items[0]
             if isinstance(item, Display):
                 self.display(item)
             elif isinstance(item, Inline):
                 self.formula(item, ())
+            elif kind == "introduce" and self.restates():
+                clauses.hedge("hedge") if clauses.grants else clauses.cue("conclude")
             elif kind in CUES:
                 clauses.cue(kind)
             else:
@@ -79,6 +90,28 @@ class _Sentence:
     def is_new(self, letters: Letters) -> bool:
         return all(map(self.was_new, letters))
 
+    def aside(self, end: int) -> None:
+        clauses = self.clauses
+        said = clauses.phrases[clauses.position : end]
+        formulas = [slot.nodes for phrase in said for slot in phrase.slots]
+        related = [node for nodes in formulas if has(nodes, vocabulary.RELATIONS) for node in nodes]
+        clauses.position = end
+        if letters := letters_in(related):
+            author = Author(said[0].items[0].start.place, quoted(i for phrase in said for i in phrase.items))
+            clauses.put([replace(author.doubt(letters), lasts=Lasts.PARAGRAPH)])
+
+    def restates(self) -> bool:
+        """The French "soit" also means "that is" and "either", before something already known."""
+        clauses = self.clauses
+        before = clauses.kind_at(-3) if clauses.kind_at(-2) == "," else clauses.kind_at(-2)
+        if before not in (FORMULA, DISPLAY, "conclude") or clauses.kind_at(0) not in (FORMULA, DISPLAY):
+            return False
+        if before == "conclude" and clauses.position == 2 and "introduce" not in clauses.kinds[2:]:
+            return False  # "so let $n > 0$"
+        nodes = [node for slot in clauses.phrases[clauses.position].slots for node in slot.nodes]
+        letters, known = letters_of(named_by(nodes)) if nodes else frozenset(), letters_of(clauses.subjects)
+        return not letters or not self.is_new(letters) or letters <= known
+
     def run(self) -> None:
         """Words up to the next cue, verb, formula or mark."""
         clauses = self.clauses
@@ -86,6 +119,15 @@ class _Sentence:
         while clauses.kind_at(0) in DESCRIBING:
             run.append(self.take())
         following, last = clauses.kind_at(0), run[-1]
+        for phrase in run:
+            if phrase.name in ("hedge", "aside", "dependence"):
+                clauses.hedge(phrase.name)
+            elif phrase.name == "independent" and clauses.denied:
+                clauses.hedge("dependence")
+        if before == "such" and any(phrase.kind == "loaded" for phrase in run):  # "satisfying Assumption 1"
+            clauses.add([clauses.author().doubt(letters_of(clauses.subjects))])
+        if before == FORMULA and self.follows_relation and self.qualifies(run):
+            clauses.doubt_stated()
         if clauses.mood == "retract":
             clauses.events += [Turn("retract", meaning=p.name) for p in run if p.kind == PROPERTY]
         elif clauses.mood in UNASSERTED:
@@ -105,6 +147,19 @@ class _Sentence:
         else:
             self.about_no_letter(run, before)
         clauses.is_clear &= is_understood(run)
+        if following == "is" and last.kind in (UNKNOWN, "loaded", PROPERTY) and before != FORMULA:
+            clauses.subjects = []  # in "numbers whose sum is positive", the verb has another subject
+
+    def qualifies(self, run: Sequence[Phrase]) -> bool:
+        """Whether these words, just after a relation, may say where or how far it holds."""
+        words = [phrase.kind for phrase in run if phrase.kind in (UNKNOWN, "loaded", "of")]
+        has_object = self.clauses.kind_at(0) == FORMULA or any(phrase.name == "member" for phrase in run)
+        stated = [fact for fact in self.clauses.stated if fact.nodes and fact.kind is not Kind.TYPE]
+        if all(fact.kind is Kind.DEFINITION and len(fact.head) == 1 for fact in stated):
+            return "loaded" in words  # "put $t = 2$ in the last line"
+        if words and run[0].kind in ("a", "the", PROPERTY) and run[0].name != "member":
+            return False  # an apposition
+        return (has_object and (bool(words) or bool(run[0].slots))) or words not in ([], [UNKNOWN])
 
     def attaches(self, run: Sequence[Phrase], before: str) -> bool:
         """Whether the words describe the letters just named."""
@@ -131,6 +186,8 @@ class _Sentence:
         is_possession = verbs[-1:] in (["has"], ["where"])
         facts = list(describe(clauses.author(), clauses.subjects, run, strictly, is_possession))
         has_object = clauses.kind_at(0) == FORMULA  # "is the mean of $X$ and $Y$"
+        if run[-1].slots and (has_object or self.lists_values()):
+            facts = [fact.unsure() for fact in facts]
         while has_object and clauses.kind_at(0) == FORMULA:
             other = letters_in(self.take().slots[0].nodes)
             facts += [clauses.author().doubt(letters | other)] * strictly
@@ -144,21 +201,29 @@ class _Sentence:
             ]
             clauses.state([*fresh, *facts])
         elif clauses.in_predicate or clauses.grants or before != FORMULA:
-            self.describe(facts, letters)
+            self.describe(facts, letters, is_kind=any(phrase.kind in ("a", "any") for phrase in run[:2]))
         if has_object:
             clauses.subjects, clauses.is_clear = [], clauses.kind_at(0) in (",", "and") and clauses.is_clear
 
-    def describe(self, facts: Iterable[Fact], letters: Letters) -> None:
+    def lists_values(self) -> bool:
+        """As in "with mean $a$ and $b$"."""
+        clauses = self.clauses
+        if clauses.kind_at(0) not in ("and", ",") or clauses.kind_at(1) != FORMULA:
+            return False
+        nodes = clauses.phrases[clauses.position + 1].slots[0].nodes
+        return not has(nodes, vocabulary.RELATIONS) and clauses.kind_at(2) in ("", ",", "and", "loaded")
+
+    def describe(self, facts: Iterable[Fact], letters: Letters, is_kind: bool = True) -> None:
         """ "Hence $x$ is positive" is a claim, and "$n$ is a positive integer" introduces a new letter."""
         clauses = self.clauses
+        introduces = self.is_new(letters) and (is_kind or "throughout" in clauses.kinds)
         if not self.subjects_are_clear:
-            facts = [fact.weakened(Kind.PRESUMPTION) for fact in facts if fact.sort in ("", *_NOT_NUMBERS)]
+            facts = [fact.weakened(Kind.PRESUMPTION) for fact in facts if fact.sort in ("", *NOT_CONSTANTS)]
         elif (
-            not clauses.grants
-            and clauses.mood != "exists"
-            and (clauses.mood in ASSERTING or not self.is_new(letters))
+            not clauses.grants and clauses.mood != "exists" and (clauses.mood in ASSERTING or not introduces)
         ):
-            facts = [fact.weakened(Kind.ASSERTION) for fact in facts]
+            facts = [fact.as_claim() for fact in facts]
+            clauses.claims |= clauses.in_predicate
         clauses.state(facts)
 
     def about_no_letter(self, run: Sequence[Phrase], before: str) -> None:
@@ -184,6 +249,9 @@ class _Sentence:
         """`run` holds the words just before it."""
         clauses, nodes = self.clauses, inline.nodes
         has_relation, before = has(nodes, vocabulary.RELATIONS), clauses.kind_at(-2 - len(run))
+        self.follows_relation = has_relation
+        if has(nodes, vocabulary.ARROWS) and len(nodes) == 1:  # it heads one direction of a proof
+            clauses.events.append(Turn("reset"))
         if clauses.mood in UNASSERTED:
             self.unasserted(nodes)
             return
@@ -201,6 +269,10 @@ class _Sentence:
             has_article and run[0].kind == "the" and len(run) <= 5
         )
         self.subjects_are_clear = clauses.is_clear
+        is_some = has_article and noun[0].kind == "a" and len(noun) == 1  # "some $a_i > 0$", "for some $i$"
+        is_some &= clauses.outer is not None or (has_relation and any(map(is_indexed, nodes)))
+        if is_some or (has_relation and any(phrase.name == "event" for phrase in noun)):
+            clauses.hedge("hedge")
         if clauses.outer is not None and self.quantify(nodes, named):
             return
         author, letters = clauses.author(), letters_of(named)
@@ -210,6 +282,8 @@ class _Sentence:
             is_near = len(noun) <= 5 and all(phrase.kind != "of" for phrase in noun[:-2])
             is_indefinite = has_article and noun[0].kind != "the" and is_near
             clauses.state(self.introductions(author, named, has_relation, is_indefinite))
+        if clauses.mood in ("suppose", *CONDITIONS) and not is_first and self.is_whole_range(nodes, noun):
+            clauses.events.insert(0, Turn("afresh", letters))
         facts = [author.typed(subject, "family") for subject in named if subject.quantifiers]
         if named and all(subject.is_named for subject in named):
             strictly = clauses.grants and any(phrase.kind == PROPERTY for phrase in noun)
@@ -218,6 +292,19 @@ class _Sentence:
         if has_relation:
             is_named = has_article or before == "is" or clauses.kind_at(0) == "is"
             self.relation(inline, is_first, is_understood(run), is_named)
+
+    def is_whole_range(self, nodes: Nodes, noun: Sequence[Phrase]) -> bool:
+        """ "For real $x$" and "if $X$ is a random variable" start afresh with a letter that had a meaning."""
+        clauses = self.clauses
+        later = clauses.phrases[clauses.position :][:4]
+        if "also" in clauses.kinds:
+            return False
+        if has(nodes, vocabulary.RELATIONS):
+            return has(nodes, (r"\sim",)) or (len(nodes) == 3 and is_anywhere(nodes))
+        is_kind = [phrase.kind for phrase in later[:2]] == ["is", "a"] or any(
+            p.kind == "any" for p in later[:1]
+        )
+        return is_kind or any(phrase.kind == PROPERTY for phrase in noun)
 
     def unasserted(self, nodes: Nodes) -> None:
         clauses = self.clauses
@@ -244,6 +331,10 @@ class _Sentence:
     def quantify(self, nodes: Nodes, named: Sequence[Subject]) -> bool:
         """In "suppose $f(x) > 0$ for all $x$", the `x` belongs to the hypothesis."""
         clauses, guard = self.clauses, nodes if has(nodes, vocabulary.RELATIONS) else ()
+        if clauses.kind_at(-2) == "and" and has(nodes, ("=",)) and not is_range(nodes):
+            clauses.end_quantifier()  # "for $n > 1$, and $a_1 = 5$" goes on with the hypotheses
+            clauses.stated = []
+            return False
         if not clauses.is_clear or not named or not all(is_symbol(subject.nodes) for subject in named):
             clauses.doubt_stated()
             return True
@@ -284,7 +375,17 @@ class _Sentence:
             is_spent = is_equation and (is_value or not is_first) and mood in ("choose", "where", "define")
             is_case |= is_spent and not clauses.qualified and ("conclude" in later or DISPLAY in later)
             lasts = Lasts.SENTENCE if is_case else Lasts.PARAGRAPH if is_passing else Lasts.PART
-            clauses.state(author.stated(nodes, may_define), lasts)
+            lasts = min(lasts, Lasts.CASE) if is_value and _is_plain_letter(sides[0]) else lasts
+            lasts = Lasts.SENTENCE if is_value and clauses.claims else lasts
+            facts, is_direct_value = list(author.stated(nodes, may_define)), is_direct or not is_value
+            # After a display, "where" explains its letters. Any other relation there is a reason.
+            if (
+                clauses.qualified
+                and mood == "where"
+                and not (places or (is_head(sides[0]) and is_direct_value))
+            ):
+                facts = [fact.as_claim() for fact in facts]
+            clauses.state(facts, lasts)
         elif is_first and places and is_named and mood not in ASSERTING:
             clauses.state(author.stated(nodes, may_define=False))
         elif self.in_statement and compares and clauses.is_clear and not clauses.denied:
@@ -302,8 +403,10 @@ class _Sentence:
             kind = (
                 Kind.ASSERTION if mood in ASSERTING and clauses.is_clear and is_direct else Kind.PRESUMPTION
             )
-            facts = author.stated(nodes, may_define=False)
-            clauses.state([f.weakened(kind) for f in facts if f.sort in ("", *_NOT_NUMBERS)], Lasts.PARAGRAPH)
+            facts = list(author.stated(nodes, may_define=False))
+            clauses.state(
+                [f.weakened(kind) for f in facts if f.sort in ("", *NOT_CONSTANTS)], Lasts.PARAGRAPH
+            )
 
     def display(self, display: Display) -> None:
         clauses = self.clauses
@@ -319,12 +422,17 @@ class _Sentence:
             display, "hope" if clauses.hoping else mood, adjoins, clauses.lasts, bool(said), last == "is"
         )
         items = [item for phrase in said for item in phrase.items]
-        lead.quantifiers = clauses.quantifiers
+        lead.quantifiers, lead.restricts = (
+            clauses.quantifiers,
+            last == "such" or "such" in clauses.kinds[: clauses.position][-4:],
+        )
+        lead.rewrites = any(phrase.name == "write" for phrase in said)
+        if (clauses.hedged or clauses.claims) and lead.mood in ("suppose", "introduce", "if"):
+            lead.mood = "hope"
         lead.labels = [item.label for item in items if isinstance(item, Reference)]
         lead.results = [phrase.name for phrase in said if phrase.kind == RESULT]
         lead.words = [item.text.lower() for item in items if isinstance(item, Word)]
-        if any(phrase.kind == "loaded" for phrase in said):
-            lead.doubts.append(Doubt(items[0].start.place, quoted(items[-40:])))
+        lead.doubts += doubts_about(said, clauses.phrases[clauses.position :])
         is_denied_after = clauses.kind_at(0) in ("is", "plain", UNKNOWN) and clauses.kind_at(1) == "deny"
         if (clauses.denied and mood not in UNASSERTED) or is_denied_after:
             lead.mood = "deny"

@@ -21,13 +21,15 @@ from pacsym.notes.events import INLINE, NEUTRAL, Lead, Turn
 from pacsym.notes.facts import Author, Fact, Kind, Lasts
 from pacsym.notes.headings import attach_proofs, find_headings
 from pacsym.notes.letters import letters_in
+from pacsym.notes.moods import CONDITIONS
 from pacsym.notes.options import DEFAULTS, Options
 from pacsym.notes.outline import read_outline
 from pacsym.notes.parts import Inline, Part, Sentence, Word, quoted
 from pacsym.notes.prose import read_sentence
-from pacsym.notes.tagging import Tagger
+from pacsym.notes.tagging import Tagger, says_absurd
 
 _MAIN_FILE = re.compile(r"^[^%\n]*\\begin\s*\{document\}", re.MULTILINE)
+_LENGTH_OF_AN_ARGUMENT = 12  # sentences, from "suppose" to "a contradiction"
 _STATING = (Kind.HYPOTHESIS, Kind.INDEPENDENCE, Kind.DOUBT)
 
 
@@ -103,9 +105,11 @@ class _Reader:
 
     def children(self, part: Part) -> None:
         depth, mood, carried = len(self.context.frames), NEUTRAL, self.carried
-        for child in part.children:
+        absurd = [isinstance(child, Sentence) and says_absurd(child.items) for child in part.children]
+        for position, child in enumerate(part.children):
             if isinstance(child, Sentence):
-                mood, carried = self.sentence(child, carried, depth), NEUTRAL
+                ends_absurdly = any(absurd[position : position + _LENGTH_OF_AN_ARGUMENT])
+                mood, carried = self.sentence(child, carried, depth, ends_absurdly), NEUTRAL
             else:
                 self.carried = mood if child.kind == "item" else NEUTRAL
                 self.part(child)
@@ -121,12 +125,15 @@ class _Reader:
         if proved:
             self.enter_proof(proved)
         frame = self.context.open(part.kind)
+        frame.is_supposed, frame.is_unproved = bool(self.carried), part.kind == "theorem" and not part.proof
         if part.kind not in ("section", "item"):
             self.hold(part, frame, proved)
         self.title(part)
         self.children(part)
         if self.statement and self.statement is not statement:
             self.end_statement(self.statement)
+        if self.statement and part.kind == "item":  # its proof may be about any of its items
+            self.statement.lapsed += [entry for entry in frame.entries if entry.fact.kind in _STATING]
         # A list of hypotheses is no list of cases.
         self.context.close(
             merges=part.kind == "item" and self.steps_read == steps_before and not part.title.items
@@ -189,7 +196,7 @@ class _Reader:
                 record.is_hidden = False
         self.context.close()
 
-    def sentence(self, sentence: Sentence, mood: str, depth: int) -> str:
+    def sentence(self, sentence: Sentence, mood: str, depth: int, ends_absurdly: bool) -> str:
         context = self.context
         self.sentences += 1
         self.positions = {id(item.start): position for position, item in enumerate(sentence.items)}
@@ -203,7 +210,11 @@ class _Reader:
         if sentence.opens_paragraph and not mood:
             context.expire(Lasts.PARAGRAPH)
         elif not mood:
-            context.expire(Lasts.CLAUSE if phrases[0].kind == "conclude" else Lasts.SENTENCE)
+            context.expire(Lasts.CLAUSE if phrases[0].name == "then" else Lasts.SENTENCE)
+        if phrases[0].kind in CONDITIONS:
+            context.reset(Lasts.CASE, spent_only=True)
+        if ends_absurdly and not context.frame.by_contradiction and any(p.kind == "suppose" for p in phrases):
+            self.turn(Turn("contradiction"), depth)
         context.time += 1
         context.frame.has_prose |= any(isinstance(item, Word) for item in sentence.items)
         reading = read_sentence(phrases, context.is_new, mood, self.holder.kind == "theorem")
@@ -214,6 +225,9 @@ class _Reader:
                 self.turn(event, depth)
             else:
                 self.display(event)
+        context.displays += reading.concludes and any(
+            isinstance(item, Inline) for item in sentence.items[-1:]
+        )
         if self.statement and reading.concludes and self.holder.kind == "theorem":
             self.conclude(self.statement)
         return reading.mood
@@ -224,12 +238,15 @@ class _Reader:
 
     def turn(self, turn: Turn, depth: int) -> None:
         context = self.context
-        if turn.kind in ("case", "reset"):
+        if turn.kind in ("reset", "otherwise"):
+            self.leave_case(turn.kind, depth)
+        elif turn.kind == "case":
             self.close_cases(depth)
-        if turn.kind == "case":
             context.open("case")
-        elif turn.kind == "reset":
-            context.reset()
+        elif turn.kind == "absurd":
+            self.close_cases(depth if context.frame.by_contradiction else len(context.frames))
+        elif turn.kind == "afresh":
+            context.lapse(turn.letters)
         elif turn.kind == "contradiction":
             context.open("case").by_contradiction = True
         elif turn.kind == "end":
@@ -240,6 +257,17 @@ class _Reader:
             context.retract(turn.letters, turn.meaning)
         else:
             context.logarithm = "log2"
+
+    def leave_case(self, cue: str, depth: int) -> None:
+        """What follows may be about the opposite case, which nothing states."""
+        context = self.context
+        ended = context.reset()
+        if not context.frame.by_contradiction:
+            self.close_cases(depth)
+        for fact in [*ended, *context.reset()][-24:] if cue == "otherwise" else ():
+            context.add(
+                replace(fact.as_doubt(), text=f"the opposite of {fact.text}", lasts=Lasts.SUPPOSITION)
+            )
 
     def display(self, lead: Lead) -> None:
         context, is_printed = self.context, lead.display.environment != INLINE

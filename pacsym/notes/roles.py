@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from pacsym.language.setting import Doubt
 from pacsym.latex import vocabulary
 from pacsym.latex.abbreviations import DENSITIES
 from pacsym.latex.chains import Chain, Link
@@ -26,6 +27,8 @@ _UNASSERTED = ("want", "iff", "retract")
 class Roles:
     of: dict[Link, str] = field(default_factory=dict)
     facts: list[Fact] = field(default_factory=list)
+    wanted: list[Fact] = field(default_factory=list)
+    doubts: list[Doubt] = field(default_factory=list)
     is_asserted: bool = True  # as against wanted, hoped for or denied
 
 
@@ -40,10 +43,14 @@ def assign_roles(chains: Sequence[Chain], lead: Lead, context: Context, part: st
     for position, chain in enumerate(chains):
         roles.of |= dict.fromkeys(chain.links, STEP)
         if "given" in keywords:
-            lead = replace(lead, mood="where", adjoins=True)
+            lead = replace(lead, mood="where", adjoins=True, restricts=True)
         elif keywords - {"by"}:  # the author has said how to check it
             lead, part = replace(lead, mood="conclude"), ""
         _Chain(chain, lead, context, part, roles).assign(position, len(chains))
+        if not roles.is_asserted and part != "theorem":  # the next displays may only rephrase it
+            nodes = written(chain.first, chain.links)
+            author = Author(chain.links[0].sign.token.place, f"${spell(nodes)}$ is not asserted")
+            roles.wanted += [replace(author.doubt(letters_in(nodes)), lasts=Lasts.SENTENCE)]
     heads = [spell(fact.head) for fact in roles.facts if fact.kind is Kind.DEFINITION]
     roles.facts = [f.as_doubt() if f.head and heads.count(spell(f.head)) > 1 else f for f in roles.facts]
     return roles
@@ -69,7 +76,7 @@ class _Chain:
             # In `f(x) = N(x; 0, 1) = ...`, the second link recalls what the name stands for.
             if len(chain.links) > 1 and chain.links[1].sign.text == "=" and _is_opaque(first.right):
                 self.roles.of[chain.links[1]] = STATEMENT
-        elif not self.is_claimed() and self.supposes(position, count):
+        elif (mood == "suppose" or not self.is_claimed()) and self.supposes(position, count):
             self.give(chain.links, DEFINITION if self.part == "definition" else HYPOTHESIS, chain.first)
         elif mood in _UNASSERTED or self.part in ("theorem", "conjecture"):
             self.roles.of |= {link: STATEMENT for link in chain.links if self.roles.of[link] == STEP}
@@ -77,6 +84,8 @@ class _Chain:
             self.give(chain.links if has_arrow else [first], DEFINITION, chain.first)
         elif self.quotes():
             self.roles.of |= dict.fromkeys(chain.links if has_arrow else [first], STATEMENT)
+        elif mood == NEUTRAL and self.context.frame.has_prose and is_recurrence(chain.first, first.right):
+            self.roles.doubts.append(Doubt(first.sign.token.place, "it may be another rule of update"))
 
     def explicit_definitions(self) -> None:
         left = self.chain.first
@@ -100,6 +109,8 @@ class _Chain:
         if link.sign.text not in ("=", r"\equiv") or not link.right or not is_introduced or self.is_claimed():
             return False
         is_rule = is_recurrence(head, link.right)
+        if (lead.rewrites or lead.mood == "where") and not self.is_undefined(head):
+            return False
         if lead.mood == "define" or (lead.mood in _DEFINING and lead.adjoins):
             return is_head(head) or is_rule or (lead.mood == "define" and _is_one_thing(head))
         if lead.mood not in (NEUTRAL, "name", "suppose", *_DEFINING):
@@ -135,7 +146,7 @@ class _Chain:
             )
         is_placing = is_range(nodes) and bool(lead.has_words)
         if lead.mood in ("suppose", "if", "introduce", "case", "choose") or (
-            lead.mood in _DEFINING and lead.adjoins
+            lead.mood in _DEFINING and lead.adjoins and (is_placing or lead.restricts)
         ):
             is_short = len(chain.links) == 1 or lead.mood in ("suppose", "if") or is_placing
             return is_short and (lead.adjoins or (is_placing and lead.mood in ("suppose", "introduce")))
@@ -148,7 +159,8 @@ class _Chain:
     def quotes(self) -> bool:
         """A known result is recalled, or a quantity that pacsym cannot interpret is said to be something."""
         head, lead = self.chain.first, self.lead
-        if lead.mood == "quote" or (lead.mood == "define" and self.chain.links[0].sign.text == "="):
+        defines = lead.mood == "define" and not lead.rewrites and self.chain.links[0].sign.text == "="
+        if lead.mood == "quote" or defines or (lead.mood == "where" and lead.adjoins):
             return len(self.chain.links) == 1 or _is_one_thing(head)
         is_named = lead.mood == "name" or (lead.mood == NEUTRAL and lead.follows_verb)
         return (

@@ -46,6 +46,9 @@ class Sentences:
             self._accent = ""
         elif text == "." and "".join(self._letters).isdigit() and self._digit_follows(token):
             self._letters.append(text)
+        elif text == r"\%":
+            self.end_word()
+            self.add(Word("percent", token))
         elif text not in ("{", "}"):
             self.end_word()
             self._mark(token)

@@ -2,28 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from pacsym.errors import Place
 from pacsym.language.document import Step
 from pacsym.language.setting import Doubt, Premise, Setting
-from pacsym.latex.nodes import spell
-from pacsym.latex.qualifiers import exclude_one_another
+from pacsym.latex.nodes import spell, walk
+from pacsym.notes.cases import latest_cases
 from pacsym.notes.context import Surroundings
 from pacsym.notes.customs import Customs, has_range, needs_of
 from pacsym.notes.declarations import letters_by_sort
 from pacsym.notes.elaboration import Elaborated
 from pacsym.notes.facts import Fact, Kind
-from pacsym.notes.letters import FAMILY, Letters, letters_in
+from pacsym.notes.letters import FAMILY, Letters, is_indexed, letters_in, stem_of
 from pacsym.notes.steps import Relation
 from pacsym.terms.latex_names import name_to_latex
 from pacsym.terms.logic import all_of, conjuncts, eq, range_of
 from pacsym.terms.printer import to_text
-from pacsym.terms.term import INFINITY, RELATIONS, TRUE, Term, free_variables, subterms
+from pacsym.terms.term import BINDERS, INFINITY, RELATIONS, TRUE, Term, free_variables, subterms
 
 _MAX_CONDITIONS = 16
+_REAL_ONLY = ("<", "<=", ">", ">=", "abs", "sqrt", "log")
 _SORTS_SHOWN = ("int", "count", "real", "random")
 
 
@@ -89,6 +90,9 @@ class Placer:
         setting = Setting(number, spell(relation.nodes), spell(relation.left))
         if step.formula is None:
             return Placed(replace(step, setting=setting), letters, {})
+        if self.may_be_complex(step.formula):
+            why = "i may be the imaginary unit, and complex numbers have no order"
+            return Placed(replace(step, formula=None, unread=why, setting=setting), letters, {})
         reach, self._sources = self.reach(letters), {}
         hypotheses = [fact for fact in self.around.granted if fact.subjects & reach]
         granted = self.granted(step.formula, relation, hypotheses)
@@ -97,18 +101,19 @@ class Placer:
         tied = connected([step.formula], formulas)
         granted += self.bounds_of_quantities(tied)
         quantities = tied.intersection(self.found.scope.found("quantity")).difference(relation.arbitrary)
-        doubted = list(self.doubted(reach, hypotheses))
+        doubted = list(self.doubted(step.formula, reach, hypotheses))
         floating = list(self.floating(step.formula, formulas))
         doubts = [*self.doubts, *(Doubt(fact.place, fact.text) for fact in doubted), *floating]
         doubts += [Doubt(step.place, relation.beside)] if relation.beside else []
         notes = list(self.notes(step.formula, granted, quantities))
         asserted = [fact for fact in self.around.asserted if fact.subjects & reach]
+        reasons = [Premise(step.place, to_text(reason), "hypothesis", reason) for reason in relation.reasons]
         setting = replace(
             setting,
             reading=tuple(dict.fromkeys(self.reading(step.formula, relation))),
             granted=tuple(dict.fromkeys(granted)),
             asserted=tuple(self.readable(asserted[:6], "statement")),
-            presumed=tuple(self.presumed(step.formula, formulas, reach)),
+            presumed=(*self.presumed(step.formula, formulas, reach), *reasons),
             doubts=tuple(dict.fromkeys(doubts)),
             rounded=relation.rounded,
             identical=tuple(self.identical(hypotheses, tied)),
@@ -118,6 +123,12 @@ class Placer:
             step, notes=(*step.notes, *notes), quantities=tuple(free_variables(*quantities)), setting=setting
         )
         return Placed(step, reach, self._sources, tuple(doubted), bool(floating))
+
+    def may_be_complex(self, goal: Term) -> bool:
+        """An identity of algebra holds for complex numbers too, but no other step need do."""
+        said = self.around.arbitrary | {self.letter_of.get(v) for v in self.annotated}
+        has_unit = any(v.name == "i" and v.sort == "real" for v in goal.free) and "i" not in said
+        return has_unit and any(part.op in _REAL_ONLY for part in subterms(goal))
 
     def readable(self, facts: Iterable[Fact], role: str = "") -> Iterator[Premise]:
         for fact in facts:
@@ -137,7 +148,7 @@ class Placer:
         # An annotation wins over what the prose says of the same letters.
         overruled = {v for assumption, _ in annotations for v in assumption.formula.free}
         stated: Iterable[Premise] = self.readable(fact for fact in hypotheses if fact.kind is not Kind.CUSTOM)
-        stated = _latest_cases(list(stated), lambda premise: self.around.cases.get(self._sources[premise], 0))
+        stated = latest_cases(list(stated), lambda premise: self.around.cases.get(self._sources[premise], 0))
         # What a law's name implies must not stand in for the proof of just that.
         stated = [
             p for p in stated if not (self._sources[p].meaning == "normal" and goal in conjuncts(p.formula))
@@ -233,7 +244,7 @@ class Placer:
             for formula in customs.presumed():
                 yield Premise(self.place, f"nothing says whether {to_text(formula)}", "custom", formula)
 
-    def doubted(self, reach: Letters, hypotheses: Sequence[Fact]) -> Iterator[Fact]:
+    def doubted(self, goal: Term, reach: Letters, hypotheses: Sequence[Fact]) -> Iterator[Fact]:
         annotated = {name_to_latex(v.name) for v in self.annotated} | {
             self.letter_of.get(v) for v in self.annotated
         }
@@ -243,6 +254,7 @@ class Placer:
         unread = [
             f for f in (*hypotheses, *optional) if f in self.found.facts and self.found.facts[f].term is None
         ]
+        unread += [fact for fact in hypotheses if self.is_of_one_member(fact, goal)]
         for fact in (*self.around.doubts, *unread):
             if (
                 (fact.subjects & stems) - annotated
@@ -250,6 +262,16 @@ class Placer:
                 or not (fact.subjects or is_annotated)
             ):
                 yield fact
+
+    def is_of_one_member(self, fact: Fact, goal: Term) -> bool:
+        """`\\eta_t > 0` is read of one `t`, and may be meant of the other members that the step has."""
+        formula = self.found.facts[fact].term if fact in self.found.facts else None
+        if formula is None or fact.defines or any(part.op in BINDERS for part in subterms(formula)):
+            return False
+        indexed = {stem_of(n) for n in walk(fact.nodes) if n.is_name and is_indexed(n)}
+        others = [p for p in set(subterms(goal)) - set(subterms(formula)) if p.op in ("var", "call")]
+        keys = [self.letter_of.get(part.args[0] if part.args else part, "") for part in others]
+        return any("_" in key and key.partition("_")[0] in indexed for key in keys)
 
     def floating(self, goal: Term, formulas: Sequence[Term]) -> Iterator[Doubt]:
         """A letter that the text never describes, and that is on one side only, is some given quantity."""
@@ -270,9 +292,7 @@ class Placer:
         if not self.around.has_prose:
             one_sided &= {left} if relation.op == "=" else set()
         named = letters_by_sort(self.around.types)["named"]
-        said = (self.around.arbitrary - named).union(
-            *[f.subjects for f in self.around.types if f.text and f.sort != "named"]
-        )
+        said = self.around.arbitrary.union(*[f.subjects for f in self.around.types if f.text]) - named
         stated = {p.formula for p, fact in self._sources.items() if p.role == "hypothesis" or fact.defines}
         described = self.annotated.union(
             *[f.free for f in formulas if f in stated],
@@ -322,14 +342,3 @@ class Placer:
             for variable, key in keys
             if not variable.parameters and key.startswith(pattern.partition("#")[0])
         ]
-
-
-def _latest_cases(premises: Sequence[Premise], case: Callable[[Premise], int]) -> list[Premise]:
-    """After some steps on $x > 0$, "now suppose $x < 0$" replaces that, and does not contradict it."""
-    return [
-        old
-        for old in premises
-        if not any(
-            case(new) > case(old) and exclude_one_another([old.formula, new.formula]) for new in premises
-        )
-    ]

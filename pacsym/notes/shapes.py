@@ -77,7 +77,10 @@ def is_recurrence(head: Nodes, body: Nodes) -> bool:
     first = head[0]
     again = [node for node in walk(body) if node.is_name and stem_of(node) == stem_of(first)]
     if len(head) == 2:
-        return head[1].opens("(") and is_head([*head[:1]]) and any(key_of(n) == key_of(first) for n in again)
+        uses = [n for n, node in enumerate(body) if node in again]
+        is_applied = all(n + 1 < len(body) and body[n + 1].opens("(") for n in uses)
+        is_again = any(key_of(node) == key_of(first) for node in again)
+        return head[1].opens("(") and is_head(head[:1]) and is_again and is_applied
     shifted = has(list(walk([*(first.sub or ()), *(first.sup or ())])), ("+", "-"))
     others = [node for node in again if spell([node.without_sup()]) != spell([first.without_sup()])]
     return (shifted and bool(again)) or (is_indexed(first) and any(map(is_indexed, others)))
@@ -94,6 +97,11 @@ def is_range(nodes: Nodes) -> bool:
         return is_symbol(sides[0]) and not letters_in(sides[1][:1])
     is_small = all(len(side) <= 3 and len(letters_in(side)) <= 2 for side in sides[1:])
     return is_small and not has(signs, ("=", ":=")) and bool(placed_by(nodes))
+
+
+def is_anywhere(nodes: Nodes) -> bool:
+    """As `x, y \\in \\mathbb{R}` is."""
+    return len(nodes) > 2 and nodes[-2].sign == r"\in" and spell(nodes[-1:]) == r"\mathbb{R}"
 
 
 def is_map(nodes: Nodes) -> bool:

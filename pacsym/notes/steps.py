@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -17,6 +17,7 @@ from pacsym.latex.nodes import Node, Nodes, Unreadable, has, spell
 from pacsym.latex.scope import Scope
 from pacsym.notes import rounding
 from pacsym.notes.roles import STATEMENT, STEP, written
+from pacsym.notes.shapes import laid_out
 from pacsym.terms.logic import all_of, implies
 from pacsym.terms.term import Term, app, subterms
 
@@ -44,6 +45,7 @@ class Relation:
     abbreviations: tuple[Any, ...] = ()
     rounded: Term | None = None
     beside: str = ""  # what is written beside it that may restrict its letters, and is not assumed
+    reasons: tuple[Term, ...] = ()  # what a remark beside it says, which a counterexample must meet
     inherits: Term | None = None  # its left side, if the link before has written that already
     arbitrary: tuple[Term, ...] = ()  # unknown functions that it speaks of in general
 
@@ -179,8 +181,28 @@ class ChainReader:
         )
         written_conditions = [node for condition in chain.conditions + last.conditions for node in condition]
         self.relations.append(
-            Relation(step, link, nodes, left, written_conditions, read.abbreviations, read.rounded, beside)
+            Relation(
+                step,
+                link,
+                nodes,
+                left,
+                written_conditions,
+                read.abbreviations,
+                read.rounded,
+                beside,
+                tuple(self.reasons(last) if formula else ()),
+            )
         )
+
+    def reasons(self, link: Link) -> Iterator[Term]:
+        """They are read apart, and so cannot change what a letter is taken to be."""
+        for remark in link.remarks:
+            nodes, mark = laid_out(remark, link.sign.token.place), len(self.scope.log)
+            nodes = nodes[0].inside if len(nodes) == 1 and nodes[0].opens("(") else nodes
+            nodes = [node for node in nodes if node.kind != "text"]
+            found = attempt(self.scope, partial(read_hypothesis, Parser(nodes, self.scope), nodes, link.sign))
+            del self.scope.log[mark:]
+            yield from [found.term] if found.term else []
 
 
 def _not_checkable(sign: Node) -> Read:

@@ -32,6 +32,12 @@ def _untagged(item: Item) -> str:
     return {Inline: FORMULA, Display: DISPLAY, Reference: REFERENCE}[type(item)]
 
 
+def says_absurd(items: Sequence[Item]) -> bool:
+    """Whether a word of the sentence ends a proof by contradiction."""
+    tags = (language.phrases.get((_word(item),)) for item in items for language in languages())
+    return any(tag and tag.kind == "absurd" for tag in tags)
+
+
 class Tagger:
     """A sentence too short to tell is in the language of the one before."""
 

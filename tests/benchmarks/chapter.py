@@ -42,7 +42,10 @@ def main() -> int:
     print(f"ten times as much: {longer:.1f} s, which is {longer / seconds:.1f} times as long")
     print(f"{megabytes} MB in the largest process")
     return int(
-        seconds > MAX_SECONDS or megabytes > MAX_MEGABYTES or lines > MAX_LINES or longer > MAX_RATIO * seconds
+        seconds > MAX_SECONDS
+        or megabytes > MAX_MEGABYTES
+        or lines > MAX_LINES
+        or longer > MAX_RATIO * seconds
     )
 
 

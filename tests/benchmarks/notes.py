@@ -49,12 +49,16 @@ def row_of(step) -> str:
 def cause_of(step) -> str:
     row, sources = row_of(step), [quantity_source(quantity.name) for quantity in step.step.quantities]
     if row == "unread":
-        return re.sub(r" \(line .*|;.*", "", re.sub(r"'.*'|\$.*\$|^.{12,}?(?= (is|has) )", "…", step.step.unread))
+        return re.sub(
+            r" \(line .*|;.*", "", re.sub(r"'.*'|\$.*\$|^.{12,}?(?= (is|has) )", "…", step.step.unread)
+        )
     if row == "accused":
         return step.verdict
     if row in ("proved", "follows"):
         roles = {premise.role for premise in step.follows_from or step.premises}
-        used = next((r for r in ("statement", "display", "definition", "hypothesis", "custom") if r in roles), "")
+        used = next(
+            (r for r in ("statement", "display", "definition", "hypothesis", "custom") if r in roles), ""
+        )
         return f"with a {used}" if used else "with nothing from the text"
     if step.is_expected:
         return "the end of a proof by contradiction"

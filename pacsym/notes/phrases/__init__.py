@@ -14,6 +14,14 @@ from typing import Any
 SLOT = "$"
 PROPERTY, RESULT, UNKNOWN = "property", "result", "unknown"
 _MEANINGS = "meanings.toml"
+# These lists act as another does, and their own name says what more they do.
+_VARIANTS = {
+    "then": "conclude",
+    "write": "define",
+    "given": "for",
+    "first": "suppose",
+    **dict.fromkeys(("hedge", "aside", "dependence"), "loaded"),
+}
 
 
 @dataclass(frozen=True)
@@ -29,7 +37,7 @@ class Meaning:
 
 @dataclass(frozen=True)
 class Tag:
-    """What a phrase does: the name of its cue or list of words; or `property` or `result`, with a name."""
+    """What a phrase does: a cue, a kind of word, `property` or `result`; and the name of its list."""
 
     kind: str
     name: str = ""
@@ -73,7 +81,8 @@ def laws() -> dict[str, Meaning]:
 
 
 def language_from(table: Mapping[str, Any]) -> Language:
-    lists = [(Tag(kind), patterns) for kind, patterns in (table["words"] | table["cues"]).items()]
+    words = table["words"] | table["cues"]
+    lists = [(Tag(_VARIANTS.get(name, name), name), patterns) for name, patterns in words.items()]
     lists += [(Tag(PROPERTY, meanings()[name].name), found) for name, found in table["properties"].items()]
     lists += [(Tag(RESULT, name), patterns) for name, patterns in table["results"].items()]
     phrases = {words: tag for tag, patterns in lists for pattern in patterns for words in _spellings(pattern)}

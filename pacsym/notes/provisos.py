@@ -1,0 +1,109 @@
+"""What the rest of a sentence takes back from its facts, or leaves in doubt about its displays."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise, takewhile
+
+from pacsym.language.setting import Doubt
+from pacsym.latex import vocabulary
+from pacsym.latex.nodes import has
+from pacsym.notes.events import Event
+from pacsym.notes.facts import Fact, Kind, Lasts
+from pacsym.notes.letters import letters_in
+from pacsym.notes.parts import quoted
+from pacsym.notes.phrases import PROPERTY, UNKNOWN, meanings
+from pacsym.notes.tagging import DISPLAY, FORMULA, Phrase
+
+_OPENING_A_HYPOTHESIS = ("where", "such", "for", "each", "if", PROPERTY)
+
+
+def end_of_aside(phrases: Sequence[Phrase], start: int) -> int | None:
+    """Where the parenthesis that opens there ends, if it holds a remark such as "(the case $x < 0$ is alike)"."""
+    if phrases[start].kind != "(":
+        return None
+    inside = [phrase.kind for phrase in takewhile(lambda phrase: phrase.kind != ")", phrases[start + 1 :])]
+    is_closed = start + len(inside) + 1 < len(phrases)
+    if not is_closed or len(inside) < 2 or DISPLAY in inside or inside[0] in _OPENING_A_HYPOTHESIS:
+        return None
+    is_naming = {UNKNOWN, "loaded", PROPERTY, "plain", "the", "a", "of"}.issuperset(inside)
+    return None if is_naming else start + len(inside) + 2
+
+
+def reviewed(events: Sequence[Event], phrases: Sequence[Phrase]) -> list[Event]:
+    facts = [event for event in events if isinstance(event, Fact)]
+    definitions = [fact for fact in facts if fact.kind is Kind.DEFINITION]
+    defined = {letter for fact in definitions for letter in fact.subjects}
+    started = {letter for fact in facts if _is_equation(fact) for letter in fact.subjects}
+    is_conditional = any(
+        given.name == "given" and _is_bare(other)
+        for given, other in pairwise(phrases)
+        if other.kind == FORMULA
+    )
+    of_a_set = _is_about_a_set(phrases)
+
+    def review(fact: Fact) -> Fact:
+        is_of_law = bool(fact.meaning) and meanings()[fact.meaning].sort == "random"
+        if (is_conditional and is_of_law) or (of_a_set and fact.kind is Kind.HYPOTHESIS and not fact.meaning):
+            return fact.unsure()
+        if fact.kind is Kind.DEFINITION:
+            # A formula for $a_n$ beside a value for $a_0$ does not give every member.
+            is_partial = fact.subjects & started or sum(d.subjects == fact.subjects for d in definitions) > 1
+            return fact.as_doubt() if is_partial and fact.head[0].sub else fact
+        # In "let $y = x - 1$, which is positive", the sign is a claim.
+        is_claim = fact.meaning and fact.subjects & defined and fact.kind is not Kind.CUSTOM
+        return fact.as_claim() if is_claim else fact
+
+    # After "if $x > 0$ there is nothing to prove", the opposite is meant.
+    dismissed = facts if phrases[0].kind == "if" and phrases[-1].kind in (UNKNOWN, "want", "plain") else []
+    doubts = [replace(f.as_doubt(), lasts=Lasts.PARAGRAPH) for f in dismissed if f.lasts is Lasts.SENTENCE]
+    return [*(review(event) if isinstance(event, Fact) else event for event in events), *doubts]
+
+
+def _is_equation(fact: Fact) -> bool:
+    return fact.kind is not Kind.DEFINITION and has(fact.nodes[1:2], ("=",))
+
+
+def _is_bare(formula: Phrase) -> bool:
+    return not has(formula.slots[0].nodes, vocabulary.RELATIONS)
+
+
+def _is_about_a_set(phrases: Sequence[Phrase]) -> bool:
+    """In "the set of all $i$ such that $a_i > 0$", the relation only says which are its members."""
+    pairs = pairwise(takewhile(lambda phrase: phrase.kind not in ("such", "where"), phrases))
+    has_clause = any(phrase.kind in ("such", "where") for phrase in phrases)
+    return has_clause and any(noun.name in ("set", "event") and word.kind == "of" for noun, word in pairs)
+
+
+def doubts_about(before: Sequence[Phrase], after: Sequence[Phrase]) -> Iterator[Doubt]:
+    """The words around a display that may say where it holds."""
+    after = list(takewhile(lambda phrase: phrase.kind != DISPLAY, after))
+    tail = list(takewhile(lambda p: p.kind not in ("where", "and", "reason", "conclude", "they"), after))
+    is_limited = any(phrase.slots or phrase.kind in ("deny", "iff", "loaded") for phrase in tail)
+    for words, is_doubt in (
+        (before, any(p.kind == "loaded" and p.name != "aside" for p in before) or _names_a_range(before)),
+        (tail, is_limited and not _is_condition(tail)),
+    ):
+        if is_doubt:
+            items = [item for phrase in words for item in phrase.items]
+            yield Doubt(items[0].start.place, quoted(items[-40:]))
+
+
+def _names_a_range(said: Sequence[Phrase]) -> bool:
+    """As "on $[0, 1]$," and "for small $x$," do at the start of a sentence."""
+    opening = list(takewhile(lambda phrase: phrase.kind not in (",", "conclude"), said))
+    if not opening or not any(phrase.slots for phrase in opening):
+        return False
+    if opening[0].kind in ("for", "if", "each"):
+        return any(phrase.kind == UNKNOWN for phrase in opening)
+    has_set = any(
+        slot.nodes[0].kind == "group" or not letters_in(slot.nodes) for p in opening for slot in p.slots
+    )
+    return (opening[0].kind == "of" or opening[0].name == "member") and has_set
+
+
+def _is_condition(tail: Sequence[Phrase]) -> bool:
+    """One that is read as such: "for $x > 0$", just after the display."""
+    kinds = [phrase.kind for phrase in tail if phrase.kind != ","]
+    return kinds[0] in ("for", "if", "each") and {UNKNOWN, "loaded", "deny"}.isdisjoint(kinds)
