@@ -21,7 +21,7 @@ from pacsym.numeric.crosscheck import cross_check
 from pacsym.numeric.points import Table, World
 from pacsym.search.refuter import refute
 from pacsym.terms.claim import Claim, Hint, UseLemma
-from pacsym.terms.term import FALSE, Term, subterms
+from pacsym.terms.term import FALSE, Term, app, subterms
 
 Lemmas = tuple[tuple[str, Claim], ...]
 
@@ -157,18 +157,17 @@ def _following(task: WithEarlier, settings: Settings) -> Finding | None:
         return None
     context = _context(alone, settings, (*task.proved, *task.quoted), task.hints)
     found = _proof(wider, context, settings)
-    if not found or not found.claim or _clash(found.claim.assumptions, context):
+    if not found or not found.claim or (not look.satisfiable and _clash(found.claim, context)):
         return None
     if not {key for key, _ in task.quoted}.intersection(found.outcome.lemmas):
         cross_check(found.claim, look.points)
     return found
 
 
-def _clash(assumptions: tuple[Term, ...], context: Context) -> bool:
-    """Anything would follow from displays that contradict one another."""
-    return bool(assumptions) and decide(
-        Claim(assumptions, FALSE), effort=min(context.effort, 0.1)
-    ).verdict in ("vacuous", "proved")
+def _clash(claim: Claim, context: Context) -> bool:
+    """Anything would follow from displays that contradict one another, such as the opposite of the step."""
+    opposite = Claim(claim.assumptions, app("not", claim.goal))
+    return any(try_to_prove(absurd, context).proof for absurd in (Claim(claim.assumptions, FALSE), opposite))
 
 
 def _unproved(task: WithEarlier, settings: Settings) -> Finding:

@@ -18,7 +18,6 @@ from pacsym.kernel.statements import means_exist
 from pacsym.kernel.storage import load_proof, load_terms
 from pacsym.language.document import Assumption, Block, Step
 from pacsym.language.lemmas import as_lemma, library_lemmas
-from pacsym.search.prover import with_means_proved
 from pacsym.terms.claim import LIBRARY_PREFIX, Claim
 from pacsym.terms.core import core
 from pacsym.terms.term import FALSE, Term, free_variables, subterms
@@ -198,6 +197,8 @@ def _verify_step(
         # Version 1 let a proof take the means of an earlier step for granted. It stands if they exist.
         if not any(map(means_exist, known)):
             raise
+        from pacsym.search.prover import with_means_proved
+
         proof = with_means_proved(claim, proof, lemmas, known)
         accepted = verify(claim, proof, lemmas, known)
     rests_on: list[str] = []

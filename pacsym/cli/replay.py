@@ -24,7 +24,7 @@ def replay(
     ] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Check saved proofs with the kernel alone, and print what they prove."""
+    """Check saved proofs with the kernel, and print what they prove."""
     from pacsym.checker.replay import replay as replay_file
     from pacsym.report.wording import counted, printable
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from pacsym.latex import vocabulary
 from pacsym.latex.brackets import MAX_NESTING, paired
-from pacsym.latex.nodes import Node, Nodes, Unreadable, ends_operand, has, spell, split, walk
+from pacsym.latex.nodes import NATURAL, Node, Nodes, Unreadable, ends_operand, has, spell, split, walk
 from pacsym.latex.stream import END_OF_FILE, Stream
 from pacsym.latex.tokens import SPACE, Token, joined
 from pacsym.latex.vocabulary import SYNONYMS
@@ -44,7 +44,6 @@ _BRACED_AS_ONE = vocabulary.NAMED | vocabulary.BIG_OPERATORS
 _SPLIT_NAMES = (r"\mathbb{V}ar", r"\mathbb{C}ov")
 CITATION = "(…)"
 IID = "iid"  # the detail of a \sim that bears this mark
-NATURAL = "natural"  # the detail of a \log that was written \ln
 _TEXT_ACCENTS = {r"\'": "\u0301", r"\`": "\u0300", r"\^": "\u0302", r"\"": "\u0308"}
 
 

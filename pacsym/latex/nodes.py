@@ -10,6 +10,8 @@ from pacsym.errors import InputError
 from pacsym.latex import vocabulary
 from pacsym.latex.tokens import Token
 
+NATURAL = "natural"  # the detail of a \log that was written \ln
+
 
 @dataclass(slots=True, eq=False)
 class Node:
@@ -176,6 +178,8 @@ def _spell_node(node: Node, mark: Callable[[Node], str | None]) -> str:
             text = rf"\sqrt[{parts[1]}]{{{parts[0]}}}"
         case "symbol" if node.text in (r"\argmin", r"\argmax", r"\erf", r"\erfc"):
             text = rf"\operatorname{{{node.text[1:]}}}"
+        case "symbol" if node.detail == NATURAL:
+            text = r"\ln"
         case "error":
             text = "?"
         case _:

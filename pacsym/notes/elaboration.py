@@ -11,8 +11,7 @@ from pacsym.latex.abbreviations import Abbreviation
 from pacsym.latex.chains import Chain, Link
 from pacsym.latex.expressions import Parser
 from pacsym.latex.hypotheses import Hypotheses, Line
-from pacsym.latex.layout import NATURAL
-from pacsym.latex.nodes import Unreadable, walk
+from pacsym.latex.nodes import NATURAL, Unreadable, walk
 from pacsym.latex.operators import sums_from_zero
 from pacsym.latex.scope import Scope
 from pacsym.latex.symbols import fuse_words, keys_in, mark_vectors
@@ -52,15 +51,16 @@ def elaborate(
     sides = [side for chain in chains for side in (chain.first, *(link.right for link in chain.links))]
     optional = [fact for fact in (*around.asserted, *around.presumed) if fact.nodes]
     copies = {fact: _own_copy(fact) for fact in (*around.definitions, *around.granted, *optional)}
-    abbreviations = [Abbreviation(copies[fact].head, copies[fact].nodes, fact) for fact in around.definitions]
     granted = [list(copies[fact].nodes) for fact in (*around.definitions, *around.granted)]
     formulas = [*sides, *(nodes for line in lines for nodes in line.formulas), *granted]
     declared = {key for line in lines for key in line.declared_keys}
     letters = {
         letter for fact in (*around.types, *around.granted) for letter in fact.subjects if len(letter) == 1
     }
-    for fact in (*around.definitions, *around.granted):
-        fuse_words([copies[fact].nodes], letters | keys_in([node for side in sides for node in side]))  # type: ignore[list-item]
+    for fact, nodes in zip((*around.definitions, *around.granted), granted, strict=True):
+        fuse_words([nodes], letters | keys_in([node for side in sides for node in side]))
+        copies[fact] = replace(copies[fact], nodes=nodes)
+    abbreviations = [Abbreviation(copies[fact].head, copies[fact].nodes, fact) for fact in around.definitions]
     fuse_words(
         formulas[len(sides) : len(formulas) - len(granted)],
         {n for line in lines for n in line.names} | letters,

@@ -35,7 +35,7 @@ class Lead:
 
 @dataclass(frozen=True)
 class Turn:
-    """`kind` is the name of a cue; or `end` for that of a condition, or `afresh` for letters described anew."""
+    """`kind` is a cue; or `end` for that of a condition, or `afresh` for letters that are described anew."""
 
     kind: str
     letters: Letters = frozenset()

@@ -30,7 +30,8 @@ from pacsym.notes.shapes import Quantifier, Subject, is_head, is_map, is_recurre
 NOT_CONSTANTS = ("vector", "matrix", "unordered", "random", "function")
 # The guards that leave out no member of a family: `1 \le i \le n`, `i = 1, \dots, n`, `k \ge 1`, `i \in [n]`.
 _EVERY_INDEX = re.compile(
-    r"[01] \\le \S+( \\le [a-zA-Z])?|\S+ (\\ge [01]|> 0|\\in (\[.\]|\\mathbb\{[NZ]\}\S*)|(= |\\in \\\{)[01], .*dots.*)"
+    r"[01] \\le \S+( \\le [a-zA-Z])?"
+    r"|\S+ (\\ge [01]|> 0|\\in (\[.\]|\\mathbb\{[NZ]\}\S*)|(= |\\in \\\{)[01], .*dots.*)"
 )
 
 

@@ -60,8 +60,15 @@ class Part:
 
 def quoted(items: Iterable[Item]) -> str:
     """The items on one line, much as they were written."""
-    text = " ".join(map(_quoted, items))
+    text = "".join(_gap_before(item) + _quoted(item) for item in items)
     return re.sub(r" ([,.;:)?])|([(]) ", r"\1\2", text).strip(" ,;:")
+
+
+def _gap_before(item: Item) -> str:
+    """A hyphen or an apostrophe is no item, and is taken from the source."""
+    before = item.start.source.text[max(item.start.offset - 3, 0) : item.start.offset]
+    joint = re.search(r"(?<=[\w$])(--?|['’])$", before) if isinstance(item, Word) else None
+    return joint[0].replace("--", "–") if joint else " "
 
 
 def _quoted(item: Item) -> str:

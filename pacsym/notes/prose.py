@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from pacsym.language.setting import Doubt
 from pacsym.latex import vocabulary
 from pacsym.latex.displays import Display
-from pacsym.latex.nodes import Nodes, has, spell, split
+from pacsym.latex.nodes import Nodes, has, split
 from pacsym.notes.descriptions import DESCRIBING, describe, is_understood, letters_of, noun_phrase, restricts
 from pacsym.notes.events import INLINE, NEUTRAL, Event, Lead, Turn
 from pacsym.notes.facts import NOT_CONSTANTS, Author, Fact, Kind, Lasts, quantified
@@ -171,6 +171,8 @@ class _Sentence:
             return following != FORMULA or first.kind == PROPERTY
         if before not in (",", "and", "where", "("):
             return False
+        if before == "and" and [phrase.kind for phrase in run[:2]] == ["they", UNKNOWN]:
+            return False  # "and each step doubles it"
         if following in (FORMULA, "is") and first.kind != "they":
             return bool(first.slots)
         return first.kind in (PROPERTY, "a", "they", "loaded") or (first.kind == "the" and before != "and")
@@ -216,7 +218,9 @@ class _Sentence:
     def describe(self, facts: Iterable[Fact], letters: Letters, is_kind: bool = True) -> None:
         """ "Hence $x$ is positive" is a claim, and "$n$ is a positive integer" introduces a new letter."""
         clauses = self.clauses
-        introduces = self.is_new(letters) and (is_kind or "throughout" in clauses.kinds)
+        facts = list(facts)
+        is_first = not self.in_statement and all(self.is_new(fact.letters) for fact in facts)
+        introduces = self.is_new(letters) and (is_kind or is_first or "throughout" in clauses.kinds)
         if not self.subjects_are_clear:
             facts = [fact.weakened(Kind.PRESUMPTION) for fact in facts if fact.sort in ("", *NOT_CONSTANTS)]
         elif (

@@ -20,7 +20,7 @@ _OPENING_A_HYPOTHESIS = ("where", "such", "for", "each", "if", PROPERTY)
 
 
 def end_of_aside(phrases: Sequence[Phrase], start: int) -> int | None:
-    """Where the parenthesis that opens there ends, if it holds a remark such as "(the case $x < 0$ is alike)"."""
+    """Where the parenthesis that opens there ends, if it is a remark: "(the case $x < 0$ is alike)"."""
     if phrases[start].kind != "(":
         return None
     inside = [phrase.kind for phrase in takewhile(lambda phrase: phrase.kind != ")", phrases[start + 1 :])]

@@ -47,7 +47,7 @@ def assign_roles(chains: Sequence[Chain], lead: Lead, context: Context, part: st
         elif keywords - {"by"}:  # the author has said how to check it
             lead, part = replace(lead, mood="conclude"), ""
         _Chain(chain, lead, context, part, roles).assign(position, len(chains))
-        if not roles.is_asserted and part != "theorem":  # the next displays may only rephrase it
+        if lead.mood in _UNASSERTED and part != "theorem":  # the next displays may only rephrase it
             nodes = written(chain.first, chain.links)
             author = Author(chain.links[0].sign.token.place, f"${spell(nodes)}$ is not asserted")
             roles.wanted += [replace(author.doubt(letters_in(nodes)), lasts=Lasts.SENTENCE)]

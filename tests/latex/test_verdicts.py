@@ -137,8 +137,9 @@ def test_the_suggested_lines_can_be_pasted(pacsym, tmp_path):
 def test_steps_that_need_hypotheses_are_listed_after_the_wrong_ones(pacsym, tmp_path):
     body = "\\[ \\sqrt{x}^2 = x \\]\n% pacsym: assume 0 <= p <= 1\n\\[ p(1 - p) \\le \\frac15 \\]"
     (tmp_path / "notes.tex").write_text(body)
-    wrong, needing = pacsym("check", "notes.tex").out.split("once hypotheses are stated")
-    assert "line 3: p*(1 - p) <= 1/5" in wrong
+    out = pacsym("check", "notes.tex").out
+    wrong, needing = out[: out.index("notes.tex:1:")], out[out.index("notes.tex:1:") :]
+    assert "p*(1 - p) <= 1/5" in wrong
     assert "notes.tex:3:" in wrong and "notes.tex:1:" not in wrong
     assert r"% pacsym: assume $x \ge 0$" in needing
 
