@@ -54,6 +54,7 @@ class Known:
     numbers: Keys = frozenset()
     constants: Keys = frozenset()
     random: Keys = frozenset()
+    described: Keys = frozenset()  # in words that are not understood, and so no constant by custom
     functions: Keys = frozenset()
     families: Keys = frozenset()
     iterates: Keys = frozenset()  # whose superscript is an index
@@ -259,7 +260,7 @@ class Scope:
         averaged = {key for inside in by_kind["mean"] for key in inside}
         constants = {key for key in by_kind["outside"] - drawn if is_constant_by_custom(key, averaged)}
         constants |= {key for key in averaged - drawn if is_greek_parameter(key)}
-        constants = (constants | integers | known.constants | {"#"}) - known.random
+        constants = (constants - known.described | integers | known.constants | {"#"}) - known.random
         random, surely_random = set(known.random), set(known.random)
         for inside in by_kind["mean"]:
             # An expectation of nothing random would be pointless, so then nothing in it is taken as constant.

@@ -20,9 +20,13 @@ def latest_cases(premises: Sequence[Premise], case: Callable[[Premise], int]) ->
     ]
 
 
+def is_only_wider(new: Term, old: Term) -> bool:
+    return _implies(old, new) and not _implies(new, old)
+
+
 def _replaces(new: Term, old: Term) -> bool:
     """It contradicts the old one, gives the same quantity another value, or is wider."""
-    if exclude_one_another([old, new]) or (_implies(old, new) and not _implies(new, old)):
+    if exclude_one_another([old, new]) or is_only_wider(new, old):
         return True
     is_other = new.op == "=" and new.args[1] is not old.args[-1] and old.op == "="
     is_excluded = {new.op, old.op} == {"=", "!="} and new.args == old.args

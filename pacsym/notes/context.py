@@ -178,6 +178,18 @@ class Context:
             entry.state = State.LAPSED
         return [entry.fact for entry in entries]
 
+    def generalise(self) -> None:
+        """After "in general", any hypothesis of this part that a display has had may have been special."""
+        for entry in self.frame.entries[-200:]:
+            is_spent = entry.displays_before < self.displays and entry.state is State.GRANTED
+            if (
+                is_spent
+                and entry.fact.kind in _GRANTING
+                and entry.fact.lasts is Lasts.PART
+                and not entry.fact.defines
+            ):
+                entry.state = State.LAPSED
+
     def lapse(self, letters: Letters) -> None:
         """These letters are described anew, and what was said of them may no longer be meant."""
         for entry in self._visible(letters):

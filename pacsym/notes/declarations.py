@@ -40,6 +40,7 @@ def known_of(around: Surroundings, abbreviations: Sequence[Abbreviation]) -> Kno
         numbers=_keys(integers | sorts["real"] | sorts["number"] | sorts["random"]),
         constants=_keys(sorts["real"] - sorts["random"]),
         random=_keys(sorts["random"]),
+        described=_keys(sorts["described"] - sorts["real"] - integers),
         functions=_keys(sorts["function"]),
         families=_keys(letter for letter in described if letter.endswith(FAMILY)),
         iterates=_keys(sorts["iterate"]),

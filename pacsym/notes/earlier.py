@@ -69,7 +69,13 @@ def _shape(formula: Term) -> set[str]:
 def general_claim(placed: Placed) -> Claim | None:
     """What a statement says of any values of its letters, if it is understood in full."""
     step = placed.step
-    if step.formula is None or step.setting is None or step.quantities or placed.doubts:
+    if (
+        step.formula is None
+        or step.setting is None
+        or step.quantities
+        or placed.doubts
+        or placed.is_restricted
+    ):
         return None
     assumptions = [premise.formula for premise in step.setting.granted]
     needs = definedness(core(step.formula))
@@ -176,7 +182,8 @@ class Recall:
         """Whether its letters, and all that was not understood of them, are still what they were."""
         context = self.context
         in_proof = within is not None and within in record.frames
-        if any(frame.by_contradiction and not frame.is_open for frame in record.frames):
+        is_absurd = any(frame.by_contradiction and not frame.is_open for frame in record.frames)
+        if is_absurd or any(placed.is_restricted for placed in record.placed):
             return False
         for placed in record.placed:
             is_opaque = bool(placed.step.quantities) or placed.floating

@@ -26,6 +26,7 @@ class Lead:
     follows_verb: bool = False  # as in "the likelihood is"
     restricts: bool = False  # it follows "such that"
     rewrites: bool = False  # it follows "write", which may only expand what has a meaning already
+    is_partial: bool = False  # its sentence goes on with "and 0 otherwise"
     quantifiers: tuple[Quantifier, ...] = ()
     doubts: list[Doubt] = field(default_factory=list)
     labels: list[str] = field(default_factory=list)

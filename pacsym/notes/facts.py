@@ -78,7 +78,12 @@ class Fact:
 
     def unsure(self) -> Fact:
         """A doubt; but what names a letter, or warns that it is no constant, still stands."""
-        stands = self.kind is Kind.INTRODUCTION or self.sort in (*NOT_CONSTANTS, "named", "family")
+        stands = self.kind is Kind.INTRODUCTION or self.sort in (
+            *NOT_CONSTANTS,
+            "named",
+            "described",
+            "family",
+        )
         return self if stands else self.as_doubt()
 
     def as_claim(self) -> Fact:

@@ -148,6 +148,9 @@ class Clauses:
             self.lasts = Lasts.CASE if self.phrases[self.position - 1].name == "first" else self.lasts
             self.group, self.claims = [], kind in GRANTING and kind not in CONDITIONS and self.is_mentioned()
             self.hedged = is_inner or (self.hedged and kind not in ASSERTING)
+            self.lasts = (
+                min(self.lasts, Lasts.SENTENCE) if self.qualified and kind in CONDITIONS else self.lasts
+            )
             if self.qualified and kind == "if":
                 self.lasts = Lasts.CLAUSE
                 self.events.append(Turn("end"))
@@ -193,9 +196,9 @@ class Clauses:
             self.mood, self.is_clear = "iff" if self.grants else NEUTRAL, False
         elif kind == "otherwise" and (self.grants or self.stated) and self.mood not in CONDITIONS:
             self.hedge("hedge")  # "let $f = 1$ on $A$, and 0 otherwise"
-        elif kind in ("reset", "otherwise") and self.grants:
+        elif kind in ("reset", "general", "otherwise") and self.grants:
             self.events.insert(0, Turn(kind))
-        elif kind in ("reset", "otherwise", "absurd", "contradiction", "base_two"):
+        elif kind in ("reset", "general", "otherwise", "absurd", "contradiction", "base_two"):
             self.events.append(Turn(kind))
         elif kind == "keep":
             self.events.append(Turn(kind, letters_of(self.subjects)))

@@ -48,7 +48,9 @@ def read_sentence(
         ]
     mood = clauses.mood if kinds[-1] in _LEADING_TO_A_LIST else NEUTRAL
     mood = "iff" if mood and (clauses.hedged or clauses.claims) else mood
-    return Reading(events, mood, "conclude" in kinds, "also" in kinds)
+    adds = any({"also", cue} <= {*kinds[n : n + 3]} for cue in ("suppose", "if") for n in range(len(kinds)))
+    is_item = kinds[:3:2] == ["(", ")"]  # "(b)" starts another part of the argument
+    return Reading([Turn("reset")] * is_item + events, mood, "conclude" in kinds, adds)
 
 
 def _is_plain_letter(nodes: Nodes) -> bool:
@@ -188,6 +190,8 @@ class _Sentence:
         is_possession = verbs[-1:] in (["has"], ["where"])
         facts = list(describe(clauses.author(), clauses.subjects, run, strictly, is_possession))
         has_object = clauses.kind_at(0) == FORMULA  # "is the mean of $X$ and $Y$"
+        if {fact.sort for fact in facts} & {"named", "real", "int", "count"} == {"named"}:
+            facts += [clauses.author().typed(s, "described") for s in clauses.subjects if s.is_named]
         if run[-1].slots and (has_object or self.lists_values()):
             facts = [fact.unsure() for fact in facts]
         while has_object and clauses.kind_at(0) == FORMULA:
@@ -381,7 +385,10 @@ class _Sentence:
             lasts = Lasts.SENTENCE if is_case else Lasts.PARAGRAPH if is_passing else Lasts.PART
             lasts = min(lasts, Lasts.CASE) if is_value and _is_plain_letter(sides[0]) else lasts
             lasts = Lasts.SENTENCE if is_value and clauses.claims else lasts
-            facts, is_direct_value = list(author.stated(nodes, may_define)), is_direct or not is_value
+            facts, is_direct_value = (
+                list(author.stated(nodes, may_define)),
+                not is_value or (is_direct and "conclude" not in later),
+            )
             # After a display, "where" explains its letters. Any other relation there is a reason.
             if (
                 clauses.qualified
@@ -430,6 +437,7 @@ class _Sentence:
             clauses.quantifiers,
             last == "such" or "such" in clauses.kinds[: clauses.position][-4:],
         )
+        lead.is_partial = "otherwise" in clauses.kinds[clauses.position :]
         lead.rewrites = any(phrase.name == "write" for phrase in said)
         if (clauses.hedged or clauses.claims) and lead.mood in ("suppose", "introduce", "if"):
             lead.mood = "hope"

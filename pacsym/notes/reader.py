@@ -238,7 +238,7 @@ class _Reader:
 
     def turn(self, turn: Turn, depth: int) -> None:
         context = self.context
-        if turn.kind in ("reset", "otherwise"):
+        if turn.kind in ("reset", "general", "otherwise"):
             self.leave_case(turn.kind, depth)
         elif turn.kind == "case":
             self.close_cases(depth)
@@ -262,6 +262,8 @@ class _Reader:
         """What follows may be about the opposite case, which nothing states."""
         context = self.context
         ended = context.reset()
+        if cue == "general":
+            context.generalise()
         if not context.frame.by_contradiction:
             self.close_cases(depth)
         for fact in [*ended, *context.reset()][-24:] if cue == "otherwise" else ():

@@ -204,6 +204,7 @@ class _Chain:
         is_unread = chain.unread or any(link.unread for link in links)
         if (
             is_restricted
+            or self.lead.is_partial
             or is_unread
             or not all(placed)
             or any(node.kind == "error" for f in facts for node in walk(f.nodes))

@@ -10,7 +10,7 @@ from pacsym.errors import Place
 from pacsym.language.document import Step
 from pacsym.language.setting import Doubt, Premise, Setting
 from pacsym.latex.nodes import spell, walk
-from pacsym.notes.cases import latest_cases
+from pacsym.notes.cases import is_only_wider, latest_cases
 from pacsym.notes.context import Surroundings
 from pacsym.notes.customs import Customs, has_range, needs_of
 from pacsym.notes.declarations import letters_by_sort
@@ -37,6 +37,7 @@ class Placed:
     sources: dict[Premise, Fact]
     doubts: tuple[Fact, ...] = ()
     floating: bool = False  # it has a letter of which nothing is said
+    is_restricted: bool = False  # by something beside it, which is not in its formula
     held: frozenset[Fact] = frozenset()  # the doubts that were in force, and not left from an earlier part
 
 
@@ -107,13 +108,19 @@ class Placer:
         doubts += [Doubt(step.place, relation.beside)] if relation.beside else []
         notes = list(self.notes(step.formula, granted, quantities))
         asserted = [fact for fact in self.around.asserted if fact.subjects & reach]
+        # A hypothesis that a wider one has replaced may still be meant.
+        narrower = [
+            old
+            for old in self.readable(hypotheses)
+            if old not in granted and any(is_only_wider(new, old.formula) for new in formulas)
+        ]
         reasons = [Premise(step.place, to_text(reason), "hypothesis", reason) for reason in relation.reasons]
         setting = replace(
             setting,
             reading=tuple(dict.fromkeys(self.reading(step.formula, relation))),
             granted=tuple(dict.fromkeys(granted)),
             asserted=tuple(self.readable(asserted[:6], "statement")),
-            presumed=(*self.presumed(step.formula, formulas, reach), *reasons),
+            presumed=(*self.presumed(step.formula, formulas, reach), *reasons, *narrower),
             doubts=tuple(dict.fromkeys(doubts)),
             rounded=relation.rounded,
             identical=tuple(self.identical(hypotheses, tied)),
@@ -122,7 +129,7 @@ class Placer:
         step = replace(
             step, notes=(*step.notes, *notes), quantities=tuple(free_variables(*quantities)), setting=setting
         )
-        return Placed(step, reach, self._sources, tuple(doubted), bool(floating))
+        return Placed(step, reach, self._sources, tuple(doubted), bool(floating), bool(relation.beside))
 
     def may_be_complex(self, goal: Term) -> bool:
         """An identity of algebra holds for complex numbers too, but no other step need do."""
