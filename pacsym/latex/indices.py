@@ -10,7 +10,7 @@ from pacsym.latex.affine import read_affine
 from pacsym.latex.nodes import Node, Nodes, has, spell, split, walk
 from pacsym.latex.symbols import identify, keys_in
 from pacsym.terms.latex_names import quantity_name
-from pacsym.terms.substitution import substitute
+from pacsym.terms.substitution import fresh, substitute
 from pacsym.terms.term import Term, app, var
 
 if TYPE_CHECKING:
@@ -77,6 +77,45 @@ def over_unknown_range(parser: Parser, op: str, operator: Node, body: Nodes) -> 
         term = substitute(term, {value: app("call", unknown("value", "real", "int"), index)})
     scope.note(f"{spell([operator])} has no limits; it is read as finite, and alike wherever it is written")
     return app(op, index, term, unknown("first", "int"), unknown("last", "int"))
+
+
+def over_set(parser: Parser, op: str, operator: Node, body: Nodes) -> Term | None:
+    """`\\sum_{x \\in S}` runs over a list of the members of `S`, of which nothing is known."""
+    if operator.sub is None or len(operator.sub) < 3:
+        return None
+    scope, (letter, sign, *where) = parser.scope, operator.sub
+    if sign.sign != r"\in" or letter.kind != "letter" or not letter.is_bare or operator.sup is not None:
+        return None
+    is_named = len(where) == 1 and where[0].is_name and where[0].detail != r"\mathbb"
+    if not is_named or scope.mentions_bound(where) or scope.mentions_random(where):
+        return None
+    if letter.text not in keys_in(body) or scope.lookup(letter.text) or _may_not_commute(letter, body):
+        return None
+    name, sort = spell(where), "int" if _counts(letter) else "real"
+    size = var(quantity_name(rf"\mathrm{{size}}\,{name}"), "int")
+    member = var(
+        quantity_name(rf"\mathrm{{{'index' if sort == 'int' else 'member'}}}\,{name}"), sort, ("int",)
+    )
+    with scope.binding(letter, sort) as value:
+        term = parser.number(body, operator)
+    for unknown in (size, member):
+        scope.record("quantity", unknown)
+    index = fresh(var("k", "int"), term)
+    scope.note(f"the set {name} is read as finite")
+    return app(op, index, substitute(term, {value: app("call", member, index)}), 1, size)
+
+
+def _may_not_commute(letter: Node, body: Nodes) -> bool:
+    """The members of a set need not be numbers, so only `x p(x)` and the like may multiply by one."""
+    lists = [body, *(part for node in walk(body) for part in (*node.parts, node.sub or []))]
+    for nodes in lists:
+        padded = [None, *(node for node in nodes if node.sign not in vocabulary.TIMES), None, None]
+        for before, node, after, then in zip(padded, padded[1:], padded[2:], padded[3:], strict=False):
+            if node and node.text == letter.text and node.kind == "letter":
+                is_function = then is not None and then.opens("(", "[")
+                if (before and before.is_name) or (after and after.is_name and not is_function):
+                    return True
+    return False
 
 
 def _counts(letter: Node) -> bool:

@@ -154,7 +154,11 @@ def _bound(parser: Parser, node: Node, body: Nodes) -> Term | None:
     if node.text in (r"\sum", r"\prod") and node.sup is None and _is_symbol(node.sub or []):
         return indices.over_unknown_range(parser, _BINDERS[node.text], node, body)
     if not (limits := read_range(parser, node)):
-        return None
+        return (
+            indices.over_set(parser, _BINDERS[node.text], node, body)
+            if node.text in (r"\sum", r"\prod")
+            else None
+        )
     if limits.high is INFINITY and node.text != r"\sum":
         return None
     if node.text not in (r"\sum", r"\prod") and not is_over_integers(parser, node, limits.index, body):

@@ -109,7 +109,7 @@ class _Chain:
         if link.sign.text not in ("=", r"\equiv") or not link.right or not is_introduced or self.is_claimed():
             return False
         is_rule = is_recurrence(head, link.right)
-        if (lead.rewrites or lead.mood == "where") and not self.is_undefined(head):
+        if (lead.rewrites or lead.mood == "where") and is_head(head) and not self.is_undefined(head):
             return False
         if lead.mood == "define" or (lead.mood in _DEFINING and lead.adjoins):
             return is_head(head) or is_rule or (lead.mood == "define" and _is_one_thing(head))

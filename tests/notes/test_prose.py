@@ -1,8 +1,11 @@
 """What the prose grants, and for how long."""
 
+import random
+
 import pytest
 
 from pacsym.notes.phrases import language_from, languages, meanings
+from pacsym.notes.reader import read_notes
 from tests.notes.outcomes import check, mismatches, outcomes
 
 GRANTED = r"""
@@ -21,6 +24,7 @@ Let $X$ and $Y$ be independent with finite variance. Then \[ \E[XY] = \E[X] \E[Y
 Let $X$ be a random variable that is positive. Then \[ \E[X] \ge 0. \] ==> proved
 Let $a_1, \dots, a_n$ be nonnegative. Then \[ a_1 + \dots + a_n \ge 0. \] ==> proved
 Let $a_1, \dots, a_n$ be nonnegative. Then \[ \sum_{i=1}^n a_i^2 \le \sum_{i=1}^n a_i. \] ==> refuted
+We have \[ \sum_{x \in S} x (p(x) + q(x)) = \sum_{y \in S} y p(y) + \sum_{x \in S} x q(x). \] ==> proved
 Logarithms are in base 2. Then \[ \log 8 = 3. \] ==> proved
 Suppose $x \ge 0$ (the case $x < 0$ is similar). Then \[ |x| = x. \] ==> proved
 Let $x$ be real. Then $(x + 1)^2 = x^2 + 2x + 1 \ge 2x + 2$. ==> proved refuted
@@ -50,6 +54,8 @@ Let $\epsilon$ be the error term. Then \[ \E[\epsilon X] = \epsilon \E[X]. \] ==
 Let $k$ be the number of errors. Then \[ k^2 \ge 1. \] ==> suspect
 Let $w = a + ib$. Then \[ w^2 \ge 0. \] ==> unread
 Let $X_1, \dots, X_n$ have mean $\mu$. Then \[ \E[X_{(1)}] = \mu. \] ==> unproved
+We have \[ \sum_{g \in G} f(gh) = \sum_{g \in G} f(hg). \] ==> unproved
+We have \[ \sum_{x \in S} p(x) = \sum_{x \in T} p(x). \] ==> unproved
 Let $A$ and $B$ be matrices. Then \[ AB = BA. \] ==> unproved
 Soit $x$ un réel. On a \[ (x - 1)^2 \ge 0, \] soit \[ x^2 + 1 \ge 3x. \] ==> proved refuted
 Let $x$ and $y$ be real. Write \[ (x + y)^2 = x^2 + y^2. \] ==> refuted
@@ -143,3 +149,34 @@ def test_a_language_is_only_a_table():
 def test_each_meaning_has_a_phrase_or_a_notation():
     used = {tag.name for language in languages() for tag in language.phrases.values()}
     assert [name for name, meaning in meanings().items() if name not in used and not meaning.written] == []
+
+
+FORMULAS = r"""x | x > 0 | x = 1 | y = 2x | a_i \ge 0 | X_1, \dots, X_n | X \sim N(0, 1) | f(x) = x^2 | f : \to
+ | u_{n+1} = 2 u_n | i \in [n] | x \in | = | 2 | (x) | x, y \in \mathbb{R} | \frac12 = x | \sum_i a_i = 1 | := 3
+ | \Rightarrow | x =: | [0, 1] | \le 1 | \forall x > 0 | x^2 \le 1 \text{ since } y | {} | (u_n) | \dots, b_n"""
+
+
+def jumble(rng: random.Random, words: int) -> str:
+    language, formulas = rng.choice(languages()), FORMULAS.split("|")
+    by_tag = {tag: " ".join(phrase) for phrase, tag in language.phrases.items()}
+    cues = [phrase for tag, phrase in by_tag.items() if tag.kind != "property"]
+    choices = [
+        cues,
+        cues,
+        list(by_tag.values()),
+        [",", ".", "(", ")", ":", "and", "zorp"],
+        ["$"],
+        ["$"],
+        ["@"],
+    ]
+    text = " ".join(rng.choice(rng.choice(choices)) for _ in range(words))
+    shapes = {"$": "$ {} $", "@": r"\[ {} \]"}
+    return "".join(shapes[c].format(rng.choice(formulas).strip()) if c in shapes else c for c in text)
+
+
+def test_no_prose_is_an_error(tmp_path):
+    rng, path, blocks = random.Random(0), tmp_path / "jumble.tex", 0
+    for _ in range(30):
+        path.write_text(jumble(rng, 80), encoding="utf-8")
+        blocks += len(read_notes(path).blocks)
+    assert blocks > 100

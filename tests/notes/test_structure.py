@@ -70,9 +70,9 @@ Soit $y$ un réel. Alors \[ y + 1/y \ge 2. \]"""
 
 
 def test_a_quoted_result_is_general_and_its_hypotheses_are_proved_at_each_use(tmp_path):
-    lemma = r"\begin{lemma}\label{z} For $n \ge 40$, \[ \sum_{k=1}^n 1/k^3 \ge 1.2017. \] \end{lemma}"
-    use = r" Let $m \ge %d$. By Lemma~\ref{z}, \[ \sum_{k=1}^{2m} 1/k^3 \ge 1.2017. \]"
-    inside, outside = check(tmp_path, [lemma + use % 20, lemma + use % 1])
+    lemma = r"\begin{lemma}\label{z} For $0 < x \le 1$ and $n \ge 1$, \[ x \sum_{k=1}^n 1/k^3 \le 1.2021. \] \end{lemma}"
+    use = r" Let $0 < t \le %d$ and $m \ge 1$. By Lemma~\ref{z}, \[ t \sum_{k=1}^m 1/k^3 \le 1.2021. \]"
+    inside, outside = check(tmp_path, [lemma + use % 1, lemma + use % 2])
     assert (outcomes(inside), outcomes(outside)) == ("statement follows", "statement refuted")
 
 
