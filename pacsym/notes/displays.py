@@ -15,13 +15,14 @@ from pacsym.latex.displays import Display
 from pacsym.latex.hypotheses import KEYWORDS, Line, lay_out
 from pacsym.latex.nodes import Node, spell, walk
 from pacsym.latex.symbols import fuse_words
+from pacsym.latex.vectors import may_be_vector
 from pacsym.notes.context import Context, Frame, Surroundings
 from pacsym.notes.customs import counts_in
 from pacsym.notes.earlier import Recall, Record, general_claim
 from pacsym.notes.elaboration import Elaborated, elaborate
 from pacsym.notes.events import INLINE, Lead
 from pacsym.notes.facts import Author, Fact, Kind
-from pacsym.notes.letters import FAMILY, letter_of, letters_in
+from pacsym.notes.letters import FAMILY, is_symbol, letter_of, letters_in
 from pacsym.notes.roles import CLAIMED, STATEMENT, STEP, Roles, assign_roles, form_of, written
 from pacsym.notes.settings import Placed, Placer
 from pacsym.notes.shapes import is_anywhere, laid_out
@@ -103,7 +104,7 @@ class DisplayReader:
         read = Read(Block("theorem", self.name(display), place, given=tuple(given), theorem=holder.theorem))
         if len(given) < len(roles.of):
             read = self.with_steps(read, chains, roles, lines, lead, holder)
-        for fact in roles.wanted:
+        for fact in roles.later:
             self.context.add(fact)
         return read
 
@@ -259,6 +260,9 @@ class DisplayReader:
         sorts = [
             (letter_of(n), "vector") for c in chains for n in walk(_all_nodes(c)) if n.vector and n.is_name
         ]
+        for chain in chains:
+            if is_symbol(chain.first) and may_be_vector(chain.links[0].right, found.scope):
+                sorts += [(letter_of(chain.first[0]), "vector")] * (chain.links[0].sign.text == "=")
         for variable in free_variables(*formulas):
             letter = placer.letter_of.get(variable, "⟦")
             if not letter.startswith("⟦") and variable not in placer.annotated:

@@ -27,7 +27,7 @@ _UNASSERTED = ("want", "iff", "retract")
 class Roles:
     of: dict[Link, str] = field(default_factory=dict)
     facts: list[Fact] = field(default_factory=list)
-    wanted: list[Fact] = field(default_factory=list)
+    later: list[Fact] = field(default_factory=list)  # doubts about the displays after it
     doubts: list[Doubt] = field(default_factory=list)
     is_asserted: bool = True  # as against wanted, hoped for or denied
 
@@ -47,10 +47,12 @@ def assign_roles(chains: Sequence[Chain], lead: Lead, context: Context, part: st
         elif keywords - {"by"}:  # the author has said how to check it
             lead, part = replace(lead, mood="conclude"), ""
         _Chain(chain, lead, context, part, roles).assign(position, len(chains))
+        nodes, place = written(chain.first, chain.links), chain.links[0].sign.token.place
         if lead.mood in _UNASSERTED and part != "theorem":  # the next displays may only rephrase it
-            nodes = written(chain.first, chain.links)
-            author = Author(chain.links[0].sign.token.place, f"${spell(nodes)}$ is not asserted")
-            roles.wanted += [replace(author.doubt(letters_in(nodes)), lasts=Lasts.SENTENCE)]
+            author = Author(place, f"${spell(nodes)}$ is not asserted")
+            roles.later += [replace(author.doubt(letters_in(nodes)), lasts=Lasts.SENTENCE)]
+        elif part == "theorem" and has(nodes, vocabulary.ARROWS):  # its proof takes the premise for granted
+            roles.later += [Author(place, f"the premise of ${spell(nodes)}$").doubt(letters_in(nodes))]
     heads = [spell(fact.head) for fact in roles.facts if fact.kind is Kind.DEFINITION]
     roles.facts = [f.as_doubt() if f.head and heads.count(spell(f.head)) > 1 else f for f in roles.facts]
     return roles

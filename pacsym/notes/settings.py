@@ -292,6 +292,8 @@ class Placer:
             v.name == "i" and v.sort == "real" and v not in self.annotated for p in powers for v in p.free
         ):
             yield Doubt(self.place, "$i$ may be the imaginary unit")
+        if any(v.name.partition("_")[0] == "I" and v not in self.annotated for v in goal.free):
+            yield Doubt(self.place, "$I$ may be the identity matrix")
         if relation.op not in RELATIONS:
             return
         left, right = relation.args

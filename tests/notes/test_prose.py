@@ -151,9 +151,10 @@ def test_each_meaning_has_a_phrase_or_a_notation():
     assert [name for name, meaning in meanings().items() if name not in used and not meaning.written] == []
 
 
-FORMULAS = r"""x | x > 0 | x = 1 | y = 2x | a_i \ge 0 | X_1, \dots, X_n | X \sim N(0, 1) | f(x) = x^2 | f : \to
- | u_{n+1} = 2 u_n | i \in [n] | x \in | = | 2 | (x) | x, y \in \mathbb{R} | \frac12 = x | \sum_i a_i = 1 | := 3
- | \Rightarrow | x =: | [0, 1] | \le 1 | \forall x > 0 | x^2 \le 1 \text{ since } y | {} | (u_n) | \dots, b_n"""
+FORMULAS = r"""x | x > 0 | x = 1 | y = 2x | a_i \ge 0 | X_1, \dots, X_n | X \sim N(0, 1) | f(x) = x^2
+ | f : \to | u_{n+1} = 2 u_n | i \in [n] | x \in | = | 2 | (x) | x, y \in \mathbb{R} | \frac12 = x
+ | \sum_i a_i = 1 | := 3 | \Rightarrow | x =: | [0, 1] | \le 1 | \forall x > 0 | {} | (u_n) | \dots, b_n
+ | x^2 \le 1 \text{ since } y | -x = 1 | \sqrt{x} = y | \sum_{x \in S} p(x) = 1"""
 
 
 def jumble(rng: random.Random, words: int) -> str:

@@ -30,6 +30,9 @@ So \[ f(a) \le 2. \] ==> unproved unproved
 \begin{theorem} \[ f(a) \le 1 \] \end{theorem}
 \begin{proof} \[ 2f(a) \le 2 \] \end{proof} ==> follows unproved
 \begin{theorem} $T$ has mean $\mu$. \end{theorem} \begin{proof} \[ \E[T] = \mu \] \end{proof} ==> unproved
+\begin{theorem} \[ x \ge 1 \implies x^2 \ge x \] \end{theorem}
+\begin{proof} \[ x (x - 1) \ge 0 \] \end{proof} ==> proved suspect
+We have \[ P = X X^T. \] So \[ (I - P)(I - P) = I - P - P + P^2. \] ==> unproved suspect
 """
 ANNOTATIONS = r"""
 % pacsym: given
@@ -70,7 +73,8 @@ Soit $y$ un réel. Alors \[ y + 1/y \ge 2. \]"""
 
 
 def test_a_quoted_result_is_general_and_its_hypotheses_are_proved_at_each_use(tmp_path):
-    lemma = r"\begin{lemma}\label{z} For $0 < x \le 1$ and $n \ge 1$, \[ x \sum_{k=1}^n 1/k^3 \le 1.2021. \] \end{lemma}"
+    lemma = r"\begin{lemma}\label{z} For $0 < x \le 1$ and $n \ge 1$, "
+    lemma += r"\[ x \sum_{k=1}^n 1/k^3 \le 1.2021. \] \end{lemma}"
     use = r" Let $0 < t \le %d$ and $m \ge 1$. By Lemma~\ref{z}, \[ t \sum_{k=1}^m 1/k^3 \le 1.2021. \]"
     inside, outside = check(tmp_path, [lemma + use % 1, lemma + use % 2])
     assert (outcomes(inside), outcomes(outside)) == ("statement follows", "statement refuted")
