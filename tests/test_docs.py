@@ -63,7 +63,7 @@ def run_console(body, where):
         assert first_missing(expected, text) is None, report
         # An example that shows no failure must have none.
         shows_a_failure = re.search(
-            r"refuted|undefined|vacuous|open|unread|rejected|[Ee]rror", "".join(expected)
+            r"refuted|undefined|vacuous|open|suspect|unread|rejected|[Ee]rror", "".join(expected)
         )
         assert code == 0 or shows_a_failure, report
 

@@ -1,5 +1,6 @@
 """Times `pacsym check` on a chapter, and on ten times as much: python -m tests.benchmarks.chapter [FILE]."""
 
+import argparse
 import json
 import re
 import resource
@@ -28,7 +29,10 @@ def run(path: Path, *options: str) -> tuple[float, str]:
 
 
 def main() -> int:
-    text = Path(sys.argv[1]).read_text(encoding="utf-8") if sys.argv[1:] else chapter()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("file", nargs="?", type=Path, help="a chapter with no document environment")
+    file = parser.parse_args().file
+    text = file.read_text(encoding="utf-8") if file else chapter()
     with tempfile.TemporaryDirectory() as folder:
         short, long = Path(folder, "short.tex"), Path(folder, "long.tex")
         short.write_text(text, encoding="utf-8")
