@@ -4,90 +4,21 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
-from enum import Enum, auto
+from dataclasses import replace
 
 from pacsym.latex.nodes import spell
 from pacsym.notes.facts import Fact, Kind, Lasts
+from pacsym.notes.frames import Entry, Frame, State
 from pacsym.notes.letters import FAMILY, Letters
 
-MAX_HYPOTHESES = 24  # around one display
 _MAX_FOR_A_LETTER = 60
-_MAX_LETTERS = 60
+MAX_LETTERS = 60
 _SECTIONS_REMEMBERED = 2
-_EVERY_LETTER = ""
+EVERY_LETTER = ""
 _OUTLIVED = ("section", "item", "case", "definition", "assumption")
 _GRANTING = (Kind.HYPOTHESIS, Kind.INDEPENDENCE, Kind.SAME_LAW, Kind.CUSTOM)
 _STATING = (Kind.DEFINITION, *_GRANTING)
 _DESCRIBING = (Kind.INTRODUCTION, Kind.DEFINITION, *_GRANTING)
-
-
-class State(Enum):
-    GRANTED = auto()
-    INHERITED = auto()  # its section has ended, but a definition made there may bring it back
-    LAPSED = auto()  # the author may still mean it
-    ENDED = auto()
-
-
-@dataclass(eq=False)
-class Frame:
-    """An open part of the document."""
-
-    kind: str
-    entries: list[Entry] = field(default_factory=list)
-    introduced: dict[str, int] = field(default_factory=dict)  # when each letter was last introduced here
-    reintroduced: dict[str, int] = field(default_factory=dict)  # the same, if it had a meaning before
-    used: set[str] = field(default_factory=set)  # the letters and the left sides of its steps
-    retracted: set[str] = field(default_factory=set)
-    is_open: bool = True
-    by_contradiction: bool = False
-    is_supposed: bool = False  # an item of a list of hypotheses
-    is_unproved: bool = False  # a theorem with no proof, which the next lines may give
-    has_prose: bool = False
-
-
-@dataclass(eq=False)
-class Entry:
-    fact: Fact
-    frame: Frame
-    time: int
-    displays_before: int
-    starts_case: bool = False  # "suppose also" does not
-    state: State = State.GRANTED
-    last_section: float = float("inf")
-
-    @property
-    def case(self) -> int:
-        """Of two hypotheses that cannot both be meant, the one with the greater number is."""
-        return (2 * self.displays_before + (self.fact.lasts <= Lasts.PARAGRAPH)) * self.starts_case
-
-
-@dataclass
-class Surroundings:
-    """What is in force about some letters, and about those that are tied to them."""
-
-    definitions: list[Fact] = field(default_factory=list)
-    types: list[Fact] = field(default_factory=list)
-    granted: list[Fact] = field(default_factory=list)
-    asserted: list[Fact] = field(default_factory=list)
-    presumed: list[Fact] = field(default_factory=list)
-    doubts: list[Fact] = field(default_factory=list)
-    arbitrary: set[str] = field(default_factory=set)
-    cases: dict[Fact, int] = field(default_factory=dict)  # how many displays came before each hypothesis
-    has_prose: bool = False
-    by_contradiction: bool = False
-    logarithm: str = "log"
-
-
-def _doubt_random_parameters(found: Surroundings) -> None:
-    """If `\\theta` is random, `X \\sim N(\\theta, 1)` gives only a conditional law."""
-    random = {letter for fact in found.types if fact.sort == "random" for letter in fact.subjects}
-    mixed = [
-        f for f in found.granted if f.meaning and f.kind is Kind.HYPOTHESIS and len(f.letters & random) > 1
-    ]
-    places = {fact.place for fact in mixed}
-    found.doubts += [fact.as_doubt() for fact in mixed]
-    found.granted = [fact for fact in found.granted if not (fact.meaning and fact.place in places)]
 
 
 class Context:
@@ -192,7 +123,7 @@ class Context:
 
     def lapse(self, letters: Letters) -> None:
         """These letters are described anew, and what was said of them may no longer be meant."""
-        for entry in self._visible(letters):
+        for entry in self.visible(letters):
             is_value = entry.fact.kind is Kind.DEFINITION and entry.fact.letters == entry.fact.subjects
             if entry.time < self.time and (entry.fact.kind in _GRANTING or is_value):
                 entry.state = State.LAPSED
@@ -228,12 +159,12 @@ class Context:
         elif fact.kind is Kind.INTRODUCTION:
             self._introduce(fact.subjects, frame)
         elif fact.kind is Kind.HYPOTHESIS and fact.lasts <= Lasts.SUPPOSITION and starts_case:
-            for entry in self._visible(fact.subjects):
+            for entry in self.visible(fact.subjects):
                 is_earlier_case = entry.frame is frame and entry.case < 2 * self.displays
                 if is_earlier_case and entry.fact.lasts <= Lasts.SUPPOSITION and entry.fact.kind is fact.kind:
                     entry.state = State.LAPSED if entry.fact.letters != fact.letters else State.ENDED
         elif fact.kind is Kind.DOUBT and starts_case and fact.lasts <= Lasts.SUPPOSITION:
-            for entry in self._visible(fact.subjects):  # "now suppose that they form a martingale"
+            for entry in self.visible(fact.subjects):  # "now suppose that they form a martingale"
                 if entry.fact.kind is Kind.INDEPENDENCE and entry.displays_before < self.displays:
                     entry.state = State.LAPSED if fact.lasts >= Lasts.CASE else entry.state
         if fact.kind in (*_GRANTING, Kind.DOUBT):
@@ -248,7 +179,7 @@ class Context:
 
     def _define(self, fact: Fact) -> Fact:
         head = spell(fact.head)
-        for entry in self._visible(fact.subjects):
+        for entry in self.visible(fact.subjects):
             if (
                 entry.fact.kind is Kind.DEFINITION
                 and spell(entry.fact.head) == head
@@ -274,7 +205,7 @@ class Context:
     def _enter(self, fact: Fact, frame: Frame, time: int) -> Entry:
         entry = self._entries[fact] = Entry(fact, frame, time, self.displays)
         frame.entries.append(entry)
-        for letter in fact.subjects | fact.letters | ({_EVERY_LETTER} if not fact.subjects else set()):
+        for letter in fact.subjects | fact.letters | ({EVERY_LETTER} if not fact.subjects else set()):
             self._by_letter[letter].append(entry)
         if fact.lasts <= Lasts.PARAGRAPH:
             self._temporary.append(entry)
@@ -302,7 +233,7 @@ class Context:
 
     def grants(self, fact: Fact) -> bool:
         return self.holds(fact) and (
-            fact.kind is Kind.DEFINITION or not self._is_overruled(self._entries[fact])
+            fact.kind is Kind.DEFINITION or not self.is_overruled(self._entries[fact])
         )
 
     def introduced_at(self, letter: str, again: bool = False) -> int:
@@ -344,7 +275,7 @@ class Context:
             if is_subject and is_current and not self._is_hidden(entry):
                 yield entry
 
-    def _visible(self, letters: Iterable[str]) -> list[Entry]:
+    def visible(self, letters: Iterable[str]) -> list[Entry]:
         return [
             entry
             for letter in sorted(letters)
@@ -353,14 +284,14 @@ class Context:
         ]
 
     def _behind(self, letters: Letters) -> Letters:
-        definitions = [e.fact for e in self._visible(letters) if e.fact.kind is Kind.DEFINITION]
+        definitions = [e.fact for e in self.visible(letters) if e.fact.kind is Kind.DEFINITION]
         return frozenset[str]().union(*[fact.letters for fact in definitions])
 
     def _inherit(self, definition: Entry) -> None:
         """A symbol from an earlier section brings along what was said of the letters of its definition."""
         retracted = set[str]().union(*[frame.retracted for frame in self.frames])
         waiting, seen = sorted(definition.fact.letters), set(definition.fact.letters)
-        while waiting and len(seen) < _MAX_LETTERS:
+        while waiting and len(seen) < MAX_LETTERS:
             entries = list(self._about(waiting.pop()))
             if any(
                 e.state is State.GRANTED and e.fact.kind in _DESCRIBING and e.time > definition.time
@@ -374,27 +305,7 @@ class Context:
                     waiting += sorted(fact.letters - seen)
                     seen |= fact.letters
 
-    def around(self, letters: Letters, standing: Iterable[Fact] = ()) -> Surroundings:
-        """`standing` facts count whatever they mention."""
-        found = Surroundings(
-            has_prose=any(frame.has_prose for frame in self.frames),
-            by_contradiction=self.frame.by_contradiction,
-            logarithm=self.logarithm,
-        )
-        standing = list(standing)
-        order = [_EVERY_LETTER, *sorted(letters.union(*[fact.letters for fact in standing]))]
-        seen: set[Fact] = set()
-        for letter in order:
-            for entry in self._entries_for(letter):
-                if entry.fact not in seen:
-                    seen.add(entry.fact)
-                    if self._sort(entry, found) and len(order) < _MAX_LETTERS:
-                        order += sorted(entry.fact.letters.difference(order))
-        _doubt_random_parameters(found)
-        found.doubts += [fact for fact in standing if fact.kind is Kind.DOUBT and fact not in seen]
-        return found
-
-    def _entries_for(self, letter: str) -> list[Entry]:
+    def entries_for(self, letter: str) -> list[Entry]:
         entries = list(self._about(letter))
         granted = [
             e for e in entries if e.state is State.GRANTED and e.fact.kind in (*_DESCRIBING, Kind.ASSERTION)
@@ -407,48 +318,7 @@ class Context:
         stem = self._about(letter.removesuffix(FAMILY)) if letter.endswith(FAMILY) else ()
         return entries + [entry for entry in stem if entry.fact.kind in (Kind.DOUBT, Kind.TYPE)]
 
-    def _sort(self, entry: Entry, found: Surroundings) -> bool:
-        """File the entry. Returns whether its letters matter too."""
-        fact, is_granted = entry.fact, entry.state is State.GRANTED
-        if fact.meaning and any(fact.meaning in frame.retracted for frame in self.frames) and not is_granted:
-            return False
-        if fact.kind is Kind.INTRODUCTION:
-            found.arbitrary |= fact.subjects if is_granted else set()
-        elif fact.kind is Kind.DOUBT:
-            found.doubts += (
-                [fact] if fact.subjects or entry.last_section >= self.sections + 1 or is_granted else []
-            )
-        elif fact.kind is Kind.TYPE:
-            (
-                found.types if is_granted or fact.sort not in ("int", "count", "real") else found.presumed
-            ).append(fact)
-        elif fact.kind is Kind.DEFINITION and is_granted and not self._is_set_aside(entry):
-            found.definitions.append(fact)
-            return True
-        elif fact.kind is Kind.ASSERTION and is_granted:
-            found.asserted.append(fact)
-        elif fact.kind is Kind.DEFINITION and is_granted:
-            pass
-        elif not is_granted or fact.kind is Kind.PRESUMPTION or self._is_overruled(entry):
-            weak = fact.weakened(Kind.PRESUMPTION)
-            (found.doubts if weak.kind is Kind.DOUBT else found.presumed).append(weak)
-        elif len(found.granted) < MAX_HYPOTHESES:
-            found.granted.append(fact)
-            found.cases[fact] = entry.case
-            return True
-        else:
-            found.doubts.append(fact)
-        return False
-
-    def _is_set_aside(self, definition: Entry) -> bool:
-        """After "let $p = 1/2$", a condition such as "if $p = 1/3$" puts that value aside."""
-        fact = definition.fact
-        later = [e.fact for e in self._visible(fact.subjects) if e.time > definition.time]
-        return fact.letters == fact.subjects and any(
-            other.kind is Kind.HYPOTHESIS and other.letters == fact.letters for other in later
-        )
-
-    def _is_overruled(self, entry: Entry) -> bool:
+    def is_overruled(self, entry: Entry) -> bool:
         """After "take $t = 2x$", that $t > 0$ has to be proved."""
-        later = [other for other in self._visible(entry.fact.letters) if other.time > entry.time]
+        later = [other for other in self.visible(entry.fact.letters) if other.time > entry.time]
         return any(other.fact.kind is Kind.DEFINITION and len(other.fact.head) == 1 for other in later)

@@ -11,9 +11,9 @@ from pacsym.latex.nodes import Node, Nodes, spell, walk
 from pacsym.latex.scope import Known, Scope
 from pacsym.latex.symbols import is_entry
 from pacsym.latex.vectors import may_be_vector
-from pacsym.notes.context import Surroundings
 from pacsym.notes.facts import Fact
 from pacsym.notes.letters import FAMILY, letter_of, stem_of
+from pacsym.notes.surroundings import Surroundings
 
 
 def _keys(letters: Iterable[str]) -> frozenset[str]:

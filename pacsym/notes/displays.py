@@ -16,17 +16,19 @@ from pacsym.latex.hypotheses import KEYWORDS, Line, lay_out
 from pacsym.latex.nodes import Node, spell, walk
 from pacsym.latex.symbols import fuse_words
 from pacsym.latex.vectors import may_be_vector
-from pacsym.notes.context import Context, Frame, Surroundings
+from pacsym.notes.context import Context
 from pacsym.notes.customs import counts_in
 from pacsym.notes.earlier import Recall, Record, general_claim
 from pacsym.notes.elaboration import Elaborated, elaborate
 from pacsym.notes.events import INLINE, Lead
 from pacsym.notes.facts import Author, Fact, Kind
+from pacsym.notes.frames import Frame
 from pacsym.notes.letters import FAMILY, is_symbol, letter_of, letters_in
 from pacsym.notes.roles import CLAIMED, STATEMENT, STEP, Roles, assign_roles, form_of, written
 from pacsym.notes.settings import Placed, Placer
 from pacsym.notes.shapes import is_anywhere, laid_out
 from pacsym.notes.steps import Relation
+from pacsym.notes.surroundings import Surroundings, surroundings_of
 from pacsym.terms.claim import LIBRARY_PREFIX, Hint, UseLemma
 from pacsym.terms.latex_printer import to_latex
 from pacsym.terms.logic import chain_summary
@@ -137,7 +139,9 @@ class DisplayReader:
         context, block = self.context, read.block
         letters = letters_in([node for chain in chains for node in _all_nodes(chain)])
         choices = [fact for fact in self.choices[-_MAX_CHOICES:] if context.holds(fact)]
-        around = context.around(letters.union(*[fact.subjects for fact in choices]), holder.standing)
+        around = surroundings_of(
+            context, letters.union(*[fact.subjects for fact in choices]), holder.standing
+        )
         found = elaborate(
             chains, roles.of, lines, around, self.french, [c for c in choices if c in around.definitions]
         )

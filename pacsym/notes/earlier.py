@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 from functools import lru_cache, reduce
 
 from pacsym.language.setting import Earlier
-from pacsym.notes.context import Context, Frame
+from pacsym.notes.context import Context
 from pacsym.notes.facts import Kind
+from pacsym.notes.frames import Frame
 from pacsym.notes.settings import Placed
 from pacsym.terms.claim import Claim
 from pacsym.terms.core import core

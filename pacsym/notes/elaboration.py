@@ -15,13 +15,13 @@ from pacsym.latex.nodes import NATURAL, Unreadable, walk
 from pacsym.latex.operators import sums_from_zero
 from pacsym.latex.scope import Scope
 from pacsym.latex.symbols import fuse_words, keys_in, mark_vectors
-from pacsym.notes.context import Surroundings
 from pacsym.notes.declarations import known_of, mark_declared
 from pacsym.notes.facts import Fact, Kind
 from pacsym.notes.hypotheses import HypothesisReader
 from pacsym.notes.letters import copied
 from pacsym.notes.shapes import Quantifier
 from pacsym.notes.steps import ChainReader, Read, Relation, attempt
+from pacsym.notes.surroundings import Surroundings
 
 _MAX_READINGS = 8
 

@@ -13,10 +13,10 @@ from pacsym.latex.expressions import Parser
 from pacsym.latex.formulas import read_hypothesis
 from pacsym.latex.nodes import Node, Nodes, Unreadable, has, spell, split, walk
 from pacsym.latex.scope import Scope
-from pacsym.notes.context import Surroundings
 from pacsym.notes.facts import Fact, Kind
 from pacsym.notes.letters import FAMILY, is_indexed, key_of, letter_of, letters_in, stem_of
 from pacsym.notes.shapes import Quantifier, laid_out
+from pacsym.notes.surroundings import Surroundings
 from pacsym.terms.logic import all_of, conjuncts, eq, forall, implies, range_of
 from pacsym.terms.substitution import fresh
 from pacsym.terms.term import INFINITY, TRUE, Term, app, var

@@ -42,7 +42,7 @@ class Clauses:
         self.mood = "want" if self.is_question else mood
         self.lasts = GRANTING.get(mood, Lasts.PART)
         self.outer: str | None = None  # the mood that a "for all" interrupts
-        self.start = 0
+        self.start = self.since_display = 0
         self.is_clear = True  # every word since the cue is understood
         self.denied = self.hoping = self.applying = self.in_predicate = False
         self.has_object = mood in GRANTING  # something has been introduced for a "such that" to restrict

@@ -14,11 +14,12 @@ from pacsym.language.setting import DisplayCounts, Theorem
 from pacsym.latex.displays import Directive, Display
 from pacsym.latex.sources import open_notes
 from pacsym.latex.tokens import read_source
-from pacsym.notes.context import Context, Entry, Frame
+from pacsym.notes.context import Context
 from pacsym.notes.displays import DisplayReader, Holder, Read
 from pacsym.notes.earlier import Recall
 from pacsym.notes.events import INLINE, NEUTRAL, Lead, Turn
 from pacsym.notes.facts import Author, Fact, Kind, Lasts
+from pacsym.notes.frames import Entry, Frame
 from pacsym.notes.headings import attach_proofs, find_headings
 from pacsym.notes.letters import letters_in
 from pacsym.notes.moods import CONDITIONS

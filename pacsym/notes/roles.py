@@ -16,6 +16,7 @@ from pacsym.notes.events import NEUTRAL, Lead
 from pacsym.notes.facts import Author, Fact, Kind, Lasts, quantified
 from pacsym.notes.letters import is_symbol, letter_of, letters_in
 from pacsym.notes.shapes import Quantifier, is_head, is_range, is_recurrence, laid_out, placed_by
+from pacsym.notes.surroundings import surroundings_of
 
 STEP, DEFINITION, HYPOTHESIS, STATEMENT = "step", "definition", "hypothesis", "statement"
 CLAIMED = "claimed: "  # marks the left side of a statement among what has been used
@@ -130,7 +131,7 @@ class _Chain:
         return self.part == "proof" and self.context.is_used(CLAIMED + spell(self.chain.first))
 
     def is_undefined(self, head: Nodes) -> bool:
-        around = self.context.around(frozenset([letter_of(head[0])]))
+        around = surroundings_of(self.context, frozenset([letter_of(head[0])]))
         heads = [fact.head or fact.nodes[: len(head)] for fact in (*around.definitions, *around.granted)]
         return spell(head) not in map(spell, heads)
 

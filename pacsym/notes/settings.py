@@ -4,27 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
-from pacsym.errors import Place
 from pacsym.language.document import Step
 from pacsym.language.setting import Doubt, Premise, Setting
-from pacsym.latex.nodes import spell, walk
+from pacsym.latex.nodes import spell
 from pacsym.notes.cases import is_only_wider, latest_cases
-from pacsym.notes.context import Surroundings
 from pacsym.notes.customs import Customs, has_range, needs_of
 from pacsym.notes.declarations import letters_by_sort
-from pacsym.notes.elaboration import Elaborated
+from pacsym.notes.doubts import Doubter
 from pacsym.notes.facts import Fact, Kind
-from pacsym.notes.letters import FAMILY, Letters, is_indexed, letters_in, stem_of
+from pacsym.notes.letters import Letters, letters_in
 from pacsym.notes.steps import Relation
-from pacsym.terms.latex_names import name_to_latex
 from pacsym.terms.logic import all_of, conjuncts, eq, range_of
 from pacsym.terms.printer import to_text
-from pacsym.terms.term import BINDERS, INFINITY, RELATIONS, TRUE, Term, free_variables, subterms
+from pacsym.terms.term import INFINITY, TRUE, Term, free_variables, subterms
 
 _MAX_CONDITIONS = 16
-_REAL_ONLY = ("<", "<=", ">", ">=", "abs", "sqrt", "log")
 _SORTS_SHOWN = ("int", "count", "real", "random")
 
 
@@ -50,25 +45,9 @@ def connected(formulas: Iterable[Term], assumptions: Sequence[Term]) -> set[Term
 
 
 @dataclass
-class Placer:
-    found: Elaborated
-    around: Surroundings
-    place: Place  # of the display
-    doubts: Sequence[Doubt]  # from the sentence that holds it
-    standing: Sequence[Fact] = ()  # these bear on it whatever they mention
+class Placer(Doubter):
     takes_customs: bool = True
     _sources: dict[Premise, Fact] = field(default_factory=dict)
-
-    @cached_property
-    def letter_of(self) -> dict[Term, str]:
-        pairs = self.found.scope.found("key")
-        return {v: key.replace("_{#1}", FAMILY).removesuffix("(") for v, key in pairs}
-
-    @cached_property
-    def annotated(self) -> set[Term]:
-        scope, assumptions = self.found.scope, self.found.annotations.assumptions
-        declared = {meaning for meaning in scope.declared.values() if isinstance(meaning, Term)}
-        return declared.union(*[assumption.formula.free for assumption, _ in assumptions])
 
     def reach(self, letters: Letters) -> Letters:
         ties = [*self.around.definitions, *self.around.granted]
@@ -103,7 +82,8 @@ class Placer:
         granted += self.bounds_of_quantities(tied)
         quantities = tied.intersection(self.found.scope.found("quantity")).difference(relation.arbitrary)
         doubted = list(self.doubted(step.formula, reach, hypotheses))
-        floating = list(self.floating(step.formula, formulas))
+        stated = {p.formula for p, fact in self._sources.items() if p.role == "hypothesis" or fact.defines}
+        floating = list(self.floating(step.formula, [f for f in formulas if f in stated]))
         doubts = [*self.doubts, *(Doubt(fact.place, fact.text) for fact in doubted), *floating]
         doubts += [Doubt(step.place, relation.beside)] if relation.beside else []
         notes = list(self.notes(step.formula, granted, quantities))
@@ -130,12 +110,6 @@ class Placer:
             step, notes=(*step.notes, *notes), quantities=tuple(free_variables(*quantities)), setting=setting
         )
         return Placed(step, reach, self._sources, tuple(doubted), bool(floating), bool(relation.beside))
-
-    def may_be_complex(self, goal: Term) -> bool:
-        """An identity of algebra holds for complex numbers too, but no other step need do."""
-        said = self.around.arbitrary | {self.letter_of.get(v) for v in self.annotated}
-        has_unit = any(v.name == "i" and v.sort == "real" for v in goal.free) and "i" not in said
-        return has_unit and any(part.op in _REAL_ONLY for part in subterms(goal))
 
     def readable(self, facts: Iterable[Fact], role: str = "") -> Iterator[Premise]:
         for fact in facts:
@@ -250,72 +224,6 @@ class Placer:
             customs = self.customs_for(goal, [*formulas, *(premise.formula for premise in presumed)])
             for formula in customs.presumed():
                 yield Premise(self.place, f"nothing says whether {to_text(formula)}", "custom", formula)
-
-    def doubted(self, goal: Term, reach: Letters, hypotheses: Sequence[Fact]) -> Iterator[Fact]:
-        annotated = {name_to_latex(v.name) for v in self.annotated} | {
-            self.letter_of.get(v) for v in self.annotated
-        }
-        stems = reach | {letter.removesuffix(FAMILY) for letter in reach}
-        is_annotated = any(not whole_file for _, whole_file in self.found.annotations.assumptions)
-        optional = [fact for fact in (*self.around.asserted, *self.around.presumed) if fact.subjects & reach]
-        unread = [
-            f for f in (*hypotheses, *optional) if f in self.found.facts and self.found.facts[f].term is None
-        ]
-        unread += [fact for fact in hypotheses if self.is_of_one_member(fact, goal)]
-        for fact in (*self.around.doubts, *unread):
-            if (
-                (fact.subjects & stems) - annotated
-                or fact in self.standing
-                or not (fact.subjects or is_annotated)
-            ):
-                yield fact
-
-    def is_of_one_member(self, fact: Fact, goal: Term) -> bool:
-        """`\\eta_t > 0` is read of one `t`, and may be meant of the other members that the step has."""
-        formula = self.found.facts[fact].term if fact in self.found.facts else None
-        if formula is None or fact.defines or any(part.op in BINDERS for part in subterms(formula)):
-            return False
-        indexed = {stem_of(n) for n in walk(fact.nodes) if n.is_name and is_indexed(n)}
-        others = [p for p in set(subterms(goal)) - set(subterms(formula)) if p.op in ("var", "call")]
-        keys = [self.letter_of.get(part.args[0] if part.args else part, "") for part in others]
-        return any("_" in key and key.partition("_")[0] in indexed for key in keys)
-
-    def floating(self, goal: Term, formulas: Sequence[Term]) -> Iterator[Doubt]:
-        """A letter that the text never describes, and that is on one side only, is some given quantity."""
-        relation = goal.args[1] if goal.op == "implies" else goal
-        powers = [
-            part.args[-1]
-            for part in subterms(goal)
-            if part.op == "exp" or (part.op == "^" and part.args[0].op == "e")
-        ]
-        if any(
-            v.name == "i" and v.sort == "real" and v not in self.annotated for p in powers for v in p.free
-        ):
-            yield Doubt(self.place, "$i$ may be the imaginary unit")
-        if any(v.name.partition("_")[0] == "I" and v not in self.annotated for v in goal.free):
-            yield Doubt(self.place, "$I$ may be the identity matrix")
-        if relation.op not in RELATIONS:
-            return
-        left, right = relation.args
-        one_sided = left.free ^ right.free
-        if not self.around.has_prose:
-            one_sided &= {left} if relation.op == "=" else set()
-        named = letters_by_sort(self.around.types)["named"]
-        said = self.around.arbitrary.union(*[f.subjects for f in self.around.types if f.text]) - named
-        stated = {p.formula for p, fact in self._sources.items() if p.role == "hypothesis" or fact.defines}
-        described = self.annotated.union(
-            *[f.free for f in formulas if f in stated],
-            goal.args[0].free if goal.op == "implies" else (),
-        )
-        for variable in free_variables(*one_sided):
-            letter = self.letter_of.get(variable)
-            if (
-                letter
-                and letter not in said
-                and variable not in described
-                and not variable.name.startswith("⟦")
-            ):
-                yield Doubt(self.place, f"nothing says what ${name_to_latex(variable.name)}$ is")
 
     def identical(self, hypotheses: Sequence[Fact], variables: set[Term]) -> Iterator[Term]:
         letters = {letter for fact in hypotheses if fact.kind is Kind.SAME_LAW for letter in fact.subjects}
