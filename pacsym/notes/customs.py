@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pacsym.terms.core import core
 from pacsym.terms.domains import definedness
 from pacsym.terms.logic import all_of, conjuncts, le, lt
+from pacsym.terms.printer import to_text
 from pacsym.terms.term import ONE, TRUE, ZERO, Term, app, free_variables, subterms
 
 COUNT = "a count is at least 1"
@@ -32,6 +33,14 @@ def needs_of(term: Term) -> list[Term]:
     """The conditions for it to have a value, less those that a positive base makes idle."""
     needs = conjuncts(definedness(core(term)))
     return [need for need in needs if need is not TRUE and not (need.op == "or" and _holds(need.args[0]))]
+
+
+def worded(custom: Term) -> str:
+    """The full condition for a power to have a value is hard to read."""
+    is_of_power = custom.op == "or" and len(custom.args) == 3 and custom.args[0].op == "<"
+    return (
+        f"{to_text(custom.args[0].args[1])} is in the domain of its power" if is_of_power else to_text(custom)
+    )
 
 
 def _holds(sign: Term) -> bool:

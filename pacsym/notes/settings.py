@@ -9,7 +9,7 @@ from pacsym.language.document import Step
 from pacsym.language.setting import Doubt, Premise, Setting
 from pacsym.latex.nodes import spell
 from pacsym.notes.cases import is_only_wider, latest_cases
-from pacsym.notes.customs import Customs, has_range, needs_of
+from pacsym.notes.customs import Customs, has_range, needs_of, worded
 from pacsym.notes.declarations import letters_by_sort
 from pacsym.notes.doubts import Doubter
 from pacsym.notes.facts import Fact, Kind
@@ -197,7 +197,7 @@ class Placer(Doubter):
                 :_MAX_CONDITIONS
             ],
         ]
-        return named + [Premise(self.place, f"{to_text(f)}: {why}", "custom", f) for f, why in found]
+        return named + [Premise(self.place, f"{worded(f)}: {why}", "custom", f) for f, why in found]
 
     def bounds_of_quantities(self, variables: set[Term]) -> list[Premise]:
         bounds = [fact for fact in self.found.scope.found("fact") if fact.free <= variables]
