@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from collections.abc import Collection, Iterable, Sequence
+from itertools import groupby, pairwise
 
 from pacsym.latex.nodes import Node, Nodes, spell, split, walk
 
@@ -27,6 +27,21 @@ def mark_members(asides: Iterable[Nodes], formulas: Sequence[Nodes]) -> set[str]
             node.vector |= node.matrix or bool(_VECTORS.fullmatch(written))
             node.unordered |= bool(_UNKNOWN.fullmatch(written))
     return {letter for letter, written in sets.items() if written.startswith(r"\mathbb{C}")}
+
+
+def mark_conjugated(formulas: Sequence[Nodes], numbers: Collection[str]) -> None:
+    """Nobody writes `x g x^{-1}` of numbers, so none of the letters there may change places."""
+    nodes = [node for formula in formulas for node in walk(formula)]
+    letters: set[str] = set()
+    for written in (*formulas, *(part for node in nodes for part in node.parts)):
+        for _, group in groupby(written, key=lambda node: node.is_name or node.opens("(")):
+            run = list(group)
+            names = [(at, _base(node), spell(node.sup or [])) for at, node in enumerate(run) if node.is_name]
+            plain = {name: at for at, name, power in names if not power}
+            if any(power == "-1" and abs(plain.get(name, at) - at) > 1 for at, name, power in names):
+                letters |= {_base(node) for node in walk(run) if node.is_name}
+    for node in nodes:
+        node.unordered |= node.is_name and _base(node) in letters and _base(node) not in numbers
 
 
 def mark_counted(formulas: Sequence[Nodes]) -> None:

@@ -85,8 +85,9 @@ class Customs:
             part.args[1]: part.args[0] for part in subterms(self.goal) if part.op == "call" and part.args[1:]
         }
         for variable in filter(self.is_open, free_variables(self.goal, *self.hypotheses)):
+            is_divisor = any(need.free == {variable} for need in conjuncts(needs))
             if counts.get(variable) or (
-                _COUNTS.fullmatch(variable.name) and variable in needs.free and variable not in counts
+                _COUNTS.fullmatch(variable.name) and is_divisor and variable not in counts
             ):
                 yield app(">=", variable, 1), COUNT
             elif variable in counts:

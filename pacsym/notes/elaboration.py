@@ -11,6 +11,7 @@ from pacsym.latex.abbreviations import Abbreviation
 from pacsym.latex.chains import Chain, Link
 from pacsym.latex.expressions import Parser
 from pacsym.latex.hypotheses import Hypotheses, Line
+from pacsym.latex.memberships import mark_conjugated
 from pacsym.latex.nodes import NATURAL, Unreadable, walk
 from pacsym.latex.operators import sums_from_zero
 from pacsym.latex.scope import Scope
@@ -66,6 +67,7 @@ def elaborate(
         {n for line in lines for n in line.names} | letters,
     )
     mark_vectors(formulas, declared)
+    mark_conjugated(sides, declared)
     known = known_of(around, abbreviations)
     mark_declared([*formulas, *(copies[fact].nodes for fact in optional)], around, known, declared)
 

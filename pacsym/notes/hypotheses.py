@@ -15,7 +15,7 @@ from pacsym.latex.nodes import Node, Nodes, Unreadable, has, spell, split, walk
 from pacsym.latex.scope import Scope
 from pacsym.notes.facts import Fact, Kind
 from pacsym.notes.letters import FAMILY, is_indexed, key_of, letter_of, letters_in, stem_of
-from pacsym.notes.shapes import Quantifier, laid_out
+from pacsym.notes.shapes import Quantifier, laid_out, placed_by
 from pacsym.notes.surroundings import Surroundings
 from pacsym.terms.logic import all_of, conjuncts, eq, forall, implies, range_of
 from pacsym.terms.substitution import fresh
@@ -79,7 +79,9 @@ class HypothesisReader:
 
     def running_indices(self, fact: Fact) -> Iterator[tuple[Node, Nodes]]:
         taken = {key_of(quantifier.letter) for quantifier in fact.quantifiers} | self.around.arbitrary
-        free = letters_in(fact.nodes)
+        free, placed = letters_in(fact.nodes), placed_by(fact.nodes)
+        if placed and not any(is_indexed(subject.nodes[0]) for subject in placed) and not fact.defines:
+            return  # `t \in [t_i, t_{i+1}]` is about one `i`
         for node in walk(fact.nodes):
             for index in walk(node.sub or []) if node.is_name and is_indexed(node) else ():
                 runs = index.is_name and (index.text in _RUNNING or fact.defines)

@@ -56,6 +56,9 @@ Let $w = a + ib$. Then \[ w^2 \ge 0. \] ==> unread
 Let $X_1, \dots, X_n$ have mean $\mu$. Then \[ \E[X_{(1)}] = \mu. \] ==> unproved
 We have \[ \sum_{g \in G} f(gh) = \sum_{g \in G} f(hg). \] ==> unproved
 We have \[ \sum_{x \in S} p(x) = \sum_{x \in T} p(x). \] ==> unproved
+We have \[ x g x^{-1} h = h x g x^{-1}. \] ==> unproved
+Along the line of slope $m$, \[ \frac{m^3 x^2}{x^2 + m^2 x^2} \ge 0. \] ==> unproved
+Let $t_1, \dots, t_n$ be real. For $t \in [t_i, t_{i+1})$, \[ t < t_1. \] ==> suspect
 Let $A$ and $B$ be matrices. Then \[ AB = BA. \] ==> unproved
 Soit $x$ un réel. On a \[ (x - 1)^2 \ge 0, \] soit \[ x^2 + 1 \ge 3x. \] ==> proved refuted
 Let $x$ and $y$ be real. Write \[ (x + y)^2 = x^2 + y^2. \] ==> refuted
