@@ -27,6 +27,7 @@ Job = TypeVar("Job")
 Answer = TypeVar("Answer")
 
 MAX_EXTRA_MEMORY = 3 * 2**30
+MAX_JOBS_A_WORKER = 1_000  # a new one starts with empty caches, which bounds the memory of a long run
 _LONGEST_WAIT = 0.25
 
 
@@ -45,6 +46,7 @@ class _Worker(Generic[Job]):
     job: Job | None = None
     seconds: float = 0.0
     deadline: float = 0.0
+    jobs_done: int = 0
 
 
 def default_jobs() -> int:
@@ -106,7 +108,8 @@ class Pool(Generic[Job, Answer]):
                 answer = GaveUp("its worker died, perhaps for want of memory")
         with _interrupts_held():
             self._busy.remove(worker)
-            if isinstance(answer, GaveUp):
+            worker.jobs_done += 1
+            if isinstance(answer, GaveUp) or worker.jobs_done == MAX_JOBS_A_WORKER:
                 _end(worker)
             else:
                 self._idle.append(worker)

@@ -19,6 +19,8 @@ def work(job):
         return len(bytes(8 * 2**30))
     if job == "contradiction":
         raise InternalError("two evaluators disagree")
+    if job.startswith("who"):
+        return os.getpid()
     if job == "noisy":
         os.write(1, b"noise")
     return 1 / 0 if job == "bug" else job.upper()
@@ -50,6 +52,12 @@ def test_a_failed_job_costs_no_other(job, reason):
     found = answers(["before", job, "after"])
     assert isinstance(found[job], GaveUp) and reason in found[job].reason
     assert (found["before"], found["after"]) == ("BEFORE", "AFTER")
+
+
+def test_a_worker_is_replaced_after_its_share_of_jobs(monkeypatch):
+    monkeypatch.setattr("pacsym.checker.pool.MAX_JOBS_A_WORKER", 2)
+    first, second, third = answers(["who 1", "who 2", "who 3"]).values()
+    assert first == second != third
 
 
 def test_an_internal_error_is_raised_again_and_ends_the_workers():
