@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from pacsym.language.limits import MAX_SIZE
 from pacsym.latex.nodes import Node, Nodes, Unreadable, spell, split, walk
 from pacsym.latex.symbols import identify, is_vector, keys_in
-from pacsym.terms.term import Term
+from pacsym.terms.term import OUTCOME_BINDERS, Term, subterms
 
 if TYPE_CHECKING:
     from pacsym.latex.expressions import Parser
@@ -129,9 +129,18 @@ def _expanded(
         body = parser.number(abbreviation.body, node)
     if body.size > MAX_SIZE:
         raise Unreadable("the definition expands to too much", node, final=True)
+    if _averages(body, [value for _, value in changed]):
+        raise Unreadable("a mean in the definition is not over its argument", node)
     scope.record("abbreviation", (abbreviation.source, body, tuple(values.values())))
     shown = replace(node, sub=None) if any(abbreviation.parameters[:count]) else node
     return Term("defined", (body, *values.values()), name=identify(shown)[1])
+
+
+def _averages(body: Term, arguments: Sequence[Term]) -> bool:
+    """With `F(t) := P(X \\le t)`, the value `F(X)` is random, and is not `P(X \\le X)`."""
+    random = {argument for argument in arguments if argument.is_random}
+    means = [part for part in subterms(body) if part.op in OUTCOME_BINDERS] if random else []
+    return not random.isdisjoint(subterms(*means))
 
 
 def _may_stand_for(abbreviation: Abbreviation, parameter: str, argument: Nodes) -> bool:

@@ -172,11 +172,11 @@ class Parser:
             return factors
         first, last = 0 if min(tied) in divisors else min(tied), max(tied)
         start, end = factors[first].start, factors[last].end
-        is_negated = self.nodes[start].sign == "-"
-        term = self.scope.quantity(self.nodes[start + is_negated : end])
+        sign = self.nodes[start].sign
+        term = self.scope.quantity(self.nodes[start + (sign in ("+", "-")) : end])
         return [
             *factors[:first],
-            _Factor("*", -term if is_negated else term, start, end),
+            _Factor("*", -term if sign == "-" else term, start, end),
             *factors[last + 1 :],
         ]
 

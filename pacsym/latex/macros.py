@@ -312,6 +312,7 @@ _PRESENTATION = {
     ): """ensuremath boxed Aboxed mathrel mathbin mathord mathopen mathclose mathpunct mathinner lefteqn
         mathclap mathllap mathrlap shoveleft shoveright AtBeginDocument cancel bcancel xcancel""",
     ("om", "#2"): "smash",
+    ("mm", "#2"): "scaleobj",
     ("m", ""): "vphantom index footnote marginpar",
     ("m", r"\quad"): "phantom hphantom",
     ("sm", r"\quad"): "hspace",

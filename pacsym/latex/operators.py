@@ -21,6 +21,7 @@ _BINDERS = {
 }
 _INDEX_LETTERS = ("i", "j", "k", r"\ell")
 _MAX_FACTORS = 200  # cutting a product takes quadratic time
+_ANGLES = (r"\theta", r"\phi", r"\varphi")
 _UPRIGHT_D = r"\mathrm{d}"
 
 
@@ -142,8 +143,13 @@ def _bound(parser: Parser, node: Node, body: Nodes) -> Term | None:
             for part in walk(body)
             if part.sign != r"\log"
         )
+        is_vague = bool((scope.keys_behind(body) - keys_in(pieces[0])) & scope.known.vague)
+        if counting or is_vague or scope.may_vary_with(pieces[0][0], body):
+            return None
         with scope.binding(pieces[0][0], "real") as variable:
-            return None if counting else app("limit", variable, parser.number(body, node))
+            term = parser.number(body, node)
+        # The law of a random variable may change on the way.
+        return None if any(v.is_random for v in term.free) else app("limit", variable, term)
     if node.text not in _BINDERS or node.primes:
         return None
     if several := indices.nested(node):
@@ -322,14 +328,20 @@ def _integral(parser: Parser, node: Node) -> Term:
     scope, start = parser.scope, parser.position - 1
     position = differential(parser.nodes, start)
     is_measure = position is not None and any(n.opens("(") for n in parser.nodes[position + 2 : position + 3])
-    if position is None or is_measure or node.text != r"\int":
+    # One sign may stand for several integrals, as in \int f dx dy.
+    is_multiple = (
+        position is not None and differential([node, *parser.nodes[position + 2 : position + 6]], 0) == 1
+    )
+    if position is None or is_measure or is_multiple or node.text != r"\int":
         return scope.quantity([node, *parser.take_until(parser.product_end(start))])
     written = parser.take_until(position + 2)
     *body, _, symbol = written
     scope.integration_variable = symbol
 
     def definite() -> Term | None:
-        if node.sub is None or node.sup is None or not _is_symbol([symbol]):
+        if node.sub is None or node.sup is None or not _is_symbol([symbol]) or _may_be_measure(symbol, body):
+            return None
+        if scope.may_vary_with(symbol, body):
             return None
         low, high = _limit(parser, node.sub, node), _limit(parser, node.sup, node)
         with scope.binding(symbol, "real") as variable:
@@ -338,6 +350,7 @@ def _integral(parser: Parser, node: Node) -> Term:
         may_hide_it = variable not in term.free and any(
             v not in scope.declared.values() for v in term.free - {b for _, b in scope.bound}
         )
+        may_hide_it |= any(v in term.free and key in scope.known.functions for v, key in scope.found("key"))
         return (
             None
             if may_hide_it or low is INFINITY or high is -INFINITY
@@ -345,6 +358,12 @@ def _integral(parser: Parser, node: Node) -> Term:
         )
 
     return parser.attempt(definite) or scope.quantity([node, *written])
+
+
+def _may_be_measure(symbol: Node, integrand: Nodes) -> bool:
+    """As in `dF`, `dW_t` and `\\int 1 d\\mu`."""
+    is_usual = symbol.kind == "letter" and (len(symbol.text) == 1 or symbol.text in _ANGLES)
+    return symbol.text.isupper() or not (is_usual or _holds(integrand, symbol))
 
 
 def _only_variable(bracket: Node) -> Node | None:
@@ -365,6 +384,9 @@ def evaluation(parser: Parser, node: Node) -> Term | None:
     def difference() -> Term | None:
         if symbol is None or not _holds(node.inside, symbol):
             return None
+        # Inside \int ... dx, the bracket comes from an integral over another letter.
+        if not named and (scope.mentions_bound([symbol]) or _holds([*limits[0][0], *limits[1][0]], symbol)):
+            return None
         if any([spell(side) for side in sides[:-1]] not in ([], [spell([symbol])]) for sides in limits):
             return None
         ends = [_limit(parser, sides[-1], node) for sides in limits]
@@ -373,6 +395,7 @@ def evaluation(parser: Parser, node: Node) -> Term | None:
         if -INFINITY in ends:
             return None
         high, low = (app("limit", x, body) if end is INFINITY else substitute(body, {x: end}) for end in ends)
+        scope.record("endpoint", True)
         return high - low
 
     return parser.attempt(difference) or scope.quantity([node])

@@ -121,6 +121,8 @@ class _Search:
             ends = (Affine(0), self.before[0]), (pattern.span, self.after[0])
             if any(self.read(pattern.item(at)) is not self.written(tuple(item)) for at, item in ends):
                 return False
+        if before + after == 2 and _may_go_down(pattern):
+            return False
         # In x_{21}, ..., x_{2n}, two indices stand side by side.
         starts = zip(pattern.paces, pattern.values(Affine(0)), strict=True)
         if any(slot.in_subscript and not start.keys and start.constant > 9 for (slot, _), start in starts):
@@ -185,6 +187,15 @@ def _may_be_long(span: Affine) -> bool:
 def _is_natural(pattern: _Pattern) -> bool:
     """`a_m, ..., a_n` goes up, unless a third item shows that it goes down."""
     return all(count > 0 for _, count in pattern.span.multiples) or any(pace > 0 for _, pace in pattern.paces)
+
+
+def _may_go_down(pattern: _Pattern) -> bool:
+    """`a_n, ..., a_k` and `a_T, ..., a_t` do, if the letters are in their usual order."""
+    firsts, lasts = (
+        [(key.lower(), key.isupper()) for key, count in pattern.span.multiples if count * sign > 0]
+        for sign in (-1, 1)
+    )
+    return any(first > last for first in firsts for last in lasts)
 
 
 def _start(pattern: _Pattern, first: Affine, last: Affine) -> Affine:

@@ -59,6 +59,8 @@ class Known:
     families: Keys = frozenset()
     iterates: Keys = frozenset()  # whose superscript is an index
     variables: Keys = frozenset()  # `e` is not the constant if it is among them
+    equated: Sequence[Keys] = ()  # those of each equation that is assumed
+    vague: Keys = frozenset()  # something that is said of them is not understood
     abbreviations: Mapping[str, Sequence[Abbreviation]] = field(default_factory=dict)  # the latest first
     logarithm: str = "log"
 
@@ -199,6 +201,12 @@ class Scope:
                 keys |= more
                 waiting += more
         return keys
+
+    def may_vary_with(self, symbol: Node, nodes: Nodes) -> bool:
+        """Whether the text ties another letter there to the symbol, as `np = \\lambda` ties `p` to `n`."""
+        key = identify(symbol)[0]
+        others = self.keys_behind(nodes) - {key}
+        return any(key in keys and not others.isdisjoint(keys) for keys in self.known.equated)
 
     def mentions_random(self, nodes: Nodes) -> bool:
         random = {*self.usage.random, *self.usage.events}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
 
 from pacsym.latex.nodes import spell
@@ -19,6 +19,7 @@ _OUTLIVED = ("section", "item", "case", "definition", "assumption")
 _GRANTING = (Kind.HYPOTHESIS, Kind.INDEPENDENCE, Kind.SAME_LAW, Kind.CUSTOM)
 _STATING = (Kind.DEFINITION, *_GRANTING)
 _DESCRIBING = (Kind.INTRODUCTION, Kind.DEFINITION, *_GRANTING)
+_NOT_ENDED = (State.GRANTED, State.INHERITED, State.LAPSED)
 
 
 class Context:
@@ -126,6 +127,12 @@ class Context:
         for entry in self.visible(letters):
             is_value = entry.fact.kind is Kind.DEFINITION and entry.fact.letters == entry.fact.subjects
             if entry.time < self.time and (entry.fact.kind in _GRANTING or is_value):
+                entry.state = State.LAPSED
+
+    def undefine(self, letters: Letters) -> None:
+        """After "for convex $f$", a formula for `f` may no longer be meant."""
+        for entry in self.visible(letters):
+            if entry.time < self.time and entry.fact.kind is Kind.DEFINITION and len(entry.fact.head) > 1:
                 entry.state = State.LAPSED
 
     def retract(self, letters: Letters, meaning: str) -> None:
@@ -242,8 +249,8 @@ class Context:
 
     def is_new(self, letter: str) -> bool:
         """Whether nothing in force describes it, and no step has used it."""
-        described = any(e.fact.kind in _DESCRIBING and e.state is State.GRANTED for e in self._about(letter))
-        return not described and not self.is_used(letter)
+        granted = self._about(letter, (State.GRANTED,))
+        return not self.is_used(letter) and not any(entry.fact.kind in _DESCRIBING for entry in granted)
 
     def is_used(self, written: str) -> bool:
         return any(written in frame.used for frame in self.frames)
@@ -268,20 +275,15 @@ class Context:
             for letter in fact.letters
         )
 
-    def _about(self, letter: str) -> Iterator[Entry]:
+    def _about(self, letter: str, states: Container[State] = _NOT_ENDED) -> Iterator[Entry]:
+        since = self.introduced_at(letter)
         for entry in self._recent(letter):
-            is_subject = letter in entry.fact.subjects or not letter
-            is_current = entry.state is not State.ENDED and entry.time >= self.introduced_at(letter)
-            if is_subject and is_current and not self._is_hidden(entry):
+            is_current = entry.time >= since and entry.state in states
+            if is_current and (letter in entry.fact.subjects or not letter) and not self._is_hidden(entry):
                 yield entry
 
     def visible(self, letters: Iterable[str]) -> list[Entry]:
-        return [
-            entry
-            for letter in sorted(letters)
-            for entry in self._about(letter)
-            if entry.state is State.GRANTED
-        ]
+        return [entry for letter in sorted(letters) for entry in self._about(letter, (State.GRANTED,))]
 
     def _behind(self, letters: Letters) -> Letters:
         definitions = [e.fact for e in self.visible(letters) if e.fact.kind is Kind.DEFINITION]

@@ -15,7 +15,7 @@ from pacsym.terms.term import ONE, TRUE, ZERO, Term, app, free_variables, subter
 COUNT = "a count is at least 1"
 _ORDERS = ("<", "<=", "=", ">", ">=")
 _COUNTS = re.compile(r"[nmN](_\w+)?")
-_DEVIATIONS = re.compile(r"sigma(_\w+)?")
+_DEVIATIONS = re.compile(r"sigma(_\w|_[a-z]{3,})?")  # with two indices, it is a covariance
 _SMALL = re.compile(r"(eps|epsilon|varepsilon|delta|alpha|beta|gamma|eta|rho|p|q)(_\w+)?'*")
 
 
@@ -43,6 +43,17 @@ def worded(custom: Term) -> str:
     )
 
 
+def has_entropy_term(goal: Term) -> bool:
+    """Whether it has `x \\log x`, which is 0 at 0 by convention."""
+    products = [part.args for part in subterms(core(goal)) if part.op == "*"]
+    return any(
+        not left.free.isdisjoint(logarithm.free)
+        for left, right in products
+        for logarithm in subterms(right)
+        if logarithm.op == "log"
+    )
+
+
 def _holds(sign: Term) -> bool:
     base = sign.args[-1] if sign.op == "<" and sign.args[0] is ZERO else ZERO
     return base.op in ("e", "pi", "exp") or (base.op == "num" and base.value > 0)
@@ -67,11 +78,17 @@ class Customs:
     hypotheses: Sequence[Term]
     counts: set[Term]  # as the text shows them to be
     declared: set[Term]  # said to be any number at all
+    spoken_of: set[Term]  # the text says something of them
     ranges: dict[Term, tuple[Term, Term]]  # of the families
 
     def is_open(self, variable: Term) -> bool:
         is_number = variable.sort in ("int", "real") and not variable.parameters
         return is_number and variable not in self.declared and not has_range(variable, self.hypotheses)
+
+    def is_named_count(self, variable: Term) -> bool:
+        """`m` and `N` also serve for means, margins and constants."""
+        may_be_other = variable in self.spoken_of and variable.sort != "int" and variable.name[0] != "n"
+        return bool(_COUNTS.fullmatch(variable.name)) and not may_be_other
 
     def granted(self) -> Iterator[tuple[Term, str]]:
         needs = all_of(needs_of(self.goal))
@@ -87,7 +104,7 @@ class Customs:
         for variable in filter(self.is_open, free_variables(self.goal, *self.hypotheses)):
             is_divisor = any(need.free == {variable} for need in conjuncts(needs))
             if counts.get(variable) or (
-                _COUNTS.fullmatch(variable.name) and is_divisor and variable not in counts
+                is_divisor and variable not in counts and self.is_named_count(variable)
             ):
                 yield app(">=", variable, 1), COUNT
             elif variable in counts:

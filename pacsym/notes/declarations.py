@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from pacsym.latex.abbreviations import Abbreviation
-from pacsym.latex.nodes import Node, Nodes, spell, walk
+from pacsym.latex.nodes import Node, Nodes, has, spell, walk
 from pacsym.latex.scope import Known, Scope
 from pacsym.latex.symbols import is_entry
 from pacsym.latex.vectors import may_be_vector
@@ -45,6 +45,10 @@ def known_of(around: Surroundings, abbreviations: Sequence[Abbreviation]) -> Kno
         families=_keys(letter for letter in described if letter.endswith(FAMILY)),
         iterates=_keys(sorts["iterate"]),
         variables=_keys(around.arbitrary | set().union(*sorts.values())),
+        equated=[
+            _keys(fact.letters) for fact in around.granted if not fact.meaning and has(fact.nodes, ("=",))
+        ],
+        vague=_keys(letter for fact in around.doubts for letter in fact.subjects),
         abbreviations=by_stem,
         logarithm=around.logarithm,
     )

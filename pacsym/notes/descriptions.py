@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from pacsym.latex import vocabulary
 from pacsym.latex.nodes import Nodes, spell, split
-from pacsym.notes.facts import Author, Fact, Kind
+from pacsym.notes.facts import NOT_CONSTANTS, Author, Fact, Kind
 from pacsym.notes.letters import Letters, letters_in
 from pacsym.notes.phrases import PROPERTY, RESULT, UNKNOWN, meanings
 from pacsym.notes.shapes import Subject, laid_out
@@ -17,6 +18,7 @@ DESCRIBING = frozenset(
     {PROPERTY, RESULT, UNKNOWN, REFERENCE, "plain", "of", "loaded", "the", "a", "any", "they", "also", "now"}
 )
 _COMPARING = ("at_least", "at_most", "above", "below", "between", "strictly_between", "equal", "member")
+_OF_A_SELECTION = ("cardinal", "share", "event", "set")
 _OF_SEVERAL = {
     "independent": (Kind.INDEPENDENCE,),
     "identical": (Kind.SAME_LAW,),
@@ -34,6 +36,24 @@ def is_understood(run: Sequence[Phrase]) -> bool:
 
 def restricts(phrase: Phrase) -> bool:
     return phrase.kind == PROPERTY and (phrase.name in _OF_SEVERAL or bool(meanings()[phrase.name].says))
+
+
+def opens_content(run: Sequence[Phrase]) -> bool:
+    """Whether it has a noun with "that", as in "the claim that"."""
+    return any(
+        following.name == "that" and (phrase.kind in (UNKNOWN, "loaded") or phrase.name == "event")
+        for phrase, following in pairwise(run)
+    )
+
+
+def picks_some(run: Sequence[Phrase]) -> bool:
+    """Whether it may speak of some rounds, points or outcomes among others."""
+    is_vague = run[-1].kind in (UNKNOWN, "loaded") or run[-1].name == "drawn"
+    return names_selection(run) or (is_vague and any(phrase.kind == "the" for phrase in run))
+
+
+def names_selection(run: Sequence[Phrase]) -> bool:
+    return any(phrase.name in _OF_A_SELECTION for phrase in run)
 
 
 def noun_phrase(run: Sequence[Phrase]) -> Sequence[Phrase]:
@@ -89,7 +109,8 @@ def _is_of_subject(run: Sequence[Phrase], position: int) -> bool:
     nouns = [n for n, other in enumerate(before) if other.kind in (UNKNOWN, "loaded", PROPERTY)]
     if nouns and any(other.kind == "of" for other in before[nouns[0] :]) and not _is_possessed(phrase):
         return False
-    return is_understood(before) or (has_article and not phrase.slots)
+    is_kind = meanings()[phrase.name].sort in NOT_CONSTANTS and not restricts(phrase)  # "square matrices"
+    return is_understood(before) or ((has_article or is_kind) and not phrase.slots)
 
 
 def _goes_on(rest: Sequence[Phrase], phrase: Phrase) -> bool:

@@ -74,6 +74,15 @@ class Doubter:
         keys = [self.letter_of.get(part.args[0] if part.args else part, "") for part in others]
         return any("_" in key and key.partition("_")[0] in indexed for key in keys)
 
+    def paired_indices(self, goal: Term) -> Iterator[Doubt]:
+        """Beside `p_{21}`, `p_{2j}` is an entry of a table."""
+        members = [part.args for part in subterms(goal) if part.op == "call" and len(part.args) == 2]
+        rows = {
+            (head, int(at.args[0].value)) for head, at in members if at.op == "*" and at.args[0].op == "num"
+        }
+        if any((head, at.value // 10) in rows for head, at in members if at.op == "num"):
+            yield Doubt(self.place, "a subscript may be two indices side by side")
+
     def floating(self, goal: Term, stated: Sequence[Term]) -> Iterator[Doubt]:
         """A letter that the text never describes, and that is on one side only, is some given quantity."""
         relation = goal.args[1] if goal.op == "implies" else goal

@@ -36,7 +36,7 @@ class Lead:
 
 @dataclass(frozen=True)
 class Turn:
-    """`kind` is a cue; or `end` for that of a condition, or `afresh` for letters that are described anew."""
+    """`kind` is a cue; `end` for that of a condition; `afresh` or `undefine` for letters described anew."""
 
     kind: str
     letters: Letters = frozenset()

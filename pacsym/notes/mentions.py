@@ -89,6 +89,10 @@ class Mentions:
             clauses.state(self.introductions(author, named, has_relation, is_indefinite))
         if clauses.mood in ("suppose", *CONDITIONS) and not is_first and self.is_whole_range(nodes, noun):
             clauses.events.insert(0, Turn("afresh", letters))
+        elif not has_relation and (
+            before == "general" or (clauses.mood in CONDITIONS and noun and noun[0].kind != "the")
+        ):
+            clauses.events.insert(0, Turn("undefine", letters))
         facts = [author.typed(subject, "family") for subject in named if subject.quantifiers]
         if named and all(subject.is_named for subject in named):
             strictly = clauses.grants and any(phrase.kind == PROPERTY for phrase in noun)

@@ -11,13 +11,22 @@ from dataclasses import dataclass, replace
 from pacsym.latex import vocabulary
 from pacsym.latex.displays import Display
 from pacsym.latex.nodes import has
-from pacsym.notes.descriptions import DESCRIBING, describe, is_understood, letters_of, restricts
+from pacsym.notes.descriptions import (
+    DESCRIBING,
+    describe,
+    is_understood,
+    letters_of,
+    names_selection,
+    opens_content,
+    picks_some,
+    restricts,
+)
 from pacsym.notes.events import NEUTRAL, Event, Turn
 from pacsym.notes.facts import Author, Fact, Kind, Lasts
 from pacsym.notes.leads import lead_to
 from pacsym.notes.letters import letters_in
 from pacsym.notes.mentions import Mentions
-from pacsym.notes.moods import CUES, UNASSERTED, Clauses
+from pacsym.notes.moods import CONDITIONS, CUES, UNASSERTED, Clauses
 from pacsym.notes.parts import Inline, quoted
 from pacsym.notes.phrases import PROPERTY, UNKNOWN
 from pacsym.notes.provisos import end_of_aside, reviewed
@@ -117,6 +126,8 @@ class _Sentence:
                 clauses.hedge(phrase.name)
             elif phrase.name == "independent" and clauses.denied:
                 clauses.hedge("dependence")
+        if clauses.grants and (opens_content(run) or self.selects(run)):
+            clauses.hedged = True
         if before == "such" and any(phrase.kind == "loaded" for phrase in run):  # "satisfying Assumption 1"
             clauses.add([clauses.author().doubt(letters_of(clauses.subjects))])
         if before == FORMULA and self.mentions.follows_relation and self.qualifies(run):
@@ -143,6 +154,18 @@ class _Sentence:
         if following == "is" and last.kind in (UNKNOWN, "loaded", PROPERTY) and before != FORMULA:
             clauses.subjects = []  # in "numbers whose sum is positive", the verb has another subject
 
+    def selects(self, run: Sequence[Phrase]) -> bool:
+        """In "the number of rounds where $X > 0$", the relation picks the rounds and is not supposed."""
+        clauses = self.clauses
+        at = int(clauses.kind_at(0) == FORMULA)  # "the number of indices $i$ with"
+        later = clauses.phrases[clauses.position + at :][:4]
+        nodes = [node for phrase in later if phrase.kind == FORMULA for node in phrase.slots[0].nodes]
+        if clauses.kind_at(at) not in ("where", "such", *CONDITIONS) or not nodes:
+            return False
+        if letters_of(clauses.subjects) & letters_in(nodes):
+            return False
+        return names_selection(run) if at and clauses.subjects else not at and picks_some(run)
+
     def qualifies(self, run: Sequence[Phrase]) -> bool:
         """Whether these words, just after a relation, may say where or how far it holds."""
         words = [phrase.kind for phrase in run if phrase.kind in (UNKNOWN, "loaded", "of")]
@@ -161,7 +184,8 @@ class _Sentence:
         if before == "is" or (before == "deny" and self.clauses.in_predicate):
             return True
         if before == FORMULA:
-            return following != FORMULA or first.kind == PROPERTY
+            has_object = first.kind == "a" and run[-1].kind == "of"  # "soit $a$ un élément de $G$"
+            return following != FORMULA or first.kind == PROPERTY or has_object
         if before not in (",", "and", "where", "("):
             return False
         if before == "and" and [phrase.kind for phrase in run[:2]] == ["they", UNKNOWN]:

@@ -248,6 +248,8 @@ class _Reader:
             self.close_cases(depth if context.frame.by_contradiction else len(context.frames))
         elif turn.kind == "afresh":
             context.lapse(turn.letters)
+        elif turn.kind == "undefine":
+            context.undefine(turn.letters)
         elif turn.kind == "contradiction":
             context.open("case").by_contradiction = True
         elif turn.kind == "end":

@@ -9,7 +9,7 @@ from pacsym.language.document import Step
 from pacsym.language.setting import Doubt, Premise, Setting
 from pacsym.latex.nodes import spell
 from pacsym.notes.cases import is_only_wider, latest_cases
-from pacsym.notes.customs import Customs, has_range, needs_of, worded
+from pacsym.notes.customs import Customs, has_entropy_term, has_range, needs_of, worded
 from pacsym.notes.declarations import letters_by_sort
 from pacsym.notes.doubts import Doubter
 from pacsym.notes.facts import Fact, Kind
@@ -85,6 +85,7 @@ class Placer(Doubter):
         stated = {p.formula for p, fact in self._sources.items() if p.role == "hypothesis" or fact.defines}
         floating = list(self.floating(step.formula, [f for f in formulas if f in stated]))
         doubts = [*self.doubts, *(Doubt(fact.place, fact.text) for fact in doubted), *floating]
+        doubts += self.paired_indices(step.formula)
         doubts += [Doubt(step.place, relation.beside)] if relation.beside else []
         notes = list(self.notes(step.formula, granted, quantities))
         asserted = [fact for fact in self.around.asserted if fact.subjects & reach]
@@ -161,6 +162,9 @@ class Placer(Doubter):
         counts = sorts["count"].union(
             *[letters_in(q.guard[-1:]) for f in self.around.types for q in f.quantifiers if len(q.guard) == 5]
         )
+        around = self.around
+        facts = [*around.granted, *around.doubts, *around.presumed, *(f for f in around.types if f.text)]
+        spoken_of = {letter for fact in facts for letter in fact.letters | fact.subjects}
         ranges = {}
         for part in (part for formula in formulas for part in conjuncts(formula)):
             limits = range_of(part) if part.op == "forall" else None
@@ -177,6 +181,7 @@ class Placer(Doubter):
                 for v, letter in self.letter_of.items()
                 if letter in (said & self.around.arbitrary) - counts - sorts["named"]
             },
+            {v for v, letter in self.letter_of.items() if letter in spoken_of},
             ranges,
         )
 
@@ -220,6 +225,10 @@ class Placer(Doubter):
     def presumed(self, goal: Term, formulas: Sequence[Term], reach: Letters) -> Iterator[Premise]:
         presumed = list(self.readable(f for f in self.around.presumed[:12] if f.subjects & reach))
         yield from (premise for premise in presumed if not premise.formula.free <= self.annotated)
+        if (self.found.scope.found("endpoint") or has_entropy_term(goal)) and (needs := needs_of(goal)):
+            yield Premise(
+                self.place, "where it has no value, its limit may be meant", "custom", all_of(needs)
+            )
         if self.around.has_prose:
             customs = self.customs_for(goal, [*formulas, *(premise.formula for premise in presumed)])
             for formula in customs.presumed():

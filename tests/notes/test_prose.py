@@ -25,6 +25,9 @@ Let $X$ be a random variable that is positive. Then \[ \E[X] \ge 0. \] ==> prove
 Let $a_1, \dots, a_n$ be nonnegative. Then \[ a_1 + \dots + a_n \ge 0. \] ==> proved
 Let $a_1, \dots, a_n$ be nonnegative. Then \[ \sum_{i=1}^n a_i^2 \le \sum_{i=1}^n a_i. \] ==> refuted
 We have \[ \sum_{x \in S} x (p(x) + q(x)) = \sum_{y \in S} y p(y) + \sum_{x \in S} x q(x). \] ==> proved
+Let $n$ be the number of samples with $n \ge 2$. Then \[ n^2 \ge 4. \] ==> proved
+Let $a$ be real. Then \[ \lim_{t \to \infty} a/t = 0. \] ==> proved
+Let $x$ be real. Then \[ \scaleobj{0.8}{x} + x = 2x. \] ==> proved
 Logarithms are in base 2. Then \[ \log 8 = 3. \] ==> proved
 Suppose $x \ge 0$ (the case $x < 0$ is similar). Then \[ |x| = x. \] ==> proved
 Let $x$ be real. Then $(x + 1)^2 = x^2 + 2x + 1 \ge 2x + 2$. ==> proved refuted
@@ -60,6 +63,23 @@ We have \[ x g x^{-1} h = h x g x^{-1}. \] ==> unproved
 Along the line of slope $m$, \[ \frac{m^3 x^2}{x^2 + m^2 x^2} \ge 0. \] ==> unproved
 Let $t_1, \dots, t_n$ be real. For $t \in [t_i, t_{i+1})$, \[ t < t_1. \] ==> suspect
 Let $A$ and $B$ be matrices. Then \[ AB = BA. \] ==> unproved
+Let $A$ and $B$ be square matrices. Then \[ AB = BA. \] ==> unproved
+Soient $a$, $b$ deux éléments de $G$. Alors \[ (ab)^2 = a^2 b^2. \] ==> unproved
+Consider the probability that $X > Y$. Then \[ \E[X] \ge \E[Y]. \] ==> unproved
+Soit $A$ l'événement que $X$ est positive. Alors \[ \E[X] \ge 0. \] ==> unproved
+Let $N$ count the rounds in which $X$ is positive. Then \[ \E[X] \ge 0. \] ==> unproved
+Let $N$ be the number of $i$ with $a_i > 0$. Then \[ \sum_{i=1}^n a_i \ge 0. \] ==> unproved
+Let $X$ be random, and define $F(t) = \Pr(X \le t)$. Then \[ F(X) = 1. \] ==> unproved
+Let $m$ be the margin. Then \[ 1/m \le 1. \] ==> unproved
+Let $\sigma_{XY}$ be the covariance. Then \[ 1/\sigma_{XY} > 0. \] ==> unproved
+Let $X \sim \mathrm{Bin}(n, p)$. Then \[ \lim_{n \to \infty} \E[X]/n = 0. \] ==> unproved
+Suppose $0 < p < 1$ and $np = 2$. Then \[ \lim_{n \to \infty} (1 - p)^n = 0. \] ==> unproved
+Let $k$ be the number of hits in $n$ trials. Then \[ \lim_{n \to \infty} k/n = 0. \] ==> unproved
+Let $y$ be a function of $x$. Then \[ \int_0^1 x y \, dx = y/2. \] ==> unproved
+We have \[ \int_0^1 dF = 1 \] and \[ \int_0^2 1 \, d\mu = 2. \] ==> unproved unproved
+We have \[ \int p(x, y) \, dx \, dy = d \cdot y \int p(x, y) \, dx. \] ==> unproved
+We have \[ \int_0^1 [x y^2]_0^x \, dx = \int_0^1 x y^2 \, dx. \] ==> unproved
+Let $k < n$ be integers. Then \[ x_n + \dots + x_k = 0. \] ==> unproved
 Soit $x$ un réel. On a \[ (x - 1)^2 \ge 0, \] soit \[ x^2 + 1 \ge 3x. \] ==> proved refuted
 Let $x$ and $y$ be real. Write \[ (x + y)^2 = x^2 + y^2. \] ==> refuted
 Let $x$ be real. \ifx\a\b Assume $x > 0$. \fi Then \[ |x| = x. \] ==> suspect
@@ -74,6 +94,8 @@ Suppose $x > 1$. Then \[ x^2 > x. \] On the other hand, \[ x^3 > x^2. \] ==> pro
 Let $q \ne 1$. Then \[ (q - 1)^2 > 0. \] If $q = 1$, \[ q^2 = q. \] ==> proved proved
 Let $p = 1/2$. Then \[ p^2 = 1/4. \] For other values of $p$, \[ p(1 - p) = 1/4. \] ==> proved suspect
 Let $x \in [0, 1]$. Then \[ x^2 \le x. \] For $x \ge 0$, \[ x^3 \le x. \] ==> proved suspect
+Let $f(x) = x^2$. Then \[ f(1) = 1. \] For any convex $f$, \[ f(x) \ge 0. \] ==> proved unproved
+Let $f(x) = x^2$. Then \[ f(1) = 1. \] For a general density $f$, \[ f(0) = 0. \] ==> proved unproved
 Let $x \ge 0$. Then \[ x^3 \ge 0 \quad \forall x \in \R. \] ==> suspect
 Let $X$ have mean $0$. Then \[ \E[2X] = 0. \] In general, \[ \E[X]^2 = 0. \] ==> proved suspect
 Let $x > 0$. \begin{example} Let $x = 2$. \[ x^2 = 4 \] \end{example} So \[ x^2 = 2x. \] ==> proved refuted
@@ -92,6 +114,9 @@ Let $X$ denote the outcome of a die. Then \[ \E[X] = 7/2. \] ==> suspect
 Let $\theta \sim N(0, 1)$ and $X \sim N(\theta, 1)$. Then \[ \Var(X) = 2. \] ==> unproved
 Let $b_n = n$ for $n \ge 2$, and $b_1 = 5$. Then \[ b_1 + b_2 = 7. \] ==> proved
 Let $u_0 = 1$ and $u_n = n u_{n-1}$. Then \[ u_3 = 6. \] ==> proved
+We have \[ [x - x \log x]_0^1 = 1. \] ==> suspect
+Let $p \in [0, 1]$. Then \[ p \log p \le 0. \] ==> suspect
+We have \[ \sum_{j=1}^2 p_{2j} = p_{21} + p_{22}. \] ==> suspect
 We find \[ 1/3 \approx 0.33, \] \[ 2/3 = 0.67 \] and \[ \pi \approx 3.25. \] ==> proved suspect refuted
 """
 

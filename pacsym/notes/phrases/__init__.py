@@ -20,6 +20,7 @@ _VARIANTS = {
     "write": "define",
     "given": "for",
     "first": "suppose",
+    "that": "plain",
     **dict.fromkeys(("hedge", "aside", "dependence"), "loaded"),
 }
 
