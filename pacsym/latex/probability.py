@@ -91,7 +91,7 @@ def read(parser: Parser, node: Node) -> Term | None:
     is_risk = role == "Pr" and bool(parser.scope.means) and _holds_unknown_call(parser, inside)
     is_matrix = role in ("Var", "Cov") and vectors.may_be_vector(inside, parser.scope)
     is_known = _is_the_one_measure(parser, node) and not is_risk and not is_matrix
-    is_known &= not _draws_an_index(node, inside) and (group is None or group.sub is None)
+    is_known &= not _is_partial(node, inside) and (group is None or group.sub is None)
     term = parser.attempt(interpreted) if is_known else None
     if term is None:
         # Its brackets are made round, so that Pr[A] and Pr(A) are the same.
@@ -108,11 +108,13 @@ def read(parser: Parser, node: Node) -> Term | None:
     return parser.raised(term, replace(group, sub=None)) if group else term
 
 
-def _draws_an_index(operator: Node, inside: Nodes) -> bool:
-    """`E_i[a_i X]` is a mean over `i`, so that `a_i` is no constant."""
-    drawn = split(operator.sub or [], _DRAWN_FROM)[0][0]
-    letters = {node.text for node in drawn if node.kind == "letter"} & vocabulary.COUNTING_LETTERS
-    return bool(letters) and any(node.text in letters for node in walk(inside))
+def _is_partial(operator: Node, inside: Nodes) -> bool:
+    """`E_i[a_i X]` is a mean over `i`, so that `a_i` is no constant. `E_X[XY]` is none over `Y`."""
+    drawn = {node.text for node in walk(operator.sub or []) if node.kind == "letter"}
+    held = {node.text for node in walk(inside) if node.kind == "letter"}
+    indices = {node.text for node in split(operator.sub or [], _DRAWN_FROM)[0][0] if node.kind == "letter"}
+    leaves_some = bool(drawn & held & {*"XYZ"}) and bool((held & {*"XYZ"}) - drawn)
+    return leaves_some or bool(indices & held & vocabulary.COUNTING_LETTERS)
 
 
 def _holds_unknown_call(parser: Parser, nodes: Nodes) -> bool:

@@ -48,7 +48,7 @@ def known_of(around: Surroundings, abbreviations: Sequence[Abbreviation]) -> Kno
         equated=[
             _keys(fact.letters) for fact in around.granted if not fact.meaning and has(fact.nodes, ("=",))
         ],
-        vague=_keys(letter for fact in around.doubts for letter in fact.subjects),
+        vague=_keys(letter for fact in around.doubts for letter in fact.subjects) | _keys(sorts["named"]),
         abbreviations=by_stem,
         logarithm=around.logarithm,
     )

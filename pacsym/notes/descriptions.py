@@ -48,12 +48,13 @@ def opens_content(run: Sequence[Phrase]) -> bool:
 
 def picks_some(run: Sequence[Phrase]) -> bool:
     """Whether it may speak of some rounds, points or outcomes among others."""
-    is_vague = run[-1].kind in (UNKNOWN, "loaded") or run[-1].name == "drawn"
-    return names_selection(run) or (is_vague and any(phrase.kind == "the" for phrase in run))
+    is_vague = run[-1].kind in (UNKNOWN, "loaded") or run[-1].name in ("drawn", "element")
+    return any(phrase.name in _OF_A_SELECTION or (is_vague and phrase.kind == "the") for phrase in run)
 
 
-def names_selection(run: Sequence[Phrase]) -> bool:
-    return any(phrase.name in _OF_A_SELECTION for phrase in run)
+def says_much(run: Sequence[Phrase]) -> bool:
+    """Whether more than a plain noun is not understood, so that the letter may well depend on the data."""
+    return sum(1 if phrase.kind == UNKNOWN else 2 * (phrase.kind == "loaded") for phrase in run) > 1
 
 
 def noun_phrase(run: Sequence[Phrase]) -> Sequence[Phrase]:
@@ -90,6 +91,13 @@ def describe(
         yield author.doubt(letters_of(subjects))
 
 
+def named_before(author: Author, subjects: Sequence[Subject], noun: Sequence[Phrase]) -> Iterator[Fact]:
+    """What "the design matrix is $X$" says of `X`: its kind, and that it is no letter of custom."""
+    yield from (fact for fact in describe(author, subjects, noun, False) if fact.sort in NOT_CONSTANTS)
+    if not is_understood(noun):
+        yield from (author.typed(subject, "named") for subject in subjects)
+
+
 def _is_possessed(phrase: Phrase) -> bool:
     return meanings()[phrase.name].sort == "random" or phrase.name in ("member", "average")
 
@@ -103,9 +111,10 @@ def _is_of_subject(run: Sequence[Phrase], position: int) -> bool:
     if phrase.slots and phrase.name not in _COMPARING:
         return True
     is_followed = following in ([UNKNOWN], ["loaded"])
-    has_article = any(other.kind in ("the", "a", "any") for other in before)
-    if is_followed and (phrase.slots or (restricts(phrase) and not has_article)):
-        return False
+    articles = [other.kind for other in before if other.kind in ("the", "a", "any")]
+    has_article = bool(articles)
+    if is_followed and (phrase.slots or (restricts(phrase) and articles[-1:] in ([], ["the"]))):
+        return False  # "the negative log-likelihood"
     nouns = [n for n, other in enumerate(before) if other.kind in (UNKNOWN, "loaded", PROPERTY)]
     if nouns and any(other.kind == "of" for other in before[nouns[0] :]) and not _is_possessed(phrase):
         return False

@@ -27,6 +27,8 @@ class Lead:
     restricts: bool = False  # it follows "such that"
     rewrites: bool = False  # it follows "write", which may only expand what has a meaning already
     is_partial: bool = False  # its sentence goes on with "and 0 otherwise"
+    names_event: bool = False  # as after "consider the event"
+    is_hedged: bool = False  # it goes on with "with high probability" or the like
     quantifiers: tuple[Quantifier, ...] = ()
     doubts: list[Doubt] = field(default_factory=list)
     labels: list[str] = field(default_factory=list)

@@ -147,7 +147,7 @@ class Author:
         return replace(fact, letters=letters, quantifiers=subject.quantifiers)
 
     def described(self, subject: Subject, meaning: Meaning, slots: Sequence[Nodes] = ()) -> Iterator[Fact]:
-        if meaning.sort and subject.is_named:
+        if meaning.sort and (subject.is_named or (meaning.sort == "random" and len(subject.letters) == 1)):
             yield self.typed(subject, meaning.sort)
         if meaning.partial or (meaning.sort in ("int", "count") and not subject.is_named):
             yield self.doubt(subject.letters)
@@ -201,6 +201,9 @@ class Author:
                 yield from self.independent(subjects_of(sides[0]), kind)
         elif shape in ([r"\subset"], [r"\subseteq"]):
             yield from (self.typed(s, "vector") for s in subjects_of(sides[0]) if s.is_named)
+            yield self.doubt(letters_in(sides[0]))
+        elif shape in ([r"\succ"], [r"\succeq"]) and spell(sides[1]) == "0":
+            yield from (self.typed(s, "matrix") for s in subjects_of(sides[0]) if s.is_named)
             yield self.doubt(letters_in(sides[0]))
         elif len(signs) == 1 and listed_family(sides[0]):
             [subject] = subjects_of(sides[0])

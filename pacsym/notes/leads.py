@@ -8,7 +8,8 @@ from pacsym.notes.events import NEUTRAL, Lead
 from pacsym.notes.moods import CONDITIONS, CUES, UNASSERTED, Clauses
 from pacsym.notes.parts import Reference, Word
 from pacsym.notes.phrases import RESULT, UNKNOWN
-from pacsym.notes.provisos import doubts_about
+from pacsym.notes.provisos import doubts_about, proviso_in
+from pacsym.notes.tagging import FORMULA
 
 
 def lead_to(clauses: Clauses, display: Display) -> None:
@@ -23,9 +24,16 @@ def lead_to(clauses: Clauses, display: Display) -> None:
     lead.quantifiers = clauses.quantifiers
     lead.restricts = "such" in clauses.kinds[: clauses.position][-4:]
     lead.is_partial = "otherwise" in clauses.kinds[clauses.position :]
+    lead.is_hedged = bool(proviso_in(clauses.phrases[clauses.position :]))
     lead.rewrites = any(phrase.name == "write" for phrase in said)
     if (clauses.hedged or clauses.claims) and lead.mood in ("suppose", "introduce", "if"):
         lead.mood = "hope"
+    nouns = [
+        phrase.name for phrase in said if phrase.kind not in (FORMULA, "of", "define", "name", "plain", ":")
+    ]
+    lead.names_event = nouns[-1:] == ["event"] and clauses.mood in ("introduce", "define")
+    if last == "for":
+        lead.doubts.append(Doubt(display.start.place, "it may be a condition"))
     lead.labels = [item.label for item in items if isinstance(item, Reference)]
     lead.results = [phrase.name for phrase in said if phrase.kind == RESULT]
     lead.words = [item.text.lower() for item in items if isinstance(item, Word)]

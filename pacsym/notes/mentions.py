@@ -8,7 +8,14 @@ from dataclasses import dataclass, replace
 from pacsym.latex import vocabulary
 from pacsym.latex.displays import Display
 from pacsym.latex.nodes import Nodes, has, split
-from pacsym.notes.descriptions import describe, is_understood, letters_of, noun_phrase
+from pacsym.notes.descriptions import (
+    DESCRIBING,
+    describe,
+    is_understood,
+    letters_of,
+    named_before,
+    noun_phrase,
+)
 from pacsym.notes.events import INLINE, NEUTRAL, Turn
 from pacsym.notes.facts import NOT_CONSTANTS, Author, Fact, Kind, Lasts, quantified
 from pacsym.notes.leads import lead_to
@@ -17,7 +24,7 @@ from pacsym.notes.moods import ASSERTING, CONDITIONS, UNASSERTED, Clauses
 from pacsym.notes.parts import Inline
 from pacsym.notes.phrases import PROPERTY
 from pacsym.notes.shapes import Quantifier, Subject, is_anywhere, is_head, is_range, is_recurrence, named_by
-from pacsym.notes.tagging import DISPLAY, Phrase
+from pacsym.notes.tagging import DISPLAY, FORMULA, Phrase
 
 
 def _is_plain_letter(nodes: Nodes) -> bool:
@@ -97,10 +104,22 @@ class Mentions:
         if named and all(subject.is_named for subject in named):
             strictly = clauses.grants and any(phrase.kind == PROPERTY for phrase in noun)
             facts += describe(author, named, [phrase for phrase in noun if not phrase.slots], strictly)
+            clauses.state(named_before(author, named, self.subject_of_verb()) if not has_relation else ())
         self.describe(facts, letters)
         if has_relation:
             is_named = has_article or before == "is" or clauses.kind_at(0) == "is"
             self.relation(inline, is_first, is_understood(run), is_named)
+
+    def subject_of_verb(self) -> Sequence[Phrase]:
+        """The words before "is" or "are", if only letters have followed the verb."""
+        kinds, end = self.clauses.kinds, self.clauses.position - 1
+        while end and kinds[end - 1] in (FORMULA, "and", ",", "define"):
+            end -= 1
+        start = end - 1
+        while start > 0 and kinds[start - 1] in DESCRIBING:
+            start -= 1
+        is_copula = end and self.clauses.phrases[end - 1].kind == "is" and kinds[start] == "the"
+        return self.clauses.phrases[start : end - 1] if is_copula else ()
 
     def is_whole_range(self, nodes: Nodes, noun: Sequence[Phrase]) -> bool:
         """ "For real $x$" and "if $X$ is a random variable" start afresh with a letter that had a meaning."""

@@ -77,6 +77,8 @@ class Clauses:
             self.events.insert(0, Turn("reset"))
         if (kind == "case" and self.position > 1) or (kind == "for" and self.mood == "solve"):
             return
+        if kind == "conclude" and before == "want":  # "il faut donc que"
+            return
         if kind == "conclude" and self.grants and before == FORMULA and self.mood not in CONDITIONS:
             self.doubt_if_implication()
         if (

@@ -16,15 +16,15 @@ from pacsym.notes.descriptions import (
     describe,
     is_understood,
     letters_of,
-    names_selection,
     opens_content,
     picks_some,
     restricts,
+    says_much,
 )
 from pacsym.notes.events import NEUTRAL, Event, Turn
 from pacsym.notes.facts import Author, Fact, Kind, Lasts
 from pacsym.notes.leads import lead_to
-from pacsym.notes.letters import letters_in
+from pacsym.notes.letters import is_indexed, letters_in
 from pacsym.notes.mentions import Mentions
 from pacsym.notes.moods import CONDITIONS, CUES, UNASSERTED, Clauses
 from pacsym.notes.parts import Inline, quoted
@@ -126,10 +126,12 @@ class _Sentence:
                 clauses.hedge(phrase.name)
             elif phrase.name == "independent" and clauses.denied:
                 clauses.hedge("dependence")
-        if clauses.grants and (opens_content(run) or self.selects(run)):
+        if (clauses.grants and opens_content(run)) or self.selects(run):
             clauses.hedged = True
         if before == "such" and any(phrase.kind == "loaded" for phrase in run):  # "satisfying Assumption 1"
             clauses.add([clauses.author().doubt(letters_of(clauses.subjects))])
+        if clauses.outer is not None and not is_understood(run):  # "for $n$ large enough", "for most rounds"
+            clauses.doubt_stated()
         if before == FORMULA and self.mentions.follows_relation and self.qualifies(run):
             clauses.doubt_stated()
         if clauses.mood == "retract":
@@ -160,18 +162,23 @@ class _Sentence:
         at = int(clauses.kind_at(0) == FORMULA)  # "the number of indices $i$ with"
         later = clauses.phrases[clauses.position + at :][:4]
         nodes = [node for phrase in later if phrase.kind == FORMULA for node in phrase.slots[0].nodes]
-        if clauses.kind_at(at) not in ("where", "such", *CONDITIONS) or not nodes:
+        is_event = run[-1].name == "event"
+        openings = ("where", "such", *CONDITIONS, *("define", "name", "of", ":") * is_event)
+        if clauses.kind_at(at) not in openings or not nodes:
             return False
         if letters_of(clauses.subjects) & letters_in(nodes):
             return False
-        return names_selection(run) if at and clauses.subjects else not at and picks_some(run)
+        return picks_some(run) and (not at or bool(clauses.subjects) or clauses.kind_at(at) == "of")
 
     def qualifies(self, run: Sequence[Phrase]) -> bool:
         """Whether these words, just after a relation, may say where or how far it holds."""
         words = [phrase.kind for phrase in run if phrase.kind in (UNKNOWN, "loaded", "of")]
         has_object = self.clauses.kind_at(0) == FORMULA or any(phrase.name == "member" for phrase in run)
         stated = [fact for fact in self.clauses.stated if fact.nodes and fact.kind is not Kind.TYPE]
-        if all(fact.kind is Kind.DEFINITION and len(fact.head) == 1 for fact in stated):
+        if all(
+            fact.kind is Kind.DEFINITION and len(fact.head) == 1 and not is_indexed(fact.head[0])
+            for fact in stated
+        ):
             return "loaded" in words  # "put $t = 2$ in the last line"
         if words and run[0].kind in ("a", "the", PROPERTY) and run[0].name != "member":
             return False  # an apposition
@@ -185,7 +192,7 @@ class _Sentence:
             return True
         if before == FORMULA:
             has_object = first.kind == "a" and run[-1].kind == "of"  # "soit $a$ un élément de $G$"
-            return following != FORMULA or first.kind == PROPERTY or has_object
+            return following != FORMULA or first.kind == PROPERTY or first.name == "varying" or has_object
         if before not in (",", "and", "where", "("):
             return False
         if before == "and" and [phrase.kind for phrase in run[:2]] == ["they", UNKNOWN]:
@@ -205,7 +212,8 @@ class _Sentence:
         is_possession = verbs[-1:] in (["has"], ["where"])
         facts = list(describe(clauses.author(), clauses.subjects, run, strictly, is_possession))
         has_object = clauses.kind_at(0) == FORMULA  # "is the mean of $X$ and $Y$"
-        if {fact.sort for fact in facts} & {"named", "real", "int", "count"} == {"named"}:
+        sorts = {fact.sort for fact in facts} & {"named", "real", "int", "count"}
+        if sorts == {"named"} or (not sorts and strictly and says_much(run)):
             facts += [clauses.author().typed(s, "described") for s in clauses.subjects if s.is_named]
         if run[-1].slots and (has_object or self.lists_values()):
             facts = [fact.unsure() for fact in facts]
@@ -225,6 +233,9 @@ class _Sentence:
             self.mentions.describe(
                 facts, letters, is_kind=any(phrase.kind in ("a", "any") for phrase in run[:2])
             )
+        if any(phrase.name == "varying" for phrase in run):
+            author, named = clauses.author(), [s for s in clauses.subjects if s.is_named]
+            clauses.state([author.doubt(letters), *(author.typed(s, "described") for s in named)])
         if has_object:
             clauses.subjects, clauses.is_clear = [], clauses.kind_at(0) in (",", "and") and clauses.is_clear
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise, takewhile
+from itertools import dropwhile, pairwise, takewhile
 
 from pacsym.language.setting import Doubt
 from pacsym.latex import vocabulary
@@ -43,7 +43,10 @@ def reviewed(events: Sequence[Event], phrases: Sequence[Phrase]) -> list[Event]:
     )
     of_a_set = _is_about_a_set(phrases)
 
+    dismissed = [fact for fact in facts if fact.lasts is Lasts.SENTENCE] if _is_side_branch(phrases) else []
+
     def review(fact: Fact) -> Fact:
+        fact = replace(fact, lasts=Lasts.CLAUSE) if fact in dismissed else fact
         is_of_law = bool(fact.meaning) and meanings()[fact.meaning].sort == "random"
         if (is_conditional and is_of_law) or (of_a_set and fact.kind is Kind.HYPOTHESIS and not fact.meaning):
             return fact.unsure()
@@ -55,9 +58,7 @@ def reviewed(events: Sequence[Event], phrases: Sequence[Phrase]) -> list[Event]:
         is_claim = fact.meaning and fact.subjects & defined and fact.kind is not Kind.CUSTOM
         return fact.as_claim() if is_claim else fact
 
-    # After "if $x > 0$ there is nothing to prove", the opposite is meant.
-    dismissed = facts if phrases[0].kind == "if" and phrases[-1].kind in (UNKNOWN, "want", "plain") else []
-    doubts = [replace(f.as_doubt(), lasts=Lasts.PARAGRAPH) for f in dismissed if f.lasts is Lasts.SENTENCE]
+    doubts = [replace(fact.as_doubt(), lasts=Lasts.PARAGRAPH) for fact in dismissed]
     return [*(review(event) if isinstance(event, Fact) else event for event in events), *doubts]
 
 
@@ -78,16 +79,30 @@ def _is_about_a_set(phrases: Sequence[Phrase]) -> bool:
 
 def doubts_about(before: Sequence[Phrase], after: Sequence[Phrase]) -> Iterator[Doubt]:
     """The words around a display that may say where it holds."""
-    after = list(takewhile(lambda phrase: phrase.kind != DISPLAY, after))
-    tail = list(takewhile(lambda p: p.kind not in ("where", "and", "reason", "conclude", "they"), after))
-    is_limited = any(phrase.slots or phrase.kind in ("deny", "iff", "loaded") for phrase in tail)
     for words, is_doubt in (
         (before, any(p.kind == "loaded" and p.name != "aside" for p in before) or _names_a_range(before)),
-        (tail, is_limited and not _is_condition(tail)),
+        (proviso := proviso_in(after), bool(proviso)),
     ):
         if is_doubt:
             items = [item for phrase in words for item in phrase.items]
             yield Doubt(items[0].start.place, quoted(items[-40:]))
+
+
+def proviso_in(after: Sequence[Phrase]) -> Sequence[Phrase]:
+    """The words just after a display, if they may limit it."""
+    ends = (DISPLAY, "where", "and", "reason", "conclude", "they")
+    tail = list(takewhile(lambda phrase: phrase.kind not in ends, after))
+    is_limited = any(phrase.slots or phrase.kind in ("deny", "iff", "loaded") for phrase in tail)
+    is_limited |= any(a.kind in ("for", "each") and b.kind == UNKNOWN for a, b in pairwise(tail))
+    return tail if is_limited and not _is_condition(tail) else ()
+
+
+def _is_side_branch(phrases: Sequence[Phrase]) -> bool:
+    """After "if $x > 0$ there is nothing to prove" or "if $x > 0$, we reject", the opposite may be meant."""
+    rest = list(dropwhile(lambda phrase: phrase.kind != ",", phrases))
+    has_claim = any(p.kind == DISPLAY or (p.kind == FORMULA and not _is_bare(p)) for p in rest)
+    is_in_words = not has_claim and any(phrase.kind == UNKNOWN for phrase in rest)
+    return phrases[0].kind == "if" and (is_in_words or phrases[-1].kind in (UNKNOWN, "want", "plain"))
 
 
 def _names_a_range(said: Sequence[Phrase]) -> bool:

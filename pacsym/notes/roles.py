@@ -79,6 +79,8 @@ class _Chain:
             # In `f(x) = N(x; 0, 1) = ...`, the second link recalls what the name stands for.
             if len(chain.links) > 1 and chain.links[1].sign.text == "=" and _is_opaque(first.right):
                 self.roles.of[chain.links[1]] = STATEMENT
+        elif self.lead.names_event:
+            self.roles.of |= dict.fromkeys(chain.links, DEFINITION)
         elif (mood == "suppose" or not self.is_claimed()) and self.supposes(position, count):
             self.give(chain.links, DEFINITION if self.part == "definition" else HYPOTHESIS, chain.first)
         elif mood in _UNASSERTED or self.part in ("theorem", "conjecture"):
@@ -89,6 +91,13 @@ class _Chain:
             self.roles.of |= dict.fromkeys(chain.links if has_arrow else [first], STATEMENT)
         elif mood == NEUTRAL and self.context.frame.has_prose and is_recurrence(chain.first, first.right):
             self.roles.doubts.append(Doubt(first.sign.token.place, "it may be another rule of update"))
+        elif self.lead.follows_verb and len(chain.links) == 1 and self.may_be_a_rule():
+            self.roles.doubts.append(Doubt(first.sign.token.place, "its sentence may only name it"))
+
+    def may_be_a_rule(self) -> bool:
+        """As after "the stopping criterion is" or "the update is"."""
+        head, link = self.chain.first, self.chain.links[0]
+        return link.sign.text != "=" or (is_symbol(head) and letter_of(head[0]) in letters_in(link.right))
 
     def explicit_definitions(self) -> None:
         left = self.chain.first
@@ -192,6 +201,7 @@ class _Chain:
             is_meant = (
                 self.part != "definition" or is_definition or self.lead.mood in ("suppose", "introduce")
             )
+            fact = fact.unsure() if role == HYPOTHESIS and self.lead.is_hedged else fact
             self.roles.facts.append(replace(fact if is_meant else fact.as_doubt(), lasts=lasts))
 
     def qualified(self, facts: list[Fact], links: Sequence[Link]) -> Iterator[Fact]:

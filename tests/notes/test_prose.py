@@ -79,6 +79,21 @@ Let $y$ be a function of $x$. Then \[ \int_0^1 x y \, dx = y/2. \] ==> unproved
 We have \[ \int_0^1 dF = 1 \] and \[ \int_0^2 1 \, d\mu = 2. \] ==> unproved unproved
 We have \[ \int p(x, y) \, dx \, dy = d \cdot y \int p(x, y) \, dx. \] ==> unproved
 We have \[ \int_0^1 [x y^2]_0^x \, dx = \int_0^1 x y^2 \, dx. \] ==> unproved
+Suppose that \[ |X| \le 1 \] with high probability. Then \[ \E[X^2] \le 1. \] ==> hypothesis unproved
+Let $X$ be random. Consider the event \[ X \ge 1. \] Then \[ \Pr(X \ge 1) = 1. \] ==> definition refuted
+Let $A$ be the event defined by $X \le 1$. Then \[ \E[X] \le 1. \] ==> unproved
+Let $\tau$ be the first time $t$ such that $S_t \ge a$. Then \[ \Pr(S_t \ge a) = 1. \] ==> unproved
+If $X \ge t$, the test outputs $1$. Then \[ \Pr(X \ge t) = 1. \] ==> unproved
+We discard the points with $x_i < 0$. Then \[ \sum_{i=1}^n x_i \le 0. \] ==> unproved
+Assume that $a_n \le 1$ for $n$ large enough. Then \[ \sum_{k=1}^n a_k \le n. \] ==> unproved
+Assume that $a_j = 0$ outside the support. Then \[ \sum_{j=1}^d a_j = 0. \] ==> unproved
+Let $\lambda$ be chosen by cross-validation. Then \[ \E[\lambda X] = \lambda \E[X]. \] ==> unproved
+The threshold $t$ depends on the data. Then \[ \E[t X] = t \E[X]. \] ==> unproved
+Both $n$ and $d$ tend to infinity. Then \[ \lim_{n \to \infty} d/n = 0. \] ==> unproved
+Let $L$ be the negative log-likelihood. Then \[ e^{-L} \ge 1. \] ==> unproved
+The design matrix is $X$ and the hat matrix is $H$. Then \[ HX = XH. \] ==> unproved
+Let $A, B \succeq 0$. Then \[ AB = BA. \] ==> unproved
+The prior of the class is $\pi$. Then \[ \pi \ge 1/2. \] ==> unproved
 Let $k < n$ be integers. Then \[ x_n + \dots + x_k = 0. \] ==> unproved
 Soit $x$ un réel. On a \[ (x - 1)^2 \ge 0, \] soit \[ x^2 + 1 \ge 3x. \] ==> proved refuted
 Let $x$ and $y$ be real. Write \[ (x + y)^2 = x^2 + y^2. \] ==> refuted
@@ -117,6 +132,10 @@ Let $u_0 = 1$ and $u_n = n u_{n-1}$. Then \[ u_3 = 6. \] ==> proved
 We have \[ [x - x \log x]_0^1 = 1. \] ==> suspect
 Let $p \in [0, 1]$. Then \[ p \log p \le 0. \] ==> suspect
 We have \[ \sum_{j=1}^2 p_{2j} = p_{21} + p_{22}. \] ==> suspect
+Let $x$ be real. The rejection region is \[ |x| > 2. \] ==> suspect
+Let $w$ be real. The update is \[ w = w - w/2. \] ==> suspect
+Soit $n \ge 1$ un entier. Il faut donc que \[ n \ge 5. \] ==> statement
+Let $X$ and $Y$ be independent. Then \[ \E_X[XY] = Y \E_X[X]. \] ==> unproved
 We find \[ 1/3 \approx 0.33, \] \[ 2/3 = 0.67 \] and \[ \pi \approx 3.25. \] ==> proved suspect refuted
 """
 
