@@ -10,7 +10,7 @@ from pacsym.language.limits import MAX_SIZE
 from pacsym.language.scope import Definition, parameter_sorts
 from pacsym.latex import abbreviations, vocabulary
 from pacsym.latex.nodes import Node, Nodes, Unreadable, has, is_decimal_comma, spell, split
-from pacsym.latex.symbols import identify, may_not_be_a_number
+from pacsym.latex.symbols import identify, keys_in, may_not_be_a_number
 from pacsym.terms.substitution import SubstitutionError, fresh, substitute
 from pacsym.terms.term import PI, E, Term, app, var
 
@@ -125,6 +125,9 @@ def _number(parser: Parser, node: Node) -> Term:
         return use(parser, meaning, [], node, event=False)
     if constant := _constant(parser, key):
         return constant
+    # Under a mean, an index such as "the best arm" may be random itself.
+    if scope.means and not indexed and keys_in(node.sub or []) & scope.known.vague & {"i", "j"}:
+        return scope.quantity([node])
     if member := family_member(parser, node, event=False):
         return member
     if node.kind == "word" and node.detail == r"\mathbb" and node.text in ("N", "Z", "Q", "R", "C"):

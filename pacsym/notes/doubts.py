@@ -15,6 +15,7 @@ from pacsym.notes.facts import Fact
 from pacsym.notes.letters import FAMILY, Letters, is_indexed, stem_of
 from pacsym.notes.surroundings import Surroundings
 from pacsym.terms.latex_names import name_to_latex
+from pacsym.terms.logic import all_of, conjuncts
 from pacsym.terms.term import BINDERS, RELATIONS, Term, free_variables, subterms
 
 _REAL_ONLY = ("<", "<=", ">", ">=", "abs", "sqrt", "log")
@@ -100,6 +101,11 @@ class Doubter:
         if relation.op not in RELATIONS:
             return
         left, right = relation.args
+        if left.op == "var" and right.args and right.free and left not in right.free:
+            conditions = all_of([*stated, *goal.args[:1] * (goal is not relation)])
+            tied = [part.free for part in conjuncts(conditions) if left in part.free]
+            if self.around.has_prose and all(len(letters) == 1 for letters in tied):
+                yield Doubt(self.place, f"it may choose ${name_to_latex(left.name)}$, or solve for it")
         one_sided = left.free ^ right.free
         if not self.around.has_prose:
             one_sided &= {left} if relation.op == "=" else set()

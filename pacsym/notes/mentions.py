@@ -64,6 +64,8 @@ class Mentions:
         self.follows_relation = has_relation
         if has(nodes, vocabulary.ARROWS) and len(nodes) == 1:  # it heads one direction of a proof
             clauses.events.append(Turn("reset"))
+        if len(updated := split(nodes, (r"\leftarrow", r"\gets"))[0]) == 2:
+            clauses.events.append(Turn("afresh", letters_in(updated[0][:1])))
         if clauses.mood in UNASSERTED:
             self.unasserted(nodes)
             return
@@ -178,6 +180,12 @@ class Mentions:
         clauses.rewrite(lambda fact: quantified(fact, found))
         return True
 
+    def picks_index(self, left: Nodes) -> bool:
+        """In "fix $i$ such that $x_i = 0$", the equation is about one member."""
+        facts = [event for event in self.clauses.events if isinstance(event, Fact)]
+        fixed = [f.subjects for f in facts if f.kind is Kind.INTRODUCTION and f.lasts >= Lasts.CASE]
+        return any(letters & letters_in(node.sub or []) for letters in fixed for node in left[:1])
+
     def relation(self, inline: Inline, is_first: bool, is_direct: bool, is_named: bool) -> None:
         """`is_direct`: no unknown word comes just before it. `is_named`: as in "the radius $r > 0$"."""
         clauses, nodes, mood = self.clauses, inline.nodes, self.clauses.mood
@@ -196,6 +204,7 @@ class Mentions:
             may_define = mood in ("introduce", "define", "choose", "where") or (
                 mood == "suppose" and names_new
             )
+            may_define &= not (mood == "where" and self.picks_index(sides[0]))
             is_passing = is_equation and mood in ("choose", "where") and (is_value or not is_first)
             is_case = is_equation and mood in CONDITIONS and not places
             # "Setting $x = 0$ gives ..." is over once it has given that.

@@ -169,6 +169,7 @@ class Clauses:
     def where(self) -> None:
         """It goes on in the mood of a hypothesis, and otherwise starts one."""
         self.end_quantifier()
+        self.hedged |= self.describes_a_noun()
         self.claims = not self.qualified and (self.claims or self.mood in ASSERTING)
         if self.qualified or self.mood not in (*GRANTING, "exists"):
             self.lasts = Lasts.PART
@@ -176,6 +177,16 @@ class Clauses:
             self.mood = "apply" if self.applying and not self.qualified else "where"
         self.is_clear, self.stated = True, []
         self.in_predicate &= self.kind_at(0) == PROPERTY
+
+    def describes_a_noun(self) -> bool:
+        """As the relation does in "unlike the noiseless case, where $\\sigma = 0$"."""
+        if self.qualified or self.position < 4 or self.kind_at(-2) != "," or self.kind_at(0) != FORMULA:
+            return False
+        noun, nodes = self.phrases[self.position - 3], self.phrases[self.position].slots[0].nodes
+        is_spoken_of = "event" in (noun.name, self.phrases[self.position - 4].name) or (
+            not self.grants and noun.kind in (UNKNOWN, "loaded", "case")
+        )
+        return is_spoken_of and has(nodes, vocabulary.COMPARISONS) and self.kind_at(1) != "is"
 
     def end_quantifier(self) -> None:
         if self.outer is not None:

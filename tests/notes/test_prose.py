@@ -94,6 +94,12 @@ Let $L$ be the negative log-likelihood. Then \[ e^{-L} \ge 1. \] ==> unproved
 The design matrix is $X$ and the hat matrix is $H$. Then \[ HX = XH. \] ==> unproved
 Let $A, B \succeq 0$. Then \[ AB = BA. \] ==> unproved
 The prior of the class is $\pi$. Then \[ \pi \ge 1/2. \] ==> unproved
+Let $x_1, \dots, x_n$ be real. Fix $i$ such that $x_i = 0$. Then \[ \sum_{i=1}^n x_i = 0. \] ==> unproved
+Let $X_1, \dots, X_n$ have mean $0$. Let $j$ be the best arm. Then \[ \E[X_j] = 0. \] ==> unproved
+Unlike the noiseless case, where $s = 0$, the labels are noisy. Then \[ b + s = b. \] ==> unproved
+Suppose $X \le t$. This happens with probability $1/2$. Then \[ \E[X] \le t. \] ==> unproved
+Select $\lambda > 0$ by cross-validation. Then \[ \E[\lambda X] = \lambda \E[X]. \] ==> unproved
+Let $0 < w < 1$. Update $w \leftarrow 2w$. Then \[ w^2 < 1. \] ==> unproved
 Let $k < n$ be integers. Then \[ x_n + \dots + x_k = 0. \] ==> unproved
 Soit $x$ un réel. On a \[ (x - 1)^2 \ge 0, \] soit \[ x^2 + 1 \ge 3x. \] ==> proved refuted
 Let $x$ and $y$ be real. Write \[ (x + y)^2 = x^2 + y^2. \] ==> refuted
@@ -136,6 +142,8 @@ Let $x$ be real. The rejection region is \[ |x| > 2. \] ==> suspect
 Let $w$ be real. The update is \[ w = w - w/2. \] ==> suspect
 Soit $n \ge 1$ un entier. Il faut donc que \[ n \ge 5. \] ==> statement
 Let $X$ and $Y$ be independent. Then \[ \E_X[XY] = Y \E_X[X]. \] ==> unproved
+Let $a, b, \eta > 0$. Balancing the two terms gives \[ \eta = \sqrt{a/b}. \] ==> suspect
+Let $X$ be random. Replacing it by its centred version, we get \[ \E[X] = 0. \] ==> suspect
 We find \[ 1/3 \approx 0.33, \] \[ 2/3 = 0.67 \] and \[ \pi \approx 3.25. \] ==> proved suspect refuted
 """
 
