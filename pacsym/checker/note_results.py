@@ -90,11 +90,9 @@ def _name(relation: Relation) -> str:
 
 def _premises(relation: Relation, claim: Claim, finding: Finding) -> Iterator[Taken]:
     setting = relation.setting
-    stated = [
-        p
-        for p in (*setting.granted, *(p for p in setting.presumed if p.role != "custom"))
-        if p.formula in claim.assumptions
-    ]
+    # Only a counterexample takes what is presumed. A proof that has the same formula has it from a display.
+    presumed = [p for p in setting.presumed if p.role != "custom" and finding.outcome.verdict != "proved"]
+    stated = [p for p in (*setting.granted, *presumed) if p.formula in claim.assumptions]
     for premise in (*setting.reading, *stated):
         yield Taken(premise.place, premise.text, premise.role)
     granted = {premise.formula for premise in stated}

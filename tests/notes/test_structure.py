@@ -22,6 +22,7 @@ Let $x$ be real. We solve \[ 2x + 1 = 5. \] So \[ x = 2. \] ==> hypothesis prove
 Let $x$ be real. We want to show \[ x^2 \ge x. \] So \[ x^2 + 1 \ge x + 1. \] ==> statement suspect
 """
 EARLIER = r"""
+Let $x, y$ be real. Moreover $x < y$ because \[ x < f(x) < y. \] So \[ x < y. \] ==> open open follows
 Let $f$ be convex. Then \[ f(a) \le f(b). \] Hence \[ 2f(a) \le 2f(b). \] ==> unproved follows
 Let $x$ be real. Then \[ x^2 \ge x. \] Hence \[ 2x^2 \ge 2x. \] ==> refuted refuted
 \[ x^2 \le x \quad \text{for $x$ small} \] \[ 2x^2 \le 2x \] ==> suspect refuted
