@@ -327,11 +327,10 @@ def differential(nodes: Nodes, start: int) -> int | None:
 def _integral(parser: Parser, node: Node) -> Term:
     scope, start = parser.scope, parser.position - 1
     position = differential(parser.nodes, start)
-    is_measure = position is not None and any(n.opens("(") for n in parser.nodes[position + 2 : position + 3])
+    after = [] if position is None else parser.nodes[position + 2 : position + 6]
+    is_measure = bool(after) and after[0].opens("(")
     # One sign may stand for several integrals, as in \int f dx dy.
-    is_multiple = (
-        position is not None and differential([node, *parser.nodes[position + 2 : position + 6]], 0) == 1
-    )
+    is_multiple = differential([node, *after], 0) == 1
     if position is None or is_measure or is_multiple or node.text != r"\int":
         return scope.quantity([node, *parser.take_until(parser.product_end(start))])
     written = parser.take_until(position + 2)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -110,11 +110,14 @@ def read(parser: Parser, node: Node) -> Term | None:
 
 def _is_partial(operator: Node, inside: Nodes) -> bool:
     """`E_i[a_i X]` is a mean over `i`, so that `a_i` is no constant. `E_X[XY]` is none over `Y`."""
-    drawn = {node.text for node in walk(operator.sub or []) if node.kind == "letter"}
-    held = {node.text for node in walk(inside) if node.kind == "letter"}
-    indices = {node.text for node in split(operator.sub or [], _DRAWN_FROM)[0][0] if node.kind == "letter"}
+    drawn, held = _letters(walk(operator.sub or [])), _letters(walk(inside))
+    indices = _letters(split(operator.sub or [], _DRAWN_FROM)[0][0])
     leaves_some = bool(drawn & held & {*"XYZ"}) and bool((held & {*"XYZ"}) - drawn)
     return leaves_some or bool(indices & held & vocabulary.COUNTING_LETTERS)
+
+
+def _letters(nodes: Iterable[Node]) -> set[str]:
+    return {node.text for node in nodes if node.kind == "letter"}
 
 
 def _holds_unknown_call(parser: Parser, nodes: Nodes) -> bool:

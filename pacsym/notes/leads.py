@@ -24,7 +24,8 @@ def lead_to(clauses: Clauses, display: Display) -> None:
     lead.quantifiers = clauses.quantifiers
     lead.restricts = "such" in clauses.kinds[: clauses.position][-4:]
     lead.is_partial = "otherwise" in clauses.kinds[clauses.position :]
-    lead.is_hedged = bool(proviso_in(clauses.phrases[clauses.position :]))
+    proviso = proviso_in(clauses.phrases[clauses.position :])
+    lead.is_hedged = bool(proviso)
     lead.rewrites = any(phrase.name == "write" for phrase in said)
     if (clauses.hedged or clauses.claims) and lead.mood in ("suppose", "introduce", "if"):
         lead.mood = "hope"
@@ -37,7 +38,7 @@ def lead_to(clauses: Clauses, display: Display) -> None:
     lead.labels = [item.label for item in items if isinstance(item, Reference)]
     lead.results = [phrase.name for phrase in said if phrase.kind == RESULT]
     lead.words = [item.text.lower() for item in items if isinstance(item, Word)]
-    lead.doubts += doubts_about(said, clauses.phrases[clauses.position :])
+    lead.doubts += doubts_about(said, proviso)
     is_denied_after = clauses.kind_at(0) in ("is", "plain", UNKNOWN) and clauses.kind_at(1) == "deny"
     if (clauses.denied and mood not in UNASSERTED) or is_denied_after:
         lead.mood = "deny"

@@ -106,7 +106,8 @@ class Mentions:
         if named and all(subject.is_named for subject in named):
             strictly = clauses.grants and any(phrase.kind == PROPERTY for phrase in noun)
             facts += describe(author, named, [phrase for phrase in noun if not phrase.slots], strictly)
-            clauses.state(named_before(author, named, self.subject_of_verb()) if not has_relation else ())
+            if not has_relation:
+                clauses.state(named_before(author, named, self.subject_of_verb()))
         self.describe(facts, letters)
         if has_relation:
             is_named = has_article or before == "is" or clauses.kind_at(0) == "is"

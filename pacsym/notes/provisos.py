@@ -42,7 +42,6 @@ def reviewed(events: Sequence[Event], phrases: Sequence[Phrase]) -> list[Event]:
         if other.kind == FORMULA
     )
     of_a_set = _is_about_a_set(phrases)
-
     dismissed = [fact for fact in facts if fact.lasts is Lasts.SENTENCE] if _is_side_branch(phrases) else []
 
     def review(fact: Fact) -> Fact:
@@ -77,13 +76,11 @@ def _is_about_a_set(phrases: Sequence[Phrase]) -> bool:
     return has_clause and any(noun.name in ("set", "event") and word.kind == "of" for noun, word in pairs)
 
 
-def doubts_about(before: Sequence[Phrase], after: Sequence[Phrase]) -> Iterator[Doubt]:
+def doubts_about(before: Sequence[Phrase], proviso: Sequence[Phrase]) -> Iterator[Doubt]:
     """The words around a display that may say where it holds."""
-    for words, is_doubt in (
-        (before, any(p.kind == "loaded" and p.name != "aside" for p in before) or _names_a_range(before)),
-        (proviso := proviso_in(after), bool(proviso)),
-    ):
-        if is_doubt:
+    is_limited = any(p.kind == "loaded" and p.name != "aside" for p in before) or _names_a_range(before)
+    for words in (before if is_limited else (), proviso):
+        if words:
             items = [item for phrase in words for item in phrase.items]
             yield Doubt(items[0].start.place, quoted(items[-40:]))
 
@@ -99,10 +96,12 @@ def proviso_in(after: Sequence[Phrase]) -> Sequence[Phrase]:
 
 def _is_side_branch(phrases: Sequence[Phrase]) -> bool:
     """After "if $x > 0$ there is nothing to prove" or "if $x > 0$, we reject", the opposite may be meant."""
+    if phrases[0].kind != "if":
+        return False
     rest = list(dropwhile(lambda phrase: phrase.kind != ",", phrases))
     has_claim = any(p.kind == DISPLAY or (p.kind == FORMULA and not _is_bare(p)) for p in rest)
     is_in_words = not has_claim and any(phrase.kind == UNKNOWN for phrase in rest)
-    return phrases[0].kind == "if" and (is_in_words or phrases[-1].kind in (UNKNOWN, "want", "plain"))
+    return is_in_words or phrases[-1].kind in (UNKNOWN, "want", "plain")
 
 
 def _names_a_range(said: Sequence[Phrase]) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from pacsym.language.document import Step
 from pacsym.language.setting import Doubt, Premise, Setting
@@ -151,6 +152,13 @@ class Placer(Doubter):
                 )
         return granted
 
+    @cached_property
+    def spoken_of(self) -> set[Term]:
+        around = self.around
+        facts = [*around.granted, *around.doubts, *around.presumed, *(f for f in around.types if f.text)]
+        letters = {letter for fact in facts for letter in fact.letters | fact.subjects}
+        return {v for v, letter in self.letter_of.items() if letter in letters}
+
     def customs_for(self, goal: Term, formulas: Sequence[Term]) -> Customs:
         sorts = letters_by_sort(self.around.types)
         said = {
@@ -162,9 +170,6 @@ class Placer(Doubter):
         counts = sorts["count"].union(
             *[letters_in(q.guard[-1:]) for f in self.around.types for q in f.quantifiers if len(q.guard) == 5]
         )
-        around = self.around
-        facts = [*around.granted, *around.doubts, *around.presumed, *(f for f in around.types if f.text)]
-        spoken_of = {letter for fact in facts for letter in fact.letters | fact.subjects}
         ranges = {}
         for part in (part for formula in formulas for part in conjuncts(formula)):
             limits = range_of(part) if part.op == "forall" else None
@@ -181,7 +186,7 @@ class Placer(Doubter):
                 for v, letter in self.letter_of.items()
                 if letter in (said & self.around.arbitrary) - counts - sorts["named"]
             },
-            {v for v, letter in self.letter_of.items() if letter in spoken_of},
+            self.spoken_of,
             ranges,
         )
 
