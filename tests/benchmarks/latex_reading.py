@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pacsym.notes.reader import read_notes
 
-LIMIT_SECONDS_A_PAGE = 30 / 200
+LIMIT_SECONDS_A_PAGE = 5 / 200
 PREAMBLE = r"""\documentclass{article}
 \usepackage{amsmath,amssymb,mathtools}
 \newcommand{\eps}{\varepsilon}
