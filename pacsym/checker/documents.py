@@ -7,10 +7,10 @@ from dataclasses import replace
 
 from pacsym.checker.dependencies import Dependencies
 from pacsym.checker.note_results import check_notes
-from pacsym.checker.plan import Entry, plan, unknown_name
+from pacsym.checker.plan import Entry, Link, plan, unknown_name
 from pacsym.checker.pool import GaveUp
 from pacsym.checker.settings import DEFAULTS, Progress, Settings
-from pacsym.checker.supports import closure, library_blocks, library_support, support_of
+from pacsym.checker.supports import TRUSTED_KINDS, closure, library_blocks, library_support, support_of
 from pacsym.checker.tasks import StepTask
 from pacsym.checker.verdicts import (
     Outcome,
@@ -25,10 +25,11 @@ from pacsym.checker.verdicts import (
 )
 from pacsym.checker.walk import Line, walk
 from pacsym.errors import Place
-from pacsym.language.document import Block, Document, Run, Step
+from pacsym.language.document import Assumption, Block, Document, Run, Step
 from pacsym.language.lemmas import library_lemmas
 from pacsym.language.reader import library_documents
 from pacsym.models.checks import CheckOutcome, check_names
+from pacsym.terms.claim import LIBRARY_PREFIX
 
 _STATUSES: tuple[Status, ...] = ("passed", "open", "failed")
 
@@ -134,10 +135,17 @@ def _result(
 ) -> Result:
     block = entry.block
     steps, runs, notes = [], [], []
+    unchecked: list[Assumption] = []
+    supports: list[Support] = [support_of(other.block) for other in entry.modelled_on]
     used = [earlier[other.index] for other in entry.modelled_on]
     for line in lines:
         if isinstance(line.part, Run):
             runs.append(_run_result(line.part, line))
+        elif isinstance(line.part, Link):
+            if isinstance(line.answer, Outcome) and line.answer.verdict in ("proved", "vacuous"):
+                supports += [library_support(k) for k in line.answer.lemmas if k.startswith(LIBRARY_PREFIX)]
+            else:
+                unchecked.append(line.part.assumption)
         elif isinstance(line.part, Step):
             offered = line.task.lemmas if isinstance(line.task, StepTask) else ()
             checked = {entries[index].key: earlier[index] for index in offered}
@@ -154,16 +162,13 @@ def _result(
         status = "passed" if verdict in ("refuted", "undefined") else "open" if status == "open" else "failed"
         if status != "passed":
             notes.append(f"an erratum must be refuted or undefined, but this one is {verdict}")
-    for other in dict.fromkeys(entry.modelled_on):
+    for other in entry.modelled_on:
         if earlier[other.index].status != "passed":
             status = max(status, earlier[other.index].status, key=_STATUSES.index)
             notes.append(f"it assumes what {other.block.name} says, which did not pass")
 
-    supports: list[Support] = [support_of(other.block) for other in entry.modelled_on]
     supports += [support for step in steps for support in step.supports]
-    supports += [
-        behind for result in used for behind in result.supports if behind.kind in ("cited", "checked")
-    ]
+    supports += [behind for result in used for behind in result.supports if behind.kind in TRUSTED_KINDS]
     return Result(
         block,
         verdict,
@@ -173,6 +178,7 @@ def _result(
         tuple(dict.fromkeys(supports)),
         assumes_means=any(step.outcome.assumes_means for step in steps),
         notes=tuple(dict.fromkeys(notes)),
+        unchecked_links=tuple(dict.fromkeys([*unchecked, *(a for r in used for a in r.unchecked_links)])),
     )
 
 

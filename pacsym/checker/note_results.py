@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from pacsym.checker.dependencies import Dependencies
 from pacsym.checker.note_tasks import Finding, WithEarlier, is_balanced
 from pacsym.checker.notes import Relation, decide_all, relations_of
 from pacsym.checker.settings import Progress, Settings
-from pacsym.checker.supports import Support, library_support, support_of
+from pacsym.checker.supports import TRUSTED_KINDS, Support, library_support, support_of
 from pacsym.checker.verdicts import Result, StepResult, Suspect, Taken, status_of, worst
 from pacsym.language.document import Block, Document, Step
 from pacsym.language.setting import Doubt, Given, Premise
@@ -28,7 +29,25 @@ def check_notes(
     """The results of each document. `used` holds, for each, those of the .deriv files that it uses."""
     tables = [relations_of(document, lemmas) for document, lemmas in zip(documents, used, strict=True)]
     decide_all([relation for table in tables for relation in table.values()], settings, progress)
-    return [[_result(block, table) for block in d.blocks] for d, table in zip(documents, tables, strict=True)]
+    results = [
+        [_result(block, table) for block in d.blocks] for d, table in zip(documents, tables, strict=True)
+    ]
+    return [_with_what_is_behind(own, lemmas) for own, lemmas in zip(results, used, strict=True)]
+
+
+def _with_what_is_behind(results: Sequence[Result], used: Mapping[str, Result]) -> list[Result]:
+    """What a lemma of a .deriv file takes on trust, so does each display that rests on it."""
+    lemmas = {support_of(result.block): result for result in used.values()}
+    dependencies, completed = Dependencies(results), []
+    for result in results if lemmas else ():
+        earlier = [dependencies.step_at(p.place, p.number) for p in dependencies.behind(result.steps)]
+        steps = [*result.steps, *filter(None, earlier)]
+        behind = [lemmas[support] for step in steps for support in step.supports if support in lemmas]
+        trusted = [s for r in behind for s in (support_of(r.block), *r.supports) if s.kind in TRUSTED_KINDS]
+        links = tuple(dict.fromkeys(link for other in behind for link in other.unchecked_links))
+        supports = tuple(dict.fromkeys([*result.supports, *trusted]))
+        completed.append(replace(result, supports=supports, unchecked_links=links))
+    return completed or list(results)
 
 
 def _result(block: Block, relations: Mapping[int, Relation]) -> Result:

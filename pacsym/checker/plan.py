@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from pacsym.errors import InputError, Place
-from pacsym.language.document import Block, Document, Step
+from pacsym.language.document import Assumption, Block, Document, Step
 from pacsym.language.lemmas import as_lemma, library_files, library_lemmas
 from pacsym.language.messages import did_you_mean
 from pacsym.terms.claim import LIBRARY_PREFIX, Claim, Hint, UseLemma
@@ -26,6 +26,20 @@ class Hints:
     entries: tuple[Entry, ...] = ()
 
 
+@dataclass(frozen=True)
+class Link:
+    """`assume A from NAME, ...`, which asks for a proof of A."""
+
+    assumption: Assumption
+    claim: Claim  # from the assumptions before it
+    entries: tuple[Entry, ...]
+    library: tuple[str, ...]  # the keys of the names that are the library's
+
+    @property
+    def place(self) -> Place:
+        return self.assumption.place
+
+
 @dataclass(eq=False)
 class Entry:
     """A block, and the others that it may depend on."""
@@ -37,12 +51,16 @@ class Entry:
     listed: bool  # its file was asked for, not only used
     offered: tuple[Entry, ...] = field(default=(), repr=False)
     hints: tuple[Hints, ...] = field(default=(), repr=False)
-    modelled_on: tuple[Entry, ...] = field(default=(), repr=False)
+    links: tuple[Link, ...] = field(default=(), repr=False)
     repairs: tuple[Entry, ...] = field(default=(), repr=False)
 
     @property
     def in_library(self) -> bool:
         return self.key.startswith(LIBRARY_PREFIX)
+
+    @property
+    def modelled_on(self) -> tuple[Entry, ...]:
+        return tuple(dict.fromkeys(other for link in self.links for other in link.entries))
 
 
 def plan(documents: Sequence[Document], only: Sequence[Block] | None = None) -> list[Entry]:
@@ -130,11 +148,23 @@ def _resolve(entry: Entry, scope: dict[str, Entry], document: Document) -> None:
         if step.name:
             haves[step.name] = position
     entry.hints = tuple(hints)
-    entry.modelled_on = tuple(
-        _earlier(name, scope, document, assumption.place, "result", scope)
-        for assumption in entry.block.assumptions
-        for name in assumption.modelled_on
+    entry.links = tuple(
+        _link(position, entry, scope, document)
+        for position, assumption in enumerate(entry.block.assumptions)
+        if assumption.modelled_on
     )
+
+
+def _link(position: int, entry: Entry, scope: dict[str, Entry], document: Document) -> Link:
+    *before, assumption = entry.block.assumptions[: position + 1]
+    entries, library = [], []
+    for name in assumption.modelled_on:
+        if name not in scope and (key := _library_key(name, entry, assumption.place)):
+            library.append(key)
+        else:
+            entries.append(_earlier(name, scope, document, assumption.place, "result", scope))
+    claim = Claim(tuple(other.formula for other in before), assumption.formula)
+    return Link(assumption, claim, tuple(entries), tuple(library))
 
 
 def _hints_of(

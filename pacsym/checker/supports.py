@@ -11,6 +11,8 @@ from pacsym.language.document import Block
 from pacsym.language.reader import library_documents
 from pacsym.terms.claim import LIBRARY_PREFIX
 
+TRUSTED_KINDS = ("cited", "checked")  # the results that are not proved
+
 
 @dataclass(frozen=True)
 class Support:

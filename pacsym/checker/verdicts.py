@@ -6,9 +6,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
+from pacsym.checker.supports import TRUSTED_KINDS
 from pacsym.checker.supports import Support as Support
 from pacsym.errors import Place
-from pacsym.language.document import Block, Run, Step
+from pacsym.language.document import Assumption, Block, Run, Step
 from pacsym.language.setting import Doubt, Given
 from pacsym.search.witnesses.findings import Witness as Witness
 from pacsym.terms.claim import Claim
@@ -138,6 +139,7 @@ class Result:
     doubtful: tuple[
         tuple[Given, Witness], ...
     ] = ()  # quoted statements that fail as read, and so are not used
+    unchecked_links: tuple[Assumption, ...] = ()  # its own, then those of the results that it rests on
 
     @property
     def name(self) -> str:
@@ -150,4 +152,4 @@ class Result:
     @property
     def rests_on(self) -> tuple[str, ...]:
         """The names of the cited and checked results that it depends on."""
-        return tuple(support.name for support in self.supports if support.kind in ("cited", "checked"))
+        return tuple(support.name for support in self.supports if support.kind in TRUSTED_KINDS)

@@ -12,14 +12,14 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from pacsym.checker.facts import Facts
-from pacsym.checker.plan import Entry
+from pacsym.checker.plan import Entry, Link
 from pacsym.checker.pool import GaveUp, Pool
 from pacsym.checker.settings import LARGER_TIMEOUT_FACTOR, Progress, Settings
 from pacsym.checker.tasks import Answer, RunTask, StepTask, Task, answer
 from pacsym.checker.verdicts import Outcome, status_of
 from pacsym.errors import InternalError
 from pacsym.language.document import Run, Step
-from pacsym.terms.claim import Claim
+from pacsym.terms.claim import Claim, UseLemma
 
 LOOK_AHEAD = 200
 
@@ -35,10 +35,10 @@ class _State:
 
 @dataclass
 class Line:
-    """A step, a finite check, or (with None) the end of a block."""
+    """A step, a link, a finite check, or (with None) the end of a block."""
 
     entry: Entry
-    part: Step | Run | None
+    part: Step | Link | Run | None
     position: int
     passes: bool  # a guess until the line is settled. At the end of a block: whether the block may be used
     task: Task | None = None
@@ -61,7 +61,7 @@ class _Walker:
         self.blocks = [
             [
                 Line(entry, part, position, passes=entry.block.kind != "erratum")
-                for position, part in enumerate((*entry.block.steps, *entry.block.runs, None))
+                for position, part in enumerate((*entry.block.steps, *entry.links, *entry.block.runs, None))
             ]
             for entry in entries
         ]
@@ -99,7 +99,7 @@ class _Walker:
                 larger = self.settings.larger and isinstance(line.task, RunTask)
                 pool.submit(line.task, self.settings.timeout * (LARGER_TIMEOUT_FACTOR if larger else 1))
             elif (found := self.answers[line.task]) is not None:
-                line.answer, line.passes = found, _passes(line.task, found)
+                line.answer, line.passes = found, _passes(line, found)
             line.state_after = _after(line, state)
             self.posed += 1
 
@@ -119,7 +119,7 @@ class _Walker:
             if line.task is None or line.answer is not None:
                 continue
             line.answer = self.answers[line.task]
-            if line.answer is not None and _passes(line.task, line.answer) != line.passes:
+            if line.answer is not None and _passes(line, line.answer) != line.passes:
                 self.posed = index
                 return
 
@@ -137,6 +137,8 @@ class _Walker:
         entry, step = line.entry, line.part
         if isinstance(step, Run):
             return RunTask(step.check)
+        if isinstance(step, Link):
+            return self._link_task(step, entry, state)
         if step is None or step.formula is None:
             return None
         claim = Claim(tuple(assumption.formula for assumption in entry.block.assumptions), step.formula)
@@ -157,10 +159,22 @@ class _Walker:
             suggest=self.settings.suggest and entry.listed and entry.block.kind != "erratum",
         )
 
+    def _link_task(self, link: Link, entry: Entry, state: _State) -> Task:
+        named = [other for other in link.entries if other.lemma and self._usable(other)]
+        return StepTask(
+            link.claim,
+            hints=tuple(map(UseLemma, (*link.library, *(other.key for other in named)))),
+            lemmas=tuple(other.index for other in named),
+            library_until=entry.key if entry.in_library else "",
+            withheld=state.withheld,
+        )
 
-def _passes(task: Task, found: Answer | GaveUp) -> bool:
+
+def _passes(line: Line, found: Answer | GaveUp) -> bool:
+    if isinstance(line.part, Link):
+        return True  # with no proof, it is a plain assumption
     if isinstance(found, GaveUp):
-        return isinstance(task, StepTask) and task.cited  # no fault was found in it
+        return isinstance(line.task, StepTask) and line.task.cited  # no fault was found in it
     return status_of(found.verdict) == "passed" if isinstance(found, Outcome) else found.holds
 
 

@@ -44,9 +44,9 @@ def rests_on(
     from pacsym.checker.plan import unknown_name
     from pacsym.checker.sources import read_documents
     from pacsym.errors import NOWHERE
-    from pacsym.report.json import support_json
+    from pacsym.report.json import link_json, support_json
     from pacsym.report.notes_wording import result_word
-    from pacsym.report.wording import MEANS_NOTE, printable
+    from pacsym.report.wording import MEANS_NOTE, link_text, printable
 
     settings = replace(options.settings(jobs, timeout, no_cache), suggest=False)
     documents = read_documents(paths or [], Options(encoding, main, not no_prose))
@@ -65,12 +65,18 @@ def rests_on(
 
     if as_json:
         fields = {"name": theorem, "verdict": result.verdict, "assumes_means": result.assumes_means}
-        print(json.dumps({**fields, "supports": list(map(support_json, supports))}, indent=2))
+        behind = {
+            "supports": list(map(support_json, supports)),
+            "unchecked_links": list(map(link_json, result.unchecked_links)),
+        }
+        print(json.dumps(fields | behind, indent=2))
         raise typer.Exit(code)
     word = result_word(result)
     heading = f"{theorem} follows from unproved lines" if word == "follows" else f"{theorem} is {word}"
     lines = [heading, *result.notes, *[MEANS_NOTE] * result.assumes_means]
     lines += [f"it depends on {other.name}, which is {other.verdict}" for other in failed]
+    lines += ["Unchecked links:"] * bool(result.unchecked_links)
+    lines += [f"  {a.place.file}:{a.place.line}  {link_text(a)}" for a in result.unchecked_links]
     for kind, heading in _HEADINGS.items():
         if group := sorted((s for s in supports if s.kind == kind), key=lambda support: support.name):
             lines.append(f"{heading}:")

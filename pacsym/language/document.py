@@ -31,7 +31,7 @@ class Step:
 class Assumption:
     formula: Term
     place: Place
-    modelled_on: tuple[str, ...] = ()  # `assume ... from NAME`: the results that justify assuming it
+    modelled_on: tuple[str, ...] = ()  # of a link, `assume ... from NAME`: the results that should give it
 
 
 @dataclass(frozen=True)

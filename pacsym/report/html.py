@@ -69,6 +69,7 @@ class _Page:
     """What the template asks of the whole page, and of the results of .deriv files."""
 
     def __init__(self, every: Sequence[Result], notes: NotesPage | None) -> None:
+        self.every = every
         self.results = results = [result for result in every if not notes_wording.is_from_notes(result)]
         self.anchors = {support_of(result.block): f"r{n}" for n, result in enumerate(results, 1)}
         used = dict.fromkeys(support for result in results for support in result.supports)

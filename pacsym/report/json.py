@@ -8,7 +8,7 @@ from typing import Any
 
 from pacsym.checker.verdicts import Outcome, Result, RunResult, StepResult, Support, Suspect, Witness
 from pacsym.errors import Place
-from pacsym.language.document import Document
+from pacsym.language.document import Assumption, Document
 from pacsym.report import wording
 from pacsym.report.notes_wording import distinct_doubts
 from pacsym.report.tally import TheoremState, outcome_of, tally
@@ -49,10 +49,15 @@ def support_json(support: Support) -> dict[str, Any]:
     return {"name": support.name, "kind": support.kind, **_at(support.place), "source": support.source}
 
 
+def link_json(link: Assumption) -> dict[str, Any]:
+    return {**_at(link.place), "text": to_text(link.formula), "from": list(link.modelled_on)}
+
+
 def check_json(results: Sequence[Result], documents: Sequence[Document] = ()) -> dict[str, Any]:
     counts, found = wording.result_counts(results), tally(results, documents)
     summary = {
         **{key: counts[key] for key in ("proved", "checked", "cited", "errata", "open", "failed")},
+        "unchecked_links": len(wording.unchecked_links(results)),
         "steps": found.steps,
         "givens": found.givens,
         "displays": asdict(found.displays),
@@ -84,6 +89,7 @@ def _result_json(result: Result) -> dict[str, Any]:
         "verdict": result.verdict,
         "status": result.status,
         "rests_on": list(result.rests_on),
+        "unchecked_links": list(map(link_json, result.unchecked_links)),
         "assumes_means": result.assumes_means,
         "repairs": list(result.block.repairs),
         "notes": list(result.notes),

@@ -78,7 +78,7 @@ _TONES = {"proved": "passed", "follows": "follows", "suspect": "open"}
 
 class NotesPage:
     def __init__(self, results: Sequence[Result], documents: Sequence[Document]) -> None:
-        self.tally = tally(results, documents)
+        self.results, self.tally = results, tally(results, documents)
         self.warnings = [warning for document in documents for warning in document.warnings]
         states = {state.theorem: state for state in self.tally.theorems}
         self.passages: list[Passage] = []

@@ -52,7 +52,7 @@ def _notes_lines(results: Sequence[Result], found: Tally, style: Style) -> list[
     others = [step for _, step in steps if step.verdict == "open" and not is_likely_wrong(step)]
     waiting = [step.step.place for step in others if step.outcome.suggestion]
     unlikely = [step.step.place for step in others if step.suspect and not step.outcome.suggestion]
-    theorems, summary = list(_theorems(found, style)), _summary(found, style)
+    theorems, summary = list(_theorems(found, style)), [*_on_trust(results), *_summary(found, style)]
 
     def lists(more: Sequence[Place]) -> list[str]:
         return [
@@ -198,6 +198,15 @@ def _theorems(found: Tally, style: Style) -> Iterator[str]:
         where = printable(f"{theorem.place.file}:{theorem.place.line}: {_cut(theorem.heading, 50)}{name}")
         detail = "" if state.state == "quoted" else f": {printable(notes_wording.theorem_text(state))}"
         yield f"{painted(word.ljust(11), status, style.colour)} {where}{detail}"
+
+
+def _on_trust(results: Sequence[Result]) -> Iterator[str]:
+    """What the proofs take from .deriv files that these do not prove."""
+    for support, places in notes_wording.trusted_results(results).items():
+        yield from _places(printable(f"{wording.support_names([support])} is behind"), places)
+    for link, places in notes_wording.unchecked_links(results).items():
+        where = f"{link.place.file}:{link.place.line}"
+        yield from _places(printable(f"unchecked link {where}, {wording.link_text(link)}, is behind"), places)
 
 
 def _summary(found: Tally, style: Style) -> list[str]:

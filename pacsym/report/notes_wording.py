@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from pathlib import PurePath
 
+from pacsym.checker.supports import TRUSTED_KINDS, Support
 from pacsym.checker.verdicts import Result, StepResult, Suspect, Taken, Witness
 from pacsym.errors import Place
-from pacsym.language.document import Step
+from pacsym.language.document import Assumption, Step
 from pacsym.language.setting import Doubt, Given
+from pacsym.notes.options import SUFFIXES
 from pacsym.report.tally import MISTAKES, Gap, Tally, TheoremState
 from pacsym.report.wording import counted, table_lines
 from pacsym.terms.latex_names import name_to_latex
@@ -177,3 +179,21 @@ def displays_text(found: Tally) -> str:
     aside += [f"{displays.without_relation:,} with no relation"] * bool(displays.without_relation)
     printed = counted(displays.printed, "display") + f" ({', '.join(aside)})" * bool(aside)
     return f"{printed}, {counted(found.givens, 'given')}"
+
+
+def trusted_results(results: Sequence[Result]) -> dict[Support, list[Place]]:
+    """The cited and checked results of .deriv files, each with the displays that rest on it."""
+    found: dict[Support, list[Place]] = {}
+    for result in results:
+        for support in result.supports:
+            if support.kind in TRUSTED_KINDS and not support.place.file.lower().endswith(SUFFIXES):
+                found.setdefault(support, []).append(place_of(result.steps[0]))
+    return found
+
+
+def unchecked_links(results: Sequence[Result]) -> dict[Assumption, list[Place]]:
+    found: dict[Assumption, list[Place]] = {}
+    for result in results:
+        for link in result.unchecked_links:
+            found.setdefault(link, []).append(place_of(result.steps[0]))
+    return found

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
+from pathlib import PurePath
 
+from pacsym.checker.supports import TRUSTED_KINDS
 from pacsym.checker.verdicts import Outcome, Result, Status, StepResult, Support, status_of
 from pacsym.errors import Place
 from pacsym.report import wording
@@ -76,13 +78,25 @@ def _details(result: Result, lemmas: bool) -> Iterator[str]:
             if step.outcome.witness and step.outcome.witness.values:
                 yield f"line {step.step.place.line}, at {wording.point_text(step.outcome.witness)}"
     if result.rests_on:
-        yield "rests on " + support_names(s for s in result.supports if s.kind in ("cited", "checked"))
+        yield "rests on " + support_names(s for s in result.supports if s.kind in TRUSTED_KINDS)
+    inherited = [link for link in result.unchecked_links if link not in result.block.assumptions]
+    for link in (link for link in result.unchecked_links if link not in inherited):
+        yield f"unchecked link, line {link.place.line}: {wording.link_text(link)}"
+    if inherited:
+        where = _lines_of(link.place for link in inherited)
+        yield f"rests on {counted(len(inherited), 'unchecked link')}: {where}"
     if result.assumes_means:
         yield MEANS_NOTE
     for step in result.steps if lemmas else ():
         if step.verdict == "proved":
             earlier = [counted(len(step.outcome.known), "earlier step")] if step.outcome.known else []
             yield f"line {step.step.place.line}: by {lemmas_text(step.supports, earlier)}"
+
+
+def _lines_of(places: Iterable[Place]) -> str:
+    lines = sorted({(PurePath(place.file).name, place.line) for place in places})
+    by_file = groupby(lines, key=lambda pair: pair[0])
+    return "; ".join(f"{file}:{', '.join(str(line) for _, line in group)}" for file, group in by_file)
 
 
 def _heading(result: Result, place: Place, word: str, status: Status, colour: bool) -> list[str]:

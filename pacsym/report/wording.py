@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from pacsym.language.document import Step
+from pacsym.language.document import Assumption, Step
 from pacsym.terms.latex_printer import to_latex
 from pacsym.terms.printer import to_text
 from pacsym.terms.term import Term
@@ -145,6 +145,14 @@ def support_names(supports: Iterable[Support]) -> str:
     return ", ".join(f"{support.name} ({support.kind})" for support in supports)
 
 
+def link_text(link: Assumption) -> str:
+    return f"{to_text(link.formula)} from {', '.join(link.modelled_on)}"
+
+
+def unchecked_links(results: Iterable[Result]) -> list[Assumption]:
+    return list(dict.fromkeys(link for result in results for link in result.unchecked_links))
+
+
 def result_counts(results: Sequence[Result]) -> Counter[str]:
     """How many results passed with each verdict (`errata` apart), and how many are `open` or `failed`."""
     return Counter(
@@ -168,7 +176,11 @@ def summary(results: Sequence[Result]) -> str:
     labels |= {"open": "open", "failed": "failed"}
     parts += [f"{counts[key]:,} {label}" for key, label in labels.items() if counts[key]]
     steps = counted(sum(len(result.steps) for result in results), "step")
-    return f"{counted(len(results), 'result')}, {steps}: {', '.join(parts)}"
+    text = f"{counted(len(results), 'result')}, {steps}: {', '.join(parts)}"
+    if links := unchecked_links(results):
+        behind = counted(sum(bool(result.unchecked_links) for result in results), "result")
+        text += f"; {counted(len(links), 'unchecked link')}, behind {behind}"
+    return text
 
 
 def declaration(variable: Term) -> str:
