@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from pacsym.latex.macros import OPAQUE, Macro, alias
 from pacsym.latex.stream import END_OF_FILE
-from pacsym.latex.tokens import Token, joined, made_at
+from pacsym.latex.tokens import PARAGRAPH, SPACE, Token, joined, made_at
 
 if TYPE_CHECKING:
     from pacsym.latex.expansion import Expander
@@ -20,7 +20,9 @@ _PRIMITIVE = re.compile(
 )
 # The tests of `etoolbox` and its like take their branches as arguments.
 _WITHOUT_FI = re.compile(r"\\if(f$|then|def|undef|cs|str|blank|num|dim|bool|toggle|inlist|empty)")
-_OPERANDS = {r"\ifdefined": 1, r"\ifx": 2}
+_NUMBER = r" ?(-?\d{1,9}) ?"
+_UNDEFINED = (r"\undefined", r"\@undefined")
+_COMMAND = re.compile(r"(\\[A-Za-z@]+) *")
 _COMPARISONS = {"<": operator.lt, "=": operator.eq, ">": operator.gt}
 # How the name of a boolean or a toggle of `etoolbox` and `ifthen` becomes that of its switch.
 _FLAGS = {"bool": r"\if", "boolean": r"\if", "toggle": r"\iftoggle@"}
@@ -48,12 +50,16 @@ class Conditions:
         self._expander, self._stream = expander, expander.stream
         self.open: list[bool] = []  # for each open \if, whether it was decided
         self._declared: set[str] = set()
+        self.unsure: set[str] = set()  # the macros that were defined under an undecided condition
         self.commands: dict[str, Callable[[Token], Token | None]] = {
             r"\newif": lambda token: self._declare(joined(self._stream.argument()), token),
             r"\iftrue": lambda _: self._decide(True),
             r"\iffalse": lambda _: self._decide(False),
             r"\ifmmode": lambda _: self._decide(expander.in_math),
-            r"\ifnum": self._compare,
+            **dict.fromkeys((r"\ifnum", r"\ifodd", r"\ifcase"), self._test_number),
+            **dict.fromkeys((r"\ifdefined", r"\ifx"), self._test_meaning),
+            r"\if": self._test_characters,
+            r"\or": self._else,
             r"\unless": self._unless,
             r"\else": self._else,
             r"\fi": lambda token: None if self.open and self.open.pop() else token,
@@ -77,9 +83,6 @@ class Conditions:
         return not macro and not _WITHOUT_FI.match(text) and self._stream.peek() != "{"
 
     def open_undecided(self, token: Token) -> Token:
-        for _ in range(_OPERANDS.get(token.text, 0)):
-            if self._stream.peek() not in ("{", "}", END_OF_FILE):
-                self._stream.single()
         self.open.append(False)
         return token
 
@@ -92,11 +95,11 @@ class Conditions:
         elif self._expander.in_math:
             self._stream.push([token._replace(text=token.text + "@")])
         else:
-            opening, middle, closing = made_at(token, r"\if", r"\else", r"\fi")
+            opening, middle, closing = made_at(token, r"\ifcat", r"\else", r"\fi")
             self._stream.push([opening, *first, middle, *second, closing])
 
     def _decide(self, value: bool) -> None:
-        if value or self._skip_branch() == r"\else":
+        if value or self._skip_branch(r"\else") == r"\else":
             self.open.append(True)
 
     def _else(self, token: Token) -> Token | None:
@@ -111,35 +114,86 @@ class Conditions:
         value = _value(self._expander.macros.get(text) or alias(text))
         if text == r"\ifmmode":
             value = self._expander.in_math
-        if text == r"\ifnum":
-            self.open_undecided(self._stream.single())
-        elif value is not None:
+        if value is not None:
             self._stream.single()
             self._decide(not value)
+        elif self.opens(text):
+            self._stream.push([self._stream.single()._replace(text=r"\ifcat")])
 
-    def _compare(self, token: Token) -> Token | None:
-        """`\\ifnum` is decided between two digits, or macros for them."""
-        waiting = self._stream.waiting
-        ahead = ""
-        for length, following in enumerate(waiting[:-9:-1]):
-            if (test := re.fullmatch(r" ?(\d) ?([<=>]) ?(\d)", ahead)) and self._ends_number(following):
+    def _test_number(self, token: Token) -> Token | None:
+        """Decided on numbers that are written out, or macros for them."""
+        pattern = rf"{_NUMBER}([<=>]){_NUMBER}" if token.text == r"\ifnum" else _NUMBER
+        waiting, ahead = self._stream.waiting, ""
+        for length, following in enumerate(waiting[:-25:-1]):
+            if (test := re.fullmatch(pattern, ahead)) and (ahead[-1] == " " or self._ends_number(following)):
                 del waiting[-length:]
-                self._decide(_COMPARISONS[test[2]](test[1], test[3]))
+                if token.text == r"\ifcase":
+                    self._choose_case(int(test[1]))
+                elif token.text == r"\ifodd":
+                    self._decide(int(test[1]) % 2 == 1)
+                else:
+                    self._decide(_COMPARISONS[test[2]](int(test[1]), int(test[3])))
                 return None
-            macro = self._expander.macros.get(following.text)
-            ahead += "".join(map(str, macro.meaning)) or "?" if macro else following.text
+            # TeX does not see a space after a command's name.
+            if following.text != SPACE or not (length and waiting[-length].text[0] == "\\"):
+                ahead += self._spelt(following)
         return self.open_undecided(token)
 
-    def _ends_number(self, token: Token) -> bool:
-        return not token.text.isdigit() and (
-            token.text == r"\relax" or token.text not in self._expander.macros
-        )
+    def _spelt(self, token: Token) -> str:
+        macro = self._expander.macros.get(token.text)
+        if not macro:
+            return token.text
+        is_unsure = macro.parameters or not macro.body or token.text in self.unsure
+        return "\\?" if is_unsure else "".join(map(str, macro.meaning))
 
-    def _skip_branch(self) -> str:
+    def _ends_number(self, token: Token) -> bool:
+        start = self._spelt(token)
+        is_plain = token.text not in self._expander.macros or not start.startswith("\\")
+        return token.text == r"\relax" or (is_plain and not start[:1].isdigit() and token.text != SPACE)
+
+    def _choose_case(self, number: int) -> None:
+        ending = r"\or"
+        while number and ending == r"\or":
+            ending, number = self._skip_branch(r"\else", r"\or"), number - 1
+        self.open += [True] * (ending in (r"\or", r"\else"))
+
+    def _test_meaning(self, token: Token) -> Token | None:
+        """A command that the notes do not define may come from a package, or from the command line."""
+        operands = [
+            self._stream.single().text
+            for _ in range(1 + (token.text == r"\ifx"))
+            if self._stream.peek() not in ("{", "}", END_OF_FILE)
+        ]
+        known = [macro for name in operands if (macro := self._sure_meaning(name))]
+        if known and (token.text == r"\ifdefined" or any(name in _UNDEFINED for name in operands)):
+            self._decide(token.text == r"\ifdefined")
+        elif len(known) == 2 and known[0].meaning != known[1].meaning:
+            self._decide(False)
+        else:
+            return self.open_undecided(token)
+        return None
+
+    def _sure_meaning(self, name: str) -> Macro | None:
+        macro = self._expander.macros.get(name)
+        is_copy = macro and any(isinstance(part, Token) and part.frozen for part in macro.body)
+        return None if not macro or macro.opaque or is_copy or name in self.unsure else macro
+
+    def _test_characters(self, token: Token) -> Token | None:
+        """`\\if0 ... \\fi` is a way to comment text out."""
+        self._stream.skip_spaces()
+        ahead = "".join(map(self._spelt, self._stream.waiting[:-3:-1]))
+        if len(ahead) < 2 or not ahead[0].isalnum() or (ahead[1] == "\\" and not ahead.endswith(PARAGRAPH)):
+            return self.open_undecided(token)
+        if ahead[0] == ahead[1]:
+            self._stream.single(), self._stream.single()
+        self._decide(ahead[0] == ahead[1])
+        return None
+
+    def _skip_branch(self, *endings: str) -> str:
         depth, waiting, previous = 0, self._stream.waiting, ""
         while waiting and waiting[-1].text != END_OF_FILE:
             text = waiting.pop().text
-            if depth == 0 and text in (r"\else", r"\fi"):
+            if depth == 0 and text in (*endings, r"\fi"):
                 return text
             depth += (previous not in (r"\newif", r"\let") and self.opens(text)) - (text == r"\fi")
             previous = text.strip() or previous
@@ -179,6 +233,11 @@ class Conditions:
         elif boolean := re.fullmatch(r"(\\not|\\NOT)? *\\boolean *\{([^{}]*)\}", test):
             name, negated = _FLAGS["boolean"] + boolean[2], bool(boolean[1])
         value = _value(self._expander.macros.get(name) or alias(name))
+        if equal := re.fullmatch(r"(\\not|\\NOT)? *\\equal *\{([^{}]*)\} *\{([^{}]*)\}", test):
+            left, right = (
+                _COMMAND.sub(lambda c: self._spelt(token._replace(text=c[1])), equal[n]) for n in (2, 3)
+            )
+            value, negated = None if "\\" in left + right else left == right, bool(equal[1])
         self.choose(token, value if value is None else value != negated, first, second)
 
     def _option(self, token: Token) -> None:

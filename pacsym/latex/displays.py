@@ -33,6 +33,7 @@ class Display:
     tokens: tuple[Token, ...]
     directives: tuple[Directive, ...] = ()
     labels: tuple[str, ...] = ()
+    unread: str = ""  # why it has no tokens
 
 
 def opens_display(token: Token, expander: Expander) -> bool:

@@ -7,19 +7,24 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from pacsym.errors import InputError
+from pacsym.latex import spacing
 from pacsym.latex.conditions import Conditions, is_switch
 from pacsym.latex.inclusion import SKIPPED, Files
-from pacsym.latex.macros import DEFINERS, OPAQUE, STANDARD, Macro, extended
+from pacsym.latex.macros import DEFINERS, OPAQUE, STANDARD, Macro, extended, unknown
+from pacsym.latex.redefinitions import Redefinitions
 from pacsym.latex.stream import END_OF_FILE, Stream, unclosed
-from pacsym.latex.tokens import DISPLAY_ENVIRONMENTS, PARAGRAPH, SPACE, Token, joined, made_at
-from pacsym.latex.vocabulary import FUNCTIONS
+from pacsym.latex.tokens import DISPLAY_ENVIRONMENTS, PARAGRAPH, SPACE, Token, joined, made_at, unread_at
+from pacsym.latex.vocabulary import FUNCTIONS, words
 
 MAX_MACRO_DEPTH = 200
 MAX_TOKENS_FROM_ONE_MACRO = 200_000
 MAX_TOKENS = 5_000_000
+_MAX_UNDECIDED = 6  # nested; a macro may call itself until a condition stops it
 
 _LEAVE_SCOPE = r"\leave@"
-_PREDEFINED = FUNCTIONS - {r"\erf", r"\erfc"} | {r"\ln", r"\max", r"\min", r"\Pr"}
+_PREDEFINED = FUNCTIONS - {r"\erf", r"\erfc"} | words(
+    r"\ln \max \min \sup \inf \Pr \le \leq \ge \geq \ne \neq \frac \sum \prod \cdot \times"
+)
 # An author redefines these to change how they look. They still mark the same structure.
 _STRUCTURE = re.compile(r"\\(chapter|(sub)*section|paragraph|item|label|(eq|c)?ref|(begin|end)\{document\})")
 _IN_MATH_OR_NOT = (r"\ifmmode", r"\else", r"\fi")
@@ -50,6 +55,7 @@ class Expander:
         self.environments: list[str] = []
         self.conditions = Conditions(self)
         self.files = Files(self, path, encoding)
+        self._redefinitions = Redefinitions(self)
         self._scopes: list[dict[str, Macro | None]] = []  # what to restore at the end of each group
         self._own_environments: dict[str, list[bool]] = {}  # for each open one, whether it began in math
         self._made = self._made_here = 0
@@ -57,16 +63,19 @@ class Expander:
         self._commands: dict[str, Callable[[Token], Token | None]] = {
             **dict.fromkeys(DEFINERS, self._define),
             **dict.fromkeys((r"\let", r"\LetLtxMacro", r"\NewCommandCopy"), self._let),
+            **dict.fromkeys((r"\RenewCommandCopy", r"\DeclareCommandCopy"), self._let),
             **dict.fromkeys((r"\addto", r"\appto", r"\gappto", r"\g@addto@macro"), self._append),
             **dict.fromkeys(_THEOREM_DECLARATIONS, self._declare_theorem),
             **self.conditions.commands,
             **self.files.commands,
+            **self._redefinitions.commands,
             _LEAVE_SCOPE: lambda _: self._leave_scope(),
-            r"\only": self._only,
             r"\selectlanguage": lambda token: self.select_language(token, joined(self.stream.argument())),
         }
         # The commands and macros that can change what later text means.
-        self.effective = {*self._commands, r"\global"} - {r"\only"}
+        self.effective = {*self._commands, r"\global"} - {r"\csname"}
+        self._commands |= dict.fromkeys(spacing.COMMANDS, self._space)
+        self._commands |= {r"\only": self._only, r"\ensuremath": self._ensure_math}
 
     @property
     def files_read(self) -> list[Path]:
@@ -121,8 +130,10 @@ class Expander:
         if name == r"\csname" or _STRUCTURE.fullmatch(name):  # after \csname, the real name is computed
             return
         earlier = self.macros.get(name)
+        if self.conditions.undecided and not earlier:
+            self.conditions.unsure.add(name)
         if self.conditions.undecided and earlier and earlier.meaning != macro.meaning:
-            macro = OPAQUE  # which of the two holds depends on a condition that only TeX can decide
+            macro = unknown(earlier.body, macro.body)  # only TeX can decide which of the two holds
         # In Markdown, only braces make a group.
         everywhere |= self.previous == r"\global" or (self.files.open[-1].is_markdown and not self.braces)
         if self._scopes and not everywhere:
@@ -147,7 +158,7 @@ class Expander:
         if text.startswith(r"\end{"):
             return self._end(token, text[5:-1])
         macro = None if token.frozen else self.macros.get(text)
-        if macro and not macro.opaque:
+        if macro and not macro.opaque and not self._may_not_end(macro, token):
             self._expand_macro(macro, token)
             return None
         if self.conditions.opens(text):
@@ -155,11 +166,22 @@ class Expander:
         if macro and self.in_math:
             # Not the command of the same name that the formula reader may know.
             return token._replace(text=text + "@")
+        if macro and macro.may_display:
+            return unread_at(token, f"only TeX can tell what the macro {text} displays")
         if text == r"\begingroup":
             self._scopes.append({})
         elif text == r"\endgroup":
             self._leave_scope()
+        elif not self.in_math:
+            self._redefinitions.notice(token)
         return token
+
+    def _may_not_end(self, macro: Macro, call: Token) -> bool:
+        return (
+            call.depth > _MAX_UNDECIDED
+            and self.conditions.open.count(False) > _MAX_UNDECIDED
+            and macro.branches
+        )
 
     def _own_half(self, token: Token, name: str, prefix: str) -> Macro | None:
         """The author's meaning of this `\\begin` or `\\end`."""
@@ -260,6 +282,15 @@ class Expander:
                 arguments += [*made_at(token, "{"), *self.stream.argument(), *made_at(token, "}")]
         self.files.show([argument._replace(frozen=True) for argument in arguments], token)
         return token
+
+    def _space(self, token: Token) -> Token | None:
+        spaces = spacing.read_space(token, self.stream, starts_cell=self.previous in ("&", r"\\", "{"))
+        self.stream.push(spaces or [])
+        return None if spaces else token
+
+    def _ensure_math(self, token: Token) -> None:
+        opening, closing = ([], []) if self.in_math else (made_at(token, r"\("), made_at(token, r"\)"))
+        self.stream.push([*opening, *self.stream.argument(), *closing])
 
     def _only(self, token: Token) -> None:
         slides = joined(self.stream.optional("<", ">") or [])

@@ -29,8 +29,10 @@ from pacsym.latex.nodes import (
     ends_operand,
     has,
     is_decimal_comma,
+    is_unknown,
     spell,
     two_readings,
+    unknown_command,
     walk,
 )
 from pacsym.latex.scope import ANY, NON_NEGATIVE, Scope, require_exact
@@ -377,13 +379,10 @@ def _is_function_by_custom(node: Node) -> bool:
 
 
 def unexpected(node: Node) -> Unreadable:
-    text = node.text.rstrip("@")
     if node.text in _REASONS:
         return Unreadable(_REASONS[node.text], node)
     if node.kind == "environment":
-        return Unreadable(f"the environment {text} is not a number", node)
-    if node.text.endswith("@") and text:
-        return Unreadable(f"only TeX could tell what the macro {text} stands for", node)
-    if text.startswith("\\") and text not in vocabulary.KNOWN:
-        return Unreadable(f"unknown command {text}; define it with \\newcommand", node)
+        return Unreadable(f"the environment {node.text} is not a number", node)
+    if is_unknown(node):
+        return Unreadable(unknown_command(node.text), node)
     return Unreadable(f"unexpected '{spell([node])}'", node)

@@ -64,10 +64,12 @@ class Files:
         self.read: list[Path] = []  # without those that gave only their definitions
         self.chapter: Chapter | None = None  # until it is reached
         self._count = 0
+        self._only: set[str] | None = None  # what `\includeonly` lists
         self._packages: set[Path] = set()
         self._preamble: dict[str, Macro] | None = None  # its macros, once it has ended
         self.commands: dict[str, Callable[[Token], Token | None]] = {
             **dict.fromkeys((r"\input", r"\include", r"\subfile", r"\subfileinclude"), self._input),
+            r"\includeonly": self._include_only,
             **dict.fromkeys(_IMPORTS, self._import),
             **dict.fromkeys(
                 (r"\usepackage", r"\RequirePackage", r"\documentclass", r"\LoadClass"), self._use_package
@@ -166,7 +168,15 @@ class Files:
                 self._enter(path, token, self.open[-1].imports)
 
     def _input(self, token: Token) -> None:
-        self._read(self._file_name(), token, self.open[-1].imports)
+        name = self._file_name()
+        if token.text != r"\include" or self._only is None or name.removesuffix(".tex") in self._only:
+            self._read(name, token, self.open[-1].imports)
+
+    def _include_only(self, _: Token) -> None:
+        """A chapter that is asked for by name is read all the same."""
+        names = self._file_name()
+        if not (self.chapter or self._expander.conditions.undecided or "\\" in names):
+            self._only = {name.strip().removesuffix(".tex") for name in names.split(",")}
 
     def _import(self, token: Token) -> None:
         self._stream.accept("*")

@@ -7,12 +7,13 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pacsym.latex import vocabulary
+from pacsym.latex import spacing, vocabulary
 from pacsym.latex.brackets import MAX_NESTING, paired
 from pacsym.latex.nodes import NATURAL, Node, Nodes, Unreadable, ends_operand, has, spell, split, walk
 from pacsym.latex.stream import END_OF_FILE, Stream
+from pacsym.latex.text import CITATION, cited, is_arithmetic, plain
 from pacsym.latex.tokens import SPACE, Token, joined
-from pacsym.latex.vocabulary import SYNONYMS
+from pacsym.latex.vocabulary import GAP, SYNONYMS
 from pacsym.terms.latex_names import GREEK, unescaped_name
 
 # These only arrange the rows of the display that holds them.
@@ -36,15 +37,12 @@ _BY_DEFINITION = re.compile(r"(d[eé]f\.?|Delta|triangle)")
 _IN_LAW = re.compile(r"[dDL]|law|loi|dist")
 _APPROXIMATE = re.compile(r"sim|cdot|\.|.*toinfty")
 _OVERLAY = re.compile(r"<[0-9+][0-9+.,\- ]*>|<-[0-9]+>")
-_ARITHMETIC = re.compile(r"[-+=<>]|[-+]? ?[0-9]+(\.[0-9]+)?")
-_HSPACE = re.compile(r"\\hspace\*?\s*\{\s*(-?[0-9]*\.?[0-9]+)\s*(pt|mm|cm|em|ex|in|mu)\s*\}")
-_POINTS = {"pt": 1, "mm": 2.85, "cm": 28.5, "em": 10, "ex": 4.3, "in": 72, "mu": 0.56}
-_SMALLEST_GAP = 6  # points
+_CANCELLING = (r"\cancel", r"\bcancel", r"\xcancel")
+# What an array puts between its columns, other than space and style.
+_INSERTED = re.compile(r"[@!<>] ?\{(?!(\\q?quad|\\[,;:! ]|\\arraybackslash|\{\}|[ $])*\})")
 _BRACED_AS_ONE = vocabulary.NAMED | vocabulary.BIG_OPERATORS
 _SPLIT_NAMES = (r"\mathbb{V}ar", r"\mathbb{C}ov")
-CITATION = "(…)"
 IID = "iid"  # the detail of a \sim that bears this mark
-_TEXT_ACCENTS = {r"\'": "\u0301", r"\`": "\u0300", r"\^": "\u0302", r"\"": "\u0308"}
 
 
 def read_nodes(tokens: Sequence[Token], depth: int = 0) -> list[Node]:
@@ -71,6 +69,8 @@ class _Layout:
         self.stream, self.depth = Stream(tokens), depth
         self.nodes: list[Node] = []
         self.tight = False
+        self.width = 0.0  # of the spaces since the last node
+        self.comments: list[tuple[int, Node]] = []  # each with the number of nodes before it
         self.lefts: list[int | None] = []  # for each open \left, where it starts if it is unseen
 
     def read(self) -> list[Node]:
@@ -80,6 +80,8 @@ class _Layout:
             self.take(token._replace(text=SYNONYMS.get(token.text, token.text)))
             if token.text == r"\ln":
                 self.nodes[-1].detail = NATURAL
+        for count, comment in self.comments if self.nodes else ():
+            self.nodes[min(max(count - 1, 0), len(self.nodes) - 1)].comments += (comment,)
         nodes = _with_names(self.nodes)
         pieces, signs = split(nodes, (r"\over", r"\choose"))
         if len(signs) != 1 or self.depth == 0:
@@ -111,8 +113,9 @@ class _Layout:
 
     def take(self, token: Token) -> None:
         text = token.text
-        if text in vocabulary.THIN_SPACES or text in ("$", r"\(", r"\)") or _is_small_gap(token):
-            self.tight = False
+        self.width = self.width + spacing.WIDTHS[text] if text in spacing.WIDTHS else 0.0
+        if text in spacing.WIDTHS or text in ("$", r"\(", r"\)"):
+            self.space(token)
         elif text in "0123456789" or (text == "." and self.digit_follows() and not self.after_operand()):
             self.number(token)
         elif text.isalpha() or text[1:] in GREEK and text[0] == "\\":
@@ -127,6 +130,17 @@ class _Layout:
             if text == r"\\":
                 self.row_spacing()
             self.symbol(token)
+
+    def space(self, token: Token) -> None:
+        """Thin spaces in a row add up to a gap."""
+        if self.width >= spacing.SMALLEST_GAP and self.stream.peek() not in (*spacing.WIDTHS, "^", "_"):
+            self.add("symbol", GAP, token, detail=spacing.NARROW * (self.width < spacing.SURE_GAP))
+        self.tight = False
+
+    def comment(self, token: Token, tokens: list[Token]) -> None:
+        inner = _Layout((), self.depth + 1)
+        inner.prose(tokens, token, may_be_name=False)
+        self.comments.append((len(self.nodes), Node("comment", token.text, token, (inner.nodes,))))
 
     def after_operand(self) -> bool:
         return bool(self.nodes) and ends_operand(self.nodes[-1])
@@ -244,6 +258,22 @@ class _Layout:
             while self.stream.optional() is not None:
                 pass
             self.prose(self.stream.argument(), token)
+        elif text in (r"\tag", *vocabulary.NOTES):
+            self.stream.accept("*")
+            self.stream.optional()
+            self.comment(token, self.stream.argument())
+        elif text == vocabulary.INTERTEXT:
+            self.add("symbol", r"\\", token)
+            self.comment(token, self.stream.argument())
+        elif text in (r"\eqno", r"\leqno"):
+            rest, self.stream.waiting = self.stream.waiting[::-1], []
+            self.comment(token, rest)
+        elif text in _CANCELLING:
+            inside = self.stream.argument()
+            if SYNONYMS.get(joined(inside), joined(inside)) in vocabulary.LINKS:
+                self.stream.push([token._replace(text=r"\not"), *inside])
+            else:
+                self.brace(token, inside)
         elif text == r"\xrightarrow":
             below = self.stream.optional() or []
             self.add("command", text, token, self.argument() or read_nodes(below, self.depth + 1))
@@ -269,7 +299,7 @@ class _Layout:
             labels = tuple(label.strip() for label in joined(self.stream.argument()).split(","))
             self.add("text", CITATION, token)
             self.nodes[-1].references = labels if text in vocabulary.CITING else ()
-        elif text == r"\mathop":
+        elif text in (r"\mathop", r"\boxed"):
             self.brace(token, self.stream.argument())
         elif text.startswith(r"\begin{"):
             self.environment(token)
@@ -298,7 +328,7 @@ class _Layout:
             self.add("symbol", text, token)
 
     def font(self, font: str, tokens: list[Token], token: Token) -> None:
-        written = "".join(t.text for t in tokens if t.text != SPACE and t.text not in vocabulary.THIN_SPACES)
+        written = "".join(t.text for t in tokens if t.text != SPACE and t.text not in spacing.WIDTHS)
         written = unescaped_name(written) if font == r"\mathit" else written
         upright = font in (r"\mathrm", r"\operatorname")
         if font == r"\mathrm" and written in vocabulary.AND_WORDS | vocabulary.OR_WORDS | {"if", "for", "si"}:
@@ -318,8 +348,8 @@ class _Layout:
             nodes = flat_nodes(tokens, self.depth + 1)
             self.nodes += nodes if upright else [_styled(node, font) for node in nodes]
 
-    def prose(self, tokens: list[Token], token: Token) -> None:
-        tokens, references = _cited(tokens)
+    def prose(self, tokens: list[Token], token: Token, may_be_name: bool = True) -> None:
+        tokens, references = cited(tokens)
         pieces: list[list[Token]] = [[]]
         braces = 0  # those open in a formula, whose dollars belong to a box inside it
         for part in tokens:
@@ -329,12 +359,12 @@ class _Layout:
             else:
                 pieces[-1].append(part)
         for position, piece in enumerate(pieces):
-            text = _plain(piece)
-            if position % 2 or (len(pieces) == 1 and _ARITHMETIC.fullmatch(text.strip())):
+            text, is_whole = plain(piece), len(pieces) == 1 and may_be_name
+            if position % 2 or is_arithmetic(text):
                 self.nodes += flat_nodes(piece, self.depth + 1)
-            elif len(pieces) == 1 and text.strip() in vocabulary.ARROW_WORDS:
+            elif is_whole and text.strip() in vocabulary.ARROW_WORDS:
                 self.add("symbol", vocabulary.ARROW_WORDS[text.strip()], token)
-            elif len(pieces) == 1 and self.is_name(text.lstrip() if self.stream.peek() == "(" else text):
+            elif is_whole and self.is_name(text.lstrip() if self.stream.peek() == "(" else text):
                 self.font(r"\mathrm", [token._replace(text=text.lstrip())], token)
             elif text.strip() in vocabulary.PUNCTUATION:
                 self.add("symbol", text.strip(), token)
@@ -363,7 +393,8 @@ class _Layout:
         base = nodes[0]
         if base.sign in vocabulary.RELATIONS | vocabulary.ARROWS:
             base.references = tuple(cited for node in walk(label) for cited in node.references)
-            base.reason = " ".join(node.text for node in walk(label) if node.kind in ("text", "word"))
+            words = " ".join(node.text for node in walk(label) if node.kind in ("text", "word"))
+            base.reason = words or spell(label)
         if base.sign == "=" and _BY_DEFINITION.fullmatch(written):
             base.text, base.detail = ":=", "either way"
         elif base.sign == "=" and _IN_LAW.fullmatch(written):
@@ -380,8 +411,8 @@ class _Layout:
         name, arranging = token.text[7:-1], _ARRANGING.fullmatch(token.text)
         if arranging and re.match(r"\[[tbc]?\]", self.upcoming(3)):
             self.stream.optional()
-        if arranging and arranging[3]:
-            self.stream.argument()
+        if arranging and arranging[3] and _INSERTED.search(joined(self.stream.argument())):
+            self.add("error", "the columns of this array put something between its cells", token)
         in_brace = has(self.nodes[-1:], (r"\{",))
         is_matrix = name == "array" and has(self.nodes[-1:], {*vocabulary.BRACKETS, *vocabulary.BARS})
         if arranging and not in_brace and not is_matrix:
@@ -417,26 +448,6 @@ class _Layout:
         return None
 
 
-def _is_small_gap(token: Token) -> bool:
-    """Every `\\hspace` comes as a `\\quad`, but a small one does not set two formulas apart."""
-    space = _HSPACE.match(token.source.text, token.offset) if token.text == r"\quad" else None
-    return space is not None and float(space[1]) * _POINTS[space[2]] < _SMALLEST_GAP
-
-
-def _cited(tokens: Sequence[Token]) -> tuple[list[Token], tuple[str, ...]]:
-    """The tokens less their references, and the labels that these cite."""
-    stream, kept = Stream(tokens), []
-    labels: list[str] = []
-    while stream.waiting:
-        token = stream.waiting.pop()
-        if token.text in vocabulary.CITING:
-            stream.accept("*")
-            labels += [label.strip() for label in joined(stream.argument()).split(",")]
-            token = token._replace(text=CITATION)
-        kept.append(token)
-    return kept, tuple(labels)
-
-
 def _looks_shorter(operator: Node, argument: Nodes) -> bool:
     """On the page, `\\log{1 + x}` ends at the plus. So does a sum, if the next term lacks its index."""
     index = {node.text for node in (operator.sub or [])[:1] if operator.sign in vocabulary.BIG_OPERATORS}
@@ -454,18 +465,6 @@ def _styled(node: Node, font: str) -> Node:
     if node.kind == "command" and node.is_name:  # a bold \hat{x} is not the plain one
         return replace(node, parts=([_styled(part, font) for part in node.inside],))
     return replace(node, kind="word", detail=font) if node.kind == "letter" else node
-
-
-def _plain(tokens: Sequence[Token]) -> str:
-    text, accent = "", ""
-    for token in tokens:
-        if token.text in _TEXT_ACCENTS:
-            accent = _TEXT_ACCENTS[token.text]
-        elif token.text in vocabulary.THIN_SPACES or token.text == r"\quad":
-            text += " "
-        elif token.text[0] not in "\\{}#&^_":
-            text, accent = text + token.text[0] + accent + token.text[1:], ""
-    return unicodedata.normalize("NFC", text)
 
 
 def _with_names(nodes: Nodes) -> list[Node]:

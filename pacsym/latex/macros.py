@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pacsym.errors import NOWHERE
 from pacsym.latex.stream import END_OF_FILE, Stream
@@ -17,9 +17,18 @@ _PROGRAMMING = re.compile(
     r"\\(?!(iff|ifmmode|input@path|g@addto@macro)$)"
     r"([iI]f.*|.*@.*|csname|expandafter|noexpand|futurelet|afterassignment|loop|foreach)$"
 )
+# The expander follows these tests, or reads both of their branches.
+_TEST = re.compile(r"\\(ifthenelse|ifbool|iftoggle|IfFileExists)")
+_SWITCH = re.compile(
+    r"\\if(?!(x\Z|f\Z|cat|csname|[hv]mode|[hv]box|void|inner|eof|dim|then|def(?!ined)|undef|cs|str|blank|num.|bool"
+    r"|toggle|inlist|empty|mt|no|value))[A-Za-z]+"
+)
 _XPARSE = re.compile(r"\s*[+!]*(?:([mosb])|O\{([^{}]*)\})")
 _OPENS_DISPLAY = re.compile(rf"\\\[|\\(begin\{{)?({DISPLAY_ENVIRONMENTS})\*?\}}?")
 _CLOSES_DISPLAY = re.compile(rf"\\\]|\\end\{{?({DISPLAY_ENVIRONMENTS})\*?\}}?")
+_MAY_DISPLAY = re.compile(
+    rf"\\\[|\$\$|\\begin ?\{{({DISPLAY_ENVIRONMENTS})\*?\}}|\\(input|include|subfile) ?\{{"
+)
 _BRACKETS = {"(": ")", "[": "]", "|": "|"}
 
 
@@ -37,6 +46,7 @@ class Macro:
     body: tuple[Token | int, ...]  # a number stands for that parameter
     prefix: tuple[str, ...] = ()  # what must follow the name, as in \def\pair(#1,#2)
     opaque: bool = False  # its meaning is not known, so it stays as it is
+    may_display: bool = False  # it is opaque, and its code opens a display or reads a file
 
     def expand(self, call: Token, stream: Stream) -> list[Token]:
         if self.parameters and call.text[-1].isalpha():
@@ -55,6 +65,10 @@ class Macro:
     @property
     def meaning(self) -> list[str | int]:
         return [part if isinstance(part, int) else part.text for part in self.body]
+
+    @property
+    def branches(self) -> bool:
+        return any(_TEST.fullmatch(str(part)) or _SWITCH.fullmatch(str(part)) for part in self.meaning)
 
     @property
     def closes_display(self) -> bool:
@@ -110,8 +124,8 @@ def _macro(parameters: Sequence[Parameter], tokens: Sequence[Token], prefix: Seq
         starred, plain = rest_of_body.argument(), rest_of_body.argument()
         if joined(starred).rstrip("*") == joined(plain).rstrip("*") and not rest_of_body.peek():
             return _macro([Parameter("s")], starred)
-    if any(_PROGRAMMING.match(token.text) for token in tokens):
-        return OPAQUE
+    if _is_program(tokens):
+        return unknown(tokens)
     body: list[Token | int] = []
     rest = iter(tokens)
     for token in rest:
@@ -123,6 +137,21 @@ def _macro(parameters: Sequence[Parameter], tokens: Sequence[Token], prefix: Seq
         else:
             body.append(following)
     return Macro(tuple(parameters), tuple(body), tuple(prefix))
+
+
+def _is_program(tokens: Sequence[Token]) -> bool:
+    code = [token.text for token in tokens if _PROGRAMMING.match(token.text)]
+    switches = [text for text in code if not _TEST.fullmatch(text)]
+    if not switches:
+        return False
+    closed = sum((token.text == r"\fi") - (token.text == r"\ifmmode") for token in tokens)
+    return closed != len(switches) or not all(map(_SWITCH.fullmatch, switches))
+
+
+def unknown(*codes: Sequence[Token | int]) -> Macro:
+    """A macro whose code cannot be followed."""
+    text = "".join(part.text for code in codes for part in code if isinstance(part, Token))
+    return replace(OPAQUE, may_display=bool(_MAY_DISPLAY.search(text)))
 
 
 def builtin(signature: str, body: str) -> Macro:
@@ -163,6 +192,12 @@ def _environment(stream: Stream) -> Iterator[Definition]:
     stream.optional("<", ">")
     name = _name(stream)
     return _halves(name, _counted_parameters(stream), stream.argument(), stream.argument())
+
+
+def _unprinted(stream: Stream) -> Iterator[Definition]:
+    """An environment whose body is left out, or is printed as code."""
+    stream.optional()
+    return _halves(_name(stream), [Parameter("b")], [], [])
 
 
 def _collecting_environment(stream: Stream) -> Iterator[Definition]:
@@ -263,7 +298,7 @@ def _signature(stream: Stream) -> list[Parameter] | None:
 
 def _document_command(stream: Stream) -> Iterator[Definition]:
     name, parameters, body = _name(stream), _signature(stream), stream.argument()
-    yield name, OPAQUE if parameters is None else _macro(parameters, body)
+    yield name, unknown(body) if parameters is None else _macro(parameters, body)
 
 
 def _operator(stream: Stream) -> Iterator[Definition]:
@@ -285,9 +320,20 @@ DEFINERS: dict[str, Callable[[Stream], Iterator[Definition]]] = {
     **dict.fromkeys(
         (r"\newcommand", r"\renewcommand", r"\providecommand", r"\DeclareRobustCommand"), _command
     ),
+    **{rf"\{verb}robustcmd": _command for verb in ("new", "renew", "provide")},
+    **dict.fromkeys((r"\excludecomment", r"\excludeversion"), _unprinted),
+    **dict.fromkeys(
+        (r"\includecomment", r"\includeversion"), lambda stream: _halves(_name(stream), [], [], [])
+    ),
+    **dict.fromkeys((r"\DefineVerbatimEnvironment", r"\newtcblisting"), _unprinted),
+    r"\lstnewenvironment": _unprinted,
     **dict.fromkeys((r"\newenvironment", r"\renewenvironment"), _environment),
     **dict.fromkeys((r"\def", r"\gdef", r"\edef", r"\xdef"), _def),
-    **{rf"\{verb}DocumentCommand": _document_command for verb in ("New", "Renew", "Provide", "Declare")},
+    **{
+        rf"\{verb}{kind}DocumentCommand": _document_command
+        for verb in ("New", "Renew", "Provide", "Declare")
+        for kind in ("", "Expandable")
+    },
     **{
         rf"\{verb}DocumentEnvironment": _document_environment
         for verb in ("New", "Renew", "Provide", "Declare")
@@ -309,14 +355,12 @@ _PRESENTATION = {
     (
         "m",
         "#1",
-    ): """ensuremath boxed Aboxed mathrel mathbin mathord mathopen mathclose mathpunct mathinner lefteqn
-        mathclap mathllap mathrlap shoveleft shoveright AtBeginDocument cancel bcancel xcancel""",
+    ): """Aboxed mathrel mathbin mathord mathopen mathclose mathpunct mathinner lefteqn mathclap mathllap
+        mathrlap shoveleft shoveright AtBeginDocument""",
     ("om", "#2"): "smash",
     ("mm", "#2"): "scaleobj",
-    ("m", ""): "vphantom index footnote marginpar",
-    ("m", r"\quad"): "phantom hphantom",
-    ("sm", r"\quad"): "hspace",
-    ("sm", ""): "tag vspace",
+    ("m", ""): "vphantom index",
+    ("sm", ""): "vspace",
     ("o", ""): "displaybreak MoveEqLeft",
     ("<m", "#2"): "uncover visible alert structure action",
     ("<", ""): "onslide",
@@ -333,8 +377,7 @@ _DISPLAY_COMMANDS = {
 STANDARD: dict[str, Macro] = {
     **_DISPLAY_COMMANDS,
     **{"\\" + name: builtin(*form) for form, names in _PRESENTATION.items() for name in names.split()},
-    r"\intertext": builtin("m", r"\\"),
-    r"\shortintertext": builtin("m", r"\\"),
+    r"\shortintertext": alias(r"\intertext"),
     r"\nicefrac": builtin("mm", r"\frac{#1}{#2}"),
     r"\sfrac": builtin("mm", r"\frac{#1}{#2}"),
 }

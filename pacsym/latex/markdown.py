@@ -18,7 +18,7 @@ from pacsym.latex.markdown_blocks import Block, holds_no_prose, read_block
 from pacsym.latex.markdown_math import display, inline_formula, is_balanced, split_definitions, with_argument
 from pacsym.latex.markdown_syntax import holds_display, parser
 from pacsym.latex.stream import unclosed
-from pacsym.latex.tokens import PARAGRAPH, SPACE, Source, Token, made_at, tokenize
+from pacsym.latex.tokens import PARAGRAPH, SPACE, Source, Token, made_at, tokenize, unread_at
 
 MARKDOWN_SUFFIXES = (".md", ".qmd", ".rmd")
 MAX_NESTED_DIRECTIVES = 20
@@ -26,8 +26,11 @@ MAX_NESTED_DIRECTIVES = 20
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(?![ \t]*\n)((?s:.*?))^(?:---|\.\.\.)[ \t]*$", re.MULTILINE)
 _SECTIONS = {"h1": r"\section", "h2": r"\subsection"}
 _LISTS = {"bullet_list": "itemize", "ordered_list": "enumerate"}
-_STYLES = {"strong": r"\textbf", "em": r"\emph"}
+_STYLES = {"strong": r"\textbf", "em": r"\emph", "s": r"\sout"}
+_STRUCK = re.compile(r"</?(del|s|strike)>", re.IGNORECASE)
 _REFERENCE_ROLES = ("eq", "ref", "numref", "prf:ref", "math:numref")
+_RAW_TEX = re.compile(r"\{=(la)?tex\}|\{raw\} +(la)?tex")
+_CHILD = re.compile(r"(?:\A.*\bchild *=|^#\| *child:)(.*)", re.MULTILINE)  # knitr's way to include a file
 _WORD = re.compile(r"[A-Za-z]+|(\s+)|.")
 _HARMLESS = {
     **{character: "\\" + character for character in "{}%$#_&"},
@@ -218,8 +221,13 @@ class _Writer:
                 )
         elif block.directive == "include":
             self.tokens += self._include(block.title, self._here)
-        elif info in ("{=latex}", "{=tex}") and is_balanced(tokens := passage.tex()):
+        elif children := _CHILD.search(f"{info}\n{node.content}" if block.directive else ""):
+            for name in re.findall(r"[^\s\"',()\[\]]+\.\w+", children[1]):
+                self.tokens += self._include(name, self._here)
+        elif _RAW_TEX.fullmatch(info) and is_balanced(tokens := passage.tex()):
             self.tokens += tokens
+        elif (_RAW_TEX.fullmatch(info) or block.directive in ("eval-rst", "raw")) and holds_display(content):
+            self.tokens.append(unread_at(self._here, f"cannot read the displays of this {info} block"))
         elif block.environment or (block.directive and not holds_no_prose(info) and holds_display(content)):
             self._depth += 1
             if self._depth > MAX_NESTED_DIRECTIVES:
@@ -256,7 +264,10 @@ class _Writer:
             for token in self._span(node, passage):
                 if token.text != SPACE or (tokens and tokens[-1].text != SPACE):
                     tokens.append(token)
-        return tokens[:-1] if tokens and tokens[-1].text == SPACE else tokens, label
+        tokens = tokens[:-1] if tokens and tokens[-1].text == SPACE else tokens
+        if tokens and _STRUCK.search(inline.content):  # its tags need not be paired
+            tokens = [*made_at(tokens[0], r"\sout", "{"), *tokens, *made_at(tokens[-1], "}")]
+        return tokens, label
 
     def _span(self, node: Node, passage: _Passage) -> list[Token]:
         start = node.meta.get("start", 0)
@@ -307,6 +318,13 @@ class _Writer:
                 return display(
                     passage.tex(first, last), here, passage.at(last), match["id"] or match["tag"] or ""
                 )
+            case "script":
+                formula = passage.tex(*match.span("tex"))
+                return (display if match["mode"] else inline_formula)(formula, here, passage.at(end - 1))
+            case "doubled":
+                return [unread_at(here, "cannot tell which backslashes are doubled; put it between $$")]
+            case "stray":
+                return made_at(here, match[0])
             case "formula":
                 first, last = match.span(first_of("inside", "parentheses"))
                 quoted = passage.text[first] == passage.text[last - 1] == "`"  # GitHub's $`x`$

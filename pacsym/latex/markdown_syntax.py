@@ -21,6 +21,7 @@ from pacsym.latex.macros import DEFINERS
 from pacsym.latex.markdown_blocks import ENVIRONMENTS, holds_no_prose
 from pacsym.latex.skimming import end_of_command
 from pacsym.latex.tokens import DISPLAY_ENVIRONMENTS
+from pacsym.latex.vocabulary import ONLY_IN_MATH
 
 InlineRule = Callable[[StateInline, bool], bool]
 
@@ -34,15 +35,19 @@ _LABEL = r"""(?:
 _PART = re.compile(
     rf"""
       (?P<annotation><!--[ \t%]*(?P<words>pacsym[ \t]*:.*?)[ \t]*-->)
+    | (?P<script>
+          <script\s+type=["']math/tex(?P<mode>;\s*mode=display)?["']\s*>(?P<tex>(?s:.*?))(?:</script>|\Z)
+      )
     | (?P<hidden>
           <!--(?s:.*?)(?:-->|\Z)
+        | \{{%-?[ ]*comment[ ]*-?%\}}(?s:.*?)(?:\{{%-?[ ]*endcomment[ ]*-?%\}}|\Z)
         | <(?P<element>script|style)\b[^<>]*>(?s:.*?)(?:</(?P=element)>|\Z)
       )
     | (?P<comment>%+[ \t]*(?P<line>pacsym[ \t]*:)?.*)
     | (?P<display>
           (?: \$\$(?P<dollars>(?:[^\\$]|\\(?s:.)|\$(?!\$))*+)(?P<closed>\$\$)?
             | \\\[(?P<brackets>(?:\\[^\[\]]|{_IN_LINES})*+)\\\]
-            | (?P<bare>\\begin\{{(?P<name>(?:{DISPLAY_ENVIRONMENTS})\*?)\}}
+            | (?P<bare>\\begin\{{(?P<name>(?:{DISPLAY_ENVIRONMENTS}|aligned|gathered|split|cases|array)\*?)\}}
                        (?s:.*?)(?:\\end\{{(?P=name)\}}|\Z))
           ){_LABEL}
       )
@@ -56,15 +61,18 @@ _PART = re.compile(
         | (?<!\w)@(?P<quarto>(?i:eq|thm|lem|cor|prp|cnj|def|exm|exr|rem|sol|sec|fig|tbl)-\w+(?:[-:.]\w+)*)
       )
     | (?P<structure>\\(?:begin|end)\{{(?:{"|".join(ENVIRONMENTS)})\}} | \\label\{{(?P<label>[^{{}}\n]+)\}})
+    | (?P<doubled>\\\\\[(?![-\d.]+[a-z]{{2}}\])(?:\\[^\[\]]|{_IN_LINES})*?\\\\\])
+    | (?P<stray>(?:{"|".join(map(re.escape, sorted(ONLY_IN_MATH)))})(?![A-Za-z]))
     | (?P<shortcode>\{{\{{<[ \t]*(?:include[ \t]+(?P<file>[^<>\n]+)|[^<>\n]*)>\}}\}})
     | (?P<attributes>\{{(?:-|[\#.:][ ]?[A-Za-z.\#][^{{}}\n$]*)\}})
     """,
     re.VERBOSE | re.MULTILINE,
 )
-_START = re.compile(r"[<%$\\`]")
+_START = re.compile(r"[<%$\\`]|\{%")
 _CODE_OR_ESCAPE = re.compile(r"(`++)(?:[^`\n]|\n(?![ \t>]*\n)|(?!\1(?!`))`++)*+\1|`+|\\.|.")
 _IN_NOTE = r"\$[^$\n]*+\$|[^\[\]]"
 _NOTE = re.compile(rf"\[\^[^\s\[\]]++\]|\^\[(?:{_IN_NOTE}|\[(?:{_IN_NOTE})*+\])*+\]")
+_MATH_BLOCK = re.compile(r"^[ \t>]*(?:(?:```+|~~~+|:::+) ?\{?\.?math\b|\.\. math::)", re.MULTILINE)
 _DIV = re.compile(r":{3,}[ \t]*(.*)")
 _OPTION = re.compile(r":[\w-]+:")
 
@@ -72,6 +80,7 @@ _OPTION = re.compile(r":[\w-]+:")
 @cache
 def parser() -> MarkdownIt:
     markdown = MarkdownIt("commonmark", {"maxNesting": 40})
+    markdown.enable("strikethrough")
     markdown.use(colon_fence_plugin).use(myst_role_plugin).use(admon_plugin)
     markdown.use(footnote_plugin, inline=False, move_to_end=False)
     # HTML blocks hold formulas too, and joined texts would lose their positions.
@@ -91,7 +100,10 @@ def parser() -> MarkdownIt:
 
 
 def holds_display(text: str) -> bool:
-    return any(match.lastgroup == "display" for match, _ in _parts(text, 0, len(text)))
+    found = (
+        match.lastgroup in ("display", "doubled") or match["mode"] for match, _ in _parts(text, 0, len(text))
+    )
+    return any(found) or bool(_MATH_BLOCK.search(text))
 
 
 def _placed(rule: InlineRule) -> InlineRule:

@@ -20,6 +20,7 @@ class Node:
     - `number`; `letter`, Latin or Greek; `word`, in the font `detail`; `text`, which is prose;
     - `symbol`; `command`, with `parts` as its arguments; `environment`, such as `cases`;
     - `group`, whose brackets are `text` and `detail`; `brace`, an unseen group that bears a script;
+    - `comment`, such as a tag, which is among the `comments` of the node before it;
     - `error`, with the reason as `text`.
     """
 
@@ -37,6 +38,7 @@ class Node:
     unordered: bool = False  # a member of an unknown set, such as a group, whose product may not commute
     references: tuple[str, ...] = ()  # the labels that a text, or the words over a relation, cite
     reason: str = ""  # the words over a relation
+    comments: tuple[Node, ...] = ()
     tight: bool = False  # nothing, not even a space, comes between it and the node before
 
     @property
@@ -80,6 +82,17 @@ class Unreadable(InputError):
 
 def two_readings(node: Node, written: str, first: str, second: str) -> Unreadable:
     return Unreadable(f"{written} is ambiguous: it has two readings; write {first} or {second}", node)
+
+
+def is_unknown(node: Node) -> bool:
+    return node.kind == "symbol" and node.text[0] == "\\" and node.text not in vocabulary.KNOWN
+
+
+def unknown_command(text: str) -> str:
+    """Why a formula with this command is not read."""
+    if text.endswith("@") and len(text) > 2:
+        return f"only TeX could tell what the macro {text.rstrip('@')} stands for"
+    return f"unknown command {text}; define it with \\newcommand"
 
 
 def walk(nodes: Nodes) -> Iterator[Node]:

@@ -18,6 +18,7 @@ _UNREAD = {
     r"^(s\. ?t|s\. ?c|t\. ?q|subject to|sous (la |les )?contraintes?|suppose|assume|supposons)\b": (
         "it is a constraint or a supposition, and not a claim"
     ),
+    r"^[?!]+$": "it is asked or required, and not claimed",
     r"^(or|ou)$": "it is one of several alternatives, which is not checkable",
     r"^(not|non|(which |this )?is (false|wrong|not true)|(ce qui |c')?est faux|false|faux)\b(?![- ]?[a-z])": (
         "the words beside it deny it, which is not checkable"
@@ -40,7 +41,8 @@ _REASON = re.compile(r"(by|par|d'après)\b(?!.*\b(for|with|pour|avec)\b)", re.IG
 
 _JOINING = (
     rf"{vocabulary.LINKING_WORDS.pattern}|because|using|via|from|see|cf|due|thanks|recall|note"
-    r"|such that|in|at|puisque|parce que?|pcq|d'après|selon|voir|vu|grâce|en|dans|tel(le)?s? que"
+    r"|holds?|is true|est vraie?|such that|in|at|puisque|parce que?|pcq|d'après|selon|voir|vu|grâce"
+    r"|en|dans|tel(le)?s? que"
 )
 _REMARK = re.compile(rf"\W*({_JOINING})\b.*|[(\[].*|\W*", re.IGNORECASE)
 _LEADS_TO_FORMULA = re.compile(rf".*\b({_JOINING})", re.IGNORECASE)

@@ -15,9 +15,8 @@ from functools import reduce
 from typing import Any
 
 from pacsym.language.scope import Definition
-from pacsym.latex import vocabulary
 from pacsym.latex.abbreviations import Abbreviation
-from pacsym.latex.nodes import Node, Nodes, Unreadable, spell, walk
+from pacsym.latex.nodes import Node, Nodes, Unreadable, is_unknown, spell, walk
 from pacsym.latex.symbols import identify, is_constant_by_custom, is_greek_parameter, is_lower_case, keys_in
 from pacsym.terms.latex_names import name_to_latex, quantity_name
 from pacsym.terms.logic import forall, le
@@ -319,8 +318,7 @@ def term_of(meaning: Term | Definition) -> Term:
 
 
 def _may_hide_an_index(node: Node) -> bool:
-    is_unknown = node.kind == "symbol" and node.text.startswith("\\") and node.text not in vocabulary.KNOWN
-    return is_unknown or node.kind == "text"
+    return is_unknown(node) or node.kind == "text"
 
 
 def _with_next(nodes: Nodes) -> Iterator[tuple[Node, Node | None]]:

@@ -13,6 +13,7 @@ from pacsym.errors import InputError, Place
 from pacsym.files import read_text
 
 SPACE, PARAGRAPH = " ", r"\par"
+UNREAD = r"\unread@"
 DIRECTIVE = re.compile(r"%+[ \t]*pacsym[ \t]*:[ \t]*", re.IGNORECASE)
 DISPLAY_ENVIRONMENTS = (
     "align|alignat|xalignat|xxalignat|flalign|equation|eqnarray|IEEEeqnarray|gather|multline|displaymath"
@@ -93,6 +94,8 @@ def tokenize(source: Source, start: int = 0, end: int | None = None) -> list[Tok
         if kind == "space":
             # A comment takes its line end with it, so after one the next ends a blank line.
             line_ends = text.count("\n") + (match.start() == end_of_comment and text[0] == "\n")
+            if line_ends < 2 and text.count("~") > 1:  # unlike blanks, these add up
+                tokens += [Token("\\ ", source, match.start())] * text.count("~")
             text = PARAGRAPH if line_ends > 1 else SPACE
         elif kind == "comment":
             end_of_comment = match.end()
@@ -108,6 +111,11 @@ def tokenize(source: Source, start: int = 0, end: int | None = None) -> list[Tok
 def made_at(origin: Token, *texts: str) -> list[Token]:
     """Tokens that stand for something written at `origin`. No macro of the author's changes them."""
     return [Token(text, origin.source, origin.offset, origin.depth, frozen=True) for text in texts]
+
+
+def unread_at(origin: Token, why: str) -> Token:
+    """Stands in the text for a display that may be printed there, and cannot be read."""
+    return origin._replace(text=UNREAD + why, frozen=True)
 
 
 def joined(tokens: Iterable[Token]) -> str:

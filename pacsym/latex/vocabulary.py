@@ -44,6 +44,7 @@ _NOT_CHECKABLE = {
 NOT_CHECKABLE = {sign: why for why, signs in _NOT_CHECKABLE.items() for sign in signs.split()}
 RELATIONS = frozenset({*COMPARISONS, *DEFINING, *NOT_CHECKABLE})
 ARROWS = words(r"\implies \iff \impliedby")
+LINKS = RELATIONS | ARROWS
 QUANTIFIERS = words(r"\forall \exists")
 CONNECTIVES = words(r"\wedge \vee")
 SIGNS = words(r"+ - \pm \mp")
@@ -60,9 +61,15 @@ BRACKETS = {
 }
 BARS = {"|": r"\lvert", r"\|": r"\lVert"}
 SIZE = re.compile(r"\\(?:m?(left|right|middle)|[bB]igg?([lrm]?))")
-THIN_SPACES = {"\\ ", "\\\n", "\\\t"} | words(
-    r"""\, \; \: \! \> \thinspace \medspace \thickspace \negthinspace \negmedspace \negthickspace \enspace
-    \enskip \space \nobreakspace \par"""
+GAP = r"\quad"
+END_MARKS = words(r"\qed \qedsymbol \square \blacksquare \Box □ ∎ ■")
+INTERTEXT = r"\intertext"
+NOTES = words(r"\footnote \footnotetext \marginpar \marginnote \sidenote \thanks")
+# These set their argument as running text, and change only how it looks.
+TEXT_STYLES = words(
+    r"""\text \textrm \textnormal \textup \textit \textbf \textsf \texttt \textsc \textsl \textmd \emph \mbox
+    \hbox \underline \uline \ul \hl \textsuperscript \em \rm \bf \it \sl \sf \tt \sc \normalfont \bfseries
+    \itshape \upshape \scshape \slshape \sffamily \rmfamily \ttfamily"""
 )
 CITING = words(r"\eqref \ref \cref \Cref \autoref \vref \labelcref \nameref")
 BOXES = {r"\fbox": 0, r"\framebox": 0, r"\makebox": 0, r"\scalebox": 1, r"\colorbox": 1, r"\resizebox": 2}
@@ -105,9 +112,20 @@ KNOWN = (
     RELATIONS | ARROWS | QUANTIFIERS | BINARY | NAMED | BIG_OPERATORS | BIG_CONNECTIVES | INTEGRALS
     | DERIVATIVES | LABELS | TRANSPOSES | {*BRACKETS, *BRACKETS.values(), *BARS}
     | words(r"\dots \infty \neg \mid \emptyset \% \# \prime \quad \\ \over \choose \parallel \bullet")
+    | END_MARKS | words(r"\vdots \ddots")
 )  # fmt: skip
+MEANINGFUL = frozenset(
+    name for name in (*KNOWN, *SYNONYMS, *ARITY, *SYNONYMS.values()) if re.fullmatch(r"\\[A-Za-z]+", name)
+)
+# TeX accepts these only in a formula.
+ONLY_IN_MATH = frozenset(
+    name
+    for name in MEANINGFUL
+    if SYNONYMS.get(name, name) in {*COMPARISONS, r"\frac", r"\sum", r"\approx", r"\sqrt"}
+)
 
 AND_WORDS = words("and et")
+NEUTRAL_WORDS = AND_WORDS | {"", "we have", "on a"}
 SO_WORDS = re.compile(
     r"(and |et )?(so( that)?|hence|thus|therefore|then|whence|that is|i\. ?e|(or )?equivalently"
     r"|(which|this|that) (gives|yields|implies|means|shows)( that)?|giving|yielding"

@@ -17,6 +17,8 @@ _COMMENTED_DISPLAY = re.compile(
     re.DOTALL,
 )
 
+_PASSED_DISPLAY = re.compile(rf"^[^%\n]*?(?<!\\){_OPENING}", re.MULTILINE)
+
 
 def _keyword(line: Token) -> str:
     return "".join(DIRECTIVE.sub("", line.text).split()[:1])
@@ -79,6 +81,8 @@ class Annotations:
             between = line.offset + len(line.text), start.offset
             if line.source is start.source and _COMMENTED_DISPLAY.search(line.source.text, *between):
                 self._stray(line, "a display that is commented out")
+            elif line.source is start.source and _PASSED_DISPLAY.search(line.source.text[slice(*between)]):
+                self._stray(line, "a display that is not printed")
             else:
                 lines.append(line)
         self._waiting = []

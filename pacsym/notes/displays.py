@@ -10,9 +10,10 @@ from dataclasses import dataclass, field, replace
 from pacsym.language.document import Assumption, Block, Step
 from pacsym.language.formulas import parse_hints
 from pacsym.language.setting import Doubt, Given, Setting, Theorem
-from pacsym.latex.chains import Chain, Link, find_chains
+from pacsym.latex.chains import find_chains
 from pacsym.latex.displays import Display
 from pacsym.latex.hypotheses import KEYWORDS, Line, lay_out
+from pacsym.latex.links import Chain, Link
 from pacsym.latex.nodes import Node, spell, walk
 from pacsym.latex.symbols import fuse_words
 from pacsym.latex.vectors import may_be_vector
@@ -24,6 +25,7 @@ from pacsym.notes.events import INLINE, Lead
 from pacsym.notes.facts import Author, Fact, Kind
 from pacsym.notes.frames import Frame
 from pacsym.notes.letters import FAMILY, is_symbol, letter_of, letters_in
+from pacsym.notes.moods import GRANTING
 from pacsym.notes.roles import CLAIMED, STATEMENT, STEP, Roles, assign_roles, form_of, written
 from pacsym.notes.settings import Placed, Placer
 from pacsym.notes.shapes import is_anywhere, laid_out
@@ -84,8 +86,10 @@ class DisplayReader:
         """None if it holds no relation."""
         display, place = lead.display, lead.display.start.place
         lines = lay_out([d for d in display.directives if d.keyword not in _OWN_KEYWORDS])
-        if sum(len(token.text) for token in display.tokens) > MAX_DISPLAY_LENGTH:
-            why = f"the display has more than {MAX_DISPLAY_LENGTH:,} characters"
+        if display.unread or sum(len(token.text) for token in display.tokens) > MAX_DISPLAY_LENGTH:
+            why = display.unread or f"the display has more than {MAX_DISPLAY_LENGTH:,} characters"
+            if lead.mood in GRANTING:
+                self.context.add(Author(place, "a display that is not read").doubt(frozenset()))
             step = Step("show", None, place, unread=why, setting=Setting(self.number()))
             return Read(Block("theorem", self.name(display), place, steps=(step,), theorem=holder.theorem))
         chains = find_chains(display.tokens, display.environment)
@@ -98,7 +102,7 @@ class DisplayReader:
         roles = assign_roles(chains, lead, self.context, holder.kind)
         for fact in roles.facts:
             self.grant(fact, starts_case=True)
-        for nodes in (nodes for chain in chains for nodes in _conditions(chain)):
+        for nodes in (nodes for chain in chains for nodes in chain.all_conditions):
             if is_anywhere(nodes):
                 self.context.lapse(letters_in(nodes))
         given = list(self.givens(chains, roles))
@@ -293,15 +297,11 @@ class DisplayReader:
         return replace(statement.block, steps=tuple(steps))
 
 
-def _conditions(chain: Chain) -> list[list[Node]]:
-    return [*chain.conditions, *(nodes for link in chain.links for nodes in link.conditions)]
-
-
 def _all_nodes(chain: Chain) -> list[Node]:
     separator = Node("symbol", ",", chain.links[0].sign.token)
     return [
         *written(chain.first, chain.links),
-        *(node for nodes in _conditions(chain) for node in (separator, *nodes)),
+        *(node for nodes in chain.all_conditions for node in (separator, *nodes)),
     ]
 
 

@@ -8,9 +8,9 @@ from functools import partial
 
 from pacsym.errors import InputError
 from pacsym.latex.abbreviations import Abbreviation
-from pacsym.latex.chains import Chain, Link
 from pacsym.latex.expressions import Parser
 from pacsym.latex.hypotheses import Hypotheses, Line
+from pacsym.latex.links import Chain, Link
 from pacsym.latex.memberships import mark_conjugated
 from pacsym.latex.nodes import NATURAL, Unreadable, walk
 from pacsym.latex.operators import sums_from_zero

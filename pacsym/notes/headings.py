@@ -89,7 +89,7 @@ def attach_proofs(root: Part) -> None:
     for part in _parts(root):
         last: Part | None = None
         for before, child in zip([None, *part.children], part.children, strict=False):
-            if not isinstance(child, Part):
+            if not isinstance(child, Part) or child.kind == "note":
                 continue
             if child.kind != "proof":
                 # A remark may stand between a theorem and its proof.

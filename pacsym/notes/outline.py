@@ -7,14 +7,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from pacsym.errors import InputError, Place
-from pacsym.latex.displays import opens_display, take_display, take_inline
+from pacsym.latex.displays import Display, opens_display, take_display, take_inline
 from pacsym.latex.expansion import Expander
-from pacsym.latex.tokens import PARAGRAPH, SPACE, Token, joined
-from pacsym.latex.vocabulary import words
+from pacsym.latex.text import ACCENTS
+from pacsym.latex.tokens import PARAGRAPH, SPACE, UNREAD, Token, joined, made_at
+from pacsym.latex.vocabulary import END_MARKS, NOTES, words
 from pacsym.notes.annotations import Annotations
-from pacsym.notes.parts import Part, Reference, Sentence
+from pacsym.notes.parts import Inline, Part, Reference, Sentence, items_in
 from pacsym.notes.phrases import part_kinds
-from pacsym.notes.sentences import ACCENTS, Sentences
+from pacsym.notes.sentences import Sentences
+from pacsym.notes.unknowns import Unknowns
 
 MAX_DEPTH = 100
 END_OF_PROOF = "∎"
@@ -23,19 +25,18 @@ _FRAME_LEVEL = len(_SECTIONS) + 1
 _ENVIRONMENT = re.compile(r"\\(?:(begin|enter@)|end|exit@)\{(.*)\}")
 _FRAME = re.compile(r"[a-z]{0,2}frame[^d]?|slide")
 _NO_PROSE = re.compile(
-    r"(figure|wrapfigure|table|tabular|longtable|tikzpicture|picture|pspicture|algorithm|thebibliography)\w*"
+    r"(figure|wrapfigure|table|tabular|longtable|tikz|axis|picture|pspicture|algorithm|thebibliography)\w*"
 )
 _REFERENCES = words(r"\ref \eqref \cref \Cref \autoref \vref \namecref \labelcref \nameref")
-_PROOF_ENDS = words(r"\qed \qedsymbol \square \blacksquare \Box □ ∎ ■")
 # Commands whose arguments are not running text, and how many they take.
 _NOT_TEXT = {
-    **dict.fromkeys(words(r"\includegraphics \title \author \date \institute \thanks \bibliography"), 1),
-    **dict.fromkeys(words(r"\bibliographystyle \pagestyle \thispagestyle \pageref \caption \hypersetup"), 1),
+    **dict.fromkeys(words(r"\includegraphics \title \author \date \institute \bibliography"), 1),
+    **dict.fromkeys(words(r"\bibliographystyle \pagestyle \thispagestyle \pageref \hypersetup"), 1),
     **dict.fromkeys(words(r"\setlength \addtolength \setcounter \addtocounter \rule \nomenclature"), 2),
     r"\addcontentsline": 3,
 }
 _DECLARERS = words(r"\newtheorem \spnewtheorem \newmdtheoremenv \newtcbtheorem \declaretheorem")
-_END_OF_TITLE = r"\endtitle@"
+_END_OF_TITLE, _END_OF_NOTE = r"\endtitle@", r"\endnote@"
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,9 @@ class _Builder:
         # What is open: the name of an environment, if it is one, and the part that its text goes to.
         self.open: list[tuple[str, Part]] = [("", self.root)]
         self.annotations = Annotations()
-        self.text = self.body = Sentences(lambda sentence: self.open[-1][1].children.append(sentence))
+        self.text = self.body = Sentences(self.deliver)
+        self.interrupted: list[tuple[Sentences, Sentences, int, Part]] = []  # by each open footnote
+        self.unknowns = Unknowns(expander)
         self.declared: dict[str, tuple[str, str]] = {}  # the kind and the printed name of each environment
         self.style = "plain"
         self.in_preamble = True
@@ -80,7 +83,9 @@ class _Builder:
             **dict.fromkeys(_NOT_TEXT, self.pass_over),
             **dict.fromkeys(_DECLARERS, self.declare),
             **dict.fromkeys((r"\cite", r"\citep", r"\citet", r"\link@"), self.citation),
-            **dict.fromkeys(_PROOF_ENDS, self.end_of_proof),
+            **dict.fromkeys(END_MARKS, self.end_of_proof),
+            **dict.fromkeys((*NOTES, r"\caption"), self.note),
+            _END_OF_NOTE: self.end_note,
             PARAGRAPH: lambda _: self.text.paragraph(),
             _END_OF_TITLE: self.end_title,
             r"\theoremstyle": self.set_style,
@@ -109,9 +114,14 @@ class _Builder:
     def in_prose(self) -> bool:
         return self.open[-1][0] != "no prose"
 
+    def deliver(self, sentence: Sentence) -> None:
+        self.open[-1][1].children.append(sentence)
+
     def take(self, token: Token) -> None:
         text = token.text
-        if text in self.commands:
+        if why := self.unknowns.why_unread(token, self.in_prose and self.text is self.body):
+            self.display(Display(UNREAD, token, (), unread=why))
+        elif text in self.commands:
             self.text.end_word()
             self.commands[text](token)
         elif text[0] == "%" and len(text) > 1:
@@ -119,27 +129,33 @@ class _Builder:
         elif text[0] not in "\\$" or text in ACCENTS or text == r"\%":
             if self.in_prose:
                 self.text.character(token)
+                if self.unknowns.in_argument and text.isalpha():
+                    self.text.end_word()
+                    self.mark_if_undecided()
         elif opens_display(token, self.expander):
-            display = take_display(self.expander, self.stream, token)
-            self.body.display(self.annotations.attach(display, self.expander.macros))
-            self.mark_if_undecided()
+            self.display(take_display(self.expander, self.stream, token))
         elif text in ("$", r"\(", r"\begin{math}"):
             self.inline(token)
         elif environment := _ENVIRONMENT.fullmatch(text):
             (self.begin if environment[1] else self.end)(environment[2].rstrip("*"), token)
         else:
+            self.unknowns.pass_command(token)
             self.text.character(token._replace(text=SPACE))
+
+    def display(self, display: Display) -> None:
+        self.body.display(self.annotations.attach(display, self.expander.macros))
+        self.mark_if_undecided()
 
     def inline(self, start: Token) -> None:
         tokens = take_inline(self.expander, self.stream, start)
-        if joined(tokens) in _PROOF_ENDS:
+        if joined(tokens) in END_MARKS:
             self.end_of_proof(start)
         elif self.in_prose:
             self.text.inline([token for token in tokens if token.text[0] != "%"], start)
             self.mark_if_undecided()
 
     def mark_if_undecided(self) -> None:
-        if self.body.current and self.expander.conditions.undecided:
+        if self.body.current and (self.expander.conditions.undecided or self.unknowns.in_argument):
             self.body.current.may_be_hidden = True
 
     def begin_document(self, _: Token) -> None:
@@ -168,10 +184,13 @@ class _Builder:
 
     def enter(self, environment: str, part: Part) -> None:
         self.body.end()
-        if len(self.open) > MAX_DEPTH:
-            raise InputError(f"environments are nested more than {MAX_DEPTH} deep", part.place)
+        self.require_room(part)
         self.open[-1][1].children.append(part)
         self.open.append((environment, part))
+
+    def require_room(self, part: Part) -> None:
+        if len(self.open) > MAX_DEPTH:
+            raise InputError(f"environments are nested more than {MAX_DEPTH} deep", part.place)
 
     def leave(self, depth: int) -> None:
         if any(part is not self.open[depth - 1][1] for _, part in self.open[depth:]):
@@ -192,6 +211,7 @@ class _Builder:
                 printed = "".join(_plain(title or []).split()[:1])
                 kind = _kind_named(printed) if name.endswith("block") else ""
         kind = "section" if _FRAME.fullmatch(name) else kind
+        self.unknowns.begin(name, is_known=bool(kind) or not takes_arguments)
         # The author's environment may only wrap another of its kind.
         wraps = self.open[-1][0] and kind == current.kind and not current.children
         if kind and not wraps:
@@ -208,6 +228,7 @@ class _Builder:
     def end(self, name: str, _: Token) -> None:
         depths = [depth for depth, (environment, _) in enumerate(self.open) if environment == name]
         self.text.end_word()
+        self.unknowns.end(name)
         if depths:
             self.leave(depths[-1])
 
@@ -246,6 +267,29 @@ class _Builder:
 
     def end_title(self, _: Token) -> None:
         self.text = self.body
+
+    def note(self, token: Token) -> None:
+        """A footnote or a caption is read apart from the sentence that it interrupts."""
+        stream, part = self.expander.stream, Part("note", token.place)
+        stream.accept("*")
+        stream.optional()
+        stream.push([*made_at(token, "{"), *stream.argument(), *made_at(token, "}", _END_OF_NOTE)])
+        self.interrupted.append((self.text, self.body, len(self.open), part))
+        self.require_room(part)
+        self.open.append((token.text, part))
+        self.text = self.body = Sentences(self.deliver)
+
+    def end_note(self, _: Token) -> None:
+        if not self.interrupted:
+            return
+        self.body.end()
+        self.text, self.body, depth, note = self.interrupted.pop()
+        del self.open[depth:]
+        items = list(items_in(note))
+        if any(isinstance(item, Display) for item in items):
+            self.open[-1][1].children.append(note)
+        elif self.body.current and self.in_prose:
+            self.body.current.footnoted += [item for item in items if isinstance(item, Inline)]
 
     def label(self, _: Token) -> None:
         label = joined(self.expander.stream.argument())

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -41,12 +41,13 @@ Item = Word | Inline | Reference | Display
 class Sentence:
     items: list[Item] = field(default_factory=list)
     opens_paragraph: bool = False
-    may_be_hidden: bool = False  # it is under an `\if` that only TeX could decide
+    may_be_hidden: bool = False  # some of it is under an undecided `\if`, or in an unknown command
+    footnoted: list[Inline] = field(default_factory=list)  # the formulas of its footnotes
 
 
 @dataclass(eq=False)
 class Part:
-    """`kind` is document, section (also a frame), item, or one of the parts in a table of phrases."""
+    """`kind` is document, section (also a frame), item, note, or one of the parts in a table of phrases."""
 
     kind: str
     place: Place
@@ -56,6 +57,11 @@ class Part:
     children: list[Part | Sentence] = field(default_factory=list)
     level: int = 0  # of a section
     proof: Part | None = None
+
+
+def items_in(part: Part) -> Iterator[Item]:
+    for child in part.children:
+        yield from child.items if isinstance(child, Sentence) else items_in(child)
 
 
 def quoted(items: Iterable[Item]) -> str:

@@ -219,6 +219,7 @@ class _Reader:
         context.time += 1
         context.frame.has_prose |= any(isinstance(item, Word) for item in sentence.items)
         reading = read_sentence(phrases, context.is_new, mood, self.holder.kind == "theorem")
+        self.doubt_footnotes(sentence)
         for event in reading.events:
             if isinstance(event, Fact):
                 self.displays.grant(event, starts_case=not reading.adds)
@@ -226,12 +227,21 @@ class _Reader:
                 self.turn(event, depth)
             else:
                 self.display(event)
+        self.doubt_footnotes(sentence)  # again, since the sentence may have introduced their letters
         context.displays += reading.concludes and any(
             isinstance(item, Inline) for item in sentence.items[-1:]
         )
         if self.statement and reading.concludes and self.holder.kind == "theorem":
             self.conclude(self.statement)
         return reading.mood
+
+    def doubt_footnotes(self, sentence: Sentence) -> None:
+        """A footnote grants nothing, but it may restrict the letters that it mentions."""
+        for inline in sentence.footnoted:
+            if letters := letters_in(inline.nodes):
+                self.context.add(
+                    Author(inline.start.place, f"a footnote on {quoted([inline])}").doubt(letters)
+                )
 
     def conclude(self, statement: _Statement) -> None:
         if len(statement.conclusions) < 50:

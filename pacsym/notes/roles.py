@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from pacsym.language.setting import Doubt
 from pacsym.latex import vocabulary
 from pacsym.latex.abbreviations import DENSITIES
-from pacsym.latex.chains import Chain, Link
+from pacsym.latex.links import Chain, Link
 from pacsym.latex.nodes import Node, Nodes, has, spell, walk
 from pacsym.latex.probability import is_operator
 from pacsym.notes.context import Context

@@ -7,13 +7,13 @@ from collections.abc import Callable
 
 from pacsym.latex.displays import Display, expand_formula
 from pacsym.latex.layout import read_nodes
+from pacsym.latex.text import ACCENTS
 from pacsym.latex.tokens import SPACE, Token
 from pacsym.notes.parts import Inline, Item, Sentence, Word
 from pacsym.notes.phrases import abbreviations
 
 MAX_INLINE_TOKENS = 2_000
 MAX_SENTENCE_ITEMS = 400
-ACCENTS = {r"\'": "\u0301", r"\`": "\u0300", r"\^": "\u0302", r"\"": "\u0308", r"\c": "\u0327"}
 _MARKS = frozenset(",;:()?")
 _UNSEEN = frozenset({SPACE, r"\\", "&", r"\quad", r"\qquad", r"\,", r"\;", r"\!", r"\:", "\\ ", "}", r"\par"})
 

@@ -10,10 +10,10 @@ from typing import Any
 from pacsym.language.document import Step
 from pacsym.language.limits import MAX_DEPTH
 from pacsym.latex import qualifiers, vocabulary
-from pacsym.latex.chains import Chain, Link
 from pacsym.latex.expressions import Parser, read_number
 from pacsym.latex.formulas import joined_by, read_formula, read_hypothesis
-from pacsym.latex.nodes import Node, Nodes, Unreadable, has, spell
+from pacsym.latex.links import Chain, Link
+from pacsym.latex.nodes import Node, Nodes, Unreadable, has, is_unknown, spell, unknown_command, walk
 from pacsym.latex.scope import Scope
 from pacsym.notes import rounding
 from pacsym.notes.roles import STATEMENT, STEP, written
@@ -152,7 +152,7 @@ class ChainReader:
         number: int = 0,
     ) -> None:
         """`link` bears the relation's sign, and `last` what is written after it."""
-        why = chain.unread or last.unread or read.why
+        why = chain.unread or _first_unread(chain, link, last) or read.why
         formula, notes = None if why else read.term, list(read.notes)
         conditions, unread = [], []
         for condition in chain.conditions + last.conditions if formula else []:
@@ -164,6 +164,10 @@ class ChainReader:
             read, notes = replace(_both(read.term, read, found), rounded=read.rounded), [*notes, *found.notes]
         notes += [f"the condition {condition} could not be read, and is not used" for condition in unread]
         notes += [f"the remark {remark} is neither checked nor assumed" for remark in last.remarks]
+        notes += [f"'{comment}' is read as a comment" for comment in last.comments]
+        stated = [*nodes, *(node for condition in chain.conditions + last.conditions for node in condition)]
+        if formula and (lost := _lost_command(stated, [formula, *conditions])):
+            formula, why = None, unknown_command(lost.text)
         if qualifiers.exclude_one_another(conditions):
             formula, why = None, "its conditions exclude one another; give each case its own formula"
         beside = ", ".join(unread)
@@ -203,6 +207,19 @@ class ChainReader:
             found = attempt(self.scope, partial(read_hypothesis, Parser(nodes, self.scope), nodes, link.sign))
             del self.scope.log[mark:]
             yield from [found.term] if found.term else []
+
+
+def _first_unread(chain: Chain, link: Link, last: Link) -> str:
+    """An implication or a list of alternatives is made of several links."""
+    links = [last] if link is last else chain.links
+    return next((other.unread for other in (last, *links) if other.unread), "")
+
+
+def _lost_command(nodes: Nodes, terms: Sequence[Term]) -> Node | None:
+    """An unknown command that is in the name of no quantity was passed over, and may have meant anything."""
+    unknown = [node for node in walk(nodes) if is_unknown(node)]
+    names = " ".join(part.name for part in subterms(*terms)) if unknown else ""
+    return next((node for node in unknown if node.text not in names), None)
 
 
 def _not_checkable(sign: Node) -> Read:
