@@ -61,8 +61,8 @@ def account_for(rows: Sequence[Sequence[Piece]], chains: Sequence[Chain]) -> Non
     kept = {*users, *(id(node.token) for nodes in conditions for node in nodes)}
     ends = [[users[id(n.token)] for p in row for n in p.nodes if id(n.token) in users] for row in rows]
     for number, row in enumerate(rows):
-        seen, opening = 0, None
-        for piece in row:
+        seen, opening, in_remark = 0, None, False
+        for before, piece in zip([None, *row], row, strict=False):
             own = sum(id(node.token) in users for node in piece.nodes)
             if ends[number]:
                 links = ends[number][max(seen - 1, 0)] + ends[number][seen if own else max(seen - 1, 0)]
@@ -72,7 +72,13 @@ def account_for(rows: Sequence[Sequence[Piece]], chains: Sequence[Chain]) -> Non
             opening = piece if piece.words or "&" in piece.lead else None if own else opening
             loose = [node for node in piece.nodes if id(node.token) not in kept]
             loose = [node for node in loose if node.sign not in _MARKS and not (own and node.sign in LINKS)]
-            why = _why_words(piece, bool(own), bool(ends[number])) or _why_loose(loose, opening)
+            # In `for $x$ small`, the condition goes on in words.
+            goes_on = before and before.is_condition and all(n.is_name or n.sign == "," for n in before.nodes)
+            why = (
+                "" if (goes_on or in_remark) and not own else _why_words(piece, bool(own), bool(ends[number]))
+            )
+            why = why or _why_loose(loose, opening)
+            in_remark = not own and not piece.is_condition and (in_remark or _opens_remark(piece))
             for link in links:
                 link.unread = link.unread or why
                 link.comments += _comments(piece, loose)
@@ -97,6 +103,13 @@ def _is_understood(words: str) -> bool:
     return words.lower() in vocabulary.NEUTRAL_WORDS or qualifiers.opens_remark(words)
 
 
+def _opens_remark(piece: Piece) -> bool:
+    words = piece.words
+    return "&" in piece.lead or (
+        words.lower() not in vocabulary.NEUTRAL_WORDS and qualifiers.opens_remark(words)
+    )
+
+
 def _why_words(piece: Piece, leads_to_claim: bool, is_beside_formula: bool) -> str:
     """Words that are not understood are a comment only where they cannot be an operand or an operator."""
     words = piece.words
@@ -107,7 +120,7 @@ def _why_words(piece: Piece, leads_to_claim: bool, is_beside_formula: bool) -> s
     is_label = piece.lead.rstrip().endswith(":")
     touches = piece.attached or (piece.leads_in and leads_to_claim and not is_label)
     is_apart = "&" in piece.lead or is_label or not is_beside_formula
-    is_phrase = " " in words or words[0].isupper() and not words.isupper()
+    is_phrase = " " in words or (not words.isupper() and (words[0].isupper() or not piece.nodes))
     return "" if not touches and (is_apart or is_phrase) else f"cannot tell what '{words}' adds"
 
 

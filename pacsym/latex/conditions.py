@@ -22,6 +22,7 @@ _PRIMITIVE = re.compile(
 _WITHOUT_FI = re.compile(r"\\if(f$|then|def|undef|cs|str|blank|num|dim|bool|toggle|inlist|empty)")
 _NUMBER = r" ?(-?\d{1,9}) ?"
 _UNDEFINED = (r"\undefined", r"\@undefined")
+_UNDECIDED = r"\ifcat"  # no rule here decides it, so it stands for any test that has no answer
 _COMMAND = re.compile(r"(\\[A-Za-z@]+) *")
 _COMPARISONS = {"<": operator.lt, "=": operator.eq, ">": operator.gt}
 # How the name of a boolean or a toggle of `etoolbox` and `ifthen` becomes that of its switch.
@@ -80,7 +81,7 @@ class Conditions:
         if _PRIMITIVE.fullmatch(text) or text in self._declared or is_switch(macro):
             return True
         # Packages have switches of their own.
-        return not macro and not _WITHOUT_FI.match(text) and self._stream.peek() != "{"
+        return not macro and not _WITHOUT_FI.match(text) and self._stream.peek() not in ("{", "[")
 
     def open_undecided(self, token: Token) -> Token:
         self.open.append(False)
@@ -95,7 +96,7 @@ class Conditions:
         elif self._expander.in_math:
             self._stream.push([token._replace(text=token.text + "@")])
         else:
-            opening, middle, closing = made_at(token, r"\ifcat", r"\else", r"\fi")
+            opening, middle, closing = made_at(token, _UNDECIDED, r"\else", r"\fi")
             self._stream.push([opening, *first, middle, *second, closing])
 
     def _decide(self, value: bool) -> None:
@@ -118,7 +119,7 @@ class Conditions:
             self._stream.single()
             self._decide(not value)
         elif self.opens(text):
-            self._stream.push([self._stream.single()._replace(text=r"\ifcat")])
+            self._stream.push([self._stream.single()._replace(text=_UNDECIDED)])
 
     def _test_number(self, token: Token) -> Token | None:
         """Decided on numbers that are written out, or macros for them."""

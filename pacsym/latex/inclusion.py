@@ -89,7 +89,10 @@ class Files:
         self._stream.push(tokens)
 
     def leave(self) -> None:
-        if self.open.pop().is_chapter:
+        file = self.open.pop()
+        if file.path and file.path != self.open[-1].path and _PACKAGE.search(file.path.name):  # what is still open there was no conditional
+            del self._expander.conditions.open[file.conditions :]
+        if file.is_chapter:
             self._stream.waiting.clear()
 
     def enter_pending_chapter(self) -> bool:

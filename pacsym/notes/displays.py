@@ -76,7 +76,7 @@ class DisplayReader:
         return self.numbered - 1
 
     def grant(self, fact: Fact, starts_case: bool = False) -> None:
-        fact = fact.as_doubt() if self.may_be_hidden and fact.kind is not Kind.INTRODUCTION else fact
+        fact = fact.unsure() if self.may_be_hidden else fact
         is_letter = fact.kind is Kind.DEFINITION and len(fact.head) == 1
         is_choice = is_letter and not self.context.is_new(letter_of(fact.head[0]))
         fact = self.context.add(fact, starts_case)

@@ -33,7 +33,8 @@ _NOT_TEXT = {
     **dict.fromkeys(words(r"\includegraphics \title \author \date \institute \bibliography"), 1),
     **dict.fromkeys(words(r"\bibliographystyle \pagestyle \thispagestyle \pageref \hypersetup"), 1),
     **dict.fromkeys(words(r"\setlength \addtolength \setcounter \addtocounter \rule \nomenclature"), 2),
-    r"\addcontentsline": 3,
+    **dict.fromkeys(words(r"\stepcounter \refstepcounter \newcounter \nocite \usebox \pushQED \tikzset"), 1),
+    **dict.fromkeys((r"\addcontentsline", r"\definecolor"), 3),
 }
 _DECLARERS = words(r"\newtheorem \spnewtheorem \newmdtheoremenv \newtcbtheorem \declaretheorem")
 _END_OF_TITLE, _END_OF_NOTE = r"\endtitle@", r"\endnote@"
@@ -155,8 +156,8 @@ class _Builder:
             self.mark_if_undecided()
 
     def mark_if_undecided(self) -> None:
-        if self.body.current and (self.expander.conditions.undecided or self.unknowns.in_argument):
-            self.body.current.may_be_hidden = True
+        if self.expander.conditions.undecided or self.unknowns.in_argument:
+            self.body.mark_hidden(may_be_title=self.unknowns.in_argument)
 
     def begin_document(self, _: Token) -> None:
         if self.in_preamble:

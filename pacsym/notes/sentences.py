@@ -35,6 +35,7 @@ class Sentences:
         self._accent = ""
         self._full_stop = False  # it ends the sentence, unless a small letter follows
         self._new_paragraph = True
+        self._may_be_title = False  # the last item was in the argument of an unknown command
 
     def character(self, token: Token) -> None:
         text = token.text
@@ -101,15 +102,20 @@ class Sentences:
         items = self.current.items if self.current else []
         last = next((other for other in reversed(items[-2:]) if not _is_comma(other)), None)
         is_small = isinstance(item, Word) and item.text[0].islower()
-        if isinstance(last, Display):
-            ends = (self._full_stop and not is_small) or (isinstance(item, Word) and item.text[0].isupper())
+        is_capital = isinstance(item, Word) and item.text[0].isupper()
+        if isinstance(last, Display) or (self._may_be_title and not self._new_paragraph):
+            ends = (self._full_stop and not is_small) or is_capital
         else:
             ends = self._new_paragraph or (self._full_stop and not (is_small and isinstance(last, Word)))
         if self.current is None or ends or len(items) >= MAX_SENTENCE_ITEMS:
             self.current = Sentence(opens_paragraph=self._new_paragraph)
             self._deliver(self.current)
         self.current.items.append(item)
-        self._full_stop = self._new_paragraph = False
+        self._full_stop = self._new_paragraph = self._may_be_title = False
+
+    def mark_hidden(self, may_be_title: bool) -> None:
+        if self.current:
+            self.current.may_be_hidden, self._may_be_title = True, may_be_title
 
     def paragraph(self) -> None:
         self.end_word()

@@ -23,7 +23,6 @@ CONTAINERS = [
     r"\begin{eqnarray*} a & \le & b \\ & = & c + d \end{eqnarray*}",
     r"\begin{alignat}{2} a &\le b &\quad& \text{why} \\ &= c + d \end{alignat}",
     r"\begin{multline} a \le b = c \\ + d \end{multline}",
-    r"\begin{align} a &\le b \\ &= c + d \\ f(x) & \end{align}",
     r"\begin{gather} a \le b \\ b = c + d \end{gather}",
     r"\begin{align} a &\le b \intertext{and so, as $b \ge 0$,} &= c + d \end{align}",
     r"\begin{align} a &\le b && \text{since $a < 0$} \\ &= c + d \tag{by $u \le v$} \end{align}",

@@ -101,7 +101,7 @@ x \le y \quad \text{convexity} ==> x <= y
 x = P(\text{no rain}) ==> x = P(⟦\text{ no rain }⟧)
 \text{the size of } A \le n ==> unread
 y \ge 0 \quad\text{which gives}\quad 2y \ge y ==> y >= 0 ;; 2*y >= y
-y \ge 0 \quad\text{unlike}\quad 2y + 1 \ge y ==> y >= 0 ;; unread
+y \ge 0 \quad\text{unlike}\quad 2y + 1 \ge y ==> unread ;; unread
 x^2 \ge 0 \quad \text{does not hold} ==> unread
 \left[\frac{n}{2}\right] = 2[a + b] ==> ⟦[\frac{n}{2}]⟧ = 2*(a + b)
 \mathbb{E}_i[a_i X] = 0 ==> ⟦\mathbb{E}_{i}(a_{i}X)⟧ = 0

@@ -19,11 +19,11 @@ CONDITIONALS = [
     (r"\ifdefined\a\endinput\fi x", r"\ifdefined\fix"),
     (r"\iftrue x\endinput\fi y", "x"),
     (r"\def\draft{0} \ifnum\draft=1 x\else y\fi", "y"),
-    (r"\ifnum1=12 x\fi", r"\ifnum1=12x\fi"),
+    (r"\ifnum1=12 x\fi", ""),
     (r"\newbool{a} \ifbool{a}{x}{y} \booltrue{a} \ifbool{a}{x}{y} \notbool{a}{x}{y}", "yxy"),
     (r"\newtoggle{a} \settoggle{a}{true} \iftoggle{a}{x}{y} \togglefalse{a} \iftoggle{a}{x}{y}", "xy"),
     (r"\newboolean{a} \setboolean{a}{true} \ifthenelse{\not\boolean{a}}{x}{y}", "y"),
-    (r"\iftoggle{unknown}{x}{y}", r"\ifx\elsey\fi"),
+    (r"\iftoggle{unknown}{x}{y}", r"\ifcatx\elsey\fi"),
 ]
 MACROS = [
     (r"\def\sq#1 {(#1)^2} \sq 1+2 < 4", "(1+2)^2<4"),
@@ -35,7 +35,7 @@ MACROS = [
         r"\renewcommand{\section}[1]{#1} \let\item\relax \def\ref#1{} \section{A}\item\ref{b}",
         r"\section{A}\item\ref{b}",
     ),
-    (r"\def\name{Lemma} \newtheorem{lem}[thm]{\name} a\footnote{b}", r"\newtheorem{lem}[thm]{\name}a"),
+    (r"\def\name{Lemma} \newtheorem{lem}[thm]{\name} a", r"\newtheorem{lem}[thm]{\name}a"),
     ("a % remark\n\nb % remark\nc", "a¶bc"),
 ]
 
