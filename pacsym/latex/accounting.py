@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from pacsym.latex import qualifiers, vocabulary
 from pacsym.latex.links import Chain, Link
-from pacsym.latex.nodes import Node, Nodes, ends_operand, has, is_unknown, spell, unknown_command, walk
+from pacsym.latex.nodes import Node, Nodes, ends_operand, has, is_unknown, spell, split, unknown_command, walk
 from pacsym.latex.pieces import Piece, is_reason
 from pacsym.latex.text import CITATION
 from pacsym.latex.vocabulary import LINKS, RELATIONS
@@ -36,13 +36,21 @@ def _why_it_may_relate(node: Node, before: Nodes, after: Nodes) -> str:
         return unknown_command(node.text) if is_alone or is_between or holds_relation else ""
     if node.kind == "error":
         return node.text
-    if node.kind == "environment" and holds_relation and (is_alone or "cases" not in node.text):
+    if node.kind == "environment" and holds_relation and (is_alone or not _defines_by_cases(node)):
         return f"cannot read the relations inside the environment {node.text}"
     is_around = node.kind in ("group", "command", "brace") and not node.opens(r"\{")
     is_within = is_around and (holds_relation or any(inner.kind == "environment" for inner in node.inside))
     if is_alone and is_within and any(inner.sign in LINKS for inner in walk(node.inside)):
         return f"cannot tell what '{spell([node])[:40]}' claims; take the relation out"
     return ""
+
+
+def _defines_by_cases(environment: Node) -> bool:
+    """Its relations are the conditions of its values, and not a system."""
+    values = [split(row, ("&",))[0][0] for row in split(environment.inside, (r"\\",))[0]]
+    has_words = [any(node.kind == "text" for node in value) for value in values]
+    claims = [has(value, LINKS) and not words for value, words in zip(values, has_words, strict=True)]
+    return "cases" in environment.text and not any(claims)
 
 
 def without_claim(rows: Sequence[Sequence[Piece]]) -> Chain | None:
@@ -59,9 +67,11 @@ def account_for(rows: Sequence[Sequence[Piece]], chains: Sequence[Chain]) -> Non
     users = _links_by_node(chains)
     conditions = [nodes for chain in chains for nodes in chain.all_conditions]
     kept = {*users, *(id(node.token) for nodes in conditions for node in nodes)}
+    signs = {id(link.sign.token) for chain in chains for link in chain.links}
     ends = [[users[id(n.token)] for p in row for n in p.nodes if id(n.token) in users] for row in rows]
     for number, row in enumerate(rows):
         seen, opening, in_remark = 0, None, False
+        lacks_sign = ends[number] and not any(id(n.token) in signs for piece in row for n in piece.nodes)
         for before, piece in zip([None, *row], row, strict=False):
             own = sum(id(node.token) in users for node in piece.nodes)
             if ends[number]:
@@ -72,16 +82,22 @@ def account_for(rows: Sequence[Sequence[Piece]], chains: Sequence[Chain]) -> Non
             opening = piece if piece.words or "&" in piece.lead else None if own else opening
             loose = [node for node in piece.nodes if id(node.token) not in kept]
             loose = [node for node in loose if node.sign not in _MARKS and not (own and node.sign in LINKS)]
-            # In `for $x$ small`, the condition goes on in words.
-            goes_on = before and before.is_condition and all(n.is_name or n.sign == "," for n in before.nodes)
-            why = (
-                "" if (goes_on or in_remark) and not own else _why_words(piece, bool(own), bool(ends[number]))
-            )
-            why = why or _why_loose(loose, opening)
+            is_continued = (in_remark and not own) or _ends_condition(before, piece, bool(own))
+            why = "" if is_continued else _why_words(piece, bool(own), bool(ends[number]))
+            why = why or _why_loose(loose, opening, piece)
+            if lacks_sign and has([node for node in loose if node.kind != "text"][:1], LINKS):
+                why = why or f"cannot tell what '{spell(loose)}' adds"
             in_remark = not own and not piece.is_condition and (in_remark or _opens_remark(piece))
             for link in links:
                 link.unread = link.unread or why
                 link.comments += _comments(piece, loose)
+
+
+def _ends_condition(before: Piece | None, piece: Piece, leads_to_claim: bool) -> bool:
+    """In `for $x$ small`, the condition goes on in words."""
+    if not (before and before.is_condition and before.nodes) or _COMMAND.search(piece.words):
+        return False
+    return all(n.is_name or n.sign == "," for n in before.nodes) and not (leads_to_claim and piece.leads_in)
 
 
 def _links_by_node(chains: Sequence[Chain]) -> dict[int, list[Link]]:
@@ -124,14 +140,15 @@ def _why_words(piece: Piece, leads_to_claim: bool, is_beside_formula: bool) -> s
     return "" if not touches and (is_apart or is_phrase) else f"cannot tell what '{words}' adds"
 
 
-def _why_loose(loose: Nodes, opening: Piece | None) -> str:
+def _why_loose(loose: Nodes, opening: Piece | None, piece: Piece) -> str:
     """`opening` is the piece whose words or column the nodes come under."""
     words = opening.words if opening else ""
     is_in_remark = bool(words) and not (opening and opening.is_condition)
     for node in () if is_in_remark else _outside_remarks(loose):
         if is_unknown(node) or node.kind == "error":
             return node.text if node.kind == "error" else unknown_command(node.text)
-    if words or has(loose, RELATIONS) or all(map(is_reason, loose)):
+    is_bound = opening is piece or all(node.kind in ("letter", "symbol", "number", "group") for node in loose)
+    if is_in_remark or (words and is_bound) or has(loose, RELATIONS) or all(map(is_reason, loose)):
         return ""
     return f"cannot tell what '{spell(loose)}' adds"
 

@@ -90,7 +90,9 @@ class Files:
 
     def leave(self) -> None:
         file = self.open.pop()
-        if file.path and file.path != self.open[-1].path and _PACKAGE.search(file.path.name):  # what is still open there was no conditional
+        if (
+            file.path and file.path != self.open[-1].path and _PACKAGE.search(file.path.name)
+        ):  # what is still open there was no conditional
             del self._expander.conditions.open[file.conditions :]
         if file.is_chapter:
             self._stream.waiting.clear()
