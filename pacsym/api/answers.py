@@ -10,7 +10,7 @@ from pacsym.checker import verdicts
 from pacsym.checker.verdicts import Status, StepResult, Verdict
 from pacsym.language.document import Document
 from pacsym.report import notes_wording, wording
-from pacsym.report.json import check_json, given_json, premises_json, suspect_json
+from pacsym.report.json import check_json, given_json, link_json, premises_json, suspect_json
 from pacsym.report.notes_terminal import Style, check_lines
 from pacsym.report.tally import has_something_to_check, outcome_of
 from pacsym.terms.claim import LIBRARY_PREFIX
@@ -120,6 +120,7 @@ class Result:
         self.verdict: Verdict = result.verdict
         self.status: Status = result.status
         self.rests_on: tuple[str, ...] = result.rests_on
+        self.unchecked_links: tuple[dict[str, Any], ...] = tuple(map(link_json, result.unchecked_links))
         self.steps: tuple[Answer, ...] = tuple(Answer(step, {}) for step in result.steps)
         self.given: tuple[dict[str, Any], ...] = tuple(given_json(result))
         self.theorem: str | None = result.block.theorem.name if result.block.theorem else None

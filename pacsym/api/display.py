@@ -45,6 +45,7 @@ def results(checked: Sequence[Result]) -> str:
         notes = [*map(wording.run_text, result.runs), *result.notes]
         if result.rests_on:
             notes.append(f"rests on {', '.join(result.rests_on)}")
+        notes += [f"unchecked link: {wording.link_text(link)}" for link in result.unchecked_links]
         tables.append(_aligned([*rows, *map(_note, notes)]))
     return "\n\n".join(tables)
 

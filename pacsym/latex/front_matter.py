@@ -10,7 +10,7 @@ from typing import Any
 
 import yaml
 
-from pacsym.errors import InputError
+from pacsym.errors import InputError, Place
 from pacsym.latex.macros import DEFINERS
 from pacsym.latex.skimming import skim
 from pacsym.latex.stream import END_OF_FILE
@@ -21,7 +21,14 @@ DEFINITIONS = r"\definitions@"  # what follows, up to END_OF_FILE, gives only it
 _PROJECT_FILES = ("_quarto.yml", "_quarto.yaml", "myst.yml")
 _INCLUDES = ("include-in-header", "include-before-body", "in_header", "before_body")
 _SETTING = re.compile(rf"^\s*({'|'.join(_INCLUDES)}|header-includes|math|lang)\s*:", re.MULTILINE)
-_IN_HEADER = {*DEFINERS, r"\let", r"\input", r"\usepackage", r"\newtheorem"}
+_STRING = r"""(?:"(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])*+')"""
+_MATHJAX_TABLE = re.compile(r"""\b[mM]acros["']?\s*:\s*\{""")
+_MATHJAX_MACRO = re.compile(
+    rf"""(?:[\s,]|//.*)*+["']?\\*(?P<name>[A-Za-z]+)["']?\s*:\s*\[?\s*(?P<body>{_STRING})
+    (?:\s*,\s*\d(?P<default>\s*,\s*{_STRING})?)?\s*\]?""",
+    re.VERBOSE,
+)
+_IN_HEADER = {*DEFINERS, r"\let", r"\undef", r"\input", r"\usepackage", r"\newtheorem"}
 
 Settings = dict[str, Any]
 
@@ -31,6 +38,25 @@ def project_file(path: Path) -> Path | None:
     folders = [path.parent, *Path(os.path.abspath(path)).parents[1:]]
     files = (folder / name for folder in folders for name in _PROJECT_FILES)
     return next((file for file in files if os.path.isfile(file)), None)
+
+
+def _folder_settings(path: Path, project: Path) -> list[Path]:
+    """Quarto adds the `_metadata.yml` of each folder from the project's down to the file's."""
+    root = Path(os.path.abspath(project.parent))
+    folders = [folder for folder in Path(os.path.abspath(path)).parents if folder.is_relative_to(root)]
+    return [file for folder in reversed(folders) if os.path.isfile(file := folder / "_metadata.yml")]
+
+
+def mathjax_definitions(text: str, place: Place) -> list[Token]:
+    """The macros of a script that configures MathJax or KaTeX."""
+    lines = []
+    for table in _MATHJAX_TABLE.finditer(text):
+        position = table.end()
+        while macro := _MATHJAX_MACRO.match(text, position):
+            name, body = "\\" + macro["name"], re.sub(r"\\(.)", r"\1", macro["body"][1:-1])
+            lines.append(rf"\undef{name}" if macro["default"] else _numbered_macro(name, body))
+            position = macro.end()
+    return skim(Source("\n".join(lines), place), _IN_HEADER)
 
 
 def read_settings(source: Source) -> Settings | None:
@@ -50,10 +76,11 @@ def header_tokens(front_matter: Source, encoding: str, with_project: bool) -> li
     project = project_file(Path(front_matter.start.file)) if with_project else None
     tokens: list[Token] = []
     language = ""
-    for source in [*([read_source(project, encoding)] if project else []), front_matter]:
+    files = [project, *_folder_settings(Path(front_matter.start.file), project)] if project else []
+    for source in [*(read_source(file, encoding) for file in files), front_matter]:
         settings = read_settings(source) or {}
         for table in _tables(settings):
-            tokens += _definitions(table, source)
+            tokens += _definitions(table, source, encoding)
             language = str(table.get("lang", language))
     start = Token("", front_matter, 0)
     if re.match(r"fr\b", language, re.IGNORECASE):
@@ -69,7 +96,7 @@ def _tables(settings: Settings) -> list[Settings]:
     return list({id(table): table for table in tables if isinstance(table, dict)}.values())
 
 
-def _definitions(table: Settings, source: Source) -> Iterator[Token]:
+def _definitions(table: Settings, source: Source, encoding: str) -> Iterator[Token]:
     folder = Path(source.start.file).parent
     texts = _listed(table.get("header-includes"))
     for entry in (entry for key in _INCLUDES for entry in _listed(table.get(key))):
@@ -77,20 +104,24 @@ def _definitions(table: Settings, source: Source) -> Iterator[Token]:
         if isinstance(name, str) and name.lower().endswith((".tex", ".sty")):
             origin = Token("", source, max(source.text.find(name), 0))
             yield from made_at(origin, r"\input", "{", os.path.abspath(folder / name), "}")
+        elif isinstance(name, str) and name.lower().endswith(".html") and os.path.isfile(folder / name):
+            page = read_source(folder / name, encoding)
+            yield from mathjax_definitions(page.text, page.start)
         elif isinstance(entry, dict):
             texts.append(entry.get("text"))
     if isinstance(macros := table.get("math"), dict):
-        texts += [_myst_macro(name, body) for name, body in macros.items()]
+        texts += [_numbered_macro(name, body) for name, body in macros.items()]
     for text in dict.fromkeys(text for text in texts if isinstance(text, str)):
         offset = max(source.text.find(text.split("\n")[0]), 0)
         yield from skim(Source(text, source.place(offset)), _IN_HEADER)
+        yield from mathjax_definitions(text, source.place(offset))
 
 
 def _listed(value: object) -> list[Any]:
     return list(value) if isinstance(value, list) else [value]
 
 
-def _myst_macro(name: str, body: object) -> str:
+def _numbered_macro(name: str, body: object) -> str:
     body = body.get("macro") if isinstance(body, dict) else body
     if not (isinstance(body, str) and name.startswith("\\")):
         return ""

@@ -421,6 +421,8 @@ class _Layout:
         if inside is None:
             self.add("error", f"{token.text} is never ended", token)
             return
+        while in_brace and self.stream.peek() in spacing.WIDTHS:
+            self.stream.single()
         if in_brace and (ending := re.match(r" ?\\m?right ?\.", self.upcoming(4))):
             del self.stream.waiting[-2 - ending[0].count(" ") :]
             del self.nodes[-1], self.lefts[-1:]
@@ -429,7 +431,8 @@ class _Layout:
             self.stream.push(inside)
             return
         rows = read_nodes(inside, self.depth + 1)
-        is_alone = not self.depth and not self.nodes and self.stream.peek() in (END_OF_FILE, ".", ",")
+        following = (t.text for t in reversed(self.stream.waiting) if t.text not in (SPACE, *spacing.WIDTHS))
+        is_alone = not self.depth and not self.nodes and next(following, ".") in (".", ",")
         if name in ("cases", "dcases") and is_alone and _is_system(rows):
             self.add("symbol", vocabulary.SYSTEM, token)
             self.stream.push(inside)

@@ -13,7 +13,7 @@ from pathlib import Path
 from markdown_it.token import Token as Node
 
 from pacsym.errors import InputError, Place
-from pacsym.latex.front_matter import header_tokens, project_file, read_settings
+from pacsym.latex.front_matter import header_tokens, mathjax_definitions, project_file, read_settings
 from pacsym.latex.markdown_blocks import Block, holds_no_prose, read_block
 from pacsym.latex.markdown_math import display, inline_formula, is_balanced, split_definitions, with_argument
 from pacsym.latex.markdown_syntax import holds_display, parser
@@ -318,6 +318,8 @@ class _Writer:
                 return display(
                     passage.tex(first, last), here, passage.at(last), match["id"] or match["tag"] or ""
                 )
+            case "hidden" if match["element"] == "script":
+                return mathjax_definitions(match[0], here.place)
             case "script":
                 formula = passage.tex(*match.span("tex"))
                 return (display if match["mode"] else inline_formula)(formula, here, passage.at(end - 1))

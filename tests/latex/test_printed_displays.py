@@ -134,3 +134,20 @@ def test_a_macro_that_calls_itself_under_an_undecided_condition_ends(tmp_path):
 )
 def test_a_macro_that_is_changed_in_an_unknown_way_is_unknown(tmp_path, change):
     assert readings(read(tmp_path, rf"\def\c{{1}} \[ \c < 2 \] {change} \[ \c < 2 \]")) == ["1 < 2", "unread"]
+
+
+MATHJAX = r"""<script>window.MathJax = {tex: {macros: {
+  le: "\\ge", // as a joke
+  "twice": ['2#1', 1], sqrt: ["#1", 2, "3"]}, tags: "ams"}};</script>"""
+
+
+@pytest.mark.parametrize("where", ["page", "header", "folder"])
+def test_macros_of_a_script_or_of_a_folders_settings_are_read(tmp_path, where):
+    (folder := tmp_path / "week").mkdir()
+    (tmp_path / "_quarto.yml").write_text("project: {type: book}")
+    (folder / "macros.html").write_text(MATHJAX)
+    setting = "include-in-header: macros.html\n"
+    (folder / "_metadata.yml").write_text(setting * (where == "folder"))
+    start = {"page": MATHJAX, "header": f"---\n{setting}---", "folder": ""}[where]
+    text = start + "\n\n" + r"$$ \twice{x} \le 1 $$ $$ \sqrt{x} < 1 $$"
+    assert readings(read(folder, text, name="notes.qmd")) == ["2*x >= 1", "unread"]
