@@ -225,7 +225,10 @@ class Expander:
         self._made_here += len(tokens) + 1
         if call.depth > MAX_MACRO_DEPTH:
             raise InputError(f"the macro {call.text} is defined in terms of itself", call.place)
-        if not self.count(len(tokens) + 1) or self._made_here > MAX_TOKENS_FROM_ONE_MACRO:
+        if not self.count(len(tokens) + 1):
+            cause = f"with its macros, the document has more than {MAX_TOKENS:,} tokens"
+            raise InputError(cause, call.place, "check its parts one at a time")
+        if self._made_here > MAX_TOKENS_FROM_ONE_MACRO:
             start = self._outermost or call
             raise InputError(
                 f"the macro {start.text} expands to too much text", start.place, "is it recursive?"

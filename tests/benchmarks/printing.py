@@ -17,7 +17,7 @@ from pacsym.notes.parts import Sentence
 
 # TeX runs \everydisplay as a display opens. A missing package or picture must not end the run.
 HOOK = r"""\makeatletter
-\def\@missingfileerror#1#2{}
+\def\@missingfileerror#1#2{\gdef\@missingfile@area{}\gdef\@missingfile@base{blank}\gdef\@missingfile@ext{tex}}
 \AtBeginDocument{\renewcommand\includegraphics[2][]{}\global\frozen@everydisplay\expandafter{%
   \the\frozen@everydisplay\immediate\write-1{DISPLAY:\CurrentFile:\the\inputlineno}}}
 \makeatother"""
@@ -28,6 +28,7 @@ def printed_by_tex(path: Path) -> list[tuple[str, int]] | None:
     """The file and the line that TeX had reached at each display. None if it stopped before the end."""
     with tempfile.TemporaryDirectory() as folder:
         (Path(folder) / "hook.tex").write_text(HOOK)
+        (Path(folder) / "blank.tex").touch()
         for parent in (part for part in path.parent.rglob("*") if part.is_dir()):  # for \include's .aux
             (Path(folder) / parent.relative_to(path.parent)).mkdir(parents=True, exist_ok=True)
         options = ["-draftmode", "-no-shell-escape", "-interaction=batchmode", "-jobname=run"]
@@ -63,17 +64,19 @@ def found_by_reader(path: Path) -> list[tuple[str, int, bool]]:
 
 def compare(printed, found):
     """TeX may have read on to the end of an argument, so a display is matched with the last one before it."""
-    waiting, missed = defaultdict(list), []
+    waiting, missed, repeated, seen = defaultdict(list), [], [], set()
     for file, line, may_be_hidden in sorted(found):
         waiting[file].append((line, may_be_hidden))
     for file, line in printed:
         if earlier := [entry for entry in waiting[file] if entry[0] <= line]:
             waiting[file].remove(earlier[-1])
-        else:
-            missed.append(f"{file}:{line}")
+            seen.add((file, line))
+        else:  # beamer sets a frame once for each of its slides
+            (repeated if (file, line) in seen else missed).append(f"{file}:{line}")
     extra = [(f"{file}:{line}", unsure) for file, entries in waiting.items() for line, unsure in entries]
     return (
         missed,
+        repeated,
         [where for where, unsure in extra if not unsure],
         [where for where, unsure in extra if unsure],
     )
@@ -95,7 +98,12 @@ def main() -> int:
             print(f"{path.name}: TeX did not finish")
             continue
         totals["displays printed"] += len(printed)
-        kinds = ("missed", "read but not printed", "under an undecided condition and not printed")
+        kinds = (
+            "missed",
+            "printed again",
+            "read but not printed",
+            "under an undecided condition and not printed",
+        )
         for kind, places in zip(kinds, compare(printed, found), strict=True):
             totals[kind] += len(places)
             print(f"{path.name}: {kind}: {', '.join(places)}\n" * bool(places), end="")

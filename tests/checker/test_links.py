@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from pacsym import check
 from pacsym.checker.documents import check_documents
 from pacsym.checker.settings import Settings
 from pacsym.language.reader import parse_document
@@ -64,6 +65,7 @@ def test_an_unchecked_link_is_shown_behind_all_that_rests_on_it(pacsym, tmp_path
     found = json.loads(pacsym("check", str(lemmas), "--json", "--html", str(page)).out)
     assert [result["unchecked_links"] for result in found["results"]] == [[], [], [link], [link], []]
     assert page.read_text().count("was not shown to follow from in_words") == 2
+    assert check(lemmas).result("uses_it").unchecked_links == (link,)
     printed = pacsym("check", str(lemmas)).out
     assert "unchecked link, line 15: x >= 0 from in_words" in printed
     assert "rests on 1 unchecked link: lemmas.deriv:15" in printed
