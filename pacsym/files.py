@@ -10,14 +10,20 @@ from pacsym.errors import InputError, Place
 MAX_FILE_BYTES = 5_000_000
 
 
-def read_text(path: Path, encoding: str = "utf-8-sig", limit: int = MAX_FILE_BYTES) -> str:
-    """The text of a file, with any kind of line end turned into a newline."""
+def read_text(path: Path, encoding: str = "utf-8-sig", limit: int = MAX_FILE_BYTES, option: str = "") -> str:
+    """The text of a file, with any kind of line end turned into a newline.
+
+    `option` is how the user can name another encoding, if there is a way.
+    """
+    name = "UTF-8" if encoding == "utf-8-sig" else encoding
+    hint = f"save it as {name}"
+    if option:
+        hint += f", or name its encoding, as in {option} cp1252 or {option} utf-16"
     try:
         with path.open(encoding=encoding) as file:
             text = file.read(limit + 1)
     except UnicodeError as error:
-        name = "UTF-8" if encoding == "utf-8-sig" else encoding
-        raise InputError(f"the file is not {name} text", Place(str(path)), f"save it as {name}") from error
+        raise InputError(f"the file is not {name} text", Place(str(path)), hint) from error
     except LookupError as error:
         raise InputError(f"unknown encoding '{encoding}'", Place(str(path))) from error
     except OSError as error:
@@ -25,10 +31,9 @@ def read_text(path: Path, encoding: str = "utf-8-sig", limit: int = MAX_FILE_BYT
     if len(text) > limit:
         raise InputError(f"the file has more than {limit:,} characters", Place(str(path)), "split it")
     if "\0" in text:
-        raise InputError(
-            "the file holds null bytes, so it is not UTF-8 text", Place(str(path)), "save it as UTF-8"
-        )
-    return text
+        raise InputError(f"the file holds null bytes, so it is not {name} text", Place(str(path)), hint)
+    # The codecs utf-8 and utf-16-le keep a byte order mark.
+    return text.removeprefix("\N{BYTE ORDER MARK}")
 
 
 def write_whole(path: Path, content: bytes) -> None:

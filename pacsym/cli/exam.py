@@ -53,6 +53,7 @@ def exam(
     topics: Annotated[
         bool, typer.Option("--list-topics", help="List the topics and their kinds, and stop.")
     ] = False,
+    encoding: Annotated[str, typer.Option(help="Of the roster and of notes, such as cp1252.")] = "utf-8-sig",
     jobs: options.Jobs = None,
     no_cache: options.NoCache = False,
 ) -> None:
@@ -68,11 +69,12 @@ def exam(
 
     paths = paths or []
     spec = _spec(paths, seed=seed, count=count, language=language, variants=variants, title=title)
+    spec = replace(spec, encoding=encoding)
     if topics:
         return _list_topics(spec)
     implied = next((name for name, suffix in SUFFIXES.items() if out and out.suffix.lower() == suffix), "pdf")
     form = one_of(form or implied, SUFFIXES, "format")
-    roster = read_roster(students) if students else []
+    roster = read_roster(students, encoding) if students else []
     versions = range(1, spec.variants + 1) if spec.variants and spec.variants > 1 else ()
     stems = [student.file_stem for student in roster] or [f"version-{number}" for number in versions]
     targets = [] if form == "json" and out is None else plan_files(form, out, stems)

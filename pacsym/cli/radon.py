@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from pacsym.cli import options
-from pacsym.cli.vc import Header
+from pacsym.cli.vc import Columns, Encoding, Header, note_left_out
 from pacsym.errors import InputError, Place
 
 
@@ -17,12 +17,15 @@ def radon(
     path: Annotated[Path, typer.Argument(metavar="POINTS.csv", help="A row a point, a column a coordinate.")],
     as_json: options.Json = False,
     header: Header = None,
+    columns: Columns = None,
+    encoding: Encoding = "utf-8-sig",
 ) -> None:
     """Split points into two parts whose convex hulls meet."""
     from pacsym.models.geometry import MAX_DIMENSION, radon_partition
-    from pacsym.models.tables import read_numbers
+    from pacsym.models.tables import TableFile, read_numbers
 
-    table, points = read_numbers(path, MAX_DIMENSION, header)
+    table, points = read_numbers(TableFile(path, encoding, header, columns), MAX_DIMENSION)
+    note_left_out(table)
     try:
         found = radon_partition(points)
     except InputError as error:

@@ -25,6 +25,7 @@ from pacsym.exams.question import Choices, Question
 from pacsym.exams.spec import Spec, one_of
 from pacsym.files import shipped_derivations
 from pacsym.language.lemmas import library_lemmas
+from pacsym.notes.options import Options
 
 DEFAULT_COUNT = 10
 LECTURES = ("haddad", "giraud")
@@ -68,7 +69,7 @@ def catalogue(spec: Spec) -> list[tuple[str, Exercise]]:
     """Every exercise that the exam may draw on, with its kind. Some may turn out to have no question."""
     level = DIFFICULTIES.index(spec.difficulty)
     paths = spec.derivations or [shipped_derivations() / lecture for lecture in LECTURES]
-    theorems = theorems_of(read_documents(paths))
+    theorems = theorems_of(read_documents(paths, Options(spec.encoding)))
     found = []
     for name, kind in KINDS.items():
         exercises = kind.from_theorems(theorems, level) if kind.from_theorems else []

@@ -66,8 +66,8 @@ def test_points_as_spreadsheets_save_them(on_file, text):
         ("vc", "0,1\n1,2\n", "row 2, column 2: '2' is not a label"),
         ("vc", "0,l\n1,0\n", "row 1, column 2: 'l'"),
         ("vc", "O,1\n1,0\n", "row 1, column 1: 'O'"),
-        ("vc", "0,1\n-1,1\n", "row 2, column 1: '-1' is mixed with 0 (row 1)"),
-        ("vc", "1,2,3\n0,1,1\n", "--header"),
+        ("vc", "0,0\n-1,1\n", "row 2, column 1: '-1' is mixed with 0 (row 1)"),
+        ("vc", "2,4,8\n0,1,1\n", "--header"),
         ("vc", "0,1,1\n0;1;1\n1,1,1\n", "row 2 has 1 cell, '0;1;1'"),
         ("vc", '0,1\n"1,0\n1,1\n', "row 2"),
         ("vc", ",".join("0" * 65), "the limit is 64"),
@@ -90,8 +90,8 @@ def test_bad_files_get_a_message_with_the_row(on_file, command, text, message):
 
 
 def test_a_numeric_header_needs_the_flag(on_file):
-    _, out, _ = on_file("vc", "1,2,3\n0,0,0\n0,1,1\n", "--header", "--json")
-    assert json.loads(out)["names"] == ["2"]
+    _, out, _ = on_file("vc", "2,4,8\n0,0,0\n0,1,1\n", "--header", "--json")
+    assert json.loads(out)["names"] == ["4"]
 
 
 def test_one_column_of_decimal_commas(on_file):
