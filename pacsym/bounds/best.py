@@ -7,13 +7,15 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from pacsym.bounds.closed_forms import ClosedForm, closed_form
-from pacsym.bounds.extremes import Climber, Fault, numbers_of, without_equations
+from pacsym.bounds.extremes import Climber, Fault, Point, numbers_of, without_equations
 from pacsym.bounds.numbers import as_number, exact_text, exact_value
 from pacsym.bounds.questions import at
 from pacsym.bounds.steps import attempt, is_plausible
+from pacsym.bounds.unbounded import counterexample_to_all, is_settled
 from pacsym.checker.decide import decide
 from pacsym.checker.verdicts import Outcome, Verdict
 from pacsym.errors import InputError
+from pacsym.language.hiding import apart_from
 from pacsym.numeric.exact import Undefined, truth
 from pacsym.search.refuter import refute
 from pacsym.search.scope import negation
@@ -46,7 +48,7 @@ _LONG_WITNESS = 60
 
 @dataclass(frozen=True)
 class Bracket:
-    """`proved` means that both ends are established. `refuted` means that there is no best constant."""
+    """`lower` and `upper` are given only if both are established. `refuted` means that there is no best."""
 
     lower: Fraction | None
     upper: Fraction | None
@@ -58,12 +60,15 @@ class Bracket:
     reason: str = ""
     undefined: bool = False  # at the witness the claim has no value, and so does not hold
     is_best: bool = False  # it is proved to fail all the way past that end too, so no island is better
+    # With no bracket, the one end that is established, if there is one.
+    proved_at: Fraction | None = None
+    refuted_at: Fraction | None = None
 
 
 def best(claim: Claim, constant: Term, digits: int = DEFAULT_DIGITS, *, prove: bool = True) -> Bracket:
     """The ends differ in the last of `digits` decimal places, or of as many significant digits below 0.1.
 
-    With `prove=False` the bracket is only looked for, and the verdict is `open`.
+    With `prove=False` only the refuted end is looked for, and the verdict is `open`.
     """
     if constant.sort != "real":
         raise InputError(f"{constant.name} is an integer", hint="use least or greatest")
@@ -86,6 +91,8 @@ class _Search:
             return Bracket(None, None, "open", reason=f"no {name} that satisfies the assumptions was found")
         for value in allowed:
             self._fault_at(value, thorough=False)
+        if none := self._none_serves(allowed):
+            return none
         good = next((value for value in allowed if not self._fault_at(value, thorough=True)), None)
         if good is None:
             return Bracket(None, None, "open", reason=f"the claim fails for every {name} that was tried")
@@ -110,6 +117,17 @@ class _Search:
         far = good if other else min(allowed) if fault.constant > good else max(allowed)
         found = self._bracket(fault, far)
         return replace(found, also_fails_at=other.constant) if other else found
+
+    def _none_serves(self, allowed: list[Fraction]) -> Bracket | None:
+        """The answer, if the claim is proved to fail whatever the constant is."""
+        point = next((fault.point for fault in reversed(self.faults) if fault.point), None)
+        family = self.prove and point and counterexample_to_all(self.reduced, self.constant, point, allowed)
+        if not family:
+            return None
+        family |= {x: substitute(term, family) for x, term in self.solved.items()}
+        values = sorted(f"{x.name} = {to_text(apart_from(self.claim.variables, family[x]))}" for x in family)
+        reason = f"the claim fails for every {self.constant.name}, at {', '.join(values)}"
+        return Bracket(None, None, "refuted", reason=reason)
 
     def _written(self) -> list[Fraction]:
         """Probes among the numbers of the assumptions on the constant, in case they leave it little room."""
@@ -193,20 +211,36 @@ class _Search:
         exact = None
         if self.prove and refutation.witness:
             exact = closed_form(self.claim, self.constant, largest, fault, abs(step), self.solved)
-        name, reason = self.constant.name, ""
-        if not refutation.witness:
-            reason = f"the counterexample at {name} = {exact_text(bad)} is not confirmed"
-        elif not self._holds(good, exact):
-            reason = f"no counterexample was found at {name} = {exact_text(good)}, but no proof either"
-            rounder = (math.floor(good / (wide := step * 10**n) - Fraction(1, 2)) * wide for n in (2, 4))
-            if (loose := next((value for value in rounder if self._holds(value, exact)), None)) is not None:
-                good, reason = loose, f"{reason}, so the bracket is wider than was asked"
-        lower, upper = sorted((good, bad))
         witness = refutation.witness.values if refutation.witness else {}
-        verdict: Verdict = "open" if reason else "proved"
-        is_best = not reason and (exact is not None or self._fails_past(bad, largest, fault))
         undefined = refutation.verdict == "undefined"
-        return Bracket(lower, upper, verdict, largest, witness, exact, None, reason, undefined, is_best)
+        found = Bracket(None, None, "open", largest, witness, exact, undefined=undefined)
+        if refutation.witness and self._holds(good, exact):
+            is_best = exact is not None or self._fails_past(bad, largest, fault)
+            return replace(
+                found, lower=min(good, bad), upper=max(good, bad), verdict="proved", is_best=is_best
+            )
+        point = self._simplest(bad, fault)
+        if refutation.witness and is_settled(self.reduced, self.constant, good, point):
+            return self._without_tight_proof(found, good, bad, step)
+        # Both numbers only tell how far the search could go, so neither is given.
+        whole = Fraction(math.floor(good) if largest else math.ceil(good))
+        better = "larger" if largest else "smaller"
+        reason = f"the search reached its limits before the counterexamples to {better} {self.constant.name}"
+        proved_at = whole if self._holds(whole, exact) else None
+        reason += " gave out" + (", so there may be no such constant" if proved_at is None else "")
+        return Bracket(None, None, "open", largest, closed_form=exact, reason=reason, proved_at=proved_at)
+
+    def _without_tight_proof(self, found: Bracket, good: Fraction, bad: Fraction, step: Fraction) -> Bracket:
+        """A wider bracket if a rounder constant is proved, or else the refuted end alone."""
+        reason = (
+            f"no counterexample was found at {self.constant.name} = {exact_text(good)}, but no proof either"
+        )
+        rounder = (math.floor(good / (wide := step * 10**n) - Fraction(1, 2)) * wide for n in (2, 4))
+        loose = next((value for value in rounder if self._holds(value, found.closed_form)), None)
+        if loose is None:
+            return replace(found, refuted_at=bad, reason=reason)
+        reason += ", so the bracket is wider than was asked"
+        return replace(found, lower=min(loose, bad), upper=max(loose, bad), reason=reason)
 
     def _fails_past(self, bad: Fraction, largest: bool, fault: Fault) -> bool:
         """Whether the fault's point is proved to defeat `bad` and every better constant that is allowed."""
@@ -231,11 +265,10 @@ class _Search:
             known = [proved.goal] if proved.assumptions == placed.assumptions else []
         return decide(placed, known=known).verdict == "proved"
 
-    def _refutation(self, value: Fraction, fault: Fault) -> Outcome:
-        """The verdict on the claim as written, at the simplest point near the fault's that still fails."""
-        placed = at(self.claim, {self.constant: num(value)})
+    def _simplest(self, value: Fraction, fault: Fault) -> Point | None:
+        """The simplest point near the fault's that still fails."""
         if fault.point is None or not self.climber.fails(fault.point, value):
-            return decide(placed)
+            return None
         # The search went much nearer to a limit than this constant needs.
         anchors = {x: number.limit_denominator(12) for x, number in fault.point.items()}
         backed_off = (
@@ -250,6 +283,13 @@ class _Search:
                 if other.denominator == 1 or not x.is_integer
             )
             point = next((other for other in simpler if self.climber.fails(other, value)), point)
+        return point
+
+    def _refutation(self, value: Fraction, fault: Fault) -> Outcome:
+        """The verdict on the claim as written, at a point near the fault's."""
+        placed, point = at(self.claim, {self.constant: num(value)}), self._simplest(value, fault)
+        if point is None:
+            return decide(placed)
         values = {x: num(number) for x, number in point.items()}
         values |= {
             x: as_number(substitute(term, {**values, self.constant: num(value)}))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cache, partial
 
 from pacsym.bounds import thresholds
@@ -17,7 +18,6 @@ from pacsym.checker.verdicts import Verdict, worst
 from pacsym.errors import InputError
 from pacsym.files import shipped_derivations
 from pacsym.language.document import Block
-from pacsym.language.formulas import parse_expression
 from pacsym.language.messages import did_you_mean
 from pacsym.language.reader import read_document
 from pacsym.terms.claim import Claim
@@ -38,7 +38,7 @@ class Cell:
 
     @property
     def value(self) -> Term | None:
-        return parse_expression(self.text) if self.text else None
+        return _decimal(self.text) if self.text else None
 
 
 @dataclass(frozen=True)
@@ -52,6 +52,11 @@ class Table:
     @property
     def verdict(self) -> Verdict:
         return worst(cell.verdict for row in self.rows for cell in row)
+
+
+def _decimal(text: str) -> Term:
+    """Unlike the reader, it takes any exponent."""
+    return num(Fraction(text))
 
 
 @cache
@@ -161,7 +166,7 @@ def _solve(column: Column, placed: Claim, prove: bool) -> Cell:
     elif column.kind == "value" and (decimal := safe_text(formula, _DIGITS, upward=True)):
         # The language reads no exponent beyond 1000, and a bound this small is safe to raise.
         text = decimal if len(decimal.partition("e-")[2]) < 4 else "1e-999"
-        checked = le(formula, parse_expression(text))
+        checked = le(formula, _decimal(text))
     else:
         return Cell("", "open", "the value is too large, or too near an integer to round")
     if prove and attempt(Claim((), checked)).proof:

@@ -7,7 +7,7 @@ from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_DOWN, ROUND_FLOOR, 
 from fractions import Fraction
 
 from pacsym.numeric.exact import enclose
-from pacsym.terms.printer import to_text
+from pacsym.terms.printer import fraction_text, to_text
 from pacsym.terms.term import Term, num
 
 _LONGEST_FOLDED = 10**1000
@@ -51,7 +51,7 @@ def exact_text(value: Fraction) -> str:
     """As in "1.256228" or "1/3": both `Fraction` and the language read it back exactly."""
     digits = value.numerator.bit_length() + 3 * value.denominator.bit_length()
     decimal = _decimal(value, digits + 1, ROUND_DOWN)
-    return f"{decimal:f}" if Fraction(decimal) == value else str(value)
+    return f"{decimal:f}" if Fraction(decimal) == value else fraction_text(value)
 
 
 def digits_text(term: Term, digits: int = 6) -> str | None:

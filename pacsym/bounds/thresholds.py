@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
+from pacsym.bounds.extremes import numbers_of
 from pacsym.bounds.questions import at
 from pacsym.bounds.survey import Run, State, Survey
 from pacsym.bounds.tails import fails_at, holds_at, never_holds, prove_range
+from pacsym.bounds.unbounded import is_settled
 from pacsym.checker.verdicts import Outcome, Verdict
 from pacsym.errors import InputError
+from pacsym.search.refuter import refute
 from pacsym.terms.claim import Claim
 from pacsym.terms.logic import all_of
 from pacsym.terms.term import FALSE, Term, free_variables, num
@@ -21,7 +25,7 @@ _ROUNDS = 8
 
 @dataclass(frozen=True)
 class Threshold:
-    """`proved` and `open` come with a value, if one was found. `refuted` means that there is none."""
+    """`open` comes with a value if the claim was seen to change there. `refuted` means that there is none."""
 
     value: int | None
     verdict: Verdict
@@ -138,9 +142,31 @@ class _Search:
             return replace(found, verdict="open", reason=f"it is not proved that {missing}")
         return replace(found, verdict="proved")
 
+    def is_where_the_search_stopped(self, holding: int, failing: int | None, later: int) -> bool:
+        """Whether the change between two neighbours may only be the end of what the search can see.
+
+        The survey takes a point that it cannot evaluate for one that is not sought. `later` may be one.
+        """
+        if all(self.survey.state(point) is State.UNKNOWN for point in (later, later + 1)):
+            return True
+        if failing is None or self.claim.variables == [self.variable]:
+            return False
+        findings = refute(self.placed(failing), thorough=False)
+        witness = findings.refutation or findings.undefined
+        point = numbers_of(witness) if witness else None
+        return point is not None and not is_settled(self.claim, self.variable, Fraction(holding), point)
+
+    def out_of_reach(self) -> Threshold:
+        reason = (
+            f"the search reached its limits before the claim changed, so there may be no such {self.name}"
+        )
+        return Threshold(None, "open", reason=reason)
+
     def there_is_none(self, proved: bool, statement: str) -> Threshold:
         if proved:
             return Threshold(None, "refuted", reason=statement)
+        if self.survey.runs[-1].state is State.UNKNOWN:
+            return self.out_of_reach()
         reach = f"the search reaches 10^{self.survey.horizon_digits}"
         return Threshold(None, "open", reason=f"it seems that {statement}, but that is not proved; {reach}")
 
@@ -190,9 +216,12 @@ class _Least(_Search):
         undefined = last is not None and self.survey.states[last] is State.UNDEFINED
         found = Threshold(value, "open", last, undefined, self.islands((State.HOLDS,), value))
         gap_start = None if last is None else last + 1
+        holds = self.holds_on(value, None)
+        if not holds and self.is_where_the_search_stopped(value, last, value):
+            return self.out_of_reach()
         return self.with_verdict(
             found,
-            (self.holds_on(value, None), f"the claim holds {self.from_on(value)}"),
+            (holds, f"the claim holds {self.from_on(value)}"),
             (
                 self.prove
                 and self.survey.states[value] is State.HOLDS
@@ -232,10 +261,15 @@ class _Greatest(_Search):
             self.resolve_tie(following.first)
             undefined = following.state is State.UNDEFINED
             found = replace(found, neighbour=following.first, undefined_at_neighbour=undefined)
+        holds, fails = self._holds_at(value), self.fails_on(value + 1, None)
+        if not (holds and fails) and self.is_where_the_search_stopped(
+            value, None if holds else found.neighbour, value + 1
+        ):
+            return self.out_of_reach()
         return self.with_verdict(
             found,
-            (self._holds_at(value), f"the claim holds at {self.name} = {value}"),
-            (self.fails_on(value + 1, None), f"the claim fails {self.from_on(value + 1)}"),
+            (holds, f"the claim holds at {self.name} = {value}"),
+            (fails, f"the claim fails {self.from_on(value + 1)}"),
         )
 
     def _holds_at(self, value: int) -> bool:

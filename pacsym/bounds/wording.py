@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from pacsym.bounds.numbers import exact_text, exact_value
-from pacsym.terms.printer import to_text
+from pacsym.terms.printer import fraction_text, to_text
 from pacsym.terms.term import Term
 
 if TYPE_CHECKING:
@@ -73,34 +73,43 @@ def _span(name: str, first: int | None, last: int) -> str:
 
 def _constant_text(constant: Term) -> str:
     value = exact_value(constant)
-    return to_text(constant) if value is None else str(value)
+    return to_text(constant) if value is None else fraction_text(value)
 
 
 def bracket_json(found: Bracket) -> dict[str, Any]:
-    lower, upper, other = (
-        None if end is None else exact_text(end) for end in (found.lower, found.upper, found.also_fails_at)
-    )
+    lower, upper = (None if end is None else exact_text(end) for end in (found.lower, found.upper))
     fields: dict[str, Any] = {"lower": lower, "upper": upper, "verdict": found.verdict}
     if lower is not None:
         fields |= {"holds_at": "lower" if found.largest else "upper", "witness": found.witness}
         fields["is_best"] = found.is_best
+    if found.refuted_at is not None:
+        fields["witness"] = found.witness
     if exact := found.closed_form:
         fields |= {"closed_form": _constant_text(exact.value), "attained": exact.attained}
-    return fields | {key: text for key, text in (("also_fails_at", other), ("reason", found.reason)) if text}
+    single = {
+        "proved_at": found.proved_at,
+        "refuted_at": found.refuted_at,
+        "also_fails_at": found.also_fails_at,
+    }
+    fields |= {key: exact_text(value) for key, value in single.items() if value is not None}
+    return fields | ({"reason": found.reason} if found.reason else {})
 
 
 def bracket_lines(found: Bracket, name: str) -> list[str]:
-    if found.lower is None or found.upper is None:
-        head = f"no best {name} was found" if found.verdict == "open" else f"there is no best {name}"
-        return [f"{head}  ({found.verdict})", f"  {found.reason}"]
-    lower, upper = exact_text(found.lower), exact_text(found.upper)
-    good, bad = (lower, upper) if found.largest else (upper, lower)
     kind, better = ("largest", "larger") if found.largest else ("smallest", "smaller")
-    point = ", ".join(f"{variable} = {value}" for variable, value in found.witness.items())
-    lines = [f"proved at {name} = {good}"] if found.verdict == "proved" else []
-    if point or found.verdict == "proved":
+    good, bad = found.proved_at, found.refuted_at
+    head = f"no best {name} was found" if found.verdict == "open" else f"there is no best {name}"
+    if found.lower is not None and found.upper is not None:
+        good, bad = (found.lower, found.upper) if found.largest else (found.upper, found.lower)
+        ends = f"{exact_text(found.lower)} and {exact_text(found.upper)}"
+        head = f"the claim {'stops' if found.largest else 'starts'} holding between {name} = {ends}"
+        if found.is_best:
+            head = f"the {kind} {name} is between {ends}"
+    lines = [] if good is None else [f"proved at {name} = {exact_text(good)}"]
+    if bad is not None:
+        point = ", ".join(f"{variable} = {value}" for variable, value in found.witness.items())
         fault = "undefined" if found.undefined else "refuted"
-        lines.append(f"{fault} at {name} = {bad}" + (f", by {point}" if point else ""))
+        lines.append(f"{fault} at {name} = {exact_text(bad)}" + (f", by {point}" if point else ""))
     if exact := found.closed_form:
         value, side = _constant_text(exact.value), "below" if found.largest else "above"
         serves = "it holds there" if exact.attained else f"every {name} {side} it will do"
@@ -109,11 +118,7 @@ def bracket_lines(found: Bracket, name: str) -> list[str]:
         other = exact_text(found.also_fails_at)
         lines.append(f"it also fails at {name} = {other}; an assumption on {name} picks that side")
     lines += [found.reason] * bool(found.reason)
-    head = f"the {kind} {name} is between {lower} and {upper}"
     if found.verdict == "proved" and not found.is_best:
-        head = (
-            f"the claim {'stops' if found.largest else 'starts'} holding between {name} = {lower} and {upper}"
-        )
         lines.append(f"it is not proved that every {better} {name} fails, so this may not be the {kind}")
     return [f"{head}  ({found.verdict})", *(f"  {x}" for x in lines)]
 

@@ -9,6 +9,7 @@ from fractions import Fraction
 
 from pacsym.terms.latex_names import name_to_latex, quantity_source, verbatim_name
 from pacsym.terms.logic import range_of
+from pacsym.terms.printer import fraction_text
 from pacsym.terms.term import BINDERS, INFINITY, RELATIONS, Term, subterms
 
 RELATION_SIGNS = {"<": "<", "<=": r"\le", "=": "=", "!=": r"\ne", ">": ">", ">=": r"\ge"}
@@ -43,12 +44,12 @@ def _number(value: Fraction) -> _Piece:
     if value < 0:
         return "-" + _number(-value)[0], _SIGNED
     if value.denominator == 1:
-        return str(value), _ATOM
+        return fraction_text(value), _ATOM
     for places in range(1, min(value.denominator.bit_length(), 40) + 1):
         if 10**places % value.denominator == 0:
-            digits = str(int(value * 10**places)).zfill(places + 1)
+            digits = fraction_text(value * 10**places).zfill(places + 1)
             return f"{digits[:-places]}.{digits[-places:]}", _ATOM
-    return rf"\frac{{{value.numerator}}}{{{value.denominator}}}", _FACTOR
+    return rf"\frac{{{fraction_text(value.numerator)}}}{{{fraction_text(value.denominator)}}}", _FACTOR
 
 
 def _ends_open(term: Term) -> bool:

@@ -170,14 +170,19 @@ def _decimal_places(value: Fraction) -> int | None:
     return None if pow(10, places, value.denominator) else places
 
 
+def fraction_text(value: Fraction | int) -> str:
+    """As `str` writes it, but Decimal writes integers of any length."""
+    top, bottom = (str(Decimal(part)) for part in value.as_integer_ratio())
+    return top if bottom == "1" else f"{top}/{bottom}"
+
+
 def _number(value: Fraction) -> str:
-    # Decimal, unlike str, writes integers of any length.
     places = _decimal_places(value)
     if places is None:
-        return f"{Decimal(value.numerator)}/{Decimal(value.denominator)}"
+        return fraction_text(value)
     if value < 0:
         return "-" + _number(-value)
-    scaled = str(Decimal(int(value * 10**places)))
+    scaled = fraction_text(value * 10**places)
     digits = scaled.rstrip("0") or "0"
     exponent = len(scaled) - len(digits) - places
     if exponent > _MOST_ZEROS:

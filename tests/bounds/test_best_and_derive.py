@@ -82,15 +82,16 @@ def test_a_constant_is_called_the_smallest_only_if_no_island_lies_below(claim, i
     assert ("smallest" in bracket_lines(found, "c")[0]) == is_best
 
 
-@pytest.mark.parametrize(("claim", "verdict"), [("x^2 + c^2 >= 0", "refuted"), ("x^2 <= c", "open")])
+@pytest.mark.parametrize(("claim", "verdict"), [("x^2 + c^2 >= 0", "refuted"), ("x^2 <= c", "refuted")])
 def test_there_may_be_no_best_constant(claim, verdict):
     found = best_of(claim)
     assert (found.lower, found.upper, found.verdict) == (None, None, verdict)
 
 
-def test_without_a_proof_a_bracket_is_open():
+def test_without_a_proof_only_the_refuted_end_is_given():
     found = best(*question("c", "x*(1 - x) <= c", sort="real"), prove=False)
-    assert (found.upper, found.verdict, found.closed_form) == (Fraction(1, 4), "open", None)
+    assert (found.upper, found.verdict, found.closed_form) == (None, "open", None)
+    assert found.refuted_at == Fraction("0.249999")
 
 
 @pytest.mark.parametrize(
