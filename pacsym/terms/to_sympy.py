@@ -6,13 +6,23 @@ from collections.abc import Mapping
 from typing import Any
 
 import sympy
+from sympy.core.function import AppliedUndef
 from sympy.core.symbol import Str
 
-from pacsym.terms.sympy_forms import COUNTERPARTS, Event, OpaqueFormula, OpaqueNumber, RandomVariable
+from pacsym.terms.substitution import fresh, substitute
+from pacsym.terms.sympy_forms import (
+    COUNTERPARTS,
+    Event,
+    OpaqueFormula,
+    OpaqueNumber,
+    Product,
+    RandomVariable,
+    Sum,
+)
 from pacsym.terms.term import BINDERS, INFINITY, Term
 
 _CONSTANTS = {"e": sympy.E, "pi": sympy.pi, "oo": sympy.oo}
-_RANGED = {"sum": sympy.Sum, "series": sympy.Sum, "prod": sympy.Product}
+_RANGED = {"sum": Sum, "series": Sum, "prod": Product}
 _INTEGRALS = ("integral", "tail_integral")
 
 
@@ -21,15 +31,24 @@ def to_sympy(term: Term, symbols: Mapping[Term, Any] | None = None) -> Any:
 
     A variable that `symbols` lacks becomes a real or integer `Symbol`. Definitions are expanded.
     """
+    return _convert(term, symbols or {}, term)
+
+
+def _convert(term: Term, symbols: Mapping[Term, Any], whole: Term) -> Any:
     if term.op == "defined":
-        return to_sympy(term.args[0], symbols)
+        return _convert(term.args[0], symbols, whole)
     if term.op == "var":
-        return symbols[term] if symbols and term in symbols else _variable(term)
+        return symbols[term] if term in symbols else _variable(term)
     if term is -INFINITY:
         return -sympy.oo
     end = 1 + BINDERS[term.op] if term.op in BINDERS else 0
-    inner = {v: symbol for v, symbol in symbols.items() if v is not term.args[0]} if symbols and end else None
-    args = [to_sympy(arg, inner if n < end else symbols) for n, arg in enumerate(term.args)]
+    if term.op in (*_RANGED, *_INTEGRALS, "limit") and term.args[0] in term.free | whole.free:
+        # SymPy would confuse the bound variable with the free one in a limit, or in `subs`.
+        bound, body, *limits = term.args
+        renamed = fresh(bound, term, whole)
+        term = term.with_args((renamed, substitute(body, {bound: renamed}), *limits))
+    inner = {v: symbol for v, symbol in symbols.items() if v is not term.args[0]} if end else symbols
+    args = [_convert(arg, inner if n < end else symbols, whole) for n, arg in enumerate(term.args)]
     match term.op, args:
         case "num", _:
             return sympy.Rational(term.value.numerator, term.value.denominator)
@@ -56,10 +75,13 @@ def to_sympy(term: Term, symbols: Mapping[Term, Any] | None = None) -> Any:
         case op, _ if op in COUNTERPARTS:
             return COUNTERPARTS[op](*args, evaluate=False)
         case op, (index, body, low, *high) if op in _RANGED:
-            return _with_limits(_RANGED[op], body, index, low, _not_reversed(low, *high or [sympy.oo]))
+            last = _not_reversed(low, *high or [sympy.oo])
+            kind = _RANGED[op].plain if low.is_Atom and last.is_Atom else _RANGED[op]
+            return _with_limits(kind, body, index, low, last)
         case op, (x, body, low, *high) if op in _INTEGRALS:
             return _with_limits(sympy.Integral, body, x, low, *high or [sympy.oo])
-        case "limit", (x, body):
+        # SymPy takes the limit of an unknown f(x) to be f(oo).
+        case "limit", (x, body) if not body.has(AppliedUndef, OpaqueNumber):
             return sympy.Limit(body, x, sympy.oo)
         case "call", (function, *arguments):
             applied = function(*arguments)
@@ -89,8 +111,10 @@ def _quotient(top: Any, bottom: Any) -> Any:
 
 def _not_reversed(low: Any, high: Any) -> Any:
     """Our sum is empty when high < low - 1, where SymPy's changes sign."""
-    if high is sympy.oo or (low.is_Integer and high.is_Integer and high >= low - 1):
+    if high is sympy.oo:
         return high
+    if low.is_Integer and high.is_Integer:
+        return max(high, low - 1)
     return sympy.Max(high, low - 1 if low.is_Integer else sympy.Add(low, -1, evaluate=False), evaluate=False)
 
 
