@@ -11,18 +11,17 @@ from pacsym.bounds.extremes import Climber, Fault, Point, numbers_of, without_eq
 from pacsym.bounds.numbers import as_number, exact_text, exact_value
 from pacsym.bounds.questions import at
 from pacsym.bounds.steps import attempt, is_plausible
-from pacsym.bounds.unbounded import counterexample_to_all, is_settled
+from pacsym.bounds.unbounded import is_settled, why_none_serves
 from pacsym.checker.decide import decide
 from pacsym.checker.verdicts import Outcome, Verdict
 from pacsym.errors import InputError
-from pacsym.language.hiding import apart_from
 from pacsym.numeric.exact import Undefined, truth
 from pacsym.search.refuter import refute
 from pacsym.search.scope import negation
 from pacsym.terms.claim import Claim
 from pacsym.terms.core import core
 from pacsym.terms.logic import all_of, le
-from pacsym.terms.printer import to_text
+from pacsym.terms.printer import fraction_text, to_text
 from pacsym.terms.substitution import substitute
 from pacsym.terms.term import FALSE, Term, num, subterms
 
@@ -91,8 +90,9 @@ class _Search:
             return Bracket(None, None, "open", reason=f"no {name} that satisfies the assumptions was found")
         for value in allowed:
             self._fault_at(value, thorough=False)
-        if none := self._none_serves(allowed):
-            return none
+        point = next((fault.point for fault in reversed(self.faults) if fault.point), None)
+        if self.prove and point and (reason := why_none_serves(self.claim, self.constant, point, allowed)):
+            return Bracket(None, None, "refuted", reason=reason)
         good = next((value for value in allowed if not self._fault_at(value, thorough=True)), None)
         if good is None:
             return Bracket(None, None, "open", reason=f"the claim fails for every {name} that was tried")
@@ -117,17 +117,6 @@ class _Search:
         far = good if other else min(allowed) if fault.constant > good else max(allowed)
         found = self._bracket(fault, far)
         return replace(found, also_fails_at=other.constant) if other else found
-
-    def _none_serves(self, allowed: list[Fraction]) -> Bracket | None:
-        """The answer, if the claim is proved to fail whatever the constant is."""
-        point = next((fault.point for fault in reversed(self.faults) if fault.point), None)
-        family = self.prove and point and counterexample_to_all(self.reduced, self.constant, point, allowed)
-        if not family:
-            return None
-        family |= {x: substitute(term, family) for x, term in self.solved.items()}
-        values = sorted(f"{x.name} = {to_text(apart_from(self.claim.variables, family[x]))}" for x in family)
-        reason = f"the claim fails for every {self.constant.name}, at {', '.join(values)}"
-        return Bracket(None, None, "refuted", reason=reason)
 
     def _written(self) -> list[Fraction]:
         """Probes among the numbers of the assumptions on the constant, in case they leave it little room."""
@@ -298,7 +287,7 @@ class _Search:
         outcome = decide(at(placed, values))
         if outcome.witness is None:
             return decide(placed)
-        texts = {x.name: str(v.value) if v.op == "num" else to_text(v) for x, v in values.items()}
+        texts = {x.name: fraction_text(v.value) if v.op == "num" else to_text(v) for x, v in values.items()}
         if sum(map(len, texts.values())) > _LONG_WITNESS and (
             other := refute(placed, thorough=True).refutation
         ):

@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from pacsym.bounds.extremes import numbers_of
+from pacsym.bounds.extremes import Point, numbers_of
 from pacsym.bounds.questions import at
 from pacsym.bounds.survey import Run, State, Survey
 from pacsym.bounds.tails import fails_at, holds_at, never_holds, prove_range
-from pacsym.bounds.unbounded import is_settled
+from pacsym.bounds.unbounded import is_settled, why_none_serves
 from pacsym.checker.verdicts import Outcome, Verdict
 from pacsym.errors import InputError
 from pacsym.search.refuter import refute
@@ -21,6 +21,7 @@ MAX_ISLANDS = 10
 _FEW_RUNS = 6
 _SCANNED = 200
 _ROUNDS = 8
+_TRIED = 12
 
 
 @dataclass(frozen=True)
@@ -68,15 +69,39 @@ class _Search:
             hint = f"give one, as in --set {loose[0]}=1, or assume a range on which the claim is to hold"
             raise InputError(f"there is no value for {', '.join(loose)}", hint=hint)
         self.claim, self.variable, self.name, self.prove = claim, variable, variable.name, prove
+        self.has_other_variables = claim.variables != [variable]
         self.survey = Survey(claim, variable, self.sought.__contains__)
 
     def answer(self) -> Threshold:
+        found = self._answer_within_reach()
+        if found.verdict == "open" and (reason := self._why_none_serves()):
+            return Threshold(None, "refuted", reason=reason)
+        return found
+
+    def _why_none_serves(self) -> str:
+        states = self.survey.states
+        failing = [point for point in states if states[point] in (State.FAILS, State.UNDEFINED)]
+        if not (self.prove and failing and self.has_other_variables):
+            return ""
+        point = self._counterexample(min(failing, key=abs))
+        tried = [Fraction(value) for value in sorted(states, key=abs) if states[value] is not State.OUTSIDE]
+        return why_none_serves(self.claim, self.variable, point, tried[:_TRIED]) if point else ""
+
+    def _counterexample(self, value: int) -> Point | None:
+        for thorough in (False, True):
+            findings = refute(self.placed(value), thorough)
+            if witness := findings.refutation or findings.undefined:
+                return numbers_of(witness)
+        return None
+
+    def _answer_within_reach(self) -> Threshold:
         for _ in range(_ROUNDS):
             try:
                 return self._attempt()
             except _Missed:
                 self.survey.settle()
-        return Threshold(None, "open", reason="the claim keeps changing between true and false")
+        reason = f"each attempt at a proof found a later change, so there may be no such {self.name}"
+        return Threshold(None, "open", reason=reason)
 
     def _attempt(self) -> Threshold:
         inside = [run for run in self.survey.runs if run.state is not State.OUTSIDE]
@@ -149,12 +174,10 @@ class _Search:
         """
         if all(self.survey.state(point) is State.UNKNOWN for point in (later, later + 1)):
             return True
-        if failing is None or self.claim.variables == [self.variable]:
+        if failing is None or not self.has_other_variables:
             return False
-        findings = refute(self.placed(failing), thorough=False)
-        witness = findings.refutation or findings.undefined
-        point = numbers_of(witness) if witness else None
-        return point is not None and not is_settled(self.claim, self.variable, Fraction(holding), point)
+        point = self._counterexample(failing)
+        return not is_settled(self.claim, self.variable, Fraction(holding), point)
 
     def out_of_reach(self) -> Threshold:
         reason = (
@@ -167,8 +190,8 @@ class _Search:
             return Threshold(None, "refuted", reason=statement)
         if self.survey.runs[-1].state is State.UNKNOWN:
             return self.out_of_reach()
-        reach = f"the search reaches 10^{self.survey.horizon_digits}"
-        return Threshold(None, "open", reason=f"it seems that {statement}, but that is not proved; {reach}")
+        reach = f"as far as the search can see, which is to 10^{self.survey.horizon_digits}"
+        return Threshold(None, "open", reason=f"{reach}, {statement}; that is not proved")
 
     def placed(self, point: int) -> Claim:
         return at(self.claim, {self.variable: num(point)})
@@ -273,6 +296,6 @@ class _Greatest(_Search):
         )
 
     def _holds_at(self, value: int) -> bool:
-        if self.claim.variables == [self.variable]:
+        if not self.has_other_variables:
             return self.prove and holds_at(self.placed(value))
         return self.holds_on(value, value)

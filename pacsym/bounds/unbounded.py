@@ -10,14 +10,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import islice
 
-from pacsym.bounds.extremes import Point
+from pacsym.bounds.extremes import Point, without_equations
 from pacsym.bounds.numbers import exact_value
 from pacsym.bounds.steps import attempt
+from pacsym.language.hiding import apart_from
 from pacsym.numeric.exact import Budget, Undefined, truth
 from pacsym.search.scope import negation
 from pacsym.terms.claim import Claim
 from pacsym.terms.core import core
 from pacsym.terms.logic import all_of
+from pacsym.terms.printer import to_text
 from pacsym.terms.substitution import substitute
 from pacsym.terms.term import ZERO, Term, app, num, subterms
 
@@ -43,13 +45,23 @@ def is_settled(claim: Claim, constant: Term, holding: Fraction, point: Point | N
     return not any(_truth(failure, here | moved) for moved in _escapes(claim, list(point), _FAR))
 
 
-def counterexample_to_all(
-    claim: Claim, constant: Term, point: Point, tried: Sequence[Fraction]
-) -> dict[Term, Term] | None:
-    """Values in terms of the constant, at which the claim is proved to fail whatever the constant is.
+def why_none_serves(claim: Claim, constant: Term, point: Point, tried: Sequence[Fraction]) -> str:
+    """Where the claim is proved to fail whatever the constant is, in words. Empty if that is not proved.
 
     `point` is a counterexample for one constant, and `tried` are some that the assumptions allow.
     """
+    reduced, solved = without_equations(claim, constant)
+    family = _counterexample_to_all(reduced, constant, {x: point[x] for x in point if x not in solved}, tried)
+    if not family:
+        return ""
+    family |= {x: substitute(term, family) for x, term in solved.items()}
+    values = sorted(f"{x.name} = {to_text(apart_from(claim.variables, family[x]))}" for x in family)
+    return f"the claim fails for every {constant.name}, at {', '.join(values)}"
+
+
+def _counterexample_to_all(
+    claim: Claim, constant: Term, point: Point, tried: Sequence[Fraction]
+) -> dict[Term, Term] | None:
     own = tuple(a for a in claim.assumptions if a.free <= {constant})
     failure = _failure(claim, constant)
     size = app("abs", constant) if 0 in tried else app("abs", constant) + 1 / app("abs", constant)

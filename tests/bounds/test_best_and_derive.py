@@ -88,6 +88,26 @@ def test_there_may_be_no_best_constant(claim, verdict):
     assert (found.lower, found.upper, found.verdict) == (None, None, verdict)
 
 
+@pytest.mark.parametrize(
+    ("claim", "assume", "where"),
+    [
+        ("log(x) <= c", "x > 0", "x = exp(abs(c) + 1)"),
+        ("log(x) >= c", "x > 0", "x = 1/exp(abs(c) + 1)"),
+        ("log(1/(1 - x)) <= c", "0 < x < 1", "x = 1 - 1/exp(abs(c) + 2)"),
+    ],
+)
+def test_slow_growth_gives_no_constant(claim, assume, where):
+    assert bracket_lines(best_of(claim, assume), "c") == [
+        "there is no best c  (refuted)",
+        f"  the claim fails for every c, at {where}",
+    ]
+
+
+def test_the_limit_of_the_search_is_no_answer_when_nothing_is_proved():
+    found = best(*question("c", "log(x) <= c", ["x > 0"], sort="real"), digits=1, prove=False)
+    assert found.verdict == "open" and not any(map(str.isdigit, "".join(bracket_lines(found, "c"))))
+
+
 def test_without_a_proof_only_the_refuted_end_is_given():
     found = best(*question("c", "x*(1 - x) <= c", sort="real"), prove=False)
     assert (found.upper, found.verdict, found.closed_form) == (None, "open", None)
@@ -99,6 +119,8 @@ def test_without_a_proof_only_the_refuted_end_is_given():
     [
         ("H*exp(-m*eps) <= delta", ["H >= 1", *SMALL], "log(H/delta)/eps"),
         ("sqrt(log(2/delta)/(2*m)) <= eps", SMALL, "log(2/delta)/(2*eps^2)"),
+        ("m >= 10^5000*x", [], "10^5000*x"),
+        ("m*7^2000 >= 1e999*1e999", [], "1e999^2/7^2000"),
         ("m >= a*log(m) + b", ["a > 0"], "max(2*(b + a*log(a)), 1)"),
         ("2*(2*e*m/d)^d*exp(-eps*m/2) <= delta", ["d >= 1", *SMALL], "4*(d*log(4*e/eps) + log(2/delta))/eps"),
         (

@@ -124,7 +124,9 @@ def test_the_estimate_of_a_sauer_sum(n):
         (greatest, "m >= 10", [], "refuted", "holds for every m >= 10"),
         (greatest, "m^2 < 0", [], "refuted", "fails for every m"),
         (least, "m >= 0", ["1 < 2*m < 2"], "vacuous", "no integer m"),
-        (least, "m^2 >= 0", ["m >= -10^1001"], "open", "the search reaches 10^1000"),
+        (least, "m^2 >= 0", ["m >= -10^1001"], "open", "which is to 10^1000"),
+        (least, "x <= m", ["x > 0"], "refuted", "fails for every m, at x = abs(m) + 1"),
+        (greatest, "x >= m", ["x < 0"], "refuted", "fails for every m, at x = "),
         (least, "(-1)^m > 0", ["m >= 0"], "open", "ever larger m"),
     ],
 )
