@@ -68,9 +68,11 @@ def read_spec(path: Path) -> Spec:
     text = read_text(path, limit=_MAX_FILE)
     try:
         table = tomllib.loads(text, parse_float=Decimal)
-    except (ValueError, RecursionError) as error:
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
         hint = 'text goes between straight quotes, as in title = "Exam", and decimals take a point'
         raise InputError(f"this is not valid TOML: {error}", Place(str(path)), hint) from error
+    except ValueError as error:  # Python's limit on the length of an integer
+        raise InputError("an integer has too many digits", Place(str(path)), "shorten it") from error
     if not table:
         raise InputError(
             "the exam file sets nothing", Place(str(path)), "leave it out to get the default exam"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import suppress
+from decimal import Decimal
 from fractions import Fraction
 from functools import wraps
 from math import gcd, lcm
@@ -20,7 +21,8 @@ _MAX_TERMS_TO_LINK = 120
 
 
 def _number(value: int) -> str:
-    return f"{value}.0" if value >= 0 else f"(- {-value}.0)"
+    digits = str(Decimal(abs(value)))  # str alone stops at 4,300 digits
+    return f"{digits}.0" if value >= 0 else f"(- {digits}.0)"
 
 
 def _nest(operator: str, parts: Sequence[str], empty: str) -> str:

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any, TypeVar
 
 from pacsym.kernel.proof import Proof, Rejected, require
 from pacsym.terms.core import meaning
+from pacsym.terms.printer import fraction_text
 from pacsym.terms.term import SORTS, Term, num, var
 
 # A table shares its subterms, so a few rows could spell a term of astronomic size.
 MAX_STORED_SIZE = 2_000_000
 MAX_STORED_DEPTH = 1_500
-_FRACTION = re.compile(r"-?[0-9]{1,4000}(/[1-9][0-9]{0,3999})?")
+_FRACTION = re.compile(r"-?[0-9]{1,100000}(/[1-9][0-9]{0,99999})?")
 _Item = TypeVar("_Item")
 
 
@@ -26,7 +28,8 @@ class _Table:
     def number(self, term: Term) -> int:
         if term not in self._numbers:
             if term.op == "num":
-                row: list[Any] = ["num", str(term.value)]
+                row: list[Any] = ["num", fraction_text(term.value)]
+                require(bool(_FRACTION.fullmatch(row[1])), "a number is too long for a certificate")
             elif term.op == "var":
                 row = ["var", term.name, term.sort, list(term.parameters)]
             else:
@@ -60,7 +63,8 @@ def _pick(earlier: Sequence[_Item], numbers: list[Any]) -> tuple[_Item, ...]:
 def _term(row: Any, earlier: list[Term]) -> Term:
     match row:
         case ["num", str(text)] if _FRACTION.fullmatch(text):
-            return num(Fraction(text))
+            # Decimal reads integers of any length, where Fraction and int stop at 4,300 digits.
+            return num(Fraction(*(int(Decimal(part)) for part in text.split("/"))))
         case ["var", str(name), str(sort), list(sorts)] if sort in SORTS and all(
             s in SORTS[:2] for s in sorts
         ):

@@ -1,17 +1,22 @@
 import hashlib
 import json
 import pickle
+from fractions import Fraction
 from pathlib import Path
 
 import pytest
 
 from pacsym.checker.replay import replay
 from pacsym.kernel import Rejected, verify
+from pacsym.kernel.proof import Proof
 from pacsym.kernel.rules import RULES
 from pacsym.kernel.statements import statement
 from pacsym.kernel.storage import dump_proof, dump_terms, load_proof, load_terms
 from pacsym.language.lemmas import library_lemmas
 from pacsym.language.reader import library_documents
+from pacsym.terms.claim import Claim
+from pacsym.terms.logic import lt
+from pacsym.terms.term import num, var
 from tests.kernel.test_rules import CASES
 
 # Written by the first release. Never write it again: users keep such files.
@@ -38,6 +43,13 @@ def test_formulas_come_back_the_same():
     blocks = [block for document in library_documents() for block in document.blocks]
     formulas = [step.formula for block in blocks for step in block.steps]
     assert load_terms(through_json(dump_terms(formulas))) == formulas
+
+
+def test_a_number_may_be_longer_than_python_writes():
+    long = num(Fraction(7**6000, 3**10_000))
+    assert load_terms(through_json(dump_terms([long]))) == [long]
+    goal = lt(0, long + var("x") * var("x"))
+    verify(Claim((), goal), Proof("arithmetic", goal, (), (), "nonlinear"), {})
 
 
 def test_a_file_of_the_first_release_still_replays():
