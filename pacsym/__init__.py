@@ -32,7 +32,10 @@ sys.setrecursionlimit(max(sys.getrecursionlimit(), 6000))
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'pacsym' has no attribute '{name}'")
-    return getattr(import_module(f"pacsym.{_HOMES[name]}"), name)
+    from pacsym.checker.turns import in_turn
+
+    with in_turn():
+        return getattr(import_module(f"pacsym.{_HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from pacsym.api.answers import Answer, Report
+from pacsym.api.arguments import public
 from pacsym.api.draft import Draft, Given, settings_with
 from pacsym.checker.documents import check_documents
 from pacsym.checker.settings import DEFAULT_TIMEOUT
@@ -14,6 +15,7 @@ from pacsym.checker.sources import read_documents
 from pacsym.notes.options import Options
 
 
+@public
 def prove(
     claim: Given,
     assume: Iterable[Given] = (),
@@ -32,6 +34,7 @@ def prove(
     return Answer(draft.check().steps[0], draft.symbols)
 
 
+@public
 def check(
     *paths: str | os.PathLike[str],
     main: str | os.PathLike[str] | None = None,

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from pacsym.api.answers import as_sympy
+from pacsym.api.arguments import public
 from pacsym.api.draft import Draft, Given
 from pacsym.bounds import best as best_constants
 from pacsym.bounds import catalogue, named_bounds, questions, tables, thresholds, wording
@@ -56,6 +57,8 @@ class Bracket(_Found):
     witness: dict[str, str]
     closed_form: Any
     is_best: bool
+    proved_at: Any
+    refuted_at: Any
 
 
 @dataclass(frozen=True, repr=False)
@@ -81,6 +84,7 @@ class SlackLine:
     fault: str
 
 
+@public
 def least(
     variable: Given,
     claim: Given,
@@ -97,6 +101,7 @@ def least(
     )
 
 
+@public
 def greatest(
     variable: Given,
     claim: Given,
@@ -124,6 +129,7 @@ def _threshold(name: str, question: _Question, timeout: float) -> Threshold:
     return Threshold(found.verdict, lines, _number(found.value), _number(found.neighbour), islands)
 
 
+@public
 def best(
     variable: Given,
     claim: Given,
@@ -143,9 +149,11 @@ def best(
     lower, upper, holds_at = ends
     exact = _evaluated(found.closed_form.value if found.closed_form else None)
     lines = wording.bracket_lines(found, question.variable.name)
-    return Bracket(found.verdict, lines, lower, upper, holds_at, found.witness, exact, found.is_best)
+    alone = _number(found.proved_at), _number(found.refuted_at)
+    return Bracket(found.verdict, lines, lower, upper, holds_at, found.witness, exact, found.is_best, *alone)
 
 
+@public
 def derive(
     variable: Given,
     claim: Given,
@@ -173,6 +181,7 @@ def derive(
     return Derived(found.verdict, lines, _evaluated(found.bound, question.symbols), suggestion, theorem)
 
 
+@public
 def bound(name: str, values: Values, *, timeout: float = DEFAULT_TIMEOUT) -> NamedBound:
     """One of the bounds that `pacsym bound` lists, as printed and exactly."""
     table = named_bounds.work_out(catalogue.entry_named(name), [_read_values(values)], timeout)
@@ -184,6 +193,7 @@ def bound(name: str, values: Values, *, timeout: float = DEFAULT_TIMEOUT) -> Nam
     return NamedBound(table.verdict, tables.text_lines(table, ""), numbers, formulas)
 
 
+@public
 def slack(theorem: str, values: Values, *paths: str | PathLike[str]) -> list[list[SlackLine]]:
     """The lines of each chain of a theorem in these files, or in the shipped derivations, at the values."""
     block = slack_of_chains.block_named(theorem, [Path(path) for path in paths])
@@ -214,7 +224,7 @@ class _Question:
         name, settings = _name_of(variable), _read_values(values or {})
         if name in settings:
             raise InputError(f"{name} is what is asked for, so it cannot be set")
-        listed = [assume] if isinstance(assume, str) or not isinstance(assume, Iterable) else list(assume)
+        listed = list(assume)
         texts = [given for given in listed if isinstance(given, str)]
         symbolic = [given for given in (*listed, *(values or ()), variable) if not isinstance(given, str)]
         # Text is read last, once the symbols, the names that are set and the definitions are known.
@@ -223,7 +233,7 @@ class _Question:
             draft.number(symbol)
         for other in (name, *settings):
             draft.variables.setdefault(other, var(other, sort if sort and other == name else "real"))
-        questions.add_definitions(draft.variables, [define] if isinstance(define, str) else list(define))
+        questions.add_definitions(draft.variables, list(define))
         written = tuple(map(draft.formula, texts))
         goal = draft.formula(claim)
         self.claim = questions.with_values(Claim((*draft.assumptions, *written), goal), settings)
@@ -237,8 +247,6 @@ class _Question:
 def _name_of(variable: Given) -> str:
     if isinstance(variable, str):
         return questions.read_name(variable)
-    if not getattr(variable, "is_Symbol", False):
-        raise InputError(f"{variable!r} is neither a name nor a SymPy symbol")
     return Draft.begin(variable, (), None, DEFAULT_TIMEOUT).number(variable).name
 
 

@@ -7,8 +7,10 @@ from typing import Any
 
 from pacsym.api import display
 from pacsym.api.answers import Answer, as_sympy
+from pacsym.api.arguments import public
 from pacsym.api.draft import Draft, Given
 from pacsym.checker.settings import DEFAULT_TIMEOUT
+from pacsym.checker.turns import in_turn
 from pacsym.checker.verdicts import StepResult, Verdict, worst
 from pacsym.errors import InputError
 from pacsym.terms.logic import chain_summary
@@ -24,6 +26,7 @@ class Derivation:
     The other arguments are those of `prove`. It is true in an `if` only when every step is proved.
     """
 
+    @public
     def __init__(
         self,
         start: Given,
@@ -36,9 +39,10 @@ class Derivation:
         self._last = self._draft.number(start)
         self._results: tuple[StepResult, ...] = ()
 
+    @public
     def step(self, relation: str, expression: Given, by: str = "") -> Derivation:
         """Add a link from the last expression, such as `step("<=", exp(x))`, and return this derivation."""
-        sign = _OTHER_SPELLINGS.get(relation, relation) if isinstance(relation, str) else ""
+        sign = _OTHER_SPELLINGS.get(relation, relation)
         if sign not in RELATIONS:
             raise InputError(f"{relation!r} is not a relation sign", hint="write <=, <, =, !=, > or >=")
         draft = self._draft.copy()  # so that bad input changes nothing
@@ -47,6 +51,7 @@ class Derivation:
         self._draft, self._last = draft, right
         return self
 
+    @public
     def have(self, claim: Given, by: str = "") -> Derivation:
         """Add a fact that later steps may use once it is proved, and return this derivation."""
         draft = self._draft.copy()
@@ -69,6 +74,7 @@ class Derivation:
         summary = chain_summary([step.formula for step in self._draft.steps if step.chain and step.formula])
         return summary and as_sympy(summary, self._draft.symbols)
 
+    @in_turn()
     def _checked(self) -> tuple[StepResult, ...]:
         if len(self._results) != len(self._draft.steps):
             self._results = self._draft.check().steps

@@ -38,13 +38,13 @@ class Draft:
 
     @classmethod
     def begin(
-        cls, first: Given, assume: Iterable[Given] | Given, let: Mapping[str, str] | None, timeout: float
+        cls, first: Given, assume: Iterable[Given], let: Mapping[str, str] | None, timeout: float
     ) -> Draft:
         """A draft with its assumptions. `first` is not read yet, but its symbols give text their sorts."""
         draft = cls(settings_with(timeout))
         for name, sort in (let or {}).items():
             draft.variables |= {v.name: v for v in parse_let(f"{name} : {sort}")}
-        listed = [assume] if isinstance(assume, str) or not isinstance(assume, Iterable) else list(assume)
+        listed = list(assume)
         for given in (*listed, first):
             for symbol in sorted(getattr(given, "free_symbols", ()), key=str):
                 draft._from_sympy(symbol)

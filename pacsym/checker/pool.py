@@ -19,8 +19,10 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from pathlib import Path
+from types import ModuleType
 from typing import Any, Generic, TypeVar
 
+from pacsym.checker.turns import turn_passed
 from pacsym.errors import InputError, InternalError, PacsymError
 
 Job = TypeVar("Job")
@@ -29,6 +31,8 @@ Answer = TypeVar("Answer")
 MAX_EXTRA_MEMORY = 3 * 2**30
 MAX_JOBS_A_WORKER = 1_000  # a new one starts with empty caches, which bounds the memory of a long run
 _LONGEST_WAIT = 0.25
+# A forked worker inherits the imports and the parsed library. Elsewhere forking is unsafe or absent.
+_START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 
 
 @dataclass(frozen=True)
@@ -91,7 +95,8 @@ class Pool(Generic[Job, Answer]):
     def collect(self) -> list[tuple[Job, Answer | GaveUp]]:
         """The jobs that have ended, after a short wait if none has."""
         patience = min([_LONGEST_WAIT, *(worker.deadline - time.monotonic() for worker in self._busy)])
-        wait([worker.pipe for worker in self._busy], max(patience, 0))
+        with turn_passed():
+            wait([worker.pipe for worker in self._busy], max(patience, 0))
         ended = []
         for worker in list(self._busy):
             if worker.job is not None and (worker.pipe.poll() or time.monotonic() > worker.deadline):
@@ -120,13 +125,39 @@ class Pool(Generic[Job, Answer]):
         return answer
 
     def _start(self) -> _Worker[Job]:
-        # A forked worker inherits the imports and the parsed library. Elsewhere forking is unsafe or absent.
-        context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+        context: Any = multiprocessing.get_context(_START_METHOD)
         ours, theirs = context.Pipe()
         process = context.Process(target=_serve, args=(self._function, theirs), daemon=True)
-        process.start()
+        with _children_allowed(), _script_hidden():
+            process.start()
         theirs.close()
         return _Worker(process, ours)
+
+
+@contextmanager
+def _children_allowed() -> Iterator[None]:
+    """A daemon, such as a worker of `multiprocessing.Pool`, may start no process, lest it leave orphans.
+
+    Ours end with their parent, so the rule is lifted for them.
+    """
+    current = multiprocessing.current_process()
+    is_daemon, current.daemon = current.daemon, False
+    try:
+        yield
+    finally:
+        current.daemon = is_daemon
+
+
+@contextmanager
+def _script_hidden() -> Iterator[None]:
+    """A spawned process first runs the file of `__main__` again: the user's script, of no use to a worker."""
+    script = sys.modules["__main__"]
+    if _START_METHOD == "spawn":
+        sys.modules["__main__"] = ModuleType("__main__")
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = script
 
 
 def _end(worker: _Worker[Any]) -> None:
@@ -172,6 +203,8 @@ def _serve(function: Callable[[Any], object], pipe: Connection) -> None:
 def _settle_in() -> None:
     gc.freeze()
     gc.set_threshold(100_000)
+    # z3 and SymPy pass integers as text. The deadline stands in for Python's limit on their length.
+    sys.set_int_max_str_digits(0)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # FLINT reports its failures on standard output
     threading.Thread(target=_leave_with_parent, daemon=True).start()

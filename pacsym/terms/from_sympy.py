@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import numbers
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from decimal import Decimal
@@ -52,8 +53,8 @@ class SympyReader:
         self._ranges: list[tuple[Term, Term]] = []  # each bound variable, and where it lies
 
     def read(self, given: Any) -> Term:
-        if isinstance(given, int | Fraction) and not isinstance(given, bool):
-            return _rational(Fraction(given))
+        if isinstance(given, numbers.Rational) and not isinstance(given, bool | sympy.Basic):
+            return _rational(Fraction(int(given.numerator), int(given.denominator)))  # NumPy's integers too
         if isinstance(given, float):
             given = sympy.Float(given)
         if not isinstance(given, sympy.Basic):

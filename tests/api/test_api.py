@@ -1,5 +1,7 @@
+import multiprocessing
 import subprocess
 import sys
+from multiprocessing.pool import ThreadPool
 
 import pytest
 import sympy as sp
@@ -62,7 +64,20 @@ def test_verdicts(claim, assume, let, verdict):
         (lambda: prove(x > 0, [p < 0]), "SymPy made False"),
         (lambda: prove("log(p) <= p", [p > 0]), "may have been about p"),
         (lambda: prove(x + 1), "a relation is needed"),
-        (lambda: prove(None), "not a SymPy expression"),
+        (lambda: prove(None), "claim must be text or a SymPy relation, but it is None"),
+        (lambda: prove("x > 0", [["x > 1"]]), "each item of assume must be .* of type list"),
+        (lambda: prove("x > 0", {"x > 1": True}), "assume must be .* of type dict"),
+        (lambda: prove("n > 0", let={"n": int}), r"let\['n'\] must be text such as"),
+        (lambda: prove("n > 0", let=["n"]), "let must be a dictionary"),
+        (lambda: prove("x > 0", by=["square"]), "by must be text"),
+        (lambda: prove("x > 0", timeout="5"), "timeout must be a number of seconds"),
+        (lambda: check(["a.deriv"]), "each of the paths must be a path, but it is of type list"),
+        (lambda: check(prose="no"), "prose must be True or False"),
+        (lambda: Derivation(x).step("<=", None), "expression must be"),
+        (lambda: pacsym.least(3, "m > 1"), "variable must be a name"),
+        (lambda: pacsym.best("c", "x <= c", digits=2.5), "digits must be an int"),
+        (lambda: pacsym.bound("thresholds", {"eps": [0.1]}), r"values\['eps'\] must be"),
+        (lambda: pacsym.slack("sauer_exp", "m=3"), "values must be a dictionary"),
         (lambda: prove("2x > 0"), r"write 2\*x"),
         (lambda: prove(n > 0, let={"n": "real"}), "two different sorts"),
         (lambda: prove(x > 0, [sp.Symbol("x") > 1]), "two different symbols"),
@@ -76,6 +91,32 @@ def test_verdicts(claim, assume, let, verdict):
 def test_bad_input(call, said):
     with pytest.raises(InputError, match=said):
         call()
+
+
+def test_one_assumption_may_stand_alone_and_several_may_be_generated():
+    assert prove("x > 0", x > 1) and prove("x > y", (text for text in ["x > 0", "y < 0"]))
+
+
+def test_a_pool_of_processes_or_threads_may_call_it():
+    claims = ["2*x <= x^2 + 1", "x^2 > 0", "x/x = 1"]
+    for pool_of in (multiprocessing.Pool, ThreadPool):
+        with pool_of(2) as pool:
+            assert [one.verdict for one in pool.map(prove, claims)] == ["proved", "refuted", "undefined"]
+            assert pool.apply(pacsym.least, ("m", "2*m >= 7")).value == 4
+
+
+@pytest.mark.parametrize(
+    ("claim", "value"),
+    [
+        ("sum(i, i, 3, 1) = 0", True),
+        ("sum(i, i, 1 + 2, 2^2) = 7", True),
+        ("sum(sum(j, j, i + 1, 2), i, 0, 4) = 5", True),
+        ("prod(i, i, 2 + 3, 1) = 2", False),
+    ],
+)
+def test_sympy_evaluates_a_claim_to_its_verdict(claim, value):
+    answer = prove(claim)
+    assert bool(answer.claim.doit()) == bool(sp.simplify(answer.claim)) == bool(answer) == value
 
 
 def test_a_derivation_goes_on_after_a_false_step():

@@ -2,6 +2,7 @@ import ctypes
 import multiprocessing
 import os
 import signal
+import subprocess
 import sys
 
 import pytest
@@ -69,3 +70,16 @@ def test_an_internal_error_is_raised_again_and_ends_the_workers():
 def test_a_worker_cannot_spoil_standard_output(capfd):
     assert answers(["noisy"]) == {"noisy": "NOISY"}
     assert capfd.readouterr().out == ""
+
+
+def test_a_script_runs_once_where_workers_are_spawned(tmp_path):
+    script = tmp_path / "script.py"
+    script.write_text(
+        "from pacsym.checker import pool\n"
+        "pool._START_METHOD = 'spawn'\n"
+        "with pool.Pool(abs, 1) as workers:\n"
+        "    workers.submit(-3, 60)\n"
+        "    print(next(filter(None, iter(workers.collect, None))))\n"
+    )
+    ran = subprocess.run([sys.executable, script], capture_output=True, text=True)
+    assert (ran.stdout, ran.stderr) == ("[(-3, 3)]\n", "")
