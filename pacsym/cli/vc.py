@@ -63,7 +63,7 @@ def vc(
     print(f"VC dimension: {len(shattered)}")
     points = "{" + ", ".join(map(str, shattered)) + "}"
     print(
-        f"Shattered: {points} (columns from 0)" + (f", named {', '.join(map(repr, names))}" if names else "")
+        f"Shattered: {points} (points from 0)" + (f", named {', '.join(map(repr, names))}" if names else "")
     )
     if growth:
         lines = [("m", "growth", "Sauer's bound")]

@@ -29,6 +29,26 @@ def saved(tmp_path):
         "sep=|\nid|name\n007|Zoé Müller\na12|Li O'Neil\n",
         "id,name\n007.0,Zoé Müller\na12,Li O'Neil",
         "007,Zoé,Müller\na12,Li,O'Neil\n",
+        pytest.param(
+            "\nXX_CONTEXTE_SAISIE_XX\nAnnee_universitaire;2025/2026\nCode_objet;M1\n\nXX_ETUDIANTS_XX\n"
+            "Code_etudiant;Nom_patronymique;Prenom;Note;Bareme\n007;Müller;Zoé;;20\na12;O'Neil;Li;;20\n",
+            id="Apogee",
+        ),
+        pytest.param(
+            "Student,ID,SIS User ID,Section,Quiz (7)\n,,,,Manual Posting\n    Points Possible,,,,20.00\n"
+            'Zoé Müller,007,S1,A,14.00\nLi O\'Neil,a12,S2,A,\n"Student, Test",99,,A,\n',
+            id="Canvas",
+        ),
+        pytest.param(
+            "OrgDefinedId,Username,Last Name,First Name,End-of-Line Indicator\n"
+            "#007,#zm,Müller,Zoé,#\n#a12,#lo,O'Neil,Li,#\n",
+            id="Brightspace",
+        ),
+        pytest.param(
+            "First name,Last name,ID number,Username\nZoé,Müller,,007\nLi,O'Neil,,a12\n", id="empty ids"
+        ),
+        pytest.param("007,Zoé Müller,12.5\na12,Li O'Neil,3\n", id="grades"),
+        pytest.param("007;Zoé Müller;B+\na12;Li O'Neil;ABS\n", id="letter grades"),
     ],
 )
 def test_rosters_as_they_are_saved(saved, text):
@@ -51,12 +71,21 @@ def test_rosters_as_they_are_saved(saved, text):
         ("", "empty"),
         ("id,name\n1,Zoé\n".encode("cp1252"), "not UTF-8"),
         ("id\n" + "\n".join(map(str, range(5001))), "the limit is 5,000"),
+        ("id,prénom,cognome\n1,Ada,Rossi\n2,Ugo,Neri\n", "column 3, 'cognome', is ambiguous"),
+        ("1,2201,Ann Lee\n2,2202,Bob Ray\n", "the ids are ambiguous"),
+        ("2201,Ann Lee,Physics\n2202,Bob Ray,Maths\n", "column 3 is ambiguous"),
+        ("name,ID number,email\nAnn,7,a@x.org\nBob,,b@x.org\n", "row 3 has no id.*from 'email'"),
     ],
-    ids=range(13),
+    ids=range(17),
 )
 def test_bad_rosters(saved, content, message):
     with pytest.raises(InputError, match=message):
         read_roster(saved(content))
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-8"])
+def test_a_roster_in_a_named_encoding(saved, encoding):
+    assert read_roster(saved("id\tname\r\n007\tZoé Müller\r\n".encode(encoding)), encoding) == CLASS[:1]
 
 
 def test_an_id_is_never_a_path():
@@ -103,8 +132,9 @@ def test_an_exam_file(saved, tmp_path):
         ("questions = 3", "must be a table"),
         ("", "sets nothing"),
         ("topics = " + "[" * 5000, "not valid TOML"),
+        ("seed = " + "7" * 5000, "an integer has too many digits"),
     ],
-    ids=range(16),
+    ids=range(17),
 )
 def test_bad_exam_files(saved, text, message):
     with pytest.raises(InputError, match=message):

@@ -11,9 +11,9 @@ KITE = {"parts": [[0, 3], [1, 2]], "point": ["3/4", "3/4"]}
 
 @pytest.fixture
 def on_file(tmp_path, capsys):
-    def invoke(command, text, *flags):
+    def invoke(command, text, *flags, encoding="utf-8"):
         path = tmp_path / "data.csv"
-        path.write_bytes(text.encode())
+        path.write_bytes(text.encode(encoding))
         code = run([command, str(path), *flags])
         return code, *capsys.readouterr()
 
@@ -29,6 +29,10 @@ def on_file(tmp_path, capsys):
         "0,0;0,0;0,0\n0,0;0,0;1,0\n0,0;1,0;1,0\n1,0;1,0;1,0\n",
         "FAUX\tFAUX\tFAUX\nFAUX\tFAUX\tVRAI\nfalse\ttrue\ttrue\nTRUE\tTRUE\tTRUE\n",
         'Thresholds\n\n,"x; 1",x2,x3\nh1,0,0,0\nh2,0,0,1\nh3,0,1,1\nh4,1,1,1\n',
+        "0,1,2\n0,0,0\n0,0,1\n0,1,1\n1,1,1\n",
+        ",0,1,2\n0,0,0,0\n1,0,0,1\n2,0,1,1\n3,1,1,1\n",
+        "h,1,2,3\nh1,0,0,0\nh2,0,0,1\nh3,0,1,1\nh4,1,1,1\n",
+        '"a","b","c"\n"1",0,0,0\n"2",0,0,1\n"3",0,1,1\n"4",1,1,1\n',
         ",a,b,c\n0,0,0,0\n1,0,0,1\n2,0,1,1\n3,1,1,1\n",
         "sep=|\n|0|0|0|\n|0|0|1|\n|0|1|1\n|1|1|1||\n",
         '# three points\n"0", "0", "0"\n0, 0, 1\n0, 1, 1\n1.0, 1, 1\n',
@@ -47,6 +51,8 @@ def test_a_class_as_spreadsheets_save_it(on_file, text):
         "x;y\n0;0\n1,5;0\n;\n0;1,500\n2;2\n",
         'x,y\n0,0\n"1,5",0\n0,"1,5"\n2,2\n',
         "id,x,y\n1,0,0\n2,15E-1,0\n3,0,1.500\n4,2,2\n",
+        ",0,1\n0,0,0\n1,1.5,0\n2,0,1.5\n3,2,2\n",
+        "x,y,label\n0,0,1\n1.5,0,0\n0,1.5,0\n2,2,1\n",
         "A\t0\t0\nB\t1,5\t0\nC\t0\t1,500\nD\t2\t2\n",
     ],
 )
@@ -92,6 +98,35 @@ def test_bad_files_get_a_message_with_the_row(on_file, command, text, message):
 def test_a_numeric_header_needs_the_flag(on_file):
     _, out, _ = on_file("vc", "2,4,8\n0,0,0\n0,1,1\n", "--header", "--json")
     assert json.loads(out)["names"] == ["4"]
+
+
+@pytest.mark.parametrize(
+    ("command", "text", "doubt", "flags", "answer"),
+    [
+        ("vc", "h,0,1\nh1,0,0\nh2,1,0\nh3,1,1\n", "first row", "--header", {"dimension": 1}),
+        ("vc", "0,1\n0,0\n1,0\n1,1\n", "first row", "--no-header", {"dimension": 2}),
+        ("radon", "0,1\n0,0\n1.5,0\n0,1.5\n2,2\n", "first row", "--header", KITE),
+        ("radon", "i,x,y\n1,0,0\n2,1.5,0\n3,0,1.5\n4,2,2\n", "first column", "--columns 2-3", KITE),
+        ("radon", "k,x,y\n4,0,0\n9,1.5,0\n1,0,1.5\n2,2,2\n", "first column", "--columns 2-3", KITE),
+        ("radon", "1,0,0\n2,1.5,0\n3,0,1.5\n4,2,2\n", "first column", "--columns 2-3", KITE),
+        ("radon", "x,y,c\n0,0,1\n1.5,0,0\n0,1.5,0\n2,2,1\n", "column 3", "--columns 1-2", KITE),
+    ],
+)
+def test_a_table_that_reads_two_ways_is_settled_by_the_flag_named(
+    on_file, command, text, doubt, flags, answer
+):
+    code, out, err = on_file(command, text)
+    assert (code, out) == (2, "") and doubt in err and "ambiguous" in err and flags in err
+    assert json.loads(on_file(command, text, *flags.split(), "--json")[1]).items() >= answer.items()
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_another_encoding_is_read_only_if_it_is_named(on_file, encoding):
+    text = "été\thiver\r\n0\t0\r\n1\t0\r\n"
+    code, _, err = on_file("vc", text, encoding=encoding)
+    assert code == 2 and "--encoding" in err
+    _, out, _ = on_file("vc", text, "--encoding", encoding, "--json", encoding=encoding)
+    assert json.loads(out)["names"] == ["été"]
 
 
 def test_one_column_of_decimal_commas(on_file):
