@@ -23,26 +23,21 @@ _IDS = (
     *("apola01code|codetu|(code|numero|no?)apogee", "(code|numero|num|no?|id)(del?|d)?etu(diante?)?"),
     *("(code)?(nip|ine)", "(sis)?loginid|netid", "identifier"),
 )
-_FIRST_NAMES: tuple[str, ...] = (
+_FIRST_NAMES = (
     "firstnames?|givennames?|first|prenoms?",
     "prenom(1|usuel|d?etudiant)|forenames?",
+    "apola03prenom|libpr1ind|(student|preferred)firstname|vorname",
 )
-_FIRST_NAMES += ("apola03prenom|libpr1ind|(student|preferred)firstname|vorname",)
-_SURNAMES: tuple[str, ...] = (
+_SURNAMES = (
     "lastname|surname|familyname|last|nomdefamille",
     "nom",
     "nom(usuel|dusage|marital)|libnomusuind",
+    "nom(patronymique|denaissance)|apola02nom|libnompatind|studentlastname|nachname",
 )
-_SURNAMES += ("nom(patronymique|denaissance)|apola02nom|libnompatind|studentlastname|nachname",)
-_FULL_NAMES: tuple[str, ...] = (
-    "name",
-    "fullname",
-    "studentname",
-    "student",
-    "nomcomplet",
-    "nom(et)?prenoms?|prenom(et)?nom",
+_FULL_NAMES = (
+    *("name", "fullname", "studentname", "student", "nomcomplet", "nom(et)?prenoms?|prenom(et)?nom"),
+    *("etudiante?|nom(del?|d)?etudiante?|eleve", "sortablename|displayname"),
 )
-_FULL_NAMES += ("etudiante?|nom(del?|d)?etudiante?|eleve", "sortablename|displayname")
 _NOT_NAMES = re.compile(
     r"(group|section|class|cours|status|statut|role|comment|remar|grade|note|program|filiere|parcours).*"
 )
@@ -56,6 +51,7 @@ _MOODLE_AVERAGES = re.compile(r"(overall|group)average|moyenne(globale|generale|
 _LOOKS_LIKE_ID = re.compile(r"\S*[0-9@]\S*")
 _GRADE_WORD = re.compile(
     r"[A-F][+\-−]?|FX|[PNSUIW]|(?i:ab[sij]|absente?|def|dis|adm|aj|exc?|excused|pass(ed)?|fail(ed)?|n/?a)"
+    r"|(?i:(tr[èe]s |assez )?bien|passable|admise?|ajourn[ée]e?|d[ée]faillante?)"
 )
 
 

@@ -8,6 +8,8 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 
@@ -15,9 +17,11 @@ from pacsym.errors import InputError, Place
 from pacsym.files import read_text
 
 MAX_ROWS = 100_000
+MAX_NUMBER_LENGTH = 60
 DELIMITERS = "\t;,"
 # The names of a last row that sums up the others.
 SUMMARIES = ("total", "totals", "sum", "somme", "mean", "average", "moyenne")
+_NUMBER = re.compile(r"[+-]?(\d+/\d+|(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d{1,3})?)", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -41,7 +45,8 @@ def read_csv(path: Path, encoding: str) -> tuple[str, str]:
     lines = [line.strip(" \t") for line in re.sub(r'"[^"]*"', "x", text).split("\n")]
     # Titles with no delimiter may outnumber the rows of a short table.
     lines = [line for line in lines if any(d in line for d in DELIMITERS)]
-    held = (d for d in DELIMITERS if lines and 2 * sum(d in line for line in lines) >= len(lines))
+    share = {d: sum(d in line for line in lines) / len(lines) for d in DELIMITERS if lines}
+    held = iter([d for d in share if share[d] > 0.5] or [d for d in share if share[d] == 0.5])
     return text, next(held, "\t" if "\t" in text and not lines else ",")
 
 
@@ -70,16 +75,33 @@ def heading_key(cell: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFKD", cell.casefold()) if c.isascii() and c.isalnum())
 
 
+@lru_cache(maxsize=4096)
+def parse_number(cell: str) -> Fraction | None:
+    """An integer, a fraction, or a decimal with a point or a comma."""
+    cell = cell.replace("\N{MINUS SIGN}", "-")
+    if len(cell) > MAX_NUMBER_LENGTH or not _NUMBER.fullmatch(cell):
+        return None
+    try:
+        return Fraction(cell.replace(",", "."))
+    except ZeroDivisionError:
+        return None
+
+
 def whole_numbers(cells: Sequence[str]) -> list[int] | None:
-    """The cells' values, if each is a natural number, as in 3 or 3.0."""
-    found = [re.fullmatch(r"([0-9]{1,18})([.,]0*)?", cell) for cell in cells]
-    return [int(match[1]) for match in found if match] if all(found) else None
+    """The cells' values, if each is a natural number, as in 3, 3.0 or 3e0."""
+    numbers = []
+    for cell in cells:
+        number = parse_number(cell)
+        if number is None or number < 0 or number.denominator != 1:
+            return None
+        numbers.append(number.numerator)
+    return numbers
 
 
 def counts_up(cells: Sequence[str]) -> bool:
     """Whether there are several cells, and each is one more than the last."""
-    numbers = whole_numbers(cells) or ()
-    return len(numbers) > 1 and all(after == before + 1 for before, after in pairwise(numbers))
+    pairs = map(whole_numbers, pairwise(cells))
+    return len(cells) > 1 and all(pair is not None and pair[1] == pair[0] + 1 for pair in pairs)
 
 
 def quoted(cell: str) -> str:

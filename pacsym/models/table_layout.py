@@ -18,11 +18,14 @@ TRUTH = {"true": 1, "false": 0, "vrai": 1, "faux": 0}
 # Words that stand for a value, so that a first row of them is bad data and not a header.
 _NOT_NAMES = {*TRUTH, "nan", "na", "n/a", "inf", "null", "none", "yes", "no", "oui", "non", "pi"}
 # Headings of a first column that names the rows. pandas and R write the last two on a second save.
-_INDEX = re.compile(r"|#|n°|id|idx|index|row|name|nom|hypothesis|hypothèse|point|unnamed: 0|\.\.\.1")
+_INDEX = re.compile(
+    r"|#|n°|no\.|num|number|num[ée]ro|id|idx|index|row|name|nom|hypothesis|hypothèse|point|unnamed: 0|\.\.\.1"
+)
 # Headings of a column that holds no value, wherever it stands.
 _ANNOTATION = re.compile(
     r"id|idx|index|name|nom|unnamed: \d+(\.\d+)?|labels?|étiquette|class|classe|target|cluster|group|groupe"
 )
+_AXES = ("x", "y", "z", "abscisse", "ordonnee")
 _FEWEST_INDEXED_ROWS = 3
 
 
@@ -58,7 +61,7 @@ class Layout:
         is_named, is_indexed = all(map(is_name, below)), _are_keys(below)
         is_aside = bool(others) and (self._columns[0] not in chosen if chosen else is_named or is_indexed)
         if is_aside and not self._kind.is_value(corner) and len(set(others)) == len(others):
-            if _is_index_heading(corner) and (is_named or counts_up(below) or _numbers_columns(others)):
+            if _is_index_heading(corner) and (is_named or counts_up(below) or _is_numbering(others)):
                 return True
             if is_name(corner) and is_indexed and len(below) >= _FEWEST_INDEXED_ROWS:
                 return True
@@ -66,10 +69,11 @@ class Layout:
             values = values if chosen else others
             if _follows(corner, below[0]) or _stem(corner) == _stem(below[0]) != corner:
                 return False  # h0 above h1
-            is_odd_one = len({_stem(name) for name in below}) == 1 < len(below) and _increases(values)
-            if not (len(values) > 1 and _numbers_columns(values) or is_odd_one):
+            are_alike = len(below) > 1 and len(set(map(_stem, below))) == 1
+            is_odd_one = are_alike and len(set(values)) == len(values)
+            if not (len(values) > 1 and _is_numbering(values) or is_odd_one):
                 return False
-        elif len(values) < 2 or not _numbers_columns(values):
+        elif len(values) < 2 or not _is_numbering(values):
             return False
         if not all(map(self._kind.is_value, values)):
             return True
@@ -105,8 +109,9 @@ class Layout:
             cause = f"no column holds {self._kind.column}s, to judge by the headings"
             raise InputError(cause, self._place, "name those that do, as in --columns 2-4")
         names = [headings[column] for column in kept] if headings else []
-        if len(kept) > 1 and (names or kept[0] == first) and _may_be_index(cells[kept[0]], names):
-            raise self._ambiguous(kept[0], kept, headings, "number the rows")
+        for position, column in enumerate(kept if len(kept) > 1 and (names or kept[0] == first) else ()):
+            if _may_be_index(cells[column], names, position):
+                raise self._ambiguous(column, kept, headings, "number the rows")
         two_valued = [column for column in kept if _are_labels(cells[column])]
         for column in two_valued if names and len(two_valued) == 1 < len(kept) else ():
             if self._kind.is_value("2") and not _is_in_series(names, kept.index(column)):
@@ -159,21 +164,13 @@ def _is_index_heading(cell: str) -> bool:
     return bool(_INDEX.fullmatch(cell.lower()))
 
 
-def _numbers_columns(cells: Sequence[str]) -> bool:
+def _is_numbering(cells: Sequence[str]) -> bool:
     """0, 1, 2, ... or 1, 2, 3, ..."""
     return whole_numbers(cells) in (list(range(len(cells))), list(range(1, len(cells) + 1)))
 
 
-def _increases(cells: Sequence[str]) -> bool:
-    try:
-        numbers = [float(cell.replace(",", ".")) for cell in cells]
-    except ValueError:
-        return False
-    return len(numbers) > 1 and all(before < after for before, after in pairwise(numbers))
-
-
 def _are_keys(cells: Sequence[str]) -> bool:
-    return len(set(whole_numbers(cells) or ())) == len(cells)
+    return len(set(cells)) == len(cells) and whole_numbers(cells) is not None
 
 
 def _are_labels(cells: Sequence[str]) -> bool:
@@ -196,11 +193,12 @@ def _is_in_series(names: Sequence[str], position: int) -> bool:
     return any(_follows(*pair) for pair in pairwise(names[max(position - 1, 0) : position + 2]))
 
 
-def _may_be_index(cells: Sequence[str], names: Sequence[str]) -> bool:
-    """Whether the first column of numbers may only tell the rows apart. `names` head it and the others."""
-    if names and (names[0] == "x" or heading_key(names[0]) == "abscisse" or _is_in_series(names, 0)):
+def _may_be_index(cells: Sequence[str], names: Sequence[str], position: int) -> bool:
+    """Whether a column of numbers may only tell the rows apart. `names` head it and the others."""
+    if names and (heading_key(names[position]) in _AXES or _is_in_series(names, position)):
         return False
     if len(cells) >= _FEWEST_INDEXED_ROWS and counts_up(cells):
-        return True
+        return position == 0 or _is_numbering(cells)
     # Sorting or filtering leaves an index out of order, and then only its heading sets it apart.
-    return len(names) > 2 and len(cells) > 1 and _are_keys(cells) and _is_in_series(names[1:], 0)
+    others = [*names[:position], *names[position + 1 :]]
+    return len(names) > 2 and len(cells) > 1 and _are_keys(cells) and _is_in_series(others, 0)

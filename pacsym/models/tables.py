@@ -3,19 +3,24 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
 from pathlib import Path
 
 from pacsym.errors import InputError, Place
-from pacsym.models.csv_rows import SUMMARIES, Row, counts_up, quoted, read_csv, split_rows
+from pacsym.models.csv_rows import (
+    MAX_NUMBER_LENGTH,
+    SUMMARIES,
+    Row,
+    counts_up,
+    parse_number,
+    quoted,
+    read_csv,
+    split_rows,
+)
 from pacsym.models.table_layout import TRUTH, Kind, Layout, is_name, read_columns
 
-MAX_NUMBER_LENGTH = 60
-
-_NUMBER = re.compile(r"[+-]?(\d+/\d+|(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d{1,3})?)", re.ASCII)
 _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 
 
@@ -90,14 +95,13 @@ def _label(cell: str) -> int | None:
 
 def read_numbers(file: TableFile, max_columns: int) -> tuple[Table, list[list[Fraction]]]:
     """Rows of exact numbers, from integers, decimals and fractions."""
-    number: Callable[[str], Fraction | None] = cache(parse_number)
-    kind = Kind("point", "coordinate", lambda cell: number(cell) is not None)
+    kind = Kind("point", "coordinate", lambda cell: parse_number(cell) is not None)
     table = _read_table(file, max_columns, kind)
     values: list[list[Fraction]] = []
     for row in table.rows:
         values.append([])
         for column, cell in enumerate(row.cells):
-            value = number(cell)
+            value = parse_number(cell)
             if value is None:
                 hint = "write 3, -0.25, 2/3 or 1500 (no thousands mark), between commas, semicolons or tabs"
                 hint += table.layout_hint(row, column, kind)
@@ -108,17 +112,6 @@ def read_numbers(file: TableFile, max_columns: int) -> tuple[Table, list[list[Fr
     _require_clear_decimal_mark(table)
     _require_clear_width(table)
     return table, values
-
-
-def parse_number(cell: str) -> Fraction | None:
-    """An integer, a fraction, or a decimal with a point or a comma."""
-    cell = cell.replace("\N{MINUS SIGN}", "-")
-    if len(cell) > MAX_NUMBER_LENGTH or not _NUMBER.fullmatch(cell):
-        return None
-    try:
-        return Fraction(cell.replace(",", "."))
-    except ZeroDivisionError:
-        return None
 
 
 def _require_clear_decimal_mark(table: Table) -> None:
@@ -142,7 +135,7 @@ def _require_clear_width(table: Table) -> None:
     """Under one word, rows such as 1,5 may be a named column of decimals, or two columns with a title."""
     if not table.has_title or table.delimiter != "," or table.column_names or table.row_names:
         return
-    if all(len(row.cells) == 2 and _NUMBER.fullmatch(",".join(row.cells)) for row in table.rows):
+    if all(len(row.cells) == 2 and parse_number(",".join(row.cells)) is not None for row in table.rows):
         first = table.rows[0]
         raise InputError(
             f"row {first.line}, {quoted(','.join(first.cells))}, may be one number or two",

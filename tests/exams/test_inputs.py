@@ -35,6 +35,11 @@ def saved(tmp_path):
             id="Apogee",
         ),
         pytest.param(
+            "XX-APO_COLONNES-XX\napoL_a01_code\t\tNuméro\nXX-APO_VALEURS-XX\napoL_a01_code\tapoL_a02_nom\t"
+            "apoL_a03_prenom\nNuméro\tNom\tPrénom\n007\tMüller\tZoé\na12\tO'Neil\tLi\n",
+            id="Apogee's grade file",
+        ),
+        pytest.param(
             "Student,ID,SIS User ID,Section,Quiz (7)\n,,,,Manual Posting\n    Points Possible,,,,20.00\n"
             'Zoé Müller,007,S1,A,14.00\nLi O\'Neil,a12,S2,A,\n"Student, Test",99,,A,\n',
             id="Canvas",
@@ -48,6 +53,7 @@ def saved(tmp_path):
             "First name,Last name,ID number,Username\nZoé,Müller,,007\nLi,O'Neil,,a12\n", id="empty ids"
         ),
         pytest.param("007,Zoé Müller,12.5\na12,Li O'Neil,3\n", id="grades"),
+        pytest.param("007,Zoé\tMüller\na12,Li O'Neil\n", id="a tab in a name"),
         pytest.param("007;Zoé Müller;B+\na12;Li O'Neil;ABS\n", id="letter grades"),
     ],
 )

@@ -109,12 +109,11 @@ def test_a_numeric_header_needs_the_flag(on_file):
         ("radon", "i,x,y\n1,0,0\n2,1.5,0\n3,0,1.5\n4,2,2\n", "first column", "--columns 2-3", KITE),
         ("radon", "k,x,y\n4,0,0\n9,1.5,0\n1,0,1.5\n2,2,2\n", "first column", "--columns 2-3", KITE),
         ("radon", "1,0,0\n2,1.5,0\n3,0,1.5\n4,2,2\n", "first column", "--columns 2-3", KITE),
+        ("radon", "x,y,i\n0,0,1e0\n1.5,0,2e0\n0,1.5,3e0\n2,2,4e0\n", "column 3", "--columns 1-2", KITE),
         ("radon", "x,y,c\n0,0,1\n1.5,0,0\n0,1.5,0\n2,2,1\n", "column 3", "--columns 1-2", KITE),
     ],
 )
-def test_a_table_that_reads_two_ways_is_settled_by_the_flag_named(
-    on_file, command, text, doubt, flags, answer
-):
+def test_the_flag_named_settles_an_ambiguous_table(on_file, command, text, doubt, flags, answer):
     code, out, err = on_file(command, text)
     assert (code, out) == (2, "") and doubt in err and "ambiguous" in err and flags in err
     assert json.loads(on_file(command, text, *flags.split(), "--json")[1]).items() >= answer.items()
