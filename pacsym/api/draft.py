@@ -15,6 +15,7 @@ from pacsym.errors import NOWHERE, InputError
 from pacsym.language.document import Assumption, Block, Document, Step
 from pacsym.language.formulas import parse_expression, parse_formula, parse_hints, parse_let
 from pacsym.language.limits import MAX_DEPTH, MAX_SIZE
+from pacsym.terms.printer import to_text
 from pacsym.terms.term import FALSE, TRUE, Term, free_variables
 
 # Text in pacsym's language, a SymPy expression or a Python number. SymPy has no type stubs to be exact with.
@@ -72,7 +73,8 @@ class Draft:
             hint = "write it as text, or as in Le(a, b, evaluate=False)"
             raise InputError(f"SymPy made {given} of this relation before pacsym saw it", hint=hint)
         if not formula.is_formula:
-            raise InputError(f"{given} is a number, where a relation is needed", hint="compare it with 0")
+            cause = f"{to_text(formula)} is a number, where a relation is needed"
+            raise InputError(cause, hint="compare it with 0")
         return formula
 
     def number(self, given: Given) -> Term:
@@ -80,7 +82,7 @@ class Draft:
             return self._keep(parse_expression(given, self.variables, undeclared_are_real=True))
         term = self._from_sympy(given)
         if term.is_formula:
-            raise InputError(f"{given} is a relation, where a number is needed")
+            raise InputError(f"{to_text(term)} is a relation, where a number is needed")
         return term
 
     def add(self, keyword: str, formula: Term, by: str) -> None:

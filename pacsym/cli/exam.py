@@ -53,7 +53,7 @@ def exam(
     topics: Annotated[
         bool, typer.Option("--list-topics", help="List the topics and their kinds, and stop.")
     ] = False,
-    encoding: Annotated[str, typer.Option(help="Of the roster and of notes, such as cp1252.")] = "utf-8-sig",
+    encoding: Annotated[str, typer.Option(help="Of the roster, such as cp1252 or utf-16.")] = "utf-8-sig",
     jobs: options.Jobs = None,
     no_cache: options.NoCache = False,
 ) -> None:
@@ -69,7 +69,6 @@ def exam(
 
     paths = paths or []
     spec = _spec(paths, seed=seed, count=count, language=language, variants=variants, title=title)
-    spec = replace(spec, encoding=encoding)
     if topics:
         return _list_topics(spec)
     implied = next((name for name, suffix in SUFFIXES.items() if out and out.suffix.lower() == suffix), "pdf")

@@ -25,7 +25,6 @@ from pacsym.exams.question import Choices, Question
 from pacsym.exams.spec import Spec, one_of
 from pacsym.files import shipped_derivations
 from pacsym.language.lemmas import library_lemmas
-from pacsym.notes.options import Options
 
 DEFAULT_COUNT = 10
 LECTURES = ("haddad", "giraud")
@@ -69,7 +68,7 @@ def catalogue(spec: Spec) -> list[tuple[str, Exercise]]:
     """Every exercise that the exam may draw on, with its kind. Some may turn out to have no question."""
     level = DIFFICULTIES.index(spec.difficulty)
     paths = spec.derivations or [shipped_derivations() / lecture for lecture in LECTURES]
-    theorems = theorems_of(read_documents(paths, Options(spec.encoding)))
+    theorems = theorems_of(read_documents(paths))
     found = []
     for name, kind in KINDS.items():
         exercises = kind.from_theorems(theorems, level) if kind.from_theorems else []

@@ -38,7 +38,6 @@ class Spec:
     variants: int | None = None
     difficulty: str = "medium"
     derivations: tuple[Path, ...] = ()  # none means the two lectures
-    encoding: str = "utf-8-sig"  # of the notes among them
     topics: tuple[str, ...] = ()
     questions: Mapping[str, int] = field(default_factory=dict)
     points: Mapping[str, Fraction] = field(default_factory=dict)

@@ -15,6 +15,7 @@ from sympy.core.function import AppliedUndef
 
 from pacsym.errors import InputError
 from pacsym.terms.logic import eq, forall, implies, in_range, le, ne
+from pacsym.terms.printer import to_text
 from pacsym.terms.substitution import fresh
 from pacsym.terms.sympy_forms import COUNTERPARTS, Event, Opaque, RandomVariable
 from pacsym.terms.term import BINDERS, CONNECTIVES, FALSE, INFINITY, ONE, PI, TRUE, E, Term, app, num, var
@@ -96,13 +97,14 @@ class SympyReader:
     def _number(self, given: Any) -> Term:
         term = self.read(given)
         if term.is_formula:
-            raise InputError(f"{given} is a formula, where a number is needed")
+            raise InputError(f"{to_text(term)} is a formula, where a number is needed")
         return term
 
     def _formula(self, given: Any) -> Term:
         term = self.read(given)
         if not term.is_formula:
-            raise InputError(f"{given} is a number, where a formula is needed", hint="compare it with 0")
+            cause = f"{to_text(term)} is a number, where a formula is needed"
+            raise InputError(cause, hint="compare it with 0")
         return term
 
     def _free(self, symbol: Any) -> Term:

@@ -64,6 +64,7 @@ def test_verdicts(claim, assume, let, verdict):
         (lambda: prove(x > 0, [p < 0]), "SymPy made False"),
         (lambda: prove("log(p) <= p", [p > 0]), "may have been about p"),
         (lambda: prove(x + 1), "a relation is needed"),
+        (lambda: prove(7**6000), "a relation is needed"),
         (lambda: prove(None), "claim must be text or a SymPy relation, but it is None"),
         (lambda: prove("x > 0", [["x > 1"]]), "each item of assume must be .* of type list"),
         (lambda: prove("x > 0", {"x > 1": True}), "assume must be .* of type dict"),
