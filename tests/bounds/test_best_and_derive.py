@@ -104,7 +104,7 @@ def test_slow_growth_gives_no_constant(claim, assume, where):
 
 
 def test_the_limit_of_the_search_is_no_answer_when_nothing_is_proved():
-    found = best(*question("c", "log(x) <= c", ["x > 0"], sort="real"), digits=1, prove=False)
+    found = best(*question("c", "log(x) >= c", ["0 < x < 1"], sort="real"), digits=1, prove=False)
     assert found.verdict == "open" and not any(map(str.isdigit, "".join(bracket_lines(found, "c"))))
 
 
