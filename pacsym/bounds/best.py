@@ -7,10 +7,11 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from pacsym.bounds.closed_forms import ClosedForm, closed_form
-from pacsym.bounds.extremes import Climber, Fault, numbers_of, without_equations
+from pacsym.bounds.extremes import Climber, Fault, Point, numbers_of, without_equations
 from pacsym.bounds.numbers import as_number, exact_text, exact_value
 from pacsym.bounds.questions import at
 from pacsym.bounds.steps import attempt, is_plausible
+from pacsym.bounds.unbounded import is_settled, why_none_serves
 from pacsym.checker.decide import decide
 from pacsym.checker.verdicts import Outcome, Verdict
 from pacsym.errors import InputError
@@ -20,7 +21,7 @@ from pacsym.search.scope import negation
 from pacsym.terms.claim import Claim
 from pacsym.terms.core import core
 from pacsym.terms.logic import all_of, le
-from pacsym.terms.printer import to_text
+from pacsym.terms.printer import fraction_text, to_text
 from pacsym.terms.substitution import substitute
 from pacsym.terms.term import FALSE, Term, num, subterms
 
@@ -46,7 +47,7 @@ _LONG_WITNESS = 60
 
 @dataclass(frozen=True)
 class Bracket:
-    """`proved` means that both ends are established. `refuted` means that there is no best constant."""
+    """`lower` and `upper` are given only if both are established. `refuted` means that there is no best."""
 
     lower: Fraction | None
     upper: Fraction | None
@@ -58,12 +59,15 @@ class Bracket:
     reason: str = ""
     undefined: bool = False  # at the witness the claim has no value, and so does not hold
     is_best: bool = False  # it is proved to fail all the way past that end too, so no island is better
+    # With no bracket, the one end that is established, if there is one.
+    proved_at: Fraction | None = None
+    refuted_at: Fraction | None = None
 
 
 def best(claim: Claim, constant: Term, digits: int = DEFAULT_DIGITS, *, prove: bool = True) -> Bracket:
     """The ends differ in the last of `digits` decimal places, or of as many significant digits below 0.1.
 
-    With `prove=False` the bracket is only looked for, and the verdict is `open`.
+    With `prove=False` only the refuted end is looked for, and the verdict is `open`.
     """
     if constant.sort != "real":
         raise InputError(f"{constant.name} is an integer", hint="use least or greatest")
@@ -86,6 +90,9 @@ class _Search:
             return Bracket(None, None, "open", reason=f"no {name} that satisfies the assumptions was found")
         for value in allowed:
             self._fault_at(value, thorough=False)
+        point = next((fault.point for fault in reversed(self.faults) if fault.point), None)
+        if self.prove and point and (reason := why_none_serves(self.claim, self.constant, point, allowed)):
+            return Bracket(None, None, "refuted", reason=reason)
         good = next((value for value in allowed if not self._fault_at(value, thorough=True)), None)
         if good is None:
             return Bracket(None, None, "open", reason=f"the claim fails for every {name} that was tried")
@@ -193,20 +200,36 @@ class _Search:
         exact = None
         if self.prove and refutation.witness:
             exact = closed_form(self.claim, self.constant, largest, fault, abs(step), self.solved)
-        name, reason = self.constant.name, ""
-        if not refutation.witness:
-            reason = f"the counterexample at {name} = {exact_text(bad)} is not confirmed"
-        elif not self._holds(good, exact):
-            reason = f"no counterexample was found at {name} = {exact_text(good)}, but no proof either"
-            rounder = (math.floor(good / (wide := step * 10**n) - Fraction(1, 2)) * wide for n in (2, 4))
-            if (loose := next((value for value in rounder if self._holds(value, exact)), None)) is not None:
-                good, reason = loose, f"{reason}, so the bracket is wider than was asked"
-        lower, upper = sorted((good, bad))
         witness = refutation.witness.values if refutation.witness else {}
-        verdict: Verdict = "open" if reason else "proved"
-        is_best = not reason and (exact is not None or self._fails_past(bad, largest, fault))
         undefined = refutation.verdict == "undefined"
-        return Bracket(lower, upper, verdict, largest, witness, exact, None, reason, undefined, is_best)
+        found = Bracket(None, None, "open", largest, witness, exact, undefined=undefined)
+        if refutation.witness and self._holds(good, exact):
+            is_best = exact is not None or self._fails_past(bad, largest, fault)
+            return replace(
+                found, lower=min(good, bad), upper=max(good, bad), verdict="proved", is_best=is_best
+            )
+        point = self._simplest(bad, fault)
+        if refutation.witness and is_settled(self.reduced, self.constant, good, point):
+            return self._without_tight_proof(found, good, bad, step)
+        # Both numbers only tell how far the search could go, so neither is given.
+        whole = Fraction(math.floor(good) if largest else math.ceil(good))
+        better = "larger" if largest else "smaller"
+        reason = f"the search reached its limits before the counterexamples to {better} {self.constant.name}"
+        proved_at = whole if self._holds(whole, exact) else None
+        reason += " gave out" + (", so there may be no such constant" if proved_at is None else "")
+        return Bracket(None, None, "open", largest, closed_form=exact, reason=reason, proved_at=proved_at)
+
+    def _without_tight_proof(self, found: Bracket, good: Fraction, bad: Fraction, step: Fraction) -> Bracket:
+        """A wider bracket if a rounder constant is proved, or else the refuted end alone."""
+        reason = (
+            f"no counterexample was found at {self.constant.name} = {exact_text(good)}, but no proof either"
+        )
+        rounder = (math.floor(good / (wide := step * 10**n) - Fraction(1, 2)) * wide for n in (2, 4))
+        loose = next((value for value in rounder if self._holds(value, found.closed_form)), None)
+        if loose is None:
+            return replace(found, refuted_at=bad, reason=reason)
+        reason += ", so the bracket is wider than was asked"
+        return replace(found, lower=min(loose, bad), upper=max(loose, bad), reason=reason)
 
     def _fails_past(self, bad: Fraction, largest: bool, fault: Fault) -> bool:
         """Whether the fault's point is proved to defeat `bad` and every better constant that is allowed."""
@@ -231,11 +254,10 @@ class _Search:
             known = [proved.goal] if proved.assumptions == placed.assumptions else []
         return decide(placed, known=known).verdict == "proved"
 
-    def _refutation(self, value: Fraction, fault: Fault) -> Outcome:
-        """The verdict on the claim as written, at the simplest point near the fault's that still fails."""
-        placed = at(self.claim, {self.constant: num(value)})
+    def _simplest(self, value: Fraction, fault: Fault) -> Point | None:
+        """The simplest point near the fault's that still fails."""
         if fault.point is None or not self.climber.fails(fault.point, value):
-            return decide(placed)
+            return None
         # The search went much nearer to a limit than this constant needs.
         anchors = {x: number.limit_denominator(12) for x, number in fault.point.items()}
         backed_off = (
@@ -250,6 +272,13 @@ class _Search:
                 if other.denominator == 1 or not x.is_integer
             )
             point = next((other for other in simpler if self.climber.fails(other, value)), point)
+        return point
+
+    def _refutation(self, value: Fraction, fault: Fault) -> Outcome:
+        """The verdict on the claim as written, at a point near the fault's."""
+        placed, point = at(self.claim, {self.constant: num(value)}), self._simplest(value, fault)
+        if point is None:
+            return decide(placed)
         values = {x: num(number) for x, number in point.items()}
         values |= {
             x: as_number(substitute(term, {**values, self.constant: num(value)}))
@@ -258,7 +287,7 @@ class _Search:
         outcome = decide(at(placed, values))
         if outcome.witness is None:
             return decide(placed)
-        texts = {x.name: str(v.value) if v.op == "num" else to_text(v) for x, v in values.items()}
+        texts = {x.name: fraction_text(v.value) if v.op == "num" else to_text(v) for x, v in values.items()}
         if sum(map(len, texts.values())) > _LONG_WITNESS and (
             other := refute(placed, thorough=True).refutation
         ):

@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
+from pacsym.bounds.extremes import Point, numbers_of
 from pacsym.bounds.questions import at
 from pacsym.bounds.survey import Run, State, Survey
 from pacsym.bounds.tails import fails_at, holds_at, never_holds, prove_range
+from pacsym.bounds.unbounded import is_settled, why_none_serves
 from pacsym.checker.verdicts import Outcome, Verdict
 from pacsym.errors import InputError
+from pacsym.search.refuter import refute
 from pacsym.terms.claim import Claim
 from pacsym.terms.logic import all_of
 from pacsym.terms.term import FALSE, Term, free_variables, num
@@ -17,11 +21,12 @@ MAX_ISLANDS = 10
 _FEW_RUNS = 6
 _SCANNED = 200
 _ROUNDS = 8
+_TRIED = 12
 
 
 @dataclass(frozen=True)
 class Threshold:
-    """`proved` and `open` come with a value, if one was found. `refuted` means that there is none."""
+    """`open` comes with a value if the claim was seen to change there. `refuted` means that there is none."""
 
     value: int | None
     verdict: Verdict
@@ -64,15 +69,39 @@ class _Search:
             hint = f"give one, as in --set {loose[0]}=1, or assume a range on which the claim is to hold"
             raise InputError(f"there is no value for {', '.join(loose)}", hint=hint)
         self.claim, self.variable, self.name, self.prove = claim, variable, variable.name, prove
+        self.has_other_variables = claim.variables != [variable]
         self.survey = Survey(claim, variable, self.sought.__contains__)
 
     def answer(self) -> Threshold:
+        found = self._answer_within_reach()
+        if found.verdict == "open" and (reason := self._why_none_serves()):
+            return Threshold(None, "refuted", reason=reason)
+        return found
+
+    def _why_none_serves(self) -> str:
+        states = self.survey.states
+        failing = [point for point in states if states[point] in (State.FAILS, State.UNDEFINED)]
+        if not (self.prove and failing and self.has_other_variables):
+            return ""
+        point = self._counterexample(min(failing, key=abs))
+        tried = [Fraction(value) for value in sorted(states, key=abs) if states[value] is not State.OUTSIDE]
+        return why_none_serves(self.claim, self.variable, point, tried[:_TRIED]) if point else ""
+
+    def _counterexample(self, value: int) -> Point | None:
+        for thorough in (False, True):
+            findings = refute(self.placed(value), thorough)
+            if witness := findings.refutation or findings.undefined:
+                return numbers_of(witness)
+        return None
+
+    def _answer_within_reach(self) -> Threshold:
         for _ in range(_ROUNDS):
             try:
                 return self._attempt()
             except _Missed:
                 self.survey.settle()
-        return Threshold(None, "open", reason="the claim keeps changing between true and false")
+        reason = f"each attempt at a proof found a later change, so there may be no such {self.name}"
+        return Threshold(None, "open", reason=reason)
 
     def _attempt(self) -> Threshold:
         inside = [run for run in self.survey.runs if run.state is not State.OUTSIDE]
@@ -138,11 +167,31 @@ class _Search:
             return replace(found, verdict="open", reason=f"it is not proved that {missing}")
         return replace(found, verdict="proved")
 
+    def is_where_the_search_stopped(self, holding: int, failing: int | None, later: int) -> bool:
+        """Whether the change between two neighbours may only be the end of what the search can see.
+
+        The survey takes a point that it cannot evaluate for one that is not sought. `later` may be one.
+        """
+        if all(self.survey.state(point) is State.UNKNOWN for point in (later, later + 1)):
+            return True
+        if failing is None or not self.has_other_variables:
+            return False
+        point = self._counterexample(failing)
+        return not is_settled(self.claim, self.variable, Fraction(holding), point)
+
+    def out_of_reach(self) -> Threshold:
+        reason = (
+            f"the search reached its limits before the claim changed, so there may be no such {self.name}"
+        )
+        return Threshold(None, "open", reason=reason)
+
     def there_is_none(self, proved: bool, statement: str) -> Threshold:
         if proved:
             return Threshold(None, "refuted", reason=statement)
-        reach = f"the search reaches 10^{self.survey.horizon_digits}"
-        return Threshold(None, "open", reason=f"it seems that {statement}, but that is not proved; {reach}")
+        if self.survey.runs[-1].state is State.UNKNOWN:
+            return self.out_of_reach()
+        reach = f"as far as the search can see, which is to 10^{self.survey.horizon_digits}"
+        return Threshold(None, "open", reason=f"{reach}, {statement}; that is not proved")
 
     def placed(self, point: int) -> Claim:
         return at(self.claim, {self.variable: num(point)})
@@ -190,9 +239,12 @@ class _Least(_Search):
         undefined = last is not None and self.survey.states[last] is State.UNDEFINED
         found = Threshold(value, "open", last, undefined, self.islands((State.HOLDS,), value))
         gap_start = None if last is None else last + 1
+        holds = self.holds_on(value, None)
+        if not holds and self.is_where_the_search_stopped(value, last, value):
+            return self.out_of_reach()
         return self.with_verdict(
             found,
-            (self.holds_on(value, None), f"the claim holds {self.from_on(value)}"),
+            (holds, f"the claim holds {self.from_on(value)}"),
             (
                 self.prove
                 and self.survey.states[value] is State.HOLDS
@@ -232,13 +284,18 @@ class _Greatest(_Search):
             self.resolve_tie(following.first)
             undefined = following.state is State.UNDEFINED
             found = replace(found, neighbour=following.first, undefined_at_neighbour=undefined)
+        holds, fails = self._holds_at(value), self.fails_on(value + 1, None)
+        if not (holds and fails) and self.is_where_the_search_stopped(
+            value, None if holds else found.neighbour, value + 1
+        ):
+            return self.out_of_reach()
         return self.with_verdict(
             found,
-            (self._holds_at(value), f"the claim holds at {self.name} = {value}"),
-            (self.fails_on(value + 1, None), f"the claim fails {self.from_on(value + 1)}"),
+            (holds, f"the claim holds at {self.name} = {value}"),
+            (fails, f"the claim fails {self.from_on(value + 1)}"),
         )
 
     def _holds_at(self, value: int) -> bool:
-        if self.claim.variables == [self.variable]:
+        if not self.has_other_variables:
             return self.prove and holds_at(self.placed(value))
         return self.holds_on(value, value)

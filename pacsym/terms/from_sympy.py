@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import numbers
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from decimal import Decimal
@@ -14,6 +15,7 @@ from sympy.core.function import AppliedUndef
 
 from pacsym.errors import InputError
 from pacsym.terms.logic import eq, forall, implies, in_range, le, ne
+from pacsym.terms.printer import to_text
 from pacsym.terms.substitution import fresh
 from pacsym.terms.sympy_forms import COUNTERPARTS, Event, Opaque, RandomVariable
 from pacsym.terms.term import BINDERS, CONNECTIVES, FALSE, INFINITY, ONE, PI, TRUE, E, Term, app, num, var
@@ -52,8 +54,8 @@ class SympyReader:
         self._ranges: list[tuple[Term, Term]] = []  # each bound variable, and where it lies
 
     def read(self, given: Any) -> Term:
-        if isinstance(given, int | Fraction) and not isinstance(given, bool):
-            return _rational(Fraction(given))
+        if isinstance(given, numbers.Rational) and not isinstance(given, bool | sympy.Basic):
+            return _rational(Fraction(int(given.numerator), int(given.denominator)))  # NumPy's integers too
         if isinstance(given, float):
             given = sympy.Float(given)
         if not isinstance(given, sympy.Basic):
@@ -95,13 +97,14 @@ class SympyReader:
     def _number(self, given: Any) -> Term:
         term = self.read(given)
         if term.is_formula:
-            raise InputError(f"{given} is a formula, where a number is needed")
+            raise InputError(f"{to_text(term)} is a formula, where a number is needed")
         return term
 
     def _formula(self, given: Any) -> Term:
         term = self.read(given)
         if not term.is_formula:
-            raise InputError(f"{given} is a number, where a formula is needed", hint="compare it with 0")
+            cause = f"{to_text(term)} is a number, where a formula is needed"
+            raise InputError(cause, hint="compare it with 0")
         return term
 
     def _free(self, symbol: Any) -> Term:
