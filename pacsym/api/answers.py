@@ -90,7 +90,7 @@ class Answer:
         return self._result.step.place.line
 
     def __bool__(self) -> bool:
-        return self.verdict == "proved"
+        return self.outcome == "proved"
 
     def __repr__(self) -> str:
         step, outcome = self._result.step, self._result.outcome

@@ -50,7 +50,7 @@ def path_of(claim: Claim, context: Context) -> Path:
     )
     name = hashlib.sha256(ascii(asked).encode()).hexdigest()[:32]
     folder = Path(os.environ.get(VARIABLE) or user_cache_path("pacsym", appauthor=False))
-    return folder / "v2" / name[:2] / f"{name[2:]}.json"
+    return folder / "v3" / name[:2] / f"{name[2:]}.json"
 
 
 def recall(path: Path, claim: Claim, context: Context) -> Outcome | None:

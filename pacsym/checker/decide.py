@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
+from pacsym.checker.emptiness import why_empty
 from pacsym.checker.proving import Context, submit, try_to_prove
 from pacsym.checker.suggestions import missing_hypotheses
 from pacsym.checker.verdicts import Outcome
@@ -85,6 +86,8 @@ def _decide(claim: Claim, context: Context) -> Outcome:
         if clash and (vacuous := submit(Claim(claim.assumptions, FALSE), clash, context)).proof:
             cross_check(Claim(claim.assumptions, FALSE), quick.points)
             return replace(vacuous, verdict="vacuous")
+        if reason := why_empty(claim, context):
+            return Outcome("open", reason=reason)
     cross_check(claim, quick.points)
     return attempt
 

@@ -11,6 +11,7 @@ from fractions import Fraction
 from pacsym.checker import cache
 from pacsym.checker.advice import fair_advice, what_goes_without_saying
 from pacsym.checker.decide import decide, look_for_fault
+from pacsym.checker.emptiness import rule_out
 from pacsym.checker.premises import narrowed
 from pacsym.checker.proving import Context, try_to_prove
 from pacsym.checker.settings import Settings
@@ -92,13 +93,23 @@ def work(settings: Settings, task: NoteTask) -> Finding:
     if isinstance(task, Quoted):
         finding = Finding(look_for_fault(task.claim))
     elif isinstance(task, Alone):
-        finding = _alone(task, settings)
+        finding = _unless_empty(_alone(task, settings), task, settings)
     else:
-        finding = _following(task, settings) or _unproved(task, settings)
+        finding = _unless_empty(_following(task, settings) or _unproved(task, settings), task.alone, settings)
     proof = finding.outcome.proof if settings.keep_proofs else None
     return replace(
         finding, outcome=replace(finding.outcome, proof=proof, seconds=time.perf_counter() - start)
     )
+
+
+def _unless_empty(finding: Finding, task: Alone, settings: Settings) -> Finding:
+    """Under "for x < 0", an earlier "let x > 0" would prove anything."""
+    claim = finding.claim
+    if finding.outcome.verdict != "proved" or not claim or claim.goal.op != "implies":
+        return finding
+    if rule_out(claim.assumptions, claim.goal.args[0], _context(task, settings)):
+        return Finding(Outcome("open", reason="its condition never holds under the hypotheses in force"))
+    return finding
 
 
 def _context(task: Alone, settings: Settings, lemmas: Lemmas = (), hints: Sequence[Hint] = ()) -> Context:

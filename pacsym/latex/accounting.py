@@ -13,7 +13,10 @@ from pacsym.latex.text import CITATION
 from pacsym.latex.vocabulary import LINKS, RELATIONS
 
 _MARKS = vocabulary.END_MARKS | {r"\dots", r"\vdots"}
+_IN = ("in", "over", "dans")
+_NUMBERS = [rf"\mathbb{{{letter}}}" for letter in "NZQR"]
 _COMMAND = re.compile(r"\\[A-Za-z]+")
+_DENYING = re.compile(r"\b(not|pas|false|fausse|faux)\b")
 _SUPPOSING = re.compile(
     rf"\b({vocabulary.CONDITION_WORDS.pattern}|let|suppos\w+|assum\w+|case|soit|cas)\b", re.IGNORECASE
 )
@@ -32,7 +35,7 @@ def _why_it_may_relate(node: Node, before: Nodes, after: Nodes) -> str:
     is_alone = not before and not after
     holds_relation = any(has(part, LINKS) for part in node.parts)
     if is_unknown(node):
-        is_between = bool(before and after) and not node.parts and ends_operand(before[-1])
+        is_between = bool(before and after) and ends_operand(before[-1])
         return unknown_command(node.text) if is_alone or is_between or holds_relation else ""
     if node.kind == "error":
         return node.text
@@ -91,6 +94,10 @@ def account_for(rows: Sequence[Sequence[Piece]], chains: Sequence[Chain]) -> Non
             for link in links:
                 link.unread = link.unread or why
                 link.comments += _comments(piece, loose)
+                # As in `($x$ positive)`.
+                link.restricted |= (
+                    bool(opening and opening.words) and len(loose) == 1 and loose[0].kind == "letter"
+                )
 
 
 def _ends_condition(before: Piece | None, piece: Piece, leads_to_claim: bool) -> bool:
@@ -147,6 +154,12 @@ def _why_loose(loose: Nodes, opening: Piece | None, piece: Piece) -> str:
     for node in () if is_in_remark else _outside_remarks(loose):
         if is_unknown(node) or node.kind == "error":
             return node.text if node.kind == "error" else unknown_command(node.text)
+    if (
+        piece.words.lower() in _IN
+        and any(node.kind == "word" for node in loose[:1])
+        and spell(loose) not in _NUMBERS
+    ):
+        return f"it is claimed in {spell(loose)}, and not among the real numbers"
     is_bound = opening is piece or all(node.kind in ("letter", "symbol", "number", "group") for node in loose)
     if is_in_remark or (words and is_bound) or has(loose, RELATIONS) or all(map(is_reason, loose)):
         return ""
@@ -180,6 +193,8 @@ def attach_comments(nodes: Nodes, chains: Sequence[Chain]) -> None:
         last = links or last[-1:]
         for comment in between[-3:]:
             _interpose(comment, links)
+            if links and vocabulary.UNIVERSAL_WORDS.search(_words(comment)):
+                chains[0].ranges += [[node] for node in comment.inside if node.is_name]
         for comment in (comment for comment in comments if comment.text != vocabulary.INTERTEXT):
             _remark(comment, last)
 
@@ -190,6 +205,10 @@ def _words(comment: Node) -> str:
 
 def _remark(comment: Node, links: Sequence[Link]) -> None:
     words = _words(comment).strip("( ")
+    if comment.text in vocabulary.BRACES:  # it is about a part of the formula
+        for link in links:
+            link.comments.append(words or spell(comment.inside))
+        return
     for link in links:
         link.cite(words, [label for node in walk(comment.inside) for label in node.references])
         link.unread = link.unread or qualifiers.why_unread(words)
@@ -200,6 +219,9 @@ def _remark(comment: Node, links: Sequence[Link]) -> None:
 def _interpose(comment: Node, links: Sequence[Link]) -> None:
     states = has(comment.inside, RELATIONS)
     for link in links:
+        link.unread = link.unread or qualifiers.why_unread(_words(comment)) * bool(
+            _DENYING.search(_words(comment))
+        )
         link.restricted |= states or qualifiers.restricts(_words(comment))
         if states and _SUPPOSING.search(_words(comment)):
             link.unread = (

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain as concatenated
+from itertools import pairwise
 
 from pacsym.latex import accounting, memberships, qualifiers, vocabulary
 from pacsym.latex.layout import flat_nodes
@@ -15,6 +17,7 @@ from pacsym.latex.pieces import (
     Piece,
     columns,
     cut_row,
+    is_plain_range,
     is_range,
     is_reason,
     lists_values,
@@ -25,6 +28,7 @@ from pacsym.latex.tokens import Token
 from pacsym.latex.vocabulary import BINARY, GAP, LINKS, QUANTIFIERS, RELATIONS
 
 _MAX_DOTS = 40  # the search for a pattern is slow
+_GOES_ON = re.compile(r"(or|ou|etc|to|à|and so on)\b", re.IGNORECASE)
 _ORDERS = ("<", ">", r"\le", r"\ge")
 
 
@@ -35,6 +39,7 @@ def find_chains(tokens: Sequence[Token], environment: str) -> list[Chain]:
     in_system = has(nodes[:1], (vocabulary.SYSTEM,))
     rows = [split(row, ("&",))[0] for row in paired_rows(nodes[in_system:])]
     chains: list[Chain] = []
+    beside: list[Chain] = []
     asides: list[Nodes] = []
     pieces: list[list[Piece]] = []
     for column in columns(rows):
@@ -44,9 +49,10 @@ def find_chains(tokens: Sequence[Token], environment: str) -> list[Chain]:
             pieces.append(cut_row(cells))
             builder.add_row(pieces[-1], cells, trimmed(list(concatenated(*following))))
         chains += builder.chains
+        beside += builder.beside
         asides += builder.asides
     found = [chain if chain.links else accounting.with_hidden_relation(chain) for chain in chains]
-    chains = list(filter(None, found)) or list(filter(None, [accounting.without_claim(pieces)]))
+    chains = [*filter(None, found), *beside] or list(filter(None, [accounting.without_claim(pieces)]))
     accounting.account_for(pieces, chains)
     accounting.attach_comments(nodes, chains)
     sides = [side for chain in chains for side in (chain.first, *(link.right for link in chain.links))]
@@ -55,6 +61,7 @@ def find_chains(tokens: Sequence[Token], environment: str) -> list[Chain]:
     for chain in chains:
         chain.in_system = in_system
         _doubt_arrows(chain)
+        _doubt_cases(chain)
         for left, link in zip(
             [chain.first, *(link.right for link in chain.links)], chain.links, strict=False
         ):
@@ -72,16 +79,30 @@ def _doubt_arrows(chain: Chain) -> None:
             chain.unread = chain.unread or r"cannot tell whether \to is a limit or an implication"
 
 
+def _doubt_cases(chain: Chain) -> None:
+    """Rows that each have a condition of their own may be cases of the first side, and no chain."""
+    for before, link in pairwise(chain.links):
+        conditions = [sorted(map(spell, other.conditions)) for other in (before, link)]
+        letters = [
+            {n.text for c in other.conditions for n in walk(c) if n.is_name} for other in (before, link)
+        ]
+        is_other = conditions[0] != conditions[1] and letters[0] & letters[1]
+        if is_other or (before.conditions and link.reason in vocabulary.OTHERWISE_WORDS):
+            link.unread = link.unread or "cannot tell whether this row is another case; write its left side"
+
+
 class _Builder:
     def __init__(self, single_formula: bool) -> None:
         self.single_formula = single_formula
         self.chains = [Chain()]
+        self.beside: list[Chain] = []  # the further claims in the rows, which no later row continues
         self.asides: list[Nodes] = []  # all conditions and remarks
         self.closed = False  # punctuation ended the last row
         self.aligned_on_sign = False  # as against a list of formulas aligned on their left ends
 
     def add_row(self, pieces: list[Piece], cells: list[list[Node]], next_row: Nodes) -> None:
         starts = [at for at in range(1, len(pieces)) if _quantifies_next_claim(pieces, at)]
+        first = len(self.chains) - 1
         for start, end in zip([0, *starts], [*starts, None], strict=True):
             earlier = self.chains[-1].conditions
             self.add_pieces(pieces[start:end], cells, next_row)
@@ -91,6 +112,8 @@ class _Builder:
                     for group in (earlier, self.chains[-1].conditions)
                 ]
                 self.chains[-1].restricted |= not letters[0] <= letters[1]
+        ranges = [piece.nodes for piece in pieces if vocabulary.UNIVERSAL_WORDS.match(piece.words)]
+        self.chains[max(first, len(self.chains) - 1)].ranges += filter(None, ranges)
 
     def add_pieces(self, pieces: list[Piece], cells: list[list[Node]], next_row: Nodes) -> None:
         main = next((i for i, piece in enumerate(pieces) if piece.nodes and not _is_aside(pieces, i)), None)
@@ -134,7 +157,7 @@ class _Builder:
         return first == "-" or indented or not (fills_first_column or has(next_row[:1], LINKS))
 
     def add_asides(self, pieces: list[Piece], first_link: int = -1) -> None:
-        mode = "chain"
+        mode, opening = "chain", ""
         for position, piece in enumerate(pieces):
             chain = self.chains[-1]
             links = chain.links[min(first_link, len(chain.links) - 1) :]
@@ -150,6 +173,8 @@ class _Builder:
                 mode = "chain"
             elif "&" in piece.lead or piece.words not in ("", *vocabulary.AND_WORDS):
                 mode = "remark"
+            goes_on = not in_formula and piece.words in ("", *vocabulary.AND_WORDS) and opening
+            opening = opening if goes_on and "&" not in piece.lead else piece.words
             opens_remark = in_formula and mode == "remark" and "&" not in piece.lead
             is_strange = opens_remark and not qualifiers.is_remark(piece.words)
             unclear = f"cannot tell what '{piece.words}' adds"
@@ -157,6 +182,8 @@ class _Builder:
                 self.asides.append(piece.nodes)
             for link in links:
                 link.unread = link.unread or _why_not_universal([piece])
+                if in_condition and (why := _why_condition_is_cut(pieces[position - 1], piece, mode)):
+                    link.unread = link.unread or why
                 if mode == "condition" and _is_other_case(piece, link):
                     link.unread = link.unread or "its conditions may exclude one another; set the cases apart"
                 if mode == "remark":
@@ -192,6 +219,11 @@ class _Builder:
                 self.chains.append(Chain(unread=_why_not_universal([piece]) or unclear))
                 self.chains[-1].extend(piece.nodes)
                 first_link = 0
+            elif mode == "remark" and _is_further_claim(piece.nodes, opening):
+                self.beside.append(
+                    Chain(unread="it is beside a chain, and is no reason or condition; give it a row")
+                )
+                self.beside[-1].extend(piece.nodes)
             elif has(piece.nodes, RELATIONS) or has(
                 piece.nodes[0].parts[0] if piece.nodes[0].parts else [], RELATIONS
             ):
@@ -223,6 +255,34 @@ def _as_condition(piece: Piece, row: Sequence[Piece]) -> list[Node]:
         return [*sides[0], signs[0], Node("error", "a list or a decimal", signs[0].token)]
     values = [replace(node, tight=False) for node in sides[1]]
     return [*sides[0], replace(signs[0], text=r"\in"), Node("group", r"\{", signs[0].token, (values,), r"\}")]
+
+
+def _is_further_claim(nodes: Nodes, words: str) -> bool:
+    if not has(nodes, LINKS):
+        return False
+    return (
+        qualifiers.opens_claim(words)
+        or (not words and not is_range(nodes))
+        or has(nodes[:1], LINKS)
+        and not words
+    )
+
+
+def _why_condition_is_cut(before: Piece, piece: Piece, mode: str) -> str:
+    """What follows `for n = 1` may go on listing values, or may be the next claim."""
+    if piece.is_condition or "&" in piece.lead or not has(before.nodes, RELATIONS):
+        return ""
+    is_listed = mode == "condition" and piece.nodes and not has(piece.nodes, LINKS)
+    if (is_listed and not piece.nodes[0].is_name and not is_reason(piece.nodes[0])) or _GOES_ON.match(
+        piece.words
+    ):
+        return (
+            f"cannot tell what '{piece.words if not is_listed else spell(piece.nodes)}' adds to the condition"
+        )
+    is_apart = mode == "condition" and not piece.attached and not piece.words.endswith(before.words or "?")
+    if is_apart and has(piece.nodes, LINKS) and not is_range(piece.nodes) and not piece.is_condition:
+        return f"cannot tell whether '{spell(piece.nodes)}' is a condition or a claim"
+    return ""
 
 
 def _is_other_case(piece: Piece, link: Link) -> bool:
@@ -282,7 +342,10 @@ def _starts_next_case(pieces: Sequence[Piece], position: int) -> bool:
     if not has(piece.nodes, LINKS) or piece.words not in ("", *vocabulary.AND_WORDS) or not following:
         return False
     is_last_case = following[0].words in vocabulary.OTHERWISE_WORDS
-    return is_last_case or any(p.is_condition and p.words == following[0].words for p in pieces[:position])
+    own, next_ = ({node.text for node in p.nodes if node.is_name} for p in (piece, following[0]))
+    is_claim = following[0].is_condition and (not is_plain_range(piece.nodes) or own <= next_)
+    is_alike = any(p.is_condition and p.words == following[0].words for p in pieces[:position])
+    return is_last_case or is_claim or is_alike
 
 
 def _is_aside(pieces: Sequence[Piece], position: int) -> bool:
@@ -293,7 +356,12 @@ def _is_aside(pieces: Sequence[Piece], position: int) -> bool:
     if not any(earlier.is_condition for earlier in pieces[:position]):
         return False
     more = any(has(later.nodes, LINKS) and not later.is_condition for later in pieces[position + 1 :])
-    return more and (is_range(piece.nodes) or not has(piece.nodes, LINKS))
+    if not more or not has(piece.nodes, LINKS):
+        return more
+    placed = {node.text for p in pieces[:position] if has(p.nodes, LINKS) for node in p.nodes if node.is_name}
+    is_again = placed.issuperset(node.text for node in piece.nodes if node.is_name)
+    is_one_of_two = pieces[position + 1].words in vocabulary.AND_WORDS
+    return is_plain_range(piece.nodes) and not (is_again and is_one_of_two)
 
 
 def _is_range_of(nodes: Nodes, chain: Chain) -> bool:

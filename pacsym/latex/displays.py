@@ -13,6 +13,7 @@ from pacsym.latex.stream import unclosed
 from pacsym.latex.tokens import DIRECTIVE, DISPLAY_ENVIRONMENTS, PARAGRAPH, Source, Token, joined, tokenize
 
 _BEGIN = re.compile(rf"\\begin\{{({DISPLAY_ENVIRONMENTS})\*?\}}")
+_OF_TEXT = re.compile("tabular|minipage|varwidth|tikz|picture")
 _WITH_ARGUMENT = ("alignat", "IEEEeqnarray", "empheq")
 
 
@@ -54,7 +55,7 @@ def take_display(expander: Expander, stream: Iterator[Token], start: Token) -> D
     if environment.endswith(_WITH_ARGUMENT):
         expander.stream.optional()
         expander.stream.argument()
-    depth = len(expander.braces)
+    depth, outer = len(expander.braces), len(expander.environments)
     inside: list[Token] = []
     labels: list[str] = []
     expander.in_math = True
@@ -63,8 +64,9 @@ def take_display(expander: Expander, stream: Iterator[Token], start: Token) -> D
             expander.require_closed(depth)
             expander.in_math = False
             return Display(environment, start, tuple(inside), labels=tuple(labels))
-        # Only inside braces, as in \text{if $x$}, may a display hold a dollar.
-        if token.text in (r"\[", r"\end{document}") or (token.text == "$" and len(expander.braces) <= depth):
+        # Only in text, as in \text{if $x$}, may a display hold a dollar.
+        in_text = len(expander.braces) > depth or any(map(_OF_TEXT.match, expander.environments[outer:]))
+        if token.text in (r"\[", r"\end{document}") or (token.text == "$" and not in_text):
             break
         if token.text == r"\label":
             labels.append(joined(expander.stream.argument()))

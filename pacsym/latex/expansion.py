@@ -297,5 +297,7 @@ class Expander:
 
     def _only(self, token: Token) -> None:
         slides = joined(self.stream.optional("<", ">") or [])
-        passing = self.in_math and slides and not slides.endswith("-")
-        self.stream.push([token._replace(text=r"\overlay@")] * bool(passing) + self.stream.argument())
+        shown = self.stream.argument()
+        if slides and not slides.endswith("-"):  # it is gone from the later slides
+            shown = [*made_at(token, r"\overlay@", "{"), *shown, *made_at(token, "}")]
+        self.stream.push(shown)

@@ -64,6 +64,7 @@ class Files:
         self.read: list[Path] = []  # without those that gave only their definitions
         self.chapter: Chapter | None = None  # until it is reached
         self._count = 0
+        self._at_end: list[Token] = []
         self._only: set[str] | None = None  # what `\includeonly` lists
         self._packages: set[Path] = set()
         self._preamble: dict[str, Macro] | None = None  # its macros, once it has ended
@@ -75,6 +76,7 @@ class Files:
                 (r"\usepackage", r"\RequirePackage", r"\documentclass", r"\LoadClass"), self._use_package
             ),
             **dict.fromkeys((r"\IfFileExists", r"\InputIfFileExists"), self._if_exists),
+            r"\AtEndDocument": self._keep_for_the_end,
             r"\endinput": self._end_input,
             _BEGIN_DOCUMENT: self._begin_document,
             _END_DOCUMENT: self._end_document,
@@ -145,11 +147,17 @@ class Files:
         self.show([], token)
         return token
 
+    def _keep_for_the_end(self, _: Token) -> None:
+        code = self._stream.argument()
+        self._at_end += code * (not _PACKAGE.search(str(self.open[-1].path)))
+
     def _end_document(self, token: Token) -> Token | None:
         if self.open[-1].is_document or self.open[-1].is_chapter or self.chapter:
             self._stream.skip_file()
             return None
-        return token
+        waiting, self._at_end = self._at_end, []
+        self._stream.push([*waiting, token] if waiting else [])
+        return None if waiting else token
 
     def _end_input(self, token: Token) -> None:
         conditions, start = self._expander.conditions.open, self.open[-1].conditions

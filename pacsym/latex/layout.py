@@ -272,6 +272,10 @@ class _Layout:
             inside = self.stream.argument()
             if SYNONYMS.get(joined(inside), joined(inside)) in vocabulary.LINKS:
                 self.stream.push([token._replace(text=r"\not"), *inside])
+            elif self.stream.peek() in ("^", "_") or any(
+                SYNONYMS.get(t.text, t.text) in vocabulary.LINKS for t in inside
+            ):
+                self.add("error", f"cannot tell what is left after this {text}", token)
             else:
                 self.brace(token, inside)
         elif text == r"\xrightarrow":
@@ -290,10 +294,15 @@ class _Layout:
             )
         elif text in (r"\overset", r"\underset"):
             self.stacked(token)
-        elif text in (r"\underbrace", r"\overbrace"):
+        elif text in vocabulary.BRACES:
             self.nodes += flat_nodes(self.stream.argument(), self.depth + 1)
-            if self.stream.accept("_" if text == r"\underbrace" else "^"):
-                self.argument_tokens()
+            if self.stream.accept(vocabulary.BRACES[text]):
+                self.comments.append(
+                    (
+                        len(self.nodes),
+                        Node("comment", text, token, (flat_nodes(self.argument_tokens(), self.depth + 1),)),
+                    )
+                )
         elif text in vocabulary.CITING or text in (r"\cite", r"\label"):
             self.stream.accept("*")
             labels = tuple(label.strip() for label in joined(self.stream.argument()).split(","))
@@ -331,7 +340,13 @@ class _Layout:
         written = "".join(t.text for t in tokens if t.text != SPACE and t.text not in spacing.WIDTHS)
         written = unescaped_name(written) if font == r"\mathit" else written
         upright = font in (r"\mathrm", r"\operatorname")
-        if font == r"\mathrm" and written in vocabulary.AND_WORDS | vocabulary.OR_WORDS | {"if", "for", "si"}:
+        if upright and written == "mod":
+            self.add("symbol", r"\bmod", token)
+        elif font == r"\mathrm" and written in vocabulary.AND_WORDS | vocabulary.OR_WORDS | {
+            "if",
+            "for",
+            "si",
+        }:
             self.add("text", written, token)
         elif re.fullmatch(r"(\w|\\_)+(-[A-Za-z]{2,})*", written) and "_" not in written.replace(r"\_", ""):
             word = written.replace(r"\_", "_")
@@ -387,10 +402,13 @@ class _Layout:
     def stacked(self, token: Token) -> None:
         label, nodes = self.argument(), self.argument()
         written = re.sub(r"\\(math[a-z]+|text)|[\\{} ]", "", spell(label))
-        if len(nodes) != 1:
+        is_cancelled = any(node.kind == "number" for node in nodes)  # by the number that is written over it
+        if len(nodes) != 1 or is_cancelled:
             self.add("error", f"cannot read this {token.text}", token)
             return
         base = nodes[0]
+        if len(label) == 1 and label[0].sign in vocabulary.RELATIONS:  # one sign made of two
+            base.sub = label
         if base.sign in vocabulary.RELATIONS | vocabulary.ARROWS:
             base.references = tuple(cited for node in walk(label) for cited in node.references)
             words = " ".join(node.text for node in walk(label) if node.kind in ("text", "word"))
@@ -416,6 +434,9 @@ class _Layout:
         in_brace = has(self.nodes[-1:], (r"\{",))
         is_matrix = name == "array" and has(self.nodes[-1:], {*vocabulary.BRACKETS, *vocabulary.BARS})
         if arranging and not in_brace and not is_matrix:
+            if self.is_braced_on_the_right(token):
+                self.add("error", "cannot read what a brace gathers from several rows", token)
+                self.until_end(token)
             return
         inside = self.until_end(token)
         if inside is None:
@@ -438,6 +459,12 @@ class _Layout:
             self.stream.push(inside)
         else:  # the cells of an array in brackets are not factors
             self.add("environment", "matrix" if name == "array" else name, token, rows)
+
+    def is_braced_on_the_right(self, begin: Token) -> bool:
+        """As premises are in `\\left. ... \\right\\} \\implies`."""
+        rest = joined(reversed(self.stream.waiting)) if self.lefts and self.lefts[-1] is not None else ""
+        after = rest.partition(begin.text.replace("begin", "end", 1))[2]
+        return bool(re.match(r" ?\\m?right ?\\(\}|rbrace)[ .,]*[^ .,]", after))
 
     def until_end(self, begin: Token) -> list[Token] | None:
         depth, end = 1, begin.text.replace("begin", "end", 1)

@@ -37,6 +37,7 @@ class Chain:
     conditions: list[list[Node]] = field(default_factory=list)  # of a quantifier that comes before it
     unread: str = ""
     restricted: bool = False
+    ranges: list[list[Node]] = field(default_factory=list)  # over all of which it is said to hold
     in_system: bool = False  # one of several relations in a brace, which are often to be solved
 
     @property

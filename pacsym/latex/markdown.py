@@ -18,7 +18,7 @@ from pacsym.latex.markdown_blocks import Block, holds_no_prose, read_block
 from pacsym.latex.markdown_math import display, inline_formula, is_balanced, split_definitions, with_argument
 from pacsym.latex.markdown_syntax import holds_display, parser
 from pacsym.latex.stream import unclosed
-from pacsym.latex.tokens import PARAGRAPH, SPACE, Source, Token, made_at, tokenize, unread_at
+from pacsym.latex.tokens import BOX, PARAGRAPH, SPACE, Source, Token, made_at, tokenize, unread_at
 
 MARKDOWN_SUFFIXES = (".md", ".qmd", ".rmd")
 MAX_NESTED_DIRECTIVES = 20
@@ -27,7 +27,8 @@ _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(?![ \t]*\n)((?s:.*?))^(?:---|\.\.\.)
 _SECTIONS = {"h1": r"\section", "h2": r"\subsection"}
 _LISTS = {"bullet_list": "itemize", "ordered_list": "enumerate"}
 _STYLES = {"strong": r"\textbf", "em": r"\emph", "s": r"\sout"}
-_STRUCK = re.compile(r"</?(del|s|strike)>", re.IGNORECASE)
+_STRUCK = re.compile(r"</?(del|s|strike)>|\$<su[bp]>", re.IGNORECASE)
+_CONTAINER = re.compile(r"<(/?)(div|details|aside|del)\b", re.IGNORECASE)
 _REFERENCE_ROLES = ("eq", "ref", "numref", "prf:ref", "math:numref")
 _RAW_TEX = re.compile(r"\{=(la)?tex\}|\{raw\} +(la)?tex")
 _CHILD = re.compile(r"(?:\A.*\bchild *=|^#\| *child:)(.*)", re.MULTILINE)  # knitr's way to include a file
@@ -52,6 +53,8 @@ def markdown_tokens(source: Source, encoding: str = "utf-8-sig", is_included: bo
         if read_settings(candidate) is not None or looks_like_settings:
             front, start = candidate, match.end()
     writer = _Writer(source)
+    if holds_display(str((read_settings(front) or {}).get("abstract", ""))):
+        writer.tokens.append(unread_at(Token("", front, 0), "cannot read the displays of the abstract"))
     writer.blocks(source.text[start:], source.text.count("\n", 0, start))
     return header_tokens(front, encoding, with_project=not is_included) + writer.tokens
 
@@ -115,7 +118,12 @@ class _Writer:
         if kind == "div" and node.info:
             block = read_block(node.info, node.content)
             following = nodes[index + 1 : index + 3]
-            if block.environment and not block.title and following and following[0].type == "heading_open":
+            if (
+                block.environment not in ("", BOX)
+                and not block.title
+                and following
+                and following[0].type == "heading_open"
+            ):
                 title_line = first_line + (following[0].map or [0])[0]
                 self._begin(block, self._inline(following[1], title_line)[0], is_div=True)
                 return 4
@@ -135,12 +143,26 @@ class _Writer:
         elif kind == "admonition":
             self._begin(Block(environment=read_block(node.meta["tag"]).environment or "remark"))
         elif kind == "admonition_title":
+            self._pass_over(nodes[index + 1].content, "a title")
             return 3
+        elif kind == "blockquote":
+            is_callout = any(other.content.startswith("[!") for other in nodes[index + 2 : index + 3])
+            self._begin(Block(environment=BOX * is_callout))
         elif kind == "footnote_reference":
             return self._footnote(nodes, index)
-        elif kind.removesuffix("_close") in (*_LISTS, "list_item", "admonition", "footnote_reference"):
+        elif kind.removesuffix("_close") in (
+            *_LISTS,
+            "list_item",
+            "admonition",
+            "footnote_reference",
+            "blockquote",
+        ):
             self._close()
         return 1
+
+    def _pass_over(self, text: str, what: str) -> None:
+        if holds_display(text):
+            self.tokens.append(unread_at(self._here, f"cannot read the displays of {what}"))
 
     def _footnote(self, nodes: Sequence[Node], index: int) -> int:
         """A footnote is left out, unless it holds a display. That needs the footnote's own hypotheses."""
@@ -165,7 +187,7 @@ class _Writer:
         self._open.append(_Open(block.environment, is_div))
         if not block.environment:
             return
-        self._environments += 1
+        self._environments += block.environment != BOX
         self._write(rf"\begin{{{block.environment}}}")
         if title:
             guard = any(token.text == "]" for token in title)
@@ -178,7 +200,7 @@ class _Writer:
 
     def _end(self) -> None:
         if environment := self._open.pop().environment:
-            self._environments -= 1
+            self._environments -= environment != BOX
             self.tokens += made_at(self.tokens[-1], rf"\end{{{environment}}}", PARAGRAPH)
 
     def _close(self) -> None:
@@ -226,8 +248,8 @@ class _Writer:
                 self.tokens += self._include(name, self._here)
         elif _RAW_TEX.fullmatch(info) and is_balanced(tokens := passage.tex()):
             self.tokens += tokens
-        elif (_RAW_TEX.fullmatch(info) or block.directive in ("eval-rst", "raw")) and holds_display(content):
-            self.tokens.append(unread_at(self._here, f"cannot read the displays of this {info} block"))
+        elif info.startswith("{=") or block.directive in ("eval-rst", "raw"):
+            self._pass_over(content, f"this {info} block")
         elif block.environment or (block.directive and not holds_no_prose(info) and holds_display(content)):
             self._depth += 1
             if self._depth > MAX_NESTED_DIRECTIVES:
@@ -265,7 +287,7 @@ class _Writer:
                 if token.text != SPACE or (tokens and tokens[-1].text != SPACE):
                     tokens.append(token)
         tokens = tokens[:-1] if tokens and tokens[-1].text == SPACE else tokens
-        if tokens and _STRUCK.search(inline.content):  # its tags need not be paired
+        if tokens and _STRUCK.search(inline.content):  # the tags need not be paired
             tokens = [*made_at(tokens[0], r"\sout", "{"), *tokens, *made_at(tokens[-1], "}")]
         return tokens, label
 
@@ -282,6 +304,12 @@ class _Writer:
             return made_at(here, _STYLES[style], "{") if side == "open" else made_at(here, "}")
         if node.type in ("softbreak", "hardbreak") or node.content.lower().startswith("<br"):
             return made_at(here, SPACE)
+        if node.type == "html_inline" and (tag := _CONTAINER.match(node.content)):
+            return made_at(here, rf"\{'exit' if tag[1] else 'enter'}@{{{BOX}}}")
+        if node.type == "image" and holds_display(node.content):
+            return [unread_at(here, "cannot read the displays of a caption")]
+        if node.type == "code_inline" and node.content.replace(" ", "").isalpha():
+            return list(_words(node.content, passage, start))
         if node.type == "link_close":
             return made_at(here, r"\link@")
         if node.type == "myst_role":
@@ -294,6 +322,8 @@ class _Writer:
                 return inline_formula(inside, here, here)
             if node.meta["name"] in _REFERENCE_ROLES:
                 return with_argument(here, r"\eqref", node.content.rpartition("<")[2].removesuffix(">"))
+            if not node.meta["name"].startswith(("cite", "doc", "download")):
+                return list(_words(node.content.partition(" <")[0], passage, max(start, 0)))
         return []
 
     def _part(self, match: re.Match[str], end: int, passage: _Passage) -> list[Token]:
@@ -325,6 +355,8 @@ class _Writer:
                 return (display if match["mode"] else inline_formula)(formula, here, passage.at(end - 1))
             case "doubled":
                 return [unread_at(here, "cannot tell which backslashes are doubled; put it between $$")]
+            case "foreign":
+                return [unread_at(here, "cannot read a display that is written in this way")]
             case "stray":
                 return made_at(here, match[0])
             case "formula":

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
+from pacsym.latex.tokens import BOX
+
 # Each environment, with the prefix of its labels.
 ENVIRONMENTS = {
     "theorem": "thm",
@@ -26,6 +28,7 @@ _NOTE = "admonition|attention|caution|danger|error|hint|important|note|seealso|t
 _PROSE = re.compile(
     rf"{_NOTE}|sidebar|topic|dropdown|toggle|card|div|container|tab-.*|grid.*|epigraph|block2?|asis|prf:.*"
 )
+_LAYOUT = re.compile(r"columns?|(non)?incremental|fragment|center|small(er)?|cell.*|content-visible|r-\w+")
 _NOT_PROSE = re.compile(
     "math|(literal)?include|code.*|sourcecode|raw|eval-rst|mermaid|toctree|bibliography|image|csv-table"
     "|r|python|julia|bash|sh|sql|stan|ojs|dot|tikz|verbatim"
@@ -72,7 +75,10 @@ def read_block(info: str, content: str = "") -> Block:
     if environment := next(filter(None, map(_environment, classes)), ""):
         return Block("", environment, title, _bookdown_label(environment, label))
     is_note = any(re.fullmatch(f"callout.*|{_NOTE}", name) for name in classes)
-    return Block("", "remark", title, label) if is_note else Block()
+    if is_note:
+        return Block("", "remark", title, label)
+    is_layout = all(_LAYOUT.fullmatch(name) for name in classes if "=" not in name) and "when-" not in info
+    return Block() if is_layout else Block(environment=BOX)
 
 
 def _environment(name: str) -> str:

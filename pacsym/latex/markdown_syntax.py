@@ -29,7 +29,7 @@ _DEFINER = "|".join(map(re.escape, [*DEFINERS, r"\let"]))
 _IN_LINES = r"[^\\\n]|\n(?![ \t>]*\n)"
 _LABEL = r"""(?:
       [ \t]*+\n?[ \t]*+\{[^{}\n#]*\#(?P<id>[^\s{}]++)[^{}\n]*\}
-    | [ \t]*\((?P<tag>[^\s()$]+)\)(?=[ \t]*$)
+    | [ \t]*\((?P<tag>[^\s()$<>=]+)\)(?=[ \t]*$)
 )?"""
 # The outermost group that matches names the kind of token.
 _PART = re.compile(
@@ -41,6 +41,7 @@ _PART = re.compile(
     | (?P<hidden>
           <!--(?s:.*?)(?:-->|\Z)
         | \{{%-?[ ]*comment[ ]*-?%\}}(?s:.*?)(?:\{{%-?[ ]*endcomment[ ]*-?%\}}|\Z)
+        | \{{--(?:{_IN_LINES})*?--\}}
         | <(?P<element>script|style)\b[^<>]*>(?s:.*?)(?:</(?P=element)>|\Z)
       )
     | (?P<comment>%+[ \t]*(?P<line>pacsym[ \t]*:)?.*)
@@ -62,6 +63,10 @@ _PART = re.compile(
       )
     | (?P<structure>\\(?:begin|end)\{{(?:{"|".join(ENVIRONMENTS)})\}} | \\label\{{(?P<label>[^{{}}\n]+)\}})
     | (?P<doubled>\\\\\[(?![-\d.]+[a-z]{{2}}\])(?:\\[^\[\]]|{_IN_LINES})*?\\\\\])
+    | (?P<foreign>
+          \{{\{{<[ ]*(?:katex[ ]+display|math)\b | `[^`\n]*(?:\$\$|\\\[)[^`\n]*`\{{=\w+\}}
+        | \\begin\{{[A-Za-z]+\*?\}}(?=(?:\\(?!end\b)|{_IN_LINES})*?=)
+      )
     | (?P<stray>(?:{"|".join(map(re.escape, sorted(ONLY_IN_MATH)))})(?![A-Za-z]))
     | (?P<shortcode>\{{\{{<[ \t]*(?:include[ \t]+(?P<file>[^<>\n]+)|[^<>\n]*)>\}}\}})
     | (?P<attributes>\{{(?:-|[\#.:][ ]?[A-Za-z.\#][^{{}}\n$]*)\}})
@@ -101,7 +106,8 @@ def parser() -> MarkdownIt:
 
 def holds_display(text: str) -> bool:
     found = (
-        match.lastgroup in ("display", "doubled") or match["mode"] for match, _ in _parts(text, 0, len(text))
+        match.lastgroup in ("display", "doubled", "foreign") or match["mode"]
+        for match, _ in _parts(text, 0, len(text))
     )
     return any(found) or bool(_MATH_BLOCK.search(text))
 

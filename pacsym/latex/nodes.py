@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -85,7 +86,10 @@ def two_readings(node: Node, written: str, first: str, second: str) -> Unreadabl
 
 
 def is_unknown(node: Node) -> bool:
-    return node.kind == "symbol" and node.text[0] == "\\" and node.text not in vocabulary.KNOWN
+    is_foreign = node.text[:1] == "\\" or (
+        len(node.text) == 1 and unicodedata.category(node.text) == "Sm" and not node.text.isascii()
+    )
+    return node.kind == "symbol" and is_foreign and node.text not in vocabulary.KNOWN
 
 
 def unknown_command(text: str) -> str:

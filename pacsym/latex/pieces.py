@@ -134,6 +134,14 @@ def is_range(nodes: Nodes) -> bool:
     return signs[0].text == r"\in" or not any(node.opens("(", "[") for side in sides for node in side)
 
 
+def is_plain_range(nodes: Nodes) -> bool:
+    """A range of a letter as it stands, which `2^n \\ge n^2` is not."""
+    sides = split(nodes, RELATIONS)[0]
+    return is_range(nodes) and any(
+        len(side) == 1 and side[0].is_name and side[0].sup is None for side in sides
+    )
+
+
 def lists_values(nodes: Nodes) -> bool:
     """As `i = 1, 2` does."""
     sides, signs = split(nodes, RELATIONS)

@@ -19,6 +19,10 @@ _UNREAD = {
         "it is a constraint or a supposition, and not a claim"
     ),
     r"^[?!]+$": "it is asked or required, and not claimed",
+    r"^(?!.*(equality|égalité)).*\b(iff|ssi|only (if|when|for)|also (for|if|when)"
+    r"|seulement (si|pour|lorsque|quand)|is equivalent|équivaut|conversely|réciproquement|vice versa)\b": (
+        "the words beside it claim more than it does; write an equivalence with \\iff"
+    ),
     r"^(or|ou)$": "it is one of several alternatives, which is not checkable",
     r"^(not|non|(which |this )?is (false|wrong|not true)|(ce qui |c')?est faux|false|faux)\b(?![- ]?[a-z])": (
         "the words beside it deny it, which is not checkable"
@@ -34,7 +38,8 @@ _UNREAD = {
 }
 _RESTRICTING = re.compile(
     rf"\\forall|({vocabulary.CONDITION_WORDS.pattern}|where|with|on(?= the|$)|unless|except|assuming"
-    r"|given|otherwise|as long as|où|avec|sur|sauf|sinon|tant que|à condition)\b(?! (equality|égalité))",
+    r"|given|otherwise|in general|en général|as long as"
+    r"|où|avec|sur|sauf|sinon|tant que|à condition)\b(?! (equality|égalité))",
     re.IGNORECASE,
 )
 _REASON = re.compile(r"(by|par|d'après)\b(?!.*\b(for|with|pour|avec)\b)", re.IGNORECASE)
@@ -46,6 +51,9 @@ _JOINING = (
 )
 _REMARK = re.compile(rf"\W*({_JOINING})\b.*|[(\[].*|\W*", re.IGNORECASE)
 _LEADS_TO_FORMULA = re.compile(rf".*\b({_JOINING})", re.IGNORECASE)
+_FURTHER_CLAIM = re.compile(
+    r"(and|et|so|donc|hence|thus|then|alors|but|mais)\b.*|.*(equality|égalité).*", re.IGNORECASE
+)
 _ALMOST_SURELY = re.compile(
     r"a\. ?[se]|p\. ?[sp]|almost (surely|everywhere)|presque (sûrement|partout)", re.IGNORECASE
 )
@@ -61,8 +69,18 @@ def opens_remark(words: str) -> bool:
     return restricts(words) or any(pattern.fullmatch(words) for pattern in patterns)
 
 
+def opens_claim(words: str) -> bool:
+    """Whether a relation after them is one more claim, as against a reason or a range."""
+    explains = re.search(r"\b(since|because|as|by|using|where|car|puisque|par|où)\b", words, re.IGNORECASE)
+    return bool(_FURTHER_CLAIM.fullmatch(words)) and not explains
+
+
+def is_reason(words: str) -> bool:
+    return bool(_REASON.match(words))
+
+
 def why_unread(words: str) -> str:
-    if _REASON.match(words):
+    if is_reason(words):
         return ""
     return next((why for pattern, why in _UNREAD.items() if re.search(pattern, words.lower())), "")
 

@@ -267,7 +267,10 @@ class Scope:
         averaged = {key for inside in by_kind["mean"] for key in inside}
         constants = {key for key in by_kind["outside"] - drawn if is_constant_by_custom(key, averaged)}
         constants |= {key for key in averaged - drawn if is_greek_parameter(key)}
-        constants = (constants - known.described | integers | known.constants | {"#"}) - known.random
+        members = {key for key in known.vague if "_" in key}  # as in "receives reward $r_t$"
+        constants = (
+            constants - known.described - members | integers | known.constants | {"#"}
+        ) - known.random
         random, surely_random = set(known.random), set(known.random)
         for inside in by_kind["mean"]:
             # An expectation of nothing random would be pointless, so then nothing in it is taken as constant.

@@ -13,6 +13,7 @@ from pacsym.errors import InputError, Place
 from pacsym.files import read_text
 
 SPACE, PARAGRAPH = " ", r"\par"
+BOX = "box@"  # the environment for a part that is set apart, and is of no known kind
 UNREAD = r"\unread@"
 DIRECTIVE = re.compile(r"%+[ \t]*pacsym[ \t]*:[ \t]*", re.IGNORECASE)
 DISPLAY_ENVIRONMENTS = (

@@ -12,7 +12,7 @@ def words(text: str) -> frozenset[str]:
 
 
 _SPELLINGS = r"""
-    \le \leq \leqslant \leqq ≤ ⩽;  \ge \geq \geqslant \geqq ≥ ⩾;  \ne \neq ≠;  < \lt \lneq;  > \gt \gneq;
+    \le \leq \leqslant \leqq ≤ ⩽ ≦;  \ge \geq \geqslant \geqq ≥ ⩾ ≧;  \ne \neq ≠;  < \lt \lneq;  > \gt \gneq;
     := \coloneqq \coloneq \triangleq \defeq ≔;  =: \eqqcolon;  \approx ≈;  \in ∈;  \infty ∞;  - − –;
     \cdot \cdotp · ⋅;  \times ×;  * \ast;  / \slash;  : \colon;  ' ’ ′;  \sum ∑;  \prod ∏;  \int ∫;
     \frac \dfrac \tfrac \cfrac;  \binom \dbinom \tbinom;  \dots \ldots \cdots \dotsc \dotsb \dotsm …;
@@ -63,6 +63,7 @@ BARS = {"|": r"\lvert", r"\|": r"\lVert"}
 SIZE = re.compile(r"\\(?:m?(left|right|middle)|[bB]igg?([lrm]?))")
 GAP = r"\quad"
 END_MARKS = words(r"\qed \qedsymbol \square \blacksquare \Box □ ∎ ■")
+BRACES = {r"\underbrace": "_", r"\overbrace": "^"}  # with what comes before their label
 INTERTEXT = r"\intertext"
 NOTES = words(r"\footnote \footnotetext \marginpar \marginnote \sidenote \thanks")
 # These set their argument as running text, and change only how it looks.
@@ -127,7 +128,8 @@ ONLY_IN_MATH = frozenset(
 AND_WORDS = words("and et")
 NEUTRAL_WORDS = AND_WORDS | {"", "we have", "on a"}
 SO_WORDS = re.compile(
-    r"(and |et )?(so( that)?|hence|thus|therefore|then|whence|that is|i\. ?e|(or )?equivalently"
+    r"(and |et )?((so|hence|thus|therefore|then|consequently)( that| we (get|have|obtain|find))?"
+    r"|whence|that is|i\. ?e|(or )?equivalently"
     r"|(which|this|that) (gives|yields|implies|means|shows)( that)?|giving|yielding"
     r"|donc|alors|ainsi|d'où|c'est-à-dire|ce qui (donne|implique|entraîne|montre)( que)?)",
     re.IGNORECASE,
@@ -141,6 +143,9 @@ CONDITION_WORDS = re.compile(
     r"(for( all| any| every| each)?|if|when(ever)?|as soon as|provided( that)?"
     rf"|{FRENCH_CONDITION_WORDS.pattern})",
     re.IGNORECASE,
+)
+UNIVERSAL_WORDS = re.compile(
+    r"\\forall|(for (all|any|every|each)|pour (tout|toute|tous|toutes))\b", re.IGNORECASE
 )
 ARROW_WORDS = {
     **dict.fromkeys(("iff", "if and only if", "ssi", "si et seulement si"), r"\iff"),

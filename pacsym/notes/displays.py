@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from pacsym.errors import Place
 from pacsym.language.document import Assumption, Block, Step
 from pacsym.language.formulas import parse_hints
 from pacsym.language.setting import Doubt, Given, Setting, Theorem
@@ -14,21 +15,23 @@ from pacsym.latex.chains import find_chains
 from pacsym.latex.displays import Display
 from pacsym.latex.hypotheses import KEYWORDS, Line, lay_out
 from pacsym.latex.links import Chain, Link
-from pacsym.latex.nodes import Node, spell, walk
+from pacsym.latex.nodes import Node, Nodes, has, spell, walk
 from pacsym.latex.symbols import fuse_words
 from pacsym.latex.vectors import may_be_vector
+from pacsym.latex.vocabulary import RELATIONS
+from pacsym.notes.algebras import in_doubt
 from pacsym.notes.context import Context
 from pacsym.notes.customs import counts_in
 from pacsym.notes.earlier import Recall, Record, general_claim
 from pacsym.notes.elaboration import Elaborated, elaborate
 from pacsym.notes.events import INLINE, Lead
-from pacsym.notes.facts import Author, Fact, Kind
+from pacsym.notes.facts import Author, Fact, Kind, Lasts
 from pacsym.notes.frames import Frame
-from pacsym.notes.letters import FAMILY, is_symbol, letter_of, letters_in
+from pacsym.notes.letters import FAMILY, Letters, is_symbol, letter_of, letters_in
 from pacsym.notes.moods import GRANTING
 from pacsym.notes.roles import CLAIMED, STATEMENT, STEP, Roles, assign_roles, form_of, written
 from pacsym.notes.settings import Placed, Placer
-from pacsym.notes.shapes import is_anywhere, laid_out
+from pacsym.notes.shapes import is_anywhere, laid_out, placed_by
 from pacsym.notes.steps import Relation
 from pacsym.notes.surroundings import Surroundings, surroundings_of
 from pacsym.terms.claim import LIBRARY_PREFIX, Hint, UseLemma
@@ -65,6 +68,7 @@ class DisplayReader:
     french: bool = False
     takes_customs: bool = True
     may_be_hidden: bool = False  # the sentence being read may not be printed
+    speaks_of_matrices: bool = False  # of that sentence too
     choices: list[Fact] = field(default_factory=list)  # the latest definitions of letters that steps had used
     last_values: dict[str, Term] = field(default_factory=dict)  # of the letters chosen in the open proof
     labels_given: set[str] = field(default_factory=set)  # of the definitions and hypotheses
@@ -95,6 +99,8 @@ class DisplayReader:
         chains = find_chains(display.tokens, display.environment)
         if not chains:
             return None
+        for chain in chains:
+            chain.unread = chain.unread or lead.unread
         sides = [side for chain in chains for side in (chain.first, *(link.right for link in chain.links))]
         known = {x for side in sides for x in letters_in(side) if len(x) == 1 and not self.context.is_new(x)}
         annotated = [nodes for line in lines for nodes in line.formulas]
@@ -102,9 +108,8 @@ class DisplayReader:
         roles = assign_roles(chains, lead, self.context, holder.kind)
         for fact in roles.facts:
             self.grant(fact, starts_case=True)
-        for nodes in (nodes for chain in chains for nodes in chain.all_conditions):
-            if is_anywhere(nodes):
-                self.context.lapse(letters_in(nodes))
+        self.context.lapse(_generalised(chains))
+        self.doubt_order(sides, place)
         given = list(self.givens(chains, roles))
         self.labels_given.update(display.labels if given else ())
         read = Read(Block("theorem", self.name(display), place, given=tuple(given), theorem=holder.theorem))
@@ -113,6 +118,15 @@ class DisplayReader:
         for fact in roles.later:
             self.context.add(fact)
         return read
+
+    def doubt_order(self, sides: Sequence[Nodes], place: Place) -> None:
+        context = self.context
+        of_groups = any(frame.speaks_of_groups for frame in context.frames)
+        letters = letters_in([node for side in sides for node in side])
+        for letter in in_doubt(letters, of_groups, self.speaks_of_matrices):
+            if not context.visible([letter]):
+                fact = Author(place, "").fact(Kind.TYPE, frozenset([letter]))
+                context.add(replace(fact, sort="unordered", lasts=Lasts.PARAGRAPH))
 
     def name(self, display: Display) -> str:
         name = re.sub(r"\W+", "_", "".join(display.labels[:1])).strip("_")
@@ -295,6 +309,18 @@ class DisplayReader:
                 step = replace(step, setting=replace(step.setting, earlier=earlier))
             steps.append(step)
         return replace(statement.block, steps=tuple(steps))
+
+
+def _generalised(chains: Sequence[Chain]) -> Letters:
+    """The letters that the display lets range afresh, as in "for all x \\ne 0"."""
+    links = [link for chain in chains for link in chain.links]
+    remarks = [laid_out(remark, link.sign.token.place) for link in links for remark in link.remarks]
+    ranges: list[Nodes] = list(
+        filter(is_anywhere, [*remarks, *(nodes for chain in chains for nodes in chain.all_conditions)])
+    )
+    for nodes in (nodes for chain in chains for nodes in chain.ranges):
+        ranges += [subject.nodes for subject in placed_by(nodes)] if has(nodes, RELATIONS) else [nodes]
+    return letters_in([node for nodes in ranges for node in nodes])
 
 
 def _all_nodes(chain: Chain) -> list[Node]:

@@ -29,6 +29,7 @@ class Lead:
     is_partial: bool = False  # its sentence goes on with "and 0 otherwise"
     names_event: bool = False  # as after "consider the event"
     is_hedged: bool = False  # it goes on with "with high probability" or the like
+    unread: str = ""  # why its sentence does not claim it as it stands
     quantifiers: tuple[Quantifier, ...] = ()
     doubts: list[Doubt] = field(default_factory=list)
     labels: list[str] = field(default_factory=list)

@@ -30,6 +30,7 @@ class Frame:
     is_supposed: bool = False  # an item of a list of hypotheses
     is_unproved: bool = False  # a theorem with no proof, which the next lines may give
     has_prose: bool = False
+    speaks_of_groups: bool = False  # or of anything else whose products depend on their order
 
 
 @dataclass(eq=False)

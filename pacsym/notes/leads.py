@@ -43,6 +43,10 @@ def lead_to(clauses: Clauses, display: Display) -> None:
     if (clauses.denied and mood not in UNASSERTED) or is_denied_after:
         lead.mood = "deny"
         lead.doubts.append(Doubt(display.start.place, "its sentence holds a denial"))
+        words = [phrase.kind for phrase in said[-3:]]
+        lead.unread = "its sentence denies it, which is not checkable" * ("deny" in words and last == "plain")
+    if "iff" in [kind for kind in clauses.kinds[clauses.position :][:2] if kind != ","][:1]:
+        lead.unread = "it is one side of an equivalence that goes on in words"
     clauses.qualified = clauses.qualified if lead.mood in ("where", "define") else None
     clauses.put([lead])
     clauses.since_display = clauses.position

@@ -10,7 +10,7 @@ from pacsym.errors import InputError, Place
 from pacsym.latex.displays import Display, opens_display, take_display, take_inline
 from pacsym.latex.expansion import Expander
 from pacsym.latex.text import ACCENTS
-from pacsym.latex.tokens import PARAGRAPH, SPACE, UNREAD, Token, joined, made_at
+from pacsym.latex.tokens import BOX, PARAGRAPH, SPACE, UNREAD, Token, joined, made_at
 from pacsym.latex.vocabulary import END_MARKS, NOTES, words
 from pacsym.notes.annotations import Annotations
 from pacsym.notes.parts import Inline, Part, Reference, Sentence, items_in
@@ -20,10 +20,12 @@ from pacsym.notes.unknowns import Unknowns
 
 MAX_DEPTH = 100
 END_OF_PROOF = "∎"
+CENTRED = "center"  # the environment of an inline formula that is set on a line of its own
 _SECTIONS = ("part", "chapter", "section", "subsection", "subsubsection", "paragraph", "subparagraph")
 _FRAME_LEVEL = len(_SECTIONS) + 1
 _ENVIRONMENT = re.compile(r"\\(?:(begin|enter@)|end|exit@)\{(.*)\}")
 _FRAME = re.compile(r"[a-z]{0,2}frame[^d]?|slide")
+_BOX = re.compile("tcolorbox|mdframed")
 _NO_PROSE = re.compile(
     r"(figure|wrapfigure|table|tabular|longtable|tikz|axis|picture|pspicture|algorithm|thebibliography)\w*"
 )
@@ -78,6 +80,7 @@ class _Builder:
         self.declared: dict[str, tuple[str, str]] = {}  # the kind and the printed name of each environment
         self.style = "plain"
         self.in_preamble = True
+        self.previous = ""  # the last token of the text that was not blank
         self.commands: dict[str, Callable[[Token], object]] = {
             **dict.fromkeys(("\\" + name for name in _SECTIONS), self.section),
             **dict.fromkeys(_REFERENCES, self.reference),
@@ -94,6 +97,7 @@ class _Builder:
                 self.open[-1][1], self.expander.stream.argument(), token
             ),
             r"\item": self.item,
+            r"\question": self.question,
             r"\label": self.label,
             r"\skipped@": lambda _: self.annotations.forget_last(),
             r"\begin{document}": self.begin_document,
@@ -107,6 +111,7 @@ class _Builder:
                 self.expander.require_closed(0)
                 break
             self.take(token)
+            self.previous = self.previous if token.text in (SPACE, PARAGRAPH) else token.text
         self.text.end()
         self.annotations.finish()
         return Outline(self.root, self.annotations)
@@ -148,9 +153,14 @@ class _Builder:
         self.mark_if_undecided()
 
     def inline(self, start: Token) -> None:
+        opens_line = self.previous == r"\begin{center}" or (
+            self.previous == r"\\" and self.open[-1][0] == "center"
+        )
         tokens = take_inline(self.expander, self.stream, start)
         if joined(tokens) in END_MARKS:
             self.end_of_proof(start)
+        elif self.in_prose and opens_line and self.expander.stream.peek() in (r"\end", r"\\", "}"):
+            self.display(Display(CENTRED, start, tuple(tokens)))
         elif self.in_prose:
             self.text.inline([token for token in tokens if token.text[0] != "%"], start)
             self.mark_if_undecided()
@@ -211,7 +221,10 @@ class _Builder:
                 title = stream.argument() if stream.peek() == "{" else None
                 printed = "".join(_plain(title or []).split()[:1])
                 kind = _kind_named(printed) if name.endswith("block") else ""
-        kind = "section" if _FRAME.fullmatch(name) else kind
+        elif takes_arguments and _BOX.fullmatch(name):
+            heading = re.search(r"title *= *\{?(\w+)", joined(stream.optional() or []))
+            kind, printed = (_kind_named(heading[1]), heading[1]) if heading else ("", "")
+        kind = "section" if _FRAME.fullmatch(name) else "box" if name == BOX else kind
         self.unknowns.begin(name, is_known=bool(kind) or not takes_arguments)
         # The author's environment may only wrap another of its kind.
         wraps = self.open[-1][0] and kind == current.kind and not current.children
@@ -242,6 +255,14 @@ class _Builder:
             # A heading such as "Proof" is found among the sentences.
             stream.push([token._replace(text=PARAGRAPH), *title, token._replace(text=":")])
             return
+        self.open_section(token, level, title)
+
+    def question(self, token: Token) -> None:
+        """The `exam` class starts each with this command."""
+        self.expander.stream.optional()
+        self.open_section(token, len(_SECTIONS), [])
+
+    def open_section(self, token: Token, level: int, title: Sequence[Token]) -> None:
         self.annotations.meet("a new section")
         while not self.open[-1][0] and self.open[-1][1].level >= level:
             self.leave(len(self.open) - 1)

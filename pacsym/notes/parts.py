@@ -47,7 +47,7 @@ class Sentence:
 
 @dataclass(eq=False)
 class Part:
-    """`kind` is document, section (also a frame), item, note, or one of the parts in a table of phrases."""
+    """`kind` is document, section (also a frame), item, note, box, or a part in a table of phrases."""
 
     kind: str
     place: Place

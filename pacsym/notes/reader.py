@@ -14,6 +14,7 @@ from pacsym.language.setting import DisplayCounts, Theorem
 from pacsym.latex.displays import Directive, Display
 from pacsym.latex.sources import open_notes
 from pacsym.latex.tokens import read_source
+from pacsym.notes.algebras import NOT_COMMUTING, speaks_of_matrices
 from pacsym.notes.context import Context
 from pacsym.notes.displays import DisplayReader, Holder, Read
 from pacsym.notes.earlier import Recall
@@ -127,7 +128,7 @@ class _Reader:
             self.enter_proof(proved)
         frame = self.context.open(part.kind)
         frame.is_supposed, frame.is_unproved = bool(self.carried), part.kind == "theorem" and not part.proof
-        if part.kind not in ("section", "item"):
+        if part.kind not in ("section", "item", "box"):
             self.hold(part, frame, proved)
         self.title(part)
         self.children(part)
@@ -208,6 +209,8 @@ class _Reader:
                     self.display(Lead(item))
             return NEUTRAL
         phrases = self.tagger.phrases(sentence.items)
+        self.displays.speaks_of_matrices = speaks_of_matrices(phrases)
+        context.frame.speaks_of_groups |= any(phrase.name == NOT_COMMUTING for phrase in phrases)
         if sentence.opens_paragraph and not mood:
             context.expire(Lasts.PARAGRAPH)
         elif not mood:

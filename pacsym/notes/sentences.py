@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Callable
+from dataclasses import replace
 
 from pacsym.latex.displays import Display, expand_formula
 from pacsym.latex.layout import read_nodes
 from pacsym.latex.text import ACCENTS
 from pacsym.latex.tokens import SPACE, Token
+from pacsym.latex.vocabulary import BINARY, LINKS, SYNONYMS
 from pacsym.notes.parts import Inline, Item, Sentence, Word
 from pacsym.notes.phrases import abbreviations
 
@@ -22,6 +24,14 @@ def _closing_mark(tokens: tuple[Token, ...]) -> str:
     """The punctuation that ends a formula. The dot of `\\right.` is none."""
     seen = [t.text for t in tokens[-40:] if t.text not in _UNSEEN and not t.text.startswith(r"\end{")]
     return seen[-1] if seen and seen[-1] in (".", ",", ";", "?") and seen[-2:-1] != [r"\right"] else ""
+
+
+def _goes_on(before: Display, display: Display) -> bool:
+    """Whether it opens with a sign that ties it to the display just before, as `+ b^2` does."""
+    signs = [SYNONYMS.get(token.text, token.text) for token in display.tokens if token.text not in _UNSEEN]
+    if not signs or not before.tokens or not all(d.whole_file for d in display.directives):
+        return False
+    return signs[0] in (BINARY - {"-"}) | {r"\iff"} or (signs[0] == "-" and LINKS.isdisjoint(signs))
 
 
 class Sentences:
@@ -95,7 +105,18 @@ class Sentences:
         self.end_word()
         # A display goes with the words before it, even where a blank line sets it apart.
         self._new_paragraph &= self.current is None
-        self.add(display)
+        items = self.current.items if self.current and not self._full_stop else []
+        at = len(items) - 1
+        while (
+            at > 0 and isinstance(emptied := items[at], Display) and not emptied.tokens and not emptied.unread
+        ):
+            at -= 1
+        if items and isinstance(last := items[at], Display) and _goes_on(last, display):
+            rows = (*last.tokens, display.start._replace(text=r"\\"), *display.tokens)
+            items[at] = replace(last, tokens=rows, labels=last.labels + display.labels)
+            self.add(replace(display, tokens=(), labels=()))
+        else:
+            self.add(display)
         self._mark(display.start._replace(text=_closing_mark(display.tokens) or SPACE))
 
     def add(self, item: Item) -> None:

@@ -16,6 +16,7 @@ from pacsym.latex.links import Chain, Link
 from pacsym.latex.nodes import Node, Nodes, Unreadable, has, is_unknown, spell, unknown_command, walk
 from pacsym.latex.scope import Scope
 from pacsym.notes import rounding
+from pacsym.notes.algebras import names_other_sort
 from pacsym.notes.roles import STATEMENT, STEP, written
 from pacsym.notes.shapes import laid_out
 from pacsym.terms.logic import all_of, implies
@@ -168,6 +169,8 @@ class ChainReader:
         stated = [*nodes, *(node for condition in chain.conditions + last.conditions for node in condition)]
         if formula and (lost := _lost_command(stated, [formula, *conditions])):
             formula, why = None, unknown_command(lost.text)
+        if formula and names_other_sort(last.reason) and not qualifiers.is_reason(last.reason):
+            formula, why = None, f"after '{last.reason}', its letters may not be real numbers"
         if qualifiers.exclude_one_another(conditions):
             formula, why = None, "its conditions exclude one another; give each case its own formula"
         beside = ", ".join(unread)

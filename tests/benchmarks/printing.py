@@ -12,7 +12,7 @@ from pathlib import Path
 from pacsym.errors import InputError
 from pacsym.latex.displays import Display
 from pacsym.latex.sources import open_notes
-from pacsym.notes.outline import read_outline
+from pacsym.notes.outline import CENTRED, read_outline
 from pacsym.notes.parts import Sentence
 
 # TeX runs \everydisplay as a display opens. A missing package or picture must not end the run.
@@ -58,7 +58,7 @@ def found_by_reader(path: Path) -> list[tuple[str, int, bool]]:
         (Path(item.start.place.file).stem, item.start.place.line, sentence.may_be_hidden)
         for sentence in sentences(root)
         for item in sentence.items
-        if isinstance(item, Display)
+        if isinstance(item, Display) and item.environment != CENTRED
     ]
 
 

@@ -107,3 +107,16 @@ def test_a_slowly_diverging_sum_cannot_be_cited():
     outcome = look_for_fault(*claims("assume n >= 1", "show sum(1/i, i, 1, n) <= 100"))
     assert outcome.verdict == "refuted"
     assert outcome.witness.left.startswith("between")
+
+
+@pytest.mark.parametrize(
+    ("assumption", "goal", "reason"),
+    [
+        ("forall y : real, 1/y != 0", "a/a = 1", "has no value"),
+        ("a = integral(1/x^2, x, -1, 1)", "a = -2", "has no value"),
+        ("not has_mean(X^2)", "E(X^2) < 0", "cannot exist"),
+    ],
+)
+def test_nothing_is_proved_from_what_can_never_hold(assumption, goal, reason):
+    outcome = decide(*claims(f"assume {assumption}", f"show {goal}"))
+    assert outcome.verdict == "vacuous" or (outcome.verdict == "open" and reason in outcome.reason)

@@ -35,7 +35,7 @@ DISPLAYS = [
     ("- $$\n  a\n  - b\n  $$", r"\begin{itemize}\item\[a-b\]¶\end{itemize}"),
     ("1. ```math\n   a\n   ```\n\n$$b$$", r"\begin{enumerate}\item\[a\]¶\end{enumerate}¶\[b\]"),
     ("So\n\n    $$a$$", r"So¶\[a\]"),
-    ("<div>\n$$a$$\n</div>", r"\[a\]"),
+    ("<div>\n$$a$$\n</div>", r"\enter@{box@}\[a\]\exit@{box@}"),
     ("[Step]: $$a$$", r"[Step]:\[a\]"),
     ("\\[\na\n- b\n\\]", r"\[a-b\]"),
     ("$$a$$ {#eq-x}\n\n$$b$$ (y)", r"\[a\label{eq-x}\]¶\[b\label{y}\]"),
@@ -68,7 +68,7 @@ BLOCKS = [
     ("::: {.columns}\na\n:::\n:::\n::: {#lem-x}\nb", r"a¶\begin{lemma}\label{lem-x}b¶\end{lemma}"),
 ]
 MACROS = [
-    ("::: {.hidden}\n$$\n\\def\\a{x}\n$$\n:::\n$\\a$", r"\(x\)"),
+    ("::: {.hidden}\n$$\n\\def\\a{x}\n$$\n:::\n$\\a$", r"\begin{box@}¶\end{box@}¶\(x\)"),
     ("- $\\newcommand{\\a}{x}$\n\n$\\a$", r"\begin{itemize}\item¶\end{itemize}¶\(x\)"),
     ("\\newcommand{\\a}[1]{\n- #1\n}\n\n$\\a y$", r"\(-y\)"),
     ("---\nmath:\n  '\\a': 'f(#1)'\n---\n$\\a{x}$", r"\(f(x)\)"),

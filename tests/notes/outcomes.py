@@ -30,11 +30,11 @@ def outcomes(results: list) -> str:
     return " ".join(words)
 
 
-def mismatches(folder: Path, table: str) -> list[str]:
+def mismatches(folder: Path, table: str, suffix: str = ".tex") -> list[str]:
     """Each case is `TEXT ==> OUTCOMES`. `unproved` allows any outcome that neither proves nor accuses."""
     cases = re.findall(r"(.+?) ==> ([a-z ]+)\n", table, flags=re.DOTALL)
     assert len(cases) == table.count("==>")
-    found = map(outcomes, check(folder, [text for text, _ in cases]))
+    found = map(outcomes, check(folder, [text for text, _ in cases], suffix))
     return [
         f"{text.strip()} ==> {got}"
         for (text, wanted), got in zip(cases, found, strict=True)

@@ -21,7 +21,7 @@ _VARIANTS = {
     "given": "for",
     "first": "suppose",
     "that": "plain",
-    **dict.fromkeys(("hedge", "aside", "dependence", "varying"), "loaded"),
+    **dict.fromkeys(("hedge", "aside", "dependence", "varying", "noncommutative"), "loaded"),
 }
 
 
