@@ -41,6 +41,20 @@ class Exam:
     def total(self) -> Fraction:
         return sum((slot.points for slot in self.slots), Fraction(0))
 
+    def pool(self, number: int) -> list[Question]:
+        """The variants of a slot, counted from 1, shuffled by nothing that a platform shows."""
+        variants = enumerate(self.slots[number - 1].variants, 1)
+        return [variant.shuffled(Random(f"{self.spec.seed}/{number}/{index}")) for index, variant in variants]
+
+    @property
+    def identifier(self) -> str:
+        """Shared by no exam that differs from it in anything that a platform imports."""
+        spec = self.spec
+        pools = [
+            (s.kind, s.points, [(q.prompt, q.response, q.solution) for q in s.variants]) for s in self.slots
+        ]
+        return _code((spec.title, spec.instructions, spec.language, spec.seed, pools), 10)
+
 
 def deal(spec: Spec, slots: Sequence[Slot], students: Sequence[Student]) -> Exam:
     if students:
@@ -64,7 +78,11 @@ def _paper(
     for slot in slots:
         variant = random.choice(slot.variants) if index is None else slot.variants[index % len(slot.variants)]
         questions.append(variant.shuffled(random))
-    printed = [(q.prompt, q.response, slot.points) for q, slot in zip(questions, slots, strict=True)]
-    digest = hashlib.sha256(ascii((owner, printed)).encode()).digest()
-    code = "".join(_CODE_LETTERS[byte % len(_CODE_LETTERS)] for byte in digest[:8])
+    printed = [(q.printed, slot.points) for q, slot in zip(questions, slots, strict=True)]
+    code = _code((owner, printed), 8)
     return Paper(tuple(questions), f"{code[:4]}-{code[4:]}", student, version)
+
+
+def _code(content: object, length: int) -> str:
+    digest = hashlib.sha256(ascii(content).encode()).digest()
+    return "".join(_CODE_LETTERS[byte % len(_CODE_LETTERS)] for byte in digest[:length])

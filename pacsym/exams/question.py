@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from pacsym.exams.text import Block, Text
+from pacsym.terms.term import Term
 
 LETTERS = "ABCDEFGH"
 
@@ -53,6 +54,8 @@ class Essay:
 
 
 Response = Integers | Choices | Ordering | Essay
+# A formula that would give the answer away if another question printed it, or two if it compared them.
+Secret = tuple[Term, ...]
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,19 @@ class Question:
     facts: tuple[Fact, ...]
     gist: Hashable  # questions that share it differ only in their choices, and never share a paper
     is_explained: bool = True  # the solution gives a real reason for each step
+    secrets: tuple[Secret, ...] = ()
+
+    @property
+    def printed(self) -> tuple[Block, ...]:
+        """What the student sees, with no trace of the answer."""
+        match self.response:
+            case Integers(blanks):
+                return (*self.prompt, *(label for label, _ in blanks))
+            case Choices(choices):
+                return (*self.prompt, *(choice.text for choice in choices))
+            case Ordering(lines, shown):
+                return (*self.prompt, *(lines[line] for line in shown))
+        return self.prompt
 
     def shuffled(self, random: Random) -> Question:
         response = self.response

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from random import Random
 from xml.etree.ElementTree import Element
 
 from pacsym.exams.bank import Slot
@@ -10,25 +9,50 @@ from pacsym.exams.formats import markup
 from pacsym.exams.formats.web import Html, node, xml_bytes
 from pacsym.exams.papers import Exam
 from pacsym.exams.question import Choices, Essay, Integers, Ordering, Question
-from pacsym.exams.text import COLON
+from pacsym.exams.text import COLON, Phrase
+
+_PLACES = Phrase("Give each line its place, from 1.", "Donnez à chaque ligne son rang, à partir de 1.")
 
 
 def moodle(exam: Exam) -> bytes:
-    plain, html = markup.Plain(exam.spec.language), Html(exam.spec.language)
+    html = Html(exam.spec.language)
     quiz = node("quiz")
-    for number, slot in enumerate(exam.slots, 1):
-        name = plain.text(markup.name_of(number, slot))
-        path = "/".join(["$course$", *map(_category, (plain.text(markup.title_of(exam)), name))])
+    top, names = _categories(exam)
+    for number, (slot, name) in enumerate(zip(exam.slots, names, strict=True), 1):
+        path = "/".join(["$course$", _category(top), _category(name)])
         quiz.append(node("question", node("category", node("text", path)), type="category"))
-        for index, variant in enumerate(slot.variants, 1):
-            question = variant.shuffled(Random(f"{exam.spec.seed}/{number}/{index}"))
+        for index, question in enumerate(exam.pool(number), 1):
             quiz.append(_question(f"{name} ({index})", slot, question, html))
     return xml_bytes(quiz)
 
 
+def quiz_settings(exam: Exam) -> list[str]:
+    """What the teacher must enter, because a file of questions cannot."""
+    top, names = _categories(exam)
+    return [
+        "by default a Moodle quiz shows the key after each attempt, allows any number of attempts, and gives",
+        "each random question 1 mark. A question file cannot change that. In the quiz's settings, enter:",
+        "  Timing > Close the quiz: the end of the exam",
+        "  Grade > Attempts allowed: 1",
+        "  Question behaviour > How questions behave: Deferred feedback",
+        "  Review options: untick every box under 'Immediately after the attempt'",
+        "    and under 'Later, while the quiz is still open'",
+        f"Then add one random question from each category in '{top}', and set its maximum mark:",
+        *(f"  {name}: {markup.decimal(slot.points)}" for name, slot in zip(names, exam.slots, strict=True)),
+        f"  Maximum grade: {markup.decimal(exam.total)}",
+    ]
+
+
+def _categories(exam: Exam) -> tuple[str, list[str]]:
+    """Moodle adds to a category of the same name, so the exam's own has more than its title."""
+    plain = markup.Plain(exam.spec.language)
+    names = [plain.text(markup.name_of(number, slot)) for number, slot in enumerate(exam.slots, 1)]
+    return f"{plain.text(markup.title_of(exam))} ({exam.identifier})", names
+
+
 def _category(name: str) -> str:
-    """A slash is doubled. At either end it would run into the slash that parts the names."""
-    return " " * name.startswith("/") + name.replace("/", "//") + " " * name.endswith("/")
+    """A slash is doubled. At the start it would run into the slash that parts the names."""
+    return " " * name.startswith("/") + name.replace("/", "//")
 
 
 def _html(tag: str, content: str, *more: Element, **attributes: str) -> Element:
@@ -59,19 +83,15 @@ def _question(name: str, slot: Slot, question: Question, html: Html) -> Element:
                 feedback = _html("feedback", html.text(choice.feedback))
                 fraction = "100" if choice.correct else "0"
                 rest.append(_html("answer", html.text(choice.text, large=True), feedback, fraction=fraction))
-        case Ordering(lines):
-            kind = "ordering"
-            rest = _options(
-                layouttype="VERTICAL",
-                selecttype="ALL",
-                selectcount=str(len(lines)),
-                gradingtype="ALL_OR_NOTHING",
-                showgrading="SHOW",
-                numberingstyle="none",
-                shownumcorrect="1",  # without it, Moodle makes up hints that it then cannot save
-            )
+        case Ordering(lines, shown):
+            # Moodle's own ordering question may start out solved. Here each line starts with no place.
+            kind, rest = "matching", _options(shuffleanswers="false")
+            text += html.blocks([_PLACES])
             rest += [
-                _html("answer", html.text(line, True), fraction=str(n)) for n, line in enumerate(lines, 1)
+                _html(
+                    "subquestion", html.text(lines[line], True), node("answer", node("text", str(line + 1)))
+                )
+                for line in shown
             ]
         case Essay():
             kind = "essay"

@@ -7,7 +7,6 @@ import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from random import Random
 from xml.etree.ElementTree import Element
 
 from pacsym.exams.bank import Slot
@@ -21,19 +20,23 @@ _QTI = "http://www.imsglobal.org/xsd/ims_qtiasiv1p2"
 _PACKAGE = "http://www.imsglobal.org/xsd/imsccv1p1/imscp_v1p1"
 _CANVAS = "http://canvas.instructure.com/xsd/cccv1p0"
 _ONLY = "response1"
+HIDDEN_RESULTS = (
+    "the quiz hides the answers and solutions from students. To show them once everyone has sat it, "
+    "tick 'Let Students See Their Quiz Responses' in its details"
+)
 
 
 def qti(exam: Exam) -> bytes:
     plain, html = markup.Plain(exam.spec.language), Html(exam.spec.language)
     # Canvas takes a second import with the same identifier for an update of the first.
-    ident = f"pacsym_{exam.first.code.replace('-', '')}_{exam.spec.language}"
+    ident = f"pacsym_{exam.identifier}"
     title = plain.text(markup.title_of(exam))
     root = node("section", ident="root_section")
     for number, slot in enumerate(exam.slots, 1):
         name = plain.text(markup.name_of(number, slot))
         items = [
-            _item(f"{ident}_{number}_{index}", name, slot, variant, html)
-            for index, variant in enumerate(slot.variants, 1)
+            _item(f"{ident}_{number}_{index}", name, slot, question, html)
+            for index, question in enumerate(exam.pool(number), 1)
         ]
         worth = node("selection_extension", node("points_per_item", markup.decimal(slot.points)))
         draw = node("selection_ordering", node("selection", node("selection_number", "1"), worth))
@@ -49,6 +52,8 @@ def qti(exam: Exam) -> bytes:
         node("quiz_type", "assignment"),
         node("points_possible", markup.decimal(exam.total)),
         node("allowed_attempts", "1"),
+        node("show_correct_answers", "false"),
+        node("hide_results", "always"),  # or the general feedback, which is the solution, shows all the same
         node("available", "false"),
         identifier=ident,
         xmlns=_CANVAS,
@@ -64,7 +69,7 @@ def qti(exam: Exam) -> bytes:
         for path, content in files.items():
             entry = zipfile.ZipInfo(path)  # dated 1980, so the bytes never change
             entry.create_system, entry.external_attr = 3, 0o644 << 16
-            archive.writestr(entry, xml_bytes(content), zipfile.ZIP_DEFLATED)
+            archive.writestr(entry, xml_bytes(content))  # stored: versions of zlib compress differently
     return packed.getvalue()
 
 
@@ -141,8 +146,7 @@ class _Item:
         self.inputs.append(node("response_str", box, ident=_ONLY, rcardinality="Single"))
 
 
-def _item(ident: str, name: str, slot: Slot, variant: Question, html: Html) -> Element:
-    question = variant.shuffled(Random(ident))
+def _item(ident: str, name: str, slot: Slot, question: Question, html: Html) -> Element:
     item, response = _Item(ident, html.blocks(question.prompt)), question.response
     item.tell(node("other"), "general_fb", html.blocks(question.solution))
     match response:
