@@ -9,7 +9,8 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import partial
+from functools import partial, reduce
+from operator import or_
 from random import Random
 from typing import TypeVar
 
@@ -20,16 +21,20 @@ from pacsym.errors import InputError
 from pacsym.exams.certify import Certifier
 from pacsym.exams.exercise import DIFFICULTIES, Exercise, Workshop
 from pacsym.exams.kinds import KINDS
+from pacsym.exams.leaks import Exposure, compatible, exposure
 from pacsym.exams.material import theorems_of
 from pacsym.exams.question import Choices, Question
 from pacsym.exams.spec import Spec, one_of
 from pacsym.files import shipped_derivations
+from pacsym.language.document import Document
 from pacsym.language.lemmas import library_lemmas
 
 DEFAULT_COUNT = 10
 LECTURES = ("haddad", "giraud")
 _SECONDS_A_QUESTION = 120  # a backstop only: the search is limited by work
 _MOST_REPEATS = 40
+_SPARES = 3  # further questions asked of an exercise whose next one cannot share the paper
+_MOST_RECONSIDERED = 60  # exercises among which a paper is looked for, when taking them in turn fails
 
 Job = TypeVar("Job")
 Answer = TypeVar("Answer")
@@ -52,6 +57,7 @@ class _Stream:
     seed: str
     rank: float
     asked: int = 0  # how many different questions were last asked of it
+    spares: int = 0
     made: list[Question] = field(default_factory=list)
     is_spent: bool = False
 
@@ -64,11 +70,14 @@ class _Stream:
         return list(firsts.values())[: self.asked]
 
 
-def catalogue(spec: Spec) -> list[tuple[str, Exercise]]:
+def derivations_of(spec: Spec) -> list[Document]:
+    return read_documents(spec.derivations or [shipped_derivations() / lecture for lecture in LECTURES])
+
+
+def catalogue(spec: Spec, documents: Sequence[Document]) -> list[tuple[str, Exercise]]:
     """Every exercise that the exam may draw on, with its kind. Some may turn out to have no question."""
     level = DIFFICULTIES.index(spec.difficulty)
-    paths = spec.derivations or [shipped_derivations() / lecture for lecture in LECTURES]
-    theorems = theorems_of(read_documents(paths))
+    theorems = theorems_of(documents)
     found = []
     for name, kind in KINDS.items():
         exercises = kind.from_theorems(theorems, level) if kind.from_theorems else []
@@ -86,15 +95,20 @@ def catalogue(spec: Spec) -> list[tuple[str, Exercise]]:
 
 
 def make_bank(
-    spec: Spec, variants: int, settings: Settings, progress: Progress, warn: Callable[[str], None]
+    spec: Spec,
+    variants: int,
+    settings: Settings,
+    progress: Progress,
+    warn: Callable[[str], None],
+    documents: Sequence[Document] = (),
 ) -> list[Slot]:
-    """Each slot has from 1 to `variants` variants."""
+    """Each slot has from 1 to `variants` variants, none of which gives away one of another slot."""
     count = sum(spec.questions.values()) or spec.count or DEFAULT_COUNT
     if spec.count not in (None, count):
         cause = f"the count is {spec.count}, but the table [questions] adds up to {count}"
         raise InputError(cause, spec.place, "give only one of them")
     streams = []
-    for kind, exercise in catalogue(spec):
+    for kind, exercise in catalogue(spec, documents or derivations_of(spec)):
         seed = f"{spec.seed}/{kind}/{'/'.join(exercise.topics[1:])}/{exercise.penalty}"
         streams.append(
             _Stream(kind, exercise, seed, exercise.penalty + 1.5 * Random(seed + "/rank").random())
@@ -103,29 +117,64 @@ def make_bank(
 
     chosen: list[tuple[_Stream, Question]] = []
     patience = _SECONDS_A_QUESTION * (variants + 1)
+
+    def ask(wanted: Sequence[_Stream]) -> None:
+        sizes = Counter([*(stream for stream, _ in chosen if stream in wanted), *wanted])
+        jobs = [(streams.index(stream), size, stream.spares) for stream, size in sizes.items()]
+        done = len(chosen)
+        for (index, size, spares), made in each_answer(pool, jobs, lambda job: patience * sum(job[1:])):
+            stream = streams[index]
+            if isinstance(made, GaveUp):
+                warn(f"{stream.exercise.name} gives no '{stream.kind}' question: {made.reason}")
+            else:
+                stream.asked, stream.made = size + spares, made
+                done += wanted.count(stream) * bool(made)
+            progress(min(done, count), count, stream.exercise.name)
+
     with Pool(partial(_make, streams, spec, variants, settings.cache), settings.jobs) as pool:
-        while len(chosen) < count:
-            wanted = _further([stream for stream, _ in chosen], streams, spec, count)
-            if not wanted:
-                raise _shortage(spec, count, Counter(stream.kind for stream, _ in chosen))
-            sizes = Counter([*(stream for stream, _ in chosen if stream in wanted), *wanted])
-            jobs = [(streams.index(stream), size) for stream, size in sizes.items()]
-            done = len(chosen)
-            for (index, size), made in each_answer(pool, jobs, lambda job: patience * job[1]):
-                stream = streams[index]
-                if isinstance(made, GaveUp):
-                    warn(f"{stream.exercise.name} gives no '{stream.kind}' question: {made.reason}")
-                else:
-                    stream.asked, stream.made = size, made
-                    done += wanted.count(stream) * bool(made)
-                progress(done, count, stream.exercise.name)
-            for stream in wanted:
-                taken = {question.gist for _, question in chosen}
-                if question := next((q for q in stream.leading if q.gist not in taken), None):
-                    chosen.append((stream, question))
-                else:
-                    stream.is_spent = True
+        while wanted := _further([stream for stream, _ in chosen], streams, spec, count):
+            ask(wanted)
+            _take(wanted, chosen)
+        # An early question may have shut out several later ones.
+        for_leaks = any(stream.spares for stream in streams)
+        if len(chosen) < count and for_leaks:
+            usable = [s for s in streams if not spec.questions or spec.questions.get(s.kind)]
+            usable = sorted(usable, key=lambda stream: stream.rank)[:_MOST_RECONSIDERED]
+            unexplored = [stream for stream in usable if not stream.is_spent]
+            for stream in unexplored:
+                stream.spares = _SPARES
+            ask(unexplored)
+            chosen = _rechosen(usable, spec, count) or chosen
+    if len(chosen) < count:
+        raise _shortage(spec, count, Counter(stream.kind for stream, _ in chosen), for_leaks)
     return _slots(chosen, spec, variants)
+
+
+def _take(wanted: Sequence[_Stream], chosen: list[tuple[_Stream, Question]]) -> None:
+    """Adds the next question of each stream that can share the paper."""
+    paper = reduce(or_, (exposure(question) for _, question in chosen), Exposure())
+    had_spares = {stream for stream in wanted if stream.spares}
+    for stream in wanted:
+        taken = {question.gist for _, question in chosen}
+        fresh = [question for question in stream.leading if question.gist not in taken]
+        if question := next((q for q in fresh if not exposure(q).clashes(paper)), None):
+            chosen.append((stream, question))
+            paper |= exposure(question)
+        elif fresh and stream not in had_spares:
+            stream.spares = _SPARES
+        else:
+            stream.is_spent = True
+
+
+def _rechosen(streams: Sequence[_Stream], spec: Spec, count: int) -> list[tuple[_Stream, Question]]:
+    offers: dict[Hashable, tuple[_Stream, Question]] = {}
+    for stream in streams:
+        for question in stream.leading:
+            offers.setdefault(question.gist, (stream, question))
+    pairs = list(offers.values())
+    quotas = spec.questions or dict.fromkeys(KINDS, count)
+    found = compatible([(stream.kind, question) for stream, question in pairs], count, quotas)
+    return [pairs[index] for index in sorted(found or ())]
 
 
 def each_answer(
@@ -144,7 +193,7 @@ def each_answer(
 
 
 def _further(chosen: Sequence[_Stream], streams: Sequence[_Stream], spec: Spec, count: int) -> list[_Stream]:
-    """Streams for the empty places. A question may give away another on its theorem, so these are spread."""
+    """Streams for the empty places, spread over the kinds, the theorems and the files."""
     plan = list(chosen)
     while len(plan) < count:
         kinds, own = Counter(stream.kind for stream in plan), Counter(plan)
@@ -172,10 +221,10 @@ def _further(chosen: Sequence[_Stream], streams: Sequence[_Stream], spec: Spec, 
 
 
 def _make(
-    streams: Sequence[_Stream], spec: Spec, variants: int, cache: bool, job: tuple[int, int]
+    streams: Sequence[_Stream], spec: Spec, variants: int, cache: bool, job: tuple[int, int, int]
 ) -> list[Question]:
-    """The start of a stream: enough for that many slots, if it is long enough."""
-    stream, slots = streams[job[0]], job[1]
+    """The start of a stream: enough for that many slots and spares, if it is long enough."""
+    stream, slots, spares = streams[job[0]], job[1], job[2]
     level = DIFFICULTIES.index(spec.difficulty)
     workshop = Workshop(Random(stream.seed), Certifier(cache), level, spec.parameters)
     made: dict[Hashable, Question] = {}
@@ -186,21 +235,25 @@ def _make(
         repeats = repeats + 1 if look in made else 0
         made.setdefault(look, question)
         different = len({question.gist for question in made.values()})
-        if repeats == _MOST_REPEATS or (different >= slots and len(made) >= slots * variants):
+        if repeats == _MOST_REPEATS or (different >= slots + spares and len(made) >= slots * variants):
             break
     return list(made.values())
 
 
 def _slots(chosen: Sequence[tuple[_Stream, Question]], spec: Spec, variants: int) -> list[Slot]:
-    """Deals out the other questions made, so that no two slots ever ask the same thing."""
+    """Deals out the other questions made, so that no two slots ask the same thing or give each other away."""
     piles = [[question] for _, question in chosen]
+    exposures = [exposure(question) for _, question in chosen]
     owners = {question.gist: index for index, (_, question) in enumerate(chosen)}
     for stream in dict.fromkeys(stream for stream, _ in chosen):
         own = [index for index, (other, _) in enumerate(chosen) if other is stream]
         for question in stream.made:
             index = owners.setdefault(question.gist, min(own, key=lambda i: len(piles[i])))
-            if index in own and len(piles[index]) < variants and question != piles[index][0]:
+            if index not in own or len(piles[index]) == variants or question == piles[index][0]:
+                continue
+            if not any(map(exposure(question).clashes, exposures[:index] + exposures[index + 1 :])):
                 piles[index].append(question)
+                exposures[index] |= exposure(question)
     slots = [
         Slot(
             stream.kind,
@@ -213,7 +266,7 @@ def _slots(chosen: Sequence[tuple[_Stream, Question]], spec: Spec, variants: int
     return sorted(slots, key=lambda slot: (slot.kind == "prove", list(KINDS).index(slot.kind)))
 
 
-def _shortage(spec: Spec, count: int, found: Counter[str]) -> InputError:
+def _shortage(spec: Spec, count: int, found: Counter[str], for_leaks: bool) -> InputError:
     source = ", ".join(map(str, spec.derivations)) or "the two lectures"
     source += f" on the topics {', '.join(spec.topics)}" if spec.topics else ""
     hint = "ask for fewer, or add derivations"
@@ -223,6 +276,8 @@ def _shortage(spec: Spec, count: int, found: Counter[str]) -> InputError:
         hint = (
             "a question needs steps between numbers that 'pacsym check' proves, and parameters that suit them"
         )
+    if for_leaks:
+        hint = f"the others would give away one another's answers, so {hint}"
     if spec.questions:
         short = [
             f"{n} '{kind}' but only {found[kind]} exist"

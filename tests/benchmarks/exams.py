@@ -1,7 +1,8 @@
-"""Times the papers of a class, and has many questions judged independently.
+"""Times the papers of a class, and has many questions and papers judged independently.
 
 python -m tests.benchmarks.exams papers [--students 100]
 python -m tests.benchmarks.exams keys [--questions 1000]
+python -m tests.benchmarks.exams leaks [--seeds 20] [--count 10] [--variants 3] [PATH...]
 """
 
 import argparse
@@ -12,6 +13,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
@@ -24,6 +26,7 @@ from pacsym.exams.material import printed_size
 from pacsym.exams.question import Choices
 from pacsym.exams.spec import Spec
 from tests.exams.judge import Reading, judge_fact, judge_key
+from tests.exams.leak_judge import leaks
 
 
 def time_papers(students, seed):
@@ -104,17 +107,38 @@ def judge_keys(wanted, first_seed):
     return disagreements
 
 
+def count_leaks(paths, seeds, questions, variants):
+    papers, pools, made, kinds = 0, 0, 0, Counter()
+    for seed in seeds:
+        spec = Spec(seed=seed, count=questions, derivations=tuple(paths))
+        slots = make_bank(spec, variants, Settings(), lambda *_: None, print)
+        papers += bool(leaks([replace(slot, variants=slot.variants[:1]) for slot in slots]))
+        pools += bool(found := leaks(slots))
+        made += sum(len(slot.variants) for slot in slots)
+        kinds.update(kind for kind, _ in found)
+    print(f"of {len(seeds)} exams, {papers} give an answer away on their first paper, {pools} in their pools")
+    print(f"{made / len(seeds) / questions:.2f} variants a question; answers given away: {dict(kinds)}")
+    return pools
+
+
 def main():
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("what", nargs="?", choices=["papers", "keys"], default="papers")
+    parser.add_argument("what", nargs="?", choices=["papers", "keys", "leaks"], default="papers")
+    parser.add_argument("paths", nargs="*", type=Path)
+    parser.add_argument("--seeds", type=int, default=20)
+    parser.add_argument("--count", type=int, default=10)
+    parser.add_argument("--variants", type=int, default=3)
     parser.add_argument("--students", type=int, default=100)
     parser.add_argument("--questions", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
     if arguments.what == "papers":
         time_papers(arguments.students, arguments.seed)
+    elif arguments.what == "leaks":
+        seeds = range(arguments.seed, arguments.seed + arguments.seeds)
+        sys.exit(bool(count_leaks(arguments.paths, seeds, arguments.count, arguments.variants)))
     else:
         sys.exit(bool(judge_keys(arguments.questions, arguments.seed)))
 

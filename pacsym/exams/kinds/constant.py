@@ -149,4 +149,5 @@ def _on(theorem: Theorem, shape: Shape, assumptions: tuple[Term, ...], workshop:
         (solution,),
         (*facts, *reason.facts),
         (asked, assumptions),
+        secrets=((left, scale),),
     )

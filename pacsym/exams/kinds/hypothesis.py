@@ -9,7 +9,8 @@ from itertools import combinations
 from pacsym.exams.certify import Uncertified, relevant_assumptions
 from pacsym.exams.disguise import POOL, disguising
 from pacsym.exams.exercise import Exercise, Workshop, by_theorem, fits_the_page, is_routine, unsuitability
-from pacsym.exams.material import ORDERS, Statement, Theorem, printed_size
+from pacsym.exams.leaks import telling
+from pacsym.exams.material import ORDERS, Statement, Theorem, printed_size, visible_parts
 from pacsym.exams.numbers import Values, as_fraction, fractions
 from pacsym.exams.points import Sample, holds, sample
 from pacsym.exams.question import Choice, Choices, Fact, Question
@@ -87,6 +88,7 @@ def _question(theorem: Theorem, target: Target, workshop: Workshop) -> Question:
         (*working.facts, *facts),
         ("hypothesis", goal, needed),
         working.complete,
+        ((needed,), *telling(*(side for side in needed.args if side not in visible_parts(goal)))),
     )
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
-from itertools import permutations
+from itertools import combinations, permutations
 
 from pacsym.exams.certify import Uncertified
 from pacsym.exams.exercise import Exercise, Workshop, by_theorem, fits_the_page, unsuitability
@@ -96,6 +96,7 @@ def _question(theorem: Theorem, window: Window, workshop: Workshop) -> Question:
         (*working.facts, *refuted.values()),
         ("order", *links),
         working.complete,
+        tuple(combinations([links[0].args[0], *(link.args[1] for link in links)], 2)),
     )
 
 

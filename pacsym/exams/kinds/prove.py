@@ -6,7 +6,8 @@ from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
 
 from pacsym.exams.exercise import Exercise, Workshop, by_theorem, fits_the_page, is_routine, unsuitability
-from pacsym.exams.material import Statement, Theorem
+from pacsym.exams.leaks import sides_of, telling
+from pacsym.exams.material import Statement, Theorem, visible_parts
 from pacsym.exams.question import Essay, Question
 from pacsym.exams.setting import setting
 from pacsym.exams.text import Display, Phrase, sentences
@@ -32,6 +33,14 @@ def _question(theorem: Theorem, statement: Statement, workshop: Workshop) -> Que
     working = worked_proof(proved, workshop.certifier)
     introduction = setting(theorem.definitions, proved.assumptions, proved.formula)
     prompt = (sentences(introduction, _ASK), Display(proved.formula))
+    steps = [step.formula for step in proved.steps[:-1]]
+    between = [side for step in steps for side in step.args if side not in visible_parts(proved.formula)]
     return Question(
-        prompt, Essay(), working.blocks, working.facts, ("prove", proved.formula), working.complete
+        prompt,
+        Essay(),
+        working.blocks,
+        working.facts,
+        ("prove", proved.formula),
+        working.complete,
+        (*sides_of(*steps), *telling(*between)),
     )

@@ -12,13 +12,14 @@ from pacsym.bounds.thresholds import least
 from pacsym.exams.certify import Uncertified, relevant_assumptions
 from pacsym.exams.exercise import Exercise, Workshop, by_theorem, drawn, fits_the_page, unsuitability
 from pacsym.exams.isolating import isolated
+from pacsym.exams.leaks import telling
 from pacsym.exams.material import ORDERS, Theorem, expanded, visible_parts
 from pacsym.exams.numbers import Values, as_decimal, fractions, shown, value_at
 from pacsym.exams.points import holds
 from pacsym.exams.question import Integers, Question
 from pacsym.exams.setting import notation, sides
 from pacsym.exams.text import Block, Display, Phrase, Text, listed, sentences
-from pacsym.language.formulas import parse_claim
+from pacsym.language.formulas import parse_claim, parse_expression
 from pacsym.terms.claim import Claim
 from pacsym.terms.logic import eq
 from pacsym.terms.substitution import substitute
@@ -55,6 +56,7 @@ class _Story:
     topics: tuple[str, ...]
     unknown: str
     condition: str
+    solved: str  # the lecture's bound on the unknown
     values: dict[str, tuple[Fraction, ...]]
     words: Phrase
     levels: tuple[int, ...] = (0, 1, 2)
@@ -65,6 +67,7 @@ _STORIES = (
         ("haddad", "finite_class"),
         "m",
         "H*(1 - eps)^m <= delta",
+        "log(H/delta)/eps",
         {"H": fractions("10 20 50 100 200 500 1000 5000"), "eps": _SMALL, "delta": _RISKS},
         Phrase(
             "A class of {H} hypotheses contains the target. From {m} independent examples, a consistent "
@@ -79,6 +82,7 @@ _STORIES = (
         ("haddad", "hoeffding"),
         "m",
         "2*exp(-2*m*eps^2) <= delta",
+        "log(2/delta)/(2*eps^2)",
         {"eps": fractions("0.01 0.02 0.03 0.04 0.05 0.1 0.15 0.2"), "delta": _RISKS},
         Phrase(
             "A classifier is tested on {m} independent examples. By Hoeffding’s inequality, its empirical "
@@ -93,6 +97,7 @@ _STORIES = (
         ("haddad", "conjunctions"),
         "m",
         "2*n*exp(-m*eps/(2*n)) <= delta",
+        "2*n/eps*log(2*n/delta)",
         {"n": _COUNTS, "eps": _SMALL, "delta": _RISKS},
         Phrase(
             "A conjunction over {n} Boolean variables is learnt from {m} independent examples. Its error is "
@@ -107,6 +112,7 @@ _STORIES = (
         ("haddad", "midlearn", "boosting"),
         "k",
         "(1 - 1/q)^k <= delta/2",
+        "q*log(2/delta)",
         {"q": _COUNTS, "delta": _RISKS},
         Phrase(
             "A weak learner succeeds with probability at least 1/{q}. It is run {k} times independently, so "
@@ -122,6 +128,7 @@ _STORIES = (
         ("giraud", "finite_dictionary"),
         "n",
         "sqrt(2*log(2*M/delta)/n) <= eps",
+        "2*log(2*M/delta)/eps^2",
         {"M": fractions("5 10 20 50 100 500 1000"), "eps": _SMALL[1:], "delta": _RISKS},
         Phrase(
             "The empirical risk on {n} independent examples is minimised over {M} classifiers. Except with "
@@ -180,20 +187,23 @@ def _from_story(story: _Story, workshop: Workshop) -> Question:
     values = {variables[name]: workshop.pick(name, usual) for name, usual in story.values.items()}
     if not all(x >= 1 and x.denominator == 1 if v.sort == "int" else 0 < x < 1 for v, x in values.items()):
         raise Uncertified
-    return _question(
-        story.words(left=goal.args[0], **variables), goal, variables[story.unknown], values, workshop
-    )
+    context = story.words(left=goal.args[0], **variables)
+    solved = parse_expression(story.solved, variables)
+    return _question(context, goal, variables[story.unknown], [solved], values, workshop)
 
 
 def _from_theorem(theorem: Theorem, target: Target, workshop: Workshop) -> Question:
     goal, unknown = target
     others = [variable for variable in free_variables(goal) if variable is not unknown]
     limits = [a for a in relevant_assumptions(theorem, [goal])[0] if unknown not in a.free]
+    solved = [
+        side for a in theorem.assumptions if unknown in a.args for side in a.args if side is not unknown
+    ]
     for _ in range(_DRAWS):
         values = {variable: _pick(variable, limits, workshop) for variable in others}
         if all(holds(limit, values) for limit in limits):
             with suppress(Uncertified):
-                return _question(notation(theorem.definitions, goal), goal, unknown, values, workshop)
+                return _question(notation(theorem.definitions, goal), goal, unknown, solved, values, workshop)
     raise Uncertified
 
 
@@ -209,7 +219,10 @@ def _pick(variable: Term, limits: Sequence[Term], workshop: Workshop) -> Fractio
     raise Uncertified
 
 
-def _question(context: Text, goal: Term, unknown: Term, values: Values, workshop: Workshop) -> Question:
+def _question(
+    context: Text, goal: Term, unknown: Term, solved: Sequence[Term], values: Values, workshop: Workshop
+) -> Question:
+    """`solved` are known bounds on the unknown. One that comes to the answer must not be printed."""
     numbers = {variable: as_decimal(value) for variable, value in values.items()}
     condition = substitute(expanded(goal), numbers)
     answer = least(Claim((app(">=", unknown, 1),), condition), unknown, prove=False).value
@@ -224,6 +237,11 @@ def _question(context: Text, goal: Term, unknown: Term, values: Values, workshop
         workshop.certifier.false([eq(unknown, answer - 1)], condition, before),
         workshop.certifier.true([app(">=", unknown, answer)], condition),
     )
+    exact = [
+        bound
+        for bound in solved
+        if bound.free <= set(values) and (at := value_at(bound, values)) and answer - 1 <= at[0] <= answer
+    ]
     take = _TAKE(values=listed([eq(variable, number) for variable, number in numbers.items()]))
     return Question(
         (sentences(context, take if values else "", _ASK(m=unknown)), Display(goal)),
@@ -231,6 +249,7 @@ def _question(context: Text, goal: Term, unknown: Term, values: Values, workshop
         (_working(condition, unknown, answer), check),
         facts,
         condition,
+        secrets=(*((unknown, bound) for bound in exact), *telling(*exact)),
     )
 
 

@@ -9,6 +9,7 @@ from functools import partial
 from pacsym.exams.certify import Proved, Uncertified
 from pacsym.exams.disguise import POOL, disguising
 from pacsym.exams.exercise import Exercise, Workshop, by_theorem, fits_the_page, is_routine, unsuitability
+from pacsym.exams.leaks import sides_of, telling
 from pacsym.exams.material import ORDERS, Statement, Theorem, printed_size
 from pacsym.exams.numbers import assignments, sides_at
 from pacsym.exams.points import Sample, sample
@@ -91,6 +92,7 @@ def _question(theorem: Theorem, statement: Statement, workshop: Workshop) -> Que
         (*working.facts, *facts),
         ("strongest", goal),
         working.complete,
+        (*sides_of(goal), *telling(key)),
     )
 
 

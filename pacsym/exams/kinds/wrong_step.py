@@ -10,6 +10,7 @@ from random import Random
 
 from pacsym.exams.certify import Proved, Uncertified, relevant_assumptions
 from pacsym.exams.exercise import Exercise, Workshop, by_theorem, fits_the_page, unsuitability
+from pacsym.exams.leaks import sides_of, telling
 from pacsym.exams.material import Statement, Theorem, printed_size
 from pacsym.exams.points import Sample, sample
 from pacsym.exams.question import Choice, Choices, Question
@@ -74,11 +75,15 @@ def _question(theorem: Theorem, window: Window, workshop: Workshop) -> Question:
     raise Uncertified
 
 
+def _lines(links: Links) -> list[Term]:
+    return [links[0].args[0], *(link.args[1] for link in links)]
+
+
 def _slips_breaking(
     links: Links, position: int, points: Sample, share: float, random: Random
 ) -> Iterator[tuple[Slip, Links]]:
     """A slip is made on either side of the step, and is carried along or not."""
-    lines = [links[0].args[0], *(link.args[1] for link in links)]
+    lines = _lines(links)
     options = [
         (slip, reach)
         for line, onward in ((position, range(position + 1)), (position + 1, range(position + 1, len(lines))))
@@ -119,6 +124,7 @@ def _certified(
             facts += step.facts
             if link is not step.formula:
                 facts.append(certifier.true(assumptions, link, [step]))
+    correct = tuple(step.formula for step in proved)
     reason = reason_for(mended, certifier)
     verdict = _FALSE(number=str(position + 1), sides=sides(changed[position], point, *assumptions))
     choices = tuple(
@@ -138,4 +144,9 @@ def _certified(
         ),
         (*facts, *reason.facts),
         changed,
+        # A step that is seen elsewhere is ruled out, and a line that is seen without its slip points to it.
+        secrets=(
+            *sides_of(*changed, *correct),
+            *telling(*(line for line in _lines(correct) if line not in _lines(changed))),
+        ),
     )
