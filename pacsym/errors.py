@@ -38,5 +38,13 @@ class InputError(PacsymError):
         return where + self.cause + (f"; {self.hint}" if self.hint else "")
 
 
+class WriteError(InputError):
+    """The system refused an output, as when the disk is full."""
+
+    @classmethod
+    def of(cls, error: OSError, output: str) -> WriteError:
+        return cls(f"cannot write it: {error.strerror}", Place(output))
+
+
 class InternalError(PacsymError):
     """pacsym contradicts itself, as when the cross-check falsifies a proved step."""

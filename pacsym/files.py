@@ -1,8 +1,7 @@
-"""Reading users' files, and writing ours whole or not at all."""
+"""Reading users' files, and finding those that come with pacsym."""
 
 from __future__ import annotations
 
-import secrets
 from pathlib import Path
 
 from pacsym.errors import InputError, Place
@@ -29,20 +28,6 @@ def read_text(path: Path, encoding: str = "utf-8-sig", limit: int = MAX_FILE_BYT
             "the file holds null bytes, so it is not UTF-8 text", Place(str(path)), "save it as UTF-8"
         )
     return text
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """Replace `path` in one step, so that nobody ever sees half of it."""
-    draft = path.parent / f".{secrets.token_hex(8)}.part"
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            draft.write_bytes(content)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot write it: {error.strerror}", Place(str(path))) from error
 
 
 def shipped_derivations() -> Path:

@@ -6,13 +6,12 @@ import io
 import math
 import textwrap
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pacsym.bounds import slack, tables
 from pacsym.bounds.named_bounds import Table
 from pacsym.bounds.numbers import estimate
-from pacsym.errors import InputError, Place
+from pacsym.errors import InputError
 from pacsym.terms.term import Term
 
 if TYPE_CHECKING:
@@ -20,12 +19,6 @@ if TYPE_CHECKING:
 
 _MOST_LINES = 60
 _RANGE = 10**150
-
-
-def format_of(path: Path) -> str:
-    if (file_format := path.suffix[1:].lower()) not in ("png", "svg", "pdf"):
-        raise InputError("a plot's name must end in .png, .svg or .pdf", Place(str(path)))
-    return file_format
 
 
 def _float(term: Term | None) -> float:

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 from pacsym.checker.dependencies import Dependencies
 from pacsym.checker.supports import Support, support_of
 from pacsym.errors import Place
-from pacsym.files import write_whole
 from pacsym.kernel.storage import dump_proof, dump_terms
 from pacsym.language.document import Assumption, Block, Step
 from pacsym.terms.claim import LIBRARY_PREFIX, Claim
@@ -23,8 +22,8 @@ FORMAT = "pacsym-certificates"
 VERSION = 1
 
 
-def save_certificates(path: Path, results: Sequence[Result]) -> None:
-    """Write the results that state formulas, except errata. A .deriv lemma must come before its use."""
+def dump_certificates(results: Sequence[Result]) -> bytes:
+    """The results that state formulas, except errata. A .deriv lemma must come before its use."""
     saver = _Saver(results)
     for result in results:
         if any(step.step.setting for step in result.steps):
@@ -33,7 +32,7 @@ def save_certificates(path: Path, results: Sequence[Result]) -> None:
         elif result.kind != "erratum" and result.steps:
             saver.save_result(result)
     content = {"format": FORMAT, "version": VERSION, "results": saver.saved}
-    write_whole(path, json.dumps(content, separators=(",", ":")).encode() + b"\n")
+    return json.dumps(content, separators=(",", ":")).encode() + b"\n"
 
 
 class _Saver:

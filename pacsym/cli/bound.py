@@ -11,7 +11,7 @@ import typer
 from pacsym.checker.settings import DEFAULT_TIMEOUT
 from pacsym.cli import options, questions
 from pacsym.errors import InputError
-from pacsym.files import write_whole
+from pacsym.outputs.kinds import plot_format
 
 
 class Format(StrEnum):
@@ -31,6 +31,7 @@ def bound(
     ] = None,
     table_format: Annotated[Format, typer.Option("--format", help="Of the table.")] = Format.TEXT,
     plot: questions.Plot = None,
+    force: options.Force = False,
     as_json: options.Json = False,
     timeout: questions.Timeout = DEFAULT_TIMEOUT,
 ) -> None:
@@ -51,14 +52,14 @@ def bound(
         raise InputError(
             "--plot needs a parameter to draw against", hint="add --sweep, as in eps=0.01..0.1:0.01"
         )
-    file_format = plot and plots.format_of(plot)
+    destination = options.plot_destination(plot, force)
     values = read_settings(settings or ())
     swept, points = read_sweep(sweep[0], values) if sweep else ("", [])
     rows = [{**values, swept: point} for point in points] or [values]
     table = named_bounds.work_out(catalogue.entry_named(name), rows, timeout)
     swept = catalogue.parameter_named(swept)
-    if plot and file_format:
-        write_whole(plot, plots.sweep_plot(table, swept, file_format))
+    if plot:
+        destination.write({plot: plots.sweep_plot(table, swept, plot_format(plot))})
     write = {Format.TEXT: tables.text_lines, Format.CSV: tables.csv_lines, Format.LATEX: tables.latex_lines}
     for note in tables.notes(table, swept) if table_format != Format.TEXT else ():
         print(f"note: {note}", file=sys.stderr)

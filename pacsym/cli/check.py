@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -19,6 +19,8 @@ from pacsym.cli import options
 from pacsym.cli.progress import progress_line
 from pacsym.errors import InputError, Place
 from pacsym.notes.options import Options
+from pacsym.outputs.destination import Destination
+from pacsym.outputs.kinds import CERTIFICATES, REPORT
 
 if TYPE_CHECKING:
     from pacsym.checker.verdicts import Result
@@ -34,6 +36,7 @@ def check(
     certificates: Annotated[
         Path | None, typer.Option(metavar="OUT", help="Save the proofs, for 'pacsym replay'.")
     ] = None,
+    force: options.Force = False,
     verbose: Annotated[
         bool,
         typer.Option("--verbose", "-v", help="List every step of notes, with what it took from the text."),
@@ -66,26 +69,30 @@ def check(
     settings = replace(
         options.settings(jobs, timeout, no_cache), larger=larger, keep_proofs=bool(certificates)
     )
-    options.refuse_to_overwrite(html, named)
-    options.refuse_to_overwrite(certificates, [*named, *filter(None, [html])])
+    options.refuse_source_names(html, certificates)
+    destination = Destination([(html, REPORT), (certificates, CERTIFICATES)], force, [*named, main])
     seen_files = {main} if main else set()
 
     def check_once() -> int:
         documents = read_documents(named, Options(encoding, main, not no_prose))
-        seen_files.update(_files_of(documents))
+        seen_files.update(options.files_of(documents))
+        destination.spare(seen_files)
         options.warn(documents)
         with progress_line("steps") as progress:
             results, with_used = check_with_used(documents, settings, progress)
-        _print(results, documents, as_json, encoding, verbose=verbose, lemmas=lemmas)
-        if html:
-            from pacsym.files import write_whole
-            from pacsym.report.html import render_html
+        try:
+            _print(results, documents, as_json, encoding, verbose=verbose, lemmas=lemmas)
+        finally:  # whoever stops reading, as `head` does, still wants the files
+            files = {}
+            if html:
+                from pacsym.report.html import render_html
 
-            write_whole(html, render_html(results, documents).encode(errors="replace"))
-        if certificates:
-            from pacsym.checker.certificates import save_certificates
+                files[html] = render_html(results, documents).encode(errors="replace")
+            if certificates:
+                from pacsym.checker.certificates import dump_certificates
 
-            save_certificates(certificates, with_used)
+                files[certificates] = dump_certificates(with_used)
+            destination.write(files)
         is_empty = not has_something_to_check(results)
         if is_empty:
             print("nothing to check was found", file=sys.stderr)
@@ -94,7 +101,7 @@ def check(
         return options.OPEN if is_empty else options.exit_code(result.status for result in results)
 
     if watch:
-        _watch(check_once, named, seen_files)
+        _watch(check_once, named, seen_files, set(filter(None, (html, certificates))))
     raise typer.Exit(check_once())
 
 
@@ -144,21 +151,9 @@ def _print(
         print("\n".join(check_lines(results, documents, style)), flush=True)
 
 
-def _files_of(documents: Iterable[Document]) -> set[Path]:
-    files: set[Path] = set()
-    waiting, seen = list(documents), set()
-    while waiting:
-        document = waiting.pop()
-        if document.path not in seen:
-            seen.add(document.path)
-            names = {step.place.file for block in document.blocks for step in block.steps}
-            names |= {given.place.file for block in document.blocks for given in block.assumptions}
-            files |= {document.path, *document.files, *map(Path, names)}
-            waiting += document.uses
-    return files
-
-
-def _watch(check_once: Callable[[], int], named: Sequence[Path], seen_files: set[Path]) -> None:
+def _watch(
+    check_once: Callable[[], int], named: Sequence[Path], seen_files: set[Path], outputs: set[Path]
+) -> None:
     """Check after each change, until Ctrl-C. Bad input is reported, and waits for the next save."""
     while True:
         before = _stamps(named, seen_files)
@@ -166,7 +161,7 @@ def _watch(check_once: Callable[[], int], named: Sequence[Path], seen_files: set
             check_once()
         except InputError as error:
             print(f"error: {error}", file=sys.stderr)
-            seen_files.update([Path(error.place.file)] if error.place.file else [])
+            seen_files.update({Path(error.place.file)} - outputs if error.place.file else [])
         before = _stamps([], seen_files) | before
         print("watching for changes; Ctrl-C stops", file=sys.stderr, flush=True)
         while _stamps(named, seen_files) == before:

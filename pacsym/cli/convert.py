@@ -11,6 +11,8 @@ import typer
 from pacsym.cli import options
 from pacsym.errors import InputError, Place
 from pacsym.notes.options import SUFFIXES, Options
+from pacsym.outputs.destination import Destination
+from pacsym.outputs.kinds import DOCUMENT
 
 
 def convert(
@@ -18,13 +20,13 @@ def convert(
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="OUT", help="Write here, not to standard output.")
     ] = None,
+    force: options.Force = False,
     main: options.Main = None,
     no_prose: options.NoProse = False,
     encoding: options.Encoding = "utf-8-sig",
 ) -> None:
     """Turn the chains of LaTeX or Markdown notes into .deriv, or a .deriv file into LaTeX."""
     from pacsym.checker.sources import read_file
-    from pacsym.files import write_whole
     from pacsym.latex.to_deriv import to_deriv
     from pacsym.latex.to_tex import to_tex
     from pacsym.report.wording import printable
@@ -35,11 +37,9 @@ def convert(
             Place(str(path)),
             "give a .tex, .md, .qmd, .Rmd or .deriv file",
         )
-    if output and output.exists():
-        raise InputError(
-            "the file exists, and is not overwritten", Place(str(output)), "remove it or name another"
-        )
+    destination = Destination([(output, DOCUMENT)], force, [path, main])
     document = read_file(path, Options(encoding, main, not no_prose))
+    destination.spare(options.files_of([document]))
     options.warn([document])
     if not document.blocks:
         raise InputError("nothing to convert was found", Place(str(path)))
@@ -47,6 +47,6 @@ def convert(
     for step in (step for block in document.blocks for step in block.steps if step.unread):
         print(f"note: {step.place}: left as a comment: {printable(step.unread)}", file=sys.stderr)
     if output:
-        write_whole(output, text.encode(errors="replace"))
+        destination.write({output: text.encode(errors="replace")})
     else:
         print(text, end="")

@@ -11,8 +11,8 @@ import typer
 
 from pacsym.checker.settings import DEFAULT_TIMEOUT
 from pacsym.cli import options, questions
-from pacsym.errors import InputError, Place
-from pacsym.files import write_whole
+from pacsym.outputs.destination import Destination
+from pacsym.outputs.kinds import DOCUMENT
 
 
 def derive(
@@ -28,6 +28,7 @@ def derive(
         ),
     ] = None,
     name: Annotated[str, typer.Option(metavar="NAME", help="The name of that theorem.")] = "derived_bound",
+    force: options.Force = False,
     as_json: options.Json = False,
     timeout: questions.Timeout = DEFAULT_TIMEOUT,
 ) -> None:
@@ -36,15 +37,14 @@ def derive(
     from pacsym.bounds.backstop import search_each
     from pacsym.bounds.questions import read_name
 
-    if output and output.exists():
-        raise InputError("this exists, and is not to be overwritten", Place(str(output)), "name a new file")
+    destination = Destination([(output, DOCUMENT)], force)
     name = read_name(name)
     parsed, unknown = questions.read_question(
         variable, claim, assume, settings, options.integer_sorts(integers), ()
     )
     (found,) = search_each(timeout, [partial(derive.derive, parsed, unknown)], derive.Derived(None, "open"))
     if output and found.has_theorem:
-        write_whole(output, derive.theorem_text(parsed, unknown, found, name).encode())
+        destination.write({output: derive.theorem_text(parsed, unknown, found, name).encode()})
     elif output:
         print(f"note: there is no proof, so {output} was not written", file=sys.stderr)
     questions.finish(

@@ -49,7 +49,9 @@ def exam(
         typer.Option(metavar="N", help="Variants of each exercise. The default is 1, or 6 with a roster."),
     ] = None,
     title: Annotated[str | None, typer.Option(metavar="TEXT", help="The title of the exam.")] = None,
-    force: Annotated[bool, typer.Option("--force", help="Overwrite files that exist.")] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Replace an earlier exam, or files of the same names.")
+    ] = False,
     topics: Annotated[
         bool, typer.Option("--list-topics", help="List the topics and their kinds, and stop.")
     ] = False,
@@ -58,13 +60,14 @@ def exam(
 ) -> None:
     """Make exam papers whose keys are proved and whose wrong choices are refuted."""
     from pacsym.checker.sources import find_files
-    from pacsym.exams.bank import make_bank
+    from pacsym.exams.bank import derivations_of, make_bank
     from pacsym.exams.formats.data import exam_json
-    from pacsym.exams.output import SUFFIXES, plan_files, refuse_to_lose, render
+    from pacsym.exams.glyphs import derived_texts, given_texts, require_glyphs
+    from pacsym.exams.output import SUFFIXES, Plan, advice, plan_files, render
     from pacsym.exams.papers import DEFAULT_VARIANTS, deal
     from pacsym.exams.roster import read_roster
     from pacsym.exams.spec import one_of
-    from pacsym.files import write_whole
+    from pacsym.outputs.destination import Destination
 
     paths = paths or []
     spec = _spec(paths, seed=seed, count=count, language=language, variants=variants, title=title)
@@ -75,40 +78,58 @@ def exam(
     roster = read_roster(students) if students else []
     versions = range(1, spec.variants + 1) if spec.variants and spec.variants > 1 else ()
     stems = [student.file_stem for student in roster] or [f"version-{number}" for number in versions]
-    targets = [] if form == "json" and out is None else plan_files(form, out, stems)
-    inputs = [*paths, *find_files(spec.derivations), *([students] if students else [])]
-    refuse_to_lose(targets, inputs, force)
+    plan = Plan() if form == "json" and out is None else plan_files(form, out, stems)
+    inputs = [*paths, *find_files(spec.derivations), students]
+    destination = Destination([(target.path, target.kind) for target in plan.targets], force, inputs)
+    plan.leftovers(force)
+    require_glyphs(form, given_texts(spec, roster), _note)
+    documents = derivations_of(spec)
+    destination.spare(options.files_of(documents))
 
     notes: list[str] = []
     wanted = spec.variants or (DEFAULT_VARIANTS if roster else 1)
+    settings = Settings(jobs=jobs, cache=not no_cache)
     try:
         with progress_line("exercises") as progress:
-            slots = make_bank(spec, wanted, Settings(jobs=jobs, cache=not no_cache), progress, notes.append)
+            slots = make_bank(spec, wanted, settings, progress, notes.append, documents)
     finally:
         for note in notes:
-            print(f"note: {note}", file=sys.stderr)
+            _note(note)
     made = deal(spec, slots, roster)
-    if not targets:
+    if not plan.targets:
         sys.stdout.write(exam_json(made).decode())
         return
+    require_glyphs(form, derived_texts(slots), _note)
     with progress_line("files") as progress:
-        files = render(made, form, targets, jobs, progress)
-    refuse_to_lose(targets, inputs, force)  # a file may have appeared meanwhile
-    for path, content in files.items():
-        write_whole(path, content)
+        files = render(made, form, plan.targets, jobs, progress)
+    earlier = plan.leftovers(force)  # the folder may have changed meanwhile
+    destination.write(files, earlier.stale)
 
     written = (
         " and ".join(map(str, files))
         if len(files) <= 2
-        else f"{len(files)} files in {targets[-1].path.parent}"
+        else f"{len(files)} files in {plan.targets[-1].path.parent}"
     )
     print(f"wrote {written}: {len(slots)} question{'s' * (len(slots) > 1)}", end="")
     if form in ("moodle", "qti"):
         print(f", {sum(len(slot.variants) for slot in slots)} with their variants" if wanted > 1 else "")
         if roster:
-            print("note: the platform draws a variant for each student by itself", file=sys.stderr)
+            _note("the platform draws a variant for each student by itself")
     else:
         print(f" on each of {len(made.papers)} papers" if len(made.papers) > 1 else "")
+    if earlier.stale:
+        print(f"removed {len(earlier.stale)} file{'s' * (len(earlier.stale) > 1)} of the earlier exam")
+    if earlier.derived:
+        kept = ", ".join(map(str, earlier.derived[:3])) + ", ..." * (len(earlier.derived) > 3)
+        _note(f"these were kept, since pacsym did not write them, but may be of the earlier exam: {kept}")
+    if lines := advice(made, form):
+        _note(*lines)
+
+
+def _note(*lines: str) -> None:
+    from pacsym.report.wording import printable
+
+    print("note: " + "\n".join(map(printable, lines)), file=sys.stderr)
 
 
 def _spec(paths: list[Path], **given: Any) -> Spec:
@@ -134,11 +155,11 @@ def _spec(paths: list[Path], **given: Any) -> Spec:
 
 
 def _list_topics(spec: Spec) -> None:
-    from pacsym.exams.bank import catalogue
+    from pacsym.exams.bank import catalogue, derivations_of
     from pacsym.report.wording import printable
 
     found: dict[str, Counter[str]] = {}
-    for kind, exercise in catalogue(spec):
+    for kind, exercise in catalogue(spec, derivations_of(spec)):
         found.setdefault(exercise.topics[1], Counter())[kind] += 1
     for topic, kinds in sorted(found.items()):
         print(printable(f"{topic}: {', '.join(kinds)}"))

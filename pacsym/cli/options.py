@@ -14,12 +14,15 @@ import typer
 from pacsym.checker.settings import Settings
 from pacsym.errors import InputError, Place
 from pacsym.notes.options import SUFFIXES
+from pacsym.outputs.destination import Destination
+from pacsym.outputs.kinds import plot_kind
 
 if TYPE_CHECKING:
     from pacsym.checker.verdicts import Status
     from pacsym.language.document import Document
 
 PASSED, FAILED, BAD_INPUT, OPEN, INTERNAL_ERROR = range(5)
+CLOSED_PIPE = 141  # what a shell reports for a program that SIGPIPE ended
 
 # So that `-x <= 0` is an argument and not an option.
 TAKES_A_FORMULA = {"ignore_unknown_options": True}
@@ -55,6 +58,7 @@ Timeout = Annotated[
     float, typer.Option("--timeout", metavar="SECONDS", help="A step that takes longer is open.")
 ]
 NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write cached certificates.")]
+Force = Annotated[bool, typer.Option("--force", help="Overwrite a file that would otherwise be kept.")]
 Lemmas = Annotated[bool, typer.Option("--lemmas", help="List what each proved step used.")]
 Encoding = Annotated[str, typer.Option("--encoding", help="Of notes, such as latin-1.")]
 Main = Annotated[
@@ -90,11 +94,27 @@ def use_colour() -> bool:
     return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 
-def refuse_to_overwrite(output: Path | None, inputs: Iterable[Path]) -> None:
-    """A forgotten file name must not cost the user a source, as in `check --html a.deriv b.deriv`."""
-    if output is None:
-        return
-    if output.is_dir():
-        raise InputError("this is a folder", Place(str(output)), "name a file to write")
-    if output.suffix.lower() in (".deriv", *SUFFIXES) or output.resolve() in map(Path.resolve, inputs):
-        raise InputError("this names a source, which is not to be overwritten", Place(str(output)))
+def refuse_source_names(*outputs: Path | None) -> None:
+    """A forgotten file name must not cost the user a source, as in `check --force --html a.deriv b.deriv`."""
+    for output in outputs:
+        if output and output.suffix.lower() in (".deriv", *SUFFIXES):
+            raise InputError("this names a source, which is not to be overwritten", Place(str(output)))
+
+
+def plot_destination(plot: Path | None, force: bool) -> Destination:
+    return Destination([(plot, plot_kind(plot))] if plot else [], force)
+
+
+def files_of(documents: Iterable[Document]) -> set[Path]:
+    """Every file that was read for them."""
+    files: set[Path] = set()
+    waiting, seen = list(documents), set()
+    while waiting:
+        document = waiting.pop()
+        if document.path not in seen:
+            seen.add(document.path)
+            names = {step.place.file for block in document.blocks for step in block.steps}
+            names |= {given.place.file for block in document.blocks for given in block.assumptions}
+            files |= {document.path, *document.files, *map(Path, names)}
+            waiting += document.uses
+    return files

@@ -16,6 +16,8 @@ from pacsym.checker.settings import DEFAULT_TIMEOUT, Settings
 from pacsym.cli import options
 from pacsym.cli.progress import progress_line
 from pacsym.errors import NOWHERE, InputError
+from pacsym.outputs.destination import Destination
+from pacsym.outputs.kinds import CERTIFICATES
 
 if TYPE_CHECKING:
     from pacsym.checker.verdicts import Outcome, Support
@@ -32,6 +34,7 @@ def prove(
     certificate: Annotated[
         Path | None, typer.Option(metavar="OUT", help="Save the proof, for 'pacsym replay'.")
     ] = None,
+    force: options.Force = False,
     batch: Annotated[
         Path | None, typer.Option(metavar="CLAIMS.jsonl", help="Decide each claim of a file, as JSON lines.")
     ] = None,
@@ -49,7 +52,8 @@ def prove(
         raise typer.Exit(_prove_batch(batch, replace(settings, suggest=False)))
     if claim is None:
         raise InputError("there is no claim", hint="give one in quotes, or a file with --batch")
-    options.refuse_to_overwrite(certificate, [])
+    options.refuse_source_names(certificate)
+    destination = Destination([(certificate, CERTIFICATES)], force)
 
     from pacsym.checker.supports import library_support
     from pacsym.checker.tasks import allowing_for, decide_each
@@ -72,12 +76,14 @@ def prove(
     (outcome,) = decide_each([parsed], replace(settings, keep_proofs=bool(certificate)))
     outcome = allowing_for(quantities, outcome)
     supports = tuple(map(library_support, outcome.lemmas))
-    if as_json:
-        print(json.dumps(outcome_json(outcome, supports)))
-    else:
-        print("\n".join(outcome_lines(outcome, supports, lemmas=lemmas, colour=options.use_colour())))
-    if certificate:
-        _save(certificate, parsed, outcome, supports)
+    try:
+        if as_json:
+            print(json.dumps(outcome_json(outcome, supports)))
+        else:
+            print("\n".join(outcome_lines(outcome, supports, lemmas=lemmas, colour=options.use_colour())))
+    finally:  # even if nobody reads the verdict
+        if certificate:
+            _save(destination, certificate, parsed, outcome, supports)
     raise typer.Exit(options.exit_code([status_of(outcome.verdict)]))
 
 
@@ -92,8 +98,10 @@ def _read_latex(claim: str, assume: Sequence[str], sorts: dict[str, str]) -> tup
     return reading.claim, reading.quantities
 
 
-def _save(path: Path, claim: Claim, outcome: Outcome, supports: tuple[Support, ...]) -> None:
-    from pacsym.checker.certificates import save_certificates
+def _save(
+    destination: Destination, path: Path, claim: Claim, outcome: Outcome, supports: tuple[Support, ...]
+) -> None:
+    from pacsym.checker.certificates import dump_certificates
     from pacsym.checker.verdicts import Result, StepResult, status_of
     from pacsym.language.document import Assumption, Block, Step
 
@@ -104,7 +112,8 @@ def _save(path: Path, claim: Claim, outcome: Outcome, supports: tuple[Support, .
     assumptions = tuple(Assumption(formula, NOWHERE) for formula in claim.assumptions)
     block = Block("theorem", "claim", NOWHERE, assumptions=assumptions, steps=(step,))
     checked = StepResult(step, outcome, claim, supports=supports)
-    save_certificates(path, [Result(block, outcome.verdict, status_of(outcome.verdict), (checked,))])
+    result = Result(block, outcome.verdict, status_of(outcome.verdict), (checked,))
+    destination.write({path: dump_certificates([result])})
 
 
 def _prove_batch(path: Path, settings: Settings) -> int:

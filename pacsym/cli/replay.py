@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -11,10 +12,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from pacsym.cli import options
+from pacsym.outputs.destination import Destination, content_of
+from pacsym.outputs.kinds import SMTLIB
 
 if TYPE_CHECKING:
     from pacsym.checker.replay import Replayed
     from pacsym.terms.term import Term
+
+_LEAF = re.compile(r"result\d+-step\d+-leaf\d+\.smt2")
 
 
 def replay(
@@ -22,15 +27,18 @@ def replay(
     smtlib: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write each arithmetic leaf as an SMT-LIB script.")
     ] = None,
+    force: options.Force = False,
     as_json: options.Json = False,
 ) -> None:
     """Check saved proofs with the kernel, and print what they prove."""
     from pacsym.checker.replay import replay as replay_file
     from pacsym.report.wording import counted, printable
 
+    if smtlib:
+        _earlier_leaves(smtlib, force)  # to refuse before the work
     results = replay_file(file)
     counts = Counter(result.finding for result in results)
-    written = _write_leaves(results, smtlib) if smtlib else 0
+    written = _write_leaves(results, file, smtlib, force) if smtlib else 0
     if as_json:
         print(json.dumps({"results": [_as_json(result) for result in results]}, indent=2))
     else:
@@ -45,17 +53,30 @@ def replay(
     raise typer.Exit(options.OPEN if counts["open"] or not results else options.PASSED)
 
 
-def _write_leaves(results: Sequence[Replayed], folder: Path) -> int:
-    from pacsym.files import write_whole
+def _earlier_leaves(folder: Path, force: bool) -> list[Path]:
+    """The scripts of the last run. Left beside the new ones, they would pass for leaves of these proofs."""
+    named = [path for path in sorted(folder.glob("*.smt2")) if _LEAF.fullmatch(path.name)]
+    # The number of leaves is not known yet, so any file with such a name, and the first, may be replaced.
+    Destination([(path, SMTLIB) for path in named or [folder / _leaf_name(1, 1, 1)]], force)
+    return [path for path in named if SMTLIB.is_as_written(content_of(path))]
+
+
+def _leaf_name(result: int, step: int, leaf: int) -> str:
+    return f"result{result}-step{step}-leaf{leaf}.smt2"
+
+
+def _write_leaves(results: Sequence[Replayed], source: Path, folder: Path, force: bool) -> int:
     from pacsym.kernel.smtlib import leaf_scripts
 
-    written = 0
-    for number, result in enumerate(results, 1):
-        for position, step in enumerate(result.steps, 1):
-            for leaf, script in enumerate([] if step.proof is None else leaf_scripts(step.proof), 1):
-                write_whole(folder / f"result{number}-step{position}-leaf{leaf}.smt2", script.encode())
-                written += 1
-    return written
+    scripts = {
+        folder / _leaf_name(number, position, leaf): script.encode()
+        for number, result in enumerate(results, 1)
+        for position, step in enumerate(result.steps, 1)
+        for leaf, script in enumerate([] if step.proof is None else leaf_scripts(step.proof), 1)
+    }
+    stale = [path for path in _earlier_leaves(folder, force) if path not in scripts]
+    Destination([(path, SMTLIB) for path in scripts], force, [source]).write(scripts, stale)
+    return len(scripts)
 
 
 def _as_json(result: Replayed) -> dict[str, Any]:

@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from pacsym.cli import options
-from pacsym.errors import InputError, InternalError, Place
-from pacsym.files import write_whole
+from pacsym.errors import InputError, InternalError
+from pacsym.outputs.kinds import plot_format
 
 if TYPE_CHECKING:
     from pacsym.models.scenarios import Scenario
@@ -25,7 +25,6 @@ MAX_SIZE = 100_000
 MAX_SIZES = 100
 MAX_TRIALS = 100_000
 SMALLEST_PROBABILITY = Fraction(1, 10**6)
-_PLOT_FORMATS = ("png", "svg", "pdf")
 _LEARNERS = (
     "finite, threshold, conjunction, 3cnf, erremp, midlearn, stronglearn, dictionary, srm, "
     "cross-validation, lda or logistic."
@@ -65,6 +64,7 @@ def simulate(
     plot: Annotated[
         Path | None, typer.Option(metavar="OUT", help="Draw to a .png, .svg or .pdf file.")
     ] = None,
+    force: options.Force = False,
     as_json: options.Json = False,
 ) -> None:
     """Set a learner's probability of failure beside its bound."""
@@ -72,8 +72,7 @@ def simulate(
     from pacsym.models.simulation import learner_named, scenario_of
 
     learner = learner_named(learner)
-    if plot and plot.suffix[1:].lower() not in _PLOT_FORMATS:
-        raise InputError("a plot's name must end in .png, .svg or .pdf", Place(str(plot)))
+    destination = options.plot_destination(plot, force)
     scenario, settings = scenario_of(
         learner,
         epsilon=_probability("--epsilon", epsilon),
@@ -96,8 +95,8 @@ def simulate(
         between = sorted({round(first * (last / first) ** (i / 80)) for i in range(81)}) if first else []
         curve = [(size, float(bound_at(size))) for size in between] if bound_at else []
         name = f"bound ({bound.theorem}), at most 1" if bound else ""
-        content = failure_plot(scenario.problem, scenario.failure, rows, name, curve, plot.suffix[1:].lower())
-        write_whole(plot, content)
+        content = failure_plot(scenario.problem, scenario.failure, rows, name, curve, plot_format(plot))
+        destination.write({plot: content})
     result = {
         "kind": "simulation",
         "learner": learner,

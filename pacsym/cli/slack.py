@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from pacsym.cli import options, questions
-from pacsym.files import write_whole
 from pacsym.notes.options import Options
+from pacsym.outputs.kinds import plot_format
 
 
 def slack(
@@ -16,6 +16,7 @@ def slack(
     paths: options.Paths = None,
     settings: questions.Set = None,
     plot: questions.Plot = None,
+    force: options.Force = False,
     as_json: options.Json = False,
     main: options.Main = None,
     no_prose: options.NoProse = False,
@@ -25,13 +26,14 @@ def slack(
     from pacsym.bounds import plots, slack
     from pacsym.bounds.questions import read_settings
 
-    file_format = plot and plots.format_of(plot)
+    destination = options.plot_destination(plot, force)
+    destination.spare([*(paths or []), main])
     values = read_settings(settings or ())
     found = slack.measure(
         slack.block_named(theorem, paths or [], Options(encoding, main, not no_prose)), values
     )
-    if plot and file_format:
-        write_whole(plot, plots.slack_plot(found, file_format))
+    if plot:
+        destination.write({plot: plots.slack_plot(found, plot_format(plot))})
     fields, lines = slack.slack_json(found), slack.slack_lines(found)
     if found.has_fault:
         questions.finish(as_json, fields, lines, "refuted")

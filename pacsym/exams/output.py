@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -11,12 +11,14 @@ from pacsym.checker.pool import GaveUp, Pool
 from pacsym.checker.settings import Progress
 from pacsym.errors import InputError, InternalError, Place
 from pacsym.exams.bank import each_answer
+from pacsym.exams.earlier import SHEETS, Leftovers, leftovers
 from pacsym.exams.formats.data import exam_json, index_csv
 from pacsym.exams.formats.latex import latex
-from pacsym.exams.formats.moodle import moodle
+from pacsym.exams.formats.moodle import moodle, quiz_settings
 from pacsym.exams.formats.pdf import pdf
-from pacsym.exams.formats.qti import qti
+from pacsym.exams.formats.qti import HIDDEN_RESULTS, qti
 from pacsym.exams.papers import Exam
+from pacsym.outputs.kinds import DOCUMENT, Kind
 
 SUFFIXES = {"pdf": ".pdf", "latex": ".tex", "moodle": ".xml", "qti": ".zip", "json": ".json"}
 _WHOLE_EXAM = {"moodle": moodle, "qti": qti, "json": exam_json}
@@ -29,8 +31,22 @@ class Target:
     holds: str  # exam, paper, key or index
     papers: tuple[int, ...] = ()  # positions among the exam's papers; none for its only one
 
+    @property
+    def kind(self) -> Kind:
+        return SHEETS[self.path.suffix.lower()] if self.holds in ("paper", "key") else DOCUMENT
 
-def plan_files(form: str, out: Path | None, stems: Sequence[str]) -> list[Target]:
+
+@dataclass(frozen=True)
+class Plan:
+    targets: tuple[Target, ...] = ()
+    folder: Path | None = None  # if the papers are to have it to themselves
+
+    def leftovers(self, force: bool) -> Leftovers:
+        new = [target.path for target in self.targets]
+        return leftovers(self.folder, new, force) if self.folder else Leftovers()
+
+
+def plan_files(form: str, out: Path | None, stems: Sequence[str]) -> Plan:
     """`stems` names the papers, if there are several."""
     suffix = SUFFIXES[form]
     out = out or Path("exam" if stems and form not in _WHOLE_EXAM else "exam" + suffix)
@@ -40,34 +56,27 @@ def plan_files(form: str, out: Path | None, stems: Sequence[str]) -> list[Target
             f"the format {form} does not go in a {out.suffix} file", Place(str(out)), f"end it in {suffix}"
         )
     if form in _WHOLE_EXAM:
-        return [Target(out / f"exam{suffix}" if out.is_dir() else out, "exam")]
+        return Plan((Target(out / f"exam{suffix}" if out.is_dir() else out, "exam"),))
     if is_file:
         if stems and form == "latex":
             raise InputError("each paper needs a .tex file of its own", Place(str(out)), "name a folder")
         everyone = tuple(range(len(stems)))
-        return [Target(out, "paper", everyone), Target(out.with_stem(f"{out.stem}-key"), "key", everyone)]
+        return Plan(
+            (Target(out, "paper", everyone), Target(out.with_stem(f"{out.stem}-key"), "key", everyone))
+        )
     if not stems:
-        return [Target(out / f"exam{suffix}", "paper"), Target(out / f"exam-key{suffix}", "key")]
+        return Plan((Target(out / f"exam{suffix}", "paper"), Target(out / f"exam-key{suffix}", "key")), out)
     sheets = [
         Target(out / f"{holds}s" / f"{stem}{suffix}", holds, (index,))
         for index, stem in enumerate(stems)
         for holds in ("paper", "key")
     ]
-    return [*sheets, Target(out / "index.csv", "index")]
+    return Plan((*sheets, Target(out / "index.csv", "index")), out)
 
 
-def refuse_to_lose(targets: Sequence[Target], inputs: Iterable[Path], force: bool) -> None:
-    sources = {path.resolve() for path in inputs}
-    for path in (target.path for target in targets):
-        if blocker := next((p for p in path.parents if p.exists() and not p.is_dir()), None):
-            raise InputError("this is a file, but the output needs a folder", Place(str(blocker)))
-        if path.is_dir() or path.resolve() in sources:
-            what = "a folder" if path.is_dir() else "an input of this exam"
-            raise InputError(f"this is {what}, which is not to be overwritten", Place(str(path)), "change -o")
-        if not force and (path.exists() or path.is_symlink()):
-            raise InputError(
-                "the file exists", Place(str(path)), "pass --force to overwrite it, or change -o"
-            )
+def advice(exam: Exam, form: str) -> list[str]:
+    """What is left to do on the platform."""
+    return quiz_settings(exam) if form == "moodle" else [HIDDEN_RESULTS] if form == "qti" else []
 
 
 def render(

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from pacsym.checker.certificates import save_certificates
+from pacsym.checker.certificates import dump_certificates
 from pacsym.checker.decide import decide, look_for_fault
 from pacsym.checker.documents import check_documents
 from pacsym.checker.facts import Facts
@@ -40,7 +40,9 @@ def claims(*lines):
 
 
 def saved(tmp_path, *lines):
-    save_certificates(tmp_path / "proofs.json", check_documents([document(*lines)], Settings(jobs=1)))
+    (tmp_path / "proofs.json").write_bytes(
+        dump_certificates(check_documents([document(*lines)], Settings(jobs=1)))
+    )
     return json.loads((tmp_path / "proofs.json").read_text())
 
 

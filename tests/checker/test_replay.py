@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from pacsym.checker.certificates import save_certificates
+from pacsym.checker.certificates import dump_certificates
 from pacsym.checker.documents import check_documents
 from pacsym.checker.replay import replay, replay_content
 from pacsym.errors import InputError
@@ -30,7 +30,7 @@ theorem chain
 @pytest.fixture(scope="module")
 def original(tmp_path_factory):
     path = tmp_path_factory.mktemp("replay") / "proofs.json"
-    save_certificates(path, check_documents([parse_document(TEXT, Path("notes.deriv"))]))
+    path.write_bytes(dump_certificates(check_documents([parse_document(TEXT, Path("notes.deriv"))])))
     return json.loads(path.read_text())
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import pacsym as api
-from pacsym.checker.certificates import save_certificates
+from pacsym.checker.certificates import dump_certificates
 from pacsym.checker.documents import check_documents, check_with_used
 from pacsym.checker.replay import replay
 from pacsym.checker.sources import read_documents
@@ -202,7 +202,7 @@ def test_a_suspect_in_python(lecture):
 
 
 def test_certificates_show_what_a_step_took_without_proof(lecture, tmp_path):
-    save_certificates(tmp_path / "proofs.json", lecture[0])
+    (tmp_path / "proofs.json").write_bytes(dump_certificates(lecture[0]))
     replayed = {result.block.name: result for result in replay(tmp_path / "proofs.json")}
     proved = [name for name, result in replayed.items() if result.finding == "proved"]
     assert proved == ["display_12:12", "display_16:16", "display_23:23", "display_26:28", "display_41:41"]
@@ -229,9 +229,8 @@ def test_certificates_put_a_proof_before_its_statement(tmp_path):
     \[ \operatorname{erf}(t) \le 2t/\sqrt{\pi}. \]
     """
     (tmp_path / "a.tex").write_text(text)
-    save_certificates(
-        tmp_path / "proofs.json", check_with_used(read_documents([tmp_path / "a.tex"]), QUICK)[1]
-    )
+    _, with_used = check_with_used(read_documents([tmp_path / "a.tex"]), QUICK)
+    (tmp_path / "proofs.json").write_bytes(dump_certificates(with_used))
     assert [(r.block.name, r.finding, r.rests_on) for r in replay(tmp_path / "proofs.json")] == [
         ("folklore", "cited", ()),
         ("display_8:8", "proved", ()),

@@ -48,7 +48,30 @@ _SPECIAL = {
     **{"<": r"\textless{}", ">": r"\textgreater{}", '"': r"\textquotedbl{}", "`": r"\textasciigrave{}"},
     **{"[": "{[}", "]": "{]}", "\N{NO-BREAK SPACE}": "~"},
 }
-_GREEK_OR_SYMBOL = re.compile("[\u0391-\u03a9\u03b1-\u03c9\u2190-\u22ff]")
+# What the preamble can print, found by compiling each character. The first are set as math in every engine.
+_GREEK_OR_SYMBOL = re.compile(
+    "[\u0391-\u03a1\u03a3-\u03a9\u03b1-\u03c9\u2190-\u219b\u21a6\u21d0-\u21d5\u2200-\u221e\u2220-\u222e"
+    "\u223c\u2243\u2245\u2248\u2260-\u2262\u2264-\u2277\u227a-\u228b\u228e-\u229b\u22a2-\u22a5"
+    "\u22c0-\u22c6\u22ef]"
+)
+_IN_EVERY_ENGINE = re.compile(
+    "[\0-\u0125\u0128-\u0137\u0139-\u013e\u0141-\u0148\u014a-\u0165\u0168-\u017e\u0192\u01cd-\u01d4"
+    "\u01e6\u01e7\u01ea\u01eb\u01f0\u01f4\u01f5\u0218-\u021b\u1e0d\u1e25\u1e37\u1e43\u1e45\u1e47\u1e5b"
+    "\u1e63\u1e6d\u1ef2\u1ef3\u2010\u2011\u2013\u2014\u2018-\u201a\u201c-\u201e\u2020-\u2022\u2026"
+    "\u2030\u2039\u203a\u20ac\u2116\u2122]"
+)
+# The other letters of Latin Modern, which are mostly Vietnamese.
+_IN_UNICODE_ENGINES = re.compile(
+    "[\u0126\u0127\u013f\u0140\u018e\u01a0\u01a1\u01af\u01b0\u01d7-\u01dd\u01fa-\u01ff\u0259\u02be\u02bf"
+    "\u1e0c-\u1e0f\u1e24\u1e2a\u1e2b\u1e36\u1e42-\u1e47\u1e5a\u1e62\u1e6c-\u1e6f\u1e80-\u1e85\u1e92"
+    "\u1e93\u1ea0-\u1ef9]"
+)
+
+
+def missing(characters: str, pdflatex: bool) -> str:
+    """Those that pdflatex cannot print, or else those that lualatex and xelatex cannot either."""
+    known = [_GREEK_OR_SYMBOL, _IN_EVERY_ENGINE, *([] if pdflatex else [_IN_UNICODE_ENGINES])]
+    return "".join(c for c in characters if not any(pattern.match(c) for pattern in known))
 
 
 class _Latex(Markup):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from functools import cache, lru_cache, partial
 from typing import Any
@@ -18,9 +17,9 @@ from pacsym.exams.text import COLON, SIGNS
 from pacsym.terms.term import Term
 from pacsym.terms.typst_printer import to_typst, typst_string
 
+_FONTS = '#set text(font: ("New Computer Modern", "Libertinus Serif"), size: 10.5pt)\n'
 _STYLE = """\
 #set page(paper: "a4", margin: (x: 2.1cm, y: 2cm))
-#set text(font: ("New Computer Modern", "Libertinus Serif"), size: 10.5pt)
 #set par(justify: true, leading: 0.62em, spacing: 0.9em)
 #set table(stroke: 0.4pt + gray, inset: (x: 7pt, y: 4.5pt), align: center + horizon)
 #show heading: set text(size: 10.5pt)
@@ -40,8 +39,6 @@ _STYLE = """\
 _NARROW = 30  # symbols in a formula that surely fits across the page
 _UNBROKEN = 25  # symbols in a formula that is kept on one line
 _SHORT_SOLUTION = 2_500  # characters of source, which come to well under a page
-# The fonts inside Typst have Latin, Greek, Cyrillic and symbols.
-_OTHER_SCRIPT = re.compile("[\u0530-\u1dff\u2c00-\U0010ffff]")
 
 
 @lru_cache(maxsize=10_000)
@@ -151,7 +148,7 @@ def typst_source(exam: Exam, papers: Sequence[Paper], key: bool) -> str:
     title = typst_string(markup.Plain(exam.spec.language).text(markup.title_of(exam)))
     head = f'#set document(date: none, title: {title})\n#set text(lang: "{exam.spec.language}")\n'
     bodies = [writer.paper(exam, paper, key) for paper in papers]
-    return head + _STYLE + '\n#pagebreak(to: "odd", weak: true)\n'.join(bodies) + "\n"
+    return head + _FONTS + _STYLE + '\n#pagebreak(to: "odd", weak: true)\n'.join(bodies) + "\n"
 
 
 @cache
@@ -161,10 +158,28 @@ def _compiler(system_fonts: bool) -> Any:
     return typst.Compiler(font_paths=typst.Fonts(include_system_fonts=system_fonts))
 
 
+@cache
+def _has_glyph(character: str, system_fonts: bool) -> bool:
+    """Typst draws a box for a missing glyph without a word, except in PDF/A, which forbids it."""
+    import typst
+
+    dated = "#set document(date: datetime(year: 2000, month: 1, day: 1))\n"
+    source = f"{dated}{_FONTS}#{typst_string(character)}"
+    try:
+        _compiler(system_fonts).compile(input=source.encode(), format="pdf", pdf_standards=["a-2b"])
+    except typst.TypstError as error:
+        return "could not be displayed" not in str(error)
+    return True
+
+
+def missing(characters: str) -> str:
+    """Those that neither Typst's own fonts nor the installed ones have."""
+    return "".join(c for c in characters if not _has_glyph(c, False) and not _has_glyph(c, True))
+
+
 def pdf(exam: Exam, papers: Sequence[Paper], key: bool) -> bytes:
     source = typst_source(exam, papers, key)
     # Installed fonts differ between machines, so they come in only when a name needs them.
-    compiled: bytes = _compiler(bool(_OTHER_SCRIPT.search(source))).compile(
-        input=source.encode(), format="pdf"
-    )
+    system_fonts = not all(c.isascii() or _has_glyph(c, False) for c in set(source))
+    compiled: bytes = _compiler(system_fonts).compile(input=source.encode(), format="pdf")
     return compiled
