@@ -119,9 +119,9 @@ def exam(
         print(f" on each of {len(made.papers)} papers" if len(made.papers) > 1 else "")
     if earlier.stale:
         print(f"removed {len(earlier.stale)} file{'s' * (len(earlier.stale) > 1)} of the earlier exam")
-    if earlier.derived:
-        kept = ", ".join(map(str, earlier.derived[:3])) + ", ..." * (len(earlier.derived) > 3)
-        _note(f"these were kept, since pacsym did not write them, but may be of the earlier exam: {kept}")
+    if earlier.compiled:
+        kept = ", ".join(map(str, earlier.compiled[:3])) + ", ..." * (len(earlier.compiled) > 3)
+        _note(f"compile the new sources, since these are still of the earlier exam: {kept}")
     if lines := advice(made, form):
         _note(*lines)
 

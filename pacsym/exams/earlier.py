@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -28,51 +29,56 @@ SHEETS = {
     ".tex": Kind("paper", seals.LATEX, _UNSEALED_LATEX, is_renewed=False),
 }
 _INDEX = Kind("index", unsealed=rb"\xef\xbb\xbfid,name,code,file(?:,q\d+)+\n.*")
+_CELL = re.compile(r'[^,;"\s]+')  # whichever way a spreadsheet has saved the index since
 
 
 @dataclass(frozen=True)
 class Leftovers:
     stale: tuple[Path, ...] = ()  # pacsym's own, which no new file replaces
-    derived: tuple[Path, ...] = ()  # the user's, but named after a paper, as what they compiled from it
+    compiled: tuple[Path, ...] = ()  # by the user, from a source that is now replaced
 
 
 def leftovers(folder: Path, new: Iterable[Path], force: bool) -> Leftovers:
     """Refuses to go on if one of them could be neither kept nor removed."""
-    new = set(new)
-    index = folder / "index.csv"
+    new, index = set(new), folder / "index.csv"
     try:
-        papers, keys = (_files_in(folder / name) for name in ("papers", "keys"))
+        found = [path for name in ("papers", "keys") for path in _sheets_in(folder / name)]
     except OSError as error:
         raise WriteError.of(error, str(folder)) from error
     # The index lists the last class. Those before it, and a lost index, leave pairs of a paper and its key.
-    names = set(re.split(r'[,;"\s]', content_of(index).decode(errors="replace")))
-    names |= {path.name for path in papers} & {path.name for path in keys}
-    sheets = [path for path in (*papers, *keys) if path.name in names and path.suffix in SHEETS]
+    listing, copies = content_of(index), Counter(path.name for path in found)
+    cells = _CELL.findall(listing.decode("utf-8-sig", errors="replace"))
+    listed = set(cells if cells[:4] == ["id", "name", "code", "file"] else ())
+    dealt = {path for path in found if path.name in listed or copies[path.name] > 1}
     if index in new:
-        sheets += [folder / f"{stem}{suffix}" for stem in ("exam", "exam-key") for suffix in SHEETS]
+        lone = [folder / f"{stem}{suffix}" for stem in ("exam", "exam-key") for suffix in SHEETS]
+        found += filter(Path.is_file, lone)
+        dealt.update(lone)
 
-    own = []
-    for path in sheets:
+    own, stems = [index] if _INDEX.is_as_written(listing) else [], set()
+    for path in found:
         kind, content = SHEETS[path.suffix], content_of(path)
-        if kind.was_edited(content) and path not in new:
-            cause = "this belongs to an earlier exam, and was changed after pacsym wrote it"
-            raise InputError(cause, Place(str(path)), "move it out of the folder, or change -o")
-        if kind.is_as_written(content):
+        is_intact = kind.is_as_written(content)
+        if is_intact or kind.was_edited(content):
+            stems.add(path.stem)
+        if is_intact and path in dealt:
             own.append(path)
-    if _INDEX.is_as_written(content_of(index)):
-        own.append(index)
-    stale = tuple(path for path in own if path not in new)
+    stale = tuple(sorted(path for path in own if path not in new))
     if stale and not force:
         cause = f"the folder holds an earlier exam, with {stale[0].relative_to(folder)}"
-        raise InputError(
-            cause, Place(str(folder)), "pass --force to remove its papers and keys, or change -o"
-        )
-    stems, accounted = {path.stem for path in own}, {*own, *new}
-    return Leftovers(
-        stale,
-        tuple(p for p in (*papers, *keys) if p.stem in stems and p.suffix in SHEETS and p not in accounted),
-    )
+        hint = "pass --force to remove its papers and keys, or change -o"
+        raise InputError(cause, Place(str(folder)), hint)
+
+    # A marked script or a renamed copy must not be lost, and would pass for a paper of the new exam.
+    accounted = {*own, *new}
+    others = [p for p in found if p not in accounted and (p.stem in stems or p.name in listed)]
+    compiled = tuple(path for path in others if path.with_suffix(".tex") in new)
+    if kept := next((path for path in others if path not in compiled), None):
+        cause = "this belongs to an earlier exam, but is not as pacsym left it"
+        raise InputError(cause, Place(str(kept)), "move it out of the folder, or change -o")
+    return Leftovers(stale, compiled)
 
 
-def _files_in(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.iterdir() if path.is_file()) if folder.is_dir() else []
+def _sheets_in(folder: Path) -> list[Path]:
+    paths = folder.iterdir() if folder.is_dir() else ()
+    return sorted(path for path in paths if path.suffix in SHEETS and path.is_file())

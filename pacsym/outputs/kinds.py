@@ -43,7 +43,19 @@ CERTIFICATES = Kind(
     "file of certificates", unsealed=rb'\{"format":"pacsym-certificates","version":1,"results":\[.*\]\}\n'
 )
 SMTLIB = Kind("script", seals.SMTLIB, rb"\(set-logic QF_[LN]RA\)\n.*\(check-sat\)\n")
-_PLOTS = {"png": Kind("plot", seals.PNG), "svg": Kind("plot", seals.SVG), "pdf": Kind("plot", seals.PDF)}
+# Matplotlib repeats each label in a comment. Nothing tells a PNG or a PDF with no seal from a user's own.
+_UNSEALED_SVG = (
+    rb'<\?xml [^>]*>\n<!DOCTYPE svg [^>]*>\n<svg xmlns:xlink="[^"]*" (?='
+    rb'width="504pt" height="345.6pt".*<!-- sample size m -->.*<!-- Simulation: '
+    rb'|width="504pt" height="331.2pt".*\n {5}<!-- ([^\n]{10,45}) -->.*\n {3}<!-- [a-z0-9-]+: \1'
+    rb'|width="720pt".*<!-- factor lost by the step to it -->'
+    rb")[^>]*>\n <metadata>\n.*</svg>\n"
+)
+_PLOTS = {
+    "png": Kind("plot", seals.PNG),
+    "svg": Kind("plot", seals.SVG, _UNSEALED_SVG),
+    "pdf": Kind("plot", seals.PDF),
+}
 
 
 def plot_format(path: Path) -> str:

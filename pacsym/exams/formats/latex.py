@@ -21,10 +21,6 @@ _PREAMBLE = r"""\usepackage{iftex}
 \ifPDFTeX
   \usepackage[T1]{fontenc}
   \usepackage{lmodern}
-  % pdflatex lacks the letters of some names. It prints ? for them, with a warning.
-  \makeatletter
-  \def\UTFviii@undefined@err#1{\GenericWarning{}{A character is missing: use lualatex}?}
-  \makeatother
 \else
   \usepackage{fontspec}
 \fi
