@@ -3,15 +3,21 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Collection, Sequence
 from itertools import combinations
+from operator import add
 from random import Random
 
+from pacsym.exams.certify import Uncertified
 from pacsym.exams.material import printed_size, visible_parts
 from pacsym.terms.term import Term
 
-POOL = 12  # wrong choices to pick from
-_COST_OF_BEING_CENTRAL = 3
+POOL = 16  # wrong choices to pick from
+_LOTS = 20  # sets of choices, of which one is drawn
+_SURE = 60  # a chance of 1, which up to five tied choices share in whole numbers
+_MOST_CHANCE = 0.45  # that a guess by the look of the choices may have, or there is no question
+
+Ranks = tuple[int, ...]
 
 
 def distance(one: Term, other: Term) -> int:
@@ -21,28 +27,38 @@ def distance(one: Term, other: Term) -> int:
 
 
 def disguising(
-    key: Term,
-    pool: Sequence[Term],
-    count: int,
-    random: Random,
-    cost: Callable[[Sequence[Term]], float] = lambda _: 0,
-) -> list[Term]:
-    """The pool, starting with `count` choices that give the key a random rank in length and in likeness."""
+    key: Term, pool: Sequence[Term], count: int, random: Random, weaker: Collection[Term] = ()
+) -> tuple[Term, ...]:
+    """Drawn so that the key is as likely to take any rank: in length, in likeness, and among the values."""
     terms = [key, *pool]
-    apart = {(one, other): distance(one, other) for one in terms for other in terms}
-    sizes = {term: printed_size(term) for term in terms}
-    wanted_ranks = random.randint(0, count), random.randint(0, count)
-
-    def badness(chosen: Sequence[Term]) -> float:
-        spreads = {one: sum(apart[one, other] for other in (key, *chosen)) for one in (key, *chosen)}
+    apart = [[distance(one, other) for other in terms] for one in terms]
+    sizes = [printed_size(term) for term in terms]
+    offers: dict[Ranks, list[tuple[int, ...]]] = {}
+    for chosen in combinations(range(1, len(terms)), count):
+        shown = (0, *chosen)
         ranks = (
-            sum((score[other] < score[key]) + (score[other] == score[key]) / 2 for other in chosen)
-            for score in (sizes, spreads)
+            *_ranks([sizes[one] for one in shown]),
+            *_ranks([sum(apart[one][other] for other in shown) for one in shown]),
+            *_ranks([0, *(1 if terms[one] in weaker else -1 for one in chosen)] if weaker else []),
         )
-        missed = sum(abs(rank - wanted) for rank, wanted in zip(ranks, wanted_ranks, strict=True))
-        # Most pools make the key the most typical, so that is avoided unless it was drawn.
-        central = wanted_ranks[1] > 0 and spreads[key] == min(spreads.values())
-        return cost(chosen) + missed + _COST_OF_BEING_CENTRAL * central
+        offers.setdefault(ranks, []).append(chosen)
+    if not offers:
+        raise Uncertified
+    mixture, chances = _evened(list(offers))
+    if max(chances[: 2 * (count + 1)]) > _MOST_CHANCE * _SURE * _LOTS:
+        raise Uncertified
+    return tuple(terms[one] for one in random.choice(offers[random.choice(mixture)]))
 
-    best = min(combinations(pool, count), key=badness, default=())
-    return [*best, *(term for term in pool if term not in best)]
+
+def _ranks(scores: Sequence[int]) -> Ranks:
+    """For each rank, the chance that a student who takes the choice of that rank takes the first."""
+    return tuple(_SURE // scores.count(score) * (score == scores[0]) for score in sorted(scores))
+
+
+def _evened(offers: Sequence[Ranks]) -> tuple[list[Ranks], list[int]]:
+    """Some offers and their sum. Each in turn makes up for the ranks that those before it favour."""
+    mixture, total = [], [0] * len(offers[0])
+    for _ in range(_LOTS):
+        mixture.append(min(offers, key=lambda offer: sum(x * x for x in map(add, total, offer))))
+        total = list(map(add, total, mixture[-1]))
+    return mixture, total

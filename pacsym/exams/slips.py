@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import gcd
 from random import Random
@@ -25,7 +25,6 @@ _BRACKET = Phrase("a bracket is misplaced", "une parenthèse est mal placée")
 _LIMIT = Phrase("a limit is off by one", "une borne est décalée d'une unité")
 _MIXED_UP = Phrase("two functions are mixed up", "deux fonctions sont confondues")
 _INSTEAD = Phrase("{new} stands for {old} ({cause})", "{new} remplace {old} ({cause})")
-_PAIRED = 2
 _TWINS = {"floor": "ceil", "ceil": "floor", "min": "max", "max": "min", "log2": "log", "sinh": "cosh"}
 
 
@@ -67,16 +66,28 @@ def near_misses(term: Term, random: Random) -> Iterator[tuple[Term, Text]]:
 
     If each wrong choice were one slip away from the key, the key would be the choice most like the others.
     """
-    slips = [
-        slip for slip in slips_in(term, random) if 2 * printed_size(slip.made_in(term)) > printed_size(term)
-    ]
+    slips = _mild(slips_in(term, random), term, term)
+    seen = {term, *(slip.made_in(term) for slip in slips)}
     for index, slip in enumerate(slips):
         once = slip.made_in(term)
         yield once, slip.description
-        for other in slips[:index][-_PAIRED:]:
-            twice = other.made_in(once)
-            if twice not in (term, once) and is_natural(twice, term) and other.old not in _parts(slip.old):
-                yield twice, listed([slip.description, other.description])
+        # Two slips, each alone and both at once, make four choices that look alike to the same degree.
+        apart = [other for other in slips[:index] if other.old not in _parts(slip.old)]
+        for others in (apart[::-1], slips_in(once, random)):
+            if other := next((x for x in _mild(others, once, term) if x.made_in(once) not in seen), None):
+                seen.add(twice := other.made_in(once))
+                if other.old in _parts(term) and slip.new in _parts(twice):
+                    yield twice, listed([slip.description, other.description])
+                else:  # the second slip is made in the first
+                    causes = listed(list(dict.fromkeys([slip.cause, other.cause])))
+                    yield twice, Slip(term, twice, causes).description
+
+
+def _mild(slips: Sequence[Slip], term: Term, original: Term) -> list[Slip]:
+    """Those that leave the term with most of the original, and as tidy."""
+    results = [(slip, slip.made_in(term)) for slip in slips]
+    least = printed_size(original) // 2
+    return [slip for slip, made in results if printed_size(made) > least and is_natural(made, original)]
 
 
 def is_natural(changed: Term, original: Term) -> bool:

@@ -71,10 +71,8 @@ def _question(theorem: Theorem, target: Target, workshop: Workshop) -> Question:
             wrong[candidate] = point
             if len(wrong) == POOL:
                 break
-    if len(wrong) < workshop.wrong_choices:
-        raise Uncertified
-    best = disguising(needed, list(wrong), workshop.wrong_choices, workshop.random)
-    wrong = {choice: wrong[choice] for choice in best[: workshop.wrong_choices]}
+    drawn = disguising(needed, list(wrong), workshop.wrong_choices, workshop.random)
+    wrong = {choice: wrong[choice] for choice in drawn}
 
     facts = [certifier.false(others, goal, failures[0])]
     facts += [certifier.false([*others, choice], goal, point) for choice, point in wrong.items()]

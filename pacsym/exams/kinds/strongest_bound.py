@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
-from contextlib import suppress
 from functools import partial
 
 from pacsym.exams.certify import Proved, Uncertified
@@ -64,26 +63,20 @@ def _question(theorem: Theorem, statement: Statement, workshop: Workshop) -> Que
         if bound in weaker or points.counterexample(app(goal.op, left, bound)):
             slips[bound] = slip
 
-    # How many choices are weaker varies, or the key would always have the same place among the values.
-    wanted = workshop.random.randint(0, workshop.wrong_choices)
-
-    def imbalance(chosen: Sequence[Term]) -> float:
-        return abs(len(weaker.intersection(chosen)) - wanted) / 2
-
-    bounds, choices = [key], [Choice(goal, correct=True)]
-    facts: list[Fact] = []
-    for bound in disguising(key, list(slips), workshop.wrong_choices, workshop.random, imbalance):
-        if len(choices) > workshop.wrong_choices:
-            break
-        offered, judge = app(goal.op, left, bound), _weaker if bound in weaker else _false
-        with suppress(Uncertified):
-            apart = [_apart(bound, other, proved, points, workshop) for other in bounds]
-            feedback, reasons = judge(offered, slips[bound], proved, points, workshop)
+    bounds: list[Term] = []
+    while len(bounds) < workshop.wrong_choices:
+        bounds, choices, facts = [], [Choice(goal, correct=True)], []
+        for bound in disguising(key, list(slips), workshop.wrong_choices, workshop.random, weaker):
+            offered, judge = app(goal.op, left, bound), _weaker if bound in weaker else _false
+            try:
+                apart = [_apart(bound, other, proved, points, workshop) for other in (key, *bounds)]
+                feedback, reasons = judge(offered, slips[bound], proved, points, workshop)
+            except Uncertified:  # all are drawn again, since just any stand-in might make the key stand out
+                del slips[bound]
+                break
             bounds.append(bound)
             choices.append(Choice(offered, feedback))
             facts += [*reasons, *apart]
-    if len(choices) <= workshop.wrong_choices:
-        raise Uncertified
     working = worked_proof(proved, workshop.certifier)
     return Question(
         (sentences(setting(theorem.definitions, assumptions, goal), _ASK),),
