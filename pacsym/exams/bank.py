@@ -33,6 +33,7 @@ DEFAULT_COUNT = 10
 LECTURES = ("haddad", "giraud")
 _SECONDS_A_QUESTION = 120  # a backstop only: the search is limited by work
 _MOST_REPEATS = 40
+_MOST_REHASHES = 2  # old questions with new choices, in a row: the exercise is on its second pass
 _SPARES = 3  # further questions asked of an exercise whose next one cannot share the paper
 _MOST_RECONSIDERED = 60  # exercises among which a paper is looked for, when taking them in turn fails
 
@@ -228,14 +229,18 @@ def _make(
     level = DIFFICULTIES.index(spec.difficulty)
     workshop = Workshop(Random(stream.seed), Certifier(cache), level, spec.parameters)
     made: dict[Hashable, Question] = {}
-    repeats = 0
+    gists: set[Hashable] = set()
+    repeats = rehashes = 0
     for question in stream.exercise.questions(workshop):
         choices = question.response.choices if isinstance(question.response, Choices) else ()
         look = question.gist, frozenset(choice.text for choice in choices)
         repeats = repeats + 1 if look in made else 0
-        made.setdefault(look, question)
-        different = len({question.gist for question in made.values()})
-        if repeats == _MOST_REPEATS or (different >= slots + spares and len(made) >= slots * variants):
+        if look not in made:
+            rehashes = rehashes + 1 if question.gist in gists else 0
+            made[look] = question
+            gists.add(question.gist)
+        has_enough = len(gists) >= slots + spares or rehashes >= _MOST_REHASHES
+        if repeats == _MOST_REPEATS or (has_enough and len(made) >= slots * variants):
             break
     return list(made.values())
 

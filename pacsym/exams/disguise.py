@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 from itertools import combinations
 from operator import add
 from random import Random
@@ -22,8 +23,13 @@ Ranks = tuple[int, ...]
 
 def distance(one: Term, other: Term) -> int:
     """How many printed symbols they do not share."""
-    first, second = (Counter((p.op, p.name, p.value) for p in visible_parts(term)) for term in (one, other))
-    return (first - second).total() + (second - first).total()
+    return len(_symbols(one) ^ _symbols(other))
+
+
+@lru_cache(maxsize=1024)
+def _symbols(term: Term) -> frozenset[tuple[str, int]]:
+    counts = Counter(f"{part.op} {part.name} {part.value}" for part in visible_parts(term))
+    return frozenset((symbol, copy) for symbol, count in counts.items() for copy in range(count))
 
 
 def disguising(

@@ -66,7 +66,7 @@ def near_misses(term: Term, random: Random) -> Iterator[tuple[Term, Text]]:
 
     If each wrong choice were one slip away from the key, the key would be the choice most like the others.
     """
-    slips = _mild(slips_in(term, random), term, term)
+    slips = list(_mild(slips_in(term, random), term, term))
     seen = {term, *(slip.made_in(term) for slip in slips)}
     for index, slip in enumerate(slips):
         once = slip.made_in(term)
@@ -83,11 +83,11 @@ def near_misses(term: Term, random: Random) -> Iterator[tuple[Term, Text]]:
                     yield twice, Slip(term, twice, causes).description
 
 
-def _mild(slips: Sequence[Slip], term: Term, original: Term) -> list[Slip]:
+def _mild(slips: Sequence[Slip], term: Term, original: Term) -> Iterator[Slip]:
     """Those that leave the term with most of the original, and as tidy."""
-    results = [(slip, slip.made_in(term)) for slip in slips]
+    results = ((slip, slip.made_in(term)) for slip in slips)
     least = printed_size(original) // 2
-    return [slip for slip, made in results if printed_size(made) > least and is_natural(made, original)]
+    return (slip for slip, made in results if printed_size(made) > least and is_natural(made, original))
 
 
 def is_natural(changed: Term, original: Term) -> bool:

@@ -24,7 +24,7 @@ def bank(spec, variants=1, jobs=2):
 @pytest.fixture(scope="session")
 def spec():
     points = {"order": Fraction(3, 2)}
-    return Spec(AWKWARD, seed=5, derivations=(COURSE,), questions=dict.fromkeys(KINDS, 1), points=points)
+    return Spec(AWKWARD, seed=1, derivations=(COURSE,), questions=dict.fromkeys(KINDS, 1), points=points)
 
 
 @pytest.fixture(scope="session")

@@ -2,6 +2,8 @@ import json
 import os
 import subprocess
 import sys
+import tomllib
+from importlib import metadata
 from pathlib import Path
 
 import pytest
@@ -16,11 +18,29 @@ def files_in(folder):
 
 
 def test_the_same_seed_gives_the_same_bytes_whatever_the_process_cache_and_workers(pacsym):
-    arguments = ["exam", str(COURSE), "--count", "4", "--format", "json", "--seed"]
+    arguments = [
+        "exam",
+        str(COURSE),
+        "--count",
+        "4",
+        "--format",
+        "json",
+        "-o",
+        "exam.json",
+        "--force",
+        "--seed",
+    ]
     environment = {**os.environ, "PYTHONHASHSEED": "7", "PYTHONPATH": str(COURSE.parents[2])}
     command = [sys.executable, "-m", "pacsym", *arguments, "3", "--jobs", "1", "--no-cache"]
-    apart = subprocess.run(command, env=environment, capture_output=True, text=True, check=True).stdout
-    assert pacsym(*arguments, 3).out == apart != pacsym(*arguments, 4).out
+    subprocess.run(command, env=environment, capture_output=True, check=True)
+    apart = Path("exam.json").read_bytes()
+    here = [(pacsym(*arguments, seed).code, Path("exam.json").read_bytes()) for seed in (3, 4)]
+    assert here[0] == (0, apart) != here[1]
+
+
+def test_the_typesetter_has_one_version_since_each_writes_other_bytes():
+    project = tomllib.loads((COURSE.parents[2] / "pyproject.toml").read_text())["project"]
+    assert f"typst=={metadata.version('typst')}" in project["dependencies"]
 
 
 def test_a_student_changes_no_other_paper(spec, slots):
@@ -53,7 +73,7 @@ def test_nothing_is_overwritten_without_the_flag(pacsym, tmp_path):
     assert files_in(tmp_path) == ["a-key.tex"] and Path("a-key.tex").read_text() == "mine"
     assert pacsym("exam", COURSE, "--count", 1, "-o", "a.tex", "--force").code == 0
     assert "{exam}" in Path("a-key.tex").read_text()
-    assert "an input of this exam" in pacsym("exam", "a.tex", "-o", "a.tex", "--force").err
+    assert "this is an input" in pacsym("exam", "a.tex", "-o", "a.tex", "--force").err
 
 
 def test_an_exam_file_sets_the_kinds_points_parameters_and_language(pacsym):
@@ -78,9 +98,13 @@ def test_questions_come_from_latex_notes_too(pacsym):
             &\le |\mathcal{H}|.
         \end{align*}"""
     )
-    questions = json.loads(pacsym("exam", "notes.tex", "--count", 4, "--format", "json").out)["questions"]
-    assert [q["kind"] for q in questions] == ["wrong_step", "hypothesis", "strongest_bound", "order"]
-    assert "H*(1 - epsilon)^m" in questions[-1]["prompt"]
+    for kind in ("wrong_step", "hypothesis", "strongest_bound", "order"):
+        Path("exam.toml").write_text(f"[questions]\n{kind} = 1")
+        (question,) = json.loads(pacsym("exam", "notes.tex", "exam.toml", "--format", "json").out)[
+            "questions"
+        ]
+        assert question["kind"] == kind
+    assert "H*(1 - epsilon)^m" in question["prompt"]
 
 
 @pytest.mark.parametrize(
@@ -89,6 +113,11 @@ def test_questions_come_from_latex_notes_too(pacsym):
         ("", ["one.deriv", "--count", 9], "you ask for 9 questions from one.deriv, but only"),
         ("", ["events.deriv"], "none can be made; a question needs steps between numbers"),
         ("[questions]\norder = 2", ["one.deriv"], "you ask for 2 'order' but only 0 exist"),
+        (
+            "[questions]\nhypothesis = 1\nstrongest_bound = 1",
+            ["one.deriv"],
+            "give away one another's answers",
+        ),
         ("[questions]\nradon = 2", ["one.deriv", "--count", 3], "adds up to 2"),
         ("", ["--count", 501], "from 1 to 500"),
         ("", ["--format", "docx"], "choose among pdf, latex"),
@@ -99,7 +128,7 @@ def test_questions_come_from_latex_notes_too(pacsym):
         ("[parameters]\nepsilon = 0.1", ["one.deriv"], "there is no parameter 'epsilon'"),
         ("[questions]\nboosting = 1\n[parameters]\nalpha = 0.7", ["one.deriv"], "only 0 exist"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_what_cannot_be_made_gets_a_message_and_no_file(pacsym, tmp_path, text, arguments, message):
     Path("exam.toml").write_text("seed = 0\n" + text)

@@ -6,7 +6,10 @@ import re
 import shutil
 import subprocess
 import zipfile
+from collections import Counter
+from dataclasses import replace
 from itertools import groupby
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -16,16 +19,17 @@ from pacsym.checker.pool import Pool
 from pacsym.exams.formats import markup
 from pacsym.exams.formats import pdf as typesetting
 from pacsym.exams.formats.data import exam_json, index_csv
-from pacsym.exams.formats.latex import latex
+from pacsym.exams.formats.latex import latex, missing
 from pacsym.exams.formats.moodle import moodle
 from pacsym.exams.formats.pdf import typst_source
 from pacsym.exams.formats.qti import qti
 from pacsym.exams.formats.web import Html
+from pacsym.exams.papers import deal
 from pacsym.exams.question import Choices, Essay, Integers, Ordering
 from pacsym.language.formulas import parse_claim
 from pacsym.language.lemmas import library_lemmas
 from pacsym.terms.typst_printer import to_typst
-from tests.exams.conftest import AWKWARD
+from tests.exams.conftest import AWKWARD, COURSE
 
 QTI = {"": "http://www.imsglobal.org/xsd/ims_qtiasiv1p2"}
 MATH = re.compile(r"\\\((.*?)\\\)|\\\[(.*?)\\\]")
@@ -54,14 +58,14 @@ def moodle_questions(quiz, exam):
     return zip(questions, variants_of(exam), strict=True)
 
 
-def test_moodle_has_a_category_before_the_variants_of_each_exercise(quiz, slots):
+def test_moodle_has_a_category_before_the_variants_of_each_exercise(quiz, slots, exam_in):
     assert quiz.tag == "quiz" and {question.tag for question in quiz} == {"question"}
     runs = [list(run) for _, run in groupby(quiz, lambda question: question.get("type") == "category")]
     assert [len(run) for run in runs] == [n for slot in slots for n in (1, len(slot.variants))]
     # This is how Moodle parts the path.
     paths = [re.split(r"(?<!/)/(?!/)", run[0].findtext("category/text")) for run in runs[::2]]
     assert {(top, title.replace("//", "/").strip()) for top, title, _ in paths} == {
-        ("$course$", "/A/B & <b>/")
+        ("$course$", f"/A/B & <b>/ ({exam_in('fr', title='/A/B & <b>/').identifier})")
     }
     assert len({name for _, _, name in paths}) == len(slots)
 
@@ -98,13 +102,36 @@ def test_moodle_keys(quiz, exam_in):
                     for c in choices
                 }
             case Ordering(lines):
-                assert (kind, question.findtext("selecttype")) == ("ordering", "ALL")
-                assert [answer.findtext("text") for answer in answers] == [
-                    writer.text(x, True) for x in lines
+                shown = [
+                    (int(x.findtext("answer/text")), x.findtext("text")) for x in question.iter("subquestion")
                 ]
+                assert (kind, question.findtext("shuffleanswers")) == ("matching", "false")
+                assert shown != sorted(shown) == [(n, writer.text(x, True)) for n, x in enumerate(lines, 1)]
             case Essay():
                 assert kind == "essay" and question.findtext("graderinfo/text")
-    assert seen == {"numerical", "cloze", "multichoice", "ordering", "essay"}
+    assert seen == {"numerical", "cloze", "multichoice", "matching", "essay"}
+
+
+def test_no_two_exams_share_a_moodle_category_or_a_canvas_identifier(exam_in):
+    exam = exam_in()
+    fewer = tuple(replace(slot, variants=slot.variants[:1]) for slot in exam.slots)
+    others = [exam_in(**change) for change in ({"title": "B"}, {"seed": 9}, {"instructions": "No notes."})]
+    names = Counter()
+    for each in (exam, replace(exam, slots=fewer), exam_in("fr"), *others):
+        names.update({path.text for path in ElementTree.fromstring(moodle(each)).findall(".//category/text")})
+        with zipfile.ZipFile(io.BytesIO(qti(each))) as archive:
+            _, assessment, meta = (ElementTree.fromstring(archive.read(name)) for name in archive.namelist())
+        names.update([meta.get("identifier"), *(x.get("ident") for x in assessment.findall(".//item", QTI))])
+    assert set(names.values()) == {1}
+
+
+def test_a_moodle_export_says_which_settings_and_marks_to_enter(pacsym):
+    Path("exam.toml").write_text("[questions]\nradon = 1\nconjunction = 1\n[points]\nradon = 2.5")
+    told = pacsym("exam", "exam.toml", COURSE, "--format", "moodle").err
+    paths = [path.text.split("/") for path in ElementTree.parse("exam.xml").findall(".//category/text")]
+    for (_, top, name), mark in zip(paths, (1, 2.5), strict=True):
+        assert f"'{top}'" in told and f"  {name}: {mark}\n" in told
+    assert "Maximum grade: 3.5" in told and "Attempts allowed: 1" in told and "Review options" in told
 
 
 # ---- Canvas
@@ -133,6 +160,14 @@ def test_the_qti_package_lists_its_files_and_keeps_text_as_text(package, exam_in
     groups = package[assessment].findall(".//section/section", QTI)
     assert len(groups) == sum(len(slot.variants) > 1 for slot in exam_in().slots)
     assert {group.findtext(".//selection_number", namespaces=QTI) for group in groups} == {"1"}
+
+
+def test_canvas_shows_neither_answers_nor_solutions_on_submission(package):
+    *_, meta = package.values()
+    settings = [
+        meta.findtext("{*}" + tag) for tag in ("show_correct_answers", "hide_results", "allowed_attempts")
+    ]
+    assert settings == ["false", "always", "1"]
 
 
 def rewarded(item):
@@ -244,13 +279,40 @@ def test_a_paper_holds_no_answer_even_in_its_source(exam_in):
 def test_the_latex_compiles_and_keeps_names_as_text(exam_in, language, key, tmp_path):
     if not subprocess.run(["kpsewhich", "exam.cls"], capture_output=True).stdout:
         pytest.skip("exam.cls is not installed")
-    exam = exam_in(language, title="Nguyễn 李 %")
+    every = "".join(c for c in map(chr, range(0xA1, 0x2300)) if not missing(c, pdflatex=True))
+    exam = exam_in(language, title="Dvořák %", instructions=" ".join(every))
     (tmp_path / "a.tex").write_bytes(latex(exam, exam.papers[0], key))
     command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "-no-shell-escape", "a.tex"]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
     assert run.returncode == 0 and "Overfull \\hbox" not in run.stdout, run.stdout
+    assert "Missing character" not in (tmp_path / "a.log").read_text(errors="replace")
     text = squeezed(text_of((tmp_path / "a.pdf").read_bytes(), tmp_path))
     assert squeezed(AWKWARD) in text and exam.papers[0].code in text
+
+
+@pytest.mark.parametrize(
+    ("form", "name", "code", "message"),
+    [
+        # No font has a character that Unicode has not assigned.
+        ("pdf", "Zo\u0378", 2, "the PDF would have empty boxes in the name of s2, Zo"),
+        ("pdf", "Nguyễn Жуков", 0, ""),
+        ("latex", "李", 2, "LaTeX's fonts lack characters in the name of s2, 李 (U+674E"),
+        ("latex", "Nguyễn", 0, "compile with lualatex"),
+    ],
+)
+def test_a_name_that_would_not_print_gets_a_message_first(pacsym, form, name, code, message):
+    Path("exam.toml").write_text("variants = 1\n[questions]\nconjunction = 1")
+    Path("class.csv").write_text(f"id,name\ns2,{name}\n", encoding="utf-8")
+    ran = pacsym("exam", "exam.toml", COURSE, "--students", "class.csv", "--format", form)
+    assert ran.code == code and message in ran.err and Path("exam").exists() == (code == 0)
+
+
+def test_a_papers_code_says_nothing_of_its_answers(spec, slots):
+    slot = next(slot for slot in slots if slot.kind == "sample_size")
+    question = slot.variants[0]
+    ((label, value),) = question.response.blanks
+    pair = [question, replace(question, response=Integers(((label, value + 1),)))]
+    assert len({deal(spec, [replace(slot, variants=(each,))], []).first.code for each in pair}) == 1
 
 
 def test_french_has_decimal_commas_and_both_languages_write_ln():

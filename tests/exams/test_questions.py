@@ -26,6 +26,7 @@ from pacsym.terms.printer import to_text
 from pacsym.terms.term import free_variables, var
 from tests.exams.conftest import COURSE, bank
 from tests.exams.judge import Reading, judge_fact, judge_key, terms_in
+from tests.exams.leak_judge import leaks
 
 
 def questions_of(slots):
@@ -43,7 +44,9 @@ def test_an_independent_judge_agrees_on_a_teachers_own_notes(slots):
 
 def test_forty_different_questions_on_the_lectures_and_the_judge_agrees():
     topics = ("finite_class", "thresholds", "conjunctions", "vc_dimension", "boosting")
-    made = questions_of(bank(Spec(seed=1, count=40, topics=topics)))
+    slots = bank(Spec(seed=1, count=40, topics=topics))
+    made = questions_of(slots)
+    assert not leaks(slots)
     assert len({(question.prompt, question.response) for _, question in made}) == 40
     assert len({kind for kind, _ in made}) >= 6
     for kind, question in made:
@@ -117,14 +120,21 @@ def test_the_wrong_step_takes_every_position_and_keeps_its_sign():
 
 
 def test_the_key_does_not_stand_out_among_the_choices():
-    key, guesses = parse_expression("log(2/delta)/(2*eps^2)", undeclared_are_real=True), Counter()
-    for random in map(Random, range(30)):
-        pool = list(dict(near_misses(key, random)))[:POOL]
-        terms = [key, *disguising(key, pool, 3, random)[:3]]
+    key, guesses = parse_expression("2*exp(-m*eps)", undeclared_are_real=True), Counter()
+    pool = list(dict(near_misses(key, Random(0))))[:POOL]
+    for random in map(Random, range(80)):
+        terms = [key, *disguising(key, pool, 3, random)]
         sizes, spreads = [term.size for term in terms], [sum(distance(a, b) for b in terms) for a in terms]
-        guesses.update(long=sizes[0] > max(sizes[1:]), short=sizes[0] < min(sizes[1:]))
-        guesses.update(typical=spreads[0] < min(spreads[1:]))
-    assert max(guesses.values()) <= 12
+        for name, scores in (("size", sizes), ("spread", spreads)):
+            for pick in (min, max):
+                guesses[name, pick] += (scores[0] == pick(scores)) / scores.count(pick(scores)) / 80
+    assert max(guesses.values()) < 0.36
+
+
+def test_a_key_that_must_stand_out_gives_no_question():
+    key, *pool = (parse_expression(x, undeclared_are_real=True) for x in ("a*b*c", "a*b", "b*c", "a*c", "a"))
+    with pytest.raises(Uncertified):
+        disguising(key, pool, 3, Random(0))
 
 
 def exercises_in(text, kind):
