@@ -6,15 +6,13 @@ So a damaged file, a clash of names or a second run at the same time costs a new
 
 from __future__ import annotations
 
-import errno
 import hashlib
 import json
-import logging
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +20,7 @@ from platformdirs import user_cache_path
 
 from pacsym.checker.proving import Context, submit
 from pacsym.checker.verdicts import Outcome
-from pacsym.errors import WriteError
+from pacsym.errors import InputError
 from pacsym.files import read_text
 from pacsym.kernel.grammar import check_value
 from pacsym.kernel.storage import dump_proof, dump_terms, load_proof, load_terms
@@ -74,7 +72,7 @@ def recall(path: Path, claim: Claim, context: Context) -> Outcome | None:
 
 def remember(path: Path, outcome: Outcome) -> None:
     entry: dict[str, Any] = {"verdict": outcome.verdict}
-    try:
+    with suppress(InputError, ValueError):  # the folder is not writable, or a number is too long to print
         if outcome.proof:
             entry["proof"] = dump_proof(outcome.proof)
         elif outcome.witness:
@@ -82,16 +80,6 @@ def remember(path: Path, outcome: Outcome) -> None:
         else:
             return
         write_whole({path: json.dumps(entry, separators=(",", ":")).encode()})
-    except ValueError:  # a number is too long to print
-        pass
-    except WriteError as error:  # the verdict stands without the cache
-        if isinstance(error.__cause__, OSError) and error.__cause__.errno in (errno.ENOSPC, errno.EDQUOT):
-            _say_once(f"note: the disk is full, so the cache in {path.parents[2]} keeps nothing new")
-
-
-@cache
-def _say_once(message: str) -> None:
-    logging.getLogger("pacsym").warning(message)
 
 
 def _confirmed(claim: Claim, saved: Any) -> Outcome | None:

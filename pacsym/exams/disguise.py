@@ -35,7 +35,7 @@ def _symbols(term: Term) -> frozenset[tuple[str, int]]:
 def disguising(
     key: Term, pool: Sequence[Term], count: int, random: Random, weaker: Collection[Term] = ()
 ) -> tuple[Term, ...]:
-    """Drawn so that the key is as likely to take any rank: in length, in likeness, and among the values."""
+    """Drawn so that the key is as likely to take any rank: in length, in likeness, and in strength."""
     terms = [key, *pool]
     apart = [[distance(one, other) for other in terms] for one in terms]
     sizes = [printed_size(term) for term in terms]

@@ -71,7 +71,11 @@ def _question(theorem: Theorem, target: Target, workshop: Workshop) -> Question:
             wrong[candidate] = point
             if len(wrong) == POOL:
                 break
-    drawn = disguising(needed, list(wrong), workshop.wrong_choices, workshop.random)
+    # If the key implied all the others, it would be the answer whatever the conclusion said.
+    weaker = [
+        c for c in wrong if (True, False) not in zip(points.truths(needed), points.truths(c), strict=True)
+    ]
+    drawn = disguising(needed, list(wrong), workshop.wrong_choices, workshop.random, weaker)
     wrong = {choice: wrong[choice] for choice in drawn}
 
     facts = [certifier.false(others, goal, failures[0])]
