@@ -80,7 +80,8 @@ def shows_size(other, question):
     values = {name.name: value_at(x, {})[0] for name, x in settings if name.op == "var" and not x.free}
     for pair in compared(other):
         for bound in pair - {unknown} if unknown in pair else ():
-            if bound.free and all(variable.name in values for variable in bound.free):
+            # A formula that leaves out a parameter comes to the answer only by chance.
+            if bound.free and {variable.name for variable in bound.free} == set(values):
                 found = value_at(bound, {variable: values[variable.name] for variable in bound.free})
                 if found and math.ceil(found[0]) == answer:
                     return True

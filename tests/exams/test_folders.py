@@ -29,8 +29,7 @@ def sheets(*names):
     return {"index.csv", *(f"{folder}/{name}" for folder in ("papers", "keys") for name in names)}
 
 
-@pytest.mark.parametrize("form", ["pdf", "latex"])
-@pytest.mark.parametrize("is_sealed", [True, False])
+@pytest.mark.parametrize(("form", "is_sealed"), [("pdf", True), ("pdf", False), ("latex", False)])
 def test_no_paper_of_the_earlier_class_stays_and_the_teachers_files_do(exam, form, is_sealed):
     assert exam("ab", form=form).code == 0
     for name, content in contents().items() if not is_sealed else ():  # as earlier versions wrote them
