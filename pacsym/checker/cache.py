@@ -21,12 +21,13 @@ from platformdirs import user_cache_path
 from pacsym.checker.proving import Context, submit
 from pacsym.checker.verdicts import Outcome
 from pacsym.errors import InputError
-from pacsym.files import read_text, write_whole
+from pacsym.files import read_text
 from pacsym.kernel.grammar import check_value
 from pacsym.kernel.storage import dump_proof, dump_terms, load_proof, load_terms
 from pacsym.numeric.exact import Undefined, truth
 from pacsym.numeric.points import Outcome as Possibility
 from pacsym.numeric.points import Point, Setting, Table, World
+from pacsym.outputs.whole import write_whole
 from pacsym.search.witnesses.describing import describe
 from pacsym.search.witnesses.goals import open_goal
 from pacsym.terms.claim import LIBRARY_PREFIX, Claim
@@ -78,7 +79,7 @@ def remember(path: Path, outcome: Outcome) -> None:
             entry["world"] = _dump_world(outcome.witness.world)
         else:
             return
-        write_whole(path, json.dumps(entry, separators=(",", ":")).encode())
+        write_whole({path: json.dumps(entry, separators=(",", ":")).encode()})
 
 
 def _confirmed(claim: Claim, saved: Any) -> Outcome | None:

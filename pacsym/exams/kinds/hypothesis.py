@@ -9,7 +9,8 @@ from itertools import combinations
 from pacsym.exams.certify import Uncertified, relevant_assumptions
 from pacsym.exams.disguise import POOL, disguising
 from pacsym.exams.exercise import Exercise, Workshop, by_theorem, fits_the_page, is_routine, unsuitability
-from pacsym.exams.material import ORDERS, Statement, Theorem, printed_size
+from pacsym.exams.leaks import telling
+from pacsym.exams.material import ORDERS, Statement, Theorem, printed_size, visible_parts
 from pacsym.exams.numbers import Values, as_fraction, fractions
 from pacsym.exams.points import Sample, holds, sample
 from pacsym.exams.question import Choice, Choices, Fact, Question
@@ -70,10 +71,12 @@ def _question(theorem: Theorem, target: Target, workshop: Workshop) -> Question:
             wrong[candidate] = point
             if len(wrong) == POOL:
                 break
-    if len(wrong) < workshop.wrong_choices:
-        raise Uncertified
-    best = disguising(needed, list(wrong), workshop.wrong_choices, workshop.random)
-    wrong = {choice: wrong[choice] for choice in best[: workshop.wrong_choices]}
+    # If the key implied all the others, it would be the answer whatever the conclusion said.
+    weaker = [
+        c for c in wrong if (True, False) not in zip(points.truths(needed), points.truths(c), strict=True)
+    ]
+    drawn = disguising(needed, list(wrong), workshop.wrong_choices, workshop.random, weaker)
+    wrong = {choice: wrong[choice] for choice in drawn}
 
     facts = [certifier.false(others, goal, failures[0])]
     facts += [certifier.false([*others, choice], goal, point) for choice, point in wrong.items()]
@@ -87,6 +90,7 @@ def _question(theorem: Theorem, target: Target, workshop: Workshop) -> Question:
         (*working.facts, *facts),
         ("hypothesis", goal, needed),
         working.complete,
+        ((needed,), *telling(*(side for side in needed.args if side not in visible_parts(goal)))),
     )
 
 
