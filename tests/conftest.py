@@ -4,6 +4,7 @@ import os
 import shutil
 import tempfile
 from dataclasses import dataclass
+from pathlib import Path
 
 import pytest
 
@@ -12,6 +13,8 @@ def pytest_configure(config):
     """One cache for the run, never the user's own. pytest-xdist's workers inherit it."""
     if not hasattr(config, "workerinput"):
         folder = os.environ["PACSYM_CACHE_DIR"] = tempfile.mkdtemp(prefix="pacsym-cache-")
+        os.environ["PACSYM_DATA_DIR"] = folder
+        Path(folder, "seed").write_text("0")  # so that an exam with no --seed is the same in each run
         config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
 
 

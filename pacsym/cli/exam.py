@@ -67,6 +67,7 @@ def exam(
     from pacsym.exams.output import SUFFIXES, Plan, advice, plan_files, render
     from pacsym.exams.papers import DEFAULT_VARIANTS, deal
     from pacsym.exams.roster import read_roster
+    from pacsym.exams.seeds import own_seed
     from pacsym.exams.spec import one_of
     from pacsym.outputs.destination import Destination
 
@@ -86,6 +87,9 @@ def exam(
     require_glyphs(form, given_texts(spec, roster), _note)
     documents = derivations_of(spec)
     destination.spare(options.files_of(documents))
+    if spec.seed is None:
+        spec = replace(spec, seed=own_seed())
+        _note(f"to make this exam on another computer, pass --seed {spec.seed}")
 
     notes: list[str] = []
     wanted = spec.variants or (DEFAULT_VARIANTS if roster else 1)

@@ -33,7 +33,7 @@ class Spec:
     title: str = ""
     instructions: str = ""
     language: str = "en"
-    seed: int = 0
+    seed: int | None = None
     count: int | None = None
     variants: int | None = None
     difficulty: str = "medium"

@@ -139,3 +139,16 @@ def test_what_cannot_be_made_gets_a_message_and_no_file(pacsym, tmp_path, text, 
     ran = pacsym("exam", "exam.toml", *arguments)
     assert ran.code == 2 and message in ran.err
     assert files_in(tmp_path) == ["events.deriv", "exam.toml", "one.deriv"]
+
+
+def test_the_default_seed_is_the_users_own_and_is_kept(pacsym, tmp_path, monkeypatch):
+    def seed_of(user):
+        monkeypatch.setenv("PACSYM_DATA_DIR", str(tmp_path / user))
+        ran = pacsym("exam", COURSE, "--count", 1, "--format", "json", "--jobs", 1)
+        seed = json.loads(ran.out)["seed"]
+        assert f"--seed {seed}" in ran.err
+        return seed
+
+    assert seed_of("teacher") == seed_of("teacher") != seed_of("student")
+    (tmp_path / "student" / "seed").write_text("lost")
+    assert "pass --seed N" in pacsym("exam", COURSE, "--format", "json").err
