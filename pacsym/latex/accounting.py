@@ -17,6 +17,7 @@ _IN = ("in", "over", "dans")
 _NUMBERS = [rf"\mathbb{{{letter}}}" for letter in "NZQR"]
 _COMMAND = re.compile(r"\\[A-Za-z]+")
 _DENYING = re.compile(r"\b(not|pas|false|fausse|faux)\b")
+_OTHER_CASE = re.compile(r"\b(otherwise|else|sinon|g[eé]n[eé]ral|cas|case)\b", re.IGNORECASE)
 _SUPPOSING = re.compile(
     rf"\b({vocabulary.CONDITION_WORDS.pattern}|let|suppos\w+|assum\w+|case|soit|cas)\b", re.IGNORECASE
 )
@@ -32,7 +33,7 @@ def with_hidden_relation(chain: Chain) -> Chain | None:
 
 
 def _why_it_may_relate(node: Node, before: Nodes, after: Nodes) -> str:
-    is_alone = not before and not after
+    is_alone = (not before or has(before[-1:], (r"\neg",))) and not after
     holds_relation = any(has(part, LINKS) for part in node.parts)
     if is_unknown(node):
         is_between = bool(before and after) and ends_operand(before[-1])
@@ -156,7 +157,7 @@ def _why_loose(loose: Nodes, opening: Piece | None, piece: Piece) -> str:
             return node.text if node.kind == "error" else unknown_command(node.text)
     if (
         piece.words.lower() in _IN
-        and any(node.kind == "word" for node in loose[:1])
+        and any(node.is_name for node in loose[:1])
         and spell(loose) not in _NUMBERS
     ):
         return f"it is claimed in {spell(loose)}, and not among the real numbers"
@@ -193,10 +194,10 @@ def attach_comments(nodes: Nodes, chains: Sequence[Chain]) -> None:
         last = links or last[-1:]
         for comment in between[-3:]:
             _interpose(comment, links)
-            if links and vocabulary.UNIVERSAL_WORDS.search(_words(comment)):
-                chains[0].ranges += [[node] for node in comment.inside if node.is_name]
         for comment in (comment for comment in comments if comment.text != vocabulary.INTERTEXT):
             _remark(comment, last)
+            if last and vocabulary.UNIVERSAL_WORDS.search(_words(comment)):
+                chains[0].ranges += [[node] for node in comment.inside if node.is_name]
 
 
 def _words(comment: Node) -> str:
@@ -223,7 +224,8 @@ def _interpose(comment: Node, links: Sequence[Link]) -> None:
             _DENYING.search(_words(comment))
         )
         link.restricted |= states or qualifiers.restricts(_words(comment))
-        if states and _SUPPOSING.search(_words(comment)):
+        has_letter = any(node.is_name for node in comment.inside)
+        if (has_letter and _SUPPOSING.search(_words(comment))) or _OTHER_CASE.search(_words(comment)):
             link.unread = (
                 link.unread or "cannot tell what the text between its rows supposes; end the display"
             )

@@ -29,6 +29,7 @@ from pacsym.latex.vocabulary import BINARY, GAP, LINKS, QUANTIFIERS, RELATIONS
 
 _MAX_DOTS = 40  # the search for a pattern is slow
 _GOES_ON = re.compile(r"(or|ou|etc|to|à|and so on)\b", re.IGNORECASE)
+_ON = ("on", "sur")  # as in `on [-1, 1]`
 _ORDERS = ("<", ">", r"\le", r"\ge")
 
 
@@ -113,6 +114,8 @@ class _Builder:
                 ]
                 self.chains[-1].restricted |= not letters[0] <= letters[1]
         ranges = [piece.nodes for piece in pieces if vocabulary.UNIVERSAL_WORDS.match(piece.words)]
+        if any(p.words in _ON and p.nodes and p.nodes[0].kind in ("group", "word") for p in pieces):
+            ranges.append([node for node in walk(self.chains[-1].first) if node.is_name])
         self.chains[max(first, len(self.chains) - 1)].ranges += filter(None, ranges)
 
     def add_pieces(self, pieces: list[Piece], cells: list[list[Node]], next_row: Nodes) -> None:
@@ -162,7 +165,13 @@ class _Builder:
             chain = self.chains[-1]
             links = chain.links[min(first_link, len(chain.links) - 1) :]
             in_condition, in_formula = mode == "condition", mode == "chain"
-            if piece.is_condition or (in_condition and qualifiers.adds_condition(piece.words)):
+            before = pieces[position - 1].nodes if position else []
+            follows_relation = mode == "remark" and has(before, LINKS)
+            if (
+                piece.is_condition and follows_relation
+            ):  # in `since A for x > 0`, it may be the reason's alone
+                mode = "remark"
+            elif piece.is_condition or (in_condition and qualifiers.adds_condition(piece.words)):
                 mode = "condition"
             elif in_condition and _starts_next_case(pieces, position):
                 self.chains.append(Chain(conditions=chain.conditions))
@@ -333,6 +342,8 @@ def _may_restrict(piece: Piece, chain: Chain) -> bool:
     if prose := _prose(piece):
         return qualifiers.restricts(prose)
     bracketed = len(piece.nodes) == 1 and piece.nodes[0].opens("(", "[")
+    if bracketed and re.fullmatch(r"\[\d+\]", spell(piece.nodes)):  # in French, a modulus
+        return True
     return _is_range_of(piece.nodes[0].inside if bracketed else piece.nodes, chain)
 
 
@@ -366,7 +377,7 @@ def _is_aside(pieces: Sequence[Piece], position: int) -> bool:
 
 def _is_range_of(nodes: Nodes, chain: Chain) -> bool:
     """Whether what stands after the chain says where it holds, as against starting another."""
-    if lists_values(nodes) or not is_range(nodes):
+    if lists_values(nodes) or not is_plain_range(nodes):
         return lists_values(nodes)
     if chain.first and chain.links and chain.links[0].sign.text == ":=":
         # What is said of the name just defined is a claim about it.

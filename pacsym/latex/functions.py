@@ -45,6 +45,8 @@ def read(parser: Parser, node: Node) -> Term | None:
             scope.note(r"\lg is read as the logarithm in base 2")
     elif node.sub:
         term = app("logb", parser.number(inside, node), parser.number(node.sub, node))
+    elif node.text == r"\log" and not node.detail and not scope.known.logarithm:
+        raise Unreadable(r"the text gives \log a base that is not understood; write \ln or \log_2", node)
     elif node.text == r"\log" and not node.detail and scope.known.logarithm == "log2":
         term = app("log2", parser.number(inside, node))
         scope.note(r"\log is read in base 2, as the text says")

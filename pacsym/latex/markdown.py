@@ -27,7 +27,9 @@ _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(?![ \t]*\n)((?s:.*?))^(?:---|\.\.\.)
 _SECTIONS = {"h1": r"\section", "h2": r"\subsection"}
 _LISTS = {"bullet_list": "itemize", "ordered_list": "enumerate"}
 _STYLES = {"strong": r"\textbf", "em": r"\emph", "s": r"\sout"}
-_STRUCK = re.compile(r"</?(del|s|strike)>|\$<su[bp]>", re.IGNORECASE)
+_STRUCK = re.compile(
+    r"</?(del|s|strike)>|\$<su[bp]>|<span[^<>]*\b(hidden|none)\b|\]\{\.(content-)?hidden", re.IGNORECASE
+)
 _CONTAINER = re.compile(r"<(/?)(div|details|aside|del)\b", re.IGNORECASE)
 _REFERENCE_ROLES = ("eq", "ref", "numref", "prf:ref", "math:numref")
 _RAW_TEX = re.compile(r"\{=(la)?tex\}|\{raw\} +(la)?tex")
@@ -306,6 +308,8 @@ class _Writer:
             return made_at(here, SPACE)
         if node.type == "html_inline" and (tag := _CONTAINER.match(node.content)):
             return made_at(here, rf"\{'exit' if tag[1] else 'enter'}@{{{BOX}}}")
+        if node.type == "html_inline" and (heading := re.match(r"<(h[1-6])\b", node.content.lower())):
+            return made_at(here, _SECTIONS.get(heading[1], r"\subsubsection"), "{", "}")
         if node.type == "image" and holds_display(node.content):
             return [unread_at(here, "cannot read the displays of a caption")]
         if node.type == "code_inline" and node.content.replace(" ", "").isalpha():

@@ -19,7 +19,7 @@ _UNREAD = {
         "it is a constraint or a supposition, and not a claim"
     ),
     r"^[?!]+$": "it is asked or required, and not claimed",
-    r"^(?!.*(equality|égalité)).*\b(iff|ssi|only (if|when|for)|also (for|if|when)"
+    r"^(?!.*(equality|égalité)).*\b(iff|ssi|only (if|when|for)|(also|even) (for|if|when)|même (si|pour)"
     r"|seulement (si|pour|lorsque|quand)|is equivalent|équivaut|conversely|réciproquement|vice versa)\b": (
         "the words beside it claim more than it does; write an equivalence with \\iff"
     ),

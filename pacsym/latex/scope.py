@@ -61,7 +61,7 @@ class Known:
     equated: Sequence[Keys] = ()  # those of each equation that is assumed
     vague: Keys = frozenset()  # something that is said of them is not understood
     abbreviations: Mapping[str, Sequence[Abbreviation]] = field(default_factory=dict)  # the latest first
-    logarithm: str = "log"
+    logarithm: str = "log"  # empty if its base is in doubt
 
     @property
     def usage(self) -> Usage:

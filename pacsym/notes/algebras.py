@@ -23,10 +23,11 @@ def speaks_of_matrices(phrases: Sequence[Phrase]) -> bool:
 
 
 def names_other_sort(words: str) -> bool:
-    """Whether words in a display, such as "for all matrices", say that its letters are no real numbers."""
+    """Whether words in a display, such as "for all matrices", say that its letters are no real constants."""
     spelt = re.findall(r"\w+", words.lower())
     return any(_is_other_sort(tag) for language in languages() for tag, _, _ in language.tagged(spelt))
 
 
 def _is_other_sort(tag: Tag) -> bool:
-    return tag.name == NOT_COMMUTING or (tag.kind == PROPERTY and tag.name in ("vector", "matrix"))
+    is_of_sort = tag.kind == PROPERTY and tag.name in ("vector", "matrix")
+    return is_of_sort or tag.name in (NOT_COMMUTING, "modular", "varying")

@@ -110,10 +110,13 @@ class Context:
             entry.state = State.LAPSED
         return [entry.fact for entry in entries]
 
-    def generalise(self) -> None:
-        """After "in general", any hypothesis of this part that a display has had may have been special."""
+    def generalise(self, is_outright: bool) -> None:
+        """After "in general", any hypothesis of this part that a display has had may have been special.
+
+        "Without this assumption" says so outright, also of one that no display has had.
+        """
         for entry in self.frame.entries[-200:]:
-            is_spent = entry.displays_before < self.displays and entry.state is State.GRANTED
+            is_spent = (is_outright or entry.displays_before < self.displays) and entry.state is State.GRANTED
             if (
                 is_spent
                 and entry.fact.kind in _GRANTING

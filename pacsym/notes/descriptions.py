@@ -82,7 +82,7 @@ def describe(
         if phrase.kind != PROPERTY:
             is_unsure |= phrase.kind == "loaded" or (phrase.kind == UNKNOWN and strictly and not naming)
         elif not _is_of_subject(run, position) or (is_possession and not _is_possessed(phrase)):
-            is_unsure |= not naming or phrase.name in _COMPARING
+            is_unsure |= not naming or phrase.name in _COMPARING or "negating" in names
         elif phrase.name != "real" or not names & {"random", "vector", "matrix", "function"}:
             yield from _property(author, subjects, phrase)
     if naming and any(phrase.kind == UNKNOWN for phrase in run):
@@ -103,8 +103,10 @@ def _is_possessed(phrase: Phrase) -> bool:
 
 
 def _is_of_subject(run: Sequence[Phrase], position: int) -> bool:
-    """Not in "a sum of positive terms", "at most $N$ elements" or "almost constant"."""
+    """Not in "a sum of positive terms", "at most $N$ elements" or "non-centred"."""
     phrase, before = run[position], run[:position]
+    if before and before[-1].name == "negating":
+        return False
     following = [other.kind for other in run[position + 1 : position + 2]]
     if restricts(phrase) and following == ["of"] and not _goes_on(run[position + 2 :], phrase):
         return False  # "positive on $A$"

@@ -31,7 +31,7 @@ from pacsym.notes.letters import FAMILY, Letters, is_symbol, letter_of, letters_
 from pacsym.notes.moods import GRANTING
 from pacsym.notes.roles import CLAIMED, STATEMENT, STEP, Roles, assign_roles, form_of, written
 from pacsym.notes.settings import Placed, Placer
-from pacsym.notes.shapes import is_anywhere, laid_out, placed_by
+from pacsym.notes.shapes import is_anywhere, is_range, laid_out, placed_by
 from pacsym.notes.steps import Relation
 from pacsym.notes.surroundings import Surroundings, surroundings_of
 from pacsym.terms.claim import LIBRARY_PREFIX, Hint, UseLemma
@@ -108,7 +108,7 @@ class DisplayReader:
         roles = assign_roles(chains, lead, self.context, holder.kind)
         for fact in roles.facts:
             self.grant(fact, starts_case=True)
-        self.context.lapse(_generalised(chains))
+        self.context.lapse(_generalised(chains, self.context))
         self.doubt_order(sides, place)
         given = list(self.givens(chains, roles))
         self.labels_given.update(display.labels if given else ())
@@ -311,13 +311,17 @@ class DisplayReader:
         return replace(statement.block, steps=tuple(steps))
 
 
-def _generalised(chains: Sequence[Chain]) -> Letters:
+def _generalised(chains: Sequence[Chain], context: Context) -> Letters:
     """The letters that the display lets range afresh, as in "for all x \\ne 0"."""
-    links = [link for chain in chains for link in chain.links]
-    remarks = [laid_out(remark, link.sign.token.place) for link in links for remark in link.remarks]
-    ranges: list[Nodes] = list(
-        filter(is_anywhere, [*remarks, *(nodes for chain in chains for nodes in chain.all_conditions)])
-    )
+    ranges: list[Nodes] = [nodes for chain in chains for nodes in chain.all_conditions if is_anywhere(nodes)]
+    for link in (link for chain in chains for link in chain.links if not link.reason):
+        for remark in link.remarks:  # as in `(x \ne 0)`, unless it only recalls a hypothesis
+            nodes = laid_out(remark, link.sign.token.place)
+            nodes = nodes[0].inside if len(nodes) == 1 and nodes[0].opens("(") else nodes
+            if is_range(nodes) and spell(nodes) not in (
+                spell(entry.fact.nodes) for entry in context.visible(letters_in(nodes))
+            ):
+                ranges += [subject.nodes for subject in placed_by(nodes)]
     for nodes in (nodes for chain in chains for nodes in chain.ranges):
         ranges += [subject.nodes for subject in placed_by(nodes)] if has(nodes, RELATIONS) else [nodes]
     return letters_in([node for nodes in ranges for node in nodes])

@@ -30,6 +30,7 @@ class Frame:
     is_supposed: bool = False  # an item of a list of hypotheses
     is_unproved: bool = False  # a theorem with no proof, which the next lines may give
     has_prose: bool = False
+    gives_a_base: bool = False  # to `\log`, in words that were not understood
     speaks_of_groups: bool = False  # or of anything else whose products depend on their order
 
 

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from itertools import takewhile
+
 from pacsym.language.setting import Doubt
 from pacsym.latex.displays import Display
 from pacsym.notes.events import NEUTRAL, Lead
@@ -9,7 +12,7 @@ from pacsym.notes.moods import CONDITIONS, CUES, UNASSERTED, Clauses
 from pacsym.notes.parts import Reference, Word
 from pacsym.notes.phrases import RESULT, UNKNOWN
 from pacsym.notes.provisos import doubts_about, proviso_in
-from pacsym.notes.tagging import FORMULA
+from pacsym.notes.tagging import FORMULA, Phrase
 
 
 def lead_to(clauses: Clauses, display: Display) -> None:
@@ -43,11 +46,28 @@ def lead_to(clauses: Clauses, display: Display) -> None:
     if (clauses.denied and mood not in UNASSERTED) or is_denied_after:
         lead.mood = "deny"
         lead.doubts.append(Doubt(display.start.place, "its sentence holds a denial"))
-        words = [phrase.kind for phrase in said[-3:]]
-        lead.unread = "its sentence denies it, which is not checkable" * ("deny" in words and last == "plain")
-    if "iff" in [kind for kind in clauses.kinds[clauses.position :][:2] if kind != ","][:1]:
-        lead.unread = "it is one side of an equivalence that goes on in words"
+    lead.unread = _why_not_claimed(said, clauses.phrases[clauses.position :], clauses.denied)
     clauses.qualified = clauses.qualified if lead.mood in ("where", "define") else None
     clauses.put([lead])
     clauses.since_display = clauses.position
     clauses.after_display()
+
+
+def _why_not_claimed(said: Sequence[Phrase], after: Sequence[Phrase], is_denied: bool) -> str:
+    """The words next to a display may deny it, or make it a part of another claim."""
+    before = [phrase.kind for phrase in takewhile(lambda p: p.kind not in (",", ";", ":"), said[:-5:-1])]
+    following = [phrase.kind for phrase in after[:3]]
+    is_impossible = before[:2] == ["plain", "absurd"]
+    is_denied_after = "deny" in takewhile(lambda kind: kind in ("is", "plain", UNKNOWN, "deny"), following)
+    is_denied_after &= FORMULA not in following[:2]  # "unless $x = 0$" is a condition
+    if (is_denied and "deny" in before and FORMULA not in before) or is_impossible or is_denied_after:
+        return "its sentence denies it, which is not checkable"
+    if "iff" in [kind for kind in following[:2] if kind != ","][:1]:
+        return "it is one side of an equivalence that goes on in words"
+    if any(phrase.name == "widening" for phrase in after[:3]):
+        return "the words after it claim it for more values than its hypotheses allow"
+    if following == ["otherwise"]:
+        return "it is claimed in the other cases, which nothing states"
+    if any(phrase.name == "modular" for phrase in (*said, *after[:2])):
+        return "it is a congruence, which is not checkable"
+    return ""

@@ -210,9 +210,11 @@ class Clauses:
         elif kind == "otherwise" and (self.grants or self.stated) and self.mood not in CONDITIONS:
             self.hedge("hedge")  # "let $f = 1$ on $A$, and 0 otherwise"
         elif kind in ("reset", "general", "otherwise") and self.grants:
+            self.events.insert(0, Turn(kind, meaning=self.phrases[self.position - 1].name))
+        elif kind == "base_two":  # it may come after the display, in a "where" clause
             self.events.insert(0, Turn(kind))
-        elif kind in ("reset", "general", "otherwise", "absurd", "contradiction", "base_two"):
-            self.events.append(Turn(kind))
+        elif kind in ("reset", "general", "otherwise", "absurd", "contradiction"):
+            self.events.append(Turn(kind, meaning=self.phrases[self.position - 1].name))
         elif kind == "keep":
             self.events.append(Turn(kind, letters_of(self.subjects)))
         elif kind in _BREAKS:

@@ -13,7 +13,7 @@ from pacsym.latex.text import ACCENTS
 from pacsym.latex.tokens import BOX, PARAGRAPH, SPACE, UNREAD, Token, joined, made_at
 from pacsym.latex.vocabulary import END_MARKS, NOTES, words
 from pacsym.notes.annotations import Annotations
-from pacsym.notes.parts import Inline, Part, Reference, Sentence, items_in
+from pacsym.notes.parts import Part, Reference, Sentence, items_in
 from pacsym.notes.phrases import part_kinds
 from pacsym.notes.sentences import Sentences
 from pacsym.notes.unknowns import Unknowns
@@ -25,6 +25,7 @@ _SECTIONS = ("part", "chapter", "section", "subsection", "subsubsection", "parag
 _FRAME_LEVEL = len(_SECTIONS) + 1
 _ENVIRONMENT = re.compile(r"\\(?:(begin|enter@)|end|exit@)\{(.*)\}")
 _FRAME = re.compile(r"[a-z]{0,2}frame[^d]?|slide")
+_CASE = re.compile(r"\bcase?\b", re.IGNORECASE)
 _BOX = re.compile("tcolorbox|mdframed")
 _NO_PROSE = re.compile(
     r"(figure|wrapfigure|table|tabular|longtable|tikz|axis|picture|pspicture|algorithm|thebibliography)\w*"
@@ -221,6 +222,7 @@ class _Builder:
                 title = stream.argument() if stream.peek() == "{" else None
                 printed = "".join(_plain(title or []).split()[:1])
                 kind = _kind_named(printed) if name.endswith("block") else ""
+                kind = kind or "box" * bool(_CASE.search(_plain(title or [])))
         elif takes_arguments and _BOX.fullmatch(name):
             heading = re.search(r"title *= *\{?(\w+)", joined(stream.optional() or []))
             kind, printed = (_kind_named(heading[1]), heading[1]) if heading else ("", "")
@@ -311,7 +313,7 @@ class _Builder:
         if any(isinstance(item, Display) for item in items):
             self.open[-1][1].children.append(note)
         elif self.body.current and self.in_prose:
-            self.body.current.footnoted += [item for item in items if isinstance(item, Inline)]
+            self.body.current.footnoted += items
 
     def label(self, _: Token) -> None:
         label = joined(self.expander.stream.argument())

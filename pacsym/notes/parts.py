@@ -42,7 +42,7 @@ class Sentence:
     items: list[Item] = field(default_factory=list)
     opens_paragraph: bool = False
     may_be_hidden: bool = False  # some of it is under an undecided `\if`, or in an unknown command
-    footnoted: list[Inline] = field(default_factory=list)  # the formulas of its footnotes
+    footnoted: list[Item] = field(default_factory=list)  # what its footnotes hold
 
 
 @dataclass(eq=False)

@@ -23,6 +23,7 @@ from pacsym.notes.facts import Author, Fact, Kind, Lasts
 from pacsym.notes.frames import Entry, Frame
 from pacsym.notes.headings import attach_proofs, find_headings
 from pacsym.notes.letters import letters_in
+from pacsym.notes.logarithms import gives_a_base
 from pacsym.notes.moods import CONDITIONS
 from pacsym.notes.options import DEFAULTS, Options
 from pacsym.notes.outline import read_outline
@@ -211,6 +212,9 @@ class _Reader:
         phrases = self.tagger.phrases(sentence.items)
         self.displays.speaks_of_matrices = speaks_of_matrices(phrases)
         context.frame.speaks_of_groups |= any(phrase.name == NOT_COMMUTING for phrase in phrases)
+        context.frame.gives_a_base |= gives_a_base(sentence.items) or gives_a_base(sentence.footnoted)
+        for phrase in (phrase for phrase in phrases[:6] if phrase.name == "modular"):  # "we work modulo 7"
+            context.add(Author(phrase.items[0].start.place, quoted(sentence.items[:40])).doubt(frozenset()))
         if sentence.opens_paragraph and not mood:
             context.expire(Lasts.PARAGRAPH)
         elif not mood:
@@ -240,7 +244,7 @@ class _Reader:
 
     def doubt_footnotes(self, sentence: Sentence) -> None:
         """A footnote grants nothing, but it may restrict the letters that it mentions."""
-        for inline in sentence.footnoted:
+        for inline in (item for item in sentence.footnoted if isinstance(item, Inline)):
             if letters := letters_in(inline.nodes):
                 self.context.add(
                     Author(inline.start.place, f"a footnote on {quoted([inline])}").doubt(letters)
@@ -253,7 +257,7 @@ class _Reader:
     def turn(self, turn: Turn, depth: int) -> None:
         context = self.context
         if turn.kind in ("reset", "general", "otherwise"):
-            self.leave_case(turn.kind, depth)
+            self.leave_case(turn, depth)
         elif turn.kind == "case":
             self.close_cases(depth)
             context.open("case")
@@ -274,12 +278,12 @@ class _Reader:
         else:
             context.logarithm = "log2"
 
-    def leave_case(self, cue: str, depth: int) -> None:
+    def leave_case(self, turn: Turn, depth: int) -> None:
         """What follows may be about the opposite case, which nothing states."""
-        context = self.context
+        context, cue = self.context, turn.kind
         ended = context.reset()
         if cue == "general":
-            context.generalise()
+            context.generalise(is_outright=turn.meaning == "lifted")
         if not context.frame.by_contradiction:
             self.close_cases(depth)
         for fact in [*ended, *context.reset()][-24:] if cue == "otherwise" else ():

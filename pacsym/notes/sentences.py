@@ -9,8 +9,8 @@ from dataclasses import replace
 from pacsym.latex.displays import Display, expand_formula
 from pacsym.latex.layout import read_nodes
 from pacsym.latex.text import ACCENTS
-from pacsym.latex.tokens import SPACE, Token
-from pacsym.latex.vocabulary import BINARY, LINKS, SYNONYMS
+from pacsym.latex.tokens import SPACE, Token, joined
+from pacsym.latex.vocabulary import BINARY, LINKS, SYNONYMS, TIMES
 from pacsym.notes.parts import Inline, Item, Sentence, Word
 from pacsym.notes.phrases import abbreviations
 
@@ -28,10 +28,19 @@ def _closing_mark(tokens: tuple[Token, ...]) -> str:
 
 def _goes_on(before: Display, display: Display) -> bool:
     """Whether it opens with a sign that ties it to the display just before, as `+ b^2` does."""
-    signs = [SYNONYMS.get(token.text, token.text) for token in display.tokens if token.text not in _UNSEEN]
+    signs = [
+        SYNONYMS.get(token.text, token.text) for token in display.tokens if token.text not in _UNSEEN | {"{"}
+    ]
     if not signs or not before.tokens or not all(d.whole_file for d in display.directives):
         return False
-    return signs[0] in (BINARY - {"-"}) | {r"\iff"} or (signs[0] == "-" and LINKS.isdisjoint(signs))
+    last = next((token.text for token in reversed(before.tokens) if token.text not in _UNSEEN - {"}"}), "")
+    ends_open = (
+        SYNONYMS.get(last, last) in TIMES - {"*"} | {"+"}
+        and joined(before.tokens).rstrip("+ ")[-1:] not in "^_"
+    )
+    return (
+        ends_open or signs[0] in (BINARY - {"-"}) | {r"\iff"} or (signs[0] == "-" and LINKS.isdisjoint(signs))
+    )
 
 
 class Sentences:

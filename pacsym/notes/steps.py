@@ -170,7 +170,9 @@ class ChainReader:
         if formula and (lost := _lost_command(stated, [formula, *conditions])):
             formula, why = None, unknown_command(lost.text)
         if formula and names_other_sort(last.reason) and not qualifiers.is_reason(last.reason):
-            formula, why = None, f"after '{last.reason}', its letters may not be real numbers"
+            formula, why = None, f"after '{last.reason}', its letters may not be real constants"
+        if formula and "base" in last.reason.split() and any(node.sign == r"\log" for node in walk(nodes)):
+            formula, why = None, r"the words beside it give \log a base; write \ln or \log_2"
         if qualifiers.exclude_one_another(conditions):
             formula, why = None, "its conditions exclude one another; give each case its own formula"
         beside = ", ".join(unread)

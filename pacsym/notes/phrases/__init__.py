@@ -21,7 +21,11 @@ _VARIANTS = {
     "given": "for",
     "first": "suppose",
     "that": "plain",
-    **dict.fromkeys(("hedge", "aside", "dependence", "varying", "noncommutative"), "loaded"),
+    "lifted": "general",
+    "negating": UNKNOWN,
+    **dict.fromkeys(
+        ("hedge", "aside", "dependence", "varying", "noncommutative", "modular", "widening"), "loaded"
+    ),
 }
 
 
