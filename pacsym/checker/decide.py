@@ -46,6 +46,17 @@ def decide(
     return replace(outcome, seconds=time.perf_counter() - start)
 
 
+def decide_link(claim: Claim, context: Context) -> Outcome:
+    """Most links have no proof, and none needs a counterexample, so they get only the first, short search."""
+    quick = refute(claim, thorough=False)
+    if quick.refutation or quick.undefined:
+        return Outcome("open")
+    attempt = try_to_prove(claim, replace(context, effort=min(context.effort, _FIRST_EFFORT)))
+    if attempt.proof:
+        cross_check(claim, quick.points)
+    return attempt
+
+
 def look_for_fault(claim: Claim) -> Outcome:
     """The verdict on a cited statement. A slip in copying it must not become a lemma."""
     findings = refute(claim, thorough=False)

@@ -166,6 +166,7 @@ class _Walker:
             hints=tuple(map(UseLemma, (*link.library, *(other.key for other in named)))),
             lemmas=tuple(other.index for other in named),
             library_until=entry.key if entry.in_library else "",
+            is_link=True,
             withheld=state.withheld,
         )
 
