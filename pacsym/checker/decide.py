@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from pacsym.checker.emptiness import why_empty
-from pacsym.checker.proving import Context, submit, try_to_prove
+from pacsym.checker.proving import BRIEF_EFFORT, Context, submit, try_to_prove
 from pacsym.checker.suggestions import missing_hypotheses
 from pacsym.checker.verdicts import Outcome
 from pacsym.language.lemmas import library_lemmas
@@ -17,8 +17,6 @@ from pacsym.search.prover import find_contradiction_in
 from pacsym.search.refuter import refute
 from pacsym.terms.claim import LIBRARY_PREFIX, Claim, Hint
 from pacsym.terms.term import FALSE, Term
-
-_FIRST_EFFORT = 0.3
 
 
 def decide(
@@ -51,7 +49,7 @@ def decide_link(claim: Claim, context: Context) -> Outcome:
     quick = refute(claim, thorough=False)
     if quick.refutation or quick.undefined:
         return Outcome("open")
-    attempt = try_to_prove(claim, replace(context, effort=min(context.effort, _FIRST_EFFORT)))
+    attempt = try_to_prove(claim, context.brief)
     if attempt.proof:
         cross_check(claim, quick.points)
     return attempt
@@ -81,14 +79,14 @@ def _decide(claim: Claim, context: Context) -> Outcome:
             cross_check(Claim(claim.assumptions, FALSE), quick.points)
             return replace(vacuous, verdict="vacuous")
     # Most true claims are proved quickly. A barely false one should not wait for the whole budget.
-    attempt = try_to_prove(claim, replace(context, effort=min(context.effort, _FIRST_EFFORT)))
+    attempt = try_to_prove(claim, context.brief)
     if not attempt.proof:
         thorough = refute(claim, thorough=True)
         if thorough.refutation:
             return Outcome("refuted", witness=thorough.refutation)
         if thorough.undefined:
             return Outcome("undefined", witness=thorough.undefined)
-        if context.effort > _FIRST_EFFORT:
+        if context.effort > BRIEF_EFFORT:
             attempt = try_to_prove(claim, context)
         if not attempt.proof:
             return replace(attempt, points_tried=thorough.points_tried, tightest=thorough.tightest)

@@ -14,14 +14,12 @@ from pacsym.terms.logic import conjuncts
 from pacsym.terms.printer import to_text
 from pacsym.terms.term import FALSE, TRUE, Term, app
 
-_EFFORT = 0.3
-
 
 def rule_out(assumptions: Sequence[Term], formula: Term, context: Context) -> bool:
     absurd, denial = Claim((*assumptions, formula), FALSE), Claim(tuple(assumptions), app("not", formula))
     if refute(absurd, thorough=False).refutation:
         return False
-    quick = replace(context, known=(), hints=(), effort=min(context.effort, _EFFORT))
+    quick = replace(context.brief, known=(), hints=())
     return any(try_to_prove(claim, quick).proof for claim in (absurd, denial))
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pacsym.checker.verdicts import Outcome
 from pacsym.errors import InternalError
@@ -11,6 +11,8 @@ from pacsym.kernel import Proof, Rejected, verify
 from pacsym.search.prover import find_proof
 from pacsym.terms.claim import Claim, Hint
 from pacsym.terms.term import Term
+
+BRIEF_EFFORT = 0.3
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,11 @@ class Context:
     known: tuple[Term, ...] = ()
     hints: tuple[Hint, ...] = ()
     effort: float = 1.0
+
+    @property
+    def brief(self) -> Context:
+        """For the short search, which finds most proofs."""
+        return replace(self, effort=min(self.effort, BRIEF_EFFORT))
 
 
 def try_to_prove(claim: Claim, context: Context) -> Outcome:

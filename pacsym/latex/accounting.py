@@ -112,7 +112,7 @@ def _links_by_node(chains: Sequence[Chain]) -> dict[int, list[Link]]:
     """A side belongs to the link before it and to the link after it."""
     users: dict[int, list[Link]] = {}
     for chain in chains:
-        for at, side in enumerate([chain.first, *(link.right for link in chain.links)]):
+        for at, side in enumerate(chain.sides):
             users |= {id(node.token): chain.links[max(at - 1, 0) : at + 1] for node in side}
         users |= {id(link.sign.token): [link] for link in chain.links}
     return users

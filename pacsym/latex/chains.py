@@ -56,16 +56,14 @@ def find_chains(tokens: Sequence[Token], environment: str) -> list[Chain]:
     chains = [*filter(None, found), *beside] or list(filter(None, [accounting.without_claim(pieces)]))
     accounting.account_for(pieces, chains)
     accounting.attach_comments(nodes, chains)
-    sides = [side for chain in chains for side in (chain.first, *(link.right for link in chain.links))]
+    sides = [side for chain in chains for side in chain.sides]
     memberships.mark_counted(sides)
     complex_letters = memberships.mark_members(asides, sides)
     for chain in chains:
         chain.in_system = in_system
         _doubt_arrows(chain)
         _doubt_cases(chain)
-        for left, link in zip(
-            [chain.first, *(link.right for link in chain.links)], chain.links, strict=False
-        ):
+        for left, link in zip(chain.sides, chain.links, strict=False):
             if link.sign.text in _ORDERS and memberships.shows([*left, *link.right], complex_letters):
                 link.unread = link.unread or "complex numbers have no order"
     return chains

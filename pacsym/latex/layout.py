@@ -145,16 +145,13 @@ class _Layout:
     def after_operand(self) -> bool:
         return bool(self.nodes) and ends_operand(self.nodes[-1])
 
-    def upcoming(self, count: int) -> str:
-        return "".join(token.text for token in self.stream.waiting[: -count - 1 : -1])
-
     def digit_follows(self) -> bool:
-        return bool(re.match("[0-9]", self.upcoming(1)))
+        return bool(re.match("[0-9]", self.stream.upcoming(1)))
 
     def number(self, token: Token) -> None:
         text = token.text
         while more := re.match(
-            r"[0-9]|(\.|\{,\})(?=[0-9])|(\\[,; ]| )(?=[0-9]{3}(?![0-9]))", self.upcoming(6)
+            r"[0-9]|(\.|\{,\})(?=[0-9])|(\\[,; ]| )(?=[0-9]{3}(?![0-9]))", self.stream.upcoming(6)
         ):
             del self.stream.waiting[-(3 if more[0] == "{,}" else 1) :]
             text += "" if more[2] else more[0]
@@ -184,13 +181,13 @@ class _Layout:
 
     def overlay(self) -> None:
         """The `<2->` of a beamer command holds no relations."""
-        if self.upcoming(1) == "<" and _OVERLAY.match(self.upcoming(20)):
+        if self.stream.upcoming(1) == "<" and _OVERLAY.match(self.stream.upcoming(20)):
             self.stream.optional("<", ">")
 
     def row_spacing(self) -> None:
-        if self.upcoming(1) == "*":
+        if self.stream.upcoming(1) == "*":
             self.stream.single()
-        if self.upcoming(1) == "[" and _LENGTH.match(self.upcoming(12)[1:]):
+        if self.stream.upcoming(1) == "[" and _LENGTH.match(self.stream.upcoming(12)[1:]):
             self.stream.optional()
 
     def script(self, token: Token) -> None:
@@ -427,7 +424,7 @@ class _Layout:
 
     def environment(self, token: Token) -> None:
         name, arranging = token.text[7:-1], _ARRANGING.fullmatch(token.text)
-        if arranging and re.match(r"\[[tbc]?\]", self.upcoming(3)):
+        if arranging and re.match(r"\[[tbc]?\]", self.stream.upcoming(3)):
             self.stream.optional()
         if arranging and arranging[3] and _INSERTED.search(joined(self.stream.argument())):
             self.add("error", "the columns of this array put something between its cells", token)
@@ -444,7 +441,7 @@ class _Layout:
             return
         while in_brace and self.stream.peek() in spacing.WIDTHS:
             self.stream.single()
-        if in_brace and (ending := re.match(r" ?\\m?right ?\.", self.upcoming(4))):
+        if in_brace and (ending := re.match(r" ?\\m?right ?\.", self.stream.upcoming(4))):
             del self.stream.waiting[-2 - ending[0].count(" ") :]
             del self.nodes[-1], self.lefts[-1:]
             name = "cases"

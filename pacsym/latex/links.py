@@ -41,6 +41,10 @@ class Chain:
     in_system: bool = False  # one of several relations in a brace, which are often to be solved
 
     @property
+    def sides(self) -> list[list[Node]]:
+        return [self.first, *(link.right for link in self.links)]
+
+    @property
     def last(self) -> list[Node]:
         return self.links[-1].right if self.links else self.first
 

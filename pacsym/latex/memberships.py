@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from itertools import groupby, pairwise
 
-from pacsym.latex.nodes import Node, Nodes, spell, split, walk
+from pacsym.latex.nodes import Node, Nodes, spell, split, unbracketed, walk
 
 _MATRICES = re.compile(r".*\^\{.*\\times.*|.*\b(GL|SL|SO|M)\}?(_.*)?\(.*|\\mathbb\{S\}.*")
 _VECTORS = re.compile(r"\\mathbb\{C\}.*|.*(\}|\]|\))\^\{(?![*+-]+\}|\\star).*")
@@ -18,7 +18,7 @@ def mark_members(asides: Iterable[Nodes], formulas: Sequence[Nodes]) -> set[str]
     """Flags the letters that need not be real, and returns those that are complex."""
     sets: dict[str, str] = {}
     for aside in asides:
-        sides, signs = split(aside[0].inside if len(aside) == 1 and aside[0].opens("(") else aside, (r"\in",))
+        sides, signs = split(unbracketed(aside), (r"\in",))
         if len(signs) == 1:
             sets |= {_base(node): spell(sides[1]) for node in sides[0] if node.is_name}
     for node in (node for nodes in formulas if sets for node in walk(nodes) if node.is_name):

@@ -85,6 +85,11 @@ def two_readings(node: Node, written: str, first: str, second: str) -> Unreadabl
     return Unreadable(f"{written} is ambiguous: it has two readings; write {first} or {second}", node)
 
 
+def unbracketed(nodes: Nodes) -> Nodes:
+    """A remark such as `(x > 0)` without its parentheses."""
+    return nodes[0].inside if len(nodes) == 1 and nodes[0].opens("(") else nodes
+
+
 def is_unknown(node: Node) -> bool:
     is_foreign = node.text[:1] == "\\" or (
         len(node.text) == 1 and unicodedata.category(node.text) == "Sm" and not node.text.isascii()

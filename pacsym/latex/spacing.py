@@ -22,7 +22,7 @@ WIDTHS = {
 }
 _UNITS = {"pt": 1, "bp": 1, "mm": 2.85, "cm": 28.5, "em": 10, "ex": 4.3, "in": 72, "mu": 0.56, "pc": 12}
 _LENGTH = re.compile(rf"([-+]?) ?([0-9]{{0,9}}[.,]?[0-9]{{1,9}}) ?({'|'.join(_UNITS)})")
-_LONGEST_LENGTH = 12  # tokens
+_LONGEST_LENGTH = 11  # tokens
 _BRACED = (r"\hspace", r"\mspace")
 _PHANTOMS = (r"\phantom", r"\hphantom")
 _WIDTH_OF_A_CHARACTER = 4
@@ -54,7 +54,7 @@ def _points(length: re.Match[str]) -> float:
 
 def _take_length(stream: Stream) -> re.Match[str] | None:
     stream.skip_spaces()
-    length = _LENGTH.match("".join(token.text for token in stream.waiting[:-_LONGEST_LENGTH:-1]))
+    length = _LENGTH.match(stream.upcoming(_LONGEST_LENGTH))
     for _ in length[0].replace(" ", "") if length else "":
         stream.single()
     return length

@@ -27,6 +27,10 @@ class Stream:
         """The text of the next token that is not a space."""
         return next((token.text for token in reversed(self.waiting) if token.text != SPACE), END_OF_FILE)
 
+    def upcoming(self, count: int) -> str:
+        """The text of the next tokens, spaces included."""
+        return "".join(token.text for token in self.waiting[: -count - 1 : -1])
+
     def accept(self, text: str) -> Token | None:
         """Take the next token that is not a space, if it is this one."""
         return self.single() if self.peek() == text else None

@@ -15,7 +15,7 @@ from pacsym.latex.chains import find_chains
 from pacsym.latex.displays import Display
 from pacsym.latex.hypotheses import KEYWORDS, Line, lay_out
 from pacsym.latex.links import Chain, Link
-from pacsym.latex.nodes import Node, Nodes, has, spell, walk
+from pacsym.latex.nodes import Node, Nodes, has, spell, unbracketed, walk
 from pacsym.latex.symbols import fuse_words
 from pacsym.latex.vectors import may_be_vector
 from pacsym.latex.vocabulary import RELATIONS
@@ -101,7 +101,7 @@ class DisplayReader:
             return None
         for chain in chains:
             chain.unread = chain.unread or lead.unread
-        sides = [side for chain in chains for side in (chain.first, *(link.right for link in chain.links))]
+        sides = [side for chain in chains for side in chain.sides]
         known = {x for side in sides for x in letters_in(side) if len(x) == 1 and not self.context.is_new(x)}
         annotated = [nodes for line in lines for nodes in line.formulas]
         fuse_words([*sides, *annotated], known.union(*[line.names for line in lines]))
@@ -139,9 +139,7 @@ class DisplayReader:
 
     def givens(self, chains: Sequence[Chain], roles: Roles) -> Iterator[Given]:
         for chain in chains:
-            for left, link in zip(
-                [chain.first, *(link.right for link in chain.links)], chain.links, strict=False
-            ):
+            for left, link in zip(chain.sides, chain.links, strict=False):
                 if (role := roles.of[link]) not in (STEP, STATEMENT):
                     yield Given(self.number(), link.sign.token.place, role, spell(written(left, [link])))
 
@@ -316,8 +314,7 @@ def _generalised(chains: Sequence[Chain], context: Context) -> Letters:
     ranges: list[Nodes] = [nodes for chain in chains for nodes in chain.all_conditions if is_anywhere(nodes)]
     for link in (link for chain in chains for link in chain.links if not link.reason):
         for remark in link.remarks:  # as in `(x \ne 0)`, unless it only recalls a hypothesis
-            nodes = laid_out(remark, link.sign.token.place)
-            nodes = nodes[0].inside if len(nodes) == 1 and nodes[0].opens("(") else nodes
+            nodes = unbracketed(laid_out(remark, link.sign.token.place))
             if is_range(nodes) and spell(nodes) not in (
                 spell(entry.fact.nodes) for entry in context.visible(letters_in(nodes))
             ):

@@ -49,7 +49,7 @@ def elaborate(
     french: bool,
     choices: Sequence[Fact] = (),
 ) -> Elaborated:
-    sides = [side for chain in chains for side in (chain.first, *(link.right for link in chain.links))]
+    sides = [side for chain in chains for side in chain.sides]
     optional = [fact for fact in (*around.asserted, *around.presumed) if fact.nodes]
     copies = {fact: _own_copy(fact) for fact in (*around.definitions, *around.granted, *optional)}
     granted = [list(copies[fact].nodes) for fact in (*around.definitions, *around.granted)]

@@ -9,7 +9,7 @@ from pacsym.language.setting import Doubt
 from pacsym.latex import vocabulary
 from pacsym.latex.abbreviations import DENSITIES
 from pacsym.latex.links import Chain, Link
-from pacsym.latex.nodes import Node, Nodes, has, spell, walk
+from pacsym.latex.nodes import Node, Nodes, has, spell, unbracketed, walk
 from pacsym.latex.probability import is_operator
 from pacsym.notes.context import Context
 from pacsym.notes.events import NEUTRAL, Lead
@@ -208,10 +208,8 @@ class _Chain:
         """What stands beside a relation, such as `x > 0`, says for which values it is given."""
         chain, place = self.chain, links[0].sign.token.place
         remarks = [laid_out(remark, place) for link in links for remark in link.remarks]
-        conditions = [*chain.conditions, *(nodes for link in links for nodes in link.conditions), *remarks]
-        conditions = [
-            nodes[0].inside if len(nodes) == 1 and nodes[0].opens("(") else nodes for nodes in conditions
-        ]
+        beside = [*chain.conditions, *(nodes for link in links for nodes in link.conditions), *remarks]
+        conditions = list(map(unbracketed, beside))
         placed = [[s for s in placed_by(nodes) if is_symbol(s.nodes)] for nodes in conditions]
         is_restricted = (chain.restricted or any(link.restricted for link in links)) and not remarks
         is_unread = chain.unread or any(link.unread for link in links)

@@ -13,7 +13,17 @@ from pacsym.latex import qualifiers, vocabulary
 from pacsym.latex.expressions import Parser, read_number
 from pacsym.latex.formulas import joined_by, read_formula, read_hypothesis
 from pacsym.latex.links import Chain, Link
-from pacsym.latex.nodes import Node, Nodes, Unreadable, has, is_unknown, spell, unknown_command, walk
+from pacsym.latex.nodes import (
+    Node,
+    Nodes,
+    Unreadable,
+    has,
+    is_unknown,
+    spell,
+    unbracketed,
+    unknown_command,
+    walk,
+)
 from pacsym.latex.scope import Scope
 from pacsym.notes import rounding
 from pacsym.notes.algebras import names_other_sort
@@ -90,7 +100,7 @@ class ChainReader:
             last, nodes = chain.links[-1], written(chain.first, chain.links)
             self.add(self.statement(chain, last.sign), chain, chain.links[0], last, nodes)
             return
-        sides = [chain.first, *(link.right for link in chain.links)]
+        sides = chain.sides
         read: dict[int, Read] = {}
         if not chain.first:
             read[0] = Read(
@@ -166,8 +176,8 @@ class ChainReader:
         notes += [f"the condition {condition} could not be read, and is not used" for condition in unread]
         notes += [f"the remark {remark} is neither checked nor assumed" for remark in last.remarks]
         notes += [f"'{comment}' is read as a comment" for comment in last.comments]
-        stated = [*nodes, *(node for condition in chain.conditions + last.conditions for node in condition)]
-        if formula and (lost := _lost_command(stated, [formula, *conditions])):
+        written_conditions = [node for condition in chain.conditions + last.conditions for node in condition]
+        if formula and (lost := _lost_command([*nodes, *written_conditions], [formula, *conditions])):
             formula, why = None, unknown_command(lost.text)
         if formula and names_other_sort(last.reason) and not qualifiers.is_reason(last.reason):
             formula, why = None, f"after '{last.reason}', its letters may not be real constants"
@@ -188,7 +198,6 @@ class ChainReader:
             unread=why,
             notes=tuple(dict.fromkeys(notes)) if formula else (),
         )
-        written_conditions = [node for condition in chain.conditions + last.conditions for node in condition]
         self.relations.append(
             Relation(
                 step,
@@ -206,8 +215,7 @@ class ChainReader:
     def reasons(self, link: Link) -> Iterator[Term]:
         """They are read apart, and so cannot change what a letter is taken to be."""
         for remark in link.remarks:
-            nodes, mark = laid_out(remark, link.sign.token.place), len(self.scope.log)
-            nodes = nodes[0].inside if len(nodes) == 1 and nodes[0].opens("(") else nodes
+            nodes, mark = unbracketed(laid_out(remark, link.sign.token.place)), len(self.scope.log)
             nodes = [node for node in nodes if node.kind != "text"]
             found = attempt(self.scope, partial(read_hypothesis, Parser(nodes, self.scope), nodes, link.sign))
             del self.scope.log[mark:]
