@@ -92,13 +92,13 @@ def account_for(rows: Sequence[Sequence[Piece]], chains: Sequence[Chain]) -> Non
             if lacks_sign and has([node for node in loose if node.kind != "text"][:1], LINKS):
                 why = why or f"cannot tell what '{spell(loose)}' adds"
             in_remark = not own and not piece.is_condition and (in_remark or _opens_remark(piece))
+            comments = _comments(piece, loose)
+            # As in `($x$ positive)`.
+            describes_letter = bool(opening and opening.words) and [node.kind for node in loose] == ["letter"]
             for link in links:
                 link.unread = link.unread or why
-                link.comments += _comments(piece, loose)
-                # As in `($x$ positive)`.
-                link.restricted |= (
-                    bool(opening and opening.words) and len(loose) == 1 and loose[0].kind == "letter"
-                )
+                link.comments += comments
+                link.restricted |= describes_letter
 
 
 def _ends_condition(before: Piece | None, piece: Piece, leads_to_claim: bool) -> bool:
@@ -218,14 +218,12 @@ def _remark(comment: Node, links: Sequence[Link]) -> None:
 
 
 def _interpose(comment: Node, links: Sequence[Link]) -> None:
-    states = has(comment.inside, RELATIONS)
+    words = _words(comment)
+    why = qualifiers.why_unread(words) if _DENYING.search(words) else ""
+    has_letter = any(node.is_name for node in comment.inside)
+    if not why and ((has_letter and _SUPPOSING.search(words)) or _OTHER_CASE.search(words)):
+        why = "cannot tell what the text between its rows supposes; end the display"
+    restricts = has(comment.inside, RELATIONS) or qualifiers.restricts(words)
     for link in links:
-        link.unread = link.unread or qualifiers.why_unread(_words(comment)) * bool(
-            _DENYING.search(_words(comment))
-        )
-        link.restricted |= states or qualifiers.restricts(_words(comment))
-        has_letter = any(node.is_name for node in comment.inside)
-        if (has_letter and _SUPPOSING.search(_words(comment))) or _OTHER_CASE.search(_words(comment)):
-            link.unread = (
-                link.unread or "cannot tell what the text between its rows supposes; end the display"
-            )
+        link.unread = link.unread or why
+        link.restricted |= restricts

@@ -101,7 +101,6 @@ class _Builder:
 
     def add_row(self, pieces: list[Piece], cells: list[list[Node]], next_row: Nodes) -> None:
         starts = [at for at in range(1, len(pieces)) if _quantifies_next_claim(pieces, at)]
-        first = len(self.chains) - 1
         for start, end in zip([0, *starts], [*starts, None], strict=True):
             earlier = self.chains[-1].conditions
             self.add_pieces(pieces[start:end], cells, next_row)
@@ -114,7 +113,7 @@ class _Builder:
         ranges = [piece.nodes for piece in pieces if vocabulary.UNIVERSAL_WORDS.match(piece.words)]
         if any(p.words in _ON and p.nodes and p.nodes[0].kind in ("group", "word") for p in pieces):
             ranges.append([node for node in walk(self.chains[-1].first) if node.is_name])
-        self.chains[max(first, len(self.chains) - 1)].ranges += filter(None, ranges)
+        self.chains[-1].ranges += filter(None, ranges)
 
     def add_pieces(self, pieces: list[Piece], cells: list[list[Node]], next_row: Nodes) -> None:
         main = next((i for i, piece in enumerate(pieces) if piece.nodes and not _is_aside(pieces, i)), None)
@@ -165,10 +164,8 @@ class _Builder:
             in_condition, in_formula = mode == "condition", mode == "chain"
             before = pieces[position - 1].nodes if position else []
             follows_relation = mode == "remark" and has(before, LINKS)
-            if (
-                piece.is_condition and follows_relation
-            ):  # in `since A for x > 0`, it may be the reason's alone
-                mode = "remark"
+            if piece.is_condition and follows_relation:
+                mode = "remark"  # in `since A for x > 0`, the condition may be the reason's alone
             elif piece.is_condition or (in_condition and qualifiers.adds_condition(piece.words)):
                 mode = "condition"
             elif in_condition and _starts_next_case(pieces, position):
@@ -267,12 +264,7 @@ def _as_condition(piece: Piece, row: Sequence[Piece]) -> list[Node]:
 def _is_further_claim(nodes: Nodes, words: str) -> bool:
     if not has(nodes, LINKS):
         return False
-    return (
-        qualifiers.opens_claim(words)
-        or (not words and not is_range(nodes))
-        or has(nodes[:1], LINKS)
-        and not words
-    )
+    return qualifiers.opens_claim(words) if words else not is_range(nodes) or has(nodes[:1], LINKS)
 
 
 def _why_condition_is_cut(before: Piece, piece: Piece, mode: str) -> str:
@@ -280,14 +272,12 @@ def _why_condition_is_cut(before: Piece, piece: Piece, mode: str) -> str:
     if piece.is_condition or "&" in piece.lead or not has(before.nodes, RELATIONS):
         return ""
     is_listed = mode == "condition" and piece.nodes and not has(piece.nodes, LINKS)
-    if (is_listed and not piece.nodes[0].is_name and not is_reason(piece.nodes[0])) or _GOES_ON.match(
-        piece.words
-    ):
-        return (
-            f"cannot tell what '{piece.words if not is_listed else spell(piece.nodes)}' adds to the condition"
-        )
+    is_value = is_listed and not piece.nodes[0].is_name and not is_reason(piece.nodes[0])
+    if is_value or _GOES_ON.match(piece.words):
+        added = spell(piece.nodes) if is_listed else piece.words
+        return f"cannot tell what '{added}' adds to the condition"
     is_apart = mode == "condition" and not piece.attached and not piece.words.endswith(before.words or "?")
-    if is_apart and has(piece.nodes, LINKS) and not is_range(piece.nodes) and not piece.is_condition:
+    if is_apart and has(piece.nodes, LINKS) and not is_range(piece.nodes):
         return f"cannot tell whether '{spell(piece.nodes)}' is a condition or a claim"
     return ""
 

@@ -186,7 +186,8 @@ class Conditions:
         if len(ahead) < 2 or not ahead[0].isalnum() or (ahead[1] == "\\" and not ahead.endswith(PARAGRAPH)):
             return self.open_undecided(token)
         if ahead[0] == ahead[1]:
-            self._stream.single(), self._stream.single()
+            for _ in range(2):
+                self._stream.single()
         self._decide(ahead[0] == ahead[1])
         return None
 

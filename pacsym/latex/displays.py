@@ -65,8 +65,10 @@ def take_display(expander: Expander, stream: Iterator[Token], start: Token) -> D
             expander.in_math = False
             return Display(environment, start, tuple(inside), labels=tuple(labels))
         # Only in text, as in \text{if $x$}, may a display hold a dollar.
-        in_text = len(expander.braces) > depth or any(map(_OF_TEXT.match, expander.environments[outer:]))
-        if token.text in (r"\[", r"\end{document}") or (token.text == "$" and not in_text):
+        is_stray = token.text == "$" and len(expander.braces) <= depth
+        if is_stray and not any(map(_OF_TEXT.match, expander.environments[outer:])):
+            break
+        if token.text in (r"\[", r"\end{document}"):
             break
         if token.text == r"\label":
             labels.append(joined(expander.stream.argument()))

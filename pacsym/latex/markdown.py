@@ -48,14 +48,15 @@ def is_markdown(path: Path) -> bool:
 
 
 def markdown_tokens(source: Source, encoding: str = "utf-8-sig", is_included: bool = False) -> list[Token]:
-    front, start = Source("", source.start), 0
+    front, start, settings = Source("", source.start), 0, None
     if match := _FRONT_MATTER.match(source.text):
         candidate = Source(match[1], source.place(match.start(1)))
         looks_like_settings = re.match(r"[\w-]+:", match[1]) and not holds_display(match[1])
-        if read_settings(candidate) is not None or looks_like_settings:
+        settings = read_settings(candidate)
+        if settings is not None or looks_like_settings:
             front, start = candidate, match.end()
     writer = _Writer(source)
-    if holds_display(str((read_settings(front) or {}).get("abstract", ""))):
+    if settings and holds_display(str(settings.get("abstract", ""))):
         writer.tokens.append(unread_at(Token("", front, 0), "cannot read the displays of the abstract"))
     writer.blocks(source.text[start:], source.text.count("\n", 0, start))
     return header_tokens(front, encoding, with_project=not is_included) + writer.tokens

@@ -36,6 +36,12 @@ class Context:
     def frame(self) -> Frame:
         return self.frames[-1]
 
+    @property
+    def meaning_of_log(self) -> str:
+        """Empty where an open part gives it a base that was not understood."""
+        is_in_doubt = self.logarithm == "log" and any(frame.gives_a_base for frame in self.frames)
+        return "" if is_in_doubt else self.logarithm
+
     def open(self, kind: str) -> Frame:
         if kind not in ("item", "case"):  # the sentence before a list may lead into it
             self.expire(Lasts.PARAGRAPH)

@@ -17,6 +17,7 @@ from pacsym.notes.phrases import abbreviations
 MAX_INLINE_TOKENS = 2_000
 MAX_SENTENCE_ITEMS = 400
 _MARKS = frozenset(",;:()?")
+_LEFT_OPEN = TIMES - {"*"} | {"+"}
 _UNSEEN = frozenset({SPACE, r"\\", "&", r"\quad", r"\qquad", r"\,", r"\;", r"\!", r"\:", "\\ ", "}", r"\par"})
 
 
@@ -27,20 +28,17 @@ def _closing_mark(tokens: tuple[Token, ...]) -> str:
 
 
 def _goes_on(before: Display, display: Display) -> bool:
-    """Whether it opens with a sign that ties it to the display just before, as `+ b^2` does."""
-    signs = [
-        SYNONYMS.get(token.text, token.text) for token in display.tokens if token.text not in _UNSEEN | {"{"}
-    ]
+    """Whether a sign ties it to the display just before, as in `+ b^2`."""
+    signs = [SYNONYMS.get(t.text, t.text) for t in display.tokens if t.text not in _UNSEEN and t.text != "{"]
     if not signs or not before.tokens or not all(d.whole_file for d in display.directives):
         return False
-    last = next((token.text for token in reversed(before.tokens) if token.text not in _UNSEEN - {"}"}), "")
-    ends_open = (
-        SYNONYMS.get(last, last) in TIMES - {"*"} | {"+"}
-        and joined(before.tokens).rstrip("+ ")[-1:] not in "^_"
-    )
-    return (
-        ends_open or signs[0] in (BINARY - {"-"}) | {r"\iff"} or (signs[0] == "-" and LINKS.isdisjoint(signs))
-    )
+    opens = signs[0] == r"\iff" or (signs[0] in BINARY and (signs[0] != "-" or LINKS.isdisjoint(signs)))
+    return opens or _ends_open(before.tokens)
+
+
+def _ends_open(tokens: tuple[Token, ...]) -> bool:
+    last = next((t.text for t in reversed(tokens) if t.text not in _UNSEEN or t.text == "}"), "")
+    return SYNONYMS.get(last, last) in _LEFT_OPEN and joined(tokens).rstrip("+ ")[-1:] not in "^_"
 
 
 class Sentences:

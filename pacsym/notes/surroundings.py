@@ -46,9 +46,7 @@ def surroundings_of(context: Context, letters: Letters, standing: Iterable[Fact]
     found = Surroundings(
         has_prose=any(frame.has_prose for frame in context.frames),
         by_contradiction=context.frame.by_contradiction,
-        logarithm=""
-        if context.logarithm == "log" and any(f.gives_a_base for f in context.frames)
-        else context.logarithm,
+        logarithm=context.meaning_of_log,
     )
     standing = list(standing)
     order = [EVERY_LETTER, *sorted(letters.union(*[fact.letters for fact in standing]))]
