@@ -2,33 +2,27 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import chain as concatenated
 from itertools import pairwise
 
-from pacsym.latex import accounting, memberships, qualifiers, vocabulary
+from pacsym.latex import accounting, memberships, piece_roles, qualifiers, vocabulary
 from pacsym.latex.layout import flat_nodes
-from pacsym.latex.links import Chain, Link
-from pacsym.latex.nodes import Node, Nodes, ends_operand, has, is_decimal_comma, spell, split, walk
+from pacsym.latex.links import Chain
+from pacsym.latex.nodes import Node, Nodes, ends_operand, has, spell, split, walk
 from pacsym.latex.pieces import (
-    LOOK_AHEAD,
     Piece,
     columns,
     cut_row,
-    is_plain_range,
     is_range,
     is_reason,
-    lists_values,
     paired_rows,
     trimmed,
 )
 from pacsym.latex.tokens import Token
-from pacsym.latex.vocabulary import BINARY, GAP, LINKS, QUANTIFIERS, RELATIONS
+from pacsym.latex.vocabulary import BINARY, GAP, LINKS, RELATIONS
 
 _MAX_DOTS = 40  # the search for a pattern is slow
-_GOES_ON = re.compile(r"(or|ou|etc|to|à|and so on)\b", re.IGNORECASE)
 _ON = ("on", "sur")  # as in `on [-1, 1]`
 _ORDERS = ("<", ">", r"\le", r"\ge")
 
@@ -100,7 +94,7 @@ class _Builder:
         self.aligned_on_sign = False  # as against a list of formulas aligned on their left ends
 
     def add_row(self, pieces: list[Piece], cells: list[list[Node]], next_row: Nodes) -> None:
-        starts = [at for at in range(1, len(pieces)) if _quantifies_next_claim(pieces, at)]
+        starts = [at for at in range(1, len(pieces)) if piece_roles.quantifies_next_claim(pieces, at)]
         for start, end in zip([0, *starts], [*starts, None], strict=True):
             earlier = self.chains[-1].conditions
             self.add_pieces(pieces[start:end], cells, next_row)
@@ -116,7 +110,9 @@ class _Builder:
         self.chains[-1].ranges += filter(None, ranges)
 
     def add_pieces(self, pieces: list[Piece], cells: list[list[Node]], next_row: Nodes) -> None:
-        main = next((i for i, piece in enumerate(pieces) if piece.nodes and not _is_aside(pieces, i)), None)
+        main = next(
+            (i for i, piece in enumerate(pieces) if piece.nodes and not piece_roles.is_aside(pieces, i)), None
+        )
         if main is None:
             self.add_asides(pieces)
             return
@@ -127,10 +123,12 @@ class _Builder:
         chain = self.chains[-1]
         self.asides += [piece.nodes for piece in pieces[:main]]
         for piece in pieces[:main]:
-            chain.conditions += [_as_condition(piece, pieces)] if has(piece.nodes, RELATIONS) else []
+            chain.conditions += (
+                [piece_roles.as_condition(piece, pieces)] if has(piece.nodes, RELATIONS) else []
+            )
         before = pieces[: main + (not chain.first)]
-        chain.unread = chain.unread or _why_not_universal(before)
-        chain.restricted |= _restrict_in_words(before)
+        chain.unread = chain.unread or piece_roles.why_not_universal(before)
+        chain.restricted |= piece_roles.restrict_in_words(before)
         if has(nodes, LINKS):
             self.aligned_on_sign = not indented or nodes[0].sign in LINKS
         chain.extend(nodes)
@@ -168,7 +166,7 @@ class _Builder:
                 mode = "remark"  # in `since A for x > 0`, the condition may be the reason's alone
             elif piece.is_condition or (in_condition and qualifiers.adds_condition(piece.words)):
                 mode = "condition"
-            elif in_condition and _starts_next_case(pieces, position):
+            elif in_condition and piece_roles.starts_next_case(pieces, position):
                 self.chains.append(Chain(conditions=chain.conditions))
                 self.chains[-1].extend(piece.nodes)
                 first_link = 0
@@ -185,10 +183,12 @@ class _Builder:
             if mode != "chain" or is_range(piece.nodes) or not has(piece.nodes, LINKS):
                 self.asides.append(piece.nodes)
             for link in links:
-                link.unread = link.unread or _why_not_universal([piece])
-                if in_condition and (why := _why_condition_is_cut(pieces[position - 1], piece, mode)):
+                link.unread = link.unread or piece_roles.why_not_universal([piece])
+                if in_condition and (
+                    why := piece_roles.why_condition_is_cut(pieces[position - 1], piece, mode)
+                ):
                     link.unread = link.unread or why
-                if mode == "condition" and _is_other_case(piece, link):
+                if mode == "condition" and piece_roles.is_other_case(piece, link):
                     link.unread = link.unread or "its conditions may exclude one another; set the cases apart"
                 if mode == "remark":
                     prose = [
@@ -196,7 +196,9 @@ class _Builder:
                     ]
                     link.cite(" ".join(n.text for n in prose), [r for n in prose for r in n.references])
                 if mode != "condition":  # in `for $x$ small`, the condition goes on in words
-                    link.restricted |= (in_condition and "&" not in piece.lead) or _may_restrict(piece, chain)
+                    link.restricted |= (in_condition and "&" not in piece.lead) or piece_roles.may_restrict(
+                        piece, chain
+                    )
             if not piece.nodes:
                 continue
             if not chain.is_complete and not chain.first:
@@ -213,17 +215,17 @@ class _Builder:
             elif mode == "chain" and not chain.links and piece.lead.strip() == "," and position == 0:
                 chain.unread = "cannot tell what a list before a relation claims; give each its own"
                 chain.extend(piece.nodes)
-            elif mode == "chain" and (piece.words or not _is_range_of(piece.nodes, chain)):
+            elif mode == "chain" and (piece.words or not piece_roles.is_range_of(piece.nodes, chain)):
                 self.chains.append(Chain(conditions=chain.conditions))
                 self.chains[-1].extend(piece.nodes)
                 first_link = 0
                 if not chain.links and piece.lead == " " and not is_reason(chain.first[-1]):
                     self.chains[-1].unread = f"cannot tell what '{spell(chain.first)}' adds"
             elif is_strange and has(piece.nodes, LINKS) and not is_range(piece.nodes):
-                self.chains.append(Chain(unread=_why_not_universal([piece]) or unclear))
+                self.chains.append(Chain(unread=piece_roles.why_not_universal([piece]) or unclear))
                 self.chains[-1].extend(piece.nodes)
                 first_link = 0
-            elif mode == "remark" and _is_further_claim(piece.nodes, opening):
+            elif mode == "remark" and piece_roles.is_further_claim(piece.nodes, opening):
                 self.beside.append(
                     Chain(unread="it is beside a chain, and is no reason or condition; give it a row")
                 )
@@ -233,141 +235,17 @@ class _Builder:
             ):
                 for link in links:
                     if mode == "condition":
-                        link.conditions.append(_as_condition(piece, pieces))
+                        link.conditions.append(piece_roles.as_condition(piece, pieces))
                     else:
                         link.remarks.append(spell(piece.nodes))
 
     def add_prefix(self, piece: Piece) -> None:
         """A row that holds only a quantifier, before its chain."""
         chain = self.chains[-1]
-        chain.unread = chain.unread or _why_not_universal([piece])
+        chain.unread = chain.unread or piece_roles.why_not_universal([piece])
         signs = split(piece.nodes, LINKS)[1]
         if len(signs) > 1 and not is_range(piece.nodes):
             chain.unread = chain.unread or "cannot tell where the quantifier ends; put a comma after it"
             chain.extend(piece.nodes[piece.nodes.index(signs[0]) + 1 :])
         elif signs:
-            chain.conditions.append(_as_condition(piece, [piece]))
-
-
-def _as_condition(piece: Piece, row: Sequence[Piece]) -> list[Node]:
-    """`for n = 1,2` lists two values. In French it may be one decimal, so there it has no reading."""
-    sides, signs = split(piece.nodes, RELATIONS)
-    if [sign.text for sign in signs] != ["="] or not has(sides[1], (",",)) or has(sides[1], (r"\dots",)):
-        return piece.nodes
-    is_decimal = len(sides[1]) == 3 and is_decimal_comma(sides[1], 1)
-    if is_decimal and any(vocabulary.FRENCH_CONDITION_WORDS.fullmatch(other.words) for other in row):
-        return [*sides[0], signs[0], Node("error", "a list or a decimal", signs[0].token)]
-    values = [replace(node, tight=False) for node in sides[1]]
-    return [*sides[0], replace(signs[0], text=r"\in"), Node("group", r"\{", signs[0].token, (values,), r"\}")]
-
-
-def _is_further_claim(nodes: Nodes, words: str) -> bool:
-    if not has(nodes, LINKS):
-        return False
-    return qualifiers.opens_claim(words) if words else not is_range(nodes) or has(nodes[:1], LINKS)
-
-
-def _why_condition_is_cut(before: Piece, piece: Piece, mode: str) -> str:
-    """What follows `for n = 1` may go on listing values, or may be the next claim."""
-    if piece.is_condition or "&" in piece.lead or not has(before.nodes, RELATIONS):
-        return ""
-    is_listed = mode == "condition" and piece.nodes and not has(piece.nodes, LINKS)
-    is_value = is_listed and not piece.nodes[0].is_name and not is_reason(piece.nodes[0])
-    if is_value or _GOES_ON.match(piece.words):
-        added = spell(piece.nodes) if is_listed else piece.words
-        return f"cannot tell what '{added}' adds to the condition"
-    is_apart = mode == "condition" and not piece.attached and not piece.words.endswith(before.words or "?")
-    if is_apart and has(piece.nodes, LINKS) and not is_range(piece.nodes):
-        return f"cannot tell whether '{spell(piece.nodes)}' is a condition or a claim"
-    return ""
-
-
-def _is_other_case(piece: Piece, link: Link) -> bool:
-    """`for x > 1 and for x < 5` may not mean both at once, as it would with another letter."""
-    if not qualifiers.adds_condition(piece.words):
-        return False
-    letters = [{spell([n]) for n in nodes if n.is_name} for nodes in (piece.nodes, *link.conditions)]
-    return letters[0] in letters[1:]
-
-
-def _quantifies_next_claim(pieces: Sequence[Piece], position: int) -> bool:
-    """In `A, \\forall x > 0 : B` the quantifier is about B, which is no condition of A."""
-    piece, following = pieces[position], pieces[position + 1 : position + 2]
-    if piece.words not in QUANTIFIERS or not following or following[0].words:
-        return False
-    claim = following[0]
-    letters = [node.text for node in walk(claim.nodes) if node.is_name]
-    is_bound = is_range(claim.nodes) and len(set(letters)) == len(letters)
-    if not has(claim.nodes, LINKS) or is_bound or "&" in claim.lead:
-        return False
-    recent = pieces[max(0, position - LOOK_AHEAD) : position]
-    if not any(has(earlier.nodes, LINKS) and not earlier.is_condition for earlier in recent):
-        return False
-    return ":" in claim.lead or pieces[0].is_condition
-
-
-def _why_not_universal(pieces: Sequence[Piece]) -> str:
-    return next(filter(None, (qualifiers.why_unread(_prose(piece)) for piece in pieces)), "")
-
-
-def _prose(piece: Piece) -> str:
-    """The words before the piece, and those that open a bracket such as (if x > 0)."""
-    opening = piece.nodes[0].inside[:1] if piece.nodes and piece.nodes[0].opens("(", "[") else []
-    words = [node.text for node in opening if node.kind in ("text", "word") or node.sign in QUANTIFIERS]
-    return (words[0] if words and piece.words in ("", "(…)") else piece.words).strip("( ")
-
-
-def _restrict_in_words(pieces: Sequence[Piece]) -> bool:
-    """As `for $n$ large,` does before a formula."""
-    prose = [
-        p.words for p in pieces if not p.is_condition and p.words.lower() not in vocabulary.NEUTRAL_WORDS
-    ]
-    prose = [words for words in prose if not vocabulary.SO_WORDS.fullmatch(words)]
-    return any(map(qualifiers.restricts, prose)) or (bool(prose) and any(p.is_condition for p in pieces))
-
-
-def _may_restrict(piece: Piece, chain: Chain) -> bool:
-    if prose := _prose(piece):
-        return qualifiers.restricts(prose)
-    bracketed = len(piece.nodes) == 1 and piece.nodes[0].opens("(", "[")
-    if bracketed and re.fullmatch(r"\[\d+\]", spell(piece.nodes)):  # in French, a modulus
-        return True
-    return _is_range_of(piece.nodes[0].inside if bracketed else piece.nodes, chain)
-
-
-def _starts_next_case(pieces: Sequence[Piece], position: int) -> bool:
-    """In `A if B, C if D`, C is a claim and not a second condition of A."""
-    piece, following = pieces[position], pieces[position + 1 : position + 2]
-    if not has(piece.nodes, LINKS) or piece.words not in ("", *vocabulary.AND_WORDS) or not following:
-        return False
-    is_last_case = following[0].words in vocabulary.OTHERWISE_WORDS
-    own, next_ = ({node.text for node in p.nodes if node.is_name} for p in (piece, following[0]))
-    is_claim = following[0].is_condition and (not is_plain_range(piece.nodes) or own <= next_)
-    is_alike = any(p.is_condition and p.words == following[0].words for p in pieces[:position])
-    return is_last_case or is_claim or is_alike
-
-
-def _is_aside(pieces: Sequence[Piece], position: int) -> bool:
-    """Whether a piece that comes before the row's formula is a reason or the range of a quantifier."""
-    piece = pieces[position]
-    if piece.is_condition or "&" in piece.lead:
-        return True
-    if not any(earlier.is_condition for earlier in pieces[:position]):
-        return False
-    more = any(has(later.nodes, LINKS) and not later.is_condition for later in pieces[position + 1 :])
-    if not more or not has(piece.nodes, LINKS):
-        return more
-    placed = {node.text for p in pieces[:position] if has(p.nodes, LINKS) for node in p.nodes if node.is_name}
-    is_again = placed.issuperset(node.text for node in piece.nodes if node.is_name)
-    is_one_of_two = pieces[position + 1].words in vocabulary.AND_WORDS
-    return is_plain_range(piece.nodes) and not (is_again and is_one_of_two)
-
-
-def _is_range_of(nodes: Nodes, chain: Chain) -> bool:
-    """Whether what stands after the chain says where it holds, as against starting another."""
-    if lists_values(nodes) or not is_plain_range(nodes):
-        return lists_values(nodes)
-    if chain.first and chain.links and chain.links[0].sign.text == ":=":
-        # What is said of the name just defined is a claim about it.
-        return all(node.text != chain.first[0].text for node in nodes)
-    return len(chain.first) != 1 or len(chain.last) > 1 or not chain.first[0].is_bare
+            chain.conditions.append(piece_roles.as_condition(piece, [piece]))

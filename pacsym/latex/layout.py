@@ -7,7 +7,8 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pacsym.latex import spacing, vocabulary
+from pacsym.latex import environments, spacing, vocabulary
+from pacsym.latex.bare_names import with_names
 from pacsym.latex.brackets import MAX_NESTING, paired
 from pacsym.latex.nodes import NATURAL, Node, Nodes, Unreadable, ends_operand, has, spell, split, walk
 from pacsym.latex.stream import END_OF_FILE, Stream
@@ -16,10 +17,6 @@ from pacsym.latex.tokens import SPACE, Token, joined
 from pacsym.latex.vocabulary import GAP, SYNONYMS
 from pacsym.terms.latex_names import GREEK, unescaped_name
 
-# These only arrange the rows of the display that holds them.
-_ARRANGING = re.compile(
-    r"\\(begin|end)\{(aligned|split|gathered|multlined|(alignedat|alignat|array)|align|eqnarray|equation|gather)\*?\}"
-)
 _FUSED = {
     "<=": r"\le",
     ">=": r"\ge",
@@ -38,8 +35,6 @@ _IN_LAW = re.compile(r"[dDL]|law|loi|dist")
 _APPROXIMATE = re.compile(r"sim|cdot|\.|.*toinfty")
 _OVERLAY = re.compile(r"<[0-9+][0-9+.,\- ]*>|<-[0-9]+>")
 _CANCELLING = (r"\cancel", r"\bcancel", r"\xcancel")
-# What an array puts between its columns, other than space and style.
-_INSERTED = re.compile(r"[@!<>] ?\{(?!(\\q?quad|\\[,;:! ]|\\arraybackslash|\{\}|[ $])*\})")
 _BRACED_AS_ONE = vocabulary.NAMED | vocabulary.BIG_OPERATORS
 _SPLIT_NAMES = (r"\mathbb{V}ar", r"\mathbb{C}ov")
 IID = "iid"  # the detail of a \sim that bears this mark
@@ -61,10 +56,10 @@ def flat_nodes(tokens: Sequence[Token], depth: int = 0) -> list[Node]:
     """The nodes of a formula, with the brackets of its outermost level left as symbols."""
     if tokens and depth > MAX_NESTING:
         return [Node("error", f"braces are nested more than {MAX_NESTING} deep", tokens[0])]
-    return _Layout(tokens, depth).read()
+    return Layout(tokens, depth).read()
 
 
-class _Layout:
+class Layout:
     def __init__(self, tokens: Sequence[Token], depth: int) -> None:
         self.stream, self.depth = Stream(tokens), depth
         self.nodes: list[Node] = []
@@ -82,7 +77,7 @@ class _Layout:
                 self.nodes[-1].detail = NATURAL
         for count, comment in self.comments if self.nodes else ():
             self.nodes[min(max(count - 1, 0), len(self.nodes) - 1)].comments += (comment,)
-        nodes = _with_names(self.nodes)
+        nodes = with_names(self.nodes)
         pieces, signs = split(nodes, (r"\over", r"\choose"))
         if len(signs) != 1 or self.depth == 0:
             return nodes
@@ -97,7 +92,10 @@ class _Layout:
         self.tight = True
 
     def argument(self) -> list[Node]:
-        return read_nodes(self.argument_tokens(), self.depth + 1)
+        return self.inner(self.argument_tokens())
+
+    def inner(self, tokens: Sequence[Token]) -> list[Node]:
+        return read_nodes(tokens, self.depth + 1)
 
     def argument_tokens(self) -> list[Token]:
         braced = self.stream.peek() == "{"
@@ -138,7 +136,7 @@ class _Layout:
         self.tight = False
 
     def comment(self, token: Token, tokens: list[Token]) -> None:
-        inner = _Layout((), self.depth + 1)
+        inner = Layout((), self.depth + 1)
         inner.prose(tokens, token, may_be_name=False)
         self.comments.append((len(self.nodes), Node("comment", token.text, token, (inner.nodes,))))
 
@@ -277,7 +275,7 @@ class _Layout:
                 self.brace(token, inside)
         elif text == r"\xrightarrow":
             below = self.stream.optional() or []
-            self.add("command", text, token, self.argument() or read_nodes(below, self.depth + 1))
+            self.add("command", text, token, self.argument() or self.inner(below))
         elif text in vocabulary.ARITY:
             self.add("command", text, token, *[self.argument() for _ in range(vocabulary.ARITY[text])])
         elif text == r"\sqrt":
@@ -287,7 +285,7 @@ class _Layout:
                 text,
                 token,
                 self.argument(),
-                *[read_nodes(degree, self.depth + 1)] if degree else [],
+                *[self.inner(degree)] if degree else [],
             )
         elif text in (r"\overset", r"\underset"):
             self.stacked(token)
@@ -308,8 +306,8 @@ class _Layout:
         elif text in (r"\mathop", r"\boxed"):
             self.brace(token, self.stream.argument())
         elif text.startswith(r"\begin{"):
-            self.environment(token)
-        elif not _ARRANGING.fullmatch(text):
+            environments.lay_out(self, token)
+        elif not environments.ARRANGING.fullmatch(text):
             self.symbol(token)
 
     def delimiter(self, side: str, is_paired: bool) -> None:
@@ -422,58 +420,6 @@ class _Layout:
             base = replace(base, sub=label) if token.text == r"\underset" else replace(base, sup=label)
         self.nodes.append(base)
 
-    def environment(self, token: Token) -> None:
-        name, arranging = token.text[7:-1], _ARRANGING.fullmatch(token.text)
-        if arranging and re.match(r"\[[tbc]?\]", self.stream.upcoming(3)):
-            self.stream.optional()
-        if arranging and arranging[3] and _INSERTED.search(joined(self.stream.argument())):
-            self.add("error", "the columns of this array put something between its cells", token)
-        in_brace = has(self.nodes[-1:], (r"\{",))
-        is_matrix = name == "array" and has(self.nodes[-1:], {*vocabulary.BRACKETS, *vocabulary.BARS})
-        if arranging and not in_brace and not is_matrix:
-            if self.is_braced_on_the_right(token):
-                self.add("error", "cannot read what a brace gathers from several rows", token)
-                self.until_end(token)
-            return
-        inside = self.until_end(token)
-        if inside is None:
-            self.add("error", f"{token.text} is never ended", token)
-            return
-        while in_brace and self.stream.peek() in spacing.WIDTHS:
-            self.stream.single()
-        if in_brace and (ending := re.match(r" ?\\m?right ?\.", self.stream.upcoming(4))):
-            del self.stream.waiting[-2 - ending[0].count(" ") :]
-            del self.nodes[-1], self.lefts[-1:]
-            name = "cases"
-        elif arranging and not is_matrix:
-            self.stream.push(inside)
-            return
-        rows = read_nodes(inside, self.depth + 1)
-        following = (t.text for t in reversed(self.stream.waiting) if t.text not in (SPACE, *spacing.WIDTHS))
-        is_alone = not self.depth and not self.nodes and next(following, ".") in (".", ",")
-        if name in ("cases", "dcases") and is_alone and _is_system(rows):
-            self.add("symbol", vocabulary.SYSTEM, token)
-            self.stream.push(inside)
-        else:  # the cells of an array in brackets are not factors
-            self.add("environment", "matrix" if name == "array" else name, token, rows)
-
-    def is_braced_on_the_right(self, begin: Token) -> bool:
-        """As premises are in `\\left. ... \\right\\} \\implies`."""
-        rest = joined(reversed(self.stream.waiting)) if self.lefts and self.lefts[-1] is not None else ""
-        after = rest.partition(begin.text.replace("begin", "end", 1))[2]
-        return bool(re.match(r" ?\\m?right ?\\(\}|rbrace)[ .,]*[^ .,]", after))
-
-    def until_end(self, begin: Token) -> list[Token] | None:
-        depth, end = 1, begin.text.replace("begin", "end", 1)
-        inside: list[Token] = []
-        while self.stream.waiting:
-            part = self.stream.waiting.pop()
-            depth += (part.text == begin.text) - (part.text == end)
-            if depth == 0:
-                return inside
-            inside.append(part)
-        return None
-
 
 def _looks_shorter(operator: Node, argument: Nodes) -> bool:
     """On the page, `\\log{1 + x}` ends at the plus. So does a sum, if the next term lacks its index."""
@@ -482,41 +428,7 @@ def _looks_shorter(operator: Node, argument: Nodes) -> bool:
     return bool(signs) and index.isdisjoint(node.text for node in walk(terms[-1]))
 
 
-def _is_system(rows: Nodes) -> bool:
-    """As against the cases of a value, where the relation is in the second column."""
-    first, *others = split(split(rows, (r"\\",))[0][0], ("&",))[0]
-    return has([*first, *(node for cell in others[:1] for node in cell[:1])], vocabulary.RELATIONS)
-
-
 def _styled(node: Node, font: str) -> Node:
     if node.kind == "command" and node.is_name:  # a bold \hat{x} is not the plain one
         return replace(node, parts=([_styled(part, font) for part in node.inside],))
     return replace(node, kind="word", detail=font) if node.kind == "letter" else node
-
-
-def _with_names(nodes: Nodes) -> list[Node]:
-    """Reads `log(x)`, written with no backslash, as the function."""
-    result: list[Node] = []
-    for position, node in enumerate(nodes):
-        result.append(node)
-        following = nodes[position + 1 : position + 2]
-        if node.kind != "letter" or (following and following[0].kind == "letter" and following[0].tight):
-            continue
-        start = len(result) - 1
-        while start and result[start].tight and result[start - 1].kind == "letter":
-            start -= 1
-        for first in range(max(start, len(result) - 6), len(result) - 1):
-            name = "\\" + "".join(letter.text for letter in result[first:])
-            applied = has(following, ("(", "[")) or (len(name) > 3 and bool(following))
-            is_moment = name in (r"\Var", r"\Cov") or (name in (r"\var", r"\cov") and first == start)
-            if is_moment and has(following, ("(", "[")):
-                word = replace(node, kind="word", text=name[1:], detail=r"\mathrm", token=result[first].token)
-                result[first:] = [word]
-                break
-            if name in vocabulary.NAMED and applied:
-                result[first:] = [
-                    replace(node, kind="symbol", text=SYNONYMS.get(name, name), token=result[first].token)
-                ]
-                result[-1].detail = NATURAL * (name == r"\ln")
-                break
-    return result
