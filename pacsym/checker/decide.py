@@ -27,6 +27,7 @@ def decide(
     hints: Sequence[Hint] = (),
     effort: float = 1.0,
     suggest: bool = False,
+    is_link: bool = False,
 ) -> Outcome:
     """The verdict on a claim, in this process. `tasks.decide_each` adds a wall-clock backstop.
 
@@ -36,7 +37,7 @@ def decide(
     start = time.perf_counter()
     context = Context(library_lemmas() if lemmas is None else lemmas, tuple(known), tuple(hints), effort)
     try:
-        outcome = _decide(claim, context)
+        outcome = (_decide_link if is_link else _decide)(claim, context)
     except RecursionError:
         outcome = Outcome("open", reason="it is nested too deeply")
     if suggest and outcome.witness:
@@ -44,7 +45,7 @@ def decide(
     return replace(outcome, seconds=time.perf_counter() - start)
 
 
-def decide_link(claim: Claim, context: Context) -> Outcome:
+def _decide_link(claim: Claim, context: Context) -> Outcome:
     """Most links have no proof, and none needs a counterexample, so they get only the first, short search."""
     quick = refute(claim, thorough=False)
     if quick.refutation or quick.undefined:

@@ -9,7 +9,7 @@ from functools import partial
 from itertools import takewhile
 
 from pacsym.checker import cache
-from pacsym.checker.decide import decide, decide_link, look_for_fault
+from pacsym.checker.decide import decide, look_for_fault
 from pacsym.checker.pool import GaveUp, Pool
 from pacsym.checker.proving import Context
 from pacsym.checker.settings import DEFAULTS, Settings
@@ -69,10 +69,7 @@ def _decide(table: LemmaTable, settings: Settings, task: StepTask) -> Outcome:
     path = cache.path_of(claim, context) if settings.cache else None
     outcome = cache.recall(path, claim, context) if path else None
     if outcome is None:
-        if task.is_link:
-            outcome = decide_link(claim, context)
-        else:
-            outcome = decide(claim, lemmas=lemmas, known=known, hints=hints, effort=effort)
+        outcome = decide(claim, lemmas=lemmas, known=known, hints=hints, effort=effort, is_link=task.is_link)
         if path:
             cache.remember(path, outcome)
     if outcome.witness is None:
