@@ -13,13 +13,13 @@ from typing import Any
 from pacsym.api.answers import as_sympy
 from pacsym.api.arguments import public
 from pacsym.api.draft import Draft, Given
-from pacsym.bounds import best as best_constants
-from pacsym.bounds import catalogue, named_bounds, questions, tables, thresholds, wording
-from pacsym.bounds import slack as slack_of_chains
-from pacsym.bounds.backstop import search_each
-from pacsym.bounds.numbers import as_number
 from pacsym.checker.settings import DEFAULT_TIMEOUT
 from pacsym.checker.verdicts import Verdict
+from pacsym.constants import best as best_constants
+from pacsym.constants import catalogue, named_bounds, questions, tables, thresholds, wording
+from pacsym.constants import slack as slack_of_chains
+from pacsym.constants.backstop import search_each
+from pacsym.constants.numbers import as_number
 from pacsym.errors import InputError
 from pacsym.report.wording import printable
 from pacsym.terms.claim import Claim
@@ -165,7 +165,7 @@ def derive(
     timeout: float = DEFAULT_TIMEOUT,
 ) -> Derived:
     """Find a formula B such that variable >= B implies the claim. `name` is that of its theorem."""
-    from pacsym.bounds import derive as closed_forms
+    from pacsym.constants import derive as closed_forms
 
     name = questions.read_name(name)
     question = _Question(variable, claim, assume, values, let, (), timeout)

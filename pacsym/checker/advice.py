@@ -11,7 +11,7 @@ from pacsym.checker.proving import Context, try_to_prove
 from pacsym.checker.suggestions import missing_hypotheses
 from pacsym.checker.verdicts import Witness
 from pacsym.notes.customs import is_small_by_custom
-from pacsym.search.refuter import refute
+from pacsym.refuter.refute import refute
 from pacsym.terms.claim import Claim
 from pacsym.terms.logic import conjuncts
 from pacsym.terms.term import ZERO, Term, app

@@ -28,8 +28,8 @@ from pacsym.numeric.exact import Undefined, truth
 from pacsym.numeric.points import Outcome as Possibility
 from pacsym.numeric.points import Point, Setting, Table, World
 from pacsym.outputs.whole import write_whole
-from pacsym.search.witnesses.describing import describe
-from pacsym.search.witnesses.goals import open_goal
+from pacsym.refuter.describing import describe
+from pacsym.refuter.goals import open_goal
 from pacsym.terms.claim import LIBRARY_PREFIX, Claim
 from pacsym.terms.core import core
 from pacsym.terms.logic import conjuncts

@@ -13,8 +13,8 @@ from pacsym.checker.suggestions import missing_hypotheses
 from pacsym.checker.verdicts import Outcome
 from pacsym.language.lemmas import library_lemmas
 from pacsym.numeric.crosscheck import cross_check
-from pacsym.search.prover import find_contradiction_in
-from pacsym.search.refuter import refute
+from pacsym.prover.search import find_contradiction_in
+from pacsym.refuter.refute import refute
 from pacsym.terms.claim import LIBRARY_PREFIX, Claim, Hint
 from pacsym.terms.term import FALSE, Term
 

@@ -20,7 +20,7 @@ from pacsym.language.document import Step
 from pacsym.language.lemmas import library_lemmas
 from pacsym.numeric.crosscheck import cross_check
 from pacsym.numeric.points import Table, World
-from pacsym.search.refuter import refute
+from pacsym.refuter.refute import refute
 from pacsym.terms.claim import Claim, Hint, UseLemma
 from pacsym.terms.term import FALSE, Term, app, subterms
 

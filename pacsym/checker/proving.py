@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pacsym.checker.verdicts import Outcome
 from pacsym.errors import InternalError
 from pacsym.kernel import Proof, Rejected, verify
-from pacsym.search.prover import find_proof
+from pacsym.prover.search import find_proof
 from pacsym.terms.claim import Claim, Hint
 from pacsym.terms.term import Term
 
@@ -46,7 +46,7 @@ def try_to_prove(claim: Claim, context: Context) -> Outcome:
 def submit(claim: Claim, proof: Proof, context: Context) -> Outcome:
     """The only place where a verdict `proved` is made."""
     try:
-        accepted = verify(claim, proof, context.lemmas, context.known)
+        theorem = verify(claim, proof, context.lemmas, context.known)
     except Rejected as error:
         return Outcome("open", reason=f"the kernel rejected the proof that was found: {error}")
-    return Outcome("proved", proof, accepted.lemmas, accepted.known, accepted.assumes_means)
+    return Outcome("proved", theorem, proof)

@@ -192,17 +192,17 @@ def _verify_step(
             raise Rejected(f"it uses {result.block.name}, which is {result.finding}")
         lemmas[key] = result.lemma
     try:
-        accepted = verify(claim, proof, lemmas, known)
+        theorem = verify(claim, proof, lemmas, known)
     except Rejected:
         # Version 1 let a proof take the means of an earlier step for granted. It stands if they exist.
         if not any(map(means_exist, known)):
             raise
-        from pacsym.search.prover import with_means_proved
+        from pacsym.prover.search import with_means_proved
 
         proof = with_means_proved(claim, proof, lemmas, known)
-        accepted = verify(claim, proof, lemmas, known)
+        theorem = verify(claim, proof, lemmas, known)
     rests_on: list[str] = []
-    for result in filter(None, map(used.get, accepted.lemmas)):
+    for result in filter(None, map(used.get, theorem.lemmas)):
         rests_on += [result.block.name] if result.finding == "cited" else result.rests_on
     finding: Finding = "proved" if claim.goal is step.formula else "vacuous"
-    return ReplayedStep(step, finding, proof, "", tuple(rests_on), accepted.assumes_means)
+    return ReplayedStep(step, finding, proof, "", tuple(rests_on), theorem.assumes_means)

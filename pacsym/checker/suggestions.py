@@ -13,7 +13,7 @@ from pacsym.checker.verdicts import Witness
 from pacsym.numeric.crosscheck import cross_check
 from pacsym.numeric.exact import Undefined, truth
 from pacsym.numeric.points import World
-from pacsym.search.refuter import refute
+from pacsym.refuter.refute import refute
 from pacsym.terms.claim import Claim
 from pacsym.terms.core import core
 from pacsym.terms.domains import definedness

@@ -11,12 +11,12 @@ from pacsym.checker.supports import Support as Support
 from pacsym.errors import Place
 from pacsym.language.document import Assumption, Block, Run, Step
 from pacsym.language.setting import Doubt, Given
-from pacsym.search.witnesses.findings import Witness as Witness
+from pacsym.refuter.findings import Witness as Witness
 from pacsym.terms.claim import Claim
 from pacsym.terms.term import Term
 
 if TYPE_CHECKING:
-    from pacsym.kernel import Proof
+    from pacsym.kernel import Proof, Theorem
     from pacsym.models.checks import CheckOutcome
 
 Verdict = Literal["proved", "checked", "cited", "open", "unread", "vacuous", "undefined", "refuted"]
@@ -47,11 +47,9 @@ class Outcome:
     """The verdict on one claim, with its evidence."""
 
     verdict: Verdict
-    # Of `proved` and `vacuous`: the certificate, and what the kernel saw it use.
+    # Of `proved` and `vacuous`: what the kernel made, and its certificate unless that is not wanted.
+    theorem: Theorem | None = field(default=None, repr=False, compare=False)
     proof: Proof | None = field(default=None, repr=False, compare=False)
-    lemmas: tuple[str, ...] = ()
-    known: tuple[int, ...] = ()
-    assumes_means: bool = False
     # Of `refuted` and `undefined`. The claim is proved once all of `suggestion` is assumed too.
     witness: Witness | None = None
     suggestion: tuple[Term, ...] = ()
@@ -61,6 +59,18 @@ class Outcome:
     stuck_on: Term | None = None
     reason: str = ""  # where there is more to say than that no proof was found
     seconds: float = field(default=0.0, repr=False, compare=False)
+
+    @property
+    def lemmas(self) -> tuple[str, ...]:
+        return self.theorem.lemmas if self.theorem else ()
+
+    @property
+    def known(self) -> tuple[int, ...]:
+        return self.theorem.known if self.theorem else ()
+
+    @property
+    def assumes_means(self) -> bool:
+        return bool(self.theorem and self.theorem.assumes_means)
 
 
 @dataclass(frozen=True)

@@ -36,9 +36,9 @@ def bound(
     timeout: questions.Timeout = DEFAULT_TIMEOUT,
 ) -> None:
     """Work out one of the lectures' bounds, as printed and exactly."""
-    from pacsym.bounds import catalogue, named_bounds, plots, tables
-    from pacsym.bounds.questions import read_settings
-    from pacsym.bounds.sweeps import read_sweep
+    from pacsym.constants import catalogue, named_bounds, plots, tables
+    from pacsym.constants.questions import read_settings
+    from pacsym.constants.sweeps import read_sweep
 
     if as_json and table_format != Format.TEXT:
         raise InputError("--json and --format cannot both be given")

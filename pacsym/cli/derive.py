@@ -33,9 +33,9 @@ def derive(
     timeout: questions.Timeout = DEFAULT_TIMEOUT,
 ) -> None:
     """Find a formula B such that VAR >= B implies the claim, with a proof."""
-    from pacsym.bounds import derive, wording
-    from pacsym.bounds.backstop import search_each
-    from pacsym.bounds.questions import read_name
+    from pacsym.constants import derive, wording
+    from pacsym.constants.backstop import search_each
+    from pacsym.constants.questions import read_name
 
     destination = Destination([(output, DOCUMENT)], force)
     name = read_name(name)

@@ -20,8 +20,8 @@ def _command(name: str, summary: str) -> Callable[..., None]:
         as_json: options.Json = False,
         timeout: questions.Timeout = DEFAULT_TIMEOUT,
     ) -> None:
-        from pacsym.bounds import thresholds, wording
-        from pacsym.bounds.backstop import search_each
+        from pacsym.constants import thresholds, wording
+        from pacsym.constants.backstop import search_each
 
         sorts = options.integer_sorts(integers)
         parsed, unknown = questions.read_question(

@@ -23,8 +23,8 @@ def slack(
     encoding: options.Encoding = "utf-8-sig",
 ) -> None:
     """Show the value of each line of a theorem's chains, and the factor lost at each step."""
-    from pacsym.bounds import plots, slack
-    from pacsym.bounds.questions import read_settings
+    from pacsym.constants import plots, slack
+    from pacsym.constants.questions import read_settings
 
     destination = options.plot_destination(plot, force)
     destination.spare([*(paths or []), main])

@@ -1,6 +1,6 @@
 """The only code that can say "proved". docs/trust.md gives its logic."""
 
 from pacsym.kernel.proof import Proof, Rejected
-from pacsym.kernel.verify import Accepted, verify
+from pacsym.kernel.theorem import Theorem, verify
 
-__all__ = ["Accepted", "Proof", "Rejected", "verify"]
+__all__ = ["Proof", "Rejected", "Theorem", "verify"]

@@ -5,7 +5,7 @@ A rule returns the hypotheses that the conclusion rests on, or raises Rejected.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from itertools import pairwise
 
 from pacsym.kernel import calculus, events, solver
@@ -163,11 +163,10 @@ def weights(step: Proof, hypotheses: Hypotheses) -> Hypotheses:
     return hypotheses
 
 
-def check_instance(step: Proof, lemmas: Mapping[str, Claim]) -> None:
+def check_instance(step: Proof, lemma: Claim) -> None:
     """The rule `lemma`. Its terms are each variable in turn with its value."""
-    require(step.name in lemmas, f"the lemma {step.name} is not available")
     values = dict(zip(step.terms[::2], step.terms[1::2], strict=True))
-    _same(step.conclusion, substitute(statement(lemmas[step.name]), values))
+    _same(step.conclusion, substitute(statement(lemma), values))
 
 
 RULES: dict[str, Callable[[Proof, Hypotheses], Hypotheses]] = {

@@ -21,7 +21,7 @@ from pacsym.checker.pool import GaveUp, Pool
 from pacsym.kernel import Rejected, verify
 from pacsym.language.lemmas import library_lemmas
 from pacsym.numeric.points import World
-from pacsym.search.prover import find_proof
+from pacsym.prover.search import find_proof
 from tests.benchmarks.judging import disagreement
 
 EFFORT = 0.006

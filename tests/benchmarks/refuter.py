@@ -8,8 +8,8 @@ from pathlib import Path
 
 from pacsym.language.formulas import parse_claim
 from pacsym.numeric.crosscheck import cross_check
-from pacsym.search.refuter import refute
-from pacsym.search.sampling import sample
+from pacsym.refuter.refute import refute
+from pacsym.sampling.draws import sample
 from pacsym.terms.core import core
 
 TESTS = Path(__file__).parent.parent

@@ -7,9 +7,9 @@ import sys
 import time
 from collections import Counter
 
-from pacsym.bounds.thresholds import least
+from pacsym.constants.thresholds import least
 from pacsym.language.lemmas import library_lemmas
-from tests.bounds.reference import ROWS, agrees, question, reproduce
+from tests.constants.reference import ROWS, agrees, question, reproduce
 
 REPEATS = 3
 # Each claim with values for an answer near 10^3, and for one near 10^12.

@@ -6,12 +6,11 @@ import pytest
 from pacsym.checker import proving
 from pacsym.checker.decide import decide
 from pacsym.errors import InternalError
-from pacsym.kernel import Accepted
 from pacsym.language.formulas import parse_claim
 from pacsym.numeric.points import World
+from pacsym.prover.search import find_proof
+from pacsym.refuter.findings import Findings
 from pacsym.report.wording import hypotheses_text
-from pacsym.search.prover import find_proof
-from pacsym.search.witnesses.findings import Findings
 from pacsym.terms.term import var
 
 
@@ -59,7 +58,7 @@ def test_the_cross_check_catches_a_broken_kernel(monkeypatch):
     other = find_proof(parse_claim("x^2 >= 0"), {})
     blind = Findings(satisfiable=True, points=(World({var("x"): Fraction(1, 2)}),))
     monkeypatch.setattr(proving, "find_proof", lambda *_: other)
-    monkeypatch.setattr(proving, "verify", lambda *_: Accepted((), (), False))
+    monkeypatch.setattr(proving, "verify", lambda *_: None)
     monkeypatch.setattr("pacsym.checker.decide.refute", lambda *_, **__: blind)
     with pytest.raises(InternalError, match="x\\^2 >= x"):
         decide(parse_claim("x^2 >= x"))

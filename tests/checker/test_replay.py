@@ -10,8 +10,8 @@ from pacsym.checker.documents import check_documents
 from pacsym.checker.replay import replay, replay_content
 from pacsym.errors import InputError
 from pacsym.language.reader import parse_document
+from pacsym.refuter.refute import refute
 from pacsym.report.wording import step_text
-from pacsym.search.refuter import refute
 from pacsym.terms.claim import Claim
 from tests.benchmarks.judging import disagreement
 from tests.checker.test_documents import CITING

@@ -138,7 +138,7 @@ def test_replay_imports_no_search(pacsym):
     ]
     ran = subprocess.run(command, env=os.environ | {"PYTHONPATH": str(ROOT)}, capture_output=True, text=True)
     assert ran.returncode == 0 and "proved second" in ran.stdout and "rests on odd_bound" in ran.stdout
-    assert "pacsym.kernel.verify" in ran.stderr and "pacsym.search" not in ran.stderr
+    assert "pacsym.kernel.theorem" in ran.stderr and "pacsym.prover" not in ran.stderr
     assert "(check-sat)" in next(Path("leaves").iterdir()).read_text()
 
 

@@ -9,7 +9,7 @@ from pacsym.checker.proving import Context, try_to_prove
 from pacsym.language.formulas import parse_expression, parse_formula
 from pacsym.language.lemmas import as_lemma, library_lemmas
 from pacsym.models.proved_bounds import BOUNDS
-from pacsym.search.refuter import refute
+from pacsym.refuter.refute import refute
 from pacsym.terms.claim import Claim, UseLemma
 from pacsym.terms.logic import conjuncts, le, lt
 from pacsym.terms.term import RELATIONS

@@ -11,7 +11,7 @@ from pacsym.numeric.crosscheck import Evaluator
 from pacsym.numeric.exact import Undefined, enclose, truth
 from pacsym.numeric.intervals import enclose_over
 from pacsym.numeric.points import World
-from pacsym.search.floats import Points
+from pacsym.sampling.floats import Points
 from pacsym.terms.core import core
 from pacsym.terms.domains import definedness
 from pacsym.terms.term import app

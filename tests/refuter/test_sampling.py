@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from pacsym.language.formulas import parse_claim, parse_expression, parse_formula
-from pacsym.search.floats import Points
-from pacsym.search.sampling import sample
+from pacsym.sampling.draws import sample
+from pacsym.sampling.floats import Points
 from pacsym.terms.core import core
 from pacsym.terms.term import var
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 
-from pacsym.bounds.thresholds import least
+from pacsym.constants.thresholds import least
 from pacsym.exams.certify import Uncertified, relevant_assumptions
 from pacsym.exams.exercise import Exercise, Workshop, by_theorem, drawn, fits_the_page, unsuitability
 from pacsym.exams.isolating import isolated

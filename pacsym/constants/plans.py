@@ -1,0 +1,99 @@
+"""Planned proofs that an inequality, true at a threshold, stays true past it.
+
+Near its threshold an inequality is all but tied, which misleads a search that is guided by floats. Here the
+threshold is left to Arb, and the search gets only claims that hold with room to spare.
+"""
+
+from __future__ import annotations
+
+from functools import partial
+
+from pacsym.constants.numbers import estimate
+from pacsym.constants.stand_ins import by_invariant, by_sauer_bound, given
+from pacsym.constants.steps import by_lemma, holds
+from pacsym.kernel import Rejected
+from pacsym.kernel.calculus import derivative
+from pacsym.prover.algebra import replace
+from pacsym.refuter.refute import refute
+from pacsym.terms.claim import Claim
+from pacsym.terms.logic import conjuncts, le, lt
+from pacsym.terms.substitution import fresh, function, substitute
+from pacsym.terms.term import Term, app, num, subterms, var
+
+
+def prove_from(claim: Claim, variable: Term, start: int) -> bool:
+    """The goal is a core term, and the assumptions say that the variable is at least `start`."""
+    goal = claim.goal
+    if goal.op == "and":
+        links = [Claim(claim.assumptions, link) for link in conjuncts(goal)]
+        return all(prove_from(link, variable, start) or holds(link) for link in links)
+    if goal.op not in ("<", "<=") or goal.free != {variable}:
+        return False
+    rough = {part.op for part in subterms(goal) if variable in part.free} & {"sum", "iterate"}
+    if "iterate" in rough:
+        return by_invariant(claim, variable, start)
+    if _by_logarithms(claim, variable, start):
+        return True
+    if rough:
+        return by_sauer_bound(claim, variable, start, partial(_smooth, variable, start))
+    return _by_slope(claim, variable, start)
+
+
+def _smooth(variable: Term, start: int, claim: Claim) -> bool:
+    return prove_from(claim, variable, start) or holds(claim)
+
+
+def _by_slope(claim: Claim, variable: Term, start: int) -> bool:
+    """The gap between the sides never shrinks."""
+    x = fresh(var("x"), claim.goal, *claim.assumptions)
+    small, large = (replace(side, variable, x) for side in claim.goal.args)
+    try:
+        slope = derivative(large - small, x)
+    except Rejected:
+        return False
+    findings = refute(Claim((lt(start, x),), le(0, slope)), thorough=False)
+    if findings.refutation or findings.undefined:
+        return False
+    values = {name: function((x,), term) for name, term in (("F", small), ("G", large), ("f", slope))}
+    name = "stays_le" if claim.goal.op == "<=" else "stays_lt"
+    return by_lemma(claim, name, {**values, "a": num(start), "b": variable})
+
+
+def _by_logarithms(claim: Claim, variable: Term, start: int) -> bool:
+    """Between products of powers. That logarithms keep the order is proved once, for any positive bases."""
+    parts: dict[Term, Term] = {}
+    bases: list[Term] = []
+    has_power = False
+
+    def name(term: Term) -> Term:
+        parts[new := var(f"x{len(parts)}")] = term
+        return new
+
+    def apart(term: Term) -> tuple[Term, Term]:
+        """The term with names for its bases and exponents, and the logarithm of that."""
+        nonlocal has_power
+        if term.free and term.op in ("*", "/"):
+            (left, left_log), (right, right_log) = map(apart, term.args)
+            return app(term.op, left, right), app("+" if term.op == "*" else "-", left_log, right_log)
+        if term.free and term.op == "exp":
+            has_power, exponent = True, name(term.args[0])
+            return app("exp", exponent), exponent
+        is_power = bool(term.free) and term.op == "^"
+        bases.append(base := name(term.args[0] if is_power else term))
+        if not is_power:
+            return base, app("log", base)
+        has_power, exponent = True, name(term.args[1])
+        return base**exponent, exponent * app("log", base)
+
+    (small, small_log), (large, large_log) = map(apart, claim.goal.args)
+    at_start = (estimate(app("log", substitute(parts[base], {variable: num(start)}))) for base in bases)
+    if not has_power or None in at_start:
+        return False
+    logarithmic = app(claim.goal.op, small_log, large_log)
+    general = Claim((*(lt(0, base) for base in bases), logarithmic), app(claim.goal.op, small, large))
+    target = substitute(logarithmic, parts)
+    return (
+        prove_from(Claim(claim.assumptions, target), variable, start)
+        and holds(general)
+        and by_lemma(claim, general, {new.name: term for new, term in parts.items()}, given(target))
+    )

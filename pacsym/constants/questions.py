@@ -1,0 +1,161 @@
+"""A claim with one variable singled out, and values put in for others."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from pacsym.constants.numbers import as_number, setting_text
+from pacsym.errors import InputError
+from pacsym.files import read_text, shipped_derivations
+from pacsym.language.blocks import read_definition
+from pacsym.language.formulas import parse_expression, parse_formula, parse_let
+from pacsym.language.messages import did_you_mean
+from pacsym.language.scope import Scope
+from pacsym.language.syntax import parse
+from pacsym.language.tokens import logical_lines
+from pacsym.numeric.exact import Undefined, truth
+from pacsym.terms.claim import Claim
+from pacsym.terms.logic import conjuncts, eq
+from pacsym.terms.printer import to_text
+from pacsym.terms.substitution import substitute
+from pacsym.terms.term import Term, var
+
+
+def read_settings(settings: Iterable[str]) -> dict[str, Term]:
+    """The values of `NAME=VALUE` texts. A value may mention the names before it."""
+    values: dict[str, Term] = {}
+    for setting in settings:
+        name, text = split_setting(setting, "--set")
+        if name in values:
+            raise InputError(f"{name} is set twice")
+        values[name] = read_value(name, text, values)
+    return values
+
+
+def split_setting(setting: str, flag: str) -> tuple[str, str]:
+    name, sign, text = setting.partition("=")
+    if not sign or not name.strip() or not text.strip():
+        raise InputError(f"{flag} takes NAME=VALUE, not {setting!r}", hint="write something like eps=0.1")
+    if "=" in text:
+        raise InputError(f"{flag} takes one NAME=VALUE, not {setting!r}", hint=f"repeat {flag} for each")
+    return read_name(name), text
+
+
+def read_name(text: str) -> str:
+    """The name as the reader spells it."""
+    try:
+        (variable,) = parse_let(f"{text} : real")
+    except (InputError, ValueError):
+        raise InputError(f"{text!r} is not the name of a variable") from None
+    return variable.name
+
+
+def read_value(name: str, text: str, earlier: Mapping[str, Term]) -> Term:
+    try:
+        term = parse_expression(text, {other: var(other) for other in earlier})
+    except InputError as error:
+        raise InputError(f"in the value of {name}: {error.cause}", hint=error.hint) from None
+    return closed_value(name, substitute(term, {var(other): value for other, value in earlier.items()}))
+
+
+def closed_value(name: str, term: Term) -> Term:
+    if term.free or term.is_formula:
+        raise InputError(f"the value of {name} must be a number, not {to_text(term)}")
+    try:
+        truth(eq(term, term))
+    except Undefined as error:
+        raise InputError(f"in the value of {name}, {to_text(error.part)} has no value") from None
+    return as_number(term)
+
+
+def read_claim(
+    claim: str, assume: Sequence[str], sorts: Mapping[str, str], definitions: Sequence[str] = ()
+) -> Claim:
+    """Like `parse_claim`, with definitions such as "g(x) = 3*x^2 - 2*x^3"."""
+    names: dict[str, Any] = {v.name: v for name, sort in sorts.items() for v in parse_let(f"{name} : {sort}")}
+    add_definitions(names, definitions)
+    *assumptions, goal = (parse_formula(text, names, undeclared_are_real=True) for text in (*assume, claim))
+    return Claim(tuple(assumptions), goal)
+
+
+def add_definitions(names: dict[str, Any], definitions: Sequence[str]) -> None:
+    """Add to the variables by name. The reader takes a definition wherever it takes a variable."""
+    for text in definitions:
+        scope = Scope(undeclared_are_real=True)
+        scope.declared.update(names)
+        try:
+            (tokens,) = logical_lines("define " + " ".join(text.removeprefix("define ").split()))
+            definition = read_definition(parse(tokens, "line"), scope)
+        except InputError as error:
+            hint = error.hint or "write something like g(x) = 3*x^2 - 2*x^3"
+            raise InputError(f"in the definition {text!r}: {error.cause}", hint=hint) from None
+        if definition.name in names:
+            raise InputError(f"{definition.name} is defined twice, or is also a variable")
+        names[definition.name] = definition
+
+
+def lecture_g() -> str:
+    """The definition of the boosting lecture's g, from its derivation."""
+    lines = read_text(shipped_derivations() / "haddad" / "g_iterates.deriv").splitlines()
+    return next(line.removeprefix("define ") for line in lines if line.startswith("define g("))
+
+
+def with_values(claim: Claim, values: Mapping[str, Term]) -> Claim:
+    """The claim at these values. Refuses a name that it lacks, and values outside its assumptions."""
+    variables = {variable.name: variable for variable in claim.variables}
+    for name, value in values.items():
+        if name not in variables:
+            hint = did_you_mean(name, variables) or f"its variables are {', '.join(variables) or 'none'}"
+            raise InputError(f"{name} is not a variable here", hint=hint)
+        if variables[name].parameters or variables[name].is_random:
+            raise InputError(f"{name} is not a number, so it takes no value")
+        if variables[name].sort == "int" and not value.is_integer:
+            raise InputError(f"{name} must be an integer, not {setting_text(value)}")
+    point = {variables[name]: value for name, value in values.items()}
+    left: list[Term] = []
+    for assumption in claim.assumptions:
+        if assumption.free.isdisjoint(point):
+            left.append(assumption)
+            continue
+        for part in conjuncts(assumption):
+            placed = substitute(part, point)
+            holds = None if placed.free else _holds(placed)
+            if holds is False:
+                given = ", ".join(f"{v.name} = {setting_text(x)}" for v, x in point.items() if v in part.free)
+                raise InputError(f"the assumption {to_text(assumption)} does not hold for {given}")
+            left += [] if holds else [placed]
+    return Claim(tuple(left), substitute(claim.goal, point))
+
+
+def _holds(closed: Term) -> bool | None:
+    try:
+        return truth(closed)
+    except Undefined:
+        return False
+
+
+def variable_named(name: str, claim: Claim) -> Term:
+    """The number that the question is about."""
+    variables = {variable.name: variable for variable in claim.variables}
+    if name not in variables:
+        hint = did_you_mean(name, variables) or "the variable comes first, then the claim"
+        raise InputError(f"the claim does not mention {name}", hint=hint)
+    if variables[name].parameters or variables[name].is_random:
+        raise InputError(f"{name} is not a number")
+    return variables[name]
+
+
+def spelt_out(term: Term) -> Term:
+    """The term without its definitions, but for the function of an iterate, which must have a name."""
+    if term.op == "defined":
+        return spelt_out(term.args[0])
+    return term if term.op == "iterate" else term.with_args(tuple(map(spelt_out, term.args)))
+
+
+def at(claim: Claim, point: Mapping[Term, Term]) -> Claim:
+    return Claim(tuple(substitute(a, point) for a in claim.assumptions), substitute(claim.goal, point))
+
+
+def assuming(claim: Claim, *more: Term) -> Claim:
+    return Claim((*claim.assumptions, *more), claim.goal)

@@ -1,0 +1,186 @@
+"""Proposes thresholds past which an inequality holds, each with the steps of a proof. It decides nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice, product
+
+import sympy
+
+from pacsym.constants.symbolic import Algebra, Expression
+from pacsym.errors import InputError
+from pacsym.terms.claim import LIBRARY_PREFIX, Hint, UseLemma
+from pacsym.terms.logic import le, lt
+from pacsym.terms.term import Term, app
+
+Step = tuple[Term, tuple[Hint, ...]]
+_MOST_SUMMANDS = 5
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The variable is to be at least each threshold. The steps lead up to the inequality."""
+
+    thresholds: tuple[Term, ...]
+    steps: tuple[Step, ...] = ()
+
+    def __add__(self, other: Plan) -> Plan:
+        thresholds = dict.fromkeys([*self.thresholds, *other.thresholds])
+        return Plan(tuple(thresholds), tuple(dict.fromkeys([*self.steps, *other.steps])))
+
+
+class Solver:
+    def __init__(self, variable: Term, variables: list[Term]) -> None:
+        self.algebra = Algebra(variables)
+        self.variable, self.m = variable, self.algebra.symbols[variable]
+
+    def plans(self, relation: Term) -> Iterator[Plan]:
+        """For a core `<` or `<=`, the exact solutions first."""
+        with suppress(InputError):
+            small, large = map(self.algebra.expression, relation.args)
+            for plan in self._direct(small, large):
+                yield plan
+                if relation.op == "<" and not plan.steps:
+                    yield Plan(tuple(map(self._just_past, plan.thresholds)))
+            yield from self._by_summands(small, large)
+
+    def _just_past(self, threshold: Term) -> Term:
+        if self.variable.is_integer and threshold.free:
+            return app("floor", threshold) + 1
+        return self.algebra.term(self.algebra.expression(threshold) + 1)
+
+    def _term(self, expression: Expression) -> Term:
+        return self.algebra.term(_neat(expression))
+
+    def _direct(self, small: Expression, large: Expression) -> Iterator[Plan]:
+        for root in self._roots(small, large):
+            with suppress(InputError):
+                yield Plan((self._term(root),))
+        for form in self._forms(small, large):
+            with suppress(InputError, sympy.PolynomialError):
+                yield from self._linear_against_log(form)
+
+    def _roots(self, small: Expression, large: Expression) -> Iterator[Expression]:
+        gap = large - small
+        for form in dict.fromkeys([gap, sympy.factor_terms(gap), sympy.powsimp(small / large) - 1]):
+            if form.count(self.m) == 1 and (root := _unwrap(form, sympy.S.Zero, self.m)) is not None:
+                yield root
+                return
+        x = sympy.Dummy(positive=True)
+        for form, power in product(self._forms(small, large), (1, 2)):
+            polynomial = sympy.expand(form.subs(self.m, x**power)).as_poly(x)
+            if polynomial is not None and 1 <= polynomial.degree() <= 2:
+                yield from (root**power for root in sympy.roots(polynomial) if not root.has(sympy.I))
+                return
+
+    def _forms(self, small: Expression, large: Expression) -> Iterator[Expression]:
+        """Numerators that vanish where the sides are equal."""
+        first, second = (sympy.expand_log(sympy.log(side), force=True) for side in (small, large))
+        for gap in (large - small, large**2 - small**2, second - first):
+            if not gap.has(sympy.zoo, sympy.I):
+                yield sympy.numer(sympy.together(gap))
+
+    def _linear_against_log(self, form: Expression) -> Iterator[Plan]:
+        """m >= a*log(k*(m + shift)) + b, by the tangent to the logarithm at 2*a."""
+        m, unknown = self.m, sympy.Dummy()
+        logarithms = [part for part in form.atoms(sympy.log) if part.has(m)]
+        if len(logarithms) != 1:
+            return
+        inside = sympy.Poly(logarithms[0].args[0], m)
+        outside = sympy.Poly(form.xreplace({logarithms[0]: unknown}), m, unknown)
+        if inside.degree() != 1 or outside.total_degree() != 1 or not (slope := outside.coeff_monomial(m)):
+            return
+        k, shift = inside.LC(), inside.TC() / inside.LC()
+        a, b = (_neat(-outside.coeff_monomial(part) / slope) for part in (unknown, 1))
+        if a.is_negative:  # the logarithm only helps, once it is positive
+            yield Plan((self._term(b), self._term(1 / k - shift)))
+            return
+        u, a_, k_, b_ = map(self._term, (m + shift, a, k, b + shift))
+        hint = UseLemma(LIBRARY_PREFIX + "linear_beats_log", (("u", u), ("a", a_), ("k", k_), ("b", b_)))
+        logarithm = self.algebra.term(logarithms[0])
+        side = logarithm if a == 1 else a_ * logarithm
+        step = lt(side + self._term(b) if b else side, self.variable), (hint,)
+        yield Plan((self._term(2 * a * sympy.log(a * k) + 2 * b + shift),), (step,))
+
+    def _by_summands(self, small: Expression, large: Expression) -> Iterator[Plan]:
+        products = sympy.Add.make_args(small - large)
+        summands = [x for part in products for x in sympy.Add.make_args(sympy.expand_mul(part, deep=False))]
+        room = -sympy.Add(*[part for part in summands if part.could_extract_minus_sign()])
+        parts = [part for part in summands if not part.could_extract_minus_sign()]
+        fixed = sympy.Add(*[part for part in parts if not part.has(self.m)])
+        parts = [part for part in parts if part.has(self.m)]
+        if room.has(self.m) and fixed:
+            parts.append(fixed)
+        else:
+            room -= fixed
+        if not 2 <= len(parts) <= _MOST_SUMMANDS:
+            return
+        terms, bound = [self.algebra.term(part) for part in parts], self.algebra.term(room)
+        if len(parts) == 2:  # (x + y)^2 <= 2*x^2 + 2*y^2 loses less than giving each one half
+            (x, y), squares = terms, 2 * parts[0] ** 2 + 2 * parts[1] ** 2
+            hint = UseLemma(LIBRARY_PREFIX + "add_le_of_squares", (("x", x), ("y", y), ("r", bound)))
+            for plan in islice(self._direct(squares, room**2), 2):
+                steps = (le(2 * x**2 + 2 * y**2, bound**2), ()), (le(x + y, bound), (hint,))
+                yield plan + Plan((), steps)
+        shares = [list(islice(self._direct(part, room / len(parts)), 2)) for part in parts]
+        for chosen in islice(product(*shares), 4):
+            ends = [Plan((), ((le(term, bound / len(parts)), ()),)) for term in terms]
+            yield sum((plan + end for plan, end in zip(chosen, ends, strict=True)), Plan(()))
+
+
+def _unwrap(expression: Expression, value: Expression, m: Expression) -> Expression | None:
+    """Solve `expression = value`, where m occurs once, by undoing one operation at a time."""
+    while expression != m:
+        inner = next(arg for arg in expression.args if arg.has(m))
+        others = [arg for arg in expression.args if arg != inner]
+        if expression.is_Add:
+            value -= sympy.Add(*others)
+        elif expression.is_Mul:
+            value /= sympy.Mul(*others)
+        elif expression.is_Pow:
+            is_base = inner == expression.base
+            value = value ** (1 / others[0]) if is_base else sympy.log(value) / sympy.log(others[0])
+        elif isinstance(expression, sympy.exp | sympy.log):
+            value = sympy.log(value) if isinstance(expression, sympy.exp) else sympy.exp(value)
+        elif isinstance(expression, sympy.floor):
+            value = sympy.floor(value) if inner.could_extract_minus_sign() else sympy.ceiling(value)
+        elif not isinstance(expression, sympy.Abs):
+            return None
+        expression = inner
+    return None if value.has(sympy.zoo, sympy.nan, sympy.I) else value
+
+
+def _gathered(expression: Expression) -> Expression:
+    """One logarithm for those whose coefficients are alike: d + d*log(2) - d*log(x) is d*log(2*e/x)."""
+    groups: dict[Expression, list[tuple[Expression, Expression]]] = {}
+    for summand in sympy.Add.make_args(sympy.expand_mul(sympy.expand_log(expression))):
+        logarithms = [part for part in sympy.Mul.make_args(summand) if isinstance(part, sympy.log)]
+        number, rest = (summand / logarithms[0] if logarithms else summand).as_coeff_Mul()
+        groups.setdefault(rest, []).append((number, logarithms[0].args[0] if logarithms else sympy.E))
+    summands = []
+    for rest, group in groups.items():
+        scale = min((abs(number) for number, base in group if base != sympy.E), default=1)
+        inside = [(number / scale, base) for number, base in group if base != sympy.E or abs(number) == scale]
+        summands += [rest * number for number, base in group if (number / scale, base) not in inside]
+        summands.append(rest * scale * sympy.log(sympy.Mul(*[base**power for power, base in inside])))
+    return sympy.Add(*summands)
+
+
+def _neat(expression: Expression) -> Expression:
+    """-log(x/y) as log(y/x), and common factors taken out where that is shorter."""
+
+    def turned(product_: Expression) -> Expression:
+        factors = sympy.Mul.make_args(product_)
+        for part in factors:
+            if isinstance(part, sympy.log) and not part.args[0].is_Add:
+                return -product_ / part * sympy.log(1 / part.args[0])
+        return product_
+
+    def is_negative_product(part: Expression) -> bool:
+        return bool(part.is_Mul and part.as_coeff_Mul()[0] < 0)
+
+    plain = [expression, sympy.expand_mul(expression), _gathered(expression)]
+    forms = [form for one in plain for form in (one, sympy.factor_terms(one))]
+    return min(forms, key=sympy.count_ops).replace(is_negative_product, turned)

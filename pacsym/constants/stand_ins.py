@@ -1,0 +1,142 @@
+"""Tails with a Sauer sum or an iterate, which have no derivative.
+
+A new real variable stands in for that part. The claim is proved for all its values between two smooth
+bounds, and the part is proved to stay between them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+
+from pacsym.constants.numbers import estimate, exact_value, integer_value, rounded
+from pacsym.constants.sauer import is_sauer_sum
+from pacsym.constants.steps import by_lemma, holds, is_plausible
+from pacsym.numeric.exact import enclose
+from pacsym.prover.algebra import replace
+from pacsym.terms.claim import Claim
+from pacsym.terms.logic import all_of, conjuncts, forall, implies, le
+from pacsym.terms.substitution import fresh, function, substitute
+from pacsym.terms.term import ONE, ZERO, Term, app, num, subterms, var
+
+Prover = Callable[[Claim], bool]
+_DIGITS = 30
+_STEPS_TO_THE_LIMIT = 200
+
+
+def _within(term: Term, low: Term | None, high: Term | None) -> Term:
+    return all_of([*([le(low, term)] if low else []), *([le(term, high)] if high else [])])
+
+
+def side_condition(claim: Claim) -> bool:
+    """Like `holds`, but knowing of a Sauer sum only that it is at least 1. The search would expand it."""
+    total = next((part for part in subterms(claim.goal, under_binders=False) if is_sauer_sum(part)), None)
+    if total is None or (not claim.goal.free and claim.goal.op != "or"):
+        return holds(claim)
+    s = fresh(var("s"), claim.goal, *claim.assumptions)
+    general = Claim((*claim.assumptions, le(1, s)), replace(claim.goal, total, s))
+    values = {"n": total.args[1].args[0], "d": total.args[3]}
+    if is_plausible(general) and holds(general) and values["n"].is_integer and values["d"].is_integer:
+        some = by_lemma(Claim(claim.assumptions, le(1, total)), "one_le_binomial_tail", values)
+        return some and by_lemma(
+            claim, general, {s.name: total}, lambda c: c.goal is le(1, total) or holds(c)
+        )
+    return holds(claim)
+
+
+def given(*proved: Term) -> Prover:
+    """A prover that knows these formulas, which have been proved under the same assumptions."""
+    parts = {part for formula in proved for part in conjuncts(formula)}
+    return lambda claim: claim.goal in parts or side_condition(claim)
+
+
+def by_sauer_bound(claim: Claim, variable: Term, start: int, smooth: Prover) -> bool:
+    """By 1 <= S(n, d) <= S(a, d)*((n + 1 - d)/(a + 1 - d))^d for n >= a, which is exact at a.
+
+    The goal is a core term, and the assumptions say that the variable is at least `start`.
+    """
+    total = next((p for p in subterms(claim.goal) if is_sauer_sum(p) and p.free == {variable}), None)
+    if total is None:
+        return False
+    # A sum of thousands of digits is best kept as its logarithm.
+    part = app("log", total) if app("log", total) in subterms(claim.goal) else total
+    n, first = total.args[1].args[0], {variable: num(start)}
+    d, anchor = integer_value(total.args[3]), integer_value(substitute(n, first))
+    ends = enclose(substitute(part, first), bits=256)
+    if d is None or anchor is None or ends is None or not 0 <= d <= anchor:
+        return False
+    values = {"n": n, "a": num(anchor), "d": total.args[3], "c": num(rounded(ends[1], _DIGITS, upward=True))}
+    ratio = (n + 1 - values["d"]) / (values["a"] + 1 - values["d"])
+    if part is total:
+        name, least, most = "binomial_tail_growth", ONE, values["c"] * ratio ** values["d"]
+    else:
+        name, least, most = "log_binomial_tail_growth", ZERO, values["c"] + values["d"] * app("log", ratio)
+    s, u = (fresh(var(letter), claim.goal, *claim.assumptions) for letter in "su")
+    general, at_most = replace(claim.goal, part, s), replace(claim.goal, part, most)
+    monotone = Claim((*claim.assumptions, _within(s, least, u), substitute(general, {s: u})), general)
+    bounds = _within(part, least, most)
+    return (
+        is_plausible(Claim(claim.assumptions, at_most))
+        and is_plausible(monotone)
+        and holds(monotone)
+        and smooth(Claim(claim.assumptions, at_most))
+        and by_lemma(Claim(claim.assumptions, bounds), name, values, side_condition)
+        and by_lemma(claim, monotone, {s.name: part, u.name: most}, given(bounds, at_most))
+    )
+
+
+def by_invariant(claim: Claim, variable: Term, start: int) -> bool:
+    """The arguments are those of `by_sauer_bound`."""
+    part = next((p for p in subterms(claim.goal) if p.op == "iterate" and p.free == {variable}), None)
+    if part is None:
+        return False
+    y, body, count, first = part.args
+    s = fresh(var("s"), claim.goal, *claim.assumptions)
+    for low, high in _invariants(part, variable, start):
+        general = Claim((*claim.assumptions, _within(s, low, high)), replace(claim.goal, part, s))
+        name = "iterate_stays_" + ("between" if low and high else "above" if low else "below")
+        values = {
+            "f": function((y,), body),
+            "k": count,
+            "j": substitute(count, {variable: num(start)}),
+            "x": first,
+        }
+        values |= {letter: end for letter, end in (("a", low), ("b", high)) if end}
+        bounds = _within(part, low, high)
+        if (
+            is_plausible(general)
+            and holds(general)
+            and by_lemma(Claim(claim.assumptions, bounds), name, values)
+            and by_lemma(claim, general, {s.name: part}, given(bounds))
+        ):
+            return True
+    return False
+
+
+def _invariants(part: Term, variable: Term, start: int) -> Iterator[tuple[Term | None, Term | None]]:
+    """An interval that holds the orbit at `start`, and that the function maps into itself."""
+    y, body, count, first = part.args
+    done = integer_value(substitute(count, {variable: num(start)}))
+    if done is None or done < 0 or body.free - {y} or first.free:
+        return
+    reached = app("iterate", y, body, done, first)
+    orbit = [estimate(app("iterate", y, body, done + k, first)) for k in (0, 1, _STEPS_TO_THE_LIMIT)]
+    if (ends := enclose(reached)) is None or orbit[0] is None or orbit[1] is None:
+        return
+    exact = exact_value(reached)
+    if exact is None or exact.denominator > 10**_DIGITS:
+        ends = rounded(ends[0], _DIGITS, upward=False), rounded(ends[1], _DIGITS, upward=True)
+    falling = orbit[1] <= orbit[0]
+    near = num(ends[falling])
+    limits: list[Fraction | None] = [None]
+    if orbit[2] is not None:
+        beyond = orbit[2] + (orbit[2] - orbit[0]) * Fraction(1, 1000)
+        limits = [orbit[2].limit_denominator(1000), rounded(beyond, 8, not falling), None]
+        limits.insert(2, rounded(orbit[1] + (orbit[1] - orbit[0]) / 1000, 8, not falling))
+    for limit in dict.fromkeys(limits):
+        far = None if limit is None else num(limit)
+        low, high = (far, near) if falling else (near, far)
+        x = var("x")
+        keeps = forall(x, implies(_within(x, low, high), _within(substitute(body, {y: x}), low, high)))
+        if is_plausible(Claim((), keeps)):
+            yield low, high

@@ -1,0 +1,1 @@
+"""Untrusted: finds certificates."""

@@ -1,0 +1,254 @@
+"""Lemma instances that tell a leaf what its atoms are. `detail` 0 defines them; 1 relates them in pairs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from functools import lru_cache
+from itertools import combinations, permutations
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from pacsym.kernel import Proof
+from pacsym.kernel.polynomials import TooLarge
+from pacsym.numeric.exact import enclose
+from pacsym.prover import inferences, normal, signs
+from pacsym.prover.algebra import atoms, constant, expanded, gap, monomial_term, nested_atoms, open_arguments
+from pacsym.prover.scope import is_unsampled
+from pacsym.prover.session import Stuck
+from pacsym.terms.logic import all_of, eq, le
+from pacsym.terms.term import BINDERS, CONNECTIVES, ONE, RELATIONS, ZERO, Term, app, free_variables
+
+if TYPE_CHECKING:
+    from pacsym.prover.scope import Scope
+
+GraphPoint = tuple[Term, Term]  # (t, y) with y = exp(t)
+
+# For each operator: the lemmas of detail 0 and of detail 1, and the names that they give to its arguments.
+_LEMMAS: dict[str, tuple[tuple[str, ...], tuple[str, ...], str]] = {
+    "exp": (("exp_sign",), (), "x"),
+    "log": (("log_sign",), (), "x"),
+    "sqrt": (("sqrt_def",), (), "x"),
+    "abs": (("abs_def",), (), "x"),
+    "min": (("min_def",), (), "xy"),
+    "max": (("max_def",), (), "xy"),
+    "floor": (("floor_def",), (), "x"),
+    "erf": (("erf_zero_and_range",), (), "x"),
+    "^": (("pow_sign",), (), "xy"),
+    "factorial": (("one_le_factorial",), ("self_le_factorial",), "n"),
+    "binomial": (("binomial_nonneg",), (), "nk"),
+    "indicator": (("indicator_def",), (), "A"),
+    "Pr": (("pr_range",), (), "A"),
+}
+_MONOTONE = {"sqrt": ("sqrt_le_sqrt", "xy"), "erf": ("erf_le_erf", "xy"), "factorial": ("factorial_le", "mn")}
+_ELEMENTARY = frozenset({"pi", "exp", "log", "sqrt", "abs", "min", "max", "floor", "indicator"})
+_MAX_GRAPH_POINTS = 8
+_MAX_PAIRS = 30
+_MAX_FOR_SLACK = 3
+_MAX_BROUGHT = 10
+_ENCLOSURE_BITS = 24
+
+
+def about(scope: Scope, formulas: Sequence[Term], detail: int) -> list[Proof]:
+    present = list(dict.fromkeys(atom for formula in formulas for atom in _unknowns(formula)))
+    facts = [fact for atom in present for fact in _of_atom(scope, atom, 0)]
+    for _ in range(1 + detail):  # Instances of quantified facts bring atoms of their own.
+        brought = dict.fromkeys(a for fact in facts for a in _unknowns(fact.conclusion) if a not in present)
+        present += list(brought)[:_MAX_BROUGHT]
+        facts += [fact for atom in list(brought)[:_MAX_BROUGHT] for fact in _of_atom(scope, atom, 0)]
+    if detail:
+        from pacsym.prover.tactics.events import weight_facts
+
+        _note_products(scope, formulas[0], present)
+        more = [fact for atom in present for fact in _of_atom(scope, atom, 1)]
+        more += [*_graph_facts(scope, present), *_pair_facts(scope, present), *weight_facts(scope, present)]
+        more += _integer_gaps(present)
+        constants = dict.fromkeys(a for fact in more for a in nested_atoms(fact.conclusion) if not a.free)
+        facts += more + [
+            fact for atom in constants if atom not in present for fact in _of_atom(scope, atom, 0)
+        ]
+    return facts
+
+
+@lru_cache(maxsize=5_000)
+def _unknowns(formula: Term) -> tuple[Term, ...]:
+    """The atoms, the members of families of events, and the indices inside expectations."""
+    if formula.op in CONNECTIVES:
+        return tuple(dict.fromkeys(unknown for part in formula.args for unknown in _unknowns(part)))
+    if formula.op == "call":
+        return (formula,)
+    found = nested_atoms(formula)
+    indices = [
+        v
+        for atom in found
+        if atom.op == "E"
+        for v in free_variables(atom)
+        if v.is_integer and not v.parameters
+    ]
+    return tuple(dict.fromkeys([*found, *indices]))
+
+
+def _of_atom(scope: Scope, atom: Term, detail: int) -> list[Proof]:
+    key = ("atom", atom, detail)
+    if atom.op == "E" or (atom.op in BINDERS and atom.op != "argmin"):
+        scope = scope.home_of(atom)
+        if key not in scope.memo and scope.session.focus is not None and atom not in scope.session.focus:
+            return []
+    if key not in scope.memo:
+        facts = scope.memo[key] = []
+        if not atom.free and not detail and not atom.is_formula:
+            facts += _enclosure(atom)
+        if atom.op in _LEMMAS and (not facts or atom.op in ("sqrt", "floor")):
+            *names, letters = _LEMMAS[atom.op]
+            for name in names[detail]:
+                with suppress(Stuck):
+                    fact = scope.session.lemma(name, **dict(zip(letters, atom.args, strict=True)))
+                    facts += [_about_itself(scope, part, atom) for part in _at_this_outcome(fact)]
+        if atom.op not in _ELEMENTARY and not detail:
+            facts += _derived_facts(scope, atom)
+    found: list[Proof] = scope.memo[key]
+    return found
+
+
+def _derived_facts(scope: Scope, atom: Term) -> Iterator[Proof]:
+    """Facts that take some search of their own."""
+    from pacsym.prover import instances
+    from pacsym.prover.tactics import positivity
+
+    yield from instances.triggered_by(scope, atom)
+    inherited = scope.positivity.get(atom)
+    if not inherited or atom.op == "argmin":
+        with suppress(Stuck, TooLarge):
+            inherited = scope.positivity[atom] = list(positivity.facts_about(scope, atom))
+    yield from inherited or ()
+
+
+def _at_this_outcome(fact: Proof) -> list[Proof]:
+    if "surely" not in (fact.conclusion.op, *[part.op for part in fact.conclusion.args]):
+        return [fact]
+    return [inferences.this_outcome(part) for part in inferences.parts(fact)]
+
+
+def _about_itself(scope: Scope, fact: Proof, atom: Term) -> Proof:
+    """An indicator's event is not kept in normal form, so the facts on it are put in that form."""
+    return normal.normal_fact(scope, fact) if atom.op == "indicator" else fact
+
+
+def _enclosure(atom: Term) -> list[Proof]:
+    bounds = None if is_unsampled(atom) else enclose(atom)
+    if bounds is None:
+        return []
+    size = max(map(abs, bounds))
+    unit = Fraction(2) ** (size.numerator.bit_length() - size.denominator.bit_length() - _ENCLOSURE_BITS)
+    low, high = (bounds[0] // unit - 1) * unit, (bounds[1] // unit + 2) * unit
+    if unit.numerator.bit_length() + unit.denominator.bit_length() > 1_000:
+        return []
+    return [inferences.evaluate(le(low, atom)), inferences.evaluate(le(atom, high))]
+
+
+def _note_products(scope: Scope, goal: Term, present: Sequence[Term]) -> None:
+    """Beside powers of a and of b, the product a*b is a point of the graph too."""
+    if goal.op in RELATIONS and any(atom.op == "exp" for atom in atoms(goal)):
+        with suppress(TooLarge):
+            for monomial, _ in expanded(gap(goal))[0]:
+                logged = tuple(power for power in monomial if app("log", power[0]) in present)
+                if len(logged) > 1:
+                    normal.normal(scope, app("log", monomial_term(logged)))
+
+
+def graph_points(scope: Scope, present: Sequence[Term]) -> dict[GraphPoint, Proof]:
+    """Points of the graph of exp made of these atoms: those the author wrote, then each atom's own."""
+    found = {point: proof for point, proof in scope.graph.items() if _made_of(point, present)}
+    for atom in present:
+        with suppress(Stuck):
+            if atom.op == "exp":
+                found.setdefault((atom.args[0], atom), inferences.linear(eq(atom, atom)))
+            elif atom.op == "log":
+                fact = normal.use(scope, "exp_log", x=atom.args[0])
+                found.setdefault(
+                    (atom, atom.args[0]), inferences.linear(eq(atom.args[0], app("exp", atom)), fact)
+                )
+    return found
+
+
+def _made_of(point: GraphPoint, present: Sequence[Term]) -> bool:
+    return all(atom in present for side in point for atom in atoms(side) if atom.op in ("exp", "log"))
+
+
+def _landmarks(scope: Scope, atom: Term) -> Iterator[Term]:
+    """Simple numbers at which the argument of an exp or a log seems to start or stop."""
+    values = scope.points.values(atom.args[0])[0] if atom.free <= set(scope.variables) else np.empty(0)
+    values = values[np.isfinite(values)]
+    for extreme in (values.min(), values.max()) if len(values) else ():
+        simple = Fraction(float(extreme)).limit_denominator(12)
+        if simple not in (0, atom.op == "log") and abs(simple) < 1_000 and abs(extreme - simple) < 1e-3:
+            yield app(atom.op, simple)
+
+
+def _graph_facts(scope: Scope, present: Sequence[Term]) -> list[Proof]:
+    points = dict(list(graph_points(scope, present).items())[:_MAX_GRAPH_POINTS])
+    facts = []
+    with suppress(Stuck, TooLarge):
+        origin = {(ZERO, ONE): inferences.evaluate(eq(ONE, app("exp", ZERO)))}
+        moving = [point for point in points if point[0].free]
+        pairs = [((ZERO, ONE), point) for point in moving]
+        pairs += [(p, q) for p, q in combinations(points, 2) if p in moving or q in moving]
+        for atom in present:
+            if atom.op in ("exp", "log") and atom.free:
+                own = (atom.args[0], atom) if atom.op == "exp" else (atom, atom.args[0])
+                marks = graph_points(scope, list(_landmarks(scope, atom))) if own in points else {}
+                origin |= marks
+                pairs += [(mark, own) for mark in marks]
+        points |= origin
+        for (s, u), (t, v) in pairs[:_MAX_PAIRS]:
+            instance = scope.session.lemma("exp_points", s=s, u=u, t=t, v=v)
+            facts.append(normal.conclusion_of(instance, points[s, u], points[t, v]))
+        logs = [point for point in moving if not any(atom.op == "exp" for atom in atoms(point[1]))]
+        for (s, u), (t, v) in permutations(logs, 2) if len(logs) <= _MAX_FOR_SLACK else ():
+            instance = scope.session.lemma("exp_points_slack", s=s, u=u, t=t, v=v)
+            facts.append(normal.conclusion_of(instance, points[s, u], points[t, v]))
+        facts += _power_relations(scope, [atom for atom in present if atom.op == "exp"])
+    return facts
+
+
+def _power_relations(scope: Scope, exponentials: Sequence[Term]) -> Iterator[Proof]:
+    """exp(x/2)^2 = exp(x), and the like."""
+    for one, other in combinations(exponentials, 2):
+        times = constant(one.args[0] / other.args[0])
+        if times is not None and 0 < times.numerator <= 6 and times.denominator <= 6:
+            left, right = one**times.denominator, other**times.numerator
+            logs, used = normal.normal(scope, eq(app("log", left), app("log", right)))
+            same = inferences.transport(
+                signs.settle(scope, logs), eq(app("log", left), app("log", right)), used
+            )
+            yield normal.use(scope, "eq_of_log_eq", same, x=left, y=right)
+
+
+def _integer_gaps(present: Sequence[Term]) -> Iterator[Proof]:
+    """Truisms on floors. Their point is that the kernel then says that no integer lies between two others."""
+    floors = [atom for atom in present if atom.op == "floor"][:4]
+    terms = [atom + shift for atom in floors for shift in (-1, 1)]
+    terms += [term for one, other in combinations(floors, 2) for term in (one + other, one - other)]
+    return (inferences.linear(app("or", le(term, 0), le(0, term))) for term in terms)
+
+
+def _pair_facts(scope: Scope, present: Sequence[Term]) -> Iterator[Proof]:
+    alike = [(a, b) for a, b in combinations(present, 2) if a.op == b.op and open_arguments(a)]
+    for one, other in alike[:_MAX_PAIRS]:
+        if one.op in _MONOTONE:
+            name, letters = _MONOTONE[one.op]
+            for small, large in ((one, other), (other, one)):
+                with suppress(Stuck):
+                    yield scope.session.lemma(name, **{letters[0]: small.args[0], letters[1]: large.args[0]})
+        kept = len(one.args) - len(open_arguments(one))
+        if one.op in ("exp", "log", "abs", "min", "max", *_MONOTONE) or one.args[:kept] != other.args[:kept]:
+            continue
+        pairs = [(a, b) for a, b in zip(one.args[kept:], other.args[kept:], strict=True) if a is not b]
+        if not any(constant(a - b) for a, b in pairs):
+            both = inferences.assume(all_of(eq(a, b) for a, b in pairs))
+            for old, new in ((one, other), (other, one))[: 1 + one.is_formula]:
+                yield inferences.discharge(
+                    both.conclusion, inferences.congruence(old, new, inferences.parts(both))
+                )

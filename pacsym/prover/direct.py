@@ -1,0 +1,93 @@
+"""Steps that are just an earlier fact or a hinted lemma, as written. No normal form is needed for those."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from itertools import combinations
+
+from pacsym.kernel import Proof
+from pacsym.kernel.polynomials import TooLarge
+from pacsym.prover import inferences, leaves
+from pacsym.prover.algebra import atoms, constant, gap, guards, polynomial_term, replace
+from pacsym.prover.instances import condition_of, lemma_instances
+from pacsym.prover.matching import Matcher
+from pacsym.prover.normal import conclusion_of
+from pacsym.prover.scope import Scope, split
+from pacsym.prover.session import Session, Stuck
+from pacsym.terms.claim import UseLemma
+from pacsym.terms.logic import conjuncts, eq, ne
+from pacsym.terms.substitution import alpha_normal, substitute
+from pacsym.terms.term import RELATIONS, TRUE, Term, subterms, var
+
+_MAX_INSTANCES = 2
+
+
+class AsWritten:
+    def __init__(self, session: Session, variables: Iterable[Term], facts: Iterable[Proof]) -> None:
+        self._scope = Scope(session, variables)
+        self._scope.is_blind = True  # It has no facts to sample from.
+        self.state(*facts)
+
+    def state(self, *facts: Proof) -> None:
+        for fact in facts:
+            for part in (*inferences.parts(fact), *split(fact)):
+                self._scope.stated.setdefault(alpha_normal(part.conclusion), part)
+
+    def lookup(self, formula: Term) -> Proof | None:
+        return self._scope.stated.get(alpha_normal(formula))
+
+    def apply(self, hints: Sequence[UseLemma], goal: Term, prove_condition: Callable[[Term], Proof]) -> None:
+        """A relation may follow from several conclusions. Any other goal has to be one of them."""
+        for hint in hints:
+            if self.lookup(goal):
+                return
+            lemma = self._scope.session.lemmas[hint.name]
+            for instance in lemma_instances(self._scope, hint.name, goal, hint.values)[:_MAX_INSTANCES]:
+                condition = condition_of(lemma, instance)
+                concluded = conjuncts(
+                    instance.conclusion if condition is TRUE else instance.conclusion.args[1]
+                )
+                useful = goal.op in RELATIONS or alpha_normal(goal) in map(alpha_normal, concluded)
+                if useful and not self.lookup(goal):
+                    with suppress(Stuck):
+                        proofs = [self.lookup(part) or prove_condition(part) for part in conjuncts(condition)]
+                        self.state(instance if condition is TRUE else conclusion_of(instance, *proofs))
+
+    def prove(self, goal: Term, prove_condition: Callable[[Term], Proof]) -> Proof | None:
+        for way in (self._as_instance, self._by_arguments):
+            with suppress(Stuck, TooLarge):
+                return self.lookup(goal) or way(goal, prove_condition)
+        return leaves.as_written(self._scope, goal) if goal.op in RELATIONS else None
+
+    def _as_instance(self, goal: Term, prove_condition: Callable[[Term], Proof]) -> Proof:
+        """The goal may be what a fact says of every value, or of every value that meets a condition."""
+        for formula, fact in self._scope.stated.items():
+            if formula.op != "forall":
+                continue
+            unknown = var("?0", formula.args[0].sort)
+            body = substitute(formula.args[1], {formula.args[0]: unknown})
+            conditional = body.op == "implies" and goal.op in RELATIONS
+            if binding := Matcher([unknown]).match(body.args[1] if conditional else body, goal, {}):
+                instance = inferences.specialize(fact, binding[unknown])
+                said = instance.conclusion.args[1] if conditional else instance.conclusion
+                if alpha_normal(said) is alpha_normal(goal):
+                    if conditional:
+                        return inferences.modus_ponens(instance, prove_condition(instance.conclusion.args[0]))
+                    return instance
+        raise Stuck
+
+    def _by_arguments(self, goal: Term, prove_condition: Callable[[Term], Proof]) -> Proof:
+        """The two sides may differ only by algebra inside one function."""
+        for one, other in combinations(atoms(goal) if goal.op in ("=", "<=") else (), 2):
+            if one.op != other.op or one.op not in ("exp", "log", "sqrt"):
+                continue
+            same, merged = eq(one.args[0], other.args[0]), replace(goal, one, other)
+            if constant(gap(same)) == 0 and constant(gap(merged)) == 0:
+                divisors = [polynomial_term(p) for p in dict.fromkeys((*guards(same), *guards(merged)))]
+                nonzero = [prove_condition(ne(divisor, 0)) for divisor in divisors]
+                images = inferences.congruence(one, other, [inferences.linear(same, *nonzero)])
+                written = [part for part in subterms(goal) if alpha_normal(part) is one]
+                renamed = [inferences.linear(eq(part, other), images) for part in written]
+                return inferences.transport(inferences.linear(merged, *nonzero), goal, renamed)
+        raise Stuck

@@ -1,0 +1,209 @@
+"""Proves a formula in a scope: takes its logic apart, then offers each relation to the strategies."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import NamedTuple
+
+from pacsym.kernel import Proof
+from pacsym.kernel.polynomials import TooLarge
+from pacsym.kernel.ratios import ratio_of
+from pacsym.numeric.exact import Undefined, truth
+from pacsym.prover import inferences, leaves, signs
+from pacsym.prover.algebra import gap, guards, in_order, polynomial_term, powers_term, tidy
+from pacsym.prover.normal import conclusion_of, normal
+from pacsym.prover.scope import Scope, is_unsampled, negation
+from pacsym.prover.session import Stuck
+from pacsym.terms.logic import conjuncts, le, lt, ne
+from pacsym.terms.substitution import alpha_normal, substitute
+from pacsym.terms.term import RELATIONS, Operand, Term, app
+
+Prover = Callable[[Scope, Term, int], Proof]
+
+
+class Inequality(NamedTuple):
+    """`0 < term` or `0 <= term`, in normal form and without the factors whose sign is known."""
+
+    term: Term
+    strict: bool
+    whole: Term  # with those factors
+
+    @property
+    def formula(self) -> Term:
+        return self.about(self.term)
+
+    def about(self, term: Term) -> Term:
+        return lt(0, term) if self.strict else le(0, term)
+
+
+def first(attempts: Iterable[Callable[[], Proof]]) -> Proof:
+    for attempt in attempts:
+        with suppress(Stuck, TooLarge):
+            return attempt()
+    raise Stuck
+
+
+def prove(scope: Scope, formula: Term, depth: int) -> Proof:
+    """`depth` is how many strategies may still be stacked."""
+    known = scope.stated.get(alpha_normal(formula)) or scope.proved.get(formula)
+    if known:
+        return inferences.linear(formula, known)  # It may name its bound variables otherwise.
+    if scope.failed.get(formula, -1) >= depth:
+        raise Stuck
+    scope.failed[formula] = depth  # Set first, so that a cycle ends.
+    scope.session.spend(0.3 + formula.size / 100)
+    try:
+        proof = by_introduction(scope, formula, depth, prove) or _prove_atomic(scope, formula, depth)
+    except TooLarge as error:
+        raise Stuck from error
+    proof = scope.proved[formula] = inferences.linear(formula, proof)
+    return proof
+
+
+def by_introduction(scope: Scope, formula: Term, depth: int, then: Prover) -> Proof | None:
+    """Take off an `and`, an `implies`, a `forall` or a `surely`."""
+    match formula.op, formula.args:
+        case "and", parts:
+            if not all(map(scope.plausible, parts)):
+                raise Stuck
+            return inferences.linear(formula, *[then(scope, part, depth) for part in parts])
+        case "implies", (condition, consequence):
+            return inferences.discharge(condition, then(scope.assuming(condition), consequence, depth))
+        case "forall", (bound, body):
+            variable = scope.unused(bound)
+            inner = scope.with_variable(variable)
+            return inferences.generalize(variable, then(inner, substitute(body, {bound: variable}), depth))
+        case "surely", (body,):
+            return inferences.every_outcome(then(scope.steady, body, depth))
+        case "not", (body,) if negation(body) is not formula:
+            return inferences.linear(formula, then(scope, negation(body), depth))
+    return None
+
+
+def by_cases(
+    scope: Scope, formula: Term, condition: Term, depth: int, then: Prover = prove, mark: object = None
+) -> Proof:
+    sides = (condition, negation(condition))
+    proofs = [
+        inferences.discharge(side, then(scope.assuming(side, mark=mark), formula, depth)) for side in sides
+    ]
+    return inferences.linear(formula, *proofs)
+
+
+def by_rewriting(scope: Scope, formula: Term, new: Term, equation: Proof, depth: int) -> Proof:
+    return inferences.transport(prove(scope, new, depth), formula, [equation])
+
+
+def apply_lemma(scope: Scope, name: str, depth: int, *given: Proof, **values: Operand) -> Proof:
+    """A library lemma's conclusion; the conditions that are not given are proved."""
+    instance = scope.session.lemma(name, **values)
+    if instance.conclusion.op != "implies":
+        return instance
+    supplied = {alpha_normal(part): proof for proof in given for part in conjuncts(proof.conclusion)}
+    conditions = conjuncts(instance.conclusion.args[0])
+    return conclusion_of(
+        instance, *[supplied.get(alpha_normal(c)) or prove(scope, c, depth) for c in conditions]
+    )
+
+
+def _prove_atomic(scope: Scope, formula: Term, depth: int) -> Proof:
+    from pacsym.prover import tactics
+
+    if formula.op in RELATIONS and not formula.free and not is_unsampled(formula):
+        with suppress(Undefined):
+            if truth(formula):
+                return inferences.evaluate(formula)
+    if formula.op in tactics.PREDICATES:
+        with suppress(Stuck):
+            return tactics.PREDICATES[formula.op](scope, formula, depth)
+    new, used = normal(scope, formula)
+    if new is not formula:
+        return inferences.transport(prove(scope, new, depth), formula, used)
+    with suppress(Stuck):
+        return signs.settle(scope, formula)
+    if not scope.plausible(formula):
+        raise Stuck
+    if formula.op in ("<", "<="):
+        with suppress(Stuck):
+            return _prove_inequality(scope, formula, depth)
+        if all(0 not in signs.of_polynomial(scope, p).values for p in guards(formula)):
+            raise Stuck
+    return leaves.thoroughly(scope, formula, depth) or tactics.prove_formula(scope, formula, depth)
+
+
+def establish_sign(scope: Scope, term: Term, depth: int, strict: bool = True) -> int:
+    """Prove the sign that the samples suggest for each factor, and remember it."""
+    for polynomial, _ in in_order(ratio_of(term).powers):
+        factor = polynomial_term(polynomial)
+        for wanted in (lt(0, factor), lt(factor, 0), *(() if strict else (le(0, factor), le(factor, 0)))):
+            sign = signs.of_polynomial(scope, polynomial)
+            if not (sign.strict if strict else sign.weak):
+                with suppress(Stuck):
+                    signs.record(scope, prove(scope, wanted, depth))
+    sign = signs.of_term(scope, term)
+    if not (direction := sign.strict if strict else sign.weak):
+        raise Stuck
+    return direction
+
+
+def _stripped(scope: Scope, term: Term, strict: bool) -> Term:
+    ratio = ratio_of(term)
+    direction, kept, weak = (ratio.scale > 0) - (ratio.scale < 0), {}, {}
+    for polynomial, exponent in ratio.powers.items():
+        sign = signs.of_polynomial(scope, polynomial)
+        if sign.strict:
+            direction *= sign.strict ** (exponent % 2)
+        elif exponent % 2 or (strict and 0 in sign.values):
+            kept[polynomial] = 2 - exponent % 2
+            if sign.weak and not strict:
+                weak[polynomial] = sign.weak
+    if weak:
+        rest = powers_term(
+            direction * (-1) ** list(weak.values()).count(-1), {p: 1 for p in kept if p not in weak}
+        )
+        if not scope.contradicts(le(0, rest)):
+            return rest
+    return powers_term(direction, kept)
+
+
+def _prove_inequality(scope: Scope, formula: Term, depth: int) -> Proof:
+    from pacsym.prover import tactics
+
+    term, strict = gap(formula), formula.op == "<"
+    for polynomial in guards(formula):
+        if 0 in signs.of_polynomial(scope, polynomial).values:
+            signs.record(scope, prove(scope, ne(polynomial_term(polynomial), 0), max(depth - 1, 0)))
+    rest = _stripped(scope, term, strict)
+    if depth and len(ratio_of(rest).powers) > 1:
+        for polynomial, _ in in_order(ratio_of(rest).powers)[:-1]:
+            with suppress(Stuck):
+                establish_sign(scope, polynomial_term(polynomial), depth - 1, strict)
+        rest = _stripped(scope, term, strict)
+    goal = Inequality(rest, strict, tidy(term))
+    proof = scope.proved.get(goal.formula)
+    if proof is None:
+        try:
+            proof = tactics.prove_inequality(scope, goal, depth)
+        except Stuck:
+            # Dropping a factor that may vanish can lose the only reason why the goal holds.
+            if signs.of_term(scope, tidy(term / rest)).strict or not (
+                own := leaves.thoroughly(scope, formula, depth)
+            ):
+                raise
+            return own
+    return inferences.linear(formula, proof, *signs.factor_facts(scope, term))
+
+
+def rescaled(scope: Scope, goal: Inequality, proof: Proof) -> Proof:
+    """The goal, from the same inequality on a positive multiple of its term."""
+    multiple = gap(proof.conclusion)
+    facts = [*signs.factor_facts(scope, multiple), *signs.factor_facts(scope, goal.term)]
+    return leaves.conclude(scope, goal.formula, proof, *facts, work=0)
+
+
+def by_comparison(scope: Scope, lower: Proof, comparison: Proof, strict: bool) -> Proof:
+    """From `0 <= x` and `x <= y`, where one may be strict, `0 <= y`. It needs no divisor to be nonzero."""
+    x, y = comparison.conclusion.args
+    transitivity = scope.session.lemma("nonneg_trans", x=x, y=y)
+    return inferences.linear(app("<" if strict else "<=", 0, y), transitivity, lower, comparison)

@@ -1,0 +1,321 @@
+"""Instances of lemmas and of quantified facts, chosen by matching their terms against the goal's."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from itertools import islice, product
+from typing import NamedTuple
+
+from pacsym.kernel import Proof
+from pacsym.kernel.polynomials import TooLarge
+from pacsym.kernel.statements import statement
+from pacsym.prover import inferences
+from pacsym.prover.algebra import as_atom, relations
+from pacsym.prover.matching import Binding, Matcher, as_function
+from pacsym.prover.normal import normal_fact
+from pacsym.prover.scope import Scope
+from pacsym.prover.session import Stuck
+from pacsym.terms.claim import LIBRARY_PREFIX, Claim
+from pacsym.terms.core import core
+from pacsym.terms.logic import conjuncts
+from pacsym.terms.substitution import SubstitutionError, alpha_normal, fits, substitute
+from pacsym.terms.term import BINDERS, CONNECTIVES, RELATIONS, Term, app, subterms, var
+
+# Atoms that normal forms leave recognisable, so that they can call up a lemma.
+DISTINCTIVE = frozenset({"call", "factorial", "binomial", "erf", "Pr", "E", *BINDERS}) - {"forall"}
+_NO_TRIGGER = frozenset({"var", "num", "+", "-", "*", "/", "neg", "surely", *CONNECTIVES, *RELATIONS})
+_MAX_INSTANCES = 6
+_MAX_NESTING = 2
+_WORK_FOR_AN_INSTANCE = 40
+
+
+class Rule(NamedTuple):
+    """A lemma or a quantified fact, with its variables renamed apart from those of any goal."""
+
+    variables: tuple[Term, ...]
+    conditions: tuple[Term, ...]
+    conclusion: Term
+    originals: tuple[Term, ...]
+
+    def triggers(self) -> tuple[Term, ...]:
+        """The parts worth matching, largest first."""
+        return _triggers(self)
+
+
+@lru_cache(maxsize=2_000)
+def _triggers(rule: Rule) -> tuple[Term, ...]:
+    def open_parts(*formulas: Term) -> list[Term]:
+        parts = subterms(*formulas, under_binders=False)
+        return [p for p in parts if p.op not in _NO_TRIGGER and not p.free.isdisjoint(rule.variables)]
+
+    found = open_parts(rule.conclusion)
+    if not any(part.op in DISTINCTIVE for part in found):
+        found += [part for part in open_parts(*rule.conditions) if part.op == "call"]
+    return tuple(sorted(found, key=lambda part: -part.size))
+
+
+def _apart(variable: Term, number: int) -> Term:
+    return var(f"?{number}", variable.sort, variable.parameters)
+
+
+@lru_cache(maxsize=2_000)
+def rule_of_lemma(lemma: Claim) -> Rule:
+    originals = tuple(lemma.variables)
+    renamed = tuple(_apart(v, n) for n, v in enumerate(originals))
+    values = dict(zip(originals, map(as_function, renamed), strict=True))
+    conditions = [substitute(part, values) for a in lemma.assumptions for part in conjuncts(core(a))]
+    return Rule(renamed, tuple(conditions), substitute(core(lemma.goal), values), originals)
+
+
+@lru_cache(maxsize=2_000)
+def rule_of_fact(formula: Term) -> Rule:
+    variables: list[Term] = []
+    originals, conditions = [], []
+    while formula.op in ("forall", "implies", "surely"):
+        if formula.op == "forall":
+            originals.append(formula.args[0])
+            variables.append(_apart(formula.args[0], len(variables)))
+            formula = substitute(formula.args[1], {formula.args[0]: variables[-1]})
+        else:
+            conditions += conjuncts(formula.args[0]) if formula.op == "implies" else []
+            formula = formula.args[-1]
+    return Rule(tuple(variables), tuple(conditions), formula, tuple(originals))
+
+
+def instance_of_fact(fact: Proof, values: Sequence[Term]) -> Proof:
+    """The quantified fact at these values, still under its conditions."""
+    remaining, conditions = list(values), []
+    try:
+        while remaining or fact.conclusion.op in ("implies", "surely"):
+            if fact.conclusion.op == "forall":
+                fact = inferences.specialize(fact, remaining.pop(0))
+            elif fact.conclusion.op == "surely":
+                fact = inferences.this_outcome(fact)
+            else:
+                conditions.append(fact.conclusion.args[0])
+                fact = inferences.modus_ponens(fact, inferences.assume(conditions[-1]))
+    except SubstitutionError as error:
+        raise Stuck from error
+    for condition in reversed(conditions):
+        fact = inferences.discharge(condition, fact)
+    return fact
+
+
+def quantified_facts(scope: Scope) -> list[Proof]:
+    return [fact for fact in scope.facts if _quantifies(fact.conclusion)]
+
+
+def _quantifies(formula: Term) -> bool:
+    return formula.op == "forall" or (formula.op == "implies" and _quantifies(formula.args[1]))
+
+
+def _completions(scope: Scope, rule: Rule, binding: Binding) -> Iterator[list[Term]]:
+    """Values for all the variables: those that matching left open take the scope's own."""
+    choices = [
+        [binding[v]] if v in binding else _stand_ins(scope, original)
+        for v, original in zip(rule.variables, rule.originals, strict=True)
+    ]
+    return map(list, islice(product(*choices), _MAX_INSTANCES))
+
+
+def _stand_ins(scope: Scope, variable: Term) -> list[Term]:
+    sorts = ("real", "random") if variable.sort == "real" else (variable.sort,)
+    alike = [v for v in reversed(scope.variables) if v.sort in sorts and not v.parameters]
+    return sorted(alike, key=lambda v: v.name.rstrip("'") != variable.name.rstrip("'"))[:3]
+
+
+def _only_variables_call_up(scope: Scope, rule: Rule, variable: Term) -> bool:
+    """A fact is tried at the newest variables if it has no atom that would be recognised in normal form."""
+    distinctive = [trigger for trigger in rule.triggers() if trigger.op in DISTINCTIVE]
+    spread = any(trigger.op == "E" and not as_atom(trigger.args[0]) for trigger in distinctive)
+    if len(rule.variables) != 1 or (distinctive and not spread):
+        return False
+    return variable in _stand_ins(scope, rule.variables[0])[:2]
+
+
+def instances_at(scope: Scope, target: Term) -> Iterator[Proof]:
+    """The instances of the scope's quantified facts that mention the target."""
+    for fact in quantified_facts(scope):
+        rule = rule_of_fact(fact.conclusion)
+        seen = []
+        if target.op == "var" and _only_variables_call_up(scope, rule, target):
+            with suppress(Stuck):
+                yield instance_of_fact(fact, [target])
+        for trigger in rule.triggers():
+            binding = Matcher(rule.variables).match(trigger, target, {}) if trigger.op == target.op else None
+            for values in _completions(scope, rule, binding) if binding else ():
+                if values not in seen:
+                    seen.append(values)
+                    scope.session.spend(0.3)
+                    with suppress(Stuck):
+                        yield instance_of_fact(fact, values)
+
+
+def triggered_by(scope: Scope, atom: Term) -> list[Proof]:
+    """Normalising an instance may call up others, for ever with a recurrence, so nesting is bounded."""
+    session, found = scope.session, []
+    if session.nested_instances < _MAX_NESTING:
+        session.nested_instances += 1
+        try:
+            for instance in instances_at(scope, atom):
+                if atom.is_formula or any(relations(rule_of_fact(instance.conclusion).conclusion)):
+                    with suppress(Stuck, TooLarge), session.at_most(_WORK_FOR_AN_INSTANCE):
+                        found.append(normal_fact(scope, instance))
+        finally:
+            session.nested_instances -= 1
+    return found
+
+
+def indices_in_sight(scope: Scope, term: Term) -> list[Term]:
+    """Integers at which a fact on a family may be wanted: variables, arguments, best indices."""
+    parts = [
+        p
+        for p in subterms(term, *scope.session.written, *[f.conclusion for f in scope.facts[-12:]])
+        if p.free <= set(scope.variables)
+    ]
+    found = [p for p in parts if p.op == "argmin"]
+    found += [
+        app("argmin", p.args[0], p.args[1] if p.op == "minimum" else -p.args[1], *p.args[2:])
+        for p in parts
+        if p.op in ("minimum", "maximum")
+    ]
+    found += [arg for p in parts if p.op == "call" for arg in p.args[1:] if arg.is_integer]
+    variables = [v for v in reversed(scope.variables) if v.is_integer and not v.parameters]
+    return list(dict.fromkeys(map(alpha_normal, [*variables[:1], *found, *variables])))[:_MAX_INSTANCES]
+
+
+def blind_instances(scope: Scope, goal: Term) -> Iterator[Proof]:
+    """For facts that no atom calls up: instances at the variables, indices and ends in sight."""
+    indices = indices_in_sight(scope, goal)
+    for fact in quantified_facts(scope):
+        rule = rule_of_fact(fact.conclusion)
+        for values in _completions(scope, rule, {}):
+            with suppress(Stuck):
+                yield instance_of_fact(fact, values)
+        if len(rule.variables) == 1:
+            ends = [
+                side
+                for c in rule.conditions
+                if c.op == "<="
+                for side in c.args
+                if rule.variables[0] not in side.free
+            ]
+            for value in (*indices, *ends):
+                with suppress(Stuck):
+                    yield instance_of_fact(fact, [value])
+
+
+def _is_specific(trigger: Term) -> bool:
+    """A sum of unknown functions matches any sum, so it says nothing of the lemma's relevance."""
+    generic = trigger.op == "call" or (trigger.op in BINDERS and any(v.parameters for v in trigger.free))
+    return trigger.op in DISTINCTIVE and not generic
+
+
+def _bindings(
+    rule: Rule, goal: Term, targets: Sequence[Term], given: Binding, hinted: bool, library: bool
+) -> Iterator[Binding]:
+    exact, lenient = Matcher(rule.variables), Matcher(rule.variables, lenient=True)
+    conclusions = conjuncts(rule.conclusion)
+    pairs = [(conclusion, goal) for conclusion in conclusions]
+    if goal.op in RELATIONS:
+        pairs += [(Term(goal.op, c.args), goal) for c in conclusions if c.op in RELATIONS and c.op != goal.op]
+        sides = [
+            (side, other) for c in conclusions if c.op in RELATIONS for side in c.args for other in goal.args
+        ]
+        pairs += [
+            (side, other)
+            for side, other in sides
+            if side.op == other.op
+            and side.size > (2 if hinted else 4)
+            and (hinted or not library or any(part.op in DISTINCTIVE for part in subterms(side)))
+        ]
+    triggers = [trigger for trigger in rule.triggers() if hinted or _is_specific(trigger)]
+    pairs += [(trigger, target) for trigger in triggers for target in targets if trigger.op == target.op]
+    for matcher in (exact, lenient) if hinted else (exact,):
+        for pattern, target in pairs:
+            if (found := matcher.match(pattern, target, given)) is not None:
+                yield found
+        if matcher is exact and hinted:
+            yield given
+
+
+def _extended(scope: Scope, rule: Rule, binding: Binding, targets: Sequence[Term]) -> Binding:
+    """Fill in more variables from the other triggers, then from conditions that match stated facts."""
+    matcher = Matcher(rule.variables)
+    stated = [*reversed(scope.stated)]
+    conditions = sorted(rule.conditions, key=lambda condition: -condition.size)
+    searches = [(trigger, targets) for trigger in rule.triggers()] + [
+        (c, stated) for c in conditions if c.size > 3
+    ]
+    for pattern, candidates in searches:
+        if any(v not in binding for v in pattern.free.intersection(rule.variables)):
+            found = (matcher.match(pattern, c, binding) for c in candidates if c.op == pattern.op)
+            binding = next(filter(None, found), binding)
+    return binding
+
+
+def _by_name(scope: Scope, rule: Rule, binding: Binding) -> Binding:
+    named = {v.name: as_function(scope.aliases[0].get(v, v)) for v in scope.variables}
+    pairs = zip(rule.variables, rule.originals, strict=True)
+    return {v: named[o.name] for v, o in pairs if o.name in named and fits(v, named[o.name])} | binding
+
+
+def lemma_instances(
+    scope: Scope, key: str, goal: Term, given: Sequence[tuple[str, Term]] | None = None
+) -> list[Proof]:
+    """Likely instances of a lemma, with their conditions. It was hinted if values, even none, are `given`."""
+    lemma, hinted = scope.session.lemmas[key], given is not None
+    rule = rule_of_lemma(lemma)
+    names = dict(zip([original.name for original in rule.originals], rule.variables, strict=True))
+    start = {names[name]: _as_value(names[name], value) for name, value in given or () if name in names}
+    starts = [
+        {v: _aliased(value, alias) for v, value in start.items()}
+        for alias in scope.aliases[: 1 + bool(start)]
+    ]
+    sources = [goal, *[fact.conclusion for fact in scope.assumed if hinted]]
+    targets = [t for t in subterms(*sources, under_binders=False) if t.op not in _NO_TRIGGER][::-1]
+    found: dict[Term, Proof] = {}
+    for binding in (
+        found
+        for start in starts
+        for found in _bindings(rule, goal, targets, start, hinted, key.startswith(LIBRARY_PREFIX))
+    ):
+        scope.session.spend(0.3)
+        matched = _by_name(scope, rule, _extended(scope, rule, binding, targets))
+        for complete in (matched, _by_name(scope, rule, binding)):
+            if len(complete) == len(rule.variables):
+                with suppress(Stuck):
+                    values = dict(zip(rule.originals, [complete[v] for v in rule.variables], strict=True))
+                    instance = scope.session.instance(key, values)
+                    if scope.plausible(condition_of(lemma, instance)):
+                        found.setdefault(instance.conclusion, instance)
+        if len(found) >= (_MAX_INSTANCES if hinted else 3):
+            break
+    return list(found.values())
+
+
+def _aliased(value: Term, alias: Binding) -> Term:
+    if value.op == "lambda":
+        return value.with_args((*value.args[:-1], substitute(value.args[-1], alias)))
+    return substitute(value, alias)
+
+
+def _as_value(variable: Term, value: Term) -> Term:
+    """A hint's value in core terms. A function's parameters take the sorts that the lemma declares."""
+    if value.op != "lambda" or len(value.args) != len(variable.parameters) + 1:
+        return as_function(core(value))
+    *written, body = value.args
+    parameters = [var(f"%p{n}", sort) for n, sort in enumerate(variable.parameters)]
+    with suppress(SubstitutionError):
+        return Term(
+            "lambda", (*parameters, core(substitute(body, dict(zip(written, parameters, strict=True)))))
+        )
+    return value
+
+
+def condition_of(lemma: Claim, instance: Proof) -> Term:
+    """What must be proved before the instance can be used."""
+    has_conditions = statement(lemma).op == "implies"
+    return instance.conclusion.args[0] if has_conditions else Term("and")

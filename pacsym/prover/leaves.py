@@ -1,0 +1,162 @@
+"""Chooses the premises of an arithmetic leaf, and asks the solver within a budget."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from pacsym.kernel import Proof, solver
+from pacsym.kernel.polynomials import degree
+from pacsym.kernel.ratios import ratio_of
+from pacsym.prover import atom_facts, signs
+from pacsym.prover.algebra import atoms, gap, nested_atoms, relations, takes_a_mean
+from pacsym.prover.session import Stuck
+from pacsym.terms.term import RELATIONS, Term
+
+if TYPE_CHECKING:
+    from pacsym.prover.scope import Scope
+
+SOLVER_UNITS = 1_500  # z3's units of work in one of ours
+_LINEAR_WORK = 200
+_QUICK_WORK = 6
+_WORK_FOR_BOTH_SOLVERS = 60
+_MAX_FACTS = 60
+_MAX_NONLINEAR_DEGREE = 40
+# The steps of a theorem ask much the same. Only a linear answer is free of what z3 was asked before.
+_decide_linear = lru_cache(maxsize=5_000)(solver.decide)
+
+
+def _ask(scope: Scope, goal: Term, premises: Iterable[Proof], method: str, work: int) -> Proof | str:
+    """The leaf, or else the solver's answer."""
+    distinct = {premise.conclusion: premise for premise in premises}
+    for premise in signs.nonzero_guards(scope, goal, *distinct, required=False):
+        distinct.setdefault(premise.conclusion, premise)
+    session, key = scope.session, (tuple(distinct), goal, method)
+    answer, spent = session.answers.get(key, ("unknown", 0))
+    if answer == "unknown" and spent < work:
+        session.spend(0.3 + sum(formula.size for formula in (goal, *distinct)) / 300)
+        decide = _decide_linear if method == "linear" else solver.decide
+        answer = decide(key[0], goal, method, work * SOLVER_UNITS)
+        session.answers[key] = answer, work
+        session.spend(work if answer == "unknown" else 0 if method == "linear" else 2)
+    if answer != "unsat":
+        return answer
+    leaf = Proof("arithmetic", goal, tuple(distinct.values()), name=method)
+    session.untrimmed.add(leaf)
+    return leaf
+
+
+def _is_nonlinear(formulas: Iterable[Term]) -> bool:
+    """Whether there are products for a nonlinear solver to work on, and not of too high a degree."""
+    ratios = [ratio_of(gap(relation)) for formula in formulas for relation in relations(formula)]
+    if any(degree(p) > _MAX_NONLINEAR_DEGREE for ratio in ratios for p in ratio.powers):
+        return False
+    return any(sum(degree(p) * abs(k) for p, k in ratio.powers.items()) > 1 for ratio in ratios)
+
+
+def solve(
+    scope: Scope, goal: Term, premises: Sequence[Proof], work: int = 0, linear: bool = True
+) -> Proof | None:
+    """Linear arithmetic; then, given some `work`, the two nonlinear solvers."""
+    answer = _ask(scope, goal, premises, "linear", _LINEAR_WORK) if linear else "unknown"
+    if isinstance(answer, str) and work and _is_nonlinear([goal, *[p.conclusion for p in premises]]):
+        answer = _ask(scope, goal, premises, "nonlinear", work)
+        if answer == "unknown" and work >= _WORK_FOR_BOTH_SOLVERS:
+            answer = _ask(scope, goal, premises, "mixed", work // 4)
+    return None if isinstance(answer, str) else answer
+
+
+def conclude(scope: Scope, goal: Term, *premises: Proof, work: int = 30) -> Proof:
+    """The goal from just these premises."""
+    proof = solve(scope, goal, premises, work)
+    if proof is None:
+        raise Stuck
+    return proof
+
+
+def near_facts(scope: Scope, goal: Term) -> list[Proof]:
+    """The facts that bring in no new atom."""
+    inside = set(nested_atoms(goal))
+    return [f for f in scope.facts if (own := atoms(f.conclusion)) and inside.issuperset(own)][-_MAX_FACTS:]
+
+
+def related_facts(scope: Scope, goal: Term) -> list[Proof]:
+    """The facts joined to the goal by shared variables, the nearest first if there are too many."""
+    if not goal.free:
+        return scope.facts[-_MAX_FACTS:]
+    reached, chosen = set(goal.free), dict.fromkeys(near_facts(scope, goal))
+    while len(chosen) < _MAX_FACTS:
+        more = [f for f in scope.facts if f not in chosen and not reached.isdisjoint(f.conclusion.free)]
+        if not more:
+            break
+        chosen |= dict.fromkeys(more[len(chosen) - _MAX_FACTS :])
+        reached.update(*[fact.conclusion.free for fact in more])
+    return [fact for fact in scope.facts if fact in chosen]
+
+
+def premises_for(scope: Scope, goal: Term, facts: Sequence[Proof], detail: int) -> list[Proof]:
+    return [*facts, *atom_facts.about(scope, [goal, *[fact.conclusion for fact in facts]], detail)]
+
+
+def as_written(scope: Scope, goal: Term) -> Proof | None:
+    """With no atom looked into: normal forms can hide that a fact is just what is needed."""
+    ours = {atom for atom in atoms(goal) if atom.op != "var"}
+    if not ours:
+        return None
+    stated = [fact for formula, fact in scope.stated.items() if formula.op in RELATIONS][-_MAX_FACTS:]
+    if not ours <= {atom for fact in stated for atom in atoms(fact.conclusion)}:
+        return None
+    return solve(scope, goal, stated, 4)
+
+
+def _is_plain(formula: Term) -> bool:
+    return bool(atoms(formula)) and all(atom.op == "var" for atom in atoms(formula))
+
+
+def _is_about_an_index(goal: Term) -> bool:
+    return any(variable.name.startswith("%i") for variable in goal.free)
+
+
+def quickly(scope: Scope, goal: Term, nonlinear: bool = True) -> Proof | None:
+    """For side conditions. Most are about variables alone, and so are the facts that settle them."""
+    if _is_plain(goal):
+        facts = related_facts(scope, goal)
+        plain = [fact for fact in facts if _is_plain(fact.conclusion)]
+        doubtful = scope.contradicts(goal)
+        if not doubtful and (proof := solve(scope, goal, plain, _QUICK_WORK * nonlinear)):
+            return proof
+        if all(variable.is_integer for variable in goal.free):  # A mean seldom bears on a count.
+            chancy = [f for f in facts if f.conclusion.is_random or takes_a_mean(f.conclusion)]
+            if _is_about_an_index(goal) or all(goal.free.isdisjoint(atoms(f.conclusion)) for f in chancy):
+                facts = [fact for fact in facts if fact not in chancy]
+        # Only a fact that has one of the variables outside any atom could overrule the samples.
+        reach = atoms if doubtful else nested_atoms
+        if all(goal.free.isdisjoint(reach(fact.conclusion)) for fact in facts if fact not in plain):
+            return None
+    related = premises_for(scope, goal, related_facts(scope, goal), 0)
+    proof = solve(scope, goal, related)
+    if not proof and len(atoms(goal)) == 2 and all(atom.op in ("exp", "log") for atom in atoms(goal)):
+        proof = solve(scope, goal, premises_for(scope, goal, related_facts(scope, goal), 1))
+    if proof or not nonlinear or scope.contradicts(goal):
+        return proof
+    if not _is_nonlinear([goal, *[fact.conclusion for fact in related]]):
+        return None
+    answer = _ask(scope, goal, related, "nonlinear", _QUICK_WORK)
+    if answer == "unknown":  # Fewer facts make an easier question, but cannot undo a model.
+        near = premises_for(scope, goal, near_facts(scope, goal), 0)
+        return solve(scope, goal, near, _QUICK_WORK, False)
+    return None if isinstance(answer, str) else answer
+
+
+def thoroughly(scope: Scope, goal: Term, depth: int, linear_only: bool = False) -> Proof | None:
+    """More facts about the atoms, and more work, the deeper the search may go."""
+    near, related = near_facts(scope, goal), related_facts(scope, goal)
+    work = (12, 20, 60, 60, 150, 300)[min(depth, 5)]
+    rounds = [(related, 0, 0), (near, 0, work), (related, 1, 0), (related, 0, work)]
+    if depth:
+        rounds += [(near, 1, work), (related, 1, work)]
+    for facts, detail, allowed in rounds[:1] if linear_only else rounds:
+        if proof := solve(scope, goal, premises_for(scope, goal, facts, detail), allowed, not allowed):
+            return proof
+    return None

@@ -1,0 +1,131 @@
+"""Finds values for a pattern's variables that make it a given term, up to arithmetic."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from contextlib import suppress
+from functools import lru_cache
+
+from pacsym.kernel.polynomials import TooLarge
+from pacsym.prover.algebra import constant, is_arithmetic, linear_in, tidy, whole
+from pacsym.terms.substitution import SubstitutionError, alpha_normal, fits, fresh, function, substitute
+from pacsym.terms.term import BINDERS, OUTCOME_BINDERS, Term, var
+
+Binding = dict[Term, Term]
+_COMMUTATIVE = frozenset({"+", "*", "=", "!=", "and", "or", "min", "max"})
+_MAX_STEPS = 400
+
+
+@lru_cache(maxsize=5_000)
+def _constants_in(pattern: Term) -> frozenset[Term]:
+    """The variables that no random term can stand for."""
+    if pattern.op in OUTCOME_BINDERS:
+        return frozenset(variable for variable in pattern.free if not variable.is_random)
+    return frozenset().union(*map(_constants_in, pattern.args))
+
+
+class Matcher:
+    """The variables must not occur in the target. A `lenient` matcher skips arithmetic that differs."""
+
+    def __init__(self, variables: Collection[Term], lenient: bool = False) -> None:
+        self.variables = frozenset(variables)
+        self.lenient = lenient
+        self._steps = 0
+        self._constants: frozenset[Term] = frozenset()
+
+    def match(self, pattern: Term, target: Term, binding: Binding) -> Binding | None:
+        self._steps, self._constants = 0, _constants_in(pattern)
+        with suppress(SubstitutionError, TooLarge):
+            return self._match(pattern, target, binding, frozenset())
+        return None
+
+    def _match(self, pattern: Term, target: Term, binding: Binding, bound: frozenset[Term]) -> Binding | None:
+        self._steps += 1
+        if pattern.is_formula != target.is_formula or self._steps > _MAX_STEPS:
+            return None
+        missing = [v for v in pattern.free & self.variables if v not in binding]
+        if not missing:
+            value = substitute(pattern, binding)
+            same = alpha_normal(value) is alpha_normal(target) or (
+                not value.is_formula and constant(value - target) == 0
+            )
+            if not same and value.op == target.op == "exp":
+                same = constant(value.args[0] - target.args[0]) == 0
+            return binding if same or (self.lenient and not pattern.is_formula) else None
+        if pattern.op == "var":
+            return self._bind(pattern, target, binding, bound)
+        if pattern.op == "call" and pattern.args[0] in missing:
+            return self._match_function(pattern, target, binding, bound)
+        if pattern.op == "call" and pattern.args[0] in binding:
+            return self._match(substitute(pattern, binding), target, binding, bound)
+        arithmetic = not pattern.is_formula and is_arithmetic(pattern)
+        if pattern.op == target.op and len(pattern.args) == len(target.args):
+            found = self._match_parts(pattern, target, binding, bound)
+            if found is not None and (found != binding or not arithmetic):
+                return found
+        if arithmetic and len(missing) == 1 and not missing[0].parameters:
+            parts = linear_in(substitute(pattern, binding) - target, missing[0])
+            if parts and (found := self._bind(missing[0], tidy(-parts[1] / parts[0]), binding, bound)):
+                return found
+        return binding if self.lenient and not pattern.is_formula else None
+
+    def _bind(self, variable: Term, value: Term, binding: Binding, bound: frozenset[Term]) -> Binding | None:
+        if value.is_random and variable in self._constants:
+            return None
+        if variable.is_integer and not value.is_integer:
+            value = whole(value) or value
+        return (
+            {**binding, variable: value} if fits(variable, value) and bound.isdisjoint(value.free) else None
+        )
+
+    def _match_function(
+        self, pattern: Term, target: Term, binding: Binding, bound: frozenset[Term]
+    ) -> Binding | None:
+        head, *arguments = pattern.args
+        if bound.issuperset(arguments) and len(set(arguments)) == len(arguments):
+            value = function(tuple(arguments), target)
+            free_of_others = (bound - set(arguments)).isdisjoint(target.free)
+            return {**binding, head: value} if fits(head, value) and free_of_others else None
+        if target.op == "call" and fits(head, value := as_function(target.args[0])):
+            return self._match(pattern, target, {**binding, head: value}, bound)
+        return binding if self.lenient else None
+
+    def _match_parts(
+        self, pattern: Term, target: Term, binding: Binding, bound: frozenset[Term]
+    ) -> Binding | None:
+        pairs = list(zip(pattern.args, target.args, strict=True))
+        if pattern.op in BINDERS:
+            (ours, theirs), end = pairs[0], 1 + BINDERS[pattern.op]
+            if ours.sort != theirs.sort:
+                return None
+            shared = fresh(var("%b", ours.sort), pattern, target, *bound, *binding.values())
+            inside = [
+                (substitute(p, {ours: shared}), substitute(t, {theirs: shared})) for p, t in pairs[1:end]
+            ]
+            pairs, bound = [*pairs[end:], *inside], bound | {shared}
+        elif pattern.op == "call":
+            if pattern.args[0] is not target.args[0]:
+                return None
+            pairs = pairs[1:]
+        orders = [pairs]
+        if pattern.op in _COMMUTATIVE and len(pairs) == 2:
+            orders.append(list(zip(pattern.args, target.args[::-1], strict=True)))
+        for order in orders:
+            for ordered in (
+                order,
+                order[::-1],
+            ):  # One part may have to fix a variable before another can be solved.
+                found: Binding | None = binding
+                for part, other in ordered:
+                    found = None if found is None else self._match(part, other, found, bound)
+                if found is not None:
+                    return found
+        return None
+
+
+def as_function(variable: Term) -> Term:
+    """A variable as a value for another: an unknown function has to be written as a lambda."""
+    if not variable.parameters:
+        return variable
+    parameters = tuple(var(f"%p{n}", sort) for n, sort in enumerate(variable.parameters))
+    return function(parameters, Term("call", (variable, *parameters)))

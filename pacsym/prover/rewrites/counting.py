@@ -1,0 +1,52 @@
+"""Factorials, binomial coefficients and iterates lose the constant in their argument."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from pacsym.kernel import Proof
+from pacsym.prover import inferences, signs
+from pacsym.prover.algebra import constant, offset
+from pacsym.prover.normal import equation_for, use
+from pacsym.prover.scope import Scope
+from pacsym.prover.session import Stuck
+from pacsym.terms.logic import eq, le
+from pacsym.terms.substitution import function
+from pacsym.terms.term import Term, app
+
+MAX_OFFSET = 6
+
+
+def rewrite_factorial(scope: Scope, atom: Term) -> Proof | None:
+    (n,) = atom.args
+    if not n.free or not 0 < abs(offset(n)) <= MAX_OFFSET:
+        return None
+    if offset(n) > 0:
+        return equation_for(scope, atom, use(scope, "factorial_def", n=n - 1))
+    # Going up must not be undone by going down: n + 1 has no positive offset.
+    return signs.by_algebra(
+        scope, eq(atom, app("factorial", n + 1) / (n + 1)), use(scope, "factorial_def", n=n)
+    )
+
+
+def rewrite_binomial(scope: Scope, atom: Term) -> Proof | None:
+    n, k = atom.args
+    if "summand" in scope.used:
+        return None  # Lemmas on sums of binomial coefficients must still recognise them.
+    size = constant(k)
+    if size is not None and 0 < size <= MAX_OFFSET:
+        with suppress(Stuck):
+            return equation_for(scope, atom, use(scope, "binomial_succ", n=n, k=k - 1))
+    if signs.holds(scope, app("and", le(0, k), le(k, n))):
+        return equation_for(scope, atom, use(scope, "binomial_def", n=n, k=k))
+    return equation_for(scope, atom, use(scope, "binomial_outside", n=n, k=k))
+
+
+def rewrite_iterate(scope: Scope, atom: Term) -> Proof | None:
+    y, body, count, start = atom.args
+    step = function((y,), body)
+    if constant(count) == 0:
+        return inferences.linear(eq(atom, start), use(scope, "iterate_zero", f=step, x=start))
+    if 0 < offset(count) <= (MAX_OFFSET if body.size < 6 else 3):
+        return equation_for(scope, atom, use(scope, "iterate_succ", f=step, k=count - 1, x=start))
+    return None

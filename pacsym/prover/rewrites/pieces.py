@@ -1,0 +1,58 @@
+"""Functions defined piece by piece, where the piece is known."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from math import floor
+
+from pacsym.kernel import Proof
+from pacsym.prover import inferences, signs
+from pacsym.prover.algebra import expanded, monomial_term, offset, tidy, total
+from pacsym.prover.normal import equation_for, normal, use
+from pacsym.prover.scope import Scope, negation, split
+from pacsym.prover.session import Stuck
+from pacsym.terms.logic import eq, le
+from pacsym.terms.substitution import alpha_normal
+from pacsym.terms.term import ONE, ZERO, Term, num
+
+
+def branches(atom: Term) -> tuple[tuple[Term, Term], tuple[Term, Term]]:
+    """Each condition, with the atom's value under it."""
+    if atom.op == "indicator":
+        return (atom.args[0], ONE), (negation(atom.args[0]), ZERO)
+    if atom.op == "abs":
+        return (le(0, atom.args[0]), atom.args[0]), (le(atom.args[0], 0), -atom.args[0])
+    x, y = atom.args
+    return (le(x, y), x if atom.op == "min" else y), (le(y, x), y if atom.op == "min" else x)
+
+
+def _known(scope: Scope, condition: Term) -> Proof:
+    if alpha_normal(condition) in scope.stated:
+        return scope.stated[alpha_normal(condition)]
+    new, used = normal(scope, condition)
+    return inferences.transport(signs.settle(scope, new), condition, used)
+
+
+def rewrite_piecewise(scope: Scope, atom: Term) -> Proof | None:
+    values = dict(zip("A" if atom.op == "indicator" else "xy", atom.args, strict=False))
+    for condition, value in branches(atom):
+        with suppress(Stuck):
+            known = _known(scope, condition)
+            definition = split(scope.session.lemma(f"{atom.op}_def", **values))
+            return inferences.linear(eq(atom, value), known, *definition)
+    return None
+
+
+def rewrite_floor(scope: Scope, atom: Term) -> Proof | None:
+    """Integers come out of a floor."""
+    monomials, below = expanded(atom.args[0])
+    if below is not ONE:
+        return None
+    parts = [monomial_term(monomial, value) for monomial, value in monomials if monomial]
+    parts = [
+        part for part in (*parts, num(floor(offset(atom.args[0])))) if part.is_integer and part is not ZERO
+    ]
+    if not parts:
+        return None
+    integer = total(parts)
+    return equation_for(scope, atom, use(scope, "floor_add_int", x=tidy(atom.args[0] - integer), n=integer))

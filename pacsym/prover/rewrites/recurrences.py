@@ -1,0 +1,76 @@
+"""A sequence that a linear recurrence of the first order defines gives way to its closed form."""
+
+from __future__ import annotations
+
+from pacsym.kernel import Proof
+from pacsym.prover import inferences, signs
+from pacsym.prover.algebra import combination, constant, whole
+from pacsym.prover.goals import apply_lemma
+from pacsym.prover.instances import instance_of_fact
+from pacsym.prover.normal import conclusion_of, equation_for, simplified
+from pacsym.prover.scope import Scope
+from pacsym.prover.session import Stuck
+from pacsym.terms.logic import eq, le
+from pacsym.terms.recurrences import Recurrence, recurrence_in
+from pacsym.terms.substitution import alpha_normal, function, substitute
+from pacsym.terms.term import ONE, ZERO, Term, app, subterms
+
+CLOSED_FORMS = "closed forms"  # the mark of a scope that wants them; induction may do better without
+
+
+def recurrences_for(scope: Scope, term: Term) -> list[tuple[Proof, Recurrence]]:
+    found = [(fact, recurrence_in(fact.conclusion)) for fact in scope.facts]
+    return [(fact, rule) for fact, rule in found if rule and rule.order <= 1 and rule.sequence in term.free]
+
+
+def rewrite_sequence(scope: Scope, atom: Term) -> Proof | None:
+    if CLOSED_FORMS not in scope.used:
+        return None
+    for fact, rule in recurrences_for(scope, atom.args[0]):
+        start, n = whole(rule.low + (rule.shift - 1)), atom.args[1]
+        if not rule.order:
+            instance = instance_of_fact(fact, [n - rule.shift if rule.shift else n])
+            stated = conclusion_of(instance, signs.settle(scope, instance.conclusion.args[0]))
+            term, value = sorted(stated.conclusion.args, key=lambda side: rule.sequence not in side.free)
+            return equation_for(scope, atom, inferences.linear(eq(term, value), stated))
+        if start is not None and constant(n - start) != 0 and signs.holds(scope, le(start, n)):
+            return equation_for(scope, atom, _closed_form(scope, fact, rule, start, n))
+    return None
+
+
+def _closed_form(scope: Scope, fact: Proof, rule: Recurrence, start: Term, n: Term) -> Proof:
+    k = scope.unused(rule.index)
+    current, following = (app("call", rule.sequence, at) for at in (k, k + 1))
+    inner = scope.with_variable(k).assuming(le(start, k))
+    instance = instance_of_fact(fact, [k if rule.shift == 1 else k + (1 - rule.shift)])
+    step = conclusion_of(instance, signs.settle(inner, instance.conclusion.args[0]))
+    # The calls are brought to the two forms that the lemmas have.
+    calls = [p for p in subterms(step.conclusion) if p.op == "call" and p.args[0] is rule.sequence]
+    places = {call: current if constant(call.args[1] - k) == 0 else following for call in calls}
+    same = [
+        inferences.congruence(call, place, [inferences.linear(eq(call.args[1], place.args[1]))])
+        for call, place in places.items()
+    ]
+    previous = next(call for call in calls if places[call] is current)
+    value = substitute(rule.value, {rule.index: k if rule.shift == 1 else k + (1 - rule.shift)})
+    found = combination(value, [alpha_normal(previous)])
+    if found is None or any(rule.sequence in part.free for part in (*found[0].values(), found[1])):
+        raise Stuck
+    (rate,), gain = found[0].values(), found[1]
+    values: dict[str, Term]
+    if rate is ONE:
+        name, form, values = "sum", current + gain, {"g": function((k,), gain)}
+    elif k not in rate.free | gain.free and (gain is not ZERO or simplified(scope, rate).op == "num"):
+        name, form, values = "affine", rate * current + gain, {"r": rate, "c": gain}
+    elif gain is ZERO:
+        name, form, values = "product", rate * current, {"g": function((k,), rate)}
+    else:
+        raise Stuck
+    step = inferences.transport(step, _with_places(step.conclusion, places), same)
+    each = inferences.discharge(le(start, k), signs.by_algebra(inner, eq(following, form), step))
+    values |= {"f": function((k,), current), "a": start, "n": n}
+    return apply_lemma(scope, f"recurrence_{name}", 0, inferences.generalize(k, each), **values)
+
+
+def _with_places(term: Term, places: dict[Term, Term]) -> Term:
+    return places.get(term) or term.with_args(tuple(_with_places(arg, places) for arg in term.args))

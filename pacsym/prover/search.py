@@ -1,0 +1,288 @@
+"""Looks for a certificate of a claim, ever deeper, within a budget of work."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+from pacsym.kernel import Proof, solver
+from pacsym.kernel.polynomials import TooLarge
+from pacsym.kernel.statements import defined_and_true, given_by, hypotheses, means_exist, obligation
+from pacsym.prover import contradiction, grants, inferences, leaves
+from pacsym.prover.algebra import atoms, takes_a_mean
+from pacsym.prover.direct import AsWritten
+from pacsym.prover.goals import by_cases, by_introduction, first, prove
+from pacsym.prover.scope import Scope, is_unsampled, negation
+from pacsym.prover.session import OutOfWork, Session, Stuck
+from pacsym.prover.tactics.induction import by_induction_on, starts
+from pacsym.prover.tactics.lemmas import with_hinted_lemmas, with_matching_lemmas
+from pacsym.prover.tactics.written import by_written_form
+from pacsym.prover.trimming import trim
+from pacsym.terms.claim import Cases, Claim, Hint, Induction, UseLemma
+from pacsym.terms.core import core
+from pacsym.terms.domains import definedness
+from pacsym.terms.logic import all_of, conjuncts, surely
+from pacsym.terms.substitution import SubstitutionError, alpha_normal, substitute
+from pacsym.terms.term import FALSE, RELATIONS, Term, free_variables, subterms
+
+WORK = 6_000
+_WORK_FOR_CONTRADICTION = 500
+_WORK_FOR_CONTRADICTION_IN_FAMILIES = 80  # where no sample could have satisfied the assumptions anyway
+_WORK_FOR_CONTRADICTION_IN_MOMENTS = 200
+MAX_DEPTH = 5
+
+
+@dataclass(frozen=True)
+class Attempt:
+    proof: Proof | None
+    stuck_on: Term | None = None
+
+
+def find_proof(
+    claim: Claim,
+    lemmas: Mapping[str, Claim],
+    known: Sequence[Term] = (),
+    hints: Sequence[Hint] = (),
+    effort: float = 1.0,
+) -> Attempt:
+    """The same arguments always give the same certificate. It proves nothing until the kernel accepts it."""
+    solver.start_afresh()
+    search = _Search(claim, Session(lemmas, WORK * effort, (core(claim.goal),)), known, hints)
+    try:
+        return Attempt(trim(search.run(), search.session.untrimmed))
+    except (Stuck, OutOfWork, TooLarge, SubstitutionError, RecursionError):
+        return Attempt(None, search.current)
+
+
+def find_contradiction_in(proof: Proof, assumptions: tuple[Term, ...]) -> Proof | None:
+    """A proof that the assumptions clash, from the steps of a proof that was drawn from them."""
+    session = Session({}, _WORK_FOR_CONTRADICTION, ())
+    with suppress(Stuck, OutOfWork, TooLarge):
+        clash = contradiction.within(Scope(session, ()), proof, hypotheses(Claim(assumptions, FALSE)))
+        return trim(clash, session.untrimmed)
+    return None
+
+
+def with_means_proved(
+    claim: Claim, proof: Proof, lemmas: Mapping[str, Claim], known: Sequence[Term]
+) -> Proof:
+    """Proves what the proof took from known steps whose means the claim does not grant, where it can."""
+    search = _Search(claim, Session(lemmas, WORK, (core(claim.goal),)), known, ())
+    given = [*hypotheses(claim), *[part for step in known for part in given_by(step, claim)]]
+    taken = inferences.hypotheses_of_each(proof)[proof].difference(map(alpha_normal, given))
+    offered = dict.fromkeys(part for step in known for part in (*defined_and_true(step), *means_exist(step)))
+    with suppress(Stuck, OutOfWork, TooLarge, SubstitutionError, RecursionError):
+        for formula in (formula for formula in offered if alpha_normal(formula) in taken):
+            stated = (fact for fact in search.released if fact.conclusion is formula)
+            fact = next(stated, None) or search.side_condition(formula)
+            proof = inferences.modus_ponens(inferences.discharge(formula, proof), fact)
+    return trim(proof, search.session.untrimmed)
+
+
+class _Search:
+    def __init__(self, claim: Claim, session: Session, known: Sequence[Term], hints: Sequence[Hint]) -> None:
+        self.claim, self.session, self.known = claim, session, known
+        self.lemma_hints = [
+            hint for hint in hints if isinstance(hint, UseLemma) and hint.name in session.lemmas
+        ]
+        self.methods = [hint for hint in hints if not isinstance(hint, UseLemma)]
+        self.current = claim.goal
+        self.parts_proved: list[Proof] = []
+        self.ready, self.waiting = self.given(claim.assumptions, known)
+        self.empty = Scope(session, free_variables(*claim.assumptions, claim.goal, *known))
+
+    def given(self, assumptions: Sequence[Term], known: Sequence[Term]) -> tuple[list[Proof], list[Proof]]:
+        """The facts that can be used at once, and those that wait for a mean."""
+        steps = [part for step in known for part in given_by(step, self.claim)]
+        return grants.sort_out([*hypotheses(Claim(tuple(assumptions), self.claim.goal)), *steps])
+
+    def scope_with(
+        self, assumptions: Sequence[Term], known: Sequence[Term], more: Sequence[Proof] = ()
+    ) -> Scope:
+        # That an earlier step's sums and powers have values is seldom of use, and would be tried everywhere.
+        noise = {
+            part
+            for step in known
+            for part in conjuncts(definedness(core(step)))
+            if part.op in ("forall", "or")
+        }
+        noise -= {fact.conclusion for fact in self.given(assumptions, ())[0]}
+        noise -= {part for step in known for part in conjuncts(core(step))}
+        facts = [fact for fact in (*self.given(assumptions, known)[0], *more) if fact.conclusion not in noise]
+        scope = self.empty.knowing(facts, mark="root")
+        written = [surely(part) for assumption in assumptions for part in conjuncts(core(assumption))]
+        written += [part for formula in (*assumptions, self.claim.goal) for part in means_exist(formula)]
+        scope.assumed = tuple(map(inferences.assume, dict.fromkeys(written)))
+        return scope
+
+    @cached_property
+    def released(self) -> list[Proof]:
+        if not self.waiting:
+            return []
+        return grants.released(self.scope_with(self.claim.assumptions, self.known), self.waiting)
+
+    @cached_property
+    def plain_root(self) -> Scope:
+        return self.scope_with(self.claim.assumptions, ())
+
+    @cached_property
+    def full_root(self) -> Scope:
+        return self.scope_with(self.claim.assumptions, self.known, self.released)
+
+    def scopes(self) -> Iterator[Scope]:
+        """Earlier steps may be needed, or may be noise: first without them, then with them."""
+        for full in (True, False) if self.is_foretold else (False, True):
+            if full and not (self.known or self.released):
+                continue
+            scope = self.full_root if full else self.plain_root
+            for proof in self.parts_proved:
+                scope = scope.knowing([proof])
+            yield scope
+
+    @cached_property
+    def is_foretold(self) -> bool:
+        """Whether the facts that wait for a mean speak of each mean and probability in the goal."""
+        ours = {atom for atom in atoms(core(self.claim.goal)) if takes_a_mean(atom)}
+        return bool(ours) and ours <= {atom for fact in self.waiting for atom in atoms(fact.conclusion)}
+
+    def directly(self, direct: AsWritten, part: Term) -> Proof | None:
+        proof = direct.prove(part, self.quick_condition)
+        spoken_of = {atom for fact in (*self.ready, *self.waiting) for atom in atoms(fact.conclusion)}
+        if proof is None and self.waiting and (self.is_foretold or spoken_of.issuperset(atoms(part))):
+            direct.state(*self.released)
+            return direct.prove(part, self.quick_condition)
+        return proof
+
+    def run(self) -> Proof:
+        goal = obligation(self.claim)
+        if goal is FALSE:
+            return self.contradiction()
+        written = [surely(part) for part in conjuncts(core(self.claim.goal))]
+        direct = AsWritten(self.session, self.empty.variables, self.ready)
+        for part in () if self.methods else written:
+            direct.apply(self.lemma_hints, part, lambda condition: self.at_once(condition, 0))
+        proofs: list[Proof] = []
+        for part in conjuncts(goal):
+            self.current = part
+            if part in written and any(isinstance(method, Induction) for method in self.methods):
+                # The parts of a chain may need one another as induction hypotheses.
+                proofs.append(self.deepening(all_of(written), self.methods))
+                break
+            if part in written:
+                proofs.append(self.directly(direct, part) or self.deepening(part, self.methods))
+            else:
+                proofs.append(direct.lookup(part) or self.side_condition(part))
+            if (part in written or part.op not in ("or", "forall")) and not self.is_evident(proofs[-1]):
+                self.parts_proved.append(proofs[-1])
+        return inferences.linear(goal, *proofs)
+
+    @staticmethod
+    def is_evident(proof: Proof) -> bool:
+        """Whether the scope would find the fact again at once."""
+        from_signs = (
+            proof.rule == "arithmetic" and proof.name == "linear" and proof.conclusion.op in RELATIONS
+        )
+        return from_signs or proof.rule == "evaluate"
+
+    def at_once(self, goal: Term, depth: int) -> Proof:
+        return first(partial(prove, scope, goal, depth) for scope in self.scopes())
+
+    def quick_condition(self, goal: Term) -> Proof:
+        with suppress(Stuck, TooLarge):
+            return self.at_once(goal, 0)
+        return first(partial(by_written_form, scope, goal, 0) for scope in self.scopes())
+
+    def side_condition(self, goal: Term) -> Proof:
+        """The hints are meant for the step itself, so they come last."""
+        return first(
+            [
+                partial(self.quick_condition, goal),
+                partial(self.at_once, goal, 1),
+                partial(self.deepening, goal, ()),
+            ]
+        )
+
+    def deepening(self, goal: Term, methods: Sequence[Hint]) -> Proof:
+        for depth in range(MAX_DEPTH + 1):
+            for scope in self.scopes():
+                with suppress(Stuck, TooLarge):
+                    return self.by_methods(scope, goal, depth, methods)
+        raise Stuck
+
+    def by_methods(self, scope: Scope, goal: Term, depth: int, methods: Sequence[Hint]) -> Proof:
+        if not methods:
+            return self.with_lemmas(scope, goal, depth)
+
+        def then(inner: Scope, formula: Term, left: int) -> Proof:
+            return self.by_methods(inner, formula, left, methods[1:])
+
+        match methods[0]:
+            case Induction(variable) if variable in goal.free:
+                # An earlier hint may have left a case with no lower bound, which needs no induction.
+                if any(starts(scope, variable)):
+                    return by_induction_on(scope, goal, variable, depth, then, hinted=True)
+                return then(scope, goal, depth)
+            case Cases(condition) if not (goal.op == "surely" and condition.is_random):
+                condition = substitute(core(condition), scope.aliases[0])
+                if condition.free <= set(scope.variables):
+                    return by_cases(scope, goal, condition, depth, then)
+        again = by_introduction(scope, goal, depth, partial(self.by_methods, methods=methods))
+        return again or then(scope, goal, depth)
+
+    def with_lemmas(self, scope: Scope, goal: Term, depth: int) -> Proof:
+        """Lemmas are matched against the goal as it was written, before it is normalised."""
+        if known := scope.stated.get(alpha_normal(goal)) or scope.proved.get(goal):
+            return known
+        hinted = with_hinted_lemmas(scope, goal, self.lemma_hints, depth)
+        if isinstance(hinted, Proof):
+            return hinted
+        if known := hinted.stated.get(alpha_normal(goal)):
+            return known
+        as_written = None if depth > 1 or goal.op not in RELATIONS else leaves.as_written(hinted, goal)
+        proof = (
+            as_written
+            or by_introduction(hinted, goal, depth, self.with_lemmas)
+            or first(
+                [
+                    lambda: prove(hinted, goal, depth),
+                    lambda: by_written_form(hinted, goal, depth),
+                    lambda: prove(with_matching_lemmas(hinted, goal, depth), goal, depth - (depth > 1)),
+                ]
+            )
+        )
+        scope.proved[goal] = proof
+        return proof
+
+    def contradiction(self) -> Proof:
+        """Prove falsehood outright, or the opposite of one assumption from the others."""
+        links = [part for assumption in self.claim.assumptions for part in conjuncts(assumption)]
+        blind = any(is_unsampled(core(link)) for link in links)
+        chance = any(part.op in ("E", "Pr") for part in subterms(*map(core, links)))
+        limit = _WORK_FOR_CONTRADICTION_IN_FAMILIES if blind else _WORK_FOR_CONTRADICTION
+        self.session.work = min(self.session.work, _WORK_FOR_CONTRADICTION_IN_MOMENTS if chance else limit)
+        scope = self.scope_with(self.claim.assumptions, self.known)
+        members = contradiction.first_members(scope) if chance else []
+        if chance:
+            scope = scope.knowing(members)
+            with suppress(Stuck, TooLarge):
+                return contradiction.by_moments(scope)
+        for depth in range(MAX_DEPTH - 1):
+            with suppress(Stuck, TooLarge):
+                return prove(scope, FALSE, depth)
+            for link in reversed(links):
+                if core(link).op in RELATIONS and not link.is_random:
+                    others = self.scope_with([other for other in links if other is not link], ())
+                    others = others.knowing(map(inferences.assume, means_exist(link)))
+                    others = others.knowing(map(inferences.assume, defined_and_true(link)[:-1]))
+                    with suppress(Stuck, TooLarge):
+                        opposite = prove(others, negation(core(link)), depth)
+                        return inferences.linear(FALSE, opposite, inferences.assume(core(link)))
+            for member in members:
+                if member.conclusion.op in RELATIONS and not member.conclusion.is_random:
+                    others = self.plain_root.knowing([other for other in members if other is not member])
+                    with suppress(Stuck, TooLarge):
+                        opposite = prove(others, negation(member.conclusion), depth)
+                        return inferences.linear(FALSE, opposite, member)
+        raise Stuck

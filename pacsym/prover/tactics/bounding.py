@@ -1,0 +1,144 @@
+"""Replaces an atom by a bound on it, where the samples say that the goal survives."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
+
+from pacsym.kernel import Proof
+from pacsym.kernel.polynomials import TooLarge
+from pacsym.kernel.ratios import ratio_of
+from pacsym.prover import atom_facts, leaves, signs
+from pacsym.prover.algebra import atoms, nested_atoms, occurs, polynomial_term, replace, tidy
+from pacsym.prover.goals import Inequality, by_comparison, first, prove
+from pacsym.prover.normal import normal_fact
+from pacsym.prover.ranges import thresholds
+from pacsym.prover.scope import Scope, is_unsampled
+from pacsym.prover.session import Stuck
+from pacsym.terms.logic import le, lt
+from pacsym.terms.term import RELATIONS, Term
+
+_MAX_REPLACEMENTS = 4
+_MAX_SIZE = 80
+_SHARPER = {"exp": "exp_bounds", "log": "log_bounds"}
+
+
+class Replacement(NamedTuple):
+    atom: Term
+    bound: Term  # a relation between the atom and what replaces it
+    source: Proof | None
+    weaker: Term  # the goal's term after the replacement
+
+
+def _sources(scope: Scope, goal: Inequality, atom: Term) -> Iterator[tuple[Term, Proof | None]]:
+    """Candidate bounds, each with the fact that suggested it."""
+    related = leaves.related_facts(scope, goal.formula)
+    formulas = [goal.formula, *[fact.conclusion for fact in related]]
+    facts = [*related, *(atom_facts.about(scope, formulas, 1) if atom.op != "var" else [])]
+    if atom.op in _SHARPER:
+        for argument in _arguments(scope, goal, atom):
+            with suppress(Stuck):
+                facts.append(normal_fact(scope, scope.session.lemma(_SHARPER[atom.op], x=argument)))
+    for fact in facts:
+        if atom in atoms(fact.conclusion):
+            yield from ((value, fact) for value in thresholds([fact.conclusion], atom))
+    if atom.op not in ("var", "Pr", "E", "call"):
+        yield from ((other, None) for other in atoms(goal.term) if other.op == atom.op and other is not atom)
+
+
+def _arguments(scope: Scope, goal: Inequality, atom: Term) -> list[Term]:
+    """The atom's own argument, and those of the larger exponentials or logarithms that it is a part of."""
+    points = atom_facts.graph_points(scope, nested_atoms(goal.term))
+    found = [t if atom.op == "exp" else y for t, y in points if atom in atoms(y if atom.op == "exp" else t)]
+    if atom.op == "log":
+        found += [
+            atom.args[0] / other.args[0]
+            for other in atoms(goal.term)
+            if other.op == "log" and other is not atom and other.free
+        ]
+    return list(dict.fromkeys([atom.args[0], *found]))[:4]
+
+
+def _cost(term: Term) -> tuple[int, int]:
+    return sum(1 if atom.op == "var" else 3 for atom in nested_atoms(term) if atom.free), term.size
+
+
+def _is_progress(before: Term, after: Term, value: Term, source: Proof | None) -> bool:
+    """A stated bound is always worth a try; one from a lemma must leave fewer atoms, and divide by none."""
+    if source is not None and source.conclusion.op in RELATIONS:
+        return bool(after.free) or len(atoms(before)) <= 2 or value.size < 10
+    divisors = [polynomial_term(p) for p, k in ratio_of(value).powers.items() if k < 0 and len(p) > 1]
+    if any(inner.op in ("exp", "log") and inner.free for divisor in divisors for inner in atoms(divisor)):
+        return False
+    return bool(after.free or len(atoms(before)) == 1) and _cost(after)[0] < _cost(before)[0]
+
+
+def _useful_side(scope: Scope, goal: Inequality, atom: Term, value: Term, source: Proof | None) -> Term:
+    """Where samples cannot judge: a bound that its source gives at once, on the side that the goal needs."""
+    weaker = tidy(replace(goal.term, atom, value))
+    weight = signs.of_term(scope, tidy((goal.term - weaker) / (atom - value))).weak
+    side = le(value, atom) if weight > 0 else le(atom, value)
+    if not weight or source is None or not value.free or not _is_progress(goal.term, weaker, value, source):
+        raise Stuck
+    if not scope.plausible(le(0, weaker)) or (not is_unsampled(weaker) and scope.contradicts(le(0, weaker))):
+        raise Stuck
+    leaves.conclude(scope, side, source, *leaves.related_facts(scope, side), work=0)
+    return side
+
+
+def _replacements(scope: Scope, goal: Inequality) -> list[Replacement]:
+    found: dict[Term, Replacement] = {}
+    present = atoms(goal.term)
+    for atom in present:
+        if (
+            not atom.free
+            or ("bounded", atom) in scope.used
+            or any(o is not atom and occurs(atom, o) for o in present)
+        ):
+            continue
+        for value, source in _sources(scope, goal, atom):
+            if value.size > _MAX_SIZE:
+                continue
+            scope.session.spend(0.3 + (goal.term.size + value.size) / 100)
+            weaker = replace(goal.term, atom, value)
+            if scope.is_blind or is_unsampled(goal.term):
+                with suppress(Stuck, TooLarge):
+                    side = _useful_side(scope, goal, atom, value, source)
+                    found.setdefault(tidy(weaker), Replacement(atom, side, source, weaker))
+                continue
+            if (
+                tidy(weaker) is goal.term
+                or scope.contradicts(le(0, weaker))
+                or scope.contradicts(le(weaker, goal.term))
+            ):
+                continue
+            sides = [side for side in (le(value, atom), le(atom, value)) if not scope.contradicts(side)]
+            with suppress(TooLarge):
+                if sides and _is_progress(goal.term, tidy(weaker), value, source):
+                    found.setdefault(tidy(weaker), Replacement(atom, sides[0], source, weaker))
+    return [found[term] for term in sorted(found, key=_cost)[:_MAX_REPLACEMENTS]]
+
+
+def by_bounding(scope: Scope, goal: Inequality, depth: int) -> Proof:
+    if goal.term.size > 4 * _MAX_SIZE:
+        raise Stuck
+    if ("bounds", goal) not in scope.memo:
+        scope.memo["bounds", goal] = _replacements(scope, goal)
+    return first(partial(_replace, scope, goal, found, depth) for found in scope.memo["bounds", goal])
+
+
+def _replace(scope: Scope, goal: Inequality, replacement: Replacement, depth: int) -> Proof:
+    atom, bound, source, weaker = replacement
+    strict_link = goal.strict and scope.contradicts(lt(0, tidy(weaker)))
+    if strict_link:
+        bound = lt(*bound.args)
+    inner = scope.knowing([], mark=("bounded", atom))
+    rest = prove(inner, le(0, weaker) if strict_link else goal.about(weaker), depth)
+    facts = leaves.related_facts(scope, bound)
+    known = source and leaves.solve(scope, bound, [source, *leaves.premises_for(scope, bound, facts, 0)], 8)
+    link = (lt if strict_link else le)(weaker, goal.term)
+    return by_comparison(
+        scope, rest, prove(inner.knowing([known or prove(inner, bound, depth)]), link, depth), goal.strict
+    )

@@ -1,0 +1,127 @@
+"""Case splits."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from pacsym.kernel import Proof
+from pacsym.kernel.ratios import ratio_of
+from pacsym.prover import inferences, leaves, signs
+from pacsym.prover.algebra import in_order, nested_atoms, offset, polynomial_term
+from pacsym.prover.goals import Inequality, by_cases, first, prove
+from pacsym.prover.normal import normal
+from pacsym.prover.ranges import numeric_range
+from pacsym.prover.rewrites.pieces import branches
+from pacsym.prover.scope import Scope, negation
+from pacsym.prover.session import Stuck
+from pacsym.terms.logic import eq, le, lt
+from pacsym.terms.term import Term, free_variables, subterms
+
+_MAX_VALUES = 40
+_MAX_SPLITS = 6
+
+
+def _conditions(atom: Term) -> Iterator[Term]:
+    """What would let the atom be rewritten, one way or the other."""
+    match atom.op, atom.args:
+        case "abs" | "min" | "max" | "indicator", _:
+            yield branches(atom)[0][0]
+        case "^", (base, exponent):
+            yield from (lt(0, base), lt(base, 0), lt(0, exponent))
+        case "binomial", (n, k):
+            yield from (le(0, k), le(k, n))
+        case "series" | "tail_summable", (index, body, _):
+            bases = [
+                p.args[0] for p in subterms(body) if p.op == "^" and index in p.args[1].free - p.args[0].free
+            ]
+            yield from (lt(0, base) for base in bases)
+        case "sum" | "prod", (_, _, low, high):
+            yield le(low - (offset(high) <= 0), high)
+
+
+def _is_open(scope: Scope, condition: Term) -> bool:
+    if ("case", condition) in scope.used:
+        return False
+    new = normal(scope, condition)[0]
+    return not (signs.holds(scope, new) or signs.holds(scope, negation(new)))
+
+
+def has_pieces(scope: Scope, formula: Term) -> bool:
+    pieced = (
+        atom for atom in (formula, *nested_atoms(formula)) if atom.op not in ("sum", "prod", "binomial")
+    )
+    return any(_is_open(scope, condition) for atom in pieced for condition in _conditions(atom))
+
+
+def by_piece(scope: Scope, formula: Term, depth: int) -> Proof:
+    """Split on the first atom that has several pieces, in the goal or else in a fact."""
+    splits = sum(isinstance(mark, tuple) and mark[0] == "case" for mark in scope.used)
+    formulas = [formula, *[fact.conclusion for fact in leaves.related_facts(scope, formula) if depth > 1]]
+    for atom in (formula, *[atom for source in formulas for atom in nested_atoms(source)]):
+        for condition in _conditions(atom):
+            if (depth or atom.op == "indicator") and splits < _MAX_SPLITS and _is_open(scope, condition):
+                return by_cases(scope, formula, condition, depth, mark=("case", condition))
+    raise Stuck
+
+
+def by_disjunction(scope: Scope, formula: Term, depth: int) -> Proof:
+    """Split on a fact that offers a choice."""
+    related = leaves.related_facts(scope, formula)
+    choices = [
+        f.conclusion
+        for f in related
+        if f.conclusion.op in ("or", "implies") and ("choice", f.conclusion) not in scope.used
+    ]
+    return first(partial(_by_choice, scope, formula, choice, depth) for choice in choices[-2:])
+
+
+def _by_choice(scope: Scope, formula: Term, choice: Term, depth: int) -> Proof:
+    options = choice.args if choice.op == "or" else (choice.args[1], negation(choice.args[0]))
+    proofs = [
+        inferences.discharge(o, prove(scope.assuming(o, mark=("choice", choice)), formula, depth))
+        for o in options
+    ]
+    return inferences.linear(
+        formula, next(fact for fact in scope.facts if fact.conclusion is choice), *proofs
+    )
+
+
+def by_sign_of_factor(scope: Scope, goal: Inequality, depth: int) -> Proof:
+    factors = in_order(ratio_of(goal.term).powers)
+    if len(factors) < 2:
+        raise Stuck
+    factor = polynomial_term(factors[0][0])
+    condition = lt(factor, 0) if signs.of_term(scope, factor).weak < 0 else lt(0, factor)
+    if not _is_open(scope, condition):
+        raise Stuck
+    return by_cases(scope, goal.formula, condition, depth, mark=("case", condition))
+
+
+def by_small_range(scope: Scope, formula: Term, depth: int) -> Proof:
+    """Try each value of an integer that has few, or its first value apart from the rest."""
+    integers = [v for v in free_variables(formula) if v.is_integer and not v.parameters]
+    return first(partial(_by_values, scope, formula, variable, depth) for variable in integers)
+
+
+def _by_values(scope: Scope, formula: Term, variable: Term, depth: int) -> Proof:
+    low, high = numeric_range(scope, variable)
+    if low is None:
+        raise Stuck
+    start = low.value
+    if high and high.value - start < _MAX_VALUES:
+        values = range(int(start), int(high.value) + 1)
+        sides = [eq(variable, value) for value in values]
+        proofs = [inferences.discharge(side, prove(scope.assuming(side), formula, depth)) for side in sides]
+        # Each of these makes the leaf see that no integer lies between two values.
+        gaps = [inferences.linear(Term("or", (le(variable, value), lt(value, variable)))) for value in values]
+        return inferences.linear(formula, low.proof, high.proof, *gaps, *proofs)
+    if len(formula.free) > 2 or depth < 1:
+        raise Stuck
+    at_start = inferences.discharge(
+        eq(variable, start), prove(scope.assuming(eq(variable, start)), formula, depth)
+    )
+    later = inferences.discharge(
+        le(start + 1, variable), prove(scope.assuming(le(start + 1, variable)), formula, depth)
+    )
+    return inferences.linear(formula, low.proof, at_start, later)

@@ -1,0 +1,92 @@
+"""Finite event algebra, through the weights of its cells; and one event inside another."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import permutations, product
+
+from pacsym.kernel import Proof, events
+from pacsym.prover import inferences, leaves
+from pacsym.prover.algebra import nested_atoms
+from pacsym.prover.goals import apply_lemma, prove
+from pacsym.prover.normal import normal, use
+from pacsym.prover.scope import Scope
+from pacsym.prover.session import Stuck
+from pacsym.terms.logic import all_of
+from pacsym.terms.term import CONNECTIVES, TRUE, Term, app
+
+_MAX_BASIC_EVENTS = 5
+_MAX_PAIRS = 8
+
+
+def _basic(event: Term) -> Iterator[Term]:
+    if event.op in CONNECTIVES:
+        for part in event.args:
+            yield from _basic(part)
+    else:
+        yield event
+
+
+def weight_facts(scope: Scope, present: Sequence[Term]) -> list[Proof]:
+    """For as many of the probabilities as fit in a small algebra, the first ones first."""
+    basic: dict[Term, None] = {}
+    chosen = []
+    for atom in (atom for atom in present if atom.op == "Pr"):
+        more = basic | dict.fromkeys(_basic(atom.args[0]))
+        if len(more) <= _MAX_BASIC_EVENTS:
+            basic = more
+            chosen.append(atom.args[0])
+    if not chosen or not scope.session.has("pr_impossible"):
+        return []
+    sums = [Proof("weights", events.weights(e, list(basic)), terms=(e, *basic)) for e in (*chosen, TRUE)]
+    certain = use(scope, "pr_certain", inferences.every_outcome(inferences.linear(TRUE)), A=TRUE)
+    return [*sums, certain, *_cell_facts(scope.steady, tuple(basic))]
+
+
+def _cell_facts(scope: Scope, basic: tuple[Term, ...]) -> list[Proof]:
+    if ("cells", basic) not in scope.memo:
+        facts = scope.memo["cells", basic] = []
+        constrained = any(f.conclusion.is_random for f in scope.facts) or any(
+            e.op not in ("var", "call") for e in basic
+        )
+        constrained |= any(e.op == "call" for e in basic)
+        for row in product((True, False), repeat=len(basic)):
+            cell = events.cell(dict(zip(basic, row, strict=True)))
+            facts.append(scope.session.lemma("pr_range", A=cell))
+            if constrained and (empty := _is_empty(scope, cell)):
+                facts.append(use(scope, "pr_impossible", inferences.every_outcome(empty), A=cell))
+    found: list[Proof] = scope.memo["cells", basic]
+    return found
+
+
+def _is_empty(scope: Scope, cell: Term) -> Proof | None:
+    from pacsym.prover.instances import triggered_by
+
+    denial, used = normal(scope, app("not", cell))
+    facts = [
+        *leaves.related_facts(scope, denial),
+        *[f for e in _basic(cell) if e.op == "call" for f in triggered_by(scope, e)],
+    ]
+    facts = [fact for fact in facts if all(atom.op != "Pr" for atom in nested_atoms(fact.conclusion))]
+    proof = leaves.solve(scope, denial, leaves.premises_for(scope, denial, facts, 0), 4)
+    return proof and inferences.transport(proof, app("not", cell), used)
+
+
+def by_inclusion(scope: Scope, formula: Term, depth: int) -> Proof:
+    """Look for an event inside another, or a variable below another, in the goal and the facts."""
+    ours = [atom for atom in nested_atoms(formula) if atom.op in ("Pr", "E")]
+    if not ours or "inclusion" in scope.used:
+        raise Stuck
+    facts = all_of(fact.conclusion for fact in reversed(leaves.related_facts(scope, formula)))
+    candidates = dict.fromkeys([*ours, *[atom for atom in nested_atoms(facts) if atom.op in ("Pr", "E")]])
+    pairs = [(a, b) for a, b in permutations(candidates, 2) if a.op == b.op and (a in ours or b in ours)]
+    found = []
+    for small, large in pairs[:_MAX_PAIRS]:
+        name, letters = ("pr_le", "AB") if small.op == "Pr" else ("expectation_le", "XY")
+        with suppress(Stuck):
+            values = dict(zip(letters, (*small.args, *large.args), strict=True))
+            found.append(apply_lemma(scope.steady, name, depth + (small.op == "Pr"), **values))
+    if not found:
+        raise Stuck
+    return prove(scope.knowing(found, mark="inclusion"), formula, depth)

@@ -1,0 +1,135 @@
+"""Integrals: by an antiderivative that is checked by differentiating it, and by comparing integrands."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from functools import partial
+
+from pacsym.kernel import Proof
+from pacsym.prover import inferences, leaves, signs
+from pacsym.prover.algebra import atoms, combination, gap, tidy
+from pacsym.prover.antiderivatives import antiderivative
+from pacsym.prover.goals import Inequality, apply_lemma, by_cases, first, prove
+from pacsym.prover.normal import opened, simplified
+from pacsym.prover.rewrites.sums import summand
+from pacsym.prover.scope import Scope, negation
+from pacsym.prover.session import Stuck
+from pacsym.prover.tactics.limits import limit_of
+from pacsym.prover.tactics.monotonicity import differentiable, slope_of
+from pacsym.terms.logic import le, lt
+from pacsym.terms.substitution import function, substitute
+from pacsym.terms.term import Term, app, var
+
+_DEPTH = 1
+
+
+def _primitive(scope: Scope, integral: Term) -> tuple[Term, Term]:
+    x, (body,) = opened(scope, [integral])
+    inside = scope.assuming(lt(integral.args[2], x), *[lt(x, high) for high in integral.args[3:]])
+    return x, simplified(inside, antiderivative(inside, body, x))
+
+
+def _fundamental(scope: Scope, integrand: Term, x: Term, primitive: Term, low: Term, high: Term) -> Proof:
+    smooth = differentiable(scope, primitive, x, low, high, _DEPTH)
+    functions = {"F": function((x,), primitive), "f": function((x,), slope_of(primitive, x)), "g": integrand}
+    return apply_lemma(scope, "fundamental_theorem", _DEPTH, smooth, a=low, b=high, **functions)
+
+
+def evaluated(scope: Scope, integral: Term) -> Proof:
+    """That the integral converges, and its value."""
+    low = integral.args[2]
+    if integral.op == "integral":
+        high = integral.args[3]
+        if not scope.plausible(le(low, high)):
+            prove(scope, le(high, low), 0)
+            reverse = evaluated(scope, integral.with_args((*integral.args[:2], high, low)))
+            return apply_lemma(scope, "integral_reverse", 0, reverse, f=summand(integral), a=high, b=low)
+        return _fundamental(scope, summand(integral), *_primitive(scope, integral), low, high)
+    x, primitive = _primitive(scope, integral)
+    end = scope.unused(var("%end"))
+    partial_integral = _fundamental(scope.assuming(le(low, end)), summand(integral), x, primitive, low, end)
+    facts = [
+        inferences.generalize(end, inferences.discharge(le(low, end), part))
+        for part in inferences.parts(partial_integral)
+    ]
+    gain = primitive - substitute(primitive, {x: low})
+    limit = limit_of(scope, gain, x)
+    values = {"f": summand(integral), "F": function((x,), gain), "a": low, "L": limit.conclusion.args[2]}
+    return apply_lemma(scope, "tail_integral_limit", _DEPTH, *facts, limit, **values)
+
+
+def prove_integrable(scope: Scope, formula: Term, depth: int) -> Proof:
+    x, (body,) = opened(scope, [formula])
+    low, high = formula.args[2:]
+    try:
+        ordered = prove(scope, le(low, high), min(depth, 1))
+    except Stuck:
+        if ("ordered", formula) not in scope.used:
+            return by_cases(scope, formula, le(low, high), depth, mark=("ordered", formula))
+        reverse = prove(scope, formula.with_args((*formula.args[:2], high, low)), depth)
+        return inferences.linear(
+            formula, apply_lemma(scope, "integral_reverse", 0, reverse, f=summand(formula), a=high, b=low)
+        )
+    with suppress(Stuck):
+        smooth = differentiable(scope, body, x, low, high, min(depth, 1))
+        functions = {"F": summand(formula), "f": function((x,), slope_of(body, x))}
+        return apply_lemma(scope, "integrable_of_derivative", 0, smooth, ordered, a=low, b=high, **functions)
+    if ("integrating", formula) in scope.used:
+        raise Stuck
+    return inferences.linear(
+        formula, evaluated(scope.knowing([], mark=("integrating", formula)), Term("integral", formula.args))
+    )
+
+
+def prove_tail_integrable(scope: Scope, formula: Term, _: int) -> Proof:
+    return inferences.linear(formula, evaluated(scope, Term("tail_integral", formula.args)))
+
+
+def _as_combination(term: Term) -> tuple[dict[str, Term], Term]:
+    """The term as c*integral(f) + d*integral(g) from a to b, and the rest."""
+    present = [atom for atom in atoms(term) if atom.op == "integral"]
+    found = combination(term, present) if present else None
+    if found is None or len(present) > 2 or present[0].args[2:] != present[-1].args[2:]:
+        raise Stuck
+    weights, rest = found
+    low, high = present[0].args[2:]
+    values = {
+        "f": summand(present[0]),
+        "c": weights[present[0]],
+        "g": summand(present[-1]),
+        "a": low,
+        "b": high,
+    }
+    values["d"] = weights[present[-1]] * (len(present) - 1)
+    return values, rest
+
+
+def by_equal_integrands(scope: Scope, formula: Term, depth: int) -> Proof:
+    """An equation between two integrals over one interval, whichever way round its ends are."""
+    values, rest = _as_combination(gap(formula))
+    low, high = values["a"], values["b"]
+    level = tidy(-rest / (high - low))
+    facts = []
+    for name, order in (
+        ("integral_combination", le(low, high)),
+        ("integral_combination_reversed", lt(high, low)),
+    ):
+        if signs.holds(scope, negation(order)):
+            facts.append(signs.settle(scope, negation(order)))
+        else:
+            equal = apply_lemma(scope.assuming(order), name, depth - 1, k=level, **values)
+            facts.append(inferences.discharge(order, equal))
+    return leaves.conclude(scope, formula, *facts, work=0)
+
+
+def by_integrands(scope: Scope, goal: Inequality, depth: int) -> Proof:
+    """Compare two integrals over one interval, or one with a constant."""
+    values, rest = _as_combination(goal.term)
+    low, high = values["a"], values["b"]
+
+    def with_floor(floor: Term) -> Proof:
+        enough = prove(scope, goal.about(floor * (high - low) + rest), depth)
+        fact = apply_lemma(scope, "integral_combination_ge", depth, k=floor, **values)
+        return leaves.conclude(scope, goal.formula, fact, enough, work=0)
+
+    return first(partial(with_floor, floor) for floor in (app("neg", 0), tidy(-rest / (high - low))))

@@ -1,0 +1,218 @@
+"""Limits at infinity: by the laws of limits, and by a rate where those say nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from functools import partial
+
+import numpy as np
+
+from pacsym.kernel import Proof
+from pacsym.kernel.polynomials import TooLarge
+from pacsym.prover import inferences, signs
+from pacsym.prover.algebra import (
+    atoms,
+    by_degree,
+    expanded,
+    nested_atoms,
+    summands,
+    tidy,
+    total,
+    without_squared_roots,
+)
+from pacsym.prover.goals import apply_lemma, establish_sign, first, prove
+from pacsym.prover.normal import opened, simplified
+from pacsym.prover.rewrites.sums import factored
+from pacsym.prover.scope import Scope, is_unsampled
+from pacsym.prover.session import Stuck
+from pacsym.prover.tactics.monotonicity import differentiable, slope_of
+from pacsym.sampling.floats import Points
+from pacsym.sampling.rounding import Array
+from pacsym.terms.domains import definedness
+from pacsym.terms.logic import eq, le
+from pacsym.terms.substitution import function, substitute
+from pacsym.terms.term import ONE, ZERO, Term, app, free_variables, num, var
+
+_DEPTH = 2
+
+
+def prove_converges(scope: Scope, formula: Term, _: int) -> Proof:
+    x, (body,) = opened(scope, [formula])
+    limit = limit_of(scope, body, x)
+    fact = apply_lemma(scope, "limit_def", 0, limit, f=function((x,), body), L=limit.conclusion.args[2])
+    return inferences.linear(formula, fact)
+
+
+def prove_tends(scope: Scope, formula: Term, depth: int) -> Proof:
+    x, (body,) = opened(scope, [formula])
+    return _with_value(scope, limit_of(scope, body, x), formula.args[2], depth)
+
+
+def _with_value(scope: Scope, limit: Proof, value: Term, depth: int = 0) -> Proof:
+    x, body, found = limit.conclusion.args
+    return inferences.transport(limit, app("tends", x, body, value), [prove(scope, eq(found, value), depth)])
+
+
+def limit_of(scope: Scope, body: Term, x: Term) -> Proof:
+    """A proof of `tends(body, x, L)`, for some L."""
+    for fact in scope.facts:
+        if fact.conclusion.op == "tends" and opened(scope, [fact.conclusion]) == (x, [body]):
+            return fact
+    if ("limit", body) not in scope.memo:
+        scope.memo["limit", body] = None
+        scope.session.spend(2)
+        if _seems_to_diverge(scope, body, x):
+            raise Stuck
+        ways = (_by_laws, _by_normal_form, _by_rate)
+        scope.memo["limit", body] = first(partial(way, scope, body, x) for way in ways)
+    found: Proof | None = scope.memo["limit", body]
+    if found is None:
+        raise Stuck
+    return found
+
+
+def _far_out(scope: Scope, body: Term, x: Term) -> tuple[Array, Array]:
+    """The values at two very large numbers."""
+    near, far = (scope.points.assign(x, num(10**power)).values(body)[0] for power in (40, 80))
+    return near, far
+
+
+def _seems_to_diverge(scope: Scope, body: Term, x: Term) -> bool:
+    near, far = _far_out(scope, body, x)
+    return bool(2 * np.sum((np.abs(far) > 1.005 * np.abs(near)) & (np.abs(far) > 1)) > len(far))
+
+
+def _by_laws(scope: Scope, body: Term, x: Term) -> Proof:
+    if x not in body.free:
+        return scope.session.lemma("tends_const", c=body)
+    match body.op, body.args:
+        case "+" | "*", (left, right):
+            limits = [limit_of(scope, part, x) for part in (left, right)]
+            values = dict(zip("LM", [limit.conclusion.args[2] for limit in limits], strict=True))
+            both = apply_lemma(
+                scope, "tends_add_mul", 0, *limits, f=function((x,), left), g=function((x,), right), **values
+            )
+            return inferences.parts(both)[body.op == "*"]
+        case "^", (base, exponent) if x in base.free and x in exponent.free:
+            return _as_same(scope, body, app("exp", exponent * app("log", base)), x, _start(scope, body, x))
+        case "erf", (inner,) if inner is x:
+            return scope.session.lemma("erf_tends_one")
+        case "erf", (inner,) if x not in (slope := simplified(scope, slope_of(inner, x))).free:
+            start = substitute(inner, {x: ZERO})
+            limit = apply_lemma(scope, "erf_of_line_tends_one", 0, c=slope, d=start)
+            values = {"f": function((x,), body), "g": function((x,), app("erf", slope * x + start))}
+            return apply_lemma(scope, "tends_congr", 0, limit, L=ONE, a=ONE, **values)
+        case "exp" | "log" | "sqrt" | "erf", (inner,):
+            return _composed(scope, inner, x, body.op)
+    raise Stuck
+
+
+def _composed(scope: Scope, inner: Term, x: Term, op: str) -> Proof:
+    limit = limit_of(scope, inner, x)
+    value = simplified(scope, limit.conclusion.args[2])
+    limit = _with_value(scope, limit, value)
+    y = scope.unused(var("%y"))
+    low, high = (value / 2, 2 * value) if op in ("log", "sqrt") else (value - 1, value + 1)
+    smooth = differentiable(scope, app(op, y), y, low, high, 0)
+    functions = {
+        "f": function((x,), inner),
+        "F": function((y,), app(op, y)),
+        "G": function((y,), slope_of(app(op, y), y)),
+    }
+    return apply_lemma(scope, "tends_compose", 0, limit, smooth, L=value, a=low, b=high, **functions)
+
+
+def _start(scope: Scope, body: Term, x: Term) -> Term:
+    """A point from which the body has a value."""
+    parameters = [v for v in free_variables(body) if v is not x and not v.parameters]
+    positive = [v if signs.of_term(scope, v).weak > 0 else app("abs", v) for v in parameters]
+    for start in (ONE, num(3), total([num(3), *positive])):
+        with suppress(Stuck):
+            prove(scope.assuming(le(start, x)), definedness(body), 0)
+            return start
+    raise Stuck
+
+
+def _by_normal_form(scope: Scope, body: Term, x: Term) -> Proof:
+    start = _start(scope, body, x)
+    far = scope.assuming(le(start, x))
+    normal = simplified(far, body)
+    fixed, moving = factored(normal, x)
+    pieces = summands(normal) if len(expanded(normal)[0]) > 1 and not _is_rational(normal, x) else []
+    same = total(pieces) if pieces else fixed * moving if fixed is not ONE else normal
+    if same is body:
+        raise Stuck
+    return _as_same(scope, body, same, x, start)
+
+
+def _as_same(scope: Scope, body: Term, same: Term, x: Term, start: Term) -> Proof:
+    limit = limit_of(scope, same, x)
+    values = {"f": function((x,), body), "g": function((x,), same), "L": limit.conclusion.args[2], "a": start}
+    return apply_lemma(scope, "tends_congr", 1, limit, **values)
+
+
+def _is_rational(term: Term, x: Term) -> bool:
+    return (
+        all(atom is x or x not in atom.free for atom in atoms(term))
+        and len(expanded(expanded(term)[1])[0]) > 1
+    )
+
+
+def _value(body: Term, x: Term) -> Term:
+    """A guess at the limit of what the laws cannot split."""
+    if body.op == "erf":
+        return ONE
+    if _is_rational(body, x):
+        above, below = by_degree(body, x), by_degree(expanded(body)[1], x)
+        return tidy(above.get(max(below), ZERO) / below[max(below)])
+    far = Points.grid(x, np.array([1e6])).values(body)[0][0] if body.free == {x} else 0.0
+    simple = Fraction(float(far)).limit_denominator(12) if np.isfinite(far) else Fraction(0)
+    return num(simple) if abs(far - simple) < 1e-4 else ZERO
+
+
+def _rates(scope: Scope, body: Term, x: Term, start: Term) -> Iterator[tuple[Term, Term]]:
+    """Guesses at p and c with |body| <= c/x^p."""
+    far = scope.assuming(le(start, x))
+    with suppress(Stuck, TooLarge):
+        logarithm = simplified(far, app("log", establish_sign(far, body, 0) * body))
+        power = tidy(-x * simplified(far, slope_of(logarithm, x)))
+        if x not in power.free:
+            yield power, simplified(far, app("exp", logarithm + power * app("log", x)))
+    rates = [
+        factored(atom.args[0], x)[0]
+        for atom in nested_atoms(body)
+        if atom.op in ("exp", "erf") and x in atom.free
+    ]
+    for rate in rates:
+        yield from ((ONE, (k / app("abs", rate)) ** k) for k in (1, 2, 3))
+    if body.free == {x}:
+        yield from ((ONE, num(100)), (num(Fraction(1, 8)), num(100)))
+    else:
+        size = total([ONE, *[v**2 for v in free_variables(body) if v is not x]])
+        yield ONE, size**2
+
+
+def _by_rate(scope: Scope, body: Term, x: Term) -> Proof:
+    if is_unsampled(body):
+        raise Stuck
+    start = _start(scope, body, x)
+    value = _value(body, x)
+    if any(atom.op == "sqrt" and x in atom.free and atom.args[0] is not x for atom in atoms(body)):
+        with suppress(Stuck):
+            return _by_square(scope, body, x, start)
+    for p, c in _rates(scope, tidy(body - value), x, start):
+        with suppress(Stuck, TooLarge):
+            return apply_lemma(
+                scope, "tends_of_rate", _DEPTH, f=function((x,), body), L=value, a=start, p=p, c=c
+            )
+    raise Stuck
+
+
+def _by_square(scope: Scope, body: Term, x: Term, start: Term) -> Proof:
+    square = without_squared_roots(body**2)
+    limit = _with_value(scope, limit_of(scope, square, x), ZERO)
+    return apply_lemma(
+        scope, "tends_zero_of_sq", 1, limit, f=function((x,), body), g=function((x,), square), a=start
+    )

@@ -1,0 +1,151 @@
+"""Disjunctions, equations, existence, and facts that say that something exists."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+
+from pacsym.kernel import Proof
+from pacsym.prover import inferences, instances, leaves, signs
+from pacsym.prover.algebra import nested_atoms, replace
+from pacsym.prover.goals import first, prove
+from pacsym.prover.normal import use
+from pacsym.prover.scope import Scope, negation
+from pacsym.prover.session import Stuck
+from pacsym.terms.logic import conjuncts, eq, le, lt
+from pacsym.terms.substitution import SubstitutionError, alpha_normal, substitute
+from pacsym.terms.term import FALSE, ONE, ZERO, Term, app, subterms
+
+_MAX_WITNESSES = 8
+
+
+def _is_existential(formula: Term) -> bool:
+    return formula.op == "not" and formula.args[0].op == "forall"
+
+
+def by_connective(scope: Scope, formula: Term, depth: int) -> Proof:
+    match formula.op, formula.args:
+        case "=", (left, right) if depth:
+            return inferences.linear(
+                formula,
+                prove(scope, le(left, right), depth),
+                prove(scope, le(right, left), depth),
+                *signs.nonzero_guards(scope, formula),
+            )
+        case "!=", (left, right):
+            proof = first(partial(prove, scope, side, depth) for side in (lt(left, right), lt(right, left)))
+            return leaves.conclude(scope, formula, proof, work=0)
+        case "or", (head, *rest):
+            with suppress(Stuck):
+                return inferences.linear(
+                    formula, first(partial(prove, scope, p, depth) for p in formula.args)
+                )
+            if rest:
+                others = prove(
+                    scope.assuming(negation(head)), rest[0] if len(rest) == 1 else app("or", *rest), depth
+                )
+                return inferences.linear(formula, inferences.discharge(negation(head), others))
+        case "not", (universal,) if _is_existential(formula):
+            with suppress(Stuck):
+                return _by_contradiction(scope, formula, depth)
+            return first(partial(_by_witness, scope, formula, w, depth) for w in _witnesses(scope, universal))
+        case "independent" | "has_mean" | "call" | "integrable" | "tail_summable", _:
+            facts = list(instances.instances_at(scope, formula))
+            return first(partial(_by_instance, scope, formula, fact, depth) for fact in facts)
+    raise Stuck
+
+
+def _by_contradiction(scope: Scope, formula: Term, depth: int) -> Proof:
+    """If nothing had the property, the facts on families would clash, whichever index is the witness."""
+    universal = formula.args[0]
+    if not any(part.op == "call" for part in subterms(universal)):
+        raise Stuck
+    clash = prove(scope.assuming(universal), FALSE, min(depth, 1))
+    return inferences.linear(formula, inferences.discharge(universal, clash))
+
+
+def _by_instance(scope: Scope, formula: Term, fact: Proof, depth: int) -> Proof:
+    while fact.conclusion.op == "implies":
+        fact = inferences.modus_ponens(fact, prove(scope, fact.conclusion.args[0], depth))
+    return leaves.conclude(scope, formula, fact, work=0)
+
+
+def _witnesses(scope: Scope, universal: Term) -> list[Term]:
+    """Values to try for `exists`: new variables, best indices, the ends of its range, large numbers."""
+    bound, body = universal.args
+    numbers = [v for v in reversed(scope.variables) if v.sort in ("int", "real") and not v.parameters]
+    indices = instances.indices_in_sight(scope, body) if bound.is_integer else []
+    guard = conjuncts(body.args[0]) if body.op == "implies" else []
+    ends = [side for part in guard if part.op == "<=" for side in part.args if bound not in side.free]
+    found = [*numbers[:1], *indices, *ends, *numbers[1:], ONE, ZERO]
+    if bound.sort == "real":
+        found.insert(2, sum((app("abs", v) for v in numbers if v in universal.free), ONE + ONE))
+    return [value for value in dict.fromkeys(found) if value.is_integer or not bound.is_integer][
+        :_MAX_WITNESSES
+    ]
+
+
+def _by_witness(scope: Scope, formula: Term, witness: Term, depth: int) -> Proof:
+    universal = formula.args[0]
+    try:
+        instance = inferences.specialize(inferences.assume(universal), witness)
+    except SubstitutionError as error:
+        raise Stuck from error
+    opposite = prove(scope, negation(instance.conclusion), depth)
+    return inferences.linear(formula, inferences.discharge(universal, instance), opposite)
+
+
+def by_witness_of_fact(scope: Scope, formula: Term, depth: int) -> Proof:
+    """Give a name to what a fact says exists."""
+    for fact in scope.facts:
+        if _is_existential(fact.conclusion) and ("named", fact.conclusion) not in scope.used:
+            bound, body = fact.conclusion.args[0].args
+            witness = scope.unused(bound)
+            body = substitute(body, {bound: witness})
+            inner = scope.with_variable(witness).assuming(negation(body), mark=("named", fact.conclusion))
+            enough = inferences.discharge(negation(body), prove(inner, formula, depth))
+            # Were the goal false, the body would hold for every value, against the fact.
+            denial = inferences.assume(app("not", formula))
+            universal = inferences.generalize(witness, inferences.linear(body, enough, denial))
+            return inferences.linear(formula, inferences.discharge(denial.conclusion, universal), fact)
+    raise Stuck
+
+
+def by_instances(scope: Scope, formula: Term, depth: int) -> Proof:
+    if "instances" in scope.used or not instances.quantified_facts(scope):
+        raise Stuck
+    found = [*instances.blind_instances(scope, formula)]
+    found += [fact for atom in nested_atoms(formula) for fact in instances.instances_at(scope, atom)]
+    return prove(
+        scope.knowing([_detached(scope, fact, depth) for fact in found], mark="instances"), formula, depth
+    )
+
+
+def _detached(scope: Scope, fact: Proof, depth: int) -> Proof:
+    """The fact without those of its conditions that can be proved."""
+    with suppress(Stuck):
+        while fact.conclusion.op == "implies":
+            fact = inferences.modus_ponens(fact, prove(scope, fact.conclusion.args[0], min(depth, 1)))
+    return fact
+
+
+def prove_whole(scope: Scope, formula: Term, depth: int) -> Proof:
+    """`t = floor(t)`, where t is an integer once its powers are known to be."""
+    term = formula.args[0]
+    if formula.args[1] is not app("floor", term):
+        raise Stuck
+    equations, integer = [], term
+    for power in _loose_powers(term):
+        base, exponent = power.args
+        equations.append(use(scope, "pow_whole", prove(scope, le(0, exponent), depth), m=base, n=exponent))
+        equations[-1] = inferences.parts(equations[-1])[-1]
+        integer = replace(integer, alpha_normal(power), app("floor", power))
+    if not equations or not integer.is_integer:
+        raise Stuck
+    plain = inferences.linear(eq(integer, app("floor", integer)), scope.session.lemma("floor_def", x=integer))
+    return inferences.transport(plain, formula, equations)
+
+
+def _loose_powers(term: Term) -> Iterator[Term]:
+    return (part for part in subterms(term, under_binders=False) if part.op == "^" and not part.is_integer)

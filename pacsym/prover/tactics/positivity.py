@@ -1,0 +1,74 @@
+"""The sign of a sum, a product, an integral or an expectation, from the sign of what is inside."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from pacsym.kernel import Proof
+from pacsym.prover import inferences, instances, signs
+from pacsym.prover.algebra import as_atom, nested_atoms
+from pacsym.prover.goals import apply_lemma
+from pacsym.prover.normal import normal, normal_fact, opened
+from pacsym.prover.ranges import stated_thresholds
+from pacsym.prover.rewrites.sums import summand
+from pacsym.prover.scope import Scope
+from pacsym.prover.session import Stuck
+from pacsym.terms.logic import in_range, le, lt
+from pacsym.terms.term import INFINITY, ZERO, Term, app
+
+
+def facts_about(scope: Scope, atom: Term) -> Iterator[Proof]:
+    if atom.op == "E" and _sign_inside(scope.steady, atom.args[0]).weak > 0:
+        yield apply_lemma(scope, "mean_nonneg", 0, X=atom.args[0])
+    if atom.op == "E" and as_atom(atom.args[0]):
+        yield from _between_constants(scope.steady, atom.args[0])
+    if atom.op not in ("argmin", "sum", "prod", "integral", "series"):
+        return
+    values = {"f": summand(atom), **dict(zip("ab", atom.args[2:], strict=False))}
+    if atom.op == "argmin":
+        yield from _best_index(scope, apply_lemma(scope, "argmin_def", 0, **values))
+        return
+    x, (body,) = opened(scope, [atom])
+    low, high = (*atom.args[2:], INFINITY)[:2]
+    inside = app("and", lt(low, x), lt(x, high)) if atom.op == "integral" else in_range(x, low, high)
+    sign = _sign_inside(scope.assuming(inside, mark="summand"), body)
+    nonempty = signs.holds(scope, le(low, high)) if atom.op == "sum" and sign.weak > 0 else False
+    wanted = {
+        f"{atom.op}_nonneg": sign.weak > 0,
+        "first_le_sum": nonempty,
+        f"{atom.op}_pos": sign.strict > 0 and (nonempty or atom.op == "prod"),
+    }
+    summing = scope.knowing([], mark="summand")
+    for name in (name for name, useful in wanted.items() if useful):
+        with suppress(Stuck):
+            yield normal_fact(scope, inferences.parts(apply_lemma(summing, name, 0, **values))[-1])
+
+
+def _between_constants(scope: Scope, variable: Term) -> Iterator[Proof]:
+    for value in stated_thresholds(scope, variable):
+        for small, large in (
+            ((value, variable), (variable, value)) if value is not ZERO and not value.is_random else ()
+        ):
+            with suppress(Stuck):
+                bound = inferences.every_outcome(signs.settle(scope, le(small, large)))
+                yield normal_fact(scope, apply_lemma(scope, "expectation_le", 0, bound, X=small, Y=large))
+
+
+def _sign_inside(scope: Scope, body: Term) -> signs.Sign:
+    """Only the atoms of the body are looked into meanwhile, or each sum would open all the others."""
+    body = normal(scope, body)[0]
+    outer, scope.session.focus = scope.session.focus, frozenset(nested_atoms(body))
+    try:
+        return signs.of_term(scope, body)
+    finally:
+        scope.session.focus = outer
+
+
+def _best_index(scope: Scope, definition: Proof) -> Iterator[Proof]:
+    """It is in range, and no worse than the other indices in sight."""
+    *in_range, best = inferences.parts(definition)
+    yield from in_range
+    for index in instances.indices_in_sight(scope, best.conclusion):
+        with suppress(Stuck):
+            yield normal_fact(scope, instances.instance_of_fact(best, [index]))

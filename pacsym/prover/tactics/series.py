@@ -1,0 +1,151 @@
+"""Infinite sums: through their partial sums, by telescoping, and term by term."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+
+from pacsym.kernel import Proof
+from pacsym.kernel.polynomials import TooLarge
+from pacsym.prover import inferences, leaves
+from pacsym.prover.algebra import atoms, combination, constant, replace, tidy, total
+from pacsym.prover.antiderivatives import antiderivative, antidifference
+from pacsym.prover.goals import Inequality, apply_lemma, establish_sign, first, prove
+from pacsym.prover.normal import opened, simplified
+from pacsym.prover.rewrites.sums import summand
+from pacsym.prover.scope import Scope, is_unsampled
+from pacsym.prover.session import Stuck
+from pacsym.prover.tactics.limits import limit_of
+from pacsym.terms.logic import eq, le
+from pacsym.terms.substitution import function, substitute
+from pacsym.terms.term import Term, app, var
+
+
+def _telescoped(scope: Scope, series: Term, depth: int) -> Proof:
+    low = series.args[2]
+    i, (body,) = opened(scope, [series])
+    x = scope.unused(var("%x"))
+    inside = scope.assuming(le(low, i))
+    closed = replace(simplified(inside, antidifference(inside, body, i)), i, x)
+    if i in closed.free:
+        raise Stuck
+    limit = limit_of(scope, closed, x)
+    values = {"f": summand(series), "F": function((x,), closed), "a": low, "L": limit.conclusion.args[2]}
+    return apply_lemma(scope, "series_telescope", depth + 1, limit, **values)
+
+
+def _recognised(scope: Scope, series: Term, depth: int) -> Proof:
+    """A geometric or an exponential series, known by the ratio of one term to the last."""
+    low = series.args[2]
+    i, (body,) = opened(scope, [series])
+    inside = scope.assuming(le(0, i))
+    ratio = simplified(inside, substitute(body, {i: low + i + 1}) / substitute(body, {i: low + i}))
+    head = simplified(scope, substitute(body, {i: low}))
+    if i not in ratio.free:
+        return apply_lemma(scope, "geometric_series", depth + 1, f=summand(series), a=low, c=head, x=ratio)
+    x = tidy(ratio * (low + i + 1))
+    if i in x.free:
+        raise Stuck
+    scale = simplified(scope, head * app("factorial", low) / x**low)
+    return apply_lemma(scope, "exponential_series", depth + 1, f=summand(series), a=low, c=scale, x=x)
+
+
+def _in_closed_form(scope: Scope, series: Term, depth: int) -> Proof:
+    return first(partial(way, scope, series, depth) for way in (_recognised, _telescoped))
+
+
+def _likely_bounds(scope: Scope, series: Term) -> Iterator[Term]:
+    low = series.args[2]
+    i, (body,) = opened(scope, [series])
+    terms = [substitute(body, {i: low + n}) for n in range(2)]
+    inside = scope.assuming(le(low, i))
+    x = scope.unused(var("%x"))
+    yield from (terms[0] + 4 * terms[1], 20 * terms[0])
+    with suppress(Stuck, TooLarge):
+        primitive = antiderivative(scope.assuming(le(low, x)), replace(simplified(inside, body), i, x), x)
+        yield total([terms[0], -substitute(primitive, {x: low})])
+
+
+def _from(fact: Proof, low: Term) -> Proof:
+    """That a series converges, with its first index spelt otherwise."""
+    *kept, written = fact.conclusion.args
+    if written is low:
+        return fact
+    restated = fact.conclusion.with_args((*kept, low))
+    return inferences.transport(fact, restated, [inferences.linear(eq(written, low))])
+
+
+def prove_summable(scope: Scope, formula: Term, depth: int) -> Proof:
+    series = Term("series", formula.args)
+    values = {"f": summand(series), "a": series.args[2]}
+    others = [
+        _from(fact, values["a"])
+        for fact in scope.facts
+        if fact.conclusion.op == "tail_summable" and constant(fact.conclusion.args[2] - values["a"]) == 0
+    ]
+    attempts = [partial(leaves.conclude, scope, formula, *others, work=0)] if others else []
+    attempts += [
+        partial(apply_lemma, scope, "series_dominated", depth, other, g=summand(other.conclusion), **values)
+        for other in others
+    ]
+    if depth and not is_unsampled(series):
+        attempts.append(partial(_in_closed_form, scope, series, depth - 1))
+        attempts += [
+            partial(apply_lemma, scope, "series_le", depth, c=c, **values)
+            for c in _likely_bounds(scope, series)
+        ]
+    return leaves.conclude(scope, formula, first(attempts), work=0)
+
+
+def by_series(scope: Scope, goal: Inequality, depth: int) -> Proof:
+    present = [atom for atom in atoms(goal.term) if atom.op == "series"]
+    attempts = [partial(_bound, scope, goal, atom, depth) for atom in present]
+    if len(present) == 2 and present[0].args[2] is present[1].args[2]:
+        attempts.insert(0, partial(_compare, scope, goal, present, depth))
+    return first(attempts)
+
+
+def _compare(scope: Scope, goal: Inequality, pair: list[Term], depth: int) -> Proof:
+    found = combination(goal.term, pair)
+    if found is None:
+        raise Stuck
+    (c, d), rest = found[0].values(), found[1]
+    fact = apply_lemma(
+        scope,
+        "series_combination_nonneg",
+        depth,
+        c=c,
+        d=d,
+        f=summand(pair[0]),
+        g=summand(pair[1]),
+        a=pair[0].args[2],
+    )
+    return leaves.conclude(scope, goal.formula, fact, prove(scope, goal.about(rest), depth), work=0)
+
+
+def _bound(scope: Scope, goal: Inequality, series: Term, depth: int) -> Proof:
+    if ("series", series) in scope.used:
+        raise Stuck
+    values = {"f": summand(series), "a": series.args[2]}
+
+    def with_fact(fact: Proof) -> Proof:
+        return prove(scope.knowing(inferences.parts(fact), mark=("series", series)), goal.formula, depth)
+
+    with suppress(Stuck):
+        return with_fact(_in_closed_form(scope, series, depth))
+    found = combination(goal.term, [series])
+    if found is None:
+        raise Stuck
+    weight = found[0][series]
+    if establish_sign(scope, weight, 0, strict=False) > 0:
+        return first(
+            partial(
+                lambda n: with_fact(apply_lemma(scope, "sum_le_series", depth, n=n, **values)),
+                values["a"] + k,
+            )
+            for k in (0, 3, 10)
+        )
+    target = tidy(-found[1] / weight)
+    bound = target if not goal.strict else tidy(target - app("abs", target) / 1000)
+    return with_fact(apply_lemma(scope, "series_le", depth, c=bound, **values))

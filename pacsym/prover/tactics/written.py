@@ -1,0 +1,89 @@
+"""Methods that read the goal as it was written, since its normal form hides what its author had in mind."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+
+from pacsym.kernel import Proof
+from pacsym.kernel.polynomials import TooLarge
+from pacsym.prover import inferences, leaves, signs
+from pacsym.prover.algebra import atoms, gap, takes_a_mean, tidy
+from pacsym.prover.goals import first, prove
+from pacsym.prover.normal import normal, normal_fact
+from pacsym.prover.rewrites.recurrences import CLOSED_FORMS, recurrences_for
+from pacsym.prover.scope import Scope
+from pacsym.prover.session import Stuck
+from pacsym.prover.tactics.inside import bounds_from_inside, comparisons, signs_of_sums
+from pacsym.prover.tactics.reindexing import by_reindexing
+from pacsym.prover.tactics.tails import inclusions, second_moment_bounds, tail_bounds
+from pacsym.terms.term import BINDERS, RELATIONS, ZERO, Term
+
+_WORK = 450
+_WORK_WITH_A_FACT = 150
+
+
+def by_written_form(scope: Scope, goal: Term, depth: int) -> Proof:
+    """Tried once the normal form has failed to settle the goal at once, and within a budget of its own."""
+    if depth not in (0, 2) or goal.op not in RELATIONS:
+        raise Stuck
+    with scope.session.at_most(_WORK):
+        once = () if depth else (_by_inclusion, _by_reindexing, _by_a_bound)
+        return first(
+            [partial(_by_closed_forms, scope, goal, depth), *[partial(way, scope, goal) for way in once]]
+        )
+
+
+def _by_closed_forms(scope: Scope, goal: Term, depth: int) -> Proof:
+    if not recurrences_for(scope, goal):
+        raise Stuck
+    solving = scope.knowing([], mark=CLOSED_FORMS)
+    solving.newcomers = None  # Its sums have normal forms that its parent's lack.
+    return first(partial(prove, solving, goal, left) for left in (depth, depth + 1))
+
+
+def _by_inclusion(scope: Scope, goal: Term) -> Proof:
+    if not (facts := inclusions(scope, goal)):
+        raise Stuck
+    return leaves.conclude(scope, goal, *facts, work=0)
+
+
+def _by_reindexing(scope: Scope, goal: Term) -> Proof:
+    new, used = normal(scope, goal)
+    return inferences.transport(by_reindexing(scope, new, 1), goal, used)
+
+
+def _bounds(scope: Scope, goal: Term) -> Iterator[Proof]:
+    if goal.op in ("<", "<="):
+        for find in (second_moment_bounds, tail_bounds, bounds_from_inside, comparisons):
+            yield from find(scope, goal)
+        new = normal(scope, goal)[0]
+        if takes_a_mean(new) and new is not goal:  # Independence may have turned a mean into a product.
+            yield from bounds_from_inside(scope, new)
+    if goal.op != "=":
+        yield from signs_of_sums(scope, goal)
+
+
+def _by_a_bound(scope: Scope, goal: Term) -> Proof:
+    informed = []
+    for fact in _bounds(scope, goal):
+        with suppress(Stuck, TooLarge), scope.session.at_most(_WORK_WITH_A_FACT):
+            if proof := _as_multiple(scope, goal, fact):
+                return proof
+            informed.append(scope.knowing([normal_fact(scope, fact)]))
+            return prove(informed[-1], goal, 0)
+    for inner in informed:
+        with suppress(Stuck, TooLarge), scope.session.at_most(_WORK_WITH_A_FACT):
+            return prove(inner, goal, 1)
+    raise Stuck
+
+
+def _as_multiple(scope: Scope, goal: Term, fact: Proof) -> Proof | None:
+    """Both sides of the fact may only have been multiplied by the same factor."""
+    if tidy(gap(fact.conclusion)) is ZERO:
+        raise Stuck
+    factor = tidy(gap(goal) / gap(fact.conclusion))
+    if takes_a_mean(factor) or any(atom.op in BINDERS for atom in atoms(factor)):
+        return None
+    return leaves.solve(scope, goal, [fact, *signs.factor_facts(scope, factor)])

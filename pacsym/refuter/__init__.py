@@ -1,0 +1,1 @@
+"""Untrusted: finds, confirms, shrinks and describes witnesses."""

@@ -1,0 +1,183 @@
+"""Puts a confirmed point into words and numbers that a reader can check."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_DOWN, ROUND_FLOOR, Context, Decimal, localcontext
+from fractions import Fraction
+
+from pacsym.numeric.exact import Budget, Undefined, enclose, truth
+from pacsym.numeric.points import Outcome, Point, Setting, Table, World
+from pacsym.refuter.findings import Witness
+from pacsym.terms.printer import to_text
+from pacsym.terms.term import RELATIONS, Term, app
+
+_MOST_DIGITS = 120
+_WORK = 2_000  # at high precision, which a long sum cannot afford
+
+
+@dataclass(frozen=True)
+class Ends:
+    low: Decimal
+    high: Decimal
+    exact: Fraction | None
+
+
+def describe(goal: Term, opened: Term, world: World) -> Witness:
+    """The goal at a point. `opened` is the goal with a variable of the point for each outer `forall`."""
+    named = sorted(world.values.items(), key=lambda item: item[0].name)
+    witness = Witness(
+        {v.name: _text(v, setting) for v, setting in named}, table=_table(world.outcomes), world=world
+    )
+    try:
+        truth(goal, world.values, world.outcomes)
+    except Undefined as error:
+        return replace(witness, undefined_part=error.part)
+    places = [{**world.values, **o.values} for o in world.outcomes] if opened.is_random else [world.values]
+    options = []
+    for point in places:
+        for relation in _relations(opened, point, world):
+            sides = [_measure(side, point, world) for side in relation.args]
+            options.append((_truth(relation, point, world) is not False, _gap(*sides), relation, sides))
+    if not options:
+        return witness
+    _, _, relation, sides = min(options, key=lambda option: option[:2])
+    left, right = _side_texts(*sides)
+    return replace(witness, relation=relation, left=left, right=right)
+
+
+def _measure(term: Term, point: Point, world: World) -> Ends | None:
+    """Decimals, since they hold sizes such as 10^(10^6) that fractions should not."""
+
+    def bounds(part: Term) -> tuple[Fraction, Fraction] | None:
+        return enclose(part, point, 512, world.outcomes, Budget(_WORK)) or enclose(
+            part, point, 128, world.outcomes
+        )
+
+    ends, decade = bounds(term), 0
+    if ends is None or (ends[0] != ends[1] and ends[0] * ends[1] == 0):
+        size = bounds(app("logb", app("abs", term), 10))
+        if size and abs(size[0]) < MAX_EMAX // 2:
+            decade = int(size[0])
+            ends = bounds(term / app("^", 10, decade))
+    if ends is None:
+        return None
+    exact = ends[0] if ends[0] == ends[1] and not decade else None
+    low, high = (_cutter(_MOST_DIGITS).divide(Decimal(x.numerator), x.denominator) for x in ends)
+    return Ends(_cutter(_MOST_DIGITS).scaleb(low, decade), _cutter(_MOST_DIGITS).scaleb(high, decade), exact)
+
+
+def _truth(formula: Term, point: Point, world: World) -> bool | None:
+    """At the outcome whose values are in the point, if the formula is random."""
+    ends = enclose(Term("indicator", (formula,)), point, outcomes=world.outcomes)
+    return ends[0] == 1 if ends and ends[0] == ends[1] else None
+
+
+def _relations(formula: Term, point: Point, world: World) -> Iterator[Term]:
+    match formula.op, formula.args:
+        case op, _ if op in RELATIONS:
+            yield formula
+        case "defined", (meaning, *_):
+            yield from _relations(meaning, point, world)
+        case "and", parts:
+            failing = [part for part in parts if _truth(part, point, world) is False]
+            for part in failing[:1] or parts:
+                yield from _relations(part, point, world)
+        case "implies", (premise, consequence) if _truth(premise, point, world):
+            yield from _relations(consequence, point, world)
+
+
+def _cutter(digits: int) -> Context:
+    return Context(prec=digits, rounding=ROUND_DOWN, Emin=MIN_EMIN, Emax=MAX_EMAX)
+
+
+def _gap(left: Ends | None, right: Ends | None) -> Decimal:
+    if left is None or right is None:
+        return Decimal(2)
+    with localcontext(_cutter(_MOST_DIGITS)):
+        return abs(left.low - right.low) / (abs(left.low) + abs(right.low) or 1)
+
+
+def _side_texts(left: Ends | None, right: Ends | None) -> tuple[str, str]:
+    """Two fractions if both are short, and else decimals with enough digits to tell the sides apart."""
+    digits = 6
+    if left and right and (left.high < right.low or right.high < left.low):
+        while digits < _MOST_DIGITS and _cut(left, digits - 1) == _cut(right, digits - 1):
+            digits += 1
+    both_short = all(_is_fraction(side, 10**6) for side in (left, right))
+    first, second = (
+        str(side.exact) if side and (both_short or _is_fraction(side, 100)) else _number(side, digits)
+        for side in (left, right)
+    )
+    return first, second
+
+
+def _is_fraction(ends: Ends | None, below: int) -> bool:
+    exact = ends.exact if ends else None
+    return exact is not None and exact.denominator < below and abs(exact) < 10**15
+
+
+def _cut(ends: Ends, digits: int) -> Decimal:
+    # The end further from 0, so that a ball around 1 is not shown as 0.999...
+    return _cutter(digits).plus(ends.high if ends.low > 0 else ends.low)
+
+
+def _number(ends: Ends | None, digits: int) -> str:
+    if ends is None:
+        return ""
+    if ends.low <= 0 <= ends.high:
+        return "0.0..."
+    if _gap(ends, replace(ends, low=ends.high)) > Decimal("0.01"):  # no digit is sure
+        low, high = (
+            Context(3, way, MIN_EMIN, MAX_EMAX).plus(end)
+            for way, end in ((ROUND_FLOOR, ends.low), (ROUND_CEILING, ends.high))
+        )
+        return f"between {low:g} and {high:g}"
+    shown = _cut(ends, digits)
+    mantissa, _, exponent = f"{shown:g}".partition("e")
+    is_all = ends.exact is not None and Fraction(shown) == ends.exact
+    return mantissa + ("" if is_all else "...") + (f"e{int(exponent)}" if exponent else "")
+
+
+def _value(variable: Term, number: Fraction) -> str:
+    return str(number) if variable.sort != "event" else "true" if number else "false"
+
+
+def _call(variable: Term, arguments: tuple[Fraction, ...]) -> str:
+    return f"{variable.name}({', '.join(map(str, arguments))})"
+
+
+def _text(variable: Term, setting: Setting) -> str:
+    if isinstance(setting, Table):
+        entries = [f"{_call(variable, key)} = {_value(variable, x)}" for key, x in setting.entries.items()]
+        if setting.rule is not None:
+            return ", ".join([*(entries or ["0 at first"]), "and so on by its recurrence"])
+        return ", ".join(
+            [*entries, f"{_value(variable, setting.default)} elsewhere" if entries else "0 everywhere"]
+        )
+    if isinstance(setting, Fraction):
+        return _value(variable, setting)
+    if setting.op != "lambda":
+        return to_text(setting)
+    return f"{', '.join(p.name for p in setting.args[:-1])} -> {to_text(setting.args[-1])}"
+
+
+def _table(outcomes: tuple[Outcome, ...]) -> tuple[dict[str, str], ...]:
+    """One row for the outcomes that look alike."""
+    weights: dict[tuple[tuple[str, str], ...], Fraction] = {}
+    for outcome in outcomes:
+        cells: list[tuple[str, str]] = []
+        for variable, setting in outcome.values.items():
+            if isinstance(setting, Table):
+                keys = sorted(
+                    {key for o in outcomes if isinstance(t := o.values[variable], Table) for key in t.entries}
+                )
+                cells += [
+                    (_call(variable, k), _value(variable, setting.entries.get(k, setting.default)))
+                    for k in keys
+                ]
+            else:
+                cells.append((variable.name, _text(variable, setting)))
+        weights[tuple(cells)] = weights.get(tuple(cells), Fraction(0)) + outcome.weight
+    return tuple({"Pr": str(weight), **dict(cells)} for cells, weight in weights.items())

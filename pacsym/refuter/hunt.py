@@ -1,0 +1,185 @@
+"""The search for a witness in one numeric problem."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from pacsym.refuter.candidates import Candidate, Pin, from_row, pin
+from pacsym.refuter.descent import descend, slack
+from pacsym.refuter.extremes import push
+from pacsym.refuter.grounding import Problem
+from pacsym.refuter.judge import Judge, Status, Trial
+from pacsym.sampling import floats
+from pacsym.sampling.draws import Mask, draw
+from pacsym.sampling.floats import Points, Rows
+from pacsym.sampling.isolation import Plan, make_plan
+from pacsym.terms.domains import definedness
+from pacsym.terms.logic import conjuncts
+from pacsym.terms.term import BINDERS, TRUE, Term, app, subterms
+
+_DECADES = (1.5, 4.0, 10.0, 40.0)
+_MOST_TARGETS = 4
+_PUSH_WORK = 60_000
+
+
+def simplest_first(points: Points, rows: Rows) -> Rows:
+    """Small and round numbers before the others."""
+    cost = np.zeros(len(rows))
+    for value, _ in points.columns.values():
+        cost += np.abs(np.log2(np.abs(value[rows]) + (value[rows] == 0))) + 3 * (value[rows] * 4 % 1 != 0)
+    return rows[np.argsort(cost, kind="stable")]
+
+
+def _targets(goal: Term) -> Iterator[tuple[tuple[Term, ...], Term]]:
+    """The ways in which a goal can fail: some premises hold, and a formula does not."""
+    for part in conjuncts(goal):
+        if part.op == "implies":
+            yield from (((part.args[0], *premises), last) for premises, last in _targets(part.args[1]))
+        else:
+            yield (), part
+
+
+class Hunt:
+    """Hands the most suspicious points to the judge."""
+
+    def __init__(self, problem: Problem, judge: Judge) -> None:
+        self.problem, self.judge = problem, judge
+        self.effort = 1.0
+        self.variables = problem.variables
+        self.plan = self._plan()
+        self.domain = definedness(problem.goal)
+        self.points_tried = 0
+        self.tightest: tuple[float, Candidate] | None = None
+        self.inside: list[Candidate] = []  # points that seem to satisfy the assumptions
+        self._seen: set[tuple[object, ...]] = set()
+        parts = list(subterms(*problem.facts, problem.goal))
+        self._weight = (1 + len(parts) / 40) * (8 if any(part.op in BINDERS for part in parts) else 1)
+
+    def _plan(self, *extra: Term) -> Plan:
+        return make_plan((*self.problem.facts, *extra), self.variables)
+
+    def _draw(
+        self, plan: Plan, count: float, seed: int, decades: float, longest: int = floats.LONGEST_LOOP
+    ) -> Points:
+        size = 1 << max(7, int(math.log2(count))) if plan.steps else 1
+        return draw(plan, size, seed, decades, longest)
+
+    def _try(self, candidate: Candidate) -> Trial | None:
+        key = tuple(candidate.items())
+        if self.judge.is_done or key in self._seen:
+            return None
+        self._seen.add(key)
+        return self.judge.attempt(self.problem, candidate)
+
+    def _try_rows(self, points: Points, plan: Plan, suspect: Mask, most: int, exactly: bool = False) -> None:
+        if self.judge.is_done or not suspect.any():
+            return
+        rows = simplest_first(points, np.flatnonzero(suspect))
+        # Half are the simplest, which may all be one point; the others are spread out.
+        spread = rows[:: max(1, 2 * len(rows) // most)]
+        for row in dict.fromkeys([*rows[: (most + 1) // 2].tolist(), *spread[1 : most // 2 + 1].tolist()]):
+            candidate = from_row(points, plan, row)
+            self._try(candidate)
+            if exactly:
+                self._try(
+                    {
+                        v: replace(x, inward=0) if isinstance(x, Pin) and not v.is_integer else x
+                        for v, x in candidate.items()
+                    }
+                )
+            if self.judge.is_done:
+                return
+
+    def _examine(self, points: Points, plan: Plan, most: int) -> None:
+        """Confirms the points at which the goal looks false or undefined, or floats cannot tell."""
+        self.points_tried += len(points)
+        levels = points.levels(self.problem.goal)
+        self._try_rows(points, plan, levels == floats.FALSE, 8 + most)
+        self._try_rows(points, plan, levels == floats.LEANS_FALSE, most, exactly=True)
+        if Status.UNDEFINED not in self.judge.first and not self.judge.is_done:
+            domain = points.levels(self.domain)
+            self._try_rows(points, plan, domain == floats.FALSE, 4)
+            self._try_rows(points, plan, domain == floats.LEANS_FALSE, most, exactly=True)
+        if most > 2:
+            defined = points.levels(self.domain) >= floats.UNKNOWN
+            self._try_rows(points, plan, (levels == floats.UNKNOWN) & defined, most)
+            self._try_rows(points, plan, levels == floats.LEANS_TRUE, most)
+
+    @np.errstate(all="ignore")
+    def glance(self) -> None:
+        """One small draw."""
+        points = self._draw(self.plan, 512 / math.sqrt(self._weight), 0, 3.0)
+        self._examine(points, self.plan, 2)
+        if self.judge.is_done or not len(points):
+            return
+        order = simplest_first(points, np.arange(len(points)))
+        tight = np.argmin(slack(points, self.problem.goal))
+        rows = dict.fromkeys([*order[(len(order) * np.array([0, 0.1, 0.35, 0.7])).astype(np.intp)], tight])
+        self.inside = [from_row(points, self.plan, int(row)) for row in rows]
+        for candidate in self.inside:
+            if self.judge.first.keys() <= {Status.OUTSIDE}:
+                self._try(candidate)
+
+    @np.errstate(all="ignore")
+    def search(self, effort: float) -> None:
+        """Wide draws, draws aimed at the edges of the goal and of its domain, local search, z3 and extremes.
+
+        The effort is this problem's share of a full search.
+        """
+        self.effort = effort
+        count = 8_192 * self.effort / self._weight
+        targets = list(_targets(self.problem.goal))
+        targets = targets if 0 < len(targets) <= _MOST_TARGETS else [((), self.problem.goal)]
+        for seed, decades in enumerate(_DECADES, 1):
+            if not self.judge.is_done:
+                self._examine(self._draw(self.plan, count, seed, decades, 48 * seed**2), self.plan, 6)
+        for premises, formula in [*targets, *list(_targets(self.domain))[:12]]:
+            if not self.judge.is_done and floats.unknowns(formula) is not None:
+                plan = self._plan(*premises, app("not", formula))
+                self._examine(self._draw(plan, count / 4, 5, 4.0), plan, 6)
+        starts = [self._descend(premises, formula, count, len(targets)) for premises, formula in targets]
+        self._ask_solver(self.problem.goal)
+        if Status.UNDEFINED not in self.judge.first:
+            self._ask_solver(self.domain)
+        share = int(_PUSH_WORK * self.effort / len(targets))
+        for (premises, formula), found in zip(targets, starts, strict=True):
+            for start in found:
+                push(self.judge, self.problem, self._plan(*premises), formula, start, share // len(found))
+
+    def _descend(
+        self, premises: tuple[Term, ...], formula: Term, count: float, rivals: int
+    ) -> list[Candidate]:
+        """Returns a plain point and the tightest ones, from which to go to extremes."""
+        plan = self._plan(*premises)
+        found: list[Candidate] = []
+        for relative, decades in ((True, 4.0), (False, 1.5), (True, 12.0)):
+            if self.judge.is_done:
+                return []
+            points = self._draw(plan, count / 4, 6, decades, 400)
+            rounds = int(6 + 20 * self.effort / rivals)
+            ends = descend(points, plan, formula, int(6 + 48 / self._weight), rounds, relative)
+            self._examine(ends, plan, 4)
+            if len(points) and not found:
+                plain = simplest_first(points, np.arange(len(points)))
+                found.append(from_row(points, plan, plain[len(plain) // 3]))
+            if len(ends) and relative:
+                scores = slack(ends, formula)
+                found.append(from_row(ends, plan, int(scores.argmin())))
+                if self.tightest is None or scores.min() < self.tightest[0] - 1e-6:
+                    self.tightest = float(scores.min()), found[-1]
+        return found
+
+    def _ask_solver(self, formula: Term) -> None:
+        if self.judge.is_done or not self.plan.steps or formula is TRUE:
+            return
+        from pacsym.refuter.solver import model
+
+        values = model([*self.problem.facts, app("not", formula)], [s.unknown for s in self.plan.steps])
+        if values is not None:
+            self._try(values)
+            equations = {s.unknown: pin(b, 1) for s in self.plan.steps for b in s.bounds if b.op == "="}
+            self._try({**values, **equations})

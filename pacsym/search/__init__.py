@@ -1,1 +1,0 @@
-"""Untrusted: finds certificates and witnesses."""

@@ -1,1 +1,0 @@
-"""The parts of the refuter: finding, confirming, shrinking and describing witnesses."""
