@@ -10,7 +10,7 @@ from pacsym.checker.premises import narrowed
 from pacsym.checker.proving import Context, try_to_prove
 from pacsym.checker.suggestions import missing_hypotheses
 from pacsym.checker.verdicts import Witness
-from pacsym.notes.customs import is_small_by_custom
+from pacsym.notes.steps.conventions import is_small_by_custom
 from pacsym.refuter.refute import refute
 from pacsym.terms.claim import Claim
 from pacsym.terms.logic import conjuncts

@@ -27,8 +27,8 @@ def convert(
 ) -> None:
     """Turn the chains of LaTeX or Markdown notes into .deriv, or a .deriv file into LaTeX."""
     from pacsym.checker.sources import read_file
-    from pacsym.latex.to_deriv import to_deriv
-    from pacsym.latex.to_tex import to_tex
+    from pacsym.notes.convert.to_deriv import to_deriv
+    from pacsym.notes.convert.to_tex import to_tex
     from pacsym.report.wording import printable
 
     if path.suffix.lower() not in (*SUFFIXES, ".deriv"):

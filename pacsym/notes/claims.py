@@ -9,12 +9,12 @@ from types import MappingProxyType
 
 from pacsym.errors import InputError, Place
 from pacsym.language.formulas import parse_formula, parse_let
-from pacsym.latex.displays import Directive, Display, expand_formula
-from pacsym.latex.tokens import Source, Token, tokenize
-from pacsym.notes.context import Context
-from pacsym.notes.displays import DisplayReader, Holder
-from pacsym.notes.earlier import Recall
-from pacsym.notes.events import Lead
+from pacsym.notes.context.in_force import Context
+from pacsym.notes.prose.events import Lead
+from pacsym.notes.sources.math_mode import Directive, Display, expand_formula
+from pacsym.notes.sources.tokens import Source, Token, tokenize
+from pacsym.notes.steps.display_reader import DisplayReader, Holder
+from pacsym.notes.steps.earlier import Recall
 from pacsym.terms.claim import Claim
 from pacsym.terms.latex_printer import to_latex
 from pacsym.terms.logic import all_of

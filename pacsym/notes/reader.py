@@ -11,25 +11,25 @@ from pacsym.errors import InputError
 from pacsym.language.document import Block, Document
 from pacsym.language.reader import read_document
 from pacsym.language.setting import DisplayCounts, Theorem
-from pacsym.latex.displays import Directive, Display
-from pacsym.latex.sources import open_notes
-from pacsym.latex.tokens import read_source
-from pacsym.notes.algebras import NOT_COMMUTING, speaks_of_matrices
-from pacsym.notes.context import Context
-from pacsym.notes.displays import DisplayReader, Holder, Read
-from pacsym.notes.earlier import Recall
-from pacsym.notes.events import INLINE, NEUTRAL, Lead, Turn
-from pacsym.notes.facts import Author, Fact, Kind, Lasts
-from pacsym.notes.frames import Entry, Frame
-from pacsym.notes.headings import attach_proofs, find_headings
-from pacsym.notes.letters import letters_in
-from pacsym.notes.logarithms import gives_a_base
-from pacsym.notes.moods import CONDITIONS
+from pacsym.notes.context.facts import Author, Fact, Kind, Lasts
+from pacsym.notes.context.frames import Entry, Frame
+from pacsym.notes.context.in_force import Context
+from pacsym.notes.context.letters import letters_in
+from pacsym.notes.document.headings import attach_proofs, find_headings
+from pacsym.notes.document.outline import read_outline
+from pacsym.notes.document.parts import Inline, Part, Sentence, Word, quoted
 from pacsym.notes.options import DEFAULTS, Options
-from pacsym.notes.outline import read_outline
-from pacsym.notes.parts import Inline, Part, Sentence, Word, quoted
-from pacsym.notes.prose import read_sentence
-from pacsym.notes.tagging import Tagger, says_absurd
+from pacsym.notes.prose.algebras import NOT_COMMUTING, speaks_of_matrices
+from pacsym.notes.prose.events import INLINE, NEUTRAL, Lead, Turn
+from pacsym.notes.prose.logarithms import gives_a_base
+from pacsym.notes.prose.moods import CONDITIONS
+from pacsym.notes.prose.sentence_reader import read_sentence
+from pacsym.notes.prose.tagging import Tagger, says_absurd
+from pacsym.notes.sources.math_mode import Directive, Display
+from pacsym.notes.sources.opening import open_notes
+from pacsym.notes.sources.tokens import read_source
+from pacsym.notes.steps.display_reader import DisplayReader, Holder, Read
+from pacsym.notes.steps.earlier import Recall
 
 _MAIN_FILE = re.compile(r"^[^%\n]*\\begin\s*\{document\}", re.MULTILINE)
 _LENGTH_OF_AN_ARGUMENT = 12  # sentences, from "suppose" to "a contradiction"

@@ -10,10 +10,10 @@ from collections import defaultdict
 from pathlib import Path
 
 from pacsym.errors import InputError
-from pacsym.latex.displays import Display
-from pacsym.latex.sources import open_notes
-from pacsym.notes.outline import CENTRED, read_outline
-from pacsym.notes.parts import Sentence
+from pacsym.notes.document.outline import CENTRED, read_outline
+from pacsym.notes.document.parts import Sentence
+from pacsym.notes.sources.math_mode import Display
+from pacsym.notes.sources.opening import open_notes
 
 # TeX runs \everydisplay as a display opens. A missing package or picture must not end the run.
 HOOK = r"""\makeatletter

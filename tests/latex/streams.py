@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from pacsym.latex.sources import open_notes
+from pacsym.notes.sources.opening import open_notes
 
 
 def write(folder: Path, files: dict[str, str]) -> Path:

@@ -3,7 +3,7 @@
 import pytest
 
 from pacsym.errors import InputError
-from pacsym.latex.sources import open_notes
+from pacsym.notes.sources.opening import open_notes
 from tests.latex.streams import stream, text, write
 
 PROSE = [

@@ -3,12 +3,12 @@
 import pytest
 
 from pacsym.errors import Place
-from pacsym.latex.chains import find_chains
-from pacsym.latex.expressions import read_number
-from pacsym.latex.layout import read_nodes
-from pacsym.latex.nodes import walk
-from pacsym.latex.scope import Scope
-from pacsym.latex.tokens import Source, tokenize
+from pacsym.notes.displays.chains import find_chains
+from pacsym.notes.formulas.expressions import read_number
+from pacsym.notes.formulas.scope import Scope
+from pacsym.notes.sources.tokens import Source, tokenize
+from pacsym.notes.syntax.layout import read_nodes
+from pacsym.notes.syntax.nodes import walk
 from pacsym.terms.printer import to_text
 from tests.latex.notes import read, readings
 from tests.latex.test_formulas import table

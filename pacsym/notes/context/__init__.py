@@ -1,0 +1,1 @@
+"""What the text has said of its letters, and where each fact is in force."""

@@ -1,0 +1,134 @@
+"""What the shape of a formula shows: the letters that it names, places or defines."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from pacsym.errors import Place
+from pacsym.notes.context.letters import (
+    Letters,
+    is_indexed,
+    is_symbol,
+    key_of,
+    letter_of,
+    letters_in,
+    listed_family,
+    stem_of,
+)
+from pacsym.notes.formulas.probability import is_operator
+from pacsym.notes.sources import vocabulary
+from pacsym.notes.sources.tokens import Source, tokenize
+from pacsym.notes.syntax.layout import read_nodes
+from pacsym.notes.syntax.nodes import Node, Nodes, has, spell, split, walk
+
+
+@dataclass(frozen=True)
+class Quantifier:
+    letter: Node
+    guard: Nodes = ()
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A letter or a formula that is described; or each member of a family."""
+
+    nodes: Nodes
+    quantifiers: tuple[Quantifier, ...] = ()
+
+    @property
+    def letters(self) -> Letters:
+        return frozenset([letter_of(self.nodes[0])]) if self.is_named else letters_in(self.nodes)
+
+    @property
+    def is_named(self) -> bool:
+        return is_head(self.nodes)
+
+
+def laid_out(latex: str, place: Place) -> list[Node]:
+    return read_nodes(tokenize(Source(latex, place)), depth=1)
+
+
+def subjects_of(nodes: Nodes) -> list[Subject]:
+    """`a, b` are two subjects, and `X_1, \\dots, X_n` is `X_i` for each `i` from 1 to `n`."""
+    if family := listed_family(nodes):
+        place = nodes[0].token.place
+        [index] = laid_out("j" if "i" in family.low + family.high else "i", place)
+        guard = rf"{family.low} \le {index.text}" + rf" \le {family.high}" * bool(family.high)
+        member = replace(family.member, sub=[index])
+        return [Subject([member], (Quantifier(index, laid_out(guard, place)),))]
+    if len(nodes) == 1 and nodes[0].opens("(", r"\{") and is_symbol(nodes[0].inside):
+        return [Subject(nodes[0].inside)]  # a sequence, such as (u_n)
+    return [Subject(piece) for piece in split(nodes, (",",))[0] if piece]
+
+
+def is_head(nodes: Nodes) -> bool:
+    """Whether it can be the left side of a definition: `x`, `a_n`, `f(x)`, `p(x \\mid \\theta)`."""
+    if not nodes or not is_symbol(nodes[:1]) or (nodes[0].text == "E" and len(nodes) > 1):
+        return False
+    if len(nodes) != 2 or not nodes[1].opens("(") or not nodes[1].is_bare:
+        return len(nodes) == 1
+    return not has(nodes[1].inside, vocabulary.RELATIONS | vocabulary.BINARY)
+
+
+def is_recurrence(head: Nodes, body: Nodes) -> bool:
+    """As `a_{n+1} = 2 a_n`, `w^{t+1} = w^t - g` and `T(n) = 2 T(n - 1)` are."""
+    if not head or not head[0].is_name or is_operator(head[0]) or len(head) > 2:
+        return False
+    first = head[0]
+    again = [node for node in walk(body) if node.is_name and stem_of(node) == stem_of(first)]
+    if len(head) == 2:
+        uses = [n for n, node in enumerate(body) if node in again]
+        is_applied = all(n + 1 < len(body) and body[n + 1].opens("(") for n in uses)
+        is_again = any(key_of(node) == key_of(first) for node in again)
+        return head[1].opens("(") and is_head(head[:1]) and is_again and is_applied
+    shifted = has(list(walk([*(first.sub or ()), *(first.sup or ())])), ("+", "-"))
+    others = [node for node in again if spell([node.without_sup()]) != spell([first.without_sup()])]
+    return (shifted and bool(again)) or (is_indexed(first) and any(map(is_indexed, others)))
+
+
+def is_range(nodes: Nodes) -> bool:
+    """Whether it only places some letters: `x > 0`, `1 \\le d \\le m`, `a, b \\in [0, 1]`, `X \\sim P`."""
+    sides, signs = split(nodes, vocabulary.RELATIONS)
+    if not signs or not all(sides) or has(nodes, vocabulary.ARROWS):
+        return False
+    if signs[0].text in (r"\in", r"\sim", r"\subset", r"\subseteq") or is_map(nodes):
+        return is_map(nodes) or all(subject.is_named for subject in subjects_of(sides[0]))
+    if has(sides[-1], (r"\dots",)) and len(signs) == 1:
+        return is_symbol(sides[0]) and not letters_in(sides[1][:1])
+    is_small = all(len(side) <= 3 and len(letters_in(side)) <= 2 for side in sides[1:])
+    return is_small and not has(signs, ("=", ":=")) and bool(placed_by(nodes))
+
+
+def is_anywhere(nodes: Nodes) -> bool:
+    """As `x, y \\in \\mathbb{R}` is."""
+    return len(nodes) > 2 and nodes[-2].sign == r"\in" and spell(nodes[-1:]) == r"\mathbb{R}"
+
+
+def is_map(nodes: Nodes) -> bool:
+    return len(nodes) > 2 and nodes[0].is_name and nodes[1].sign == ":" and has(nodes, (r"\to",))
+
+
+def placed_by(nodes: Nodes) -> list[Subject]:
+    """The letters that a relation is about: `x` in `x > y` and in `0 < x < y`."""
+    if is_map(nodes):
+        return [Subject(nodes[:1])]
+    sides, signs = split(nodes, vocabulary.RELATIONS)
+    if len(signs) == 1 and not letters_in(sides[0]):
+        sides = sides[1:]
+    chosen = sides[1:-1] if len(sides) > 2 else sides[:1]
+    if len(sides) > 2 and not all(is_head(side) or not letters_in(side) for side in sides[1:-1]):
+        return []
+    found = [subject for side in chosen for subject in subjects_of(side)]
+    squared = [
+        Subject([s.nodes[0].without_sup()]) if len(s.nodes) == 1 and spell(s.nodes[0].sup or []) == "2" else s
+        for s in found
+    ]
+    return [subject for subject in squared if subject.is_named and len(subject.nodes) == 1]
+
+
+def named_by(nodes: Nodes) -> list[Subject]:
+    """The letters that a formula of the prose lists, places or defines."""
+    if not has(nodes, vocabulary.RELATIONS):
+        return subjects_of(nodes)
+    head = split(nodes, vocabulary.RELATIONS)[0][0]
+    return placed_by(nodes) or [Subject(head)] * is_head(head)

@@ -1,0 +1,105 @@
+"""Gathers what bears on the letters of a display, and sorts it by how far it is granted."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from pacsym.notes.context.facts import Fact, Kind
+from pacsym.notes.context.frames import Entry, State
+from pacsym.notes.context.in_force import EVERY_LETTER, MAX_LETTERS, Context
+from pacsym.notes.context.letters import Letters
+
+MAX_HYPOTHESES = 24  # around one display
+
+
+@dataclass
+class Surroundings:
+    """What is in force about some letters, and about those that are tied to them."""
+
+    definitions: list[Fact] = field(default_factory=list)
+    types: list[Fact] = field(default_factory=list)
+    granted: list[Fact] = field(default_factory=list)
+    asserted: list[Fact] = field(default_factory=list)
+    presumed: list[Fact] = field(default_factory=list)
+    doubts: list[Fact] = field(default_factory=list)
+    arbitrary: set[str] = field(default_factory=set)
+    cases: dict[Fact, int] = field(default_factory=dict)  # how many displays came before each hypothesis
+    has_prose: bool = False
+    by_contradiction: bool = False
+    logarithm: str = "log"
+
+
+def _doubt_random_parameters(found: Surroundings) -> None:
+    """If `\\theta` is random, `X \\sim N(\\theta, 1)` gives only a conditional law."""
+    random = {letter for fact in found.types if fact.sort == "random" for letter in fact.subjects}
+    mixed = [
+        f for f in found.granted if f.meaning and f.kind is Kind.HYPOTHESIS and len(f.letters & random) > 1
+    ]
+    places = {fact.place for fact in mixed}
+    found.doubts += [fact.as_doubt() for fact in mixed]
+    found.granted = [fact for fact in found.granted if not (fact.meaning and fact.place in places)]
+
+
+def surroundings_of(context: Context, letters: Letters, standing: Iterable[Fact] = ()) -> Surroundings:
+    """`standing` facts count whatever they mention."""
+    found = Surroundings(
+        has_prose=any(frame.has_prose for frame in context.frames),
+        by_contradiction=context.frame.by_contradiction,
+        logarithm=context.meaning_of_log,
+    )
+    standing = list(standing)
+    order = [EVERY_LETTER, *sorted(letters.union(*[fact.letters for fact in standing]))]
+    seen: set[Fact] = set()
+    for letter in order:
+        for entry in context.entries_for(letter):
+            if entry.fact not in seen:
+                seen.add(entry.fact)
+                if _sort(context, entry, found) and len(order) < MAX_LETTERS:
+                    order += sorted(entry.fact.letters.difference(order))
+    _doubt_random_parameters(found)
+    found.doubts += [fact for fact in standing if fact.kind is Kind.DOUBT and fact not in seen]
+    return found
+
+
+def _sort(context: Context, entry: Entry, found: Surroundings) -> bool:
+    """File the entry. Returns whether its letters matter too."""
+    fact, is_granted = entry.fact, entry.state is State.GRANTED
+    if fact.meaning and any(fact.meaning in frame.retracted for frame in context.frames) and not is_granted:
+        return False
+    if fact.kind is Kind.INTRODUCTION:
+        found.arbitrary |= fact.subjects if is_granted else set()
+    elif fact.kind is Kind.DOUBT:
+        found.doubts += (
+            [fact] if fact.subjects or entry.last_section >= context.sections + 1 or is_granted else []
+        )
+    elif fact.kind is Kind.TYPE:
+        (found.types if is_granted or fact.sort not in ("int", "count", "real") else found.presumed).append(
+            fact
+        )
+    elif fact.kind is Kind.DEFINITION and is_granted and not _is_set_aside(context, entry):
+        found.definitions.append(fact)
+        return True
+    elif fact.kind is Kind.ASSERTION and is_granted:
+        found.asserted.append(fact)
+    elif fact.kind is Kind.DEFINITION and is_granted:
+        pass
+    elif not is_granted or fact.kind is Kind.PRESUMPTION or context.is_overruled(entry):
+        weak = fact.weakened(Kind.PRESUMPTION)
+        (found.doubts if weak.kind is Kind.DOUBT else found.presumed).append(weak)
+    elif len(found.granted) < MAX_HYPOTHESES:
+        found.granted.append(fact)
+        found.cases[fact] = entry.case
+        return True
+    else:
+        found.doubts.append(fact)
+    return False
+
+
+def _is_set_aside(context: Context, definition: Entry) -> bool:
+    """After "let $p = 1/2$", a condition such as "if $p = 1/3$" puts that value aside."""
+    fact = definition.fact
+    later = [e.fact for e in context.visible(fact.subjects) if e.time > definition.time]
+    return fact.letters == fact.subjects and any(
+        other.kind is Kind.HYPOTHESIS and other.letters == fact.letters for other in later
+    )

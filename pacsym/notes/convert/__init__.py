@@ -1,0 +1,1 @@
+"""Writes notes as a `.deriv` file, and a `.deriv` file as LaTeX."""

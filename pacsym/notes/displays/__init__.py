@@ -1,0 +1,1 @@
+"""From the rows of a display to chains of relations."""

@@ -1,0 +1,1 @@
+"""From tokens to a tree of sections, theorems, proofs and sentences."""

@@ -1,0 +1,346 @@
+"""Builds the tree of a document from its expanded tokens."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from pacsym.errors import InputError, Place
+from pacsym.notes.document.annotations import Annotations
+from pacsym.notes.document.parts import Part, Reference, Sentence, items_in
+from pacsym.notes.document.sentences import Sentences
+from pacsym.notes.document.unknown_commands import Unknowns
+from pacsym.notes.phrases import part_kinds
+from pacsym.notes.sources.expansion import Expander
+from pacsym.notes.sources.math_mode import Display, opens_display, take_display, take_inline
+from pacsym.notes.sources.text import ACCENTS
+from pacsym.notes.sources.tokens import BOX, PARAGRAPH, SPACE, UNREAD, Token, joined, made_at
+from pacsym.notes.sources.vocabulary import END_MARKS, NOTES, words
+
+MAX_DEPTH = 100
+END_OF_PROOF = "∎"
+CENTRED = "center"  # the environment of an inline formula that is set on a line of its own
+_SECTIONS = ("part", "chapter", "section", "subsection", "subsubsection", "paragraph", "subparagraph")
+_FRAME_LEVEL = len(_SECTIONS) + 1
+_ENVIRONMENT = re.compile(r"\\(?:(begin|enter@)|end|exit@)\{(.*)\}")
+_FRAME = re.compile(r"[a-z]{0,2}frame[^d]?|slide")
+_CASE = re.compile(r"\bcase?\b", re.IGNORECASE)
+_BOX = re.compile("tcolorbox|mdframed")
+_NO_PROSE = re.compile(
+    r"(figure|wrapfigure|table|tabular|longtable|tikz|axis|picture|pspicture|algorithm|thebibliography)\w*"
+)
+_REFERENCES = words(r"\ref \eqref \cref \Cref \autoref \vref \namecref \labelcref \nameref")
+# Commands whose arguments are not running text, and how many they take.
+_NOT_TEXT = {
+    **dict.fromkeys(words(r"\includegraphics \title \author \date \institute \bibliography"), 1),
+    **dict.fromkeys(words(r"\bibliographystyle \pagestyle \thispagestyle \pageref \hypersetup"), 1),
+    **dict.fromkeys(words(r"\setlength \addtolength \setcounter \addtocounter \rule \nomenclature"), 2),
+    **dict.fromkeys(words(r"\stepcounter \refstepcounter \newcounter \nocite \usebox \pushQED \tikzset"), 1),
+    **dict.fromkeys((r"\addcontentsline", r"\definecolor"), 3),
+}
+_DECLARERS = words(r"\newtheorem \spnewtheorem \newmdtheoremenv \newtcbtheorem \declaretheorem")
+_END_OF_TITLE, _END_OF_NOTE = r"\endtitle@", r"\endnote@"
+
+
+@dataclass(frozen=True)
+class Outline:
+    root: Part
+    annotations: Annotations
+
+
+def read_outline(path: str, expander: Expander, tokens: Sequence[Token]) -> Outline:
+    return _Builder(path, expander, tokens).build()
+
+
+def _plain(tokens: Sequence[Token]) -> str:
+    words: list[Sentence] = []
+    reader = Sentences(words.append)
+    for token in tokens:
+        reader.character(
+            token if token.text in ACCENTS or token.text[0] != "\\" else token._replace(text="{")
+        )
+    reader.end()
+    return " ".join(getattr(item, "text", "") for sentence in words for item in sentence.items).strip()
+
+
+def _kind_named(name: str) -> str:
+    return next(filter(None, map(part_kinds().get, name.lower().split())), "")
+
+
+class _Builder:
+    def __init__(self, path: str, expander: Expander, tokens: Sequence[Token]) -> None:
+        self.expander, self.stream = expander, expander.expand(tokens)
+        self.root = Part("document", Place(path))
+        # What is open: the name of an environment, if it is one, and the part that its text goes to.
+        self.open: list[tuple[str, Part]] = [("", self.root)]
+        self.annotations = Annotations()
+        self.text = self.body = Sentences(self.deliver)
+        self.interrupted: list[tuple[Sentences, Sentences, int, Part]] = []  # by each open footnote
+        self.unknowns = Unknowns(expander)
+        self.declared: dict[str, tuple[str, str]] = {}  # the kind and the printed name of each environment
+        self.style = "plain"
+        self.in_preamble = True
+        self.previous = ""  # the last token of the text that was not blank
+        self.commands: dict[str, Callable[[Token], object]] = {
+            **dict.fromkeys(("\\" + name for name in _SECTIONS), self.section),
+            **dict.fromkeys(_REFERENCES, self.reference),
+            **dict.fromkeys(_NOT_TEXT, self.pass_over),
+            **dict.fromkeys(_DECLARERS, self.declare),
+            **dict.fromkeys((r"\cite", r"\citep", r"\citet", r"\link@"), self.citation),
+            **dict.fromkeys(END_MARKS, self.end_of_proof),
+            **dict.fromkeys((*NOTES, r"\caption"), self.note),
+            _END_OF_NOTE: self.end_note,
+            PARAGRAPH: lambda _: self.text.paragraph(),
+            _END_OF_TITLE: self.end_title,
+            r"\theoremstyle": self.set_style,
+            r"\frametitle": lambda token: self.title(
+                self.open[-1][1], self.expander.stream.argument(), token
+            ),
+            r"\item": self.item,
+            r"\question": self.question,
+            r"\label": self.label,
+            r"\skipped@": lambda _: self.annotations.forget_last(),
+            r"\begin{document}": self.begin_document,
+            r"\begin{subequations}": self.annotations.begin_subequations,
+            r"\end{subequations}": lambda _: self.annotations.end_subequations(),
+        }
+
+    def build(self) -> Outline:
+        for token in self.stream:
+            if token.text == r"\end{document}" and self.expander.in_main_file:
+                self.expander.require_closed(0)
+                break
+            self.take(token)
+            self.previous = self.previous if token.text in (SPACE, PARAGRAPH) else token.text
+        self.text.end()
+        self.annotations.finish()
+        return Outline(self.root, self.annotations)
+
+    @property
+    def in_prose(self) -> bool:
+        return self.open[-1][0] != "no prose"
+
+    def deliver(self, sentence: Sentence) -> None:
+        self.open[-1][1].children.append(sentence)
+
+    def take(self, token: Token) -> None:
+        text = token.text
+        if why := self.unknowns.why_unread(token, self.in_prose and self.text is self.body):
+            self.display(Display(UNREAD, token, (), unread=why))
+        elif text in self.commands:
+            self.text.end_word()
+            self.commands[text](token)
+        elif text[0] == "%" and len(text) > 1:
+            self.annotations.add(token)
+        elif text[0] not in "\\$" or text in ACCENTS or text == r"\%":
+            if self.in_prose:
+                self.text.character(token)
+                if self.unknowns.in_argument and text.isalpha():
+                    self.text.end_word()
+                    self.mark_if_undecided()
+        elif opens_display(token, self.expander):
+            self.display(take_display(self.expander, self.stream, token))
+        elif text in ("$", r"\(", r"\begin{math}"):
+            self.inline(token)
+        elif environment := _ENVIRONMENT.fullmatch(text):
+            (self.begin if environment[1] else self.end)(environment[2].rstrip("*"), token)
+        else:
+            self.unknowns.pass_command(token)
+            self.text.character(token._replace(text=SPACE))
+
+    def display(self, display: Display) -> None:
+        self.body.display(self.annotations.attach(display, self.expander.macros))
+        self.mark_if_undecided()
+
+    def inline(self, start: Token) -> None:
+        opens_line = self.previous == r"\begin{center}" or (
+            self.previous == r"\\" and self.open[-1][0] == "center"
+        )
+        tokens = take_inline(self.expander, self.stream, start)
+        if joined(tokens) in END_MARKS:
+            self.end_of_proof(start)
+        elif self.in_prose and opens_line and self.expander.stream.peek() in (r"\end", r"\\", "}"):
+            self.display(Display(CENTRED, start, tuple(tokens)))
+        elif self.in_prose:
+            self.text.inline([token for token in tokens if token.text[0] != "%"], start)
+            self.mark_if_undecided()
+
+    def mark_if_undecided(self) -> None:
+        if self.expander.conditions.undecided or self.unknowns.in_argument:
+            self.body.mark_hidden(may_be_title=self.unknowns.in_argument)
+
+    def begin_document(self, _: Token) -> None:
+        if self.in_preamble:
+            self.body.end()
+            self.in_preamble, self.open = False, self.open[:1]
+            self.root.children.clear()
+            self.annotations.end_preamble(self.expander.macros)
+
+    def set_style(self, _: Token) -> None:
+        self.style = joined(self.expander.stream.argument())
+
+    def declare(self, token: Token) -> None:
+        stream = self.expander.stream
+        stream.accept("*")
+        options = stream.optional() or []
+        name = joined(stream.argument()).rstrip("*")
+        options += stream.optional() or []
+        if token.text == r"\declaretheorem":
+            named = re.search(r"\b(?:name|title|heading)\s*=\s*\{?([^,{}]*)", joined(options))
+            printed = named[1].strip() if named else name.capitalize()
+        else:
+            printed = _plain(stream.argument()) or name.capitalize()
+        kind = _kind_named(printed) or _kind_named(name)
+        self.declared[name] = kind or ("theorem" if self.style == "plain" else "aside"), printed
+
+    def enter(self, environment: str, part: Part) -> None:
+        self.body.end()
+        self.require_room(part)
+        self.open[-1][1].children.append(part)
+        self.open.append((environment, part))
+
+    def require_room(self, part: Part) -> None:
+        if len(self.open) > MAX_DEPTH:
+            raise InputError(f"environments are nested more than {MAX_DEPTH} deep", part.place)
+
+    def leave(self, depth: int) -> None:
+        if any(part is not self.open[depth - 1][1] for _, part in self.open[depth:]):
+            self.body.end()
+        del self.open[depth:]
+
+    def begin(self, name: str, token: Token) -> None:
+        stream, current = self.expander.stream, self.open[-1][1]
+        takes_arguments = token.text.startswith(r"\begin")
+        kind, printed = self.declared.get(name) or (part_kinds().get(name.lower(), ""), name.capitalize())
+        title = None
+        if takes_arguments and (kind or _FRAME.fullmatch(name) or name.endswith("block")):
+            if stream.peek() == "<":
+                stream.optional("<", ">")
+            title = stream.optional()
+            if not kind:
+                title = stream.argument() if stream.peek() == "{" else None
+                printed = "".join(_plain(title or []).split()[:1])
+                kind = _kind_named(printed) if name.endswith("block") else ""
+                kind = kind or "box" * bool(_CASE.search(_plain(title or [])))
+        elif takes_arguments and _BOX.fullmatch(name):
+            heading = re.search(r"title *= *\{?(\w+)", joined(stream.optional() or []))
+            kind, printed = (_kind_named(heading[1]), heading[1]) if heading else ("", "")
+        kind = "section" if _FRAME.fullmatch(name) else "box" if name == BOX else kind
+        self.unknowns.begin(name, is_known=bool(kind) or not takes_arguments)
+        # The author's environment may only wrap another of its kind.
+        wraps = self.open[-1][0] and kind == current.kind and not current.children
+        if kind and not wraps:
+            if kind in ("section", "theorem"):
+                self.annotations.meet("a new frame" if kind == "section" else "a theorem")
+            self.enter(name, Part(kind, token.place, printed, level=_FRAME_LEVEL))
+        elif len(self.open) <= MAX_DEPTH:
+            self.open.append((name, current))
+            if _NO_PROSE.fullmatch(name) or self.open[-2][0] == "no prose":
+                self.open.append(("no prose", current))
+        if title and kind:
+            self.title(self.open[-1][1], title, token)
+
+    def end(self, name: str, _: Token) -> None:
+        depths = [depth for depth, (environment, _) in enumerate(self.open) if environment == name]
+        self.text.end_word()
+        self.unknowns.end(name)
+        if depths:
+            self.leave(depths[-1])
+
+    def section(self, token: Token) -> None:
+        stream = self.expander.stream
+        stream.accept("*")
+        stream.optional()
+        title, level = stream.argument(), _SECTIONS.index(token.text[1:]) + 1
+        if level > _SECTIONS.index("paragraph") and _kind_named("".join(_plain(title).split()[:1])):
+            # A heading such as "Proof" is found among the sentences.
+            stream.push([token._replace(text=PARAGRAPH), *title, token._replace(text=":")])
+            return
+        self.open_section(token, level, title)
+
+    def question(self, token: Token) -> None:
+        """The `exam` class starts each with this command."""
+        self.expander.stream.optional()
+        self.open_section(token, len(_SECTIONS), [])
+
+    def open_section(self, token: Token, level: int, title: Sequence[Token]) -> None:
+        self.annotations.meet("a new section")
+        while not self.open[-1][0] and self.open[-1][1].level >= level:
+            self.leave(len(self.open) - 1)
+        self.enter("", Part("section", token.place, level=level))
+        self.title(self.open[-1][1], title, token)
+
+    def item(self, token: Token) -> None:
+        if self.open[-1][0] == r"\item":
+            self.leave(len(self.open) - 1)
+        if self.in_prose:
+            self.enter(r"\item", Part("item", token.place))
+            self.title(self.open[-1][1], self.expander.stream.optional() or [], token)
+
+    def title(self, part: Part, tokens: Sequence[Token], at: Token) -> None:
+        """The tokens go through the expander, and their words to the part's title."""
+
+        def deliver(sentence: Sentence) -> None:
+            sentence.items = part.title.items
+
+        if tokens:
+            self.body.end()
+            self.text = Sentences(deliver)
+            self.expander.stream.push([*tokens, at._replace(text=_END_OF_TITLE)])
+
+    def end_title(self, _: Token) -> None:
+        self.text = self.body
+
+    def note(self, token: Token) -> None:
+        """A footnote or a caption is read apart from the sentence that it interrupts."""
+        stream, part = self.expander.stream, Part("note", token.place)
+        stream.accept("*")
+        stream.optional()
+        stream.push([*made_at(token, "{"), *stream.argument(), *made_at(token, "}", _END_OF_NOTE)])
+        self.interrupted.append((self.text, self.body, len(self.open), part))
+        self.require_room(part)
+        self.open.append((token.text, part))
+        self.text = self.body = Sentences(self.deliver)
+
+    def end_note(self, _: Token) -> None:
+        if not self.interrupted:
+            return
+        self.body.end()
+        self.text, self.body, depth, note = self.interrupted.pop()
+        del self.open[depth:]
+        items = list(items_in(note))
+        if any(isinstance(item, Display) for item in items):
+            self.open[-1][1].children.append(note)
+        elif self.body.current and self.in_prose:
+            self.body.current.footnoted += items
+
+    def label(self, _: Token) -> None:
+        label = joined(self.expander.stream.argument())
+        if self.in_prose:
+            self.open[-1][1].labels.append(label)
+
+    def reference(self, token: Token) -> None:
+        self.expander.stream.accept("*")
+        for label in joined(self.expander.stream.argument()).split(","):
+            if self.in_prose:
+                self.text.add(Reference(label.strip(), token))
+
+    def citation(self, token: Token) -> None:
+        if token.text != r"\link@":
+            self.pass_over(token)
+        if self.in_prose:
+            self.text.add(Reference("", token))
+
+    def pass_over(self, token: Token) -> None:
+        stream = self.expander.stream
+        stream.accept("*")
+        while stream.optional() is not None:
+            pass
+        for _ in range(_NOT_TEXT.get(token.text, 1)):
+            stream.argument()
+
+    def end_of_proof(self, token: Token) -> None:
+        if self.text is self.body:
+            self.body.end()
+            self.open[-1][1].children.append(Part(END_OF_PROOF, token.place))

@@ -1,0 +1,401 @@
+"""Reads sums, products, extremes, limits, integrals and derivatives."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from pacsym.notes.formulas import indices
+from pacsym.notes.sources import vocabulary
+from pacsym.notes.syntax.nodes import Node, Nodes, Unreadable, ends_operand, has, spell, split, walk
+from pacsym.notes.syntax.symbols import identify, keys_in
+from pacsym.terms.substitution import substitute
+from pacsym.terms.term import INFINITY, Term, app, num
+
+if TYPE_CHECKING:
+    from pacsym.notes.formulas.expressions import Parser
+
+_BINDERS = {
+    **{r"\sum": "sum", r"\prod": "prod", r"\argmin": "argmin"},
+    **{r"\max": "maximum", r"\sup": "maximum", r"\min": "minimum", r"\inf": "minimum"},
+}
+_INDEX_LETTERS = ("i", "j", "k", r"\ell")
+_MAX_FACTORS = 200  # cutting a product takes quadratic time
+_ANGLES = (r"\theta", r"\phi", r"\varphi")
+_UPRIGHT_D = r"\mathrm{d}"
+
+
+@dataclass(frozen=True)
+class Range:
+    index: Node
+    low: Term
+    high: Term
+
+
+def read(parser: Parser, node: Node) -> Term | None:
+    if node.sign in vocabulary.INTEGRALS:
+        return _integral(parser, node)
+    if _is_derivative(parser, node):
+        return parser.scope.quantity([node, *parser.take_until(parser.product_end(parser.position - 1))])
+    is_listed = node.is_bare and parser.next is not None and parser.next.opens("(", "[", r"\{")
+    if node.sign not in vocabulary.BIG_OPERATORS or (
+        is_listed and node.text in (r"\max", r"\min", r"\sup", r"\inf")
+    ):
+        return None
+    body = parser.take_until(_body_end(parser, node))
+    if not body:
+        raise Unreadable(f"something is missing after '{node.text}'", node)
+    return parser.attempt(lambda: _bound(parser, node, body)) or parser.scope.quantity([node, *body])
+
+
+def _is_derivative(parser: Parser, node: Node) -> bool:
+    if node.sign != r"\frac" or len(node.parts) != 2:
+        return node.sign in vocabulary.DERIVATIVES
+    top, bottom = (spell([part[0].without_scripts()]) if part else "" for part in node.parts)
+    if (
+        top != bottom
+        or len(node.parts[1]) < 2
+        or not all(part.is_name or part.sign == r"\partial" for part in node.parts[1])
+    ):
+        return False
+    return top in (r"\partial", _UPRIGHT_D) or (top == "d" and not parser.scope.lookup("d"))
+
+
+def _indices(operator: Node) -> set[str]:
+    """The symbols that an operator binds, as far as its subscript shows."""
+    pieces, signs = split(operator.sub or [], vocabulary.RELATIONS)
+    named = pieces[1:-1] if len(signs) > 1 and not has(operator.sub or [], (",",)) else pieces[:1]
+    return {identify(node)[0] for piece in named for node in piece if node.is_name}
+
+
+def _body_end(parser: Parser, operator: Node) -> int:
+    """The body is one product, and also the later terms that still hold the index."""
+    nodes, own = parser.nodes, _indices(operator)
+    end = position = first_end = parser.product_end(parser.position)
+    if operator.sub is None and operator.text in (r"\sum", r"\prod"):
+        own = _subscripts(nodes[parser.position : end]).intersection(_INDEX_LETTERS)
+    if operator.text != r"\sum" and (cut := _next_operator(nodes, parser.position, end, own)):
+        return cut
+    inner = {key for node in nodes[parser.position : end] if node.sign == r"\sum" for key in _indices(node)}
+    is_shadowing = not own.isdisjoint(dict(parser.scope.bound))
+    before = _free_keys(nodes[: parser.position - 1])
+    inner, reaches_inner = inner - before, True
+    while position < len(nodes) and not is_shadowing and own.isdisjoint(before):
+        start, position = position, parser.product_end(position + 1)
+        held = _free_keys(nodes[start:position])
+        if held & (own | inner):
+            end, reaches_inner = position, not inner or bool(held & inner)
+    if end != first_end:
+        whole = spell(nodes[parser.position : end])
+        if not reaches_inner:
+            raise Unreadable(f"cannot tell where the inner sum of {whole} ends; use brackets", operator)
+        parser.scope.note(f"{spell([operator])} is read as applying to all of {whole}, which holds its index")
+    return end
+
+
+def _subscripts(nodes: Nodes) -> set[str]:
+    return {key for node in walk(nodes) if node.is_name for key in keys_in(node.sub or [])}
+
+
+def _next_operator(nodes: Nodes, start: int, end: int, own: set[str]) -> int | None:
+    """`\\prod_i a_i \\prod_j b_j` is two products side by side, since the second has no use for `i`."""
+    for position in range(start + 1, end) if end - start <= _MAX_FACTORS else ():
+        if nodes[position].sign in vocabulary.BIG_OPERATORS and nodes[position].sub:
+            cut = position - (nodes[position - 1].sign in vocabulary.TIMES | vocabulary.DIVIDE)
+            is_whole = ends_operand(nodes[cut - 1]) and own & _free_keys(nodes[start:cut])
+            return cut if is_whole and own.isdisjoint(_free_keys(nodes[position:])) else None
+    return None
+
+
+def _is_over_pairs(parser: Parser, operator: Node, body: Nodes) -> bool:
+    """In `\\sum_{i < j} a_i a_j` both letters run, unless `j` is already known."""
+    sides, signs = split(operator.sub or [], vocabulary.RELATIONS)
+    letters = {identify(side[0])[0] for side in sides if _is_symbol(side)}
+    running = letters & (_subscripts(body) | (keys_in(body) & {"i", "j"}))
+    own = sides[len(sides) == 3]
+    others = running - keys_in(own)
+    return not has(signs, ("=", r"\in")) and any(not parser.scope.lookup(key) for key in others)
+
+
+def _free_keys(nodes: Nodes) -> set[str]:
+    """The undecorated symbols there, less those that an operator there binds."""
+    found: set[str] = set()
+    rebound: set[str] = set()
+    for node in nodes:
+        if node.sign in vocabulary.BIG_OPERATORS:
+            rebound |= _indices(node)
+        if node.is_name and not (node.sup and node.sup[0].sign in vocabulary.LABELS):
+            found |= {identify(node.without_sup())[0]} - rebound
+        for part in (*(() if node.is_name else node.parts), node.sub, node.sup):
+            if part:
+                found |= _free_keys(part) - rebound
+    return found
+
+
+def _bound(parser: Parser, node: Node, body: Nodes) -> Term | None:
+    scope = parser.scope
+    if node.text == r"\lim":
+        pieces, _ = split(node.sub or [], (r"\to",))
+        if len(pieces) != 2 or not _is_symbol(pieces[0]) or _limit(parser, pieces[1], node) is not INFINITY:
+            return None
+        counting = any(
+            part.sign in (*_BINDERS, r"\binom", "!") or part.sub
+            for part in walk(body)
+            if part.sign != r"\log"
+        )
+        is_vague = bool((scope.keys_behind(body) - keys_in(pieces[0])) & scope.known.vague)
+        if counting or is_vague or scope.may_vary_with(pieces[0][0], body):
+            return None
+        with scope.binding(pieces[0][0], "real") as variable:
+            term = parser.number(body, node)
+        # The law of a random variable may change on the way.
+        return None if any(v.is_random for v in term.free) else app("limit", variable, term)
+    if node.text not in _BINDERS or node.primes:
+        return None
+    if several := indices.nested(node):
+        term = parser.number([*several, Node("group", "(", node.token, (list(body),), ")")], node)
+        return term if term.op == _BINDERS[node.text] else None
+    if _is_over_pairs(parser, node, body):
+        return None
+    if node.text in (r"\sum", r"\prod") and node.sup is None and _is_symbol(node.sub or []):
+        return indices.over_unknown_range(parser, _BINDERS[node.text], node, body)
+    if not (limits := read_range(parser, node)):
+        return (
+            indices.over_set(parser, _BINDERS[node.text], node, body)
+            if node.text in (r"\sum", r"\prod")
+            else None
+        )
+    if limits.high is INFINITY and node.text != r"\sum":
+        return None
+    if node.text not in (r"\sum", r"\prod") and not is_over_integers(parser, node, limits.index, body):
+        return None
+    with scope.binding(limits.index, "int") as index:
+        term = parser.number(body, node)
+    if node.text == r"\prod" and _ends_with_plain_factor(body, limits.index):
+        scope.note(f"{spell(body[-1:])} is read as a factor of each term of {spell([node])}")
+    return app(_BINDERS[node.text], index, term, limits.low, limits.high)
+
+
+def _ends_with_plain_factor(body: Nodes, index: Node) -> bool:
+    is_factor = len(body) > 1 and (body[-1].is_name or body[-2].sign in vocabulary.TIMES)
+    return is_factor and not _holds(body[-1:], index)
+
+
+def _holds(nodes: Nodes, symbol: Node) -> bool:
+    return identify(symbol)[0] in keys_in(nodes)
+
+
+def _is_symbol(nodes: Nodes) -> bool:
+    return len(nodes) == 1 and nodes[0].is_name and nodes[0].sup is None
+
+
+def is_over_integers(parser: Parser, operator: Node, index: Node, body: Nodes) -> bool:
+    """`\\max_{0 \\le p \\le 1}` runs over an interval, and `\\max_{1 \\le i \\le n}` over integers."""
+    declared = parser.scope.declared.get(identify(index)[0])
+    if operator.sup is not None or has(operator.sub or [], ("=", r"\in")):
+        return True
+    if isinstance(declared, Term):
+        return declared.sort == "int"
+    counted = [part for node in walk(body) if node.sign == r"\binom" for part in node.parts[1]]
+    limits = keys_in(operator.sub or []) - {index.text}
+    is_count = bool(limits & {*vocabulary.COUNTING_LETTERS, "d", "p", *parser.scope.usage.integers})
+    return index.text in _INDEX_LETTERS and (is_count or index.text in _subscripts(body) | keys_in(counted))
+
+
+def _limit(parser: Parser, nodes: Nodes, beside: Node) -> Term:
+    written = spell(nodes)
+    if written in (r"\infty", r"+\infty", r"-\infty"):
+        return -INFINITY if written[0] == "-" else INFINITY
+    return parser.number(nodes, beside)
+
+
+def read_range(parser: Parser, operator: Node) -> Range | None:
+    """The integers that a subscript such as `i = 1`, `1 \\le i < n` or `i \\in [n]` runs over."""
+    sides, signs = split(operator.sub or [], vocabulary.RELATIONS)
+    shape = [sign.text for sign in signs]
+    index = sides[1] if len(sides) == 3 else sides[0]
+    if not signs and _is_symbol(index) and operator.sup and operator.text not in vocabulary.EXTREMES:
+        start = Node("number", str(_first_index(parser, operator, index[0])), operator.token)
+        return read_range(parser, replace(operator, sub=[*index, Node("symbol", "=", operator.token), start]))
+    if (
+        not signs
+        or not _is_symbol(index)
+        or (operator.sup is not None and (shape != ["="] or has(sides[1], (",",))))
+    ):
+        return None
+
+    def end(nodes: Nodes, sign: str = "", step: int = 0) -> Term:
+        term = _limit(parser, nodes, operator)
+        if term is -INFINITY or (term is INFINITY and step > 0) or (term.op == "num" and not term.is_integer):
+            raise Unreadable("not a range of integers", operator)
+        if term is INFINITY:
+            return term
+        if parser.integer(term).is_random:
+            raise Unreadable("the range is random", operator)
+        if sign not in ("<", ">"):
+            return term
+        return (
+            num(term.value + step)
+            if term.op == "num" and term.value + step >= 0
+            else term + 1
+            if step > 0
+            else term - 1
+        )
+
+    match shape:
+        case ["="] if operator.sup is not None:
+            return Range(index[0], end(sides[1], step=1), end(operator.sup))
+        case ["=" | r"\in"] if limits := _enumerated(sides[1], shape == ["="], operator):
+            return Range(index[0], end(limits[0], step=1), end(limits[1]))
+        case [r"\le" | "<" as first, r"\le" | "<" as second]:
+            return Range(index[0], end(sides[0], first, 1), end(sides[2], second, -1))
+        case [r"\ge" | ">" as sign]:
+            return Range(index[0], end(sides[1], sign, 1), INFINITY)
+        case [r"\le" | "<" as sign]:
+            return Range(index[0], num(_first_index(parser, operator, index[0])), end(sides[1], sign, -1))
+    return None
+
+
+def _first_index(parser: Parser, operator: Node, index: Node) -> int:
+    key = identify(index)[0]
+    low = 0 if key in parser.scope.sums_from_zero else 1
+    parser.scope.note(
+        f"{spell(operator.sub or [])} has two readings; it is read as starting at {key} = {low}"
+    )
+    return low
+
+
+def _enumerated(nodes: Nodes, is_listed: bool, operator: Node) -> tuple[Nodes, Nodes] | None:
+    """The ends of `1, \\dots, n`, of `\\{1, \\dots, n\\}` or of `[n]`."""
+    if not is_listed:
+        if len(nodes) != 1 or not nodes[0].opens(r"\{", "[", r"\llbracket") or not nodes[0].is_bare:
+            return None
+        group, nodes = nodes[0], nodes[0].inside
+        parts = split(nodes, (",", ";"))[0]
+        if group.text == "[":
+            return ([Node("number", "1", operator.token)], nodes) if len(parts) == 1 else None
+        if group.text == r"\llbracket":
+            return (parts[0], parts[1]) if len(parts) == 2 else None
+    pieces, dots = split(nodes, (r"\dots",))
+    if len(dots) != 1:
+        return None
+    firsts, lasts = ([part for part in split(piece, (",",))[0] if part] for piece in pieces)
+    counted = [spell(part) for part in firsts]
+    in_steps_of_one = len(firsts) == 1 or counted in (
+        ["0", "1"],
+        ["1", "2"],
+        ["0", "1", "2"],
+        ["1", "2", "3"],
+    )
+    if not in_steps_of_one or len(lasts) > 1:
+        return None
+    return firsts[0], lasts[0] if lasts else [Node("symbol", r"\infty", operator.token)]
+
+
+def sums_from_zero(formulas: Iterable[Nodes]) -> frozenset[str]:
+    """The indices for which `i \\le n` starts at 0: those of binomials and powers that index no family."""
+    counting: set[str] = set()
+    indexing: set[str] = set()
+    for node in (node for nodes in formulas for node in walk(nodes)):
+        if node.sign == r"\binom":
+            counting |= {"!" + key for key in keys_in(node.parts[1])}
+        elif node.sup and not node.sign:
+            counting |= keys_in(node.sup)
+        if node.sub and node.is_name:
+            indexing |= keys_in(node.sub)
+    return frozenset(key.lstrip("!") for key in counting - indexing)
+
+
+def differential(nodes: Nodes, start: int) -> int | None:
+    """Where the `dx` of the integral at `start` is."""
+    waiting = 0
+    upright = any(node.text == "d" and node.detail == r"\mathrm" for node in nodes)
+    for position in range(start, len(nodes) - 1):
+        node, variable, rest = nodes[position], nodes[position + 1], nodes[position + 2 : position + 3]
+        waiting += node.sign in vocabulary.INTEGRALS
+        if node.is_name and node.is_bare and variable.is_name:
+            ends = not rest or rest[0].sign in vocabulary.BINARY | vocabulary.INTEGRALS or rest[0].opens("(")
+            if spell([node]) == _UPRIGHT_D or (
+                spell([node]) == "d" and not upright and (ends or rest[0].text == "d")
+            ):
+                waiting -= 1
+                if waiting == 0:
+                    return position
+    return None
+
+
+def _integral(parser: Parser, node: Node) -> Term:
+    scope, start = parser.scope, parser.position - 1
+    position = differential(parser.nodes, start)
+    after = [] if position is None else parser.nodes[position + 2 : position + 6]
+    is_measure = bool(after) and after[0].opens("(")
+    # One sign may stand for several integrals, as in \int f dx dy.
+    is_multiple = differential([node, *after], 0) == 1
+    if position is None or is_measure or is_multiple or node.text != r"\int":
+        return scope.quantity([node, *parser.take_until(parser.product_end(start))])
+    written = parser.take_until(position + 2)
+    *body, _, symbol = written
+    scope.integration_variable = symbol
+
+    def definite() -> Term | None:
+        if node.sub is None or node.sup is None or not _is_symbol([symbol]) or _may_be_measure(symbol, body):
+            return None
+        if scope.may_vary_with(symbol, body):
+            return None
+        low, high = _limit(parser, node.sub, node), _limit(parser, node.sup, node)
+        with scope.binding(symbol, "real") as variable:
+            term = parser.number(body, node) if body else num(1)
+        # In the integral of f dx, with no x in sight, f is a function and not a constant.
+        may_hide_it = variable not in term.free and any(
+            v not in scope.declared.values() for v in term.free - {b for _, b in scope.bound}
+        )
+        may_hide_it |= any(v in term.free and key in scope.known.functions for v, key in scope.found("key"))
+        return (
+            None
+            if may_hide_it or low is INFINITY or high is -INFINITY
+            else app("integral", variable, term, low, high)
+        )
+
+    return parser.attempt(definite) or scope.quantity([node, *written])
+
+
+def _may_be_measure(symbol: Node, integrand: Nodes) -> bool:
+    """As in `dF`, `dW_t` and `\\int 1 d\\mu`."""
+    is_usual = symbol.kind == "letter" and (len(symbol.text) == 1 or symbol.text in _ANGLES)
+    return symbol.text.isupper() or not (is_usual or _holds(integrand, symbol))
+
+
+def _only_variable(bracket: Node) -> Node | None:
+    letters = {node.text: node for node in walk(bracket.inside) if node.kind == "letter" and node.sub is None}
+    candidates = letters.keys() & set("stuvxyz") - keys_in([*(bracket.sub or []), *(bracket.sup or [])])
+    return letters[candidates.pop()].without_scripts() if len(candidates) == 1 else None
+
+
+def evaluation(parser: Parser, node: Node) -> Term | None:
+    """`[F(x)]_a^b`, where `x` is named in a limit, is that of the last integral, or is the only candidate."""
+    scope = parser.scope
+    if not node.opens("[") or node.sub is None or node.sup is None:
+        return None
+    limits = [split(limit, ("=",))[0] for limit in (node.sup, node.sub)]
+    named = [sides[0][0] for sides in limits if len(sides) == 2 and _is_symbol(sides[0])]
+    symbol = named[0] if named else scope.integration_variable or _only_variable(node)
+
+    def difference() -> Term | None:
+        if symbol is None or not _holds(node.inside, symbol):
+            return None
+        # Inside \int ... dx, the bracket comes from an integral over another letter.
+        if not named and (scope.mentions_bound([symbol]) or _holds([*limits[0][0], *limits[1][0]], symbol)):
+            return None
+        if any([spell(side) for side in sides[:-1]] not in ([], [spell([symbol])]) for sides in limits):
+            return None
+        ends = [_limit(parser, sides[-1], node) for sides in limits]
+        with scope.binding(symbol, "real") as x:
+            body = parser.number(node.inside, node)
+        if -INFINITY in ends:
+            return None
+        high, low = (app("limit", x, body) if end is INFINITY else substitute(body, {x: end}) for end in ends)
+        scope.record("endpoint", True)
+        return high - low
+
+    return parser.attempt(difference) or scope.quantity([node])

@@ -1,0 +1,240 @@
+"""Reads the `% pacsym:` lines of a display that hold formulas: `let`, `define`, `assume` and `have`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any, cast
+
+from pacsym.errors import InputError, Place
+from pacsym.language.document import Assumption
+from pacsym.language.formulas import parse_expression, parse_formula, parse_let
+from pacsym.language.scope import Definition, Meaning
+from pacsym.notes.formulas.expressions import Parser, read_number
+from pacsym.notes.formulas.names import arguments_of
+from pacsym.notes.formulas.propositions import read_formula, read_hypothesis
+from pacsym.notes.formulas.scope import Scope, key_of_name
+from pacsym.notes.sources.math_mode import Directive
+from pacsym.notes.sources.tokens import Source, tokenize
+from pacsym.notes.syntax.layout import read_nodes
+from pacsym.notes.syntax.nodes import Node, spell, split
+from pacsym.notes.syntax.symbols import identify, keys_in
+from pacsym.terms.latex_names import name_to_latex, quantity_name, verbatim_name
+from pacsym.terms.logic import all_of
+from pacsym.terms.term import OUTCOME_BINDERS, TRUE, Term, subterms, var
+
+KEYWORDS = ("let", "define", "assume", "have")
+_ALL_KEYWORDS = "let, define, assume, have, by, use, given, skip, begin or end"
+_DOLLARS = re.compile(r"\$+[^$]*\$+")
+_HAVE = re.compile(r"^\s*(?:([^\W\d][\w']*)\s*:(?!=))?(.*?)(?:\bby\b(.*))?$")
+_HEAD = re.compile(r"\s*([^\W\d][\w']*)\s*(?:\(([^()]*)\))?\s*:?=")
+
+
+@dataclass(frozen=True)
+class Line:
+    """A directive, with its LaTeX parts laid out."""
+
+    directive: Directive
+    formulas: list[list[Node]]
+
+    @property
+    def text(self) -> str:
+        return self.directive.rest.text
+
+    @property
+    def place(self) -> Place:
+        return self.directive.rest.start
+
+    @property
+    def names(self) -> list[str]:
+        return [] if self.formulas else re.findall(r"[^\W\d][\w']*", self.text)
+
+    @property
+    def declared_keys(self) -> set[str]:
+        if self.directive.keyword != "let":
+            return set()
+        return set(map(name_to_latex, self.names)).union(*map(keys_in, self.formulas))
+
+
+def lay_out(directives: Sequence[Directive]) -> list[Line]:
+    """The lines, with the declarations first."""
+    lines = []
+    for directive in directives:
+        place = directive.rest.start
+        if directive.keyword not in KEYWORDS:
+            written = f"{directive.keyword} {directive.rest.text}".strip()
+            raise InputError(f"cannot read '% pacsym: {written}'", place, f"write {_ALL_KEYWORDS}")
+        formulas = [read_nodes(tokens, depth=1) for tokens in directive.formulas]
+        between = _DOLLARS.sub("", directive.rest.text)
+        between = between.partition(":")[0] if directive.keyword == "let" else between
+        between = _HAVE.sub(r"\2", between) if directive.keyword == "have" else between
+        if formulas and (not all(formulas) or not re.fullmatch(r"(\s|[,;.]|and|et)*", between)):
+            raise InputError("put each whole formula between dollars, or none", place)
+        if not formulas and "\\" in between:
+            raise InputError(
+                "LaTeX goes between dollars here", place, r"write it like assume $1 \le d \le m$"
+            )
+        lines.append(Line(directive, formulas))
+    return sorted(lines, key=lambda line: KEYWORDS.index(line.directive.keyword))
+
+
+@dataclass(frozen=True)
+class Have:
+    """A step that an annotation adds."""
+
+    name: str
+    formula: Term
+    place: Place
+    hints: str
+
+
+class Hypotheses:
+    """Fills a scope from the lines. `written` holds the keys of the display's symbols."""
+
+    def __init__(self, scope: Scope, written: set[str]) -> None:
+        self.scope, self.written = scope, written
+        self.assumptions: list[tuple[Assumption, bool]] = []  # and whether each is for the whole file
+        self.haves: list[Have] = []
+
+    def read(self, lines: Sequence[Line]) -> None:
+        self.scope.in_hypothesis = True
+        for line in lines:
+            getattr(self, line.directive.keyword)(line)
+        self.scope.in_hypothesis = False
+
+    def declare(self, meaning: Meaning) -> None:
+        declared, name = self.scope.declared, meaning.name
+        key = key_of_name(name, self.written)
+        other = declared.get(key)
+        declared[verbatim_name(name)] = meaning
+        if other is None or other.name == name or name_to_latex(other.name) != key or key == f"\\{name}":
+            declared[key] = meaning
+
+    def let(self, line: Line) -> None:
+        if not line.formulas:
+            for variable in _parse_let(line.text, line.place):
+                self.declare(variable)
+            return
+        [model] = _parse_let(
+            "x : " + _DOLLARS.sub("", line.text).partition(":")[2], replace(line.place, column=0)
+        )
+        for nodes in (piece for formula in line.formulas for piece in split(formula, (",",))[0] if piece):
+            is_symbol = len(nodes) == 1 and nodes[0].is_name
+            key, name = identify(nodes[0]) if is_symbol else (spell(nodes), quantity_name(spell(nodes)))
+            self.scope.declared[key] = var(name, model.sort, model.parameters)
+
+    def define(self, line: Line) -> None:
+        for nodes in line.formulas:
+            sides, signs = split(nodes, ("=", ":="))
+            head = sides[0]
+            parameters = arguments_of(head[1]) if len(head) == 2 and head[1].opens("(") else []
+            symbols = [head[:1], *parameters]
+            if (
+                len(signs) != 1
+                or len(head) > 1 + bool(parameters)
+                or not all(len(s) == 1 and s[0].is_name for s in symbols)
+            ):
+                raise InputError("cannot read this definition", line.place, "write it like $g(x) = x^2$")
+            with ExitStack() as stack:
+                bound = tuple(stack.enter_context(self.scope.binding(p[0], "real")) for p in parameters)
+                body = read_number(sides[1], self.scope, signs[0])
+            key, name = identify(head[0])
+            self.scope.declared[key] = Definition(name, bound, body)
+        if line.formulas:
+            return
+        start = _HEAD.match(line.text)
+        if not start:
+            raise InputError("cannot read this definition", line.place, "write it like g(x) = x^2")
+        listed = [
+            part if ":" in part else part + " : real" for part in (start[2] or "").split(",") if part.strip()
+        ]
+        bound = tuple(v for part in listed for v in _parse_let(part, replace(line.place, column=0)))
+        place = line.directive.rest.place(start.end())
+        body = self.parse(_parse_number_or_event, line.text[start.end() :], place, bound)
+        self.declare(Definition(start[1], bound, body))
+
+    def assume(self, line: Line) -> None:
+        formulas = [read_hypothesis(Parser(nodes, self.scope), nodes, nodes[0]) for nodes in line.formulas]
+        if not line.formulas:
+            parts = _at_outer_commas(line.text)
+            formulas = [self.parse(parse_formula, text, line.directive.rest.place(at)) for at, text in parts]
+        for formula in formulas:
+            self.scope.equate(formula)
+        whole_file = line.directive.whole_file
+        self.assumptions += [(Assumption(f, line.place), whole_file) for f in formulas if f is not TRUE]
+
+    def have(self, line: Line) -> None:
+        parts = _HAVE.match(line.text)
+        assert parts
+        formulas = [read_formula(Parser(nodes, self.scope), nodes, nodes[0]) for nodes in line.formulas]
+        formulas = formulas or [
+            self.parse(parse_formula, parts[2], line.directive.rest.place(parts.start(2)))
+        ]
+        self.haves.append(Have(parts[1] or "", all_of(formulas), line.place, parts[3] or ""))
+
+    def parse(self, parser: Callable[..., Term], text: str, place: Place, bound: Sequence[Term] = ()) -> Term:
+        """Text in the language of `.deriv` files, whose names are matched with the display's symbols."""
+        scope = self.scope
+        known: dict[str, Meaning] = {}
+        for name in re.findall(r"[^\W\d][\w']*", text):
+            if meaning := scope.declared.get(verbatim_name(name)) or scope.declared.get(
+                key_of_name(name, self.written)
+            ):
+                known[name] = meaning
+        known |= {variable.name: variable for variable in bound}
+        term = _parse(parser, text, place, tuple(known.items()))
+        inherited = {v for m in known.values() for v in (m.body if isinstance(m, Definition) else m).free}
+        keys = {v: key_of_name(v.name, self.written) for v in term.free - inherited}
+        outside = {part for part in subterms(term, under_binders=False) if part.op == "var"}
+        for variable, key in sorted(keys.items(), key=lambda item: item[1]):
+            scope.record("number", key)
+            scope.means = [] if variable in outside else [set()]
+            known[variable.name] = scope.variable(key, _name_for(key, variable.name))
+        scope.means = []
+        for part in subterms(term):
+            if part.op in OUTCOME_BINDERS:
+                scope.record("mean", frozenset(keys.get(v, "" if v.is_random else "#") for v in part.free))
+        return _parse(parser, text, place, tuple(known.items()))
+
+
+def _name_for(key: str, name: str) -> str:
+    """The name that the display gives the symbol, so that the two are one variable."""
+    nodes = read_nodes(tokenize(Source(key, Place())), depth=1)
+    return identify(nodes[0])[1] if len(nodes) == 1 and nodes[0].is_name else name
+
+
+def _parse_number_or_event(text: str, variables: Mapping[str, Term], **options: Any) -> Term:
+    try:
+        return parse_expression(text, variables, **options)
+    except InputError:
+        with suppress(InputError):
+            return parse_formula(text, variables, **options)
+        raise
+
+
+@lru_cache(maxsize=1_000)
+def _parse(
+    parser: Callable[..., Term], text: str, place: Place, known: tuple[tuple[str, Meaning], ...]
+) -> Term:
+    return parser(text, cast(Mapping[str, Term], dict(known)), undeclared_are_real=True, place=place)
+
+
+_parse_let = lru_cache(maxsize=1_000)(parse_let)
+
+
+def _at_outer_commas(text: str) -> list[tuple[int, str]]:
+    """The formulas of `a > 0, b > 0`, with their offsets. The commas of a quantifier do not count."""
+    starts, depth = [0], 0
+    for mark in re.finditer(
+        r"[(),]|\b(?:forall|exists)\b[^:]*:\s*(?:real|int)\s*,|\b(?:forall|exists)\b[^:]*:", text
+    ):
+        depth += (mark[0] == "(") - (mark[0] == ")")
+        if mark[0] == "," and depth == 0:
+            starts.append(mark.end())
+    return [
+        (start, text[start : end - 1])
+        for start, end in zip(starts, [*starts[1:], len(text) + 1], strict=True)
+    ]

@@ -1,0 +1,169 @@
+"""Rewrites `a_1 + \\dots + a_n` and its kin with a big operator. Dots with no certain meaning are left."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import takewhile
+
+from pacsym.notes.formulas import vectors
+from pacsym.notes.formulas.patterns import are_alike, find_run, is_repeated_in
+from pacsym.notes.formulas.scope import Scope
+from pacsym.notes.sources import vocabulary
+from pacsym.notes.sources.vocabulary import DIVIDE, SIGNS, TIMES
+from pacsym.notes.syntax.nodes import Node, Nodes, Unreadable, ends_operand, has, role_of, spell, split, walk
+from pacsym.notes.syntax.symbols import keys_in
+from pacsym.terms.term import Term
+
+DOTS = (r"\dots",)
+_INDICES = ("i", "j", "k", r"\ell", "m", "r", "s")
+_MAX_ITEMS = 12  # on each side of the dots
+_MAX_RUNS = 8  # in one list
+
+Reader = Callable[[Nodes, Scope, Node], Term]
+
+
+@dataclass(frozen=True)
+class _Item:
+    sign: Node | None  # what joins it to the item before
+    nodes: Nodes
+    is_gathered: bool = False
+
+    @property
+    def is_dots(self) -> bool:
+        return len(self.nodes) == 1 and self.nodes[0].sign in DOTS and self.nodes[0].is_bare
+
+    @property
+    def is_subtracted(self) -> bool:
+        return self.sign is not None and self.sign.text == "-"
+
+
+def in_arithmetic(nodes: Nodes, scope: Scope, read: Reader) -> Nodes:
+    if not has(nodes, DOTS) or has(nodes, (r"\pm", r"\mp", ",")):
+        return nodes
+    terms = [replace(term, nodes=_in_product(term.nodes, scope, read)) for term in _terms(nodes)]
+    return _joined(_with_runs(terms, r"\sum", scope, read))
+
+
+def in_list(nodes: Nodes, separator: str, operator: str, scope: Scope, read: Reader) -> Nodes:
+    """The items between the separators, with each run of them gathered under the operator."""
+    if not has(nodes, DOTS):
+        return nodes
+    pieces, signs = split(nodes, (separator,))
+    items = [_Item(sign, piece) for sign, piece in zip([None, *signs], pieces, strict=True)]
+    return _joined(_with_runs(items, operator, scope, read))
+
+
+def _terms(nodes: Nodes) -> list[_Item]:
+    terms: list[tuple[Node | None, list[Node]]] = []
+    for before, node in zip([None, *nodes], nodes, strict=False):
+        if node.sign in SIGNS and (before is None or ends_operand(before)):
+            terms.append((node, []))
+        elif terms:
+            terms[-1][1].append(node)
+        else:
+            terms.append((None, [node]))
+    return [_Item(*term) for term in terms]
+
+
+def _in_product(nodes: Nodes, scope: Scope, read: Reader) -> Nodes:
+    if len(nodes) < 3 or not has(nodes, DOTS):
+        return nodes
+    end = next((at for at, node in enumerate(nodes) if node.sign in DIVIDE), len(nodes))
+    factors = _factors(nodes[:end])
+    # After a \log or a \sum, it is not plain where the product starts.
+    if any(len(f.nodes) == 1 and not f.is_dots and _takes_an_argument(f.nodes[0]) for f in factors):
+        return nodes
+    if vectors.may_be_vector(nodes, scope) or any(node.unordered for node in walk(nodes)):
+        return nodes
+    return [*_joined(_with_runs(factors, r"\prod", scope, read)), *nodes[end:]]
+
+
+def _takes_an_argument(node: Node) -> bool:
+    return node.kind == "symbol" or role_of(node) is not None
+
+
+def _factors(nodes: Nodes) -> list[_Item]:
+    factors: list[_Item] = []
+    for before, node in zip([None, *nodes], nodes, strict=False):
+        if node.sign in TIMES:
+            continue
+        if before and factors and before.sign not in TIMES and _belongs_to(before, node):
+            factors[-1] = replace(factors[-1], nodes=[*factors[-1].nodes, node])
+        else:
+            factors.append(_Item(before if before and before.sign in TIMES else None, [node]))
+    return factors
+
+
+def _belongs_to(before: Node, node: Node) -> bool:
+    """Whether the two are one factor, as in `p(x_1)`, `k!` and `2n`."""
+    if node.opens("(", "["):
+        is_named = before.sign in vocabulary.NAMED or role_of(before) is not None
+        return is_named or (before.is_name and not is_repeated_in(before, node))
+    return node.sign == "!" or (before.kind == "number" and node.kind == "letter" and node.is_bare)
+
+
+def _joined(items: Sequence[_Item]) -> list[Node]:
+    return [node for item in items for node in (item.sign, *item.nodes) if node]
+
+
+def _with_runs(items: list[_Item], operator: str, scope: Scope, read: Reader) -> list[_Item]:
+    for _ in range(_MAX_RUNS):
+        at = next((at for at, item in enumerate(items) if item.is_dots), None)
+        if at is None or not (gathered := _gathered(items, at, operator, scope, read)):
+            break
+        items = gathered
+    return items
+
+
+def _gathered(items: list[_Item], at: int, operator: str, scope: Scope, read: Reader) -> list[_Item] | None:
+    dots = items[at].nodes[0]
+    if dots.detail == vocabulary.SURPLUS:
+        return None
+
+    def may_belong(item: _Item) -> bool:
+        is_plain = bool(item.nodes) and not item.is_gathered and not has(list(walk(item.nodes)), DOTS)
+        return is_plain and item.is_subtracted == items[at].is_subtracted
+
+    def trial(nodes: Nodes) -> Term | None:
+        try:
+            return read(nodes, replace(scope, log=[], means=[], bound=list(scope.bound)), dots)
+        except Unreadable:
+            return None
+
+    before = list(takewhile(may_belong, reversed(items[max(0, at - _MAX_ITEMS) : at])))
+    after = list(takewhile(may_belong, items[at + 1 : at + 1 + _MAX_ITEMS]))
+    if any(item.is_dots for item in items[at + 1 + len(after) :][:1]):
+        after = after[:-1]  # it starts the next run
+    taken = keys_in(_joined(items)) | {key for key, _ in scope.bound}
+    letter = next((letter for letter in _INDICES if letter not in taken), None)
+    if not before or not after or not letter:
+        return None
+    index = Node("letter", letter, dots.token)
+    run = find_run([item.nodes for item in before], [item.nodes for item in after], index, trial)
+    if run is None:
+        return None
+    start, end = at - run.before, at + run.after + 1
+    # In a_1 - a_2 + a_3 + ... + a_n, the signs are part of the pattern.
+    signed = items[start - 1] if start and not may_belong(items[start - 1]) else None
+    if signed and not signed.is_gathered and are_alike(signed.nodes, items[start].nodes):
+        return None
+    # 1 + 2 + ... + n - 1 may end at n - 1.
+    is_cut = any(len(item.nodes) == 1 and item.nodes[0].kind == "number" for item in items[end : end + 1])
+    if (
+        is_cut
+        and operator == r"\sum"
+        and all(node.is_bare and not node.parts for node in items[end - 1].nodes)
+    ):
+        return None
+    token = dots.token
+    limits = [index, Node("symbol", "=", token), *run.low.written(token)]
+    big = Node("symbol", operator, token, sub=limits, sup=run.high.written(token))
+    whole = Node("group", "(", token, ([big, Node("group", "(", token, (run.body,), ")")],), ")")
+    scope.note(
+        f"{spell(_joined(items[start:end])[bool(items[start].sign) :])} is read as {spell(whole.inside)}"
+    )
+    # With no sign between them, a letter and the bracket would be a function and its argument.
+    times = Node("symbol", r"\cdot", token)
+    rest = [replace(item, sign=item.sign or times) for item in items[end : end + 1]] + items[end + 1 :]
+    return [*items[:start], _Item(items[start].sign or (times if start else None), [whole], True), *rest]

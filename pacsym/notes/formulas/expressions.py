@@ -1,0 +1,388 @@
+"""Reads arithmetic: sums, products, powers and brackets."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from fractions import Fraction
+from functools import reduce
+from typing import NamedTuple
+
+from pacsym.language.limits import MAX_DIGITS
+from pacsym.notes.formulas import (
+    binders,
+    dots,
+    functions,
+    indices,
+    names,
+    piecewise,
+    probability,
+    propositions,
+    vectors,
+)
+from pacsym.notes.formulas.scope import ANY, NON_NEGATIVE, Scope, require_exact
+from pacsym.notes.sources import vocabulary
+from pacsym.notes.sources.vocabulary import DIVIDE, SIGNS, TIMES
+from pacsym.notes.syntax.nodes import (
+    Node,
+    Nodes,
+    Unreadable,
+    ends_operand,
+    has,
+    is_decimal_comma,
+    is_unknown,
+    spell,
+    two_readings,
+    unknown_command,
+    walk,
+)
+from pacsym.notes.syntax.symbols import is_vector, may_not_be_a_number
+from pacsym.terms.term import Term, app, num
+
+_ROUNDINGS = {r"\lfloor": "floor", r"\lceil": "ceil"}
+# What these do to reals, they also do to vectors.
+_LINEAR = ("var", "call", "+", "-", "neg", "*", "/", "sum", "integral", "limit", "E")
+_REASONS = {
+    r"\dots": "cannot tell what the dots stand for; write a sum or a product",
+    r"\infty": "infinity is not a number",
+    ".": r"a full stop stands between two factors; write \cdot",
+    r"\mid": "a bar has no partner",
+    r"\overlay@": "the formula changes from one slide to the next",
+    **dict.fromkeys((r"\pm", r"\mp"), "a formula with two signs is not checkable"),
+    **dict.fromkeys((r"\cup", r"\cap", r"\setminus", r"\emptyset", r"\uplus"), "a set is not a number"),
+    **dict.fromkeys(vocabulary.BIG_CONNECTIVES, "a set or a formula is not a number"),
+}
+
+
+def read_number(nodes: Nodes, scope: Scope, beside: Node) -> Term:
+    """The number that the nodes stand for. An error about a gap points to `beside`."""
+    if not nodes:
+        raise Unreadable(f"something is missing beside '{beside.text}'", beside, final=True)
+    return Parser(dots.in_arithmetic(nodes, scope, read_number), scope).sum()
+
+
+class _Factor(NamedTuple):
+    op: str
+    term: Term
+    start: int
+    end: int
+
+
+class Parser:
+    """A position in one list of nodes."""
+
+    def __init__(self, nodes: Nodes, scope: Scope) -> None:
+        self.nodes, self.scope, self.position = nodes, scope, 0
+
+    @property
+    def next(self) -> Node | None:
+        return self.nodes[self.position] if self.position < len(self.nodes) else None
+
+    @property
+    def next_sign(self) -> str:
+        return self.nodes[self.position].sign if self.position < len(self.nodes) else ""
+
+    def take(self) -> Node:
+        if self.position == len(self.nodes):
+            raise Unreadable(f"something is missing after '{self.nodes[-1].text}'", self.nodes[-1])
+        self.position += 1
+        return self.nodes[self.position - 1]
+
+    def take_until(self, end: int) -> Nodes:
+        start, self.position = self.position, end
+        return self.nodes[start:end]
+
+    def number(self, nodes: Nodes, beside: Node) -> Term:
+        return read_number(nodes, self.scope, beside)
+
+    def event(self, nodes: Nodes, beside: Node) -> Term:
+        return propositions.read_event(self, nodes, beside)
+
+    def with_scope(self, scope: Scope) -> Parser:
+        return Parser(self.nodes, scope)
+
+    def attempt(self, reading: Callable[[], Term | None]) -> Term | None:
+        """The reading or, if there is none, no trace of it."""
+        mark, seen = len(self.scope.log), [set(inside) for inside in self.scope.means]
+        try:
+            term = reading()
+        except Unreadable as error:
+            if error.final:
+                raise
+            term = None
+        if term is None:
+            self.scope.take_back(mark)
+            for inside, before in zip(self.scope.means, seen, strict=True):
+                inside &= before
+        return term
+
+    def product_end(self, start: int) -> int:
+        """Where the product that starts here ends."""
+        position = start
+        while position < len(self.nodes):
+            node = self.nodes[position]
+            if node.sign in SIGNS and position > start and ends_operand(self.nodes[position - 1]):
+                break
+            differential = node.sign in vocabulary.INTEGRALS and binders.differential(self.nodes, position)
+            position = differential or position + 1
+        return position
+
+    def sum(self) -> Term:
+        term = self.product()
+        while self.next:
+            sign = self.take()
+            self.require_plain(sign, ("+", "-"))
+            term = app(sign.text, term, self.product())
+        return term
+
+    def require_plain(self, sign: Node, allowed: tuple[str, ...] | frozenset[str]) -> None:
+        if sign.text not in allowed or not sign.is_bare:
+            raise unexpected(sign)
+
+    def product(self) -> Term:
+        first, end = self.position, self.product_end(self.position)
+        transposed = vectors.named_from(self.nodes[first:end], self.scope)
+        transposed = None if transposed is None else first + transposed
+        factors = [_Factor("*", self.signed(transposed, end), first, self.position)]
+        while (node := self.next) and node.sign not in SIGNS:
+            if node.sign in TIMES | DIVIDE:
+                self.require_plain(self.take(), TIMES | DIVIDE)
+            else:
+                self.check_side_by_side(self.nodes[self.position - 1], node)
+            start = self.position
+            operand = self.signed(transposed, end)
+            if node.sign in DIVIDE and self.starts_factor():
+                top, bottom, rest = (
+                    spell(self.nodes[a:b])
+                    for a, b in ((first, start - 1), (start, self.position), (self.position, end))
+                )
+                raise two_readings(
+                    node, spell(self.nodes[first:end]), f"{top}/({bottom} {rest})", f"({top}/{bottom}) {rest}"
+                )
+            factors.append(_Factor("/" if node.sign in DIVIDE else "*", operand, start, self.position))
+        head, *others = self.with_vectors_named(factors) if len(factors) > 1 else factors
+        return reduce(lambda term, factor: app(factor.op, term, factor.term), others, head.term)
+
+    def with_vectors_named(self, factors: list[_Factor]) -> list[_Factor]:
+        """The stretch of factors that may not be reordered, or that divides by a vector, is one quantity."""
+        written = [self.nodes[factor.start : factor.end] for factor in factors]
+        tied = vectors.noncommuting(written, self.scope)
+        divisors = [at for at, factor in enumerate(factors) if factor.op == "/"]
+        tied += [at for at in divisors if vectors.may_be_vector(written[at], self.scope)]
+        if not tied:
+            return factors
+        first, last = 0 if min(tied) in divisors else min(tied), max(tied)
+        start, end = factors[first].start, factors[last].end
+        sign = self.nodes[start].sign
+        term = self.scope.quantity(self.nodes[start + (sign in ("+", "-")) : end])
+        return [
+            *factors[:first],
+            _Factor("*", -term if sign == "-" else term, start, end),
+            *factors[last + 1 :],
+        ]
+
+    def starts_factor(self) -> bool:
+        return self.next is not None and self.next_sign not in SIGNS | TIMES | DIVIDE
+
+    def check_side_by_side(self, before: Node, node: Node) -> None:
+        after_number = before.kind == "number" and before.sup is None
+        if node.kind == "number" and (after_number or (before.is_name and node.tight and node.sup is None)):
+            raise Unreadable(f"an operator is missing before {node.text}", node)
+        is_sum_of_functions = before.opens("(") and any(map(_is_function_by_custom, before.inside))
+        if is_sum_of_functions and node.opens("(") and names.is_lone_letter(node):
+            raise Unreadable(f"cannot tell whether {spell([before, node])} is a product or a value", node)
+        is_ratio = node.sign == r"\frac" and all(spell(part).isdigit() for part in node.parts)
+        if after_number and is_ratio and node.sup is None:
+            whole, ratio = before.text, spell([node])
+            raise two_readings(node, whole + ratio, f"{whole} + {ratio}", rf"{whole} \cdot {ratio}")
+
+    def signed(self, transposed: int | None, end: int) -> Term:
+        if self.position == transposed:
+            return self.scope.quantity(self.take_until(end))
+        if self.next_sign not in ("+", "-"):
+            return self.factor()
+        sign = self.take()
+        self.require_plain(sign, ("+", "-"))
+        return -self.signed(transposed, end) if sign.text == "-" else self.signed(transposed, end)
+
+    def factor(self) -> Term:
+        start = self.position
+        term = self.operand()
+        if self.next_sign == "!":
+            mark = self.take()
+            if self.next_sign == "!":
+                raise Unreadable("a double factorial is not checkable", mark)
+            term = self.raised(app("factorial", self.integer(term)), mark)
+        elif self.next_sign == r"\%":
+            self.take()
+            term = term / 100
+        written = self.nodes[start : self.position]
+        if term.op not in _LINEAR and vectors.may_be_vector(written, self.scope):
+            return self.scope.quantity(written)
+        return term
+
+    def integer(self, term: Term, kind: str = "integer") -> Term:
+        """Say that the term counts something, so that the letters in it are integers."""
+        if term.op in ("+", "-", "*", "neg"):
+            counted = term.args if term.op != "*" or term.args[0].op == "num" else ()
+            for part in counted if all(p.op != "num" or p.is_integer for p in term.args) else ():
+                self.integer(part, kind)
+        elif term.op == "var":
+            for variable, key in self.scope.found("key"):
+                if variable is term:
+                    self.scope.record(kind, key)
+        return term
+
+    def raised(self, term: Term, node: Node) -> Term:
+        """The term, to the power that the node bears."""
+        if node.sub is not None or node.primes:
+            raise Unreadable(
+                f"cannot read the {'prime' if node.primes else 'subscript'} in {spell([node])}", node
+            )
+        return term if node.sup is None else term ** self.number(node.sup, node)
+
+    def operand(self) -> Term:
+        node = self.take()
+        require_exact(node, self.next, self.scope)
+        if term := names.declared_quantity(self, node) or probability.read(self, node):
+            return term
+        if term := functions.cardinality(self, node) or functions.special(self, node):
+            return term
+        if node.is_name:
+            return names.read(self, indices.as_member(self, node) if node.sub else node)
+        if term := binders.read(self, node) or functions.read(self, node):
+            return term
+        match node.kind, node.text:
+            case "number", "0" if node.sub and not node.sup:  # a vector of zeros
+                return num(0)
+            case "number", _:
+                return self.literal(node)
+            case "group", _:
+                return self.group(node)
+            case "brace", _:
+                return self.raised(self.single_factor(node), node)
+            case "text", _:
+                return self.scope.quantity([node])
+            case "environment", "cases" | "dcases":
+                return self.raised(piecewise.read(self, node.without_sup()), node)
+            case "command", r"\frac":
+                return self.raised(self.fraction(node), node)
+            case "command", r"\binom" if has(node.parts[1], (",",)):  # a multinomial coefficient
+                return self.raised(self.scope.quantity([node.without_sup()], NON_NEGATIVE), node)
+            case "command", r"\binom":
+                return self.raised(
+                    app("binomial", *[self.integer(self.number(p, node)) for p in node.parts]), node
+                )
+            case "command", r"\sqrt":
+                inside, *degree = (self.number(part, node) for part in node.parts)
+                return self.raised(inside ** (1 / degree[0]) if degree else app("sqrt", inside), node)
+        raise unexpected(node)
+
+    def fraction(self, node: Node) -> Term:
+        top, bottom = node.parts
+        divides_by_member = any(part.unordered for part in bottom) and vectors.noncommuting(
+            node.parts, self.scope
+        )
+        if divides_by_member or vectors.may_be_vector(bottom, self.scope):
+            return self.scope.quantity([node.without_sup()])
+        return self.number(top, node) / self.number(bottom, node)
+
+    def single_factor(self, node: Node) -> Term:
+        if not node.inside:
+            raise Unreadable("a script is attached to nothing", node)
+        inner = Parser(node.inside, self.scope)
+        term = inner.factor()
+        if inner.next:
+            raise Unreadable(f"the braces of {spell([node])} do not show on the page; use brackets", node)
+        return term
+
+    def literal(self, node: Node) -> Term:
+        text = node.text.replace("{,}", ",")
+        after = self.nodes[self.position : self.position + 3]
+        if all(part.tight for part in after) and re.fullmatch(r"[eE] [-+] [0-9]+", spell(after)):
+            power = spell(after[1:])
+            raise two_readings(
+                node, f"{text}e{power}", rf"{text} \cdot 10^{{{power}}}", spell([node, *after])
+            )
+        if self.next and is_decimal_comma(self.nodes, self.position):
+            self.take()
+            node = self.take()
+            text += "," + node.text
+        if re.fullmatch(r"[1-9][0-9]{0,2}(,[0-9]{3}){2,}(\.[0-9]+)?", text):
+            text = text.replace(",", "")
+        elif re.fullmatch(r"[1-9][0-9]{0,2},[0-9]{3}", text) and not self.scope.french:
+            raise two_readings(node, text, text.replace(",", ""), text.replace(",", "."))
+        if not re.fullmatch(rf"[0-9]{{0,{MAX_DIGITS}}}([.,][0-9]{{1,{MAX_DIGITS}}})?", text):
+            raise Unreadable(f"cannot read the number {text[:40]}", node)
+        return self.raised(num(Fraction(text.replace(",", "."))), node)
+
+    def group(self, node: Node) -> Term:
+        scope, inside = self.scope, node.inside
+        if evaluated := binders.evaluation(self, node):
+            return evaluated
+        is_plain = node.opens("(", "[", r"\{") and vocabulary.BRACKETS[node.text] == node.detail
+        if names.has_label(node) and not (is_plain and node.sup and node.sup[0].opens("(")):
+            return scope.quantity([node], NON_NEGATIVE if node.opens(r"\lVert") else 0)
+        base = node.without_sup()
+        may_be_floor = node.opens("[") and is_plain and self.is_needless(node)
+        if node.opens(r"\lVert") or (node.opens(r"\lvert") and not (term := self.absolute(base))):
+            is_signed = node.opens(r"\lvert") and vectors.may_be_determinant(inside, scope)
+            term = scope.quantity([base], ANY if is_signed else NON_NEGATIVE)
+        elif node.opens(r"\langle") or may_be_floor or (is_plain and not base.is_bare):
+            term = scope.quantity([base])
+        elif node.text in _ROUNDINGS and base.is_bare:
+            term = app(_ROUNDINGS[node.text], self.number(inside, node))
+        elif not node.opens(r"\lvert"):
+            listed = any(
+                n.sign in (",", ";", ":", r"\mid") and not is_decimal_comma(inside, i)
+                for i, n in enumerate(inside)
+            )
+            if (
+                listed
+                or not is_plain
+                or (node.opens(r"\{") and (len(inside) < 2 or has(inside, (",",)) or len(self.nodes) == 1))
+            ):
+                raise Unreadable(f"{spell([node])} is a set or a list, not a number", node)
+            term = self.number(inside, node)
+        assert term
+        return self.raised(term, replace(node, sub=None, primes=0))
+
+    def is_needless(self, bracket: Node) -> bool:
+        """Square brackets that neither group terms nor hold round ones may be the integer part."""
+        inside = bracket.inside
+        if bracket.sup is not None or any(node.kind in ("group", "environment") for node in walk(inside)):
+            return False
+        if has(inside, (",", ";", ":", *vocabulary.BIG_OPERATORS, *vocabulary.INTEGRALS)):
+            return False
+        may_be_fraction = len(inside) < 3 or has(inside, ("/", r"\frac", r"\sqrt", r"\log"))
+        return len(self.nodes) == 1 or (may_be_fraction and not has(inside, SIGNS))
+
+    def absolute(self, node: Node) -> Term | None:
+        """Bars around a set or a vector are not an absolute value."""
+        pairs = zip(node.inside, [*node.inside[1:], node], strict=False)
+        alone = [
+            part
+            for part, following in pairs
+            if not following.opens("(", "[") and not probability.is_operator(part)
+        ]
+        if not node.is_bare or vectors.may_be_vector(node.inside, self.scope):
+            return None
+        if any(may_not_be_a_number(part) and not is_vector(part) for part in alone):
+            return None
+        with self.scope.may_hold_functions():
+            return self.attempt(lambda: app("abs", self.number(node.inside, node)))
+
+
+def _is_function_by_custom(node: Node) -> bool:
+    return node.is_name and (node.inside[0] if node.parts and node.inside else node).text in ("f", "g", "h")
+
+
+def unexpected(node: Node) -> Unreadable:
+    if node.text in _REASONS:
+        return Unreadable(_REASONS[node.text], node)
+    if node.kind == "environment":
+        return Unreadable(f"the environment {node.text} is not a number", node)
+    if is_unknown(node):
+        return Unreadable(unknown_command(node.text), node)
+    return Unreadable(f"unexpected '{spell([node])}'", node)

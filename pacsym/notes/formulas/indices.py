@@ -1,0 +1,122 @@
+"""Reads the shorthands of indices: `a_{ij}`, `x_{t-1}`, `\\sum_{i,j=1}^n` and a sum with no limits."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from pacsym.notes.formulas.affine import read_affine
+from pacsym.notes.sources import vocabulary
+from pacsym.notes.syntax.nodes import Node, Nodes, has, spell, split, walk
+from pacsym.notes.syntax.symbols import identify, keys_in
+from pacsym.terms.latex_names import quantity_name
+from pacsym.terms.substitution import fresh, substitute
+from pacsym.terms.term import Term, app, var
+
+if TYPE_CHECKING:
+    from pacsym.notes.formulas.expressions import Parser
+
+
+def as_member(parser: Parser, node: Node) -> Node:
+    """The name with a comma between indices that stand side by side. A shifted index shows a family."""
+    scope, sub = parser.scope, node.sub or []
+    bound = {key for key, variable in scope.bound if variable.sort == "int"}
+    # Nobody multiplies by 0 or 1, so those are indices of their own.
+    are_indices = all(part.is_bare and part.text in (*bound, "0", "1") and not part.detail for part in sub)
+    if len(sub) > 1 and are_indices and any(part.kind == "letter" for part in sub):
+        comma = Node("symbol", ",", node.token)
+        return replace(node, sub=[part for letter in sub for part in (comma, letter)][1:])
+    shifted = read_affine(sub) if len(sub) > 2 else None
+    if shifted and shifted.constant and shifted.keys and shifted.keys <= vocabulary.COUNTING_LETTERS:
+        base = identify(node.without_scripts())[0]
+        if not scope.lookup(base) and not scope.lookup(identify(node.without_sup())[0]):
+            scope.record("family", base + "_{#1}")
+            for key in shifted.keys:
+                scope.record("index", key)
+    return node
+
+
+def nested(operator: Node) -> list[Node] | None:
+    """`\\sum_{i,j=1}^n`, `\\sum_{1 \\le i,j \\le n}` and `\\sum_{i,j}`, as one operator for each index."""
+    sides, signs = split(operator.sub or [], vocabulary.RELATIONS)
+    at = int(len(sides) == 3)
+    letters = split(sides[at], (",",))[0]
+    if operator.text not in (r"\sum", r"\prod") or not 1 < len(letters) < 5 or len(sides) > 3:
+        return None
+    if not all(len(letter) == 1 and letter[0].kind == "letter" and letter[0].is_bare for letter in letters):
+        return None
+    others = [node for side in sides if side is not sides[at] for node in side]
+    if has(others, (",",)) or keys_in(sides[at]) & keys_in([*others, *(operator.sup or [])]):
+        return None
+    if len(signs) == 1 and signs[0].text not in ("=", r"\in", r"\le"):
+        return None
+    before, after = [*sides[0], signs[0]] if at else [], [signs[-1], *sides[-1]] if signs else []
+    return [replace(operator, sub=[*before, *letter, *after]) for letter in letters]
+
+
+def over_unknown_range(parser: Parser, op: str, operator: Node, body: Nodes) -> Term | None:
+    """`\\sum_i` runs between two integers of which nothing is known, so that it is only linear."""
+    scope, [letter, *more] = parser.scope, operator.sub or [operator]
+    if more or letter.kind != "letter" or not letter.is_bare or operator.sup is not None:
+        return None
+    # Where the index is not written, or dots may hide it, the terms need not be equal.
+    if letter.text not in keys_in(body) or scope.lookup(letter.text) in dict(scope.bound).values():
+        return None
+    if any(node.sign == r"\dots" for node in walk(body) if node.kind == "symbol") and not _counts(letter):
+        return None
+
+    def unknown(word: str, sort: str, *parameters: str) -> Term:
+        variable = var(quantity_name(rf"\mathrm{{{word}}}\,{spell([letter])}"), sort, parameters)
+        scope.record("quantity", variable)
+        return variable
+
+    with scope.binding(letter, "int" if _counts(letter) else "real") as index:
+        term = parser.number(body, operator)
+    if not _counts(letter):  # x need not be an integer, so its values are numbered
+        value, index = index, var(index.name, "int")
+        term = substitute(term, {value: app("call", unknown("value", "real", "int"), index)})
+    scope.note(f"{spell([operator])} has no limits; it is read as finite, and alike wherever it is written")
+    return app(op, index, term, unknown("first", "int"), unknown("last", "int"))
+
+
+def over_set(parser: Parser, op: str, operator: Node, body: Nodes) -> Term | None:
+    """`\\sum_{x \\in S}` runs over a list of the members of `S`, of which nothing is known."""
+    if operator.sub is None or len(operator.sub) < 3:
+        return None
+    scope, (letter, sign, *where) = parser.scope, operator.sub
+    if sign.sign != r"\in" or letter.kind != "letter" or not letter.is_bare or operator.sup is not None:
+        return None
+    is_named = len(where) == 1 and where[0].is_name and where[0].detail != r"\mathbb"
+    if not is_named or scope.mentions_bound(where) or scope.mentions_random(where):
+        return None
+    if letter.text not in keys_in(body) or scope.lookup(letter.text) or _may_not_commute(letter, body):
+        return None
+    name, sort = spell(where), "int" if _counts(letter) else "real"
+    size = var(quantity_name(rf"\mathrm{{size}}\,{name}"), "int")
+    member = var(
+        quantity_name(rf"\mathrm{{{'index' if sort == 'int' else 'member'}}}\,{name}"), sort, ("int",)
+    )
+    with scope.binding(letter, sort) as value:
+        term = parser.number(body, operator)
+    for unknown in (size, member):
+        scope.record("quantity", unknown)
+    index = fresh(var("k", "int"), term)
+    scope.note(f"the set {name} is read as finite")
+    return app(op, index, substitute(term, {value: app("call", member, index)}), 1, size)
+
+
+def _may_not_commute(letter: Node, body: Nodes) -> bool:
+    """The members of a set need not be numbers, so only `x p(x)` and the like may multiply by one."""
+    lists = [body, *(part for node in walk(body) for part in (*node.parts, node.sub or []))]
+    for nodes in lists:
+        padded = [None, *(node for node in nodes if node.sign not in vocabulary.TIMES), None, None]
+        for before, node, after, then in zip(padded, padded[1:], padded[2:], padded[3:], strict=False):
+            if node and node.text == letter.text and node.kind == "letter":
+                is_function = then is not None and then.opens("(", "[")
+                if (before and before.is_name) or (after and after.is_name and not is_function):
+                    return True
+    return False
+
+
+def _counts(letter: Node) -> bool:
+    return letter.text in vocabulary.COUNTING_LETTERS - {"t"}

@@ -1,0 +1,221 @@
+"""Reads probabilities, expectations, variances and indicators."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from pacsym.notes.formulas import vectors
+from pacsym.notes.formulas.scope import ANY, NON_NEGATIVE, PROBABILITY, term_of
+from pacsym.notes.sources import vocabulary
+from pacsym.notes.syntax.nodes import Node, Nodes, Unreadable, has, role_of, spell, split, two_readings, walk
+from pacsym.notes.syntax.symbols import identify, may_not_be_a_number
+from pacsym.terms.term import Term, app
+
+if TYPE_CHECKING:
+    from pacsym.notes.formulas.expressions import Parser
+
+_BRACKETS = ("(", "[", r"\{")
+_RANDOM_VARIABLES = ("X", "Y", "Z", "S", "W")  # by custom, as against the events A and B
+_EVENTS = ("A", "B", "C", "D", "E", "F", "H")
+_DRAWN_FROM = (r"\sim", r"\in", r"\leftarrow")
+_OF_EVENTS = (
+    vocabulary.RELATIONS
+    | vocabulary.CONNECTIVES
+    | vocabulary.BIG_CONNECTIVES
+    | {r"\cup", r"\cap", r"\setminus"}
+)
+
+
+def is_operator(node: Node) -> bool:
+    return role_of(node) is not None
+
+
+def _plain_role(parser: Parser, node: Node) -> str | None:
+    """`P(...)`, `E[...]`, `I(...)` and `1_{...}` in no special font, where they can be nothing else."""
+    scope, group = parser.scope, parser.next
+    if node.kind == "number":
+        return "indicator" if node.text == "1" and node.sub else None
+    if node.text == "I" and not scope.lookup("I"):
+        tested = node.sub or (group.inside if group and group.opens(*_BRACKETS) else [])
+        tested = tested[0].inside if len(tested) == 1 and tested[0].opens(*_BRACKETS) else tested
+        is_test = has(tested, vocabulary.COMPARISONS) and not has(tested, (r"\mid", ";"))
+        return "indicator" if is_test else None
+    if node.kind != "letter" or node.text not in ("P", "p", "E") or not group or not group.opens(*_BRACKETS):
+        return None
+    letters = [part for part in group.inside if part.kind != "symbol"]
+    of_events = bool(letters) and all(part.kind == "letter" and part.text in _EVENTS for part in letters)
+    if node.text == "p" and not of_events:  # a density
+        return None
+    key = identify(node.without_sup())[0]
+    if scope.lookup(key) or (key in scope.usage.factors and not has(group.inside, _OF_EVENTS)):
+        return None
+    scope.record("applied", key)
+    names = [part for part in walk(group.inside) if part.is_name]
+    declared = [scope.lookup(identify(part.without_sup())[0]) for part in names]
+    is_random = any(isinstance(meaning, Term) and meaning.is_random for meaning in declared)
+    if node.text == "E":
+        has_capital = any(part.kind == "letter" and part.text.isupper() for part in names)
+        return "E" if group.opens("[") or is_random or has_capital else None
+    is_given = of_events and node.text == "P" and has(group.inside, (r"\mid",))
+    if is_random or is_given or has(group.inside, _OF_EVENTS):
+        scope.record("plain probability", True)
+        return "Pr"
+    return "Pr" if scope.usage.plain_probability else None
+
+
+def read(parser: Parser, node: Node) -> Term | None:
+    role = role_of(node) or _plain_role(parser, node)
+    if role is None or (node.kind == "word" and parser.scope.lookup(identify(node.without_sup())[0])):
+        return None
+    if role == "indicator":
+        return _indicator(parser, node)
+    start = parser.position
+    group = parser.take() if parser.next and parser.next.opens(*_BRACKETS) else None
+    if group is None:
+        if not parser.starts_factor() or role in ("Pr", "Cov"):
+            raise Unreadable(f"{spell([node])} has no argument in brackets", node)
+        inside = parser.take_until(_unbracketed_end(parser))
+    else:
+        inside = group.inside
+    if group and group.sup and role == "E" and has(inside[1:], vocabulary.SIGNS):
+        name, bare = spell([node]), spell([group.without_sup()])
+        power = f"^{{{spell(group.sup)}}}"
+        raise two_readings(node, spell([node, group]), f"{name}[{bare}{power}]", f"({name}{bare}){power}")
+
+    def interpreted() -> Term | None:
+        return _under_mean(parser, node, lambda: _MEANINGS[role](parser, inside, node))
+
+    # Under a mean, the risk Pr(h(x) != y) of a learned h is itself random.
+    is_risk = role == "Pr" and bool(parser.scope.means) and _holds_unknown_call(parser, inside)
+    is_matrix = role in ("Var", "Cov") and vectors.may_be_vector(inside, parser.scope)
+    is_known = _is_the_one_measure(parser, node) and not is_risk and not is_matrix
+    is_known &= not _is_partial(node, inside) and (group is None or group.sub is None)
+    term = parser.attempt(interpreted) if is_known else None
+    if term is None:
+        # Its brackets are made round, so that Pr[A] and Pr(A) are the same.
+        written = (
+            [replace(group.without_sup(), text="(", detail=")")]
+            if group
+            else parser.nodes[start : parser.position]
+        )
+        is_norm = role == "E" and len(inside) == 1 and inside[0].opens(r"\lvert", r"\lVert")
+        is_size = (role == "Var" and not is_matrix) or is_norm
+        term = parser.scope.quantity(
+            [node, *written], PROBABILITY if role == "Pr" else NON_NEGATIVE if is_size else ANY
+        )
+    return parser.raised(term, replace(group, sub=None)) if group else term
+
+
+def _is_partial(operator: Node, inside: Nodes) -> bool:
+    """`E_i[a_i X]` is a mean over `i`, so that `a_i` is no constant. `E_X[XY]` is none over `Y`."""
+    drawn, held = _letters(walk(operator.sub or [])), _letters(walk(inside))
+    indices = _letters(split(operator.sub or [], _DRAWN_FROM)[0][0])
+    leaves_some = bool(drawn & held & {*"XYZ"}) and bool((held & {*"XYZ"}) - drawn)
+    return leaves_some or bool(indices & held & vocabulary.COUNTING_LETTERS)
+
+
+def _letters(nodes: Iterable[Node]) -> set[str]:
+    return {node.text for node in nodes if node.kind == "letter"}
+
+
+def _holds_unknown_call(parser: Parser, nodes: Nodes) -> bool:
+    return any(
+        (node.is_name and following.opens("(") and not parser.scope.lookup(identify(node.without_sup())[0]))
+        for node, following in pairwise(nodes)
+    ) or any(_holds_unknown_call(parser, part) for node in nodes for part in node.parts)
+
+
+def _unbracketed_end(parser: Parser) -> int:
+    """`E X Y` is the mean of a product, and `E X E Y` a product of means."""
+    start, end = parser.position, parser.product_end(parser.position)
+    if parser.nodes[start].sign in vocabulary.BIG_OPERATORS | vocabulary.INTEGRALS or is_operator(
+        parser.nodes[start]
+    ):
+        return end
+    return next((i for i in range(start + 1, end) if role_of(parser.nodes[i]) in _MEANINGS), end)
+
+
+def _is_the_one_measure(parser: Parser, node: Node) -> bool:
+    """The probability rules know one measure. Beside another, one with a subscript is a named quantity."""
+    scope = parser.scope
+    measure = ("plain " if node.kind == "letter" and node.text in ("P", "p") else "") + spell(node.sub or [])
+    if measure or not scope.in_hypothesis:
+        scope.record("measure", measure)
+    if node.sup is not None or node.primes or scope.mentions_bound(node.sub or []):
+        return False
+    if measure == "plain ":
+        return scope.usage.measures <= {measure, ""}
+    return not measure or scope.usage.measures <= {measure}
+
+
+def _under_mean(parser: Parser, node: Node, reading: Callable[[], Term | None]) -> Term | None:
+    scope = parser.scope
+    scope.means.append(set())
+    try:
+        term = reading()
+    finally:
+        inside = scope.means.pop()
+    scope.record("mean", frozenset(inside))
+    drawn = split(node.sub or [], _DRAWN_FROM)[0][0]
+    scope.record("drawn", frozenset(identify(part.without_sup())[0] for part in drawn if part.is_name))
+    return term
+
+
+def _probability(parser: Parser, inside: Nodes, node: Node) -> Term | None:
+    pieces, bars = split(inside, (r"\mid",))
+    if len(bars) > 1 or (has(inside, (":", ";")) and not has(inside, vocabulary.QUANTIFIERS)):
+        return None
+    if not bars:
+        return app("Pr", parser.event(inside, node))
+    # Given a random variable or a sigma-field, a probability is itself random.
+    for part in split(pieces[1], (",",))[0]:
+        if len(part) == 1 and part[0].is_name:
+            key = identify(part[0].without_sup())[0]
+            declared = parser.scope.lookup(key)
+            is_event = declared is not None and term_of(declared).is_formula
+            if not is_event and (
+                may_not_be_a_number(part[0]) or part[0].text in _RANDOM_VARIABLES or declared
+            ):
+                return None
+    return app("given", *[parser.event(piece, node) for piece in pieces])
+
+
+def _mean(parser: Parser, inside: Nodes, node: Node) -> Term | None:
+    return app("E", parser.number(inside, node))
+
+
+def _variance(parser: Parser, inside: Nodes, node: Node) -> Term | None:
+    value = parser.number(inside, node)
+    return Term("defined", (app("E", (value - app("E", value)) ** 2), value), name="Var")
+
+
+def _covariance(parser: Parser, inside: Nodes, node: Node) -> Term | None:
+    pieces = split(inside, (",", ";"))[0]
+    if len(pieces) != 2:
+        return None
+    x, y = (parser.number(piece, node) for piece in pieces)
+    return Term("defined", (app("E", (x - app("E", x)) * (y - app("E", y))), x, y), name="Cov")
+
+
+_MEANINGS = {"Pr": _probability, "E": _mean, "Var": _variance, "Cov": _covariance}
+
+
+def _indicator(parser: Parser, node: Node) -> Term | None:
+    group = parser.next if parser.next and parser.next.opens(*_BRACKETS) else None
+    if node.sub is None and group is None:
+        return None
+    if node.sub is None or (
+        group
+        and not has(node.sub, _OF_EVENTS)
+        and not any(has(n.inside, _OF_EVENTS) for n in node.sub if n.kind == "group")
+    ):
+        group = parser.take()
+        if node.sub is not None:  # the indicator of a set, at a point
+            return parser.raised(parser.scope.quantity([node, group.without_sup()], PROBABILITY), group)
+        return parser.raised(app("indicator", parser.event(group.inside, node)), group)
+    if node.detail == r"\mathbf" and len(node.sub) == 1 and node.sub[0].text in ("n", "d", "m"):
+        return None  # a vector of ones
+    return parser.raised(app("indicator", parser.event(node.sub, node)), replace(node, sub=None))

@@ -1,0 +1,288 @@
+"""Reads events and hypotheses: relations, connectives and quantifiers."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from pacsym.notes.formulas import binders, dots, names, vectors
+from pacsym.notes.formulas.scope import Scope, term_of
+from pacsym.notes.sources import vocabulary
+from pacsym.notes.sources.vocabulary import COMPARISONS, QUANTIFIERS, RELATIONS
+from pacsym.notes.syntax.nodes import Node, Nodes, Unreadable, has, is_decimal_comma, spell, split, walk
+from pacsym.notes.syntax.symbols import identify, keys_in
+from pacsym.terms.logic import all_of, eq, exists_in, forall_in, in_range, le, lt
+from pacsym.terms.term import FALSE, TRUE, Term, app
+
+if TYPE_CHECKING:
+    from pacsym.notes.formulas.expressions import Parser
+
+_NUMBER_SETS = {
+    **dict.fromkeys((r"\mathbb{N}", r"\mathbb{N}_{0}", r"\mathbb{Z}_{+}"), ("int", ">=", 0)),
+    **dict.fromkeys(
+        (r"\mathbb{N}^{*}", r"\mathbb{N}^{\star}", r"\mathbb{N}_{+}", r"\mathbb{N}^{+}"), ("int", ">=", 1)
+    ),
+    **dict.fromkeys((r"\mathbb{R}_{+}", r"\mathbb{R}^{+}"), ("real", ">=", 0)),
+    **dict.fromkeys((r"\mathbb{R}_{+}^{*}", r"\mathbb{R}^{+*}", r"\mathbb{R}_{>0}"), ("real", ">", 0)),
+    **{r"\mathbb{Z}": ("int", "", 0), r"\mathbb{R}": ("real", "", 0)},
+}
+_GATHERED = {
+    **dict.fromkeys((r"\cup", r"\vee"), r"\bigcup"),
+    **dict.fromkeys((r"\cap", r"\wedge", ","), r"\bigcap"),
+}
+
+
+def read_event(parser: Parser, nodes: Nodes, beside: Node) -> Term:
+    """An event. A part that cannot be read is a named one."""
+    return _Formulas(parser, opaque=True).formula(nodes, beside)
+
+
+def read_formula(parser: Parser, nodes: Nodes, beside: Node) -> Term:
+    return _Formulas(parser, opaque=False).formula(nodes, beside)
+
+
+def read_hypothesis(parser: Parser, nodes: Nodes, beside: Node) -> Term:
+    """As `read_formula`; `a, b > 0` is about both, and `n \\in \\mathbb{N}` makes `n` an integer."""
+    if has(nodes, QUANTIFIERS | vocabulary.ARROWS | {r"\vee"}) or any(n.kind == "text" for n in nodes):
+        return read_formula(parser, nodes, beside)
+    if each := _of_each_listed(parser, nodes):
+        return read_formula(parser, each, beside)
+    is_listed = has(nodes, dots.DOTS) and has(nodes, (",",))
+    if is_listed or (nodes[-1].opens(r"\{") and has(nodes[-1].inside, dots.DOTS) and len(nodes) == 3):
+        limits = binders.read_range(parser, replace(beside, sub=list(nodes), sup=None))
+        if limits is None:
+            raise Unreadable(f"cannot read the range {spell(nodes)}", beside)
+        return in_range(parser.integer(parser.number([limits.index], beside)), limits.low, limits.high)
+    parts, listed = [], []
+    for piece in _at_commas(nodes):
+        if not has(piece, RELATIONS) and len(piece) == 1 and piece[0].is_name:
+            listed.append(piece)
+            continue
+        sides, signs = split(piece, RELATIONS)
+        for subject in [*listed, sides[0]] if signs else []:
+            if [sign.text for sign in signs] == [r"\in"] and _NUMBER_SETS.get(spell(sides[1]), "r")[
+                0
+            ] == "int":
+                parser.integer(parser.number(subject, beside))
+            parts.append(read_formula(parser, [*subject, *piece[len(sides[0]) :]], beside))
+        parts += [] if signs else [read_formula(parser, part, beside) for part in [*listed, piece]]
+        listed = []
+    return all_of([*parts, *[read_formula(parser, part, beside) for part in listed]])
+
+
+def _of_each_listed(parser: Parser, nodes: Nodes) -> Nodes | None:
+    """`x_1, \\dots, x_n > 0` says it of each."""
+    sides, signs = split(nodes, RELATIONS)
+    at = next((at for at, side in enumerate(sides) if has(side, (",",)) and has(side, dots.DOTS)), None)
+    if at is None or not signs or has([n for side in sides if side is not sides[at] for n in side], (",",)):
+        return None
+    items = split(sides[at], (",",))[0]
+    if not all(len(item) == 1 and (item[0].sub or has(item, dots.DOTS)) for item in items):
+        return None
+    start = sum(len(side) + 1 for side in sides[:at])
+    before, after = nodes[:start], nodes[start + len(sides[at]) :]
+    comma = next(node for node in sides[at] if node.sign == ",")
+    each = [item if has(item, dots.DOTS) else [*before, *item, *after] for item in items]
+    return [node for item in each for node in (comma, *item)][1:]
+
+
+def _at_commas(nodes: Nodes) -> list[list[Node]]:
+    pieces: list[list[Node]] = [[]]
+    for position, node in enumerate(nodes):
+        if node.sign == "," and not is_decimal_comma(nodes, position):
+            pieces.append([])
+        else:
+            pieces[-1].append(node)
+    return pieces
+
+
+def _as_connective(node: Node) -> Node:
+    if node.kind == "text" and node.text in vocabulary.AND_WORDS | vocabulary.OR_WORDS:
+        return replace(node, kind="symbol", text=r"\wedge" if node.text in vocabulary.AND_WORDS else r"\vee")
+    return node
+
+
+class _Formulas:
+    def __init__(self, parser: Parser, opaque: bool) -> None:
+        self.parser, self.scope, self.opaque = parser, parser.scope, opaque
+
+    def formula(self, nodes: Nodes, beside: Node) -> Term:
+        if not nodes:
+            raise Unreadable(f"something is missing beside '{beside.text}'", beside, final=True)
+        nodes = list(map(_as_connective, nodes))
+        if not self.opaque:
+            return self.compound(nodes)
+        return self.parser.attempt(lambda: self.compound(nodes)) or self.scope.quantity(nodes, event=True)
+
+    def compound(self, nodes: Nodes) -> Term:
+        first = nodes[0]
+        if first.sign in QUANTIFIERS:
+            return self.quantified(nodes)
+        if has(nodes[1:], QUANTIFIERS | vocabulary.BIG_CONNECTIVES) and has(nodes, RELATIONS | {","}):
+            raise Unreadable("put the quantifier first, or in brackets", first)
+        if any(node.kind == "text" for node in nodes):
+            raise Unreadable("cannot read words in a formula", first)
+        if has(nodes, dots.DOTS):
+            nodes = self.without_dots(nodes)
+        pieces, arrows = split(nodes, vocabulary.ARROWS)
+        if len(arrows) == 1:
+            return joined_by(arrows[0], *[self.formula(piece, first) for piece in pieces])
+        listed = _at_commas(nodes)
+        if len(listed) > 1 and len({has(piece, RELATIONS) for piece in listed}) == 1 and not arrows:
+            return all_of([self.formula(piece, first) for piece in listed])
+        if first.sign in vocabulary.BIG_CONNECTIVES and not has(
+            nodes, vocabulary.CONNECTIVES | {r"\cup", r"\cap"}
+        ):
+            return self.union(first, nodes[1:])
+        # Between sets in `x \in A \cup B`, a cup is no connective.
+        of_sets = not has(nodes, RELATIONS)
+        for op, signs in (("or", (r"\vee", r"\cup")), ("and", (r"\wedge", r"\cap"))):
+            pieces, found = split(nodes, signs[: 1 + of_sets])
+            if found and not arrows and len(listed) == 1:
+                if not of_sets and any(self.is_number(piece) for piece in pieces):
+                    raise Unreadable(f"{found[0].text} is between numbers here", found[0])
+                return Term(op, tuple(self.formula(piece, found[0]) for piece in pieces))
+        pieces, found = split(nodes, (r"\setminus",))
+        if of_sets and len(found) == 1:
+            return app("and", self.formula(pieces[0], first), app("not", self.formula(pieces[1], first)))
+        if first.sign == r"\neg":
+            return app("not", self.formula(nodes[1:], first))
+        return self.atom(nodes) if of_sets else self.comparison(nodes)
+
+    def without_dots(self, nodes: Nodes) -> Nodes:
+        def read(nodes: Nodes, scope: Scope, beside: Node) -> Term:
+            return _Formulas(self.parser.with_scope(scope), self.opaque).formula(nodes, beside)
+
+        joints = {node.sign for node in nodes} & {*_GATHERED, *vocabulary.ARROWS, r"\setminus"}
+        joint = joints.pop() if len(joints) == 1 else ""
+        if joint not in _GATHERED or (joint in (r"\cup", r"\cap") and has(nodes, RELATIONS)):
+            return nodes
+        return dots.in_list(nodes, joint, _GATHERED[joint], self.scope, read)
+
+    def is_number(self, nodes: Nodes) -> bool:
+        """In `X \\wedge Y > t` the wedge is a minimum. An event there must be known as one."""
+        if has(nodes, RELATIONS | {r"\neg"}) or (len(nodes) == 1 and nodes[0].kind == "group"):
+            return False
+        return not self.is_event(nodes)
+
+    def comparison(self, nodes: Nodes) -> Term:
+        sides, signs = split(nodes, RELATIONS)
+        if [sign.text for sign in signs] in ([r"\in"], [r"\notin"]):
+            member = self.membership(self.parser.number(sides[0], signs[0]), sides[1], signs[0])
+            return member if signs[0].text == r"\in" else app("not", member)
+        for sign in signs:
+            if sign.text not in COMPARISONS or not sign.is_bare:
+                raise Unreadable(f"cannot read '{spell([sign])}' here", sign)
+        is_order = any(sign.text not in ("=", r"\ne") for sign in signs)
+        if self.opaque and is_order and any(vectors.may_be_vector(side, self.scope) for side in sides):
+            raise Unreadable("two vectors need not be in order", signs[0])
+        terms = [self.parser.number(side, signs[0]) for side in sides]
+        links = [app(COMPARISONS[s.text], a, b) for s, a, b in zip(signs, terms, terms[1:], strict=False)]
+        return links[0] if len(links) == 1 else app("and", *links)
+
+    def membership(self, value: Term, nodes: Nodes, sign: Node) -> Term:
+        if spell(nodes) in _NUMBER_SETS:
+            sort, relation, bound = _NUMBER_SETS[spell(nodes)]
+            whole = [eq(value, app("floor", value))] if sort == "int" and not value.is_integer else []
+            return all_of(whole + ([app(relation, value, bound)] if relation else []))
+        group = nodes[0] if len(nodes) == 1 and nodes[0].is_bare else sign
+        ends = names.arguments_of(group) if group.kind == "group" else []
+        if group.opens(r"\{") and not has(group.inside, (r"\mid", ":")):
+            return app("or", *[eq(value, self.parser.number(end, group)) for end in ends])
+        if not group.opens("(", "[", "]") or len(ends) != 2:
+            raise Unreadable(f"cannot read the set {spell(nodes)}", sign)
+        low, high = (
+            None if spell(end).lstrip("+-") == r"\infty" else self.parser.number(end, group) for end in ends
+        )
+        parts = [(le if group.text == "[" else lt)(low, value)] if low else []
+        return all_of(parts + ([(le if group.detail == "]" else lt)(value, high)] if high else []))
+
+    def atom(self, nodes: Nodes) -> Term:
+        node, scope = nodes[0], self.scope
+        if (
+            len(nodes) == 2
+            and node.is_name
+            and nodes[1].opens("(")
+            and nodes[1].is_bare
+            and (meaning := scope.lookup(identify(node)[0]))
+        ):
+            arguments = names.read_arguments(self.parser, meaning, names.arguments_of(nodes[1]), node)
+            return names.use(self.parser, meaning, arguments, node, event=True)
+        if len(nodes) > 1:
+            raise Unreadable(f"{spell(nodes)} is not a relation", node)
+        if node.sup is not None and spell(node.sup) in ("c", r"\complement", r"\mathrm{c}", r"\mathsf{c}"):
+            return app("not", self.formula([node.without_sup()], node))
+        if node.opens("(", "[", r"\{") and node.is_bare and vocabulary.BRACKETS[node.text] == node.detail:
+            is_set = node.opens(r"\{", "[") and not has(node.inside, RELATIONS) and has(node.inside, (",",))
+            if not is_set and not has(node.inside, (r"\mid",)):
+                return self.formula(node.inside, node)
+        if node.sign in (r"\top", r"\bot"):
+            return TRUE if node.sign == r"\top" else FALSE
+        if not node.is_name or (node.sup is not None and not names.has_label(node)):
+            raise Unreadable(f"{spell(nodes)} is not a relation", node)
+        key, name = identify(node)
+        if (meaning := scope.lookup(key)) and not scope.mentions_bound([node]):
+            return names.use(self.parser, meaning, [], node, event=True)
+        if node.sign == r"\bar" and self.is_event(plain := node.inside):
+            scope.note(f"{spell([node])} is read as a complement")
+            return app("not", self.formula([replace(plain[0], sub=node.sub)] if node.sub else plain, node))
+        if member := names.family_member(self.parser, node, event=True):
+            return member
+        if not self.opaque or scope.mentions_bound([node]) or node.text == r"\Omega" or node.sign == r"\bar":
+            raise Unreadable(f"{spell(nodes)} is not a relation", node)
+        return scope.variable(key, name, event=True)
+
+    def is_event(self, nodes: Nodes) -> bool:
+        declared = {key for key, meaning in self.scope.declared.items() if term_of(meaning).is_formula}
+        events = {key.partition("_{#")[0] for key in self.scope.usage.events} | declared
+        return bool(nodes) and not keys_in(nodes[:1]).isdisjoint(events)
+
+    def union(self, operator: Node, body: Nodes) -> Term:
+        limits = binders.read_range(self.parser, operator)
+        if not limits or not binders.is_over_integers(self.parser, operator, limits.index, body):
+            raise Unreadable("cannot read this range", operator)
+        with self.scope.binding(limits.index, "int") as index:
+            quantify = exists_in if operator.text in (r"\bigcup", r"\bigvee", r"\exists") else forall_in
+            return quantify(index, limits.low, limits.high, self.formula(body, operator))
+
+    def quantified(self, nodes: Nodes) -> Term:
+        quantifier = nodes[0]
+        marks = [
+            i for i, node in enumerate(nodes) if node.sign in (":", ",") and not is_decimal_comma(nodes, i)
+        ]
+        end = next((i for i in marks if not has(nodes[i - 1 : i + 2], (r"\dots",))), None)
+        if end is None:
+            raise Unreadable("cannot tell where the quantifier ends; put a colon after it", quantifier)
+        head, body = nodes[1:end], nodes[end + 1 :]
+        sides, signs = split(head, RELATIONS)
+        symbol = sides[len(sides) == 3]
+        if len(symbol) != 1 or not symbol[0].is_name:
+            raise Unreadable("give each variable its own quantifier", quantifier)
+        ranged = replace(quantifier, sub=list(head))
+        is_counted = binders.is_over_integers(self.parser, ranged, symbol[0], body)
+        if is_counted and (term := self.parser.attempt(lambda: self.union(ranged, body))):
+            return term
+        named_set = _NUMBER_SETS.get(spell(sides[-1])) if signs else None
+        declared = self.scope.declared.get(identify(symbol[0])[0])
+        if named_set:
+            sort = named_set[0]
+        elif isinstance(declared, Term):
+            sort = "int" if declared.sort == "int" else "real"
+        elif self.opaque:
+            raise Unreadable("cannot tell what the variable ranges over", quantifier)
+        else:
+            indexes = any(
+                identify(symbol[0])[0] in keys_in(node.sub or []) for node in walk(body) if node.is_name
+            )
+            sort = "int" if indexes else "real"
+        with self.scope.binding(symbol[0], sort) as variable:
+            guard = read_formula(self.parser, head, quantifier) if signs else TRUE
+            inside = self.formula(body, quantifier)
+        inside = app("not", inside) if quantifier.text == r"\exists" else inside
+        term = app("forall", variable, inside if guard is TRUE else app("implies", guard, inside))
+        return app("not", term) if quantifier.text == r"\exists" else term
+
+
+def joined_by(arrow: Node, left: Term, right: Term) -> Term:
+    forward, backward = app("implies", left, right), app("implies", right, left)
+    return {r"\implies": forward, r"\impliedby": backward}.get(arrow.text) or app("and", forward, backward)

@@ -1,0 +1,364 @@
+"""What the symbols of one display stand for.
+
+That depends on how the whole display uses them: `p(1 - p)` is a product because `p` is also a number. So a
+display is read again until what the reading assumes of the usage is what it finds.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import reduce
+from typing import Any
+
+from pacsym.language.scope import Definition
+from pacsym.notes.formulas.abbreviations import Abbreviation
+from pacsym.notes.syntax.nodes import Node, Nodes, Unreadable, is_unknown, spell, walk
+from pacsym.notes.syntax.symbols import (
+    identify,
+    is_constant_by_custom,
+    is_greek_parameter,
+    is_lower_case,
+    keys_in,
+)
+from pacsym.terms.latex_names import name_to_latex, quantity_name
+from pacsym.terms.logic import forall, le
+from pacsym.terms.term import OUTCOME_BINDERS, Term, app, subterms, var
+
+Keys = frozenset[str]
+# What even a failed attempt shows about a letter.
+_KEPT = ("number", "number or function", "applied", "function", "index", "outside")
+_RANDOM_BY_CUSTOM = re.compile(r"[XYZ]'*(_|$)")
+ANY, NON_NEGATIVE, PROBABILITY = range(3)
+
+
+@dataclass(frozen=True)
+class Usage:
+    """What one reading of a display found, by the keys of its symbols."""
+
+    factors: Keys = frozenset()  # both numbers and followed by a bracket
+    functions: Keys = frozenset()  # followed by a bracket that a product would not need
+    integers: Keys = frozenset()
+    families: Keys = frozenset()
+    events: Keys = frozenset()
+    random: Keys = frozenset()
+    doubtful: Keys = frozenset()  # read as random only for safety
+    overloaded: Keys = frozenset()  # names that serve for two kinds of thing
+    measures: Keys = frozenset()  # the subscripts of probabilities and expectations
+    plain_probability: bool = False  # P is applied to what can only be an event
+
+
+@dataclass(frozen=True)
+class Known:
+    """What the text around a display says of its symbols, by their keys."""
+
+    integers: Keys = frozenset()
+    numbers: Keys = frozenset()
+    constants: Keys = frozenset()
+    random: Keys = frozenset()
+    described: Keys = frozenset()  # in words that are not understood, and so no constant by custom
+    functions: Keys = frozenset()
+    families: Keys = frozenset()
+    iterates: Keys = frozenset()  # whose superscript is an index
+    variables: Keys = frozenset()  # `e` is not the constant if it is among them
+    equated: Sequence[Keys] = ()  # those of each equation that is assumed
+    vague: Keys = frozenset()  # something that is said of them is not understood
+    abbreviations: Mapping[str, Sequence[Abbreviation]] = field(default_factory=dict)  # the latest first
+    logarithm: str = "log"  # empty if its base is in doubt
+
+    @property
+    def usage(self) -> Usage:
+        return Usage(integers=self.integers, families=self.families, random=self.random)
+
+
+@dataclass
+class Scope:
+    usage: Usage = field(default_factory=Usage)
+    declared: dict[str, Term | Definition] = field(default_factory=dict)
+    french: bool = False
+    sums_from_zero: Keys = frozenset()
+    writes_ln: bool = False
+    # Everything that the reading finds goes here, so that a failed attempt can be taken back.
+    log: list[tuple[str, Any]] = field(default_factory=list)
+    bound: list[tuple[str, Term]] = field(default_factory=list)
+    means: list[set[str]] = field(default_factory=list)  # the symbols seen under each open Pr or E
+    in_hypothesis: bool = False
+    integration_variable: Node | None = None
+    known: Known = field(default_factory=Known)
+    expanding: list[Abbreviation] = field(default_factory=list)
+    expansions: int = 0
+
+    def record(self, kind: str, value: object) -> None:
+        self.log.append((kind, value))
+
+    def note(self, text: str) -> None:
+        self.record("note", text)
+
+    def found(self, kind: str, start: int = 0) -> list[Any]:
+        return list(dict.fromkeys(value for other, value in self.log[start:] if other == kind))
+
+    def take_back(self, mark: int) -> None:
+        self.log[mark:] = [entry for entry in self.log[mark:] if entry[0] in _KEPT]
+
+    def lookup(self, key: str) -> Term | Definition | None:
+        return next(
+            (term for other, term in reversed(self.bound) if other == key), None
+        ) or self.declared.get(key)
+
+    @contextmanager
+    def binding(self, node: Node, sort: str) -> Iterator[Term]:
+        key, name = identify(node)
+        meaning = self.declared.get(key)
+        name = meaning.name if isinstance(meaning, Term) and not meaning.parameters else name
+        # A definition may mention a free variable of the same name, which must not be captured.
+        definitions = [meaning for meaning in self.declared.values() if isinstance(meaning, Definition)]
+        taken = [v for d in definitions for v in d.body.free if v not in d.parameters]
+        taken += [v for other, value in self.bound if other != key or value.op != "var" for v in value.free]
+        if any(v.name == name for v in taken):
+            name = f"{name.rstrip(chr(39))}_bound{len(self.bound)}"
+        self.bound.append((key, var(name, sort)))
+        try:
+            yield self.bound[-1][1]
+        finally:
+            self.bound.pop()
+
+    @contextmanager
+    def inside(self, abbreviation: Abbreviation, arguments: Sequence[tuple[str, Term]]) -> Iterator[None]:
+        """In the body of a definition, its parameters stand for these arguments."""
+        depth = len(self.bound)
+        self.expanding.append(abbreviation)
+        self.bound += arguments
+        try:
+            yield
+        finally:
+            self.expanding.pop()
+            del self.bound[depth:]
+
+    @contextmanager
+    def may_hold_functions(self) -> Iterator[None]:
+        """`|f|` and `L(f - g)` do not show that `f` is a number."""
+        mark = len(self.log)
+        try:
+            yield
+        finally:
+            for position, (kind, key) in enumerate(self.log[mark:], mark):
+                if kind == "number" and not self.in_hypothesis:
+                    self.log[position] = ("number or function", key)
+
+    def variable(
+        self,
+        key: str,
+        name: str,
+        *,
+        event: bool = False,
+        parameters: tuple[str, ...] = (),
+        random: bool = False,
+    ) -> Term:
+        """The variable of an undeclared symbol."""
+        if event:
+            sort = "event"
+            self.record("event", key)
+        elif random or key in self.usage.random:
+            sort = "random"
+        else:
+            sort = "int" if key in self.usage.integers else "real"
+        self.record("shape", (name, event, parameters))
+        if name in self.usage.overloaded and (event or parameters):
+            name = quantity_name(
+                f"{{{key}}}" if event else key + f"{_marks(parameters)})" * key.endswith("(")
+            )
+        self.seen(key if not event else "")
+        term = var(name, sort, parameters)
+        self.record("key", (term, key))
+        if key in self.usage.doubtful:
+            self.record("quantity", term)
+        return term
+
+    def seen(self, key: str) -> None:
+        """Say that a symbol occurs here. The empty key is for one that is surely random."""
+        for inside in self.means:
+            inside.add(key)
+        if not self.means:
+            self.record("outside", key)
+
+    def equate(self, formula: Term) -> None:
+        """Say that the formula is assumed, so that its equations tie their letters to one another."""
+        keys = dict(self.found("key"))
+        for equation in (part for part in subterms(formula) if part.op == "="):
+            sides = [side.args[0] if side.op == "call" else side for side in equation.args]
+            subjects = frozenset(keys[side] for side in sides if side in keys)
+            held = (keys.get(v, "" if v.is_random else "#") for v in _outside_means(equation) & formula.free)
+            self.record("equation", (subjects, frozenset(held)))
+
+    def mentions_bound(self, nodes: Nodes) -> bool:
+        return bool(self.bound) and not keys_in(nodes).isdisjoint(key for key, _ in self.bound)
+
+    def keys_behind(self, nodes: Nodes) -> set[str]:
+        """The keys written there, and those in the definitions of these."""
+        keys = keys_in(nodes)
+        waiting = list(keys)
+        while waiting:
+            for abbreviation in self.known.abbreviations.get(waiting.pop(), ()):
+                more = abbreviation.keys.difference(abbreviation.parameters, keys)
+                keys |= more
+                waiting += more
+        return keys
+
+    def may_vary_with(self, symbol: Node, nodes: Nodes) -> bool:
+        """Whether the text ties another letter there to the symbol, as `np = \\lambda` ties `p` to `n`."""
+        key = identify(symbol)[0]
+        others = self.keys_behind(nodes) - {key}
+        return any(key in keys and not others.isdisjoint(keys) for keys in self.known.equated)
+
+    def mentions_random(self, nodes: Nodes) -> bool:
+        random = {*self.usage.random, *self.usage.events}
+        random |= {key for key, meaning in self.declared.items() if term_of(meaning).is_random}
+        return bool(random) and not self.keys_behind(nodes).isdisjoint(
+            key.partition("_{#")[0] for key in random
+        )
+
+    def quantity(self, nodes: Nodes, bounds: int = ANY, event: bool = False) -> Term:
+        """A subterm that is not interpreted: an unknown function of the bound variables that it may hold."""
+        arguments: dict[Term, str] = {}
+        bound = dict(self.bound)
+
+        def mark(node: Node) -> str | None:
+            variable = bound.get(identify(node.without_sup())[0])
+            return arguments.setdefault(variable, f"#{len(arguments) + 1}") if variable else None
+
+        for node, following in _with_next(nodes):
+            require_exact(node, following, self)
+        source = spell(nodes, mark) if bound else spell(nodes)
+        if bound:
+            # Prose, an unknown command or a decorated index may hide a dependence.
+            hidden = any(map(_may_hide_an_index, walk(nodes)))
+            written = self.keys_behind(nodes)
+            for key, variable in bound.items():
+                if variable not in arguments and (hidden or key in written):
+                    source += f"[{arguments.setdefault(variable, f'#{len(arguments) + 1}')}]"
+        declared = self.declared.get(source)
+        if isinstance(declared, Term) and declared.is_formula == event and not declared.parameters:
+            head = declared
+            self.seen("" if head.is_random else "#")
+        else:
+            sorts = tuple("int" if variable.is_integer else "real" for variable in arguments)
+            random = self.mentions_random(nodes) or any(variable.is_random for variable in arguments)
+            head = self.variable(
+                f"⟦{source}", quantity_name(source), event=event, parameters=sorts, random=random
+            )
+            head = var(quantity_name(source), head.sort, sorts)
+            self.record("quantity", head)
+        self._state_bounds(head, bounds)
+        return app("call", head, *arguments) if arguments else head
+
+    def _state_bounds(self, head: Term, bounds: int) -> None:
+        points = [var("ijkl"[n % 4] + "'" * (n // 4), sort) for n, sort in enumerate(head.parameters)]
+        value = app("call", head, *points) if points else head
+        for fact in [le(0, value), le(value, 1)][:bounds]:
+            self.record("fact", reduce(lambda body, point: forall(point, body), reversed(points), fact))
+
+    def next_usage(self) -> Usage:
+        by_kind: defaultdict[str, set[Any]] = defaultdict(set)
+        for kind, value in self.log:
+            by_kind[kind].add(value)
+        known = self.known
+        integers = (by_kind["integer"] | by_kind["index"] | known.integers) - set(self.declared)
+        numbers = by_kind["number"] | ((by_kind["number or function"] | known.numbers) - by_kind["function"])
+        numbers -= known.functions
+        shapes = [name for name, _, _ in by_kind["shape"]]
+        drawn = {key for keys in by_kind["drawn"] for key in keys}
+        averaged = {key for inside in by_kind["mean"] for key in inside}
+        constants = {key for key in by_kind["outside"] - drawn if is_constant_by_custom(key, averaged)}
+        constants |= {key for key in averaged - drawn if is_greek_parameter(key)}
+        members = {key for key in known.vague if "_" in key}  # as in "receives reward $r_t$"
+        constants = (
+            constants - known.described - members | integers | known.constants | {"#"}
+        ) - known.random
+        random, surely_random = set(known.random), set(known.random)
+        for inside in by_kind["mean"]:
+            # An expectation of nothing random would be pointless, so then nothing in it is taken as constant.
+            candidates = inside - constants or inside - known.constants - integers or inside
+            random |= candidates
+            surely_random |= candidates if len(candidates) == 1 else set()
+        if averaged:  # from X <= Y, a constant Y would give E[X] <= Y
+            random |= {key for key in by_kind["outside"] - integers if _RANDOM_BY_CUSTOM.match(key)}
+        for _ in by_kind["equation"]:  # each pass may carry randomness through one more of them
+            for subjects, keys in by_kind["equation"]:
+                # A constant that is equal to something random would make that constant too.
+                if keys & {"", *random}:
+                    random |= (keys - constants) | subjects
+        random -= {"", "#"}
+        return Usage(
+            factors=self.usage.factors | (numbers & by_kind["applied"]),
+            functions=self.usage.functions | by_kind["function"],
+            integers=frozenset(integers - random),
+            families=self.usage.families | by_kind["family"],
+            events=frozenset(by_kind["event"]),
+            random=frozenset(random),
+            doubtful=frozenset(
+                key
+                for key in random - drawn - surely_random
+                if is_lower_case(key) or (key in by_kind["outside"] and not _RANDOM_BY_CUSTOM.match(key))
+            ),
+            overloaded=frozenset(name for name in shapes if shapes.count(name) > 1),
+            measures=self.usage.measures | by_kind["measure"]
+            if any(by_kind["measure"])
+            else self.usage.measures,
+            plain_probability=self.usage.plain_probability or bool(by_kind["plain probability"]),
+        )
+
+
+def _outside_means(term: Term) -> set[Term]:
+    if term.op == "var":
+        return {term}
+    parts = () if term.op in OUTCOME_BINDERS else term.args[: 1 if term.op == "defined" else None]
+    return set().union(*map(_outside_means, parts))
+
+
+def _marks(parameters: tuple[str, ...]) -> str:
+    return ", ".join(f"#{n + 1}" for n in range(len(parameters)))
+
+
+def term_of(meaning: Term | Definition) -> Term:
+    return meaning.body if isinstance(meaning, Definition) else meaning
+
+
+def _may_hide_an_index(node: Node) -> bool:
+    return is_unknown(node) or node.kind == "text"
+
+
+def _with_next(nodes: Nodes) -> Iterator[tuple[Node, Node | None]]:
+    for node, following in zip(nodes, [*nodes[1:], None], strict=True):
+        yield node, following
+        for part in (*node.parts, node.sub, node.sup):
+            if part:
+                yield from _with_next(part)
+
+
+_ORDERS = re.compile(r"(\\tilde\{)?(O|o|\\Theta|\\Omega|\\math(cal|rm|scr)\{[Oo]\})\}?")
+
+
+def require_exact(node: Node, following: Node | None, scope: Scope) -> None:
+    """Refuse what has no one value, so that not even a named quantity can stand for it."""
+    if node.kind == "error":
+        raise Unreadable(node.text, node, final=True)
+    if node.sign in (r"\over", r"\choose"):
+        raise Unreadable(f"{node.text} needs braces around its two parts", node, final=True)
+    if node.sign == r"\overlay@":
+        raise Unreadable("the formula changes from one slide to the next", node, final=True)
+    if node.sign in (r"\pm", r"\mp") and scope.means == [] and following is not None and following.is_name:
+        raise Unreadable(f"{node.text} gives two values, which is not checkable", node, final=True)
+    if node.is_name and following is not None and following.opens("(", "["):
+        key = spell([node.without_scripts()])
+        if _ORDERS.fullmatch(key) and key not in scope.declared:
+            raise Unreadable(f"{key}(...) is an order of growth, which is not checkable", node, final=True)
+
+
+def key_of_name(name: str, written: Sequence[str] | set[str]) -> str:
+    """The symbol that a `.deriv` name means. `eps` is \\epsilon where the display has no \\varepsilon."""
+    key = name_to_latex(name)
+    variant = key.replace("\\var", "\\", 1) if key.startswith("\\var") else key.replace("\\", "\\var", 1)
+    return variant if key not in written and variant in written else key

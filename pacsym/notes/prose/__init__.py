@@ -1,0 +1,1 @@
+"""From a sentence to the facts that it states."""

@@ -1,0 +1,258 @@
+"""What a formula in the prose does: it names, introduces, quantifies, grants or only claims."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from pacsym.notes.context.facts import NOT_CONSTANTS, Author, Fact, Kind, Lasts, quantified
+from pacsym.notes.context.letters import Letters, is_indexed, is_symbol, key_of, letters_in
+from pacsym.notes.context.shapes import (
+    Quantifier,
+    Subject,
+    is_anywhere,
+    is_head,
+    is_range,
+    is_recurrence,
+    named_by,
+)
+from pacsym.notes.document.parts import Inline
+from pacsym.notes.phrases import PROPERTY
+from pacsym.notes.prose.descriptions import (
+    DESCRIBING,
+    describe,
+    is_understood,
+    letters_of,
+    named_before,
+    noun_phrase,
+)
+from pacsym.notes.prose.events import INLINE, NEUTRAL, Turn
+from pacsym.notes.prose.lead_ins import lead_to
+from pacsym.notes.prose.moods import ASSERTING, CONDITIONS, UNASSERTED, Clauses
+from pacsym.notes.prose.tagging import DISPLAY, FORMULA, Phrase
+from pacsym.notes.sources import vocabulary
+from pacsym.notes.sources.math_mode import Display
+from pacsym.notes.syntax.nodes import Nodes, has, split
+
+
+def _is_plain_letter(nodes: Nodes) -> bool:
+    return is_symbol(nodes) and nodes[0].sub is None
+
+
+@dataclass
+class Mentions:
+    clauses: Clauses
+    was_new: Callable[[str], bool]
+    in_statement: bool
+    subjects_are_clear: bool = True  # the words before them were understood
+    follows_relation: bool = False
+
+    def is_new(self, letters: Letters) -> bool:
+        return all(map(self.was_new, letters))
+
+    def describe(self, facts: Iterable[Fact], letters: Letters, is_kind: bool = True) -> None:
+        """ "Hence $x$ is positive" is a claim, and "$n$ is a positive integer" introduces a new letter."""
+        clauses = self.clauses
+        facts = list(facts)
+        is_first = not self.in_statement and all(self.is_new(fact.letters) for fact in facts)
+        introduces = self.is_new(letters) and (is_kind or is_first or "throughout" in clauses.kinds)
+        if not self.subjects_are_clear:
+            facts = [fact.weakened(Kind.PRESUMPTION) for fact in facts if fact.sort in ("", *NOT_CONSTANTS)]
+        elif (
+            not clauses.grants and clauses.mood != "exists" and (clauses.mood in ASSERTING or not introduces)
+        ):
+            facts = [fact.as_claim() for fact in facts]
+            clauses.claims |= clauses.in_predicate
+        clauses.state(facts)
+
+    def formula(self, inline: Inline, run: Sequence[Phrase]) -> None:
+        """`run` holds the words just before it."""
+        clauses, nodes = self.clauses, inline.nodes
+        has_relation, before = has(nodes, vocabulary.RELATIONS), clauses.kind_at(-2 - len(run))
+        self.follows_relation = has_relation
+        if has(nodes, vocabulary.ARROWS) and len(nodes) == 1:  # it heads one direction of a proof
+            clauses.events.append(Turn("reset"))
+        if len(updated := split(nodes, (r"\leftarrow", r"\gets"))[0]) == 2:
+            clauses.events.append(Turn("afresh", letters_in(updated[0][:1])))
+        if clauses.mood in UNASSERTED:
+            self.unasserted(nodes)
+            return
+        if not letters_in(nodes) and not has_relation:
+            clauses.is_clear &= clauses.mood == "case"
+            return
+        if clauses.in_predicate and clauses.subjects and before == "is" and not has_relation:
+            clauses.add([clauses.author().doubt(letters_of(clauses.subjects) | letters_in(nodes))])
+            return
+        named, noun = named_by(nodes), noun_phrase(run)
+        is_list = before in (",", "and") and not clauses.in_predicate
+        clauses.subjects, clauses.in_predicate = [*clauses.subjects * is_list, *named], False
+        has_article = bool(noun) and noun[0].kind in ("the", "a", "any")
+        clauses.is_clear &= is_understood(run[: len(run) - len(noun)] if has_article else run) or (
+            has_article and run[0].kind == "the" and len(run) <= 5
+        )
+        self.subjects_are_clear = clauses.is_clear
+        is_some = has_article and noun[0].kind == "a" and len(noun) == 1  # "some $a_i > 0$", "for some $i$"
+        is_some &= clauses.outer is not None or (has_relation and any(map(is_indexed, nodes)))
+        if is_some or (has_relation and any(phrase.name == "event" for phrase in noun)):
+            clauses.hedge("hedge")
+        if clauses.outer is not None and self.quantify(nodes, named):
+            return
+        author, letters = clauses.author(), letters_of(named)
+        is_first = bool(named) and self.is_new(letters)
+        if not has_relation or is_range(nodes):
+            # "A sample of size $n$" brings a new letter, and "a poll that misses by more than $t$" does not.
+            is_near = len(noun) <= 5 and all(phrase.kind != "of" for phrase in noun[:-2])
+            is_indefinite = has_article and noun[0].kind != "the" and is_near
+            clauses.state(self.introductions(author, named, has_relation, is_indefinite))
+        if clauses.mood in ("suppose", *CONDITIONS) and not is_first and self.is_whole_range(nodes, noun):
+            clauses.events.insert(0, Turn("afresh", letters))
+        elif not has_relation and (
+            before == "general" or (clauses.mood in CONDITIONS and noun and noun[0].kind != "the")
+        ):
+            clauses.events.insert(0, Turn("undefine", letters))
+        facts = [author.typed(subject, "family") for subject in named if subject.quantifiers]
+        if named and all(subject.is_named for subject in named):
+            strictly = clauses.grants and any(phrase.kind == PROPERTY for phrase in noun)
+            facts += describe(author, named, [phrase for phrase in noun if not phrase.slots], strictly)
+            if not has_relation:
+                clauses.state(named_before(author, named, self.subject_of_verb()))
+        self.describe(facts, letters)
+        if has_relation:
+            is_named = has_article or before == "is" or clauses.kind_at(0) == "is"
+            self.relation(inline, is_first, is_understood(run), is_named)
+
+    def subject_of_verb(self) -> Sequence[Phrase]:
+        """The words before "is" or "are", if only letters have followed the verb."""
+        kinds, end = self.clauses.kinds, self.clauses.position - 1
+        while end and kinds[end - 1] in (FORMULA, "and", ",", "define"):
+            end -= 1
+        start = end - 1
+        while start > 0 and kinds[start - 1] in DESCRIBING:
+            start -= 1
+        is_copula = end and self.clauses.phrases[end - 1].kind == "is" and kinds[start] == "the"
+        return self.clauses.phrases[start : end - 1] if is_copula else ()
+
+    def is_whole_range(self, nodes: Nodes, noun: Sequence[Phrase]) -> bool:
+        """ "For real $x$" and "if $X$ is a random variable" start afresh with a letter that had a meaning."""
+        clauses = self.clauses
+        later = clauses.phrases[clauses.position :][:4]
+        if "also" in clauses.kinds:
+            return False
+        if has(nodes, vocabulary.RELATIONS):
+            return has(nodes, (r"\sim",)) or (len(nodes) == 3 and is_anywhere(nodes))
+        is_kind = [phrase.kind for phrase in later[:2]] == ["is", "a"] or any(
+            p.kind == "any" for p in later[:1]
+        )
+        return is_kind or any(phrase.kind == PROPERTY for phrase in noun)
+
+    def unasserted(self, nodes: Nodes) -> None:
+        clauses = self.clauses
+        if clauses.mood == "retract" and has(nodes, vocabulary.RELATIONS):
+            clauses.events.append(Turn("retract", letters_in(nodes)))
+        elif letters_in(nodes) and (clauses.mood == "iff" or (clauses.mood == "want" and is_range(nodes))):
+            clauses.add([clauses.author().doubt(letters_in(nodes))], Lasts.PARAGRAPH)
+
+    def introductions(
+        self, author: Author, named: Sequence[Subject], has_relation: bool, is_indefinite: bool
+    ) -> list[Fact]:
+        mood, is_clear = self.clauses.mood, self.clauses.is_clear
+        is_fresh = is_indefinite or (is_clear and mood in ("introduce", "each", "exists", "choose"))
+        letters = [s.letters for s in named if s.is_named and (len(s.nodes) == 1 or mood == "introduce")]
+        facts = [
+            author.fact(Kind.INTRODUCTION, letter)
+            for letter in letters
+            if is_fresh or (is_clear and self.clauses.grants and (mood == "define" or self.is_new(letter)))
+        ]
+        if mood in ("define", NEUTRAL, *ASSERTING) or not is_clear or (mood == "where" and not has_relation):
+            facts += [replace(fact, kind=Kind.TYPE, sort="named") for fact in facts]
+        return facts + [author.doubt(letter) for letter in letters if mood == "exists"]
+
+    def quantify(self, nodes: Nodes, named: Sequence[Subject]) -> bool:
+        """In "suppose $f(x) > 0$ for all $x$", the `x` belongs to the hypothesis."""
+        clauses, guard = self.clauses, nodes if has(nodes, vocabulary.RELATIONS) else ()
+        if clauses.kind_at(-2) == "and" and has(nodes, ("=",)) and not is_range(nodes):
+            clauses.end_quantifier()  # "for $n > 1$, and $a_1 = 5$" goes on with the hypotheses
+            clauses.stated = []
+            return False
+        if not clauses.is_clear or not named or not all(is_symbol(subject.nodes) for subject in named):
+            clauses.doubt_stated()
+            return True
+        found = [Quantifier(subject.nodes[0], guard if subject is named[-1] else ()) for subject in named]
+        keys = {key_of(quantifier.letter) for quantifier in found}
+        formulas = [fact for fact in clauses.stated if fact.kind not in (Kind.TYPE, Kind.DOUBT)]
+        if not clauses.stated:
+            clauses.quantifiers += tuple(found)
+        elif not any(keys & letters_in([*fact.head, *fact.nodes]) for fact in formulas):
+            clauses.rewrite(lambda f: f.as_doubt() if guard and f.kind is Kind.ASSERTION else f)
+            clauses.outer, clauses.stated, clauses.lasts = None, [], min(clauses.lasts, Lasts.PARAGRAPH)
+            return False
+        clauses.rewrite(lambda fact: quantified(fact, found))
+        return True
+
+    def picks_index(self, left: Nodes) -> bool:
+        """In "fix $i$ such that $x_i = 0$", the equation is about one member."""
+        facts = [event for event in self.clauses.events if isinstance(event, Fact)]
+        fixed = [f.subjects for f in facts if f.kind is Kind.INTRODUCTION and f.lasts >= Lasts.CASE]
+        return any(letters & letters_in(node.sub or []) for letters in fixed for node in left[:1])
+
+    def relation(self, inline: Inline, is_first: bool, is_direct: bool, is_named: bool) -> None:
+        """`is_direct`: no unknown word comes just before it. `is_named`: as in "the radius $r > 0$"."""
+        clauses, nodes, mood = self.clauses, inline.nodes, self.clauses.mood
+        author, (sides, signs) = clauses.author(whole_clause=False), split(nodes, vocabulary.RELATIONS)
+        is_equation, places = signs[0].text in ("=", r"\equiv") and all(sides), is_range(nodes)
+        is_value = is_equation and not letters_in(sides[1])  # "at $x = 0$" is of the moment
+        names_new = is_equation and is_first and is_head(sides[0])
+        compares = all(sign.text in vocabulary.COMPARISONS for sign in signs) and not has(nodes, (r"\dots",))
+        if mood == "apply":
+            return
+        if clauses.kind_at(0) == "is" and (is_value or not (clauses.grants or is_first)):
+            clauses.add([author.doubt(letters_in(nodes))], Lasts.CLAUSE)
+        elif signs[0].text in vocabulary.DEFINING or (
+            clauses.grants and clauses.is_clear and (is_direct or places or is_first)
+        ):
+            may_define = mood in ("introduce", "define", "choose", "where") or (
+                mood == "suppose" and names_new
+            )
+            may_define &= not (mood == "where" and self.picks_index(sides[0]))
+            is_passing = is_equation and mood in ("choose", "where") and (is_value or not is_first)
+            is_case = is_equation and mood in CONDITIONS and not places
+            # "Setting $x = 0$ gives ..." is over once it has given that.
+            later = clauses.kinds[clauses.position :]
+            is_spent = is_equation and (is_value or not is_first) and mood in ("choose", "where", "define")
+            is_case |= is_spent and not clauses.qualified and ("conclude" in later or DISPLAY in later)
+            lasts = Lasts.SENTENCE if is_case else Lasts.PARAGRAPH if is_passing else Lasts.PART
+            lasts = min(lasts, Lasts.CASE) if is_value and _is_plain_letter(sides[0]) else lasts
+            lasts = Lasts.SENTENCE if is_value and clauses.claims else lasts
+            facts, is_direct_value = (
+                list(author.stated(nodes, may_define)),
+                not is_value or (is_direct and "conclude" not in later),
+            )
+            # After a display, "where" explains its letters. Any other relation there is a reason.
+            if (
+                clauses.qualified
+                and mood == "where"
+                and not (places or (is_head(sides[0]) and is_direct_value))
+            ):
+                facts = [fact.as_claim() for fact in facts]
+            clauses.state(facts, lasts)
+        elif is_first and places and is_named and mood not in ASSERTING:
+            clauses.state(author.stated(nodes, may_define=False))
+        elif self.in_statement and compares and clauses.is_clear and not clauses.denied:
+            lead_to(clauses, Display(INLINE, inline.start, inline.tokens))
+        elif (
+            is_equation
+            and mood not in ASSERTING
+            and not self.in_statement
+            and ((names_new and not is_value) or (len(signs) == 1 and is_recurrence(sides[0], sides[1])))
+        ):
+            clauses.state(author.stated(nodes, may_define=True))
+        elif len(signs) > 1 and compares and not places and not clauses.denied and not clauses.grants:
+            lead_to(clauses, Display(INLINE, inline.start, inline.tokens))
+        else:
+            kind = (
+                Kind.ASSERTION if mood in ASSERTING and clauses.is_clear and is_direct else Kind.PRESUMPTION
+            )
+            facts = list(author.stated(nodes, may_define=False))
+            clauses.state(
+                [f.weakened(kind) for f in facts if f.sort in ("", *NOT_CONSTANTS)], Lasts.PARAGRAPH
+            )

@@ -1,0 +1,267 @@
+"""Reads one sentence: what it grants, what it only mentions, and what it says that its displays are.
+
+A formula is granted only where the words before it are understood. Anything else is at most a doubt.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from pacsym.notes.context.facts import Author, Fact, Kind, Lasts
+from pacsym.notes.context.letters import is_indexed, letters_in
+from pacsym.notes.context.shapes import named_by
+from pacsym.notes.document.parts import Inline, quoted
+from pacsym.notes.phrases import PROPERTY, UNKNOWN
+from pacsym.notes.prose.descriptions import (
+    DESCRIBING,
+    describe,
+    is_understood,
+    letters_of,
+    opens_content,
+    picks_some,
+    restricts,
+    says_much,
+)
+from pacsym.notes.prose.events import NEUTRAL, Event, Turn
+from pacsym.notes.prose.lead_ins import lead_to
+from pacsym.notes.prose.mentions import Mentions
+from pacsym.notes.prose.moods import CONDITIONS, CUES, UNASSERTED, Clauses
+from pacsym.notes.prose.provisos import end_of_aside, reviewed
+from pacsym.notes.prose.tagging import DISPLAY, FORMULA, Phrase
+from pacsym.notes.sources import vocabulary
+from pacsym.notes.sources.math_mode import Display
+from pacsym.notes.syntax.nodes import has
+
+_LEADING_TO_A_LIST = (":", "plain", "suppose", "where", "such", "want", "if", "is")
+
+
+@dataclass
+class Reading:
+    events: list[Event]
+    mood: str  # that the items of a list after it go on with
+    concludes: bool
+    adds: bool  # it says "also", so it starts no new case
+
+
+def read_sentence(
+    phrases: Sequence[Phrase], is_new: Callable[[str], bool], mood: str = NEUTRAL, in_statement: bool = False
+) -> Reading:
+    """In the statement of a theorem, a formula that is no hypothesis is the claim."""
+    clauses = Clauses(phrases, mood)
+    _Sentence(clauses, is_new, in_statement).read()
+    events, kinds = reviewed(clauses.events, phrases), clauses.kinds
+    if "throughout" in kinds:
+        events = [
+            replace(e, lasts=Lasts.DOCUMENT) if isinstance(e, Fact) and e.lasts >= Lasts.SUPPOSITION else e
+            for e in events
+        ]
+    mood = clauses.mood if kinds[-1] in _LEADING_TO_A_LIST else NEUTRAL
+    mood = "iff" if mood and (clauses.hedged or clauses.claims) else mood
+    adds = any({"also", cue} <= {*kinds[n : n + 3]} for cue in ("suppose", "if") for n in range(len(kinds)))
+    is_item = kinds[:3:2] == ["(", ")"]  # "(b)" starts another part of the argument
+    return Reading([Turn("reset")] * is_item + events, mood, "conclude" in kinds, adds)
+
+
+class _Sentence:
+    def __init__(self, clauses: Clauses, is_new: Callable[[str], bool], in_statement: bool) -> None:
+        self.clauses, self.mentions = clauses, Mentions(clauses, is_new, in_statement)
+
+    def read(self) -> None:
+        clauses = self.clauses
+        while kind := clauses.kind_at(0):
+            if kind in DESCRIBING:
+                self.run()
+                continue
+            if end := end_of_aside(clauses.phrases, clauses.position):
+                self.aside(end)
+                continue
+            item = self.take().items[0]
+            if isinstance(item, Display):
+                lead_to(clauses, item)
+            elif isinstance(item, Inline):
+                self.mentions.formula(item, ())
+            elif kind == "introduce" and self.restates():
+                clauses.hedge("hedge") if clauses.grants else clauses.cue("conclude")
+            elif kind in CUES:
+                clauses.cue(kind)
+            else:
+                clauses.mark(kind)
+
+    def take(self) -> Phrase:
+        self.clauses.position += 1
+        return self.clauses.phrases[self.clauses.position - 1]
+
+    def aside(self, end: int) -> None:
+        clauses = self.clauses
+        said = clauses.phrases[clauses.position : end]
+        formulas = [slot.nodes for phrase in said for slot in phrase.slots]
+        related = [node for nodes in formulas if has(nodes, vocabulary.RELATIONS) for node in nodes]
+        clauses.position = end
+        if letters := letters_in(related):
+            author = Author(said[0].items[0].start.place, quoted(i for phrase in said for i in phrase.items))
+            clauses.put([replace(author.doubt(letters), lasts=Lasts.PARAGRAPH)])
+
+    def restates(self) -> bool:
+        """The French "soit" also means "that is" and "either", before something already known."""
+        clauses = self.clauses
+        before = clauses.kind_at(-3) if clauses.kind_at(-2) == "," else clauses.kind_at(-2)
+        if before not in (FORMULA, DISPLAY, "conclude") or clauses.kind_at(0) not in (FORMULA, DISPLAY):
+            return False
+        if before == "conclude" and clauses.position == 2 and "introduce" not in clauses.kinds[2:]:
+            return False  # "so let $n > 0$"
+        nodes = [node for slot in clauses.phrases[clauses.position].slots for node in slot.nodes]
+        letters, known = letters_of(named_by(nodes)) if nodes else frozenset(), letters_of(clauses.subjects)
+        return not letters or not self.mentions.is_new(letters) or letters <= known
+
+    def run(self) -> None:
+        """Words up to the next cue, verb, formula or mark."""
+        clauses = self.clauses
+        before, run = clauses.kind_at(-1), []
+        while clauses.kind_at(0) in DESCRIBING:
+            run.append(self.take())
+        following, last = clauses.kind_at(0), run[-1]
+        for phrase in run:
+            if phrase.name in ("hedge", "aside", "dependence"):
+                clauses.hedge(phrase.name)
+            elif phrase.name == "independent" and clauses.denied:
+                clauses.hedge("dependence")
+        if (clauses.grants and opens_content(run)) or self.selects(run):
+            clauses.hedged = True
+        if before == "such" and any(phrase.kind == "loaded" for phrase in run):  # "satisfying Assumption 1"
+            clauses.add([clauses.author().doubt(letters_of(clauses.subjects))])
+        if clauses.outer is not None and not is_understood(run):  # "for $n$ large enough", "for most rounds"
+            clauses.doubt_stated()
+        if before == FORMULA and self.mentions.follows_relation and self.qualifies(run):
+            clauses.doubt_stated()
+        if clauses.mood == "retract":
+            clauses.events += [Turn("retract", meaning=p.name) for p in run if p.kind == PROPERTY]
+        elif clauses.mood in UNASSERTED:
+            pass
+        elif clauses.subjects and self.attaches(run, before):
+            self.predicate(run, before)
+        elif len(last.slots) == 1 and run[0].kind in ("the", "a") and last.name != "member":
+            clauses.subjects, clauses.in_predicate = [], False  # "the mean $\mu$" names the letter
+            noun = Phrase(PROPERTY if last.name in ("variance", "deviation") else UNKNOWN, "spread", ())
+            self.mentions.formula(last.slots[0], [*run[:-1], noun])
+            return
+        elif following == FORMULA:
+            clauses.subjects = clauses.subjects if before == "and" and not clauses.in_predicate else []
+            clauses.in_predicate = False
+            self.mentions.formula(self.take().slots[0], run)
+            return
+        else:
+            self.about_no_letter(run, before)
+        clauses.is_clear &= is_understood(run)
+        if following == "is" and last.kind in (UNKNOWN, "loaded", PROPERTY) and before != FORMULA:
+            clauses.subjects = []  # in "numbers whose sum is positive", the verb has another subject
+
+    def selects(self, run: Sequence[Phrase]) -> bool:
+        """In "the number of rounds where $X > 0$", the relation picks the rounds and is not supposed."""
+        clauses = self.clauses
+        at = int(clauses.kind_at(0) == FORMULA)  # "the number of indices $i$ with"
+        later = clauses.phrases[clauses.position + at :][:4]
+        nodes = [node for phrase in later if phrase.kind == FORMULA for node in phrase.slots[0].nodes]
+        is_event = run[-1].name == "event"
+        openings = ("where", "such", *CONDITIONS, *("define", "name", "of", ":") * is_event)
+        if clauses.kind_at(at) not in openings or not nodes:
+            return False
+        if letters_of(clauses.subjects) & letters_in(nodes):
+            return False
+        return picks_some(run) and (not at or bool(clauses.subjects) or clauses.kind_at(at) == "of")
+
+    def qualifies(self, run: Sequence[Phrase]) -> bool:
+        """Whether these words, just after a relation, may say where or how far it holds."""
+        words = [phrase.kind for phrase in run if phrase.kind in (UNKNOWN, "loaded", "of")]
+        has_object = self.clauses.kind_at(0) == FORMULA or any(phrase.name == "member" for phrase in run)
+        stated = [fact for fact in self.clauses.stated if fact.nodes and fact.kind is not Kind.TYPE]
+        if all(
+            fact.kind is Kind.DEFINITION and len(fact.head) == 1 and not is_indexed(fact.head[0])
+            for fact in stated
+        ):
+            return "loaded" in words  # "put $t = 2$ in the last line"
+        if words and run[0].kind in ("a", "the", PROPERTY) and run[0].name != "member":
+            return False  # an apposition
+        return (has_object and (bool(words) or bool(run[0].slots))) or words not in ([], [UNKNOWN])
+
+    def attaches(self, run: Sequence[Phrase], before: str) -> bool:
+        """Whether the words describe the letters just named."""
+        following = self.clauses.kind_at(0)
+        first = next((phrase for phrase in run if phrase.kind not in ("plain", "of", "also", "now")), run[0])
+        if before == "is" or (before == "deny" and self.clauses.in_predicate):
+            return True
+        if before == FORMULA:
+            has_object = first.kind == "a" and run[-1].kind == "of"  # "soit $a$ un élément de $G$"
+            return following != FORMULA or first.kind == PROPERTY or first.name == "varying" or has_object
+        if before not in (",", "and", "where", "("):
+            return False
+        if before == "and" and [phrase.kind for phrase in run[:2]] == ["they", UNKNOWN]:
+            return False  # "and each step doubles it"
+        if following in (FORMULA, "is") and first.kind != "they":
+            return bool(first.slots)
+        return first.kind in (PROPERTY, "a", "they", "loaded") or (first.kind == "the" and before != "and")
+
+    def predicate(self, run: Sequence[Phrase], before: str) -> None:
+        clauses = self.clauses
+        letters = letters_of(clauses.subjects)
+        is_placed = any(fact.kind not in (Kind.INTRODUCTION, Kind.TYPE) for fact in clauses.stated)
+        strictly = clauses.in_predicate or before != FORMULA or (clauses.grants and not is_placed)
+        verbs = [
+            p.kind for p in clauses.phrases[: clauses.position] if p.kind in ("is", "has", "where", FORMULA)
+        ]
+        is_possession = verbs[-1:] in (["has"], ["where"])
+        facts = list(describe(clauses.author(), clauses.subjects, run, strictly, is_possession))
+        has_object = clauses.kind_at(0) == FORMULA  # "is the mean of $X$ and $Y$"
+        sorts = {fact.sort for fact in facts} & {"named", "real", "int", "count"}
+        if sorts == {"named"} or (not sorts and strictly and says_much(run)):
+            facts += [clauses.author().typed(s, "described") for s in clauses.subjects if s.is_named]
+        if run[-1].slots and (has_object or self.lists_values()):
+            facts = [fact.unsure() for fact in facts]
+        while has_object and clauses.kind_at(0) == FORMULA:
+            other = letters_in(self.take().slots[0].nodes)
+            facts += [clauses.author().doubt(letters | other)] * strictly
+            if clauses.kinds[clauses.position :][:2] == ["and", FORMULA] and clauses.kind_at(2) in ("", ","):
+                self.take()
+        # "$x$ is now any number" starts afresh.
+        is_afresh = before == "is" and any(p.kind == "any" for p in run[:3]) or "now" in clauses.kinds
+        if is_afresh and clauses.in_predicate and clauses.mood in (NEUTRAL, "where") and not clauses.denied:
+            fresh = [
+                clauses.author().fact(Kind.INTRODUCTION, s.letters) for s in clauses.subjects if s.is_named
+            ]
+            clauses.state([*fresh, *facts])
+        elif clauses.in_predicate or clauses.grants or before != FORMULA:
+            self.mentions.describe(
+                facts, letters, is_kind=any(phrase.kind in ("a", "any") for phrase in run[:2])
+            )
+        if any(phrase.name == "varying" for phrase in run):
+            author, named = clauses.author(), [s for s in clauses.subjects if s.is_named]
+            clauses.state([author.doubt(letters), *(author.typed(s, "described") for s in named)])
+        if has_object:
+            clauses.subjects, clauses.is_clear = [], clauses.kind_at(0) in (",", "and") and clauses.is_clear
+
+    def lists_values(self) -> bool:
+        """As in "with mean $a$ and $b$"."""
+        clauses = self.clauses
+        if clauses.kind_at(0) not in ("and", ",") or clauses.kind_at(1) != FORMULA:
+            return False
+        nodes = clauses.phrases[clauses.position + 1].slots[0].nodes
+        return not has(nodes, vocabulary.RELATIONS) and clauses.kind_at(2) in ("", ",", "and", "loaded")
+
+    def about_no_letter(self, run: Sequence[Phrase], before: str) -> None:
+        """Words such as "the samples are independent" may bear on any letter."""
+        clauses, following = self.clauses, self.clauses.kind_at(0)
+        is_predicate = before == "is" and following != DISPLAY and not clauses.denied
+        says = any(restricts(phrase) or (clauses.grants and phrase.kind == "loaded") for phrase in run)
+        supposes = (
+            clauses.mood == "suppose"
+            and not clauses.stated
+            and following not in (DISPLAY, "is", "each", "for")
+        )
+        if (says and is_predicate) or (
+            supposes and any(p.kind not in ("plain", "of", "also", "now") for p in run)
+        ):
+            clauses.add([clauses.author().doubt(frozenset())])
+        if before != "is" or not clauses.in_predicate:
+            clauses.subjects = []
+        if clauses.mood in ("for", "each", "choose") and following != "is":
+            clauses.end_condition()

@@ -1,0 +1,73 @@
+"""Cuts a sentence into the phrases of the language that explains most of it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pacsym.notes.document.parts import Inline, Item, Reference, Word
+from pacsym.notes.phrases import RESULT, SLOT, UNKNOWN, Language, languages
+from pacsym.notes.sources.math_mode import Display
+
+FORMULA, DISPLAY, REFERENCE = "formula", "display", "reference"
+
+
+class Phrase(NamedTuple):
+    kind: str  # that of its tag; or formula, display, reference, or a mark of punctuation
+    name: str
+    items: Sequence[Item]
+
+    @property
+    def slots(self) -> list[Inline]:
+        return [item for item in self.items if isinstance(item, Inline)]
+
+
+def _word(item: Item) -> str:
+    return item.text.lower() if isinstance(item, Word) else SLOT if isinstance(item, Inline) else ""
+
+
+def _untagged(item: Item) -> str:
+    if isinstance(item, Word):
+        return UNKNOWN if item.text[0].isalnum() else item.text
+    return {Inline: FORMULA, Display: DISPLAY, Reference: REFERENCE}[type(item)]
+
+
+def says_absurd(items: Sequence[Item]) -> bool:
+    """Whether a word of the sentence ends a proof by contradiction."""
+    tags = (language.phrases.get((_word(item),)) for item in items for language in languages())
+    return any(tag and tag.kind == "absurd" for tag in tags)
+
+
+class Tagger:
+    """A sentence too short to tell is in the language of the one before."""
+
+    def __init__(self) -> None:
+        self._scores: dict[Language, float] = dict.fromkeys(languages(), 0.0)
+
+    def phrases(self, items: Sequence[Item]) -> list[Phrase]:
+        groups: list[list[Item]] = []  # a link does not part the words around it
+        for item in items:
+            if not (isinstance(item, Reference) and not item.label and groups):
+                groups.append([])
+            groups[-1].append(item)
+        words = [_word(group[0]) for group in groups]
+        readings = {language: list(language.tagged(words)) for language in self._scores}
+        for language, tags in readings.items():
+            known = sum(end - start for tag, start, end in tags if tag.kind != UNKNOWN)
+            self._scores[language] = self._scores[language] / 4 + known
+        best = max(self._scores, key=self._scores.__getitem__)
+        return [
+            Phrase(
+                _untagged(groups[start][0]) if tag.kind == UNKNOWN else tag.kind,
+                tag.name,
+                [item for group in groups[start:end] for item in group],
+            )
+            for tag, start, end in readings[best]
+        ]
+
+    def proper_names(self, words: Sequence[str]) -> list[str]:
+        """Those that are no ordinary words of a title, as far as the tables show."""
+        ordinary = {word for language in self._scores for word in language.parts}
+        tags = [(word, language.phrases.get((word,))) for word in words for language in self._scores]
+        ordinary |= {word for word, tag in tags if tag and tag.kind != RESULT}
+        return [word for word in words if word not in ordinary and len(word) > 3]

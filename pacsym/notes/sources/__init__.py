@@ -1,0 +1,1 @@
+"""From TeX and Markdown files to tokens, with macros expanded. TeX is never run."""

@@ -1,0 +1,1 @@
+"""From a display and its context to the steps that are checked."""

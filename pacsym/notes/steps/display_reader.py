@@ -1,0 +1,371 @@
+"""Reads one display in its context: its roles, its terms, and the setting of each step."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from pacsym.errors import Place
+from pacsym.language.document import Assumption, Block, Step
+from pacsym.language.formulas import parse_hints
+from pacsym.language.setting import Doubt, Given, Setting, Theorem
+from pacsym.notes.context.facts import Author, Fact, Kind, Lasts
+from pacsym.notes.context.frames import Frame
+from pacsym.notes.context.in_force import Context
+from pacsym.notes.context.letters import FAMILY, Letters, is_symbol, letter_of, letters_in
+from pacsym.notes.context.shapes import is_anywhere, is_range, laid_out, placed_by
+from pacsym.notes.context.surroundings import Surroundings, surroundings_of
+from pacsym.notes.displays.chains import find_chains
+from pacsym.notes.displays.links import Chain, Link
+from pacsym.notes.formulas.directives import KEYWORDS, Line, lay_out
+from pacsym.notes.formulas.vectors import may_be_vector
+from pacsym.notes.prose.algebras import in_doubt
+from pacsym.notes.prose.events import INLINE, Lead
+from pacsym.notes.prose.moods import GRANTING
+from pacsym.notes.sources.math_mode import Display
+from pacsym.notes.sources.vocabulary import RELATIONS
+from pacsym.notes.steps.conventions import counts_in
+from pacsym.notes.steps.earlier import Recall, Record, general_claim
+from pacsym.notes.steps.elaboration import Elaborated, elaborate
+from pacsym.notes.steps.relations import Relation
+from pacsym.notes.steps.roles import CLAIMED, STATEMENT, STEP, Roles, assign_roles, form_of, written
+from pacsym.notes.steps.settings import Placed, Placer
+from pacsym.notes.syntax.nodes import Node, Nodes, has, spell, unbracketed, walk
+from pacsym.notes.syntax.symbols import fuse_words
+from pacsym.terms.claim import LIBRARY_PREFIX, Hint, UseLemma
+from pacsym.terms.latex_printer import to_latex
+from pacsym.terms.logic import chain_summary
+from pacsym.terms.term import Term, free_variables
+
+MAX_DISPLAY_LENGTH = 20_000
+_MAX_CHOICES = 3
+_OWN_KEYWORDS = ("by", "given")
+
+
+@dataclass
+class Holder:
+    """The theorem-like part that a display is in."""
+
+    kind: str = ""  # empty outside any; `proof` in a proof
+    theorem: Theorem | None = None
+    names: Sequence[str] = ()
+    standing: Sequence[Fact] = ()
+
+
+@dataclass
+class Read:
+    block: Block
+    placed: list[Placed] = field(default_factory=list)  # one for each step
+    statements: list[Record] = field(default_factory=list)
+
+
+@dataclass
+class DisplayReader:
+    context: Context
+    recall: Recall
+    french: bool = False
+    takes_customs: bool = True
+    may_be_hidden: bool = False  # the sentence being read may not be printed
+    speaks_of_matrices: bool = False  # of that sentence too
+    choices: list[Fact] = field(default_factory=list)  # the latest definitions of letters that steps had used
+    last_values: dict[str, Term] = field(default_factory=dict)  # of the letters chosen in the open proof
+    labels_given: set[str] = field(default_factory=set)  # of the definitions and hypotheses
+    numbered: int = 0
+    names: Counter[str] = field(default_factory=Counter)
+
+    def number(self) -> int:
+        self.numbered += 1
+        return self.numbered - 1
+
+    def grant(self, fact: Fact, starts_case: bool = False) -> None:
+        fact = fact.unsure() if self.may_be_hidden else fact
+        is_letter = fact.kind is Kind.DEFINITION and len(fact.head) == 1
+        is_choice = is_letter and not self.context.is_new(letter_of(fact.head[0]))
+        fact = self.context.add(fact, starts_case)
+        self.choices += [fact] * is_choice
+
+    def read(self, lead: Lead, holder: Holder) -> Read | None:
+        """None if it holds no relation."""
+        display, place = lead.display, lead.display.start.place
+        lines = lay_out([d for d in display.directives if d.keyword not in _OWN_KEYWORDS])
+        if display.unread or sum(len(token.text) for token in display.tokens) > MAX_DISPLAY_LENGTH:
+            why = display.unread or f"the display has more than {MAX_DISPLAY_LENGTH:,} characters"
+            if lead.mood in GRANTING:
+                self.context.add(Author(place, "a display that is not read").doubt(frozenset()))
+            step = Step("show", None, place, unread=why, setting=Setting(self.number()))
+            return Read(Block("theorem", self.name(display), place, steps=(step,), theorem=holder.theorem))
+        chains = find_chains(display.tokens, display.environment)
+        if not chains:
+            return None
+        for chain in chains:
+            chain.unread = chain.unread or lead.unread
+        sides = [side for chain in chains for side in chain.sides]
+        known = {x for side in sides for x in letters_in(side) if len(x) == 1 and not self.context.is_new(x)}
+        annotated = [nodes for line in lines for nodes in line.formulas]
+        fuse_words([*sides, *annotated], known.union(*[line.names for line in lines]))
+        roles = assign_roles(chains, lead, self.context, holder.kind)
+        for fact in roles.facts:
+            self.grant(fact, starts_case=True)
+        self.context.lapse(_generalised(chains, self.context))
+        self.doubt_order(sides, place)
+        given = list(self.givens(chains, roles))
+        self.labels_given.update(display.labels if given else ())
+        read = Read(Block("theorem", self.name(display), place, given=tuple(given), theorem=holder.theorem))
+        if len(given) < len(roles.of):
+            read = self.with_steps(read, chains, roles, lines, lead, holder)
+        for fact in roles.later:
+            self.context.add(fact)
+        return read
+
+    def doubt_order(self, sides: Sequence[Nodes], place: Place) -> None:
+        context = self.context
+        of_groups = any(frame.speaks_of_groups for frame in context.frames)
+        letters = letters_in([node for side in sides for node in side])
+        for letter in in_doubt(letters, of_groups, self.speaks_of_matrices):
+            if not context.visible([letter]):
+                fact = Author(place, "").fact(Kind.TYPE, frozenset([letter]))
+                context.add(replace(fact, sort="unordered", lasts=Lasts.PARAGRAPH))
+
+    def name(self, display: Display) -> str:
+        name = re.sub(r"\W+", "_", "".join(display.labels[:1])).strip("_")
+        if not name.isidentifier():
+            name = (
+                f"{INLINE if display.environment == INLINE else 'display'}_{name or display.start.place.line}"
+            )
+        self.names[name] += 1
+        return name if self.names[name] == 1 else f"{name}_{self.names[name]}"
+
+    def givens(self, chains: Sequence[Chain], roles: Roles) -> Iterator[Given]:
+        for chain in chains:
+            for left, link in zip(chain.sides, chain.links, strict=False):
+                if (role := roles.of[link]) not in (STEP, STATEMENT):
+                    yield Given(self.number(), link.sign.token.place, role, spell(written(left, [link])))
+
+    def with_steps(
+        self,
+        read: Read,
+        chains: Sequence[Chain],
+        roles: Roles,
+        lines: Sequence[Line],
+        lead: Lead,
+        holder: Holder,
+    ) -> Read:
+        context, block = self.context, read.block
+        letters = letters_in([node for chain in chains for node in _all_nodes(chain)])
+        choices = [fact for fact in self.choices[-_MAX_CHOICES:] if context.holds(fact)]
+        around = surroundings_of(
+            context, letters.union(*[fact.subjects for fact in choices]), holder.standing
+        )
+        found = elaborate(
+            chains, roles.of, lines, around, self.french, [c for c in choices if c in around.definitions]
+        )
+        doubts_here = [*self.doubts_of(lead), *roles.doubts]
+        placer = Placer(found, around, block.place, doubts_here, holder.standing, self.takes_customs)
+        values = chosen_values(found)
+        self.last_values |= values
+        hints = _hints(lead, found, self.recall)
+        given, run = list(block.given), list[Placed]()
+        for relation in [*_haves(found, chains[0].links[0]), *found.relations]:
+            is_statement = roles.of.get(relation.link) == STATEMENT and relation.step.keyword != "have"
+            placed = placer.place_step(relation, self.number())
+            placed = replace(placed, held=frozenset(filter(context.holds, placed.doubts)))
+            step = placed.step
+            assert step.setting
+            context.frame.used |= (
+                {CLAIMED + spell(relation.left)} if is_statement and holder.kind == "theorem" else set()
+            )
+            is_proved_below = holder.kind == "theorem" and bool(holder.theorem and holder.theorem.has_proof)
+            if is_statement and not (is_proved_below and roles.is_asserted):
+                claim = general_claim(placed) if roles.is_asserted and not placed.floating else None
+                given.append(Given(step.setting.number, step.place, STATEMENT, step.setting.written, claim))
+            else:
+                cited = [*lead.labels, *lead.words, *hints.names, *relation.link.references]
+                cited += re.findall(r"\w+", relation.link.reason.lower())
+                earlier = self.recall.choose(placed, cited, values) if step.formula else ()
+                unknown = [label for label in relation.link.references if not self.recall.knows(label)]
+                doubts = (*step.setting.doubts, *(Doubt(step.place, f"({label})") for label in unknown))
+                if any(e.cited and e.formula is None and e.general is None for e in earlier):
+                    doubts += (Doubt(step.place, "the result that it cites"),)
+                setting = replace(
+                    step.setting,
+                    earlier=earlier,
+                    is_statement=is_statement,
+                    doubts=doubts,
+                    is_annotated=bool(lead.display.directives),
+                )
+                placed = replace(
+                    placed, step=replace(step, setting=setting, hints=step.hints or hints.for_prover)
+                )
+                read.placed.append(placed)
+            continues = bool(run) and run[-1].step.chain == step.chain != 0
+            run = [*run * continues, placed] if step.formula else []
+            names = [
+                *lead.display.labels,
+                *(holder.names if is_statement else ()),
+                *[step.name] * bool(step.name),
+            ]
+            for record in self.records(run, around, names, is_statement, roles.is_asserted):
+                self.recall.add(record)
+                read.statements += [record] * is_statement
+        self.remember_usage(chains, found, placer, around)
+        steps = tuple(placed.step for placed in read.placed)
+        premises = {p: None for step in steps if step.setting for p in step.setting.granted}
+        formulas = [
+            *(step.formula for step in steps if step.formula),
+            *(premise.formula for premise in premises),
+        ]
+        read.block = replace(
+            block,
+            variables=tuple(free_variables(*formulas)),
+            assumptions=tuple({p.formula: Assumption(p.formula, p.place) for p in premises}.values()),
+            steps=steps,
+            given=tuple(sorted(given, key=lambda item: (item.place.line, item.place.column))),
+        )
+        return read
+
+    def doubts_of(self, lead: Lead) -> list[Doubt]:
+        """A step that rests on a result which is not at hand may need that result."""
+        if any(d.keyword in KEYWORDS and not d.whole_file for d in lead.display.directives):
+            return []
+        place = lead.display.start.place
+        missing = [
+            label for label in lead.labels if label not in self.labels_given and not self.recall.knows(label)
+        ]
+        doubts = [Doubt(place, f"({label})" if label else "a reference to another text") for label in missing]
+        return [
+            *lead.doubts,
+            *doubts,
+            *[Doubt(place, "it is claimed only for some values")] * (lead.mood == "exists"),
+        ]
+
+    def records(
+        self,
+        run: Sequence[Placed],
+        around: Surroundings,
+        names: Sequence[str],
+        is_statement: bool,
+        is_asserted: bool,
+    ) -> Iterator[Record]:
+        """For the last link, and for what the chain says of its two ends so far."""
+        for links in [run[-1:], run] if 1 < len(run) <= 12 else [run[-1:]] if run else []:
+            formula = chain_summary([placed.step.formula for placed in links if placed.step.formula])
+            if formula is not None:
+                letters = frozenset[str]().union(*[placed.letters for placed in links])
+                yield Record(
+                    tuple(placed.step.setting.number for placed in links if placed.step.setting),
+                    formula,
+                    links,
+                    list(self.context.frames),
+                    {letter: self.context.introduced_at(letter) for letter in letters},
+                    around.arbitrary,
+                    names,
+                    is_statement,
+                    is_asserted,
+                    general=general_claim(links[0])
+                    if is_statement and is_asserted and len(links) == 1
+                    else None,
+                )
+
+    def remember_usage(
+        self, chains: Sequence[Chain], found: Elaborated, placer: Placer, around: Surroundings
+    ) -> None:
+        """What a display shows of its letters holds for the next ones."""
+        frame = self.context.frame
+        for relation in found.relations:
+            frame.used |= letters_in(relation.nodes, with_families=False) | {form_of(relation.left)}
+        formulas = [relation.step.formula for relation in found.relations if relation.step.formula]
+        counts = counts_in(formulas)
+        sorts = [
+            (letter_of(n), "vector") for c in chains for n in walk(_all_nodes(c)) if n.vector and n.is_name
+        ]
+        for chain in chains:
+            if is_symbol(chain.first) and may_be_vector(chain.links[0].right, found.scope):
+                sorts += [(letter_of(chain.first[0]), "vector")] * (chain.links[0].sign.text == "=")
+        for variable in free_variables(*formulas):
+            letter = placer.letter_of.get(variable, "⟦")
+            if not letter.startswith("⟦") and variable not in placer.annotated:
+                sorts += [(letter, "member")] * letter.endswith(FAMILY)
+                sorts += [(letter, "count")] * bool(counts.get(variable))
+        known = {(letter, fact.sort) for fact in around.types for letter in fact.subjects}
+        for letter, sort in dict.fromkeys(sorts):
+            if (letter, sort) not in known:
+                fact = Author(placer.place, "").fact(Kind.TYPE, frozenset([letter]))
+                self.context.add(replace(fact, sort=sort))
+
+    def close_proof(self, statement: Read, proof: Frame) -> Block:
+        """The block of a theorem's statement, with the relations of its proof to draw on."""
+        steps = []
+        for placed in statement.placed:
+            step = placed.step
+            if step.formula and step.setting and step.setting.is_statement:
+                values = {
+                    n: v for n, v in self.last_values.items() if n not in {x.name for x in step.formula.free}
+                }
+                earlier = self.recall.choose(placed, (), values, proof)
+                step = replace(step, setting=replace(step.setting, earlier=earlier))
+            steps.append(step)
+        return replace(statement.block, steps=tuple(steps))
+
+
+def _generalised(chains: Sequence[Chain], context: Context) -> Letters:
+    """The letters that the display lets range afresh, as in "for all x \\ne 0"."""
+    ranges: list[Nodes] = [nodes for chain in chains for nodes in chain.all_conditions if is_anywhere(nodes)]
+    for link in (link for chain in chains for link in chain.links if not link.reason):
+        for remark in link.remarks:  # as in `(x \ne 0)`, unless it only recalls a hypothesis
+            nodes = unbracketed(laid_out(remark, link.sign.token.place))
+            if is_range(nodes) and spell(nodes) not in (
+                spell(entry.fact.nodes) for entry in context.visible(letters_in(nodes))
+            ):
+                ranges += [subject.nodes for subject in placed_by(nodes)]
+    for nodes in (nodes for chain in chains for nodes in chain.ranges):
+        ranges += [subject.nodes for subject in placed_by(nodes)] if has(nodes, RELATIONS) else [nodes]
+    return letters_in([node for nodes in ranges for node in nodes])
+
+
+def _all_nodes(chain: Chain) -> list[Node]:
+    separator = Node("symbol", ",", chain.links[0].sign.token)
+    return [
+        *written(chain.first, chain.links),
+        *(node for nodes in chain.all_conditions for node in (separator, *nodes)),
+    ]
+
+
+def chosen_values(found: Elaborated) -> dict[str, Term]:
+    return {
+        read.term.name: read.term
+        for read in found.choices.values()
+        if read.term and read.term.op == "defined"
+    }
+
+
+def _haves(found: Elaborated, link: Link) -> Iterator[Relation]:
+    for have in found.annotations.haves:
+        variables = {v.name: v for v in have.formula.free}
+        hints = (
+            parse_hints(have.hints, variables, replace(have.place, column=0)) if have.hints.strip() else ()
+        )
+        step = Step("have", have.formula, have.place, have.name, hints)
+        yield Relation(step, Link(link.sign), laid_out(to_latex(have.formula), have.place))
+
+
+@dataclass(frozen=True)
+class _Hints:
+    names: Sequence[str]  # of the document's own relations
+    for_prover: tuple[Hint, ...]
+
+
+def _hints(lead: Lead, found: Elaborated, recall: Recall) -> _Hints:
+    names, hints = [], list[Hint]()
+    variables = {v.name: v for r in found.relations if r.step.formula for v in r.step.formula.free}
+    for directive in lead.display.directives:
+        if directive.keyword == "by":
+            parts = re.split(r",(?![^()]*\))", directive.rest.text)
+            names += [part.strip() for part in parts if recall.knows(part.strip())]
+            if others := [part for part in parts if not recall.knows(part.strip())]:
+                text = ",".join(
+                    part if re.fullmatch(r"[^:]*", part) else part.replace(":", "_") for part in others
+                )
+                hints += parse_hints(text, variables, replace(directive.rest.start, column=0))
+    return _Hints(names, (*hints, *(UseLemma(LIBRARY_PREFIX + name) for name in lead.results)))

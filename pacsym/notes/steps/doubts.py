@@ -1,0 +1,126 @@
+"""Why a counterexample to a step may not be one to what its author meant."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from pacsym.errors import Place
+from pacsym.language.setting import Doubt
+from pacsym.notes.context.facts import Fact
+from pacsym.notes.context.letters import FAMILY, Letters, is_indexed, stem_of
+from pacsym.notes.context.surroundings import Surroundings
+from pacsym.notes.steps.declarations import letters_by_sort
+from pacsym.notes.steps.elaboration import Elaborated
+from pacsym.notes.syntax.nodes import walk
+from pacsym.terms.latex_names import name_to_latex
+from pacsym.terms.logic import all_of, conjuncts
+from pacsym.terms.term import BINDERS, RELATIONS, Term, free_variables, subterms
+
+_REAL_ONLY = ("<", "<=", ">", ">=", "abs", "sqrt", "log")
+
+
+@dataclass
+class Doubter:
+    found: Elaborated
+    around: Surroundings
+    place: Place  # of the display
+    doubts: Sequence[Doubt]  # from the sentence that holds it
+    standing: Sequence[Fact] = ()  # these bear on it whatever they mention
+
+    @cached_property
+    def letter_of(self) -> dict[Term, str]:
+        pairs = self.found.scope.found("key")
+        return {v: key.replace("_{#1}", FAMILY).removesuffix("(") for v, key in pairs}
+
+    @cached_property
+    def annotated(self) -> set[Term]:
+        scope, assumptions = self.found.scope, self.found.annotations.assumptions
+        declared = {meaning for meaning in scope.declared.values() if isinstance(meaning, Term)}
+        return declared.union(*[assumption.formula.free for assumption, _ in assumptions])
+
+    def may_be_complex(self, goal: Term) -> bool:
+        """An identity of algebra holds for complex numbers too, but no other step need do."""
+        said = self.around.arbitrary | {self.letter_of.get(v) for v in self.annotated}
+        has_unit = any(v.name == "i" and v.sort == "real" for v in goal.free) and "i" not in said
+        return has_unit and any(part.op in _REAL_ONLY for part in subterms(goal))
+
+    def doubted(self, goal: Term, reach: Letters, hypotheses: Sequence[Fact]) -> Iterator[Fact]:
+        annotated = {name_to_latex(v.name) for v in self.annotated} | {
+            self.letter_of.get(v) for v in self.annotated
+        }
+        stems = reach | {letter.removesuffix(FAMILY) for letter in reach}
+        is_annotated = any(not whole_file for _, whole_file in self.found.annotations.assumptions)
+        optional = [fact for fact in (*self.around.asserted, *self.around.presumed) if fact.subjects & reach]
+        unread = [
+            f for f in (*hypotheses, *optional) if f in self.found.facts and self.found.facts[f].term is None
+        ]
+        unread += [fact for fact in hypotheses if self.is_of_one_member(fact, goal)]
+        for fact in (*self.around.doubts, *unread):
+            if (
+                (fact.subjects & stems) - annotated
+                or fact in self.standing
+                or not (fact.subjects or is_annotated)
+            ):
+                yield fact
+
+    def is_of_one_member(self, fact: Fact, goal: Term) -> bool:
+        """`\\eta_t > 0` is read of one `t`, and may be meant of the other members that the step has."""
+        formula = self.found.facts[fact].term if fact in self.found.facts else None
+        if formula is None or fact.defines or any(part.op in BINDERS for part in subterms(formula)):
+            return False
+        indexed = {stem_of(n) for n in walk(fact.nodes) if n.is_name and is_indexed(n)}
+        others = [p for p in set(subterms(goal)) - set(subterms(formula)) if p.op in ("var", "call")]
+        keys = [self.letter_of.get(part.args[0] if part.args else part, "") for part in others]
+        return any("_" in key and key.partition("_")[0] in indexed for key in keys)
+
+    def paired_indices(self, goal: Term) -> Iterator[Doubt]:
+        """Beside `p_{21}`, `p_{2j}` is an entry of a table."""
+        members = [part.args for part in subterms(goal) if part.op == "call" and len(part.args) == 2]
+        rows = {
+            (head, int(at.args[0].value)) for head, at in members if at.op == "*" and at.args[0].op == "num"
+        }
+        if any((head, at.value // 10) in rows for head, at in members if at.op == "num"):
+            yield Doubt(self.place, "a subscript may be two indices side by side")
+
+    def floating(self, goal: Term, stated: Sequence[Term]) -> Iterator[Doubt]:
+        """A letter that the text never describes, and that is on one side only, is some given quantity."""
+        relation = goal.args[1] if goal.op == "implies" else goal
+        powers = [
+            part.args[-1]
+            for part in subterms(goal)
+            if part.op == "exp" or (part.op == "^" and part.args[0].op == "e")
+        ]
+        if any(
+            v.name == "i" and v.sort == "real" and v not in self.annotated for p in powers for v in p.free
+        ):
+            yield Doubt(self.place, "$i$ may be the imaginary unit")
+        if any(v.name.partition("_")[0] == "I" and v not in self.annotated for v in goal.free):
+            yield Doubt(self.place, "$I$ may be the identity matrix")
+        if relation.op not in RELATIONS:
+            return
+        left, right = relation.args
+        if left.op == "var" and right.args and right.free and left not in right.free:
+            conditions = all_of([*stated, *goal.args[:1] * (goal is not relation)])
+            tied = [part.free for part in conjuncts(conditions) if left in part.free]
+            if self.around.has_prose and all(len(letters) == 1 for letters in tied):
+                yield Doubt(self.place, f"it may choose ${name_to_latex(left.name)}$, or solve for it")
+        one_sided = left.free ^ right.free
+        if not self.around.has_prose:
+            one_sided &= {left} if relation.op == "=" else set()
+        named = letters_by_sort(self.around.types)["named"]
+        said = self.around.arbitrary.union(*[f.subjects for f in self.around.types if f.text]) - named
+        described = self.annotated.union(
+            *[f.free for f in stated],
+            goal.args[0].free if goal.op == "implies" else (),
+        )
+        for variable in free_variables(*one_sided):
+            letter = self.letter_of.get(variable)
+            if (
+                letter
+                and letter not in said
+                and variable not in described
+                and not variable.name.startswith("⟦")
+            ):
+                yield Doubt(self.place, f"nothing says what ${name_to_latex(variable.name)}$ is")

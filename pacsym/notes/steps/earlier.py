@@ -1,0 +1,209 @@
+"""Chooses, for each step, the earlier relations that may give it. They are found by what they mention."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache, reduce
+
+from pacsym.language.setting import Earlier
+from pacsym.notes.context.facts import Kind
+from pacsym.notes.context.frames import Frame
+from pacsym.notes.context.in_force import Context
+from pacsym.notes.steps.settings import Placed
+from pacsym.terms.claim import Claim
+from pacsym.terms.core import core
+from pacsym.terms.domains import definedness
+from pacsym.terms.logic import all_of, implies
+from pacsym.terms.substitution import SubstitutionError, alpha_normal, fits, substitute
+from pacsym.terms.term import RELATIONS, TRUE, Term, free_variables, subterms
+
+MAX_CHOSEN = 4  # for the step's own parts; and half as many again for the parts that those bring
+MAX_GENERAL = 3
+_MAX_FOR_A_PART = 60
+_ARITHMETIC = frozenset(
+    {"+", "-", "*", "/", "neg", "^", "num", "e", "pi", "oo", "and", "implies", *RELATIONS}
+)
+
+
+@dataclass(eq=False)
+class Record:
+    """A relation that has been read, or the two ends of a chain of them."""
+
+    numbers: tuple[int, ...]
+    formula: Term
+    placed: Sequence[Placed]
+    frames: Sequence[Frame]
+    introduced: Mapping[str, int]
+    arbitrary: Collection[str]
+    names: Collection[str] = ()  # its labels, and the words of its theorem's title
+    is_statement: bool = False
+    is_asserted: bool = True
+    is_hidden: bool = False  # a statement, during its own proof
+    general: Claim | None = None
+
+
+@lru_cache(maxsize=5_000)
+def _parts(formula: Term) -> frozenset[Term | str]:
+    """A variable goes by its name, since two displays may give it two sorts."""
+    free = formula.free
+    inner = [p for p in subterms(formula) if p.op not in _ARITHMETIC and p.op != "var" and p.free <= free]
+    return frozenset(
+        [*(v.name for v in free), *(alpha_normal(p) for p in inner if p.free and not p.is_formula)]
+    )
+
+
+def _sides(formula: Term) -> set[Term]:
+    formula = formula.args[1] if formula.op == "implies" else formula
+    return {alpha_normal(side) for side in formula.args if side.free} if formula.op in RELATIONS else set()
+
+
+def _shape(formula: Term) -> set[str]:
+    return (
+        {p.name if p.op == "defined" else p.op for p in subterms(core(formula))}
+        - _ARITHMETIC
+        - {"var", "call"}
+    )
+
+
+def general_claim(placed: Placed) -> Claim | None:
+    """What a statement says of any values of its letters, if it is understood in full."""
+    step = placed.step
+    if (
+        step.formula is None
+        or step.setting is None
+        or step.quantities
+        or placed.doubts
+        or placed.is_restricted
+    ):
+        return None
+    assumptions = [premise.formula for premise in step.setting.granted]
+    needs = definedness(core(step.formula))
+    return Claim((*assumptions, *[needs] * (needs is not TRUE)), step.formula)
+
+
+@dataclass
+class Recall:
+    context: Context
+    _by_part: defaultdict[Term | str, list[Record]] = field(default_factory=lambda: defaultdict(list))
+    _by_name: defaultdict[str, list[Record]] = field(default_factory=lambda: defaultdict(list))
+    _general: list[Record] = field(default_factory=list)
+
+    def add(self, record: Record) -> None:
+        for part in _parts(record.formula):
+            self._by_part[part].append(record)
+        for name in record.names:
+            self._by_name[name].append(record)
+        self._general += [record] * (record.general is not None)
+
+    def knows(self, name: str) -> bool:
+        return name in self._by_name
+
+    def choose(
+        self, placed: Placed, names: Sequence[str], choices: Mapping[str, Term], within: Frame | None = None
+    ) -> tuple[Earlier, ...]:
+        """`names` are those that the step cites. The relations `within` a proof that has ended count too."""
+        step = placed.step
+        assert step.formula and step.setting
+        variables = {
+            v.name: v for v in free_variables(step.formula, *[p.formula for p in step.setting.granted])
+        }
+        cited = [r for name in names for r in self._by_name.get(name, [])[-6:] if not r.is_hidden]
+        chosen = dict.fromkeys(cited[-8:])
+        wanted, sides = set(_parts(step.formula)), _sides(step.formula)
+        for count in (MAX_CHOSEN, MAX_CHOSEN // 2):
+            scores = self._scores(wanted, sides, within)
+            best = sorted((r for r in scores if r not in chosen), key=lambda r: (-scores[r], -r.numbers[-1]))
+            chosen |= dict.fromkeys(best[:count])
+            sides = set().union(*[_sides(record.formula) for record in chosen]) - sides
+            wanted = set().union(*[_parts(record.formula) for record in chosen]) - wanted
+        shape = _shape(step.formula)
+        alike = [
+            r
+            for r in self._general[-_MAX_FOR_A_PART:]
+            if not r.is_hidden and set() < _shape(r.formula) <= shape
+        ]
+        chosen |= dict.fromkeys(alike[-MAX_GENERAL:])
+        found = [self._as_here(record, variables, choices, record in cited, within) for record in chosen]
+        return tuple(sorted(found, key=lambda earlier: earlier.numbers))
+
+    def _scores(self, wanted: set[Term | str], sides: set[Term], within: Frame | None) -> dict[Record, float]:
+        scores: defaultdict[Record, float] = defaultdict(float)
+        for part in sorted(wanted, key=lambda part: part if isinstance(part, str) else f" {part.digest}"):
+            records = [r for r in self._by_part.get(part, [])[-_MAX_FOR_A_PART:] if _is_in_sight(r, within)]
+            is_letter = isinstance(part, str) and not part.startswith("⟦")
+            for record in records:
+                scores[record] += (1 if is_letter else 3) / len(records) ** 0.5
+        return {
+            record: (score + 2 * len(sides & _sides(record.formula)))
+            / (2 + len(_parts(record.formula) - wanted)) ** 0.5
+            for record, score in scores.items()
+        }
+
+    def _as_here(
+        self,
+        record: Record,
+        variables: Mapping[str, Term],
+        choices: Mapping[str, Term],
+        is_cited: bool,
+        within: Frame | None,
+    ) -> Earlier:
+        conditions = list(dict.fromkeys(self._conditions(record)))
+        formula = reduce(
+            lambda body, condition: implies(condition, body), reversed(conditions), record.formula
+        )
+        settings = [placed.step.setting for placed in record.placed if placed.step.setting]
+        values = {}
+        for variable in free_variables(
+            formula, *[p.formula for setting in settings for p in setting.granted]
+        ):
+            value = choices.get(variable.name) or variables.get(variable.name, variable)
+            if value is not variable and fits(variable, value):
+                values[variable] = value
+        try:
+            here: Term | None = substitute(formula, values)
+        except SubstitutionError:
+            here, values = None, {}
+        if here and any(variables.get(v.name, v) is not v for v in here.free):
+            here = None
+        usable = here if record.is_asserted and self._means_the_same(record, within) else None
+        return Earlier(record.numbers, usable, tuple(values.items()), record.general, is_cited)
+
+    def _conditions(self, record: Record) -> Iterator[Term]:
+        """The hypotheses under which it was said, and which are no longer in force."""
+        for placed in record.placed:
+            for premise in placed.step.setting.granted if placed.step.setting else ():
+                fact = placed.sources.get(premise)
+                has_ended = fact is not None and not self.context.grants(fact)
+                if premise.role != "custom" and (fact is None or has_ended):
+                    yield all_of([premise.formula])
+
+    def _means_the_same(self, record: Record, within: Frame | None) -> bool:
+        """Whether its letters, and all that was not understood of them, are still what they were."""
+        context = self.context
+        in_proof = within is not None and within in record.frames
+        is_absurd = any(frame.by_contradiction and not frame.is_open for frame in record.frames)
+        if is_absurd or any(placed.is_restricted for placed in record.placed):
+            return False
+        for placed in record.placed:
+            is_opaque = bool(placed.step.quantities) or placed.floating
+            if not in_proof and not all(map(context.holds, (f for f in placed.doubts if f in placed.held))):
+                return False
+            changed = {x for x in placed.letters if context.introduced_at(x) != record.introduced.get(x, 0)}
+            definitions = [fact for fact in placed.sources.values() if fact.kind is Kind.DEFINITION]
+            if not in_proof and is_opaque and (changed or not all(map(context.holds, definitions))):
+                return False
+            if not in_proof and not record.is_statement and changed.difference(record.arbitrary):
+                return False
+        return True
+
+
+def _is_in_sight(record: Record, within: Frame | None) -> bool:
+    """What was said in an example or in another proof is used only where it is cited."""
+    if record.is_hidden:
+        return False
+    closed = [frame for frame in record.frames if not frame.is_open]
+    if record.is_statement:
+        closed = [frame for frame in closed if frame.kind != "theorem"]
+    return within in record.frames or all(frame.kind in ("section", "item", "definition") for frame in closed)

@@ -1,0 +1,105 @@
+"""Makes terms of a display and of the facts around it. They are read together, so their letters agree."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from pacsym.errors import InputError
+from pacsym.notes.context.facts import Fact, Kind
+from pacsym.notes.context.letters import copied
+from pacsym.notes.context.shapes import Quantifier
+from pacsym.notes.context.surroundings import Surroundings
+from pacsym.notes.displays.links import Chain, Link
+from pacsym.notes.formulas.abbreviations import Abbreviation
+from pacsym.notes.formulas.binders import sums_from_zero
+from pacsym.notes.formulas.directives import Hypotheses, Line
+from pacsym.notes.formulas.expressions import Parser
+from pacsym.notes.formulas.scope import Scope
+from pacsym.notes.steps.declarations import known_of, mark_declared
+from pacsym.notes.steps.hypotheses import HypothesisReader
+from pacsym.notes.steps.relations import ChainReader, Read, Relation, attempt
+from pacsym.notes.syntax.memberships import mark_conjugated
+from pacsym.notes.syntax.nodes import NATURAL, Unreadable, walk
+from pacsym.notes.syntax.symbols import fuse_words, keys_in, mark_vectors
+
+_MAX_READINGS = 8
+
+
+@dataclass
+class Elaborated:
+    scope: Scope
+    annotations: Hypotheses
+    relations: list[Relation]
+    facts: dict[Fact, Read] = field(default_factory=dict)
+    choices: dict[Fact, Read] = field(default_factory=dict)  # the value of each chosen letter
+
+
+def _own_copy(fact: Fact) -> Fact:
+    quantifiers = tuple(Quantifier(q.letter, copied(q.guard)) for q in fact.quantifiers)
+    return replace(fact, nodes=copied(fact.nodes), head=copied(fact.head), quantifiers=quantifiers)
+
+
+def elaborate(
+    chains: Sequence[Chain],
+    roles: Mapping[Link, str],
+    lines: Sequence[Line],
+    around: Surroundings,
+    french: bool,
+    choices: Sequence[Fact] = (),
+) -> Elaborated:
+    sides = [side for chain in chains for side in chain.sides]
+    optional = [fact for fact in (*around.asserted, *around.presumed) if fact.nodes]
+    copies = {fact: _own_copy(fact) for fact in (*around.definitions, *around.granted, *optional)}
+    granted = [list(copies[fact].nodes) for fact in (*around.definitions, *around.granted)]
+    formulas = [*sides, *(nodes for line in lines for nodes in line.formulas), *granted]
+    declared = {key for line in lines for key in line.declared_keys}
+    letters = {
+        letter for fact in (*around.types, *around.granted) for letter in fact.subjects if len(letter) == 1
+    }
+    for fact, nodes in zip((*around.definitions, *around.granted), granted, strict=True):
+        fuse_words([nodes], letters | keys_in([node for side in sides for node in side]))
+        copies[fact] = replace(copies[fact], nodes=nodes)
+    abbreviations = [Abbreviation(copies[fact].head, copies[fact].nodes, fact) for fact in around.definitions]
+    fuse_words(
+        formulas[len(sides) : len(formulas) - len(granted)],
+        {n for line in lines for n in line.names} | letters,
+    )
+    mark_vectors(formulas, declared)
+    mark_conjugated(sides, declared)
+    known = known_of(around, abbreviations)
+    mark_declared([*formulas, *(copies[fact].nodes for fact in optional)], around, known, declared)
+
+    writes_ln = any(node.detail == NATURAL for side in sides for node in walk(side))
+    written = set().union(*map(keys_in, sides)) if lines else set()
+    from_zero, usage = sums_from_zero(sides), known.usage
+    for _ in range(_MAX_READINGS):
+        scope = Scope(usage, {}, french, from_zero, writes_ln, known=known)
+        found = Elaborated(scope, _read_lines(scope, lines, written), [])
+        reader = ChainReader(scope, roles, found.relations)
+        for number, chain in enumerate(chains, 1):
+            reader.add_chain(chain, number)
+        facts = HypothesisReader(scope, around, [*sides, *(a.body for a in abbreviations)])
+        for fact in around.granted:
+            if fact.kind is not Kind.SAME_LAW:
+                found.facts[fact] = attempt(scope, partial(facts.read, copies[fact]))
+        for fact in choices:
+            found.choices[fact] = attempt(scope, Parser(copies[fact].head, scope).sum)
+        usage = scope.next_usage()
+        if usage == scope.usage:
+            # These are read last, and so cannot change what a letter is taken to be.
+            found.facts |= {fact: attempt(scope, partial(facts.read, copies[fact])) for fact in optional}
+            return found
+    why = "cannot tell which of its letters are numbers, functions or random variables; declare them"
+    unread = [replace(r, step=replace(r.step, formula=None, unread=why)) for r in found.relations]
+    return replace(found, relations=unread)
+
+
+def _read_lines(scope: Scope, lines: Sequence[Line], written: set[str]) -> Hypotheses:
+    annotations = Hypotheses(scope, written)
+    try:
+        annotations.read(lines)
+    except Unreadable as error:
+        raise InputError(f"in this '% pacsym:' line, {error.cause}", error.place) from None
+    return annotations

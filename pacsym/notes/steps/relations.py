@@ -1,0 +1,264 @@
+"""From the chains of a display to the formulas of its relations."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
+
+from pacsym.language.document import Step
+from pacsym.language.limits import MAX_DEPTH
+from pacsym.notes.context.shapes import laid_out
+from pacsym.notes.displays import qualifiers
+from pacsym.notes.displays.links import Chain, Link
+from pacsym.notes.formulas.expressions import Parser, read_number
+from pacsym.notes.formulas.propositions import joined_by, read_formula, read_hypothesis
+from pacsym.notes.formulas.scope import Scope
+from pacsym.notes.prose.algebras import names_other_sort
+from pacsym.notes.sources import vocabulary
+from pacsym.notes.steps import rounding
+from pacsym.notes.steps.roles import STATEMENT, STEP, written
+from pacsym.notes.syntax.nodes import (
+    Node,
+    Nodes,
+    Unreadable,
+    has,
+    is_unknown,
+    spell,
+    unbracketed,
+    unknown_command,
+    walk,
+)
+from pacsym.terms.logic import all_of, implies
+from pacsym.terms.term import Term, app, subterms
+
+
+@dataclass(frozen=True)
+class Read:
+    """A side or a relation: its term or why it has none, and what its reading took."""
+
+    term: Term | None
+    why: str = ""
+    notes: tuple[str, ...] = ()
+    abbreviations: tuple[Any, ...] = ()  # as the scope logs them
+    rounded: Term | None = None
+
+
+@dataclass(frozen=True)
+class Relation:
+    """A step or a statement, before its setting is known."""
+
+    step: Step
+    link: Link
+    nodes: Nodes
+    left: Nodes = ()
+    conditions: Nodes = ()
+    abbreviations: tuple[Any, ...] = ()
+    rounded: Term | None = None
+    beside: str = ""  # what is written beside it that may restrict its letters, and is not assumed
+    reasons: tuple[Term, ...] = ()  # what a remark beside it says, which a counterexample must meet
+    inherits: Term | None = None  # its left side, if the link before has written that already
+    arbitrary: tuple[Term, ...] = ()  # unknown functions that it speaks of in general
+
+
+def attempt(scope: Scope, reading: Callable[[], Term]) -> Read:
+    mark = len(scope.log)
+    try:
+        term = reading()
+        if term.depth > MAX_DEPTH:
+            raise RecursionError
+    except RecursionError:
+        return Read(None, "the formula is too long or too deeply nested")
+    except Unreadable as error:
+        scope.take_back(mark)
+        return Read(None, f"{error.cause} (line {error.place.line}, column {error.place.column})")
+    return Read(term, "", tuple(scope.found("note", mark)), tuple(scope.found("abbreviation", mark)))
+
+
+def _both(term: Term | None, *parts: Read) -> Read:
+    why = next((part.why for part in reversed(parts) if part.why), "")
+    notes = tuple(note for part in parts for note in part.notes)
+    return Read(term, why, notes, tuple(used for part in parts for used in part.abbreviations))
+
+
+@dataclass
+class ChainReader:
+    scope: Scope
+    roles: Mapping[Link, str]
+    relations: list[Relation] = field(default_factory=list)
+
+    def is_claimed(self, link: Link) -> bool:
+        return self.roles.get(link, STEP) in (STEP, STATEMENT)
+
+    def add_chain(self, chain: Chain, number: int) -> None:
+        if not any(map(self.is_claimed, chain.links)):
+            return
+        if any(link.sign.text in vocabulary.ARROWS for link in chain.links):
+            self.add_implications(chain, number)
+            return
+        if any(has(link.right, (r"\vee",)) for link in chain.links[:-1]):  # alternatives are one claim
+            last, nodes = chain.links[-1], written(chain.first, chain.links)
+            self.add(self.statement(chain, last.sign), chain, chain.links[0], last, nodes)
+            return
+        sides = chain.sides
+        read: dict[int, Read] = {}
+        if not chain.first:
+            read[0] = Read(
+                None, "the chain starts with a relation sign; its left side is not in this display"
+            )
+        for position, link in enumerate(chain.links):
+            for at in (position, position + 1) if self.is_claimed(link) else ():
+                read[at] = read.get(at) or attempt(
+                    self.scope, partial(read_number, sides[at], self.scope, link.sign)
+                )
+            if self.is_claimed(link):
+                left = sides[position]
+                relation = _relation(link, left, read[position], read[position + 1])
+                self.add(relation, chain, link, link, written(left, [link]), left, number)
+                if position and not chain.conditions and not chain.links[position - 1].conditions:
+                    self.relations[-1] = replace(self.relations[-1], inherits=read[position].term)
+
+    def add_implications(self, chain: Chain, number: int) -> None:
+        """In `A \\implies B \\implies C` each arrow is a step, and `A` is only a premise."""
+        parts = [Chain(chain.first)]
+        arrows = [link for link in chain.links if link.sign.text in vocabulary.ARROWS]
+        for link in chain.links:
+            if link in arrows:
+                parts.append(Chain(link.right))
+            else:
+                parts[-1].links.append(link)
+        if not chain.first and not parts[0].links:  # the premise is in the prose
+            arrows, parts = arrows[1:], parts[1:]
+            if not arrows and parts[0].links:
+                self.add_chain(replace(chain, first=parts[0].first, links=parts[0].links), number)
+        statements = [self.statement(part, chain.links[0].sign) for part in parts] if arrows else []
+        for n, arrow in enumerate(arrows):
+            left, right = statements[n : n + 2]
+            formula = left.term and right.term and joined_by(arrow.sign, left.term, right.term)
+            before, after = (written(part.first, part.links) for part in parts[n : n + 2])
+            last = parts[n + 1].links[-1] if parts[n + 1].links else arrow
+            self.add(_both(formula, right, left), chain, arrow, last, [*before, arrow.sign, *after])
+            if left.term and right.term:
+                heads = [
+                    {p.args[0] for p in subterms(side) if p.op == "call"} for side in (left.term, right.term)
+                ]
+                arbitrary = [head for head in heads[0] & heads[1] if not head.name.startswith("⟦")]
+                self.relations[-1] = replace(self.relations[-1], arbitrary=tuple(arbitrary))
+
+    def statement(self, part: Chain, beside: Node) -> Read:
+        for sign in (link.sign for link in part.links if link.sign.text in vocabulary.NOT_CHECKABLE):
+            if sign.text != r"\in":
+                return _not_checkable(sign)
+        nodes = written(part.first, part.links)
+        return attempt(self.scope, lambda: read_formula(Parser(nodes, self.scope), nodes, beside))
+
+    def add(
+        self,
+        read: Read,
+        chain: Chain,
+        link: Link,
+        last: Link,
+        nodes: Nodes,
+        left: Nodes = (),
+        number: int = 0,
+    ) -> None:
+        """`link` bears the relation's sign, and `last` what is written after it."""
+        why = chain.unread or _first_unread(chain, link, last) or read.why
+        formula, notes = None if why else read.term, list(read.notes)
+        conditions, unread = [], []
+        for condition in chain.conditions + last.conditions if formula else []:
+            found = attempt(
+                self.scope, partial(read_hypothesis, Parser(condition, self.scope), condition, condition[0])
+            )
+            conditions += [found.term] if found.term else []
+            unread += [] if found.term else [f"${spell(condition)}$"]
+            read, notes = replace(_both(read.term, read, found), rounded=read.rounded), [*notes, *found.notes]
+        notes += [f"the condition {condition} could not be read, and is not used" for condition in unread]
+        notes += [f"the remark {remark} is neither checked nor assumed" for remark in last.remarks]
+        notes += [f"'{comment}' is read as a comment" for comment in last.comments]
+        written_conditions = [node for condition in chain.conditions + last.conditions for node in condition]
+        if formula and (lost := _lost_command([*nodes, *written_conditions], [formula, *conditions])):
+            formula, why = None, unknown_command(lost.text)
+        if formula and names_other_sort(last.reason) and not qualifiers.is_reason(last.reason):
+            formula, why = None, f"after '{last.reason}', its letters may not be real constants"
+        if formula and "base" in last.reason.split() and any(node.sign == r"\log" for node in walk(nodes)):
+            formula, why = None, r"the words beside it give \log a base; write \ln or \log_2"
+        if qualifiers.exclude_one_another(conditions):
+            formula, why = None, "its conditions exclude one another; give each case its own formula"
+        beside = ", ".join(unread)
+        if chain.restricted or last.restricted:
+            beside = ", ".join(f"${remark}$" for remark in last.remarks) or "the words beside it"
+        elif chain.in_system and not beside:
+            beside = "it is in a braced system, which may be one to solve"
+        step = Step(
+            "calc" if number else "show",
+            formula and implies(all_of(conditions), formula),
+            link.sign.token.place,
+            chain=number,
+            unread=why,
+            notes=tuple(dict.fromkeys(notes)) if formula else (),
+        )
+        self.relations.append(
+            Relation(
+                step,
+                link,
+                nodes,
+                left,
+                written_conditions,
+                read.abbreviations,
+                read.rounded,
+                beside,
+                tuple(self.reasons(last) if formula else ()),
+            )
+        )
+
+    def reasons(self, link: Link) -> Iterator[Term]:
+        """They are read apart, and so cannot change what a letter is taken to be."""
+        for remark in link.remarks:
+            nodes, mark = unbracketed(laid_out(remark, link.sign.token.place)), len(self.scope.log)
+            nodes = [node for node in nodes if node.kind != "text"]
+            found = attempt(self.scope, partial(read_hypothesis, Parser(nodes, self.scope), nodes, link.sign))
+            del self.scope.log[mark:]
+            yield from [found.term] if found.term else []
+
+
+def _first_unread(chain: Chain, link: Link, last: Link) -> str:
+    """An implication or a list of alternatives is made of several links."""
+    links = [last] if link is last else chain.links
+    return next((other.unread for other in (last, *links) if other.unread), "")
+
+
+def _lost_command(nodes: Nodes, terms: Sequence[Term]) -> Node | None:
+    """An unknown command that is in the name of no quantity was passed over, and may have meant anything."""
+    unknown = [node for node in walk(nodes) if is_unknown(node)]
+    names = " ".join(part.name for part in subterms(*terms)) if unknown else ""
+    return next((node for node in unknown if node.text not in names), None)
+
+
+def _not_checkable(sign: Node) -> Read:
+    return Read(None, f"{sign.text} {vocabulary.NOT_CHECKABLE[sign.text]}, which is not checkable")
+
+
+def _relation(link: Link, before: Sequence[Node], left: Read, right: Read) -> Read:
+    sign = link.sign
+    decimal = rounding.decimal_in(link.right) if left.term and right.term and not left.term.free else None
+    if (
+        left.term
+        and decimal
+        and sign.text in (r"\approx", r"\simeq")
+        and abs(decimal[0]) >= decimal[1] * (1 if decimal[2] else 10)
+    ):
+        value, unit, _ = decimal
+        read = _both(rounding.rounds_to(left.term, value, unit), left, right)
+        return replace(read, rounded=rounding.loosely(left.term, before, value, unit))
+    if sign.text in vocabulary.NOT_CHECKABLE:
+        return _not_checkable(sign)
+    if left.term is None or right.term is None:
+        return Read(None, right.why or left.why)
+    if not sign.is_bare:
+        return Read(None, f"cannot read the relation {spell([sign])}")
+    read = _both(app(vocabulary.COMPARISONS.get(sign.text, "="), left.term, right.term), left, right)
+    if decimal and decimal[2] and sign.text == "=":
+        return replace(read, rounded=rounding.loosely(left.term, before, *decimal[:2]))
+    return read

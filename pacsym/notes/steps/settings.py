@@ -1,0 +1,275 @@
+"""Sorts what is around a display by how it bears on each step: granted, presumed or in doubt."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from pacsym.language.document import Step
+from pacsym.language.setting import Doubt, Premise, Setting
+from pacsym.notes.context.facts import Fact, Kind
+from pacsym.notes.context.letters import Letters, letters_in
+from pacsym.notes.steps.cases import is_only_wider, latest_cases
+from pacsym.notes.steps.conventions import Customs, has_entropy_term, has_range, needs_of, worded
+from pacsym.notes.steps.declarations import letters_by_sort
+from pacsym.notes.steps.doubts import Doubter
+from pacsym.notes.steps.relations import Relation
+from pacsym.notes.syntax.nodes import spell
+from pacsym.terms.logic import all_of, conjuncts, eq, range_of
+from pacsym.terms.printer import to_text
+from pacsym.terms.term import INFINITY, TRUE, Term, free_variables, subterms
+
+_MAX_CONDITIONS = 16
+_SORTS_SHOWN = ("int", "count", "real", "random")
+
+
+@dataclass(frozen=True)
+class Placed:
+    """A step with its setting, and the facts behind that."""
+
+    step: Step
+    letters: Letters
+    sources: dict[Premise, Fact]
+    doubts: tuple[Fact, ...] = ()
+    floating: bool = False  # it has a letter of which nothing is said
+    is_restricted: bool = False  # by something beside it, which is not in its formula
+    held: frozenset[Fact] = frozenset()  # the doubts that were in force, and not left from an earlier part
+
+
+def connected(formulas: Iterable[Term], assumptions: Sequence[Term]) -> set[Term]:
+    """The variables of the formulas, and those that assumptions tie to them."""
+    variables = set(free_variables(*formulas))
+    while more := {v for a in assumptions if a.free & variables for v in a.free} - variables:
+        variables |= more
+    return variables
+
+
+@dataclass
+class Placer(Doubter):
+    takes_customs: bool = True
+    _sources: dict[Premise, Fact] = field(default_factory=dict)
+
+    def reach(self, letters: Letters) -> Letters:
+        ties = [*self.around.definitions, *self.around.granted]
+        letters = letters.union(*[fact.letters for fact in self.standing])
+        while more := frozenset[str]().union(*[f.letters for f in ties if f.subjects & letters]) - letters:
+            letters |= more
+        return letters
+
+    def premise(self, fact: Fact, formula: Term = TRUE, role: str = "") -> Premise:
+        is_definition = fact.kind is Kind.DEFINITION or fact.defines
+        role = role or (
+            "definition" if is_definition else "custom" if fact.kind is Kind.CUSTOM else "hypothesis"
+        )
+        premise = Premise(fact.place, fact.text, role, formula)
+        self._sources[premise] = fact
+        return premise
+
+    def place_step(self, relation: Relation, number: int) -> Placed:
+        step, letters = relation.step, letters_in([*relation.nodes, *relation.conditions])
+        setting = Setting(number, spell(relation.nodes), spell(relation.left))
+        if step.formula is None:
+            return Placed(replace(step, setting=setting), letters, {})
+        if self.may_be_complex(step.formula):
+            why = "i may be the imaginary unit, and complex numbers have no order"
+            return Placed(replace(step, formula=None, unread=why, setting=setting), letters, {})
+        reach, self._sources = self.reach(letters), {}
+        hypotheses = [fact for fact in self.around.granted if fact.subjects & reach]
+        granted = self.granted(step.formula, relation, hypotheses)
+        granted += self.customs(step.formula, relation, granted, hypotheses) if self.takes_customs else []
+        formulas = [premise.formula for premise in granted]
+        tied = connected([step.formula], formulas)
+        granted += self.bounds_of_quantities(tied)
+        quantities = tied.intersection(self.found.scope.found("quantity")).difference(relation.arbitrary)
+        doubted = list(self.doubted(step.formula, reach, hypotheses))
+        stated = {p.formula for p, fact in self._sources.items() if p.role == "hypothesis" or fact.defines}
+        floating = list(self.floating(step.formula, [f for f in formulas if f in stated]))
+        doubts = [*self.doubts, *(Doubt(fact.place, fact.text) for fact in doubted), *floating]
+        doubts += self.paired_indices(step.formula)
+        doubts += [Doubt(step.place, relation.beside)] if relation.beside else []
+        notes = list(self.notes(step.formula, granted, quantities))
+        asserted = [fact for fact in self.around.asserted if fact.subjects & reach]
+        # A hypothesis that a wider one has replaced may still be meant.
+        narrower = [
+            old
+            for old in self.readable(hypotheses)
+            if old not in granted and any(is_only_wider(new, old.formula) for new in formulas)
+        ]
+        reasons = [Premise(step.place, to_text(reason), "hypothesis", reason) for reason in relation.reasons]
+        setting = replace(
+            setting,
+            reading=tuple(dict.fromkeys(self.reading(step.formula, relation))),
+            granted=tuple(dict.fromkeys(granted)),
+            asserted=tuple(self.readable(asserted[:6], "statement")),
+            presumed=(*self.presumed(step.formula, formulas, reach), *reasons, *narrower),
+            doubts=tuple(dict.fromkeys(doubts)),
+            rounded=relation.rounded,
+            identical=tuple(self.identical(hypotheses, tied)),
+            by_contradiction=self.around.by_contradiction,
+        )
+        step = replace(
+            step, notes=(*step.notes, *notes), quantities=tuple(free_variables(*quantities)), setting=setting
+        )
+        return Placed(step, reach, self._sources, tuple(doubted), bool(floating), bool(relation.beside))
+
+    def readable(self, facts: Iterable[Fact], role: str = "") -> Iterator[Premise]:
+        for fact in facts:
+            formula = self.found.facts[fact].term if fact in self.found.facts else None
+            if formula is not None and formula is not TRUE:
+                yield self.premise(fact, formula, role)
+
+    def granted(self, goal: Term, relation: Relation, hypotheses: Sequence[Fact]) -> list[Premise]:
+        annotations = self.found.annotations.assumptions
+        formulas = [r.step.formula for r in self.found.relations if r.step.formula]
+        tied = connected(formulas, [assumption.formula for assumption, _ in annotations])
+        granted = [
+            Premise(a.place, to_text(a.formula), "hypothesis", a.formula)
+            for a, whole_file in annotations
+            if not whole_file or not a.formula.free or a.formula.free & tied
+        ]
+        # An annotation wins over what the prose says of the same letters.
+        overruled = {v for assumption, _ in annotations for v in assumption.formula.free}
+        stated: Iterable[Premise] = self.readable(fact for fact in hypotheses if fact.kind is not Kind.CUSTOM)
+        stated = latest_cases(list(stated), lambda premise: self.around.cases.get(self._sources[premise], 0))
+        # What a law's name implies must not stand in for the proof of just that.
+        stated = [
+            p for p in stated if not (self._sources[p].meaning == "normal" and goal in conjuncts(p.formula))
+        ]
+        granted += [p for p in stated if not (p.formula.free and p.formula.free <= overruled)]
+        # To give a definition is to grant that it has a value.
+        for fact, body, arguments in relation.abbreviations:
+            moving = frozenset[Term]().union(*[argument.free for argument in arguments])
+            needs = [part for part in needs_of(body) if part.free <= goal.free - moving]
+            if needs and all(part.free for part in needs):
+                granted.append(
+                    self.premise(
+                        fact,
+                        eq(body, body)
+                        if len(needs) > 3 and not moving and body.free <= goal.free
+                        else all_of(needs),
+                    )
+                )
+        return granted
+
+    @cached_property
+    def spoken_of(self) -> set[Term]:
+        around = self.around
+        facts = [*around.granted, *around.doubts, *around.presumed, *(f for f in around.types if f.text)]
+        letters = {letter for fact in facts for letter in fact.letters | fact.subjects}
+        return {v for v, letter in self.letter_of.items() if letter in letters}
+
+    def customs_for(self, goal: Term, formulas: Sequence[Term]) -> Customs:
+        sorts = letters_by_sort(self.around.types)
+        said = {
+            letter
+            for f in self.around.types
+            if f.sort in ("real", "int", "number") and f.text
+            for letter in f.subjects
+        }
+        counts = sorts["count"].union(
+            *[letters_in(q.guard[-1:]) for f in self.around.types for q in f.quantifiers if len(q.guard) == 5]
+        )
+        ranges = {}
+        for part in (part for formula in formulas for part in conjuncts(formula)):
+            limits = range_of(part) if part.op == "forall" else None
+            for call in subterms(limits[2]) if limits and limits[1] is not INFINITY else ():
+                if limits and call.op == "call" and call.args[1:] == part.args[:1]:
+                    ranges[call.args[0]] = limits[:2]
+        return Customs(
+            goal,
+            formulas,
+            {v for v, letter in self.letter_of.items() if letter in counts},
+            self.annotated
+            | {
+                v
+                for v, letter in self.letter_of.items()
+                if letter in (said & self.around.arbitrary) - counts - sorts["named"]
+            },
+            self.spoken_of,
+            ranges,
+        )
+
+    def customs(
+        self, goal: Term, relation: Relation, granted: Sequence[Premise], hypotheses: Sequence[Fact]
+    ) -> list[Premise]:
+        formulas = [premise.formula for premise in granted]
+        named = [
+            premise
+            for premise in self.readable(fact for fact in hypotheses if fact.kind is Kind.CUSTOM)
+            if not any(v in self.annotated or has_range(v, formulas) for v in premise.formula.free)
+        ]
+        customs = self.customs_for(goal, [*formulas, *(premise.formula for premise in named)])
+        unknown = [v for v in self.found.scope.found("quantity") if v.parameters or v.name.startswith("⟦")]
+        found = [
+            *customs.granted(),
+            *list(customs.domain(unknown, relation.inherits if self.around.has_prose else None))[
+                :_MAX_CONDITIONS
+            ],
+        ]
+        return named + [Premise(self.place, f"{worded(f)}: {why}", "custom", f) for f, why in found]
+
+    def bounds_of_quantities(self, variables: set[Term]) -> list[Premise]:
+        bounds = [fact for fact in self.found.scope.found("fact") if fact.free <= variables]
+        return [Premise(self.place, to_text(bound), "custom", bound) for bound in bounds]
+
+    def reading(self, goal: Term, relation: Relation) -> Iterator[Premise]:
+        yield from (self.premise(fact) for fact, _, _ in relation.abbreviations)
+        letters = {self.letter_of.get(v) for v in goal.free if v.sort == "int"}
+        averaged = {v for part in subterms(goal) if part.op in ("E", "Pr", "given") for v in part.free}
+        constants = [v for v in free_variables(*averaged) if v.sort == "real" and v not in self.annotated]
+        letters |= {self.letter_of.get(v) for v in constants}
+        said = [f for f in self.around.types if f.sort in _SORTS_SHOWN and f.subjects & letters and f.text]
+        yield from map(self.premise, said)
+        for variable in constants:
+            if not variable.name.startswith("⟦") and not any(
+                self.letter_of.get(variable) in fact.subjects for fact in said
+            ):
+                yield Premise(self.place, f"{variable.name} is not random", "custom")
+
+    def presumed(self, goal: Term, formulas: Sequence[Term], reach: Letters) -> Iterator[Premise]:
+        presumed = list(self.readable(f for f in self.around.presumed[:12] if f.subjects & reach))
+        yield from (premise for premise in presumed if not premise.formula.free <= self.annotated)
+        if (self.found.scope.found("endpoint") or has_entropy_term(goal)) and (needs := needs_of(goal)):
+            yield Premise(
+                self.place, "where it has no value, its limit may be meant", "custom", all_of(needs)
+            )
+        if self.around.has_prose:
+            customs = self.customs_for(goal, [*formulas, *(premise.formula for premise in presumed)])
+            for formula in customs.presumed():
+                yield Premise(self.place, f"nothing says whether {to_text(formula)}", "custom", formula)
+
+    def identical(self, hypotheses: Sequence[Fact], variables: set[Term]) -> Iterator[Term]:
+        letters = {letter for fact in hypotheses if fact.kind is Kind.SAME_LAW for letter in fact.subjects}
+        return (v for v in free_variables(*variables) if self.letter_of.get(v) in letters)
+
+    def notes(self, goal: Term, granted: Sequence[Premise], quantities: set[Term]) -> Iterator[str]:
+        own = [v for v in free_variables(goal) if v in self.letter_of and not v.name.startswith("⟦")]
+        under_means = {v for part in subterms(goal) if part.op in ("Pr", "given", "E") for v in part.free}
+        readings = {
+            "integers": [v for v in own if v.sort == "int"],
+            "random": [v for v in own if v.sort == "random"],
+            "constants": [v for v in own if v.sort in ("real", "int") and v in under_means],
+        }
+        yield from (f"read as {kind}: {', '.join(v.name for v in vs)}" for kind, vs in readings.items() if vs)
+        annotations = self.found.annotations.assumptions
+        formulas = [r.step.formula for r in self.found.relations if r.step.formula]
+        tied = connected(formulas, [assumption.formula for assumption, _ in annotations])
+        for assumption, whole_file in annotations:
+            if not whole_file and assumption.formula.free and not assumption.formula.free & tied:
+                yield f"the assumption on line {assumption.place.line} is about nothing in this display"
+        for family, member in self.stray_members([goal, *(premise.formula for premise in granted)]):
+            quantities.add(family)
+            yield f"{member} is one number here; for all of them, start the hypothesis with \\forall"
+
+    def stray_members(self, formulas: Sequence[Term]) -> list[tuple[Term, str]]:
+        """`a_i \\ge 0`, outside the sum over `i`, is meant of each `a_i` but read of one."""
+        scope, used = self.found.scope, set(free_variables(*formulas))
+        keys = [(variable, key) for variable, key in scope.found("key") if variable in used]
+        return [
+            (family, key)
+            for family, pattern in keys
+            if pattern in scope.usage.families
+            for variable, key in keys
+            if not variable.parameters and key.startswith(pattern.partition("#")[0])
+        ]

@@ -1,0 +1,1 @@
+"""From the tokens of a formula to nodes, which say how it looks on the page."""

@@ -1,0 +1,81 @@
+"""An environment inside a formula: rows that it only arranges, a system, cases or a matrix."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from pacsym.notes.sources import spacing, vocabulary
+from pacsym.notes.sources.tokens import SPACE, Token, joined
+from pacsym.notes.syntax.nodes import Nodes, has, split
+
+if TYPE_CHECKING:
+    from pacsym.notes.syntax.layout import Layout
+
+# These only arrange the rows of the display that holds them.
+ARRANGING = re.compile(
+    r"\\(begin|end)\{(aligned|split|gathered|multlined|(alignedat|alignat|array)|align|eqnarray|equation|gather)\*?\}"
+)
+# What an array puts between its columns, other than space and style.
+_INSERTED = re.compile(r"[@!<>] ?\{(?!(\\q?quad|\\[,;:! ]|\\arraybackslash|\{\}|[ $])*\})")
+
+
+def lay_out(layout: Layout, token: Token) -> None:
+    name, arranging = token.text[7:-1], ARRANGING.fullmatch(token.text)
+    if arranging and re.match(r"\[[tbc]?\]", layout.stream.upcoming(3)):
+        layout.stream.optional()
+    if arranging and arranging[3] and _INSERTED.search(joined(layout.stream.argument())):
+        layout.add("error", "the columns of this array put something between its cells", token)
+    in_brace = has(layout.nodes[-1:], (r"\{",))
+    is_matrix = name == "array" and has(layout.nodes[-1:], {*vocabulary.BRACKETS, *vocabulary.BARS})
+    if arranging and not in_brace and not is_matrix:
+        if _is_braced_on_the_right(layout, token):
+            layout.add("error", "cannot read what a brace gathers from several rows", token)
+            _until_end(layout, token)
+        return
+    inside = _until_end(layout, token)
+    if inside is None:
+        layout.add("error", f"{token.text} is never ended", token)
+        return
+    while in_brace and layout.stream.peek() in spacing.WIDTHS:
+        layout.stream.single()
+    if in_brace and (ending := re.match(r" ?\\m?right ?\.", layout.stream.upcoming(4))):
+        del layout.stream.waiting[-2 - ending[0].count(" ") :]
+        del layout.nodes[-1], layout.lefts[-1:]
+        name = "cases"
+    elif arranging and not is_matrix:
+        layout.stream.push(inside)
+        return
+    rows = layout.inner(inside)
+    following = (t.text for t in reversed(layout.stream.waiting) if t.text not in (SPACE, *spacing.WIDTHS))
+    is_alone = not layout.depth and not layout.nodes and next(following, ".") in (".", ",")
+    if name in ("cases", "dcases") and is_alone and _is_system(rows):
+        layout.add("symbol", vocabulary.SYSTEM, token)
+        layout.stream.push(inside)
+    else:  # the cells of an array in brackets are not factors
+        layout.add("environment", "matrix" if name == "array" else name, token, rows)
+
+
+def _is_braced_on_the_right(layout: Layout, begin: Token) -> bool:
+    """As premises are in `\\left. ... \\right\\} \\implies`."""
+    rest = joined(reversed(layout.stream.waiting)) if layout.lefts and layout.lefts[-1] is not None else ""
+    after = rest.partition(begin.text.replace("begin", "end", 1))[2]
+    return bool(re.match(r" ?\\m?right ?\\(\}|rbrace)[ .,]*[^ .,]", after))
+
+
+def _until_end(layout: Layout, begin: Token) -> list[Token] | None:
+    depth, end = 1, begin.text.replace("begin", "end", 1)
+    inside: list[Token] = []
+    while layout.stream.waiting:
+        part = layout.stream.waiting.pop()
+        depth += (part.text == begin.text) - (part.text == end)
+        if depth == 0:
+            return inside
+        inside.append(part)
+    return None
+
+
+def _is_system(rows: Nodes) -> bool:
+    """As against the cases of a value, where the relation is in the second column."""
+    first, *others = split(split(rows, (r"\\",))[0][0], ("&",))[0]
+    return has([*first, *(node for cell in others[:1] for node in cell[:1])], vocabulary.RELATIONS)

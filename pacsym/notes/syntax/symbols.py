@@ -1,0 +1,168 @@
+"""When two written symbols are the same, and what to call them."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
+
+from pacsym.notes.sources import vocabulary
+from pacsym.notes.syntax.nodes import Node, Nodes, spell, split, walk
+from pacsym.terms.latex_names import ACCENTS, name_to_latex, quantity_name, verbatim_name
+
+_NOT_NUMBERS = (r"\mathbb", r"\mathcal", r"\mathscr", r"\mathfrak")
+_PARAMETERS = vocabulary.words(
+    r"a b c d i j k m n p q r s t \alpha \beta \gamma \delta \kappa \lambda \mu \nu \rho \tau"
+)
+_TOLERANCES = vocabulary.words(r"\epsilon \varepsilon \eta")  # with a subscript, they are noise
+_NOISE = vocabulary.words(r"\epsilon \varepsilon \eta \xi \zeta \omega \ell")
+
+
+def identify(node: Node) -> tuple[str, str]:
+    """A symbol's key, which is its standard spelling, and a name for its variable."""
+    if node.kind == "letter" and node.is_bare and node.text.isascii():
+        return node.text, node.text.lstrip("\\")
+    name = _identifier(node)
+    if name is None:
+        return spell([node]), quantity_name(spell([node]))
+    key = verbatim_name(name) if node.kind == "word" else name_to_latex(name)
+    return key, name if name_to_latex(name) == key else quantity_name(key)
+
+
+def _identifier(node: Node) -> str | None:
+    if node.kind == "letter":
+        name = node.text.lstrip("\\")
+    elif node.kind == "word":
+        is_word = node.detail == r"\mathit" or (node.detail == r"\mathrm" and len(node.text) > 1)
+        name = node.text if is_word and node.text.isidentifier() else ""
+    else:
+        inside = node.inside
+        on_letter = len(inside) == 1 and inside[0].kind == "letter" and inside[0].is_bare
+        name = (
+            f"{inside[0].text}_{node.text[1:]}".lstrip("\\") if on_letter and node.text[1:] in ACCENTS else ""
+        )
+    if node.sub is not None:
+        subscript = "".join(part.text for part in node.sub)
+        if len(node.sub) == 1 and (node.sub[0].kind == "letter" or node.sub[0].sign in (r"\max", r"\min")):
+            subscript = subscript.lstrip("\\")
+        plain = all(part.is_bare and not part.parts and part.detail in ("", r"\mathrm") for part in node.sub)
+        if not (plain and subscript.isalnum()) or subscript in (*ACCENTS, "star"):
+            return None
+        name = name and f"{name}_{subscript}"
+    if node.sup is not None:
+        if spell(node.sup) not in ("*", r"\star"):
+            return None
+        name = name and name + "_star"
+    return name + "'" * node.primes if name else None
+
+
+def may_not_be_a_number(node: Node) -> bool:
+    """A script capital, a bold letter or an arrow suggests a set or a vector."""
+    return is_vector(node) or (node.kind == "word" and node.detail in _NOT_NUMBERS)
+
+
+def is_vector(node: Node) -> bool:
+    if node.kind == "command" and node.is_name:
+        return node.text == r"\vec" or any(map(is_vector, node.inside))
+    return node.kind == "word" and node.detail == r"\mathbf" and node.text not in ("E", "P", "1", "I", "V")
+
+
+def is_lower_case(key: str) -> bool:
+    """A small Latin or Greek letter with no accent: by custom, not a random variable."""
+    stem = key.partition("_")[0].partition("^")[0].strip("\\'")
+    return stem.isalpha() and (stem.islower() or key.startswith("\\"))
+
+
+def is_constant_by_custom(key: str, beside: Collection[str]) -> bool:
+    """`a` and `\\lambda` are parameters. `y`, `h`, `\\epsilon_i` and `t_S` may well depend on the sample."""
+    stem, _, subscript = key.partition("^")[0].replace("'", "").partition("_")
+    if re.search(r"(?<![\\A-Za-z])[A-Z]|\\math|\\hat", subscript):
+        return False
+    if stem in _PARAMETERS or (stem in _TOLERANCES and not subscript):
+        return True
+    return stem.islower() and any(other.partition("_")[0] == stem.upper() for other in beside)  # X = x
+
+
+def is_greek_parameter(key: str) -> bool:
+    """A small Greek letter with no accent or index, other than those that stand for noise."""
+    return bool(re.fullmatch(r"\\[a-z]+'*(_\{[0-9]\})?", key)) and key.partition("_")[0] not in _NOISE
+
+
+def mark_vectors(formulas: Iterable[list[Node]], named: Collection[str]) -> None:
+    """A letter that is transposed, or alone in a norm or an inner product, is a vector in all its uses."""
+    lists = [part for nodes in formulas for part in _lists(nodes)]
+    shown: list[Node] = []
+    for node in (node for nodes in lists for node in nodes):
+        if node.opens(r"\lVert", r"\langle"):
+            shown += [part[0] for part in split(node.inside, (",", "+", "-"))[0] if len(part) == 1]
+        elif node.sup and node.sup[0].sign in vocabulary.TRANSPOSES:
+            shown.append(node)
+    vectors = {_family(node) for node in shown if node.is_name}.difference(named)
+    for nodes in lists if vectors else ():
+        for node, following in zip(nodes, [*nodes[1:], None], strict=False):
+            if node.is_name and not (following is not None and following.opens("(")):
+                stem = spell([node.without_scripts()])
+                node.vector |= _family(node) in vectors or (stem in vectors and not is_entry(node))
+
+
+def _family(node: Node) -> str:
+    return spell([node.without_scripts()]) + "_" * is_entry(node)
+
+
+def is_entry(node: Node) -> bool:
+    """Beside a vector `w`, `w_j` is one of its entries and `w_t` another vector."""
+    indices = [part for part in node.sub or () if part.kind != "symbol"]
+    is_pair = len(indices) == 2 and all(part.sign not in vocabulary.SIGNS for part in node.sub or ())
+    is_small = is_lower_case(node.text) and not is_vector(node)
+    return is_pair or (is_small and any(part.text in ("i", "j") for part in indices))
+
+
+def fuse_words(formulas: Iterable[list[Node]], named: Collection[str]) -> None:
+    """Make a word of letters such as `err`, unless each also occurs apart."""
+    lists = [part for nodes in formulas for part in _lists(nodes)]
+    runs_of: defaultdict[str, set[str]] = defaultdict(set, {name: {name} for name in named})
+    runs = [(nodes, start, end) for nodes in lists for start, end in _runs(nodes)]
+    for nodes, start, end in runs:
+        word = "".join(letter.text for letter in nodes[start:end])
+        for letter in word:
+            runs_of[letter].add(word)
+    for nodes, start, end in reversed(runs):
+        word = "".join(letter.text for letter in nodes[start:end])
+        applied = end < len(nodes) and nodes[end].opens("(")
+        is_long = len(word) > 2 or (len(word) == 2 and word.isupper() and applied)
+        is_word = is_long and (len(set(word)) < len(word) or any(len(runs_of[c]) == 1 for c in word))
+        if is_word or (len(word) > 1 and word in named):
+            token, tight = nodes[start].token, nodes[start].tight
+            nodes[start:end] = [
+                replace(nodes[end - 1], kind="word", text=word, detail=r"\mathit", token=token, tight=tight)
+            ]
+            nodes[start].guessed = word not in named
+
+
+def _lists(nodes: list[Node]) -> Iterator[list[Node]]:
+    yield nodes
+    for node in nodes:
+        for part in (*node.parts, node.sup or []):
+            if part:
+                yield from _lists(part)
+
+
+def _runs(nodes: Nodes) -> Iterator[tuple[int, int]]:
+    start = None
+    for position, node in enumerate([*nodes, None]):
+        is_latin = node is not None and node.kind == "letter" and len(node.text) == 1
+        goes_on = is_latin and node and node.tight and node.sup is None and nodes[position - 1].is_bare
+        if start is not None and not goes_on:
+            yield start, position
+            start = None
+        if start is None and is_latin:
+            start = position
+
+
+def keys_in(nodes: Nodes) -> set[str]:
+    """The keys of all symbols that are written there, with and without their subscripts."""
+    names = [node for node in walk(nodes) if node.is_name]
+    keys = {identify(form)[0] for node in names for form in (node.without_sup(), node.without_scripts())}
+    # An index may be inside `abk`, or be set upright.
+    return keys.union(*[n.text for n in names if n.guessed or (n.detail == r"\mathrm" and len(n.text) == 1)])
