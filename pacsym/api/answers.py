@@ -18,7 +18,7 @@ from pacsym.terms.term import Term
 
 
 def as_sympy(term: Term, symbols: Mapping[Term, Any]) -> Any:
-    from pacsym.terms.to_sympy import to_sympy
+    from pacsym.notation.to_sympy import to_sympy
 
     return to_sympy(term, symbols)
 

@@ -13,8 +13,8 @@ from pacsym.checker.settings import DEFAULT_TIMEOUT
 from pacsym.checker.turns import in_turn
 from pacsym.checker.verdicts import StepResult, Verdict, worst
 from pacsym.errors import InputError
+from pacsym.notation.text import to_text
 from pacsym.terms.logic import chain_summary
-from pacsym.terms.printer import to_text
 from pacsym.terms.term import RELATIONS, app
 
 _OTHER_SPELLINGS = {"==": "=", "≤": "<=", "≥": ">=", "≠": "!="}

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from pacsym.checker.verdicts import Outcome, Result, StepResult
 from pacsym.errors import InputError
 from pacsym.language.formulas import parse_expression
+from pacsym.notation.latex import to_latex
 from pacsym.report import notes_wording, wording
 from pacsym.report.tally import outcome_of
-from pacsym.terms.latex_printer import to_latex
 from pacsym.terms.term import RELATIONS, Term, var
 
 _SIGNS = {"<=": r"\le", ">=": r"\ge", "!=": r"\ne"}

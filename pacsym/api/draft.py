@@ -15,7 +15,7 @@ from pacsym.errors import NOWHERE, InputError
 from pacsym.language.document import Assumption, Block, Document, Step
 from pacsym.language.formulas import parse_expression, parse_formula, parse_hints, parse_let
 from pacsym.language.limits import MAX_DEPTH, MAX_SIZE
-from pacsym.terms.printer import to_text
+from pacsym.notation.text import to_text
 from pacsym.terms.term import FALSE, TRUE, Term, free_variables
 
 # Text in pacsym's language, a SymPy expression or a Python number. SymPy has no type stubs to be exact with.
@@ -114,7 +114,7 @@ class Draft:
         return question.check().verdict in ("proved", "vacuous")
 
     def _from_sympy(self, given: Given) -> Term:
-        from pacsym.terms.from_sympy import SympyReader
+        from pacsym.notation.from_sympy import SympyReader
 
         reader = SympyReader(self._holds)
         reader.variables, reader.symbols, reader.assumptions = self.variables, self.symbols, self.assumptions

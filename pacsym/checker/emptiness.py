@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pacsym.checker.proving import Context, try_to_prove
+from pacsym.notation.text import to_text
 from pacsym.refuter.refute import refute
 from pacsym.terms.claim import Claim
 from pacsym.terms.core import core
 from pacsym.terms.domains import definedness, existence_of_means
 from pacsym.terms.logic import conjuncts
-from pacsym.terms.printer import to_text
 from pacsym.terms.term import FALSE, TRUE, Term, app
 
 

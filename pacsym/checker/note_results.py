@@ -13,8 +13,8 @@ from pacsym.checker.supports import TRUSTED_KINDS, Support, library_support, sup
 from pacsym.checker.verdicts import Result, StepResult, Suspect, Taken, status_of, worst
 from pacsym.language.document import Block, Document, Step
 from pacsym.language.setting import Doubt, Given, Premise
+from pacsym.notation.latex_names import quantity_source
 from pacsym.terms.claim import Claim
-from pacsym.terms.latex_names import quantity_source
 from pacsym.terms.term import Term
 
 _ROUNDED = "the decimal is right only once rounded; write \\approx"

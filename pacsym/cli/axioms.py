@@ -10,8 +10,8 @@ from pacsym.cli import options
 def axioms(as_json: options.Json = False) -> None:
     """List the facts that the kernel takes without proof."""
     from pacsym.checker.supports import library_blocks
+    from pacsym.notation.text import to_text
     from pacsym.report.wording import counted, declaration, step_text
-    from pacsym.terms.printer import to_text
 
     listed = [
         {

@@ -88,9 +88,9 @@ def prove(
 
 
 def _read_latex(claim: str, assume: Sequence[str], sorts: dict[str, str]) -> tuple[Claim, tuple[Term, ...]]:
+    from pacsym.notation.text import to_text
     from pacsym.notes.claims import parse_latex_claim
     from pacsym.report.wording import printable
-    from pacsym.terms.printer import to_text
 
     reading = parse_latex_claim(claim, assume, sorts)
     for line in (f"read as: {to_text(reading.claim.goal)}", *(f"note: {note}" for note in reading.notes)):

@@ -15,13 +15,13 @@ from pacsym.constants.questions import at
 from pacsym.constants.steps import attempt, is_plausible
 from pacsym.constants.unbounded import is_settled, why_none_serves
 from pacsym.errors import InputError
+from pacsym.notation.text import fraction_text, to_text
 from pacsym.numeric.exact import Undefined, truth
 from pacsym.prover.scope import negation
 from pacsym.refuter.refute import refute
 from pacsym.terms.claim import Claim
 from pacsym.terms.core import core
 from pacsym.terms.logic import all_of, le
-from pacsym.terms.printer import fraction_text, to_text
 from pacsym.terms.substitution import substitute
 from pacsym.terms.term import FALSE, Term, num, subterms
 

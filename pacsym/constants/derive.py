@@ -12,12 +12,12 @@ from pacsym.constants.solving import Plan, Solver, Step
 from pacsym.constants.steps import proves_in_turn
 from pacsym.errors import InputError
 from pacsym.language.hiding import apart_from, hiding
+from pacsym.notation.text import to_text
 from pacsym.refuter.refute import refute
 from pacsym.terms.claim import LIBRARY_PREFIX, Claim, UseLemma
 from pacsym.terms.core import core
 from pacsym.terms.domains import definedness
 from pacsym.terms.logic import conjuncts, lt
-from pacsym.terms.printer import to_text
 from pacsym.terms.term import ONE, SORTS, ZERO, Term, app, subterms
 
 _MOST_PLANS = 12

@@ -6,8 +6,8 @@ import math
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_DOWN, ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
 
+from pacsym.notation.text import fraction_text, to_text
 from pacsym.numeric.exact import enclose
-from pacsym.terms.printer import fraction_text, to_text
 from pacsym.terms.term import Term, num
 
 _LONGEST_FOLDED = 10**1000

@@ -14,10 +14,10 @@ from pacsym.language.messages import did_you_mean
 from pacsym.language.scope import Scope
 from pacsym.language.syntax import parse
 from pacsym.language.tokens import logical_lines
+from pacsym.notation.text import to_text
 from pacsym.numeric.exact import Undefined, truth
 from pacsym.terms.claim import Claim
 from pacsym.terms.logic import conjuncts, eq
-from pacsym.terms.printer import to_text
 from pacsym.terms.substitution import substitute
 from pacsym.terms.term import Term, var
 

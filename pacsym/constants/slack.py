@@ -15,11 +15,11 @@ from pacsym.constants.wording import aligned
 from pacsym.errors import InputError
 from pacsym.language.document import Block
 from pacsym.language.messages import did_you_mean
+from pacsym.notation.text import to_text
 from pacsym.notes.options import DEFAULTS, Options
 from pacsym.numeric.exact import Undefined, truth
 from pacsym.terms.claim import Claim
 from pacsym.terms.logic import all_of, conjuncts, eq, lt
-from pacsym.terms.printer import to_text
 from pacsym.terms.substitution import substitute
 from pacsym.terms.term import ONE, RELATIONS, ZERO, Term, app, free_variables
 

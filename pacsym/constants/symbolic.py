@@ -27,7 +27,7 @@ class Algebra:
         self._long: dict[Term, Term] = {}
 
     def expression(self, term: Term) -> Expression:
-        from pacsym.terms.to_sympy import to_sympy
+        from pacsym.notation.to_sympy import to_sympy
 
         return _evaluated(to_sympy(self._with_stand_ins(term), self.symbols))
 
@@ -44,7 +44,7 @@ class Algebra:
 
     def term(self, expression: Expression) -> Term:
         """Raises InputError if the language has no word for a part of it."""
-        from pacsym.terms.from_sympy import from_sympy
+        from pacsym.notation.from_sympy import from_sympy
 
         term = from_sympy(expression)
         if any(part.op == "num" and _digits(part.value) > MAX_DIGITS for part in subterms(term)):

@@ -12,8 +12,8 @@ from pacsym.constants.named_bounds import Cell, Table, formula_of, parameters
 from pacsym.constants.numbers import setting_text
 from pacsym.constants.questions import spelt_out
 from pacsym.constants.wording import aligned, island_text
-from pacsym.terms.latex_printer import to_latex
-from pacsym.terms.printer import to_text
+from pacsym.notation.latex import to_latex
+from pacsym.notation.text import to_text
 from pacsym.terms.term import var
 
 

@@ -14,12 +14,12 @@ from pacsym.constants.extremes import Point, without_equations
 from pacsym.constants.numbers import exact_value
 from pacsym.constants.steps import attempt
 from pacsym.language.hiding import apart_from
+from pacsym.notation.text import to_text
 from pacsym.numeric.exact import Budget, Undefined, truth
 from pacsym.prover.scope import negation
 from pacsym.terms.claim import Claim
 from pacsym.terms.core import core
 from pacsym.terms.logic import all_of
-from pacsym.terms.printer import to_text
 from pacsym.terms.substitution import substitute
 from pacsym.terms.term import ZERO, Term, app, num, subterms
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from pacsym.constants.numbers import exact_text, exact_value
-from pacsym.terms.printer import fraction_text, to_text
+from pacsym.notation.text import fraction_text, to_text
 from pacsym.terms.term import Term
 
 if TYPE_CHECKING:

@@ -16,8 +16,8 @@ from pacsym.exams.points import holds, sample
 from pacsym.exams.question import Fact
 from pacsym.language.formulas import parse_claim
 from pacsym.language.lemmas import as_lemma, library_lemmas
+from pacsym.notation.text import to_text
 from pacsym.terms.claim import LIBRARY_PREFIX, Claim, Hint, UseLemma
-from pacsym.terms.printer import to_text
 from pacsym.terms.term import FALSE, Term, free_variables
 
 # A step that takes pacsym more work than this is too hard to set.

@@ -9,8 +9,8 @@ from functools import lru_cache
 from string import ascii_uppercase
 
 from pacsym.language.document import Block, Document
+from pacsym.notation.latex_names import name_to_latex, quantity_source
 from pacsym.terms.claim import Hint
-from pacsym.terms.latex_names import name_to_latex, quantity_source
 from pacsym.terms.logic import chain_summary, conjuncts
 from pacsym.terms.substitution import SubstitutionError, substitute
 from pacsym.terms.term import BINDERS, OUTCOME_BINDERS, RELATIONS, Term, free_variables, subterms, var

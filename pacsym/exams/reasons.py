@@ -209,8 +209,8 @@ def _factored(difference: Term, points: Sample) -> tuple[Term, list[Term]]:
     """SymPy's factors, each turned to be positive at the points; and those that are not squared."""
     import sympy
 
-    from pacsym.terms.from_sympy import from_sympy
-    from pacsym.terms.to_sympy import to_sympy
+    from pacsym.notation.from_sympy import from_sympy
+    from pacsym.notation.to_sympy import to_sympy
 
     constant, above, below = sympy.factor_list(sympy.cancel(to_sympy(difference)), frac=True)
     scale, odd = Fraction(int(constant.p), int(constant.q)), []

@@ -9,8 +9,8 @@ from fractions import Fraction
 from typing import Any, TypeVar
 
 from pacsym.kernel.proof import Proof, Rejected, require
+from pacsym.notation.text import fraction_text
 from pacsym.terms.core import meaning
-from pacsym.terms.printer import fraction_text
 from pacsym.terms.term import SORTS, Term, num, var
 
 # A table shares its subterms, so a few rows could spell a term of astronomic size.

@@ -9,6 +9,7 @@ from types import MappingProxyType
 
 from pacsym.errors import InputError, Place
 from pacsym.language.formulas import parse_formula, parse_let
+from pacsym.notation.latex import to_latex
 from pacsym.notes.context.in_force import Context
 from pacsym.notes.prose.events import Lead
 from pacsym.notes.sources.math_mode import Directive, Display, expand_formula
@@ -16,7 +17,6 @@ from pacsym.notes.sources.tokens import Source, Token, tokenize
 from pacsym.notes.steps.display_reader import DisplayReader, Holder
 from pacsym.notes.steps.earlier import Recall
 from pacsym.terms.claim import Claim
-from pacsym.terms.latex_printer import to_latex
 from pacsym.terms.logic import all_of
 from pacsym.terms.term import Term, free_variables
 

@@ -11,12 +11,12 @@ from functools import reduce
 from typing import Any
 
 from pacsym.errors import InternalError
+from pacsym.notation.text import to_text
 from pacsym.numeric import spans
 from pacsym.numeric.points import Table, World
 from pacsym.numeric.spans import Meaningless, Number, Span, Unsure, mp
 from pacsym.terms.claim import Claim
 from pacsym.terms.logic import conjuncts, range_of
-from pacsym.terms.printer import to_text
 from pacsym.terms.term import INFINITY, Term
 
 _WORK = 3_000  # operations for one claim

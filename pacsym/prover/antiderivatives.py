@@ -104,8 +104,8 @@ def _by_sympy(scope: Scope, term: Term, x: Term, solve: Callable[[Any, Any], Any
         part.op in ("call", "Pr", "E", "sum", "floor") for part in subterms(term)
     ):
         raise Stuck
-    from pacsym.terms.from_sympy import from_sympy
-    from pacsym.terms.to_sympy import to_sympy
+    from pacsym.notation.from_sympy import from_sympy
+    from pacsym.notation.to_sympy import to_sympy
 
     scope.session.spend(_SYMPY_WORK)
     try:

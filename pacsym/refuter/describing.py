@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_DOWN, ROUND_FLOOR, Context, Decimal, localcontext
 from fractions import Fraction
 
+from pacsym.notation.text import to_text
 from pacsym.numeric.exact import Budget, Undefined, enclose, truth
 from pacsym.numeric.points import Outcome, Point, Setting, Table, World
 from pacsym.refuter.findings import Witness
-from pacsym.terms.printer import to_text
 from pacsym.terms.term import RELATIONS, Term, app
 
 _MOST_DIGITS = 120

@@ -14,10 +14,10 @@ from pacsym.checker.supports import library_blocks, support_of
 from pacsym.checker.verdicts import Result, StepResult, Support, Verdict, status_of
 from pacsym.errors import Place
 from pacsym.language.document import Block, Document
+from pacsym.notation.latex import RELATION_SIGNS
 from pacsym.report import notes_wording, witness_plot, wording
 from pacsym.report.mathml import latex_to_mathml, to_mathml
 from pacsym.report.notes_page import NotesPage
-from pacsym.terms.latex_printer import RELATION_SIGNS
 from pacsym.terms.term import Term, var
 
 MAX_PLOTS = 100

@@ -9,10 +9,10 @@ from typing import Any
 from pacsym.checker.verdicts import Outcome, Result, RunResult, StepResult, Support, Suspect, Witness
 from pacsym.errors import Place
 from pacsym.language.document import Assumption, Document
+from pacsym.notation.text import to_text
 from pacsym.report import wording
 from pacsym.report.notes_wording import distinct_doubts
 from pacsym.report.tally import TheoremState, outcome_of, tally
-from pacsym.terms.printer import to_text
 
 
 def outcome_json(outcome: Outcome, supports: Sequence[Support] = ()) -> dict[str, Any]:

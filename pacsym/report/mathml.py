@@ -10,14 +10,14 @@ from functools import cache
 from markupsafe import Markup
 
 from pacsym.errors import NOWHERE, InputError
+from pacsym.notation.latex import to_latex
+from pacsym.notation.latex_names import GREEK
+from pacsym.notation.text import to_text
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.sources.tokens import Source, Token, joined, tokenize
 from pacsym.notes.syntax.layout import flat_nodes, read_nodes
 from pacsym.notes.syntax.nodes import Node, Nodes, ends_operand, split, walk
 from pacsym.report.wording import printable
-from pacsym.terms.latex_names import GREEK
-from pacsym.terms.latex_printer import to_latex
-from pacsym.terms.printer import to_text
 from pacsym.terms.term import Term
 
 _SIGNS = {

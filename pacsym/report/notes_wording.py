@@ -10,11 +10,11 @@ from pacsym.checker.verdicts import Result, StepResult, Suspect, Taken, Witness
 from pacsym.errors import Place
 from pacsym.language.document import Assumption, Step
 from pacsym.language.setting import Doubt, Given
+from pacsym.notation.latex_names import name_to_latex
+from pacsym.notation.text import to_text
 from pacsym.notes.options import SUFFIXES
 from pacsym.report.tally import MISTAKES, Gap, Tally, TheoremState
 from pacsym.report.wording import counted, table_lines
-from pacsym.terms.latex_names import name_to_latex
-from pacsym.terms.printer import to_text
 
 DOUBTFUL = "it is quoted, and fails as read, so it was not used"
 EXPECTED = "the hypotheses clash, as a proof by contradiction expects"

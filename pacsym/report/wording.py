@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from pacsym.language.document import Assumption, Step
-from pacsym.terms.latex_printer import to_latex
-from pacsym.terms.printer import to_text
+from pacsym.notation.latex import to_latex
+from pacsym.notation.text import to_text
 from pacsym.terms.term import Term
 
 if TYPE_CHECKING:

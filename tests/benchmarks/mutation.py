@@ -21,10 +21,10 @@ from pacsym.checker.settings import Settings
 from pacsym.checker.sources import read_documents
 from pacsym.checker.supports import support_of
 from pacsym.language.lemmas import as_lemma, library_lemmas
+from pacsym.notation.text import to_text
 from pacsym.refuter.refute import refute
 from pacsym.terms.claim import LIBRARY_PREFIX, Claim, UseLemma
 from pacsym.terms.logic import conjuncts
-from pacsym.terms.printer import to_text
 from pacsym.terms.term import num
 from tests.benchmarks.judging import disagreement
 

@@ -10,11 +10,11 @@ from pathlib import Path
 from pacsym.checker.documents import check_documents
 from pacsym.checker.settings import Settings
 from pacsym.errors import InputError
+from pacsym.notation.latex_names import quantity_source
+from pacsym.notation.text import to_text
 from pacsym.notes.options import SUFFIXES, Options
 from pacsym.notes.reader import read_notes
 from pacsym.report.tally import MISTAKES, outcome_of, tally
-from pacsym.terms.latex_names import quantity_source
-from pacsym.terms.printer import to_text
 
 ROWS = ("proved", "follows", "suspect", "accused", "open", "unread")
 # The first pattern that fits a named quantity gives its cause.

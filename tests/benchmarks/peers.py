@@ -6,11 +6,11 @@ import cvc5
 import sympy
 import z3
 
+from pacsym.notation.to_sympy import to_sympy
 from pacsym.numeric.exact import enclose
 from pacsym.terms.core import core
 from pacsym.terms.logic import conjuncts
 from pacsym.terms.term import ONE
-from pacsym.terms.to_sympy import to_sympy
 
 
 class Script:

@@ -11,7 +11,7 @@ from pathlib import Path
 from pacsym.errors import InputError
 from pacsym.language.lemmas import as_lemma, library_files, library_lemmas
 from pacsym.language.reader import parse_document
-from pacsym.terms.printer import to_text
+from pacsym.notation.text import to_text
 
 SAMPLE = Path(__file__).parents[1] / "language" / "sample.deriv"
 _MORE = """

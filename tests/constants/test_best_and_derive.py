@@ -12,7 +12,7 @@ from pacsym.constants.numbers import estimate
 from pacsym.constants.wording import bracket_lines
 from pacsym.errors import InputError
 from pacsym.language.reader import parse_document
-from pacsym.terms.printer import to_text
+from pacsym.notation.text import to_text
 from tests.constants.reference import question
 
 SMALL = ["0 < eps < 1", "0 < delta < 1"]

@@ -28,7 +28,7 @@ from pacsym.exams.papers import deal
 from pacsym.exams.question import Choices, Essay, Integers, Ordering
 from pacsym.language.formulas import parse_claim
 from pacsym.language.lemmas import library_lemmas
-from pacsym.terms.typst_printer import to_typst
+from pacsym.notation.typst import to_typst
 from tests.exams.conftest import AWKWARD, COURSE
 
 QTI = {"": "http://www.imsglobal.org/xsd/ims_qtiasiv1p2"}

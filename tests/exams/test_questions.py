@@ -22,7 +22,7 @@ from pacsym.exams.spec import Spec
 from pacsym.exams.text import Chain, Display, Grid
 from pacsym.language.formulas import parse_claim, parse_expression
 from pacsym.language.reader import parse_document
-from pacsym.terms.printer import to_text
+from pacsym.notation.text import to_text
 from pacsym.terms.term import free_variables, var
 from tests.exams.conftest import COURSE, bank
 from tests.exams.judge import Reading, judge_fact, judge_key, terms_in

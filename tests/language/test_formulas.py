@@ -9,9 +9,9 @@ import pytest
 from pacsym.errors import InputError, Place
 from pacsym.language.formulas import parse_claim, parse_expression, parse_formula, parse_let
 from pacsym.language.reader import parse_document
+from pacsym.notation.text import to_text
 from pacsym.terms.core import core
 from pacsym.terms.domains import definedness
-from pacsym.terms.printer import to_text
 from pacsym.terms.substitution import alpha_normal
 from pacsym.terms.term import E, num, var
 from tests.benchmarks.reading import fuzz

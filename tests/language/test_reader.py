@@ -6,9 +6,9 @@ import pytest
 from pacsym.errors import InputError, Place
 from pacsym.language.lemmas import as_lemma, library_files, library_lemmas
 from pacsym.language.reader import parse_document, read_document
+from pacsym.notation.text import to_text
 from pacsym.terms.claim import Cases, Induction, UseLemma
 from pacsym.terms.core import core
-from pacsym.terms.printer import to_text
 from pacsym.terms.term import var
 
 SAMPLE = Path(__file__).with_name("sample.deriv")

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from pacsym.language.document import Document
+from pacsym.notation.text import to_text
 from pacsym.notes.reader import read_notes
-from pacsym.terms.printer import to_text
 
 
 def read(folder: Path, body: str, preamble: str = "", name: str = "notes.tex") -> Document:

@@ -6,9 +6,9 @@ import subprocess
 import pytest
 
 from pacsym.language.reader import read_document
+from pacsym.notation.text import to_text
 from pacsym.notes.reader import read_notes
 from pacsym.terms.logic import conjuncts
-from pacsym.terms.printer import to_text
 from tests.cli.lecture import PAGE
 from tests.latex.notes import readings, steps
 

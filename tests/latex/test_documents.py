@@ -3,9 +3,9 @@
 import pytest
 
 from pacsym.errors import InputError
+from pacsym.notation.text import to_text
 from pacsym.notes.options import Options
 from pacsym.notes.reader import read_notes
-from pacsym.terms.printer import to_text
 from tests.latex.notes import read, readings, steps
 
 CHAIN = ["a <= b", "b = c + d"]

@@ -3,13 +3,13 @@
 import pytest
 
 from pacsym.errors import Place
+from pacsym.notation.text import to_text
 from pacsym.notes.displays.chains import find_chains
 from pacsym.notes.formulas.expressions import read_number
 from pacsym.notes.formulas.scope import Scope
 from pacsym.notes.sources.tokens import Source, tokenize
 from pacsym.notes.syntax.layout import read_nodes
 from pacsym.notes.syntax.nodes import walk
-from pacsym.terms.printer import to_text
 from tests.latex.notes import read, readings
 from tests.latex.test_formulas import table
 

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 from pacsym.errors import InputError
 from pacsym.language.reader import parse_document
+from pacsym.notation.latex import to_latex
 from pacsym.notes.claims import parse_latex_formula
 from pacsym.notes.convert.to_deriv import to_deriv
 from pacsym.report.mathml import to_mathml
-from pacsym.terms.latex_printer import to_latex
 from pacsym.terms.logic import exists_in, forall_in
 from pacsym.terms.term import INFINITY, PI, RELATIONS, E, app, num, var
 from tests.latex.notes import read, steps

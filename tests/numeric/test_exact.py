@@ -4,11 +4,11 @@ import pytest
 from flint import ctx
 
 from pacsym.language.formulas import parse_claim, parse_expression, parse_formula
+from pacsym.notation.text import to_text
 from pacsym.numeric.exact import Undefined, enclose, truth
 from pacsym.numeric.intervals import enclose_over
 from pacsym.numeric.points import Outcome, Table
 from pacsym.terms.core import core
-from pacsym.terms.printer import to_text
 from pacsym.terms.term import var
 
 X = var("x")

@@ -5,8 +5,8 @@ from hypothesis import given
 
 from pacsym.errors import InputError
 from pacsym.language.formulas import parse_expression, parse_formula
+from pacsym.notation.text import to_text
 from pacsym.terms.core import core
-from pacsym.terms.printer import to_text
 from pacsym.terms.substitution import function
 from pacsym.terms.term import FALSE, PI, TRUE, E, app, num, var
 from tests.strategies import VARIABLES, K, N, X, expressions, formulas, quick

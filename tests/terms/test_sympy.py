@@ -6,11 +6,11 @@ from hypothesis import given
 
 from pacsym.errors import InputError
 from pacsym.language.formulas import parse_expression, parse_formula
+from pacsym.notation.from_sympy import SympyReader, from_sympy
+from pacsym.notation.text import to_text
+from pacsym.notation.to_sympy import to_sympy
 from pacsym.numeric.exact import Undefined, enclose, truth
-from pacsym.terms.from_sympy import SympyReader, from_sympy
-from pacsym.terms.printer import to_text
 from pacsym.terms.term import var
-from pacsym.terms.to_sympy import to_sympy
 from tests.strategies import VARIABLES, N, X, expressions, formulas, points, quick
 
 x, y = sp.symbols("x y", real=True)

@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 
 from pacsym.language.formulas import parse_expression, parse_formula
+from pacsym.notation.text import to_text
 from pacsym.numeric.exact import Undefined, enclose, truth
 from pacsym.terms.core import core
 from pacsym.terms.domains import definedness, existence_of_means
 from pacsym.terms.logic import all_of, chain_summary, conjuncts, range_of
-from pacsym.terms.printer import to_text
 from pacsym.terms.substitution import SubstitutionError, alpha_normal, function, substitute
 from pacsym.terms.term import INFINITY, ONE, TRUE, app, num, subterms
 from tests.strategies import (

@@ -14,7 +14,7 @@ from pacsym.exams.kinds import KINDS
 from pacsym.exams.papers import Exam, Paper
 from pacsym.exams.question import Choices, Essay, Integers, Ordering, Question, Response
 from pacsym.exams.text import COLON
-from pacsym.terms.latex_printer import RELATION_SIGNS
+from pacsym.notation.latex import RELATION_SIGNS
 from pacsym.terms.term import Term
 
 _PREAMBLE = r"""\usepackage{iftex}

@@ -13,8 +13,8 @@ from pacsym.exams.kinds import KINDS
 from pacsym.exams.papers import Exam, Paper
 from pacsym.exams.question import LETTERS, Choices, Integers, Ordering, Response
 from pacsym.exams.text import COLON, Block, Chain, Display, Grid, Phrase, Text, joined, pieces
-from pacsym.terms.latex_printer import to_latex
-from pacsym.terms.printer import to_text
+from pacsym.notation.latex import to_latex
+from pacsym.notation.text import to_text
 from pacsym.terms.term import Term, num
 
 KEY = Phrase("Key", "Corrigé")

@@ -14,8 +14,8 @@ from pacsym.exams.material import printed_size
 from pacsym.exams.papers import Exam, Paper
 from pacsym.exams.question import Choices, Essay, Integers, Ordering, Question, Response
 from pacsym.exams.text import COLON, SIGNS
+from pacsym.notation.typst import to_typst, typst_string
 from pacsym.terms.term import Term
-from pacsym.terms.typst_printer import to_typst, typst_string
 
 _FONTS = '#set text(font: ("New Computer Modern", "Libertinus Serif"), size: 10.5pt)\n'
 _STYLE = """\

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from pacsym.exams.formats.markup import Markup, latex_of
-from pacsym.terms.latex_printer import RELATION_SIGNS
+from pacsym.notation.latex import RELATION_SIGNS
 from pacsym.terms.term import Term
 
 

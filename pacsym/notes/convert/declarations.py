@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from pacsym.terms.printer import to_text
+from pacsym.notation.text import to_text
 from pacsym.terms.substitution import SubstitutionError, substitute
 from pacsym.terms.term import Term
 

@@ -9,10 +9,10 @@ from pathlib import PurePath
 
 from pacsym.errors import Place
 from pacsym.language.document import Assumption, Block, Document, Step
+from pacsym.notation.latex_names import quantity_source
+from pacsym.notation.text import to_text
 from pacsym.notes.convert.declarations import all_parts, let_lines, recover_definitions
 from pacsym.terms.claim import Cases, Claim, Hint, Induction
-from pacsym.terms.latex_names import quantity_source
-from pacsym.terms.printer import to_text
 from pacsym.terms.term import RELATIONS, Term, free_variables, var
 
 _RESERVED = ("and", "or", "not", "implies", "forall", "exists", "oo")

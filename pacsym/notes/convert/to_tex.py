@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from pacsym.language.document import Block, Document, Step
+from pacsym.notation.latex import RELATION_SIGNS, to_latex
+from pacsym.notation.text import to_text
 from pacsym.notes.convert.declarations import let_lines, recover_definitions
-from pacsym.terms.latex_printer import RELATION_SIGNS, to_latex
 from pacsym.terms.logic import conjuncts
-from pacsym.terms.printer import to_text
 from pacsym.terms.term import Term
 
 _PREAMBLE = r"""\documentclass{article}

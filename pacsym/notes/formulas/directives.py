@@ -13,6 +13,7 @@ from pacsym.errors import InputError, Place
 from pacsym.language.document import Assumption
 from pacsym.language.formulas import parse_expression, parse_formula, parse_let
 from pacsym.language.scope import Definition, Meaning
+from pacsym.notation.latex_names import name_to_latex, quantity_name, verbatim_name
 from pacsym.notes.formulas.expressions import Parser, read_number
 from pacsym.notes.formulas.names import arguments_of
 from pacsym.notes.formulas.propositions import read_formula, read_hypothesis
@@ -22,7 +23,6 @@ from pacsym.notes.sources.tokens import Source, tokenize
 from pacsym.notes.syntax.layout import read_nodes
 from pacsym.notes.syntax.nodes import Node, spell, split
 from pacsym.notes.syntax.symbols import identify, keys_in
-from pacsym.terms.latex_names import name_to_latex, quantity_name, verbatim_name
 from pacsym.terms.logic import all_of
 from pacsym.terms.term import OUTCOME_BINDERS, TRUE, Term, subterms, var
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from pacsym.notation.latex_names import quantity_name
 from pacsym.notes.formulas.affine import read_affine
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.syntax.nodes import Node, Nodes, has, spell, split, walk
 from pacsym.notes.syntax.symbols import identify, keys_in
-from pacsym.terms.latex_names import quantity_name
 from pacsym.terms.substitution import fresh, substitute
 from pacsym.terms.term import Term, app, var
 

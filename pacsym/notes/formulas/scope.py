@@ -15,6 +15,7 @@ from functools import reduce
 from typing import Any
 
 from pacsym.language.scope import Definition
+from pacsym.notation.latex_names import name_to_latex, quantity_name
 from pacsym.notes.formulas.abbreviations import Abbreviation
 from pacsym.notes.syntax.nodes import Node, Nodes, Unreadable, is_unknown, spell, walk
 from pacsym.notes.syntax.symbols import (
@@ -24,7 +25,6 @@ from pacsym.notes.syntax.symbols import (
     is_lower_case,
     keys_in,
 )
-from pacsym.terms.latex_names import name_to_latex, quantity_name
 from pacsym.terms.logic import forall, le
 from pacsym.terms.term import OUTCOME_BINDERS, Term, app, subterms, var
 

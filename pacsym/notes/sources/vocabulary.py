@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from pacsym.terms.latex_names import GREEK
+from pacsym.notation.latex_names import GREEK
 
 
 def words(text: str) -> frozenset[str]:

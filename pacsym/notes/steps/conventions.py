@@ -6,10 +6,10 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
+from pacsym.notation.text import to_text
 from pacsym.terms.core import core
 from pacsym.terms.domains import definedness
 from pacsym.terms.logic import all_of, conjuncts, le, lt
-from pacsym.terms.printer import to_text
 from pacsym.terms.term import ONE, TRUE, ZERO, Term, app, free_variables, subterms
 
 COUNT = "a count is at least 1"

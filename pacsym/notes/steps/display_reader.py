@@ -11,6 +11,7 @@ from pacsym.errors import Place
 from pacsym.language.document import Assumption, Block, Step
 from pacsym.language.formulas import parse_hints
 from pacsym.language.setting import Doubt, Given, Setting, Theorem
+from pacsym.notation.latex import to_latex
 from pacsym.notes.context.facts import Author, Fact, Kind, Lasts
 from pacsym.notes.context.frames import Frame
 from pacsym.notes.context.in_force import Context
@@ -35,7 +36,6 @@ from pacsym.notes.steps.settings import Placed, Placer
 from pacsym.notes.syntax.nodes import Node, Nodes, has, spell, unbracketed, walk
 from pacsym.notes.syntax.symbols import fuse_words
 from pacsym.terms.claim import LIBRARY_PREFIX, Hint, UseLemma
-from pacsym.terms.latex_printer import to_latex
 from pacsym.terms.logic import chain_summary
 from pacsym.terms.term import Term, free_variables
 

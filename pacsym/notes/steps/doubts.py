@@ -8,13 +8,13 @@ from functools import cached_property
 
 from pacsym.errors import Place
 from pacsym.language.setting import Doubt
+from pacsym.notation.latex_names import name_to_latex
 from pacsym.notes.context.facts import Fact
 from pacsym.notes.context.letters import FAMILY, Letters, is_indexed, stem_of
 from pacsym.notes.context.surroundings import Surroundings
 from pacsym.notes.steps.declarations import letters_by_sort
 from pacsym.notes.steps.elaboration import Elaborated
 from pacsym.notes.syntax.nodes import walk
-from pacsym.terms.latex_names import name_to_latex
 from pacsym.terms.logic import all_of, conjuncts
 from pacsym.terms.term import BINDERS, RELATIONS, Term, free_variables, subterms
 

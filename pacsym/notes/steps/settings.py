@@ -8,6 +8,7 @@ from functools import cached_property
 
 from pacsym.language.document import Step
 from pacsym.language.setting import Doubt, Premise, Setting
+from pacsym.notation.text import to_text
 from pacsym.notes.context.facts import Fact, Kind
 from pacsym.notes.context.letters import Letters, letters_in
 from pacsym.notes.steps.cases import is_only_wider, latest_cases
@@ -17,7 +18,6 @@ from pacsym.notes.steps.doubts import Doubter
 from pacsym.notes.steps.relations import Relation
 from pacsym.notes.syntax.nodes import spell
 from pacsym.terms.logic import all_of, conjuncts, eq, range_of
-from pacsym.terms.printer import to_text
 from pacsym.terms.term import INFINITY, TRUE, Term, free_variables, subterms
 
 _MAX_CONDITIONS = 16

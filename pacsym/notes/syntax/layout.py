@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 
+from pacsym.notation.latex_names import GREEK, unescaped_name
 from pacsym.notes.sources import spacing, vocabulary
 from pacsym.notes.sources.stream import END_OF_FILE, Stream
 from pacsym.notes.sources.text import CITATION, cited, is_arithmetic, plain
@@ -16,7 +17,6 @@ from pacsym.notes.syntax import environments
 from pacsym.notes.syntax.bare_names import with_names
 from pacsym.notes.syntax.brackets import MAX_NESTING, paired
 from pacsym.notes.syntax.nodes import NATURAL, Node, Nodes, Unreadable, ends_operand, has, spell, split, walk
-from pacsym.terms.latex_names import GREEK, unescaped_name
 
 _FUSED = {
     "<=": r"\le",

@@ -7,9 +7,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
+from pacsym.notation.latex_names import ACCENTS, name_to_latex, quantity_name, verbatim_name
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.syntax.nodes import Node, Nodes, spell, split, walk
-from pacsym.terms.latex_names import ACCENTS, name_to_latex, quantity_name, verbatim_name
 
 _NOT_NUMBERS = (r"\mathbb", r"\mathcal", r"\mathscr", r"\mathfrak")
 _PARAMETERS = vocabulary.words(

@@ -7,9 +7,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
-from pacsym.terms.latex_names import name_to_latex, quantity_source, verbatim_name
+from pacsym.notation.latex_names import name_to_latex, quantity_source, verbatim_name
+from pacsym.notation.text import fraction_text
 from pacsym.terms.logic import range_of
-from pacsym.terms.printer import fraction_text
 from pacsym.terms.term import BINDERS, INFINITY, RELATIONS, Term, subterms
 
 RELATION_SIGNS = {"<": "<", "<=": r"\le", "=": "=", "!=": r"\ne", ">": ">", ">=": r"\ge"}

@@ -9,8 +9,7 @@ import sympy
 from sympy.core.function import AppliedUndef
 from sympy.core.symbol import Str
 
-from pacsym.terms.substitution import fresh, substitute
-from pacsym.terms.sympy_forms import (
+from pacsym.notation.sympy_forms import (
     COUNTERPARTS,
     Event,
     OpaqueFormula,
@@ -19,6 +18,7 @@ from pacsym.terms.sympy_forms import (
     RandomVariable,
     Sum,
 )
+from pacsym.terms.substitution import fresh, substitute
 from pacsym.terms.term import BINDERS, INFINITY, Term
 
 _CONSTANTS = {"e": sympy.E, "pi": sympy.pi, "oo": sympy.oo}

@@ -14,10 +14,10 @@ import sympy
 from sympy.core.function import AppliedUndef
 
 from pacsym.errors import InputError
+from pacsym.notation.sympy_forms import COUNTERPARTS, Event, Opaque, RandomVariable
+from pacsym.notation.text import to_text
 from pacsym.terms.logic import eq, forall, implies, in_range, le, ne
-from pacsym.terms.printer import to_text
 from pacsym.terms.substitution import fresh
-from pacsym.terms.sympy_forms import COUNTERPARTS, Event, Opaque, RandomVariable
 from pacsym.terms.term import BINDERS, CONNECTIVES, FALSE, INFINITY, ONE, PI, TRUE, E, Term, app, num, var
 
 # A float with more digits than this was computed, like 1/3, and is not the number that its author meant.

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from pacsym.terms.latex_names import ACCENTS, GREEK
-from pacsym.terms.latex_printer import to_latex
+from pacsym.notation.latex import to_latex
+from pacsym.notation.latex_names import ACCENTS, GREEK
 from pacsym.terms.term import Term
 
 _TOKEN = re.compile(

@@ -1,0 +1,1 @@
+"""How terms are written: as .deriv text, LaTeX, Typst and SymPy."""
