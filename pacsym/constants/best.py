@@ -17,7 +17,7 @@ from pacsym.constants.unbounded import is_settled, why_none_serves
 from pacsym.errors import InputError
 from pacsym.notation.text import fraction_text, to_text
 from pacsym.numeric.exact import Undefined, truth
-from pacsym.prover.scope import negation
+from pacsym.prover.state.scope import negation
 from pacsym.refuter.refute import refute
 from pacsym.terms.claim import Claim
 from pacsym.terms.core import core

@@ -17,8 +17,8 @@ from pacsym.constants.symbolic import tidied
 from pacsym.kernel.polynomials import TooLarge
 from pacsym.language.hiding import apart_from, hiding
 from pacsym.numeric.exact import Undefined, truth
-from pacsym.prover.algebra import root
-from pacsym.prover.scope import negation
+from pacsym.prover.state.scope import negation
+from pacsym.prover.symbolic.algebra import root
 from pacsym.terms.claim import Claim
 from pacsym.terms.core import core
 from pacsym.terms.logic import all_of, conjuncts, le, lt

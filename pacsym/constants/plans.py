@@ -13,7 +13,7 @@ from pacsym.constants.stand_ins import by_invariant, by_sauer_bound, given
 from pacsym.constants.steps import by_lemma, holds
 from pacsym.kernel import Rejected
 from pacsym.kernel.calculus import derivative
-from pacsym.prover.algebra import replace
+from pacsym.prover.symbolic.algebra import replace
 from pacsym.refuter.refute import refute
 from pacsym.terms.claim import Claim
 from pacsym.terms.logic import conjuncts, le, lt

@@ -13,7 +13,7 @@ from pacsym.constants.numbers import estimate, exact_value, integer_value, round
 from pacsym.constants.sauer import is_sauer_sum
 from pacsym.constants.steps import by_lemma, holds, is_plausible
 from pacsym.numeric.exact import enclose
-from pacsym.prover.algebra import replace
+from pacsym.prover.symbolic.algebra import replace
 from pacsym.terms.claim import Claim
 from pacsym.terms.logic import all_of, conjuncts, forall, implies, le
 from pacsym.terms.substitution import fresh, function, substitute

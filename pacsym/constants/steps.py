@@ -10,7 +10,7 @@ from pacsym.checker.verdicts import Outcome
 from pacsym.kernel import Proof
 from pacsym.kernel.statements import hypotheses, obligation, statement
 from pacsym.language.lemmas import library_lemmas
-from pacsym.prover import inferences
+from pacsym.prover.symbolic import inferences
 from pacsym.refuter.refute import refute
 from pacsym.terms.claim import LIBRARY_PREFIX, Claim, Hint
 from pacsym.terms.logic import conjuncts

@@ -19,7 +19,7 @@ from pacsym.constants.questions import at
 from pacsym.constants.ranges import is_uniform
 from pacsym.constants.sauer import is_sauer_sum, sauer_estimate
 from pacsym.numeric.exact import Budget, Undefined, truth
-from pacsym.prover.algebra import replace
+from pacsym.prover.symbolic.algebra import replace
 from pacsym.refuter.refute import refute
 from pacsym.terms.claim import Claim
 from pacsym.terms.core import core

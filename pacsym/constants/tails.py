@@ -12,7 +12,7 @@ from pacsym.constants.plans import prove_from
 from pacsym.constants.questions import assuming, at
 from pacsym.constants.steps import attempt
 from pacsym.numeric.crosscheck import cross_check
-from pacsym.prover.scope import negation
+from pacsym.prover.state.scope import negation
 from pacsym.refuter.refute import refute
 from pacsym.terms.claim import Claim, Induction
 from pacsym.terms.core import core

@@ -16,7 +16,7 @@ from pacsym.constants.steps import attempt
 from pacsym.language.hiding import apart_from
 from pacsym.notation.text import to_text
 from pacsym.numeric.exact import Budget, Undefined, truth
-from pacsym.prover.scope import negation
+from pacsym.prover.state.scope import negation
 from pacsym.terms.claim import Claim
 from pacsym.terms.core import core
 from pacsym.terms.logic import all_of

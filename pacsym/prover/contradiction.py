@@ -8,12 +8,13 @@ from itertools import combinations
 
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
-from pacsym.prover import inferences, instances, leaves, signs
-from pacsym.prover.algebra import atoms, nested_atoms, tidy
+from pacsym.prover.facts import instances, leaves, signs
+from pacsym.prover.facts.normal import conclusion_of
 from pacsym.prover.goals import apply_lemma
-from pacsym.prover.normal import conclusion_of
-from pacsym.prover.scope import Scope
-from pacsym.prover.session import Stuck
+from pacsym.prover.state.scope import Scope
+from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.symbolic import inferences
+from pacsym.prover.symbolic.algebra import atoms, nested_atoms, tidy
 from pacsym.prover.tactics.lemmas import with_matching_lemmas
 from pacsym.prover.tactics.tails import tail_bounds
 from pacsym.terms.logic import all_of, le, range_of

@@ -10,11 +10,12 @@ from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
 from pacsym.kernel.ratios import ratio_of
 from pacsym.numeric.exact import Undefined, truth
-from pacsym.prover import inferences, leaves, signs
-from pacsym.prover.algebra import gap, guards, in_order, polynomial_term, powers_term, tidy
-from pacsym.prover.normal import conclusion_of, normal
-from pacsym.prover.scope import Scope, is_unsampled, negation
-from pacsym.prover.session import Stuck
+from pacsym.prover.facts import leaves, signs
+from pacsym.prover.facts.normal import conclusion_of, normal
+from pacsym.prover.state.scope import Scope, is_unsampled, negation
+from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.symbolic import inferences
+from pacsym.prover.symbolic.algebra import gap, guards, in_order, polynomial_term, powers_term, tidy
 from pacsym.terms.logic import conjuncts, le, lt, ne
 from pacsym.terms.substitution import alpha_normal, substitute
 from pacsym.terms.term import RELATIONS, Operand, Term, app
@@ -52,7 +53,7 @@ def prove(scope: Scope, formula: Term, depth: int) -> Proof:
     if scope.failed.get(formula, -1) >= depth:
         raise Stuck
     scope.failed[formula] = depth  # Set first, so that a cycle ends.
-    scope.session.spend(0.3 + formula.size / 100)
+    scope.search.spend(0.3 + formula.size / 100)
     try:
         proof = by_introduction(scope, formula, depth, prove) or _prove_atomic(scope, formula, depth)
     except TooLarge as error:
@@ -97,7 +98,7 @@ def by_rewriting(scope: Scope, formula: Term, new: Term, equation: Proof, depth:
 
 def apply_lemma(scope: Scope, name: str, depth: int, *given: Proof, **values: Operand) -> Proof:
     """A library lemma's conclusion; the conditions that are not given are proved."""
-    instance = scope.session.lemma(name, **values)
+    instance = scope.search.lemma(name, **values)
     if instance.conclusion.op != "implies":
         return instance
     supplied = {alpha_normal(part): proof for proof in given for part in conjuncts(proof.conclusion)}
@@ -205,5 +206,5 @@ def rescaled(scope: Scope, goal: Inequality, proof: Proof) -> Proof:
 def by_comparison(scope: Scope, lower: Proof, comparison: Proof, strict: bool) -> Proof:
     """From `0 <= x` and `x <= y`, where one may be strict, `0 <= y`. It needs no divisor to be nonzero."""
     x, y = comparison.conclusion.args
-    transitivity = scope.session.lemma("nonneg_trans", x=x, y=y)
+    transitivity = scope.search.lemma("nonneg_trans", x=x, y=y)
     return inferences.linear(app("<" if strict else "<=", 0, y), transitivity, lower, comparison)

@@ -10,12 +10,14 @@ from functools import cached_property, partial
 from pacsym.kernel import Proof, solver
 from pacsym.kernel.polynomials import TooLarge
 from pacsym.kernel.statements import defined_and_true, given_by, hypotheses, means_exist, obligation
-from pacsym.prover import contradiction, grants, inferences, leaves
-from pacsym.prover.algebra import atoms, takes_a_mean
-from pacsym.prover.direct import AsWritten
+from pacsym.prover import conditional_facts, contradiction
+from pacsym.prover.as_written import AsWritten
+from pacsym.prover.facts import leaves
 from pacsym.prover.goals import by_cases, by_introduction, first, prove
-from pacsym.prover.scope import Scope, is_unsampled, negation
-from pacsym.prover.session import OutOfWork, Session, Stuck
+from pacsym.prover.state.scope import Scope, is_unsampled, negation
+from pacsym.prover.state.search_state import OutOfWork, SearchState, Stuck
+from pacsym.prover.symbolic import inferences
+from pacsym.prover.symbolic.algebra import atoms, takes_a_mean
 from pacsym.prover.tactics.induction import by_induction_on, starts
 from pacsym.prover.tactics.lemmas import with_hinted_lemmas, with_matching_lemmas
 from pacsym.prover.tactics.written import by_written_form
@@ -49,19 +51,19 @@ def find_proof(
 ) -> Attempt:
     """The same arguments always give the same certificate. It proves nothing until the kernel accepts it."""
     solver.start_afresh()
-    search = _Search(claim, Session(lemmas, WORK * effort, (core(claim.goal),)), known, hints)
+    prover = _ClaimProver(claim, SearchState(lemmas, WORK * effort, (core(claim.goal),)), known, hints)
     try:
-        return Attempt(trim(search.run(), search.session.untrimmed))
+        return Attempt(trim(prover.run(), prover.search.untrimmed))
     except (Stuck, OutOfWork, TooLarge, SubstitutionError, RecursionError):
-        return Attempt(None, search.current)
+        return Attempt(None, prover.current)
 
 
 def find_contradiction_in(proof: Proof, assumptions: tuple[Term, ...]) -> Proof | None:
     """A proof that the assumptions clash, from the steps of a proof that was drawn from them."""
-    session = Session({}, _WORK_FOR_CONTRADICTION, ())
+    search = SearchState({}, _WORK_FOR_CONTRADICTION, ())
     with suppress(Stuck, OutOfWork, TooLarge):
-        clash = contradiction.within(Scope(session, ()), proof, hypotheses(Claim(assumptions, FALSE)))
-        return trim(clash, session.untrimmed)
+        clash = contradiction.within(Scope(search, ()), proof, hypotheses(Claim(assumptions, FALSE)))
+        return trim(clash, search.untrimmed)
     return None
 
 
@@ -69,34 +71,36 @@ def with_means_proved(
     claim: Claim, proof: Proof, lemmas: Mapping[str, Claim], known: Sequence[Term]
 ) -> Proof:
     """Proves what the proof took from known steps whose means the claim does not grant, where it can."""
-    search = _Search(claim, Session(lemmas, WORK, (core(claim.goal),)), known, ())
+    prover = _ClaimProver(claim, SearchState(lemmas, WORK, (core(claim.goal),)), known, ())
     given = [*hypotheses(claim), *[part for step in known for part in given_by(step, claim)]]
     taken = inferences.hypotheses_of_each(proof)[proof].difference(map(alpha_normal, given))
     offered = dict.fromkeys(part for step in known for part in (*defined_and_true(step), *means_exist(step)))
     with suppress(Stuck, OutOfWork, TooLarge, SubstitutionError, RecursionError):
         for formula in (formula for formula in offered if alpha_normal(formula) in taken):
-            stated = (fact for fact in search.released if fact.conclusion is formula)
-            fact = next(stated, None) or search.side_condition(formula)
+            stated = (fact for fact in prover.released if fact.conclusion is formula)
+            fact = next(stated, None) or prover.side_condition(formula)
             proof = inferences.modus_ponens(inferences.discharge(formula, proof), fact)
-    return trim(proof, search.session.untrimmed)
+    return trim(proof, prover.search.untrimmed)
 
 
-class _Search:
-    def __init__(self, claim: Claim, session: Session, known: Sequence[Term], hints: Sequence[Hint]) -> None:
-        self.claim, self.session, self.known = claim, session, known
+class _ClaimProver:
+    def __init__(
+        self, claim: Claim, search: SearchState, known: Sequence[Term], hints: Sequence[Hint]
+    ) -> None:
+        self.claim, self.search, self.known = claim, search, known
         self.lemma_hints = [
-            hint for hint in hints if isinstance(hint, UseLemma) and hint.name in session.lemmas
+            hint for hint in hints if isinstance(hint, UseLemma) and hint.name in search.lemmas
         ]
         self.methods = [hint for hint in hints if not isinstance(hint, UseLemma)]
         self.current = claim.goal
         self.parts_proved: list[Proof] = []
         self.ready, self.waiting = self.given(claim.assumptions, known)
-        self.empty = Scope(session, free_variables(*claim.assumptions, claim.goal, *known))
+        self.empty = Scope(search, free_variables(*claim.assumptions, claim.goal, *known))
 
     def given(self, assumptions: Sequence[Term], known: Sequence[Term]) -> tuple[list[Proof], list[Proof]]:
         """The facts that can be used at once, and those that wait for a mean."""
         steps = [part for step in known for part in given_by(step, self.claim)]
-        return grants.sort_out([*hypotheses(Claim(tuple(assumptions), self.claim.goal)), *steps])
+        return conditional_facts.sort_out([*hypotheses(Claim(tuple(assumptions), self.claim.goal)), *steps])
 
     def scope_with(
         self, assumptions: Sequence[Term], known: Sequence[Term], more: Sequence[Proof] = ()
@@ -121,7 +125,7 @@ class _Search:
     def released(self) -> list[Proof]:
         if not self.waiting:
             return []
-        return grants.released(self.scope_with(self.claim.assumptions, self.known), self.waiting)
+        return conditional_facts.released(self.scope_with(self.claim.assumptions, self.known), self.waiting)
 
     @cached_property
     def plain_root(self) -> Scope:
@@ -160,7 +164,7 @@ class _Search:
         if goal is FALSE:
             return self.contradiction()
         written = [surely(part) for part in conjuncts(core(self.claim.goal))]
-        direct = AsWritten(self.session, self.empty.variables, self.ready)
+        direct = AsWritten(self.search, self.empty.variables, self.ready)
         for part in () if self.methods else written:
             direct.apply(self.lemma_hints, part, lambda condition: self.at_once(condition, 0))
         proofs: list[Proof] = []
@@ -261,7 +265,7 @@ class _Search:
         blind = any(is_unsampled(core(link)) for link in links)
         chance = any(part.op in ("E", "Pr") for part in subterms(*map(core, links)))
         limit = _WORK_FOR_CONTRADICTION_IN_FAMILIES if blind else _WORK_FOR_CONTRADICTION
-        self.session.work = min(self.session.work, _WORK_FOR_CONTRADICTION_IN_MOMENTS if chance else limit)
+        self.search.work = min(self.search.work, _WORK_FOR_CONTRADICTION_IN_MOMENTS if chance else limit)
         scope = self.scope_with(self.claim.assumptions, self.known)
         members = contradiction.first_members(scope) if chance else []
         if chance:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from pacsym.kernel import Proof, solver
-from pacsym.prover.leaves import SOLVER_UNITS
+from pacsym.prover.facts.leaves import SOLVER_UNITS
 
 _WORK = 60 * SOLVER_UNITS
 

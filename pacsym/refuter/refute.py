@@ -9,9 +9,9 @@ from pacsym.refuter.describing import describe
 from pacsym.refuter.findings import Findings, Witness
 from pacsym.refuter.goals import open_goal
 from pacsym.refuter.grounding import problems
-from pacsym.refuter.hunt import Hunt
 from pacsym.refuter.judge import Judge, Status
 from pacsym.refuter.shrinking import shrink, tidy
+from pacsym.refuter.witness_search import WitnessSearch
 from pacsym.terms.claim import Claim
 from pacsym.terms.core import core
 
@@ -32,33 +32,33 @@ def refute(claim: Claim, thorough: bool) -> Findings:
     opened, goal = open_goal(claim.goal, claim.assumptions)
     work = _CLOSED_WORK if not claim.variables else _THOROUGH_WORK if thorough else _QUICK_WORK
     judge = Judge(claim.assumptions, opened, goal, *work)
-    hunts: list[Hunt] = []
+    searches: list[WitnessSearch] = []
     for problem in problems(tuple(map(core, claim.assumptions)), core(opened), thorough):
-        hunts.append(Hunt(problem, judge))
-        hunts[-1].glance()
-        if judge.is_done or len(hunts) == _MOST_PROBLEMS:
+        searches.append(WitnessSearch(problem, judge))
+        searches[-1].glance()
+        if judge.is_done or len(searches) == _MOST_PROBLEMS:
             break
     if thorough:
-        for hunt in hunts:
-            hunt.search(1 / len(hunts))
-    tried = max(judge.count, sum(hunt.points_tried for hunt in hunts))
+        for search in searches:
+            search.run(1 / len(searches))
+    tried = max(judge.count, sum(search.points_tried for search in searches))
     if Status.FAILS in judge.first:
         world = shrink(judge, judge.first[Status.FAILS]).world
         return Findings(refutation=describe(goal, opened, world), points_tried=tried, satisfiable=True)
     if Status.UNDEFINED in judge.first:
         world = shrink(judge, judge.first[Status.UNDEFINED]).world
         return Findings(undefined=describe(goal, opened, world), points_tried=tried, satisfiable=True)
-    closest = _tightest(judge, hunts)
+    closest = _tightest(judge, searches)
     return Findings(
         points_tried=tried,
         tightest=None if closest is None else describe(goal, opened, closest),
         satisfiable=not judge.first.keys() <= {Status.OUTSIDE},
-        points=tuple(world for hunt in hunts for world in _worlds(hunt)),
+        points=tuple(world for search in searches for world in _worlds(search)),
     )
 
 
-def _tightest(judge: Judge, hunts: list[Hunt]) -> World | None:
-    found = [(hunt.tightest, hunt.problem) for hunt in hunts if hunt.tightest]
+def _tightest(judge: Judge, searches: list[WitnessSearch]) -> World | None:
+    found = [(search.tightest, search.problem) for search in searches if search.tightest]
     if not found:
         return None
     (_, candidate), problem = min(found, key=lambda item: item[0][0])
@@ -66,6 +66,6 @@ def _tightest(judge: Judge, hunts: list[Hunt]) -> World | None:
     return trial.world if trial else None
 
 
-def _worlds(hunt: Hunt) -> list[World]:
-    points = [realise(candidate, Budget(2_000)) for candidate in hunt.inside]
-    return [world for point in points if point is not None and (world := hunt.problem.world(point))]
+def _worlds(search: WitnessSearch) -> list[World]:
+    points = [realise(candidate, Budget(2_000)) for candidate in search.inside]
+    return [world for point in points if point is not None and (world := search.problem.world(point))]

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from pacsym.kernel import Proof
 from pacsym.prover.rewrites import counting, expectations, exponentials, integrals, pieces, recurrences, sums
-from pacsym.prover.scope import Scope
+from pacsym.prover.state.scope import Scope
 from pacsym.terms.term import Term
 
 REWRITES: dict[str, Callable[[Scope, Term], Proof | None]] = {

@@ -5,11 +5,12 @@ from __future__ import annotations
 from contextlib import suppress
 
 from pacsym.kernel import Proof
-from pacsym.prover import inferences, signs
-from pacsym.prover.algebra import constant, offset
-from pacsym.prover.normal import equation_for, use
-from pacsym.prover.scope import Scope
-from pacsym.prover.session import Stuck
+from pacsym.prover.facts import signs
+from pacsym.prover.facts.normal import equation_for, use
+from pacsym.prover.state.scope import Scope
+from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.symbolic import inferences
+from pacsym.prover.symbolic.algebra import constant, offset
 from pacsym.terms.logic import eq, le
 from pacsym.terms.substitution import function
 from pacsym.terms.term import Term, app

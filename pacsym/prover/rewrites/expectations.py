@@ -7,13 +7,13 @@ from contextlib import suppress
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import atoms_of
 from pacsym.kernel.ratios import ratio_of
-from pacsym.prover import inferences
-from pacsym.prover.algebra import as_atom, atoms, expanded, powers_term, summands, tidy
-from pacsym.prover.inferences import right_side
-from pacsym.prover.normal import canonical, use
+from pacsym.prover.facts.normal import canonical, use
 from pacsym.prover.rewrites.sums import summand
-from pacsym.prover.scope import Scope
-from pacsym.prover.session import Stuck
+from pacsym.prover.state.scope import Scope
+from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.symbolic import inferences
+from pacsym.prover.symbolic.algebra import as_atom, atoms, expanded, powers_term, summands, tidy
+from pacsym.prover.symbolic.inferences import right_side
 from pacsym.terms.logic import eq
 from pacsym.terms.substitution import alpha_normal
 from pacsym.terms.term import ONE, Term, app

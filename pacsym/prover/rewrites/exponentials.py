@@ -9,8 +9,13 @@ from flint import fmpz
 
 from pacsym.kernel import Proof
 from pacsym.kernel.ratios import ratio_of
-from pacsym.prover import inferences, leaves, signs
-from pacsym.prover.algebra import (
+from pacsym.prover.facts import leaves, signs
+from pacsym.prover.facts.normal import equation_for, normal_right_side, use
+from pacsym.prover.rewrites.sums import summand
+from pacsym.prover.state.scope import Scope
+from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.symbolic import inferences
+from pacsym.prover.symbolic.algebra import (
     as_atom,
     expanded,
     in_order,
@@ -21,11 +26,7 @@ from pacsym.prover.algebra import (
     whole,
     without_squared_roots,
 )
-from pacsym.prover.inferences import right_side
-from pacsym.prover.normal import equation_for, normal_right_side, use
-from pacsym.prover.rewrites.sums import summand
-from pacsym.prover.scope import Scope
-from pacsym.prover.session import Stuck
+from pacsym.prover.symbolic.inferences import right_side
 from pacsym.terms.logic import eq, le, lt
 from pacsym.terms.term import ONE, Term, app, num
 

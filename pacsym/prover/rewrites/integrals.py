@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from pacsym.kernel import Proof
-from pacsym.prover import inferences
-from pacsym.prover.normal import equation_for, opened, use
-from pacsym.prover.scope import Scope, is_unsampled
+from pacsym.prover.facts.normal import equation_for, opened, use
+from pacsym.prover.state.scope import Scope, is_unsampled
+from pacsym.prover.symbolic import inferences
 from pacsym.terms.substitution import function
 from pacsym.terms.term import Term
 

@@ -7,8 +7,15 @@ from itertools import combinations
 
 from pacsym.kernel import Proof
 from pacsym.kernel.ratios import ratio_of
-from pacsym.prover import inferences, signs
-from pacsym.prover.algebra import (
+from pacsym.prover.facts import signs
+from pacsym.prover.facts.family_facts import abstracted, indices_in, sources_of, two_values
+from pacsym.prover.facts.normal import opened, simplified
+from pacsym.prover.goals import apply_lemma
+from pacsym.prover.rewrites.sums import summand
+from pacsym.prover.state.scope import Scope
+from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.symbolic import inferences
+from pacsym.prover.symbolic.algebra import (
     as_atom,
     atoms,
     constant,
@@ -20,12 +27,6 @@ from pacsym.prover.algebra import (
     raised,
     replace,
 )
-from pacsym.prover.goals import apply_lemma
-from pacsym.prover.members import abstracted, indices_in, sources_of, two_values
-from pacsym.prover.normal import opened, simplified
-from pacsym.prover.rewrites.sums import summand
-from pacsym.prover.scope import Scope
-from pacsym.prover.session import Stuck
 from pacsym.terms.logic import in_range, ne
 from pacsym.terms.substitution import alpha_normal, function, substitute
 from pacsym.terms.term import ONE, ZERO, Term, app, var

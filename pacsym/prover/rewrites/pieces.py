@@ -6,11 +6,12 @@ from contextlib import suppress
 from math import floor
 
 from pacsym.kernel import Proof
-from pacsym.prover import inferences, signs
-from pacsym.prover.algebra import expanded, monomial_term, offset, tidy, total
-from pacsym.prover.normal import equation_for, normal, use
-from pacsym.prover.scope import Scope, negation, split
-from pacsym.prover.session import Stuck
+from pacsym.prover.facts import signs
+from pacsym.prover.facts.normal import equation_for, normal, use
+from pacsym.prover.state.scope import Scope, negation, split
+from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.symbolic import inferences
+from pacsym.prover.symbolic.algebra import expanded, monomial_term, offset, tidy, total
 from pacsym.terms.logic import eq, le
 from pacsym.terms.substitution import alpha_normal
 from pacsym.terms.term import ONE, ZERO, Term, num
@@ -38,7 +39,7 @@ def rewrite_piecewise(scope: Scope, atom: Term) -> Proof | None:
     for condition, value in branches(atom):
         with suppress(Stuck):
             known = _known(scope, condition)
-            definition = split(scope.session.lemma(f"{atom.op}_def", **values))
+            definition = split(scope.search.lemma(f"{atom.op}_def", **values))
             return inferences.linear(eq(atom, value), known, *definition)
     return None
 

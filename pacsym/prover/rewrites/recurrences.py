@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from pacsym.kernel import Proof
-from pacsym.prover import inferences, signs
-from pacsym.prover.algebra import combination, constant, whole
+from pacsym.prover.facts import signs
+from pacsym.prover.facts.instances import instance_of_fact
+from pacsym.prover.facts.normal import conclusion_of, equation_for, simplified
 from pacsym.prover.goals import apply_lemma
-from pacsym.prover.instances import instance_of_fact
-from pacsym.prover.normal import conclusion_of, equation_for, simplified
-from pacsym.prover.scope import Scope
-from pacsym.prover.session import Stuck
+from pacsym.prover.state.scope import Scope
+from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.symbolic import inferences
+from pacsym.prover.symbolic.algebra import combination, constant, whole
 from pacsym.terms.logic import eq, le
 from pacsym.terms.recurrences import Recurrence, recurrence_in
 from pacsym.terms.substitution import alpha_normal, function, substitute

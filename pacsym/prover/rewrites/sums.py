@@ -7,8 +7,13 @@ from contextlib import suppress
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import atoms_of
 from pacsym.kernel.ratios import ratio_of
-from pacsym.prover import inferences, signs
-from pacsym.prover.algebra import (
+from pacsym.prover.facts import signs
+from pacsym.prover.facts.family_facts import indices_in, learn_moments
+from pacsym.prover.facts.normal import canonical, equation_for, opened, use
+from pacsym.prover.state.scope import Scope, is_unsampled
+from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.symbolic import inferences
+from pacsym.prover.symbolic.algebra import (
     as_atom,
     constant,
     expanded,
@@ -21,11 +26,7 @@ from pacsym.prover.algebra import (
     tidy,
     total,
 )
-from pacsym.prover.inferences import right_side
-from pacsym.prover.members import indices_in, learn_moments
-from pacsym.prover.normal import canonical, equation_for, opened, use
-from pacsym.prover.scope import Scope, is_unsampled
-from pacsym.prover.session import Stuck
+from pacsym.prover.symbolic.inferences import right_side
 from pacsym.terms.logic import eq, in_range, le, lt, ne
 from pacsym.terms.substitution import alpha_normal, function
 from pacsym.terms.term import ONE, Term, subterms

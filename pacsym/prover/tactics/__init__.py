@@ -6,11 +6,11 @@ from collections.abc import Callable
 from functools import partial
 
 from pacsym.kernel import Proof
-from pacsym.prover import leaves
-from pacsym.prover.algebra import atoms
+from pacsym.prover.facts import leaves
 from pacsym.prover.goals import Inequality, Prover, first
-from pacsym.prover.scope import Scope
-from pacsym.prover.session import Stuck
+from pacsym.prover.state.scope import Scope
+from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.symbolic.algebra import atoms
 from pacsym.prover.tactics import (
     bisection,
     bounding,

@@ -8,12 +8,13 @@ from itertools import pairwise
 import numpy as np
 
 from pacsym.kernel import Proof, calculus
-from pacsym.prover import inferences, leaves
-from pacsym.prover.algebra import replace, tidy
+from pacsym.prover.facts import leaves
+from pacsym.prover.facts.ranges import numeric_range
 from pacsym.prover.goals import Inequality, prove
-from pacsym.prover.ranges import numeric_range
-from pacsym.prover.scope import Scope
-from pacsym.prover.session import Stuck
+from pacsym.prover.state.scope import Scope
+from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.symbolic import inferences
+from pacsym.prover.symbolic.algebra import replace, tidy
 from pacsym.prover.tactics.monotonicity import movable, slope_of
 from pacsym.sampling.floats import Points
 from pacsym.sampling.rounding import Array
@@ -49,7 +50,7 @@ def by_bisection(scope: Scope, goal: Inequality) -> Proof:
         raise Stuck
     cuts, pending = [low], [high]
     for _ in range(2 * _MAX_PIECES):
-        scope.session.spend(0.1 + body.size / 200)
+        scope.search.spend(0.1 + body.size / 200)
         if calculus.positive_between(body, _X, cuts[-1], pending[-1]):
             cuts.append(pending.pop())
         else:
@@ -130,7 +131,7 @@ def by_cutting(scope: Scope, goal: Inequality, depth: int) -> Proof:
         raise Stuck
     if ("cuts", goal) not in scope.memo:
         scope.memo["cuts", goal] = []
-        scope.session.spend(3)
+        scope.search.spend(3)
         scope.memo["cuts", goal] = _cuts(body, low, high)
     cuts = scope.memo["cuts", goal]
     if not cuts:

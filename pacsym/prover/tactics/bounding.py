@@ -10,13 +10,13 @@ from typing import NamedTuple
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
 from pacsym.kernel.ratios import ratio_of
-from pacsym.prover import atom_facts, leaves, signs
-from pacsym.prover.algebra import atoms, nested_atoms, occurs, polynomial_term, replace, tidy
+from pacsym.prover.facts import atom_facts, leaves, signs
+from pacsym.prover.facts.normal import normal_fact
+from pacsym.prover.facts.ranges import thresholds
 from pacsym.prover.goals import Inequality, by_comparison, first, prove
-from pacsym.prover.normal import normal_fact
-from pacsym.prover.ranges import thresholds
-from pacsym.prover.scope import Scope, is_unsampled
-from pacsym.prover.session import Stuck
+from pacsym.prover.state.scope import Scope, is_unsampled
+from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.symbolic.algebra import atoms, nested_atoms, occurs, polynomial_term, replace, tidy
 from pacsym.terms.logic import le, lt
 from pacsym.terms.term import RELATIONS, Term
 
@@ -40,7 +40,7 @@ def _sources(scope: Scope, goal: Inequality, atom: Term) -> Iterator[tuple[Term,
     if atom.op in _SHARPER:
         for argument in _arguments(scope, goal, atom):
             with suppress(Stuck):
-                facts.append(normal_fact(scope, scope.session.lemma(_SHARPER[atom.op], x=argument)))
+                facts.append(normal_fact(scope, scope.search.lemma(_SHARPER[atom.op], x=argument)))
     for fact in facts:
         if atom in atoms(fact.conclusion):
             yield from ((value, fact) for value in thresholds([fact.conclusion], atom))
@@ -101,7 +101,7 @@ def _replacements(scope: Scope, goal: Inequality) -> list[Replacement]:
         for value, source in _sources(scope, goal, atom):
             if value.size > _MAX_SIZE:
                 continue
-            scope.session.spend(0.3 + (goal.term.size + value.size) / 100)
+            scope.search.spend(0.3 + (goal.term.size + value.size) / 100)
             weaker = replace(goal.term, atom, value)
             if scope.is_blind or is_unsampled(goal.term):
                 with suppress(Stuck, TooLarge):

@@ -7,14 +7,15 @@ from functools import partial
 
 from pacsym.kernel import Proof
 from pacsym.kernel.ratios import ratio_of
-from pacsym.prover import inferences, leaves, signs
-from pacsym.prover.algebra import in_order, nested_atoms, offset, polynomial_term
+from pacsym.prover.facts import leaves, signs
+from pacsym.prover.facts.normal import normal
+from pacsym.prover.facts.ranges import numeric_range
 from pacsym.prover.goals import Inequality, by_cases, first, prove
-from pacsym.prover.normal import normal
-from pacsym.prover.ranges import numeric_range
 from pacsym.prover.rewrites.pieces import branches
-from pacsym.prover.scope import Scope, negation
-from pacsym.prover.session import Stuck
+from pacsym.prover.state.scope import Scope, negation
+from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.symbolic import inferences
+from pacsym.prover.symbolic.algebra import in_order, nested_atoms, offset, polynomial_term
 from pacsym.terms.logic import eq, le, lt
 from pacsym.terms.term import Term, free_variables, subterms
 

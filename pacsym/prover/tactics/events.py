@@ -7,12 +7,13 @@ from contextlib import suppress
 from itertools import permutations, product
 
 from pacsym.kernel import Proof, events
-from pacsym.prover import inferences, leaves
-from pacsym.prover.algebra import nested_atoms
+from pacsym.prover.facts import leaves
+from pacsym.prover.facts.normal import normal, use
 from pacsym.prover.goals import apply_lemma, prove
-from pacsym.prover.normal import normal, use
-from pacsym.prover.scope import Scope
-from pacsym.prover.session import Stuck
+from pacsym.prover.state.scope import Scope
+from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.symbolic import inferences
+from pacsym.prover.symbolic.algebra import nested_atoms
 from pacsym.terms.logic import all_of
 from pacsym.terms.term import CONNECTIVES, TRUE, Term, app
 
@@ -37,7 +38,7 @@ def weight_facts(scope: Scope, present: Sequence[Term]) -> list[Proof]:
         if len(more) <= _MAX_BASIC_EVENTS:
             basic = more
             chosen.append(atom.args[0])
-    if not chosen or not scope.session.has("pr_impossible"):
+    if not chosen or not scope.search.has("pr_impossible"):
         return []
     sums = [Proof("weights", events.weights(e, list(basic)), terms=(e, *basic)) for e in (*chosen, TRUE)]
     certain = use(scope, "pr_certain", inferences.every_outcome(inferences.linear(TRUE)), A=TRUE)
@@ -53,7 +54,7 @@ def _cell_facts(scope: Scope, basic: tuple[Term, ...]) -> list[Proof]:
         constrained |= any(e.op == "call" for e in basic)
         for row in product((True, False), repeat=len(basic)):
             cell = events.cell(dict(zip(basic, row, strict=True)))
-            facts.append(scope.session.lemma("pr_range", A=cell))
+            facts.append(scope.search.lemma("pr_range", A=cell))
             if constrained and (empty := _is_empty(scope, cell)):
                 facts.append(use(scope, "pr_impossible", inferences.every_outcome(empty), A=cell))
     found: list[Proof] = scope.memo["cells", basic]
@@ -61,7 +62,7 @@ def _cell_facts(scope: Scope, basic: tuple[Term, ...]) -> list[Proof]:
 
 
 def _is_empty(scope: Scope, cell: Term) -> Proof | None:
-    from pacsym.prover.instances import triggered_by
+    from pacsym.prover.facts.instances import triggered_by
 
     denial, used = normal(scope, app("not", cell))
     facts = [

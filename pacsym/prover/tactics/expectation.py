@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from pacsym.kernel import Proof
-from pacsym.prover import inferences, leaves
-from pacsym.prover.algebra import nested_atoms, replace, tidy, total
+from pacsym.prover.facts import leaves
 from pacsym.prover.goals import Inequality, apply_lemma, prove
-from pacsym.prover.scope import Scope
-from pacsym.prover.session import Stuck
+from pacsym.prover.state.scope import Scope
+from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.symbolic import inferences
+from pacsym.prover.symbolic.algebra import nested_atoms, replace, tidy, total
 from pacsym.prover.tactics.monotonicity import slope_of
 from pacsym.terms.logic import eq, le
 from pacsym.terms.substitution import substitute
@@ -33,7 +34,7 @@ def by_pointwise(scope: Scope, goal: Inequality, depth: int) -> Proof:
         sums.append(weights[atom] * body + sums[-1])
     facts = [prove(scope, goal.about(rest), depth)] if goal.strict else []
     everywhere = inferences.every_outcome(prove(steady, le(0, sums[-1]), depth))
-    has_mean = steady.session.lemma("mean_of_constant", c=merged)
+    has_mean = steady.search.lemma("mean_of_constant", c=merged)
     facts.append(apply_lemma(steady, "expectation_constant", 0, has_mean, c=merged))
     for atom, body, before in zip(means, bodies, sums, strict=False):
         values = {"c": weights[atom], "X": body, "Y": before}

@@ -7,13 +7,13 @@ from contextlib import suppress
 from functools import partial
 
 from pacsym.kernel import Proof
-from pacsym.prover import inferences
-from pacsym.prover.algebra import atoms, nested_atoms, whole
+from pacsym.prover.facts.instances import instance_of_fact, quantified_facts, rule_of_fact
+from pacsym.prover.facts.ranges import numeric_range, stated_thresholds
 from pacsym.prover.goals import Prover, by_cases, first, prove
-from pacsym.prover.instances import instance_of_fact, quantified_facts, rule_of_fact
-from pacsym.prover.ranges import numeric_range, stated_thresholds
-from pacsym.prover.scope import Scope
-from pacsym.prover.session import Stuck
+from pacsym.prover.state.scope import Scope
+from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.symbolic import inferences
+from pacsym.prover.symbolic.algebra import atoms, nested_atoms, whole
 from pacsym.terms.logic import all_of, implies, le
 from pacsym.terms.substitution import fresh, substitute
 from pacsym.terms.term import TRUE, Term, app, free_variables

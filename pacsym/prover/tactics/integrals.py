@@ -6,14 +6,15 @@ from contextlib import suppress
 from functools import partial
 
 from pacsym.kernel import Proof
-from pacsym.prover import inferences, leaves, signs
-from pacsym.prover.algebra import atoms, combination, gap, tidy
-from pacsym.prover.antiderivatives import antiderivative
+from pacsym.prover.facts import leaves, signs
+from pacsym.prover.facts.normal import opened, simplified
 from pacsym.prover.goals import Inequality, apply_lemma, by_cases, first, prove
-from pacsym.prover.normal import opened, simplified
 from pacsym.prover.rewrites.sums import summand
-from pacsym.prover.scope import Scope, negation
-from pacsym.prover.session import Stuck
+from pacsym.prover.state.scope import Scope, negation
+from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.symbolic import inferences
+from pacsym.prover.symbolic.algebra import atoms, combination, gap, tidy
+from pacsym.prover.tactics.antiderivatives import antiderivative
 from pacsym.prover.tactics.limits import limit_of
 from pacsym.prover.tactics.monotonicity import differentiable, slope_of
 from pacsym.terms.logic import le, lt

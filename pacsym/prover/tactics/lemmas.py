@@ -6,13 +6,14 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from pacsym.kernel import Proof
-from pacsym.prover import inferences, leaves
-from pacsym.prover.algebra import nested_atoms, tidy
+from pacsym.prover.facts import leaves
+from pacsym.prover.facts.instances import DISTINCTIVE, condition_of, lemma_instances
+from pacsym.prover.facts.normal import normal_fact, simplified, use
 from pacsym.prover.goals import prove
-from pacsym.prover.instances import DISTINCTIVE, condition_of, lemma_instances
-from pacsym.prover.normal import normal_fact, simplified, use
-from pacsym.prover.scope import Scope
-from pacsym.prover.session import Stuck
+from pacsym.prover.state.scope import Scope
+from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.symbolic import inferences
+from pacsym.prover.symbolic.algebra import nested_atoms, tidy
 from pacsym.terms.claim import LIBRARY_PREFIX, UseLemma
 from pacsym.terms.logic import all_of, conjuncts, le
 from pacsym.terms.substitution import alpha_normal
@@ -68,7 +69,7 @@ _MAX_USER_LEMMAS = 60
 def _conclusions(scope: Scope, key: str, instances: Iterable[Proof], depth: int) -> list[Proof]:
     found = []
     for instance in instances:
-        condition = condition_of(scope.session.lemmas[key], instance)
+        condition = condition_of(scope.search.lemmas[key], instance)
         with suppress(Stuck):
             found.append(
                 instance
@@ -106,7 +107,7 @@ def _likely(scope: Scope, key: str, goal: Term) -> list[Proof]:
     found = _instances(scope, key, goal)
     if key.removeprefix(LIBRARY_PREFIX) not in _JENSEN or not found:
         return found
-    written = [goal, *scope.session.written, *[fact.conclusion for fact in scope.facts]]
+    written = [goal, *scope.search.written, *[fact.conclusion for fact in scope.facts]]
     in_sight = {tidy(part.args[0]) for part in subterms(*written) if part.op in ("E", "has_mean")}
     larger = {instance: conjuncts(instance.conclusion.args[1])[-1].args[1].args[0] for instance in found}
     return [
@@ -118,7 +119,7 @@ def _likely(scope: Scope, key: str, goal: Term) -> list[Proof]:
 
 def _matching(scope: Scope, goal: Term, depth: int) -> list[Proof]:
     """What the user's lemmas and the automatic ones conclude about the parts of the goal."""
-    lemmas = scope.session.lemmas
+    lemmas = scope.search.lemmas
     operators = dict.fromkeys(part.op for part in subterms(goal, under_binders=False))
     keys = [LIBRARY_PREFIX + name for op in operators for name in AUTOMATIC.get(op, ())]
     keys += [key for key in lemmas if not key.startswith(LIBRARY_PREFIX)][-_MAX_USER_LEMMAS:]

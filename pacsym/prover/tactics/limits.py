@@ -11,8 +11,14 @@ import numpy as np
 
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
-from pacsym.prover import inferences, signs
-from pacsym.prover.algebra import (
+from pacsym.prover.facts import signs
+from pacsym.prover.facts.normal import opened, simplified
+from pacsym.prover.goals import apply_lemma, establish_sign, first, prove
+from pacsym.prover.rewrites.sums import factored
+from pacsym.prover.state.scope import Scope, is_unsampled
+from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.symbolic import inferences
+from pacsym.prover.symbolic.algebra import (
     atoms,
     by_degree,
     expanded,
@@ -22,11 +28,6 @@ from pacsym.prover.algebra import (
     total,
     without_squared_roots,
 )
-from pacsym.prover.goals import apply_lemma, establish_sign, first, prove
-from pacsym.prover.normal import opened, simplified
-from pacsym.prover.rewrites.sums import factored
-from pacsym.prover.scope import Scope, is_unsampled
-from pacsym.prover.session import Stuck
 from pacsym.prover.tactics.monotonicity import differentiable, slope_of
 from pacsym.sampling.floats import Points
 from pacsym.sampling.rounding import Array
@@ -62,7 +63,7 @@ def limit_of(scope: Scope, body: Term, x: Term) -> Proof:
             return fact
     if ("limit", body) not in scope.memo:
         scope.memo["limit", body] = None
-        scope.session.spend(2)
+        scope.search.spend(2)
         if _seems_to_diverge(scope, body, x):
             raise Stuck
         ways = (_by_laws, _by_normal_form, _by_rate)
@@ -86,7 +87,7 @@ def _seems_to_diverge(scope: Scope, body: Term, x: Term) -> bool:
 
 def _by_laws(scope: Scope, body: Term, x: Term) -> Proof:
     if x not in body.free:
-        return scope.session.lemma("tends_const", c=body)
+        return scope.search.lemma("tends_const", c=body)
     match body.op, body.args:
         case "+" | "*", (left, right):
             limits = [limit_of(scope, part, x) for part in (left, right)]
@@ -98,7 +99,7 @@ def _by_laws(scope: Scope, body: Term, x: Term) -> Proof:
         case "^", (base, exponent) if x in base.free and x in exponent.free:
             return _as_same(scope, body, app("exp", exponent * app("log", base)), x, _start(scope, body, x))
         case "erf", (inner,) if inner is x:
-            return scope.session.lemma("erf_tends_one")
+            return scope.search.lemma("erf_tends_one")
         case "erf", (inner,) if x not in (slope := simplified(scope, slope_of(inner, x))).free:
             start = substitute(inner, {x: ZERO})
             limit = apply_lemma(scope, "erf_of_line_tends_one", 0, c=slope, d=start)

@@ -11,11 +11,13 @@ from math import gcd, lcm
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import Polynomial, atoms_of
 from pacsym.kernel.ratios import ratio_of
-from pacsym.prover import goals, inferences, leaves, signs
-from pacsym.prover.algebra import atoms, by_degree, combination, constant, gap, product, raised, tidy
-from pacsym.prover.normal import normal_fact, use
-from pacsym.prover.scope import Scope
-from pacsym.prover.session import Stuck
+from pacsym.prover import goals
+from pacsym.prover.facts import leaves, signs
+from pacsym.prover.facts.normal import normal_fact, use
+from pacsym.prover.state.scope import Scope
+from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.symbolic import inferences
+from pacsym.prover.symbolic.algebra import atoms, by_degree, combination, constant, gap, product, raised, tidy
 from pacsym.terms.logic import le, lt
 from pacsym.terms.term import ZERO, Term, app
 
@@ -133,7 +135,7 @@ def _squared(scope: Scope, goal: goals.Inequality, root: Term, depth: int) -> Pr
     for positive, wanted in ((odd, excess), (even, -excess)):
         with suppress(Stuck):
             needed = goals.prove(scope, app("and", goal.about(positive), goal.about(wanted)), depth)
-            lemma = scope.session.lemma("sqrt_comparison", a=odd, b=even, u=radicand)
+            lemma = scope.search.lemma("sqrt_comparison", a=odd, b=even, u=radicand)
             nonneg = signs.settle(scope, le(0, radicand))
             return inferences.modus_ponens(
                 back, signs.by_algebra(scope, goal.about(flat), lemma, needed, nonneg)

@@ -7,12 +7,13 @@ from contextlib import suppress
 from functools import partial
 
 from pacsym.kernel import Proof
-from pacsym.prover import inferences, instances, leaves, signs
-from pacsym.prover.algebra import nested_atoms, replace
+from pacsym.prover.facts import instances, leaves, signs
+from pacsym.prover.facts.normal import use
 from pacsym.prover.goals import first, prove
-from pacsym.prover.normal import use
-from pacsym.prover.scope import Scope, negation
-from pacsym.prover.session import Stuck
+from pacsym.prover.state.scope import Scope, negation
+from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.symbolic import inferences
+from pacsym.prover.symbolic.algebra import nested_atoms, replace
 from pacsym.terms.logic import conjuncts, eq, le, lt
 from pacsym.terms.substitution import SubstitutionError, alpha_normal, substitute
 from pacsym.terms.term import FALSE, ONE, ZERO, Term, app, subterms
@@ -143,7 +144,7 @@ def prove_whole(scope: Scope, formula: Term, depth: int) -> Proof:
         integer = replace(integer, alpha_normal(power), app("floor", power))
     if not equations or not integer.is_integer:
         raise Stuck
-    plain = inferences.linear(eq(integer, app("floor", integer)), scope.session.lemma("floor_def", x=integer))
+    plain = inferences.linear(eq(integer, app("floor", integer)), scope.search.lemma("floor_def", x=integer))
     return inferences.transport(plain, formula, equations)
 
 

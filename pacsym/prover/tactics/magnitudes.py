@@ -8,16 +8,17 @@ from contextlib import suppress
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
 from pacsym.kernel.ratios import ratio_of
-from pacsym.prover import inferences, leaves
-from pacsym.prover.algebra import as_atom, atoms, in_order, polynomial_term, tidy
+from pacsym.prover.facts import leaves
+from pacsym.prover.facts.family_facts import abstracted, facts_on, sources_of, two_values
+from pacsym.prover.facts.normal import opened, simplified, use
+from pacsym.prover.facts.ranges import thresholds
 from pacsym.prover.goals import apply_lemma
-from pacsym.prover.members import abstracted, facts_on, sources_of, two_values
-from pacsym.prover.normal import opened, simplified, use
-from pacsym.prover.ranges import thresholds
 from pacsym.prover.rewrites.expectations import first_term, random_factor
 from pacsym.prover.rewrites.sums import summand
-from pacsym.prover.scope import Scope
-from pacsym.prover.session import Stuck
+from pacsym.prover.state.scope import Scope
+from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.symbolic import inferences
+from pacsym.prover.symbolic.algebra import as_atom, atoms, in_order, polynomial_term, tidy
 from pacsym.terms.logic import in_range, le
 from pacsym.terms.substitution import alpha_normal, function
 from pacsym.terms.term import ONE, ZERO, Term, app, num, var
@@ -38,7 +39,7 @@ def _bound(scope: Scope, term: Term) -> Proof:
     """`abs(term) <= c`, for some constant c."""
     if ("bound", term) not in scope.memo:
         scope.memo["bound", term] = None
-        scope.session.spend(0.3)
+        scope.search.spend(0.3)
         lemma = _reason_for_bound(scope, term)
         wanted = alpha_normal(app("abs", term))
         part = next(p for p in inferences.parts(lemma) if _is_bound_on(p.conclusion, wanted))
@@ -58,7 +59,7 @@ def _reason_for_bound(scope: Scope, term: Term) -> Proof:
     if not sources:
         return inferences.linear(le(size, size))
     if term.op == "indicator":
-        meaning = inferences.parts(scope.session.lemma("indicator_def", A=term.args[0]))
+        meaning = inferences.parts(scope.search.lemma("indicator_def", A=term.args[0]))
         return inferences.linear(le(size, 1), _absolute(scope, term), *map(_here, meaning))
     if len(sources) == 1 and (found := two_values(scope, sources[0])):
         y = scope.unused(var("%y"))
@@ -93,7 +94,7 @@ def _here(fact: Proof) -> Proof:
 
 
 def _absolute(scope: Scope, term: Term) -> Proof:
-    return scope.session.lemma("abs_def", x=term)
+    return scope.search.lemma("abs_def", x=term)
 
 
 def _stated_bound(scope: Scope, variable: Term) -> Proof:
@@ -138,7 +139,7 @@ def _square(scope: Scope, term: Term) -> Proof:
     """`has_mean(term^2)`."""
     if ("square", term) not in scope.memo:
         scope.memo["square", term] = None
-        scope.session.spend(0.3)
+        scope.search.spend(0.3)
         scope.memo["square", term] = inferences.linear(
             app("has_mean", term**2), _reason_for_square(scope, term)
         )
@@ -155,7 +156,7 @@ def _from_parts(scope: Scope, term: Term, scale: Term, part: Term, rest: Term, k
 
 def _reason_for_square(scope: Scope, term: Term) -> Proof:
     if not term.is_random:
-        return scope.session.lemma("mean_of_constant", c=term**2)
+        return scope.search.lemma("mean_of_constant", c=term**2)
     for fact in known_means(scope, term):
         (square,) = fact.conclusion.args
         if square.op == "^" and square.args[1] is _TWO:

@@ -8,15 +8,16 @@ from itertools import islice, product
 
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
-from pacsym.prover import atom_facts, inferences, instances
-from pacsym.prover.algebra import as_atom, atoms, nested_atoms, replace, summands, tidy, total
+from pacsym.prover.facts import atom_facts, instances
+from pacsym.prover.facts.normal import opened, simplified
+from pacsym.prover.facts.ranges import stated_thresholds, thresholds
 from pacsym.prover.goals import apply_lemma
-from pacsym.prover.normal import opened, simplified
-from pacsym.prover.ranges import stated_thresholds, thresholds
 from pacsym.prover.rewrites.expectations import first_term, random_factor
 from pacsym.prover.rewrites.sums import summand
-from pacsym.prover.scope import Scope
-from pacsym.prover.session import Stuck
+from pacsym.prover.state.scope import Scope
+from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.symbolic import inferences
+from pacsym.prover.symbolic.algebra import as_atom, atoms, nested_atoms, replace, summands, tidy, total
 from pacsym.prover.tactics.magnitudes import by_bound, by_squares, known_means
 from pacsym.terms.substitution import alpha_normal, function
 from pacsym.terms.term import ONE, Term, app, subterms, var
@@ -29,9 +30,9 @@ def prove_has_mean(scope: Scope, formula: Term, depth: int) -> Proof:
     (body,) = formula.args
     scope = scope.steady
     if not body.is_random:
-        return scope.session.lemma("mean_of_constant", c=body)
+        return scope.search.lemma("mean_of_constant", c=body)
     if body.op == "indicator":
-        return scope.session.lemma("mean_of_indicator", A=body.args[0])
+        return scope.search.lemma("mean_of_indicator", A=body.args[0])
     for fact in known_means(scope, body):
         if alpha_normal(fact.conclusion) is alpha_normal(formula):
             return fact
@@ -43,7 +44,7 @@ def prove_has_mean(scope: Scope, formula: Term, depth: int) -> Proof:
             if name != "mean_between":
                 return apply_lemma(scope, name, left, **values)
             # A bound is a guess, and most guesses are wrong.
-            with scope.session.at_most(_WORK_FOR_A_BOUND * (1 + depth) ** 2):
+            with scope.search.at_most(_WORK_FOR_A_BOUND * (1 + depth) ** 2):
                 return apply_lemma(scope, name, left, **values)
     raise Stuck
 

@@ -11,13 +11,22 @@ from typing import NamedTuple
 
 from pacsym.kernel import Proof, Rejected, calculus
 from pacsym.kernel.polynomials import TooLarge
-from pacsym.prover import atom_facts, inferences, signs
-from pacsym.prover.algebra import atoms, by_degree, nested_atoms, occurs, open_arguments, replace, tidy
+from pacsym.prover.facts import atom_facts, signs
+from pacsym.prover.facts.normal import simplified
+from pacsym.prover.facts.ranges import numeric_range, stated_thresholds, thresholds
 from pacsym.prover.goals import Inequality, apply_lemma, by_cases, by_comparison, first, prove, rescaled
-from pacsym.prover.normal import simplified
-from pacsym.prover.ranges import numeric_range, stated_thresholds, thresholds
-from pacsym.prover.scope import Scope
-from pacsym.prover.session import Stuck
+from pacsym.prover.state.scope import Scope
+from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.symbolic import inferences
+from pacsym.prover.symbolic.algebra import (
+    atoms,
+    by_degree,
+    nested_atoms,
+    occurs,
+    open_arguments,
+    replace,
+    tidy,
+)
 from pacsym.terms.domains import definedness
 from pacsym.terms.logic import eq, forall, implies, le, lt
 from pacsym.terms.substitution import function, substitute
@@ -133,7 +142,7 @@ def _moves(scope: Scope, goal: Inequality) -> Iterator[Move]:
             for anchor in _anchors(scope, goal.term, x):
                 with suppress(Stuck, TooLarge):
                     for form in _forms(scope, goal, x):
-                        scope.session.spend(0.5)
+                        scope.search.spend(0.5)
                         body = replace(form, x, moving)
                         base = substitute(body, {moving: anchor})
                         rising = le(0, (x - anchor) * slope_of(body, moving))

@@ -6,14 +6,15 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from pacsym.kernel import Proof
-from pacsym.prover import inferences, instances, signs
-from pacsym.prover.algebra import as_atom, nested_atoms
+from pacsym.prover.facts import instances, signs
+from pacsym.prover.facts.normal import normal, normal_fact, opened
+from pacsym.prover.facts.ranges import stated_thresholds
 from pacsym.prover.goals import apply_lemma
-from pacsym.prover.normal import normal, normal_fact, opened
-from pacsym.prover.ranges import stated_thresholds
 from pacsym.prover.rewrites.sums import summand
-from pacsym.prover.scope import Scope
-from pacsym.prover.session import Stuck
+from pacsym.prover.state.scope import Scope
+from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.symbolic import inferences
+from pacsym.prover.symbolic.algebra import as_atom, nested_atoms
 from pacsym.terms.logic import in_range, le, lt
 from pacsym.terms.term import INFINITY, ZERO, Term, app
 
@@ -58,11 +59,11 @@ def _between_constants(scope: Scope, variable: Term) -> Iterator[Proof]:
 def _sign_inside(scope: Scope, body: Term) -> signs.Sign:
     """Only the atoms of the body are looked into meanwhile, or each sum would open all the others."""
     body = normal(scope, body)[0]
-    outer, scope.session.focus = scope.session.focus, frozenset(nested_atoms(body))
+    outer, scope.search.focus = scope.search.focus, frozenset(nested_atoms(body))
     try:
         return signs.of_term(scope, body)
     finally:
-        scope.session.focus = outer
+        scope.search.focus = outer
 
 
 def _best_index(scope: Scope, definition: Proof) -> Iterator[Proof]:

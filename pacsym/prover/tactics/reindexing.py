@@ -8,14 +8,15 @@ from itertools import islice, product
 
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
-from pacsym.prover import inferences, leaves
-from pacsym.prover.algebra import atoms, combination, constant, gap, whole
+from pacsym.prover.facts import leaves
+from pacsym.prover.facts.normal import opened
 from pacsym.prover.goals import apply_lemma, prove
-from pacsym.prover.inferences import right_side
-from pacsym.prover.normal import opened
 from pacsym.prover.rewrites.sums import summand
-from pacsym.prover.scope import Scope
-from pacsym.prover.session import Stuck
+from pacsym.prover.state.scope import Scope
+from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.symbolic import inferences
+from pacsym.prover.symbolic.algebra import atoms, combination, constant, gap, whole
+from pacsym.prover.symbolic.inferences import right_side
 from pacsym.terms.logic import eq, in_range
 from pacsym.terms.substitution import function, substitute
 from pacsym.terms.term import ZERO, Term
@@ -37,7 +38,7 @@ def by_reindexing(scope: Scope, formula: Term, depth: int) -> Proof:
         for atom, body in zip(sums, bodies, strict=True)
     ]
     for moves in islice(product(*choices), _MAX_TRIES):
-        with suppress(Stuck, TooLarge), scope.session.at_most(_WORK_FOR_A_TRY * depth):
+        with suppress(Stuck, TooLarge), scope.search.at_most(_WORK_FOR_A_TRY * depth):
             moved = [_moved(scope, atom, move, model, i) for atom, move in zip(sums, moves, strict=True)]
             return _term_by_term(
                 scope, formula, list(zip(found[0].values(), moved, strict=True)), found[1], i, depth
@@ -100,10 +101,10 @@ def _term_by_term(
 ) -> Proof:
     low, high = parts[0][1][0].args[2:]
     limits = {"a": low, "b": high}
-    merged, equations = ZERO, [scope.session.lemma("sum_zero", **limits)]
+    merged, equations = ZERO, [scope.search.lemma("sum_zero", **limits)]
     for weight, (target, ends, steps) in parts:
         functions = {"f": summand(target), "g": function((i,), merged)}
-        equations += [*steps, scope.session.lemma("sum_linear", c=weight, **functions, **limits)]
+        equations += [*steps, scope.search.lemma("sum_linear", c=weight, **functions, **limits)]
         merged = weight * substitute(target.args[1], {target.args[0]: i}) + merged
         rest += weight * ends
     inside = in_range(i, low, high)

@@ -8,14 +8,15 @@ from functools import partial
 
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
-from pacsym.prover import inferences, leaves
-from pacsym.prover.algebra import atoms, combination, constant, replace, tidy, total
-from pacsym.prover.antiderivatives import antiderivative, antidifference
+from pacsym.prover.facts import leaves
+from pacsym.prover.facts.normal import opened, simplified
 from pacsym.prover.goals import Inequality, apply_lemma, establish_sign, first, prove
-from pacsym.prover.normal import opened, simplified
 from pacsym.prover.rewrites.sums import summand
-from pacsym.prover.scope import Scope, is_unsampled
-from pacsym.prover.session import Stuck
+from pacsym.prover.state.scope import Scope, is_unsampled
+from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.symbolic import inferences
+from pacsym.prover.symbolic.algebra import atoms, combination, constant, replace, tidy, total
+from pacsym.prover.tactics.antiderivatives import antiderivative, antidifference
 from pacsym.prover.tactics.limits import limit_of
 from pacsym.terms.logic import eq, le
 from pacsym.terms.substitution import function, substitute

@@ -10,13 +10,14 @@ from itertools import islice
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge, atoms_of
 from pacsym.kernel.ratios import ratio_of
-from pacsym.prover import inferences, signs
-from pacsym.prover.algebra import atoms, linear_in, nested_atoms, tidy
+from pacsym.prover.facts import signs
+from pacsym.prover.facts.normal import simplified
+from pacsym.prover.facts.ranges import numeric_range
 from pacsym.prover.goals import Inequality, first, prove
-from pacsym.prover.normal import simplified
-from pacsym.prover.ranges import numeric_range
-from pacsym.prover.scope import Scope
-from pacsym.prover.session import Stuck
+from pacsym.prover.state.scope import Scope
+from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.symbolic import inferences
+from pacsym.prover.symbolic.algebra import atoms, linear_in, nested_atoms, tidy
 from pacsym.prover.tactics.monotonicity import SMOOTH, movable
 from pacsym.terms.logic import eq
 from pacsym.terms.term import Term, var

@@ -10,16 +10,24 @@ from itertools import permutations
 
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
-from pacsym.prover import instances, leaves, signs
-from pacsym.prover.algebra import atoms, combination, constant, nested_atoms, relations, replace, tidy
-from pacsym.prover.antiderivatives import antiderivative, antidifference
+from pacsym.prover.facts import instances, leaves, signs
+from pacsym.prover.facts.normal import equation_for, opened, simplified
+from pacsym.prover.facts.ranges import thresholds
 from pacsym.prover.goals import Inequality, apply_lemma, by_comparison, by_rewriting, first, prove
-from pacsym.prover.inferences import right_side
-from pacsym.prover.normal import equation_for, opened, simplified
-from pacsym.prover.ranges import thresholds
 from pacsym.prover.rewrites.sums import summand
-from pacsym.prover.scope import Scope, is_unsampled
-from pacsym.prover.session import Stuck
+from pacsym.prover.state.scope import Scope, is_unsampled
+from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.symbolic.algebra import (
+    atoms,
+    combination,
+    constant,
+    nested_atoms,
+    relations,
+    replace,
+    tidy,
+)
+from pacsym.prover.symbolic.inferences import right_side
+from pacsym.prover.tactics.antiderivatives import antiderivative, antidifference
 from pacsym.terms.domains import definedness
 from pacsym.terms.logic import in_range, le
 from pacsym.terms.substitution import alpha_normal, function, substitute
@@ -113,14 +121,14 @@ def _bound_group(scope: Scope, goal: Inequality, group: list[Term], depth: int) 
     weights, rest = found
     i, bodies = opened(scope, group)
     limits = dict(zip("ab", group[0].args[2:], strict=True))
-    merged, equations = ZERO, [scope.session.lemma("sum_zero", **limits)]
+    merged, equations = ZERO, [scope.search.lemma("sum_zero", **limits)]
     for atom, body in zip(group, bodies, strict=True):
         functions = {"f": function((i,), body), "g": function((i,), merged)}
-        equations.append(scope.session.lemma("sum_linear", c=weights[atom], **functions, **limits))
+        equations.append(scope.search.lemma("sum_linear", c=weights[atom], **functions, **limits))
         merged = weights[atom] * body + merged
     for name, values in _lower_bounds(scope, goal, i, merged, limits["a"], limits["b"], rest):
         with suppress(Stuck, TooLarge):
-            instance = scope.session.lemma(name, f=function((i,), merged), **values, **limits)
+            instance = scope.search.lemma(name, f=function((i,), merged), **values, **limits)
             bound = instance.conclusion.args[1].args[0]
             remainder = le(0, bound + rest) if name == "sum_gt_const" else goal.about(bound + rest)
             if scope.plausible(remainder) and not scope.contradicts(definedness(bound)):

@@ -8,11 +8,11 @@ from itertools import permutations, product
 
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
-from pacsym.prover import signs
-from pacsym.prover.algebra import atoms, combination, gap, nested_atoms, tidy
+from pacsym.prover.facts import signs
 from pacsym.prover.goals import apply_lemma, prove
-from pacsym.prover.scope import Scope
-from pacsym.prover.session import Stuck
+from pacsym.prover.state.scope import Scope
+from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.symbolic.algebra import atoms, combination, gap, nested_atoms, tidy
 from pacsym.terms.term import ZERO, Term, app, free_variables, num
 
 _WORK_FOR_A_BOUND = 120
@@ -23,7 +23,7 @@ def tail_bounds(scope: Scope, goal: Term) -> Iterator[Proof]:
     for chance in (atom for atom in atoms(goal) if atom.op == "Pr"):
         for variable, level in dict.fromkeys([*_written(goal, chance), *_usual(scope, goal, chance.args[0])]):
             with suppress(Stuck, TooLarge):
-                with scope.session.at_most(_WORK_FOR_A_BOUND):
+                with scope.search.at_most(_WORK_FOR_A_BOUND):
                     mean = prove(scope.steady, app("has_mean", variable), 0)
                     values = {"A": chance.args[0], "X": variable, "c": level}
                     bound = apply_lemma(scope.steady, "markov_on_event", 1, mean, **values)
@@ -51,7 +51,7 @@ def inclusions(scope: Scope, goal: Term) -> list[Proof]:
         return []
     (one,), (other,) = (side.args for side in goal.args)
     pairs = [(one, other), (other, one)][: 1 + (goal.op == "=")]
-    with suppress(Stuck, TooLarge), scope.session.at_most(_WORK_FOR_A_BOUND * len(pairs)):
+    with suppress(Stuck, TooLarge), scope.search.at_most(_WORK_FOR_A_BOUND * len(pairs)):
         return [apply_lemma(scope.steady, "pr_le", 1, A=small, B=large) for small, large in pairs]
     return []
 

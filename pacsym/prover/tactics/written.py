@@ -8,16 +8,17 @@ from functools import partial
 
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
-from pacsym.prover import inferences, leaves, signs
-from pacsym.prover.algebra import atoms, gap, takes_a_mean, tidy
+from pacsym.prover.facts import leaves, signs
+from pacsym.prover.facts.normal import normal, normal_fact
 from pacsym.prover.goals import first, prove
-from pacsym.prover.normal import normal, normal_fact
 from pacsym.prover.rewrites.recurrences import CLOSED_FORMS, recurrences_for
-from pacsym.prover.scope import Scope
-from pacsym.prover.session import Stuck
-from pacsym.prover.tactics.inside import bounds_from_inside, comparisons, signs_of_sums
+from pacsym.prover.state.scope import Scope
+from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.symbolic import inferences
+from pacsym.prover.symbolic.algebra import atoms, gap, takes_a_mean, tidy
 from pacsym.prover.tactics.reindexing import by_reindexing
 from pacsym.prover.tactics.tails import inclusions, second_moment_bounds, tail_bounds
+from pacsym.prover.tactics.termwise import bounds_from_inside, comparisons, signs_of_sums
 from pacsym.terms.term import BINDERS, RELATIONS, ZERO, Term
 
 _WORK = 450
@@ -28,7 +29,7 @@ def by_written_form(scope: Scope, goal: Term, depth: int) -> Proof:
     """Tried once the normal form has failed to settle the goal at once, and within a budget of its own."""
     if depth not in (0, 2) or goal.op not in RELATIONS:
         raise Stuck
-    with scope.session.at_most(_WORK):
+    with scope.search.at_most(_WORK):
         once = () if depth else (_by_inclusion, _by_reindexing, _by_a_bound)
         return first(
             [partial(_by_closed_forms, scope, goal, depth), *[partial(way, scope, goal) for way in once]]
@@ -68,13 +69,13 @@ def _bounds(scope: Scope, goal: Term) -> Iterator[Proof]:
 def _by_a_bound(scope: Scope, goal: Term) -> Proof:
     informed = []
     for fact in _bounds(scope, goal):
-        with suppress(Stuck, TooLarge), scope.session.at_most(_WORK_WITH_A_FACT):
+        with suppress(Stuck, TooLarge), scope.search.at_most(_WORK_WITH_A_FACT):
             if proof := _as_multiple(scope, goal, fact):
                 return proof
             informed.append(scope.knowing([normal_fact(scope, fact)]))
             return prove(informed[-1], goal, 0)
     for inner in informed:
-        with suppress(Stuck, TooLarge), scope.session.at_most(_WORK_WITH_A_FACT):
+        with suppress(Stuck, TooLarge), scope.search.at_most(_WORK_WITH_A_FACT):
             return prove(inner, goal, 1)
     raise Stuck
 

@@ -14,15 +14,24 @@ import numpy as np
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
 from pacsym.numeric.exact import enclose
-from pacsym.prover import inferences, normal, signs
-from pacsym.prover.algebra import atoms, constant, expanded, gap, monomial_term, nested_atoms, open_arguments
-from pacsym.prover.scope import is_unsampled
-from pacsym.prover.session import Stuck
+from pacsym.prover.facts import normal, signs
+from pacsym.prover.state.scope import is_unsampled
+from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.symbolic import inferences
+from pacsym.prover.symbolic.algebra import (
+    atoms,
+    constant,
+    expanded,
+    gap,
+    monomial_term,
+    nested_atoms,
+    open_arguments,
+)
 from pacsym.terms.logic import all_of, eq, le
 from pacsym.terms.term import BINDERS, CONNECTIVES, ONE, RELATIONS, ZERO, Term, app, free_variables
 
 if TYPE_CHECKING:
-    from pacsym.prover.scope import Scope
+    from pacsym.prover.state.scope import Scope
 
 GraphPoint = tuple[Term, Term]  # (t, y) with y = exp(t)
 
@@ -94,7 +103,7 @@ def _of_atom(scope: Scope, atom: Term, detail: int) -> list[Proof]:
     key = ("atom", atom, detail)
     if atom.op == "E" or (atom.op in BINDERS and atom.op != "argmin"):
         scope = scope.home_of(atom)
-        if key not in scope.memo and scope.session.focus is not None and atom not in scope.session.focus:
+        if key not in scope.memo and scope.search.focus is not None and atom not in scope.search.focus:
             return []
     if key not in scope.memo:
         facts = scope.memo[key] = []
@@ -104,7 +113,7 @@ def _of_atom(scope: Scope, atom: Term, detail: int) -> list[Proof]:
             *names, letters = _LEMMAS[atom.op]
             for name in names[detail]:
                 with suppress(Stuck):
-                    fact = scope.session.lemma(name, **dict(zip(letters, atom.args, strict=True)))
+                    fact = scope.search.lemma(name, **dict(zip(letters, atom.args, strict=True)))
                     facts += [_about_itself(scope, part, atom) for part in _at_this_outcome(fact)]
         if atom.op not in _ELEMENTARY and not detail:
             facts += _derived_facts(scope, atom)
@@ -114,7 +123,7 @@ def _of_atom(scope: Scope, atom: Term, detail: int) -> list[Proof]:
 
 def _derived_facts(scope: Scope, atom: Term) -> Iterator[Proof]:
     """Facts that take some search of their own."""
-    from pacsym.prover import instances
+    from pacsym.prover.facts import instances
     from pacsym.prover.tactics import positivity
 
     yield from instances.triggered_by(scope, atom)
@@ -203,11 +212,11 @@ def _graph_facts(scope: Scope, present: Sequence[Term]) -> list[Proof]:
                 pairs += [(mark, own) for mark in marks]
         points |= origin
         for (s, u), (t, v) in pairs[:_MAX_PAIRS]:
-            instance = scope.session.lemma("exp_points", s=s, u=u, t=t, v=v)
+            instance = scope.search.lemma("exp_points", s=s, u=u, t=t, v=v)
             facts.append(normal.conclusion_of(instance, points[s, u], points[t, v]))
         logs = [point for point in moving if not any(atom.op == "exp" for atom in atoms(point[1]))]
         for (s, u), (t, v) in permutations(logs, 2) if len(logs) <= _MAX_FOR_SLACK else ():
-            instance = scope.session.lemma("exp_points_slack", s=s, u=u, t=t, v=v)
+            instance = scope.search.lemma("exp_points_slack", s=s, u=u, t=t, v=v)
             facts.append(normal.conclusion_of(instance, points[s, u], points[t, v]))
         facts += _power_relations(scope, [atom for atom in present if atom.op == "exp"])
     return facts
@@ -241,7 +250,7 @@ def _pair_facts(scope: Scope, present: Sequence[Term]) -> Iterator[Proof]:
             name, letters = _MONOTONE[one.op]
             for small, large in ((one, other), (other, one)):
                 with suppress(Stuck):
-                    yield scope.session.lemma(name, **{letters[0]: small.args[0], letters[1]: large.args[0]})
+                    yield scope.search.lemma(name, **{letters[0]: small.args[0], letters[1]: large.args[0]})
         kept = len(one.args) - len(open_arguments(one))
         if one.op in ("exp", "log", "abs", "min", "max", *_MONOTONE) or one.args[:kept] != other.args[:kept]:
             continue

@@ -9,17 +9,18 @@ from typing import TYPE_CHECKING
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
 from pacsym.numeric.exact import enclose, truth
-from pacsym.prover import inferences, signs
-from pacsym.prover.algebra import is_arithmetic, open_arguments, tidy, whole
-from pacsym.prover.inferences import congruence, right_side
-from pacsym.prover.scope import is_unsampled
-from pacsym.prover.session import OutOfWork, Stuck
+from pacsym.prover.facts import signs
+from pacsym.prover.state.scope import is_unsampled
+from pacsym.prover.state.search_state import OutOfWork, Stuck
+from pacsym.prover.symbolic import inferences
+from pacsym.prover.symbolic.algebra import is_arithmetic, open_arguments, tidy, whole
+from pacsym.prover.symbolic.inferences import congruence, right_side
 from pacsym.terms.logic import conjuncts, eq
 from pacsym.terms.substitution import alpha_normal, fresh, substitute
 from pacsym.terms.term import BINDERS, CONNECTIVES, RELATIONS, Operand, Term, app, free_variables, num, var
 
 if TYPE_CHECKING:
-    from pacsym.prover.scope import Scope
+    from pacsym.prover.state.scope import Scope
 
 _MAX_EXACT_BITS = 2_000
 
@@ -85,7 +86,7 @@ def canonical(scope: Scope, term: Term) -> Proof | None:
 
 
 def _normal_atom(scope: Scope, atom: Term) -> Proof | None:
-    scope.session.spend(0.05)
+    scope.search.spend(0.05)
     steps = []
     if alpha_normal(atom) in scope.rewrites:
         rewrite = scope.rewrites[alpha_normal(atom)]
@@ -97,7 +98,7 @@ def _normal_atom(scope: Scope, atom: Term) -> Proof | None:
         if step is None:
             step = _by_own_laws(scope.home_of(atom) if atom.op in BINDERS or atom.op == "E" else scope, atom)
         if step is not None:
-            scope.session.spend(0.4)
+            scope.search.spend(0.4)
             steps.append(normal_right_side(scope, step))
             scope.rewrites[alpha_normal(atom)] = steps[0]
     if not steps and "summand" in scope.used and atom.op in ("call", "Pr", "E"):
@@ -108,7 +109,7 @@ def _normal_atom(scope: Scope, atom: Term) -> Proof | None:
 
 def _stated_value(scope: Scope, atom: Term) -> Proof:
     """Inside a sum, a member of a family gives way to the plain value that a quantified fact states."""
-    from pacsym.prover.instances import instances_at, rule_of_fact
+    from pacsym.prover.facts.instances import instances_at, rule_of_fact
 
     for fact in instances_at(scope, atom):
         equation = rule_of_fact(fact.conclusion).conclusion
@@ -185,7 +186,7 @@ def conclusion_of(instance: Proof, *conditions: Proof) -> Proof:
 
 def use(scope: Scope, name: str, *given: Proof, **values: Operand) -> Proof:
     """A library lemma's conclusion. Its conditions are given, are stated, or follow from signs."""
-    instance = scope.session.lemma(name, **values)
+    instance = scope.search.lemma(name, **values)
     if instance.conclusion.op != "implies":
         return instance
     supplied = {alpha_normal(part): proof for proof in given for part in conjuncts(proof.conclusion)}

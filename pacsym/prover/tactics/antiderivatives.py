@@ -11,7 +11,10 @@ from pacsym.errors import PacsymError
 from pacsym.kernel import Rejected, calculus
 from pacsym.kernel.polynomials import TooLarge
 from pacsym.kernel.ratios import ratio_of
-from pacsym.prover.algebra import (
+from pacsym.prover.facts.normal import simplified
+from pacsym.prover.state.scope import Scope
+from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.symbolic.algebra import (
     atoms,
     by_degree,
     nested_atoms,
@@ -21,9 +24,6 @@ from pacsym.prover.algebra import (
     total,
     without_squared_roots,
 )
-from pacsym.prover.normal import simplified
-from pacsym.prover.scope import Scope
-from pacsym.prover.session import Stuck
 from pacsym.terms.core import core
 from pacsym.terms.logic import lt
 from pacsym.terms.substitution import substitute
@@ -54,7 +54,7 @@ def _by_guess(
 ) -> Term | None:
     for guess in guesses:
         with suppress(Rejected, TooLarge):
-            scope.session.spend(0.5)
+            scope.search.spend(0.5)
             slope = simplified(scope, change(guess))
             multiple = without_squared_roots(tidy(term / slope)) if slope is not ZERO else x
             if x not in multiple.free:
@@ -107,7 +107,7 @@ def _by_sympy(scope: Scope, term: Term, x: Term, solve: Callable[[Any, Any], Any
     from pacsym.notation.from_sympy import from_sympy
     from pacsym.notation.to_sympy import to_sympy
 
-    scope.session.spend(_SYMPY_WORK)
+    scope.search.spend(_SYMPY_WORK)
     try:
         found = solve(to_sympy(term).doit(), to_sympy(x))
         result = core(from_sympy(found))
@@ -126,10 +126,10 @@ def _by_sympy(scope: Scope, term: Term, x: Term, solve: Callable[[Any, Any], Any
 
 
 def _remembered(scope: Scope, key: tuple[str, Term], find: Callable[[], Term]) -> Term:
-    if key not in scope.session.guesses:
-        scope.session.guesses[key] = None
-        scope.session.guesses[key] = find()
-    found = scope.session.guesses[key]
+    if key not in scope.search.guesses:
+        scope.search.guesses[key] = None
+        scope.search.guesses[key] = find()
+    found = scope.search.guesses[key]
     if found is None:
         raise Stuck
     return found

@@ -7,11 +7,11 @@ from contextlib import suppress
 
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
-from pacsym.prover import inferences
+from pacsym.prover.facts.normal import conclusion_of
 from pacsym.prover.goals import prove
-from pacsym.prover.normal import conclusion_of
-from pacsym.prover.scope import Scope
-from pacsym.prover.session import Stuck
+from pacsym.prover.state.scope import Scope
+from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.symbolic import inferences
 from pacsym.terms.logic import conjuncts
 from pacsym.terms.substitution import alpha_normal
 from pacsym.terms.term import Term
@@ -49,7 +49,7 @@ def sort_out(formulas: Iterable[Term]) -> tuple[list[Proof], list[Proof]]:
 def released(scope: Scope, waiting: Sequence[Proof]) -> list[Proof]:
     """The means that can be proved, and what the waiting facts then say. The latest are tried first."""
     found: list[Proof] = []
-    with suppress(Stuck), scope.session.at_most(scope.session.work * _SHARE_OF_WORK):
+    with suppress(Stuck), scope.search.at_most(scope.search.work * _SHARE_OF_WORK):
         for fact in reversed(waiting):
             with suppress(Stuck, TooLarge):
                 means = [_mean(scope, mean) for mean in conjuncts(fact.conclusion.args[0])]
@@ -58,5 +58,5 @@ def released(scope: Scope, waiting: Sequence[Proof]) -> list[Proof]:
 
 
 def _mean(scope: Scope, mean: Term) -> Proof:
-    with scope.session.at_most(max(_WORK_FOR_A_MEAN, scope.session.work / 4)):
+    with scope.search.at_most(max(_WORK_FOR_A_MEAN, scope.search.work / 4)):
         return prove(scope, mean, 1)

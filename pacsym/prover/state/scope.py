@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import Polynomial
-from pacsym.prover import inferences
-from pacsym.prover.session import Session
+from pacsym.prover.state.search_state import SearchState
+from pacsym.prover.symbolic import inferences
 from pacsym.sampling.draws import sample
 from pacsym.sampling.floats import Points, unknowns
 from pacsym.terms.logic import conjuncts
@@ -17,7 +17,7 @@ from pacsym.terms.substitution import alpha_normal, fresh
 from pacsym.terms.term import RELATIONS, TRUE, Term, app, free_variables
 
 if TYPE_CHECKING:
-    from pacsym.prover.signs import Sign
+    from pacsym.prover.facts.signs import Sign
 
 _ENOUGH_POINTS = 50
 _OPPOSITE = {"<": "<=", "<=": "<", "=": "!=", "!=": "="}
@@ -61,8 +61,8 @@ def is_unsampled(term: Term) -> bool:
 class Scope:
     """Facts are kept in normal form. A child scope has more facts, and starts from its parent's results."""
 
-    def __init__(self, session: Session, variables: Iterable[Term], parent: Scope | None = None) -> None:
-        self.session = session
+    def __init__(self, search: SearchState, variables: Iterable[Term], parent: Scope | None = None) -> None:
+        self.search = search
         self.parent = parent
         self.variables: tuple[Term, ...] = tuple(dict.fromkeys(variables))
         self.facts: list[Proof] = list(parent.facts) if parent else []
@@ -114,17 +114,17 @@ class Scope:
 
     def with_variable(self, variable: Term) -> Scope:
         if variable not in self._children:
-            child = self._children[variable] = Scope(self.session, [*self.variables, variable], self)
+            child = self._children[variable] = Scope(self.search, [*self.variables, variable], self)
             child.newcomers = frozenset([variable])
             if self.steady is not self:
                 child.steady = self.steady.with_variable(variable)
         return self._children[variable]
 
     def _child(self, proofs: list[Proof], mark: object, steady: Scope | None) -> Scope:
-        from pacsym.prover.intake import take_in
+        from pacsym.prover.facts.new_facts import take_in
 
-        self.session.spend(0.5 + len(self.facts) / 20)
-        child = Scope(self.session, [*self.variables, *free_variables(*[p.conclusion for p in proofs])], self)
+        self.search.spend(0.5 + len(self.facts) / 20)
+        child = Scope(self.search, [*self.variables, *free_variables(*[p.conclusion for p in proofs])], self)
         child.used |= {mark}
         child.steady = steady or child
         child._news = [proof.conclusion for proof in proofs]
@@ -166,7 +166,7 @@ class Scope:
             kept = parent.points.where(app("and", *self._news))
             if len(kept) >= _ENOUGH_POINTS or len(kept) == len(parent.points) > 0:
                 return kept
-        self.session.spend(3)
+        self.search.spend(3)
         points = sample(self._conditions(), [v for v in self.variables if not v.parameters])
         for atom, equation in reversed(self.rewrites.items()):
             if atom.op == "var":

@@ -10,16 +10,17 @@ from itertools import islice, product
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
 from pacsym.kernel.ratios import ratio_of
-from pacsym.prover import inferences, instances, signs
-from pacsym.prover.algebra import nested_atoms, replace, takes_a_mean
+from pacsym.prover.facts import instances, signs
+from pacsym.prover.facts.family_facts import facts_on, sources_of
+from pacsym.prover.facts.normal import opened
+from pacsym.prover.facts.ranges import thresholds
 from pacsym.prover.goals import apply_lemma, first, prove
-from pacsym.prover.matching import Binding, Matcher
-from pacsym.prover.members import facts_on, sources_of
-from pacsym.prover.normal import opened
-from pacsym.prover.ranges import thresholds
 from pacsym.prover.rewrites.sums import summand
-from pacsym.prover.scope import Scope
-from pacsym.prover.session import Stuck
+from pacsym.prover.state.scope import Scope
+from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.symbolic import inferences
+from pacsym.prover.symbolic.algebra import nested_atoms, replace, takes_a_mean
+from pacsym.prover.symbolic.matching import Binding, Matcher
 from pacsym.prover.tactics.lemmas import with_matching_lemmas
 from pacsym.terms.claim import LIBRARY_PREFIX
 from pacsym.terms.logic import conjuncts, eq, in_range, le
@@ -51,7 +52,7 @@ def comparisons(scope: Scope, goal: Term) -> Iterator[Proof]:
             i, bodies = opened(scope, [small, large])
             inner = scope.assuming(in_range(i, *small.args[2:]), mark="summand")
             with suppress(Stuck, TooLarge):
-                with scope.session.at_most(_WORK_FOR_A_TERM):
+                with scope.search.at_most(_WORK_FOR_A_TERM):
                     inner = with_matching_lemmas(inner, le(*bodies), 0)
                     found = _lifted(
                         scope, small, i, first(partial(prove, inner, le(*bodies), d) for d in (0, 1))
@@ -135,9 +136,9 @@ def _from_facts(scope: Scope, atom: Term) -> Iterator[Proof]:
 
 
 def _from_lemmas(scope: Scope, atom: Term) -> Iterator[Proof]:
-    lemmas = scope.session.lemmas
+    lemmas = scope.search.lemmas
     keys = [key for key in lemmas if not key.startswith(LIBRARY_PREFIX)][-_MAX_USER_LEMMAS:]
-    for key in [*keys, *[LIBRARY_PREFIX + name for name in _FROM_LIBRARY if scope.session.has(name)]]:
+    for key in [*keys, *[LIBRARY_PREFIX + name for name in _FROM_LIBRARY if scope.search.has(name)]]:
         rule = instances.rule_of_lemma(lemmas[key])
         relations = [part for part in conjuncts(rule.conclusion) if part.op in ("<", "<=")]
         for side in (side for relation in relations for side in relation.args if side.op == atom.op):
@@ -147,7 +148,7 @@ def _from_lemmas(scope: Scope, atom: Term) -> Iterator[Proof]:
             binding = next(filter(None, (matcher.match(side, atom, {}) for matcher in matchers)), None)
             for values in _completed(scope, rule, binding) if binding else ():
                 with suppress(Stuck, TooLarge):
-                    instance = scope.session.instance(key, dict(zip(rule.originals, values, strict=True)))
+                    instance = scope.search.instance(key, dict(zip(rule.originals, values, strict=True)))
                     condition = instances.condition_of(lemmas[key], instance)
                     yield (
                         instance

@@ -43,7 +43,7 @@ def _targets(goal: Term) -> Iterator[tuple[tuple[Term, ...], Term]]:
             yield (), part
 
 
-class Hunt:
+class WitnessSearch:
     """Hands the most suspicious points to the judge."""
 
     def __init__(self, problem: Problem, judge: Judge) -> None:
@@ -125,7 +125,7 @@ class Hunt:
                 self._try(candidate)
 
     @np.errstate(all="ignore")
-    def search(self, effort: float) -> None:
+    def run(self, effort: float) -> None:
         """Wide draws, draws aimed at the edges of the goal and of its domain, local search, z3 and extremes.
 
         The effort is this problem's share of a full search.

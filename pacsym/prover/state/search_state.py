@@ -20,7 +20,7 @@ class OutOfWork(Exception):
     """The search has spent its budget."""
 
 
-class Session:
+class SearchState:
     def __init__(self, lemmas: Mapping[str, Claim], work: float, written: tuple[Term, ...]) -> None:
         self.lemmas = lemmas
         self.written = written  # the claim's own formulas, in core terms

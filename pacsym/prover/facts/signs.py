@@ -9,15 +9,16 @@ from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import Polynomial, atoms_of, of_atom
 from pacsym.kernel.ratios import ratio_of
 from pacsym.numeric.exact import enclose
-from pacsym.prover import inferences, leaves
-from pacsym.prover.algebra import gap, guards, polynomial_term
-from pacsym.prover.scope import is_unsampled
-from pacsym.prover.session import Stuck
+from pacsym.prover.facts import leaves
+from pacsym.prover.state.scope import is_unsampled
+from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.symbolic import inferences
+from pacsym.prover.symbolic.algebra import gap, guards, polynomial_term
 from pacsym.terms.logic import le, lt, ne
 from pacsym.terms.term import RELATIONS, Term
 
 if TYPE_CHECKING:
-    from pacsym.prover.scope import Scope
+    from pacsym.prover.state.scope import Scope
 
 _MAX_NESTED_DIVISORS = 2
 ANY = frozenset({-1, 0, 1})
@@ -109,7 +110,7 @@ def _from_monomials(scope: Scope, polynomial: Polynomial) -> None:
     if len(polynomial) == 1:
         if term.op == "exp":
             with suppress(Stuck):
-                record(scope, scope.session.lemma("exp_pos", x=term.args[0]))
+                record(scope, scope.search.lemma("exp_pos", x=term.args[0]))
         return
     known = {atom: of_polynomial(scope, of_atom(atom)) for atom in atoms_of(polynomial)}
     each = []
@@ -194,12 +195,12 @@ def nonzero_guards(scope: Scope, *formulas: Term, required: bool = True) -> list
     for polynomial in dict.fromkeys(p for formula in formulas for p in guards(formula)):
         sign = scope.signs.get(polynomial, UNKNOWN)
         # A recurrence brings a new divisor with each instance, so the optional ones are followed only so far.
-        if 0 in sign.values and (required or scope.session.nested_divisors < _MAX_NESTED_DIVISORS):
-            scope.session.nested_divisors += not required
+        if 0 in sign.values and (required or scope.search.nested_divisors < _MAX_NESTED_DIVISORS):
+            scope.search.nested_divisors += not required
             try:
                 sign = _not_zero(scope, polynomial)
             finally:
-                scope.session.nested_divisors -= not required
+                scope.search.nested_divisors -= not required
         if 0 in sign.values and required:
             raise Stuck
         found += sign.proofs

@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 from pacsym.kernel.polynomials import TooLarge
-from pacsym.prover.algebra import constant, is_arithmetic, linear_in, tidy, whole
+from pacsym.prover.symbolic.algebra import constant, is_arithmetic, linear_in, tidy, whole
 from pacsym.terms.substitution import SubstitutionError, alpha_normal, fits, fresh, function, substitute
 from pacsym.terms.term import BINDERS, OUTCOME_BINDERS, Term, var
 

@@ -8,11 +8,12 @@ from functools import lru_cache
 
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
-from pacsym.prover import inferences, signs
-from pacsym.prover.algebra import atoms, gap, root, takes_a_mean, tidy
-from pacsym.prover.normal import normal_fact
-from pacsym.prover.scope import Scope, split
-from pacsym.prover.session import Stuck
+from pacsym.prover.facts import signs
+from pacsym.prover.facts.normal import normal_fact
+from pacsym.prover.state.scope import Scope, split
+from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.symbolic import inferences
+from pacsym.prover.symbolic.algebra import atoms, gap, root, takes_a_mean, tidy
 from pacsym.terms.logic import eq
 from pacsym.terms.substitution import SubstitutionError, alpha_normal
 from pacsym.terms.term import BINDERS, OUTCOME_BINDERS, Term, subterms
@@ -63,7 +64,7 @@ def _at(scope: Scope, fact: Proof, indices: Sequence[Term], quantifiers: int) ->
         formula = part.conclusion
         if formula.op == "forall":
             for index in indices if quantifiers and formula.args[0].is_integer else ():
-                scope.session.spend(0.1)
+                scope.search.spend(0.1)
                 with suppress(SubstitutionError):
                     yield from _at(scope, inferences.specialize(part, index), indices, quantifiers - 1)
         elif formula.op != "implies":

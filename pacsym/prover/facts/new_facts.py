@@ -7,11 +7,12 @@ from contextlib import suppress
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
 from pacsym.kernel.ratios import ratio_of
-from pacsym.prover import inferences, signs
-from pacsym.prover.algebra import atoms, gap, linear_in, nested_atoms, polynomial_term, tidy, whole
-from pacsym.prover.normal import normal_fact
-from pacsym.prover.scope import Scope, split
-from pacsym.prover.session import Stuck
+from pacsym.prover.facts import signs
+from pacsym.prover.facts.normal import normal_fact
+from pacsym.prover.state.scope import Scope, split
+from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.symbolic import inferences
+from pacsym.prover.symbolic.algebra import atoms, gap, linear_in, nested_atoms, polynomial_term, tidy, whole
 from pacsym.prover.tactics.logarithms import logarithm_of_fact
 from pacsym.terms.logic import eq
 from pacsym.terms.substitution import alpha_normal

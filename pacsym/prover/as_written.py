@@ -8,13 +8,14 @@ from itertools import combinations
 
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
-from pacsym.prover import inferences, leaves
-from pacsym.prover.algebra import atoms, constant, gap, guards, polynomial_term, replace
-from pacsym.prover.instances import condition_of, lemma_instances
-from pacsym.prover.matching import Matcher
-from pacsym.prover.normal import conclusion_of
-from pacsym.prover.scope import Scope, split
-from pacsym.prover.session import Session, Stuck
+from pacsym.prover.facts import leaves
+from pacsym.prover.facts.instances import condition_of, lemma_instances
+from pacsym.prover.facts.normal import conclusion_of
+from pacsym.prover.state.scope import Scope, split
+from pacsym.prover.state.search_state import SearchState, Stuck
+from pacsym.prover.symbolic import inferences
+from pacsym.prover.symbolic.algebra import atoms, constant, gap, guards, polynomial_term, replace
+from pacsym.prover.symbolic.matching import Matcher
 from pacsym.terms.claim import UseLemma
 from pacsym.terms.logic import conjuncts, eq, ne
 from pacsym.terms.substitution import alpha_normal, substitute
@@ -24,8 +25,8 @@ _MAX_INSTANCES = 2
 
 
 class AsWritten:
-    def __init__(self, session: Session, variables: Iterable[Term], facts: Iterable[Proof]) -> None:
-        self._scope = Scope(session, variables)
+    def __init__(self, search: SearchState, variables: Iterable[Term], facts: Iterable[Proof]) -> None:
+        self._scope = Scope(search, variables)
         self._scope.is_blind = True  # It has no facts to sample from.
         self.state(*facts)
 
@@ -42,7 +43,7 @@ class AsWritten:
         for hint in hints:
             if self.lookup(goal):
                 return
-            lemma = self._scope.session.lemmas[hint.name]
+            lemma = self._scope.search.lemmas[hint.name]
             for instance in lemma_instances(self._scope, hint.name, goal, hint.values)[:_MAX_INSTANCES]:
                 condition = condition_of(lemma, instance)
                 concluded = conjuncts(

@@ -11,9 +11,9 @@ from typing import NamedTuple
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
 from pacsym.numeric.exact import enclose
-from pacsym.prover import leaves
-from pacsym.prover.algebra import atoms, gap, occurs, relations, root
-from pacsym.prover.scope import Scope, is_unsampled
+from pacsym.prover.facts import leaves
+from pacsym.prover.state.scope import Scope, is_unsampled
+from pacsym.prover.symbolic.algebra import atoms, gap, occurs, relations, root
 from pacsym.terms.logic import le
 from pacsym.terms.term import RELATIONS, ZERO, Term
 

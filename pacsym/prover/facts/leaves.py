@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 from pacsym.kernel import Proof, solver
 from pacsym.kernel.polynomials import degree
 from pacsym.kernel.ratios import ratio_of
-from pacsym.prover import atom_facts, signs
-from pacsym.prover.algebra import atoms, gap, nested_atoms, relations, takes_a_mean
-from pacsym.prover.session import Stuck
+from pacsym.prover.facts import atom_facts, signs
+from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.symbolic.algebra import atoms, gap, nested_atoms, relations, takes_a_mean
 from pacsym.terms.term import RELATIONS, Term
 
 if TYPE_CHECKING:
-    from pacsym.prover.scope import Scope
+    from pacsym.prover.state.scope import Scope
 
 SOLVER_UNITS = 1_500  # z3's units of work in one of ours
 _LINEAR_WORK = 200
@@ -32,18 +32,18 @@ def _ask(scope: Scope, goal: Term, premises: Iterable[Proof], method: str, work:
     distinct = {premise.conclusion: premise for premise in premises}
     for premise in signs.nonzero_guards(scope, goal, *distinct, required=False):
         distinct.setdefault(premise.conclusion, premise)
-    session, key = scope.session, (tuple(distinct), goal, method)
-    answer, spent = session.answers.get(key, ("unknown", 0))
+    search, key = scope.search, (tuple(distinct), goal, method)
+    answer, spent = search.answers.get(key, ("unknown", 0))
     if answer == "unknown" and spent < work:
-        session.spend(0.3 + sum(formula.size for formula in (goal, *distinct)) / 300)
+        search.spend(0.3 + sum(formula.size for formula in (goal, *distinct)) / 300)
         decide = _decide_linear if method == "linear" else solver.decide
         answer = decide(key[0], goal, method, work * SOLVER_UNITS)
-        session.answers[key] = answer, work
-        session.spend(work if answer == "unknown" else 0 if method == "linear" else 2)
+        search.answers[key] = answer, work
+        search.spend(work if answer == "unknown" else 0 if method == "linear" else 2)
     if answer != "unsat":
         return answer
     leaf = Proof("arithmetic", goal, tuple(distinct.values()), name=method)
-    session.untrimmed.add(leaf)
+    search.untrimmed.add(leaf)
     return leaf
 
 

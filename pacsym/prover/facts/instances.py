@@ -11,12 +11,12 @@ from typing import NamedTuple
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
 from pacsym.kernel.statements import statement
-from pacsym.prover import inferences
-from pacsym.prover.algebra import as_atom, relations
-from pacsym.prover.matching import Binding, Matcher, as_function
-from pacsym.prover.normal import normal_fact
-from pacsym.prover.scope import Scope
-from pacsym.prover.session import Stuck
+from pacsym.prover.facts.normal import normal_fact
+from pacsym.prover.state.scope import Scope
+from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.symbolic import inferences
+from pacsym.prover.symbolic.algebra import as_atom, relations
+from pacsym.prover.symbolic.matching import Binding, Matcher, as_function
 from pacsym.terms.claim import LIBRARY_PREFIX, Claim
 from pacsym.terms.core import core
 from pacsym.terms.logic import conjuncts
@@ -148,23 +148,23 @@ def instances_at(scope: Scope, target: Term) -> Iterator[Proof]:
             for values in _completions(scope, rule, binding) if binding else ():
                 if values not in seen:
                     seen.append(values)
-                    scope.session.spend(0.3)
+                    scope.search.spend(0.3)
                     with suppress(Stuck):
                         yield instance_of_fact(fact, values)
 
 
 def triggered_by(scope: Scope, atom: Term) -> list[Proof]:
     """Normalising an instance may call up others, for ever with a recurrence, so nesting is bounded."""
-    session, found = scope.session, []
-    if session.nested_instances < _MAX_NESTING:
-        session.nested_instances += 1
+    search, found = scope.search, []
+    if search.nested_instances < _MAX_NESTING:
+        search.nested_instances += 1
         try:
             for instance in instances_at(scope, atom):
                 if atom.is_formula or any(relations(rule_of_fact(instance.conclusion).conclusion)):
-                    with suppress(Stuck, TooLarge), session.at_most(_WORK_FOR_AN_INSTANCE):
+                    with suppress(Stuck, TooLarge), search.at_most(_WORK_FOR_AN_INSTANCE):
                         found.append(normal_fact(scope, instance))
         finally:
-            session.nested_instances -= 1
+            search.nested_instances -= 1
     return found
 
 
@@ -172,7 +172,7 @@ def indices_in_sight(scope: Scope, term: Term) -> list[Term]:
     """Integers at which a fact on a family may be wanted: variables, arguments, best indices."""
     parts = [
         p
-        for p in subterms(term, *scope.session.written, *[f.conclusion for f in scope.facts[-12:]])
+        for p in subterms(term, *scope.search.written, *[f.conclusion for f in scope.facts[-12:]])
         if p.free <= set(scope.variables)
     ]
     found = [p for p in parts if p.op == "argmin"]
@@ -266,7 +266,7 @@ def lemma_instances(
     scope: Scope, key: str, goal: Term, given: Sequence[tuple[str, Term]] | None = None
 ) -> list[Proof]:
     """Likely instances of a lemma, with their conditions. It was hinted if values, even none, are `given`."""
-    lemma, hinted = scope.session.lemmas[key], given is not None
+    lemma, hinted = scope.search.lemmas[key], given is not None
     rule = rule_of_lemma(lemma)
     names = dict(zip([original.name for original in rule.originals], rule.variables, strict=True))
     start = {names[name]: _as_value(names[name], value) for name, value in given or () if name in names}
@@ -282,13 +282,13 @@ def lemma_instances(
         for start in starts
         for found in _bindings(rule, goal, targets, start, hinted, key.startswith(LIBRARY_PREFIX))
     ):
-        scope.session.spend(0.3)
+        scope.search.spend(0.3)
         matched = _by_name(scope, rule, _extended(scope, rule, binding, targets))
         for complete in (matched, _by_name(scope, rule, binding)):
             if len(complete) == len(rule.variables):
                 with suppress(Stuck):
                     values = dict(zip(rule.originals, [complete[v] for v in rule.variables], strict=True))
-                    instance = scope.session.instance(key, values)
+                    instance = scope.search.instance(key, values)
                     if scope.plausible(condition_of(lemma, instance)):
                         found.setdefault(instance.conclusion, instance)
         if len(found) >= (_MAX_INSTANCES if hinted else 3):

@@ -1,0 +1,1 @@
+"""What follows from a scope with no tactic: signs, normal forms, instances and arithmetic leaves."""

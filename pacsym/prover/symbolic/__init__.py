@@ -1,0 +1,1 @@
+"""Pure functions on terms and on proofs. They know no facts and spend no budget."""
