@@ -32,7 +32,7 @@ sys.setrecursionlimit(max(sys.getrecursionlimit(), 6000))
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'pacsym' has no attribute '{name}'")
-    from pacsym.checker.turns import in_turn
+    from pacsym.checker.thread_lock import in_turn
 
     with in_turn():
         return getattr(import_module(f"pacsym.{_HOMES[name]}"), name)

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar
 
-from pacsym.checker.turns import in_turn
+from pacsym.checker.thread_lock import in_turn
 from pacsym.errors import InputError
 
 _Parameters = ParamSpec("_Parameters")

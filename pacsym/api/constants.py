@@ -16,10 +16,11 @@ from pacsym.api.draft import Draft, Given
 from pacsym.checker.settings import DEFAULT_TIMEOUT
 from pacsym.checker.verdicts import Verdict
 from pacsym.constants import best as best_constants
-from pacsym.constants import catalogue, named_bounds, questions, tables, thresholds, wording
+from pacsym.constants import catalogue, named_bounds, tables, thresholds, wording
 from pacsym.constants import slack as slack_of_chains
-from pacsym.constants.backstop import search_each
 from pacsym.constants.numbers import as_number
+from pacsym.constants.posing import reading as questions
+from pacsym.constants.timeouts import search_each
 from pacsym.errors import InputError
 from pacsym.report.wording import printable
 from pacsym.terms.claim import Claim

@@ -10,7 +10,7 @@ from pacsym.api.answers import Answer, as_sympy
 from pacsym.api.arguments import public
 from pacsym.api.draft import Draft, Given
 from pacsym.checker.settings import DEFAULT_TIMEOUT
-from pacsym.checker.turns import in_turn
+from pacsym.checker.thread_lock import in_turn
 from pacsym.checker.verdicts import StepResult, Verdict, worst
 from pacsym.errors import InputError
 from pacsym.notation.text import to_text

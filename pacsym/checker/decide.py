@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from pacsym.checker.emptiness import why_empty
 from pacsym.checker.proving import BRIEF_EFFORT, Context, submit, try_to_prove
 from pacsym.checker.suggestions import missing_hypotheses
+from pacsym.checker.vacuity import why_empty
 from pacsym.checker.verdicts import Outcome
 from pacsym.language.lemmas import library_lemmas
 from pacsym.numeric.crosscheck import cross_check

@@ -11,10 +11,10 @@ from fractions import Fraction
 from pacsym.checker import cache
 from pacsym.checker.advice import fair_advice, what_goes_without_saying
 from pacsym.checker.decide import decide, look_for_fault
-from pacsym.checker.emptiness import rule_out
 from pacsym.checker.premises import narrowed
 from pacsym.checker.proving import Context, try_to_prove
 from pacsym.checker.settings import Settings
+from pacsym.checker.vacuity import rule_out
 from pacsym.checker.verdicts import Outcome, Witness
 from pacsym.language.document import Step
 from pacsym.language.lemmas import library_lemmas

@@ -22,7 +22,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, Generic, TypeVar
 
-from pacsym.checker.turns import turn_passed
+from pacsym.checker.thread_lock import turn_passed
 from pacsym.errors import InputError, InternalError, PacsymError
 
 Job = TypeVar("Job")

@@ -24,7 +24,7 @@ def best(
 ) -> None:
     """Bracket the best constant for which a claim holds for all values of its other variables."""
     from pacsym.constants import best, wording
-    from pacsym.constants.backstop import search_each
+    from pacsym.constants.timeouts import search_each
 
     sorts = options.integer_sorts(integers)
     parsed, constant = questions.read_question(variable, claim, assume, settings, sorts, definitions)

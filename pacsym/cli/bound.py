@@ -37,7 +37,7 @@ def bound(
 ) -> None:
     """Work out one of the lectures' bounds, as printed and exactly."""
     from pacsym.constants import catalogue, named_bounds, plots, tables
-    from pacsym.constants.questions import read_settings
+    from pacsym.constants.posing.reading import read_settings
     from pacsym.constants.sweeps import read_sweep
 
     if as_json and table_format != Format.TEXT:

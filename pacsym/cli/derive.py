@@ -34,8 +34,8 @@ def derive(
 ) -> None:
     """Find a formula B such that VAR >= B implies the claim, with a proof."""
     from pacsym.constants import derive, wording
-    from pacsym.constants.backstop import search_each
-    from pacsym.constants.questions import read_name
+    from pacsym.constants.posing.reading import read_name
+    from pacsym.constants.timeouts import search_each
 
     destination = Destination([(output, DOCUMENT)], force)
     name = read_name(name)

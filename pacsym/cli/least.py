@@ -21,7 +21,7 @@ def _command(name: str, summary: str) -> Callable[..., None]:
         timeout: questions.Timeout = DEFAULT_TIMEOUT,
     ) -> None:
         from pacsym.constants import thresholds, wording
-        from pacsym.constants.backstop import search_each
+        from pacsym.constants.timeouts import search_each
 
         sorts = options.integer_sorts(integers)
         parsed, unknown = questions.read_question(

@@ -47,7 +47,7 @@ def read_question(
     sort: str = "real",
 ) -> tuple[Claim, Term]:
     """The claim with the values put in, and its variable, which has this sort unless `sorts` gives one."""
-    from pacsym.constants import questions
+    from pacsym.constants.posing import reading as questions
 
     name, values = questions.read_name(variable), questions.read_settings(settings or ())
     if name in values:

@@ -24,7 +24,7 @@ def slack(
 ) -> None:
     """Show the value of each line of a theorem's chains, and the factor lost at each step."""
     from pacsym.constants import plots, slack
-    from pacsym.constants.questions import read_settings
+    from pacsym.constants.posing.reading import read_settings
 
     destination = options.plot_destination(plot, force)
     destination.spare([*(paths or []), main])

@@ -8,12 +8,12 @@ from fractions import Fraction
 
 from pacsym.checker.decide import decide
 from pacsym.checker.verdicts import Outcome, Verdict
-from pacsym.constants.closed_forms import ClosedForm, closed_form
-from pacsym.constants.extremes import Climber, Fault, Point, numbers_of, without_equations
+from pacsym.constants.guessing.pattern_search import Climber, Fault, Point, numbers_of, without_equations
 from pacsym.constants.numbers import as_number, exact_text, exact_value
-from pacsym.constants.questions import at
-from pacsym.constants.steps import attempt, is_plausible
-from pacsym.constants.unbounded import is_settled, why_none_serves
+from pacsym.constants.posing.reading import at
+from pacsym.constants.proving.certificates import attempt, is_plausible
+from pacsym.constants.proving.closed_forms import ClosedForm, closed_form
+from pacsym.constants.proving.failures import is_settled, why_none_serves
 from pacsym.errors import InputError
 from pacsym.notation.text import fraction_text, to_text
 from pacsym.numeric.exact import Undefined, truth

@@ -8,8 +8,8 @@ from itertools import islice, product
 
 from pacsym.checker.decide import decide
 from pacsym.checker.verdicts import Verdict
-from pacsym.constants.solving import Plan, Solver, Step
-from pacsym.constants.steps import proves_in_turn
+from pacsym.constants.guessing.solving import Plan, Solver, Step
+from pacsym.constants.proving.certificates import proves_in_turn
 from pacsym.errors import InputError
 from pacsym.language.hiding import apart_from, hiding
 from pacsym.notation.text import to_text

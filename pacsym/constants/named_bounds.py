@@ -9,12 +9,12 @@ from functools import cache, partial
 
 from pacsym.checker.verdicts import Verdict, worst
 from pacsym.constants import thresholds
-from pacsym.constants.backstop import search_each
 from pacsym.constants.catalogue import Column, Entry, parameter_named
 from pacsym.constants.numbers import integer_value, safe_text
-from pacsym.constants.questions import with_values
+from pacsym.constants.posing.reading import with_values
+from pacsym.constants.proving.certificates import attempt
 from pacsym.constants.slack import chains_of, is_plain
-from pacsym.constants.steps import attempt
+from pacsym.constants.timeouts import search_each
 from pacsym.errors import InputError
 from pacsym.files import shipped_derivations
 from pacsym.language.document import Block

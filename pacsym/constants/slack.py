@@ -10,7 +10,7 @@ from typing import Any
 
 from pacsym.checker.sources import read_documents
 from pacsym.constants.numbers import digits_text, estimate, setting_text
-from pacsym.constants.questions import with_values
+from pacsym.constants.posing.reading import with_values
 from pacsym.constants.wording import aligned
 from pacsym.errors import InputError
 from pacsym.language.document import Block

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 from pacsym.constants.numbers import exact_value
-from pacsym.constants.questions import read_value, split_setting
+from pacsym.constants.posing.reading import read_value, split_setting
 from pacsym.errors import InputError
 from pacsym.terms.term import Term, num
 

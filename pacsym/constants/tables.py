@@ -10,7 +10,7 @@ from typing import Any
 from pacsym.constants.catalogue import ENTRIES, Column
 from pacsym.constants.named_bounds import Cell, Table, formula_of, parameters
 from pacsym.constants.numbers import setting_text
-from pacsym.constants.questions import spelt_out
+from pacsym.constants.posing.reading import spelt_out
 from pacsym.constants.wording import aligned, island_text
 from pacsym.notation.latex import to_latex
 from pacsym.notation.text import to_text

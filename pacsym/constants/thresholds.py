@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from pacsym.checker.verdicts import Outcome, Verdict
-from pacsym.constants.extremes import Point, numbers_of
-from pacsym.constants.questions import at
-from pacsym.constants.survey import Run, State, Survey
-from pacsym.constants.tails import fails_at, holds_at, never_holds, prove_range
-from pacsym.constants.unbounded import is_settled, why_none_serves
+from pacsym.constants.guessing.pattern_search import Point, numbers_of
+from pacsym.constants.guessing.scan import Run, State, Survey
+from pacsym.constants.posing.reading import at
+from pacsym.constants.proving.failures import is_settled, why_none_serves
+from pacsym.constants.proving.ranges import fails_at, holds_at, never_holds, prove_range
 from pacsym.errors import InputError
 from pacsym.refuter.refute import refute
 from pacsym.terms.claim import Claim

@@ -9,7 +9,7 @@ from pacsym.constants.best import best
 from pacsym.constants.catalogue import entry_named
 from pacsym.constants.named_bounds import formula_of, work_out
 from pacsym.constants.numbers import integer_value
-from pacsym.constants.questions import read_claim, read_settings, variable_named, with_values
+from pacsym.constants.posing.reading import read_claim, read_settings, variable_named, with_values
 from pacsym.numeric.exact import enclose
 from pacsym.terms.claim import Claim
 

@@ -8,8 +8,8 @@ import pytest
 import sympy
 
 import pacsym as api
-from pacsym.constants.backstop import search_each
 from pacsym.constants.thresholds import Threshold
+from pacsym.constants.timeouts import search_each
 from pacsym.files import shipped_derivations
 
 SAUER = shipped_derivations() / "haddad" / "sauer.deriv"

@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pacsym.checker.verdicts import Outcome
-from pacsym.constants import tails
-from pacsym.constants.sauer import sauer_estimate
-from pacsym.constants.steps import by_lemma
+from pacsym.constants.guessing.binomial_sums import sauer_estimate
+from pacsym.constants.proving import ranges as tails
+from pacsym.constants.proving.certificates import by_lemma
 from pacsym.constants.thresholds import greatest, least
 from pacsym.errors import InputError
 from pacsym.language.formulas import parse_claim

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from pacsym.constants.numbers import estimate
-from pacsym.constants.questions import at
+from pacsym.constants.posing.reading import at
 from pacsym.numeric.exact import Budget, Undefined, truth
 from pacsym.refuter.findings import Witness
 from pacsym.terms.claim import Claim

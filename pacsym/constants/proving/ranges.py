@@ -8,9 +8,9 @@ from fractions import Fraction
 
 from pacsym.checker.decide import decide
 from pacsym.checker.verdicts import Outcome
-from pacsym.constants.plans import prove_from
-from pacsym.constants.questions import assuming, at
-from pacsym.constants.steps import attempt
+from pacsym.constants.posing.reading import assuming, at
+from pacsym.constants.proving.certificates import attempt
+from pacsym.constants.proving.tails import prove_from
 from pacsym.numeric.crosscheck import cross_check
 from pacsym.prover.state.scope import negation
 from pacsym.refuter.refute import refute

@@ -9,11 +9,11 @@ from fractions import Fraction
 from itertools import product
 
 from pacsym.checker.decide import decide
-from pacsym.constants.extremes import Fault, Point
+from pacsym.constants.guessing.algebra import tidied
+from pacsym.constants.guessing.pattern_search import Fault, Point
 from pacsym.constants.numbers import as_number, estimate
-from pacsym.constants.questions import assuming, at
-from pacsym.constants.steps import attempt
-from pacsym.constants.symbolic import tidied
+from pacsym.constants.posing.reading import assuming, at
+from pacsym.constants.proving.certificates import attempt
 from pacsym.kernel.polynomials import TooLarge
 from pacsym.language.hiding import apart_from, hiding
 from pacsym.numeric.exact import Undefined, truth

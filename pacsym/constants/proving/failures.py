@@ -10,9 +10,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import islice
 
-from pacsym.constants.extremes import Point, without_equations
+from pacsym.constants.guessing.pattern_search import Point, without_equations
 from pacsym.constants.numbers import exact_value
-from pacsym.constants.steps import attempt
+from pacsym.constants.proving.certificates import attempt
 from pacsym.language.hiding import apart_from
 from pacsym.notation.text import to_text
 from pacsym.numeric.exact import Budget, Undefined, truth

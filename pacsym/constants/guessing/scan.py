@@ -14,10 +14,10 @@ from enum import Enum, auto
 from fractions import Fraction
 from itertools import groupby, pairwise
 
+from pacsym.constants.guessing.binomial_sums import is_sauer_sum, sauer_estimate
+from pacsym.constants.guessing.intervals import is_uniform
 from pacsym.constants.numbers import integer_value
-from pacsym.constants.questions import at
-from pacsym.constants.ranges import is_uniform
-from pacsym.constants.sauer import is_sauer_sum, sauer_estimate
+from pacsym.constants.posing.reading import at
 from pacsym.numeric.exact import Budget, Undefined, truth
 from pacsym.prover.symbolic.algebra import replace
 from pacsym.refuter.refute import refute

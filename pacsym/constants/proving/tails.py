@@ -9,8 +9,8 @@ from __future__ import annotations
 from functools import partial
 
 from pacsym.constants.numbers import estimate
-from pacsym.constants.stand_ins import by_invariant, by_sauer_bound, given
-from pacsym.constants.steps import by_lemma, holds
+from pacsym.constants.proving.certificates import by_lemma, holds
+from pacsym.constants.proving.envelopes import by_invariant, by_sauer_bound, given
 from pacsym.kernel import Rejected
 from pacsym.kernel.calculus import derivative
 from pacsym.prover.symbolic.algebra import replace

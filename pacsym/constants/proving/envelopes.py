@@ -9,9 +9,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 
+from pacsym.constants.guessing.binomial_sums import is_sauer_sum
 from pacsym.constants.numbers import estimate, exact_value, integer_value, rounded
-from pacsym.constants.sauer import is_sauer_sum
-from pacsym.constants.steps import by_lemma, holds, is_plausible
+from pacsym.constants.proving.certificates import by_lemma, holds, is_plausible
 from pacsym.numeric.exact import enclose
 from pacsym.prover.symbolic.algebra import replace
 from pacsym.terms.claim import Claim

@@ -9,7 +9,7 @@ from itertools import islice, product
 
 import sympy
 
-from pacsym.constants.symbolic import Algebra, Expression
+from pacsym.constants.guessing.algebra import Algebra, Expression
 from pacsym.errors import InputError
 from pacsym.terms.claim import LIBRARY_PREFIX, Hint, UseLemma
 from pacsym.terms.logic import le, lt

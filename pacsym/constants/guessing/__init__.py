@@ -1,0 +1,1 @@
+"""Searches for likely answers. Nothing here decides a verdict."""

@@ -1,0 +1,1 @@
+"""Proves what an answer asserts, as theorems of the kernel."""
