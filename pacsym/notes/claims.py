@@ -10,12 +10,12 @@ from types import MappingProxyType
 from pacsym.errors import InputError, Place
 from pacsym.language.formulas import parse_formula, parse_let
 from pacsym.notation.latex import to_latex
-from pacsym.notes.context.in_force import Context
-from pacsym.notes.prose.events import Lead
+from pacsym.notes.context.in_force import FactsInForce
+from pacsym.notes.prose.events import LeadIn
 from pacsym.notes.sources.math_mode import Directive, Display, expand_formula
 from pacsym.notes.sources.tokens import Source, Token, tokenize
-from pacsym.notes.steps.display_reader import DisplayReader, Holder
-from pacsym.notes.steps.earlier import Recall
+from pacsym.notes.steps.display_reader import DisplayReader, EnclosingPart
+from pacsym.notes.steps.earlier import RelationIndex
 from pacsym.terms.claim import Claim
 from pacsym.terms.logic import all_of
 from pacsym.terms.term import Term, free_variables
@@ -29,7 +29,7 @@ def looks_like_latex(text: str) -> bool:
 
 
 @dataclass(frozen=True)
-class Reading:
+class LatexClaim:
     """A claim given in LaTeX, with what its author should know of how it was read."""
 
     claim: Claim
@@ -39,7 +39,7 @@ class Reading:
 
 def parse_latex_claim(
     claim: str, assume: Sequence[str] = (), sorts: Mapping[str, str] = _NO_SORTS
-) -> Reading:
+) -> LatexClaim:
     """A relation or a chain. The claim and each assumption are LaTeX or `.deriv` text."""
     directives = [Directive("let", Source(f"{name} : {sort}", Place()), ()) for name, sort in sorts.items()]
     for text in assume:
@@ -50,9 +50,11 @@ def parse_latex_claim(
         declared = {v.name: v for name, sort in sorts.items() for v in parse_let(f"{name} : {sort}")}
         claim = to_latex(parse_formula(claim, declared, undeclared_are_real=True))
     start = Token("$", Source(claim, Place()), 0)
-    context = Context()
+    context = FactsInForce()
     display = Display("$", start, _formula_tokens(claim), tuple(directives))
-    read = DisplayReader(context, Recall(context), takes_customs=False).read(Lead(display), Holder())
+    read = DisplayReader(context, RelationIndex(context), takes_customs=False).read(
+        LeadIn(display), EnclosingPart()
+    )
     if read is None or not (block := read.block).steps:
         raise InputError(f"{claim!r} holds no relation", hint=r"write something like 0 \le x^2")
     for step in block.steps:
@@ -63,7 +65,7 @@ def parse_latex_claim(
         *(quantity for step in block.steps for quantity in step.quantities),
         *free_variables(*doubted),
     ]
-    return Reading(
+    return LatexClaim(
         Claim(
             tuple(a.formula for a in block.assumptions), all_of(s.formula for s in block.steps if s.formula)
         ),

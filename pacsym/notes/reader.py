@@ -11,16 +11,16 @@ from pacsym.errors import InputError
 from pacsym.language.document import Block, Document
 from pacsym.language.reader import read_document
 from pacsym.language.setting import DisplayCounts, Theorem
-from pacsym.notes.context.facts import Author, Fact, Kind, Lasts
-from pacsym.notes.context.frames import Entry, Frame
-from pacsym.notes.context.in_force import Context
+from pacsym.notes.context.facts import Fact, FactSource, Kind, Lasts
+from pacsym.notes.context.frames import Frame, Stated
+from pacsym.notes.context.in_force import FactsInForce
 from pacsym.notes.context.letters import letters_in
 from pacsym.notes.document.headings import attach_proofs, find_headings
 from pacsym.notes.document.outline import read_outline
 from pacsym.notes.document.parts import Inline, Part, Sentence, Word, quoted
 from pacsym.notes.options import DEFAULTS, Options
 from pacsym.notes.prose.algebras import NOT_COMMUTING, speaks_of_matrices
-from pacsym.notes.prose.events import INLINE, NEUTRAL, Lead, Turn
+from pacsym.notes.prose.events import INLINE, NEUTRAL, LeadIn, Transition
 from pacsym.notes.prose.logarithms import gives_a_base
 from pacsym.notes.prose.moods import CONDITIONS
 from pacsym.notes.prose.sentence_reader import read_sentence
@@ -28,8 +28,8 @@ from pacsym.notes.prose.tagging import Tagger, says_absurd
 from pacsym.notes.sources.math_mode import Directive, Display
 from pacsym.notes.sources.opening import open_notes
 from pacsym.notes.sources.tokens import read_source
-from pacsym.notes.steps.display_reader import DisplayReader, Holder, Read
-from pacsym.notes.steps.earlier import Recall
+from pacsym.notes.steps.display_reader import DisplayReader, DisplayReading, EnclosingPart
+from pacsym.notes.steps.earlier import RelationIndex
 
 _MAIN_FILE = re.compile(r"^[^%\n]*\\begin\s*\{document\}", re.MULTILINE)
 _LENGTH_OF_AN_ARGUMENT = 12  # sentences, from "suppose" to "a contradiction"
@@ -42,7 +42,7 @@ def read_notes(path: Path, options: Options = DEFAULTS) -> Document:
     outline = read_outline(str(path), expander, tokens)
     find_headings(outline.root)
     attach_proofs(outline.root)
-    reader = _Reader(expander.french, options.prose)
+    reader = _NotesReader(expander.french, options.prose)
     reader.children(outline.root)
     return Document(
         path,
@@ -84,23 +84,23 @@ class _Statement:
 
     frame: Frame
     theorem: Theorem | None
-    displays: dict[int, Read] = field(default_factory=dict)  # by their positions among the blocks
-    conclusions: list[list[Entry]] = field(default_factory=list)  # what was in force at each
-    granted: list[Entry] = field(default_factory=list)
-    lapsed: list[Entry] = field(default_factory=list)
+    displays: dict[int, DisplayReading] = field(default_factory=dict)  # by their positions among the blocks
+    conclusions: list[list[Stated]] = field(default_factory=list)  # what was in force at each
+    granted: list[Stated] = field(default_factory=list)
+    lapsed: list[Stated] = field(default_factory=list)
 
 
-class _Reader:
+class _NotesReader:
     def __init__(self, french: bool, prose: bool) -> None:
         self.prose = prose
-        self.context, self.tagger = Context(), Tagger()
-        self.displays = DisplayReader(self.context, Recall(self.context), french)
+        self.context, self.tagger = FactsInForce(), Tagger()
+        self.displays = DisplayReader(self.context, RelationIndex(self.context), french)
         self.blocks: list[Block] = []
         self.order: list[tuple[int, int]] = []  # a "where" display is read before the one that it explains
         self.sentences = 0
         self.positions: dict[int, int] = {}  # in the sentence being read, by the identity of a first token
         self.printed = self.skipped = self.without_relation = 0
-        self.holder = Holder()
+        self.holder = EnclosingPart()
         self.statement: _Statement | None = None  # the one being read
         self.proofs: dict[Part, _Statement] = {}
         self.carried = NEUTRAL  # the mood of the sentence that leads to a list
@@ -158,7 +158,7 @@ class _Reader:
         names = [
             item.text.lower() for item in part.title.items if isinstance(item, Word) and item.text.istitle()
         ]
-        self.holder = Holder(part.kind, theorem, [*part.labels, *self.tagger.proper_names(names)])
+        self.holder = EnclosingPart(part.kind, theorem, [*part.labels, *self.tagger.proper_names(names)])
         self.statement = _Statement(frame, theorem) if part.kind == "theorem" or part.proof else None
         if self.statement and part.proof:
             self.proofs[part.proof] = self.statement
@@ -169,7 +169,7 @@ class _Reader:
         """A heading such as "The case $p = 1/2$" may restrict all that is under it."""
         for item in part.title.items if self.prose else ():
             if isinstance(item, Inline) and letters_in(item.nodes) and len(item.nodes) > 2:
-                author = Author(item.start.place, quoted(part.title.items))
+                author = FactSource(item.start.place, quoted(part.title.items))
                 self.context.add(author.doubt(letters_in(item.nodes)))
 
     def end_statement(self, statement: _Statement) -> None:
@@ -207,14 +207,16 @@ class _Reader:
         if not self.prose:
             for item in sentence.items:
                 if isinstance(item, Display):
-                    self.display(Lead(item))
+                    self.display(LeadIn(item))
             return NEUTRAL
         phrases = self.tagger.phrases(sentence.items)
         self.displays.speaks_of_matrices = speaks_of_matrices(phrases)
         context.frame.speaks_of_groups |= any(phrase.name == NOT_COMMUTING for phrase in phrases)
         context.frame.gives_a_base |= gives_a_base(sentence.items) or gives_a_base(sentence.footnoted)
         for phrase in (phrase for phrase in phrases[:6] if phrase.name == "modular"):  # "we work modulo 7"
-            context.add(Author(phrase.items[0].start.place, quoted(sentence.items[:40])).doubt(frozenset()))
+            context.add(
+                FactSource(phrase.items[0].start.place, quoted(sentence.items[:40])).doubt(frozenset())
+            )
         if sentence.opens_paragraph and not mood:
             context.expire(Lasts.PARAGRAPH)
         elif not mood:
@@ -222,7 +224,7 @@ class _Reader:
         if phrases[0].kind in CONDITIONS:
             context.reset(Lasts.CASE, spent_only=True)
         if ends_absurdly and not context.frame.by_contradiction and any(p.kind == "suppose" for p in phrases):
-            self.turn(Turn("contradiction"), depth)
+            self.turn(Transition("contradiction"), depth)
         context.time += 1
         context.frame.has_prose |= any(isinstance(item, Word) for item in sentence.items)
         reading = read_sentence(phrases, context.is_new, mood, self.holder.kind == "theorem")
@@ -230,7 +232,7 @@ class _Reader:
         for event in reading.events:
             if isinstance(event, Fact):
                 self.displays.grant(event, starts_case=not reading.adds)
-            elif isinstance(event, Turn):
+            elif isinstance(event, Transition):
                 self.turn(event, depth)
             else:
                 self.display(event)
@@ -247,14 +249,14 @@ class _Reader:
         for inline in (item for item in sentence.footnoted if isinstance(item, Inline)):
             if letters := letters_in(inline.nodes):
                 self.context.add(
-                    Author(inline.start.place, f"a footnote on {quoted([inline])}").doubt(letters)
+                    FactSource(inline.start.place, f"a footnote on {quoted([inline])}").doubt(letters)
                 )
 
     def conclude(self, statement: _Statement) -> None:
         if len(statement.conclusions) < 50:
             statement.conclusions.append(self.context.in_force(statement.frame))
 
-    def turn(self, turn: Turn, depth: int) -> None:
+    def turn(self, turn: Transition, depth: int) -> None:
         context = self.context
         if turn.kind in ("reset", "general", "otherwise"):
             self.leave_case(turn, depth)
@@ -278,7 +280,7 @@ class _Reader:
         else:
             context.logarithm = "log2"
 
-    def leave_case(self, turn: Turn, depth: int) -> None:
+    def leave_case(self, turn: Transition, depth: int) -> None:
         """What follows may be about the opposite case, which nothing states."""
         context, cue = self.context, turn.kind
         ended = context.reset()
@@ -291,7 +293,7 @@ class _Reader:
                 replace(fact.as_doubt(), text=f"the opposite of {fact.text}", lasts=Lasts.SUPPOSITION)
             )
 
-    def display(self, lead: Lead) -> None:
+    def display(self, lead: LeadIn) -> None:
         context, is_printed = self.context, lead.display.environment != INLINE
         self.printed += is_printed
         if any(directive.keyword == "skip" for directive in lead.display.directives):

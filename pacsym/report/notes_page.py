@@ -28,7 +28,7 @@ from pacsym.terms.term import var
 
 
 @dataclass(frozen=True)
-class Row:
+class RelationRow:
     """One relation of a display."""
 
     anchor: str
@@ -60,7 +60,7 @@ class Passage:
 
     anchor: str
     state: TheoremState | None
-    displays: list[list[Row]]
+    displays: list[list[RelationRow]]
 
     @property
     def proof_starts(self) -> int | None:
@@ -83,7 +83,7 @@ class NotesPage:
         states = {state.theorem: state for state in self.tally.theorems}
         self.passages: list[Passage] = []
         self.theorems: dict[Theorem, Passage] = {}
-        self.rows: list[Row] = []
+        self.rows: list[RelationRow] = []
         for number, result in enumerate(results, 1):
             rows = list(_rows(result, f"d{number}"))
             self.rows += rows
@@ -92,7 +92,7 @@ class NotesPage:
             ).displays.append(rows)
         self._anchors = {row.place: row.anchor for row in self.rows}
 
-    def _passage(self, state: TheoremState | None, row: Row) -> Passage:
+    def _passage(self, state: TheoremState | None, row: RelationRow) -> Passage:
         last = self.passages[-1] if self.passages else None
         if state and state.theorem in self.theorems:
             return self.theorems[state.theorem]
@@ -103,7 +103,7 @@ class NotesPage:
             self.theorems[state.theorem] = self.passages[-1]
         return self.passages[-1]
 
-    def groups(self) -> list[tuple[str, str, bool, list[Row]]]:
+    def groups(self) -> list[tuple[str, str, bool, list[RelationRow]]]:
         """The lists to look at first, each with its class, its heading, and whether it starts unfolded."""
         opened = [
             row for row in self.rows if row.step and row.step.verdict == "open" and not row.is_likely_wrong
@@ -144,14 +144,16 @@ class NotesPage:
         return Markup().join(latex_to_mathml(p, inline=True) if n % 2 else p for n, p in enumerate(pieces))
 
 
-def _rows(result: Result, anchor: str) -> Iterator[Row]:
+def _rows(result: Result, anchor: str) -> Iterator[RelationRow]:
     doubtful, reached = dict(result.doubtful), None
     for number, item in enumerate(notes_wording.relations(result), 1):
         name, place = f"{anchor}-{number}", notes_wording.place_of(item)
         if isinstance(item, Given):
             block = _with_variables(result.block, item.claim, doubtful.get(item))
             word = "suspect" if item in doubtful else "given"
-            yield Row(name, place, item.written, item.written, word, block, None, item, doubtful.get(item))
+            yield RelationRow(
+                name, place, item.written, item.written, word, block, None, item, doubtful.get(item)
+            )
             reached = None
             continue
         setting = item.step.setting
@@ -160,7 +162,7 @@ def _rows(result: Result, anchor: str) -> Iterator[Row]:
         rest = setting.written.removeprefix(setting.left).strip()
         shown = rest if is_link and setting.left == reached else setting.written
         block = _with_variables(result.block, item.claim, item.suspect.witness if item.suspect else None)
-        yield Row(name, place, setting.written, shown, outcome_of(item), block, item)
+        yield RelationRow(name, place, setting.written, shown, outcome_of(item), block, item)
         reached = rest.partition(" ")[2] if is_link else None
 
 

@@ -22,7 +22,7 @@ _LARGEST = 1e300
 
 
 @dataclass(frozen=True)
-class Sample:
+class PlotPoint:
     x: Fraction
     left: float | None
     right: float | None
@@ -67,7 +67,7 @@ def plot_through(witness: Witness, claim: Claim) -> Plot | None:
 
 def _sweep(
     relation: Term, assumptions: Sequence[Term], point: Mapping[Term, Fraction], variable: Term
-) -> list[Sample]:
+) -> list[PlotPoint]:
     """Samples where the assumptions hold. The window narrows until they hold in much of it."""
     centre = point[variable]
     relevant = [assumption for assumption in assumptions if variable in assumption.free]
@@ -88,7 +88,7 @@ def _sweep(
     for x in allowed if abs(centre) < _LARGEST else []:
         moved = {**point, variable: x}
         left, right = (_value(side, moved) for side in relation.args)
-        samples.append(Sample(x, left, right, x == centre or _holds(relation, moved) is False))
+        samples.append(PlotPoint(x, left, right, x == centre or _holds(relation, moved) is False))
     return [sample for sample in samples if sample.left is not None or sample.right is not None]
 
 
@@ -104,7 +104,7 @@ def _value(side: Term, point: Mapping[Term, Fraction]) -> float | None:
     return float(bounds[0]) if bounds and abs(bounds[0]) < _LARGEST else None
 
 
-def _drawn(variable: Term, samples: list[Sample], centre: Fraction, fixed: bool) -> Plot:
+def _drawn(variable: Term, samples: list[PlotPoint], centre: Fraction, fixed: bool) -> Plot:
     here = next(sample for sample in samples if sample.x == centre)
     marked = [value for value in (here.left, here.right) if value is not None]
     values = sorted(value for sample in samples for value in (sample.left, sample.right) if value is not None)
@@ -123,7 +123,7 @@ def _drawn(variable: Term, samples: list[Sample], centre: Fraction, fixed: bool)
         share = min(50.0, max(-50.0, (y - low + margin) / (high - low + 2 * margin)))
         return round(BOTTOM - (BOTTOM - TOP) * share, 1)
 
-    def stretches(chosen: list[Sample]) -> list[list[Sample]]:
+    def stretches(chosen: list[PlotPoint]) -> list[list[PlotPoint]]:
         runs = groupby(enumerate(chosen), key=lambda numbered: numbered[1].x - numbered[0] * step)
         return [[sample for _, sample in run] for _, run in runs]
 

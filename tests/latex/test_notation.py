@@ -6,7 +6,7 @@ from pacsym.errors import Place
 from pacsym.notation.text import to_text
 from pacsym.notes.displays.chains import find_chains
 from pacsym.notes.formulas.expressions import read_number
-from pacsym.notes.formulas.scope import Scope
+from pacsym.notes.formulas.scope import SymbolScope
 from pacsym.notes.sources.tokens import Source, tokenize
 from pacsym.notes.syntax.layout import read_nodes
 from pacsym.notes.syntax.nodes import walk
@@ -195,7 +195,7 @@ def test_a_link_keeps_the_labels_and_words_of_its_reason():
 
 def read_marked(latex, flag):
     """The term and the known facts, when A and B bear the flag."""
-    nodes, scope = read_nodes(tokenize(Source(latex, Place()))), Scope()
+    nodes, scope = read_nodes(tokenize(Source(latex, Place()))), SymbolScope()
     for node in walk(nodes):
         setattr(node, flag, node.text in ("A", "B"))
     return to_text(read_number(nodes, scope, nodes[0])), [to_text(fact) for fact in scope.found("fact")]

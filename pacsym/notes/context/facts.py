@@ -1,4 +1,4 @@
-"""What the text says about its letters, still as syntax. `elaboration` makes terms of it."""
+"""What the text says about its letters, still as syntax. `steps` makes terms of it."""
 
 from __future__ import annotations
 
@@ -130,7 +130,7 @@ def quantified(fact: Fact, quantifiers: Sequence[Quantifier]) -> Fact:
 
 
 @dataclass(frozen=True)
-class Author:
+class FactSource:
     """Makes the facts that one phrase or formula states."""
 
     place: Place

@@ -8,7 +8,7 @@ from enum import Enum, auto
 from pacsym.notes.context.facts import Fact, Lasts
 
 
-class State(Enum):
+class Validity(Enum):
     GRANTED = auto()
     INHERITED = auto()  # its section has ended, but a definition made there may bring it back
     LAPSED = auto()  # the author may still mean it
@@ -20,7 +20,7 @@ class Frame:
     """An open part of the document."""
 
     kind: str
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[Stated] = field(default_factory=list)
     introduced: dict[str, int] = field(default_factory=dict)  # when each letter was last introduced here
     reintroduced: dict[str, int] = field(default_factory=dict)  # the same, if it had a meaning before
     used: set[str] = field(default_factory=set)  # the letters and the left sides of its steps
@@ -35,13 +35,13 @@ class Frame:
 
 
 @dataclass(eq=False)
-class Entry:
+class Stated:
     fact: Fact
     frame: Frame
     time: int
     displays_before: int
     starts_case: bool = False  # "suppose also" does not
-    state: State = State.GRANTED
+    state: Validity = Validity.GRANTED
     last_section: float = float("inf")
 
     @property

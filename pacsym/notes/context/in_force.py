@@ -7,7 +7,7 @@ from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
 
 from pacsym.notes.context.facts import Fact, Kind, Lasts
-from pacsym.notes.context.frames import Entry, Frame, State
+from pacsym.notes.context.frames import Frame, Stated, Validity
 from pacsym.notes.context.letters import FAMILY, Letters
 from pacsym.notes.syntax.nodes import spell
 
@@ -19,18 +19,18 @@ _OUTLIVED = ("section", "item", "box", "case", "definition", "assumption")
 _GRANTING = (Kind.HYPOTHESIS, Kind.INDEPENDENCE, Kind.SAME_LAW, Kind.CUSTOM)
 _STATING = (Kind.DEFINITION, *_GRANTING)
 _DESCRIBING = (Kind.INTRODUCTION, Kind.DEFINITION, *_GRANTING)
-_NOT_ENDED = (State.GRANTED, State.INHERITED, State.LAPSED)
+_NOT_ENDED = (Validity.GRANTED, Validity.INHERITED, Validity.LAPSED)
 
 
-class Context:
+class FactsInForce:
     def __init__(self) -> None:
         self.frames = [Frame("document")]
         self.time = self.displays = self.sections = 0
         self.logarithm = "log"
-        self._by_letter: defaultdict[str, list[Entry]] = defaultdict(list)
-        self._entries: dict[Fact, Entry] = {}
-        self._temporary: list[Entry] = []
-        self._last_paragraph: list[Entry] = []
+        self._by_letter: defaultdict[str, list[Stated]] = defaultdict(list)
+        self._entries: dict[Fact, Stated] = {}
+        self._temporary: list[Stated] = []
+        self._last_paragraph: list[Stated] = []
 
     @property
     def frame(self) -> Frame:
@@ -61,47 +61,47 @@ class Context:
             for entry in frame.entries:
                 entry.frame = outer
                 is_case = Lasts.CASE <= entry.fact.lasts <= Lasts.SUPPOSITION and not frame.is_supposed
-                entry.state = State.LAPSED if is_case and entry.state is State.GRANTED else entry.state
+                entry.state = Validity.LAPSED if is_case and entry.state is Validity.GRANTED else entry.state
             outer.entries += frame.entries
         else:
             for letter in frame.introduced if frame.kind in _OUTLIVED else ():
                 for entry in self._recent(letter):
-                    if entry.state is not State.GRANTED and self._is_hidden(entry):
-                        entry.state = State.ENDED
+                    if entry.state is not Validity.GRANTED and self._is_hidden(entry):
+                        entry.state = Validity.ENDED
             for entry in frame.entries:
                 self._outlive(entry, frame)
         self.frames.pop().is_open = False
 
-    def _outlive(self, entry: Entry, frame: Frame) -> None:
+    def _outlive(self, entry: Stated, frame: Frame) -> None:
         fact, kind = entry.fact, frame.kind
-        is_for_good = entry.state is State.GRANTED and fact.lasts >= Lasts.PART
-        if frame.is_unproved and entry.state is not State.ENDED and fact.kind is not Kind.TYPE:
-            entry.state, entry.last_section = State.LAPSED, self.sections + 1
-        elif kind not in _OUTLIVED or entry.state is State.ENDED or self._is_hidden(entry):
-            entry.state = State.ENDED
+        is_for_good = entry.state is Validity.GRANTED and fact.lasts >= Lasts.PART
+        if frame.is_unproved and entry.state is not Validity.ENDED and fact.kind is not Kind.TYPE:
+            entry.state, entry.last_section = Validity.LAPSED, self.sections + 1
+        elif kind not in _OUTLIVED or entry.state is Validity.ENDED or self._is_hidden(entry):
+            entry.state = Validity.ENDED
         elif kind in ("definition", "case") and not (is_for_good and fact.kind is Kind.DEFINITION):
-            entry.state = State.INHERITED if is_for_good and kind == "definition" else State.ENDED
+            entry.state = Validity.INHERITED if is_for_good and kind == "definition" else Validity.ENDED
             entry.last_section = self.sections
         else:
-            entry.state = State.INHERITED if is_for_good else State.LAPSED
+            entry.state = Validity.INHERITED if is_for_good else Validity.LAPSED
             entry.last_section = min(entry.last_section, self.sections + _SECTIONS_REMEMBERED)
 
     def expire(self, longest: Lasts) -> None:
         """A sentence or a paragraph has ended."""
         for entry in self._temporary:
-            if entry.fact.lasts <= longest and entry.state is State.GRANTED:
-                entry.state, entry.last_section = State.LAPSED, self.sections
+            if entry.fact.lasts <= longest and entry.state is Validity.GRANTED:
+                entry.state, entry.last_section = Validity.LAPSED, self.sections
             # A doubt in a clause is about the display that it led to, if there was one.
             is_spent = entry.fact.kind is Kind.DOUBT and entry.displays_before < self.displays
             if entry.fact.lasts < longest is Lasts.PARAGRAPH or (
                 is_spent and entry.fact.lasts is Lasts.CLAUSE < longest
             ):
-                entry.state = State.ENDED
-        self._temporary = [entry for entry in self._temporary if entry.state is not State.ENDED][-200:]
+                entry.state = Validity.ENDED
+        self._temporary = [entry for entry in self._temporary if entry.state is not Validity.ENDED][-200:]
         if longest is Lasts.PARAGRAPH:
             self.reset(Lasts.CASE, spent_only=True)
             for entry in self._last_paragraph:
-                entry.state = entry.state if entry.fact.kind is Kind.HYPOTHESIS else State.ENDED
+                entry.state = entry.state if entry.fact.kind is Kind.HYPOTHESIS else Validity.ENDED
             self._last_paragraph, self._temporary = self._temporary, []
 
     def reset(self, longest: Lasts = Lasts.SUPPOSITION, spent_only: bool = False) -> list[Fact]:
@@ -109,11 +109,13 @@ class Context:
         entries = [
             entry
             for entry in self.frame.entries[-200:]
-            if entry.fact.lasts <= longest and entry.state is not State.ENDED and entry.fact.kind in _STATING
+            if entry.fact.lasts <= longest
+            and entry.state is not Validity.ENDED
+            and entry.fact.kind in _STATING
         ]
         entries = [entry for entry in entries if not spent_only or entry.displays_before < self.displays]
         for entry in entries:
-            entry.state = State.LAPSED
+            entry.state = Validity.LAPSED
         return [entry.fact for entry in entries]
 
     def generalise(self, is_outright: bool) -> None:
@@ -122,27 +124,29 @@ class Context:
         "Without this assumption" says so outright, also of one that no display has had.
         """
         for entry in self.frame.entries[-200:]:
-            is_spent = (is_outright or entry.displays_before < self.displays) and entry.state is State.GRANTED
+            is_spent = (
+                is_outright or entry.displays_before < self.displays
+            ) and entry.state is Validity.GRANTED
             if (
                 is_spent
                 and entry.fact.kind in _GRANTING
                 and entry.fact.lasts is Lasts.PART
                 and not entry.fact.defines
             ):
-                entry.state = State.LAPSED
+                entry.state = Validity.LAPSED
 
     def lapse(self, letters: Letters) -> None:
         """These letters are described anew, and what was said of them may no longer be meant."""
         for entry in self.visible(letters):
             is_value = entry.fact.kind is Kind.DEFINITION and entry.fact.letters == entry.fact.subjects
             if entry.time < self.time and (entry.fact.kind in _GRANTING or is_value):
-                entry.state = State.LAPSED
+                entry.state = Validity.LAPSED
 
     def undefine(self, letters: Letters) -> None:
         """After "for convex $f$", a formula for `f` may no longer be meant."""
         for entry in self.visible(letters):
             if entry.time < self.time and entry.fact.kind is Kind.DEFINITION and len(entry.fact.head) > 1:
-                entry.state = State.LAPSED
+                entry.state = Validity.LAPSED
 
     def retract(self, letters: Letters, meaning: str) -> None:
         self.frame.retracted |= {meaning} - {""}
@@ -153,7 +157,7 @@ class Context:
                 if meaning
                 else entry.fact.kind in _GRANTING and entry.fact.subjects & letters
             ):
-                entry.state = State.ENDED
+                entry.state = Validity.ENDED
 
     def keep(self, letters: Letters) -> None:
         """These letters keep their definitions, whatever has been introduced since."""
@@ -163,7 +167,7 @@ class Context:
                 for e in self._recent(letter)
                 if e.fact.kind is Kind.DEFINITION and letter in e.fact.subjects
             ]
-            if found and found[0].state is not State.GRANTED or found and self._is_hidden(found[0]):
+            if found and found[0].state is not Validity.GRANTED or found and self._is_hidden(found[0]):
                 self._inherit(self._enter(found[0].fact, self.frame, self.time))
 
     def add(self, fact: Fact, starts_case: bool = False) -> Fact:
@@ -178,11 +182,11 @@ class Context:
             for entry in self.visible(fact.subjects):
                 is_earlier_case = entry.frame is frame and entry.case < 2 * self.displays
                 if is_earlier_case and entry.fact.lasts <= Lasts.SUPPOSITION and entry.fact.kind is fact.kind:
-                    entry.state = State.LAPSED if entry.fact.letters != fact.letters else State.ENDED
+                    entry.state = Validity.LAPSED if entry.fact.letters != fact.letters else Validity.ENDED
         elif fact.kind is Kind.DOUBT and starts_case and fact.lasts <= Lasts.SUPPOSITION:
             for entry in self.visible(fact.subjects):  # "now suppose that they form a martingale"
                 if entry.fact.kind is Kind.INDEPENDENCE and entry.displays_before < self.displays:
-                    entry.state = State.LAPSED if fact.lasts >= Lasts.CASE else entry.state
+                    entry.state = Validity.LAPSED if fact.lasts >= Lasts.CASE else entry.state
         if fact.kind in (*_GRANTING, Kind.DOUBT):
             fact = replace(fact, subjects=fact.subjects | self._behind(fact.subjects))
         self._enter(fact, frame, self.time).starts_case = starts_case
@@ -190,7 +194,7 @@ class Context:
 
     def _conditions(self) -> list[Lasts]:
         """How long each passing condition lasts."""
-        entries = [entry for entry in self._temporary if entry.state is State.GRANTED]
+        entries = [entry for entry in self._temporary if entry.state is Validity.GRANTED]
         return [entry.fact.lasts for entry in entries if entry.fact.kind in (Kind.HYPOTHESIS, Kind.DOUBT)]
 
     def _define(self, fact: Fact) -> Fact:
@@ -203,9 +207,9 @@ class Context:
             ):
                 self._introduce(fact.subjects if len(fact.head) == 1 else (), self.frame)
                 if entry.frame is self.frame:
-                    entry.state = State.ENDED
+                    entry.state = Validity.ENDED
                     conditions = [
-                        e for e in self._temporary if e.time == self.time and e.state is State.GRANTED
+                        e for e in self._temporary if e.time == self.time and e.state is Validity.GRANTED
                     ]
                     fact = replace(fact, lasts=min([fact.lasts, *[e.fact.lasts for e in conditions]]))
         # "If x > 0, let f(x) = x" says nothing of other values.
@@ -218,8 +222,8 @@ class Context:
                 frame.reintroduced[letter] = self.time
             frame.introduced[letter] = self.time
 
-    def _enter(self, fact: Fact, frame: Frame, time: int) -> Entry:
-        entry = self._entries[fact] = Entry(fact, frame, time, self.displays)
+    def _enter(self, fact: Fact, frame: Frame, time: int) -> Stated:
+        entry = self._entries[fact] = Stated(fact, frame, time, self.displays)
         frame.entries.append(entry)
         for letter in fact.subjects | fact.letters | ({EVERY_LETTER} if not fact.subjects else set()):
             self._by_letter[letter].append(entry)
@@ -227,17 +231,17 @@ class Context:
             self._temporary.append(entry)
         return entry
 
-    def in_force(self, frame: Frame) -> list[Entry]:
+    def in_force(self, frame: Frame) -> list[Stated]:
         return [
-            entry for entry in frame.entries if entry.state is State.GRANTED and not self._is_hidden(entry)
+            entry for entry in frame.entries if entry.state is Validity.GRANTED and not self._is_hidden(entry)
         ]
 
-    def reopen(self, frame: Frame, granted: Iterable[Entry], lapsed: Iterable[Entry]) -> None:
+    def reopen(self, frame: Frame, granted: Iterable[Stated], lapsed: Iterable[Stated]) -> None:
         """Go back into a theorem, for its proof."""
         again = self.open("theorem")
         again.introduced, again.reintroduced = dict(frame.introduced), dict(frame.reintroduced)
         again.used, again.has_prose = frame.used, frame.has_prose
-        for state, entries in ((State.GRANTED, granted), (State.LAPSED, lapsed)):
+        for state, entries in ((Validity.GRANTED, granted), (Validity.LAPSED, lapsed)):
             for entry in entries:
                 copy = self._enter(entry.fact, again, entry.time)
                 copy.state, copy.starts_case = state, entry.starts_case
@@ -245,7 +249,7 @@ class Context:
 
     def holds(self, fact: Fact) -> bool:
         entry = self._entries.get(fact)
-        return entry is not None and entry.state is State.GRANTED and not self._is_hidden(entry)
+        return entry is not None and entry.state is Validity.GRANTED and not self._is_hidden(entry)
 
     def grants(self, fact: Fact) -> bool:
         return self.holds(fact) and (
@@ -258,23 +262,23 @@ class Context:
 
     def is_new(self, letter: str) -> bool:
         """Whether nothing in force describes it, and no step has used it."""
-        granted = self._about(letter, (State.GRANTED,))
+        granted = self._about(letter, (Validity.GRANTED,))
         return not self.is_used(letter) and not any(entry.fact.kind in _DESCRIBING for entry in granted)
 
     def is_used(self, written: str) -> bool:
         return any(written in frame.used for frame in self.frames)
 
-    def _recent(self, letter: str) -> list[Entry]:
+    def _recent(self, letter: str) -> list[Stated]:
         """The latest first."""
         entries = self._by_letter.get(letter, [])
         start = max(len(entries) - 4 * _MAX_FOR_A_LETTER, 0)
         entries[start:] = [
-            e for e in entries[start:] if e.state is not State.ENDED and e.last_section >= self.sections
+            e for e in entries[start:] if e.state is not Validity.ENDED and e.last_section >= self.sections
         ]
         # What was said first, such as "throughout", outlasts the many remarks since.
         return (entries[: min(start, _MAX_FOR_A_LETTER)] + entries[start:])[::-1]
 
-    def _is_hidden(self, entry: Entry) -> bool:
+    def _is_hidden(self, entry: Stated) -> bool:
         fact = entry.fact
         if fact.kind is Kind.DOUBT and fact.subjects:
             return all(entry.time < self.introduced_at(letter) for letter in fact.letters or fact.subjects)
@@ -284,44 +288,50 @@ class Context:
             for letter in fact.letters
         )
 
-    def _about(self, letter: str, states: Container[State] = _NOT_ENDED) -> Iterator[Entry]:
+    def _about(self, letter: str, states: Container[Validity] = _NOT_ENDED) -> Iterator[Stated]:
         since = self.introduced_at(letter)
         for entry in self._recent(letter):
             is_current = entry.time >= since and entry.state in states
             if is_current and (letter in entry.fact.subjects or not letter) and not self._is_hidden(entry):
                 yield entry
 
-    def visible(self, letters: Iterable[str]) -> list[Entry]:
-        return [entry for letter in sorted(letters) for entry in self._about(letter, (State.GRANTED,))]
+    def visible(self, letters: Iterable[str]) -> list[Stated]:
+        return [entry for letter in sorted(letters) for entry in self._about(letter, (Validity.GRANTED,))]
 
     def _behind(self, letters: Letters) -> Letters:
         definitions = [e.fact for e in self.visible(letters) if e.fact.kind is Kind.DEFINITION]
         return frozenset[str]().union(*[fact.letters for fact in definitions])
 
-    def _inherit(self, definition: Entry) -> None:
+    def _inherit(self, definition: Stated) -> None:
         """A symbol from an earlier section brings along what was said of the letters of its definition."""
         retracted = set[str]().union(*[frame.retracted for frame in self.frames])
         waiting, seen = sorted(definition.fact.letters), set(definition.fact.letters)
         while waiting and len(seen) < MAX_LETTERS:
             entries = list(self._about(waiting.pop()))
             if any(
-                e.state is State.GRANTED and e.fact.kind in _DESCRIBING and e.time > definition.time
+                e.state is Validity.GRANTED and e.fact.kind in _DESCRIBING and e.time > definition.time
                 for e in entries
             ):
                 entries = [entry for entry in entries if entry.fact.kind in (Kind.TYPE, Kind.DEFINITION)]
             for entry in reversed(entries):
                 fact = entry.fact
-                if entry.state is State.INHERITED and fact.meaning not in retracted and not self.holds(fact):
+                if (
+                    entry.state is Validity.INHERITED
+                    and fact.meaning not in retracted
+                    and not self.holds(fact)
+                ):
                     self._enter(fact, self.frame, entry.time)
                     waiting += sorted(fact.letters - seen)
                     seen |= fact.letters
 
-    def entries_for(self, letter: str) -> list[Entry]:
+    def entries_for(self, letter: str) -> list[Stated]:
         entries = list(self._about(letter))
         granted = [
-            e for e in entries if e.state is State.GRANTED and e.fact.kind in (*_DESCRIBING, Kind.ASSERTION)
+            e
+            for e in entries
+            if e.state is Validity.GRANTED and e.fact.kind in (*_DESCRIBING, Kind.ASSERTION)
         ]
-        inherited = [e for e in entries if e.state is State.INHERITED and e.fact.kind is Kind.DEFINITION]
+        inherited = [e for e in entries if e.state is Validity.INHERITED and e.fact.kind is Kind.DEFINITION]
         if inherited and not granted and not self.is_used(letter):
             self._inherit(self._enter(inherited[0].fact, self.frame, inherited[0].time))
             entries = list(self._about(letter))
@@ -329,7 +339,7 @@ class Context:
         stem = self._about(letter.removesuffix(FAMILY)) if letter.endswith(FAMILY) else ()
         return entries + [entry for entry in stem if entry.fact.kind in (Kind.DOUBT, Kind.TYPE)]
 
-    def is_overruled(self, entry: Entry) -> bool:
+    def is_overruled(self, entry: Stated) -> bool:
         """After "take $t = 2x$", that $t > 0$ has to be proved."""
         later = [other for other in self.visible(entry.fact.letters) if other.time > entry.time]
         return any(other.fact.kind is Kind.DEFINITION and len(other.fact.head) == 1 for other in later)

@@ -86,7 +86,7 @@ def is_recurrence(head: Nodes, body: Nodes) -> bool:
     return (shifted and bool(again)) or (is_indexed(first) and any(map(is_indexed, others)))
 
 
-def is_range(nodes: Nodes) -> bool:
+def places_letters(nodes: Nodes) -> bool:
     """Whether it only places some letters: `x > 0`, `1 \\le d \\le m`, `a, b \\in [0, 1]`, `X \\sim P`."""
     sides, signs = split(nodes, vocabulary.RELATIONS)
     if not signs or not all(sides) or has(nodes, vocabulary.ARROWS):

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from pacsym.notes.context.facts import Fact, Kind
-from pacsym.notes.context.frames import Entry, State
-from pacsym.notes.context.in_force import EVERY_LETTER, MAX_LETTERS, Context
+from pacsym.notes.context.frames import Stated, Validity
+from pacsym.notes.context.in_force import EVERY_LETTER, MAX_LETTERS, FactsInForce
 from pacsym.notes.context.letters import Letters
 
 MAX_HYPOTHESES = 24  # around one display
@@ -41,7 +41,7 @@ def _doubt_random_parameters(found: Surroundings) -> None:
     found.granted = [fact for fact in found.granted if not (fact.meaning and fact.place in places)]
 
 
-def surroundings_of(context: Context, letters: Letters, standing: Iterable[Fact] = ()) -> Surroundings:
+def surroundings_of(context: FactsInForce, letters: Letters, standing: Iterable[Fact] = ()) -> Surroundings:
     """`standing` facts count whatever they mention."""
     found = Surroundings(
         has_prose=any(frame.has_prose for frame in context.frames),
@@ -62,9 +62,9 @@ def surroundings_of(context: Context, letters: Letters, standing: Iterable[Fact]
     return found
 
 
-def _sort(context: Context, entry: Entry, found: Surroundings) -> bool:
+def _sort(context: FactsInForce, entry: Stated, found: Surroundings) -> bool:
     """File the entry. Returns whether its letters matter too."""
-    fact, is_granted = entry.fact, entry.state is State.GRANTED
+    fact, is_granted = entry.fact, entry.state is Validity.GRANTED
     if fact.meaning and any(fact.meaning in frame.retracted for frame in context.frames) and not is_granted:
         return False
     if fact.kind is Kind.INTRODUCTION:
@@ -96,7 +96,7 @@ def _sort(context: Context, entry: Entry, found: Surroundings) -> bool:
     return False
 
 
-def _is_set_aside(context: Context, definition: Entry) -> bool:
+def _is_set_aside(context: FactsInForce, definition: Stated) -> bool:
     """After "let $p = 1/2$", a condition such as "if $p = 1/3$" puts that value aside."""
     fact = definition.fact
     later = [e.fact for e in context.visible(fact.subjects) if e.time > definition.time]

@@ -12,8 +12,8 @@ from pacsym.notes.displays.pieces import (
     Piece,
     columns,
     cut_row,
-    is_range,
     is_reason,
+    is_side_condition,
     paired_rows,
     trimmed,
 )
@@ -41,7 +41,7 @@ def find_chains(tokens: Sequence[Token], environment: str) -> list[Chain]:
     pieces: list[list[Piece]] = []
     for column in columns(rows):
         column = [cells for cells in column if any(map(trimmed, cells))]
-        builder = _Builder(single_formula=environment == "multline")
+        builder = _ChainBuilder(single_formula=environment == "multline")
         for cells, following in zip(column, [*column[1:], []], strict=False):
             pieces.append(cut_row(cells))
             builder.add_row(pieces[-1], cells, trimmed(list(concatenated(*following))))
@@ -86,7 +86,7 @@ def _doubt_cases(chain: Chain) -> None:
             link.unread = link.unread or "cannot tell whether this row is another case; write its left side"
 
 
-class _Builder:
+class _ChainBuilder:
     def __init__(self, single_formula: bool) -> None:
         self.single_formula = single_formula
         self.chains = [Chain()]
@@ -182,7 +182,7 @@ class _Builder:
             opens_remark = in_formula and mode == "remark" and "&" not in piece.lead
             is_strange = opens_remark and not qualifiers.is_remark(piece.words)
             unclear = f"cannot tell what '{piece.words}' adds"
-            if mode != "chain" or is_range(piece.nodes) or not has(piece.nodes, LINKS):
+            if mode != "chain" or is_side_condition(piece.nodes) or not has(piece.nodes, LINKS):
                 self.asides.append(piece.nodes)
             for link in links:
                 link.unread = link.unread or piece_roles.why_not_universal([piece])
@@ -217,13 +217,13 @@ class _Builder:
             elif mode == "chain" and not chain.links and piece.lead.strip() == "," and position == 0:
                 chain.unread = "cannot tell what a list before a relation claims; give each its own"
                 chain.extend(piece.nodes)
-            elif mode == "chain" and (piece.words or not piece_roles.is_range_of(piece.nodes, chain)):
+            elif mode == "chain" and (piece.words or not piece_roles.is_condition_of(piece.nodes, chain)):
                 self.chains.append(Chain(conditions=chain.conditions))
                 self.chains[-1].extend(piece.nodes)
                 first_link = 0
                 if not chain.links and piece.lead == " " and not is_reason(chain.first[-1]):
                     self.chains[-1].unread = f"cannot tell what '{spell(chain.first)}' adds"
-            elif is_strange and has(piece.nodes, LINKS) and not is_range(piece.nodes):
+            elif is_strange and has(piece.nodes, LINKS) and not is_side_condition(piece.nodes):
                 self.chains.append(Chain(unread=piece_roles.why_not_universal([piece]) or unclear))
                 self.chains[-1].extend(piece.nodes)
                 first_link = 0
@@ -246,7 +246,7 @@ class _Builder:
         chain = self.chains[-1]
         chain.unread = chain.unread or piece_roles.why_not_universal([piece])
         signs = split(piece.nodes, LINKS)[1]
-        if len(signs) > 1 and not is_range(piece.nodes):
+        if len(signs) > 1 and not is_side_condition(piece.nodes):
             chain.unread = chain.unread or "cannot tell where the quantifier ends; put a comma after it"
             chain.extend(piece.nodes[piece.nodes.index(signs[0]) + 1 :])
         elif signs:

@@ -11,9 +11,9 @@ from pacsym.notes.displays.links import Chain, Link
 from pacsym.notes.displays.pieces import (
     LOOK_AHEAD,
     Piece,
-    is_plain_range,
-    is_range,
+    bounds_a_letter,
     is_reason,
+    is_side_condition,
     lists_values,
 )
 from pacsym.notes.sources import vocabulary
@@ -38,7 +38,7 @@ def as_condition(piece: Piece, row: Sequence[Piece]) -> list[Node]:
 def is_further_claim(nodes: Nodes, words: str) -> bool:
     if not has(nodes, LINKS):
         return False
-    return qualifiers.opens_claim(words) if words else not is_range(nodes) or has(nodes[:1], LINKS)
+    return qualifiers.opens_claim(words) if words else not is_side_condition(nodes) or has(nodes[:1], LINKS)
 
 
 def why_condition_is_cut(before: Piece, piece: Piece, mode: str) -> str:
@@ -51,7 +51,7 @@ def why_condition_is_cut(before: Piece, piece: Piece, mode: str) -> str:
         added = spell(piece.nodes) if is_listed else piece.words
         return f"cannot tell what '{added}' adds to the condition"
     is_apart = mode == "condition" and not piece.attached and not piece.words.endswith(before.words or "?")
-    if is_apart and has(piece.nodes, LINKS) and not is_range(piece.nodes):
+    if is_apart and has(piece.nodes, LINKS) and not is_side_condition(piece.nodes):
         return f"cannot tell whether '{spell(piece.nodes)}' is a condition or a claim"
     return ""
 
@@ -71,7 +71,7 @@ def quantifies_next_claim(pieces: Sequence[Piece], position: int) -> bool:
         return False
     claim = following[0]
     letters = [node.text for node in walk(claim.nodes) if node.is_name]
-    is_bound = is_range(claim.nodes) and len(set(letters)) == len(letters)
+    is_bound = is_side_condition(claim.nodes) and len(set(letters)) == len(letters)
     if not has(claim.nodes, LINKS) or is_bound or "&" in claim.lead:
         return False
     recent = pieces[max(0, position - LOOK_AHEAD) : position]
@@ -106,7 +106,7 @@ def may_restrict(piece: Piece, chain: Chain) -> bool:
     bracketed = len(piece.nodes) == 1 and piece.nodes[0].opens("(", "[")
     if bracketed and re.fullmatch(r"\[\d+\]", spell(piece.nodes)):  # in French, a modulus
         return True
-    return is_range_of(piece.nodes[0].inside if bracketed else piece.nodes, chain)
+    return is_condition_of(piece.nodes[0].inside if bracketed else piece.nodes, chain)
 
 
 def starts_next_case(pieces: Sequence[Piece], position: int) -> bool:
@@ -116,7 +116,7 @@ def starts_next_case(pieces: Sequence[Piece], position: int) -> bool:
         return False
     is_last_case = following[0].words in vocabulary.OTHERWISE_WORDS
     own, next_ = ({node.text for node in p.nodes if node.is_name} for p in (piece, following[0]))
-    is_claim = following[0].is_condition and (not is_plain_range(piece.nodes) or own <= next_)
+    is_claim = following[0].is_condition and (not bounds_a_letter(piece.nodes) or own <= next_)
     is_alike = any(p.is_condition and p.words == following[0].words for p in pieces[:position])
     return is_last_case or is_claim or is_alike
 
@@ -134,12 +134,12 @@ def is_aside(pieces: Sequence[Piece], position: int) -> bool:
     placed = {node.text for p in pieces[:position] if has(p.nodes, LINKS) for node in p.nodes if node.is_name}
     is_again = placed.issuperset(node.text for node in piece.nodes if node.is_name)
     is_one_of_two = pieces[position + 1].words in vocabulary.AND_WORDS
-    return is_plain_range(piece.nodes) and not (is_again and is_one_of_two)
+    return bounds_a_letter(piece.nodes) and not (is_again and is_one_of_two)
 
 
-def is_range_of(nodes: Nodes, chain: Chain) -> bool:
+def is_condition_of(nodes: Nodes, chain: Chain) -> bool:
     """Whether what stands after the chain says where it holds, as against starting another."""
-    if lists_values(nodes) or not is_plain_range(nodes):
+    if lists_values(nodes) or not bounds_a_letter(nodes):
         return lists_values(nodes)
     if chain.first and chain.links and chain.links[0].sign.text == ":=":
         # What is said of the name just defined is a claim about it.

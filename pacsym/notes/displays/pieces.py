@@ -121,7 +121,7 @@ def cut_row(cells: list[list[Node]]) -> list[Piece]:
     return pieces
 
 
-def is_range(nodes: Nodes) -> bool:
+def is_side_condition(nodes: Nodes) -> bool:
     """Whether it reads like `x > 0` or `i = 1`, which say where a formula holds."""
     sides, signs = split(nodes, RELATIONS)
     if lists_values(nodes):
@@ -135,10 +135,10 @@ def is_range(nodes: Nodes) -> bool:
     return signs[0].text == r"\in" or not any(node.opens("(", "[") for side in sides for node in side)
 
 
-def is_plain_range(nodes: Nodes) -> bool:
+def bounds_a_letter(nodes: Nodes) -> bool:
     """A range of a letter as it stands, which `2^n \\ge n^2` is not."""
     sides = split(nodes, RELATIONS)[0]
-    return is_range(nodes) and any(
+    return is_side_condition(nodes) and any(
         len(side) == 1 and side[0].is_name and side[0].sup is None for side in sides
     )
 
@@ -174,7 +174,11 @@ def _goes_on_listing(pieces: Sequence[Piece], node: Node, rest: Nodes) -> bool:
     if piece.is_condition and piece.nodes and all(part.is_name or part.sign == "," for part in piece.nodes):
         has_formula = has(rest[len(item) :], LINKS) or has(pieces[0].nodes, LINKS)
         is_new = bool(item) and item[0].is_name and item[0].text not in [part.text for part in piece.nodes]
-        return has_formula and is_new and (len(item) == 1 or (has(item[1:2], RELATIONS) and is_range(item)))
+        return (
+            has_formula
+            and is_new
+            and (len(item) == 1 or (has(item[1:2], RELATIONS) and is_side_condition(item)))
+        )
     if not has(piece.nodes, ("=",)):
         return False
     return bool(item) and not has(item, LINKS | QUANTIFIERS) and all(part.kind != "text" for part in item)

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from pacsym.errors import InputError, Place
 from pacsym.notes.document.annotations import Annotations
 from pacsym.notes.document.parts import Part, Reference, Sentence, items_in
-from pacsym.notes.document.sentences import Sentences
-from pacsym.notes.document.unknown_commands import Unknowns
+from pacsym.notes.document.sentences import SentenceSplitter
+from pacsym.notes.document.unknown_commands import UnknownCommands
 from pacsym.notes.phrases import part_kinds
-from pacsym.notes.sources.expansion import Expander
+from pacsym.notes.sources.expansion import MacroExpander
 from pacsym.notes.sources.math_mode import Display, opens_display, take_display, take_inline
 from pacsym.notes.sources.text import ACCENTS
 from pacsym.notes.sources.tokens import BOX, PARAGRAPH, SPACE, UNREAD, Token, joined, made_at
@@ -49,13 +49,13 @@ class Outline:
     annotations: Annotations
 
 
-def read_outline(path: str, expander: Expander, tokens: Sequence[Token]) -> Outline:
-    return _Builder(path, expander, tokens).build()
+def read_outline(path: str, expander: MacroExpander, tokens: Sequence[Token]) -> Outline:
+    return _OutlineBuilder(path, expander, tokens).build()
 
 
 def _plain(tokens: Sequence[Token]) -> str:
     words: list[Sentence] = []
-    reader = Sentences(words.append)
+    reader = SentenceSplitter(words.append)
     for token in tokens:
         reader.character(
             token if token.text in ACCENTS or token.text[0] != "\\" else token._replace(text="{")
@@ -68,16 +68,17 @@ def _kind_named(name: str) -> str:
     return next(filter(None, map(part_kinds().get, name.lower().split())), "")
 
 
-class _Builder:
-    def __init__(self, path: str, expander: Expander, tokens: Sequence[Token]) -> None:
+class _OutlineBuilder:
+    def __init__(self, path: str, expander: MacroExpander, tokens: Sequence[Token]) -> None:
         self.expander, self.stream = expander, expander.expand(tokens)
         self.root = Part("document", Place(path))
         # What is open: the name of an environment, if it is one, and the part that its text goes to.
         self.open: list[tuple[str, Part]] = [("", self.root)]
         self.annotations = Annotations()
-        self.text = self.body = Sentences(self.deliver)
-        self.interrupted: list[tuple[Sentences, Sentences, int, Part]] = []  # by each open footnote
-        self.unknowns = Unknowns(expander)
+        self.text = self.body = SentenceSplitter(self.deliver)
+        # What each open footnote has interrupted.
+        self.interrupted: list[tuple[SentenceSplitter, SentenceSplitter, int, Part]] = []
+        self.unknowns = UnknownCommands(expander)
         self.declared: dict[str, tuple[str, str]] = {}  # the kind and the printed name of each environment
         self.style = "plain"
         self.in_preamble = True
@@ -286,7 +287,7 @@ class _Builder:
 
         if tokens:
             self.body.end()
-            self.text = Sentences(deliver)
+            self.text = SentenceSplitter(deliver)
             self.expander.stream.push([*tokens, at._replace(text=_END_OF_TITLE)])
 
     def end_title(self, _: Token) -> None:
@@ -301,7 +302,7 @@ class _Builder:
         self.interrupted.append((self.text, self.body, len(self.open), part))
         self.require_room(part)
         self.open.append((token.text, part))
-        self.text = self.body = Sentences(self.deliver)
+        self.text = self.body = SentenceSplitter(self.deliver)
 
     def end_note(self, _: Token) -> None:
         if not self.interrupted:

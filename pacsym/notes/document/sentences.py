@@ -41,7 +41,7 @@ def _ends_open(tokens: tuple[Token, ...]) -> bool:
     return SYNONYMS.get(last, last) in _LEFT_OPEN and joined(tokens).rstrip("+ ")[-1:] not in "^_"
 
 
-class Sentences:
+class SentenceSplitter:
     """Hands each sentence to `deliver` when it starts, and fills it afterwards."""
 
     def __init__(self, deliver: Callable[[Sentence], None]) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from pacsym.notes.sources import vocabulary
-from pacsym.notes.sources.expansion import Expander
+from pacsym.notes.sources.expansion import MacroExpander
 from pacsym.notes.sources.tokens import PARAGRAPH, UNREAD, Token, joined
 
 _SHOWING = (
@@ -23,8 +23,8 @@ _OF_TEXT = re.compile(
 )
 
 
-class Unknowns:
-    def __init__(self, expander: Expander) -> None:
+class UnknownCommands:
+    def __init__(self, expander: MacroExpander) -> None:
         self._expander = expander
         self._argument: int | None = None  # how many braces were open at an unknown command
         self._environments: list[tuple[str, bool, int]] = []  # with whether it is unknown, and its braces

@@ -17,7 +17,7 @@ from pacsym.notation.latex_names import name_to_latex, quantity_name, verbatim_n
 from pacsym.notes.formulas.expressions import Parser, read_number
 from pacsym.notes.formulas.names import arguments_of
 from pacsym.notes.formulas.propositions import read_formula, read_hypothesis
-from pacsym.notes.formulas.scope import Scope, key_of_name
+from pacsym.notes.formulas.scope import SymbolScope, key_of_name
 from pacsym.notes.sources.math_mode import Directive
 from pacsym.notes.sources.tokens import Source, tokenize
 from pacsym.notes.syntax.layout import read_nodes
@@ -34,7 +34,7 @@ _HEAD = re.compile(r"\s*([^\W\d][\w']*)\s*(?:\(([^()]*)\))?\s*:?=")
 
 
 @dataclass(frozen=True)
-class Line:
+class DirectiveLine:
     """A directive, with its LaTeX parts laid out."""
 
     directive: Directive
@@ -59,7 +59,7 @@ class Line:
         return set(map(name_to_latex, self.names)).union(*map(keys_in, self.formulas))
 
 
-def lay_out(directives: Sequence[Directive]) -> list[Line]:
+def lay_out(directives: Sequence[Directive]) -> list[DirectiveLine]:
     """The lines, with the declarations first."""
     lines = []
     for directive in directives:
@@ -77,7 +77,7 @@ def lay_out(directives: Sequence[Directive]) -> list[Line]:
             raise InputError(
                 "LaTeX goes between dollars here", place, r"write it like assume $1 \le d \le m$"
             )
-        lines.append(Line(directive, formulas))
+        lines.append(DirectiveLine(directive, formulas))
     return sorted(lines, key=lambda line: KEYWORDS.index(line.directive.keyword))
 
 
@@ -91,15 +91,15 @@ class Have:
     hints: str
 
 
-class Hypotheses:
+class DirectiveReader:
     """Fills a scope from the lines. `written` holds the keys of the display's symbols."""
 
-    def __init__(self, scope: Scope, written: set[str]) -> None:
+    def __init__(self, scope: SymbolScope, written: set[str]) -> None:
         self.scope, self.written = scope, written
         self.assumptions: list[tuple[Assumption, bool]] = []  # and whether each is for the whole file
         self.haves: list[Have] = []
 
-    def read(self, lines: Sequence[Line]) -> None:
+    def read(self, lines: Sequence[DirectiveLine]) -> None:
         self.scope.in_hypothesis = True
         for line in lines:
             getattr(self, line.directive.keyword)(line)
@@ -113,7 +113,7 @@ class Hypotheses:
         if other is None or other.name == name or name_to_latex(other.name) != key or key == f"\\{name}":
             declared[key] = meaning
 
-    def let(self, line: Line) -> None:
+    def let(self, line: DirectiveLine) -> None:
         if not line.formulas:
             for variable in _parse_let(line.text, line.place):
                 self.declare(variable)
@@ -126,7 +126,7 @@ class Hypotheses:
             key, name = identify(nodes[0]) if is_symbol else (spell(nodes), quantity_name(spell(nodes)))
             self.scope.declared[key] = var(name, model.sort, model.parameters)
 
-    def define(self, line: Line) -> None:
+    def define(self, line: DirectiveLine) -> None:
         for nodes in line.formulas:
             sides, signs = split(nodes, ("=", ":="))
             head = sides[0]
@@ -156,7 +156,7 @@ class Hypotheses:
         body = self.parse(_parse_number_or_event, line.text[start.end() :], place, bound)
         self.declare(Definition(start[1], bound, body))
 
-    def assume(self, line: Line) -> None:
+    def assume(self, line: DirectiveLine) -> None:
         formulas = [read_hypothesis(Parser(nodes, self.scope), nodes, nodes[0]) for nodes in line.formulas]
         if not line.formulas:
             parts = _at_outer_commas(line.text)
@@ -166,7 +166,7 @@ class Hypotheses:
         whole_file = line.directive.whole_file
         self.assumptions += [(Assumption(f, line.place), whole_file) for f in formulas if f is not TRUE]
 
-    def have(self, line: Line) -> None:
+    def have(self, line: DirectiveLine) -> None:
         parts = _HAVE.match(line.text)
         assert parts
         formulas = [read_formula(Parser(nodes, self.scope), nodes, nodes[0]) for nodes in line.formulas]

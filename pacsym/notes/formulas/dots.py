@@ -8,7 +8,7 @@ from itertools import takewhile
 
 from pacsym.notes.formulas import vectors
 from pacsym.notes.formulas.patterns import are_alike, find_run, is_repeated_in
-from pacsym.notes.formulas.scope import Scope
+from pacsym.notes.formulas.scope import SymbolScope
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.sources.vocabulary import DIVIDE, SIGNS, TIMES
 from pacsym.notes.syntax.nodes import Node, Nodes, Unreadable, ends_operand, has, role_of, spell, split, walk
@@ -20,11 +20,11 @@ _INDICES = ("i", "j", "k", r"\ell", "m", "r", "s")
 _MAX_ITEMS = 12  # on each side of the dots
 _MAX_RUNS = 8  # in one list
 
-Reader = Callable[[Nodes, Scope, Node], Term]
+Reader = Callable[[Nodes, SymbolScope, Node], Term]
 
 
 @dataclass(frozen=True)
-class _Item:
+class _Operand:
     sign: Node | None  # what joins it to the item before
     nodes: Nodes
     is_gathered: bool = False
@@ -38,23 +38,23 @@ class _Item:
         return self.sign is not None and self.sign.text == "-"
 
 
-def in_arithmetic(nodes: Nodes, scope: Scope, read: Reader) -> Nodes:
+def in_arithmetic(nodes: Nodes, scope: SymbolScope, read: Reader) -> Nodes:
     if not has(nodes, DOTS) or has(nodes, (r"\pm", r"\mp", ",")):
         return nodes
     terms = [replace(term, nodes=_in_product(term.nodes, scope, read)) for term in _terms(nodes)]
     return _joined(_with_runs(terms, r"\sum", scope, read))
 
 
-def in_list(nodes: Nodes, separator: str, operator: str, scope: Scope, read: Reader) -> Nodes:
+def in_list(nodes: Nodes, separator: str, operator: str, scope: SymbolScope, read: Reader) -> Nodes:
     """The items between the separators, with each run of them gathered under the operator."""
     if not has(nodes, DOTS):
         return nodes
     pieces, signs = split(nodes, (separator,))
-    items = [_Item(sign, piece) for sign, piece in zip([None, *signs], pieces, strict=True)]
+    items = [_Operand(sign, piece) for sign, piece in zip([None, *signs], pieces, strict=True)]
     return _joined(_with_runs(items, operator, scope, read))
 
 
-def _terms(nodes: Nodes) -> list[_Item]:
+def _terms(nodes: Nodes) -> list[_Operand]:
     terms: list[tuple[Node | None, list[Node]]] = []
     for before, node in zip([None, *nodes], nodes, strict=False):
         if node.sign in SIGNS and (before is None or ends_operand(before)):
@@ -63,10 +63,10 @@ def _terms(nodes: Nodes) -> list[_Item]:
             terms[-1][1].append(node)
         else:
             terms.append((None, [node]))
-    return [_Item(*term) for term in terms]
+    return [_Operand(*term) for term in terms]
 
 
-def _in_product(nodes: Nodes, scope: Scope, read: Reader) -> Nodes:
+def _in_product(nodes: Nodes, scope: SymbolScope, read: Reader) -> Nodes:
     if len(nodes) < 3 or not has(nodes, DOTS):
         return nodes
     end = next((at for at, node in enumerate(nodes) if node.sign in DIVIDE), len(nodes))
@@ -83,15 +83,15 @@ def _takes_an_argument(node: Node) -> bool:
     return node.kind == "symbol" or role_of(node) is not None
 
 
-def _factors(nodes: Nodes) -> list[_Item]:
-    factors: list[_Item] = []
+def _factors(nodes: Nodes) -> list[_Operand]:
+    factors: list[_Operand] = []
     for before, node in zip([None, *nodes], nodes, strict=False):
         if node.sign in TIMES:
             continue
         if before and factors and before.sign not in TIMES and _belongs_to(before, node):
             factors[-1] = replace(factors[-1], nodes=[*factors[-1].nodes, node])
         else:
-            factors.append(_Item(before if before and before.sign in TIMES else None, [node]))
+            factors.append(_Operand(before if before and before.sign in TIMES else None, [node]))
     return factors
 
 
@@ -103,11 +103,11 @@ def _belongs_to(before: Node, node: Node) -> bool:
     return node.sign == "!" or (before.kind == "number" and node.kind == "letter" and node.is_bare)
 
 
-def _joined(items: Sequence[_Item]) -> list[Node]:
+def _joined(items: Sequence[_Operand]) -> list[Node]:
     return [node for item in items for node in (item.sign, *item.nodes) if node]
 
 
-def _with_runs(items: list[_Item], operator: str, scope: Scope, read: Reader) -> list[_Item]:
+def _with_runs(items: list[_Operand], operator: str, scope: SymbolScope, read: Reader) -> list[_Operand]:
     for _ in range(_MAX_RUNS):
         at = next((at for at, item in enumerate(items) if item.is_dots), None)
         if at is None or not (gathered := _gathered(items, at, operator, scope, read)):
@@ -116,12 +116,14 @@ def _with_runs(items: list[_Item], operator: str, scope: Scope, read: Reader) ->
     return items
 
 
-def _gathered(items: list[_Item], at: int, operator: str, scope: Scope, read: Reader) -> list[_Item] | None:
+def _gathered(
+    items: list[_Operand], at: int, operator: str, scope: SymbolScope, read: Reader
+) -> list[_Operand] | None:
     dots = items[at].nodes[0]
     if dots.detail == vocabulary.SURPLUS:
         return None
 
-    def may_belong(item: _Item) -> bool:
+    def may_belong(item: _Operand) -> bool:
         is_plain = bool(item.nodes) and not item.is_gathered and not has(list(walk(item.nodes)), DOTS)
         return is_plain and item.is_subtracted == items[at].is_subtracted
 
@@ -166,4 +168,4 @@ def _gathered(items: list[_Item], at: int, operator: str, scope: Scope, read: Re
     # With no sign between them, a letter and the bracket would be a function and its argument.
     times = Node("symbol", r"\cdot", token)
     rest = [replace(item, sign=item.sign or times) for item in items[end : end + 1]] + items[end + 1 :]
-    return [*items[:start], _Item(items[start].sign or (times if start else None), [whole], True), *rest]
+    return [*items[:start], _Operand(items[start].sign or (times if start else None), [whole], True), *rest]

@@ -21,7 +21,7 @@ from pacsym.notes.formulas import (
     propositions,
     vectors,
 )
-from pacsym.notes.formulas.scope import ANY, NON_NEGATIVE, Scope, require_exact
+from pacsym.notes.formulas.scope import ANY, NON_NEGATIVE, SymbolScope, require_exact
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.sources.vocabulary import DIVIDE, SIGNS, TIMES
 from pacsym.notes.syntax.nodes import (
@@ -55,7 +55,7 @@ _REASONS = {
 }
 
 
-def read_number(nodes: Nodes, scope: Scope, beside: Node) -> Term:
+def read_number(nodes: Nodes, scope: SymbolScope, beside: Node) -> Term:
     """The number that the nodes stand for. An error about a gap points to `beside`."""
     if not nodes:
         raise Unreadable(f"something is missing beside '{beside.text}'", beside, final=True)
@@ -72,7 +72,7 @@ class _Factor(NamedTuple):
 class Parser:
     """A position in one list of nodes."""
 
-    def __init__(self, nodes: Nodes, scope: Scope) -> None:
+    def __init__(self, nodes: Nodes, scope: SymbolScope) -> None:
         self.nodes, self.scope, self.position = nodes, scope, 0
 
     @property
@@ -99,7 +99,7 @@ class Parser:
     def event(self, nodes: Nodes, beside: Node) -> Term:
         return propositions.read_event(self, nodes, beside)
 
-    def with_scope(self, scope: Scope) -> Parser:
+    def with_scope(self, scope: SymbolScope) -> Parser:
         return Parser(self.nodes, scope)
 
     def attempt(self, reading: Callable[[], Term | None]) -> Term | None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from pacsym.notes.formulas import dots, probability
 from pacsym.notes.formulas.names import arguments_of, has_label
-from pacsym.notes.formulas.scope import NON_NEGATIVE, Scope
+from pacsym.notes.formulas.scope import NON_NEGATIVE, SymbolScope
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.syntax.brackets import MAX_NESTING
 from pacsym.notes.syntax.memberships import counts_members
@@ -171,7 +171,7 @@ def _extreme(parser: Parser, node: Node) -> Term:
     group = parser.take()
     inside = group.inside
 
-    def read(nodes: Nodes, scope: Scope, beside: Node) -> Term:
+    def read(nodes: Nodes, scope: SymbolScope, beside: Node) -> Term:
         return parser.with_scope(scope).number(nodes, beside)
 
     def listed() -> Term | None:

@@ -22,7 +22,7 @@ _MAX_TRIALS = 300
 _PRIME = 2**61 - 1
 _SMALL = 64
 
-Read = Callable[[Nodes], Term | None]
+TermOfNodes = Callable[[Nodes], Term | None]
 _Place = tuple[Node, bool]  # the first node of a whole index, or else one node without its scripts
 
 
@@ -55,7 +55,7 @@ class _Pattern:
 
 
 @dataclass(frozen=True)
-class Run:
+class Progression:
     """The general term, its range, and how many of the items before and after the dots it covers."""
 
     body: list[Node]
@@ -65,17 +65,19 @@ class Run:
     after: int
 
 
-def find_run(before: Sequence[Nodes], after: Sequence[Nodes], index: Node, read: Read) -> Run | None:
+def find_run(
+    before: Sequence[Nodes], after: Sequence[Nodes], index: Node, read: TermOfNodes
+) -> Progression | None:
     """Both lists start at the dots and lead away from them."""
-    return _Search(before, after, read).run(index)
+    return _PatternSearch(before, after, read).run(index)
 
 
-class _Search:
-    def __init__(self, before: Sequence[Nodes], after: Sequence[Nodes], read: Read) -> None:
+class _PatternSearch:
+    def __init__(self, before: Sequence[Nodes], after: Sequence[Nodes], read: TermOfNodes) -> None:
         self.before, self.after, self.read = before, after, read
         self.written = cache(lambda item: read(_filled(item, _subscripts(item))))
 
-    def run(self, index: Node) -> Run | None:
+    def run(self, index: Node) -> Progression | None:
         candidates = list(islice(_patterns(self.before[0], self.after[0]), _MAX_TRIALS + 1))
         if len(candidates) > _MAX_TRIALS:
             return None
@@ -92,7 +94,7 @@ class _Search:
         low = _start(pattern, first, last)
         running = Affine(0, frozenset({(spell([index]), 1)}), (index,))
         body = pattern.item(first.plus(running).plus(low, -1))
-        return Run(body, low, low.plus(last).plus(first, -1), before, after)
+        return Progression(body, low, low.plus(last).plus(first, -1), before, after)
 
     def cover(self, pattern: _Pattern) -> tuple[int, int]:
         before = after = 0

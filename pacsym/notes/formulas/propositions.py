@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from pacsym.notes.formulas import binders, dots, names, vectors
-from pacsym.notes.formulas.scope import Scope, term_of
+from pacsym.notes.formulas.scope import SymbolScope, term_of
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.sources.vocabulary import COMPARISONS, QUANTIFIERS, RELATIONS
 from pacsym.notes.syntax.nodes import Node, Nodes, Unreadable, has, is_decimal_comma, spell, split, walk
@@ -34,11 +34,11 @@ _GATHERED = {
 
 def read_event(parser: Parser, nodes: Nodes, beside: Node) -> Term:
     """An event. A part that cannot be read is a named one."""
-    return _Formulas(parser, opaque=True).formula(nodes, beside)
+    return _PropositionReader(parser, opaque=True).formula(nodes, beside)
 
 
 def read_formula(parser: Parser, nodes: Nodes, beside: Node) -> Term:
-    return _Formulas(parser, opaque=False).formula(nodes, beside)
+    return _PropositionReader(parser, opaque=False).formula(nodes, beside)
 
 
 def read_hypothesis(parser: Parser, nodes: Nodes, beside: Node) -> Term:
@@ -102,7 +102,7 @@ def _as_connective(node: Node) -> Node:
     return node
 
 
-class _Formulas:
+class _PropositionReader:
     def __init__(self, parser: Parser, opaque: bool) -> None:
         self.parser, self.scope, self.opaque = parser, parser.scope, opaque
 
@@ -150,8 +150,8 @@ class _Formulas:
         return self.atom(nodes) if of_sets else self.comparison(nodes)
 
     def without_dots(self, nodes: Nodes) -> Nodes:
-        def read(nodes: Nodes, scope: Scope, beside: Node) -> Term:
-            return _Formulas(self.parser.with_scope(scope), self.opaque).formula(nodes, beside)
+        def read(nodes: Nodes, scope: SymbolScope, beside: Node) -> Term:
+            return _PropositionReader(self.parser.with_scope(scope), self.opaque).formula(nodes, beside)
 
         joints = {node.sign for node in nodes} & {*_GATHERED, *vocabulary.ARROWS, r"\setminus"}
         joint = joints.pop() if len(joints) == 1 else ""

@@ -52,7 +52,7 @@ class Usage:
 
 
 @dataclass(frozen=True)
-class Known:
+class KnownSymbols:
     """What the text around a display says of its symbols, by their keys."""
 
     integers: Keys = frozenset()
@@ -75,7 +75,7 @@ class Known:
 
 
 @dataclass
-class Scope:
+class SymbolScope:
     usage: Usage = field(default_factory=Usage)
     declared: dict[str, Term | Definition] = field(default_factory=dict)
     french: bool = False
@@ -87,7 +87,7 @@ class Scope:
     means: list[set[str]] = field(default_factory=list)  # the symbols seen under each open Pr or E
     in_hypothesis: bool = False
     integration_variable: Node | None = None
-    known: Known = field(default_factory=Known)
+    known: KnownSymbols = field(default_factory=KnownSymbols)
     expanding: list[Abbreviation] = field(default_factory=list)
     expansions: int = 0
 
@@ -341,7 +341,7 @@ def _with_next(nodes: Nodes) -> Iterator[tuple[Node, Node | None]]:
 _ORDERS = re.compile(r"(\\tilde\{)?(O|o|\\Theta|\\Omega|\\math(cal|rm|scr)\{[Oo]\})\}?")
 
 
-def require_exact(node: Node, following: Node | None, scope: Scope) -> None:
+def require_exact(node: Node, following: Node | None, scope: SymbolScope) -> None:
     """Refuse what has no one value, so that not even a named quantity can stand for it."""
     if node.kind == "error":
         raise Unreadable(node.text, node, final=True)

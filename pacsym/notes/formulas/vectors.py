@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from pacsym.language.scope import Definition
-from pacsym.notes.formulas.scope import Scope
+from pacsym.notes.formulas.scope import SymbolScope
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.sources.vocabulary import SIGNS, TIMES
 from pacsym.notes.syntax.nodes import Node, Nodes, has, role_of, spell, split, walk
@@ -18,12 +18,12 @@ _OF_SETS = vocabulary.words(r"\cup \cap \setminus \times \bigcup \bigcap")
 _SCALARS = vocabulary.words(r"\alpha \gamma \eta \lambda \rho \sigma \tau n")  # by custom
 
 
-def may_be_vector(nodes: Nodes, scope: Scope) -> bool:
+def may_be_vector(nodes: Nodes, scope: SymbolScope) -> bool:
     """Whether the value may be no real number. A norm, `x^T A y` and `f(x)` are real, whatever they hold."""
     return any(_is_marked(node) or _is_transposed(node, scope, False) for node in _exposed(nodes, scope))
 
 
-def noncommuting(factors: Sequence[Nodes], scope: Scope) -> list[int]:
+def noncommuting(factors: Sequence[Nodes], scope: SymbolScope) -> list[int]:
     """The positions of the factors that may not change places; none if the product is one of numbers."""
     exposed = [list(_exposed(factor, scope)) for factor in factors]
     vectors = {at for at, factor in enumerate(factors) if may_be_vector(factor, scope)}
@@ -35,7 +35,7 @@ def noncommuting(factors: Sequence[Nodes], scope: Scope) -> list[int]:
     return sorted(vectors) if len(vectors) > 1 else []
 
 
-def named_from(product: Nodes, scope: Scope) -> int | None:
+def named_from(product: Nodes, scope: SymbolScope) -> int | None:
     """Where the coefficients end, in a product that has a transposed factor, or dots between vectors."""
     prefixes = vocabulary.BIG_OPERATORS | vocabulary.INTEGRALS
     for at, node in enumerate(product):
@@ -49,7 +49,7 @@ def named_from(product: Nodes, scope: Scope) -> int | None:
     return None
 
 
-def may_be_determinant(inside: Nodes, scope: Scope) -> bool:
+def may_be_determinant(inside: Nodes, scope: SymbolScope) -> bool:
     """Bars around a matrix may be negative, unlike those around a vector, a set or a complex number."""
     is_set = len(inside) == 1 and inside[0].sup is None or has(inside, _OF_SETS)
     return any(
@@ -66,7 +66,7 @@ def _is_marked(node: Node) -> bool:
     return node.vector or node.matrix or is_bold or is_built
 
 
-def _is_transposed(node: Node, scope: Scope, followed: bool) -> bool:
+def _is_transposed(node: Node, scope: SymbolScope, followed: bool) -> bool:
     if node.sup is None or node.kind == "number" or (node.opens("(") and spell(node.inside[:1]) == "1"):
         return False
     mark = spell(node.sup)
@@ -94,14 +94,14 @@ def _is_capital(node: Node) -> bool:
     return node.is_name and letter.text.lstrip("\\")[:1].isupper() and not role_of(node)
 
 
-def _may_be_matrix(factor: Nodes, scope: Scope) -> bool:
+def _may_be_matrix(factor: Nodes, scope: SymbolScope) -> bool:
     return not has(factor, (r"\frac",)) and any(
         _is_capital(node) and identify(node.without_sup())[0] not in scope.usage.integers
         for node in _exposed(factor, scope)
     )
 
 
-def _exposed(nodes: Nodes, scope: Scope) -> Iterator[Node]:
+def _exposed(nodes: Nodes, scope: SymbolScope) -> Iterator[Node]:
     """The nodes whose kind of value shows in that of the whole."""
     for product in split(nodes, SIGNS | {",", "&", r"\\"})[0]:
         if _is_inner_product(product, scope):
@@ -122,7 +122,7 @@ def _exposed(nodes: Nodes, scope: Scope) -> Iterator[Node]:
                 yield from (part for part in _exposed(node.sup, scope) if _is_marked(part) or part.unordered)
 
 
-def _is_applied(name: Node, group: Node, scope: Scope) -> bool:
+def _is_applied(name: Node, group: Node, scope: SymbolScope) -> bool:
     """Whether the bracket is the argument of a function whose value is a number."""
     if not group.opens(*_PLAIN_BRACKETS):
         return False
@@ -137,7 +137,7 @@ def _is_applied(name: Node, group: Node, scope: Scope) -> bool:
     return has(group.inside, (",", ";", r"\mid")) or not (is_constant or key in scope.usage.factors)
 
 
-def _is_inner_product(product: Nodes, scope: Scope) -> bool:
+def _is_inner_product(product: Nodes, scope: SymbolScope) -> bool:
     """`x^T A y`, or the dot product of two bold letters, after any coefficients."""
     start = next((at for at, node in enumerate(product) if _is_transposed(node, scope, True)), 0)
     if len(product) - start < 2 or not all(_is_scalar(node) for node in product[:start]):

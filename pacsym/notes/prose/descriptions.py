@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from pacsym.notes.context.facts import NOT_CONSTANTS, Author, Fact, Kind
+from pacsym.notes.context.facts import NOT_CONSTANTS, Fact, FactSource, Kind
 from pacsym.notes.context.letters import Letters, letters_in
 from pacsym.notes.context.shapes import Subject, laid_out
 from pacsym.notes.phrases import PROPERTY, RESULT, UNKNOWN, meanings
@@ -65,7 +65,7 @@ def noun_phrase(run: Sequence[Phrase]) -> Sequence[Phrase]:
 
 
 def describe(
-    author: Author,
+    author: FactSource,
     subjects: Sequence[Subject],
     run: Sequence[Phrase],
     strictly: bool,
@@ -91,7 +91,7 @@ def describe(
         yield author.doubt(letters_of(subjects))
 
 
-def named_before(author: Author, subjects: Sequence[Subject], noun: Sequence[Phrase]) -> Iterator[Fact]:
+def named_before(author: FactSource, subjects: Sequence[Subject], noun: Sequence[Phrase]) -> Iterator[Fact]:
     """What "the design matrix is $X$" says of `X`: its kind, and that it is no letter of custom."""
     yield from (fact for fact in describe(author, subjects, noun, False) if fact.sort in NOT_CONSTANTS)
     if not is_understood(noun):
@@ -130,7 +130,7 @@ def _goes_on(rest: Sequence[Phrase], phrase: Phrase) -> bool:
     return is_whole or any(other.kind == PROPERTY for other in rest[:1])
 
 
-def _property(author: Author, subjects: Sequence[Subject], phrase: Phrase) -> Iterator[Fact]:
+def _property(author: FactSource, subjects: Sequence[Subject], phrase: Phrase) -> Iterator[Fact]:
     meaning = meanings()[phrase.name]
     slots: list[Nodes] = []
     for slot in phrase.slots:
@@ -148,7 +148,7 @@ def _property(author: Author, subjects: Sequence[Subject], phrase: Phrase) -> It
         yield from author.independent(subjects, kind)
 
 
-def _average(author: Author, subjects: Sequence[Subject], name: Nodes) -> Iterator[Fact]:
+def _average(author: FactSource, subjects: Sequence[Subject], name: Nodes) -> Iterator[Fact]:
     quantifiers = subjects[0].quantifiers
     sides = split(quantifiers[0].guard, vocabulary.RELATIONS)[0] if quantifiers else []
     if len(subjects) == 1 and len(sides) == 3 and spell(sides[0]) == "1":

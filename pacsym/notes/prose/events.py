@@ -15,7 +15,7 @@ INLINE = "inline"  # the environment of a chain that is written in the prose
 
 
 @dataclass(eq=False)
-class Lead:
+class LeadIn:
     """A display, and what its sentence says that it is."""
 
     display: Display
@@ -38,7 +38,7 @@ class Lead:
 
 
 @dataclass(frozen=True)
-class Turn:
+class Transition:
     """`kind` is a cue; `end` for that of a condition; `afresh` or `undefine` for letters described anew."""
 
     kind: str
@@ -46,4 +46,4 @@ class Turn:
     meaning: str = ""
 
 
-Event = Fact | Lead | Turn
+Event = Fact | LeadIn | Transition

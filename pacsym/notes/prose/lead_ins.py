@@ -8,7 +8,7 @@ from itertools import takewhile
 from pacsym.language.setting import Doubt
 from pacsym.notes.document.parts import Reference, Word
 from pacsym.notes.phrases import RESULT, UNKNOWN
-from pacsym.notes.prose.events import NEUTRAL, Lead
+from pacsym.notes.prose.events import NEUTRAL, LeadIn
 from pacsym.notes.prose.moods import CONDITIONS, CUES, UNASSERTED, Clauses
 from pacsym.notes.prose.provisos import doubts_about, proviso_in
 from pacsym.notes.prose.tagging import FORMULA, Phrase
@@ -22,7 +22,9 @@ def lead_to(clauses: Clauses, display: Display) -> None:
     is_open = last in (*CUES, "plain", "of", "and", "is", "they", "also")
     adjoins = is_open and (clauses.is_clear or (clauses.mood == "suppose" and last in ("plain", "is")))
     mood = clauses.mood if clauses.mood not in CONDITIONS or (adjoins and clauses.mood == "if") else NEUTRAL
-    lead = Lead(display, "hope" if clauses.hoping else mood, adjoins, clauses.lasts, bool(said), last == "is")
+    lead = LeadIn(
+        display, "hope" if clauses.hoping else mood, adjoins, clauses.lasts, bool(said), last == "is"
+    )
     items = [item for phrase in said for item in phrase.items]
     lead.quantifiers = clauses.quantifiers
     lead.restricts = "such" in clauses.kinds[: clauses.position][-4:]

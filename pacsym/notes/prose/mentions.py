@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from pacsym.notes.context.facts import NOT_CONSTANTS, Author, Fact, Kind, Lasts, quantified
+from pacsym.notes.context.facts import NOT_CONSTANTS, Fact, FactSource, Kind, Lasts, quantified
 from pacsym.notes.context.letters import Letters, is_indexed, is_symbol, key_of, letters_in
 from pacsym.notes.context.shapes import (
     Quantifier,
     Subject,
     is_anywhere,
     is_head,
-    is_range,
     is_recurrence,
     named_by,
+    places_letters,
 )
 from pacsym.notes.document.parts import Inline
 from pacsym.notes.phrases import PROPERTY
@@ -26,7 +26,7 @@ from pacsym.notes.prose.descriptions import (
     named_before,
     noun_phrase,
 )
-from pacsym.notes.prose.events import INLINE, NEUTRAL, Turn
+from pacsym.notes.prose.events import INLINE, NEUTRAL, Transition
 from pacsym.notes.prose.lead_ins import lead_to
 from pacsym.notes.prose.moods import ASSERTING, CONDITIONS, UNASSERTED, Clauses
 from pacsym.notes.prose.tagging import DISPLAY, FORMULA, Phrase
@@ -71,9 +71,9 @@ class Mentions:
         has_relation, before = has(nodes, vocabulary.RELATIONS), clauses.kind_at(-2 - len(run))
         self.follows_relation = has_relation
         if has(nodes, vocabulary.ARROWS) and len(nodes) == 1:  # it heads one direction of a proof
-            clauses.events.append(Turn("reset"))
+            clauses.events.append(Transition("reset"))
         if len(updated := split(nodes, (r"\leftarrow", r"\gets"))[0]) == 2:
-            clauses.events.append(Turn("afresh", letters_in(updated[0][:1])))
+            clauses.events.append(Transition("afresh", letters_in(updated[0][:1])))
         if clauses.mood in UNASSERTED:
             self.unasserted(nodes)
             return
@@ -99,17 +99,17 @@ class Mentions:
             return
         author, letters = clauses.author(), letters_of(named)
         is_first = bool(named) and self.is_new(letters)
-        if not has_relation or is_range(nodes):
+        if not has_relation or places_letters(nodes):
             # "A sample of size $n$" brings a new letter, and "a poll that misses by more than $t$" does not.
             is_near = len(noun) <= 5 and all(phrase.kind != "of" for phrase in noun[:-2])
             is_indefinite = has_article and noun[0].kind != "the" and is_near
             clauses.state(self.introductions(author, named, has_relation, is_indefinite))
         if clauses.mood in ("suppose", *CONDITIONS) and not is_first and self.is_whole_range(nodes, noun):
-            clauses.events.insert(0, Turn("afresh", letters))
+            clauses.events.insert(0, Transition("afresh", letters))
         elif not has_relation and (
             before == "general" or (clauses.mood in CONDITIONS and noun and noun[0].kind != "the")
         ):
-            clauses.events.insert(0, Turn("undefine", letters))
+            clauses.events.insert(0, Transition("undefine", letters))
         facts = [author.typed(subject, "family") for subject in named if subject.quantifiers]
         if named and all(subject.is_named for subject in named):
             strictly = clauses.grants and any(phrase.kind == PROPERTY for phrase in noun)
@@ -148,12 +148,14 @@ class Mentions:
     def unasserted(self, nodes: Nodes) -> None:
         clauses = self.clauses
         if clauses.mood == "retract" and has(nodes, vocabulary.RELATIONS):
-            clauses.events.append(Turn("retract", letters_in(nodes)))
-        elif letters_in(nodes) and (clauses.mood == "iff" or (clauses.mood == "want" and is_range(nodes))):
+            clauses.events.append(Transition("retract", letters_in(nodes)))
+        elif letters_in(nodes) and (
+            clauses.mood == "iff" or (clauses.mood == "want" and places_letters(nodes))
+        ):
             clauses.add([clauses.author().doubt(letters_in(nodes))], Lasts.PARAGRAPH)
 
     def introductions(
-        self, author: Author, named: Sequence[Subject], has_relation: bool, is_indefinite: bool
+        self, author: FactSource, named: Sequence[Subject], has_relation: bool, is_indefinite: bool
     ) -> list[Fact]:
         mood, is_clear = self.clauses.mood, self.clauses.is_clear
         is_fresh = is_indefinite or (is_clear and mood in ("introduce", "each", "exists", "choose"))
@@ -170,7 +172,7 @@ class Mentions:
     def quantify(self, nodes: Nodes, named: Sequence[Subject]) -> bool:
         """In "suppose $f(x) > 0$ for all $x$", the `x` belongs to the hypothesis."""
         clauses, guard = self.clauses, nodes if has(nodes, vocabulary.RELATIONS) else ()
-        if clauses.kind_at(-2) == "and" and has(nodes, ("=",)) and not is_range(nodes):
+        if clauses.kind_at(-2) == "and" and has(nodes, ("=",)) and not places_letters(nodes):
             clauses.end_quantifier()  # "for $n > 1$, and $a_1 = 5$" goes on with the hypotheses
             clauses.stated = []
             return False
@@ -199,7 +201,7 @@ class Mentions:
         """`is_direct`: no unknown word comes just before it. `is_named`: as in "the radius $r > 0$"."""
         clauses, nodes, mood = self.clauses, inline.nodes, self.clauses.mood
         author, (sides, signs) = clauses.author(whole_clause=False), split(nodes, vocabulary.RELATIONS)
-        is_equation, places = signs[0].text in ("=", r"\equiv") and all(sides), is_range(nodes)
+        is_equation, places = signs[0].text in ("=", r"\equiv") and all(sides), places_letters(nodes)
         is_value = is_equation and not letters_in(sides[1])  # "at $x = 0$" is of the moment
         names_new = is_equation and is_first and is_head(sides[0])
         compares = all(sign.text in vocabulary.COMPARISONS for sign in signs) and not has(nodes, (r"\dots",))

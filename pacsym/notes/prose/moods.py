@@ -10,12 +10,12 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
-from pacsym.notes.context.facts import Author, Fact, Kind, Lasts, quantified
-from pacsym.notes.context.shapes import Quantifier, Subject, is_range
+from pacsym.notes.context.facts import Fact, FactSource, Kind, Lasts, quantified
+from pacsym.notes.context.shapes import Quantifier, Subject, places_letters
 from pacsym.notes.document.parts import quoted
 from pacsym.notes.phrases import PROPERTY, UNKNOWN
 from pacsym.notes.prose.descriptions import DESCRIBING, letters_of
-from pacsym.notes.prose.events import NEUTRAL, Event, Lead, Turn
+from pacsym.notes.prose.events import NEUTRAL, Event, LeadIn, Transition
 from pacsym.notes.prose.tagging import DISPLAY, FORMULA, REFERENCE, Phrase
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.syntax.nodes import has
@@ -53,7 +53,7 @@ class Clauses:
         self.claims = False  # what follows is claimed or mentioned, and not supposed
         self.longest = Lasts.DOCUMENT
         self.quantifiers: tuple[Quantifier, ...] = ()
-        self.qualified: Lead | None = None  # the display that a "where" clause belongs to
+        self.qualified: LeadIn | None = None  # the display that a "where" clause belongs to
 
     def kind_at(self, offset: int) -> str:
         """Offset 0 is the next phrase, and -1 the one just taken."""
@@ -64,17 +64,17 @@ class Clauses:
     def grants(self) -> bool:
         return self.mood in GRANTING
 
-    def author(self, whole_clause: bool = True) -> Author:
+    def author(self, whole_clause: bool = True) -> FactSource:
         end = self.position
         while whole_clause and end < len(self.kinds) and self.kinds[end] in (*DESCRIBING, "is", FORMULA):
             end += 1
         items = [item for phrase in self.phrases[self.start : end] for item in phrase.items]
-        return Author(self.phrases[self.position - 1].items[0].start.place, quoted(items[-40:]))
+        return FactSource(self.phrases[self.position - 1].items[0].start.place, quoted(items[-40:]))
 
     def cue(self, kind: str) -> None:
         before = self.kind_at(-2)
         if kind == "case" and self.position > 1:  # "the other case is similar"
-            self.events.insert(0, Turn("reset"))
+            self.events.insert(0, Transition("reset"))
         if (kind == "case" and self.position > 1) or (kind == "for" and self.mood == "solve"):
             return
         if kind == "conclude" and before == "want":  # "il faut donc que"
@@ -121,15 +121,15 @@ class Clauses:
             self.qualified = None
         has_ended = self.last_lead or "conclude" in self.kinds[1 : self.position]
         if kind == "if" and has_ended and not self.qualified:
-            self.events.append(Turn("end"))
+            self.events.append(Transition("end"))
 
     def is_comment(self, kind: str) -> bool:
         """In "where the last term vanishes if $x = 0$", the condition is not the display's."""
         return kind in CONDITIONS and not (self.is_clear and (self.group or self.subjects))
 
     @property
-    def last_lead(self) -> Lead | None:
-        return next((event for event in reversed(self.events) if isinstance(event, Lead)), None)
+    def last_lead(self) -> LeadIn | None:
+        return next((event for event in reversed(self.events) if isinstance(event, LeadIn)), None)
 
     def open_clause(self, kind: str, before: str) -> None:
         if kind == "if" and before not in _BREAKS:
@@ -155,8 +155,8 @@ class Clauses:
             )
             if self.qualified and kind == "if":
                 self.lasts = Lasts.CLAUSE
-                self.events.append(Turn("end"))
-        self.events += [Turn("case")] * (kind == "case")
+                self.events.append(Transition("end"))
+        self.events += [Transition("case")] * (kind == "case")
         self.mood = "retract" if self.denied and kind == "suppose" else kind
         self.denied &= kind not in ("conclude", "suppose")
         self.is_clear, self.subjects, self.in_predicate = True, [], False
@@ -210,13 +210,13 @@ class Clauses:
         elif kind == "otherwise" and (self.grants or self.stated) and self.mood not in CONDITIONS:
             self.hedge("hedge")  # "let $f = 1$ on $A$, and 0 otherwise"
         elif kind in ("reset", "general", "otherwise") and self.grants:
-            self.events.insert(0, Turn(kind, meaning=self.phrases[self.position - 1].name))
+            self.events.insert(0, Transition(kind, meaning=self.phrases[self.position - 1].name))
         elif kind == "base_two":  # it may come after the display, in a "where" clause
-            self.events.insert(0, Turn(kind))
+            self.events.insert(0, Transition(kind))
         elif kind in ("reset", "general", "otherwise", "absurd", "contradiction"):
-            self.events.append(Turn(kind, meaning=self.phrases[self.position - 1].name))
+            self.events.append(Transition(kind, meaning=self.phrases[self.position - 1].name))
         elif kind == "keep":
-            self.events.append(Turn(kind, letters_of(self.subjects)))
+            self.events.append(Transition(kind, letters_of(self.subjects)))
         elif kind in _BREAKS:
             self.pause(kind)
 
@@ -243,12 +243,12 @@ class Clauses:
             return self.kind_at(0) in ("and", "where", "such") and self.kind_at(1) != "conclude"
         nodes, later = self.phrases[self.position].slots[0].nodes, self.kinds[self.position + 1 :]
         goes_on = self.qualified or "conclude" in later or (DISPLAY in later and "and" not in later[:1])
-        is_condition = self.mood == "if" or is_range(nodes) or not has(nodes, vocabulary.RELATIONS)
+        is_condition = self.mood == "if" or places_letters(nodes) or not has(nodes, vocabulary.RELATIONS)
         return bool(goes_on) and is_condition
 
     def hedge(self, name: str) -> None:
         if name == "dependence":
-            self.events.insert(0, Turn("retract", meaning="independent"))
+            self.events.insert(0, Transition("retract", meaning="independent"))
         if name == "aside" and self.start == 0 and not self.events and not self.grants:
             self.longest = Lasts.CASE  # "for example, let $n = 2$"
             return

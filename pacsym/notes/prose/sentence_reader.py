@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from pacsym.notes.context.facts import Author, Fact, Kind, Lasts
+from pacsym.notes.context.facts import Fact, FactSource, Kind, Lasts
 from pacsym.notes.context.letters import is_indexed, letters_in
 from pacsym.notes.context.shapes import named_by
 from pacsym.notes.document.parts import Inline, quoted
@@ -23,7 +23,7 @@ from pacsym.notes.prose.descriptions import (
     restricts,
     says_much,
 )
-from pacsym.notes.prose.events import NEUTRAL, Event, Turn
+from pacsym.notes.prose.events import NEUTRAL, Event, Transition
 from pacsym.notes.prose.lead_ins import lead_to
 from pacsym.notes.prose.mentions import Mentions
 from pacsym.notes.prose.moods import CONDITIONS, CUES, UNASSERTED, Clauses
@@ -37,7 +37,7 @@ _LEADING_TO_A_LIST = (":", "plain", "suppose", "where", "such", "want", "if", "i
 
 
 @dataclass
-class Reading:
+class SentenceReading:
     events: list[Event]
     mood: str  # that the items of a list after it go on with
     concludes: bool
@@ -46,10 +46,10 @@ class Reading:
 
 def read_sentence(
     phrases: Sequence[Phrase], is_new: Callable[[str], bool], mood: str = NEUTRAL, in_statement: bool = False
-) -> Reading:
+) -> SentenceReading:
     """In the statement of a theorem, a formula that is no hypothesis is the claim."""
     clauses = Clauses(phrases, mood)
-    _Sentence(clauses, is_new, in_statement).read()
+    _SentenceReader(clauses, is_new, in_statement).read()
     events, kinds = reviewed(clauses.events, phrases), clauses.kinds
     if "throughout" in kinds:
         events = [
@@ -60,10 +60,10 @@ def read_sentence(
     mood = "iff" if mood and (clauses.hedged or clauses.claims) else mood
     adds = any({"also", cue} <= {*kinds[n : n + 3]} for cue in ("suppose", "if") for n in range(len(kinds)))
     is_item = kinds[:3:2] == ["(", ")"]  # "(b)" starts another part of the argument
-    return Reading([Turn("reset")] * is_item + events, mood, "conclude" in kinds, adds)
+    return SentenceReading([Transition("reset")] * is_item + events, mood, "conclude" in kinds, adds)
 
 
-class _Sentence:
+class _SentenceReader:
     def __init__(self, clauses: Clauses, is_new: Callable[[str], bool], in_statement: bool) -> None:
         self.clauses, self.mentions = clauses, Mentions(clauses, is_new, in_statement)
 
@@ -99,7 +99,9 @@ class _Sentence:
         related = [node for nodes in formulas if has(nodes, vocabulary.RELATIONS) for node in nodes]
         clauses.position = end
         if letters := letters_in(related):
-            author = Author(said[0].items[0].start.place, quoted(i for phrase in said for i in phrase.items))
+            author = FactSource(
+                said[0].items[0].start.place, quoted(i for phrase in said for i in phrase.items)
+            )
             clauses.put([replace(author.doubt(letters), lasts=Lasts.PARAGRAPH)])
 
     def restates(self) -> bool:
@@ -135,7 +137,7 @@ class _Sentence:
         if before == FORMULA and self.mentions.follows_relation and self.qualifies(run):
             clauses.doubt_stated()
         if clauses.mood == "retract":
-            clauses.events += [Turn("retract", meaning=p.name) for p in run if p.kind == PROPERTY]
+            clauses.events += [Transition("retract", meaning=p.name) for p in run if p.kind == PROPERTY]
         elif clauses.mood in UNASSERTED:
             pass
         elif clauses.subjects and self.attaches(run, before):

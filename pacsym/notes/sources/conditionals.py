@@ -12,7 +12,7 @@ from pacsym.notes.sources.stream import END_OF_FILE
 from pacsym.notes.sources.tokens import PARAGRAPH, SPACE, Token, joined, made_at
 
 if TYPE_CHECKING:
-    from pacsym.notes.sources.expansion import Expander
+    from pacsym.notes.sources.expansion import MacroExpander
 
 _SWITCHES = {True: alias(r"\iftrue"), False: alias(r"\iffalse")}
 _PRIMITIVE = re.compile(
@@ -44,10 +44,10 @@ def _value(macro: Macro | None) -> bool | None:
     )
 
 
-class Conditions:
+class Conditionals:
     """A switch is a macro for `\\iftrue` or `\\iffalse`, or is opaque if its value is not known."""
 
-    def __init__(self, expander: Expander) -> None:
+    def __init__(self, expander: MacroExpander) -> None:
         self._expander, self._stream = expander, expander.stream
         self.open: list[bool] = []  # for each open \if, whether it was decided
         self._declared: set[str] = set()

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from pacsym.errors import InputError
 from pacsym.notes.sources import spacing
-from pacsym.notes.sources.conditionals import Conditions, is_switch
-from pacsym.notes.sources.inclusion import SKIPPED, Files
+from pacsym.notes.sources.conditionals import Conditionals, is_switch
+from pacsym.notes.sources.inclusion import SKIPPED, IncludedFiles
 from pacsym.notes.sources.macros import DEFINERS, OPAQUE, STANDARD, Macro, extended, unknown
 from pacsym.notes.sources.redefinitions import Redefinitions
 from pacsym.notes.sources.stream import END_OF_FILE, Stream, unclosed
@@ -47,7 +47,7 @@ _THEOREM_DECLARATIONS = {
 }
 
 
-class Expander:
+class MacroExpander:
     """Iterating gives the tokens. `\\begin{name}` and `\\end{name}` each come as one.
 
     Outside math, the author's own environment comes between `\\enter@{name}` and `\\exit@{name}`.
@@ -61,8 +61,8 @@ class Expander:
         self.french = False
         self.previous = ""  # the last token that was not blank
         self.environments: list[str] = []
-        self.conditions = Conditions(self)
-        self.files = Files(self, path, encoding)
+        self.conditions = Conditionals(self)
+        self.files = IncludedFiles(self, path, encoding)
         self._redefinitions = Redefinitions(self)
         self._scopes: list[dict[str, Macro | None]] = []  # what to restore at the end of each group
         self._own_environments: dict[str, list[bool]] = {}  # for each open one, whether it began in math
@@ -124,7 +124,7 @@ class Expander:
     def expanded_text(self, tokens: Sequence[Token]) -> str:
         if not any(token.text.startswith("\\") for token in tokens):
             return joined(tokens)
-        inner = Expander()
+        inner = MacroExpander()
         inner.macros = dict(self.macros)
         inner._commands.clear()
         return joined(inner.expand(tokens))

@@ -26,7 +26,7 @@ from pacsym.notes.sources.tokens import (
 )
 
 if TYPE_CHECKING:
-    from pacsym.notes.sources.expansion import Expander
+    from pacsym.notes.sources.expansion import MacroExpander
 
 MAX_FILES = 2_000
 SKIPPED = r"\skipped@"
@@ -66,8 +66,8 @@ class Chapter:
     annotations: list[Token]  # those of its own preamble
 
 
-class Files:
-    def __init__(self, expander: Expander, path: Path | None, encoding: str) -> None:
+class IncludedFiles:
+    def __init__(self, expander: MacroExpander, path: Path | None, encoding: str) -> None:
         self._expander, self._stream, self._encoding = expander, expander.stream, encoding
         self.open = [OpenFile(path, is_markdown=bool(path and is_markdown(path)))]
         self.read: list[Path] = []  # without those that gave only their definitions

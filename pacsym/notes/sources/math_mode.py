@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from pacsym.errors import InputError
-from pacsym.notes.sources.expansion import Expander
+from pacsym.notes.sources.expansion import MacroExpander
 from pacsym.notes.sources.macros import STANDARD, Macro
 from pacsym.notes.sources.stream import unclosed
 from pacsym.notes.sources.tokens import (
@@ -45,18 +45,18 @@ class Display:
     unread: str = ""  # why it has no tokens
 
 
-def opens_display(token: Token, expander: Expander) -> bool:
+def opens_display(token: Token, expander: MacroExpander) -> bool:
     if token.text == "$":
         return _takes_dollar(expander)
     return token.text == r"\[" or bool(_BEGIN.match(token.text))
 
 
-def _takes_dollar(expander: Expander) -> bool:
+def _takes_dollar(expander: MacroExpander) -> bool:
     waiting = expander.stream.waiting
     return bool(waiting and waiting[-1].text == "$" and waiting.pop())
 
 
-def take_display(expander: Expander, stream: Iterator[Token], start: Token) -> Display:
+def take_display(expander: MacroExpander, stream: Iterator[Token], start: Token) -> Display:
     """The display that `start` opens. Its tokens still hold the `% pacsym:` lines written inside it."""
     environment = _BEGIN.sub(r"\1", start.text)
     ending = {"$": "$", r"\[": r"\]"}.get(start.text) or start.text.replace("begin", "end", 1)
@@ -86,7 +86,7 @@ def take_display(expander: Expander, stream: Iterator[Token], start: Token) -> D
     raise unclosed(start._replace(text="$$") if start.text == "$" else start)
 
 
-def take_inline(expander: Expander, stream: Iterator[Token], start: Token) -> list[Token]:
+def take_inline(expander: MacroExpander, stream: Iterator[Token], start: Token) -> list[Token]:
     """The formula that `start` opens. One that is left open ends before a paragraph or a display."""
     ending = {"$": "$", r"\(": r"\)"}.get(start.text, r"\end{math}")
     depth = len(expander.braces)
@@ -117,7 +117,7 @@ def read_directive(line: Token, macros: Mapping[str, Macro], whole_file: bool = 
 
 def expand_formula(tokens: Sequence[Token], macros: Mapping[str, Macro] = STANDARD) -> tuple[Token, ...]:
     """Expand a formula that stands apart from the document, with the document's macros."""
-    expander = Expander()
+    expander = MacroExpander()
     expander.in_math = True
     expander.macros = dict(macros)
     return tuple(expander.expand(tokens))

@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 
 from pacsym.errors import InputError
-from pacsym.notes.sources.expansion import Expander
+from pacsym.notes.sources.expansion import MacroExpander
 from pacsym.notes.sources.inclusion import Chapter
 from pacsym.notes.sources.markdown.translation import is_markdown, markdown_tokens
 from pacsym.notes.sources.tokens import Source, Token, joined, read_source, tokenize
@@ -19,7 +19,7 @@ _SUBFILE = re.compile(r"^[ \t]*\\documentclass\s*\[([^\[\]\n]+)\]\s*\{subfiles\}
 
 def open_notes(
     path: Path, encoding: str = "utf-8-sig", main: Path | None = None
-) -> tuple[Expander, list[Token]]:
+) -> tuple[MacroExpander, list[Token]]:
     """The notes are `expander.expand(tokens)`.
 
     With a main file, they are its preamble, `\\begin{document}` and then `path` alone,
@@ -30,8 +30,8 @@ def open_notes(
     main = main or _named_main(path, source)
     book = read_source(main, encoding) if main else None
     if not (main and book) or main.samefile(path):
-        return Expander(path, encoding), tokens
-    expander = Expander(main, encoding)
+        return MacroExpander(path, encoding), tokens
+    expander = MacroExpander(main, encoding)
     preamble = _preamble_length(tokens)
     annotations = [token for token in tokens[:preamble] if token.text.startswith("%")]
     tokens[:preamble] = [token for token in tokens[:preamble] if not token.text.startswith("%")]

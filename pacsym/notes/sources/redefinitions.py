@@ -12,7 +12,7 @@ from pacsym.notes.sources.stream import END_OF_FILE
 from pacsym.notes.sources.tokens import Token, joined
 
 if TYPE_CHECKING:
-    from pacsym.notes.sources.expansion import Expander
+    from pacsym.notes.sources.expansion import MacroExpander
 
 # These take the name without its backslash.
 _BY_NAME = {
@@ -27,7 +27,7 @@ _LONGEST_NAME = 30  # tokens
 
 
 class Redefinitions:
-    def __init__(self, expander: Expander) -> None:
+    def __init__(self, expander: MacroExpander) -> None:
         self._expander, self._stream = expander, expander.stream
         self.commands: dict[str, Callable[[Token], Token | None]] = {
             **dict.fromkeys(_BY_NAME, self._by_name),

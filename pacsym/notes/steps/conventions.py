@@ -73,7 +73,7 @@ def counts_in(formulas: Sequence[Term]) -> dict[Term, int]:
 
 
 @dataclass(frozen=True)
-class Customs:
+class Conventions:
     goal: Term
     hypotheses: Sequence[Term]
     counts: set[Term]  # as the text shows them to be

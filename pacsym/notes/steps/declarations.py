@@ -10,7 +10,7 @@ from pacsym.notes.context.facts import Fact
 from pacsym.notes.context.letters import FAMILY, letter_of, stem_of
 from pacsym.notes.context.surroundings import Surroundings
 from pacsym.notes.formulas.abbreviations import Abbreviation
-from pacsym.notes.formulas.scope import Known, Scope
+from pacsym.notes.formulas.scope import KnownSymbols, SymbolScope
 from pacsym.notes.formulas.vectors import may_be_vector
 from pacsym.notes.syntax.nodes import Node, Nodes, has, spell, walk
 from pacsym.notes.syntax.symbols import is_entry
@@ -27,7 +27,7 @@ def letters_by_sort(types: Iterable[Fact]) -> defaultdict[str, set[str]]:
     return found
 
 
-def known_of(around: Surroundings, abbreviations: Sequence[Abbreviation]) -> Known:
+def known_of(around: Surroundings, abbreviations: Sequence[Abbreviation]) -> KnownSymbols:
     sorts = letters_by_sort(around.types)
     integers = (sorts["int"] | sorts["count"]) - sorts["random"] - sorts["function"]
     described = {letter for fact in around.types for letter in fact.subjects}
@@ -35,7 +35,7 @@ def known_of(around: Surroundings, abbreviations: Sequence[Abbreviation]) -> Kno
     by_stem: defaultdict[str, list[Abbreviation]] = defaultdict(list)
     for abbreviation in abbreviations:
         by_stem[stem_of(abbreviation.head[0])].append(abbreviation)
-    return Known(
+    return KnownSymbols(
         integers=_keys(integers),
         numbers=_keys(integers | sorts["real"] | sorts["number"] | sorts["random"]),
         constants=_keys(sorts["real"] - sorts["random"]),
@@ -54,7 +54,9 @@ def known_of(around: Surroundings, abbreviations: Sequence[Abbreviation]) -> Kno
     )
 
 
-def mark_declared(formulas: Iterable[Nodes], around: Surroundings, known: Known, numbers: set[str]) -> None:
+def mark_declared(
+    formulas: Iterable[Nodes], around: Surroundings, known: KnownSymbols, numbers: set[str]
+) -> None:
     """Flag the letters that are not numbers, so that nothing is proved by reordering them."""
     sorts = letters_by_sort(around.types)
     entries = sorts["family"] - sorts["vector"] - sorts["matrix"]  # those of `x = (x_1, \\dots, x_n)`
@@ -67,7 +69,7 @@ def mark_declared(formulas: Iterable[Nodes], around: Surroundings, known: Known,
 
     names = [node for nodes in formulas for node in walk(nodes) if node.is_name]
     definitions = [definition for found in known.abbreviations.values() for definition in found]
-    scope = Scope(known.usage, known=known)
+    scope = SymbolScope(known.usage, known=known)
     while True:
         for node in names:
             node.matrix |= is_among(node, sorts["matrix"])

@@ -12,27 +12,27 @@ from pacsym.language.document import Assumption, Block, Step
 from pacsym.language.formulas import parse_hints
 from pacsym.language.setting import Doubt, Given, Setting, Theorem
 from pacsym.notation.latex import to_latex
-from pacsym.notes.context.facts import Author, Fact, Kind, Lasts
+from pacsym.notes.context.facts import Fact, FactSource, Kind, Lasts
 from pacsym.notes.context.frames import Frame
-from pacsym.notes.context.in_force import Context
+from pacsym.notes.context.in_force import FactsInForce
 from pacsym.notes.context.letters import FAMILY, Letters, is_symbol, letter_of, letters_in
-from pacsym.notes.context.shapes import is_anywhere, is_range, laid_out, placed_by
+from pacsym.notes.context.shapes import is_anywhere, laid_out, placed_by, places_letters
 from pacsym.notes.context.surroundings import Surroundings, surroundings_of
 from pacsym.notes.displays.chains import find_chains
 from pacsym.notes.displays.links import Chain, Link
-from pacsym.notes.formulas.directives import KEYWORDS, Line, lay_out
+from pacsym.notes.formulas.directives import KEYWORDS, DirectiveLine, lay_out
 from pacsym.notes.formulas.vectors import may_be_vector
 from pacsym.notes.prose.algebras import in_doubt
-from pacsym.notes.prose.events import INLINE, Lead
+from pacsym.notes.prose.events import INLINE, LeadIn
 from pacsym.notes.prose.moods import GRANTING
 from pacsym.notes.sources.math_mode import Display
 from pacsym.notes.sources.vocabulary import RELATIONS
 from pacsym.notes.steps.conventions import counts_in
-from pacsym.notes.steps.earlier import Recall, Record, general_claim
-from pacsym.notes.steps.elaboration import Elaborated, elaborate
-from pacsym.notes.steps.relations import Relation
+from pacsym.notes.steps.display_terms import DisplayTerms, read_terms
+from pacsym.notes.steps.earlier import IndexEntry, RelationIndex, general_claim
+from pacsym.notes.steps.relations import ReadRelation
 from pacsym.notes.steps.roles import CLAIMED, STATEMENT, STEP, Roles, assign_roles, form_of, written
-from pacsym.notes.steps.settings import Placed, Placer
+from pacsym.notes.steps.settings import SettingBuilder, StepInSetting
 from pacsym.notes.syntax.nodes import Node, Nodes, has, spell, unbracketed, walk
 from pacsym.notes.syntax.symbols import fuse_words
 from pacsym.terms.claim import LIBRARY_PREFIX, Hint, UseLemma
@@ -45,7 +45,7 @@ _OWN_KEYWORDS = ("by", "given")
 
 
 @dataclass
-class Holder:
+class EnclosingPart:
     """The theorem-like part that a display is in."""
 
     kind: str = ""  # empty outside any; `proof` in a proof
@@ -55,16 +55,16 @@ class Holder:
 
 
 @dataclass
-class Read:
+class DisplayReading:
     block: Block
-    placed: list[Placed] = field(default_factory=list)  # one for each step
-    statements: list[Record] = field(default_factory=list)
+    placed: list[StepInSetting] = field(default_factory=list)  # one for each step
+    statements: list[IndexEntry] = field(default_factory=list)
 
 
 @dataclass
 class DisplayReader:
-    context: Context
-    recall: Recall
+    context: FactsInForce
+    recall: RelationIndex
     french: bool = False
     takes_customs: bool = True
     may_be_hidden: bool = False  # the sentence being read may not be printed
@@ -86,16 +86,18 @@ class DisplayReader:
         fact = self.context.add(fact, starts_case)
         self.choices += [fact] * is_choice
 
-    def read(self, lead: Lead, holder: Holder) -> Read | None:
+    def read(self, lead: LeadIn, holder: EnclosingPart) -> DisplayReading | None:
         """None if it holds no relation."""
         display, place = lead.display, lead.display.start.place
         lines = lay_out([d for d in display.directives if d.keyword not in _OWN_KEYWORDS])
         if display.unread or sum(len(token.text) for token in display.tokens) > MAX_DISPLAY_LENGTH:
             why = display.unread or f"the display has more than {MAX_DISPLAY_LENGTH:,} characters"
             if lead.mood in GRANTING:
-                self.context.add(Author(place, "a display that is not read").doubt(frozenset()))
+                self.context.add(FactSource(place, "a display that is not read").doubt(frozenset()))
             step = Step("show", None, place, unread=why, setting=Setting(self.number()))
-            return Read(Block("theorem", self.name(display), place, steps=(step,), theorem=holder.theorem))
+            return DisplayReading(
+                Block("theorem", self.name(display), place, steps=(step,), theorem=holder.theorem)
+            )
         chains = find_chains(display.tokens, display.environment)
         if not chains:
             return None
@@ -112,7 +114,9 @@ class DisplayReader:
         self.doubt_order(sides, place)
         given = list(self.givens(chains, roles))
         self.labels_given.update(display.labels if given else ())
-        read = Read(Block("theorem", self.name(display), place, given=tuple(given), theorem=holder.theorem))
+        read = DisplayReading(
+            Block("theorem", self.name(display), place, given=tuple(given), theorem=holder.theorem)
+        )
         if len(given) < len(roles.of):
             read = self.with_steps(read, chains, roles, lines, lead, holder)
         for fact in roles.later:
@@ -125,7 +129,7 @@ class DisplayReader:
         letters = letters_in([node for side in sides for node in side])
         for letter in in_doubt(letters, of_groups, self.speaks_of_matrices):
             if not context.visible([letter]):
-                fact = Author(place, "").fact(Kind.TYPE, frozenset([letter]))
+                fact = FactSource(place, "").fact(Kind.TYPE, frozenset([letter]))
                 context.add(replace(fact, sort="unordered", lasts=Lasts.PARAGRAPH))
 
     def name(self, display: Display) -> str:
@@ -145,28 +149,28 @@ class DisplayReader:
 
     def with_steps(
         self,
-        read: Read,
+        read: DisplayReading,
         chains: Sequence[Chain],
         roles: Roles,
-        lines: Sequence[Line],
-        lead: Lead,
-        holder: Holder,
-    ) -> Read:
+        lines: Sequence[DirectiveLine],
+        lead: LeadIn,
+        holder: EnclosingPart,
+    ) -> DisplayReading:
         context, block = self.context, read.block
         letters = letters_in([node for chain in chains for node in _all_nodes(chain)])
         choices = [fact for fact in self.choices[-_MAX_CHOICES:] if context.holds(fact)]
         around = surroundings_of(
             context, letters.union(*[fact.subjects for fact in choices]), holder.standing
         )
-        found = elaborate(
+        found = read_terms(
             chains, roles.of, lines, around, self.french, [c for c in choices if c in around.definitions]
         )
         doubts_here = [*self.doubts_of(lead), *roles.doubts]
-        placer = Placer(found, around, block.place, doubts_here, holder.standing, self.takes_customs)
+        placer = SettingBuilder(found, around, block.place, doubts_here, holder.standing, self.takes_customs)
         values = chosen_values(found)
         self.last_values |= values
         hints = _hints(lead, found, self.recall)
-        given, run = list(block.given), list[Placed]()
+        given, run = list(block.given), list[StepInSetting]()
         for relation in [*_haves(found, chains[0].links[0]), *found.relations]:
             is_statement = roles.of.get(relation.link) == STATEMENT and relation.step.keyword != "have"
             placed = placer.place_step(relation, self.number())
@@ -225,7 +229,7 @@ class DisplayReader:
         )
         return read
 
-    def doubts_of(self, lead: Lead) -> list[Doubt]:
+    def doubts_of(self, lead: LeadIn) -> list[Doubt]:
         """A step that rests on a result which is not at hand may need that result."""
         if any(d.keyword in KEYWORDS and not d.whole_file for d in lead.display.directives):
             return []
@@ -242,18 +246,18 @@ class DisplayReader:
 
     def records(
         self,
-        run: Sequence[Placed],
+        run: Sequence[StepInSetting],
         around: Surroundings,
         names: Sequence[str],
         is_statement: bool,
         is_asserted: bool,
-    ) -> Iterator[Record]:
+    ) -> Iterator[IndexEntry]:
         """For the last link, and for what the chain says of its two ends so far."""
         for links in [run[-1:], run] if 1 < len(run) <= 12 else [run[-1:]] if run else []:
             formula = chain_summary([placed.step.formula for placed in links if placed.step.formula])
             if formula is not None:
                 letters = frozenset[str]().union(*[placed.letters for placed in links])
-                yield Record(
+                yield IndexEntry(
                     tuple(placed.step.setting.number for placed in links if placed.step.setting),
                     formula,
                     links,
@@ -269,7 +273,7 @@ class DisplayReader:
                 )
 
     def remember_usage(
-        self, chains: Sequence[Chain], found: Elaborated, placer: Placer, around: Surroundings
+        self, chains: Sequence[Chain], found: DisplayTerms, placer: SettingBuilder, around: Surroundings
     ) -> None:
         """What a display shows of its letters holds for the next ones."""
         frame = self.context.frame
@@ -291,10 +295,10 @@ class DisplayReader:
         known = {(letter, fact.sort) for fact in around.types for letter in fact.subjects}
         for letter, sort in dict.fromkeys(sorts):
             if (letter, sort) not in known:
-                fact = Author(placer.place, "").fact(Kind.TYPE, frozenset([letter]))
+                fact = FactSource(placer.place, "").fact(Kind.TYPE, frozenset([letter]))
                 self.context.add(replace(fact, sort=sort))
 
-    def close_proof(self, statement: Read, proof: Frame) -> Block:
+    def close_proof(self, statement: DisplayReading, proof: Frame) -> Block:
         """The block of a theorem's statement, with the relations of its proof to draw on."""
         steps = []
         for placed in statement.placed:
@@ -309,13 +313,13 @@ class DisplayReader:
         return replace(statement.block, steps=tuple(steps))
 
 
-def _generalised(chains: Sequence[Chain], context: Context) -> Letters:
+def _generalised(chains: Sequence[Chain], context: FactsInForce) -> Letters:
     """The letters that the display lets range afresh, as in "for all x \\ne 0"."""
     ranges: list[Nodes] = [nodes for chain in chains for nodes in chain.all_conditions if is_anywhere(nodes)]
     for link in (link for chain in chains for link in chain.links if not link.reason):
         for remark in link.remarks:  # as in `(x \ne 0)`, unless it only recalls a hypothesis
             nodes = unbracketed(laid_out(remark, link.sign.token.place))
-            if is_range(nodes) and spell(nodes) not in (
+            if places_letters(nodes) and spell(nodes) not in (
                 spell(entry.fact.nodes) for entry in context.visible(letters_in(nodes))
             ):
                 ranges += [subject.nodes for subject in placed_by(nodes)]
@@ -332,7 +336,7 @@ def _all_nodes(chain: Chain) -> list[Node]:
     ]
 
 
-def chosen_values(found: Elaborated) -> dict[str, Term]:
+def chosen_values(found: DisplayTerms) -> dict[str, Term]:
     return {
         read.term.name: read.term
         for read in found.choices.values()
@@ -340,14 +344,14 @@ def chosen_values(found: Elaborated) -> dict[str, Term]:
     }
 
 
-def _haves(found: Elaborated, link: Link) -> Iterator[Relation]:
+def _haves(found: DisplayTerms, link: Link) -> Iterator[ReadRelation]:
     for have in found.annotations.haves:
         variables = {v.name: v for v in have.formula.free}
         hints = (
             parse_hints(have.hints, variables, replace(have.place, column=0)) if have.hints.strip() else ()
         )
         step = Step("have", have.formula, have.place, have.name, hints)
-        yield Relation(step, Link(link.sign), laid_out(to_latex(have.formula), have.place))
+        yield ReadRelation(step, Link(link.sign), laid_out(to_latex(have.formula), have.place))
 
 
 @dataclass(frozen=True)
@@ -356,7 +360,7 @@ class _Hints:
     for_prover: tuple[Hint, ...]
 
 
-def _hints(lead: Lead, found: Elaborated, recall: Recall) -> _Hints:
+def _hints(lead: LeadIn, found: DisplayTerms, recall: RelationIndex) -> _Hints:
     names, hints = [], list[Hint]()
     variables = {v.name: v for r in found.relations if r.step.formula for v in r.step.formula.free}
     for directive in lead.display.directives:

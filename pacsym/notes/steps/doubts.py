@@ -13,7 +13,7 @@ from pacsym.notes.context.facts import Fact
 from pacsym.notes.context.letters import FAMILY, Letters, is_indexed, stem_of
 from pacsym.notes.context.surroundings import Surroundings
 from pacsym.notes.steps.declarations import letters_by_sort
-from pacsym.notes.steps.elaboration import Elaborated
+from pacsym.notes.steps.display_terms import DisplayTerms
 from pacsym.notes.syntax.nodes import walk
 from pacsym.terms.logic import all_of, conjuncts
 from pacsym.terms.term import BINDERS, RELATIONS, Term, free_variables, subterms
@@ -22,8 +22,8 @@ _REAL_ONLY = ("<", "<=", ">", ">=", "abs", "sqrt", "log")
 
 
 @dataclass
-class Doubter:
-    found: Elaborated
+class DoubtFinder:
+    found: DisplayTerms
     around: Surroundings
     place: Place  # of the display
     doubts: Sequence[Doubt]  # from the sentence that holds it

@@ -10,8 +10,8 @@ from functools import lru_cache, reduce
 from pacsym.language.setting import Earlier
 from pacsym.notes.context.facts import Kind
 from pacsym.notes.context.frames import Frame
-from pacsym.notes.context.in_force import Context
-from pacsym.notes.steps.settings import Placed
+from pacsym.notes.context.in_force import FactsInForce
+from pacsym.notes.steps.settings import StepInSetting
 from pacsym.terms.claim import Claim
 from pacsym.terms.core import core
 from pacsym.terms.domains import definedness
@@ -28,12 +28,12 @@ _ARITHMETIC = frozenset(
 
 
 @dataclass(eq=False)
-class Record:
+class IndexEntry:
     """A relation that has been read, or the two ends of a chain of them."""
 
     numbers: tuple[int, ...]
     formula: Term
-    placed: Sequence[Placed]
+    placed: Sequence[StepInSetting]
     frames: Sequence[Frame]
     introduced: Mapping[str, int]
     arbitrary: Collection[str]
@@ -67,7 +67,7 @@ def _shape(formula: Term) -> set[str]:
     )
 
 
-def general_claim(placed: Placed) -> Claim | None:
+def general_claim(placed: StepInSetting) -> Claim | None:
     """What a statement says of any values of its letters, if it is understood in full."""
     step = placed.step
     if (
@@ -84,13 +84,13 @@ def general_claim(placed: Placed) -> Claim | None:
 
 
 @dataclass
-class Recall:
-    context: Context
-    _by_part: defaultdict[Term | str, list[Record]] = field(default_factory=lambda: defaultdict(list))
-    _by_name: defaultdict[str, list[Record]] = field(default_factory=lambda: defaultdict(list))
-    _general: list[Record] = field(default_factory=list)
+class RelationIndex:
+    context: FactsInForce
+    _by_part: defaultdict[Term | str, list[IndexEntry]] = field(default_factory=lambda: defaultdict(list))
+    _by_name: defaultdict[str, list[IndexEntry]] = field(default_factory=lambda: defaultdict(list))
+    _general: list[IndexEntry] = field(default_factory=list)
 
-    def add(self, record: Record) -> None:
+    def add(self, record: IndexEntry) -> None:
         for part in _parts(record.formula):
             self._by_part[part].append(record)
         for name in record.names:
@@ -101,7 +101,11 @@ class Recall:
         return name in self._by_name
 
     def choose(
-        self, placed: Placed, names: Sequence[str], choices: Mapping[str, Term], within: Frame | None = None
+        self,
+        placed: StepInSetting,
+        names: Sequence[str],
+        choices: Mapping[str, Term],
+        within: Frame | None = None,
     ) -> tuple[Earlier, ...]:
         """`names` are those that the step cites. The relations `within` a proof that has ended count too."""
         step = placed.step
@@ -128,8 +132,10 @@ class Recall:
         found = [self._as_here(record, variables, choices, record in cited, within) for record in chosen]
         return tuple(sorted(found, key=lambda earlier: earlier.numbers))
 
-    def _scores(self, wanted: set[Term | str], sides: set[Term], within: Frame | None) -> dict[Record, float]:
-        scores: defaultdict[Record, float] = defaultdict(float)
+    def _scores(
+        self, wanted: set[Term | str], sides: set[Term], within: Frame | None
+    ) -> dict[IndexEntry, float]:
+        scores: defaultdict[IndexEntry, float] = defaultdict(float)
         for part in sorted(wanted, key=lambda part: part if isinstance(part, str) else f" {part.digest}"):
             records = [r for r in self._by_part.get(part, [])[-_MAX_FOR_A_PART:] if _is_in_sight(r, within)]
             is_letter = isinstance(part, str) and not part.startswith("⟦")
@@ -143,7 +149,7 @@ class Recall:
 
     def _as_here(
         self,
-        record: Record,
+        record: IndexEntry,
         variables: Mapping[str, Term],
         choices: Mapping[str, Term],
         is_cited: bool,
@@ -170,7 +176,7 @@ class Recall:
         usable = here if record.is_asserted and self._means_the_same(record, within) else None
         return Earlier(record.numbers, usable, tuple(values.items()), record.general, is_cited)
 
-    def _conditions(self, record: Record) -> Iterator[Term]:
+    def _conditions(self, record: IndexEntry) -> Iterator[Term]:
         """The hypotheses under which it was said, and which are no longer in force."""
         for placed in record.placed:
             for premise in placed.step.setting.granted if placed.step.setting else ():
@@ -179,7 +185,7 @@ class Recall:
                 if premise.role != "custom" and (fact is None or has_ended):
                     yield all_of([premise.formula])
 
-    def _means_the_same(self, record: Record, within: Frame | None) -> bool:
+    def _means_the_same(self, record: IndexEntry, within: Frame | None) -> bool:
         """Whether its letters, and all that was not understood of them, are still what they were."""
         context = self.context
         in_proof = within is not None and within in record.frames
@@ -199,7 +205,7 @@ class Recall:
         return True
 
 
-def _is_in_sight(record: Record, within: Frame | None) -> bool:
+def _is_in_sight(record: IndexEntry, within: Frame | None) -> bool:
     """What was said in an example or in another proof is used only where it is cited."""
     if record.is_hidden:
         return False

@@ -14,7 +14,7 @@ from pacsym.notes.context.surroundings import Surroundings
 from pacsym.notes.formulas.affine import read_affine
 from pacsym.notes.formulas.expressions import Parser
 from pacsym.notes.formulas.propositions import read_hypothesis
-from pacsym.notes.formulas.scope import Scope
+from pacsym.notes.formulas.scope import SymbolScope
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.syntax.nodes import Node, Nodes, Unreadable, has, spell, split, walk
 from pacsym.terms.logic import all_of, conjuncts, eq, forall, implies, range_of
@@ -26,7 +26,7 @@ _RUNNING = ("i", "j")  # a hypothesis about `x_i` is meant of each `i`
 
 @dataclass(frozen=True)
 class HypothesisReader:
-    scope: Scope
+    scope: SymbolScope
     around: Surroundings
     sides: Sequence[Nodes]  # of the display, and of the definitions that it uses
 

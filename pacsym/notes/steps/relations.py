@@ -14,7 +14,7 @@ from pacsym.notes.displays import qualifiers
 from pacsym.notes.displays.links import Chain, Link
 from pacsym.notes.formulas.expressions import Parser, read_number
 from pacsym.notes.formulas.propositions import joined_by, read_formula, read_hypothesis
-from pacsym.notes.formulas.scope import Scope
+from pacsym.notes.formulas.scope import SymbolScope
 from pacsym.notes.prose.algebras import names_other_sort
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.steps import rounding
@@ -35,7 +35,7 @@ from pacsym.terms.term import Term, app, subterms
 
 
 @dataclass(frozen=True)
-class Read:
+class TermReading:
     """A side or a relation: its term or why it has none, and what its reading took."""
 
     term: Term | None
@@ -46,7 +46,7 @@ class Read:
 
 
 @dataclass(frozen=True)
-class Relation:
+class ReadRelation:
     """A step or a statement, before its setting is known."""
 
     step: Step
@@ -62,31 +62,31 @@ class Relation:
     arbitrary: tuple[Term, ...] = ()  # unknown functions that it speaks of in general
 
 
-def attempt(scope: Scope, reading: Callable[[], Term]) -> Read:
+def attempt(scope: SymbolScope, reading: Callable[[], Term]) -> TermReading:
     mark = len(scope.log)
     try:
         term = reading()
         if term.depth > MAX_DEPTH:
             raise RecursionError
     except RecursionError:
-        return Read(None, "the formula is too long or too deeply nested")
+        return TermReading(None, "the formula is too long or too deeply nested")
     except Unreadable as error:
         scope.take_back(mark)
-        return Read(None, f"{error.cause} (line {error.place.line}, column {error.place.column})")
-    return Read(term, "", tuple(scope.found("note", mark)), tuple(scope.found("abbreviation", mark)))
+        return TermReading(None, f"{error.cause} (line {error.place.line}, column {error.place.column})")
+    return TermReading(term, "", tuple(scope.found("note", mark)), tuple(scope.found("abbreviation", mark)))
 
 
-def _both(term: Term | None, *parts: Read) -> Read:
+def _both(term: Term | None, *parts: TermReading) -> TermReading:
     why = next((part.why for part in reversed(parts) if part.why), "")
     notes = tuple(note for part in parts for note in part.notes)
-    return Read(term, why, notes, tuple(used for part in parts for used in part.abbreviations))
+    return TermReading(term, why, notes, tuple(used for part in parts for used in part.abbreviations))
 
 
 @dataclass
 class ChainReader:
-    scope: Scope
+    scope: SymbolScope
     roles: Mapping[Link, str]
-    relations: list[Relation] = field(default_factory=list)
+    relations: list[ReadRelation] = field(default_factory=list)
 
     def is_claimed(self, link: Link) -> bool:
         return self.roles.get(link, STEP) in (STEP, STATEMENT)
@@ -102,9 +102,9 @@ class ChainReader:
             self.add(self.statement(chain, last.sign), chain, chain.links[0], last, nodes)
             return
         sides = chain.sides
-        read: dict[int, Read] = {}
+        read: dict[int, TermReading] = {}
         if not chain.first:
-            read[0] = Read(
+            read[0] = TermReading(
                 None, "the chain starts with a relation sign; its left side is not in this display"
             )
         for position, link in enumerate(chain.links):
@@ -146,7 +146,7 @@ class ChainReader:
                 arbitrary = [head for head in heads[0] & heads[1] if not head.name.startswith("⟦")]
                 self.relations[-1] = replace(self.relations[-1], arbitrary=tuple(arbitrary))
 
-    def statement(self, part: Chain, beside: Node) -> Read:
+    def statement(self, part: Chain, beside: Node) -> TermReading:
         for sign in (link.sign for link in part.links if link.sign.text in vocabulary.NOT_CHECKABLE):
             if sign.text != r"\in":
                 return _not_checkable(sign)
@@ -155,7 +155,7 @@ class ChainReader:
 
     def add(
         self,
-        read: Read,
+        read: TermReading,
         chain: Chain,
         link: Link,
         last: Link,
@@ -200,7 +200,7 @@ class ChainReader:
             notes=tuple(dict.fromkeys(notes)) if formula else (),
         )
         self.relations.append(
-            Relation(
+            ReadRelation(
                 step,
                 link,
                 nodes,
@@ -236,11 +236,11 @@ def _lost_command(nodes: Nodes, terms: Sequence[Term]) -> Node | None:
     return next((node for node in unknown if node.text not in names), None)
 
 
-def _not_checkable(sign: Node) -> Read:
-    return Read(None, f"{sign.text} {vocabulary.NOT_CHECKABLE[sign.text]}, which is not checkable")
+def _not_checkable(sign: Node) -> TermReading:
+    return TermReading(None, f"{sign.text} {vocabulary.NOT_CHECKABLE[sign.text]}, which is not checkable")
 
 
-def _relation(link: Link, before: Sequence[Node], left: Read, right: Read) -> Read:
+def _relation(link: Link, before: Sequence[Node], left: TermReading, right: TermReading) -> TermReading:
     sign = link.sign
     decimal = rounding.decimal_in(link.right) if left.term and right.term and not left.term.free else None
     if (
@@ -255,9 +255,9 @@ def _relation(link: Link, before: Sequence[Node], left: Read, right: Read) -> Re
     if sign.text in vocabulary.NOT_CHECKABLE:
         return _not_checkable(sign)
     if left.term is None or right.term is None:
-        return Read(None, right.why or left.why)
+        return TermReading(None, right.why or left.why)
     if not sign.is_bare:
-        return Read(None, f"cannot read the relation {spell([sign])}")
+        return TermReading(None, f"cannot read the relation {spell([sign])}")
     read = _both(app(vocabulary.COMPARISONS.get(sign.text, "="), left.term, right.term), left, right)
     if decimal and decimal[2] and sign.text == "=":
         return replace(read, rounded=rounding.loosely(left.term, before, *decimal[:2]))

@@ -6,15 +6,22 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from pacsym.language.setting import Doubt
-from pacsym.notes.context.facts import Author, Fact, Kind, Lasts, quantified
-from pacsym.notes.context.in_force import Context
+from pacsym.notes.context.facts import Fact, FactSource, Kind, Lasts, quantified
+from pacsym.notes.context.in_force import FactsInForce
 from pacsym.notes.context.letters import is_symbol, letter_of, letters_in
-from pacsym.notes.context.shapes import Quantifier, is_head, is_range, is_recurrence, laid_out, placed_by
+from pacsym.notes.context.shapes import (
+    Quantifier,
+    is_head,
+    is_recurrence,
+    laid_out,
+    placed_by,
+    places_letters,
+)
 from pacsym.notes.context.surroundings import surroundings_of
 from pacsym.notes.displays.links import Chain, Link
 from pacsym.notes.formulas.abbreviations import DENSITIES
 from pacsym.notes.formulas.probability import is_operator
-from pacsym.notes.prose.events import NEUTRAL, Lead
+from pacsym.notes.prose.events import NEUTRAL, LeadIn
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.syntax.nodes import Node, Nodes, has, spell, unbracketed, walk
 
@@ -37,7 +44,7 @@ def written(first: Nodes, links: Sequence[Link]) -> list[Node]:
     return [*first, *(node for link in links for node in (link.sign, *link.right))]
 
 
-def assign_roles(chains: Sequence[Chain], lead: Lead, context: Context, part: str) -> Roles:
+def assign_roles(chains: Sequence[Chain], lead: LeadIn, context: FactsInForce, part: str) -> Roles:
     """`part` is the kind of the theorem-like part that holds the display, if any."""
     keywords = {directive.keyword for directive in lead.display.directives if not directive.whole_file}
     roles = Roles(is_asserted=lead.mood not in (*_UNASSERTED, "hope", "deny") and part != "conjecture")
@@ -47,23 +54,23 @@ def assign_roles(chains: Sequence[Chain], lead: Lead, context: Context, part: st
             lead = replace(lead, mood="where", adjoins=True, restricts=True)
         elif keywords - {"by"}:  # the author has said how to check it
             lead, part = replace(lead, mood="conclude"), ""
-        _Chain(chain, lead, context, part, roles).assign(position, len(chains))
+        _RoleAssigner(chain, lead, context, part, roles).assign(position, len(chains))
         nodes, place = written(chain.first, chain.links), chain.links[0].sign.token.place
         if lead.mood in _UNASSERTED and part != "theorem":  # the next displays may only rephrase it
-            author = Author(place, f"${spell(nodes)}$ is not asserted")
+            author = FactSource(place, f"${spell(nodes)}$ is not asserted")
             roles.later += [replace(author.doubt(letters_in(nodes)), lasts=Lasts.SENTENCE)]
         elif part == "theorem" and has(nodes, vocabulary.ARROWS):  # its proof takes the premise for granted
-            roles.later += [Author(place, f"the premise of ${spell(nodes)}$").doubt(letters_in(nodes))]
+            roles.later += [FactSource(place, f"the premise of ${spell(nodes)}$").doubt(letters_in(nodes))]
     heads = [spell(fact.head) for fact in roles.facts if fact.kind is Kind.DEFINITION]
     roles.facts = [f.as_doubt() if f.head and heads.count(spell(f.head)) > 1 else f for f in roles.facts]
     return roles
 
 
 @dataclass
-class _Chain:
+class _RoleAssigner:
     chain: Chain
-    lead: Lead
-    context: Context
+    lead: LeadIn
+    context: FactsInForce
     part: str
     roles: Roles
 
@@ -156,7 +163,7 @@ class _Chain:
                 and is_equation
                 and not (count == 1 and is_symbol(chain.first))
             )
-        is_placing = is_range(nodes) and bool(lead.has_words)
+        is_placing = places_letters(nodes) and bool(lead.has_words)
         if lead.mood in ("suppose", "if", "introduce", "case", "choose") or (
             lead.mood in _DEFINING and lead.adjoins and (is_placing or lead.restricts)
         ):
@@ -182,7 +189,7 @@ class _Chain:
     def give(self, links: Sequence[Link], role: str, first: Nodes) -> None:
         self.roles.of |= dict.fromkeys(links, role)
         nodes = written(first, links)
-        author = Author(links[0].sign.token.place, f"${spell(nodes)}$")
+        author = FactSource(links[0].sign.token.place, f"${spell(nodes)}$")
         is_definition = (
             role == DEFINITION and len(links) == 1 and links[0].sign.text in ("=", ":=", "=:", r"\equiv")
         )

@@ -12,10 +12,10 @@ from pacsym.notation.text import to_text
 from pacsym.notes.context.facts import Fact, Kind
 from pacsym.notes.context.letters import Letters, letters_in
 from pacsym.notes.steps.cases import is_only_wider, latest_cases
-from pacsym.notes.steps.conventions import Customs, has_entropy_term, has_range, needs_of, worded
+from pacsym.notes.steps.conventions import Conventions, has_entropy_term, has_range, needs_of, worded
 from pacsym.notes.steps.declarations import letters_by_sort
-from pacsym.notes.steps.doubts import Doubter
-from pacsym.notes.steps.relations import Relation
+from pacsym.notes.steps.doubts import DoubtFinder
+from pacsym.notes.steps.relations import ReadRelation
 from pacsym.notes.syntax.nodes import spell
 from pacsym.terms.logic import all_of, conjuncts, eq, range_of
 from pacsym.terms.term import INFINITY, TRUE, Term, free_variables, subterms
@@ -25,7 +25,7 @@ _SORTS_SHOWN = ("int", "count", "real", "random")
 
 
 @dataclass(frozen=True)
-class Placed:
+class StepInSetting:
     """A step with its setting, and the facts behind that."""
 
     step: Step
@@ -46,7 +46,7 @@ def connected(formulas: Iterable[Term], assumptions: Sequence[Term]) -> set[Term
 
 
 @dataclass
-class Placer(Doubter):
+class SettingBuilder(DoubtFinder):
     takes_customs: bool = True
     _sources: dict[Premise, Fact] = field(default_factory=dict)
 
@@ -66,14 +66,14 @@ class Placer(Doubter):
         self._sources[premise] = fact
         return premise
 
-    def place_step(self, relation: Relation, number: int) -> Placed:
+    def place_step(self, relation: ReadRelation, number: int) -> StepInSetting:
         step, letters = relation.step, letters_in([*relation.nodes, *relation.conditions])
         setting = Setting(number, spell(relation.nodes), spell(relation.left))
         if step.formula is None:
-            return Placed(replace(step, setting=setting), letters, {})
+            return StepInSetting(replace(step, setting=setting), letters, {})
         if self.may_be_complex(step.formula):
             why = "i may be the imaginary unit, and complex numbers have no order"
-            return Placed(replace(step, formula=None, unread=why, setting=setting), letters, {})
+            return StepInSetting(replace(step, formula=None, unread=why, setting=setting), letters, {})
         reach, self._sources = self.reach(letters), {}
         hypotheses = [fact for fact in self.around.granted if fact.subjects & reach]
         granted = self.granted(step.formula, relation, hypotheses)
@@ -111,7 +111,9 @@ class Placer(Doubter):
         step = replace(
             step, notes=(*step.notes, *notes), quantities=tuple(free_variables(*quantities)), setting=setting
         )
-        return Placed(step, reach, self._sources, tuple(doubted), bool(floating), bool(relation.beside))
+        return StepInSetting(
+            step, reach, self._sources, tuple(doubted), bool(floating), bool(relation.beside)
+        )
 
     def readable(self, facts: Iterable[Fact], role: str = "") -> Iterator[Premise]:
         for fact in facts:
@@ -119,7 +121,7 @@ class Placer(Doubter):
             if formula is not None and formula is not TRUE:
                 yield self.premise(fact, formula, role)
 
-    def granted(self, goal: Term, relation: Relation, hypotheses: Sequence[Fact]) -> list[Premise]:
+    def granted(self, goal: Term, relation: ReadRelation, hypotheses: Sequence[Fact]) -> list[Premise]:
         annotations = self.found.annotations.assumptions
         formulas = [r.step.formula for r in self.found.relations if r.step.formula]
         tied = connected(formulas, [assumption.formula for assumption, _ in annotations])
@@ -159,7 +161,7 @@ class Placer(Doubter):
         letters = {letter for fact in facts for letter in fact.letters | fact.subjects}
         return {v for v, letter in self.letter_of.items() if letter in letters}
 
-    def customs_for(self, goal: Term, formulas: Sequence[Term]) -> Customs:
+    def customs_for(self, goal: Term, formulas: Sequence[Term]) -> Conventions:
         sorts = letters_by_sort(self.around.types)
         said = {
             letter
@@ -176,7 +178,7 @@ class Placer(Doubter):
             for call in subterms(limits[2]) if limits and limits[1] is not INFINITY else ():
                 if limits and call.op == "call" and call.args[1:] == part.args[:1]:
                     ranges[call.args[0]] = limits[:2]
-        return Customs(
+        return Conventions(
             goal,
             formulas,
             {v for v, letter in self.letter_of.items() if letter in counts},
@@ -191,7 +193,7 @@ class Placer(Doubter):
         )
 
     def customs(
-        self, goal: Term, relation: Relation, granted: Sequence[Premise], hypotheses: Sequence[Fact]
+        self, goal: Term, relation: ReadRelation, granted: Sequence[Premise], hypotheses: Sequence[Fact]
     ) -> list[Premise]:
         formulas = [premise.formula for premise in granted]
         named = [
@@ -213,7 +215,7 @@ class Placer(Doubter):
         bounds = [fact for fact in self.found.scope.found("fact") if fact.free <= variables]
         return [Premise(self.place, to_text(bound), "custom", bound) for bound in bounds]
 
-    def reading(self, goal: Term, relation: Relation) -> Iterator[Premise]:
+    def reading(self, goal: Term, relation: ReadRelation) -> Iterator[Premise]:
         yield from (self.premise(fact) for fact, _, _ in relation.abbreviations)
         letters = {self.letter_of.get(v) for v in goal.free if v.sort == "int"}
         averaged = {v for part in subterms(goal) if part.op in ("E", "Pr", "given") for v in part.free}

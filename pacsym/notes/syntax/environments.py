@@ -10,7 +10,7 @@ from pacsym.notes.sources.tokens import SPACE, Token, joined
 from pacsym.notes.syntax.nodes import Nodes, has, split
 
 if TYPE_CHECKING:
-    from pacsym.notes.syntax.layout import Layout
+    from pacsym.notes.syntax.layout import NodeBuilder
 
 # These only arrange the rows of the display that holds them.
 ARRANGING = re.compile(
@@ -20,7 +20,7 @@ ARRANGING = re.compile(
 _INSERTED = re.compile(r"[@!<>] ?\{(?!(\\q?quad|\\[,;:! ]|\\arraybackslash|\{\}|[ $])*\})")
 
 
-def lay_out(layout: Layout, token: Token) -> None:
+def lay_out(layout: NodeBuilder, token: Token) -> None:
     name, arranging = token.text[7:-1], ARRANGING.fullmatch(token.text)
     if arranging and re.match(r"\[[tbc]?\]", layout.stream.upcoming(3)):
         layout.stream.optional()
@@ -56,14 +56,14 @@ def lay_out(layout: Layout, token: Token) -> None:
         layout.add("environment", "matrix" if name == "array" else name, token, rows)
 
 
-def _is_braced_on_the_right(layout: Layout, begin: Token) -> bool:
+def _is_braced_on_the_right(layout: NodeBuilder, begin: Token) -> bool:
     """As premises are in `\\left. ... \\right\\} \\implies`."""
     rest = joined(reversed(layout.stream.waiting)) if layout.lefts and layout.lefts[-1] is not None else ""
     after = rest.partition(begin.text.replace("begin", "end", 1))[2]
     return bool(re.match(r" ?\\m?right ?\\(\}|rbrace)[ .,]*[^ .,]", after))
 
 
-def _until_end(layout: Layout, begin: Token) -> list[Token] | None:
+def _until_end(layout: NodeBuilder, begin: Token) -> list[Token] | None:
     depth, end = 1, begin.text.replace("begin", "end", 1)
     inside: list[Token] = []
     while layout.stream.waiting:

@@ -57,10 +57,10 @@ def flat_nodes(tokens: Sequence[Token], depth: int = 0) -> list[Node]:
     """The nodes of a formula, with the brackets of its outermost level left as symbols."""
     if tokens and depth > MAX_NESTING:
         return [Node("error", f"braces are nested more than {MAX_NESTING} deep", tokens[0])]
-    return Layout(tokens, depth).read()
+    return NodeBuilder(tokens, depth).read()
 
 
-class Layout:
+class NodeBuilder:
     def __init__(self, tokens: Sequence[Token], depth: int) -> None:
         self.stream, self.depth = Stream(tokens), depth
         self.nodes: list[Node] = []
@@ -137,7 +137,7 @@ class Layout:
         self.tight = False
 
     def comment(self, token: Token, tokens: list[Token]) -> None:
-        inner = Layout((), self.depth + 1)
+        inner = NodeBuilder((), self.depth + 1)
         inner.prose(tokens, token, may_be_name=False)
         self.comments.append((len(self.nodes), Node("comment", token.text, token, (inner.nodes,))))
 

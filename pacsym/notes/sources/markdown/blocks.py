@@ -39,7 +39,7 @@ _TITLE = re.compile(r"""\b(?:name|title)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
 
 
 @dataclass(frozen=True)
-class Block:
+class FencedBlock:
     directive: str = ""  # its name, if it is written as a chunk or a directive
     environment: str = ""
     title: str = ""
@@ -52,7 +52,7 @@ def holds_no_prose(info: str) -> bool:
     return bool(directive and _NOT_PROSE.fullmatch(directive[1].lower()))
 
 
-def read_block(info: str, content: str = "") -> Block:
+def read_block(info: str, content: str = "") -> FencedBlock:
     """`info` is what follows the opening fence."""
     named = _TITLE.search(info)
     title = (named[1] or named[2] or "") if named else ""
@@ -66,19 +66,19 @@ def read_block(info: str, content: str = "") -> Block:
             label = _bookdown_label(environment, chunk[1] or chunk[2])
         # The argument of a solution names its exercise.
         argument = "" if kind == "solution" else directive[3].strip()
-        return Block(name, environment, title or argument, label, count)
+        return FencedBlock(name, environment, title or argument, label, count)
     words = _TITLE.sub("", info).strip("{} ").split()
     label = next((word[1:] for word in words if word.startswith("#")), "")
     classes = [word.lstrip(".").lower() for word in words if not word.startswith("#")]
     if "-" in label and (environment := _BY_PREFIX.get(label.split("-")[0], "")):
-        return Block("", environment, title, label)
+        return FencedBlock("", environment, title, label)
     if environment := next(filter(None, map(_environment, classes)), ""):
-        return Block("", environment, title, _bookdown_label(environment, label))
+        return FencedBlock("", environment, title, _bookdown_label(environment, label))
     is_note = any(re.fullmatch(f"callout.*|{_NOTE}", name) for name in classes)
     if is_note:
-        return Block("", "remark", title, label)
+        return FencedBlock("", "remark", title, label)
     is_layout = all(_LAYOUT.fullmatch(name) for name in classes if "=" not in name) and "when-" not in info
-    return Block() if is_layout else Block(environment=BOX)
+    return FencedBlock() if is_layout else FencedBlock(environment=BOX)
 
 
 def _environment(name: str) -> str:

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import Path
 
-from markdown_it.token import Token as Node
+from markdown_it.token import Token as MarkdownToken
 
 from pacsym.errors import InputError, Place
-from pacsym.notes.sources.markdown.blocks import Block, holds_no_prose, read_block
+from pacsym.notes.sources.markdown.blocks import FencedBlock, holds_no_prose, read_block
 from pacsym.notes.sources.markdown.front_matter import (
     header_tokens,
     mathjax_definitions,
@@ -96,7 +96,7 @@ class _Passage:
 
 
 @dataclass(frozen=True)
-class _Open:
+class _OpenBlock:
     environment: str  # empty if it makes none
     is_div: bool = False
 
@@ -105,7 +105,7 @@ class _Writer:
     def __init__(self, source: Source) -> None:
         self.tokens: list[Token] = []
         self._source = source
-        self._open: list[_Open] = []
+        self._open: list[_OpenBlock] = []
         self._environments = 0  # how many of them are open
         self._depth = 0
         self._here = Token("", source, 0)
@@ -113,7 +113,7 @@ class _Writer:
 
     def blocks(self, text: str, first_line: int) -> None:
         nodes = parser().parse(text, self._links)
-        self._open.append(_Open(""))
+        self._open.append(_OpenBlock(""))
         index = 0
         while index < len(nodes):
             if lines := nodes[index].map:
@@ -121,7 +121,7 @@ class _Writer:
             index += self._block(nodes, index, first_line)
         self._close()
 
-    def _block(self, nodes: Sequence[Node], index: int, first_line: int) -> int:
+    def _block(self, nodes: Sequence[MarkdownToken], index: int, first_line: int) -> int:
         """Write the block at `index`, and tell how many nodes that took."""
         node = nodes[index]
         line = first_line + (node.map[0] if node.map else 0)
@@ -150,18 +150,18 @@ class _Writer:
         elif kind in ("fence", "colon_fence"):
             self._fence(node, line)
         elif kind in _LISTS:
-            self._begin(Block(environment=_LISTS[kind]))
+            self._begin(FencedBlock(environment=_LISTS[kind]))
         elif kind == "list_item":
-            self._open.append(_Open(""))
+            self._open.append(_OpenBlock(""))
             self._write(r"\item", SPACE)
         elif kind == "admonition":
-            self._begin(Block(environment=read_block(node.meta["tag"]).environment or "remark"))
+            self._begin(FencedBlock(environment=read_block(node.meta["tag"]).environment or "remark"))
         elif kind == "admonition_title":
             self._pass_over(nodes[index + 1].content, "a title")
             return 3
         elif kind == "blockquote":
             is_callout = any(other.content.startswith("[!") for other in nodes[index + 2 : index + 3])
-            self._begin(Block(environment=BOX * is_callout))
+            self._begin(FencedBlock(environment=BOX * is_callout))
         elif kind == "footnote_reference":
             return self._footnote(nodes, index)
         elif kind.removesuffix("_close") in (
@@ -178,12 +178,12 @@ class _Writer:
         if holds_display(text):
             self.tokens.append(unread_at(self._here, f"cannot read the displays of {what}"))
 
-    def _footnote(self, nodes: Sequence[Node], index: int) -> int:
+    def _footnote(self, nodes: Sequence[MarkdownToken], index: int) -> int:
         """A footnote is left out, unless it holds a display. That needs the footnote's own hypotheses."""
         end = next(n for n in range(index + 1, len(nodes)) if nodes[n].level == nodes[index].level)
         if not any(holds_display(node.content) or node.info == "math" for node in nodes[index:end]):
             return end + 1 - index
-        self._begin(Block(environment="remark"))
+        self._begin(FencedBlock(environment="remark"))
         return 1
 
     def _start_of_line(self, line: int) -> Token:
@@ -197,8 +197,8 @@ class _Writer:
         if self.tokens and self.tokens[-1].text != PARAGRAPH:
             self.tokens += made_at(self.tokens[-1], PARAGRAPH)
 
-    def _begin(self, block: Block, title: Sequence[Token] = (), is_div: bool = False) -> None:
-        self._open.append(_Open(block.environment, is_div))
+    def _begin(self, block: FencedBlock, title: Sequence[Token] = (), is_div: bool = False) -> None:
+        self._open.append(_OpenBlock(block.environment, is_div))
         if not block.environment:
             return
         self._environments += block.environment != BOX
@@ -223,7 +223,7 @@ class _Writer:
             self._end()
         self._end()
 
-    def _heading(self, tag: str, inline: Node, line: int) -> None:
+    def _heading(self, tag: str, inline: MarkdownToken, line: int) -> None:
         title, label = self._inline(inline, line)
         # A section would end the theorem or the list that holds the heading.
         self._write(r"\textbf" if self._environments else _SECTIONS.get(tag, r"\subsubsection"), "{")
@@ -233,7 +233,7 @@ class _Writer:
             self.tokens += with_argument(self._here, r"\label", label)
         self._break()
 
-    def _paragraph(self, inline: Node, line: int) -> None:
+    def _paragraph(self, inline: MarkdownToken, line: int) -> None:
         if re.fullmatch(r"\([\w:.-]+\)=|\+\+\+.*", inline.content):  # MyST's targets and cell breaks
             return
         tokens = self._inline(inline, line)[0]
@@ -242,9 +242,9 @@ class _Writer:
         self.tokens += tokens
         self._break()
 
-    def _fence(self, node: Node, line: int) -> None:
+    def _fence(self, node: MarkdownToken, line: int) -> None:
         info = node.info.strip()
-        block = read_block(info, node.content) if re.match(r"\{[A-Za-z]", info) else Block()
+        block = read_block(info, node.content) if re.match(r"\{[A-Za-z]", info) else FencedBlock()
         content = "\n".join(node.content.split("\n")[block.option_lines :])
         first_line = line + 1 + block.option_lines
         passage = _Passage(content, self._source, first_line)
@@ -271,7 +271,8 @@ class _Writer:
                     f"directives are nested more than {MAX_NESTED_DIRECTIVES} deep", self._here.place
                 )
             self._begin(
-                Block("", block.environment or "remark", "", block.label), self._title(block.title, line)
+                FencedBlock("", block.environment or "remark", "", block.label),
+                self._title(block.title, line),
             )
             self.blocks(content, first_line)
             self._end()
@@ -289,7 +290,7 @@ class _Writer:
     def _title(self, text: str, line: int) -> list[Token]:
         return self._inline(parser().parseInline(text)[0], line)[0] if text else []
 
-    def _inline(self, inline: Node, line: int) -> tuple[list[Token], str]:
+    def _inline(self, inline: MarkdownToken, line: int) -> tuple[list[Token], str]:
         """The tokens, and the identifier among the attributes."""
         passage = _Passage(inline.content, self._source, line)
         tokens: list[Token] = []
@@ -305,7 +306,7 @@ class _Writer:
             tokens = [*made_at(tokens[0], r"\sout", "{"), *tokens, *made_at(tokens[-1], "}")]
         return tokens, label
 
-    def _span(self, node: Node, passage: _Passage) -> list[Token]:
+    def _span(self, node: MarkdownToken, passage: _Passage) -> list[Token]:
         start = node.meta.get("start", 0)
         here = passage.at(start)
         style, _, side = node.type.partition("_")

@@ -14,12 +14,12 @@ from pacsym.notes.context.surroundings import Surroundings
 from pacsym.notes.displays.links import Chain, Link
 from pacsym.notes.formulas.abbreviations import Abbreviation
 from pacsym.notes.formulas.binders import sums_from_zero
-from pacsym.notes.formulas.directives import Hypotheses, Line
+from pacsym.notes.formulas.directives import DirectiveLine, DirectiveReader
 from pacsym.notes.formulas.expressions import Parser
-from pacsym.notes.formulas.scope import Scope
+from pacsym.notes.formulas.scope import SymbolScope
 from pacsym.notes.steps.declarations import known_of, mark_declared
 from pacsym.notes.steps.hypotheses import HypothesisReader
-from pacsym.notes.steps.relations import ChainReader, Read, Relation, attempt
+from pacsym.notes.steps.relations import ChainReader, ReadRelation, TermReading, attempt
 from pacsym.notes.syntax.memberships import mark_conjugated
 from pacsym.notes.syntax.nodes import NATURAL, Unreadable, walk
 from pacsym.notes.syntax.symbols import fuse_words, keys_in, mark_vectors
@@ -28,12 +28,12 @@ _MAX_READINGS = 8
 
 
 @dataclass
-class Elaborated:
-    scope: Scope
-    annotations: Hypotheses
-    relations: list[Relation]
-    facts: dict[Fact, Read] = field(default_factory=dict)
-    choices: dict[Fact, Read] = field(default_factory=dict)  # the value of each chosen letter
+class DisplayTerms:
+    scope: SymbolScope
+    annotations: DirectiveReader
+    relations: list[ReadRelation]
+    facts: dict[Fact, TermReading] = field(default_factory=dict)
+    choices: dict[Fact, TermReading] = field(default_factory=dict)  # the value of each chosen letter
 
 
 def _own_copy(fact: Fact) -> Fact:
@@ -41,14 +41,14 @@ def _own_copy(fact: Fact) -> Fact:
     return replace(fact, nodes=copied(fact.nodes), head=copied(fact.head), quantifiers=quantifiers)
 
 
-def elaborate(
+def read_terms(
     chains: Sequence[Chain],
     roles: Mapping[Link, str],
-    lines: Sequence[Line],
+    lines: Sequence[DirectiveLine],
     around: Surroundings,
     french: bool,
     choices: Sequence[Fact] = (),
-) -> Elaborated:
+) -> DisplayTerms:
     sides = [side for chain in chains for side in chain.sides]
     optional = [fact for fact in (*around.asserted, *around.presumed) if fact.nodes]
     copies = {fact: _own_copy(fact) for fact in (*around.definitions, *around.granted, *optional)}
@@ -75,8 +75,8 @@ def elaborate(
     written = set().union(*map(keys_in, sides)) if lines else set()
     from_zero, usage = sums_from_zero(sides), known.usage
     for _ in range(_MAX_READINGS):
-        scope = Scope(usage, {}, french, from_zero, writes_ln, known=known)
-        found = Elaborated(scope, _read_lines(scope, lines, written), [])
+        scope = SymbolScope(usage, {}, french, from_zero, writes_ln, known=known)
+        found = DisplayTerms(scope, _read_lines(scope, lines, written), [])
         reader = ChainReader(scope, roles, found.relations)
         for number, chain in enumerate(chains, 1):
             reader.add_chain(chain, number)
@@ -96,8 +96,8 @@ def elaborate(
     return replace(found, relations=unread)
 
 
-def _read_lines(scope: Scope, lines: Sequence[Line], written: set[str]) -> Hypotheses:
-    annotations = Hypotheses(scope, written)
+def _read_lines(scope: SymbolScope, lines: Sequence[DirectiveLine], written: set[str]) -> DirectiveReader:
+    annotations = DirectiveReader(scope, written)
     try:
         annotations.read(lines)
     except Unreadable as error:
