@@ -13,10 +13,11 @@ from typing import Any
 from pacsym.api.answers import as_sympy
 from pacsym.api.arguments import public
 from pacsym.api.draft import Draft, Given
+from pacsym.bounds import catalogue, evaluation, tables
 from pacsym.checker.settings import DEFAULT_TIMEOUT
 from pacsym.checker.verdicts import Verdict
 from pacsym.constants import best as best_constants
-from pacsym.constants import catalogue, named_bounds, tables, thresholds, wording
+from pacsym.constants import thresholds, wording
 from pacsym.constants import slack as slack_of_chains
 from pacsym.constants.numbers import as_number
 from pacsym.constants.posing import reading as questions
@@ -185,11 +186,11 @@ def derive(
 @public
 def bound(name: str, values: Values, *, timeout: float = DEFAULT_TIMEOUT) -> NamedBound:
     """One of the bounds that `pacsym bound` lists, as printed and exactly."""
-    table = named_bounds.work_out(catalogue.entry_named(name), [_read_values(values)], timeout)
+    table = evaluation.work_out(catalogue.entry_named(name), [_read_values(values)], timeout)
     cells = zip(table.columns, table.rows[0], strict=True)
     numbers = {column.label: _evaluated(cell.value) for column, cell in cells}
     formulas = {
-        column.label: as_sympy(named_bounds.formula_of(table.entry, column), {}) for column in table.columns
+        column.label: as_sympy(evaluation.formula_of(table.entry, column), {}) for column in table.columns
     }
     return NamedBound(table.verdict, tables.text_lines(table, ""), numbers, formulas)
 

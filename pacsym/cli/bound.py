@@ -36,9 +36,9 @@ def bound(
     timeout: questions.Timeout = DEFAULT_TIMEOUT,
 ) -> None:
     """Work out one of the lectures' bounds, as printed and exactly."""
-    from pacsym.constants import catalogue, named_bounds, plots, tables
+    from pacsym.bounds import catalogue, evaluation, plots, tables
+    from pacsym.bounds.sweeps import read_sweep
     from pacsym.constants.posing.reading import read_settings
-    from pacsym.constants.sweeps import read_sweep
 
     if as_json and table_format != Format.TEXT:
         raise InputError("--json and --format cannot both be given")
@@ -56,7 +56,7 @@ def bound(
     values = read_settings(settings or ())
     swept, points = read_sweep(sweep[0], values) if sweep else ("", [])
     rows = [{**values, swept: point} for point in points] or [values]
-    table = named_bounds.work_out(catalogue.entry_named(name), rows, timeout)
+    table = evaluation.work_out(catalogue.entry_named(name), rows, timeout)
     swept = catalogue.parameter_named(swept)
     if plot:
         destination.write({plot: plots.sweep_plot(table, swept, plot_format(plot))})

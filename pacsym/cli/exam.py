@@ -16,7 +16,7 @@ from pacsym.cli.progress import progress_line
 from pacsym.errors import InputError
 
 if TYPE_CHECKING:
-    from pacsym.exams.spec import Spec
+    from pacsym.exams.inputs.spec import Spec
 
 
 def exam(
@@ -61,14 +61,14 @@ def exam(
 ) -> None:
     """Make exam papers whose keys are proved and whose wrong choices are refuted."""
     from pacsym.checker.sources import find_files
-    from pacsym.exams.bank import derivations_of, make_bank
+    from pacsym.exams.assembly.bank import derivations_of, make_bank
+    from pacsym.exams.assembly.papers import DEFAULT_VARIANTS, deal
     from pacsym.exams.formats.data import exam_json
-    from pacsym.exams.glyphs import derived_texts, given_texts, require_glyphs
-    from pacsym.exams.output import SUFFIXES, Plan, advice, plan_files, render
-    from pacsym.exams.papers import DEFAULT_VARIANTS, deal
-    from pacsym.exams.roster import read_roster
-    from pacsym.exams.seeds import own_seed
-    from pacsym.exams.spec import one_of
+    from pacsym.exams.inputs.roster import read_roster
+    from pacsym.exams.inputs.seeds import own_seed
+    from pacsym.exams.inputs.spec import one_of
+    from pacsym.exams.output.files import SUFFIXES, FilePlan, advice, plan_files, render
+    from pacsym.exams.output.glyphs import derived_texts, given_texts, require_glyphs
     from pacsym.outputs.destination import Destination
 
     paths = paths or []
@@ -80,7 +80,7 @@ def exam(
     roster = read_roster(students, encoding) if students else []
     versions = range(1, spec.variants + 1) if spec.variants and spec.variants > 1 else ()
     stems = [student.file_stem for student in roster] or [f"version-{number}" for number in versions]
-    plan = Plan() if form == "json" and out is None else plan_files(form, out, stems)
+    plan = FilePlan() if form == "json" and out is None else plan_files(form, out, stems)
     inputs = [*paths, *find_files(spec.derivations), students]
     destination = Destination([(target.path, target.kind) for target in plan.targets], force, inputs)
     plan.leftovers(force)
@@ -139,7 +139,15 @@ def _note(*lines: str) -> None:
 
 def _spec(paths: list[Path], **given: Any) -> Spec:
     """The exam file if there is one, with the command line taking precedence."""
-    from pacsym.exams.spec import MAX_QUESTIONS, MAX_TITLE, MAX_VARIANTS, Spec, one_of, plain_text, read_spec
+    from pacsym.exams.inputs.spec import (
+        MAX_QUESTIONS,
+        MAX_TITLE,
+        MAX_VARIANTS,
+        Spec,
+        one_of,
+        plain_text,
+        read_spec,
+    )
     from pacsym.exams.text import LANGUAGES
 
     files = [path for path in paths if path.suffix.lower() == ".toml"]
@@ -160,7 +168,7 @@ def _spec(paths: list[Path], **given: Any) -> Spec:
 
 
 def _list_topics(spec: Spec) -> None:
-    from pacsym.exams.bank import catalogue, derivations_of
+    from pacsym.exams.assembly.bank import catalogue, derivations_of
     from pacsym.report.wording import printable
 
     found: dict[str, Counter[str]] = {}

@@ -22,7 +22,7 @@ def radon(
 ) -> None:
     """Split points into two parts whose convex hulls meet."""
     from pacsym.models.geometry import MAX_DIMENSION, radon_partition
-    from pacsym.models.tables import TableFile, read_numbers
+    from pacsym.spreadsheets.values import TableFile, read_numbers
 
     table, points = read_numbers(TableFile(path, encoding, header, columns), MAX_DIMENSION)
     note_left_out(table)

@@ -112,7 +112,7 @@ def simulate(
 
 
 def _probability(flag: str, text: str | None) -> Fraction | None:
-    from pacsym.models.csv_rows import parse_number
+    from pacsym.spreadsheets.rows import parse_number
 
     if text is None:
         return None

@@ -23,7 +23,8 @@ def slack(
     encoding: options.Encoding = "utf-8-sig",
 ) -> None:
     """Show the value of each line of a theorem's chains, and the factor lost at each step."""
-    from pacsym.constants import plots, slack
+    from pacsym.bounds import plots
+    from pacsym.constants import slack
     from pacsym.constants.posing.reading import read_settings
 
     destination = options.plot_destination(plot, force)

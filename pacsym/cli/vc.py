@@ -13,7 +13,7 @@ from pacsym.cli import options
 from pacsym.errors import InputError, Place
 
 if TYPE_CHECKING:
-    from pacsym.models.tables import Table
+    from pacsym.spreadsheets.values import ValueTable
 
 Header = Annotated[
     bool | None,
@@ -42,7 +42,7 @@ def vc(
     """Find the VC dimension and growth function of a finite class."""
     from pacsym.models.finite_class import FiniteClass, sauer_bound
     from pacsym.models.restrictions import MAX_POINTS
-    from pacsym.models.tables import TableFile, read_labels
+    from pacsym.spreadsheets.values import TableFile, read_labels
 
     table, rows = read_labels(TableFile(path, encoding, header, columns), MAX_POINTS)
     note_left_out(table)
@@ -74,7 +74,7 @@ def vc(
         print("", *(f"{m:>2}  {count:>7}  {bound:>{width}}" for m, count, bound in lines), sep="\n")
 
 
-def note_left_out(table: Table) -> None:
+def note_left_out(table: ValueTable) -> None:
     """Row names at the left go without saying. Any other column that is not read does not."""
     for column in table.left_out if table.file.columns is None else ():
         if column > min(table.left_out[0], table.columns[0]):

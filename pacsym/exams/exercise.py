@@ -10,8 +10,15 @@ from functools import partial
 from random import Random
 from typing import TypeVar
 
-from pacsym.exams.certify import Certifier, Uncertified, relevant_assumptions
-from pacsym.exams.material import Statement, Theorem, expanded, hearts, printed_size, visible_parts
+from pacsym.exams.material.certifier import Certifier, Uncertified, relevant_assumptions
+from pacsym.exams.material.theorems import (
+    ExamTheorem,
+    Statement,
+    differing_parts,
+    expanded,
+    printed_size,
+    visible_parts,
+)
 from pacsym.exams.question import Question
 from pacsym.exams.text import Text
 from pacsym.terms.term import Term, free_variables
@@ -56,9 +63,9 @@ class Exercise:
 
 
 def by_theorem(
-    theorems: Iterable[Theorem],
-    targets: Callable[[Theorem], Iterable[tuple[int, Hashable, Target]]],
-    build: Callable[[Theorem, Target, Workshop], Question],
+    theorems: Iterable[ExamTheorem],
+    targets: Callable[[ExamTheorem], Iterable[tuple[int, Hashable, Target]]],
+    build: Callable[[ExamTheorem, Target, Workshop], Question],
     passes: int = _PASSES,
     may_be_terse: bool = False,
 ) -> list[Exercise]:
@@ -114,11 +121,11 @@ def fits_the_page(*relations: Term) -> bool:
 
 def is_routine(statement: Statement) -> bool:
     """Whether it only swaps a variable for its bound, or is about next to nothing."""
-    left, right = hearts(*statement.formula.args)[-1]
+    left, right = differing_parts(*statement.formula.args)[-1]
     return not statement.formula.free or printed_size(expanded(left), expanded(right)) <= 6
 
 
-def unsuitability(theorem: Theorem, relations: Sequence[Term], level: int) -> int:
+def unsuitability(theorem: ExamTheorem, relations: Sequence[Term], level: int) -> int:
     """How far the relations, with all that must be said to state them, are from the wanted difficulty."""
     assumptions = relevant_assumptions(theorem, relations)[-1]
     meanings = dict.fromkeys(p.args[0] for p in visible_parts(*relations, *assumptions) if p.op == "defined")

@@ -18,13 +18,13 @@ from itertools import count
 from pathlib import Path
 
 from pacsym.checker.settings import Settings
-from pacsym.exams.bank import make_bank
-from pacsym.exams.disguise import distance
+from pacsym.exams.assembly.bank import make_bank
 from pacsym.exams.exercise import DIFFICULTIES
 from pacsym.exams.formats.markup import Plain
-from pacsym.exams.material import printed_size
+from pacsym.exams.inputs.spec import Spec
+from pacsym.exams.material.theorems import printed_size
 from pacsym.exams.question import Choices
-from pacsym.exams.spec import Spec
+from pacsym.exams.writing.distractors import distance
 from tests.exams.judge import Reading, judge_fact, judge_key
 from tests.exams.leak_judge import leaks
 

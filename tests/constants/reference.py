@@ -4,10 +4,10 @@ import json
 from fractions import Fraction
 from pathlib import Path
 
+from pacsym.bounds.catalogue import entry_named
+from pacsym.bounds.evaluation import formula_of, work_out
 from pacsym.constants import thresholds
 from pacsym.constants.best import best
-from pacsym.constants.catalogue import entry_named
-from pacsym.constants.named_bounds import formula_of, work_out
 from pacsym.constants.numbers import integer_value
 from pacsym.constants.posing.reading import read_claim, read_settings, variable_named, with_values
 from pacsym.numeric.exact import enclose

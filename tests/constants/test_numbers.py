@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from pacsym.bounds.sweeps import read_sweep
 from pacsym.constants.numbers import digits_text, exact_text, safe_text
 from pacsym.constants.posing.reading import read_settings
-from pacsym.constants.sweeps import read_sweep
 from pacsym.errors import InputError
 from pacsym.language.formulas import parse_expression
 from pacsym.terms.term import num

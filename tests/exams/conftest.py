@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 
 from pacsym.checker.settings import Settings
-from pacsym.exams.bank import make_bank
+from pacsym.exams.assembly.bank import make_bank
+from pacsym.exams.assembly.papers import deal
+from pacsym.exams.inputs.roster import Student
+from pacsym.exams.inputs.spec import Spec
 from pacsym.exams.kinds import KINDS
-from pacsym.exams.papers import deal
-from pacsym.exams.roster import Student
-from pacsym.exams.spec import Spec
 
 COURSE = Path(__file__).with_name("course.deriv")
 AWKWARD = 'O\'Neil & Fils_#1 <b> $x$ \\(y\\) 50% {a} [b] ~^ "q" */ @me -- é ε'

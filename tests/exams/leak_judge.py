@@ -4,8 +4,8 @@ import math
 from fractions import Fraction
 from itertools import combinations, permutations
 
-from pacsym.exams.material import expanded
-from pacsym.exams.numbers import value_at
+from pacsym.exams.material.numbers import value_at
+from pacsym.exams.material.theorems import expanded
 from pacsym.exams.text import Chain, Display, Grid
 from pacsym.terms.term import RELATIONS, subterms
 from tests.exams.judge import terms_in

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from pacsym.exams.papers import deal
-from pacsym.exams.roster import Student
+from pacsym.exams.assembly.papers import deal
+from pacsym.exams.inputs.roster import Student
 from tests.exams.conftest import COURSE, bank
 
 

@@ -16,6 +16,7 @@ import pytest
 import typst
 
 from pacsym.checker.pool import Pool
+from pacsym.exams.assembly.papers import deal
 from pacsym.exams.formats import markup
 from pacsym.exams.formats import pdf as typesetting
 from pacsym.exams.formats.data import exam_json, index_csv
@@ -24,7 +25,6 @@ from pacsym.exams.formats.moodle import moodle
 from pacsym.exams.formats.pdf import typst_source
 from pacsym.exams.formats.qti import qti
 from pacsym.exams.formats.web import Html
-from pacsym.exams.papers import deal
 from pacsym.exams.question import Choices, Essay, Integers, Ordering
 from pacsym.language.formulas import parse_claim
 from pacsym.language.lemmas import library_lemmas

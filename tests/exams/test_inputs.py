@@ -3,8 +3,8 @@ from fractions import Fraction
 import pytest
 
 from pacsym.errors import InputError
-from pacsym.exams.roster import Student, read_roster
-from pacsym.exams.spec import read_spec
+from pacsym.exams.inputs.roster import Student, read_roster
+from pacsym.exams.inputs.spec import read_spec
 
 CLASS = [Student("007", "Zoé Müller"), Student("a12", "Li O'Neil")]
 

@@ -4,13 +4,13 @@ from itertools import islice, permutations
 from random import Random
 
 from pacsym.checker.sources import read_documents
-from pacsym.exams.certify import Certifier
 from pacsym.exams.exercise import Workshop
 from pacsym.exams.kinds import KINDS
-from pacsym.exams.leaks import compatible, exposure
-from pacsym.exams.material import theorems_of
+from pacsym.exams.material.certifier import Certifier
+from pacsym.exams.material.theorems import theorems_of
 from pacsym.exams.question import Essay, Question
 from pacsym.exams.text import Display
+from pacsym.exams.writing.leaks import compatible, exposure
 from pacsym.language.formulas import parse_claim
 from tests.exams.conftest import COURSE
 from tests.exams.leak_judge import gives_away, leaks

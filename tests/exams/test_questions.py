@@ -8,18 +8,18 @@ import pytest
 
 from pacsym.checker.claims_file import claim_of
 from pacsym.checker.sources import read_documents
-from pacsym.exams import certify
-from pacsym.exams.certify import Certifier, Uncertified
-from pacsym.exams.disguise import POOL, disguising, distance
 from pacsym.exams.exercise import Workshop
 from pacsym.exams.formats.data import exam_json
-from pacsym.exams.isolating import isolated
+from pacsym.exams.inputs.spec import Spec
 from pacsym.exams.kinds import KINDS, wrong_step
-from pacsym.exams.material import theorems_of
+from pacsym.exams.material import certifier
+from pacsym.exams.material.certifier import Certifier, Uncertified
+from pacsym.exams.material.theorems import theorems_of
 from pacsym.exams.question import Choices, Integers, Ordering
-from pacsym.exams.slips import near_misses, slips_in
-from pacsym.exams.spec import Spec
 from pacsym.exams.text import Chain, Display, Grid
+from pacsym.exams.writing.distractors import POOL, balanced_distractors, distance
+from pacsym.exams.writing.isolation import isolated
+from pacsym.exams.writing.slips import near_misses, slips_in
 from pacsym.language.formulas import parse_claim, parse_expression
 from pacsym.language.reader import parse_document
 from pacsym.notation.text import to_text
@@ -123,7 +123,7 @@ def test_the_key_does_not_stand_out_among_the_choices():
     key, guesses = parse_expression("2*exp(-m*eps)", undeclared_are_real=True), Counter()
     pool = list(dict(near_misses(key, Random(0))))[:POOL]
     for random in map(Random, range(80)):
-        terms = [key, *disguising(key, pool, 3, random)]
+        terms = [key, *balanced_distractors(key, pool, 3, random)]
         sizes, spreads = [term.size for term in terms], [sum(distance(a, b) for b in terms) for a in terms]
         for name, scores in (("size", sizes), ("spread", spreads)):
             for pick in (min, max):
@@ -134,7 +134,7 @@ def test_the_key_does_not_stand_out_among_the_choices():
 def test_a_key_that_must_stand_out_gives_no_question():
     key, *pool = (parse_expression(x, undeclared_are_real=True) for x in ("a*b*c", "a*b", "b*c", "a*c", "a"))
     with pytest.raises(Uncertified):
-        disguising(key, pool, 3, Random(0))
+        balanced_distractors(key, pool, 3, Random(0))
 
 
 def exercises_in(text, kind):
@@ -166,7 +166,7 @@ def test_a_step_that_rests_on_a_false_step_or_theorem_is_never_a_key():
 
 def test_nothing_is_issued_when_proofs_stay_open(monkeypatch):
     assert exercises_in(COURSE.read_text(), "order")
-    monkeypatch.setattr(certify, "_decided", lambda *_: certify.Outcome("open"))
+    monkeypatch.setattr(certifier, "_decided", lambda *_: certifier.Outcome("open"))
     for kind in KINDS:
         assert not KINDS[kind].from_theorems or not exercises_in(COURSE.read_text(), kind)
 

@@ -1,1 +1,1 @@
-"""The formats in which an exam is written, one a module."""
+"""Stage 6: an exam as PDF, LaTeX, Moodle XML, QTI and JSON."""

@@ -8,9 +8,9 @@ import json
 from fractions import Fraction
 from typing import Any
 
-from pacsym.exams.bank import Slot
+from pacsym.exams.assembly.bank import Slot
+from pacsym.exams.assembly.papers import Exam, Paper
 from pacsym.exams.formats import markup
-from pacsym.exams.papers import Exam, Paper
 from pacsym.exams.question import LETTERS, Choices, Fact, Integers, Ordering, Question
 
 

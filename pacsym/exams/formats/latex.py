@@ -7,11 +7,11 @@ from collections.abc import Sequence
 
 from pylatexenc.latexencode import unicode_to_latex
 
-from pacsym.exams.bank import Slot
+from pacsym.exams.assembly.bank import Slot
+from pacsym.exams.assembly.papers import Exam, Paper
 from pacsym.exams.formats import markup
 from pacsym.exams.formats.markup import Markup, latex_of
 from pacsym.exams.kinds import KINDS
-from pacsym.exams.papers import Exam, Paper
 from pacsym.exams.question import Choices, Essay, Integers, Ordering, Question, Response
 from pacsym.exams.text import COLON
 from pacsym.notation.latex import RELATION_SIGNS

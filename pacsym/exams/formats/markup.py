@@ -8,9 +8,9 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
 
-from pacsym.exams.bank import Slot
+from pacsym.exams.assembly.bank import Slot
+from pacsym.exams.assembly.papers import Exam, Paper
 from pacsym.exams.kinds import KINDS
-from pacsym.exams.papers import Exam, Paper
 from pacsym.exams.question import LETTERS, Choices, Integers, Ordering, Response
 from pacsym.exams.text import COLON, Block, Chain, Display, Grid, Phrase, Text, joined, pieces
 from pacsym.notation.latex import to_latex

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from functools import cache, lru_cache, partial
 from typing import Any
 
-from pacsym.exams.bank import Slot
+from pacsym.exams.assembly.bank import Slot
+from pacsym.exams.assembly.papers import Exam, Paper
 from pacsym.exams.formats import markup
 from pacsym.exams.formats.markup import Markup
 from pacsym.exams.kinds import KINDS
-from pacsym.exams.material import printed_size
-from pacsym.exams.papers import Exam, Paper
+from pacsym.exams.material.theorems import printed_size
 from pacsym.exams.question import Choices, Essay, Integers, Ordering, Question, Response
 from pacsym.exams.text import COLON, SIGNS
 from pacsym.notation.typst import to_typst, typst_string

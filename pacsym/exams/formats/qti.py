@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from xml.etree.ElementTree import Element
 
-from pacsym.exams.bank import Slot
+from pacsym.exams.assembly.bank import Slot
+from pacsym.exams.assembly.papers import Exam
 from pacsym.exams.formats import markup
 from pacsym.exams.formats.web import Html, node, xml_bytes
-from pacsym.exams.papers import Exam
 from pacsym.exams.question import Choices, Essay, Integers, Ordering, Question
 from pacsym.exams.text import COLON
 

@@ -6,9 +6,9 @@ import math
 from fractions import Fraction
 from functools import partial
 
-from pacsym.exams.certify import Uncertified
 from pacsym.exams.exercise import Exercise, Workshop, drawn
-from pacsym.exams.numbers import as_decimal, fractions, rounded
+from pacsym.exams.material.certifier import Uncertified
+from pacsym.exams.material.numbers import as_decimal, fractions, rounded
 from pacsym.exams.question import Integers, Question
 from pacsym.exams.text import Grid, Phrase
 from pacsym.models.recursion import g

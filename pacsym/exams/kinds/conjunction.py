@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import partial, reduce
 
-from pacsym.exams.certify import Uncertified
 from pacsym.exams.exercise import Exercise, Workshop, drawn
+from pacsym.exams.material.certifier import Uncertified
 from pacsym.exams.question import Choice, Choices, Question
 from pacsym.exams.text import Grid, Phrase, Text, listed, sentences
 from pacsym.models.formulas import Example, learn_conjunction, literals, satisfies_literal, satisfies_term

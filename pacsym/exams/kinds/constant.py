@@ -7,15 +7,23 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 
-from pacsym.exams.certify import Uncertified, relevant_assumptions
 from pacsym.exams.exercise import Exercise, Workshop, by_theorem, fits_the_page, is_routine, unsuitability
-from pacsym.exams.material import ORDERS, Theorem, expanded
-from pacsym.exams.numbers import Values, as_fraction, assignments, fractions, length, value_at, written
-from pacsym.exams.points import holds, sample
+from pacsym.exams.material.certifier import Uncertified, relevant_assumptions
+from pacsym.exams.material.numbers import (
+    Values,
+    as_fraction,
+    assignments,
+    fractions,
+    length,
+    value_at,
+    written,
+)
+from pacsym.exams.material.points import holds, sample
+from pacsym.exams.material.theorems import ORDERS, ExamTheorem, expanded
 from pacsym.exams.question import Integers, Question
-from pacsym.exams.reasons import reason_for
-from pacsym.exams.setting import setting
 from pacsym.exams.text import Display, Phrase, sentences
+from pacsym.exams.writing.reasons import reason_for
+from pacsym.exams.writing.setting import setting
 from pacsym.terms.logic import eq
 from pacsym.terms.substitution import fresh, substitute
 from pacsym.terms.term import ONE, Term, app, free_variables, var
@@ -43,11 +51,11 @@ _DRAWS = 5
 Shape = tuple[Term, str, tuple[Term, ...]]
 
 
-def exercises(theorems: Sequence[Theorem], level: int) -> list[Exercise]:
+def exercises(theorems: Sequence[ExamTheorem], level: int) -> list[Exercise]:
     return by_theorem(theorems, partial(_targets, level), _question, passes=24)
 
 
-def _targets(level: int, theorem: Theorem) -> Iterator[tuple[int, Hashable, Shape]]:
+def _targets(level: int, theorem: ExamTheorem) -> Iterator[tuple[int, Hashable, Shape]]:
     for statement in theorem.statements:
         goal = statement.formula
         if goal.op not in ORDERS or not goal.args[0].free or len(goal.free) > 2 or not fits_the_page(goal):
@@ -77,7 +85,7 @@ def _times(constant: Term, factors: Sequence[Term]) -> Term:
     return product
 
 
-def _question(theorem: Theorem, shape: Shape, workshop: Workshop) -> Question:
+def _question(theorem: ExamTheorem, shape: Shape, workshop: Workshop) -> Question:
     assumptions = relevant_assumptions(theorem, [shape[0], *shape[2]])[0]
     for ranges in [*(_narrowed(assumptions, workshop) for _ in range(_DRAWS)), assumptions]:
         with suppress(Uncertified):
@@ -115,7 +123,7 @@ def _tightest(left: Term, sign: str, scale: Term, points: Sequence[Values]) -> t
     return ratio, point
 
 
-def _on(theorem: Theorem, shape: Shape, assumptions: tuple[Term, ...], workshop: Workshop) -> Question:
+def _on(theorem: ExamTheorem, shape: Shape, assumptions: tuple[Term, ...], workshop: Workshop) -> Question:
     (left, sign, factors), certifier = shape, workshop.certifier
     scale = _times(ONE, factors)
     best, point = _tightest(left, sign, scale, sample(assumptions, left, scale).points)

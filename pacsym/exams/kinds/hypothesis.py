@@ -6,18 +6,18 @@ from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
 from itertools import combinations
 
-from pacsym.exams.certify import Uncertified, relevant_assumptions
-from pacsym.exams.disguise import POOL, disguising
 from pacsym.exams.exercise import Exercise, Workshop, by_theorem, fits_the_page, is_routine, unsuitability
-from pacsym.exams.leaks import telling
-from pacsym.exams.material import ORDERS, Statement, Theorem, printed_size, visible_parts
-from pacsym.exams.numbers import Values, as_fraction, fractions
-from pacsym.exams.points import Sample, holds, sample
+from pacsym.exams.material.certifier import Uncertified, relevant_assumptions
+from pacsym.exams.material.numbers import Values, as_fraction, fractions
+from pacsym.exams.material.points import SamplePoints, holds, sample
+from pacsym.exams.material.theorems import ORDERS, ExamTheorem, Statement, printed_size, visible_parts
 from pacsym.exams.question import Choice, Choices, Fact, Question
-from pacsym.exams.setting import setting, sides
-from pacsym.exams.slips import near_misses
 from pacsym.exams.text import Display, Phrase, sentences
-from pacsym.exams.working import worked_proof
+from pacsym.exams.writing.distractors import POOL, balanced_distractors
+from pacsym.exams.writing.leaks import recognisable
+from pacsym.exams.writing.setting import setting, sides
+from pacsym.exams.writing.slips import near_misses
+from pacsym.exams.writing.worked_proofs import worked_proof
 from pacsym.terms.term import Term, app, free_variables
 
 _WANT = Phrase("We want to conclude that", "On souhaite conclure que")
@@ -36,11 +36,11 @@ _LIMITS = fractions("0 1 2 3 1/2 1/4 -1")
 Target = tuple[Statement, Term]
 
 
-def exercises(theorems: Sequence[Theorem], level: int) -> list[Exercise]:
+def exercises(theorems: Sequence[ExamTheorem], level: int) -> list[Exercise]:
     return by_theorem(theorems, partial(_targets, level), _question, may_be_terse=True)
 
 
-def _targets(level: int, theorem: Theorem) -> Iterator[tuple[int, Hashable, Target]]:
+def _targets(level: int, theorem: ExamTheorem) -> Iterator[tuple[int, Hashable, Target]]:
     for statement in theorem.statements:
         goal = statement.formula
         penalty = unsuitability(theorem, [goal], level) + 3 * is_routine(statement)
@@ -51,7 +51,7 @@ def _targets(level: int, theorem: Theorem) -> Iterator[tuple[int, Hashable, Targ
                 yield penalty + 2 * dull, (goal, needed), (statement, needed)
 
 
-def _question(theorem: Theorem, target: Target, workshop: Workshop) -> Question:
+def _question(theorem: ExamTheorem, target: Target, workshop: Workshop) -> Question:
     (statement, needed), certifier = target, workshop.certifier
     goal = statement.formula
     widest = [a for a in relevant_assumptions(theorem, [goal])[-1] if a is not needed]
@@ -75,7 +75,7 @@ def _question(theorem: Theorem, target: Target, workshop: Workshop) -> Question:
     weaker = [
         c for c in wrong if (True, False) not in zip(points.truths(needed), points.truths(c), strict=True)
     ]
-    drawn = disguising(needed, list(wrong), workshop.wrong_choices, workshop.random, weaker)
+    drawn = balanced_distractors(needed, list(wrong), workshop.wrong_choices, workshop.random, weaker)
     wrong = {choice: wrong[choice] for choice in drawn}
 
     facts = [certifier.false(others, goal, failures[0])]
@@ -90,7 +90,7 @@ def _question(theorem: Theorem, target: Target, workshop: Workshop) -> Question:
         (*working.facts, *facts),
         ("hypothesis", goal, needed),
         working.complete,
-        ((needed,), *telling(*(side for side in needed.args if side not in visible_parts(goal)))),
+        ((needed,), *recognisable(*(side for side in needed.args if side not in visible_parts(goal)))),
     )
 
 
@@ -116,7 +116,7 @@ def _candidates(needed: Term, goal: Term, workshop: Workshop) -> Iterator[Term]:
     yield from workshop.random.sample(bounds, len(bounds))
 
 
-def _is_a_fair_choice(candidate: Term, chosen: Sequence[Term], points: Sample) -> bool:
+def _is_a_fair_choice(candidate: Term, chosen: Sequence[Term], points: SamplePoints) -> bool:
     """It has a value where the key does, says something, and is equivalent to no other choice."""
     own = list(points.truths(candidate))
     pairs = [list(zip(own, points.truths(other), strict=True)) for other in chosen]
@@ -127,7 +127,9 @@ def _is_a_fair_choice(candidate: Term, chosen: Sequence[Term], points: Sample) -
     )
 
 
-def _difference(others: Sequence[Term], pair: Sequence[Term], points: Sample, workshop: Workshop) -> Fact:
+def _difference(
+    others: Sequence[Term], pair: Sequence[Term], points: SamplePoints, workshop: Workshop
+) -> Fact:
     for premise, conclusion in (pair, pair[::-1]):
         for point in points.failures(conclusion):
             if holds(premise, point):

@@ -6,14 +6,14 @@ from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
 from itertools import combinations, permutations
 
-from pacsym.exams.certify import Uncertified
 from pacsym.exams.exercise import Exercise, Workshop, by_theorem, fits_the_page, unsuitability
-from pacsym.exams.material import Statement, Theorem, summed_up
-from pacsym.exams.points import sample
+from pacsym.exams.material.certifier import Uncertified
+from pacsym.exams.material.points import sample
+from pacsym.exams.material.theorems import ExamTheorem, Statement, summed_up
 from pacsym.exams.question import Ordering, Question
-from pacsym.exams.setting import setting
 from pacsym.exams.text import SIGNS, Display, Phrase, Text, sentences
-from pacsym.exams.working import worked_chain
+from pacsym.exams.writing.setting import setting
+from pacsym.exams.writing.worked_proofs import worked_chain
 from pacsym.terms.term import Term, app
 
 _START = Phrase("A computation starts from", "Un calcul part de")
@@ -35,11 +35,11 @@ _ONLY = Phrase(
 Window = tuple[Statement, ...]
 
 
-def exercises(theorems: Sequence[Theorem], level: int) -> list[Exercise]:
+def exercises(theorems: Sequence[ExamTheorem], level: int) -> list[Exercise]:
     return by_theorem(theorems, partial(_windows, level), _question, passes=1, may_be_terse=True)
 
 
-def _windows(level: int, theorem: Theorem) -> Iterator[tuple[int, Hashable, Window]]:
+def _windows(level: int, theorem: ExamTheorem) -> Iterator[tuple[int, Hashable, Window]]:
     for chain in theorem.chains:
         links = _without_repeated_equalities(chain)
         length = min(len(links), 3 + level)
@@ -63,7 +63,7 @@ def _without_repeated_equalities(chain: Window) -> Window:
     return tuple(links)
 
 
-def _question(theorem: Theorem, window: Window, workshop: Workshop) -> Question:
+def _question(theorem: ExamTheorem, window: Window, workshop: Workshop) -> Question:
     proved = workshop.certifier.together(theorem, window)
     assumptions, links = proved[0].assumptions, [step.formula for step in proved]
     points = sample(assumptions, *links)

@@ -6,21 +6,21 @@ from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
 
 from pacsym.exams.exercise import Exercise, Workshop, by_theorem, fits_the_page, is_routine, unsuitability
-from pacsym.exams.leaks import sides_of, telling
-from pacsym.exams.material import Statement, Theorem, visible_parts
+from pacsym.exams.material.theorems import ExamTheorem, Statement, visible_parts
 from pacsym.exams.question import Essay, Question
-from pacsym.exams.setting import setting
 from pacsym.exams.text import Display, Phrase, sentences
-from pacsym.exams.working import worked_proof
+from pacsym.exams.writing.leaks import recognisable, sides_of
+from pacsym.exams.writing.setting import setting
+from pacsym.exams.writing.worked_proofs import worked_proof
 
 _ASK = Phrase("Prove that", "Montrez que")
 
 
-def exercises(theorems: Sequence[Theorem], level: int) -> list[Exercise]:
+def exercises(theorems: Sequence[ExamTheorem], level: int) -> list[Exercise]:
     return by_theorem(theorems, partial(_targets, level), _question, passes=1)
 
 
-def _targets(level: int, theorem: Theorem) -> Iterator[tuple[int, Hashable, Statement]]:
+def _targets(level: int, theorem: ExamTheorem) -> Iterator[tuple[int, Hashable, Statement]]:
     for statement in theorem.statements:
         goal = statement.formula
         if goal.free and goal not in theorem.assumptions and fits_the_page(goal):
@@ -28,7 +28,7 @@ def _targets(level: int, theorem: Theorem) -> Iterator[tuple[int, Hashable, Stat
             yield short + unsuitability(theorem, [goal], level), goal, statement
 
 
-def _question(theorem: Theorem, statement: Statement, workshop: Workshop) -> Question:
+def _question(theorem: ExamTheorem, statement: Statement, workshop: Workshop) -> Question:
     (proved,) = workshop.certifier.together(theorem, [statement])
     working = worked_proof(proved, workshop.certifier)
     introduction = setting(theorem.definitions, proved.assumptions, proved.formula)
@@ -42,5 +42,5 @@ def _question(theorem: Theorem, statement: Statement, workshop: Workshop) -> Que
         working.facts,
         ("prove", proved.formula),
         working.complete,
-        (*sides_of(*steps), *telling(*between)),
+        (*sides_of(*steps), *recognisable(*between)),
     )

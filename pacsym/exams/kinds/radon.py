@@ -8,9 +8,9 @@ from functools import partial, reduce
 from itertools import combinations, product
 from math import gcd, lcm
 
-from pacsym.exams.certify import Uncertified
 from pacsym.exams.exercise import Exercise, Workshop, drawn
-from pacsym.exams.numbers import as_fraction
+from pacsym.exams.material.certifier import Uncertified
+from pacsym.exams.material.numbers import as_fraction
 from pacsym.exams.question import Choice, Choices, Fact, Question
 from pacsym.exams.text import Phrase, Text, joined, listed, sentences
 from pacsym.models.geometry import radon_partition

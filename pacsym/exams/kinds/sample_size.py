@@ -9,16 +9,16 @@ from fractions import Fraction
 from functools import partial
 
 from pacsym.constants.thresholds import least
-from pacsym.exams.certify import Uncertified, relevant_assumptions
 from pacsym.exams.exercise import Exercise, Workshop, by_theorem, drawn, fits_the_page, unsuitability
-from pacsym.exams.isolating import isolated
-from pacsym.exams.leaks import telling
-from pacsym.exams.material import ORDERS, Theorem, expanded, visible_parts
-from pacsym.exams.numbers import Values, as_decimal, fractions, shown, value_at
-from pacsym.exams.points import holds
+from pacsym.exams.material.certifier import Uncertified, relevant_assumptions
+from pacsym.exams.material.numbers import Values, as_decimal, fractions, shown, value_at
+from pacsym.exams.material.points import holds
+from pacsym.exams.material.theorems import ORDERS, ExamTheorem, expanded, visible_parts
 from pacsym.exams.question import Integers, Question
-from pacsym.exams.setting import notation, sides
 from pacsym.exams.text import Block, Display, Phrase, Text, listed, sentences
+from pacsym.exams.writing.isolation import isolated
+from pacsym.exams.writing.leaks import recognisable
+from pacsym.exams.writing.setting import notation, sides
 from pacsym.language.formulas import parse_claim, parse_expression
 from pacsym.terms.claim import Claim
 from pacsym.terms.logic import eq
@@ -156,7 +156,7 @@ def built_in(level: int) -> list[Exercise]:
     ]
 
 
-def exercises(theorems: Sequence[Theorem], level: int) -> list[Exercise]:
+def exercises(theorems: Sequence[ExamTheorem], level: int) -> list[Exercise]:
     names = {
         theorem.topics: tuple(v.name for goal, m in targets for v in free_variables(goal) if v is not m)
         for theorem in theorems
@@ -166,7 +166,7 @@ def exercises(theorems: Sequence[Theorem], level: int) -> list[Exercise]:
     return [replace(exercise, parameters=names[exercise.topics]) for exercise in found]
 
 
-def _targets(level: int, theorem: Theorem) -> Iterator[tuple[int, Hashable, Target]]:
+def _targets(level: int, theorem: ExamTheorem) -> Iterator[tuple[int, Hashable, Target]]:
     """The inequalities with, on one side, an integer that the theorem assumes to be large enough."""
     for statement in theorem.statements:
         goal = statement.formula
@@ -192,7 +192,7 @@ def _from_story(story: _Story, workshop: Workshop) -> Question:
     return _question(context, goal, variables[story.unknown], [solved], values, workshop)
 
 
-def _from_theorem(theorem: Theorem, target: Target, workshop: Workshop) -> Question:
+def _from_theorem(theorem: ExamTheorem, target: Target, workshop: Workshop) -> Question:
     goal, unknown = target
     others = [variable for variable in free_variables(goal) if variable is not unknown]
     limits = [a for a in relevant_assumptions(theorem, [goal])[0] if unknown not in a.free]
@@ -249,7 +249,7 @@ def _question(
         (_working(condition, unknown, answer), check),
         facts,
         condition,
-        secrets=(*((unknown, bound) for bound in exact), *telling(*exact)),
+        secrets=(*((unknown, bound) for bound in exact), *recognisable(*exact)),
     )
 
 

@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
 
-from pacsym.exams.certify import Proved, Uncertified
-from pacsym.exams.disguise import POOL, disguising
 from pacsym.exams.exercise import Exercise, Workshop, by_theorem, fits_the_page, is_routine, unsuitability
-from pacsym.exams.leaks import sides_of, telling
-from pacsym.exams.material import ORDERS, Statement, Theorem, printed_size
-from pacsym.exams.numbers import assignments, sides_at
-from pacsym.exams.points import Sample, sample
+from pacsym.exams.material.certifier import Proved, Uncertified
+from pacsym.exams.material.numbers import assignments, sides_at
+from pacsym.exams.material.points import SamplePoints, sample
+from pacsym.exams.material.theorems import ORDERS, ExamTheorem, Statement, printed_size
 from pacsym.exams.question import Choice, Choices, Fact, Question
-from pacsym.exams.setting import setting, sides
-from pacsym.exams.slips import near_misses
 from pacsym.exams.text import Phrase, Text, sentences
-from pacsym.exams.working import worked_proof
+from pacsym.exams.writing.distractors import POOL, balanced_distractors
+from pacsym.exams.writing.leaks import recognisable, sides_of
+from pacsym.exams.writing.setting import setting, sides
+from pacsym.exams.writing.slips import near_misses
+from pacsym.exams.writing.worked_proofs import worked_proof
 from pacsym.terms.logic import eq
 from pacsym.terms.term import Term, app
 
@@ -33,11 +33,11 @@ _AGAINST = Phrase("{weak} against {strong}", "{weak} contre {strong}")
 _FOR = Phrase("for {point}, {values}", "pour {point}, {values}")
 
 
-def exercises(theorems: Sequence[Theorem], level: int) -> list[Exercise]:
+def exercises(theorems: Sequence[ExamTheorem], level: int) -> list[Exercise]:
     return by_theorem(theorems, partial(_targets, level), _question, may_be_terse=True)
 
 
-def _targets(level: int, theorem: Theorem) -> Iterator[tuple[int, Hashable, Statement]]:
+def _targets(level: int, theorem: ExamTheorem) -> Iterator[tuple[int, Hashable, Statement]]:
     for statement in theorem.statements:
         goal = statement.formula
         if goal.op in ORDERS and goal.args[0].free and printed_size(goal.args[1]) > 1 and fits_the_page(goal):
@@ -46,7 +46,7 @@ def _targets(level: int, theorem: Theorem) -> Iterator[tuple[int, Hashable, Stat
             yield penalty, goal, statement
 
 
-def _question(theorem: Theorem, statement: Statement, workshop: Workshop) -> Question:
+def _question(theorem: ExamTheorem, statement: Statement, workshop: Workshop) -> Question:
     (proved,) = workshop.certifier.together(theorem, [statement])
     goal, assumptions = proved.formula, proved.assumptions
     points = sample(assumptions, goal)
@@ -66,7 +66,7 @@ def _question(theorem: Theorem, statement: Statement, workshop: Workshop) -> Que
     bounds: list[Term] = []
     while len(bounds) < workshop.wrong_choices:
         bounds, choices, facts = [], [Choice(goal, correct=True)], []
-        for bound in disguising(key, list(slips), workshop.wrong_choices, workshop.random, weaker):
+        for bound in balanced_distractors(key, list(slips), workshop.wrong_choices, workshop.random, weaker):
             offered, judge = app(goal.op, left, bound), _weaker if bound in weaker else _false
             try:
                 apart = [_apart(bound, other, proved, points, workshop) for other in (key, *bounds)]
@@ -85,16 +85,16 @@ def _question(theorem: Theorem, statement: Statement, workshop: Workshop) -> Que
         (*working.facts, *facts),
         ("strongest", goal),
         working.complete,
-        (*sides_of(goal), *telling(key)),
+        (*sides_of(goal), *recognisable(key)),
     )
 
 
-def _apart(one: Term, other: Term, proved: Proved, points: Sample, workshop: Workshop) -> Fact:
+def _apart(one: Term, other: Term, proved: Proved, points: SamplePoints, workshop: Workshop) -> Fact:
     return workshop.certifier.false(proved.assumptions, eq(one, other), points.counterexample(eq(one, other)))
 
 
 def _false(
-    offered: Term, slip: Text, proved: Proved, points: Sample, workshop: Workshop
+    offered: Term, slip: Text, proved: Proved, points: SamplePoints, workshop: Workshop
 ) -> tuple[Text, list[Fact]]:
     point = points.counterexample(offered)
     if point is None or list(points.truths(offered)).count(None) > list(points.truths(proved.formula)).count(
@@ -106,7 +106,7 @@ def _false(
 
 
 def _weaker(
-    offered: Term, slip: Text, proved: Proved, points: Sample, workshop: Workshop
+    offered: Term, slip: Text, proved: Proved, points: SamplePoints, workshop: Workshop
 ) -> tuple[Text, list[Fact]]:
     strong, weak = proved.formula.args[1], offered.args[1]
     comparison = app(offered.op[0] + "=", strong, weak)

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import combinations
 
-from pacsym.exams.certify import Uncertified
 from pacsym.exams.exercise import Exercise, Workshop, drawn
+from pacsym.exams.material.certifier import Uncertified
 from pacsym.exams.question import Fact, Integers, Question
 from pacsym.exams.text import Grid, Phrase, Text, joined, sentences
 from pacsym.models.finite_class import FiniteClass, sauer_bound

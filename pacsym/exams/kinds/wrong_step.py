@@ -8,16 +8,16 @@ from functools import partial
 from itertools import chain, islice
 from random import Random
 
-from pacsym.exams.certify import Proved, Uncertified, relevant_assumptions
 from pacsym.exams.exercise import Exercise, Workshop, by_theorem, fits_the_page, unsuitability
-from pacsym.exams.leaks import sides_of, telling
-from pacsym.exams.material import Statement, Theorem, printed_size
-from pacsym.exams.points import Sample, sample
+from pacsym.exams.material.certifier import Proved, Uncertified, relevant_assumptions
+from pacsym.exams.material.points import SamplePoints, sample
+from pacsym.exams.material.theorems import ExamTheorem, Statement, printed_size
 from pacsym.exams.question import Choice, Choices, Question
-from pacsym.exams.reasons import reason_for
-from pacsym.exams.setting import setting, sides
-from pacsym.exams.slips import Slip, is_natural, slips_in
 from pacsym.exams.text import Chain, Display, Phrase, sentences
+from pacsym.exams.writing.leaks import recognisable, sides_of
+from pacsym.exams.writing.reasons import reason_for
+from pacsym.exams.writing.setting import setting, sides
+from pacsym.exams.writing.slips import Slip, is_natural, slips_in
 from pacsym.terms.term import Term, app
 
 _ASK = Phrase(
@@ -38,11 +38,11 @@ Links = tuple[Term, ...]
 Window = tuple[Statement, ...]
 
 
-def exercises(theorems: Sequence[Theorem], level: int) -> list[Exercise]:
+def exercises(theorems: Sequence[ExamTheorem], level: int) -> list[Exercise]:
     return by_theorem(theorems, partial(_windows, level), _question, passes=24)
 
 
-def _windows(level: int, theorem: Theorem) -> Iterator[tuple[int, Hashable, Window]]:
+def _windows(level: int, theorem: ExamTheorem) -> Iterator[tuple[int, Hashable, Window]]:
     for links in theorem.chains:
         longest = min(len(links), 3 + level)
         for length in range(longest, 1, -1):
@@ -54,7 +54,7 @@ def _windows(level: int, theorem: Theorem) -> Iterator[tuple[int, Hashable, Wind
                     yield short + unsuitability(theorem, formulas, level), formulas, window
 
 
-def _question(theorem: Theorem, window: Window, workshop: Workshop) -> Question:
+def _question(theorem: ExamTheorem, window: Window, workshop: Workshop) -> Question:
     links = tuple(step.formula for step in window)
     options = [sample(assumptions, *links) for assumptions in relevant_assumptions(theorem, links)]
     points = next((found for found in options if all(map(found.seems_true, links))), None)
@@ -80,7 +80,7 @@ def _lines(links: Links) -> list[Term]:
 
 
 def _slips_breaking(
-    links: Links, position: int, points: Sample, share: float, random: Random
+    links: Links, position: int, points: SamplePoints, share: float, random: Random
 ) -> Iterator[tuple[Slip, Links]]:
     """A slip is made on either side of the step, and is carried along or not."""
     lines = _lines(links)
@@ -112,7 +112,12 @@ def _slips_breaking(
 
 
 def _certified(
-    theorem: Theorem, proved: Sequence[Proved], position: int, slip: Slip, changed: Links, workshop: Workshop
+    theorem: ExamTheorem,
+    proved: Sequence[Proved],
+    position: int,
+    slip: Slip,
+    changed: Links,
+    workshop: Workshop,
 ) -> Question:
     certifier, assumptions, mended = workshop.certifier, proved[0].assumptions, proved[position]
     point = sample(assumptions, *(step.formula for step in proved)).counterexample(changed[position])
@@ -147,6 +152,6 @@ def _certified(
         # A step that is seen elsewhere is ruled out, and a line that is seen without its slip points to it.
         secrets=(
             *sides_of(*changed, *correct),
-            *telling(*(line for line in _lines(correct) if line not in _lines(changed))),
+            *recognisable(*(line for line in _lines(correct) if line not in _lines(changed))),
         ),
     )

@@ -32,7 +32,7 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Entry:
+class CatalogueEntry:
     """When the variable itself is set, `measure` and `at_size` replace `quantity` and `columns`."""
 
     name: str
@@ -49,22 +49,24 @@ _SIZES = "sharper/sample_sizes.deriv"
 
 def _sample_size(
     name: str, quantity: str, variable: str, printed: Column, exact: Column | None = None
-) -> Entry:
+) -> CatalogueEntry:
     """For a chain that runs from the exact probability of failure through the printed one to delta."""
     exact = exact or replace(printed, label="exact", kind="least")
     at_size = (replace(exact, label="printed", kind="value", line=-2), replace(exact, kind="value"))
-    return Entry(name, quantity, variable, (printed, exact), _FAILURE, at_size)
+    return CatalogueEntry(name, quantity, variable, (printed, exact), _FAILURE, at_size)
 
 
 def _size(file: str, theorem: str) -> Column:
     return Column("printed", "size", file, theorem)
 
 
-def _risk(name: str, quantity: str, variable: str, measure: str, explicit: str, *exact: Column) -> Entry:
+def _risk(
+    name: str, quantity: str, variable: str, measure: str, explicit: str, *exact: Column
+) -> CatalogueEntry:
     """For a bound on a risk, which the lecture does not solve for the number of examples."""
     columns = (Column("printed", "least", _SIZES, explicit, -2), *exact)
     at_size = tuple(replace(column, kind="value") for column in columns)
-    return Entry(
+    return CatalogueEntry(
         name, quantity, variable, (*columns, Column("explicit", "size", _SIZES, explicit)), measure, at_size
     )
 
@@ -75,12 +77,12 @@ _EXACT_DEPTH = replace(_DEPTH, label="exact", kind="least")
 _NETWORKS = "sharper/networks.deriv"
 
 
-def _calls(name: str, quantity: str, line: int) -> Entry:
+def _calls(name: str, quantity: str, line: int) -> CatalogueEntry:
     columns = (
         Column(depth.label, "value", "haddad/reclearn.deriv", "reclearn_calls", line, (("k", depth),))
         for depth in (_DEPTH, _EXACT_DEPTH)
     )
-    return Entry(name, quantity, "", tuple(columns))
+    return CatalogueEntry(name, quantity, "", tuple(columns))
 
 
 ENTRIES = (
@@ -148,7 +150,7 @@ ENTRIES = (
         "the excess risk",
         "srm_size",
     ),
-    Entry(
+    CatalogueEntry(
         "networks",
         "the most points that a network of s nodes of VC dimension d can shatter",
         "m",
@@ -161,7 +163,7 @@ ENTRIES = (
     _sample_size(
         "midlearn-k", "MidLearn's calls to the weak learner", "k", replace(_CALLS_OF_WEAK, label="printed")
     ),
-    Entry(
+    CatalogueEntry(
         "midlearn-m",
         "MidLearn's test examples, with k as printed",
         "m",
@@ -182,10 +184,10 @@ ENTRIES = (
             ),
         ),
     ),
-    Entry("reclearn-depth", "the depth of RecLearn's recursion", "k", (_DEPTH, _EXACT_DEPTH)),
+    CatalogueEntry("reclearn-depth", "the depth of RecLearn's recursion", "k", (_DEPTH, _EXACT_DEPTH)),
     _calls("reclearn-leaves", "RecLearn's calls to MidLearn", 0),
     _calls("reclearn-calls", "the calls to RecLearn", -1),
-    Entry(
+    CatalogueEntry(
         "reclearn-draws",
         "the mean number of draws behind one example at RecLearn's deepest level",
         "",
@@ -211,7 +213,7 @@ def parameter_named(name: str) -> str:
     return _SPELLINGS.get(name, name)
 
 
-def entry_named(name: str) -> Entry:
+def entry_named(name: str) -> CatalogueEntry:
     """By its own name, or by that of the theorem behind its first column."""
     entries = {entry.name: entry for entry in ENTRIES}
     aliases = {entry.columns[0].theorem.replace("_", "-"): entry for entry in ENTRIES} | entries

@@ -10,7 +10,7 @@ from itertools import dropwhile, takewhile
 from pathlib import Path
 
 from pacsym.errors import InputError, Place
-from pacsym.models.csv_rows import DELIMITERS, Row, counts_up, heading_key, quoted, read_csv, split_rows
+from pacsym.spreadsheets.rows import DELIMITERS, Row, counts_up, heading_key, quoted, read_csv, split_rows
 
 _MAX_TITLE_ROWS = 30
 
@@ -56,7 +56,7 @@ _GRADE_WORD = re.compile(
 
 
 @dataclass(frozen=True)
-class Layout:
+class RosterLayout:
     """Columns count from 0. Each of the two parts of a name is the first filled cell of its columns."""
 
     rows: list[Row]
@@ -65,7 +65,7 @@ class Layout:
     spare_id: str = ""  # the heading of another column that has an id for everyone
 
 
-def read_layout(path: Path, encoding: str) -> Layout:
+def read_layout(path: Path, encoding: str) -> RosterLayout:
     text, likely = read_csv(path, encoding)
     # Titles and lists of groups can hold more of another delimiter than the table does of its own.
     for delimiter in dict.fromkeys(likely + DELIMITERS):
@@ -101,7 +101,7 @@ def _columns(header: Row, headings: Sequence[str]) -> list[int]:
     return list(dict.fromkeys(found))
 
 
-def _with_header(header: Row, rows: list[Row], path: Path) -> Layout:
+def _with_header(header: Row, rows: list[Row], path: Path) -> RosterLayout:
     ids, first_names = _columns(header, _IDS), _columns(header, _FIRST_NAMES)
     surnames, full_names = _columns(header, _SURNAMES), _columns(header, _FULL_NAMES)
     for row in takewhile(lambda row: row is not header, rows):
@@ -128,7 +128,7 @@ def _with_header(header: Row, rows: list[Row], path: Path) -> Layout:
     is_complete = first_names and names or full_names or surnames and _are_whole_names(rows, surnames[0])
     if not is_complete:
         _refuse_unknown_names(header, rows, [*ids, *first_names, *names], path)
-    return Layout(rows, chosen, (first_names, names), spare)
+    return RosterLayout(rows, chosen, (first_names, names), spare)
 
 
 def _students(header: Row, rows: list[Row], ids: list[int], names: list[int]) -> list[Row]:
@@ -172,7 +172,7 @@ def _refuse_unknown_names(header: Row, rows: list[Row], known: list[int], path: 
             )
 
 
-def _without_header(rows: list[Row], path: Path) -> Layout:
+def _without_header(rows: list[Row], path: Path) -> RosterLayout:
     if not rows:
         raise InputError("the file is empty", Place(str(path)))
     hint = "start with a row of headings such as id,name"
@@ -207,7 +207,7 @@ def _without_header(rows: list[Row], path: Path) -> Layout:
         raise ambiguous(f"column {names[1] + 1} is ambiguous: it may or may not be part of the names")
     if names and len(rows[0].filled) == 1 and all(row.cell(names[0]) for row in rows[1:]):
         raise ambiguous(f"row {rows[0].line} is ambiguous: it may be a title or a student")
-    return Layout(rows, identifier, (names[:1], names[1:]))
+    return RosterLayout(rows, identifier, (names[:1], names[1:]))
 
 
 def _may_be_name(cell: str) -> bool:

@@ -9,7 +9,8 @@ from fractions import Fraction
 from pathlib import Path
 
 from pacsym.errors import InputError, Place
-from pacsym.models.csv_rows import (
+from pacsym.spreadsheets.layout import TRUTH, Contents, TableLayout, is_name, read_columns
+from pacsym.spreadsheets.rows import (
     MAX_NUMBER_LENGTH,
     SUMMARIES,
     Row,
@@ -19,7 +20,6 @@ from pacsym.models.csv_rows import (
     read_csv,
     split_rows,
 )
-from pacsym.models.table_layout import TRUTH, Kind, Layout, is_name, read_columns
 
 _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 
@@ -35,7 +35,7 @@ class TableFile:
 
 
 @dataclass(frozen=True)
-class Table:
+class ValueTable:
     """The cells that hold values. `columns` are their places in the file's rows, from 0."""
 
     file: TableFile
@@ -55,20 +55,20 @@ class Table:
         place = Place(str(self.file.path), row.line)
         return InputError(f"{where}: {quoted(row.cells[column])} {cause}", place, hint)
 
-    def layout_hint(self, row: Row, column: int, kind: Kind) -> str:
+    def layout_hint(self, row: Row, column: int, contents: Contents) -> str:
         """How to read the file otherwise, if a cell that is no value may belong to a header or to names."""
-        is_odd = [not kind.is_value(other.cells[column]) for other in self.rows]
+        is_odd = [not contents.is_value(other.cells[column]) for other in self.rows]
         if len(self.columns) > 1 and 2 * sum(is_odd) > len(is_odd) > 1:
             return ", or name the columns of values, as in --columns 2-4"
         if row is self.rows[0] and self.column_names is None and self.file.header is None:
-            return f", or pass --header if this row names the {kind.column}s"
+            return f", or pass --header if this row names the {contents.column}s"
         return ""
 
 
-def read_labels(file: TableFile, max_columns: int) -> tuple[Table, list[list[int]]]:
+def read_labels(file: TableFile, max_columns: int) -> tuple[ValueTable, list[list[int]]]:
     """Rows of 0 and 1, from cells that are 0/1, -1/+1 or TRUE/FALSE."""
-    kind = Kind("hypothesis", "point", lambda cell: _label(cell) is not None)
-    table = _read_table(file, max_columns, kind)
+    contents = Contents("hypothesis", "point", lambda cell: _label(cell) is not None)
+    table = _read_table(file, max_columns, contents)
     label_of: dict[str, int] = {}
     negative_line: dict[int, int] = {}
     for row, column, cell in table.cells():
@@ -77,7 +77,7 @@ def read_labels(file: TableFile, max_columns: int) -> tuple[Table, list[list[int
         value = _label(cell)
         if value is None:
             hint = "write 0 and 1, or -1 and 1, between commas, semicolons or tabs"
-            raise table.error(row, column, "is not a label", hint + table.layout_hint(row, column, kind))
+            raise table.error(row, column, "is not a label", hint + table.layout_hint(row, column, contents))
         if value != 1:
             negative_line.setdefault(value, row.line)
             if len(negative_line) > 1:
@@ -93,10 +93,10 @@ def _label(cell: str) -> int | None:
     return int(value) if value is not None and value in (0, 1, -1) else None
 
 
-def read_numbers(file: TableFile, max_columns: int) -> tuple[Table, list[list[Fraction]]]:
+def read_numbers(file: TableFile, max_columns: int) -> tuple[ValueTable, list[list[Fraction]]]:
     """Rows of exact numbers, from integers, decimals and fractions."""
-    kind = Kind("point", "coordinate", lambda cell: parse_number(cell) is not None)
-    table = _read_table(file, max_columns, kind)
+    contents = Contents("point", "coordinate", lambda cell: parse_number(cell) is not None)
+    table = _read_table(file, max_columns, contents)
     values: list[list[Fraction]] = []
     for row in table.rows:
         values.append([])
@@ -104,7 +104,7 @@ def read_numbers(file: TableFile, max_columns: int) -> tuple[Table, list[list[Fr
             value = parse_number(cell)
             if value is None:
                 hint = "write 3, -0.25, 2/3 or 1500 (no thousands mark), between commas, semicolons or tabs"
-                hint += table.layout_hint(row, column, kind)
+                hint += table.layout_hint(row, column, contents)
                 if len(cell) > MAX_NUMBER_LENGTH:
                     hint = f"a number has at most {MAX_NUMBER_LENGTH} characters"
                 raise table.error(row, column, "is not a number", hint)
@@ -114,7 +114,7 @@ def read_numbers(file: TableFile, max_columns: int) -> tuple[Table, list[list[Fr
     return table, values
 
 
-def _require_clear_decimal_mark(table: Table) -> None:
+def _require_clear_decimal_mark(table: ValueTable) -> None:
     """1.234 and 1,234 may be thousands, unless the delimiter or another cell shows the decimal mark."""
     doubtful: dict[str, tuple[Row, int]] = {}
     decimal: set[str] = set()
@@ -131,7 +131,7 @@ def _require_clear_decimal_mark(table: Table) -> None:
             raise table.error(row, column, "may be a decimal or a number of thousands", hint)
 
 
-def _require_clear_width(table: Table) -> None:
+def _require_clear_width(table: ValueTable) -> None:
     """Under one word, rows such as 1,5 may be a named column of decimals, or two columns with a title."""
     if not table.has_title or table.delimiter != "," or table.column_names or table.row_names:
         return
@@ -144,7 +144,7 @@ def _require_clear_width(table: Table) -> None:
         )
 
 
-def _read_table(file: TableFile, max_columns: int, kind: Kind) -> Table:
+def _read_table(file: TableFile, max_columns: int, contents: Contents) -> ValueTable:
     path = file.path
     text, delimiter = read_csv(path, file.encoding)
     rows = split_rows(text, delimiter, path)
@@ -159,7 +159,7 @@ def _read_table(file: TableFile, max_columns: int, kind: Kind) -> Table:
             raise _ragged(path, delimiter, rows[0], row)
     filled = [column for column in range(len(rows[0].cells)) if any(row.cells[column] for row in rows)]
     chosen = None if file.columns is None else read_columns(file.columns, len(rows[0].cells), path)
-    layout = Layout(path, rows, filled, kind)
+    layout = TableLayout(path, rows, filled, contents)
     has_header = layout.has_header(chosen) if file.header is None else file.header
     body = rows[has_header:]
     if not body:
@@ -173,7 +173,7 @@ def _read_table(file: TableFile, max_columns: int, kind: Kind) -> Table:
         if name.lower() in SUMMARIES:
             cause = f"row {body[-1].line} is named '{name}', like a summary of the others"
             raise InputError(cause, Place(str(path), body[-1].line), "delete it or rename it")
-    return Table(
+    return ValueTable(
         file,
         delimiter,
         [Row(row.line, [row.cells[column] for column in columns]) for row in body],

@@ -8,8 +8,9 @@ import textwrap
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from pacsym.constants import slack, tables
-from pacsym.constants.named_bounds import Table
+from pacsym.bounds import tables
+from pacsym.bounds.evaluation import BoundTable
+from pacsym.constants import slack
 from pacsym.constants.numbers import estimate
 from pacsym.errors import InputError
 from pacsym.terms.term import Term
@@ -39,7 +40,7 @@ def _saved(figure: Figure, title: str, file_format: str) -> bytes:
     return content.getvalue()
 
 
-def sweep_plot(table: Table, swept: str, file_format: str) -> bytes:
+def sweep_plot(table: BoundTable, swept: str, file_format: str) -> bytes:
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(7, 4.6), layout="constrained")

@@ -7,10 +7,10 @@ from collections.abc import Callable, Sequence
 
 from pacsym.checker.pool import GaveUp, Pool
 from pacsym.errors import InputError, InternalError
-from pacsym.exams.bank import Slot, each_answer
+from pacsym.exams.assembly.bank import Slot, each_answer
 from pacsym.exams.formats import latex, markup, pdf
-from pacsym.exams.roster import Student
-from pacsym.exams.spec import Spec
+from pacsym.exams.inputs.roster import Student
+from pacsym.exams.inputs.spec import Spec
 
 _MOST_NAMED = 10
 _SECONDS = 300  # a backstop on the typesetter

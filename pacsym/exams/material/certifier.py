@@ -10,9 +10,9 @@ from pacsym.checker.settings import Settings
 from pacsym.checker.tasks import StepTask, answer
 from pacsym.checker.verdicts import Outcome
 from pacsym.errors import InputError
-from pacsym.exams.material import Statement, Theorem, expanded, is_numeric
-from pacsym.exams.numbers import Values
-from pacsym.exams.points import holds, sample
+from pacsym.exams.material.numbers import Values
+from pacsym.exams.material.points import holds, sample
+from pacsym.exams.material.theorems import ExamTheorem, Statement, expanded, is_numeric
 from pacsym.exams.question import Fact
 from pacsym.language.formulas import parse_claim
 from pacsym.language.lemmas import as_lemma, library_lemmas
@@ -80,7 +80,7 @@ class Certifier:
             raise Uncertified
         return replace(fact, witness=tuple((v.name, str(at[v])) for v in claim.variables))
 
-    def together(self, theorem: Theorem, statements: Sequence[Statement]) -> list[Proved]:
+    def together(self, theorem: ExamTheorem, statements: Sequence[Statement]) -> list[Proved]:
         """Prove statements of a theorem under one set of its assumptions, leaving out the unrelated ones."""
         formulas = [statement.formula for statement in statements]
         for assumptions in relevant_assumptions(theorem, formulas):
@@ -92,7 +92,7 @@ class Certifier:
         raise Uncertified
 
     def step(
-        self, theorem: Theorem, assumptions: tuple[Term, ...], statement: Statement, depth: int = 0
+        self, theorem: ExamTheorem, assumptions: tuple[Term, ...], statement: Statement, depth: int = 0
     ) -> Proved:
         """An earlier step or theorem that the proof turns out to use is then proved too."""
         if depth > _DEEPEST:
@@ -136,7 +136,7 @@ class Certifier:
         return fact, outcome
 
 
-def relevant_assumptions(theorem: Theorem, formulas: Sequence[Term]) -> list[tuple[Term, ...]]:
+def relevant_assumptions(theorem: ExamTheorem, formulas: Sequence[Term]) -> list[tuple[Term, ...]]:
     """Those about the variables of the formulas alone; then all that are linked to them."""
     variables = set(free_variables(*formulas))
     near = tuple(a for a in theorem.assumptions if a.free and a.free <= variables)
@@ -171,7 +171,7 @@ def _as_filed(assumptions: tuple[Term, ...], goal: Term) -> tuple[Fact, Claim]:
 
 
 def _usable_hints(
-    theorem: Theorem, hints: Sequence[Hint], variables: set[Term]
+    theorem: ExamTheorem, hints: Sequence[Hint], variables: set[Term]
 ) -> tuple[tuple[Hint, ...], Lemmas]:
     """The methods, the library's lemmas, and the earlier theorems that speak of numbers alone."""
     usable: list[Hint] = []
@@ -192,7 +192,7 @@ def _usable_hints(
     return tuple(usable), tuple(lemmas.items())
 
 
-def _as_numeric_lemma(theorem: Theorem) -> Claim | None:
+def _as_numeric_lemma(theorem: ExamTheorem) -> Claim | None:
     """What the theorem states, if proving `theorem.steps` proves all of it."""
     kept = {expanded(step.formula) for step in theorem.steps}
     for step in theorem.block.steps:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from pacsym.exams.certify import Uncertified
-from pacsym.exams.material import expanded, visible_parts
-from pacsym.exams.numbers import Values, assignments, sides_at
+from pacsym.exams.material.certifier import Uncertified
+from pacsym.exams.material.numbers import Values, assignments, sides_at
+from pacsym.exams.material.theorems import expanded, visible_parts
 from pacsym.exams.text import Phrase, Text, listed, sentences
 from pacsym.terms.logic import all_of, eq
 from pacsym.terms.term import Term, free_variables

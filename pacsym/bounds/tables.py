@@ -7,8 +7,8 @@ import io
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from pacsym.constants.catalogue import ENTRIES, Column
-from pacsym.constants.named_bounds import Cell, Table, formula_of, parameters
+from pacsym.bounds.catalogue import ENTRIES, Column
+from pacsym.bounds.evaluation import BoundTable, Cell, formula_of, parameters
 from pacsym.constants.numbers import setting_text
 from pacsym.constants.posing.reading import spelt_out
 from pacsym.constants.wording import aligned, island_text
@@ -24,7 +24,7 @@ def listing() -> tuple[dict[str, Any], list[str]]:
     return {"bounds": fields}, aligned([(name, ", ".join(names), what) for name, names, what in rows], "<<<")
 
 
-def _meaning(table: Table, column: Column) -> str:
+def _meaning(table: BoundTable, column: Column) -> str:
     text, name = to_text(spelt_out(formula_of(table.entry, column))), column.variable or table.entry.variable
     openings = {"least": f"least {name} with ", "greatest": f"greatest {name} with ", "below": f"{name} < "}
     given = "".join(
@@ -38,7 +38,7 @@ def _number(cell: Cell) -> int | str | None:
     return int(cell.text) if cell.text.isdigit() else cell.text or None
 
 
-def table_json(table: Table) -> dict[str, Any]:
+def table_json(table: BoundTable) -> dict[str, Any]:
     columns = [
         {"label": column.label, "formula": _meaning(table, column), "theorem": column.theorem}
         for column in table.columns
@@ -55,7 +55,7 @@ def table_json(table: Table) -> dict[str, Any]:
     return fields | {"columns": columns, "rows": rows, "notes": list(notes(table, ""))}
 
 
-def notes(table: Table, swept: str) -> Iterator[str]:
+def notes(table: BoundTable, swept: str) -> Iterator[str]:
     for settings, row in zip(table.settings, table.rows, strict=True):
         shown = {swept: settings[swept]} if swept else settings if len(table.rows) > 1 else {}
         where = "".join(f", {name} = {setting_text(value)}" for name, value in shown.items())
@@ -66,7 +66,7 @@ def notes(table: Table, swept: str) -> Iterator[str]:
                 yield f"{column.label}{where}: {island_text(table.entry.variable, cell.islands)}"
 
 
-def title(table: Table, swept: str) -> str:
+def title(table: BoundTable, swept: str) -> str:
     fixed = [f"{name} = {setting_text(value)}" for name, value in table.settings[0].items() if name != swept]
     return f"{table.entry.name}: {table.quantity}" + (f" ({', '.join(fixed)})" if fixed else "")
 
@@ -75,7 +75,7 @@ def _marked(cell: Cell) -> str:
     return (cell.text or "-") + ("" if cell.verdict == "proved" else "?")
 
 
-def text_lines(table: Table, swept: str) -> list[str]:
+def text_lines(table: BoundTable, swept: str) -> list[str]:
     meanings = [f"{_meaning(table, column)}  [{column.theorem}]" for column in table.columns]
     labels = [column.label for column in table.columns]
     if swept:
@@ -91,11 +91,11 @@ def text_lines(table: Table, swept: str) -> list[str]:
     return [title(table, swept), *(f"  {line}".rstrip() for line in (*body, *notes(table, swept), *closing))]
 
 
-def _varied(table: Table, swept: str) -> Sequence[str]:
+def _varied(table: BoundTable, swept: str) -> Sequence[str]:
     return [swept] if swept else list(table.settings[0])
 
 
-def csv_lines(table: Table, swept: str) -> list[str]:
+def csv_lines(table: BoundTable, swept: str) -> list[str]:
     content = io.StringIO()
     writer = csv.writer(content)
     writer.writerow([*table.settings[0], *(column.label for column in table.columns), "verdict"])
@@ -111,7 +111,7 @@ def _latex_cell(cell: Cell) -> str:
     return number if cell.verdict == "proved" else f"{number} (open)"
 
 
-def latex_lines(table: Table, swept: str) -> list[str]:
+def latex_lines(table: BoundTable, swept: str) -> list[str]:
     """A tabular that needs no package."""
     names = _varied(table, swept)
     head = [*(f"${to_latex(var(name))}$" for name in names), *(column.label for column in table.columns)]

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, partial
 
+from pacsym.bounds.catalogue import CatalogueEntry, Column, parameter_named
 from pacsym.checker.verdicts import Verdict, worst
 from pacsym.constants import thresholds
-from pacsym.constants.catalogue import Column, Entry, parameter_named
 from pacsym.constants.numbers import integer_value, safe_text
 from pacsym.constants.posing.reading import with_values
 from pacsym.constants.proving.certificates import attempt
@@ -42,8 +42,8 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Table:
-    entry: Entry
+class BoundTable:
+    entry: CatalogueEntry
     quantity: str
     columns: tuple[Column, ...]
     settings: Sequence[Mapping[str, Term]]
@@ -68,7 +68,7 @@ def _is_size(formula: Term, name: str) -> bool:
     return formula.op == ">=" and formula.args[0].name == name and bool(formula.args[1].free)
 
 
-def formula_of(entry: Entry, column: Column) -> Term:
+def formula_of(entry: CatalogueEntry, column: Column) -> Term:
     """What the column solves or evaluates, as its theorem writes it."""
     block = _blocks(column.file)[column.theorem]
     if column.kind == "size":
@@ -81,11 +81,11 @@ def formula_of(entry: Entry, column: Column) -> Term:
     return le(lines[0], lines[column.line]) if column.kind == "greatest" else lines[column.line]
 
 
-def _unknown(entry: Entry, column: Column) -> str:
+def _unknown(entry: CatalogueEntry, column: Column) -> str:
     return "" if column.kind in ("value", "below") else column.variable or entry.variable
 
 
-def parameters(entry: Entry, columns: Sequence[Column]) -> list[str]:
+def parameters(entry: CatalogueEntry, columns: Sequence[Column]) -> list[str]:
     names = set()
     for column in columns:
         own = {v.name for v in formula_of(entry, column).free} - {_unknown(entry, column)}
@@ -94,7 +94,7 @@ def parameters(entry: Entry, columns: Sequence[Column]) -> list[str]:
     return sorted(names, key=lambda name: (name in ("eps", "delta"), name == "delta", name.lower()))
 
 
-def _placed(entry: Entry, column: Column, values: Mapping[str, Term]) -> Claim:
+def _placed(entry: CatalogueEntry, column: Column, values: Mapping[str, Term]) -> Claim:
     """The column's formula at the values. Refuses those that are outside the theorem's assumptions."""
     formula, block = formula_of(entry, column), _blocks(column.file)[column.theorem]
     unknown = _unknown(entry, column)
@@ -114,7 +114,7 @@ def _placed(entry: Entry, column: Column, values: Mapping[str, Term]) -> Claim:
         raise InputError(f"in theorem {column.theorem}, {error.cause}", hint=error.hint) from None
 
 
-def work_out(entry: Entry, settings: Sequence[Mapping[str, Term]], timeout: float) -> Table:
+def work_out(entry: CatalogueEntry, settings: Sequence[Mapping[str, Term]], timeout: float) -> BoundTable:
     """One row for each of the settings, which all give the same names."""
     given = len(settings[0])
     settings = [{parameter_named(name): value for name, value in values.items()} for values in settings]
@@ -135,10 +135,10 @@ def work_out(entry: Entry, settings: Sequence[Mapping[str, Term]], timeout: floa
     jobs = [partial(_cell, entry, column, values) for values in settings for column in columns]
     cells = search_each(timeout, jobs, Cell("", "open"))
     rows = [cells[start : start + len(columns)] for start in range(0, len(cells), len(columns))]
-    return Table(entry, entry.measure if at_size else entry.quantity, columns, settings, rows)
+    return BoundTable(entry, entry.measure if at_size else entry.quantity, columns, settings, rows)
 
 
-def _cell(entry: Entry, column: Column, values: Mapping[str, Term], *, prove: bool = True) -> Cell:
+def _cell(entry: CatalogueEntry, column: Column, values: Mapping[str, Term], *, prove: bool = True) -> Cell:
     supplied = {name: _cell(entry, other, values, prove=prove) for name, other in column.given}
     if unproved := [cell for cell in supplied.values() if not cell.text]:
         return unproved[0]

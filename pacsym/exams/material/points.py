@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import cache, lru_cache
 from random import Random
 
-from pacsym.exams.numbers import WORK, Values, fractions, length, rounded, sides_at, value_at
+from pacsym.exams.material.numbers import WORK, Values, fractions, length, rounded, sides_at, value_at
 from pacsym.numeric.exact import Budget, Undefined, truth
 from pacsym.terms.term import Term, free_variables
 
@@ -26,7 +26,7 @@ def holds(formula: Term, values: Values) -> bool | None:
         return None
 
 
-class Sample:
+class SamplePoints:
     def __init__(self, points: Sequence[Values]) -> None:
         self.points = points  # the simplest first
         self._holds = cache(lambda formula, index: holds(formula, points[index]))
@@ -66,13 +66,13 @@ class Sample:
         return seen >= min(_FEWEST, len(self.points[::-3]) or 1)
 
 
-def sample(assumptions: Sequence[Term], *terms: Term) -> Sample:
+def sample(assumptions: Sequence[Term], *terms: Term) -> SamplePoints:
     """Points for the variables of the assumptions and of the terms."""
     return _sample(tuple(assumptions), tuple(free_variables(*assumptions, *terms)))
 
 
 @lru_cache(maxsize=256)
-def _sample(assumptions: tuple[Term, ...], variables: tuple[Term, ...]) -> Sample:
+def _sample(assumptions: tuple[Term, ...], variables: tuple[Term, ...]) -> SamplePoints:
     random = Random(0)
     order = sorted(variables, key=lambda variable: _dependence(variable, assumptions))
     alone = {v: [a for a in assumptions if a.free == {v}] for v in order}
@@ -90,7 +90,7 @@ def _sample(assumptions: tuple[Term, ...], variables: tuple[Term, ...]) -> Sampl
         for place, v in enumerate(order)
     }
     if not all(holds(assumption, {}) for assumption in assumptions if not assumption.free):
-        return Sample([])
+        return SamplePoints([])
     found: dict[tuple[Fraction, ...], Values] = {}
     for _ in range(_ATTEMPTS):
         point: dict[Term, Fraction] = {}
@@ -108,7 +108,7 @@ def _sample(assumptions: tuple[Term, ...], variables: tuple[Term, ...]) -> Sampl
             found[tuple(point.values())] = point
             if len(found) == _POINTS:
                 break
-    return Sample([found[key] for key in sorted(found, key=_awkwardness)])
+    return SamplePoints([found[key] for key in sorted(found, key=_awkwardness)])
 
 
 def _awkwardness(values: Sequence[Fraction]) -> float:

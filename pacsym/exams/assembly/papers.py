@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
 
-from pacsym.exams.bank import Slot
+from pacsym.exams.assembly.bank import Slot
+from pacsym.exams.inputs.roster import Student
+from pacsym.exams.inputs.spec import Spec
 from pacsym.exams.question import Question
-from pacsym.exams.roster import Student
-from pacsym.exams.spec import Spec
 
 # With a roster, unless the exam says otherwise.
 DEFAULT_VARIANTS = 6

@@ -10,14 +10,14 @@ from pathlib import Path
 from pacsym.checker.pool import GaveUp, Pool
 from pacsym.checker.settings import Progress
 from pacsym.errors import InputError, InternalError, Place
-from pacsym.exams.bank import each_answer
-from pacsym.exams.earlier import SHEETS, Leftovers, leftovers
+from pacsym.exams.assembly.bank import each_answer
+from pacsym.exams.assembly.papers import Exam
 from pacsym.exams.formats.data import exam_json, index_csv
 from pacsym.exams.formats.latex import latex
 from pacsym.exams.formats.moodle import moodle, quiz_settings
 from pacsym.exams.formats.pdf import pdf
 from pacsym.exams.formats.qti import HIDDEN_RESULTS, qti
-from pacsym.exams.papers import Exam
+from pacsym.exams.output.leftovers import SHEETS, Leftovers, leftovers
 from pacsym.outputs.kinds import DOCUMENT, Kind
 
 SUFFIXES = {"pdf": ".pdf", "latex": ".tex", "moodle": ".xml", "qti": ".zip", "json": ".json"}
@@ -26,7 +26,7 @@ _SECONDS_A_QUESTION = 5  # a backstop on the typesetter
 
 
 @dataclass(frozen=True)
-class Target:
+class OutputFile:
     path: Path
     holds: str  # exam, paper, key or index
     papers: tuple[int, ...] = ()  # positions among the exam's papers; none for its only one
@@ -37,8 +37,8 @@ class Target:
 
 
 @dataclass(frozen=True)
-class Plan:
-    targets: tuple[Target, ...] = ()
+class FilePlan:
+    targets: tuple[OutputFile, ...] = ()
     folder: Path | None = None  # if the papers are to have it to themselves
 
     def leftovers(self, force: bool) -> Leftovers:
@@ -46,7 +46,7 @@ class Plan:
         return leftovers(self.folder, new, force) if self.folder else Leftovers()
 
 
-def plan_files(form: str, out: Path | None, stems: Sequence[str]) -> Plan:
+def plan_files(form: str, out: Path | None, stems: Sequence[str]) -> FilePlan:
     """`stems` names the papers, if there are several."""
     suffix = SUFFIXES[form]
     out = out or Path("exam" if stems and form not in _WHOLE_EXAM else "exam" + suffix)
@@ -56,22 +56,27 @@ def plan_files(form: str, out: Path | None, stems: Sequence[str]) -> Plan:
             f"the format {form} does not go in a {out.suffix} file", Place(str(out)), f"end it in {suffix}"
         )
     if form in _WHOLE_EXAM:
-        return Plan((Target(out / f"exam{suffix}" if out.is_dir() else out, "exam"),))
+        return FilePlan((OutputFile(out / f"exam{suffix}" if out.is_dir() else out, "exam"),))
     if is_file:
         if stems and form == "latex":
             raise InputError("each paper needs a .tex file of its own", Place(str(out)), "name a folder")
         everyone = tuple(range(len(stems)))
-        return Plan(
-            (Target(out, "paper", everyone), Target(out.with_stem(f"{out.stem}-key"), "key", everyone))
+        return FilePlan(
+            (
+                OutputFile(out, "paper", everyone),
+                OutputFile(out.with_stem(f"{out.stem}-key"), "key", everyone),
+            )
         )
     if not stems:
-        return Plan((Target(out / f"exam{suffix}", "paper"), Target(out / f"exam-key{suffix}", "key")), out)
+        return FilePlan(
+            (OutputFile(out / f"exam{suffix}", "paper"), OutputFile(out / f"exam-key{suffix}", "key")), out
+        )
     sheets = [
-        Target(out / f"{holds}s" / f"{stem}{suffix}", holds, (index,))
+        OutputFile(out / f"{holds}s" / f"{stem}{suffix}", holds, (index,))
         for index, stem in enumerate(stems)
         for holds in ("paper", "key")
     ]
-    return Plan((*sheets, Target(out / "index.csv", "index")), out)
+    return FilePlan((*sheets, OutputFile(out / "index.csv", "index")), out)
 
 
 def advice(exam: Exam, form: str) -> list[str]:
@@ -80,13 +85,13 @@ def advice(exam: Exam, form: str) -> list[str]:
 
 
 def render(
-    exam: Exam, form: str, targets: Sequence[Target], jobs: int | None, progress: Progress
+    exam: Exam, form: str, targets: Sequence[OutputFile], jobs: int | None, progress: Progress
 ) -> dict[Path, bytes]:
     if form != "pdf":
         return {target.path: _content(exam, form, target) for target in targets}
-    made: dict[Target, bytes] = {}
+    made: dict[OutputFile, bytes] = {}
 
-    def patience(target: Target) -> float:
+    def patience(target: OutputFile) -> float:
         return 60 + _SECONDS_A_QUESTION * len(exam.slots) * len(target.papers)
 
     with Pool(partial(_content, exam, form), jobs) as pool:
@@ -98,7 +103,7 @@ def render(
     return {target.path: made[target] for target in targets}
 
 
-def _content(exam: Exam, form: str, target: Target) -> bytes:
+def _content(exam: Exam, form: str, target: OutputFile) -> bytes:
     if target.holds == "exam":
         return _WHOLE_EXAM[form](exam)
     if target.holds == "index":

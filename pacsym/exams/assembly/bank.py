@@ -18,13 +18,13 @@ from pacsym.checker.pool import GaveUp, Pool
 from pacsym.checker.settings import Progress, Settings
 from pacsym.checker.sources import read_documents
 from pacsym.errors import InputError
-from pacsym.exams.certify import Certifier
 from pacsym.exams.exercise import DIFFICULTIES, Exercise, Workshop
+from pacsym.exams.inputs.spec import Spec, one_of
 from pacsym.exams.kinds import KINDS
-from pacsym.exams.leaks import Exposure, compatible, exposure
-from pacsym.exams.material import theorems_of
+from pacsym.exams.material.certifier import Certifier
+from pacsym.exams.material.theorems import theorems_of
 from pacsym.exams.question import Choices, Question
-from pacsym.exams.spec import Spec, one_of
+from pacsym.exams.writing.leaks import Exposure, compatible, exposure
 from pacsym.files import shipped_derivations
 from pacsym.language.document import Document
 from pacsym.language.lemmas import library_lemmas

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from math import gcd
 from random import Random
 
-from pacsym.exams.material import printed_size, visible_parts
+from pacsym.exams.material.theorems import printed_size, visible_parts
 from pacsym.exams.text import Phrase, Text, listed
 from pacsym.terms.term import BINDERS, INFINITY, ONE, ZERO, Term, app, num
 

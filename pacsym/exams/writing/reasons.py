@@ -10,13 +10,13 @@ from functools import reduce
 from operator import mul
 
 from pacsym.errors import PacsymError
-from pacsym.exams.certify import Certifier, Proved, Uncertified
-from pacsym.exams.material import ORDERS, expanded, hearts, printed_size, visible_parts
-from pacsym.exams.points import Sample, sample
+from pacsym.exams.material.certifier import Certifier, Proved, Uncertified
+from pacsym.exams.material.points import SamplePoints, sample
+from pacsym.exams.material.theorems import ORDERS, differing_parts, expanded, printed_size, visible_parts
 from pacsym.exams.question import Fact
-from pacsym.exams.setting import chained
-from pacsym.exams.slips import replaced
 from pacsym.exams.text import Phrase, Text, listed
+from pacsym.exams.writing.setting import chained
+from pacsym.exams.writing.slips import replaced
 from pacsym.terms.claim import LIBRARY_PREFIX, Induction
 from pacsym.terms.logic import eq, le, lt
 from pacsym.terms.term import ONE, ZERO, Term, app, free_variables, num, subterms, var
@@ -119,19 +119,19 @@ def _is_rational(relation: Term) -> bool:
 class _Explainer:
     step: Proved
     given: Sequence[Term]
-    points: Sample
+    points: SamplePoints
     certifier: Certifier
 
     def for_inequality(self, formula: Term) -> Reason | None:
         if found := self._by_one_swap(formula) or self._by_factoring(formula):
             return found
-        for left, right in hearts(*formula.args)[:0:-1]:
-            for heart in (le(left, right), le(right, left)):
-                if self.points.seems_true(heart) and (inner := self._by_factoring(heart)):
+        for left, right in differing_parts(*formula.args)[:0:-1]:
+            for core in (le(left, right), le(right, left)):
+                if self.points.seems_true(core) and (inner := self._by_factoring(core)):
                     with suppress(Uncertified):
-                        fact = self.certifier.true(self.step.assumptions, heart)
-                        is_plain = printed_size(heart) < _PLAIN_FACTOR and len(inner.facts) == 1
-                        text = _SINCE(fact=heart) if is_plain else _ENOUGH(fact=heart, reason=inner.text)
+                        fact = self.certifier.true(self.step.assumptions, core)
+                        is_plain = printed_size(core) < _PLAIN_FACTOR and len(inner.facts) == 1
+                        text = _SINCE(fact=core) if is_plain else _ENOUGH(fact=core, reason=inner.text)
                         return Reason(text, (fact, *inner.facts))
         return None
 
@@ -205,7 +205,7 @@ class _Explainer:
         return None
 
 
-def _factored(difference: Term, points: Sample) -> tuple[Term, list[Term]]:
+def _factored(difference: Term, points: SamplePoints) -> tuple[Term, list[Term]]:
     """SymPy's factors, each turned to be positive at the points; and those that are not squared."""
     import sympy
 

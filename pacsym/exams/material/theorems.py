@@ -32,7 +32,7 @@ class Statement:
 
 
 @dataclass(frozen=True, eq=False)
-class Theorem:
+class ExamTheorem:
     name: str
     source: str
     topics: tuple[str, ...]  # its folder, its file and its name
@@ -41,7 +41,7 @@ class Theorem:
     chains: tuple[tuple[Statement, ...], ...]
     definitions: Mapping[str, Term]  # for each name, a use whose arguments are variables
     block: Block
-    before: Mapping[str, Theorem] = field(repr=False)  # the theorems that its hints name
+    before: Mapping[str, ExamTheorem] = field(repr=False)  # the theorems that its hints name
 
     @property
     def statements(self) -> list[Statement]:
@@ -82,11 +82,11 @@ def is_numeric(term: Term) -> bool:
     )
 
 
-def theorems_of(documents: Iterable[Document]) -> list[Theorem]:
+def theorems_of(documents: Iterable[Document]) -> list[ExamTheorem]:
     """The theorems with something to ask about. Nothing is taken on trust: each use proves them anew."""
-    scopes: dict[int, dict[str, Theorem]] = {}
+    scopes: dict[int, dict[str, ExamTheorem]] = {}
 
-    def scope_of(document: Document) -> dict[str, Theorem]:
+    def scope_of(document: Document) -> dict[str, ExamTheorem]:
         if id(document) not in scopes:
             scope = {name: theorem for used in document.uses for name, theorem in scope_of(used).items()}
             uses = _definitions(document.blocks)
@@ -97,7 +97,7 @@ def theorems_of(documents: Iterable[Document]) -> list[Theorem]:
             scopes[id(document)] = scope
         return scopes[id(document)]
 
-    found: list[Theorem] = []
+    found: list[ExamTheorem] = []
     for document in documents:
         own = {id(block) for block in document.blocks}
         found += [theorem for theorem in scope_of(document).values() if id(theorem.block) in own]
@@ -119,8 +119,8 @@ def _definitions(blocks: Sequence[Block]) -> dict[str, Term]:
 
 
 def _theorem(
-    block: Block, topics: tuple[str, ...], uses: Mapping[str, Term], scope: Mapping[str, Theorem]
-) -> Theorem | None:
+    block: Block, topics: tuple[str, ...], uses: Mapping[str, Term], scope: Mapping[str, ExamTheorem]
+) -> ExamTheorem | None:
     definitions = {**uses, **_definitions([block])}
     letters = _letters_for_quantities(block)
 
@@ -147,7 +147,7 @@ def _theorem(
     if not steps or len(set(map(name_to_latex, names))) < len(names):
         return None
     hinted = {getattr(hint, "name", "") for step in block.steps for hint in step.hints}
-    return Theorem(
+    return ExamTheorem(
         block.name,
         block.source,
         (*topics, block.name),
@@ -190,10 +190,10 @@ def _explainable(term: Term, definitions: Mapping[str, Term]) -> Term:
     return _explainable(term.args[0], definitions)
 
 
-def hearts(left: Term, right: Term) -> list[tuple[Term, Term]]:
+def differing_parts(left: Term, right: Term) -> list[tuple[Term, Term]]:
     """The two sides, then what is left of them as each layer that they share is peeled off."""
     differing = [pair for pair in zip(left.args, right.args, strict=False) if pair[0] is not pair[1]]
     shared = (
         left.op == right.op and left.op not in (*BINDERS, "defined") and len(left.args) == len(right.args)
     )
-    return [(left, right), *(hearts(*differing[0]) if shared and len(differing) == 1 else [])]
+    return [(left, right), *(differing_parts(*differing[0]) if shared and len(differing) == 1 else [])]

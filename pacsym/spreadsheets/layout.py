@@ -12,7 +12,7 @@ from itertools import groupby, pairwise
 from pathlib import Path
 
 from pacsym.errors import InputError, Place
-from pacsym.models.csv_rows import Row, counts_up, heading_key, quoted, whole_numbers
+from pacsym.spreadsheets.rows import Row, counts_up, heading_key, quoted, whole_numbers
 
 TRUTH = {"true": 1, "false": 0, "vrai": 1, "faux": 0}
 # Words that stand for a value, so that a first row of them is bad data and not a header.
@@ -30,7 +30,7 @@ _FEWEST_INDEXED_ROWS = 3
 
 
 @dataclass(frozen=True)
-class Kind:
+class Contents:
     """What a table holds, in the words of its messages."""
 
     row: str
@@ -42,11 +42,11 @@ def is_name(cell: str) -> bool:
     return cell[:1].isalpha() and cell.lower() not in _NOT_NAMES
 
 
-class Layout:
+class TableLayout:
     """`rows` are equally long, and `columns` are those that hold something, counted from 0."""
 
-    def __init__(self, path: Path, rows: Sequence[Row], columns: Sequence[int], kind: Kind) -> None:
-        self._path, self._rows, self._columns, self._kind = path, rows, columns, kind
+    def __init__(self, path: Path, rows: Sequence[Row], columns: Sequence[int], contents: Contents) -> None:
+        self._path, self._rows, self._columns, self._contents = path, rows, columns, contents
 
     def has_header(self, chosen: Sequence[int] | None) -> bool:
         """`chosen` are the columns of values, if the user has named them."""
@@ -60,7 +60,7 @@ class Layout:
         below = [row.cells[self._columns[0]] for row in body]
         is_named, is_indexed = all(map(is_name, below)), _are_keys(below)
         is_aside = bool(others) and (self._columns[0] not in chosen if chosen else is_named or is_indexed)
-        if is_aside and not self._kind.is_value(corner) and len(set(others)) == len(others):
+        if is_aside and not self._contents.is_value(corner) and len(set(others)) == len(others):
             if _is_index_heading(corner) and (is_named or counts_up(below) or _is_numbering(others)):
                 return True
             if is_name(corner) and is_indexed and len(below) >= _FEWEST_INDEXED_ROWS:
@@ -75,15 +75,17 @@ class Layout:
                 return False
         elif len(values) < 2 or not _is_numbering(values):
             return False
-        if not all(map(self._kind.is_value, values)):
+        if not all(map(self._contents.is_value, values)):
             return True
-        if not all(map(self._kind.is_value, ("2", "3"))) and any(row.cells == first.cells for row in body):
+        if not all(map(self._contents.is_value, ("2", "3"))) and any(
+            row.cells == first.cells for row in body
+        ):
             return False  # the class is the same with and without the row
         shown = quoted(", ".join(cells))
         raise InputError(
-            f"the first row, {shown}, is ambiguous: it may be a header or a {self._kind.row}",
+            f"the first row, {shown}, is ambiguous: it may be a header or a {self._contents.row}",
             Place(str(self._path), first.line),
-            f"pass --header if it names the {self._kind.column}s, or else --no-header",
+            f"pass --header if it names the {self._contents.column}s, or else --no-header",
         )
 
     def value_columns(self, has_header: bool) -> list[int]:
@@ -102,11 +104,11 @@ class Layout:
                 return len(set(own)) == len(own) >= _FEWEST_INDEXED_ROWS and all(map(is_name, own))
             if heading is not None and _is_index_heading(heading) or all(map(is_name, own)):
                 return True
-            return counts_up(own) and not all(map(self._kind.is_value, own))
+            return counts_up(own) and not all(map(self._contents.is_value, own))
 
         kept = [column for column in self._columns if not is_aside(column)]
         if not kept:
-            cause = f"no column holds {self._kind.column}s, to judge by the headings"
+            cause = f"no column holds {self._contents.column}s, to judge by the headings"
             raise InputError(cause, self._place, "name those that do, as in --columns 2-4")
         names = [headings[column] for column in kept] if headings else []
         for position, column in enumerate(kept if len(kept) > 1 and (names or kept[0] == first) else ()):
@@ -114,11 +116,11 @@ class Layout:
                 raise self._ambiguous(column, kept, headings, "number the rows")
         two_valued = [column for column in kept if _are_labels(cells[column])]
         for column in two_valued if names and len(two_valued) == 1 < len(kept) else ():
-            if self._kind.is_value("2") and not _is_in_series(names, kept.index(column)):
+            if self._contents.is_value("2") and not _is_in_series(names, kept.index(column)):
                 raise self._ambiguous(column, kept, headings, "label the rows")
         if len(names) > 1 and all(re.fullmatch(r"h_?\d+", name) for name in names):
             raise InputError(
-                f"the columns are named like hypotheses, but each is read as a {self._kind.column}",
+                f"the columns are named like hypotheses, but each is read as a {self._contents.column}",
                 self._place,
                 f"transpose the table, or pass --columns {_spans(kept)} to read it as it is",
             )
@@ -133,7 +135,7 @@ class Layout:
         named = f", {quoted(headings[column])}," if headings else ""
         without = _spans(other for other in kept if other != column)
         return InputError(
-            f"{which}{named} is ambiguous: it may {use} or be a {self._kind.column}",
+            f"{which}{named} is ambiguous: it may {use} or be a {self._contents.column}",
             self._place,
             f"pass --columns {without} to leave it out, or --columns {_spans(kept)} to keep it",
         )

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pacsym.exams.certify import Certifier, Proved
-from pacsym.exams.material import expanded
+from pacsym.exams.material.certifier import Certifier, Proved
+from pacsym.exams.material.theorems import expanded
 from pacsym.exams.question import Fact
-from pacsym.exams.reasons import reason_for
 from pacsym.exams.text import Block, Chain, Display, Phrase, sentences
+from pacsym.exams.writing.reasons import reason_for
 
 _FIRST = Phrase("Note that {fact}, {reason}.", "Remarquons que {fact}, {reason}.")
 _WE_HAVE = Phrase("We have", "On a")
@@ -17,18 +17,18 @@ _STEP = Phrase("Step ({number}) holds {reason}.", "L'étape ({number}) est vraie
 
 
 @dataclass(frozen=True)
-class Working:
+class WorkedProof:
     blocks: tuple[Block, ...]
     facts: tuple[Fact, ...]
     complete: bool  # each of its reasons is
 
 
-def worked_proof(proved: Proved, certifier: Certifier) -> Working:
+def worked_proof(proved: Proved, certifier: Certifier) -> WorkedProof:
     working = worked_chain(proved.used if proved.statement.links else [proved], certifier)
-    return Working(working.blocks, (proved.fact, *working.facts), working.complete)
+    return WorkedProof(working.blocks, (proved.fact, *working.facts), working.complete)
 
 
-def worked_chain(links: Sequence[Proved], certifier: Certifier) -> Working:
+def worked_chain(links: Sequence[Proved], certifier: Certifier) -> WorkedProof:
     steps = {step.formula: step for link in links for step in link.steps}
     shown = [link.formula for link in links]
     # What sums up other steps needs no words of its own.
@@ -44,4 +44,4 @@ def worked_chain(links: Sequence[Proved], certifier: Certifier) -> Working:
         *(step.fact for step in steps.values()),
         *(f for reason in reasons.values() for f in reason.facts),
     ]
-    return Working(blocks, tuple(facts), all(reason.complete for reason in reasons.values()))
+    return WorkedProof(blocks, tuple(facts), all(reason.complete for reason in reasons.values()))

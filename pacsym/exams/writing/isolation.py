@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from fractions import Fraction
 
-from pacsym.exams.material import visible_parts
-from pacsym.exams.numbers import as_decimal, value_at
+from pacsym.exams.material.numbers import as_decimal, value_at
+from pacsym.exams.material.theorems import visible_parts
 from pacsym.terms.term import ONE, Term, app
 
 _FLIPPED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}

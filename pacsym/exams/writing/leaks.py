@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations
 
-from pacsym.exams.material import expanded, hearts, printed_size, visible_parts
+from pacsym.exams.material.theorems import differing_parts, expanded, printed_size, visible_parts
 from pacsym.exams.question import Ordering, Question, Secret
 from pacsym.exams.text import Block, Chain, Display, Grid, pieces
 from pacsym.terms.term import RELATIONS, Term
@@ -40,7 +40,7 @@ def sides_of(*relations: Term) -> list[Secret]:
     return [pair for relation in relations for pair in _layers(*relation.args)]
 
 
-def telling(*lines: Term) -> list[Secret]:
+def recognisable(*lines: Term) -> list[Secret]:
     """Those of the lines that a student would know again on their own."""
     return [(line,) for line in lines if printed_size(line) > _COMMON]
 
@@ -110,7 +110,10 @@ def _terms(block: Block) -> Iterator[Term]:
 
 def _layers(left: Term, right: Term) -> list[Secret]:
     """The two sides, and their inner parts that differ, unless these are next to nothing."""
-    return [(left, right), *(pair for pair in hearts(left, right)[1:] if printed_size(*pair) > _COMMON)]
+    return [
+        (left, right),
+        *(pair for pair in differing_parts(left, right)[1:] if printed_size(*pair) > _COMMON),
+    ]
 
 
 def _look(secret: Secret, named: bool) -> Hashable:

@@ -9,8 +9,8 @@ from itertools import combinations
 from operator import add
 from random import Random
 
-from pacsym.exams.certify import Uncertified
-from pacsym.exams.material import printed_size, visible_parts
+from pacsym.exams.material.certifier import Uncertified
+from pacsym.exams.material.theorems import printed_size, visible_parts
 from pacsym.terms.term import Term
 
 POOL = 16  # wrong choices to pick from
@@ -32,7 +32,7 @@ def _symbols(term: Term) -> frozenset[tuple[str, int]]:
     return frozenset((symbol, copy) for symbol, count in counts.items() for copy in range(count))
 
 
-def disguising(
+def balanced_distractors(
     key: Term, pool: Sequence[Term], count: int, random: Random, weaker: Collection[Term] = ()
 ) -> tuple[Term, ...]:
     """Drawn so that the key is as likely to take any rank: in length, in likeness, and in strength."""

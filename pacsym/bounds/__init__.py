@@ -1,0 +1,1 @@
+"""A course's named bounds, worked out from its theorems, as tables and plots."""

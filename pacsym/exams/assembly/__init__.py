@@ -1,0 +1,1 @@
+"""Stage 5: the choice of the exercises, and each student's paper."""

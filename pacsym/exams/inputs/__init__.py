@@ -1,0 +1,1 @@
+"""Stage 1: the exam file, the roster and the seed."""

@@ -1,0 +1,1 @@
+"""Stage 2: the statements to ask about, pleasant points at which to try them, and their certification."""

@@ -1,0 +1,1 @@
+"""CSV files, as spreadsheets and course platforms save them."""
