@@ -17,8 +17,8 @@ from pacsym.bounds import catalogue, evaluation, tables
 from pacsym.checker.settings import DEFAULT_TIMEOUT
 from pacsym.checker.verdicts import Verdict
 from pacsym.constants import best as best_constants
-from pacsym.constants import thresholds, wording
 from pacsym.constants import slack as slack_of_chains
+from pacsym.constants import thresholds, wording
 from pacsym.constants.numbers import as_number
 from pacsym.constants.posing import reading as questions
 from pacsym.constants.timeouts import search_each
