@@ -113,7 +113,7 @@ class _Planner:
         for used in document.uses:
             scope |= self.add(used)
         prefix = LIBRARY_PREFIX if path in self._library else ""
-        latest = [entry for entry in scope.values() if _is_offered(entry)][-MAX_UNHINTED_LEMMAS:]
+        latest = _latest([entry for entry in scope.values() if _is_offered(entry)])
         own = []
         for block in document.blocks:
             if block.kind == "axiom":
@@ -126,7 +126,7 @@ class _Planner:
             own.append(entry)
             scope[block.name] = entry
             if _is_offered(entry):
-                latest = [*latest, entry][-MAX_UNHINTED_LEMMAS:]
+                latest = _latest([*latest, entry])
         for entry in own:
             names = [
                 n for n in entry.block.repairs if n in scope or LIBRARY_PREFIX + n not in library_lemmas()
@@ -138,6 +138,12 @@ class _Planner:
 
 def _is_offered(entry: Entry) -> bool:
     return entry.lemma is not None and not entry.in_library
+
+
+def _latest(entries: list[Entry]) -> list[Entry]:
+    """A tagged lemma stays on offer, however many follow it."""
+    older, latest = entries[:-MAX_UNHINTED_LEMMAS], entries[-MAX_UNHINTED_LEMMAS:]
+    return [entry for entry in older if entry.block.tags] + latest
 
 
 def _resolve(entry: Entry, scope: dict[str, Entry], document: Document) -> None:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pacsym.checker.verdicts import Outcome
 from pacsym.errors import InternalError
 from pacsym.kernel import Proof, Rejected, verify
+from pacsym.language.lemmas import library_lemmas
 from pacsym.prover.search import find_proof
 from pacsym.terms.claim import Claim, Hint
 from pacsym.terms.term import Term
@@ -38,6 +39,8 @@ def try_to_prove(claim: Claim, context: Context) -> Outcome:
         raise
     except Exception as error:  # the search is not trusted, and the refuter may still settle the claim
         return Outcome("open", reason=f"the search for a proof failed ({type(error).__name__}: {error})")
+    if unknown := sorted(key for key in attempt.missing if key not in library_lemmas()):
+        raise InternalError(f"a tactic is built on {', '.join(unknown)}, which the library lacks")
     if attempt.proof is None:
         return Outcome("open", stuck_on=attempt.stuck_on)
     return submit(claim, attempt.proof, context)

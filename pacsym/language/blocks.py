@@ -11,16 +11,19 @@ from pacsym.errors import Place
 from pacsym.language.document import Assumption, Block, Run, Step
 from pacsym.language.expressions import TermBuilder, as_number, bounded
 from pacsym.language.hints import read_hint
-from pacsym.language.messages import DECIMAL_COMMA, error_at
+from pacsym.language.messages import DECIMAL_COMMA, did_you_mean, error_at
 from pacsym.language.scope import Definition, Scope, check_declarable, read_declaration, read_sort
+from pacsym.language.statements import as_lemma
 from pacsym.language.syntax import Item, Node, decimal_comma, first_token, nodes, words
-from pacsym.terms.claim import Hint
+from pacsym.terms.claim import Hint, Tag
+from pacsym.terms.tags import SHAPES, find_tag
 from pacsym.terms.term import RELATIONS, Term, app
 
 # The lines that only some kinds of block may hold.
 _ONLY_IN = {
     "run": ("checked", "erratum"),
     "repair": ("erratum",),
+    "tag": ("theorem", "cited", "axiom"),
     "have": ("theorem", "erratum"),
     "calc": ("theorem", "erratum"),
     "show": ("theorem", "erratum", "cited", "axiom"),
@@ -41,6 +44,18 @@ def read_definition(line: Node, scope: Scope) -> Definition:
         return Definition(str(name), variables, TermBuilder(scope).term(body.children))
 
 
+def _read_tag(block: Block, kind: Token, *bracketed: Token) -> Tag:
+    if kind not in SHAPES:
+        hint = did_you_mean(kind, SHAPES) or f"the tags are {', '.join(sorted(SHAPES))}"
+        raise error_at(kind, f"there is no tag '{kind}'", hint)
+    lemma, head = as_lemma(block), str(bracketed[-1]) if bracketed else None
+    tag = find_tag(str(kind), lemma, head) if lemma else None
+    if tag is None:
+        cause = f"{block.name} cannot be tagged '{kind}'" + (f" on '{head}'" if head else "")
+        raise error_at(kind, cause, f"that tag needs {SHAPES[kind][1]}")
+    return tag
+
+
 class BlockReader:
     def __init__(self, header: Node, file: str, scope: Scope, find: Callable[[str], Block | None]) -> None:
         self.keyword, self.name = words(header)
@@ -56,6 +71,7 @@ class BlockReader:
         self._chains = 0
         self._runs: list[Run] = []
         self._repairs: list[str] = []
+        self._tags: list[list[Token]] = []
 
     def add(self, line: Node) -> None:
         keyword, *tokens = words(line)
@@ -84,6 +100,8 @@ class BlockReader:
                 self._calc(keyword, parts, tokens)
             case "run":
                 self._runs += [Run(str(check), self._place(check)) for check in words(parts[0])]
+            case "tag":
+                self._tags += map(words, parts)
             case "repair":
                 self._repairs += map(str, words(parts[0]))
 
@@ -99,7 +117,7 @@ class BlockReader:
         for what, present in needs[self.keyword].items():
             if not present:
                 raise error_at(self.keyword, f"{self.keyword} {self.name} is not complete", f"add {what}")
-        return Block(
+        block = Block(
             kind=str(self.keyword),
             name=str(self.name),
             place=self._place(self.keyword),
@@ -111,6 +129,7 @@ class BlockReader:
             runs=tuple(self._runs),
             repairs=tuple(self._repairs),
         )
+        return replace(block, tags=tuple(_read_tag(block, *written) for written in self._tags))
 
     def _place(self, token: Token) -> Place:
         return Place(self._file, token.line or 0, token.column or 0)

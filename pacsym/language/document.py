@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pacsym.errors import Place
 from pacsym.language.setting import DisplayCounts, Given, Setting, Theorem
-from pacsym.terms.claim import Hint
+from pacsym.terms.claim import Hint, Tag
 from pacsym.terms.term import Term
 
 
@@ -56,6 +56,7 @@ class Block:
     steps: tuple[Step, ...] = ()
     runs: tuple[Run, ...] = ()
     repairs: tuple[str, ...] = ()  # of an erratum: the results that repair it
+    tags: tuple[Tag, ...] = ()
     given: tuple[Given, ...] = ()  # of a display of notes
     theorem: Theorem | None = None  # the one whose statement or proof holds the display
 

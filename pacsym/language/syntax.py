@@ -29,6 +29,7 @@ line: BLOCK NAME
     | CALC justified (LINK justified)*
     | RUN names
     | REPAIR results
+    | TAG tag (COMMA tag)*
 
 declaration: names _COLON names
            | names _COLON names _ARROW NAME
@@ -36,6 +37,7 @@ parameters: | OPEN _parameters _CLOSE
 _parameters: parameter | _parameters COMMA parameter
 parameter: NAME | NAME _COLON NAME
 names: NAME (COMMA NAME)*
+tag: NAME | NAME OPEN NAME _CLOSE
 results: _result (COMMA _result)*
 _result: NAME | LIBRARY_NAME
 
@@ -53,7 +55,7 @@ group: OPEN expressions _CLOSE
 quantifier: QUANTIFIER names _IN expression _DOTS expression _COLON
           | QUANTIFIER names _COLON NAME COMMA
 
-%declare BLOCK USE PROSE DEFINE LET ASSUME HAVE SHOW CALC RUN REPAIR INDUCTION CASES QUANTIFIER NOT
+%declare BLOCK USE PROSE DEFINE LET ASSUME HAVE SHOW CALC RUN REPAIR TAG INDUCTION CASES QUANTIFIER NOT
 %declare NAME LIBRARY_NAME NUMBER STRING OPERATOR SIGN EQUALS LINK OPEN COMMA
 %declare _CLOSE _COLON _DOTS _ARROW _BAR _BY _IN _FROM
 """
@@ -67,6 +69,7 @@ _FORMS = {
     "HAVE": "write 'have NAME: FORMULA by HINT, ...', where the hints may be left out",
     "SHOW": "write 'show FORMULA by HINT, ...', where the hints may be left out",
     "CALC": "write one link to a line, as '<= b by HINT, ...', where the hints may be left out",
+    "TAG": "write 'tag auto', or 'tag auto(Pr)' to say which function calls the lemma up",
     "RUN": "write 'run CHECK'",
     "REPAIR": "write 'repair NAME, ...'",
 }

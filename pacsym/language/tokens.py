@@ -19,7 +19,7 @@ BLOCK_KINDS = ("theorem", "erratum", "cited", "checked", "axiom")
 LINE_KEYWORDS = {
     **dict.fromkeys(BLOCK_KINDS, "BLOCK"),
     **dict.fromkeys(("source", "statement"), "PROSE"),
-    **{word: word.upper() for word in "define use let assume have show calc run repair".split()},  # noqa: SIM905
+    **{word: word.upper() for word in "define use let assume have show calc run repair tag".split()},  # noqa: SIM905
 }
 _RESERVED = {
     **dict.fromkeys(("and", "or", "implies"), "OPERATOR"),

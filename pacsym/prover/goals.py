@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from contextlib import suppress
-from typing import NamedTuple
+from contextlib import nullcontext, suppress
+from typing import Any, NamedTuple
 
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
@@ -12,6 +12,7 @@ from pacsym.kernel.ratios import ratio_of
 from pacsym.numeric.exact import Undefined, truth
 from pacsym.prover.facts import leaves, signs
 from pacsym.prover.facts.normal import conclusion_of, normal
+from pacsym.prover.state.registry import EQUATION, FORMULA, INEQUALITY, PREDICATE, SPLIT, Prover, Stage
 from pacsym.prover.state.scope import Scope, is_unsampled, negation
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
@@ -19,8 +20,6 @@ from pacsym.prover.symbolic.algebra import gap, guards, in_order, polynomial_ter
 from pacsym.terms.logic import conjuncts, le, lt, ne
 from pacsym.terms.substitution import alpha_normal, substitute
 from pacsym.terms.term import RELATIONS, Operand, Term, app
-
-Prover = Callable[[Scope, Term, int], Proof]
 
 
 class Inequality(NamedTuple):
@@ -42,6 +41,20 @@ def first(attempts: Iterable[Callable[[], Proof]]) -> Proof:
     for attempt in attempts:
         with suppress(Stuck, TooLarge):
             return attempt()
+    raise Stuck
+
+
+def by_stages(scope: Scope, goal: Term | Inequality, depth: int, *stages: Stage[Any]) -> Proof:
+    """The first proof that a tactic of these stages finds."""
+    formula = goal if isinstance(goal, Term) else goal.formula
+    for stage in stages:
+        for tactic in stage.tactics_for(formula, depth):
+            with (
+                suppress(Stuck, TooLarge),
+                scope.search.at_most(tactic.work) if tactic.work else nullcontext(),
+            ):
+                proof: Proof = tactic.run(scope, goal, depth - tactic.levels)
+                return proof
     raise Stuck
 
 
@@ -109,15 +122,12 @@ def apply_lemma(scope: Scope, name: str, depth: int, *given: Proof, **values: Op
 
 
 def _prove_atomic(scope: Scope, formula: Term, depth: int) -> Proof:
-    from pacsym.prover import tactics
-
     if formula.op in RELATIONS and not formula.free and not is_unsampled(formula):
         with suppress(Undefined):
             if truth(formula):
                 return inferences.evaluate(formula)
-    if formula.op in tactics.PREDICATES:
-        with suppress(Stuck):
-            return tactics.PREDICATES[formula.op](scope, formula, depth)
+    with suppress(Stuck):
+        return by_stages(scope, formula, depth, PREDICATE)
     new, used = normal(scope, formula)
     if new is not formula:
         return inferences.transport(prove(scope, new, depth), formula, used)
@@ -130,7 +140,9 @@ def _prove_atomic(scope: Scope, formula: Term, depth: int) -> Proof:
             return _prove_inequality(scope, formula, depth)
         if all(0 not in signs.of_polynomial(scope, p).values for p in guards(formula)):
             raise Stuck
-    return leaves.thoroughly(scope, formula, depth) or tactics.prove_formula(scope, formula, depth)
+    return leaves.thoroughly(scope, formula, depth) or by_stages(
+        scope, formula, depth, EQUATION, SPLIT, FORMULA
+    )
 
 
 def establish_sign(scope: Scope, term: Term, depth: int, strict: bool = True) -> int:
@@ -169,8 +181,6 @@ def _stripped(scope: Scope, term: Term, strict: bool) -> Term:
 
 
 def _prove_inequality(scope: Scope, formula: Term, depth: int) -> Proof:
-    from pacsym.prover import tactics
-
     term, strict = gap(formula), formula.op == "<"
     for polynomial in guards(formula):
         if 0 in signs.of_polynomial(scope, polynomial).values:
@@ -185,7 +195,7 @@ def _prove_inequality(scope: Scope, formula: Term, depth: int) -> Proof:
     proof = scope.proved.get(goal.formula)
     if proof is None:
         try:
-            proof = tactics.prove_inequality(scope, goal, depth)
+            proof = by_stages(scope, goal, depth, INEQUALITY)
         except Stuck:
             # Dropping a factor that may vanish can lose the only reason why the goal holds.
             if signs.of_term(scope, tidy(term / rest)).strict or not (

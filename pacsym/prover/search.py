@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+import pkgutil
+import sys
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
+from importlib import import_module
 
 from pacsym.kernel import Proof, solver
 from pacsym.kernel.polynomials import TooLarge
@@ -13,14 +16,14 @@ from pacsym.kernel.statements import defined_and_true, given_by, hypotheses, mea
 from pacsym.prover import conditional_facts, contradiction
 from pacsym.prover.as_written import AsWritten
 from pacsym.prover.facts import leaves
-from pacsym.prover.goals import by_cases, by_introduction, first, prove
+from pacsym.prover.goals import by_cases, by_introduction, by_stages, first, prove
+from pacsym.prover.state.registry import WRITTEN
 from pacsym.prover.state.scope import Scope, is_unsampled, negation
 from pacsym.prover.state.search_state import OutOfWork, SearchState, Stuck
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import atoms, takes_a_mean
 from pacsym.prover.tactics.induction import by_induction_on, starts
 from pacsym.prover.tactics.lemmas import with_hinted_lemmas, with_matching_lemmas
-from pacsym.prover.tactics.written import by_written_form
 from pacsym.prover.trimming import trim
 from pacsym.terms.claim import Cases, Claim, Hint, Induction, UseLemma
 from pacsym.terms.core import core
@@ -35,11 +38,16 @@ _WORK_FOR_CONTRADICTION_IN_FAMILIES = 80  # where no sample could have satisfied
 _WORK_FOR_CONTRADICTION_IN_MOMENTS = 200
 MAX_DEPTH = 5
 
+# A tactic registers itself when its file is imported, so a new file needs no mention anywhere.
+for _module in pkgutil.walk_packages(sys.modules[__package__].__path__, f"{__package__}."):
+    import_module(_module.name)
+
 
 @dataclass(frozen=True)
 class Attempt:
     proof: Proof | None
     stuck_on: Term | None = None
+    missing: Collection[str] = ()  # the lemmas that a tactic wanted and was not given
 
 
 def find_proof(
@@ -53,9 +61,9 @@ def find_proof(
     solver.start_afresh()
     prover = _ClaimProver(claim, SearchState(lemmas, WORK * effort, (core(claim.goal),)), known, hints)
     try:
-        return Attempt(trim(prover.run(), prover.search.untrimmed))
+        return Attempt(trim(prover.run(), prover.search.untrimmed), None, prover.search.missing)
     except (Stuck, OutOfWork, TooLarge, SubstitutionError, RecursionError):
-        return Attempt(None, prover.current)
+        return Attempt(None, prover.current, prover.search.missing)
 
 
 def find_contradiction_in(proof: Proof, assumptions: tuple[Term, ...]) -> Proof | None:
@@ -196,7 +204,7 @@ class _ClaimProver:
     def quick_condition(self, goal: Term) -> Proof:
         with suppress(Stuck, TooLarge):
             return self.at_once(goal, 0)
-        return first(partial(by_written_form, scope, goal, 0) for scope in self.scopes())
+        return first(partial(by_stages, scope, goal, 0, WRITTEN) for scope in self.scopes())
 
     def side_condition(self, goal: Term) -> Proof:
         """The hints are meant for the step itself, so they come last."""
@@ -251,7 +259,7 @@ class _ClaimProver:
             or first(
                 [
                     lambda: prove(hinted, goal, depth),
-                    lambda: by_written_form(hinted, goal, depth),
+                    lambda: by_stages(hinted, goal, depth, WRITTEN),
                     lambda: prove(with_matching_lemmas(hinted, goal, depth), goal, depth - (depth > 1)),
                 ]
             )

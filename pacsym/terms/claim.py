@@ -2,12 +2,20 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from pacsym.terms.term import Term, free_variables
 
 # Axioms and the shipped library's theorems are known as `library.NAME`, so that a user's names never clash.
 LIBRARY_PREFIX = "library."
+
+
+class Tag(NamedTuple):
+    """Offers a lemma to the tactics that ask for this `kind`, on terms with the head of the `pattern`."""
+
+    kind: str
+    pattern: Term  # a part of the lemma's conclusion, in core terms
 
 
 @dataclass(frozen=True)
@@ -20,6 +28,7 @@ class Claim:
 
     assumptions: tuple[Term, ...]
     goal: Term
+    tags: tuple[Tag, ...] = field(default=(), compare=False)  # only the search reads them
 
     @property
     def variables(self) -> list[Term]:

@@ -7,15 +7,15 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 from itertools import combinations, permutations
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
 from pacsym.numeric.exact import enclose
-from pacsym.prover.facts import normal, signs
-from pacsym.prover.state.scope import is_unsampled
+from pacsym.prover.facts import instances, normal, signs
+from pacsym.prover.state.registry import ATOM_FACTS, JOINT_FACTS
+from pacsym.prover.state.scope import Scope, is_unsampled
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import (
@@ -28,31 +28,11 @@ from pacsym.prover.symbolic.algebra import (
     open_arguments,
 )
 from pacsym.terms.logic import all_of, eq, le
+from pacsym.terms.tags import ELEMENTARY
 from pacsym.terms.term import BINDERS, CONNECTIVES, ONE, RELATIONS, ZERO, Term, app, free_variables
-
-if TYPE_CHECKING:
-    from pacsym.prover.state.scope import Scope
 
 GraphPoint = tuple[Term, Term]  # (t, y) with y = exp(t)
 
-# For each operator: the lemmas of detail 0 and of detail 1, and the names that they give to its arguments.
-_LEMMAS: dict[str, tuple[tuple[str, ...], tuple[str, ...], str]] = {
-    "exp": (("exp_sign",), (), "x"),
-    "log": (("log_sign",), (), "x"),
-    "sqrt": (("sqrt_def",), (), "x"),
-    "abs": (("abs_def",), (), "x"),
-    "min": (("min_def",), (), "xy"),
-    "max": (("max_def",), (), "xy"),
-    "floor": (("floor_def",), (), "x"),
-    "erf": (("erf_zero_and_range",), (), "x"),
-    "^": (("pow_sign",), (), "xy"),
-    "factorial": (("one_le_factorial",), ("self_le_factorial",), "n"),
-    "binomial": (("binomial_nonneg",), (), "nk"),
-    "indicator": (("indicator_def",), (), "A"),
-    "Pr": (("pr_range",), (), "A"),
-}
-_MONOTONE = {"sqrt": ("sqrt_le_sqrt", "xy"), "erf": ("erf_le_erf", "xy"), "factorial": ("factorial_le", "mn")}
-_ELEMENTARY = frozenset({"pi", "exp", "log", "sqrt", "abs", "min", "max", "floor", "indicator"})
 _MAX_GRAPH_POINTS = 8
 _MAX_PAIRS = 30
 _MAX_FOR_SLACK = 3
@@ -68,11 +48,10 @@ def about(scope: Scope, formulas: Sequence[Term], detail: int) -> list[Proof]:
         present += list(brought)[:_MAX_BROUGHT]
         facts += [fact for atom in list(brought)[:_MAX_BROUGHT] for fact in _of_atom(scope, atom, 0)]
     if detail:
-        from pacsym.prover.tactics.events import weight_facts
-
         _note_products(scope, formulas[0], present)
         more = [fact for atom in present for fact in _of_atom(scope, atom, 1)]
-        more += [*_graph_facts(scope, present), *_pair_facts(scope, present), *weight_facts(scope, present)]
+        more += [*_graph_facts(scope, present), *_pair_facts(scope, present)]
+        more += [fact for source in JOINT_FACTS.tactics for fact in source.run(scope, present)]
         more += _integer_gaps(present)
         constants = dict.fromkeys(a for fact in more for a in nested_atoms(fact.conclusion) if not a.free)
         facts += more + [
@@ -109,13 +88,11 @@ def _of_atom(scope: Scope, atom: Term, detail: int) -> list[Proof]:
         facts = scope.memo[key] = []
         if not atom.free and not detail and not atom.is_formula:
             facts += _enclosure(atom)
-        if atom.op in _LEMMAS and (not facts or atom.op in ("sqrt", "floor")):
-            *names, letters = _LEMMAS[atom.op]
-            for name in names[detail]:
+        if not facts or atom.op in ("sqrt", "floor"):
+            for fact in scope.search.tagged_at("extra_fact" if detail else "fact", atom):
                 with suppress(Stuck):
-                    fact = scope.search.lemma(name, **dict(zip(letters, atom.args, strict=True)))
                     facts += [_about_itself(scope, part, atom) for part in _at_this_outcome(fact)]
-        if atom.op not in _ELEMENTARY and not detail:
+        if atom.op not in ELEMENTARY and not detail:
             facts += _derived_facts(scope, atom)
     found: list[Proof] = scope.memo[key]
     return found
@@ -123,14 +100,13 @@ def _of_atom(scope: Scope, atom: Term, detail: int) -> list[Proof]:
 
 def _derived_facts(scope: Scope, atom: Term) -> Iterator[Proof]:
     """Facts that take some search of their own."""
-    from pacsym.prover.facts import instances
-    from pacsym.prover.tactics import positivity
-
     yield from instances.triggered_by(scope, atom)
     inherited = scope.positivity.get(atom)
     if not inherited or atom.op == "argmin":
         with suppress(Stuck, TooLarge):
-            inherited = scope.positivity[atom] = list(positivity.facts_about(scope, atom))
+            inherited = scope.positivity[atom] = [
+                fact for source in ATOM_FACTS.tactics_for(atom) for fact in source.run(scope, atom)
+            ]
     yield from inherited or ()
 
 
@@ -246,13 +222,13 @@ def _integer_gaps(present: Sequence[Term]) -> Iterator[Proof]:
 def _pair_facts(scope: Scope, present: Sequence[Term]) -> Iterator[Proof]:
     alike = [(a, b) for a, b in combinations(present, 2) if a.op == b.op and open_arguments(a)]
     for one, other in alike[:_MAX_PAIRS]:
-        if one.op in _MONOTONE:
-            name, letters = _MONOTONE[one.op]
-            for small, large in ((one, other), (other, one)):
+        for key, _ in scope.search.tagged("monotone", one.op):
+            variables = scope.search.lemmas[key].variables
+            for values in permutations((*one.args, *other.args)):
                 with suppress(Stuck):
-                    yield scope.search.lemma(name, **{letters[0]: small.args[0], letters[1]: large.args[0]})
+                    yield scope.search.instance(key, dict(zip(variables, values, strict=True)))
         kept = len(one.args) - len(open_arguments(one))
-        if one.op in ("exp", "log", "abs", "min", "max", *_MONOTONE) or one.args[:kept] != other.args[:kept]:
+        if one.op in ("exp", "log", "abs", "min", "max", "sqrt") or one.args[:kept] != other.args[:kept]:
             continue
         pairs = [(a, b) for a, b in zip(one.args[kept:], other.args[kept:], strict=True) if a is not b]
         if not any(constant(a - b) for a, b in pairs):

@@ -21,14 +21,22 @@ from pacsym.terms.claim import LIBRARY_PREFIX, Claim
 from pacsym.terms.core import core
 from pacsym.terms.logic import conjuncts
 from pacsym.terms.substitution import SubstitutionError, alpha_normal, fits, substitute
+from pacsym.terms.tags import ELEMENTARY
 from pacsym.terms.term import BINDERS, CONNECTIVES, RELATIONS, Term, app, subterms, var
 
-# Atoms that normal forms leave recognisable, so that they can call up a lemma.
-DISTINCTIVE = frozenset({"call", "factorial", "binomial", "erf", "Pr", "E", *BINDERS}) - {"forall"}
 _NO_TRIGGER = frozenset({"var", "num", "+", "-", "*", "/", "neg", "surely", *CONNECTIVES, *RELATIONS})
 _MAX_INSTANCES = 6
 _MAX_NESTING = 2
 _WORK_FOR_AN_INSTANCE = 40
+
+
+def is_distinctive(term: Term) -> bool:
+    """Whether normal forms leave it recognisable, so that it can call up a lemma."""
+    return (
+        term.op not in _NO_TRIGGER
+        and term.op not in ELEMENTARY
+        and term.op not in ("^", "forall", "has_mean")
+    )
 
 
 class Rule(NamedTuple):
@@ -51,7 +59,7 @@ def _triggers(rule: Rule) -> tuple[Term, ...]:
         return [p for p in parts if p.op not in _NO_TRIGGER and not p.free.isdisjoint(rule.variables)]
 
     found = open_parts(rule.conclusion)
-    if not any(part.op in DISTINCTIVE for part in found):
+    if not any(is_distinctive(part) for part in found):
         found += [part for part in open_parts(*rule.conditions) if part.op == "call"]
     return tuple(sorted(found, key=lambda part: -part.size))
 
@@ -128,7 +136,7 @@ def _stand_ins(scope: Scope, variable: Term) -> list[Term]:
 
 def _only_variables_call_up(scope: Scope, rule: Rule, variable: Term) -> bool:
     """A fact is tried at the newest variables if it has no atom that would be recognised in normal form."""
-    distinctive = [trigger for trigger in rule.triggers() if trigger.op in DISTINCTIVE]
+    distinctive = [trigger for trigger in rule.triggers() if is_distinctive(trigger)]
     spread = any(trigger.op == "E" and not as_atom(trigger.args[0]) for trigger in distinctive)
     if len(rule.variables) != 1 or (distinctive and not spread):
         return False
@@ -210,7 +218,7 @@ def blind_instances(scope: Scope, goal: Term) -> Iterator[Proof]:
 def _is_specific(trigger: Term) -> bool:
     """A sum of unknown functions matches any sum, so it says nothing of the lemma's relevance."""
     generic = trigger.op == "call" or (trigger.op in BINDERS and any(v.parameters for v in trigger.free))
-    return trigger.op in DISTINCTIVE and not generic
+    return is_distinctive(trigger) and not generic
 
 
 def _bindings(
@@ -229,7 +237,7 @@ def _bindings(
             for side, other in sides
             if side.op == other.op
             and side.size > (2 if hinted else 4)
-            and (hinted or not library or any(part.op in DISTINCTIVE for part in subterms(side)))
+            and (hinted or not library or any(is_distinctive(part) for part in subterms(side)))
         ]
     triggers = [trigger for trigger in rule.triggers() if hinted or _is_specific(trigger)]
     pairs += [(trigger, target) for trigger in triggers for target in targets if trigger.op == target.op]

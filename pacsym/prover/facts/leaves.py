@@ -4,18 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from pacsym.kernel import Proof, solver
 from pacsym.kernel.polynomials import degree
 from pacsym.kernel.ratios import ratio_of
 from pacsym.prover.facts import atom_facts, signs
-from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.state.registry import SIDE_CONDITION
+from pacsym.prover.state.scope import Scope
+from pacsym.prover.state.search_state import or_stuck
 from pacsym.prover.symbolic.algebra import atoms, gap, nested_atoms, relations, takes_a_mean
 from pacsym.terms.term import RELATIONS, Term
-
-if TYPE_CHECKING:
-    from pacsym.prover.state.scope import Scope
 
 SOLVER_UNITS = 1_500  # z3's units of work in one of ours
 _LINEAR_WORK = 200
@@ -69,10 +67,7 @@ def solve(
 
 def conclude(scope: Scope, goal: Term, *premises: Proof, work: int = 30) -> Proof:
     """The goal from just these premises."""
-    proof = solve(scope, goal, premises, work)
-    if proof is None:
-        raise Stuck
-    return proof
+    return or_stuck(solve(scope, goal, premises, work))
 
 
 def near_facts(scope: Scope, goal: Term) -> list[Proof]:
@@ -160,3 +155,6 @@ def thoroughly(scope: Scope, goal: Term, depth: int, linear_only: bool = False) 
         if proof := solve(scope, goal, premises_for(scope, goal, facts, detail), allowed, not allowed):
             return proof
     return None
+
+
+SIDE_CONDITION.register()(quickly)  # No decorator, which would hide the default from type checks.

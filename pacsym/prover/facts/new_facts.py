@@ -9,19 +9,19 @@ from pacsym.kernel.polynomials import TooLarge
 from pacsym.kernel.ratios import ratio_of
 from pacsym.prover.facts import signs
 from pacsym.prover.facts.normal import normal_fact
-from pacsym.prover.state.scope import Scope, split
+from pacsym.prover.state.registry import CONSEQUENCE, NEW_FACTS, REWRITE
+from pacsym.prover.state.scope import Scope, is_unsampled, split
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import atoms, gap, linear_in, nested_atoms, polynomial_term, tidy, whole
-from pacsym.prover.tactics.logarithms import logarithm_of_fact
 from pacsym.terms.logic import eq
 from pacsym.terms.substitution import alpha_normal
 from pacsym.terms.term import Term
 
-_ALWAYS_NORMAL = frozenset({"var", "exp", "pi", "erf"})
 _ELIMINABLE = frozenset({"var", "call"})
 
 
+@NEW_FACTS.register()
 def take_in(scope: Scope, proofs: list[Proof]) -> None:
     news = [part for proof in proofs for part in split(proof)]
     for fact in (*proofs, *news):
@@ -42,12 +42,13 @@ def take_in(scope: Scope, proofs: list[Proof]) -> None:
     distinct = {fact.conclusion: fact for fact in scope.facts if not _is_trivial(fact.conclusion)}
     scope.facts = list(distinct.values())
     for fact in scope.facts[:]:
-        if ("logarithm", fact.conclusion) not in scope.used:
-            scope.used |= {("logarithm", fact.conclusion)}  # first, since it may open an inner scope
-            try:
-                scope.facts.append(logarithm_of_fact(scope, fact))
-            except (Stuck, TooLarge):
-                scope.used -= {("logarithm", fact.conclusion)}
+        for tactic in CONSEQUENCE.tactics_for(fact.conclusion):
+            if (mark := (tactic.run, fact.conclusion)) not in scope.used:
+                scope.used |= {mark}  # first, since it may open an inner scope
+                try:
+                    scope.facts.append(tactic.run(scope, fact))
+                except (Stuck, TooLarge):
+                    scope.used -= {mark}
     scope.memo.clear()
     vars(scope).pop("is_blind", None)
     if eliminated:
@@ -56,7 +57,9 @@ def take_in(scope: Scope, proofs: list[Proof]) -> None:
 
 
 def _may_change(formula: Term) -> bool:
-    return any(atom.op not in _ALWAYS_NORMAL for atom in nested_atoms(formula))
+    """The laws of exp have no conditions, so no fact lets more of them apply."""
+    others = (atom for atom in nested_atoms(formula) if atom.op != "exp")
+    return any(is_unsampled(atom) or any(REWRITE.tactics_for(atom)) for atom in others)
 
 
 def _is_trivial(formula: Term) -> bool:

@@ -4,23 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
 from pacsym.numeric.exact import enclose, truth
 from pacsym.prover.facts import signs
-from pacsym.prover.state.scope import is_unsampled
-from pacsym.prover.state.search_state import OutOfWork, Stuck
+from pacsym.prover.state.registry import LOCAL_REWRITE, REWRITE
+from pacsym.prover.state.scope import Scope, is_unsampled
+from pacsym.prover.state.search_state import OutOfWork, Stuck, or_stuck
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import is_arithmetic, open_arguments, tidy, whole
 from pacsym.prover.symbolic.inferences import congruence, right_side
 from pacsym.terms.logic import conjuncts, eq
 from pacsym.terms.substitution import alpha_normal, fresh, substitute
 from pacsym.terms.term import BINDERS, CONNECTIVES, RELATIONS, Operand, Term, app, free_variables, num, var
-
-if TYPE_CHECKING:
-    from pacsym.prover.state.scope import Scope
 
 _MAX_EXACT_BITS = 2_000
 
@@ -101,36 +98,20 @@ def _normal_atom(scope: Scope, atom: Term) -> Proof | None:
             scope.search.spend(0.4)
             steps.append(normal_right_side(scope, step))
             scope.rewrites[alpha_normal(atom)] = steps[0]
-    if not steps and "summand" in scope.used and atom.op in ("call", "Pr", "E"):
+    for rewrite_locally in () if steps else LOCAL_REWRITE.tactics_for(atom):
         with suppress(Stuck):
-            return normal_right_side(scope, _stated_value(scope, atom))
+            return normal_right_side(scope, or_stuck(rewrite_locally.run(scope, atom)))
     return steps[0] if steps else None
 
 
-def _stated_value(scope: Scope, atom: Term) -> Proof:
-    """Inside a sum, a member of a family gives way to the plain value that a quantified fact states."""
-    from pacsym.prover.facts.instances import instances_at, rule_of_fact
-
-    for fact in instances_at(scope, atom):
-        equation = rule_of_fact(fact.conclusion).conclusion
-        if (
-            equation.op == "="
-            and alpha_normal(equation.args[0]) is alpha_normal(atom)
-            and not is_unsampled(equation.args[1])
-        ):
-            with suppress(Stuck):
-                while fact.conclusion.op == "implies":
-                    fact = inferences.modus_ponens(fact, signs.settle(scope, fact.conclusion.args[0]))
-                return inferences.linear(eq(atom, equation.args[1]), fact)
-    raise Stuck
-
-
 def _by_own_laws(scope: Scope, atom: Term) -> Proof | None:
-    from pacsym.prover.rewrites import REWRITES
-
-    if atom.op in REWRITES and ("law", atom) not in scope.memo:
+    if ("law", atom) not in scope.memo:
         scope.memo["law", atom] = None
-        scope.memo["law", atom] = REWRITES[atom.op](scope, atom)
+        for rewrite in REWRITE.tactics_for(atom):
+            with suppress(Stuck, TooLarge):
+                if equation := rewrite.run(scope, atom):
+                    scope.memo["law", atom] = equation
+                    break
     found: Proof | None = scope.memo.get(("law", atom))
     return found
 
@@ -186,7 +167,10 @@ def conclusion_of(instance: Proof, *conditions: Proof) -> Proof:
 
 def use(scope: Scope, name: str, *given: Proof, **values: Operand) -> Proof:
     """A library lemma's conclusion. Its conditions are given, are stated, or follow from signs."""
-    instance = scope.search.lemma(name, **values)
+    return settled(scope, scope.search.lemma(name, **values), *given)
+
+
+def settled(scope: Scope, instance: Proof, *given: Proof) -> Proof:
     if instance.conclusion.op != "implies":
         return instance
     supplied = {alpha_normal(part): proof for proof in given for part in conjuncts(proof.conclusion)}

@@ -3,22 +3,19 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import Polynomial, atoms_of, of_atom
 from pacsym.kernel.ratios import ratio_of
 from pacsym.numeric.exact import enclose
-from pacsym.prover.facts import leaves
-from pacsym.prover.state.scope import is_unsampled
+from pacsym.prover.state.registry import SIDE_CONDITION
+from pacsym.prover.state.scope import Scope, is_unsampled
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import gap, guards, polynomial_term
 from pacsym.terms.logic import le, lt, ne
 from pacsym.terms.term import RELATIONS, Term
-
-if TYPE_CHECKING:
-    from pacsym.prover.state.scope import Scope
 
 _MAX_NESTED_DIVISORS = 2
 ANY = frozenset({-1, 0, 1})
@@ -44,6 +41,11 @@ class Sign(NamedTuple):
 
 
 UNKNOWN = Sign()
+
+
+def _quickly(scope: Scope, goal: Term, nonlinear: bool = True) -> Proof | None:
+    proofs = (tactic.run(scope, goal, nonlinear) for tactic in SIDE_CONDITION.tactics_for(goal))
+    return next(filter(None, proofs), None)
 
 
 def _narrow(scope: Scope, polynomial: Polynomial, values: frozenset[int], *proofs: Proof) -> None:
@@ -91,7 +93,7 @@ def _not_zero(scope: Scope, polynomial: Polynomial) -> Sign:
     if 0 in of_polynomial(scope, polynomial).values and ("not zero", polynomial) not in scope.memo:
         scope.memo["not zero", polynomial] = True
         wanted = ne(polynomial_term(polynomial), 0)
-        if scope.plausible(wanted) and (proof := leaves.quickly(scope, wanted)):
+        if scope.plausible(wanted) and (proof := _quickly(scope, wanted)):
             record(scope, proof)
     return scope.signs.get(polynomial, UNKNOWN)
 
@@ -138,13 +140,13 @@ def _from_facts(scope: Scope, polynomial: Polynomial) -> None:
         if direction not in known or not scope.plausible(le(0, signed)):
             continue
         likely_strict = not scope.contradicts(lt(0, signed))
-        if likely_strict and (proof := leaves.quickly(scope, lt(0, signed), nonlinear=False)):
+        if likely_strict and (proof := _quickly(scope, lt(0, signed), nonlinear=False)):
             record(scope, proof)
             return
-        if -direction in known and (proof := leaves.quickly(scope, le(0, signed))):
+        if -direction in known and (proof := _quickly(scope, le(0, signed))):
             record(scope, proof)
         if -direction not in scope.signs.get(polynomial, UNKNOWN).values:
-            if scope.plausible(lt(0, signed)) and (proof := leaves.quickly(scope, lt(0, signed))):
+            if scope.plausible(lt(0, signed)) and (proof := _quickly(scope, lt(0, signed))):
                 record(scope, proof)
             return
 

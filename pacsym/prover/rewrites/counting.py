@@ -7,6 +7,7 @@ from contextlib import suppress
 from pacsym.kernel import Proof
 from pacsym.prover.facts import signs
 from pacsym.prover.facts.normal import equation_for, use
+from pacsym.prover.state.registry import REWRITE
 from pacsym.prover.state.scope import Scope
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
@@ -18,6 +19,7 @@ from pacsym.terms.term import Term, app
 MAX_OFFSET = 6
 
 
+@REWRITE.register("factorial")
 def rewrite_factorial(scope: Scope, atom: Term) -> Proof | None:
     (n,) = atom.args
     if not n.free or not 0 < abs(offset(n)) <= MAX_OFFSET:
@@ -30,6 +32,7 @@ def rewrite_factorial(scope: Scope, atom: Term) -> Proof | None:
     )
 
 
+@REWRITE.register("binomial")
 def rewrite_binomial(scope: Scope, atom: Term) -> Proof | None:
     n, k = atom.args
     if "summand" in scope.used:
@@ -43,6 +46,7 @@ def rewrite_binomial(scope: Scope, atom: Term) -> Proof | None:
     return equation_for(scope, atom, use(scope, "binomial_outside", n=n, k=k))
 
 
+@REWRITE.register("iterate")
 def rewrite_iterate(scope: Scope, atom: Term) -> Proof | None:
     y, body, count, start = atom.args
     step = function((y,), body)

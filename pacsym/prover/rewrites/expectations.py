@@ -8,7 +8,10 @@ from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import atoms_of
 from pacsym.kernel.ratios import ratio_of
 from pacsym.prover.facts.normal import canonical, use
+from pacsym.prover.goals import apply_lemma
+from pacsym.prover.rewrites import laws
 from pacsym.prover.rewrites.sums import summand
+from pacsym.prover.state.registry import REWRITE
 from pacsym.prover.state.scope import Scope
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
@@ -42,10 +45,8 @@ def first_term(term: Term) -> tuple[Term, Term, Term] | None:
     return None if head is term and scale is ONE else (scale, random, tidy(term - head))
 
 
+@REWRITE.register("E")
 def rewrite_expectation(scope: Scope, atom: Term) -> Proof | None:
-    from pacsym.prover.goals import apply_lemma
-    from pacsym.prover.rewrites import laws
-
     (body,) = atom.args
     steady = scope.steady
     if not body.is_random:

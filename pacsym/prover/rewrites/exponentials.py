@@ -11,7 +11,9 @@ from pacsym.kernel import Proof
 from pacsym.kernel.ratios import ratio_of
 from pacsym.prover.facts import leaves, signs
 from pacsym.prover.facts.normal import equation_for, normal_right_side, use
+from pacsym.prover.goals import apply_lemma
 from pacsym.prover.rewrites.sums import summand
+from pacsym.prover.state.registry import REWRITE
 from pacsym.prover.state.scope import Scope
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
@@ -56,6 +58,7 @@ def _remember(scope: Scope, step: Proof) -> Proof:
     return step
 
 
+@REWRITE.register("exp")
 def rewrite_exp(scope: Scope, atom: Term) -> Proof | None:
     (exponent,) = atom.args
     plain = without_squared_roots(exponent)
@@ -122,19 +125,19 @@ def _split_product(scope: Scope, atom: Term) -> Proof | None:
     )
 
 
+@REWRITE.register("log")
 def rewrite_log(scope: Scope, atom: Term) -> Proof | None:
     inner = as_atom(atom.args[0])
     if inner is not None and inner.op in ("exp", "sqrt"):
         return equation_for(scope, atom, use(scope, f"log_{inner.op}", x=inner.args[0]))
     if inner is not None and inner.op == "prod":
-        from pacsym.prover.goals import apply_lemma
-
         lemma = apply_lemma(scope, "log_prod", 0, f=summand(inner), a=inner.args[2], b=inner.args[3])
         return inferences.linear(eq(atom, right_side(inferences.parts(lemma)[-1])), lemma)
     step = _split_product(scope, atom)
     return step and _remember(scope, step)
 
 
+@REWRITE.register("sqrt")
 def rewrite_sqrt(scope: Scope, atom: Term) -> Proof | None:
     inner, ratio = as_atom(atom.args[0]), ratio_of(atom.args[0])
     if inner is not None and inner.op == "exp":
@@ -149,6 +152,7 @@ def rewrite_sqrt(scope: Scope, atom: Term) -> Proof | None:
     return _split_product(scope, atom)
 
 
+@REWRITE.register("^")
 def rewrite_power(scope: Scope, atom: Term) -> Proof | None:
     base, exponent = atom.args
     sign = signs.of_term(scope, base)

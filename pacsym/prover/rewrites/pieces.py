@@ -8,6 +8,7 @@ from math import floor
 from pacsym.kernel import Proof
 from pacsym.prover.facts import signs
 from pacsym.prover.facts.normal import equation_for, normal, use
+from pacsym.prover.state.registry import REWRITE
 from pacsym.prover.state.scope import Scope, negation, split
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
@@ -34,6 +35,7 @@ def _known(scope: Scope, condition: Term) -> Proof:
     return inferences.transport(signs.settle(scope, new), condition, used)
 
 
+@REWRITE.register("abs", "min", "max", "indicator")
 def rewrite_piecewise(scope: Scope, atom: Term) -> Proof | None:
     values = dict(zip("A" if atom.op == "indicator" else "xy", atom.args, strict=False))
     for condition, value in branches(atom):
@@ -44,6 +46,7 @@ def rewrite_piecewise(scope: Scope, atom: Term) -> Proof | None:
     return None
 
 
+@REWRITE.register("floor")
 def rewrite_floor(scope: Scope, atom: Term) -> Proof | None:
     """Integers come out of a floor."""
     monomials, below = expanded(atom.args[0])

@@ -7,6 +7,7 @@ from pacsym.prover.facts import signs
 from pacsym.prover.facts.instances import instance_of_fact
 from pacsym.prover.facts.normal import conclusion_of, equation_for, simplified
 from pacsym.prover.goals import apply_lemma
+from pacsym.prover.state.registry import REWRITE
 from pacsym.prover.state.scope import Scope
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
@@ -24,6 +25,7 @@ def recurrences_for(scope: Scope, term: Term) -> list[tuple[Proof, Recurrence]]:
     return [(fact, rule) for fact, rule in found if rule and rule.order <= 1 and rule.sequence in term.free]
 
 
+@REWRITE.register("call")
 def rewrite_sequence(scope: Scope, atom: Term) -> Proof | None:
     if CLOSED_FORMS not in scope.used:
         return None

@@ -9,7 +9,9 @@ from pacsym.kernel.polynomials import atoms_of
 from pacsym.kernel.ratios import ratio_of
 from pacsym.prover.facts import signs
 from pacsym.prover.facts.family_facts import indices_in, learn_moments
+from pacsym.prover.facts.instances import instances_at, rule_of_fact
 from pacsym.prover.facts.normal import canonical, equation_for, opened, use
+from pacsym.prover.state.registry import LOCAL_REWRITE, REWRITE
 from pacsym.prover.state.scope import Scope, is_unsampled
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
@@ -132,6 +134,7 @@ def _odd_term_out(scope: Scope, atom: Term) -> Proof | None:
     return None
 
 
+@REWRITE.register("sum")
 def rewrite_sum(scope: Scope, atom: Term) -> Proof | None:
     return (
         _ends(scope, atom)
@@ -175,6 +178,7 @@ def _factor_by_factor(scope: Scope, atom: Term) -> Proof | None:
     return None
 
 
+@REWRITE.register("prod")
 def rewrite_product(scope: Scope, atom: Term) -> Proof | None:
     index, body, low, high = atom.args
     if index not in body.free and signs.holds(scope, le(low - 1, high)):
@@ -183,8 +187,26 @@ def rewrite_product(scope: Scope, atom: Term) -> Proof | None:
     return _ends(scope, atom) or _canonical_body(scope, atom) or _factor_by_factor(scope, atom)
 
 
+@REWRITE.register("maximum", "minimum")
 def rewrite_extreme(scope: Scope, atom: Term) -> Proof | None:
     """A maximum or a minimum is the value at a best index."""
     return equation_for(
         scope, atom, use(scope, f"{atom.op}_def", f=summand(atom), a=atom.args[2], b=atom.args[3])
     )
+
+
+@LOCAL_REWRITE.register("call", "Pr", "E")
+def stated_value(scope: Scope, atom: Term) -> Proof | None:
+    """Inside a sum, a member of a family gives way to the plain value that a quantified fact states."""
+    for fact in instances_at(scope, atom) if "summand" in scope.used else ():
+        equation = rule_of_fact(fact.conclusion).conclusion
+        if (
+            equation.op == "="
+            and alpha_normal(equation.args[0]) is alpha_normal(atom)
+            and not is_unsampled(equation.args[1])
+        ):
+            with suppress(Stuck):
+                while fact.conclusion.op == "implies":
+                    fact = inferences.modus_ponens(fact, signs.settle(scope, fact.conclusion.args[0]))
+                return inferences.linear(eq(atom, equation.args[1]), fact)
+    return None

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import Polynomial
+from pacsym.prover.state.registry import NEW_FACTS
 from pacsym.prover.state.search_state import SearchState
 from pacsym.prover.symbolic import inferences
 from pacsym.sampling.draws import sample
@@ -121,8 +122,6 @@ class Scope:
         return self._children[variable]
 
     def _child(self, proofs: list[Proof], mark: object, steady: Scope | None) -> Scope:
-        from pacsym.prover.facts.new_facts import take_in
-
         self.search.spend(0.5 + len(self.facts) / 20)
         child = Scope(self.search, [*self.variables, *free_variables(*[p.conclusion for p in proofs])], self)
         child.used |= {mark}
@@ -131,7 +130,8 @@ class Scope:
         mentioned = frozenset().union(*[formula.free for formula in self.stated])
         if all(not formula.free <= mentioned for formula in child._news):
             child.newcomers = frozenset().union(*[formula.free for formula in child._news]) - mentioned
-        take_in(child, proofs)
+        for tactic in NEW_FACTS.tactics:
+            tactic.run(child, proofs)
         return child
 
     def forget_normal_forms(self) -> None:

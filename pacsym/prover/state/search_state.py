@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 
+from pacsym.errors import InternalError
 from pacsym.kernel import Proof
 from pacsym.kernel.statements import statement
 from pacsym.terms.claim import LIBRARY_PREFIX, Claim
 from pacsym.terms.substitution import SubstitutionError, substitute
+from pacsym.terms.tags import SHAPES
 from pacsym.terms.term import Operand, Term, as_term
 
 
@@ -18,6 +20,12 @@ class Stuck(Exception):
 
 class OutOfWork(Exception):
     """The search has spent its budget."""
+
+
+def or_stuck(proof: Proof | None) -> Proof:
+    if proof is None:
+        raise Stuck
+    return proof
 
 
 class SearchState:
@@ -30,6 +38,11 @@ class SearchState:
         self.focus: frozenset[Term] | None = None  # if set, the only sums and expectations to look into
         self.nested_instances = self.nested_divisors = 0
         self.guesses: dict[tuple[str, Term], Term | None] = {}
+        self.missing: set[str] = set()  # lemmas that a tactic asked for in vain
+        self._index: dict[tuple[str, str], list[tuple[str, Term]]] = {}
+        for key, lemma in lemmas.items():
+            for kind, pattern in lemma.tags:
+                self._index.setdefault((kind, pattern.op), []).append((key, pattern))
         self._instances: dict[tuple[str, tuple[tuple[Term, Term], ...]], Proof] = {}
 
     def spend(self, work: float) -> None:
@@ -52,7 +65,22 @@ class SearchState:
             self.work += reserve
 
     def has(self, name: str) -> bool:
-        return LIBRARY_PREFIX + name in self.lemmas
+        """While the library is checked, its later theorems are missing."""
+        if (key := LIBRARY_PREFIX + name) not in self.lemmas:
+            self.missing.add(key)
+        return key in self.lemmas
+
+    def tagged(self, kind: str, head: str) -> Sequence[tuple[str, Term]]:
+        """The key of each lemma with this tag on this operator, and the term that the tag is on."""
+        if kind not in SHAPES:
+            raise InternalError(f"a tactic asks for the tag '{kind}', and there is none")
+        return self._index.get((kind, head), ())
+
+    def tagged_at(self, kind: str, atom: Term) -> Iterator[Proof]:
+        """The lemmas that are tagged on f(x), at this application of f."""
+        for key, pattern in self.tagged(kind, atom.op):
+            with suppress(Stuck):
+                yield self.instance(key, dict(zip(pattern.args, atom.args, strict=True)))
 
     def instance(self, key: str, values: Mapping[Term, Term]) -> Proof:
         """A lemma's statement, with its hypotheses as a condition."""
@@ -67,8 +95,10 @@ class SearchState:
         return self._instances[key, pairs]
 
     def lemma(self, name: str, /, **values: Operand) -> Proof:
-        """An instance of an axiom or library theorem. While the library is checked, some are missing."""
+        """An instance of an axiom or library theorem."""
         if not self.has(name):
             raise Stuck
         variables = self.lemmas[LIBRARY_PREFIX + name].variables
+        if unset := [v.name for v in variables if v.name not in values]:
+            raise InternalError(f"a tactic gives the lemma {name} no value for {', '.join(unset)}")
         return self.instance(LIBRARY_PREFIX + name, {v: as_term(values[v.name]) for v in variables})

@@ -11,6 +11,7 @@ from pacsym.kernel import Proof, calculus
 from pacsym.prover.facts import leaves
 from pacsym.prover.facts.ranges import numeric_range
 from pacsym.prover.goals import Inequality, prove
+from pacsym.prover.state.registry import ANALYTIC, INEQUALITY
 from pacsym.prover.state.scope import Scope
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
@@ -41,7 +42,8 @@ def _in_one_unknown(scope: Scope, goal: Inequality) -> tuple[Term, Term, Fractio
     )
 
 
-def by_bisection(scope: Scope, goal: Inequality) -> Proof:
+@INEQUALITY.register(cost=80)
+def by_bisection(scope: Scope, goal: Inequality, _: int) -> Proof:
     x, body, low, high = _in_one_unknown(scope, goal)
     if low is None or high is None or low >= high or ("bisected", goal) in scope.memo:
         raise Stuck
@@ -49,7 +51,7 @@ def by_bisection(scope: Scope, goal: Inequality) -> Proof:
     if any(not calculus.positive_between(body, _X, end, end) for end in (low, high, (low + high) / 2)):
         raise Stuck
     cuts, pending = [low], [high]
-    for _ in range(2 * _MAX_PIECES):
+    for __ in range(2 * _MAX_PIECES):
         scope.search.spend(0.1 + body.size / 200)
         if calculus.positive_between(body, _X, cuts[-1], pending[-1]):
             cuts.append(pending.pop())
@@ -125,6 +127,7 @@ def _cuts(body: Term, low: Fraction | None, high: Fraction | None) -> list[Fract
     return sorted(cut for cut in cuts if (low is None or low < cut) and (high is None or cut < high))
 
 
+@ANALYTIC.register(cost=70, levels=1)
 def by_cutting(scope: Scope, goal: Inequality, depth: int) -> Proof:
     x, body, low, high = _in_one_unknown(scope, goal)
     if ("cut", x) in scope.used or any(end is not None and abs(end) > _FAR for end in (low, high)):

@@ -14,6 +14,7 @@ from pacsym.prover.facts import atom_facts, leaves, signs
 from pacsym.prover.facts.normal import normal_fact
 from pacsym.prover.facts.ranges import thresholds
 from pacsym.prover.goals import Inequality, by_comparison, first, prove
+from pacsym.prover.state.registry import ANALYTIC
 from pacsym.prover.state.scope import Scope, is_unsampled
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic.algebra import atoms, nested_atoms, occurs, polynomial_term, replace, tidy
@@ -22,7 +23,6 @@ from pacsym.terms.term import RELATIONS, Term
 
 _MAX_REPLACEMENTS = 4
 _MAX_SIZE = 80
-_SHARPER = {"exp": "exp_bounds", "log": "log_bounds"}
 
 
 class Replacement(NamedTuple):
@@ -37,10 +37,10 @@ def _sources(scope: Scope, goal: Inequality, atom: Term) -> Iterator[tuple[Term,
     related = leaves.related_facts(scope, goal.formula)
     formulas = [goal.formula, *[fact.conclusion for fact in related]]
     facts = [*related, *(atom_facts.about(scope, formulas, 1) if atom.op != "var" else [])]
-    if atom.op in _SHARPER:
-        for argument in _arguments(scope, goal, atom):
+    for like in _like(scope, goal, atom) if scope.search.tagged("bound", atom.op) else ():
+        for bounds in scope.search.tagged_at("bound", like):
             with suppress(Stuck):
-                facts.append(normal_fact(scope, scope.search.lemma(_SHARPER[atom.op], x=argument)))
+                facts.append(normal_fact(scope, bounds))
     for fact in facts:
         if atom in atoms(fact.conclusion):
             yield from ((value, fact) for value in thresholds([fact.conclusion], atom))
@@ -48,8 +48,10 @@ def _sources(scope: Scope, goal: Inequality, atom: Term) -> Iterator[tuple[Term,
         yield from ((other, None) for other in atoms(goal.term) if other.op == atom.op and other is not atom)
 
 
-def _arguments(scope: Scope, goal: Inequality, atom: Term) -> list[Term]:
-    """The atom's own argument, and those of the larger exponentials or logarithms that it is a part of."""
+def _like(scope: Scope, goal: Inequality, atom: Term) -> list[Term]:
+    """The atom, and the larger exponentials or logarithms that it is a part of."""
+    if atom.op not in ("exp", "log"):
+        return [atom]
     points = atom_facts.graph_points(scope, nested_atoms(goal.term))
     found = [t if atom.op == "exp" else y for t, y in points if atom in atoms(y if atom.op == "exp" else t)]
     if atom.op == "log":
@@ -58,7 +60,7 @@ def _arguments(scope: Scope, goal: Inequality, atom: Term) -> list[Term]:
             for other in atoms(goal.term)
             if other.op == "log" and other is not atom and other.free
         ]
-    return list(dict.fromkeys([atom.args[0], *found]))[:4]
+    return [atom.with_args((argument,)) for argument in dict.fromkeys([atom.args[0], *found])][:4]
 
 
 def _cost(term: Term) -> tuple[int, int]:
@@ -121,6 +123,7 @@ def _replacements(scope: Scope, goal: Inequality) -> list[Replacement]:
     return [found[term] for term in sorted(found, key=_cost)[:_MAX_REPLACEMENTS]]
 
 
+@ANALYTIC.register(cost=40, levels=1)
 def by_bounding(scope: Scope, goal: Inequality, depth: int) -> Proof:
     if goal.term.size > 4 * _MAX_SIZE:
         raise Stuck

@@ -12,6 +12,7 @@ from pacsym.prover.facts.normal import normal
 from pacsym.prover.facts.ranges import numeric_range
 from pacsym.prover.goals import Inequality, by_cases, first, prove
 from pacsym.prover.rewrites.pieces import branches
+from pacsym.prover.state.registry import ANALYTIC, FORMULA, INEQUALITY, SPLIT, has_atom
 from pacsym.prover.state.scope import Scope, negation
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
@@ -55,6 +56,7 @@ def has_pieces(scope: Scope, formula: Term) -> bool:
     return any(_is_open(scope, condition) for atom in pieced for condition in _conditions(atom))
 
 
+@SPLIT.register(cost=30)
 def by_piece(scope: Scope, formula: Term, depth: int) -> Proof:
     """Split on the first atom that has several pieces, in the goal or else in a fact."""
     splits = sum(isinstance(mark, tuple) and mark[0] == "case" for mark in scope.used)
@@ -66,6 +68,12 @@ def by_piece(scope: Scope, formula: Term, depth: int) -> Proof:
     raise Stuck
 
 
+@INEQUALITY.register(cost=20, when=has_atom("series"))
+def by_piece_of_series(scope: Scope, goal: Inequality, depth: int) -> Proof:
+    return by_piece(scope, goal.formula, depth)
+
+
+@FORMULA.register(cost=60, levels=1)
 def by_disjunction(scope: Scope, formula: Term, depth: int) -> Proof:
     """Split on a fact that offers a choice."""
     related = leaves.related_facts(scope, formula)
@@ -88,6 +96,7 @@ def _by_choice(scope: Scope, formula: Term, choice: Term, depth: int) -> Proof:
     )
 
 
+@ANALYTIC.register(cost=90, levels=1)
 def by_sign_of_factor(scope: Scope, goal: Inequality, depth: int) -> Proof:
     factors = in_order(ratio_of(goal.term).powers)
     if len(factors) < 2:
@@ -99,6 +108,7 @@ def by_sign_of_factor(scope: Scope, goal: Inequality, depth: int) -> Proof:
     return by_cases(scope, goal.formula, condition, depth, mark=("case", condition))
 
 
+@FORMULA.register(cost=70, levels=1)
 def by_small_range(scope: Scope, formula: Term, depth: int) -> Proof:
     """Try each value of an integer that has few, or its first value apart from the rest."""
     integers = [v for v in free_variables(formula) if v.is_integer and not v.parameters]

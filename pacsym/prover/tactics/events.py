@@ -8,8 +8,10 @@ from itertools import permutations, product
 
 from pacsym.kernel import Proof, events
 from pacsym.prover.facts import leaves
+from pacsym.prover.facts.instances import triggered_by
 from pacsym.prover.facts.normal import normal, use
 from pacsym.prover.goals import apply_lemma, prove
+from pacsym.prover.state.registry import FORMULA, JOINT_FACTS
 from pacsym.prover.state.scope import Scope
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
@@ -29,6 +31,7 @@ def _basic(event: Term) -> Iterator[Term]:
         yield event
 
 
+@JOINT_FACTS.register()
 def weight_facts(scope: Scope, present: Sequence[Term]) -> list[Proof]:
     """For as many of the probabilities as fit in a small algebra, the first ones first."""
     basic: dict[Term, None] = {}
@@ -62,8 +65,6 @@ def _cell_facts(scope: Scope, basic: tuple[Term, ...]) -> list[Proof]:
 
 
 def _is_empty(scope: Scope, cell: Term) -> Proof | None:
-    from pacsym.prover.facts.instances import triggered_by
-
     denial, used = normal(scope, app("not", cell))
     facts = [
         *leaves.related_facts(scope, denial),
@@ -74,6 +75,7 @@ def _is_empty(scope: Scope, cell: Term) -> Proof | None:
     return proof and inferences.transport(proof, app("not", cell), used)
 
 
+@FORMULA.register(cost=50, levels=1)
 def by_inclusion(scope: Scope, formula: Term, depth: int) -> Proof:
     """Look for an event inside another, or a variable below another, in the goal and the facts."""
     ours = [atom for atom in nested_atoms(formula) if atom.op in ("Pr", "E")]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from pacsym.kernel import Proof
 from pacsym.prover.facts import leaves
 from pacsym.prover.goals import Inequality, apply_lemma, prove
+from pacsym.prover.state.registry import INEQUALITY, has_binder
 from pacsym.prover.state.scope import Scope
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
@@ -17,6 +18,7 @@ from pacsym.terms.term import ZERO, app, var
 _MAX_MEANS = 8
 
 
+@INEQUALITY.register(cost=30, levels=1, when=has_binder)
 def by_pointwise(scope: Scope, goal: Inequality, depth: int) -> Proof:
     means = [atom for atom in nested_atoms(goal.term) if atom.op in ("E", "Pr")]
     if not means or goal.term.is_random or len(means) > _MAX_MEANS:

@@ -9,7 +9,8 @@ from functools import partial
 from pacsym.kernel import Proof
 from pacsym.prover.facts.instances import instance_of_fact, quantified_facts, rule_of_fact
 from pacsym.prover.facts.ranges import numeric_range, stated_thresholds
-from pacsym.prover.goals import Prover, by_cases, first, prove
+from pacsym.prover.goals import Inequality, by_cases, first, prove
+from pacsym.prover.state.registry import FORMULA, INEQUALITY, Prover, has_atom
 from pacsym.prover.state.scope import Scope
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
@@ -43,6 +44,7 @@ def _is_recursive(scope: Scope, atom: Term) -> bool:
     )
 
 
+@FORMULA.register(cost=80, levels=1)
 def by_induction(scope: Scope, formula: Term, depth: int) -> Proof:
     """Unasked, on a variable that counts the terms of a sum, the factors of a product, or iterations."""
     if "induction" in scope.used or formula.op not in ("<", "<=", "="):
@@ -55,6 +57,11 @@ def by_induction(scope: Scope, formula: Term, depth: int) -> Proof:
     exponents = frozenset().union(*[atom.free for atom in atoms(formula) if atom.op in ("exp", "^")])
     variables.sort(key=lambda k: (k not in exponents, -sum(k in atom.free for atom in counting)))
     return first(partial(by_induction_on, scope, formula, k, depth, prove) for k in variables[:2])
+
+
+@INEQUALITY.register(cost=45, levels=1, when=has_atom("factorial", "iterate", "call"))
+def by_induction_first(scope: Scope, goal: Inequality, depth: int) -> Proof:
+    return by_induction(scope, goal.formula, depth)
 
 
 def by_induction_on(

@@ -7,10 +7,11 @@ from functools import partial
 
 from pacsym.kernel import Proof
 from pacsym.prover.facts import leaves, signs
-from pacsym.prover.facts.normal import opened, simplified
+from pacsym.prover.facts.normal import equation_for, opened, simplified
 from pacsym.prover.goals import Inequality, apply_lemma, by_cases, first, prove
 from pacsym.prover.rewrites.sums import summand
-from pacsym.prover.state.scope import Scope, negation
+from pacsym.prover.state.registry import DEEP, EQUATION, INEQUALITY, PREDICATE, REWRITE, has_atom
+from pacsym.prover.state.scope import Scope, is_unsampled, negation
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import atoms, combination, gap, tidy
@@ -59,6 +60,7 @@ def evaluated(scope: Scope, integral: Term) -> Proof:
     return apply_lemma(scope, "tail_integral_limit", _DEPTH, *facts, limit, **values)
 
 
+@PREDICATE.register("integrable")
 def prove_integrable(scope: Scope, formula: Term, depth: int) -> Proof:
     x, (body,) = opened(scope, [formula])
     low, high = formula.args[2:]
@@ -82,6 +84,7 @@ def prove_integrable(scope: Scope, formula: Term, depth: int) -> Proof:
     )
 
 
+@PREDICATE.register("tail_integrable")
 def prove_tail_integrable(scope: Scope, formula: Term, _: int) -> Proof:
     return inferences.linear(formula, evaluated(scope, Term("tail_integral", formula.args)))
 
@@ -105,6 +108,7 @@ def _as_combination(term: Term) -> tuple[dict[str, Term], Term]:
     return values, rest
 
 
+@EQUATION.register("=", cost=40, depths=DEEP)
 def by_equal_integrands(scope: Scope, formula: Term, depth: int) -> Proof:
     """An equation between two integrals over one interval, whichever way round its ends are."""
     values, rest = _as_combination(gap(formula))
@@ -123,6 +127,7 @@ def by_equal_integrands(scope: Scope, formula: Term, depth: int) -> Proof:
     return leaves.conclude(scope, formula, *facts, work=0)
 
 
+@INEQUALITY.register(cost=40, levels=1, when=has_atom("integral"))
 def by_integrands(scope: Scope, goal: Inequality, depth: int) -> Proof:
     """Compare two integrals over one interval, or one with a constant."""
     values, rest = _as_combination(goal.term)
@@ -134,3 +139,10 @@ def by_integrands(scope: Scope, goal: Inequality, depth: int) -> Proof:
         return leaves.conclude(scope, goal.formula, fact, enough, work=0)
 
     return first(partial(with_floor, floor) for floor in (app("neg", 0), tidy(-rest / (high - low))))
+
+
+@REWRITE.register("integral", "tail_integral")
+def rewrite_integral(scope: Scope, atom: Term) -> Proof | None:
+    if is_unsampled(atom.args[1]) or "evaluating" in scope.used:
+        return None
+    return equation_for(scope, atom, evaluated(scope.knowing([], mark="evaluating"), atom))

@@ -7,9 +7,10 @@ from contextlib import suppress
 
 from pacsym.kernel import Proof
 from pacsym.prover.facts import leaves
-from pacsym.prover.facts.instances import DISTINCTIVE, condition_of, lemma_instances
-from pacsym.prover.facts.normal import normal_fact, simplified, use
+from pacsym.prover.facts.instances import condition_of, is_distinctive, lemma_instances
+from pacsym.prover.facts.normal import normal_fact, settled, simplified
 from pacsym.prover.goals import prove
+from pacsym.prover.state.registry import DEEP, EQUATION, FORMULA
 from pacsym.prover.state.scope import Scope
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
@@ -19,50 +20,6 @@ from pacsym.terms.logic import all_of, conjuncts, le
 from pacsym.terms.substitution import alpha_normal
 from pacsym.terms.term import TRUE, Term, subterms
 
-_JENSEN = ("sq_mean_le", "abs_mean_le", "exp_mean_le")
-# The library theorems that a matching atom calls up unasked. Other ones serve a strategy, or need a hint.
-AUTOMATIC = {
-    "factorial": (
-        "pow_div_factorial_le_exp",
-        "factorial_le_pow",
-        "stirling_lower",
-        "stirling_upper",
-    ),
-    "binomial": (
-        "pascal",
-        "binomial_symm",
-        "binomial_le_two_pow",
-        "binomial_le_pow_div_factorial",
-        "binomial_le_middle",
-        "pow_le_binomial",
-        "binomial_term_le",
-        "binomial_le_entropy",
-        "binomial_le_exp_pow",
-    ),
-    "sum": (
-        "binomial_theorem",
-        "binomial_sum",
-        "binomial_sum_one",
-        "binomial_sum_le_exp_pow",
-        "binomial_sum_le_succ_pow",
-        "binomial_first_moment",
-        "exp_sum_le",
-        "cauchy_schwarz",
-    ),
-    "exp": ("cosh_le",),
-    "erf": ("erfc_le",),
-    "Pr": (
-        "markov",
-        "reverse_markov",
-        "union_bound",
-        "bonferroni",
-        "independent_events",
-        "independent_union",
-        "chebyshev",
-        "pr_def",
-    ),
-    "E": (*_JENSEN, "independent_product"),
-}
 _MAX_USER_LEMMAS = 60
 
 
@@ -105,7 +62,7 @@ def with_hinted_lemmas(scope: Scope, goal: Term, hints: Sequence[UseLemma], dept
 def _likely(scope: Scope, key: str, goal: Term) -> list[Proof]:
     """Jensen's inequality matches any mean. It is worth trying only if its larger mean is in sight."""
     found = _instances(scope, key, goal)
-    if key.removeprefix(LIBRARY_PREFIX) not in _JENSEN or not found:
+    if not found or key not in dict(scope.search.tagged("jensen", "E")):
         return found
     written = [goal, *scope.search.written, *[fact.conclusion for fact in scope.facts]]
     in_sight = {tidy(part.args[0]) for part in subterms(*written) if part.op in ("E", "has_mean")}
@@ -121,12 +78,13 @@ def _matching(scope: Scope, goal: Term, depth: int) -> list[Proof]:
     """What the user's lemmas and the automatic ones conclude about the parts of the goal."""
     lemmas = scope.search.lemmas
     operators = dict.fromkeys(part.op for part in subterms(goal, under_binders=False))
-    keys = [LIBRARY_PREFIX + name for op in operators for name in AUTOMATIC.get(op, ())]
+    keys = [
+        key for op in operators for kind in ("jensen", "auto") for key, _ in scope.search.tagged(kind, op)
+    ]
     keys += [key for key in lemmas if not key.startswith(LIBRARY_PREFIX)][-_MAX_USER_LEMMAS:]
     return [
         fact
-        for key in keys
-        if key in lemmas
+        for key in dict.fromkeys(keys)
         for fact in _conclusions(scope, key, _likely(scope, key, goal), depth)
     ]
 
@@ -135,9 +93,10 @@ def with_matching_lemmas(scope: Scope, goal: Term, depth: int) -> Scope:
     return scope.knowing(_matching(scope, goal, min(depth, 2)))
 
 
+@FORMULA.register(cost=10, levels=1)
 def by_library(scope: Scope, formula: Term, depth: int) -> Proof:
     """Lemmas on the atoms of the goal, the user's own included."""
-    present = [atom for atom in nested_atoms(formula) if atom.op in DISTINCTIVE]
+    present = [atom for atom in nested_atoms(formula) if is_distinctive(atom)]
     if "library" in scope.used or not present:
         raise Stuck
     present += [
@@ -152,13 +111,14 @@ def by_library(scope: Scope, formula: Term, depth: int) -> Proof:
     return prove(scope.knowing(found, mark="library"), formula, depth)
 
 
+@EQUATION.register("=", cost=50, depths=DEEP)
 def by_identity(scope: Scope, formula: Term, _: int) -> Proof:
-    """Pascal's rule and symmetry settle an equation on binomial coefficients with no split into cases."""
-    if not any(atom.op == "binomial" for atom in nested_atoms(formula)):
+    """Rules such as Pascal's may settle an equation with no split into cases."""
+    rules = [rule for atom in nested_atoms(formula) for rule in scope.search.tagged_at("identity", atom)]
+    if not rules:
         raise Stuck
     found = []
-    for atom in (atom for atom in nested_atoms(formula) if atom.op == "binomial"):
-        for name in ("pascal", "binomial_symm"):
-            with suppress(Stuck):
-                found.append(normal_fact(scope, use(scope, name, n=atom.args[0], k=atom.args[1])))
+    for rule in rules:
+        with suppress(Stuck):
+            found.append(normal_fact(scope, settled(scope, rule)))
     return leaves.conclude(scope, formula, *found, work=0)

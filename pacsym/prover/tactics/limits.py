@@ -12,11 +12,12 @@ import numpy as np
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
 from pacsym.prover.facts import signs
-from pacsym.prover.facts.normal import opened, simplified
+from pacsym.prover.facts.normal import opened, simplified, use
 from pacsym.prover.goals import apply_lemma, establish_sign, first, prove
 from pacsym.prover.rewrites.sums import factored
+from pacsym.prover.state.registry import PREDICATE, REWRITE
 from pacsym.prover.state.scope import Scope, is_unsampled
-from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.state.search_state import Stuck, or_stuck
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import (
     atoms,
@@ -28,9 +29,10 @@ from pacsym.prover.symbolic.algebra import (
     total,
     without_squared_roots,
 )
-from pacsym.prover.tactics.monotonicity import differentiable, slope_of
+from pacsym.prover.tactics.monotonicity import differentiable, is_smooth, slope_of
 from pacsym.sampling.floats import Points
 from pacsym.sampling.rounding import Array
+from pacsym.terms.core import core
 from pacsym.terms.domains import definedness
 from pacsym.terms.logic import eq, le
 from pacsym.terms.substitution import function, substitute
@@ -39,6 +41,7 @@ from pacsym.terms.term import ONE, ZERO, Term, app, free_variables, num, var
 _DEPTH = 2
 
 
+@PREDICATE.register("converges")
 def prove_converges(scope: Scope, formula: Term, _: int) -> Proof:
     x, (body,) = opened(scope, [formula])
     limit = limit_of(scope, body, x)
@@ -46,6 +49,7 @@ def prove_converges(scope: Scope, formula: Term, _: int) -> Proof:
     return inferences.linear(formula, fact)
 
 
+@PREDICATE.register("tends")
 def prove_tends(scope: Scope, formula: Term, depth: int) -> Proof:
     x, (body,) = opened(scope, [formula])
     return _with_value(scope, limit_of(scope, body, x), formula.args[2], depth)
@@ -98,16 +102,27 @@ def _by_laws(scope: Scope, body: Term, x: Term) -> Proof:
             return inferences.parts(both)[body.op == "*"]
         case "^", (base, exponent) if x in base.free and x in exponent.free:
             return _as_same(scope, body, app("exp", exponent * app("log", base)), x, _start(scope, body, x))
-        case "erf", (inner,) if inner is x:
-            return scope.search.lemma("erf_tends_one")
-        case "erf", (inner,) if x not in (slope := simplified(scope, slope_of(inner, x))).free:
-            start = substitute(inner, {x: ZERO})
-            limit = apply_lemma(scope, "erf_of_line_tends_one", 0, c=slope, d=start)
-            values = {"f": function((x,), body), "g": function((x,), app("erf", slope * x + start))}
-            return apply_lemma(scope, "tends_congr", 0, limit, L=ONE, a=ONE, **values)
-        case "exp" | "log" | "sqrt" | "erf", (inner,):
-            return _composed(scope, inner, x, body.op)
-    raise Stuck
+    if len(body.args) != 1 or not is_smooth(body):
+        raise Stuck
+    (inner,) = body.args
+    if scope.search.tagged("limit", body.op) and x not in simplified(scope, slope_of(inner, x)).free:
+        return first(
+            partial(_along_line, scope, body, x, *lemma) for lemma in scope.search.tagged("limit", body.op)
+        )
+    return _composed(scope, inner, x, body.op)
+
+
+def _along_line(scope: Scope, body: Term, x: Term, key: str, pattern: Term) -> Proof:
+    """By a lemma on f(x), or on f(c*x + d)."""
+    (inner,), (line,) = body.args, pattern.args
+    if line.op == "var":
+        return or_stuck(scope.search.instance(key, {}) if inner is x else None)
+    slope, start = simplified(scope, slope_of(inner, x)), substitute(inner, {x: ZERO})
+    limit = scope.search.instance(key, {line.args[0].args[0]: slope, line.args[1]: start})
+    if limit.conclusion.op == "implies":
+        limit = inferences.modus_ponens(limit, prove(scope, limit.conclusion.args[0], 0))
+    values = {"f": function((x,), body), "g": function((x,), body.with_args((slope * x + start,)))}
+    return apply_lemma(scope, "tends_congr", 0, limit, L=limit.conclusion.args[2], a=ONE, **values)
 
 
 def _composed(scope: Scope, inner: Term, x: Term, op: str) -> Proof:
@@ -161,10 +176,10 @@ def _is_rational(term: Term, x: Term) -> bool:
     )
 
 
-def _value(body: Term, x: Term) -> Term:
+def _value(scope: Scope, body: Term, x: Term) -> Term:
     """A guess at the limit of what the laws cannot split."""
-    if body.op == "erf":
-        return ONE
+    for key, _ in scope.search.tagged("limit", body.op):
+        return core(scope.search.lemmas[key].goal).args[2]
     if _is_rational(body, x):
         above, below = by_degree(body, x), by_degree(expanded(body)[1], x)
         return tidy(above.get(max(below), ZERO) / below[max(below)])
@@ -184,7 +199,7 @@ def _rates(scope: Scope, body: Term, x: Term, start: Term) -> Iterator[tuple[Ter
     rates = [
         factored(atom.args[0], x)[0]
         for atom in nested_atoms(body)
-        if atom.op in ("exp", "erf") and x in atom.free
+        if (atom.op == "exp" or scope.search.tagged("limit", atom.op)) and x in atom.free
     ]
     for rate in rates:
         yield from ((ONE, (k / app("abs", rate)) ** k) for k in (1, 2, 3))
@@ -199,7 +214,7 @@ def _by_rate(scope: Scope, body: Term, x: Term) -> Proof:
     if is_unsampled(body):
         raise Stuck
     start = _start(scope, body, x)
-    value = _value(body, x)
+    value = _value(scope, body, x)
     if any(atom.op == "sqrt" and x in atom.free and atom.args[0] is not x for atom in atoms(body)):
         with suppress(Stuck):
             return _by_square(scope, body, x, start)
@@ -216,4 +231,16 @@ def _by_square(scope: Scope, body: Term, x: Term, start: Term) -> Proof:
     limit = _with_value(scope, limit_of(scope, square, x), ZERO)
     return apply_lemma(
         scope, "tends_zero_of_sq", 1, limit, f=function((x,), body), g=function((x,), square), a=start
+    )
+
+
+@REWRITE.register("limit")
+def rewrite_limit(scope: Scope, atom: Term) -> Proof | None:
+    if "evaluating" in scope.used:
+        return None
+    x, (body,) = opened(scope, [atom])
+    limit = limit_of(scope.knowing([], mark="evaluating"), body, x)
+    value = limit.conclusion.args[2]
+    return inferences.linear(
+        Term("=", (atom, value)), use(scope, "limit_def", limit, f=function((x,), body), L=value)
     )

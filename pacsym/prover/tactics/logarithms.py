@@ -14,6 +14,7 @@ from pacsym.kernel.ratios import ratio_of
 from pacsym.prover import goals
 from pacsym.prover.facts import leaves, signs
 from pacsym.prover.facts.normal import normal_fact, use
+from pacsym.prover.state.registry import ANALYTIC, CONSEQUENCE, INEQUALITY, has_binder
 from pacsym.prover.state.scope import Scope
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
@@ -36,10 +37,9 @@ def _two_sides(term: Term, op: str) -> Iterator[tuple[Term, Term]]:
                 yield one, other
 
 
+@CONSEQUENCE.register("<", "<=", "=")
 def logarithm_of_fact(scope: Scope, fact: Proof) -> Proof:
     """A comparison of two positive products that hold exponentials, as a comparison of their logarithms."""
-    if fact.conclusion.op not in ("<", "<=", "="):
-        raise Stuck
     term = gap(fact.conclusion)
     for one, other in _two_sides(term, "exp"):
         scale = signs.of_term(scope, tidy(term / (one + other))).strict
@@ -92,6 +92,7 @@ def is_between_products(scope: Scope, goal: goals.Inequality) -> bool:
     return any(all(signs.of_term(scope, side).strict for side in sides) for sides in _products(goal))
 
 
+@INEQUALITY.register(cost=50, when=lambda formula: not has_binder(formula))
 def by_logarithms_of_products(scope: Scope, goal: goals.Inequality, depth: int) -> Proof:
     """If each side is a product of positive factors, nothing is lost, so it uses up no depth."""
     for sides in _products(goal):
@@ -103,11 +104,13 @@ def _has_exp(polynomial: Polynomial) -> bool:
     return any(atom.op == "exp" and atom.free for atom in atoms_of(polynomial))
 
 
+@ANALYTIC.register(cost=10, levels=1)
 def by_logarithms(scope: Scope, goal: goals.Inequality, depth: int) -> Proof:
     sides = list(_two_sides(goal.term, "exp"))[:2]
     return goals.first(partial(_with_sides, scope, goal, pair, "log_order", depth) for pair in sides)
 
 
+@ANALYTIC.register(cost=60, levels=1)
 def by_squaring(scope: Scope, goal: goals.Inequality, depth: int) -> Proof:
     return goals.first(
         partial(_squared, scope, goal, atom, depth)
@@ -143,6 +146,7 @@ def _squared(scope: Scope, goal: goals.Inequality, root: Term, depth: int) -> Pr
     raise Stuck
 
 
+@ANALYTIC.register(cost=20, levels=1)
 def by_exponentials(scope: Scope, goal: goals.Inequality, depth: int) -> Proof:
     """A sum of logarithms with rational weights is positive when a product exceeds 1."""
     logs = [atom for atom in atoms(goal.term) if atom.op == "log"]

@@ -10,6 +10,7 @@ from pacsym.kernel import Proof
 from pacsym.prover.facts import instances, leaves, signs
 from pacsym.prover.facts.normal import use
 from pacsym.prover.goals import first, prove
+from pacsym.prover.state.registry import FORMULA, PREDICATE, SPLIT
 from pacsym.prover.state.scope import Scope, negation
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
@@ -25,6 +26,7 @@ def _is_existential(formula: Term) -> bool:
     return formula.op == "not" and formula.args[0].op == "forall"
 
 
+@SPLIT.register(cost=20)
 def by_connective(scope: Scope, formula: Term, depth: int) -> Proof:
     match formula.op, formula.args:
         case "=", (left, right) if depth:
@@ -97,6 +99,7 @@ def _by_witness(scope: Scope, formula: Term, witness: Term, depth: int) -> Proof
     return inferences.linear(formula, inferences.discharge(universal, instance), opposite)
 
 
+@SPLIT.register(cost=10)
 def by_witness_of_fact(scope: Scope, formula: Term, depth: int) -> Proof:
     """Give a name to what a fact says exists."""
     for fact in scope.facts:
@@ -113,6 +116,7 @@ def by_witness_of_fact(scope: Scope, formula: Term, depth: int) -> Proof:
     raise Stuck
 
 
+@FORMULA.register(cost=20, levels=1)
 def by_instances(scope: Scope, formula: Term, depth: int) -> Proof:
     if "instances" in scope.used or not instances.quantified_facts(scope):
         raise Stuck
@@ -131,6 +135,7 @@ def _detached(scope: Scope, fact: Proof, depth: int) -> Proof:
     return fact
 
 
+@PREDICATE.register("=")
 def prove_whole(scope: Scope, formula: Term, depth: int) -> Proof:
     """`t = floor(t)`, where t is an integer once its powers are known to be."""
     term = formula.args[0]

@@ -14,6 +14,7 @@ from pacsym.prover.facts.ranges import stated_thresholds, thresholds
 from pacsym.prover.goals import apply_lemma
 from pacsym.prover.rewrites.expectations import first_term, random_factor
 from pacsym.prover.rewrites.sums import summand
+from pacsym.prover.state.registry import PREDICATE
 from pacsym.prover.state.scope import Scope
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
@@ -26,6 +27,7 @@ _MAX_CORNERS = 4
 _WORK_FOR_A_BOUND = 80
 
 
+@PREDICATE.register("has_mean")
 def prove_has_mean(scope: Scope, formula: Term, depth: int) -> Proof:
     (body,) = formula.args
     scope = scope.steady
@@ -149,6 +151,7 @@ def _dominators(scope: Scope, body: Term, known: list[Term]) -> Iterator[Term]:
         yield total([ONE, *[app("abs", other) for other in related[:3]]])
 
 
+@PREDICATE.register("independent")
 def prove_independent(scope: Scope, formula: Term, _: int) -> Proof:
     """Each is a function of the matching member of an independent family."""
     for fact in scope.facts:

@@ -5,16 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 from itertools import combinations
 from typing import NamedTuple
 
+from pacsym.errors import PacsymError
 from pacsym.kernel import Proof, Rejected, calculus
 from pacsym.kernel.polynomials import TooLarge
 from pacsym.prover.facts import atom_facts, signs
 from pacsym.prover.facts.normal import simplified
 from pacsym.prover.facts.ranges import numeric_range, stated_thresholds, thresholds
 from pacsym.prover.goals import Inequality, apply_lemma, by_cases, by_comparison, first, prove, rescaled
+from pacsym.prover.state.registry import ANALYTIC, PREDICATE
 from pacsym.prover.state.scope import Scope
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
@@ -32,7 +34,6 @@ from pacsym.terms.logic import eq, forall, implies, le, lt
 from pacsym.terms.substitution import function, substitute
 from pacsym.terms.term import ONE, ZERO, Term, app, num, var
 
-SMOOTH = frozenset({"exp", "log", "sqrt", "erf", "^", "pi"})
 _MAX_MOVES = 4
 _MAX_ANCHORS = 8
 
@@ -66,10 +67,20 @@ def slope_of(body: Term, x: Term) -> Term:
         raise Stuck from error
 
 
+@lru_cache(maxsize=5_000)
+def is_smooth(atom: Term) -> bool:
+    """Whether it is pi, a power, or a function that the kernel can differentiate."""
+    if len(atom.args) == 1 and not atom.args[0].is_formula:
+        with suppress(PacsymError):
+            return calculus.derivative(atom.with_args((var("%x"),)), var("%x")) is not ZERO
+    return atom.op in ("pi", "^")
+
+
 def between(x: Term, low: Term, high: Term, body: Term) -> Term:
     return forall(x, implies(app("and", lt(low, x), lt(x, high)), body))
 
 
+@PREDICATE.register("derivative")
 def prove_derivative(scope: Scope, formula: Term, depth: int) -> Proof:
     """The author's derivative agrees with the kernel's."""
     bound, body, slope, low, high = formula.args
@@ -85,14 +96,14 @@ def prove_derivative(scope: Scope, formula: Term, depth: int) -> Proof:
 def movable(term: Term) -> list[Term]:
     """The unknowns that occur only in smooth functions, and not just linearly."""
     present = nested_atoms(term)
-    rough = [atom for atom in present if atom.op not in SMOOTH and atom.op != "var"]
-    candidates = [atom for atom in present if atom.op not in SMOOTH and atom.free]
+    rough = [atom for atom in present if not is_smooth(atom) and atom.op != "var"]
+    candidates = [atom for atom in present if not is_smooth(atom) and atom.free]
     return [x for x in candidates if not any(x is not other and occurs(x, other) for other in rough)]
 
 
 def _anchors(scope: Scope, term: Term, x: Term) -> list[Term]:
     """Its bounds, and the values that make an atom trivial, two atoms equal, or the derivative zero."""
-    holding = [atom for atom in nested_atoms(term) if atom.op in SMOOTH and occurs(x, atom)]
+    holding = [atom for atom in nested_atoms(term) if is_smooth(atom) and occurs(x, atom)]
     special = [eq(atom.args[0], ONE if atom.op == "log" else ZERO) for atom in holding]
     alike = [(a, b) for a, b in combinations(nested_atoms(term), 2) if a.op == b.op and open_arguments(a)]
     special += [eq(a.args[0], b.args[0]) for a, b in alike if a in holding or b in holding]
@@ -112,7 +123,7 @@ def _forms(scope: Scope, goal: Inequality, x: Term) -> list[Term]:
     """Positive multiples of the goal. A logarithm that stands alone vanishes from the derivative."""
     forms = [goal.whole, goal.term]
     for atom in atoms(goal.term):
-        if atom.op in ("log", "exp", "erf") and occurs(x, atom):
+        if is_smooth(atom) and atom.op not in ("sqrt", "^") and occurs(x, atom):
             parts = by_degree(goal.term, atom)
             divisor = parts[max(parts)] * (atom ** max(parts) if atom.op == "exp" else ONE)
             if occurs(x, divisor) and (direction := signs.of_term(scope, divisor).strict):
@@ -154,6 +165,7 @@ def _moves(scope: Scope, goal: Inequality) -> Iterator[Move]:
                             yield Move(x, anchor, body, moving)
 
 
+@ANALYTIC.register(cost=30, levels=1)
 def by_monotonicity(scope: Scope, goal: Inequality, depth: int) -> Proof:
     if ("moves", goal) not in scope.memo:
         moves = list(_moves(scope, goal))
@@ -200,6 +212,7 @@ def _move(scope: Scope, goal: Inequality, move: Move, depth: int) -> Proof:
     return from_known_side(scope, goal.formula, depth)
 
 
+@ANALYTIC.register(cost=50, levels=1)
 def by_concavity(scope: Scope, goal: Inequality, depth: int) -> Proof:
     """A concave function is no smaller inside an interval than at both ends."""
     return first(partial(_between_ends, scope, goal, x, depth) for x in movable(goal.term))

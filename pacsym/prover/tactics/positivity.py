@@ -11,6 +11,7 @@ from pacsym.prover.facts.normal import normal, normal_fact, opened
 from pacsym.prover.facts.ranges import stated_thresholds
 from pacsym.prover.goals import apply_lemma
 from pacsym.prover.rewrites.sums import summand
+from pacsym.prover.state.registry import ATOM_FACTS
 from pacsym.prover.state.scope import Scope
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
@@ -19,6 +20,7 @@ from pacsym.terms.logic import in_range, le, lt
 from pacsym.terms.term import INFINITY, ZERO, Term, app
 
 
+@ATOM_FACTS.register()
 def facts_about(scope: Scope, atom: Term) -> Iterator[Proof]:
     if atom.op == "E" and _sign_inside(scope.steady, atom.args[0]).weak > 0:
         yield apply_lemma(scope, "mean_nonneg", 0, X=atom.args[0])

@@ -12,6 +12,7 @@ from pacsym.prover.facts import leaves
 from pacsym.prover.facts.normal import opened
 from pacsym.prover.goals import apply_lemma, prove
 from pacsym.prover.rewrites.sums import summand
+from pacsym.prover.state.registry import DEEP, EQUATION
 from pacsym.prover.state.scope import Scope
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
@@ -26,6 +27,7 @@ _MAX_TRIES = 6
 _WORK_FOR_A_TRY = 150
 
 
+@EQUATION.register("=", cost=30, depths=DEEP)
 def by_reindexing(scope: Scope, formula: Term, depth: int) -> Proof:
     sums = [atom for atom in atoms(formula) if atom.op == "sum"]
     found = combination(gap(formula), sums) if formula.op == "=" and len(sums) > 1 else None

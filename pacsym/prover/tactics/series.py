@@ -12,6 +12,7 @@ from pacsym.prover.facts import leaves
 from pacsym.prover.facts.normal import opened, simplified
 from pacsym.prover.goals import Inequality, apply_lemma, establish_sign, first, prove
 from pacsym.prover.rewrites.sums import summand
+from pacsym.prover.state.registry import INEQUALITY, PREDICATE, has_atom
 from pacsym.prover.state.scope import Scope, is_unsampled
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
@@ -77,6 +78,7 @@ def _from(fact: Proof, low: Term) -> Proof:
     return inferences.transport(fact, restated, [inferences.linear(eq(written, low))])
 
 
+@PREDICATE.register("tail_summable")
 def prove_summable(scope: Scope, formula: Term, depth: int) -> Proof:
     series = Term("series", formula.args)
     values = {"f": summand(series), "a": series.args[2]}
@@ -99,6 +101,7 @@ def prove_summable(scope: Scope, formula: Term, depth: int) -> Proof:
     return leaves.conclude(scope, formula, first(attempts), work=0)
 
 
+@INEQUALITY.register(cost=38, levels=1, when=has_atom("series"))
 def by_series(scope: Scope, goal: Inequality, depth: int) -> Proof:
     present = [atom for atom in atoms(goal.term) if atom.op == "series"]
     attempts = [partial(_bound, scope, goal, atom, depth) for atom in present]

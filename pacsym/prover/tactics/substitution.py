@@ -14,11 +14,12 @@ from pacsym.prover.facts import signs
 from pacsym.prover.facts.normal import simplified
 from pacsym.prover.facts.ranges import numeric_range
 from pacsym.prover.goals import Inequality, first, prove
+from pacsym.prover.state.registry import ANALYTIC
 from pacsym.prover.state.scope import Scope
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import atoms, linear_in, nested_atoms, tidy
-from pacsym.prover.tactics.monotonicity import SMOOTH, movable
+from pacsym.prover.tactics.monotonicity import is_smooth, movable
 from pacsym.terms.logic import eq
 from pacsym.terms.term import Term, var
 
@@ -27,9 +28,7 @@ _MAX_CHANGES = 2
 
 def _unknowns_left(scope: Scope, term: Term) -> int:
     """How many unknowns are in the factors whose sign is not plain."""
-    open_factors = [
-        p for p in ratio_of(term).powers if len(p) > 1 and any(a.op in SMOOTH for a in atoms_of(p))
-    ]
+    open_factors = [p for p in ratio_of(term).powers if len(p) > 1 and any(is_smooth(a) for a in atoms_of(p))]
     return len({x for p in open_factors for a in atoms_of(p) for x in a.free})
 
 
@@ -70,6 +69,7 @@ def _named(scope: Scope, x: Term, value: Term, new: Term, meaning: Term) -> Scop
     return relaxed.assuming(*_conditions(scope, x, value, new, meaning), mark="substituted")
 
 
+@ANALYTIC.register(cost=80, levels=1)
 def by_substitution(scope: Scope, goal: Inequality, depth: int) -> Proof:
     if (
         "substituted" in scope.used

@@ -15,6 +15,7 @@ from pacsym.prover.facts.normal import equation_for, opened, simplified
 from pacsym.prover.facts.ranges import thresholds
 from pacsym.prover.goals import Inequality, apply_lemma, by_comparison, by_rewriting, first, prove
 from pacsym.prover.rewrites.sums import summand
+from pacsym.prover.state.registry import DEEP, EQUATION, FORMULA, INEQUALITY, has_atom, has_binder
 from pacsym.prover.state.scope import Scope, is_unsampled
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic.algebra import (
@@ -41,11 +42,13 @@ def _rewritten(scope: Scope, formula: Term, atom: Term, lemma: Proof, depth: int
     return by_rewriting(scope, formula, replace(formula, atom, right_side(equation)), equation, depth)
 
 
+@FORMULA.register(cost=30, levels=1)
 def by_closed_form(scope: Scope, formula: Term, depth: int) -> Proof:
     sums = [atom for atom in nested_atoms(formula) if atom.op == "sum"]
     return first(partial(_closed_form, scope, formula, atom, depth) for atom in sums)
 
 
+@EQUATION.register("=", cost=10, depths=DEEP)
 def by_value_of_sum(scope: Scope, formula: Term, depth: int) -> Proof:
     """An equation with just one sum, of known terms, most likely gives its value."""
     sums = [atom for atom in nested_atoms(formula) if atom.op == "sum"]
@@ -54,6 +57,7 @@ def by_value_of_sum(scope: Scope, formula: Term, depth: int) -> Proof:
     return _closed_form(scope, formula, sums[0], depth)
 
 
+@EQUATION.register("=", cost=20, depths=DEEP)
 def by_product_as_exp(scope: Scope, formula: Term, depth: int) -> Proof:
     """Beside a sum of logarithms, a product is best read as its exponential."""
     present = nested_atoms(formula)
@@ -75,6 +79,7 @@ def _closed_form(scope: Scope, formula: Term, atom: Term, depth: int) -> Proof:
     return _rewritten(scope, formula, atom, lemma, depth)
 
 
+@FORMULA.register(cost=40, levels=1)
 def by_aligning(scope: Scope, formula: Term, depth: int) -> Proof:
     """Split or shift one sum so that it has another's range."""
     if ("aligned", _MAX_ALIGNMENTS - 1) in scope.used:
@@ -84,6 +89,11 @@ def by_aligning(scope: Scope, formula: Term, depth: int) -> Proof:
     return first(
         partial(_align, scope, formula, a, *move, depth) for a, b in pairs[:4] for move in _moves(scope, a, b)
     )
+
+
+@INEQUALITY.register(cost=32, depths=DEEP, when=has_binder)
+def by_aligning_first(scope: Scope, goal: Inequality, depth: int) -> Proof:
+    return by_aligning(scope, goal.formula, depth)
 
 
 def _moves(scope: Scope, atom: Term, model: Term) -> Iterator[tuple[str, Term]]:
@@ -102,6 +112,7 @@ def _align(scope: Scope, formula: Term, atom: Term, move: str, by: Term, depth: 
     return _rewritten(scope.knowing([], mark=("aligned", count)), formula, atom, lemma, depth)
 
 
+@INEQUALITY.register(cost=34, levels=1, when=has_atom("sum"))
 def by_terms(scope: Scope, goal: Inequality, depth: int) -> Proof:
     """Merge the sums over one range, and bound the merged sum from below."""
     sums = [atom for atom in atoms(goal.term) if atom.op == "sum"]
@@ -204,6 +215,7 @@ def _at_real(term: Term, i: Term, x: Term) -> Term:
     return result
 
 
+@INEQUALITY.register(cost=36, levels=1, when=has_binder)
 def by_factors(scope: Scope, goal: Inequality, depth: int) -> Proof:
     """Compare two products factor by factor; or take the logarithm of one."""
     products = [atom for atom in nested_atoms(goal.term) if atom.op == "prod"]

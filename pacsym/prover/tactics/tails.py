@@ -10,6 +10,7 @@ from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
 from pacsym.prover.facts import signs
 from pacsym.prover.goals import apply_lemma, prove
+from pacsym.prover.state.registry import BOUND
 from pacsym.prover.state.scope import Scope
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic.algebra import atoms, combination, gap, nested_atoms, tidy
@@ -18,6 +19,7 @@ from pacsym.terms.term import ZERO, Term, app, free_variables, num
 _WORK_FOR_A_BOUND = 120
 
 
+@BOUND.register("<", "<=", cost=20)
 def tail_bounds(scope: Scope, goal: Term) -> Iterator[Proof]:
     """Facts `c*Pr(A) <= E(Y)`, for the probabilities in the goal."""
     for chance in (atom for atom in atoms(goal) if atom.op == "Pr"):
@@ -30,6 +32,7 @@ def tail_bounds(scope: Scope, goal: Term) -> Iterator[Proof]:
                 yield bound
 
 
+@BOUND.register("<", "<=", cost=10)
 def second_moment_bounds(scope: Scope, goal: Term) -> Iterator[Proof]:
     """Cauchy-Schwarz, where the goal has the means of two squares, or of one beside a probability."""
     present = nested_atoms(goal)

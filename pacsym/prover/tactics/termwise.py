@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import islice, product
@@ -12,10 +12,11 @@ from pacsym.kernel.polynomials import TooLarge
 from pacsym.kernel.ratios import ratio_of
 from pacsym.prover.facts import instances, signs
 from pacsym.prover.facts.family_facts import facts_on, sources_of
-from pacsym.prover.facts.normal import opened
+from pacsym.prover.facts.normal import normal, opened
 from pacsym.prover.facts.ranges import thresholds
 from pacsym.prover.goals import apply_lemma, first, prove
 from pacsym.prover.rewrites.sums import summand
+from pacsym.prover.state.registry import BOUND
 from pacsym.prover.state.scope import Scope
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
@@ -27,13 +28,13 @@ from pacsym.terms.logic import conjuncts, eq, in_range, le
 from pacsym.terms.substitution import SubstitutionError, alpha_normal, function, substitute
 from pacsym.terms.term import TRUE, Term
 
-_FROM_LIBRARY = ("covariance_le",)
 _MAX_BOUNDS = 3
 _MAX_GUESSES = 4
 _WORK_FOR_A_TERM = 120
 _MAX_USER_LEMMAS = 60
 
 
+@BOUND.register("<", "<=", cost=30)
 def bounds_from_inside(scope: Scope, goal: Term) -> Iterator[Proof]:
     """Bounds on the goal's sums, products and means, from a user's lemma or a fact on their parts."""
     for atom in sorted(nested_atoms(goal), key=lambda atom: (not takes_a_mean(atom), -atom.size)):
@@ -41,6 +42,7 @@ def bounds_from_inside(scope: Scope, goal: Term) -> Iterator[Proof]:
             yield from islice(_bounds(scope, atom), _MAX_BOUNDS)
 
 
+@BOUND.register("<", "<=", cost=40)
 def comparisons(scope: Scope, goal: Term) -> Iterator[Proof]:
     """A sum or product on the left is below its like on the right, if each of its terms is."""
     for small, large in product(*[nested_atoms(side) for side in goal.args]):
@@ -60,6 +62,14 @@ def comparisons(scope: Scope, goal: Term) -> Iterator[Proof]:
                 yield found
 
 
+@BOUND.register("<", "<=", cost=50)
+def bounds_in_normal_form(scope: Scope, goal: Term) -> Iterable[Proof]:
+    """Independence may have turned a mean into a product."""
+    new = normal(scope, goal)[0]
+    return bounds_from_inside(scope, new) if takes_a_mean(new) and new is not goal else ()
+
+
+@BOUND.register("<", "<=", "!=", cost=60)
 def signs_of_sums(scope: Scope, goal: Term) -> Iterator[Proof]:
     """A sum of squares shows its sign only before it is multiplied out."""
     for atom in nested_atoms(goal):
@@ -138,7 +148,7 @@ def _from_facts(scope: Scope, atom: Term) -> Iterator[Proof]:
 def _from_lemmas(scope: Scope, atom: Term) -> Iterator[Proof]:
     lemmas = scope.search.lemmas
     keys = [key for key in lemmas if not key.startswith(LIBRARY_PREFIX)][-_MAX_USER_LEMMAS:]
-    for key in [*keys, *[LIBRARY_PREFIX + name for name in _FROM_LIBRARY if scope.search.has(name)]]:
+    for key in dict.fromkeys([*keys, *dict(scope.search.tagged("termwise", atom.op))]):
         rule = instances.rule_of_lemma(lemmas[key])
         relations = [part for part in conjuncts(rule.conclusion) if part.op in ("<", "<=")]
         for side in (side for relation in relations for side in relation.args if side.op == atom.op):

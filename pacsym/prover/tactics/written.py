@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
@@ -12,31 +11,21 @@ from pacsym.prover.facts import leaves, signs
 from pacsym.prover.facts.normal import normal, normal_fact
 from pacsym.prover.goals import first, prove
 from pacsym.prover.rewrites.recurrences import CLOSED_FORMS, recurrences_for
+from pacsym.prover.state.registry import BOUND, WRITTEN
 from pacsym.prover.state.scope import Scope
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import atoms, gap, takes_a_mean, tidy
 from pacsym.prover.tactics.reindexing import by_reindexing
-from pacsym.prover.tactics.tails import inclusions, second_moment_bounds, tail_bounds
-from pacsym.prover.tactics.termwise import bounds_from_inside, comparisons, signs_of_sums
+from pacsym.prover.tactics.tails import inclusions
 from pacsym.terms.term import BINDERS, RELATIONS, ZERO, Term
 
 _WORK = 450
 _WORK_WITH_A_FACT = 150
 
 
-def by_written_form(scope: Scope, goal: Term, depth: int) -> Proof:
-    """Tried once the normal form has failed to settle the goal at once, and within a budget of its own."""
-    if depth not in (0, 2) or goal.op not in RELATIONS:
-        raise Stuck
-    with scope.search.at_most(_WORK):
-        once = () if depth else (_by_inclusion, _by_reindexing, _by_a_bound)
-        return first(
-            [partial(_by_closed_forms, scope, goal, depth), *[partial(way, scope, goal) for way in once]]
-        )
-
-
-def _by_closed_forms(scope: Scope, goal: Term, depth: int) -> Proof:
+@WRITTEN.register(*RELATIONS, cost=10, depths=(0, 2), work=_WORK)
+def by_closed_forms(scope: Scope, goal: Term, depth: int) -> Proof:
     if not recurrences_for(scope, goal):
         raise Stuck
     solving = scope.knowing([], mark=CLOSED_FORMS)
@@ -44,31 +33,23 @@ def _by_closed_forms(scope: Scope, goal: Term, depth: int) -> Proof:
     return first(partial(prove, solving, goal, left) for left in (depth, depth + 1))
 
 
-def _by_inclusion(scope: Scope, goal: Term) -> Proof:
+@WRITTEN.register(*RELATIONS, cost=20, depths=(0,), work=_WORK)
+def by_written_inclusion(scope: Scope, goal: Term, _: int) -> Proof:
     if not (facts := inclusions(scope, goal)):
         raise Stuck
     return leaves.conclude(scope, goal, *facts, work=0)
 
 
-def _by_reindexing(scope: Scope, goal: Term) -> Proof:
+@WRITTEN.register(*RELATIONS, cost=30, depths=(0,), work=_WORK)
+def by_early_reindexing(scope: Scope, goal: Term, _: int) -> Proof:
     new, used = normal(scope, goal)
     return inferences.transport(by_reindexing(scope, new, 1), goal, used)
 
 
-def _bounds(scope: Scope, goal: Term) -> Iterator[Proof]:
-    if goal.op in ("<", "<="):
-        for find in (second_moment_bounds, tail_bounds, bounds_from_inside, comparisons):
-            yield from find(scope, goal)
-        new = normal(scope, goal)[0]
-        if takes_a_mean(new) and new is not goal:  # Independence may have turned a mean into a product.
-            yield from bounds_from_inside(scope, new)
-    if goal.op != "=":
-        yield from signs_of_sums(scope, goal)
-
-
-def _by_a_bound(scope: Scope, goal: Term) -> Proof:
+@WRITTEN.register(*RELATIONS, cost=40, depths=(0,), work=_WORK)
+def by_a_bound(scope: Scope, goal: Term, _: int) -> Proof:
     informed = []
-    for fact in _bounds(scope, goal):
+    for fact in (fact for source in BOUND.tactics_for(goal) for fact in source.run(scope, goal)):
         with suppress(Stuck, TooLarge), scope.search.at_most(_WORK_WITH_A_FACT):
             if proof := _as_multiple(scope, goal, fact):
                 return proof

@@ -1,0 +1,92 @@
+"""The tags by which a lemma teaches the prover, and the shape that each asks of it.
+
+To add one, write its shape here, and ask for its lemmas with `SearchState.tagged`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from pacsym.terms.claim import Claim, Tag
+from pacsym.terms.core import core
+from pacsym.terms.logic import conjuncts
+from pacsym.terms.term import Term, free_variables
+
+ARITHMETIC = frozenset({"var", "num", "+", "-", "*", "/", "neg"})
+# Normal forms take these apart, so a goal seldom shows one as a lemma has it.
+ELEMENTARY = frozenset({"pi", "exp", "log", "sqrt", "abs", "min", "max", "floor", "indicator"})
+
+# Whether a lemma, with this conclusion in core terms, is of use for terms like this part of the conclusion.
+Shape = Callable[[Claim, Term, Term], bool]
+SHAPES: dict[str, tuple[Shape, str]] = {}
+
+
+def _shape(description: str, *kinds: str) -> Callable[[Shape], Shape]:
+    def add(shape: Shape) -> Shape:
+        SHAPES.update(dict.fromkeys(kinds, (shape, description)))
+        return shape
+
+    return add
+
+
+def _applications(term: Term) -> list[Term]:
+    """Outer ones first, and from left to right."""
+    own = [] if term.is_formula or term.op in (*ARITHMETIC, "call") or not term.args else [term]
+    return own + [part for arg in term.args for part in _applications(arg)]
+
+
+def find_tag(kind: str, lemma: Claim, head: str | None = None) -> Tag | None:
+    """None if the lemma has not the shape. With no `head`, elementary functions are the last choice."""
+    conclusion = core(lemma.goal)
+    parts = sorted(_applications(conclusion), key=lambda part: part.op in ELEMENTARY or part.op == "^")
+    fitting = (part for part in parts if head in (None, part.op) and SHAPES[kind][0](lemma, conclusion, part))
+    return next((Tag(kind, part) for part in fitting), None)
+
+
+@_shape("a conclusion that applies a function, a sum, Pr or E to the lemma's variables", "auto")
+def _mentions(lemma: Claim, conclusion: Term, part: Term) -> bool:
+    return not part.free.isdisjoint(conclusion.free) and part.free <= conclusion.free
+
+
+@_shape("a conclusion on f(x), where the lemma has no other variable", "fact", "extra_fact", "bound")
+def _is_on_own_variables(lemma: Claim, conclusion: Term, part: Term) -> bool:
+    return len(part.args) == len(lemma.variables) and set(part.args) == set(lemma.variables)
+
+
+@_shape("an equation f(x) = ..., where the lemma has no other variable", "identity")
+def _is_identity(lemma: Claim, conclusion: Term, part: Term) -> bool:
+    return (
+        conclusion.op == "=" and conclusion.args[0] is part and _is_on_own_variables(lemma, conclusion, part)
+    )
+
+
+@_shape("a conclusion f(x) <= f(y) or f(x) < f(y), where the lemma has no other variable", "monotone")
+def _is_monotone(lemma: Claim, conclusion: Term, part: Term) -> bool:
+    if conclusion.op not in ("<", "<=") or any(side.op != part.op for side in conclusion.args):
+        return False
+    return len(lemma.variables) == 2 and {side.args for side in conclusion.args} == {
+        (v,) for v in lemma.variables
+    }
+
+
+@_shape("a conclusion g(E(X)) <= E(g(X)), where the lemma has no other variable", "jensen")
+def _is_jensen(lemma: Claim, conclusion: Term, part: Term) -> bool:
+    return (
+        conclusion.op == "<=" and conclusion.args[1] is part and part.op == "E" and len(lemma.variables) == 1
+    )
+
+
+@_shape("an inequality of which one side is a single function, Pr or E", "termwise")
+def _is_side(lemma: Claim, conclusion: Term, part: Term) -> bool:
+    return any(link.op in ("<", "<=") and part in link.args for link in conjuncts(conclusion))
+
+
+@_shape("a conclusion tends(f(x), x, oo, L) or tends(f(c*x + d), x, oo, L), with a constant L", "limit")
+def _is_limit(lemma: Claim, conclusion: Term, part: Term) -> bool:
+    if conclusion.op != "tends" or conclusion.args[1] is not part or conclusion.args[2].free:
+        return False
+    x = conclusion.args[0]
+    match [v for v in free_variables(part) if v is not x]:
+        case c, d:
+            return part.args == (c * x + d,) and len(lemma.variables) == 2
+    return part.args == (x,) and not lemma.variables
