@@ -6,6 +6,8 @@ import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+import pacsym.theories  # noqa: F401  (no term can be built before its operator is declared)
+
 if TYPE_CHECKING:
     from pacsym.api.answers import Answer, Report, Result
     from pacsym.api.calls import check, prove

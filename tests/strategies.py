@@ -8,15 +8,20 @@ from fractions import Fraction
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 
+from pacsym.terms import types
 from pacsym.terms.logic import exists_in, forall_in
-from pacsym.terms.term import INFINITY, PI, RELATIONS, E, Term, app, num, var
+from pacsym.terms.term import INFINITY, RELATIONS, Term, app, num, var
+from pacsym.terms.types import INT, REAL, function_type
+from pacsym.theories.exponentials import E
+from pacsym.theories.reals import PI
 
-X, Y, N, K = var("x"), var("y"), var("n", "int"), var("k", "int")
-EVENT, RANDOM = var("A", "event"), var("X", "random")
-UNKNOWN, FAMILY = var("f", "real", ("real",)), var("B", "event", ("int",))
+X, Y, N, K = var("x"), var("y"), var("n", INT), var("k", INT)
+EVENT, RANDOM = var("A", types.EVENT), var("X", types.RANDOM)
+UNKNOWN, FAMILY = var("f", function_type((REAL,), REAL)), var("B", function_type((INT,), types.EVENT))
 VARIABLES = {variable.name: variable for variable in (X, Y, N, K, EVENT, RANDOM, UNKNOWN, FAMILY)}
 
-_UNARY = "neg neg exp log log2 sqrt abs floor ceil sinh cosh tanh erf erfc factorial".split()  # noqa: SIM905
+_UNARY = ["neg", "neg", "exp", "log", "log2", "sqrt", "abs", "floor", "ceil", "factorial"]
+_UNARY += ["sinh", "cosh", "tanh", "erf", "erfc", "sin", "cos", "tan", "arctan"]
 _BINARY = [*"++--**//^^", "min", "max", "logb", "binomial"]
 _DECIMALS = ["0", "1", "2", "3", "0.5", "0.1", "2.25"]
 _SIGNS = sorted(RELATIONS)
@@ -63,7 +68,7 @@ class _Grower:
         return choices[self.draw(st.integers(0, len(choices) - 1))]
 
     def limits(self, scope: tuple[Term, ...]) -> list[Term]:
-        whole = [num(0), num(1), num(3), *[v for v in scope if v.sort == "int"]]
+        whole = [num(0), num(1), num(3), *[v for v in scope if v.type.result is INT]]
         return [self.pick(whole), self.pick(whole)]
 
     def number(self, depth: int, scope: tuple[Term, ...]) -> Term:
@@ -74,7 +79,7 @@ class _Grower:
             leaves = [*scope, *scope, *[num(Fraction(text)) for text in literals], E, PI]
             return self.pick(leaves + [RANDOM] * self.everything)
         if kind == "ranged":
-            index = var(self.pick("ijk"), "int")
+            index = var(self.pick("ijk"), INT)
             op = self.pick(["sum", "sum", "prod", "maximum", "minimum", "argmin"])
             return app(op, index, self.number(depth - 1, (*scope, index)), *self.limits(scope))
         if kind == "analysis":
@@ -93,7 +98,7 @@ class _Grower:
 
     def analysis(self, ops: Sequence[str], depth: int, scope: tuple[Term, ...]) -> Term:
         op = self.pick(ops)
-        bound = var("i", "int") if op in ("sum", "summable") else var(self.pick("tx"))
+        bound = var("i", INT) if op in ("sum", "summable") else var(self.pick("tx"))
         body, (low, high) = self.number(depth - 1, (*scope, bound)), self.limits(scope)
         if op in ("integral", "integrable"):
             return app(op, bound, body, self.pick([low, -INFINITY]), self.pick([high, INFINITY]))
@@ -109,7 +114,7 @@ class _Grower:
             links = [app(self.pick(_SIGNS), *pair) for pair in zip(sides, sides[1:], strict=False)]
             return app("and", *links) if links[1:] else links[0]
         if kind == "range":
-            index = var(f"i{depth}", "int")
+            index = var(f"i{depth}", INT)
             body = self.formula(depth - 1, (*scope, index))
             return self.pick([forall_in, exists_in])(index, *self.limits(scope), body)
         if kind in ("forall", "exists"):

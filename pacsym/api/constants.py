@@ -26,6 +26,7 @@ from pacsym.errors import InputError
 from pacsym.report.wording import printable
 from pacsym.terms.claim import Claim
 from pacsym.terms.term import Term, num, var
+from pacsym.terms.types import INT, REAL, Type
 
 Values = Mapping[Given, Given]
 
@@ -98,9 +99,7 @@ def least(
     timeout: float = DEFAULT_TIMEOUT,
 ) -> Threshold:
     """The least integer from which the claim holds for good. `values` gives other variables their values."""
-    return _threshold(
-        "least", _Question(variable, claim, assume, values, let, define, timeout, "int"), timeout
-    )
+    return _threshold("least", _Question(variable, claim, assume, values, let, define, timeout, INT), timeout)
 
 
 @public
@@ -115,7 +114,7 @@ def greatest(
     timeout: float = DEFAULT_TIMEOUT,
 ) -> Threshold:
     """The last integer at which the claim holds."""
-    question = _Question(variable, claim, assume, values, let, define, timeout, "int")
+    question = _Question(variable, claim, assume, values, let, define, timeout, INT)
     return _threshold("greatest", question, timeout)
 
 
@@ -221,7 +220,7 @@ class _Question:
         let: Mapping[str, str] | None,
         define: Iterable[str],
         timeout: float,
-        sort: str = "",
+        sort: Type | None = None,
     ) -> None:
         name, settings = _name_of(variable), _read_values(values or {})
         if name in settings:
@@ -234,14 +233,14 @@ class _Question:
         for symbol in (given for given in symbolic if getattr(given, "is_Symbol", False)):
             draft.number(symbol)
         for other in (name, *settings):
-            draft.variables.setdefault(other, var(other, sort if sort and other == name else "real"))
+            draft.variables.setdefault(other, var(other, sort if sort and other == name else REAL))
         questions.add_definitions(draft.variables, list(define))
         written = tuple(map(draft.formula, texts))
         goal = draft.formula(claim)
         self.claim = questions.with_values(Claim((*draft.assumptions, *written), goal), settings)
         self.variable = questions.variable_named(name, self.claim)
         self.symbols = draft.symbols
-        if sort and self.variable.sort != sort:
+        if sort and self.variable.type.result is not sort:
             self.claim = questions.at(self.claim, {self.variable: var(name, sort)})
             self.variable = var(name, sort)
 

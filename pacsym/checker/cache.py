@@ -22,7 +22,6 @@ from pacsym.checker.proving import Context, submit
 from pacsym.checker.verdicts import Outcome
 from pacsym.errors import InputError
 from pacsym.files import read_text
-from pacsym.kernel.grammar import check_value
 from pacsym.kernel.storage import dump_proof, dump_terms, load_proof, load_terms
 from pacsym.numeric.exact import Undefined, truth
 from pacsym.numeric.points import Outcome as Possibility
@@ -35,6 +34,7 @@ from pacsym.terms.core import core
 from pacsym.terms.logic import conjuncts
 from pacsym.terms.substitution import fits
 from pacsym.terms.term import FALSE, Term, free_variables
+from pacsym.terms.types import EVENT, INT
 
 VARIABLE = "PACSYM_CACHE_DIR"
 _MAX_ENTRY = 20_000_000
@@ -51,7 +51,7 @@ def path_of(claim: Claim, context: Context) -> Path:
     )
     name = hashlib.sha256(ascii(asked).encode()).hexdigest()[:32]
     folder = Path(os.environ.get(VARIABLE) or user_cache_path("pacsym", appauthor=False))
-    return folder / "v3" / name[:2] / f"{name[2:]}.json"
+    return folder / "v4" / name[:2] / f"{name[2:]}.json"
 
 
 def recall(path: Path, claim: Claim, context: Context) -> Outcome | None:
@@ -140,10 +140,10 @@ def _load_point(saved: Any, variables: Mapping[str, Term]) -> Point:
 def _load_setting(saved: Any, variable: Term) -> Setting:
     def value(pair: Any) -> Fraction:
         number = Fraction(*pair)
-        if (variable.sort == "int" and number.denominator != 1) or (
-            variable.sort == "event" and number not in (0, 1)
+        if (variable.type.result is INT and number.denominator != 1) or (
+            variable.type.result is EVENT and number not in (0, 1)
         ):
-            raise ValueError("the value is not of the variable's sort")
+            raise ValueError("the value is not of the variable's type")
         return number
 
     if isinstance(saved, list):
@@ -153,7 +153,6 @@ def _load_setting(saved: Any, variable: Term) -> Setting:
         (rule,) = load_terms(saved["rule"]) if "rule" in saved else (None,)
         return Table(entries, value(saved["default"]), rule)
     (term,) = load_terms(saved["term"])
-    check_value(core(term))
     if not fits(variable, term):
-        raise ValueError("the value is not of the variable's sort")
+        raise ValueError("the value is not of the variable's type")
     return term

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from pacsym.checker.verdicts import Result, StepResult
 
 FORMAT = "pacsym-certificates"
-VERSION = 1
+VERSION = 2
 
 
 def dump_certificates(results: Sequence[Result]) -> bytes:

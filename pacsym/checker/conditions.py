@@ -10,13 +10,14 @@ from pacsym.terms.core import core
 from pacsym.terms.domains import definedness
 from pacsym.terms.logic import conjuncts
 from pacsym.terms.term import Term, app
+from pacsym.terms.types import INT
 
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "!=": "!="}
 
 
 def bound(variable: Term, sign: str, value: int | Fraction) -> Term:
     """For an integer, `n > 1` is written `n >= 2`."""
-    if variable.sort != "int" or sign == "!=":
+    if variable.type.result is not INT or sign == "!=":
         return app(sign, variable, value)
     if sign[0] == ">":
         return app(">=", variable, math.floor(value) + 1 if sign == ">" else math.ceil(value))

@@ -13,6 +13,7 @@ from pacsym.language.messages import did_you_mean
 from pacsym.terms.claim import LIBRARY_PREFIX, Claim, Hint, UseLemma
 from pacsym.terms.substitution import fits
 from pacsym.terms.term import var
+from pacsym.terms.types import INT, REAL, Mismatch, function_type
 
 MAX_UNHINTED_LEMMAS = 40
 
@@ -213,11 +214,12 @@ def _with_key(hint: UseLemma, key: str, lemma: Claim, place: Place) -> UseLemma:
         if name not in variables:
             mend = f"its variables are {', '.join(variables)}" if variables else "it has none"
             raise InputError(f"'{hint.name}' has no variable named '{name}'", place, mend)
-        sort, parameters = variables[name].sort, variables[name].parameters
+        wanted = variables[name].type
         # Whether a number is an integer is for the prover to show.
-        if not fits(var(name, "real" if sort == "int" else sort, parameters), value):
-            wanted = f"{', '.join(parameters)} -> {sort}" if parameters else sort
-            raise InputError(f"the value of '{name}' in '{hint.name}' must be of type {wanted}", place)
+        if not fits(
+            var(name, function_type(wanted.parameters, REAL) if wanted.result is INT else wanted), value
+        ):
+            raise InputError(f"for '{name}' in '{hint.name}', {Mismatch(0, value.type, wanted)}", place)
     return replace(hint, name=key)
 
 

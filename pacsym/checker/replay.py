@@ -10,10 +10,11 @@ from typing import Any, Literal, TypeVar
 
 from pacsym.checker.certificates import FORMAT, VERSION
 from pacsym.checker.facts import Facts
+from pacsym.checker.migration import from_format_1
 from pacsym.errors import InputError, PacsymError, Place
 from pacsym.files import read_text
 from pacsym.kernel import Proof, Rejected, verify
-from pacsym.kernel.grammar import check_term
+from pacsym.kernel.proof import require
 from pacsym.kernel.statements import means_exist
 from pacsym.kernel.storage import load_proof, load_terms
 from pacsym.language.document import Assumption, Block, Step
@@ -21,6 +22,7 @@ from pacsym.language.lemmas import as_lemma, library_lemmas
 from pacsym.terms.claim import LIBRARY_PREFIX, Claim
 from pacsym.terms.core import core
 from pacsym.terms.term import FALSE, Term, free_variables, subterms
+from pacsym.terms.types import FORMULA
 
 MAX_CERTIFICATES_FILE = 200_000_000
 
@@ -72,8 +74,9 @@ def replay(path: Path) -> list[Replayed]:
 def replay_content(content: object) -> list[Replayed]:
     if not isinstance(content, dict) or content.get("format") != FORMAT:
         raise InputError("this is not a file of certificates", hint="'check --certificates OUT' writes one")
-    if (version := _field(content, "version", int)) != VERSION:
-        raise InputError(f"the format has version {version}, and this pacsym reads version {VERSION}")
+    if (version := _field(content, "version", int)) not in (1, VERSION):
+        raise InputError(f"the format has version {version}, and this pacsym reads versions up to {VERSION}")
+    content = from_format_1(content) if version == 1 else content
     replayed: list[Replayed] = []
     for position, fields in enumerate(_field(content, "results", list)):
         try:
@@ -105,10 +108,10 @@ def _load_formulas(value: object) -> list[Term]:
     try:
         formulas = load_terms(value)
         for formula in formulas:
-            check_term(core(formula))
+            require(core(formula).is_core, "'oo' is not a number")
     except (PacsymError, ValueError, TypeError, IndexError, RecursionError) as error:
         raise InputError(f"a formula is malformed: {error}") from error
-    if not all(formula.is_formula for formula in formulas):
+    if not all(FORMULA.accepts(formula.type) for formula in formulas):
         raise InputError("a formula is malformed: it is a number")
     names = [variable.name for variable in free_variables(*formulas)]
     if len(set(names)) < len(names):

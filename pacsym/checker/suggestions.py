@@ -20,6 +20,7 @@ from pacsym.terms.domains import definedness
 from pacsym.terms.logic import conjuncts, eq
 from pacsym.terms.substitution import substitute
 from pacsym.terms.term import ZERO, Term, app, var
+from pacsym.terms.types import INT, REAL
 
 MAX_REFUTATIONS = 60  # quick ones, of which a third may go on single hypotheses
 MAX_PROOFS = 5
@@ -54,14 +55,14 @@ Hypotheses = tuple[Term, ...]
 
 def missing_hypotheses(claim: Claim, witness: Witness, context: Context) -> Hypotheses:
     """A few conditions that make a failed claim provable and leave its variables room, or none."""
-    numbers = [v for v in claim.variables if v.sort in ("int", "real") and not v.parameters]
+    numbers = [v for v in claim.variables if v.type in (INT, REAL)]
     if not 0 < len(numbers) <= MAX_VARIABLES:
         return ()
     whole = _wanted_as_integers(claim)
     if not whole:
         return _Search(claim, context, [witness.world]).run()
     # To assume that a variable is an integer is to change its sort.
-    retyped = {variable: var(variable.name, "int") for variable in whole}
+    retyped = {variable: var(variable.name, INT) for variable in whole}
     assumptions = tuple(substitute(assumption, retyped) for assumption in claim.assumptions)
     known = tuple(substitute(fact, retyped) for fact in context.known)
     search = _Search(Claim(assumptions, substitute(claim.goal, retyped)), replace(context, known=known), [])
@@ -79,11 +80,7 @@ def _renamed(term: Term, names: dict[Term, Term]) -> Term:
 def _wanted_as_integers(claim: Claim) -> list[Term]:
     needs = conjuncts(definedness(core(claim.goal)))
     wholes = [need for need in needs if need.op == "=" and need.args[1] is app("floor", need.args[0])]
-    return [
-        v
-        for v in claim.variables
-        if v.sort == "real" and not v.parameters and any(v in w.free for w in wholes)
-    ]
+    return [v for v in claim.variables if v.type is REAL and any(v in w.free for w in wholes)]
 
 
 def _sides(relation: Term) -> frozenset[Term]:
@@ -97,7 +94,7 @@ class _Search:
     def __init__(self, claim: Claim, context: Context, counterexamples: list[World]) -> None:
         self._claim = claim
         self._context = replace(context, effort=context.effort * PROOF_EFFORT)
-        self._numbers = [v for v in claim.variables if v.sort in ("int", "real") and not v.parameters]
+        self._numbers = [v for v in claim.variables if v.type in (INT, REAL)]
         self._counterexamples = counterexamples
         self._excluded: dict[Term, set[int]] = {}
         self._tested: dict[Term, int] = {}
@@ -140,7 +137,7 @@ class _Search:
                 bound(variable, sign, value)
                 for sign, value in bounds
                 for variable in self._numbers
-                if variable.sort == "real" or value.denominator == 1
+                if variable.type.result is REAL or value.denominator == 1
             ]
         )
 

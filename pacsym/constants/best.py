@@ -15,7 +15,7 @@ from pacsym.constants.proving.certificates import attempt, is_plausible
 from pacsym.constants.proving.closed_forms import ClosedForm, closed_form
 from pacsym.constants.proving.failures import is_settled, why_none_serves
 from pacsym.errors import InputError
-from pacsym.notation.text import fraction_text, to_text
+from pacsym.notation.text import to_text
 from pacsym.numeric.exact import Undefined, truth
 from pacsym.prover.state.scope import negation
 from pacsym.refuter.refute import refute
@@ -23,7 +23,8 @@ from pacsym.terms.claim import Claim
 from pacsym.terms.core import core
 from pacsym.terms.logic import all_of, le
 from pacsym.terms.substitution import substitute
-from pacsym.terms.term import FALSE, Term, num, subterms
+from pacsym.terms.term import FALSE, Term, fraction_text, num, subterms
+from pacsym.terms.types import REAL
 
 DEFAULT_DIGITS = 6
 MAX_DIGITS = 50
@@ -69,7 +70,7 @@ def best(claim: Claim, constant: Term, digits: int = DEFAULT_DIGITS, *, prove: b
 
     With `prove=False` only the refuted end is looked for, and the verdict is `open`.
     """
-    if constant.sort != "real":
+    if constant.type.result is not REAL:
         raise InputError(f"{constant.name} is an integer", hint="use least or greatest")
     if not isinstance(digits, int) or not 1 <= digits <= MAX_DIGITS:
         raise InputError(f"the number of digits must be from 1 to {MAX_DIGITS}, not {digits}")

@@ -18,7 +18,7 @@ from pacsym.terms.claim import LIBRARY_PREFIX, Claim, UseLemma
 from pacsym.terms.core import core
 from pacsym.terms.domains import definedness
 from pacsym.terms.logic import conjuncts, lt
-from pacsym.terms.term import ONE, SORTS, ZERO, Term, app, subterms
+from pacsym.terms.term import ONE, ZERO, Term, app, subterms
 
 _MOST_PLANS = 12
 _MOST_PROOFS = 3
@@ -77,9 +77,9 @@ def theorem_text(claim: Claim, variable: Term, derived: Derived, name: str) -> s
     """A theorem in the .deriv language. `derived.has_theorem` must be true."""
     assert derived.bound is not None
     lines = [f"theorem {name}"]
-    kinds: dict[str, list[str]] = {sort: [] for sort in SORTS}
+    kinds: dict[str, list[str]] = {"int": [], "real": []}
     for v in claim.variables:
-        kinds.setdefault(f"{', '.join(v.parameters)} -> " * bool(v.parameters) + v.sort, []).append(v.name)
+        kinds.setdefault(repr(v.type), []).append(v.name)
     lines += [f"  let {', '.join(names)} : {kind}" for kind, names in kinds.items() if names]
     assumptions = (*claim.assumptions, *derived.suggestion, app(">=", variable, derived.bound))
     lines += [f"  assume {_text(claim, assumption)}" for assumption in assumptions]

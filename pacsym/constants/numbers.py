@@ -6,9 +6,9 @@ import math
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_DOWN, ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
 
-from pacsym.notation.text import fraction_text, to_text
+from pacsym.notation.text import to_text
 from pacsym.numeric.exact import enclose
-from pacsym.terms.term import Term, num
+from pacsym.terms.term import Term, fraction_text, num
 
 _LONGEST_FOLDED = 10**1000
 _NEGLIGIBLE = Fraction(1, 10**100)

@@ -16,6 +16,7 @@ from pacsym.refuter.refute import refute
 from pacsym.terms.claim import Claim
 from pacsym.terms.logic import all_of
 from pacsym.terms.term import FALSE, Term, free_variables, num
+from pacsym.terms.types import INT
 
 MAX_ISLANDS = 10
 _FEW_RUNS = 6
@@ -62,7 +63,7 @@ class _Search:
     sought: tuple[State, ...]
 
     def __init__(self, claim: Claim, variable: Term, prove: bool) -> None:
-        if variable.sort != "int":
+        if variable.type.result is not INT:
             raise InputError(f"{variable.name} must be an integer variable")
         constrained = free_variables(*claim.assumptions)
         if loose := [v.name for v in claim.variables if v is not variable and v not in constrained]:

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from pacsym.constants.numbers import exact_text, exact_value
-from pacsym.notation.text import fraction_text, to_text
-from pacsym.terms.term import Term
+from pacsym.notation.text import to_text
+from pacsym.terms.term import Term, fraction_text
 
 if TYPE_CHECKING:
     from pacsym.constants.best import Bracket

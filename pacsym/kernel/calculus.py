@@ -3,70 +3,40 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from pacsym.kernel.proof import Rejected, require
 from pacsym.numeric.intervals import enclose_over
-from pacsym.terms.logic import all_of, forall, forall_in, implies, le, lt, ne
-from pacsym.terms.term import ONE, PI, ZERO, Term, app, subterms
-
-
-def _is_literal_integer(term: Term) -> bool:
-    return term.op == "num" and term.is_integer
+from pacsym.terms.logic import all_of, forall, forall_in, implies, lt
+from pacsym.terms.operators import OPERATORS
+from pacsym.terms.term import ONE, ZERO, Term, app, subterms
+from pacsym.terms.types import REAL
 
 
 @lru_cache(maxsize=5_000)
 def derivative(term: Term, x: Term) -> Term:
     """Not simplified, so that it has a value only where the rules used are valid."""
-    if x not in term.free:
-        return ZERO
-    match term.op, term.args:
-        case "var", _:
-            return ONE
-        case "+" | "-" | "neg", parts:
-            return app(term.op, *[derivative(part, x) for part in parts])
-        case "*", (u, v):
-            return derivative(u, x) * v + u * derivative(v, x)
-        case "/", (u, v):
-            return derivative(u, x) / v - u * derivative(v, x) / v**2
-        case "^", (u, n) if _is_literal_integer(n):
-            return n * u ** (n.value - 1) * derivative(u, x) if n.value else ZERO
-        case "^", (u, v):
-            return term * (derivative(v, x) * app("log", u) + v * derivative(u, x) / u)
-        case "exp", (u,):
-            return term * derivative(u, x)
-        case "log", (u,):
-            return derivative(u, x) / u
-        case "sqrt", (u,):
-            return derivative(u, x) / (2 * term)
-        case "erf", (u,):
-            return 2 / app("sqrt", PI) * app("exp", -(u**2)) * derivative(u, x)
-    raise Rejected(f"no rule differentiates {term.op}")
+    if x not in term.free or term is x:
+        return ONE if term is x else ZERO
+    rule = OPERATORS[term.op].derivative if term.op in OPERATORS else None
+    if rule is None:
+        raise Rejected(f"no rule differentiates {term.op}")
+    return rule(partial(derivative, x=x), *term.args)
 
 
 def differentiation(term: Term, x: Term, low: Term, high: Term) -> Term:
     """A true formula: if the term is regular on [low, high], then `derivative` gives its derivative."""
-    require(x.op == "var" and x.sort == "real" and not x.parameters, "the variable must be real")
+    require(x.op == "var" and x.type is REAL, "the variable must be real")
     require(x not in low.free | high.free, "the interval must not depend on the variable")
-    throughout, inside = [], []
-    for part in subterms(term):
-        match part.op, part.args:
-            case _ if x not in part.free:
-                pass
-            case "/", (_, divisor):
-                throughout.append(ne(divisor, 0))
-            case "^", (base, n) if _is_literal_integer(n):
-                throughout += [ne(base, 0)] if n.value < 0 else []
-            case "^" | "log", (base, *_):
-                throughout.append(lt(0, base))
-            case "sqrt", (radicand,):
-                throughout.append(le(0, radicand))
-                inside.append(lt(0, radicand))
+    slope = derivative(term, x)
+    moving = [(OPERATORS[p.op], p.args) for p in subterms(term) if x in p.free and p.op in OPERATORS]
+    throughout = all_of(need for operator, args in moving for need in operator.continuous(*args))
+    inside = all_of(need for operator, args in moving for need in operator.differentiable(*args))
     regular = [
-        forall_in(x, low, high, all_of(throughout)),
-        forall(x, implies(app("and", lt(low, x), lt(x, high)), all_of(inside))),
+        forall_in(x, low, high, throughout),
+        forall(x, implies(app("and", lt(low, x), lt(x, high)), inside)),
     ]
-    return implies(all_of(regular), app("derivative", x, term, derivative(term, x), low, high))
+    return implies(all_of(regular), app("derivative", x, term, slope, low, high))
 
 
 def positive_between(term: Term, x: Term, low: Fraction, high: Fraction) -> bool:

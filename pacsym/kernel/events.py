@@ -9,6 +9,7 @@ from itertools import product
 from pacsym.kernel.proof import require
 from pacsym.terms.logic import eq
 from pacsym.terms.term import ZERO, Term, app
+from pacsym.terms.types import FORMULA
 
 MAX_BASIC_EVENTS = 8
 
@@ -31,7 +32,7 @@ def happens(event: Term, truths: Mapping[Term, bool]) -> bool:
 def weights(event: Term, basic: Sequence[Term]) -> Term:
     """A true equation, for any distinct basic events."""
     require(len(set(basic)) == len(basic) <= MAX_BASIC_EVENTS, "too many basic events, or one twice")
-    require(all(part.is_formula for part in basic), "a basic event must be a formula")
+    require(all(FORMULA.accepts(part.type) for part in basic), "a basic event must be a formula")
     rows = [dict(zip(basic, row, strict=True)) for row in product((True, False), repeat=len(basic))]
     inside = [app("Pr", cell(row)) for row in rows if happens(event, row)]
     return eq(app("Pr", event), reduce(Term.__add__, inside, ZERO))

@@ -15,7 +15,8 @@ from pacsym.numeric.exact import truth
 from pacsym.terms.claim import Claim
 from pacsym.terms.logic import conjuncts, forall_in, le, lt
 from pacsym.terms.substitution import alpha_normal, substitute
-from pacsym.terms.term import BINDERS, OUTCOME_BINDERS, RELATIONS, Term, app, subterms
+from pacsym.terms.term import OUTCOME_BINDERS, RELATIONS, Term, app, subterms
+from pacsym.terms.types import INT, REAL
 
 Hypotheses = frozenset[Term]  # each in alpha-normal form
 
@@ -99,14 +100,16 @@ def _interchangeable(old: Term, new: Term, equal: frozenset[tuple[Term, ...]]) -
         return False
     if old.op in OUTCOME_BINDERS:
         equal = frozenset(pair for pair in equal if not any(side.is_random for side in pair))
-    inside, end = equal, 0
-    if old.op in BINDERS:
-        if old.args[0] is not new.args[0]:
-            return False
-        inside = frozenset(pair for pair in equal if not any(old.args[0] in side.free for side in pair))
-        end = 1 + BINDERS[old.op]
-    pairs = enumerate(zip(old.args, new.args, strict=True))
-    return all(_interchangeable(a, b, inside if place < end else equal) for place, (a, b) in pairs)
+    if old.bound != new.bound:
+        return False
+    inside = (
+        frozenset(pair for pair in equal if all(side.free.isdisjoint(old.bound) for side in pair))
+        if old.bound
+        else equal
+    )
+    return all(_interchangeable(a, b, inside) for a, b in zip(old.inside, new.inside, strict=True)) and all(
+        _interchangeable(a, b, equal) for a, b in zip(old.outside, new.outside, strict=True)
+    )
 
 
 def congruence(step: Proof, hypotheses: Hypotheses) -> Hypotheses:
@@ -122,7 +125,9 @@ def induction(step: Proof, hypotheses: Hypotheses) -> Hypotheses:
     k, body = _parts(step.conclusion, "forall")
     bound, claim = _parts(body, "implies")
     start = _parts(bound, "<=")[0]
-    require(k.sort == "int" and bound is le(start, k) and k not in start.free, "induction needs start <= k")
+    require(
+        k.type.result is INT and bound is le(start, k) and k not in start.free, "induction needs start <= k"
+    )
     base, heredity = (premise.conclusion for premise in step.premises)
     _same(base, substitute(claim, {k: start}))
     _same(heredity, app("forall", k, app("implies", app("and", bound, claim), substitute(claim, {k: k + 1}))))
@@ -148,7 +153,7 @@ def evaluate(step: Proof, hypotheses: Hypotheses) -> Hypotheses:
 def enclose(step: Proof, hypotheses: Hypotheses) -> Hypotheses:
     """A term of one variable is positive on an interval, piece by piece."""
     term, x, *cuts = step.terms
-    require(x.sort == "real" and term.free <= {x}, "the term must depend on one real variable")
+    require(x.type.result is REAL and term.free <= {x}, "the term must depend on one real variable")
     require(len(cuts) > 1 and all(cut.op == "num" for cut in cuts), "the cuts must be numbers")
     _same(step.conclusion, forall_in(x, cuts[0], cuts[-1], lt(0, term)))
     for low, high in pairwise(cut.value for cut in cuts):
@@ -158,7 +163,6 @@ def enclose(step: Proof, hypotheses: Hypotheses) -> Hypotheses:
 
 def weights(step: Proof, hypotheses: Hypotheses) -> Hypotheses:
     event, *basic = step.terms
-    require(event.is_formula, "an event must be a formula")
     _same(step.conclusion, events.weights(event, basic))
     return hypotheses
 

@@ -9,9 +9,9 @@ from fractions import Fraction
 from typing import Any, TypeVar
 
 from pacsym.kernel.proof import Proof, Rejected, require
-from pacsym.notation.text import fraction_text
 from pacsym.terms.core import meaning
-from pacsym.terms.term import SORTS, Term, num, var
+from pacsym.terms.term import Term, fraction_text, num, var
+from pacsym.terms.types import IllTyped, Type
 
 # A table shares its subterms, so a few rows could spell a term of astronomic size.
 MAX_STORED_SIZE = 2_000_000
@@ -31,13 +31,18 @@ class _Table:
                 row: list[Any] = ["num", fraction_text(term.value)]
                 require(bool(_FRACTION.fullmatch(row[1])), "a number is too long for a certificate")
             elif term.op == "var":
-                row = ["var", term.name, term.sort, list(term.parameters)]
+                row = ["var", term.name, self._type(term.type)]
             else:
                 args = (meaning(term), *term.args[1:]) if term.op == "defined" else term.args
                 row = [term.op, [self.number(arg) for arg in args], *([term.name] if term.name else [])]
             self._numbers[term] = len(self.rows)
             self.rows.append(row)
         return self._numbers[term]
+
+    def _type(self, type: Type) -> Any:
+        if not type.parts and not type.sizes:
+            return type.name
+        return [type.name, list(map(self._type, type.parts)), list(map(self.number, type.sizes))]
 
 
 def dump_terms(terms: Iterable[Term]) -> dict[str, Any]:
@@ -60,15 +65,22 @@ def _pick(earlier: Sequence[_Item], numbers: list[Any]) -> tuple[_Item, ...]:
     return tuple([earlier[n] for n in numbers])
 
 
+def _type(value: Any, earlier: list[Term]) -> Type:
+    match value:
+        case str(name):
+            return Type(name)
+        case [str(name), list(parts), list(sizes)]:
+            return Type(name, tuple(_type(part, earlier) for part in parts), _pick(earlier, sizes))
+    raise Rejected(f"the type of term {len(earlier)} is malformed")
+
+
 def _term(row: Any, earlier: list[Term]) -> Term:
     match row:
         case ["num", str(text)] if _FRACTION.fullmatch(text):
             # Decimal reads integers of any length, where Fraction and int stop at 4,300 digits.
             return num(Fraction(*(int(Decimal(part)) for part in text.split("/"))))
-        case ["var", str(name), str(sort), list(sorts)] if sort in SORTS and all(
-            s in SORTS[:2] for s in sorts
-        ):
-            return var(name, sort, tuple(sorts))
+        case ["var", str(name), declared]:
+            return var(name, _type(declared, earlier))
         case ["defined", [_, *_] as args, str(name)]:
             return Term("defined", _pick(earlier, args), name=name)
         case [str(op), list(args)] if op not in ("num", "var"):
@@ -81,8 +93,8 @@ def _load_table(rows: list[Any]) -> list[Term]:
     for row in rows:
         try:
             term = _term(row, terms)
-        except IndexError as error:
-            raise Rejected(f"term {len(terms)} lacks an argument") from error
+        except (IllTyped, RecursionError) as error:
+            raise Rejected(f"term {len(terms)} is ill-typed: {error}") from error
         require(term.size <= MAX_STORED_SIZE and term.depth <= MAX_STORED_DEPTH, "a term is too large")
         terms.append(term)
     return terms

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from typing import final
 
 from pacsym.errors import PacsymError
-from pacsym.kernel.grammar import check_term, check_value
 from pacsym.kernel.proof import Proof, Rejected, require
 from pacsym.kernel.rules import RULES, Hypotheses, check_instance
 from pacsym.kernel.statements import given_by, hypotheses, means_exist, obligation
 from pacsym.terms.claim import Claim
 from pacsym.terms.substitution import alpha_normal
 from pacsym.terms.term import Term
+from pacsym.terms.types import FORMULA
 
 
 @final
@@ -78,10 +78,8 @@ def _lemmas_behind(theorem: Theorem) -> tuple[str, ...]:
 
 
 def _check(step: Proof, inherited: Hypotheses, lemmas: Mapping[str, Claim | Theorem]) -> Hypotheses:
-    check_term(step.conclusion)
-    require(step.conclusion.is_formula, "a conclusion must be a formula")
-    for term in step.terms:
-        check_value(term)
+    require(FORMULA.accepts(step.conclusion.type), "a conclusion must be a formula")
+    require(all(term.is_core for term in (step.conclusion, *step.terms)), "a term is not a core term")
     if step.rule == "lemma":
         require(step.name in lemmas, f"the lemma {step.name} is not available")
         lemma = lemmas[step.name]

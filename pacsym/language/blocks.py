@@ -9,15 +9,17 @@ from lark import Token
 
 from pacsym.errors import Place
 from pacsym.language.document import Assumption, Block, Run, Step
-from pacsym.language.expressions import TermBuilder, as_number, bounded
+from pacsym.language.elaborator import Definition
+from pacsym.language.expressions import TermBuilder
 from pacsym.language.hints import read_hint
 from pacsym.language.messages import DECIMAL_COMMA, did_you_mean, error_at
-from pacsym.language.scope import Definition, Scope, check_declarable, read_declaration, read_sort
+from pacsym.language.scope import Scope, check_declarable, read_declaration, read_type
 from pacsym.language.statements import as_lemma
 from pacsym.language.syntax import Item, Node, decimal_comma, first_token, nodes, words
 from pacsym.terms.claim import Hint, Tag
 from pacsym.terms.tags import SHAPES, find_tag
-from pacsym.terms.term import RELATIONS, Term, app
+from pacsym.terms.term import RELATIONS, Term
+from pacsym.terms.types import REAL
 
 # The lines that only some kinds of block may hold.
 _ONLY_IN = {
@@ -39,8 +41,8 @@ def read_definition(line: Node, scope: Scope) -> Definition:
     check_declarable(name)
     listed, body = nodes(line)
     parameters = [words(parameter) for parameter in nodes(listed)]
-    sorts = [read_sort(parameter[1]) if parameter[1:] else "real" for parameter in parameters]
-    with scope.binding([parameter[0] for parameter in parameters], sorts) as variables:
+    types = [read_type(parameter[1]) if parameter[1:] else REAL for parameter in parameters]
+    with scope.binding([parameter[0] for parameter in parameters], types) as variables:
         return Definition(str(name), variables, TermBuilder(scope).term(body.children))
 
 
@@ -164,9 +166,9 @@ class BlockReader:
         left: Term | None = None
         for link, segment in zip([None, *links], segments, strict=True):
             for sign, items in _sides(link, nodes(segment)[0]):
-                right = as_number(self._builder.term(items), first_token(items[0]))
+                right = self._scope.elaborator.expect(self._builder.term(items), REAL, first_token(items[0]))
                 if sign and left:
-                    formula = bounded(app(str(sign), left, right), sign)
+                    formula = self._scope.elaborator.apply(str(sign), [left, right], sign)
                     self._steps.append(Step("calc", formula, self._place(sign), chain=self._chains))
                 left = right
             if not sign:

@@ -9,12 +9,16 @@ from lark import Token
 
 from pacsym.errors import InputError
 from pacsym.language import functions
-from pacsym.language.limits import MAX_DEPTH, MAX_DIGITS, MAX_SIZE
+from pacsym.language.elaborator import TOO_DEEP
+from pacsym.language.limits import MAX_DEPTH, MAX_DIGITS
 from pacsym.language.messages import DECIMAL_COMMA, did_you_mean, error_at
-from pacsym.language.scope import Definition, Meaning, Scope, parameter_sorts, read_sort
+from pacsym.language.scope import Scope, read_type
 from pacsym.language.syntax import Item, Node, decimal_comma, first_token, nodes, words, written_infinity
-from pacsym.terms.logic import exists_in, forall_in
-from pacsym.terms.term import INFINITY, PI, RELATIONS, E, Term, app, num
+from pacsym.notation.spellings import FUNCTIONS, usage_of
+from pacsym.terms.term import INFINITY, RELATIONS, Term, app, num
+from pacsym.terms.types import FORMULA, INT, REAL, Type
+from pacsym.theories.exponentials import E
+from pacsym.theories.reals import PI
 
 _IMPLIES, _OR, _AND, _NOT, _RELATION, _SUM, _PRODUCT, _SIGN, _POWER = range(9)
 _PRECEDENCE = {
@@ -46,40 +50,24 @@ class _Row:
 
 class TermBuilder:
     def __init__(self, scope: Scope) -> None:
-        self.scope = scope
+        self.scope, self.elaborator = scope, scope.elaborator
         self._nesting = 0
 
     def term(self, items: Sequence[Item]) -> Term:
         return self._grouped(_Row(items), _IMPLIES)
 
     def number(self, expression: Node) -> Term:
-        return as_number(self.term(expression.children), first_token(expression))
+        return self.elaborator.expect(self.term(expression.children), REAL, first_token(expression))
 
     def formula(self, expression: Node) -> Term:
-        return as_formula(self.term(expression.children), first_token(expression))
+        return self.elaborator.expect(self.term(expression.children), FORMULA, first_token(expression))
 
     def limit(self, expression: Node, infinite: Term | None) -> Term:
         """A limit of a range, which may be the infinity given."""
         return infinite if infinite and written_infinity(expression) is infinite else self.number(expression)
 
-    def call(self, name: Token, meaning: Meaning, arguments: Sequence[Term], at: Sequence[Token]) -> Term:
-        """A definition or an unknown function, applied."""
-        sorts = parameter_sorts(meaning)
-        if len(arguments) != len(sorts):
-            cause = f"'{name}' takes {functions.count_of_arguments(len(sorts))}, not {len(arguments)}"
-            shown = [p.name for p in meaning.parameters] if isinstance(meaning, Definition) else sorts
-            raise error_at(name, cause, f"write {name}({', '.join(shown)})")
-        for sort, argument, token in zip(sorts, arguments, at, strict=True):
-            (as_formula if sort == "event" else as_number)(argument, token)
-            if sort == "int" and not argument.is_integer:
-                hint = "build it from int variables with + - *, or write floor(...)"
-                raise error_at(token, f"this argument of '{name}' must be an integer", hint)
-        if isinstance(meaning, Definition):
-            return bounded(self.scope.expander.expand(meaning, arguments, name), name)
-        return bounded(app("call", meaning, *arguments), name)
-
     def unknown(self, name: Token, otherwise: str) -> InputError:
-        hint = did_you_mean(name, [*self.scope.names(), *functions.SIGNATURES, "pi"])
+        hint = did_you_mean(name, [*self.scope.names(), *FUNCTIONS, "pi"])
         return error_at(name, f"'{name}' is not declared", hint or otherwise)
 
     def _grouped(self, row: _Row, loosest: int) -> Term:
@@ -87,40 +75,31 @@ class TermBuilder:
         start = first_token(row.items[-1])
         self._nesting += 1
         if self._nesting > MAX_DEPTH:
-            raise _too_deep(start)
+            raise error_at(start, *TOO_DEEP)
         left = self._operand(row)
         while (level := row.next_precedence()) >= loosest:
+            self.elaborator.expect(left, FORMULA if level < _RELATION else REAL, start)
             if level == _RELATION:
-                left = self._chain(row, as_number(left, start))
-            elif level in (_AND, _OR):
-                parts = [as_formula(left, start)]
-                while row.next_precedence() == level:
-                    sign = row.take_operator()
-                    parts.append(self._formula_in(row, level + 1))
-                left = app(str(sign), *parts)
-            elif level == _IMPLIES:
+                left = self.elaborator.bounded(self._chain(row, left), start)
+                continue
+            sign, parts = row.take_operator(), [left]
+            tighter = {_IMPLIES: _IMPLIES, _POWER: _SIGN}.get(level, level + 1)
+            parts.append(self._operand_of(FORMULA if level < _RELATION else REAL, row, tighter))
+            while level in (_AND, _OR) and row.next_precedence() == level:
                 row.take_operator()
-                left = app("implies", as_formula(left, start), self._formula_in(row, level))
-            else:
-                sign = row.take_operator()
-                tighter = _SIGN if level == _POWER else level + 1
-                left = Term(str(sign), (as_number(left, start), self._number_in(row, tighter)))
-            bounded(left, start)
+                parts.append(self._operand_of(FORMULA, row, tighter))
+            left = self.elaborator.apply(str(sign), parts, start)
         self._nesting -= 1
         return left
 
-    def _number_in(self, row: _Row, loosest: int) -> Term:
+    def _operand_of(self, wanted: Type, row: _Row, loosest: int) -> Term:
         start = first_token(row.items[-1])
-        return as_number(self._grouped(row, loosest), start)
-
-    def _formula_in(self, row: _Row, loosest: int) -> Term:
-        start = first_token(row.items[-1])
-        return as_formula(self._grouped(row, loosest), start)
+        return self.elaborator.expect(self._grouped(row, loosest), wanted, start)
 
     def _chain(self, row: _Row, left: Term) -> Term:
         links = []
         while row.next_precedence() == _RELATION:
-            links.append(app(str(row.take_operator()), left, left := self._number_in(row, _SUM)))
+            links.append(app(str(row.take_operator()), left, left := self._operand_of(REAL, row, _SUM)))
         return links[0] if len(links) == 1 else app("and", *links)
 
     def _operand(self, row: _Row) -> Term:
@@ -131,12 +110,12 @@ class TermBuilder:
             if item.type == "NUMBER":
                 return _literal(item)
             if item.type == "NOT":
-                return bounded(app("not", self._formula_in(row, _NOT)), item)
-            operand = self._number_in(row, _SIGN)
-            return bounded(-operand, item) if item == "-" else operand
+                return self.elaborator.apply("not", [self._operand_of(FORMULA, row, _NOT)], item)
+            operand = self._operand_of(REAL, row, _SIGN)
+            return self.elaborator.apply("neg", [operand], item) if item == "-" else operand
         start = first_token(item)
         if item.data == "quantifier":
-            return bounded(self._quantified(item, row), start)
+            return self._quantified(item, row)
         if item.data == "group":
             inner, *more = nodes(nodes(item)[0])
             if more:
@@ -145,7 +124,7 @@ class TermBuilder:
                 raise error_at(comma, "unexpected ','", hint)
             return self.term(inner.children)
         try:
-            return bounded(self._application(start, item), start)
+            return self._application(start, item)
         except InputError as error:
             miscounted = (error.place.line, error.place.column) == (start.line, start.column)
             if miscounted and " takes " in error.cause and decimal_comma(nodes(item)[0]):
@@ -164,15 +143,13 @@ class TermBuilder:
                 raise error_at(name, f"'{name}' is not declared", "write oo for infinity")
             if self.scope.undeclared_are_real:
                 return self.scope.undeclared(name)
-            if name in functions.SIGNATURES:
-                hint = f"write {name}({functions.SIGNATURES[name]}), or add 'let {name} : real'"
+            if name in FUNCTIONS:
+                hint = f"write {usage_of(name)}, or add 'let {name} : real'"
                 raise error_at(name, f"'{name}' needs its arguments", hint)
             meaning = self.scope.library().get(name)
             if meaning is None:
                 raise self.unknown(name, f"add 'let {name} : real'")
-        if isinstance(meaning, Term) and not meaning.parameters:
-            return meaning
-        return self.call(name, meaning, [], [])
+        return self.elaborator.call(meaning, [], name)
 
     def _application(self, name: Token, call: Node) -> Term:
         listed, *condition = nodes(call)
@@ -182,8 +159,10 @@ class TermBuilder:
             if meaning or name != "Pr" or len(arguments) > 1:
                 hint = "write abs(x) for |x|, or E(X*indicator(A))/Pr(A) for a conditional mean"
                 raise error_at(name, "a '|' stands only in Pr(A | B)", hint)
-            return app("given", self.formula(arguments[0]), self.formula(condition[0]))
-        if meaning is None and name in functions.SIGNATURES:
+            return self.elaborator.apply(
+                "given", [self.formula(arguments[0]), self.formula(condition[0])], name
+            )
+        if meaning is None and name in FUNCTIONS:
             return functions.apply(self, name, listed)
         meaning = meaning or self.scope.library().get(name)
         if meaning is None and name not in _CONSTANTS:
@@ -192,56 +171,22 @@ class TermBuilder:
             declare = "" if self.scope.undeclared_are_real else f", or add 'let {name} : real -> real'"
             raise self.unknown(name, f"write {name}*(...) for a product{declare}")
         if meaning is None or not meaning.parameters:
-            hidden = f", or rename it: it hides the function {name}" if name in functions.SIGNATURES else ""
+            hidden = f", or rename it: it hides the function {name}" if name in FUNCTIONS else ""
             raise error_at(name, f"'{name}' is not a function", f"write {name}*(...) for a product{hidden}")
         values = [self.term(argument.children) for argument in arguments]
-        return self.call(name, meaning, values, [first_token(argument) for argument in arguments])
+        return self.elaborator.call(meaning, values, name, [first_token(argument) for argument in arguments])
 
     def _quantified(self, header: Node, row: _Row) -> Term:
-        keyword, *sort = words(header)
+        keyword, *declared = words(header)
         listed, *ends = nodes(header)
         names = words(listed)
         limits = [self.number(ends[0]), self.limit(ends[1], INFINITY)] if ends else []
-        sorts = ["int" if ends else read_sort(sort[0], ("int", "real"))] * len(names)
-        with self.scope.binding(names, sorts, beside=limits) as variables:
-            body = self._formula_in(row, _IMPLIES)
+        types = [INT if ends else read_type(declared[0], (INT, REAL))] * len(names)
+        with self.scope.binding(names, types, beside=limits) as variables:
+            body = self._operand_of(FORMULA, row, _IMPLIES)
         for variable in reversed(variables):
-            if limits:
-                body = (forall_in if keyword == "forall" else exists_in)(variable, limits[0], limits[1], body)
-            elif keyword == "forall":
-                body = app("forall", variable, body)
-            else:
-                body = app("not", app("forall", variable, app("not", body)))
-            bounded(body, keyword)
+            body = self.elaborator.quantify(keyword, variable, body, keyword, limits)
         return body
-
-
-def as_number(term: Term, at: Token) -> Term:
-    if term.is_formula:
-        hint = "write Pr(A) or indicator(A) for a number, and join formulas with 'and' or 'or'"
-        raise error_at(at, "a number is needed here, not a formula or an event", hint)
-    return term
-
-
-def as_formula(term: Term, at: Token) -> Term:
-    if not term.is_formula:
-        hint = "compare it with something, as in x >= 0"
-        raise error_at(at, "a formula or an event is needed here, not a number", hint)
-    return term
-
-
-def bounded(term: Term, at: Token) -> Term:
-    if term.depth > MAX_DEPTH:
-        raise _too_deep(at)
-    if term.size > MAX_SIZE:
-        cause = f"this formula has more than {MAX_SIZE:,} symbols, with its definitions expanded"
-        raise error_at(at, cause, "split it into several steps")
-    return term
-
-
-def _too_deep(at: Token) -> InputError:
-    cause = f"this formula is more than {MAX_DEPTH} operations deep"
-    return error_at(at, cause, "write a long sum with sum(...), or put groups of its terms in brackets")
 
 
 def _literal(token: Token) -> Term:

@@ -5,24 +5,17 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable, Sequence
 
-from pacsym.language.functions import SIGNATURES
 from pacsym.language.tokens import is_name
-from pacsym.terms.term import E, Term, app, subterms, var
+from pacsym.notation.spellings import FUNCTIONS, word_for
+from pacsym.terms.term import Term, app, subterms, var
+from pacsym.theories.exponentials import E
 
-_BUILT_IN = frozenset({"e", "pi", *SIGNATURES})
-_SPELLINGS = {
-    "logb": "log",
-    "given": "Pr",
-    "series": "sum",
-    "tail_summable": "summable",
-    "tail_integral": "integral",
-    "tail_integrable": "integrable",
-}
+_BUILT_IN = frozenset({"e", "pi", *FUNCTIONS})
 
 
 def hiding(variables: Iterable[Term], terms: Sequence[Term]) -> list[Term]:
     """The variables that hide a constant or a function of the terms."""
-    needed = _BUILT_IN & {_SPELLINGS.get(part.op, part.op) for part in subterms(*terms)}
+    needed = _BUILT_IN & {word_for(part.op) for part in subterms(*terms)}
     return [variable for variable in variables if variable.name in needed]
 
 
@@ -44,7 +37,7 @@ def unmistakable(terms: Sequence[Term]) -> dict[Term, Term]:
     shown: dict[Term, Term] = {}
     for part in subterms(*terms):
         if part.op == "var":
-            shown[part] = var(names.get(part.name, part.name), part.sort, part.parameters)
+            shown[part] = var(names.get(part.name, part.name), part.type)
         else:
             shown[part] = part.with_args(tuple(shown[arg] for arg in part.args))
     return {term: shown[term] for term in terms}

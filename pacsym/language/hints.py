@@ -8,17 +8,18 @@ from lark import Token, Tree
 
 from pacsym.errors import InputError
 from pacsym.language.document import Block
+from pacsym.language.elaborator import parameter_types
 from pacsym.language.expressions import TermBuilder
 from pacsym.language.messages import did_you_mean, error_at
-from pacsym.language.scope import parameter_sorts
 from pacsym.language.syntax import Node, first_token, nodes, sole_name, words
 from pacsym.terms.claim import Cases, Hint, Induction, UseLemma
 from pacsym.terms.substitution import fresh, function
 from pacsym.terms.term import Term, var
+from pacsym.terms.types import INT, REAL, Type
 
 
 def read_hint(hint: Node, builder: TermBuilder, find: Callable[[str], Block | None]) -> Hint:
-    """`find` gives an earlier result. It is asked only for the sorts of a function's parameters."""
+    """`find` gives an earlier result. It is asked only for the types of a function's parameters."""
     first, *others = words(hint)
     if first.type == "CASES":
         return Cases(builder.formula(nodes(hint)[0]))
@@ -31,8 +32,8 @@ def read_hint(hint: Node, builder: TermBuilder, find: Callable[[str], Block | No
             raise error_at(name, f"'{name}' is given two values", "remove one")
         if body:
             lemma = find(str(first))
-            sorts = next((v.parameters for v in lemma.variables if v.name == name), ()) if lemma else ()
-            values[str(name)] = _function(_parameters(left), sorts, body[0], builder)
+            types = next((v.parameters for v in lemma.variables if v.name == name), ()) if lemma else ()
+            values[str(name)] = _function(_parameters(left), types, body[0], builder)
         else:
             values[str(name)] = _named_function(left, builder) or builder.term(left.children)
     return UseLemma(str(first), tuple(values.items()))
@@ -40,7 +41,7 @@ def read_hint(hint: Node, builder: TermBuilder, find: Callable[[str], Block | No
 
 def _integer_variable(name: Token, builder: TermBuilder) -> Term:
     declared = builder.scope.declared
-    integers = {n: v for n, v in declared.items() if isinstance(v, Term) and v is var(n, "int")}
+    integers = {n: v for n, v in declared.items() if isinstance(v, Term) and v is var(n, INT)}
     if name not in integers:
         hint = ("" if name in declared else did_you_mean(name, integers)) or f"write 'let {name} : int'"
         raise error_at(name, f"induction needs an int variable, and '{name}' is not one", hint)
@@ -56,14 +57,14 @@ def _parameters(left: Node) -> list[Token]:
     return [name for name in names if name]
 
 
-def _function(names: list[Token], sorts: tuple[str, ...], body: Node, builder: TermBuilder) -> Term:
-    if len(sorts) != len(names):
+def _function(names: list[Token], types: tuple[Type, ...], body: Node, builder: TermBuilder) -> Term:
+    if len(types) != len(names):
         # The lemma is unknown or takes something else, which is for the checker to say.
         try:
-            return _function(names, ("int",) * len(names), body, builder)
+            return _function(names, (INT,) * len(names), body, builder)
         except InputError:
-            sorts = ("real",) * len(names)
-    with builder.scope.binding(names, sorts) as parameters:
+            types = (REAL,) * len(names)
+    with builder.scope.binding(names, types) as parameters:
         return function(parameters, builder.term(body.children))
 
 
@@ -75,6 +76,6 @@ def _named_function(value: Node, builder: TermBuilder) -> Term | None:
         return None
     inside = meaning if isinstance(meaning, Term) else meaning.body
     parameters: list[Term] = []
-    for sort in parameter_sorts(meaning):
-        parameters.append(fresh(var("i" if sort == "int" else "x", sort), inside, *parameters))
-    return function(tuple(parameters), builder.call(name, meaning, parameters, [name] * len(parameters)))
+    for wanted in parameter_types(meaning):
+        parameters.append(fresh(var("i" if wanted is INT else "x", wanted), inside, *parameters))
+    return function(tuple(parameters), builder.elaborator.call(meaning, parameters, name))

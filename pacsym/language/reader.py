@@ -13,9 +13,10 @@ from pacsym.errors import InputError
 from pacsym.files import read_text, shipped_derivations
 from pacsym.language.blocks import BlockReader, read_definition, read_string
 from pacsym.language.document import Block, Document
+from pacsym.language.elaborator import Definition, Elaborator
 from pacsym.language.limits import MAX_USE_DEPTH
 from pacsym.language.messages import did_you_mean, error_at
-from pacsym.language.scope import Definition, Expander, Scope
+from pacsym.language.scope import Scope
 from pacsym.language.syntax import Node, parse, words
 from pacsym.language.tokens import logical_lines
 from pacsym.terms.claim import LIBRARY_PREFIX
@@ -74,11 +75,11 @@ class _FileReader:
         self._blocks: list[Block] = []
         self._uses: dict[str, Document] = {}
         self._block: BlockReader | None = None
-        self._expander = Expander()
+        self._elaborator = Elaborator(error_at)
         self._library: _Contents | None = None
 
     def read(self, text: str) -> _Contents:
-        self._expander = Expander(len(text))
+        self._elaborator = Elaborator(error_at, len(text))
         try:
             for tokens in logical_lines(text):
                 self._line(tokens[0], parse(tokens, "line"))
@@ -101,7 +102,7 @@ class _FileReader:
             raise error_at(keyword, f"this '{keyword}' is outside any block", hint)
 
     def _scope(self) -> Scope:
-        return Scope(self._definitions, self._expander, lambda: self._library_in_scope().definitions)
+        return Scope(self._definitions, self._elaborator, lambda: self._library_in_scope().definitions)
 
     def _library_in_scope(self) -> _Contents:
         """A file of the library sees only the files before it."""

@@ -4,59 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 
 from lark import Token
 
-from pacsym.language.limits import EXPANSION_ALLOWANCE, EXPANSION_PER_CHARACTER, MAX_NESTING, MAX_SIZE
+from pacsym.language.elaborator import Definition, Elaborator, Meaning
+from pacsym.language.limits import MAX_NESTING
 from pacsym.language.messages import appearance, did_you_mean, difference, error_at
 from pacsym.language.syntax import Node, nodes, words
-from pacsym.terms.substitution import SubstitutionError, substitute
-from pacsym.terms.term import SORTS, Term, var
+from pacsym.terms.term import Term, var
+from pacsym.terms.types import EVENT, INT, RANDOM, REAL, Type, function_type
 
-_SORT_HINTS = {
+_TYPES = (INT, REAL, EVENT, RANDOM)
+_TYPE_HINTS = {
     **dict.fromkeys(("nat", "natural", "N", "ℕ"), "write int, and assume that it is >= 0"),
     **dict.fromkeys(("integer", "Z", "ℤ"), "write int"),
     **dict.fromkeys(("float", "R", "ℝ"), "write real"),
 }
-
-
-@dataclass(frozen=True)
-class Definition:
-    name: str
-    parameters: tuple[Term, ...]
-    body: Term
-
-
-Meaning = Term | Definition
-
-
-class Expander:
-    """Expands the definitions of one file, within a budget that grows with the file."""
-
-    def __init__(self, characters: int = 0) -> None:
-        self._budget = EXPANSION_ALLOWANCE + EXPANSION_PER_CHARACTER * characters
-        self._weights: dict[Term, int] = {}
-
-    def expand(self, definition: Definition, arguments: Sequence[Term], at: Token) -> Term:
-        self._budget -= self._weight(definition.body)
-        if self._budget < 0:
-            raise error_at(at, "the definitions of this file expand to too much", "nest them less deeply")
-        try:
-            expansion = substitute(definition.body, dict(zip(definition.parameters, arguments, strict=True)))
-        except SubstitutionError as error:
-            hint = f"give the parameter of '{definition.name}' the sort random"
-            raise error_at(at, f"in '{definition.name}', {error}", hint) from None
-        use = Term("defined", (expansion, *arguments), name=definition.name)
-        if self._weight(use) > 10 * MAX_SIZE:
-            raise error_at(at, f"'{definition.name}' expands to too much", "nest definitions less deeply")
-        return use
-
-    def _weight(self, term: Term) -> int:
-        """Like `size`, with the arguments that are only shown: substitution visits those too."""
-        if term not in self._weights:
-            self._weights[term] = 1 + sum([self._weight(arg) for arg in term.args])
-        return self._weights[term]
 
 
 class Scope:
@@ -65,12 +28,12 @@ class Scope:
     def __init__(
         self,
         definitions: Mapping[str, Definition] | None = None,
-        expander: Expander | None = None,
+        elaborator: Elaborator[Token] | None = None,
         library: Callable[[], Mapping[str, Definition]] = dict,
         undeclared_are_real: bool = False,
     ) -> None:
         self.declared: dict[str, Meaning] = {}
-        self.expander = expander or Expander()
+        self.elaborator = elaborator or Elaborator(error_at)
         self.undeclared_are_real = undeclared_are_real
         self.library = library  # read only when a name is found nowhere else
         self._definitions = definitions or {}
@@ -114,7 +77,7 @@ class Scope:
 
     @contextmanager
     def binding(
-        self, names: Sequence[Token], sorts: Sequence[str], beside: Iterable[Term] = ()
+        self, names: Sequence[Token], types: Sequence[Type], beside: Iterable[Term] = ()
     ) -> Iterator[tuple[Term, ...]]:
         """Bound variables. One is renamed if it would capture a variable of a definition or of `beside`."""
         if len(self._bound) + len(names) > MAX_NESTING:
@@ -123,7 +86,7 @@ class Scope:
         nearby = {variable.name for term in beside for variable in term.free}
         nearby |= {bound.name for name, bound in self._bound.items() if name != bound.name}
         frame: dict[str, Term] = {}
-        for name, sort in zip(names, sorts, strict=True):
+        for name, declared in zip(names, types, strict=True):
             check_declarable(name)
             if name in frame:
                 raise error_at(name, f"'{name}' is declared twice", "rename one of them")
@@ -131,7 +94,7 @@ class Scope:
             while chosen in hidden or chosen in nearby or (chosen != name and self._in_use(chosen, names)):
                 chosen += "'"
             nearby.add(chosen)
-            frame[str(name)] = var(chosen, sort)
+            frame[str(name)] = var(chosen, declared)
         outer, self._bound = self._bound, self._bound | frame
         try:
             yield tuple(frame.values())
@@ -142,36 +105,30 @@ class Scope:
         return name in self.declared or name in self._bound or name in siblings
 
 
-def parameter_sorts(meaning: Meaning) -> list[str]:
-    if isinstance(meaning, Definition):
-        return [parameter.sort for parameter in meaning.parameters]
-    return list(meaning.parameters)
-
-
 def check_declarable(name: Token) -> None:
     if name == "oo":
         raise error_at(name, "'oo' is infinity, not a name", "choose another name")
 
 
-def read_sort(word: Token, allowed: Sequence[str] = SORTS) -> str:
-    if word in allowed:
-        return str(word)
-    choices = f"write {', '.join(allowed[:-1])} or {allowed[-1]}"
-    if word in SORTS:
-        raise error_at(word, f"the sort {word} is not allowed here", choices)
+def read_type(word: Token, allowed: Sequence[Type] = _TYPES) -> Type:
+    names = list(map(repr, allowed))
+    if word in names:
+        return allowed[names.index(word)]
+    choices = f"write {', '.join(names[:-1])} or {names[-1]}"
+    if word in map(repr, _TYPES):
+        raise error_at(word, f"the type {word} is not allowed here", choices)
     raise error_at(
-        word, f"'{word}' is not a sort", _SORT_HINTS.get(word) or did_you_mean(word, allowed) or choices
+        word, f"'{word}' is not a type", _TYPE_HINTS.get(word) or did_you_mean(word, names) or choices
     )
 
 
 def read_declaration(declaration: Node) -> list[tuple[Token, Term]]:
     """The variables of `x, y : real` or `f : int -> event`."""
-    names, sorts = (words(part) for part in nodes(declaration))
+    names, types = (words(part) for part in nodes(declaration))
     if result := words(declaration):
-        parameters = tuple(read_sort(sort, ("int", "real")) for sort in sorts)
-        sort = read_sort(result[0])
-    elif len(sorts) > 1:
-        raise error_at(sorts[1], "a 'let' gives one sort", "write 'int, real -> real' for a function")
+        declared = function_type(tuple(read_type(word, (INT, REAL)) for word in types), read_type(result[0]))
+    elif len(types) > 1:
+        raise error_at(types[1], "a 'let' gives one type", "write 'int, real -> real' for a function")
     else:
-        parameters, sort = (), read_sort(sorts[0])
-    return [(name, var(str(name), sort, parameters)) for name in names]
+        declared = read_type(types[0])
+    return [(name, var(str(name), declared)) for name in names]

@@ -9,6 +9,7 @@ from lark import Lark, Token, Tree, UnexpectedToken
 from pacsym.errors import InputError
 from pacsym.language.messages import DECIMAL_COMMA, did_you_mean, error_at
 from pacsym.language.tokens import LINE_KEYWORDS, OPERAND_ENDS, between_digits, touches
+from pacsym.notation.spellings import FUNCTIONS
 from pacsym.terms.term import INFINITY, Term
 
 Node = Tree[Token]
@@ -64,7 +65,7 @@ _FORMS = {
     "USE": "write 'use \"PATH\"'",
     "PROSE": "write '{} \"...\"'",
     "DEFINE": "write 'define g(x, n : int) = ...'",
-    "LET": "write 'let x, y : real' or 'let f : int -> real', one sort to a line",
+    "LET": "write 'let x, y : real' or 'let f : int -> real', one type to a line",
     "ASSUME": "write 'assume A, B' or 'assume A from NAME'",
     "HAVE": "write 'have NAME: FORMULA by HINT, ...', where the hints may be left out",
     "SHOW": "write 'show FORMULA by HINT, ...', where the hints may be left out",
@@ -165,9 +166,7 @@ def _explain(tokens: list[Token], position: int, expected: set[str], start: str)
 
 
 def _product(left: Token, right: Token) -> str:
-    from pacsym.language.functions import SIGNATURES
-
-    if left in SIGNATURES and len(left) > 1:
+    if left in FUNCTIONS and len(left) > 1:
         return f"write {left}({_short(right)})"
     if left.type == right.type == "NUMBER" and not touches(left, right):
         return "write a number with no spaces in it, and * for a product"

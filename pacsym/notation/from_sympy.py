@@ -17,15 +17,17 @@ from pacsym.errors import InputError
 from pacsym.notation.sympy_forms import COUNTERPARTS, Event, Opaque, RandomVariable
 from pacsym.notation.text import to_text
 from pacsym.terms.logic import eq, forall, implies, in_range, le, ne
+from pacsym.terms.operators import OPERATORS
 from pacsym.terms.substitution import fresh
-from pacsym.terms.term import BINDERS, CONNECTIVES, FALSE, INFINITY, ONE, PI, TRUE, E, Term, app, num, var
+from pacsym.terms.term import BINDERS, CONNECTIVES, FALSE, INFINITY, ONE, TRUE, Term, app, num, var
+from pacsym.terms.types import EVENT, FORMULA, INT, RANDOM, REAL, Mismatch, Type, function_type
 
 # A float with more digits than this was computed, like 1/3, and is not the number that its author meant.
 MAX_FLOAT_DIGITS = 12
 _MAX_FLOAT_EXPONENT = 1000
 _OPERATORS = {kind: op for op, kind in COUNTERPARTS.items()}
-_CONSTANTS = {sympy.E: E, sympy.pi: PI, sympy.true: TRUE, sympy.false: FALSE}
-_SORTS = {Event: "event", RandomVariable: "random"}
+_CONSTANTS = {sympy.E: app("e"), sympy.pi: app("pi"), sympy.true: TRUE, sympy.false: FALSE}
+_TYPES = {Event: EVENT, RandomVariable: RANDOM}
 _STATED = ("negative", "zero", "positive", "integer", "even", "odd")
 # The relation to 0, by whether the symbol may be negative, zero and positive.
 _SIGNS = {
@@ -77,7 +79,7 @@ class SympyReader:
         if isinstance(given, sympy.Sum | sympy.Product | sympy.Integral):
             return self._ranged(given, given.limits)
         if isinstance(given, sympy.Limit) and given.args[2] is sympy.oo and not given.args[1].is_integer:
-            with self._binding(given.args[1], "real", given) as x:
+            with self._binding(given.args[1], REAL, given) as x:
                 return app("limit", x, self._number(given.args[0]))
         if isinstance(given, AppliedUndef):
             return self._call(given)
@@ -95,24 +97,17 @@ class SympyReader:
         return app("logb" if op == "log" and len(args) == 2 else op, *args)
 
     def _number(self, given: Any) -> Term:
-        term = self.read(given)
-        if term.is_formula:
-            raise InputError(f"{to_text(term)} is a formula, where a number is needed")
-        return term
+        return _expect(self.read(given), REAL)
 
     def _formula(self, given: Any) -> Term:
-        term = self.read(given)
-        if not term.is_formula:
-            cause = f"{to_text(term)} is a number, where a formula is needed"
-            raise InputError(cause, hint="compare it with 0")
-        return term
+        return _expect(self.read(given), FORMULA)
 
     def _free(self, symbol: Any) -> Term:
-        sort = _SORTS.get(type(symbol), "int" if symbol.is_integer else "real")
-        variable = var(symbol.name, sort)
+        declared = _TYPES.get(type(symbol), INT if symbol.is_integer else REAL)
+        variable = var(symbol.name, declared)
         if symbol == sympy.Symbol(symbol.name) and symbol.name in self.variables:
-            # A plain symbol says nothing of its sort, so it takes the one declared.
-            variable = var(symbol.name, self.variables[symbol.name].sort)
+            # A plain symbol says nothing of its type, so it takes the one declared.
+            variable = var(symbol.name, self.variables[symbol.name].type.result)
         facts = _assumed_of(symbol, variable)
         self._register(symbol, variable)
         self.assumptions += [fact for fact in facts if fact not in self.assumptions]
@@ -120,7 +115,7 @@ class SympyReader:
 
     def _register(self, symbol: Any, variable: Term) -> None:
         if self.variables.setdefault(variable.name, variable) is not variable:
-            cause = f"{variable.name} is used with two different sorts"
+            cause = f"{variable.name} is used with two different types"
             raise InputError(cause, hint="declare it once, and in the same way for text and for SymPy")
         if self.symbols.setdefault(variable, symbol) != symbol:
             hint = "SymPy tells them apart by their assumptions; create the symbol once"
@@ -128,17 +123,21 @@ class SympyReader:
 
     def _call(self, applied: Any) -> Term:
         function = applied.func
-        sort = "int" if applied.is_integer else "real"
-        unknown = var(function.name, *getattr(function, "signature", (sort, ("real",) * len(applied.args))))
+        declared = INT if applied.is_integer else REAL
+        unknown = var(
+            function.name,
+            getattr(function, "signature", function_type((REAL,) * len(applied.args), declared)),
+        )
         if not applied.args or _unstated(
-            dict(function.default_assumptions), {"integer": sort == "int" or None}
+            dict(function.default_assumptions), {"integer": declared is INT or None}
         ):
             hint = "give it arguments, and no assumption but real=True or integer=True"
             raise InputError(f"cannot read the function {function.name}", hint=hint)
         self._register(function, unknown)
         args = [self._number(arg) for arg in applied.args]
         if any(
-            sort == "int" and not arg.is_integer for sort, arg in zip(unknown.parameters, args, strict=True)
+            declared is INT and not arg.is_integer
+            for declared, arg in zip(unknown.parameters, args, strict=True)
         ):
             raise InputError(f"{function.name} takes integers, which {applied} does not give it")
         return app("call", unknown, *args)
@@ -178,12 +177,12 @@ class SympyReader:
         return self._number(base) ** self._number(exponent)
 
     @contextmanager
-    def _binding(self, symbol: Any, sort: str, within: Any) -> Iterator[Term]:
+    def _binding(self, symbol: Any, declared: Type, within: Any) -> Iterator[Term]:
         if not symbol.is_Symbol:
             raise InputError(f"{symbol} is not a symbol, so nothing can range over it")
         others = [var(other.name) for other in within.atoms(sympy.Symbol) if other != symbol]
         outer = self._bound
-        self._bound = {**outer, symbol: fresh(var(symbol.name, sort), *others, *outer.values())}
+        self._bound = {**outer, symbol: fresh(var(symbol.name, declared), *others, *outer.values())}
         self._ranges.append((self._bound[symbol], TRUE))
         try:
             yield self._bound[symbol]
@@ -207,7 +206,7 @@ class SympyReader:
         low = -INFINITY if start == -sympy.oo and op == "integral" else self._number(start)
         high = INFINITY if end is sympy.oo and op != "prod" else self._number(end)
         last = high if op == "integral" else self._last_in_order(start, end, low, high)
-        with self._binding(symbol, "real" if op == "integral" else "int", given) as index:
+        with self._binding(symbol, REAL if op == "integral" else INT, given) as index:
             # A reversed sum ranges elsewhere, so only one in order tells its body where the index lies.
             if last is not None and op != "integral" and index not in low.free | last.free:
                 self._ranges[-1] = index, in_range(index, low, last)
@@ -240,11 +239,18 @@ class SympyReader:
             return self.read(args[0])
         if given.op not in BINDERS:
             return app(given.op, *map(self.read, args))
-        end = 1 + BINDERS[given.op]
+        end = 1 + OPERATORS[given.op].bodies
         limits = {sympy.oo: INFINITY, -sympy.oo: -INFINITY}
         outside = [limits.get(arg) or self.read(arg) for arg in args[end:]]
-        with self._binding(args[0], "int" if args[0].is_integer else "real", given) as bound:
+        with self._binding(args[0], INT if args[0].is_integer else REAL, given) as bound:
             return app(given.op, bound, *map(self.read, args[1:end]), *outside)
+
+
+def _expect(term: Term, wanted: Type) -> Term:
+    if not wanted.accepts(term.type):
+        hint = "compare it with 0" if wanted is FORMULA else ""
+        raise InputError(f"in {to_text(term)}, {Mismatch(0, term.type, wanted)}", hint=hint)
+    return term
 
 
 def _is_negated(summand: Any) -> bool:

@@ -8,9 +8,10 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from pacsym.notation.latex_names import name_to_latex, quantity_source, verbatim_name
-from pacsym.notation.text import fraction_text
+from pacsym.notation.spellings import SPELLINGS
 from pacsym.terms.logic import range_of
-from pacsym.terms.term import BINDERS, INFINITY, RELATIONS, Term, subterms
+from pacsym.terms.term import BINDERS, INFINITY, RELATIONS, Term, fraction_text, subterms
+from pacsym.terms.types import INT
 
 RELATION_SIGNS = {"<": "<", "<=": r"\le", "=": "=", "!=": r"\ne", ">": ">", ">=": r"\ge"}
 
@@ -18,10 +19,7 @@ RELATION_SIGNS = {"<": "<", "<=": r"\le", "=": "=", "!=": r"\ne", ">": ">", ">="
 _QUANTIFIED, _IMPLIES, _OR, _AND, _NOT, _RELATION, _SUM, _SIGNED, _PRODUCT, _FACTOR, _ATOM = range(11)
 _Piece = tuple[str, int]
 
-_FUNCTIONS = {
-    **{name: "\\" + name for name in ("exp", "log", "min", "max", "sinh", "cosh", "tanh")},
-    "log2": r"\log_{2}",
-}
+_FUNCTIONS = {op: spelling.latex for op, spelling in SPELLINGS.items() if spelling.latex}
 _FENCES = {"abs": (r"\lvert", r"\rvert"), "floor": (r"\lfloor", r"\rfloor"), "ceil": (r"\lceil", r"\rceil")}
 _SERIES = {"sum": r"\sum", "prod": r"\prod", "series": r"\sum"}
 _EXTREMES = {"maximum": r"\max", "minimum": r"\min", "argmin": r"\operatorname*{argmin}"}
@@ -111,7 +109,7 @@ class _Printer:
             low, high, body = ranged
             end = "" if high is INFINITY else f", {self.text(high)}"
             return rf"{variable} \in \{{{self.text(low)}, \dots{end}\}}", body
-        return rf"{variable} \in \mathbb{{{'Z' if term.args[0].sort == 'int' else 'R'}}}", term.args[1]
+        return rf"{variable} \in \mathbb{{{'Z' if term.args[0].is_integer else 'R'}}}", term.args[1]
 
     def arithmetic(self, term: Term) -> _Piece | None:
         match term.op, term.args:
@@ -190,7 +188,7 @@ class _Printer:
                 return self.named(term.name, shown)
             case "call", (function, *arguments):
                 name = self.name(function.name)
-                if set(function.parameters) == {"int"} and not re.search(r"[_^#]", name):
+                if set(function.parameters) == {INT} and not re.search(r"[_^#]", name):
                     return f"{name}_{{{', '.join(map(self.text, arguments))}}}", _ATOM
                 return self.named(function.name, arguments)
             case "logb", (inner, base):
@@ -207,7 +205,7 @@ class _Printer:
                 return _FUNCTIONS[op] + self.listed(arguments), _FACTOR
         arguments = list(term.args)
         if term.op in BINDERS:  # in the order of the language: the body, then its variable
-            arguments.insert(BINDERS[term.op], arguments.pop(0))
+            arguments.insert(len(term.inside), arguments.pop(0))
         operator = term.op.replace("_", r"\_")
         return rf"\operatorname{{{operator}}}{self.listed(arguments)}", _ATOM
 

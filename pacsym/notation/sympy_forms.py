@@ -7,24 +7,23 @@ from typing import Any
 import sympy
 from sympy.logic.boolalg import Boolean
 
-from pacsym.terms.term import BINDERS
+from pacsym.notation.spellings import SPELLINGS
+from pacsym.terms.operators import BINDERS, OPERATORS
 
 # The operators that SymPy means as we do, wherever ours have a value.
 COUNTERPARTS = {
-    **{name: getattr(sympy, name) for name in ("exp", "log", "floor", "binomial", "factorial")},
-    **{name: getattr(sympy, name) for name in ("sinh", "cosh", "tanh", "erf", "erfc")},
-    **{"abs": sympy.Abs, "ceil": sympy.ceiling, "min": sympy.Min, "max": sympy.Max},
+    **{op: getattr(sympy, spelling.sympy) for op, spelling in SPELLINGS.items() if spelling.sympy},
     **{"<": sympy.Lt, "<=": sympy.Le, ">": sympy.Gt, ">=": sympy.Ge, "=": sympy.Eq, "!=": sympy.Ne},
     **{"and": sympy.And, "or": sympy.Or, "not": sympy.Not, "implies": sympy.Implies},
 }
 
 
 class RandomVariable(sympy.Symbol):  # type: ignore[misc]
-    """A variable of sort `random`."""
+    """A variable of type `random`."""
 
 
 class Event(sympy.Symbol):  # type: ignore[misc]
-    """A variable of sort `event`."""
+    """A variable of type `event`."""
 
 
 class _LimitsFirst:
@@ -63,7 +62,7 @@ class Opaque:
     @property
     def free_symbols(self) -> set[Any]:
         arguments = self.args[1:]
-        end = 1 + BINDERS[self.op] if self.op in BINDERS else 0
+        end = 1 + OPERATORS[self.op].bodies if self.op in BINDERS else 0
         inside = {symbol for part in arguments[:end] for symbol in part.free_symbols} - {*arguments[:1]}
         return inside.union(*[part.free_symbols for part in arguments[end:]])
 
@@ -71,7 +70,7 @@ class Opaque:
         """Leave a bound variable alone."""
         if self.op not in BINDERS or self.args[1] not in old.free_symbols | new.free_symbols:
             return None
-        end = 2 + BINDERS[self.op]
+        end = 2 + OPERATORS[self.op].bodies
         renamed = sympy.Dummy(self.args[1].name, **self.args[1].assumptions0)
         inside = [part.xreplace({self.args[1]: renamed}) for part in self.args[1:end]]
         parts = [part.subs(old, new) for part in (*inside, *self.args[end:])]

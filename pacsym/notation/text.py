@@ -5,9 +5,10 @@ from __future__ import annotations
 from decimal import Decimal
 from fractions import Fraction
 
+from pacsym.notation.spellings import SPELLINGS, word_for
 from pacsym.terms.logic import range_of
-from pacsym.terms.substitution import fresh, substitute
-from pacsym.terms.term import BINDERS, RELATIONS, Term, subterms
+from pacsym.terms.substitution import fresh, rebind
+from pacsym.terms.term import BINDERS, RELATIONS, Term, fraction_text, subterms
 
 _IMPLIES, _OR, _AND, _NOT, _RELATION, _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = range(10)
 # Each operator's spelling, its level, and the loosest levels that its two sides may have.
@@ -19,12 +20,6 @@ _INFIX = {
     "*": ("*", _PRODUCT, _PRODUCT, _SIGN),
     "/": ("/", _PRODUCT, _PRODUCT, _SIGN),
     "^": ("^", _POWER, _ATOM, _SIGN),
-}
-_TO_INFINITY = {
-    "series": "sum",
-    "tail_summable": "summable",
-    "tail_integral": "integral",
-    "tail_integrable": "integrable",
 }
 _MOST_ZEROS = 6  # more are written as an exponent
 
@@ -84,7 +79,7 @@ class _Printer:
                 return f"{name}({self._list(args[1:])})" if args[1:] else name
         if op in BINDERS:
             return self._binder(_apart(term))
-        return f"{'log' if op == 'logb' else op}({self._list(args)})"
+        return f"{word_for(op)}({self._list(args)})"
 
     def _list(self, terms: tuple[Term, ...]) -> str:
         return ", ".join([self.text(term) for term in terms])
@@ -101,26 +96,24 @@ class _Printer:
         return f" {term.op} ".join(texts)
 
     def _binder(self, term: Term) -> str:
-        op, (variable, body, *rest) = term.op, term.args
-        if op == "iterate":
+        (variable,), (body, *more) = term.bound, term.inside
+        if term.op == "iterate":
             named = body.op in ("call", "defined") and body.args[1:] == (variable,)
             step = (body.name or body.args[0].name) if named else f"{variable.name} -> {self.text(body)}"
-            return f"iterate({step}, {self._list(tuple(rest))})"
-        if op == "independent" and body.op == "indicator":
+            return f"iterate({step}, {self._list(term.outside)})"
+        if term.op == "independent" and body.op == "indicator":
             body = body.args[0]
-        inside = (body, rest.pop(0)) if op == "derivative" else (body,)
-        outside = [self.text(part) for part in rest]
-        if op in _TO_INFINITY:
-            outside.append("oo")
-        elif op in ("limit", "converges", "tends"):
-            outside.insert(0, "oo")
-        return f"{_TO_INFINITY.get(op, op)}({', '.join([self._list(inside), variable.name, *outside])})"
+        parts = [*map(self.text, (body, *more)), variable.name, *map(self.text, term.outside)]
+        roles = SPELLINGS[term.op].usage.split(", ")
+        if len(parts) < len(roles):
+            parts.insert(roles.index("oo"), "oo")
+        return f"{word_for(term.op)}({', '.join(parts)})"
 
     def _quantified(self, keyword: str, variable: Term, limits: tuple[Term, ...], body: Term) -> str:
         if limits:
             low, high = (self.text(limit) for limit in limits)
             return f"{keyword} {variable.name} in {low}..{high}: {self.text(body)}"
-        return f"{keyword} {variable.name} : {variable.sort}, {self.text(body)}"
+        return f"{keyword} {variable.name} : {variable.type}, {self.text(body)}"
 
 
 def _quantifier(term: Term) -> tuple[str, Term, tuple[Term, ...], Term] | None:
@@ -138,13 +131,10 @@ def _quantifier(term: Term) -> tuple[str, Term, tuple[Term, ...], Term] | None:
 
 def _apart(binder: Term) -> Term:
     """Rename the bound variable if, in text, it would hide another of the same name."""
-    bound, end = binder.args[0], 1 + BINDERS[binder.op]
-    scope = binder.args[1:end]
-    if all(other is bound or other.name != bound.name for part in scope for other in part.free):
+    (bound,) = binder.bound
+    if all(other is bound or other.name != bound.name for part in binder.inside for other in part.free):
         return binder
-    renamed = fresh(bound, *scope)
-    inside = [substitute(part, {bound: renamed}) for part in scope]
-    return binder.with_args((renamed, *inside, *binder.args[end:]))
+    return rebind(binder, fresh(bound, *binder.inside))
 
 
 def _is_chain(term: Term) -> bool:
@@ -168,12 +158,6 @@ def _decimal_places(value: Fraction) -> int | None:
     """Enough places to write the value exactly, if there are."""
     places = value.denominator.bit_length() - 1
     return None if pow(10, places, value.denominator) else places
-
-
-def fraction_text(value: Fraction | int) -> str:
-    """As `str` writes it, but Decimal writes integers of any length."""
-    top, bottom = (str(Decimal(part)) for part in value.as_integer_ratio())
-    return top if bottom == "1" else f"{top}/{bottom}"
 
 
 def _number(value: Fraction) -> str:

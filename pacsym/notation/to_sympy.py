@@ -18,8 +18,9 @@ from pacsym.notation.sympy_forms import (
     RandomVariable,
     Sum,
 )
-from pacsym.terms.substitution import fresh, substitute
-from pacsym.terms.term import BINDERS, INFINITY, Term
+from pacsym.terms.substitution import fresh, rebind
+from pacsym.terms.term import INFINITY, Term
+from pacsym.terms.types import EVENT, INT, RANDOM
 
 _CONSTANTS = {"e": sympy.E, "pi": sympy.pi, "oo": sympy.oo}
 _RANGED = {"sum": Sum, "series": Sum, "prod": Product}
@@ -41,12 +42,10 @@ def _convert(term: Term, symbols: Mapping[Term, Any], whole: Term) -> Any:
         return symbols[term] if term in symbols else _variable(term)
     if term is -INFINITY:
         return -sympy.oo
-    end = 1 + BINDERS[term.op] if term.op in BINDERS else 0
+    end = len(term.bound) + len(term.inside)
     if term.op in (*_RANGED, *_INTEGRALS, "limit") and term.args[0] in term.free | whole.free:
         # SymPy would confuse the bound variable with the free one in a limit, or in `subs`.
-        bound, body, *limits = term.args
-        renamed = fresh(bound, term, whole)
-        term = term.with_args((renamed, substitute(body, {bound: renamed}), *limits))
+        term = rebind(term, fresh(term.args[0], term, whole))
     inner = {v: symbol for v, symbol in symbols.items() if v is not term.args[0]} if end else symbols
     args = [_convert(arg, inner if n < end else symbols, whole) for n, arg in enumerate(term.args)]
     match term.op, args:
@@ -90,12 +89,12 @@ def _convert(term: Term, symbols: Mapping[Term, Any], whole: Term) -> Any:
 
 
 def _variable(variable: Term) -> Any:
-    kind = {"integer": True} if variable.sort == "int" else {"real": True}
+    kind = {"integer": True} if variable.type.result is INT else {"real": True}
     if variable.parameters:
-        return sympy.Function(variable.name, signature=(variable.sort, variable.parameters), **kind)
-    if variable.sort == "event":
+        return sympy.Function(variable.name, signature=variable.type, **kind)
+    if variable.type.result is EVENT:
         return Event(variable.name)
-    return (RandomVariable if variable.sort == "random" else sympy.Symbol)(variable.name, **kind)
+    return (RandomVariable if variable.type.result is RANDOM else sympy.Symbol)(variable.name, **kind)
 
 
 def _negative(x: Any) -> Any:

@@ -18,6 +18,7 @@ from pacsym.numeric.spans import Meaningless, Number, Span, Unsure, mp
 from pacsym.terms.claim import Claim
 from pacsym.terms.logic import conjuncts, range_of
 from pacsym.terms.term import INFINITY, Term
+from pacsym.terms.types import INT
 
 _WORK = 3_000  # operations for one claim
 _SIGNS = {"<": (-1,), "<=": (-1, 0), "=": (0,), "!=": (-1, 1), ">=": (0, 1), ">": (1,)}
@@ -245,7 +246,7 @@ class Evaluator:
             return _unless(False, [self._truth(limits[2], {**at, variable: Fraction(i)}) for i in indices])
         for probe in _PROBES if self.probing else ():
             with suppress(Unsure):
-                fits = probe.denominator == 1 or variable.sort != "int"
+                fits = probe.denominator == 1 or variable.type.result is not INT
                 if fits and self._truth(body, {**at, variable: probe}) is False:
                     return False
         raise Unsure

@@ -22,9 +22,11 @@ from pacsym.numeric.values import Ball, NoValue, OutOfReach, Undecided, Value
 from pacsym.terms.core import core
 from pacsym.terms.domains import definedness
 from pacsym.terms.logic import conjuncts, range_of
+from pacsym.terms.operators import evaluation_of
 from pacsym.terms.recurrences import recurrence_in
 from pacsym.terms.substitution import alpha_normal, substitute
 from pacsym.terms.term import INFINITY, ONE, Term, subterms
+from pacsym.terms.types import INT
 
 _PRECISION_FACTORS = (1, 4, 32)
 _COSTS = (1, 1, 5)  # of an operation at each precision
@@ -172,10 +174,12 @@ class _Scope:
         return result
 
     def _number(self, term: Term) -> Value:
-        if term.op == "-" and term.args[0] is ONE and term.args[1].op == "erf":
-            return values.erfc(self.number(term.args[1].args[0]))
-        if term.op in values.OPERATIONS:
-            return values.OPERATIONS[term.op](*[self.number(arg) for arg in term.args])
+        if term.op == "-" and term.args[0] is ONE:
+            evaluation = evaluation_of(term.args[1].op)
+            if evaluation and evaluation.complement:
+                return evaluation.complement(*map(self.number, term.args[1].args))
+        if evaluation := evaluation_of(term.op):
+            return evaluation.value(*[self.number(arg) for arg in term.args])
         match term.op, term.args:
             case "num", _:
                 return values.from_fraction(term.value)
@@ -224,7 +228,7 @@ class _Scope:
                 raise OutOfReach from None
         else:
             result = values.from_fraction(setting)
-        if variable.sort == "int" and (isinstance(result, Ball) or result.q != 1):
+        if variable.type.result is INT and (isinstance(result, Ball) or result.q != 1):
             raise OutOfReach
         return result
 

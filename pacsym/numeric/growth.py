@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 from flint import arb
 
-from pacsym.numeric import intervals
 from pacsym.numeric.intervals import Interval, hull
 from pacsym.numeric.values import NoValue, Undecided
+from pacsym.terms.operators import evaluation_of
 from pacsym.terms.term import Term
 
 
@@ -130,7 +130,7 @@ class Beyond:
 
     def evaluate(self, term: Term, known: dict[Term, Growth]) -> Growth:
         if term not in known:
-            if term.op not in (*intervals.OPERATIONS, "factorial"):
+            if not evaluation_of(term.op):
                 raise Undecided
             known[term] = self._apply(term, [self.evaluate(arg, known) for arg in term.args])
         return known[term]
@@ -159,14 +159,14 @@ class Beyond:
                 return self.logarithm(f)
             case "floor", (f,):
                 return self.add(f, Growth(-_UNIT))
-            case "erf", _:
-                return Growth(Interval(arb(-1), arb(1)))
             case "factorial", (n,) if term.args[0].is_integer and n.scale.low > 0:
                 return self.factorial(n)
             case "min" | "max", (f, g):
                 gap = self.add(f, -g).scale
                 if gap.low >= 0 or gap.high <= 0:
                     return f if (gap.low >= 0) == (term.op == "max") else g
+            case op, _ if (evaluation := evaluation_of(op)) and evaluation.bound:
+                return Growth(Interval(arb(-evaluation.bound), arb(evaluation.bound)))
         raise Undecided
 
     def tail(self, f: Growth, discrete: bool) -> Interval:

@@ -11,30 +11,13 @@ from pacsym.numeric import growth, intervals, values
 from pacsym.numeric.growth import Beyond, Growth, t_to_the
 from pacsym.numeric.intervals import Interval
 from pacsym.numeric.values import Ball, OutOfReach, Undecided, Value
+from pacsym.terms.operators import evaluation_of
 from pacsym.terms.term import Term
 
 _MOST_CALLS = 2_500
 _MOST_BLOCKS = 700
 _FAR = 10**30  # quadrature does not reach further
 _FURTHER = (0, 1, 2, 4, 6, 10, 16, 28, 48, 80)  # a tail starts these many doublings further out
-
-# With analytic=True, Arb gives a non-finite ball unless the function is holomorphic on the argument.
-_HOLOMORPHIC: dict[str, Callable[..., acb]] = {
-    "+": lambda x, y: x + y,
-    "-": lambda x, y: x - y,
-    "*": lambda x, y: x * y,
-    "/": lambda x, y: x / y,
-    "^": lambda x, y: x**y if y.is_exact() and y.real.is_integer() else (y * x.log(analytic=True)).exp(),
-    "neg": lambda x: -x,
-    "exp": lambda x: x.exp(),
-    "erf": lambda x: x.erf(),
-    "log": lambda x: x.log(analytic=True),
-    "sqrt": lambda x: x.sqrt(analytic=True),
-    "abs": lambda x: x.real_abs(analytic=True),
-    "floor": lambda x: x.real_floor(analytic=True),
-    "min": lambda x, y: x.real_min(y, analytic=True),
-    "max": lambda x, y: x.real_max(y, analytic=True),
-}
 
 
 class Function:
@@ -60,7 +43,7 @@ class Function:
             if variable not in term.free:
                 self.constants[term] = Interval(values.ball_of(values.settled(constant(term))))
             elif term not in seen and term is not variable:
-                if term.op not in (*_HOLOMORPHIC, "factorial"):
+                if not evaluation_of(term.op) or term.op == "binomial":
                     raise OutOfReach
                 seen.add(term)
                 pending.extend(term.args)
@@ -72,9 +55,10 @@ class Function:
 
     def _holomorphic(self, term: Term, known: dict[Term, acb]) -> acb:
         if term not in known:
-            if term.op not in _HOLOMORPHIC:
+            evaluation = evaluation_of(term.op)
+            if evaluation is None or evaluation.holomorphic is None:
                 raise Undecided
-            known[term] = _HOLOMORPHIC[term.op](*[self._holomorphic(arg, known) for arg in term.args])
+            known[term] = evaluation.holomorphic(*[self._holomorphic(arg, known) for arg in term.args])
             if not known[term].is_finite():
                 raise Undecided
         return known[term]

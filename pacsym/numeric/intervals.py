@@ -13,6 +13,7 @@ from functools import reduce
 from flint import arb, ctx
 
 from pacsym.numeric.values import Undecided, from_fraction, rounded
+from pacsym.terms.operators import evaluation_of
 from pacsym.terms.term import Term
 
 
@@ -84,6 +85,12 @@ class Interval:
         _require(self.low >= 0)
         return self.through(arb.sqrt)
 
+    def smaller(self, other: Interval) -> Interval:
+        return Interval(self.low.min(other.low), self.high.min(other.high))
+
+    def larger(self, other: Interval) -> Interval:
+        return Interval(self.low.max(other.low), self.high.max(other.high))
+
 
 def hull(*balls: arb) -> Interval:
     return Interval(reduce(arb.min, [x.lower() for x in balls]), reduce(arb.max, [x.upper() for x in balls]))
@@ -94,23 +101,12 @@ def _require(certain: bool) -> None:
         raise Undecided
 
 
-OPERATIONS: dict[str, Callable[..., Interval]] = {
-    "+": Interval.__add__,
-    "-": Interval.__sub__,
-    "*": Interval.__mul__,
-    "/": Interval.__truediv__,
-    "^": Interval.__pow__,
-    "neg": Interval.__neg__,
-    "abs": Interval.__abs__,
-    "exp": Interval.exp,
-    "log": Interval.log,
-    "sqrt": Interval.sqrt,
-    "erf": lambda x: x.through(arb.erf),
-    "floor": lambda x: x.through(arb.floor),
-    "min": lambda x, y: Interval(x.low.min(y.low), x.high.min(y.high)),
-    "max": lambda x, y: Interval(x.low.max(y.low), x.high.max(y.high)),
-    "pi": lambda: Interval(arb.pi()),
-}
+def operation(op: str) -> Callable[..., Interval]:
+    """The operator on intervals. Undecided if its record has none."""
+    evaluation = evaluation_of(op)
+    if evaluation is None or evaluation.interval is None:
+        raise Undecided
+    return evaluation.interval
 
 
 def evaluate(term: Term, known: dict[Term, Interval]) -> Interval:
@@ -119,8 +115,7 @@ def evaluate(term: Term, known: dict[Term, Interval]) -> Interval:
         if term.op == "num":
             known[term] = Interval(arb(from_fraction(term.value)))
         else:
-            _require(term.op in OPERATIONS)
-            known[term] = OPERATIONS[term.op](*[evaluate(arg, known) for arg in term.args])
+            known[term] = operation(term.op)(*[evaluate(arg, known) for arg in term.args])
     return known[term]
 
 

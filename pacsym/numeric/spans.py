@@ -139,6 +139,23 @@ def _rounding(exact: Callable[[Fraction], int], near: Callable[[Any], Any]) -> C
     return operation
 
 
+def _wave(apply: Callable[[Any], Any], at_zero: int) -> Callable[[Number], Number]:
+    """For a function whose slope is at most 1."""
+
+    def operation(x: Number) -> Number:
+        if x == 0:
+            return Fraction(at_zero)
+        low, high = span(x)
+        if max(-low, high) > _LARGEST_ARGUMENT:
+            raise Unsure
+        return padded(apply(low) - (high - low), apply(low) + (high - low))
+
+    return operation
+
+
+_sin, _cos = _wave(mp.sin, 0), _wave(mp.cos, 1)
+
+
 def factorial(x: Number) -> Number:
     n = integer(x)
     if n < 0:
@@ -181,6 +198,10 @@ OPERATIONS: dict[str, Callable[..., Number]] = {
     "tanh": _monotone(mp.tanh, 0),
     "erf": _monotone(mp.erf, 0),
     "erfc": _monotone(mp.erfc, 1),
+    "sin": _sin,
+    "cos": _cos,
+    "tan": lambda x: divide(_sin(x), _cos(x)),
+    "arctan": _monotone(mp.atan, 0),
     "factorial": factorial,
     "binomial": binomial,
     "e": lambda: padded(+mp.e),

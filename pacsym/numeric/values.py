@@ -140,18 +140,18 @@ add, subtract = _field("+", operator.add), _field("-", operator.sub)
 _multiply, _divide = _field("*", operator.mul), _field("/", operator.truediv)
 
 
-def _is_zero(x: Value) -> bool:
+def is_zero(x: Value) -> bool:
     return not isinstance(x, Ball) and x == 0
 
 
 def multiply(x: Value, y: Value) -> Value:
-    return ZERO if _is_zero(x) or _is_zero(y) else _multiply(x, y)
+    return ZERO if is_zero(x) or is_zero(y) else _multiply(x, y)
 
 
 def divide(x: Value, y: Value) -> Value:
     if sign(y) == 0:
         raise NoValue
-    return ZERO if _is_zero(x) else _divide(x, y)
+    return ZERO if is_zero(x) else _divide(x, y)
 
 
 def negate(x: Value) -> Value:
@@ -159,7 +159,7 @@ def negate(x: Value) -> Value:
 
 
 def exp(x: Value) -> Value:
-    return ONE if _is_zero(x) else Ball(ball_of(x).exp(), "exp", x)
+    return ONE if is_zero(x) else Ball(ball_of(x).exp(), "exp", x)
 
 
 def log(x: Value) -> Value:
@@ -234,13 +234,8 @@ def floor(x: Value) -> Value:
     return Ball(x.ball - arb(0.5, 0.5), "floor", x) if isinstance(x, Ball) else fmpq(x.floor())
 
 
-def erf(x: Value) -> Value:
-    return ZERO if _is_zero(x) else Ball(ball_of(x).erf(), "erf", x)
-
-
-def erfc(x: Value) -> Value:
-    """1 - erf(x), without the cancellation."""
-    return ONE if _is_zero(x) else Ball(ball_of(x).erfc(), "-", ONE, erf(x))
+def pi() -> Value:
+    return Ball(arb.pi(), "pi")
 
 
 def factorial(x: Value) -> Value:
@@ -265,24 +260,3 @@ def binomial(top: Value, bottom: Value) -> Value:
         return fmpq(fmpz(n - k + 1).rising(k), fmpz.fac_ui(k))
     logarithm = arb(n + 1).lgamma() - arb(k + 1).lgamma() - arb(n - k + 1).lgamma()
     return Ball(logarithm.exp(), "binomial", fmpq(n), fmpq(k))
-
-
-OPERATIONS: dict[str, Callable[..., Value]] = {
-    "+": add,
-    "-": subtract,
-    "*": multiply,
-    "/": divide,
-    "^": power,
-    "neg": negate,
-    "exp": exp,
-    "log": log,
-    "sqrt": lambda x: power(x, HALF),
-    "abs": absolute,
-    "min": smaller,
-    "max": larger,
-    "floor": floor,
-    "erf": erf,
-    "factorial": factorial,
-    "binomial": binomial,
-    "pi": lambda: Ball(arb.pi(), "pi"),
-}

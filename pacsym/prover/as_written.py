@@ -66,7 +66,7 @@ class AsWritten:
         for formula, fact in self._scope.stated.items():
             if formula.op != "forall":
                 continue
-            unknown = var("?0", formula.args[0].sort)
+            unknown = var("?0", formula.args[0].type)
             body = substitute(formula.args[1], {formula.args[0]: unknown})
             conditional = body.op == "implies" and goal.op in RELATIONS
             if binding := Matcher([unknown]).match(body.args[1] if conditional else body, goal, {}):

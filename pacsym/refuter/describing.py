@@ -12,6 +12,7 @@ from pacsym.numeric.exact import Budget, Undefined, enclose, truth
 from pacsym.numeric.points import Outcome, Point, Setting, Table, World
 from pacsym.refuter.findings import Witness
 from pacsym.terms.term import RELATIONS, Term, app
+from pacsym.terms.types import EVENT
 
 _MOST_DIGITS = 120
 _WORK = 2_000  # at high precision, which a long sum cannot afford
@@ -141,7 +142,7 @@ def _number(ends: Ends | None, digits: int) -> str:
 
 
 def _value(variable: Term, number: Fraction) -> str:
-    return str(number) if variable.sort != "event" else "true" if number else "false"
+    return str(number) if variable.type.result is not EVENT else "true" if number else "false"
 
 
 def _call(variable: Term, arguments: tuple[Fraction, ...]) -> str:

@@ -35,6 +35,7 @@ from pacsym.terms.term import (
     subterms,
     var,
 )
+from pacsym.terms.types import EVENT, INT, REAL, Type
 
 _LONGEST_UNROLLING = 12
 _LARGEST_TERM = 4_000
@@ -134,16 +135,16 @@ class _Grounder:
         self.done: dict[tuple[Term, int | None], Term] = {}
         outcomes = 1 << len(coins) if coins else outcomes
         if coins and not atoms:
-            chances = [self._named(("chance", k), "real") for k in range(len(coins))]
+            chances = [self._named(("chance", k), REAL) for k in range(len(coins))]
             sides = [[p if k >> bit & 1 else 1 - p for bit, p in enumerate(chances)] for k in range(outcomes)]
             self.weights = [reduce(Term.__mul__, factors) for factors in sides]
             self.facts = [fact for p in chances for fact in (lt(0, p), lt(p, 1))]
         else:
-            free = [self._named(("weight", k), "real") for k in range(outcomes - 1)]
+            free = [self._named(("weight", k), REAL) for k in range(outcomes - 1)]
             self.weights = [reduce(Term.__sub__, free, ONE), *free][:outcomes]
             self.facts = [(le if atoms else lt)(0, weight) for weight in self.weights]
 
-    def _named(self, key: object, sort: str) -> Term:
+    def _named(self, key: object, sort: Type) -> Term:
         return self.names.setdefault(key, var(f"@{len(self.names):03}", sort))
 
     def formula(self, formula: Term) -> Term:
@@ -213,10 +214,10 @@ class _Grounder:
             bit = list(self.two_valued).index((unknown, arguments)) % 2 if len(self.weights) > 2 else 0
             value = self.ground(pair[side >> (0 if self.coins else bit) & 1], None)
             return self.cells.setdefault((outcome, unknown, arguments), value)
-        sort = "int" if unknown.sort in ("int", "event") else "real"
+        sort = INT if unknown.type.result in (INT, EVENT) else REAL
         value = self._named((side, unknown, arguments), sort)
         if (outcome, unknown, arguments) not in self.cells:
-            if unknown.sort == "event":
+            if unknown.type.result is EVENT:
                 self.facts += [le(0, value), le(value, 1)]
             # Equal arguments must give equal values.
             for (place, other, known), theirs in reversed(self.cells.items()):
@@ -225,7 +226,7 @@ class _Grounder:
                     value = same * theirs + (1 - same) * value if theirs.size < 40 else value
             self.cells[outcome, unknown, arguments] = value
         value = self.cells[outcome, unknown, arguments]
-        return lt(0, value) if unknown.sort == "event" else value
+        return lt(0, value) if unknown.type.result is EVENT else value
 
 
 def _two_valued(fact: Term) -> Iterator[tuple[_Quantity, list[Term]]]:
@@ -311,12 +312,12 @@ def _sizes(facts: tuple[Term, ...], goal: Term, most: int) -> list[dict[Term, Te
 
 def _closed_form(unknown: Term, shape: int) -> Term:
     parameters = tuple(
-        var(f"{'i' if sort == 'int' else 'x'}{k or ''}", sort) for k, sort in enumerate(unknown.parameters)
+        var(f"{'i' if sort is INT else 'x'}{k or ''}", sort) for k, sort in enumerate(unknown.parameters)
     )
-    a, b = (var(f"@{unknown.name} {k}", unknown.sort) for k in range(2))
+    a, b = (var(f"@{unknown.name} {k}", unknown.type) for k in range(2))
     x = reduce(Term.__add__, parameters)
     shapes = [a + b * x, a + b * x**2, a + b * app("abs", x)]
-    if unknown.sort == "real":
+    if unknown.type.result is REAL:
         shapes[2:] = [a * app("exp", -x) + b * app("exp", -2 * x)]
     return function(parameters, shapes[shape])
 

@@ -11,6 +11,7 @@ from pacsym.checker.verdicts import Witness
 from pacsym.numeric.exact import Budget, Undefined, enclose, truth
 from pacsym.terms.claim import Claim
 from pacsym.terms.term import Term
+from pacsym.terms.types import INT
 
 WIDTH, HEIGHT = 440, 230
 LEFT, RIGHT, TOP, BOTTOM = 58, 424, 12, 192
@@ -71,7 +72,7 @@ def _sweep(
     """Samples where the assumptions hold. The window narrows until they hold in much of it."""
     centre = point[variable]
     relevant = [assumption for assumption in assumptions if variable in assumption.free]
-    if variable.sort == "int":
+    if variable.type.result is INT:
         reach, steps = _INTEGER_STEPS_EACH_WAY, [Fraction(max(1, abs(centre) // 16))]
     else:
         reach = _STEPS_EACH_WAY
@@ -142,7 +143,7 @@ def _drawn(variable: Term, samples: list[PlotPoint], centre: Fraction, fixed: bo
     return Plot(
         variable,
         fixed,
-        variable.sort == "int",
+        variable.type.result is INT,
         curves,
         [(start, round(end - start, 1)) for start, end in spans],
         across(centre),

@@ -184,5 +184,4 @@ def summary(results: Sequence[Result]) -> str:
 
 
 def declaration(variable: Term) -> str:
-    arguments = f"{', '.join(variable.parameters)} -> " if variable.parameters else ""
-    return f"{variable.name} : {arguments}{variable.sort}"
+    return f"{variable.name} : {variable.type}"

@@ -12,13 +12,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pacsym.sampling.rounding import (
+    COMPLEMENTS,
     EPSILON,
     EXACT_INTEGERS,
     OPERATIONS,
     TINY,
     Array,
     Estimate,
-    erfc,
     is_whole,
 )
 from pacsym.terms.logic import range_of
@@ -151,8 +151,8 @@ class Points:
         op, args = term.op, term.args
         if not term.free and (literal := _literal(term)):
             return self._filled(*literal)
-        if op == "-" and args[0] is ONE and args[1].op == "erf":
-            return erfc(self.estimate(args[1].args[0]))
+        if op == "-" and args[0] is ONE and args[1].op in COMPLEMENTS:
+            return COMPLEMENTS[args[1].op](self.estimate(args[1].args[0]))
         if op in OPERATIONS:
             value, error = OPERATIONS[op](*[self.estimate(arg) for arg in args])
             if term.is_integer and op in ("*", "^"):

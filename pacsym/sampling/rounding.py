@@ -8,6 +8,8 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
+from pacsym.terms.operators import OPERATORS
+
 Array = NDArray[np.float64]
 Estimate = tuple[Array, Array]  # values, and bounds on their errors
 
@@ -93,9 +95,19 @@ def _erf(x: Estimate) -> Estimate:
     return value, 1.13 * x[1] + 4 * EPSILON * np.abs(value)
 
 
-def erfc(x: Estimate) -> Estimate:
+def _erfc(x: Estimate) -> Estimate:
     value, steepest = _each(math.erfc, x[0]), np.maximum(np.abs(x[0]) - x[1], 0)
     return value, 1.13 * np.exp(-(steepest**2)) * x[1] + 8 * EPSILON * value + TINY
+
+
+def _gentle(function: Callable[[Array], Array]) -> Callable[[Estimate], Estimate]:
+    """For a function whose slope is at most 1."""
+
+    def operation(x: Estimate) -> Estimate:
+        value = function(x[0])
+        return value, x[1] + 4 * EPSILON * np.abs(value) * (x[0] != 0)
+
+    return operation
 
 
 def is_whole(x: Estimate) -> NDArray[np.bool_]:
@@ -139,4 +151,10 @@ OPERATIONS: dict[str, Callable[..., Estimate]] = {
     "erf": _erf,
     "factorial": _factorial,
     "binomial": _binomial,
+    **{
+        name: _gentle(getattr(np, operator.evaluation.approximate))
+        for name, operator in OPERATORS.items()
+        if operator.evaluation and operator.evaluation.approximate
+    },
 }
+COMPLEMENTS = {"erf": _erfc}  # 1 - f(x), without the cancellation

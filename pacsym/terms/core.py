@@ -1,20 +1,35 @@
-"""The smaller vocabulary in which the kernel and the search work. The rewriting keeps every domain."""
+"""Definitions, and the smaller vocabulary that is left once they unfold. Unfolding keeps each domain."""
 
 from __future__ import annotations
 
-from functools import lru_cache, reduce
+from collections.abc import Sequence
+from functools import lru_cache
 
 from pacsym.terms.domains import definedness
 from pacsym.terms.logic import conjuncts, eq, surely
+from pacsym.terms.operators import OPERATORS, Operator, declare
 from pacsym.terms.substitution import alpha_normal, substitute
-from pacsym.terms.term import INFINITY, TRUE, ZERO, Term, app
+from pacsym.terms.term import TRUE, Term, app
+from pacsym.terms.types import IllTyped
 
-_TO_INFINITY = {
-    "sum": "series",
-    "summable": "tail_summable",
-    "integral": "tail_integral",
-    "integrable": "tail_integrable",
-}
+
+def define(name: str, parameters: Sequence[Term], body: Term) -> None:
+    """The definition principle: a new operator that means its body, and has a value where that has one.
+
+    It needs no axiom, and adds no theorem, since the kernel sees only what it unfolds to. It cannot be
+    recursive, since the body was built before the operator was declared.
+    """
+    if any(parameter.op != "var" or parameter.parameters for parameter in parameters) or body.parameters:
+        raise IllTyped(f"'{name}' must take variables, and neither take nor give a function")
+    if len(parameters) != len(body.free) or body.free != set(parameters):
+        raise IllTyped(f"the variables of the body of '{name}' must be just its parameters, each listed once")
+    unfolded = core(body)
+
+    def unfold(*arguments: Term) -> Term:
+        return substitute(unfolded, dict(zip(parameters, arguments, strict=True)))
+
+    types = tuple(parameter.type for parameter in parameters)
+    declare(Operator(name, types, body.type, unfold=unfold, is_primitive=False))
 
 
 def meaning(use: Term) -> Term:
@@ -37,44 +52,11 @@ def meaning(use: Term) -> Term:
 
 @lru_cache(maxsize=10_000)
 def core(term: Term) -> Term:
-    """With no definition, long min or max, or `> >= e oo log2 logb ceil sinh cosh tanh erfc given`."""
+    """The term in which the kernel and the search work: all that can unfold has."""
+    if term.is_core:
+        return term
     if term.op == "defined":
         return core(meaning(term))
     args = tuple([core(arg) for arg in term.args])
-    match term.op, args:
-        case "e", _:
-            return app("exp", 1)
-        case ">" | ">=", (left, right):
-            return app(term.op.replace(">", "<"), right, left)
-        case "log2", (x,):
-            return app("log", x) / app("log", 2)
-        case "logb", (x, base):
-            return app("log", x) / app("log", base)
-        case "ceil", (x,):
-            return -app("floor", -x)
-        case "sinh", (x,):
-            return (app("exp", x) - app("exp", -x)) / 2
-        case "cosh", (x,):
-            return (app("exp", x) + app("exp", -x)) / 2
-        case "tanh", (x,):
-            return (app("exp", 2 * x) - 1) / (app("exp", 2 * x) + 1)
-        case "erfc", (x,):
-            return 1 - app("erf", x)
-        case "given", (event, condition):
-            return app("Pr", app("and", event, condition)) / app("Pr", condition)
-        case "min" | "max", _:
-            return reduce(lambda left, right: app(term.op, left, right), args)
-        case "integral" | "integrable", (x, body, low, high) if low is -INFINITY:
-            mirrored = substitute(body, {x: -x})
-            if high is not INFINITY:
-                return app(_TO_INFINITY[term.op], x, mirrored, -high)
-            left, right = (app(_TO_INFINITY[term.op], x, half, ZERO) for half in (mirrored, body))
-            whole = left + right if term.op == "integral" else app("and", left, right)
-            if x not in definedness(body).free:
-                return whole
-            # Neither half looks at 0, where the body needs a value too.
-            nothing = 0 * substitute(body, {x: ZERO})
-            return whole + nothing if term.op == "integral" else app("and", whole, app("=", nothing, 0))
-        case op, (index, body, low, high) if op in _TO_INFINITY and high is INFINITY:
-            return app(_TO_INFINITY[op], index, body, low)
-    return term.with_args(args)
+    unfold = OPERATORS[term.op].unfold if term.op in OPERATORS else None
+    return (unfold and unfold(*args)) or term.with_args(args)

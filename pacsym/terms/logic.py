@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from pacsym.terms.term import INFINITY, TRUE, Operand, Term, app
+from pacsym.terms.types import INT
 
 
 def le(left: Operand, right: Operand) -> Term:
@@ -66,7 +67,7 @@ def exists_in(index: Term, low: Term, high: Term, body: Term) -> Term:
 def range_of(quantified: Term) -> tuple[Term, Term, Term] | None:
     """The low limit, high limit and body of a formula that `forall_in` could have built."""
     index, body = quantified.args
-    if index.sort != "int" or body.op != "implies":
+    if index.type is not INT or body.op != "implies":
         return None
     guard = body.args[0]
     if guard.op == "<=":

@@ -1,20 +1,20 @@
-"""Substitution that respects sorts and never captures a variable."""
+"""Substitution that respects types and never captures a variable."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from functools import lru_cache
 
-from pacsym.errors import PacsymError
-from pacsym.terms.term import BINDERS, OUTCOME_BINDERS, Term, var
+from pacsym.terms.term import INFINITY, OUTCOME_BINDERS, Term, var
+from pacsym.terms.types import IllTyped, Type
 
 
-class SubstitutionError(PacsymError):
-    """A value is not of its variable's sort."""
+class SubstitutionError(IllTyped):
+    """A value is not of its variable's type."""
 
 
 def function(parameters: tuple[Term, ...], body: Term) -> Term:
-    """A value for an unknown function. It exists only inside a substitution."""
+    """A value for an unknown function."""
     return Term("lambda", (*parameters, body))
 
 
@@ -24,35 +24,35 @@ def fresh(variable: Term, *avoid: Term) -> Term:
     name = variable.name
     while name in taken:
         name += "'"
-    return var(name, variable.sort, variable.parameters)
+    return var(name, variable.type)
 
 
 def fits(variable: Term, value: Term) -> bool:
-    """Whether the value is of the variable's sort."""
-    if variable.parameters:
-        if value.op != "lambda":
-            return False
-        *parameters, value = value.args
-        if len(set(parameters)) != len(parameters) or any(p.op != "var" or p.parameters for p in parameters):
-            return False
-        if tuple(parameter.sort for parameter in parameters) != variable.parameters:
-            return False
-    if value.op in ("lambda", "oo") or value.parameters:
-        return False
-    return value.is_formula == (variable.sort == "event") and (variable.sort != "int" or value.is_integer)
+    """Whether the value is of the variable's type. An unknown function takes a `function`."""
+    is_value = (value.inside[0] if value.op == "lambda" else value) is not INFINITY
+    return is_value and variable.type.accepts(value.type) and (value.op == "lambda" or not value.parameters)
 
 
 def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
-    """Put values for free variables, all at once. An unknown function takes a `function`."""
+    """Put values for free variables, all at once. With a size goes each variable whose type has it."""
     for variable, value in values.items():
-        if variable.op != "var" or not fits(variable, value):
-            raise SubstitutionError(f"the value of {variable.name} is not of sort {variable.sort}")
+        if variable.op != "var" or not fits(_retyped(variable, values), value):
+            raise SubstitutionError(f"the value of {variable.name} is not of type {variable.type}")
     return _substitute(term, values, {})
 
 
+def _retyped(variable: Term, values: Mapping[Term, Term]) -> Term:
+    return var(variable.name, _in_type(variable.type, values)) if variable.type.free else variable
+
+
+def _in_type(type: Type, values: Mapping[Term, Term]) -> Type:
+    sizes = tuple(_substitute(size, values, {}) for size in type.sizes)
+    return Type(type.name, tuple(_in_type(part, values) for part in type.parts), sizes)
+
+
 def _substitute(term: Term, values: Mapping[Term, Term], done: dict[Term, Term]) -> Term:
-    if term.op == "var":
-        return values.get(term, term)
+    if term in values:
+        return values[term]
     if term.free.isdisjoint(values):
         return term
     if term not in done:
@@ -61,29 +61,35 @@ def _substitute(term: Term, values: Mapping[Term, Term], done: dict[Term, Term])
 
 
 def _substitute_inside(term: Term, values: Mapping[Term, Term], done: dict[Term, Term]) -> Term:
+    if term.op == "var" and _retyped(term, values) is not term:
+        raise SubstitutionError(f"the type of {term.name} changes, so it needs a value too")
     if term.op in OUTCOME_BINDERS:
         for variable, value in values.items():
             if variable in term.free and value.is_random and not variable.is_random:
                 raise SubstitutionError(f"{variable.name} stands for a constant, so it cannot be random")
-    if term.op == "call" and term.args[0] in values:
-        *parameters, body = values[term.args[0]].args
-        arguments = [_substitute(arg, values, done) for arg in term.args[1:]]
-        return substitute(body, dict(zip(parameters, arguments, strict=True)))
-    if term.op not in BINDERS:
-        return term.with_args(tuple([_substitute(arg, values, done) for arg in term.args]))
-    bound, end = term.args[0], 1 + BINDERS[term.op]
-    scope = term.args[1:end]
-    inner = {
-        v: value for v, value in values.items() if v is not bound and any(v in part.free for part in scope)
-    }
-    if any(other.name == bound.name for value in inner.values() for other in _free_in_value(value)):
-        inner[term.args[0]] = bound = fresh(bound, *scope, *inner.values())
-    inside = [_substitute(part, inner, {}) for part in scope]
-    return term.with_args((bound, *inside, *[_substitute(arg, values, done) for arg in term.args[end:]]))
+    outside = [_substitute(arg, values, done) for arg in term.outside]
+    if term.op == "call" and outside[0].op == "lambda":
+        value, *arguments = outside
+        return substitute(value.inside[0], dict(zip(value.bound, arguments, strict=True)))
+    if not term.bound:
+        return term.with_args(tuple(outside))
+    used = frozenset().union(*[part.free for part in term.inside]).difference(term.bound)
+    inner = {variable: value for variable, value in values.items() if variable in used}
+    bound: list[Term] = []
+    for old in term.bound:
+        new = _retyped(old, values)
+        if new is not old or any(other.name == old.name for value in inner.values() for other in value.free):
+            inner[old] = new = fresh(new, *term.inside, *term.bound[1:], *bound, *inner.values())
+        bound.append(new)
+    return term.with_args((*bound, *[_substitute(part, inner, {}) for part in term.inside], *outside))
 
 
-def _free_in_value(value: Term) -> frozenset[Term]:
-    return value.args[-1].free.difference(value.args[:-1]) if value.op == "lambda" else value.free
+def rebind(binder: Term, *variables: Term) -> Term:
+    """The same binder with other bound variables, which must not be free in it."""
+    renaming = dict(zip(binder.bound, variables, strict=True))
+    return binder.with_args(
+        (*variables, *[substitute(part, renaming) for part in binder.inside], *binder.outside)
+    )
 
 
 @lru_cache(maxsize=10_000)
@@ -92,10 +98,8 @@ def alpha_normal(term: Term) -> Term:
     if not term.args:
         return term
     term = term.with_args(tuple([alpha_normal(arg) for arg in term.args]))
-    if term.op not in BINDERS:
+    if not term.bound:
         return term
-    bound, end = term.args[0], 1 + BINDERS[term.op]
     # The depth differs from that of every binder inside, so nothing there needs renaming.
-    standard = fresh(var(f"#{term.depth}", bound.sort), term)
-    inside = [substitute(part, {bound: standard}) for part in term.args[1:end]]
-    return term.with_args((standard, *inside, *term.args[end:]))
+    names = [f"#{term.depth}{'.' * position}" for position in range(len(term.bound))]
+    return rebind(term, *[fresh(var(name, v.type), term) for name, v in zip(names, term.bound, strict=True)])

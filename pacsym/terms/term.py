@@ -1,35 +1,22 @@
-"""The one data type for numbers, expressions, relations and events."""
+"""The one data type for numbers, expressions, relations and events. An ill-typed term cannot be built."""
 
 from __future__ import annotations
 
 import zlib
 from collections.abc import Iterator
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 from weakref import WeakValueDictionary
 
-# A binder's arguments are its variable, then this many terms in the variable's scope, then the others.
-BINDERS = {
-    **dict.fromkeys(("sum", "prod", "integral", "maximum", "minimum", "argmin"), 1),  # i, body, lo, hi
-    **dict.fromkeys(("summable", "integrable", "independent"), 1),  # i, body, lo, hi
-    **dict.fromkeys(("series", "tail_integral", "tail_summable", "tail_integrable"), 1),  # i, body, lo
-    **dict.fromkeys(("limit", "converges", "forall"), 1),  # x, body
-    "tends": 1,  # x, body, its limit at +oo
-    "iterate": 1,  # y, g(y), how many times, start
-    "derivative": 2,  # x, F, f, lo, hi
-}
-# These speak of all outcomes at once, so they bind every random variable and event in them.
-OUTCOME_BINDERS = frozenset({"Pr", "given", "E", "surely", "has_mean", "independent"})
+from pacsym.terms.operators import BINDERS as BINDERS
+from pacsym.terms.operators import OPERATORS, Operator, declare
+from pacsym.terms.operators import OUTCOME_BINDERS as OUTCOME_BINDERS
+from pacsym.terms.types import ANY, FORMULA, INT, REAL, IllTyped, Mismatch, Type, function_type, random_of
+
 RELATIONS = frozenset({"<", "<=", "=", "!=", ">", ">="})
 CONNECTIVES = frozenset({"and", "or", "not", "implies"})
-PREDICATES = frozenset(
-    {"surely", "has_mean", "independent", "forall", "converges", "tends", "derivative"}
-    | {"summable", "integrable", "tail_summable", "tail_integrable"}
-)
-SORTS = ("int", "real", "event", "random")
 
-_INTEGER_ALWAYS = frozenset({"floor", "ceil", "binomial", "factorial", "argmin", "indicator"})
-_INTEGER_CLOSED = frozenset({"+", "-", "*", "neg", "abs", "min", "max"})
 _NOTHING: frozenset[Term] = frozenset()
 _interned: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
 
@@ -37,29 +24,34 @@ _interned: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
 class Term:
     """An operator and its arguments. Equal terms are the same object, so `is` and `==` agree.
 
-    - `num` holds `value`. `var` holds `name` and `sort`; with `parameters` it is an unknown function.
-    - `call` applies the unknown function `args[0]` to the other arguments.
+    - `num` holds `value`. `var` holds `name`, and is an unknown function if its type has parameters.
+    - `call` applies the unknown function `args[0]` to the other arguments. `lambda` is a value for one.
     - `defined` is a use of the definition `name`. It means `args[0]`, where its other arguments have values.
-    - Any other operator is spelt as in the language, with `neg` for a leading minus, `logb` for
-      `log(x, base)` and `given` for `Pr(A | B)`. An empty `and` is true, and an empty `or` false.
+    - Any other `op` names a record of `pacsym.theories`.
 
-    The operators `+ - * / **` build terms and simplify nothing.
+    Every binder has one form: its arguments are its `bound` variables, the terms `inside` their scope, and
+    those `outside`. The operators `+ - * / **` build terms and simplify nothing.
     """
 
     __slots__ = (
-        *("op", "args", "value", "name", "sort", "parameters"),
-        *("free", "is_random", "is_integer", "is_formula", "size", "depth", "digest", "__weakref__"),
+        *("op", "args", "value", "name", "type", "bound", "inside", "outside", "free", "parameters"),
+        *("is_random", "is_integer", "is_formula", "is_core", "size", "depth", "digest", "__weakref__"),
     )
     op: str
     args: tuple[Term, ...]
     value: Fraction
     name: str
-    sort: str
-    parameters: tuple[str, ...]
-    free: frozenset[Term]
-    is_random: bool  # its value depends on the outcome
-    is_integer: bool  # its form alone shows that it is an integer
+    type: Type
+    bound: tuple[Term, ...]
+    inside: tuple[Term, ...]
+    outside: tuple[Term, ...]
+    free: frozenset[Term]  # with the variables in the types of those
+    # These four are read off the type. Of a function, the last three speak of its values.
+    parameters: tuple[Type, ...]
+    is_random: bool
+    is_integer: bool
     is_formula: bool
+    is_core: bool  # nothing in it unfolds
     size: int
     depth: int
     digest: int  # the same in every process, unlike hash()
@@ -70,62 +62,51 @@ class Term:
         args: tuple[Term, ...] = (),
         value: Fraction | None = None,
         name: str = "",
-        sort: str = "",
-        parameters: tuple[str, ...] = (),
+        type: Type | None = None,
     ) -> Term:
-        key = (op, args, None if value is None else value.as_integer_ratio(), name, sort, parameters)
+        key = (op, args, None if value is None else value.as_integer_ratio(), name, type)
         term = _interned.get(key)
         if term is None:
+            if (value is None, type is None) != (op != "num", op != "var") or (name and op not in _NAMED):
+                raise IllTyped(f"'{op}' is malformed")
             term = super().__new__(cls)
-            term.op, term.args, term.name, term.sort, term.parameters = op, args, name, sort, parameters
-            term.value = value or Fraction(0)
-            term._summarise()
+            term.op, term.args, term.name, term.value = op, args, name, value or Fraction(0)
+            term._summarise(type)
             _interned[key] = term  # last, so that a malformed term is never handed out half built
         return term
 
-    def _summarise(self) -> None:
-        op, args = self.op, self.args
-        meant = args[:1] if op == "defined" else args
-        self.size = 1 + sum([arg.size for arg in meant])
-        self.depth = 1 + max([arg.depth for arg in args], default=0)
-        label = zlib.crc32(f"{op} {self.name} {self.sort}".encode(errors="replace"))
-        label += self.value == -1  # Python hashes -1 and -2 alike.
-        self.digest = hash((label, *self.value.as_integer_ratio(), *[arg.digest for arg in args]))
-        if op == "var":
-            self.free = frozenset((self,))
-        elif op in BINDERS:
-            end = 1 + BINDERS[op]
-            inside = _NOTHING.union(*[arg.free for arg in args[1:end]]) - {args[0]}
-            self.free = inside.union(*[arg.free for arg in args[end:]])
+    def _summarise(self, declared: Type | None) -> None:
+        op, args, operator = self.op, self.args, OPERATORS.get(self.op)
+        self.type = _result_of(operator, args) if operator else _type_of_form(self, declared)
+        self.parameters, self.is_random = self.type.parameters, self.type.is_random
+        self.is_integer, self.is_formula = self.type.result.value is INT, self.type.result.value is FORMULA
+
+        start, end = (1, 1 + operator.bodies) if operator and operator.bodies else (0, 0)
+        if op == "lambda":
+            start, end = len(args) - 1, len(args)
+        self.bound, self.inside, self.outside = args[:start], args[start:end], args[end:]
+        if declared:
+            self.free = declared.free | {self}
+        elif self.bound:
+            self.free = _free_under(self.bound, self.inside).union(*[arg.free for arg in self.outside])
         else:
             self.free = args[0].free if len(args) == 1 else _NOTHING.union(*[arg.free for arg in args])
-        self.is_random = self.sort in ("event", "random") or (
-            op not in OUTCOME_BINDERS and any(arg.is_random for arg in meant)
-        )
-        if op in ("call", "defined"):
-            self.is_integer, self.is_formula = args[0].is_integer, args[0].is_formula
-            return
-        self.is_formula = self.sort == "event" or op in RELATIONS or op in CONNECTIVES or op in PREDICATES
-        self.is_integer = (
-            self.sort == "int"
-            or op in _INTEGER_ALWAYS
-            or (op == "num" and self.value.denominator == 1)
-            or (op in _INTEGER_CLOSED and all(arg.is_integer for arg in args))
-            or (
-                op == "^"
-                and args[0].is_integer
-                and args[1].op == "num"
-                and args[1].is_integer
-                and args[1].value >= 0
-            )
-        )
+
+        unfolds = operator and operator.unfold and len(args) > len(operator.argument_types)
+        is_primitive = operator.is_primitive and not unfolds if operator else op != "defined"
+        self.is_core = is_primitive and all(arg.is_core for arg in args)
+        self.size = 1 + sum([arg.size for arg in (args[:1] if op == "defined" else args)])
+        self.depth = 1 + max([arg.depth for arg in args], default=0)
+        label = zlib.crc32(f"{op} {self.name} {declared.result if declared else ''}".encode(errors="replace"))
+        label += self.value == -1  # Python hashes -1 and -2 alike.
+        self.digest = hash((label, *self.value.as_integer_ratio(), *[arg.digest for arg in args]))
 
     def with_args(self, args: tuple[Term, ...]) -> Term:
         return self if args == self.args else Term(self.op, args, name=self.name)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        value = self.value if self.op == "num" else None
-        return Term, (self.op, self.args, value, self.name, self.sort, self.parameters)
+        value, declared = self.value if self.op == "num" else None, self.type if self.op == "var" else None
+        return Term, (self.op, self.args, value, self.name, declared)
 
     def __repr__(self) -> str:
         if self.op in ("num", "var"):
@@ -164,14 +145,73 @@ class Term:
 
 
 Operand = Term | int | Fraction
+_NAMED = ("var", "defined")
+
+
+def _result_of(operator: Operator, args: tuple[Term, ...]) -> Type:
+    wanted = operator.argument_types
+    if len(args) != len(wanted):
+        if operator.further is None or len(args) < len(wanted):
+            raise IllTyped(f"'{operator.name}' cannot take {len(args)} arguments")
+        wanted += (operator.further,) * (len(args) - len(wanted))
+    if operator.bodies and wanted[0] not in (ANY, args[0].type):
+        raise Mismatch(0, args[0].type, wanted[0])
+    binds_outcome = operator.name in OUTCOME_BINDERS
+    for position in range(bool(operator.bodies), len(args)):
+        found, want = args[position].type, wanted[position]
+        if found is not want and (
+            not want.accepts(found) or binds_outcome and found.is_random > want.is_random
+        ):
+            raise Mismatch(position, found, want)
+    result = operator.result if isinstance(operator.result, Type) else operator.result(*args)
+    return random_of(result) if not binds_outcome and any(arg.is_random for arg in args) else result
+
+
+def _type_of_form(term: Term, declared: Type | None) -> Type:
+    match term.op, term.args:
+        case "var", () if declared:
+            return declared
+        case "num", ():
+            return INT if term.value.denominator == 1 else REAL
+        case "defined", (expansion, *_):
+            return expansion.type
+        case "lambda", (_, *_, body) if not body.parameters:
+            return function_type(tuple(variable.type for variable in term.args[:-1]), body.type)
+        case "call", (function, *arguments) if function.op == "var" and function.parameters:
+            if len(arguments) != len(function.parameters):
+                raise IllTyped(f"'{function.name}' cannot take {len(arguments)} arguments")
+            for position, (argument, wanted) in enumerate(
+                zip(arguments, function.parameters, strict=True), 1
+            ):
+                # A family has a value at any real, since an index may be whole without looking so.
+                if not (REAL if wanted is INT else wanted).accepts(argument.type):
+                    raise Mismatch(position, argument.type, wanted)
+            result = function.type.result
+            return random_of(result) if any(argument.is_random for argument in arguments) else result
+    raise IllTyped(f"'{term.op}' is no operator, or cannot take these arguments")
+
+
+def _free_under(bound: tuple[Term, ...], inside: tuple[Term, ...]) -> frozenset[Term]:
+    if len(set(bound)) < len(bound) or any(v.op != "var" or v.parameters or v.is_random for v in bound):
+        raise IllTyped("only distinct variables can be bound, and neither functions nor random ones")
+    free = _NOTHING.union(*[part.free for part in inside]).difference(bound)
+    if any(variable.type.free and not variable.type.free.isdisjoint(bound) for variable in (*free, *bound)):
+        raise IllTyped("a variable cannot be bound while the type of another mentions it")
+    return free.union(*[variable.type.free for variable in bound])
 
 
 def num(value: int | Fraction) -> Term:
     return Term("num", value=Fraction(value))
 
 
-def var(name: str, sort: str = "real", parameters: tuple[str, ...] = ()) -> Term:
-    return Term("var", name=name, sort=sort, parameters=parameters)
+def fraction_text(value: Fraction | int) -> str:
+    """As `str` writes it, but Decimal writes integers of any length."""
+    top, bottom = (str(Decimal(part)) for part in value.as_integer_ratio())
+    return top if bottom == "1" else f"{top}/{bottom}"
+
+
+def var(name: str, type: Type = REAL) -> Term:
+    return Term("var", name=name, type=type)
 
 
 def as_term(operand: Operand) -> Term:
@@ -200,9 +240,13 @@ def subterms(*roots: Term, under_binders: bool = True) -> Iterator[Term]:
 
 def free_variables(*terms: Term) -> list[Term]:
     """The free variables and unknown functions, by name."""
-    return sorted(_NOTHING.union(*[term.free for term in terms]), key=lambda v: (v.name, v.sort))
+    return sorted(_NOTHING.union(*[term.free for term in terms]), key=lambda v: (v.name, repr(v.type)))
 
 
+declare(
+    Operator("and", (), FORMULA, further=FORMULA),
+    Operator("or", (), FORMULA, further=FORMULA),
+    Operator("oo", (), REAL, is_primitive=False),  # only ever the end of a range
+)
+TRUE, FALSE, INFINITY = app("and"), app("or"), app("oo")
 ZERO, ONE = num(0), num(1)
-E, PI, INFINITY = app("e"), app("pi"), app("oo")
-TRUE, FALSE = app("and"), app("or")

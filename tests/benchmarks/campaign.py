@@ -22,6 +22,7 @@ from pacsym.kernel import Rejected, verify
 from pacsym.language.lemmas import library_lemmas
 from pacsym.numeric.points import World
 from pacsym.prover.search import find_proof
+from pacsym.terms.types import REAL
 from tests.benchmarks.judging import disagreement
 
 EFFORT = 0.006
@@ -192,7 +193,7 @@ def _worlds(claim, seed):
     nudged = [value + side * hair for value in SPECIAL[:4] for side in (1, -1) for hair in (HAIR, HAIR**3)]
     wide = [Fraction(rng.randint(-600, 600), rng.choice([1, 7, 100])) for _ in range(6)]
     choices = [
-        [v for v in SPECIAL + nudged + wide if x.sort == "real" or v.denominator == 1] for x in variables
+        [v for v in SPECIAL + nudged + wide if x.type.result is REAL or v.denominator == 1] for x in variables
     ]
     grid = list(itertools.product(*([v for v in values if v in SPECIAL] for values in choices)))
     rows = grid if len(grid) <= 81 else rng.sample(grid, 81)

@@ -11,6 +11,7 @@ from pacsym.numeric.exact import enclose
 from pacsym.terms.core import core
 from pacsym.terms.logic import conjuncts
 from pacsym.terms.term import ONE
+from pacsym.terms.types import INT
 
 
 class Script:
@@ -62,7 +63,9 @@ class Script:
                 return size if term.value >= 0 else f"(- {size})"
             case "var":
                 return (
-                    f"(to_real {self.constant(term, 'Int')})" if term.sort == "int" else self.constant(term)
+                    f"(to_real {self.constant(term, 'Int')})"
+                    if term.type.result is INT
+                    else self.constant(term)
                 )
             case "pi":
                 return "real.pi" if self.has_exp else "pi"

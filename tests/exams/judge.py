@@ -17,6 +17,7 @@ from pacsym.exams.question import Choices
 from pacsym.exams.text import Chain, Display, Grid, pieces
 from pacsym.language.formulas import parse_claim
 from pacsym.terms.term import RELATIONS, Term, app, free_variables, subterms
+from pacsym.terms.types import INT, REAL
 
 mp = mpmath.mp.clone()
 mp.dps = 50
@@ -152,7 +153,7 @@ def drawn(assumptions, variables):
 
 
 def draw(variable, random):
-    if variable.sort == "int":
+    if variable.type.result is INT:
         return random.choice([random.randint(-2, 6), random.randint(1, 12), random.randint(1, 60)])
     return number(Fraction(random.randint(-20, 100), 100) * random.choice([Fraction(1, 10), 1, 1, 1, 3, 20]))
 
@@ -166,7 +167,7 @@ def beside(variable, bound, assumption, random):
         else -1
     )
     moved = bound + direction * (abs(bound) or 1) * random.choice([0, 1, 1, 4]) * random.random() ** 2
-    return whole(moved, mp.ceil if direction > 0 else mp.floor) if variable.sort == "int" else moved
+    return whole(moved, mp.ceil if direction > 0 else mp.floor) if variable.type.result is INT else moved
 
 
 def claim_of(fact):
@@ -182,7 +183,7 @@ def judge_fact(fact):
         assert all(truth(claim.goal, at) for at in inside), f"not true: {fact}"
     else:
         at = {variable: Fraction(dict(fact.witness)[variable.name]) for variable in claim.variables}
-        assert all(v.sort == "real" or x.denominator == 1 for v, x in at.items())
+        assert all(v.type.result is REAL or x.denominator == 1 for v, x in at.items())
         assert all(truth(a, at) for a in claim.assumptions) and truth(claim.goal, at) is False, (
             f"not false: {fact}"
         )

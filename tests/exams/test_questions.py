@@ -24,6 +24,7 @@ from pacsym.language.formulas import parse_claim, parse_expression
 from pacsym.language.reader import parse_document
 from pacsym.notation.text import to_text
 from pacsym.terms.term import free_variables, var
+from pacsym.terms.types import INT
 from tests.exams.conftest import COURSE, bank
 from tests.exams.judge import Reading, judge_fact, judge_key, terms_in
 from tests.exams.leak_judge import leaks
@@ -201,4 +202,4 @@ def test_slips_are_typical_and_leave_tidy_formulas():
     ],
 )
 def test_a_worked_solution_isolates_the_sample_size(condition, solved):
-    assert to_text(isolated(parse_claim(condition, sorts={"m": "int"}).goal, var("m", "int"))[-1]) == solved
+    assert to_text(isolated(parse_claim(condition, sorts={"m": "int"}).goal, var("m", INT))[-1]) == solved

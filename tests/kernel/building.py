@@ -4,15 +4,16 @@ from pacsym.kernel import Proof
 from pacsym.language.formulas import parse_expression, parse_formula
 from pacsym.terms.core import core
 from pacsym.terms.term import var
+from pacsym.terms.types import EVENT, INT, RANDOM, REAL, function_type
 
 VARIABLES = {
     variable.name: variable
     for variable in (
         *map(var, "cxyz"),
-        *(var(name, "int") for name in "kn"),
-        *(var(name, "random") for name in "XY"),
-        *(var(name, "event") for name in "AB"),
-        var("f", "real", ("int",)),
+        *(var(name, INT) for name in "kn"),
+        *(var(name, RANDOM) for name in "XY"),
+        *(var(name, EVENT) for name in "AB"),
+        var("f", function_type((INT,), REAL)),
     )
 }
 

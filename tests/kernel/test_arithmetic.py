@@ -12,8 +12,9 @@ from pacsym.kernel import solver
 from pacsym.kernel.ratios import ratio_of
 from pacsym.terms.logic import eq
 from pacsym.terms.term import FALSE, app, num, var
+from pacsym.terms.types import INT
 
-x, y, n, m = var("x"), var("y"), var("n", "int"), var("m", "int")
+x, y, n, m = var("x"), var("y"), var("n", INT), var("m", INT)
 # Atoms whose digests collide. Arithmetic knows nothing of them, so they may take any value.
 TWINS = [app("exp", 1), app("exp", 2**61)]
 OPERATIONS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}

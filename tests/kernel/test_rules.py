@@ -13,6 +13,7 @@ from pacsym.terms.claim import Claim
 from pacsym.terms.logic import eq, forall_in, lt
 from pacsym.terms.substitution import function, substitute
 from pacsym.terms.term import ONE, ZERO, Term, app, num
+from pacsym.terms.types import INT
 from tests.kernel.building import VARIABLES, arithmetic, assume, formula, infer, lemma, number
 
 x, y, k, A, B = (VARIABLES[name] for name in "xykAB")
@@ -124,7 +125,9 @@ def random_value_for_a_constant(bad):
 @rejected_as("not the one needed")
 def instance_that_captures(bad):
     index = "k" if bad else "j"
-    a, b = sorted((v for v in library_lemmas()["library.sum_empty"].variables if v.sort == "int"), key=repr)
+    a, b = sorted(
+        (v for v in library_lemmas()["library.sum_empty"].variables if v.type.result is INT), key=repr
+    )
     value = function((VARIABLES["n"],), k)
     conclusion = f"0 < 1 implies sum(k, {index}, 1, 0) = 0"
     return using(infer("lemma", conclusion, terms=("f", value, a, ONE, b, ZERO), name="library.sum_empty"))

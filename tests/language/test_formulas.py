@@ -13,7 +13,9 @@ from pacsym.notation.text import to_text
 from pacsym.terms.core import core
 from pacsym.terms.domains import definedness
 from pacsym.terms.substitution import alpha_normal
-from pacsym.terms.term import E, num, var
+from pacsym.terms.term import num, var
+from pacsym.terms.types import INT, REAL, function_type
+from pacsym.theories.exponentials import E
 from tests.benchmarks.reading import fuzz
 from tests.strategies import VARIABLES
 
@@ -46,10 +48,10 @@ def test_decimals_are_exact(text):
 
 def test_a_claim_declares_its_own_variables():
     claim = parse_claim("e*E + gamma >= a(n)", ["n >= 1"], {"n": "int", "a": "int -> real"})
-    assert claim.variables == [var("E"), var("a", "real", ("int",)), var("gamma"), var("n", "int")]
+    assert claim.variables == [var("E"), var("a", function_type((INT,), REAL)), var("gamma"), var("n", INT)]
     assert parse_claim("e > 2").goal.args[0] is E
     assert parse_claim("e > 2", sorts={"e": "real"}).goal.args[0] is var("e")
-    assert parse_let("let m, d : int") == parse_let("m,d:int") == [var("m", "int"), var("d", "int")]
+    assert parse_let("let m, d : int") == parse_let("m,d:int") == [var("m", INT), var("d", INT)]
 
 
 @pytest.mark.parametrize("pair", ["\u00b5 = \u03bc", "e\u0301 = \u00e9", "x′ = x'", "\u2126 = \u03a9"])

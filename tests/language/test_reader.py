@@ -10,6 +10,7 @@ from pacsym.notation.text import to_text
 from pacsym.terms.claim import Cases, Induction, UseLemma
 from pacsym.terms.core import core
 from pacsym.terms.term import var
+from pacsym.terms.types import INT
 
 SAMPLE = Path(__file__).with_name("sample.deriv")
 
@@ -47,7 +48,7 @@ def test_a_calc_has_a_step_at_each_sign():
 
 def test_each_kind_of_block():
     _, phase, either, cited, checked, erratum = read_document(SAMPLE).blocks
-    assert phase.steps[0].hints == (Induction(var("k", "int")),)
+    assert phase.steps[0].hints == (Induction(var("k", INT)),)
     assert to_text(core(phase.steps[0].formula.args[0])) == "iterate(y -> 3*y^2 - 2*y^3, k, a)"
     assert [v.sort for v in either.variables] == ["event", "event", "random"]
     assert (cited.statement, as_lemma(cited)) == ("One line, and the next.", None)
@@ -113,7 +114,7 @@ def test_a_function_in_a_hint_takes_the_sorts_of_the_lemma():
     )
     values = dict(step.hints[0].values)
     assert values["f"].args == (var("t"), var("t") ** 2)
-    assert values["a"].args[:2] == (var("i", "int"), var("t"))
+    assert values["a"].args[:2] == (var("i", INT), var("t"))
     assert (to_text(values["z"]), to_text(step.hints[1].values[0][1])) == ("1/2", "x' -> g(x')")
 
 

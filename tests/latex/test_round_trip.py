@@ -13,7 +13,10 @@ from pacsym.notes.claims import parse_latex_formula
 from pacsym.notes.convert.to_deriv import to_deriv
 from pacsym.report.mathml import to_mathml
 from pacsym.terms.logic import exists_in, forall_in
-from pacsym.terms.term import INFINITY, PI, RELATIONS, E, app, num, var
+from pacsym.terms.term import INFINITY, RELATIONS, app, num, var
+from pacsym.terms.types import EVENT, INT, RANDOM, REAL, function_type
+from pacsym.theories.exponentials import E
+from pacsym.theories.reals import PI
 from tests.latex.notes import read, steps
 
 SORTS = {
@@ -23,12 +26,16 @@ SORTS = {
     **{"n": "int", "m": "int", "A": "event", "B": "event", "X": "random"},
     **{"f": "real -> real", "g": "real, real -> real", "a": "int -> real"},
 }
-F, G, FAMILY = var("f", "real", ("real",)), var("g", "real", ("real", "real")), var("a", "real", ("int",))
-INDEX, POINT = var("i", "int"), var("t")
+F, G, FAMILY = (
+    var("f", function_type((REAL,), REAL)),
+    var("g", function_type((REAL, REAL), REAL)),
+    var("a", function_type((INT,), REAL)),
+)
+INDEX, POINT = var("i", INT), var("t")
 UNARY = ("neg", "exp", "log", "log2", "sqrt", "abs", "floor", "ceil", "factorial", "tanh", "erf")
 BINARY = ("+", "-", "*", "*", "/", "^", "min", "max", "logb", "binomial")
 
-integers = st.sampled_from([num(0), num(1), num(12), var("n", "int"), var("m", "int") + 1])
+integers = st.sampled_from([num(0), num(1), num(12), var("n", INT), var("m", INT) + 1])
 leaves = integers | st.sampled_from(
     [E, PI, num(Fraction("0.25")), *(var(name) for name, sort in SORTS.items() if sort == "real")]
 )
@@ -36,9 +43,9 @@ relations = st.sampled_from(sorted(RELATIONS))
 
 
 def events(numbers):
-    atoms = st.sampled_from([var("A", "event"), var("B", "event")])
-    atoms |= st.builds(app, relations, st.just(var("X", "random")), numbers)
-    member = app("<", app("call", FAMILY, INDEX), var("X", "random"))
+    atoms = st.sampled_from([var("A", EVENT), var("B", EVENT)])
+    atoms |= st.builds(app, relations, st.just(var("X", RANDOM)), numbers)
+    member = app("<", app("call", FAMILY, INDEX), var("X", RANDOM))
     atoms |= st.builds(
         lambda quantify, high: quantify(INDEX, num(1), high, member),
         st.sampled_from([forall_in, exists_in]),
@@ -72,7 +79,7 @@ def compounds(smaller):
         st.builds(
             lambda k, start: app("iterate", var("y"), app("call", F, var("y")), k, start), integers, numbers
         ),
-        st.builds(lambda term: app("E", var("X", "random") * term), numbers),
+        st.builds(lambda term: app("E", var("X", RANDOM) * term), numbers),
         st.builds(app, st.just("Pr"), events(numbers)),
         st.builds(app, st.just("given"), events(leaves), events(leaves)),
     )
@@ -105,7 +112,7 @@ def test_accents_and_greek_letters_in_names_are_spelt_for_pdflatex():
 
 
 def test_a_product_inside_a_product_is_printed_inside():
-    inner = app("prod", var("j", "int"), app("call", FAMILY, var("j", "int")), num(1), num(2))
+    inner = app("prod", var("j", INT), app("call", FAMILY, var("j", INT)), num(1), num(2))
     formula = app("<", app("prod", INDEX, app("call", FAMILY, INDEX) * inner, num(1), num(2)), num(1))
     assert parse_latex_formula(to_latex(formula), SORTS) is formula
 

@@ -5,9 +5,12 @@ from fractions import Fraction
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 
-from pacsym.terms.term import PI, E, app, num, var
+from pacsym.terms.term import app, num, var
+from pacsym.terms.types import INT
+from pacsym.theories.exponentials import E
+from pacsym.theories.reals import PI
 
-X, Y, N, INDEX = var("x"), var("y"), var("n", "int"), var("i", "int")
+X, Y, N, INDEX = var("x"), var("y"), var("n", INT), var("i", INT)
 UNARY = ["neg", "abs", "exp", "log", "log2", "sqrt", "floor", "ceil", "factorial"]
 UNARY += ["sinh", "cosh", "tanh", "erf", "erfc"]
 BINARY = ["+", "-", "*", "/", "+", "-", "*", "/", "^", "^", "min", "max", "logb", "binomial"]

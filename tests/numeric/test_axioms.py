@@ -20,6 +20,7 @@ from pacsym.terms.core import core
 from pacsym.terms.logic import conjuncts, range_of
 from pacsym.terms.substitution import function, substitute
 from pacsym.terms.term import INFINITY, free_variables, num, subterms, var
+from pacsym.terms.types import EVENT, REAL
 
 AXIOMS = {b.name: as_lemma(b) for b in read_document(library_files()[0]).blocks if b.kind == "axiom"}
 NUMBERS = [Fraction(text) for text in ["-2", "-1", "-1/2", "0", "0", "1/2", "1", "1", "3/2", "2", "3"]]
@@ -45,7 +46,7 @@ FAMILIES = [{0: 0, 1: 1}, {1: 1, 2: 0, -1: 2}, {0: 0, 1: 0, 2: 3}]  # rows of RA
 
 
 def fractions(row, variable):
-    return [Fraction(x > 0 if variable.sort == "event" else x) for x in row]
+    return [Fraction(x > 0 if variable.type.result is EVENT else x) for x in row]
 
 
 @cache
@@ -57,11 +58,13 @@ def options(variable):
     if variable.is_random:
         return [fractions(row, variable) for row in RANDOM]
     if not variable.parameters:
-        return [x for x in NUMBERS if variable.sort == "real" or x.denominator == 1]
+        return [x for x in NUMBERS if variable.type.result is REAL or x.denominator == 1]
     names = {name: var(name, sort) for name, sort in zip("xy", variable.parameters, strict=False)}
     texts = FUNCTIONS if len(names) == 1 else ["x + y", "x*y^2", "abs(y - x)"]
     bodies = [parse_expression(text, names) for text in texts]
-    return [function(tuple(names.values()), b) for b in bodies if variable.sort == "real" or b.is_integer]
+    return [
+        function(tuple(names.values()), b) for b in bodies if variable.type.result is REAL or b.is_integer
+    ]
 
 
 def world_of(choices):
@@ -122,7 +125,7 @@ def seems_true(formula, world):
         case "not", (inner,):
             return negated(seems_true(inner, world))
         case "forall", (x, body):
-            fitting = [probe for probe in PROBES if x.sort == "real" or probe.denominator == 1]
+            fitting = [probe for probe in PROBES if x.type.result is REAL or probe.denominator == 1]
             return combined(seems_true(at(body, x, probe), world) for probe in fitting)
         case "tends", (x, body, limit):
             return close(at(body, x, FAR), limit, world)
@@ -154,8 +157,8 @@ def evaluated(formula, world):
 
 def seems_to_exist(x, body, world):
     """On a grid. An equation is solved where its sides cross."""
-    grid = [Fraction(k, 16 if x.sort == "real" else 1) for k in range(-48, 64)]
-    equations = [part for part in conjuncts(body) if part.op == "=" and x.sort == "real"]
+    grid = [Fraction(k, 16 if x.type.result is REAL else 1) for k in range(-48, 64)]
+    equations = [part for part in conjuncts(body) if part.op == "=" and x.type.result is REAL]
     others = [part for part in conjuncts(body) if part not in equations]
     allowed = [t for t in grid if combined(seems_true(at(part, x, t), world) for part in others)]
     if not equations:

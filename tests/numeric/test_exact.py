@@ -10,6 +10,7 @@ from pacsym.numeric.intervals import enclose_over
 from pacsym.numeric.points import Outcome, Table
 from pacsym.terms.core import core
 from pacsym.terms.term import var
+from pacsym.terms.types import EVENT, INT, RANDOM, function_type
 
 X = var("x")
 
@@ -163,7 +164,7 @@ def test_a_tiny_value_is_rounded_outward():
     ],
 )
 def test_a_finite_probability_space(formula, expected):
-    family, event = var("X", "random", ("int",)), var("A", "event")
+    family, event = var("X", function_type((INT,), RANDOM)), var("A", EVENT)
     rows = [[Fraction(x) for x in (a, b, a ^ b)] for a in (0, 1) for b in (0, 1)]
     tables = [Table({(Fraction(i),): x for i, x in enumerate(row, 1)}) for row in rows]
     outcomes = [

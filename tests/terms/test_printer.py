@@ -8,7 +8,9 @@ from pacsym.language.formulas import parse_expression, parse_formula
 from pacsym.notation.text import to_text
 from pacsym.terms.core import core
 from pacsym.terms.substitution import function
-from pacsym.terms.term import FALSE, PI, TRUE, E, app, num, var
+from pacsym.terms.term import FALSE, TRUE, app, num, var
+from pacsym.theories.exponentials import E
+from pacsym.theories.reals import PI
 from tests.strategies import VARIABLES, K, N, X, expressions, formulas, quick
 
 

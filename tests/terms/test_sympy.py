@@ -11,6 +11,7 @@ from pacsym.notation.text import to_text
 from pacsym.notation.to_sympy import to_sympy
 from pacsym.numeric.exact import Undefined, enclose, truth
 from pacsym.terms.term import var
+from pacsym.terms.types import INT
 from tests.strategies import VARIABLES, N, X, expressions, formulas, points, quick
 
 x, y = sp.symbols("x y", real=True)
@@ -133,7 +134,7 @@ def test_a_bound_symbol_captures_nothing_and_states_nothing():
 def test_subs_leaves_a_bound_variable_alone():
     converted = to_sympy(parse_expression("maximum(i*n, i, 1, 3)", VARIABLES))
     assert converted.free_symbols == {n}
-    assert enclose(from_sympy(converted.subs(n, i)), {var("i", "int"): Fraction(5)}) == (15, 15)
+    assert enclose(from_sympy(converted.subs(n, i)), {var("i", INT): Fraction(5)}) == (15, 15)
 
 
 @pytest.mark.parametrize(

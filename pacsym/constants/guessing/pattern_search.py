@@ -14,6 +14,7 @@ from pacsym.terms.claim import Claim
 from pacsym.terms.logic import conjuncts
 from pacsym.terms.substitution import substitute
 from pacsym.terms.term import Term
+from pacsym.terms.types import REAL
 
 Point = Mapping[Term, Fraction]
 _WORK = 250_000
@@ -46,7 +47,12 @@ def without_equations(claim: Claim, kept: Term) -> tuple[Claim, dict[Term, Term]
         for part, (x, value) in (
             (p, sides) for p in parts if p.op == "=" for sides in (p.args, p.args[::-1])
         ):
-            if x.op == "var" and x.sort == "real" and x not in value.free | {kept} and not value.is_random:
+            if (
+                x.op == "var"
+                and x.type.result is REAL
+                and x not in value.free | {kept}
+                and not value.is_random
+            ):
                 solved = {other: substitute(term, {x: value}) for other, term in solved.items()} | {x: value}
                 claim = at(Claim(tuple(p for p in parts if p is not part), claim.goal), {x: value})
                 break

@@ -20,6 +20,7 @@ from pacsym.terms.claim import Claim
 from pacsym.terms.logic import conjuncts, eq
 from pacsym.terms.substitution import substitute
 from pacsym.terms.term import Term, var
+from pacsym.terms.types import INT
 
 
 def read_settings(settings: Iterable[str]) -> dict[str, Term]:
@@ -110,7 +111,7 @@ def with_values(claim: Claim, values: Mapping[str, Term]) -> Claim:
             raise InputError(f"{name} is not a variable here", hint=hint)
         if variables[name].parameters or variables[name].is_random:
             raise InputError(f"{name} is not a number, so it takes no value")
-        if variables[name].sort == "int" and not value.is_integer:
+        if variables[name].type.result is INT and not value.is_integer:
             raise InputError(f"{name} must be an integer, not {setting_text(value)}")
     point = {variables[name]: value for name, value in values.items()}
     left: list[Term] = []

@@ -23,7 +23,9 @@ from pacsym.terms.claim import Claim
 from pacsym.terms.core import core
 from pacsym.terms.logic import all_of, conjuncts, le, lt
 from pacsym.terms.substitution import fresh, substitute
-from pacsym.terms.term import ONE, PI, RELATIONS, E, Term, app, num, var
+from pacsym.terms.term import ONE, RELATIONS, Term, app, num, var
+from pacsym.theories.exponentials import E
+from pacsym.theories.reals import PI
 
 _IRRATIONALS = (
     *(E, PI, app("log", 2), app("sqrt", 2), app("sqrt", 3), app("sqrt", 5)),

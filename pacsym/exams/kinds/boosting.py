@@ -14,6 +14,7 @@ from pacsym.exams.text import Grid, Phrase
 from pacsym.models.recursion import g
 from pacsym.terms.logic import all_of, eq, le, lt
 from pacsym.terms.term import app, num, var
+from pacsym.terms.types import INT, REAL, function_type
 
 _SETTING = Phrase(
     "In one round of boosting, a majority vote of three hypotheses of error at most {x} has error at most "
@@ -62,7 +63,7 @@ def _question(workshop: Workshop) -> Question:
     if rounds < 2 or not is_clear or any(rounded(low, 3) != rounded(high, 3) for low, high in ranges):
         raise Uncertified
 
-    x, k, function = var("x"), var("k", "int"), var("g", parameters=("real",))
+    x, k, function = var("x"), var("k", INT), var("g", function_type((REAL,), REAL))
     vote = 3 * x**2 - 2 * x**3
     facts = [
         workshop.certifier.true([le(before[0], x), le(x, before[1])], all_of([le(low, vote), le(vote, high)]))

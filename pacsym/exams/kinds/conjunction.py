@@ -12,6 +12,7 @@ from pacsym.exams.text import Grid, Phrase, Text, listed, sentences
 from pacsym.models.formulas import Example, learn_conjunction, literals, satisfies_literal, satisfies_term
 from pacsym.terms.logic import all_of, eq
 from pacsym.terms.term import Term, app, num, var
+from pacsym.terms.types import EVENT
 
 _SETTING = Phrase(
     "A conjunction of literals over the Boolean variables {variables} labels the examples below (1 is true, "
@@ -123,7 +124,7 @@ def _in_order(term: Literals) -> list[int]:
 
 
 def _literal(literal: int) -> Term:
-    variable = var(f"x_{abs(literal)}", "event")
+    variable = var(f"x_{abs(literal)}", EVENT)
     return variable if literal > 0 else app("not", variable)
 
 

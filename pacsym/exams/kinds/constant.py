@@ -27,6 +27,7 @@ from pacsym.exams.writing.setting import setting
 from pacsym.terms.logic import eq
 from pacsym.terms.substitution import fresh, substitute
 from pacsym.terms.term import ONE, Term, app, free_variables, var
+from pacsym.terms.types import REAL
 
 _ASK = Phrase(
     "Find the {best} constant {c} such that, for all these values,",
@@ -99,7 +100,7 @@ def _narrowed(assumptions: Sequence[Term], workshop: Workshop) -> tuple[Term, ..
     for index in workshop.random.sample(range(len(narrowed)), len(narrowed)):
         bound = narrowed[index]
         variable, limit = bound.args if bound.args[0].free else bound.args[::-1]
-        if bound.op not in ORDERS or variable.sort != "real" or limit.free:
+        if bound.op not in ORDERS or variable.type.result is not REAL or limit.free:
             continue
         own = [a for a in narrowed if a.free == {variable}]
         inside = [x for x in _ENDS if all(holds(app(a.op[0], *a.args), {variable: x}) for a in own)]

@@ -19,6 +19,7 @@ from pacsym.exams.writing.setting import setting, sides
 from pacsym.exams.writing.slips import near_misses
 from pacsym.exams.writing.worked_proofs import worked_proof
 from pacsym.terms.term import Term, app, free_variables
+from pacsym.terms.types import REAL
 
 _WANT = Phrase("We want to conclude that", "On souhaite conclure que")
 _ASK = Phrase(
@@ -109,7 +110,7 @@ def _candidates(needed: Term, goal: Term, workshop: Workshop) -> Iterator[Term]:
         for variable in variables
         for limit in limits
         for sign in signs
-        if limit is not variable and (variable.sort == "real" or limit.is_integer or limit.free)
+        if limit is not variable and (variable.type.result is REAL or limit.is_integer or limit.free)
     ]
     if not needed.args[0].free:  # the key reads 0 <= x, so all choices take its sign
         bounds = [bound if bound.op == needed.op else app(needed.op, *bound.args[::-1]) for bound in bounds]

@@ -24,6 +24,7 @@ from pacsym.terms.claim import Claim
 from pacsym.terms.logic import eq
 from pacsym.terms.substitution import substitute
 from pacsym.terms.term import Term, app, free_variables, num
+from pacsym.terms.types import INT, REAL
 
 MAX_ANSWER = 200_000
 _TAKE = Phrase("Take {values}.", "On prend {values}.")
@@ -172,7 +173,7 @@ def _targets(level: int, theorem: ExamTheorem) -> Iterator[tuple[int, Hashable, 
         goal = statement.formula
         for assumption in theorem.assumptions:
             unknown, bound = assumption.args if assumption.op[0] == ">" else assumption.args[::-1]
-            if assumption.op not in ORDERS or unknown.sort != "int" or expanded(bound).size == 1:
+            if assumption.op not in ORDERS or unknown.type.result is not INT or expanded(bound).size == 1:
                 continue
             holders = [side for side in goal.args if unknown in side.free]
             if goal.op in ORDERS and len(holders) == 1 and holders[0] is not unknown and fits_the_page(goal):
@@ -185,7 +186,9 @@ def _from_story(story: _Story, workshop: Workshop) -> Question:
     goal = parse_claim(story.condition, sorts=dict.fromkeys([story.unknown, *counts], "int")).goal
     variables = {variable.name: variable for variable in free_variables(goal)}
     values = {variables[name]: workshop.pick(name, usual) for name, usual in story.values.items()}
-    if not all(x >= 1 and x.denominator == 1 if v.sort == "int" else 0 < x < 1 for v, x in values.items()):
+    if not all(
+        x >= 1 and x.denominator == 1 if v.type.result is INT else 0 < x < 1 for v, x in values.items()
+    ):
         raise Uncertified
     context = story.words(left=goal.args[0], **variables)
     solved = parse_expression(story.solved, variables)
@@ -209,11 +212,11 @@ def _from_theorem(theorem: ExamTheorem, target: Target, workshop: Workshop) -> Q
 
 def _pick(variable: Term, limits: Sequence[Term], workshop: Workshop) -> Fraction:
     own = [limit for limit in limits if limit.free == {variable}]
-    small_first = variable.sort == "real" and variable.name not in ("p", "q")
+    small_first = variable.type.result is REAL and variable.name not in ("p", "q")
     usual = (_SMALL, _COUNTS) if small_first else (_COUNTS, _SMALL)
     asked = workshop.parameters.get(variable.name)
     for options in [asked] if asked else [*usual, fractions("1/4 1/2 3/4 1 3/2 2 100 1000")]:
-        whole = [x for x in options if variable.sort == "real" or x.denominator == 1]
+        whole = [x for x in options if variable.type.result is REAL or x.denominator == 1]
         if allowed := [x for x in whole if all(holds(limit, {variable: x}) for limit in own)]:
             return workshop.random.choice(allowed)
     raise Uncertified

@@ -13,6 +13,7 @@ from pacsym.exams.text import Grid, Phrase, Text, joined, sentences
 from pacsym.models.finite_class import FiniteClass, sauer_bound
 from pacsym.terms.logic import eq, le
 from pacsym.terms.term import Term, app, num, var
+from pacsym.terms.types import INT, REAL, function_type
 
 _SETTING = Phrase(
     "The table gives the labels of the {count} hypotheses of a class on a domain of {points} points.",
@@ -72,7 +73,7 @@ def _question(workshop: Workshop) -> Question:
     ]
     facts.append(workshop.certifier.true([], le(app("max", 0, *counts.values()), 2 ** (dimension + 1) - 1)))
 
-    tau, m = var("tau", parameters=("real",)), var("m", "int")
+    tau, m = var("tau", function_type((REAL,), REAL)), var("m", INT)
     asked = app("call", tau, dimension + 1)
     names = [var(f"h_{number}") for number in range(1, len(rows) + 1)]
     realising = {
@@ -119,7 +120,7 @@ def _set(points: Sequence[int]) -> Text:
 
 def _labellings(rows: Sequence[Sequence[int]], subset: Sequence[int], count: int, workshop: Workshop) -> Fact:
     """Each hypothesis reads as a binary number on the subset. This counts the numbers that occur."""
-    v = var("v", "int")
+    v = var("v", INT)
     codes = [sum(row[point] << place for place, point in enumerate(subset)) for row in rows]
     occurs = 1 - app("min", 1, *(app("abs", v - code) for code in codes))
     return workshop.certifier.true([], eq(app("sum", v, occurs, 0, 2 ** len(subset) - 1), num(count)))

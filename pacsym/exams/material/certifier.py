@@ -162,7 +162,7 @@ def _decided(lemmas: Lemmas, settings: Settings, task: StepTask) -> Outcome:
 @lru_cache(maxsize=4096)
 def _as_filed(assumptions: tuple[Term, ...], goal: Term) -> tuple[Fact, Claim]:
     """The text of a claim, and what that text reads as, which is the thing that gets certified."""
-    let = tuple((variable.name, variable.sort) for variable in free_variables(*assumptions, goal))
+    let = tuple((variable.name, repr(variable.type)) for variable in free_variables(*assumptions, goal))
     fact = Fact(let, tuple(to_text(expanded(a)) for a in assumptions), to_text(expanded(goal)))
     try:
         return fact, parse_claim(fact.claim, fact.assume, dict(let))

@@ -11,6 +11,7 @@ from random import Random
 from pacsym.exams.material.numbers import WORK, Values, fractions, length, rounded, sides_at, value_at
 from pacsym.numeric.exact import Budget, Undefined, truth
 from pacsym.terms.term import Term, free_variables
+from pacsym.terms.types import INT
 
 _INTEGERS = fractions("0 1 1 2 2 3 3 4 5 6 8 10 20 50 100 -1 -2")
 _REALS = fractions("0 1 2 3 4 10 100 1/2 1/2 1/3 1/4 1/5 2/5 3/4 9/10 1/8 1/10 1/10 1/100 3/2 -1 -2 -1/2 -10")
@@ -79,7 +80,7 @@ def _sample(assumptions: tuple[Term, ...], variables: tuple[Term, ...]) -> Sampl
     ladders = {
         v: [
             value
-            for value in (*(_INTEGERS if v.sort == "int" else _REALS), *_near_bounds(v, alone[v], {}))
+            for value in (*(_INTEGERS if v.type.result is INT else _REALS), *_near_bounds(v, alone[v], {}))
             if all(holds(assumption, {v: value}) for assumption in alone[v])
         ]
         for v in order
@@ -131,7 +132,7 @@ def _dependence(variable: Term, assumptions: Sequence[Term]) -> tuple[bool, int]
 def _near_bounds(variable: Term, assumptions: Sequence[Term], point: Values) -> list[Fraction]:
     ends = [found[0] for bound in _bounds(variable, assumptions) if (found := value_at(bound, point))]
     ends = [end for end in ends if not end or 1e-6 < abs(end) < 1e7]
-    if variable.sort == "int":
+    if variable.type.result is INT:
         near = [Fraction(n) for end in ends for n in (math.floor(end), math.ceil(end), math.ceil(end) + 1)]
     else:
         inside = [(low + high * share) / (1 + share) for low in ends for high in ends for share in (1, 4)]

@@ -14,6 +14,7 @@ from pacsym.terms.claim import Hint
 from pacsym.terms.logic import chain_summary, conjuncts
 from pacsym.terms.substitution import SubstitutionError, substitute
 from pacsym.terms.term import BINDERS, OUTCOME_BINDERS, RELATIONS, Term, free_variables, subterms, var
+from pacsym.terms.types import INT, REAL
 
 ORDERS = ("<", "<=", ">", ">=")
 MAX_STEPS = 8  # in a chain to be proved, and among the earlier steps that a proof may draw on
@@ -167,11 +168,11 @@ def _letters_for_quantities(block: Block) -> dict[Term, Term]:
     letters = {}
     for variable in free_variables(*formulas):
         source = quantity_source(variable.name)
-        if source and variable.sort in ("int", "real") and not variable.parameters:
+        if source and variable.type in (INT, REAL):
             own = re.findall(r"[a-zA-Z]", re.sub(r"\\[a-zA-Z]+", "", source))
             if letter := next((x for x in (*own, *ascii_uppercase) if x not in taken), None):
                 taken.add(letter)
-                letters[variable] = var(letter, variable.sort)
+                letters[variable] = var(letter, variable.type)
     return letters
 
 

@@ -15,7 +15,7 @@ from itertools import combinations
 from pacsym.exams.material.theorems import differing_parts, expanded, printed_size, visible_parts
 from pacsym.exams.question import Ordering, Question, Secret
 from pacsym.exams.text import Block, Chain, Display, Grid, pieces
-from pacsym.terms.term import RELATIONS, Term
+from pacsym.terms.term import INFINITY, RELATIONS, Term
 
 _COMMON = 5  # symbols in a formula such as x <= 1/2, which in other letters is about something else
 _MOST_TRIES = 20_000
@@ -143,7 +143,7 @@ def _factors(term: Term, sign: str) -> Iterator[tuple[str, Term]]:
         yield from _factors(term.args[0], sign)
         yield from _factors(term.args[1], sign if term.op == "*" else "*" if sign == "/" else "/")
     elif term.op == "neg":
-        yield "*", Term("minus")
+        yield "*", INFINITY  # a mark for the sign, since no formula has this factor
         yield from _factors(term.args[0], sign)
     else:
         yield sign, term

@@ -10,14 +10,15 @@ from pacsym.exams.material.theorems import expanded, visible_parts
 from pacsym.exams.text import Phrase, Text, listed, sentences
 from pacsym.terms.logic import all_of, eq
 from pacsym.terms.term import Term, free_variables
+from pacsym.terms.types import INT, REAL
 
 _LET = Phrase("Let {declared}", "Soit {declared}")
 _LET_SEVERAL = Phrase("Let {declared}", "Soient {declared}")
 _SORTS = {
-    ("int", False): Phrase("{names} be an integer", "{names} un entier"),
-    ("int", True): Phrase("{names} be integers", "{names} des entiers"),
-    ("real", False): Phrase("{names} be a real number", "{names} un réel"),
-    ("real", True): Phrase("{names} be real numbers", "{names} des réels"),
+    (INT, False): Phrase("{names} be an integer", "{names} un entier"),
+    (INT, True): Phrase("{names} be integers", "{names} des entiers"),
+    (REAL, False): Phrase("{names} be a real number", "{names} un réel"),
+    (REAL, True): Phrase("{names} be real numbers", "{names} des réels"),
 }
 _AND_LET = Phrase(", and let ", ", et ")
 _WITH = Phrase(", with {assumptions}", ", avec {assumptions}")
@@ -35,8 +36,8 @@ _SIDES = Phrase(
 def introduction(assumptions: Sequence[Term], *terms: Term) -> Text:
     """Let m be an integer, with m >= 1."""
     variables = free_variables(*assumptions, *terms)
-    groups = [[v for v in variables if v.sort == sort] for sort in ("int", "real")]
-    parts = [_SORTS[group[0].sort, len(group) > 1](names=listed(group)) for group in groups if group]
+    groups = [[v for v in variables if v.type.result is sort] for sort in (INT, REAL)]
+    parts = [_SORTS[group[0].type.result, len(group) > 1](names=listed(group)) for group in groups if group]
     if not parts:
         return ""
     declared = (parts[0], _AND_LET, parts[1]) if len(parts) == 2 else parts[0]

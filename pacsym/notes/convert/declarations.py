@@ -7,13 +7,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from pacsym.notation.text import to_text
 from pacsym.terms.substitution import SubstitutionError, substitute
 from pacsym.terms.term import Term
+from pacsym.terms.types import REAL
 
 
 def let_lines(variables: Iterable[Term]) -> Iterator[str]:
     by_sort: dict[str, list[str]] = {}
     for variable in variables:
-        arguments = f"{', '.join(variable.parameters)} -> " if variable.parameters else ""
-        by_sort.setdefault(arguments + variable.sort, []).append(variable.name)
+        by_sort.setdefault(repr(variable.type), []).append(variable.name)
     return (f"let {', '.join(names)} : {sort}" for sort, names in by_sort.items())
 
 
@@ -55,7 +55,9 @@ def recover_definitions(terms: Sequence[Term]) -> tuple[list[str], list[Term]]:
     for name, model in models.items():
         if model:
             body, *parameters = done[model].args
-            listed = ", ".join(p.name if p.sort == "real" else f"{p.name} : {p.sort}" for p in parameters)
+            listed = ", ".join(
+                p.name if p.type.result is REAL else f"{p.name} : {p.type}" for p in parameters
+            )
             lines.append(f"define {name}{f'({listed})' if listed else ''} = {to_text(body)}")
     return lines, [done[term] for term in terms]
 

@@ -97,7 +97,7 @@ class _Renaming:
     def term(self, term: Term) -> Term:
         if term not in self._done:
             if term.op == "var":
-                self._done[term] = var(self.name(term.name), term.sort, term.parameters)
+                self._done[term] = var(self.name(term.name), term.type)
             elif term.args:
                 name = (
                     self.definition(term.name) if term.op == "defined" else term.name and self.name(term.name)

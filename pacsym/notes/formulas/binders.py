@@ -12,6 +12,7 @@ from pacsym.notes.syntax.nodes import Node, Nodes, Unreadable, ends_operand, has
 from pacsym.notes.syntax.symbols import identify, keys_in
 from pacsym.terms.substitution import substitute
 from pacsym.terms.term import INFINITY, Term, app, num
+from pacsym.terms.types import INT, REAL
 
 if TYPE_CHECKING:
     from pacsym.notes.formulas.expressions import Parser
@@ -147,7 +148,7 @@ def _bound(parser: Parser, node: Node, body: Nodes) -> Term | None:
         is_vague = bool((scope.keys_behind(body) - keys_in(pieces[0])) & scope.known.vague)
         if counting or is_vague or scope.may_vary_with(pieces[0][0], body):
             return None
-        with scope.binding(pieces[0][0], "real") as variable:
+        with scope.binding(pieces[0][0], REAL) as variable:
             term = parser.number(body, node)
         # The law of a random variable may change on the way.
         return None if any(v.is_random for v in term.free) else app("limit", variable, term)
@@ -170,7 +171,7 @@ def _bound(parser: Parser, node: Node, body: Nodes) -> Term | None:
         return None
     if node.text not in (r"\sum", r"\prod") and not is_over_integers(parser, node, limits.index, body):
         return None
-    with scope.binding(limits.index, "int") as index:
+    with scope.binding(limits.index, INT) as index:
         term = parser.number(body, node)
     if node.text == r"\prod" and _ends_with_plain_factor(body, limits.index):
         scope.note(f"{spell(body[-1:])} is read as a factor of each term of {spell([node])}")
@@ -196,7 +197,7 @@ def is_over_integers(parser: Parser, operator: Node, index: Node, body: Nodes) -
     if operator.sup is not None or has(operator.sub or [], ("=", r"\in")):
         return True
     if isinstance(declared, Term):
-        return declared.sort == "int"
+        return declared.type.result is INT
     counted = [part for node in walk(body) if node.sign == r"\binom" for part in node.parts[1]]
     limits = keys_in(operator.sub or []) - {index.text}
     is_count = bool(limits & {*vocabulary.COUNTING_LETTERS, "d", "p", *parser.scope.usage.integers})
@@ -344,7 +345,7 @@ def _integral(parser: Parser, node: Node) -> Term:
         if scope.may_vary_with(symbol, body):
             return None
         low, high = _limit(parser, node.sub, node), _limit(parser, node.sup, node)
-        with scope.binding(symbol, "real") as variable:
+        with scope.binding(symbol, REAL) as variable:
             term = parser.number(body, node) if body else num(1)
         # In the integral of f dx, with no x in sight, f is a function and not a constant.
         may_hide_it = variable not in term.free and any(
@@ -390,7 +391,7 @@ def evaluation(parser: Parser, node: Node) -> Term | None:
         if any([spell(side) for side in sides[:-1]] not in ([], [spell([symbol])]) for sides in limits):
             return None
         ends = [_limit(parser, sides[-1], node) for sides in limits]
-        with scope.binding(symbol, "real") as x:
+        with scope.binding(symbol, REAL) as x:
             body = parser.number(node.inside, node)
         if -INFINITY in ends:
             return None

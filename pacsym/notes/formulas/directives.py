@@ -11,8 +11,8 @@ from typing import Any, cast
 
 from pacsym.errors import InputError, Place
 from pacsym.language.document import Assumption
+from pacsym.language.elaborator import Definition, Meaning
 from pacsym.language.formulas import parse_expression, parse_formula, parse_let
-from pacsym.language.scope import Definition, Meaning
 from pacsym.notation.latex_names import name_to_latex, quantity_name, verbatim_name
 from pacsym.notes.formulas.expressions import Parser, read_number
 from pacsym.notes.formulas.names import arguments_of
@@ -25,6 +25,7 @@ from pacsym.notes.syntax.nodes import Node, spell, split
 from pacsym.notes.syntax.symbols import identify, keys_in
 from pacsym.terms.logic import all_of
 from pacsym.terms.term import OUTCOME_BINDERS, TRUE, Term, subterms, var
+from pacsym.terms.types import REAL
 
 KEYWORDS = ("let", "define", "assume", "have")
 _ALL_KEYWORDS = "let, define, assume, have, by, use, given, skip, begin or end"
@@ -124,7 +125,7 @@ class DirectiveReader:
         for nodes in (piece for formula in line.formulas for piece in split(formula, (",",))[0] if piece):
             is_symbol = len(nodes) == 1 and nodes[0].is_name
             key, name = identify(nodes[0]) if is_symbol else (spell(nodes), quantity_name(spell(nodes)))
-            self.scope.declared[key] = var(name, model.sort, model.parameters)
+            self.scope.declared[key] = var(name, model.type)
 
     def define(self, line: DirectiveLine) -> None:
         for nodes in line.formulas:
@@ -139,7 +140,7 @@ class DirectiveReader:
             ):
                 raise InputError("cannot read this definition", line.place, "write it like $g(x) = x^2$")
             with ExitStack() as stack:
-                bound = tuple(stack.enter_context(self.scope.binding(p[0], "real")) for p in parameters)
+                bound = tuple(stack.enter_context(self.scope.binding(p[0], REAL)) for p in parameters)
                 body = read_number(sides[1], self.scope, signs[0])
             key, name = identify(head[0])
             self.scope.declared[key] = Definition(name, bound, body)

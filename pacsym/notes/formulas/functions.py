@@ -14,6 +14,7 @@ from pacsym.notes.syntax.memberships import counts_members
 from pacsym.notes.syntax.nodes import Node, Nodes, Unreadable, has, is_decimal_comma, spell, two_readings
 from pacsym.notes.syntax.symbols import identify
 from pacsym.terms.term import Term, app, var
+from pacsym.terms.types import REAL, function_type
 
 if TYPE_CHECKING:
     from pacsym.notes.formulas.expressions import Parser
@@ -91,7 +92,7 @@ def special(parser: Parser, node: Node) -> Term | None:
         arguments = [parser.number(part, group) for part in arguments_of(group)]
         if any(argument.is_random for argument in arguments):
             return None
-        head = var(name, "real", ("real",) * count)
+        head = var(name, function_type((REAL,) * count, REAL))
         scope.record("quantity", head)
         return parser.raised(app("call", head, *arguments), group)
 
@@ -104,7 +105,7 @@ def _unknown(parser: Parser, node: Node, inside: Nodes) -> Term | None:
     argument = parser.number(inside, node)
     if node.text in (r"\det", r"\dim", r"\deg") or argument.is_random:
         return None
-    head = var(node.text[1:], "real", ("real",))
+    head = var(node.text[1:], function_type((REAL,), REAL))
     parser.scope.record("quantity", head)
     return app("call", head, argument)
 

@@ -12,6 +12,7 @@ from pacsym.notes.syntax.nodes import Node, Nodes, has, spell, split, walk
 from pacsym.notes.syntax.symbols import identify, keys_in
 from pacsym.terms.substitution import fresh, substitute
 from pacsym.terms.term import Term, app, var
+from pacsym.terms.types import INT, REAL, Type, function_type
 
 if TYPE_CHECKING:
     from pacsym.notes.formulas.expressions import Parser
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 def as_member(parser: Parser, node: Node) -> Node:
     """The name with a comma between indices that stand side by side. A shifted index shows a family."""
     scope, sub = parser.scope, node.sub or []
-    bound = {key for key, variable in scope.bound if variable.sort == "int"}
+    bound = {key for key, variable in scope.bound if variable.type.result is INT}
     # Nobody multiplies by 0 or 1, so those are indices of their own.
     are_indices = all(part.is_bare and part.text in (*bound, "0", "1") and not part.detail for part in sub)
     if len(sub) > 1 and are_indices and any(part.kind == "letter" for part in sub):
@@ -65,18 +66,20 @@ def over_unknown_range(parser: Parser, op: str, operator: Node, body: Nodes) -> 
     if any(node.sign == r"\dots" for node in walk(body) if node.kind == "symbol") and not _counts(letter):
         return None
 
-    def unknown(word: str, sort: str, *parameters: str) -> Term:
-        variable = var(quantity_name(rf"\mathrm{{{word}}}\,{spell([letter])}"), sort, parameters)
+    def unknown(word: str, sort: Type, *parameters: Type) -> Term:
+        variable = var(
+            quantity_name(rf"\mathrm{{{word}}}\,{spell([letter])}"), function_type(parameters, sort)
+        )
         scope.record("quantity", variable)
         return variable
 
-    with scope.binding(letter, "int" if _counts(letter) else "real") as index:
+    with scope.binding(letter, INT if _counts(letter) else REAL) as index:
         term = parser.number(body, operator)
     if not _counts(letter):  # x need not be an integer, so its values are numbered
-        value, index = index, var(index.name, "int")
-        term = substitute(term, {value: app("call", unknown("value", "real", "int"), index)})
+        value, index = index, var(index.name, INT)
+        term = substitute(term, {value: app("call", unknown("value", REAL, INT), index)})
     scope.note(f"{spell([operator])} has no limits; it is read as finite, and alike wherever it is written")
-    return app(op, index, term, unknown("first", "int"), unknown("last", "int"))
+    return app(op, index, term, unknown("first", INT), unknown("last", INT))
 
 
 def over_set(parser: Parser, op: str, operator: Node, body: Nodes) -> Term | None:
@@ -91,16 +94,17 @@ def over_set(parser: Parser, op: str, operator: Node, body: Nodes) -> Term | Non
         return None
     if letter.text not in keys_in(body) or scope.lookup(letter.text) or _may_not_commute(letter, body):
         return None
-    name, sort = spell(where), "int" if _counts(letter) else "real"
-    size = var(quantity_name(rf"\mathrm{{size}}\,{name}"), "int")
+    name, sort = spell(where), INT if _counts(letter) else REAL
+    size = var(quantity_name(rf"\mathrm{{size}}\,{name}"), INT)
     member = var(
-        quantity_name(rf"\mathrm{{{'index' if sort == 'int' else 'member'}}}\,{name}"), sort, ("int",)
+        quantity_name(rf"\mathrm{{{'index' if sort is INT else 'member'}}}\,{name}"),
+        function_type((INT,), sort),
     )
     with scope.binding(letter, sort) as value:
         term = parser.number(body, operator)
     for unknown in (size, member):
         scope.record("quantity", unknown)
-    index = fresh(var("k", "int"), term)
+    index = fresh(var("k", INT), term)
     scope.note(f"the set {name} is read as finite")
     return app(op, index, substitute(term, {value: app("call", member, index)}), 1, size)
 

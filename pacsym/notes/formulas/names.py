@@ -6,14 +6,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from pacsym.language.elaborator import Definition, parameter_types
 from pacsym.language.limits import MAX_SIZE
-from pacsym.language.scope import Definition, parameter_sorts
 from pacsym.notes.formulas import abbreviations
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.syntax.nodes import Node, Nodes, Unreadable, has, is_decimal_comma, spell, split
 from pacsym.notes.syntax.symbols import identify, keys_in, may_not_be_a_number
 from pacsym.terms.substitution import SubstitutionError, fresh, substitute
-from pacsym.terms.term import PI, E, Term, app, var
+from pacsym.terms.term import Term, app, var
+from pacsym.terms.types import EVENT, INT, REAL
+from pacsym.theories.exponentials import E
+from pacsym.theories.reals import PI
 
 if TYPE_CHECKING:
     from pacsym.notes.formulas.expressions import Parser
@@ -61,7 +64,7 @@ def read(parser: Parser, node: Node) -> Term:
         return term
     plain = scope.lookup(plain_key)
     group = parser.next if parser.next and parser.next.opens("(", "[") else None
-    if plain and parameter_sorts(plain):
+    if plain and parameter_types(plain):
         return _declared_call(parser, node, plain, group)
     is_power = node.sup and node.sup[0].opens("(") and (plain or _constant(parser, plain_key))
     symbol = node if has_label(node) and not is_power else node.without_sup()
@@ -157,7 +160,7 @@ def family_member(parser: Parser, node: Node, event: bool) -> Term | None:
     base_key, name = identify(base)
     parts = split(node.sub, (",",))[0]
     declared = scope.lookup(base_key)
-    if declared and len(parameter_sorts(declared)) == len(parts):
+    if declared and len(parameter_types(declared)) == len(parts):
         return use(parser, declared, [parser.number(part, node) for part in parts], node, event)
     key = f"{base_key}_{{{', '.join(f'#{n + 1}' for n in range(len(parts)))}}}"
     is_shifted = any(
@@ -181,7 +184,7 @@ def family_member(parser: Parser, node: Node, event: bool) -> Term | None:
         scope.record("family", key)
         if declared:
             scope.record("shape", (name, False, ()))
-        head = scope.variable(key, name, event=event, parameters=("int",) * len(parts))
+        head = scope.variable(key, name, event=event, parameters=(INT,) * len(parts))
         if may_not_be_a_number(node) or node.guessed:
             scope.record("quantity", head)
         return app("call", head, *indices)
@@ -201,11 +204,11 @@ def _is_index(nodes: Nodes) -> bool:
 
 def use(parser: Parser, meaning: Term | Definition, arguments: Sequence[Term], at: Node, event: bool) -> Term:
     """A declared variable, function or definition, with its arguments."""
-    sorts = parameter_sorts(meaning)
+    sorts = parameter_types(meaning)
     if len(sorts) != len(arguments):
         raise Unreadable(f"{meaning.name} takes {len(sorts)} argument(s), not {len(arguments)}", at)
     for sort, argument in zip(sorts, arguments, strict=True):
-        if sort == "int" and not parser.integer(argument, "index").is_integer:
+        if sort is INT and not parser.integer(argument, "index").is_integer:
             raise Unreadable(f"the argument of {meaning.name} must be an integer", at)
     if isinstance(meaning, Term):
         term = app("call", meaning, *arguments) if arguments else meaning
@@ -231,7 +234,7 @@ def use(parser: Parser, meaning: Term | Definition, arguments: Sequence[Term], a
 def read_arguments(
     parser: Parser, meaning: Term | Definition, parts: Sequence[Nodes], at: Node
 ) -> list[Term]:
-    events = {position for position, sort in enumerate(parameter_sorts(meaning)) if sort == "event"}
+    events = {position for position, sort in enumerate(parameter_types(meaning)) if sort is EVENT}
     return [(parser.event if n in events else parser.number)(part, at) for n, part in enumerate(parts)]
 
 
@@ -241,7 +244,7 @@ def _declared_call(parser: Parser, node: Node, meaning: Term | Definition, group
     parser.take()
     if node.sup is not None and not (len(node.sup) == 1 and node.sup[0].opens("(")):
         return parser.scope.quantity([node, group])  # an inverse, a power or an iterate
-    parts = [group.inside] if len(parameter_sorts(meaning)) == 1 else arguments_of(group)
+    parts = [group.inside] if len(parameter_types(meaning)) == 1 else arguments_of(group)
     arguments = read_arguments(parser, meaning, parts, group)
     if node.sup is None:
         return parser.raised(use(parser, meaning, arguments, node, event=False), group)
@@ -281,7 +284,7 @@ def _unknown_call(parser: Parser, node: Node, group: Node) -> Term:
             return None
         if scope.lookup(key):
             scope.record("shape", (name, False, ()))
-        head = scope.variable(key + "(", name, parameters=("real",) * len(arguments))
+        head = scope.variable(key + "(", name, parameters=(REAL,) * len(arguments))
         scope.record("quantity", head)
         return app("call", head, *arguments)
 

@@ -9,7 +9,8 @@ from pacsym.notes.formulas import propositions
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.syntax.nodes import Node, Nodes, split
 from pacsym.terms.logic import all_of
-from pacsym.terms.term import E, Term, app, num, subterms
+from pacsym.terms.term import Term, app, num, subterms
+from pacsym.theories.exponentials import E
 
 if TYPE_CHECKING:
     from pacsym.notes.formulas.expressions import Parser

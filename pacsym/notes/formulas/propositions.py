@@ -13,18 +13,19 @@ from pacsym.notes.syntax.nodes import Node, Nodes, Unreadable, has, is_decimal_c
 from pacsym.notes.syntax.symbols import identify, keys_in
 from pacsym.terms.logic import all_of, eq, exists_in, forall_in, in_range, le, lt
 from pacsym.terms.term import FALSE, TRUE, Term, app
+from pacsym.terms.types import INT, REAL
 
 if TYPE_CHECKING:
     from pacsym.notes.formulas.expressions import Parser
 
 _NUMBER_SETS = {
-    **dict.fromkeys((r"\mathbb{N}", r"\mathbb{N}_{0}", r"\mathbb{Z}_{+}"), ("int", ">=", 0)),
+    **dict.fromkeys((r"\mathbb{N}", r"\mathbb{N}_{0}", r"\mathbb{Z}_{+}"), (INT, ">=", 0)),
     **dict.fromkeys(
-        (r"\mathbb{N}^{*}", r"\mathbb{N}^{\star}", r"\mathbb{N}_{+}", r"\mathbb{N}^{+}"), ("int", ">=", 1)
+        (r"\mathbb{N}^{*}", r"\mathbb{N}^{\star}", r"\mathbb{N}_{+}", r"\mathbb{N}^{+}"), (INT, ">=", 1)
     ),
-    **dict.fromkeys((r"\mathbb{R}_{+}", r"\mathbb{R}^{+}"), ("real", ">=", 0)),
-    **dict.fromkeys((r"\mathbb{R}_{+}^{*}", r"\mathbb{R}^{+*}", r"\mathbb{R}_{>0}"), ("real", ">", 0)),
-    **{r"\mathbb{Z}": ("int", "", 0), r"\mathbb{R}": ("real", "", 0)},
+    **dict.fromkeys((r"\mathbb{R}_{+}", r"\mathbb{R}^{+}"), (REAL, ">=", 0)),
+    **dict.fromkeys((r"\mathbb{R}_{+}^{*}", r"\mathbb{R}^{+*}", r"\mathbb{R}_{>0}"), (REAL, ">", 0)),
+    **{r"\mathbb{Z}": (INT, "", 0), r"\mathbb{R}": (REAL, "", 0)},
 }
 _GATHERED = {
     **dict.fromkeys((r"\cup", r"\vee"), r"\bigcup"),
@@ -60,9 +61,7 @@ def read_hypothesis(parser: Parser, nodes: Nodes, beside: Node) -> Term:
             continue
         sides, signs = split(piece, RELATIONS)
         for subject in [*listed, sides[0]] if signs else []:
-            if [sign.text for sign in signs] == [r"\in"] and _NUMBER_SETS.get(spell(sides[1]), "r")[
-                0
-            ] == "int":
+            if [sign.text for sign in signs] == [r"\in"] and _NUMBER_SETS.get(spell(sides[1]), "r")[0] is INT:
                 parser.integer(parser.number(subject, beside))
             parts.append(read_formula(parser, [*subject, *piece[len(sides[0]) :]], beside))
         parts += [] if signs else [read_formula(parser, part, beside) for part in [*listed, piece]]
@@ -183,7 +182,7 @@ class _PropositionReader:
     def membership(self, value: Term, nodes: Nodes, sign: Node) -> Term:
         if spell(nodes) in _NUMBER_SETS:
             sort, relation, bound = _NUMBER_SETS[spell(nodes)]
-            whole = [eq(value, app("floor", value))] if sort == "int" and not value.is_integer else []
+            whole = [eq(value, app("floor", value))] if sort is INT and not value.is_integer else []
             return all_of(whole + ([app(relation, value, bound)] if relation else []))
         group = nodes[0] if len(nodes) == 1 and nodes[0].is_bare else sign
         ends = names.arguments_of(group) if group.kind == "group" else []
@@ -241,7 +240,7 @@ class _PropositionReader:
         limits = binders.read_range(self.parser, operator)
         if not limits or not binders.is_over_integers(self.parser, operator, limits.index, body):
             raise Unreadable("cannot read this range", operator)
-        with self.scope.binding(limits.index, "int") as index:
+        with self.scope.binding(limits.index, INT) as index:
             quantify = exists_in if operator.text in (r"\bigcup", r"\bigvee", r"\exists") else forall_in
             return quantify(index, limits.low, limits.high, self.formula(body, operator))
 
@@ -267,14 +266,14 @@ class _PropositionReader:
         if named_set:
             sort = named_set[0]
         elif isinstance(declared, Term):
-            sort = "int" if declared.sort == "int" else "real"
+            sort = INT if declared.type.result is INT else REAL
         elif self.opaque:
             raise Unreadable("cannot tell what the variable ranges over", quantifier)
         else:
             indexes = any(
                 identify(symbol[0])[0] in keys_in(node.sub or []) for node in walk(body) if node.is_name
             )
-            sort = "int" if indexes else "real"
+            sort = INT if indexes else REAL
         with self.scope.binding(symbol[0], sort) as variable:
             guard = read_formula(self.parser, head, quantifier) if signs else TRUE
             inside = self.formula(body, quantifier)

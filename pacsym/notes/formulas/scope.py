@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from functools import reduce
 from typing import Any
 
-from pacsym.language.scope import Definition
+from pacsym.language.elaborator import Definition
 from pacsym.notation.latex_names import name_to_latex, quantity_name
 from pacsym.notes.formulas.abbreviations import Abbreviation
 from pacsym.notes.syntax.nodes import Node, Nodes, Unreadable, is_unknown, spell, walk
@@ -27,6 +27,7 @@ from pacsym.notes.syntax.symbols import (
 )
 from pacsym.terms.logic import forall, le
 from pacsym.terms.term import OUTCOME_BINDERS, Term, app, subterms, var
+from pacsym.terms.types import EVENT, INT, RANDOM, REAL, Type, function_type
 
 Keys = frozenset[str]
 # What even a failed attempt shows about a letter.
@@ -109,7 +110,7 @@ class SymbolScope:
         ) or self.declared.get(key)
 
     @contextmanager
-    def binding(self, node: Node, sort: str) -> Iterator[Term]:
+    def binding(self, node: Node, sort: Type) -> Iterator[Term]:
         key, name = identify(node)
         meaning = self.declared.get(key)
         name = meaning.name if isinstance(meaning, Term) and not meaning.parameters else name
@@ -154,24 +155,24 @@ class SymbolScope:
         name: str,
         *,
         event: bool = False,
-        parameters: tuple[str, ...] = (),
+        parameters: tuple[Type, ...] = (),
         random: bool = False,
     ) -> Term:
         """The variable of an undeclared symbol."""
         if event:
-            sort = "event"
+            sort = EVENT
             self.record("event", key)
         elif random or key in self.usage.random:
-            sort = "random"
+            sort = RANDOM
         else:
-            sort = "int" if key in self.usage.integers else "real"
+            sort = INT if key in self.usage.integers else REAL
         self.record("shape", (name, event, parameters))
         if name in self.usage.overloaded and (event or parameters):
             name = quantity_name(
                 f"{{{key}}}" if event else key + f"{_marks(parameters)})" * key.endswith("(")
             )
         self.seen(key if not event else "")
-        term = var(name, sort, parameters)
+        term = var(name, function_type(parameters, sort))
         self.record("key", (term, key))
         if key in self.usage.doubtful:
             self.record("quantity", term)
@@ -244,12 +245,12 @@ class SymbolScope:
             head = declared
             self.seen("" if head.is_random else "#")
         else:
-            sorts = tuple("int" if variable.is_integer else "real" for variable in arguments)
+            sorts = tuple(INT if variable.is_integer else REAL for variable in arguments)
             random = self.mentions_random(nodes) or any(variable.is_random for variable in arguments)
             head = self.variable(
                 f"⟦{source}", quantity_name(source), event=event, parameters=sorts, random=random
             )
-            head = var(quantity_name(source), head.sort, sorts)
+            head = var(quantity_name(source), function_type(sorts, head.type.result))
             self.record("quantity", head)
         self._state_bounds(head, bounds)
         return app("call", head, *arguments) if arguments else head
@@ -318,7 +319,7 @@ def _outside_means(term: Term) -> set[Term]:
     return set().union(*map(_outside_means, parts))
 
 
-def _marks(parameters: tuple[str, ...]) -> str:
+def _marks(parameters: tuple[Type, ...]) -> str:
     return ", ".join(f"#{n + 1}" for n in range(len(parameters)))
 
 

@@ -11,6 +11,7 @@ from pacsym.terms.core import core
 from pacsym.terms.domains import definedness
 from pacsym.terms.logic import all_of, conjuncts, le, lt
 from pacsym.terms.term import ONE, TRUE, ZERO, Term, app, free_variables, subterms
+from pacsym.terms.types import INT, REAL
 
 COUNT = "a count is at least 1"
 _ORDERS = ("<", "<=", "=", ">", ">=")
@@ -20,7 +21,7 @@ _SMALL = re.compile(r"(eps|epsilon|varepsilon|delta|alpha|beta|gamma|eta|rho|p|q
 
 
 def is_small_by_custom(variable: Term) -> bool:
-    return variable.sort == "real" and bool(_SMALL.fullmatch(variable.name))
+    return variable.type.result is REAL and bool(_SMALL.fullmatch(variable.name))
 
 
 def has_range(variable: Term, hypotheses: Sequence[Term]) -> bool:
@@ -82,12 +83,14 @@ class Conventions:
     ranges: dict[Term, tuple[Term, Term]]  # of the families
 
     def is_open(self, variable: Term) -> bool:
-        is_number = variable.sort in ("int", "real") and not variable.parameters
+        is_number = variable.type in (INT, REAL)
         return is_number and variable not in self.declared and not has_range(variable, self.hypotheses)
 
     def is_named_count(self, variable: Term) -> bool:
         """`m` and `N` also serve for means, margins and constants."""
-        may_be_other = variable in self.spoken_of and variable.sort != "int" and variable.name[0] != "n"
+        may_be_other = (
+            variable in self.spoken_of and variable.type.result is not INT and variable.name[0] != "n"
+        )
         return bool(_COUNTS.fullmatch(variable.name)) and not may_be_other
 
     def granted(self) -> Iterator[tuple[Term, str]]:

@@ -17,6 +17,7 @@ from pacsym.notes.steps.display_terms import DisplayTerms
 from pacsym.notes.syntax.nodes import walk
 from pacsym.terms.logic import all_of, conjuncts
 from pacsym.terms.term import BINDERS, RELATIONS, Term, free_variables, subterms
+from pacsym.terms.types import REAL
 
 _REAL_ONLY = ("<", "<=", ">", ">=", "abs", "sqrt", "log")
 
@@ -43,7 +44,7 @@ class DoubtFinder:
     def may_be_complex(self, goal: Term) -> bool:
         """An identity of algebra holds for complex numbers too, but no other step need do."""
         said = self.around.arbitrary | {self.letter_of.get(v) for v in self.annotated}
-        has_unit = any(v.name == "i" and v.sort == "real" for v in goal.free) and "i" not in said
+        has_unit = any(v.name == "i" and v.type.result is REAL for v in goal.free) and "i" not in said
         return has_unit and any(part.op in _REAL_ONLY for part in subterms(goal))
 
     def doubted(self, goal: Term, reach: Letters, hypotheses: Sequence[Fact]) -> Iterator[Fact]:
@@ -93,7 +94,9 @@ class DoubtFinder:
             if part.op == "exp" or (part.op == "^" and part.args[0].op == "e")
         ]
         if any(
-            v.name == "i" and v.sort == "real" and v not in self.annotated for p in powers for v in p.free
+            v.name == "i" and v.type.result is REAL and v not in self.annotated
+            for p in powers
+            for v in p.free
         ):
             yield Doubt(self.place, "$i$ may be the imaginary unit")
         if any(v.name.partition("_")[0] == "I" and v not in self.annotated for v in goal.free):

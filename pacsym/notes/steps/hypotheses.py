@@ -20,6 +20,7 @@ from pacsym.notes.syntax.nodes import Node, Nodes, Unreadable, has, spell, split
 from pacsym.terms.logic import all_of, conjuncts, eq, forall, implies, range_of
 from pacsym.terms.substitution import fresh
 from pacsym.terms.term import INFINITY, TRUE, Term, app, var
+from pacsym.terms.types import INT, REAL
 
 _RUNNING = ("i", "j")  # a hypothesis about `x_i` is meant of each `i`
 
@@ -136,7 +137,7 @@ class HypothesisReader:
             for quantifier in quantifiers:
                 is_whole = _indexes(quantifier, fact) or _is_counting(quantifier.guard)
                 variables.append(
-                    stack.enter_context(self.scope.binding(quantifier.letter, "int" if is_whole else "real"))
+                    stack.enter_context(self.scope.binding(quantifier.letter, INT if is_whole else REAL))
                 )
                 guards.append(self.guard(quantifier))
             if fact.kind is Kind.INDEPENDENCE:
@@ -191,7 +192,7 @@ class HypothesisReader:
     def independent_letters(self, nodes: Nodes) -> Term:
         """`X` and `Y` are the first and second members of a family."""
         members = [self.member([node]) for node in nodes]
-        index = fresh(var("k", "int"), *members)
+        index = fresh(var("k", INT), *members)
         parts = [app("indicator", eq(index, n)) * member for n, member in enumerate(members, 1)]
         return app("independent", index, reduce(Term.__add__, parts), 1, len(nodes))
 

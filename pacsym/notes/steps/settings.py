@@ -19,6 +19,7 @@ from pacsym.notes.steps.relations import ReadRelation
 from pacsym.notes.syntax.nodes import spell
 from pacsym.terms.logic import all_of, conjuncts, eq, range_of
 from pacsym.terms.term import INFINITY, TRUE, Term, free_variables, subterms
+from pacsym.terms.types import INT, RANDOM, REAL
 
 _MAX_CONDITIONS = 16
 _SORTS_SHOWN = ("int", "count", "real", "random")
@@ -217,9 +218,11 @@ class SettingBuilder(DoubtFinder):
 
     def reading(self, goal: Term, relation: ReadRelation) -> Iterator[Premise]:
         yield from (self.premise(fact) for fact, _, _ in relation.abbreviations)
-        letters = {self.letter_of.get(v) for v in goal.free if v.sort == "int"}
+        letters = {self.letter_of.get(v) for v in goal.free if v.type.result is INT}
         averaged = {v for part in subterms(goal) if part.op in ("E", "Pr", "given") for v in part.free}
-        constants = [v for v in free_variables(*averaged) if v.sort == "real" and v not in self.annotated]
+        constants = [
+            v for v in free_variables(*averaged) if v.type.result is REAL and v not in self.annotated
+        ]
         letters |= {self.letter_of.get(v) for v in constants}
         said = [f for f in self.around.types if f.sort in _SORTS_SHOWN and f.subjects & letters and f.text]
         yield from map(self.premise, said)
@@ -249,9 +252,9 @@ class SettingBuilder(DoubtFinder):
         own = [v for v in free_variables(goal) if v in self.letter_of and not v.name.startswith("⟦")]
         under_means = {v for part in subterms(goal) if part.op in ("Pr", "given", "E") for v in part.free}
         readings = {
-            "integers": [v for v in own if v.sort == "int"],
-            "random": [v for v in own if v.sort == "random"],
-            "constants": [v for v in own if v.sort in ("real", "int") and v in under_means],
+            "integers": [v for v in own if v.type.result is INT],
+            "random": [v for v in own if v.type.result is RANDOM],
+            "constants": [v for v in own if v.type.result in (REAL, INT) and v in under_means],
         }
         yield from (f"read as {kind}: {', '.join(v.name for v in vs)}" for kind, vs in readings.items() if vs)
         annotations = self.found.annotations.assumptions

@@ -23,6 +23,7 @@ from pacsym.terms.logic import conjuncts
 from pacsym.terms.substitution import SubstitutionError, alpha_normal, fits, substitute
 from pacsym.terms.tags import ELEMENTARY
 from pacsym.terms.term import BINDERS, CONNECTIVES, RELATIONS, Term, app, subterms, var
+from pacsym.terms.types import RANDOM, REAL
 
 _NO_TRIGGER = frozenset({"var", "num", "+", "-", "*", "/", "neg", "surely", *CONNECTIVES, *RELATIONS})
 _MAX_INSTANCES = 6
@@ -65,7 +66,7 @@ def _triggers(rule: Rule) -> tuple[Term, ...]:
 
 
 def _apart(variable: Term, number: int) -> Term:
-    return var(f"?{number}", variable.sort, variable.parameters)
+    return var(f"?{number}", variable.type)
 
 
 @lru_cache(maxsize=2_000)
@@ -129,8 +130,8 @@ def _completions(scope: Scope, rule: Rule, binding: Binding) -> Iterator[list[Te
 
 
 def _stand_ins(scope: Scope, variable: Term) -> list[Term]:
-    sorts = ("real", "random") if variable.sort == "real" else (variable.sort,)
-    alike = [v for v in reversed(scope.variables) if v.sort in sorts and not v.parameters]
+    sorts = (REAL, RANDOM) if variable.type.result is REAL else (variable.type.result,)
+    alike = [v for v in reversed(scope.variables) if v.type in sorts]
     return sorted(alike, key=lambda v: v.name.rstrip("'") != variable.name.rstrip("'"))[:3]
 
 

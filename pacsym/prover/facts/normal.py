@@ -193,5 +193,5 @@ def equation_for(scope: Scope, atom: Term, lemma: Proof) -> Proof:
 
 def opened(scope: Scope, binders: Sequence[Term]) -> tuple[Term, list[Term]]:
     """One fresh variable, and the body of each binder in terms of it."""
-    variable = fresh(var("%i", binders[0].args[0].sort), *binders, *scope.variables)
+    variable = fresh(var("%i", binders[0].args[0].type), *binders, *scope.variables)
     return variable, [substitute(binder.args[1], {binder.args[0]: variable}) for binder in binders]

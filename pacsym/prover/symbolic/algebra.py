@@ -103,7 +103,7 @@ def open_arguments(atom: Term) -> tuple[Term, ...]:
     if atom.op in OUTCOME_BINDERS or atom.op == "indicator":
         return ()
     if atom.op in BINDERS:
-        return atom.args[1 + BINDERS[atom.op] :]
+        return atom.outside
     return atom.args[1:] if atom.op == "call" else atom.args
 
 
@@ -138,7 +138,7 @@ def replace(term: Term, old: Term, new: Term) -> Term:
         return new
     if not old.free <= term.free or term.op in OUTCOME_BINDERS:
         return term
-    kept = 1 + BINDERS[term.op] if term.op in BINDERS else 0
+    kept = len(term.bound) + len(term.inside)
     return term.with_args((*term.args[:kept], *[replace(arg, old, new) for arg in term.args[kept:]]))
 
 

@@ -95,10 +95,10 @@ class Matcher:
     ) -> Binding | None:
         pairs = list(zip(pattern.args, target.args, strict=True))
         if pattern.op in BINDERS:
-            (ours, theirs), end = pairs[0], 1 + BINDERS[pattern.op]
-            if ours.sort != theirs.sort:
+            (ours, theirs), end = pairs[0], 1 + len(pattern.inside)
+            if ours.type is not theirs.type:
                 return None
-            shared = fresh(var("%b", ours.sort), pattern, target, *bound, *binding.values())
+            shared = fresh(var("%b", ours.type), pattern, target, *bound, *binding.values())
             inside = [
                 (substitute(p, {ours: shared}), substitute(t, {theirs: shared})) for p, t in pairs[1:end]
             ]

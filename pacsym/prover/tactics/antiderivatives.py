@@ -27,7 +27,8 @@ from pacsym.prover.symbolic.algebra import (
 from pacsym.terms.core import core
 from pacsym.terms.logic import lt
 from pacsym.terms.substitution import substitute
-from pacsym.terms.term import ONE, PI, ZERO, Term, app, subterms
+from pacsym.terms.term import ONE, ZERO, Term, app, subterms
+from pacsym.theories.reals import PI
 
 _MAX_SIZE_FOR_SYMPY = 40
 _MAX_DEGREE_BY_PARTS = 6

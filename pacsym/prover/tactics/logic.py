@@ -18,6 +18,7 @@ from pacsym.prover.symbolic.algebra import nested_atoms, replace
 from pacsym.terms.logic import conjuncts, eq, le, lt
 from pacsym.terms.substitution import SubstitutionError, alpha_normal, substitute
 from pacsym.terms.term import FALSE, ONE, ZERO, Term, app, subterms
+from pacsym.terms.types import INT, REAL
 
 _MAX_WITNESSES = 8
 
@@ -77,12 +78,12 @@ def _by_instance(scope: Scope, formula: Term, fact: Proof, depth: int) -> Proof:
 def _witnesses(scope: Scope, universal: Term) -> list[Term]:
     """Values to try for `exists`: new variables, best indices, the ends of its range, large numbers."""
     bound, body = universal.args
-    numbers = [v for v in reversed(scope.variables) if v.sort in ("int", "real") and not v.parameters]
+    numbers = [v for v in reversed(scope.variables) if v.type in (INT, REAL)]
     indices = instances.indices_in_sight(scope, body) if bound.is_integer else []
     guard = conjuncts(body.args[0]) if body.op == "implies" else []
     ends = [side for part in guard if part.op == "<=" for side in part.args if bound not in side.free]
     found = [*numbers[:1], *indices, *ends, *numbers[1:], ONE, ZERO]
-    if bound.sort == "real":
+    if bound.type.result is REAL:
         found.insert(2, sum((app("abs", v) for v in numbers if v in universal.free), ONE + ONE))
     return [value for value in dict.fromkeys(found) if value.is_integer or not bound.is_integer][
         :_MAX_WITNESSES

@@ -15,6 +15,7 @@ from pacsym.prover.state.scope import Scope
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic.algebra import atoms, combination, gap, nested_atoms, tidy
 from pacsym.terms.term import ZERO, Term, app, free_variables, num
+from pacsym.terms.types import REAL
 
 _WORK_FOR_A_BOUND = 120
 
@@ -72,7 +73,7 @@ def _usual(scope: Scope, goal: Term, event: Term) -> Iterator[tuple[Term, Term]]
     level, variable = event.args
     exponentials = [atom for atom in atoms(goal) if atom.op == "exp"]
     for rate in free_variables(*exponentials):
-        is_free = rate.sort == "real" and not rate.parameters and rate not in event.free
+        is_free = rate.type is REAL and rate not in event.free
         if is_free and signs.of_term(scope, rate).weak > 0:
             yield app("exp", rate * variable), app("exp", rate * level)
     if not exponentials:

@@ -1,0 +1,139 @@
+"""Makes typed terms of what a reader has found, or says what is wrong. `.deriv` files and notes share it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from pacsym.errors import InputError
+from pacsym.language.limits import EXPANSION_ALLOWANCE, EXPANSION_PER_CHARACTER, MAX_DEPTH, MAX_SIZE
+from pacsym.terms.logic import exists_in, forall_in
+from pacsym.terms.substitution import SubstitutionError, substitute
+from pacsym.terms.term import Term, app
+from pacsym.terms.types import FORMULA, INT, REAL, Mismatch, Type
+
+At = TypeVar("At")  # a place in the reader's input
+TOO_DEEP = (
+    f"this formula is more than {MAX_DEPTH} operations deep",
+    "write a long sum with sum(...), or put groups of its terms in brackets",
+)
+# By the types found and wanted, at one outcome.
+_MENDS = {
+    **dict.fromkeys(
+        ((FORMULA, REAL), (FORMULA, INT)),
+        "write Pr(A) or indicator(A) for a number, and join formulas with 'and' or 'or'",
+    ),
+    **dict.fromkeys(((REAL, FORMULA), (INT, FORMULA)), "compare it with something, as in x >= 0"),
+    (REAL, INT): "build it from int variables with + - *, or write floor(...)",
+}
+
+
+@dataclass(frozen=True)
+class Definition:
+    name: str
+    parameters: tuple[Term, ...]
+    body: Term
+
+
+Meaning = Term | Definition
+
+
+def parameter_types(meaning: Meaning) -> tuple[Type, ...]:
+    if isinstance(meaning, Definition):
+        return tuple(parameter.type for parameter in meaning.parameters)
+    return meaning.parameters
+
+
+def count_of_arguments(count: int) -> str:
+    return "1 argument" if count == 1 else f"{count} arguments"
+
+
+class Elaborator(Generic[At]):
+    """`error_at(place, cause, hint)` makes the reader's own error. Where `places` are given, one for each
+    argument, a type error points at the argument; otherwise at the whole.
+
+    Definitions expand within a budget that grows with the `characters` of the file.
+    """
+
+    def __init__(self, error_at: Callable[[At, str, str], InputError], characters: int = 0) -> None:
+        self._error_at = error_at
+        self._budget = EXPANSION_ALLOWANCE + EXPANSION_PER_CHARACTER * characters
+        self._weights: dict[Term, int] = {}
+
+    def expect(self, term: Term, wanted: Type, at: At) -> Term:
+        if not wanted.accepts(term.type):
+            raise self._mismatch(Mismatch(0, term.type, wanted), at)
+        return term
+
+    def apply(self, op: str, arguments: Sequence[Term], at: At, places: Sequence[At] = ()) -> Term:
+        """An operator with as many arguments as it takes. A binder's variable is the first."""
+        try:
+            return self.bounded(Term(op, tuple(arguments)), at)
+        except Mismatch as error:
+            raise self._mismatch(error, places[error.position] if places else at) from None
+
+    def call(self, meaning: Meaning, arguments: Sequence[Term], at: At, places: Sequence[At] = ()) -> Term:
+        """A variable, an unknown function or a definition, with its arguments."""
+        wanted = parameter_types(meaning)
+        if len(arguments) != len(wanted):
+            cause = f"'{meaning.name}' takes {count_of_arguments(len(wanted))}, not {len(arguments)}"
+            raise self._error_at(
+                at, cause, f"write {meaning.name}({', '.join(map(repr, meaning.parameters))})"
+            )
+        for position, argument in enumerate(arguments):
+            self.expect(argument, wanted[position], places[position] if places else at)
+        if isinstance(meaning, Definition):
+            return self.bounded(self._expand(meaning, arguments, at), at)
+        return self.bounded(app("call", meaning, *arguments), at) if arguments else meaning
+
+    def quantify(self, keyword: str, variable: Term, body: Term, at: At, limits: Sequence[Term] = ()) -> Term:
+        """`forall` or `exists`, over a range of integers if its two limits are given."""
+        self.expect(body, FORMULA, at)
+        if limits:
+            low, high = (self.expect(limit, REAL, at) for limit in limits)
+            return self.bounded(
+                (forall_in if keyword == "forall" else exists_in)(variable, low, high, body), at
+            )
+        if keyword == "forall":
+            return self.apply("forall", [variable, body], at)
+        return self.apply("not", [app("forall", variable, app("not", body))], at)
+
+    def bounded(self, term: Term, at: At) -> Term:
+        if term.depth > MAX_DEPTH:
+            raise self._error_at(at, *TOO_DEEP)
+        if term.size > MAX_SIZE:
+            cause = f"this formula has more than {MAX_SIZE:,} symbols, with its definitions expanded"
+            raise self._error_at(at, cause, "split it into several steps")
+        return term
+
+    def _mismatch(self, error: Mismatch, at: At) -> InputError:
+        is_constant = error.wanted.accepts(error.found)  # so it is refused only for being random
+        mend = (
+            "it cannot be random here" if is_constant else _MENDS.get((error.found.value, error.wanted.value))
+        )
+        return self._error_at(at, str(error), mend or "")
+
+    def _expand(self, definition: Definition, arguments: Sequence[Term], at: At) -> Term:
+        self._budget -= self._weight(definition.body)
+        if self._budget < 0:
+            raise self._error_at(
+                at, "the definitions of this file expand to too much", "nest them less deeply"
+            )
+        try:
+            expansion = substitute(definition.body, dict(zip(definition.parameters, arguments, strict=True)))
+        except SubstitutionError as error:
+            hint = f"give the parameter of '{definition.name}' the type random"
+            raise self._error_at(at, f"in '{definition.name}', {error}", hint) from None
+        use = Term("defined", (expansion, *arguments), name=definition.name)
+        if self._weight(use) > 10 * MAX_SIZE:
+            raise self._error_at(
+                at, f"'{definition.name}' expands to too much", "nest definitions less deeply"
+            )
+        return use
+
+    def _weight(self, term: Term) -> int:
+        """Like `size`, with the arguments that are only shown: substitution visits those too."""
+        if term not in self._weights:
+            self._weights[term] = 1 + sum([self._weight(arg) for arg in term.args])
+        return self._weights[term]

@@ -1,0 +1,7 @@
+"""The operators, one record each and one theory a file. Importing the package declares them all."""
+
+from importlib import import_module
+
+# Each builds its definitions from those before it.
+for _theory in ("logic", "reals", "exponentials", "counting", "sums", "calculus", "probability", "special"):
+    import_module(f"{__name__}.{_theory}")
