@@ -87,7 +87,7 @@ def arithmetic(step: Proof, hypotheses: Hypotheses) -> Hypotheses:
     given = {alpha_normal(part) for premise in premises for part in conjuncts(premise)}
     require(
         given.issuperset(map(alpha_normal, conjuncts(step.conclusion)))
-        or solver.follows(premises, step.conclusion, step.name),
+        or solver.follows(tuple(premises), step.conclusion, step.name),
         "arithmetic does not give the conclusion",
     )
     return hypotheses

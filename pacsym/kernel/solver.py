@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections import OrderedDict
 from collections.abc import Sequence
+from functools import cache, lru_cache
 from typing import Any
 
 import z3
@@ -17,63 +17,48 @@ METHODS = {
     "nonlinear": "(check-sat-using (then simplify propagate-values solve-eqs simplify tseitin-cnf nlsat))",
 }
 REPLAY_WORK = 50_000_000  # in z3's units; far above what a search may spend on one leaf
-_REMEMBERED_LEAVES = 5_000
 _REMEMBERED_TRANSLATIONS = 20_000
-_translators: dict[str, Translator] = {}
-_contexts: dict[bool, Any] = {}
-_valid: OrderedDict[tuple[tuple[Term, ...], Term], None] = OrderedDict()
 
 
-def _context(linear: bool) -> Any:
-    if linear not in _contexts:
-        context = _contexts[linear] = z3.Context()
-        options = "(set-option :produce-unsat-cores true)(set-option :produce-models false)"
-        z3.Z3_eval_smtlib2_string(context.ref(), options + ("(set-logic QF_LRA)" if linear else ""))
-    return _contexts[linear]
+class Solver:
+    """One z3 context, for one method. The search makes its own, and never touches the kernel's."""
+
+    def __init__(self, method: str) -> None:
+        self._method = method
+        self._translator = Translator(method)  # shared between leaves, which have most formulas in common
+        self._context: Any = None
+
+    def run(self, commands: str, work: int) -> str:
+        """z3's output for the commands, in a scope of their own."""
+        linear = self._method == "linear"
+        # z3 does not count its work on algebraic numbers, so a clock far above the budget backs it up.
+        milliseconds = 0 if linear else 2_000 + work // 50
+        limits = "(set-option :reproducible-resource-limit {})(set-option :timeout {})".format
+        script = f"(push){limits(work, milliseconds)}{commands}{limits(0, 0)}(pop)"
+        context, self._context = self._context, None  # After an error the scope may have been left open.
+        if context is None:
+            options = "(set-option :produce-unsat-cores true)(set-option :produce-models false)"
+            context, script = z3.Context(), options + ("(set-logic QF_LRA)" if linear else "") + script
+        try:
+            output = str(z3.Z3_eval_smtlib2_string(context.ref(), script))
+        except z3.Z3Exception:
+            return "unknown"
+        self._context = context
+        return output
+
+    def translate(self, premises: Sequence[Term], conclusion: Term, named: bool = False) -> str:
+        if len(self._translator.translations) > _REMEMBERED_TRANSLATIONS:
+            self._translator = Translator(self._method)
+        return self._translator.leaf(premises, conclusion, named)
+
+    def decide(self, premises: Sequence[Term], conclusion: Term, work: int) -> str:
+        """`unsat` if the premises imply the conclusion; else `sat` or `unknown`."""
+        return self.run(self.translate(premises, conclusion) + METHODS[self._method], work).strip()
 
 
-def translator(method: str) -> Translator:
-    """Shared between leaves, which have most of their formulas in common."""
-    if method not in _translators or len(_translators[method].translations) > _REMEMBERED_TRANSLATIONS:
-        _translators[method] = Translator(method)
-    return _translators[method]
+_own_solver = cache(Solver)
 
 
-def start_afresh() -> None:
-    """The work that z3 counts depends on what it was asked before, and a verdict must not.
-
-    Linear leaves are decided far within their budget, so their context is kept.
-    """
-    for method in METHODS.keys() - {"linear"}:
-        _translators.pop(method, None)
-    _contexts.pop(False, None)
-
-
-def run(commands: str, work: int, linear: bool = True) -> str:
-    """z3's output for the commands, in a scope of their own."""
-    # z3 does not count its work on algebraic numbers, so a clock far above the budget backs it up.
-    milliseconds = 0 if linear else 2_000 + work // 50
-    limits = "(set-option :reproducible-resource-limit {})(set-option :timeout {})".format
-    script = f"(push){limits(work, milliseconds)}{commands}{limits(0, 0)}(pop)"
-    try:
-        return str(z3.Z3_eval_smtlib2_string(_context(linear).ref(), script))
-    except z3.Z3Exception:
-        del _contexts[linear]  # The scope may have been left open.
-        return "unknown"
-
-
-def decide(premises: Sequence[Term], conclusion: Term, method: str, work: int) -> str:
-    """`unsat` if the premises imply the conclusion; else `sat` or `unknown`."""
-    text = translator(method).leaf(premises, conclusion)
-    answer = run(text + METHODS[method], work, method == "linear").strip()
-    if answer == "unsat":
-        _valid[tuple(premises), conclusion] = None
-        if len(_valid) > _REMEMBERED_LEAVES:
-            _valid.popitem(last=False)
-    return answer
-
-
-def follows(premises: Sequence[Term], conclusion: Term, method: str) -> bool:
-    if (tuple(premises), conclusion) in _valid:
-        return True
-    return decide(premises, conclusion, method, REPLAY_WORK) == "unsat"
+@lru_cache(maxsize=5_000)
+def follows(premises: tuple[Term, ...], conclusion: Term, method: str) -> bool:
+    return _own_solver(method).decide(premises, conclusion, REPLAY_WORK) == "unsat"

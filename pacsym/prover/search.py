@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from importlib import import_module
 
-from pacsym.kernel import Proof, solver
+from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
 from pacsym.kernel.statements import defined_and_true, given_by, hypotheses, means_exist, obligation
 from pacsym.prover import conditional_facts, contradiction
@@ -58,7 +58,6 @@ def find_proof(
     effort: float = 1.0,
 ) -> Attempt:
     """The same arguments always give the same certificate. It proves nothing until the kernel accepts it."""
-    solver.start_afresh()
     prover = _ClaimProver(claim, SearchState(lemmas, WORK * effort, (core(claim.goal),)), known, hints)
     try:
         return Attempt(trim(prover.run(), prover.search.untrimmed), None, prover.search.missing)

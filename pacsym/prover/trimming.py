@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from pacsym.kernel import Proof, solver
-from pacsym.prover.facts.leaves import SOLVER_UNITS
+from pacsym.kernel import Proof
+from pacsym.prover.facts.leaves import LINEAR_SOLVER, SOLVER_UNITS, decide_linear
 
 _WORK = 60 * SOLVER_UNITS
 
@@ -13,17 +13,15 @@ _WORK = 60 * SOLVER_UNITS
 def _needed(leaf: Proof) -> tuple[Proof, ...]:
     if len(leaf.premises) < 2 or leaf.name != "linear":
         return leaf.premises
-    text = solver.translator("linear").leaf(
-        [p.conclusion for p in leaf.premises], leaf.conclusion, named=True
-    )
-    answer = solver.run(f"{text}(check-sat)(get-unsat-core)", _WORK)
+    text = LINEAR_SOLVER.translate([p.conclusion for p in leaf.premises], leaf.conclusion, named=True)
+    answer = LINEAR_SOLVER.run(f"{text}(check-sat)(get-unsat-core)", _WORK)
     if not answer.startswith("unsat"):
         return leaf.premises
     core = tuple(leaf.premises[n] for n in sorted(map(int, re.findall(r"p(\d+)", answer))))
     # A premise outside the core may still be what made the kernel state a product's sign.
     enough = (
         len(core) == len(leaf.premises)
-        or solver.decide([p.conclusion for p in core], leaf.conclusion, "linear", _WORK) == "unsat"
+        or decide_linear(tuple(p.conclusion for p in core), leaf.conclusion, _WORK) == "unsat"
     )
     return core if enough else leaf.premises
 

@@ -21,6 +21,7 @@ OPERATIONS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": oper
 OPERATIONS |= {"^": operator.pow, "neg": operator.neg}
 RELATIONS = {"<": operator.lt, "<=": operator.le, "=": operator.eq, "!=": operator.ne}
 WORK = 2_000_000
+SOLVERS = {method: solver.Solver(method) for method in solver.METHODS}
 
 wholes = st.integers(-3, 3).map(Fraction)
 rationals = wholes | st.fractions(-3, 3, max_denominator=4)
@@ -73,18 +74,18 @@ def test_the_translation_agrees_with_evaluation(method, relations, point):
             continue
         truths.append(app(sign, left, right) if holds else app("not", app(sign, left, right)))
     # The truths that the translation adds must leave room for a real point.
-    assert solver.decide([*pinned, *truths], FALSE, method, WORK) == "sat"
+    assert SOLVERS[method].decide([*pinned, *truths], FALSE, WORK) == "sat"
     if method == "nonlinear":  # the others may know too little of products
-        assert solver.decide(pinned, app("and", *truths), method, WORK) == "unsat"
+        assert SOLVERS[method].decide(pinned, app("and", *truths), WORK) == "unsat"
 
 
 @pytest.mark.parametrize("method", solver.METHODS)
 @pytest.mark.parametrize("relation", [eq(x / x, 1), eq(x / x, 0), eq(1 / x, 0), eq(x**-1 * x, 1)])
 def test_nothing_is_known_of_a_quotient_by_zero(method, relation):
-    assert solver.decide([eq(x, 0)], relation, method, WORK) == "sat"
-    assert solver.decide([eq(x, 0)], app("not", relation), method, WORK) == "sat"
+    assert SOLVERS[method].decide([eq(x, 0)], relation, WORK) == "sat"
+    assert SOLVERS[method].decide([eq(x, 0)], app("not", relation), WORK) == "sat"
 
 
 def test_an_error_of_the_solver_proves_nothing_then_or_later():
-    assert solver.run("(assert false)(assert (nonsense))(check-sat)", WORK).strip() != "unsat"
-    assert solver.decide([], eq(x, y), "linear", WORK) == "sat"
+    assert SOLVERS["linear"].run("(assert false)(assert (nonsense))(check-sat)", WORK).strip() != "unsat"
+    assert SOLVERS["linear"].decide([], eq(x, y), WORK) == "sat"

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from pacsym.kernel import Proof, solver
+from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import degree
 from pacsym.kernel.ratios import ratio_of
+from pacsym.kernel.solver import Solver
 from pacsym.prover.facts import atom_facts, signs
 from pacsym.prover.state.registry import SIDE_CONDITION
 from pacsym.prover.state.scope import Scope
@@ -22,7 +23,8 @@ _WORK_FOR_BOTH_SOLVERS = 60
 _MAX_FACTS = 60
 _MAX_NONLINEAR_DEGREE = 40
 # The steps of a theorem ask much the same. Only a linear answer is free of what z3 was asked before.
-_decide_linear = lru_cache(maxsize=5_000)(solver.decide)
+LINEAR_SOLVER = Solver("linear")
+decide_linear = lru_cache(maxsize=5_000)(LINEAR_SOLVER.decide)
 
 
 def _ask(scope: Scope, goal: Term, premises: Iterable[Proof], method: str, work: int) -> Proof | str:
@@ -34,8 +36,8 @@ def _ask(scope: Scope, goal: Term, premises: Iterable[Proof], method: str, work:
     answer, spent = search.answers.get(key, ("unknown", 0))
     if answer == "unknown" and spent < work:
         search.spend(0.3 + sum(formula.size for formula in (goal, *distinct)) / 300)
-        decide = _decide_linear if method == "linear" else solver.decide
-        answer = decide(key[0], goal, method, work * SOLVER_UNITS)
+        decide = decide_linear if method == "linear" else search.solvers[method].decide
+        answer = decide(key[0], goal, work * SOLVER_UNITS)
         search.answers[key] = answer, work
         search.spend(work if answer == "unknown" else 0 if method == "linear" else 2)
     if answer != "unsat":

@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 
 from pacsym.errors import InternalError
 from pacsym.kernel import Proof
+from pacsym.kernel.solver import Solver
 from pacsym.kernel.statements import statement
 from pacsym.terms.claim import LIBRARY_PREFIX, Claim
 from pacsym.terms.substitution import SubstitutionError, substitute
@@ -34,6 +35,8 @@ class SearchState:
         self.written = written  # the claim's own formulas, in core terms
         self.work = work  # a unit is about a millisecond, but is counted and never timed
         self.answers: dict[tuple[tuple[Term, ...], Term, str], tuple[str, int]] = {}
+        # The work that z3 counts depends on what it was asked before, and a verdict must not.
+        self.solvers = {method: Solver(method) for method in ("nonlinear", "mixed")}
         self.untrimmed: set[Proof] = set()  # leaves that were offered more premises than they need
         self.focus: frozenset[Term] | None = None  # if set, the only sums and expectations to look into
         self.nested_instances = self.nested_divisors = 0
