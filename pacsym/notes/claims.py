@@ -74,11 +74,6 @@ def parse_latex_claim(
     )
 
 
-def parse_latex_formula(text: str, sorts: Mapping[str, str] = _NO_SORTS) -> Term:
-    """A relation or a chain. `sorts` maps a name to what follows the colon of its `let`."""
-    return parse_latex_claim(text if looks_like_latex(text) else f"${text}$", sorts=sorts).claim.goal
-
-
 def _formula_tokens(text: str) -> tuple[Token, ...]:
     source = Source(text, Place())
     if comment := re.search(r"(?<!\\)%", text):

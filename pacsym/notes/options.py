@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
-SUFFIXES = (".tex", ".md", ".qmd", ".rmd")
+MARKDOWN_SUFFIXES = (".md", ".qmd", ".rmd")
+SUFFIXES = (".tex", *MARKDOWN_SUFFIXES)
 
 
 @dataclass(frozen=True)

@@ -39,18 +39,18 @@ _STATING = (Kind.HYPOTHESIS, Kind.INDEPENDENCE, Kind.DOUBT)
 def read_notes(path: Path, options: Options = DEFAULTS) -> Document:
     """Read a file of notes, and the files that it includes."""
     expander, tokens = open_notes(path, options.encoding, options.main)
-    outline = read_outline(str(path), expander, tokens)
-    find_headings(outline.root)
-    attach_proofs(outline.root)
+    root, annotations = read_outline(str(path), expander, tokens)
+    find_headings(root)
+    attach_proofs(root)
     reader = _NotesReader(expander.french, options.prose)
-    reader.children(outline.root)
+    reader.children(root)
     return Document(
         path,
         tuple(reader.blocks[n] for n in sorted(range(len(reader.blocks)), key=reader.order.__getitem__)),
-        tuple(map(_used, outline.annotations.uses)),
+        tuple(map(_used, annotations.uses)),
         DisplayCounts(reader.printed, reader.skipped, reader.without_relation),
-        tuple(expander.files_read),
-        tuple(outline.annotations.strays),
+        tuple(expander.files.read),
+        tuple(annotations.strays),
     )
 
 
@@ -88,6 +88,11 @@ class _Statement:
     conclusions: list[list[Stated]] = field(default_factory=list)  # what was in force at each
     granted: list[Stated] = field(default_factory=list)
     lapsed: list[Stated] = field(default_factory=list)
+
+    def hide(self, is_hidden: bool) -> None:
+        """Its own proof may not use it."""
+        for record in (record for read in self.displays.values() for record in read.statements):
+            record.is_hidden = is_hidden
 
 
 class _NotesReader:
@@ -136,7 +141,7 @@ class _NotesReader:
         if self.statement and self.statement is not statement:
             self.end_statement(self.statement)
         if self.statement and part.kind == "item":  # its proof may be about any of its items
-            self.statement.lapsed += [entry for entry in frame.entries if entry.fact.kind in _STATING]
+            self.statement.lapsed += [entry for entry in frame.entries if entry.kind in _STATING]
         # A list of hypotheses is no list of cases.
         self.context.close(
             merges=part.kind == "item" and self.steps_read == steps_before and not part.title.items
@@ -178,25 +183,19 @@ class _NotesReader:
         in_force = set(standing[0]).intersection(*standing[1:])
         late = self.context.in_force(statement.frame)
         for entry in dict.fromkeys([*standing[0], *statement.frame.entries]):
-            is_granted = entry in in_force or (
-                entry in late and entry.fact.kind in (Kind.DEFINITION, Kind.TYPE)
-            )
-            is_claim = entry.fact.kind is Kind.ASSERTION and statement.theorem is not None
+            is_granted = entry in in_force or (entry in late and entry.kind in (Kind.DEFINITION, Kind.TYPE))
+            is_claim = entry.kind is Kind.ASSERTION and statement.theorem is not None
             (statement.granted if is_granted and not is_claim else statement.lapsed).append(entry)
 
     def enter_proof(self, statement: _Statement) -> None:
         self.context.reopen(statement.frame, statement.granted, statement.lapsed)
         self.displays.last_values = {}
-        for read in statement.displays.values():
-            for record in read.statements:
-                record.is_hidden = True
+        statement.hide(True)
 
     def leave_proof(self, statement: _Statement, proof: Frame) -> None:
         for position, read in statement.displays.items():
             self.blocks[position] = self.displays.close_proof(read, proof)
-        for read in statement.displays.values():
-            for record in read.statements:
-                record.is_hidden = False
+        statement.hide(False)
         self.context.close()
 
     def sentence(self, sentence: Sentence, mood: str, depth: int, ends_absurdly: bool) -> str:
@@ -301,14 +300,9 @@ class _NotesReader:
             return
         # A statement holds under all its hypotheses, and a contradiction may come from any.
         frames = [frame for frame in context.frames if frame.by_contradiction]
-        frames += (
-            context.frames[context.frames.index(self.statement.frame) :]
-            if self.statement and self.holder.kind == "theorem"
-            else []
-        )
-        standing = [
-            e.fact for frame in frames for e in context.in_force(frame)[-24:] if e.fact.kind in _STATING
-        ]
+        if self.statement and self.holder.kind == "theorem":
+            frames += context.frames[context.frames.index(self.statement.frame) :]
+        standing = [e.fact for frame in frames for e in context.in_force(frame)[-24:] if e.kind in _STATING]
         read = self.displays.read(lead, replace(self.holder, standing=standing))
         context.time += 1
         if read is None:

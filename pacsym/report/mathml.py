@@ -14,7 +14,8 @@ from pacsym.notation.latex import to_latex
 from pacsym.notation.latex_names import GREEK
 from pacsym.notation.text import to_text
 from pacsym.notes.sources import vocabulary
-from pacsym.notes.sources.tokens import Source, Token, joined, tokenize
+from pacsym.notes.sources.stream import with_environments
+from pacsym.notes.sources.tokens import Source, tokenize
 from pacsym.notes.syntax.layout import flat_nodes, read_nodes
 from pacsym.notes.syntax.nodes import Node, Nodes, ends_operand, split, walk
 from pacsym.report.wording import printable
@@ -68,25 +69,13 @@ def latex_to_mathml(latex: str, inline: bool = False) -> Markup:
 
 def _typeset(latex: str, inline: bool) -> Markup | None:
     """One `math` element for each piece between two signs, so that a long formula can wrap."""
-    tokens = _with_environments(tokenize(Source(latex, NOWHERE)))
+    tokens = with_environments(tokenize(Source(latex, NOWHERE)))
     for lay_out in (read_nodes, flat_nodes):  # the second takes brackets that are not in pairs
         nodes = lay_out(tokens, 1)
         if all(node.kind != "error" for node in walk(nodes)):
             math = Markup("<math>{}</math>" if inline else '<math displaystyle="true">{}</math>')
             return Markup("<wbr>").join(map(math.format, _rows(nodes)))
     return None
-
-
-def _with_environments(tokens: list[Token]) -> list[Token]:
-    """The layout takes `\\begin{cases}` as one token, which is how the expander leaves it."""
-    fused: list[Token] = []
-    start = None
-    for token in tokens:
-        start = len(fused) if token.text in (r"\begin", r"\end") else start
-        fused.append(token)
-        if token.text == "}" and start is not None:
-            fused[start:], start = [fused[start]._replace(text=joined(fused[start:]))], None
-    return fused
 
 
 def _rows(nodes: Nodes) -> list[Markup]:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from pacsym.language.document import Assumption, Step
 from pacsym.notation.latex import to_latex
 from pacsym.notation.text import to_text
+from pacsym.notes.options import MARKDOWN_SUFFIXES
 from pacsym.terms.term import Term
 
 if TYPE_CHECKING:
@@ -84,7 +85,7 @@ def lines_to_paste(step: StepResult) -> list[str]:
             lines.append(f"pacsym: let ${to_latex(subject)}$ : int")
         else:
             lines.append(f"pacsym: assume ${to_latex(hypothesis)}$")
-    in_markdown = step.step.place.file.lower().endswith((".md", ".qmd", ".rmd"))
+    in_markdown = step.step.place.file.lower().endswith(MARKDOWN_SUFFIXES)
     return [f"<!-- {line} -->" if in_markdown else f"% {line}" for line in lines]
 
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from pacsym.errors import InputError
 from pacsym.language.reader import parse_document
 from pacsym.notation.latex import to_latex
-from pacsym.notes.claims import parse_latex_formula
+from pacsym.notes.claims import parse_latex_claim
 from pacsym.notes.convert.to_deriv import to_deriv
 from pacsym.report.mathml import to_mathml
 from pacsym.terms.logic import exists_in, forall_in
@@ -40,6 +40,10 @@ leaves = integers | st.sampled_from(
     [E, PI, num(Fraction("0.25")), *(var(name) for name, sort in SORTS.items() if sort == "real")]
 )
 relations = st.sampled_from(sorted(RELATIONS))
+
+
+def parse_latex_formula(text, sorts):
+    return parse_latex_claim(f"${text}$", sorts=sorts).claim.goal
 
 
 def events(numbers):

@@ -135,7 +135,7 @@ def test_a_chapter_has_the_definitions_that_come_before_it(tmp_path):
     assert text(tmp_path / "parts/two.tex", main) == CHAPTER
     expander, tokens = open_notes(tmp_path / "parts/two.tex", main=main)
     list(expander.expand(tokens))
-    assert expander.files_read == [tmp_path / "parts/section.tex"]
+    assert expander.files.read == [tmp_path / "parts/section.tex"]
 
 
 @pytest.mark.parametrize(

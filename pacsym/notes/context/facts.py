@@ -13,7 +13,6 @@ from pacsym.notes.context.letters import (
     Letters,
     is_indexed,
     is_symbol,
-    key_of,
     letter_of,
     letters_in,
     listed_family,
@@ -24,7 +23,9 @@ from pacsym.notes.context.shapes import (
     is_head,
     is_map,
     is_recurrence,
+    keys_of,
     laid_out,
+    letters_of,
     subjects_of,
 )
 from pacsym.notes.formulas.abbreviations import parameters_of
@@ -33,9 +34,10 @@ from pacsym.notes.formulas.probability import is_operator
 from pacsym.notes.phrases import Meaning, laws
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.syntax.layout import IID
-from pacsym.notes.syntax.nodes import Node, Nodes, has, spell, split, walk
+from pacsym.notes.syntax.nodes import Node, Nodes, has, sides_of, spell, split, walk
 
 NOT_CONSTANTS = ("vector", "matrix", "unordered", "random", "function")
+_WARNINGS = (*NOT_CONSTANTS, "named", "described", "family")
 # The guards that leave out no member of a family: `1 \le i \le n`, `i = 1, \dots, n`, `k \ge 1`, `i \in [n]`.
 _EVERY_INDEX = re.compile(
     r"[01] \\le \S+( \\le [a-zA-Z])?"
@@ -86,12 +88,7 @@ class Fact:
 
     def unsure(self) -> Fact:
         """A doubt; but what names a letter, or warns that it is no constant, still stands."""
-        stands = self.kind is Kind.INTRODUCTION or self.sort in (
-            *NOT_CONSTANTS,
-            "named",
-            "described",
-            "family",
-        )
+        stands = self.kind is Kind.INTRODUCTION or self.sort in _WARNINGS
         return self if stands else self.as_doubt()
 
     def as_claim(self) -> Fact:
@@ -112,7 +109,7 @@ class Fact:
 
 def quantified(fact: Fact, quantifiers: Sequence[Quantifier]) -> Fact:
     """The fact, for every value of those letters that it holds."""
-    keys = {key_of(quantifier.letter) for quantifier in quantifiers}
+    keys = keys_of(quantifiers)
     if not keys & letters_in([*fact.head, *fact.nodes]) or fact.kind in (Kind.DOUBT, Kind.TYPE):
         return fact
     guards = [node for quantifier in quantifiers for node in quantifier.guard]
@@ -148,7 +145,7 @@ class FactSource:
 
     def about(self, subject: Subject, kind: Kind, nodes: Nodes) -> Fact:
         """For a family, it is not about the index or the count."""
-        bound = {key_of(quantifier.letter) for quantifier in subject.quantifiers}
+        bound = keys_of(subject.quantifiers)
         guards = [node for quantifier in subject.quantifiers for node in quantifier.guard]
         fact = self.fact(kind, letters_in(nodes) - bound, nodes)
         letters = letters_in([*nodes, *guards]) - bound
@@ -160,18 +157,18 @@ class FactSource:
         if meaning.partial or (meaning.sort in ("int", "count") and not subject.is_named):
             yield self.doubt(subject.letters)
         values = [subject.nodes, *slots]
-        kinds = {
-            Kind.HYPOTHESIS: meaning.says,
-            Kind.CUSTOM: meaning.custom,
-            Kind.PRESUMPTION: meaning.presumes,
-        }
-        for kind, templates in kinds.items():
+        kinds = (Kind.HYPOTHESIS, Kind.CUSTOM, Kind.PRESUMPTION)
+        for kind, templates in zip(kinds, (meaning.says, meaning.custom, meaning.presumes), strict=True):
             for template in templates:
                 if max(map(int, re.findall(r"#(\d)", template))) >= len(values):
                     yield self.doubt(subject.letters)
                     continue
                 nodes = laid_out(_filled(template, values), self.place)
-                about = subject if "#0" in template or letters_in(nodes) & _bound(subject) else Subject(nodes)
+                about = (
+                    subject
+                    if "#0" in template or letters_in(nodes) & keys_of(subject.quantifiers)
+                    else Subject(nodes)
+                )
                 for fact in self._restated(about, kind, nodes):
                     yield replace(fact, meaning=meaning.name)
 
@@ -184,8 +181,9 @@ class FactSource:
 
     def stated(self, nodes: Nodes, may_define: bool) -> Iterator[Fact]:
         """What a formula says, if it is granted."""
-        sides, signs = split(nodes, vocabulary.RELATIONS)
+        sides, signs = sides_of(nodes)
         shape = [sign.text for sign in signs]
+        is_definite = shape in ([r"\succ"], [r"\succeq"]) and spell(sides[1]) == "0"
         if is_map(nodes):
             yield from self._map(nodes)
         elif not signs or not all(sides) or has(nodes, vocabulary.QUANTIFIERS | vocabulary.ARROWS):
@@ -207,11 +205,9 @@ class FactSource:
                 yield from self._law(subject, signs[0], sides[1])
             for kind in (Kind.INDEPENDENCE, Kind.SAME_LAW) if signs[0].detail == IID else ():
                 yield from self.independent(subjects_of(sides[0]), kind)
-        elif shape in ([r"\subset"], [r"\subseteq"]):
-            yield from (self.typed(s, "vector") for s in subjects_of(sides[0]) if s.is_named)
-            yield self.doubt(letters_in(sides[0]))
-        elif shape in ([r"\succ"], [r"\succeq"]) and spell(sides[1]) == "0":
-            yield from (self.typed(s, "matrix") for s in subjects_of(sides[0]) if s.is_named)
+        elif shape in ([r"\subset"], [r"\subseteq"]) or is_definite:
+            sort = "matrix" if is_definite else "vector"
+            yield from (self.typed(s, sort) for s in subjects_of(sides[0]) if s.is_named)
             yield self.doubt(letters_in(sides[0]))
         elif len(signs) == 1 and listed_family(sides[0]):
             [subject] = subjects_of(sides[0])
@@ -288,7 +284,7 @@ class FactSource:
             yield self.doubt(subject.letters | letters_in(law[1:]))
 
     def independent(self, subjects: Sequence[Subject], kind: Kind) -> Iterator[Fact]:
-        letters = frozenset[str]().union(*[subject.letters for subject in subjects])
+        letters = letters_of(subjects)
         nodes = [node for subject in subjects for node in subject.nodes]
         is_family = len(subjects) == 1 and all(letter.endswith(FAMILY) for letter in letters)
         are_letters = len(subjects) > 1 and not any(s.quantifiers or is_indexed(s.nodes[0]) for s in subjects)
@@ -297,10 +293,6 @@ class FactSource:
             yield replace(fact, subjects=letters, meaning="independent")
         else:
             yield replace(self.doubt(letters), meaning="independent")
-
-
-def _bound(subject: Subject) -> set[str]:
-    return {key_of(quantifier.letter) for quantifier in subject.quantifiers}
 
 
 def _filled(template: str, values: Sequence[Nodes]) -> str:

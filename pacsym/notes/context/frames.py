@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from pacsym.notes.context.facts import Fact, Lasts
+from pacsym.notes.context.facts import Fact, Kind, Lasts
 
 
 class Validity(Enum):
@@ -43,6 +43,14 @@ class Stated:
     starts_case: bool = False  # "suppose also" does not
     state: Validity = Validity.GRANTED
     last_section: float = float("inf")
+
+    @property
+    def is_granted(self) -> bool:
+        return self.state is Validity.GRANTED
+
+    @property
+    def kind(self) -> Kind:
+        return self.fact.kind
 
     @property
     def case(self) -> int:

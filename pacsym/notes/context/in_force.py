@@ -61,12 +61,12 @@ class FactsInForce:
             for entry in frame.entries:
                 entry.frame = outer
                 is_case = Lasts.CASE <= entry.fact.lasts <= Lasts.SUPPOSITION and not frame.is_supposed
-                entry.state = Validity.LAPSED if is_case and entry.state is Validity.GRANTED else entry.state
+                entry.state = Validity.LAPSED if is_case and entry.is_granted else entry.state
             outer.entries += frame.entries
         else:
             for letter in frame.introduced if frame.kind in _OUTLIVED else ():
                 for entry in self._recent(letter):
-                    if entry.state is not Validity.GRANTED and self._is_hidden(entry):
+                    if not entry.is_granted and self._is_hidden(entry):
                         entry.state = Validity.ENDED
             for entry in frame.entries:
                 self._outlive(entry, frame)
@@ -74,7 +74,7 @@ class FactsInForce:
 
     def _outlive(self, entry: Stated, frame: Frame) -> None:
         fact, kind = entry.fact, frame.kind
-        is_for_good = entry.state is Validity.GRANTED and fact.lasts >= Lasts.PART
+        is_for_good = entry.is_granted and fact.lasts >= Lasts.PART
         if frame.is_unproved and entry.state is not Validity.ENDED and fact.kind is not Kind.TYPE:
             entry.state, entry.last_section = Validity.LAPSED, self.sections + 1
         elif kind not in _OUTLIVED or entry.state is Validity.ENDED or self._is_hidden(entry):
@@ -89,10 +89,10 @@ class FactsInForce:
     def expire(self, longest: Lasts) -> None:
         """A sentence or a paragraph has ended."""
         for entry in self._temporary:
-            if entry.fact.lasts <= longest and entry.state is Validity.GRANTED:
+            if entry.fact.lasts <= longest and entry.is_granted:
                 entry.state, entry.last_section = Validity.LAPSED, self.sections
             # A doubt in a clause is about the display that it led to, if there was one.
-            is_spent = entry.fact.kind is Kind.DOUBT and entry.displays_before < self.displays
+            is_spent = entry.kind is Kind.DOUBT and self._is_spent(entry)
             if entry.fact.lasts < longest is Lasts.PARAGRAPH or (
                 is_spent and entry.fact.lasts is Lasts.CLAUSE < longest
             ):
@@ -101,19 +101,19 @@ class FactsInForce:
         if longest is Lasts.PARAGRAPH:
             self.reset(Lasts.CASE, spent_only=True)
             for entry in self._last_paragraph:
-                entry.state = entry.state if entry.fact.kind is Kind.HYPOTHESIS else Validity.ENDED
+                entry.state = entry.state if entry.kind is Kind.HYPOTHESIS else Validity.ENDED
             self._last_paragraph, self._temporary = self._temporary, []
+
+    def _is_spent(self, entry: Stated) -> bool:
+        """Whether a display has had it."""
+        return entry.displays_before < self.displays
 
     def reset(self, longest: Lasts = Lasts.SUPPOSITION, spent_only: bool = False) -> list[Fact]:
         """After "in general" or "otherwise", no supposition of this part holds. Returns those that did."""
-        entries = [
-            entry
-            for entry in self.frame.entries[-200:]
-            if entry.fact.lasts <= longest
-            and entry.state is not Validity.ENDED
-            and entry.fact.kind in _STATING
+        recent = [
+            e for e in self.frame.entries[-200:] if e.state is not Validity.ENDED and e.kind in _STATING
         ]
-        entries = [entry for entry in entries if not spent_only or entry.displays_before < self.displays]
+        entries = [e for e in recent if e.fact.lasts <= longest and (self._is_spent(e) or not spent_only)]
         for entry in entries:
             entry.state = Validity.LAPSED
         return [entry.fact for entry in entries]
@@ -124,12 +124,10 @@ class FactsInForce:
         "Without this assumption" says so outright, also of one that no display has had.
         """
         for entry in self.frame.entries[-200:]:
-            is_spent = (
-                is_outright or entry.displays_before < self.displays
-            ) and entry.state is Validity.GRANTED
+            is_spent = (is_outright or self._is_spent(entry)) and entry.is_granted
             if (
                 is_spent
-                and entry.fact.kind in _GRANTING
+                and entry.kind in _GRANTING
                 and entry.fact.lasts is Lasts.PART
                 and not entry.fact.defines
             ):
@@ -138,36 +136,30 @@ class FactsInForce:
     def lapse(self, letters: Letters) -> None:
         """These letters are described anew, and what was said of them may no longer be meant."""
         for entry in self.visible(letters):
-            is_value = entry.fact.kind is Kind.DEFINITION and entry.fact.letters == entry.fact.subjects
-            if entry.time < self.time and (entry.fact.kind in _GRANTING or is_value):
+            is_value = entry.kind is Kind.DEFINITION and entry.fact.letters == entry.fact.subjects
+            if entry.time < self.time and (entry.kind in _GRANTING or is_value):
                 entry.state = Validity.LAPSED
 
     def undefine(self, letters: Letters) -> None:
         """After "for convex $f$", a formula for `f` may no longer be meant."""
         for entry in self.visible(letters):
-            if entry.time < self.time and entry.fact.kind is Kind.DEFINITION and len(entry.fact.head) > 1:
+            if entry.time < self.time and entry.kind is Kind.DEFINITION and len(entry.fact.head) > 1:
                 entry.state = Validity.LAPSED
 
     def retract(self, letters: Letters, meaning: str) -> None:
         self.frame.retracted |= {meaning} - {""}
-        entries = [entry for frame in self.frames for entry in frame.entries[-200:]]
-        for entry in entries:
-            if (
-                entry.fact.meaning == meaning
-                if meaning
-                else entry.fact.kind in _GRANTING and entry.fact.subjects & letters
-            ):
+        for entry in (entry for frame in self.frames for entry in frame.entries[-200:]):
+            is_about = entry.kind in _GRANTING and entry.fact.subjects & letters
+            if entry.fact.meaning == meaning if meaning else is_about:
                 entry.state = Validity.ENDED
 
     def keep(self, letters: Letters) -> None:
         """These letters keep their definitions, whatever has been introduced since."""
         for letter in letters:
             found = [
-                e
-                for e in self._recent(letter)
-                if e.fact.kind is Kind.DEFINITION and letter in e.fact.subjects
+                e for e in self._recent(letter) if e.kind is Kind.DEFINITION and letter in e.fact.subjects
             ]
-            if found and found[0].state is not Validity.GRANTED or found and self._is_hidden(found[0]):
+            if found and not self._is_in_force(found[0]):
                 self._inherit(self._enter(found[0].fact, self.frame, self.time))
 
     def add(self, fact: Fact, starts_case: bool = False) -> Fact:
@@ -181,11 +173,11 @@ class FactsInForce:
         elif fact.kind is Kind.HYPOTHESIS and fact.lasts <= Lasts.SUPPOSITION and starts_case:
             for entry in self.visible(fact.subjects):
                 is_earlier_case = entry.frame is frame and entry.case < 2 * self.displays
-                if is_earlier_case and entry.fact.lasts <= Lasts.SUPPOSITION and entry.fact.kind is fact.kind:
+                if is_earlier_case and entry.fact.lasts <= Lasts.SUPPOSITION and entry.kind is fact.kind:
                     entry.state = Validity.LAPSED if entry.fact.letters != fact.letters else Validity.ENDED
         elif fact.kind is Kind.DOUBT and starts_case and fact.lasts <= Lasts.SUPPOSITION:
             for entry in self.visible(fact.subjects):  # "now suppose that they form a martingale"
-                if entry.fact.kind is Kind.INDEPENDENCE and entry.displays_before < self.displays:
+                if entry.kind is Kind.INDEPENDENCE and self._is_spent(entry):
                     entry.state = Validity.LAPSED if fact.lasts >= Lasts.CASE else entry.state
         if fact.kind in (*_GRANTING, Kind.DOUBT):
             fact = replace(fact, subjects=fact.subjects | self._behind(fact.subjects))
@@ -194,23 +186,17 @@ class FactsInForce:
 
     def _conditions(self) -> list[Lasts]:
         """How long each passing condition lasts."""
-        entries = [entry for entry in self._temporary if entry.state is Validity.GRANTED]
-        return [entry.fact.lasts for entry in entries if entry.fact.kind in (Kind.HYPOTHESIS, Kind.DOUBT)]
+        entries = [entry for entry in self._temporary if entry.is_granted]
+        return [entry.fact.lasts for entry in entries if entry.kind in (Kind.HYPOTHESIS, Kind.DOUBT)]
 
     def _define(self, fact: Fact) -> Fact:
         head = spell(fact.head)
         for entry in self.visible(fact.subjects):
-            if (
-                entry.fact.kind is Kind.DEFINITION
-                and spell(entry.fact.head) == head
-                and entry.time < self.time
-            ):
+            if entry.kind is Kind.DEFINITION and spell(entry.fact.head) == head and entry.time < self.time:
                 self._introduce(fact.subjects if len(fact.head) == 1 else (), self.frame)
                 if entry.frame is self.frame:
                     entry.state = Validity.ENDED
-                    conditions = [
-                        e for e in self._temporary if e.time == self.time and e.state is Validity.GRANTED
-                    ]
+                    conditions = [e for e in self._temporary if e.time == self.time and e.is_granted]
                     fact = replace(fact, lasts=min([fact.lasts, *[e.fact.lasts for e in conditions]]))
         # "If x > 0, let f(x) = x" says nothing of other values.
         is_conditional = len(fact.head) > 1 and min(self._conditions(), default=Lasts.PART) <= Lasts.SENTENCE
@@ -218,7 +204,7 @@ class FactsInForce:
 
     def _introduce(self, letters: Iterable[str], frame: Frame) -> None:
         for letter in letters:
-            if any(e.time < self.time and e.fact.kind in _DESCRIBING for e in self._about(letter)):
+            if any(e.time < self.time and e.kind in _DESCRIBING for e in self._about(letter)):
                 frame.reintroduced[letter] = self.time
             frame.introduced[letter] = self.time
 
@@ -231,10 +217,11 @@ class FactsInForce:
             self._temporary.append(entry)
         return entry
 
+    def _is_in_force(self, entry: Stated) -> bool:
+        return entry.is_granted and not self._is_hidden(entry)
+
     def in_force(self, frame: Frame) -> list[Stated]:
-        return [
-            entry for entry in frame.entries if entry.state is Validity.GRANTED and not self._is_hidden(entry)
-        ]
+        return list(filter(self._is_in_force, frame.entries))
 
     def reopen(self, frame: Frame, granted: Iterable[Stated], lapsed: Iterable[Stated]) -> None:
         """Go back into a theorem, for its proof."""
@@ -248,8 +235,7 @@ class FactsInForce:
         self._temporary = []
 
     def holds(self, fact: Fact) -> bool:
-        entry = self._entries.get(fact)
-        return entry is not None and entry.state is Validity.GRANTED and not self._is_hidden(entry)
+        return fact in self._entries and self._is_in_force(self._entries[fact])
 
     def grants(self, fact: Fact) -> bool:
         return self.holds(fact) and (
@@ -263,7 +249,7 @@ class FactsInForce:
     def is_new(self, letter: str) -> bool:
         """Whether nothing in force describes it, and no step has used it."""
         granted = self._about(letter, (Validity.GRANTED,))
-        return not self.is_used(letter) and not any(entry.fact.kind in _DESCRIBING for entry in granted)
+        return not self.is_used(letter) and not any(entry.kind in _DESCRIBING for entry in granted)
 
     def is_used(self, written: str) -> bool:
         return any(written in frame.used for frame in self.frames)
@@ -282,11 +268,8 @@ class FactsInForce:
         fact = entry.fact
         if fact.kind is Kind.DOUBT and fact.subjects:
             return all(entry.time < self.introduced_at(letter) for letter in fact.letters or fact.subjects)
-        return any(
-            entry.time
-            < self.introduced_at(letter, fact.kind is Kind.DEFINITION and letter not in fact.subjects)
-            for letter in fact.letters
-        )
+        defining = fact.letters - fact.subjects if fact.kind is Kind.DEFINITION else ()
+        return any(entry.time < self.introduced_at(letter, letter in defining) for letter in fact.letters)
 
     def _about(self, letter: str, states: Container[Validity] = _NOT_ENDED) -> Iterator[Stated]:
         since = self.introduced_at(letter)
@@ -299,7 +282,7 @@ class FactsInForce:
         return [entry for letter in sorted(letters) for entry in self._about(letter, (Validity.GRANTED,))]
 
     def _behind(self, letters: Letters) -> Letters:
-        definitions = [e.fact for e in self.visible(letters) if e.fact.kind is Kind.DEFINITION]
+        definitions = [e.fact for e in self.visible(letters) if e.kind is Kind.DEFINITION]
         return frozenset[str]().union(*[fact.letters for fact in definitions])
 
     def _inherit(self, definition: Stated) -> None:
@@ -308,11 +291,8 @@ class FactsInForce:
         waiting, seen = sorted(definition.fact.letters), set(definition.fact.letters)
         while waiting and len(seen) < MAX_LETTERS:
             entries = list(self._about(waiting.pop()))
-            if any(
-                e.state is Validity.GRANTED and e.fact.kind in _DESCRIBING and e.time > definition.time
-                for e in entries
-            ):
-                entries = [entry for entry in entries if entry.fact.kind in (Kind.TYPE, Kind.DEFINITION)]
+            if any(e.is_granted and e.kind in _DESCRIBING and e.time > definition.time for e in entries):
+                entries = [entry for entry in entries if entry.kind in (Kind.TYPE, Kind.DEFINITION)]
             for entry in reversed(entries):
                 fact = entry.fact
                 if (
@@ -326,20 +306,16 @@ class FactsInForce:
 
     def entries_for(self, letter: str) -> list[Stated]:
         entries = list(self._about(letter))
-        granted = [
-            e
-            for e in entries
-            if e.state is Validity.GRANTED and e.fact.kind in (*_DESCRIBING, Kind.ASSERTION)
-        ]
-        inherited = [e for e in entries if e.state is Validity.INHERITED and e.fact.kind is Kind.DEFINITION]
+        granted = [e for e in entries if e.is_granted and e.kind in (*_DESCRIBING, Kind.ASSERTION)]
+        inherited = [e for e in entries if e.state is Validity.INHERITED and e.kind is Kind.DEFINITION]
         if inherited and not granted and not self.is_used(letter):
             self._inherit(self._enter(inherited[0].fact, self.frame, inherited[0].time))
             entries = list(self._about(letter))
         # What is said of a vector or a sample bears on its entries.
         stem = self._about(letter.removesuffix(FAMILY)) if letter.endswith(FAMILY) else ()
-        return entries + [entry for entry in stem if entry.fact.kind in (Kind.DOUBT, Kind.TYPE)]
+        return entries + [entry for entry in stem if entry.kind in (Kind.DOUBT, Kind.TYPE)]
 
     def is_overruled(self, entry: Stated) -> bool:
         """After "take $t = 2x$", that $t > 0$ has to be proved."""
         later = [other for other in self.visible(entry.fact.letters) if other.time > entry.time]
-        return any(other.fact.kind is Kind.DEFINITION and len(other.fact.head) == 1 for other in later)
+        return any(other.kind is Kind.DEFINITION and len(other.fact.head) == 1 for other in later)

@@ -11,16 +11,12 @@ from dataclasses import dataclass, replace
 from pacsym.notes.formulas.names import has_label
 from pacsym.notes.formulas.probability import is_operator
 from pacsym.notes.sources import vocabulary
-from pacsym.notes.syntax.nodes import Node, Nodes, has, spell, split, walk
-from pacsym.notes.syntax.symbols import identify
+from pacsym.notes.sources.vocabulary import COUNTING_LETTERS
+from pacsym.notes.syntax.nodes import Node, Nodes, around_dots, has, names_in, spell, split, walk
+from pacsym.notes.syntax.symbols import identify, is_number_set, stem_of
 
 FAMILY = "_#"
-INDEX_LETTERS = frozenset({"i", "j", "k", "l", r"\ell", "m", "n", "t", "K", "M", "N", "T"})
 Letters = frozenset[str]
-
-
-def stem_of(node: Node) -> str:
-    return identify(node.without_scripts())[0]
 
 
 def key_of(node: Node) -> str:
@@ -34,9 +30,11 @@ def is_iterate(node: Node) -> bool:
 
 def is_indexed(node: Node) -> bool:
     """Whether the subscript is an index, as against a label such as `0`, `X` or `max`."""
-    names = [part for part in walk(node.sub or []) if part.is_name]
+    names = list(names_in(node.sub or []))
     is_word = len(names) > 2 and len(names) == len(node.sub or [])
-    return not is_word and bool(names) and all(p.kind == "letter" and p.text in INDEX_LETTERS for p in names)
+    return (
+        not is_word and bool(names) and all(p.kind == "letter" and p.text in COUNTING_LETTERS for p in names)
+    )
 
 
 def letter_of(node: Node) -> str:
@@ -52,10 +50,6 @@ def is_symbol(nodes: Nodes) -> bool:
         and not is_operator(nodes[0])
         and not is_number_set(nodes[0])
     )
-
-
-def is_number_set(node: Node) -> bool:
-    return node.kind == "word" and node.detail == r"\mathbb" and node.text in ("N", "Z", "Q", "R", "C")
 
 
 def letters_in(nodes: Nodes, with_families: bool = True) -> Letters:
@@ -76,10 +70,6 @@ def _letters(nodes: Nodes) -> Iterator[str]:
         for part in (*parts, node.sub, node.sup):
             if part:
                 yield from (letter for letter in _letters(part) if letter not in bound)
-
-
-def shown(letter: str) -> str:
-    return letter.replace(FAMILY, "_i")
 
 
 def copied(nodes: Nodes) -> list[Node]:
@@ -107,17 +97,9 @@ class Family:
 def listed_family(nodes: Nodes) -> Family | None:
     if len(nodes) == 1 and nodes[0].opens("(", r"\{") and nodes[0].sup is None and nodes[0].sub is None:
         nodes = nodes[0].inside
-    pieces, dots = split(nodes, (r"\dots",))
-    if len(dots) != 1:
-        return None
-    firsts, lasts = ([part for part in split(piece, (",",))[0] if part] for piece in pieces)
+    firsts, lasts = around_dots(nodes) or ([], [])
     members = [part[0] for part in (*firsts, *lasts) if is_symbol(part) and part[0].sub and not part[0].sup]
-    if (
-        not firsts
-        or len(lasts) > 1
-        or len(members) < len(firsts + lasts)
-        or len({*map(stem_of, members)}) > 1
-    ):
+    if len(members) < len(firsts + lasts) or len({*map(stem_of, members)}) != 1:
         return None
     indices = [spell(member.sub or []) for member in members]
     if len(firsts) > 1 and indices[:2] not in (["0", "1"], ["1", "2"]):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from pacsym.errors import Place
@@ -13,13 +14,23 @@ from pacsym.notes.context.letters import (
     letter_of,
     letters_in,
     listed_family,
-    stem_of,
 )
 from pacsym.notes.formulas.probability import is_operator
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.sources.tokens import Source, tokenize
 from pacsym.notes.syntax.layout import read_nodes
-from pacsym.notes.syntax.nodes import Node, Nodes, has, spell, split, walk
+from pacsym.notes.syntax.nodes import (
+    Node,
+    Nodes,
+    at_commas,
+    has,
+    is_relation,
+    names_in,
+    sides_of,
+    spell,
+    walk,
+)
+from pacsym.notes.syntax.symbols import stem_of
 
 
 @dataclass(frozen=True)
@@ -44,6 +55,14 @@ class Subject:
         return is_head(self.nodes)
 
 
+def keys_of(quantifiers: Iterable[Quantifier]) -> set[str]:
+    return {key_of(quantifier.letter) for quantifier in quantifiers}
+
+
+def letters_of(subjects: Iterable[Subject]) -> Letters:
+    return frozenset(letter for subject in subjects for letter in subject.letters)
+
+
 def laid_out(latex: str, place: Place) -> list[Node]:
     return read_nodes(tokenize(Source(latex, place)), depth=1)
 
@@ -58,7 +77,7 @@ def subjects_of(nodes: Nodes) -> list[Subject]:
         return [Subject([member], (Quantifier(index, laid_out(guard, place)),))]
     if len(nodes) == 1 and nodes[0].opens("(", r"\{") and is_symbol(nodes[0].inside):
         return [Subject(nodes[0].inside)]  # a sequence, such as (u_n)
-    return [Subject(piece) for piece in split(nodes, (",",))[0] if piece]
+    return [Subject(piece) for piece in at_commas(nodes) if piece]
 
 
 def is_head(nodes: Nodes) -> bool:
@@ -75,7 +94,7 @@ def is_recurrence(head: Nodes, body: Nodes) -> bool:
     if not head or not head[0].is_name or is_operator(head[0]) or len(head) > 2:
         return False
     first = head[0]
-    again = [node for node in walk(body) if node.is_name and stem_of(node) == stem_of(first)]
+    again = [node for node in names_in(body) if stem_of(node) == stem_of(first)]
     if len(head) == 2:
         uses = [n for n, node in enumerate(body) if node in again]
         is_applied = all(n + 1 < len(body) and body[n + 1].opens("(") for n in uses)
@@ -88,7 +107,7 @@ def is_recurrence(head: Nodes, body: Nodes) -> bool:
 
 def places_letters(nodes: Nodes) -> bool:
     """Whether it only places some letters: `x > 0`, `1 \\le d \\le m`, `a, b \\in [0, 1]`, `X \\sim P`."""
-    sides, signs = split(nodes, vocabulary.RELATIONS)
+    sides, signs = sides_of(nodes)
     if not signs or not all(sides) or has(nodes, vocabulary.ARROWS):
         return False
     if signs[0].text in (r"\in", r"\sim", r"\subset", r"\subseteq") or is_map(nodes):
@@ -112,7 +131,7 @@ def placed_by(nodes: Nodes) -> list[Subject]:
     """The letters that a relation is about: `x` in `x > y` and in `0 < x < y`."""
     if is_map(nodes):
         return [Subject(nodes[:1])]
-    sides, signs = split(nodes, vocabulary.RELATIONS)
+    sides, signs = sides_of(nodes)
     if len(signs) == 1 and not letters_in(sides[0]):
         sides = sides[1:]
     chosen = sides[1:-1] if len(sides) > 2 else sides[:1]
@@ -128,7 +147,7 @@ def placed_by(nodes: Nodes) -> list[Subject]:
 
 def named_by(nodes: Nodes) -> list[Subject]:
     """The letters that a formula of the prose lists, places or defines."""
-    if not has(nodes, vocabulary.RELATIONS):
+    if not is_relation(nodes):
         return subjects_of(nodes)
-    head = split(nodes, vocabulary.RELATIONS)[0][0]
+    head = sides_of(nodes)[0][0]
     return placed_by(nodes) or [Subject(head)] * is_head(head)

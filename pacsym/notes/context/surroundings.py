@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from pacsym.notes.context.facts import Fact, Kind
-from pacsym.notes.context.frames import Stated, Validity
+from pacsym.notes.context.frames import Stated
 from pacsym.notes.context.in_force import EVERY_LETTER, MAX_LETTERS, FactsInForce
 from pacsym.notes.context.letters import Letters
 
@@ -64,26 +64,22 @@ def surroundings_of(context: FactsInForce, letters: Letters, standing: Iterable[
 
 def _sort(context: FactsInForce, entry: Stated, found: Surroundings) -> bool:
     """File the entry. Returns whether its letters matter too."""
-    fact, is_granted = entry.fact, entry.state is Validity.GRANTED
+    fact, is_granted = entry.fact, entry.is_granted
     if fact.meaning and any(fact.meaning in frame.retracted for frame in context.frames) and not is_granted:
         return False
     if fact.kind is Kind.INTRODUCTION:
         found.arbitrary |= fact.subjects if is_granted else set()
     elif fact.kind is Kind.DOUBT:
-        found.doubts += (
-            [fact] if fact.subjects or entry.last_section >= context.sections + 1 or is_granted else []
-        )
+        found.doubts += [fact] if fact.subjects or entry.last_section > context.sections or is_granted else []
     elif fact.kind is Kind.TYPE:
-        (found.types if is_granted or fact.sort not in ("int", "count", "real") else found.presumed).append(
-            fact
-        )
-    elif fact.kind is Kind.DEFINITION and is_granted and not _is_set_aside(context, entry):
-        found.definitions.append(fact)
-        return True
+        is_number = fact.sort in ("int", "count", "real")
+        (found.presumed if is_number and not is_granted else found.types).append(fact)
+    elif fact.kind is Kind.DEFINITION and is_granted:
+        if not _is_set_aside(context, entry):
+            found.definitions.append(fact)
+            return True
     elif fact.kind is Kind.ASSERTION and is_granted:
         found.asserted.append(fact)
-    elif fact.kind is Kind.DEFINITION and is_granted:
-        pass
     elif not is_granted or fact.kind is Kind.PRESUMPTION or context.is_overruled(entry):
         weak = fact.weakened(Kind.PRESUMPTION)
         (found.doubts if weak.kind is Kind.DOUBT else found.presumed).append(weak)

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from pacsym.notes.displays import qualifiers
 from pacsym.notes.displays.links import Chain, Link
 from pacsym.notes.displays.pieces import Piece, is_reason
+from pacsym.notes.phrases import display_words
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.sources.text import CITATION
 from pacsym.notes.sources.vocabulary import LINKS, RELATIONS
@@ -16,6 +17,7 @@ from pacsym.notes.syntax.nodes import (
     Nodes,
     ends_operand,
     has,
+    is_relation,
     is_unknown,
     spell,
     split,
@@ -24,14 +26,8 @@ from pacsym.notes.syntax.nodes import (
 )
 
 _MARKS = vocabulary.END_MARKS | {r"\dots", r"\vdots"}
-_IN = ("in", "over", "dans")
 _NUMBERS = [rf"\mathbb{{{letter}}}" for letter in "NZQR"]
 _COMMAND = re.compile(r"\\[A-Za-z]+")
-_DENYING = re.compile(r"\b(not|pas|false|fausse|faux)\b")
-_OTHER_CASE = re.compile(r"\b(otherwise|else|sinon|g[eé]n[eé]ral|cas|case)\b", re.IGNORECASE)
-_SUPPOSING = re.compile(
-    rf"\b({vocabulary.CONDITION_WORDS.pattern}|let|suppos\w+|assum\w+|case|soit|cas)\b", re.IGNORECASE
-)
 
 
 def with_hidden_relation(chain: Chain) -> Chain | None:
@@ -101,7 +97,7 @@ def account_for(rows: Sequence[Sequence[Piece]], chains: Sequence[Chain]) -> Non
             why = "" if is_continued else _why_words(piece, bool(own), bool(ends[number]))
             why = why or _why_loose(loose, opening, piece)
             if lacks_sign and has([node for node in loose if node.kind != "text"][:1], LINKS):
-                why = why or f"cannot tell what '{spell(loose)}' adds"
+                why = why or qualifiers.why_unclear(spell(loose))
             in_remark = not own and not piece.is_condition and (in_remark or _opens_remark(piece))
             comments = _comments(piece, loose)
             # As in `($x$ positive)`.
@@ -134,21 +130,15 @@ def _around(ends: Sequence[Sequence[list[Link]]], number: int) -> list[Link]:
     return before + next((ends[n][0] for n in range(number, len(ends)) if ends[n]), [])
 
 
-def _is_understood(words: str) -> bool:
-    return words.lower() in vocabulary.NEUTRAL_WORDS or qualifiers.opens_remark(words)
-
-
 def _opens_remark(piece: Piece) -> bool:
     words = piece.words
-    return "&" in piece.lead or (
-        words.lower() not in vocabulary.NEUTRAL_WORDS and qualifiers.opens_remark(words)
-    )
+    return "&" in piece.lead or (not qualifiers.says_nothing(words) and qualifiers.opens_remark(words))
 
 
 def _why_words(piece: Piece, leads_to_claim: bool, is_beside_formula: bool) -> str:
     """Words that are not understood are a comment only where they cannot be an operand or an operator."""
     words = piece.words
-    if _is_understood(words) or words in vocabulary.QUANTIFIERS:
+    if qualifiers.says_nothing(words) or qualifiers.opens_remark(words) or words in vocabulary.QUANTIFIERS:
         return ""
     if command := _COMMAND.search(words):
         return unknown_command(command[0])
@@ -156,7 +146,7 @@ def _why_words(piece: Piece, leads_to_claim: bool, is_beside_formula: bool) -> s
     touches = piece.attached or (piece.leads_in and leads_to_claim and not is_label)
     is_apart = "&" in piece.lead or is_label or not is_beside_formula
     is_phrase = " " in words or (not words.isupper() and (words[0].isupper() or not piece.nodes))
-    return "" if not touches and (is_apart or is_phrase) else f"cannot tell what '{words}' adds"
+    return "" if not touches and (is_apart or is_phrase) else qualifiers.why_unclear(words)
 
 
 def _why_loose(loose: Nodes, opening: Piece | None, piece: Piece) -> str:
@@ -166,16 +156,13 @@ def _why_loose(loose: Nodes, opening: Piece | None, piece: Piece) -> str:
     for node in () if is_in_remark else _outside_remarks(loose):
         if is_unknown(node) or node.kind == "error":
             return node.text if node.kind == "error" else unknown_command(node.text)
-    if (
-        piece.words.lower() in _IN
-        and any(node.is_name for node in loose[:1])
-        and spell(loose) not in _NUMBERS
-    ):
+    is_in_set = piece.words.lower() in display_words.listed("in") and any(node.is_name for node in loose[:1])
+    if is_in_set and spell(loose) not in _NUMBERS:
         return f"it is claimed in {spell(loose)}, and not among the real numbers"
     is_bound = opening is piece or all(node.kind in ("letter", "symbol", "number", "group") for node in loose)
-    if is_in_remark or (words and is_bound) or has(loose, RELATIONS) or all(map(is_reason, loose)):
+    if is_in_remark or (words and is_bound) or is_relation(loose) or all(map(is_reason, loose)):
         return ""
-    return f"cannot tell what '{spell(loose)}' adds"
+    return qualifiers.why_unclear(spell(loose))
 
 
 def _outside_remarks(nodes: Nodes) -> Iterator[Node]:
@@ -185,9 +172,9 @@ def _outside_remarks(nodes: Nodes) -> Iterator[Node]:
 
 def _comments(piece: Piece, loose: Nodes) -> list[str]:
     words = piece.words.replace(CITATION, "").strip(" ()[].,;")
-    is_silent = not words or piece.is_condition or words.lower() in vocabulary.NEUTRAL_WORDS
-    comments = [] if is_silent or vocabulary.SO_WORDS.fullmatch(words) else [words]
-    return comments + [spell(loose)] * (bool(loose) and not has(loose, RELATIONS))
+    is_silent = not words or piece.is_condition or qualifiers.says_nothing(words)
+    comments = [] if is_silent or display_words.is_one("so", words) else [words]
+    return comments + [spell(loose)] * (bool(loose) and not is_relation(loose))
 
 
 def attach_comments(nodes: Nodes, chains: Sequence[Chain]) -> None:
@@ -207,7 +194,7 @@ def attach_comments(nodes: Nodes, chains: Sequence[Chain]) -> None:
             _interpose(comment, links)
         for comment in (comment for comment in comments if comment.text != vocabulary.INTERTEXT):
             _remark(comment, last)
-            if last and vocabulary.UNIVERSAL_WORDS.search(_words(comment)):
+            if last and display_words.occurs("universal", _words(comment)):
                 chains[0].ranges += [[node] for node in comment.inside if node.is_name]
 
 
@@ -224,17 +211,19 @@ def _remark(comment: Node, links: Sequence[Link]) -> None:
     for link in links:
         link.cite(words, [label for node in walk(comment.inside) for label in node.references])
         link.unread = link.unread or qualifiers.why_unread(words)
-        link.restricted |= qualifiers.restricts(words) or has(comment.inside, RELATIONS)
+        link.restricted |= qualifiers.restricts(words) or is_relation(comment.inside)
         link.comments += [words] * bool(words)
 
 
 def _interpose(comment: Node, links: Sequence[Link]) -> None:
     words = _words(comment)
-    why = qualifiers.why_unread(words) if _DENYING.search(words) else ""
+    why = qualifiers.why_unread(words) if display_words.occurs("negation", words) else ""
     has_letter = any(node.is_name for node in comment.inside)
-    if not why and ((has_letter and _SUPPOSING.search(words)) or _OTHER_CASE.search(words)):
+    if not why and (
+        (has_letter and display_words.occurs("supposing", words)) or display_words.occurs("other_case", words)
+    ):
         why = "cannot tell what the text between its rows supposes; end the display"
-    restricts = has(comment.inside, RELATIONS) or qualifiers.restricts(words)
+    restricts = is_relation(comment.inside) or qualifiers.restricts(words)
     for link in links:
         link.unread = link.unread or why
         link.restricted |= restricts

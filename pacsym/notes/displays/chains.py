@@ -17,15 +17,25 @@ from pacsym.notes.displays.pieces import (
     paired_rows,
     trimmed,
 )
+from pacsym.notes.phrases import display_words
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.sources.tokens import Token
-from pacsym.notes.sources.vocabulary import BINARY, GAP, LINKS, RELATIONS
+from pacsym.notes.sources.vocabulary import BINARY, GAP, LINKS
 from pacsym.notes.syntax import memberships
 from pacsym.notes.syntax.layout import flat_nodes
-from pacsym.notes.syntax.nodes import Node, Nodes, ends_operand, has, spell, split, walk
+from pacsym.notes.syntax.nodes import (
+    Node,
+    Nodes,
+    ends_operand,
+    has,
+    is_relation,
+    names_in,
+    spell,
+    split,
+    walk,
+)
 
 _MAX_DOTS = 40  # the search for a pattern is slow
-_ON = ("on", "sur")  # as in `on [-1, 1]`
 _ORDERS = ("<", ">", r"\le", r"\ge")
 
 
@@ -78,11 +88,9 @@ def _doubt_cases(chain: Chain) -> None:
     """Rows that each have a condition of their own may be cases of the first side, and no chain."""
     for before, link in pairwise(chain.links):
         conditions = [sorted(map(spell, other.conditions)) for other in (before, link)]
-        letters = [
-            {n.text for c in other.conditions for n in walk(c) if n.is_name} for other in (before, link)
-        ]
-        is_other = conditions[0] != conditions[1] and letters[0] & letters[1]
-        if is_other or (before.conditions and link.reason in vocabulary.OTHERWISE_WORDS):
+        one, other = ({n.text for c in row.conditions for n in names_in(c)} for row in (before, link))
+        is_other = conditions[0] != conditions[1] and one & other
+        if is_other or (before.conditions and link.reason in display_words.listed("otherwise")):
             link.unread = link.unread or "cannot tell whether this row is another case; write its left side"
 
 
@@ -101,14 +109,17 @@ class _ChainBuilder:
             earlier = self.chains[-1].conditions
             self.add_pieces(pieces[start:end], cells, next_row)
             if start:  # the earlier quantifiers may still hold of the letters that this one does not name
-                letters = [
-                    {n.text for c in group for n in c if n.is_name}
-                    for group in (earlier, self.chains[-1].conditions)
-                ]
-                self.chains[-1].restricted |= not letters[0] <= letters[1]
-        ranges = [piece.nodes for piece in pieces if vocabulary.UNIVERSAL_WORDS.match(piece.words)]
-        if any(p.words in _ON and p.nodes and p.nodes[0].kind in ("group", "word") for p in pieces):
-            ranges.append([node for node in walk(self.chains[-1].first) if node.is_name])
+                chain = self.chains[-1]
+                old, new = (
+                    {n.text for c in cs for n in c if n.is_name} for cs in (earlier, chain.conditions)
+                )
+                chain.restricted |= not old <= new
+        ranges = [piece.nodes for piece in pieces if display_words.starts("universal", piece.words)]
+        if any(
+            p.words in display_words.listed("on") and p.nodes and p.nodes[0].kind in ("group", "word")
+            for p in pieces
+        ):
+            ranges.append(list(names_in(self.chains[-1].first)))
         self.chains[-1].ranges += filter(None, ranges)
 
     def add_pieces(self, pieces: list[Piece], cells: list[list[Node]], next_row: Nodes) -> None:
@@ -124,10 +135,9 @@ class _ChainBuilder:
             self.start_chain()
         chain = self.chains[-1]
         self.asides += [piece.nodes for piece in pieces[:main]]
-        for piece in pieces[:main]:
-            chain.conditions += (
-                [piece_roles.as_condition(piece, pieces)] if has(piece.nodes, RELATIONS) else []
-            )
+        chain.conditions += [
+            piece_roles.as_condition(p, pieces) for p in pieces[:main] if is_relation(p.nodes)
+        ]
         before = pieces[: main + (not chain.first)]
         chain.unread = chain.unread or piece_roles.why_not_universal(before)
         chain.restricted |= piece_roles.restrict_in_words(before)
@@ -169,27 +179,24 @@ class _ChainBuilder:
             elif piece.is_condition or (in_condition and qualifiers.adds_condition(piece.words)):
                 mode = "condition"
             elif in_condition and piece_roles.starts_next_case(pieces, position):
-                self.chains.append(Chain(conditions=chain.conditions))
-                self.chains[-1].extend(piece.nodes)
+                self.chains.append(Chain(conditions=chain.conditions).extend(piece.nodes))
                 first_link = 0
                 continue
-            elif vocabulary.SO_WORDS.fullmatch(piece.words) and "&" not in piece.lead:
+            elif display_words.is_one("so", piece.words) and "&" not in piece.lead:
                 mode = "chain"
-            elif "&" in piece.lead or piece.words not in ("", *vocabulary.AND_WORDS):
+            elif "&" in piece.lead or not qualifiers.only_joins(piece.words):
                 mode = "remark"
-            goes_on = not in_formula and piece.words in ("", *vocabulary.AND_WORDS) and opening
+            goes_on = not in_formula and qualifiers.only_joins(piece.words) and opening
             opening = opening if goes_on and "&" not in piece.lead else piece.words
             opens_remark = in_formula and mode == "remark" and "&" not in piece.lead
             is_strange = opens_remark and not qualifiers.is_remark(piece.words)
-            unclear = f"cannot tell what '{piece.words}' adds"
+            unclear = qualifiers.why_unclear(piece.words)
             if mode != "chain" or is_side_condition(piece.nodes) or not has(piece.nodes, LINKS):
                 self.asides.append(piece.nodes)
             for link in links:
                 link.unread = link.unread or piece_roles.why_not_universal([piece])
-                if in_condition and (
-                    why := piece_roles.why_condition_is_cut(pieces[position - 1], piece, mode)
-                ):
-                    link.unread = link.unread or why
+                if in_condition and not link.unread:
+                    link.unread = piece_roles.why_condition_is_cut(pieces[position - 1], piece, mode)
                 if mode == "condition" and piece_roles.is_other_case(piece, link):
                     link.unread = link.unread or "its conditions may exclude one another; set the cases apart"
                 if mode == "remark":
@@ -198,16 +205,15 @@ class _ChainBuilder:
                     ]
                     link.cite(" ".join(n.text for n in prose), [r for n in prose for r in n.references])
                 if mode != "condition":  # in `for $x$ small`, the condition goes on in words
-                    link.restricted |= (in_condition and "&" not in piece.lead) or piece_roles.may_restrict(
-                        piece, chain
-                    )
+                    link.restricted |= in_condition and "&" not in piece.lead
+                    link.restricted |= piece_roles.may_restrict(piece, chain)
             if not piece.nodes:
                 continue
             if not chain.is_complete and not chain.first:
                 self.add_prefix(piece)
             elif has(piece.nodes[:1], BINARY - {"-"}) or (mode == "chain" and not has(piece.nodes, LINKS)):
                 chain.last.append(
-                    Node("error", f"cannot tell what '{spell(piece.nodes)}' adds", piece.nodes[0].token)
+                    Node("error", qualifiers.why_unclear(spell(piece.nodes)), piece.nodes[0].token)
                 )
             elif mode == "chain" and has(piece.nodes[:1], LINKS):
                 chain.extend(piece.nodes)
@@ -218,23 +224,18 @@ class _ChainBuilder:
                 chain.unread = "cannot tell what a list before a relation claims; give each its own"
                 chain.extend(piece.nodes)
             elif mode == "chain" and (piece.words or not piece_roles.is_condition_of(piece.nodes, chain)):
-                self.chains.append(Chain(conditions=chain.conditions))
-                self.chains[-1].extend(piece.nodes)
+                self.chains.append(Chain(conditions=chain.conditions).extend(piece.nodes))
                 first_link = 0
                 if not chain.links and piece.lead == " " and not is_reason(chain.first[-1]):
-                    self.chains[-1].unread = f"cannot tell what '{spell(chain.first)}' adds"
+                    self.chains[-1].unread = qualifiers.why_unclear(spell(chain.first))
             elif is_strange and has(piece.nodes, LINKS) and not is_side_condition(piece.nodes):
-                self.chains.append(Chain(unread=piece_roles.why_not_universal([piece]) or unclear))
-                self.chains[-1].extend(piece.nodes)
+                why = piece_roles.why_not_universal([piece]) or unclear
+                self.chains.append(Chain(unread=why).extend(piece.nodes))
                 first_link = 0
             elif mode == "remark" and piece_roles.is_further_claim(piece.nodes, opening):
-                self.beside.append(
-                    Chain(unread="it is beside a chain, and is no reason or condition; give it a row")
-                )
-                self.beside[-1].extend(piece.nodes)
-            elif has(piece.nodes, RELATIONS) or has(
-                piece.nodes[0].parts[0] if piece.nodes[0].parts else [], RELATIONS
-            ):
+                why = "it is beside a chain, and is no reason or condition; give it a row"
+                self.beside.append(Chain(unread=why).extend(piece.nodes))
+            elif any(map(is_relation, (piece.nodes, *piece.nodes[0].parts[:1]))):
                 for link in links:
                     if mode == "condition":
                         link.conditions.append(piece_roles.as_condition(piece, pieces))

@@ -52,7 +52,7 @@ class Chain:
     def is_complete(self) -> bool:
         return bool(self.links and self.last and ends_operand(self.last[-1]))
 
-    def extend(self, nodes: Nodes) -> None:
+    def extend(self, nodes: Nodes) -> Chain:
         pieces, signs = split(nodes, LINKS)
         self.last.extend(pieces[0])
         for sign, piece in zip(signs, pieces[1:], strict=True):
@@ -64,6 +64,7 @@ class Chain:
             self.links[-1].cite(sign.reason, sign.references)
             self.links[-1].comments += filter(None, [sign.reason.replace(CITATION, "").strip()])
             self.links[-1].unread = qualifiers.why_unread(sign.reason)
+        return self
 
     @property
     def all_conditions(self) -> list[list[Node]]:

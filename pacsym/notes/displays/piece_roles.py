@@ -16,20 +16,27 @@ from pacsym.notes.displays.pieces import (
     is_side_condition,
     lists_values,
 )
-from pacsym.notes.sources import vocabulary
-from pacsym.notes.sources.vocabulary import LINKS, QUANTIFIERS, RELATIONS
-from pacsym.notes.syntax.nodes import Node, Nodes, has, is_decimal_comma, spell, split, walk
-
-_GOES_ON = re.compile(r"(or|ou|etc|to|à|and so on)\b", re.IGNORECASE)
+from pacsym.notes.phrases import display_words
+from pacsym.notes.sources.vocabulary import LINKS, QUANTIFIERS
+from pacsym.notes.syntax.nodes import (
+    Node,
+    Nodes,
+    has,
+    is_decimal_comma,
+    is_relation,
+    names_in,
+    sides_of,
+    spell,
+)
 
 
 def as_condition(piece: Piece, row: Sequence[Piece]) -> list[Node]:
     """`for n = 1,2` lists two values. In French it may be one decimal, so there it has no reading."""
-    sides, signs = split(piece.nodes, RELATIONS)
+    sides, signs = sides_of(piece.nodes)
     if [sign.text for sign in signs] != ["="] or not has(sides[1], (",",)) or has(sides[1], (r"\dots",)):
         return piece.nodes
     is_decimal = len(sides[1]) == 3 and is_decimal_comma(sides[1], 1)
-    if is_decimal and any(vocabulary.FRENCH_CONDITION_WORDS.fullmatch(other.words) for other in row):
+    if is_decimal and any(display_words.is_one("condition_with_decimal_comma", other.words) for other in row):
         return [*sides[0], signs[0], Node("error", "a list or a decimal", signs[0].token)]
     values = [replace(node, tight=False) for node in sides[1]]
     return [*sides[0], replace(signs[0], text=r"\in"), Node("group", r"\{", signs[0].token, (values,), r"\}")]
@@ -43,11 +50,11 @@ def is_further_claim(nodes: Nodes, words: str) -> bool:
 
 def why_condition_is_cut(before: Piece, piece: Piece, mode: str) -> str:
     """What follows `for n = 1` may go on listing values, or may be the next claim."""
-    if piece.is_condition or "&" in piece.lead or not has(before.nodes, RELATIONS):
+    if piece.is_condition or "&" in piece.lead or not is_relation(before.nodes):
         return ""
     is_listed = mode == "condition" and piece.nodes and not has(piece.nodes, LINKS)
     is_value = is_listed and not piece.nodes[0].is_name and not is_reason(piece.nodes[0])
-    if is_value or _GOES_ON.match(piece.words):
+    if is_value or display_words.starts("list_goes_on", piece.words):
         added = spell(piece.nodes) if is_listed else piece.words
         return f"cannot tell what '{added}' adds to the condition"
     is_apart = mode == "condition" and not piece.attached and not piece.words.endswith(before.words or "?")
@@ -70,7 +77,7 @@ def quantifies_next_claim(pieces: Sequence[Piece], position: int) -> bool:
     if piece.words not in QUANTIFIERS or not following or following[0].words:
         return False
     claim = following[0]
-    letters = [node.text for node in walk(claim.nodes) if node.is_name]
+    letters = [node.text for node in names_in(claim.nodes)]
     is_bound = is_side_condition(claim.nodes) and len(set(letters)) == len(letters)
     if not has(claim.nodes, LINKS) or is_bound or "&" in claim.lead:
         return False
@@ -93,10 +100,8 @@ def _prose(piece: Piece) -> str:
 
 def restrict_in_words(pieces: Sequence[Piece]) -> bool:
     """As `for $n$ large,` does before a formula."""
-    prose = [
-        p.words for p in pieces if not p.is_condition and p.words.lower() not in vocabulary.NEUTRAL_WORDS
-    ]
-    prose = [words for words in prose if not vocabulary.SO_WORDS.fullmatch(words)]
+    prose = [p.words for p in pieces if not p.is_condition and not qualifiers.says_nothing(p.words)]
+    prose = [words for words in prose if not display_words.is_one("so", words)]
     return any(map(qualifiers.restricts, prose)) or (bool(prose) and any(p.is_condition for p in pieces))
 
 
@@ -112,9 +117,9 @@ def may_restrict(piece: Piece, chain: Chain) -> bool:
 def starts_next_case(pieces: Sequence[Piece], position: int) -> bool:
     """In `A if B, C if D`, C is a claim and not a second condition of A."""
     piece, following = pieces[position], pieces[position + 1 : position + 2]
-    if not has(piece.nodes, LINKS) or piece.words not in ("", *vocabulary.AND_WORDS) or not following:
+    if not has(piece.nodes, LINKS) or not qualifiers.only_joins(piece.words) or not following:
         return False
-    is_last_case = following[0].words in vocabulary.OTHERWISE_WORDS
+    is_last_case = following[0].words in display_words.listed("otherwise")
     own, next_ = ({node.text for node in p.nodes if node.is_name} for p in (piece, following[0]))
     is_claim = following[0].is_condition and (not bounds_a_letter(piece.nodes) or own <= next_)
     is_alike = any(p.is_condition and p.words == following[0].words for p in pieces[:position])
@@ -133,7 +138,7 @@ def is_aside(pieces: Sequence[Piece], position: int) -> bool:
         return more
     placed = {node.text for p in pieces[:position] if has(p.nodes, LINKS) for node in p.nodes if node.is_name}
     is_again = placed.issuperset(node.text for node in piece.nodes if node.is_name)
-    is_one_of_two = pieces[position + 1].words in vocabulary.AND_WORDS
+    is_one_of_two = pieces[position + 1].words in display_words.listed("and")
     return bounds_a_letter(piece.nodes) and not (is_again and is_one_of_two)
 
 

@@ -6,12 +6,23 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from pacsym.notes.displays import qualifiers
+from pacsym.notes.phrases import display_words
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.sources.spacing import NARROW
 from pacsym.notes.sources.vocabulary import BINARY, GAP, LINKS, PUNCTUATION, QUANTIFIERS, RELATIONS
 from pacsym.notes.syntax.brackets import paired
 from pacsym.notes.syntax.layout import error_node
-from pacsym.notes.syntax.nodes import Node, Nodes, Unreadable, ends_operand, has, is_decimal_comma, split
+from pacsym.notes.syntax.nodes import (
+    Node,
+    Nodes,
+    Unreadable,
+    ends_operand,
+    has,
+    is_decimal_comma,
+    is_relation,
+    sides_of,
+    split,
+)
 
 LOOK_AHEAD = 200
 _MAX_ROWS_IN_A_BRACKET = 12
@@ -34,7 +45,7 @@ class Piece:
 
     @property
     def is_condition(self) -> bool:
-        return self.words in QUANTIFIERS or bool(vocabulary.CONDITION_WORDS.fullmatch(self.words))
+        return self.words in QUANTIFIERS or display_words.is_one("condition", self.words)
 
 
 def paired_rows(nodes: Nodes) -> Iterator[list[Node]]:
@@ -112,32 +123,26 @@ def cut_row(cells: list[list[Node]]) -> list[Piece]:
         elif piece.nodes or (piece.is_condition and lead.strip()):
             pieces.append(Piece(lead, prose=[node], attached=attached and node.kind == "text"))
         else:
-            piece.lead = (
-                "," + lead
-                if lead in QUANTIFIERS and piece.words in vocabulary.AND_WORDS
-                else piece.lead + lead
-            )
+            adds_quantifier = lead in QUANTIFIERS and piece.words in display_words.listed("and")
+            piece.lead = ("," if adds_quantifier else piece.lead) + lead
             piece.prose.append(node)
     return pieces
 
 
 def is_side_condition(nodes: Nodes) -> bool:
     """Whether it reads like `x > 0` or `i = 1`, which say where a formula holds."""
-    sides, signs = split(nodes, RELATIONS)
+    sides, signs = sides_of(nodes)
     if lists_values(nodes):
         return True
-    if (
-        not signs
-        or any(len(side) > 2 for side in sides)
-        or not any(len(s) == 1 and s[0].is_name for s in sides)
-    ):
+    has_letter = any(len(side) == 1 and side[0].is_name for side in sides)
+    if not signs or not has_letter or any(len(side) > 2 for side in sides):
         return False
     return signs[0].text == r"\in" or not any(node.opens("(", "[") for side in sides for node in side)
 
 
 def bounds_a_letter(nodes: Nodes) -> bool:
     """A range of a letter as it stands, which `2^n \\ge n^2` is not."""
-    sides = split(nodes, RELATIONS)[0]
+    sides = sides_of(nodes)[0]
     return is_side_condition(nodes) and any(
         len(side) == 1 and side[0].is_name and side[0].sup is None for side in sides
     )
@@ -145,7 +150,7 @@ def bounds_a_letter(nodes: Nodes) -> bool:
 
 def lists_values(nodes: Nodes) -> bool:
     """As `i = 1, 2` does."""
-    sides, signs = split(nodes, RELATIONS)
+    sides, signs = sides_of(nodes)
     return len(signs) == 1 and len(sides[0]) == 1 and has(sides[1], (",",))
 
 
@@ -157,7 +162,7 @@ def _is_argument(node: Node) -> bool:
 
 def _joins_statements(node: Node, piece: Piece, rest: Nodes) -> bool:
     """In `a > 0 and b > 0 \\implies ...`, the `and` is inside one formula and does not start another."""
-    words = vocabulary.AND_WORDS | vocabulary.OR_WORDS
+    words = display_words.listed("and", "or")
     joins = node.sign == r"\wedge" or (node.kind == "text" and node.text in words)
     if piece.is_condition or not has(piece.nodes, LINKS):
         return False
@@ -177,7 +182,7 @@ def _goes_on_listing(pieces: Sequence[Piece], node: Node, rest: Nodes) -> bool:
         return (
             has_formula
             and is_new
-            and (len(item) == 1 or (has(item[1:2], RELATIONS) and is_side_condition(item)))
+            and (len(item) == 1 or (is_relation(item[1:2]) and is_side_condition(item)))
         )
     if not has(piece.nodes, ("=",)):
         return False
@@ -234,7 +239,7 @@ def _separator(node: Node, before: Nodes, rest: Nodes) -> str | None:
         if node.text.startswith("(") and has(following, LINKS):
             return " "
         stands_for_number = not after_operand and (bool(before) or has(following, LINKS | BINARY))
-        return None if stands_for_number and not vocabulary.LINKING_WORDS.fullmatch(node.text) else node.text
+        return None if stands_for_number and not display_words.is_one("linking", node.text) else node.text
     if node.sign == GAP and after_operand and following and following[0].sign not in LINKS | BINARY - {"-"}:
         if is_reason(following[0]) and following[0].kind != "text":
             return "&"

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 from pacsym.errors import InputError, Place
 from pacsym.notes.document.annotations import Annotations
@@ -12,11 +11,11 @@ from pacsym.notes.document.parts import Part, Reference, Sentence, items_in
 from pacsym.notes.document.sentences import SentenceSplitter
 from pacsym.notes.document.unknown_commands import UnknownCommands
 from pacsym.notes.phrases import part_kinds
-from pacsym.notes.sources.expansion import MacroExpander
+from pacsym.notes.sources.expansion import THEOREM_DECLARATIONS, MacroExpander
 from pacsym.notes.sources.math_mode import Display, opens_display, take_display, take_inline
 from pacsym.notes.sources.text import ACCENTS
 from pacsym.notes.sources.tokens import BOX, PARAGRAPH, SPACE, UNREAD, Token, joined, made_at
-from pacsym.notes.sources.vocabulary import END_MARKS, NOTES, words
+from pacsym.notes.sources.vocabulary import CITING, END_MARKS, NOTES, words
 
 MAX_DEPTH = 100
 END_OF_PROOF = "∎"
@@ -30,7 +29,6 @@ _BOX = re.compile("tcolorbox|mdframed")
 _NO_PROSE = re.compile(
     r"(figure|wrapfigure|table|tabular|longtable|tikz|axis|picture|pspicture|algorithm|thebibliography)\w*"
 )
-_REFERENCES = words(r"\ref \eqref \cref \Cref \autoref \vref \namecref \labelcref \nameref")
 # Commands whose arguments are not running text, and how many they take.
 _NOT_TEXT = {
     **dict.fromkeys(words(r"\includegraphics \title \author \date \institute \bibliography"), 1),
@@ -39,17 +37,10 @@ _NOT_TEXT = {
     **dict.fromkeys(words(r"\stepcounter \refstepcounter \newcounter \nocite \usebox \pushQED \tikzset"), 1),
     **dict.fromkeys((r"\addcontentsline", r"\definecolor"), 3),
 }
-_DECLARERS = words(r"\newtheorem \spnewtheorem \newmdtheoremenv \newtcbtheorem \declaretheorem")
 _END_OF_TITLE, _END_OF_NOTE = r"\endtitle@", r"\endnote@"
 
 
-@dataclass(frozen=True)
-class Outline:
-    root: Part
-    annotations: Annotations
-
-
-def read_outline(path: str, expander: MacroExpander, tokens: Sequence[Token]) -> Outline:
+def read_outline(path: str, expander: MacroExpander, tokens: Sequence[Token]) -> tuple[Part, Annotations]:
     return _OutlineBuilder(path, expander, tokens).build()
 
 
@@ -85,9 +76,9 @@ class _OutlineBuilder:
         self.previous = ""  # the last token of the text that was not blank
         self.commands: dict[str, Callable[[Token], object]] = {
             **dict.fromkeys(("\\" + name for name in _SECTIONS), self.section),
-            **dict.fromkeys(_REFERENCES, self.reference),
+            **dict.fromkeys((*CITING, r"\namecref"), self.reference),
             **dict.fromkeys(_NOT_TEXT, self.pass_over),
-            **dict.fromkeys(_DECLARERS, self.declare),
+            **dict.fromkeys(THEOREM_DECLARATIONS, self.declare),
             **dict.fromkeys((r"\cite", r"\citep", r"\citet", r"\link@"), self.citation),
             **dict.fromkeys(END_MARKS, self.end_of_proof),
             **dict.fromkeys((*NOTES, r"\caption"), self.note),
@@ -107,7 +98,7 @@ class _OutlineBuilder:
             r"\end{subequations}": lambda _: self.annotations.end_subequations(),
         }
 
-    def build(self) -> Outline:
+    def build(self) -> tuple[Part, Annotations]:
         for token in self.stream:
             if token.text == r"\end{document}" and self.expander.in_main_file:
                 self.expander.require_closed(0)
@@ -116,7 +107,7 @@ class _OutlineBuilder:
             self.previous = self.previous if token.text in (SPACE, PARAGRAPH) else token.text
         self.text.end()
         self.annotations.finish()
-        return Outline(self.root, self.annotations)
+        return self.root, self.annotations
 
     @property
     def in_prose(self) -> bool:

@@ -11,7 +11,7 @@ from pacsym.notes.phrases import abbreviations
 from pacsym.notes.sources.math_mode import Display, expand_formula
 from pacsym.notes.sources.text import ACCENTS
 from pacsym.notes.sources.tokens import SPACE, Token, joined
-from pacsym.notes.sources.vocabulary import BINARY, LINKS, SYNONYMS, TIMES
+from pacsym.notes.sources.vocabulary import BINARY, LINKS, TIMES, standard
 from pacsym.notes.syntax.layout import read_nodes
 
 MAX_INLINE_TOKENS = 2_000
@@ -29,7 +29,7 @@ def _closing_mark(tokens: tuple[Token, ...]) -> str:
 
 def _goes_on(before: Display, display: Display) -> bool:
     """Whether a sign ties it to the display just before, as in `+ b^2`."""
-    signs = [SYNONYMS.get(t.text, t.text) for t in display.tokens if t.text not in _UNSEEN and t.text != "{"]
+    signs = [standard(t.text) for t in display.tokens if t.text not in _UNSEEN and t.text != "{"]
     if not signs or not before.tokens or not all(d.whole_file for d in display.directives):
         return False
     opens = signs[0] == r"\iff" or (signs[0] in BINARY and (signs[0] != "-" or LINKS.isdisjoint(signs)))
@@ -38,7 +38,7 @@ def _goes_on(before: Display, display: Display) -> bool:
 
 def _ends_open(tokens: tuple[Token, ...]) -> bool:
     last = next((t.text for t in reversed(tokens) if t.text not in _UNSEEN or t.text == "}"), "")
-    return SYNONYMS.get(last, last) in _LEFT_OPEN and joined(tokens).rstrip("+ ")[-1:] not in "^_"
+    return standard(last) in _LEFT_OPEN and joined(tokens).rstrip("+ ")[-1:] not in "^_"
 
 
 class SentenceSplitter:

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from pacsym.language.limits import MAX_SIZE
-from pacsym.notes.syntax.nodes import Node, Nodes, Unreadable, spell, split, walk
-from pacsym.notes.syntax.symbols import identify, is_vector, keys_in
+from pacsym.notes.syntax.nodes import Node, Nodes, Unreadable, adjacent, at_commas, spell, split, walk
+from pacsym.notes.syntax.symbols import identify, is_vector, keys_in, stem_of
 from pacsym.terms.term import OUTCOME_BINDERS, Term, subterms
 
 if TYPE_CHECKING:
@@ -39,14 +39,14 @@ class Abbreviation:
 
 def _slots(head: Nodes) -> tuple[list[list[Node]], list[str]]:
     """The indices and arguments, and the shape around them."""
-    indices = split(head[0].sub, (",",))[0] if head[0].sub else []
+    indices = at_commas(head[0].sub) if head[0].sub else []
     arguments, marks = split(head[1].inside, _SEPARATORS) if len(head) > 1 else ([], [])
     return indices + arguments, [str(len(indices)), str(len(arguments)), *[mark.text for mark in marks]]
 
 
 def parameters_of(head: Nodes, body: Nodes) -> list[str]:
     """For each slot, its letter if the definition is general in it. One that the body lacks is a label."""
-    written, count = keys_in(body), len(split(head[0].sub, (",",))[0]) if head[0].sub else 0
+    written, count = keys_in(body), len(at_commas(head[0].sub)) if head[0].sub else 0
     slots = _slots(head)[0]
     keys = [identify(s[0])[0] if len(s) == 1 and s[0].is_name and s[0].sup is None else "" for s in slots]
     return [
@@ -58,7 +58,7 @@ def parameters_of(head: Nodes, body: Nodes) -> list[str]:
 def read(parser: Parser, node: Node, is_label: bool) -> Term | None:
     scope = parser.scope
     symbol = node if is_label else node.without_sup()
-    stem = identify(node.without_scripts())[0]
+    stem = stem_of(node)
     if stem not in scope.known.abbreviations or scope.lookup(identify(symbol)[0]):
         return None
     group = parser.next if parser.next and parser.next.opens("(") else None
@@ -116,7 +116,7 @@ def _expanded(
     scope.expansions += 1
     if abbreviation in scope.expanding or scope.expansions > MAX_EXPANSIONS:
         raise Unreadable("the definitions go round in a circle, or expand to too much", node, final=True)
-    count = len(split(node.sub, (",",))[0]) if node.sub else 0
+    count = len(at_commas(node.sub)) if node.sub else 0
     values = {key: read_argument(parser, nodes, node) for key, nodes in arguments.items()}
     for key in filter(None, abbreviation.parameters[:count]):
         parser.integer(values[key], "index")
@@ -145,22 +145,11 @@ def _averages(body: Term, arguments: Sequence[Term]) -> bool:
 
 def _may_stand_for(abbreviation: Abbreviation, parameter: str, argument: Nodes) -> bool:
     """Only a number can be put in: in `L(f) := f(x)`, a `g` for the `f` would make a product."""
-    uses = [
-        (node, following)
-        for nodes in _lists(abbreviation.body)
-        for node, following in zip(nodes, [*nodes[1:], None], strict=True)
-        if node.is_name and identify(node.without_scripts())[0] == parameter
-    ]
+    pairs = adjacent(abbreviation.body)
+    uses = [(node, after) for node, after in pairs if node.is_name and stem_of(node) == parameter]
     is_applied = any(node.sub or (after and after.opens("(") and _is_call(after)) for node, after in uses)
     brings_vector = any(node.vector or is_vector(node) for node in argument)
     return not is_applied and (not brings_vector or all(node.vector or is_vector(node) for node, _ in uses))
-
-
-def _lists(nodes: Nodes) -> Iterator[Nodes]:
-    yield nodes
-    for node in nodes:
-        for part in (*node.parts, node.sub, node.sup):
-            yield from _lists(part) if part else ()
 
 
 def _is_captured(parser: Parser, abbreviation: Abbreviation, changed: Sequence[str]) -> bool:

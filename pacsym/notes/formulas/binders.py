@@ -8,8 +8,21 @@ from typing import TYPE_CHECKING
 
 from pacsym.notes.formulas import indices
 from pacsym.notes.sources import vocabulary
-from pacsym.notes.syntax.nodes import Node, Nodes, Unreadable, ends_operand, has, spell, split, walk
-from pacsym.notes.syntax.symbols import identify, keys_in
+from pacsym.notes.sources.vocabulary import PLAIN_BRACKETS
+from pacsym.notes.syntax.nodes import (
+    Node,
+    Nodes,
+    Unreadable,
+    around_dots,
+    bracketed,
+    ends_operand,
+    has,
+    sides_of,
+    spell,
+    split,
+    walk,
+)
+from pacsym.notes.syntax.symbols import base_key, identify, keys_in
 from pacsym.terms.substitution import substitute
 from pacsym.terms.term import INFINITY, Term, app, num
 from pacsym.terms.types import INT, REAL
@@ -21,6 +34,7 @@ _BINDERS = {
     **{r"\sum": "sum", r"\prod": "prod", r"\argmin": "argmin"},
     **{r"\max": "maximum", r"\sup": "maximum", r"\min": "minimum", r"\inf": "minimum"},
 }
+_ACCUMULATING = (r"\sum", r"\prod")
 _INDEX_LETTERS = ("i", "j", "k", r"\ell")
 _MAX_FACTORS = 200  # cutting a product takes quadratic time
 _ANGLES = (r"\theta", r"\phi", r"\varphi")
@@ -39,7 +53,7 @@ def read(parser: Parser, node: Node) -> Term | None:
         return _integral(parser, node)
     if _is_derivative(parser, node):
         return parser.scope.quantity([node, *parser.take_until(parser.product_end(parser.position - 1))])
-    is_listed = node.is_bare and parser.next is not None and parser.next.opens("(", "[", r"\{")
+    is_listed = node.is_bare and parser.next is not None and parser.next.opens(*PLAIN_BRACKETS)
     if node.sign not in vocabulary.BIG_OPERATORS or (
         is_listed and node.text in (r"\max", r"\min", r"\sup", r"\inf")
     ):
@@ -47,25 +61,23 @@ def read(parser: Parser, node: Node) -> Term | None:
     body = parser.take_until(_body_end(parser, node))
     if not body:
         raise Unreadable(f"something is missing after '{node.text}'", node)
-    return parser.attempt(lambda: _bound(parser, node, body)) or parser.scope.quantity([node, *body])
+    reading = _at_infinity if node.text == r"\lim" else _bound
+    return parser.attempt(lambda: reading(parser, node, body)) or parser.scope.quantity([node, *body])
 
 
 def _is_derivative(parser: Parser, node: Node) -> bool:
     if node.sign != r"\frac" or len(node.parts) != 2:
         return node.sign in vocabulary.DERIVATIVES
     top, bottom = (spell([part[0].without_scripts()]) if part else "" for part in node.parts)
-    if (
-        top != bottom
-        or len(node.parts[1]) < 2
-        or not all(part.is_name or part.sign == r"\partial" for part in node.parts[1])
-    ):
+    is_plain = all(part.is_name or part.sign == r"\partial" for part in node.parts[1])
+    if top != bottom or len(node.parts[1]) < 2 or not is_plain:
         return False
     return top in (r"\partial", _UPRIGHT_D) or (top == "d" and not parser.scope.lookup("d"))
 
 
 def _indices(operator: Node) -> set[str]:
     """The symbols that an operator binds, as far as its subscript shows."""
-    pieces, signs = split(operator.sub or [], vocabulary.RELATIONS)
+    pieces, signs = sides_of(operator.sub or [])
     named = pieces[1:-1] if len(signs) > 1 and not has(operator.sub or [], (",",)) else pieces[:1]
     return {identify(node)[0] for piece in named for node in piece if node.is_name}
 
@@ -74,7 +86,7 @@ def _body_end(parser: Parser, operator: Node) -> int:
     """The body is one product, and also the later terms that still hold the index."""
     nodes, own = parser.nodes, _indices(operator)
     end = position = first_end = parser.product_end(parser.position)
-    if operator.sub is None and operator.text in (r"\sum", r"\prod"):
+    if operator.sub is None and operator.text in _ACCUMULATING:
         own = _subscripts(nodes[parser.position : end]).intersection(_INDEX_LETTERS)
     if operator.text != r"\sum" and (cut := _next_operator(nodes, parser.position, end, own)):
         return cut
@@ -111,7 +123,7 @@ def _next_operator(nodes: Nodes, start: int, end: int, own: set[str]) -> int | N
 
 def _is_over_pairs(parser: Parser, operator: Node, body: Nodes) -> bool:
     """In `\\sum_{i < j} a_i a_j` both letters run, unless `j` is already known."""
-    sides, signs = split(operator.sub or [], vocabulary.RELATIONS)
+    sides, signs = sides_of(operator.sub or [])
     letters = {identify(side[0])[0] for side in sides if _is_symbol(side)}
     running = letters & (_subscripts(body) | (keys_in(body) & {"i", "j"}))
     own = sides[len(sides) == 3]
@@ -127,55 +139,50 @@ def _free_keys(nodes: Nodes) -> set[str]:
         if node.sign in vocabulary.BIG_OPERATORS:
             rebound |= _indices(node)
         if node.is_name and not (node.sup and node.sup[0].sign in vocabulary.LABELS):
-            found |= {identify(node.without_sup())[0]} - rebound
+            found |= {base_key(node)} - rebound
         for part in (*(() if node.is_name else node.parts), node.sub, node.sup):
             if part:
                 found |= _free_keys(part) - rebound
     return found
 
 
+def _at_infinity(parser: Parser, node: Node, body: Nodes) -> Term | None:
+    scope, (pieces, _) = parser.scope, split(node.sub or [], (r"\to",))
+    if len(pieces) != 2 or not _is_symbol(pieces[0]) or _limit(parser, pieces[1], node) is not INFINITY:
+        return None
+    parts = [part for part in walk(body) if part.sign != r"\log"]
+    counting = any(part.sign in (*_BINDERS, r"\binom", "!") or part.sub for part in parts)
+    is_vague = bool((scope.keys_behind(body) - keys_in(pieces[0])) & scope.known.vague)
+    if counting or is_vague or scope.may_vary_with(pieces[0][0], body):
+        return None
+    with scope.binding(pieces[0][0], REAL) as variable:
+        term = parser.number(body, node)
+    # The law of a random variable may change on the way.
+    return None if any(v.is_random for v in term.free) else app("limit", variable, term)
+
+
 def _bound(parser: Parser, node: Node, body: Nodes) -> Term | None:
     scope = parser.scope
-    if node.text == r"\lim":
-        pieces, _ = split(node.sub or [], (r"\to",))
-        if len(pieces) != 2 or not _is_symbol(pieces[0]) or _limit(parser, pieces[1], node) is not INFINITY:
-            return None
-        counting = any(
-            part.sign in (*_BINDERS, r"\binom", "!") or part.sub
-            for part in walk(body)
-            if part.sign != r"\log"
-        )
-        is_vague = bool((scope.keys_behind(body) - keys_in(pieces[0])) & scope.known.vague)
-        if counting or is_vague or scope.may_vary_with(pieces[0][0], body):
-            return None
-        with scope.binding(pieces[0][0], REAL) as variable:
-            term = parser.number(body, node)
-        # The law of a random variable may change on the way.
-        return None if any(v.is_random for v in term.free) else app("limit", variable, term)
-    if node.text not in _BINDERS or node.primes:
+    if not (op := _BINDERS.get(node.text)) or node.primes:
         return None
     if several := indices.nested(node):
-        term = parser.number([*several, Node("group", "(", node.token, (list(body),), ")")], node)
-        return term if term.op == _BINDERS[node.text] else None
+        term = parser.number([*several, bracketed(body, node.token)], node)
+        return term if term.op == op else None
     if _is_over_pairs(parser, node, body):
         return None
-    if node.text in (r"\sum", r"\prod") and node.sup is None and _is_symbol(node.sub or []):
-        return indices.over_unknown_range(parser, _BINDERS[node.text], node, body)
+    if node.text in _ACCUMULATING and node.sup is None and _is_symbol(node.sub or []):
+        return indices.over_unknown_range(parser, op, node, body)
     if not (limits := read_range(parser, node)):
-        return (
-            indices.over_set(parser, _BINDERS[node.text], node, body)
-            if node.text in (r"\sum", r"\prod")
-            else None
-        )
+        return indices.over_set(parser, op, node, body) if node.text in _ACCUMULATING else None
     if limits.high is INFINITY and node.text != r"\sum":
         return None
-    if node.text not in (r"\sum", r"\prod") and not is_over_integers(parser, node, limits.index, body):
+    if node.text not in _ACCUMULATING and not is_over_integers(parser, node, limits.index, body):
         return None
     with scope.binding(limits.index, INT) as index:
         term = parser.number(body, node)
     if node.text == r"\prod" and _ends_with_plain_factor(body, limits.index):
         scope.note(f"{spell(body[-1:])} is read as a factor of each term of {spell([node])}")
-    return app(_BINDERS[node.text], index, term, limits.low, limits.high)
+    return app(op, index, term, limits.low, limits.high)
 
 
 def _ends_with_plain_factor(body: Nodes, index: Node) -> bool:
@@ -213,17 +220,14 @@ def _limit(parser: Parser, nodes: Nodes, beside: Node) -> Term:
 
 def read_range(parser: Parser, operator: Node) -> Range | None:
     """The integers that a subscript such as `i = 1`, `1 \\le i < n` or `i \\in [n]` runs over."""
-    sides, signs = split(operator.sub or [], vocabulary.RELATIONS)
+    sides, signs = sides_of(operator.sub or [])
     shape = [sign.text for sign in signs]
     index = sides[1] if len(sides) == 3 else sides[0]
     if not signs and _is_symbol(index) and operator.sup and operator.text not in vocabulary.EXTREMES:
         start = Node("number", str(_first_index(parser, operator, index[0])), operator.token)
         return read_range(parser, replace(operator, sub=[*index, Node("symbol", "=", operator.token), start]))
-    if (
-        not signs
-        or not _is_symbol(index)
-        or (operator.sup is not None and (shape != ["="] or has(sides[1], (",",))))
-    ):
+    is_start = shape == ["="] and not has(sides[1], (",",))
+    if not signs or not _is_symbol(index) or (operator.sup is not None and not is_start):
         return None
 
     def end(nodes: Nodes, sign: str = "", step: int = 0) -> Term:
@@ -236,13 +240,9 @@ def read_range(parser: Parser, operator: Node) -> Range | None:
             raise Unreadable("the range is random", operator)
         if sign not in ("<", ">"):
             return term
-        return (
-            num(term.value + step)
-            if term.op == "num" and term.value + step >= 0
-            else term + 1
-            if step > 0
-            else term - 1
-        )
+        if term.op == "num" and term.value + step >= 0:
+            return num(term.value + step)
+        return term + 1 if step > 0 else term - 1
 
     match shape:
         case ["="] if operator.sup is not None:
@@ -278,18 +278,8 @@ def _enumerated(nodes: Nodes, is_listed: bool, operator: Node) -> tuple[Nodes, N
             return ([Node("number", "1", operator.token)], nodes) if len(parts) == 1 else None
         if group.text == r"\llbracket":
             return (parts[0], parts[1]) if len(parts) == 2 else None
-    pieces, dots = split(nodes, (r"\dots",))
-    if len(dots) != 1:
-        return None
-    firsts, lasts = ([part for part in split(piece, (",",))[0] if part] for piece in pieces)
-    counted = [spell(part) for part in firsts]
-    in_steps_of_one = len(firsts) == 1 or counted in (
-        ["0", "1"],
-        ["1", "2"],
-        ["0", "1", "2"],
-        ["1", "2", "3"],
-    )
-    if not in_steps_of_one or len(lasts) > 1:
+    firsts, lasts = around_dots(nodes) or ([], [])
+    if len(firsts) != 1 and ",".join(map(spell, firsts)) not in ("0,1", "1,2", "0,1,2", "1,2,3"):
         return None
     return firsts[0], lasts[0] if lasts else [Node("symbol", r"\infty", operator.token)]
 
@@ -352,11 +342,8 @@ def _integral(parser: Parser, node: Node) -> Term:
             v not in scope.declared.values() for v in term.free - {b for _, b in scope.bound}
         )
         may_hide_it |= any(v in term.free and key in scope.known.functions for v, key in scope.found("key"))
-        return (
-            None
-            if may_hide_it or low is INFINITY or high is -INFINITY
-            else app("integral", variable, term, low, high)
-        )
+        is_backward = low is INFINITY or high is -INFINITY
+        return None if may_hide_it or is_backward else app("integral", variable, term, low, high)
 
     return parser.attempt(definite) or scope.quantity([node, *written])
 

@@ -16,12 +16,11 @@ from pacsym.language.formulas import parse_expression, parse_formula, parse_let
 from pacsym.notation.latex_names import name_to_latex, quantity_name, verbatim_name
 from pacsym.notes.formulas.expressions import Parser, read_number
 from pacsym.notes.formulas.names import arguments_of
-from pacsym.notes.formulas.propositions import read_formula, read_hypothesis
 from pacsym.notes.formulas.scope import SymbolScope, key_of_name
 from pacsym.notes.sources.math_mode import Directive
 from pacsym.notes.sources.tokens import Source, tokenize
 from pacsym.notes.syntax.layout import read_nodes
-from pacsym.notes.syntax.nodes import Node, spell, split
+from pacsym.notes.syntax.nodes import Node, at_commas, spell, split
 from pacsym.notes.syntax.symbols import identify, keys_in
 from pacsym.terms.logic import all_of
 from pacsym.terms.term import OUTCOME_BINDERS, TRUE, Term, subterms, var
@@ -122,7 +121,7 @@ class DirectiveReader:
         [model] = _parse_let(
             "x : " + _DOLLARS.sub("", line.text).partition(":")[2], replace(line.place, column=0)
         )
-        for nodes in (piece for formula in line.formulas for piece in split(formula, (",",))[0] if piece):
+        for nodes in (piece for formula in line.formulas for piece in at_commas(formula) if piece):
             is_symbol = len(nodes) == 1 and nodes[0].is_name
             key, name = identify(nodes[0]) if is_symbol else (spell(nodes), quantity_name(spell(nodes)))
             self.scope.declared[key] = var(name, model.type)
@@ -158,7 +157,7 @@ class DirectiveReader:
         self.declare(Definition(start[1], bound, body))
 
     def assume(self, line: DirectiveLine) -> None:
-        formulas = [read_hypothesis(Parser(nodes, self.scope), nodes, nodes[0]) for nodes in line.formulas]
+        formulas = [Parser(nodes, self.scope).hypothesis() for nodes in line.formulas]
         if not line.formulas:
             parts = _at_outer_commas(line.text)
             formulas = [self.parse(parse_formula, text, line.directive.rest.place(at)) for at, text in parts]
@@ -170,7 +169,7 @@ class DirectiveReader:
     def have(self, line: DirectiveLine) -> None:
         parts = _HAVE.match(line.text)
         assert parts
-        formulas = [read_formula(Parser(nodes, self.scope), nodes, nodes[0]) for nodes in line.formulas]
+        formulas = [Parser(nodes, self.scope).formula(nodes[0]) for nodes in line.formulas]
         formulas = formulas or [
             self.parse(parse_formula, parts[2], line.directive.rest.place(parts.start(2)))
         ]

@@ -7,11 +7,22 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from pacsym.notes.formulas import vectors
-from pacsym.notes.formulas.patterns import are_alike, find_run, is_repeated_in
+from pacsym.notes.formulas.patterns import PatternSearch, are_alike, is_repeated_in
 from pacsym.notes.formulas.scope import SymbolScope
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.sources.vocabulary import DIVIDE, SIGNS, TIMES
-from pacsym.notes.syntax.nodes import Node, Nodes, Unreadable, ends_operand, has, role_of, spell, split, walk
+from pacsym.notes.syntax.nodes import (
+    Node,
+    Nodes,
+    Unreadable,
+    bracketed,
+    ends_operand,
+    has,
+    role_of,
+    spell,
+    split,
+    walk,
+)
 from pacsym.notes.syntax.symbols import keys_in
 from pacsym.terms.term import Term
 
@@ -142,7 +153,7 @@ def _gathered(
     if not before or not after or not letter:
         return None
     index = Node("letter", letter, dots.token)
-    run = find_run([item.nodes for item in before], [item.nodes for item in after], index, trial)
+    run = PatternSearch([item.nodes for item in before], [item.nodes for item in after], trial).run(index)
     if run is None:
         return None
     start, end = at - run.before, at + run.after + 1
@@ -152,16 +163,13 @@ def _gathered(
         return None
     # 1 + 2 + ... + n - 1 may end at n - 1.
     is_cut = any(len(item.nodes) == 1 and item.nodes[0].kind == "number" for item in items[end : end + 1])
-    if (
-        is_cut
-        and operator == r"\sum"
-        and all(node.is_bare and not node.parts for node in items[end - 1].nodes)
-    ):
+    is_plain = all(node.is_bare and not node.parts for node in items[end - 1].nodes)
+    if is_cut and is_plain and operator == r"\sum":
         return None
     token = dots.token
     limits = [index, Node("symbol", "=", token), *run.low.written(token)]
     big = Node("symbol", operator, token, sub=limits, sup=run.high.written(token))
-    whole = Node("group", "(", token, ([big, Node("group", "(", token, (run.body,), ")")],), ")")
+    whole = bracketed([big, bracketed(run.body, token)], token)
     scope.note(
         f"{spell(_joined(items[start:end])[bool(items[start].sign) :])} is read as {spell(whole.inside)}"
     )

@@ -23,7 +23,7 @@ from pacsym.notes.formulas import (
 )
 from pacsym.notes.formulas.scope import ANY, NON_NEGATIVE, SymbolScope, require_exact
 from pacsym.notes.sources import vocabulary
-from pacsym.notes.sources.vocabulary import DIVIDE, SIGNS, TIMES
+from pacsym.notes.sources.vocabulary import DIVIDE, PLAIN_BRACKETS, SIGNS, TIMES
 from pacsym.notes.syntax.nodes import (
     Node,
     Nodes,
@@ -36,6 +36,7 @@ from pacsym.notes.syntax.nodes import (
     two_readings,
     unknown_command,
     walk,
+    with_next,
 )
 from pacsym.notes.syntax.symbols import is_vector, may_not_be_a_number
 from pacsym.terms.term import Term, app, num
@@ -98,6 +99,12 @@ class Parser:
 
     def event(self, nodes: Nodes, beside: Node) -> Term:
         return propositions.read_event(self, nodes, beside)
+
+    def formula(self, beside: Node) -> Term:
+        return propositions.read_formula(self, self.nodes, beside)
+
+    def hypothesis(self) -> Term:
+        return propositions.read_hypothesis(self, self.nodes, self.nodes[0])
 
     def with_scope(self, scope: SymbolScope) -> Parser:
         return Parser(self.nodes, scope)
@@ -176,11 +183,8 @@ class Parser:
         start, end = factors[first].start, factors[last].end
         sign = self.nodes[start].sign
         term = self.scope.quantity(self.nodes[start + (sign in ("+", "-")) : end])
-        return [
-            *factors[:first],
-            _Factor("*", -term if sign == "-" else term, start, end),
-            *factors[last + 1 :],
-        ]
+        named = _Factor("*", -term if sign == "-" else term, start, end)
+        return [*factors[:first], named, *factors[last + 1 :]]
 
     def starts_factor(self) -> bool:
         return self.next is not None and self.next_sign not in SIGNS | TIMES | DIVIDE
@@ -281,9 +285,8 @@ class Parser:
 
     def fraction(self, node: Node) -> Term:
         top, bottom = node.parts
-        divides_by_member = any(part.unordered for part in bottom) and vectors.noncommuting(
-            node.parts, self.scope
-        )
+        has_member = any(part.unordered for part in bottom)
+        divides_by_member = has_member and vectors.noncommuting(node.parts, self.scope)
         if divides_by_member or vectors.may_be_vector(bottom, self.scope):
             return self.scope.quantity([node.without_sup()])
         return self.number(top, node) / self.number(bottom, node)
@@ -321,7 +324,7 @@ class Parser:
         scope, inside = self.scope, node.inside
         if evaluated := binders.evaluation(self, node):
             return evaluated
-        is_plain = node.opens("(", "[", r"\{") and vocabulary.BRACKETS[node.text] == node.detail
+        is_plain = node.opens(*PLAIN_BRACKETS) and vocabulary.BRACKETS[node.text] == node.detail
         if names.has_label(node) and not (is_plain and node.sup and node.sup[0].opens("(")):
             return scope.quantity([node], NON_NEGATIVE if node.opens(r"\lVert") else 0)
         base = node.without_sup()
@@ -334,15 +337,10 @@ class Parser:
         elif node.text in _ROUNDINGS and base.is_bare:
             term = app(_ROUNDINGS[node.text], self.number(inside, node))
         elif not node.opens(r"\lvert"):
-            listed = any(
-                n.sign in (",", ";", ":", r"\mid") and not is_decimal_comma(inside, i)
-                for i, n in enumerate(inside)
-            )
-            if (
-                listed
-                or not is_plain
-                or (node.opens(r"\{") and (len(inside) < 2 or has(inside, (",",)) or len(self.nodes) == 1))
-            ):
+            marks = [at for at, part in enumerate(inside) if part.sign in (",", ";", ":", r"\mid")]
+            is_list = not all(is_decimal_comma(inside, at) for at in marks)
+            is_set = node.opens(r"\{") and (len(inside) < 2 or has(inside, (",",)) or len(self.nodes) == 1)
+            if is_list or is_set or not is_plain:
                 raise Unreadable(f"{spell([node])} is a set or a list, not a number", node)
             term = self.number(inside, node)
         assert term
@@ -360,12 +358,8 @@ class Parser:
 
     def absolute(self, node: Node) -> Term | None:
         """Bars around a set or a vector are not an absolute value."""
-        pairs = zip(node.inside, [*node.inside[1:], node], strict=False)
-        alone = [
-            part
-            for part, following in pairs
-            if not following.opens("(", "[") and not probability.is_operator(part)
-        ]
+        unapplied = [part for part, after in with_next(node.inside) if not (after and after.opens("(", "["))]
+        alone = [part for part in unapplied if not probability.is_operator(part)]
         if not node.is_bare or vectors.may_be_vector(node.inside, self.scope):
             return None
         if any(may_not_be_a_number(part) and not is_vector(part) for part in alone):

@@ -9,6 +9,7 @@ from pacsym.notes.formulas import dots, probability
 from pacsym.notes.formulas.names import arguments_of, has_label
 from pacsym.notes.formulas.scope import NON_NEGATIVE, SymbolScope
 from pacsym.notes.sources import vocabulary
+from pacsym.notes.sources.vocabulary import PLAIN_BRACKETS
 from pacsym.notes.syntax.brackets import MAX_NESTING
 from pacsym.notes.syntax.memberships import counts_members
 from pacsym.notes.syntax.nodes import Node, Nodes, Unreadable, has, is_decimal_comma, spell, two_readings
@@ -19,7 +20,6 @@ from pacsym.terms.types import REAL, function_type
 if TYPE_CHECKING:
     from pacsym.notes.formulas.expressions import Parser
 
-_PLAIN_BRACKETS = ("(", "[", r"\{")
 _SPECIAL = {r"\Gamma": 1, r"\mathrm{B}": 2}
 _STARTS_ANOTHER = vocabulary.NAMED | vocabulary.BIG_OPERATORS | vocabulary.INTEGRALS
 
@@ -32,7 +32,7 @@ def read(parser: Parser, node: Node) -> Term | None:
     if node.text not in vocabulary.FUNCTIONS | vocabulary.OTHER_FUNCTIONS:
         return None
     scope, written = parser.scope, _argument(parser, node)
-    outer = written[-1] if written[0].opens(*_PLAIN_BRACKETS) and len(written) == 1 else None
+    outer = written[-1] if written[0].opens(*PLAIN_BRACKETS) and len(written) == 1 else None
     inside = outer.inside if outer else written
     is_power = node.sup is None or (spell(node.sup) != "-1" and not has_label(node))
     if not is_power or node.primes or (node.sub is not None and node.text != r"\log"):
@@ -114,7 +114,7 @@ def _argument(parser: Parser, function: Node, depth: int = 0) -> Nodes:
     """With no brackets the argument is one factor. A second one could be inside or outside."""
     start = parser.position
     first = parser.take()
-    if first.opens(*_PLAIN_BRACKETS):
+    if first.opens(*PLAIN_BRACKETS):
         return [first]
     if first.sign in vocabulary.INTEGRALS or (first.sign in vocabulary.BIG_OPERATORS and not first.is_bare):
         parser.position = parser.product_end(start)

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from pacsym.notation.latex_names import quantity_name
 from pacsym.notes.formulas.affine import read_affine
+from pacsym.notes.formulas.scope import SymbolScope
 from pacsym.notes.sources import vocabulary
-from pacsym.notes.syntax.nodes import Node, Nodes, has, spell, split, walk
-from pacsym.notes.syntax.symbols import identify, keys_in
+from pacsym.notes.syntax.nodes import Node, Nodes, at_commas, has, sides_of, spell, walk
+from pacsym.notes.syntax.symbols import base_key, keys_in, stem_of
 from pacsym.terms.substitution import fresh, substitute
 from pacsym.terms.term import Term, app, var
 from pacsym.terms.types import INT, REAL, Type, function_type
@@ -29,8 +31,8 @@ def as_member(parser: Parser, node: Node) -> Node:
         return replace(node, sub=[part for letter in sub for part in (comma, letter)][1:])
     shifted = read_affine(sub) if len(sub) > 2 else None
     if shifted and shifted.constant and shifted.keys and shifted.keys <= vocabulary.COUNTING_LETTERS:
-        base = identify(node.without_scripts())[0]
-        if not scope.lookup(base) and not scope.lookup(identify(node.without_sup())[0]):
+        base = stem_of(node)
+        if not scope.lookup(base) and not scope.lookup(base_key(node)):
             scope.record("family", base + "_{#1}")
             for key in shifted.keys:
                 scope.record("index", key)
@@ -39,9 +41,9 @@ def as_member(parser: Parser, node: Node) -> Node:
 
 def nested(operator: Node) -> list[Node] | None:
     """`\\sum_{i,j=1}^n`, `\\sum_{1 \\le i,j \\le n}` and `\\sum_{i,j}`, as one operator for each index."""
-    sides, signs = split(operator.sub or [], vocabulary.RELATIONS)
+    sides, signs = sides_of(operator.sub or [])
     at = int(len(sides) == 3)
-    letters = split(sides[at], (",",))[0]
+    letters = at_commas(sides[at])
     if operator.text not in (r"\sum", r"\prod") or not 1 < len(letters) < 5 or len(sides) > 3:
         return None
     if not all(len(letter) == 1 and letter[0].kind == "letter" and letter[0].is_bare for letter in letters):
@@ -55,6 +57,12 @@ def nested(operator: Node) -> list[Node] | None:
     return [replace(operator, sub=[*before, *letter, *after]) for letter in letters]
 
 
+def _unknown(scope: SymbolScope, of: str, word: str, sort: Type, *parameters: Type) -> Term:
+    variable = var(quantity_name(rf"\mathrm{{{word}}}\,{of}"), function_type(parameters, sort))
+    scope.record("quantity", variable)
+    return variable
+
+
 def over_unknown_range(parser: Parser, op: str, operator: Node, body: Nodes) -> Term | None:
     """`\\sum_i` runs between two integers of which nothing is known, so that it is only linear."""
     scope, [letter, *more] = parser.scope, operator.sub or [operator]
@@ -66,12 +74,7 @@ def over_unknown_range(parser: Parser, op: str, operator: Node, body: Nodes) -> 
     if any(node.sign == r"\dots" for node in walk(body) if node.kind == "symbol") and not _counts(letter):
         return None
 
-    def unknown(word: str, sort: Type, *parameters: Type) -> Term:
-        variable = var(
-            quantity_name(rf"\mathrm{{{word}}}\,{spell([letter])}"), function_type(parameters, sort)
-        )
-        scope.record("quantity", variable)
-        return variable
+    unknown = partial(_unknown, scope, spell([letter]))
 
     with scope.binding(letter, INT if _counts(letter) else REAL) as index:
         term = parser.number(body, operator)
@@ -95,15 +98,10 @@ def over_set(parser: Parser, op: str, operator: Node, body: Nodes) -> Term | Non
     if letter.text not in keys_in(body) or scope.lookup(letter.text) or _may_not_commute(letter, body):
         return None
     name, sort = spell(where), INT if _counts(letter) else REAL
-    size = var(quantity_name(rf"\mathrm{{size}}\,{name}"), INT)
-    member = var(
-        quantity_name(rf"\mathrm{{{'index' if sort is INT else 'member'}}}\,{name}"),
-        function_type((INT,), sort),
-    )
     with scope.binding(letter, sort) as value:
         term = parser.number(body, operator)
-    for unknown in (size, member):
-        scope.record("quantity", unknown)
+    size = _unknown(scope, name, "size", INT)
+    member = _unknown(scope, name, "index" if sort is INT else "member", sort, INT)
     index = fresh(var("k", INT), term)
     scope.note(f"the set {name} is read as finite")
     return app(op, index, substitute(term, {value: app("call", member, index)}), 1, size)

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 from pacsym.language.elaborator import Definition, parameter_types
 from pacsym.language.limits import MAX_SIZE
 from pacsym.notes.formulas import abbreviations
+from pacsym.notes.formulas.scope import marks
 from pacsym.notes.sources import vocabulary
-from pacsym.notes.syntax.nodes import Node, Nodes, Unreadable, has, is_decimal_comma, spell, split
-from pacsym.notes.syntax.symbols import identify, keys_in, may_not_be_a_number
+from pacsym.notes.syntax.nodes import Node, Nodes, Unreadable, at_commas, has, is_decimal_comma, spell, split
+from pacsym.notes.syntax.symbols import base_key, identify, is_number_set, keys_in, may_not_be_a_number
 from pacsym.terms.substitution import SubstitutionError, fresh, substitute
 from pacsym.terms.term import Term, app, var
 from pacsym.terms.types import EVENT, INT, REAL
@@ -57,7 +58,7 @@ def declared_quantity(parser: Parser, node: Node) -> Term | None:
 
 def read(parser: Parser, node: Node) -> Term:
     scope = parser.scope
-    plain_key = identify(node.without_sup())[0]
+    plain_key = base_key(node)
     if node.sup and plain_key in scope.known.iterates and any(part.is_name for part in node.sup):
         return scope.quantity([node])
     if term := abbreviations.read(parser, node, has_label(node)):
@@ -134,7 +135,7 @@ def _number(parser: Parser, node: Node) -> Term:
         return scope.quantity([node])
     if member := family_member(parser, node, event=False):
         return member
-    if node.kind == "word" and node.detail == r"\mathbb" and node.text in ("N", "Z", "Q", "R", "C"):
+    if is_number_set(node):
         raise Unreadable(f"{key} is a set, not a number", node)
     is_compound = node.kind == "command" and not is_lone_letter(node.without_sup())
     if indexed or is_compound or key == r"\mathrm{d}" or (node.sup and scope.mentions_random(node.sup)):
@@ -157,21 +158,18 @@ def family_member(parser: Parser, node: Node, event: bool) -> Term | None:
     if len(node.sub) == 1 and node.sub[0].opens("(", "["):  # an order statistic is another sequence
         return None
     base = node.without_scripts()
-    base_key, name = identify(base)
-    parts = split(node.sub, (",",))[0]
-    declared = scope.lookup(base_key)
+    stem, name = identify(base)
+    parts = at_commas(node.sub)
+    declared = scope.lookup(stem)
     if declared and len(parameter_types(declared)) == len(parts):
         return use(parser, declared, [parser.number(part, node) for part in parts], node, event)
-    key = f"{base_key}_{{{', '.join(f'#{n + 1}' for n in range(len(parts)))}}}"
+    key = f"{stem}_{{{marks(len(parts))}}}"
     is_shifted = any(
         len(part) == 3 and part[1].sign in ("+", "-") and part[2].text.isdigit() for part in parts
     )
     varies = scope.mentions_bound(node.sub) or is_shifted
-    if (
-        not (varies or key in scope.usage.families)
-        or scope.mentions_bound([base])
-        or not all(map(_is_index, parts))
-    ):
+    is_family = varies or key in scope.usage.families
+    if not is_family or scope.mentions_bound([base]) or not all(map(_is_index, parts)):
         return None
 
     def member() -> Term | None:
@@ -269,7 +267,7 @@ def _unknown_call(parser: Parser, node: Node, group: Node) -> Term:
         written[-1] = last.without_sup()
     key, name = identify(node)
     if has(group.inside[1:], vocabulary.SIGNS) and len(arguments_of(group)) == 1 and node.kind == "letter":
-        hint = f"'% pacsym: let ${identify(node.without_sup())[0]}$ : real'"
+        hint = f"'% pacsym: let ${base_key(node)}$ : real'"
         scope.note(f"{spell([node])}(...) is read as a function; for a product, add {hint}")
 
     def call() -> Term | None:

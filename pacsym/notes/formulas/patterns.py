@@ -13,7 +13,7 @@ from itertools import islice, product
 from math import factorial, prod
 
 from pacsym.notes.formulas.affine import Affine, is_whole_number, read_affine
-from pacsym.notes.syntax.nodes import Node, Nodes, spell, split, walk
+from pacsym.notes.syntax.nodes import Node, Nodes, at_commas, bracketed, spell, split, walk, with_next
 from pacsym.terms.term import Term, subterms
 
 _PACES = (1, -1, 2, -2)
@@ -65,14 +65,9 @@ class Progression:
     after: int
 
 
-def find_run(
-    before: Sequence[Nodes], after: Sequence[Nodes], index: Node, read: TermOfNodes
-) -> Progression | None:
-    """Both lists start at the dots and lead away from them."""
-    return _PatternSearch(before, after, read).run(index)
+class PatternSearch:
+    """Both lists of items start at the dots and lead away from them."""
 
-
-class _PatternSearch:
     def __init__(self, before: Sequence[Nodes], after: Sequence[Nodes], read: TermOfNodes) -> None:
         self.before, self.after, self.read = before, after, read
         self.written = cache(lambda item: read(_filled(item, _subscripts(item))))
@@ -214,11 +209,11 @@ def _start(pattern: _Pattern, first: Affine, last: Affine) -> Affine:
 
 
 def _slots(nodes: Nodes, in_subscript: bool = False) -> Iterator[_Slot]:
-    for piece in split(nodes, (",",))[0]:
+    for piece in at_commas(nodes):
         whole = read_affine(piece)
         if whole:
             yield _Slot((piece[0], True), whole, in_subscript)
-        for node, following in zip(piece, [*piece[1:], None], strict=False):
+        for node, following in with_next(piece):
             is_applied = following and following.opens("(", "[") and not is_repeated_in(node, following)
             is_plain = node.kind == "letter" and node.sub is None and not node.primes and not is_applied
             if (is_plain or is_whole_number(node)) and (not whole or node.sup):
@@ -255,7 +250,7 @@ def _filled(nodes: Nodes, values: Mapping[_Place, Affine]) -> list[Node]:
             if (node, False) in values:
                 inside = values[node, False].written(node.token)
                 is_simple = len(inside) == 1 and inside[0].is_bare
-                base = inside[0] if is_simple else Node("group", "(", node.token, (inside,), ")")
+                base = inside[0] if is_simple else bracketed(inside, node.token)
             result.append(replace(base, sub=sub, sup=sup))
     return result
 

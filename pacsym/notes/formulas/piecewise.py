@@ -6,6 +6,7 @@ from functools import reduce
 from typing import TYPE_CHECKING
 
 from pacsym.notes.formulas import propositions
+from pacsym.notes.phrases import display_words
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.syntax.nodes import Node, Nodes, split
 from pacsym.terms.logic import all_of
@@ -34,7 +35,8 @@ def _by_indicators(parser: Parser, node: Node) -> Term | None:
     if not 1 < len(rows) <= _MAX_CASES or any(len(row) != 2 for row in rows):
         return None
     values = [parser.number(value, node) for value, _ in rows]
-    has_default = [part.text.lower().strip(" .,") for part in rows[-1][1]] in _DEFAULTS
+    last = rows[-1][1]
+    has_default = len(last) == 1 and last[0].text.lower().strip(" .,") in display_words.listed("otherwise")
     tested = rows[: len(rows) - has_default]
     tests = [propositions.read_formula(parser, _without_if(row[1]), node) for row in tested]
     if not all(map(_is_always_defined, subterms(*values, *tests))):
@@ -54,9 +56,6 @@ def _by_indicators(parser: Parser, node: Node) -> Term | None:
     return reduce(Term.__add__, terms) if terms else num(0)
 
 
-_DEFAULTS = [[word] for word in vocabulary.OTHERWISE_WORDS]
-
-
 def _trimmed(cell: list[Node]) -> list[Node]:
     kept = [at for at, node in enumerate(cell) if node.sign not in vocabulary.PUNCTUATION]
     return cell[kept[0] : kept[-1] + 1] if kept else []
@@ -64,9 +63,7 @@ def _trimmed(cell: list[Node]) -> list[Node]:
 
 def _without_if(nodes: Nodes) -> Nodes:
     return (
-        nodes[1:]
-        if nodes[0].kind == "text" and vocabulary.CONDITION_WORDS.fullmatch(nodes[0].text)
-        else nodes
+        nodes[1:] if nodes[0].kind == "text" and display_words.is_one("condition", nodes[0].text) else nodes
     )
 
 

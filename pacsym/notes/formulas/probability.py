@@ -10,23 +10,31 @@ from typing import TYPE_CHECKING
 from pacsym.notes.formulas import vectors
 from pacsym.notes.formulas.scope import ANY, NON_NEGATIVE, PROBABILITY, term_of
 from pacsym.notes.sources import vocabulary
-from pacsym.notes.syntax.nodes import Node, Nodes, Unreadable, has, role_of, spell, split, two_readings, walk
-from pacsym.notes.syntax.symbols import identify, may_not_be_a_number
+from pacsym.notes.sources.vocabulary import PLAIN_BRACKETS
+from pacsym.notes.syntax.nodes import (
+    Node,
+    Nodes,
+    Unreadable,
+    at_commas,
+    has,
+    names_in,
+    role_of,
+    spell,
+    split,
+    two_readings,
+    walk,
+)
+from pacsym.notes.syntax.symbols import base_key, may_not_be_a_number
 from pacsym.terms.term import Term, app
 
 if TYPE_CHECKING:
     from pacsym.notes.formulas.expressions import Parser
 
-_BRACKETS = ("(", "[", r"\{")
 _RANDOM_VARIABLES = ("X", "Y", "Z", "S", "W")  # by custom, as against the events A and B
 _EVENTS = ("A", "B", "C", "D", "E", "F", "H")
 _DRAWN_FROM = (r"\sim", r"\in", r"\leftarrow")
-_OF_EVENTS = (
-    vocabulary.RELATIONS
-    | vocabulary.CONNECTIVES
-    | vocabulary.BIG_CONNECTIVES
-    | {r"\cup", r"\cap", r"\setminus"}
-)
+_OF_SETS = (r"\cup", r"\cap", r"\setminus")
+_OF_EVENTS = {*vocabulary.RELATIONS, *vocabulary.CONNECTIVES, *vocabulary.BIG_CONNECTIVES, *_OF_SETS}
 
 
 def is_operator(node: Node) -> bool:
@@ -39,22 +47,27 @@ def _plain_role(parser: Parser, node: Node) -> str | None:
     if node.kind == "number":
         return "indicator" if node.text == "1" and node.sub else None
     if node.text == "I" and not scope.lookup("I"):
-        tested = node.sub or (group.inside if group and group.opens(*_BRACKETS) else [])
-        tested = tested[0].inside if len(tested) == 1 and tested[0].opens(*_BRACKETS) else tested
+        tested = node.sub or (group.inside if group and group.opens(*PLAIN_BRACKETS) else [])
+        tested = tested[0].inside if len(tested) == 1 and tested[0].opens(*PLAIN_BRACKETS) else tested
         is_test = has(tested, vocabulary.COMPARISONS) and not has(tested, (r"\mid", ";"))
         return "indicator" if is_test else None
-    if node.kind != "letter" or node.text not in ("P", "p", "E") or not group or not group.opens(*_BRACKETS):
+    if (
+        node.kind != "letter"
+        or node.text not in ("P", "p", "E")
+        or not group
+        or not group.opens(*PLAIN_BRACKETS)
+    ):
         return None
     letters = [part for part in group.inside if part.kind != "symbol"]
     of_events = bool(letters) and all(part.kind == "letter" and part.text in _EVENTS for part in letters)
     if node.text == "p" and not of_events:  # a density
         return None
-    key = identify(node.without_sup())[0]
+    key = base_key(node)
     if scope.lookup(key) or (key in scope.usage.factors and not has(group.inside, _OF_EVENTS)):
         return None
     scope.record("applied", key)
-    names = [part for part in walk(group.inside) if part.is_name]
-    declared = [scope.lookup(identify(part.without_sup())[0]) for part in names]
+    names = list(names_in(group.inside))
+    declared = [scope.lookup(base_key(part)) for part in names]
     is_random = any(isinstance(meaning, Term) and meaning.is_random for meaning in declared)
     if node.text == "E":
         has_capital = any(part.kind == "letter" and part.text.isupper() for part in names)
@@ -68,12 +81,12 @@ def _plain_role(parser: Parser, node: Node) -> str | None:
 
 def read(parser: Parser, node: Node) -> Term | None:
     role = role_of(node) or _plain_role(parser, node)
-    if role is None or (node.kind == "word" and parser.scope.lookup(identify(node.without_sup())[0])):
+    if role is None or (node.kind == "word" and parser.scope.lookup(base_key(node))):
         return None
     if role == "indicator":
         return _indicator(parser, node)
     start = parser.position
-    group = parser.take() if parser.next and parser.next.opens(*_BRACKETS) else None
+    group = parser.take() if parser.next and parser.next.opens(*PLAIN_BRACKETS) else None
     if group is None:
         if not parser.starts_factor() or role in ("Pr", "Cov"):
             raise Unreadable(f"{spell([node])} has no argument in brackets", node)
@@ -96,11 +109,8 @@ def read(parser: Parser, node: Node) -> Term | None:
     term = parser.attempt(interpreted) if is_known else None
     if term is None:
         # Its brackets are made round, so that Pr[A] and Pr(A) are the same.
-        written = (
-            [replace(group.without_sup(), text="(", detail=")")]
-            if group
-            else parser.nodes[start : parser.position]
-        )
+        rounded = group and replace(group.without_sup(), text="(", detail=")")
+        written = [rounded] if rounded else parser.nodes[start : parser.position]
         is_norm = role == "E" and len(inside) == 1 and inside[0].opens(r"\lvert", r"\lVert")
         is_size = (role == "Var" and not is_matrix) or is_norm
         term = parser.scope.quantity(
@@ -123,7 +133,7 @@ def _letters(nodes: Iterable[Node]) -> set[str]:
 
 def _holds_unknown_call(parser: Parser, nodes: Nodes) -> bool:
     return any(
-        (node.is_name and following.opens("(") and not parser.scope.lookup(identify(node.without_sup())[0]))
+        (node.is_name and following.opens("(") and not parser.scope.lookup(base_key(node)))
         for node, following in pairwise(nodes)
     ) or any(_holds_unknown_call(parser, part) for node in nodes for part in node.parts)
 
@@ -131,9 +141,8 @@ def _holds_unknown_call(parser: Parser, nodes: Nodes) -> bool:
 def _unbracketed_end(parser: Parser) -> int:
     """`E X Y` is the mean of a product, and `E X E Y` a product of means."""
     start, end = parser.position, parser.product_end(parser.position)
-    if parser.nodes[start].sign in vocabulary.BIG_OPERATORS | vocabulary.INTEGRALS or is_operator(
-        parser.nodes[start]
-    ):
+    first = parser.nodes[start]
+    if first.sign in vocabulary.BIG_OPERATORS | vocabulary.INTEGRALS or is_operator(first):
         return end
     return next((i for i in range(start + 1, end) if role_of(parser.nodes[i]) in _MEANINGS), end)
 
@@ -160,7 +169,7 @@ def _under_mean(parser: Parser, node: Node, reading: Callable[[], Term | None]) 
         inside = scope.means.pop()
     scope.record("mean", frozenset(inside))
     drawn = split(node.sub or [], _DRAWN_FROM)[0][0]
-    scope.record("drawn", frozenset(identify(part.without_sup())[0] for part in drawn if part.is_name))
+    scope.record("drawn", frozenset(base_key(part) for part in drawn if part.is_name))
     return term
 
 
@@ -171,14 +180,13 @@ def _probability(parser: Parser, inside: Nodes, node: Node) -> Term | None:
     if not bars:
         return app("Pr", parser.event(inside, node))
     # Given a random variable or a sigma-field, a probability is itself random.
-    for part in split(pieces[1], (",",))[0]:
+    for part in at_commas(pieces[1]):
         if len(part) == 1 and part[0].is_name:
-            key = identify(part[0].without_sup())[0]
+            key = base_key(part[0])
             declared = parser.scope.lookup(key)
             is_event = declared is not None and term_of(declared).is_formula
-            if not is_event and (
-                may_not_be_a_number(part[0]) or part[0].text in _RANDOM_VARIABLES or declared
-            ):
+            is_other = may_not_be_a_number(part[0]) or part[0].text in _RANDOM_VARIABLES or declared
+            if is_other and not is_event:
                 return None
     return app("given", *[parser.event(piece, node) for piece in pieces])
 
@@ -204,14 +212,11 @@ _MEANINGS = {"Pr": _probability, "E": _mean, "Var": _variance, "Cov": _covarianc
 
 
 def _indicator(parser: Parser, node: Node) -> Term | None:
-    group = parser.next if parser.next and parser.next.opens(*_BRACKETS) else None
+    group = parser.next if parser.next and parser.next.opens(*PLAIN_BRACKETS) else None
     if node.sub is None and group is None:
         return None
-    if node.sub is None or (
-        group
-        and not has(node.sub, _OF_EVENTS)
-        and not any(has(n.inside, _OF_EVENTS) for n in node.sub if n.kind == "group")
-    ):
+    groups = [part.inside for part in node.sub or () if part.kind == "group"]
+    if node.sub is None or (group and not any(has(nodes, _OF_EVENTS) for nodes in (node.sub, *groups))):
         group = parser.take()
         if node.sub is not None:  # the indicator of a set, at a point
             return parser.raised(parser.scope.quantity([node, group.without_sup()], PROBABILITY), group)

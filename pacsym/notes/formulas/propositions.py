@@ -7,9 +7,22 @@ from typing import TYPE_CHECKING
 
 from pacsym.notes.formulas import binders, dots, names, vectors
 from pacsym.notes.formulas.scope import SymbolScope, term_of
+from pacsym.notes.phrases import display_words
 from pacsym.notes.sources import vocabulary
-from pacsym.notes.sources.vocabulary import COMPARISONS, QUANTIFIERS, RELATIONS
-from pacsym.notes.syntax.nodes import Node, Nodes, Unreadable, has, is_decimal_comma, spell, split, walk
+from pacsym.notes.sources.vocabulary import COMPARISONS, PLAIN_BRACKETS, QUANTIFIERS, RELATIONS
+from pacsym.notes.syntax.nodes import (
+    Node,
+    Nodes,
+    Unreadable,
+    at_commas,
+    has,
+    is_decimal_comma,
+    is_relation,
+    sides_of,
+    spell,
+    split,
+    walk,
+)
 from pacsym.notes.syntax.symbols import identify, keys_in
 from pacsym.terms.logic import all_of, eq, exists_in, forall_in, in_range, le, lt
 from pacsym.terms.term import FALSE, TRUE, Term, app
@@ -55,13 +68,14 @@ def read_hypothesis(parser: Parser, nodes: Nodes, beside: Node) -> Term:
             raise Unreadable(f"cannot read the range {spell(nodes)}", beside)
         return in_range(parser.integer(parser.number([limits.index], beside)), limits.low, limits.high)
     parts, listed = [], []
-    for piece in _at_commas(nodes):
-        if not has(piece, RELATIONS) and len(piece) == 1 and piece[0].is_name:
+    for piece in _at_list_commas(nodes):
+        if not is_relation(piece) and len(piece) == 1 and piece[0].is_name:
             listed.append(piece)
             continue
-        sides, signs = split(piece, RELATIONS)
+        sides, signs = sides_of(piece)
+        is_whole = [s.text for s in signs] == [r"\in"] and INT in _NUMBER_SETS.get(spell(sides[1]), ())
         for subject in [*listed, sides[0]] if signs else []:
-            if [sign.text for sign in signs] == [r"\in"] and _NUMBER_SETS.get(spell(sides[1]), "r")[0] is INT:
+            if is_whole:
                 parser.integer(parser.number(subject, beside))
             parts.append(read_formula(parser, [*subject, *piece[len(sides[0]) :]], beside))
         parts += [] if signs else [read_formula(parser, part, beside) for part in [*listed, piece]]
@@ -71,11 +85,11 @@ def read_hypothesis(parser: Parser, nodes: Nodes, beside: Node) -> Term:
 
 def _of_each_listed(parser: Parser, nodes: Nodes) -> Nodes | None:
     """`x_1, \\dots, x_n > 0` says it of each."""
-    sides, signs = split(nodes, RELATIONS)
+    sides, signs = sides_of(nodes)
     at = next((at for at, side in enumerate(sides) if has(side, (",",)) and has(side, dots.DOTS)), None)
     if at is None or not signs or has([n for side in sides if side is not sides[at] for n in side], (",",)):
         return None
-    items = split(sides[at], (",",))[0]
+    items = at_commas(sides[at])
     if not all(len(item) == 1 and (item[0].sub or has(item, dots.DOTS)) for item in items):
         return None
     start = sum(len(side) + 1 for side in sides[:at])
@@ -85,7 +99,7 @@ def _of_each_listed(parser: Parser, nodes: Nodes) -> Nodes | None:
     return [node for item in each for node in (comma, *item)][1:]
 
 
-def _at_commas(nodes: Nodes) -> list[list[Node]]:
+def _at_list_commas(nodes: Nodes) -> list[list[Node]]:
     pieces: list[list[Node]] = [[]]
     for position, node in enumerate(nodes):
         if node.sign == "," and not is_decimal_comma(nodes, position):
@@ -96,8 +110,10 @@ def _at_commas(nodes: Nodes) -> list[list[Node]]:
 
 
 def _as_connective(node: Node) -> Node:
-    if node.kind == "text" and node.text in vocabulary.AND_WORDS | vocabulary.OR_WORDS:
-        return replace(node, kind="symbol", text=r"\wedge" if node.text in vocabulary.AND_WORDS else r"\vee")
+    if node.kind == "text" and node.text in display_words.listed("and", "or"):
+        return replace(
+            node, kind="symbol", text=r"\wedge" if node.text in display_words.listed("and") else r"\vee"
+        )
     return node
 
 
@@ -126,15 +142,15 @@ class _PropositionReader:
         pieces, arrows = split(nodes, vocabulary.ARROWS)
         if len(arrows) == 1:
             return joined_by(arrows[0], *[self.formula(piece, first) for piece in pieces])
-        listed = _at_commas(nodes)
-        if len(listed) > 1 and len({has(piece, RELATIONS) for piece in listed}) == 1 and not arrows:
+        listed = _at_list_commas(nodes)
+        if len(listed) > 1 and len({is_relation(piece) for piece in listed}) == 1 and not arrows:
             return all_of([self.formula(piece, first) for piece in listed])
         if first.sign in vocabulary.BIG_CONNECTIVES and not has(
             nodes, vocabulary.CONNECTIVES | {r"\cup", r"\cap"}
         ):
             return self.union(first, nodes[1:])
         # Between sets in `x \in A \cup B`, a cup is no connective.
-        of_sets = not has(nodes, RELATIONS)
+        of_sets = not is_relation(nodes)
         for op, signs in (("or", (r"\vee", r"\cup")), ("and", (r"\wedge", r"\cap"))):
             pieces, found = split(nodes, signs[: 1 + of_sets])
             if found and not arrows and len(listed) == 1:
@@ -154,7 +170,7 @@ class _PropositionReader:
 
         joints = {node.sign for node in nodes} & {*_GATHERED, *vocabulary.ARROWS, r"\setminus"}
         joint = joints.pop() if len(joints) == 1 else ""
-        if joint not in _GATHERED or (joint in (r"\cup", r"\cap") and has(nodes, RELATIONS)):
+        if joint not in _GATHERED or (joint in (r"\cup", r"\cap") and is_relation(nodes)):
             return nodes
         return dots.in_list(nodes, joint, _GATHERED[joint], self.scope, read)
 
@@ -165,7 +181,7 @@ class _PropositionReader:
         return not self.is_event(nodes)
 
     def comparison(self, nodes: Nodes) -> Term:
-        sides, signs = split(nodes, RELATIONS)
+        sides, signs = sides_of(nodes)
         if [sign.text for sign in signs] in ([r"\in"], [r"\notin"]):
             member = self.membership(self.parser.number(sides[0], signs[0]), sides[1], signs[0])
             return member if signs[0].text == r"\in" else app("not", member)
@@ -198,21 +214,16 @@ class _PropositionReader:
 
     def atom(self, nodes: Nodes) -> Term:
         node, scope = nodes[0], self.scope
-        if (
-            len(nodes) == 2
-            and node.is_name
-            and nodes[1].opens("(")
-            and nodes[1].is_bare
-            and (meaning := scope.lookup(identify(node)[0]))
-        ):
+        is_call = len(nodes) == 2 and node.is_name and nodes[1].opens("(") and nodes[1].is_bare
+        if is_call and (meaning := scope.lookup(identify(node)[0])):
             arguments = names.read_arguments(self.parser, meaning, names.arguments_of(nodes[1]), node)
             return names.use(self.parser, meaning, arguments, node, event=True)
         if len(nodes) > 1:
             raise Unreadable(f"{spell(nodes)} is not a relation", node)
         if node.sup is not None and spell(node.sup) in ("c", r"\complement", r"\mathrm{c}", r"\mathsf{c}"):
             return app("not", self.formula([node.without_sup()], node))
-        if node.opens("(", "[", r"\{") and node.is_bare and vocabulary.BRACKETS[node.text] == node.detail:
-            is_set = node.opens(r"\{", "[") and not has(node.inside, RELATIONS) and has(node.inside, (",",))
+        if node.opens(*PLAIN_BRACKETS) and node.is_bare and vocabulary.BRACKETS[node.text] == node.detail:
+            is_set = node.opens(r"\{", "[") and not is_relation(node.inside) and has(node.inside, (",",))
             if not is_set and not has(node.inside, (r"\mid",)):
                 return self.formula(node.inside, node)
         if node.sign in (r"\top", r"\bot"):
@@ -253,7 +264,7 @@ class _PropositionReader:
         if end is None:
             raise Unreadable("cannot tell where the quantifier ends; put a colon after it", quantifier)
         head, body = nodes[1:end], nodes[end + 1 :]
-        sides, signs = split(head, RELATIONS)
+        sides, signs = sides_of(head)
         symbol = sides[len(sides) == 3]
         if len(symbol) != 1 or not symbol[0].is_name:
             raise Unreadable("give each variable its own quantifier", quantifier)

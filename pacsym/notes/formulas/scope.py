@@ -17,8 +17,9 @@ from typing import Any
 from pacsym.language.elaborator import Definition
 from pacsym.notation.latex_names import name_to_latex, quantity_name
 from pacsym.notes.formulas.abbreviations import Abbreviation
-from pacsym.notes.syntax.nodes import Node, Nodes, Unreadable, is_unknown, spell, walk
+from pacsym.notes.syntax.nodes import Node, Nodes, Unreadable, adjacent, is_unknown, spell, walk
 from pacsym.notes.syntax.symbols import (
+    base_key,
     identify,
     is_constant_by_custom,
     is_greek_parameter,
@@ -105,9 +106,7 @@ class SymbolScope:
         self.log[mark:] = [entry for entry in self.log[mark:] if entry[0] in _KEPT]
 
     def lookup(self, key: str) -> Term | Definition | None:
-        return next(
-            (term for other, term in reversed(self.bound) if other == key), None
-        ) or self.declared.get(key)
+        return dict(self.bound).get(key) or self.declared.get(key)
 
     @contextmanager
     def binding(self, node: Node, sort: Type) -> Iterator[Term]:
@@ -168,9 +167,8 @@ class SymbolScope:
             sort = INT if key in self.usage.integers else REAL
         self.record("shape", (name, event, parameters))
         if name in self.usage.overloaded and (event or parameters):
-            name = quantity_name(
-                f"{{{key}}}" if event else key + f"{_marks(parameters)})" * key.endswith("(")
-            )
+            applied = key + f"{marks(len(parameters))})" * key.endswith("(")
+            name = quantity_name(f"{{{key}}}" if event else applied)
         self.seen(key if not event else "")
         term = var(name, function_type(parameters, sort))
         self.record("key", (term, key))
@@ -227,15 +225,15 @@ class SymbolScope:
         bound = dict(self.bound)
 
         def mark(node: Node) -> str | None:
-            variable = bound.get(identify(node.without_sup())[0])
+            variable = bound.get(base_key(node))
             return arguments.setdefault(variable, f"#{len(arguments) + 1}") if variable else None
 
-        for node, following in _with_next(nodes):
+        for node, following in adjacent(nodes):
             require_exact(node, following, self)
         source = spell(nodes, mark) if bound else spell(nodes)
         if bound:
             # Prose, an unknown command or a decorated index may hide a dependence.
-            hidden = any(map(_may_hide_an_index, walk(nodes)))
+            hidden = any(is_unknown(node) or node.kind == "text" for node in walk(nodes))
             written = self.keys_behind(nodes)
             for key, variable in bound.items():
                 if variable not in arguments and (hidden or key in written):
@@ -305,9 +303,7 @@ class SymbolScope:
                 if is_lower_case(key) or (key in by_kind["outside"] and not _RANDOM_BY_CUSTOM.match(key))
             ),
             overloaded=frozenset(name for name in shapes if shapes.count(name) > 1),
-            measures=self.usage.measures | by_kind["measure"]
-            if any(by_kind["measure"])
-            else self.usage.measures,
+            measures=self.usage.measures.union(by_kind["measure"] if any(by_kind["measure"]) else ()),
             plain_probability=self.usage.plain_probability or bool(by_kind["plain probability"]),
         )
 
@@ -319,24 +315,13 @@ def _outside_means(term: Term) -> set[Term]:
     return set().union(*map(_outside_means, parts))
 
 
-def _marks(parameters: tuple[Type, ...]) -> str:
-    return ", ".join(f"#{n + 1}" for n in range(len(parameters)))
+def marks(count: int) -> str:
+    """The places of the arguments in the name of a function or a family."""
+    return ", ".join(f"#{n + 1}" for n in range(count))
 
 
 def term_of(meaning: Term | Definition) -> Term:
     return meaning.body if isinstance(meaning, Definition) else meaning
-
-
-def _may_hide_an_index(node: Node) -> bool:
-    return is_unknown(node) or node.kind == "text"
-
-
-def _with_next(nodes: Nodes) -> Iterator[tuple[Node, Node | None]]:
-    for node, following in zip(nodes, [*nodes[1:], None], strict=True):
-        yield node, following
-        for part in (*node.parts, node.sub, node.sup):
-            if part:
-                yield from _with_next(part)
 
 
 _ORDERS = re.compile(r"(\\tilde\{)?(O|o|\\Theta|\\Omega|\\math(cal|rm|scr)\{[Oo]\})\}?")

@@ -8,11 +8,10 @@ from itertools import pairwise
 from pacsym.language.elaborator import Definition
 from pacsym.notes.formulas.scope import SymbolScope
 from pacsym.notes.sources import vocabulary
-from pacsym.notes.sources.vocabulary import SIGNS, TIMES
+from pacsym.notes.sources.vocabulary import PLAIN_BRACKETS, SIGNS, TIMES
 from pacsym.notes.syntax.nodes import Node, Nodes, has, role_of, spell, split, walk
-from pacsym.notes.syntax.symbols import identify, is_vector
+from pacsym.notes.syntax.symbols import base_key, is_vector
 
-_PLAIN_BRACKETS = ("(", "[", r"\{")
 _TRANSPOSES = (*vocabulary.TRANSPOSES, r"\mathsf{T}", r"\mathrm{T}", r"\mathsf{t}")
 _OF_SETS = vocabulary.words(r"\cup \cap \setminus \times \bigcup \bigcap")
 _SCALARS = vocabulary.words(r"\alpha \gamma \eta \lambda \rho \sigma \tau n")  # by custom
@@ -96,8 +95,7 @@ def _is_capital(node: Node) -> bool:
 
 def _may_be_matrix(factor: Nodes, scope: SymbolScope) -> bool:
     return not has(factor, (r"\frac",)) and any(
-        _is_capital(node) and identify(node.without_sup())[0] not in scope.usage.integers
-        for node in _exposed(factor, scope)
+        _is_capital(node) and base_key(node) not in scope.usage.integers for node in _exposed(factor, scope)
     )
 
 
@@ -113,7 +111,7 @@ def _exposed(nodes: Nodes, scope: SymbolScope) -> Iterator[Node]:
                 before.sign in (r"\#", r"\det") or (node.parts and _is_applied(before, node, scope))
             ):
                 continue
-            if node.kind == "group" and not node.opens(*_PLAIN_BRACKETS, r"\lfloor", r"\lceil"):
+            if node.kind == "group" and not node.opens(*PLAIN_BRACKETS, r"\lfloor", r"\lceil"):
                 continue
             yield node
             for part in () if node.is_name else node.parts:
@@ -124,13 +122,13 @@ def _exposed(nodes: Nodes, scope: SymbolScope) -> Iterator[Node]:
 
 def _is_applied(name: Node, group: Node, scope: SymbolScope) -> bool:
     """Whether the bracket is the argument of a function whose value is a number."""
-    if not group.opens(*_PLAIN_BRACKETS):
+    if not group.opens(*PLAIN_BRACKETS):
         return False
     if role := role_of(name):
         return role in ("Pr", "indicator")
     if not name.is_name or name.text == "E":
         return False
-    key = identify(name.without_sup())[0]
+    key = base_key(name)
     if meaning := scope.lookup(key):
         return not isinstance(meaning, Definition) and bool(meaning.parameters)
     is_constant = key in ("e", r"\pi") and len(group.inside) > 1

@@ -97,9 +97,14 @@ def language_from(table: Mapping[str, Any]) -> Language:
 
 
 @cache
-def languages() -> tuple[Language, ...]:
+def tables() -> tuple[dict[str, Any], ...]:
     names = sorted(file.name for file in files(__package__).iterdir() if file.name.endswith(".toml"))
-    return tuple(language_from(_table(name)) for name in names if name != _MEANINGS)
+    return tuple(_table(name) for name in names if name != _MEANINGS)
+
+
+@cache
+def languages() -> tuple[Language, ...]:
+    return tuple(map(language_from, tables()))
 
 
 @cache

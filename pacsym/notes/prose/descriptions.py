@@ -7,12 +7,11 @@ from dataclasses import replace
 from itertools import pairwise
 
 from pacsym.notes.context.facts import NOT_CONSTANTS, Fact, FactSource, Kind
-from pacsym.notes.context.letters import Letters, letters_in
-from pacsym.notes.context.shapes import Subject, laid_out
+from pacsym.notes.context.letters import letters_in
+from pacsym.notes.context.shapes import Subject, laid_out, letters_of
 from pacsym.notes.phrases import PROPERTY, RESULT, UNKNOWN, meanings
 from pacsym.notes.prose.tagging import REFERENCE, Phrase
-from pacsym.notes.sources import vocabulary
-from pacsym.notes.syntax.nodes import Nodes, spell, split
+from pacsym.notes.syntax.nodes import Nodes, sides_of, spell
 
 DESCRIBING = frozenset(
     {PROPERTY, RESULT, UNKNOWN, REFERENCE, "plain", "of", "loaded", "the", "a", "any", "they", "also", "now"}
@@ -24,10 +23,6 @@ _OF_SEVERAL = {
     "identical": (Kind.SAME_LAW,),
     "iid": (Kind.INDEPENDENCE, Kind.SAME_LAW),
 }
-
-
-def letters_of(subjects: Sequence[Subject]) -> Letters:
-    return frozenset[str]().union(*[subject.letters for subject in subjects])
 
 
 def is_understood(run: Sequence[Phrase]) -> bool:
@@ -135,7 +130,7 @@ def _property(author: FactSource, subjects: Sequence[Subject], phrase: Phrase) -
     slots: list[Nodes] = []
     for slot in phrase.slots:
         # "variance $\sigma^2 > 0$" also says something of sigma.
-        sides, signs = split(slot.nodes, vocabulary.RELATIONS)
+        sides, signs = sides_of(slot.nodes)
         inside = slot.nodes[0].inside if meaning.written and slot.nodes[0].opens("(") else None
         slots.append(inside or sides[len(sides) == 3 and signs[0].text != "="] or slot.nodes)
         yield from author.stated(slot.nodes, may_define=False) if signs else ()
@@ -150,7 +145,7 @@ def _property(author: FactSource, subjects: Sequence[Subject], phrase: Phrase) -
 
 def _average(author: FactSource, subjects: Sequence[Subject], name: Nodes) -> Iterator[Fact]:
     quantifiers = subjects[0].quantifiers
-    sides = split(quantifiers[0].guard, vocabulary.RELATIONS)[0] if quantifiers else []
+    sides = sides_of(quantifiers[0].guard)[0] if quantifiers else []
     if len(subjects) == 1 and len(sides) == 3 and spell(sides[0]) == "1":
         index, count = spell(sides[1]), spell(sides[2])
         mean = rf"\frac{{1}}{{{count}}} \sum_{{{index}=1}}^{{{count}}} {spell(subjects[0].nodes)}"

@@ -6,37 +6,32 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from pacsym.notes.context.facts import NOT_CONSTANTS, Fact, FactSource, Kind, Lasts, quantified
-from pacsym.notes.context.letters import Letters, is_indexed, is_symbol, key_of, letters_in
+from pacsym.notes.context.letters import Letters, is_indexed, is_symbol, letters_in
 from pacsym.notes.context.shapes import (
     Quantifier,
     Subject,
     is_anywhere,
     is_head,
     is_recurrence,
+    keys_of,
+    letters_of,
     named_by,
     places_letters,
 )
 from pacsym.notes.document.parts import Inline
 from pacsym.notes.phrases import PROPERTY
-from pacsym.notes.prose.descriptions import (
-    DESCRIBING,
-    describe,
-    is_understood,
-    letters_of,
-    named_before,
-    noun_phrase,
-)
+from pacsym.notes.prose.descriptions import DESCRIBING, describe, is_understood, named_before, noun_phrase
 from pacsym.notes.prose.events import INLINE, NEUTRAL, Transition
 from pacsym.notes.prose.lead_ins import lead_to
 from pacsym.notes.prose.moods import ASSERTING, CONDITIONS, UNASSERTED, Clauses
 from pacsym.notes.prose.tagging import DISPLAY, FORMULA, Phrase
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.sources.math_mode import Display
-from pacsym.notes.syntax.nodes import Nodes, has, split
+from pacsym.notes.syntax.nodes import Nodes, has, is_relation, sides_of, split
 
 
-def _is_plain_letter(nodes: Nodes) -> bool:
-    return is_symbol(nodes) and nodes[0].sub is None
+def _weakened(facts: Iterable[Fact], kind: Kind) -> list[Fact]:
+    return [fact.weakened(kind) for fact in facts if fact.sort in ("", *NOT_CONSTANTS)]
 
 
 @dataclass
@@ -57,7 +52,7 @@ class Mentions:
         is_first = not self.in_statement and all(self.is_new(fact.letters) for fact in facts)
         introduces = self.is_new(letters) and (is_kind or is_first or "throughout" in clauses.kinds)
         if not self.subjects_are_clear:
-            facts = [fact.weakened(Kind.PRESUMPTION) for fact in facts if fact.sort in ("", *NOT_CONSTANTS)]
+            facts = _weakened(facts, Kind.PRESUMPTION)
         elif (
             not clauses.grants and clauses.mood != "exists" and (clauses.mood in ASSERTING or not introduces)
         ):
@@ -68,7 +63,7 @@ class Mentions:
     def formula(self, inline: Inline, run: Sequence[Phrase]) -> None:
         """`run` holds the words just before it."""
         clauses, nodes = self.clauses, inline.nodes
-        has_relation, before = has(nodes, vocabulary.RELATIONS), clauses.kind_at(-2 - len(run))
+        has_relation, before = is_relation(nodes), clauses.kind_at(-2 - len(run))
         self.follows_relation = has_relation
         if has(nodes, vocabulary.ARROWS) and len(nodes) == 1:  # it heads one direction of a proof
             clauses.events.append(Transition("reset"))
@@ -138,7 +133,7 @@ class Mentions:
         later = clauses.phrases[clauses.position :][:4]
         if "also" in clauses.kinds:
             return False
-        if has(nodes, vocabulary.RELATIONS):
+        if is_relation(nodes):
             return has(nodes, (r"\sim",)) or (len(nodes) == 3 and is_anywhere(nodes))
         is_kind = [phrase.kind for phrase in later[:2]] == ["is", "a"] or any(
             p.kind == "any" for p in later[:1]
@@ -147,7 +142,7 @@ class Mentions:
 
     def unasserted(self, nodes: Nodes) -> None:
         clauses = self.clauses
-        if clauses.mood == "retract" and has(nodes, vocabulary.RELATIONS):
+        if clauses.mood == "retract" and is_relation(nodes):
             clauses.events.append(Transition("retract", letters_in(nodes)))
         elif letters_in(nodes) and (
             clauses.mood == "iff" or (clauses.mood == "want" and places_letters(nodes))
@@ -171,7 +166,7 @@ class Mentions:
 
     def quantify(self, nodes: Nodes, named: Sequence[Subject]) -> bool:
         """In "suppose $f(x) > 0$ for all $x$", the `x` belongs to the hypothesis."""
-        clauses, guard = self.clauses, nodes if has(nodes, vocabulary.RELATIONS) else ()
+        clauses, guard = self.clauses, nodes if is_relation(nodes) else ()
         if clauses.kind_at(-2) == "and" and has(nodes, ("=",)) and not places_letters(nodes):
             clauses.end_quantifier()  # "for $n > 1$, and $a_1 = 5$" goes on with the hypotheses
             clauses.stated = []
@@ -180,7 +175,7 @@ class Mentions:
             clauses.doubt_stated()
             return True
         found = [Quantifier(subject.nodes[0], guard if subject is named[-1] else ()) for subject in named]
-        keys = {key_of(quantifier.letter) for quantifier in found}
+        keys = keys_of(found)
         formulas = [fact for fact in clauses.stated if fact.kind not in (Kind.TYPE, Kind.DOUBT)]
         if not clauses.stated:
             clauses.quantifiers += tuple(found)
@@ -200,10 +195,11 @@ class Mentions:
     def relation(self, inline: Inline, is_first: bool, is_direct: bool, is_named: bool) -> None:
         """`is_direct`: no unknown word comes just before it. `is_named`: as in "the radius $r > 0$"."""
         clauses, nodes, mood = self.clauses, inline.nodes, self.clauses.mood
-        author, (sides, signs) = clauses.author(whole_clause=False), split(nodes, vocabulary.RELATIONS)
+        author, (sides, signs) = clauses.author(whole_clause=False), sides_of(nodes)
         is_equation, places = signs[0].text in ("=", r"\equiv") and all(sides), places_letters(nodes)
         is_value = is_equation and not letters_in(sides[1])  # "at $x = 0$" is of the moment
         names_new = is_equation and is_first and is_head(sides[0])
+        defines = (names_new and not is_value) or (len(signs) == 1 and is_recurrence(sides[0], sides[1]))
         compares = all(sign.text in vocabulary.COMPARISONS for sign in signs) and not has(nodes, (r"\dots",))
         if mood == "apply":
             return
@@ -223,38 +219,24 @@ class Mentions:
             is_spent = is_equation and (is_value or not is_first) and mood in ("choose", "where", "define")
             is_case |= is_spent and not clauses.qualified and ("conclude" in later or DISPLAY in later)
             lasts = Lasts.SENTENCE if is_case else Lasts.PARAGRAPH if is_passing else Lasts.PART
-            lasts = min(lasts, Lasts.CASE) if is_value and _is_plain_letter(sides[0]) else lasts
+            if is_value and is_symbol(sides[0]) and sides[0][0].sub is None:
+                lasts = min(lasts, Lasts.CASE)
             lasts = Lasts.SENTENCE if is_value and clauses.claims else lasts
-            facts, is_direct_value = (
-                list(author.stated(nodes, may_define)),
-                not is_value or (is_direct and "conclude" not in later),
-            )
+            facts = list(author.stated(nodes, may_define))
+            explains = is_head(sides[0]) and (not is_value or (is_direct and "conclude" not in later))
             # After a display, "where" explains its letters. Any other relation there is a reason.
-            if (
-                clauses.qualified
-                and mood == "where"
-                and not (places or (is_head(sides[0]) and is_direct_value))
-            ):
+            if clauses.qualified and mood == "where" and not (places or explains):
                 facts = [fact.as_claim() for fact in facts]
             clauses.state(facts, lasts)
         elif is_first and places and is_named and mood not in ASSERTING:
             clauses.state(author.stated(nodes, may_define=False))
         elif self.in_statement and compares and clauses.is_clear and not clauses.denied:
             lead_to(clauses, Display(INLINE, inline.start, inline.tokens))
-        elif (
-            is_equation
-            and mood not in ASSERTING
-            and not self.in_statement
-            and ((names_new and not is_value) or (len(signs) == 1 and is_recurrence(sides[0], sides[1])))
-        ):
+        elif is_equation and mood not in ASSERTING and not self.in_statement and defines:
             clauses.state(author.stated(nodes, may_define=True))
         elif len(signs) > 1 and compares and not places and not clauses.denied and not clauses.grants:
             lead_to(clauses, Display(INLINE, inline.start, inline.tokens))
         else:
-            kind = (
-                Kind.ASSERTION if mood in ASSERTING and clauses.is_clear and is_direct else Kind.PRESUMPTION
-            )
-            facts = list(author.stated(nodes, may_define=False))
-            clauses.state(
-                [f.weakened(kind) for f in facts if f.sort in ("", *NOT_CONSTANTS)], Lasts.PARAGRAPH
-            )
+            is_asserted = mood in ASSERTING and clauses.is_clear and is_direct
+            kind = Kind.ASSERTION if is_asserted else Kind.PRESUMPTION
+            clauses.state(_weakened(author.stated(nodes, may_define=False), kind), Lasts.PARAGRAPH)

@@ -11,14 +11,14 @@ from dataclasses import replace
 from itertools import takewhile
 
 from pacsym.notes.context.facts import Fact, FactSource, Kind, Lasts, quantified
-from pacsym.notes.context.shapes import Quantifier, Subject, places_letters
+from pacsym.notes.context.shapes import Quantifier, Subject, letters_of, places_letters
 from pacsym.notes.document.parts import quoted
 from pacsym.notes.phrases import PROPERTY, UNKNOWN
-from pacsym.notes.prose.descriptions import DESCRIBING, letters_of
+from pacsym.notes.prose.descriptions import DESCRIBING
 from pacsym.notes.prose.events import NEUTRAL, Event, LeadIn, Transition
 from pacsym.notes.prose.tagging import DISPLAY, FORMULA, REFERENCE, Phrase
 from pacsym.notes.sources import vocabulary
-from pacsym.notes.syntax.nodes import has
+from pacsym.notes.syntax.nodes import has, is_relation
 
 GRANTING = {
     **{"if": Lasts.SENTENCE, "for": Lasts.PARAGRAPH, "each": Lasts.PARAGRAPH},
@@ -81,12 +81,8 @@ class Clauses:
             return
         if kind == "conclude" and self.grants and before == FORMULA and self.mood not in CONDITIONS:
             self.doubt_if_implication()
-        if (
-            kind == "define"
-            and before == FORMULA
-            and self.mood == "introduce"
-            and self.kind_at(0) in ("the", "a")
-        ):
+        introduces = before == FORMULA and self.mood == "introduce"
+        if kind == "define" and introduces and self.kind_at(0) in ("the", "a"):
             self.kinds[self.position - 1], self.in_predicate = "is", True  # "let $x$ denote the ..."
             return
         if kind == "name" and self.grants and self.mood not in CONDITIONS:
@@ -135,11 +131,8 @@ class Clauses:
         if kind == "if" and before not in _BREAKS:
             self.doubt_stated()  # "f(x) = 1 if x > 0"
         is_inner = kind == "if" and self.mood == "suppose" and before not in _BREAKS and not self.group
-        awaits_hypothesis = (
-            self.mood in ("suppose", "where", "if")
-            and before in ("plain", ",", "suppose", "where", "such", "if")
-            and not self.subjects
-        )
+        follows_cue = before in ("plain", ",", "suppose", "where", "such", "if")
+        awaits_hypothesis = self.mood in ("suppose", "where", "if") and follows_cue and not self.subjects
         if kind in ("for", "each") and (self.stated or awaits_hypothesis):
             self.outer = self.mood if self.outer is None else self.outer
         else:
@@ -150,9 +143,8 @@ class Clauses:
             self.lasts = Lasts.CASE if self.phrases[self.position - 1].name == "first" else self.lasts
             self.group, self.claims = [], kind in GRANTING and kind not in CONDITIONS and self.is_mentioned()
             self.hedged = is_inner or (self.hedged and kind not in ASSERTING)
-            self.lasts = (
-                min(self.lasts, Lasts.SENTENCE) if self.qualified and kind in CONDITIONS else self.lasts
-            )
+            if self.qualified and kind in CONDITIONS:
+                self.lasts = min(self.lasts, Lasts.SENTENCE)
             if self.qualified and kind == "if":
                 self.lasts = Lasts.CLAUSE
                 self.events.append(Transition("end"))
@@ -243,7 +235,7 @@ class Clauses:
             return self.kind_at(0) in ("and", "where", "such") and self.kind_at(1) != "conclude"
         nodes, later = self.phrases[self.position].slots[0].nodes, self.kinds[self.position + 1 :]
         goes_on = self.qualified or "conclude" in later or (DISPLAY in later and "and" not in later[:1])
-        is_condition = self.mood == "if" or places_letters(nodes) or not has(nodes, vocabulary.RELATIONS)
+        is_condition = self.mood == "if" or places_letters(nodes) or not is_relation(nodes)
         return bool(goes_on) and is_condition
 
     def hedge(self, name: str) -> None:

@@ -13,8 +13,7 @@ from pacsym.notes.document.parts import quoted
 from pacsym.notes.phrases import PROPERTY, UNKNOWN, meanings
 from pacsym.notes.prose.events import Event
 from pacsym.notes.prose.tagging import DISPLAY, FORMULA, Phrase
-from pacsym.notes.sources import vocabulary
-from pacsym.notes.syntax.nodes import has
+from pacsym.notes.syntax.nodes import has, is_relation
 
 _OPENING_A_HYPOTHESIS = ("where", "such", "for", "each", "if", PROPERTY)
 
@@ -66,7 +65,7 @@ def _is_equation(fact: Fact) -> bool:
 
 
 def _is_bare(formula: Phrase) -> bool:
-    return not has(formula.slots[0].nodes, vocabulary.RELATIONS)
+    return not is_relation(formula.slots[0].nodes)
 
 
 def _is_about_a_set(phrases: Sequence[Phrase]) -> bool:

@@ -10,14 +10,13 @@ from dataclasses import dataclass, replace
 
 from pacsym.notes.context.facts import Fact, FactSource, Kind, Lasts
 from pacsym.notes.context.letters import is_indexed, letters_in
-from pacsym.notes.context.shapes import named_by
+from pacsym.notes.context.shapes import letters_of, named_by
 from pacsym.notes.document.parts import Inline, quoted
 from pacsym.notes.phrases import PROPERTY, UNKNOWN
 from pacsym.notes.prose.descriptions import (
     DESCRIBING,
     describe,
     is_understood,
-    letters_of,
     opens_content,
     picks_some,
     restricts,
@@ -29,10 +28,10 @@ from pacsym.notes.prose.mentions import Mentions
 from pacsym.notes.prose.moods import CONDITIONS, CUES, UNASSERTED, Clauses
 from pacsym.notes.prose.provisos import end_of_aside, reviewed
 from pacsym.notes.prose.tagging import DISPLAY, FORMULA, Phrase
-from pacsym.notes.sources import vocabulary
 from pacsym.notes.sources.math_mode import Display
-from pacsym.notes.syntax.nodes import has
+from pacsym.notes.syntax.nodes import is_relation
 
+_EMPTY = ("plain", "of", "also", "now")
 _LEADING_TO_A_LIST = (":", "plain", "suppose", "where", "such", "want", "if", "is")
 
 
@@ -96,7 +95,7 @@ class _SentenceReader:
         clauses = self.clauses
         said = clauses.phrases[clauses.position : end]
         formulas = [slot.nodes for phrase in said for slot in phrase.slots]
-        related = [node for nodes in formulas if has(nodes, vocabulary.RELATIONS) for node in nodes]
+        related = [node for nodes in formulas if is_relation(nodes) for node in nodes]
         clauses.position = end
         if letters := letters_in(related):
             author = FactSource(
@@ -189,7 +188,7 @@ class _SentenceReader:
     def attaches(self, run: Sequence[Phrase], before: str) -> bool:
         """Whether the words describe the letters just named."""
         following = self.clauses.kind_at(0)
-        first = next((phrase for phrase in run if phrase.kind not in ("plain", "of", "also", "now")), run[0])
+        first = next((phrase for phrase in run if phrase.kind not in _EMPTY), run[0])
         if before == "is" or (before == "deny" and self.clauses.in_predicate):
             return True
         if before == FORMULA:
@@ -247,21 +246,16 @@ class _SentenceReader:
         if clauses.kind_at(0) not in ("and", ",") or clauses.kind_at(1) != FORMULA:
             return False
         nodes = clauses.phrases[clauses.position + 1].slots[0].nodes
-        return not has(nodes, vocabulary.RELATIONS) and clauses.kind_at(2) in ("", ",", "and", "loaded")
+        return not is_relation(nodes) and clauses.kind_at(2) in ("", ",", "and", "loaded")
 
     def about_no_letter(self, run: Sequence[Phrase], before: str) -> None:
         """Words such as "the samples are independent" may bear on any letter."""
         clauses, following = self.clauses, self.clauses.kind_at(0)
         is_predicate = before == "is" and following != DISPLAY and not clauses.denied
         says = any(restricts(phrase) or (clauses.grants and phrase.kind == "loaded") for phrase in run)
-        supposes = (
-            clauses.mood == "suppose"
-            and not clauses.stated
-            and following not in (DISPLAY, "is", "each", "for")
-        )
-        if (says and is_predicate) or (
-            supposes and any(p.kind not in ("plain", "of", "also", "now") for p in run)
-        ):
+        supposes = clauses.mood == "suppose" and not clauses.stated
+        supposes &= following not in (DISPLAY, "is", "each", "for")
+        if (says and is_predicate) or (supposes and any(phrase.kind not in _EMPTY for phrase in run)):
             clauses.add([clauses.author().doubt(frozenset())])
         if before != "is" or not clauses.in_predicate:
             clauses.subjects = []

@@ -224,11 +224,8 @@ class Conditionals:
             self._declare(name, token)
 
     def _test(self, token: Token) -> None:
-        test, first, second = (
-            joined(self._stream.argument()),
-            self._stream.argument(),
-            self._stream.argument(),
-        )
+        test = joined(self._stream.argument())
+        first, second = self._stream.argument(), self._stream.argument()
         name, negated = "", False
         if command := _FLAG_COMMAND.fullmatch(token.text):
             name, negated = _FLAGS[command[2]] + test, command[1] == "not"

@@ -38,7 +38,7 @@ _STRUCTURE = re.compile(r"\\(chapter|(sub)*section|paragraph|item|label|(eq|c)?r
 _IN_MATH_OR_NOT = (r"\ifmmode", r"\else", r"\fi")
 _DISPLAY = re.compile(rf"({DISPLAY_ENVIRONMENTS})\*?")
 # The commands that declare a kind of theorem, with how many arguments each has in braces.
-_THEOREM_DECLARATIONS = {
+THEOREM_DECLARATIONS = {
     r"\newtheorem": 2,
     r"\declaretheorem": 1,
     r"\newtcbtheorem": 4,
@@ -73,7 +73,7 @@ class MacroExpander:
             **dict.fromkeys((r"\let", r"\LetLtxMacro", r"\NewCommandCopy"), self._let),
             **dict.fromkeys((r"\RenewCommandCopy", r"\DeclareCommandCopy"), self._let),
             **dict.fromkeys((r"\addto", r"\appto", r"\gappto", r"\g@addto@macro"), self._append),
-            **dict.fromkeys(_THEOREM_DECLARATIONS, self._declare_theorem),
+            **dict.fromkeys(THEOREM_DECLARATIONS, self._declare_theorem),
             **self.conditions.commands,
             **self.files.commands,
             **self._redefinitions.commands,
@@ -84,10 +84,6 @@ class MacroExpander:
         self.effective = {*self._commands, r"\global"} - {r"\csname"}
         self._commands |= dict.fromkeys(spacing.COMMANDS, self._space)
         self._commands |= {r"\only": self._only, r"\ensuremath": self._ensure_math}
-
-    @property
-    def files_read(self) -> list[Path]:
-        return self.files.read
 
     @property
     def in_main_file(self) -> bool:
@@ -286,7 +282,7 @@ class MacroExpander:
     def _declare_theorem(self, token: Token) -> Token:
         """The declaration comes through as written, also from a file whose text is left out."""
         arguments = [star] if (star := self.stream.accept("*")) else []
-        for remaining in reversed(range(_THEOREM_DECLARATIONS[token.text] + 1)):
+        for remaining in reversed(range(THEOREM_DECLARATIONS[token.text] + 1)):
             if (option := self.stream.optional()) is not None:
                 arguments += [*made_at(token, "["), *option, *made_at(token, "]")]
             if remaining:

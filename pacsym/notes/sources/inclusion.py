@@ -101,9 +101,8 @@ class IncludedFiles:
 
     def leave(self) -> None:
         file = self.open.pop()
-        if (
-            file.path and file.path != self.open[-1].path and _PACKAGE.search(file.path.name)
-        ):  # what is still open there was no conditional
+        # What is still open at the end of a package was no conditional.
+        if file.path and file.path != self.open[-1].path and _PACKAGE.search(file.path.name):
             del self._expander.conditions.open[file.conditions :]
         if file.is_chapter:
             self._stream.waiting.clear()
@@ -131,11 +130,8 @@ class IncludedFiles:
 
     def _open_part(self, shown: bool) -> None:
         """What comes before the next END_OF_FILE is a part of the current file."""
-        self.open.append(
-            replace(
-                self.open[-1], shows_text=shown, shows_annotations=shown, is_document=False, is_chapter=False
-            )
-        )
+        part = replace(self.open[-1], is_document=False, is_chapter=False)
+        self.open.append(replace(part, shows_text=shown, shows_annotations=shown))
 
     def _begin_document(self, token: Token) -> Token | None:
         file = self.open[-1]

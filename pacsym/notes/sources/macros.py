@@ -54,13 +54,8 @@ class Macro:
         for text in self.prefix:
             stream.accept(text)
         arguments = [_argument(parameter, call, stream) for parameter in self.parameters]
-        result: list[Token] = []
-        for part in self.body:
-            if isinstance(part, int):
-                result += arguments[part]
-            else:
-                result.append(_moved(part, call))
-        return result
+        parts = (arguments[part] if isinstance(part, int) else [_moved(part, call)] for part in self.body)
+        return [token for part in parts for token in part]
 
     @property
     def meaning(self) -> list[str | int]:
@@ -316,6 +311,7 @@ def _paired(stream: Stream, with_body: bool = False) -> Iterator[Definition]:
     yield name, macro if macro.opaque else Macro((Parameter("s"), Parameter("o"), *parameters), body)
 
 
+_VERBS = ("New", "Renew", "Provide", "Declare")
 DEFINERS: dict[str, Callable[[Stream], Iterator[Definition]]] = {
     **dict.fromkeys(
         (r"\newcommand", r"\renewcommand", r"\providecommand", r"\DeclareRobustCommand"), _command
@@ -329,34 +325,23 @@ DEFINERS: dict[str, Callable[[Stream], Iterator[Definition]]] = {
     r"\lstnewenvironment": _unprinted,
     **dict.fromkeys((r"\newenvironment", r"\renewenvironment"), _environment),
     **dict.fromkeys((r"\def", r"\gdef", r"\edef", r"\xdef"), _def),
-    **{
-        rf"\{verb}{kind}DocumentCommand": _document_command
-        for verb in ("New", "Renew", "Provide", "Declare")
-        for kind in ("", "Expandable")
-    },
-    **{
-        rf"\{verb}DocumentEnvironment": _document_environment
-        for verb in ("New", "Renew", "Provide", "Declare")
-    },
+    **{rf"\{verb}{kind}DocumentCommand": _document_command for verb in _VERBS for kind in ("", "Expandable")},
+    **{rf"\{verb}DocumentEnvironment": _document_environment for verb in _VERBS},
     **dict.fromkeys((r"\NewEnviron", r"\RenewEnviron"), _collecting_environment),
     r"\DeclareMathOperator": _operator,
     r"\DeclarePairedDelimiter": _paired,
     r"\DeclarePairedDelimiterX": lambda stream: _paired(stream, with_body=True),
 }
 
+_UNSEEN = """displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag qedhere qed
+    pause xspace relax protect allowbreak nobreak mathstrut strut small footnotesize scriptsize tiny large
+    Large normalsize hfill centering boldmath delimsize noindent ignorespaces"""
+_TRANSPARENT = """Aboxed mathrel mathbin mathord mathopen mathclose mathpunct mathinner lefteqn mathclap
+    mathllap mathrlap shoveleft shoveright AtBeginDocument"""
 # Commands that change only how a formula looks, by their parameters and what is left of them.
 _PRESENTATION = {
-    (
-        "",
-        "",
-    ): """displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag qedhere qed
-        pause xspace relax protect allowbreak nobreak mathstrut strut small footnotesize scriptsize tiny large
-        Large normalsize hfill centering boldmath delimsize noindent ignorespaces""",
-    (
-        "m",
-        "#1",
-    ): """Aboxed mathrel mathbin mathord mathopen mathclose mathpunct mathinner lefteqn mathclap mathllap
-        mathrlap shoveleft shoveright AtBeginDocument""",
+    ("", ""): _UNSEEN,
+    ("m", "#1"): _TRANSPARENT,
     ("om", "#2"): "smash",
     ("mm", "#2"): "scaleobj",
     ("m", ""): "vphantom index",

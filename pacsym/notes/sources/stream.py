@@ -55,6 +55,10 @@ class Stream:
         token = self.accept(opening)
         return self.until(token, [closing]) if token else None
 
+    def rest(self) -> list[Token]:
+        taken, self.waiting = self.waiting[::-1], []
+        return taken
+
     def skip_spaces(self) -> None:
         while self.waiting and self.waiting[-1].text == SPACE:
             self.waiting.pop()
@@ -106,11 +110,8 @@ class Stream:
             if token.text == SPACE and SPACE in ending and taken and _COMMAND.match(taken[-1].text):
                 continue  # TeX does not see a space after a command's name
             taken.append(token)
-            if (
-                not braces
-                and token.text == ending[-1]
-                and [t.text for t in taken[-len(ending) :]] == list(ending)
-            ):
+            may_end = not braces and token.text == ending[-1]
+            if may_end and [t.text for t in taken[-len(ending) :]] == list(ending):
                 return taken[: -len(ending)]
             if token.text == "{":
                 braces.append(token)
@@ -119,3 +120,12 @@ class Stream:
                     break
                 braces.pop()
         raise unclosed(braces[-1] if braces else opening)
+
+
+def with_environments(tokens: Sequence[Token]) -> list[Token]:
+    """With one token for each `\\begin{name}` and `\\end{name}`, as the expander leaves them."""
+    stream, result = Stream(tokens), []
+    while stream.waiting:
+        token = stream.waiting.pop()
+        result.append(stream.with_name(token) if token.text in (r"\begin", r"\end") else token)
+    return result

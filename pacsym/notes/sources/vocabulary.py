@@ -30,6 +30,11 @@ SYNONYMS = {
     **{letter: "\\" + name for name, letter in GREEK.items()},
 }
 
+
+def standard(command: str) -> str:
+    return SYNONYMS.get(command, command)
+
+
 COMPARISONS = {"<": "<", r"\le": "<=", "=": "=", r"\ne": "!=", ">": ">", r"\ge": ">="}
 DEFINING = words(":= =:")
 _NOT_CHECKABLE = {
@@ -59,6 +64,7 @@ BRACKETS = {
     **{"(": ")", "[": "]", r"\{": r"\}", r"\lvert": r"\rvert", r"\lVert": r"\rVert"},
     **{r"\lfloor": r"\rfloor", r"\lceil": r"\rceil", r"\langle": r"\rangle", r"\llbracket": r"\rrbracket"},
 }
+PLAIN_BRACKETS = ("(", "[", r"\{")
 BARS = {"|": r"\lvert", r"\|": r"\lVert"}
 SIZE = re.compile(r"\\(?:m?(left|right|middle)|[bB]igg?([lrm]?))")
 GAP = r"\quad"
@@ -119,39 +125,5 @@ MEANINGFUL = frozenset(
     name for name in (*KNOWN, *SYNONYMS, *ARITY, *SYNONYMS.values()) if re.fullmatch(r"\\[A-Za-z]+", name)
 )
 # TeX accepts these only in a formula.
-ONLY_IN_MATH = frozenset(
-    name
-    for name in MEANINGFUL
-    if SYNONYMS.get(name, name) in {*COMPARISONS, r"\frac", r"\sum", r"\approx", r"\sqrt"}
-)
-
-AND_WORDS = words("and et")
-NEUTRAL_WORDS = AND_WORDS | {"", "we have", "on a"}
-SO_WORDS = re.compile(
-    r"(and |et )?((so|hence|thus|therefore|then|consequently)( that| we (get|have|obtain|find))?"
-    r"|whence|that is|i\. ?e|(or )?equivalently"
-    r"|(which|this|that) (gives|yields|implies|means|shows)( that)?|giving|yielding"
-    r"|donc|alors|ainsi|d'où|c'est-à-dire|ce qui (donne|implique|entraîne|montre)( que)?)",
-    re.IGNORECASE,
-)
-OR_WORDS = words("or ou")
-OTHERWISE_WORDS = words("otherwise else sinon")
-FRENCH_CONDITION_WORDS = re.compile(
-    r"pour( tout| toute| tous| toutes)?|si|dès que|lorsque|quand", re.IGNORECASE
-)
-CONDITION_WORDS = re.compile(
-    r"(for( all| any| every| each)?|if|when(ever)?|as soon as|provided( that)?"
-    rf"|{FRENCH_CONDITION_WORDS.pattern})",
-    re.IGNORECASE,
-)
-UNIVERSAL_WORDS = re.compile(
-    r"\\forall|(for (all|any|every|each)|pour (tout|toute|tous|toutes))\b", re.IGNORECASE
-)
-ARROW_WORDS = {
-    **dict.fromkeys(("iff", "if and only if", "ssi", "si et seulement si"), r"\iff"),
-    **dict.fromkeys(("implies", "only if", "implique", "entraîne", "seulement si"), r"\implies"),
-}
-LINKING_WORDS = re.compile(
-    rf"{CONDITION_WORDS.pattern}|and|et|or|ou|by|par|since|car|as|where|où|with|avec|then|alors|so|donc|hence|thus",
-    re.IGNORECASE,
-)
+_MATHEMATICAL = {*COMPARISONS, r"\frac", r"\sum", r"\approx", r"\sqrt"}
+ONLY_IN_MATH = frozenset(name for name in MEANINGFUL if standard(name) in _MATHEMATICAL)

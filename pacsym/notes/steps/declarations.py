@@ -7,13 +7,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from pacsym.notes.context.facts import Fact
-from pacsym.notes.context.letters import FAMILY, letter_of, stem_of
+from pacsym.notes.context.letters import FAMILY, letter_of
 from pacsym.notes.context.surroundings import Surroundings
 from pacsym.notes.formulas.abbreviations import Abbreviation
 from pacsym.notes.formulas.scope import KnownSymbols, SymbolScope
 from pacsym.notes.formulas.vectors import may_be_vector
-from pacsym.notes.syntax.nodes import Node, Nodes, has, spell, walk
-from pacsym.notes.syntax.symbols import is_entry
+from pacsym.notes.syntax.nodes import Node, Nodes, has, names_in, spell
+from pacsym.notes.syntax.symbols import is_entry, stem_of
 
 
 def _keys(letters: Iterable[str]) -> frozenset[str]:
@@ -31,7 +31,7 @@ def known_of(around: Surroundings, abbreviations: Sequence[Abbreviation]) -> Kno
     sorts = letters_by_sort(around.types)
     integers = (sorts["int"] | sorts["count"]) - sorts["random"] - sorts["function"]
     described = {letter for fact in around.types for letter in fact.subjects}
-    described |= {letter_of(n) for fact in around.granted for n in walk(fact.nodes) if n.is_name}
+    described |= {letter_of(n) for fact in around.granted for n in names_in(fact.nodes)}
     by_stem: defaultdict[str, list[Abbreviation]] = defaultdict(list)
     for abbreviation in abbreviations:
         by_stem[stem_of(abbreviation.head[0])].append(abbreviation)
@@ -67,7 +67,7 @@ def mark_declared(
         is_numbered = stem + FAMILY in letters and spell(node.sub or []).isdigit()
         return letter not in numbers and (letter in letters or is_member or is_numbered)
 
-    names = [node for nodes in formulas for node in walk(nodes) if node.is_name]
+    names = [node for nodes in formulas for node in names_in(nodes)]
     definitions = [definition for found in known.abbreviations.values() for definition in found]
     scope = SymbolScope(known.usage, known=known)
     while True:

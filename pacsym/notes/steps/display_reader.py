@@ -26,14 +26,13 @@ from pacsym.notes.prose.algebras import in_doubt
 from pacsym.notes.prose.events import INLINE, LeadIn
 from pacsym.notes.prose.moods import GRANTING
 from pacsym.notes.sources.math_mode import Display
-from pacsym.notes.sources.vocabulary import RELATIONS
 from pacsym.notes.steps.conventions import counts_in
 from pacsym.notes.steps.display_terms import DisplayTerms, read_terms
 from pacsym.notes.steps.earlier import IndexEntry, RelationIndex, general_claim
 from pacsym.notes.steps.relations import ReadRelation
 from pacsym.notes.steps.roles import CLAIMED, STATEMENT, STEP, Roles, assign_roles, form_of, written
 from pacsym.notes.steps.settings import SettingBuilder, StepInSetting
-from pacsym.notes.syntax.nodes import Node, Nodes, has, spell, unbracketed, walk
+from pacsym.notes.syntax.nodes import Node, Nodes, is_relation, spell, unbracketed, walk
 from pacsym.notes.syntax.symbols import fuse_words
 from pacsym.terms.claim import LIBRARY_PREFIX, Hint, UseLemma
 from pacsym.terms.logic import chain_summary
@@ -129,15 +128,17 @@ class DisplayReader:
         letters = letters_in([node for side in sides for node in side])
         for letter in in_doubt(letters, of_groups, self.speaks_of_matrices):
             if not context.visible([letter]):
-                fact = FactSource(place, "").fact(Kind.TYPE, frozenset([letter]))
-                context.add(replace(fact, sort="unordered", lasts=Lasts.PARAGRAPH))
+                self.assume_sort(letter, "unordered", place, Lasts.PARAGRAPH)
+
+    def assume_sort(self, letter: str, sort: str, place: Place, lasts: Lasts = Lasts.PART) -> None:
+        letters = frozenset([letter])
+        self.context.add(Fact(Kind.TYPE, place, "", letters, letters, sort=sort, lasts=lasts))
 
     def name(self, display: Display) -> str:
         name = re.sub(r"\W+", "_", "".join(display.labels[:1])).strip("_")
         if not name.isidentifier():
-            name = (
-                f"{INLINE if display.environment == INLINE else 'display'}_{name or display.start.place.line}"
-            )
+            kind = INLINE if display.environment == INLINE else "display"
+            name = f"{kind}_{name or display.start.place.line}"
         self.names[name] += 1
         return name if self.names[name] == 1 else f"{name}_{self.names[name]}"
 
@@ -167,9 +168,10 @@ class DisplayReader:
         )
         doubts_here = [*self.doubts_of(lead), *roles.doubts]
         placer = SettingBuilder(found, around, block.place, doubts_here, holder.standing, self.takes_customs)
-        values = chosen_values(found)
+        values = {c.term.name: c.term for c in found.choices.values() if c.term and c.term.op == "defined"}
         self.last_values |= values
-        hints = _hints(lead, found, self.recall)
+        named, hints = _hints(lead, found, self.recall)
+        cited = [*lead.labels, *lead.words, *named]
         given, run = list(block.given), list[StepInSetting]()
         for relation in [*_haves(found, chains[0].links[0]), *found.relations]:
             is_statement = roles.of.get(relation.link) == STATEMENT and relation.step.keyword != "have"
@@ -177,38 +179,25 @@ class DisplayReader:
             placed = replace(placed, held=frozenset(filter(context.holds, placed.doubts)))
             step = placed.step
             assert step.setting
-            context.frame.used |= (
-                {CLAIMED + spell(relation.left)} if is_statement and holder.kind == "theorem" else set()
-            )
+            if is_statement and holder.kind == "theorem":
+                context.frame.used.add(CLAIMED + spell(relation.left))
             is_proved_below = holder.kind == "theorem" and bool(holder.theorem and holder.theorem.has_proof)
             if is_statement and not (is_proved_below and roles.is_asserted):
                 claim = general_claim(placed) if roles.is_asserted and not placed.floating else None
                 given.append(Given(step.setting.number, step.place, STATEMENT, step.setting.written, claim))
             else:
-                cited = [*lead.labels, *lead.words, *hints.names, *relation.link.references]
-                cited += re.findall(r"\w+", relation.link.reason.lower())
-                earlier = self.recall.choose(placed, cited, values) if step.formula else ()
-                unknown = [label for label in relation.link.references if not self.recall.knows(label)]
-                doubts = (*step.setting.doubts, *(Doubt(step.place, f"({label})") for label in unknown))
-                if any(e.cited and e.formula is None and e.general is None for e in earlier):
-                    doubts += (Doubt(step.place, "the result that it cites"),)
                 setting = replace(
-                    step.setting,
-                    earlier=earlier,
-                    is_statement=is_statement,
-                    doubts=doubts,
-                    is_annotated=bool(lead.display.directives),
+                    self.with_earlier(placed, relation.link, cited, values), is_statement=is_statement
                 )
-                placed = replace(
-                    placed, step=replace(step, setting=setting, hints=step.hints or hints.for_prover)
-                )
+                setting = replace(setting, is_annotated=bool(lead.display.directives))
+                placed = replace(placed, step=replace(step, setting=setting, hints=step.hints or hints))
                 read.placed.append(placed)
             continues = bool(run) and run[-1].step.chain == step.chain != 0
             run = [*run * continues, placed] if step.formula else []
             names = [
                 *lead.display.labels,
                 *(holder.names if is_statement else ()),
-                *[step.name] * bool(step.name),
+                *filter(None, [step.name]),
             ]
             for record in self.records(run, around, names, is_statement, roles.is_asserted):
                 self.recall.add(record)
@@ -216,10 +205,7 @@ class DisplayReader:
         self.remember_usage(chains, found, placer, around)
         steps = tuple(placed.step for placed in read.placed)
         premises = {p: None for step in steps if step.setting for p in step.setting.granted}
-        formulas = [
-            *(step.formula for step in steps if step.formula),
-            *(premise.formula for premise in premises),
-        ]
+        formulas = [step.formula for step in steps if step.formula] + [p.formula for p in premises]
         read.block = replace(
             block,
             variables=tuple(free_variables(*formulas)),
@@ -229,6 +215,17 @@ class DisplayReader:
         )
         return read
 
+    def with_earlier(
+        self, placed: StepInSetting, link: Link, cited: list[str], values: dict[str, Term]
+    ) -> Setting:
+        cited = [*cited, *link.references, *re.findall(r"\w+", link.reason.lower())]
+        earlier = self.recall.choose(placed, cited, values) if placed.step.formula else ()
+        missing = [f"({label})" for label in link.references if not self.recall.knows(label)]
+        if any(e.cited and e.formula is None and e.general is None for e in earlier):
+            missing.append("the result that it cites")
+        doubts = (*placed.setting.doubts, *(Doubt(placed.step.place, text) for text in missing))
+        return replace(placed.setting, earlier=earlier, doubts=doubts)
+
     def doubts_of(self, lead: LeadIn) -> list[Doubt]:
         """A step that rests on a result which is not at hand may need that result."""
         if any(d.keyword in KEYWORDS and not d.whole_file for d in lead.display.directives):
@@ -237,12 +234,9 @@ class DisplayReader:
         missing = [
             label for label in lead.labels if label not in self.labels_given and not self.recall.knows(label)
         ]
-        doubts = [Doubt(place, f"({label})" if label else "a reference to another text") for label in missing]
-        return [
-            *lead.doubts,
-            *doubts,
-            *[Doubt(place, "it is claimed only for some values")] * (lead.mood == "exists"),
-        ]
+        reasons = [f"({label})" if label else "a reference to another text" for label in missing]
+        reasons += ["it is claimed only for some values"] * (lead.mood == "exists")
+        return [*lead.doubts, *(Doubt(place, reason) for reason in reasons)]
 
     def records(
         self,
@@ -253,12 +247,13 @@ class DisplayReader:
         is_asserted: bool,
     ) -> Iterator[IndexEntry]:
         """For the last link, and for what the chain says of its two ends so far."""
+        is_general = is_statement and is_asserted
         for links in [run[-1:], run] if 1 < len(run) <= 12 else [run[-1:]] if run else []:
             formula = chain_summary([placed.step.formula for placed in links if placed.step.formula])
             if formula is not None:
                 letters = frozenset[str]().union(*[placed.letters for placed in links])
                 yield IndexEntry(
-                    tuple(placed.step.setting.number for placed in links if placed.step.setting),
+                    tuple(placed.setting.number for placed in links),
                     formula,
                     links,
                     list(self.context.frames),
@@ -267,9 +262,7 @@ class DisplayReader:
                     names,
                     is_statement,
                     is_asserted,
-                    general=general_claim(links[0])
-                    if is_statement and is_asserted and len(links) == 1
-                    else None,
+                    general=general_claim(links[0]) if is_general and len(links) == 1 else None,
                 )
 
     def remember_usage(
@@ -279,15 +272,14 @@ class DisplayReader:
         frame = self.context.frame
         for relation in found.relations:
             frame.used |= letters_in(relation.nodes, with_families=False) | {form_of(relation.left)}
-        formulas = [relation.step.formula for relation in found.relations if relation.step.formula]
-        counts = counts_in(formulas)
+        counts = counts_in(found.formulas)
         sorts = [
             (letter_of(n), "vector") for c in chains for n in walk(_all_nodes(c)) if n.vector and n.is_name
         ]
         for chain in chains:
             if is_symbol(chain.first) and may_be_vector(chain.links[0].right, found.scope):
                 sorts += [(letter_of(chain.first[0]), "vector")] * (chain.links[0].sign.text == "=")
-        for variable in free_variables(*formulas):
+        for variable in free_variables(*found.formulas):
             letter = placer.letter_of.get(variable, "⟦")
             if not letter.startswith("⟦") and variable not in placer.annotated:
                 sorts += [(letter, "member")] * letter.endswith(FAMILY)
@@ -295,20 +287,18 @@ class DisplayReader:
         known = {(letter, fact.sort) for fact in around.types for letter in fact.subjects}
         for letter, sort in dict.fromkeys(sorts):
             if (letter, sort) not in known:
-                fact = FactSource(placer.place, "").fact(Kind.TYPE, frozenset([letter]))
-                self.context.add(replace(fact, sort=sort))
+                self.assume_sort(letter, sort, placer.place)
 
     def close_proof(self, statement: DisplayReading, proof: Frame) -> Block:
         """The block of a theorem's statement, with the relations of its proof to draw on."""
         steps = []
         for placed in statement.placed:
             step = placed.step
-            if step.formula and step.setting and step.setting.is_statement:
-                values = {
-                    n: v for n, v in self.last_values.items() if n not in {x.name for x in step.formula.free}
-                }
+            if step.formula and placed.setting.is_statement:
+                own = {variable.name for variable in step.formula.free}
+                values = {name: value for name, value in self.last_values.items() if name not in own}
                 earlier = self.recall.choose(placed, (), values, proof)
-                step = replace(step, setting=replace(step.setting, earlier=earlier))
+                step = replace(step, setting=replace(placed.setting, earlier=earlier))
             steps.append(step)
         return replace(statement.block, steps=tuple(steps))
 
@@ -324,7 +314,7 @@ def _generalised(chains: Sequence[Chain], context: FactsInForce) -> Letters:
             ):
                 ranges += [subject.nodes for subject in placed_by(nodes)]
     for nodes in (nodes for chain in chains for nodes in chain.ranges):
-        ranges += [subject.nodes for subject in placed_by(nodes)] if has(nodes, RELATIONS) else [nodes]
+        ranges += [subject.nodes for subject in placed_by(nodes)] if is_relation(nodes) else [nodes]
     return letters_in([node for nodes in ranges for node in nodes])
 
 
@@ -334,14 +324,6 @@ def _all_nodes(chain: Chain) -> list[Node]:
         *written(chain.first, chain.links),
         *(node for nodes in chain.all_conditions for node in (separator, *nodes)),
     ]
-
-
-def chosen_values(found: DisplayTerms) -> dict[str, Term]:
-    return {
-        read.term.name: read.term
-        for read in found.choices.values()
-        if read.term and read.term.op == "defined"
-    }
 
 
 def _haves(found: DisplayTerms, link: Link) -> Iterator[ReadRelation]:
@@ -354,22 +336,15 @@ def _haves(found: DisplayTerms, link: Link) -> Iterator[ReadRelation]:
         yield ReadRelation(step, Link(link.sign), laid_out(to_latex(have.formula), have.place))
 
 
-@dataclass(frozen=True)
-class _Hints:
-    names: Sequence[str]  # of the document's own relations
-    for_prover: tuple[Hint, ...]
-
-
-def _hints(lead: LeadIn, found: DisplayTerms, recall: RelationIndex) -> _Hints:
+def _hints(lead: LeadIn, found: DisplayTerms, recall: RelationIndex) -> tuple[list[str], tuple[Hint, ...]]:
+    """The names of the document's own relations, and the hints for the prover."""
     names, hints = [], list[Hint]()
-    variables = {v.name: v for r in found.relations if r.step.formula for v in r.step.formula.free}
+    variables = {v.name: v for formula in found.formulas for v in formula.free}
     for directive in lead.display.directives:
         if directive.keyword == "by":
             parts = re.split(r",(?![^()]*\))", directive.rest.text)
             names += [part.strip() for part in parts if recall.knows(part.strip())]
             if others := [part for part in parts if not recall.knows(part.strip())]:
-                text = ",".join(
-                    part if re.fullmatch(r"[^:]*", part) else part.replace(":", "_") for part in others
-                )
+                text = ",".join(others).replace(":", "_")
                 hints += parse_hints(text, variables, replace(directive.rest.start, column=0))
-    return _Hints(names, (*hints, *(UseLemma(LIBRARY_PREFIX + name) for name in lead.results)))
+    return names, (*hints, *(UseLemma(LIBRARY_PREFIX + name) for name in lead.results))

@@ -23,6 +23,7 @@ from pacsym.notes.steps.relations import ChainReader, ReadRelation, TermReading,
 from pacsym.notes.syntax.memberships import mark_conjugated
 from pacsym.notes.syntax.nodes import NATURAL, Unreadable, walk
 from pacsym.notes.syntax.symbols import fuse_words, keys_in, mark_vectors
+from pacsym.terms.term import Term
 
 _MAX_READINGS = 8
 
@@ -34,6 +35,13 @@ class DisplayTerms:
     relations: list[ReadRelation]
     facts: dict[Fact, TermReading] = field(default_factory=dict)
     choices: dict[Fact, TermReading] = field(default_factory=dict)  # the value of each chosen letter
+
+    @property
+    def formulas(self) -> list[Term]:
+        return [relation.step.formula for relation in self.relations if relation.step.formula]
+
+    def formula_of(self, fact: Fact) -> Term | None:
+        return self.facts[fact].term if fact in self.facts else None
 
 
 def _own_copy(fact: Fact) -> Fact:
@@ -53,7 +61,8 @@ def read_terms(
     optional = [fact for fact in (*around.asserted, *around.presumed) if fact.nodes]
     copies = {fact: _own_copy(fact) for fact in (*around.definitions, *around.granted, *optional)}
     granted = [list(copies[fact].nodes) for fact in (*around.definitions, *around.granted)]
-    formulas = [*sides, *(nodes for line in lines for nodes in line.formulas), *granted]
+    annotated = [nodes for line in lines for nodes in line.formulas]
+    formulas = [*sides, *annotated, *granted]
     declared = {key for line in lines for key in line.declared_keys}
     letters = {
         letter for fact in (*around.types, *around.granted) for letter in fact.subjects if len(letter) == 1
@@ -62,10 +71,7 @@ def read_terms(
         fuse_words([nodes], letters | keys_in([node for side in sides for node in side]))
         copies[fact] = replace(copies[fact], nodes=nodes)
     abbreviations = [Abbreviation(copies[fact].head, copies[fact].nodes, fact) for fact in around.definitions]
-    fuse_words(
-        formulas[len(sides) : len(formulas) - len(granted)],
-        {n for line in lines for n in line.names} | letters,
-    )
+    fuse_words(annotated, letters.union(*[line.names for line in lines]))
     mark_vectors(formulas, declared)
     mark_conjugated(sides, declared)
     known = known_of(around, abbreviations)

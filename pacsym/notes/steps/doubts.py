@@ -10,11 +10,12 @@ from pacsym.errors import Place
 from pacsym.language.setting import Doubt
 from pacsym.notation.latex_names import name_to_latex
 from pacsym.notes.context.facts import Fact
-from pacsym.notes.context.letters import FAMILY, Letters, is_indexed, stem_of
+from pacsym.notes.context.letters import FAMILY, Letters, is_indexed
 from pacsym.notes.context.surroundings import Surroundings
 from pacsym.notes.steps.declarations import letters_by_sort
 from pacsym.notes.steps.display_terms import DisplayTerms
-from pacsym.notes.syntax.nodes import walk
+from pacsym.notes.syntax.nodes import names_in
+from pacsym.notes.syntax.symbols import stem_of
 from pacsym.terms.logic import all_of, conjuncts
 from pacsym.terms.term import BINDERS, RELATIONS, Term, free_variables, subterms
 from pacsym.terms.types import REAL
@@ -44,34 +45,29 @@ class DoubtFinder:
     def may_be_complex(self, goal: Term) -> bool:
         """An identity of algebra holds for complex numbers too, but no other step need do."""
         said = self.around.arbitrary | {self.letter_of.get(v) for v in self.annotated}
-        has_unit = any(v.name == "i" and v.type.result is REAL for v in goal.free) and "i" not in said
+        has_unit = any(map(_is_real_i, goal.free)) and "i" not in said
         return has_unit and any(part.op in _REAL_ONLY for part in subterms(goal))
 
     def doubted(self, goal: Term, reach: Letters, hypotheses: Sequence[Fact]) -> Iterator[Fact]:
-        annotated = {name_to_latex(v.name) for v in self.annotated} | {
-            self.letter_of.get(v) for v in self.annotated
-        }
+        annotated = {key for v in self.annotated for key in (name_to_latex(v.name), self.letter_of.get(v))}
         stems = reach | {letter.removesuffix(FAMILY) for letter in reach}
         is_annotated = any(not whole_file for _, whole_file in self.found.annotations.assumptions)
         optional = [fact for fact in (*self.around.asserted, *self.around.presumed) if fact.subjects & reach]
         unread = [
-            f for f in (*hypotheses, *optional) if f in self.found.facts and self.found.facts[f].term is None
+            f for f in (*hypotheses, *optional) if f in self.found.facts and not self.found.formula_of(f)
         ]
         unread += [fact for fact in hypotheses if self.is_of_one_member(fact, goal)]
         for fact in (*self.around.doubts, *unread):
-            if (
-                (fact.subjects & stems) - annotated
-                or fact in self.standing
-                or not (fact.subjects or is_annotated)
-            ):
+            is_about_all = not (fact.subjects or is_annotated)
+            if (fact.subjects & stems) - annotated or fact in self.standing or is_about_all:
                 yield fact
 
     def is_of_one_member(self, fact: Fact, goal: Term) -> bool:
         """`\\eta_t > 0` is read of one `t`, and may be meant of the other members that the step has."""
-        formula = self.found.facts[fact].term if fact in self.found.facts else None
+        formula = self.found.formula_of(fact)
         if formula is None or fact.defines or any(part.op in BINDERS for part in subterms(formula)):
             return False
-        indexed = {stem_of(n) for n in walk(fact.nodes) if n.is_name and is_indexed(n)}
+        indexed = {stem_of(n) for n in names_in(fact.nodes) if is_indexed(n)}
         others = [p for p in set(subterms(goal)) - set(subterms(formula)) if p.op in ("var", "call")]
         keys = [self.letter_of.get(part.args[0] if part.args else part, "") for part in others]
         return any("_" in key and key.partition("_")[0] in indexed for key in keys)
@@ -88,24 +84,16 @@ class DoubtFinder:
     def floating(self, goal: Term, stated: Sequence[Term]) -> Iterator[Doubt]:
         """A letter that the text never describes, and that is on one side only, is some given quantity."""
         relation = goal.args[1] if goal.op == "implies" else goal
-        powers = [
-            part.args[-1]
-            for part in subterms(goal)
-            if part.op == "exp" or (part.op == "^" and part.args[0].op == "e")
-        ]
-        if any(
-            v.name == "i" and v.type.result is REAL and v not in self.annotated
-            for p in powers
-            for v in p.free
-        ):
+        powers = [p for p in subterms(goal) if p.op == "exp" or (p.op == "^" and p.args[0].op == "e")]
+        if any(_is_real_i(v) and v not in self.annotated for power in powers for v in power.free):
             yield Doubt(self.place, "$i$ may be the imaginary unit")
         if any(v.name.partition("_")[0] == "I" and v not in self.annotated for v in goal.free):
             yield Doubt(self.place, "$I$ may be the identity matrix")
         if relation.op not in RELATIONS:
             return
         left, right = relation.args
+        conditions = all_of([*stated, *goal.args[:1] * (goal is not relation)])
         if left.op == "var" and right.args and right.free and left not in right.free:
-            conditions = all_of([*stated, *goal.args[:1] * (goal is not relation)])
             tied = [part.free for part in conjuncts(conditions) if left in part.free]
             if self.around.has_prose and all(len(letters) == 1 for letters in tied):
                 yield Doubt(self.place, f"it may choose ${name_to_latex(left.name)}$, or solve for it")
@@ -114,16 +102,12 @@ class DoubtFinder:
             one_sided &= {left} if relation.op == "=" else set()
         named = letters_by_sort(self.around.types)["named"]
         said = self.around.arbitrary.union(*[f.subjects for f in self.around.types if f.text]) - named
-        described = self.annotated.union(
-            *[f.free for f in stated],
-            goal.args[0].free if goal.op == "implies" else (),
-        )
-        for variable in free_variables(*one_sided):
+        described = self.annotated | conditions.free
+        for variable in free_variables(*(one_sided - described)):
             letter = self.letter_of.get(variable)
-            if (
-                letter
-                and letter not in said
-                and variable not in described
-                and not variable.name.startswith("⟦")
-            ):
+            if letter and letter not in said and not variable.name.startswith("⟦"):
                 yield Doubt(self.place, f"nothing says what ${name_to_latex(variable.name)}$ is")
+
+
+def _is_real_i(variable: Term) -> bool:
+    return variable.name == "i" and variable.type.result is REAL

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache, reduce
+from functools import lru_cache
 
 from pacsym.language.setting import Earlier
 from pacsym.notes.context.facts import Kind
@@ -60,27 +60,18 @@ def _sides(formula: Term) -> set[Term]:
 
 
 def _shape(formula: Term) -> set[str]:
-    return (
-        {p.name if p.op == "defined" else p.op for p in subterms(core(formula))}
-        - _ARITHMETIC
-        - {"var", "call"}
-    )
+    operators = {part.name if part.op == "defined" else part.op for part in subterms(core(formula))}
+    return operators - _ARITHMETIC - {"var", "call"}
 
 
 def general_claim(placed: StepInSetting) -> Claim | None:
     """What a statement says of any values of its letters, if it is understood in full."""
     step = placed.step
-    if (
-        step.formula is None
-        or step.setting is None
-        or step.quantities
-        or placed.doubts
-        or placed.is_restricted
-    ):
+    if step.formula is None or step.quantities or placed.doubts or placed.is_restricted:
         return None
-    assumptions = [premise.formula for premise in step.setting.granted]
+
     needs = definedness(core(step.formula))
-    return Claim((*assumptions, *[needs] * (needs is not TRUE)), step.formula)
+    return Claim((*placed.assumptions, *[needs] * (needs is not TRUE)), step.formula)
 
 
 @dataclass
@@ -109,10 +100,8 @@ class RelationIndex:
     ) -> tuple[Earlier, ...]:
         """`names` are those that the step cites. The relations `within` a proof that has ended count too."""
         step = placed.step
-        assert step.formula and step.setting
-        variables = {
-            v.name: v for v in free_variables(step.formula, *[p.formula for p in step.setting.granted])
-        }
+        assert step.formula
+        variables = {v.name: v for v in free_variables(step.formula, *placed.assumptions)}
         cited = [r for name in names for r in self._by_name.get(name, [])[-6:] if not r.is_hidden]
         chosen = dict.fromkeys(cited[-8:])
         wanted, sides = set(_parts(step.formula)), _sides(step.formula)
@@ -123,11 +112,8 @@ class RelationIndex:
             sides = set().union(*[_sides(record.formula) for record in chosen]) - sides
             wanted = set().union(*[_parts(record.formula) for record in chosen]) - wanted
         shape = _shape(step.formula)
-        alike = [
-            r
-            for r in self._general[-_MAX_FOR_A_PART:]
-            if not r.is_hidden and set() < _shape(r.formula) <= shape
-        ]
+        general = [record for record in self._general[-_MAX_FOR_A_PART:] if not record.is_hidden]
+        alike = [record for record in general if set() < _shape(record.formula) <= shape]
         chosen |= dict.fromkeys(alike[-MAX_GENERAL:])
         found = [self._as_here(record, variables, choices, record in cited, within) for record in chosen]
         return tuple(sorted(found, key=lambda earlier: earlier.numbers))
@@ -155,15 +141,11 @@ class RelationIndex:
         is_cited: bool,
         within: Frame | None,
     ) -> Earlier:
-        conditions = list(dict.fromkeys(self._conditions(record)))
-        formula = reduce(
-            lambda body, condition: implies(condition, body), reversed(conditions), record.formula
-        )
-        settings = [placed.step.setting for placed in record.placed if placed.step.setting]
+        formula = record.formula
+        for condition in reversed(dict.fromkeys(self._conditions(record))):
+            formula = implies(condition, formula)
         values = {}
-        for variable in free_variables(
-            formula, *[p.formula for setting in settings for p in setting.granted]
-        ):
+        for variable in free_variables(formula, *[a for placed in record.placed for a in placed.assumptions]):
             value = choices.get(variable.name) or variables.get(variable.name, variable)
             if value is not variable and fits(variable, value):
                 values[variable] = value
@@ -179,7 +161,7 @@ class RelationIndex:
     def _conditions(self, record: IndexEntry) -> Iterator[Term]:
         """The hypotheses under which it was said, and which are no longer in force."""
         for placed in record.placed:
-            for premise in placed.step.setting.granted if placed.step.setting else ():
+            for premise in placed.setting.granted:
                 fact = placed.sources.get(premise)
                 has_ended = fact is not None and not self.context.grants(fact)
                 if premise.role != "custom" and (fact is None or has_ended):

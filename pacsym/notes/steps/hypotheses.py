@@ -6,17 +6,18 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import reduce
+from itertools import chain
 
 from pacsym.notes.context.facts import Fact, Kind
-from pacsym.notes.context.letters import FAMILY, is_indexed, key_of, letter_of, letters_in, stem_of
-from pacsym.notes.context.shapes import Quantifier, laid_out, placed_by
+from pacsym.notes.context.letters import FAMILY, is_indexed, key_of, letter_of, letters_in
+from pacsym.notes.context.shapes import Quantifier, keys_of, laid_out, placed_by
 from pacsym.notes.context.surroundings import Surroundings
 from pacsym.notes.formulas.affine import read_affine
 from pacsym.notes.formulas.expressions import Parser
-from pacsym.notes.formulas.propositions import read_hypothesis
 from pacsym.notes.formulas.scope import SymbolScope
 from pacsym.notes.sources import vocabulary
-from pacsym.notes.syntax.nodes import Node, Nodes, Unreadable, has, spell, split, walk
+from pacsym.notes.syntax.nodes import Node, Nodes, Unreadable, has, names_in, sides_of, spell, split, walk
+from pacsym.notes.syntax.symbols import stem_of
 from pacsym.terms.logic import all_of, conjuncts, eq, forall, implies, range_of
 from pacsym.terms.substitution import fresh
 from pacsym.terms.term import INFINITY, TRUE, Term, app, var
@@ -44,42 +45,29 @@ class HypothesisReader:
                 q if q.guard or not _indexes(q, fact) else self.with_range((q.letter, fact.nodes))
                 for q in quantifiers
             ]
-            if (
-                not quantifiers
-                or fact.kind is not Kind.INDEPENDENCE
-                and self.is_only_instance(quantifiers, fact)
-            ):
+            is_independence = fact.kind is Kind.INDEPENDENCE
+            if not quantifiers or (not is_independence and self.is_only_instance(quantifiers, fact)):
                 return self.instance(fact)
             general = self.general(fact, quantifiers)
-            is_free = all(key_of(q.letter) in self.free_letters for q in quantifiers)
-            return (
-                all_of([general, self.instance(fact)])
-                if is_free and fact.kind is Kind.HYPOTHESIS
-                else general
-            )
+            has_instance = self.are_free(quantifiers) and fact.kind is Kind.HYPOTHESIS
+            return all_of([general, self.instance(fact)]) if has_instance else general
 
-    @property
-    def free_letters(self) -> set[str]:
-        return set().union(*map(letters_in, self.sides))
+    def are_free(self, quantifiers: Sequence[Quantifier]) -> bool:
+        return keys_of(quantifiers) <= set().union(*map(letters_in, self.sides))
 
     def is_only_instance(self, quantifiers: Sequence[Quantifier], fact: Fact) -> bool:
         """The display writes the members just as the hypothesis does, so no other index is needed."""
-        own = {spell([node.without_sup()]) for node in walk(fact.nodes) if node.is_name and node.sub}
+        own = {spell([node.without_sup()]) for node in names_in(fact.nodes) if node.sub}
         letters = {letter for letter in fact.letters if letter.endswith(FAMILY)}
         others = [other.nodes for other in self.around.granted if spell(other.nodes) != spell(fact.nodes)]
         sides = [*self.sides, *(nodes for nodes in others if letters_in(nodes) & letters)]
-        members = [n for side in sides for n in walk(side) if n.is_name and n.sub and _family(n) in letters]
-        are_free = all(key_of(q.letter) in self.free_letters for q in quantifiers)
+        members = [n for side in sides for n in names_in(side) if n.sub and _family(n) in letters]
         is_summed = any(node.sign in vocabulary.BIG_OPERATORS for side in sides for node in walk(side))
-        return (
-            are_free
-            and not is_summed
-            and bool(members)
-            and all(spell([n.without_sup()]) in own for n in members)
-        )
+        are_own = bool(members) and all(spell([member.without_sup()]) in own for member in members)
+        return self.are_free(quantifiers) and not is_summed and are_own
 
     def running_indices(self, fact: Fact) -> Iterator[tuple[Node, Nodes]]:
-        taken = {key_of(quantifier.letter) for quantifier in fact.quantifiers} | self.around.arbitrary
+        taken = keys_of(fact.quantifiers) | self.around.arbitrary
         free, placed = letters_in(fact.nodes), placed_by(fact.nodes)
         if placed and not any(is_indexed(subject.nodes[0]) for subject in placed) and not fact.defines:
             return  # `t \in [t_i, t_{i+1}]` is about one `i`
@@ -94,23 +82,19 @@ class HypothesisReader:
         """The range is that of the family's list, or else that of a sum in the display."""
         index, nodes = found
         members = [node for node in walk(nodes) if node.is_name and spell(node.sub or []) == index.text]
-        is_shifted = any(has(node.sub or [], vocabulary.SIGNS) for node in walk(nodes) if node.is_name)
+        is_shifted = any(has(node.sub or [], vocabulary.SIGNS) for node in names_in(nodes))
         families = {letter_of(member) for member in members}
         listed = [
             fact.quantifiers[0] for fact in self.around.types if fact.quantifiers and fact.subjects & families
         ]
-        ends = [split(quantifier.guard, vocabulary.RELATIONS)[0][::2] for quantifier in listed]
+        ends = [sides_of(quantifier.guard)[0][::2] for quantifier in listed]
         ends += [
             [split(node.sub, ("=",))[0][1], node.sup]
             for side in self.sides
             for node in walk(side)
             if node.sign in (r"\sum", r"\prod") and node.sup and node.sub and has(node.sub, ("=",))
         ]
-        ends = [
-            pair
-            for pair in ends
-            if not letters_in([n for end in pair for n in end]) & {*_RUNNING, index.text}
-        ]
+        ends = [pair for pair in ends if {*_RUNNING, index.text}.isdisjoint(letters_in([*chain(*pair)]))]
         if is_shifted:
             return Quantifier(index, self.from_first_member(index, nodes))
         if not ends:
@@ -120,11 +104,11 @@ class HypothesisReader:
 
     def from_first_member(self, index: Node, nodes: Nodes) -> Nodes:
         """A recurrence starts at the member numbered 0 if the text has one, and otherwise at 1."""
-        stems = {stem_of(node) for node in walk(nodes) if node.is_name and node.sub}
+        stems = {stem_of(node) for node in names_in(nodes) if node.sub}
         written = [*self.sides, *(fact.nodes for fact in self.around.granted)]
-        members = [n for side in written for n in walk(side) if n.is_name and stem_of(n) in stems]
+        members = [n for side in written for n in names_in(side) if stem_of(n) in stems]
         first = 0 if any(spell(member.sub or []) == "0" for member in members) else 1
-        shifts = [read_affine(node.sub) for node in walk(nodes) if node.is_name and node.sub]
+        shifts = [read_affine(node.sub) for node in names_in(nodes) if node.sub]
         lowest = min((shift.constant for shift in shifts if shift and index.text in shift.keys), default=0)
         return laid_out(rf"{first - lowest} \le {index.text}", index.token.place)
 
@@ -148,7 +132,7 @@ class HypothesisReader:
         return body
 
     def formula(self, nodes: Nodes) -> Term:
-        formula = read_hypothesis(Parser(nodes, self.scope), nodes, nodes[0])
+        formula = Parser(nodes, self.scope).hypothesis()
         self.scope.equate(formula)
         return formula
 
@@ -156,15 +140,11 @@ class HypothesisReader:
         nodes = quantifier.guard
         if not nodes:
             return TRUE
-        if (
-            len(nodes) == 3
-            and nodes[1].sign == r"\in"
-            and nodes[2].opens("[")
-            and not has(nodes[2].inside, (",", ";"))
-        ):
+        is_in_brackets = len(nodes) == 3 and nodes[1].sign == r"\in" and nodes[2].opens("[")
+        if is_in_brackets and not has(nodes[2].inside, (",", ";")):
             nodes = laid_out(rf"1 \le {spell(nodes[:1])} \le {spell(nodes[2].inside)}", nodes[0].token.place)
         parser = Parser(nodes, self.scope)
-        guard = read_hypothesis(parser, nodes, nodes[0])
+        guard = parser.hypothesis()
         index = self.scope.lookup(key_of(quantifier.letter))
         if guard.op == ">=" and guard.args[0] is index:
             guard = app("<=", *guard.args[::-1])
@@ -203,16 +183,13 @@ def _finite_limits(index: Term, guard: Term) -> tuple[Term, Term] | None:
 
 
 def _family(node: Node) -> str:
-    return letter_of(
-        replace(node, sub=[replace(node, kind="letter", text="i", sub=None, sup=None, primes=0)])
-    )
+    index = replace(node, kind="letter", text="i", sub=None, sup=None, primes=0)
+    return letter_of(replace(node, sub=[index]))
 
 
 def _indexes(quantifier: Quantifier, fact: Fact) -> bool:
-    key = key_of(quantifier.letter)
-    return any(
-        node.is_name and is_indexed(node) and key in letters_in(node.sub or []) for node in walk(fact.nodes)
-    )
+    members = filter(is_indexed, names_in(fact.nodes))
+    return any(key_of(quantifier.letter) in letters_in(member.sub or []) for member in members)
 
 
 def _is_counting(guard: Nodes) -> bool:

@@ -10,14 +10,15 @@ from typing import Any
 from pacsym.language.document import Step
 from pacsym.language.limits import MAX_DEPTH
 from pacsym.notes.context.shapes import laid_out
-from pacsym.notes.displays import qualifiers
 from pacsym.notes.displays.links import Chain, Link
 from pacsym.notes.formulas.expressions import Parser, read_number
-from pacsym.notes.formulas.propositions import joined_by, read_formula, read_hypothesis
+from pacsym.notes.formulas.propositions import joined_by, read_hypothesis
 from pacsym.notes.formulas.scope import SymbolScope
+from pacsym.notes.phrases import display_words
 from pacsym.notes.prose.algebras import names_other_sort
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.steps import rounding
+from pacsym.notes.steps.cases import exclude_one_another
 from pacsym.notes.steps.roles import STATEMENT, STEP, written
 from pacsym.notes.syntax.nodes import (
     Node,
@@ -151,7 +152,7 @@ class ChainReader:
             if sign.text != r"\in":
                 return _not_checkable(sign)
         nodes = written(part.first, part.links)
-        return attempt(self.scope, lambda: read_formula(Parser(nodes, self.scope), nodes, beside))
+        return attempt(self.scope, lambda: Parser(nodes, self.scope).formula(beside))
 
     def add(
         self,
@@ -168,9 +169,7 @@ class ChainReader:
         formula, notes = None if why else read.term, list(read.notes)
         conditions, unread = [], []
         for condition in chain.conditions + last.conditions if formula else []:
-            found = attempt(
-                self.scope, partial(read_hypothesis, Parser(condition, self.scope), condition, condition[0])
-            )
+            found = attempt(self.scope, Parser(condition, self.scope).hypothesis)
             conditions += [found.term] if found.term else []
             unread += [] if found.term else [f"${spell(condition)}$"]
             read, notes = replace(_both(read.term, read, found), rounded=read.rounded), [*notes, *found.notes]
@@ -180,11 +179,11 @@ class ChainReader:
         written_conditions = [node for condition in chain.conditions + last.conditions for node in condition]
         if formula and (lost := _lost_command([*nodes, *written_conditions], [formula, *conditions])):
             formula, why = None, unknown_command(lost.text)
-        if formula and names_other_sort(last.reason) and not qualifiers.is_reason(last.reason):
+        if formula and names_other_sort(last.reason) and not display_words.starts("reason", last.reason):
             formula, why = None, f"after '{last.reason}', its letters may not be real constants"
         if formula and "base" in last.reason.split() and any(node.sign == r"\log" for node in walk(nodes)):
             formula, why = None, r"the words beside it give \log a base; write \ln or \log_2"
-        if qualifiers.exclude_one_another(conditions):
+        if exclude_one_another(conditions):
             formula, why = None, "its conditions exclude one another; give each case its own formula"
         beside = ", ".join(unread)
         if chain.restricted or last.restricted:
@@ -199,18 +198,9 @@ class ChainReader:
             unread=why,
             notes=tuple(dict.fromkeys(notes)) if formula else (),
         )
+        reasons, used = tuple(self.reasons(last) if formula else ()), read.abbreviations
         self.relations.append(
-            ReadRelation(
-                step,
-                link,
-                nodes,
-                left,
-                written_conditions,
-                read.abbreviations,
-                read.rounded,
-                beside,
-                tuple(self.reasons(last) if formula else ()),
-            )
+            ReadRelation(step, link, nodes, left, written_conditions, used, read.rounded, beside, reasons)
         )
 
     def reasons(self, link: Link) -> Iterator[Term]:
@@ -243,12 +233,8 @@ def _not_checkable(sign: Node) -> TermReading:
 def _relation(link: Link, before: Sequence[Node], left: TermReading, right: TermReading) -> TermReading:
     sign = link.sign
     decimal = rounding.decimal_in(link.right) if left.term and right.term and not left.term.free else None
-    if (
-        left.term
-        and decimal
-        and sign.text in (r"\approx", r"\simeq")
-        and abs(decimal[0]) >= decimal[1] * (1 if decimal[2] else 10)
-    ):
+    is_precise = decimal and abs(decimal[0]) >= decimal[1] * (1 if decimal[2] else 10)
+    if left.term and decimal and is_precise and sign.text in (r"\approx", r"\simeq"):
         value, unit, _ = decimal
         read = _both(rounding.rounds_to(left.term, value, unit), left, right)
         return replace(read, rounded=rounding.loosely(left.term, before, value, unit))

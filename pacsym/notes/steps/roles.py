@@ -158,11 +158,8 @@ class _RoleAssigner:
             return True
         if lead.mood == "solve":
             is_equation = [link.sign.text for link in chain.links] == ["="]
-            return (
-                (position == 0 or chain.in_system)
-                and is_equation
-                and not (count == 1 and is_symbol(chain.first))
-            )
+            is_solved = count == 1 and is_symbol(chain.first)
+            return (position == 0 or chain.in_system) and is_equation and not is_solved
         is_placing = places_letters(nodes) and bool(lead.has_words)
         if lead.mood in ("suppose", "if", "introduce", "case", "choose") or (
             lead.mood in _DEFINING and lead.adjoins and (is_placing or lead.restricts)
@@ -190,9 +187,8 @@ class _RoleAssigner:
         self.roles.of |= dict.fromkeys(links, role)
         nodes = written(first, links)
         author = FactSource(links[0].sign.token.place, f"${spell(nodes)}$")
-        is_definition = (
-            role == DEFINITION and len(links) == 1 and links[0].sign.text in ("=", ":=", "=:", r"\equiv")
-        )
+        is_equation = len(links) == 1 and links[0].sign.text in ("=", ":=", "=:", r"\equiv")
+        is_definition = role == DEFINITION and is_equation
         facts = (
             author.defined(first, links[0].right) if is_definition and first else author.stated(nodes, False)
         )
@@ -204,10 +200,8 @@ class _RoleAssigner:
             lasts = Lasts.PARAGRAPH if is_choice else Lasts.PART
         elif self.lead.mood == "solve":
             lasts = Lasts.PARAGRAPH
+        is_meant = self.part != "definition" or is_definition or self.lead.mood in ("suppose", "introduce")
         for fact in self.qualified(list(facts), links):
-            is_meant = (
-                self.part != "definition" or is_definition or self.lead.mood in ("suppose", "introduce")
-            )
             fact = fact.unsure() if role == HYPOTHESIS and self.lead.is_hedged else fact
             self.roles.facts.append(replace(fact if is_meant else fact.as_doubt(), lasts=lasts))
 
@@ -220,13 +214,8 @@ class _RoleAssigner:
         placed = [[s for s in placed_by(nodes) if is_symbol(s.nodes)] for nodes in conditions]
         is_restricted = (chain.restricted or any(link.restricted for link in links)) and not remarks
         is_unread = chain.unread or any(link.unread for link in links)
-        if (
-            is_restricted
-            or self.lead.is_partial
-            or is_unread
-            or not all(placed)
-            or any(node.kind == "error" for f in facts for node in walk(f.nodes))
-        ):
+        is_unread = is_unread or any(node.kind == "error" for fact in facts for node in walk(fact.nodes))
+        if is_restricted or self.lead.is_partial or is_unread or not all(placed):
             yield from (fact if fact.kind is Kind.TYPE else fact.as_doubt() for fact in facts)
             return
         quantifiers = [

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import islice
 
 from pacsym.language.document import Step
 from pacsym.language.setting import Doubt, Premise, Setting
@@ -37,6 +38,15 @@ class StepInSetting:
     is_restricted: bool = False  # by something beside it, which is not in its formula
     held: frozenset[Fact] = frozenset()  # the doubts that were in force, and not left from an earlier part
 
+    @property
+    def setting(self) -> Setting:
+        assert self.step.setting
+        return self.step.setting
+
+    @property
+    def assumptions(self) -> list[Term]:
+        return [premise.formula for premise in self.setting.granted]
+
 
 def connected(formulas: Iterable[Term], assumptions: Sequence[Term]) -> set[Term]:
     """The variables of the formulas, and those that assumptions tie to them."""
@@ -51,6 +61,13 @@ class SettingBuilder(DoubtFinder):
     takes_customs: bool = True
     _sources: dict[Premise, Fact] = field(default_factory=dict)
 
+    @cached_property
+    def tied_by_annotations(self) -> set[Term]:
+        return connected(self.found.formulas, [a.formula for a, _ in self.found.annotations.assumptions])
+
+    def variables_for(self, letters: set[str]) -> set[Term]:
+        return {variable for variable, letter in self.letter_of.items() if letter in letters}
+
     def reach(self, letters: Letters) -> Letters:
         ties = [*self.around.definitions, *self.around.granted]
         letters = letters.union(*[fact.letters for fact in self.standing])
@@ -60,10 +77,8 @@ class SettingBuilder(DoubtFinder):
 
     def premise(self, fact: Fact, formula: Term = TRUE, role: str = "") -> Premise:
         is_definition = fact.kind is Kind.DEFINITION or fact.defines
-        role = role or (
-            "definition" if is_definition else "custom" if fact.kind is Kind.CUSTOM else "hypothesis"
-        )
-        premise = Premise(fact.place, fact.text, role, formula)
+        usual = "definition" if is_definition else "custom" if fact.kind is Kind.CUSTOM else "hypothesis"
+        premise = Premise(fact.place, fact.text, role or usual, formula)
         self._sources[premise] = fact
         return premise
 
@@ -118,14 +133,12 @@ class SettingBuilder(DoubtFinder):
 
     def readable(self, facts: Iterable[Fact], role: str = "") -> Iterator[Premise]:
         for fact in facts:
-            formula = self.found.facts[fact].term if fact in self.found.facts else None
+            formula = self.found.formula_of(fact)
             if formula is not None and formula is not TRUE:
                 yield self.premise(fact, formula, role)
 
     def granted(self, goal: Term, relation: ReadRelation, hypotheses: Sequence[Fact]) -> list[Premise]:
-        annotations = self.found.annotations.assumptions
-        formulas = [r.step.formula for r in self.found.relations if r.step.formula]
-        tied = connected(formulas, [assumption.formula for assumption, _ in annotations])
+        annotations, tied = self.found.annotations.assumptions, self.tied_by_annotations
         granted = [
             Premise(a.place, to_text(a.formula), "hypothesis", a.formula)
             for a, whole_file in annotations
@@ -145,31 +158,20 @@ class SettingBuilder(DoubtFinder):
             moving = frozenset[Term]().union(*[argument.free for argument in arguments])
             needs = [part for part in needs_of(body) if part.free <= goal.free - moving]
             if needs and all(part.free for part in needs):
-                granted.append(
-                    self.premise(
-                        fact,
-                        eq(body, body)
-                        if len(needs) > 3 and not moving and body.free <= goal.free
-                        else all_of(needs),
-                    )
-                )
+                is_whole = len(needs) > 3 and not moving and body.free <= goal.free
+                granted.append(self.premise(fact, eq(body, body) if is_whole else all_of(needs)))
         return granted
 
     @cached_property
     def spoken_of(self) -> set[Term]:
         around = self.around
         facts = [*around.granted, *around.doubts, *around.presumed, *(f for f in around.types if f.text)]
-        letters = {letter for fact in facts for letter in fact.letters | fact.subjects}
-        return {v for v, letter in self.letter_of.items() if letter in letters}
+        return self.variables_for({letter for fact in facts for letter in fact.letters | fact.subjects})
 
     def customs_for(self, goal: Term, formulas: Sequence[Term]) -> Conventions:
         sorts = letters_by_sort(self.around.types)
-        said = {
-            letter
-            for f in self.around.types
-            if f.sort in ("real", "int", "number") and f.text
-            for letter in f.subjects
-        }
+        written = letters_by_sort(fact for fact in self.around.types if fact.text)
+        said = written["real"] | written["int"] | written["number"]
         counts = sorts["count"].union(
             *[letters_in(q.guard[-1:]) for f in self.around.types for q in f.quantifiers if len(q.guard) == 5]
         )
@@ -179,19 +181,10 @@ class SettingBuilder(DoubtFinder):
             for call in subterms(limits[2]) if limits and limits[1] is not INFINITY else ():
                 if limits and call.op == "call" and call.args[1:] == part.args[:1]:
                     ranges[call.args[0]] = limits[:2]
-        return Conventions(
-            goal,
-            formulas,
-            {v for v, letter in self.letter_of.items() if letter in counts},
-            self.annotated
-            | {
-                v
-                for v, letter in self.letter_of.items()
-                if letter in (said & self.around.arbitrary) - counts - sorts["named"]
-            },
-            self.spoken_of,
-            ranges,
+        declared = self.annotated | self.variables_for(
+            (said & self.around.arbitrary) - counts - sorts["named"]
         )
+        return Conventions(goal, formulas, self.variables_for(counts), declared, self.spoken_of, ranges)
 
     def customs(
         self, goal: Term, relation: ReadRelation, granted: Sequence[Premise], hypotheses: Sequence[Fact]
@@ -204,12 +197,8 @@ class SettingBuilder(DoubtFinder):
         ]
         customs = self.customs_for(goal, [*formulas, *(premise.formula for premise in named)])
         unknown = [v for v in self.found.scope.found("quantity") if v.parameters or v.name.startswith("⟦")]
-        found = [
-            *customs.granted(),
-            *list(customs.domain(unknown, relation.inherits if self.around.has_prose else None))[
-                :_MAX_CONDITIONS
-            ],
-        ]
+        domain = customs.domain(unknown, relation.inherits if self.around.has_prose else None)
+        found = [*customs.granted(), *islice(domain, _MAX_CONDITIONS)]
         return named + [Premise(self.place, f"{worded(f)}: {why}", "custom", f) for f, why in found]
 
     def bounds_of_quantities(self, variables: set[Term]) -> list[Premise]:
@@ -219,9 +208,8 @@ class SettingBuilder(DoubtFinder):
     def reading(self, goal: Term, relation: ReadRelation) -> Iterator[Premise]:
         yield from (self.premise(fact) for fact, _, _ in relation.abbreviations)
         letters = {self.letter_of.get(v) for v in goal.free if v.type.result is INT}
-        averaged = {v for part in subterms(goal) if part.op in ("E", "Pr", "given") for v in part.free}
         constants = [
-            v for v in free_variables(*averaged) if v.type.result is REAL and v not in self.annotated
+            v for v in free_variables(*_averaged(goal)) if v.type.result is REAL and v not in self.annotated
         ]
         letters |= {self.letter_of.get(v) for v in constants}
         said = [f for f in self.around.types if f.sort in _SORTS_SHOWN and f.subjects & letters and f.text]
@@ -250,16 +238,13 @@ class SettingBuilder(DoubtFinder):
 
     def notes(self, goal: Term, granted: Sequence[Premise], quantities: set[Term]) -> Iterator[str]:
         own = [v for v in free_variables(goal) if v in self.letter_of and not v.name.startswith("⟦")]
-        under_means = {v for part in subterms(goal) if part.op in ("Pr", "given", "E") for v in part.free}
         readings = {
             "integers": [v for v in own if v.type.result is INT],
             "random": [v for v in own if v.type.result is RANDOM],
-            "constants": [v for v in own if v.type.result in (REAL, INT) and v in under_means],
+            "constants": [v for v in own if v.type.result in (REAL, INT) and v in _averaged(goal)],
         }
         yield from (f"read as {kind}: {', '.join(v.name for v in vs)}" for kind, vs in readings.items() if vs)
-        annotations = self.found.annotations.assumptions
-        formulas = [r.step.formula for r in self.found.relations if r.step.formula]
-        tied = connected(formulas, [assumption.formula for assumption, _ in annotations])
+        annotations, tied = self.found.annotations.assumptions, self.tied_by_annotations
         for assumption, whole_file in annotations:
             if not whole_file and assumption.formula.free and not assumption.formula.free & tied:
                 yield f"the assumption on line {assumption.place.line} is about nothing in this display"
@@ -278,3 +263,7 @@ class SettingBuilder(DoubtFinder):
             for variable, key in keys
             if not variable.parameters and key.startswith(pattern.partition("#")[0])
         ]
+
+
+def _averaged(formula: Term) -> set[Term]:
+    return {v for part in subterms(formula) if part.op in ("E", "Pr", "given") for v in part.free}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from pacsym.notes.sources import vocabulary
-from pacsym.notes.sources.vocabulary import SYNONYMS
+from pacsym.notes.sources.vocabulary import standard
 from pacsym.notes.syntax.nodes import NATURAL, Node, Nodes, has
 
 
@@ -30,7 +30,7 @@ def with_names(nodes: Nodes) -> list[Node]:
                 break
             if name in vocabulary.NAMED and applied:
                 result[first:] = [
-                    replace(node, kind="symbol", text=SYNONYMS.get(name, name), token=result[first].token)
+                    replace(node, kind="symbol", text=standard(name), token=result[first].token)
                 ]
                 result[-1].detail = NATURAL * (name == r"\ln")
                 break

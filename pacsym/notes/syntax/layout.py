@@ -8,26 +8,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pacsym.notation.latex_names import GREEK, unescaped_name
+from pacsym.notes.phrases import display_words
 from pacsym.notes.sources import spacing, vocabulary
 from pacsym.notes.sources.stream import END_OF_FILE, Stream
 from pacsym.notes.sources.text import CITATION, cited, is_arithmetic, plain
 from pacsym.notes.sources.tokens import SPACE, Token, joined
-from pacsym.notes.sources.vocabulary import GAP, SYNONYMS
+from pacsym.notes.sources.vocabulary import GAP, standard
 from pacsym.notes.syntax import environments
 from pacsym.notes.syntax.bare_names import with_names
 from pacsym.notes.syntax.brackets import MAX_NESTING, paired
 from pacsym.notes.syntax.nodes import NATURAL, Node, Nodes, Unreadable, ends_operand, has, spell, split, walk
 
-_FUSED = {
-    "<=": r"\le",
-    ">=": r"\ge",
-    ":=": ":=",
-    "=:": "=:",
-    "<<": r"\ll",
-    ">>": r"\gg",
-    "==": "=",
-    "=>": r"\implies",
-}
+_FUSED = {"<=": r"\le", ">=": r"\ge", "<<": r"\ll", ">>": r"\gg", "==": "=", "=>": r"\implies"}
+_FUSED |= {sign: sign for sign in vocabulary.DEFINING}
 _FUSED |= {r"\not=": r"\ne", r"\not\in": r"\notin", r"\arg\min": r"\argmin", r"\arg\max": r"\argmax"}
 _FUSED |= {r"\not\le": ">", r"\not\ge": "<", r"\not<": r"\ge", r"\not>": r"\le"}
 _LENGTH = re.compile(r"-?[0-9.,]*\s*(pt|mm|cm|em|ex|in|\\[a-z]+)")
@@ -73,7 +66,7 @@ class NodeBuilder:
         while self.stream.peek() != END_OF_FILE:
             self.tight &= self.stream.waiting[-1].text != SPACE
             token = self.stream.single()
-            self.take(token._replace(text=SYNONYMS.get(token.text, token.text)))
+            self.take(token._replace(text=standard(token.text)))
             if token.text == r"\ln":
                 self.nodes[-1].detail = NATURAL
         for count, comment in self.comments if self.nodes else ():
@@ -98,11 +91,14 @@ class NodeBuilder:
     def inner(self, tokens: Sequence[Token]) -> list[Node]:
         return read_nodes(tokens, self.depth + 1)
 
+    def flat(self, tokens: Sequence[Token]) -> list[Node]:
+        return flat_nodes(tokens, self.depth + 1)
+
     def argument_tokens(self) -> list[Token]:
         braced = self.stream.peek() == "{"
         tokens = self.stream.argument()
         # TeX lets x_\mathcal{H} and x^\frac12 go without braces.
-        text = SYNONYMS.get(joined(tokens), joined(tokens))
+        text = standard(joined(tokens))
         if not braced and self.depth < MAX_NESTING:
             takes_one = text in vocabulary.FONTS or text in (r"\text", r"\sqrt")
             for _ in range(vocabulary.ARITY.get(text, int(takes_one))):
@@ -215,7 +211,7 @@ class NodeBuilder:
 
     def brace(self, token: Token, tokens: list[Token]) -> None:
         """Braces are not seen on the page, so they group nothing unless a script follows."""
-        nodes = flat_nodes(tokens, self.depth + 1)
+        nodes = self.flat(tokens)
         has_script = self.stream.peek() in ("^", "_", "'")
         is_argument = has(self.nodes[-1:], _BRACED_AS_ONE) and has(nodes[1:], vocabulary.SIGNS)
         try:
@@ -242,8 +238,7 @@ class NodeBuilder:
             self.stream.accept("*")
             self.font(text, self.stream.argument(), token)
         elif text in vocabulary.FONT_SWITCHES:
-            rest, self.stream.waiting = self.stream.waiting[::-1], []
-            self.font(vocabulary.FONT_SWITCHES[text], rest, token)
+            self.font(vocabulary.FONT_SWITCHES[text], self.stream.rest(), token)
         elif text == r"\text":
             self.overlay()
             self.prose(self.stream.argument(), token)
@@ -262,14 +257,13 @@ class NodeBuilder:
             self.add("symbol", r"\\", token)
             self.comment(token, self.stream.argument())
         elif text in (r"\eqno", r"\leqno"):
-            rest, self.stream.waiting = self.stream.waiting[::-1], []
-            self.comment(token, rest)
+            self.comment(token, self.stream.rest())
         elif text in _CANCELLING:
             inside = self.stream.argument()
-            if SYNONYMS.get(joined(inside), joined(inside)) in vocabulary.LINKS:
+            if standard(joined(inside)) in vocabulary.LINKS:
                 self.stream.push([token._replace(text=r"\not"), *inside])
             elif self.stream.peek() in ("^", "_") or any(
-                SYNONYMS.get(t.text, t.text) in vocabulary.LINKS for t in inside
+                standard(t.text) in vocabulary.LINKS for t in inside
             ):
                 self.add("error", f"cannot tell what is left after this {text}", token)
             else:
@@ -281,24 +275,14 @@ class NodeBuilder:
             self.add("command", text, token, *[self.argument() for _ in range(vocabulary.ARITY[text])])
         elif text == r"\sqrt":
             degree = self.stream.optional()
-            self.add(
-                "command",
-                text,
-                token,
-                self.argument(),
-                *[self.inner(degree)] if degree else [],
-            )
+            self.add("command", text, token, self.argument(), *[self.inner(degree)] if degree else [])
         elif text in (r"\overset", r"\underset"):
             self.stacked(token)
         elif text in vocabulary.BRACES:
-            self.nodes += flat_nodes(self.stream.argument(), self.depth + 1)
+            self.nodes += self.flat(self.stream.argument())
             if self.stream.accept(vocabulary.BRACES[text]):
-                self.comments.append(
-                    (
-                        len(self.nodes),
-                        Node("comment", text, token, (flat_nodes(self.argument_tokens(), self.depth + 1),)),
-                    )
-                )
+                label = self.flat(self.argument_tokens())
+                self.comments.append((len(self.nodes), Node("comment", text, token, (label,))))
         elif text in vocabulary.CITING or text in (r"\cite", r"\label"):
             self.stream.accept("*")
             labels = tuple(label.strip() for label in joined(self.stream.argument()).split(","))
@@ -315,7 +299,7 @@ class NodeBuilder:
         if self.stream.peek() in (END_OF_FILE, "{", "}"):
             return
         token = self.stream.single()
-        text = SYNONYMS.get(token.text, token.text)
+        text = standard(token.text)
         if is_paired and side == "l":
             self.lefts.append(len(self.nodes) if text == "." else None)
         unseen = self.lefts.pop() if is_paired and side == "r" and self.lefts else None
@@ -338,25 +322,21 @@ class NodeBuilder:
         upright = font in (r"\mathrm", r"\operatorname")
         if upright and written == "mod":
             self.add("symbol", r"\bmod", token)
-        elif font == r"\mathrm" and written in vocabulary.AND_WORDS | vocabulary.OR_WORDS | {
-            "if",
-            "for",
-            "si",
-        }:
+        elif font == r"\mathrm" and written in display_words.listed("and", "or", "upright"):
             self.add("text", written, token)
         elif re.fullmatch(r"(\w|\\_)+(-[A-Za-z]{2,})*", written) and "_" not in written.replace(r"\_", ""):
             word = written.replace(r"\_", "_")
             if "\\" + word in vocabulary.NAMED and font != r"\mathit":
-                self.symbol(token._replace(text=SYNONYMS.get("\\" + word, "\\" + word)))
+                self.symbol(token._replace(text=standard("\\" + word)))
                 self.nodes[-1].detail = NATURAL * (word == "ln")
             elif word in ("ar", "ov") and spell(self.nodes[-1:]) + word in _SPLIT_NAMES:
                 self.nodes[-1].text += word
             elif word.isdigit() and word != "1":
-                self.nodes += flat_nodes(tokens, self.depth + 1)
+                self.nodes += self.flat(tokens)
             else:
                 self.add("word", word, token, detail=r"\mathrm" if upright else font)
         else:
-            nodes = flat_nodes(tokens, self.depth + 1)
+            nodes = self.flat(tokens)
             self.nodes += nodes if upright else [_styled(node, font) for node in nodes]
 
     def prose(self, tokens: list[Token], token: Token, may_be_name: bool = True) -> None:
@@ -372,9 +352,11 @@ class NodeBuilder:
         for position, piece in enumerate(pieces):
             text, is_whole = plain(piece), len(pieces) == 1 and may_be_name
             if position % 2 or is_arithmetic(text):
-                self.nodes += flat_nodes(piece, self.depth + 1)
-            elif is_whole and text.strip() in vocabulary.ARROW_WORDS:
-                self.add("symbol", vocabulary.ARROW_WORDS[text.strip()], token)
+                self.nodes += self.flat(piece)
+            elif is_whole and text.strip() in display_words.listed("iff", "implies"):
+                self.add(
+                    "symbol", r"\iff" if text.strip() in display_words.listed("iff") else r"\implies", token
+                )
             elif is_whole and self.is_name(text.lstrip() if self.stream.peek() == "(" else text):
                 self.font(r"\mathrm", [token._replace(text=text.lstrip())], token)
             elif text.strip() in vocabulary.PUNCTUATION:
@@ -385,9 +367,9 @@ class NodeBuilder:
 
     def is_name(self, text: str) -> bool:
         """Whether `\\text{pen}` names something, as against a word of a remark."""
-        if not re.fullmatch(r"[^\W\d_][^\W_]*(-[^\W_]+)*", text) or vocabulary.LINKING_WORDS.fullmatch(text):
+        if not re.fullmatch(r"[^\W\d_][^\W_]*(-[^\W_]+)*", text) or display_words.is_one("linking", text):
             return False
-        following = SYNONYMS.get(self.stream.peek(), self.stream.peek())
+        following = standard(self.stream.peek())
         if following in ("(", "[", "_", "^") or vocabulary.SIZE.fullmatch(following) or self.depth > 0:
             return True
         set_apart = not self.nodes or self.nodes[-1].sign in ("&", r"\\", r"\quad", *vocabulary.PUNCTUATION)

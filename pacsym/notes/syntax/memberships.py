@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from itertools import groupby, pairwise
 
-from pacsym.notes.syntax.nodes import Node, Nodes, spell, split, unbracketed, walk
+from pacsym.notes.syntax.nodes import Node, Nodes, names_in, spell, split, unbracketed, walk
 
 _MATRICES = re.compile(r".*\^\{.*\\times.*|.*\b(GL|SL|SO|M)\}?(_.*)?\(.*|\\mathbb\{S\}.*")
 _VECTORS = re.compile(r"\\mathbb\{C\}.*|.*(\}|\]|\))\^\{(?![*+-]+\}|\\star).*")
@@ -21,7 +21,7 @@ def mark_members(asides: Iterable[Nodes], formulas: Sequence[Nodes]) -> set[str]
         sides, signs = split(unbracketed(aside), (r"\in",))
         if len(signs) == 1:
             sets |= {_base(node): spell(sides[1]) for node in sides[0] if node.is_name}
-    for node in (node for nodes in formulas if sets for node in walk(nodes) if node.is_name):
+    for node in (node for nodes in formulas if sets for node in names_in(nodes)):
         if (written := sets.get(_base(node))) and not _REALS.fullmatch(written):
             node.matrix |= bool(_MATRICES.fullmatch(written))
             node.vector |= node.matrix or bool(_VECTORS.fullmatch(written))
@@ -39,7 +39,7 @@ def mark_conjugated(formulas: Sequence[Nodes], numbers: Collection[str]) -> None
             names = [(at, _base(node), spell(node.sup or [])) for at, node in enumerate(run) if node.is_name]
             plain = {name: at for at, name, power in names if not power}
             if any(power == "-1" and abs(plain.get(name, at) - at) > 1 for at, name, power in names):
-                letters |= {_base(node) for node in walk(run) if node.is_name}
+                letters |= {_base(node) for node in names_in(run)}
     for node in nodes:
         node.unordered |= node.is_name and _base(node) in letters and _base(node) not in numbers
 

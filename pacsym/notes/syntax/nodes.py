@@ -112,6 +112,27 @@ def walk(nodes: Nodes) -> Iterator[Node]:
                 yield from walk(part)
 
 
+def names_in(nodes: Nodes) -> Iterator[Node]:
+    """The letters and words, at any depth."""
+    return (node for node in walk(nodes) if node.is_name)
+
+
+def with_next(nodes: Nodes) -> Iterator[tuple[Node, Node | None]]:
+    return zip(nodes, [*nodes[1:], None], strict=False)
+
+
+def adjacent(nodes: Nodes) -> Iterator[tuple[Node, Node | None]]:
+    """Each node at any depth, with the one that follows it."""
+    for node, following in with_next(nodes):
+        yield node, following
+        for part in filter(None, (*node.parts, node.sub, node.sup)):
+            yield from adjacent(part)
+
+
+def bracketed(nodes: Nodes, token: Token) -> Node:
+    return Node("group", "(", token, (list(nodes),), ")")
+
+
 def split(nodes: Nodes, signs: Container[str]) -> tuple[list[list[Node]], list[Node]]:
     """The pieces between these symbols, and the symbols."""
     pieces: list[list[Node]] = [[]]
@@ -127,6 +148,25 @@ def split(nodes: Nodes, signs: Container[str]) -> tuple[list[list[Node]], list[N
 
 def has(nodes: Nodes, signs: Container[str]) -> bool:
     return any(node.sign in signs for node in nodes)
+
+
+def sides_of(nodes: Nodes) -> tuple[list[list[Node]], list[Node]]:
+    return split(nodes, vocabulary.RELATIONS)
+
+
+def at_commas(nodes: Nodes) -> list[list[Node]]:
+    return split(nodes, (",",))[0]
+
+
+def around_dots(nodes: Nodes) -> tuple[list[list[Node]], list[list[Node]]] | None:
+    """The items before the dots of a list, and the one after them if it has an end."""
+    pieces, dots = split(nodes, (r"\dots",))
+    firsts, lasts = ([item for item in at_commas(piece) if item] for piece in (pieces[0], pieces[-1]))
+    return (firsts, lasts) if len(dots) == 1 and firsts and len(lasts) <= 1 else None
+
+
+def is_relation(nodes: Nodes) -> bool:
+    return has(nodes, vocabulary.RELATIONS)
 
 
 def role_of(node: Node) -> str | None:

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from pacsym.notation.latex_names import ACCENTS, name_to_latex, quantity_name, verbatim_name
 from pacsym.notes.sources import vocabulary
-from pacsym.notes.syntax.nodes import Node, Nodes, spell, split, walk
+from pacsym.notes.syntax.nodes import Node, Nodes, names_in, spell, split, with_next
 
 _NOT_NUMBERS = (r"\mathbb", r"\mathcal", r"\mathscr", r"\mathfrak")
 _PARAMETERS = vocabulary.words(
@@ -28,6 +28,15 @@ def identify(node: Node) -> tuple[str, str]:
         return spell([node]), quantity_name(spell([node]))
     key = verbatim_name(name) if node.kind == "word" else name_to_latex(name)
     return key, name if name_to_latex(name) == key else quantity_name(key)
+
+
+def base_key(node: Node) -> str:
+    """The key of the symbol without its power."""
+    return identify(node.without_sup())[0]
+
+
+def stem_of(node: Node) -> str:
+    return identify(node.without_scripts())[0]
 
 
 def _identifier(node: Node) -> str | None:
@@ -60,6 +69,10 @@ def _identifier(node: Node) -> str | None:
 def may_not_be_a_number(node: Node) -> bool:
     """A script capital, a bold letter or an arrow suggests a set or a vector."""
     return is_vector(node) or (node.kind == "word" and node.detail in _NOT_NUMBERS)
+
+
+def is_number_set(node: Node) -> bool:
+    return node.kind == "word" and node.detail == r"\mathbb" and node.text in ("N", "Z", "Q", "R", "C")
 
 
 def is_vector(node: Node) -> bool:
@@ -100,7 +113,7 @@ def mark_vectors(formulas: Iterable[list[Node]], named: Collection[str]) -> None
             shown.append(node)
     vectors = {_family(node) for node in shown if node.is_name}.difference(named)
     for nodes in lists if vectors else ():
-        for node, following in zip(nodes, [*nodes[1:], None], strict=False):
+        for node, following in with_next(nodes):
             if node.is_name and not (following is not None and following.opens("(")):
                 stem = spell([node.without_scripts()])
                 node.vector |= _family(node) in vectors or (stem in vectors and not is_entry(node))
@@ -162,7 +175,7 @@ def _runs(nodes: Nodes) -> Iterator[tuple[int, int]]:
 
 def keys_in(nodes: Nodes) -> set[str]:
     """The keys of all symbols that are written there, with and without their subscripts."""
-    names = [node for node in walk(nodes) if node.is_name]
+    names = list(names_in(nodes))
     keys = {identify(form)[0] for node in names for form in (node.without_sup(), node.without_scripts())}
     # An index may be inside `abk`, or be set upright.
     return keys.union(*[n.text for n in names if n.guessed or (n.detail == r"\mathrm" and len(n.text) == 1)])

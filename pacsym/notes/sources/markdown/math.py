@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 from pacsym.notes.sources.macros import DEFINERS
-from pacsym.notes.sources.stream import Stream
+from pacsym.notes.sources.stream import Stream, with_environments
 from pacsym.notes.sources.tokens import DISPLAY_ENVIRONMENTS, PARAGRAPH, SPACE, Token, joined, made_at
 
 _DISPLAY = re.compile(rf"\\(begin|end)\{{({DISPLAY_ENVIRONMENTS})\*?\}}")
@@ -45,7 +45,7 @@ def inline_formula(tokens: list[Token], start: Token, end: Token) -> list[Token]
         rest = [token for token in tokens if not token.text.startswith(("{", "}", "\\"))]
         return [*made_at(start, r"\(", r"\unbalanced@"), *rest, *made_at(end, r"\)")]
     definitions, rest = split_definitions(tokens)
-    if any(_DISPLAY.fullmatch(token.text) for token in _named(rest)):
+    if any(_DISPLAY.fullmatch(token.text) for token in with_environments(rest)):
         return display(tokens, start, end)
     return definitions + ([*made_at(start, r"\("), *rest, *made_at(end, r"\)")] if rest else [])
 
@@ -55,7 +55,9 @@ def display(tokens: list[Token], start: Token, end: Token, label: str = "") -> l
     definitions, rest = split_definitions(tokens)
     if not rest:
         return definitions
-    rest = _named([token._replace(text=SPACE) if token.text == PARAGRAPH else token for token in rest])
+    rest = with_environments(
+        [token._replace(text=SPACE) if token.text == PARAGRAPH else token for token in rest]
+    )
     rest = _with_bookdown_labels(rest)
     opening, closing = made_at(start, r"\["), made_at(end, r"\]")
     labels = with_argument(end, r"\label", label) if label else []
@@ -72,14 +74,6 @@ def display(tokens: list[Token], start: Token, end: Token, label: str = "") -> l
                 opening, closing = [rest[first]], [rest[last]]
             rest = rest[first + 1 : last] + outside
     return [*definitions, *opening, *rest, *labels, *closing]
-
-
-def _named(tokens: Sequence[Token]) -> list[Token]:
-    stream, result = Stream(tokens), []
-    while stream.waiting:
-        token = stream.waiting.pop()
-        result.append(stream.with_name(token) if token.text in (r"\begin", r"\end") else token)
-    return result
 
 
 def _with_bookdown_labels(tokens: Sequence[Token]) -> list[Token]:

@@ -13,6 +13,7 @@ from pathlib import Path
 from markdown_it.token import Token as MarkdownToken
 
 from pacsym.errors import InputError, Place
+from pacsym.notes.options import MARKDOWN_SUFFIXES
 from pacsym.notes.sources.markdown.blocks import FencedBlock, holds_no_prose, read_block
 from pacsym.notes.sources.markdown.front_matter import (
     header_tokens,
@@ -31,12 +32,12 @@ from pacsym.notes.sources.markdown.syntax import holds_display, parser
 from pacsym.notes.sources.stream import unclosed
 from pacsym.notes.sources.tokens import BOX, PARAGRAPH, SPACE, Source, Token, made_at, tokenize, unread_at
 
-MARKDOWN_SUFFIXES = (".md", ".qmd", ".rmd")
 MAX_NESTED_DIRECTIVES = 20
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(?![ \t]*\n)((?s:.*?))^(?:---|\.\.\.)[ \t]*$", re.MULTILINE)
 _SECTIONS = {"h1": r"\section", "h2": r"\subsection"}
 _LISTS = {"bullet_list": "itemize", "ordered_list": "enumerate"}
+_NESTING = (*_LISTS, "list_item", "admonition", "footnote_reference", "blockquote")
 _STYLES = {"strong": r"\textbf", "em": r"\emph", "s": r"\sout"}
 _STRUCK = re.compile(
     r"</?(del|s|strike)>|\$<su[bp]>|<span[^<>]*\b(hidden|none)\b|\]\{\.(content-)?hidden", re.IGNORECASE
@@ -132,12 +133,8 @@ class _Writer:
         if kind == "div" and node.info:
             block = read_block(node.info, node.content)
             following = nodes[index + 1 : index + 3]
-            if (
-                block.environment not in ("", BOX)
-                and not block.title
-                and following
-                and following[0].type == "heading_open"
-            ):
+            lacks_title = block.environment not in ("", BOX) and not block.title
+            if lacks_title and following and following[0].type == "heading_open":
                 title_line = first_line + (following[0].map or [0])[0]
                 self._begin(block, self._inline(following[1], title_line)[0], is_div=True)
                 return 4
@@ -164,13 +161,7 @@ class _Writer:
             self._begin(FencedBlock(environment=BOX * is_callout))
         elif kind == "footnote_reference":
             return self._footnote(nodes, index)
-        elif kind.removesuffix("_close") in (
-            *_LISTS,
-            "list_item",
-            "admonition",
-            "footnote_reference",
-            "blockquote",
-        ):
+        elif kind.removesuffix("_close") in _NESTING:
             self._close()
         return 1
 
@@ -332,10 +323,8 @@ class _Writer:
         if node.type == "myst_role":
             start = passage.text.find(node.content, start + len(node.meta["name"]) + 2)
             if node.meta["name"] == "math":
-                inside = [
-                    passage.at(max(start, 0) + t.offset, t.text)
-                    for t in tokenize(Source(node.content, Place()))
-                ]
+                tokens = tokenize(Source(node.content, Place()))
+                inside = [passage.at(max(start, 0) + token.offset, token.text) for token in tokens]
                 return inline_formula(inside, here, here)
             if node.meta["name"] in _REFERENCE_ROLES:
                 return with_argument(here, r"\eqref", node.content.rpartition("<")[2].removesuffix(">"))
@@ -353,11 +342,8 @@ class _Writer:
             case "annotation":
                 return [passage.at(match.start("words") - 1, "%" + match["words"])]
             case "comment" if match["line"]:
-                return [
-                    passage.at(
-                        match.start("line") - 1, "%" + passage.text[match.start("line") : end].rstrip()
-                    )
-                ]
+                start = match.start("line")
+                return [passage.at(start - 1, "%" + passage.text[start:end].rstrip())]
             case "display":
                 if match["dollars"] is not None and not match["closed"]:
                     raise unclosed(here._replace(text="$$"))
@@ -374,7 +360,7 @@ class _Writer:
                 return [unread_at(here, "cannot tell which backslashes are doubled; put it between $$")]
             case "foreign":
                 return [unread_at(here, "cannot read a display that is written in this way")]
-            case "stray":
+            case "stray" | "structure" if not match["label"]:
                 return made_at(here, match[0])
             case "formula":
                 first, last = match.span(first_of("inside", "parentheses"))
@@ -386,11 +372,7 @@ class _Writer:
                 name = match[first_of("latex", "bookdown", "quarto")]
                 return with_argument(here, r"\eqref", name[0].lower() + name[1:] if match["quarto"] else name)
             case "structure":
-                return (
-                    with_argument(here, r"\label", match["label"])
-                    if match["label"]
-                    else made_at(here, match[0])
-                )
+                return with_argument(here, r"\label", match["label"])
             case "shortcode" if match["file"]:
                 return self._include(match["file"], here)
         return []
