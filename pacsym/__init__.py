@@ -13,10 +13,11 @@ if TYPE_CHECKING:
     from pacsym.api.calls import check, prove
     from pacsym.api.constants import best, bound, derive, greatest, least, slack
     from pacsym.api.derivation import Derivation
+    from pacsym.course import Course
     from pacsym.errors import InputError, PacsymError
 
-__all__ = ["Answer", "Derivation", "InputError", "PacsymError", "Report", "Result", "check", "prove"]
-__all__ += ["best", "bound", "derive", "greatest", "least", "slack"]
+__all__ = ["Answer", "Course", "Derivation", "InputError", "PacsymError", "Report", "Result"]
+__all__ += ["best", "bound", "check", "derive", "greatest", "least", "prove", "slack"]
 
 # Each is imported at its first use, so that a command starts without them.
 _HOMES = {
@@ -24,6 +25,7 @@ _HOMES = {
     **dict.fromkeys(("check", "prove"), "api.calls"),
     **dict.fromkeys(("best", "bound", "derive", "greatest", "least", "slack"), "api.constants"),
     **dict.fromkeys(("InputError", "PacsymError"), "errors"),
+    "Course": "course",
     "Derivation": "api.derivation",
 }
 

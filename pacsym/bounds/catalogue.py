@@ -1,14 +1,16 @@
-"""The lectures' bounds by name. Each column points into a shipped theorem, which alone holds the formula."""
+"""The bounds that courses name. Each column points into a theorem, which alone holds the formula."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Literal
 
+from pacsym.course import from_courses
 from pacsym.errors import InputError
 from pacsym.language.messages import did_you_mean
 
-Kind = Literal["size", "least", "greatest", "below", "value"]
+ColumnKind = Literal["size", "least", "greatest", "below", "value"]
 
 
 @dataclass(frozen=True)
@@ -22,8 +24,8 @@ class Column:
     """
 
     label: str
-    kind: Kind
-    file: str
+    kind: ColumnKind
+    file: Path
     theorem: str
     line: int = 0
     given: tuple[tuple[str, Column], ...] = ()  # variables of the theorem that another column supplies
@@ -43,167 +45,18 @@ class CatalogueEntry:
     at_size: tuple[Column, ...] = ()
 
 
-_FAILURE = "the probability of failure"
-_SIZES = "sharper/sample_sizes.deriv"
-
-
-def _sample_size(
-    name: str, quantity: str, variable: str, printed: Column, exact: Column | None = None
+def sample_size(
+    name: str, quantity: str, file: Path, theorem: str, variable: str = "m", exact: Column | None = None
 ) -> CatalogueEntry:
     """For a chain that runs from the exact probability of failure through the printed one to delta."""
-    exact = exact or replace(printed, label="exact", kind="least")
+    exact = exact or Column("exact", "least", file, theorem)
+    columns = (Column("printed", "size", file, theorem), exact)
     at_size = (replace(exact, label="printed", kind="value", line=-2), replace(exact, kind="value"))
-    return CatalogueEntry(name, quantity, variable, (printed, exact), _FAILURE, at_size)
+    return CatalogueEntry(name, quantity, variable, columns, "the probability of failure", at_size)
 
 
-def _size(file: str, theorem: str) -> Column:
-    return Column("printed", "size", file, theorem)
-
-
-def _risk(
-    name: str, quantity: str, variable: str, measure: str, explicit: str, *exact: Column
-) -> CatalogueEntry:
-    """For a bound on a risk, which the lecture does not solve for the number of examples."""
-    columns = (Column("printed", "least", _SIZES, explicit, -2), *exact)
-    at_size = tuple(replace(column, kind="value") for column in columns)
-    return CatalogueEntry(
-        name, quantity, variable, (*columns, Column("explicit", "size", _SIZES, explicit)), measure, at_size
-    )
-
-
-_CALLS_OF_WEAK = Column("k", "size", "haddad/midlearn.deriv", "midlearn_k", variable="k")
-_DEPTH = Column("printed", "size", "haddad/g_iterates.deriv", "g_iterate_count", variable="k", start=0)
-_EXACT_DEPTH = replace(_DEPTH, label="exact", kind="least")
-_NETWORKS = "sharper/networks.deriv"
-
-
-def _calls(name: str, quantity: str, line: int) -> CatalogueEntry:
-    columns = (
-        Column(depth.label, "value", "haddad/reclearn.deriv", "reclearn_calls", line, (("k", depth),))
-        for depth in (_DEPTH, _EXACT_DEPTH)
-    )
-    return CatalogueEntry(name, quantity, "", tuple(columns))
-
-
-ENTRIES = (
-    _sample_size(
-        "finite-class",
-        "examples to learn a class of H hypotheses",
-        "m",
-        _size("haddad/finite_class.deriv", "finite_size"),
-    ),
-    _sample_size(
-        "thresholds", "examples to learn a threshold", "m", _size("haddad/thresholds.deriv", "threshold_size")
-    ),
-    _sample_size(
-        "hoeffding",
-        "examples to estimate one error within eps",
-        "m",
-        _size("haddad/hoeffding.deriv", "hoeffding_size"),
-    ),
-    _sample_size(
-        "conjunctions",
-        "examples to learn a conjunction on n variables",
-        "m",
-        _size("haddad/conjunctions.deriv", "conj_size"),
-    ),
-    _sample_size(
-        "3cnf",
-        "examples to learn a 3CNF formula on n variables",
-        "m",
-        _size("haddad/three_cnf.deriv", "three_cnf"),
-        Column("exact", "least", _SIZES, "three_cnf_exact"),
-    ),
-    _risk(
-        "vc",
-        "examples to learn a class of VC dimension d",
-        "m",
-        "the error",
-        "vc_size",
-        Column("exact", "least", _SIZES, "vc_size_with_sauer_sum"),
-        Column("sharper", "least", _SIZES, "vc_size_with_sharper_tail"),
-    ),
-    _sample_size(
-        "dictionary",
-        "examples for an excess risk of eps among M classifiers",
-        "n",
-        _size("giraud/finite_dictionary.deriv", "finite_dictionary_size"),
-    ),
-    _risk(
-        "vc-excess",
-        "examples for an excess risk of eps, in VC dimension V",
-        "n",
-        "the excess risk",
-        "vc_excess_size",
-    ),
-    _risk(
-        "vc-deviation",
-        "examples for a deviation of eps, in VC dimension V",
-        "n",
-        "the deviation",
-        "vc_deviation_size",
-    ),
-    _risk(
-        "srm",
-        "examples to come within eps of one of K classes, of VC dimension V",
-        "n",
-        "the excess risk",
-        "srm_size",
-    ),
-    CatalogueEntry(
-        "networks",
-        "the most points that a network of s nodes of VC dimension d can shatter",
-        "m",
-        (
-            Column("printed", "below", "haddad/networks.deriv", "network_vc", -1),
-            Column("solved", "greatest", _NETWORKS, "network_shatters", -1),
-            Column("exact", "greatest", _NETWORKS, "network_shatters", 1),
-        ),
-    ),
-    _sample_size(
-        "midlearn-k", "MidLearn's calls to the weak learner", "k", replace(_CALLS_OF_WEAK, label="printed")
-    ),
-    CatalogueEntry(
-        "midlearn-m",
-        "MidLearn's test examples, with k as printed",
-        "m",
-        (
-            Column(
-                "printed",
-                "size",
-                "haddad/midlearn.deriv",
-                "midlearn_confidence",
-                given=(("k", _CALLS_OF_WEAK),),
-            ),
-            Column(
-                "exact",
-                "least",
-                "haddad/midlearn.deriv",
-                "midlearn_confidence",
-                given=(("k", _CALLS_OF_WEAK),),
-            ),
-        ),
-    ),
-    CatalogueEntry("reclearn-depth", "the depth of RecLearn's recursion", "k", (_DEPTH, _EXACT_DEPTH)),
-    _calls("reclearn-leaves", "RecLearn's calls to MidLearn", 0),
-    _calls("reclearn-calls", "the calls to RecLearn", -1),
-    CatalogueEntry(
-        "reclearn-draws",
-        "the mean number of draws behind one example at RecLearn's deepest level",
-        "",
-        (
-            Column("printed", "value", "haddad/reclearn_cost.deriv", "depth_bound", -1),
-            Column(
-                "exact",
-                "value",
-                "haddad/reclearn_cost.deriv",
-                "nested_cost_product",
-                0,
-                (("i", _EXACT_DEPTH),),
-            ),
-        ),
-    ),
-)
+def entries() -> dict[str, CatalogueEntry]:
+    return from_courses("bounds", CatalogueEntry)
 
 
 _SPELLINGS = {"ε": "eps", "ϵ": "eps", "epsilon": "eps", "δ": "delta"}
@@ -215,10 +68,9 @@ def parameter_named(name: str) -> str:
 
 def entry_named(name: str) -> CatalogueEntry:
     """By its own name, or by that of the theorem behind its first column."""
-    entries = {entry.name: entry for entry in ENTRIES}
-    aliases = {entry.columns[0].theorem.replace("_", "-"): entry for entry in ENTRIES} | entries
-    if (entry := aliases.get(name.strip().lower().replace("_", "-"))) is None:
-        raise InputError(
-            f"no bound is named {name!r}", hint=did_you_mean(name, entries) or "'pacsym bound' lists them"
-        )
-    return entry
+    known = entries()
+    aliases = {entry.columns[0].theorem.replace("_", "-"): entry for entry in known.values()} | known
+    if entry := known.get(name) or aliases.get(name.strip().lower().replace("_", "-")):
+        return entry
+    hint = did_you_mean(name, known) or "'pacsym bound' lists them"
+    raise InputError(f"no bound is named {name!r}", hint=hint)

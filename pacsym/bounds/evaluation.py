@@ -1,4 +1,4 @@
-"""Works out the bounds of the catalogue, from the formulas of the shipped theorems."""
+"""Works out the bounds of the catalogue, from the formulas of their theorems."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, partial
+from pathlib import Path
 
 from pacsym.bounds.catalogue import CatalogueEntry, Column, parameter_named
 from pacsym.checker.verdicts import Verdict, worst
@@ -15,8 +16,7 @@ from pacsym.constants.posing.reading import with_values
 from pacsym.constants.proving.certificates import attempt
 from pacsym.constants.slack import chains_of, is_plain
 from pacsym.constants.timeouts import search_each
-from pacsym.errors import InputError
-from pacsym.files import shipped_derivations
+from pacsym.errors import InputError, Place
 from pacsym.language.document import Block
 from pacsym.language.messages import did_you_mean
 from pacsym.language.reader import read_document
@@ -60,8 +60,8 @@ def _decimal(text: str) -> Term:
 
 
 @cache
-def _blocks(file: str) -> dict[str, Block]:
-    return {block.name: block for block in read_document(shipped_derivations() / file).blocks}
+def _blocks(file: Path) -> dict[str, Block]:
+    return {block.name: block for block in read_document(file).blocks}
 
 
 def _is_size(formula: Term, name: str) -> bool:
@@ -70,15 +70,20 @@ def _is_size(formula: Term, name: str) -> bool:
 
 def formula_of(entry: CatalogueEntry, column: Column) -> Term:
     """What the column solves or evaluates, as its theorem writes it."""
-    block = _blocks(column.file)[column.theorem]
-    if column.kind == "size":
-        stated = (part for assumption in block.assumptions for part in conjuncts(assumption.formula))
-        return next(part for part in stated if _is_size(part, column.variable or entry.variable))
-    chains = chains_of(block, with_shows=not any(step.chain for step in block.steps))
-    lines = [line for chain in chains for _, line in chain if is_plain(line)]
+    try:
+        block = _blocks(column.file)[column.theorem]
+        if column.kind == "size":
+            stated = (part for assumption in block.assumptions for part in conjuncts(assumption.formula))
+            return next(part for part in stated if _is_size(part, column.variable or entry.variable))
+        chains = chains_of(block, with_shows=not any(step.chain for step in block.steps))
+        lines = [line for chain in chains for _, line in chain if is_plain(line)]
+        line = lines[column.line]
+    except (LookupError, StopIteration):
+        cause = f"no theorem {column.theorem} has the formula of the column '{column.label}' of {entry.name}"
+        raise InputError(cause, Place(str(column.file)), "repair the course") from None
     if column.kind == "least":
-        return le(lines[column.line], lines[-1])
-    return le(lines[0], lines[column.line]) if column.kind == "greatest" else lines[column.line]
+        return le(line, lines[-1])
+    return le(lines[0], line) if column.kind == "greatest" else line
 
 
 def _unknown(entry: CatalogueEntry, column: Column) -> str:

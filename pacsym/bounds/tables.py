@@ -7,7 +7,7 @@ import io
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from pacsym.bounds.catalogue import ENTRIES, Column
+from pacsym.bounds.catalogue import Column, entries
 from pacsym.bounds.evaluation import BoundTable, Cell, formula_of, parameters
 from pacsym.constants.numbers import setting_text
 from pacsym.constants.posing.reading import spelt_out
@@ -19,7 +19,7 @@ from pacsym.terms.term import var
 
 def listing() -> tuple[dict[str, Any], list[str]]:
     """The catalogue, as JSON and as text."""
-    rows = [(entry.name, parameters(entry, entry.columns), entry.quantity) for entry in ENTRIES]
+    rows = [(entry.name, parameters(entry, entry.columns), entry.quantity) for entry in entries().values()]
     fields = [dict(zip(("name", "parameters", "quantity"), row, strict=True)) for row in rows]
     return {"bounds": fields}, aligned([(name, ", ".join(names), what) for name, names, what in rows], "<<<")
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from pacsym.checker.dependencies import Dependencies
 from pacsym.checker.note_results import check_notes
-from pacsym.checker.plan import Entry, Link, plan, unknown_name
+from pacsym.checker.plan import Entry, Link, plan
 from pacsym.checker.pool import GaveUp
 from pacsym.checker.settings import DEFAULTS, Progress, Settings
 from pacsym.checker.supports import TRUSTED_KINDS, closure, library_blocks, library_support, support_of
@@ -28,7 +28,7 @@ from pacsym.errors import Place
 from pacsym.language.document import Assumption, Block, Document, Run, Step
 from pacsym.language.lemmas import library_lemmas
 from pacsym.language.reader import library_documents
-from pacsym.models.checks import CheckOutcome, check_names
+from pacsym.models.checks import CheckOutcome, check_named
 from pacsym.terms.claim import LIBRARY_PREFIX
 
 _STATUSES: tuple[Status, ...] = ("passed", "open", "failed")
@@ -116,9 +116,7 @@ def _check(
     entries: list[Entry], settings: Settings, progress: Progress | None
 ) -> tuple[list[Result], list[Result]]:
     for run in (run for entry in entries for run in entry.block.runs):
-        if run.check not in check_names():
-            listed = "docs/finite-checks.md lists them"
-            raise unknown_name("finite check", run.check, check_names(), run.place, listed)
+        check_named(run.check, run.place)
     library_lemmas()  # read once, before there are workers
     results: list[Result] = []
     library: dict[str, Result] = {}

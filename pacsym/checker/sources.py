@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
+from pacsym.course import course_derivations
 from pacsym.errors import InputError, Place
 from pacsym.files import shipped_derivations
 from pacsym.language.document import Document
@@ -16,9 +17,9 @@ _IN_FOLDERS = (".deriv", ".tex", ".qmd", ".rmd")
 
 
 def find_files(paths: Sequence[Path]) -> list[Path]:
-    """The files named, and the .deriv files and notes under the folders. No path means the shipped ones."""
+    """The files named, and the sources under the folders. With no path, all that are installed."""
     found: dict[Path, Path] = {}
-    for path in paths or [shipped_derivations()]:
+    for path in paths or [shipped_derivations(), *course_derivations()]:
         for file in _files_under(path) if path.is_dir() else [path]:
             found.setdefault(file.resolve(), file)
     return list(found.values())

@@ -35,7 +35,7 @@ def bound(
     as_json: options.Json = False,
     timeout: questions.Timeout = DEFAULT_TIMEOUT,
 ) -> None:
-    """Work out one of the lectures' bounds, as printed and exactly."""
+    """Work out one of a course's bounds, as printed and exactly."""
     from pacsym.bounds import catalogue, evaluation, plots, tables
     from pacsym.bounds.sweeps import read_sweep
     from pacsym.constants.posing.reading import read_settings

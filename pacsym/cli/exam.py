@@ -24,7 +24,7 @@ def exam(
         list[Path] | None,
         typer.Argument(
             metavar="[PATH]...",
-            help="Derivations to ask about, and at most one exam file (.toml). With none, the two lectures.",
+            help="Derivations to ask about, and at most one exam file (.toml). With none, the courses.",
         ),
     ] = None,
     seed: Annotated[int | None, typer.Option(metavar="N", help="The same seed gives the same exam.")] = None,

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 import typer
 
 from pacsym.cli import options
+from pacsym.course import course_definition
 from pacsym.errors import InputError
 
 if TYPE_CHECKING:
@@ -54,9 +55,10 @@ def read_question(
         raise InputError(f"{name} is what is asked for, so it cannot be set")
     sorts = {**dict.fromkeys(values, "real"), name: sort, **sorts}
     definitions = list(definitions or ())
-    if not definitions and "g" not in sorts and re.search(r"\biterate\(\s*g\s*,", claim):
-        definitions.append(questions.lecture_g())
-        print(f"note: with no --define, g is the lecture's: {definitions[0]}", file=sys.stderr)
+    for function in [] if definitions else dict.fromkeys(re.findall(r"\biterate\(\s*(\w+)\s*,", claim)):
+        if function not in sorts and (definition := course_definition(function)):
+            definitions.append(definition)
+            print(f"note: with no --define, {function} is the course's: {definition}", file=sys.stderr)
     parsed = questions.with_values(questions.read_claim(claim, assume or (), sorts, definitions), values)
     return parsed, questions.variable_named(name, parsed)
 

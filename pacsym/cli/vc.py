@@ -40,8 +40,8 @@ def vc(
     ] = True,
 ) -> None:
     """Find the VC dimension and growth function of a finite class."""
-    from pacsym.models.finite_class import FiniteClass, sauer_bound
-    from pacsym.models.restrictions import MAX_POINTS
+    from pacsym.models.finite_class import FiniteClass
+    from pacsym.models.growth_search import MAX_POINTS, sauer_bound
     from pacsym.spreadsheets.values import TableFile, read_labels
 
     table, rows = read_labels(TableFile(path, encoding, header, columns), MAX_POINTS)

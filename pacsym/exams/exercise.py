@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
+from itertools import product
 from random import Random
 from typing import TypeVar
 
@@ -20,7 +21,7 @@ from pacsym.exams.material.theorems import (
     visible_parts,
 )
 from pacsym.exams.question import Question
-from pacsym.exams.text import Text
+from pacsym.exams.text import Phrase, Text
 from pacsym.terms.term import Term, free_variables
 
 DIFFICULTIES = ("easy", "medium", "hard")
@@ -62,31 +63,43 @@ class Exercise:
     parameters: tuple[str, ...] = ()  # the names whose values an exam file may choose
 
 
+@dataclass(frozen=True)
+class QuestionKind:
+    """Both functions take the level. `built_in` needs no theorem, and gives way to the user's derivations."""
+
+    name: str
+    title: Phrase
+    points: int
+    rank: int  # a paper takes the kinds in this order, round after round
+    from_theorems: Callable[[Sequence[ExamTheorem], int], list[Exercise]] = lambda theorems, level: []
+    built_in: Callable[[int], list[Exercise]] = lambda level: []
+
+
 def by_theorem(
-    theorems: Iterable[ExamTheorem],
-    targets: Callable[[ExamTheorem], Iterable[tuple[int, Hashable, Target]]],
+    targets: Callable[[int, ExamTheorem], Iterable[tuple[int, Hashable, Target]]],
     build: Callable[[ExamTheorem, Target, Workshop], Question],
     passes: int = _PASSES,
     may_be_terse: bool = False,
-) -> list[Exercise]:
+) -> Callable[[Sequence[ExamTheorem], int], list[Exercise]]:
     """`targets` gives what to ask about, each with its penalty and with a key that is used only once.
 
     With `may_be_terse`, the questions whose solution skips a reason make an exercise too, which comes later.
     """
-    exercises, seen = [], set()
-    for theorem in theorems:
-        groups: dict[int, list[Target]] = {}
-        for penalty, key, target in targets(theorem):
-            if key not in seen:
-                seen.add(key)
-                groups.setdefault(penalty, []).append(target)
-        for penalty, group in groups.items():
-            for explained in (True, False)[: 1 + may_be_terse]:
+
+    def exercises(theorems: Sequence[ExamTheorem], level: int) -> list[Exercise]:
+        found, seen = [], set()
+        for theorem in theorems:
+            groups: dict[int, list[Target]] = {}
+            for penalty, key, target in targets(level, theorem):
+                if key not in seen:
+                    seen.add(key)
+                    groups.setdefault(penalty, []).append(target)
+            for (penalty, group), explained in product(groups.items(), (True, False)[: 1 + may_be_terse]):
                 questions = partial(_in_turn, partial(build, theorem), group, passes, explained)
-                late = 0 if explained else _TERSE
-                exercises.append(
-                    Exercise(theorem.name, theorem.topics, questions, theorem.source, penalty + late)
-                )
+                penalty += 0 if explained else _TERSE
+                found.append(Exercise(theorem.name, theorem.topics, questions, theorem.source, penalty))
+        return found
+
     return exercises
 
 
@@ -113,6 +126,20 @@ def drawn(build: Callable[[Workshop], Question], workshop: Workshop) -> Iterator
     for _ in range(_DRAWS):
         with suppress(Uncertified):
             yield build(workshop)
+
+
+def drawn_kind(
+    name: str,
+    title: Phrase,
+    points: int,
+    rank: int,
+    build: Callable[[Workshop], Question],
+    topics: tuple[str, ...],
+    parameters: tuple[str, ...] = (),
+) -> QuestionKind:
+    """A kind with one exercise, which needs no theorem. Its topics start with its course and subject."""
+    exercise = Exercise(name, topics, partial(drawn, build), parameters=parameters)
+    return QuestionKind(name, title, points, rank, built_in=lambda level: [exercise])
 
 
 def fits_the_page(*relations: Term) -> bool:

@@ -1,1 +1,1 @@
-"""Finite classes, the learners of the lectures, and exhaustive checks of both."""
+"""Finite classes, Boolean formulas, point sets and distributions, and checks of every case of them."""

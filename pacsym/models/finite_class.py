@@ -2,34 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
-from math import comb
-from typing import TYPE_CHECKING
 
 from pacsym.errors import InputError
+from pacsym.models.growth_search import GrowthSearch
+from pacsym.models.masks import bits, mask_of, members
 
-if TYPE_CHECKING:
-    from pacsym.models.restrictions import RestrictionSearch
-
-
-def mask_of(points: Iterable[int]) -> int:
-    return sum(1 << point for point in set(points))
+Example = tuple[int, bool]
 
 
-def members(mask: int) -> tuple[int, ...]:
-    return tuple(point for point in range(mask.bit_length()) if mask >> point & 1)
-
-
-def bits(mask: int, width: int) -> str:
-    """The labels of a hypothesis, point 0 first."""
-    return "".join(str(mask >> point & 1) for point in range(width))
-
-
-def sauer_bound(size: int, dimension: int) -> int:
-    return sum(comb(size, i) for i in range(min(size, dimension) + 1))
+def labelled(points: int, target: int) -> list[Example]:
+    """The examples that a target makes of a mask of points."""
+    return [(point, bool(target >> point & 1)) for point in members(points)]
 
 
 @dataclass(frozen=True)
@@ -95,10 +82,8 @@ class FiniteClass:
         return self._search.growth()
 
     @cached_property
-    def _search(self) -> RestrictionSearch:
-        from pacsym.models.restrictions import RestrictionSearch
-
-        return RestrictionSearch(self)
+    def _search(self) -> GrowthSearch:
+        return GrowthSearch(self.points, self.hypotheses)
 
     def _require_points(self, subset: Sequence[int]) -> None:
         if subset and not 0 <= min(subset) <= max(subset) < self.points:

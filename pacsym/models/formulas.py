@@ -1,20 +1,19 @@
-"""Conjunctions, 3CNF and 3-term DNF: their learners, and the reduction from 3-colouring.
+"""Conjunctions, 3CNF and 3-term DNF, with their learners.
 
 An assignment is an integer whose bit i - 1 is the value of x_i. The literal x_i is i, and its negation -i.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import combinations, combinations_with_replacement, product
+from itertools import combinations_with_replacement, product
 
-from pacsym.models.finite_class import FiniteClass, mask_of
+from pacsym.models.finite_class import Example, FiniteClass
+from pacsym.models.masks import mask_of
 
 Term = frozenset[int]
 Clause = frozenset[int]
-Example = tuple[int, bool]
-Edge = tuple[int, int]
 
 
 def assignment(values: Sequence[int]) -> int:
@@ -113,41 +112,6 @@ def learn_3cnf(variables: int, examples: Iterable[Example]) -> frozenset[Clause]
     return kept
 
 
-def dnf_to_3cnf(terms: Sequence[Term]) -> frozenset[Clause]:
-    """Distribute: one clause for each choice of a literal in each of the three terms."""
-    return frozenset(map(frozenset, product(*terms)))
-
-
-def graphs(vertices: int) -> Iterable[tuple[Edge, ...]]:
-    """Every graph on the vertices 1, ..., n, by increasing number of edges."""
-    pairs = list(combinations(range(1, vertices + 1), 2))
-    return (edges for count in range(len(pairs) + 1) for edges in combinations(pairs, count))
-
-
-def is_colouring(colours: Sequence[int], edges: Iterable[Edge]) -> bool:
-    return all(colours[i - 1] != colours[j - 1] for i, j in edges)
-
-
-def all_true_but(variables: int, *false: int) -> int:
-    return (1 << variables) - 1 ^ mask_of(i - 1 for i in false)
-
-
-def colouring_sample(vertices: int, edges: Iterable[Edge]) -> list[Example]:
-    """A sample that some 3-term DNF fits just when the graph is 3-colourable."""
-    positives = [(all_true_but(vertices, i), True) for i in range(1, vertices + 1)]
-    return positives + [(all_true_but(vertices, *edge), False) for edge in edges]
-
-
-def dnf_from_colouring(colours: Sequence[int]) -> tuple[Term, ...]:
-    return tuple(frozenset(i for i, own in enumerate(colours, 1) if own != colour) for colour in range(3))
-
-
-def colouring_from_dnf(vertices: int, terms: Sequence[Term]) -> tuple[int, ...]:
-    """A vertex takes the colour of the first term that its positive example satisfies, or else the third."""
-    points = (all_true_but(vertices, i) for i in range(1, vertices + 1))
-    return tuple(next((c for c in (0, 1) if satisfies_term(point, terms[c])), 2) for point in points)
-
-
 def fits(table: int, examples: Iterable[Example]) -> bool:
     return all(bool(table >> point & 1) == positive for point, positive in examples)
 
@@ -166,8 +130,3 @@ def learn_3_term_dnf(variables: int, examples: Sequence[Example]) -> tuple[Term,
         if first | second | third == positives:
             return covering[first], covering[second], covering[third]
     return None
-
-
-def accepts_as_consistent(learn: Callable[[Sequence[Example]], int], examples: Sequence[Example]) -> bool:
-    """Decide consistency with a learner that returns a truth table. Sound only if the learner is proper."""
-    return fits(learn(examples), examples)

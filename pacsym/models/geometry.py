@@ -9,8 +9,9 @@ from math import lcm, log10
 from operator import mul
 from typing import Any
 
+from flint import fmpq, fmpq_mat
+
 from pacsym.errors import InputError, InternalError
-from pacsym.models.finite_class import FiniteClass
 
 MAX_DIMENSION = 64
 # The digits of a determinant of the system, which decide its cost.
@@ -43,23 +44,19 @@ class HalfSpace:
 
 
 def rational_matrix(rows: Sequence[Point]) -> Any:
-    from sympy import QQ
-    from sympy.polys.matrices import DomainMatrix
-
-    entries = [[QQ(x.numerator, x.denominator) for x in row] for row in rows]
-    return DomainMatrix(entries, (len(rows), len(rows[0])), QQ)
+    return fmpq_mat([[fmpq(x.numerator, x.denominator) for x in row] for row in rows])
 
 
 def affine_dependence(points: Sequence[Point]) -> tuple[Fraction, ...] | None:
     """A non-zero solution of sum(l_i a_i) = 0 and sum(l_i) = 0, on as early points as possible."""
     leading = points[: len(points[0]) + 2]
     system = rational_matrix([*zip(*leading, strict=True), [1] * len(leading)])
-    reduced, pivots = system.rref()
-    free = next((column for column in range(len(leading)) if column not in pivots), None)
+    reduced, rank = system.rref()
+    free = next((i for i in range(len(leading)) if i == rank or not reduced[i, i]), None)
     if free is None:
         return None
-    solved = [-Fraction(int(row[free].numerator), int(row[free].denominator)) for row in reduced.to_list()]
-    return (*solved[:free], Fraction(1), *[Fraction(0)] * (len(points) - free - 1))
+    solved = [-Fraction(int(row[free].p), int(row[free].q)) for row in reduced.tolist()[:free]]
+    return (*solved, Fraction(1), *[Fraction(0)] * (len(points) - free - 1))
 
 
 def _solution_digits(points: Sequence[Point]) -> float:
@@ -113,17 +110,6 @@ def combination(
     return tuple(Fraction(sum(map(mul, whole, axis)), scale) for axis in axes)
 
 
-def simplex_corners(dimension: int) -> list[tuple[int, ...]]:
-    """0, e1, ..., en, which half-spaces shatter."""
-    return [tuple(int(axis == corner) for axis in range(dimension)) for corner in range(-1, dimension)]
-
-
-def corner_separator(labels: Sequence[int]) -> HalfSpace:
-    """The half-space with margin +1 or -1 at each of `simplex_corners`, as its label is 1 or 0."""
-    at_origin, *others = (1 if label else -1 for label in labels)
-    return HalfSpace(tuple(sign - at_origin for sign in others), -at_origin)
-
-
 def _smt_number(x: Fraction | int) -> str:
     size = f"(/ {abs(x.numerator)}.0 {x.denominator}.0)"
     return f"(- {size})" if x < 0 else size
@@ -150,12 +136,3 @@ def separating_halfspace(points: Sequence[Point], labels: Sequence[int]) -> Half
     model = solver.model()
     *weights, bias = (model.eval(z3.Real(name), model_completion=True).as_fraction() for name in names)
     return HalfSpace(tuple(weights), bias)
-
-
-def halfspaces(points: Sequence[Point]) -> FiniteClass:
-    """The labellings that half-spaces give to the points."""
-    labellings: list[tuple[int, ...]] = [()]
-    for count in range(1, len(points) + 1):
-        extended = [(*labels, last) for labels in labellings for last in (0, 1)]
-        labellings = [labels for labels in extended if separating_halfspace(points[:count], labels)]
-    return FiniteClass.from_rows(labellings)

@@ -8,12 +8,14 @@ import pytest
 from pacsym.checker.proving import Context, try_to_prove
 from pacsym.language.formulas import parse_expression, parse_formula
 from pacsym.language.lemmas import as_lemma, library_lemmas
-from pacsym.models.proved_bounds import BOUNDS
 from pacsym.refuter.refute import refute
+from pacsym.simulation.scenarios import learners
 from pacsym.terms.claim import Claim, UseLemma
 from pacsym.terms.logic import conjuncts, le, lt
 from pacsym.terms.term import RELATIONS
 
+BOUNDS = {name: learner.bound for name, learner in learners().items() if learner.bound}
+SIZES = {"dictionary": "n", "srm": "n"}  # what a theorem calls the number of examples, if not m
 LECTURE_RESULTS = """
     pac-definition hoeffding-tails hoeffding-size finite-union finite-size threshold-size
     vc-thresholds vc-all-functions vc-finite nfl-averaging nfl-pairing nfl-reverse-markov nfl-theorem
@@ -131,9 +133,9 @@ def test_a_simulated_bound_follows_from_its_theorem(results, learner):
     bound = BOUNDS[learner]
     result = results[bound.theorem]
     assert (result.verdict, result.status) == ("proved", "passed")
-    assert follows(result.block, bound.formula, bound.size)
+    assert follows(result.block, bound.formula, SIZES.get(learner, "m"))
 
 
 def test_a_smaller_bound_does_not_follow(results):
     bound = BOUNDS["stronglearn"]
-    assert not follows(results[bound.theorem].block, f"({bound.formula})/2", bound.size)
+    assert not follows(results[bound.theorem].block, f"({bound.formula})/2", "m")

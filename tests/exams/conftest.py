@@ -11,7 +11,7 @@ from pacsym.exams.assembly.bank import make_bank
 from pacsym.exams.assembly.papers import deal
 from pacsym.exams.inputs.roster import Student
 from pacsym.exams.inputs.spec import Spec
-from pacsym.exams.kinds import KINDS
+from pacsym.exams.kinds import all_kinds
 
 COURSE = Path(__file__).with_name("course.deriv")
 AWKWARD = 'O\'Neil & Fils_#1 <b> $x$ \\(y\\) 50% {a} [b] ~^ "q" */ @me -- é ε'
@@ -24,7 +24,9 @@ def bank(spec, variants=1, jobs=2):
 @pytest.fixture(scope="session")
 def spec():
     points = {"order": Fraction(3, 2)}
-    return Spec(AWKWARD, seed=1, derivations=(COURSE,), questions=dict.fromkeys(KINDS, 1), points=points)
+    return Spec(
+        AWKWARD, seed=1, derivations=(COURSE,), questions=dict.fromkeys(all_kinds(), 1), points=points
+    )
 
 
 @pytest.fixture(scope="session")

@@ -5,7 +5,7 @@ from random import Random
 
 from pacsym.checker.sources import read_documents
 from pacsym.exams.exercise import Workshop
-from pacsym.exams.kinds import KINDS
+from pacsym.exams.kinds import all_kinds
 from pacsym.exams.material.certifier import Certifier
 from pacsym.exams.material.theorems import theorems_of
 from pacsym.exams.question import Essay, Question
@@ -30,8 +30,8 @@ def test_every_leak_that_the_judge_finds_between_questions_on_one_theorem_is_a_c
     theorems = [theorem for theorem in theorems_of(read_documents([COURSE])) if theorem.name == "coupons"]
     made = [
         (name, made)
-        for name, kind in KINDS.items()
-        for exercise in sorted(kind.from_theorems(theorems, 1) if kind.from_theorems else [], key=penalty)[:1]
+        for name, kind in all_kinds().items()
+        for exercise in sorted(kind.from_theorems(theorems, 1), key=penalty)[:1]
         for made in islice(exercise.questions(Workshop(Random(0), Certifier(), 1, {})), 2)
     ]
     given_away = set()

@@ -11,7 +11,7 @@ from pacsym.checker.sources import read_documents
 from pacsym.exams.exercise import Workshop
 from pacsym.exams.formats.data import exam_json
 from pacsym.exams.inputs.spec import Spec
-from pacsym.exams.kinds import KINDS, wrong_step
+from pacsym.exams.kinds import all_kinds, wrong_step
 from pacsym.exams.material import certifier
 from pacsym.exams.material.certifier import Certifier, Uncertified
 from pacsym.exams.material.theorems import theorems_of
@@ -35,7 +35,7 @@ def questions_of(slots):
 
 
 def test_an_independent_judge_agrees_on_a_teachers_own_notes(slots):
-    assert {slot.kind for slot in slots} == set(KINDS)
+    assert {slot.kind for slot in slots} == set(all_kinds())
     for kind, question in questions_of(slots):
         judge_key(kind, question)
         assert question.facts and question.solution
@@ -91,7 +91,7 @@ def test_facts_are_lines_of_a_claims_file_that_get_their_stated_verdicts(exam_in
 
 def test_every_variable_is_introduced_before_a_formula_uses_it(slots):
     for kind, question in questions_of(slots):
-        if KINDS[kind].from_theorems:
+        if kind not in ("vc_dimension", "boosting", "conjunction", "radon"):
             shown = [b.formula for b in question.prompt if isinstance(b, Display)]
             shown += [link for b in question.prompt if isinstance(b, Chain) for link in b.links]
             shown += [
@@ -111,7 +111,7 @@ def test_each_wrong_choice_has_feedback(slots):
 
 def test_the_wrong_step_takes_every_position_and_keeps_its_sign():
     theorems = [theorem for theorem in theorems_of(read_documents([COURSE])) if theorem.name == "cube"]
-    exercise = min(wrong_step.exercises(theorems, 1), key=lambda exercise: exercise.penalty)
+    exercise = min(wrong_step.KIND.from_theorems(theorems, 1), key=lambda exercise: exercise.penalty)
     positions = Counter()
     for seed in range(30):
         reading = Reading(next(exercise.questions(Workshop(Random(seed), Certifier(), 1, {}))))
@@ -141,7 +141,9 @@ def test_a_key_that_must_stand_out_gives_no_question():
 def exercises_in(text, kind):
     theorems = theorems_of([parse_document(text, COURSE)])
     workshop = Workshop(Random(0), Certifier(), 1, {})
-    return [q for exercise in KINDS[kind].from_theorems(theorems, 1) for q in exercise.questions(workshop)]
+    return [
+        q for exercise in all_kinds()[kind].from_theorems(theorems, 1) for q in exercise.questions(workshop)
+    ]
 
 
 def test_a_step_that_is_barely_false_is_never_a_key():
@@ -168,8 +170,8 @@ def test_a_step_that_rests_on_a_false_step_or_theorem_is_never_a_key():
 def test_nothing_is_issued_when_proofs_stay_open(monkeypatch):
     assert exercises_in(COURSE.read_text(), "order")
     monkeypatch.setattr(certifier, "_decided", lambda *_: certifier.Outcome("open"))
-    for kind in KINDS:
-        assert not KINDS[kind].from_theorems or not exercises_in(COURSE.read_text(), kind)
+    for kind in all_kinds():
+        assert not exercises_in(COURSE.read_text(), kind)
 
 
 def test_a_chain_with_two_valid_orders_is_not_set():

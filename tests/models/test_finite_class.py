@@ -6,10 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from pacsym.courses.lectures.checks.all_classes import Classes, four_point_orbits
 from pacsym.errors import InputError
-from pacsym.models import restrictions
-from pacsym.models.exhaustive.all_classes import Classes, four_point_orbits
-from pacsym.models.finite_class import FiniteClass, intervals, members, sauer_bound, thresholds
+from pacsym.models import growth_search
+from pacsym.models.finite_class import FiniteClass, intervals, thresholds
+from pacsym.models.growth_search import sauer_bound
+from pacsym.models.masks import members
 from tests.models import brute_force
 
 quick = settings(derandomize=True, deadline=None, max_examples=60)
@@ -35,10 +37,10 @@ def test_dimension_growth_and_shattered_sets_match_brute_force(hypotheses):
 
 @pytest.mark.parametrize("cost_of_sorting", [0, 10**9], ids=["sorting", "folding"])
 def test_each_exact_method_matches_brute_force_with_no_greedy_help(monkeypatch, cost_of_sorting):
-    monkeypatch.setattr(restrictions, "_BITS_PER_LABELLING", cost_of_sorting)
-    monkeypatch.setattr(restrictions, "_BATCH_BYTES", 512)
+    monkeypatch.setattr(growth_search, "_BITS_PER_LABELLING", cost_of_sorting)
+    monkeypatch.setattr(growth_search, "_BATCH_BYTES", 512)
     monkeypatch.setattr(
-        restrictions.RestrictionSearch, "_greedy", lambda search: [(1, 0)] * (len(search._points) + 1)
+        growth_search.GrowthSearch, "_greedy", lambda search: [(1, 0)] * (len(search._points) + 1)
     )
     rng = random.Random(1)
     for points in [*range(1, 12), *range(1, 11)]:
@@ -58,7 +60,7 @@ def test_a_shattered_set_hidden_among_decoys_is_found(points):
 
 
 def test_subset_blocks_hold_each_subset_once():
-    masks = np.concatenate(list(restrictions._subset_blocks(19, 8)))
+    masks = np.concatenate(list(growth_search._subset_blocks(19, 8)))
     assert len(set(masks.tolist())) == len(masks) == 75_582
     assert set(np.bitwise_count(masks).tolist()) == {8}
 

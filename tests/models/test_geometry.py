@@ -6,9 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pacsym.errors import InputError
-from pacsym.models import networks
 from pacsym.models.finite_class import FiniteClass, intervals
-from pacsym.models.geometry import halfspaces, radon_partition, separating_halfspace, simplex_corners
+from pacsym.models.geometry import radon_partition, separating_halfspace
 
 coordinates = st.fractions(-2, 2, max_denominator=3)
 point_sets = st.integers(1, 4).flatmap(
@@ -45,7 +44,7 @@ def test_known_partitions(points, parts, common):
 @pytest.mark.parametrize(
     ("points", "cause"),
     [
-        (simplex_corners(3), "needs 5 points"),
+        ([(0, 0, 0), (1, 0, 0), (0, 1, 0), (0, 0, 1)], "needs 5 points"),
         ([(1, 2), (1,)], "same number"),
         ([], "same number"),
         ([(0,) * 65] * 67, "limit is 64"),
@@ -59,7 +58,13 @@ def test_refusals(points, cause):
 
 def test_halfplanes_cut_arcs_from_points_in_convex_position():
     arcs = {h ^ flip for h in intervals(5).hypotheses for flip in (0, 31)}
-    hypotheses = halfspaces(networks.parabola(5))
+    hypotheses = FiniteClass.from_rows(
+        [
+            row
+            for row in product((0, 1), repeat=5)
+            if separating_halfspace([(i, i * i) for i in range(5)], row)
+        ]
+    )
     assert set(hypotheses.hypotheses) == arcs
     assert hypotheses.vc_dimension() == 3
 
@@ -68,24 +73,3 @@ def test_a_separating_halfspace_separates():
     square = list(product((0, 1), repeat=2))
     assert list(map(separating_halfspace(square, [0, 1, 1, 1]), square)) == [False, True, True, True]
     assert separating_halfspace(square, [0, 1, 1, 0]) is None
-
-
-def test_computations_match_trying_every_gate_at_every_node():
-    network, gates, sample = networks.ladder(2), FiniteClass(4, (1, 6, 14)), range(4)
-    expected = set()
-    for chosen in product(gates.hypotheses, repeat=5):
-        values = [[x & 1 for x in sample], [x >> 1 for x in sample]]
-        for node, gate in enumerate(chosen):
-            left, right = values[node // 2 * 2 : node // 2 * 2 + 2]
-            values.append([gate >> (a + 2 * b) & 1 for a, b in zip(left, right, strict=True)])
-        expected.add(tuple(sum(bit << i for i, bit in enumerate(node)) for node in values[2:]))
-    assert networks.computations(network, gates, sample) == expected
-    assert {values[-1] for values in expected} <= networks.unfolded_outputs(network, gates, sample)
-
-
-def test_the_unfolded_ladder_gives_every_labelling():
-    network, points = networks.ladder(3), networks.parabola(8)
-    for labels in product((False, True), repeat=8):
-        leaves = networks.shattering_leaves(labels)
-        assert tuple(networks.evaluate_or_tree(network, leaves, point) for point in points) == labels
-    assert (networks.ladder(10).nodes, networks.first_layer_uses(networks.ladder(10))) == (21, 1024)

@@ -7,7 +7,6 @@ from typing import Any
 
 from pacsym.constants.numbers import as_number, setting_text
 from pacsym.errors import InputError
-from pacsym.files import read_text, shipped_derivations
 from pacsym.language.blocks import read_definition
 from pacsym.language.formulas import parse_expression, parse_formula, parse_let
 from pacsym.language.messages import did_you_mean
@@ -94,12 +93,6 @@ def add_definitions(names: dict[str, Any], definitions: Sequence[str]) -> None:
         if definition.name in names:
             raise InputError(f"{definition.name} is defined twice, or is also a variable")
         names[definition.name] = definition
-
-
-def lecture_g() -> str:
-    """The definition of the boosting lecture's g, from its derivation."""
-    lines = read_text(shipped_derivations() / "haddad" / "g_iterates.deriv").splitlines()
-    return next(line.removeprefix("define ") for line in lines if line.startswith("define g("))
 
 
 def with_values(claim: Claim, values: Mapping[str, Term]) -> Claim:

@@ -17,20 +17,20 @@ from typing import TypeVar
 from pacsym.checker.pool import GaveUp, Pool
 from pacsym.checker.settings import Progress, Settings
 from pacsym.checker.sources import read_documents
+from pacsym.course import course_derivations, installed_courses
 from pacsym.errors import InputError
 from pacsym.exams.exercise import DIFFICULTIES, Exercise, Workshop
 from pacsym.exams.inputs.spec import Spec, one_of
-from pacsym.exams.kinds import KINDS
+from pacsym.exams.kinds import all_kinds
 from pacsym.exams.material.certifier import Certifier
 from pacsym.exams.material.theorems import theorems_of
 from pacsym.exams.question import Choices, Question
+from pacsym.exams.text import Phrase
 from pacsym.exams.writing.leaks import Exposure, compatible, exposure
-from pacsym.files import shipped_derivations
 from pacsym.language.document import Document
 from pacsym.language.lemmas import library_lemmas
 
 DEFAULT_COUNT = 10
-LECTURES = ("haddad", "giraud")
 _SECONDS_A_QUESTION = 120  # a backstop only: the search is limited by work
 _MOST_REPEATS = 40
 _MOST_REHASHES = 2  # old questions with new choices, in a row: the exercise is on its second pass
@@ -46,6 +46,7 @@ class Slot:
     """One place on the papers, with the questions that may fill it."""
 
     kind: str
+    title: Phrase
     exercise: Exercise
     points: Fraction
     variants: tuple[Question, ...]
@@ -72,7 +73,7 @@ class _Stream:
 
 
 def derivations_of(spec: Spec) -> list[Document]:
-    return read_documents(spec.derivations or [shipped_derivations() / lecture for lecture in LECTURES])
+    return read_documents(spec.derivations or course_derivations())
 
 
 def catalogue(spec: Spec, documents: Sequence[Document]) -> list[tuple[str, Exercise]]:
@@ -80,9 +81,9 @@ def catalogue(spec: Spec, documents: Sequence[Document]) -> list[tuple[str, Exer
     level = DIFFICULTIES.index(spec.difficulty)
     theorems = theorems_of(documents)
     found = []
-    for name, kind in KINDS.items():
-        exercises = kind.from_theorems(theorems, level) if kind.from_theorems else []
-        if kind.built_in and (not spec.derivations or (spec.questions.get(name) and not exercises)):
+    for name, kind in all_kinds().items():
+        exercises = kind.from_theorems(theorems, level)
+        if not spec.derivations or (spec.questions.get(name) and not exercises):
             exercises += kind.built_in(level)
         found += [(name, exercise) for exercise in exercises]
     parameters = sorted({name for _, exercise in found for name in exercise.parameters})
@@ -173,7 +174,7 @@ def _rechosen(streams: Sequence[_Stream], spec: Spec, count: int) -> list[tuple[
         for question in stream.leading:
             offers.setdefault(question.gist, (stream, question))
     pairs = list(offers.values())
-    quotas = spec.questions or dict.fromkeys(KINDS, count)
+    quotas = spec.questions or dict.fromkeys(all_kinds(), count)
     found = compatible([(stream.kind, question) for stream, question in pairs], count, quotas)
     return [pairs[index] for index in sorted(found or ())]
 
@@ -195,7 +196,7 @@ def each_answer(
 
 def _further(chosen: Sequence[_Stream], streams: Sequence[_Stream], spec: Spec, count: int) -> list[_Stream]:
     """Streams for the empty places, spread over the kinds, the theorems and the files."""
-    plan = list(chosen)
+    plan, order = list(chosen), list(all_kinds())
     while len(plan) < count:
         kinds, own = Counter(stream.kind for stream in plan), Counter(plan)
         theorems = Counter(stream.exercise.topics for stream in plan)
@@ -211,7 +212,7 @@ def _further(chosen: Sequence[_Stream], streams: Sequence[_Stream], spec: Spec, 
         costs = [
             (
                 kinds[stream.kind],
-                list(KINDS).index(stream.kind),
+                order.index(stream.kind),
                 stream.rank + 2 * (own[stream] + theorems[topics]) + min(files[topics[1]], 2) / 2,
             )
             for stream in open_to_us
@@ -259,20 +260,18 @@ def _slots(chosen: Sequence[tuple[_Stream, Question]], spec: Spec, variants: int
             if not any(map(exposure(question).clashes, exposures[:index] + exposures[index + 1 :])):
                 piles[index].append(question)
                 exposures[index] |= exposure(question)
-    slots = [
-        Slot(
-            stream.kind,
-            stream.exercise,
-            spec.points.get(stream.kind, Fraction(KINDS[stream.kind].points)),
-            tuple(pile),
-        )
-        for (stream, _), pile in zip(chosen, piles, strict=True)
-    ]
-    return sorted(slots, key=lambda slot: (slot.kind == "prove", list(KINDS).index(slot.kind)))
+    kinds, slots = all_kinds(), []
+    for (stream, _), pile in zip(chosen, piles, strict=True):
+        kind = kinds[stream.kind]
+        points = spec.points.get(kind.name, Fraction(kind.points))
+        slots.append(Slot(kind.name, kind.title, stream.exercise, points, tuple(pile)))
+    return sorted(slots, key=lambda slot: (slot.kind == "prove", list(kinds).index(slot.kind)))
 
 
 def _shortage(spec: Spec, count: int, found: Counter[str], for_leaks: bool) -> InputError:
-    source = ", ".join(map(str, spec.derivations)) or "the two lectures"
+    source = ", ".join(map(str, spec.derivations)) or " and ".join(
+        c.title for c in installed_courses().values()
+    )
     source += f" on the topics {', '.join(spec.topics)}" if spec.topics else ""
     hint = "ask for fewer, or add derivations"
     if spec.parameters:

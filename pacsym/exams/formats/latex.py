@@ -11,7 +11,6 @@ from pacsym.exams.assembly.bank import Slot
 from pacsym.exams.assembly.papers import Exam, Paper
 from pacsym.exams.formats import markup
 from pacsym.exams.formats.markup import Markup, latex_of
-from pacsym.exams.kinds import KINDS
 from pacsym.exams.question import Choices, Essay, Integers, Ordering, Question, Response
 from pacsym.exams.text import COLON
 from pacsym.notation.latex import RELATION_SIGNS
@@ -110,7 +109,7 @@ class _Latex(Markup):
     def question(self, slot: Slot, question: Question, key: bool) -> str:
         parts = [
             rf"\gdef\pointsshown{{{self.text(markup.points_of(slot.points))}}}",
-            rf"\titledquestion{{{self.text(KINDS[slot.kind].title)}}}",
+            rf"\titledquestion{{{self.text(slot.title)}}}",
             self.blocks(question.prompt) + "\n",
             *self._response(question.response, key),
         ]

@@ -10,7 +10,6 @@ from functools import lru_cache
 
 from pacsym.exams.assembly.bank import Slot
 from pacsym.exams.assembly.papers import Exam, Paper
-from pacsym.exams.kinds import KINDS
 from pacsym.exams.question import LETTERS, Choices, Integers, Ordering, Response
 from pacsym.exams.text import COLON, Block, Chain, Display, Grid, Phrase, Text, joined, pieces
 from pacsym.notation.latex import to_latex
@@ -152,7 +151,7 @@ def owner_of(paper: Paper) -> list[Text]:
 
 
 def name_of(number: int, slot: Slot) -> Text:
-    return (f"{number:02} ", KINDS[slot.kind].title)
+    return (f"{number:02} ", slot.title)
 
 
 def source_of(slot: Slot) -> list[Text]:

@@ -10,7 +10,6 @@ from pacsym.exams.assembly.bank import Slot
 from pacsym.exams.assembly.papers import Exam, Paper
 from pacsym.exams.formats import markup
 from pacsym.exams.formats.markup import Markup
-from pacsym.exams.kinds import KINDS
 from pacsym.exams.material.theorems import printed_size
 from pacsym.exams.question import Choices, Essay, Integers, Ordering, Question, Response
 from pacsym.exams.text import COLON, SIGNS
@@ -101,7 +100,7 @@ class _Typst(Markup):
         return "#[\n" + "\n\n".join(parts) + "\n]"
 
     def _question(self, number: int, slot: Slot, question: Question, key: bool) -> str:
-        heading = self.text((f"{number}. ", KINDS[slot.kind].title))
+        heading = self.text((f"{number}. ", slot.title))
         points = self.text(markup.points_of(slot.points))
         parts = [
             f'#heading[{heading}#h(1fr)#text(weight: "regular")[{points}]]',

@@ -15,7 +15,7 @@ from typing import Any
 
 from pacsym.errors import NOWHERE, InputError, Place
 from pacsym.exams.exercise import DIFFICULTIES, Parameters
-from pacsym.exams.kinds import KINDS
+from pacsym.exams.kinds import all_kinds
 from pacsym.exams.text import LANGUAGES
 from pacsym.files import read_text
 from pacsym.language.messages import did_you_mean
@@ -37,7 +37,7 @@ class Spec:
     count: int | None = None
     variants: int | None = None
     difficulty: str = "medium"
-    derivations: tuple[Path, ...] = ()  # none means the two lectures
+    derivations: tuple[Path, ...] = ()  # none means those of the installed courses
     topics: tuple[str, ...] = ()
     questions: Mapping[str, int] = field(default_factory=dict)
     points: Mapping[str, Fraction] = field(default_factory=dict)
@@ -151,8 +151,8 @@ class _Reader:
         return value
 
     def _by_kind(self, key: str, value: Any, read: Callable[[str, Any], Any]) -> dict[str, Any]:
-        table = self._table(key, value)
-        return {one_of(k, KINDS, "kind of question", self._place(k)): read(k, x) for k, x in table.items()}
+        table, kinds = self._table(key, value), all_kinds()
+        return {one_of(k, kinds, "kind of question", self._place(k)): read(k, x) for k, x in table.items()}
 
     def _number(self, key: str, value: Any) -> Fraction:
         number = Decimal(value) if type(value) in (int, Decimal) else Decimal("NaN")

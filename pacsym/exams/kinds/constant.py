@@ -5,9 +5,15 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from functools import partial
 
-from pacsym.exams.exercise import Exercise, Workshop, by_theorem, fits_the_page, is_routine, unsuitability
+from pacsym.exams.exercise import (
+    QuestionKind,
+    Workshop,
+    by_theorem,
+    fits_the_page,
+    is_routine,
+    unsuitability,
+)
 from pacsym.exams.material.certifier import Uncertified, relevant_assumptions
 from pacsym.exams.material.numbers import (
     Values,
@@ -50,10 +56,6 @@ _DRAWS = 5
 
 # The left side, the sign, and the factors by which the constant is multiplied.
 Shape = tuple[Term, str, tuple[Term, ...]]
-
-
-def exercises(theorems: Sequence[ExamTheorem], level: int) -> list[Exercise]:
-    return by_theorem(theorems, partial(_targets, level), _question, passes=24)
 
 
 def _targets(level: int, theorem: ExamTheorem) -> Iterator[tuple[int, Hashable, Shape]]:
@@ -160,3 +162,7 @@ def _on(theorem: ExamTheorem, shape: Shape, assumptions: tuple[Term, ...], works
         (asked, assumptions),
         secrets=((left, scale),),
     )
+
+
+_TITLE = Phrase("The best constant", "La meilleure constante")
+KIND = QuestionKind("constant", _TITLE, 2, 100, by_theorem(_targets, _question, passes=24))

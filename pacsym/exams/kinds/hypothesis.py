@@ -3,10 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
-from functools import partial
 from itertools import combinations
 
-from pacsym.exams.exercise import Exercise, Workshop, by_theorem, fits_the_page, is_routine, unsuitability
+from pacsym.exams.exercise import (
+    QuestionKind,
+    Workshop,
+    by_theorem,
+    fits_the_page,
+    is_routine,
+    unsuitability,
+)
 from pacsym.exams.material.certifier import Uncertified, relevant_assumptions
 from pacsym.exams.material.numbers import Values, as_fraction, fractions
 from pacsym.exams.material.points import SamplePoints, holds, sample
@@ -35,10 +41,6 @@ _SIMPLE = 5  # symbols in a hypothesis such as x <= 1/2
 _LIMITS = fractions("0 1 2 3 1/2 1/4 -1")
 
 Target = tuple[Statement, Term]
-
-
-def exercises(theorems: Sequence[ExamTheorem], level: int) -> list[Exercise]:
-    return by_theorem(theorems, partial(_targets, level), _question, may_be_terse=True)
 
 
 def _targets(level: int, theorem: ExamTheorem) -> Iterator[tuple[int, Hashable, Target]]:
@@ -136,3 +138,7 @@ def _difference(
             if holds(premise, point):
                 return workshop.certifier.false([*others, premise], conclusion, point)
     raise Uncertified
+
+
+_TITLE = Phrase("The missing hypothesis", "L'hypothèse manquante")
+KIND = QuestionKind("hypothesis", _TITLE, 2, 30, by_theorem(_targets, _question, may_be_terse=True))

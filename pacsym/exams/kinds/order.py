@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
-from functools import partial
 from itertools import combinations, permutations
 
-from pacsym.exams.exercise import Exercise, Workshop, by_theorem, fits_the_page, unsuitability
+from pacsym.exams.exercise import QuestionKind, Workshop, by_theorem, fits_the_page, unsuitability
 from pacsym.exams.material.certifier import Uncertified
 from pacsym.exams.material.points import sample
 from pacsym.exams.material.theorems import ExamTheorem, Statement, summed_up
@@ -33,10 +32,6 @@ _ONLY = Phrase(
 )
 
 Window = tuple[Statement, ...]
-
-
-def exercises(theorems: Sequence[ExamTheorem], level: int) -> list[Exercise]:
-    return by_theorem(theorems, partial(_windows, level), _question, passes=1, may_be_terse=True)
 
 
 def _windows(level: int, theorem: ExamTheorem) -> Iterator[tuple[int, Hashable, Window]]:
@@ -102,3 +97,7 @@ def _question(theorem: ExamTheorem, window: Window, workshop: Workshop) -> Quest
 
 def _expressions(lines: Sequence[tuple[str, Term]]) -> list[Term]:
     return [term for _, term in lines]
+
+
+_TITLE = Phrase("Put in order", "Remettez dans l'ordre")
+KIND = QuestionKind("order", _TITLE, 1, 60, by_theorem(_windows, _question, passes=1, may_be_terse=True))

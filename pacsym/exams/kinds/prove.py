@@ -2,10 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
-from functools import partial
+from collections.abc import Hashable, Iterator
 
-from pacsym.exams.exercise import Exercise, Workshop, by_theorem, fits_the_page, is_routine, unsuitability
+from pacsym.exams.exercise import (
+    QuestionKind,
+    Workshop,
+    by_theorem,
+    fits_the_page,
+    is_routine,
+    unsuitability,
+)
 from pacsym.exams.material.theorems import ExamTheorem, Statement, visible_parts
 from pacsym.exams.question import Essay, Question
 from pacsym.exams.text import Display, Phrase, sentences
@@ -14,10 +20,6 @@ from pacsym.exams.writing.setting import setting
 from pacsym.exams.writing.worked_proofs import worked_proof
 
 _ASK = Phrase("Prove that", "Montrez que")
-
-
-def exercises(theorems: Sequence[ExamTheorem], level: int) -> list[Exercise]:
-    return by_theorem(theorems, partial(_targets, level), _question, passes=1)
 
 
 def _targets(level: int, theorem: ExamTheorem) -> Iterator[tuple[int, Hashable, Statement]]:
@@ -44,3 +46,7 @@ def _question(theorem: ExamTheorem, statement: Statement, workshop: Workshop) ->
         working.complete,
         (*sides_of(*steps), *recognisable(*between)),
     )
+
+
+_TITLE = Phrase("A proof", "Une démonstration")
+KIND = QuestionKind("prove", _TITLE, 4, 70, by_theorem(_targets, _question, passes=1))

@@ -9,7 +9,16 @@ from fractions import Fraction
 from functools import partial
 
 from pacsym.constants.thresholds import least
-from pacsym.exams.exercise import Exercise, Workshop, by_theorem, drawn, fits_the_page, unsuitability
+from pacsym.course import from_courses
+from pacsym.exams.exercise import (
+    Exercise,
+    QuestionKind,
+    Workshop,
+    by_theorem,
+    drawn,
+    fits_the_page,
+    unsuitability,
+)
 from pacsym.exams.material.certifier import Uncertified, relevant_assumptions
 from pacsym.exams.material.numbers import Values, as_decimal, fractions, shown, value_at
 from pacsym.exams.material.points import holds
@@ -44,126 +53,51 @@ _SEARCH = Phrase(
 )
 _CHECK = Phrase("Check: {before}; {after}.", "Vérification : {before} ; {after}.")
 
-_SMALL = fractions("0.01 0.02 0.05 0.1 0.2")
-_RISKS = fractions("0.001 0.01 0.02 0.05 0.1")
-_COUNTS = fractions("3 4 5 6 8 10 20 50")
+SMALL = fractions("0.01 0.02 0.05 0.1 0.2")
+COUNTS = fractions("3 4 5 6 8 10 20 50")
 _DRAWS = 8
 
 
 @dataclass(frozen=True)
-class _Story:
-    """A bound of the two lectures, with what its symbols mean."""
+class Story:
+    """A course's bound, in words that may use its variables and `{left}`, its left side."""
 
-    topics: tuple[str, ...]
+    topics: tuple[str, ...]  # its course, its name, and any others
     unknown: str
     condition: str
-    solved: str  # the lecture's bound on the unknown
-    values: dict[str, tuple[Fraction, ...]]
+    solved: str  # the course's bound on the unknown
+    values: dict[str, tuple[Fraction, ...]]  # integers above 1, or else numbers between 0 and 1
     words: Phrase
-    levels: tuple[int, ...] = (0, 1, 2)
+    levels: tuple[int, ...] = (0, 1, 2)  # the difficulties at which it comes first
 
+    @property
+    def name(self) -> str:
+        return self.topics[1]
 
-_STORIES = (
-    _Story(
-        ("haddad", "finite_class"),
-        "m",
-        "H*(1 - eps)^m <= delta",
-        "log(H/delta)/eps",
-        {"H": fractions("10 20 50 100 200 500 1000 5000"), "eps": _SMALL, "delta": _RISKS},
-        Phrase(
-            "A class of {H} hypotheses contains the target. From {m} independent examples, a consistent "
-            "learner returns a hypothesis of error above {eps} with probability at most {left}. We want "
-            "this risk to be at most {delta}.",
-            "Une classe de {H} hypothèses contient la cible. À partir de {m} exemples indépendants, un "
-            "algorithme consistant renvoie une hypothèse d'erreur supérieure à {eps} avec probabilité au "
-            "plus {left}. On veut que ce risque soit au plus {delta}.",
-        ),
-    ),
-    _Story(
-        ("haddad", "hoeffding"),
-        "m",
-        "2*exp(-2*m*eps^2) <= delta",
-        "log(2/delta)/(2*eps^2)",
-        {"eps": fractions("0.01 0.02 0.03 0.04 0.05 0.1 0.15 0.2"), "delta": _RISKS},
-        Phrase(
-            "A classifier is tested on {m} independent examples. By Hoeffding’s inequality, its empirical "
-            "error is more than {eps} away from its true error with probability at most {left}. We want "
-            "this risk to be at most {delta}.",
-            "Un classifieur est testé sur {m} exemples indépendants. Par l'inégalité de Hoeffding, son "
-            "erreur empirique s'écarte de plus de {eps} de son erreur réelle avec probabilité au plus "
-            "{left}. On veut que ce risque soit au plus {delta}.",
-        ),
-    ),
-    _Story(
-        ("haddad", "conjunctions"),
-        "m",
-        "2*n*exp(-m*eps/(2*n)) <= delta",
-        "2*n/eps*log(2*n/delta)",
-        {"n": _COUNTS, "eps": _SMALL, "delta": _RISKS},
-        Phrase(
-            "A conjunction over {n} Boolean variables is learnt from {m} independent examples. Its error is "
-            "above {eps} with probability at most {left}. We want this risk to be at most {delta}.",
-            "On apprend une conjonction sur {n} variables booléennes à partir de {m} exemples indépendants. "
-            "Son erreur dépasse {eps} avec probabilité au plus {left}. On veut que ce risque soit au plus "
-            "{delta}.",
-        ),
-        (1, 2),
-    ),
-    _Story(
-        ("haddad", "midlearn", "boosting"),
-        "k",
-        "(1 - 1/q)^k <= delta/2",
-        "q*log(2/delta)",
-        {"q": _COUNTS, "delta": _RISKS},
-        Phrase(
-            "A weak learner succeeds with probability at least 1/{q}. It is run {k} times independently, so "
-            "every run fails with probability at most {left}. We allow this event half of a total risk "
-            "{delta}.",
-            "Un apprenant faible réussit avec probabilité au moins 1/{q}. On l'exécute {k} fois "
-            "indépendamment ; toutes les exécutions échouent donc avec probabilité au plus {left}. On "
-            "accorde à cet événement la moitié d'un risque total {delta}.",
-        ),
-        (0, 1),
-    ),
-    _Story(
-        ("giraud", "finite_dictionary"),
-        "n",
-        "sqrt(2*log(2*M/delta)/n) <= eps",
-        "2*log(2*M/delta)/eps^2",
-        {"M": fractions("5 10 20 50 100 500 1000"), "eps": _SMALL[1:], "delta": _RISKS},
-        Phrase(
-            "The empirical risk on {n} independent examples is minimised over {M} classifiers. Except with "
-            "probability {delta}, the excess risk is at most {left}. We want it to be at most {eps}.",
-            "On minimise le risque empirique sur {n} exemples indépendants parmi {M} classifieurs. Sauf avec "
-            "probabilité {delta}, l'excès de risque est au plus {left}. On veut qu'il soit au plus {eps}.",
-        ),
-        (1, 2),
-    ),
-)
 
 Target = tuple[Term, Term]  # the condition and its unknown
 
 
-def built_in(level: int) -> list[Exercise]:
+def _from_stories(level: int) -> list[Exercise]:
     return [
         Exercise(
-            story.topics[1],
+            story.name,
             story.topics,
             partial(drawn, partial(_from_story, story)),
             penalty=-2 if level in story.levels else 0,
             parameters=tuple(story.values),
         )
-        for story in _STORIES
+        for story in from_courses("stories", Story).values()
     ]
 
 
-def exercises(theorems: Sequence[ExamTheorem], level: int) -> list[Exercise]:
+def _from_theorems(theorems: Sequence[ExamTheorem], level: int) -> list[Exercise]:
     names = {
         theorem.topics: tuple(v.name for goal, m in targets for v in free_variables(goal) if v is not m)
         for theorem in theorems
         for targets in [[target for _, _, target in _targets(level, theorem)]]
     }
-    found = by_theorem(theorems, partial(_targets, level), _from_theorem, passes=24)
+    found = by_theorem(_targets, _from_theorem, passes=24)(theorems, level)
     return [replace(exercise, parameters=names[exercise.topics]) for exercise in found]
 
 
@@ -181,7 +115,7 @@ def _targets(level: int, theorem: ExamTheorem) -> Iterator[tuple[int, Hashable, 
                 yield unsuitability(theorem, [goal], level) + 2 * by_search, goal, (goal, unknown)
 
 
-def _from_story(story: _Story, workshop: Workshop) -> Question:
+def _from_story(story: Story, workshop: Workshop) -> Question:
     counts = [name for name, usual in story.values.items() if usual[0] > 1]
     goal = parse_claim(story.condition, sorts=dict.fromkeys([story.unknown, *counts], "int")).goal
     variables = {variable.name: variable for variable in free_variables(goal)}
@@ -213,7 +147,7 @@ def _from_theorem(theorem: ExamTheorem, target: Target, workshop: Workshop) -> Q
 def _pick(variable: Term, limits: Sequence[Term], workshop: Workshop) -> Fraction:
     own = [limit for limit in limits if limit.free == {variable}]
     small_first = variable.type.result is REAL and variable.name not in ("p", "q")
-    usual = (_SMALL, _COUNTS) if small_first else (_COUNTS, _SMALL)
+    usual = (SMALL, COUNTS) if small_first else (COUNTS, SMALL)
     asked = workshop.parameters.get(variable.name)
     for options in [asked] if asked else [*usual, fractions("1/4 1/2 3/4 1 3/2 2 100 1000")]:
         whole = [x for x in options if variable.type.result is REAL or x.denominator == 1]
@@ -268,3 +202,7 @@ def _working(condition: Term, unknown: Term, answer: int) -> Block:
     value = shown(*bound, digits=len(str(answer)) + 2)
     rewritten = tuple(_THAT_IS(condition=step) for step in steps)
     return _READS(condition=condition), rewritten, _BOUND(value=value, answer=found)
+
+
+_TITLE = Phrase("Sample size", "Taille d'échantillon")
+KIND = QuestionKind("sample_size", _TITLE, 2, 10, _from_theorems, _from_stories)

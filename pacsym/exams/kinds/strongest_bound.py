@@ -2,10 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
-from functools import partial
+from collections.abc import Hashable, Iterator
 
-from pacsym.exams.exercise import Exercise, Workshop, by_theorem, fits_the_page, is_routine, unsuitability
+from pacsym.exams.exercise import (
+    QuestionKind,
+    Workshop,
+    by_theorem,
+    fits_the_page,
+    is_routine,
+    unsuitability,
+)
 from pacsym.exams.material.certifier import Proved, Uncertified
 from pacsym.exams.material.numbers import assignments, sides_at
 from pacsym.exams.material.points import SamplePoints, sample
@@ -31,10 +37,6 @@ _WEAKER = Phrase(
 )
 _AGAINST = Phrase("{weak} against {strong}", "{weak} contre {strong}")
 _FOR = Phrase("for {point}, {values}", "pour {point}, {values}")
-
-
-def exercises(theorems: Sequence[ExamTheorem], level: int) -> list[Exercise]:
-    return by_theorem(theorems, partial(_targets, level), _question, may_be_terse=True)
 
 
 def _targets(level: int, theorem: ExamTheorem) -> Iterator[tuple[int, Hashable, Statement]]:
@@ -120,3 +122,7 @@ def _weaker(
     if comparison.free:
         against = _FOR(point=assignments(point, comparison), values=against)
     return _WEAKER(comparison=comparison, values=against, slip=slip), [compared.fact, fact]
+
+
+_TITLE = Phrase("The strongest bound", "La meilleure borne")
+KIND = QuestionKind("strongest_bound", _TITLE, 2, 40, by_theorem(_targets, _question, may_be_terse=True))

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
-from functools import partial
 from itertools import chain, islice
 from random import Random
 
-from pacsym.exams.exercise import Exercise, Workshop, by_theorem, fits_the_page, unsuitability
+from pacsym.exams.exercise import QuestionKind, Workshop, by_theorem, fits_the_page, unsuitability
 from pacsym.exams.material.certifier import Proved, Uncertified, relevant_assumptions
 from pacsym.exams.material.points import SamplePoints, sample
 from pacsym.exams.material.theorems import ExamTheorem, Statement, printed_size
@@ -36,10 +35,6 @@ _TRIES = 3
 
 Links = tuple[Term, ...]
 Window = tuple[Statement, ...]
-
-
-def exercises(theorems: Sequence[ExamTheorem], level: int) -> list[Exercise]:
-    return by_theorem(theorems, partial(_windows, level), _question, passes=24)
 
 
 def _windows(level: int, theorem: ExamTheorem) -> Iterator[tuple[int, Hashable, Window]]:
@@ -155,3 +150,7 @@ def _certified(
             *recognisable(*(line for line in _lines(correct) if line not in _lines(changed))),
         ),
     )
+
+
+_TITLE = Phrase("Find the wrong step", "Trouvez l'étape fausse")
+KIND = QuestionKind("wrong_step", _TITLE, 2, 20, by_theorem(_windows, _question, passes=24))

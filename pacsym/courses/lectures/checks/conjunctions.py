@@ -1,0 +1,228 @@
+"""The learners of conjunctions and of 3CNF, and their analysis."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from functools import cache
+from itertools import compress, product
+from typing import TypeVar
+
+from pacsym.models.checks import Findings, finite_check
+from pacsym.models.distributions import compositions, probability, seen_set_weights
+from pacsym.models.finite_class import Example, labelled
+from pacsym.models.formulas import (
+    Term,
+    clause_table,
+    cnf_table,
+    learn_3cnf,
+    learn_conjunction,
+    literals,
+    satisfiable_terms,
+    term_table,
+    three_clauses,
+    written,
+)
+from pacsym.models.masks import bits, members
+
+Part = TypeVar("Part")
+# From the tables of the target and of a literal or clause, the event whose probability is p.
+Event = Callable[[int, int], int]
+# A number of variables, and the weights of their assignments.
+Setting = tuple[int, tuple[int, ...]]
+
+_EPSILONS = (Fraction(1, 10), Fraction(9, 10))
+_SIZE = "every target on up to 2 variables, masses with denominators up to {most}"
+_SAMPLED_SIZE = _SIZE + ", m up to 5"
+
+
+def _deleting(target: int, part: int) -> int:
+    return target & ~part
+
+
+def _falsifying(target: int, part: int) -> int:
+    return ~part
+
+
+def _satisfying(target: int, part: int) -> int:
+    return part
+
+
+def _targets(variables: int) -> list[Term]:
+    return [*satisfiable_terms(variables), literals(variables)]
+
+
+def _settings(most: int) -> list[Setting]:
+    return [(n, law) for n in (1, 2) for total in range(1, most + 1) for law in compositions(total, 1 << n)]
+
+
+def _points(seen: int, variables: int) -> str:
+    return "{" + ", ".join(bits(point, variables) for point in members(seen)) + "}"
+
+
+def _law(variables: int, weights: tuple[int, ...]) -> str:
+    return ", ".join(
+        f"D({bits(point, variables)}) = {Fraction(w, sum(weights))}" for point, w in enumerate(weights) if w
+    )
+
+
+@finite_check(
+    "The learnt conjunction holds the target's literals, implies it, and fits the examples",
+    "every target and set of examples, on up to {most} variables",
+    most=(3, 4),
+)
+def conj_invariant(most: int) -> Findings:
+    for variables, target in ((n, target) for n in range(1, most + 1) for target in _targets(n)):
+        table = term_table(variables, target)
+        for seen in range(1 << (1 << variables)):
+            learnt = learn_conjunction(variables, labelled(seen, table))
+            wrong = term_table(variables, learnt) ^ table
+            holds = target <= learnt and not wrong & (seen | ~table)
+            yield 1 if holds else f"psi = {written(target)}, examples {_points(seen, variables)}"
+
+
+def _errors(event: Event, most: int) -> Findings:
+    for n, weights in _settings(most):
+        for target in _targets(n):
+            table = term_table(n, target)
+            p = {i: probability(weights, event(table, term_table(n, frozenset([i])))) for i in literals(n)}
+            others = sorted(literals(n) - target)
+            for chosen, epsilon in product(range(1 << len(others)), _EPSILONS):
+                extra = [others[k] for k in members(chosen)]
+                if any(p[i] > epsilon / (2 * n) for i in extra):
+                    continue
+                kept = target.union(extra)
+                error, total = probability(weights, term_table(n, kept) ^ table), sum(p[i] for i in kept)
+                if error <= total <= epsilon:
+                    yield 1
+                else:
+                    yield (
+                        f"n = {n}, psi = {written(target)}, E = {written(kept)}, {_law(n, weights)}, "
+                        f"eps = {epsilon}: the error is {error} and the sum is {total}"
+                    )
+
+
+@finite_check(
+    "With p(l) = Pr(psi and not l) and no relevant literal in E: error <= sum of p over E <= eps",
+    _SIZE,
+    most=(5, 10),
+)
+def conj_error(most: int) -> Findings:
+    return _errors(_deleting, most)
+
+
+@finite_check(
+    "With p(l) = Pr(not l) and no relevant literal in E: error <= sum of p over E <= eps", _SIZE, most=(5, 10)
+)
+def conj_error_as_printed(most: int) -> Findings:
+    return _errors(_falsifying, most)
+
+
+def _survival(
+    setting: Setting,
+    target: int,
+    candidates: Iterable[tuple[Part, int, str]],
+    learn: Callable[[int, list[Example]], frozenset[Part]],
+    event: Event,
+    parts: int,
+) -> Findings:
+    """Candidates are the literals or clauses outside the target, each with its table and its name."""
+    n, weights = setting
+    learnt = [learn(n, labelled(seen, target)) for seen in range(1 << (1 << n))]
+    laws = {size: seen_set_weights(weights, size) for size in (1, 2, 5)}
+    for part, table, name in candidates:
+        relevance = probability(weights, event(target, table)) * parts
+        epsilons = [epsilon for epsilon in _EPSILONS if relevance > epsilon]
+        keeps = [part in kept for kept in learnt]
+        staying = {size: sum(compress(law, keeps)) for size, law in laws.items() if epsilons}
+        for epsilon, size in product(epsilons, laws):
+            bound, samples = _survival_bound(epsilon, parts, size), sum(weights) ** size
+            if staying[size] * bound.denominator <= bound.numerator * samples:
+                yield 1
+            else:
+                stays = Fraction(staying[size], samples)
+                yield (
+                    f"n = {n}, psi true on {_points(target, n)}, {_law(n, weights)}, eps = {epsilon}, "
+                    f"m = {size}: '{name}' is relevant and stays with probability {stays} > {bound}"
+                )
+
+
+@cache
+def _survival_bound(epsilon: Fraction, parts: int, size: int) -> Fraction:
+    return (1 - epsilon / parts) ** size
+
+
+def _literal_survival(event: Event, most: int) -> Findings:
+    for setting in _settings(most):
+        n = setting[0]
+        for target in _targets(n):
+            others = [(i, term_table(n, frozenset([i])), written([i])) for i in sorted(literals(n) - target)]
+            yield from _survival(setting, term_table(n, target), others, learn_conjunction, event, 2 * n)
+
+
+@finite_check(
+    "A literal with Pr(psi and not l) > eps/2n stays with probability at most (1 - eps/2n)^m",
+    _SAMPLED_SIZE,
+    most=(5, 10),
+)
+def conj_survival(most: int) -> Findings:
+    return _literal_survival(_deleting, most)
+
+
+@finite_check(
+    "A literal outside psi with Pr(not l) > eps/2n stays with probability at most (1 - eps/2n)^m",
+    _SAMPLED_SIZE,
+    most=(5, 10),
+)
+def conj_survival_as_printed(most: int) -> Findings:
+    return _literal_survival(_falsifying, most)
+
+
+def _implied_clauses(variables: int, target: int) -> set[frozenset[int]]:
+    return {clause for clause in three_clauses(variables) if not target & ~clause_table(variables, clause)}
+
+
+def _clause_survival(event: Event, most: int) -> Findings:
+    for setting in _settings(most):
+        n = setting[0]
+        for target in range(1 << (1 << n)):
+            outside = sorted(three_clauses(n) - _implied_clauses(n, target), key=sorted)
+            others = [(clause, clause_table(n, clause), written(clause, "or")) for clause in outside]
+            yield from _survival(setting, target, others, learn_3cnf, event, (2 * n) ** 3)
+
+
+@finite_check(
+    "A clause with Pr(psi and not c) > eps/(2n)^3 stays with probability at most (1 - eps/(2n)^3)^m",
+    _SAMPLED_SIZE,
+    most=(5, 10),
+)
+def three_cnf_survival(most: int) -> Findings:
+    return _clause_survival(_deleting, most)
+
+
+@finite_check(
+    "A clause outside psi with Pr(c) > eps/(2n)^3 stays with probability at most (1 - eps/(2n)^3)^m",
+    _SAMPLED_SIZE,
+    most=(5, 10),
+)
+def three_cnf_survival_as_printed(most: int) -> Findings:
+    return _clause_survival(_satisfying, most)
+
+
+@finite_check(
+    "The learnt 3CNF has at most (2n)^3 clauses, holds the target's, and fits the examples",
+    "every target and set of {examples}, on up to 3 variables",
+    examples=("positive examples", "examples"),
+)
+def three_cnf(examples: str) -> Findings:
+    # On 3 variables or fewer, every function is a 3CNF.
+    for n, target in ((k, table) for k in (1, 2, 3) for table in range(1 << (1 << k))):
+        implied = _implied_clauses(n, target)
+        everything = (1 << (1 << n)) - 1
+        for seen in range(everything + 1):
+            if examples == "positive examples" and seen | target != everything:
+                continue
+            learnt = learn_3cnf(n, labelled(seen, target))
+            wrong = cnf_table(n, learnt) ^ target
+            holds = implied <= learnt and len(learnt) <= (2 * n) ** 3 and not wrong & (seen | ~target)
+            yield 1 if holds else f"psi true on {_points(target, n)}, examples {_points(seen, n)}"

@@ -1,0 +1,149 @@
+"""The guarantees of empirical risk minimisation."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Callable
+from fractions import Fraction
+from itertools import product
+from math import floor
+
+import numpy as np
+from flint import arb
+
+from pacsym.courses.lectures.checks.all_classes import describe
+from pacsym.courses.lectures.learners.erm import erm, erm_threshold
+from pacsym.errors import InternalError
+from pacsym.models.checks import Findings, finite_check
+from pacsym.models.distributions import compositions, masses, probability, seen_set_weights
+from pacsym.models.finite_class import FiniteClass, labelled
+from pacsym.models.masks import bits, mask_of, members
+
+_EPSILONS = (Fraction(1, 5), Fraction(2, 5), Fraction(3, 5))
+_SIZES = (1, 2, 4, 8)
+_LEARNABLE_SIZE = (
+    "all functions on d equally likely points, d up to {most:,}, eps = delta = 1/2, the least such m"
+)
+
+
+@finite_check(
+    "Any ERM fails with probability at most the sum over bad h of Pr(L_S(h) = 0) <= #H (1 - eps)^m",
+    "every class and target on 3 points, masses in 1/{denominator}, m up to 8",
+    denominator=(3, 6),
+)
+def finite_union(denominator: int) -> Findings:
+    # Flipping labels turns any target into 0, so the classes that hold 0 are all there are.
+    classes = [FiniteClass(3, members(table)) for table in range(1, 256, 2)]
+    # With target 0 the first minimiser is the target itself, so ERM is run with every label flipped.
+    flipped = [FiniteClass(3, tuple(h ^ 7 for h in c.hypotheses)) for c in classes]
+    outputs = [[erm(c, labelled(seen, 7)) ^ 7 for seen in range(8)] for c in flipped]
+    for weights in compositions(denominator, 3):
+        errors = [probability(weights, h) for h in range(8)]
+        for size, epsilon in product(_SIZES, _EPSILONS):
+            law, total = seen_set_weights(weights, size), denominator**size
+            bad = {h: int((1 - error) ** size * total) for h, error in enumerate(errors) if error > epsilon}
+            each = (1 - epsilon) ** size * total
+            for hypotheses, output in zip(classes, outputs, strict=True):
+                failure = sum(chance for seen, chance in enumerate(law) if output[seen] in bad)
+                any_erm = sum(
+                    chance
+                    for seen, chance in enumerate(law)
+                    if any(h in bad and not h & seen for h in hypotheses.hypotheses)
+                )
+                union = sum(bad.get(h, 0) for h in hypotheses.hypotheses)
+                holds = failure <= any_erm <= union <= len(hypotheses) * each
+                yield 1 if holds else f"H = {hypotheses}, D = {masses(weights)}, m = {size}, eps = {epsilon}"
+
+
+@finite_check(
+    "Any ERM on thresholds fails with probability at most 2 (1 - eps)^m, atoms included",
+    "every target on {points} points, masses in 1/{denominator}, m up to 8",
+    points=(4, 5),
+    denominator=(5, 8),
+)
+def threshold_size(points: int, denominator: int) -> Findings:
+    above = [mask_of(range(cut, points)) for cut in range(points + 1)]
+    learnt = {
+        (target, seen): mask_of(x for x in range(points) if x > erm_threshold(labelled(seen, target)))
+        for target, seen in product(above, range(1 << points))
+    }
+    for weights in compositions(denominator, points):
+        errors = [probability(weights, event) for event in range(1 << points)]
+        laws = {size: seen_set_weights(weights, size) for size in _SIZES}
+        for target, epsilon in product(above, _EPSILONS):
+            bad = [h ^ target for h in above if errors[h ^ target] > epsilon]
+            fooling = [seen for seen in range(1 << points) if any(not wrong & seen for wrong in bad)]
+            is_erm = all(not (learnt[target, seen] ^ target) & seen for seen in range(1 << points))
+            for size, law in laws.items():
+                failure = Fraction(sum(law[seen] for seen in fooling), denominator**size)
+                if is_erm and failure <= 2 * (1 - epsilon) ** size:
+                    yield 1
+                else:
+                    yield f"f = {bits(target, points)}, D = {masses(weights)}, m = {size}, eps = {epsilon}"
+
+
+@finite_check(
+    "E sup |L - L_S| <= E sup |L_S' - L_S|, and no choice of signs changes the right side",
+    "every class on 3 points, masses in 1/{denominator}, m up to {most}",
+    most=(3, 4),
+    denominator=(3, 5),
+)
+def symmetrisation(most: int, denominator: int) -> Findings:
+    # Only the losses matter, so the target is 0 and a hypothesis is its own loss.
+    loss = np.array([[h >> x & 1 for x in range(3)] for h in range(8)], dtype=np.int8)
+    for size, weights in product(range(1, most + 1), compositions(denominator, 3)):
+        drawn = np.array(list(product(np.flatnonzero(weights), repeat=size)))
+        chance = np.array(weights)[drawn].prod(axis=1)
+        signs = np.array(list(product((1, -1), repeat=size)), dtype=np.int8)
+        losses = loss[:, drawn]
+        deviation = abs(denominator * losses.sum(axis=2) - size * (loss @ weights)[:, None])
+        signed = abs((losses[:, :, None] - losses[:, None]) @ signs.T)
+        for table in range(1, 256):
+            chosen = list(members(table))
+            true = Fraction(int(deviation[chosen].max(axis=0) @ chance), size * denominator ** (size + 1))
+            by_sign = chance @ (chance @ signed[chosen].max(axis=0))
+            ghost = Fraction(int(by_sign[0]), size * denominator ** (2 * size))
+            holds = true <= ghost and (by_sign == by_sign[0]).all()
+            yield 1 if holds else f"losses {describe(table, 3)}, D = {masses(weights)}, m = {size}"
+
+
+def _z_suffices(dimension: int, size: int) -> bool:
+    """Whether z(m) is certainly real and at most eps, at eps = delta = 1/2."""
+    radicand = dimension * (1 + (arb(2 * size) / dimension).log())
+    return bool(radicand > 0 and 2 * (arb(2) / size).sqrt() * (3 + radicand.sqrt()) <= arb(1) / 2)
+
+
+def _learnable(least_size: Callable[[int], int], most: int) -> Findings:
+    for d in range(1, most + 1):
+        # z rises from its first real value and then falls, so it is small at the start or far out.
+        far_out = bisect_left(range(1000 * d), True, lo=d, key=lambda size: _z_suffices(d, size))
+        for size in (least_size(d), far_out):
+            if not _z_suffices(d, size):
+                continue
+            unseen = floor(Fraction(d, 2)) + 1
+            if d - size >= unseen:
+                yield (
+                    f"d = {d}, m = {size}: z(m) <= 1/2, but an ERM that is wrong off the sample "
+                    f"always has error at least {Fraction(d - size, d)}"
+                )
+            elif arb.bin_uiui(d, unseen) * (arb(d - unseen) / d) ** size <= arb(1) / 2:
+                yield 1  # A union bound over the sets of points that could all be unseen.
+            else:
+                raise InternalError(f"the failure probability at d = {d}, m = {size} is undecided")
+
+
+@finite_check(
+    "If 2m >= d and z(m) <= eps, any ERM fails with probability at most delta",
+    _LEARNABLE_SIZE,
+    most=(2000, 20_000),
+)
+def vc_learnable(most: int) -> Findings:
+    return _learnable(lambda d: (d + 1) // 2, most)
+
+
+@finite_check(
+    "If z(m) <= eps, any ERM fails with probability at most delta", _LEARNABLE_SIZE.format(most=2000)
+)
+def vc_learnable_as_printed() -> Findings:
+    # From the first m at which z is real.
+    return _learnable(lambda d: int((d / (2 * arb.const_e())).ceil().unique_fmpz()), 2000)

@@ -1,0 +1,134 @@
+"""A run of the learner of conjunctions on a table of examples."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import reduce
+
+from pacsym.exams.exercise import Workshop, drawn_kind
+from pacsym.exams.material.certifier import Uncertified
+from pacsym.exams.question import Choice, Choices, Question
+from pacsym.exams.text import Grid, Phrase, Text, listed, sentences
+from pacsym.models.finite_class import Example
+from pacsym.models.formulas import learn_conjunction, literals, satisfies_literal, satisfies_term
+from pacsym.terms.logic import all_of, eq
+from pacsym.terms.term import Term, app, num, var
+from pacsym.terms.types import EVENT
+
+_SETTING = Phrase(
+    "A conjunction of literals over the Boolean variables {variables} labels the examples below (1 is true, "
+    "0 is false). We run the learner that starts from the conjunction of all {count} literals and deletes "
+    "literals only when an example forces it to.",
+    "Une conjonction de littéraux sur les variables booléennes {variables} étiquette les exemples "
+    "ci-dessous (1 pour vrai, 0 pour faux). On exécute l'algorithme qui part de la conjonction des {count} "
+    "littéraux et ne supprime un littéral que lorsqu'un exemple l'y oblige.",
+)
+_ASK = Phrase("Which conjunction does it return?", "Quelle conjonction renvoie-t-il ?")
+_EXAMPLE, _LABEL = Phrase("example", "exemple"), Phrase("label", "étiquette")
+_RULE = Phrase(
+    "A positive example deletes the literals that it makes false, and a negative one deletes nothing.",
+    "Un exemple positif supprime les littéraux qu'il rend faux, et un exemple négatif ne supprime rien.",
+)
+_AFTER = Phrase("Example {number} leaves {kept}.", "Après l'exemple {number}, il reste {kept}.")
+_DELETED = Phrase(
+    "The positive example {number} makes {literal} false, so it is deleted.",
+    "L'exemple positif {number} rend {literal} faux : ce littéral est supprimé.",
+)
+_KEPT = Phrase(
+    "Every positive example makes {literal} true, so it is never deleted.",
+    "Tous les exemples positifs rendent {literal} vrai : ce littéral n'est jamais supprimé.",
+)
+# At each difficulty: the variables, and the positive and negative examples.
+_SIZES = ((4, 2, 2), (5, 3, 3), (7, 4, 3))
+
+Literals = frozenset[int]
+
+
+def _question(workshop: Workshop) -> Question:
+    random, (width, positives, negatives) = workshop.random, _SIZES[workshop.level]
+    target = frozenset(random.choice((i, -i)) for i in random.sample(range(1, width + 1), 2))
+    points = random.sample(range(2**width), 2**width)
+    examples = [
+        (point, label)
+        for label, count in ((True, positives), (False, negatives))
+        for point in [point for point in points if satisfies_term(point, target) == label][:count]
+    ]
+    random.shuffle(examples)
+    learnt = learn_conjunction(width, examples)
+    wrong = [term for term in dict.fromkeys(_slips(width, examples, learnt)) if term and term != learnt]
+    if len(wrong) < workshop.wrong_choices or len(learnt) == width - 1 > 3:
+        raise Uncertified
+
+    def survives(literal: int) -> Term:
+        """The product of its values on the positive examples is 1."""
+        values = [num(point >> (abs(literal) - 1) & 1) for point, label in examples if label]
+        return eq(reduce(lambda a, b: a * b, [x if literal > 0 else 1 - x for x in values]), 1)
+
+    facts = [
+        workshop.certifier.true([], survives(literal))
+        if literal in learnt
+        else workshop.certifier.false([], survives(literal), {})
+        for literal in _in_order(literals(width))
+    ]
+    choices = [Choice(_written(learnt), correct=True)]
+    for term in random.sample(wrong, workshop.wrong_choices):
+        choices.append(Choice(_written(term), _feedback(term, learnt, examples)))
+    variables = [_literal(index) for index in range(1, width + 1)]
+    rows = [
+        (str(number), *(str(point >> index & 1) for index in range(width)), "+" if label else "−")
+        for number, (point, label) in enumerate(examples, 1)
+    ]
+    run = [
+        _AFTER(number=str(number), kept=_written(learn_conjunction(width, examples[:number])))
+        for number, (_, label) in enumerate(examples, 1)
+        if label
+    ]
+    return Question(
+        (
+            _SETTING(variables=listed(variables), count=str(2 * width)),
+            Grid(((_EXAMPLE, *variables, _LABEL), *rows)),
+            _ASK,
+        ),
+        Choices(tuple(choices)),
+        (sentences(_RULE, *run),),
+        tuple(facts),
+        frozenset(examples),
+    )
+
+
+def _slips(width: int, examples: Sequence[Example], learnt: Literals) -> Iterator[Literals]:
+    """Skipping an example, letting a negative one delete, or forgetting the negated literals."""
+    for index, (point, label) in enumerate(examples):
+        others = [*examples[:index], *examples[index + 1 :]]
+        yield learn_conjunction(width, others if label else [*others, (point, True)])
+        if label:
+            skipped = learn_conjunction(width, others)
+            yield from (skipped - {literal} for literal in _in_order(learnt)[:1])
+    yield frozenset(literal for literal in learnt if literal > 0)
+    yield frozenset(-literal for literal in learnt)
+
+
+def _feedback(term: Literals, learnt: Literals, examples: Sequence[Example]) -> Text:
+    for literal in _in_order(term - learnt):
+        for number, (point, label) in enumerate(examples, 1):
+            if label and not satisfies_literal(point, literal):
+                return _DELETED(number=str(number), literal=_literal(literal))
+    return _KEPT(literal=_literal(_in_order(learnt - term)[0]))
+
+
+def _in_order(term: Literals) -> list[int]:
+    return sorted(term, key=lambda literal: (abs(literal), -literal))
+
+
+def _literal(literal: int) -> Term:
+    variable = var(f"x_{abs(literal)}", EVENT)
+    return variable if literal > 0 else app("not", variable)
+
+
+def _written(term: Literals) -> Term:
+    return all_of(map(_literal, _in_order(term)))
+
+
+_TITLE = Phrase("Learning a conjunction", "Apprentissage d'une conjonction")
+_TOPICS = ("haddad", "conjunctions")
+KIND = drawn_kind("conjunction", _TITLE, 1, 90, _question, _TOPICS)

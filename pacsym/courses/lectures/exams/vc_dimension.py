@@ -1,0 +1,125 @@
+"""The VC dimension and the growth of a small class, given as a table."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import combinations
+
+from pacsym.exams.exercise import Workshop, drawn_kind
+from pacsym.exams.material.certifier import Uncertified
+from pacsym.exams.question import Fact, Integers, Question
+from pacsym.exams.text import Grid, Phrase, Text, joined, sentences
+from pacsym.models.finite_class import FiniteClass
+from pacsym.models.growth_search import sauer_bound
+from pacsym.terms.logic import eq, le
+from pacsym.terms.term import Term, app, num, var
+from pacsym.terms.types import INT, REAL, function_type
+
+_SETTING = Phrase(
+    "The table gives the labels of the {count} hypotheses of a class on a domain of {points} points.",
+    "Le tableau donne les étiquettes des {count} hypothèses d'une classe sur un domaine de {points} points.",
+)
+_ASK = Phrase(
+    "Let {tau} be the largest number of different labellings that the class gives to {m} points. "
+    "Find the VC dimension of the class, and {asked}.",
+    "On note {tau} le plus grand nombre d'étiquetages distincts que la classe réalise sur {m} points. "
+    "Déterminez la VC-dimension de la classe, ainsi que {asked}.",
+)
+_DIMENSION = Phrase("VC dimension", "VC-dimension")
+_SHATTERED = Phrase(
+    "The set {points} is shattered: the hypotheses {hypotheses} give it all {count} labellings.",
+    "L'ensemble {points} est pulvérisé : les hypothèses {hypotheses} y réalisent les {count} étiquetages.",
+)
+_COUNTS = Phrase(
+    "On the sets of {size} points, the numbers of labellings are: {counts}.",
+    "Sur les ensembles de {size} points, les nombres d'étiquetages sont : {counts}.",
+)
+_ON = Phrase("{count} on {points}", "{count} sur {points}")
+_CONCLUSION = Phrase(
+    "None reaches {full}, so the VC dimension is {dimension} and {growth}. Sauer’s lemma allows at most "
+    "{sauer}.",
+    "Aucun n'atteint {full} : la VC-dimension vaut donc {dimension} et {growth}. "
+    "Le lemme de Sauer en autorise au plus {sauer}.",
+)
+# At each difficulty: the points, the dimensions to draw from, and the most hypotheses.
+_SIZES = ((3, (1, 2), 6), (4, (1, 2, 2, 3), 10), (5, (2, 2, 3), 12))
+
+
+def _question(workshop: Workshop) -> Question:
+    random, (width, dimensions, most) = workshop.random, _SIZES[workshop.level]
+    dimension = random.choice(dimensions)
+    wanted = random.randint(2**dimension + 1, min(most, sauer_bound(width, dimension)))
+    chosen: list[int] = []
+    for labels in random.sample(range(2**width), 2**width):
+        larger = FiniteClass(width, (*chosen, labels))
+        if len(chosen) < wanted and len(larger.shattered_sets()[-1]) <= dimension:
+            chosen.append(labels)
+    family = FiniteClass(width, tuple(chosen))
+    shattered = family.shattered_sets()[-1]
+    if len(shattered) != dimension or len(chosen) <= 2**dimension:
+        raise Uncertified
+
+    rows = [[labels >> point & 1 for point in range(width)] for labels in chosen]
+    counts = {subset: len(family.restrict(subset)) for subset in combinations(range(width), dimension + 1)}
+    growth = max(counts.values())
+    facts = [
+        _labellings(rows, subset, n, workshop) for subset, n in {shattered: 2**dimension, **counts}.items()
+    ]
+    facts.append(workshop.certifier.true([], le(app("max", 0, *counts.values()), 2 ** (dimension + 1) - 1)))
+
+    tau, m = var("tau", function_type((REAL,), REAL)), var("m", INT)
+    asked = app("call", tau, dimension + 1)
+    names = [var(f"h_{number}") for number in range(1, len(rows) + 1)]
+    realising = {
+        tuple(row[p] for p in shattered): name for name, row in zip(names[::-1], rows[::-1], strict=True)
+    }
+    columns: list[tuple[Text, ...]] = [(_point(p), *(str(row[p]) for row in rows)) for p in range(width)]
+    solution = sentences(
+        _SHATTERED(
+            points=_set(shattered),
+            hypotheses=joined([name for name in names if name in realising.values()]),
+            count=str(2**dimension),
+        ),
+        _COUNTS(
+            size=str(dimension + 1),
+            counts=joined([_ON(count=str(n), points=_set(subset)) for subset, n in counts.items()]),
+        ),
+        _CONCLUSION(
+            full=str(2 ** (dimension + 1)),
+            dimension=str(dimension),
+            growth=eq(asked, growth),
+            sauer=str(sauer_bound(dimension + 1, dimension)),
+        ),
+    )
+    return Question(
+        (
+            _SETTING(count=str(len(rows)), points=str(width)),
+            Grid((("", *names), *columns)),
+            _ASK(tau=app("call", tau, m), m=m, asked=asked),
+        ),
+        Integers(((_DIMENSION, dimension), (asked, growth))),
+        (solution,),
+        tuple(facts),
+        family,
+    )
+
+
+def _point(index: int) -> Term:
+    return var(f"x_{index + 1}")
+
+
+def _set(points: Sequence[int]) -> Text:
+    return ("{", joined([_point(point) for point in points]), "}")
+
+
+def _labellings(rows: Sequence[Sequence[int]], subset: Sequence[int], count: int, workshop: Workshop) -> Fact:
+    """Each hypothesis reads as a binary number on the subset. This counts the numbers that occur."""
+    v = var("v", INT)
+    codes = [sum(row[point] << place for place, point in enumerate(subset)) for row in rows]
+    occurs = 1 - app("min", 1, *(app("abs", v - code) for code in codes))
+    return workshop.certifier.true([], eq(app("sum", v, occurs, 0, 2 ** len(subset) - 1), num(count)))
+
+
+_TITLE = Phrase("VC dimension", "VC-dimension")
+_TOPICS = ("haddad", "giraud", "vc_dimension", "sauer")
+KIND = drawn_kind("vc_dimension", _TITLE, 2, 50, _question, _TOPICS)

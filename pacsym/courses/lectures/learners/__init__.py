@@ -1,0 +1,1 @@
+"""The algorithms of the lectures, which the finite checks and the simulations run."""

@@ -1,0 +1,58 @@
+"""Exact probability on a finite set. A distribution is a list of integer weights, an event a mask."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from fractions import Fraction
+from itertools import combinations, pairwise
+
+Weights = tuple[int, ...]
+
+
+def weight(weights: Sequence[int], event: int) -> int:
+    return sum(w for point, w in enumerate(weights) if event >> point & 1)
+
+
+def probability(weights: Sequence[int], event: int) -> Fraction:
+    return Fraction(weight(weights, event), sum(weights))
+
+
+def compositions(total: int, parts: int) -> Iterator[tuple[int, ...]]:
+    """Every way to write `total` as an ordered sum of `parts` natural numbers."""
+    for bars in combinations(range(total + parts - 1), parts - 1):
+        yield tuple(right - left - 1 for left, right in pairwise((-1, *bars, total + parts - 1)))
+
+
+def masses(weights: Sequence[int]) -> str:
+    return tuple_text(Fraction(w, sum(weights)) for w in weights)
+
+
+def tuple_text(values: Iterable[object]) -> str:
+    return "(" + ", ".join(map(str, values)) + ")"
+
+
+def seen_set_weights(weights: Sequence[int], draws: int) -> list[int]:
+    """For each mask, the weight of the samples that show just those points, out of sum(weights)^draws."""
+    inside = [0]
+    for w in weights:
+        inside += [total + w for total in inside]
+    law: list[int] = [total**draws for total in inside]
+    for point in range(len(weights)):  # Inclusion and exclusion, one point at a time.
+        for seen in range(len(law)):
+            if seen >> point & 1:
+                law[seen] -= law[seen ^ 1 << point]
+    return law
+
+
+def seen_set_polynomial(weights: Sequence[int], counted: Callable[[int], bool]) -> Counter[int]:
+    """The c such that, for all m, the m-samples whose set of points is counted weigh sum(c[b] * b^m)."""
+    coefficients = [int(counted(seen)) for seen in range(1 << len(weights))]
+    for point in range(len(weights)):
+        for seen in range(len(coefficients)):
+            if not seen >> point & 1:
+                coefficients[seen] -= coefficients[seen | 1 << point]
+    by_weight: Counter[int] = Counter()
+    for seen, coefficient in enumerate(coefficients):
+        by_weight[weight(weights, seen)] += coefficient
+    return by_weight

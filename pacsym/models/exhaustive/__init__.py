@@ -1,1 +1,0 @@
-"""The plans of the finite checks: one module a topic, one function a check."""

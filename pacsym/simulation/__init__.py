@@ -1,0 +1,1 @@
+"""Runs a course's learner, and sets its probability of failure beside its bound."""
