@@ -79,6 +79,10 @@ def run_pycon(body, names, page, line):
 @pytest.mark.parametrize("page", list(filter(has_examples, PAGES)), ids=lambda page: page.name)
 def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    run_page(page)
+
+
+def run_page(page):
     blocks = blocks_of(page)
     files = [
         (word[5:], body, line) for info, body, line in blocks for word in info if word.startswith("file=")

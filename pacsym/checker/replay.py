@@ -80,7 +80,7 @@ def replay_content(content: object) -> list[Replayed]:
     replayed: list[Replayed] = []
     for position, fields in enumerate(_field(content, "results", list)):
         try:
-            replayed.append(_replay_result(fields, replayed))
+            replayed.append(_replay_result(fields, replayed, version))
         except InputError as error:
             raise InputError(f"results[{position}]: {error.cause}") from error
     return replayed
@@ -125,7 +125,7 @@ def _load_formulas(value: object) -> list[Term]:
     return [expanded[formula] for formula in formulas]
 
 
-def _replay_result(fields: Any, earlier: list[Replayed]) -> Replayed:
+def _replay_result(fields: Any, earlier: list[Replayed], version: int) -> Replayed:
     saved_steps = _field(fields, "steps", list)
     if not saved_steps:
         raise InputError("it has no step")
@@ -141,7 +141,7 @@ def _replay_result(fields: Any, earlier: list[Replayed]) -> Replayed:
         ),
         steps=tuple(_load_step(saved, formulas, place.file) for saved in saved_steps),
     )
-    steps = tuple(_replay_steps(block, saved_steps, formulas, earlier))
+    steps = tuple(_replay_steps(block, saved_steps, formulas, earlier, version))
     finding = max((step.finding for step in steps), key=_BEST_TO_WORST.index)
     return Replayed(block, steps, finding, as_lemma(block) if finding in ("proved", "cited") else None)
 
@@ -156,7 +156,7 @@ def _load_step(saved: Any, formulas: list[Term], file: str) -> Step:
 
 
 def _replay_steps(
-    block: Block, saved_steps: list[Any], formulas: list[Term], earlier: list[Replayed]
+    block: Block, saved_steps: list[Any], formulas: list[Term], earlier: list[Replayed], version: int
 ) -> Iterator[ReplayedStep]:
     assumptions = tuple(assumption.formula for assumption in block.assumptions)
     facts, established = Facts(), dict[Term, Term]()
@@ -174,7 +174,7 @@ def _replay_steps(
                 if not all(fact in established for fact in known):
                     raise Rejected("it counts on a fact that no earlier step has proved")
                 known = [established[fact] for fact in known]
-                replayed = _verify_step(step, claim, load_proof(saved["proof"]), known, used)
+                replayed = _verify_step(step, claim, load_proof(saved["proof"]), known, used, version)
             except Rejected as error:
                 replayed = ReplayedStep(step, "rejected", reason=str(error))
         facts = facts.after(step.formula if replayed.finding == "proved" else None, step.chain)
@@ -185,7 +185,7 @@ def _replay_steps(
 
 
 def _verify_step(
-    step: Step, claim: Claim, proof: Proof, known: list[Term], used: dict[str, Replayed]
+    step: Step, claim: Claim, proof: Proof, known: list[Term], used: dict[str, Replayed], version: int
 ) -> ReplayedStep:
     lemmas = dict(library_lemmas())
     for key, result in used.items():
@@ -197,8 +197,8 @@ def _verify_step(
     try:
         theorem = verify(claim, proof, lemmas, known)
     except Rejected:
-        # Version 1 let a proof take the means of an earlier step for granted. It stands if they exist.
-        if not any(map(means_exist, known)):
+        # Format 1 let a proof take the means of an earlier step for granted. It stands if they exist.
+        if version > 1 or not any(map(means_exist, known)):
             raise
         from pacsym.prover.search import with_means_proved
 

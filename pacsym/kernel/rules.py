@@ -125,9 +125,7 @@ def induction(step: Proof, hypotheses: Hypotheses) -> Hypotheses:
     k, body = _parts(step.conclusion, "forall")
     bound, claim = _parts(body, "implies")
     start = _parts(bound, "<=")[0]
-    require(
-        k.type.result is INT and bound is le(start, k) and k not in start.free, "induction needs start <= k"
-    )
+    require(k.type is INT and bound is le(start, k) and k not in start.free, "induction needs start <= k")
     base, heredity = (premise.conclusion for premise in step.premises)
     _same(base, substitute(claim, {k: start}))
     _same(heredity, app("forall", k, app("implies", app("and", bound, claim), substitute(claim, {k: k + 1}))))
@@ -153,7 +151,7 @@ def evaluate(step: Proof, hypotheses: Hypotheses) -> Hypotheses:
 def enclose(step: Proof, hypotheses: Hypotheses) -> Hypotheses:
     """A term of one variable is positive on an interval, piece by piece."""
     term, x, *cuts = step.terms
-    require(x.type.result is REAL and term.free <= {x}, "the term must depend on one real variable")
+    require(x.type is REAL and term.free <= {x}, "the term must depend on one real variable")
     require(len(cuts) > 1 and all(cut.op == "num" for cut in cuts), "the cuts must be numbers")
     _same(step.conclusion, forall_in(x, cuts[0], cuts[-1], lt(0, term)))
     for low, high in pairwise(cut.value for cut in cuts):

@@ -296,6 +296,8 @@ def _unstated(assumed: dict[str, bool], stated: dict[str, bool | None]) -> list[
 
 
 def _assumed_of(symbol: Any, variable: Term) -> list[Term]:
+    if variable.is_formula:
+        return []
     stated = {name: symbol.assumptions0.get(name) for name in _STATED}
     signs = tuple(stated[name] is not False for name in _STATED[:3])
     never_real = not any(signs) or symbol.is_real is False

@@ -88,9 +88,9 @@ def unknown_rule(bad):
     return using(infer("trust" if bad else "evaluate", "1 < 2"))
 
 
-@rejected_as("confuses a number and a formula")
-def malformed_term(bad):
-    side = lt(x, y) if bad else x
+@rejected_as("not a core term")
+def term_that_unfolds(bad):
+    side = app("ceil" if bad else "floor", x)
     return using(arithmetic(eq(side, side)))
 
 
@@ -109,7 +109,7 @@ def unknown_lemma(bad):
     return using(lemma("wishful" if bad else "add_one_le_exp", "1 + x <= exp(x)"))
 
 
-@rejected_as("not of sort int")
+@rejected_as("not of type int")
 def real_for_an_integer(bad):
     n = "y" if bad else "k"
     instance = substitute(statement(library_lemmas()["library.factorial_def"]), {VARIABLES["n"]: k})
@@ -163,7 +163,7 @@ def generalize_a_limited_variable(bad):
     return claim(goal, "x > 0"), infer("generalize", goal, assume("x > 0"))
 
 
-@rejected_as("not of sort int")
+@rejected_as("not of type int")
 def specialize_at_a_fraction(bad):
     value, given = "0.5" if bad else "5", "forall n : int, n <= n^2"
     return using(infer("specialize", f"{value} <= {value}^2", assume(given), terms=[value]), given)

@@ -50,7 +50,7 @@ def test_each_kind_of_block():
     _, phase, either, cited, checked, erratum = read_document(SAMPLE).blocks
     assert phase.steps[0].hints == (Induction(var("k", INT)),)
     assert to_text(core(phase.steps[0].formula.args[0])) == "iterate(y -> 3*y^2 - 2*y^3, k, a)"
-    assert [v.sort for v in either.variables] == ["event", "event", "random"]
+    assert [repr(v.type) for v in either.variables] == ["event", "event", "random"]
     assert (cited.statement, as_lemma(cited)) == ("One line, and the next.", None)
     assert [run.check for run in checked.runs] == ["sauer", "sauer_tight"]
     assert (erratum.repairs, erratum.assumptions[0].modelled_on) == (("either",), ("folklore", "small_cases"))
@@ -159,7 +159,7 @@ def test_a_local_definition_ends_with_its_block():
         ("define g(x) = x\ndefine g(x) = x", "2:8: 'g' is already defined"),
         ("define g(x) = g(x)", "1:15: 'g' is not declared"),
         ("define g(x) = x\ntheorem t\n show g(1, 2) = 1", "3:7: 'g' takes 1 argument, not 2; write g(x)"),
-        ("define m(x) = E(x)\ntheorem t\n let X : random\n show m(X) = 0", "the sort random"),
+        ("define m(x) = E(x)\ntheorem t\n let X : random\n show m(X) = 0", "the type random"),
         (
             "theorem t\n let delta : real\n show detla > 0",
             "3:7: 'detla' is not declared; did you mean 'delta'?",
@@ -168,9 +168,9 @@ def test_a_local_definition_ends_with_its_block():
             "theorem t\n let ε : real\n show ϵ > 0",
             "did you mean 'ε'? U+03F5 GREEK LUNATE EPSILON SYMBOL is not",
         ),
-        ("theorem t\n let n : nat", "2:10: 'nat' is not a sort; write int, and assume"),
-        ("theorem t\n let n : int, x : real", "one sort to a line"),
-        ("theorem t\n let f : event -> real", "2:10: the sort event is not allowed here"),
+        ("theorem t\n let n : nat", "2:10: 'nat' is not a type; write int, and assume"),
+        ("theorem t\n let n : int, x : real", "one type to a line"),
+        ("theorem t\n let f : event -> real", "2:10: the type event is not allowed here"),
         ("theorem t\n let x : real\n show x = x by induction x", "induction needs an int variable"),
         ("theorem t\n let x, y : real\n assume x < 0,5 < y", "3:14: this comma between digits"),
         ("theorem t\n show 1 < 0,5", "2:12: unexpected ','; a number takes a decimal point"),

@@ -11,7 +11,7 @@ from pacsym.notation.text import to_text
 from pacsym.notation.to_sympy import to_sympy
 from pacsym.numeric.exact import Undefined, enclose, truth
 from pacsym.terms.term import var
-from pacsym.terms.types import INT
+from pacsym.terms.types import INT, REAL
 from tests.strategies import VARIABLES, N, X, expressions, formulas, points, quick
 
 x, y = sp.symbols("x y", real=True)
@@ -121,7 +121,7 @@ def test_evaluated_expressions_read_naturally(given, text):
 )
 def test_what_a_symbol_assumes_is_stated(assumed, stated):
     reader, symbol = SympyReader(), sp.Symbol("s", **assumed)
-    assert reader.read(symbol + symbol**2).free == {var("s", "int" if symbol.is_integer else "real")}
+    assert reader.read(symbol + symbol**2).free == {var("s", INT if symbol.is_integer else REAL)}
     assert list(map(to_text, reader.assumptions)) == stated
 
 
@@ -145,7 +145,7 @@ def test_subs_leaves_a_bound_variable_alone():
         (x * (0.1 + 0.2), "looks rounded"),
         (sp.Float("1e5000"), "too large"),
         (float("nan"), "no nan"),
-        (sp.sin(x), "no sin"),
+        (sp.gamma(x), "no gamma"),
         (x + sp.I, "no I"),
         (sp.Lt(x, sp.oo, evaluate=False), "no oo"),
         (sp.Integral(x, x), "both of its limits"),
