@@ -88,6 +88,19 @@ SEEDS = [
     ("", "1 <= cosh(x)"),
     ("x >= 0", "tanh(x) <= x"),
     ("x >= 1", "0 <= log2(x)"),
+    ("x >= 0", "sin(x) <= x"),
+    ("", "1 - x^2/2 <= cos(x)"),
+    ("", "sin(x)^2 + cos(x)^2 = 1"),
+    ("", "sin(x + y) = sin(x)*cos(y) + cos(x)*sin(y)"),
+    ("", "cos(pi*x) <= 1"),
+    ("x >= 0; x <= 1", "x <= tan(x)"),
+    ("", "tan(pi*x)*cos(pi*x) = sin(pi*x)"),
+    ("x >= 0", "arctan(x) <= x"),
+    ("", "tan(arctan(x)) = x"),
+    ("n >= 1", "sum(binomial(n, i), i, 1, n) = 2^n - 1"),
+    ("n >= 1; x >= 0", "sum(log(1 + x/i), i, 1, n) <= sum(x/i, i, 1, n)"),
+    ("n >= 1; x >= 0; x <= y", "prod(x + i, i, 1, n) <= prod(y + i, i, 1, n)"),
+    ("n >= 1", "x <= maximum(i*x, i, 1, n)"),
 ]
 SPOILINGS = ["none", "hair", "scale", "strict", "flip", "hole", "hole", "spike", "drop", "loosen", "sort"]
 SPECIAL = [Fraction(text) for text in ("0", "1", "-1", "1/2", "2", "-2", "-1/2", "3", "1/3")]
@@ -107,7 +120,7 @@ def _expression(rng, depth):
         return rng.choice(["x", "x", "y", "n", "0", "1", "2", "(1/2)", "(-1)"])
     one, other = _expression(rng, depth - 1), _expression(rng, depth - 1)
     if rng.random() < 0.4:
-        return f"{rng.choice(['exp', 'log', 'sqrt', 'abs', 'floor', 'ceil'])}({one})"
+        return f"{rng.choice(['exp', 'log', 'sqrt', 'abs', 'floor', 'ceil', 'sin', 'arctan'])}({one})"
     return rng.choice(["({} + {})", "({} - {})", "({}*{})", "({}/{})", "({}^{})", "max({}, {})"]).format(
         one, other
     )

@@ -90,7 +90,7 @@ def test_a_step_cannot_count_on_itself(saved):
         ("", "not JSON"),
         ("[" * 100_000, "nested too deeply"),
         ('{"results": []}', "not a file of certificates"),
-        ('{"format": "pacsym-certificates", "version": 2}', "version 2"),
+        ('{"format": "pacsym-certificates", "version": 3}', "version 3"),
         ('{"format": "pacsym-certificates", "version": 1, "results": [3]}', r"results\[0\]"),
     ],
     ids=["empty", "deep", "other", "newer", "malformed"],

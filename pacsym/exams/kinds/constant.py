@@ -102,7 +102,7 @@ def _narrowed(assumptions: Sequence[Term], workshop: Workshop) -> tuple[Term, ..
     for index in workshop.random.sample(range(len(narrowed)), len(narrowed)):
         bound = narrowed[index]
         variable, limit = bound.args if bound.args[0].free else bound.args[::-1]
-        if bound.op not in ORDERS or variable.type.result is not REAL or limit.free:
+        if bound.op not in ORDERS or variable.op != "var" or variable.type is not REAL or limit.free:
             continue
         own = [a for a in narrowed if a.free == {variable}]
         inside = [x for x in _ENDS if all(holds(app(a.op[0], *a.args), {variable: x}) for a in own)]

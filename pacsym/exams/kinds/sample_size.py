@@ -107,7 +107,8 @@ def _targets(level: int, theorem: ExamTheorem) -> Iterator[tuple[int, Hashable, 
         goal = statement.formula
         for assumption in theorem.assumptions:
             unknown, bound = assumption.args if assumption.op[0] == ">" else assumption.args[::-1]
-            if assumption.op not in ORDERS or unknown.type.result is not INT or expanded(bound).size == 1:
+            is_count = unknown.op == "var" and unknown.type is INT
+            if assumption.op not in ORDERS or not is_count or expanded(bound).size == 1:
                 continue
             holders = [side for side in goal.args if unknown in side.free]
             if goal.op in ORDERS and len(holders) == 1 and holders[0] is not unknown and fits_the_page(goal):
