@@ -42,9 +42,9 @@ def what_goes_without_saying(claim: Claim, usual: Sequence[Term], context: Conte
     candidates = tuple(dict.fromkeys([*ranges, *domain]))
     wider = Claim((*claim.assumptions, *candidates), claim.goal)
     findings = refute(wider, thorough=False)
-    if findings.refutation or findings.undefined or not findings.satisfiable:
+    if findings.fault or not findings.satisfiable:
         return ()
     context = replace(context, effort=min(context.effort, _EFFORT))
-    proof = try_to_prove(wider, context).proof
-    taken = narrowed(wider, proof, context).assumptions if proof else ()
+    outcome = try_to_prove(wider, context)
+    taken = narrowed(outcome, context)[1] if outcome.proof else ()
     return tuple(formula for formula in candidates if formula in taken)

@@ -40,10 +40,11 @@ VARIABLE = "PACSYM_CACHE_DIR"
 _MAX_ENTRY = 20_000_000
 
 
-def path_of(claim: Claim, context: Context) -> Path:
+def path_of(kind: str, claim: Claim, context: Context) -> Path:
     """The library is left out of the name: what a certificate uses of it is checked on each replay."""
     own = [(key, lemma) for key, lemma in context.lemmas.items() if not key.startswith(LIBRARY_PREFIX)]
     asked = (
+        kind,
         [(key, [term.digest for term in (*c.assumptions, c.goal)]) for key, c in [("", claim), *own]],
         [fact.digest for fact in context.known],
         context.hints,

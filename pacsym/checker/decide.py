@@ -10,11 +10,11 @@ from functools import lru_cache
 from pacsym.checker.proving import BRIEF_EFFORT, Context, submit, try_to_prove
 from pacsym.checker.suggestions import missing_hypotheses
 from pacsym.checker.vacuity import why_empty
-from pacsym.checker.verdicts import Outcome
+from pacsym.checker.verdicts import Outcome, Verdict
 from pacsym.language.lemmas import library_lemmas
 from pacsym.numeric.crosscheck import cross_check
 from pacsym.prover.search import find_contradiction_in
-from pacsym.refuter.refute import refute
+from pacsym.refuter.refute import Findings, refute
 from pacsym.terms.claim import LIBRARY_PREFIX, Claim, Hint
 from pacsym.terms.term import FALSE, Term
 
@@ -29,7 +29,7 @@ def decide(
     suggest: bool = False,
     is_link: bool = False,
 ) -> Outcome:
-    """The verdict on a claim, in this process. `tasks.decide_each` adds a wall-clock backstop.
+    """The verdict on a claim, in this process. `tasks.decide_each` adds a timeout.
 
     `lemmas` are the library's unless given. `known` are steps already proved under the same assumptions. With
     `suggest`, a claim that fails comes with a hypothesis that mends it, if a simple one does.
@@ -48,31 +48,30 @@ def decide(
 def _decide_link(claim: Claim, context: Context) -> Outcome:
     """Most links have no proof, and none needs a counterexample, so they get only the first, short search."""
     quick = refute(claim, thorough=False)
-    if quick.refutation or quick.undefined:
-        return Outcome("open")
-    attempt = try_to_prove(claim, context.brief)
-    if attempt.proof:
-        cross_check(claim, quick.points)
-    return attempt
+    attempt = Outcome("open") if quick.fault else try_to_prove(claim, context.brief)
+    return _scrutinised(claim, attempt, quick, context) if attempt.proof else attempt
 
 
-def look_for_fault(claim: Claim) -> Outcome:
-    """The verdict on a cited statement. A slip in copying it must not become a lemma."""
-    findings = refute(claim, thorough=False)
-    if not (findings.refutation or findings.undefined):
-        findings = refute(claim, thorough=True)
-    if findings.refutation:
-        return Outcome("refuted", witness=findings.refutation)
-    return Outcome("undefined", witness=findings.undefined) if findings.undefined else Outcome("cited")
+def look_for_fault(claim: Claim, thorough: bool = True) -> Outcome | None:
+    """`refuted` or `undefined`, if a quick look or else a thorough search finds a witness."""
+    found = _fault_in(refute(claim, thorough=False))
+    return found or (_fault_in(refute(claim, thorough=True)) if thorough else None)
+
+
+def decide_cited(claim: Claim) -> Outcome:
+    """A slip in copying a cited statement must not become a lemma."""
+    return look_for_fault(claim) or Outcome("cited")
+
+
+def _fault_in(findings: Findings) -> Outcome | None:
+    verdict: Verdict = "refuted" if findings.refutation else "undefined"
+    return Outcome(verdict, witness=findings.fault) if findings.fault else None
 
 
 def _decide(claim: Claim, context: Context) -> Outcome:
     quick = refute(claim, thorough=False)
-    if quick.refutation:
-        return Outcome("refuted", witness=quick.refutation)
-
-    if quick.undefined:  # the refuter has then looked thoroughly for a refutation
-        return Outcome("undefined", witness=quick.undefined)
+    if fault := _fault_in(quick):  # at an undefined point, the refuter has looked thoroughly for a refutation
+        return fault
     if claim.assumptions and not quick.satisfiable:
         library = tuple(item for item in context.lemmas.items() if item[0].startswith(LIBRARY_PREFIX))
         vacuous = _contradiction(claim.assumptions, library, context.effort)
@@ -83,10 +82,8 @@ def _decide(claim: Claim, context: Context) -> Outcome:
     attempt = try_to_prove(claim, context.brief)
     if not attempt.proof:
         thorough = refute(claim, thorough=True)
-        if thorough.refutation:
-            return Outcome("refuted", witness=thorough.refutation)
-        if thorough.undefined:
-            return Outcome("undefined", witness=thorough.undefined)
+        if fault := _fault_in(thorough):
+            return fault
         if context.effort > BRIEF_EFFORT:
             attempt = try_to_prove(claim, context)
         if not attempt.proof:
@@ -96,10 +93,14 @@ def _decide(claim: Claim, context: Context) -> Outcome:
         if clash and (vacuous := submit(Claim(claim.assumptions, FALSE), clash, context)).proof:
             cross_check(Claim(claim.assumptions, FALSE), quick.points)
             return replace(vacuous, verdict="vacuous")
-        if reason := why_empty(claim, context):
-            return Outcome("open", reason=reason)
+    return _scrutinised(claim, attempt, quick, context)
+
+
+def _scrutinised(claim: Claim, proved: Outcome, quick: Findings, context: Context) -> Outcome:
+    if claim.assumptions and not quick.satisfiable and (reason := why_empty(claim, context)):
+        return Outcome("open", reason=reason)
     cross_check(claim, quick.points)
-    return attempt
+    return proved
 
 
 @lru_cache(maxsize=16)  # the steps of a theorem share their assumptions

@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
+from pacsym.checker.verdicts import Result, StepResult, Taken
 from pacsym.errors import Place
-
-if TYPE_CHECKING:
-    from pacsym.checker.verdicts import Result, StepResult, Taken
 
 
 class Dependencies:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from pacsym.checker.dependencies import Dependencies
 from pacsym.checker.note_results import check_notes
-from pacsym.checker.plan import Entry, Link, plan
+from pacsym.checker.plan import Entry, LinkClaim, plan
 from pacsym.checker.pool import GaveUp
 from pacsym.checker.settings import DEFAULTS, Progress, Settings
 from pacsym.checker.supports import TRUSTED_KINDS, closure, library_blocks, library_support, support_of
@@ -23,7 +23,7 @@ from pacsym.checker.verdicts import (
     status_of,
     worst,
 )
-from pacsym.checker.walk import Line, walk
+from pacsym.checker.walk import BlockLine, walk
 from pacsym.errors import Place
 from pacsym.language.document import Assumption, Block, Document, Run, Step
 from pacsym.language.lemmas import library_lemmas
@@ -129,7 +129,11 @@ def _check(
 
 
 def _result(
-    entry: Entry, lines: list[Line], entries: list[Entry], earlier: list[Result], library: dict[str, Result]
+    entry: Entry,
+    lines: list[BlockLine],
+    entries: list[Entry],
+    earlier: list[Result],
+    library: dict[str, Result],
 ) -> Result:
     block = entry.block
     steps, runs, notes = [], [], []
@@ -139,7 +143,7 @@ def _result(
     for line in lines:
         if isinstance(line.part, Run):
             runs.append(_run_result(line.part, line))
-        elif isinstance(line.part, Link):
+        elif isinstance(line.part, LinkClaim):
             if isinstance(line.answer, Outcome) and line.answer.verdict in ("proved", "vacuous"):
                 supports += [library_support(k) for k in line.answer.lemmas if k.startswith(LIBRARY_PREFIX)]
             else:
@@ -180,7 +184,7 @@ def _result(
     )
 
 
-def _step_result(step: Step, line: Line, offered: dict[str, Result]) -> StepResult:
+def _step_result(step: Step, line: BlockLine, offered: dict[str, Result]) -> StepResult:
     if not isinstance(line.task, StepTask):
         return StepResult(step, Outcome("unread", reason=step.unread))
     outcome = line.answer
@@ -193,14 +197,14 @@ def _step_result(step: Step, line: Line, offered: dict[str, Result]) -> StepResu
     return StepResult(step, outcome, line.task.claim, line.task.known, tuple(supports))
 
 
-def _run_result(run: Run, line: Line) -> RunResult:
+def _run_result(run: Run, line: BlockLine) -> RunResult:
     if isinstance(line.answer, GaveUp):
         return RunResult(run, None, line.answer.reason)
     assert isinstance(line.answer, CheckOutcome)
     return RunResult(run, line.answer)
 
 
-def _unusable(entry: Entry, position: int, lines: list[Line], earlier: list[Result]) -> list[str]:
+def _unusable(entry: Entry, position: int, lines: list[BlockLine], earlier: list[Result]) -> list[str]:
     """Why an open step did not get what its hints name, or a lemma of another file, which is not shown."""
     hints = entry.hints[position]
     unseen = [other for other in entry.offered if not other.listed]

@@ -10,13 +10,14 @@ from pacsym.checker.note_tasks import Finding, WithEarlier, is_balanced
 from pacsym.checker.notes import Relation, decide_all, relations_of
 from pacsym.checker.settings import Progress, Settings
 from pacsym.checker.supports import TRUSTED_KINDS, Support, library_support, support_of
-from pacsym.checker.verdicts import Result, StepResult, Suspect, Taken, status_of, worst
+from pacsym.checker.verdicts import Outcome, Result, StepResult, Suspect, Taken, status_of, worst
 from pacsym.language.document import Block, Document, Step
 from pacsym.language.setting import Doubt, Given, Premise
 from pacsym.notation.latex_names import quantity_source
 from pacsym.terms.claim import Claim
 from pacsym.terms.term import Term
 
+_CIRCULAR = "its proof is circular: it follows only from lines that rest on it"
 _ROUNDED = "the decimal is right only once rounded; write \\approx"
 
 
@@ -29,10 +30,24 @@ def check_notes(
     """The results of each document. `used` holds, for each, those of the .deriv files that it uses."""
     tables = [relations_of(document, lemmas) for document, lemmas in zip(documents, used, strict=True)]
     decide_all([relation for table in tables for relation in table.values()], settings, progress)
-    results = [
-        [_result(block, table) for block in d.blocks] for d, table in zip(documents, tables, strict=True)
-    ]
+    results = [_results(document, table) for document, table in zip(documents, tables, strict=True)]
     return [_with_what_is_behind(own, lemmas) for own, lemmas in zip(results, used, strict=True)]
+
+
+def _results(document: Document, relations: Mapping[int, Relation]) -> list[Result]:
+    """A statement may be used before its proof. If that proof then rests on it, it is no proof."""
+    results = [_result(block, relations) for block in document.blocks]
+    dependencies = Dependencies(results)
+    circular = [
+        setting.number
+        for result in results
+        for step in result.steps
+        if (setting := step.step.setting) and setting.is_statement
+        if any(premise.number == setting.number for premise in dependencies.behind([step]))
+    ]
+    for number in circular:
+        relations[number].final = Finding(Outcome("open", reason=_CIRCULAR))
+    return [_result(block, relations) for block in document.blocks] if circular else results
 
 
 def _with_what_is_behind(results: Sequence[Result], used: Mapping[str, Result]) -> list[Result]:
@@ -53,11 +68,8 @@ def _with_what_is_behind(results: Sequence[Result], used: Mapping[str, Result]) 
 def _result(block: Block, relations: Mapping[int, Relation]) -> Result:
     steps = tuple(_step_result(relations[step.setting.number]) for step in block.steps if step.setting)
     verdict = worst(step.verdict for step in steps) if steps else "cited"
-    status = (
-        status_of(worst(step.verdict if not step.is_expected else "proved" for step in steps))
-        if steps
-        else "passed"
-    )
+    counted = [step.verdict for step in steps if not step.is_expected]
+    status = status_of(worst(counted)) if counted else "passed"
     supports = [support for step in steps for support in step.supports if support.kind != "display"]
     doubtful = [
         (given, found.outcome.witness)

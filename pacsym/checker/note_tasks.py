@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import time
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 
-from pacsym.checker import cache
 from pacsym.checker.advice import fair_advice, what_goes_without_saying
-from pacsym.checker.decide import decide, look_for_fault
+from pacsym.checker.decide import decide, decide_cited, look_for_fault
 from pacsym.checker.premises import narrowed
 from pacsym.checker.proving import Context, try_to_prove
 from pacsym.checker.settings import Settings
-from pacsym.checker.vacuity import rule_out
+from pacsym.checker.tasks import cached
+from pacsym.checker.vacuity import rule_out, why_empty
 from pacsym.checker.verdicts import Outcome, Witness
 from pacsym.language.document import Step
 from pacsym.language.lemmas import library_lemmas
@@ -91,7 +92,7 @@ NoteTask = Alone | WithEarlier | Quoted
 def work(settings: Settings, task: NoteTask) -> Finding:
     start = time.perf_counter()
     if isinstance(task, Quoted):
-        finding = Finding(look_for_fault(task.claim))
+        finding = Finding(decide_cited(task.claim))
     elif isinstance(task, Alone):
         finding = _unless_empty(_alone(task, settings), task, settings)
     else:
@@ -117,39 +118,25 @@ def _context(task: Alone, settings: Settings, lemmas: Lemmas = (), hints: Sequen
     return Context(available, (), (*task.hints, *hints), task.effort * settings.effort)
 
 
-def _cached(claim: Claim, context: Context, settings: Settings, search: Callable[[], Outcome]) -> Outcome:
-    path = cache.path_of(claim, context) if settings.cache else None
-    outcome = cache.recall(path, claim, context) if path else None
-    if outcome is None:
-        outcome = search()
-        if path:
-            cache.remember(path, outcome)
-    return outcome
-
-
 def _alone(task: Alone, settings: Settings) -> Finding:
     claim, context = task.claim, _context(task, settings)
-    outcome = _cached(
-        claim,
-        context,
-        settings,
-        lambda: decide(claim, lemmas=context.lemmas, hints=context.hints, effort=context.effort),
-    )
+    search = partial(decide, claim, lemmas=context.lemmas, hints=context.hints, effort=context.effort)
+    outcome = cached("step", claim, context, settings, search)
     if outcome.proof is None:
         return Finding(outcome)
-    is_vacuous = outcome.verdict == "vacuous"
-    taken = narrowed(Claim(claim.assumptions, FALSE) if is_vacuous else claim, outcome.proof, context)
-    if is_vacuous and set(taken.assumptions) & set(task.customs):
+    outcome, taken = narrowed(outcome, context)
+    if outcome.verdict == "vacuous" and set(taken) & set(task.customs):
         stated = tuple(formula for formula in claim.assumptions if formula not in task.customs)
         return _alone(replace(task, claim=Claim(stated, claim.goal), customs=()), settings)
-    return Finding(outcome, Claim(taken.assumptions, claim.goal))
+    return Finding(outcome, Claim(taken, claim.goal))
 
 
 def _proof(claim: Claim, context: Context, settings: Settings) -> Finding | None:
-    outcome = _cached(claim, context, settings, lambda: try_to_prove(claim, context))
-    if outcome.verdict != "proved" or outcome.proof is None:
+    outcome = cached("with earlier lines", claim, context, settings, partial(try_to_prove, claim, context))
+    if outcome.verdict != "proved":
         return None
-    return Finding(outcome, narrowed(claim, outcome.proof, context))
+    outcome, taken = narrowed(outcome, context)
+    return Finding(outcome, Claim(taken, claim.goal))
 
 
 def _following(task: WithEarlier, settings: Settings) -> Finding | None:
@@ -157,18 +144,22 @@ def _following(task: WithEarlier, settings: Settings) -> Finding | None:
     own = {key for key, _ in task.proved}
     if task.proved and task.first.witness is None:  # a counterexample would meet all that is proved
         hints = [hint for hint in task.hints if isinstance(hint, UseLemma) and hint.name in own]
-        if found := _proof(claim, _context(alone, settings, task.proved, hints), settings):
-            cross_check(claim, refute(claim, thorough=False).points)
-            return found
+        context = _context(alone, settings, task.proved, hints)
+        if found := _proof(claim, context, settings):
+            look = refute(claim, thorough=False)
+            cross_check(claim, look.points)
+            return found if look.satisfiable or not why_empty(claim, context) else None
     if not task.unproved and not task.quoted:
         return None
     wider = Claim((*claim.assumptions, *task.unproved), claim.goal)
     look = refute(wider, thorough=False)
-    if look.refutation or look.undefined:
+    if look.fault:
         return None
     context = _context(alone, settings, (*task.proved, *task.quoted), task.hints)
     found = _proof(wider, context, settings)
-    if not found or not found.claim or (not look.satisfiable and _clash(found.claim, context)):
+    if not found or not found.claim:
+        return None
+    if not look.satisfiable and (_clash(found.claim, context) or why_empty(found.claim, context)):
         return None
     if not {key for key, _ in task.quoted}.intersection(found.outcome.lemmas):
         cross_check(found.claim, look.points)
@@ -197,7 +188,7 @@ def _unproved(task: WithEarlier, settings: Settings) -> Finding:
     for name, formulas in layers.items():
         if formulas and (task.may_accuse or name != "further" or not task.is_balanced):
             fair = Claim((*fair.assumptions, *formulas), claim.goal)
-            found = _fault(fair, task.may_accuse)
+            found = look_for_fault(fair, thorough=task.may_accuse)
             if found is None:
                 breaks = name
                 break
@@ -217,20 +208,10 @@ def _excuse(task: WithEarlier, outcome: Outcome, fair: Claim) -> str:
     if outcome.verdict == "undefined":
         # Authors who give no range for a letter leave out the conditions for a value too.
         return "usual" if task.usual else ""
-    if task.rounded and not _fault(Claim(fair.assumptions, task.rounded), False):
+    if task.rounded and not look_for_fault(Claim(fair.assumptions, task.rounded), thorough=False):
         return "rounding"
     world = outcome.witness.world if outcome.witness else World({})
     return "" if all(_has_one_law(family, world) for family in task.identical) else "identical"
-
-
-def _fault(claim: Claim, is_worth_more: bool) -> Outcome | None:
-    for thorough in (False, True)[: 1 + is_worth_more]:
-        findings = refute(claim, thorough)
-        if findings.refutation:
-            return Outcome("refuted", witness=findings.refutation)
-        if findings.undefined:
-            return Outcome("undefined", witness=findings.undefined)
-    return None
 
 
 def _has_one_law(family: Term, world: World) -> bool:

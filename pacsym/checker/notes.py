@@ -12,9 +12,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from pacsym.checker.note_tasks import Alone, Finding, Lemmas, NoteTask, Quoted, WithEarlier, is_balanced, work
+from pacsym.checker.note_tasks import Alone, Finding, NoteTask, Quoted, WithEarlier, is_balanced, work
 from pacsym.checker.plan import MAX_UNHINTED_LEMMAS, unknown_name
-from pacsym.checker.pool import GaveUp, Pool
+from pacsym.checker.pool import GaveUp, Pool, ignoring_number
 from pacsym.checker.settings import Progress, Settings
 from pacsym.checker.verdicts import Outcome, Result
 from pacsym.language.document import Block, Document, Step
@@ -87,12 +87,8 @@ def relations_of(document: Document, used: Mapping[str, Result]) -> dict[int, Re
 
 def decide_all(relations: Sequence[Relation], settings: Settings, progress: Progress | None) -> None:
     library_lemmas()  # read once, before there are workers
-    with Pool(partial(_numbered, settings), settings.jobs) as pool:
+    with Pool(partial(ignoring_number, partial(work, settings)), settings.jobs) as pool:
         _Schedule(relations, settings).run(pool, progress)
-
-
-def _numbered(settings: Settings, job: tuple[int, NoteTask]) -> Finding:
-    return work(settings, job[1])
 
 
 class _Schedule:
@@ -260,9 +256,9 @@ def _with_earlier(relation: Relation) -> WithEarlier:
     return WithEarlier(
         alone,
         relation.first.outcome,
-        _as_lemmas(proved),
+        tuple(proved.items()),
         tuple(dict.fromkeys(hints)),
-        _as_lemmas(quoted),
+        tuple(quoted.items()),
         tuple(dict.fromkeys([*unproved, *asserted])),
         tuple(dict.fromkeys([*informative, *asserted])),
         tuple(premise.formula for premise in setting.presumed if premise.role != "custom"),
@@ -272,7 +268,3 @@ def _with_earlier(relation: Relation) -> WithEarlier:
         not (setting.doubts or step.quantities or setting.is_statement or setting.by_contradiction),
         is_balanced(step),
     )
-
-
-def _as_lemmas(lemmas: Mapping[str, Claim]) -> Lemmas:
-    return tuple(lemmas.items())

@@ -19,7 +19,7 @@ MAX_UNHINTED_LEMMAS = 40
 
 
 @dataclass(frozen=True)
-class Hints:
+class ResolvedHints:
     """A step's hints, sorted by what they name."""
 
     for_prover: tuple[Hint, ...] = ()  # each lemma under its key
@@ -28,7 +28,7 @@ class Hints:
 
 
 @dataclass(frozen=True)
-class Link:
+class LinkClaim:
     """`assume A from NAME, ...`, which asks for a proof of A."""
 
     assumption: Assumption
@@ -51,8 +51,8 @@ class Entry:
     lemma: Claim | None
     listed: bool  # its file was asked for, not only used
     offered: tuple[Entry, ...] = field(default=(), repr=False)
-    hints: tuple[Hints, ...] = field(default=(), repr=False)
-    links: tuple[Link, ...] = field(default=(), repr=False)
+    hints: tuple[ResolvedHints, ...] = field(default=(), repr=False)
+    links: tuple[LinkClaim, ...] = field(default=(), repr=False)
     repairs: tuple[Entry, ...] = field(default=(), repr=False)
 
     @property
@@ -162,7 +162,7 @@ def _resolve(entry: Entry, scope: dict[str, Entry], document: Document) -> None:
     )
 
 
-def _link(position: int, entry: Entry, scope: dict[str, Entry], document: Document) -> Link:
+def _link(position: int, entry: Entry, scope: dict[str, Entry], document: Document) -> LinkClaim:
     *before, assumption = entry.block.assumptions[: position + 1]
     entries, library = [], []
     for name in assumption.modelled_on:
@@ -171,12 +171,12 @@ def _link(position: int, entry: Entry, scope: dict[str, Entry], document: Docume
         else:
             entries.append(_earlier(name, scope, document, assumption.place, "result", scope))
     claim = Claim(tuple(other.formula for other in before), assumption.formula)
-    return Link(assumption, claim, tuple(entries), tuple(library))
+    return LinkClaim(assumption, claim, tuple(entries), tuple(library))
 
 
 def _hints_of(
     step: Step, entry: Entry, haves: dict[str, int], scope: dict[str, Entry], document: Document
-) -> Hints:
+) -> ResolvedHints:
     for_prover: list[Hint] = []
     positions, entries = [], []
     for hint in step.hints:
@@ -195,7 +195,7 @@ def _hints_of(
             for_prover.append(_with_key(hint, other.key, other.lemma, step.place))
             if not other.in_library:
                 entries.append(other)
-    return Hints(tuple(for_prover), tuple(positions), tuple(entries))
+    return ResolvedHints(tuple(for_prover), tuple(positions), tuple(entries))
 
 
 def _library_key(name: str, entry: Entry, place: Place) -> str | None:

@@ -13,9 +13,10 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from pathlib import Path
@@ -132,6 +133,30 @@ class Pool(Generic[Job, Answer]):
             process.start()
         theirs.close()
         return _Worker(process, ours)
+
+
+def in_order(
+    function: Callable[[Job], Answer], jobs: Iterable[Job], seconds: float, size: int | None = None
+) -> Generator[Answer | GaveUp, None, None]:
+    """Like `map`, on a pool of its own. Each job may take this long."""
+    waiting = enumerate(jobs)
+    done: dict[int, Answer | GaveUp] = {}
+    submitted = given = 0
+    with Pool(partial(ignoring_number, function), size) as pool:
+        while True:
+            while pool.has_room and (job := next(waiting, None)):
+                pool.submit(job, seconds)
+                submitted += 1
+            while given in done:
+                yield done.pop(given)
+                given += 1
+            if given == submitted:
+                return
+            done |= {number: answer for (number, _), answer in pool.collect()}
+
+
+def ignoring_number(function: Callable[[Job], Answer], numbered: tuple[int, Job]) -> Answer:
+    return function(numbered[1])
 
 
 @contextmanager

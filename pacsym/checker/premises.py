@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from pacsym.checker.proving import Context, submit
-from pacsym.kernel import Proof
+from pacsym.checker.verdicts import Outcome
 from pacsym.kernel.statements import hypotheses
 from pacsym.terms.claim import Claim
 from pacsym.terms.substitution import alpha_normal
 from pacsym.terms.term import TRUE, Term
 
 
-def narrowed(claim: Claim, proof: Proof, context: Context) -> Claim:
-    """The claim without the assumptions that the proof leaves alone. The kernel accepts that too."""
+def narrowed(outcome: Outcome, context: Context) -> tuple[Outcome, tuple[Term, ...]]:
+    """The outcome with a theorem that lacks the assumptions that its proof leaves alone; and those kept."""
+    assert outcome.theorem and outcome.proof
+    claim, proof = outcome.theorem.claim, outcome.proof
     needed = {alpha_normal(step.conclusion) for step in proof.inferences() if step.rule == "assume"}
     needed -= _given(Claim((), claim.goal))
     kept = []
@@ -20,7 +24,8 @@ def narrowed(claim: Claim, proof: Proof, context: Context) -> Claim:
             kept.append(assumption)
             needed -= taken
     narrow = Claim(tuple(kept), claim.goal)
-    return narrow if narrow == claim or submit(narrow, proof, context).proof else claim
+    theorem = (narrow != claim and submit(narrow, proof, context).theorem) or outcome.theorem
+    return replace(outcome, theorem=theorem), theorem.claim.assumptions
 
 
 def _given(claim: Claim) -> set[Term]:

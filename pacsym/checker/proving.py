@@ -47,7 +47,7 @@ def try_to_prove(claim: Claim, context: Context) -> Outcome:
 
 
 def submit(claim: Claim, proof: Proof, context: Context) -> Outcome:
-    """The only place where a verdict `proved` is made."""
+    """`proved`, with the theorem, if the kernel accepts the certificate."""
     try:
         theorem = verify(claim, proof, context.lemmas, context.known)
     except Rejected as error:

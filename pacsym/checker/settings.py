@@ -16,7 +16,7 @@ Progress = Callable[[int, int, str], None]
 @dataclass(frozen=True)
 class Settings:
     jobs: int | None = None  # worker processes; None is one a core
-    timeout: float = DEFAULT_TIMEOUT  # the wall-clock backstop on one step, in seconds
+    timeout: float = DEFAULT_TIMEOUT  # on one step, in seconds of the wall clock
     cache: bool = True
     suggest: bool = True
     larger: bool = False  # run the finite checks at their larger sizes

@@ -60,12 +60,14 @@ def missing_hypotheses(claim: Claim, witness: Witness, context: Context) -> Hypo
         return ()
     whole = _wanted_as_integers(claim)
     if not whole:
-        return _Search(claim, context, [witness.world]).run()
+        return _HypothesisSearch(claim, context, [witness.world]).run()
     # To assume that a variable is an integer is to change its sort.
     retyped = {variable: var(variable.name, INT) for variable in whole}
     assumptions = tuple(substitute(assumption, retyped) for assumption in claim.assumptions)
     known = tuple(substitute(fact, retyped) for fact in context.known)
-    search = _Search(Claim(assumptions, substitute(claim.goal, retyped)), replace(context, known=known), [])
+    search = _HypothesisSearch(
+        Claim(assumptions, substitute(claim.goal, retyped)), replace(context, known=known), []
+    )
     found = () if (enough := search.mends(())) else search.run()
     if not enough and not found:
         return ()
@@ -88,7 +90,7 @@ def _sides(relation: Term) -> frozenset[Term]:
     return frozenset(core(side) if side.free else ZERO for side in relation.args)
 
 
-class _Search:
+class _HypothesisSearch:
     """Each counterexample rules out every candidate that it satisfies, so few reach the refuter."""
 
     def __init__(self, claim: Claim, context: Context, counterexamples: list[World]) -> None:
@@ -164,8 +166,7 @@ class _Search:
         mended = self._with(hypotheses)
         self._proofs += 1
         if try_to_prove(mended, self._context).proof is None:
-            findings = refute(mended, thorough=True)
-            if fault := findings.refutation or findings.undefined:
+            if fault := refute(mended, thorough=True).fault:
                 self._counterexamples.append(fault.world)
             return False
         cross_check(mended, points)
@@ -182,7 +183,7 @@ class _Search:
         if key not in self._survivors and len(self._survivors) < MAX_REFUTATIONS:
             self._survivors[key] = None
             findings = refute(self._with(hypotheses), thorough=False)
-            if fault := findings.refutation or findings.undefined:
+            if fault := findings.fault:
                 self._counterexamples.append(fault.world)
             elif findings.satisfiable and self._leave_room(hypotheses, findings.points):
                 self._survivors[key] = findings.points

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import takewhile
 
 from pacsym.checker import cache
-from pacsym.checker.decide import decide, look_for_fault
-from pacsym.checker.pool import GaveUp, Pool
+from pacsym.checker.decide import decide, decide_cited
+from pacsym.checker.pool import GaveUp, in_order
 from pacsym.checker.proving import Context
 from pacsym.checker.settings import DEFAULTS, Settings
 from pacsym.checker.suggestions import missing_hypotheses
@@ -53,7 +54,7 @@ def answer(table: LemmaTable, settings: Settings, task: Task) -> Answer:
 
 def _answer_step(table: LemmaTable, settings: Settings, task: StepTask) -> Outcome:
     start = time.perf_counter()
-    outcome = look_for_fault(task.claim) if task.cited else _decide(table, settings, task)
+    outcome = decide_cited(task.claim) if task.cited else _decide(table, settings, task)
     proof = outcome.proof if settings.keep_proofs else None
     return replace(outcome, proof=proof, seconds=time.perf_counter() - start)
 
@@ -66,18 +67,32 @@ def _decide(table: LemmaTable, settings: Settings, task: StepTask) -> Outcome:
     hints = tuple(hint for hint in task.hints if not isinstance(hint, UseLemma) or hint.name in lemmas)
     context = Context(lemmas, known, hints, effort)
 
-    path = cache.path_of(claim, context) if settings.cache else None
-    outcome = cache.recall(path, claim, context) if path else None
-    if outcome is None:
-        outcome = decide(claim, lemmas=lemmas, known=known, hints=hints, effort=effort, is_link=task.is_link)
-        if path:
-            cache.remember(path, outcome)
+    outcome = cached(
+        "link" if task.is_link else "step",
+        claim,
+        context,
+        settings,
+        lambda: decide(claim, lemmas=lemmas, known=known, hints=hints, effort=effort, is_link=task.is_link),
+    )
+    outcome.require_about(claim)
     if outcome.witness is None:
         return outcome
 
     if task.suggest:
         outcome = replace(outcome, suggestion=missing_hypotheses(claim, outcome.witness, context))
     return allowing_for(task.quantities, outcome)
+
+
+def cached(
+    kind: str, claim: Claim, context: Context, settings: Settings, search: Callable[[], Outcome]
+) -> Outcome:
+    """Each kind of search has entries of its own, since only a step's tests for vacuity."""
+    if not settings.cache:
+        return search()
+    path = cache.path_of(kind, claim, context)
+    if (outcome := cache.recall(path, claim, context)) is None:
+        cache.remember(path, outcome := search())
+    return outcome
 
 
 def allowing_for(quantities: Sequence[Term], outcome: Outcome) -> Outcome:
@@ -95,24 +110,9 @@ def allowing_for(quantities: Sequence[Term], outcome: Outcome) -> Outcome:
 def decide_each(claims: Iterable[Claim], settings: Settings = DEFAULTS) -> Generator[Outcome, None, None]:
     """Decide claims on worker processes, so that none can hang the caller. The outcomes come in order."""
     library_lemmas()  # read once, before there are workers
-    waiting = enumerate(claims)
-    done: dict[int, Outcome] = {}
-    submitted = given = 0
-    with Pool(partial(_answer_numbered, settings), settings.jobs) as pool:
-        while True:
-            while pool.has_room and (job := next(waiting, None)):
-                pool.submit(job, settings.timeout)
-                submitted += 1
-            while given in done:
-                yield done.pop(given)
-                given += 1
-            if given == submitted:
-                return
-            for (number, _), outcome in pool.collect():
-                if isinstance(outcome, GaveUp):
-                    outcome = Outcome("open", reason=outcome.reason, seconds=outcome.seconds)
-                done[number] = outcome
-
-
-def _answer_numbered(settings: Settings, job: tuple[int, Claim]) -> Outcome:
-    return _answer_step((), settings, StepTask(job[1], suggest=settings.suggest))
+    tasks = (StepTask(claim, suggest=settings.suggest) for claim in claims)
+    with closing(
+        in_order(partial(_answer_step, (), settings), tasks, settings.timeout, settings.jobs)
+    ) as found:
+        for one in found:
+            yield Outcome("open", reason=one.reason, seconds=one.seconds) if isinstance(one, GaveUp) else one

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, Literal
 
 from pacsym.checker.supports import TRUSTED_KINDS
 from pacsym.checker.supports import Support as Support
-from pacsym.errors import Place
+from pacsym.errors import InternalError, Place
+from pacsym.kernel import Proof, Theorem
 from pacsym.language.document import Assumption, Block, Run, Step
 from pacsym.language.setting import Doubt, Given
 from pacsym.refuter.findings import Witness as Witness
 from pacsym.terms.claim import Claim
-from pacsym.terms.term import Term
+from pacsym.terms.term import FALSE, Term
 
 if TYPE_CHECKING:
-    from pacsym.kernel import Proof, Theorem
     from pacsym.models.checks import CheckOutcome
 
 Verdict = Literal["proved", "checked", "cited", "open", "unread", "vacuous", "undefined", "refuted"]
@@ -59,6 +59,18 @@ class Outcome:
     stuck_on: Term | None = None
     reason: str = ""  # where there is more to say than that no proof was found
     seconds: float = field(default=0.0, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        if (self.verdict in ("proved", "vacuous")) != isinstance(self.theorem, Theorem):
+            raise InternalError(f"the verdict {self.verdict} does not go with its evidence")
+        if self.theorem and self.verdict == "vacuous" and self.theorem.claim.goal is not FALSE:
+            raise InternalError("the verdict vacuous needs a proof that the assumptions clash")
+
+    def require_about(self, claim: Claim | None) -> None:
+        """A theorem of any other claim is a fault of pacsym, and must not be shown as this one's."""
+        asked = Claim(claim.assumptions, FALSE) if claim and self.verdict == "vacuous" else claim
+        if self.theorem and self.theorem.claim != asked:
+            raise InternalError("the kernel's theorem is not of the claim that was asked")
 
     @property
     def lemmas(self) -> tuple[str, ...]:
@@ -104,6 +116,10 @@ class StepResult:
     premises: tuple[Taken, ...] = ()
     suspect: Suspect | None = None
 
+    def __post_init__(self) -> None:
+        is_its_own = self.claim and self.claim.goal is self.step.formula
+        self.outcome.require_about(self.claim if is_its_own else None)
+
     @property
     def verdict(self) -> Verdict:
         return self.outcome.verdict
@@ -146,9 +162,7 @@ class Result:
     supports: tuple[Support, ...] = ()  # what it uses, and the cited and checked results behind those
     assumes_means: bool = False
     notes: tuple[str, ...] = ()  # sentences for the reader, such as why the status is not the verdict's
-    doubtful: tuple[
-        tuple[Given, Witness], ...
-    ] = ()  # quoted statements that fail as read, and so are not used
+    doubtful: tuple[tuple[Given, Witness], ...] = ()  # quoted statements that fail as read, and are not used
     unchecked_links: tuple[Assumption, ...] = ()  # its own, then those of the results that it rests on
 
     @property

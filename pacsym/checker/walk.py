@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from pacsym.checker.facts import Facts
-from pacsym.checker.plan import Entry, Link
+from pacsym.checker.plan import Entry, LinkClaim
 from pacsym.checker.pool import GaveUp, Pool
 from pacsym.checker.settings import LARGER_TIMEOUT_FACTOR, Progress, Settings
 from pacsym.checker.tasks import Answer, RunTask, StepTask, Task, answer
@@ -25,7 +25,7 @@ LOOK_AHEAD = 200
 
 
 @dataclass(frozen=True)
-class _State:
+class _Carried:
     """What the lines walked so far leave to the next."""
 
     facts: Facts = field(default_factory=Facts)
@@ -34,19 +34,21 @@ class _State:
 
 
 @dataclass
-class Line:
+class BlockLine:
     """A step, a link, a finite check, or (with None) the end of a block."""
 
     entry: Entry
-    part: Step | Link | Run | None
+    part: Step | LinkClaim | Run | None
     position: int
     passes: bool  # a guess until the line is settled. At the end of a block: whether the block may be used
     task: Task | None = None
     answer: Answer | GaveUp | None = None
-    state_after: _State = field(default_factory=_State)
+    state_after: _Carried = field(default_factory=_Carried)
 
 
-def walk(entries: Sequence[Entry], settings: Settings, progress: Progress | None = None) -> list[list[Line]]:
+def walk(
+    entries: Sequence[Entry], settings: Settings, progress: Progress | None = None
+) -> list[list[BlockLine]]:
     """Each entry's lines, with their tasks and answers."""
     walker = _Walker(entries, settings)
     table = [(entry.key, entry.lemma) for entry in entries]
@@ -60,7 +62,7 @@ class _Walker:
         self.settings = settings
         self.blocks = [
             [
-                Line(entry, part, position, passes=entry.block.kind != "erratum")
+                BlockLine(entry, part, position, passes=entry.block.kind != "erratum")
                 for position, part in enumerate((*entry.block.steps, *entry.links, *entry.block.runs, None))
             ]
             for entry in entries
@@ -84,13 +86,13 @@ class _Walker:
                 self._collect(pool)
 
     @staticmethod
-    def _is_waiting(line: Line) -> bool:
+    def _is_waiting(line: BlockLine) -> bool:
         return line.task is not None and line.answer is None
 
     def _pose_more(self, pool: Pool[Task, Answer]) -> None:
         while self.posed < min(len(self.lines), self.settled + LOOK_AHEAD) and pool.has_room:
             line = self.lines[self.posed]
-            state = self.lines[self.posed - 1].state_after if self.posed else _State()
+            state = self.lines[self.posed - 1].state_after if self.posed else _Carried()
             line.task, line.answer = self._task(line, state), None
             if line.task is None:
                 line.passes = line.part is None and self._may_be_used(line.entry, state)
@@ -130,14 +132,14 @@ class _Walker:
     def _usable(self, entry: Entry) -> bool:
         return self.blocks[entry.index][-1].passes
 
-    def _may_be_used(self, entry: Entry, state: _State) -> bool:
+    def _may_be_used(self, entry: Entry, state: _Carried) -> bool:
         return state.passing and all(map(self._usable, entry.modelled_on))
 
-    def _task(self, line: Line, state: _State) -> Task | None:
+    def _task(self, line: BlockLine, state: _Carried) -> Task | None:
         entry, step = line.entry, line.part
         if isinstance(step, Run):
             return RunTask(step.check)
-        if isinstance(step, Link):
+        if isinstance(step, LinkClaim):
             return self._link_task(step, entry, state)
         if step is None or step.formula is None:
             return None
@@ -159,7 +161,7 @@ class _Walker:
             suggest=self.settings.suggest and entry.listed and entry.block.kind != "erratum",
         )
 
-    def _link_task(self, link: Link, entry: Entry, state: _State) -> Task:
+    def _link_task(self, link: LinkClaim, entry: Entry, state: _Carried) -> Task:
         named = [other for other in link.entries if other.lemma and self._usable(other)]
         return StepTask(
             link.claim,
@@ -171,19 +173,19 @@ class _Walker:
         )
 
 
-def _passes(line: Line, found: Answer | GaveUp) -> bool:
-    if isinstance(line.part, Link):
+def _passes(line: BlockLine, found: Answer | GaveUp) -> bool:
+    if isinstance(line.part, LinkClaim):
         return True  # with no proof, it is a plain assumption
     if isinstance(found, GaveUp):
         return isinstance(line.task, StepTask) and line.task.cited  # no fault was found in it
     return status_of(found.verdict) == "passed" if isinstance(found, Outcome) else found.holds
 
 
-def _after(line: Line, state: _State) -> _State:
+def _after(line: BlockLine, state: _Carried) -> _Carried:
     if line.part is None:
         failed_in_library = line.entry.in_library and not line.passes
-        return _State(withheld=state.withheld | {line.entry.key} if failed_in_library else state.withheld)
+        return _Carried(withheld=state.withheld | {line.entry.key} if failed_in_library else state.withheld)
     facts = state.facts
     if isinstance(step := line.part, Step):
         facts = facts.after(step.formula if line.passes else None, step.chain, named=step.keyword != "calc")
-    return _State(facts, state.passing and line.passes, state.withheld)
+    return _Carried(facts, state.passing and line.passes, state.withheld)

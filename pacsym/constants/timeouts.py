@@ -6,35 +6,14 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from operator import call
 from typing import Any, TypeVar
 
-from pacsym.checker.pool import GaveUp, Pool
+from pacsym.checker.pool import GaveUp, in_order
 from pacsym.errors import InputError
 from pacsym.language.lemmas import library_lemmas
 
 Found = TypeVar("Found")
-
-
-def each_within(
-    seconds: float, jobs: Sequence[Callable[[], Found]], workers: int | None = None
-) -> list[Found | GaveUp]:
-    """What each job returns, in order. Each may take this long."""
-    if not 0 < seconds < math.inf:
-        raise InputError("the timeout must be a positive number of seconds")
-    library_lemmas()  # read once, before there are workers
-    waiting = list(enumerate(jobs))[::-1]
-    done: dict[int, Found | GaveUp] = {}
-    pool: Pool[tuple[int, Callable[[], Found]], Found] = Pool(_run, workers)
-    with pool:
-        while len(done) < len(jobs):
-            while waiting and pool.has_room:
-                pool.submit(waiting.pop(), seconds)
-            done |= {number: answer for (number, _), answer in pool.collect()}
-    return [done[number] for number in range(len(jobs))]
-
-
-def _run(job: tuple[int, Callable[[], Found]]) -> Found:
-    return job[1]()
 
 
 def search_each(seconds: float, searches: Sequence[Callable[..., Found]], nothing: Found) -> list[Found]:
@@ -42,9 +21,12 @@ def search_each(seconds: float, searches: Sequence[Callable[..., Found]], nothin
 
     The answers are dataclasses with a `reason`. `nothing` stands for that of a search that fails twice.
     """
-    answers: list[Any] = each_within(seconds, searches)
+    if not 0 < seconds < math.inf:
+        raise InputError("the timeout must be a positive number of seconds")
+    library_lemmas()  # read once, before there are workers
+    answers: list[Any] = list(in_order(call, searches, seconds))
     late = [number for number, answer in enumerate(answers) if isinstance(answer, GaveUp)]
-    again = each_within(seconds, [partial(searches[number], prove=False) for number in late])
+    again = in_order(call, [partial(searches[number], prove=False) for number in late], seconds)
     for number, answer in zip(late, again, strict=True):
         found: Any = nothing if isinstance(answer, GaveUp) else answer
         answers[number] = replace(found, reason=f"no proof: {answers[number].reason}")

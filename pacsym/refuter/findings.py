@@ -31,3 +31,7 @@ class Findings:
     tightest: Witness | None = None  # from a thorough search only
     satisfiable: bool = False  # a point was rigorously seen to satisfy the assumptions
     points: tuple[World, ...] = ()  # for the cross-check, which tests the assumptions itself
+
+    @property
+    def fault(self) -> Witness | None:
+        return self.refutation or self.undefined

@@ -72,3 +72,14 @@ def test_a_cache_that_cannot_be_written_does_no_harm(folder):
 def test_the_cache_can_be_turned_off(folder):
     outcome_of(TRUE, cache=False)
     assert not folder.exists()
+
+
+@pytest.mark.parametrize(
+    ("assume", "verdict"),
+    [(["a = integral(1/x^2, x, -1, 1)"], "open"), (["a > 1", "a < 0"], "vacuous")],
+)
+def test_the_proof_of_a_link_does_not_answer_for_a_step(folder, assume, verdict):
+    claim = parse_claim(assume[0], assume)
+    link = tasks.answer((), Settings(), tasks.StepTask(claim, is_link=True))
+    assert outcome_of(claim).verdict == verdict
+    assert (link.verdict == "open") == (verdict == "open")

@@ -3,8 +3,10 @@ from fractions import Fraction
 
 import pytest
 
-from pacsym.checker import proving
+from pacsym.checker import proving, tasks
 from pacsym.checker.decide import decide
+from pacsym.checker.settings import Settings
+from pacsym.checker.verdicts import Outcome
 from pacsym.errors import InternalError
 from pacsym.language.formulas import parse_claim
 from pacsym.numeric.points import World
@@ -56,9 +58,10 @@ def test_a_search_that_breaks_leaves_the_claim_open(monkeypatch):
 
 def test_the_cross_check_catches_a_broken_kernel(monkeypatch):
     other = find_proof(parse_claim("x^2 >= 0"), {})
+    theorem = decide(parse_claim("x^2 >= 0")).theorem
     blind = Findings(satisfiable=True, points=(World({var("x"): Fraction(1, 2)}),))
     monkeypatch.setattr(proving, "find_proof", lambda *_: other)
-    monkeypatch.setattr(proving, "verify", lambda *_: None)
+    monkeypatch.setattr(proving, "verify", lambda *_: theorem)
     monkeypatch.setattr("pacsym.checker.decide.refute", lambda *_, **__: blind)
     with pytest.raises(InternalError, match="x\\^2 >= x"):
         decide(parse_claim("x^2 >= x"))
@@ -94,3 +97,17 @@ def test_suggestions(claim, assume, integers, expected):
 
 def test_a_hypothesis_that_only_survives_testing_is_not_offered():
     assert decide(parse_claim("log(x) <= x - 1"), lemmas={}, effort=0.1, suggest=True).suggestion == ()
+
+
+def test_proved_and_vacuous_need_their_theorem():
+    proved = decide(parse_claim("x^2 >= 0"))
+    for verdict, theorem in [("proved", None), ("vacuous", None), ("vacuous", proved.theorem)]:
+        with pytest.raises(InternalError):
+            Outcome(verdict, theorem)
+
+
+def test_a_theorem_of_another_claim_is_not_taken_for_the_answer(monkeypatch):
+    other = decide(parse_claim("x >= 0", ["x >= 1"]))
+    monkeypatch.setattr(tasks, "decide", lambda *_, **__: other)
+    with pytest.raises(InternalError, match="not of the claim"):
+        tasks.answer((), Settings(cache=False), tasks.StepTask(parse_claim("x >= 0")))

@@ -172,8 +172,9 @@ def test_one_stuck_step_is_open_and_the_rest_go_on(monkeypatch):
     def decide(claim, **others):
         while claim.goal.op == "<":
             pass
-        return tasks.Outcome("proved")
+        return real(claim, **others)
 
+    real = tasks.decide
     monkeypatch.setattr(tasks, "decide", decide)
     result = check("theorem t\n  calc 0 <= 1 < 2 <= 3\n", replace(PLAIN, timeout=1))["t"]
     assert verdicts(result) == ["proved", "open", "proved"]
