@@ -28,6 +28,7 @@ def decide(
     effort: float = 1.0,
     suggest: bool = False,
     is_link: bool = False,
+    trace: bool = False,
 ) -> Outcome:
     """The verdict on a claim, in this process. `tasks.decide_each` adds a timeout.
 
@@ -35,7 +36,9 @@ def decide(
     `suggest`, a claim that fails comes with a hypothesis that mends it, if a simple one does.
     """
     start = time.perf_counter()
-    context = Context(library_lemmas() if lemmas is None else lemmas, tuple(known), tuple(hints), effort)
+    context = Context(
+        library_lemmas() if lemmas is None else lemmas, tuple(known), tuple(hints), effort, trace
+    )
     try:
         outcome = (_decide_link if is_link else _decide)(claim, context)
     except RecursionError:

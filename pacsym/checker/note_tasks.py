@@ -121,7 +121,7 @@ def _context(task: Alone, settings: Settings, lemmas: Lemmas = (), hints: Sequen
 def _alone(task: Alone, settings: Settings) -> Finding:
     claim, context = task.claim, _context(task, settings)
     search = partial(decide, claim, lemmas=context.lemmas, hints=context.hints, effort=context.effort)
-    outcome = cached("step", claim, context, settings, search)
+    outcome = cached("step", claim, context, settings, partial(search, trace=settings.trace))
     if outcome.proof is None:
         return Finding(outcome)
     outcome, taken = narrowed(outcome, context)

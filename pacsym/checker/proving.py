@@ -24,6 +24,7 @@ class Context:
     known: tuple[Term, ...] = ()
     hints: tuple[Hint, ...] = ()
     effort: float = 1.0
+    trace: bool = False
 
     @property
     def brief(self) -> Context:
@@ -34,7 +35,9 @@ class Context:
 def try_to_prove(claim: Claim, context: Context) -> Outcome:
     """`proved` or `open`."""
     try:
-        attempt = find_proof(claim, context.lemmas, context.known, context.hints, context.effort)
+        attempt = find_proof(
+            claim, context.lemmas, context.known, context.hints, context.effort, context.trace
+        )
     except (MemoryError, InternalError):
         raise
     except Exception as error:  # the search is not trusted, and the refuter may still settle the claim
@@ -42,8 +45,8 @@ def try_to_prove(claim: Claim, context: Context) -> Outcome:
     if unknown := sorted(key for key in attempt.missing if key not in library_lemmas()):
         raise InternalError(f"a tactic is built on {', '.join(unknown)}, which the library lacks")
     if attempt.proof is None:
-        return Outcome("open", stuck_on=attempt.stuck_on)
-    return submit(claim, attempt.proof, context)
+        return Outcome("open", stuck_on=attempt.stuck_on, trace=attempt.trace)
+    return replace(submit(claim, attempt.proof, context), trace=attempt.trace)
 
 
 def submit(claim: Claim, proof: Proof, context: Context) -> Outcome:

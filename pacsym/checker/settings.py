@@ -22,6 +22,7 @@ class Settings:
     larger: bool = False  # run the finite checks at their larger sizes
     keep_proofs: bool = True  # False leaves the certificates in the workers, which saves time and memory
     effort: float = 1.0
+    trace: bool = False  # keep what each search tried
 
 
 DEFAULTS = Settings()

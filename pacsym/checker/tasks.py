@@ -67,12 +67,10 @@ def _decide(table: LemmaTable, settings: Settings, task: StepTask) -> Outcome:
     hints = tuple(hint for hint in task.hints if not isinstance(hint, UseLemma) or hint.name in lemmas)
     context = Context(lemmas, known, hints, effort)
 
+    search = partial(decide, claim, lemmas=lemmas, known=known, hints=hints, effort=effort)
+    kind = "link" if task.is_link else "step"
     outcome = cached(
-        "link" if task.is_link else "step",
-        claim,
-        context,
-        settings,
-        lambda: decide(claim, lemmas=lemmas, known=known, hints=hints, effort=effort, is_link=task.is_link),
+        kind, claim, context, settings, partial(search, is_link=task.is_link, trace=settings.trace)
     )
     outcome.require_about(claim)
     if outcome.witness is None:

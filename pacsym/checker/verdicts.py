@@ -18,6 +18,7 @@ from pacsym.terms.term import FALSE, Term
 
 if TYPE_CHECKING:
     from pacsym.models.checks import CheckOutcome
+    from pacsym.prover.state.trace import Trace
 
 Verdict = Literal["proved", "checked", "cited", "open", "unread", "vacuous", "undefined", "refuted"]
 # Whether a result is as its author declared it. A refuted erratum has `passed`, and a proved one `failed`.
@@ -58,6 +59,7 @@ class Outcome:
     tightest: Witness | None = None
     stuck_on: Term | None = None
     reason: str = ""  # where there is more to say than that no proof was found
+    trace: Trace | None = field(default=None, repr=False, compare=False)  # of the last search, if asked for
     seconds: float = field(default=0.0, repr=False, compare=False)
 
     def __post_init__(self) -> None:

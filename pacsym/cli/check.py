@@ -42,6 +42,7 @@ def check(
         typer.Option("--verbose", "-v", help="List every step of notes, with what it took from the text."),
     ] = False,
     lemmas: options.Lemmas = False,
+    trace: options.Trace = False,
     fail_on: Annotated[
         list[str] | None,
         typer.Option(
@@ -67,7 +68,7 @@ def check(
     named = paths or []
     failing = _failing_outcomes(fail_on) if fail_on else None
     settings = replace(
-        options.settings(jobs, timeout, no_cache), larger=larger, keep_proofs=bool(certificates)
+        options.settings(jobs, timeout, no_cache, trace), larger=larger, keep_proofs=bool(certificates)
     )
     options.refuse_source_names(html, certificates)
     destination = Destination([(html, REPORT), (certificates, CERTIFICATES)], force, [*named, main])

@@ -60,6 +60,9 @@ Timeout = Annotated[
 NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write cached certificates.")]
 Force = Annotated[bool, typer.Option("--force", help="Overwrite a file that would otherwise be kept.")]
 Lemmas = Annotated[bool, typer.Option("--lemmas", help="List what each proved step used.")]
+Trace = Annotated[
+    bool, typer.Option("--trace", help="Show which tactics were tried, what each cost, and where they stuck.")
+]
 Encoding = Annotated[str, typer.Option("--encoding", help="Of notes, such as latin-1.")]
 Main = Annotated[
     Path | None, typer.Option("--main", metavar="FILE", help="The book whose macros a chapter takes.")
@@ -77,10 +80,11 @@ def exit_code(statuses: Iterable[Status]) -> int:
     return FAILED if "failed" in seen else OPEN if "open" in seen else PASSED
 
 
-def settings(jobs: int | None, timeout: float, no_cache: bool) -> Settings:
+def settings(jobs: int | None, timeout: float, no_cache: bool, trace: bool = False) -> Settings:
     if not 0 < timeout < math.inf:
         raise InputError("--timeout must be a positive number of seconds")
-    return Settings(jobs=jobs, timeout=timeout, cache=not no_cache, keep_proofs=False)
+    # A certificate from the cache comes with no search to trace.
+    return Settings(jobs=jobs, timeout=timeout, cache=not (no_cache or trace), keep_proofs=False, trace=trace)
 
 
 def warn(documents: Iterable[Document]) -> None:

@@ -31,6 +31,7 @@ def prove(
     assume: options.Assume = None,
     as_json: options.Json = False,
     lemmas: options.Lemmas = False,
+    trace: options.Trace = False,
     certificate: Annotated[
         Path | None, typer.Option(metavar="OUT", help="Save the proof, for 'pacsym replay'.")
     ] = None,
@@ -43,7 +44,7 @@ def prove(
     no_cache: options.NoCache = False,
 ) -> None:
     """Prove one claim for all values of its variables, or find a counterexample."""
-    settings = options.settings(jobs, timeout, no_cache)
+    settings = options.settings(jobs, timeout, no_cache, trace)
     if batch is not None:
         if claim is not None or integers or assume or certificate:
             raise InputError(

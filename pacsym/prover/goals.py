@@ -53,8 +53,7 @@ def by_stages(scope: Scope, goal: Term | Inequality, depth: int, *stages: Stage[
                 suppress(Stuck, TooLarge),
                 scope.search.at_most(tactic.work) if tactic.work else nullcontext(),
             ):
-                proof: Proof = tactic.run(scope, goal, depth - tactic.levels)
-                return proof
+                return scope.attempt(tactic.name, tactic.run, goal, depth - tactic.levels)
     raise Stuck
 
 
@@ -66,6 +65,10 @@ def prove(scope: Scope, formula: Term, depth: int) -> Proof:
     if scope.failed.get(formula, -1) >= depth:
         raise Stuck
     scope.failed[formula] = depth  # Set first, so that a cycle ends.
+    return scope.attempt(formula, _prove_afresh, formula, depth)
+
+
+def _prove_afresh(scope: Scope, formula: Term, depth: int) -> Proof:
     scope.search.spend(0.3 + formula.size / 100)
     try:
         proof = by_introduction(scope, formula, depth, prove) or _prove_atomic(scope, formula, depth)
@@ -134,7 +137,7 @@ def _prove_atomic(scope: Scope, formula: Term, depth: int) -> Proof:
     with suppress(Stuck):
         return signs.settle(scope, formula)
     if not scope.plausible(formula):
-        raise Stuck
+        raise Stuck("false at a sample point")
     if formula.op in ("<", "<="):
         with suppress(Stuck):
             return _prove_inequality(scope, formula, depth)

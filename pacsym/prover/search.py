@@ -20,6 +20,7 @@ from pacsym.prover.goals import by_cases, by_introduction, by_stages, first, pro
 from pacsym.prover.state.registry import WRITTEN
 from pacsym.prover.state.scope import Scope, is_unsampled, negation
 from pacsym.prover.state.search_state import OutOfWork, SearchState, Stuck
+from pacsym.prover.state.trace import Trace, Tracer
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import atoms, takes_a_mean
 from pacsym.prover.tactics.induction import by_induction_on, starts
@@ -48,6 +49,7 @@ class Attempt:
     proof: Proof | None
     stuck_on: Term | None = None
     missing: Collection[str] = ()  # the lemmas that a tactic wanted and was not given
+    trace: Trace | None = None
 
 
 def find_proof(
@@ -56,13 +58,16 @@ def find_proof(
     known: Sequence[Term] = (),
     hints: Sequence[Hint] = (),
     effort: float = 1.0,
+    trace: bool = False,
 ) -> Attempt:
     """The same arguments always give the same certificate. It proves nothing until the kernel accepts it."""
-    prover = _ClaimProver(claim, SearchState(lemmas, WORK * effort, (core(claim.goal),)), known, hints)
-    try:
-        return Attempt(trim(prover.run(), prover.search.untrimmed), None, prover.search.missing)
-    except (Stuck, OutOfWork, TooLarge, SubstitutionError, RecursionError):
-        return Attempt(None, prover.current, prover.search.missing)
+    search = SearchState(lemmas, WORK * effort, (core(claim.goal),))
+    search.tracer = Tracer(search) if trace else None
+    prover, proof = _ClaimProver(claim, search, known, hints), None
+    with suppress(Stuck, OutOfWork, TooLarge, SubstitutionError, RecursionError):
+        proof = trim(prover.run(), search.untrimmed)
+    tried = search.tracer.finish(bool(proof)) if search.tracer else None
+    return Attempt(proof, None if proof else prover.current, search.missing, tried)
 
 
 def find_contradiction_in(proof: Proof, assumptions: tuple[Term, ...]) -> Proof | None:

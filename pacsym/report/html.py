@@ -145,7 +145,7 @@ class _Page:
     def remarks(step: StepResult) -> list[str]:
         """The sentences about a step that the page does not typeset."""
         return wording.evidence(
-            replace(step.outcome, witness=None, tightest=None, stuck_on=None, suggestion=())
+            replace(step.outcome, witness=None, tightest=None, stuck_on=None, suggestion=(), trace=None)
         )
 
     def plot(self, step: StepResult) -> witness_plot.Plot | None:

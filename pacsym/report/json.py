@@ -13,6 +13,7 @@ from pacsym.notation.text import to_text
 from pacsym.report import wording
 from pacsym.report.notes_wording import distinct_doubts
 from pacsym.report.tally import TheoremState, outcome_of, tally
+from pacsym.report.trace import trace_json
 
 
 def outcome_json(outcome: Outcome, supports: Sequence[Support] = ()) -> dict[str, Any]:
@@ -25,6 +26,7 @@ def outcome_json(outcome: Outcome, supports: Sequence[Support] = ()) -> dict[str
         "tightest": outcome.tightest and outcome.tightest.values,
         "stuck_on": outcome.stuck_on and to_text(outcome.stuck_on),
         "reason": outcome.reason,
+        "trace": outcome.trace and trace_json(outcome.trace),
     }
     fields = {"verdict": outcome.verdict, "witness": witness.values if witness else None}
     tried = {"points_tried": outcome.points_tried} if outcome.verdict == "open" else {}

@@ -10,6 +10,7 @@ from pacsym.language.document import Assumption, Step
 from pacsym.notation.latex import to_latex
 from pacsym.notation.text import to_text
 from pacsym.notes.options import MARKDOWN_SUFFIXES
+from pacsym.report.trace import trace_lines
 from pacsym.terms.term import Term
 
 if TYPE_CHECKING:
@@ -109,6 +110,8 @@ def evidence(outcome: Outcome) -> list[str]:
         lines.append(f"not proved: {to_text(outcome.stuck_on)}")
     if outcome.suggestion:
         lines.append("holds if " + hypotheses_text(outcome.suggestion))
+    if outcome.trace:
+        lines += trace_lines(outcome.trace)
     return lines
 
 

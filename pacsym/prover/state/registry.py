@@ -27,6 +27,7 @@ DEEP = range(1, 100)  # each depth but the first, which is for what follows at o
 
 @dataclass(frozen=True)
 class Tactic(Generic[Run]):
+    name: str
     run: Run
     cost: int
     heads: tuple[str, ...]
@@ -57,9 +58,10 @@ class Stage(Generic[Run]):
 
         def add(run: Run) -> Run:
             allowed = range(levels, 100) if depths is None else depths
-            self.tactics.append(Tactic(run, cost, heads, when, levels, allowed, work))
+            name = run.__name__.removeprefix("by_").removeprefix("prove_").replace("_", " ")
+            self.tactics.append(Tactic(name, run, cost, heads, when, levels, allowed, work))
             # The name breaks a tie, so that no verdict depends on the order of imports.
-            self.tactics.sort(key=lambda tactic: (tactic.cost, tactic.run.__name__))
+            self.tactics.sort(key=lambda tactic: (tactic.cost, tactic.name))
             return run
 
         return add

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
 from pacsym.kernel import Proof
@@ -108,6 +108,12 @@ class Scope:
         if key not in self._children:
             self._children[key] = self._child(news, mark, None if self.steady is self else self.steady)
         return self._children[key]
+
+    def attempt(self, subject: str | Term, run: Callable[..., Proof], *arguments: object) -> Proof:
+        """Runs a tactic or tries a goal, as a node of the trace if there is one."""
+        if self.search.tracer is None:
+            return run(self, *arguments)
+        return self.search.tracer.record(subject, partial(run, self, *arguments), self.assumed)
 
     def unused(self, like: Term) -> Term:
         """A variable that no fact mentions."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING
 
 from pacsym.errors import InternalError
 from pacsym.kernel import Proof
@@ -13,6 +14,9 @@ from pacsym.terms.claim import LIBRARY_PREFIX, Claim
 from pacsym.terms.substitution import SubstitutionError, substitute
 from pacsym.terms.tags import SHAPES
 from pacsym.terms.term import Operand, Term, as_term
+
+if TYPE_CHECKING:
+    from pacsym.prover.state.trace import Tracer
 
 
 class Stuck(Exception):
@@ -41,6 +45,7 @@ class SearchState:
         self.focus: frozenset[Term] | None = None  # if set, the only sums and expectations to look into
         self.nested_instances = self.nested_divisors = 0
         self.guesses: dict[tuple[str, Term], Term | None] = {}
+        self.tracer: Tracer | None = None
         self.missing: set[str] = set()  # lemmas that a tactic asked for in vain
         self._index: dict[tuple[str, str], list[tuple[str, Term]]] = {}
         for key, lemma in lemmas.items():

@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
-from functools import lru_cache, partial
+from functools import partial
 from itertools import combinations
 from typing import NamedTuple
 
-from pacsym.errors import PacsymError
 from pacsym.kernel import Proof, Rejected, calculus
 from pacsym.kernel.polynomials import TooLarge
 from pacsym.prover.facts import atom_facts, signs
@@ -31,7 +30,9 @@ from pacsym.prover.symbolic.algebra import (
 )
 from pacsym.terms.domains import definedness
 from pacsym.terms.logic import eq, forall, implies, le, lt
+from pacsym.terms.operators import OPERATORS
 from pacsym.terms.substitution import function, substitute
+from pacsym.terms.tags import ARITHMETIC
 from pacsym.terms.term import ONE, ZERO, Term, app, num, var
 
 _MAX_MOVES = 4
@@ -67,13 +68,10 @@ def slope_of(body: Term, x: Term) -> Term:
         raise Stuck from error
 
 
-@lru_cache(maxsize=5_000)
 def is_smooth(atom: Term) -> bool:
     """Whether it is pi, a power, or a function that the kernel can differentiate."""
-    if len(atom.args) == 1 and not atom.args[0].is_formula:
-        with suppress(PacsymError):
-            return calculus.derivative(atom.with_args((var("%x"),)), var("%x")) is not ZERO
-    return atom.op in ("pi", "^")
+    is_function = len(atom.args) == 1 and atom.op not in ARITHMETIC
+    return atom.op in ("pi", "^") or (is_function and OPERATORS[atom.op].derivative is not None)
 
 
 def between(x: Term, low: Term, high: Term, body: Term) -> Term:
