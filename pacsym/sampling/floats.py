@@ -234,12 +234,14 @@ class Points:
 
     def _series(self, index: Term, body: Term, low: Term) -> Estimate:
         first, n = self.estimate(low), _SERIES_TERMS
-        nodes = np.where(is_whole(first), first[0], np.nan)[:, None] + np.arange(n, dtype=np.float64)
+        nodes = np.where(is_whole(first), first[0], np.nan)[:, None] + np.append(np.arange(n), 2.0 * n)
         items, errors = self._table(index, body, nodes, nodes * 0)
+        # One term far out shows whether the last ones are only small near a zero, as those of (i - c)^2*r^i.
+        far, items, errors = np.abs(items[:, n]), items[:, :n], errors[:, :n]
         sizes = np.abs(items)
         # The tail is taken to fall off no slower than the power law that the last two octaves show.
         decay = np.log2(sizes[:, n // 4 : n // 2].sum(1) / sizes[:, n // 2 :].sum(1))
-        last = sizes[:, -2:].max(1, initial=0)
+        last = np.fmax(sizes[:, -2:].max(1, initial=0), 4 * far)
         tail = np.where(decay > 0.3, 3 * n * last / np.minimum(decay, n), np.nan)
         tail = np.where((last == 0) & (sizes.sum(1) > 0), 0.0, tail)
         return items.sum(1), errors.sum(1) + n * EPSILON * sizes.sum(1) + tail

@@ -60,6 +60,12 @@ def _is_identity(lemma: Claim, conclusion: Term, part: Term) -> bool:
     )
 
 
+@_shape("an equation such as f(-x) = ... or f(x + y) = ..., with each variable on its left", "rewrite")
+def _is_rewrite(lemma: Claim, conclusion: Term, part: Term) -> bool:
+    is_left_side = conclusion.op == "=" and conclusion.args[0] is part and part.free == set(lemma.variables)
+    return is_left_side and len(part.args) == 1 and part.args[0].op != "var"
+
+
 @_shape("a conclusion f(x) <= f(y) or f(x) < f(y), where the lemma has no other variable", "monotone")
 def _is_monotone(lemma: Claim, conclusion: Term, part: Term) -> bool:
     if conclusion.op not in ("<", "<=") or any(side.op != part.op for side in conclusion.args):

@@ -4,35 +4,80 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from math import perm
 from typing import Any
 
 from pacsym.errors import PacsymError
-from pacsym.kernel import Rejected, calculus
-from pacsym.kernel.polynomials import TooLarge
+from pacsym.kernel.polynomials import TooLarge, atoms_of
 from pacsym.kernel.ratios import ratio_of
 from pacsym.prover.facts.normal import simplified
+from pacsym.prover.rewrites.sums import factored
 from pacsym.prover.state.scope import Scope
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic.algebra import (
     atoms,
     by_degree,
+    expanded,
     nested_atoms,
     polynomial_term,
+    powers_term,
+    root,
     summands,
     tidy,
     total,
     without_squared_roots,
 )
+from pacsym.prover.tactics.monotonicity import slope_of
 from pacsym.terms.core import core
 from pacsym.terms.logic import lt
+from pacsym.terms.operators import OPERATORS
 from pacsym.terms.substitution import substitute
 from pacsym.terms.term import ONE, ZERO, Term, app, subterms
-from pacsym.theories.reals import PI
 
 _MAX_SIZE_FOR_SYMPY = 40
-_MAX_DEGREE_BY_PARTS = 6
+_MAX_DEGREE = 12
 _SYMPY_WORK = 150
+# The smooth bounded functions are the antiderivatives that exp, log and algebra do not give.
+_BOUNDED = [name for name, op in OPERATORS.items() if op.derivative and op.evaluation and op.evaluation.bound]
+
+
+def coefficients(term: Term, x: Term) -> dict[int, Term]:
+    """Of each power of an atom, if the term is a polynomial in it."""
+    found = {k: tidy(part / expanded(term)[1]) for k, part in by_degree(term, x).items()}
+    if any(part.free & x.free for part in found.values()) or max(found, default=0) > _MAX_DEGREE:
+        raise Stuck
+    return found
+
+
+def reduced(polynomial: Term, x: Term, change: Callable[[Term], Term]) -> tuple[Term, Term]:
+    """A polynomial Q, and `polynomial - change(Q)`, of least degree. `change` is linear.
+
+    This is the step that Hermite's and Gosper's methods share: `change(Q)` times a weight is a
+    derivative or a difference, so only the remainder is left to integrate or to sum.
+    """
+    solution = ZERO
+    for power in range(max(coefficients(polynomial, x), default=0) + 1, -1, -1):
+        if (image := tidy(change(x**power))) is not ZERO:
+            degree, leading = max(coefficients(image, x).items())
+            share = coefficients(polynomial, x).get(degree, ZERO) / leading
+            solution, polynomial = tidy(solution + share * x**power), tidy(polynomial - share * image)
+    return solution, polynomial
+
+
+def _weight(term: Term, x: Term) -> Term:
+    """The term without its constant factors and those that are polynomials in an atom."""
+    return powers_term(
+        1,
+        {
+            p: k
+            for p, k in ratio_of(term).powers.items()
+            if any(atom.free & x.free and (atom is not x or k < 0) for atom in atoms_of(p))
+        },
+    )
+
+
+def _growth(scope: Scope, term: Term, x: Term) -> Term:
+    """The derivative of the logarithm."""
+    return without_squared_roots(simplified(scope, slope_of(term, x) / term))
 
 
 def _candidates(scope: Scope, term: Term, x: Term) -> Iterator[Term]:
@@ -46,15 +91,13 @@ def _candidates(scope: Scope, term: Term, x: Term) -> Iterator[Term]:
     for atom in atoms(term):
         if atom.op == "log" and x in atom.free:
             yield atom.args[0] * (atom - 1)
-        if atom.op == "exp" and x in atom.free and x not in (rate := tidy(atom.args[0] / x**2)).free:
-            yield app("sqrt", PI) * app("erf", app("sqrt", rate) * x)
 
 
 def _by_guess(
     scope: Scope, term: Term, x: Term, change: Callable[[Term], Term], guesses: Iterator[Term]
 ) -> Term | None:
     for guess in guesses:
-        with suppress(Rejected, TooLarge):
+        with suppress(Stuck, TooLarge):
             scope.search.spend(0.5)
             slope = simplified(scope, change(guess))
             multiple = without_squared_roots(tidy(term / slope)) if slope is not ZERO else x
@@ -63,40 +106,52 @@ def _by_guess(
     return None
 
 
+def _by_peak(scope: Scope, term: Term, x: Term) -> Term | None:
+    """A bell such as exp(-u^2) or 1/(1 + u^2), where u is a line that the peak's place and width give."""
+    with suppress(Stuck, TooLarge):
+        growth = _growth(scope, term, x)
+        if (peak := root(growth, x)) is None:
+            return None
+        bend = simplified(scope, substitute(slope_of(growth, x), {x: peak}))
+        below = expanded(bend)[1]
+        line = app("sqrt", -bend * below / 2) / app("sqrt", below) * (x - peak)
+        for guess in (app(name, line) for name in _BOUNDED if scope.plausible(lt(bend, 0))):
+            if _growth(scope, slope_of(guess, x), x) is growth:
+                scale, bell = factored(term, x)
+                # By way of its logarithm, exp(2*a)/exp(a) comes out as one exponential.
+                height = app("exp", app("log", substitute(bell, {x: peak})))
+                return scale * height / substitute(slope_of(guess, x), {x: peak}) * guess
+    return None
+
+
+def _by_table(scope: Scope, term: Term, x: Term) -> Term | None:
+    guessed = _by_guess(scope, term, x, lambda guess: slope_of(guess, x), _candidates(scope, term, x))
+    return guessed or _by_peak(scope, term, x)
+
+
 def _by_parts(scope: Scope, term: Term, x: Term) -> Term | None:
-    """A polynomial times exp(a*x), or a power of x times a polynomial in log(x)."""
-    with suppress(Rejected, TooLarge):
-        logs = [atom for atom in atoms(term) if atom.op == "log" and atom.args[0] is x]
-        moving = logs[0] if logs else x
-        degree = max(by_degree(term, moving), default=0)
-        smooth = tidy(term / moving**degree)
-        rate = simplified(scope, calculus.derivative(smooth, x) / smooth)
-        rate = without_squared_roots(rate * x + 1) if logs else rate
-        if 0 < degree <= _MAX_DEGREE_BY_PARTS and rate is not ZERO and x not in rate.free:
-            falling = [
-                (-1) ** k * perm(degree, k) * moving ** (degree - k) / rate ** (k + 1)
-                for k in range(degree + 1)
-            ]
-            return smooth * (x if logs else ONE) * total(falling)
+    """A polynomial in x or in log(x), times a weight such as exp(a*x - x^2) or (1 - x)^n."""
+    with suppress(Stuck, TooLarge):
+        moving = app("log", x) if app("log", x) in atoms(term) else x
+        weight = _weight(term, x) if moving is x else tidy(term / moving ** max(by_degree(term, moving)))
+        growth = _growth(scope, weight, x)
+        clearing = expanded(growth)[1] if moving is x else x
+        solution, rest = reduced(
+            tidy(term / weight), moving, lambda q: slope_of(q * clearing, x) + q * clearing * growth
+        )
+        if solution is not ZERO:
+            left = ZERO if rest is ZERO else _by_table(scope, tidy(rest * weight), x)
+            return left and solution * clearing * weight + left
     return None
 
 
 def _summed_by_parts(scope: Scope, term: Term, i: Term) -> Term | None:
-    """A polynomial P times r^i. The antidifference is r^i times the sum of (-r)^k Δ^k P/(r - 1)^(k + 1)."""
-    with suppress(TooLarge):
-        geometric = ONE
-        for polynomial, exponent in ratio_of(term).powers.items():
-            factor = polynomial_term(polynomial)
-            if i in factor.free and factor.op in ("exp", "^"):
-                geometric *= factor**exponent
-        rate = simplified(scope, substitute(geometric, {i: i + 1}) / geometric)
-        difference = tidy(term / geometric)
-        pieces: list[Term] = []
-        while rate is not ONE and i not in rate.free and len(pieces) <= _MAX_DEGREE_BY_PARTS:
-            pieces.append((-rate) ** len(pieces) * difference / (rate - 1) ** (len(pieces) + 1))
-            if i not in difference.free:
-                return geometric * tidy(total(pieces))
-            difference = tidy(substitute(difference, {i: i + 1}) - difference)
+    """A polynomial times r^i."""
+    with suppress(Stuck, TooLarge):
+        weight = _weight(term, i)
+        rate = simplified(scope, substitute(weight, {i: i + 1}) / weight)
+        if i not in rate.free:
+            return weight * reduced(tidy(term / weight), i, lambda q: rate * substitute(q, {i: i + 1}) - q)[0]
     return None
 
 
@@ -140,15 +195,18 @@ def antiderivative(scope: Scope, term: Term, x: Term) -> Term:
     """The scope says where x lies."""
 
     def integrate(expression: Any, symbol: Any) -> Any:
+        from sympy import Dummy
+        from sympy.integrals.manualintegrate import manualintegrate
         from sympy.integrals.risch import risch_integrate
 
-        return risch_integrate(expression, symbol)
+        if not any(atom.op in _BOUNDED for atom in nested_atoms(term)):
+            return risch_integrate(expression, symbol)
+        # SymPy has Risch's algorithm for exp and log only. Its rules split on a parameter that may be 0.
+        nonzero = {v: Dummy(positive=True) for v in sorted(expression.free_symbols - {symbol}, key=str)}
+        return manualintegrate(expression.subs(nonzero), symbol).subs({v: k for k, v in nonzero.items()})
 
     def of(part: Term) -> Term | None:
-        found = _by_guess(
-            scope, part, x, lambda guess: calculus.derivative(guess, x), _candidates(scope, part, x)
-        )
-        return found or _by_parts(scope, part, x)
+        return _by_table(scope, part, x) or _by_parts(scope, part, x)
 
     def find() -> Term:
         body = simplified(scope, term)
@@ -171,15 +229,8 @@ def antidifference(scope: Scope, term: Term, i: Term) -> Term:
     def find() -> Term:
         body = simplified(scope, term)
         parts = summands(body)
-        guesses = [
-            body,
-            *parts,
-            *[substitute(part, {i: i - 1}) for part in parts],
-            body * i,
-            body * (i - 1),
-            body * (i + 1),
-            i * (i - 1) * (2 * i - 1),
-        ]
+        guesses = [body, *parts, *[substitute(part, {i: i - 1}) for part in parts]]
+        guesses += [body * i, body * (i - 1), body * (i + 1)]
         found = _by_guess(scope, body, i, change, iter(guesses)) or _summed_by_parts(scope, body, i)
         if found is None and any(atom.op in ("sqrt", "log") and i in atom.free for atom in atoms(body)):
             raise Stuck

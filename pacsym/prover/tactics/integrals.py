@@ -18,6 +18,7 @@ from pacsym.prover.symbolic.algebra import atoms, combination, gap, tidy
 from pacsym.prover.tactics.antiderivatives import antiderivative
 from pacsym.prover.tactics.limits import limit_of
 from pacsym.prover.tactics.monotonicity import differentiable, slope_of
+from pacsym.prover.tactics.series import with_values
 from pacsym.terms.logic import le, lt
 from pacsym.terms.substitution import function, substitute
 from pacsym.terms.term import Term, app, var
@@ -37,16 +38,30 @@ def _fundamental(scope: Scope, integrand: Term, x: Term, primitive: Term, low: T
     return apply_lemma(scope, "fundamental_theorem", _DEPTH, smooth, a=low, b=high, **functions)
 
 
+def _forwards(scope: Scope, integral: Term) -> Proof:
+    return _fundamental(scope, summand(integral), *_primitive(scope, integral), *integral.args[2:])
+
+
+def _backwards(scope: Scope, integral: Term) -> Proof:
+    low, high = integral.args[2:]
+    prove(scope, le(high, low), 0)
+    reverse = _forwards(scope, integral.with_args((*integral.args[:2], high, low)))
+    law = apply_lemma(scope, "integral_reverse", 0, reverse, f=summand(integral), a=high, b=low)
+    return with_values(law, [reverse])
+
+
 def evaluated(scope: Scope, integral: Term) -> Proof:
     """That the integral converges, and its value."""
     low = integral.args[2]
     if integral.op == "integral":
-        high = integral.args[3]
-        if not scope.plausible(le(low, high)):
-            prove(scope, le(high, low), 0)
-            reverse = evaluated(scope, integral.with_args((*integral.args[:2], high, low)))
-            return apply_lemma(scope, "integral_reverse", 0, reverse, f=summand(integral), a=high, b=low)
-        return _fundamental(scope, summand(integral), *_primitive(scope, integral), low, high)
+        order = le(low, integral.args[3])
+        if scope.plausible(order):
+            return _forwards(scope, integral)
+        if scope.plausible(le(integral.args[3], low)):
+            return _backwards(scope, integral)
+        value = inferences.discharge(order, _forwards(scope.assuming(order), integral))
+        same = inferences.discharge(negation(order), _backwards(scope.assuming(negation(order)), integral))
+        return leaves.conclude(scope, value.conclusion.args[1], value, same, work=0)
     x, primitive = _primitive(scope, integral)
     end = scope.unused(var("%end"))
     partial_integral = _fundamental(scope.assuming(le(low, end)), summand(integral), x, primitive, low, end)

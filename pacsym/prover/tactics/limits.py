@@ -12,7 +12,7 @@ import numpy as np
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
 from pacsym.prover.facts import signs
-from pacsym.prover.facts.normal import opened, simplified, use
+from pacsym.prover.facts.normal import equation_for, opened, simplified
 from pacsym.prover.goals import apply_lemma, establish_sign, first, prove
 from pacsym.prover.rewrites.sums import factored
 from pacsym.prover.state.registry import PREDICATE, REWRITE
@@ -24,14 +24,15 @@ from pacsym.prover.symbolic.algebra import (
     by_degree,
     expanded,
     nested_atoms,
+    replace,
     summands,
     tidy,
     total,
     without_squared_roots,
 )
+from pacsym.prover.tactics.antiderivatives import coefficients
 from pacsym.prover.tactics.monotonicity import differentiable, is_smooth, slope_of
 from pacsym.sampling.floats import Points
-from pacsym.sampling.rounding import Array
 from pacsym.terms.core import core
 from pacsym.terms.domains import definedness
 from pacsym.terms.logic import eq, le
@@ -41,12 +42,23 @@ from pacsym.terms.term import ONE, ZERO, Term, app, free_variables, num, var
 _DEPTH = 2
 
 
+def _evaluated(scope: Scope, binder: Term) -> Proof:
+    """That the body converges, and its limit."""
+    x, (body,) = opened(scope, [binder])
+    limit = limit_of(scope, body, x)
+    return apply_lemma(scope, "limit_def", 0, limit, f=function((x,), body), L=limit.conclusion.args[2])
+
+
 @PREDICATE.register("converges")
 def prove_converges(scope: Scope, formula: Term, _: int) -> Proof:
-    x, (body,) = opened(scope, [formula])
-    limit = limit_of(scope, body, x)
-    fact = apply_lemma(scope, "limit_def", 0, limit, f=function((x,), body), L=limit.conclusion.args[2])
-    return inferences.linear(formula, fact)
+    return inferences.linear(formula, _evaluated(scope, formula))
+
+
+@REWRITE.register("limit")
+def rewrite_limit(scope: Scope, atom: Term) -> Proof | None:
+    if "evaluating" in scope.used:
+        return None
+    return equation_for(scope, atom, _evaluated(scope.knowing([], mark="evaluating"), atom))
 
 
 @PREDICATE.register("tends")
@@ -70,7 +82,7 @@ def limit_of(scope: Scope, body: Term, x: Term) -> Proof:
         scope.search.spend(2)
         if _seems_to_diverge(scope, body, x):
             raise Stuck
-        ways = (_by_laws, _by_normal_form, _by_rate)
+        ways = (_by_decay, _by_laws, _by_normal_form, _by_rate)
         scope.memo["limit", body] = first(partial(way, scope, body, x) for way in ways)
     found: Proof | None = scope.memo["limit", body]
     if found is None:
@@ -78,15 +90,24 @@ def limit_of(scope: Scope, body: Term, x: Term) -> Proof:
     return found
 
 
-def _far_out(scope: Scope, body: Term, x: Term) -> tuple[Array, Array]:
-    """The values at two very large numbers."""
-    near, far = (scope.points.assign(x, num(10**power)).values(body)[0] for power in (40, 80))
-    return near, far
-
-
 def _seems_to_diverge(scope: Scope, body: Term, x: Term) -> bool:
-    near, far = _far_out(scope, body, x)
+    near, far = (scope.points.assign(x, num(10**power)).values(body)[0] for power in (40, 80))
     return bool(2 * np.sum((np.abs(far) > 1.005 * np.abs(near)) & (np.abs(far) > 1)) > len(far))
+
+
+def _by_decay(scope: Scope, body: Term, x: Term) -> Proof:
+    """A power of x times the exponential of a falling line or parabola."""
+    if not any(atom.op == "exp" and x in atom.free for atom in atoms(body)) or len(expanded(body)[0]) > 1:
+        raise Stuck
+    logarithm = simplified(scope.assuming(le(1, x)), app("log", body))
+    power = tidy(logarithm - replace(logarithm, app("log", x), ZERO))
+    exponent = coefficients(tidy(logarithm - power), x)
+    shape = {1: "line", 2: "parabola"}.get(max(exponent, default=0))
+    if shape is None:
+        raise Stuck
+    values = {letter: exponent.get(degree, ZERO) for degree, letter in enumerate("cba")}
+    values |= {"f": function((x,), body), "p": tidy(power / app("log", x))}
+    return apply_lemma(scope, f"tends_zero_of_log_le_{shape}", 1, **values)
 
 
 def _by_laws(scope: Scope, body: Term, x: Term) -> Proof:
@@ -231,16 +252,4 @@ def _by_square(scope: Scope, body: Term, x: Term, start: Term) -> Proof:
     limit = _with_value(scope, limit_of(scope, square, x), ZERO)
     return apply_lemma(
         scope, "tends_zero_of_sq", 1, limit, f=function((x,), body), g=function((x,), square), a=start
-    )
-
-
-@REWRITE.register("limit")
-def rewrite_limit(scope: Scope, atom: Term) -> Proof | None:
-    if "evaluating" in scope.used:
-        return None
-    x, (body,) = opened(scope, [atom])
-    limit = limit_of(scope.knowing([], mark="evaluating"), body, x)
-    value = limit.conclusion.args[2]
-    return inferences.linear(
-        Term("=", (atom, value)), use(scope, "limit_def", limit, f=function((x,), body), L=value)
     )

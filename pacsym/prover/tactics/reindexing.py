@@ -57,14 +57,12 @@ def _moves(atom: Term, body: Term, model: Term, i: Term) -> Iterator[Term | None
     if excess is not None and abs(excess) <= _MAX_END_TERMS:
         for shift in dict.fromkeys([whole(high - new_high), whole(low - new_low)]):
             yield None if shift in (None, ZERO) else i + shift
-        if not excess:
-            yield low + new_high - i
+        mirrors = [whole(low + new_high), whole(high + new_low)]
+        yield from (mirror - i for mirror in dict.fromkeys(mirrors) if mirror)
 
 
-def _moved(
-    scope: Scope, atom: Term, move: Term | None, model: Term, i: Term
-) -> tuple[Term, Term, list[Proof]]:
-    """A sum over the model's range and some end terms that add up to the atom, with the equations used."""
+def _moved(scope: Scope, atom: Term, move: Term | None, model: Term, i: Term) -> Proof:
+    """The atom as a sum over the model's range, plus some end terms."""
     _, _, low, high = atom.args
     body, values = substitute(atom.args[1], {atom.args[0]: i}), {"a": low, "b": high}
     steps = []
@@ -90,23 +88,22 @@ def _moved(
     else:
         same = [inferences.linear(eq(*pair)) for pair in ((low, new_low), (high, new_high))]
         steps.append(inferences.congruence(moved, target, same))
-    return target, ends, steps
+    return leaves.conclude(scope, eq(atom, target + ends), *steps, work=0)
 
 
 def _term_by_term(
-    scope: Scope,
-    formula: Term,
-    parts: list[tuple[Term, tuple[Term, Term, list[Proof]]]],
-    rest: Term,
-    i: Term,
-    depth: int,
+    scope: Scope, formula: Term, parts: list[tuple[Term, Proof]], rest: Term, i: Term, depth: int
 ) -> Proof:
-    low, high = parts[0][1][0].args[2:]
+    low, high = right_side(parts[0][1]).args[0].args[2:]
     limits = {"a": low, "b": high}
     merged, equations = ZERO, [scope.search.lemma("sum_zero", **limits)]
-    for weight, (target, ends, steps) in parts:
+    for weight, moved in parts:
+        target, ends = right_side(moved).args
         functions = {"f": summand(target), "g": function((i,), merged)}
-        equations += [*steps, scope.search.lemma("sum_linear", c=weight, **functions, **limits)]
+        # The last step is linear, so it cannot multiply an equation by the weight itself.
+        atom, value = moved.conclusion.args
+        equations.append(inferences.congruence(weight * atom, weight * value, [moved]))
+        equations.append(scope.search.lemma("sum_linear", c=weight, **functions, **limits))
         merged = weight * substitute(target.args[1], {target.args[0]: i}) + merged
         rest += weight * ends
     inside = in_range(i, low, high)

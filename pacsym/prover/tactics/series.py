@@ -8,20 +8,34 @@ from functools import partial
 
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
-from pacsym.prover.facts import leaves
+from pacsym.kernel.ratios import ratio_of
+from pacsym.prover.facts import leaves, signs
 from pacsym.prover.facts.normal import opened, simplified
 from pacsym.prover.goals import Inequality, apply_lemma, establish_sign, first, prove
-from pacsym.prover.rewrites.sums import summand
+from pacsym.prover.rewrites.sums import factored, summand
 from pacsym.prover.state.registry import INEQUALITY, PREDICATE, has_atom
 from pacsym.prover.state.scope import Scope, is_unsampled
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
-from pacsym.prover.symbolic.algebra import atoms, combination, constant, replace, tidy, total
+from pacsym.prover.symbolic.algebra import (
+    atoms,
+    combination,
+    constant,
+    expanded,
+    polynomial_term,
+    replace,
+    summands,
+    tidy,
+    total,
+    whole,
+)
 from pacsym.prover.tactics.antiderivatives import antiderivative, antidifference
 from pacsym.prover.tactics.limits import limit_of
-from pacsym.terms.logic import eq, le
-from pacsym.terms.substitution import function, substitute
+from pacsym.terms.logic import all_of, eq, le
+from pacsym.terms.substitution import alpha_normal, function, substitute
 from pacsym.terms.term import Term, app, var
+
+_MAX_PARTS = 8
 
 
 def _telescoped(scope: Scope, series: Term, depth: int) -> Proof:
@@ -53,8 +67,62 @@ def _recognised(scope: Scope, series: Term, depth: int) -> Proof:
     return apply_lemma(scope, "exponential_series", depth + 1, f=summand(series), a=low, c=scale, x=x)
 
 
+def _shifted(scope: Scope, series: Term, depth: int) -> Proof:
+    """A factor i cancels against factorial(i) one index later, and a divisor i + 1 joins it one earlier."""
+    low = series.args[2]
+    i, (body,) = opened(scope, [series])
+    ratio = ratio_of(simplified(scope.assuming(le(low, i)), body))
+    powers = {polynomial_term(p): k for p, k in ratio.powers.items()}
+    step = 1 if powers.get(i, 0) > 0 else -1 if powers.get(tidy(i + 1), 0) < 0 else 0
+    if not step or powers.get(app("factorial", i)) != -1:
+        raise Stuck
+    start = whole(low - step) if signs.holds(scope, le(step, low)) else low
+    moved = app("series", i, substitute(body, {i: i + step}), start or low)
+    value = _in_closed_form(scope, moved, depth)
+    values = {"f": summand(series), "g": summand(moved), "a": low, "b": moved.args[2]}
+    return with_values(apply_lemma(scope, "series_shift", depth + 1, value, n=step, **values), [value])
+
+
+def _by_parts(scope: Scope, series: Term, depth: int) -> Proof:
+    """The series of the positive summands less that of the negative ones; or else the first and the rest."""
+    low = series.args[2]
+    i, (body,) = opened(scope, [series])
+    inside = scope.assuming(le(low, i))
+    parts = summands(simplified(inside, body))
+    directions = [signs.of_term(inside, part).weak for part in parts]
+    if not all(directions) or not 1 < len(parts) <= _MAX_PARTS or i in atoms(expanded(parts[0])[1]):
+        raise Stuck
+    mixed = len(set(directions)) > 1
+    one = total(part for part, sign in zip(parts, directions, strict=True) if sign > 0) if mixed else parts[0]
+    (c, g), (d, h) = (
+        (tidy(part / moving), app("series", i, moving, low))
+        for part in (one, total(parts) - one)
+        for moving in [tidy(signs.of_term(inside, factored(part, i)[1]).weak * factored(part, i)[1])]
+    )
+    known = [_in_closed_form(scope, part, depth) for part in (g, h)]
+    values = {"f": summand(series), "g": summand(g), "h": summand(h), "a": low, "c": c, "d": d}
+    return with_values(apply_lemma(scope, "series_of_parts", depth + 1, *known, **values), known)
+
+
+def with_values(fact: Proof, known: list[Proof]) -> Proof:
+    """A fact that ends in the value of a series or an integral, with the known values put into that."""
+    *conditions, equation = inferences.parts(fact)
+    left, value = equation.conclusion.args
+    used = [inferences.parts(other)[-1] for other in known]
+    for other in used:
+        value = replace(value, alpha_normal(other.conclusion.args[0]), inferences.right_side(other))
+    closed = inferences.transport(equation, eq(left, value), used)
+    return inferences.linear(all_of(p.conclusion for p in (*conditions, closed)), *conditions, closed)
+
+
 def _in_closed_form(scope: Scope, series: Term, depth: int) -> Proof:
-    return first(partial(way, scope, series, depth) for way in (_recognised, _telescoped))
+    """That the series converges, and its value."""
+    key = ("closed form", alpha_normal(series))
+    if key not in scope.memo:
+        ways = (_recognised, _shifted, _telescoped, _by_parts)
+        scope.memo[key] = first(partial(way, scope, series, depth) for way in ways)
+    found: Proof = scope.memo[key]
+    return found
 
 
 def _likely_bounds(scope: Scope, series: Term) -> Iterator[Term]:
