@@ -11,6 +11,7 @@ class Spelling(NamedTuple):
     sympy: str = ""  # the function that SymPy means as we do, wherever ours has a value
     word: str = ""  # its name in the language, if that is another operator's
     synonyms: tuple[str, ...] = ()  # other names that the language reads
+    angular: bool = False  # it takes or gives an angle, which notes may measure in degrees
 
 
 _OVER_INTEGERS, _OVER_REALS = "body, i, lo, hi", "body, x, lo, hi"
@@ -29,10 +30,10 @@ SPELLINGS = {
     "sinh": Spelling(latex=r"\sinh", sympy="sinh"),
     "cosh": Spelling(latex=r"\cosh", sympy="cosh"),
     "tanh": Spelling(latex=r"\tanh", sympy="tanh"),
-    "sin": Spelling(latex=r"\sin", sympy="sin"),
-    "cos": Spelling(latex=r"\cos", sympy="cos"),
-    "tan": Spelling(latex=r"\tan", sympy="tan"),
-    "arctan": Spelling(latex=r"\arctan", sympy="atan", synonyms=("atan",)),
+    "sin": Spelling(latex=r"\sin", sympy="sin", angular=True),
+    "cos": Spelling(latex=r"\cos", sympy="cos", angular=True),
+    "tan": Spelling(latex=r"\tan", sympy="tan", angular=True),
+    "arctan": Spelling(latex=r"\arctan", sympy="atan", synonyms=("atan",), angular=True),
     "erf": Spelling(latex=r"\operatorname{erf}", sympy="erf"),
     "erfc": Spelling(latex=r"\operatorname{erfc}", sympy="erfc"),
     "factorial": Spelling("n", sympy="factorial"),

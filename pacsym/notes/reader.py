@@ -211,6 +211,8 @@ class _NotesReader:
         phrases = self.tagger.phrases(sentence.items)
         self.displays.speaks_of_matrices = speaks_of_matrices(phrases)
         context.frame.speaks_of_groups |= any(phrase.name == NOT_COMMUTING for phrase in phrases)
+        inlines = [item.nodes for item in sentence.items if isinstance(item, Inline)]
+        context.notice_angles(inlines, in_degrees=any(phrase.name == "degrees" for phrase in phrases))
         context.frame.gives_a_base |= gives_a_base(sentence.items) or gives_a_base(sentence.footnoted)
         for phrase in (phrase for phrase in phrases[:6] if phrase.name == "modular"):  # "we work modulo 7"
             context.add(

@@ -9,7 +9,8 @@ from dataclasses import replace
 from pacsym.notes.context.facts import Fact, Kind, Lasts
 from pacsym.notes.context.frames import Frame, Stated, Validity
 from pacsym.notes.context.letters import FAMILY, Letters
-from pacsym.notes.syntax.nodes import spell
+from pacsym.notes.formulas import angles
+from pacsym.notes.syntax.nodes import Nodes, spell
 
 _MAX_FOR_A_LETTER = 60
 MAX_LETTERS = 60
@@ -26,7 +27,7 @@ class FactsInForce:
     def __init__(self) -> None:
         self.frames = [Frame("document")]
         self.time = self.displays = self.sections = 0
-        self.logarithm = "log"
+        self.logarithm, self.angles_in_doubt = "log", ""
         self._by_letter: defaultdict[str, list[Stated]] = defaultdict(list)
         self._entries: dict[Fact, Stated] = {}
         self._temporary: list[Stated] = []
@@ -41,6 +42,11 @@ class FactsInForce:
         """Empty where an open part gives it a base that was not understood."""
         is_in_doubt = self.logarithm == "log" and any(frame.gives_a_base for frame in self.frames)
         return "" if is_in_doubt else self.logarithm
+
+    def notice_angles(self, formulas: Iterable[Nodes], in_degrees: bool = False) -> None:
+        """What the author says of angles holds to the end of the document."""
+        if in_degrees or any(map(angles.is_redefinition, formulas)):
+            self.angles_in_doubt = angles.IN_DEGREES if in_degrees else "the text gives its own definition"
 
     def open(self, kind: str) -> Frame:
         if kind not in ("item", "case"):  # the sentence before a list may lead into it

@@ -28,6 +28,7 @@ class Surroundings:
     has_prose: bool = False
     by_contradiction: bool = False
     logarithm: str = "log"
+    angles_in_doubt: str = ""
 
 
 def _doubt_random_parameters(found: Surroundings) -> None:
@@ -47,6 +48,7 @@ def surroundings_of(context: FactsInForce, letters: Letters, standing: Iterable[
         has_prose=any(frame.has_prose for frame in context.frames),
         by_contradiction=context.frame.by_contradiction,
         logarithm=context.meaning_of_log,
+        angles_in_doubt=context.angles_in_doubt,
     )
     standing = list(standing)
     order = [EVERY_LETTER, *sorted(letters.union(*[fact.letters for fact in standing]))]

@@ -61,7 +61,7 @@ def read(parser: Parser, node: Node, is_label: bool) -> Term | None:
     stem = stem_of(node)
     if stem not in scope.known.abbreviations or scope.lookup(identify(symbol)[0]):
         return None
-    group = parser.next if parser.next and parser.next.opens("(") else None
+    group = parser.next_group("(")
     for abbreviation in scope.known.abbreviations[stem]:
         is_applied = len(abbreviation.head) > 1
         if is_applied and (group is None or (node.sup and not is_label) or group.sub or group.primes):
@@ -80,9 +80,7 @@ def read(parser: Parser, node: Node, is_label: bool) -> Term | None:
             scope.record("unreadable", abbreviation.source)
             term = scope.quantity(written)
         last = parser.take() if is_applied else node
-        return (
-            term if (is_label and last is node) or last.sup is None else term ** parser.number(last.sup, last)
-        )
+        return term if is_label and last is node else parser.power(term, last)
     return None
 
 

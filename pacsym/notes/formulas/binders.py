@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from pacsym.notes.formulas import indices
+from pacsym.notes.formulas.elaboration import apply
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.sources.vocabulary import PLAIN_BRACKETS
 from pacsym.notes.syntax.nodes import (
@@ -24,7 +25,7 @@ from pacsym.notes.syntax.nodes import (
 )
 from pacsym.notes.syntax.symbols import base_key, identify, keys_in
 from pacsym.terms.substitution import substitute
-from pacsym.terms.term import INFINITY, Term, app, num
+from pacsym.terms.term import INFINITY, Term, num
 from pacsym.terms.types import INT, REAL
 
 if TYPE_CHECKING:
@@ -53,7 +54,7 @@ def read(parser: Parser, node: Node) -> Term | None:
         return _integral(parser, node)
     if _is_derivative(parser, node):
         return parser.scope.quantity([node, *parser.take_until(parser.product_end(parser.position - 1))])
-    is_listed = node.is_bare and parser.next is not None and parser.next.opens(*PLAIN_BRACKETS)
+    is_listed = node.is_bare and parser.next_group(*PLAIN_BRACKETS)
     if node.sign not in vocabulary.BIG_OPERATORS or (
         is_listed and node.text in (r"\max", r"\min", r"\sup", r"\inf")
     ):
@@ -158,7 +159,7 @@ def _at_infinity(parser: Parser, node: Node, body: Nodes) -> Term | None:
     with scope.binding(pieces[0][0], REAL) as variable:
         term = parser.number(body, node)
     # The law of a random variable may change on the way.
-    return None if any(v.is_random for v in term.free) else app("limit", variable, term)
+    return None if any(v.is_random for v in term.free) else apply("limit", node, variable, term)
 
 
 def _bound(parser: Parser, node: Node, body: Nodes) -> Term | None:
@@ -182,7 +183,7 @@ def _bound(parser: Parser, node: Node, body: Nodes) -> Term | None:
         term = parser.number(body, node)
     if node.text == r"\prod" and _ends_with_plain_factor(body, limits.index):
         scope.note(f"{spell(body[-1:])} is read as a factor of each term of {spell([node])}")
-    return app(op, index, term, limits.low, limits.high)
+    return apply(op, node, index, term, limits.low, limits.high)
 
 
 def _ends_with_plain_factor(body: Nodes, index: Node) -> bool:
@@ -343,7 +344,7 @@ def _integral(parser: Parser, node: Node) -> Term:
         )
         may_hide_it |= any(v in term.free and key in scope.known.functions for v, key in scope.found("key"))
         is_backward = low is INFINITY or high is -INFINITY
-        return None if may_hide_it or is_backward else app("integral", variable, term, low, high)
+        return None if may_hide_it or is_backward else apply("integral", node, variable, term, low, high)
 
     return parser.attempt(definite) or scope.quantity([node, *written])
 
@@ -382,7 +383,9 @@ def evaluation(parser: Parser, node: Node) -> Term | None:
             body = parser.number(node.inside, node)
         if -INFINITY in ends:
             return None
-        high, low = (app("limit", x, body) if end is INFINITY else substitute(body, {x: end}) for end in ends)
+        high, low = (
+            apply("limit", node, x, body) if e is INFINITY else substitute(body, {x: e}) for e in ends
+        )
         scope.record("endpoint", True)
         return high - low
 

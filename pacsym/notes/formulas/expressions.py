@@ -6,7 +6,6 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
-from functools import reduce
 from typing import NamedTuple
 
 from pacsym.language.limits import MAX_DIGITS
@@ -21,6 +20,7 @@ from pacsym.notes.formulas import (
     propositions,
     vectors,
 )
+from pacsym.notes.formulas.elaboration import apply
 from pacsym.notes.formulas.scope import ANY, NON_NEGATIVE, SymbolScope, require_exact
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.sources.vocabulary import DIVIDE, PLAIN_BRACKETS, SIGNS, TIMES
@@ -39,7 +39,7 @@ from pacsym.notes.syntax.nodes import (
     with_next,
 )
 from pacsym.notes.syntax.symbols import is_vector, may_not_be_a_number
-from pacsym.terms.term import Term, app, num
+from pacsym.terms.term import Term, num
 
 _ROUNDINGS = {r"\lfloor": "floor", r"\lceil": "ceil"}
 # What these do to reals, they also do to vectors.
@@ -83,6 +83,9 @@ class Parser:
     @property
     def next_sign(self) -> str:
         return self.nodes[self.position].sign if self.position < len(self.nodes) else ""
+
+    def next_group(self, *brackets: str) -> Node | None:
+        return self.next if self.next and self.next.opens(*brackets) else None
 
     def take(self) -> Node:
         if self.position == len(self.nodes):
@@ -140,7 +143,7 @@ class Parser:
         while self.next:
             sign = self.take()
             self.require_plain(sign, ("+", "-"))
-            term = app(sign.text, term, self.product())
+            term = apply(sign.text, sign, term, self.product())
         return term
 
     def require_plain(self, sign: Node, allowed: tuple[str, ...] | frozenset[str]) -> None:
@@ -169,7 +172,10 @@ class Parser:
                 )
             factors.append(_Factor("/" if node.sign in DIVIDE else "*", operand, start, self.position))
         head, *others = self.with_vectors_named(factors) if len(factors) > 1 else factors
-        return reduce(lambda term, factor: app(factor.op, term, factor.term), others, head.term)
+        term = head.term
+        for factor in others:
+            term = apply(factor.op, self.nodes[factor.start], term, factor.term)
+        return term
 
     def with_vectors_named(self, factors: list[_Factor]) -> list[_Factor]:
         """The stretch of factors that may not be reordered, or that divides by a vector, is one quantity."""
@@ -208,7 +214,8 @@ class Parser:
             return self.factor()
         sign = self.take()
         self.require_plain(sign, ("+", "-"))
-        return -self.signed(transposed, end) if sign.text == "-" else self.signed(transposed, end)
+        term = self.signed(transposed, end)
+        return apply("neg", sign, term) if sign.text == "-" else term
 
     def factor(self) -> Term:
         start = self.position
@@ -217,7 +224,7 @@ class Parser:
             mark = self.take()
             if self.next_sign == "!":
                 raise Unreadable("a double factorial is not checkable", mark)
-            term = self.raised(app("factorial", self.integer(term)), mark)
+            term = self.raised(apply("factorial", mark, self.integer(term)), mark)
         elif self.next_sign == r"\%":
             self.take()
             term = term / 100
@@ -244,7 +251,10 @@ class Parser:
             raise Unreadable(
                 f"cannot read the {'prime' if node.primes else 'subscript'} in {spell([node])}", node
             )
-        return term if node.sup is None else term ** self.number(node.sup, node)
+        return self.power(term, node)
+
+    def power(self, term: Term, node: Node) -> Term:
+        return term if node.sup is None else apply("^", node, term, self.number(node.sup, node))
 
     def operand(self) -> Term:
         node = self.take()
@@ -275,12 +285,11 @@ class Parser:
             case "command", r"\binom" if has(node.parts[1], (",",)):  # a multinomial coefficient
                 return self.raised(self.scope.quantity([node.without_sup()], NON_NEGATIVE), node)
             case "command", r"\binom":
-                return self.raised(
-                    app("binomial", *[self.integer(self.number(p, node)) for p in node.parts]), node
-                )
+                counts = [self.integer(self.number(part, node)) for part in node.parts]
+                return self.raised(apply("binomial", node, *counts), node)
             case "command", r"\sqrt":
                 inside, *degree = (self.number(part, node) for part in node.parts)
-                return self.raised(inside ** (1 / degree[0]) if degree else app("sqrt", inside), node)
+                return self.raised(inside ** (1 / degree[0]) if degree else apply("sqrt", node, inside), node)
         raise unexpected(node)
 
     def fraction(self, node: Node) -> Term:
@@ -289,7 +298,7 @@ class Parser:
         divides_by_member = has_member and vectors.noncommuting(node.parts, self.scope)
         if divides_by_member or vectors.may_be_vector(bottom, self.scope):
             return self.scope.quantity([node.without_sup()])
-        return self.number(top, node) / self.number(bottom, node)
+        return apply("/", node, self.number(top, node), self.number(bottom, node))
 
     def single_factor(self, node: Node) -> Term:
         if not node.inside:
@@ -335,7 +344,7 @@ class Parser:
         elif node.opens(r"\langle") or may_be_floor or (is_plain and not base.is_bare):
             term = scope.quantity([base])
         elif node.text in _ROUNDINGS and base.is_bare:
-            term = app(_ROUNDINGS[node.text], self.number(inside, node))
+            term = apply(_ROUNDINGS[node.text], node, self.number(inside, node))
         elif not node.opens(r"\lvert"):
             marks = [at for at, part in enumerate(inside) if part.sign in (",", ";", ":", r"\mid")]
             is_list = not all(is_decimal_comma(inside, at) for at in marks)
@@ -365,7 +374,7 @@ class Parser:
         if any(may_not_be_a_number(part) and not is_vector(part) for part in alone):
             return None
         with self.scope.may_hold_functions():
-            return self.attempt(lambda: app("abs", self.number(node.inside, node)))
+            return self.attempt(lambda: apply("abs", node, self.number(node.inside, node)))
 
 
 def _is_function_by_custom(node: Node) -> bool:

@@ -5,16 +5,28 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from pacsym.notes.formulas import dots, probability
-from pacsym.notes.formulas.names import arguments_of, has_label
+from pacsym.language.elaborator import count_of_arguments
+from pacsym.notes.formulas import angles, dots, probability
+from pacsym.notes.formulas.elaboration import apply, call
+from pacsym.notes.formulas.names import arguments_of, has_label, is_lone_letter
 from pacsym.notes.formulas.scope import NON_NEGATIVE, SymbolScope
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.sources.vocabulary import PLAIN_BRACKETS
 from pacsym.notes.syntax.brackets import MAX_NESTING
 from pacsym.notes.syntax.memberships import counts_members
-from pacsym.notes.syntax.nodes import Node, Nodes, Unreadable, has, is_decimal_comma, spell, two_readings
+from pacsym.notes.syntax.nodes import (
+    Node,
+    Nodes,
+    Unreadable,
+    bracketed,
+    has,
+    is_decimal_comma,
+    spell,
+    two_readings,
+)
 from pacsym.notes.syntax.symbols import identify
-from pacsym.terms.term import Term, app, var
+from pacsym.terms.operators import OPERATORS
+from pacsym.terms.term import Term, var
 from pacsym.terms.types import REAL, function_type
 
 if TYPE_CHECKING:
@@ -29,7 +41,7 @@ def read(parser: Parser, node: Node) -> Term | None:
         return None
     if node.text in (r"\max", r"\min", r"\sup", r"\inf"):
         return _extreme(parser, node)
-    if node.text not in vocabulary.FUNCTIONS | vocabulary.OTHER_FUNCTIONS:
+    if node.text not in vocabulary.FUNCTIONS and node.text not in vocabulary.OTHER_FUNCTIONS:
         return None
     scope, written = parser.scope, _argument(parser, node)
     outer = written[-1] if written[0].opens(*PLAIN_BRACKETS) and len(written) == 1 else None
@@ -37,30 +49,45 @@ def read(parser: Parser, node: Node) -> Term | None:
     is_power = node.sup is None or (spell(node.sup) != "-1" and not has_label(node))
     if not is_power or node.primes or (node.sub is not None and node.text != r"\log"):
         return scope.quantity([node, *written])
-    if node.text in vocabulary.OTHER_FUNCTIONS:
-        term = parser.attempt(lambda: _unknown(parser, node, inside)) or scope.quantity(
-            [node.without_sup(), *([outer.without_sup()] if outer else written)]
-        )
-    elif node.text == r"\lg" or (node.sub and spell(node.sub) == "2"):
-        term = app("log2", parser.number(inside, node))
-        if node.text == r"\lg":
-            scope.note(r"\lg is read as the logarithm in base 2")
-    elif node.sub:
-        term = app("logb", parser.number(inside, node), parser.number(node.sub, node))
-    elif node.text == r"\log" and not node.detail and not scope.known.logarithm:
-        raise Unreadable(r"the text gives \log a base that is not understood; write \ln or \log_2", node)
-    elif node.text == r"\log" and not node.detail and scope.known.logarithm == "log2":
-        term = app("log2", parser.number(inside, node))
-        scope.note(r"\log is read in base 2, as the text says")
-    elif node.text == r"\log" and not node.detail and scope.writes_ln and not scope.in_hypothesis:
-        raise Unreadable(r"beside \ln, the base of \log is unclear; write \ln or \log_2", node)
+    if node.text in (r"\log", r"\lg"):
+        term = _logarithm(parser, node, inside)
+    elif node.text in vocabulary.OTHER_FUNCTIONS or node.text in vocabulary.ANGULAR:
+        whole = [node.without_sup(), *([outer.without_sup()] if outer else written)]
+        term = parser.attempt(lambda: _perhaps_unknown(parser, node, inside, outer)) or scope.quantity(whole)
     else:
-        term = app(node.text[1:], parser.number(inside, node))
+        term = _applied(parser, node, outer or bracketed(inside, node.token))
     if outer and outer.sup and node.text != r"\exp":
-        whole, inner = spell([node, outer]), spell([node, outer.without_sup()])
-        scope.note(f"{whole} has two readings; it is read as a power of {inner}")
+        raised, inner = spell([node, outer]), spell([node, outer.without_sup()])
+        scope.note(f"{raised} has two readings; it is read as a power of {inner}")
     term = parser.raised(term, replace(node, sub=None))
     return parser.raised(term, outer) if outer else term
+
+
+def _applied(parser: Parser, node: Node, group: Node) -> Term:
+    op = vocabulary.FUNCTIONS[node.text]
+    count = len(OPERATORS[op].parameters)
+    parts = arguments_of(group) if count > 1 else [group.inside]
+    if len(parts) != count:
+        raise Unreadable(f"{node.text} takes {count_of_arguments(count)}, not {len(parts)}", node)
+    return apply(op, node, *[parser.number(part, node) for part in parts])
+
+
+def _logarithm(parser: Parser, node: Node, inside: Nodes) -> Term:
+    scope, is_plain = parser.scope, node.text == r"\log" and not node.detail and not node.sub
+    if is_plain and not scope.known.logarithm:
+        raise Unreadable(r"the text gives \log a base that is not understood; write \ln or \log_2", node)
+    if is_plain and scope.known.logarithm == "log" and scope.writes_ln and not scope.in_hypothesis:
+        raise Unreadable(r"beside \ln, the base of \log is unclear; write \ln or \log_2", node)
+    argument = parser.number(inside, node)
+    if node.sub and spell(node.sub) != "2":
+        return apply("logb", node, argument, parser.number(node.sub, node))
+    if node.text == r"\lg":
+        scope.note(r"\lg is read as the logarithm in base 2")
+    elif is_plain and scope.known.logarithm == "log2":
+        scope.note(r"\log is read in base 2, as the text says")
+    elif not node.sub:
+        return apply("log", node, argument)
+    return apply("log2", node, argument)
 
 
 def cardinality(parser: Parser, node: Node) -> Term | None:
@@ -71,7 +98,7 @@ def cardinality(parser: Parser, node: Node) -> Term | None:
         return None
     members = parser.take()
     inside = members.inside if members.opens("(") else [members]
-    if members.is_name and parser.next and parser.next.opens("("):
+    if members.is_name and parser.next_group("("):
         inside = [members, parser.take()]
     bars = Node("group", r"\lvert", node.token, (inside,), r"\rvert")
     term = parser.scope.quantity([bars], NON_NEGATIVE)
@@ -88,26 +115,40 @@ def special(parser: Parser, node: Node) -> Term | None:
     if scope.lookup(key) or key in scope.usage.factors or name in scope.usage.overloaded:
         return None
 
-    def call() -> Term | None:
+    def applied() -> Term | None:
         arguments = [parser.number(part, group) for part in arguments_of(group)]
         if any(argument.is_random for argument in arguments):
             return None
         head = var(name, function_type((REAL,) * count, REAL))
         scope.record("quantity", head)
-        return parser.raised(app("call", head, *arguments), group)
+        return parser.raised(call(head, node, *arguments), group)
 
-    term = parser.attempt(call)
+    term = parser.attempt(applied)
     parser.position += term is not None
     return term
 
 
-def _unknown(parser: Parser, node: Node, inside: Nodes) -> Term | None:
+def _perhaps_unknown(parser: Parser, node: Node, inside: Nodes, outer: Node | None) -> Term | None:
     argument = parser.number(inside, node)
+    if node.text in vocabulary.ANGULAR:
+        # `\cos (n + 1) x` is how many write the cosine of the product.
+        may_go_on = outer is not None and not is_lone_letter(outer) and _factor_follows(parser)
+        why = "its argument may go on after the bracket" if may_go_on else parser.scope.known.angles_in_doubt
+        if not (why := why or angles.doubt_about(argument, inside, parser.scope)):
+            return apply(vocabulary.FUNCTIONS[node.text], node, argument)
+        parser.scope.note(f"{node.text} is read as an unknown function, since {why}")
     if node.text in (r"\det", r"\dim", r"\deg") or argument.is_random:
         return None
     head = var(node.text[1:], function_type((REAL,), REAL))
     parser.scope.record("quantity", head)
-    return app("call", head, argument)
+    return call(head, node, argument)
+
+
+def _factor_follows(parser: Parser) -> bool:
+    """One that starts with no operator of its own."""
+    following = parser.next
+    is_another = following and (following.sign in _STARTS_ANOTHER or probability.is_operator(following))
+    return parser.starts_factor() and not is_another
 
 
 def _argument(parser: Parser, function: Node, depth: int = 0) -> Nodes:
@@ -122,7 +163,7 @@ def _argument(parser: Parser, function: Node, depth: int = 0) -> Nodes:
         if depth == MAX_NESTING:
             raise Unreadable(f"functions are nested more than {MAX_NESTING} deep", first, final=True)
         _argument(parser, first, depth + 1)
-    elif first.is_name and parser.next and parser.next.opens("(", "[") and first.sup is None:
+    elif first.is_name and parser.next_group("(", "[") and first.sup is None:
         parser.take()
         _require_call(parser, function, start)
     elif parser.next and is_decimal_comma(parser.nodes, parser.position):
@@ -136,9 +177,7 @@ def _argument(parser: Parser, function: Node, depth: int = 0) -> Nodes:
         parser.take()
     if parser.next_sign == "!":
         parser.take()
-    following = parser.next
-    is_another = following and (following.sign in _STARTS_ANOTHER or probability.is_operator(following))
-    if (parser.starts_factor() and not is_another) or parser.next_sign in vocabulary.DIVIDE:
+    if _factor_follows(parser) or parser.next_sign in vocabulary.DIVIDE:
         raise _ambiguous(parser, function, start, parser.position)
     return parser.nodes[start : parser.position]
 
@@ -155,8 +194,8 @@ def _monomial_end(parser: Parser) -> int:
 
 def _require_call(parser: Parser, function: Node, start: int) -> None:
     """In `\\log f(x)` the bracket belongs to `f`; in `\\log n (1 + x)` it may belong to nothing."""
-    call = parser.attempt(lambda: parser.number(parser.nodes[start : start + 2], function))
-    if call and call.op == "*":
+    term = parser.attempt(lambda: parser.number(parser.nodes[start : start + 2], function))
+    if term and term.op == "*":
         raise _ambiguous(parser, function, start, start + 1)
 
 
@@ -181,18 +220,14 @@ def _extreme(parser: Parser, node: Node) -> Term:
         parts = arguments_of(replace(group, parts=(list(items),)))
         commas = [i for i, part in enumerate(inside) if part.sign == ","]
         tight = [i for i in commas if is_decimal_comma(inside, i)]
-        if (
-            not has(inside, (";",))
-            and tight
-            and any(not inside[i + 1].tight for i in commas if i + 1 < len(inside))
-        ):
-            raise Unreadable(
-                f"in {spell([node, group])}, a comma may be a decimal point; write {{,}}", node, True
-            )
+        is_spaced = any(not inside[i + 1].tight for i in commas if i + 1 < len(inside))
+        if tight and is_spaced and not has(inside, (";",)):
+            why = f"in {spell([node, group])}, a comma may be a decimal point; write {{,}}"
+            raise Unreadable(why, node, final=True)
         if (len(parts) < 2 and len(items) == len(inside)) or group.sub is not None:
             return None
         terms = [parser.number(part, group) for part in parts]
-        return app(op, *terms) if len(terms) > 1 else terms[0]
+        return apply(op, node, *terms) if len(terms) > 1 else terms[0]
 
     term = parser.attempt(listed) or parser.scope.quantity([node, group.without_sup()])
-    return term if group.sup is None else term ** parser.number(group.sup, group)
+    return parser.power(term, group)

@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING
 
 from pacsym.notation.latex_names import quantity_name
 from pacsym.notes.formulas.affine import read_affine
+from pacsym.notes.formulas.elaboration import apply, call
 from pacsym.notes.formulas.scope import SymbolScope
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.syntax.nodes import Node, Nodes, at_commas, has, sides_of, spell, walk
 from pacsym.notes.syntax.symbols import base_key, keys_in, stem_of
 from pacsym.terms.substitution import fresh, substitute
-from pacsym.terms.term import Term, app, var
+from pacsym.terms.term import Term, var
 from pacsym.terms.types import INT, REAL, Type, function_type
 
 if TYPE_CHECKING:
@@ -80,9 +81,9 @@ def over_unknown_range(parser: Parser, op: str, operator: Node, body: Nodes) -> 
         term = parser.number(body, operator)
     if not _counts(letter):  # x need not be an integer, so its values are numbered
         value, index = index, var(index.name, INT)
-        term = substitute(term, {value: app("call", unknown("value", REAL, INT), index)})
+        term = substitute(term, {value: call(unknown("value", REAL, INT), operator, index)})
     scope.note(f"{spell([operator])} has no limits; it is read as finite, and alike wherever it is written")
-    return app(op, index, term, unknown("first", INT), unknown("last", INT))
+    return apply(op, operator, index, term, unknown("first", INT), unknown("last", INT))
 
 
 def over_set(parser: Parser, op: str, operator: Node, body: Nodes) -> Term | None:
@@ -104,7 +105,7 @@ def over_set(parser: Parser, op: str, operator: Node, body: Nodes) -> Term | Non
     member = _unknown(scope, name, "index" if sort is INT else "member", sort, INT)
     index = fresh(var("k", INT), term)
     scope.note(f"the set {name} is read as finite")
-    return app(op, index, substitute(term, {value: app("call", member, index)}), 1, size)
+    return apply(op, operator, index, substitute(term, {value: call(member, operator, index)}), 1, size)
 
 
 def _may_not_commute(letter: Node, body: Nodes) -> bool:

@@ -6,16 +6,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from pacsym.language.elaborator import Definition, parameter_types
-from pacsym.language.limits import MAX_SIZE
+from pacsym.language.elaborator import Definition, Meaning, parameter_types
 from pacsym.notes.formulas import abbreviations
-from pacsym.notes.formulas.scope import marks
+from pacsym.notes.formulas.elaboration import ELABORATOR, apply, call
+from pacsym.notes.formulas.scope import marks, term_of
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.syntax.nodes import Node, Nodes, Unreadable, at_commas, has, is_decimal_comma, spell, split
 from pacsym.notes.syntax.symbols import base_key, identify, is_number_set, keys_in, may_not_be_a_number
-from pacsym.terms.substitution import SubstitutionError, fresh, substitute
-from pacsym.terms.term import Term, app, var
-from pacsym.terms.types import EVENT, INT, REAL
+from pacsym.terms.substitution import fresh
+from pacsym.terms.term import Term, var
+from pacsym.terms.types import EVENT, FORMULA, INT, REAL
 from pacsym.theories.exponentials import E
 from pacsym.theories.reals import PI
 
@@ -64,7 +64,7 @@ def read(parser: Parser, node: Node) -> Term:
     if term := abbreviations.read(parser, node, has_label(node)):
         return term
     plain = scope.lookup(plain_key)
-    group = parser.next if parser.next and parser.next.opens("(", "[") else None
+    group = parser.next_group("(", "[")
     if plain and parameter_types(plain):
         return _declared_call(parser, node, plain, group)
     is_power = node.sup and node.sup[0].opens("(") and (plain or _constant(parser, plain_key))
@@ -84,7 +84,7 @@ def read(parser: Parser, node: Node) -> Term:
         scope.record("quantity", term)
     if term is E and node.sup is None:
         scope.note("e is read as 2.718...; if it is a variable, add '% pacsym: let e : real'")
-    return term if symbol.sup or node.sup is None else term ** parser.number(node.sup, node)
+    return term if symbol.sup else parser.power(term, node)
 
 
 def _constant(parser: Parser, key: str) -> Term | None:
@@ -185,7 +185,7 @@ def family_member(parser: Parser, node: Node, event: bool) -> Term | None:
         head = scope.variable(key, name, event=event, parameters=(INT,) * len(parts))
         if may_not_be_a_number(node) or node.guessed:
             scope.record("quantity", head)
-        return app("call", head, *indices)
+        return call(head, node, *indices)
 
     return parser.attempt(member)
 
@@ -200,43 +200,25 @@ def _is_index(nodes: Nodes) -> bool:
     )
 
 
-def use(parser: Parser, meaning: Term | Definition, arguments: Sequence[Term], at: Node, event: bool) -> Term:
+def use(parser: Parser, meaning: Meaning, arguments: Sequence[Term], at: Node, event: bool) -> Term:
     """A declared variable, function or definition, with its arguments."""
-    sorts = parameter_types(meaning)
-    if len(sorts) != len(arguments):
-        raise Unreadable(f"{meaning.name} takes {len(sorts)} argument(s), not {len(arguments)}", at)
-    for sort, argument in zip(sorts, arguments, strict=True):
-        if sort is INT and not parser.integer(argument, "index").is_integer:
-            raise Unreadable(f"the argument of {meaning.name} must be an integer", at)
-    if isinstance(meaning, Term):
-        term = app("call", meaning, *arguments) if arguments else meaning
-    else:
-        try:
-            body = substitute(meaning.body, dict(zip(meaning.parameters, arguments, strict=True)))
-        except SubstitutionError as error:
-            raise Unreadable(f"in {meaning.name}, {error}", at) from None
-        if body.size > MAX_SIZE:
-            raise Unreadable(f"{meaning.name} expands to too much", at, final=True)
-        term = Term("defined", (body, *arguments), name=meaning.name)
-        for variable, key in parser.scope.found("key"):
-            if variable in meaning.body.free:
-                parser.scope.seen(key)
-    if term.is_formula != event:
-        raise Unreadable(
-            f"{meaning.name} is declared as {'a number' if event else 'an event'}", at, final=True
-        )
+    for wanted, argument in zip(parameter_types(meaning), arguments, strict=False):
+        if wanted is INT:
+            parser.integer(argument, "index")
+    term = ELABORATOR.expect(call(meaning, at, *arguments), FORMULA if event else REAL, at)
+    for variable, key in parser.scope.found("key") if isinstance(meaning, Definition) else ():
+        if variable in term_of(meaning).free:
+            parser.scope.seen(key)
     parser.scope.seen("" if term.is_random else "#")
     return term
 
 
-def read_arguments(
-    parser: Parser, meaning: Term | Definition, parts: Sequence[Nodes], at: Node
-) -> list[Term]:
+def read_arguments(parser: Parser, meaning: Meaning, parts: Sequence[Nodes], at: Node) -> list[Term]:
     events = {position for position, sort in enumerate(parameter_types(meaning)) if sort is EVENT}
     return [(parser.event if n in events else parser.number)(part, at) for n, part in enumerate(parts)]
 
 
-def _declared_call(parser: Parser, node: Node, meaning: Term | Definition, group: Node | None) -> Term:
+def _declared_call(parser: Parser, node: Node, meaning: Meaning, group: Node | None) -> Term:
     if group is None:
         raise Unreadable(f"{meaning.name} is a function, and has no argument here", node)
     parser.take()
@@ -250,10 +232,11 @@ def _declared_call(parser: Parser, node: Node, meaning: Term | Definition, group
     count = parser.integer(parser.number(node.sup[0].inside, node))
     hidden = [meaning.body] if isinstance(meaning, Definition) else [meaning]
     y = fresh(var("y"), *[var(v.name) for term in hidden for v in term.free if v not in _own(meaning)])
-    return parser.raised(app("iterate", y, use(parser, meaning, [y], node, False), count, *arguments), group)
+    body = use(parser, meaning, [y], node, event=False)
+    return parser.raised(apply("iterate", node, y, body, count, *arguments), group)
 
 
-def _own(meaning: Term | Definition) -> tuple[Term, ...]:
+def _own(meaning: Meaning) -> tuple[Term, ...]:
     return meaning.parameters if isinstance(meaning, Definition) else ()
 
 
@@ -270,7 +253,7 @@ def _unknown_call(parser: Parser, node: Node, group: Node) -> Term:
         hint = f"'% pacsym: let ${base_key(node)}$ : real'"
         scope.note(f"{spell([node])}(...) is read as a function; for a product, add {hint}")
 
-    def call() -> Term | None:
+    def applied() -> Term | None:
         arguments = [abbreviations.read_argument(parser, part, group) for part in arguments_of(group)]
         is_plain = len(written) == 2 and group.opens("(") and written[1].is_bare and node.sup is None
         # Under an expectation the function itself may be random, as a learned classifier is.
@@ -284,10 +267,10 @@ def _unknown_call(parser: Parser, node: Node, group: Node) -> Term:
             scope.record("shape", (name, False, ()))
         head = scope.variable(key + "(", name, parameters=(REAL,) * len(arguments))
         scope.record("quantity", head)
-        return app("call", head, *arguments)
+        return call(head, node, *arguments)
 
-    term = parser.attempt(call)
+    term = parser.attempt(applied)
     if scope.means:
         scope.record("mean", frozenset({key + "("}))
     term = term or scope.quantity(written)
-    return term if has_label(last) or last.sup is None else term ** parser.number(last.sup, last)
+    return term if has_label(last) else parser.power(term, last)

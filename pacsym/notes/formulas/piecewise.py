@@ -6,11 +6,12 @@ from functools import reduce
 from typing import TYPE_CHECKING
 
 from pacsym.notes.formulas import propositions
+from pacsym.notes.formulas.elaboration import apply
 from pacsym.notes.phrases import display_words
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.syntax.nodes import Node, Nodes, split
 from pacsym.terms.logic import all_of
-from pacsym.terms.term import Term, app, num, subterms
+from pacsym.terms.term import Term, num, subterms
 from pacsym.theories.exponentials import E
 
 if TYPE_CHECKING:
@@ -48,7 +49,11 @@ def _by_indicators(parser: Parser, node: Node) -> Term | None:
         else:  # the cases may leave a gap, where nothing is known
             values.append(parser.scope.quantity([node]))
     terms = [
-        app("indicator", all_of([*(app("not", earlier) for earlier in tests[:at]), *tests[at : at + 1]]))
+        apply(
+            "indicator",
+            node,
+            all_of([*(apply("not", node, earlier) for earlier in tests[:at]), *tests[at : at + 1]]),
+        )
         * value
         for at, value in enumerate(values)
         if value is not num(0)

@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from pacsym.notes.formulas import vectors
+from pacsym.notes.formulas.elaboration import apply
 from pacsym.notes.formulas.scope import ANY, NON_NEGATIVE, PROBABILITY, term_of
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.sources.vocabulary import PLAIN_BRACKETS
@@ -25,7 +26,7 @@ from pacsym.notes.syntax.nodes import (
     walk,
 )
 from pacsym.notes.syntax.symbols import base_key, may_not_be_a_number
-from pacsym.terms.term import Term, app
+from pacsym.terms.term import Term
 
 if TYPE_CHECKING:
     from pacsym.notes.formulas.expressions import Parser
@@ -43,20 +44,15 @@ def is_operator(node: Node) -> bool:
 
 def _plain_role(parser: Parser, node: Node) -> str | None:
     """`P(...)`, `E[...]`, `I(...)` and `1_{...}` in no special font, where they can be nothing else."""
-    scope, group = parser.scope, parser.next
+    scope, group = parser.scope, parser.next_group(*PLAIN_BRACKETS)
     if node.kind == "number":
         return "indicator" if node.text == "1" and node.sub else None
     if node.text == "I" and not scope.lookup("I"):
-        tested = node.sub or (group.inside if group and group.opens(*PLAIN_BRACKETS) else [])
+        tested = node.sub or (group.inside if group else [])
         tested = tested[0].inside if len(tested) == 1 and tested[0].opens(*PLAIN_BRACKETS) else tested
         is_test = has(tested, vocabulary.COMPARISONS) and not has(tested, (r"\mid", ";"))
         return "indicator" if is_test else None
-    if (
-        node.kind != "letter"
-        or node.text not in ("P", "p", "E")
-        or not group
-        or not group.opens(*PLAIN_BRACKETS)
-    ):
+    if node.kind != "letter" or node.text not in ("P", "p", "E") or not group:
         return None
     letters = [part for part in group.inside if part.kind != "symbol"]
     of_events = bool(letters) and all(part.kind == "letter" and part.text in _EVENTS for part in letters)
@@ -86,7 +82,7 @@ def read(parser: Parser, node: Node) -> Term | None:
     if role == "indicator":
         return _indicator(parser, node)
     start = parser.position
-    group = parser.take() if parser.next and parser.next.opens(*PLAIN_BRACKETS) else None
+    group = parser.take() if parser.next_group(*PLAIN_BRACKETS) else None
     if group is None:
         if not parser.starts_factor() or role in ("Pr", "Cov"):
             raise Unreadable(f"{spell([node])} has no argument in brackets", node)
@@ -178,7 +174,7 @@ def _probability(parser: Parser, inside: Nodes, node: Node) -> Term | None:
     if len(bars) > 1 or (has(inside, (":", ";")) and not has(inside, vocabulary.QUANTIFIERS)):
         return None
     if not bars:
-        return app("Pr", parser.event(inside, node))
+        return apply("Pr", node, parser.event(inside, node))
     # Given a random variable or a sigma-field, a probability is itself random.
     for part in at_commas(pieces[1]):
         if len(part) == 1 and part[0].is_name:
@@ -188,16 +184,20 @@ def _probability(parser: Parser, inside: Nodes, node: Node) -> Term | None:
             is_other = may_not_be_a_number(part[0]) or part[0].text in _RANDOM_VARIABLES or declared
             if is_other and not is_event:
                 return None
-    return app("given", *[parser.event(piece, node) for piece in pieces])
+    return apply("given", node, *[parser.event(piece, node) for piece in pieces])
 
 
 def _mean(parser: Parser, inside: Nodes, node: Node) -> Term | None:
-    return app("E", parser.number(inside, node))
+    return apply("E", node, parser.number(inside, node))
+
+
+def _centred(value: Term, node: Node) -> Term:
+    return value - apply("E", node, value)
 
 
 def _variance(parser: Parser, inside: Nodes, node: Node) -> Term | None:
     value = parser.number(inside, node)
-    return Term("defined", (app("E", (value - app("E", value)) ** 2), value), name="Var")
+    return Term("defined", (apply("E", node, _centred(value, node) ** 2), value), name="Var")
 
 
 def _covariance(parser: Parser, inside: Nodes, node: Node) -> Term | None:
@@ -205,14 +205,14 @@ def _covariance(parser: Parser, inside: Nodes, node: Node) -> Term | None:
     if len(pieces) != 2:
         return None
     x, y = (parser.number(piece, node) for piece in pieces)
-    return Term("defined", (app("E", (x - app("E", x)) * (y - app("E", y))), x, y), name="Cov")
+    return Term("defined", (apply("E", node, _centred(x, node) * _centred(y, node)), x, y), name="Cov")
 
 
 _MEANINGS = {"Pr": _probability, "E": _mean, "Var": _variance, "Cov": _covariance}
 
 
 def _indicator(parser: Parser, node: Node) -> Term | None:
-    group = parser.next if parser.next and parser.next.opens(*PLAIN_BRACKETS) else None
+    group = parser.next_group(*PLAIN_BRACKETS)
     if node.sub is None and group is None:
         return None
     groups = [part.inside for part in node.sub or () if part.kind == "group"]
@@ -220,7 +220,7 @@ def _indicator(parser: Parser, node: Node) -> Term | None:
         group = parser.take()
         if node.sub is not None:  # the indicator of a set, at a point
             return parser.raised(parser.scope.quantity([node, group.without_sup()], PROBABILITY), group)
-        return parser.raised(app("indicator", parser.event(group.inside, node)), group)
+        return parser.raised(apply("indicator", node, parser.event(group.inside, node)), group)
     if node.detail == r"\mathbf" and len(node.sub) == 1 and node.sub[0].text in ("n", "d", "m"):
         return None  # a vector of ones
-    return parser.raised(app("indicator", parser.event(node.sub, node)), replace(node, sub=None))
+    return parser.raised(apply("indicator", node, parser.event(node.sub, node)), replace(node, sub=None))

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from pacsym.notes.formulas import binders, dots, names, vectors
+from pacsym.notes.formulas.elaboration import ELABORATOR, apply
 from pacsym.notes.formulas.scope import SymbolScope, term_of
 from pacsym.notes.phrases import display_words
 from pacsym.notes.sources import vocabulary
@@ -24,8 +25,8 @@ from pacsym.notes.syntax.nodes import (
     walk,
 )
 from pacsym.notes.syntax.symbols import identify, keys_in
-from pacsym.terms.logic import all_of, eq, exists_in, forall_in, in_range, le, lt
-from pacsym.terms.term import FALSE, TRUE, Term, app
+from pacsym.terms.logic import all_of, eq, in_range, le, lt
+from pacsym.terms.term import FALSE, TRUE, Term
 from pacsym.terms.types import INT, REAL
 
 if TYPE_CHECKING:
@@ -129,6 +130,9 @@ class _PropositionReader:
             return self.compound(nodes)
         return self.parser.attempt(lambda: self.compound(nodes)) or self.scope.quantity(nodes, event=True)
 
+    def negation(self, nodes: Nodes, beside: Node) -> Term:
+        return apply("not", beside, self.formula(nodes, beside))
+
     def compound(self, nodes: Nodes) -> Term:
         first = nodes[0]
         if first.sign in QUANTIFIERS:
@@ -156,12 +160,12 @@ class _PropositionReader:
             if found and not arrows and len(listed) == 1:
                 if not of_sets and any(self.is_number(piece) for piece in pieces):
                     raise Unreadable(f"{found[0].text} is between numbers here", found[0])
-                return Term(op, tuple(self.formula(piece, found[0]) for piece in pieces))
+                return apply(op, found[0], *[self.formula(piece, found[0]) for piece in pieces])
         pieces, found = split(nodes, (r"\setminus",))
         if of_sets and len(found) == 1:
-            return app("and", self.formula(pieces[0], first), app("not", self.formula(pieces[1], first)))
+            return apply("and", first, self.formula(pieces[0], first), self.negation(pieces[1], first))
         if first.sign == r"\neg":
-            return app("not", self.formula(nodes[1:], first))
+            return self.negation(nodes[1:], first)
         return self.atom(nodes) if of_sets else self.comparison(nodes)
 
     def without_dots(self, nodes: Nodes) -> Nodes:
@@ -184,7 +188,7 @@ class _PropositionReader:
         sides, signs = sides_of(nodes)
         if [sign.text for sign in signs] in ([r"\in"], [r"\notin"]):
             member = self.membership(self.parser.number(sides[0], signs[0]), sides[1], signs[0])
-            return member if signs[0].text == r"\in" else app("not", member)
+            return member if signs[0].text == r"\in" else apply("not", signs[0], member)
         for sign in signs:
             if sign.text not in COMPARISONS or not sign.is_bare:
                 raise Unreadable(f"cannot read '{spell([sign])}' here", sign)
@@ -192,18 +196,20 @@ class _PropositionReader:
         if self.opaque and is_order and any(vectors.may_be_vector(side, self.scope) for side in sides):
             raise Unreadable("two vectors need not be in order", signs[0])
         terms = [self.parser.number(side, signs[0]) for side in sides]
-        links = [app(COMPARISONS[s.text], a, b) for s, a, b in zip(signs, terms, terms[1:], strict=False)]
-        return links[0] if len(links) == 1 else app("and", *links)
+        links = [
+            apply(COMPARISONS[s.text], s, a, b) for s, a, b in zip(signs, terms, terms[1:], strict=False)
+        ]
+        return links[0] if len(links) == 1 else apply("and", signs[0], *links)
 
     def membership(self, value: Term, nodes: Nodes, sign: Node) -> Term:
         if spell(nodes) in _NUMBER_SETS:
             sort, relation, bound = _NUMBER_SETS[spell(nodes)]
-            whole = [eq(value, app("floor", value))] if sort is INT and not value.is_integer else []
-            return all_of(whole + ([app(relation, value, bound)] if relation else []))
+            whole = [eq(value, apply("floor", sign, value))] if sort is INT and not value.is_integer else []
+            return all_of(whole + ([apply(relation, sign, value, bound)] if relation else []))
         group = nodes[0] if len(nodes) == 1 and nodes[0].is_bare else sign
         ends = names.arguments_of(group) if group.kind == "group" else []
         if group.opens(r"\{") and not has(group.inside, (r"\mid", ":")):
-            return app("or", *[eq(value, self.parser.number(end, group)) for end in ends])
+            return apply("or", sign, *[eq(value, self.parser.number(end, group)) for end in ends])
         if not group.opens("(", "[", "]") or len(ends) != 2:
             raise Unreadable(f"cannot read the set {spell(nodes)}", sign)
         low, high = (
@@ -221,7 +227,7 @@ class _PropositionReader:
         if len(nodes) > 1:
             raise Unreadable(f"{spell(nodes)} is not a relation", node)
         if node.sup is not None and spell(node.sup) in ("c", r"\complement", r"\mathrm{c}", r"\mathsf{c}"):
-            return app("not", self.formula([node.without_sup()], node))
+            return self.negation([node.without_sup()], node)
         if node.opens(*PLAIN_BRACKETS) and node.is_bare and vocabulary.BRACKETS[node.text] == node.detail:
             is_set = node.opens(r"\{", "[") and not is_relation(node.inside) and has(node.inside, (",",))
             if not is_set and not has(node.inside, (r"\mid",)):
@@ -235,7 +241,7 @@ class _PropositionReader:
             return names.use(self.parser, meaning, [], node, event=True)
         if node.sign == r"\bar" and self.is_event(plain := node.inside):
             scope.note(f"{spell([node])} is read as a complement")
-            return app("not", self.formula([replace(plain[0], sub=node.sub)] if node.sub else plain, node))
+            return self.negation([replace(plain[0], sub=node.sub)] if node.sub else plain, node)
         if member := names.family_member(self.parser, node, event=True):
             return member
         if not self.opaque or scope.mentions_bound([node]) or node.text == r"\Omega" or node.sign == r"\bar":
@@ -252,8 +258,9 @@ class _PropositionReader:
         if not limits or not binders.is_over_integers(self.parser, operator, limits.index, body):
             raise Unreadable("cannot read this range", operator)
         with self.scope.binding(limits.index, INT) as index:
-            quantify = exists_in if operator.text in (r"\bigcup", r"\bigvee", r"\exists") else forall_in
-            return quantify(index, limits.low, limits.high, self.formula(body, operator))
+            keyword = "exists" if operator.text in (r"\bigcup", r"\bigvee", r"\exists") else "forall"
+            inside = self.formula(body, operator)
+        return ELABORATOR.quantify(keyword, index, inside, operator, (limits.low, limits.high))
 
     def quantified(self, nodes: Nodes) -> Term:
         quantifier = nodes[0]
@@ -287,12 +294,15 @@ class _PropositionReader:
             sort = INT if indexes else REAL
         with self.scope.binding(symbol[0], sort) as variable:
             guard = read_formula(self.parser, head, quantifier) if signs else TRUE
-            inside = self.formula(body, quantifier)
-        inside = app("not", inside) if quantifier.text == r"\exists" else inside
-        term = app("forall", variable, inside if guard is TRUE else app("implies", guard, inside))
-        return app("not", term) if quantifier.text == r"\exists" else term
+            is_existence = quantifier.text == r"\exists"
+            inside = (self.negation if is_existence else self.formula)(body, quantifier)
+        inside = inside if guard is TRUE else apply("implies", quantifier, guard, inside)
+        term = ELABORATOR.quantify("forall", variable, inside, quantifier)
+        return apply("not", quantifier, term) if is_existence else term
 
 
 def joined_by(arrow: Node, left: Term, right: Term) -> Term:
-    forward, backward = app("implies", left, right), app("implies", right, left)
-    return {r"\implies": forward, r"\impliedby": backward}.get(arrow.text) or app("and", forward, backward)
+    forward, backward = apply("implies", arrow, left, right), apply("implies", arrow, right, left)
+    return {r"\implies": forward, r"\impliedby": backward}.get(arrow.text) or apply(
+        "and", arrow, forward, backward
+    )

@@ -14,9 +14,10 @@ from dataclasses import dataclass, field
 from functools import reduce
 from typing import Any
 
-from pacsym.language.elaborator import Definition
+from pacsym.language.elaborator import Definition, Meaning
 from pacsym.notation.latex_names import name_to_latex, quantity_name
 from pacsym.notes.formulas.abbreviations import Abbreviation
+from pacsym.notes.formulas.elaboration import call
 from pacsym.notes.syntax.nodes import Node, Nodes, Unreadable, adjacent, is_unknown, spell, walk
 from pacsym.notes.syntax.symbols import (
     base_key,
@@ -70,6 +71,7 @@ class KnownSymbols:
     vague: Keys = frozenset()  # something that is said of them is not understood
     abbreviations: Mapping[str, Sequence[Abbreviation]] = field(default_factory=dict)  # the latest first
     logarithm: str = "log"  # empty if its base is in doubt
+    angles_in_doubt: str = ""  # why `\sin` and its kin are taken for unknown functions
 
     @property
     def usage(self) -> Usage:
@@ -79,7 +81,7 @@ class KnownSymbols:
 @dataclass
 class SymbolScope:
     usage: Usage = field(default_factory=Usage)
-    declared: dict[str, Term | Definition] = field(default_factory=dict)
+    declared: dict[str, Meaning] = field(default_factory=dict)
     french: bool = False
     sums_from_zero: Keys = frozenset()
     writes_ln: bool = False
@@ -105,7 +107,7 @@ class SymbolScope:
     def take_back(self, mark: int) -> None:
         self.log[mark:] = [entry for entry in self.log[mark:] if entry[0] in _KEPT]
 
-    def lookup(self, key: str) -> Term | Definition | None:
+    def lookup(self, key: str) -> Meaning | None:
         return dict(self.bound).get(key) or self.declared.get(key)
 
     @contextmanager
@@ -250,8 +252,9 @@ class SymbolScope:
             )
             head = var(quantity_name(source), function_type(sorts, head.type.result))
             self.record("quantity", head)
-        self._state_bounds(head, bounds)
-        return app("call", head, *arguments) if arguments else head
+        if bounds:
+            self._state_bounds(head, bounds)
+        return call(head, nodes[0], *arguments)
 
     def _state_bounds(self, head: Term, bounds: int) -> None:
         points = [var("ijkl"[n % 4] + "'" * (n // 4), sort) for n, sort in enumerate(head.parameters)]
@@ -320,7 +323,7 @@ def marks(count: int) -> str:
     return ", ".join(f"#{n + 1}" for n in range(count))
 
 
-def term_of(meaning: Term | Definition) -> Term:
+def term_of(meaning: Meaning) -> Term:
     return meaning.body if isinstance(meaning, Definition) else meaning
 
 

@@ -22,7 +22,7 @@ _VARIANTS = {
     "first": "suppose",
     "that": "plain",
     "lifted": "general",
-    "negating": UNKNOWN,
+    **dict.fromkeys(("negating", "degrees"), UNKNOWN),
     **dict.fromkeys(
         ("hedge", "aside", "dependence", "varying", "noncommutative", "modular", "widening"), "loaded"
     ),

@@ -22,7 +22,7 @@ from pacsym.notes.sources.tokens import (
     made_at,
     unread_at,
 )
-from pacsym.notes.sources.vocabulary import FUNCTIONS, words
+from pacsym.notes.sources.vocabulary import NAMED, OPERATOR_NAMES, words
 
 MAX_MACRO_DEPTH = 200
 MAX_TOKENS_FROM_ONE_MACRO = 200_000
@@ -30,9 +30,7 @@ MAX_TOKENS = 5_000_000
 _MAX_UNDECIDED = 6  # nested; a macro may call itself until a condition stops it
 
 _LEAVE_SCOPE = r"\leave@"
-_PREDEFINED = FUNCTIONS - {r"\erf", r"\erfc"} | words(
-    r"\ln \max \min \sup \inf \Pr \le \leq \ge \geq \ne \neq \frac \sum \prod \cdot \times"
-)
+_PREDEFINED = (NAMED - OPERATOR_NAMES) | words(r"\le \leq \ge \geq \ne \neq \frac \sum \prod \cdot \times")
 # An author redefines these to change how they look. They still mark the same structure.
 _STRUCTURE = re.compile(r"\\(chapter|(sub)*section|paragraph|item|label|(eq|c)?ref|(begin|end)\{document\})")
 _IN_MATH_OR_NOT = (r"\ifmmode", r"\else", r"\fi")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from pacsym.notation.latex_names import GREEK
+from pacsym.notation.spellings import SPELLINGS
 
 
 def words(text: str) -> frozenset[str]:
@@ -94,8 +95,17 @@ FONT_SWITCHES = {
 ACCENTS = words(r"\hat \bar \tilde \vec \dot \ddot \check \breve \underline")
 ARITY = {r"\frac": 2, r"\binom": 2, r"\substack": 1, **dict.fromkeys(ACCENTS, 1)}
 
-FUNCTIONS = words(r"\exp \log \lg \sqrt \sinh \cosh \tanh \erf \erfc")
-OTHER_FUNCTIONS = words(r"\sin \cos \tan \cot \arcsin \arccos \arctan \det \dim \deg \gcd \arg")
+# The command for each function that the notation table spells with a name, and its operator.
+_SPELT = {
+    "\\" + name[1]: op
+    for op, spelling in SPELLINGS.items()
+    if (name := re.fullmatch(r"\\(?:operatorname\{)?([A-Za-z]+)\}?", spelling.latex))
+}
+FUNCTIONS = {**_SPELT, r"\lg": "log2", r"\sqrt": "sqrt"}
+ANGULAR = frozenset(command for command, op in FUNCTIONS.items() if SPELLINGS[op].angular)
+# LaTeX has no command for these.
+OPERATOR_NAMES = words(r"\argmin \argmax") | {c for c, op in _SPELT.items() if c != SPELLINGS[op].latex}
+OTHER_FUNCTIONS = words(r"\cot \arcsin \arccos \det \dim \deg \gcd \arg").difference(FUNCTIONS)
 OF_MATRICES = words("tr trace rank rang rg diag vec sp spec")  # their argument's factors do not commute
 EXTREMES = words(r"\max \min \sup \inf \argmin \argmax")
 BIG_OPERATORS = EXTREMES | words(r"\sum \prod \lim \limsup \liminf")
@@ -103,7 +113,7 @@ BIG_CONNECTIVES = words(r"\bigcup \bigcap \bigvee \bigwedge")
 INTEGRALS = words(r"\int \iint \iiint \oint")
 DERIVATIVES = words(r"\partial \nabla")
 # These may be written with no backslash, or as \operatorname{...}.
-NAMED = FUNCTIONS | OTHER_FUNCTIONS | EXTREMES | words(r"\Pr \lim \ln")
+NAMED = words(r"\Pr \lim \ln").union(FUNCTIONS, OTHER_FUNCTIONS, EXTREMES)
 OPERATOR_FONTS = (r"\mathbb", r"\mathbf", r"\mathrm", r"\mathsf")
 PROBABILITY_WORDS = {
     **dict.fromkeys(("P", "Pr", "Prob", "Proba"), "Pr"),

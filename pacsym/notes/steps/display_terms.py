@@ -8,15 +8,17 @@ from functools import partial
 
 from pacsym.errors import InputError
 from pacsym.notes.context.facts import Fact, Kind
-from pacsym.notes.context.letters import copied
+from pacsym.notes.context.letters import copied, letters_in
 from pacsym.notes.context.shapes import Quantifier
 from pacsym.notes.context.surroundings import Surroundings
 from pacsym.notes.displays.links import Chain, Link
+from pacsym.notes.formulas import angles
 from pacsym.notes.formulas.abbreviations import Abbreviation
 from pacsym.notes.formulas.binders import sums_from_zero
 from pacsym.notes.formulas.directives import DirectiveLine, DirectiveReader
 from pacsym.notes.formulas.expressions import Parser
 from pacsym.notes.formulas.scope import SymbolScope
+from pacsym.notes.sources.vocabulary import ANGULAR
 from pacsym.notes.steps.declarations import known_of, mark_declared
 from pacsym.notes.steps.hypotheses import HypothesisReader
 from pacsym.notes.steps.relations import ChainReader, ReadRelation, TermReading, attempt
@@ -75,6 +77,11 @@ def read_terms(
     mark_vectors(formulas, declared)
     mark_conjugated(sides, declared)
     known = known_of(around, abbreviations)
+    if any(node.sign in ANGULAR for nodes in formulas for node in walk(nodes)):
+        undescribed = set().union(*map(letters_in, formulas)) - declared - known.integers
+        known = replace(
+            known, angles_in_doubt=around.angles_in_doubt or angles.doubt_in(formulas, undescribed)
+        )
     mark_declared([*formulas, *(copies[fact].nodes for fact in optional)], around, known, declared)
 
     writes_ln = any(node.detail == NATURAL for side in sides for node in walk(side))

@@ -238,7 +238,7 @@ def _spell_node(node: Node, mark: Callable[[Node], str | None]) -> str:
             text = rf"\begin{{{node.text}}} {parts[0]} \end{{{node.text}}}"
         case "command" if node.text == r"\sqrt" and len(parts) == 2:
             text = rf"\sqrt[{parts[1]}]{{{parts[0]}}}"
-        case "symbol" if node.text in (r"\argmin", r"\argmax", r"\erf", r"\erfc"):
+        case "symbol" if node.text in vocabulary.OPERATOR_NAMES:
             text = rf"\operatorname{{{node.text[1:]}}}"
         case "symbol" if node.detail == NATURAL:
             text = r"\ln"
