@@ -153,7 +153,7 @@ BAD = [
     ("\n% pacsym: assume $x > 1/2n$\n\\[ x < 1 \\]", "two readings", 2),
     ("\n% pacsym: assume $x$ > 0\n\\[ x < 1 \\]", "between dollars", 2),
     ("\n% pacsym: assume x \\ge 0\n\\[ x < 1 \\]", "between dollars", 2),
-    ("\n% pacsym: let x : nat\n\\[ x < 1 \\]", "not a sort", 2),
+    ("\n% pacsym: let x : nat\n\\[ x < 1 \\]", "not a type", 2),
 ]
 
 
@@ -184,7 +184,7 @@ def test_lines_apply_to_the_next_display_or_from_the_preamble_to_all(tmp_path):
 \[ x < y \]"""
     first, second, third = read(tmp_path, body, "% pacsym: assume 0 < eps < 1").blocks
     assert assumed(first) == ["0 < epsilon < 1", "1 <= d <= m"]
-    assert {v.name: v.sort for v in first.variables} == {"d": "int", "m": "int", "epsilon": "real"}
+    assert {v.name: repr(v.type) for v in first.variables} == {"d": "int", "m": "int", "epsilon": "real"}
     assert to_text(first.steps[0].formula) == "d*(m + 1) >= epsilon"
     assert (assumed(second), to_text(second.steps[0].formula)) == (["0 < epsilon < 1"], "d(m + 1) >= epsilon")
     assert assumed(third) == []
