@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import partial
 
 from pacsym.kernel import Proof
+from pacsym.kernel.ratios import ratio_of
 from pacsym.prover.facts import leaves, signs
 from pacsym.prover.facts.normal import equation_for, opened, simplified
 from pacsym.prover.goals import Inequality, apply_lemma, by_cases, first, prove
@@ -14,14 +15,23 @@ from pacsym.prover.state.registry import DEEP, EQUATION, INEQUALITY, PREDICATE, 
 from pacsym.prover.state.scope import Scope, is_unsampled, negation
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
-from pacsym.prover.symbolic.algebra import atoms, combination, gap, tidy
+from pacsym.prover.symbolic.algebra import (
+    atoms,
+    combination,
+    gap,
+    nested_atoms,
+    replace,
+    summands,
+    tidy,
+    total,
+)
 from pacsym.prover.tactics.antiderivatives import antiderivative
 from pacsym.prover.tactics.limits import limit_of
 from pacsym.prover.tactics.monotonicity import differentiable, slope_of
 from pacsym.prover.tactics.series import with_values
 from pacsym.terms.logic import le, lt
 from pacsym.terms.substitution import function, substitute
-from pacsym.terms.term import Term, app, var
+from pacsym.terms.term import ZERO, Term, app, var
 
 _DEPTH = 1
 
@@ -29,7 +39,23 @@ _DEPTH = 1
 def _primitive(scope: Scope, integral: Term) -> tuple[Term, Term]:
     x, (body,) = opened(scope, [integral])
     inside = scope.assuming(lt(integral.args[2], x), *[lt(x, high) for high in integral.args[3:]])
-    return x, simplified(inside, antiderivative(inside, body, x))
+    primitive = simplified(inside, antiderivative(inside, body, x))
+    for atom in (atom for atom in nested_atoms(primitive) if atom.op == "log" and x in atom.free):
+        if any(simplified(scope, substitute(atom.args[0], {x: end})) is ZERO for end in integral.args[2:]):
+            return x, _with_power(inside, primitive, atom)
+    return x, primitive
+
+
+def _with_power(scope: Scope, term: Term, logarithm: Term) -> Term:
+    """The normal form u*exp(v*log(u)) as u^(v + 1), which has a value at an end where u is 0."""
+    (base,) = logarithm.args
+    held = tidy(total(part for part in summands(term) if logarithm in nested_atoms(part)))
+    plain = simplified(scope, replace(held, logarithm, ZERO))
+    if plain is ZERO:
+        return term
+    order = sum(ratio_of(plain).powers.get(factor, 0) for factor in ratio_of(base).powers)
+    exponent = simplified(scope, app("log", held / plain) / logarithm + order)
+    return tidy(term - held) + tidy(plain / base**order) * base**exponent
 
 
 def _fundamental(scope: Scope, integrand: Term, x: Term, primitive: Term, low: Term, high: Term) -> Proof:
