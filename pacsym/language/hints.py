@@ -74,6 +74,8 @@ def _named_function(value: Node, builder: TermBuilder) -> Term | None:
     meaning = builder.scope.find(name) if name else None
     if not name or not meaning or not meaning.parameters:
         return None
+    if any(wanted.is_random for wanted in parameter_types(meaning)):
+        raise error_at(name, f"'{name}' takes something random, so it cannot stand for an unknown function")
     inside = meaning if isinstance(meaning, Term) else meaning.body
     parameters: list[Term] = []
     for wanted in parameter_types(meaning):

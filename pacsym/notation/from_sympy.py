@@ -20,7 +20,7 @@ from pacsym.terms.logic import eq, forall, implies, in_range, le, ne
 from pacsym.terms.operators import OPERATORS
 from pacsym.terms.substitution import fresh
 from pacsym.terms.term import BINDERS, CONNECTIVES, FALSE, INFINITY, ONE, TRUE, Term, app, num, var
-from pacsym.terms.types import EVENT, FORMULA, INT, RANDOM, REAL, Mismatch, Type, function_type
+from pacsym.terms.types import EVENT, FORMULA, INT, RANDOM, REAL, IllTyped, Mismatch, Type, function_type
 
 # A float with more digits than this was computed, like 1/3, and is not the number that its author meant.
 MAX_FLOAT_DIGITS = 12
@@ -84,7 +84,10 @@ class SympyReader:
         if isinstance(given, AppliedUndef):
             return self._call(given)
         if isinstance(given, Opaque):
-            return self._opaque(given)
+            try:
+                return self._opaque(given)
+            except IllTyped as error:
+                raise InputError(f"in {given}, {error}") from None
         if isinstance(given, sympy.UnevaluatedExpr):
             return self.read(given.args[0])
         if type(given) not in _OPERATORS:

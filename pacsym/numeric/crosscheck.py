@@ -25,7 +25,7 @@ _SIGNS = {"<": (-1,), "<=": (-1, 0), "=": (0,), "!=": (-1, 1), ">=": (0, 1), ">"
 _FOLDS = {"sum": spans.add, "prod": spans.multiply, "maximum": spans.larger, "minimum": spans.smaller}
 _PROBES = [Fraction(text) for text in ("0", "1", "2", "-1", "7", "1/2", "-7/3")]
 _SERIES_TERMS = 80
-_NODES_A_UNIT = 6  # of the double-exponential rule
+_NODES_A_UNIT = (6, 7)  # of the double-exponential rule, at the first look and the second
 
 Values = Mapping[Term, Any]
 
@@ -41,19 +41,28 @@ def disagreement(claim: Claim, points: Iterable[World]) -> str | None:
     evaluator = Evaluator(World({}), _WORK)
     for world in points:
         evaluator.world = world
+        # An integrand that oscillates may happen to look smooth on one grid.
+        if _fault(claim, evaluator) and (
+            fault := _fault(claim, Evaluator(world, 2 * _WORK, _NODES_A_UNIT[1]))
+        ):
+            return fault + _where(world)
+    return None
+
+
+def _fault(claim: Claim, evaluator: Evaluator) -> str | None:
+    try:
+        if not all(evaluator.holds(assumption) for assumption in claim.assumptions):
+            return None
+    except (Unsure, Meaningless):
+        return None
+    for part in conjuncts(claim.goal):
         try:
-            if not all(evaluator.holds(assumption) for assumption in claim.assumptions):
-                continue
-        except (Unsure, Meaningless):
+            if evaluator.holds(part, probing=True) is False:
+                return f"mpmath finds {to_text(part)} false"
+        except Meaningless:
+            return f"mpmath finds that {to_text(part)} has no value"
+        except Unsure:
             continue
-        for part in conjuncts(claim.goal):
-            try:
-                if evaluator.holds(part, probing=True) is False:
-                    return f"mpmath finds {to_text(part)} false{_where(world)}"
-            except Meaningless:
-                return f"mpmath finds that {to_text(part)} has no value{_where(world)}"
-            except Unsure:
-                continue
     return None
 
 
@@ -66,8 +75,8 @@ def _where(world: World) -> str:
 class Evaluator:
     """Raises Meaningless where a term clearly has no value, and Unsure where it cannot tell."""
 
-    def __init__(self, world: World, work: int = 100_000) -> None:
-        self.world, self.work = world, work
+    def __init__(self, world: World, work: int = 100_000, nodes: int = _NODES_A_UNIT[0]) -> None:
+        self.world, self.work, self.nodes = world, work, nodes
         self.probing = False
 
     def value(self, term: Term) -> Number:
@@ -184,11 +193,11 @@ class Evaluator:
         self, variable: Term, body: Term, start: Number, length: Number | None, way: int, at: Values
     ) -> Number:
         items = []
-        for node in range(-4 * _NODES_A_UNIT, 4 * _NODES_A_UNIT + 1):
-            t = node / _NODES_A_UNIT
+        for node in range(-4 * self.nodes, 4 * self.nodes + 1):
+            t = node / self.nodes
             stretch = Fraction(math.exp(math.pi / 2 * math.sinh(t)))
             step: Number = way * stretch
-            weight: Number = stretch * Fraction(math.pi / 2 * math.cosh(t) / _NODES_A_UNIT)
+            weight: Number = stretch * Fraction(math.pi / 2 * math.cosh(t) / self.nodes)
             if length is not None:
                 step = spans.multiply(length, stretch / (1 + stretch))
                 weight = spans.multiply(length, spans.divide(weight, (1 + stretch) ** 2))

@@ -173,7 +173,7 @@ def _type_of_form(term: Term, declared: Type | None) -> Type:
             return declared
         case "num", ():
             return INT if term.value.denominator == 1 else REAL
-        case "defined", (expansion, *_):
+        case "defined", (expansion, *_) if not any(arg.parameters for arg in term.args):
             return expansion.type
         case "lambda", (_, *_, body) if not body.parameters:
             return function_type(tuple(variable.type for variable in term.args[:-1]), body.type)

@@ -58,6 +58,7 @@ def test_a_number_may_be_longer_than_python_writes():
         [["num", "1"], ["neg", [-1]]],
         [["num", "1"], ["neg", [False]]],
         [["call", []]],
+        [["var", "x", "real"], ["lambda", [0, 0]], ["defined", [0, 1], "f"]],
         [["num", "1"], ["^", [0]]],
         [["num", "1"], *[["+", [row, row]] for row in range(40)]],
     ],

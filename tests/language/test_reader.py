@@ -168,6 +168,10 @@ def test_a_local_definition_ends_with_its_block():
             "theorem t\n let ε : real\n show ϵ > 0",
             "did you mean 'ε'? U+03F5 GREEK LUNATE EPSILON SYMBOL is not",
         ),
+        (
+            "define p(A : event) = Pr(A)\ntheorem t\n show 0 = 0 by iterate_succ(f = p)",
+            "3:33: 'p' takes something random",
+        ),
         ("theorem t\n let n : nat", "2:10: 'nat' is not a type; write int, and assume"),
         ("theorem t\n let n : int, x : real", "one type to a line"),
         ("theorem t\n let f : event -> real", "2:10: the type event is not allowed here"),

@@ -40,6 +40,7 @@ def test_a_false_proof_is_a_loud_error(goal, fault):
         "integral(exp(-10^6*(t - 3)^2), t, 0, oo) > 1/1000",
         "integral(abs(t - x), t, 0, 3) = (x^2 + (3 - x)^2)/2",
         "sum(1/i^2, i, 1, oo) = pi^2/6",
+        "integral(cos(233*t), t, 0, 1) < 0.01",
         "9^9^9^9 > x",
         "sum(i, i, 1, 10^12) > x",
     ],
