@@ -80,7 +80,7 @@ def _write_leaves(results: Sequence[Replayed], source: Path, folder: Path, force
 
 
 def _as_json(result: Replayed) -> dict[str, Any]:
-    from pacsym.language.hiding import unmistakable
+    from pacsym.language.shadowing import unmistakable
     from pacsym.notation.text import to_text
     from pacsym.report.wording import declaration
     from pacsym.terms.term import free_variables

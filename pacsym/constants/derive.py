@@ -11,7 +11,7 @@ from pacsym.checker.verdicts import Verdict
 from pacsym.constants.guessing.solving import Plan, Solver, Step
 from pacsym.constants.proving.certificates import proves_in_turn
 from pacsym.errors import InputError
-from pacsym.language.hiding import apart_from, hiding
+from pacsym.language.shadowing import apart_from, shadowing
 from pacsym.notation.text import to_text
 from pacsym.refuter.refute import refute
 from pacsym.terms.claim import LIBRARY_PREFIX, Claim, UseLemma
@@ -46,7 +46,7 @@ def derive(claim: Claim, variable: Term, *, prove: bool = True) -> Derived:
         return found
     bound = apart_from(claim.variables, found.bound)
     steps = [apart_from(claim.variables, formula) for formula, _ in found.steps]
-    if hidden := hiding(claim.variables, [bound, *steps]):
+    if hidden := shadowing(claim.variables, [bound, *steps]):
         name = hidden[0].name
         raise InputError(f"the bound needs {name}, which a variable of that name hides", hint="rename it")
     return replace(found, bound=bound)

@@ -12,9 +12,9 @@ from typing import Any
 
 from pacsym.errors import InternalError
 from pacsym.notation.text import to_text
-from pacsym.numeric import spans
+from pacsym.numeric import mpmath_arithmetic as arithmetic
+from pacsym.numeric.mpmath_arithmetic import Meaningless, Number, Span, Unsure, mp
 from pacsym.numeric.points import Table, World
-from pacsym.numeric.spans import Meaningless, Number, Span, Unsure, mp
 from pacsym.terms.claim import Claim
 from pacsym.terms.logic import conjuncts, range_of
 from pacsym.terms.term import INFINITY, Term
@@ -22,7 +22,12 @@ from pacsym.terms.types import INT
 
 _WORK = 3_000  # operations for one claim
 _SIGNS = {"<": (-1,), "<=": (-1, 0), "=": (0,), "!=": (-1, 1), ">=": (0, 1), ">": (1,)}
-_FOLDS = {"sum": spans.add, "prod": spans.multiply, "maximum": spans.larger, "minimum": spans.smaller}
+_FOLDS = {
+    "sum": arithmetic.add,
+    "prod": arithmetic.multiply,
+    "maximum": arithmetic.larger,
+    "minimum": arithmetic.smaller,
+}
 _PROBES = [Fraction(text) for text in ("0", "1", "2", "-1", "7", "1/2", "-7/3")]
 _SERIES_TERMS = 80
 _NODES_A_UNIT = (6, 7)  # of the double-exponential rule, at the first look and the second
@@ -91,8 +96,8 @@ class Evaluator:
         self.work -= 1
         if self.work < 0:
             raise Unsure
-        if term.op in spans.OPERATIONS:
-            return spans.OPERATIONS[term.op](*[self._number(arg, at) for arg in term.args])
+        if term.op in arithmetic.OPERATIONS:
+            return arithmetic.OPERATIONS[term.op](*[self._number(arg, at) for arg in term.args])
         match term.op, term.args:
             case "num", _:
                 return term.value
@@ -104,7 +109,7 @@ class Evaluator:
                 self._need_values(arguments, at)
                 return self._number(meaning, at)
             case "sum", (index, body, low, high) if high is INFINITY:
-                return self._series(index, body, spans.integer(self._number(low, at)), at)
+                return self._series(index, body, arithmetic.integer(self._number(low, at)), at)
             case "sum" | "prod" | "maximum" | "minimum" | "argmin", (index, body, low, high):
                 indices = self._range(low, high, at)
                 return _fold(
@@ -113,7 +118,7 @@ class Evaluator:
             case "integral", (variable, body, low, high):
                 return self._integral(variable, body, low, high, at)
             case "iterate", (variable, body, count, start):
-                value, steps = self._number(start, at), spans.integer(self._number(count, at))
+                value, steps = self._number(start, at), arithmetic.integer(self._number(count, at))
                 if steps < 0:
                     raise Meaningless
                 for _ in range(steps):
@@ -123,13 +128,15 @@ class Evaluator:
                 holds = self._truth(event, at)
                 return Span(mp.zero, mp.one) if holds is None else Fraction(holds)
             case "E", (quantity,):
-                parts = [spans.multiply(w, self._number(quantity, there)) for w, there in self._outcomes(at)]
-                return reduce(spans.add, parts)
+                parts = [
+                    arithmetic.multiply(w, self._number(quantity, there)) for w, there in self._outcomes(at)
+                ]
+                return reduce(arithmetic.add, parts)
             case "Pr", (event,):
                 return self._number(Term("E", (Term("indicator", (event,)),)), at)
             case "given", (_, condition):
                 both, alone = Term("Pr", (Term("and", term.args),)), Term("Pr", (condition,))
-                return spans.divide(self._number(both, at), self._number(alone, at))
+                return arithmetic.divide(self._number(both, at), self._number(alone, at))
         raise Unsure
 
     def _need_values(self, arguments: list[Term], at: Values) -> None:
@@ -145,7 +152,9 @@ class Evaluator:
             return setting
         if isinstance(setting, Table) and setting.rule is None:
             for key, entry in setting.entries.items():
-                if not any(spans.sign(spans.subtract(x, y)) for x, y in zip(arguments, key, strict=True)):
+                if not any(
+                    arithmetic.sign(arithmetic.subtract(x, y)) for x, y in zip(arguments, key, strict=True)
+                ):
                     return entry
             return setting.default
         if isinstance(setting, Term):
@@ -155,7 +164,7 @@ class Evaluator:
         raise Unsure
 
     def _range(self, low: Term, high: Term, at: Values) -> range:
-        first, last = (spans.integer(self._number(end, at)) for end in (low, high))
+        first, last = (arithmetic.integer(self._number(end, at)) for end in (low, high))
         if last - first > self.work // 4:
             raise Unsure
         return range(first, last + 1)
@@ -169,11 +178,11 @@ class Evaluator:
         sizes = []
         for i in range(first, first + _SERIES_TERMS):
             item = self._number(body, {**at, index: Fraction(i)})
-            total = spans.add(total, item)
-            sizes.append(spans.span(spans.absolute(item)).high)
+            total = arithmetic.add(total, item)
+            sizes.append(arithmetic.span(arithmetic.absolute(item)).high)
             falling = len(sizes) > 12 and all(0 < b < a * 0.8 for a, b in itertools.pairwise(sizes[-8:]))
             if falling and sizes[-1] < max(sizes) * 1e-12:
-                return spans.add(total, spans.padded(-max(sizes) * 1e-8, max(sizes) * 1e-8))
+                return arithmetic.add(total, arithmetic.padded(-max(sizes) * 1e-8, max(sizes) * 1e-8))
         raise Unsure
 
     def _integral(self, variable: Term, body: Term, low: Term, high: Term, at: Values) -> Number:
@@ -182,10 +191,10 @@ class Evaluator:
             middle = Term("num", value=Fraction(0)) if high is INFINITY else high
             pieces = [(self._number(middle, at), None, -1)]
             pieces += [(Fraction(0), None, 1)] * (high is INFINITY)
-            return reduce(spans.add, [self._quadrature(variable, body, *piece, at) for piece in pieces])
+            return reduce(arithmetic.add, [self._quadrature(variable, body, *piece, at) for piece in pieces])
         start = self._number(low, at)
-        length = None if high is INFINITY else spans.subtract(self._number(high, at), start)
-        if length is not None and spans.sign(length) == 0:
+        length = None if high is INFINITY else arithmetic.subtract(self._number(high, at), start)
+        if length is not None and arithmetic.sign(length) == 0:
             return Fraction(0)
         return self._quadrature(variable, body, start, length, 1, at)
 
@@ -199,28 +208,28 @@ class Evaluator:
             step: Number = way * stretch
             weight: Number = stretch * Fraction(math.pi / 2 * math.cosh(t) / self.nodes)
             if length is not None:
-                step = spans.multiply(length, stretch / (1 + stretch))
-                weight = spans.multiply(length, spans.divide(weight, (1 + stretch) ** 2))
+                step = arithmetic.multiply(length, stretch / (1 + stretch))
+                weight = arithmetic.multiply(length, arithmetic.divide(weight, (1 + stretch) ** 2))
             try:
-                height = self._number(body, {**at, variable: spans.add(start, step)})
+                height = self._number(body, {**at, variable: arithmetic.add(start, step)})
             except Unsure:  # as for exp(-x) at a huge x, which is fine once the terms have died out
                 if node < 0 or self.work < 0:
                     raise
                 break
-            items.append(spans.span(spans.multiply(height, weight)))
+            items.append(arithmetic.span(arithmetic.multiply(height, weight)))
         total, mass = mp.fsum(item.low for item in items), mp.fsum(abs(item.low) for item in items)
         doubt = abs(total - 2 * mp.fsum(item.low for item in items[::2]))
         doubt += abs(items[0].low) + abs(items[-1].low) + mp.fsum(item.high - item.low for item in items)
         if not doubt < mass * 1e-3:
             raise Unsure
-        return spans.padded(total - 20 * doubt - mass * 1e-5, total + 20 * doubt + mass * 1e-5)
+        return arithmetic.padded(total - 20 * doubt - mass * 1e-5, total + 20 * doubt + mass * 1e-5)
 
     def _truth(self, formula: Term, at: Values) -> bool | None:
         match formula.op, formula.args:
             case op, (left, right) if op in _SIGNS:
-                gap = spans.subtract(self._number(left, at), self._number(right, at))
+                gap = arithmetic.subtract(self._number(left, at), self._number(right, at))
                 with suppress(Unsure):
-                    return spans.sign(gap) in _SIGNS[op]
+                    return arithmetic.sign(gap) in _SIGNS[op]
                 return None
             case "and", parts:
                 return _unless(False, [self._truth(part, at) for part in parts])
@@ -235,7 +244,7 @@ class Evaluator:
                 self._need_values(arguments, at)
                 return self._truth(meaning, at)
             case "var" | "call", _:
-                return spans.sign(self._number(formula, at)) != 0
+                return arithmetic.sign(self._number(formula, at)) != 0
             case "surely", (event,):
                 return _unless(False, [self._truth(event, there) for _, there in self._outcomes(at)])
             case "has_mean", (quantity,):
@@ -288,7 +297,7 @@ def _fold(op: str, items: list[Number], indices: range) -> Number:
         return reduce(_FOLDS[op], items)
     best = 0
     for position in range(1, len(items)):
-        if spans.sign(spans.subtract(items[position], items[best])) < 0:
+        if arithmetic.sign(arithmetic.subtract(items[position], items[best])) < 0:
             best = position
     return Fraction(indices[best])
 

@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 
 from flint import arb, ctx, fmpq, fmpz
 
-from pacsym.numeric.ties import Recipe, rational_value
+from pacsym.numeric.rationality import Recipe, rational_value
 
 EXACT_BITS_PER_BIT = 12  # a rational longer than this many times the precision becomes a ball
 LARGEST_EXPONENT = 20_000  # no Fraction that is handed out is beyond 2 to this power

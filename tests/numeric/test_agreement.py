@@ -6,7 +6,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pacsym.numeric import spans
+from pacsym.numeric import mpmath_arithmetic as arithmetic
 from pacsym.numeric.crosscheck import Evaluator
 from pacsym.numeric.exact import Undefined, enclose, truth
 from pacsym.numeric.intervals import enclose_over
@@ -42,11 +42,11 @@ def test_values_agree(term, point):
     if not np.isnan(value):
         assert ends[0] - Fraction(error) <= Fraction(value) <= ends[1] + Fraction(error)
     try:
-        other = spans.span(Evaluator(World(point)).value(term))
-    except spans.Unsure:
+        other = arithmetic.span(Evaluator(World(point)).value(term))
+    except arithmetic.Unsure:
         return
-    assert spans.span(ends[0]).low <= other.high
-    assert other.low <= spans.span(ends[1]).high
+    assert arithmetic.span(ends[0]).low <= other.high
+    assert other.low <= arithmetic.span(ends[1]).high
 
 
 @seeded(300)
@@ -59,9 +59,9 @@ def test_truths_agree(formula, point):
         assert exact_truth(definedness(core(formula)), point) in (expected != "undefined", None, "undefined")
     try:
         other = Evaluator(World(point)).holds(formula)
-    except spans.Unsure:
+    except arithmetic.Unsure:
         other = None
-    except spans.Meaningless:
+    except arithmetic.Meaningless:
         other = "undefined"
     assert None in (expected, other) or expected == other
 

@@ -12,7 +12,7 @@ from pacsym.language.formulas import parse_claim
 from pacsym.language.lemmas import library_lemmas
 from pacsym.notation.text import to_text
 from pacsym.numeric.crosscheck import Evaluator, disagreement
-from pacsym.numeric.spans import Meaningless, Unsure
+from pacsym.numeric.mpmath_arithmetic import Meaningless, Unsure
 from pacsym.refuter.refute import refute
 from pacsym.terms.claim import Claim
 from tests.numeric.strategies import relations, seeded

@@ -9,7 +9,7 @@ import pytest
 from pacsym.kernel.calculus import derivative
 from pacsym.language.formulas import parse_formula
 from pacsym.notation.spellings import SPELLINGS
-from pacsym.numeric import spans
+from pacsym.numeric import mpmath_arithmetic as arithmetic
 from pacsym.numeric.crosscheck import Evaluator
 from pacsym.numeric.exact import Undefined, enclose, truth
 from pacsym.numeric.intervals import enclose_over
@@ -37,11 +37,11 @@ def test_the_evaluators_agree(term):
     assert np.isfinite(floats).any()
     for point, rough, error in zip(POINTS, floats, errors, strict=True):
         try:
-            second = spans.span(Evaluator(World({x: point})).value(term))
-        except spans.Meaningless:
+            second = arithmetic.span(Evaluator(World({x: point})).value(term))
+        except arithmetic.Meaningless:
             assert enclose(term, {x: point}) is None
             continue
-        low, high = (spans.span(end) for end in enclose(term, {x: point}))
+        low, high = (arithmetic.span(end) for end in enclose(term, {x: point}))
         assert low.low <= second.high and second.low <= high.high
         assert np.isnan(rough) or abs(rough - second.low) <= error + 1e-30
         if around := enclose_over(core(term), x, point - Fraction(1, 3), point + 2):

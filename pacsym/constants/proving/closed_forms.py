@@ -15,7 +15,7 @@ from pacsym.constants.numbers import as_number, estimate
 from pacsym.constants.posing.reading import assuming, at
 from pacsym.constants.proving.certificates import attempt
 from pacsym.kernel.polynomials import TooLarge
-from pacsym.language.hiding import apart_from, hiding
+from pacsym.language.shadowing import apart_from, shadowing
 from pacsym.numeric.exact import Undefined, truth
 from pacsym.prover.state.scope import negation
 from pacsym.prover.symbolic.algebra import root
@@ -60,7 +60,7 @@ def closed_form(
     limits = {x: _limit_of(x, value) for x, value in fault.point.items()}
     for guess in dict.fromkeys(_guesses(at(claim, solved), constant, fault, reach, limits)):
         value = apart_from(claim.variables, guess)
-        if hiding(claim.variables, [value]):
+        if shadowing(claim.variables, [value]):
             continue
         better = lt(value, constant) if largest else lt(constant, value)
         if not _is_unbeaten(claim, constant, value, largest, fault.point, limits, solved, better):

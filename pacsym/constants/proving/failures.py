@@ -13,7 +13,7 @@ from itertools import islice
 from pacsym.constants.guessing.pattern_search import Point, without_equations
 from pacsym.constants.numbers import exact_value
 from pacsym.constants.proving.certificates import attempt
-from pacsym.language.hiding import apart_from
+from pacsym.language.shadowing import apart_from
 from pacsym.notation.text import to_text
 from pacsym.numeric.exact import Budget, Undefined, truth
 from pacsym.prover.state.scope import negation

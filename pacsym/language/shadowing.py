@@ -13,7 +13,7 @@ from pacsym.theories.exponentials import E
 _BUILT_IN = frozenset({"e", "pi", *FUNCTIONS})
 
 
-def hiding(variables: Iterable[Term], terms: Sequence[Term]) -> list[Term]:
+def shadowing(variables: Iterable[Term], terms: Sequence[Term]) -> list[Term]:
     """The variables that hide a constant or a function of the terms."""
     needed = _BUILT_IN & {word_for(part.op) for part in subterms(*terms)}
     return [variable for variable in variables if variable.name in needed]
@@ -21,7 +21,7 @@ def hiding(variables: Iterable[Term], terms: Sequence[Term]) -> list[Term]:
 
 def apart_from(variables: Iterable[Term], term: Term) -> Term:
     """The term with exp(1) for the constant e, if a variable has that name."""
-    return _without_e(term) if hiding(variables, [E]) else term
+    return _without_e(term) if shadowing(variables, [E]) else term
 
 
 def unmistakable(terms: Sequence[Term]) -> dict[Term, Term]:
@@ -29,7 +29,7 @@ def unmistakable(terms: Sequence[Term]) -> dict[Term, Term]:
     variables = [part for part in subterms(*terms) if part.op == "var"]
     taken = {variable.name for variable in variables}
     names = {name: json.dumps(name, ensure_ascii=False) for name in taken if not is_name(name)}
-    for variable in hiding(variables, terms):
+    for variable in shadowing(variables, terms):
         name = variable.name
         while name in taken:
             name += "'"
