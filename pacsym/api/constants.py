@@ -20,8 +20,10 @@ from pacsym.constants import best as best_constants
 from pacsym.constants import slack as slack_of_chains
 from pacsym.constants import thresholds, wording
 from pacsym.constants.numbers import as_number
-from pacsym.constants.posing import reading as questions
-from pacsym.constants.timeouts import search_each
+from pacsym.constants.posing import reading
+from pacsym.constants.posing.query import Query, at
+from pacsym.constants.solutions import BestConstant, DerivedBound, IntegerThreshold
+from pacsym.constants.timeouts import search_within
 from pacsym.errors import InputError
 from pacsym.report.wording import printable
 from pacsym.terms.claim import Claim
@@ -99,7 +101,7 @@ def least(
     timeout: float = DEFAULT_TIMEOUT,
 ) -> Threshold:
     """The least integer from which the claim holds for good. `values` gives other variables their values."""
-    return _threshold("least", _Question(variable, claim, assume, values, let, define, timeout, INT), timeout)
+    return _threshold(True, _posed(variable, claim, assume, values, let, define, timeout, INT)[0], timeout)
 
 
 @public
@@ -114,19 +116,16 @@ def greatest(
     timeout: float = DEFAULT_TIMEOUT,
 ) -> Threshold:
     """The last integer at which the claim holds."""
-    question = _Question(variable, claim, assume, values, let, define, timeout, INT)
-    return _threshold("greatest", question, timeout)
+    return _threshold(False, _posed(variable, claim, assume, values, let, define, timeout, INT)[0], timeout)
 
 
-def _threshold(name: str, question: _Question, timeout: float) -> Threshold:
+def _threshold(is_least: bool, query: Query, timeout: float) -> Threshold:
     from sympy import oo
 
-    search = partial(getattr(thresholds, name), question.claim, question.variable)
-    (found,) = search_each(timeout, [search], thresholds.Threshold(None, "open"))
-    islands = tuple(
-        (-oo if first is None else _number(first), _number(last)) for first, last in found.islands
-    )
-    lines = wording.threshold_lines(found, name, question.variable.name)
+    search = thresholds.least if is_least else thresholds.greatest
+    found = search_within(timeout, search, IntegerThreshold(query, is_least))
+    islands = tuple((-oo if a is None else _number(a), _number(b)) for a, b in found.islands)
+    lines = wording.threshold_lines(found)
     return Threshold(found.verdict, lines, _number(found.value), _number(found.neighbour), islands)
 
 
@@ -143,15 +142,19 @@ def best(
     timeout: float = DEFAULT_TIMEOUT,
 ) -> Bracket:
     """Bracket the best constant for which the claim holds for all values of its other variables."""
-    question = _Question(variable, claim, assume, values, let, define, timeout)
-    search = partial(best_constants.best, question.claim, question.variable, digits)
-    (found,) = search_each(timeout, [search], best_constants.Bracket(None, None, "open"))
-    ends = map(_number, (found.lower, found.upper, found.lower if found.largest else found.upper))
-    lower, upper, holds_at = ends
+    query, _ = _posed(variable, claim, assume, values, let, define, timeout)
+    found = search_within(timeout, partial(best_constants.best, digits=digits), BestConstant(query))
+    lower, upper = map(_number, found.bracket or (None, None))
+    proved_at, refuted_at = map(
+        _number, (None, None) if found.bracket else (found.proved_at, found.refuted_at)
+    )
     exact = _evaluated(found.closed_form.value if found.closed_form else None)
-    lines = wording.bracket_lines(found, question.variable.name)
-    alone = _number(found.proved_at), _number(found.refuted_at)
-    return Bracket(found.verdict, lines, lower, upper, holds_at, found.witness, exact, found.is_best, *alone)
+    ends, witness = (
+        (lower, upper, lower if found.largest else upper),
+        found.witness.values if found.witness else {},
+    )
+    lines = wording.bracket_lines(found)
+    return Bracket(found.verdict, lines, *ends, witness, exact, found.is_best, proved_at, refuted_at)
 
 
 @public
@@ -166,20 +169,15 @@ def derive(
     timeout: float = DEFAULT_TIMEOUT,
 ) -> Derived:
     """Find a formula B such that variable >= B implies the claim. `name` is that of its theorem."""
-    from pacsym.constants import derive as closed_forms
+    from pacsym.constants.derive import derive, theorem_text
 
-    name = questions.read_name(name)
-    question = _Question(variable, claim, assume, values, let, (), timeout)
-    search = partial(closed_forms.derive, question.claim, question.variable)
-    (found,) = search_each(timeout, [search], closed_forms.Derived(None, "open"))
-    theorem = (
-        closed_forms.theorem_text(question.claim, question.variable, found, name)
-        if found.has_theorem
-        else None
-    )
-    suggestion = tuple(as_sympy(hypothesis, question.symbols) for hypothesis in found.suggestion)
-    lines = wording.derived_lines(found, question.variable.name)
-    return Derived(found.verdict, lines, _evaluated(found.bound, question.symbols), suggestion, theorem)
+    name = reading.read_name(name)
+    query, symbols = _posed(variable, claim, assume, values, let, (), timeout)
+    found = search_within(timeout, derive, DerivedBound(query))
+    theorem = theorem_text(found, name) if found.has_theorem else None
+    suggestion = tuple(as_sympy(hypothesis, symbols) for hypothesis in found.suggestion)
+    lines = wording.derived_lines(found)
+    return Derived(found.verdict, lines, _evaluated(found.bound, symbols), suggestion, theorem)
 
 
 @public
@@ -208,46 +206,41 @@ def slack(theorem: str, values: Values, *paths: str | PathLike[str]) -> list[lis
     ]
 
 
-class _Question:
-    """A claim with the values put in, and the variable asked for."""
-
-    def __init__(
-        self,
-        variable: Given,
-        claim: Given,
-        assume: Iterable[Given],
-        values: Values | None,
-        let: Mapping[str, str] | None,
-        define: Iterable[str],
-        timeout: float,
-        sort: Type | None = None,
-    ) -> None:
-        name, settings = _name_of(variable), _read_values(values or {})
-        if name in settings:
-            raise InputError(f"{name} is what is asked for, so it cannot be set")
-        listed = list(assume)
-        texts = [given for given in listed if isinstance(given, str)]
-        symbolic = [given for given in (*listed, *(values or ()), variable) if not isinstance(given, str)]
-        # Text is read last, once the symbols, the names that are set and the definitions are known.
-        draft = Draft.begin(claim, [given for given in listed if not isinstance(given, str)], let, timeout)
-        for symbol in (given for given in symbolic if getattr(given, "is_Symbol", False)):
-            draft.number(symbol)
-        for other in (name, *settings):
-            draft.variables.setdefault(other, var(other, sort if sort and other == name else REAL))
-        questions.add_definitions(draft.variables, list(define))
-        written = tuple(map(draft.formula, texts))
-        goal = draft.formula(claim)
-        self.claim = questions.with_values(Claim((*draft.assumptions, *written), goal), settings)
-        self.variable = questions.variable_named(name, self.claim)
-        self.symbols = draft.symbols
-        if sort and self.variable.type.result is not sort:
-            self.claim = questions.at(self.claim, {self.variable: var(name, sort)})
-            self.variable = var(name, sort)
+def _posed(
+    variable: Given,
+    claim: Given,
+    assume: Iterable[Given],
+    values: Values | None,
+    let: Mapping[str, str] | None,
+    define: Iterable[str],
+    timeout: float,
+    sort: Type | None = None,
+) -> tuple[Query, Mapping[Term, Any]]:
+    """The claim with the values put in, and the SymPy symbols of its variables."""
+    name, settings = _name_of(variable), _read_values(values or {})
+    if name in settings:
+        raise InputError(f"{name} is what is asked for, so it cannot be set")
+    listed = list(assume)
+    texts = [given for given in listed if isinstance(given, str)]
+    symbolic = [given for given in (*listed, *(values or ()), variable) if not isinstance(given, str)]
+    # Text is read last, once the symbols, the names that are set and the definitions are known.
+    draft = Draft.begin(claim, [given for given in listed if not isinstance(given, str)], let, timeout)
+    for symbol in (given for given in symbolic if getattr(given, "is_Symbol", False)):
+        draft.number(symbol)
+    for other in (name, *settings):
+        draft.variables.setdefault(other, var(other, sort if sort and other == name else REAL))
+    reading.add_definitions(draft.variables, list(define))
+    written = tuple(map(draft.formula, texts))
+    goal = draft.formula(claim)
+    posed = reading.with_values(Claim((*draft.assumptions, *written), goal), settings)
+    found = reading.variable_named(name, posed)
+    unknown = var(name, sort) if sort else found
+    return Query(at(posed, {found: unknown}), unknown), draft.symbols
 
 
 def _name_of(variable: Given) -> str:
     if isinstance(variable, str):
-        return questions.read_name(variable)
+        return reading.read_name(variable)
     return Draft.begin(variable, (), None, DEFAULT_TIMEOUT).number(variable).name
 
 
@@ -257,9 +250,9 @@ def _read_values(values: Values) -> dict[str, Term]:
         if (name := _name_of(variable)) in read:
             raise InputError(f"{name} is set twice")
         if isinstance(value, str):
-            read[name] = questions.read_value(name, value, read)
+            read[name] = reading.read_value(name, value, read)
         else:
-            read[name] = questions.closed_value(
+            read[name] = reading.closed_value(
                 name, Draft.begin(value, (), None, DEFAULT_TIMEOUT).number(value)
             )
     return read

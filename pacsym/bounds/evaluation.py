@@ -12,17 +12,19 @@ from pacsym.bounds.catalogue import CatalogueEntry, Column, parameter_named
 from pacsym.checker.verdicts import Verdict, worst
 from pacsym.constants import thresholds
 from pacsym.constants.numbers import integer_value, safe_text
+from pacsym.constants.posing.query import Query
 from pacsym.constants.posing.reading import with_values
-from pacsym.constants.proving.certificates import attempt
+from pacsym.constants.proving.certificates import search
 from pacsym.constants.slack import chains_of, is_plain
+from pacsym.constants.solutions import ConfirmedValue, Island, Solution
 from pacsym.constants.timeouts import search_each
 from pacsym.errors import InputError, Place
 from pacsym.language.document import Block
 from pacsym.language.messages import did_you_mean
 from pacsym.language.reader import read_document
 from pacsym.terms.claim import Claim
-from pacsym.terms.logic import conjuncts, eq, le
-from pacsym.terms.term import Term, app, free_variables, num
+from pacsym.terms.logic import conjuncts, le
+from pacsym.terms.term import Term, app, free_variables, num, var
 
 _DIGITS = 6
 
@@ -32,9 +34,13 @@ class Cell:
     """`text` is an integer, or a decimal that is rounded up. It is empty if no value was found."""
 
     text: str
-    verdict: Verdict
     reason: str = ""
-    islands: tuple[tuple[int | None, int], ...] = ()
+    solutions: tuple[Solution, ...] = ()  # its own, then those of the cells that it takes values from
+    islands: tuple[Island, ...] = ()
+
+    @property
+    def verdict(self) -> Verdict:
+        return worst(solution.verdict for solution in self.solutions)
 
     @property
     def value(self) -> Term | None:
@@ -138,7 +144,7 @@ def work_out(entry: CatalogueEntry, settings: Sequence[Mapping[str, Term]], time
         for column in (*(other for one in columns for _, other in one.given), *columns):
             _placed(entry, column, values)
     jobs = [partial(_cell, entry, column, values) for values in settings for column in columns]
-    cells = search_each(timeout, jobs, Cell("", "open"))
+    cells = search_each(timeout, jobs, Cell(""))
     rows = [cells[start : start + len(columns)] for start in range(0, len(cells), len(columns))]
     return BoundTable(entry, entry.measure if at_size else entry.quantity, columns, settings, rows)
 
@@ -149,31 +155,32 @@ def _cell(entry: CatalogueEntry, column: Column, values: Mapping[str, Term], *, 
         return unproved[0]
     values = {**values, **{name: num(int(cell.text)) for name, cell in supplied.items()}}
     cell = _solve(column, _placed(entry, column, values), prove)
-    doubt = next((other for other in (cell, *supplied.values()) if other.verdict != "proved"), cell)
-    return Cell(cell.text, doubt.verdict, doubt.reason, cell.islands)
+    parts = [cell, *supplied.values()] if cell.solutions else []
+    reason = next((other.reason for other in parts if other.verdict != "proved"), cell.reason)
+    return Cell(cell.text, reason, tuple(found for other in parts for found in other.solutions), cell.islands)
 
 
 def _solve(column: Column, placed: Claim, prove: bool) -> Cell:
     formula = placed.goal
     if placed.assumptions:
-        return Cell("", "open", "it is not known whether the values meet the theorem's assumptions")
+        return Cell("", "it is not known whether the values meet the theorem's assumptions")
     if column.kind in ("least", "greatest"):
         (variable,) = free_variables(formula)
-        search = thresholds.least if column.kind == "least" else thresholds.greatest
-        found = search(Claim((le(column.start, variable),), formula), variable, prove=prove)
+        find = thresholds.least if column.kind == "least" else thresholds.greatest
+        found = find(Claim((le(column.start, variable),), formula), variable, prove=prove)
         islands = found.islands if column.kind == "least" else ()
-        return Cell("" if found.value is None else str(found.value), found.verdict, found.reason, islands)
+        return Cell("" if found.value is None else str(found.value), found.reason, (found,), islands)
     if column.kind != "value":
         formula = app("ceil", formula.args[1]) if column.kind == "size" else app("ceil", formula) - 1
     whole = integer_value(formula)
     if whole is not None and abs(whole) < 10**1000:
-        text, checked = str(whole), eq(formula, whole)
+        text, sign = str(whole), "="
     elif column.kind == "value" and (decimal := safe_text(formula, _DIGITS, upward=True)):
         # The language reads no exponent beyond 1000, and a bound this small is safe to raise.
         text = decimal if len(decimal.partition("e-")[2]) < 4 else "1e-999"
-        checked = le(formula, _decimal(text))
+        sign = "<="
     else:
-        return Cell("", "open", "the value is too large, or too near an integer to round")
-    if prove and attempt(Claim((), checked)).proof:
-        return Cell(text, "proved")
-    return Cell(text, "open", "the kernel has not confirmed the value")
+        return Cell("", "the value is too large, or too near an integer to round")
+    query, value = Query(Claim((), app(sign, formula, var("value"))), var("value")), _decimal(text)
+    confirmed = ConfirmedValue(query, value, evidence=(search(query.at(value)) if prove else None,))
+    return Cell(text, "" if confirmed.is_proved else "the kernel has not confirmed the value", (confirmed,))

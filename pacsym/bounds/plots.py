@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from pacsym.bounds import tables
 from pacsym.bounds.evaluation import BoundTable
-from pacsym.constants import slack
+from pacsym.constants import slack, wording
 from pacsym.constants.numbers import estimate
 from pacsym.errors import InputError
 from pacsym.terms.term import Term
@@ -86,12 +86,12 @@ def slack_plot(found: slack.Slack, file_format: str) -> bytes:
     for row, (line, factor) in enumerate(zip(lines, factors, strict=True)):
         if not math.isnan(factor):
             right.barh(row, factor - 1, 0.5, left=1, color="C3" if line is loosest else "C0")
-        if text := line.fault or slack.shown(line.factor):
+        if text := line.fault or wording.shown(line.factor):
             place = (1 if math.isnan(factor) else max(factor, 1), row)
             right.annotate(
                 text, place, (4, 0), textcoords="offset points", va="center", size=8, parse_math=False
             )
-    labels = [textwrap.fill(slack.label(line).strip(), 40) for line in lines]
+    labels = [textwrap.fill(wording.label(line).strip(), 40) for line in lines]
     left.set_yticks(range(len(lines)), labels, family="monospace", size=8, parse_math=False)
     left.set(xscale=_scale(values), xlabel="value of the line", ylim=(len(lines) - 0.5, -0.5))
     right.set(xscale=_scale([1, *factors]), xlabel="factor lost by the step to it")
@@ -99,4 +99,4 @@ def slack_plot(found: slack.Slack, file_format: str) -> bytes:
     for axes in (left, right):
         axes.grid(alpha=0.3, axis="x")
         axes.tick_params(axis="x", labelsize=8)
-    return _saved(figure, slack.title(found), file_format)
+    return _saved(figure, wording.slack_title(found), file_format)

@@ -24,13 +24,10 @@ def best(
 ) -> None:
     """Bracket the best constant for which a claim holds for all values of its other variables."""
     from pacsym.constants import best, wording
-    from pacsym.constants.timeouts import search_each
+    from pacsym.constants.solutions import BestConstant
+    from pacsym.constants.timeouts import search_within
 
     sorts = options.integer_sorts(integers)
-    parsed, constant = questions.read_question(variable, claim, assume, settings, sorts, definitions)
-    (found,) = search_each(
-        timeout, [partial(best.best, parsed, constant, digits)], best.Bracket(None, None, "open")
-    )
-    questions.finish(
-        as_json, wording.bracket_json(found), wording.bracket_lines(found, constant.name), found.verdict
-    )
+    query = questions.read_question(variable, claim, assume, settings, sorts, definitions)
+    found = search_within(timeout, partial(best.best, digits=digits), BestConstant(query))
+    questions.finish(as_json, wording.bracket_json(found), wording.bracket_lines(found), found.verdict)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sys
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -35,18 +34,15 @@ def derive(
     """Find a formula B such that VAR >= B implies the claim, with a proof."""
     from pacsym.constants import derive, wording
     from pacsym.constants.posing.reading import read_name
-    from pacsym.constants.timeouts import search_each
+    from pacsym.constants.solutions import DerivedBound
+    from pacsym.constants.timeouts import search_within
 
     destination = Destination([(output, DOCUMENT)], force)
     name = read_name(name)
-    parsed, unknown = questions.read_question(
-        variable, claim, assume, settings, options.integer_sorts(integers), ()
-    )
-    (found,) = search_each(timeout, [partial(derive.derive, parsed, unknown)], derive.Derived(None, "open"))
+    query = questions.read_question(variable, claim, assume, settings, options.integer_sorts(integers), ())
+    found = search_within(timeout, derive.derive, DerivedBound(query))
     if output and found.has_theorem:
-        destination.write({output: derive.theorem_text(parsed, unknown, found, name).encode()})
+        destination.write({output: derive.theorem_text(found, name).encode()})
     elif output:
         print(f"note: there is no proof, so {output} was not written", file=sys.stderr)
-    questions.finish(
-        as_json, wording.derived_json(found), wording.derived_lines(found, unknown.name), found.verdict
-    )
+    questions.finish(as_json, wording.derived_json(found), wording.derived_lines(found), found.verdict)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
 
 from pacsym.checker.settings import DEFAULT_TIMEOUT
 from pacsym.cli import options, questions
@@ -21,16 +20,15 @@ def _command(name: str, summary: str) -> Callable[..., None]:
         timeout: questions.Timeout = DEFAULT_TIMEOUT,
     ) -> None:
         from pacsym.constants import thresholds, wording
-        from pacsym.constants.timeouts import search_each
+        from pacsym.constants.solutions import IntegerThreshold
+        from pacsym.constants.timeouts import search_within
 
         sorts = options.integer_sorts(integers)
-        parsed, unknown = questions.read_question(
-            variable, claim, assume, settings, sorts, definitions, "int"
+        query = questions.read_question(variable, claim, assume, settings, sorts, definitions, "int")
+        found = search_within(timeout, getattr(thresholds, name), IntegerThreshold(query, name == "least"))
+        questions.finish(
+            as_json, wording.threshold_json(found), wording.threshold_lines(found), found.verdict
         )
-        search = partial(getattr(thresholds, name), parsed, unknown)
-        (found,) = search_each(timeout, [search], thresholds.Threshold(None, "open"))
-        lines = wording.threshold_lines(found, name, unknown.name)
-        questions.finish(as_json, wording.threshold_json(found), lines, found.verdict)
 
     command.__name__, command.__doc__ = name, summary
     return command

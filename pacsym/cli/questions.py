@@ -17,8 +17,7 @@ from pacsym.errors import InputError
 
 if TYPE_CHECKING:
     from pacsym.checker.verdicts import Verdict
-    from pacsym.terms.claim import Claim
-    from pacsym.terms.term import Term
+    from pacsym.constants.posing.query import Query
 
 Variable = Annotated[str, typer.Argument(metavar="VAR", help="The variable to solve for.")]
 ClaimText = Annotated[str, typer.Argument(metavar="CLAIM", help="Such as 'H*exp(-m*eps) <= delta'.")]
@@ -46,11 +45,12 @@ def read_question(
     sorts: Mapping[str, str],
     definitions: Sequence[str] | None,
     sort: str = "real",
-) -> tuple[Claim, Term]:
+) -> Query:
     """The claim with the values put in, and its variable, which has this sort unless `sorts` gives one."""
-    from pacsym.constants.posing import reading as questions
+    from pacsym.constants.posing import reading
+    from pacsym.constants.posing.query import Query
 
-    name, values = questions.read_name(variable), questions.read_settings(settings or ())
+    name, values = reading.read_name(variable), reading.read_settings(settings or ())
     if name in values:
         raise InputError(f"{name} is what is asked for, so it cannot be set")
     sorts = {**dict.fromkeys(values, "real"), name: sort, **sorts}
@@ -59,8 +59,8 @@ def read_question(
         if function not in sorts and (definition := course_definition(function)):
             definitions.append(definition)
             print(f"note: with no --define, {function} is the course's: {definition}", file=sys.stderr)
-    parsed = questions.with_values(questions.read_claim(claim, assume or (), sorts, definitions), values)
-    return parsed, questions.variable_named(name, parsed)
+    parsed = reading.with_values(reading.read_claim(claim, assume or (), sorts, definitions), values)
+    return Query(parsed, reading.variable_named(name, parsed))
 
 
 def finish(as_json: bool, fields: Mapping[str, Any], lines: Iterable[str], *verdicts: Verdict) -> NoReturn:

@@ -24,7 +24,7 @@ def slack(
 ) -> None:
     """Show the value of each line of a theorem's chains, and the factor lost at each step."""
     from pacsym.bounds import plots
-    from pacsym.constants import slack
+    from pacsym.constants import slack, wording
     from pacsym.constants.posing.reading import read_settings
 
     destination = options.plot_destination(plot, force)
@@ -35,7 +35,7 @@ def slack(
     )
     if plot:
         destination.write({plot: plots.slack_plot(found, plot_format(plot))})
-    fields, lines = slack.slack_json(found), slack.slack_lines(found)
+    fields, lines = wording.slack_json(found), wording.slack_lines(found)
     if found.has_fault:
         questions.finish(as_json, fields, lines, "refuted")
     questions.finish(as_json, fields, lines)

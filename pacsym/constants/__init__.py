@@ -1,1 +1,1 @@
-"""Thresholds, best constants and closed forms. Each verdict comes from the kernel."""
+"""Thresholds, best constants and bounds: a query is posed, an answer guessed, proved and put in words."""

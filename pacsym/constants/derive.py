@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice, product
 
 from pacsym.checker.decide import decide
-from pacsym.checker.verdicts import Verdict
-from pacsym.constants.guessing.solving import Plan, Solver, Step
-from pacsym.constants.proving.certificates import proves_in_turn
+from pacsym.constants.guessing.points import is_plausible
+from pacsym.constants.guessing.solving import InequalitySolver, Proposal
+from pacsym.constants.posing.query import Query
+from pacsym.constants.proving.certificates import search, unless_vacuous
+from pacsym.constants.solutions import DerivedBound
 from pacsym.errors import InputError
+from pacsym.kernel import Theorem
 from pacsym.language.shadowing import apart_from, shadowing
 from pacsym.notation.text import to_text
 from pacsym.refuter.refute import refute
@@ -20,69 +23,54 @@ from pacsym.terms.domains import definedness
 from pacsym.terms.logic import conjuncts, lt
 from pacsym.terms.term import ONE, ZERO, Term, app, subterms
 
-_MOST_PLANS = 12
+_MOST_PROPOSALS = 12
 _MOST_PROOFS = 3
 
 
-@dataclass(frozen=True)
-class Derived:
-    """If there is a `suggestion`, the bound is proved only once that is assumed too, so it is `open`."""
-
-    bound: Term | None
-    verdict: Verdict
-    suggestion: tuple[Term, ...] = ()
-    steps: tuple[Step, ...] = ()
-    reason: str = ""
-
-    @property
-    def has_theorem(self) -> bool:
-        return self.verdict == "proved" or bool(self.suggestion)
-
-
-def derive(claim: Claim, variable: Term, *, prove: bool = True) -> Derived:
+def derive(claim: Claim, variable: Term, *, prove: bool = True) -> DerivedBound:
     """With `prove=False` the bound is only looked for, and the verdict is `open`."""
-    found = _derive(claim, variable, prove)
-    if found.bound is None:
-        return found
-    bound = apart_from(claim.variables, found.bound)
+    found = _derive(Query(claim, variable), prove)
     steps = [apart_from(claim.variables, formula) for formula, _ in found.steps]
-    if hidden := shadowing(claim.variables, [bound, *steps]):
+    if found.bound and (hidden := shadowing(claim.variables, [found.bound, *steps])):
         name = hidden[0].name
         raise InputError(f"the bound needs {name}, which a variable of that name hides", hint="rename it")
-    return replace(found, bound=bound)
+    return found
 
 
-def _derive(claim: Claim, variable: Term, prove: bool) -> Derived:
-    if claim.assumptions and prove and decide(Claim(claim.assumptions, lt(0, 1))).verdict == "vacuous":
-        return Derived(None, "vacuous", reason="the assumptions contradict one another")
-    solver = Solver(variable, claim.variables)
-    plans = list(islice(_plans(claim, variable, solver), _MOST_PLANS))
+def _derive(query: Query, prove: bool) -> DerivedBound:
+    claim, variable = query
+    if (
+        claim.assumptions
+        and prove
+        and (clash := decide(Claim(claim.assumptions, lt(0, 1)))).verdict == "vacuous"
+    ):
+        return DerivedBound(query, disproof=(clash.theorem,), reason="the assumptions contradict one another")
+    solver = InequalitySolver(variable, claim.variables)
+    proposals = list(islice(_proposals(claim, variable, solver), _MOST_PROPOSALS))
     domain = _domain_thresholds(claim, variable, solver)
     unproved = None
     for extra in ((), _usual_hypotheses(claim, variable)):
-        hopeful = (found for plan in plans if (found := _trimmed(claim, variable, plan, domain, extra)))
-        for needed, plan in islice(hopeful, _MOST_PROOFS):
-            if not needed:
-                unproved = unproved or _bound(plan)
-            if prove and _proves(claim, variable, needed, plan):
-                reason = "it needs more assumptions" if needed else ""
-                return Derived(_bound(plan), "open" if needed else "proved", needed, plan.steps, reason)
+        hopeful = (found for proposal in proposals if (found := _trimmed(query, proposal, domain, extra)))
+        for found in islice(hopeful, _MOST_PROOFS):
+            if not found.suggestion:
+                unproved = unproved or found.bound
+            if prove and (found := _with_proof(found)).has_theorem:
+                return replace(found, reason="it needs more assumptions" if found.suggestion else "")
         if unproved:
-            return Derived(unproved, "open", reason="no counterexample was found, but no proof either")
-    cause = "each one tried has a counterexample" if plans else "the claim has no form that pacsym solves"
-    return Derived(None, "open", reason=f"{cause}; it must hold for all large {variable.name}")
+            return DerivedBound(query, unproved, reason="no counterexample was found, but no proof either")
+    cause = "each one tried has a counterexample" if proposals else "the claim has no form that pacsym solves"
+    return DerivedBound(query, reason=f"{cause}; it must hold for all large {variable.name}")
 
 
-def theorem_text(claim: Claim, variable: Term, derived: Derived, name: str) -> str:
+def theorem_text(derived: DerivedBound, name: str) -> str:
     """A theorem in the .deriv language. `derived.has_theorem` must be true."""
-    assert derived.bound is not None
+    claim = derived.statements[1]
     lines = [f"theorem {name}"]
     kinds: dict[str, list[str]] = {"int": [], "real": []}
     for v in claim.variables:
         kinds.setdefault(repr(v.type), []).append(v.name)
     lines += [f"  let {', '.join(names)} : {kind}" for kind, names in kinds.items() if names]
-    assumptions = (*claim.assumptions, *derived.suggestion, app(">=", variable, derived.bound))
-    lines += [f"  assume {_text(claim, assumption)}" for assumption in assumptions]
+    lines += [f"  assume {_text(claim, assumption)}" for assumption in claim.assumptions]
     for number, (formula, hints) in enumerate(derived.steps, 1):
         lines.append(f"  have step{number}: {_text(claim, formula)}")
         lines += [f"    by {_hint_text(claim, hint)}" for hint in hints if isinstance(hint, UseLemma)]
@@ -98,17 +86,17 @@ def _hint_text(claim: Claim, hint: UseLemma) -> str:
     return f"{hint.name.removeprefix(LIBRARY_PREFIX)}({values})"
 
 
-def _plans(claim: Claim, variable: Term, solver: Solver) -> Iterator[Plan]:
+def _proposals(claim: Claim, variable: Term, solver: InequalitySolver) -> Iterator[Proposal]:
     links = [part for part in conjuncts(core(claim.goal)) if variable in part.free]
     if all(link.op in ("<", "<=") for link in links):
         # Another link of a chain may hold for every value, or from the first on.
-        spare = [Plan(())] * (len(links) > 1)
-        options = [list(islice(solver.plans(link), _MOST_PLANS)) + spare for link in links]
-        plans = (sum(chosen, Plan(())) for chosen in product(*options))
-        yield from dict.fromkeys(plan for plan in islice(plans, 200) if plan.thresholds)
+        spare = [Proposal(())] * (len(links) > 1)
+        options = [list(islice(solver.proposals(link), _MOST_PROPOSALS)) + spare for link in links]
+        proposals = (sum(chosen, Proposal(())) for chosen in product(*options))
+        yield from dict.fromkeys(proposal for proposal in islice(proposals, 200) if proposal.thresholds)
 
 
-def _domain_thresholds(claim: Claim, variable: Term, solver: Solver) -> tuple[Term, ...]:
+def _domain_thresholds(claim: Claim, variable: Term, solver: InequalitySolver) -> tuple[Term, ...]:
     """Where the logarithms, roots and quotients begin to have a value."""
     found = []
     for condition in conjuncts(definedness(core(claim.goal))):
@@ -116,9 +104,14 @@ def _domain_thresholds(claim: Claim, variable: Term, solver: Solver) -> tuple[Te
             for part in subterms(condition.args[1]):
                 if part.op == "log" and variable in part.free and condition.op == "<=":
                     found += [
-                        plan.thresholds[0] for plan in islice(solver.plans(app("<=", 1, *part.args)), 1)
+                        proposal.thresholds[0]
+                        for proposal in islice(solver.proposals(app("<=", 1, *part.args)), 1)
                     ]
-            found += [plan.thresholds[0] for plan in islice(solver.plans(condition), 2) if not plan.steps]
+            found += [
+                proposal.thresholds[0]
+                for proposal in islice(solver.proposals(condition), 2)
+                if not proposal.steps
+            ]
     return tuple(dict.fromkeys([*(threshold for threshold in found if threshold is not ZERO), ONE]))
 
 
@@ -129,45 +122,39 @@ def _usual_hypotheses(claim: Claim, variable: Term) -> tuple[Term, ...]:
     return (*(app(">", v, 0) for v in numbers), *(lt(x, 1) for x in small if variable not in x.free))
 
 
-def _bound(plan: Plan) -> Term:
-    return plan.thresholds[0] if len(plan.thresholds) == 1 else app("max", *plan.thresholds)
-
-
-def _stated(claim: Claim, variable: Term, extra: Sequence[Term], plan: Plan) -> tuple[Term, ...]:
-    return (*claim.assumptions, *extra, app(">=", variable, _bound(plan)))
-
-
-def _is_plausible(claim: Claim, variable: Term, extra: Sequence[Term], plan: Plan) -> bool:
-    """The bound must have a value wherever the assumptions hold, or it would say nothing there."""
-    bound = _bound(plan)
-    claims = [Claim((*claim.assumptions, *extra), app("=", bound, bound))]
-    goals = (claim.goal, *(formula for formula, _ in plan.steps))
-    claims += [Claim(_stated(claim, variable, extra, plan), goal) for goal in goals]
-    for thorough, candidate in (*product([False], claims), (True, claims[1])):
-        findings = refute(candidate, thorough)
-        if findings.refutation or findings.undefined:
-            return False
-    return True
+def _is_plausible(found: DerivedBound) -> bool:
+    has_value, suffices = found.statements
+    steps = [Claim(suffices.assumptions, formula) for formula, _ in found.steps]
+    return all(map(is_plausible, (has_value, suffices, *steps))) and not refute(suffices, thorough=True).fault
 
 
 def _trimmed(
-    claim: Claim, variable: Term, plan: Plan, domain: Sequence[Term], extra: Sequence[Term]
-) -> tuple[tuple[Term, ...], Plan] | None:
-    """The plan with as few more thresholds and hypotheses as leave it no counterexample."""
-    widened = [plan, *(plan + Plan((threshold,)) for threshold in domain), plan + Plan(tuple(domain))]
-    chosen = next((p for p in dict.fromkeys(widened) if _is_plausible(claim, variable, extra, p)), None)
-    if chosen is None:
-        return None
-    for hypothesis in extra[::-1]:
-        fewer = [other for other in extra if other is not hypothesis]
-        extra = fewer if _is_plausible(claim, variable, fewer, chosen) else extra
-    return tuple(extra), chosen
-
-
-def _proves(claim: Claim, variable: Term, extra: Sequence[Term], plan: Plan) -> bool:
-    assumptions, bound = _stated(claim, variable, extra, plan), _bound(plan)
-    return (
-        proves_in_turn(assumptions[:-1], [(app("=", bound, bound), ())])
-        and proves_in_turn(assumptions, plan.steps)
-        and decide(Claim(assumptions, claim.goal), known=[step for step, _ in plan.steps]).verdict == "proved"
+    query: Query, proposal: Proposal, domain: Sequence[Term], extra: tuple[Term, ...]
+) -> DerivedBound | None:
+    """The bound with as few more thresholds and hypotheses as leave it no counterexample."""
+    widened = [
+        proposal,
+        *(proposal + Proposal((threshold,)) for threshold in domain),
+        proposal + Proposal(tuple(domain)),
+    ]
+    bounds = (p.thresholds[0] if len(p.thresholds) == 1 else app("max", *p.thresholds) for p in widened)
+    written = dict.fromkeys(apart_from(query.claim.variables, bound) for bound in bounds)
+    found = next(
+        filter(_is_plausible, (DerivedBound(query, bound, extra, proposal.steps) for bound in written)), None
     )
+    for hypothesis in extra[::-1]:
+        fewer = found and replace(found, suggestion=tuple(h for h in found.suggestion if h is not hypothesis))
+        found = fewer if fewer and _is_plausible(fewer) else found
+    return found
+
+
+def _with_proof(found: DerivedBound) -> DerivedBound:
+    has_value, suffices = found.statements
+    if not (defined := search(has_value)):
+        return found
+    known: list[Theorem] = []
+    for formula, hints in found.steps:
+        if not (step := search(Claim(suffices.assumptions, formula), known, hints)):
+            return found
+        known.append(step)
+    return replace(found, evidence=(defined, unless_vacuous(suffices, known)))

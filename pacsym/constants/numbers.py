@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_DOWN, ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
 
 from pacsym.notation.text import to_text
-from pacsym.numeric.exact import enclose
-from pacsym.terms.term import Term, fraction_text, num
+from pacsym.numeric.exact import Budget, Undefined, enclose, truth
+from pacsym.terms.term import Term, fraction_text, num, subterms
 
 _LONGEST_FOLDED = 10**1000
 _NEGLIGIBLE = Fraction(1, 10**100)
@@ -29,17 +30,27 @@ def integer_value(term: Term) -> int | None:
 def as_number(term: Term) -> Term:
     """A `num` if the term is rational and of modest length, or else the term itself."""
     value = exact_value(term)
-    return (
-        term
-        if value is None or max(abs(value.numerator), value.denominator) > _LONGEST_FOLDED
-        else num(value)
-    )
+    is_short = value is not None and max(abs(value.numerator), value.denominator) <= _LONGEST_FOLDED
+    return num(value) if value is not None and is_short else term
 
 
 def estimate(term: Term, bits: int = 128) -> Fraction | None:
     """A rational close to the value of a closed term."""
     ends = enclose(term, bits=bits)
     return ends and (ends[0] + ends[1]) / 2
+
+
+def is_true(formula: Term, budget: Budget | None = None) -> bool | None:
+    """Of a closed formula. One with no value is not true, and None is undecided."""
+    try:
+        return truth(formula, budget=budget)
+    except Undefined:
+        return False
+
+
+def rational_parts(formulas: Iterable[Term]) -> list[Fraction]:
+    values = (exact_value(part) for part in subterms(*formulas) if not part.is_formula)
+    return list(dict.fromkeys(value for value in values if value is not None))
 
 
 def rounded(value: Fraction, digits: int, upward: bool) -> Fraction:

@@ -6,12 +6,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
-from typing import Any
 
 from pacsym.checker.sources import read_documents
-from pacsym.constants.numbers import digits_text, estimate, setting_text
+from pacsym.constants.numbers import estimate
 from pacsym.constants.posing.reading import with_values
-from pacsym.constants.wording import aligned
 from pacsym.errors import InputError
 from pacsym.language.document import Block
 from pacsym.language.messages import did_you_mean
@@ -25,11 +23,10 @@ from pacsym.terms.term import ONE, RELATIONS, ZERO, Term, app, free_variables
 
 # The first line of a chain has no sign.
 Chain = list[tuple[str, Term]]
-_WIDEST = 70
 
 
 @dataclass(frozen=True)
-class Line:
+class MeasuredLine:
     """The terms are closed. `gap` and `factor` compare it with the line before, the larger side first."""
 
     sign: str
@@ -44,7 +41,7 @@ class Line:
 class Slack:
     name: str
     values: Mapping[str, Term]
-    chains: Sequence[Sequence[Line]]
+    chains: Sequence[Sequence[MeasuredLine]]
     unchecked: tuple[Term, ...]  # assumptions about more than the values given
 
     @property
@@ -52,7 +49,7 @@ class Slack:
         return any(line.fault for chain in self.chains for line in chain)
 
     @property
-    def loosest(self) -> Line | None:
+    def loosest(self) -> MeasuredLine | None:
         lossy = [(estimate(line.factor) or 0, line) for chain in self.chains for line in chain if line.factor]
         factor, line = max(lossy, key=lambda pair: pair[0], default=(0, None))
         return line if factor > 1 else None
@@ -67,10 +64,9 @@ def chains_of(block: Block, with_shows: bool) -> list[Chain]:
     """The `calc`s; and each `show` or `have` that is a relation, or a chain of them."""
     chains: list[Chain] = []
     for number, steps in groupby(block.steps, lambda step: step.chain):
-        listed = [
-            step for step in steps if step.formula and (number or (with_shows and step.keyword == "show"))
+        formulas = [
+            s.formula for s in steps if s.formula and (number or (with_shows and s.keyword == "show"))
         ]
-        formulas = [step.formula for step in listed if step.formula]
         for group in [formulas] if number else map(conjuncts, formulas):
             last = None
             for link in (link for link in group if link.op in RELATIONS):
@@ -109,89 +105,32 @@ def measure(block: Block, values: Mapping[str, Term]) -> Slack:
     return Slack(block.name, values, [_measured(chain, point) for chain in chains], left)
 
 
-def _measured(chain: Chain, point: Mapping[Term, Term]) -> list[Line]:
-    lines: list[Line] = []
+def _measured(chain: Chain, point: Mapping[Term, Term]) -> list[MeasuredLine]:
+    lines: list[MeasuredLine] = []
     for sign, written in chain:
-        value, before = (
-            substitute(written, point) if is_plain(written) else None,
-            lines[-1].value if lines else None,
-        )
+        value = substitute(written, point) if is_plain(written) else None
+        before = lines[-1].value if lines else None
         try:
             is_known = value is not None and truth(eq(value, value))
         except Undefined as error:
-            lines.append(Line(sign, written, fault=f"{to_text(error.part)} has no value"))
+            lines.append(MeasuredLine(sign, written, fault=f"{to_text(error.part)} has no value"))
             continue
         if value is None or before is None or not is_known:
-            lines.append(Line(sign, written, value if is_known else None))
+            lines.append(MeasuredLine(sign, written, value if is_known else None))
         else:
             lines.append(_compared(sign, written, before, value))
     return lines
 
 
-def _compared(sign: str, written: Term, before: Term, value: Term) -> Line:
+def _compared(sign: str, written: Term, before: Term, value: Term) -> MeasuredLine:
     holds = truth(app(sign, before, value))
     fault = "the step is false here" if holds is False else ""
     if sign == "!=" or (sign == "=" and holds is None):
-        return Line(sign, written, value, fault=fault)
+        return MeasuredLine(sign, written, value, fault=fault)
     if truth(eq(before, value)):
-        return Line(sign, written, value, ZERO, ONE, fault)
+        return MeasuredLine(sign, written, value, ZERO, ONE, fault)
     small, large = (value, before) if sign.startswith(">") else (before, value)
     factor = large / small if truth(all_of([lt(0, small), lt(0, large)])) else None
     if truth(all_of([lt(small, 0), lt(large, 0)])):
         factor = small / large
-    return Line(sign, written, value, large - small, factor, fault)
-
-
-def shown(term: Term | None) -> str | None:
-    return digits_text(term) if term else None
-
-
-def slack_json(found: Slack) -> dict[str, Any]:
-    chains = [
-        [
-            {"sign": line.sign or None, "text": to_text(line.written), "value": shown(line.value)}
-            | {"gap": shown(line.gap), "factor": shown(line.factor), "fault": line.fault or None}
-            for line in chain
-        ]
-        for chain in found.chains
-    ]
-    values = {name: setting_text(value) for name, value in found.values.items()}
-    return {
-        "name": found.name,
-        "set": values,
-        "chains": chains,
-        "unchecked": [*map(to_text, found.unchecked)],
-    }
-
-
-def title(found: Slack) -> str:
-    values = ", ".join(f"{name} = {setting_text(value)}" for name, value in found.values.items())
-    return f"{found.name} at {values}" if values else found.name
-
-
-def label(line: Line) -> str:
-    text = to_text(line.written)
-    return f"{line.sign:2} {text if len(text) <= _WIDEST else text[: _WIDEST - 3] + '...'}"
-
-
-def slack_lines(found: Slack) -> list[str]:
-    rows, loosest = [("", "value", "factor lost", "gap", "")], found.loosest
-    for number, chain in enumerate(found.chains):
-        rows += [("",) * 5] * bool(number)
-        for line in chain:
-            remark = line.fault or ("<- the loosest step" if line is loosest else "")
-            rows.append(
-                (
-                    label(line),
-                    shown(line.value) or "-",
-                    shown(line.factor) or "",
-                    shown(line.gap) or "",
-                    remark,
-                )
-            )
-    lines = [title(found), *(f"  {line}".rstrip() for line in aligned(rows, "<<<<<"))]
-    if any(line.value is None and not line.fault for chain in found.chains for line in chain):
-        lines.append("  - stands for a line that these values do not determine, or that is out of reach")
-    if found.unchecked:
-        lines.append(f"  assumptions that these values do not settle: {len(found.unchecked)}")
-    return lines
+    return MeasuredLine(sign, written, value, large - small, factor, fault)

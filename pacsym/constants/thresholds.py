@@ -2,301 +2,245 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 
-from pacsym.checker.verdicts import Outcome, Verdict
-from pacsym.constants.guessing.pattern_search import Point, numbers_of
-from pacsym.constants.guessing.scan import Run, State, Survey
-from pacsym.constants.posing.reading import at
-from pacsym.constants.proving.failures import is_settled, why_none_serves
-from pacsym.constants.proving.ranges import fails_at, holds_at, never_holds, prove_range
+from pacsym.checker.decide import look_for_fault
+from pacsym.constants.guessing.families import is_settled
+from pacsym.constants.guessing.points import Point, numbers_of
+from pacsym.constants.guessing.scan import Scan, State, Stretch
+from pacsym.constants.posing.query import Query
+from pacsym.constants.proving import failures
+from pacsym.constants.proving.certificates import search
+from pacsym.constants.proving.ranges import prove_range
+from pacsym.constants.solutions import Counterexample, Evidence, IntegerThreshold
+from pacsym.constants.wording import family_text
 from pacsym.errors import InputError
-from pacsym.refuter.refute import refute
 from pacsym.terms.claim import Claim
 from pacsym.terms.logic import all_of
-from pacsym.terms.term import FALSE, Term, free_variables, num
+from pacsym.terms.term import Term, free_variables
 from pacsym.terms.types import INT
 
-MAX_ISLANDS = 10
-_FEW_RUNS = 6
-_SCANNED = 200
 _ROUNDS = 8
 _TRIED = 12
+_FAILING = (State.FAILS, State.UNDEFINED)
 
 
-@dataclass(frozen=True)
-class Threshold:
-    """`open` comes with a value if the claim was seen to change there. `refuted` means that there is none."""
-
-    value: int | None
-    verdict: Verdict
-    # The nearest integer within the assumptions that goes the other way, and whether it is undefined there.
-    neighbour: int | None = None
-    undefined_at_neighbour: bool = False
-    # Stretches before the value where a least's claim holds, or a greatest's fails. None is -oo.
-    islands: tuple[tuple[int | None, int], ...] = ()
-    reason: str = ""  # why there is no value, or what is not proved
-
-
-def least(claim: Claim, variable: Term, *, prove: bool = True) -> Threshold:
+def least(claim: Claim, variable: Term, *, prove: bool = True) -> IntegerThreshold:
     """The least integer within the assumptions from which the claim holds for good.
 
-    `variable` has the sort int. Any other variable is meant for all the values that the assumptions allow.
     With `prove=False` the value is only looked for, and the verdict is `open`.
     """
-    return _Least(claim, variable, prove).answer()
+    return _Least(Query(claim, variable), prove).answer()
 
 
-def greatest(claim: Claim, variable: Term, *, prove: bool = True) -> Threshold:
-    """The last integer within the assumptions at which the claim holds. The arguments are as in `least`."""
-    return _Greatest(claim, variable, prove).answer()
+def greatest(claim: Claim, variable: Term, *, prove: bool = True) -> IntegerThreshold:
+    """The last integer within the assumptions at which the claim holds."""
+    return _Greatest(Query(claim, variable), prove).answer()
 
 
 class _Missed(Exception):
-    """An attempt at a proof has shown the survey a point that it had missed."""
+    """An attempt at a proof has shown the scan a point that it had missed."""
 
 
-class _Search:
+class _ThresholdSearch:
     """Both questions ask for the last point of some kind, and a proof that no other follows."""
 
     sought: tuple[State, ...]
 
-    def __init__(self, claim: Claim, variable: Term, prove: bool) -> None:
+    def __init__(self, query: Query, prove: bool) -> None:
+        claim, variable = query
         if variable.type.result is not INT:
             raise InputError(f"{variable.name} must be an integer variable")
         constrained = free_variables(*claim.assumptions)
         if loose := [v.name for v in claim.variables if v is not variable and v not in constrained]:
             hint = f"give one, as in --set {loose[0]}=1, or assume a range on which the claim is to hold"
             raise InputError(f"there is no value for {', '.join(loose)}", hint=hint)
-        self.claim, self.variable, self.name, self.prove = claim, variable, variable.name, prove
-        self.has_other_variables = claim.variables != [variable]
-        self.survey = Survey(claim, variable, self.sought.__contains__)
+        self.query, self.name, self.prove = query, variable.name, prove
+        self.blank = IntegerThreshold(query, is_least=isinstance(self, _Least))
+        self.scan = Scan(query, self.sought)
 
-    def answer(self) -> Threshold:
-        found = self._answer_within_reach()
-        if found.verdict == "open" and (reason := self._why_none_serves()):
-            return Threshold(None, "refuted", reason=reason)
-        return found
-
-    def _why_none_serves(self) -> str:
-        states = self.survey.states
-        failing = [point for point in states if states[point] in (State.FAILS, State.UNDEFINED)]
-        if not (self.prove and failing and self.has_other_variables):
-            return ""
+    def answer(self) -> IntegerThreshold:
+        found, states = self._answer_within_reach(), self.scan.states
+        failing = [point for point in states if states[point] in _FAILING]
+        if found.verdict != "open" or not (self.prove and failing and self.query.has_other_variables):
+            return found
         point = self._counterexample(min(failing, key=abs))
         tried = [Fraction(value) for value in sorted(states, key=abs) if states[value] is not State.OUTSIDE]
-        return why_none_serves(self.claim, self.variable, point, tried[:_TRIED]) if point else ""
+        family = failures.fails_everywhere(self.query, point, tried[:_TRIED]) if point else None
+        return self.no_value(family_text(self.query, family), family) if family else found
 
     def _counterexample(self, value: int) -> Point | None:
-        for thorough in (False, True):
-            findings = refute(self.placed(value), thorough)
-            if witness := findings.refutation or findings.undefined:
-                return numbers_of(witness)
-        return None
+        found = look_for_fault(self.query.at(value))
+        return numbers_of(found.witness) if found else None
 
-    def _answer_within_reach(self) -> Threshold:
+    def _answer_within_reach(self) -> IntegerThreshold:
         for _ in range(_ROUNDS):
             try:
-                return self._attempt()
+                if inside := [
+                    stretch for stretch in self.scan.stretches if stretch.state is not State.OUTSIDE
+                ]:
+                    return self.conclude(inside)
+                if empty := self.is_empty(None, None):
+                    return self.no_value(f"no integer {self.name} satisfies the assumptions", empty)
+                return self.no_value(f"no {self.name} that satisfies the assumptions was found")
             except _Missed:
-                self.survey.settle()
-        reason = f"each attempt at a proof found a later change, so there may be no such {self.name}"
-        return Threshold(None, "open", reason=reason)
+                self.scan.settle()
+        return self.no_value(
+            f"each attempt at a proof found a later change, so there may be no such {self.name}"
+        )
 
-    def _attempt(self) -> Threshold:
-        inside = [run for run in self.survey.runs if run.state is not State.OUTSIDE]
-        if inside:
-            return self.conclude(inside)
-        if self.is_empty(None, None):
-            return Threshold(None, "vacuous", reason=f"no integer {self.name} satisfies the assumptions")
-        return Threshold(None, "open", reason=f"no {self.name} that satisfies the assumptions was found")
-
-    def conclude(self, inside: list[Run]) -> Threshold:
+    def conclude(self, inside: list[Stretch]) -> IntegerThreshold:
         raise NotImplementedError
 
-    def holds_on(self, low: int | None, high: int | None) -> bool:
-        return self.prove and self._heed(prove_range(self.claim, self.variable, low, high), State.FAILS)
+    def holds_on(self, low: int | None, high: int | None) -> Evidence:
+        return self._heed(prove_range(self.query, low, high), State.FAILS) if self.prove else None
 
-    def fails_on(self, low: int | None, high: int | None) -> bool:
-        return self.prove and self._heed(never_holds(self.claim, self.variable, low, high), State.HOLDS)
+    def fails_on(self, low: int | None, high: int | None) -> Evidence:
+        return self._heed(failures.fails_on(self.query, low, high), State.HOLDS) if self.prove else None
 
-    def is_empty(self, low: int | None, high: int | None) -> bool:
-        nothing = Claim(self.claim.assumptions, FALSE)
-        return self.prove and self._heed(prove_range(nothing, self.variable, low, high), None)
+    def is_empty(self, low: int | None, high: int | None) -> Evidence:
+        return self._heed(prove_range(self.query.contradiction, low, high), None) if self.prove else None
 
-    def _heed(self, outcome: Outcome, shown: State | None) -> bool:
-        """Whether the range is proved. A counterexample goes to the survey."""
-        if outcome.witness and (text := outcome.witness.values.get(self.name, "")).lstrip("-").isdigit():
-            point, before = int(text), self.survey.states.get(int(text))
-            if shown is State.FAILS and outcome.verdict == "undefined":
+    def fails(self, claim: Claim) -> Evidence:
+        return failures.fails(claim) if self.prove else None
+
+    def _heed(self, found: Evidence, shown: State | None) -> Evidence:
+        """A counterexample is no evidence for the range, and goes to the scan."""
+        if not isinstance(found, Counterexample):
+            return found
+        if (text := found.witness.values.get(self.name, "")).lstrip("-").isdigit():
+            point, before = int(text), self.scan.states.get(int(text))
+            if shown is State.FAILS and found.witness.undefined_part:
                 shown = State.UNDEFINED
-            state = self.survey.states[point] = shown or self.survey.state(point)
+            state = self.scan.states[point] = shown or self.scan.state(point)
             if state is not before:
                 raise _Missed
-        return outcome.verdict in ("proved", "vacuous")
+        return None
 
     def resolve_tie(self, point: int) -> None:
         """Evaluation cannot tell some exact ties, which algebra can."""
-        if self.prove and self.survey.state(point) is State.UNKNOWN:
-            placed = at(self.claim, {self.variable: num(point)})
-            state = State.HOLDS if holds_at(placed) else State.FAILS if fails_at(placed) else None
-            if state:
-                self.survey.states[point] = state
+        if self.prove and self.scan.state(point) is State.UNKNOWN:
+            placed = self.query.at(point)
+            holds = search(Claim((), all_of([*placed.assumptions, placed.goal])))
+            if holds or failures.fails(placed):
+                self.scan.states[point] = State.HOLDS if holds else State.FAILS
                 raise _Missed
 
-    def islands(self, states: tuple[State, ...], before: int) -> tuple[tuple[int | None, int], ...]:
-        if sum(run.state in states for run in self.survey.runs) > _FEW_RUNS:
-            # It oscillates, so two points that agree say nothing of those between them.
-            self.survey.visit(range(before - _SCANNED, before))
-            return tuple(
-                (run.first, run.last)
-                for run in self.survey.runs
-                if run.state in states and before - _SCANNED < run.first and run.last < before
-            )[-MAX_ISLANDS:]
-        runs = [run for run in self.survey.runs if run.state in states and run.last < before]
-        return tuple(
-            (None if self.survey.is_endless(run.first) else run.first, run.last)
-            for run in runs
-            if not self.survey.is_endless(run.last)
-        )
-
-    def with_verdict(self, found: Threshold, *needed: tuple[bool, str]) -> Threshold:
-        """`needed` pairs each part of the proof's success with what it says."""
-        missing = " or that ".join(statement for proved, statement in needed if not proved)
-        if missing:
-            return replace(found, verdict="open", reason=f"it is not proved that {missing}")
-        return replace(found, verdict="proved")
+    def with_evidence(
+        self, found: IntegerThreshold, holding: str, extreme: str, *more: Evidence
+    ) -> IntegerThreshold:
+        """The texts say what `holds` and `is_extreme` assert."""
+        assert found.value is not None
+        allowed = self.fails(self.query.contradiction.at(found.value))
+        found = replace(found, evidence=(allowed, *more))
+        missing = " or that ".join([holding] * (not found.holds) + [extreme] * (not found.is_extreme))
+        return replace(found, reason=missing and f"it is not proved that {missing}")
 
     def is_where_the_search_stopped(self, holding: int, failing: int | None, later: int) -> bool:
         """Whether the change between two neighbours may only be the end of what the search can see.
 
-        The survey takes a point that it cannot evaluate for one that is not sought. `later` may be one.
+        The scan takes a point that it cannot evaluate for one that is not sought. `later` may be one.
         """
-        if all(self.survey.state(point) is State.UNKNOWN for point in (later, later + 1)):
+        if all(self.scan.state(point) is State.UNKNOWN for point in (later, later + 1)):
             return True
-        if failing is None or not self.has_other_variables:
+        if failing is None or not self.query.has_other_variables:
             return False
-        point = self._counterexample(failing)
-        return not is_settled(self.claim, self.variable, Fraction(holding), point)
+        return not is_settled(self.query, Fraction(holding), self._counterexample(failing))
 
-    def out_of_reach(self) -> Threshold:
-        reason = (
-            f"the search reached its limits before the claim changed, so there may be no such {self.name}"
-        )
-        return Threshold(None, "open", reason=reason)
+    def no_value(self, reason: str, *disproof: Evidence) -> IntegerThreshold:
+        return replace(self.blank, reason=reason, disproof=disproof)
 
-    def there_is_none(self, proved: bool, statement: str) -> Threshold:
-        if proved:
-            return Threshold(None, "refuted", reason=statement)
-        if self.survey.runs[-1].state is State.UNKNOWN:
+    def out_of_reach(self) -> IntegerThreshold:
+        limits = "the search reached its limits before the claim changed"
+        return self.no_value(f"{limits}, so there may be no such {self.name}")
+
+    def there_is_none(self, statement: str, *disproof: Evidence) -> IntegerThreshold:
+        if disproof and all(disproof):
+            return self.no_value(statement, *disproof)
+        if self.scan.stretches[-1].state is State.UNKNOWN:
             return self.out_of_reach()
-        reach = f"as far as the search can see, which is to 10^{self.survey.horizon_digits}"
-        return Threshold(None, "open", reason=f"{reach}, {statement}; that is not proved")
+        reach = f"as far as the search can see, which is to 10^{self.scan.horizon_digits}"
+        return self.no_value(f"{reach}, {statement}; that is not proved")
 
-    def placed(self, point: int) -> Claim:
-        return at(self.claim, {self.variable: num(point)})
-
-    def start_of_end(self, states: tuple[State, ...]) -> int | None:
-        """From where on every point seen is in one of these states. None if all are."""
-        others = [run.last for run in self.survey.runs if run.state not in states]
-        return others[-1] + 1 if others else None
+    def never_changes(self, holds: bool) -> IntegerThreshold:
+        """There is no threshold if the claim holds, or fails, for good, and the assumptions set no end."""
+        word, states = ("holds", (State.HOLDS,)) if holds else ("fails", _FAILING)
+        start = self.scan.start_of_end(*states, State.OUTSIDE)
+        if start is not None and self.scan.is_endless(start):
+            return self.there_is_none(f"the claim {word} for ever larger {self.name}")
+        tail = self.holds_on(start, None) if holds else self.fails_on(start, None)
+        endless = tail and self.allows(self.scan.start_of_end(*set(State) - {State.OUTSIDE}), None)
+        found = self.there_is_none(f"the claim {word} {self.from_on(start)}", tail, endless)
+        return (
+            found if holds or start is None else replace(found, islands=self.scan.islands(start, State.HOLDS))
+        )
 
     def from_on(self, start: int | None) -> str:
         return f"for every {self.name}" + ("" if start is None else f" >= {start}")
 
-    @property
-    def is_unbounded(self) -> bool:
-        """Whether the assumptions are proved to allow every integer from some point on."""
-        return self.allows(self.start_of_end(tuple(s for s in State if s is not State.OUTSIDE)), None)
-
-    def allows(self, low: int | None, high: int | None) -> bool:
-        """Whether the assumptions are proved to allow every integer of the range."""
-        own = [a for a in self.claim.assumptions if self.variable in a.free]
-        others = tuple(a for a in self.claim.assumptions if a not in own)
-        outcome = prove_range(Claim(others, all_of(own)), self.variable, low, high) if own else None
-        return outcome is None or outcome.verdict == "proved"
+    def allows(self, low: int | None, high: int | None) -> Evidence:
+        """That the assumptions allow every integer of the range."""
+        claim, variable = self.query
+        own = [a for a in claim.assumptions if variable in a.free]
+        others = tuple(a for a in claim.assumptions if a not in own)
+        found = prove_range(Query(Claim(others, all_of(own)), variable), low, high)
+        return None if isinstance(found, Counterexample) else found
 
 
-class _Least(_Search):
-    sought = (State.FAILS, State.UNDEFINED)
+class _Least(_ThresholdSearch):
+    sought = _FAILING
 
-    def conclude(self, inside: list[Run]) -> Threshold:
-        last = self.survey.last
-        if last is not None and self.survey.is_endless(last):
-            return self._never_settles()
-        later = [run for run in inside if last is None or run.first > last]
+    def conclude(self, inside: list[Stretch]) -> IntegerThreshold:
+        last = self.scan.last
+        if last is not None and self.scan.is_endless(last):
+            return self.never_changes(holds=False)
+        later = [stretch for stretch in inside if last is None or stretch.first > last]
         if last is not None and not later:
-            proved = self.prove and fails_at(self.placed(last)) and self.is_empty(last + 1, None)
-            return self.there_is_none(
-                proved, f"the claim fails at {self.name} = {last}, the last one allowed"
-            )
+            failure = self.fails(self.query.at(last))
+            statement = f"the claim fails at {self.name} = {last}, the last one allowed"
+            return self.there_is_none(statement, failure, failure and self.is_empty(last + 1, None))
         value = later[0].first
-        if value < 0 and self.survey.is_endless(value):
-            # An assumption may still set a least value, beyond the survey's sight.
-            proved = self.holds_on(None, None) and self.allows(None, value)
-            return self.there_is_none(proved, f"the claim holds {self.from_on(None)}")
+        if value < 0 and self.scan.is_endless(value):
+            # An assumption may still set a least value, beyond the scan's sight.
+            holds = self.holds_on(None, None)
+            return self.there_is_none(
+                f"the claim holds {self.from_on(None)}", holds, holds and self.allows(None, value)
+            )
         self.resolve_tie(value)
-        undefined = last is not None and self.survey.states[last] is State.UNDEFINED
-        found = Threshold(value, "open", last, undefined, self.islands((State.HOLDS,), value))
-        gap_start = None if last is None else last + 1
+        undefined = last is not None and self.scan.states[last] is State.UNDEFINED
+        found = IntegerThreshold(
+            self.query, True, value, last, undefined, self.scan.islands(value, State.HOLDS)
+        )
         holds = self.holds_on(value, None)
         if not holds and self.is_where_the_search_stopped(value, last, value):
             return self.out_of_reach()
-        return self.with_verdict(
-            found,
-            (holds, f"the claim holds {self.from_on(value)}"),
-            (
-                self.prove
-                and self.survey.states[value] is State.HOLDS
-                and (last is None or fails_at(self.placed(last)))
-                and (gap_start == value or self.is_empty(gap_start, value - 1)),
-                f"no smaller {self.name} will do",
-            ),
-        )
-
-    def _never_settles(self) -> Threshold:
-        start = self.start_of_end((*self.sought, State.OUTSIDE))
-        if start is not None and self.survey.is_endless(start):
-            return self.there_is_none(False, f"the claim fails for ever larger {self.name}")
-        proved = self.fails_on(start, None) and self.is_unbounded
-        found = self.there_is_none(proved, f"the claim fails {self.from_on(start)}")
-        return replace(found, islands=() if start is None else self.islands((State.HOLDS,), start))
+        failure = None if last is None else self.fails(self.query.at(last))
+        gap = None if last == value - 1 else self.is_empty(None if last is None else last + 1, value - 1)
+        texts = f"the claim holds {self.from_on(value)}", f"no smaller {self.name} will do"
+        return self.with_evidence(found, *texts, holds, failure, gap)
 
 
-class _Greatest(_Search):
+class _Greatest(_ThresholdSearch):
     sought = (State.HOLDS,)
 
-    def conclude(self, inside: list[Run]) -> Threshold:
-        value = self.survey.last
+    def conclude(self, inside: list[Stretch]) -> IntegerThreshold:
+        value = self.scan.last
         if value is None:
-            for run in [run for run in inside if run.state is State.UNKNOWN and run.first == run.last][-2:]:
-                self.resolve_tie(run.first)
-            return self.there_is_none(self.fails_on(None, None), f"the claim fails {self.from_on(None)}")
-        if self.survey.is_endless(value):
-            start = self.start_of_end((State.HOLDS, State.OUTSIDE))
-            if start is not None and self.survey.is_endless(start):
-                return self.there_is_none(False, f"the claim holds for ever larger {self.name}")
-            proved = self.holds_on(start, None) and self.is_unbounded
-            return self.there_is_none(proved, f"the claim holds {self.from_on(start)}")
-        following = next((run for run in inside if run.first > value), None)
-        found = Threshold(value, "open", islands=self.islands((State.FAILS, State.UNDEFINED), value))
-        if following:
+            for stretch in [s for s in inside if s.state is State.UNKNOWN and s.first == s.last][-2:]:
+                self.resolve_tie(stretch.first)
+            return self.there_is_none(f"the claim fails {self.from_on(None)}", self.fails_on(None, None))
+        if self.scan.is_endless(value):
+            return self.never_changes(holds=True)
+        found = replace(self.blank, value=value, islands=self.scan.islands(value, *_FAILING))
+        if following := next((stretch for stretch in inside if stretch.first > value), None):
             self.resolve_tie(following.first)
             undefined = following.state is State.UNDEFINED
             found = replace(found, neighbour=following.first, undefined_at_neighbour=undefined)
-        holds, fails = self._holds_at(value), self.fails_on(value + 1, None)
-        if not (holds and fails) and self.is_where_the_search_stopped(
-            value, None if holds else found.neighbour, value + 1
-        ):
+        is_closed = self.prove and not self.query.has_other_variables
+        holds = search(self.query.at(value)) if is_closed else self.holds_on(value, value)
+        fails, failing = self.fails_on(value + 1, None), None if holds else found.neighbour
+        if not (holds and fails) and self.is_where_the_search_stopped(value, failing, value + 1):
             return self.out_of_reach()
-        return self.with_verdict(
-            found,
-            (holds, f"the claim holds at {self.name} = {value}"),
-            (fails, f"the claim fails {self.from_on(value + 1)}"),
-        )
-
-    def _holds_at(self, value: int) -> bool:
-        if not self.has_other_variables:
-            return self.prove and holds_at(self.placed(value))
-        return self.holds_on(value, value)
+        texts = f"the claim holds at {self.name} = {value}", f"the claim fails {self.from_on(value + 1)}"
+        return self.with_evidence(found, *texts, holds, fails)

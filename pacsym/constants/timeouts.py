@@ -10,10 +10,12 @@ from operator import call
 from typing import Any, TypeVar
 
 from pacsym.checker.pool import GaveUp, in_order
+from pacsym.constants.solutions import Solution
 from pacsym.errors import InputError
 from pacsym.language.lemmas import library_lemmas
 
 Found = TypeVar("Found")
+Solved = TypeVar("Solved", bound=Solution)
 
 
 def search_each(seconds: float, searches: Sequence[Callable[..., Found]], nothing: Found) -> list[Found]:
@@ -31,3 +33,8 @@ def search_each(seconds: float, searches: Sequence[Callable[..., Found]], nothin
         found: Any = nothing if isinstance(answer, GaveUp) else answer
         answers[number] = replace(found, reason=f"no proof: {answers[number].reason}")
     return answers
+
+
+def search_within(seconds: float, search: Callable[..., Solved], nothing: Solved) -> Solved:
+    """The search takes the claim and the unknown of the query that `nothing` leaves unanswered."""
+    return search_each(seconds, [partial(search, *nothing.query)], nothing)[0]

@@ -5,14 +5,24 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from pacsym.constants.numbers import exact_text, exact_value
+from pacsym.constants.numbers import digits_text, exact_text, exact_value, setting_text
+from pacsym.language.shadowing import apart_from
 from pacsym.notation.text import to_text
 from pacsym.terms.term import Term, fraction_text
 
 if TYPE_CHECKING:
-    from pacsym.constants.best import Bracket
-    from pacsym.constants.derive import Derived
-    from pacsym.constants.thresholds import Threshold
+    from pacsym.constants.posing.query import Query
+    from pacsym.constants.slack import MeasuredLine, Slack
+    from pacsym.constants.solutions import (
+        BestConstant,
+        CounterexampleFamily,
+        DerivedBound,
+        IntegerThreshold,
+        Island,
+        Solution,
+    )
+
+_WIDEST = 70
 
 
 def aligned(rows: Sequence[Sequence[str]], sides: str) -> list[str]:
@@ -21,7 +31,14 @@ def aligned(rows: Sequence[Sequence[str]], sides: str) -> list[str]:
     return ["  ".join(map("{:{}{}}".format, row, sides, widths)).rstrip() for row in rows]
 
 
-def threshold_json(found: Threshold) -> dict[str, Any]:
+def family_text(query: Query, family: CounterexampleFamily) -> str:
+    values = sorted(
+        f"{x.name} = {to_text(apart_from(query.claim.variables, v))}" for x, v in family.point.items()
+    )
+    return f"the claim fails for every {query.unknown.name}, at {', '.join(values)}"
+
+
+def threshold_json(found: IntegerThreshold) -> dict[str, Any]:
     islands = [list(island) for island in found.islands]
     fields = {
         "value": found.value,
@@ -32,31 +49,31 @@ def threshold_json(found: Threshold) -> dict[str, Any]:
     return fields | ({"reason": found.reason} if found.reason else {})
 
 
-def threshold_lines(found: Threshold, command: str, name: str) -> list[str]:
-    """`command` is least or greatest."""
-    if found.value is None:
-        head = (
-            f"no {command} {name} was found" if found.verdict == "open" else f"there is no {command} {name}"
-        )
-        lines = [f"{head}  ({found.verdict})", found.reason]
-    else:
-        lines = [f"{name} = {found.value}  ({found.verdict})", found.reason or _proof(found, command, name)]
-    if found.islands:
-        spans = ", ".join(_span(name, *island) for island in found.islands)
-        if command == "least":
-            lines.append(island_text(name, found.islands))
-        else:
-            lines.append(f"it does not hold at every smaller {name}: it fails {spans}")
-    return [lines[0], *(f"  {line}" for line in lines[1:])]
+def threshold_lines(found: IntegerThreshold) -> list[str]:
+    command, name = "least" if found.is_least else "greatest", found.query.unknown.name
+    head = f"no {command} {name} was found" if found.verdict == "open" else f"there is no {command} {name}"
+    lines = [found.reason or _proof(found, name)]
+    if found.islands and found.is_least:
+        lines.append(island_text(name, found.islands))
+    elif found.islands:
+        lines.append(f"it does not hold at every smaller {name}: it fails {_spans(name, found.islands)}")
+    return _headed(head if found.value is None else f"{name} = {found.value}", found, lines)
 
 
-def island_text(name: str, islands: Sequence[tuple[int | None, int]]) -> str:
-    spans = ", ".join(_span(name, *island) for island in islands)
-    return f"island: it also holds {spans}, and fails again afterwards"
+def _headed(head: str, found: Solution, lines: Sequence[str]) -> list[str]:
+    return [f"{head}  ({found.verdict})", *(f"  {line}" for line in lines if line)]
 
 
-def _proof(found: Threshold, command: str, name: str) -> str:
-    if command == "greatest":
+def island_text(name: str, islands: Sequence[Island]) -> str:
+    return f"island: it also holds {_spans(name, islands)}, and fails again afterwards"
+
+
+def _spans(name: str, islands: Sequence[Island]) -> str:
+    return ", ".join(_span(name, *island) for island in islands)
+
+
+def _proof(found: IntegerThreshold, name: str) -> str:
+    if not found.is_least:
         return f"it holds at {name} = {found.value}, and at no larger {name}"
     fault = "has no value" if found.undefined_at_neighbour else "fails"
     before = f"the assumptions allow no smaller {name}"
@@ -76,39 +93,34 @@ def _constant_text(constant: Term) -> str:
     return to_text(constant) if value is None else fraction_text(value)
 
 
-def bracket_json(found: Bracket) -> dict[str, Any]:
-    lower, upper = (None if end is None else exact_text(end) for end in (found.lower, found.upper))
+def bracket_json(found: BestConstant) -> dict[str, Any]:
+    bracket = found.bracket
+    lower, upper = map(exact_text, bracket) if bracket else (None, None)
     fields: dict[str, Any] = {"lower": lower, "upper": upper, "verdict": found.verdict}
-    if lower is not None:
-        fields |= {"holds_at": "lower" if found.largest else "upper", "witness": found.witness}
-        fields["is_best"] = found.is_best
-    if found.refuted_at is not None:
-        fields["witness"] = found.witness
+    fields |= {"holds_at": "lower" if found.largest else "upper"} if bracket else {}
+    fields |= {"witness": found.witness.values} if found.witness else {}
+    fields |= {"is_best": found.is_best} if bracket else {}
     if exact := found.closed_form:
         fields |= {"closed_form": _constant_text(exact.value), "attained": exact.attained}
-    single = {
-        "proved_at": found.proved_at,
-        "refuted_at": found.refuted_at,
-        "also_fails_at": found.also_fails_at,
-    }
+    single = {} if bracket else {"proved_at": found.proved_at, "refuted_at": found.refuted_at}
+    single["also_fails_at"] = found.also_fails_at
     fields |= {key: exact_text(value) for key, value in single.items() if value is not None}
     return fields | ({"reason": found.reason} if found.reason else {})
 
 
-def bracket_lines(found: Bracket, name: str) -> list[str]:
+def bracket_lines(found: BestConstant) -> list[str]:
     kind, better = ("largest", "larger") if found.largest else ("smallest", "smaller")
-    good, bad = found.proved_at, found.refuted_at
+    name, good, bad = found.query.unknown.name, found.proved_at, found.refuted_at
     head = f"no best {name} was found" if found.verdict == "open" else f"there is no best {name}"
-    if found.lower is not None and found.upper is not None:
-        good, bad = (found.lower, found.upper) if found.largest else (found.upper, found.lower)
-        ends = f"{exact_text(found.lower)} and {exact_text(found.upper)}"
+    if found.bracket:
+        ends = " and ".join(map(exact_text, found.bracket))
         head = f"the claim {'stops' if found.largest else 'starts'} holding between {name} = {ends}"
         if found.is_best:
             head = f"the {kind} {name} is between {ends}"
     lines = [] if good is None else [f"proved at {name} = {exact_text(good)}"]
-    if bad is not None:
-        point = ", ".join(f"{variable} = {value}" for variable, value in found.witness.items())
-        fault = "undefined" if found.undefined else "refuted"
+    if bad is not None and found.witness:
+        point = ", ".join(f"{variable} = {value}" for variable, value in found.witness.values.items())
+        fault = "undefined" if found.witness.undefined_part else "refuted"
         lines.append(f"{fault} at {name} = {exact_text(bad)}" + (f", by {point}" if point else ""))
     if exact := found.closed_form:
         value, side = _constant_text(exact.value), "below" if found.largest else "above"
@@ -117,21 +129,66 @@ def bracket_lines(found: Bracket, name: str) -> list[str]:
     if found.also_fails_at is not None:
         other = exact_text(found.also_fails_at)
         lines.append(f"it also fails at {name} = {other}; an assumption on {name} picks that side")
-    lines += [found.reason] * bool(found.reason)
+    lines.append(found.reason)
     if found.verdict == "proved" and not found.is_best:
         lines.append(f"it is not proved that every {better} {name} fails, so this may not be the {kind}")
-    return [f"{head}  ({found.verdict})", *(f"  {x}" for x in lines)]
+    return _headed(head, found, lines)
 
 
-def derived_json(found: Derived) -> dict[str, Any]:
+def derived_json(found: DerivedBound) -> dict[str, Any]:
     extras = {"suggestion": [to_text(hypothesis) for hypothesis in found.suggestion], "reason": found.reason}
     fields = {"bound": found.bound and to_text(found.bound), "verdict": found.verdict}
     return fields | {key: value for key, value in extras.items() if value}
 
 
-def derived_lines(found: Derived, name: str) -> list[str]:
+def derived_lines(found: DerivedBound) -> list[str]:
+    name = found.query.unknown.name
     head = f"{name} >= {to_text(found.bound)}" if found.bound else f"no bound on {name} was found"
     reason = found.reason
     if found.suggestion:
         reason = "it is proved once you also assume " + " and ".join(map(to_text, found.suggestion))
-    return [f"{head}  ({found.verdict})", *[f"  {reason}"] * bool(reason)]
+    return _headed(head, found, [reason])
+
+
+def shown(term: Term | None) -> str | None:
+    return digits_text(term) if term else None
+
+
+def slack_json(found: Slack) -> dict[str, Any]:
+    chains = [
+        [
+            {"sign": line.sign or None, "text": to_text(line.written), "value": shown(line.value)}
+            | {"gap": shown(line.gap), "factor": shown(line.factor), "fault": line.fault or None}
+            for line in chain
+        ]
+        for chain in found.chains
+    ]
+    values = {name: setting_text(value) for name, value in found.values.items()}
+    unchecked = [*map(to_text, found.unchecked)]
+    return {"name": found.name, "set": values, "chains": chains, "unchecked": unchecked}
+
+
+def slack_title(found: Slack) -> str:
+    values = ", ".join(f"{name} = {setting_text(value)}" for name, value in found.values.items())
+    return f"{found.name} at {values}" if values else found.name
+
+
+def label(line: MeasuredLine) -> str:
+    text = to_text(line.written)
+    return f"{line.sign:2} {text if len(text) <= _WIDEST else text[: _WIDEST - 3] + '...'}"
+
+
+def slack_lines(found: Slack) -> list[str]:
+    rows, loosest = [("", "value", "factor lost", "gap", "")], found.loosest
+    for number, chain in enumerate(found.chains):
+        rows += [("",) * 5] * bool(number)
+        for line in chain:
+            remark = line.fault or ("<- the loosest step" if line is loosest else "")
+            factor, gap = (shown(term) or "" for term in (line.factor, line.gap))
+            rows.append((label(line), shown(line.value) or "-", factor, gap, remark))
+    lines = [slack_title(found), *(f"  {line}".rstrip() for line in aligned(rows, "<<<<<"))]
+    if any(line.value is None and not line.fault for chain in found.chains for line in chain):
+        lines.append("  - stands for a line that these values do not determine, or that is out of reach")
+    if found.unchecked:
+        lines.append(f"  assumptions that these values do not settle: {len(found.unchecked)}")
+    return lines

@@ -9,6 +9,7 @@ from pacsym.bounds.evaluation import formula_of, work_out
 from pacsym.constants import thresholds
 from pacsym.constants.best import best
 from pacsym.constants.numbers import integer_value
+from pacsym.constants.posing.query import Query
 from pacsym.constants.posing.reading import read_claim, read_settings, variable_named, with_values
 from pacsym.numeric.exact import enclose
 from pacsym.terms.claim import Claim
@@ -39,7 +40,7 @@ _ERRORS = ["0 < eps2 < 1/2", "eps1 = 3*eps2^2 - 2*eps2^3", "eps1/3 <= beta1 <= e
 def question(variable, claim, assume=(), values=None, sort="int", integers="", define=()):
     sorts = {**dict.fromkeys(integers.split(), "int"), variable: sort}
     placed = with_values(read_claim(claim, assume, sorts, define), settings(values or {}))
-    return placed, variable_named(variable, placed)
+    return Query(placed, variable_named(variable, placed))
 
 
 def settings(values):
@@ -72,10 +73,10 @@ def reproduce(row):
         return *[integer_value(claim.goal.args[1])] * 2, None
     if kind in _BEST:
         found = best(*question("c", *_BEST[kind], values, "real"), 21)
-        return found.lower, found.upper, found.verdict
+        return *found.bracket, found.verdict
     assume = [*_ERRORS, f"err >= eps1 - 2*({values['tau']})"]
     found = best(*question("c", _DISAGREEMENT, assume, sort="real"), 3)
-    return found.lower, found.lower, found.verdict
+    return found.bracket[0], found.bracket[0], found.verdict
 
 
 def agrees(row, low, high):

@@ -37,12 +37,9 @@ def best_of(claim, *assume, digits=6):
 )
 def test_bracket_and_closed_form(claim, assume, value, largest, attained):
     found = best_of(claim, *assume)
-    assert (found.verdict, found.largest, found.upper - found.lower) == (
-        "proved",
-        largest,
-        Fraction(1, 10**6),
-    )
-    assert float(found.lower) <= value <= float(found.upper)
+    lower, upper = found.bracket
+    assert (found.verdict, found.largest, upper - lower) == ("proved", largest, Fraction(1, 10**6))
+    assert float(lower) <= value <= float(upper)
     assert abs(float(estimate(found.closed_form.value)) - value) < 1e-15
     assert found.closed_form.attained == attained
 
@@ -57,35 +54,36 @@ def test_the_witness_refutes_its_end():
     found = best_of("log(1 + x) <= c*sqrt(x)", "x >= 0", digits=12)
     with mpmath.workdps(50):
         x, lower = (
-            mpmath.mpf(q.numerator) / q.denominator for q in (Fraction(found.witness["x"]), found.lower)
+            mpmath.mpf(q.numerator) / q.denominator
+            for q in (Fraction(found.witness.values["x"]), found.bracket[0])
         )
         assert mpmath.log(1 + x) > lower * mpmath.sqrt(x)
-    assert (found.verdict, found.upper - found.lower) == ("proved", Fraction(1, 10**12))
+    assert (found.verdict, found.proved_at - found.refuted_at) == ("proved", Fraction(1, 10**12))
 
 
 def test_a_small_constant_keeps_its_digits():
     found = best_of("1e9*c*x <= exp(x)", "x >= 0", digits=4)
-    assert (found.lower, found.upper) == (Fraction("2.718e-9"), Fraction("2.719e-9"))
+    assert found.bracket == (Fraction("2.718e-9"), Fraction("2.719e-9"))
 
 
 def test_the_other_side_is_mentioned():
     found = best_of("x^2 + c*x + 1 >= 0")
-    assert (found.lower, found.largest) == (2, True)
+    assert (found.proved_at, found.largest) == (2, True)
     assert found.also_fails_at < -2
-    assert best_of("x^2 + c*x + 1 >= 0", "c <= 0").upper == -2
+    assert best_of("x^2 + c*x + 1 >= 0", "c <= 0").proved_at == -2
 
 
 @pytest.mark.parametrize(("claim", "is_best"), [("c^2 >= 2", False), ("log(c) >= 3/7", True)])
 def test_a_constant_is_called_the_smallest_only_if_no_island_lies_below(claim, is_best):
     found = best_of(claim)
     assert (found.verdict, found.is_best) == ("proved", is_best)
-    assert ("smallest" in bracket_lines(found, "c")[0]) == is_best
+    assert ("smallest" in bracket_lines(found)[0]) == is_best
 
 
 @pytest.mark.parametrize(("claim", "verdict"), [("x^2 + c^2 >= 0", "refuted"), ("x^2 <= c", "refuted")])
 def test_there_may_be_no_best_constant(claim, verdict):
     found = best_of(claim)
-    assert (found.lower, found.upper, found.verdict) == (None, None, verdict)
+    assert (found.bracket, found.verdict) == (None, verdict)
 
 
 @pytest.mark.parametrize(
@@ -97,7 +95,7 @@ def test_there_may_be_no_best_constant(claim, verdict):
     ],
 )
 def test_slow_growth_gives_no_constant(claim, assume, where):
-    assert bracket_lines(best_of(claim, assume), "c") == [
+    assert bracket_lines(best_of(claim, assume)) == [
         "there is no best c  (refuted)",
         f"  the claim fails for every c, at {where}",
     ]
@@ -105,12 +103,12 @@ def test_slow_growth_gives_no_constant(claim, assume, where):
 
 def test_the_limit_of_the_search_is_no_answer_when_nothing_is_proved():
     found = best(*question("c", "log(x) >= c", ["0 < x < 1"], sort="real"), digits=1, prove=False)
-    assert found.verdict == "open" and not any(map(str.isdigit, "".join(bracket_lines(found, "c"))))
+    assert found.verdict == "open" and not any(map(str.isdigit, "".join(bracket_lines(found))))
 
 
 def test_without_a_proof_only_the_refuted_end_is_given():
     found = best(*question("c", "x*(1 - x) <= c", sort="real"), prove=False)
-    assert (found.upper, found.verdict, found.closed_form) == (None, "open", None)
+    assert (found.bracket, found.verdict, found.closed_form) == (None, "open", None)
     assert found.refuted_at == Fraction("0.249999")
 
 
@@ -134,7 +132,7 @@ def test_a_derived_bound_is_a_theorem_that_checks(claim, assume, bound):
     asked = question("m", claim, assume)
     found = derive(*asked)
     assert (to_text(found.bound), found.verdict) == (bound, "proved")
-    document = parse_document(theorem_text(*asked, found, "size"), Path("size.deriv"))
+    document = parse_document(theorem_text(found, "size"), Path("size.deriv"))
     assert [result.verdict for result in check_documents([document], Settings(jobs=1))] == ["proved"]
 
 

@@ -8,9 +8,11 @@ import pytest
 import sympy
 
 import pacsym as api
-from pacsym.constants.thresholds import Threshold
-from pacsym.constants.timeouts import search_each
+from pacsym.constants.posing.query import Query
+from pacsym.constants.solutions import IntegerThreshold
+from pacsym.constants.timeouts import search_within
 from pacsym.files import shipped_derivations
+from tests.constants.reference import question
 
 SAUER = shipped_derivations() / "haddad" / "sauer.deriv"
 FINITE = ["--set", "H=1000", "--set", "delta=1/20"]
@@ -173,13 +175,13 @@ def test_slack_gives_factors_and_finds_a_false_step(pacsym):
     assert (ran.code, "the step is false here" in ran.out) == (1, True)
 
 
-def slow_search(prove=True):
+def slow_search(*query, prove=True):
     time.sleep(60 * prove)
-    return Threshold(7, "open")
+    return IntegerThreshold(Query(*query), True, 7)
 
 
 def test_a_search_that_runs_out_of_time_still_gives_its_value():
-    (found,) = search_each(1, [slow_search], Threshold(None, "open"))
+    found = search_within(1, slow_search, IntegerThreshold(question("m", "m >= 7"), True))
     assert (found.value, found.verdict, found.reason) == (7, "open", "no proof: stopped after 1 s")
 
 

@@ -5,9 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pacsym.checker.verdicts import Outcome
-from pacsym.constants.guessing.binomial_sums import sauer_estimate
-from pacsym.constants.proving import ranges as tails
+from pacsym.constants.guessing.binomial_sums import estimated_sum
+from pacsym.constants.proving import ranges
 from pacsym.constants.proving.certificates import by_lemma
 from pacsym.constants.thresholds import greatest, least
 from pacsym.errors import InputError
@@ -103,16 +102,16 @@ def test_ties_large_answers_and_rough_claims(search, claim, assume, value):
     assert (found.value, found.verdict) == (value, "proved")
 
 
-def test_a_long_sauer_sum_agrees_with_integers():
+def test_a_long_binomial_sum_agrees_with_integers():
     found = ask(greatest, "2^m <= sum(binomial(m, i), i, 0, 60)^2", "m >= 0")
     holds = [m for m in range(700) if 2**m <= sum(math.comb(m, i) for i in range(61)) ** 2]
     assert (found.value, found.verdict) == (holds[-1], "proved")
 
 
 @pytest.mark.parametrize("n", [0, 50, 51, 150, 151, 10**6])
-def test_the_estimate_of_a_sauer_sum(n):
+def test_the_estimate_of_a_binomial_sum(n):
     exact = sum(math.comb(n, i) for i in range(51))
-    assert all(abs(end / exact - 1) < 1e-30 for end in enclose(sauer_estimate(n, 50), bits=512))
+    assert all(abs(end / exact - 1) < 1e-30 for end in enclose(estimated_sum(n, 50), bits=512))
 
 
 @pytest.mark.parametrize(
@@ -137,7 +136,7 @@ def test_it_says_when_there_is_none(search, claim, assume, verdict, words):
 
 
 def test_an_unproved_tail_keeps_its_value_and_is_open(monkeypatch):
-    monkeypatch.setattr("pacsym.constants.thresholds.prove_range", lambda *_: Outcome("open"))
+    monkeypatch.setattr("pacsym.constants.thresholds.prove_range", lambda *_: None)
     found = ask(least, "2^m >= 1000")
     assert (found.value, found.verdict) == (10, "open")
     assert "every m >= 10" in found.reason
@@ -153,8 +152,8 @@ def test_an_unproved_tail_keeps_its_value_and_is_open(monkeypatch):
         ("log(log(m)) <= 10", 2),
     ],
 )
-def test_no_plan_proves_a_tail_that_is_false(claim, start):
-    assert not tails._by_plan(*question("m", claim, define=G), start, None)
+def test_no_tail_that_is_false_is_proved(claim, start):
+    assert not ranges._by_tail(question("m", claim, define=G), start, None)
 
 
 def test_a_lemma_proves_only_what_it_states():

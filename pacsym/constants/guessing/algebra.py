@@ -11,8 +11,11 @@ from typing import Any
 from pacsym.constants.numbers import exact_value, integer_value
 from pacsym.errors import InputError
 from pacsym.language.limits import MAX_DIGITS
+from pacsym.terms.core import core
+from pacsym.terms.operators import OPERATORS
 from pacsym.terms.substitution import fresh, substitute
-from pacsym.terms.term import Term, free_variables, subterms, var
+from pacsym.terms.term import Term, app, free_variables, subterms, var
+from pacsym.terms.types import REAL
 
 Expression = Any  # SymPy has no type stubs
 _MOST_DIGITS = 100
@@ -74,12 +77,19 @@ def _evaluated(expression: Expression) -> Expression:
 
 
 def tidied(term: Term) -> Term:
-    """A closed term as a person would write it, with erfc for 1 - erf."""
+    """A closed term as a person would write it."""
     import sympy
 
     algebra = Algebra(())
-    expression = sympy.expand_mul(algebra.expression(term))
-    other = sympy.expand_mul(expression.replace(sympy.erf, lambda x: 1 - sympy.erfc(x)))
+    forms = (sympy.expand_mul(algebra.expression(form)) for form in (term, _by_complements(term)))
     with suppress(InputError):
-        return algebra.term(min(expression, other, key=sympy.count_ops))
+        return algebra.term(min(forms, key=sympy.count_ops))
     return term
+
+
+def _by_complements(term: Term) -> Term:
+    """With 1 - g(x) for f(x), wherever a function g is defined as 1 - f."""
+    term = term.with_args(tuple(map(_by_complements, term.args)))
+    unary = [name for name, operator in OPERATORS.items() if operator.parameters == (REAL,)]
+    others = [app(name, *term.args) for name in unary] if term.op in unary else []
+    return next((1 - other for other in others if core(other) is core(1 - term)), term)

@@ -1,6 +1,8 @@
-"""Recognises Sauer sums, and estimates long ones quickly."""
+"""Recognises partial sums of binomial coefficients, and estimates long ones quickly."""
 
 from __future__ import annotations
+
+from itertools import accumulate
 
 from flint import arb, ctx
 
@@ -8,7 +10,7 @@ from pacsym.numeric.values import rounded
 from pacsym.terms.term import ZERO, Term, app, num
 
 
-def is_sauer_sum(term: Term) -> bool:
+def is_partial_binomial_sum(term: Term) -> bool:
     """Whether it is sum(binomial(n, i), i, 0, d), where d is a constant."""
     if term.op != "sum":
         return False
@@ -17,16 +19,12 @@ def is_sauer_sum(term: Term) -> bool:
     return is_binomial and low is ZERO and not high.free
 
 
-def sauer_estimate(n: int, d: int) -> Term:
+def estimated_sum(n: int, d: int) -> Term:
     """A closed term for the sum: exact while n is near d, and beyond that good enough to guide a search."""
     if n <= d:
         return num(2) ** n
     if n <= 3 * d:
-        total = term = 1
-        for i in range(d):
-            term = term * (n - i) // (i + 1)
-            total += term
-        return num(total)
+        return num(sum(accumulate(range(d), lambda term, i: term * (n - i) // (i + 1), initial=1)))
     bits = 160 + 2 * n.bit_length()
     with ctx.workprec(bits):
         # From the last term down, each is at most half of the one before.

@@ -1,7 +1,8 @@
-"""Whether a claim has one truth value on a whole interval, by Arb. It guides and decides nothing."""
+"""Whether a claim has one truth value on a whole interval, by Arb."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import suppress
 
 from flint import arb, ctx
@@ -21,47 +22,39 @@ _SIGNS = {"<": {-1}, "<=": {-1, 0}, "=": {0}, "!=": {-1, 1}}
 
 def is_uniform(claim: Claim, variable: Term, low: int, high: int) -> bool:
     """Whether every point from low to high is outside the assumptions, undefined, true or false alike."""
+
+    def sign(term: Term, derivatives: int = 2) -> int | None:
+        """The sign throughout. A monotone term has it if both its ends do."""
+        with suppress(Undecided, Rejected):
+            if (found := _sign_of(evaluate(term, whole))) is not None or not derivatives:
+                return found
+            first, last = (_sign_of(evaluate(term, end)) for end in ends)
+            if first == last and sign(derivative(term, variable), derivatives - 1) is not None:
+                return first
+        return None
+
     with ctx.workprec(96 + 2 * max(abs(low), abs(high)).bit_length()):
-        span = _Span(variable, low, high)
+        whole, *ends = ({variable: Interval(*map(arb, span))} for span in ((low, high), (low,), (high,)))
         met: list[bool | None] = []
         for formula in map(core, (*claim.assumptions, claim.goal)):
-            if any(span.truth(condition) is False for condition in conjuncts(definedness(formula))):
-                holds: bool | None = False
-            else:
-                holds = span.truth(formula)
-            if holds is False and len(met) < len(claim.assumptions):
+            is_undefined = any(_truth(need, sign) is False for need in conjuncts(definedness(formula)))
+            met.append(False if is_undefined else _truth(formula, sign))
+            if False in met[: len(claim.assumptions)]:
                 return True
-            met.append(holds)
         return None not in met
 
 
-class _Span:
-    def __init__(self, variable: Term, low: int, high: int) -> None:
-        self._variable = variable
-        self._whole = {variable: Interval(arb(low), arb(high))}
-        self._ends = [{variable: Interval(arb(end))} for end in (low, high)]
-
-    def truth(self, formula: Term) -> bool | None:
-        if formula.op in RELATIONS:
-            sign = self._sign(formula.args[0] - formula.args[1], 2)
-            return None if sign is None else sign in _SIGNS[formula.op]
-        if formula.op not in ("and", "or", "not", "implies"):
-            return None
-        truths = [self.truth(part) for part in formula.args]
-        if formula.op in ("not", "implies"):
-            truths[0] = None if truths[0] is None else not truths[0]
-        decisive = formula.op != "and"
-        return decisive if decisive in truths else None if None in truths else not decisive
-
-    def _sign(self, term: Term, derivatives: int) -> int | None:
-        """The sign throughout. A monotone term has it if both its ends do."""
-        with suppress(Undecided, Rejected):
-            if (sign := _sign_of(evaluate(term, self._whole))) is not None or not derivatives:
-                return sign
-            first, last = (_sign_of(evaluate(term, end)) for end in self._ends)
-            if first == last and self._sign(derivative(term, self._variable), derivatives - 1) is not None:
-                return first
+def _truth(formula: Term, sign: Callable[[Term], int | None]) -> bool | None:
+    if formula.op in RELATIONS:
+        found = sign(formula.args[0] - formula.args[1])
+        return None if found is None else found in _SIGNS[formula.op]
+    if formula.op not in ("and", "or", "not", "implies"):
         return None
+    truths = [_truth(part, sign) for part in formula.args]
+    if formula.op in ("not", "implies"):
+        truths[0] = None if truths[0] is None else not truths[0]
+    decisive = formula.op != "and"
+    return decisive if decisive in truths else None if None in truths else not decisive
 
 
 def _sign_of(values: Interval) -> int | None:

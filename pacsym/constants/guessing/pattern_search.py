@@ -1,70 +1,35 @@
-"""Moves a counterexample to where it defeats the best constant that it can. It guides and decides nothing."""
+"""Improves a counterexample one coordinate at a time, so that it refutes ever better constants."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
-from pacsym.constants.numbers import estimate
-from pacsym.constants.posing.reading import at
+from pacsym.constants.guessing.points import Point
+from pacsym.constants.posing.query import Query
 from pacsym.numeric.exact import Budget, Undefined, truth
-from pacsym.refuter.findings import Witness
-from pacsym.terms.claim import Claim
-from pacsym.terms.logic import conjuncts
-from pacsym.terms.substitution import substitute
 from pacsym.terms.term import Term
-from pacsym.terms.types import REAL
 
-Point = Mapping[Term, Fraction]
+EXTRA_DIGITS = 12  # of the search, beyond those shown, so that a closed form can be recognised
 _WORK = 250_000
 _FARTHEST = 10**60
 
 
 @dataclass(frozen=True)
-class Fault:
-    """The claim fails for this constant. `point` is None if the witness holds more than numbers."""
+class RefutedConstant:
+    """`point` is None if the witness holds more than numbers."""
 
     constant: Fraction
     point: Point | None
 
 
-def numbers_of(witness: Witness) -> Point | None:
-    point = {}
-    for variable, setting in witness.world.values.items():
-        value = estimate(setting) if isinstance(setting, Term) and not variable.parameters else setting
-        if not isinstance(value, Fraction) or variable.parameters:
-            return None
-        point[variable] = value
-    return None if witness.world.outcomes else point
+class PatternSearch:
+    """Optimises the constant at which a point stops being a counterexample, to within `unit`."""
 
-
-def without_equations(claim: Claim, kept: Term) -> tuple[Claim, dict[Term, Term]]:
-    """The claim with each assumption `x = ...` put in for x: no step along one axis keeps an equation."""
-    solved: dict[Term, Term] = {}
-    while True:
-        parts = [part for assumption in claim.assumptions for part in conjuncts(assumption)]
-        for part, (x, value) in (
-            (p, sides) for p in parts if p.op == "=" for sides in (p.args, p.args[::-1])
-        ):
-            if (
-                x.op == "var"
-                and x.type.result is REAL
-                and x not in value.free | {kept}
-                and not value.is_random
-            ):
-                solved = {other: substitute(term, {x: value}) for other, term in solved.items()} | {x: value}
-                claim = at(Claim(tuple(p for p in parts if p is not part), claim.goal), {x: value})
-                break
-        else:
-            return claim, solved
-
-
-class Climber:
-    """A pattern search on the constant at which a point stops being a counterexample, to within `unit`."""
-
-    def __init__(self, claim: Claim, constant: Term, unit: Fraction) -> None:
-        self.claim, self.constant, self.unit = claim, constant, unit
+    def __init__(self, query: Query, unit: Fraction) -> None:
+        (self.claim, self.constant), self.unit = query, unit
         self._budget, self._allowance = Budget(), _WORK
 
     def fails(self, point: Point, constant: Fraction) -> bool:
@@ -77,8 +42,8 @@ class Climber:
         finally:
             self._budget.left -= 5_010 - budget.left
 
-    def climb(self, fault: Fault, goal: Fraction) -> Fault:
-        """A fault at least as near to `goal`, a constant for which none is known."""
+    def climb(self, fault: RefutedConstant, goal: Fraction) -> RefutedConstant:
+        """One at least as near to `goal`, a constant for which none is known."""
         if fault.point is None or not self.fails(fault.point, fault.constant):
             return fault
         # Where one climb has stalled on a ridge, the next is likely to. The refuter does better there.
@@ -103,7 +68,27 @@ class Climber:
                     strides[x] = max(Fraction(stride // 4), Fraction(1)) if x.is_integer else stride / 4
                 else:
                     del strides[x]
-        return Fault(reached, point)
+        return RefutedConstant(reached, point)
+
+    def simplest(self, value: Fraction, fault: RefutedConstant) -> Point | None:
+        """The simplest point near the fault's that still fails."""
+        if fault.point is None or not self.fails(fault.point, value):
+            return None
+        # The search went much nearer to a limit than this constant needs.
+        anchors = {x: number.limit_denominator(12) for x, number in fault.point.items()}
+        backed_off = (
+            {x: anchor + (fault.point[x] - anchor) * 10**power for x, anchor in anchors.items()}
+            for power in range(EXTRA_DIGITS, -1, -1)
+        )
+        point = next(other for other in backed_off if self.fails(other, value))
+        for x in point:
+            simpler = (
+                {**point, x: other}
+                for other in _roundings(point[x])
+                if other.denominator == 1 or not x.is_integer
+            )
+            point = next((other for other in simpler if self.fails(other, value)), point)
+        return point
 
     def _reach(self, point: Point, failing: Fraction, goal: Fraction, guess: Fraction) -> Fraction:
         """The constant nearest to `goal` at which the point fails. It is likely to be within `guess`."""
@@ -131,3 +116,15 @@ def _moves(x: Term, value: Fraction, stride: Fraction) -> Iterator[Fraction]:
         is_allowed = other.denominator == 1 if x.is_integer else other.denominator < _FARTHEST**2
         if other != value and abs(other) < _FARTHEST and is_allowed:
             yield other
+
+
+def _roundings(value: Fraction) -> list[Fraction]:
+    """Simple numbers first, then ever nearer ones, from both sides."""
+    sign = 1 if value > 0 else -1
+    powers = [Fraction(sign * 10**n) for n in range(60) if 10**n < abs(value) > 1000]
+    anchor = value.limit_denominator(12)
+    toward = [anchor + Fraction(1 if value > anchor else -1, 10**n) for n in range(1, 60)]
+    decimals = [
+        Fraction(rounder(value * 10**n), 10**n) for n in range(60) for rounder in (math.floor, math.ceil)
+    ]
+    return [*powers, *sorted([anchor, *toward, *decimals], key=lambda number: number.denominator)]

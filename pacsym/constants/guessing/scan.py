@@ -1,27 +1,27 @@
-"""Finds where a claim about one integer holds, assuming no monotonicity. It guides and decides nothing.
+"""Finds where a claim about one integer holds, assuming no monotonicity.
 
 Points are evaluated exactly. The gap between two points that differ is bisected. The gap between two that
-agree is split, widest first, until Arb shows that nothing changes inside it or the work runs out.
+agree is split, widest first, until Arb shows that nothing changes inside it or the work stretches out.
 """
 
 from __future__ import annotations
 
 import math
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
 from fractions import Fraction
 from itertools import groupby, pairwise
 
-from pacsym.constants.guessing.binomial_sums import is_sauer_sum, sauer_estimate
+from pacsym.constants.guessing.binomial_sums import estimated_sum, is_partial_binomial_sum
 from pacsym.constants.guessing.intervals import is_uniform
 from pacsym.constants.numbers import integer_value
-from pacsym.constants.posing.reading import at
+from pacsym.constants.posing.query import Query
+from pacsym.constants.solutions import Island
 from pacsym.numeric.exact import Budget, Undefined, truth
 from pacsym.prover.symbolic.algebra import replace
 from pacsym.refuter.refute import refute
-from pacsym.terms.claim import Claim
 from pacsym.terms.core import core
 from pacsym.terms.substitution import fresh, substitute
 from pacsym.terms.term import Term, num, subterms, var
@@ -29,6 +29,9 @@ from pacsym.terms.term import Term, num, subterms, var
 _HORIZON_DIGITS = 1000
 _HORIZON_DIGITS_WITH_OTHER_VARIABLES = 18
 _NEARBY = 24
+_MOST_ISLANDS = 10
+_FEW_STRETCHES = 6
+_LOOK_BACK = 200
 _MOST_CHANGES = 24
 _LONG_SUM = 40
 _SPLITS = 400
@@ -46,25 +49,27 @@ class State(Enum):
 
 
 @dataclass(frozen=True)
-class Run:
-    """Neighbouring points of the survey that agree."""
+class Stretch:
+    """Neighbouring points of the scan that agree."""
 
     state: State
     first: int
     last: int
 
 
-class Survey:
+class Scan:
     """`sought` says which states the caller wants the last point of."""
 
-    def __init__(self, claim: Claim, variable: Term, sought: Callable[[State], bool]) -> None:
-        self.claim, self.variable, self._sought = claim, variable, sought
+    def __init__(self, query: Query, sought: Collection[State]) -> None:
+        self.query, self._sought = query, sought.__contains__
         self.states: dict[int, State] = {}
-        self._alone = claim.variables == [variable]
+        self._alone = not query.has_other_variables
         self._long_sums = {
             part: d
-            for part in subterms(core(claim.goal), under_binders=False)
-            if is_sauer_sum(part) and part.free and (d := integer_value(part.args[3]) or 0) > _LONG_SUM
+            for part in subterms(core(query.claim.goal), under_binders=False)
+            if is_partial_binomial_sum(part)
+            and part.free
+            and (d := integer_value(part.args[3]) or 0) > _LONG_SUM
         }
         self._work = 0
         self._changes = 0
@@ -78,9 +83,9 @@ class Survey:
         self.settle()
 
     @property
-    def runs(self) -> list[Run]:
+    def stretches(self) -> list[Stretch]:
         grouped = groupby(sorted(self.states), self.states.__getitem__)
-        return [Run(state, (points := list(group))[0], points[-1]) for state, group in grouped]
+        return [Stretch(state, (points := list(group))[0], points[-1]) for state, group in grouped]
 
     @property
     def last(self) -> int | None:
@@ -90,6 +95,20 @@ class Survey:
     def is_endless(self, point: int) -> bool:
         """Whether the point stands for all those beyond it."""
         return abs(point) >= self._first_endless
+
+    def start_of_end(self, *states: State) -> int | None:
+        """From where on every point seen is in one of these states. None if all are."""
+        others = [point for point, state in self.states.items() if state not in states]
+        return max(others) + 1 if others else None
+
+    def islands(self, before: int, *states: State) -> tuple[Island, ...]:
+        oscillates = sum(stretch.state in states for stretch in self.stretches) > _FEW_STRETCHES
+        if oscillates:  # two points that agree then say nothing of those between them
+            self.visit(range(before - _LOOK_BACK, before))
+        found = [(s.first, s.last) for s in self.stretches if s.state in states and s.last < before]
+        if oscillates:
+            return tuple(island for island in found if before - _LOOK_BACK < island[0])[-_MOST_ISLANDS:]
+        return tuple((None if self.is_endless(a) else a, b) for a, b in found if not self.is_endless(b))
 
     def visit(self, points: Iterable[int]) -> None:
         for point in points:
@@ -139,7 +158,7 @@ class Survey:
             if len(ends) == 1 or self._changes > _MOST_CHANGES:
                 if splits <= 0 or self._work > _WORK_FOR_SPLITS:
                     continue
-                if len(ends) == 1 and is_uniform(self.claim, self.variable, low, high):
+                if len(ends) == 1 and is_uniform(*self.query, low, high):
                     self._uniform.append((low, high))
                     continue
                 splits -= 1
@@ -148,17 +167,17 @@ class Survey:
             gaps += [(middle, high), (low, middle)]
 
     def _evaluate(self, point: int) -> State:
-        values: dict[Term, Fraction | Term] = {self.variable: Fraction(point)}
-        goal, budget = self.claim.goal, Budget(_WORK_FOR_A_POINT)
+        values: dict[Term, Fraction | Term] = {self.query.unknown: Fraction(point)}
+        goal, budget = self.query.claim.goal, Budget(_WORK_FOR_A_POINT)
         for total, d in self._long_sums.items():
-            n = integer_value(substitute(total.args[1].args[0], {self.variable: num(point)}))
+            n = integer_value(substitute(total.args[1].args[0], {self.query.unknown: num(point)}))
             if n is not None and n >= 0:
                 stand_in = fresh(var("s"), *values)
-                goal, values[stand_in] = replace(core(goal), total, stand_in), sauer_estimate(n, d)
+                goal, values[stand_in] = replace(core(goal), total, stand_in), estimated_sum(n, d)
                 self._work += 200
         state = State.OUTSIDE
         try:
-            met = [truth(assumption, values, budget=budget) for assumption in self.claim.assumptions]
+            met = [truth(assumption, values, budget=budget) for assumption in self.query.claim.assumptions]
             if False in met:
                 return State.OUTSIDE
             state = State.UNKNOWN if None in met else State.UNDEFINED
@@ -170,8 +189,8 @@ class Survey:
         return State.UNKNOWN if holds is None else State.HOLDS if holds else State.FAILS
 
     def _look_for_fault(self, point: int) -> State:
-        findings = refute(at(self.claim, {self.variable: num(point)}), thorough=False)
-        if findings.refutation or findings.undefined:
+        findings = refute(self.query.at(point), thorough=False)
+        if findings.fault:
             return State.FAILS if findings.refutation else State.UNDEFINED
         return State.HOLDS if findings.satisfiable else State.OUTSIDE
 

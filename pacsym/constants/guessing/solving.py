@@ -1,4 +1,4 @@
-"""Proposes thresholds past which an inequality holds, each with the steps of a proof. It decides nothing."""
+"""Proposes thresholds past which an inequality holds, each with the steps of a proof."""
 
 from __future__ import annotations
 
@@ -10,40 +10,40 @@ from itertools import islice, product
 import sympy
 
 from pacsym.constants.guessing.algebra import Algebra, Expression
+from pacsym.constants.solutions import ProofStep
 from pacsym.errors import InputError
-from pacsym.terms.claim import LIBRARY_PREFIX, Hint, UseLemma
+from pacsym.terms.claim import LIBRARY_PREFIX, UseLemma
 from pacsym.terms.logic import le, lt
 from pacsym.terms.term import Term, app
 
-Step = tuple[Term, tuple[Hint, ...]]
 _MOST_SUMMANDS = 5
 
 
 @dataclass(frozen=True)
-class Plan:
+class Proposal:
     """The variable is to be at least each threshold. The steps lead up to the inequality."""
 
     thresholds: tuple[Term, ...]
-    steps: tuple[Step, ...] = ()
+    steps: tuple[ProofStep, ...] = ()
 
-    def __add__(self, other: Plan) -> Plan:
+    def __add__(self, other: Proposal) -> Proposal:
         thresholds = dict.fromkeys([*self.thresholds, *other.thresholds])
-        return Plan(tuple(thresholds), tuple(dict.fromkeys([*self.steps, *other.steps])))
+        return Proposal(tuple(thresholds), tuple(dict.fromkeys([*self.steps, *other.steps])))
 
 
-class Solver:
+class InequalitySolver:
     def __init__(self, variable: Term, variables: list[Term]) -> None:
         self.algebra = Algebra(variables)
         self.variable, self.m = variable, self.algebra.symbols[variable]
 
-    def plans(self, relation: Term) -> Iterator[Plan]:
+    def proposals(self, relation: Term) -> Iterator[Proposal]:
         """For a core `<` or `<=`, the exact solutions first."""
         with suppress(InputError):
             small, large = map(self.algebra.expression, relation.args)
-            for plan in self._direct(small, large):
-                yield plan
-                if relation.op == "<" and not plan.steps:
-                    yield Plan(tuple(map(self._just_past, plan.thresholds)))
+            for proposal in self._direct(small, large):
+                yield proposal
+                if relation.op == "<" and not proposal.steps:
+                    yield Proposal(tuple(map(self._just_past, proposal.thresholds)))
             yield from self._by_summands(small, large)
 
     def _just_past(self, threshold: Term) -> Term:
@@ -54,10 +54,10 @@ class Solver:
     def _term(self, expression: Expression) -> Term:
         return self.algebra.term(_neat(expression))
 
-    def _direct(self, small: Expression, large: Expression) -> Iterator[Plan]:
+    def _direct(self, small: Expression, large: Expression) -> Iterator[Proposal]:
         for root in self._roots(small, large):
             with suppress(InputError):
-                yield Plan((self._term(root),))
+                yield Proposal((self._term(root),))
         for form in self._forms(small, large):
             with suppress(InputError, sympy.PolynomialError):
                 yield from self._linear_against_log(form)
@@ -82,7 +82,7 @@ class Solver:
             if not gap.has(sympy.zoo, sympy.I):
                 yield sympy.numer(sympy.together(gap))
 
-    def _linear_against_log(self, form: Expression) -> Iterator[Plan]:
+    def _linear_against_log(self, form: Expression) -> Iterator[Proposal]:
         """m >= a*log(k*(m + shift)) + b, by the tangent to the logarithm at 2*a."""
         m, unknown = self.m, sympy.Dummy()
         logarithms = [part for part in form.atoms(sympy.log) if part.has(m)]
@@ -95,16 +95,16 @@ class Solver:
         k, shift = inside.LC(), inside.TC() / inside.LC()
         a, b = (_neat(-outside.coeff_monomial(part) / slope) for part in (unknown, 1))
         if a.is_negative:  # the logarithm only helps, once it is positive
-            yield Plan((self._term(b), self._term(1 / k - shift)))
+            yield Proposal((self._term(b), self._term(1 / k - shift)))
             return
         u, a_, k_, b_ = map(self._term, (m + shift, a, k, b + shift))
         hint = UseLemma(LIBRARY_PREFIX + "linear_beats_log", (("u", u), ("a", a_), ("k", k_), ("b", b_)))
         logarithm = self.algebra.term(logarithms[0])
         side = logarithm if a == 1 else a_ * logarithm
         step = lt(side + self._term(b) if b else side, self.variable), (hint,)
-        yield Plan((self._term(2 * a * sympy.log(a * k) + 2 * b + shift),), (step,))
+        yield Proposal((self._term(2 * a * sympy.log(a * k) + 2 * b + shift),), (step,))
 
-    def _by_summands(self, small: Expression, large: Expression) -> Iterator[Plan]:
+    def _by_summands(self, small: Expression, large: Expression) -> Iterator[Proposal]:
         products = sympy.Add.make_args(small - large)
         summands = [x for part in products for x in sympy.Add.make_args(sympy.expand_mul(part, deep=False))]
         room = -sympy.Add(*[part for part in summands if part.could_extract_minus_sign()])
@@ -121,13 +121,13 @@ class Solver:
         if len(parts) == 2:  # (x + y)^2 <= 2*x^2 + 2*y^2 loses less than giving each one half
             (x, y), squares = terms, 2 * parts[0] ** 2 + 2 * parts[1] ** 2
             hint = UseLemma(LIBRARY_PREFIX + "add_le_of_squares", (("x", x), ("y", y), ("r", bound)))
-            for plan in islice(self._direct(squares, room**2), 2):
+            for proposal in islice(self._direct(squares, room**2), 2):
                 steps = (le(2 * x**2 + 2 * y**2, bound**2), ()), (le(x + y, bound), (hint,))
-                yield plan + Plan((), steps)
+                yield proposal + Proposal((), steps)
         shares = [list(islice(self._direct(part, room / len(parts)), 2)) for part in parts]
         for chosen in islice(product(*shares), 4):
-            ends = [Plan((), ((le(term, bound / len(parts)), ()),)) for term in terms]
-            yield sum((plan + end for plan, end in zip(chosen, ends, strict=True)), Plan(()))
+            ends = [Proposal((), ((le(term, bound / len(parts)), ()),)) for term in terms]
+            yield sum((proposal + end for proposal, end in zip(chosen, ends, strict=True)), Proposal(()))
 
 
 def _unwrap(expression: Expression, value: Expression, m: Expression) -> Expression | None:

@@ -1,11 +1,11 @@
-"""A claim with one variable singled out, and values put in for others."""
+"""Reads a claim, the name of its unknown, and values for its other variables."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from pacsym.constants.numbers import as_number, setting_text
+from pacsym.constants.numbers import as_number, is_true, setting_text
 from pacsym.errors import InputError
 from pacsym.language.blocks import read_definition
 from pacsym.language.formulas import parse_expression, parse_formula, parse_let
@@ -114,19 +114,12 @@ def with_values(claim: Claim, values: Mapping[str, Term]) -> Claim:
             continue
         for part in conjuncts(assumption):
             placed = substitute(part, point)
-            holds = None if placed.free else _holds(placed)
+            holds = None if placed.free else is_true(placed)
             if holds is False:
                 given = ", ".join(f"{v.name} = {setting_text(x)}" for v, x in point.items() if v in part.free)
                 raise InputError(f"the assumption {to_text(assumption)} does not hold for {given}")
             left += [] if holds else [placed]
     return Claim(tuple(left), substitute(claim.goal, point))
-
-
-def _holds(closed: Term) -> bool | None:
-    try:
-        return truth(closed)
-    except Undefined:
-        return False
 
 
 def variable_named(name: str, claim: Claim) -> Term:
@@ -145,11 +138,3 @@ def spelt_out(term: Term) -> Term:
     if term.op == "defined":
         return spelt_out(term.args[0])
     return term if term.op == "iterate" else term.with_args(tuple(map(spelt_out, term.args)))
-
-
-def at(claim: Claim, point: Mapping[Term, Term]) -> Claim:
-    return Claim(tuple(substitute(a, point) for a in claim.assumptions), substitute(claim.goal, point))
-
-
-def assuming(claim: Claim, *more: Term) -> Claim:
-    return Claim((*claim.assumptions, *more), claim.goal)

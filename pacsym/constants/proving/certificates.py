@@ -1,91 +1,154 @@
-"""Short proofs whose steps are planned here, found by the search and accepted by the kernel."""
+"""Gets theorems from the search, and joins them by certificates. None means that no proof was found."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 
-from pacsym.checker.proving import Context, submit, try_to_prove
+from pacsym.checker.decide import decide
+from pacsym.checker.proving import Context, try_to_prove
 from pacsym.checker.verdicts import Outcome
-from pacsym.kernel import Proof
-from pacsym.kernel.statements import hypotheses, obligation, statement
+from pacsym.constants.posing.query import Values
+from pacsym.kernel import Proof, Rejected, Theorem, verify
+from pacsym.kernel.statements import given_by, hypotheses, obligation, statement
 from pacsym.language.lemmas import library_lemmas
 from pacsym.prover.symbolic import inferences
-from pacsym.refuter.refute import refute
+from pacsym.prover.symbolic.inferences import assume, linear, transport
 from pacsym.terms.claim import LIBRARY_PREFIX, Claim, Hint
-from pacsym.terms.logic import conjuncts
-from pacsym.terms.substitution import alpha_normal, substitute
-from pacsym.terms.term import RELATIONS, Term
+from pacsym.terms.logic import all_of, conjuncts, eq
+from pacsym.terms.substitution import alpha_normal, fresh, substitute
+from pacsym.terms.term import RELATIONS, TRUE, Term, app, var
+
+Prover = Callable[[Claim], Theorem | None]
 
 
-def attempt(
-    claim: Claim,
-    known: Sequence[Term] = (),
-    hints: Sequence[Hint] = (),
-    effort: float = 1.0,
-) -> Outcome:
-    """`proved` or `open`, with no search for a counterexample."""
-    context = Context(library_lemmas(), tuple(known), tuple(hints), effort)
+def search(
+    claim: Claim, known: Sequence[Theorem] = (), hints: Sequence[Hint] = (), effort: float = 1.0
+) -> Theorem | None:
+    """With no search for a counterexample. `known` are theorems under the same assumptions."""
     is_closed = not claim.goal.free and any(part.op in RELATIONS for part in conjuncts(claim.goal))
-    if is_closed and (outcome := _by_evaluation(claim, context)).proof:
-        return outcome
-    return try_to_prove(claim, context)
-
-
-def _by_evaluation(claim: Claim, context: Context) -> Outcome:
-    """The search would first expand a long sum or power that only needs to be worked out."""
-    proofs: list[Proof] = []
-    for part in conjuncts(obligation(claim)):
-        if part.op in RELATIONS:
-            proofs.append(inferences.evaluate(part))
-        elif found := try_to_prove(Claim((), part), Context(context.lemmas, effort=0.2)).proof:
-            proofs.append(found)
-        else:
-            return Outcome("open")
-    return submit(claim, inferences.linear(obligation(claim), *proofs), context)
-
-
-def is_plausible(claim: Claim) -> bool:
-    findings = refute(claim, thorough=False)
-    return not (findings.refutation or findings.undefined)
+    if is_closed and (theorem := _by_evaluation(claim)):
+        return theorem
+    context = Context(library_lemmas(), tuple(step.claim.goal for step in known), tuple(hints), effort)
+    return _resting_on(known, try_to_prove(claim, context))
 
 
 @lru_cache(maxsize=512)
-def holds(claim: Claim) -> bool:
-    return attempt(claim).proof is not None
+def cached_search(claim: Claim) -> Theorem | None:
+    return search(claim)
+
+
+def unless_vacuous(claim: Claim, known: Sequence[Theorem] = ()) -> Theorem | None:
+    """Like `search`, with all the checks that a step of a derivation gets."""
+    return _resting_on(known, decide(claim, known=[step.claim.goal for step in known]))
+
+
+def every(found: Iterable[Theorem | None]) -> tuple[Theorem, ...] | None:
+    """Stops at the first that is missing."""
+    theorems = []
+    for theorem in found:
+        if theorem is None:
+            return None
+        theorems.append(theorem)
+    return tuple(theorems)
+
+
+def combined(claim: Claim, known: Sequence[Theorem] | None) -> Theorem | None:
+    """From theorems under the same assumptions: the parts of its goal, or that the assumptions clash."""
+    return (
+        None
+        if known is None
+        else _accepted(claim, linear(obligation(claim), *_facts(claim, known)), {}, known)
+    )
+
+
+def by_cases(claim: Claim, cases: Sequence[Theorem] | None) -> Theorem | None:
+    """Each case is the claim with more assumptions. By linear arithmetic, one of them must apply."""
+    if cases is None:
+        return None
+    lemmas = {f"case {number}": case for number, case in enumerate(cases)}
+    facts, branches = _facts(claim, ()), []
+    # Under an idle quantifier the goal is one atom, so the solver does not expand its powers.
+    idle = fresh(var("z"), claim.goal, *claim.assumptions)
+    for name, case in lemmas.items():
+        condition = all_of(part for part in hypotheses(case.claim) if part not in hypotheses(claim))
+        goal = _applied(name, case.claim, {}, [assume(condition), *facts])
+        branches.append(inferences.discharge(condition, inferences.generalize(idle, goal)))
+    either = linear(app("forall", idle, obligation(claim)), *branches, *facts)
+    return _accepted(claim, inferences.specialize(either, idle), lemmas)
 
 
 def by_lemma(
-    claim: Claim, lemma: Claim | str, values: Mapping[str, Term], prover: Callable[[Claim], bool] = holds
-) -> bool:
-    """Prove a claim that an instance of a lemma states: one of the library by name, or one already proved.
+    claim: Claim,
+    lemma: Theorem | str,
+    values: Mapping[str, Term],
+    known: Sequence[Theorem] = (),
+    prover: Prover = cached_search,
+    equal: Values | None = None,
+) -> Theorem | None:
+    """A claim that an instance of a lemma states, once the variables of `equal` are rewritten.
 
-    Each condition goes to `prover` alone. So the search never sees the goal, which may be nearly tied.
+    Each equation, and each condition that is not known, goes to `prover` alone. So the search never sees the
+    goal, which may be nearly tied.
     """
-    stated = library_lemmas()[LIBRARY_PREFIX + lemma] if isinstance(lemma, str) else lemma
+    name, equal = LIBRARY_PREFIX + lemma if isinstance(lemma, str) else "lemma", equal or {}
+    stated = library_lemmas()[name] if isinstance(lemma, str) else lemma.claim
     point = {v: values[v.name] for v in stated.variables if v.name in values}
-    instance = Proof(
-        "lemma", substitute(statement(stated), point), terms=sum(point.items(), ()), name="lemma"
+    equations = [assume(eq(*pair)) for pair in equal.items()]
+    facts = _facts(claim, known)
+    facts += [transport(fact, substitute(fact.conclusion, equal), equations) for fact in facts]
+    goal = substitute(obligation(claim), equal)
+    given = {alpha_normal(fact.conclusion) for fact in facts}
+    concluded = set(map(alpha_normal, conjuncts(substitute(obligation(stated), point))))
+    needs = [
+        *(equation.conclusion for equation in equations),
+        *(substitute(condition, point) for condition in hypotheses(stated)),
+        *(part for part in conjuncts(goal) if alpha_normal(part) not in concluded),
+    ]
+    missing = [part for part in conjuncts(all_of(needs)) if alpha_normal(part) not in given]
+    if (proved := every(prover(Claim(claim.assumptions, part)) for part in missing)) is None:
+        return None
+    facts += map(assume, missing)
+    proof = transport(
+        linear(goal, _applied(name, stated, point, facts), *facts), obligation(claim), equations
     )
-    conditions, conclusion = instance.conclusion.args
-    given = {alpha_normal(part) for part in (*conjuncts(conclusion), *hypotheses(claim))}
-    domains = [part for part in conjuncts(obligation(claim)) if alpha_normal(part) not in given]
-    known = list(dict.fromkeys([*conjuncts(conditions), *domains]))
-    if not all(prover(Claim(claim.assumptions, part)) for part in known):
-        return False
-    met = inferences.linear(conditions, *map(inferences.assume, conjuncts(conditions)))
-    others = [part for part in conjuncts(obligation(claim)) if part in (*domains, *hypotheses(claim))]
-    proof = inferences.linear(
-        obligation(claim), inferences.modus_ponens(instance, met), *map(inferences.assume, others)
-    )
-    return submit(claim, proof, Context({"lemma": stated}, tuple(known))).proof is not None
+    return _accepted(claim, proof, {} if isinstance(lemma, str) else {name: lemma}, [*known, *proved])
 
 
-def proves_in_turn(assumptions: Sequence[Term], steps: Sequence[tuple[Term, Sequence[Hint]]]) -> bool:
-    """Whether each step follows, with its hints, from the assumptions and the steps before it."""
-    known: list[Term] = []
-    for formula, hints in steps:
-        if not attempt(Claim(tuple(assumptions), formula), known, hints).proof:
-            return False
-        known.append(formula)
-    return True
+def _accepted(
+    claim: Claim, proof: Proof, lemmas: Mapping[str, Theorem], known: Sequence[Theorem] = ()
+) -> Theorem | None:
+    try:
+        return verify(claim, proof, {**library_lemmas(), **lemmas}, known)
+    except Rejected:
+        return None
+
+
+def _resting_on(known: Sequence[Theorem], outcome: Outcome) -> Theorem | None:
+    """The search took the known steps at their word, so its proof is checked again beside their theorems."""
+    if outcome.verdict != "proved" or not outcome.theorem or not outcome.proof:
+        return None
+    return _accepted(outcome.theorem.claim, outcome.proof, {}, known) if outcome.known else outcome.theorem
+
+
+def _facts(claim: Claim, known: Sequence[Theorem]) -> list[Proof]:
+    steps = [part for step in known for part in given_by(step.claim.goal, claim)]
+    return [assume(formula) for formula in (*hypotheses(claim), *steps)]
+
+
+def _applied(name: str, lemma: Claim, point: Values, facts: Sequence[Proof]) -> Proof:
+    """The conclusion of an instance of a lemma, whose conditions are among the facts."""
+    instance = Proof("lemma", substitute(statement(lemma), point), terms=sum(point.items(), ()), name=name)
+    if not hypotheses(lemma) or obligation(lemma) is TRUE:
+        return instance
+    return inferences.modus_ponens(instance, linear(instance.conclusion.args[0], *facts))
+
+
+def _by_evaluation(claim: Claim) -> Theorem | None:
+    """The search would first expand a long sum or power that only needs to be worked out."""
+    parts, context = conjuncts(obligation(claim)), Context(library_lemmas(), effort=0.2)
+    known = every(
+        try_to_prove(Claim((), part), context).theorem for part in parts if part.op not in RELATIONS
+    )
+    proofs = [inferences.evaluate(part) if part.op in RELATIONS else assume(part) for part in parts]
+    return None if known is None else _accepted(claim, linear(obligation(claim), *proofs), {}, known)

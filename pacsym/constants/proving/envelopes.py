@@ -1,25 +1,26 @@
-"""Tails with a Sauer sum or an iterate, which have no derivative.
+"""Tails with a partial sum of binomial coefficients or an iterate, which have no derivative.
 
 A new real variable stands in for that part. The claim is proved for all its values between two smooth
-bounds, and the part is proved to stay between them.
+bounds, its envelope, and the part is proved to stay between them.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
 
-from pacsym.constants.guessing.binomial_sums import is_sauer_sum
+from pacsym.constants.guessing.binomial_sums import is_partial_binomial_sum
+from pacsym.constants.guessing.points import is_plausible
 from pacsym.constants.numbers import estimate, exact_value, integer_value, rounded
-from pacsym.constants.proving.certificates import by_lemma, holds, is_plausible
+from pacsym.constants.proving.certificates import Prover, by_lemma, cached_search
+from pacsym.kernel import Theorem
 from pacsym.numeric.exact import enclose
 from pacsym.prover.symbolic.algebra import replace
 from pacsym.terms.claim import Claim
-from pacsym.terms.logic import all_of, conjuncts, forall, implies, le
+from pacsym.terms.logic import all_of, forall, implies, le
 from pacsym.terms.substitution import fresh, function, substitute
 from pacsym.terms.term import ONE, ZERO, Term, app, num, subterms, var
 
-Prover = Callable[[Claim], bool]
 _DIGITS = 30
 _STEPS_TO_THE_LIMIT = 200
 
@@ -28,43 +29,43 @@ def _within(term: Term, low: Term | None, high: Term | None) -> Term:
     return all_of([*([le(low, term)] if low else []), *([le(term, high)] if high else [])])
 
 
-def side_condition(claim: Claim) -> bool:
-    """Like `holds`, but knowing of a Sauer sum only that it is at least 1. The search would expand it."""
-    total = next((part for part in subterms(claim.goal, under_binders=False) if is_sauer_sum(part)), None)
+def side_condition(claim: Claim) -> Theorem | None:
+    """Knowing of a sum of binomial coefficients only that it is at least 1. The search would expand it."""
+    total = next(
+        (part for part in subterms(claim.goal, under_binders=False) if is_partial_binomial_sum(part)), None
+    )
     if total is None or (not claim.goal.free and claim.goal.op != "or"):
-        return holds(claim)
+        return cached_search(claim)
     s = fresh(var("s"), claim.goal, *claim.assumptions)
     general = Claim((*claim.assumptions, le(1, s)), replace(claim.goal, total, s))
     values = {"n": total.args[1].args[0], "d": total.args[3]}
-    if is_plausible(general) and holds(general) and values["n"].is_integer and values["d"].is_integer:
-        some = by_lemma(Claim(claim.assumptions, le(1, total)), "one_le_binomial_tail", values)
-        return some and by_lemma(
-            claim, general, {s.name: total}, lambda c: c.goal is le(1, total) or holds(c)
-        )
-    return holds(claim)
+    if not all(value.is_integer for value in values.values()) or not (lemma := _if_plausible(general)):
+        return cached_search(claim)
+    some = by_lemma(Claim(claim.assumptions, le(1, total)), "one_le_binomial_tail", values)
+    return some and by_lemma(claim, lemma, {s.name: total}, [some])
 
 
-def given(*proved: Term) -> Prover:
-    """A prover that knows these formulas, which have been proved under the same assumptions."""
-    parts = {part for formula in proved for part in conjuncts(formula)}
-    return lambda claim: claim.goal in parts or side_condition(claim)
+def _if_plausible(claim: Claim) -> Theorem | None:
+    return cached_search(claim) if is_plausible(claim) else None
 
 
-def by_sauer_bound(claim: Claim, variable: Term, start: int, smooth: Prover) -> bool:
+def by_binomial_envelope(claim: Claim, variable: Term, start: int, smooth: Prover) -> Theorem | None:
     """By 1 <= S(n, d) <= S(a, d)*((n + 1 - d)/(a + 1 - d))^d for n >= a, which is exact at a.
 
     The goal is a core term, and the assumptions say that the variable is at least `start`.
     """
-    total = next((p for p in subterms(claim.goal) if is_sauer_sum(p) and p.free == {variable}), None)
+    total = next(
+        (p for p in subterms(claim.goal) if is_partial_binomial_sum(p) and p.free == {variable}), None
+    )
     if total is None:
-        return False
+        return None
     # A sum of thousands of digits is best kept as its logarithm.
     part = app("log", total) if app("log", total) in subterms(claim.goal) else total
     n, first = total.args[1].args[0], {variable: num(start)}
     d, anchor = integer_value(total.args[3]), integer_value(substitute(n, first))
     ends = enclose(substitute(part, first), bits=256)
     if d is None or anchor is None or ends is None or not 0 <= d <= anchor:
-        return False
+        return None
     values = {"n": n, "a": num(anchor), "d": total.args[3], "c": num(rounded(ends[1], _DIGITS, upward=True))}
     ratio = (n + 1 - values["d"]) / (values["a"] + 1 - values["d"])
     if part is total:
@@ -74,22 +75,24 @@ def by_sauer_bound(claim: Claim, variable: Term, start: int, smooth: Prover) -> 
     s, u = (fresh(var(letter), claim.goal, *claim.assumptions) for letter in "su")
     general, at_most = replace(claim.goal, part, s), replace(claim.goal, part, most)
     monotone = Claim((*claim.assumptions, _within(s, least, u), substitute(general, {s: u})), general)
-    bounds = _within(part, least, most)
-    return (
-        is_plausible(Claim(claim.assumptions, at_most))
-        and is_plausible(monotone)
-        and holds(monotone)
-        and smooth(Claim(claim.assumptions, at_most))
-        and by_lemma(Claim(claim.assumptions, bounds), name, values, side_condition)
-        and by_lemma(claim, monotone, {s.name: part, u.name: most}, given(bounds, at_most))
+    worst_case, bounds = (
+        Claim(claim.assumptions, at_most),
+        Claim(claim.assumptions, _within(part, least, most)),
     )
+    if not is_plausible(worst_case) or not (lemma := _if_plausible(monotone)):
+        return None
+    if not (holds := smooth(worst_case)) or not (
+        inside := by_lemma(bounds, name, values, (), side_condition)
+    ):
+        return None
+    return by_lemma(claim, lemma, {s.name: part, u.name: most}, [inside, holds], side_condition)
 
 
-def by_invariant(claim: Claim, variable: Term, start: int) -> bool:
-    """The arguments are those of `by_sauer_bound`."""
+def by_invariant(claim: Claim, variable: Term, start: int) -> Theorem | None:
+    """The arguments are those of `by_binomial_envelope`."""
     part = next((p for p in subterms(claim.goal) if p.op == "iterate" and p.free == {variable}), None)
     if part is None:
-        return False
+        return None
     y, body, count, first = part.args
     s = fresh(var("s"), claim.goal, *claim.assumptions)
     for low, high in _invariants(part, variable, start):
@@ -102,15 +105,11 @@ def by_invariant(claim: Claim, variable: Term, start: int) -> bool:
             "x": first,
         }
         values |= {letter: end for letter, end in (("a", low), ("b", high)) if end}
-        bounds = _within(part, low, high)
-        if (
-            is_plausible(general)
-            and holds(general)
-            and by_lemma(Claim(claim.assumptions, bounds), name, values)
-            and by_lemma(claim, general, {s.name: part}, given(bounds))
-        ):
-            return True
-    return False
+        lemma = _if_plausible(general)
+        inside = lemma and by_lemma(Claim(claim.assumptions, _within(part, low, high)), name, values)
+        if lemma and inside and (theorem := by_lemma(claim, lemma, {s.name: part}, [inside], side_condition)):
+            return theorem
+    return None
 
 
 def _invariants(part: Term, variable: Term, start: int) -> Iterator[tuple[Term | None, Term | None]]:

@@ -1,4 +1,4 @@
-"""Planned proofs that an inequality, true at a threshold, stays true past it.
+"""Proofs that an inequality, true at a threshold, stays true past it.
 
 Near its threshold an inequality is all but tied, which misleads a search that is guided by floats. Here the
 threshold is left to Arb, and the search gets only claims that hold with room to spare.
@@ -8,58 +8,59 @@ from __future__ import annotations
 
 from functools import partial
 
+from pacsym.constants.guessing.points import is_plausible
 from pacsym.constants.numbers import estimate
-from pacsym.constants.proving.certificates import by_lemma, holds
-from pacsym.constants.proving.envelopes import by_invariant, by_sauer_bound, given
-from pacsym.kernel import Rejected
+from pacsym.constants.proving.certificates import by_lemma, cached_search, combined, every
+from pacsym.constants.proving.envelopes import by_binomial_envelope, by_invariant, side_condition
+from pacsym.kernel import Rejected, Theorem
 from pacsym.kernel.calculus import derivative
 from pacsym.prover.symbolic.algebra import replace
-from pacsym.refuter.refute import refute
 from pacsym.terms.claim import Claim
 from pacsym.terms.logic import conjuncts, le, lt
 from pacsym.terms.substitution import fresh, function, substitute
 from pacsym.terms.term import Term, app, num, subterms, var
 
 
-def prove_from(claim: Claim, variable: Term, start: int) -> bool:
+def prove_tail(claim: Claim, variable: Term, start: int) -> Theorem | None:
     """The goal is a core term, and the assumptions say that the variable is at least `start`."""
     goal = claim.goal
     if goal.op == "and":
-        links = [Claim(claim.assumptions, link) for link in conjuncts(goal)]
-        return all(prove_from(link, variable, start) or holds(link) for link in links)
+        return combined(
+            claim,
+            every(_or_by_search(variable, start, Claim(claim.assumptions, link)) for link in conjuncts(goal)),
+        )
     if goal.op not in ("<", "<=") or goal.free != {variable}:
-        return False
+        return None
     rough = {part.op for part in subterms(goal) if variable in part.free} & {"sum", "iterate"}
     if "iterate" in rough:
         return by_invariant(claim, variable, start)
-    if _by_logarithms(claim, variable, start):
-        return True
+    if theorem := _by_logarithms(claim, variable, start):
+        return theorem
     if rough:
-        return by_sauer_bound(claim, variable, start, partial(_smooth, variable, start))
+        return by_binomial_envelope(claim, variable, start, partial(_or_by_search, variable, start))
     return _by_slope(claim, variable, start)
 
 
-def _smooth(variable: Term, start: int, claim: Claim) -> bool:
-    return prove_from(claim, variable, start) or holds(claim)
+def _or_by_search(variable: Term, start: int, claim: Claim) -> Theorem | None:
+    return prove_tail(claim, variable, start) or cached_search(claim)
 
 
-def _by_slope(claim: Claim, variable: Term, start: int) -> bool:
+def _by_slope(claim: Claim, variable: Term, start: int) -> Theorem | None:
     """The gap between the sides never shrinks."""
     x = fresh(var("x"), claim.goal, *claim.assumptions)
     small, large = (replace(side, variable, x) for side in claim.goal.args)
     try:
         slope = derivative(large - small, x)
     except Rejected:
-        return False
-    findings = refute(Claim((lt(start, x),), le(0, slope)), thorough=False)
-    if findings.refutation or findings.undefined:
-        return False
+        return None
+    if not is_plausible(Claim((lt(start, x),), le(0, slope))):
+        return None
     values = {name: function((x,), term) for name, term in (("F", small), ("G", large), ("f", slope))}
     name = "stays_le" if claim.goal.op == "<=" else "stays_lt"
     return by_lemma(claim, name, {**values, "a": num(start), "b": variable})
 
 
-def _by_logarithms(claim: Claim, variable: Term, start: int) -> bool:
+def _by_logarithms(claim: Claim, variable: Term, start: int) -> Theorem | None:
     """Between products of powers. That logarithms keep the order is proved once, for any positive bases."""
     parts: dict[Term, Term] = {}
     bases: list[Term] = []
@@ -88,12 +89,10 @@ def _by_logarithms(claim: Claim, variable: Term, start: int) -> bool:
     (small, small_log), (large, large_log) = map(apart, claim.goal.args)
     at_start = (estimate(app("log", substitute(parts[base], {variable: num(start)}))) for base in bases)
     if not has_power or None in at_start:
-        return False
+        return None
     logarithmic = app(claim.goal.op, small_log, large_log)
     general = Claim((*(lt(0, base) for base in bases), logarithmic), app(claim.goal.op, small, large))
-    target = substitute(logarithmic, parts)
-    return (
-        prove_from(Claim(claim.assumptions, target), variable, start)
-        and holds(general)
-        and by_lemma(claim, general, {new.name: term for new, term in parts.items()}, given(target))
-    )
+    known = prove_tail(Claim(claim.assumptions, substitute(logarithmic, parts)), variable, start)
+    if known is None or (lemma := cached_search(general)) is None:
+        return None
+    return by_lemma(claim, lemma, {new.name: term for new, term in parts.items()}, [known], side_condition)
