@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeVar
 
 from pacsym.errors import PacsymError
 from pacsym.kernel.polynomials import TooLarge, atoms_of
@@ -33,9 +33,11 @@ from pacsym.terms.operators import OPERATORS
 from pacsym.terms.substitution import substitute
 from pacsym.terms.term import ONE, ZERO, Term, app, subterms
 
+Found = TypeVar("Found")
 _MAX_SIZE_FOR_SYMPY = 40
 _MAX_DEGREE = 12
 _SYMPY_WORK = 150
+_SYMPY_ERRORS = (PacsymError, ArithmeticError, NotImplementedError, TypeError, ValueError, AttributeError)
 # The smooth bounded functions are the antiderivatives that exp, log and algebra do not give.
 _BOUNDED = [name for name, op in OPERATORS.items() if op.derivative and op.evaluation and op.evaluation.bound]
 
@@ -65,14 +67,9 @@ def reduced(polynomial: Term, x: Term, change: Callable[[Term], Term]) -> tuple[
 
 def _weight(term: Term, x: Term) -> Term:
     """The term without its constant factors and those that are polynomials in an atom."""
-    return powers_term(
-        1,
-        {
-            p: k
-            for p, k in ratio_of(term).powers.items()
-            if any(atom.free & x.free and (atom is not x or k < 0) for atom in atoms_of(p))
-        },
-    )
+    powers = ratio_of(term).powers.items()
+    held = {p: k for p, k in powers if any(a.free & x.free and (a is not x or k < 0) for a in atoms_of(p))}
+    return powers_term(1, held)
 
 
 def _growth(scope: Scope, term: Term, x: Term) -> Term:
@@ -88,9 +85,7 @@ def _candidates(scope: Scope, term: Term, x: Term) -> Iterator[Term]:
         yield term * multiplier
     for factor in factors:
         yield app("log", factor if scope.plausible(lt(0, factor)) else -factor)
-    for atom in atoms(term):
-        if atom.op == "log" and x in atom.free:
-            yield atom.args[0] * (atom - 1)
+    yield from (atom.args[0] * (atom - 1) for atom in atoms(term) if atom.op == "log" and x in atom.free)
 
 
 def _by_guess(
@@ -167,25 +162,19 @@ def _by_sympy(scope: Scope, term: Term, x: Term, solve: Callable[[Any, Any], Any
     try:
         found = solve(to_sympy(term).doit(), to_sympy(x))
         result = core(from_sympy(found))
-    except (
-        PacsymError,
-        ArithmeticError,
-        NotImplementedError,
-        TypeError,
-        ValueError,
-        AttributeError,
-    ) as error:
+    except _SYMPY_ERRORS as error:
         raise Stuck from error
     if not result.free <= term.free | {x} or any(part.op == "integral" for part in subterms(result)):
         raise Stuck
     return result
 
 
-def _remembered(scope: Scope, key: tuple[str, Term], find: Callable[[], Term]) -> Term:
-    if key not in scope.search.guesses:
-        scope.search.guesses[key] = None
-        scope.search.guesses[key] = find()
-    found = scope.search.guesses[key]
+def remembered(memo: dict[Any, Any], key: object, find: Callable[[], Found]) -> Found:
+    """What `find` gives, or Stuck again if it was so before, or if it leads back to its own question."""
+    if key not in memo:
+        memo[key] = None
+        memo[key] = find()
+    found: Found | None = memo[key]
     if found is None:
         raise Stuck
     return found
@@ -212,7 +201,7 @@ def antiderivative(scope: Scope, term: Term, x: Term) -> Term:
         body = simplified(scope, term)
         return of(body) or total(of(part) or _by_sympy(scope, part, x, integrate) for part in summands(body))
 
-    return _remembered(scope, ("integral", term), find)
+    return remembered(scope.search.guesses, ("integral", term), find)
 
 
 def antidifference(scope: Scope, term: Term, i: Term) -> Term:
@@ -236,4 +225,4 @@ def antidifference(scope: Scope, term: Term, i: Term) -> Term:
             raise Stuck
         return found or _by_sympy(scope, body, i, gosper)
 
-    return _remembered(scope, ("sum", term), find)
+    return remembered(scope.search.guesses, ("sum", term), find)

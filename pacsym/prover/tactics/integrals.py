@@ -27,7 +27,7 @@ from pacsym.prover.symbolic.algebra import (
 )
 from pacsym.prover.tactics.antiderivatives import antiderivative
 from pacsym.prover.tactics.limits import limit_of
-from pacsym.prover.tactics.monotonicity import differentiable, slope_of
+from pacsym.prover.tactics.monotonicity import by_derivative, differentiable
 from pacsym.prover.tactics.series import with_values
 from pacsym.terms.logic import le, lt
 from pacsym.terms.substitution import function, substitute
@@ -60,8 +60,7 @@ def _with_power(scope: Scope, term: Term, logarithm: Term) -> Term:
 
 def _fundamental(scope: Scope, integrand: Term, x: Term, primitive: Term, low: Term, high: Term) -> Proof:
     smooth = differentiable(scope, primitive, x, low, high, _DEPTH)
-    functions = {"F": function((x,), primitive), "f": function((x,), slope_of(primitive, x)), "g": integrand}
-    return apply_lemma(scope, "fundamental_theorem", _DEPTH, smooth, a=low, b=high, **functions)
+    return by_derivative(scope, "fundamental_theorem", _DEPTH, smooth, g=integrand)
 
 
 def _forwards(scope: Scope, integral: Term) -> Proof:
@@ -116,8 +115,7 @@ def prove_integrable(scope: Scope, formula: Term, depth: int) -> Proof:
         )
     with suppress(Stuck):
         smooth = differentiable(scope, body, x, low, high, min(depth, 1))
-        functions = {"F": summand(formula), "f": function((x,), slope_of(body, x))}
-        return apply_lemma(scope, "integrable_of_derivative", 0, smooth, ordered, a=low, b=high, **functions)
+        return by_derivative(scope, "integrable_of_derivative", 0, smooth, ordered)
     if ("integrating", formula) in scope.used:
         raise Stuck
     return inferences.linear(
@@ -137,16 +135,9 @@ def _as_combination(term: Term) -> tuple[dict[str, Term], Term]:
     if found is None or len(present) > 2 or present[0].args[2:] != present[-1].args[2:]:
         raise Stuck
     weights, rest = found
-    low, high = present[0].args[2:]
-    values = {
-        "f": summand(present[0]),
-        "c": weights[present[0]],
-        "g": summand(present[-1]),
-        "a": low,
-        "b": high,
-    }
-    values["d"] = weights[present[-1]] * (len(present) - 1)
-    return values, rest
+    one, other = present[0], present[-1]
+    factors = {"c": weights[one], "d": weights[other] * (len(present) - 1)}
+    return {**factors, "f": summand(one), "g": summand(other), "a": one.args[2], "b": one.args[3]}, rest
 
 
 @EQUATION.register("=", cost=40, depths=DEEP)

@@ -30,8 +30,8 @@ from pacsym.prover.symbolic.algebra import (
     total,
     without_squared_roots,
 )
-from pacsym.prover.tactics.antiderivatives import coefficients
-from pacsym.prover.tactics.monotonicity import differentiable, is_smooth, slope_of
+from pacsym.prover.tactics.antiderivatives import coefficients, remembered
+from pacsym.prover.tactics.monotonicity import by_derivative, differentiable, is_smooth, slope_of
 from pacsym.sampling.floats import Points
 from pacsym.terms.core import core
 from pacsym.terms.domains import definedness
@@ -77,22 +77,15 @@ def limit_of(scope: Scope, body: Term, x: Term) -> Proof:
     for fact in scope.facts:
         if fact.conclusion.op == "tends" and opened(scope, [fact.conclusion]) == (x, [body]):
             return fact
-    if ("limit", body) not in scope.memo:
-        scope.memo["limit", body] = None
-        scope.search.spend(2)
-        if _seems_to_diverge(scope, body, x):
-            raise Stuck
-        ways = (_by_decay, _by_laws, _by_normal_form, _by_rate)
-        scope.memo["limit", body] = first(partial(way, scope, body, x) for way in ways)
-    found: Proof | None = scope.memo["limit", body]
-    if found is None:
+    return remembered(scope.memo, ("limit", body), partial(_found, scope, body, x))
+
+
+def _found(scope: Scope, body: Term, x: Term) -> Proof:
+    scope.search.spend(2)
+    near, far = (np.abs(scope.points.assign(x, num(10**power)).values(body)[0]) for power in (40, 80))
+    if 2 * np.sum((far > 1.005 * near) & (far > 1)) > len(far):  # It seems to diverge.
         raise Stuck
-    return found
-
-
-def _seems_to_diverge(scope: Scope, body: Term, x: Term) -> bool:
-    near, far = (scope.points.assign(x, num(10**power)).values(body)[0] for power in (40, 80))
-    return bool(2 * np.sum((np.abs(far) > 1.005 * np.abs(near)) & (np.abs(far) > 1)) > len(far))
+    return first(partial(way, scope, body, x) for way in (_by_decay, _by_laws, _by_normal_form, _by_rate))
 
 
 def _by_decay(scope: Scope, body: Term, x: Term) -> Proof:
@@ -153,12 +146,8 @@ def _composed(scope: Scope, inner: Term, x: Term, op: str) -> Proof:
     y = scope.unused(var("%y"))
     low, high = (value / 2, 2 * value) if op in ("log", "sqrt") else (value - 1, value + 1)
     smooth = differentiable(scope, app(op, y), y, low, high, 0)
-    functions = {
-        "f": function((x,), inner),
-        "F": function((y,), app(op, y)),
-        "G": function((y,), slope_of(app(op, y), y)),
-    }
-    return apply_lemma(scope, "tends_compose", 0, limit, smooth, L=value, a=low, b=high, **functions)
+    functions = {"f": function((x,), inner), "G": function((y,), smooth.conclusion.args[2])}
+    return by_derivative(scope, "tends_compose", 0, smooth, limit, L=value, **functions)
 
 
 def _start(scope: Scope, body: Term, x: Term) -> Term:

@@ -61,6 +61,13 @@ def differentiable(scope: Scope, body: Term, x: Term, low: Term, high: Term, dep
     return inferences.modus_ponens(rule, prove(scope, rule.conclusion.args[0], depth))
 
 
+def by_derivative(scope: Scope, name: str, depth: int, smooth: Proof, *given: Proof, **values: Term) -> Proof:
+    """A lemma on `derivative(F(x), f(x), x, a, b)`, at the function and interval of `smooth`."""
+    x, body, slope, low, high = smooth.conclusion.args
+    own = {"F": function((x,), body), "f": function((x,), slope), "a": low, "b": high}
+    return apply_lemma(scope, name, depth, smooth, *given, **own | values)
+
+
 def slope_of(body: Term, x: Term) -> Term:
     try:
         return calculus.derivative(body, x)
@@ -85,10 +92,7 @@ def prove_derivative(scope: Scope, formula: Term, depth: int) -> Proof:
     x = scope.unused(bound)
     body, slope = substitute(body, {bound: x}), substitute(slope, {bound: x})
     own = differentiable(scope, body, x, low, high, depth)
-    functions = {
-        name: function((x,), term) for name, term in (("F", body), ("f", slope_of(body, x)), ("g", slope))
-    }
-    return apply_lemma(scope, "derivative_congr", depth, own, a=low, b=high, **functions)
+    return by_derivative(scope, "derivative_congr", depth, own, g=function((x,), slope))
 
 
 def movable(term: Term) -> list[Term]:
@@ -192,8 +196,7 @@ def _move(scope: Scope, goal: Inequality, move: Move, depth: int) -> Proof:
             inner, between(moving, low, high, order(0, slope) if rightwards else order(slope, 0)), depth
         )
         name = ("strictly_" if strict_slope else "") + ("increasing" if rightwards else "decreasing")
-        functions = {"F": function((moving,), body), "f": function((moving,), slope)}
-        comparison = apply_lemma(inner, name, 0, smooth, sign, known, a=low, b=high, **functions)
+        comparison = by_derivative(inner, name, 0, smooth, sign, known)
         return rescaled(inner, goal, by_comparison(inner, start, comparison, goal.strict))
 
     def from_known_side(inner: Scope, _: Term, __: int) -> Proof:
@@ -239,9 +242,8 @@ def _between_ends(scope: Scope, goal: Inequality, x: Term, depth: int) -> Proof:
             values = [prove(scope, goal.about(substitute(body, {moving: end})), depth) for end in (low, high)]
             smooth = [differentiable(scope, f, moving, low, high, min(depth, 1)) for f in (body, slope)]
             concave = prove(scope, between(moving, low, high, le(bend, 0)), depth)
-            functions = {name: function((moving,), f) for name, f in (("F", body), ("f", slope), ("g", bend))}
-            lemma = apply_lemma(
-                scope, "concave_above_an_end", 0, *smooth, concave, a=low, b=high, u=x, **functions
+            lemma = by_derivative(
+                scope, "concave_above_an_end", 0, *smooth, concave, g=function((moving,), bend), u=x
             )
             options = [
                 by_comparison(scope, value, inferences.assume(option), goal.strict)

@@ -29,7 +29,7 @@ from pacsym.prover.symbolic.algebra import (
     total,
     whole,
 )
-from pacsym.prover.tactics.antiderivatives import antiderivative, antidifference
+from pacsym.prover.tactics.antiderivatives import antiderivative, antidifference, remembered
 from pacsym.prover.tactics.limits import limit_of
 from pacsym.terms.logic import all_of, eq, le
 from pacsym.terms.substitution import alpha_normal, function, substitute
@@ -83,7 +83,7 @@ def _shifted(scope: Scope, series: Term, depth: int) -> Proof:
     return with_values(apply_lemma(scope, "series_shift", depth + 1, value, n=step, **values), [value])
 
 
-def _by_parts(scope: Scope, series: Term, depth: int) -> Proof:
+def _split(scope: Scope, series: Term, depth: int) -> Proof:
     """The series of the positive summands less that of the negative ones; or else the first and the rest."""
     low = series.args[2]
     i, (body,) = opened(scope, [series])
@@ -94,11 +94,11 @@ def _by_parts(scope: Scope, series: Term, depth: int) -> Proof:
         raise Stuck
     mixed = len(set(directions)) > 1
     one = total(part for part, sign in zip(parts, directions, strict=True) if sign > 0) if mixed else parts[0]
-    (c, g), (d, h) = (
-        (tidy(part / moving), app("series", i, moving, low))
-        for part in (one, total(parts) - one)
-        for moving in [tidy(signs.of_term(inside, factored(part, i)[1]).weak * factored(part, i)[1])]
-    )
+    halves = [one, total(parts) - one]
+    movers = [factored(half, i)[1] for half in halves]
+    sizes = [tidy(moving * signs.of_term(inside, moving).weak) for moving in movers]
+    c, d = (tidy(half / size) for half, size in zip(halves, sizes, strict=True))
+    g, h = (app("series", i, size, low) for size in sizes)
     known = [_in_closed_form(scope, part, depth) for part in (g, h)]
     values = {"f": summand(series), "g": summand(g), "h": summand(h), "a": low, "c": c, "d": d}
     return with_values(apply_lemma(scope, "series_of_parts", depth + 1, *known, **values), known)
@@ -117,12 +117,8 @@ def with_values(fact: Proof, known: list[Proof]) -> Proof:
 
 def _in_closed_form(scope: Scope, series: Term, depth: int) -> Proof:
     """That the series converges, and its value."""
-    key = ("closed form", alpha_normal(series))
-    if key not in scope.memo:
-        ways = (_recognised, _shifted, _telescoped, _by_parts)
-        scope.memo[key] = first(partial(way, scope, series, depth) for way in ways)
-    found: Proof = scope.memo[key]
-    return found
+    ways = (partial(way, scope, series, depth) for way in (_recognised, _shifted, _telescoped, _split))
+    return remembered(scope.memo, ("closed form", alpha_normal(series), depth), partial(first, ways))
 
 
 def _likely_bounds(scope: Scope, series: Term) -> Iterator[Term]:
@@ -183,16 +179,8 @@ def _compare(scope: Scope, goal: Inequality, pair: list[Term], depth: int) -> Pr
     if found is None:
         raise Stuck
     (c, d), rest = found[0].values(), found[1]
-    fact = apply_lemma(
-        scope,
-        "series_combination_nonneg",
-        depth,
-        c=c,
-        d=d,
-        f=summand(pair[0]),
-        g=summand(pair[1]),
-        a=pair[0].args[2],
-    )
+    f, g = map(summand, pair)
+    fact = apply_lemma(scope, "series_combination_nonneg", depth, c=c, d=d, f=f, g=g, a=pair[0].args[2])
     return leaves.conclude(scope, goal.formula, fact, prove(scope, goal.about(rest), depth), work=0)
 
 
@@ -211,13 +199,8 @@ def _bound(scope: Scope, goal: Inequality, series: Term, depth: int) -> Proof:
         raise Stuck
     weight = found[0][series]
     if establish_sign(scope, weight, 0, strict=False) > 0:
-        return first(
-            partial(
-                lambda n: with_fact(apply_lemma(scope, "sum_le_series", depth, n=n, **values)),
-                values["a"] + k,
-            )
-            for k in (0, 3, 10)
-        )
+        partial_sum = partial(apply_lemma, scope, "sum_le_series", depth, **values)
+        return first(partial(lambda k: with_fact(partial_sum(n=values["a"] + k)), k) for k in (0, 3, 10))
     target = tidy(-found[1] / weight)
     bound = target if not goal.strict else tidy(target - app("abs", target) / 1000)
     return with_fact(apply_lemma(scope, "series_le", depth, c=bound, **values))
