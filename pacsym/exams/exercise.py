@@ -13,8 +13,8 @@ from typing import TypeVar
 
 from pacsym.exams.material.certifier import Certifier, Uncertified, relevant_assumptions
 from pacsym.exams.material.theorems import (
+    Assertion,
     ExamTheorem,
-    Statement,
     differing_parts,
     expanded,
     printed_size,
@@ -146,7 +146,7 @@ def fits_the_page(*relations: Term) -> bool:
     return all(printed_size(side) <= MAX_LINE for relation in relations for side in relation.args)
 
 
-def is_routine(statement: Statement) -> bool:
+def is_routine(statement: Assertion) -> bool:
     """Whether it only swaps a variable for its bound, or is about next to nothing."""
     left, right = differing_parts(*statement.formula.args)[-1]
     return not statement.formula.free or printed_size(expanded(left), expanded(right)) <= 6

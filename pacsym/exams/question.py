@@ -13,7 +13,7 @@ LETTERS = "ABCDEFGH"
 
 
 @dataclass(frozen=True)
-class Fact:
+class KeyFact:
     """A claim as in a claims file: proved, or else refuted at `witness`."""
 
     let: tuple[tuple[str, str], ...]
@@ -63,7 +63,7 @@ class Question:
     prompt: tuple[Block, ...]
     response: Response
     solution: tuple[Block, ...]
-    facts: tuple[Fact, ...]
+    facts: tuple[KeyFact, ...]
     gist: Hashable  # questions that share it differ only in their choices, and never share a paper
     is_explained: bool = True  # the solution gives a real reason for each step
     secrets: tuple[Secret, ...] = ()

@@ -48,19 +48,23 @@ class FiniteCheck:
         return CheckOutcome(True, self.statement, size, cases, None)
 
 
-def finite_check(
-    statement: str, size: str, **limits: tuple[object, object]
-) -> Callable[[Examiner], FiniteCheck]:
-    """Makes a check of a generator that examines every case, smallest first.
+def finite_check(size: str, **limits: tuple[object, object]) -> Callable[[Examiner], FiniteCheck]:
+    """Makes a check of a generator that examines every case, smallest first. Its docstring is the statement.
 
     Each limit has its usual value and that for `--larger`. One of them goes to the generator and into `size`:
 
-        @finite_check("n < 2^n", "n up to {most}", most=(10, 100))
+        @finite_check("n up to {most}", most=(10, 100))
         def below_power(most):
+            "n < 2^n."
             for n in range(most + 1):
                 yield 1 if n < 2**n else f"n = {n}"
     """
-    return lambda examine: FiniteCheck(examine.__name__, statement, size, limits, examine)
+
+    def check(examine: Examiner) -> FiniteCheck:
+        statement = " ".join((examine.__doc__ or examine.__name__).split()).removesuffix(".")
+        return FiniteCheck(examine.__name__, statement, size, limits, examine)
+
+    return check
 
 
 def checks_in(*modules: ModuleType) -> list[FiniteCheck]:

@@ -6,13 +6,14 @@ An assignment is an integer whose bit i - 1 is the value of x_i. The literal x_i
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, reduce
 from itertools import combinations_with_replacement, product
+from operator import and_, or_
 
 from pacsym.models.finite_class import Example, FiniteClass
 from pacsym.models.masks import mask_of
 
-Term = frozenset[int]
+Conjunction = frozenset[int]
 Clause = frozenset[int]
 
 
@@ -21,12 +22,12 @@ def assignment(values: Sequence[int]) -> int:
     return mask_of(i for i, value in enumerate(values) if value)
 
 
-def literals(variables: int) -> Term:
+def literals(variables: int) -> Conjunction:
     return frozenset(sign * i for i in range(1, variables + 1) for sign in (1, -1))
 
 
 @cache
-def true_literals(variables: int, point: int) -> Term:
+def true_literals(variables: int, point: int) -> Conjunction:
     return frozenset(i if point >> (i - 1) & 1 else -i for i in range(1, variables + 1))
 
 
@@ -34,7 +35,7 @@ def satisfies_literal(point: int, literal: int) -> bool:
     return bool(point >> (abs(literal) - 1) & 1) == (literal > 0)
 
 
-def satisfies_term(point: int, term: Term) -> bool:
+def satisfies_term(point: int, term: Conjunction) -> bool:
     return all(satisfies_literal(point, literal) for literal in term)
 
 
@@ -43,7 +44,7 @@ def satisfies_clause(point: int, clause: Clause) -> bool:
 
 
 @cache
-def term_table(variables: int, term: Term) -> int:
+def term_table(variables: int, term: Conjunction) -> int:
     """The mask of the assignments that satisfy a conjunction."""
     return mask_of(point for point in range(1 << variables) if satisfies_term(point, term))
 
@@ -54,17 +55,11 @@ def clause_table(variables: int, clause: Clause) -> int:
 
 
 def cnf_table(variables: int, clauses: Iterable[Clause]) -> int:
-    table = (1 << (1 << variables)) - 1
-    for clause in clauses:
-        table &= clause_table(variables, clause)
-    return table
+    return reduce(and_, (clause_table(variables, clause) for clause in clauses), (1 << (1 << variables)) - 1)
 
 
-def dnf_table(variables: int, terms: Iterable[Term]) -> int:
-    table = 0
-    for term in terms:
-        table |= term_table(variables, term)
-    return table
+def dnf_table(variables: int, terms: Iterable[Conjunction]) -> int:
+    return reduce(or_, (term_table(variables, term) for term in terms), 0)
 
 
 def written(formula: Iterable[int], connective: str = "and") -> str:
@@ -73,7 +68,7 @@ def written(formula: Iterable[int], connective: str = "and") -> str:
 
 
 @cache
-def satisfiable_terms(variables: int) -> tuple[Term, ...]:
+def satisfiable_terms(variables: int) -> tuple[Conjunction, ...]:
     choices = product(*((0, i, -i) for i in range(1, variables + 1)))
     return tuple(sorted((frozenset(choice) - {0} for choice in choices), key=len))
 
@@ -83,13 +78,9 @@ def conjunctions(variables: int) -> FiniteClass:
     return FiniteClass(1 << variables, (0, *(term_table(variables, t) for t in satisfiable_terms(variables))))
 
 
-def learn_conjunction(variables: int, examples: Iterable[Example]) -> Term:
+def learn_conjunction(variables: int, examples: Iterable[Example]) -> Conjunction:
     """Start from every literal, and delete those that a positive example contradicts."""
-    kept = literals(variables)
-    for point, positive in examples:
-        if positive:
-            kept &= true_literals(variables, point)
-    return kept
+    return literals(variables).intersection(*(true_literals(variables, x) for x, label in examples if label))
 
 
 @cache
@@ -105,18 +96,14 @@ def _true_clauses(variables: int, point: int) -> frozenset[Clause]:
 
 def learn_3cnf(variables: int, examples: Iterable[Example]) -> frozenset[Clause]:
     """The conjunction learner, with one variable a clause and no negations."""
-    kept = three_clauses(variables)
-    for point, positive in examples:
-        if positive:
-            kept &= _true_clauses(variables, point)
-    return kept
+    return three_clauses(variables).intersection(*(_true_clauses(variables, x) for x, y in examples if y))
 
 
 def fits(table: int, examples: Iterable[Example]) -> bool:
     return all(bool(table >> point & 1) == positive for point, positive in examples)
 
 
-def learn_3_term_dnf(variables: int, examples: Sequence[Example]) -> tuple[Term, ...] | None:
+def learn_3_term_dnf(variables: int, examples: Sequence[Example]) -> tuple[Conjunction, ...] | None:
     """A 3-term DNF that fits the examples, or None. It tries every term: the problem is NP-complete."""
     positives = mask_of(point for point, positive in examples if positive)
     negatives = mask_of(point for point, positive in examples if not positive)

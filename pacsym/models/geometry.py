@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import lcm, log10
-from operator import mul
 from typing import Any
 
 from flint import fmpq, fmpq_mat
@@ -47,6 +46,10 @@ def rational_matrix(rows: Sequence[Point]) -> Any:
     return fmpq_mat([[fmpq(x.numerator, x.denominator) for x in row] for row in rows])
 
 
+def _fractions(matrix: Any) -> list[tuple[Fraction, ...]]:
+    return [tuple(Fraction(int(x.p), int(x.q)) for x in row) for row in matrix.tolist()]
+
+
 def affine_dependence(points: Sequence[Point]) -> tuple[Fraction, ...] | None:
     """A non-zero solution of sum(l_i a_i) = 0 and sum(l_i) = 0, on as early points as possible."""
     leading = points[: len(points[0]) + 2]
@@ -55,7 +58,7 @@ def affine_dependence(points: Sequence[Point]) -> tuple[Fraction, ...] | None:
     free = next((i for i in range(len(leading)) if i == rank or not reduced[i, i]), None)
     if free is None:
         return None
-    solved = [-Fraction(int(row[free].p), int(row[free].q)) for row in reduced.tolist()[:free]]
+    solved = [-row[free] for row in _fractions(reduced)[:free]]
     return (*solved, Fraction(1), *[Fraction(0)] * (len(points) - free - 1))
 
 
@@ -77,7 +80,8 @@ def radon_partition(points: Sequence[Point]) -> RadonPartition:
         raise InputError("the points must all have the same number of coordinates, at least one")
     if dimension > MAX_DIMENSION:
         raise InputError(f"the points have {dimension:,} coordinates; the limit is {MAX_DIMENSION}")
-    if _solution_digits(points[: dimension + 2]) > MAX_SOLUTION_DIGITS:
+    needed = dimension + 2
+    if _solution_digits(points[:needed]) > MAX_SOLUTION_DIGITS:
         raise InputError(
             f"the exact solution could need more than {MAX_SOLUTION_DIGITS:,} digits",
             hint="round the coordinates",
@@ -87,27 +91,18 @@ def radon_partition(points: Sequence[Point]) -> RadonPartition:
         raise InputError(
             f"the points are affinely independent ({len(points)} in dimension {dimension}), "
             "so no two parts have hulls that meet",
-            hint=f"Radon's theorem needs {dimension + 2} points",
+            hint=f"Radon's theorem needs {needed} points",
         )
     sign = 1 if next(filter(None, solution)) > 0 else -1
     first = tuple(i for i, value in enumerate(solution) if sign * value > 0)
     second = tuple(i for i, value in enumerate(solution) if sign * value <= 0)
     total = sum(abs(solution[i]) for i in first)
     weights = tuple(abs(value) / total for value in solution)
-    common = combination(points, weights, first)
-    if common != combination(points, weights, second):
+    shares = [[weight * (i in part) for i, weight in enumerate(weights[:needed])] for part in (first, second)]
+    common, other = _fractions(rational_matrix(shares) * rational_matrix(points[:needed]))
+    if common != other:
         raise InternalError("the two hulls of a Radon partition do not meet")
     return RadonPartition((first, second), common, weights)
-
-
-def combination(
-    points: Sequence[Point], weights: Sequence[Fraction], part: Sequence[int]
-) -> tuple[Fraction, ...]:
-    used = [i for i in part if weights[i]]
-    scale = lcm(*(weights[i].denominator for i in used))
-    whole = [weights[i].numerator * (scale // weights[i].denominator) for i in used]
-    axes = zip(*(points[i] for i in used), strict=True)
-    return tuple(Fraction(sum(map(mul, whole, axis)), scale) for axis in axes)
 
 
 def _smt_number(x: Fraction | int) -> str:

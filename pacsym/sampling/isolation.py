@@ -104,7 +104,7 @@ def isolate(fact: Term, unknown: Term) -> Bound | None:
     term, edge, slope, sure = fact.args[0] - fact.args[1], ZERO, ONE, True
     while (line := _linear(term, unknown)) is None:
         holders = [position for position, arg in enumerate(term.args) if unknown in needs(arg)]
-        undone = _undo(term, holders[0], edge) if len(holders) == 1 else None
+        undone = undo(term, holders[0], edge) if len(holders) == 1 else None
         if undone is None:
             return None
         term, edge, slope, sure = term.args[holders[0]], undone[0], _combine("*", slope, undone[1]), False
@@ -115,7 +115,7 @@ def isolate(fact: Term, unknown: Term) -> Bound | None:
     )
 
 
-def _undo(term: Term, position: int, value: Term) -> tuple[Term, Term] | None:
+def undo(term: Term, position: int, value: Term) -> tuple[Term, Term] | None:
     """The argument at which the term has this value, and a term with the sign of its slope there."""
     other = term.args[-1 - position]
     match term.op, position:

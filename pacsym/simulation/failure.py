@@ -9,6 +9,8 @@ from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
+from flint import arb, ctx
+from mpmath import fp
 
 from pacsym.checker.settings import Progress
 from pacsym.errors import InputError
@@ -18,6 +20,7 @@ from pacsym.simulation.scenarios import Learner, Scenario
 from pacsym.terms.term import Term
 
 CONFIDENCE = 0.95
+MAX_ENUMERATED_SIZE = 20_000
 
 
 @dataclass(frozen=True)
@@ -33,13 +36,15 @@ class Failure:
 
 def clopper_pearson(failures: int, trials: int) -> tuple[float, float]:
     """The two-sided interval for a binomial probability."""
-    from scipy.special import betaincinv as beta_quantile
 
-    tail, successes = (1 - CONFIDENCE) / 2, trials - failures
-    return (
-        float(beta_quantile(failures, successes + 1, tail)) if failures else 0.0,
-        float(beta_quantile(failures + 1, successes, 1 - tail)) if successes else 1.0,
-    )
+    def lower_limit(seen: int) -> float:
+        def excess(p: float) -> float:
+            return float(arb(p).beta_lower(seen, trials - seen + 1, regularized=True)) - (1 - CONFIDENCE) / 2
+
+        return float(fp.findroot(excess, (0, 1), solver="bisect", tol=1e-15, verify=False)) if seen else 0.0
+
+    with ctx.workprec(64):
+        return lower_limit(failures), 1 - lower_limit(trials - failures)
 
 
 @dataclass(frozen=True)
@@ -74,7 +79,7 @@ class Simulation:
         ]
 
     def failure_at(self, size: int, trials: int, monte_carlo: bool, progress: Progress) -> Failure:
-        exact = None if monte_carlo else self.scenario.exact(size)
+        exact = None if monte_carlo or size > MAX_ENUMERATED_SIZE else self.scenario.exact(size)
         if exact is not None:
             return Failure(size, exact, (float(exact), float(exact)))
         # Each size has its own stream, so its row does not depend on the other sizes asked for.

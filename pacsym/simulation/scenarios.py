@@ -19,11 +19,10 @@ from pacsym.models.finite_class import Example, labelled
 from pacsym.models.masks import mask_of
 
 MAX_ENUMERATED_POINTS = 12
-MAX_ENUMERATED_SIZE = 20_000
 
 
 @dataclass(frozen=True)
-class Options:
+class RunOptions:
     epsilon: Fraction = Fraction(1, 10)
     delta: Fraction = Fraction(1, 10)
     points: int = 12
@@ -31,7 +30,7 @@ class Options:
 
 
 @dataclass(frozen=True)
-class Trial:
+class TrialResult:
     """`counts` are whatever else a run measures, by name."""
 
     failed: bool
@@ -45,7 +44,7 @@ class Scenario:
     problem: str
     failure: str
     values: Mapping[str, Fraction | int]
-    trial: Callable[[Generator, int], Trial]
+    trial: Callable[[Generator, int], TrialResult]
     exact: Callable[[int], Fraction | None] = lambda size: None
     picks_its_own_size: bool = False
 
@@ -61,17 +60,17 @@ class FailureBound:
 @dataclass(frozen=True)
 class Learner:
     name: str
-    scenario: Callable[[Options], Scenario]
+    scenario: Callable[[RunOptions], Scenario]
     bound: FailureBound | None = None
     reads: tuple[str, ...] = ("epsilon",)  # the options that apply to it, beside delta
     alias: str = ""
 
-    def options(self, **given: Any) -> Options:
+    def options(self, **given: Any) -> RunOptions:
         """One that is None keeps its default."""
         given = {name: value for name, value in given.items() if value is not None}
         for name in given.keys() - {"delta", *self.reads}:
             raise InputError(f"--{name} does not apply to {self.name}")
-        return Options(**given)
+        return RunOptions(**given)
 
 
 def learners() -> dict[str, Learner]:
@@ -105,13 +104,13 @@ def realisable(
     def fails(seen: int) -> bool:
         return probability(weights, learn(labelled(seen, target)) ^ target) > epsilon
 
-    def trial(rng: Generator, size: int) -> Trial:
-        return Trial(fails(mask_of(rng.multinomial(size, masses).nonzero()[0].tolist())))
+    def trial(rng: Generator, size: int) -> TrialResult:
+        return TrialResult(fails(mask_of(rng.multinomial(size, masses).nonzero()[0].tolist())))
 
     polynomial = cache(lambda: seen_set_polynomial(weights, fails))
 
     def exact(size: int) -> Fraction | None:
-        if len(weights) > MAX_ENUMERATED_POINTS or size > MAX_ENUMERATED_SIZE:
+        if len(weights) > MAX_ENUMERATED_POINTS:
             return None
         return Fraction(sum(count * base**size for base, count in polynomial().items()), sum(weights) ** size)
 

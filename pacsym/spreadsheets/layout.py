@@ -12,7 +12,7 @@ from itertools import groupby, pairwise
 from pathlib import Path
 
 from pacsym.errors import InputError, Place
-from pacsym.spreadsheets.rows import Row, counts_up, heading_key, quoted, whole_numbers
+from pacsym.spreadsheets.rows import CsvRow, counts_up, heading_key, quoted, whole_numbers
 
 TRUTH = {"true": 1, "false": 0, "vrai": 1, "faux": 0}
 # Words that stand for a value, so that a first row of them is bad data and not a header.
@@ -30,7 +30,7 @@ _FEWEST_INDEXED_ROWS = 3
 
 
 @dataclass(frozen=True)
-class Contents:
+class TableContents:
     """What a table holds, in the words of its messages."""
 
     row: str
@@ -45,7 +45,9 @@ def is_name(cell: str) -> bool:
 class TableLayout:
     """`rows` are equally long, and `columns` are those that hold something, counted from 0."""
 
-    def __init__(self, path: Path, rows: Sequence[Row], columns: Sequence[int], contents: Contents) -> None:
+    def __init__(
+        self, path: Path, rows: Sequence[CsvRow], columns: Sequence[int], contents: TableContents
+    ) -> None:
         self._path, self._rows, self._columns, self._contents = path, rows, columns, contents
 
     def has_header(self, chosen: Sequence[int] | None) -> bool:

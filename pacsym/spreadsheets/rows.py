@@ -25,7 +25,7 @@ _NUMBER = re.compile(r"[+-]?(\d+/\d+|(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d{1,3})?)",
 
 
 @dataclass(frozen=True)
-class Row:
+class CsvRow:
     line: int
     cells: list[str]
 
@@ -50,10 +50,10 @@ def read_csv(path: Path, encoding: str) -> tuple[str, str]:
     return text, next(held, "\t" if "\t" in text and not lines else ",")
 
 
-def split_rows(text: str, delimiter: str, path: Path) -> list[Row]:
+def split_rows(text: str, delimiter: str, path: Path) -> list[CsvRow]:
     """The rows that hold something, each without its empty cells at the end."""
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-    rows: list[Row] = []
+    rows: list[CsvRow] = []
     line = 1
     try:
         for record in reader:
@@ -61,7 +61,7 @@ def split_rows(text: str, delimiter: str, path: Path) -> list[Row]:
             while cells and not cells[-1]:
                 cells.pop()
             if cells:
-                rows.append(Row(line, cells))
+                rows.append(CsvRow(line, cells))
             if len(rows) > MAX_ROWS + 1:
                 raise InputError(f"the file has more than {MAX_ROWS:,} rows", Place(str(path), line))
             line = reader.line_num + 1

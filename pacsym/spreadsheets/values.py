@@ -9,11 +9,11 @@ from fractions import Fraction
 from pathlib import Path
 
 from pacsym.errors import InputError, Place
-from pacsym.spreadsheets.layout import TRUTH, Contents, TableLayout, is_name, read_columns
+from pacsym.spreadsheets.layout import TRUTH, TableContents, TableLayout, is_name, read_columns
 from pacsym.spreadsheets.rows import (
     MAX_NUMBER_LENGTH,
     SUMMARIES,
-    Row,
+    CsvRow,
     counts_up,
     parse_number,
     quoted,
@@ -40,22 +40,22 @@ class ValueTable:
 
     file: TableFile
     delimiter: str
-    rows: list[Row]
+    rows: list[CsvRow]
     columns: list[int]
     column_names: list[str] | None
     row_names: list[str] | None
     left_out: list[int]  # the other columns that hold something
     has_title: bool
 
-    def cells(self) -> Iterator[tuple[Row, int, str]]:
+    def cells(self) -> Iterator[tuple[CsvRow, int, str]]:
         return ((row, column, cell) for row in self.rows for column, cell in enumerate(row.cells))
 
-    def error(self, row: Row, column: int, cause: str, hint: str = "") -> InputError:
+    def error(self, row: CsvRow, column: int, cause: str, hint: str = "") -> InputError:
         where = f"row {row.line}, column {self.columns[column] + 1}"
         place = Place(str(self.file.path), row.line)
         return InputError(f"{where}: {quoted(row.cells[column])} {cause}", place, hint)
 
-    def layout_hint(self, row: Row, column: int, contents: Contents) -> str:
+    def layout_hint(self, row: CsvRow, column: int, contents: TableContents) -> str:
         """How to read the file otherwise, if a cell that is no value may belong to a header or to names."""
         is_odd = [not contents.is_value(other.cells[column]) for other in self.rows]
         if len(self.columns) > 1 and 2 * sum(is_odd) > len(is_odd) > 1:
@@ -67,7 +67,7 @@ class ValueTable:
 
 def read_labels(file: TableFile, max_columns: int) -> tuple[ValueTable, list[list[int]]]:
     """Rows of 0 and 1, from cells that are 0/1, -1/+1 or TRUE/FALSE."""
-    contents = Contents("hypothesis", "point", lambda cell: _label(cell) is not None)
+    contents = TableContents("hypothesis", "point", lambda cell: _label(cell) is not None)
     table = _read_table(file, max_columns, contents)
     label_of: dict[str, int] = {}
     negative_line: dict[int, int] = {}
@@ -95,7 +95,7 @@ def _label(cell: str) -> int | None:
 
 def read_numbers(file: TableFile, max_columns: int) -> tuple[ValueTable, list[list[Fraction]]]:
     """Rows of exact numbers, from integers, decimals and fractions."""
-    contents = Contents("point", "coordinate", lambda cell: parse_number(cell) is not None)
+    contents = TableContents("point", "coordinate", lambda cell: parse_number(cell) is not None)
     table = _read_table(file, max_columns, contents)
     values: list[list[Fraction]] = []
     for row in table.rows:
@@ -116,7 +116,7 @@ def read_numbers(file: TableFile, max_columns: int) -> tuple[ValueTable, list[li
 
 def _require_clear_decimal_mark(table: ValueTable) -> None:
     """1.234 and 1,234 may be thousands, unless the delimiter or another cell shows the decimal mark."""
-    doubtful: dict[str, tuple[Row, int]] = {}
+    doubtful: dict[str, tuple[CsvRow, int]] = {}
     decimal: set[str] = set()
     for row, column, cell in table.cells():
         for mark in ".,":
@@ -144,7 +144,7 @@ def _require_clear_width(table: ValueTable) -> None:
         )
 
 
-def _read_table(file: TableFile, max_columns: int, contents: Contents) -> ValueTable:
+def _read_table(file: TableFile, max_columns: int, contents: TableContents) -> ValueTable:
     path = file.path
     text, delimiter = read_csv(path, file.encoding)
     rows = split_rows(text, delimiter, path)
@@ -176,7 +176,7 @@ def _read_table(file: TableFile, max_columns: int, contents: Contents) -> ValueT
     return ValueTable(
         file,
         delimiter,
-        [Row(row.line, [row.cells[column] for column in columns]) for row in body],
+        [CsvRow(row.line, [row.cells[column] for column in columns]) for row in body],
         columns,
         [rows[0].cells[column] for column in columns] if has_header else None,
         [row.cells[left_out[0]] for row in body] if left_out else None,
@@ -185,7 +185,7 @@ def _read_table(file: TableFile, max_columns: int, contents: Contents) -> ValueT
     )
 
 
-def _is_title(row: Row) -> bool:
+def _is_title(row: CsvRow) -> bool:
     """A comment, or one cell of words, above a table of several columns."""
     first = row.cells[row.filled[0]]
     # One word after an empty cell may head the only column beside an index.
@@ -193,7 +193,7 @@ def _is_title(row: Row) -> bool:
     return bool(re.match(r"#\s*\w+\s|#\s+\w", first)) or is_alone and is_name(first)
 
 
-def _with_corner(rows: list[Row]) -> list[Row]:
+def _with_corner(rows: list[CsvRow]) -> list[CsvRow]:
     """R's write.table puts no heading above the row names, so that its header is one cell short."""
     if len(rows) < 3 or len(rows[0].cells) < 2 or not all(map(is_name, rows[0].cells)):
         return rows
@@ -201,12 +201,12 @@ def _with_corner(rows: list[Row]) -> list[Row]:
     names = [row.cells[0] for row in body]
     is_short = all(len(row.cells) == len(header.cells) + 1 for row in body)
     if is_short and (all(map(is_name, names)) or names[0] == "1" and counts_up(names)):
-        return [Row(header.line, ["", *header.cells]), *body]
+        return [CsvRow(header.line, ["", *header.cells]), *body]
     return rows
 
 
-def _ragged(path: Path, delimiter: str, first: Row, row: Row) -> InputError:
-    def counted(row: Row) -> str:
+def _ragged(path: Path, delimiter: str, first: CsvRow, row: CsvRow) -> InputError:
+    def counted(row: CsvRow) -> str:
         size = len(row.cells)
         return f"row {row.line} has " + (f"{size} cells" if size > 1 else f"1 cell, {quoted(row.cells[0])}")
 

@@ -138,12 +138,12 @@ def test_larger_reaches_five_points():
 
 def test_a_check_of_no_cases_does_not_hold():
     with pytest.raises(InternalError):
-        finite_check("nothing", "none")(lambda: iter([0])).run()
+        finite_check("none")(lambda: iter([0])).run()
 
 
 def test_a_check_that_yields_a_truth_value_is_refused():
     with pytest.raises(InputError, match="yields False"):
-        finite_check("wrong", "two cases")(lambda: iter([1, False])).run()
+        finite_check("two cases")(lambda: iter([1, False])).run()
 
 
 def test_an_unknown_name_gets_a_suggestion():

@@ -6,7 +6,7 @@ import pytest
 
 from pacsym.cli import run
 from pacsym.simulation.failure import Simulation, clopper_pearson
-from pacsym.simulation.scenarios import Options, learners
+from pacsym.simulation.scenarios import RunOptions, learners
 
 
 @pytest.fixture
@@ -30,7 +30,7 @@ def test_each_end_of_the_interval_leaves_a_binomial_tail_of_two_and_a_half_perce
 
 @pytest.mark.parametrize("learner", ["finite", "threshold", "conjunction", "3cnf", "erremp"])
 def test_sampling_agrees_with_enumeration(learner):
-    simulation = Simulation(learners()[learner], learners()[learner].scenario(Options(points=8)))
+    simulation = Simulation(learners()[learner], learners()[learner].scenario(RunOptions(points=8)))
     exact, sampled = (simulation.failure_at(10, 3000, sample, lambda *_: None) for sample in (False, True))
     assert (exact.trials, sampled.trials) == (0, 3000)
     assert 0.1 < exact.probability < 0.9

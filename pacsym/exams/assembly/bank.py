@@ -6,13 +6,12 @@ The choice does not depend on the students, the language, the number of variants
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import partial, reduce
 from operator import or_
 from random import Random
-from typing import TypeVar
 
 from pacsym.checker.pool import GaveUp, Pool
 from pacsym.checker.settings import Progress, Settings
@@ -37,12 +36,9 @@ _MOST_REHASHES = 2  # old questions with new choices, in a row: the exercise is 
 _SPARES = 3  # further questions asked of an exercise whose next one cannot share the paper
 _MOST_RECONSIDERED = 60  # exercises among which a paper is looked for, when taking them in turn fails
 
-Job = TypeVar("Job")
-Answer = TypeVar("Answer")
-
 
 @dataclass(frozen=True)
-class Slot:
+class ExamSlot:
     """One place on the papers, with the questions that may fill it."""
 
     kind: str
@@ -53,7 +49,7 @@ class Slot:
 
 
 @dataclass(eq=False)
-class _Stream:
+class _ExerciseStream:
     kind: str
     exercise: Exercise
     seed: str
@@ -103,7 +99,7 @@ def make_bank(
     progress: Progress,
     warn: Callable[[str], None],
     documents: Sequence[Document] = (),
-) -> list[Slot]:
+) -> list[ExamSlot]:
     """Each slot has from 1 to `variants` variants, none of which gives away one of another slot."""
     count = sum(spec.questions.values()) or spec.count or DEFAULT_COUNT
     if spec.count not in (None, count):
@@ -113,25 +109,29 @@ def make_bank(
     for kind, exercise in catalogue(spec, documents or derivations_of(spec)):
         seed = f"{spec.seed}/{kind}/{'/'.join(exercise.topics[1:])}/{exercise.penalty}"
         streams.append(
-            _Stream(kind, exercise, seed, exercise.penalty + 1.5 * Random(seed + "/rank").random())
+            _ExerciseStream(kind, exercise, seed, exercise.penalty + 1.5 * Random(seed + "/rank").random())
         )
     library_lemmas()  # read once, before there are workers
 
-    chosen: list[tuple[_Stream, Question]] = []
+    chosen: list[tuple[_ExerciseStream, Question]] = []
     patience = _SECONDS_A_QUESTION * (variants + 1)
 
-    def ask(wanted: Sequence[_Stream]) -> None:
+    def ask(wanted: Sequence[_ExerciseStream]) -> None:
         sizes = Counter([*(stream for stream, _ in chosen if stream in wanted), *wanted])
-        jobs = [(streams.index(stream), size, stream.spares) for stream, size in sizes.items()]
-        done = len(chosen)
-        for (index, size, spares), made in each_answer(pool, jobs, lambda job: patience * sum(job[1:])):
-            stream = streams[index]
-            if isinstance(made, GaveUp):
-                warn(f"{stream.exercise.name} gives no '{stream.kind}' question: {made.reason}")
-            else:
-                stream.asked, stream.made = size + spares, made
-                done += wanted.count(stream) * bool(made)
-            progress(min(done, count), count, stream.exercise.name)
+        waiting, left, done = list(sizes)[::-1], len(sizes), len(chosen)
+        while left:
+            while waiting and pool.has_room:
+                stream = waiting.pop()
+                job = (streams.index(stream), sizes[stream], stream.spares)
+                pool.submit(job, patience * sum(job[1:]))
+            for (index, size, spares), made in pool.collect():
+                stream, left = streams[index], left - 1
+                if isinstance(made, GaveUp):
+                    warn(f"{stream.exercise.name} gives no '{stream.kind}' question: {made.reason}")
+                else:
+                    stream.asked, stream.made = size + spares, made
+                    done += wanted.count(stream) * bool(made)
+                progress(min(done, count), count, stream.exercise.name)
 
     with Pool(partial(_make, streams, spec, variants, settings.cache), settings.jobs) as pool:
         while wanted := _further([stream for stream, _ in chosen], streams, spec, count):
@@ -152,7 +152,7 @@ def make_bank(
     return _slots(chosen, spec, variants)
 
 
-def _take(wanted: Sequence[_Stream], chosen: list[tuple[_Stream, Question]]) -> None:
+def _take(wanted: Sequence[_ExerciseStream], chosen: list[tuple[_ExerciseStream, Question]]) -> None:
     """Adds the next question of each stream that can share the paper."""
     paper = reduce(or_, (exposure(question) for _, question in chosen), Exposure())
     had_spares = {stream for stream in wanted if stream.spares}
@@ -168,8 +168,10 @@ def _take(wanted: Sequence[_Stream], chosen: list[tuple[_Stream, Question]]) -> 
             stream.is_spent = True
 
 
-def _rechosen(streams: Sequence[_Stream], spec: Spec, count: int) -> list[tuple[_Stream, Question]]:
-    offers: dict[Hashable, tuple[_Stream, Question]] = {}
+def _rechosen(
+    streams: Sequence[_ExerciseStream], spec: Spec, count: int
+) -> list[tuple[_ExerciseStream, Question]]:
+    offers: dict[Hashable, tuple[_ExerciseStream, Question]] = {}
     for stream in streams:
         for question in stream.leading:
             offers.setdefault(question.gist, (stream, question))
@@ -179,22 +181,9 @@ def _rechosen(streams: Sequence[_Stream], spec: Spec, count: int) -> list[tuple[
     return [pairs[index] for index in sorted(found or ())]
 
 
-def each_answer(
-    pool: Pool[Job, Answer], jobs: Iterable[Job], seconds: Callable[[Job], float]
-) -> Iterator[tuple[Job, Answer | GaveUp]]:
-    """The jobs with their answers, as they end."""
-    waiting, running = list(jobs)[::-1], 0
-    while waiting or running:
-        while waiting and pool.has_room:
-            job = waiting.pop()
-            pool.submit(job, seconds(job))
-            running += 1
-        for ended in pool.collect():
-            running -= 1
-            yield ended
-
-
-def _further(chosen: Sequence[_Stream], streams: Sequence[_Stream], spec: Spec, count: int) -> list[_Stream]:
+def _further(
+    chosen: Sequence[_ExerciseStream], streams: Sequence[_ExerciseStream], spec: Spec, count: int
+) -> list[_ExerciseStream]:
     """Streams for the empty places, spread over the kinds, the theorems and the files."""
     plan, order = list(chosen), list(all_kinds())
     while len(plan) < count:
@@ -223,7 +212,7 @@ def _further(chosen: Sequence[_Stream], streams: Sequence[_Stream], spec: Spec, 
 
 
 def _make(
-    streams: Sequence[_Stream], spec: Spec, variants: int, cache: bool, job: tuple[int, int, int]
+    streams: Sequence[_ExerciseStream], spec: Spec, variants: int, cache: bool, job: tuple[int, int, int]
 ) -> list[Question]:
     """The start of a stream: enough for that many slots and spares, if it is long enough."""
     stream, slots, spares = streams[job[0]], job[1], job[2]
@@ -246,7 +235,7 @@ def _make(
     return list(made.values())
 
 
-def _slots(chosen: Sequence[tuple[_Stream, Question]], spec: Spec, variants: int) -> list[Slot]:
+def _slots(chosen: Sequence[tuple[_ExerciseStream, Question]], spec: Spec, variants: int) -> list[ExamSlot]:
     """Deals out the other questions made, so that no two slots ask the same thing or give each other away."""
     piles = [[question] for _, question in chosen]
     exposures = [exposure(question) for _, question in chosen]
@@ -264,7 +253,7 @@ def _slots(chosen: Sequence[tuple[_Stream, Question]], spec: Spec, variants: int
     for (stream, _), pile in zip(chosen, piles, strict=True):
         kind = kinds[stream.kind]
         points = spec.points.get(kind.name, Fraction(kind.points))
-        slots.append(Slot(kind.name, kind.title, stream.exercise, points, tuple(pile)))
+        slots.append(ExamSlot(kind.name, kind.title, stream.exercise, points, tuple(pile)))
     return sorted(slots, key=lambda slot: (slot.kind == "prove", list(kinds).index(slot.kind)))
 
 

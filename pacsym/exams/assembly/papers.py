@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
 
-from pacsym.exams.assembly.bank import Slot
+from pacsym.exams.assembly.bank import ExamSlot
 from pacsym.exams.inputs.roster import Student
 from pacsym.exams.inputs.spec import Spec
 from pacsym.exams.question import Question
@@ -33,7 +33,7 @@ class Paper:
 @dataclass(frozen=True)
 class Exam:
     spec: Spec
-    slots: tuple[Slot, ...]
+    slots: tuple[ExamSlot, ...]
     first: Paper
     papers: tuple[Paper, ...]  # the students' or the versions; none if `first` is the only one
 
@@ -56,7 +56,7 @@ class Exam:
         return _code((spec.title, spec.instructions, spec.language, spec.seed, pools), 10)
 
 
-def deal(spec: Spec, slots: Sequence[Slot], students: Sequence[Student]) -> Exam:
+def deal(spec: Spec, slots: Sequence[ExamSlot], students: Sequence[Student]) -> Exam:
     if students:
         papers = [_paper(spec, slots, f"student/{s.identity}", None, student=s) for s in students]
     else:
@@ -67,7 +67,7 @@ def deal(spec: Spec, slots: Sequence[Slot], students: Sequence[Student]) -> Exam
 
 def _paper(
     spec: Spec,
-    slots: Sequence[Slot],
+    slots: Sequence[ExamSlot],
     owner: str,
     index: int | None,
     student: Student | None = None,

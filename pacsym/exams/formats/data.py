@@ -8,10 +8,10 @@ import json
 from fractions import Fraction
 from typing import Any
 
-from pacsym.exams.assembly.bank import Slot
+from pacsym.exams.assembly.bank import ExamSlot
 from pacsym.exams.assembly.papers import Exam, Paper
 from pacsym.exams.formats import markup
-from pacsym.exams.question import LETTERS, Choices, Fact, Integers, Ordering, Question
+from pacsym.exams.question import LETTERS, Choices, Integers, KeyFact, Ordering, Question
 
 
 def exam_json(exam: Exam) -> bytes:
@@ -22,11 +22,8 @@ def exam_json(exam: Exam) -> bytes:
         return {"code": paper.code, "questions": [_question(n, *pair, plain) for n, pair in pairs]}
 
     def owner(paper: Paper) -> dict[str, Any]:
-        return (
-            {"id": paper.student.id, "name": paper.student.name}
-            if paper.student
-            else {"version": paper.version}
-        )
+        student = paper.student
+        return {"id": student.id, "name": student.name} if student else {"version": paper.version}
 
     data = {
         "title": plain.text(markup.title_of(exam)),
@@ -53,7 +50,7 @@ def _answer(question: Question, plain: markup.Plain) -> str:
     return plain.blocks(question.solution)
 
 
-def _question(number: int, slot: Slot, question: Question, plain: markup.Plain) -> dict[str, Any]:
+def _question(number: int, slot: ExamSlot, question: Question, plain: markup.Plain) -> dict[str, Any]:
     response = question.response
     options = [(letter, ". ", text) for letter, text in markup.lettered(response)]
     data: dict[str, Any] = {
@@ -83,7 +80,7 @@ def _question(number: int, slot: Slot, question: Question, plain: markup.Plain) 
     return data | {"facts": [_fact(f"{number}.{index}", fact) for index, fact in facts]}
 
 
-def _fact(name: str, fact: Fact) -> dict[str, Any]:
+def _fact(name: str, fact: KeyFact) -> dict[str, Any]:
     data = {"id": name, "let": dict(fact.let), "assume": list(fact.assume), "claim": fact.claim}
     return data | (
         {"truth": "true"} if fact.witness is None else {"truth": "false", "witness": dict(fact.witness)}

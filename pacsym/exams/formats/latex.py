@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from pylatexenc.latexencode import unicode_to_latex
 
-from pacsym.exams.assembly.bank import Slot
+from pacsym.exams.assembly.bank import ExamSlot
 from pacsym.exams.assembly.papers import Exam, Paper
 from pacsym.exams.formats import markup
 from pacsym.exams.formats.markup import Markup, latex_of
@@ -106,7 +106,7 @@ class _Latex(Markup):
         stretch = r"\renewcommand{\arraystretch}{1.2}"
         return f"\\fitted{{{stretch}\\begin{{tabular}}{{{columns}}}\\hline\n{body}\\end{{tabular}}}}"
 
-    def question(self, slot: Slot, question: Question, key: bool) -> str:
+    def question(self, slot: ExamSlot, question: Question, key: bool) -> str:
         parts = [
             rf"\gdef\pointsshown{{{self.text(markup.points_of(slot.points))}}}",
             rf"\titledquestion{{{self.text(slot.title)}}}",
@@ -148,12 +148,7 @@ class _Latex(Markup):
 
 def latex(exam: Exam, paper: Paper, key: bool) -> bytes:
     writer = _Latex(exam.spec.language)
-    code = writer.text((markup.CODE, " ", paper.code))
-    title = writer.text((markup.title_of(exam), *((" — ", markup.KEY) if key else ())))
-    name = paper.student.name if paper.student else ""
-    head = [writer.text(item) for item in markup.owner_of(paper)]
-    if name or not key:
-        head.insert(0, writer.text((markup.NAME, COLON, name)) + ("" if name else r"\blank{7cm}"))
+    code, title, head = writer.heading(exam, paper, key, r"\blank{7cm}")
     lines = [
         rf"\documentclass[a4paper,11pt{',answers' * key}]{{exam}}",
         _PREAMBLE,

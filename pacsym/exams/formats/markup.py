@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
 
-from pacsym.exams.assembly.bank import Slot
+from pacsym.exams.assembly.bank import ExamSlot
 from pacsym.exams.assembly.papers import Exam, Paper
 from pacsym.exams.question import LETTERS, Choices, Integers, Ordering, Response
 from pacsym.exams.text import COLON, Block, Chain, Display, Grid, Phrase, Text, joined, pieces
@@ -16,14 +16,14 @@ from pacsym.notation.latex import to_latex
 from pacsym.notation.text import to_text
 from pacsym.terms.term import Term, num
 
-KEY = Phrase("Key", "Corrigé")
-CODE = Phrase("Code", "Code")
+_KEY = Phrase("Key", "Corrigé")
+_CODE = Phrase("Code", "Code")
 QUESTION = Phrase("Question", "Question")
 ANSWER = Phrase("Answer", "Réponse")
 POINTS = Phrase("Points", "Points")
 SOLUTION = Phrase("Solution", "Solution")
 ORDER = Phrase("Order of the letters", "Ordre des lettres")
-NAME = Phrase("Name", "Nom")
+_NAME = Phrase("Name", "Nom")
 _ID = Phrase("ID", "Identifiant")
 _VERSION = Phrase("Version {number}", "Version {number}")
 _TITLE = Phrase("Learning theory: exam", "Théorie de l'apprentissage : examen")
@@ -73,6 +73,17 @@ class Markup(ABC):
 
     def blocks(self, blocks: Iterable[Block]) -> str:
         return self.paragraph_break.join(map(self._block, blocks))
+
+    def heading(self, exam: Exam, paper: Paper, key: bool, blank: str) -> tuple[str, str, list[str]]:
+        """The paper's code, its title, and whom it is for."""
+        name = paper.student.name if paper.student else ""
+        owner = [self.text((_NAME, COLON, name)) + ("" if name else blank)] if name or not key else []
+        if paper.student:
+            owner.append(self.text((_ID, COLON, paper.student.id)))
+        elif paper.version:
+            owner.append(self.text(_VERSION(number=str(paper.version))))
+        title = (title_of(exam), " — ", _KEY) if key else title_of(exam)
+        return self.text((_CODE, " ", paper.code)), self.text(title), owner
 
     def _block(self, block: Block) -> str:
         match block:
@@ -135,26 +146,15 @@ def title_of(exam: Exam) -> Text:
 
 
 def instructions_of(exam: Exam) -> list[Text]:
-    notation = _NOTATION(total=points_of(exam.total))
-    return (
-        [*exam.spec.instructions.split("\n"), notation]
-        if exam.spec.instructions
-        else [(_INSTRUCTIONS, " ", notation)]
-    )
+    given, notation = exam.spec.instructions, _NOTATION(total=points_of(exam.total))
+    return [*given.split("\n"), notation] if given else [(_INSTRUCTIONS, " ", notation)]
 
 
-def owner_of(paper: Paper) -> list[Text]:
-    """What the head of the paper says of whom it is for, beside the name."""
-    if paper.student:
-        return [(_ID, COLON, paper.student.id)]
-    return [_VERSION(number=str(paper.version))] if paper.version else []
-
-
-def name_of(number: int, slot: Slot) -> Text:
+def name_of(number: int, slot: ExamSlot) -> Text:
     return (f"{number:02} ", slot.title)
 
 
-def source_of(slot: Slot) -> list[Text]:
+def source_of(slot: ExamSlot) -> list[Text]:
     return [_FROM(source=slot.exercise.source)] if slot.exercise.source else []
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from xml.etree.ElementTree import Element
 
-from pacsym.exams.assembly.bank import Slot
+from pacsym.exams.assembly.bank import ExamSlot
 from pacsym.exams.assembly.papers import Exam
 from pacsym.exams.formats import markup
 from pacsym.exams.formats.web import Html, node, xml_bytes
@@ -63,7 +63,7 @@ def _options(**options: str) -> list[Element]:
     return [node(tag, value) for tag, value in options.items()]
 
 
-def _question(name: str, slot: Slot, question: Question, html: Html) -> Element:
+def _question(name: str, slot: ExamSlot, question: Question, html: Html) -> Element:
     text, solution = html.blocks(question.prompt), html.blocks(question.solution)
     match question.response:
         case Integers(((label, value),)):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache, partial
 from typing import Any
 
-from pacsym.exams.assembly.bank import Slot
+from pacsym.exams.assembly.bank import ExamSlot
 from pacsym.exams.assembly.papers import Exam, Paper
 from pacsym.exams.formats import markup
 from pacsym.exams.formats.markup import Markup
@@ -81,12 +81,7 @@ class _Typst(Markup):
         return _centred(f"table(columns: {len(rows[0])}, fill: {shade}, {cells})", len(rows[0]) > 9)
 
     def paper(self, exam: Exam, paper: Paper, key: bool) -> str:
-        code = self.text((markup.CODE, " ", paper.code))
-        title = self.text((markup.title_of(exam), *((" — ", markup.KEY) if key else ())))
-        name = paper.student.name if paper.student else ""
-        head = [self.text(item) for item in markup.owner_of(paper)]
-        if name or not key:
-            head.insert(0, self.text((markup.NAME, COLON, name)) + ("" if name else "#blank(7cm)"))
+        code, title, head = self.heading(exam, paper, key, "#blank(7cm)")
         parts = [
             f"#set page(footer: context text(9pt)[{code}#h(1fr)#counter(page).display()])",
             "#counter(page).update(1)",
@@ -99,7 +94,7 @@ class _Typst(Markup):
             parts.append(self._question(number, slot, question, key))
         return "#[\n" + "\n\n".join(parts) + "\n]"
 
-    def _question(self, number: int, slot: Slot, question: Question, key: bool) -> str:
+    def _question(self, number: int, slot: ExamSlot, question: Question, key: bool) -> str:
         heading = self.text((f"{number}. ", slot.title))
         points = self.text(markup.points_of(slot.points))
         parts = [

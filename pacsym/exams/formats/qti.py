@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from xml.etree.ElementTree import Element
 
-from pacsym.exams.assembly.bank import Slot
+from pacsym.exams.assembly.bank import ExamSlot
 from pacsym.exams.assembly.papers import Exam
 from pacsym.exams.formats import markup
 from pacsym.exams.formats.web import Html, node, xml_bytes
@@ -146,7 +146,7 @@ class _Item:
         self.inputs.append(node("response_str", box, ident=_ONLY, rcardinality="Single"))
 
 
-def _item(ident: str, name: str, slot: Slot, question: Question, html: Html) -> Element:
+def _item(ident: str, name: str, slot: ExamSlot, question: Question, html: Html) -> Element:
     item, response = _Item(ident, html.blocks(question.prompt)), question.response
     item.tell(node("other"), "general_fb", html.blocks(question.solution))
     match response:

@@ -10,7 +10,7 @@ from pathlib import Path
 from pacsym.errors import InputError, Place
 from pacsym.exams.inputs.roster_layout import RosterLayout, bare_id, is_heading, read_layout
 from pacsym.exams.inputs.spec import plain_text
-from pacsym.spreadsheets.rows import SUMMARIES, Row, heading_key
+from pacsym.spreadsheets.rows import SUMMARIES, CsvRow, heading_key
 
 MAX_STUDENTS = 5_000
 _MAX_CELL = 200
@@ -53,7 +53,7 @@ def read_roster(path: Path, encoding: str = "utf-8-sig") -> list[Student]:
     return students
 
 
-def _student(row: Row, layout: RosterLayout, place: Place) -> Student:
+def _student(row: CsvRow, layout: RosterLayout, place: Place) -> Student:
     def cell(column: int) -> str:
         return plain_text(row.cell(column), f"row {row.line}, column {column + 1}", _MAX_CELL, place)
 

@@ -10,7 +10,7 @@ from itertools import dropwhile, takewhile
 from pathlib import Path
 
 from pacsym.errors import InputError, Place
-from pacsym.spreadsheets.rows import DELIMITERS, Row, counts_up, heading_key, quoted, read_csv, split_rows
+from pacsym.spreadsheets.rows import DELIMITERS, CsvRow, counts_up, heading_key, quoted, read_csv, split_rows
 
 _MAX_TITLE_ROWS = 30
 
@@ -59,7 +59,7 @@ _GRADE_WORD = re.compile(
 class RosterLayout:
     """Columns count from 0. Each of the two parts of a name is the first filled cell of its columns."""
 
-    rows: list[Row]
+    rows: list[CsvRow]
     id: int
     names: tuple[list[int], list[int]]
     spare_id: str = ""  # the heading of another column that has an id for everyone
@@ -95,13 +95,13 @@ def is_heading(cell: str) -> bool:
     return (key == "id" or len(key) > 4) and bool(re.fullmatch("|".join(_IDS), key))
 
 
-def _columns(header: Row, headings: Sequence[str]) -> list[int]:
+def _columns(header: CsvRow, headings: Sequence[str]) -> list[int]:
     keys = [heading_key(cell) for cell in header.cells]
     found = (n for heading in headings for n, key in enumerate(keys) if re.fullmatch(heading, key))
     return list(dict.fromkeys(found))
 
 
-def _with_header(header: Row, rows: list[Row], path: Path) -> RosterLayout:
+def _with_header(header: CsvRow, rows: list[CsvRow], path: Path) -> RosterLayout:
     ids, first_names = _columns(header, _IDS), _columns(header, _FIRST_NAMES)
     surnames, full_names = _columns(header, _SURNAMES), _columns(header, _FULL_NAMES)
     for row in takewhile(lambda row: row is not header, rows):
@@ -131,23 +131,23 @@ def _with_header(header: Row, rows: list[Row], path: Path) -> RosterLayout:
     return RosterLayout(rows, chosen, (first_names, names), spare)
 
 
-def _students(header: Row, rows: list[Row], ids: list[int], names: list[int]) -> list[Row]:
+def _students(header: CsvRow, rows: list[CsvRow], ids: list[int], names: list[int]) -> list[CsvRow]:
     """The rows below the header, without those that a platform adds."""
     is_canvas = not _CANVAS_HEADINGS.isdisjoint(map(heading_key, header.cells))
 
-    def name_of(row: Row) -> str:
+    def name_of(row: CsvRow) -> str:
         return heading_key("".join(row.cell(column) for column in sorted(names)))
 
-    def has_id(row: Row) -> bool:
+    def has_id(row: CsvRow) -> bool:
         return any(bare_id(row.cell(column)) for column in ids)
 
-    def continues_header(row: Row) -> bool:
+    def continues_header(row: CsvRow) -> bool:
         """Apogée's second row of headings, or Canvas's rows of posting policies and of points."""
         if has_id(row):
             return is_heading(row.cell(ids[0]))
         return name_of(row).startswith("pointspossible") or not any(map(row.cell, names))
 
-    def is_added(row: Row) -> bool:
+    def is_added(row: CsvRow) -> bool:
         if is_canvas and _CANVAS_TEST_STUDENT.fullmatch(name_of(row)) or "Student, Test" in row.cells:
             return True
         if any(row.cell(column).endswith("_previewuser") for column in ids):  # Blackboard's
@@ -158,7 +158,7 @@ def _students(header: Row, rows: list[Row], ids: list[int], names: list[int]) ->
     return [row for row in below if not is_added(row)]
 
 
-def _refuse_unknown_names(header: Row, rows: list[Row], known: list[int], path: Path) -> None:
+def _refuse_unknown_names(header: CsvRow, rows: list[CsvRow], known: list[int], path: Path) -> None:
     """A name, or half of one, must not be lost because its heading is not a usual one."""
     for column, heading in enumerate(header.cells):
         cells = [row.cell(column) for row in rows]
@@ -172,7 +172,7 @@ def _refuse_unknown_names(header: Row, rows: list[Row], known: list[int], path: 
             )
 
 
-def _without_header(rows: list[Row], path: Path) -> RosterLayout:
+def _without_header(rows: list[CsvRow], path: Path) -> RosterLayout:
     if not rows:
         raise InputError("the file is empty", Place(str(path)))
     hint = "start with a row of headings such as id,name"
@@ -184,7 +184,7 @@ def _without_header(rows: list[Row], path: Path) -> RosterLayout:
     if not _LOOKS_LIKE_ID.fullmatch(rows[0].cell(identifier)):
         raise InputError("no column is headed 'id'", Place(str(path)), hint)
 
-    def ambiguous(what: str, row: Row = rows[0]) -> InputError:
+    def ambiguous(what: str, row: CsvRow = rows[0]) -> InputError:
         return InputError(f"with no headings, {what}", Place(str(path), row.line), hint)
 
     cells = {column: [row.cell(column) for row in rows] for column in (identifier, *others)}
@@ -217,7 +217,7 @@ def _may_be_name(cell: str) -> bool:
     )
 
 
-def _are_whole_names(rows: Sequence[Row], column: int) -> bool:
+def _are_whole_names(rows: Sequence[CsvRow], column: int) -> bool:
     return all(len(row.cell(column).split()) > 1 for row in rows if row.cell(column))
 
 

@@ -6,14 +6,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 
-from pacsym.exams.exercise import (
-    QuestionKind,
-    Workshop,
-    by_theorem,
-    fits_the_page,
-    is_routine,
-    unsuitability,
-)
+from pacsym.exams.exercise import QuestionKind, Workshop, by_theorem, fits_the_page, is_routine, unsuitability
 from pacsym.exams.material.certifier import Uncertified, relevant_assumptions
 from pacsym.exams.material.numbers import (
     Values,

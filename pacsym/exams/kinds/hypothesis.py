@@ -5,19 +5,12 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import combinations
 
-from pacsym.exams.exercise import (
-    QuestionKind,
-    Workshop,
-    by_theorem,
-    fits_the_page,
-    is_routine,
-    unsuitability,
-)
+from pacsym.exams.exercise import QuestionKind, Workshop, by_theorem, fits_the_page, is_routine, unsuitability
 from pacsym.exams.material.certifier import Uncertified, relevant_assumptions
 from pacsym.exams.material.numbers import Values, as_fraction, fractions
 from pacsym.exams.material.points import SamplePoints, holds, sample
-from pacsym.exams.material.theorems import ORDERS, ExamTheorem, Statement, printed_size, visible_parts
-from pacsym.exams.question import Choice, Choices, Fact, Question
+from pacsym.exams.material.theorems import ORDERS, Assertion, ExamTheorem, printed_size, visible_parts
+from pacsym.exams.question import Choice, Choices, KeyFact, Question
 from pacsym.exams.text import Display, Phrase, sentences
 from pacsym.exams.writing.distractors import POOL, balanced_distractors
 from pacsym.exams.writing.leaks import recognisable
@@ -40,7 +33,7 @@ _NOT_ENOUGH = Phrase("It is not enough: {sides}.", "Elle ne suffit pas : {sides}
 _SIMPLE = 5  # symbols in a hypothesis such as x <= 1/2
 _LIMITS = fractions("0 1 2 3 1/2 1/4 -1")
 
-Target = tuple[Statement, Term]
+Target = tuple[Assertion, Term]
 
 
 def _targets(level: int, theorem: ExamTheorem) -> Iterator[tuple[int, Hashable, Target]]:
@@ -132,7 +125,7 @@ def _is_a_fair_choice(candidate: Term, chosen: Sequence[Term], points: SamplePoi
 
 def _difference(
     others: Sequence[Term], pair: Sequence[Term], points: SamplePoints, workshop: Workshop
-) -> Fact:
+) -> KeyFact:
     for premise, conclusion in (pair, pair[::-1]):
         for point in points.failures(conclusion):
             if holds(premise, point):

@@ -8,7 +8,7 @@ from itertools import combinations, permutations
 from pacsym.exams.exercise import QuestionKind, Workshop, by_theorem, fits_the_page, unsuitability
 from pacsym.exams.material.certifier import Uncertified
 from pacsym.exams.material.points import sample
-from pacsym.exams.material.theorems import ExamTheorem, Statement, summed_up
+from pacsym.exams.material.theorems import Assertion, ExamTheorem, summed_up
 from pacsym.exams.question import Ordering, Question
 from pacsym.exams.text import SIGNS, Display, Phrase, Text, sentences
 from pacsym.exams.writing.setting import setting
@@ -31,7 +31,7 @@ _ONLY = Phrase(
     "Dans tout autre ordre, l'une des étapes admet un contre-exemple.",
 )
 
-Window = tuple[Statement, ...]
+Window = tuple[Assertion, ...]
 
 
 def _windows(level: int, theorem: ExamTheorem) -> Iterator[tuple[int, Hashable, Window]]:
@@ -51,7 +51,7 @@ def _windows(level: int, theorem: ExamTheorem) -> Iterator[tuple[int, Hashable, 
 
 def _without_repeated_equalities(chain: Window) -> Window:
     """Two equalities in a row could be swapped, so they become one."""
-    links: list[Statement] = []
+    links: list[Assertion] = []
     for link in chain:
         merge = links and links[-1].formula.op == link.formula.op == "="
         links.append(summed_up([links.pop(), link]) or link if merge else link)

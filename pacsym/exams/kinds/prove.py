@@ -4,15 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
 
-from pacsym.exams.exercise import (
-    QuestionKind,
-    Workshop,
-    by_theorem,
-    fits_the_page,
-    is_routine,
-    unsuitability,
-)
-from pacsym.exams.material.theorems import ExamTheorem, Statement, visible_parts
+from pacsym.exams.exercise import QuestionKind, Workshop, by_theorem, fits_the_page, is_routine, unsuitability
+from pacsym.exams.material.theorems import Assertion, ExamTheorem, visible_parts
 from pacsym.exams.question import Essay, Question
 from pacsym.exams.text import Display, Phrase, sentences
 from pacsym.exams.writing.leaks import recognisable, sides_of
@@ -22,7 +15,7 @@ from pacsym.exams.writing.worked_proofs import worked_proof
 _ASK = Phrase("Prove that", "Montrez que")
 
 
-def _targets(level: int, theorem: ExamTheorem) -> Iterator[tuple[int, Hashable, Statement]]:
+def _targets(level: int, theorem: ExamTheorem) -> Iterator[tuple[int, Hashable, Assertion]]:
     for statement in theorem.statements:
         goal = statement.formula
         if goal.free and goal not in theorem.assumptions and fits_the_page(goal):
@@ -30,7 +23,7 @@ def _targets(level: int, theorem: ExamTheorem) -> Iterator[tuple[int, Hashable, 
             yield short + unsuitability(theorem, [goal], level), goal, statement
 
 
-def _question(theorem: ExamTheorem, statement: Statement, workshop: Workshop) -> Question:
+def _question(theorem: ExamTheorem, statement: Assertion, workshop: Workshop) -> Question:
     (proved,) = workshop.certifier.together(theorem, [statement])
     working = worked_proof(proved, workshop.certifier)
     introduction = setting(theorem.definitions, proved.assumptions, proved.formula)

@@ -4,19 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
 
-from pacsym.exams.exercise import (
-    QuestionKind,
-    Workshop,
-    by_theorem,
-    fits_the_page,
-    is_routine,
-    unsuitability,
-)
+from pacsym.exams.exercise import QuestionKind, Workshop, by_theorem, fits_the_page, is_routine, unsuitability
 from pacsym.exams.material.certifier import Proved, Uncertified
 from pacsym.exams.material.numbers import assignments, sides_at
 from pacsym.exams.material.points import SamplePoints, sample
-from pacsym.exams.material.theorems import ORDERS, ExamTheorem, Statement, printed_size
-from pacsym.exams.question import Choice, Choices, Fact, Question
+from pacsym.exams.material.theorems import ORDERS, Assertion, ExamTheorem, printed_size
+from pacsym.exams.question import Choice, Choices, KeyFact, Question
 from pacsym.exams.text import Phrase, Text, sentences
 from pacsym.exams.writing.distractors import POOL, balanced_distractors
 from pacsym.exams.writing.leaks import recognisable, sides_of
@@ -39,7 +32,7 @@ _AGAINST = Phrase("{weak} against {strong}", "{weak} contre {strong}")
 _FOR = Phrase("for {point}, {values}", "pour {point}, {values}")
 
 
-def _targets(level: int, theorem: ExamTheorem) -> Iterator[tuple[int, Hashable, Statement]]:
+def _targets(level: int, theorem: ExamTheorem) -> Iterator[tuple[int, Hashable, Assertion]]:
     for statement in theorem.statements:
         goal = statement.formula
         if goal.op in ORDERS and goal.args[0].free and printed_size(goal.args[1]) > 1 and fits_the_page(goal):
@@ -48,7 +41,7 @@ def _targets(level: int, theorem: ExamTheorem) -> Iterator[tuple[int, Hashable, 
             yield penalty, goal, statement
 
 
-def _question(theorem: ExamTheorem, statement: Statement, workshop: Workshop) -> Question:
+def _question(theorem: ExamTheorem, statement: Assertion, workshop: Workshop) -> Question:
     (proved,) = workshop.certifier.together(theorem, [statement])
     goal, assumptions = proved.formula, proved.assumptions
     points = sample(assumptions, goal)
@@ -91,13 +84,13 @@ def _question(theorem: ExamTheorem, statement: Statement, workshop: Workshop) ->
     )
 
 
-def _apart(one: Term, other: Term, proved: Proved, points: SamplePoints, workshop: Workshop) -> Fact:
+def _apart(one: Term, other: Term, proved: Proved, points: SamplePoints, workshop: Workshop) -> KeyFact:
     return workshop.certifier.false(proved.assumptions, eq(one, other), points.counterexample(eq(one, other)))
 
 
 def _false(
     offered: Term, slip: Text, proved: Proved, points: SamplePoints, workshop: Workshop
-) -> tuple[Text, list[Fact]]:
+) -> tuple[Text, list[KeyFact]]:
     point = points.counterexample(offered)
     if point is None or list(points.truths(offered)).count(None) > list(points.truths(proved.formula)).count(
         None
@@ -109,7 +102,7 @@ def _false(
 
 def _weaker(
     offered: Term, slip: Text, proved: Proved, points: SamplePoints, workshop: Workshop
-) -> tuple[Text, list[Fact]]:
+) -> tuple[Text, list[KeyFact]]:
     strong, weak = proved.formula.args[1], offered.args[1]
     comparison = app(offered.op[0] + "=", strong, weak)
     point = points.counterexample(eq(strong, weak))

@@ -10,7 +10,7 @@ from random import Random
 from pacsym.exams.exercise import QuestionKind, Workshop, by_theorem, fits_the_page, unsuitability
 from pacsym.exams.material.certifier import Proved, Uncertified, relevant_assumptions
 from pacsym.exams.material.points import SamplePoints, sample
-from pacsym.exams.material.theorems import ExamTheorem, Statement, printed_size
+from pacsym.exams.material.theorems import Assertion, ExamTheorem, printed_size
 from pacsym.exams.question import Choice, Choices, Question
 from pacsym.exams.text import Chain, Display, Phrase, sentences
 from pacsym.exams.writing.leaks import recognisable, sides_of
@@ -34,7 +34,7 @@ _PLAINLY_FALSE = (0.5, 0.2, 0.1)
 _TRIES = 3
 
 Links = tuple[Term, ...]
-Window = tuple[Statement, ...]
+Window = tuple[Assertion, ...]
 
 
 def _windows(level: int, theorem: ExamTheorem) -> Iterator[tuple[int, Hashable, Window]]:

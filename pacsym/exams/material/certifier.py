@@ -12,8 +12,8 @@ from pacsym.checker.verdicts import Outcome
 from pacsym.errors import InputError
 from pacsym.exams.material.numbers import Values
 from pacsym.exams.material.points import holds, sample
-from pacsym.exams.material.theorems import ExamTheorem, Statement, expanded, is_numeric
-from pacsym.exams.question import Fact
+from pacsym.exams.material.theorems import Assertion, ExamTheorem, expanded, is_numeric
+from pacsym.exams.question import KeyFact
 from pacsym.language.formulas import parse_claim
 from pacsym.language.lemmas import as_lemma, library_lemmas
 from pacsym.notation.text import to_text
@@ -37,9 +37,9 @@ class Uncertified(Exception):
 class Proved:
     """A statement that is proved, with the earlier steps that its proof used."""
 
-    statement: Statement
+    statement: Assertion
     assumptions: tuple[Term, ...]
-    fact: Fact
+    fact: KeyFact
     lemmas: tuple[str, ...] = ()
     used: tuple[Proved, ...] = ()
 
@@ -54,7 +54,7 @@ class Proved:
         return list({step.formula: step for step in (*found, self)}.values())
 
     @property
-    def facts(self) -> tuple[Fact, ...]:
+    def facts(self) -> tuple[KeyFact, ...]:
         return tuple(step.fact for step in self.steps)
 
 
@@ -63,16 +63,16 @@ class Certifier:
         self._settings = Settings(cache=cache, suggest=False, keep_proofs=False, effort=EFFORT)
         self._failed: set[Claim] = set()
 
-    def true(self, assumptions: Sequence[Term], goal: Term, known: Sequence[Proved] = ()) -> Fact:
+    def true(self, assumptions: Sequence[Term], goal: Term, known: Sequence[Proved] = ()) -> KeyFact:
         """`known` may shorten the search. It was proved under the same assumptions, or fewer."""
         usable = [step.formula for step in known if set(step.assumptions) <= set(assumptions)]
         return self._prove(assumptions, goal, usable)[0]
 
     def proved(self, assumptions: tuple[Term, ...], goal: Term) -> Proved:
         fact, outcome = self._prove(assumptions, goal)
-        return Proved(Statement(goal), assumptions, fact, outcome.lemmas)
+        return Proved(Assertion(goal), assumptions, fact, outcome.lemmas)
 
-    def false(self, assumptions: Sequence[Term], goal: Term, at: Values | None) -> Fact:
+    def false(self, assumptions: Sequence[Term], goal: Term, at: Values | None) -> KeyFact:
         fact, claim = _as_filed(tuple(assumptions), goal)
         if at is None or holds(claim.goal, at) is not False:
             raise Uncertified
@@ -80,7 +80,7 @@ class Certifier:
             raise Uncertified
         return replace(fact, witness=tuple((v.name, str(at[v])) for v in claim.variables))
 
-    def together(self, theorem: ExamTheorem, statements: Sequence[Statement]) -> list[Proved]:
+    def together(self, theorem: ExamTheorem, statements: Sequence[Assertion]) -> list[Proved]:
         """Prove statements of a theorem under one set of its assumptions, leaving out the unrelated ones."""
         formulas = [statement.formula for statement in statements]
         for assumptions in relevant_assumptions(theorem, formulas):
@@ -92,7 +92,7 @@ class Certifier:
         raise Uncertified
 
     def step(
-        self, theorem: ExamTheorem, assumptions: tuple[Term, ...], statement: Statement, depth: int = 0
+        self, theorem: ExamTheorem, assumptions: tuple[Term, ...], statement: Assertion, depth: int = 0
     ) -> Proved:
         """An earlier step or theorem that the proof turns out to use is then proved too."""
         if depth > _DEEPEST:
@@ -123,7 +123,7 @@ class Certifier:
         known: Sequence[Term] = (),
         hints: tuple[Hint, ...] = (),
         lemmas: Lemmas = (),
-    ) -> tuple[Fact, Outcome]:
+    ) -> tuple[KeyFact, Outcome]:
         fact, claim = _as_filed(tuple(assumptions), goal)
         if len(self._failed) >= _PATIENCE:
             raise Uncertified
@@ -160,10 +160,10 @@ def _decided(lemmas: Lemmas, settings: Settings, task: StepTask) -> Outcome:
 
 
 @lru_cache(maxsize=4096)
-def _as_filed(assumptions: tuple[Term, ...], goal: Term) -> tuple[Fact, Claim]:
+def _as_filed(assumptions: tuple[Term, ...], goal: Term) -> tuple[KeyFact, Claim]:
     """The text of a claim, and what that text reads as, which is the thing that gets certified."""
     let = tuple((variable.name, repr(variable.type)) for variable in free_variables(*assumptions, goal))
-    fact = Fact(let, tuple(to_text(expanded(a)) for a in assumptions), to_text(expanded(goal)))
+    fact = KeyFact(let, tuple(to_text(expanded(a)) for a in assumptions), to_text(expanded(goal)))
     try:
         return fact, parse_claim(fact.claim, fact.assume, dict(let))
     except InputError as error:

@@ -9,7 +9,7 @@ from fractions import Fraction
 from pacsym.exams.text import Phrase, Text, listed
 from pacsym.numeric.exact import Budget, enclose
 from pacsym.terms.logic import eq
-from pacsym.terms.term import Term, app, free_variables, num
+from pacsym.terms.term import Term, free_variables, num
 
 Values = Mapping[Term, Fraction]
 
@@ -21,8 +21,9 @@ def fractions(text: str) -> tuple[Fraction, ...]:
     return tuple(map(Fraction, text.split()))
 
 
-def as_fraction(value: Fraction) -> Term:
-    size = num(abs(value)) if value.denominator == 1 else app("/", abs(value.numerator), value.denominator)
+def as_fraction(value: Fraction | int) -> Term:
+    top = num(abs(value.numerator))
+    size = top if value.denominator == 1 else top / value.denominator
     return -size if value < 0 else size
 
 

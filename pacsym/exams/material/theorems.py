@@ -23,13 +23,13 @@ _UNUSABLE = OUTCOME_BINDERS | (set(BINDERS) - {"sum", "prod", "integral", "maxim
 
 
 @dataclass(frozen=True)
-class Statement:
+class Assertion:
     """A relation that a theorem asserts, with what its proof may draw on."""
 
     formula: Term
     hints: tuple[Hint, ...] = ()
-    earlier: tuple[Statement, ...] = field(default=(), compare=False, repr=False)
-    links: tuple[Statement, ...] = ()  # if it sums up a chain
+    earlier: tuple[Assertion, ...] = field(default=(), compare=False, repr=False)
+    links: tuple[Assertion, ...] = ()  # if it sums up a chain
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,24 +38,24 @@ class ExamTheorem:
     source: str
     topics: tuple[str, ...]  # its folder, its file and its name
     assumptions: tuple[Term, ...]
-    steps: tuple[Statement, ...]
-    chains: tuple[tuple[Statement, ...], ...]
+    steps: tuple[Assertion, ...]
+    chains: tuple[tuple[Assertion, ...], ...]
     definitions: Mapping[str, Term]  # for each name, a use whose arguments are variables
     block: Block
     before: Mapping[str, ExamTheorem] = field(repr=False)  # the theorems that its hints name
 
     @property
-    def statements(self) -> list[Statement]:
+    def statements(self) -> list[Assertion]:
         """The two ends of each chain, then each step."""
         ends = [summary for chain in self.chains if len(chain) <= MAX_STEPS and (summary := summed_up(chain))]
         return list({statement.formula: statement for statement in (*ends, *self.steps)}.values())
 
 
-def summed_up(links: Sequence[Statement]) -> Statement | None:
+def summed_up(links: Sequence[Assertion]) -> Assertion | None:
     if len(links) == 1:
         return links[0]
     ends = chain_summary([link.formula for link in links])
-    return Statement(ends, links=tuple(links)) if ends else None
+    return Assertion(ends, links=tuple(links)) if ends else None
 
 
 @lru_cache(maxsize=20_000)
@@ -130,15 +130,15 @@ def _theorem(
             yield part if part.op in RELATIONS and is_numeric(part) else None
 
     assumptions = [part for line in block.assumptions for part in relations(line.formula) if part]
-    steps: list[Statement] = []
-    runs: list[list[Statement]] = [[]]
+    steps: list[Assertion] = []
+    runs: list[list[Assertion]] = [[]]
     so_far = None  # what the last run says of its two ends
     for step in block.steps:
         for formula in relations(step.formula) if step.formula else [None]:
             if formula is None or formula.op == "!=":
                 runs.append([])
                 continue
-            steps.append(Statement(formula, step.hints, tuple(steps[-MAX_STEPS:])))
+            steps.append(Assertion(formula, step.hints, tuple(steps[-MAX_STEPS:])))
             so_far = chain_summary([so_far, formula]) if runs[-1] and so_far else None
             if so_far is None:
                 runs.append([])

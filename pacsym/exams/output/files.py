@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from pacsym.checker.pool import GaveUp, Pool
+from pacsym.checker.pool import GaveUp, in_order
 from pacsym.checker.settings import Progress
 from pacsym.errors import InputError, InternalError, Place
-from pacsym.exams.assembly.bank import each_answer
 from pacsym.exams.assembly.papers import Exam
 from pacsym.exams.formats.data import exam_json, index_csv
 from pacsym.exams.formats.latex import latex
@@ -89,18 +89,15 @@ def render(
 ) -> dict[Path, bytes]:
     if form != "pdf":
         return {target.path: _content(exam, form, target) for target in targets}
-    made: dict[OutputFile, bytes] = {}
-
-    def patience(target: OutputFile) -> float:
-        return 60 + _SECONDS_A_QUESTION * len(exam.slots) * len(target.papers)
-
-    with Pool(partial(_content, exam, form), jobs) as pool:
-        for target, content in each_answer(pool, targets, patience):
+    made: dict[Path, bytes] = {}
+    seconds = 60 + _SECONDS_A_QUESTION * len(exam.slots) * len(targets[0].papers)
+    with closing(in_order(partial(_content, exam, form), targets, seconds, jobs)) as contents:
+        for target, content in zip(targets, contents, strict=True):
             if isinstance(content, GaveUp):
                 raise InternalError(f"{target.path} was not typeset: {content.reason}")
-            made[target] = content
+            made[target.path] = content
             progress(len(made), len(targets), target.path.name)
-    return {target.path: made[target] for target in targets}
+    return made
 
 
 def _content(exam: Exam, form: str, target: OutputFile) -> bytes:

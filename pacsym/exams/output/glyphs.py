@@ -5,9 +5,9 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Callable, Sequence
 
-from pacsym.checker.pool import GaveUp, Pool
+from pacsym.checker.pool import GaveUp, in_order
 from pacsym.errors import InputError, InternalError
-from pacsym.exams.assembly.bank import Slot, each_answer
+from pacsym.exams.assembly.bank import ExamSlot
 from pacsym.exams.formats import latex, markup, pdf
 from pacsym.exams.inputs.roster import Student
 from pacsym.exams.inputs.spec import Spec
@@ -24,7 +24,7 @@ def given_texts(spec: Spec, students: Sequence[Student]) -> Texts:
     return texts + [(f"the name of {student.id}, {student.name}", student.name) for student in students]
 
 
-def derived_texts(slots: Sequence[Slot]) -> Texts:
+def derived_texts(slots: Sequence[ExamSlot]) -> Texts:
     """The words that come from the derivations: their sources, and the names in their formulas."""
     plain = markup.Plain("en")
     return [
@@ -51,8 +51,7 @@ def require_glyphs(form: str, texts: Texts, warn: Callable[[str], None]) -> None
 
 def _missing_in_pdf(characters: str) -> str:
     """In a worker: once Typst's threads run in this process, it hangs in each worker forked later."""
-    with Pool(pdf.missing, 1) as pool:
-        ((_, missing),) = each_answer(pool, [characters], lambda _: _SECONDS)
+    (missing,) = in_order(pdf.missing, [characters], _SECONDS, 1)
     if isinstance(missing, GaveUp):
         raise InternalError(f"the fonts were not searched: {missing.reason}")
     return missing

@@ -13,7 +13,7 @@ from pacsym.errors import PacsymError
 from pacsym.exams.material.certifier import Certifier, Proved, Uncertified
 from pacsym.exams.material.points import SamplePoints, sample
 from pacsym.exams.material.theorems import ORDERS, differing_parts, expanded, printed_size, visible_parts
-from pacsym.exams.question import Fact
+from pacsym.exams.question import KeyFact
 from pacsym.exams.text import Phrase, Text, listed
 from pacsym.exams.writing.setting import chained
 from pacsym.exams.writing.slips import replaced
@@ -63,7 +63,7 @@ _POLYNOMIAL = {"var", "num", "+", "-", "*", "/", "neg", "^"}
 @dataclass(frozen=True)
 class Reason:
     text: Text  # it follows "this holds"
-    facts: tuple[Fact, ...] = ()
+    facts: tuple[KeyFact, ...] = ()
     complete: bool = True  # a student could finish the argument from it
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from pacsym.exams.material.certifier import Certifier, Proved
 from pacsym.exams.material.theorems import expanded
-from pacsym.exams.question import Fact
+from pacsym.exams.question import KeyFact
 from pacsym.exams.text import Block, Chain, Display, Phrase, sentences
 from pacsym.exams.writing.reasons import reason_for
 
@@ -19,7 +19,7 @@ _STEP = Phrase("Step ({number}) holds {reason}.", "L'étape ({number}) est vraie
 @dataclass(frozen=True)
 class WorkedProof:
     blocks: tuple[Block, ...]
-    facts: tuple[Fact, ...]
+    facts: tuple[KeyFact, ...]
     complete: bool  # each of its reasons is
 
 

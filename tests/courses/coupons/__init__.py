@@ -20,8 +20,9 @@ from pacsym.terms.term import app
 FILE = Path(__file__).with_name("collector.deriv")
 
 
-@finite_check("n draws show all n coupons in n! ways", "n up to {most}", most=(4, 6))
+@finite_check("n up to {most}", most=(4, 6))
 def all_seen(most):
+    """n draws show all n coupons in n! ways."""
     for n in range(1, most + 1):
         ways = sum(len(set(draws)) == n for draws in product(range(n), repeat=n))
         yield 1 if ways == factorial(n) else f"n = {n}: {ways} ways"

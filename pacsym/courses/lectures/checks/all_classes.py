@@ -68,7 +68,7 @@ def describe(table: int, points: int) -> str:
     return "H = {" + ", ".join(bits(h, points) for h in members(table)) + "}"
 
 
-def on_every_class(statement: str, least_points: int = 1) -> Callable[[Claims], FiniteCheck]:
+def on_every_class(least_points: int = 1) -> Callable[[Claims], FiniteCheck]:
     """Makes a check of some named claims, on every class of 4 points or fewer, or else of 5.
 
     On 5 points, the hypotheses that label the last point 1 form a class on the other 4. The claims do not
@@ -89,5 +89,5 @@ def on_every_class(statement: str, least_points: int = 1) -> Callable[[Claims], 
                     yield f"{describe(int(tables[smallest]), points)} breaks: {claim}"
 
     size = "every class on up to {most} points{note}"
-    check = finite_check(statement, size, most=(4, 5), note=("", ", up to symmetry"))
+    check = finite_check(size, most=(4, 5), note=("", ", up to symmetry"))
     return lambda claims: check(wraps(claims)(partial(examine, claims)))

@@ -8,21 +8,11 @@ from functools import cache
 from itertools import compress, product
 from typing import TypeVar
 
+from pacsym.models import formulas
 from pacsym.models.checks import Findings, finite_check
 from pacsym.models.distributions import compositions, probability, seen_set_weights
 from pacsym.models.finite_class import Example, labelled
-from pacsym.models.formulas import (
-    Term,
-    clause_table,
-    cnf_table,
-    learn_3cnf,
-    learn_conjunction,
-    literals,
-    satisfiable_terms,
-    term_table,
-    three_clauses,
-    written,
-)
+from pacsym.models.formulas import Conjunction, clause_table, literals, term_table, three_clauses, written
 from pacsym.models.masks import bits, members
 
 Part = TypeVar("Part")
@@ -48,8 +38,8 @@ def _satisfying(target: int, part: int) -> int:
     return part
 
 
-def _targets(variables: int) -> list[Term]:
-    return [*satisfiable_terms(variables), literals(variables)]
+def _targets(variables: int) -> list[Conjunction]:
+    return [*formulas.satisfiable_terms(variables), literals(variables)]
 
 
 def _settings(most: int) -> list[Setting]:
@@ -66,16 +56,13 @@ def _law(variables: int, weights: tuple[int, ...]) -> str:
     )
 
 
-@finite_check(
-    "The learnt conjunction holds the target's literals, implies it, and fits the examples",
-    "every target and set of examples, on up to {most} variables",
-    most=(3, 4),
-)
+@finite_check("every target and set of examples, on up to {most} variables", most=(3, 4))
 def conj_invariant(most: int) -> Findings:
+    """The learnt conjunction holds the target's literals, implies it, and fits the examples."""
     for variables, target in ((n, target) for n in range(1, most + 1) for target in _targets(n)):
         table = term_table(variables, target)
         for seen in range(1 << (1 << variables)):
-            learnt = learn_conjunction(variables, labelled(seen, table))
+            learnt = formulas.learn_conjunction(variables, labelled(seen, table))
             wrong = term_table(variables, learnt) ^ table
             holds = target <= learnt and not wrong & (seen | ~table)
             yield 1 if holds else f"psi = {written(target)}, examples {_points(seen, variables)}"
@@ -102,19 +89,15 @@ def _errors(event: Event, most: int) -> Findings:
                     )
 
 
-@finite_check(
-    "With p(l) = Pr(psi and not l) and no relevant literal in E: error <= sum of p over E <= eps",
-    _SIZE,
-    most=(5, 10),
-)
+@finite_check(_SIZE, most=(5, 10))
 def conj_error(most: int) -> Findings:
+    """With p(l) = Pr(psi and not l) and no relevant literal in E: error <= sum of p over E <= eps."""
     return _errors(_deleting, most)
 
 
-@finite_check(
-    "With p(l) = Pr(not l) and no relevant literal in E: error <= sum of p over E <= eps", _SIZE, most=(5, 10)
-)
+@finite_check(_SIZE, most=(5, 10))
 def conj_error_as_printed(most: int) -> Findings:
+    """With p(l) = Pr(not l) and no relevant literal in E: error <= sum of p over E <= eps."""
     return _errors(_falsifying, most)
 
 
@@ -157,24 +140,20 @@ def _literal_survival(event: Event, most: int) -> Findings:
         n = setting[0]
         for target in _targets(n):
             others = [(i, term_table(n, frozenset([i])), written([i])) for i in sorted(literals(n) - target)]
-            yield from _survival(setting, term_table(n, target), others, learn_conjunction, event, 2 * n)
+            yield from _survival(
+                setting, term_table(n, target), others, formulas.learn_conjunction, event, 2 * n
+            )
 
 
-@finite_check(
-    "A literal with Pr(psi and not l) > eps/2n stays with probability at most (1 - eps/2n)^m",
-    _SAMPLED_SIZE,
-    most=(5, 10),
-)
+@finite_check(_SAMPLED_SIZE, most=(5, 10))
 def conj_survival(most: int) -> Findings:
+    """A literal with Pr(psi and not l) > eps/2n stays with probability at most (1 - eps/2n)^m."""
     return _literal_survival(_deleting, most)
 
 
-@finite_check(
-    "A literal outside psi with Pr(not l) > eps/2n stays with probability at most (1 - eps/2n)^m",
-    _SAMPLED_SIZE,
-    most=(5, 10),
-)
+@finite_check(_SAMPLED_SIZE, most=(5, 10))
 def conj_survival_as_printed(most: int) -> Findings:
+    """A literal outside psi with Pr(not l) > eps/2n stays with probability at most (1 - eps/2n)^m."""
     return _literal_survival(_falsifying, most)
 
 
@@ -188,33 +167,26 @@ def _clause_survival(event: Event, most: int) -> Findings:
         for target in range(1 << (1 << n)):
             outside = sorted(three_clauses(n) - _implied_clauses(n, target), key=sorted)
             others = [(clause, clause_table(n, clause), written(clause, "or")) for clause in outside]
-            yield from _survival(setting, target, others, learn_3cnf, event, (2 * n) ** 3)
+            yield from _survival(setting, target, others, formulas.learn_3cnf, event, (2 * n) ** 3)
 
 
-@finite_check(
-    "A clause with Pr(psi and not c) > eps/(2n)^3 stays with probability at most (1 - eps/(2n)^3)^m",
-    _SAMPLED_SIZE,
-    most=(5, 10),
-)
+@finite_check(_SAMPLED_SIZE, most=(5, 10))
 def three_cnf_survival(most: int) -> Findings:
+    """A clause with Pr(psi and not c) > eps/(2n)^3 stays with probability at most (1 - eps/(2n)^3)^m."""
     return _clause_survival(_deleting, most)
 
 
-@finite_check(
-    "A clause outside psi with Pr(c) > eps/(2n)^3 stays with probability at most (1 - eps/(2n)^3)^m",
-    _SAMPLED_SIZE,
-    most=(5, 10),
-)
+@finite_check(_SAMPLED_SIZE, most=(5, 10))
 def three_cnf_survival_as_printed(most: int) -> Findings:
+    """A clause outside psi with Pr(c) > eps/(2n)^3 stays with probability at most (1 - eps/(2n)^3)^m."""
     return _clause_survival(_satisfying, most)
 
 
 @finite_check(
-    "The learnt 3CNF has at most (2n)^3 clauses, holds the target's, and fits the examples",
-    "every target and set of {examples}, on up to 3 variables",
-    examples=("positive examples", "examples"),
+    "every target and set of {examples}, on up to 3 variables", examples=("positive examples", "examples")
 )
 def three_cnf(examples: str) -> Findings:
+    """The learnt 3CNF has at most (2n)^3 clauses, holds the target's, and fits the examples."""
     # On 3 variables or fewer, every function is a 3CNF.
     for n, target in ((k, table) for k in (1, 2, 3) for table in range(1 << (1 << k))):
         implied = _implied_clauses(n, target)
@@ -222,7 +194,7 @@ def three_cnf(examples: str) -> Findings:
         for seen in range(everything + 1):
             if examples == "positive examples" and seen | target != everything:
                 continue
-            learnt = learn_3cnf(n, labelled(seen, target))
-            wrong = cnf_table(n, learnt) ^ target
+            learnt = formulas.learn_3cnf(n, labelled(seen, target))
+            wrong = formulas.cnf_table(n, learnt) ^ target
             holds = implied <= learnt and len(learnt) <= (2 * n) ** 3 and not wrong & (seen | ~target)
             yield 1 if holds else f"psi true on {_points(target, n)}, examples {_points(seen, n)}"

@@ -26,12 +26,9 @@ _LEARNABLE_SIZE = (
 )
 
 
-@finite_check(
-    "Any ERM fails with probability at most the sum over bad h of Pr(L_S(h) = 0) <= #H (1 - eps)^m",
-    "every class and target on 3 points, masses in 1/{denominator}, m up to 8",
-    denominator=(3, 6),
-)
+@finite_check("every class and target on 3 points, masses in 1/{denominator}, m up to 8", denominator=(3, 6))
 def finite_union(denominator: int) -> Findings:
+    """Any ERM fails with probability at most the sum over bad h of Pr(L_S(h) = 0) <= #H (1 - eps)^m."""
     # Flipping labels turns any target into 0, so the classes that hold 0 are all there are.
     classes = [FiniteClass(3, members(table)) for table in range(1, 256, 2)]
     # With target 0 the first minimiser is the target itself, so ERM is run with every label flipped.
@@ -56,12 +53,10 @@ def finite_union(denominator: int) -> Findings:
 
 
 @finite_check(
-    "Any ERM on thresholds fails with probability at most 2 (1 - eps)^m, atoms included",
-    "every target on {points} points, masses in 1/{denominator}, m up to 8",
-    points=(4, 5),
-    denominator=(5, 8),
+    "every target on {points} points, masses in 1/{denominator}, m up to 8", points=(4, 5), denominator=(5, 8)
 )
 def threshold_size(points: int, denominator: int) -> Findings:
+    """Any ERM on thresholds fails with probability at most 2 (1 - eps)^m, atoms included."""
     above = [mask_of(range(cut, points)) for cut in range(points + 1)]
     learnt = {
         (target, seen): mask_of(x for x in range(points) if x > erm_threshold(labelled(seen, target)))
@@ -83,12 +78,10 @@ def threshold_size(points: int, denominator: int) -> Findings:
 
 
 @finite_check(
-    "E sup |L - L_S| <= E sup |L_S' - L_S|, and no choice of signs changes the right side",
-    "every class on 3 points, masses in 1/{denominator}, m up to {most}",
-    most=(3, 4),
-    denominator=(3, 5),
+    "every class on 3 points, masses in 1/{denominator}, m up to {most}", most=(3, 4), denominator=(3, 5)
 )
 def symmetrisation(most: int, denominator: int) -> Findings:
+    """E sup |L - L_S| <= E sup |L_S' - L_S|, and no choice of signs changes the right side."""
     # Only the losses matter, so the target is 0 and a hypothesis is its own loss.
     loss = np.array([[h >> x & 1 for x in range(3)] for h in range(8)], dtype=np.int8)
     for size, weights in product(range(1, most + 1), compositions(denominator, 3)):
@@ -132,18 +125,14 @@ def _learnable(least_size: Callable[[int], int], most: int) -> Findings:
                 raise InternalError(f"the failure probability at d = {d}, m = {size} is undecided")
 
 
-@finite_check(
-    "If 2m >= d and z(m) <= eps, any ERM fails with probability at most delta",
-    _LEARNABLE_SIZE,
-    most=(2000, 20_000),
-)
+@finite_check(_LEARNABLE_SIZE, most=(2000, 20_000))
 def vc_learnable(most: int) -> Findings:
+    """If 2m >= d and z(m) <= eps, any ERM fails with probability at most delta."""
     return _learnable(lambda d: (d + 1) // 2, most)
 
 
-@finite_check(
-    "If z(m) <= eps, any ERM fails with probability at most delta", _LEARNABLE_SIZE.format(most=2000)
-)
+@finite_check(_LEARNABLE_SIZE.format(most=2000))
 def vc_learnable_as_printed() -> Findings:
+    """If z(m) <= eps, any ERM fails with probability at most delta."""
     # From the first m at which z is real.
     return _learnable(lambda d: int((d / (2 * arb.const_e())).ceil().unique_fmpz()), 2000)

@@ -7,13 +7,7 @@ from itertools import combinations, combinations_with_replacement, product
 
 from pacsym.models.checks import Findings, finite_check
 from pacsym.models.distributions import tuple_text
-from pacsym.models.geometry import (
-    HalfSpace,
-    Point,
-    radon_partition,
-    rational_matrix,
-    separating_halfspace,
-)
+from pacsym.models.geometry import HalfSpace, Point, radon_partition, rational_matrix, separating_halfspace
 
 # The braces of a set are doubled, apart from those around a limit.
 _GRIDS = "{{0..{line}}}^1, {{0..{plane}}}^2, {{0..1}}^3"
@@ -27,13 +21,9 @@ def _shown(points: Sequence[Point]) -> str:
     return ", ".join(map(tuple_text, points))
 
 
-@finite_check(
-    "Any n + 2 points of R^n split into two parts whose convex hulls meet",
-    f"all points of {_GRIDS}, repeats included",
-    line=(4, 7),
-    plane=(2, 4),
-)
+@finite_check(f"all points of {_GRIDS}, repeats included", line=(4, 7), plane=(2, 4))
 def radon(line: int, plane: int) -> Findings:
+    """Any n + 2 points of R^n split into two parts whose convex hulls meet."""
     for dimension, top in enumerate((line, plane, 1), 1):
         for points in combinations_with_replacement(_grid(dimension, top), dimension + 2):
             found = radon_partition(points)
@@ -47,13 +37,9 @@ def radon(line: int, plane: int) -> Findings:
             yield 1 if splits and convex else _shown(points)
 
 
-@finite_check(
-    "No half-space separates the Radon parts of n + 2 points of R^n",
-    f"all distinct points of {_GRIDS}",
-    line=(4, 7),
-    plane=(2, 3),
-)
+@finite_check(f"all distinct points of {_GRIDS}", line=(4, 7), plane=(2, 3))
 def halfspace_upper(line: int, plane: int) -> Findings:
+    """No half-space separates the Radon parts of n + 2 points of R^n."""
     for dimension, top in enumerate((line, plane, 1), 1):
         for points in combinations(_grid(dimension, top), dimension + 2):
             first, _ = radon_partition(points).parts
@@ -61,12 +47,9 @@ def halfspace_upper(line: int, plane: int) -> Findings:
             yield f"{_shown(points)} with part {first}" if separating_halfspace(points, labels) else 1
 
 
-@finite_check(
-    "For each labelling of 0, e1, ..., en, the system w.x - a = +1 or -1 has a solution",
-    "every labelling, for n up to {most}",
-    most=(8, 14),
-)
+@finite_check("every labelling, for n up to {most}", most=(8, 14))
 def halfspace_lower(most: int) -> Findings:
+    """For each labelling of 0, e1, ..., en, the system w.x - a = +1 or -1 has a solution."""
     for dimension in range(1, most + 1):
         corners = [[int(axis == corner) for axis in range(dimension)] for corner in range(-1, dimension)]
         for labels in product((0, 1), repeat=dimension + 1):
@@ -76,11 +59,9 @@ def halfspace_lower(most: int) -> Findings:
             yield 1 if solves else f"n = {dimension}, labels {labels}"
 
 
-@finite_check(
-    "For any n + 1 labelled points of R^n, the system w.x - a = +1 or -1 has a solution",
-    "all distinct points of {{0..2}}^1, {{0..1}}^2, {{0..2}}^2",
-)
+@finite_check("all distinct points of {{0..2}}^1, {{0..1}}^2, {{0..2}}^2")
 def halfspace_lower_as_printed() -> Findings:
+    """For any n + 1 labelled points of R^n, the system w.x - a = +1 or -1 has a solution."""
     for dimension, top in ((1, 2), (2, 1), (2, 2)):
         for points in combinations(_grid(dimension, top), dimension + 1):
             system = [(*point, -1) for point in points]

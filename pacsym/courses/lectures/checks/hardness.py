@@ -12,7 +12,7 @@ from pacsym.models import formulas
 from pacsym.models.checks import Findings, finite_check
 from pacsym.models.distributions import compositions, masses
 from pacsym.models.finite_class import Example
-from pacsym.models.formulas import Term, cnf_table, dnf_table, learn_3_term_dnf, satisfiable_terms
+from pacsym.models.formulas import Conjunction, cnf_table, dnf_table, learn_3_term_dnf, satisfiable_terms
 from pacsym.models.masks import mask_of
 
 Edge = tuple[int, int]
@@ -32,11 +32,11 @@ def colouring_sample(vertices: int, edges: Iterable[Edge]) -> list[Example]:
     return positives + [(all_true_but(vertices, *edge), False) for edge in edges]
 
 
-def dnf_from_colouring(colours: Sequence[int]) -> tuple[Term, ...]:
+def dnf_from_colouring(colours: Sequence[int]) -> tuple[Conjunction, ...]:
     return tuple(frozenset(i for i, own in enumerate(colours, 1) if own != colour) for colour in range(3))
 
 
-def colouring_from_dnf(vertices: int, terms: Sequence[Term]) -> tuple[int, ...]:
+def colouring_from_dnf(vertices: int, terms: Sequence[Conjunction]) -> tuple[int, ...]:
     """A vertex takes the colour of the first term that its positive example satisfies, or else the third."""
     points = (all_true_but(vertices, i) for i in range(1, vertices + 1))
     return tuple(next((c for c in (0, 1) if formulas.satisfies_term(point, terms[c])), 2) for point in points)
@@ -77,12 +77,9 @@ def _covered_pairs(vertices: int) -> list[tuple[int, frozenset[Edge]]]:
     return [(table, frozenset(combinations(c, 2))) for table, c in zip(tables, covered, strict=True)]
 
 
-@finite_check(
-    "Each 3-colouring gives a 3-term DNF that fits the graph's sample, and each such DNF a colouring",
-    "every graph on up to {most} vertices",
-    most=(5, 6),
-)
+@finite_check("every graph on up to {most} vertices", most=(5, 6))
 def dnf_reduction(most: int) -> Findings:
+    """Each 3-colouring gives a 3-term DNF that fits the graph's sample, and each such DNF a colouring."""
     for vertices, edges in _graphs(most):
         sample = colouring_sample(vertices, edges)
         positives = mask_of(point for point, positive in sample if positive)
@@ -99,14 +96,11 @@ def dnf_reduction(most: int) -> Findings:
         yield 1 if forward and backward and agrees else _named(vertices, edges)
 
 
-@finite_check(
-    "Distributing a 3-term DNF gives an equivalent 3CNF of at most (2n)^3 clauses",
-    "every 3-term DNF on up to {most} variables",
-    most=(3, 4),
-)
+@finite_check("every 3-term DNF on up to {most} variables", most=(3, 4))
 def dnf_to_cnf(most: int) -> Findings:
+    """Distributing a 3-term DNF gives an equivalent 3CNF of at most (2n)^3 clauses."""
     for variables in range(1, most + 1):
-        terms: list[Term] = [*satisfiable_terms(variables), formulas.literals(variables)]
+        terms: list[Conjunction] = [*satisfiable_terms(variables), formulas.literals(variables)]
         for three in combinations_with_replacement(terms, 3):
             clauses = set(map(frozenset, product(*three)))  # one for each choice of a literal in each term
             holds = cnf_table(variables, clauses) == dnf_table(variables, three)
@@ -124,20 +118,15 @@ def _consistency(learn: Callable[[int, Sequence[Example]], int], most: int) -> F
         yield 1 if accepted == colourable else f"{_named(vertices, edges)} is {fault}"
 
 
-@finite_check(
-    "A proper learner of 3-term DNF fits a sample just when the sample is consistent",
-    "the sample of every graph on up to {most} vertices",
-    most=(5, 6),
-)
+@finite_check("the sample of every graph on up to {most} vertices", most=(5, 6))
 def consistency_rp(most: int) -> Findings:
+    """A proper learner of 3-term DNF fits a sample just when the sample is consistent."""
     return _consistency(lambda n, sample: dnf_table(n, learn_3_term_dnf(n, sample) or ()), most)
 
 
-@finite_check(
-    "Any learner of 3-term DNF, such as the 3CNF learner, fits a sample just when it is consistent",
-    "the sample of every graph on up to 5 vertices",
-)
+@finite_check("the sample of every graph on up to 5 vertices")
 def consistency_rp_as_printed() -> Findings:
+    """Any learner of 3-term DNF, such as the 3CNF learner, fits a sample just when it is consistent."""
     return _consistency(lambda n, sample: cnf_table(n, formulas.learn_3cnf(n, sample)), 5)
 
 
@@ -147,12 +136,9 @@ def _taking(steps: int) -> Generator[None, None, bool]:
     return True
 
 
-@finite_check(
-    "A learner of mean time t that is stopped after t/delta steps is cut short with probability <= delta",
-    "every law on 5 running times with masses in 1/{denominator}",
-    denominator=(6, 12),
-)
+@finite_check("every law on 5 running times with masses in 1/{denominator}", denominator=(6, 12))
 def clocked_learner(denominator: int) -> Findings:
+    """A learner of mean time t that is stopped after t/delta steps is cut short with probability <= delta."""
     times = (1, 2, 3, 8, 30)
     for weights in compositions(denominator, len(times)):
         law = [(steps, w) for steps, w in zip(times, weights, strict=True) if w]

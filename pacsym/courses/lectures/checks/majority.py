@@ -77,20 +77,16 @@ def _choices(choose: Callable[[Sequence[Sequence[int]]], int], most: int) -> Fin
                 yield f"mistakes {tuple_text(rounds)}: cpt = {tuple_text(totals)} but opt = {chosen + 1}"
 
 
-@finite_check(
-    "Choosing after the sampling loop, MidLearn returns a candidate with the fewest mistakes",
-    _TABLES,
-    most=(4, 6),
-)
+@finite_check(_TABLES, most=(4, 6))
 def midlearn_argmin(most: int) -> Findings:
+    """Choosing after the sampling loop, MidLearn returns a candidate with the fewest mistakes."""
     return _choices(lambda rounds: fewest_mistakes(list(zip(*rounds, strict=True)), [1] * len(rounds)), most)
 
 
-@finite_check(
-    "Choosing inside the sampling loop, MidLearn returns a candidate with the fewest mistakes",
-    _TABLES.format(most=4),
-)
+@finite_check(_TABLES.format(most=4))
 def midlearn_argmin_as_printed() -> Findings:
+    """Choosing inside the sampling loop, MidLearn returns a candidate with the fewest mistakes."""
+
     def choose(rounds: Sequence[Sequence[int]]) -> int:
         totals, best = [0] * len(rounds[0]), 0
         for wrong in rounds:
@@ -103,12 +99,9 @@ def midlearn_argmin_as_printed() -> Findings:
     return _choices(choose, 4)
 
 
-@finite_check(
-    "For 0 < b1 < 1, D(A) = 2 (1 - b1) D2(A, h1 right) + 2 b1 D2(A, h1 wrong)",
-    "every event on 4 points, denominators up to {most}",
-    most=(6, 16),
-)
+@finite_check("every event on 4 points, denominators up to {most}", most=(6, 16))
 def reweighting(most: int) -> Findings:
+    """For 0 < b1 < 1, D(A) = 2 (1 - b1) D2(A, h1 right) + 2 b1 D2(A, h1 wrong)."""
     for denominator in range(2, most + 1):
         for weights in compositions(denominator, 4):
             beta = probability(weights, FIRST)
@@ -121,12 +114,9 @@ def reweighting(most: int) -> Findings:
                 yield 1 if holds else f"D = {masses(weights)}, event {event:04b}"
 
 
-@finite_check(
-    "If its three hypotheses have errors at most b <= 1/2, MajLearn has error at most g(b)",
-    "every joint law of mistakes, denominators up to {most}",
-    most=(8, 14),
-)
+@finite_check("every joint law of mistakes, denominators up to {most}", most=(8, 14))
 def majority_error(most: int) -> Findings:
+    """If its three hypotheses have errors at most b <= 1/2, MajLearn has error at most g(b)."""
     for denominator in range(2, most + 1):
         for weights in compositions(denominator, 8):
             if 2 * weight(weights, FIRST) > denominator:
@@ -143,12 +133,9 @@ def majority_error(most: int) -> Findings:
                 )
 
 
-@finite_check(
-    "Under Ev, Sample2 makes at most max(3/eps', 1/(1 - eps'')) draws on average",
-    "4 values of eps'', denominators up to {most}",
-    most=(40, 200),
-)
+@finite_check("4 values of eps'', denominators up to {most}", most=(40, 200))
 def sample2_cost(most: int) -> Findings:
+    """Under Ev, Sample2 makes at most max(3/eps', 1/(1 - eps'')) draws on average."""
     for denominator in range(1, most + 1):
         for wrong, inner in product(range(denominator + 1), _INNER_GOALS):
             beta, goal = Fraction(wrong, denominator), g(inner)
@@ -221,44 +208,46 @@ def _rounds(total: int, test: Test) -> Iterator[_Round]:
         yield _Round(inner, accuracy, total, laws[first_goes_on & second_is_good & second_goes_on])
 
 
-def _on_each_round(statement: str, test: Test) -> Callable[[Callable[[_Round], Flags]], FiniteCheck]:
+def _on_each_round(test: Test) -> Callable[[Callable[[_Round], Flags]], FiniteCheck]:
     def examine(claim: Callable[[_Round], Flags], most: int) -> Findings:
         for total in range(1, most + 1):
             for reached in _rounds(total, test):
                 yield from reached.report(claim(reached))
 
     size = "4 values of eps'', every joint law of mistakes with denominator up to {most}"
-    return lambda claim: finite_check(statement, size, most=(80, 140))(wraps(claim)(partial(examine, claim)))
+    return lambda claim: finite_check(size, most=(80, 140))(wraps(claim)(partial(examine, claim)))
 
 
 def _disagrees_enough(reached: _Round) -> Flags:
     return reached.laws[:, 1] + reached.laws[:, 2] >= ceil(reached.total * g(reached.inner) / 4)
 
 
-@_on_each_round("With tau = (1 - 2 eps'') eps'/8, Sample3 runs only if Pr(h1 != h2) >= eps'/4", _repaired)
+@_on_each_round(_repaired)
 def sample3_cost(reached: _Round) -> Flags:
+    """With tau = (1 - 2 eps'') eps'/8, Sample3 runs only if Pr(h1 != h2) >= eps'/4."""
     return _disagrees_enough(reached)
 
 
-@_on_each_round("With tau = (1 - 2 eps') eps'/8, Sample3 runs only if Pr(h1 != h2) >= eps'/4", _printed_tau)
+@_on_each_round(_printed_tau)
 def sample3_cost_as_printed(reached: _Round) -> Flags:
+    """With tau = (1 - 2 eps') eps'/8, Sample3 runs only if Pr(h1 != h2) >= eps'/4."""
     return _disagrees_enough(reached)
 
 
-@_on_each_round(
-    "With the test err2 <= eps - tau, where eps = g(eps'), Sample3 runs only if Pr(h1 != h2) >= eps'/4",
-    _printed_epsilon,
-)
+@_on_each_round(_printed_epsilon)
 def sample3_cost_test_as_printed(reached: _Round) -> Flags:
+    """With the test err2 <= eps - tau, where eps = g(eps'), Sample3 runs only if Pr(h1 != h2) >= eps'/4."""
     return _disagrees_enough(reached)
 
 
-@_on_each_round("If Sample3 runs, the error e of h2 under D' is at least eps' - 2 tau", _repaired)
+@_on_each_round(_repaired)
 def h2_error_range(reached: _Round) -> Flags:
+    """If Sample3 runs, the error e of h2 under D' is at least eps' - 2 tau."""
     return reached.second_error() >= ceil(reached.total * (g(reached.inner) - 2 * reached.accuracy))
 
 
-@_on_each_round("If Sample3 runs, the error e of h2 under D' lies between eps' - tau and eps''", _printed_tau)
+@_on_each_round(_printed_tau)
 def h2_error_range_as_printed(reached: _Round) -> Flags:
+    """If Sample3 runs, the error e of h2 under D' lies between eps' - tau and eps''."""
     least, error = ceil(reached.total * (g(reached.inner) - reached.accuracy)), reached.second_error()
     return (least <= error) & (error <= floor(reached.total * reached.inner))

@@ -121,19 +121,15 @@ def _counts(count: Callable[[Network, FiniteClass, range], Sized], most: int) ->
                 )
 
 
-@finite_check(
-    "With one function a node, s nodes have at most tau(m)^s computations on m points", _SIZE, most=(2, 3)
-)
+@finite_check(_SIZE, most=(2, 3))
 def network_count(most: int) -> Findings:
+    """With one function a node, s nodes have at most tau(m)^s computations on m points."""
     return _counts(computations, most)
 
 
-@finite_check(
-    "With a fresh function at each use of a node, s nodes give at most tau(m)^s labellings",
-    _SIZE,
-    most=(2, 3),
-)
+@finite_check(_SIZE, most=(2, 3))
 def network_count_as_printed(most: int) -> Findings:
+    """With a fresh function at each use of a node, s nodes give at most tau(m)^s labellings."""
     return _counts(unfolded_outputs, most)
 
 
@@ -145,13 +141,9 @@ def _least_size_past_bound(dimension: int, nodes: int) -> int:
     return int(ceiling)
 
 
-@finite_check(
-    "At m = ceil(2ds log2(es)), Sauer's bound to the power s is below 2^m",
-    "d up to {dimensions}, s from 2 to {most_nodes}",
-    dimensions=(30, 60),
-    most_nodes=(100, 200),
-)
+@finite_check("d up to {dimensions}, s from 2 to {most_nodes}", dimensions=(30, 60), most_nodes=(100, 200))
 def network_vc(dimensions: int, most_nodes: int) -> Findings:
+    """At m = ceil(2ds log2(es)), Sauer's bound to the power s is below 2^m."""
     for nodes, d in product(range(2, most_nodes + 1), range(1, dimensions + 1)):
         size = _least_size_past_bound(d, nodes)
         yield 1 if (sauer_bound(size, d) ** nodes).bit_length() <= size else f"d = {d}, s = {nodes}"
@@ -209,11 +201,9 @@ def _or_tree_shatters(network: Network, count: int) -> bool:
     return isolating and is_or and evaluates and not any(map(BELOW_PARABOLA, points))
 
 
-@finite_check(
-    "With a fresh function at each use of a node, the VC dimension is below 2ds log2(es)",
-    "OR-trees of half-planes, on up to 10 layers of width 2",
-)
+@finite_check("OR-trees of half-planes, on up to 10 layers of width 2")
 def network_vc_as_printed() -> Findings:
+    """With a fresh function at each use of a node, the VC dimension is below 2ds log2(es)."""
     for full_layers in range(1, 11):
         network = ladder(full_layers)
         count, past_bound = first_layer_uses(network), _least_size_past_bound(3, network.nodes)

@@ -58,8 +58,9 @@ def missed_points(learner: str, size: int) -> NDArray[np.int64]:
 _SIZE = f"{len(LEARNERS)} learners, every target and sample, m up to {{most}}"
 
 
-@finite_check("At an unseen point, a learner is wrong on just half of the targets", _SIZE, most=(3, 4))
+@finite_check(_SIZE, most=(3, 4))
 def nfl_pairing(most: int) -> Findings:
+    """At an unseen point, a learner is wrong on just half of the targets."""
     for size, learner in product(range(1, most + 1), LEARNERS):
         for drawn, missed in zip(samples(size), missed_points(learner, size), strict=True):
             for point in sorted(set(range(2 * size)) - set(drawn)):
@@ -69,10 +70,9 @@ def nfl_pairing(most: int) -> Findings:
             yield len(missed)
 
 
-@finite_check(
-    "Over all targets on 2m points, the mean error is at least (1 - 1/(2m))^m / 2 >= 1/4", _SIZE, most=(3, 4)
-)
+@finite_check(_SIZE, most=(3, 4))
 def nfl_expected_error(most: int) -> Findings:
+    """Over all targets on 2m points, the mean error is at least (1 - 1/(2m))^m / 2 >= 1/4."""
     for size, learner in product(range(1, most + 1), LEARNERS):
         missed = missed_points(learner, size)
         mean = Fraction(int(np.bitwise_count(missed).sum()), missed.size * 2 * size)
@@ -80,21 +80,18 @@ def nfl_expected_error(most: int) -> Findings:
         yield missed.size if holds else f"'{learner}', m = {size}: E L = {mean}"
 
 
-@finite_check(
-    "With m fixed first, some target on 2m equally likely points has Pr(L > 1/8) >= 1/7", _SIZE, most=(3, 4)
-)
+@finite_check(_SIZE, most=(3, 4))
 def nfl_theorem(most: int) -> Findings:
+    """With m fixed first, some target on 2m equally likely points has Pr(L > 1/8) >= 1/7."""
     for size, learner in product(range(1, most + 1), LEARNERS):
         missed = missed_points(learner, size)
         worst = Fraction(int((8 * np.bitwise_count(missed) > 2 * size).sum(axis=0).max()), len(missed))
         yield missed.size if worst >= Fraction(1, 7) else f"'{learner}', m = {size}: at most {worst}"
 
 
-@finite_check(
-    "With D fixed before m, some function on the positive integers still has Pr(L > 1/8) >= 1/7",
-    "the memorising learner, D(i) = 2^-i, m up to 40",
-)
+@finite_check("the memorising learner, D(i) = 2^-i, m up to 40")
 def nfl_theorem_as_printed() -> Findings:
+    """With D fixed before m, some function on the positive integers still has Pr(L > 1/8) >= 1/7."""
     for size in range(1, 41):
         # The memoriser errs at unseen points alone. Those past 3 weigh 1/8 together, so an error
         # above 1/8 needs one of 1, 2, 3 to be unseen; the target that is 1 everywhere attains that.

@@ -79,29 +79,25 @@ def _calls(allowed: Callable[[Calls, int], bool], scripted: int) -> Findings:
                 yield f"p = {p}, eps = {epsilon}, {name}: {calls.rec_learn} calls, and N = {leaves}"
 
 
-@finite_check(
-    "StrongLearn calls MidLearn at most N times, ErrEmp N - 1 times and RecLearn (3N - 1)/2 times",
-    _SIZE,
-    depth=(2, 3),
-)
+@finite_check(_SIZE, depth=(2, 3))
 def reclearn_calls(depth: int) -> Findings:
+    """StrongLearn calls MidLearn at most N times, ErrEmp N - 1 times and RecLearn (3N - 1)/2 times."""
+
     def allowed(calls: Calls, n: int) -> bool:
         return calls.mid_learn <= n and calls.err_emp <= n - 1 and 2 * calls.rec_learn <= 3 * n - 1
 
     return _calls(allowed, depth)
 
 
-@finite_check("StrongLearn calls RecLearn at most N times", _SIZE.format(depth=2))
+@finite_check(_SIZE.format(depth=2))
 def reclearn_calls_as_printed() -> Findings:
+    """StrongLearn calls RecLearn at most N times."""
     return _calls(lambda calls, n: calls.rec_learn <= n, 2)
 
 
-@finite_check(
-    "If its inner calls reach eps'' and its estimates are accurate, RecLearn ends with error <= g(eps'')",
-    "3 values of eps'', every joint law of mistakes with denominator up to {most}",
-    most=(6, 12),
-)
+@finite_check("3 values of eps'', every joint law of mistakes with denominator up to {most}", most=(6, 12))
 def reclearn_accuracy(most: int) -> Findings:
+    """If its inner calls reach eps'' and its estimates are accurate, RecLearn ends with error <= g(eps'')."""
     for denominator, inner in product(range(1, most + 1), (Fraction(1, 4), Fraction(1, 3), Fraction(9, 20))):
         goal, most_wrong = g(inner), int(inner * denominator)
         for weights in compositions(denominator, 8):

@@ -23,12 +23,9 @@ def _wrong_weight(hypothesis: int, joint: tuple[int, ...]) -> int:
     return sum(w for cell, w in enumerate(joint) if hypothesis >> cell // 2 & 1 != cell % 2)
 
 
-@finite_check(
-    "Predicting 1 where Pr(Y = 1 | X) > 1/2 has the least risk",
-    "every classifier and joint law on 3 points, denominators up to {most}",
-    most=(6, 14),
-)
+@finite_check("every classifier and joint law on 3 points, denominators up to {most}", most=(6, 14))
 def bayes_classifier(most: int) -> Findings:
+    """Predicting 1 where Pr(Y = 1 | X) > 1/2 has the least risk."""
     for denominator in range(1, most + 1):
         for joint in compositions(denominator, 6):
             bayes = mask_of(x for x in range(3) if 2 * joint[2 * x + 1] > joint[2 * x] + joint[2 * x + 1])
@@ -48,12 +45,12 @@ def _precisions(largest: int) -> Iterator[tuple[str, NDArray[Any]]]:
 
 
 @finite_check(
-    "(x - (mu0 + mu1)/2)' Sigma^-1 (mu1 - mu0) is the log of the ratio of the two Gaussian densities",
     "the plane: x, mu0, mu1 on a grid of {points} points, entries of Sigma up to {largest}",
     points=(9, 16),
     largest=(2, 3),
 )
 def lda_rule(points: int, largest: int) -> Findings:
+    """(x - (mu0 + mu1)/2)' Sigma^-1 (mu1 - mu0) is the log of the ratio of the two Gaussian densities."""
     values = {9: (-1, 0, 2), 16: (-1, 0, 1, 2)}[points]
     grid = np.array(list(product(map(Fraction, values), repeat=2)), dtype=object)
     for covariance, precision in _precisions(largest):
@@ -68,12 +65,9 @@ def lda_rule(points: int, largest: int) -> Findings:
             )
 
 
-@finite_check(
-    "The excess risk of ERM is at most twice the largest gap between risk and empirical risk",
-    "every class on {points} points, masses in 1/4, every sample of up to 3",
-    points=(2, 3),
-)
+@finite_check("every class on {points} points, masses in 1/4, every sample of up to 3", points=(2, 3))
 def erm_two_sup(points: int) -> Findings:
+    """The excess risk of ERM is at most twice the largest gap between risk and empirical risk."""
     examples = list(product(range(points), (False, True)))
     laws = [
         (joint, [_wrong_weight(h, joint) for h in range(1 << points)])
@@ -90,12 +84,9 @@ def erm_two_sup(points: int) -> Findings:
                 yield 1 if holds else f"H = {hypotheses}, law {masses(joint)}, sample {sample}"
 
 
-@finite_check(
-    "If no deviation passes pen_k + Delta, SRM has risk <= min(R_k + 2 pen_k) + 2 Delta",
-    "up to {most} classes, risks and penalties in quarters",
-    most=(2, 3),
-)
+@finite_check("up to {most} classes, risks and penalties in quarters", most=(2, 3))
 def srm_oracle(most: int) -> Findings:
+    """If no deviation passes pen_k + Delta, SRM has risk <= min(R_k + 2 pen_k) + 2 Delta."""
     # A class's risk, empirical risk and penalty, in quarters.
     triples = list(product(range(5), range(5), range(3)))
     for count in range(1, most + 1):

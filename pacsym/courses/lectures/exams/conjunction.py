@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import reduce
+from operator import mul
 
 from pacsym.exams.exercise import Workshop, drawn_kind
 from pacsym.exams.material.certifier import Uncertified
 from pacsym.exams.question import Choice, Choices, Question
 from pacsym.exams.text import Grid, Phrase, Text, listed, sentences
 from pacsym.models.finite_class import Example
-from pacsym.models.formulas import learn_conjunction, literals, satisfies_literal, satisfies_term
+from pacsym.models.formulas import Conjunction, learn_conjunction, literals, satisfies_literal, satisfies_term
 from pacsym.terms.logic import all_of, eq
 from pacsym.terms.term import Term, app, num, var
 from pacsym.terms.types import EVENT
@@ -41,8 +42,6 @@ _KEPT = Phrase(
 # At each difficulty: the variables, and the positive and negative examples.
 _SIZES = ((4, 2, 2), (5, 3, 3), (7, 4, 3))
 
-Literals = frozenset[int]
-
 
 def _question(workshop: Workshop) -> Question:
     random, (width, positives, negatives) = workshop.random, _SIZES[workshop.level]
@@ -62,7 +61,7 @@ def _question(workshop: Workshop) -> Question:
     def survives(literal: int) -> Term:
         """The product of its values on the positive examples is 1."""
         values = [num(point >> (abs(literal) - 1) & 1) for point, label in examples if label]
-        return eq(reduce(lambda a, b: a * b, [x if literal > 0 else 1 - x for x in values]), 1)
+        return eq(reduce(mul, [x if literal > 0 else 1 - x for x in values]), 1)
 
     facts = [
         workshop.certifier.true([], survives(literal))
@@ -96,7 +95,7 @@ def _question(workshop: Workshop) -> Question:
     )
 
 
-def _slips(width: int, examples: Sequence[Example], learnt: Literals) -> Iterator[Literals]:
+def _slips(width: int, examples: Sequence[Example], learnt: Conjunction) -> Iterator[Conjunction]:
     """Skipping an example, letting a negative one delete, or forgetting the negated literals."""
     for index, (point, label) in enumerate(examples):
         others = [*examples[:index], *examples[index + 1 :]]
@@ -108,7 +107,7 @@ def _slips(width: int, examples: Sequence[Example], learnt: Literals) -> Iterato
     yield frozenset(-literal for literal in learnt)
 
 
-def _feedback(term: Literals, learnt: Literals, examples: Sequence[Example]) -> Text:
+def _feedback(term: Conjunction, learnt: Conjunction, examples: Sequence[Example]) -> Text:
     for literal in _in_order(term - learnt):
         for number, (point, label) in enumerate(examples, 1):
             if label and not satisfies_literal(point, literal):
@@ -116,7 +115,7 @@ def _feedback(term: Literals, learnt: Literals, examples: Sequence[Example]) -> 
     return _KEPT(literal=_literal(_in_order(learnt - term)[0]))
 
 
-def _in_order(term: Literals) -> list[int]:
+def _in_order(term: Conjunction) -> list[int]:
     return sorted(term, key=lambda literal: (abs(literal), -literal))
 
 
@@ -125,7 +124,7 @@ def _literal(literal: int) -> Term:
     return variable if literal > 0 else app("not", variable)
 
 
-def _written(term: Literals) -> Term:
+def _written(term: Conjunction) -> Term:
     return all_of(map(_literal, _in_order(term)))
 
 

@@ -7,11 +7,12 @@ from fractions import Fraction
 from functools import reduce
 from itertools import combinations, product
 from math import gcd, lcm
+from operator import add
 
 from pacsym.exams.exercise import Workshop, drawn_kind
 from pacsym.exams.material.certifier import Uncertified
 from pacsym.exams.material.numbers import as_fraction
-from pacsym.exams.question import Choice, Choices, Fact, Question
+from pacsym.exams.question import Choice, Choices, KeyFact, Question
 from pacsym.exams.text import Phrase, Text, joined, listed, sentences
 from pacsym.models.geometry import radon_partition
 from pacsym.terms.logic import all_of, eq, lt
@@ -48,30 +49,25 @@ def _question(workshop: Workshop) -> Question:
     if not all(found.weights) or scale > 4 + 3 * workshop.level:
         raise Uncertified
 
-    facts: list[Fact] = []
+    facts: list[KeyFact] = []
     for part in found.parts:
-        weights = [found.weights[index] for index in part]
+        weights = {index: as_fraction(found.weights[index]) for index in part}
         sums = [
-            eq(
-                _total(
-                    [as_fraction(found.weights[i]) * as_fraction(Fraction(points[i][axis])) for i in part]
-                ),
-                goal,
-            )
-            for axis, goal in enumerate(map(as_fraction, found.point))
+            eq(reduce(add, [w * as_fraction(points[i][axis]) for i, w in weights.items()]), as_fraction(goal))
+            for axis, goal in enumerate(found.point)
         ]
-        positive = [lt(0, as_fraction(weight)) for weight in weights]
-        facts.append(true([], all_of([*sums, eq(_total(list(map(as_fraction, weights))), 1), *positive])))
+        positive = [lt(0, weight) for weight in weights.values()]
+        facts.append(true([], all_of([*sums, eq(reduce(add, weights.values()), 1), *positive])))
     choices = [Choice(_partition(min(found.parts, key=len)), correct=True)]
     for part in random.sample([p for p in _PARTS if p not in found.parts], workshop.wrong_choices):
         a, b, c = _separating_line(points, part)
-        heights = [_total([_whole(a) * _whole(x), _whole(b) * _whole(y)]) for x, y in points]
-        limit = _whole(c)
+        heights = [as_fraction(a) * as_fraction(x) + as_fraction(b) * as_fraction(y) for x, y in points]
+        limit = as_fraction(c)
         facts.append(
             true([], all_of(lt(h, limit) if i in part else lt(limit, h) for i, h in enumerate(heights)))
         )
         a, b, c = (a, b, c) if (a, b) > (0, 0) else (-a, -b, -c)
-        line = eq(_combination([(a, _X), (b, _Y)]), _whole(c))
+        line = eq(_combination([(a, _X), (b, _Y)]), as_fraction(c))
         choices.append(Choice(_partition(part), _SEPARATED(line=line)))
 
     signed = [
@@ -94,26 +90,18 @@ def _question(workshop: Workshop) -> Question:
     )
 
 
-def _whole(value: int) -> Term:
-    return as_fraction(Fraction(value))
-
-
-def _total(terms: Sequence[Term]) -> Term:
-    return reduce(lambda left, right: left + right, terms)
-
-
 def _combination(terms: Sequence[tuple[Fraction | int, Term]]) -> Term:
     """A sum whose first coefficient is positive."""
     total = None
     for weight, name in terms:
         if weight:
-            term = name if abs(weight) == 1 else as_fraction(abs(Fraction(weight))) * name
+            term = name if abs(weight) == 1 else as_fraction(max(weight, -weight)) * name
             total = term if total is None else app("+" if weight > 0 else "-", total, term)
     return total or num(0)
 
 
 def _coordinates(point: Sequence[Fraction | int]) -> Text:
-    return ("(", joined([as_fraction(Fraction(value)) for value in point]), ")")
+    return ("(", joined([as_fraction(value) for value in point]), ")")
 
 
 def _partition(part: Sequence[int]) -> Text:

@@ -7,7 +7,7 @@ from itertools import combinations
 
 from pacsym.exams.exercise import Workshop, drawn_kind
 from pacsym.exams.material.certifier import Uncertified
-from pacsym.exams.question import Fact, Integers, Question
+from pacsym.exams.question import Integers, KeyFact, Question
 from pacsym.exams.text import Grid, Phrase, Text, joined, sentences
 from pacsym.models.finite_class import FiniteClass
 from pacsym.models.growth_search import sauer_bound
@@ -112,7 +112,9 @@ def _set(points: Sequence[int]) -> Text:
     return ("{", joined([_point(point) for point in points]), "}")
 
 
-def _labellings(rows: Sequence[Sequence[int]], subset: Sequence[int], count: int, workshop: Workshop) -> Fact:
+def _labellings(
+    rows: Sequence[Sequence[int]], subset: Sequence[int], count: int, workshop: Workshop
+) -> KeyFact:
     """Each hypothesis reads as a binary number on the subset. This counts the numbers that occur."""
     v = var("v", INT)
     codes = [sum(row[point] << place for place, point in enumerate(subset)) for row in rows]
