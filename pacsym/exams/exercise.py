@@ -11,6 +11,7 @@ from itertools import product
 from random import Random
 from typing import TypeVar
 
+from pacsym.errors import InputError
 from pacsym.exams.material.certifier import Certifier, Uncertified, relevant_assumptions
 from pacsym.exams.material.theorems import (
     Assertion,
@@ -61,6 +62,10 @@ class Exercise:
     source: Text = ""
     penalty: int = 0  # an exercise with more is taken later
     parameters: tuple[str, ...] = ()  # the names whose values an exam file may choose
+
+    def __post_init__(self) -> None:
+        if len(self.topics) < 2:
+            raise InputError(f"the topics of {self.name} must start with its course and its subject")
 
 
 @dataclass(frozen=True)
@@ -137,7 +142,7 @@ def drawn_kind(
     topics: tuple[str, ...],
     parameters: tuple[str, ...] = (),
 ) -> QuestionKind:
-    """A kind with one exercise, which needs no theorem. Its topics start with its course and subject."""
+    """A kind with one exercise, which needs no theorem."""
     exercise = Exercise(name, topics, partial(drawn, build), parameters=parameters)
     return QuestionKind(name, title, points, rank, built_in=lambda level: [exercise])
 

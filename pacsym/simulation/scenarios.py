@@ -31,7 +31,7 @@ class RunOptions:
 
 @dataclass(frozen=True)
 class TrialResult:
-    """`counts` are whatever else a run measures, by name."""
+    """`counts` are whatever else a run measures, by name. "draws" is its size, if it picks its own."""
 
     failed: bool
     counts: Mapping[str, int] = field(default_factory=dict)

@@ -1,6 +1,7 @@
 """A course of a third party, found through the metadata that pip would install."""
 
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -105,3 +106,18 @@ def test_a_course_is_imported_only_as_far_as_it_is_needed():
         "assert 'lectures' in pacsym.course.installed_courses() and 'numpy' not in sys.modules"
     )
     assert subprocess.run([sys.executable, "-c", code], cwd=HERE.parents[1]).returncode == 0
+
+
+def test_the_engine_names_no_lecture_and_none_of_its_results():
+    sources = [
+        path.read_text(encoding="utf-8") for path in find_files(installed_courses()["lectures"].derivations)
+    ]
+    results = set(
+        re.findall(r"^(?:theorem|erratum|cited|checked) (\w+_\w+)", "\n".join(sources), re.MULTILINE)
+    )
+    assert len(results) > 100
+    for path in (HERE.parents[1] / "pacsym").rglob("*.py"):
+        if not path.is_relative_to(HERE.parents[1] / "pacsym" / "courses"):
+            text = path.read_text(encoding="utf-8")
+            assert not re.search("haddad|giraud", text, re.IGNORECASE), path
+            assert not results & set(re.findall(r'"(\w+)"', text)), path

@@ -49,7 +49,9 @@ class ExamSlot:
 
 
 @dataclass(eq=False)
-class _ExerciseStream:
+class _Supply:
+    """The questions that one exercise has given so far."""
+
     kind: str
     exercise: Exercise
     seed: str
@@ -105,123 +107,115 @@ def make_bank(
     if spec.count not in (None, count):
         cause = f"the count is {spec.count}, but the table [questions] adds up to {count}"
         raise InputError(cause, spec.place, "give only one of them")
-    streams = []
+    supplies = []
     for kind, exercise in catalogue(spec, documents or derivations_of(spec)):
         seed = f"{spec.seed}/{kind}/{'/'.join(exercise.topics[1:])}/{exercise.penalty}"
-        streams.append(
-            _ExerciseStream(kind, exercise, seed, exercise.penalty + 1.5 * Random(seed + "/rank").random())
+        supplies.append(
+            _Supply(kind, exercise, seed, exercise.penalty + 1.5 * Random(seed + "/rank").random())
         )
     library_lemmas()  # read once, before there are workers
 
-    chosen: list[tuple[_ExerciseStream, Question]] = []
+    chosen: list[tuple[_Supply, Question]] = []
     patience = _SECONDS_A_QUESTION * (variants + 1)
 
-    def ask(wanted: Sequence[_ExerciseStream]) -> None:
-        sizes = Counter([*(stream for stream, _ in chosen if stream in wanted), *wanted])
+    def ask(wanted: Sequence[_Supply]) -> None:
+        sizes = Counter([*(supply for supply, _ in chosen if supply in wanted), *wanted])
         waiting, left, done = list(sizes)[::-1], len(sizes), len(chosen)
         while left:
             while waiting and pool.has_room:
-                stream = waiting.pop()
-                job = (streams.index(stream), sizes[stream], stream.spares)
+                supply = waiting.pop()
+                job = (supplies.index(supply), sizes[supply], supply.spares)
                 pool.submit(job, patience * sum(job[1:]))
             for (index, size, spares), made in pool.collect():
-                stream, left = streams[index], left - 1
+                supply, left = supplies[index], left - 1
                 if isinstance(made, GaveUp):
-                    warn(f"{stream.exercise.name} gives no '{stream.kind}' question: {made.reason}")
+                    warn(f"{supply.exercise.name} gives no '{supply.kind}' question: {made.reason}")
                 else:
-                    stream.asked, stream.made = size + spares, made
-                    done += wanted.count(stream) * bool(made)
-                progress(min(done, count), count, stream.exercise.name)
+                    supply.asked, supply.made = size + spares, made
+                    done += wanted.count(supply) * bool(made)
+                progress(min(done, count), count, supply.exercise.name)
 
-    with Pool(partial(_make, streams, spec, variants, settings.cache), settings.jobs) as pool:
-        while wanted := _further([stream for stream, _ in chosen], streams, spec, count):
+    with Pool(partial(_make, supplies, spec, variants, settings.cache), settings.jobs) as pool:
+        while wanted := _further([supply for supply, _ in chosen], supplies, spec, count):
             ask(wanted)
             _take(wanted, chosen)
         # An early question may have shut out several later ones.
-        for_leaks = any(stream.spares for stream in streams)
+        for_leaks = any(supply.spares for supply in supplies)
         if len(chosen) < count and for_leaks:
-            usable = [s for s in streams if not spec.questions or spec.questions.get(s.kind)]
-            usable = sorted(usable, key=lambda stream: stream.rank)[:_MOST_RECONSIDERED]
-            unexplored = [stream for stream in usable if not stream.is_spent]
-            for stream in unexplored:
-                stream.spares = _SPARES
+            usable = [s for s in supplies if not spec.questions or spec.questions.get(s.kind)]
+            usable = sorted(usable, key=lambda supply: supply.rank)[:_MOST_RECONSIDERED]
+            unexplored = [supply for supply in usable if not supply.is_spent]
+            for supply in unexplored:
+                supply.spares = _SPARES
             ask(unexplored)
             chosen = _rechosen(usable, spec, count) or chosen
     if len(chosen) < count:
-        raise _shortage(spec, count, Counter(stream.kind for stream, _ in chosen), for_leaks)
+        raise _shortage(spec, count, Counter(supply.kind for supply, _ in chosen), for_leaks)
     return _slots(chosen, spec, variants)
 
 
-def _take(wanted: Sequence[_ExerciseStream], chosen: list[tuple[_ExerciseStream, Question]]) -> None:
-    """Adds the next question of each stream that can share the paper."""
+def _take(wanted: Sequence[_Supply], chosen: list[tuple[_Supply, Question]]) -> None:
+    """Adds the next question of each supply that can share the paper."""
     paper = reduce(or_, (exposure(question) for _, question in chosen), Exposure())
-    had_spares = {stream for stream in wanted if stream.spares}
-    for stream in wanted:
+    had_spares = {supply for supply in wanted if supply.spares}
+    for supply in wanted:
         taken = {question.gist for _, question in chosen}
-        fresh = [question for question in stream.leading if question.gist not in taken]
+        fresh = [question for question in supply.leading if question.gist not in taken]
         if question := next((q for q in fresh if not exposure(q).clashes(paper)), None):
-            chosen.append((stream, question))
+            chosen.append((supply, question))
             paper |= exposure(question)
-        elif fresh and stream not in had_spares:
-            stream.spares = _SPARES
+        elif fresh and supply not in had_spares:
+            supply.spares = _SPARES
         else:
-            stream.is_spent = True
+            supply.is_spent = True
 
 
-def _rechosen(
-    streams: Sequence[_ExerciseStream], spec: Spec, count: int
-) -> list[tuple[_ExerciseStream, Question]]:
-    offers: dict[Hashable, tuple[_ExerciseStream, Question]] = {}
-    for stream in streams:
-        for question in stream.leading:
-            offers.setdefault(question.gist, (stream, question))
+def _rechosen(supplies: Sequence[_Supply], spec: Spec, count: int) -> list[tuple[_Supply, Question]]:
+    offers: dict[Hashable, tuple[_Supply, Question]] = {}
+    for supply in supplies:
+        for question in supply.leading:
+            offers.setdefault(question.gist, (supply, question))
     pairs = list(offers.values())
     quotas = spec.questions or dict.fromkeys(all_kinds(), count)
-    found = compatible([(stream.kind, question) for stream, question in pairs], count, quotas)
+    found = compatible([(supply.kind, question) for supply, question in pairs], count, quotas)
     return [pairs[index] for index in sorted(found or ())]
 
 
-def _further(
-    chosen: Sequence[_ExerciseStream], streams: Sequence[_ExerciseStream], spec: Spec, count: int
-) -> list[_ExerciseStream]:
-    """Streams for the empty places, spread over the kinds, the theorems and the files."""
+def _further(chosen: Sequence[_Supply], supplies: Sequence[_Supply], spec: Spec, count: int) -> list[_Supply]:
+    """Supplies for the empty places, spread over the kinds, the theorems and the files."""
     plan, order = list(chosen), list(all_kinds())
     while len(plan) < count:
-        kinds, own = Counter(stream.kind for stream in plan), Counter(plan)
-        theorems = Counter(stream.exercise.topics for stream in plan)
-        files = Counter(stream.exercise.topics[1] for stream in plan)
+        kinds, own = Counter(supply.kind for supply in plan), Counter(plan)
+        theorems = Counter(supply.exercise.topics for supply in plan)
+        files = Counter(supply.exercise.topics[1] for supply in plan)
         open_to_us = [
-            stream
-            for stream in streams
-            if not stream.is_spent
-            and (not spec.questions or kinds[stream.kind] < spec.questions.get(stream.kind, 0))
+            supply
+            for supply in supplies
+            if not supply.is_spent
+            and (not spec.questions or kinds[supply.kind] < spec.questions.get(supply.kind, 0))
         ]
         if not open_to_us:
             break
-        costs = [
-            (
-                kinds[stream.kind],
-                order.index(stream.kind),
-                stream.rank + 2 * (own[stream] + theorems[topics]) + min(files[topics[1]], 2) / 2,
-            )
-            for stream in open_to_us
-            for topics in [stream.exercise.topics]
-        ]
+        costs = []
+        for supply in open_to_us:
+            topics = supply.exercise.topics
+            staleness = supply.rank + 2 * (own[supply] + theorems[topics]) + min(files[topics[1]], 2) / 2
+            costs.append((kinds[supply.kind], order.index(supply.kind), staleness))
         plan.append(open_to_us[costs.index(min(costs))])
     return plan[len(chosen) :]
 
 
 def _make(
-    streams: Sequence[_ExerciseStream], spec: Spec, variants: int, cache: bool, job: tuple[int, int, int]
+    supplies: Sequence[_Supply], spec: Spec, variants: int, cache: bool, job: tuple[int, int, int]
 ) -> list[Question]:
-    """The start of a stream: enough for that many slots and spares, if it is long enough."""
-    stream, slots, spares = streams[job[0]], job[1], job[2]
+    """The start of a supply: enough for that many slots and spares, if it is long enough."""
+    supply, slots, spares = supplies[job[0]], job[1], job[2]
     level = DIFFICULTIES.index(spec.difficulty)
-    workshop = Workshop(Random(stream.seed), Certifier(cache), level, spec.parameters)
+    workshop = Workshop(Random(supply.seed), Certifier(cache), level, spec.parameters)
     made: dict[Hashable, Question] = {}
     gists: set[Hashable] = set()
     repeats = rehashes = 0
-    for question in stream.exercise.questions(workshop):
+    for question in supply.exercise.questions(workshop):
         choices = question.response.choices if isinstance(question.response, Choices) else ()
         look = question.gist, frozenset(choice.text for choice in choices)
         repeats = repeats + 1 if look in made else 0
@@ -235,14 +229,14 @@ def _make(
     return list(made.values())
 
 
-def _slots(chosen: Sequence[tuple[_ExerciseStream, Question]], spec: Spec, variants: int) -> list[ExamSlot]:
+def _slots(chosen: Sequence[tuple[_Supply, Question]], spec: Spec, variants: int) -> list[ExamSlot]:
     """Deals out the other questions made, so that no two slots ask the same thing or give each other away."""
     piles = [[question] for _, question in chosen]
     exposures = [exposure(question) for _, question in chosen]
     owners = {question.gist: index for index, (_, question) in enumerate(chosen)}
-    for stream in dict.fromkeys(stream for stream, _ in chosen):
-        own = [index for index, (other, _) in enumerate(chosen) if other is stream]
-        for question in stream.made:
+    for supply in dict.fromkeys(supply for supply, _ in chosen):
+        own = [index for index, (other, _) in enumerate(chosen) if other is supply]
+        for question in supply.made:
             index = owners.setdefault(question.gist, min(own, key=lambda i: len(piles[i])))
             if index not in own or len(piles[index]) == variants or question == piles[index][0]:
                 continue
@@ -250,17 +244,16 @@ def _slots(chosen: Sequence[tuple[_ExerciseStream, Question]], spec: Spec, varia
                 piles[index].append(question)
                 exposures[index] |= exposure(question)
     kinds, slots = all_kinds(), []
-    for (stream, _), pile in zip(chosen, piles, strict=True):
-        kind = kinds[stream.kind]
+    for (supply, _), pile in zip(chosen, piles, strict=True):
+        kind = kinds[supply.kind]
         points = spec.points.get(kind.name, Fraction(kind.points))
-        slots.append(ExamSlot(kind.name, kind.title, stream.exercise, points, tuple(pile)))
+        slots.append(ExamSlot(kind.name, kind.title, supply.exercise, points, tuple(pile)))
     return sorted(slots, key=lambda slot: (slot.kind == "prove", list(kinds).index(slot.kind)))
 
 
 def _shortage(spec: Spec, count: int, found: Counter[str], for_leaks: bool) -> InputError:
-    source = ", ".join(map(str, spec.derivations)) or " and ".join(
-        c.title for c in installed_courses().values()
-    )
+    courses = " and ".join(course.title for course in installed_courses().values())
+    source = ", ".join(map(str, spec.derivations)) or courses
     source += f" on the topics {', '.join(spec.topics)}" if spec.topics else ""
     hint = "ask for fewer, or add derivations"
     if spec.parameters:
@@ -277,9 +270,8 @@ def _shortage(spec: Spec, count: int, found: Counter[str], for_leaks: bool) -> I
             for kind, n in spec.questions.items()
             if found[kind] < n
         ]
-        return InputError(
-            f"too many questions from {source}: you ask for {'; '.join(short)}", spec.place, hint
-        )
+        cause = f"too many questions from {source}: you ask for {'; '.join(short)}"
+        return InputError(cause, spec.place, hint)
     kinds = ", ".join(f"{number} {kind}" for kind, number in found.items())
     exist = f"only {found.total()} can be made ({kinds})" if found else "none can be made"
     return InputError(f"you ask for {count} questions from {source}, but {exist}", spec.place, hint)

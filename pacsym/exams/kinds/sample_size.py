@@ -72,7 +72,7 @@ class Story:
 
     @property
     def name(self) -> str:
-        return self.topics[1]
+        return self.topics[:2][-1]
 
 
 Target = tuple[Term, Term]  # the condition and its unknown
