@@ -1,4 +1,4 @@
-"""Saves claims with their proofs in one JSON file, which `replay` reads. docs/checking.md has the format."""
+"""Saves claims with their proofs in one JSON file for `replay`. docs/certificates.md has the format."""
 
 from __future__ import annotations
 

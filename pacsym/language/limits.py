@@ -1,4 +1,4 @@
-"""The limits on what the reader takes. docs/language.md states them."""
+"""The limits on what the reader takes."""
 
 MAX_NESTING = 100  # of brackets, and of bound variables
 MAX_DEPTH = 400  # of a term; each operand of a long sum or product adds one

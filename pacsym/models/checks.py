@@ -75,11 +75,7 @@ def check_named(name: str, place: Place = NOWHERE) -> FiniteCheck:
     checks = from_courses("checks", FiniteCheck)
     if name not in checks:
         near = get_close_matches(name, checks, n=1)
-        hint = (
-            f"did you mean '{near[0]}'?"
-            if near
-            else "docs/finite-checks.md lists those that come with pacsym"
-        )
+        hint = f"did you mean '{near[0]}'?" if near else "'pacsym check' names those of the courses"
         raise InputError(f"there is no finite check named '{name}'", place, hint)
     return checks[name]
 

@@ -115,15 +115,11 @@ def test_a_check_fails_on_a_wrong_statement(monkeypatch, name, right, wrong):
     assert not outcome.holds and outcome.failing_case
 
 
-def test_the_page_of_checks_gives_each_statement_size_and_count():
-    page = (Path(__file__).parents[2] / "docs" / "finite-checks.md").read_text(encoding="utf-8")
-    page = page.partition("## Your own class")[0]
-    rows = dict(re.findall(r"^\| `(\w+)` \|(.*)$", re.sub(r"\\(.)", r"\1", page), re.MULTILINE))
-    assert rows.keys() == {check.name for check in CHECKS}
-    for name, row in rows.items():
-        outcome = outcome_of(name)
-        assert outcome.statement in row
-        assert (f"{outcome.size} | {outcome.cases:,} |" if outcome.holds else outcome.failing_case) in row
+def test_a_shipped_derivation_runs_each_check():
+    """So `pacsym check` shows them all, as the manual says."""
+    files = (Path(__file__).parents[2] / "derivations").rglob("*.deriv")
+    text = "\n".join(file.read_text(encoding="utf-8") for file in files)
+    assert set(re.findall(r"^ +run (\w+)", text, re.MULTILINE)) == {check.name for check in CHECKS}
 
 
 def test_every_class_on_up_to_four_points_is_counted():

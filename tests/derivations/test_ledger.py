@@ -1,4 +1,4 @@
-"""The shipped derivations cover both lectures, and agree with docs/errata.md and the bounds of `simulate`."""
+"""The shipped derivations cover both lectures, and agree with the manual's errata and `simulate`'s bounds."""
 
 import re
 from pathlib import Path
@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from pacsym.checker.proving import Context, try_to_prove
-from pacsym.language.formulas import parse_expression, parse_formula
+from pacsym.checker.sources import read_documents
+from pacsym.language.formulas import parse_expression
 from pacsym.language.lemmas import as_lemma, library_lemmas
-from pacsym.refuter.refute import refute
 from pacsym.simulation.scenarios import learners
 from pacsym.terms.claim import Claim, UseLemma
 from pacsym.terms.logic import conjuncts, le, lt
@@ -30,9 +30,10 @@ LECTURE_RESULTS = """
     erm-two-sup binomial-variance shatter-bound vc-excess vc-deviation srm-union srm-oracle
 """.replace("-", "_").split()
 FAULTS = {f"F{number}" for number in range(1, 26)}
-ERRATA_PAGE = Path(__file__).parents[2] / "docs" / "errata.md"
+ROOT = Path(__file__).parents[2]
 NAME = re.compile(r"`(\w+)`")
-NUMBER = re.compile(r"\b[0-9]+(?:,[0-9]{3})*(?:/[0-9]+)?")
+COMPUTED_FAULT = r"^\| (F\d+) (.*)"
+FAULT_OF_PROSE = r"^- \*\*(F\d+)(.*)"
 
 
 @pytest.fixture(scope="module")
@@ -44,19 +45,16 @@ def results(shipped_results):
     return by_name
 
 
-def table_rows():
-    lines = ERRATA_PAGE.read_text(encoding="utf-8").splitlines()
-    return [line[2:-2].split(" | ") for line in lines if re.match(r"\| F\d+ ", line)]
+@pytest.fixture(scope="module")
+def blocks():
+    """Those of the two lectures, by name, read but not checked."""
+    documents = read_documents([ROOT / "derivations" / "haddad", ROOT / "derivations" / "giraud"])
+    return {block.name: block for document in documents for block in document.blocks}
 
 
-def counterexamples():
-    """The fault, the erratum, what is said of it, and the cell of repairs."""
-    return [
-        (row[0], NAME.match(entry)[1], entry, row[4])
-        for row in table_rows()
-        if len(row) == 6
-        for entry in row[3].split("<br>")
-    ]
+def names_by_fault(pattern):
+    page = (ROOT / "docs" / "lectures.md").read_text(encoding="utf-8")
+    return {fault: set(NAME.findall(rest)) for fault, rest in re.findall(pattern, page, re.MULTILINE)}
 
 
 def test_each_result_of_the_lectures_is_derived(results):
@@ -76,34 +74,20 @@ def test_few_results_are_cited_and_many_errata_are_refuted(shipped_results):
     assert sum(r.kind == "erratum" and r.verdict == "refuted" for r in shipped_results) >= 14
 
 
-def test_the_page_lists_every_fault_and_names_only_results_that_exist(results):
-    assert {row[0] for row in table_rows()} == FAULTS
-    assert {name for row in table_rows() for name in NAME.findall(" ".join(row))} - set(results) == set()
+def test_the_page_lists_every_fault_and_names_only_results_that_exist(blocks):
+    listed = names_by_fault(COMPUTED_FAULT) | names_by_fault(FAULT_OF_PROSE)
+    assert set(listed) == FAULTS
+    assert set().union(*listed.values()) - set(blocks) == set()
 
 
-def test_the_page_has_each_erratum_under_its_fault_with_its_repairs(results):
-    listed = {name: (fault, repairs) for fault, name, _, repairs in counterexamples()}
-    assert set(listed) == {name for name, result in results.items() if result.kind == "erratum"}
-    for name, (fault, repairs) in listed.items():
-        block = results[name].block
-        assert block.source.endswith(f"({fault})"), name
-        assert set(block.repairs) <= set(NAME.findall(repairs)), name
-
-
-@pytest.mark.parametrize(("name", "entry"), [found[1:3] for found in counterexamples()], ids=lambda x: x[:40])
-def test_the_counterexample_on_the_page_is_one(results, name, entry):
-    result = results[name]
-    if result.runs:
-        (run,) = result.runs
-        assert set(NUMBER.findall(entry.partition(": ")[2])) <= set(NUMBER.findall(run.outcome.failing_case))
-        return
-    variables = {variable.name: variable for variable in result.block.variables}
-    point = re.match(r"`\w+` at `(.*?)`", entry)
-    assert point or all(variable.is_random for variable in variables.values()), "the page gives no point"
-    values = [parse_formula(text, variables) for text in point[1].split(", ")] if point else []
-    claim = result.steps[-1].claim
-    findings = refute(Claim((*claim.assumptions, *values), claim.goal), thorough=True)
-    assert findings.refutation or findings.undefined
+def test_the_page_has_the_fault_of_each_erratum_with_a_repair(blocks):
+    repairs = {}
+    for block in blocks.values():
+        if block.kind == "erratum":
+            repairs.setdefault(re.search(r"\((F\d+)\)$", block.source)[1], set()).update(block.repairs)
+    listed = names_by_fault(COMPUTED_FAULT)
+    assert listed.keys() == repairs.keys()
+    assert [fault for fault, names in listed.items() if not names or names - repairs[fault]] == []
 
 
 def follows(block, formula, size):
