@@ -19,6 +19,7 @@ from pacsym.checker.vacuity import rule_out, why_empty
 from pacsym.checker.verdicts import Outcome, Witness
 from pacsym.language.document import Step
 from pacsym.language.lemmas import library_lemmas
+from pacsym.notation.spellings import ANGULAR_OPERATORS
 from pacsym.numeric.crosscheck import cross_check
 from pacsym.numeric.points import Table, World
 from pacsym.refuter.refute import refute
@@ -80,9 +81,8 @@ def is_balanced(step: Step) -> bool:
     sides = (
         relation.args[0].args if relation.op == "and" and relation.args[0].op == "implies" else relation.args
     )
-    unknowns = [
-        {p for p in subterms(side) if p.op in ("var", "call") and p.free <= side.free} for side in sides
-    ]
+    atoms = ("var", "call", *ANGULAR_OPERATORS)  # a figure often ties the angles in ways that no line states
+    unknowns = [{p for p in subterms(side) if p.op in atoms and p.free <= side.free} for side in sides]
     return all(found == unknowns[0] for found in unknowns)
 
 

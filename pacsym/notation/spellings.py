@@ -67,6 +67,7 @@ SPELLINGS = {
 FUNCTIONS = {
     name: op for op, spelling in SPELLINGS.items() if not spelling.word for name in (op, *spelling.synonyms)
 }
+ANGULAR_OPERATORS = frozenset(op for op, spelling in SPELLINGS.items() if spelling.angular)
 
 
 def word_for(op: str) -> str:

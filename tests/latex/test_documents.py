@@ -269,3 +269,8 @@ def test_markdown(tmp_path):
     assert readings(document) == expected
     assert [step.place.line for step in steps(document)] == [5, 6, 13, 18, 20]
     assert assumed(document.blocks[0]) == ["varepsilon > 0"]
+
+
+def test_a_type_error_names_the_type_found_and_the_type_wanted(tmp_path):
+    [step] = steps(read(tmp_path, "% pacsym: let A : event\n\\[ 1 + A \\ge 0 \\]"))
+    assert "found type event where type real is wanted" in step.unread and "line 2, column 8" in step.unread

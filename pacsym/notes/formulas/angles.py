@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 
+from pacsym.notation.spellings import ANGULAR_OPERATORS
 from pacsym.notes.formulas.scope import SymbolScope
 from pacsym.notes.formulas.vectors import may_be_vector
 from pacsym.notes.sources.vocabulary import ANGULAR, DEFINING, words
 from pacsym.notes.syntax.nodes import Nodes, has, sides_of, spell, walk
-from pacsym.terms.term import Term
+from pacsym.terms.term import Term, subterms
 
 IN_DEGREES = "angles may be in degrees"
 _DEGREES = words(r"30 45 60 90 180 270 360 ° \degree \textdegree \ang")
@@ -38,3 +39,7 @@ def _adds_degrees(angle: Term) -> bool:
     if angle.op in ("+", "-", "neg", "^", "defined"):
         return any(map(_adds_degrees, angle.args if angle.op in ("+", "-") else angle.args[:1]))
     return angle.op == "num" and abs(angle.value) > _MOST_RADIANS
+
+
+def letters_of_angles(*formulas: Term) -> set[Term]:
+    return {v for part in subterms(*formulas) if part.op in ANGULAR_OPERATORS for v in part.free}

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from pacsym.notation.latex_names import GREEK
-from pacsym.notation.spellings import SPELLINGS
+from pacsym.notation.spellings import ANGULAR_OPERATORS, SPELLINGS
 
 
 def words(text: str) -> frozenset[str]:
@@ -102,7 +102,7 @@ _SPELT = {
     if (name := re.fullmatch(r"\\(?:operatorname\{)?([A-Za-z]+)\}?", spelling.latex))
 }
 FUNCTIONS = {**_SPELT, r"\lg": "log2", r"\sqrt": "sqrt"}
-ANGULAR = frozenset(command for command, op in FUNCTIONS.items() if SPELLINGS[op].angular)
+ANGULAR = frozenset(command for command, op in FUNCTIONS.items() if op in ANGULAR_OPERATORS)
 # LaTeX has no command for these.
 OPERATOR_NAMES = words(r"\argmin \argmax") | {c for c, op in _SPELT.items() if c != SPELLINGS[op].latex}
 OTHER_FUNCTIONS = words(r"\cot \arcsin \arccos \det \dim \deg \gcd \arg").difference(FUNCTIONS)

@@ -7,11 +7,13 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from pacsym.notation.text import to_text
+from pacsym.notes.formulas.angles import letters_of_angles
 from pacsym.terms.core import core
 from pacsym.terms.domains import definedness
 from pacsym.terms.logic import all_of, conjuncts, le, lt
 from pacsym.terms.term import ONE, TRUE, ZERO, Term, app, free_variables, subterms
 from pacsym.terms.types import INT, REAL
+from pacsym.theories.reals import PI
 
 COUNT = "a count is at least 1"
 _ORDERS = ("<", "<=", "=", ">", ">=")
@@ -135,6 +137,7 @@ class Conventions:
 
     def presumed(self) -> Iterator[Term]:
         """A counterexample is fair only at the values that such letters usually have."""
+        acute = {v for v in letters_of_angles(self.goal) if not v.is_integer}
         for variable in filter(self.is_open, free_variables(self.goal, *self.hypotheses)):
-            is_small = is_small_by_custom(variable)
-            yield app("and", lt(0, variable), lt(variable, 1)) if is_small else app(">", variable, 0)
+            high = ONE if is_small_by_custom(variable) else PI / 2 if variable in acute else None
+            yield app("and", lt(0, variable), lt(variable, high)) if high else app(">", variable, 0)

@@ -20,8 +20,10 @@ from pacsym.notes.context.shapes import is_anywhere, laid_out, placed_by, places
 from pacsym.notes.context.surroundings import Surroundings, surroundings_of
 from pacsym.notes.displays.chains import find_chains
 from pacsym.notes.displays.links import Chain, Link
+from pacsym.notes.formulas.angles import letters_of_angles
 from pacsym.notes.formulas.directives import KEYWORDS, DirectiveLine, lay_out
 from pacsym.notes.formulas.vectors import may_be_vector
+from pacsym.notes.phrases import display_words
 from pacsym.notes.prose.algebras import in_doubt
 from pacsym.notes.prose.events import INLINE, LeadIn
 from pacsym.notes.prose.moods import GRANTING
@@ -168,6 +170,8 @@ class DisplayReader:
             chains, roles.of, lines, around, self.french, [c for c in choices if c in around.definitions]
         )
         doubts_here = [*self.doubts_of(lead), *roles.doubts]
+        if letters_of_angles(*found.formulas) and not display_words.listed("equation").isdisjoint(lead.words):
+            doubts_here.append(Doubt(block.place, "it may be an equation for an angle"))
         placer = SettingBuilder(found, around, block.place, doubts_here, holder.standing, self.takes_customs)
         values = {c.term.name: c.term for c in found.choices.values() if c.term and c.term.op == "defined"}
         self.last_values |= values
