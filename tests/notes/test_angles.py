@@ -70,6 +70,6 @@ def test_a_wrong_identity_is_refuted_and_a_fact_about_some_angles_is_not(tmp_pat
 \[ \sin(x + y) = \sin x + \sin y \] ==> refuted
 We get \[ \sin 2x = \sin x \cos x. \] ==> refuted
 We get \[ \cos^2 x \le \cos x. \] ==> unproved
-This turns the equations of the border into \[ \cos\theta = \sin\theta. \] ==> unproved
+Le passage en polaire transforme les équations du bord en \[ \cos\theta = \sin\theta. \] ==> unproved
 """
     assert not mismatches(tmp_path, table)
