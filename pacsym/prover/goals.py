@@ -11,13 +11,13 @@ from pacsym.kernel.polynomials import TooLarge
 from pacsym.kernel.ratios import ratio_of
 from pacsym.numeric.exact import Undefined, truth
 from pacsym.prover.facts import leaves, signs
-from pacsym.prover.facts.normal import conclusion_of, normal
+from pacsym.prover.facts.normal import detached, normal
 from pacsym.prover.state.registry import EQUATION, FORMULA, INEQUALITY, PREDICATE, SPLIT, Prover, Stage
 from pacsym.prover.state.scope import Scope, is_unsampled, negation
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import gap, guards, in_order, polynomial_term, powers_term, tidy
-from pacsym.terms.logic import conjuncts, le, lt, ne
+from pacsym.terms.logic import le, lt, ne
 from pacsym.terms.substitution import alpha_normal, substitute
 from pacsym.terms.term import RELATIONS, Operand, Term, app
 
@@ -102,10 +102,14 @@ def by_cases(
     scope: Scope, formula: Term, condition: Term, depth: int, then: Prover = prove, mark: object = None
 ) -> Proof:
     sides = (condition, negation(condition))
-    proofs = [
-        inferences.discharge(side, then(scope.assuming(side, mark=mark), formula, depth)) for side in sides
-    ]
-    return inferences.linear(formula, *proofs)
+    return inferences.linear(formula, *in_each_case(scope, formula, sides, depth, then, mark))
+
+
+def in_each_case(
+    scope: Scope, formula: Term, cases: Iterable[Term], depth: int, then: Prover = prove, mark: object = None
+) -> list[Proof]:
+    """That each of the cases implies the formula."""
+    return [inferences.discharge(c, then(scope.assuming(c, mark=mark), formula, depth)) for c in cases]
 
 
 def by_rewriting(scope: Scope, formula: Term, new: Term, equation: Proof, depth: int) -> Proof:
@@ -114,14 +118,7 @@ def by_rewriting(scope: Scope, formula: Term, new: Term, equation: Proof, depth:
 
 def apply_lemma(scope: Scope, name: str, depth: int, *given: Proof, **values: Operand) -> Proof:
     """A library lemma's conclusion; the conditions that are not given are proved."""
-    instance = scope.search.lemma(name, **values)
-    if instance.conclusion.op != "implies":
-        return instance
-    supplied = {alpha_normal(part): proof for proof in given for part in conjuncts(proof.conclusion)}
-    conditions = conjuncts(instance.conclusion.args[0])
-    return conclusion_of(
-        instance, *[supplied.get(alpha_normal(c)) or prove(scope, c, depth) for c in conditions]
-    )
+    return detached(scope.search.lemma(name, **values), given, lambda part: prove(scope, part, depth))
 
 
 def _prove_atomic(scope: Scope, formula: Term, depth: int) -> Proof:

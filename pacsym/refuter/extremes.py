@@ -58,7 +58,9 @@ def _closeness(relation: Term, candidate: Candidate, judge: Judge) -> float:
     return math.log(ratio.numerator) - math.log(ratio.denominator)
 
 
-def push(judge: Judge, problem: Problem, plan: Plan, relation: Term, start: Candidate, work: int) -> None:
+def push_to_extremes(
+    judge: Judge, problem: Problem, plan: Plan, relation: Term, start: Candidate, work: int
+) -> None:
     """Tries each variable's ladders in turn, and goes on from where the relation is tightest."""
     floor = judge.work - work
     is_order = relation.op in ("<", "<=")

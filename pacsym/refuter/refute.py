@@ -67,5 +67,5 @@ def _tightest(judge: Judge, searches: list[WitnessSearch]) -> World | None:
 
 
 def _worlds(search: WitnessSearch) -> list[World]:
-    points = [realise(candidate, Budget(2_000)) for candidate in search.inside]
+    points = [realise(candidate, Budget(2_000)) for candidate in search.feasible]
     return [world for point in points if point is not None and (world := search.problem.world(point))]

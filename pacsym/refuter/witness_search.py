@@ -10,9 +10,10 @@ import numpy as np
 
 from pacsym.refuter.candidates import Candidate, Pin, from_row, pin
 from pacsym.refuter.descent import descend, slack
-from pacsym.refuter.extremes import push
+from pacsym.refuter.extremes import push_to_extremes
 from pacsym.refuter.grounding import Problem
 from pacsym.refuter.judge import Judge, Status, Trial
+from pacsym.refuter.solver import model
 from pacsym.sampling import floats
 from pacsym.sampling.draws import Mask, draw
 from pacsym.sampling.floats import Points, Rows
@@ -54,7 +55,7 @@ class WitnessSearch:
         self.domain = definedness(problem.goal)
         self.points_tried = 0
         self.tightest: tuple[float, Candidate] | None = None
-        self.inside: list[Candidate] = []  # points that seem to satisfy the assumptions
+        self.feasible: list[Candidate] = []
         self._seen: set[tuple[object, ...]] = set()
         parts = list(subterms(*problem.facts, problem.goal))
         self._weight = (1 + len(parts) / 40) * (8 if any(part.op in BINDERS for part in parts) else 1)
@@ -119,8 +120,8 @@ class WitnessSearch:
         order = simplest_first(points, np.arange(len(points)))
         tight = np.argmin(slack(points, self.problem.goal))
         rows = dict.fromkeys([*order[(len(order) * np.array([0, 0.1, 0.35, 0.7])).astype(np.intp)], tight])
-        self.inside = [from_row(points, self.plan, int(row)) for row in rows]
-        for candidate in self.inside:
+        self.feasible = [from_row(points, self.plan, int(row)) for row in rows]
+        for candidate in self.feasible:
             if self.judge.first.keys() <= {Status.OUTSIDE}:
                 self._try(candidate)
 
@@ -148,7 +149,9 @@ class WitnessSearch:
         share = int(_PUSH_WORK * self.effort / len(targets))
         for (premises, formula), found in zip(targets, starts, strict=True):
             for start in found:
-                push(self.judge, self.problem, self._plan(*premises), formula, start, share // len(found))
+                push_to_extremes(
+                    self.judge, self.problem, self._plan(*premises), formula, start, share // len(found)
+                )
 
     def _descend(
         self, premises: tuple[Term, ...], formula: Term, count: float, rivals: int
@@ -176,8 +179,6 @@ class WitnessSearch:
     def _ask_solver(self, formula: Term) -> None:
         if self.judge.is_done or not self.plan.steps or formula is TRUE:
             return
-        from pacsym.refuter.solver import model
-
         values = model([*self.problem.facts, app("not", formula)], [s.unknown for s in self.plan.steps])
         if values is not None:
             self._try(values)

@@ -68,13 +68,8 @@ def _unknowns(formula: Term) -> tuple[Term, ...]:
     if formula.op == "call":
         return (formula,)
     found = nested_atoms(formula)
-    indices = [
-        v
-        for atom in found
-        if atom.op == "E"
-        for v in free_variables(atom)
-        if v.is_integer and not v.parameters
-    ]
+    in_means = free_variables(*[atom for atom in found if atom.op == "E"])
+    indices = [v for v in in_means if v.is_integer and not v.parameters]
     return tuple(dict.fromkeys([*found, *indices]))
 
 

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
 from pacsym.numeric.exact import enclose, truth
 from pacsym.prover.facts import signs
-from pacsym.prover.state.registry import LOCAL_REWRITE, REWRITE
+from pacsym.prover.state.registry import LOCAL_REWRITE, REWRITE, Stage
 from pacsym.prover.state.scope import Scope, is_unsampled
 from pacsym.prover.state.search_state import OutOfWork, Stuck, or_stuck
 from pacsym.prover.symbolic import inferences
@@ -84,36 +84,27 @@ def canonical(scope: Scope, term: Term) -> Proof | None:
 
 def _normal_atom(scope: Scope, atom: Term) -> Proof | None:
     scope.search.spend(0.05)
-    steps = []
     if alpha_normal(atom) in scope.rewrites:
         rewrite = scope.rewrites[alpha_normal(atom)]
         return normal_right_side(scope, inferences.linear(eq(atom, right_side(rewrite)), rewrite))
     if step := _canonical_arguments(scope, atom):
         return normal_right_side(scope, step)
+    home = scope.home_of(atom) if atom.op in BINDERS or atom.op == "E" else scope
     with suppress(Stuck, TooLarge):
-        step = _exact_value(atom)
-        if step is None:
-            step = _by_own_laws(scope.home_of(atom) if atom.op in BINDERS or atom.op == "E" else scope, atom)
-        if step is not None:
-            scope.search.spend(0.4)
-            steps.append(normal_right_side(scope, step))
-            scope.rewrites[alpha_normal(atom)] = steps[0]
-    for rewrite_locally in () if steps else LOCAL_REWRITE.tactics_for(atom):
-        with suppress(Stuck):
-            return normal_right_side(scope, or_stuck(rewrite_locally.run(scope, atom)))
-    return steps[0] if steps else None
+        step = _exact_value(atom) or home.remembered(("law", atom), lambda: _first_of(REWRITE, home, atom))
+        scope.search.spend(0.4)
+        scope.rewrites[alpha_normal(atom)] = step = normal_right_side(scope, step)
+        return step
+    with suppress(Stuck):
+        return normal_right_side(scope, _first_of(LOCAL_REWRITE, scope, atom))
+    return None
 
 
-def _by_own_laws(scope: Scope, atom: Term) -> Proof | None:
-    if ("law", atom) not in scope.memo:
-        scope.memo["law", atom] = None
-        for rewrite in REWRITE.tactics_for(atom):
-            with suppress(Stuck, TooLarge):
-                if equation := rewrite.run(scope, atom):
-                    scope.memo["law", atom] = equation
-                    break
-    found: Proof | None = scope.memo.get(("law", atom))
-    return found
+def _first_of(stage: Stage[Callable[[Scope, Term], Proof | None]], scope: Scope, atom: Term) -> Proof:
+    for rewrite in stage.tactics_for(atom):
+        with suppress(Stuck, TooLarge):
+            return or_stuck(rewrite.run(scope, atom))
+    raise Stuck
 
 
 def _canonical_arguments(scope: Scope, atom: Term) -> Proof | None:
@@ -171,14 +162,16 @@ def use(scope: Scope, name: str, *given: Proof, **values: Operand) -> Proof:
 
 
 def settled(scope: Scope, instance: Proof, *given: Proof) -> Proof:
+    return detached(instance, given, lambda c: scope.stated.get(alpha_normal(c)) or signs.settle(scope, c))
+
+
+def detached(instance: Proof, given: Sequence[Proof], prove: Callable[[Term], Proof]) -> Proof:
+    """What the instance concludes, once the conditions that are not given have been proved."""
     if instance.conclusion.op != "implies":
         return instance
     supplied = {alpha_normal(part): proof for proof in given for part in conjuncts(proof.conclusion)}
-    proofs = [
-        supplied.get(alpha_normal(part)) or scope.stated.get(alpha_normal(part)) or signs.settle(scope, part)
-        for part in conjuncts(instance.conclusion.args[0])
-    ]
-    return conclusion_of(instance, *proofs)
+    conditions = conjuncts(instance.conclusion.args[0])
+    return conclusion_of(instance, *[supplied.get(alpha_normal(c)) or prove(c) for c in conditions])
 
 
 def equation_for(scope: Scope, atom: Term, lemma: Proof) -> Proof:

@@ -5,8 +5,6 @@ from __future__ import annotations
 from contextlib import suppress
 
 from pacsym.kernel import Proof
-from pacsym.kernel.polynomials import atoms_of
-from pacsym.kernel.ratios import ratio_of
 from pacsym.prover.facts.normal import canonical, use
 from pacsym.prover.goals import apply_lemma
 from pacsym.prover.rewrites import laws
@@ -15,7 +13,14 @@ from pacsym.prover.state.registry import REWRITE
 from pacsym.prover.state.scope import Scope
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
-from pacsym.prover.symbolic.algebra import as_atom, atoms, expanded, powers_term, summands, tidy
+from pacsym.prover.symbolic.algebra import (
+    as_atom,
+    atoms,
+    expanded,
+    split_factors,
+    summands,
+    tidy,
+)
 from pacsym.prover.symbolic.inferences import right_side
 from pacsym.terms.logic import eq
 from pacsym.terms.substitution import alpha_normal
@@ -26,11 +31,7 @@ _MAX_SUMMANDS = 10
 
 def random_factor(term: Term) -> tuple[Term, Term]:
     """The constant factor, and the random one."""
-    ratio = ratio_of(term)
-    random = {p: k for p, k in ratio.powers.items() if any(atom.is_random for atom in atoms_of(p))}
-    return powers_term(ratio.scale, {p: k for p, k in ratio.powers.items() if p not in random}), powers_term(
-        1, random
-    )
+    return split_factors(term, lambda atom: atom.is_random)
 
 
 def first_term(term: Term) -> tuple[Term, Term, Term] | None:

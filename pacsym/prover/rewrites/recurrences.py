@@ -11,7 +11,7 @@ from pacsym.prover.state.registry import REWRITE
 from pacsym.prover.state.scope import Scope
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
-from pacsym.prover.symbolic.algebra import combination, constant, whole
+from pacsym.prover.symbolic.algebra import combination, constant, replace_everywhere, whole
 from pacsym.terms.logic import eq, le
 from pacsym.terms.recurrences import Recurrence, recurrence_in
 from pacsym.terms.substitution import alpha_normal, function, substitute
@@ -69,11 +69,7 @@ def _closed_form(scope: Scope, fact: Proof, rule: Recurrence, start: Term, n: Te
         name, form, values = "product", rate * current, {"g": function((k,), rate)}
     else:
         raise Stuck
-    step = inferences.transport(step, _with_places(step.conclusion, places), same)
+    step = inferences.transport(step, replace_everywhere(step.conclusion, places), same)
     each = inferences.discharge(le(start, k), signs.by_algebra(inner, eq(following, form), step))
     values |= {"f": function((k,), current), "a": start, "n": n}
     return apply_lemma(scope, f"recurrence_{name}", 0, inferences.generalize(k, each), **values)
-
-
-def _with_places(term: Term, places: dict[Term, Term]) -> Term:
-    return places.get(term) or term.with_args(tuple(_with_places(arg, places) for arg in term.args))

@@ -5,7 +5,6 @@ from __future__ import annotations
 from contextlib import suppress
 
 from pacsym.kernel import Proof
-from pacsym.kernel.polynomials import atoms_of
 from pacsym.kernel.ratios import ratio_of
 from pacsym.prover.facts import signs
 from pacsym.prover.facts.family_facts import indices_in, learn_moments
@@ -22,8 +21,8 @@ from pacsym.prover.symbolic.algebra import (
     in_order,
     offset,
     polynomial_term,
-    powers_term,
     root,
+    split_factors,
     summands,
     tidy,
     total,
@@ -71,11 +70,7 @@ def _canonical_body(scope: Scope, atom: Term) -> Proof | None:
 
 def factored(term: Term, index: Term) -> tuple[Term, Term]:
     """The factor that does not depend on the index, and the one that does."""
-    ratio = ratio_of(term)
-    moving = {p: k for p, k in ratio.powers.items() if any(index in atom.free for atom in atoms_of(p))}
-    return powers_term(ratio.scale, {p: k for p, k in ratio.powers.items() if p not in moving}), powers_term(
-        1, moving
-    )
+    return split_factors(term, lambda atom: index in atom.free)
 
 
 def _linearity(scope: Scope, atom: Term) -> Proof | None:

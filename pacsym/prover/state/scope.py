@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, lru_cache, partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import Polynomial
 from pacsym.prover.state.registry import NEW_FACTS
-from pacsym.prover.state.search_state import SearchState
+from pacsym.prover.state.search_state import SearchState, Stuck
 from pacsym.prover.symbolic import inferences
 from pacsym.sampling.draws import sample
 from pacsym.sampling.floats import Points, unknowns
@@ -20,6 +20,7 @@ from pacsym.terms.term import RELATIONS, TRUE, Term, app, free_variables
 if TYPE_CHECKING:
     from pacsym.prover.facts.signs import Sign
 
+Found = TypeVar("Found")
 _ENOUGH_POINTS = 50
 _OPPOSITE = {"<": "<=", "<=": "<", "=": "!=", "!=": "="}
 _UNSAMPLED = frozenset({"call", "Pr", "E", "limit"})
@@ -82,7 +83,7 @@ class Scope:
         self.failed: dict[Term, int] = {}
         self.memo: dict[Any, Any] = {}  # results that more facts could improve
         self.normalising: set[Term] = set()
-        # The new variables, if each new fact speaks of one. Terms without them are the parent's affair.
+        # The new variables, if each new fact speaks of one. Other terms are worked out in the parent.
         self.newcomers: frozenset[Term] | None = None
         self._news: list[Term] = []
         self._children: dict[object, Scope] = {}
@@ -114,6 +115,16 @@ class Scope:
         if self.search.tracer is None:
             return run(self, *arguments)
         return self.search.tracer.record(subject, partial(run, self, *arguments), self.assumed)
+
+    def remembered(self, key: object, find: Callable[[], Found]) -> Found:
+        """Worked out once. If that got stuck, or is still going on, so does asking again."""
+        if key not in self.memo:
+            self.memo[key] = None
+            self.memo[key] = find()
+        found: Found | None = self.memo[key]
+        if found is None:
+            raise Stuck
+        return found
 
     def unused(self, like: Term) -> Term:
         """A variable that no fact mentions."""

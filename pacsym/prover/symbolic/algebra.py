@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import lru_cache, reduce
 
@@ -49,6 +49,14 @@ def powers_term(scale: Fraction | int, powers: Mapping[Polynomial, int]) -> Term
     above = product([num(scale), *[raised(polynomial_term(p), k) for p, k in ordered if k > 0]])
     below = product(raised(polynomial_term(p), -k) for p, k in ordered if k < 0)
     return above if below is ONE else above / below
+
+
+def split_factors(term: Term, moves: Callable[[Term], bool]) -> tuple[Term, Term]:
+    """The product of the factors that have no such atom, and that of the others."""
+    ratio = ratio_of(term)
+    moving = {p: k for p, k in ratio.powers.items() if any(map(moves, atoms_of(p)))}
+    fixed = {p: k for p, k in ratio.powers.items() if p not in moving}
+    return powers_term(ratio.scale, fixed), powers_term(1, moving)
 
 
 def tidy(term: Term) -> Term:
@@ -140,6 +148,10 @@ def replace(term: Term, old: Term, new: Term) -> Term:
         return term
     kept = len(term.bound) + len(term.inside)
     return term.with_args((*term.args[:kept], *[replace(arg, old, new) for arg in term.args[kept:]]))
+
+
+def replace_everywhere(term: Term, new: Mapping[Term, Term]) -> Term:
+    return new.get(term) or term.with_args(tuple(replace_everywhere(arg, new) for arg in term.args))
 
 
 @lru_cache(maxsize=5_000)

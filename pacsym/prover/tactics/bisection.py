@@ -10,7 +10,7 @@ import numpy as np
 from pacsym.kernel import Proof, calculus
 from pacsym.prover.facts import leaves
 from pacsym.prover.facts.ranges import numeric_range
-from pacsym.prover.goals import Inequality, prove
+from pacsym.prover.goals import Inequality, in_each_case
 from pacsym.prover.state.registry import ANALYTIC, INEQUALITY
 from pacsym.prover.state.scope import Scope
 from pacsym.prover.state.search_state import Stuck
@@ -34,12 +34,7 @@ def _in_one_unknown(scope: Scope, goal: Inequality) -> tuple[Term, Term, Fractio
     if body.free != {_X}:
         raise Stuck
     low, high = numeric_range(scope, unknowns[0])
-    return (
-        unknowns[0],
-        body,
-        low.value if low else None,
-        high.value if high else None,
-    )
+    return unknowns[0], body, low.value if low else None, high.value if high else None
 
 
 @INEQUALITY.register(cost=80)
@@ -100,26 +95,21 @@ def _simple(low: float, high: float) -> Fraction:
     return next((value for value in near if abs(value - middle) <= (high - low) / 4), middle)
 
 
-def _cuts(body: Term, low: Fraction | None, high: Fraction | None) -> list[Fraction]:
+def _cuts(scope: Scope, body: Term, low: Fraction | None, high: Fraction | None) -> list[Fraction]:
+    scope.search.spend(3)
     grid = _grid(low, high)
     turns = _turning_points(body, grid) if len(grid) else []
     if not turns:
         raise Stuck
     special = [Fraction(turn).limit_denominator(4) for turn in turns]
-    special = [point for point in special if grid[0] < point < grid[-1]] + [
-        end for end in (low, high) if end is not None
-    ]
+    special = [point for point in special if grid[0] < point < grid[-1]]
+    special += [end for end in (low, high) if end is not None]
     cuts = set()
     for point in special:
         if not calculus.positive_between(body, _X, point, point):
             cuts.add(point)
             reach = min((abs(turn - point) for turn in turns if abs(turn - point) > 0.03), default=1.0)
-            cuts |= {
-                _simple(float(point), float(point) + side * reach)
-                if side > 0
-                else _simple(float(point) - reach, float(point))
-                for side in (-1, 1)
-            }
+            cuts |= {_simple(float(point) - reach, float(point)), _simple(float(point), float(point) + reach)}
     if high is None:
         cuts.add(_simple(turns[-1], turns[-1] + max(abs(turns[-1]) / 4, 1)))
     if low is None:
@@ -132,16 +122,8 @@ def by_cutting(scope: Scope, goal: Inequality, depth: int) -> Proof:
     x, body, low, high = _in_one_unknown(scope, goal)
     if ("cut", x) in scope.used or any(end is not None and abs(end) > _FAR for end in (low, high)):
         raise Stuck
-    if ("cuts", goal) not in scope.memo:
-        scope.memo["cuts", goal] = []
-        scope.search.spend(3)
-        scope.memo["cuts", goal] = _cuts(body, low, high)
-    cuts = scope.memo["cuts", goal]
+    cuts = scope.remembered(("cuts", goal), lambda: _cuts(scope, body, low, high))
     if not cuts:
         raise Stuck
     pieces = [le(cuts[-1], x), le(x, cuts[0]), *[all_of([le(a, x), le(x, b)]) for a, b in pairwise(cuts)]]
-    proofs = [
-        inferences.discharge(p, prove(scope.assuming(p, mark=("cut", x)), goal.formula, depth))
-        for p in pieces
-    ]
-    return inferences.linear(goal.formula, *proofs)
+    return inferences.linear(goal.formula, *in_each_case(scope, goal.formula, pieces, depth, mark=("cut", x)))

@@ -10,7 +10,7 @@ from pacsym.kernel.ratios import ratio_of
 from pacsym.prover.facts import leaves, signs
 from pacsym.prover.facts.normal import normal
 from pacsym.prover.facts.ranges import numeric_range
-from pacsym.prover.goals import Inequality, by_cases, first, prove
+from pacsym.prover.goals import Inequality, by_cases, first, in_each_case
 from pacsym.prover.rewrites.pieces import branches
 from pacsym.prover.state.registry import ANALYTIC, FORMULA, INEQUALITY, SPLIT, has_atom
 from pacsym.prover.state.scope import Scope, negation
@@ -87,13 +87,8 @@ def by_disjunction(scope: Scope, formula: Term, depth: int) -> Proof:
 
 def _by_choice(scope: Scope, formula: Term, choice: Term, depth: int) -> Proof:
     options = choice.args if choice.op == "or" else (choice.args[1], negation(choice.args[0]))
-    proofs = [
-        inferences.discharge(o, prove(scope.assuming(o, mark=("choice", choice)), formula, depth))
-        for o in options
-    ]
-    return inferences.linear(
-        formula, next(fact for fact in scope.facts if fact.conclusion is choice), *proofs
-    )
+    proofs = in_each_case(scope, formula, options, depth, mark=("choice", choice))
+    return inferences.linear(formula, next(f for f in scope.facts if f.conclusion is choice), *proofs)
 
 
 @ANALYTIC.register(cost=90, levels=1)
@@ -122,17 +117,11 @@ def _by_values(scope: Scope, formula: Term, variable: Term, depth: int) -> Proof
     start = low.value
     if high and high.value - start < _MAX_VALUES:
         values = range(int(start), int(high.value) + 1)
-        sides = [eq(variable, value) for value in values]
-        proofs = [inferences.discharge(side, prove(scope.assuming(side), formula, depth)) for side in sides]
+        proofs = in_each_case(scope, formula, [eq(variable, value) for value in values], depth)
         # Each of these makes the leaf see that no integer lies between two values.
         gaps = [inferences.linear(Term("or", (le(variable, value), lt(value, variable)))) for value in values]
         return inferences.linear(formula, low.proof, high.proof, *gaps, *proofs)
     if len(formula.free) > 2 or depth < 1:
         raise Stuck
-    at_start = inferences.discharge(
-        eq(variable, start), prove(scope.assuming(eq(variable, start)), formula, depth)
-    )
-    later = inferences.discharge(
-        le(start + 1, variable), prove(scope.assuming(le(start + 1, variable)), formula, depth)
-    )
-    return inferences.linear(formula, low.proof, at_start, later)
+    cases = eq(variable, start), le(start + 1, variable)
+    return inferences.linear(formula, low.proof, *in_each_case(scope, formula, cases, depth))

@@ -15,7 +15,7 @@ from pacsym.prover.facts.ranges import thresholds
 from pacsym.prover.goals import apply_lemma
 from pacsym.prover.rewrites.expectations import first_term, random_factor
 from pacsym.prover.rewrites.sums import summand
-from pacsym.prover.state.scope import Scope
+from pacsym.prover.state.scope import Scope, split
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import as_atom, atoms, in_order, polynomial_term, tidy
@@ -37,17 +37,14 @@ def _size(bound: Proof) -> Term:
 
 def _bound(scope: Scope, term: Term) -> Proof:
     """`abs(term) <= c`, for some constant c."""
-    if ("bound", term) not in scope.memo:
-        scope.memo["bound", term] = None
+
+    def find() -> Proof:
         scope.search.spend(0.3)
-        lemma = _reason_for_bound(scope, term)
-        wanted = alpha_normal(app("abs", term))
-        part = next(p for p in inferences.parts(lemma) if _is_bound_on(p.conclusion, wanted))
-        scope.memo["bound", term] = inferences.linear(le(app("abs", term), _size(part)), part)
-    found: Proof | None = scope.memo["bound", term]
-    if found is None:
-        raise Stuck
-    return found
+        parts, size = inferences.parts(_reason_for_bound(scope, term)), app("abs", term)
+        part = next(p for p in parts if _is_bound_on(p.conclusion, alpha_normal(size)))
+        return inferences.linear(le(size, _size(part)), part)
+
+    return scope.remembered(("bound", term), find)
 
 
 def _is_bound_on(formula: Term, size: Term) -> bool:
@@ -59,8 +56,8 @@ def _reason_for_bound(scope: Scope, term: Term) -> Proof:
     if not sources:
         return inferences.linear(le(size, size))
     if term.op == "indicator":
-        meaning = inferences.parts(scope.search.lemma("indicator_def", A=term.args[0]))
-        return inferences.linear(le(size, 1), _absolute(scope, term), *map(_here, meaning))
+        meaning = split(scope.search.lemma("indicator_def", A=term.args[0]))
+        return inferences.linear(le(size, 1), _absolute(scope, term), *meaning)
     if len(sources) == 1 and (found := two_values(scope, sources[0])):
         y = scope.unused(var("%y"))
         rule = function((y,), abstracted(term, sources[0], y))
@@ -87,10 +84,6 @@ def _reason_for_bound(scope: Scope, term: Term) -> Proof:
         case "var" | "call", _:
             return _stated_bound(scope, term)
     raise Stuck
-
-
-def _here(fact: Proof) -> Proof:
-    return inferences.this_outcome(fact) if fact.conclusion.op == "surely" else fact
 
 
 def _absolute(scope: Scope, term: Term) -> Proof:
@@ -137,16 +130,10 @@ def _parts_of_means(formula: Term) -> Iterator[Term]:
 
 def _square(scope: Scope, term: Term) -> Proof:
     """`has_mean(term^2)`."""
-    if ("square", term) not in scope.memo:
-        scope.memo["square", term] = None
-        scope.search.spend(0.3)
-        scope.memo["square", term] = inferences.linear(
-            app("has_mean", term**2), _reason_for_square(scope, term)
-        )
-    found: Proof | None = scope.memo["square", term]
-    if found is None:
-        raise Stuck
-    return found
+    wanted = app("has_mean", term**2)
+    return scope.remembered(
+        ("square", term), lambda: inferences.linear(wanted, _reason_for_square(scope, term))
+    )
 
 
 def _from_parts(scope: Scope, term: Term, scale: Term, part: Term, rest: Term, known: Proof) -> Proof:
@@ -155,6 +142,7 @@ def _from_parts(scope: Scope, term: Term, scale: Term, part: Term, rest: Term, k
 
 
 def _reason_for_square(scope: Scope, term: Term) -> Proof:
+    scope.search.spend(0.3)
     if not term.is_random:
         return scope.search.lemma("mean_of_constant", c=term**2)
     for fact in known_means(scope, term):

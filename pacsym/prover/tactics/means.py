@@ -18,10 +18,19 @@ from pacsym.prover.state.registry import PREDICATE
 from pacsym.prover.state.scope import Scope
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
-from pacsym.prover.symbolic.algebra import as_atom, atoms, nested_atoms, replace, summands, tidy, total
+from pacsym.prover.symbolic.algebra import (
+    as_atom,
+    atoms,
+    nested_atoms,
+    replace,
+    replace_everywhere,
+    summands,
+    tidy,
+    total,
+)
 from pacsym.prover.tactics.magnitudes import by_bound, by_squares, known_means
 from pacsym.terms.substitution import alpha_normal, function
-from pacsym.terms.term import ONE, Term, app, subterms, var
+from pacsym.terms.term import ONE, Term, app, var
 
 _MAX_CORNERS = 4
 _WORK_FOR_A_BOUND = 80
@@ -59,27 +68,17 @@ def _known(scope: Scope, body: Term) -> list[Term]:
         if rule.conclusion.op == "has_mean" and len(rule.variables) == 1:
             for index in instances.indices_in_sight(scope, body)[:3]:
                 with suppress(Stuck):
-                    found.append(
-                        instances.rule_of_fact(
-                            instances.instance_of_fact(fact, [index]).conclusion
-                        ).conclusion
-                    )
-    return [
-        formula.args[0]
-        for formula in dict.fromkeys(found)
-        if formula.op == "has_mean" and formula.args[0] is not body
-    ]
+                    instance = instances.instance_of_fact(fact, [index])
+                    found.append(instances.rule_of_fact(instance.conclusion).conclusion)
+    return [f.args[0] for f in dict.fromkeys(found) if f.op == "has_mean" and f.args[0] is not body]
 
 
 def _reasons(scope: Scope, body: Term, depth: int) -> Iterator[tuple[str, int, dict[str, Term]]]:
     if body.op == "call" and any(instances.instances_at(scope, app("has_mean", body))):
         return  # A quantified fact says it; the caller will find that.
     if body.op in ("+", "-"):
-        yield (
-            "mean_of_parts",
-            0,
-            {"Z": body, "c": ONE if body.op == "+" else -ONE, "X": body.args[1], "Y": body.args[0]},
-        )
+        sign = ONE if body.op == "+" else -ONE
+        yield "mean_of_parts", 0, {"Z": body, "c": sign, "X": body.args[1], "Y": body.args[0]}
     normal = simplified(scope, body)
     if normal.is_random and (parts := first_term(normal)):
         yield "mean_of_parts", 0, {"Z": body, **dict(zip("cXY", parts, strict=True))}
@@ -92,11 +91,8 @@ def _reasons(scope: Scope, body: Term, depth: int) -> Iterator[tuple[str, int, d
         if inner.op == "sum" and inner.is_random:
             i, (term,) = opened(scope, [inner])
             spread = app("sum", i, tidy(body / inner) * term, *inner.args[2:])
-            yield (
-                "mean_of_sum_like",
-                0,
-                {"W": body, "X": summand(spread), "a": inner.args[2], "b": inner.args[3]},
-            )
+            values = {"W": body, "X": summand(spread), "a": inner.args[2], "b": inner.args[3]}
+            yield "mean_of_sum_like", 0, values
     for cap in body.args if body.op in ("min", "max") else ():
         if not cap.is_random:
             size = app("abs", cap)
@@ -110,16 +106,8 @@ def _reasons(scope: Scope, body: Term, depth: int) -> Iterator[tuple[str, int, d
         for piece in summands(simplified(scope, other)):
             scale, random = random_factor(piece)
             if random is normal:
-                yield (
-                    "mean_of_parts",
-                    0,
-                    {
-                        "Z": body,
-                        "c": 1 / scale,
-                        "X": other,
-                        "Y": tidy(normal - simplified(scope, other) / scale),
-                    },
-                )
+                rest = tidy(normal - simplified(scope, other) / scale)
+                yield "mean_of_parts", 0, {"Z": body, "c": 1 / scale, "X": other, "Y": rest}
     for size in _dominators(scope, normal, known):
         yield "mean_between", min(depth + 1, 2), {"X": -size, "Y": body, "Z": size}
 
@@ -159,23 +147,9 @@ def prove_independent(scope: Scope, formula: Term, _: int) -> Proof:
         if family.op == "independent" and family.args[2:] == formula.args[2:]:
             i, (member, image) = opened(scope, [family, formula])
             y = scope.unused(var("%y"))
-            rule = _abstract(image, member, y)
+            rule = replace_everywhere(image, {member: y})
             if not rule.is_random:
-                values = {
-                    "X": summand(family),
-                    "f": function((i, y), rule),
-                    "a": family.args[2],
-                    "b": family.args[3],
-                }
+                values = {"X": summand(family), "f": function((i, y), rule)}
+                values |= {"a": family.args[2], "b": family.args[3]}
                 return inferences.linear(formula, apply_lemma(scope, "independent_images", 0, fact, **values))
     raise Stuck
-
-
-def _abstract(term: Term, member: Term, y: Term) -> Term:
-    if term is member:
-        return y
-    return (
-        term.with_args(tuple(_abstract(arg, member, y) for arg in term.args))
-        if member in subterms(term)
-        else term
-    )
