@@ -2,26 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from itertools import combinations
 
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
 from pacsym.prover.facts import leaves
-from pacsym.prover.facts.instances import condition_of, lemma_instances
-from pacsym.prover.facts.normal import conclusion_of
+from pacsym.prover.hints import LemmaHints
 from pacsym.prover.state.scope import Scope, split
 from pacsym.prover.state.search_state import SearchState, Stuck
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import atoms, constant, gap, guards, polynomial_term, replace
 from pacsym.prover.symbolic.matching import Matcher
-from pacsym.terms.claim import UseLemma
 from pacsym.terms.logic import conjuncts, eq, ne
 from pacsym.terms.substitution import alpha_normal, substitute
-from pacsym.terms.term import RELATIONS, TRUE, Term, subterms, var
-
-_MAX_INSTANCES = 2
+from pacsym.terms.term import RELATIONS, Term, subterms, var
 
 
 class AsWritten:
@@ -38,22 +34,21 @@ class AsWritten:
     def lookup(self, formula: Term) -> Proof | None:
         return self._scope.stated.get(alpha_normal(formula))
 
-    def apply(self, hints: Sequence[UseLemma], goal: Term, prove_condition: Callable[[Term], Proof]) -> None:
+    def apply(self, hints: LemmaHints, goal: Term, prove_condition: Callable[[Term], Proof]) -> None:
         """A relation may follow from several conclusions. Any other goal has to be one of them."""
-        for hint in hints:
+
+        def proved(condition: Term) -> Proof:
+            return inferences.linear(
+                condition, *[self.lookup(c) or prove_condition(c) for c in conjuncts(condition)]
+            )
+
+        for hint in hints.rules:
             if self.lookup(goal):
                 return
-            lemma = self._scope.search.lemmas[hint.name]
-            for instance in lemma_instances(self._scope, hint.name, goal, hint.values)[:_MAX_INSTANCES]:
-                condition = condition_of(lemma, instance)
-                concluded = conjuncts(
-                    instance.conclusion if condition is TRUE else instance.conclusion.args[1]
-                )
-                useful = goal.op in RELATIONS or alpha_normal(goal) in map(alpha_normal, concluded)
-                if useful and not self.lookup(goal):
-                    with suppress(Stuck):
-                        proofs = [self.lookup(part) or prove_condition(part) for part in conjuncts(condition)]
-                        self.state(instance if condition is TRUE else conclusion_of(instance, *proofs))
+            for fact in hints.conclusions(hint, self._scope, goal, proved, goal.op not in RELATIONS, 0):
+                self.state(fact)
+                if self.lookup(goal):
+                    return
 
     def prove(self, goal: Term, prove_condition: Callable[[Term], Proof]) -> Proof | None:
         for way in (self._as_instance, self._by_arguments):

@@ -17,6 +17,7 @@ from pacsym.prover import conditional_facts, contradiction
 from pacsym.prover.as_written import AsWritten
 from pacsym.prover.facts import leaves
 from pacsym.prover.goals import by_cases, by_introduction, by_stages, first, prove
+from pacsym.prover.hints import LemmaHints
 from pacsym.prover.state.registry import WRITTEN
 from pacsym.prover.state.scope import Scope, is_unsampled, negation
 from pacsym.prover.state.search_state import OutOfWork, SearchState, Stuck
@@ -24,7 +25,7 @@ from pacsym.prover.state.trace import Trace, Tracer
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import atoms, takes_a_mean
 from pacsym.prover.tactics.induction import by_induction_on, starts
-from pacsym.prover.tactics.lemmas import with_hinted_lemmas, with_matching_lemmas
+from pacsym.prover.tactics.lemmas import with_matching_lemmas
 from pacsym.prover.trimming import trim
 from pacsym.terms.claim import Cases, Claim, Hint, Induction, UseLemma
 from pacsym.terms.core import core
@@ -100,9 +101,7 @@ class _ClaimProver:
         self, claim: Claim, search: SearchState, known: Sequence[Term], hints: Sequence[Hint]
     ) -> None:
         self.claim, self.search, self.known = claim, search, known
-        self.lemma_hints = [
-            hint for hint in hints if isinstance(hint, UseLemma) and hint.name in search.lemmas
-        ]
+        self.lemma_hints = LemmaHints(search, hints, claim, known)
         self.methods = [hint for hint in hints if not isinstance(hint, UseLemma)]
         self.current = claim.goal
         self.parts_proved: list[Proof] = []
@@ -251,7 +250,7 @@ class _ClaimProver:
         """Lemmas are matched against the goal as it was written, before it is normalised."""
         if known := scope.stated.get(alpha_normal(goal)) or scope.proved.get(goal):
             return known
-        hinted = with_hinted_lemmas(scope, goal, self.lemma_hints, depth)
+        hinted = self.lemma_hints.apply(scope, goal, depth)
         if isinstance(hinted, Proof):
             return hinted
         if known := hinted.stated.get(alpha_normal(goal)):

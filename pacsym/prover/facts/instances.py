@@ -222,10 +222,7 @@ def _is_specific(trigger: Term) -> bool:
     return is_distinctive(trigger) and not generic
 
 
-def _bindings(
-    rule: Rule, goal: Term, targets: Sequence[Term], given: Binding, hinted: bool, library: bool
-) -> Iterator[Binding]:
-    exact, lenient = Matcher(rule.variables), Matcher(rule.variables, lenient=True)
+def _bindings(rule: Rule, goal: Term, targets: Sequence[Term], library: bool) -> Iterator[Binding]:
     conclusions = conjuncts(rule.conclusion)
     pairs = [(conclusion, goal) for conclusion in conclusions]
     if goal.op in RELATIONS:
@@ -237,17 +234,13 @@ def _bindings(
             (side, other)
             for side, other in sides
             if side.op == other.op
-            and side.size > (2 if hinted else 4)
-            and (hinted or not library or any(is_distinctive(part) for part in subterms(side)))
+            and side.size > 4
+            and (not library or any(is_distinctive(part) for part in subterms(side)))
         ]
-    triggers = [trigger for trigger in rule.triggers() if hinted or _is_specific(trigger)]
+    triggers = [trigger for trigger in rule.triggers() if _is_specific(trigger)]
     pairs += [(trigger, target) for trigger in triggers for target in targets if trigger.op == target.op]
-    for matcher in (exact, lenient) if hinted else (exact,):
-        for pattern, target in pairs:
-            if (found := matcher.match(pattern, target, given)) is not None:
-                yield found
-        if matcher is exact and hinted:
-            yield given
+    found = (Matcher(rule.variables).match(pattern, target, {}) for pattern, target in pairs)
+    return (binding for binding in found if binding is not None)
 
 
 def _extended(scope: Scope, rule: Rule, binding: Binding, targets: Sequence[Term]) -> Binding:
@@ -271,26 +264,13 @@ def _by_name(scope: Scope, rule: Rule, binding: Binding) -> Binding:
     return {v: named[o.name] for v, o in pairs if o.name in named and fits(v, named[o.name])} | binding
 
 
-def lemma_instances(
-    scope: Scope, key: str, goal: Term, given: Sequence[tuple[str, Term]] | None = None
-) -> list[Proof]:
-    """Likely instances of a lemma, with their conditions. It was hinted if values, even none, are `given`."""
-    lemma, hinted = scope.search.lemmas[key], given is not None
+def lemma_instances(scope: Scope, key: str, goal: Term) -> list[Proof]:
+    """Instances of a lemma that no hint names, with their conditions. Only exact matches count."""
+    lemma = scope.search.lemmas[key]
     rule = rule_of_lemma(lemma)
-    names = dict(zip([original.name for original in rule.originals], rule.variables, strict=True))
-    start = {names[name]: _as_value(names[name], value) for name, value in given or () if name in names}
-    starts = [
-        {v: _aliased(value, alias) for v, value in start.items()}
-        for alias in scope.aliases[: 1 + bool(start)]
-    ]
-    sources = [goal, *[fact.conclusion for fact in scope.assumed if hinted]]
-    targets = [t for t in subterms(*sources, under_binders=False) if t.op not in _NO_TRIGGER][::-1]
+    targets = [t for t in subterms(goal, under_binders=False) if t.op not in _NO_TRIGGER][::-1]
     found: dict[Term, Proof] = {}
-    for binding in (
-        found
-        for start in starts
-        for found in _bindings(rule, goal, targets, start, hinted, key.startswith(LIBRARY_PREFIX))
-    ):
+    for binding in _bindings(rule, goal, targets, key.startswith(LIBRARY_PREFIX)):
         scope.search.spend(0.3)
         matched = _by_name(scope, rule, _extended(scope, rule, binding, targets))
         for complete in (matched, _by_name(scope, rule, binding)):
@@ -300,28 +280,9 @@ def lemma_instances(
                     instance = scope.search.instance(key, values)
                     if scope.plausible(condition_of(lemma, instance)):
                         found.setdefault(instance.conclusion, instance)
-        if len(found) >= (_MAX_INSTANCES if hinted else 3):
+        if len(found) >= 3:
             break
     return list(found.values())
-
-
-def _aliased(value: Term, alias: Binding) -> Term:
-    if value.op == "lambda":
-        return value.with_args((*value.args[:-1], substitute(value.args[-1], alias)))
-    return substitute(value, alias)
-
-
-def _as_value(variable: Term, value: Term) -> Term:
-    """A hint's value in core terms. A function's parameters take the sorts that the lemma declares."""
-    if value.op != "lambda" or len(value.args) != len(variable.parameters) + 1:
-        return as_function(core(value))
-    *written, body = value.args
-    parameters = [var(f"%p{n}", sort) for n, sort in enumerate(variable.parameters)]
-    with suppress(SubstitutionError):
-        return Term(
-            "lambda", (*parameters, core(substitute(body, dict(zip(written, parameters, strict=True)))))
-        )
-    return value
 
 
 def condition_of(lemma: Claim, instance: Proof) -> Term:

@@ -5,15 +5,53 @@ from __future__ import annotations
 from collections.abc import Collection
 from contextlib import suppress
 from functools import lru_cache
+from itertools import product
 
 from pacsym.kernel.polynomials import TooLarge
-from pacsym.prover.symbolic.algebra import constant, is_arithmetic, linear_in, tidy, whole
-from pacsym.terms.substitution import SubstitutionError, alpha_normal, fits, fresh, function, substitute
-from pacsym.terms.term import BINDERS, OUTCOME_BINDERS, Term, var
+from pacsym.prover.symbolic.algebra import atoms, is_arithmetic, linear_in, tidy, whole
+from pacsym.terms.substitution import SubstitutionError, fits, fresh, function, substitute
+from pacsym.terms.term import BINDERS, OUTCOME_BINDERS, RELATIONS, Term, var
 
 Binding = dict[Term, Term]
 _COMMUTATIVE = frozenset({"+", "*", "=", "!=", "and", "or", "min", "max"})
 _MAX_STEPS = 400
+_PRIME = 2**61 - 1
+
+
+@lru_cache(maxsize=20_000)
+def fingerprint(term: Term, bound: tuple[Term, ...] = ()) -> int:
+    """The same for terms that differ only by algebra, at any depth, or in the names of bound variables.
+
+    It is the term's value modulo a prime, where each atom has a value that is as good as random.
+    """
+    if term.op == "var":
+        return hash((bound.index(term), 0) if term in bound else (term.digest, 1)) % _PRIME
+    parts = [fingerprint(part, (*term.bound, *bound)) for part in term.inside]
+    parts += [fingerprint(part, bound) for part in term.outside]
+    match term.op, parts:
+        case "num", _:
+            value = term.value.numerator * pow(term.value.denominator, _PRIME - 2, _PRIME)
+        case "+" | "-" | "neg", [*others, last]:
+            value = sum(others) + (last if term.op == "+" else -last)
+        case "*" | "/", [x, y]:
+            value = x * (y if term.op == "*" else pow(y, _PRIME - 2, _PRIME))
+        case "^", [x, _] if term.args[1].op == "num" and term.args[1].is_integer:
+            value = pow(x, term.args[1].value.numerator % (_PRIME - 1), _PRIME)
+        case op, [x, y] if op in RELATIONS:
+            value = hash((op, pow(y - x, 2 if op in _COMMUTATIVE else 1, _PRIME)))
+        case op, _:
+            value = hash((op, *(sorted(parts) if op in _COMMUTATIVE else parts)))
+    return value % _PRIME
+
+
+def image(pattern: Term, binding: Binding) -> Term:
+    """`substitute`, remembered: the same parts are tried with the same values again and again."""
+    return _image(pattern, tuple(item for item in binding.items() if item[0] in pattern.free))
+
+
+@lru_cache(maxsize=10_000)
+def _image(pattern: Term, values: tuple[tuple[Term, Term], ...]) -> Term:
+    return substitute(pattern, dict(values))
 
 
 @lru_cache(maxsize=5_000)
@@ -45,29 +83,33 @@ class Matcher:
             return None
         missing = [v for v in pattern.free & self.variables if v not in binding]
         if not missing:
-            value = substitute(pattern, binding)
-            same = alpha_normal(value) is alpha_normal(target) or (
-                not value.is_formula and constant(value - target) == 0
-            )
-            if not same and value.op == target.op == "exp":
-                same = constant(value.args[0] - target.args[0]) == 0
+            same = fingerprint(image(pattern, binding)) == fingerprint(target)
             return binding if same or (self.lenient and not pattern.is_formula) else None
         if pattern.op == "var":
             return self._bind(pattern, target, binding, bound)
         if pattern.op == "call" and pattern.args[0] in missing:
             return self._match_function(pattern, target, binding, bound)
         if pattern.op == "call" and pattern.args[0] in binding:
-            return self._match(substitute(pattern, binding), target, binding, bound)
+            return self._match(image(pattern, binding), target, binding, bound)
         arithmetic = not pattern.is_formula and is_arithmetic(pattern)
-        if pattern.op == target.op and len(pattern.args) == len(target.args):
+        alike = pattern.op == target.op or (self.lenient and {pattern.op, target.op} <= RELATIONS)
+        if alike and len(pattern.args) == len(target.args):
             found = self._match_parts(pattern, target, binding, bound)
             if found is not None and (found != binding or not arithmetic):
                 return found
         if arithmetic and len(missing) == 1 and not missing[0].parameters:
-            parts = linear_in(substitute(pattern, binding) - target, missing[0])
+            parts = linear_in(image(pattern, binding) - target, missing[0])
             if parts and (found := self._bind(missing[0], tidy(-parts[1] / parts[0]), binding, bound)):
                 return found
-        return binding if self.lenient and not pattern.is_formula else None
+        if not self.lenient or pattern.is_formula:
+            return None
+        # The arithmetic differs, but an atom in it may still fix a variable.
+        for ours, theirs in product(atoms(image(pattern, binding)), atoms(target)):
+            if arithmetic and ours.args and ours.op == theirs.op:
+                found = self._match(ours, theirs, binding, bound)
+                if found and found != binding:
+                    return self._match(pattern, target, found, bound)
+        return binding
 
     def _bind(self, variable: Term, value: Term, binding: Binding, bound: frozenset[Term]) -> Binding | None:
         if value.is_random and variable in self._constants:
@@ -99,9 +141,7 @@ class Matcher:
             if ours.type is not theirs.type:
                 return None
             shared = fresh(var("%b", ours.type), pattern, target, *bound, *binding.values())
-            inside = [
-                (substitute(p, {ours: shared}), substitute(t, {theirs: shared})) for p, t in pairs[1:end]
-            ]
+            inside = [(image(p, {ours: shared}), image(t, {theirs: shared})) for p, t in pairs[1:end]]
             pairs, bound = [*pairs[end:], *inside], bound | {shared}
         elif pattern.op == "call":
             if pattern.args[0] is not target.args[0]:
@@ -110,22 +150,19 @@ class Matcher:
         orders = [pairs]
         if pattern.op in _COMMUTATIVE and len(pairs) == 2:
             orders.append(list(zip(pattern.args, target.args[::-1], strict=True)))
-        for order in orders:
-            for ordered in (
-                order,
-                order[::-1],
-            ):  # One part may have to fix a variable before another can be solved.
-                found: Binding | None = binding
-                for part, other in ordered:
-                    found = None if found is None else self._match(part, other, found, bound)
-                if found is not None:
-                    return found
+        # One part may have to fix a variable before another can be solved.
+        for way in (way for order in orders for way in (order, order[::-1])[: len(order)]):
+            found: Binding | None = binding
+            for part, other in way:
+                found = None if found is None else self._match(part, other, found, bound)
+            if found is not None:
+                return found
         return None
 
 
 def as_function(variable: Term) -> Term:
     """A variable as a value for another: an unknown function has to be written as a lambda."""
-    if not variable.parameters:
+    if variable.op != "var" or not variable.parameters:
         return variable
     parameters = tuple(var(f"%p{n}", sort) for n, sort in enumerate(variable.parameters))
     return function(parameters, Term("call", (variable, *parameters)))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 
 from pacsym.kernel import Proof
@@ -15,9 +15,8 @@ from pacsym.prover.state.scope import Scope
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import nested_atoms, tidy
-from pacsym.terms.claim import LIBRARY_PREFIX, UseLemma
+from pacsym.terms.claim import LIBRARY_PREFIX
 from pacsym.terms.logic import all_of, conjuncts, le
-from pacsym.terms.substitution import alpha_normal
 from pacsym.terms.term import TRUE, Term, subterms
 
 _MAX_USER_LEMMAS = 60
@@ -36,32 +35,11 @@ def _conclusions(scope: Scope, key: str, instances: Iterable[Proof], depth: int)
     return found
 
 
-def _instances(scope: Scope, key: str, goal: Term, hint: UseLemma | None = None) -> list[Proof]:
-    if ("instances", key, goal, hint) not in scope.memo:
-        scope.memo["instances", key, goal, hint] = lemma_instances(
-            scope, key, goal, hint.values if hint else None
-        )
-    found: list[Proof] = scope.memo["instances", key, goal, hint]
-    return found
-
-
-def with_hinted_lemmas(scope: Scope, goal: Term, hints: Sequence[UseLemma], depth: int) -> Scope | Proof:
-    """Each hint may use the conclusions of those before it. If one states the goal, that is the answer."""
-    for hint in hints:
-        found = []
-        for instance in _instances(scope, hint.name, goal, hint):
-            for fact in _conclusions(scope, hint.name, [instance], depth):
-                for part in (fact, *inferences.parts(fact)):
-                    if alpha_normal(part.conclusion) is alpha_normal(goal):
-                        return part
-                found.append(fact)
-        scope = scope.knowing(found)
-    return scope
-
-
 def _likely(scope: Scope, key: str, goal: Term) -> list[Proof]:
     """Jensen's inequality matches any mean. It is worth trying only if its larger mean is in sight."""
-    found = _instances(scope, key, goal)
+    if ("instances", key, goal) not in scope.memo:
+        scope.memo["instances", key, goal] = lemma_instances(scope, key, goal)
+    found: list[Proof] = scope.memo["instances", key, goal]
     if not found or key not in dict(scope.search.tagged("jensen", "E")):
         return found
     written = [goal, *scope.search.written, *[fact.conclusion for fact in scope.facts]]
