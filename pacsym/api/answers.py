@@ -11,8 +11,9 @@ from pacsym.checker.verdicts import Status, StepResult, Verdict
 from pacsym.language.document import Document
 from pacsym.report import notes_wording, wording
 from pacsym.report.json import check_json, given_json, link_json, premises_json, suspect_json
-from pacsym.report.notes_terminal import Style, check_lines
+from pacsym.report.notes_terminal import check_lines
 from pacsym.report.tally import has_something_to_check, outcome_of
+from pacsym.report.terminal import Style
 from pacsym.terms.claim import LIBRARY_PREFIX
 from pacsym.terms.term import Term
 

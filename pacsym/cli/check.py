@@ -133,7 +133,8 @@ def _print(
 ) -> None:
     from pacsym.files import read_text
     from pacsym.report.json import check_json
-    from pacsym.report.notes_terminal import Style, check_lines
+    from pacsym.report.notes_terminal import check_lines
+    from pacsym.report.terminal import Style
 
     @cache
     def lines_of(file: str) -> list[str]:

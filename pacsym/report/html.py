@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import PurePath
+from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
@@ -15,6 +16,7 @@ from pacsym.checker.verdicts import Result, StepResult, Support, Verdict, status
 from pacsym.errors import Place
 from pacsym.language.document import Block, Document
 from pacsym.notation.latex import RELATION_SIGNS
+from pacsym.notes.convert.declarations import by_type
 from pacsym.report import notes_wording, witness_plot, wording
 from pacsym.report.mathml import latex_to_mathml, to_mathml
 from pacsym.report.notes_page import NotesPage
@@ -36,14 +38,13 @@ _GROUPS = {
 }
 
 
-@dataclass(frozen=True)
-class _Problem:
+class _Problem(NamedTuple):
+    group: str
     anchor: str
     place: Place
-    name: str
     verdict: str
-    step: StepResult | None = None
-    text: str = ""
+    text: str  # shown if it has no formula
+    formula: Term | None = None
 
 
 def render_html(results: Sequence[Result], documents: Sequence[Document] = ()) -> str:
@@ -102,8 +103,8 @@ class _Page:
     def problems(self) -> list[tuple[str, str, list[_Problem]]]:
         groups: dict[str, list[_Problem]] = {key: [] for key in _GROUPS}
         for number, result in enumerate(self.results, 1):
-            for key, problem in _problems(result, f"r{number}") if result.status != "passed" else ():
-                groups[key].append(problem)
+            for problem in _problems(result, f"r{number}") if result.status != "passed" else ():
+                groups[problem.group].append(problem)
         return [(key, _GROUPS[key], problems) for key, problems in groups.items() if problems]
 
     @staticmethod
@@ -135,11 +136,7 @@ class _Page:
 
     @staticmethod
     def declarations(block: Block) -> dict[str, list[Term]]:
-        by_sort: dict[str, list[Term]] = {}
-        for variable in block.variables:
-            if not variable.name.startswith("⟦"):
-                by_sort.setdefault(wording.declaration(variable).partition(" : ")[2], []).append(variable)
-        return by_sort
+        return by_type(variable for variable in block.variables if not variable.name.startswith("⟦"))
 
     @staticmethod
     def remarks(step: StepResult) -> list[str]:
@@ -149,15 +146,11 @@ class _Page:
         )
 
     def plot(self, step: StepResult) -> witness_plot.Plot | None:
-        if (
-            step.verdict != "refuted"
-            or not step.outcome.witness
-            or not step.claim
-            or self._plots >= MAX_PLOTS
-        ):
+        witness = step.outcome.witness if step.verdict == "refuted" else None
+        if not witness or not step.claim or self._plots >= MAX_PLOTS:
             return None
         self._plots += 1
-        return witness_plot.plot_through(step.outcome.witness, step.claim)
+        return witness_plot.plot_through(witness, step.claim)
 
     @staticmethod
     def status(result: Result, verdict: Verdict, step: StepResult | None = None) -> str:
@@ -168,29 +161,20 @@ class _Page:
 
 def _is_in_chain(result: Result, position: int) -> bool:
     chain = result.steps[position].step.chain
-    return (
-        bool(chain)
-        and sum(s.step.chain == chain for s in result.steps[max(0, position - 1) : position + 2]) > 1
-    )
+    neighbours = result.steps[max(0, position - 1) : position + 2]
+    return bool(chain) and sum(other.step.chain == chain for other in neighbours) > 1
 
 
-def _problems(result: Result, anchor: str) -> Iterator[tuple[str, _Problem]]:
-    failing = [(n, step) for n, step in enumerate(result.steps, 1) if status_of(step.verdict) != "passed"]
-    if result.kind == "erratum":
-        failing = [
-            (n, step) for n, step in failing if status_of(step.verdict) == "open" and result.status == "open"
-        ]
-    runs = [run for run in result.runs if run.verdict != "checked" and result.kind != "erratum"]
-    for number, step in failing:
-        problem = _Problem(
-            f"{anchor}-{number}", step.step.place, result.name, step.verdict, step, step.step.unread
-        )
-        yield wording.kind_of_failure(step), problem
-    for run in runs:
-        problem = _Problem(anchor, run.run.place, result.name, run.verdict, text=wording.run_text(run))
-        yield "wrong" if run.verdict == "refuted" else "open", problem
-    if not failing and not runs:
-        problem = _Problem(
-            anchor, result.block.place, result.name, result.verdict, text="; ".join(result.notes)
-        )
-        yield "wrong" if result.status == "failed" else "open", problem
+def _problems(result: Result, anchor: str) -> list[_Problem]:
+    """An erratum is meant to fail, so only a step that leaves it open is a problem."""
+    is_erratum, found = result.kind == "erratum", []
+    for number, checked in enumerate(result.steps, 1):
+        status, step, group = status_of(checked.verdict), checked.step, wording.kind_of_failure(checked)
+        if status == result.status == "open" if is_erratum else status != "passed":
+            link = f"{anchor}-{number}"
+            found.append(_Problem(group, link, step.place, checked.verdict, step.unread, step.formula))
+    for run in (run for run in result.runs if run.verdict != "checked" and not is_erratum):
+        group = "wrong" if run.verdict == "refuted" else "open"
+        found.append(_Problem(group, anchor, run.run.place, run.verdict, wording.run_text(run)))
+    group = "wrong" if result.status == "failed" else "open"
+    return found or [_Problem(group, anchor, result.block.place, result.verdict, "; ".join(result.notes))]

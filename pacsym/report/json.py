@@ -85,8 +85,7 @@ def _result_json(result: Result) -> dict[str, Any]:
     return {
         "name": result.name,
         "kind": result.kind,
-        "file": result.block.place.file,
-        "line": result.block.place.line,
+        **_at(result.block.place),
         "source": result.block.source,
         "verdict": result.verdict,
         "status": result.status,

@@ -17,7 +17,8 @@ from pacsym.notes.sources import vocabulary
 from pacsym.notes.sources.stream import with_environments
 from pacsym.notes.sources.tokens import Source, tokenize
 from pacsym.notes.syntax.layout import flat_nodes, read_nodes
-from pacsym.notes.syntax.nodes import Node, Nodes, ends_operand, split, walk
+from pacsym.notes.syntax.nodes import Node, Nodes, ends_operand, walk
+from pacsym.notes.syntax.separators import split
 from pacsym.report.wording import printable
 from pacsym.terms.term import Term
 

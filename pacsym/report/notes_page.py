@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from markupsafe import Markup
 
-from pacsym.checker.verdicts import Result, StepResult, Support, Taken, Witness
+from pacsym.checker.verdicts import Result, StepResult, Support, Witness
 from pacsym.errors import Place
 from pacsym.language.document import Block, Document
 from pacsym.language.setting import Given, Theorem
@@ -17,9 +17,11 @@ from pacsym.report.mathml import latex_to_mathml
 from pacsym.report.tally import (
     MISTAKES,
     TheoremState,
+    is_less_likely_wrong,
     is_likely_wrong,
     is_mistake,
     is_statement,
+    lacks_hypotheses,
     outcome_of,
     tally,
 )
@@ -87,9 +89,8 @@ class NotesPage:
         for number, result in enumerate(results, 1):
             rows = list(_rows(result, f"d{number}"))
             self.rows += rows
-            self._passage(
-                states.get(result.block.theorem) if result.block.theorem else None, rows[0]
-            ).displays.append(rows)
+            theorem = result.block.theorem
+            self._passage(states.get(theorem) if theorem else None, rows[0]).displays.append(rows)
         self._anchors = {row.place: row.anchor for row in self.rows}
 
     def _passage(self, state: TheoremState | None, row: RelationRow) -> Passage:
@@ -105,13 +106,8 @@ class NotesPage:
 
     def groups(self) -> list[tuple[str, str, bool, list[RelationRow]]]:
         """The lists to look at first, each with its class, its heading, and whether it starts unfolded."""
-        opened = [
-            row for row in self.rows if row.step and row.step.verdict == "open" and not row.is_likely_wrong
-        ]
-        waiting = [row for row in opened if row.step and row.step.outcome.suggestion]
-        unlikely = [
-            row for row in opened if row.step and row.step.suspect and not row.step.outcome.suggestion
-        ]
+        waiting = [row for row in self.rows if row.step and lacks_hypotheses(row.step)]
+        unlikely = [row for row in self.rows if row.step and is_less_likely_wrong(row.step)]
         groups = [
             ("wrong", "Mistakes", True, [row for row in self.rows if row.tone == "failed"]),
             ("open", "Suspects", True, [row for row in self.rows if row.is_likely_wrong]),
@@ -126,10 +122,6 @@ class NotesPage:
     def lemmas(self, step: StepResult) -> list[Support]:
         """Those from outside the notes. The others are among its premises."""
         return [support for support in step.supports if support.place not in self._anchors]
-
-    @staticmethod
-    def role(premise: Taken) -> str:
-        return premise.role if premise.proved else f"unproved {premise.role}"
 
     @staticmethod
     def tone(state: TheoremState) -> str:

@@ -3,17 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import groupby
 
 from pacsym.checker.verdicts import Result, Status, StepResult, Witness, status_of
 from pacsym.errors import Place
 from pacsym.language.document import Document
 from pacsym.language.setting import Given
-from pacsym.report import notes_wording, wording
-from pacsym.report.notes_wording import line_text
-from pacsym.report.tally import MISTAKES, Tally, is_likely_wrong, is_mistake, outcome_of, tally
-from pacsym.report.terminal import SourceLine, derivation_lines, indented, lemmas_text, painted, quoted_source
+from pacsym.report import notes_wording, terminal, wording
+from pacsym.report.notes_wording import DOUBTFUL, line_text
+from pacsym.report.tally import (
+    MISTAKES,
+    Tally,
+    is_less_likely_wrong,
+    is_likely_wrong,
+    is_mistake,
+    lacks_hypotheses,
+    outcome_of,
+    tally,
+)
+from pacsym.report.terminal import Style, derivation_lines, indented, lemmas_text, painted, quoted_source
 from pacsym.report.wording import printable
 
 # A chapter of 70 relations fits in 120 lines, and a longer text gets room in proportion.
@@ -23,21 +32,13 @@ _WIDTH = 110
 _QUOTE_WIDTHS = (84, 70, 60, 50, 40)
 
 
-@dataclass(frozen=True)
-class Style:
-    source_line: SourceLine = lambda _: None
-    verbose: bool = False
-    lemmas: bool = False
-    colour: bool = False
-
-
 def check_lines(results: Sequence[Result], documents: Sequence[Document], style: Style) -> Iterator[str]:
     """What `pacsym check` prints: the .deriv files, then the notes."""
     of_notes = list(filter(notes_wording.is_from_notes, results))
     others = [result for result in results if not notes_wording.is_from_notes(result)]
     has_notes = any(document.displays for document in documents)
     if others or not has_notes:
-        yield from derivation_lines(others, style.source_line, lemmas=style.lemmas, colour=style.colour)
+        yield from derivation_lines(others, style)
         yield from [""] * has_notes
     if has_notes:
         yield from _notes_lines(of_notes, tally(of_notes, documents), style)
@@ -46,12 +47,11 @@ def check_lines(results: Sequence[Result], documents: Sequence[Document], style:
 def _notes_lines(results: Sequence[Result], found: Tally, style: Style) -> list[str]:
     steps = [(result, step) for result in results for step in result.steps]
     suspects = [step for _, step in steps if is_likely_wrong(step)]
-    doubtful = [pair for result in results for pair in result.doubtful]
     in_full = [(step.step.place, _suspect(step, style)) for step in suspects]
-    in_full += [(given.place, _doubtful(given, witness, style)) for given, witness in doubtful]
-    others = [step for _, step in steps if step.verdict == "open" and not is_likely_wrong(step)]
-    waiting = [step.step.place for step in others if step.outcome.suggestion]
-    unlikely = [step.step.place for step in others if step.suspect and not step.outcome.suggestion]
+    for given, witness in (pair for result in results for pair in result.doubtful):
+        in_full.append((given.place, _suspicion(given.place, given.written, witness, [DOUBTFUL], style)))
+    waiting = [step.step.place for _, step in steps if lacks_hypotheses(step)]
+    unlikely = [step.step.place for _, step in steps if is_less_likely_wrong(step)]
     theorems, summary = list(_theorems(found, style)), [*_on_trust(results), *_summary(found, style)]
 
     def lists(more: Sequence[Place]) -> list[str]:
@@ -81,6 +81,10 @@ def _status(outcome: str) -> Status:
     return "failed" if outcome in MISTAKES else "passed" if outcome == "proved" else "open"
 
 
+def _in_theorem(result: Result) -> str:
+    return printable(f", in {result.block.theorem.heading}") if result.block.theorem else ""
+
+
 def _cut(text: str, width: int = _WIDTH) -> str:
     return text if len(text) <= width else text[: width - 3].rstrip() + "..."
 
@@ -91,12 +95,8 @@ def _mistakes(mistakes: Sequence[tuple[Result, StepResult]], style: Style, room:
     ordered = sorted(mistakes, key=lambda pair: wording.kind_of_failure(pair[1]) == "hypotheses")
     is_brief = False
     for position, (result, step) in enumerate(ordered, 1):
-        heading = f"{printable(str(step.step.place))}: {painted(step.verdict, 'failed', style.colour)}"
-        theorem = result.block.theorem
-        full = [
-            heading + printable(f", in {theorem.heading}" if theorem else ""),
-            *indented(_evidence(step, style), 2),
-        ]
+        heading = terminal.heading(step.step.place, step.verdict, "failed", style)
+        full = [heading + _in_theorem(result), *indented(_evidence(step, style), 2)]
         fits = len(lines) + len(full) + 2 + len(ordered) - position <= room
         if not is_brief:
             lines += [""] * bool(lines)
@@ -125,12 +125,10 @@ def _evidence(step: StepResult, style: Style) -> Iterator[str]:
 
 def _premises(step: StepResult) -> list[str]:
     """In two lines, with the quotes cut to fit."""
-    premises, lines = notes_wording.distinct(step.premises), list[str]()
+    premises, place, lines = notes_wording.distinct(step.premises), step.step.place, list[str]()
     for width in _QUOTE_WIDTHS if premises else ():
         stated = [
-            f"{_cut(p.text, width)} ({line_text(p.place, step.step.place)})"
-            for p in premises
-            if p.role != "custom"
+            f"{_cut(p.text, width)} ({line_text(p.place, place)})" for p in premises if p.role != "custom"
         ]
         customs = [f"by custom, {_cut(p.text, width)}" for p in premises if p.role == "custom"]
         lines = _packed("taking:", [*stated, *customs], ";")
@@ -162,20 +160,13 @@ def _suspect(step: StepResult, style: Style) -> list[str]:
     place, doubts = step.step.place, notes_wording.distinct_doubts(step.suspect)
     nearest = sorted(doubts, key=lambda d: (d.place.file != place.file, abs(d.place.line - place.line)))[:1]
     more = f" (and {len(doubts) - 1} more)" * (len(doubts) > 1)
-    why = [f"not understood, {line_text(d.place, place)}: {_cut(d.text, 80)}{more}" for d in nearest]
+    why = [notes_wording.doubt_text(replace(d, text=_cut(d.text, 80)), place) + more for d in nearest]
     return _suspicion(place, notes_wording.written(step.step), step.suspect.witness, why, style)
 
 
-def _doubtful(given: Given, witness: Witness, style: Style) -> list[str]:
-    return _suspicion(given.place, given.written, witness, [notes_wording.DOUBTFUL], style)
-
-
 def _suspicion(place: Place, written: str, witness: Witness, why: Sequence[str], style: Style) -> list[str]:
-    heading = f"{printable(str(place))}: {painted('suspect', 'open', style.colour)}: "
-    return [
-        heading + printable(_cut(written)),
-        *indented([_cut(notes_wording.failure_text(witness)), *why], 2),
-    ]
+    heading = f"{terminal.heading(place, 'suspect', 'open', style)}: {printable(_cut(written))}"
+    return [heading, *indented([_cut(notes_wording.failure_text(witness)), *why], 2)]
 
 
 def _places(label: str, places: Iterable[Place]) -> list[str]:
@@ -226,8 +217,7 @@ def _every_relation(results: Sequence[Result], style: Style) -> Iterator[str]:
     for file, group in groupby(results, key=lambda result: result.block.place.file):
         yield printable(file)
         for result in group:
-            theorem = result.block.theorem
-            yield printable(f"  {result.name}" + (f", in {theorem.heading}" if theorem else ""))
+            yield f"  {printable(result.name)}{_in_theorem(result)}"
             yield from _display(result, style)
 
 
@@ -260,5 +250,4 @@ def _details(step: StepResult, style: Style) -> Iterator[str]:
     if step.verdict == "open":
         yield from _advice(step)
     for premise in notes_wording.distinct(step.premises):
-        role = premise.role if premise.proved else f"unproved {premise.role}"
-        yield f"{role}, {line_text(premise.place, place)}: {premise.text}"
+        yield f"{notes_wording.role_text(premise)}, {line_text(premise.place, place)}: {premise.text}"

@@ -13,6 +13,7 @@ from pacsym.language.setting import Doubt, Given
 from pacsym.notation.latex_names import name_to_latex
 from pacsym.notation.text import to_text
 from pacsym.notes.options import SUFFIXES
+from pacsym.report import wording
 from pacsym.report.tally import MISTAKES, Gap, Tally, TheoremState
 from pacsym.report.wording import counted, table_lines
 
@@ -61,10 +62,8 @@ def point_text(witness: Witness) -> str:
     """The letters of the failing relation come before those that only its hypotheses have."""
     part = witness.undefined_part or witness.relation
     own = {variable.name for variable in part.free} if part else set()
-    values = sorted(witness.values.items(), key=lambda item: item[0] not in own)
-    tables = {name for name, value in values if value.startswith(f"{name}(")}
-    parts = [value if name in tables else f"{symbol(name)} = {value}" for name, value in values]
-    return ("; " if tables else ", ").join(parts)
+    values = dict(sorted(witness.values.items(), key=lambda item: item[0] not in own))
+    return wording.point_text(values, symbol)
 
 
 def sides_text(witness: Witness) -> str:
@@ -93,6 +92,14 @@ def distinct_doubts(suspect: Suspect) -> list[Doubt]:
     return list({doubt.text: doubt for doubt in suspect.doubts}.values())
 
 
+def doubt_text(doubt: Doubt, beside: Place) -> str:
+    return f"not understood, {line_text(doubt.place, beside)}: {doubt.text}"
+
+
+def role_text(premise: Taken) -> str:
+    return premise.role if premise.proved else f"unproved {premise.role}"
+
+
 def clashing(step: StepResult) -> list[Taken]:
     """The premises of a vacuous step, without those that only decide how it is read."""
     setting, assumed = step.step.setting, step.claim.assumptions if step.claim else ()
@@ -109,10 +116,7 @@ def follows_text(step: StepResult) -> str:
 def caveats(step: StepResult) -> list[str]:
     """What its verdict alone does not say."""
     if step.suspect:
-        doubts = [
-            f"not understood, {line_text(d.place, step.step.place)}: {d.text}"
-            for d in distinct_doubts(step.suspect)
-        ]
+        doubts = [doubt_text(doubt, step.step.place) for doubt in distinct_doubts(step.suspect)]
         return [f"suspect: {failure_text(step.suspect.witness)}", *table_lines(step.suspect.witness), *doubts]
     return [follows_text(step)] if step.follows_from else [EXPECTED] * step.is_expected
 
@@ -155,11 +159,8 @@ def _gap_text(gap: Gap, beside: Place) -> str:
         return f"{_reference(gap.name, gap.place, beside)} is only quoted"
     if gap.outcome == "asserted":
         return f"{line} is only asserted"
-    return (
-        f"{line} is used before it is proved"
-        if gap.outcome in ("proved", "follows")
-        else f"{line} is {gap.outcome}"
-    )
+    is_early = gap.outcome in ("proved", "follows")
+    return f"{line} is used before it is proved" if is_early else f"{line} is {gap.outcome}"
 
 
 def steps_text(found: Tally) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Literal
 
 from pacsym.checker.dependencies import Dependencies
@@ -50,18 +50,10 @@ def tally(results: Sequence[Result], documents: Sequence[Document] = ()) -> Tall
     counts = dict.fromkeys(OUTCOMES, 0)
     for outcome in map(outcome_of, steps):
         counts[outcome] = counts.get(outcome, 0) + 1
-    displays = [document.displays for document in documents if document.displays]
-    return Tally(
-        counts,
-        sum(step.is_expected for step in steps),
-        sum(len(result.block.given) for result in results),
-        DisplayCounts(
-            sum(count.printed for count in displays),
-            sum(count.skipped for count in displays),
-            sum(count.without_relation for count in displays),
-        ),
-        tuple(theorem_states(results)),
-    )
+    each = [astuple(document.displays) for document in documents if document.displays]
+    displays = DisplayCounts(*map(sum, zip((0, 0, 0), *each, strict=True)))
+    expected, givens = sum(step.is_expected for step in steps), sum(len(r.block.given) for r in results)
+    return Tally(counts, expected, givens, displays, tuple(theorem_states(results)))
 
 
 def outcome_of(step: StepResult) -> str:
@@ -75,6 +67,14 @@ def is_mistake(step: StepResult) -> bool:
 
 def is_likely_wrong(step: StepResult) -> bool:
     return bool(step.suspect and step.suspect.is_likely)
+
+
+def lacks_hypotheses(step: StepResult) -> bool:
+    return step.verdict == "open" and not is_likely_wrong(step) and bool(step.outcome.suggestion)
+
+
+def is_less_likely_wrong(step: StepResult) -> bool:
+    return bool(step.suspect and not step.suspect.is_likely and not step.outcome.suggestion)
 
 
 def is_statement(step: StepResult) -> bool:

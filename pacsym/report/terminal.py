@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import groupby
 from pathlib import PurePath
 
@@ -17,6 +18,14 @@ _WIDEST_QUOTE = 160
 
 # The text of the line at a place, or None.
 SourceLine = Callable[[Place], str | None]
+
+
+@dataclass(frozen=True)
+class Style:
+    source_line: SourceLine = lambda _: None
+    verbose: bool = False
+    lemmas: bool = False
+    colour: bool = False
 
 
 def painted(word: str, status: Status, colour: bool) -> str:
@@ -43,19 +52,18 @@ def lemmas_text(supports: Sequence[Support], facts: Sequence[str] = ()) -> str:
     return ", ".join([*(support.name for support in supports), *facts]) or "the kernel's rules alone"
 
 
-def derivation_lines(
-    results: Sequence[Result], source_line: SourceLine, *, lemmas: bool = False, colour: bool = False
-) -> Iterator[str]:
+def derivation_lines(results: Sequence[Result], style: Style) -> Iterator[str]:
     """A line a result, then a message for each failure, then the summary."""
     for file, group in groupby(results, key=lambda result: result.block.place.file):
         yield printable(file)
         for result in group:
-            label = painted(result.verdict.ljust(9), result.status, colour)
+            label = painted(result.verdict.ljust(9), result.status, style.colour)
             yield f"  {label} {printable(result.name)}{printable(_aside(result))}"
-            yield from indented(_details(result, lemmas), 14)
-    failed = [result for result in results if result.status != "passed"]
-    for result in failed:
-        yield from _failures(result, source_line, colour)
+            yield from indented(_details(result, style.lemmas), 14)
+    for result in (result for result in results if result.status != "passed"):
+        for place, word, status, lines in _failures(result, style.source_line):
+            subject = printable(f"{result.kind} {result.name}")
+            yield from ["", f"{heading(place, word, status, style)}, in {subject}", *indented(lines, 2)]
     yield ""
     yield wording.summary(results)
 
@@ -76,7 +84,7 @@ def _details(result: Result, lemmas: bool) -> Iterator[str]:
         yield from map(wording.run_text, result.runs)
         for step in result.steps:
             if step.outcome.witness and step.outcome.witness.values:
-                yield f"line {step.step.place.line}, at {wording.point_text(step.outcome.witness)}"
+                yield f"line {step.step.place.line}, at {wording.point_text(step.outcome.witness.values)}"
     if result.rests_on:
         yield "rests on " + support_names(s for s in result.supports if s.kind in TRUSTED_KINDS)
     inherited = [link for link in result.unchecked_links if link not in result.block.assumptions]
@@ -99,28 +107,18 @@ def _lines_of(places: Iterable[Place]) -> str:
     return "; ".join(f"{file}:{', '.join(str(line) for _, line in group)}" for file, group in by_file)
 
 
-def _heading(result: Result, place: Place, word: str, status: Status, colour: bool) -> list[str]:
-    subject = printable(f"{result.kind} {result.name}")
-    return ["", f"{printable(str(place))}: {painted(word, status, colour)}, in {subject}"]
+def heading(place: Place, word: str, status: Status, style: Style) -> str:
+    return f"{printable(str(place))}: {painted(word, status, style.colour)}"
 
 
-def _step_failure(result: Result, step: StepResult, source_line: SourceLine, colour: bool) -> Iterator[str]:
-    yield from _heading(result, step.step.place, step.verdict, status_of(step.verdict), colour)
-    yield from indented(quoted_source(step.step.place, source_line), 2)
-    yield from indented(_step_evidence(step), 2)
-
-
-def _failures(result: Result, source_line: SourceLine, colour: bool) -> Iterator[str]:
-    for step in result.steps:
-        if status_of(step.verdict) != "passed":
-            yield from _step_failure(result, step, source_line, colour)
-    for run in result.runs:
-        if run.verdict != "checked":
-            yield from _heading(result, run.run.place, run.verdict, status_of(run.verdict), colour)
-            yield from indented([wording.run_text(run)], 2)
+def _failures(result: Result, source_line: SourceLine) -> Iterator[tuple[Place, str, Status, Sequence[str]]]:
+    for step in (step for step in result.steps if status_of(step.verdict) != "passed"):
+        lines = [*quoted_source(step.step.place, source_line), *_step_evidence(step)]
+        yield step.step.place, step.verdict, status_of(step.verdict), lines
+    for run in (run for run in result.runs if run.verdict != "checked"):
+        yield run.run.place, run.verdict, status_of(run.verdict), [wording.run_text(run)]
     if result.notes:
-        yield from _heading(result, result.block.place, "note", result.status, colour)
-        yield from indented(result.notes, 2)
+        yield result.block.place, "note", result.status, result.notes
 
 
 def _step_evidence(step: StepResult) -> list[str]:

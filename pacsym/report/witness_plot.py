@@ -128,13 +128,10 @@ def _drawn(variable: Term, samples: list[PlotPoint], centre: Fraction, fixed: bo
         runs = groupby(enumerate(chosen), key=lambda numbered: numbered[1].x - numbered[0] * step)
         return [[sample for _, sample in run] for _, run in runs]
 
-    curves = tuple(
-        [
-            [(across(sample.x), up(getattr(sample, side))) for sample in stretch]
-            for stretch in stretches([sample for sample in samples if getattr(sample, side) is not None])
-        ]
-        for side in ("left", "right")
-    )
+    def curve(side: str) -> list[list[tuple[float, float]]]:
+        known = [sample for sample in samples if getattr(sample, side) is not None]
+        return [[(across(s.x), up(getattr(s, side))) for s in stretch] for stretch in stretches(known)]
+
     spans = [
         (across(run[0].x - step / 2), across(run[-1].x + step / 2))
         for run in stretches([s for s in samples if s.fails])
@@ -144,7 +141,7 @@ def _drawn(variable: Term, samples: list[PlotPoint], centre: Fraction, fixed: bo
         variable,
         fixed,
         variable.type.result is INT,
-        curves,
+        (curve("left"), curve("right")),
         [(start, round(end - start, 1)) for start, end in spans],
         across(centre),
         [up(value) for value in marked],

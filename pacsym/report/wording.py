@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from pacsym.language.document import Assumption, Step
@@ -34,10 +34,10 @@ def step_text(step: Step) -> str:
     return "" if step.formula is None else to_text(step.formula)
 
 
-def point_text(witness: Witness) -> str:
+def point_text(values: Mapping[str, str], spelt: Callable[[str], str] = str) -> str:
     """A function's table names the function itself, and holds commas of its own."""
-    tables = {name for name, value in witness.values.items() if value.startswith(f"{name}(")}
-    parts = [value if name in tables else f"{name} = {value}" for name, value in witness.values.items()]
+    tables = {name for name, value in values.items() if value.startswith(f"{name}(")}
+    parts = [value if name in tables else f"{spelt(name)} = {value}" for name, value in values.items()]
     return ("; " if tables else ", ").join(parts)
 
 
@@ -116,7 +116,7 @@ def evidence(outcome: Outcome) -> list[str]:
 
 
 def _at_point(label: str, witness: Witness) -> list[str]:
-    lines = [f"{label}: {point_text(witness)}"] if witness.values else []
+    lines = [f"{label}: {point_text(witness.values)}"] if witness.values else []
     lines += table_lines(witness)
     if witness.undefined_part is not None:
         lines.append(f"{to_text(witness.undefined_part)} has no value")
@@ -159,14 +159,8 @@ def unchecked_links(results: Iterable[Result]) -> list[Assumption]:
 
 def result_counts(results: Sequence[Result]) -> Counter[str]:
     """How many results passed with each verdict (`errata` apart), and how many are `open` or `failed`."""
-    return Counter(
-        result.status
-        if result.status != "passed"
-        else "errata"
-        if result.kind == "erratum"
-        else result.verdict
-        for result in results
-    )
+    passed = [r.verdict if r.kind != "erratum" else "errata" for r in results if r.status == "passed"]
+    return Counter([*passed, *(result.status for result in results if result.status != "passed")])
 
 
 def summary(results: Sequence[Result]) -> str:

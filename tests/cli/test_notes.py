@@ -12,8 +12,9 @@ from pacsym.checker.replay import replay
 from pacsym.checker.sources import read_documents
 from pacsym.notation.text import to_text
 from pacsym.report.json import check_json
-from pacsym.report.notes_terminal import Style, check_lines
+from pacsym.report.notes_terminal import check_lines
 from pacsym.report.tally import outcomes_found
+from pacsym.report.terminal import Style
 from tests.cli.lecture import PAGE, QUICK
 
 CLEAN = "Let $x > 1$ be a real number. Then\n\n$$x \\le x^2 \\le x^3.$$\n"

@@ -34,7 +34,8 @@ from pacsym.notes.formulas.probability import is_operator
 from pacsym.notes.phrases import Meaning, laws
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.syntax.layout import IID
-from pacsym.notes.syntax.nodes import Node, Nodes, has, sides_of, spell, split, walk
+from pacsym.notes.syntax.nodes import Node, Nodes, spell, walk
+from pacsym.notes.syntax.separators import has, sides_of, split
 
 NOT_CONSTANTS = ("vector", "matrix", "unordered", "random", "function")
 _WARNINGS = (*NOT_CONSTANTS, "named", "described", "family")
@@ -164,11 +165,8 @@ class FactSource:
                     yield self.doubt(subject.letters)
                     continue
                 nodes = laid_out(_filled(template, values), self.place)
-                about = (
-                    subject
-                    if "#0" in template or letters_in(nodes) & keys_of(subject.quantifiers)
-                    else Subject(nodes)
-                )
+                is_about_it = "#0" in template or letters_in(nodes) & keys_of(subject.quantifiers)
+                about = subject if is_about_it else Subject(nodes)
                 for fact in self._restated(about, kind, nodes):
                     yield replace(fact, meaning=meaning.name)
 

@@ -131,12 +131,8 @@ class FactsInForce:
         """
         for entry in self.frame.entries[-200:]:
             is_spent = (is_outright or self._is_spent(entry)) and entry.is_granted
-            if (
-                is_spent
-                and entry.kind in _GRANTING
-                and entry.fact.lasts is Lasts.PART
-                and not entry.fact.defines
-            ):
+            is_hypothesis = entry.kind in _GRANTING and not entry.fact.defines
+            if is_spent and is_hypothesis and entry.fact.lasts is Lasts.PART:
                 entry.state = Validity.LAPSED
 
     def lapse(self, letters: Letters) -> None:
@@ -300,12 +296,8 @@ class FactsInForce:
             if any(e.is_granted and e.kind in _DESCRIBING and e.time > definition.time for e in entries):
                 entries = [entry for entry in entries if entry.kind in (Kind.TYPE, Kind.DEFINITION)]
             for entry in reversed(entries):
-                fact = entry.fact
-                if (
-                    entry.state is Validity.INHERITED
-                    and fact.meaning not in retracted
-                    and not self.holds(fact)
-                ):
+                fact, is_inherited = entry.fact, entry.state is Validity.INHERITED
+                if is_inherited and fact.meaning not in retracted and not self.holds(fact):
                     self._enter(fact, self.frame, entry.time)
                     waiting += sorted(fact.letters - seen)
                     seen |= fact.letters

@@ -12,7 +12,8 @@ from pacsym.notes.formulas.names import has_label
 from pacsym.notes.formulas.probability import is_operator
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.sources.vocabulary import COUNTING_LETTERS
-from pacsym.notes.syntax.nodes import Node, Nodes, around_dots, has, names_in, spell, split, walk
+from pacsym.notes.syntax.nodes import Node, Nodes, names_in, spell, walk
+from pacsym.notes.syntax.separators import around_dots, has, split
 from pacsym.notes.syntax.symbols import identify, is_number_set, stem_of
 
 FAMILY = "_#"

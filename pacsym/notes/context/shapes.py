@@ -19,17 +19,8 @@ from pacsym.notes.formulas.probability import is_operator
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.sources.tokens import Source, tokenize
 from pacsym.notes.syntax.layout import read_nodes
-from pacsym.notes.syntax.nodes import (
-    Node,
-    Nodes,
-    at_commas,
-    has,
-    is_relation,
-    names_in,
-    sides_of,
-    spell,
-    walk,
-)
+from pacsym.notes.syntax.nodes import Node, Nodes, names_in, spell, walk
+from pacsym.notes.syntax.separators import at_commas, has, is_relation, sides_of
 from pacsym.notes.syntax.symbols import stem_of
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from pacsym.notation.text import to_text
 from pacsym.terms.substitution import SubstitutionError, substitute
@@ -10,11 +10,15 @@ from pacsym.terms.term import Term
 from pacsym.terms.types import REAL
 
 
-def let_lines(variables: Iterable[Term]) -> Iterator[str]:
-    by_sort: dict[str, list[str]] = {}
+def by_type(variables: Iterable[Term]) -> dict[str, list[Term]]:
+    found: dict[str, list[Term]] = {}
     for variable in variables:
-        by_sort.setdefault(repr(variable.type), []).append(variable.name)
-    return (f"let {', '.join(names)} : {sort}" for sort, names in by_sort.items())
+        found.setdefault(repr(variable.type), []).append(variable)
+    return found
+
+
+def let_lines(variables: Iterable[Term]) -> list[str]:
+    return [f"let {', '.join(v.name for v in group)} : {name}" for name, group in by_type(variables).items()]
 
 
 def all_parts(terms: Sequence[Term]) -> list[Term]:

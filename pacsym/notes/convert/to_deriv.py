@@ -25,11 +25,8 @@ def to_deriv(document: Document) -> str:
     for block in _statements_last(document.blocks):
         for given in block.given:
             if given.claim:
-                name = (
-                    block.name
-                    if block.name in names and not block.steps
-                    else f"{block.name}_given{given.number}"
-                )
+                is_free = block.name in names and not block.steps
+                name = block.name if is_free else f"{block.name}_given{given.number}"
                 names.discard(name)
                 parts.append("\n".join(_block(_cited(name, given.place, given.claim))))
             else:

@@ -12,18 +12,9 @@ from pacsym.notes.phrases import display_words
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.sources.text import CITATION
 from pacsym.notes.sources.vocabulary import LINKS, RELATIONS
-from pacsym.notes.syntax.nodes import (
-    Node,
-    Nodes,
-    ends_operand,
-    has,
-    is_relation,
-    is_unknown,
-    spell,
-    split,
-    unknown_command,
-    walk,
-)
+from pacsym.notes.syntax.errors import is_unknown, unknown_command
+from pacsym.notes.syntax.nodes import Node, Nodes, ends_operand, spell, walk
+from pacsym.notes.syntax.separators import has, is_relation, split
 
 _MARKS = vocabulary.END_MARKS | {r"\dots", r"\vdots"}
 _NUMBERS = [rf"\mathbb{{{letter}}}" for letter in "NZQR"]

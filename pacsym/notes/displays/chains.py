@@ -23,17 +23,8 @@ from pacsym.notes.sources.tokens import Token
 from pacsym.notes.sources.vocabulary import BINARY, GAP, LINKS
 from pacsym.notes.syntax import memberships
 from pacsym.notes.syntax.layout import flat_nodes
-from pacsym.notes.syntax.nodes import (
-    Node,
-    Nodes,
-    ends_operand,
-    has,
-    is_relation,
-    names_in,
-    spell,
-    split,
-    walk,
-)
+from pacsym.notes.syntax.nodes import Node, Nodes, ends_operand, names_in, spell, walk
+from pacsym.notes.syntax.separators import has, is_relation, split
 
 _MAX_DOTS = 40  # the search for a pattern is slow
 _ORDERS = ("<", ">", r"\le", r"\ge")

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from pacsym.notes.displays import qualifiers
 from pacsym.notes.sources.text import CITATION
 from pacsym.notes.sources.vocabulary import LINKS
-from pacsym.notes.syntax.nodes import Node, Nodes, ends_operand, spell, split
+from pacsym.notes.syntax.nodes import Node, Nodes, ends_operand, spell
+from pacsym.notes.syntax.separators import split
 
 
 @dataclass(eq=False)

@@ -18,16 +18,8 @@ from pacsym.notes.displays.pieces import (
 )
 from pacsym.notes.phrases import display_words
 from pacsym.notes.sources.vocabulary import LINKS, QUANTIFIERS
-from pacsym.notes.syntax.nodes import (
-    Node,
-    Nodes,
-    has,
-    is_decimal_comma,
-    is_relation,
-    names_in,
-    sides_of,
-    spell,
-)
+from pacsym.notes.syntax.nodes import Node, Nodes, names_in, spell
+from pacsym.notes.syntax.separators import has, is_decimal_comma, is_relation, sides_of
 
 
 def as_condition(piece: Piece, row: Sequence[Piece]) -> list[Node]:

@@ -11,18 +11,10 @@ from pacsym.notes.sources import vocabulary
 from pacsym.notes.sources.spacing import NARROW
 from pacsym.notes.sources.vocabulary import BINARY, GAP, LINKS, PUNCTUATION, QUANTIFIERS, RELATIONS
 from pacsym.notes.syntax.brackets import paired
+from pacsym.notes.syntax.errors import Unreadable
 from pacsym.notes.syntax.layout import error_node
-from pacsym.notes.syntax.nodes import (
-    Node,
-    Nodes,
-    Unreadable,
-    ends_operand,
-    has,
-    is_decimal_comma,
-    is_relation,
-    sides_of,
-    split,
-)
+from pacsym.notes.syntax.nodes import Node, Nodes, ends_operand
+from pacsym.notes.syntax.separators import has, is_decimal_comma, is_relation, sides_of, split
 
 LOOK_AHEAD = 200
 _MAX_ROWS_IN_A_BRACKET = 12
@@ -179,11 +171,8 @@ def _goes_on_listing(pieces: Sequence[Piece], node: Node, rest: Nodes) -> bool:
     if piece.is_condition and piece.nodes and all(part.is_name or part.sign == "," for part in piece.nodes):
         has_formula = has(rest[len(item) :], LINKS) or has(pieces[0].nodes, LINKS)
         is_new = bool(item) and item[0].is_name and item[0].text not in [part.text for part in piece.nodes]
-        return (
-            has_formula
-            and is_new
-            and (len(item) == 1 or (is_relation(item[1:2]) and is_side_condition(item)))
-        )
+        is_item = len(item) == 1 or (is_relation(item[1:2]) and is_side_condition(item))
+        return has_formula and is_new and is_item
     if not has(piece.nodes, ("=",)):
         return False
     return bool(item) and not has(item, LINKS | QUANTIFIERS) and all(part.kind != "text" for part in item)

@@ -8,7 +8,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from pacsym.language.limits import MAX_SIZE
-from pacsym.notes.syntax.nodes import Node, Nodes, Unreadable, adjacent, at_commas, spell, split, walk
+from pacsym.notes.syntax.errors import Unreadable
+from pacsym.notes.syntax.nodes import Node, Nodes, adjacent, spell, walk
+from pacsym.notes.syntax.separators import at_commas, split
 from pacsym.notes.syntax.symbols import identify, is_vector, keys_in, stem_of
 from pacsym.terms.term import OUTCOME_BINDERS, Term, subterms
 

@@ -6,7 +6,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from pacsym.notes.sources.tokens import Token
-from pacsym.notes.syntax.nodes import Node, Nodes, spell, split
+from pacsym.notes.syntax.nodes import Node, Nodes, spell
+from pacsym.notes.syntax.separators import split
 
 _MAX_DIGITS = 9
 

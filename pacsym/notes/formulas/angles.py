@@ -8,7 +8,8 @@ from pacsym.notation.spellings import ANGULAR_OPERATORS
 from pacsym.notes.formulas.scope import SymbolScope
 from pacsym.notes.formulas.vectors import may_be_vector
 from pacsym.notes.sources.vocabulary import ANGULAR, DEFINING, words
-from pacsym.notes.syntax.nodes import Nodes, has, sides_of, spell, walk
+from pacsym.notes.syntax.nodes import Nodes, spell, walk
+from pacsym.notes.syntax.separators import has, sides_of
 from pacsym.terms.term import Term, subterms
 
 IN_DEGREES = "angles may be in degrees"

@@ -10,19 +10,9 @@ from pacsym.notes.formulas import indices
 from pacsym.notes.formulas.elaboration import apply
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.sources.vocabulary import PLAIN_BRACKETS
-from pacsym.notes.syntax.nodes import (
-    Node,
-    Nodes,
-    Unreadable,
-    around_dots,
-    bracketed,
-    ends_operand,
-    has,
-    sides_of,
-    spell,
-    split,
-    walk,
-)
+from pacsym.notes.syntax.errors import Unreadable
+from pacsym.notes.syntax.nodes import Node, Nodes, bracketed, ends_operand, spell, walk
+from pacsym.notes.syntax.separators import around_dots, has, sides_of, split
 from pacsym.notes.syntax.symbols import base_key, identify, keys_in
 from pacsym.terms.substitution import substitute
 from pacsym.terms.term import INFINITY, Term, num

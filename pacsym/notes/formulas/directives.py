@@ -20,7 +20,8 @@ from pacsym.notes.formulas.scope import SymbolScope, key_of_name
 from pacsym.notes.sources.math_mode import Directive
 from pacsym.notes.sources.tokens import Source, tokenize
 from pacsym.notes.syntax.layout import read_nodes
-from pacsym.notes.syntax.nodes import Node, at_commas, spell, split
+from pacsym.notes.syntax.nodes import Node, spell
+from pacsym.notes.syntax.separators import at_commas, split
 from pacsym.notes.syntax.symbols import identify, keys_in
 from pacsym.terms.logic import all_of
 from pacsym.terms.term import OUTCOME_BINDERS, TRUE, Term, subterms, var
@@ -132,11 +133,8 @@ class DirectiveReader:
             head = sides[0]
             parameters = arguments_of(head[1]) if len(head) == 2 and head[1].opens("(") else []
             symbols = [head[:1], *parameters]
-            if (
-                len(signs) != 1
-                or len(head) > 1 + bool(parameters)
-                or not all(len(s) == 1 and s[0].is_name for s in symbols)
-            ):
+            are_letters = all(len(symbol) == 1 and symbol[0].is_name for symbol in symbols)
+            if len(signs) != 1 or len(head) > 1 + bool(parameters) or not are_letters:
                 raise InputError("cannot read this definition", line.place, "write it like $g(x) = x^2$")
             with ExitStack() as stack:
                 bound = tuple(stack.enter_context(self.scope.binding(p[0], REAL)) for p in parameters)

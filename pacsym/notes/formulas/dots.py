@@ -11,18 +11,9 @@ from pacsym.notes.formulas.patterns import PatternSearch, are_alike, is_repeated
 from pacsym.notes.formulas.scope import SymbolScope
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.sources.vocabulary import DIVIDE, SIGNS, TIMES
-from pacsym.notes.syntax.nodes import (
-    Node,
-    Nodes,
-    Unreadable,
-    bracketed,
-    ends_operand,
-    has,
-    role_of,
-    spell,
-    split,
-    walk,
-)
+from pacsym.notes.syntax.errors import Unreadable
+from pacsym.notes.syntax.nodes import Node, Nodes, bracketed, ends_operand, role_of, spell, walk
+from pacsym.notes.syntax.separators import has, split
 from pacsym.notes.syntax.symbols import keys_in
 from pacsym.terms.term import Term
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 from functools import partial
 
 from pacsym.language.elaborator import Elaborator, Meaning
-from pacsym.notes.syntax.nodes import Node, Unreadable
+from pacsym.notes.syntax.errors import Unreadable
+from pacsym.notes.syntax.nodes import Node
 from pacsym.terms.term import Operand, Term, as_term
 
 

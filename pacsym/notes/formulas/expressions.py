@@ -24,20 +24,9 @@ from pacsym.notes.formulas.elaboration import apply
 from pacsym.notes.formulas.scope import ANY, NON_NEGATIVE, SymbolScope, require_exact
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.sources.vocabulary import DIVIDE, PLAIN_BRACKETS, SIGNS, TIMES
-from pacsym.notes.syntax.nodes import (
-    Node,
-    Nodes,
-    Unreadable,
-    ends_operand,
-    has,
-    is_decimal_comma,
-    is_unknown,
-    spell,
-    two_readings,
-    unknown_command,
-    walk,
-    with_next,
-)
+from pacsym.notes.syntax.errors import Unreadable, is_unknown, two_readings, unknown_command
+from pacsym.notes.syntax.nodes import Node, Nodes, ends_operand, spell, walk, with_next
+from pacsym.notes.syntax.separators import has, is_decimal_comma
 from pacsym.notes.syntax.symbols import is_vector, may_not_be_a_number
 from pacsym.terms.term import Term, num
 

@@ -13,17 +13,10 @@ from pacsym.notes.formulas.scope import NON_NEGATIVE, SymbolScope
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.sources.vocabulary import PLAIN_BRACKETS
 from pacsym.notes.syntax.brackets import MAX_NESTING
+from pacsym.notes.syntax.errors import Unreadable, two_readings
 from pacsym.notes.syntax.memberships import counts_members
-from pacsym.notes.syntax.nodes import (
-    Node,
-    Nodes,
-    Unreadable,
-    bracketed,
-    has,
-    is_decimal_comma,
-    spell,
-    two_readings,
-)
+from pacsym.notes.syntax.nodes import Node, Nodes, bracketed, spell
+from pacsym.notes.syntax.separators import has, is_decimal_comma
 from pacsym.notes.syntax.symbols import identify
 from pacsym.terms.operators import OPERATORS
 from pacsym.terms.term import Term, var

@@ -11,7 +11,8 @@ from pacsym.notes.formulas.affine import read_affine
 from pacsym.notes.formulas.elaboration import apply, call
 from pacsym.notes.formulas.scope import SymbolScope
 from pacsym.notes.sources import vocabulary
-from pacsym.notes.syntax.nodes import Node, Nodes, at_commas, has, sides_of, spell, walk
+from pacsym.notes.syntax.nodes import Node, Nodes, spell, walk
+from pacsym.notes.syntax.separators import at_commas, has, sides_of
 from pacsym.notes.syntax.symbols import base_key, keys_in, stem_of
 from pacsym.terms.substitution import fresh, substitute
 from pacsym.terms.term import Term, var

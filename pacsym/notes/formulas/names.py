@@ -11,7 +11,9 @@ from pacsym.notes.formulas import abbreviations
 from pacsym.notes.formulas.elaboration import ELABORATOR, apply, call
 from pacsym.notes.formulas.scope import marks, term_of
 from pacsym.notes.sources import vocabulary
-from pacsym.notes.syntax.nodes import Node, Nodes, Unreadable, at_commas, has, is_decimal_comma, spell, split
+from pacsym.notes.syntax.errors import Unreadable
+from pacsym.notes.syntax.nodes import Node, Nodes, spell
+from pacsym.notes.syntax.separators import at_commas, has, is_decimal_comma, split
 from pacsym.notes.syntax.symbols import base_key, identify, is_number_set, keys_in, may_not_be_a_number
 from pacsym.terms.substitution import fresh
 from pacsym.terms.term import Term, var

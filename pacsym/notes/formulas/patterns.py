@@ -13,7 +13,8 @@ from itertools import islice, product
 from math import factorial, prod
 
 from pacsym.notes.formulas.affine import Affine, is_whole_number, read_affine
-from pacsym.notes.syntax.nodes import Node, Nodes, at_commas, bracketed, spell, split, walk, with_next
+from pacsym.notes.syntax.nodes import Node, Nodes, bracketed, spell, walk, with_next
+from pacsym.notes.syntax.separators import at_commas, split
 from pacsym.terms.term import Term, subterms
 
 _PACES = (1, -1, 2, -2)

@@ -9,7 +9,8 @@ from pacsym.notes.formulas import propositions
 from pacsym.notes.formulas.elaboration import apply
 from pacsym.notes.phrases import display_words
 from pacsym.notes.sources import vocabulary
-from pacsym.notes.syntax.nodes import Node, Nodes, split
+from pacsym.notes.syntax.nodes import Node, Nodes
+from pacsym.notes.syntax.separators import split
 from pacsym.terms.logic import all_of
 from pacsym.terms.term import Term, num, subterms
 from pacsym.theories.exponentials import E
@@ -48,16 +49,10 @@ def _by_indicators(parser: Parser, node: Node) -> Term | None:
             tests.pop()
         else:  # the cases may leave a gap, where nothing is known
             values.append(parser.scope.quantity([node]))
-    terms = [
-        apply(
-            "indicator",
-            node,
-            all_of([*(apply("not", node, earlier) for earlier in tests[:at]), *tests[at : at + 1]]),
-        )
-        * value
-        for at, value in enumerate(values)
-        if value is not num(0)
-    ]
+    missed = [apply("not", node, test) for test in tests]
+    cases = [all_of([*missed[:at], *tests[at : at + 1]]) for at in range(len(values))]
+    pairs = zip(cases, values, strict=True)
+    terms = [apply("indicator", node, case) * value for case, value in pairs if value is not num(0)]
     return reduce(Term.__add__, terms) if terms else num(0)
 
 

@@ -12,19 +12,9 @@ from pacsym.notes.formulas.elaboration import apply
 from pacsym.notes.formulas.scope import ANY, NON_NEGATIVE, PROBABILITY, term_of
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.sources.vocabulary import PLAIN_BRACKETS
-from pacsym.notes.syntax.nodes import (
-    Node,
-    Nodes,
-    Unreadable,
-    at_commas,
-    has,
-    names_in,
-    role_of,
-    spell,
-    split,
-    two_readings,
-    walk,
-)
+from pacsym.notes.syntax.errors import Unreadable, two_readings
+from pacsym.notes.syntax.nodes import Node, Nodes, names_in, role_of, spell, walk
+from pacsym.notes.syntax.separators import at_commas, has, split
 from pacsym.notes.syntax.symbols import base_key, may_not_be_a_number
 from pacsym.terms.term import Term
 

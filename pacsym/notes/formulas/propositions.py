@@ -11,19 +11,9 @@ from pacsym.notes.formulas.scope import SymbolScope, term_of
 from pacsym.notes.phrases import display_words
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.sources.vocabulary import COMPARISONS, PLAIN_BRACKETS, QUANTIFIERS, RELATIONS
-from pacsym.notes.syntax.nodes import (
-    Node,
-    Nodes,
-    Unreadable,
-    at_commas,
-    has,
-    is_decimal_comma,
-    is_relation,
-    sides_of,
-    spell,
-    split,
-    walk,
-)
+from pacsym.notes.syntax.errors import Unreadable
+from pacsym.notes.syntax.nodes import Node, Nodes, spell, walk
+from pacsym.notes.syntax.separators import at_commas, has, is_decimal_comma, is_relation, sides_of, split
 from pacsym.notes.syntax.symbols import identify, keys_in
 from pacsym.terms.logic import all_of, eq, in_range, le, lt
 from pacsym.terms.term import FALSE, TRUE, Term

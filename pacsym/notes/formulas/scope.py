@@ -18,7 +18,8 @@ from pacsym.language.elaborator import Definition, Meaning
 from pacsym.notation.latex_names import name_to_latex, quantity_name
 from pacsym.notes.formulas.abbreviations import Abbreviation
 from pacsym.notes.formulas.elaboration import call
-from pacsym.notes.syntax.nodes import Node, Nodes, Unreadable, adjacent, is_unknown, spell, walk
+from pacsym.notes.syntax.errors import Unreadable, is_unknown
+from pacsym.notes.syntax.nodes import Node, Nodes, adjacent, spell, walk
 from pacsym.notes.syntax.symbols import (
     base_key,
     identify,

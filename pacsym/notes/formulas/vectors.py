@@ -9,7 +9,8 @@ from pacsym.language.elaborator import Definition
 from pacsym.notes.formulas.scope import SymbolScope
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.sources.vocabulary import PLAIN_BRACKETS, SIGNS, TIMES
-from pacsym.notes.syntax.nodes import Node, Nodes, has, role_of, spell, split, walk
+from pacsym.notes.syntax.nodes import Node, Nodes, role_of, spell, walk
+from pacsym.notes.syntax.separators import has, split
 from pacsym.notes.syntax.symbols import base_key, is_vector
 
 _TRANSPOSES = (*vocabulary.TRANSPOSES, r"\mathsf{T}", r"\mathrm{T}", r"\mathsf{t}")

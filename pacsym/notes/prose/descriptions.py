@@ -11,7 +11,8 @@ from pacsym.notes.context.letters import letters_in
 from pacsym.notes.context.shapes import Subject, laid_out, letters_of
 from pacsym.notes.phrases import PROPERTY, RESULT, UNKNOWN, meanings
 from pacsym.notes.prose.tagging import REFERENCE, Phrase
-from pacsym.notes.syntax.nodes import Nodes, sides_of, spell
+from pacsym.notes.syntax.nodes import Nodes, spell
+from pacsym.notes.syntax.separators import sides_of
 
 DESCRIBING = frozenset(
     {PROPERTY, RESULT, UNKNOWN, REFERENCE, "plain", "of", "loaded", "the", "a", "any", "they", "also", "now"}

@@ -27,7 +27,8 @@ from pacsym.notes.prose.moods import ASSERTING, CONDITIONS, UNASSERTED, Clauses
 from pacsym.notes.prose.tagging import DISPLAY, FORMULA, Phrase
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.sources.math_mode import Display
-from pacsym.notes.syntax.nodes import Nodes, has, is_relation, sides_of, split
+from pacsym.notes.syntax.nodes import Nodes
+from pacsym.notes.syntax.separators import has, is_relation, sides_of, split
 
 
 def _weakened(facts: Iterable[Fact], kind: Kind) -> list[Fact]:

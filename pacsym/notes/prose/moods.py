@@ -18,7 +18,7 @@ from pacsym.notes.prose.descriptions import DESCRIBING
 from pacsym.notes.prose.events import NEUTRAL, Event, LeadIn, Transition
 from pacsym.notes.prose.tagging import DISPLAY, FORMULA, REFERENCE, Phrase
 from pacsym.notes.sources import vocabulary
-from pacsym.notes.syntax.nodes import has, is_relation
+from pacsym.notes.syntax.separators import has, is_relation
 
 GRANTING = {
     **{"if": Lasts.SENTENCE, "for": Lasts.PARAGRAPH, "each": Lasts.PARAGRAPH},

@@ -13,7 +13,7 @@ from pacsym.notes.document.parts import quoted
 from pacsym.notes.phrases import PROPERTY, UNKNOWN, meanings
 from pacsym.notes.prose.events import Event
 from pacsym.notes.prose.tagging import DISPLAY, FORMULA, Phrase
-from pacsym.notes.syntax.nodes import has, is_relation
+from pacsym.notes.syntax.separators import has, is_relation
 
 _OPENING_A_HYPOTHESIS = ("where", "such", "for", "each", "if", PROPERTY)
 

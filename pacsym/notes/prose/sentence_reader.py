@@ -13,15 +13,7 @@ from pacsym.notes.context.letters import is_indexed, letters_in
 from pacsym.notes.context.shapes import letters_of, named_by
 from pacsym.notes.document.parts import Inline, quoted
 from pacsym.notes.phrases import PROPERTY, UNKNOWN
-from pacsym.notes.prose.descriptions import (
-    DESCRIBING,
-    describe,
-    is_understood,
-    opens_content,
-    picks_some,
-    restricts,
-    says_much,
-)
+from pacsym.notes.prose import descriptions
 from pacsym.notes.prose.events import NEUTRAL, Event, Transition
 from pacsym.notes.prose.lead_ins import lead_to
 from pacsym.notes.prose.mentions import Mentions
@@ -29,7 +21,7 @@ from pacsym.notes.prose.moods import CONDITIONS, CUES, UNASSERTED, Clauses
 from pacsym.notes.prose.provisos import end_of_aside, reviewed
 from pacsym.notes.prose.tagging import DISPLAY, FORMULA, Phrase
 from pacsym.notes.sources.math_mode import Display
-from pacsym.notes.syntax.nodes import is_relation
+from pacsym.notes.syntax.separators import is_relation
 
 _EMPTY = ("plain", "of", "also", "now")
 _LEADING_TO_A_LIST = (":", "plain", "suppose", "where", "such", "want", "if", "is")
@@ -69,7 +61,7 @@ class _SentenceReader:
     def read(self) -> None:
         clauses = self.clauses
         while kind := clauses.kind_at(0):
-            if kind in DESCRIBING:
+            if kind in descriptions.DESCRIBING:
                 self.run()
                 continue
             if end := end_of_aside(clauses.phrases, clauses.position):
@@ -119,7 +111,7 @@ class _SentenceReader:
         """Words up to the next cue, verb, formula or mark."""
         clauses = self.clauses
         before, run = clauses.kind_at(-1), []
-        while clauses.kind_at(0) in DESCRIBING:
+        while clauses.kind_at(0) in descriptions.DESCRIBING:
             run.append(self.take())
         following, last = clauses.kind_at(0), run[-1]
         for phrase in run:
@@ -127,11 +119,13 @@ class _SentenceReader:
                 clauses.hedge(phrase.name)
             elif phrase.name == "independent" and clauses.denied:
                 clauses.hedge("dependence")
-        if (clauses.grants and opens_content(run)) or self.selects(run):
+        if (clauses.grants and descriptions.opens_content(run)) or self.selects(run):
             clauses.hedged = True
         if before == "such" and any(phrase.kind == "loaded" for phrase in run):  # "satisfying Assumption 1"
             clauses.add([clauses.author().doubt(letters_of(clauses.subjects))])
-        if clauses.outer is not None and not is_understood(run):  # "for $n$ large enough", "for most rounds"
+        if clauses.outer is not None and not descriptions.is_understood(
+            run
+        ):  # "for $n$ large enough", "for most rounds"
             clauses.doubt_stated()
         if before == FORMULA and self.mentions.follows_relation and self.qualifies(run):
             clauses.doubt_stated()
@@ -153,7 +147,7 @@ class _SentenceReader:
             return
         else:
             self.about_no_letter(run, before)
-        clauses.is_clear &= is_understood(run)
+        clauses.is_clear &= descriptions.is_understood(run)
         if following == "is" and last.kind in (UNKNOWN, "loaded", PROPERTY) and before != FORMULA:
             clauses.subjects = []  # in "numbers whose sum is positive", the verb has another subject
 
@@ -169,7 +163,9 @@ class _SentenceReader:
             return False
         if letters_of(clauses.subjects) & letters_in(nodes):
             return False
-        return picks_some(run) and (not at or bool(clauses.subjects) or clauses.kind_at(at) == "of")
+        return descriptions.picks_some(run) and (
+            not at or bool(clauses.subjects) or clauses.kind_at(at) == "of"
+        )
 
     def qualifies(self, run: Sequence[Phrase]) -> bool:
         """Whether these words, just after a relation, may say where or how far it holds."""
@@ -211,10 +207,10 @@ class _SentenceReader:
             p.kind for p in clauses.phrases[: clauses.position] if p.kind in ("is", "has", "where", FORMULA)
         ]
         is_possession = verbs[-1:] in (["has"], ["where"])
-        facts = list(describe(clauses.author(), clauses.subjects, run, strictly, is_possession))
+        facts = list(descriptions.describe(clauses.author(), clauses.subjects, run, strictly, is_possession))
         has_object = clauses.kind_at(0) == FORMULA  # "is the mean of $X$ and $Y$"
         sorts = {fact.sort for fact in facts} & {"named", "real", "int", "count"}
-        if sorts == {"named"} or (not sorts and strictly and says_much(run)):
+        if sorts == {"named"} or (not sorts and strictly and descriptions.says_much(run)):
             facts += [clauses.author().typed(s, "described") for s in clauses.subjects if s.is_named]
         if run[-1].slots and (has_object or self.lists_values()):
             facts = [fact.unsure() for fact in facts]
@@ -252,7 +248,9 @@ class _SentenceReader:
         """Words such as "the samples are independent" may bear on any letter."""
         clauses, following = self.clauses, self.clauses.kind_at(0)
         is_predicate = before == "is" and following != DISPLAY and not clauses.denied
-        says = any(restricts(phrase) or (clauses.grants and phrase.kind == "loaded") for phrase in run)
+        says = any(
+            descriptions.restricts(phrase) or (clauses.grants and phrase.kind == "loaded") for phrase in run
+        )
         supposes = clauses.mood == "suppose" and not clauses.stated
         supposes &= following not in (DISPLAY, "is", "each", "for")
         if (says and is_predicate) or (supposes and any(phrase.kind not in _EMPTY for phrase in run)):

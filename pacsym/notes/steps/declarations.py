@@ -12,7 +12,8 @@ from pacsym.notes.context.surroundings import Surroundings
 from pacsym.notes.formulas.abbreviations import Abbreviation
 from pacsym.notes.formulas.scope import KnownSymbols, SymbolScope
 from pacsym.notes.formulas.vectors import may_be_vector
-from pacsym.notes.syntax.nodes import Node, Nodes, has, names_in, spell
+from pacsym.notes.syntax.nodes import Node, Nodes, names_in, spell
+from pacsym.notes.syntax.separators import has
 from pacsym.notes.syntax.symbols import is_entry, stem_of
 
 

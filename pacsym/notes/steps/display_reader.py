@@ -34,7 +34,8 @@ from pacsym.notes.steps.earlier import IndexEntry, RelationIndex, general_claim
 from pacsym.notes.steps.relations import ReadRelation
 from pacsym.notes.steps.roles import CLAIMED, STATEMENT, STEP, Roles, assign_roles, form_of, written
 from pacsym.notes.steps.settings import SettingBuilder, StepInSetting
-from pacsym.notes.syntax.nodes import Node, Nodes, is_relation, spell, unbracketed, walk
+from pacsym.notes.syntax.nodes import Node, Nodes, spell, unbracketed, walk
+from pacsym.notes.syntax.separators import is_relation
 from pacsym.notes.syntax.symbols import fuse_words
 from pacsym.terms.claim import LIBRARY_PREFIX, Hint, UseLemma
 from pacsym.terms.logic import chain_summary

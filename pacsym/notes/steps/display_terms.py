@@ -22,8 +22,9 @@ from pacsym.notes.sources.vocabulary import ANGULAR
 from pacsym.notes.steps.declarations import known_of, mark_declared
 from pacsym.notes.steps.hypotheses import HypothesisReader
 from pacsym.notes.steps.relations import ChainReader, ReadRelation, TermReading, attempt
+from pacsym.notes.syntax.errors import Unreadable
 from pacsym.notes.syntax.memberships import mark_conjugated
-from pacsym.notes.syntax.nodes import NATURAL, Unreadable, walk
+from pacsym.notes.syntax.nodes import NATURAL, walk
 from pacsym.notes.syntax.symbols import fuse_words, keys_in, mark_vectors
 from pacsym.terms.term import Term
 

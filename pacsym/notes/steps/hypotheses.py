@@ -16,7 +16,9 @@ from pacsym.notes.formulas.affine import read_affine
 from pacsym.notes.formulas.expressions import Parser
 from pacsym.notes.formulas.scope import SymbolScope
 from pacsym.notes.sources import vocabulary
-from pacsym.notes.syntax.nodes import Node, Nodes, Unreadable, has, names_in, sides_of, spell, split, walk
+from pacsym.notes.syntax.errors import Unreadable
+from pacsym.notes.syntax.nodes import Node, Nodes, names_in, spell, walk
+from pacsym.notes.syntax.separators import has, sides_of, split
 from pacsym.notes.syntax.symbols import stem_of
 from pacsym.terms.logic import all_of, conjuncts, eq, forall, implies, range_of
 from pacsym.terms.substitution import fresh

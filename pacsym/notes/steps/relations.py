@@ -20,17 +20,9 @@ from pacsym.notes.sources import vocabulary
 from pacsym.notes.steps import rounding
 from pacsym.notes.steps.cases import exclude_one_another
 from pacsym.notes.steps.roles import STATEMENT, STEP, written
-from pacsym.notes.syntax.nodes import (
-    Node,
-    Nodes,
-    Unreadable,
-    has,
-    is_unknown,
-    spell,
-    unbracketed,
-    unknown_command,
-    walk,
-)
+from pacsym.notes.syntax.errors import Unreadable, is_unknown, unknown_command
+from pacsym.notes.syntax.nodes import Node, Nodes, spell, unbracketed, walk
+from pacsym.notes.syntax.separators import has
 from pacsym.terms.logic import all_of, implies
 from pacsym.terms.term import Term, app, subterms
 
@@ -46,19 +38,19 @@ class TermReading:
     rounded: Term | None = None
 
 
-@dataclass(frozen=True)
+@dataclass
 class ReadRelation:
     """A step or a statement, before its setting is known."""
 
     step: Step
     link: Link
     nodes: Nodes
-    left: Nodes = ()
     conditions: Nodes = ()
     abbreviations: tuple[Any, ...] = ()
     rounded: Term | None = None
     beside: str = ""  # what is written beside it that may restrict its letters, and is not assumed
     reasons: tuple[Term, ...] = ()  # what a remark beside it says, which a counterexample must meet
+    left: Nodes = ()
     inherits: Term | None = None  # its left side, if the link before has written that already
     arbitrary: tuple[Term, ...] = ()  # unknown functions that it speaks of in general
 
@@ -116,9 +108,12 @@ class ChainReader:
             if self.is_claimed(link):
                 left = sides[position]
                 relation = _relation(link, left, read[position], read[position + 1])
-                self.add(relation, chain, link, link, written(left, [link]), left, number)
-                if position and not chain.conditions and not chain.links[position - 1].conditions:
-                    self.relations[-1] = replace(self.relations[-1], inherits=read[position].term)
+                self.add(relation, chain, link, link, written(left, [link]), number)
+                goes_on = position and not chain.conditions and not chain.links[position - 1].conditions
+                self.relations[-1].left, self.relations[-1].inherits = (
+                    left,
+                    read[position].term if goes_on else None,
+                )
 
     def add_implications(self, chain: Chain, number: int) -> None:
         """In `A \\implies B \\implies C` each arrow is a step, and `A` is only a premise."""
@@ -144,8 +139,9 @@ class ChainReader:
                 heads = [
                     {p.args[0] for p in subterms(side) if p.op == "call"} for side in (left.term, right.term)
                 ]
-                arbitrary = [head for head in heads[0] & heads[1] if not head.name.startswith("⟦")]
-                self.relations[-1] = replace(self.relations[-1], arbitrary=tuple(arbitrary))
+                self.relations[-1].arbitrary = tuple(
+                    h for h in heads[0] & heads[1] if not h.name.startswith("⟦")
+                )
 
     def statement(self, part: Chain, beside: Node) -> TermReading:
         for sign in (link.sign for link in part.links if link.sign.text in vocabulary.NOT_CHECKABLE):
@@ -155,14 +151,7 @@ class ChainReader:
         return attempt(self.scope, lambda: Parser(nodes, self.scope).formula(beside))
 
     def add(
-        self,
-        read: TermReading,
-        chain: Chain,
-        link: Link,
-        last: Link,
-        nodes: Nodes,
-        left: Nodes = (),
-        number: int = 0,
+        self, read: TermReading, chain: Chain, link: Link, last: Link, nodes: Nodes, number: int = 0
     ) -> None:
         """`link` bears the relation's sign, and `last` what is written after it."""
         why = chain.unread or _first_unread(chain, link, last) or read.why
@@ -200,7 +189,7 @@ class ChainReader:
         )
         reasons, used = tuple(self.reasons(last) if formula else ()), read.abbreviations
         self.relations.append(
-            ReadRelation(step, link, nodes, left, written_conditions, used, read.rounded, beside, reasons)
+            ReadRelation(step, link, nodes, written_conditions, used, read.rounded, beside, reasons)
         )
 
     def reasons(self, link: Link) -> Iterator[Term]:

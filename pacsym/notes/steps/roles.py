@@ -23,7 +23,8 @@ from pacsym.notes.formulas.abbreviations import DENSITIES
 from pacsym.notes.formulas.probability import is_operator
 from pacsym.notes.prose.events import NEUTRAL, LeadIn
 from pacsym.notes.sources import vocabulary
-from pacsym.notes.syntax.nodes import Node, Nodes, has, spell, unbracketed, walk
+from pacsym.notes.syntax.nodes import Node, Nodes, spell, unbracketed, walk
+from pacsym.notes.syntax.separators import has
 
 STEP, DEFINITION, HYPOTHESIS, STATEMENT = "step", "definition", "hypothesis", "statement"
 CLAIMED = "claimed: "  # marks the left side of a statement among what has been used

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.sources.vocabulary import standard
-from pacsym.notes.syntax.nodes import NATURAL, Node, Nodes, has
+from pacsym.notes.syntax.nodes import NATURAL, Node, Nodes
+from pacsym.notes.syntax.separators import has
 
 
 def with_names(nodes: Nodes) -> list[Node]:

@@ -5,7 +5,9 @@ from __future__ import annotations
 from dataclasses import replace
 
 from pacsym.notes.sources.vocabulary import ARROWS, BARS, BINARY, BRACKETS, PUNCTUATION, RELATIONS
-from pacsym.notes.syntax.nodes import Node, Nodes, Unreadable, ends_operand, has
+from pacsym.notes.syntax.errors import Unreadable
+from pacsym.notes.syntax.nodes import Node, Nodes, ends_operand
+from pacsym.notes.syntax.separators import has
 
 MAX_NESTING = 40
 _MAX_BAR_TRIALS = 2_000

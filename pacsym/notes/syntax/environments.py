@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from pacsym.errors import InputError
 from pacsym.notes.sources import spacing, vocabulary
 from pacsym.notes.sources.tokens import SPACE, Token, joined
-from pacsym.notes.syntax.nodes import Nodes, has, split
+from pacsym.notes.syntax.nodes import Nodes
+from pacsym.notes.syntax.separators import has, split
 
 if TYPE_CHECKING:
     from pacsym.notes.syntax.layout import NodeBuilder
@@ -64,15 +66,12 @@ def _is_braced_on_the_right(layout: NodeBuilder, begin: Token) -> bool:
 
 
 def _until_end(layout: NodeBuilder, begin: Token) -> list[Token] | None:
-    depth, end = 1, begin.text.replace("begin", "end", 1)
-    inside: list[Token] = []
-    while layout.stream.waiting:
-        part = layout.stream.waiting.pop()
-        depth += (part.text == begin.text) - (part.text == end)
-        if depth == 0:
-            return inside
-        inside.append(part)
-    return None
+    try:
+        inside = layout.stream.environment_body(begin)
+    except InputError:
+        return None
+    layout.stream.single()
+    return inside
 
 
 def _is_system(rows: Nodes) -> bool:

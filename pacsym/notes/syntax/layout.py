@@ -17,7 +17,9 @@ from pacsym.notes.sources.vocabulary import GAP, standard
 from pacsym.notes.syntax import environments
 from pacsym.notes.syntax.bare_names import with_names
 from pacsym.notes.syntax.brackets import MAX_NESTING, paired
-from pacsym.notes.syntax.nodes import NATURAL, Node, Nodes, Unreadable, ends_operand, has, spell, split, walk
+from pacsym.notes.syntax.errors import Unreadable
+from pacsym.notes.syntax.nodes import NATURAL, Node, Nodes, ends_operand, spell, walk
+from pacsym.notes.syntax.separators import has, split
 
 _FUSED = {"<=": r"\le", ">=": r"\ge", "<<": r"\ll", ">>": r"\gg", "==": "=", "=>": r"\implies"}
 _FUSED |= {sign: sign for sign in vocabulary.DEFINING}

@@ -6,7 +6,8 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from itertools import groupby, pairwise
 
-from pacsym.notes.syntax.nodes import Node, Nodes, names_in, spell, split, unbracketed, walk
+from pacsym.notes.syntax.nodes import Node, Nodes, names_in, spell, unbracketed, walk
+from pacsym.notes.syntax.separators import split
 
 _MATRICES = re.compile(r".*\^\{.*\\times.*|.*\b(GL|SL|SO|M)\}?(_.*)?\(.*|\\mathbb\{S\}.*")
 _VECTORS = re.compile(r"\\mathbb\{C\}.*|.*(\}|\]|\))\^\{(?![*+-]+\}|\\star).*")

@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import re
-import unicodedata
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from pacsym.errors import InputError
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.sources.tokens import Token
 
@@ -72,36 +70,9 @@ class Node:
 Nodes = Sequence[Node]
 
 
-class Unreadable(InputError):
-    """A formula, or a part of one, has no reading."""
-
-    def __init__(self, cause: str, node: Node, final: bool = False) -> None:
-        super().__init__(cause, node.token.place)
-        self.token = node.token
-        self.final = final  # the part may not be passed over as a named quantity
-
-
-def two_readings(node: Node, written: str, first: str, second: str) -> Unreadable:
-    return Unreadable(f"{written} is ambiguous: it has two readings; write {first} or {second}", node)
-
-
 def unbracketed(nodes: Nodes) -> Nodes:
     """A remark such as `(x > 0)` without its parentheses."""
     return nodes[0].inside if len(nodes) == 1 and nodes[0].opens("(") else nodes
-
-
-def is_unknown(node: Node) -> bool:
-    is_foreign = node.text[:1] == "\\" or (
-        len(node.text) == 1 and unicodedata.category(node.text) == "Sm" and not node.text.isascii()
-    )
-    return node.kind == "symbol" and is_foreign and node.text not in vocabulary.KNOWN
-
-
-def unknown_command(text: str) -> str:
-    """Why a formula with this command is not read."""
-    if text.endswith("@") and len(text) > 2:
-        return f"only TeX could tell what the macro {text.rstrip('@')} stands for"
-    return f"unknown command {text}; define it with \\newcommand"
 
 
 def walk(nodes: Nodes) -> Iterator[Node]:
@@ -133,42 +104,6 @@ def bracketed(nodes: Nodes, token: Token) -> Node:
     return Node("group", "(", token, (list(nodes),), ")")
 
 
-def split(nodes: Nodes, signs: Container[str]) -> tuple[list[list[Node]], list[Node]]:
-    """The pieces between these symbols, and the symbols."""
-    pieces: list[list[Node]] = [[]]
-    separators = []
-    for node in nodes:
-        if node.sign in signs:
-            pieces.append([])
-            separators.append(node)
-        else:
-            pieces[-1].append(node)
-    return pieces, separators
-
-
-def has(nodes: Nodes, signs: Container[str]) -> bool:
-    return any(node.sign in signs for node in nodes)
-
-
-def sides_of(nodes: Nodes) -> tuple[list[list[Node]], list[Node]]:
-    return split(nodes, vocabulary.RELATIONS)
-
-
-def at_commas(nodes: Nodes) -> list[list[Node]]:
-    return split(nodes, (",",))[0]
-
-
-def around_dots(nodes: Nodes) -> tuple[list[list[Node]], list[list[Node]]] | None:
-    """The items before the dots of a list, and the one after them if it has an end."""
-    pieces, dots = split(nodes, (r"\dots",))
-    firsts, lasts = ([item for item in at_commas(piece) if item] for piece in (pieces[0], pieces[-1]))
-    return (firsts, lasts) if len(dots) == 1 and firsts and len(lasts) <= 1 else None
-
-
-def is_relation(nodes: Nodes) -> bool:
-    return has(nodes, vocabulary.RELATIONS)
-
-
 def role_of(node: Node) -> str | None:
     """Which of Pr, E, Var, Cov and indicator the node spells."""
     if node.kind == "word" and node.detail == r"\mathbb" and node.text in ("V", "I"):
@@ -176,15 +111,6 @@ def role_of(node: Node) -> str | None:
     if node.kind == "word" and (node.detail in vocabulary.OPERATOR_FONTS or node.text in ("Var", "Cov")):
         return vocabulary.PROBABILITY_WORDS.get(node.text)
     return "Pr" if node.sign == r"\Pr" else None
-
-
-def is_decimal_comma(nodes: Nodes, position: int) -> bool:
-    """Whether the node is a comma with digits hard against it on both sides."""
-    if nodes[position].sign != "," or not 0 < position < len(nodes) - 1:
-        return False
-    before, comma, after = nodes[position - 1 : position + 2]
-    is_whole = before.kind == after.kind == "number" and (before.text + after.text).isdigit()
-    return is_whole and before.is_bare and comma.tight and after.tight
 
 
 _INFIX = vocabulary.RELATIONS | vocabulary.ARROWS | vocabulary.BINARY | {r"\mid", ":"}

@@ -9,7 +9,8 @@ from dataclasses import replace
 
 from pacsym.notation.latex_names import ACCENTS, name_to_latex, quantity_name, verbatim_name
 from pacsym.notes.sources import vocabulary
-from pacsym.notes.syntax.nodes import Node, Nodes, names_in, spell, split, with_next
+from pacsym.notes.syntax.nodes import Node, Nodes, names_in, spell, with_next
+from pacsym.notes.syntax.separators import split
 
 _NOT_NUMBERS = (r"\mathbb", r"\mathcal", r"\mathscr", r"\mathfrak")
 _PARAMETERS = vocabulary.words(

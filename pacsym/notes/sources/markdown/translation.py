@@ -14,13 +14,8 @@ from markdown_it.token import Token as MarkdownToken
 
 from pacsym.errors import InputError, Place
 from pacsym.notes.options import MARKDOWN_SUFFIXES
+from pacsym.notes.sources.markdown import front_matter
 from pacsym.notes.sources.markdown.blocks import FencedBlock, holds_no_prose, read_block
-from pacsym.notes.sources.markdown.front_matter import (
-    header_tokens,
-    mathjax_definitions,
-    project_file,
-    read_settings,
-)
 from pacsym.notes.sources.markdown.math import (
     display,
     inline_formula,
@@ -64,14 +59,14 @@ def markdown_tokens(source: Source, encoding: str = "utf-8-sig", is_included: bo
     if match := _FRONT_MATTER.match(source.text):
         candidate = Source(match[1], source.place(match.start(1)))
         looks_like_settings = re.match(r"[\w-]+:", match[1]) and not holds_display(match[1])
-        settings = read_settings(candidate)
+        settings = front_matter.read_settings(candidate)
         if settings is not None or looks_like_settings:
             front, start = candidate, match.end()
     writer = _Writer(source)
     if settings and holds_display(str(settings.get("abstract", ""))):
         writer.tokens.append(unread_at(Token("", front, 0), "cannot read the displays of the abstract"))
     writer.blocks(source.text[start:], source.text.count("\n", 0, start))
-    return header_tokens(front, encoding, with_project=not is_included) + writer.tokens
+    return front_matter.header_tokens(front, encoding, with_project=not is_included) + writer.tokens
 
 
 class _Passage:
@@ -274,7 +269,7 @@ class _Writer:
         name = name.strip().strip("\"'")
         if not (is_markdown(Path(name)) or name.lower().endswith(".tex")):
             return []
-        if name.startswith("/") and (project := project_file(Path(self._source.start.file))):
+        if name.startswith("/") and (project := front_matter.project_file(Path(self._source.start.file))):
             name = os.path.abspath(project.parent / name[1:])
         return made_at(origin, r"\input", "{", name, "}")
 
@@ -352,7 +347,7 @@ class _Writer:
                     passage.tex(first, last), here, passage.at(last), match["id"] or match["tag"] or ""
                 )
             case "hidden" if match["element"] == "script":
-                return mathjax_definitions(match[0], here.place)
+                return front_matter.mathjax_definitions(match[0], here.place)
             case "script":
                 formula = passage.tex(*match.span("tex"))
                 return (display if match["mode"] else inline_formula)(formula, here, passage.at(end - 1))
