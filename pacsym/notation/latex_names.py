@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
+from pacsym.notation.boxes import EMPTY, Box, command, row, script
+
 _LETTERS = """
     alpha α beta β gamma γ delta δ epsilon ϵ varepsilon ε zeta ζ eta η theta θ vartheta ϑ iota ι kappa κ
     lambda λ mu μ nu ν xi ξ pi π varpi ϖ rho ρ varrho ϱ sigma σ varsigma ς tau τ upsilon υ phi ϕ varphi φ
@@ -28,9 +30,13 @@ def quantity_source(name: str) -> str | None:
 
 
 def verbatim_name(name: str) -> str:
+    return verbatim_box(name).latex
+
+
+def verbatim_box(name: str) -> Box:
     """A spelling that no other name shares."""
-    stem = name.rstrip("'")
-    return r"\mathit{" + "".join(map(_escaped, re.sub(r"\W", "?", stem))) + "}" + name[len(stem) :]
+    stem = re.sub(r"\W", "?", name.rstrip("'"))
+    return row(Box("word", r"\mathit{" + "".join(map(_escaped, stem)) + "}", stem), *name[len(stem) :])
 
 
 def _escaped(character: str) -> str:
@@ -45,29 +51,29 @@ def unescaped_name(written: str) -> str:
     return _ESCAPE.sub(lambda match: match[1] or GREEK.get(match[2], match[0]), written)
 
 
-@lru_cache(maxsize=10_000)
 def name_to_latex(name: str) -> str:
+    return name_box(name).latex
+
+
+@lru_cache(maxsize=10_000)
+def name_box(name: str) -> Box:
     """`beta_1` is β₁, `R_hat_n` has a hat, `h_star` a star, and `eps` is ε. Other words are in italics."""
     if (source := quantity_source(name)) is not None:
-        return source
+        return Box("source", source)
     stem, bare = name, name.rstrip("'")
     if numbered := re.fullmatch(r"([^\W\d_]+)([0-9]+)", bare):
         stem = f"{numbered[1]}_{numbered[2]}{name[len(bare) :]}" if _letter(numbered[1]) else name
     parts = _NAME.fullmatch(stem)
     if parts and parts[3] in ACCENTS and not parts[2]:
-        base, accent, subscript = parts[1], parts[3], None
+        base, accent, subscript = parts[1], parts[3], ""
     elif parts:
-        base, accent, subscript = parts[1], parts[2], parts[3]
-    if not parts or not (text := _letter(base)):
-        return verbatim_name(name)
-    if accent:
-        text = rf"\{accent}{{{text}}}"
-    text += parts[5]
-    if subscript:
-        if not (subscript.isascii() or _letter(subscript)):
-            return verbatim_name(name)
-        text += f"_{{{_letter(subscript) or subscript}}}"
-    return text + "^{*}" if parts[4] else text
+        base, accent, subscript = parts[1], parts[2], parts[3] or ""
+    if not parts or not (letter := _letter(base)) or not (subscript.isascii() or _letter(subscript)):
+        return verbatim_box(name)
+    below = row(_letter(subscript)) if _letter(subscript) else row(*re.findall("[0-9]+|.", subscript))
+    return script(
+        row(command(accent, letter) if accent else letter, *parts[5]), below, row("*") if parts[4] else EMPTY
+    )
 
 
 def _letter(word: str) -> str:

@@ -28,6 +28,7 @@ from pacsym.exams.formats.web import Html
 from pacsym.exams.question import Choices, Essay, Integers, Ordering
 from pacsym.language.formulas import parse_claim
 from pacsym.language.lemmas import library_lemmas
+from pacsym.notation.latex import lay_out
 from pacsym.notation.typst import to_typst
 from tests.exams.conftest import AWKWARD, COURSE
 
@@ -317,14 +318,14 @@ def test_a_papers_code_says_nothing_of_its_answers(spec, slots):
 
 def test_french_has_decimal_commas_and_both_languages_write_ln():
     formula = parse_claim("log(x) <= 0.05*log2(x)").goal
-    assert markup.latex_of(formula, "fr") == r"\ln(x) \le 0{,}05 \log_{2}(x)"
+    assert markup.laid_out(formula, "fr").latex == r"\ln(x) \le 0{,}05 \log_{2}(x)"
     assert html.unescape(Html("en").math(formula)) == r"\(\ln(x) \le 0.05 \log_{2}(x)\)"
 
 
 def test_typst_sets_every_formula_of_the_library():
     formulas = [part for lemma in library_lemmas().values() for part in (*lemma.assumptions, lemma.goal)]
     formulas.append(parse_claim("R_hat_n*h_star^2 + eps''/année < abs(floor(x_1)) + ceil(1/2)").goal)
-    source = "\n\n".join(f"$ {to_typst(formula)} $" for formula in dict.fromkeys(formulas))
+    source = "\n\n".join(f"$ {to_typst(lay_out(formula))} $" for formula in dict.fromkeys(formulas))
 
     def compiled():
         content, warnings = typst.compile_with_warnings(source.encode(), ignore_system_fonts=True)
@@ -332,7 +333,7 @@ def test_typst_sets_every_formula_of_the_library():
 
     content, warnings = in_a_worker(compiled)
     assert content.startswith(b"%PDF") and not warnings
-    assert to_typst(parse_claim("eps/2 <= x^(m - 1)").goal) == "frac(ε, 2) ≤ x^(m - 1)"
+    assert to_typst(lay_out(parse_claim("eps/2 <= x^(m - 1)").goal)) == "frac(ε, 2) ≤ x^(m - 1)"
 
 
 # ---- Data
@@ -355,3 +356,8 @@ def test_a_spreadsheet_runs_no_cell_of_the_index(exam_in):
     exam = exam_in()
     _, first, second, _ = csv.reader(io.StringIO(index_csv(exam, ".pdf").decode("utf-8-sig")))
     assert first[:3] == ["../a/b", AWKWARD, exam.papers[0].code] and second[:2] == ["'=1+1", "'=cmd()"]
+
+
+def test_typst_sets_a_named_function_and_a_word_with_greek_in_it():
+    box = lay_out(parse_claim("sin(αβ) <= 0.5").goal, decimal_mark=",")
+    assert to_typst(box) == r'op("sin") \( op(italic("αβ")) \) ≤ 0 class("normal", \,) 5'

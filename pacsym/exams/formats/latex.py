@@ -10,7 +10,7 @@ from pylatexenc.latexencode import unicode_to_latex
 from pacsym.exams.assembly.bank import ExamSlot
 from pacsym.exams.assembly.papers import Exam, Paper
 from pacsym.exams.formats import markup
-from pacsym.exams.formats.markup import Markup, latex_of
+from pacsym.exams.formats.markup import Markup, laid_out
 from pacsym.exams.question import Choices, Essay, Integers, Ordering, Question, Response
 from pacsym.exams.text import COLON
 from pacsym.notation.latex import RELATION_SIGNS
@@ -79,7 +79,9 @@ class _Latex(Markup):
 
     def math(self, term: Term, large: bool = False) -> str:
         math = re.sub(
-            r"[^\0-\x7f]+", lambda found: rf"\textit{{{self.words(found[0])}}}", latex_of(term, self.language)
+            r"[^\0-\x7f]+",
+            lambda found: rf"\textit{{{self.words(found[0])}}}",
+            laid_out(term, self.language).latex,
         )
         return rf"$\displaystyle {math}$" if large else f"${math}$"
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
@@ -12,7 +11,8 @@ from pacsym.exams.assembly.bank import ExamSlot
 from pacsym.exams.assembly.papers import Exam, Paper
 from pacsym.exams.question import LETTERS, Choices, Integers, Ordering, Response
 from pacsym.exams.text import COLON, Block, Chain, Display, Grid, Phrase, Text, joined, pieces
-from pacsym.notation.latex import to_latex
+from pacsym.notation.boxes import Box
+from pacsym.notation.latex import lay_out
 from pacsym.notation.text import to_text
 from pacsym.terms.term import Term, num
 
@@ -119,15 +119,10 @@ class Plain(Markup):
         return "\n".join("    " + "  ".join(map(str.rjust, row, widths)) for row in rows)
 
 
-def restyled(language: str, latex: str) -> str:
-    """A paper says ln, which nobody can misread, and a French one has decimal commas."""
-    latex = re.sub(r"\\log(?![_a-z])", r"\\ln", latex)
-    return re.sub(r"(?<=\d)\.(?=\d)", "{,}", latex) if language == "fr" else latex
-
-
 @lru_cache(maxsize=10_000)
-def latex_of(term: Term, language: str) -> str:
-    return restyled(language, to_latex(term))
+def laid_out(term: Term, language: str) -> Box:
+    """A paper says ln, which nobody can misread, and a French one has decimal commas."""
+    return lay_out(term, log="ln", decimal_mark="," if language == "fr" else ".")
 
 
 def decimal(value: Fraction) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache, lru_cache, partial
+from functools import cache, lru_cache
 from typing import Any
 
 from pacsym.exams.assembly.bank import ExamSlot
@@ -42,7 +42,7 @@ _SHORT_SOLUTION = 2_500  # characters of source, which come to well under a page
 
 @lru_cache(maxsize=10_000)
 def _math(term: Term, language: str) -> str:
-    return to_typst(term, partial(markup.restyled, language))
+    return to_typst(markup.laid_out(term, language))
 
 
 def _centred(content: str, may_be_wide: bool) -> str:

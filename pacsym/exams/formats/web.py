@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from pacsym.exams.formats.markup import Markup, latex_of
+from pacsym.exams.formats.markup import Markup, laid_out
 from pacsym.notation.latex import RELATION_SIGNS
 from pacsym.terms.term import Term
 
@@ -21,7 +21,7 @@ class Html(Markup):
         return re.sub(r"[\\$]", r"<span>\g<0></span>", html.escape(text, quote=False))
 
     def _latex(self, term: Term) -> str:
-        return html.escape(latex_of(term, self.language), quote=False)
+        return html.escape(laid_out(term, self.language).latex, quote=False)
 
     def math(self, term: Term, large: bool = False) -> str:
         return rf"\(\displaystyle {self._latex(term)}\)" if large else rf"\({self._latex(term)}\)"
