@@ -9,7 +9,7 @@ from fractions import Fraction
 
 from pacsym.notation.boxes import Box, command, fenced, function, joined, row, script
 from pacsym.notation.latex_names import name_box, name_to_latex, quantity_source, verbatim_box
-from pacsym.notation.spellings import SPELLINGS
+from pacsym.notation.spellings import ANGULAR_OPERATORS, SPELLINGS
 from pacsym.terms.logic import range_of
 from pacsym.terms.term import BINDERS, INFINITY, RELATIONS, Term, fraction_text, subterms
 from pacsym.terms.types import INT
@@ -153,6 +153,8 @@ class _Layout:
             touching = first[-1].isdigit()
         else:
             touching = not second[0].isdigit() and not (first[-1].isdigit() and second.startswith(r"\frac"))
+        # Some write the sine of a product as sin(n + 1) x.
+        touching &= (left.args[-1] if left.op in ("*", "neg") else left).op not in ANGULAR_OPERATORS
         return joined(" " if touching else r" \cdot ", boxes), _SIGNED if first[0] == "-" else _PRODUCT
 
     def binder(self, term: Term) -> _Piece | None:

@@ -5,17 +5,20 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import cache
+from dataclasses import replace
+from functools import cache, partial
+from itertools import chain, pairwise
 
 from markupsafe import Markup
 
 from pacsym.errors import NOWHERE, InputError
-from pacsym.notation.latex import to_latex
+from pacsym.notation.boxes import Box, row
+from pacsym.notation.latex import lay_out
 from pacsym.notation.latex_names import GREEK
 from pacsym.notation.text import to_text
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.sources.stream import with_environments
-from pacsym.notes.sources.tokens import Source, tokenize
+from pacsym.notes.sources.tokens import Source, Token, tokenize
 from pacsym.notes.syntax.layout import flat_nodes, read_nodes
 from pacsym.notes.syntax.nodes import Node, Nodes, ends_operand, walk
 from pacsym.notes.syntax.separators import split
@@ -48,14 +51,14 @@ _FENCES = {
 _WORDS = vocabulary.NAMED | {r"\limsup", r"\liminf"}
 _LIMITS_BELOW = vocabulary.BIG_OPERATORS | vocabulary.BIG_CONNECTIVES
 _BREAKS = vocabulary.RELATIONS | vocabulary.ARROWS | vocabulary.CONNECTIVES | {"+", "-"}
+_NO_TOKEN = Token("", Source("", NOWHERE), 0)
 _THIN = Markup('<mspace width="0.17em"></mspace>')
 
 
 def to_mathml(term: Term, among: Iterable[Term] = (), after: str = "") -> Markup:
     """`after` is the LaTeX of a relation sign to put first."""
-    with suppress(RecursionError):
-        if typeset := _typeset(f"{after} {to_latex(term, among)}", inline=False):
-            return typeset
+    with suppress(RecursionError, InputError):
+        return _typeset(_nodes(row(after, lay_out(term, among))), inline=False)
     return Markup("<code>{}</code>").format(f"{after} {to_text(term)}".strip())
 
 
@@ -63,26 +66,60 @@ def latex_to_mathml(latex: str, inline: bool = False) -> Markup:
     """The formula as it is written, whether or not it has a meaning. No macro is expanded."""
     latex = printable(latex)
     with suppress(RecursionError, InputError):
-        if typeset := _typeset(latex, inline):
-            return typeset
+        return _typeset(_as_written(latex), inline)
     return Markup("<code>{}</code>").format(latex)
 
 
-def _typeset(latex: str, inline: bool) -> Markup | None:
-    """One `math` element for each piece between two signs, so that a long formula can wrap."""
+def _as_written(latex: str) -> list[Node]:
     tokens = with_environments(tokenize(Source(latex, NOWHERE)))
-    for lay_out in (read_nodes, flat_nodes):  # the second takes brackets that are not in pairs
-        nodes = lay_out(tokens, 1)
+    for read in (read_nodes, flat_nodes):  # the second takes brackets that are not in pairs
+        nodes = read(tokens, 1)
         if all(node.kind != "error" for node in walk(nodes)):
-            math = Markup("<math>{}</math>" if inline else '<math displaystyle="true">{}</math>')
-            return Markup("<wbr>").join(map(math.format, _rows(nodes)))
-    return None
+            return nodes
+    raise InputError("this formula cannot be laid out")
 
 
-def _rows(nodes: Nodes) -> list[Markup]:
+def _nodes(box: Box) -> list[Node]:
+    """A term is typeset as the notes are. Only the author's own LaTeX in it has to be read."""
+    parts, latex = tuple(map(_nodes, box.parts)), box.latex.strip()
+    node = partial(Node, token=_NO_TOKEN)
+    match box.kind:
+        case "source":
+            return _as_written(latex)
+        case "row":
+            nodes: list[Node] = []
+            for inner in chain(*parts):
+                if inner.sign == "'" and nodes:
+                    nodes[-1].primes += 1
+                else:
+                    nodes.append(inner)
+            return nodes
+        case "script":
+            is_plain = len(parts[0]) == 1 and not (parts[0][0].sub or parts[0][0].sup)
+            base = parts[0][0] if is_plain else node("brace", "", parts=parts[:1])
+            return [replace(base, sub=parts[1] or None, sup=parts[2] or None)]
+        case "fence":
+            return [node("group", box.parts[0].latex, parts=parts[1:2], detail=box.parts[2].latex)]
+        case "command" if f"\\{box.text}" in vocabulary.FONTS:
+            return [node("word", box.parts[0].latex, detail=f"\\{box.text}")]
+        case "command":
+            return [node("command", f"\\{box.text}", parts=parts)]
+        case "function" if f"\\{box.text}" in _WORDS:
+            return [node("symbol", f"\\{box.text}")]
+        case "function" | "word":
+            return [node("word", box.text, detail=r"\mathit" if box.kind == "word" else r"\mathrm")]
+    kind = (
+        "number" if latex[:1].isdigit() else "letter" if latex.isalpha() or latex[1:] in GREEK else "symbol"
+    )
+    return [node(kind, latex)] if latex not in ("", r"\,") else []
+
+
+def _typeset(nodes: Nodes, inline: bool) -> Markup:
+    """One `math` element for each piece between two signs, so that a long formula can wrap."""
     starts = [i for i in range(1, len(nodes)) if nodes[i].sign in _BREAKS and ends_operand(nodes[i - 1])]
-    pieces = [nodes[a:b] for a, b in zip([0, *starts], [*starts, len(nodes)], strict=True)]
-    return [_row(piece, goes_on=position > 0) for position, piece in enumerate(pieces)]
+    rows = [_row(nodes[start:end], goes_on=start > 0) for start, end in pairwise([0, *starts, len(nodes)])]
+    math = Markup("<math>{}</math>" if inline else '<math displaystyle="true">{}</math>')
+    return Markup("<wbr>").join(map(math.format, rows))
 
 
 def _tag(name: str, *children: str, attributes: str = "") -> Markup:
@@ -169,12 +206,8 @@ def _command(name: str, parts: list[Markup]) -> Markup:
     if name == r"\sqrt":
         return _tag("msqrt" if len(parts) == 1 else "mroot", *parts)
     if name in _ACCENTS:
-        return _tag(
-            "mover",
-            *parts,
-            _tag("mo", _ACCENTS[name], attributes=' stretchy="false"'),
-            attributes=' accent="true"',
-        )
+        accent = _tag("mo", _ACCENTS[name], attributes=' stretchy="false"')
+        return _tag("mover", *parts, accent, attributes=' accent="true"')
     return _tag("mrow", *parts)
 
 

@@ -2,6 +2,8 @@
 
 import pytest
 
+from pacsym.language.formulas import parse_formula
+from pacsym.notation.latex import to_latex
 from pacsym.terms.term import subterms
 from tests.latex.notes import read, readings, steps
 from tests.notes.outcomes import mismatches
@@ -73,3 +75,8 @@ We get \[ \cos^2 x \le \cos x. \] ==> unproved
 Le passage en polaire transforme les équations du bord en \[ \cos\theta = \sin\theta. \] ==> unproved
 """
     assert not mismatches(tmp_path, table)
+
+
+def test_a_printed_product_reads_back_with_its_real_functions(tmp_path):
+    formula = parse_formula("2*sin(x + 1)*y <= -cos(2*x)*y", {}, undeclared_are_real=True)
+    assert steps(read(tmp_path, rf"\[ {to_latex(formula)} \]"))[0].formula is formula

@@ -13,6 +13,7 @@ from pacsym.notes.context.letters import FAMILY, is_indexed, key_of, letter_of, 
 from pacsym.notes.context.shapes import Quantifier, keys_of, laid_out, placed_by
 from pacsym.notes.context.surroundings import Surroundings
 from pacsym.notes.formulas.affine import read_affine
+from pacsym.notes.formulas.elaboration import apply
 from pacsym.notes.formulas.expressions import Parser
 from pacsym.notes.formulas.scope import SymbolScope
 from pacsym.notes.sources import vocabulary
@@ -158,7 +159,7 @@ class HypothesisReader:
     def member(self, nodes: Nodes) -> Term:
         parser = Parser(nodes, self.scope)
         if any(fact.sort == "event" and letter_of(nodes[0]) in fact.subjects for fact in self.around.types):
-            return app("indicator", parser.event(nodes, nodes[0]))
+            return apply("indicator", nodes[0], parser.event(nodes, nodes[0]))
         return parser.sum()
 
     def independent_family(self, index: Term, guard: Term, nodes: Nodes) -> Term:
@@ -169,14 +170,14 @@ class HypothesisReader:
             limits = _finite_limits(index, self.guard(unlisted.with_range((nodes[0].sub[0], nodes))))
         if limits is None:
             raise Unreadable("cannot tell how many they are", nodes[0])
-        return app("independent", index, self.member(nodes), *limits)
+        return apply("independent", nodes[0], index, self.member(nodes), *limits)
 
     def independent_letters(self, nodes: Nodes) -> Term:
         """`X` and `Y` are the first and second members of a family."""
         members = [self.member([node]) for node in nodes]
         index = fresh(var("k", INT), *members)
         parts = [app("indicator", eq(index, n)) * member for n, member in enumerate(members, 1)]
-        return app("independent", index, reduce(Term.__add__, parts), 1, len(nodes))
+        return apply("independent", nodes[0], index, reduce(Term.__add__, parts), 1, len(nodes))
 
 
 def _finite_limits(index: Term, guard: Term) -> tuple[Term, Term] | None:

@@ -25,6 +25,7 @@ from pacsym.notes.syntax.nodes import Node, Nodes, spell, unbracketed, walk
 from pacsym.notes.syntax.separators import has
 from pacsym.terms.logic import all_of, implies
 from pacsym.terms.term import Term, app, subterms
+from pacsym.terms.types import IllTyped
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,9 @@ def attempt(scope: SymbolScope, reading: Callable[[], Term]) -> TermReading:
             raise RecursionError
     except RecursionError:
         return TermReading(None, "the formula is too long or too deeply nested")
+    except IllTyped as error:
+        scope.take_back(mark)
+        return TermReading(None, str(error))
     except Unreadable as error:
         scope.take_back(mark)
         return TermReading(None, f"{error.cause} (line {error.place.line}, column {error.place.column})")
