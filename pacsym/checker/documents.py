@@ -48,7 +48,7 @@ def check_with_used(
     notes = [document for document in documents if document.displays is not None]
     own = [document for document in documents if document.displays is None]
     used = [other for document in notes for other in document.uses]
-    everything = _check(plan([*own, *used]), settings, progress)[1] if own or used else []
+    everything = _check(plan([*own, *used]), settings, progress) if own or used else []
     offered = [_places_in(document.uses) for document in notes]
     lemmas = [{r.name: r for r in everything if r.block.place in places} for places in offered]
     of_notes = check_notes(notes, lemmas, settings, progress) if notes else []
@@ -77,7 +77,7 @@ def trace(
         results = check_with_used(notes, settings, progress)[1]
     else:
         own = [document for document in documents if document.displays is None]
-        results = _check(plan(own, only=[block]), settings, progress)[1]
+        results = _check(plan(own, only=[block]), settings, progress)
     result = next(result for result in results if result.block is block)
     direct, unproved_displays = _through_displays(result, results) if notes else (result.supports, [])
     behind = {support_of(other.block): other for other in results}
@@ -88,7 +88,7 @@ def trace(
         unproved = [library[support] for support in supports if support in library and support not in behind]
         if not unproved:
             break
-        for other in _check(plan(library_documents(), only=unproved), settings, progress)[1]:
+        for other in _check(plan(library_documents(), only=unproved), settings, progress):
             behind[support_of(other.block)] = other
     checked = [behind[support] for support in supports if support in behind]
     return result, supports, [*unproved_displays, *(other for other in checked if other.status != "passed")]
@@ -112,9 +112,7 @@ def _through_displays(result: Result, results: Sequence[Result]) -> tuple[tuple[
     return tuple(dict.fromkeys(supports)), list(unproved.values())
 
 
-def _check(
-    entries: list[Entry], settings: Settings, progress: Progress | None
-) -> tuple[list[Result], list[Result]]:
+def _check(entries: list[Entry], settings: Settings, progress: Progress | None) -> list[Result]:
     for run in (run for entry in entries for run in entry.block.runs):
         check_named(run.check, run.place)
     library_lemmas()  # read once, before there are workers
@@ -124,8 +122,7 @@ def _check(
         results.append(_result(entry, lines, entries, results, library))
         if entry.in_library:
             library[entry.key] = results[-1]
-    results = [_with_repairs(result, entry, results) for entry, result in zip(entries, results, strict=True)]
-    return [result for entry, result in zip(entries, results, strict=True) if entry.listed], results
+    return [_with_repairs(result, entry, results) for entry, result in zip(entries, results, strict=True)]
 
 
 def _result(

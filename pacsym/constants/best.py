@@ -17,15 +17,15 @@ from pacsym.constants.posing.query import Query, Values, assuming, at
 from pacsym.constants.proving import failures
 from pacsym.constants.proving.certificates import unless_vacuous
 from pacsym.constants.solutions import BestConstant, Counterexample, Evidence
-from pacsym.constants.wording import family_text
+from pacsym.constants.wording import family_text, value_text
 from pacsym.errors import InputError
 from pacsym.kernel import Theorem
 from pacsym.language.shadowing import apart_from, shadowing
-from pacsym.notation.text import to_text
 from pacsym.refuter.refute import refute
 from pacsym.terms.claim import Claim
+from pacsym.terms.logic import all_of
 from pacsym.terms.substitution import fresh, substitute
-from pacsym.terms.term import Term, fraction_text, num, var
+from pacsym.terms.term import Term, num, var
 from pacsym.terms.types import REAL
 
 DEFAULT_DIGITS = 6
@@ -54,7 +54,7 @@ class _BracketSearch:
         self.query, self.name, self.digits, self.prove = query, query.unknown.name, digits, prove
         self.reduced, self.solved = without_equations(query)
         self.faults: list[RefutedConstant] = []
-        self.climber = PatternSearch(self.reduced, Fraction(1))
+        self.search = PatternSearch(self.reduced, Fraction(1))
 
     def answer(self) -> BestConstant:
         allowed = self._allowed_probes()
@@ -81,9 +81,8 @@ class _BracketSearch:
                 return self._none(f"no {self.name} was found for which the claim fails")
             if outcome.verdict == "vacuous":
                 return self._none("nothing satisfies the assumptions", outcome.theorem)
-            return self._none(
-                f"the claim holds for every {self.name} that the assumptions allow", outcome.theorem
-            )
+            reason = f"the claim holds for every {self.name} that the assumptions allow"
+            return self._none(reason, outcome.theorem)
         # The far probe is the safer start: the near one may have a counterexample that was missed.
         far = good if other else min(allowed) if fault.constant > good else max(allowed)
         found = self._bracket(fault, far)
@@ -94,19 +93,17 @@ class _BracketSearch:
 
     def _allowed_probes(self) -> list[Fraction]:
         """Some lie among the numbers of the assumptions on the constant, which may leave it little room."""
-        own, constant = [a for a in self.query.range if a.free], self.query.unknown
-        numbers = sorted(rational_parts(own))
+        own = Query(Claim((), all_of(a for a in self.query.range if a.free)), self.query.unknown)
+        numbers = sorted(rational_parts([own.claim.goal]))
         probes = [*_PROBES, *numbers, *((a + b) / 2 for a, b in pairwise(numbers))]
         probes += [near for a, b in pairwise(numbers) for near in (a + (b - a) / 10**6, b - (b - a) / 10**6)]
-        return [
-            c for c in dict.fromkeys(probes) if all(is_true(substitute(a, {constant: num(c)})) for a in own)
-        ]
+        return [value for value in dict.fromkeys(probes) if is_true(own.at(value).goal)]
 
     def _fault_at(self, value: Fraction, thorough: bool) -> RefutedConstant | None:
         if known := next((fault for fault in self.faults if fault.constant == value), None):
             return known
         points = (fault.point for fault in reversed(self.faults) if fault.point is not None)
-        point = next((point for point in points if self.climber.fails(point, value)), None)
+        point = next((point for point in points if self.search.fails(point, value)), None)
         if point is None:
             if not (found := look_for_fault(self.reduced.at(value), thorough)):
                 return None
@@ -123,12 +120,12 @@ class _BracketSearch:
         """The best fault, and the round number past it at which no fault is found."""
         direction, far = 1 if good > fault.constant else -1, good
         for turn in range(400):
-            for _ in range(2):  # the first climb shows how small the constant is
+            for climbed in (False, True):  # the first climb shows how small the constant is
                 unit = self._step(fault.constant) / 10**EXTRA_DIGITS
-                if unit == self.climber.unit and _:
+                if unit == self.search.unit and climbed:
                     break
-                self.climber.unit = unit
-                fault = self.climber.climb(fault, good)
+                self.search.unit = unit
+                fault = self.search.climb(fault, good)
             self.faults.append(fault)
             step = self._step(fault.constant) * direction
             following = (math.floor(fault.constant / step) + 1) * step
@@ -161,15 +158,14 @@ class _BracketSearch:
             if fault.point is not None and not found.exact:
                 family = failures.fails_throughout(self.query, self._completed(_terms(fault.point)), past)
             return replace(tight, is_tight=True, evidence=(*tight.evidence, family))
-        if refutation and is_settled(self.reduced, good, self.climber.simplest(bad, fault)):
+        if refutation and is_settled(self.reduced, good, self.search.simplest(bad, fault)):
             return self._without_tight_proof(found, good, step)
         # Both numbers only tell how far the search could go, so neither is given.
         whole = self._holding_at(Fraction(math.floor(good) if largest else math.ceil(good)), found)
         better = "larger" if largest else "smaller"
         reason = f"the search reached its limits before the counterexamples to {better} {self.name} gave out"
-        return replace(
-            whole or found, bad=None, reason=reason + ("" if whole else ", so there may be no such constant")
-        )
+        reason += "" if whole else ", so there may be no such constant"
+        return replace(whole or found, bad=None, reason=reason)
 
     def _without_tight_proof(self, found: BestConstant, good: Fraction, step: Fraction) -> BestConstant:
         """A wider bracket if a rounder constant is proved, or else the refuted end alone."""
@@ -200,9 +196,8 @@ class _BracketSearch:
             if shadowing(claim.variables, [value]):
                 continue
             past = substitute(failure, {constant: value + gap if largest else value - gap})
-            points = map(
-                self._completed, islice(converging_families(past, gap, fault.point, limits), _MOST_FAMILIES)
-            )
+            families = converging_families(past, gap, fault.point, limits)
+            points = map(self._completed, islice(families, _MOST_FAMILIES))
             proofs = (failures.fails_past(self.query, value, largest, point, gap) for point in points)
             if not (family := next(filter(None, proofs), None)):
                 continue
@@ -220,13 +215,11 @@ class _BracketSearch:
 
     def _refutation(self, value: Fraction, fault: RefutedConstant) -> Counterexample | None:
         """Against the claim as written, at a simple point near the fault's."""
-        placed, point, witness = self.query.at(value), self.climber.simplest(value, fault), None
+        placed, point, witness = self.query.at(value), self.search.simplest(value, fault), None
         if point is not None:
-            whole = self._completed({**_terms(point), self.query.unknown: num(value)})
-            values = {x: as_number(term) for x, term in whole.items() if x is not self.query.unknown}
-            texts = {
-                x.name: fraction_text(v.value) if v.op == "num" else to_text(v) for x, v in values.items()
-            }
+            chosen = {self.query.unknown: num(value)}
+            values = {x: as_number(substitute(v, chosen)) for x, v in self._completed(_terms(point)).items()}
+            texts = {x.name: value_text(term) for x, term in values.items()}
             if witness := decide(at(placed, values)).witness:
                 is_long = sum(map(len, texts.values())) > _LONG_WITNESS
                 other = refute(placed, thorough=True).refutation if is_long else None

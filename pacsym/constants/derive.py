@@ -39,11 +39,8 @@ def derive(claim: Claim, variable: Term, *, prove: bool = True) -> DerivedBound:
 
 def _derive(query: Query, prove: bool) -> DerivedBound:
     claim, variable = query
-    if (
-        claim.assumptions
-        and prove
-        and (clash := decide(Claim(claim.assumptions, lt(0, 1)))).verdict == "vacuous"
-    ):
+    clash = decide(Claim(claim.assumptions, lt(0, 1))) if claim.assumptions and prove else None
+    if clash and clash.verdict == "vacuous":
         return DerivedBound(query, disproof=(clash.theorem,), reason="the assumptions contradict one another")
     solver = InequalitySolver(variable, claim.variables)
     proposals = list(islice(_proposals(claim, variable, solver), _MOST_PROPOSALS))
@@ -98,21 +95,14 @@ def _proposals(claim: Claim, variable: Term, solver: InequalitySolver) -> Iterat
 
 def _domain_thresholds(claim: Claim, variable: Term, solver: InequalitySolver) -> tuple[Term, ...]:
     """Where the logarithms, roots and quotients begin to have a value."""
-    found = []
+    found: list[Proposal] = []
     for condition in conjuncts(definedness(core(claim.goal))):
         if variable in condition.free and condition.op in ("<", "<=") and condition.args[0] is ZERO:
             for part in subterms(condition.args[1]):
                 if part.op == "log" and variable in part.free and condition.op == "<=":
-                    found += [
-                        proposal.thresholds[0]
-                        for proposal in islice(solver.proposals(app("<=", 1, *part.args)), 1)
-                    ]
-            found += [
-                proposal.thresholds[0]
-                for proposal in islice(solver.proposals(condition), 2)
-                if not proposal.steps
-            ]
-    return tuple(dict.fromkeys([*(threshold for threshold in found if threshold is not ZERO), ONE]))
+                    found += islice(solver.proposals(app("<=", 1, *part.args)), 1)
+            found += [exact for exact in islice(solver.proposals(condition), 2) if not exact.steps]
+    return tuple(dict.fromkeys([*(one.thresholds[0] for one in found if one.thresholds[0] is not ZERO), ONE]))
 
 
 def _usual_hypotheses(claim: Claim, variable: Term) -> tuple[Term, ...]:
@@ -132,19 +122,16 @@ def _trimmed(
     query: Query, proposal: Proposal, domain: Sequence[Term], extra: tuple[Term, ...]
 ) -> DerivedBound | None:
     """The bound with as few more thresholds and hypotheses as leave it no counterexample."""
-    widened = [
-        proposal,
-        *(proposal + Proposal((threshold,)) for threshold in domain),
-        proposal + Proposal(tuple(domain)),
-    ]
-    bounds = (p.thresholds[0] if len(p.thresholds) == 1 else app("max", *p.thresholds) for p in widened)
-    written = dict.fromkeys(apart_from(query.claim.variables, bound) for bound in bounds)
-    found = next(
-        filter(_is_plausible, (DerivedBound(query, bound, extra, proposal.steps) for bound in written)), None
-    )
+    for more in dict.fromkeys([(), *((threshold,) for threshold in domain), tuple(domain)]):
+        first, *others = (proposal + Proposal(more)).thresholds
+        bound = apart_from(query.claim.variables, app("max", first, *others) if others else first)
+        if _is_plausible(found := DerivedBound(query, bound, extra, proposal.steps)):
+            break
+    else:
+        return None
     for hypothesis in extra[::-1]:
-        fewer = found and replace(found, suggestion=tuple(h for h in found.suggestion if h is not hypothesis))
-        found = fewer if fewer and _is_plausible(fewer) else found
+        fewer = replace(found, suggestion=tuple(h for h in found.suggestion if h is not hypothesis))
+        found = fewer if _is_plausible(fewer) else found
     return found
 
 

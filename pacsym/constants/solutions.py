@@ -23,7 +23,7 @@ class Counterexample(NamedTuple):
 
 
 class CounterexampleFamily(NamedTuple):
-    """A point in terms of the unknown, with the theorems of `Query.false_at` or of `Query.not_true_at`."""
+    """A point in terms of the unknown, with the theorems of one of `Query.ways_to_fail`."""
 
     point: Values
     theorems: tuple[Theorem, ...]
@@ -54,23 +54,18 @@ class Solution:
         return _holds_theorem(self.evidence, claim)
 
     def witness_against(self, claim: Claim) -> Witness | None:
-        return next(
-            (e.witness for e in self.evidence if isinstance(e, Counterexample) and e.claim == claim), None
-        )
+        found = (e for e in self.evidence if isinstance(e, Counterexample) and e.claim == claim)
+        return next((counterexample.witness for counterexample in found), None)
 
     def refutes(self, claim: Claim) -> bool:
         return bool(self.witness_against(claim)) or self.proves(denial(claim))
 
     def refutes_throughout(self, *region: Term) -> bool:
-        return any(
-            all(_holds_theorem(family.theorems, claim) for claim in claims)
-            for family in self.evidence
-            if isinstance(family, CounterexampleFamily)
-            for claims in (
-                [self.query.false_at(family.point, *region)],
-                self.query.not_true_at(family.point, *region),
-            )
-        )
+        for point, theorems in (e for e in self.evidence if isinstance(e, CounterexampleFamily)):
+            for claims in self.query.ways_to_fail(point, *region):
+                if all(_holds_theorem(theorems, claim) for claim in claims):
+                    return True
+        return False
 
 
 def _holds_theorem(evidence: tuple[Evidence, ...], claim: Claim) -> bool:
@@ -121,9 +116,8 @@ class IntegerThreshold(Solution):
         if not self.is_least:
             return self.refutes_throughout(*query.between(value + 1, None))
         gap = query.contradiction.on(None if before is None else before + 1, value - 1)
-        return (before is None or self.refutes(query.at(before))) and (
-            before == value - 1 or self.proves(gap)
-        )
+        has_no_gap = before == value - 1 or self.proves(gap)
+        return has_no_gap and (before is None or self.refutes(query.at(before)))
 
 
 class ClosedForm(NamedTuple):
@@ -177,9 +171,8 @@ class BestConstant(Solution):
         """Whether it is proved to fail all the way past the bracket too, so that no island is better."""
         if not self.is_proved or self.bad is None:
             return False
-        return bool(self.closed_form) or self.refutes_throughout(
-            self.query.past(self.bad, self.largest, "<=")
-        )
+        better = self.query.past(self.bad, self.largest, "<=")
+        return bool(self.closed_form) or self.refutes_throughout(better)
 
 
 @dataclass(frozen=True)

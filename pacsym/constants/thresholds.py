@@ -23,6 +23,7 @@ from pacsym.terms.types import INT
 
 _ROUNDS = 8
 _TRIED = 12
+_LIMITS = "the search reached its limits before the claim changed"
 _FAILING = (State.FAILS, State.UNDEFINED)
 
 
@@ -76,19 +77,16 @@ class _ThresholdSearch:
 
     def _answer_within_reach(self) -> IntegerThreshold:
         for _ in range(_ROUNDS):
+            inside = [stretch for stretch in self.scan.stretches if stretch.state is not State.OUTSIDE]
             try:
-                if inside := [
-                    stretch for stretch in self.scan.stretches if stretch.state is not State.OUTSIDE
-                ]:
+                if inside:
                     return self.conclude(inside)
                 if empty := self.is_empty(None, None):
                     return self.no_value(f"no integer {self.name} satisfies the assumptions", empty)
                 return self.no_value(f"no {self.name} that satisfies the assumptions was found")
             except _Missed:
                 self.scan.settle()
-        return self.no_value(
-            f"each attempt at a proof found a later change, so there may be no such {self.name}"
-        )
+        return self.out_of_reach("each attempt at a proof found a later change")
 
     def conclude(self, inside: list[Stretch]) -> IntegerThreshold:
         raise NotImplementedError
@@ -151,9 +149,8 @@ class _ThresholdSearch:
     def no_value(self, reason: str, *disproof: Evidence) -> IntegerThreshold:
         return replace(self.blank, reason=reason, disproof=disproof)
 
-    def out_of_reach(self) -> IntegerThreshold:
-        limits = "the search reached its limits before the claim changed"
-        return self.no_value(f"{limits}, so there may be no such {self.name}")
+    def out_of_reach(self, why: str = _LIMITS) -> IntegerThreshold:
+        return self.no_value(f"{why}, so there may be no such {self.name}")
 
     def there_is_none(self, statement: str, *disproof: Evidence) -> IntegerThreshold:
         if disproof and all(disproof):
@@ -171,10 +168,9 @@ class _ThresholdSearch:
             return self.there_is_none(f"the claim {word} for ever larger {self.name}")
         tail = self.holds_on(start, None) if holds else self.fails_on(start, None)
         endless = tail and self.allows(self.scan.start_of_end(*set(State) - {State.OUTSIDE}), None)
+        islands = () if holds or start is None else self.scan.islands(start, State.HOLDS)
         found = self.there_is_none(f"the claim {word} {self.from_on(start)}", tail, endless)
-        return (
-            found if holds or start is None else replace(found, islands=self.scan.islands(start, State.HOLDS))
-        )
+        return replace(found, islands=islands)
 
     def from_on(self, start: int | None) -> str:
         return f"for every {self.name}" + ("" if start is None else f" >= {start}")
@@ -204,14 +200,12 @@ class _Least(_ThresholdSearch):
         if value < 0 and self.scan.is_endless(value):
             # An assumption may still set a least value, beyond the scan's sight.
             holds = self.holds_on(None, None)
-            return self.there_is_none(
-                f"the claim holds {self.from_on(None)}", holds, holds and self.allows(None, value)
-            )
+            endless = holds and self.allows(None, value)
+            return self.there_is_none(f"the claim holds {self.from_on(None)}", holds, endless)
         self.resolve_tie(value)
         undefined = last is not None and self.scan.states[last] is State.UNDEFINED
-        found = IntegerThreshold(
-            self.query, True, value, last, undefined, self.scan.islands(value, State.HOLDS)
-        )
+        islands = self.scan.islands(value, State.HOLDS)
+        found = IntegerThreshold(self.query, True, value, last, undefined, islands)
         holds = self.holds_on(value, None)
         if not holds and self.is_where_the_search_stopped(value, last, value):
             return self.out_of_reach()

@@ -32,20 +32,14 @@ def aligned(rows: Sequence[Sequence[str]], sides: str) -> list[str]:
 
 
 def family_text(query: Query, family: CounterexampleFamily) -> str:
-    values = sorted(
-        f"{x.name} = {to_text(apart_from(query.claim.variables, v))}" for x, v in family.point.items()
-    )
+    variables = query.claim.variables
+    values = sorted(f"{x.name} = {to_text(apart_from(variables, term))}" for x, term in family.point.items())
     return f"the claim fails for every {query.unknown.name}, at {', '.join(values)}"
 
 
 def threshold_json(found: IntegerThreshold) -> dict[str, Any]:
-    islands = [list(island) for island in found.islands]
-    fields = {
-        "value": found.value,
-        "verdict": found.verdict,
-        "neighbour": found.neighbour,
-        "islands": islands,
-    }
+    fields: dict[str, Any] = {"value": found.value, "verdict": found.verdict, "neighbour": found.neighbour}
+    fields["islands"] = [list(island) for island in found.islands]
     return fields | ({"reason": found.reason} if found.reason else {})
 
 
@@ -69,7 +63,12 @@ def island_text(name: str, islands: Sequence[Island]) -> str:
 
 
 def _spans(name: str, islands: Sequence[Island]) -> str:
-    return ", ".join(_span(name, *island) for island in islands)
+    def span(first: int | None, last: int) -> str:
+        if first is None:
+            return f"up to {name} = {last}"
+        return f"at {name} = {last}" if first == last else f"from {name} = {first} to {last}"
+
+    return ", ".join(span(*island) for island in islands)
 
 
 def _proof(found: IntegerThreshold, name: str) -> str:
@@ -82,13 +81,7 @@ def _proof(found: IntegerThreshold, name: str) -> str:
     return f"it holds for every {name} >= {found.value}, and {before}"
 
 
-def _span(name: str, first: int | None, last: int) -> str:
-    if first is None:
-        return f"up to {name} = {last}"
-    return f"at {name} = {last}" if first == last else f"from {name} = {first} to {last}"
-
-
-def _constant_text(constant: Term) -> str:
+def value_text(constant: Term) -> str:
     value = exact_value(constant)
     return to_text(constant) if value is None else fraction_text(value)
 
@@ -101,7 +94,7 @@ def bracket_json(found: BestConstant) -> dict[str, Any]:
     fields |= {"witness": found.witness.values} if found.witness else {}
     fields |= {"is_best": found.is_best} if bracket else {}
     if exact := found.closed_form:
-        fields |= {"closed_form": _constant_text(exact.value), "attained": exact.attained}
+        fields |= {"closed_form": value_text(exact.value), "attained": exact.attained}
     single = {} if bracket else {"proved_at": found.proved_at, "refuted_at": found.refuted_at}
     single["also_fails_at"] = found.also_fails_at
     fields |= {key: exact_text(value) for key, value in single.items() if value is not None}
@@ -123,7 +116,7 @@ def bracket_lines(found: BestConstant) -> list[str]:
         fault = "undefined" if found.witness.undefined_part else "refuted"
         lines.append(f"{fault} at {name} = {exact_text(bad)}" + (f", by {point}" if point else ""))
     if exact := found.closed_form:
-        value, side = _constant_text(exact.value), "below" if found.largest else "above"
+        value, side = value_text(exact.value), "below" if found.largest else "above"
         serves = "it holds there" if exact.attained else f"every {name} {side} it will do"
         lines.append(f"exactly {name} = {value}: {serves}, and every {better} one fails")
     if found.also_fails_at is not None:

@@ -41,12 +41,8 @@ def without_equations(query: Query) -> tuple[Query, dict[Term, Term]]:
     parts = [part for assumption in query.claim.assumptions for part in conjuncts(assumption)]
     for part in (part for part in parts if part.op == "="):
         for x, value in (part.args, part.args[::-1]):
-            if (
-                x.op == "var"
-                and x.type is REAL
-                and x not in value.free | {query.unknown}
-                and not value.is_random
-            ):
+            is_free = x.op == "var" and x.type is REAL and x is not query.unknown
+            if is_free and x not in value.free and not value.is_random:
                 rest = at(Claim(tuple(p for p in parts if p is not part), query.claim.goal), {x: value})
                 reduced, solved = without_equations(Query(rest, query.unknown))
                 return reduced, {x: substitute(value, solved), **solved}

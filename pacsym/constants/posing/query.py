@@ -46,9 +46,7 @@ class Query(NamedTuple):
 
     @property
     def rest(self) -> Claim:
-        return Claim(
-            tuple(a for a in self.claim.assumptions if not a.free <= {self.unknown}), self.claim.goal
-        )
+        return Claim(tuple(a for a in self.claim.assumptions if a not in self.range), self.claim.goal)
 
     @property
     def contradiction(self) -> Query:
@@ -73,8 +71,8 @@ class Query(NamedTuple):
         """That the point, which may depend on the unknown, is a counterexample all through the region."""
         return Claim((*self.range, *region), substitute(denial(self.rest).goal, point))
 
-    def not_true_at(self, point: Values, *region: Term) -> tuple[Claim, Claim]:
-        """The same, where the goal may have no value: the point is allowed, and the goal is absurd."""
+    def ways_to_fail(self, point: Values, *region: Term) -> tuple[tuple[Claim, ...], ...]:
+        """That; or, since the goal may have no value, that the point is allowed and the goal absurd there."""
         placed = at(self.rest, point)
         allowed = Claim((*self.range, *region), all_of(placed.assumptions))
-        return allowed, Claim((*self.range, placed.goal, *region), FALSE)
+        return (self.false_at(point, *region),), (allowed, Claim((*self.range, placed.goal, *region), FALSE))

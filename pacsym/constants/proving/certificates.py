@@ -53,13 +53,9 @@ def every(found: Iterable[Theorem | None]) -> tuple[Theorem, ...] | None:
     return tuple(theorems)
 
 
-def combined(claim: Claim, known: Sequence[Theorem] | None) -> Theorem | None:
+def combined(claim: Claim, known: Sequence[Theorem]) -> Theorem | None:
     """From theorems under the same assumptions: the parts of its goal, or that the assumptions clash."""
-    return (
-        None
-        if known is None
-        else _accepted(claim, linear(obligation(claim), *_facts(claim, known)), {}, known)
-    )
+    return _accepted(claim, linear(obligation(claim), *_facts(claim, known)), {}, known)
 
 
 def by_cases(claim: Claim, cases: Sequence[Theorem] | None) -> Theorem | None:
@@ -109,9 +105,8 @@ def by_lemma(
     if (proved := every(prover(Claim(claim.assumptions, part)) for part in missing)) is None:
         return None
     facts += map(assume, missing)
-    proof = transport(
-        linear(goal, _applied(name, stated, point, facts), *facts), obligation(claim), equations
-    )
+    rewritten = linear(goal, _applied(name, stated, point, facts), *facts)
+    proof = transport(rewritten, obligation(claim), equations)
     return _accepted(claim, proof, {} if isinstance(lemma, str) else {name: lemma}, [*known, *proved])
 
 
@@ -147,8 +142,7 @@ def _applied(name: str, lemma: Claim, point: Values, facts: Sequence[Proof]) -> 
 def _by_evaluation(claim: Claim) -> Theorem | None:
     """The search would first expand a long sum or power that only needs to be worked out."""
     parts, context = conjuncts(obligation(claim)), Context(library_lemmas(), effort=0.2)
-    known = every(
-        try_to_prove(Claim((), part), context).theorem for part in parts if part.op not in RELATIONS
-    )
+    searched = [Claim((), part) for part in parts if part.op not in RELATIONS]
+    known = every(try_to_prove(part, context).theorem for part in searched)
     proofs = [inferences.evaluate(part) if part.op in RELATIONS else assume(part) for part in parts]
     return None if known is None else _accepted(claim, linear(obligation(claim), *proofs), {}, known)

@@ -31,9 +31,7 @@ def _within(term: Term, low: Term | None, high: Term | None) -> Term:
 
 def side_condition(claim: Claim) -> Theorem | None:
     """Knowing of a sum of binomial coefficients only that it is at least 1. The search would expand it."""
-    total = next(
-        (part for part in subterms(claim.goal, under_binders=False) if is_partial_binomial_sum(part)), None
-    )
+    total = next(filter(is_partial_binomial_sum, subterms(claim.goal, under_binders=False)), None)
     if total is None or (not claim.goal.free and claim.goal.op != "or"):
         return cached_search(claim)
     s = fresh(var("s"), claim.goal, *claim.assumptions)
@@ -54,10 +52,8 @@ def by_binomial_envelope(claim: Claim, variable: Term, start: int, smooth: Prove
 
     The goal is a core term, and the assumptions say that the variable is at least `start`.
     """
-    total = next(
-        (p for p in subterms(claim.goal) if is_partial_binomial_sum(p) and p.free == {variable}), None
-    )
-    if total is None:
+    sums = filter(is_partial_binomial_sum, subterms(claim.goal))
+    if not (total := next((part for part in sums if part.free == {variable}), None)):
         return None
     # A sum of thousands of digits is best kept as its logarithm.
     part = app("log", total) if app("log", total) in subterms(claim.goal) else total
@@ -75,17 +71,12 @@ def by_binomial_envelope(claim: Claim, variable: Term, start: int, smooth: Prove
     s, u = (fresh(var(letter), claim.goal, *claim.assumptions) for letter in "su")
     general, at_most = replace(claim.goal, part, s), replace(claim.goal, part, most)
     monotone = Claim((*claim.assumptions, _within(s, least, u), substitute(general, {s: u})), general)
-    worst_case, bounds = (
-        Claim(claim.assumptions, at_most),
-        Claim(claim.assumptions, _within(part, least, most)),
-    )
-    if not is_plausible(worst_case) or not (lemma := _if_plausible(monotone)):
+    worst_case = Claim(claim.assumptions, at_most)
+    lemma = _if_plausible(monotone) if is_plausible(worst_case) else None
+    if not lemma or not (holds := smooth(worst_case)):
         return None
-    if not (holds := smooth(worst_case)) or not (
-        inside := by_lemma(bounds, name, values, (), side_condition)
-    ):
-        return None
-    return by_lemma(claim, lemma, {s.name: part, u.name: most}, [inside, holds], side_condition)
+    inside = by_lemma(Claim(claim.assumptions, _within(part, least, most)), name, values, (), side_condition)
+    return inside and by_lemma(claim, lemma, {s.name: part, u.name: most}, [inside, holds], side_condition)
 
 
 def by_invariant(claim: Claim, variable: Term, start: int) -> Theorem | None:
@@ -95,16 +86,12 @@ def by_invariant(claim: Claim, variable: Term, start: int) -> Theorem | None:
         return None
     y, body, count, first = part.args
     s = fresh(var("s"), claim.goal, *claim.assumptions)
-    for low, high in _invariants(part, variable, start):
+    done = substitute(count, {variable: num(start)})
+    orbit = {"f": function((y,), body), "k": count, "j": done, "x": first}
+    for low, high in _invariants(part, integer_value(done)):
         general = Claim((*claim.assumptions, _within(s, low, high)), replace(claim.goal, part, s))
         name = "iterate_stays_" + ("between" if low and high else "above" if low else "below")
-        values = {
-            "f": function((y,), body),
-            "k": count,
-            "j": substitute(count, {variable: num(start)}),
-            "x": first,
-        }
-        values |= {letter: end for letter, end in (("a", low), ("b", high)) if end}
+        values = orbit | {letter: end for letter, end in (("a", low), ("b", high)) if end}
         lemma = _if_plausible(general)
         inside = lemma and by_lemma(Claim(claim.assumptions, _within(part, low, high)), name, values)
         if lemma and inside and (theorem := by_lemma(claim, lemma, {s.name: part}, [inside], side_condition)):
@@ -112,10 +99,9 @@ def by_invariant(claim: Claim, variable: Term, start: int) -> Theorem | None:
     return None
 
 
-def _invariants(part: Term, variable: Term, start: int) -> Iterator[tuple[Term | None, Term | None]]:
-    """An interval that holds the orbit at `start`, and that the function maps into itself."""
-    y, body, count, first = part.args
-    done = integer_value(substitute(count, {variable: num(start)}))
+def _invariants(part: Term, done: int | None) -> Iterator[tuple[Term | None, Term | None]]:
+    """An interval that holds the orbit after `done` steps, and that the function maps into itself."""
+    y, body, _, first = part.args
     if done is None or done < 0 or body.free - {y} or first.free:
         return
     reached = app("iterate", y, body, done, first)

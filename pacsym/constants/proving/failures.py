@@ -35,14 +35,13 @@ def fails_on(query: Query, low: int | None, high: int | None) -> CounterexampleF
     """A lone counterexample is one to the failure: the claim holds there."""
     if query.has_other_variables:
         return _fails_at_one_point(query, low, high)
-    found = prove_range(Query(query.false_at({}), query.unknown), low, high)
-    allowed = None
+    (false,), (allowed, absurd) = query.ways_to_fail({})
+    found = prove_range(Query(false, query.unknown), low, high)
     if isinstance(found, Counterexample) and found.witness.undefined_part:
-        allowed = combined(query.not_true_at({}, *query.between(low, high))[0], ())
-        found = prove_range(Query(query.not_true_at({})[1], query.unknown), low, high)
-    return (
-        CounterexampleFamily({}, (found, *filter(None, [allowed]))) if isinstance(found, Theorem) else found
-    )
+        found = prove_range(Query(absurd, query.unknown), low, high)
+        if isinstance(found, Theorem):
+            return _family({}, combined(assuming(allowed, *query.between(low, high)), ()), found)
+    return _family({}, found) if isinstance(found, Theorem) else found
 
 
 def _fails_at_one_point(query: Query, low: int | None, high: int | None) -> CounterexampleFamily | None:
@@ -58,10 +57,10 @@ def _fails_at_one_point(query: Query, low: int | None, high: int | None) -> Coun
 
 
 def fails_throughout(query: Query, point: Values, region: Term) -> CounterexampleFamily | None:
-    forms = (query.false_at(point, region),), query.not_true_at(point, region)
-    proofs = (every(search(claim, effort=0.5) for claim in form) for form in forms if is_plausible(form[-1]))
-    theorems = next(filter(None, proofs), None)
-    return CounterexampleFamily(point, theorems) if theorems else None
+    for claims in query.ways_to_fail(point, region):
+        if is_plausible(claims[-1]) and (theorems := every(search(claim, effort=0.5) for claim in claims)):
+            return CounterexampleFamily(point, theorems)
+    return None
 
 
 def fails_everywhere(query: Query, point: Point, tried: Iterable[Fraction]) -> CounterexampleFamily | None:
@@ -95,12 +94,10 @@ def fails_past(
         by_lemma(assuming(both, query.past(edge, not upward)), near, {}, equal={unknown: moved}),
         by_lemma(assuming(both, beyond), far, {}, equal={gap: num(NEAR)}),
     ]
-    joined, point = (
-        by_cases(both, every(cases)),
-        {x: substitute(term, {gap: capped}) for x, term in point.items()},
-    )
+    joined = by_cases(both, every(cases))
+    point = {x: substitute(term, {gap: capped}) for x, term in point.items()}
     return _family(point, joined and by_lemma(query.false_at(point, better), joined, {gap.name: capped}))
 
 
-def _family(point: Values, theorem: Theorem | None) -> CounterexampleFamily | None:
-    return CounterexampleFamily(point, (theorem,)) if theorem else None
+def _family(point: Values, *found: Theorem | None) -> CounterexampleFamily | None:
+    return CounterexampleFamily(point, theorems) if (theorems := every(found)) else None

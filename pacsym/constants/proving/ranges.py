@@ -66,6 +66,8 @@ def _piece_by_piece(query: Query, low: int, high: int | None) -> Theorem | None:
 
 
 def _with_points(query: Query, low: int, high: int | None, start: int, *tail: Theorem) -> Theorem | None:
+    if start == low:
+        return combined(query.on(low, high), tail)
     points = every(_at_point(query, num(point)) for point in range(low, start))
     return None if points is None else by_cases(query.on(low, high), (*points, *tail))
 

@@ -25,10 +25,9 @@ def prove_tail(claim: Claim, variable: Term, start: int) -> Theorem | None:
     """The goal is a core term, and the assumptions say that the variable is at least `start`."""
     goal = claim.goal
     if goal.op == "and":
-        return combined(
-            claim,
-            every(_or_by_search(variable, start, Claim(claim.assumptions, link)) for link in conjuncts(goal)),
-        )
+        links = (Claim(claim.assumptions, link) for link in conjuncts(goal))
+        proved = every(_or_by_search(variable, start, link) for link in links)
+        return combined(claim, proved) if proved else None
     if goal.op not in ("<", "<=") or goal.free != {variable}:
         return None
     rough = {part.op for part in subterms(goal) if variable in part.free} & {"sum", "iterate"}
