@@ -156,3 +156,7 @@ def test_missing_assumptions_are_named_and_not_taken_for_granted():
 def test_no_bound_is_made_up(claim, assume, verdict):
     found = derive(*question("m", claim, assume))
     assert (found.bound, found.verdict) == (None, verdict)
+
+
+def test_a_closed_form_is_written_with_a_complement_where_that_is_shorter():
+    assert to_text(best_of("erfc(x) <= c", "x >= 1", digits=2).closed_form.value) == "erfc(1)"
