@@ -82,7 +82,7 @@ def check(
         with progress_line("steps") as progress:
             results, with_used = check_with_used(documents, settings, progress)
         try:
-            _print(results, documents, as_json, encoding, verbose=verbose, lemmas=lemmas)
+            _print(results, documents, as_json, encoding, verbose=verbose or trace, lemmas=lemmas)
         finally:  # whoever stops reading, as `head` does, still wants the files
             files = {}
             if html:

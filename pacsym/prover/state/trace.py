@@ -13,7 +13,7 @@ from pacsym.prover.symbolic.algebra import tidy
 from pacsym.terms.term import RELATIONS, Term
 
 _MOST_SHOWN = 25
-_LEAST_SHARE = 0.02
+_LEAST_SHARE = 0.02  # A goal that was proved with less of the work is routine.
 _MOST_OF_THE_WORK = 0.75
 _FADING = 0.7  # An attempt counts for this much less than an equally costly one a level above it.
 
@@ -37,10 +37,8 @@ class Trace:
         """Without tactics that did not apply or only ran others, and goals that were only restated."""
         parts = [inner for part in self.parts.values() for inner in part.condensed()]
         main = max(parts, key=lambda part: part.work, default=self)
-        is_restated = (
-            bool(parts) and main.work >= _MOST_OF_THE_WORK * self.work and main.result == self.result
-        )
-        if is_restated and not self.is_tactic and not main.is_tactic:
+        is_restated = main is not self and main.work >= _MOST_OF_THE_WORK * self.work
+        if is_restated and main.result == self.result and not self.is_tactic and not main.is_tactic:
             yield replace(main, assuming=(*self.assuming, *main.assuming), work=self.work)
         elif self.is_tactic and any(part.is_tactic for part in parts):
             yield from parts
@@ -55,9 +53,9 @@ class Trace:
             node = max(levels, key=lambda node: node.work * _FADING ** levels[node])
             level = levels.pop(node)
             opened.add(node)
-            costly = (part for part in node.parts.values() if part.work >= _LEAST_SHARE * self.work)
-            alike = (part for part in costly if (part.result == "proved") == (self.result == "proved"))
-            levels |= dict.fromkeys(alike, level + 1)
+            alike = (p for p in node.parts.values() if (p.result == "proved") == (self.result == "proved"))
+            telling = (p for p in alike if p.result != "proved" or p.work >= _LEAST_SHARE * self.work)
+            levels |= dict.fromkeys(telling, level + 1)
         return self._showing(opened)
 
     def _showing(self, opened: set[Trace]) -> Trace:
@@ -69,14 +67,12 @@ class Trace:
 
 def _tidied(goal: Term) -> Term:
     """The kernel's derivatives are not simplified, and nobody can read them."""
+    if goal.op == "implies":
+        return goal.with_args((goal.args[0], _tidied(goal.args[1])))
     with suppress(TooLarge):
         if goal.op in RELATIONS:
             return min(goal, goal.with_args(tuple(map(tidy, goal.args))), key=lambda form: form.size)
-    return (
-        goal.with_args((*goal.args[:-1], _tidied(goal.args[-1])))
-        if goal.op in ("forall", "implies")
-        else goal
-    )
+    return goal
 
 
 class Tracer:
