@@ -18,7 +18,7 @@ _WIDEST_FORMULA = 150
 
 def _text(formula: Term) -> str:
     """The search's own variables get names that can be read, and its sums of negatives are differences."""
-    return re.sub(r"\+ -(1\*)?", "- ", re.sub(r"[#%]", "_", to_text(formula)))
+    return re.sub(r"\+ -(1\*)?", "- ", to_text(formula).replace("#", "_i").replace("%", "_"))
 
 
 def trace_json(trace: Trace) -> dict[str, Any]:
