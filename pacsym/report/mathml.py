@@ -19,6 +19,7 @@ from pacsym.notation.text import to_text
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.sources.stream import with_environments
 from pacsym.notes.sources.tokens import Source, Token, tokenize
+from pacsym.notes.syntax.brackets import paired
 from pacsym.notes.syntax.layout import flat_nodes, read_nodes
 from pacsym.notes.syntax.nodes import Node, Nodes, ends_operand, walk
 from pacsym.notes.syntax.separators import split
@@ -93,11 +94,12 @@ def _nodes(box: Box) -> list[Node]:
                     nodes[-1].primes += 1
                 else:
                     nodes.append(inner)
-            return nodes
+            return paired(nodes) if any(part.latex in ("(", r"\{") for part in box.parts) else nodes
         case "script":
-            is_plain = len(parts[0]) == 1 and not (parts[0][0].sub or parts[0][0].sup)
-            base = parts[0][0] if is_plain else node("brace", "", parts=parts[:1])
-            return [replace(base, sub=parts[1] or None, sup=parts[2] or None)]
+            base, below, above = parts
+            if not base or (below and base[-1].sub) or (above and base[-1].sup):
+                base = [node("brace", "", parts=(base,))]
+            return [*base[:-1], replace(base[-1], sub=below or base[-1].sub, sup=above or base[-1].sup)]
         case "fence":
             return [node("group", box.parts[0].latex, parts=parts[1:2], detail=box.parts[2].latex)]
         case "command" if f"\\{box.text}" in vocabulary.FONTS:

@@ -10,8 +10,9 @@ import pytest
 
 from pacsym.checker.documents import check_documents
 from pacsym.checker.sources import read_documents
+from pacsym.language.formulas import parse_expression
 from pacsym.report.html import render_html
-from pacsym.report.mathml import latex_to_mathml
+from pacsym.report.mathml import latex_to_mathml, to_mathml
 from pacsym.report.witness_plot import plot_through
 from tests.cli.lecture import PAGE, QUICK
 
@@ -173,3 +174,8 @@ def test_layout_in_chromium(page, results, tmp_path, width):
     assert (seen["overflow"], seen["clipped"], seen["loaded"], seen["stacked"]) == (0, 0, 0, True)
     assert 250 < seen["plot"] <= width
     assert len(seen["verdicts"]) == sum(len(result.steps) + len(result.block.given) for result in results)
+
+
+def test_a_power_of_a_member_has_its_scripts_stacked():
+    square = parse_expression("x_1^2", {}, undeclared_are_real=True)
+    assert "<msubsup><mi>x</mi>" in to_mathml(square)

@@ -101,7 +101,7 @@ class RelationIndex:
         """`names` are those that the step cites. The relations `within` a proof that has ended count too."""
         step = placed.step
         assert step.formula
-        variables = {v.name: v for v in free_variables(step.formula, *placed.assumptions)}
+        variables = free_variables(step.formula, *placed.assumptions)
         cited = [r for name in names for r in self._by_name.get(name, [])[-6:] if not r.is_hidden]
         chosen = dict.fromkeys(cited[-8:])
         wanted, sides = set(_parts(step.formula)), _sides(step.formula)
@@ -136,11 +136,13 @@ class RelationIndex:
     def _as_here(
         self,
         record: IndexEntry,
-        variables: Mapping[str, Term],
+        own: Sequence[Term],
         choices: Mapping[str, Term],
         is_cited: bool,
         within: Frame | None,
     ) -> Earlier:
+        # A quantity may have two types in one step, as f(#1) has at an index and at a real.
+        variables = {v.name: v for v in sorted(own, key=record.formula.free.__contains__)}
         formula = record.formula
         for condition in reversed(dict.fromkeys(self._conditions(record))):
             formula = implies(condition, formula)
