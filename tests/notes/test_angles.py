@@ -5,7 +5,7 @@ import pytest
 from pacsym.language.formulas import parse_formula
 from pacsym.notation.latex import to_latex
 from pacsym.terms.term import subterms
-from tests.latex.notes import read, readings, steps
+from tests.notes.documents import read, readings, steps
 from tests.notes.outcomes import mismatches
 
 TRIGONOMETRIC = {"sin", "cos", "tan", "arctan"}

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from pacsym.notes.formulas import vectors
-from pacsym.notes.formulas.patterns import PatternSearch, are_alike, is_repeated_in
+from pacsym.notes.formulas.patterns import ProgressionSearch, are_alike, is_repeated_in
 from pacsym.notes.formulas.scope import SymbolScope
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.sources.vocabulary import DIVIDE, SIGNS, TIMES
@@ -144,7 +144,7 @@ def _gathered(
     if not before or not after or not letter:
         return None
     index = Node("letter", letter, dots.token)
-    run = PatternSearch([item.nodes for item in before], [item.nodes for item in after], trial).run(index)
+    run = ProgressionSearch([item.nodes for item in before], [item.nodes for item in after], trial).run(index)
     if run is None:
         return None
     start, end = at - run.before, at + run.after + 1

@@ -66,7 +66,7 @@ class Progression:
     after: int
 
 
-class PatternSearch:
+class ProgressionSearch:
     """Both lists of items start at the dots and lead away from them."""
 
     def __init__(self, before: Sequence[Nodes], after: Sequence[Nodes], read: TermOfNodes) -> None:

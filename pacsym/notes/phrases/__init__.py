@@ -41,7 +41,7 @@ class Meaning:
 
 
 @dataclass(frozen=True)
-class Tag:
+class PhraseTag:
     """What a phrase does: a cue, a kind of word, `property` or `result`; and the name of its list."""
 
     kind: str
@@ -50,18 +50,18 @@ class Tag:
 
 @dataclass(frozen=True, eq=False)
 class Language:
-    phrases: Mapping[tuple[str, ...], Tag]
+    phrases: Mapping[tuple[str, ...], PhraseTag]
     longest: Mapping[str, int]  # the longest phrase that starts with each word
     parts: Mapping[str, str]
     abbreviations: frozenset[str]
 
-    def tagged(self, words: Sequence[str]) -> Iterator[tuple[Tag, int, int]]:
+    def tagged(self, words: Sequence[str]) -> Iterator[tuple[PhraseTag, int, int]]:
         """Each phrase, with its start and end."""
         start = 0
         while start < len(words):
             ends = range(min(start + self.longest.get(words[start], 0), len(words)), start, -1)
             end = next((end for end in ends if tuple(words[start:end]) in self.phrases), start + 1)
-            yield self.phrases.get(tuple(words[start:end]), Tag(UNKNOWN)), start, end
+            yield self.phrases.get(tuple(words[start:end]), PhraseTag(UNKNOWN)), start, end
             start = end
 
 
@@ -87,9 +87,11 @@ def laws() -> dict[str, Meaning]:
 
 def language_from(table: Mapping[str, Any]) -> Language:
     words = table["words"] | table["cues"]
-    lists = [(Tag(_VARIANTS.get(name, name), name), patterns) for name, patterns in words.items()]
-    lists += [(Tag(PROPERTY, meanings()[name].name), found) for name, found in table["properties"].items()]
-    lists += [(Tag(RESULT, name), patterns) for name, patterns in table["results"].items()]
+    lists = [(PhraseTag(_VARIANTS.get(name, name), name), patterns) for name, patterns in words.items()]
+    lists += [
+        (PhraseTag(PROPERTY, meanings()[name].name), found) for name, found in table["properties"].items()
+    ]
+    lists += [(PhraseTag(RESULT, name), patterns) for name, patterns in table["results"].items()]
     phrases = {words: tag for tag, patterns in lists for pattern in patterns for words in _spellings(pattern)}
     longest = {words[0]: len(words) for words in sorted(phrases, key=len)}
     parts = {name: kind for kind, names in table["parts"].items() for name in names}

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from pacsym.notes.context.letters import Letters
-from pacsym.notes.phrases import PROPERTY, Tag, languages
+from pacsym.notes.phrases import PROPERTY, PhraseTag, languages
 from pacsym.notes.prose.tagging import Phrase
 from pacsym.notes.sources.vocabulary import COUNTING_LETTERS
 
@@ -28,6 +28,6 @@ def names_other_sort(words: str) -> bool:
     return any(_is_other_sort(tag) for language in languages() for tag, _, _ in language.tagged(spelt))
 
 
-def _is_other_sort(tag: Tag) -> bool:
+def _is_other_sort(tag: PhraseTag) -> bool:
     is_of_sort = tag.kind == PROPERTY and tag.name in ("vector", "matrix")
     return is_of_sort or tag.name in (NOT_COMMUTING, "modular", "varying")

@@ -6,7 +6,7 @@ from pacsym.errors import InputError
 from pacsym.notation.text import to_text
 from pacsym.notes.options import Options
 from pacsym.notes.reader import read_notes
-from tests.latex.notes import read, readings, steps
+from tests.notes.documents import read, readings, steps
 
 CHAIN = ["a <= b", "b = c + d"]
 CONTAINERS = [

@@ -17,7 +17,7 @@ from pacsym.terms.term import INFINITY, RELATIONS, app, num, var
 from pacsym.terms.types import EVENT, INT, RANDOM, REAL, function_type
 from pacsym.theories.exponentials import E
 from pacsym.theories.reals import PI
-from tests.latex.notes import read, steps
+from tests.notes.documents import read, steps
 
 SORTS = {
     **dict.fromkeys(

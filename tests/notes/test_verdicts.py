@@ -6,7 +6,7 @@ import pytest
 
 from pacsym.checker.documents import check_documents
 from pacsym.checker.settings import Settings
-from tests.latex.notes import read
+from tests.notes.documents import read
 
 
 def check(pacsym, tmp_path, body):

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from tests.latex.notes import read, steps
+from tests.notes.documents import read, steps
 from tests.notes.outcomes import check, outcomes
 
 # An insertion goes at any space.

@@ -8,7 +8,7 @@ import subprocess
 
 import pytest
 
-from tests.latex.notes import read, readings, steps
+from tests.notes.documents import read, readings, steps
 
 PREAMBLE = r"""\documentclass{article}
 \usepackage{amsmath,amsthm,etoolbox,ifthen,comment,environ,listings,xcolor,import,cases,empheq}

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.latex.notes import read, readings, steps
+from tests.notes.documents import read, readings, steps
 
 
 def table(text):

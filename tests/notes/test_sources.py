@@ -4,7 +4,7 @@ import pytest
 
 from pacsym.errors import InputError
 from pacsym.notes.sources.opening import open_notes
-from tests.latex.streams import stream, text, write
+from tests.notes.streams import stream, text, write
 
 CONDITIONALS = [
     (r"\newif\ifa \atrue \ifa \ifxetex x\else y\fi z\else w\fi", r"\ifxetexx\elsey\fiz"),

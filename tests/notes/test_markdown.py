@@ -4,7 +4,7 @@ import pytest
 
 from pacsym.errors import InputError
 from pacsym.notes.sources.opening import open_notes
-from tests.latex.streams import stream, text, write
+from tests.notes.streams import stream, text, write
 
 PROSE = [
     (

@@ -10,7 +10,7 @@ from pacsym.notation.text import to_text
 from pacsym.notes.reader import read_notes
 from pacsym.terms.logic import conjuncts
 from tests.cli.lecture import PAGE
-from tests.latex.notes import readings, steps
+from tests.notes.documents import readings, steps
 
 DERIV = r"""
 define g(x) = 3*x^2 - 2*x^3

@@ -10,8 +10,8 @@ from pacsym.notes.formulas.scope import SymbolScope
 from pacsym.notes.sources.tokens import Source, tokenize
 from pacsym.notes.syntax.layout import read_nodes
 from pacsym.notes.syntax.nodes import walk
-from tests.latex.notes import read, readings
-from tests.latex.test_formulas import table
+from tests.notes.documents import read, readings
+from tests.notes.test_formulas import table
 
 MOMENTS = table(r"""
 \mathrm{Cov}(X, Y) = \operatorname{cov}[Y, X] ==> Cov(X, Y) = Cov(Y, X)
