@@ -208,6 +208,19 @@ def _library_key(name: str, entry: Entry, place: Place) -> str | None:
     return key
 
 
+def library_hints(hints: Iterable[Hint], place: Place) -> tuple[Hint, ...]:
+    """The hints of a claim that stands alone, which can name only the library's results."""
+    lemmas = library_lemmas()
+
+    def resolved(hint: UseLemma) -> UseLemma:
+        key = LIBRARY_PREFIX + hint.name.removeprefix(LIBRARY_PREFIX)
+        if key not in lemmas:
+            raise unknown_name("theorem or axiom", hint.name, lemmas, place, "name one of the library")
+        return _with_key(hint, key, lemmas[key], place)
+
+    return tuple(resolved(hint) if isinstance(hint, UseLemma) else hint for hint in hints)
+
+
 def _with_key(hint: UseLemma, key: str, lemma: Claim, place: Place) -> UseLemma:
     variables = {variable.name: variable for variable in lemma.variables}
     for name, value in hint.values:

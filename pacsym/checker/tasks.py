@@ -105,10 +105,12 @@ def allowing_for(quantities: Sequence[Term], outcome: Outcome) -> Outcome:
     return outcome
 
 
-def decide_each(claims: Iterable[Claim], settings: Settings = DEFAULTS) -> Generator[Outcome, None, None]:
+def decide_each(
+    claims: Iterable[Claim], settings: Settings = DEFAULTS, hints: tuple[Hint, ...] = ()
+) -> Generator[Outcome, None, None]:
     """Decide claims on worker processes, so that none can hang the caller. The outcomes come in order."""
     library_lemmas()  # read once, before there are workers
-    tasks = (StepTask(claim, suggest=settings.suggest) for claim in claims)
+    tasks = (StepTask(claim, hints=hints, suggest=settings.suggest) for claim in claims)
     with closing(
         in_order(partial(_answer_step, (), settings), tasks, settings.timeout, settings.jobs)
     ) as found:

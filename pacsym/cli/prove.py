@@ -29,6 +29,7 @@ def prove(
     claim: Annotated[str | None, typer.Argument(metavar="CLAIM", help="Such as '1 + x <= exp(x)'.")] = None,
     integers: options.Integers = None,
     assume: options.Assume = None,
+    by: Annotated[str, typer.Option(metavar="HINTS", help="Such as 'markov' or 'induction n'.")] = "",
     as_json: options.Json = False,
     lemmas: options.Lemmas = False,
     trace: options.Trace = False,
@@ -46,9 +47,9 @@ def prove(
     """Prove one claim for all values of its variables, or find a counterexample."""
     settings = options.settings(jobs, timeout, no_cache, trace)
     if batch is not None:
-        if claim is not None or integers or assume or certificate:
+        if claim is not None or integers or assume or by or certificate:
             raise InputError(
-                "--batch takes no CLAIM, --int, --assume or --certificate", hint="the file has them"
+                "--batch takes no CLAIM, --int, --assume, --by or --certificate", hint="the file has them"
             )
         raise typer.Exit(_prove_batch(batch, replace(settings, suggest=False)))
     if claim is None:
@@ -56,10 +57,11 @@ def prove(
     options.refuse_source_names(certificate)
     destination = Destination([(certificate, CERTIFICATES)], force)
 
+    from pacsym.checker.plan import library_hints
     from pacsym.checker.supports import library_support
     from pacsym.checker.tasks import allowing_for, decide_each
     from pacsym.checker.verdicts import status_of
-    from pacsym.language.formulas import parse_claim
+    from pacsym.language.formulas import parse_claim, parse_hints
     from pacsym.report.json import outcome_json
     from pacsym.report.terminal import outcome_lines
 
@@ -74,7 +76,9 @@ def prove(
     for name in options.integer_sorts(integers):
         if name not in names:
             print(f"note: --int names {name}, which is not a variable of the claim", file=sys.stderr)
-    (outcome,) = decide_each([parsed], replace(settings, keep_proofs=bool(certificate)))
+    hints = parse_hints(by, dict(zip(names, parsed.variables, strict=True))) if by.strip() else ()
+    settings = replace(settings, keep_proofs=bool(certificate))
+    (outcome,) = decide_each([parsed], settings, library_hints(hints, NOWHERE))
     outcome = allowing_for(quantities, outcome)
     supports = tuple(map(library_support, outcome.lemmas))
     try:

@@ -41,7 +41,14 @@ class Proof:
                 stack.extend((premise, False) for premise in reversed(proof.premises))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # Pickle would recurse as deep as the proof is long.
-        from pacsym.kernel.storage import dump_proof, load_proof
+        """As a flat list, since pickle would recurse as deep as the proof is long."""
+        numbers = {step: number for number, step in enumerate(self.inferences())}
+        rows = [(s.rule, s.conclusion, [numbers[p] for p in s.premises], s.terms, s.name) for s in numbers]
+        return _from_rows, (rows,)
 
-        return load_proof, (dump_proof(self),)
+
+def _from_rows(rows: list[Any]) -> Proof:
+    proofs: list[Proof] = []
+    for rule, conclusion, premises, terms, name in rows:
+        proofs.append(Proof(rule, conclusion, tuple(proofs[number] for number in premises), terms, name))
+    return proofs[-1]

@@ -90,3 +90,10 @@ def test_a_bad_line_names_its_place_and_spoils_no_other(pacsym, line, message):
     code, answers = batch(pacsym, f"{good}\n{line}\n{good}\n")
     assert (code, [answer["verdict"] for answer in answers]) == (2, ["proved", "unread", "proved"])
     assert answers[1]["error"].startswith("claims.jsonl:2: ") and message in answers[1]["error"]
+
+
+def test_a_hint_names_a_result_of_the_library(pacsym):
+    claim = ("binomial(n, k) <= binomial(n, floor(n/2))", "--int=n,k", "--assume=n >= 0")
+    assert pacsym("prove", *claim, "--by", "binomial_le_middle").code == 0
+    misspelt = pacsym("prove", *claim, "--by", "binomial_le_midle")
+    assert misspelt.code == 2 and "did you mean 'binomial_le_middle'" in misspelt.err
