@@ -111,7 +111,7 @@ class Ranking:
         for clue, is_condition in clues * 2:  # A clue may be of use only once a later one has been matched.
             if not beam or (beam[0].states_goal and beam[0].has_conditions_met):
                 break
-            kept = [guess.binding for guess in beam] + [given] * (not beam[0].states_goal)
+            kept = [guess.binding for guess in beam] + [given] * (not (is_condition and beam[0].states_goal))
             more = [b | new for b in kept for new in self._matches(image(clue, b), is_condition) if new]
             beam = self._best(kept + more, named)
         found = self._best(
