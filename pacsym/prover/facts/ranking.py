@@ -109,11 +109,12 @@ class Ranking:
         self._scores.clear()
         beam = self._best([given], named)
         for clue, is_condition in clues * 2:  # A clue may be of use only once a later one has been matched.
-            if not beam or (beam[0].states_goal and beam[0].has_conditions_met):
+            is_settled = beam and is_condition and len(beam[0].binding) == len(self.variables)
+            if not beam or (beam[0].states_goal and (is_settled or beam[0].has_conditions_met)):
                 break
             kept = [guess.binding for guess in beam] + [given] * (not (is_condition and beam[0].states_goal))
             more = [b | new for b in kept for new in self._matches(image(clue, b), is_condition) if new]
-            beam = self._best(kept + more, named)
+            beam = self._best(kept + more, named) if more else beam
         found = self._best(
             (whole for guess in beam for whole in self._completions(named | guess.binding)), {}
         )

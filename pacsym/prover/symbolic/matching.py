@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import product
+from zlib import crc32
 
 from pacsym.kernel.polynomials import TooLarge
 from pacsym.prover.symbolic.algebra import atoms, is_arithmetic, linear_in, tidy, whole
@@ -25,7 +26,7 @@ def fingerprint(term: Term, bound: tuple[Term, ...] = ()) -> int:
     It is the term's value modulo a prime, where each atom has a value that is as good as random.
     """
     if term.op == "var":
-        return hash((bound.index(term), 0) if term in bound else (term.digest, 1)) % _PRIME
+        return _scrambled("bound", bound.index(term)) if term in bound else _scrambled("free", term.digest)
     parts = [fingerprint(part, (*term.bound, *bound)) for part in term.inside]
     parts += [fingerprint(part, bound) for part in term.outside]
     match term.op, parts:
@@ -38,10 +39,15 @@ def fingerprint(term: Term, bound: tuple[Term, ...] = ()) -> int:
         case "^", [x, _] if term.args[1].op == "num" and term.args[1].is_integer:
             value = pow(x, term.args[1].value.numerator % (_PRIME - 1), _PRIME)
         case op, [x, y] if op in RELATIONS:
-            value = hash((op, pow(y - x, 2 if op in _COMMUTATIVE else 1, _PRIME)))
+            value = _scrambled(op, (y - x) ** (2 if op in _COMMUTATIVE else 1))
         case op, _:
-            value = hash((op, *(sorted(parts) if op in _COMMUTATIVE else parts)))
+            value = _scrambled(op, *(sorted(parts) if op in _COMMUTATIVE else parts))
     return value % _PRIME
+
+
+def _scrambled(label: str, *numbers: int) -> int:
+    """Python's own hash is too nearly linear for this, and differs between processes."""
+    return reduce(lambda mixed, number: pow(mixed + number, 17, _PRIME), numbers, crc32(label.encode()))
 
 
 def image(pattern: Term, binding: Binding) -> Term:
