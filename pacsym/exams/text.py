@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import re
+import tomllib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
 from string import Formatter
 from typing import TypeAlias
 
@@ -52,8 +55,28 @@ class Grid:
 # Text on its own is a paragraph.
 Block: TypeAlias = "Text | Display | Chain | Grid"
 
-_AND = Phrase(" and ", " et ")
-COLON = Phrase(": ", " : ")
+
+@dataclass(frozen=True)
+class Phrasebook:
+    """One section of the tables in a folder, which has one for each language. Its keys are its attributes."""
+
+    section: str
+    folder: Path = Path(__file__).with_name("phrases")
+
+    def __getattr__(self, key: str) -> Phrase:
+        en, fr = (_table(self.folder / f"{language}.toml")[self.section] for language in LANGUAGES)
+        if key not in en:
+            raise AttributeError(f"[{self.section}] has no phrase '{key}'")
+        return Phrase(en[key], fr[key])
+
+
+@cache
+def _table(path: Path) -> dict[str, dict[str, str]]:
+    return tomllib.loads(path.read_text(encoding="utf-8"))
+
+
+SAY = Phrasebook("text")
+COLON = SAY.colon
 
 
 def pieces(text: Text, language: str) -> Iterator[str | Term]:
@@ -80,7 +103,7 @@ def joined(items: Sequence[Text], separator: Text = ", ") -> Text:
 
 def listed(items: Sequence[Text]) -> Text:
     """a, b and c."""
-    return (joined(items[:-1]), _AND, items[-1]) if len(items) > 1 else tuple(items)
+    return (joined(items[:-1]), SAY.final_and, items[-1]) if len(items) > 1 else tuple(items)
 
 
 def sentences(*items: Text) -> Text:

@@ -1,9 +1,12 @@
 """The lectures of Haddad, on PAC learning and boosting, and of Giraud, on classification."""
 
+from pathlib import Path
+
 from pacsym.course import Course
 from pacsym.files import shipped_derivations
 
 HADDAD, GIRAUD, SHARPER = (shipped_derivations() / folder for folder in ("haddad", "giraud", "sharper"))
+PHRASES = Path(__file__).with_name("phrases")
 
 COURSE = Course(
     "the two lectures",

@@ -135,14 +135,14 @@ class _Latex(Markup):
         parts = [r"\begin{choices}\setlength{\itemsep}{1ex}", *items, r"\end{choices}"] if items else []
         if key:
             answer = self.text(markup.short_answer(response))
-            parts.append(rf"\textbf{{{self.text((markup.ANSWER, COLON))}}}{answer}")
+            parts.append(rf"\textbf{{{self.text((markup.SAY.answer, COLON))}}}{answer}")
         elif isinstance(response, Integers):
             parts.append(
                 r"\qquad ".join(self.text((x, " = ")) + r"\blank{2.5cm}" for x, _ in response.blanks)
             )
         else:
             asked, count = (
-                (markup.ORDER, len(items)) if isinstance(response, Ordering) else (markup.ANSWER, 1)
+                (markup.SAY.order, len(items)) if isinstance(response, Ordering) else (markup.SAY.answer, 1)
             )
             parts.append(self.text((asked, COLON)) + r"\ \blank{1cm}" * count)
         return parts
@@ -155,7 +155,7 @@ def latex(exam: Exam, paper: Paper, key: bool) -> bytes:
         rf"\documentclass[a4paper,11pt{',answers' * key}]{{exam}}",
         _PREAMBLE,
         rf"\footer{{{code}}}{{}}{{\thepage}}",
-        rf"\renewcommand{{\solutiontitle}}{{\noindent\textbf{{{writer.text(markup.SOLUTION)}.}}\enspace}}",
+        rf"\renewcommand{{\solutiontitle}}{{\noindent\textbf{{{writer.text(markup.SAY.solution)}.}}\enspace}}",
         *([r"\hyphenpenalty=10000 % the patterns loaded are English"] if exam.spec.language == "fr" else []),
         r"\begin{document}",
         rf"\begin{{center}}\Large\bfseries\relax {title}\end{{center}}",

@@ -10,33 +10,13 @@ from functools import lru_cache
 from pacsym.exams.assembly.bank import ExamSlot
 from pacsym.exams.assembly.papers import Exam, Paper
 from pacsym.exams.question import LETTERS, Choices, Integers, Ordering, Response
-from pacsym.exams.text import COLON, Block, Chain, Display, Grid, Phrase, Text, joined, pieces
+from pacsym.exams.text import COLON, Block, Chain, Display, Grid, Phrase, Phrasebook, Text, joined, pieces
 from pacsym.notation.boxes import Box
 from pacsym.notation.latex import lay_out
 from pacsym.notation.text import to_text
 from pacsym.terms.term import Term, num
 
-_KEY = Phrase("Key", "Corrigé")
-_CODE = Phrase("Code", "Code")
-QUESTION = Phrase("Question", "Question")
-ANSWER = Phrase("Answer", "Réponse")
-POINTS = Phrase("Points", "Points")
-SOLUTION = Phrase("Solution", "Solution")
-ORDER = Phrase("Order of the letters", "Ordre des lettres")
-_NAME = Phrase("Name", "Nom")
-_ID = Phrase("ID", "Identifiant")
-_VERSION = Phrase("Version {number}", "Version {number}")
-_TITLE = Phrase("Learning theory: exam", "Théorie de l'apprentissage : examen")
-_INSTRUCTIONS = Phrase(
-    "A calculator is allowed. Each multiple-choice question has exactly one right answer.",
-    "La calculatrice est autorisée. Chaque question à choix multiple a exactement une bonne réponse.",
-)
-_NOTATION = Phrase(
-    "The natural logarithm is written ln. Total: {total}.",
-    "Le logarithme népérien est noté ln. Total : {total}.",
-)
-_SEE_SOLUTION = Phrase("see the solution", "voir la solution")
-_FROM = Phrase("From {source}.", "D'après {source}.")
+SAY = Phrasebook("markup")
 
 
 class Markup(ABC):
@@ -77,13 +57,13 @@ class Markup(ABC):
     def heading(self, exam: Exam, paper: Paper, key: bool, blank: str) -> tuple[str, str, list[str]]:
         """The paper's code, its title, and whom it is for."""
         name = paper.student.name if paper.student else ""
-        owner = [self.text((_NAME, COLON, name)) + ("" if name else blank)] if name or not key else []
+        owner = [self.text((SAY.name, COLON, name)) + ("" if name else blank)] if name or not key else []
         if paper.student:
-            owner.append(self.text((_ID, COLON, paper.student.id)))
+            owner.append(self.text((SAY.id, COLON, paper.student.id)))
         elif paper.version:
-            owner.append(self.text(_VERSION(number=str(paper.version))))
-        title = (title_of(exam), " — ", _KEY) if key else title_of(exam)
-        return self.text((_CODE, " ", paper.code)), self.text(title), owner
+            owner.append(self.text(SAY.version(number=str(paper.version))))
+        title = (title_of(exam), " — ", SAY.key) if key else title_of(exam)
+        return self.text((SAY.code, " ", paper.code)), self.text(title), owner
 
     def _block(self, block: Block) -> str:
         match block:
@@ -137,12 +117,12 @@ def points_of(value: Fraction) -> Text:
 
 
 def title_of(exam: Exam) -> Text:
-    return exam.spec.title or _TITLE
+    return exam.spec.title or SAY.title
 
 
 def instructions_of(exam: Exam) -> list[Text]:
-    given, notation = exam.spec.instructions, _NOTATION(total=points_of(exam.total))
-    return [*given.split("\n"), notation] if given else [(_INSTRUCTIONS, " ", notation)]
+    given, notation = exam.spec.instructions, SAY.notation(total=points_of(exam.total))
+    return [*given.split("\n"), notation] if given else [(SAY.instructions, " ", notation)]
 
 
 def name_of(number: int, slot: ExamSlot) -> Text:
@@ -150,7 +130,7 @@ def name_of(number: int, slot: ExamSlot) -> Text:
 
 
 def source_of(slot: ExamSlot) -> list[Text]:
-    return [_FROM(source=slot.exercise.source)] if slot.exercise.source else []
+    return [SAY.source(source=slot.exercise.source)] if slot.exercise.source else []
 
 
 def lettered(response: Response) -> list[tuple[str, Text]]:
@@ -173,7 +153,7 @@ def right_letters(response: Response) -> list[str]:
 def short_answer(response: Response) -> Text:
     if isinstance(response, Integers):
         return joined([(label, " = ", str(value)) for label, value in response.blanks])
-    return ", ".join(right_letters(response)) or _SEE_SOLUTION
+    return ", ".join(right_letters(response)) or SAY.see_solution
 
 
 def feedback_of(response: Response) -> list[tuple[str, Text]]:
@@ -186,4 +166,4 @@ def marking_table(exam: Exam, paper: Paper) -> Grid:
         (str(number), short_answer(question.response), num(slot.points))
         for number, (slot, question) in enumerate(zip(exam.slots, paper.questions, strict=True), 1)
     ]
-    return Grid(((QUESTION, ANSWER, POINTS), *rows))
+    return Grid(((SAY.question, SAY.answer, SAY.points), *rows))

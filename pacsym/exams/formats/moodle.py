@@ -9,9 +9,9 @@ from pacsym.exams.assembly.papers import Exam
 from pacsym.exams.formats import markup
 from pacsym.exams.formats.web import Html, node, xml_bytes
 from pacsym.exams.question import Choices, Essay, Integers, Ordering, Question
-from pacsym.exams.text import COLON, Phrase
+from pacsym.exams.text import COLON, Phrasebook
 
-_PLACES = Phrase("Give each line its place, from 1.", "Donnez à chaque ligne son rang, à partir de 1.")
+SAY = Phrasebook("moodle")
 
 
 def moodle(exam: Exam) -> bytes:
@@ -68,7 +68,7 @@ def _question(name: str, slot: ExamSlot, question: Question, html: Html) -> Elem
     match question.response:
         case Integers(((label, value),)):
             kind = "numerical"
-            text += html.blocks([(markup.ANSWER, COLON, label, " =")])
+            text += html.blocks([(markup.SAY.answer, COLON, label, " =")])
             rest = [node("answer", node("text", str(value)), node("tolerance", "0"), fraction="100")]
         case Integers(blanks):
             kind, rest = "cloze", []
@@ -86,7 +86,7 @@ def _question(name: str, slot: ExamSlot, question: Question, html: Html) -> Elem
         case Ordering(lines, shown):
             # Moodle's own ordering question may start out solved. Here each line starts with no place.
             kind, rest = "matching", _options(shuffleanswers="false")
-            text += html.blocks([_PLACES])
+            text += html.blocks([SAY.places])
             rest += [
                 _html(
                     "subquestion", html.text(lines[line], True), node("answer", node("text", str(line + 1)))

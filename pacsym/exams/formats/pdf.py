@@ -109,7 +109,7 @@ class _Typst(Markup):
             f"#strong[{letter}.] {self.text(text)}" for letter, text in markup.feedback_of(question.response)
         ]
         sources = [f"#emph[{self.text(source)}]" for source in markup.source_of(slot)]
-        solution = f"#strong[{self.text((markup.SOLUTION, '.'))}] {self.blocks(question.solution)}"
+        solution = f"#strong[{self.text((markup.SAY.solution, '.'))}] {self.blocks(question.solution)}"
         body = "\n\n".join([solution, *notes, *sources])
         return f"{asked}\n#solution(breakable: {str(len(body) > _SHORT_SOLUTION).lower()})[\n{body}\n]"
 
@@ -125,14 +125,14 @@ class _Typst(Markup):
         parts = [f"#options({', '.join(cells)})"] if cells else []
         if key and not isinstance(response, Choices):
             parts.append(
-                f"#strong[{self.text((markup.ANSWER, COLON))}]{self.text(markup.short_answer(response))}"
+                f"#strong[{self.text((markup.SAY.answer, COLON))}]{self.text(markup.short_answer(response))}"
             )
         elif isinstance(response, Integers):
             parts.append(
                 "#h(2em)".join(self.text((label, " = ")) + "#blank(2.5cm)" for label, _ in response.blanks)
             )
         elif isinstance(response, Ordering):
-            parts.append(self.text((markup.ORDER, COLON)) + "#h(0.6em)#blank(0.9cm)" * len(cells))
+            parts.append(self.text((markup.SAY.order, COLON)) + "#h(0.6em)#blank(0.9cm)" * len(cells))
         return "\n\n".join(parts)
 
 

@@ -180,7 +180,7 @@ def _item(ident: str, name: str, slot: ExamSlot, question: Question, html: Html)
             kind = "multiple_dropdowns_question"
             lines = markup.lettered(response)
             item.text += "".join(f"<p><strong>{x}.</strong> {html.text(line, True)}</p>" for x, line in lines)
-            item.text += html.blocks([(markup.ORDER, COLON)])
+            item.text += html.blocks([(markup.SAY.order, COLON)])
             for place, letter in enumerate(markup.right_letters(response), 1):
                 item.gap(f"{place}.", [option for option, _ in lines], letter, len(lines))
         case Essay():

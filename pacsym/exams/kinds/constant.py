@@ -20,7 +20,7 @@ from pacsym.exams.material.numbers import (
 from pacsym.exams.material.points import holds, sample
 from pacsym.exams.material.theorems import ORDERS, ExamTheorem, expanded
 from pacsym.exams.question import Integers, Question
-from pacsym.exams.text import Display, Phrase, sentences
+from pacsym.exams.text import Display, Phrasebook, sentences
 from pacsym.exams.writing.reasons import reason_for
 from pacsym.exams.writing.setting import setting
 from pacsym.terms.logic import eq
@@ -28,22 +28,8 @@ from pacsym.terms.substitution import fresh, substitute
 from pacsym.terms.term import ONE, Term, app, free_variables, var
 from pacsym.terms.types import REAL
 
-_ASK = Phrase(
-    "Find the {best} constant {c} such that, for all these values,",
-    "Déterminez la plus {best} constante {c} telle que, pour toutes ces valeurs,",
-)
-_BEST = {"<=": Phrase("smallest", "petite"), ">=": Phrase("largest", "grande")}
-_FORM = Phrase(
-    "Give it as a fraction in lowest terms, with the denominator 1 if it is an integer.",
-    "Donnez-la sous forme de fraction irréductible, de dénominateur 1 si elle est entière.",
-)
-_NUMERATOR, _DENOMINATOR = Phrase("numerator", "numérateur"), Phrase("denominator", "dénominateur")
-_SOLUTION = Phrase(
-    "For {point} the inequality reads {instance}, which requires {limit}. "
-    "Conversely it is always true with {value}, {reason}.",
-    "Pour {point}, l'inégalité s'écrit {instance}, ce qui impose {limit}. "
-    "Réciproquement, elle est toujours vraie avec {value}, {reason}.",
-)
+SAY = Phrasebook("constant")
+_BEST = {"<=": SAY.smallest, ">=": SAY.largest}
 _ENDS = fractions("1/10 1/8 1/6 1/5 1/4 3/10 1/3 3/8 2/5 1/2 3/5 2/3 3/4 1 3/2 2 3 4 5")
 _DRAWS = 5
 
@@ -139,7 +125,7 @@ def _on(theorem: ExamTheorem, shape: Shape, assumptions: tuple[Term, ...], works
     )
     top, bottom = ((value_at(part, point) or (best, True))[0] for part in (left, scale))
     instance = app(sign, as_fraction(top), c if bottom == 1 else as_fraction(bottom) * c)
-    solution = _SOLUTION(
+    solution = SAY.solution(
         point=assignments(point, left, scale),
         instance=instance,
         limit=limit,
@@ -148,8 +134,8 @@ def _on(theorem: ExamTheorem, shape: Shape, assumptions: tuple[Term, ...], works
     )
     introduction = setting(theorem.definitions, assumptions, left, scale)
     return Question(
-        (sentences(introduction, _ASK(best=_BEST[sign], c=c)), Display(asked), _FORM),
-        Integers(((_NUMERATOR, best.numerator), (_DENOMINATOR, best.denominator))),
+        (sentences(introduction, SAY.ask(best=_BEST[sign], c=c)), Display(asked), SAY.form),
+        Integers(((SAY.numerator, best.numerator), (SAY.denominator, best.denominator))),
         (solution,),
         (*facts, *reason.facts),
         (asked, assumptions),
@@ -157,5 +143,4 @@ def _on(theorem: ExamTheorem, shape: Shape, assumptions: tuple[Term, ...], works
     )
 
 
-_TITLE = Phrase("The best constant", "La meilleure constante")
-KIND = QuestionKind("constant", _TITLE, 2, 100, by_theorem(_targets, _question, passes=24))
+KIND = QuestionKind("constant", SAY.title, 2, 100, by_theorem(_targets, _question, passes=24))

@@ -11,7 +11,7 @@ from pacsym.exams.material.numbers import Values, as_fraction, fractions
 from pacsym.exams.material.points import SamplePoints, holds, sample
 from pacsym.exams.material.theorems import ORDERS, Assertion, ExamTheorem, printed_size, visible_parts
 from pacsym.exams.question import Choice, Choices, KeyFact, Question
-from pacsym.exams.text import Display, Phrase, sentences
+from pacsym.exams.text import Display, Phrasebook, sentences
 from pacsym.exams.writing.distractors import POOL, balanced_distractors
 from pacsym.exams.writing.leaks import recognisable
 from pacsym.exams.writing.setting import setting, sides
@@ -20,16 +20,7 @@ from pacsym.exams.writing.worked_proofs import worked_proof
 from pacsym.terms.term import Term, app, free_variables
 from pacsym.terms.types import REAL
 
-_WANT = Phrase("We want to conclude that", "On souhaite conclure que")
-_ASK = Phrase(
-    "A hypothesis is missing. Which one of these is enough to make the conclusion true?",
-    "Il manque une hypothèse. Laquelle de celles-ci suffit à rendre la conclusion vraie ?",
-)
-_WITHOUT = Phrase(
-    "As it stands the conclusion is false: {sides}. Assume also that {hypothesis}.",
-    "En l'état, la conclusion est fausse : {sides}. Supposons de plus {hypothesis}.",
-)
-_NOT_ENOUGH = Phrase("It is not enough: {sides}.", "Elle ne suffit pas : {sides}.")
+SAY = Phrasebook("hypothesis")
 _SIMPLE = 5  # symbols in a hypothesis such as x <= 1/2
 _LIMITS = fractions("0 1 2 3 1/2 1/4 -1")
 
@@ -77,12 +68,13 @@ def _question(theorem: ExamTheorem, target: Target, workshop: Workshop) -> Quest
     facts = [certifier.false(others, goal, failures[0])]
     facts += [certifier.false([*others, choice], goal, point) for choice, point in wrong.items()]
     facts += [_difference(others, pair, points, workshop) for pair in combinations([needed, *wrong], 2)]
-    choices = [Choice(c, _NOT_ENOUGH(sides=sides(goal, at, c, *others))) for c, at in wrong.items()]
+    choices = [Choice(c, SAY.not_enough(sides=sides(goal, at, c, *others))) for c, at in wrong.items()]
     working = worked_proof(proved, certifier)
+    introduction = setting(theorem.definitions, others, goal, needed, *wrong)
     return Question(
-        (sentences(setting(theorem.definitions, others, goal, needed, *wrong), _WANT), Display(goal), _ASK),
+        (sentences(introduction, SAY.want), Display(goal), SAY.ask),
         Choices((Choice(needed, correct=True), *choices)),
-        (_WITHOUT(sides=sides(goal, failures[0], *others), hypothesis=needed), *working.blocks),
+        (SAY.without(sides=sides(goal, failures[0], *others), hypothesis=needed), *working.blocks),
         (*working.facts, *facts),
         ("hypothesis", goal, needed),
         working.complete,
@@ -133,5 +125,4 @@ def _difference(
     raise Uncertified
 
 
-_TITLE = Phrase("The missing hypothesis", "L'hypothèse manquante")
-KIND = QuestionKind("hypothesis", _TITLE, 2, 30, by_theorem(_targets, _question, may_be_terse=True))
+KIND = QuestionKind("hypothesis", SAY.title, 2, 30, by_theorem(_targets, _question, may_be_terse=True))

@@ -10,26 +10,13 @@ from pacsym.exams.material.certifier import Uncertified
 from pacsym.exams.material.points import sample
 from pacsym.exams.material.theorems import Assertion, ExamTheorem, summed_up
 from pacsym.exams.question import Ordering, Question
-from pacsym.exams.text import SIGNS, Display, Phrase, Text, sentences
+from pacsym.exams.text import SIGNS, Display, Phrasebook, Text, sentences
 from pacsym.exams.writing.setting import setting
 from pacsym.exams.writing.worked_proofs import worked_chain
 from pacsym.terms.term import Term, app
 
-_START = Phrase("A computation starts from", "Un calcul part de")
-_ASK = Phrase(
-    "Put its next lines in order, so that each step is true for all these values.",
-    "Remettez les lignes suivantes dans l'ordre, de sorte que chaque étape soit vraie pour toutes ces "
-    "valeurs.",
-)
-_RANK = Phrase(
-    "Put these quantities in order, so that for all these values each is {than} the next.",
-    "Ordonnez ces quantités de sorte que, pour toutes ces valeurs, chacune soit {than} à la suivante.",
-)
-_THAN = {"<": Phrase("at most", "inférieure ou égale"), ">": Phrase("at least", "supérieure ou égale")}
-_ONLY = Phrase(
-    "In any other order, one of the steps has a counterexample.",
-    "Dans tout autre ordre, l'une des étapes admet un contre-exemple.",
-)
+SAY = Phrasebook("order")
+_THAN = {"<": SAY.at_most, ">": SAY.at_least}
 
 Window = tuple[Assertion, ...]
 
@@ -83,11 +70,11 @@ def _question(theorem: ExamTheorem, window: Window, workshop: Workshop) -> Quest
     shown: tuple[Text, ...] = tuple((SIGNS[sign] + " ", term) if start else term for sign, term in lines)
     working = worked_chain(proved, workshop.certifier)
     return Question(
-        (sentences(introduction, _START), Display(start), _ASK)
+        (sentences(introduction, SAY.start), Display(start), SAY.ask)
         if start
-        else (sentences(introduction, _RANK(than=_THAN[links[0].op[0]])),),
+        else (sentences(introduction, SAY.rank(than=_THAN[links[0].op[0]])),),
         Ordering(shown, tuple(range(len(shown)))),
-        (*working.blocks, _ONLY),
+        (*working.blocks, SAY.only),
         (*working.facts, *refuted.values()),
         ("order", *links),
         working.complete,
@@ -99,5 +86,4 @@ def _expressions(lines: Sequence[tuple[str, Term]]) -> list[Term]:
     return [term for _, term in lines]
 
 
-_TITLE = Phrase("Put in order", "Remettez dans l'ordre")
-KIND = QuestionKind("order", _TITLE, 1, 60, by_theorem(_windows, _question, passes=1, may_be_terse=True))
+KIND = QuestionKind("order", SAY.title, 1, 60, by_theorem(_windows, _question, passes=1, may_be_terse=True))

@@ -7,12 +7,12 @@ from collections.abc import Hashable, Iterator
 from pacsym.exams.exercise import QuestionKind, Workshop, by_theorem, fits_the_page, is_routine, unsuitability
 from pacsym.exams.material.theorems import Assertion, ExamTheorem, visible_parts
 from pacsym.exams.question import Essay, Question
-from pacsym.exams.text import Display, Phrase, sentences
+from pacsym.exams.text import Display, Phrasebook, sentences
 from pacsym.exams.writing.leaks import recognisable, sides_of
 from pacsym.exams.writing.setting import setting
 from pacsym.exams.writing.worked_proofs import worked_proof
 
-_ASK = Phrase("Prove that", "Montrez que")
+SAY = Phrasebook("prove")
 
 
 def _targets(level: int, theorem: ExamTheorem) -> Iterator[tuple[int, Hashable, Assertion]]:
@@ -27,7 +27,7 @@ def _question(theorem: ExamTheorem, statement: Assertion, workshop: Workshop) ->
     (proved,) = workshop.certifier.together(theorem, [statement])
     working = worked_proof(proved, workshop.certifier)
     introduction = setting(theorem.definitions, proved.assumptions, proved.formula)
-    prompt = (sentences(introduction, _ASK), Display(proved.formula))
+    prompt = (sentences(introduction, SAY.ask), Display(proved.formula))
     steps = [step.formula for step in proved.steps[:-1]]
     between = [side for step in steps for side in step.args if side not in visible_parts(proved.formula)]
     return Question(
@@ -41,5 +41,4 @@ def _question(theorem: ExamTheorem, statement: Assertion, workshop: Workshop) ->
     )
 
 
-_TITLE = Phrase("A proof", "Une démonstration")
-KIND = QuestionKind("prove", _TITLE, 4, 70, by_theorem(_targets, _question, passes=1))
+KIND = QuestionKind("prove", SAY.title, 4, 70, by_theorem(_targets, _question, passes=1))

@@ -24,7 +24,7 @@ from pacsym.exams.material.numbers import Values, as_decimal, fractions, shown, 
 from pacsym.exams.material.points import holds
 from pacsym.exams.material.theorems import ORDERS, ExamTheorem, expanded, visible_parts
 from pacsym.exams.question import Integers, Question
-from pacsym.exams.text import Block, Display, Phrase, Text, listed, sentences
+from pacsym.exams.text import Block, Display, Phrase, Phrasebook, Text, listed, sentences
 from pacsym.exams.writing.isolation import isolated
 from pacsym.exams.writing.leaks import recognisable
 from pacsym.exams.writing.setting import notation, sides
@@ -36,22 +36,7 @@ from pacsym.terms.term import Term, app, free_variables, num
 from pacsym.terms.types import INT, REAL
 
 MAX_ANSWER = 200_000
-_TAKE = Phrase("Take {values}.", "On prend {values}.")
-_ASK = Phrase(
-    "What is the smallest positive integer {m} from which the following always holds?",
-    "Quel est le plus petit entier {m} strictement positif à partir duquel on a toujours l'inégalité "
-    "suivante ?",
-)
-_READS = Phrase(
-    "With these values the condition is {condition}", "Avec ces valeurs, la condition s'écrit {condition}"
-)
-_THAT_IS = Phrase(", that is {condition}", ", soit {condition}")
-_BOUND = Phrase(". This bound is {value}, so {answer}.", ". Cette borne vaut {value}, d'où {answer}.")
-_SEARCH = Phrase(
-    ". Trying values gives {answer}, and the condition then stays true.",
-    ". En essayant des valeurs on trouve {answer}, et la condition reste ensuite vraie.",
-)
-_CHECK = Phrase("Check: {before}; {after}.", "Vérification : {before} ; {after}.")
+SAY = Phrasebook("sample_size")
 
 SMALL = fractions("0.01 0.02 0.05 0.1 0.2")
 COUNTS = fractions("3 4 5 6 8 10 20 50")
@@ -168,7 +153,7 @@ def _question(
         raise Uncertified
     before, after = ({unknown: Fraction(n)} for n in (answer - 1, answer))
     # Digits that a calculator has must tell the two integers apart.
-    check = _CHECK(
+    check = SAY.check(
         before=sides(condition, before, most_digits=8), after=sides(condition, after, most_digits=8)
     )
     facts = (
@@ -180,9 +165,9 @@ def _question(
         for bound in solved
         if bound.free <= set(values) and (at := value_at(bound, values)) and answer - 1 <= at[0] <= answer
     ]
-    take = _TAKE(values=listed([eq(variable, number) for variable, number in numbers.items()]))
+    take = SAY.take(values=listed([eq(variable, number) for variable, number in numbers.items()]))
     return Question(
-        (sentences(context, take if values else "", _ASK(m=unknown)), Display(goal)),
+        (sentences(context, take if values else "", SAY.ask(m=unknown)), Display(goal)),
         Integers(((unknown, answer),)),
         (_working(condition, unknown, answer), check),
         facts,
@@ -199,11 +184,10 @@ def _working(condition: Term, unknown: Term, answer: int) -> Block:
     bound = value_at(steps[-1].args[1], {}) if steps and agree else None
     found = eq(unknown, num(answer))
     if bound is None:
-        return _READS(condition=condition), _SEARCH(answer=found)
+        return SAY.reads(condition=condition), SAY.search(answer=found)
     value = shown(*bound, digits=len(str(answer)) + 2)
-    rewritten = tuple(_THAT_IS(condition=step) for step in steps)
-    return _READS(condition=condition), rewritten, _BOUND(value=value, answer=found)
+    rewritten = tuple(SAY.that_is(condition=step) for step in steps)
+    return SAY.reads(condition=condition), rewritten, SAY.bound(value=value, answer=found)
 
 
-_TITLE = Phrase("Sample size", "Taille d'échantillon")
-KIND = QuestionKind("sample_size", _TITLE, 2, 10, _from_theorems, _from_stories)
+KIND = QuestionKind("sample_size", SAY.title, 2, 10, _from_theorems, _from_stories)

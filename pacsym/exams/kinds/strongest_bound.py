@@ -10,7 +10,7 @@ from pacsym.exams.material.numbers import assignments, sides_at
 from pacsym.exams.material.points import SamplePoints, sample
 from pacsym.exams.material.theorems import ORDERS, Assertion, ExamTheorem, printed_size
 from pacsym.exams.question import Choice, Choices, KeyFact, Question
-from pacsym.exams.text import Phrase, Text, sentences
+from pacsym.exams.text import Phrasebook, Text, sentences
 from pacsym.exams.writing.distractors import POOL, balanced_distractors
 from pacsym.exams.writing.leaks import recognisable, sides_of
 from pacsym.exams.writing.setting import setting, sides
@@ -19,17 +19,7 @@ from pacsym.exams.writing.worked_proofs import worked_proof
 from pacsym.terms.logic import eq
 from pacsym.terms.term import Term, app
 
-_ASK = Phrase(
-    "Which of these inequalities is the strongest among those that hold for all these values?",
-    "Parmi celles de ces inégalités qui sont vraies pour toutes ces valeurs, laquelle est la plus forte ?",
-)
-_FALSE = Phrase("False: {sides}. Here {slip}.", "Faux : {sides}. Ici, {slip}.")
-_WEAKER = Phrase(
-    "True, but weaker, since {comparison}: {values}. Here {slip}.",
-    "Vrai, mais plus faible, car {comparison} : {values}. Ici, {slip}.",
-)
-_AGAINST = Phrase("{weak} against {strong}", "{weak} contre {strong}")
-_FOR = Phrase("for {point}, {values}", "pour {point}, {values}")
+SAY = Phrasebook("strongest_bound")
 
 
 def _targets(level: int, theorem: ExamTheorem) -> Iterator[tuple[int, Hashable, Assertion]]:
@@ -74,7 +64,7 @@ def _question(theorem: ExamTheorem, statement: Assertion, workshop: Workshop) ->
             facts += [*reasons, *apart]
     working = worked_proof(proved, workshop.certifier)
     return Question(
-        (sentences(setting(theorem.definitions, assumptions, goal), _ASK),),
+        (sentences(setting(theorem.definitions, assumptions, goal), SAY.ask),),
         Choices(tuple(choices)),
         working.blocks,
         (*working.facts, *facts),
@@ -97,7 +87,7 @@ def _false(
     ):
         raise Uncertified
     fact = workshop.certifier.false(proved.assumptions, offered, point)
-    return _FALSE(sides=sides(offered, point, *proved.assumptions), slip=slip), [fact]
+    return SAY.is_false(sides=sides(offered, point, *proved.assumptions), slip=slip), [fact]
 
 
 def _weaker(
@@ -111,11 +101,10 @@ def _weaker(
         raise Uncertified
     compared = workshop.certifier.proved(proved.assumptions, comparison)
     fact = workshop.certifier.true(proved.assumptions, offered, [proved, compared])
-    against: Text = _AGAINST(weak=values[0], strong=values[1])
+    against: Text = SAY.against(weak=values[0], strong=values[1])
     if comparison.free:
-        against = _FOR(point=assignments(point, comparison), values=against)
-    return _WEAKER(comparison=comparison, values=against, slip=slip), [compared.fact, fact]
+        against = SAY.at_point(point=assignments(point, comparison), values=against)
+    return SAY.weaker(comparison=comparison, values=against, slip=slip), [compared.fact, fact]
 
 
-_TITLE = Phrase("The strongest bound", "La meilleure borne")
-KIND = QuestionKind("strongest_bound", _TITLE, 2, 40, by_theorem(_targets, _question, may_be_terse=True))
+KIND = QuestionKind("strongest_bound", SAY.title, 2, 40, by_theorem(_targets, _question, may_be_terse=True))

@@ -12,23 +12,14 @@ from pacsym.exams.material.certifier import Proved, Uncertified, relevant_assump
 from pacsym.exams.material.points import SamplePoints, sample
 from pacsym.exams.material.theorems import Assertion, ExamTheorem, printed_size
 from pacsym.exams.question import Choice, Choices, Question
-from pacsym.exams.text import Chain, Display, Phrase, sentences
+from pacsym.exams.text import Chain, Display, Phrasebook, sentences
 from pacsym.exams.writing.leaks import recognisable, sides_of
 from pacsym.exams.writing.reasons import reason_for
 from pacsym.exams.writing.setting import setting, sides
 from pacsym.exams.writing.slips import Slip, is_natural, slips_in
 from pacsym.terms.term import Term, app
 
-_ASK = Phrase(
-    "In the computation below, exactly one step is false for some of these values. Which one?",
-    "Dans le calcul ci-dessous, exactement une étape est fausse pour certaines de ces valeurs. Laquelle ?",
-)
-_STEP = Phrase("Step ({number})", "Étape ({number})")
-_FALSE = Phrase("Step ({number}) is false: {sides}.", "L'étape ({number}) est fausse : {sides}.")
-_TRUE = Phrase("This step is always true.", "Cette étape est toujours vraie.")
-_MEND = Phrase("The slip is that {slip}. The step should read", "L'erreur : {slip}. L'étape correcte est")
-_HOLDS = Phrase("which holds {reason}.", "et elle est vraie {reason}.")
-_ALWAYS = Phrase("which holds for all these values.", "et elle est vraie pour toutes ces valeurs.")
+SAY = Phrasebook("wrong_step")
 # The share of the sample points at which the wrong step must fail, at each difficulty.
 _PLAINLY_FALSE = (0.5, 0.2, 0.1)
 _TRIES = 3
@@ -126,21 +117,21 @@ def _certified(
                 facts.append(certifier.true(assumptions, link, [step]))
     correct = tuple(step.formula for step in proved)
     reason = reason_for(mended, certifier)
-    verdict = _FALSE(number=str(position + 1), sides=sides(changed[position], point, *assumptions))
+    verdict = SAY.is_false(number=str(position + 1), sides=sides(changed[position], point, *assumptions))
     choices = tuple(
-        Choice(_STEP(number=str(index + 1)), "" if index == position else _TRUE, index == position)
+        Choice(SAY.step(number=str(index + 1)), "" if index == position else SAY.is_true, index == position)
         for index in range(len(changed))
     )
     return Question(
         (
-            sentences(setting(theorem.definitions, assumptions, *changed, mended.formula), _ASK),
+            sentences(setting(theorem.definitions, assumptions, *changed, mended.formula), SAY.ask),
             Chain(changed),
         ),
         Choices(choices, fixed=True),
         (
-            sentences(verdict, _MEND(slip=slip.description)),
+            sentences(verdict, SAY.mend(slip=slip.description)),
             Display(mended.formula),
-            _HOLDS(reason=reason.text) if reason.complete else _ALWAYS,
+            SAY.holds(reason=reason.text) if reason.complete else SAY.always,
         ),
         (*facts, *reason.facts),
         changed,
@@ -152,5 +143,4 @@ def _certified(
     )
 
 
-_TITLE = Phrase("Find the wrong step", "Trouvez l'étape fausse")
-KIND = QuestionKind("wrong_step", _TITLE, 2, 20, by_theorem(_windows, _question, passes=24))
+KIND = QuestionKind("wrong_step", SAY.title, 2, 20, by_theorem(_windows, _question, passes=24))

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from decimal import Context, Decimal
 from fractions import Fraction
 
-from pacsym.exams.text import Phrase, Text, listed
+from pacsym.exams.text import Phrasebook, Text, listed
 from pacsym.numeric.exact import Budget, enclose
 from pacsym.terms.logic import eq
 from pacsym.terms.term import Term, free_variables, num
@@ -14,7 +14,7 @@ from pacsym.terms.term import Term, free_variables, num
 Values = Mapping[Term, Fraction]
 
 WORK = 4_000  # for one evaluation; a point that needs more is no use to a student
-_ABOUT = Phrase("about {number}", "environ {number}")
+SAY = Phrasebook("numbers")
 
 
 def fractions(text: str) -> tuple[Fraction, ...]:
@@ -61,7 +61,7 @@ def shown(value: Fraction, exact: bool, digits: int = 4) -> Text:
         return written(value)
     near = rounded(value, max(digits, len(str(abs(int(value))))))
     number = -num(-near) if near < 0 else num(near)
-    return number if exact and near == value else _ABOUT(number=number)
+    return number if exact and near == value else SAY.about(number=number)
 
 
 def sides_at(left: Term, right: Term, values: Values, most_digits: int = 4) -> tuple[Text, Text] | None:

@@ -14,47 +14,24 @@ from pacsym.exams.material.certifier import Certifier, Proved, Uncertified
 from pacsym.exams.material.points import SamplePoints, sample
 from pacsym.exams.material.theorems import ORDERS, differing_parts, expanded, printed_size, visible_parts
 from pacsym.exams.question import KeyFact
-from pacsym.exams.text import Phrase, Text, listed
+from pacsym.exams.text import Phrasebook, Text, listed
 from pacsym.exams.writing.setting import chained
 from pacsym.exams.writing.slips import replaced
 from pacsym.terms.claim import LIBRARY_PREFIX, Induction
 from pacsym.terms.logic import eq, le, lt
 from pacsym.terms.term import ONE, ZERO, Term, app, free_variables, num, subterms, var
 
-_BY = Phrase("by {what}", "par {what}")
+SAY = Phrasebook("reasons")
 _NAMED = {
-    "binomial_theorem binomial_sum binomial_sum_one": Phrase("the binomial theorem", "la formule du binôme"),
-    "pascal": Phrase("Pascal’s rule", "la relation de Pascal"),
-    "cauchy_schwarz": Phrase("the Cauchy–Schwarz inequality", "l'inégalité de Cauchy-Schwarz"),
-    "sum_telescope sum_ge_telescope": Phrase("telescoping", "télescopage"),
-    "sum_split": Phrase("splitting the sum", "découpage de la somme"),
-    "sum_le prod_le": Phrase("comparing term by term", "comparaison terme à terme"),
-    "fundamental_theorem": Phrase("integrating", "intégration"),
+    "binomial_theorem binomial_sum binomial_sum_one": SAY.binomial_theorem,
+    "pascal": SAY.pascal,
+    "cauchy_schwarz": SAY.cauchy_schwarz,
+    "sum_telescope sum_ge_telescope": SAY.telescoping,
+    "sum_split": SAY.splitting,
+    "sum_le prod_le": SAY.termwise,
+    "fundamental_theorem": SAY.integrating,
 }
 _SLOPES = {"increasing", "decreasing", "strictly_increasing", "strictly_decreasing", "concave_above_an_end"}
-_CONSTANT = Phrase("since {what} are all equal", "car {what} sont tous égaux")
-_TERMS, _FACTORS = Phrase("the terms", "les termes"), Phrase("the factors", "les facteurs")
-_BY_INDUCTION = Phrase("by induction on {variable}", "par récurrence sur {variable}")
-_BY_THEOREM = Phrase("by the result {name} of the course", "d'après le résultat {name} du cours")
-_BY_ALGEBRA = Phrase("by expanding both sides", "en développant les deux membres")
-_BY_LAWS = Phrase(
-    "by the laws of powers and logarithms", "par les règles de calcul sur les puissances et les logarithmes"
-)
-_BY_VALUE = Phrase("by evaluating both sides", "en évaluant les deux membres")
-_SINCE = Phrase("since {fact}", "car {fact}")
-_CLASSICAL = Phrase("by {inequality}, with {value}", "par l'inégalité {inequality}, avec {value}")
-_THRESHOLD = Phrase(
-    "since solving it for {variable} gives the hypothesis {fact}",
-    "car, résolue en {variable}, cette inégalité équivaut à l'hypothèse {fact}",
-)
-_FACTORED = Phrase("since {identity}, where {signs}", "car {identity}, avec {signs}")
-_ENOUGH = Phrase("because {fact}, which is true {reason}", "parce que {fact}, ce qui est vrai {reason}")
-_BY_SLOPE = Phrase(
-    "by studying the variations of the difference of the two sides",
-    "en étudiant les variations de la différence des deux membres",
-)
-_FROM = Phrase("as a consequence of {facts}", "comme conséquence de {facts}")
-_DIRECTLY = Phrase("by direct comparison", "par comparaison directe")
 _PLAIN_FACTOR = 13  # symbols in a factor whose sign a student can see
 _MONOTONE = {"+", "-", "*", "/", "neg", "exp", "log", "log2", "logb", "sqrt", "floor", "ceil", "min", "max"}
 _POLYNOMIAL = {"var", "num", "+", "-", "*", "/", "neg", "^"}
@@ -72,16 +49,16 @@ def reason_for(step: Proved, certifier: Certifier) -> Reason:
     library = {name.removeprefix(LIBRARY_PREFIX) for name in step.lemmas if name.startswith(LIBRARY_PREFIX)}
     for hint in step.statement.hints:
         if isinstance(hint, Induction):
-            return Reason(_BY_INDUCTION(variable=hint.variable), complete=False)
+            return Reason(SAY.by_induction(variable=hint.variable), complete=False)
     if own := [name for name in step.lemmas if not name.startswith(LIBRARY_PREFIX)]:
-        return Reason(_BY_THEOREM(name=listed(own)), complete=False)
+        return Reason(SAY.by_theorem(name=listed(own)), complete=False)
     if named := [words for names, words in _NAMED.items() if library.intersection(names.split())]:
         # Which bound is integrated is the whole point, and the certificate does not say it plainly.
         return Reason(
-            _BY(what=listed(named[:2])), complete=formula.op == "=" or "fundamental_theorem" not in library
+            SAY.by(what=listed(named[:2])), complete=formula.op == "=" or "fundamental_theorem" not in library
         )
     if not formula.free:
-        return Reason(_BY_VALUE)
+        return Reason(SAY.by_value)
     points = sample(step.assumptions, formula)
     given = [*step.assumptions, *(earlier.formula for earlier in step.used)]
     if formula.op == "=":
@@ -90,22 +67,22 @@ def reason_for(step: Proved, certifier: Certifier) -> Reason:
     if found := explainer.for_inequality(step.formula):
         return found
     if library & _SLOPES:
-        return Reason(_BY_SLOPE, complete=False)
+        return Reason(SAY.by_slope, complete=False)
     relevant = chained([fact for fact in given if fact.free & formula.free])
-    return Reason(_FROM(facts=listed(relevant)) if relevant else _DIRECTLY, complete=False)
+    return Reason(SAY.consequence(facts=listed(relevant)) if relevant else SAY.directly, complete=False)
 
 
 def _for_equality(formula: Term, given: Sequence[Term], library: set[str]) -> Reason:
     if library & {"sum_const", "prod_const"}:
-        return Reason(_CONSTANT(what=_FACTORS if "prod_const" in library else _TERMS))
+        return Reason(SAY.constant(what=SAY.factors if "prod_const" in library else SAY.terms))
     if equalities := [fact for fact in given if fact.op == "=" and fact.free & formula.free]:
-        return Reason(_SINCE(fact=listed(equalities)))
+        return Reason(SAY.since(fact=listed(equalities)))
     if _is_rational(formula):
-        return Reason(_BY_ALGEBRA)
+        return Reason(SAY.by_algebra)
     lawful = {*_POLYNOMIAL, "=", "e", "pi", "exp", "log", "log2", "logb", "sqrt"}
     if all(part.op in lawful for part in subterms(formula)):
-        return Reason(_BY_LAWS)
-    return Reason(_DIRECTLY, complete=False)
+        return Reason(SAY.by_laws)
+    return Reason(SAY.directly, complete=False)
 
 
 def _is_rational(relation: Term) -> bool:
@@ -131,7 +108,7 @@ class _Explainer:
                     with suppress(Uncertified):
                         fact = self.certifier.true(self.step.assumptions, core)
                         is_plain = printed_size(core) < _PLAIN_FACTOR and len(inner.facts) == 1
-                        text = _SINCE(fact=core) if is_plain else _ENOUGH(fact=core, reason=inner.text)
+                        text = SAY.since(fact=core) if is_plain else SAY.enough(fact=core, reason=inner.text)
                         return Reason(text, (fact, *inner.facts))
         return None
 
@@ -151,30 +128,30 @@ class _Explainer:
                 if old.free and self._is_monotone(side, old) and (new.free or not old.free & other.free):
                     solved = old.op == "var" and old not in other.free and expanded(new).size > 3
                     plain = not solved or new in visible_parts(other) or fact not in self.step.assumptions
-                    yield old, new, _SINCE(fact=fact) if plain else _THRESHOLD(fact=fact, variable=old)
+                    yield old, new, SAY.since(fact=fact) if plain else SAY.threshold(fact=fact, variable=old)
         taken = {variable.name for variable in free_variables(side, other, *self.given)}
         t = var(next((name for name in "tuvz" if name not in taken), "theta"))
         for part in dict.fromkeys(parts):
             match part.op, part.args:
                 case "+" | "-", (a, b) if a is ONE or (b is ONE and part.op == "+"):
                     value = a if a is not ONE else b if part.op == "+" else -b
-                    rule = _CLASSICAL(inequality=le(1 + t, app("exp", t)), value=eq(t, value))
+                    rule = SAY.classical(inequality=le(1 + t, app("exp", t)), value=eq(t, value))
                     yield part, app("exp", value), rule
                 case "log", (a,):
-                    yield part, a - 1, _CLASSICAL(inequality=le(app("log", t), t - 1), value=eq(t, a))
+                    yield part, a - 1, SAY.classical(inequality=le(app("log", t), t - 1), value=eq(t, a))
                 case "ceil", (a,):
                     yield from (
-                        (part, a, _SINCE(fact=le(a, part))),
-                        (part, a + 1, _SINCE(fact=lt(part, a + 1))),
+                        (part, a, SAY.since(fact=le(a, part))),
+                        (part, a + 1, SAY.since(fact=lt(part, a + 1))),
                     )
                 case "floor", (a,):
                     yield from (
-                        (part, a, _SINCE(fact=le(part, a))),
-                        (part, a - 1, _SINCE(fact=lt(a - 1, part))),
+                        (part, a, SAY.since(fact=le(part, a))),
+                        (part, a - 1, SAY.since(fact=lt(a - 1, part))),
                     )
                 case "sqrt", (a,) if a.op == "+":
                     spread = app("sqrt", a.args[0]) + app("sqrt", a.args[1])
-                    yield part, spread, _SINCE(fact=le(part, spread))
+                    yield part, spread, SAY.since(fact=le(part, spread))
 
     def _is_monotone(self, side: Term, inner: Term) -> bool:
         """Whether it occurs once, with no square of either sign or the like around it."""
@@ -200,7 +177,7 @@ class _Explainer:
                 return None
             identity = eq(difference, product)
             facts = tuple(self.certifier.true(self.step.assumptions, fact) for fact in (identity, *signs))
-            text = _FACTORED(identity=identity, signs=listed(signs)) if signs else _SINCE(fact=identity)
+            text = SAY.factored(identity=identity, signs=listed(signs)) if signs else SAY.since(fact=identity)
             return Reason(text, facts)
         return None
 

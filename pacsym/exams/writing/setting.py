@@ -7,30 +7,18 @@ from collections.abc import Mapping, Sequence
 from pacsym.exams.material.certifier import Uncertified
 from pacsym.exams.material.numbers import Values, assignments, sides_at
 from pacsym.exams.material.theorems import expanded, visible_parts
-from pacsym.exams.text import Phrase, Text, listed, sentences
+from pacsym.exams.text import Phrasebook, Text, listed, sentences
 from pacsym.terms.logic import all_of, eq
 from pacsym.terms.term import Term, free_variables
 from pacsym.terms.types import INT, REAL
 
-_LET = Phrase("Let {declared}", "Soit {declared}")
-_LET_SEVERAL = Phrase("Let {declared}", "Soient {declared}")
+SAY = Phrasebook("setting")
 _SORTS = {
-    (INT, False): Phrase("{names} be an integer", "{names} un entier"),
-    (INT, True): Phrase("{names} be integers", "{names} des entiers"),
-    (REAL, False): Phrase("{names} be a real number", "{names} un réel"),
-    (REAL, True): Phrase("{names} be real numbers", "{names} des réels"),
+    (INT, False): SAY.an_integer,
+    (INT, True): SAY.integers,
+    (REAL, False): SAY.a_real,
+    (REAL, True): SAY.reals,
 }
-_AND_LET = Phrase(", and let ", ", et ")
-_WITH = Phrase(", with {assumptions}", ", avec {assumptions}")
-_WRITE = Phrase("We write {definitions}.", "On note {definitions}.")
-_AT = Phrase(
-    "for {point}, the left side is {left} and the right side is {right}",
-    "pour {point}, le membre de gauche vaut {left} et celui de droite {right}",
-)
-_SIDES = Phrase(
-    "the left side is {left} and the right side is {right}",
-    "le membre de gauche vaut {left} et celui de droite {right}",
-)
 
 
 def introduction(assumptions: Sequence[Term], *terms: Term) -> Text:
@@ -40,9 +28,9 @@ def introduction(assumptions: Sequence[Term], *terms: Term) -> Text:
     parts = [_SORTS[group[0].type.result, len(group) > 1](names=listed(group)) for group in groups if group]
     if not parts:
         return ""
-    declared = (parts[0], _AND_LET, parts[1]) if len(parts) == 2 else parts[0]
-    conditions = _WITH(assumptions=listed(chained(assumptions))) if assumptions else ""
-    return ((_LET_SEVERAL if len(variables) > 1 else _LET)(declared=declared), conditions, ".")
+    declared = (parts[0], SAY.and_let, parts[1]) if len(parts) == 2 else parts[0]
+    conditions = SAY.assuming(assumptions=listed(chained(assumptions))) if assumptions else ""
+    return ((SAY.let_several if len(variables) > 1 else SAY.let)(declared=declared), conditions, ".")
 
 
 def chained(relations: Sequence[Term]) -> list[Term]:
@@ -62,7 +50,7 @@ def notation(definitions: Mapping[str, Term], *terms: Term) -> Text:
     """What the definitions used in the terms mean."""
     uses = [definitions[part.name] for part in visible_parts(*terms) if part.op == "defined"]
     meanings = [eq(use, expanded(use)) for use in dict.fromkeys(uses)]
-    return _WRITE(definitions=listed(meanings)) if meanings else ""
+    return SAY.write(definitions=listed(meanings)) if meanings else ""
 
 
 def setting(definitions: Mapping[str, Term], assumptions: Sequence[Term], *terms: Term) -> Text:
@@ -75,5 +63,5 @@ def sides(relation: Term, point: Values, *others: Term, most_digits: int = 4) ->
     if found is None:
         raise Uncertified
     if not free_variables(relation, *others):
-        return _SIDES(left=found[0], right=found[1])
-    return _AT(point=assignments(point, relation, *others), left=found[0], right=found[1])
+        return SAY.sides(left=found[0], right=found[1])
+    return SAY.at(point=assignments(point, relation, *others), left=found[0], right=found[1])

@@ -8,23 +8,10 @@ from math import gcd
 from random import Random
 
 from pacsym.exams.material.theorems import printed_size, visible_parts
-from pacsym.exams.text import Phrase, Text, listed
+from pacsym.exams.text import Phrasebook, Text, listed
 from pacsym.terms.term import BINDERS, INFINITY, ONE, ZERO, Term, app, num
 
-_FACTOR_LOST = Phrase("the factor {part} is lost", "le facteur {part} est oublié")
-_DIVISOR_LOST = Phrase("the division by {part} is lost", "la division par {part} est oubliée")
-_TERM_LOST = Phrase("the term {part} is lost", "le terme {part} est oublié")
-_CONSTANT = Phrase("a constant is off", "une constante est modifiée")
-_EXPONENT = Phrase("an exponent is off", "un exposant est modifié")
-_SIGN = Phrase("a sign is changed", "un signe est changé")
-_INVERTED = Phrase("a fraction is upside down", "une fraction est inversée")
-_ROOT_LOST = Phrase("a square root is lost", "une racine carrée est oubliée")
-_LOG_LOST = Phrase("a logarithm is lost", "un logarithme est oublié")
-_SPREAD = Phrase("a function is spread over its argument", "une fonction est distribuée à tort")
-_BRACKET = Phrase("a bracket is misplaced", "une parenthèse est mal placée")
-_LIMIT = Phrase("a limit is off by one", "une borne est décalée d'une unité")
-_MIXED_UP = Phrase("two functions are mixed up", "deux fonctions sont confondues")
-_INSTEAD = Phrase("{new} stands for {old} ({cause})", "{new} remplace {old} ({cause})")
+SAY = Phrasebook("slips")
 _TWINS = {"floor": "ceil", "ceil": "floor", "min": "max", "max": "min", "log2": "log", "sinh": "cosh"}
 
 
@@ -39,7 +26,7 @@ class Slip:
 
     @property
     def description(self) -> Text:
-        return _INSTEAD(new=self.new, old=self.old, cause=self.cause)
+        return SAY.instead(new=self.new, old=self.old, cause=self.cause)
 
 
 def replaced(term: Term, old: Term, new: Term) -> Term:
@@ -55,7 +42,7 @@ def slips_in(term: Term, random: Random) -> list[Slip]:
     """In a random order, each with a result of its own."""
     slips = [Slip(part, new, cause) for part in _parts(term) for new, cause in _slips_at(part)]
     if not term.is_formula:
-        slips += [Slip(term, new, _CONSTANT) for new in _rescaled(term)]
+        slips += [Slip(term, new, SAY.constant) for new in _rescaled(term)]
     results = {slip.made_in(term): slip for slip in reversed(slips)}
     natural = [slip for result, slip in results.items() if result is not term and is_natural(result, term)]
     return random.sample(natural, len(natural))
@@ -181,43 +168,43 @@ def _slips_at(term: Term) -> Iterator[tuple[Term, Text]]:
         for place, arg in enumerate(term.args):
             for other in _other_constants(arg):
                 changed = term.with_args((*term.args[:place], other, *term.args[place + 1 :]))
-                yield changed, _EXPONENT if (term.op, place) == ("^", 1) else _CONSTANT
+                yield changed, SAY.exponent if (term.op, place) == ("^", 1) else SAY.constant
     if term.op in _TWINS:
-        yield app(_TWINS[term.op], *term.args), _MIXED_UP
+        yield app(_TWINS[term.op], *term.args), SAY.mixed_up
     match term.op, term.args:
         case "+" | "-", (a, b):
-            yield app("-" if term.op == "+" else "+", a, b), _SIGN
-            yield a, _TERM_LOST(part=b)
-            yield (b, _TERM_LOST(part=a)) if term.op == "+" else (b - a, _SIGN)
+            yield app("-" if term.op == "+" else "+", a, b), SAY.sign
+            yield a, SAY.term_lost(part=b)
+            yield (b, SAY.term_lost(part=a)) if term.op == "+" else (b - a, SAY.sign)
         case "neg", (a,):
-            yield a, _SIGN
+            yield a, SAY.sign
         case "*", (a, b):
-            yield a, _FACTOR_LOST(part=b)
-            yield (-b, _FACTOR_LOST(part=a.args[0])) if a.op == "neg" else (b, _FACTOR_LOST(part=a))
+            yield a, SAY.factor_lost(part=b)
+            yield (-b, SAY.factor_lost(part=a.args[0])) if a.op == "neg" else (b, SAY.factor_lost(part=a))
             if b.op == "var":
-                yield a * b**2, _EXPONENT
+                yield a * b**2, SAY.exponent
             if b.op in ("+", "-"):
-                yield app(b.op, b.args[0] * a if b.args[0] is not ONE else a, b.args[1]), _BRACKET
+                yield app(b.op, b.args[0] * a if b.args[0] is not ONE else a, b.args[1]), SAY.bracket
         case "/", (a, b):
-            yield a, _DIVISOR_LOST(part=b)
-            yield b if a is ONE else b / a if _unsigned(a) is a else _negated(b) / _unsigned(a), _INVERTED
+            yield a, SAY.divisor_lost(part=b)
+            yield b if a is ONE else b / a if _unsigned(a) is a else _negated(b) / _unsigned(a), SAY.inverted
             if b.op == "var":
-                yield from ((a / b**2, _EXPONENT), (a / app("sqrt", b), _EXPONENT))
+                yield from ((a / b**2, SAY.exponent), (a / app("sqrt", b), SAY.exponent))
         case "^", (a, b):
-            yield a, _EXPONENT
-            yield from ((a**scaled, _EXPONENT) for scaled in _rescaled(b))
+            yield a, SAY.exponent
+            yield from ((a**scaled, SAY.exponent) for scaled in _rescaled(b))
             if a.op in ("+", "-"):
-                yield app(a.op, *(part if part is ONE else part**b for part in a.args)), _SPREAD
+                yield app(a.op, *(part if part is ONE else part**b for part in a.args)), SAY.spread
             if a.op == "*":
-                yield a.args[0] * a.args[1] ** b, _BRACKET
+                yield a.args[0] * a.args[1] ** b, SAY.bracket
         case "sqrt" | "log" | "log2" | "exp", (a,):
-            yield from ((app(term.op, scaled), _CONSTANT) for scaled in _rescaled(a))
+            yield from ((app(term.op, scaled), SAY.constant) for scaled in _rescaled(a))
             if term.op != "exp":
-                yield a, _ROOT_LOST if term.op == "sqrt" else _LOG_LOST
+                yield a, SAY.root_lost if term.op == "sqrt" else SAY.log_lost
             if a.op == "+" or (a.op in ("*", "/") and term.op != "sqrt"):
-                yield app(a.op, *(app(term.op, part) for part in a.args)), _SPREAD
+                yield app(a.op, *(app(term.op, part) for part in a.args)), SAY.spread
         case "sum" | "prod", (index, body, low, high):
             if low in (ZERO, ONE):
-                yield app(term.op, index, body, 1 - low.value, high), _LIMIT
+                yield app(term.op, index, body, 1 - low.value, high), SAY.limit
             if high is not INFINITY and high.op == "var":
-                yield from ((app(term.op, index, body, low, end), _LIMIT) for end in (high - 1, high + 1))
+                yield from ((app(term.op, index, body, low, end), SAY.limit) for end in (high - 1, high + 1))

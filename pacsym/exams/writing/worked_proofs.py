@@ -8,12 +8,10 @@ from dataclasses import dataclass
 from pacsym.exams.material.certifier import Certifier, Proved
 from pacsym.exams.material.theorems import expanded
 from pacsym.exams.question import KeyFact
-from pacsym.exams.text import Block, Chain, Display, Phrase, sentences
+from pacsym.exams.text import Block, Chain, Display, Phrasebook, sentences
 from pacsym.exams.writing.reasons import reason_for
 
-_FIRST = Phrase("Note that {fact}, {reason}.", "Remarquons que {fact}, {reason}.")
-_WE_HAVE = Phrase("We have", "On a")
-_STEP = Phrase("Step ({number}) holds {reason}.", "L'étape ({number}) est vraie {reason}.")
+SAY = Phrasebook("worked_proofs")
 
 
 @dataclass(frozen=True)
@@ -34,11 +32,11 @@ def worked_chain(links: Sequence[Proved], certifier: Certifier) -> WorkedProof:
     # What sums up other steps needs no words of its own.
     earlier = [step for step in steps.values() if step.formula not in shown and not step.statement.links]
     reasons = {step.formula: reason_for(step, certifier) for step in (*earlier, *links)}
-    notes = [_FIRST(fact=expanded(step.formula), reason=reasons[step.formula].text) for step in earlier]
-    opening = sentences(*notes, _WE_HAVE)
+    notes = [SAY.first(fact=expanded(step.formula), reason=reasons[step.formula].text) for step in earlier]
+    opening = sentences(*notes, SAY.we_have)
     blocks: tuple[Block, ...] = (opening, Display(shown[0]), (reasons[shown[0]].text, "."))
     if len(links) > 1:
-        told = [_STEP(number=str(n), reason=reasons[link].text) for n, link in enumerate(shown, 1)]
+        told = [SAY.step(number=str(n), reason=reasons[link].text) for n, link in enumerate(shown, 1)]
         blocks = (opening, Chain(tuple(shown)), sentences(*told))
     facts = [
         *(step.fact for step in steps.values()),

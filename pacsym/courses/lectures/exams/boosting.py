@@ -5,33 +5,18 @@ from __future__ import annotations
 import math
 from fractions import Fraction
 
+from pacsym.courses.lectures import PHRASES
 from pacsym.courses.lectures.learners.recursion import g
 from pacsym.exams.exercise import Workshop, drawn_kind
 from pacsym.exams.material.certifier import Uncertified
 from pacsym.exams.material.numbers import as_decimal, fractions, rounded
 from pacsym.exams.question import Integers, Question
-from pacsym.exams.text import Grid, Phrase
+from pacsym.exams.text import Grid, Phrasebook
 from pacsym.terms.logic import all_of, eq, le, lt
 from pacsym.terms.term import app, num, var
 from pacsym.terms.types import INT, REAL, function_type
 
-_SETTING = Phrase(
-    "In one round of boosting, a majority vote of three hypotheses of error at most {x} has error at most "
-    "{definition}. We start from an error {start} and apply {g} once a round. What is the smallest number "
-    "{k} of rounds that brings the error down to {target} or below?",
-    "En un tour de boosting, le vote majoritaire de trois hypothèses d'erreur au plus {x} a une erreur au "
-    "plus {definition}. On part d'une erreur {start} et on applique {g} à chaque tour. Quel est le plus "
-    "petit nombre {k} de tours qui ramène l'erreur à {target} ou moins ?",
-)
-_ITERATE = Phrase(
-    "Applying {g} again and again gives, to three digits:",
-    "En itérant {g}, on obtient, avec trois chiffres significatifs :",
-)
-_ROUND, _ERROR = Phrase("round", "tour"), Phrase("error", "erreur")
-_CONCLUSION = Phrase(
-    "The error is at most {target} for the first time at {answer}.",
-    "L'erreur est au plus {target} pour la première fois lorsque {answer}.",
-)
+SAY = Phrasebook("boosting", PHRASES)
 _STARTS = (
     fractions("0.2 0.25 0.28 0.3 0.32 0.35"),
     fractions("0.3 0.32 0.35 0.36 0.38 0.4 0.42 0.45"),
@@ -66,7 +51,7 @@ def _question(workshop: Workshop) -> Question:
     comparisons = [*(lt(target, low) for low, _ in ranges[:-1]), le(ranges[-1][1], target)]
     facts.append(workshop.certifier.true([], all_of(comparisons)))
     goal = eq(var("eps"), as_decimal(target))
-    prompt = _SETTING(
+    prompt = SAY.setting(
         x=x,
         g=function,
         k=k,
@@ -74,16 +59,16 @@ def _question(workshop: Workshop) -> Question:
         start=eq(var("alpha"), as_decimal(start)),
         target=goal,
     )
-    table = Grid(((_ROUND, *map(str, range(rounds + 1))), (_ERROR, *(num(rounded(r[0], 3)) for r in ranges))))
+    errors = [num(rounded(low, 3)) for low, _ in ranges]
+    table = Grid(((SAY.round, *map(str, range(rounds + 1))), (SAY.error, *errors)))
     return Question(
         (prompt,),
         Integers(((k, rounds),)),
-        (_ITERATE(g=function), table, _CONCLUSION(target=as_decimal(target), answer=eq(k, rounds))),
+        (SAY.iterate(g=function), table, SAY.conclusion(target=as_decimal(target), answer=eq(k, rounds))),
         tuple(facts),
         ("boosting", start, target),
     )
 
 
-_TITLE = Phrase("Rounds of boosting", "Tours de boosting")
 _TOPICS = ("haddad", "boosting", "g_iterates", "majority")
-KIND = drawn_kind("boosting", _TITLE, 2, 80, _question, _TOPICS, parameters=("alpha", "eps"))
+KIND = drawn_kind("boosting", SAY.title, 2, 80, _question, _TOPICS, parameters=("alpha", "eps"))

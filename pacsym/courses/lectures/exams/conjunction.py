@@ -6,39 +6,18 @@ from collections.abc import Iterator, Sequence
 from functools import reduce
 from operator import mul
 
+from pacsym.courses.lectures import PHRASES
 from pacsym.exams.exercise import Workshop, drawn_kind
 from pacsym.exams.material.certifier import Uncertified
 from pacsym.exams.question import Choice, Choices, Question
-from pacsym.exams.text import Grid, Phrase, Text, listed, sentences
+from pacsym.exams.text import Grid, Phrasebook, Text, listed, sentences
 from pacsym.models.finite_class import Example
 from pacsym.models.formulas import Conjunction, learn_conjunction, literals, satisfies_literal, satisfies_term
 from pacsym.terms.logic import all_of, eq
 from pacsym.terms.term import Term, app, num, var
 from pacsym.terms.types import EVENT
 
-_SETTING = Phrase(
-    "A conjunction of literals over the Boolean variables {variables} labels the examples below (1 is true, "
-    "0 is false). We run the learner that starts from the conjunction of all {count} literals and deletes "
-    "literals only when an example forces it to.",
-    "Une conjonction de littéraux sur les variables booléennes {variables} étiquette les exemples "
-    "ci-dessous (1 pour vrai, 0 pour faux). On exécute l'algorithme qui part de la conjonction des {count} "
-    "littéraux et ne supprime un littéral que lorsqu'un exemple l'y oblige.",
-)
-_ASK = Phrase("Which conjunction does it return?", "Quelle conjonction renvoie-t-il ?")
-_EXAMPLE, _LABEL = Phrase("example", "exemple"), Phrase("label", "étiquette")
-_RULE = Phrase(
-    "A positive example deletes the literals that it makes false, and a negative one deletes nothing.",
-    "Un exemple positif supprime les littéraux qu'il rend faux, et un exemple négatif ne supprime rien.",
-)
-_AFTER = Phrase("Example {number} leaves {kept}.", "Après l'exemple {number}, il reste {kept}.")
-_DELETED = Phrase(
-    "The positive example {number} makes {literal} false, so it is deleted.",
-    "L'exemple positif {number} rend {literal} faux : ce littéral est supprimé.",
-)
-_KEPT = Phrase(
-    "Every positive example makes {literal} true, so it is never deleted.",
-    "Tous les exemples positifs rendent {literal} vrai : ce littéral n'est jamais supprimé.",
-)
+SAY = Phrasebook("conjunction", PHRASES)
 # At each difficulty: the variables, and the positive and negative examples.
 _SIZES = ((4, 2, 2), (5, 3, 3), (7, 4, 3))
 
@@ -78,18 +57,18 @@ def _question(workshop: Workshop) -> Question:
         for number, (point, label) in enumerate(examples, 1)
     ]
     run = [
-        _AFTER(number=str(number), kept=_written(learn_conjunction(width, examples[:number])))
+        SAY.after(number=str(number), kept=_written(learn_conjunction(width, examples[:number])))
         for number, (_, label) in enumerate(examples, 1)
         if label
     ]
     return Question(
         (
-            _SETTING(variables=listed(variables), count=str(2 * width)),
-            Grid(((_EXAMPLE, *variables, _LABEL), *rows)),
-            _ASK,
+            SAY.setting(variables=listed(variables), count=str(2 * width)),
+            Grid(((SAY.example, *variables, SAY.label), *rows)),
+            SAY.ask,
         ),
         Choices(tuple(choices)),
-        (sentences(_RULE, *run),),
+        (sentences(SAY.rule, *run),),
         tuple(facts),
         frozenset(examples),
     )
@@ -111,8 +90,8 @@ def _feedback(term: Conjunction, learnt: Conjunction, examples: Sequence[Example
     for literal in _in_order(term - learnt):
         for number, (point, label) in enumerate(examples, 1):
             if label and not satisfies_literal(point, literal):
-                return _DELETED(number=str(number), literal=_literal(literal))
-    return _KEPT(literal=_literal(_in_order(learnt - term)[0]))
+                return SAY.deleted(number=str(number), literal=_literal(literal))
+    return SAY.kept(literal=_literal(_in_order(learnt - term)[0]))
 
 
 def _in_order(term: Conjunction) -> list[int]:
@@ -128,6 +107,5 @@ def _written(term: Conjunction) -> Term:
     return all_of(map(_literal, _in_order(term)))
 
 
-_TITLE = Phrase("Learning a conjunction", "Apprentissage d'une conjonction")
 _TOPICS = ("haddad", "conjunctions")
-KIND = drawn_kind("conjunction", _TITLE, 1, 90, _question, _TOPICS)
+KIND = drawn_kind("conjunction", SAY.title, 1, 90, _question, _TOPICS)

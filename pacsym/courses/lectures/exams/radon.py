@@ -9,29 +9,17 @@ from itertools import combinations, product
 from math import gcd, lcm
 from operator import add
 
+from pacsym.courses.lectures import PHRASES
 from pacsym.exams.exercise import Workshop, drawn_kind
 from pacsym.exams.material.certifier import Uncertified
 from pacsym.exams.material.numbers import as_fraction
 from pacsym.exams.question import Choice, Choices, KeyFact, Question
-from pacsym.exams.text import Phrase, Text, joined, listed, sentences
+from pacsym.exams.text import Phrasebook, Text, joined, listed, sentences
 from pacsym.models.geometry import radon_partition
 from pacsym.terms.logic import all_of, eq, lt
 from pacsym.terms.term import Term, app, num, var
 
-_SETTING = Phrase(
-    "In the plane, with coordinates ({x}, {y}), consider the points {points}. Which partition of these "
-    "points has two parts whose convex hulls meet?",
-    "Dans le plan, de coordonnées ({x}, {y}), on considère les points {points}. Pour quelle partition de ces "
-    "points les enveloppes convexes des deux parties se rencontrent-elles ?",
-)
-_SEPARATED = Phrase("The line {line} separates the two parts.", "La droite {line} sépare les deux parties.")
-_SOLUTION = Phrase(
-    "We look for weights with sum 0 whose combination of the points is 0, and find {dependence}. Grouping "
-    "them by sign gives {meeting}, so the point {point} lies in both hulls.",
-    "On cherche des poids de somme nulle dont la combinaison des points est nulle, et on trouve "
-    "{dependence}. En les regroupant par signe, on obtient {meeting} : le point {point} appartient aux deux "
-    "enveloppes.",
-)
+SAY = Phrasebook("radon", PHRASES)
 _NAMES = tuple(map(var, "PQRS"))  # the choices are lettered from A
 _X, _Y = var("x"), var("y")
 _PARTS = [*combinations(range(4), 1), (0, 1), (0, 2), (0, 3)]
@@ -68,7 +56,7 @@ def _question(workshop: Workshop) -> Question:
         )
         a, b, c = (a, b, c) if (a, b) > (0, 0) else (-a, -b, -c)
         line = eq(_combination([(a, _X), (b, _Y)]), as_fraction(c))
-        choices.append(Choice(_partition(part), _SEPARATED(line=line)))
+        choices.append(Choice(_partition(part), SAY.separated(line=line)))
 
     signed = [
         (w * scale * (1 if i in found.parts[0] else -1), _NAMES[i]) for i, w in enumerate(found.weights)
@@ -78,11 +66,11 @@ def _question(workshop: Workshop) -> Question:
         (name, "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}", _coordinates(point))
         for name, point in zip(_NAMES, points, strict=True)
     ]
-    solution = _SOLUTION(
+    solution = SAY.solution(
         dependence=eq(_combination(signed), 0), meeting=eq(first, second), point=_coordinates(found.point)
     )
     return Question(
-        (sentences(_SETTING(x=_X, y=_Y, points=listed(named))),),
+        (sentences(SAY.setting(x=_X, y=_Y, points=listed(named))),),
         Choices(tuple(choices)),
         (solution,),
         tuple(facts),
@@ -124,6 +112,5 @@ def _separating_line(points: Sequence[Point], part: Sequence[int]) -> tuple[int,
     raise Uncertified
 
 
-_TITLE = Phrase("A Radon partition", "Une partition de Radon")
 _TOPICS = ("haddad", "radon", "halfspaces", "vc_dimension")
-KIND = drawn_kind("radon", _TITLE, 2, 110, _question, _TOPICS)
+KIND = drawn_kind("radon", SAY.title, 2, 110, _question, _TOPICS)

@@ -5,42 +5,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import combinations
 
+from pacsym.courses.lectures import PHRASES
 from pacsym.exams.exercise import Workshop, drawn_kind
 from pacsym.exams.material.certifier import Uncertified
 from pacsym.exams.question import Integers, KeyFact, Question
-from pacsym.exams.text import Grid, Phrase, Text, joined, sentences
+from pacsym.exams.text import Grid, Phrasebook, Text, joined, sentences
 from pacsym.models.finite_class import FiniteClass
 from pacsym.models.growth_search import sauer_bound
 from pacsym.terms.logic import eq, le
 from pacsym.terms.term import Term, app, num, var
 from pacsym.terms.types import INT, REAL, function_type
 
-_SETTING = Phrase(
-    "The table gives the labels of the {count} hypotheses of a class on a domain of {points} points.",
-    "Le tableau donne les étiquettes des {count} hypothèses d'une classe sur un domaine de {points} points.",
-)
-_ASK = Phrase(
-    "Let {tau} be the largest number of different labellings that the class gives to {m} points. "
-    "Find the VC dimension of the class, and {asked}.",
-    "On note {tau} le plus grand nombre d'étiquetages distincts que la classe réalise sur {m} points. "
-    "Déterminez la VC-dimension de la classe, ainsi que {asked}.",
-)
-_DIMENSION = Phrase("VC dimension", "VC-dimension")
-_SHATTERED = Phrase(
-    "The set {points} is shattered: the hypotheses {hypotheses} give it all {count} labellings.",
-    "L'ensemble {points} est pulvérisé : les hypothèses {hypotheses} y réalisent les {count} étiquetages.",
-)
-_COUNTS = Phrase(
-    "On the sets of {size} points, the numbers of labellings are: {counts}.",
-    "Sur les ensembles de {size} points, les nombres d'étiquetages sont : {counts}.",
-)
-_ON = Phrase("{count} on {points}", "{count} sur {points}")
-_CONCLUSION = Phrase(
-    "None reaches {full}, so the VC dimension is {dimension} and {growth}. Sauer’s lemma allows at most "
-    "{sauer}.",
-    "Aucun n'atteint {full} : la VC-dimension vaut donc {dimension} et {growth}. "
-    "Le lemme de Sauer en autorise au plus {sauer}.",
-)
+SAY = Phrasebook("vc_dimension", PHRASES)
 # At each difficulty: the points, the dimensions to draw from, and the most hypotheses.
 _SIZES = ((3, (1, 2), 6), (4, (1, 2, 2, 3), 10), (5, (2, 2, 3), 12))
 
@@ -75,16 +51,16 @@ def _question(workshop: Workshop) -> Question:
     }
     columns: list[tuple[Text, ...]] = [(_point(p), *(str(row[p]) for row in rows)) for p in range(width)]
     solution = sentences(
-        _SHATTERED(
+        SAY.shattered(
             points=_set(shattered),
             hypotheses=joined([name for name in names if name in realising.values()]),
             count=str(2**dimension),
         ),
-        _COUNTS(
+        SAY.counts(
             size=str(dimension + 1),
-            counts=joined([_ON(count=str(n), points=_set(subset)) for subset, n in counts.items()]),
+            counts=joined([SAY.on(count=str(n), points=_set(subset)) for subset, n in counts.items()]),
         ),
-        _CONCLUSION(
+        SAY.conclusion(
             full=str(2 ** (dimension + 1)),
             dimension=str(dimension),
             growth=eq(asked, growth),
@@ -93,11 +69,11 @@ def _question(workshop: Workshop) -> Question:
     )
     return Question(
         (
-            _SETTING(count=str(len(rows)), points=str(width)),
+            SAY.setting(count=str(len(rows)), points=str(width)),
             Grid((("", *names), *columns)),
-            _ASK(tau=app("call", tau, m), m=m, asked=asked),
+            SAY.ask(tau=app("call", tau, m), m=m, asked=asked),
         ),
-        Integers(((_DIMENSION, dimension), (asked, growth))),
+        Integers(((SAY.dimension, dimension), (asked, growth))),
         (solution,),
         tuple(facts),
         family,
@@ -122,6 +98,5 @@ def _labellings(
     return workshop.certifier.true([], eq(app("sum", v, occurs, 0, 2 ** len(subset) - 1), num(count)))
 
 
-_TITLE = Phrase("VC dimension", "VC-dimension")
 _TOPICS = ("haddad", "giraud", "vc_dimension", "sauer")
-KIND = drawn_kind("vc_dimension", _TITLE, 2, 50, _question, _TOPICS)
+KIND = drawn_kind("vc_dimension", SAY.title, 2, 50, _question, _TOPICS)
