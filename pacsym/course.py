@@ -70,9 +70,8 @@ def course_derivations() -> list[Path]:
 def course_definition(function: str) -> str | None:
     """What follows `define`, where a course offers a function of this name."""
     for course in installed_courses().values():
-        for line in (
-            read_text(course.functions[function]).splitlines() if function in course.functions else ()
-        ):
+        file = course.functions.get(function)
+        for line in read_text(file).splitlines() if file else ():
             if line.startswith(f"define {function}("):
                 return line.removeprefix("define ")
     return None

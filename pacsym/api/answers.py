@@ -98,11 +98,8 @@ class Answer:
         details = notes_wording.caveats(self._result)
         details += [] if self._result.suspect else wording.evidence(outcome)
         details += [wording.MEANS_NOTE] * outcome.assumes_means
-        lines = [
-            f"{self.verdict}: {wording.step_text(step) or notes_wording.written(step)}",
-            *[f"  {line}" for line in details],
-        ]
-        return "\n".join(map(wording.printable, lines))
+        heading = f"{self.verdict}: {wording.step_text(step) or notes_wording.written(step)}"
+        return "\n  ".join(map(wording.printable, [heading, *details]))
 
     def _repr_latex_(self) -> str:
         claim = self._result.claim

@@ -145,16 +145,11 @@ def best(
     query, _ = _posed(variable, claim, assume, values, let, define, timeout)
     found = search_within(timeout, partial(best_constants.best, digits=digits), BestConstant(query))
     lower, upper = map(_number, found.bracket or (None, None))
-    proved_at, refuted_at = map(
-        _number, (None, None) if found.bracket else (found.proved_at, found.refuted_at)
-    )
+    holds_at, witness = lower if found.largest else upper, found.witness.values if found.witness else {}
     exact = _evaluated(found.closed_form.value if found.closed_form else None)
-    ends, witness = (
-        (lower, upper, lower if found.largest else upper),
-        found.witness.values if found.witness else {},
-    )
+    one_sided = map(_number, (None, None) if found.bracket else (found.proved_at, found.refuted_at))
     lines = wording.bracket_lines(found)
-    return Bracket(found.verdict, lines, *ends, witness, exact, found.is_best, proved_at, refuted_at)
+    return Bracket(found.verdict, lines, lower, upper, holds_at, witness, exact, found.is_best, *one_sided)
 
 
 @public
@@ -186,9 +181,7 @@ def bound(name: str, values: Values, *, timeout: float = DEFAULT_TIMEOUT) -> Nam
     table = evaluation.work_out(catalogue.entry_named(name), [_read_values(values)], timeout)
     cells = zip(table.columns, table.rows[0], strict=True)
     numbers = {column.label: _evaluated(cell.value) for column, cell in cells}
-    formulas = {
-        column.label: as_sympy(evaluation.formula_of(table.entry, column), {}) for column in table.columns
-    }
+    formulas = {c.label: as_sympy(evaluation.formula_of(table.entry, c), {}) for c in table.columns}
     return NamedBound(table.verdict, tables.text_lines(table, ""), numbers, formulas)
 
 
@@ -238,10 +231,12 @@ def _posed(
     return Query(at(posed, {found: unknown}), unknown), draft.symbols
 
 
+def _term_of(given: Given) -> Term:
+    return Draft.begin(given, (), None, DEFAULT_TIMEOUT).number(given)
+
+
 def _name_of(variable: Given) -> str:
-    if isinstance(variable, str):
-        return reading.read_name(variable)
-    return Draft.begin(variable, (), None, DEFAULT_TIMEOUT).number(variable).name
+    return reading.read_name(variable) if isinstance(variable, str) else _term_of(variable).name
 
 
 def _read_values(values: Values) -> dict[str, Term]:
@@ -252,9 +247,7 @@ def _read_values(values: Values) -> dict[str, Term]:
         if isinstance(value, str):
             read[name] = reading.read_value(name, value, read)
         else:
-            read[name] = reading.closed_value(
-                name, Draft.begin(value, (), None, DEFAULT_TIMEOUT).number(value)
-            )
+            read[name] = reading.closed_value(name, _term_of(value))
     return read
 
 

@@ -8,12 +8,11 @@ from collections.abc import Sequence
 from pacsym.checker.verdicts import Outcome, Result, StepResult
 from pacsym.errors import InputError
 from pacsym.language.formulas import parse_expression
-from pacsym.notation.latex import to_latex
+from pacsym.notation.latex import RELATION_SIGNS, to_latex
 from pacsym.report import notes_wording, wording
 from pacsym.report.tally import outcome_of
 from pacsym.terms.term import RELATIONS, Term, var
 
-_SIGNS = {"<=": r"\le", ">=": r"\ge", "!=": r"\ne"}
 _PLAIN = re.compile(r"([A-Za-z0-9 .,:;'()/=+*!?-]+)|(.)", re.DOTALL)
 _ESCAPES = {"_": r"\_", "^": r"\hat{\ }", "<": "{<}", ">": "{>}", "|": "|", "[": "{[}", "]": "{]}"}
 _ESCAPES |= {"\\": r"\backslash ", "{": r"\{", "}": r"\}", "$": ""}
@@ -63,7 +62,7 @@ def _rows(assumptions: Sequence[Term], steps: Sequence[StepResult]) -> list[str]
         if formula and result.step.chain and formula.op in RELATIONS:
             left, right = (to_latex(side, among) for side in formula.args)
             rows += [f"&{left}"] * (result.step.chain != chain)
-            rows.append(rf"&\quad {_SIGNS.get(formula.op, formula.op)} {right} {verdict}")
+            rows.append(rf"&\quad {RELATION_SIGNS[formula.op]} {right} {verdict}")
         else:
             rows.append(f"&{to_latex(formula, among) if formula else ''} {verdict}")
         chain = result.step.chain if formula else 0

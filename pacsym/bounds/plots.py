@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import math
 import textwrap
 from collections.abc import Sequence
@@ -33,22 +32,19 @@ def _scale(values: Sequence[float]) -> str:
     return "log" if drawn and min(drawn) > 0 and max(drawn) > 20 * min(drawn) else "linear"
 
 
-def _saved(figure: Figure, title: str, file_format: str) -> bytes:
-    figure.suptitle(textwrap.fill(title, 85), fontsize=10, parse_math=False)
-    content = io.BytesIO()
-    figure.savefig(content, format=file_format, dpi=150)
-    return content.getvalue()
-
-
-def sweep_plot(table: BoundTable, swept: str, file_format: str) -> bytes:
+def _figure(title: str, width: float, height: float) -> Figure:
     from matplotlib.figure import Figure
 
-    figure = Figure(figsize=(7, 4.6), layout="constrained")
+    figure = Figure(figsize=(width, height), layout="constrained")
+    figure.suptitle(textwrap.fill(title, 85), fontsize=10, parse_math=False)
+    return figure
+
+
+def sweep_plot(table: BoundTable, swept: str) -> Figure:
+    figure = _figure(tables.title(table, swept), 7, 4.6)
     axes = figure.subplots()
-    rows = sorted(
-        zip((_float(values[swept]) for values in table.settings), table.rows, strict=True),
-        key=lambda row: row[0],
-    )
+    along = [_float(values[swept]) for values in table.settings]
+    rows = sorted(zip(along, table.rows, strict=True), key=lambda row: row[0])
     xs, heights = [x for x, _ in rows], []
     for number, column in enumerate(table.columns):
         ys = [_float(row[number].value) for _, row in rows]
@@ -56,36 +52,30 @@ def sweep_plot(table: BoundTable, swept: str, file_format: str) -> bytes:
         doubt = " (not all proved)" if any(row[number].verdict != "proved" for _, row in rows) else ""
         style = ("o-", "s--", "^:", "v-.")[number % 4]
         axes.plot(xs, ys, style, ms=5, fillstyle="none", label=column.label + doubt)
-    axes.set(
-        xscale=_scale(xs), yscale=_scale(heights), xlabel=swept, ylabel=textwrap.fill(table.quantity, 45)
-    )
+    axes.set(xscale=_scale(xs), xlabel=swept)
+    axes.set(yscale=_scale(heights), ylabel=textwrap.fill(table.quantity, 45))
     axes.grid(alpha=0.3)
     axes.legend(frameon=False)
-    return _saved(figure, tables.title(table, swept), file_format)
+    return figure
 
 
-def slack_plot(found: slack.Slack, file_format: str) -> bytes:
+def slack_plot(found: slack.Slack) -> Figure:
     """A row a line: its value on the left, and the factor that the step to it loses on the right."""
-    from matplotlib.figure import Figure
-
     chains = [[line for line in chain if line.value] for chain in found.chains]
     lines = [line for chain in chains for line in chain]
     if len(lines) > _MOST_LINES:
         raise InputError(f"a plot has at most {_MOST_LINES} lines, and {found.name} has {len(lines)}")
-    figure = Figure(figsize=(10, 1.5 + 0.45 * len(lines)), layout="constrained")
+    figure = _figure(wording.slack_title(found), 10, 1.5 + 0.45 * len(lines))
     left, right = figure.subplots(1, 2, sharey=True)
-    values, factors, loosest = (
-        [_float(line.value) for line in lines],
-        [_float(line.factor) for line in lines],
-        found.loosest,
-    )
+    values = [_float(line.value) for line in lines]
+    factors = [_float(line.factor) for line in lines]
     start = 0
     for chain in chains:
         left.plot(values[start : start + len(chain)], range(start, start + len(chain)), "o-", color="C0")
         start += len(chain)
     for row, (line, factor) in enumerate(zip(lines, factors, strict=True)):
         if not math.isnan(factor):
-            right.barh(row, factor - 1, 0.5, left=1, color="C3" if line is loosest else "C0")
+            right.barh(row, factor - 1, 0.5, left=1, color="C3" if line is found.loosest else "C0")
         if text := line.fault or wording.shown(line.factor):
             place = (1 if math.isnan(factor) else max(factor, 1), row)
             right.annotate(
@@ -99,4 +89,4 @@ def slack_plot(found: slack.Slack, file_format: str) -> bytes:
     for axes in (left, right):
         axes.grid(alpha=0.3, axis="x")
         axes.tick_params(axis="x", labelsize=8)
-    return _saved(figure, wording.slack_title(found), file_format)
+    return figure

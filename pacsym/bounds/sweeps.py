@@ -20,9 +20,8 @@ def read_sweep(text: str, earlier: Mapping[str, Term]) -> tuple[str, list[Term]]
     if name in earlier:
         raise InputError(f"{name} is both set and swept")
     if re.search(r"\d,0\d", listed):
-        raise InputError(
-            f"a comma in {listed!r} looks like a decimal or thousands mark", hint="write 0.05 and 1000"
-        )
+        hint = "write 0.05 and 1000"
+        raise InputError(f"a comma in {listed!r} looks like a decimal or thousands mark", hint=hint)
     values = []
     for item in _items(listed):
         values += _range(name, item, earlier) if ".." in item else [read_value(name, item, earlier)]
@@ -58,11 +57,9 @@ def _range(name: str, item: str, earlier: Mapping[str, Term]) -> list[Term]:
     if step <= 0 or (is_factor and (step == 1 or min(first, last) <= 0)):
         raise InputError(f"the range {item!r} never ends", hint="a step, a factor and its range are positive")
     direction = 1 if last >= first else -1
-    values = [first]
+    values, factor = [first], max(step, 1 / step) ** direction
     while len(values) <= MAX_VALUES:
-        following = (
-            values[-1] * max(step, 1 / step) ** direction if is_factor else values[-1] + step * direction
-        )
+        following = values[-1] * factor if is_factor else values[-1] + step * direction
         if (last - following) * direction < 0:
             break
         values.append(following)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import csv
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 from pacsym.bounds.catalogue import Column, entries
@@ -91,10 +91,6 @@ def text_lines(table: BoundTable, swept: str) -> list[str]:
     return [title(table, swept), *(f"  {line}".rstrip() for line in (*body, *notes(table, swept), *closing))]
 
 
-def _varied(table: BoundTable, swept: str) -> Sequence[str]:
-    return [swept] if swept else list(table.settings[0])
-
-
 def csv_lines(table: BoundTable, swept: str) -> list[str]:
     content = io.StringIO()
     writer = csv.writer(content)
@@ -113,7 +109,7 @@ def _latex_cell(cell: Cell) -> str:
 
 def latex_lines(table: BoundTable, swept: str) -> list[str]:
     """A tabular that needs no package."""
-    names = _varied(table, swept)
+    names = [swept] if swept else list(table.settings[0])
     head = [*(f"${to_latex(var(name))}$" for name in names), *(column.label for column in table.columns)]
     rows = [
         [*(f"${to_latex(settings[name])}$" for name in names), *map(_latex_cell, row)]

@@ -14,24 +14,7 @@ from typing import TextIO
 
 import typer
 
-from pacsym.cli import (
-    axioms,
-    best,
-    bound,
-    check,
-    convert,
-    derive,
-    exam,
-    least,
-    options,
-    prove,
-    radon,
-    replay,
-    rests_on,
-    simulate,
-    slack,
-    vc,
-)
+from pacsym.cli import check, constants, convert, exam, options, prove, replay, simulate, supports, tables
 from pacsym.errors import InputError, InternalError, WriteError
 
 _CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF)
@@ -50,18 +33,18 @@ def _describe(version: options.Version = False) -> None:
 # One line a command. One whose argument may start with a minus needs options.TAKES_A_FORMULA.
 app.command()(check.check)
 app.command(context_settings=options.TAKES_A_FORMULA)(prove.prove)
-app.command("rests-on")(rests_on.rests_on)
-app.command()(axioms.axioms)
+app.command("rests-on")(supports.rests_on)
+app.command()(supports.axioms)
 app.command()(replay.replay)
 app.command()(convert.convert)
-app.command(context_settings=options.TAKES_A_FORMULA)(least.least)
-app.command(context_settings=options.TAKES_A_FORMULA)(least.greatest)
-app.command(context_settings=options.TAKES_A_FORMULA)(best.best)
-app.command(context_settings=options.TAKES_A_FORMULA)(derive.derive)
-app.command()(bound.bound)
-app.command()(slack.slack)
-app.command()(vc.vc)
-app.command()(radon.radon)
+app.command(context_settings=options.TAKES_A_FORMULA)(constants.least)
+app.command(context_settings=options.TAKES_A_FORMULA)(constants.greatest)
+app.command(context_settings=options.TAKES_A_FORMULA)(constants.best)
+app.command(context_settings=options.TAKES_A_FORMULA)(constants.derive)
+app.command()(constants.bound)
+app.command()(constants.slack)
+app.command()(tables.vc)
+app.command()(tables.radon)
 app.command()(simulate.simulate)
 app.command()(exam.exam)
 

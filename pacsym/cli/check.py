@@ -10,21 +10,19 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from time import sleep
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
+from typer import Option
 
 from pacsym.checker.settings import DEFAULT_TIMEOUT
 from pacsym.cli import options
-from pacsym.cli.progress import progress_line
+from pacsym.cli.console import progress_line, use_colour
 from pacsym.errors import InputError, Place
+from pacsym.files import read_text
 from pacsym.notes.options import Options
 from pacsym.outputs.destination import Destination
 from pacsym.outputs.kinds import CERTIFICATES, REPORT
-
-if TYPE_CHECKING:
-    from pacsym.checker.verdicts import Result
-    from pacsym.language.document import Document
 
 _SECONDS_BETWEEN_LOOKS = 0.25
 
@@ -32,27 +30,26 @@ _SECONDS_BETWEEN_LOOKS = 0.25
 def check(
     paths: options.Paths = None,
     as_json: options.Json = False,
-    html: Annotated[Path | None, typer.Option(metavar="OUT", help="Write a report page.")] = None,
+    html: Annotated[Path | None, Option(metavar="OUT", help="Write a report page.")] = None,
     certificates: Annotated[
-        Path | None, typer.Option(metavar="OUT", help="Save the proofs, for 'pacsym replay'.")
+        Path | None, Option(metavar="OUT", help="Save the proofs, for 'pacsym replay'.")
     ] = None,
     force: options.Force = False,
     verbose: Annotated[
-        bool,
-        typer.Option("--verbose", "-v", help="List every step of notes, with what it took from the text."),
+        bool, Option("--verbose", "-v", help="List every step of notes, with what it took from the text.")
     ] = False,
     lemmas: options.Lemmas = False,
     trace: options.Trace = False,
     fail_on: Annotated[
         list[str] | None,
-        typer.Option(
+        Option(
             metavar="OUTCOMES",
             help="Exit with 1 if a step has one of these, and else with 0: refuted, undefined, vacuous, "
             "mistake (those three), suspect, open, unread, follows; or never. Commas part them.",
         ),
     ] = None,
-    watch: Annotated[bool, typer.Option("--watch", help="Check again whenever a file is saved.")] = False,
-    larger: Annotated[bool, typer.Option("--larger", help="Run finite checks at larger sizes.")] = False,
+    watch: Annotated[bool, Option("--watch", help="Check again whenever a file is saved.")] = False,
+    larger: Annotated[bool, Option("--larger", help="Run finite checks at larger sizes.")] = False,
     main: options.Main = None,
     no_prose: options.NoProse = False,
     encoding: options.Encoding = "utf-8-sig",
@@ -63,13 +60,15 @@ def check(
     """Give a verdict on each step of .deriv files, and of LaTeX or Markdown notes."""
     from pacsym.checker.documents import check_with_used
     from pacsym.checker.sources import read_documents
+    from pacsym.report.json import check_json
+    from pacsym.report.notes_terminal import check_lines
     from pacsym.report.tally import has_something_to_check, outcomes_found
+    from pacsym.report.terminal import Style
 
     named = paths or []
     failing = _failing_outcomes(fail_on) if fail_on else None
-    settings = replace(
-        options.settings(jobs, timeout, no_cache, trace), larger=larger, keep_proofs=bool(certificates)
-    )
+    settings = options.settings(jobs, timeout, no_cache, trace)
+    settings = replace(settings, larger=larger, keep_proofs=bool(certificates))
     options.refuse_source_names(html, certificates)
     destination = Destination([(html, REPORT), (certificates, CERTIFICATES)], force, [*named, main])
     seen_files = {main} if main else set()
@@ -82,7 +81,11 @@ def check(
         with progress_line("steps") as progress:
             results, with_used = check_with_used(documents, settings, progress)
         try:
-            _print(results, documents, as_json, encoding, verbose=verbose or trace, lemmas=lemmas)
+            if as_json:
+                print(json.dumps(check_json(results, documents), indent=2), flush=True)
+            else:
+                style = Style(_source_lines(encoding), verbose or trace, lemmas, use_colour())
+                print("\n".join(check_lines(results, documents, style)), flush=True)
         finally:  # whoever stops reading, as `head` does, still wants the files
             files = {}
             if html:
@@ -122,19 +125,8 @@ def _failing_outcomes(choices: Sequence[str]) -> set[str]:
     return set[str]().union(*[meanings[word] for word in words])
 
 
-def _print(
-    results: Sequence[Result],
-    documents: Sequence[Document],
-    as_json: bool,
-    encoding: str,
-    *,
-    verbose: bool,
-    lemmas: bool,
-) -> None:
-    from pacsym.files import read_text
-    from pacsym.report.json import check_json
-    from pacsym.report.notes_terminal import check_lines
-    from pacsym.report.terminal import Style
+def _source_lines(encoding: str) -> Callable[[Place], str | None]:
+    """Gives the line of the user's file at a place."""
 
     @cache
     def lines_of(file: str) -> list[str]:
@@ -143,14 +135,7 @@ def _print(
                 return read_text(Path(file), "utf-8-sig" if file.endswith(".deriv") else encoding).split("\n")
         return []
 
-    def source_line(place: Place) -> str | None:
-        return next(iter(lines_of(place.file)[place.line - 1 : place.line]), None)
-
-    if as_json:
-        print(json.dumps(check_json(results, documents), indent=2), flush=True)
-    else:
-        style = Style(source_line, verbose, lemmas, options.use_colour())
-        print("\n".join(check_lines(results, documents, style)), flush=True)
+    return lambda place: next(iter(lines_of(place.file)[place.line - 1 : place.line]), None)
 
 
 def _watch(

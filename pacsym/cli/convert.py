@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Argument, Option
 
 from pacsym.cli import options
+from pacsym.cli.console import note
 from pacsym.errors import InputError, Place
 from pacsym.notes.options import SUFFIXES, Options
 from pacsym.outputs.destination import Destination
@@ -16,9 +16,9 @@ from pacsym.outputs.kinds import DOCUMENT
 
 
 def convert(
-    path: Annotated[Path, typer.Argument(metavar="FILE", help="Notes, or a .deriv file.")],
+    path: Annotated[Path, Argument(metavar="FILE", help="Notes, or a .deriv file.")],
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="OUT", help="Write here, not to standard output.")
+        Path | None, Option("--output", "-o", metavar="OUT", help="Write here, not to standard output.")
     ] = None,
     force: options.Force = False,
     main: options.Main = None,
@@ -29,14 +29,10 @@ def convert(
     from pacsym.checker.sources import read_file
     from pacsym.notes.convert.to_deriv import to_deriv
     from pacsym.notes.convert.to_tex import to_tex
-    from pacsym.report.wording import printable
 
     if path.suffix.lower() not in (*SUFFIXES, ".deriv"):
-        raise InputError(
-            "cannot tell which way to convert it",
-            Place(str(path)),
-            "give a .tex, .md, .qmd, .Rmd or .deriv file",
-        )
+        hint = "give a .tex, .md, .qmd, .Rmd or .deriv file"
+        raise InputError("cannot tell which way to convert it", Place(str(path)), hint)
     destination = Destination([(output, DOCUMENT)], force, [path, main])
     document = read_file(path, Options(encoding, main, not no_prose))
     destination.spare(options.files_of([document]))
@@ -45,7 +41,7 @@ def convert(
         raise InputError("nothing to convert was found", Place(str(path)))
     text = to_tex(document) if path.suffix.lower() == ".deriv" else to_deriv(document)
     for step in (step for block in document.blocks for step in block.steps if step.unread):
-        print(f"note: {step.place}: left as a comment: {printable(step.unread)}", file=sys.stderr)
+        note(f"{step.place}: left as a comment: {step.unread}")
     if output:
         destination.write({output: text.encode(errors="replace")})
     else:

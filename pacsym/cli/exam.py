@@ -3,93 +3,84 @@
 from __future__ import annotations
 
 import sys
-from collections import Counter
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
-import typer
+from typer import Argument, Option
 
 from pacsym.checker.settings import Settings
 from pacsym.cli import options
-from pacsym.cli.progress import progress_line
-from pacsym.errors import InputError
-
-if TYPE_CHECKING:
-    from pacsym.exams.inputs.spec import Spec
+from pacsym.cli.console import note, progress_line, show
 
 
 def exam(
     paths: Annotated[
         list[Path] | None,
-        typer.Argument(
+        Argument(
             metavar="[PATH]...",
             help="Derivations to ask about, and at most one exam file (.toml). With none, the courses.",
         ),
     ] = None,
-    seed: Annotated[int | None, typer.Option(metavar="N", help="The same seed gives the same exam.")] = None,
-    count: Annotated[
-        int | None, typer.Option(metavar="N", help="Questions on a paper. The default is 10.")
-    ] = None,
+    seed: Annotated[int | None, Option(metavar="N", help="The same seed gives the same exam.")] = None,
+    count: Annotated[int | None, Option(metavar="N", help="Questions on a paper. The default is 10.")] = None,
     form: Annotated[
         str | None,
-        typer.Option("--format", metavar="FORMAT", help="pdf (the default), latex, moodle, qti or json."),
+        Option("--format", metavar="FORMAT", help="pdf (the default), latex, moodle, qti or json."),
     ] = None,
-    language: Annotated[
-        str | None, typer.Option("--lang", metavar="LANG", help="en (the default) or fr.")
-    ] = None,
-    out: Annotated[
-        Path | None, typer.Option("-o", "--output", metavar="OUT", help="A file or a folder.")
-    ] = None,
+    language: Annotated[str | None, Option("--lang", metavar="LANG", help="en (the default) or fr.")] = None,
+    out: Annotated[Path | None, Option("-o", "--output", metavar="OUT", help="A file or a folder.")] = None,
     students: Annotated[
-        Path | None, typer.Option(metavar="ROSTER.csv", help="Make a paper for each student.")
+        Path | None, Option(metavar="ROSTER.csv", help="Make a paper for each student.")
     ] = None,
     variants: Annotated[
         int | None,
-        typer.Option(metavar="N", help="Variants of each exercise. The default is 1, or 6 with a roster."),
+        Option(metavar="N", help="Variants of each exercise. The default is 1, or 6 with a roster."),
     ] = None,
-    title: Annotated[str | None, typer.Option(metavar="TEXT", help="The title of the exam.")] = None,
+    title: Annotated[str | None, Option(metavar="TEXT", help="The title of the exam.")] = None,
     force: Annotated[
-        bool, typer.Option("--force", help="Replace an earlier exam, or files of the same names.")
+        bool, Option("--force", help="Replace an earlier exam, or files of the same names.")
     ] = False,
     topics: Annotated[
-        bool, typer.Option("--list-topics", help="List the topics and their kinds, and stop.")
+        bool, Option("--list-topics", help="List the topics and their kinds, and stop.")
     ] = False,
-    encoding: Annotated[str, typer.Option(help="Of the roster, such as cp1252 or utf-16.")] = "utf-8-sig",
+    encoding: Annotated[str, Option(help="Of the roster, such as cp1252 or utf-16.")] = "utf-8-sig",
     jobs: options.Jobs = None,
     no_cache: options.NoCache = False,
 ) -> None:
     """Make exam papers whose keys are proved and whose wrong choices are refuted."""
     from pacsym.checker.sources import find_files
-    from pacsym.exams.assembly.bank import derivations_of, make_bank
+    from pacsym.exams.assembly.bank import catalogue, derivations_of, make_bank
     from pacsym.exams.assembly.papers import DEFAULT_VARIANTS, deal
     from pacsym.exams.formats.data import exam_json
     from pacsym.exams.inputs.roster import read_roster
     from pacsym.exams.inputs.seeds import own_seed
-    from pacsym.exams.inputs.spec import one_of
+    from pacsym.exams.inputs.spec import one_of, spec_from
     from pacsym.exams.output.files import SUFFIXES, FilePlan, advice, plan_files, render
     from pacsym.exams.output.glyphs import derived_texts, given_texts, require_glyphs
     from pacsym.outputs.destination import Destination
 
     paths = paths or []
-    spec = _spec(paths, seed=seed, count=count, language=language, variants=variants, title=title)
+    spec = spec_from(paths, seed=seed, count=count, language=language, variants=variants, title=title)
     if topics:
-        return _list_topics(spec)
+        kinds: dict[str, dict[str, None]] = {}
+        for kind, exercise in catalogue(spec, derivations_of(spec)):
+            kinds.setdefault(exercise.topics[1], {})[kind] = None
+        return show(f"{topic}: {', '.join(kinds[topic])}" for topic in sorted(kinds))
     implied = next((name for name, suffix in SUFFIXES.items() if out and out.suffix.lower() == suffix), "pdf")
     form = one_of(form or implied, SUFFIXES, "format")
     roster = read_roster(students, encoding) if students else []
-    versions = range(1, spec.variants + 1) if spec.variants and spec.variants > 1 else ()
-    stems = [student.file_stem for student in roster] or [f"version-{number}" for number in versions]
+    stems = [student.file_stem for student in roster] or [f"version-{number}" for number in spec.versions]
     plan = FilePlan() if form == "json" and out is None else plan_files(form, out, stems)
     inputs = [*paths, *find_files(spec.derivations), students]
     destination = Destination([(target.path, target.kind) for target in plan.targets], force, inputs)
     plan.leftovers(force)
-    require_glyphs(form, given_texts(spec, roster), _note)
+    require_glyphs(form, given_texts(spec, roster), note)
     documents = derivations_of(spec)
     destination.spare(options.files_of(documents))
     if spec.seed is None:
         spec = replace(spec, seed=own_seed())
-        _note(f"to make this exam on another computer, pass --seed {spec.seed}")
+        note(f"to make this exam on another computer, pass --seed {spec.seed}")
 
     notes: list[str] = []
     wanted = spec.variants or (DEFAULT_VARIANTS if roster else 1)
@@ -98,81 +89,31 @@ def exam(
         with progress_line("exercises") as progress:
             slots = make_bank(spec, wanted, settings, progress, notes.append, documents)
     finally:
-        for note in notes:
-            _note(note)
+        for text in notes:
+            note(text)
     made = deal(spec, slots, roster)
     if not plan.targets:
         sys.stdout.write(exam_json(made).decode())
         return
-    require_glyphs(form, derived_texts(slots), _note)
+    require_glyphs(form, derived_texts(slots), note)
     with progress_line("files") as progress:
         files = render(made, form, plan.targets, jobs, progress)
     earlier = plan.leftovers(force)  # the folder may have changed meanwhile
     destination.write(files, earlier.stale)
 
-    written = (
-        " and ".join(map(str, files))
-        if len(files) <= 2
-        else f"{len(files)} files in {plan.targets[-1].path.parent}"
-    )
+    folder = plan.targets[-1].path.parent
+    written = " and ".join(map(str, files)) if len(files) <= 2 else f"{len(files)} files in {folder}"
     print(f"wrote {written}: {len(slots)} question{'s' * (len(slots) > 1)}", end="")
     if form in ("moodle", "qti"):
         print(f", {sum(len(slot.variants) for slot in slots)} with their variants" if wanted > 1 else "")
         if roster:
-            _note("the platform draws a variant for each student by itself")
+            note("the platform draws a variant for each student by itself")
     else:
         print(f" on each of {len(made.papers)} papers" if len(made.papers) > 1 else "")
     if earlier.stale:
         print(f"removed {len(earlier.stale)} file{'s' * (len(earlier.stale) > 1)} of the earlier exam")
     if earlier.compiled:
         kept = ", ".join(map(str, earlier.compiled[:3])) + ", ..." * (len(earlier.compiled) > 3)
-        _note(f"compile the new sources, since these are still of the earlier exam: {kept}")
+        note(f"compile the new sources, since these are still of the earlier exam: {kept}")
     if lines := advice(made, form):
-        _note(*lines)
-
-
-def _note(*lines: str) -> None:
-    from pacsym.report.wording import printable
-
-    print("note: " + "\n".join(map(printable, lines)), file=sys.stderr)
-
-
-def _spec(paths: list[Path], **given: Any) -> Spec:
-    """The exam file if there is one, with the command line taking precedence."""
-    from pacsym.exams.inputs.spec import (
-        MAX_QUESTIONS,
-        MAX_TITLE,
-        MAX_VARIANTS,
-        Spec,
-        one_of,
-        plain_text,
-        read_spec,
-    )
-    from pacsym.exams.text import LANGUAGES
-
-    files = [path for path in paths if path.suffix.lower() == ".toml"]
-    if len(files) > 1:
-        raise InputError(f"there are {len(files)} exam files", hint="give one .toml file")
-    if roster := next((path for path in paths if path.suffix.lower() == ".csv"), None):
-        raise InputError(f"{roster} is no derivation", hint="a roster goes after --students")
-    given = {key: value for key, value in given.items() if value is not None}
-    for key, most in (("count", MAX_QUESTIONS), ("variants", MAX_VARIANTS)):
-        if not 1 <= given.get(key, 1) <= most:
-            raise InputError(f"--{key} is {given[key]}, but it must be from 1 to {most}")
-    one_of(given.get("language", "en"), LANGUAGES, "language")
-    if "title" in given:
-        given["title"] = plain_text(given["title"], "the title", MAX_TITLE)
-    if derivations := tuple(path for path in paths if path not in files):
-        given["derivations"] = derivations
-    return replace(read_spec(files[0]) if files else Spec(), **given)
-
-
-def _list_topics(spec: Spec) -> None:
-    from pacsym.exams.assembly.bank import catalogue, derivations_of
-    from pacsym.report.wording import printable
-
-    found: dict[str, Counter[str]] = {}
-    for kind, exercise in catalogue(spec, derivations_of(spec)):
-        found.setdefault(exercise.topics[1], Counter())[kind] += 1
-    for topic, kinds in sorted(found.items()):
-        print(printable(f"{topic}: {', '.join(kinds)}"))
+        note(*lines)

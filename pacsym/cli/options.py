@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import math
-import os
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+from typer import Argument, Option
 
 from pacsym.checker.settings import Settings
+from pacsym.cli.console import show
 from pacsym.errors import InputError, Place
 from pacsym.notes.options import SUFFIXES
 from pacsym.outputs.destination import Destination
@@ -37,37 +38,34 @@ def _show_version(asked: bool) -> None:
 
 
 Version = Annotated[
-    bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    bool, Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
 ]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Integers = Annotated[
     list[str] | None,
-    typer.Option("--int", metavar="NAMES", help="Integer variables, such as m,d. The others are real."),
+    Option("--int", metavar="NAMES", help="Integer variables, such as m,d. The others are real."),
 ]
 Assume = Annotated[
-    list[str] | None, typer.Option("--assume", metavar="REL", help="An assumption. May be repeated.")
+    list[str] | None, Option("--assume", metavar="REL", help="An assumption. May be repeated.")
 ]
 Paths = Annotated[
     list[Path] | None,
-    typer.Argument(metavar="[PATH]...", help="Files or folders. With none, the shipped derivations."),
+    Argument(metavar="[PATH]...", help="Files or folders. With none, the shipped derivations."),
 ]
 Jobs = Annotated[
-    int | None, typer.Option("--jobs", min=1, max=256, help="Worker processes. By default, one a core.")
+    int | None, Option("--jobs", min=1, max=256, help="Worker processes. By default, one a core.")
 ]
-Timeout = Annotated[
-    float, typer.Option("--timeout", metavar="SECONDS", help="A step that takes longer is open.")
-]
-NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write cached certificates.")]
-Force = Annotated[bool, typer.Option("--force", help="Overwrite a file that would otherwise be kept.")]
-Lemmas = Annotated[bool, typer.Option("--lemmas", help="List what each proved step used.")]
+Timeout = Annotated[float, Option("--timeout", metavar="SECONDS", help="A step that takes longer is open.")]
+NoCache = Annotated[bool, Option("--no-cache", help="Neither read nor write cached certificates.")]
+Force = Annotated[bool, Option("--force", help="Overwrite a file that would otherwise be kept.")]
+Lemmas = Annotated[bool, Option("--lemmas", help="List what each proved step used.")]
 Trace = Annotated[
-    bool, typer.Option("--trace", help="Show which tactics were tried, what each cost, and where they stuck.")
+    bool, Option("--trace", help="Show which tactics were tried, what each cost, and where they stuck.")
 ]
-Encoding = Annotated[str, typer.Option("--encoding", help="Of notes, such as latin-1.")]
-Main = Annotated[
-    Path | None, typer.Option("--main", metavar="FILE", help="The book whose macros a chapter takes.")
-]
-NoProse = Annotated[bool, typer.Option("--no-prose", help="Take nothing from the prose of notes.")]
+Encoding = Annotated[str, Option("--encoding", help="Of notes, such as latin-1.")]
+Main = Annotated[Path | None, Option("--main", metavar="FILE", help="The book whose macros a chapter takes.")]
+Plot = Annotated[Path | None, Option("--plot", metavar="OUT", help="Draw to a .png, .svg or .pdf file.")]
+NoProse = Annotated[bool, Option("--no-prose", help="Take nothing from the prose of notes.")]
 
 
 def integer_sorts(integers: Sequence[str] | None) -> dict[str, str]:
@@ -88,14 +86,8 @@ def settings(jobs: int | None, timeout: float, no_cache: bool, trace: bool = Fal
 
 
 def warn(documents: Iterable[Document]) -> None:
-    from pacsym.report.wording import printable
-
-    for place, text in (warning for document in documents for warning in document.warnings):
-        print(printable(f"warning: {place}: {text}"), file=sys.stderr)
-
-
-def use_colour() -> bool:
-    return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    warnings = (warning for document in documents for warning in document.warnings)
+    show((f"warning: {place}: {text}" for place, text in warnings), sys.stderr)
 
 
 def refuse_source_names(*outputs: Path | None) -> None:

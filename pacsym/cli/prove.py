@@ -11,10 +11,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+from typer import Argument, Option
 
 from pacsym.checker.settings import DEFAULT_TIMEOUT, Settings
 from pacsym.cli import options
-from pacsym.cli.progress import progress_line
+from pacsym.cli.console import note, progress_line, show, use_colour
 from pacsym.errors import NOWHERE, InputError
 from pacsym.outputs.destination import Destination
 from pacsym.outputs.kinds import CERTIFICATES
@@ -26,19 +27,19 @@ if TYPE_CHECKING:
 
 
 def prove(
-    claim: Annotated[str | None, typer.Argument(metavar="CLAIM", help="Such as '1 + x <= exp(x)'.")] = None,
+    claim: Annotated[str | None, Argument(metavar="CLAIM", help="Such as '1 + x <= exp(x)'.")] = None,
     integers: options.Integers = None,
     assume: options.Assume = None,
-    by: Annotated[str, typer.Option(metavar="HINTS", help="Such as 'markov' or 'induction n'.")] = "",
+    by: Annotated[str, Option(metavar="HINTS", help="Such as 'markov' or 'induction n'.")] = "",
     as_json: options.Json = False,
     lemmas: options.Lemmas = False,
     trace: options.Trace = False,
     certificate: Annotated[
-        Path | None, typer.Option(metavar="OUT", help="Save the proof, for 'pacsym replay'.")
+        Path | None, Option(metavar="OUT", help="Save the proof, for 'pacsym replay'.")
     ] = None,
     force: options.Force = False,
     batch: Annotated[
-        Path | None, typer.Option(metavar="CLAIMS.jsonl", help="Decide each claim of a file, as JSON lines.")
+        Path | None, Option(metavar="CLAIMS.jsonl", help="Decide each claim of a file, as JSON lines.")
     ] = None,
     jobs: options.Jobs = None,
     timeout: options.Timeout = DEFAULT_TIMEOUT,
@@ -48,9 +49,8 @@ def prove(
     settings = options.settings(jobs, timeout, no_cache, trace)
     if batch is not None:
         if claim is not None or integers or assume or by or certificate:
-            raise InputError(
-                "--batch takes no CLAIM, --int, --assume, --by or --certificate", hint="the file has them"
-            )
+            cause = "--batch takes no CLAIM, --int, --assume, --by or --certificate"
+            raise InputError(cause, hint="the file has them")
         raise typer.Exit(_prove_batch(batch, replace(settings, suggest=False)))
     if claim is None:
         raise InputError("there is no claim", hint="give one in quotes, or a file with --batch")
@@ -73,9 +73,9 @@ def prove(
     else:
         parsed = parse_claim(claim, assume or (), sorts)
     names = [variable.name for variable in parsed.variables]
-    for name in options.integer_sorts(integers):
+    for name in sorts:
         if name not in names:
-            print(f"note: --int names {name}, which is not a variable of the claim", file=sys.stderr)
+            note(f"--int names {name}, which is not a variable of the claim")
     hints = parse_hints(by, dict(zip(names, parsed.variables, strict=True))) if by.strip() else ()
     settings = replace(settings, keep_proofs=bool(certificate))
     (outcome,) = decide_each([parsed], settings, library_hints(hints, NOWHERE))
@@ -85,7 +85,7 @@ def prove(
         if as_json:
             print(json.dumps(outcome_json(outcome, supports)))
         else:
-            print("\n".join(outcome_lines(outcome, supports, lemmas=lemmas, colour=options.use_colour())))
+            print("\n".join(outcome_lines(outcome, supports, lemmas=lemmas, colour=use_colour())))
     finally:  # even if nobody reads the verdict
         if certificate:
             _save(destination, certificate, parsed, outcome, supports)
@@ -95,11 +95,11 @@ def prove(
 def _read_latex(claim: str, assume: Sequence[str], sorts: dict[str, str]) -> tuple[Claim, tuple[Term, ...]]:
     from pacsym.notation.text import to_text
     from pacsym.notes.claims import parse_latex_claim
-    from pacsym.report.wording import printable
 
     reading = parse_latex_claim(claim, assume, sorts)
-    for line in (f"read as: {to_text(reading.claim.goal)}", *(f"note: {note}" for note in reading.notes)):
-        print(printable(line), file=sys.stderr)
+    show(
+        [f"read as: {to_text(reading.claim.goal)}", *(f"note: {text}" for text in reading.notes)], sys.stderr
+    )
     return reading.claim, reading.quantities
 
 
@@ -111,7 +111,7 @@ def _save(
     from pacsym.language.document import Assumption, Block, Step
 
     if outcome.proof is None:
-        print(f"note: there is no proof, so {path} was not written", file=sys.stderr)
+        note(f"there is no proof, so {path} was not written")
         return
     step = Step("show", claim.goal, NOWHERE)
     assumptions = tuple(Assumption(formula, NOWHERE) for formula in claim.assumptions)
@@ -129,7 +129,7 @@ def _prove_batch(path: Path, settings: Settings) -> int:
 
     lines = read_claims(path)
     if not lines:
-        print(f"note: {path} holds no claim", file=sys.stderr)
+        note(f"{path} holds no claim")
     claims = [line.claim for line in lines if not isinstance(line.claim, InputError)]
     with (
         closing(decide_each(claims, settings)) as outcomes,

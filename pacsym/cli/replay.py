@@ -10,8 +10,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+from typer import Argument, Option
 
 from pacsym.cli import options
+from pacsym.cli.console import show
 from pacsym.outputs.destination import Destination, content_of
 from pacsym.outputs.kinds import SMTLIB
 
@@ -23,16 +25,16 @@ _LEAF = re.compile(r"result\d+-step\d+-leaf\d+\.smt2")
 
 
 def replay(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="From 'check --certificates'.")],
+    file: Annotated[Path, Argument(metavar="FILE", help="From 'check --certificates'.")],
     smtlib: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Write each arithmetic leaf as an SMT-LIB script.")
+        Path | None, Option(metavar="DIR", help="Write each arithmetic leaf as an SMT-LIB script.")
     ] = None,
     force: options.Force = False,
     as_json: options.Json = False,
 ) -> None:
     """Check saved proofs with the kernel, and print what they prove."""
     from pacsym.checker.replay import replay as replay_file
-    from pacsym.report.wording import counted, printable
+    from pacsym.report.wording import counted
 
     if smtlib:
         _earlier_leaves(smtlib, force)  # to refuse before the work
@@ -43,7 +45,7 @@ def replay(
         print(json.dumps({"results": [_as_json(result) for result in results]}, indent=2))
     else:
         for result in results:
-            print("\n".join(map(printable, _as_lines(result))))
+            show(_as_lines(result))
         tally = ", ".join(f"{count} {finding}" for finding, count in counts.items())
         print(counted(len(results), "result") + (f": {tally}" if tally else ""))
         if smtlib:
@@ -85,42 +87,33 @@ def _as_json(result: Replayed) -> dict[str, Any]:
     from pacsym.report.wording import declaration
     from pacsym.terms.term import free_variables
 
-    shown = unmistakable(_formulas(result))
+    stated = [line.formula for line in result.block.assumptions]
+    shown = unmistakable(stated + [step.formula for step in result.block.steps if step.formula])
 
     def text(formula: Term | None) -> str:
         return "" if formula is None else to_text(shown[formula])
 
+    steps = [
+        {"line": s.step.place.line, "text": text(s.step.formula), "verdict": s.finding, "reason": s.reason}
+        for s in result.steps
+    ]
     return {
         "name": result.block.name,
         "verdict": result.finding,
         "rests_on": list(result.rests_on),
         "assumes_means": any(step.assumes_means for step in result.steps),
         "let": [declaration(variable) for variable in free_variables(*shown.values())],
-        "assume": [text(assumption.formula) for assumption in result.block.assumptions],
-        "steps": [
-            {
-                "line": s.step.place.line,
-                "text": text(s.step.formula),
-                "verdict": s.finding,
-                "reason": s.reason,
-            }
-            for s in result.steps
-        ],
+        "assume": list(map(text, stated)),
+        "steps": steps,
     }
-
-
-def _formulas(result: Replayed) -> list[Term]:
-    stated = [assumption.formula for assumption in result.block.assumptions]
-    return stated + [step.formula for step in result.block.steps if step.formula is not None]
 
 
 def _as_lines(result: Replayed) -> Iterator[str]:
     from pacsym.report.wording import MEANS_NOTE
 
     fields = _as_json(result)
-    yield f"{result.finding} {result.block.name}" + (
-        f" ({result.block.source})" if result.block.source else ""
-    )
+    source = f" ({result.block.source})" if result.block.source else ""
+    yield f"{result.finding} {result.block.name}{source}"
     if fields["let"]:
         yield f"  let {'; '.join(fields['let'])}"
     yield from (f"  assume {assumption}" for assumption in fields["assume"])

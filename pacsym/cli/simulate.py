@@ -6,15 +6,14 @@ import json
 import re
 from collections.abc import Sequence
 from fractions import Fraction
-from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Argument, Option
 
 from pacsym.cli import options
-from pacsym.cli.progress import progress_line
+from pacsym.cli.console import progress_line
 from pacsym.errors import InputError
-from pacsym.outputs.kinds import plot_format
+from pacsym.outputs.kinds import picture
 
 MAX_SIZE = 100_000
 MAX_SIZES = 100
@@ -23,38 +22,28 @@ SMALLEST_PROBABILITY = Fraction(1, 10**6)
 
 
 def simulate(
-    name: Annotated[str | None, typer.Argument(metavar="[LEARNER]", help="With none, list them.")] = None,
+    name: Annotated[str | None, Argument(metavar="[LEARNER]", help="With none, list them.")] = None,
     sizes: Annotated[
         list[str] | None,
-        typer.Option(
-            "--sizes", "-m", metavar="M,M", help="Sample sizes. By default, until the bound is delta."
-        ),
+        Option("--sizes", "-m", metavar="M,M", help="Sample sizes. By default, until the bound is delta."),
     ] = None,
     epsilon: Annotated[
-        str | None, typer.Option("--epsilon", "--eps", metavar="X", help="The error allowed. [default: 0.1]")
+        str | None, Option("--epsilon", "--eps", metavar="X", help="The error allowed. [default: 0.1]")
     ] = None,
     delta: Annotated[
-        str | None, typer.Option(metavar="X", help="The probability of failure allowed. [default: 0.1]")
+        str | None, Option(metavar="X", help="The probability of failure allowed. [default: 0.1]")
     ] = None,
-    points: Annotated[
-        int | None, typer.Option(min=2, max=64, help="Points of the domain. [default: 12]")
-    ] = None,
-    variables: Annotated[
-        int | None, typer.Option(min=2, max=6, help="Boolean variables. [default: 3]")
-    ] = None,
+    points: Annotated[int | None, Option(min=2, max=64, help="Points of the domain. [default: 12]")] = None,
+    variables: Annotated[int | None, Option(min=2, max=6, help="Boolean variables. [default: 3]")] = None,
     trials: Annotated[
         int | None,
-        typer.Option(
-            min=1, max=MAX_TRIALS, help="Trials a size. [default: 1000, or 40 if the learner picks it]"
-        ),
+        Option(min=1, max=MAX_TRIALS, help="Trials a size. [default: 1000, or 40 if the learner picks it]"),
     ] = None,
-    seed: Annotated[int, typer.Option(min=0, help="The seed of the trials.")] = 0,
+    seed: Annotated[int, Option(min=0, help="The seed of the trials.")] = 0,
     monte_carlo: Annotated[
-        bool, typer.Option("--monte-carlo", help="Sample even where exact is feasible.")
+        bool, Option("--monte-carlo", help="Sample even where exact is feasible.")
     ] = False,
-    plot: Annotated[
-        Path | None, typer.Option(metavar="OUT", help="Draw to a .png, .svg or .pdf file.")
-    ] = None,
+    plot: options.Plot = None,
     force: options.Force = False,
     as_json: options.Json = False,
 ) -> None:
@@ -67,12 +56,8 @@ def simulate(
         return print(json.dumps({"learners": list(learners())}) if as_json else "\n".join(learners()))
     learner = learner_named(name)
     destination = options.plot_destination(plot, force)
-    given = learner.options(
-        epsilon=_probability("--epsilon", epsilon),
-        delta=_probability("--delta", delta),
-        points=points,
-        variables=variables,
-    )
+    error, risk = _probability("--epsilon", epsilon), _probability("--delta", delta)
+    given = learner.options(epsilon=error, delta=risk, points=points, variables=variables)
     simulation = Simulation(learner, learner.scenario(given), seed)
     if simulation.scenario.picks_its_own_size:
         if sizes:
@@ -83,7 +68,7 @@ def simulate(
     with progress_line("trials") as progress:
         rows = [simulation.failure_at(size, trials, monte_carlo, progress) for size in chosen]
     if plot:
-        destination.write({plot: report.plot(simulation, rows, plot_format(plot))})
+        destination.write({plot: picture(report.plot(simulation, rows), plot)})
     print(json.dumps(report.fields(simulation, rows)) if as_json else report.text(simulation, rows))
 
 

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+import io
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pacsym.errors import InputError, Place
 from pacsym.outputs import seals
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 @dataclass(frozen=True)
@@ -52,17 +57,20 @@ _UNSEALED_SVG = (
     rb")[^>]*>\n <metadata>\n.*</svg>\n"
 )
 _PLOTS = {
-    "png": Kind("plot", seals.PNG),
-    "svg": Kind("plot", seals.SVG, _UNSEALED_SVG),
-    "pdf": Kind("plot", seals.PDF),
+    ".png": Kind("plot", seals.PNG),
+    ".svg": Kind("plot", seals.SVG, _UNSEALED_SVG),
+    ".pdf": Kind("plot", seals.PDF),
 }
 
 
-def plot_format(path: Path) -> str:
-    if (file_format := path.suffix[1:].lower()) not in _PLOTS:
-        raise InputError("a plot's name must end in .png, .svg or .pdf", Place(str(path)))
-    return file_format
-
-
 def plot_kind(path: Path) -> Kind:
-    return _PLOTS[plot_format(path)]
+    if path.suffix.lower() not in _PLOTS:
+        raise InputError("a plot's name must end in .png, .svg or .pdf", Place(str(path)))
+    return _PLOTS[path.suffix.lower()]
+
+
+def picture(figure: Figure, path: Path) -> bytes:
+    """In the format that the name of the file asks for."""
+    content = io.BytesIO()
+    figure.savefig(content, format=path.suffix[1:].lower(), dpi=150)
+    return content.getvalue()

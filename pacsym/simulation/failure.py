@@ -73,10 +73,8 @@ class Simulation:
         last = 200
         if self.learner.bound:
             last = bisect_left(range(most), True, lo=1, key=lambda m: (self.bound_at(m) or 0) <= delta)
-        return [
-            *(size for power in range(6) for step in (1, 2, 5) if (size := step * 10**power) < last),
-            last,
-        ]
+        sizes = [step * 10**power for power in range(6) for step in (1, 2, 5)]
+        return [size for size in sizes if size < last] + [last]
 
     def failure_at(self, size: int, trials: int, monte_carlo: bool, progress: Progress) -> Failure:
         exact = None if monte_carlo or size > MAX_ENUMERATED_SIZE else self.scenario.exact(size)

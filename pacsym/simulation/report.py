@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import io
 import textwrap
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from flint import fmpq
@@ -14,6 +13,9 @@ from mpmath import mpf, nstr
 
 from pacsym.constants.wording import aligned
 from pacsym.simulation.failure import CONFIDENCE, Failure, Simulation
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _FLOOR = 1e-8  # of the plot
 
@@ -77,7 +79,7 @@ def text(simulation: Simulation, rows: Sequence[Failure]) -> str:
     return "\n".join(lines)
 
 
-def plot(simulation: Simulation, rows: Sequence[Failure], file_format: str) -> bytes:
+def plot(simulation: Simulation, rows: Sequence[Failure]) -> Figure:
     from matplotlib.figure import Figure
 
     title, failure = simulation.scenario.problem, simulation.scenario.failure
@@ -112,6 +114,4 @@ def plot(simulation: Simulation, rows: Sequence[Failure], file_format: str) -> b
     axes.set_ylim(max(_FLOOR / 3, axes.get_ylim()[0] / 2), 1.5)
     axes.grid(alpha=0.3)
     figure.legend(loc="outside lower center", ncols=2, fontsize=8, frameon=False)
-    content = io.BytesIO()
-    figure.savefig(content, format=file_format, dpi=150)
-    return content.getvalue()
+    return figure

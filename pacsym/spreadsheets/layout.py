@@ -42,27 +42,26 @@ def is_name(cell: str) -> bool:
     return cell[:1].isalpha() and cell.lower() not in _NOT_NAMES
 
 
+@dataclass(frozen=True)
 class TableLayout:
-    """`rows` are equally long, and `columns` are those that hold something, counted from 0."""
-
-    def __init__(
-        self, path: Path, rows: Sequence[CsvRow], columns: Sequence[int], contents: TableContents
-    ) -> None:
-        self._path, self._rows, self._columns, self._contents = path, rows, columns, contents
+    path: Path
+    rows: Sequence[CsvRow]  # equally long
+    columns: Sequence[int]  # those that hold something, counted from 0
+    contents: TableContents
 
     def has_header(self, chosen: Sequence[int] | None) -> bool:
         """`chosen` are the columns of values, if the user has named them."""
-        first, *body = self._rows
-        corner, *others = cells = [first.cells[column] for column in self._columns]
+        first, *body = self.rows
+        corner, *others = cells = [first.cells[column] for column in self.columns]
         values = cells if chosen is None else [first.cells[column] for column in chosen]
         if all(map(is_name, values)) or others and all(map(is_name, others)) and _is_index_heading(corner):
             return True
         if not body:
             return False
-        below = [row.cells[self._columns[0]] for row in body]
+        below = [row.cells[self.columns[0]] for row in body]
         is_named, is_indexed = all(map(is_name, below)), _are_keys(below)
-        is_aside = bool(others) and (self._columns[0] not in chosen if chosen else is_named or is_indexed)
-        if is_aside and not self._contents.is_value(corner) and len(set(others)) == len(others):
+        is_aside = bool(others) and (self.columns[0] not in chosen if chosen else is_named or is_indexed)
+        if is_aside and not self.contents.is_value(corner) and len(set(others)) == len(others):
             if _is_index_heading(corner) and (is_named or counts_up(below) or _is_numbering(others)):
                 return True
             if is_name(corner) and is_indexed and len(below) >= _FEWEST_INDEXED_ROWS:
@@ -77,24 +76,23 @@ class TableLayout:
                 return False
         elif len(values) < 2 or not _is_numbering(values):
             return False
-        if not all(map(self._contents.is_value, values)):
+        if not all(map(self.contents.is_value, values)):
             return True
-        if not all(map(self._contents.is_value, ("2", "3"))) and any(
-            row.cells == first.cells for row in body
-        ):
+        holds_labels = not all(map(self.contents.is_value, ("2", "3")))
+        if holds_labels and any(row.cells == first.cells for row in body):
             return False  # the class is the same with and without the row
         shown = quoted(", ".join(cells))
         raise InputError(
-            f"the first row, {shown}, is ambiguous: it may be a header or a {self._contents.row}",
-            Place(str(self._path), first.line),
-            f"pass --header if it names the {self._contents.column}s, or else --no-header",
+            f"the first row, {shown}, is ambiguous: it may be a header or a {self.contents.row}",
+            Place(str(self.path), first.line),
+            f"pass --header if it names the {self.contents.column}s, or else --no-header",
         )
 
     def value_columns(self, has_header: bool) -> list[int]:
-        body = self._rows[has_header:]
-        cells = {column: [row.cells[column] for row in body] for column in self._columns}
-        headings = {column: self._rows[0].cells[column] for column in self._columns} if has_header else {}
-        first, *others = self._columns
+        body = self.rows[has_header:]
+        cells = {column: [row.cells[column] for row in body] for column in self.columns}
+        headings = {column: self.rows[0].cells[column] for column in self.columns} if has_header else {}
+        first, *others = self.columns
         if not others:
             return [first]
 
@@ -106,11 +104,11 @@ class TableLayout:
                 return len(set(own)) == len(own) >= _FEWEST_INDEXED_ROWS and all(map(is_name, own))
             if heading is not None and _is_index_heading(heading) or all(map(is_name, own)):
                 return True
-            return counts_up(own) and not all(map(self._contents.is_value, own))
+            return counts_up(own) and not all(map(self.contents.is_value, own))
 
-        kept = [column for column in self._columns if not is_aside(column)]
+        kept = [column for column in self.columns if not is_aside(column)]
         if not kept:
-            cause = f"no column holds {self._contents.column}s, to judge by the headings"
+            cause = f"no column holds {self.contents.column}s, to judge by the headings"
             raise InputError(cause, self._place, "name those that do, as in --columns 2-4")
         names = [headings[column] for column in kept] if headings else []
         for position, column in enumerate(kept if len(kept) > 1 and (names or kept[0] == first) else ()):
@@ -118,11 +116,11 @@ class TableLayout:
                 raise self._ambiguous(column, kept, headings, "number the rows")
         two_valued = [column for column in kept if _are_labels(cells[column])]
         for column in two_valued if names and len(two_valued) == 1 < len(kept) else ():
-            if self._contents.is_value("2") and not _is_in_series(names, kept.index(column)):
+            if self.contents.is_value("2") and not _is_in_series(names, kept.index(column)):
                 raise self._ambiguous(column, kept, headings, "label the rows")
         if len(names) > 1 and all(re.fullmatch(r"h_?\d+", name) for name in names):
             raise InputError(
-                f"the columns are named like hypotheses, but each is read as a {self._contents.column}",
+                f"the columns are named like hypotheses, but each is read as a {self.contents.column}",
                 self._place,
                 f"transpose the table, or pass --columns {_spans(kept)} to read it as it is",
             )
@@ -130,14 +128,14 @@ class TableLayout:
 
     @property
     def _place(self) -> Place:
-        return Place(str(self._path), self._rows[0].line)
+        return Place(str(self.path), self.rows[0].line)
 
     def _ambiguous(self, column: int, kept: list[int], headings: dict[int, str], use: str) -> InputError:
-        which = "the first column" if column == self._columns[0] else f"column {column + 1}"
+        which = "the first column" if column == self.columns[0] else f"column {column + 1}"
         named = f", {quoted(headings[column])}," if headings else ""
         without = _spans(other for other in kept if other != column)
         return InputError(
-            f"{which}{named} is ambiguous: it may {use} or be a {self._contents.column}",
+            f"{which}{named} is ambiguous: it may {use} or be a {self.contents.column}",
             self._place,
             f"pass --columns {without} to leave it out, or --columns {_spans(kept)} to keep it",
         )

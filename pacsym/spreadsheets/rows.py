@@ -89,13 +89,8 @@ def parse_number(cell: str) -> Fraction | None:
 
 def whole_numbers(cells: Sequence[str]) -> list[int] | None:
     """The cells' values, if each is a natural number, as in 3, 3.0 or 3e0."""
-    numbers = []
-    for cell in cells:
-        number = parse_number(cell)
-        if number is None or number < 0 or number.denominator != 1:
-            return None
-        numbers.append(number.numerator)
-    return numbers
+    numbers = [x.numerator for x in map(parse_number, cells) if x is not None and x >= 0 and x % 1 == 0]
+    return numbers if len(numbers) == len(cells) else None
 
 
 def counts_up(cells: Sequence[str]) -> bool:

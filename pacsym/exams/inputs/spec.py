@@ -6,10 +6,11 @@ import math
 import re
 import tomllib
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -44,6 +45,11 @@ class Spec:
     parameters: Parameters = field(default_factory=dict)
     place: Place = NOWHERE
 
+    @property
+    def versions(self) -> range:
+        """The numbers of the papers that are made with no roster. None if there is only one."""
+        return range(1, self.variants + 1) if self.variants and self.variants > 1 else range(0)
+
 
 def one_of(name: str, options: Iterable[str], what: str, place: Place = NOWHERE) -> str:
     options = list(options)
@@ -63,19 +69,36 @@ def plain_text(text: str, what: str, most: int, place: Place = NOWHERE) -> str:
     return text
 
 
+def spec_from(paths: Sequence[Path], **given: Any) -> Spec:
+    """The exam file if there is one, with the command line taking precedence."""
+    files = [path for path in paths if path.suffix.lower() == ".toml"]
+    if len(files) > 1:
+        raise InputError(f"there are {len(files)} exam files", hint="give one .toml file")
+    if roster := next((path for path in paths if path.suffix.lower() == ".csv"), None):
+        raise InputError(f"{roster} is no derivation", hint="a roster goes after --students")
+    given = {key: value for key, value in given.items() if value is not None}
+    for key, most in (("count", MAX_QUESTIONS), ("variants", MAX_VARIANTS)):
+        if not 1 <= given.get(key, 1) <= most:
+            raise InputError(f"--{key} is {given[key]}, but it must be from 1 to {most}")
+    one_of(given.get("language", "en"), LANGUAGES, "language")
+    if "title" in given:
+        given["title"] = plain_text(given["title"], "the title", MAX_TITLE)
+    if derivations := tuple(path for path in paths if path not in files):
+        given["derivations"] = derivations
+    return replace(read_spec(files[0]) if files else Spec(), **given)
+
+
 def read_spec(path: Path) -> Spec:
-    text = read_text(path, limit=_MAX_FILE)
+    text, place = read_text(path, limit=_MAX_FILE), Place(str(path))
     try:
         table = tomllib.loads(text, parse_float=Decimal)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         hint = 'text goes between straight quotes, as in title = "Exam", and decimals take a point'
-        raise InputError(f"this is not valid TOML: {error}", Place(str(path)), hint) from error
+        raise InputError(f"this is not valid TOML: {error}", place, hint) from error
     except ValueError as error:  # Python's limit on the length of an integer
-        raise InputError("an integer has too many digits", Place(str(path)), "shorten it") from error
+        raise InputError("an integer has too many digits", place, "shorten it") from error
     if not table:
-        raise InputError(
-            "the exam file sets nothing", Place(str(path)), "leave it out to get the default exam"
-        )
+        raise InputError("the exam file sets nothing", place, "leave it out to get the default exam")
     return _Reader(path, text).spec(table)
 
 
@@ -85,9 +108,7 @@ class _Reader:
 
     def spec(self, table: Mapping[str, Any]) -> Spec:
         readers: dict[str, Callable[[str, Any], Any]] = {
-            "title": lambda key, x: plain_text(
-                self._string(key, x), "the title", MAX_TITLE, self._place(key)
-            ),
+            "title": lambda key, x: self._line(key, x, "the title", MAX_TITLE),
             "instructions": self._instructions,
             "language": lambda key, x: one_of(self._string(key, x), LANGUAGES, key, self._place(key)),
             "difficulty": lambda key, x: one_of(self._string(key, x), DIFFICULTIES, key, self._place(key)),
@@ -96,13 +117,9 @@ class _Reader:
             "variants": lambda key, x: self._integer(key, x, 1, MAX_VARIANTS),
             "derivations": lambda key, x: tuple(self._path.parent / name for name in self._strings(key, x)),
             "topics": self._strings,
-            "questions": lambda key, x: self._by_kind(
-                key, x, lambda k, n: self._integer(k, n, 0, MAX_QUESTIONS)
-            ),
+            "questions": lambda key, x: self._by_kind(key, x, partial(self._integer, least=0)),
             "points": lambda key, x: self._by_kind(key, x, self._points),
-            "parameters": lambda key, x: {
-                name: self._values(name, v) for name, v in self._table(key, x).items()
-            },
+            "parameters": lambda key, x: {k: self._values(k, v) for k, v in self._table(key, x).items()},
         }
         for key, value in table.items():
             one_of(key, readers, "setting", self._place(key))
@@ -130,17 +147,19 @@ class _Reader:
             raise self._wrong(key, "text between quotes")
         return value
 
+    def _line(self, key: str, value: Any, what: str, most: int) -> str:
+        return plain_text(self._string(key, value), what, most, self._place(key))
+
     def _strings(self, key: str, value: Any) -> tuple[str, ...]:
         items = value if isinstance(value, list) else [value]
-        return tuple(plain_text(self._string(key, x), f"'{key}'", 1_000, self._place(key)) for x in items)
+        return tuple(self._line(key, x, f"'{key}'", 1_000) for x in items)
 
     def _instructions(self, key: str, value: Any) -> str:
-        text = self._string(key, value)
-        plain_text(text, f"'{key}'", MAX_INSTRUCTIONS, self._place(key))
-        paragraphs = (plain_text(part, key, MAX_INSTRUCTIONS) for part in re.split(r"\n\s*\n", text))
+        self._line(key, value, f"'{key}'", MAX_INSTRUCTIONS)
+        paragraphs = (plain_text(part, key, MAX_INSTRUCTIONS) for part in re.split(r"\n\s*\n", value))
         return "\n".join(filter(None, paragraphs))
 
-    def _integer(self, key: str, value: Any, least: int, most: int) -> int:
+    def _integer(self, key: str, value: Any, least: int, most: int = MAX_QUESTIONS) -> int:
         if type(value) is not int or not least <= value <= most:
             raise self._wrong(key, "an integer" + (f" from {least} to {most}" if least >= 0 else ""))
         return value

@@ -1,4 +1,4 @@
-"""`pacsym rests-on`."""
+"""What results rest on: `pacsym rests-on` for one of them, and `pacsym axioms` for all."""
 
 from __future__ import annotations
 
@@ -7,11 +7,12 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+from typer import Argument
 
 from pacsym.checker.settings import DEFAULT_TIMEOUT
 from pacsym.cli import options
-from pacsym.cli.progress import progress_line
-from pacsym.errors import InputError
+from pacsym.cli.console import progress_line, show
+from pacsym.errors import NOWHERE, InputError
 from pacsym.notes.options import Options
 
 if TYPE_CHECKING:
@@ -27,9 +28,7 @@ _HEADINGS = {
 
 
 def rests_on(
-    theorem: Annotated[
-        str, typer.Argument(metavar="THEOREM", help="The name of a result, or a theorem's label.")
-    ],
+    theorem: Annotated[str, Argument(metavar="THEOREM", help="The name of a result, or a theorem's label.")],
     paths: options.Paths = None,
     as_json: options.Json = False,
     main: options.Main = None,
@@ -43,10 +42,9 @@ def rests_on(
     from pacsym.checker.documents import trace
     from pacsym.checker.plan import unknown_name
     from pacsym.checker.sources import read_documents
-    from pacsym.errors import NOWHERE
     from pacsym.report.json import link_json, support_json
     from pacsym.report.notes_wording import result_word
-    from pacsym.report.wording import MEANS_NOTE, link_text, printable
+    from pacsym.report.wording import MEANS_NOTE, link_text
 
     settings = replace(options.settings(jobs, timeout, no_cache), suggest=False)
     documents = read_documents(paths or [], Options(encoding, main, not no_prose))
@@ -65,11 +63,9 @@ def rests_on(
 
     if as_json:
         fields = {"name": theorem, "verdict": result.verdict, "assumes_means": result.assumes_means}
-        behind = {
-            "supports": list(map(support_json, supports)),
-            "unchecked_links": list(map(link_json, result.unchecked_links)),
-        }
-        print(json.dumps(fields | behind, indent=2))
+        fields["supports"] = list(map(support_json, supports))
+        fields["unchecked_links"] = list(map(link_json, result.unchecked_links))
+        print(json.dumps(fields, indent=2))
         raise typer.Exit(code)
     word = result_word(result)
     heading = f"{theorem} follows from unproved lines" if word == "follows" else f"{theorem} is {word}"
@@ -84,7 +80,7 @@ def rests_on(
             lines += [f"  {s.name:{width}}  {s.source or f'{s.place.file}:{s.place.line}'}" for s in group]
     if not supports:
         lines.append("It uses no other result.")
-    print("\n".join(map(printable, lines)))
+    show(lines)
     raise typer.Exit(code)
 
 
@@ -95,3 +91,31 @@ def _states(block: Block, theorem: str) -> bool:
     if not block.theorem.has_proof:
         return any(given.role == "statement" for given in block.given)
     return any(step.setting and step.setting.is_statement for step in block.steps)
+
+
+def axioms(as_json: options.Json = False) -> None:
+    """List the facts that the kernel takes without proof."""
+    from pacsym.checker.supports import library_blocks
+    from pacsym.notation.text import to_text
+    from pacsym.report.wording import counted, declaration, step_text
+
+    listed = [
+        {
+            "name": block.name,
+            "let": [declaration(variable) for variable in block.variables],
+            "assume": [to_text(assumption.formula) for assumption in block.assumptions],
+            "show": [step_text(step) for step in block.steps],
+        }
+        for block in library_blocks().values()
+        if block.kind == "axiom"
+    ]
+    if as_json:
+        print(json.dumps({"axioms": listed}, indent=2))
+        return
+    for axiom in listed:
+        print("axiom", axiom["name"])
+        for keyword in ("let", "assume", "show"):
+            if axiom[keyword]:
+                print(f"  {keyword} {('; ' if keyword == 'let' else ', ').join(axiom[keyword])}")
+        print()
+    print(counted(len(listed), "axiom"))
