@@ -110,9 +110,8 @@ def make_bank(
     supplies = []
     for kind, exercise in catalogue(spec, documents or derivations_of(spec)):
         seed = f"{spec.seed}/{kind}/{'/'.join(exercise.topics[1:])}/{exercise.penalty}"
-        supplies.append(
-            _Supply(kind, exercise, seed, exercise.penalty + 1.5 * Random(seed + "/rank").random())
-        )
+        rank = exercise.penalty + 1.5 * Random(seed + "/rank").random()
+        supplies.append(_Supply(kind, exercise, seed, rank))
     library_lemmas()  # read once, before there are workers
 
     chosen: list[tuple[_Supply, Question]] = []

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from random import Random
 
@@ -57,22 +57,15 @@ class Exam:
 
 
 def deal(spec: Spec, slots: Sequence[ExamSlot], students: Sequence[Student]) -> Exam:
-    if students:
-        papers = [_paper(spec, slots, f"student/{s.identity}", None, student=s) for s in students]
-    else:
-        versions = range(spec.variants) if spec.variants and spec.variants > 1 else ()
-        papers = [_paper(spec, slots, f"version/{index}", index, version=index + 1) for index in versions]
+    own = [replace(_paper(spec, slots, f"student/{s.identity}"), student=s) for s in students]
+    papers = own or [
+        replace(_paper(spec, slots, f"version/{n - 1}", n - 1), version=n) for n in spec.versions
+    ]
     return Exam(spec, tuple(slots), _paper(spec, slots, "version/0", 0), tuple(papers))
 
 
-def _paper(
-    spec: Spec,
-    slots: Sequence[ExamSlot],
-    owner: str,
-    index: int | None,
-    student: Student | None = None,
-    version: int = 0,
-) -> Paper:
+def _paper(spec: Spec, slots: Sequence[ExamSlot], owner: str, index: int | None = None) -> Paper:
+    """With the variants of that index, or else with variants that are drawn."""
     random = Random(f"{spec.seed}/{owner}")
     questions = []
     for slot in slots:
@@ -80,7 +73,7 @@ def _paper(
         questions.append(variant.shuffled(random))
     printed = [(q.printed, slot.points) for q, slot in zip(questions, slots, strict=True)]
     code = _code((owner, printed), 8)
-    return Paper(tuple(questions), f"{code[:4]}-{code[4:]}", student, version)
+    return Paper(tuple(questions), f"{code[:4]}-{code[4:]}")
 
 
 def _code(content: object, length: int) -> str:

@@ -11,7 +11,7 @@ from typing import Any
 from pacsym.exams.assembly.bank import ExamSlot
 from pacsym.exams.assembly.papers import Exam, Paper
 from pacsym.exams.formats import markup
-from pacsym.exams.question import LETTERS, Choices, Integers, KeyFact, Ordering, Question
+from pacsym.exams.question import Choices, Integers, KeyFact, Ordering, Question
 
 
 def exam_json(exam: Exam) -> bytes:
@@ -61,30 +61,26 @@ def _question(number: int, slot: ExamSlot, question: Question, plain: markup.Pla
         "answer": _answer(question, plain),
         "solution": plain.blocks(question.solution),
     }
+    lines = [{"label": letter, "text": plain.text(text)} for letter, _, text in options]
     match response:
         case Integers(blanks):
             data["blanks"] = [{"label": plain.text(label), "value": value} for label, value in blanks]
         case Choices(choices):
             data["choices"] = [
-                {
-                    "label": x,
-                    "text": plain.text(c.text),
-                    "correct": c.correct,
-                    "feedback": plain.text(c.feedback),
-                }
-                for x, c in zip(LETTERS, choices, strict=False)
+                line | {"correct": choice.correct, "feedback": plain.text(choice.feedback)}
+                for line, choice in zip(lines, choices, strict=True)
             ]
         case Ordering():
-            data["lines"] = [{"label": x, "text": plain.text(text)} for x, text in markup.lettered(response)]
+            data["lines"] = lines
     facts = enumerate(dict.fromkeys(question.facts), 1)
     return data | {"facts": [_fact(f"{number}.{index}", fact) for index, fact in facts]}
 
 
 def _fact(name: str, fact: KeyFact) -> dict[str, Any]:
     data = {"id": name, "let": dict(fact.let), "assume": list(fact.assume), "claim": fact.claim}
-    return data | (
-        {"truth": "true"} if fact.witness is None else {"truth": "false", "witness": dict(fact.witness)}
-    )
+    if fact.witness is None:
+        return data | {"truth": "true"}
+    return data | {"truth": "false", "witness": dict(fact.witness)}
 
 
 def index_csv(exam: Exam, suffix: str) -> bytes:

@@ -87,12 +87,9 @@ def _question(name: str, slot: ExamSlot, question: Question, html: Html) -> Elem
             # Moodle's own ordering question may start out solved. Here each line starts with no place.
             kind, rest = "matching", _options(shuffleanswers="false")
             text += html.blocks([SAY.places])
-            rest += [
-                _html(
-                    "subquestion", html.text(lines[line], True), node("answer", node("text", str(line + 1)))
-                )
-                for line in shown
-            ]
+            for line in shown:
+                place = node("answer", node("text", str(line + 1)))
+                rest.append(_html("subquestion", html.text(lines[line], True), place))
         case Essay():
             kind = "essay"
             rest = _options(

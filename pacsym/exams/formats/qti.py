@@ -74,22 +74,12 @@ def qti(exam: Exam) -> bytes:
 
 
 def _manifest(ident: str, questions: str, meta: str) -> Element:
+    needs = node("dependency", identifierref=f"{ident}_meta")
+    kind = "associatedcontent/imscc_xmlv1p1/learning-application-resource"
     resources = node(
         "resources",
-        node(
-            "resource",
-            node("file", href=questions),
-            node("dependency", identifierref=f"{ident}_meta"),
-            identifier=ident,
-            type="imsqti_xmlv1p2",
-        ),
-        node(
-            "resource",
-            node("file", href=meta),
-            identifier=f"{ident}_meta",
-            type="associatedcontent/imscc_xmlv1p1/learning-application-resource",
-            href=meta,
-        ),
+        node("resource", node("file", href=questions), needs, identifier=ident, type="imsqti_xmlv1p2"),
+        node("resource", node("file", href=meta), identifier=f"{ident}_meta", type=kind, href=meta),
     )
     about = node("metadata", node("schema", "IMS Content"), node("schemaversion", "1.1.3"))
     return node(
@@ -104,6 +94,10 @@ def _metadata(**fields: str) -> Element:
 
 def _material(content: str, kind: str = "text/html") -> Element:
     return node("material", node("mattext", content, texttype=kind))
+
+
+def _answered(value: str, comparison: str = "varequal") -> Element:
+    return node(comparison, value, respident=_ONLY)
 
 
 @dataclass
@@ -153,29 +147,22 @@ def _item(ident: str, name: str, slot: ExamSlot, question: Question, html: Html)
         case Integers(((_, value),)):
             kind = "numerical_question"
             item.field(fibtype="Decimal")
-            equal, low, high = (
-                node(tag, str(value), respident=_ONLY) for tag in ("varequal", "vargte", "varlte")
-            )
-            item.reward(node("or", equal, node("and", low, high)))
+            within = node("and", _answered(str(value), "vargte"), _answered(str(value), "varlte"))
+            item.reward(node("or", _answered(str(value)), within))
         case Integers(blanks):
             kind = "fill_in_multiple_blanks_question"
             for label, value in blanks:
                 item.gap(html.text((label, " =")), [str(value)], str(value), len(blanks))
         case Choices(choices):
             kind = "multiple_choice_question"
+            labels = node("render_choice")
+            item.inputs.append(node("response_lid", labels, ident=_ONLY, rcardinality="Single"))
             named = {f"{ident}_{index}": choice for index, choice in enumerate(choices, 1)}
-            labels = [
-                node("response_label", _material(html.text(c.text, True)), ident=i) for i, c in named.items()
-            ]
-            item.inputs.append(
-                node("response_lid", node("render_choice", *labels), ident=_ONLY, rcardinality="Single")
-            )
             for label, choice in named.items():
+                labels.append(node("response_label", _material(html.text(choice.text, True)), ident=label))
                 if choice.feedback:
-                    item.tell(
-                        node("varequal", label, respident=_ONLY), f"{label}_fb", html.text(choice.feedback)
-                    )
-            item.reward(node("varequal", next(i for i, c in named.items() if c.correct), respident=_ONLY))
+                    item.tell(_answered(label), f"{label}_fb", html.text(choice.feedback))
+            item.reward(_answered(next(label for label, choice in named.items() if choice.correct)))
         case Ordering():
             kind = "multiple_dropdowns_question"
             lines = markup.lettered(response)

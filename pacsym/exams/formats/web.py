@@ -46,9 +46,8 @@ class Html(Markup):
 
 def _table(rows: Sequence[Sequence[str]], style: str) -> str:
     cells = ["".join(f'<td style="padding: 4px 8px{style}">{cell}</td>' for cell in row) for row in rows]
-    return (
-        '<table style="border-collapse: collapse">' + "".join(f"<tr>{row}</tr>" for row in cells) + "</table>"
-    )
+    body = "".join(f"<tr>{row}</tr>" for row in cells)
+    return f'<table style="border-collapse: collapse">{body}</table>'
 
 
 def node(tag: str, /, *content: Element | str, **attributes: str) -> Element:

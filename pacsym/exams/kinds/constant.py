@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import reduce
+from operator import mul
 
 from pacsym.exams.exercise import QuestionKind, Workshop, by_theorem, fits_the_page, is_routine, unsuitability
 from pacsym.exams.material.certifier import Uncertified, relevant_assumptions
@@ -61,10 +63,7 @@ def _after_constant(term: Term) -> tuple[Term, ...] | None:
 
 
 def _times(constant: Term, factors: Sequence[Term]) -> Term:
-    product, *others = factors if constant is ONE and factors else (constant, *factors)
-    for factor in others:
-        product = product * factor
-    return product
+    return reduce(mul, factors if constant is ONE and factors else (constant, *factors))
 
 
 def _question(theorem: ExamTheorem, shape: Shape, workshop: Workshop) -> Question:
@@ -125,13 +124,8 @@ def _on(theorem: ExamTheorem, shape: Shape, assumptions: tuple[Term, ...], works
     )
     top, bottom = ((value_at(part, point) or (best, True))[0] for part in (left, scale))
     instance = app(sign, as_fraction(top), c if bottom == 1 else as_fraction(bottom) * c)
-    solution = SAY.solution(
-        point=assignments(point, left, scale),
-        instance=instance,
-        limit=limit,
-        value=eq(c, as_fraction(best)),
-        reason=reason.text,
-    )
+    at, value = assignments(point, left, scale), eq(c, as_fraction(best))
+    solution = SAY.solution(point=at, instance=instance, limit=limit, value=value, reason=reason.text)
     introduction = setting(theorem.definitions, assumptions, left, scale)
     return Question(
         (sentences(introduction, SAY.ask(best=_BEST[sign], c=c)), Display(asked), SAY.form),

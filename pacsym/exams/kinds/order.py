@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator
 from itertools import combinations, permutations
 
 from pacsym.exams.exercise import QuestionKind, Workshop, by_theorem, fits_the_page, unsuitability
 from pacsym.exams.material.certifier import Uncertified
 from pacsym.exams.material.points import sample
-from pacsym.exams.material.theorems import Assertion, ExamTheorem, summed_up
+from pacsym.exams.material.theorems import Assertion, ExamTheorem, Window, lines_of, summed_up, windows
 from pacsym.exams.question import Ordering, Question
 from pacsym.exams.text import SIGNS, Display, Phrasebook, Text, sentences
 from pacsym.exams.writing.setting import setting
@@ -18,20 +18,15 @@ from pacsym.terms.term import Term, app
 SAY = Phrasebook("order")
 _THAN = {"<": SAY.at_most, ">": SAY.at_least}
 
-Window = tuple[Assertion, ...]
 
-
-def _windows(level: int, theorem: ExamTheorem) -> Iterator[tuple[int, Hashable, Window]]:
+def _targets(level: int, theorem: ExamTheorem) -> Iterator[tuple[int, Hashable, Window]]:
     for chain in theorem.chains:
         links = _without_repeated_equalities(chain)
         length = min(len(links), 3 + level)
-        for start in range(len(links) - length + 1):
-            window = links[start : start + length]
-            formulas = tuple(link.formula for link in window)
+        for window, formulas in windows(links, length):
             # Three lines are ranked with no start given, which an equality would leave ambiguous.
-            if (length > 2 or (length == 2 and all(f.op != "=" for f in formulas))) and fits_the_page(
-                *formulas
-            ):
+            is_clear = length > 2 or (length == 2 and all(f.op != "=" for f in formulas))
+            if is_clear and fits_the_page(*formulas):
                 dull = (length == 2 and level > 0) + 2 * (not formulas[0].args[0].free)
                 yield dull + unsuitability(theorem, formulas, level), formulas, window
 
@@ -52,14 +47,10 @@ def _question(theorem: ExamTheorem, window: Window, workshop: Workshop) -> Quest
     start: Term | None = links[0].args[0]
     lines = [(link.op, link.args[1]) for link in links]
     if len(links) == 2:
-        start, lines = (
-            None,
-            [(links[0].op[0] + "=", term) for term in (links[0].args[0], *_expressions(lines))],
-        )
-
+        start, lines = None, [(links[0].op[0] + "=", term) for term in lines_of(links)]
     refuted = {}
     for order in list(permutations(lines))[1:]:
-        before = [start, *_expressions(order)]
+        before = [start, *(term for _, term in order)]
         steps = [app(sign, left, right) for left, (sign, right) in zip(before, order, strict=False) if left]
         wrong = next((step for step in steps if step in refuted or points.counterexample(step)), None)
         if wrong is None:
@@ -78,12 +69,8 @@ def _question(theorem: ExamTheorem, window: Window, workshop: Workshop) -> Quest
         (*working.facts, *refuted.values()),
         ("order", *links),
         working.complete,
-        tuple(combinations([links[0].args[0], *(link.args[1] for link in links)], 2)),
+        tuple(combinations(lines_of(links), 2)),
     )
 
 
-def _expressions(lines: Sequence[tuple[str, Term]]) -> list[Term]:
-    return [term for _, term in lines]
-
-
-KIND = QuestionKind("order", SAY.title, 1, 60, by_theorem(_windows, _question, passes=1, may_be_terse=True))
+KIND = QuestionKind("order", SAY.title, 1, 60, by_theorem(_targets, _question, passes=1, may_be_terse=True))

@@ -78,9 +78,10 @@ def _from_stories(level: int) -> list[Exercise]:
 
 def _from_theorems(theorems: Sequence[ExamTheorem], level: int) -> list[Exercise]:
     names = {
-        theorem.topics: tuple(v.name for goal, m in targets for v in free_variables(goal) if v is not m)
+        theorem.topics: tuple(
+            v.name for _, _, (goal, m) in _targets(level, theorem) for v in free_variables(goal) if v is not m
+        )
         for theorem in theorems
-        for targets in [[target for _, _, target in _targets(level, theorem)]]
     }
     found = by_theorem(_targets, _from_theorem, passes=24)(theorems, level)
     return [replace(exercise, parameters=names[exercise.topics]) for exercise in found]
@@ -153,9 +154,7 @@ def _question(
         raise Uncertified
     before, after = ({unknown: Fraction(n)} for n in (answer - 1, answer))
     # Digits that a calculator has must tell the two integers apart.
-    check = SAY.check(
-        before=sides(condition, before, most_digits=8), after=sides(condition, after, most_digits=8)
-    )
+    fails, passes = (sides(condition, point, most_digits=8) for point in (before, after))
     facts = (
         workshop.certifier.false([eq(unknown, answer - 1)], condition, before),
         workshop.certifier.true([app(">=", unknown, answer)], condition),
@@ -169,7 +168,7 @@ def _question(
     return Question(
         (sentences(context, take if values else "", SAY.ask(m=unknown)), Display(goal)),
         Integers(((unknown, answer),)),
-        (_working(condition, unknown, answer), check),
+        (_working(condition, unknown, answer), SAY.check(before=fails, after=passes)),
         facts,
         condition,
         secrets=(*((unknown, bound) for bound in exact), *recognisable(*exact)),

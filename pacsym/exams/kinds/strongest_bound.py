@@ -82,9 +82,8 @@ def _false(
     offered: Term, slip: Text, proved: Proved, points: SamplePoints, workshop: Workshop
 ) -> tuple[Text, list[KeyFact]]:
     point = points.counterexample(offered)
-    if point is None or list(points.truths(offered)).count(None) > list(points.truths(proved.formula)).count(
-        None
-    ):
+    undefined = [list(points.truths(formula)).count(None) for formula in (offered, proved.formula)]
+    if point is None or undefined[0] > undefined[1]:
         raise Uncertified
     fact = workshop.certifier.false(proved.assumptions, offered, point)
     return SAY.is_false(sides=sides(offered, point, *proved.assumptions), slip=slip), [fact]

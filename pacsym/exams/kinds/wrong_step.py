@@ -10,7 +10,7 @@ from random import Random
 from pacsym.exams.exercise import QuestionKind, Workshop, by_theorem, fits_the_page, unsuitability
 from pacsym.exams.material.certifier import Proved, Uncertified, relevant_assumptions
 from pacsym.exams.material.points import SamplePoints, sample
-from pacsym.exams.material.theorems import Assertion, ExamTheorem, printed_size
+from pacsym.exams.material.theorems import ExamTheorem, Window, lines_of, printed_size, windows
 from pacsym.exams.question import Choice, Choices, Question
 from pacsym.exams.text import Chain, Display, Phrasebook, sentences
 from pacsym.exams.writing.leaks import recognisable, sides_of
@@ -25,16 +25,13 @@ _PLAINLY_FALSE = (0.5, 0.2, 0.1)
 _TRIES = 3
 
 Links = tuple[Term, ...]
-Window = tuple[Assertion, ...]
 
 
-def _windows(level: int, theorem: ExamTheorem) -> Iterator[tuple[int, Hashable, Window]]:
+def _targets(level: int, theorem: ExamTheorem) -> Iterator[tuple[int, Hashable, Window]]:
     for links in theorem.chains:
         longest = min(len(links), 3 + level)
         for length in range(longest, 1, -1):
-            for start in range(len(links) - length + 1):
-                window = links[start : start + length]
-                formulas = tuple(link.formula for link in window)
+            for window, formulas in windows(links, length):
                 if fits_the_page(*formulas) and any(formula.free for formula in formulas):
                     short = 3 if length == 2 else int(length < longest)
                     yield short + unsuitability(theorem, formulas, level), formulas, window
@@ -61,15 +58,11 @@ def _question(theorem: ExamTheorem, window: Window, workshop: Workshop) -> Quest
     raise Uncertified
 
 
-def _lines(links: Links) -> list[Term]:
-    return [links[0].args[0], *(link.args[1] for link in links)]
-
-
 def _slips_breaking(
     links: Links, position: int, points: SamplePoints, share: float, random: Random
 ) -> Iterator[tuple[Slip, Links]]:
     """A slip is made on either side of the step, and is carried along or not."""
-    lines = _lines(links)
+    lines = lines_of(links)
     options = [
         (slip, reach)
         for line, onward in ((position, range(position + 1)), (position + 1, range(position + 1, len(lines))))
@@ -122,25 +115,18 @@ def _certified(
         Choice(SAY.step(number=str(index + 1)), "" if index == position else SAY.is_true, index == position)
         for index in range(len(changed))
     )
+    introduction = setting(theorem.definitions, assumptions, *changed, mended.formula)
+    because = SAY.holds(reason=reason.text) if reason.complete else SAY.always
+    altered = [line for line in lines_of(correct) if line not in lines_of(changed)]
     return Question(
-        (
-            sentences(setting(theorem.definitions, assumptions, *changed, mended.formula), SAY.ask),
-            Chain(changed),
-        ),
+        (sentences(introduction, SAY.ask), Chain(changed)),
         Choices(choices, fixed=True),
-        (
-            sentences(verdict, SAY.mend(slip=slip.description)),
-            Display(mended.formula),
-            SAY.holds(reason=reason.text) if reason.complete else SAY.always,
-        ),
+        (sentences(verdict, SAY.mend(slip=slip.description)), Display(mended.formula), because),
         (*facts, *reason.facts),
         changed,
         # A step that is seen elsewhere is ruled out, and a line that is seen without its slip points to it.
-        secrets=(
-            *sides_of(*changed, *correct),
-            *recognisable(*(line for line in _lines(correct) if line not in _lines(changed))),
-        ),
+        secrets=(*sides_of(*changed, *correct), *recognisable(*altered)),
     )
 
 
-KIND = QuestionKind("wrong_step", SAY.title, 2, 20, by_theorem(_windows, _question, passes=24))
+KIND = QuestionKind("wrong_step", SAY.title, 2, 20, by_theorem(_targets, _question, passes=24))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -85,10 +86,8 @@ class Certifier:
         formulas = [statement.formula for statement in statements]
         for assumptions in relevant_assumptions(theorem, formulas):
             if all(map(sample(assumptions, *formulas).seems_true, formulas)):
-                try:
+                with suppress(Uncertified):
                     return [self.step(theorem, assumptions, statement) for statement in statements]
-                except Uncertified:
-                    continue
         raise Uncertified
 
     def step(
@@ -179,16 +178,14 @@ def _usable_hints(
     for hint in hints:
         if not isinstance(hint, UseLemma):
             usable.append(hint)
-        elif hint.name in theorem.before:
+            continue
+        values = tuple((n, v) for n, v in hint.values if v.op == "lambda" or v.free <= variables)
+        if hint.name in theorem.before:
             if lemma := _as_numeric_lemma(theorem.before[hint.name]):
                 lemmas[hint.name] = lemma
-                usable.append(hint)
+                usable.append(replace(hint, values=values))
         elif (key := LIBRARY_PREFIX + hint.name.removeprefix(LIBRARY_PREFIX)) in library_lemmas():
-            usable.append(replace(hint, name=key))
-    for index, hint in enumerate(usable):
-        if isinstance(hint, UseLemma):
-            values = [(n, v) for n, v in hint.values if v.op == "lambda" or v.free <= variables]
-            usable[index] = replace(hint, values=tuple(values))
+            usable.append(replace(hint, name=key, values=values))
     return tuple(usable), tuple(lemmas.items())
 
 

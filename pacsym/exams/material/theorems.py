@@ -32,6 +32,9 @@ class Assertion:
     links: tuple[Assertion, ...] = ()  # if it sums up a chain
 
 
+Window = tuple[Assertion, ...]  # consecutive links of a chain
+
+
 @dataclass(frozen=True, eq=False)
 class ExamTheorem:
     name: str
@@ -39,7 +42,7 @@ class ExamTheorem:
     topics: tuple[str, ...]  # its folder, its file and its name
     assumptions: tuple[Term, ...]
     steps: tuple[Assertion, ...]
-    chains: tuple[tuple[Assertion, ...], ...]
+    chains: tuple[Window, ...]
     definitions: Mapping[str, Term]  # for each name, a use whose arguments are variables
     block: Block
     before: Mapping[str, ExamTheorem] = field(repr=False)  # the theorems that its hints name
@@ -49,6 +52,18 @@ class ExamTheorem:
         """The two ends of each chain, then each step."""
         ends = [summary for chain in self.chains if len(chain) <= MAX_STEPS and (summary := summed_up(chain))]
         return list({statement.formula: statement for statement in (*ends, *self.steps)}.values())
+
+
+def windows(chain: Window, length: int) -> Iterator[tuple[Window, tuple[Term, ...]]]:
+    """Each run of that many links, with their formulas."""
+    for start in range(len(chain) - length + 1):
+        window = chain[start : start + length]
+        yield window, tuple(link.formula for link in window)
+
+
+def lines_of(links: Sequence[Term]) -> list[Term]:
+    """a, b and c, from a <= b and b <= c."""
+    return [links[0].args[0], *(link.args[1] for link in links)]
 
 
 def summed_up(links: Sequence[Assertion]) -> Assertion | None:
@@ -194,7 +209,5 @@ def _explainable(term: Term, definitions: Mapping[str, Term]) -> Term:
 def differing_parts(left: Term, right: Term) -> list[tuple[Term, Term]]:
     """The two sides, then what is left of them as each layer that they share is peeled off."""
     differing = [pair for pair in zip(left.args, right.args, strict=False) if pair[0] is not pair[1]]
-    shared = (
-        left.op == right.op and left.op not in (*BINDERS, "defined") and len(left.args) == len(right.args)
-    )
+    shared = (left.op, len(left.args)) == (right.op, len(right.args)) and left.op not in (*BINDERS, "defined")
     return [(left, right), *(differing_parts(*differing[0]) if shared and len(differing) == 1 else [])]

@@ -60,17 +60,11 @@ def plan_files(form: str, out: Path | None, stems: Sequence[str]) -> FilePlan:
     if is_file:
         if stems and form == "latex":
             raise InputError("each paper needs a .tex file of its own", Place(str(out)), "name a folder")
-        everyone = tuple(range(len(stems)))
-        return FilePlan(
-            (
-                OutputFile(out, "paper", everyone),
-                OutputFile(out.with_stem(f"{out.stem}-key"), "key", everyone),
-            )
-        )
+        everyone, key = tuple(range(len(stems))), out.with_stem(f"{out.stem}-key")
+        return FilePlan((OutputFile(out, "paper", everyone), OutputFile(key, "key", everyone)))
     if not stems:
-        return FilePlan(
-            (OutputFile(out / f"exam{suffix}", "paper"), OutputFile(out / f"exam-key{suffix}", "key")), out
-        )
+        paper, key = out / f"exam{suffix}", out / f"exam-key{suffix}"
+        return FilePlan((OutputFile(paper, "paper"), OutputFile(key, "key")), out)
     sheets = [
         OutputFile(out / f"{holds}s" / f"{stem}{suffix}", holds, (index,))
         for index, stem in enumerate(stems)

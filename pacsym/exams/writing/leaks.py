@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations
 
-from pacsym.exams.material.theorems import differing_parts, expanded, printed_size, visible_parts
+from pacsym.exams.material.theorems import differing_parts, expanded, lines_of, printed_size, visible_parts
 from pacsym.exams.question import Ordering, Question, Secret
 from pacsym.exams.text import Block, Chain, Display, Grid, pieces
 from pacsym.terms.term import INFINITY, RELATIONS, Term
@@ -52,11 +52,7 @@ def exposure(question: Question) -> Exposure:
     terms = [term for block in question.printed for term in _terms(block)]
     parts = dict.fromkeys(visible_parts(*terms, *map(expanded, terms)))
     runs = [part.args for part in parts if part.op in RELATIONS]
-    runs += [
-        (block.links[0].args[0], *(link.args[1] for link in block.links))
-        for block in question.prompt
-        if isinstance(block, Chain)
-    ]
+    runs += [tuple(lines_of(block.links)) for block in question.prompt if isinstance(block, Chain)]
     start = [block.formula for block in question.prompt if isinstance(block, Display)] if lines else []
     runs.append((*start, *(term for line in lines for term in _terms(line))))
     printed: list[Secret] = [(part,) for part in parts]
@@ -110,10 +106,8 @@ def _terms(block: Block) -> Iterator[Term]:
 
 def _layers(left: Term, right: Term) -> list[Secret]:
     """The two sides, and their inner parts that differ, unless these are next to nothing."""
-    return [
-        (left, right),
-        *(pair for pair in differing_parts(left, right)[1:] if printed_size(*pair) > _COMMON),
-    ]
+    inner = [pair for pair in differing_parts(left, right)[1:] if printed_size(*pair) > _COMMON]
+    return [(left, right), *inner]
 
 
 def _look(secret: Secret, named: bool) -> Hashable:

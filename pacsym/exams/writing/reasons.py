@@ -54,17 +54,15 @@ def reason_for(step: Proved, certifier: Certifier) -> Reason:
         return Reason(SAY.by_theorem(name=listed(own)), complete=False)
     if named := [words for names, words in _NAMED.items() if library.intersection(names.split())]:
         # Which bound is integrated is the whole point, and the certificate does not say it plainly.
-        return Reason(
-            SAY.by(what=listed(named[:2])), complete=formula.op == "=" or "fundamental_theorem" not in library
-        )
+        complete = formula.op == "=" or "fundamental_theorem" not in library
+        return Reason(SAY.by(what=listed(named[:2])), complete=complete)
     if not formula.free:
         return Reason(SAY.by_value)
     points = sample(step.assumptions, formula)
     given = [*step.assumptions, *(earlier.formula for earlier in step.used)]
     if formula.op == "=":
         return _for_equality(formula, given, library)
-    explainer = _Explainer(step, given, points, certifier)
-    if found := explainer.for_inequality(step.formula):
+    if found := _Explainer(step, given, points, certifier).for_inequality(step.formula):
         return found
     if library & _SLOPES:
         return Reason(SAY.by_slope, complete=False)
@@ -140,15 +138,11 @@ class _Explainer:
                 case "log", (a,):
                     yield part, a - 1, SAY.classical(inequality=le(app("log", t), t - 1), value=eq(t, a))
                 case "ceil", (a,):
-                    yield from (
-                        (part, a, SAY.since(fact=le(a, part))),
-                        (part, a + 1, SAY.since(fact=lt(part, a + 1))),
-                    )
+                    yield part, a, SAY.since(fact=le(a, part))
+                    yield part, a + 1, SAY.since(fact=lt(part, a + 1))
                 case "floor", (a,):
-                    yield from (
-                        (part, a, SAY.since(fact=le(part, a))),
-                        (part, a - 1, SAY.since(fact=lt(a - 1, part))),
-                    )
+                    yield part, a, SAY.since(fact=le(part, a))
+                    yield part, a - 1, SAY.since(fact=lt(a - 1, part))
                 case "sqrt", (a,) if a.op == "+":
                     spread = app("sqrt", a.args[0]) + app("sqrt", a.args[1])
                     yield part, spread, SAY.since(fact=le(part, spread))

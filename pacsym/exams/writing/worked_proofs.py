@@ -38,8 +38,6 @@ def worked_chain(links: Sequence[Proved], certifier: Certifier) -> WorkedProof:
     if len(links) > 1:
         told = [SAY.step(number=str(n), reason=reasons[link].text) for n, link in enumerate(shown, 1)]
         blocks = (opening, Chain(tuple(shown)), sentences(*told))
-    facts = [
-        *(step.fact for step in steps.values()),
-        *(f for reason in reasons.values() for f in reason.facts),
-    ]
+    facts = [step.fact for step in steps.values()]
+    facts += [fact for reason in reasons.values() for fact in reason.facts]
     return WorkedProof(blocks, tuple(facts), all(reason.complete for reason in reasons.values()))
