@@ -9,7 +9,7 @@ from itertools import combinations
 
 from pacsym.errors import InputError
 from pacsym.models.growth_search import GrowthSearch
-from pacsym.models.masks import bits, mask_of, members
+from pacsym.models.masks import bits_of_each, mask_of, members
 
 Example = tuple[int, bool]
 
@@ -47,10 +47,7 @@ class FiniteClass:
         return len(self.hypotheses)
 
     def __str__(self) -> str:
-        return "{" + ", ".join(bits(h, self.points) for h in self.hypotheses) + "}"
-
-    def rows(self) -> list[tuple[int, ...]]:
-        return [tuple(h >> i & 1 for i in range(self.points)) for h in self.hypotheses]
+        return bits_of_each(self.hypotheses, self.points)
 
     def restrict(self, subset: Sequence[int]) -> FiniteClass:
         """The class seen on `subset`, whose points are renumbered from 0 in the order given."""

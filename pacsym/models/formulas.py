@@ -62,8 +62,12 @@ def dnf_table(variables: int, terms: Iterable[Conjunction]) -> int:
     return reduce(or_, (term_table(variables, term) for term in terms), 0)
 
 
+def in_order(formula: Iterable[int]) -> list[int]:
+    return sorted(formula, key=lambda literal: (abs(literal), -literal))
+
+
 def written(formula: Iterable[int], connective: str = "and") -> str:
-    names = [f"x{i}" if i > 0 else f"not x{-i}" for i in sorted(formula, key=lambda i: (abs(i), -i))]
+    names = [f"x{i}" if i > 0 else f"not x{-i}" for i in in_order(formula)]
     return f" {connective} ".join(names) or ("true" if connective == "and" else "false")
 
 
@@ -71,6 +75,11 @@ def written(formula: Iterable[int], connective: str = "and") -> str:
 def satisfiable_terms(variables: int) -> tuple[Conjunction, ...]:
     choices = product(*((0, i, -i) for i in range(1, variables + 1)))
     return tuple(sorted((frozenset(choice) - {0} for choice in choices), key=len))
+
+
+def all_terms(variables: int) -> list[Conjunction]:
+    """With one that nothing satisfies."""
+    return [*satisfiable_terms(variables), literals(variables)]
 
 
 def conjunctions(variables: int) -> FiniteClass:

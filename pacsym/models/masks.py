@@ -16,3 +16,7 @@ def members(mask: int) -> tuple[int, ...]:
 def bits(mask: int, width: int) -> str:
     """The labels of a hypothesis, point 0 first."""
     return "".join(str(mask >> point & 1) for point in range(width))
+
+
+def bits_of_each(masks: Iterable[int], width: int) -> str:
+    return "{" + ", ".join(bits(mask, width) for mask in masks) + "}"

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pacsym.courses.lectures.checks.all_classes import Classes, four_point_orbits
+from pacsym.courses.lectures.checks.classes import Classes, four_point_orbits
 from pacsym.errors import InputError
 from pacsym.models import growth_search
 from pacsym.models.finite_class import FiniteClass, intervals, thresholds
@@ -72,7 +72,7 @@ def test_structured_classes_on_many_points():
 
 def test_restriction_renumbers_the_points():
     assert str(thresholds(4).restrict([3, 1])) == "{00, 10, 11}"
-    assert FiniteClass.from_rows([[1, 0], [1, 0], [0, 0]]).rows() == [(0, 0), (1, 0)]
+    assert FiniteClass.from_rows([[1, 0], [1, 0], [0, 0]]) == FiniteClass(2, (0b00, 0b01))
 
 
 @pytest.mark.parametrize(

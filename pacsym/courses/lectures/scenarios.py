@@ -94,9 +94,9 @@ def _mid_learn(options: RunOptions) -> Scenario:
 
     def fitful(oracle: Oracle) -> Labels:
         # It keeps its promise a little more than half of the time, as q = 2 allows.
-        return (
-            steady.learn(oracle) if oracle.rng.random() < 0.51 else oracle.rng.random(_BOOSTED_POINTS) < 0.5
-        )
+        if oracle.rng.random() < 0.51:
+            return steady.learn(oracle)
+        return oracle.rng.random(_BOOSTED_POINTS) < 0.5
 
     weak = replace(steady, learn=fitful)
     candidates, goal = mid_learn_sizes(weak, options.delta)[0], Fraction(1, 2) - 1 / (2 * weak.p)

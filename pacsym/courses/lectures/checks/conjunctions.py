@@ -12,8 +12,8 @@ from pacsym.models import formulas
 from pacsym.models.checks import Findings, finite_check
 from pacsym.models.distributions import compositions, probability, seen_set_weights
 from pacsym.models.finite_class import Example, labelled
-from pacsym.models.formulas import Conjunction, clause_table, literals, term_table, three_clauses, written
-from pacsym.models.masks import bits, members
+from pacsym.models.formulas import clause_table, literals, term_table, three_clauses, written
+from pacsym.models.masks import bits, bits_of_each, members
 
 Part = TypeVar("Part")
 # From the tables of the target and of a literal or clause, the event whose probability is p.
@@ -38,16 +38,12 @@ def _satisfying(target: int, part: int) -> int:
     return part
 
 
-def _targets(variables: int) -> list[Conjunction]:
-    return [*formulas.satisfiable_terms(variables), literals(variables)]
-
-
 def _settings(most: int) -> list[Setting]:
     return [(n, law) for n in (1, 2) for total in range(1, most + 1) for law in compositions(total, 1 << n)]
 
 
 def _points(seen: int, variables: int) -> str:
-    return "{" + ", ".join(bits(point, variables) for point in members(seen)) + "}"
+    return bits_of_each(members(seen), variables)
 
 
 def _law(variables: int, weights: tuple[int, ...]) -> str:
@@ -59,7 +55,7 @@ def _law(variables: int, weights: tuple[int, ...]) -> str:
 @finite_check("every target and set of examples, on up to {most} variables", most=(3, 4))
 def conj_invariant(most: int) -> Findings:
     """The learnt conjunction holds the target's literals, implies it, and fits the examples."""
-    for variables, target in ((n, target) for n in range(1, most + 1) for target in _targets(n)):
+    for variables, target in ((n, target) for n in range(1, most + 1) for target in formulas.all_terms(n)):
         table = term_table(variables, target)
         for seen in range(1 << (1 << variables)):
             learnt = formulas.learn_conjunction(variables, labelled(seen, table))
@@ -70,7 +66,7 @@ def conj_invariant(most: int) -> Findings:
 
 def _errors(event: Event, most: int) -> Findings:
     for n, weights in _settings(most):
-        for target in _targets(n):
+        for target in formulas.all_terms(n):
             table = term_table(n, target)
             p = {i: probability(weights, event(table, term_table(n, frozenset([i])))) for i in literals(n)}
             others = sorted(literals(n) - target)
@@ -136,13 +132,11 @@ def _survival_bound(epsilon: Fraction, parts: int, size: int) -> Fraction:
 
 
 def _literal_survival(event: Event, most: int) -> Findings:
-    for setting in _settings(most):
-        n = setting[0]
-        for target in _targets(n):
+    for n, weights in _settings(most):
+        for target in formulas.all_terms(n):
             others = [(i, term_table(n, frozenset([i])), written([i])) for i in sorted(literals(n) - target)]
-            yield from _survival(
-                setting, term_table(n, target), others, formulas.learn_conjunction, event, 2 * n
-            )
+            table = term_table(n, target)
+            yield from _survival((n, weights), table, others, formulas.learn_conjunction, event, 2 * n)
 
 
 @finite_check(_SAMPLED_SIZE, most=(5, 10))
@@ -162,12 +156,11 @@ def _implied_clauses(variables: int, target: int) -> set[frozenset[int]]:
 
 
 def _clause_survival(event: Event, most: int) -> Findings:
-    for setting in _settings(most):
-        n = setting[0]
+    for n, weights in _settings(most):
         for target in range(1 << (1 << n)):
             outside = sorted(three_clauses(n) - _implied_clauses(n, target), key=sorted)
             others = [(clause, clause_table(n, clause), written(clause, "or")) for clause in outside]
-            yield from _survival(setting, target, others, formulas.learn_3cnf, event, (2 * n) ** 3)
+            yield from _survival((n, weights), target, others, formulas.learn_3cnf, event, (2 * n) ** 3)
 
 
 @finite_check(_SAMPLED_SIZE, most=(5, 10))

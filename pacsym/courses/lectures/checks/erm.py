@@ -11,13 +11,12 @@ from math import floor
 import numpy as np
 from flint import arb
 
-from pacsym.courses.lectures.checks.all_classes import describe
 from pacsym.courses.lectures.learners.erm import erm, erm_threshold
 from pacsym.errors import InternalError
 from pacsym.models.checks import Findings, finite_check
 from pacsym.models.distributions import compositions, masses, probability, seen_set_weights
 from pacsym.models.finite_class import FiniteClass, labelled
-from pacsym.models.masks import bits, mask_of, members
+from pacsym.models.masks import bits, bits_of_each, mask_of, members
 
 _EPSILONS = (Fraction(1, 5), Fraction(2, 5), Fraction(3, 5))
 _SIZES = (1, 2, 4, 8)
@@ -97,7 +96,7 @@ def symmetrisation(most: int, denominator: int) -> Findings:
             by_sign = chance @ (chance @ signed[chosen].max(axis=0))
             ghost = Fraction(int(by_sign[0]), size * denominator ** (2 * size))
             holds = true <= ghost and (by_sign == by_sign[0]).all()
-            yield 1 if holds else f"losses {describe(table, 3)}, D = {masses(weights)}, m = {size}"
+            yield 1 if holds else f"losses H = {bits_of_each(chosen, 3)}, D = {masses(weights)}, m = {size}"
 
 
 def _z_suffices(dimension: int, size: int) -> bool:

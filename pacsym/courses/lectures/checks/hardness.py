@@ -46,9 +46,8 @@ def _graphs(most: int) -> Iterator[tuple[int, tuple[Edge, ...]]]:
     """Every graph on the vertices 1, ..., n, by increasing n and number of edges."""
     for vertices in range(1, most + 1):
         pairs = list(combinations(range(1, vertices + 1), 2))
-        yield from (
-            (vertices, edges) for count in range(len(pairs) + 1) for edges in combinations(pairs, count)
-        )
+        for count in range(len(pairs) + 1):
+            yield from ((vertices, edges) for edges in combinations(pairs, count))
 
 
 def _named(vertices: int, edges: Sequence[Edge]) -> str:
@@ -100,8 +99,7 @@ def dnf_reduction(most: int) -> Findings:
 def dnf_to_cnf(most: int) -> Findings:
     """Distributing a 3-term DNF gives an equivalent 3CNF of at most (2n)^3 clauses."""
     for variables in range(1, most + 1):
-        terms: list[Conjunction] = [*satisfiable_terms(variables), formulas.literals(variables)]
-        for three in combinations_with_replacement(terms, 3):
+        for three in combinations_with_replacement(formulas.all_terms(variables), 3):
             clauses = set(map(frozenset, product(*three)))  # one for each choice of a literal in each term
             holds = cnf_table(variables, clauses) == dnf_table(variables, three)
             short = len(clauses) <= (2 * variables) ** 3 and all(len(clause) <= 3 for clause in clauses)

@@ -16,12 +16,13 @@ from math import ceil, floor
 import numpy as np
 from numpy.typing import NDArray
 
-from pacsym.courses.lectures.checks.all_classes import Flags
 from pacsym.courses.lectures.learners.boosting import fewest_mistakes
 from pacsym.courses.lectures.learners.oracles import NeverReturns
 from pacsym.courses.lectures.learners.recursion import g, maj_learn, tau
 from pacsym.models.checks import Findings, FiniteCheck, finite_check
 from pacsym.models.distributions import Weights, compositions, masses, probability, tuple_text, weight
+
+Flags = NDArray[np.bool_]
 
 FIRST, SECOND, THIRD = 0b10101010, 0b11001100, 0b11110000
 _INNER_GOALS = (Fraction(1, 4), Fraction(2, 5), Fraction(9, 20), Fraction(7, 15))
@@ -201,9 +202,8 @@ def _rounds(total: int, test: Test) -> Iterator[_Round]:
         goal = g(inner)
         accuracy, threshold = test(goal, inner)
         first_goes_on = (wrong > floor(total * goal / 3)) & (wrong <= floor(total * inner))
-        second_is_good = (
-            w00 * right + w10 * wrong
-        ) * inner.denominator <= 2 * wrong * right * inner.numerator
+        second_wrong = w00 * right + w10 * wrong  # under Sample2, out of 2*wrong*right
+        second_is_good = second_wrong * inner.denominator <= 2 * wrong * right * inner.numerator
         second_goes_on = w00 + w10 > floor(total * (threshold - accuracy))
         yield _Round(inner, accuracy, total, laws[first_goes_on & second_is_good & second_goes_on])
 

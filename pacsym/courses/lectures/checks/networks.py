@@ -23,6 +23,8 @@ from pacsym.models.masks import mask_of
 # The nodes of the layer below that feed one node, in order.
 Node = tuple[int, ...]
 
+_ROOT = ((0, 1),)
+_FULL = ((0, 1), (0, 1))
 OR_GATE = HalfSpace((1, 1), 1)
 BELOW_PARABOLA = HalfSpace((0, -1), 1)
 
@@ -41,7 +43,7 @@ class Network:
 
 def ladder(full_layers: int) -> Network:
     """Two inputs, full layers of width 2, and a root. With ten layers it has 21 nodes."""
-    return Network(2, (((0, 1), (0, 1)),) * full_layers + (((0, 1),),))
+    return Network(2, (_FULL,) * full_layers + (_ROOT,))
 
 
 @lru_cache(maxsize=1 << 16)
@@ -84,8 +86,6 @@ def unfolded_outputs(network: Network, gates: FiniteClass, sample: Sequence[int]
     return below[0]
 
 
-_ROOT = ((0, 1),)
-_FULL = ((0, 1), (0, 1))
 _TRIANGLE = ((0, 1), (1, 2), (2, 0))
 _NETWORKS = (
     ladder(0),

@@ -38,10 +38,8 @@ def _precisions(largest: int) -> Iterator[tuple[str, NDArray[Any]]]:
     """The positive definite 2 by 2 covariances with small integer entries, each with its inverse."""
     for a, c, b in product(range(1, largest + 1), range(1, largest + 1), range(-largest, largest + 1)):
         if a * c > b * b:
-            yield (
-                f"(({a}, {b}), ({b}, {c}))",
-                np.array([[c, -b], [-b, a]], dtype=object) / Fraction(a * c - b * b),
-            )
+            adjugate = np.array([[c, -b], [-b, a]], dtype=object)
+            yield f"(({a}, {b}), ({b}, {c}))", adjugate / Fraction(a * c - b * b)
 
 
 @finite_check(
@@ -58,11 +56,8 @@ def lda_rule(points: int, largest: int) -> Findings:
         exponents = [-((grid - mean) @ precision * (grid - mean)).sum(axis=1) / 2 for mean in grid]
         for (mean0, exponent0), (mean1, exponent1) in product(zip(grid, exponents, strict=True), repeat=2):
             holds = (lda_score(grid, mean0, mean1, precision) == exponent1 - exponent0).all()
-            yield (
-                len(grid)
-                if holds
-                else f"Sigma = {covariance}, mu0 = {tuple_text(mean0)}, mu1 = {tuple_text(mean1)}"
-            )
+            means = f"mu0 = {tuple_text(mean0)}, mu1 = {tuple_text(mean1)}"
+            yield len(grid) if holds else f"Sigma = {covariance}, {means}"
 
 
 @finite_check("every class on {points} points, masses in 1/4, every sample of up to 3", points=(2, 3))

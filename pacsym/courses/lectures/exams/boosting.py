@@ -50,15 +50,9 @@ def _question(workshop: Workshop) -> Question:
     ]
     comparisons = [*(lt(target, low) for low, _ in ranges[:-1]), le(ranges[-1][1], target)]
     facts.append(workshop.certifier.true([], all_of(comparisons)))
-    goal = eq(var("eps"), as_decimal(target))
-    prompt = SAY.setting(
-        x=x,
-        g=function,
-        k=k,
-        definition=eq(app("call", function, x), vote),
-        start=eq(var("alpha"), as_decimal(start)),
-        target=goal,
-    )
+    first, goal = eq(var("alpha"), as_decimal(start)), eq(var("eps"), as_decimal(target))
+    definition = eq(app("call", function, x), vote)
+    prompt = SAY.setting(x=x, g=function, k=k, definition=definition, start=first, target=goal)
     errors = [num(rounded(low, 3)) for low, _ in ranges]
     table = Grid(((SAY.round, *map(str, range(rounds + 1))), (SAY.error, *errors)))
     return Question(

@@ -11,8 +11,9 @@ from pacsym.exams.exercise import Workshop, drawn_kind
 from pacsym.exams.material.certifier import Uncertified
 from pacsym.exams.question import Choice, Choices, Question
 from pacsym.exams.text import Grid, Phrasebook, Text, listed, sentences
+from pacsym.models import formulas
 from pacsym.models.finite_class import Example
-from pacsym.models.formulas import Conjunction, learn_conjunction, literals, satisfies_literal, satisfies_term
+from pacsym.models.formulas import Conjunction, in_order, learn_conjunction, literals
 from pacsym.terms.logic import all_of, eq
 from pacsym.terms.term import Term, app, num, var
 from pacsym.terms.types import EVENT
@@ -29,7 +30,7 @@ def _question(workshop: Workshop) -> Question:
     examples = [
         (point, label)
         for label, count in ((True, positives), (False, negatives))
-        for point in [point for point in points if satisfies_term(point, target) == label][:count]
+        for point in [point for point in points if formulas.satisfies_term(point, target) == label][:count]
     ]
     random.shuffle(examples)
     learnt = learn_conjunction(width, examples)
@@ -46,7 +47,7 @@ def _question(workshop: Workshop) -> Question:
         workshop.certifier.true([], survives(literal))
         if literal in learnt
         else workshop.certifier.false([], survives(literal), {})
-        for literal in _in_order(literals(width))
+        for literal in in_order(literals(width))
     ]
     choices = [Choice(_written(learnt), correct=True)]
     for term in random.sample(wrong, workshop.wrong_choices):
@@ -61,12 +62,9 @@ def _question(workshop: Workshop) -> Question:
         for number, (_, label) in enumerate(examples, 1)
         if label
     ]
+    setting = SAY.setting(variables=listed(variables), count=str(2 * width))
     return Question(
-        (
-            SAY.setting(variables=listed(variables), count=str(2 * width)),
-            Grid(((SAY.example, *variables, SAY.label), *rows)),
-            SAY.ask,
-        ),
+        (setting, Grid(((SAY.example, *variables, SAY.label), *rows)), SAY.ask),
         Choices(tuple(choices)),
         (sentences(SAY.rule, *run),),
         tuple(facts),
@@ -81,21 +79,17 @@ def _slips(width: int, examples: Sequence[Example], learnt: Conjunction) -> Iter
         yield learn_conjunction(width, others if label else [*others, (point, True)])
         if label:
             skipped = learn_conjunction(width, others)
-            yield from (skipped - {literal} for literal in _in_order(learnt)[:1])
+            yield from (skipped - {literal} for literal in in_order(learnt)[:1])
     yield frozenset(literal for literal in learnt if literal > 0)
     yield frozenset(-literal for literal in learnt)
 
 
 def _feedback(term: Conjunction, learnt: Conjunction, examples: Sequence[Example]) -> Text:
-    for literal in _in_order(term - learnt):
+    for literal in in_order(term - learnt):
         for number, (point, label) in enumerate(examples, 1):
-            if label and not satisfies_literal(point, literal):
+            if label and not formulas.satisfies_literal(point, literal):
                 return SAY.deleted(number=str(number), literal=_literal(literal))
-    return SAY.kept(literal=_literal(_in_order(learnt - term)[0]))
-
-
-def _in_order(term: Conjunction) -> list[int]:
-    return sorted(term, key=lambda literal: (abs(literal), -literal))
+    return SAY.kept(literal=_literal(in_order(learnt - term)[0]))
 
 
 def _literal(literal: int) -> Term:
@@ -104,7 +98,7 @@ def _literal(literal: int) -> Term:
 
 
 def _written(term: Conjunction) -> Term:
-    return all_of(map(_literal, _in_order(term)))
+    return all_of(map(_literal, in_order(term)))
 
 
 _TOPICS = ("haddad", "conjunctions")

@@ -25,12 +25,12 @@ _X, _Y = var("x"), var("y")
 _PARTS = [*combinations(range(4), 1), (0, 1), (0, 2), (0, 3)]
 _RANGES = (range(5), range(-2, 7), range(-6, 7))
 
-Point = tuple[int, int]
+Point = tuple[int, ...]
 
 
 def _question(workshop: Workshop) -> Question:
     random, true = workshop.random, workshop.certifier.true
-    points: list[Point] = random.sample(list(product(_RANGES[workshop.level], _RANGES[workshop.level])), 4)
+    points = random.sample(list(product(_RANGES[workshop.level], repeat=2)), 4)
     found = radon_partition(points)
     scale = lcm(*(weight.denominator for weight in found.weights))
     # With no weight 0, no three points are on a line and the partition is the only one.
@@ -69,13 +69,8 @@ def _question(workshop: Workshop) -> Question:
     solution = SAY.solution(
         dependence=eq(_combination(signed), 0), meeting=eq(first, second), point=_coordinates(found.point)
     )
-    return Question(
-        (sentences(SAY.setting(x=_X, y=_Y, points=listed(named))),),
-        Choices(tuple(choices)),
-        (solution,),
-        tuple(facts),
-        frozenset(points),
-    )
+    prompt = sentences(SAY.setting(x=_X, y=_Y, points=listed(named)))
+    return Question((prompt,), Choices(tuple(choices)), (solution,), tuple(facts), frozenset(points))
 
 
 def _combination(terms: Sequence[tuple[Fraction | int, Term]]) -> Term:

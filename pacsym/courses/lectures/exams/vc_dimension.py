@@ -50,34 +50,21 @@ def _question(workshop: Workshop) -> Question:
         tuple(row[p] for p in shattered): name for name, row in zip(names[::-1], rows[::-1], strict=True)
     }
     columns: list[tuple[Text, ...]] = [(_point(p), *(str(row[p]) for row in rows)) for p in range(width)]
+    witnesses = joined([name for name in names if name in realising.values()])
+    tally = joined([SAY.on(count=str(n), points=_set(subset)) for subset, n in counts.items()])
+    full, sauer = str(2 ** (dimension + 1)), str(sauer_bound(dimension + 1, dimension))
     solution = sentences(
-        SAY.shattered(
-            points=_set(shattered),
-            hypotheses=joined([name for name in names if name in realising.values()]),
-            count=str(2**dimension),
-        ),
-        SAY.counts(
-            size=str(dimension + 1),
-            counts=joined([SAY.on(count=str(n), points=_set(subset)) for subset, n in counts.items()]),
-        ),
-        SAY.conclusion(
-            full=str(2 ** (dimension + 1)),
-            dimension=str(dimension),
-            growth=eq(asked, growth),
-            sauer=str(sauer_bound(dimension + 1, dimension)),
-        ),
+        SAY.shattered(points=_set(shattered), hypotheses=witnesses, count=str(2**dimension)),
+        SAY.counts(size=str(dimension + 1), counts=tally),
+        SAY.conclusion(full=full, dimension=str(dimension), growth=eq(asked, growth), sauer=sauer),
     )
-    return Question(
-        (
-            SAY.setting(count=str(len(rows)), points=str(width)),
-            Grid((("", *names), *columns)),
-            SAY.ask(tau=app("call", tau, m), m=m, asked=asked),
-        ),
-        Integers(((SAY.dimension, dimension), (asked, growth))),
-        (solution,),
-        tuple(facts),
-        family,
+    prompt = (
+        SAY.setting(count=str(len(rows)), points=str(width)),
+        Grid((("", *names), *columns)),
+        SAY.ask(tau=app("call", tau, m), m=m, asked=asked),
     )
+    blanks = Integers(((SAY.dimension, dimension), (asked, growth)))
+    return Question(prompt, blanks, (solution,), tuple(facts), family)
 
 
 def _point(index: int) -> Term:

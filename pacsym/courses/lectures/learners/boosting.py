@@ -93,11 +93,8 @@ class SampledOperations:
         self.requests[source.depth] += err_emp_size(accuracy, self.delta)
         return err_emp(hypothesis, source, accuracy, self.delta)
 
-    def sample2(self, source: Oracle, first: Labels) -> Oracle:
-        return sample2(source, first)
-
-    def sample3(self, source: Oracle, first: Labels, second: Labels) -> Oracle:
-        return sample3(source, first, second)
+    sample2 = staticmethod(sample2)
+    sample3 = staticmethod(sample3)
 
     def majority(self, first: Labels, second: Labels, third: Labels) -> Labels:
         return np.where(first == second, first, third)
