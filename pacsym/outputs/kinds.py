@@ -45,7 +45,7 @@ REPORT = Kind(
     rb".*</footer>\n</body>\n</html>\n?",
 )
 CERTIFICATES = Kind(
-    "file of certificates", unsealed=rb'\{"format":"pacsym-certificates","version":1,"results":\[.*\]\}\n'
+    "file of certificates", unsealed=rb'\{"format":"pacsym-certificates","version":\d+,"results":\[.*\]\}\n'
 )
 SMTLIB = Kind("script", seals.SMTLIB, rb"\(set-logic QF_[LN]RA\)\n.*\(check-sat\)\n")
 # Matplotlib repeats each label in a comment. Nothing tells a PNG or a PDF with no seal from a user's own.

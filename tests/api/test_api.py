@@ -80,7 +80,7 @@ def test_verdicts(claim, assume, let, verdict):
         (lambda: pacsym.bound("thresholds", {"eps": [0.1]}), r"values\['eps'\] must be"),
         (lambda: pacsym.slack("sauer_exp", "m=3"), "values must be a dictionary"),
         (lambda: prove("2x > 0"), r"write 2\*x"),
-        (lambda: prove(n > 0, let={"n": "real"}), "two different sorts"),
+        (lambda: prove(n > 0, let={"n": "real"}), "two different types"),
         (lambda: prove(x > 0, [sp.Symbol("x") > 1]), "two different symbols"),
         (lambda: prove("x > 0", by="no_such_lemma"), "no_such_lemma"),
         (lambda: prove("x > 0", by="induction x"), "an int variable"),
