@@ -19,16 +19,15 @@ from typing import Any
 from platformdirs import user_cache_path
 
 from pacsym.checker.proving import Context, submit
-from pacsym.checker.verdicts import Outcome
+from pacsym.checker.verdicts import Outcome, Verdict
 from pacsym.errors import InputError
 from pacsym.files import read_text
 from pacsym.kernel.storage import dump_proof, dump_terms, load_proof, load_terms
-from pacsym.numeric.exact import Undefined, truth
+from pacsym.numeric.exact import Budget
 from pacsym.numeric.points import Outcome as Possibility
 from pacsym.numeric.points import Point, Setting, Table, World
 from pacsym.outputs.whole import write_whole
-from pacsym.refuter.describing import describe
-from pacsym.refuter.goals import open_goal
+from pacsym.refuter.judge import Judge, Status
 from pacsym.terms.claim import LIBRARY_PREFIX, Claim
 from pacsym.terms.core import core
 from pacsym.terms.logic import conjuncts
@@ -38,6 +37,7 @@ from pacsym.terms.types import EVENT, INT
 
 VARIABLE = "PACSYM_CACHE_DIR"
 _MAX_ENTRY = 20_000_000
+_FAULTS: dict[Status, Verdict] = {Status.FAILS: "refuted", Status.UNDEFINED: "undefined"}
 
 
 def path_of(kind: str, claim: Claim, context: Context) -> Path:
@@ -84,18 +84,13 @@ def remember(path: Path, outcome: Outcome) -> None:
 
 
 def _confirmed(claim: Claim, saved: Any) -> Outcome | None:
-    opened, goal = open_goal(claim.goal, claim.assumptions)
-    world = _load_world(saved, free_variables(*claim.assumptions, opened))
+    judge = Judge(claim)
+    world = _load_world(saved, free_variables(*claim.assumptions, judge.opened))
     stated = {None, *[part for assumption in claim.assumptions for part in conjuncts(core(assumption))]}
     if any(isinstance(setting, Table) and setting.rule not in stated for setting in world.values.values()):
         return None
-    if not all(truth(assumption, world.values, world.outcomes) for assumption in claim.assumptions):
-        return None
-    try:
-        fails = truth(goal, world.values, world.outcomes) is False
-    except Undefined:
-        return Outcome("undefined", witness=describe(goal, opened, world))
-    return Outcome("refuted", witness=describe(goal, opened, world)) if fails else None
+    verdict = _FAULTS.get(judge.status(world, Budget()))
+    return Outcome(verdict, witness=judge.witness(world)) if verdict else None
 
 
 def _dump_world(world: World) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from pacsym.errors import InternalError, Place
 from pacsym.kernel import Proof, Theorem
 from pacsym.language.document import Assumption, Block, Run, Step
 from pacsym.language.setting import Doubt, Given
-from pacsym.refuter.findings import Witness as Witness
+from pacsym.refuter.describing import Witness as Witness
 from pacsym.terms.claim import Claim
 from pacsym.terms.term import FALSE, Term
 

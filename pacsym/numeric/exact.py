@@ -88,6 +88,16 @@ def truth(
         raise Undefined(_as_written(error.part, formula)) from None
 
 
+def is_true(
+    formula: Term, point: Point = _NOWHERE, outcomes: Sequence[Outcome] = (), budget: Budget | None = None
+) -> bool | None:
+    """Like `truth`, but a formula with no value is not true."""
+    try:
+        return truth(formula, point, outcomes, budget)
+    except Undefined:
+        return False
+
+
 def _as_written(part: Term, formula: Term) -> Term:
     """The innermost subterm of the formula that the core term comes from."""
     holders = (term for term in subterms(formula) if part in subterms(core(term)))

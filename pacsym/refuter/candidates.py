@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from decimal import ROUND_FLOOR, Context, Decimal
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
 
 from pacsym.numeric.exact import Budget, enclose
@@ -40,9 +40,7 @@ def pin(bound: Bound, slope: float) -> Pin:
 
 def to_digits(number: Fraction, digits: int, upward: bool = False) -> Fraction:
     """Rounded down, or up, to this many significant digits."""
-    if upward:
-        return -to_digits(-number, digits)
-    context = Context(prec=digits, rounding=ROUND_FLOOR)
+    context = Context(prec=digits, rounding=ROUND_CEILING if upward else ROUND_FLOOR)
     return Fraction(context.divide(Decimal(number.numerator), Decimal(number.denominator)))
 
 
@@ -104,6 +102,14 @@ def _pinned(
     return to_digits(value, 20 + _bits(choice.offset) // 3, upward=choice.inward > 0)
 
 
+def rational_at(term: Term, values: Point) -> Fraction | None:
+    known = term.value if term.op == "num" else values.get(term)
+    if isinstance(known, Fraction):
+        return known
+    ends = enclose(term, values, budget=Budget(2_000))
+    return ends[0] if ends and ends[0] == ends[1] else None
+
+
 def put_in(term: Term, values: Point) -> Term:
     """The term with the values put in for its variables, and tidied for reading."""
     numbers = {v: num(x) if isinstance(x, Fraction) else x for v, x in values.items() if v in term.free}
@@ -111,9 +117,9 @@ def put_in(term: Term, values: Point) -> Term:
 
 
 def _tidied(term: Term) -> Term:
-    ends = None if term.free or term.is_formula else enclose(term, budget=Budget(2_000))
-    if ends and ends[0] == ends[1] and _bits(ends[0]) < 200:
-        return num(ends[0])
+    value = None if term.free or term.is_formula else rational_at(term, {})
+    if value is not None and _bits(value) < 200:
+        return num(value)
     term = term.with_args(tuple(map(_tidied, term.args)))
     match term.op, term.args:
         case "*" | "/" | "^", (x, y) if y is ONE:

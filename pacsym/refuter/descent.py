@@ -15,8 +15,7 @@ _CHILDREN = 12
 
 def slack(points: Points, formula: Term, relative: bool = True) -> Array:
     """How far the formula surely is from failing: negative where it clearly fails, inf where unknown."""
-    with np.errstate(all="ignore"):
-        result = _slack(points, formula, 1, relative)
+    result = _slack(points, formula, 1, relative)
     return np.where(np.isfinite(result), result, np.inf)
 
 
@@ -52,8 +51,7 @@ def descend(points: Points, plan: Plan, goal: Term, starts: int, rounds: int, re
     points = points.take(rows)
     for _ in range(rounds):
         parents = points.take(np.repeat(np.arange(len(points)), _CHILDREN))
-        with np.errstate(all="ignore"):
-            children = _mutate(parents, plan, random)
+        children = _mutate(parents, plan, random)
         scores = np.where(satisfying(children, plan), slack(children, goal, relative), np.inf)
         best = scores.reshape(-1, _CHILDREN).argmin(1) + _CHILDREN * np.arange(len(points))
         points = children.take(best[np.isfinite(scores[best])])

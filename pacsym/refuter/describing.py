@@ -3,19 +3,31 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_DOWN, ROUND_FLOOR, Context, Decimal, localcontext
 from fractions import Fraction
 
 from pacsym.notation.text import to_text
 from pacsym.numeric.exact import Budget, Undefined, enclose, truth
 from pacsym.numeric.points import Outcome, Point, Setting, Table, World
-from pacsym.refuter.findings import Witness
 from pacsym.terms.term import RELATIONS, Term, app
 from pacsym.terms.types import EVENT
 
 _MOST_DIGITS = 120
 _WORK = 2_000  # at high precision, which a long sum cannot afford
+
+
+@dataclass(frozen=True)
+class Witness:
+    """A point that satisfies the assumptions, and what the goal comes to there."""
+
+    values: dict[str, str]  # exact, by the variable's name
+    relation: Term | None = None  # the relation of the goal that fails, or is tightest, as written
+    left: str = ""  # its sides: exact as in "3/7", or cut short as in "0.693147..."
+    right: str = ""
+    undefined_part: Term | None = None  # as written
+    table: tuple[dict[str, str], ...] = ()  # one row an outcome: "Pr", then each event and random variable
+    world: World = field(default=World({}), compare=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -28,9 +40,8 @@ class Ends:
 def describe(goal: Term, opened: Term, world: World) -> Witness:
     """The goal at a point. `opened` is the goal with a variable of the point for each outer `forall`."""
     named = sorted(world.values.items(), key=lambda item: item[0].name)
-    witness = Witness(
-        {v.name: _text(v, setting) for v, setting in named}, table=_table(world.outcomes), world=world
-    )
+    values = {v.name: _text(v, setting) for v, setting in named}
+    witness = Witness(values, table=_table(world.outcomes), world=world)
     try:
         truth(goal, world.values, world.outcomes)
     except Undefined as error:
@@ -52,9 +63,8 @@ def _measure(term: Term, point: Point, world: World) -> Ends | None:
     """Decimals, since they hold sizes such as 10^(10^6) that fractions should not."""
 
     def bounds(part: Term) -> tuple[Fraction, Fraction] | None:
-        return enclose(part, point, 512, world.outcomes, Budget(_WORK)) or enclose(
-            part, point, 128, world.outcomes
-        )
+        precise = enclose(part, point, 512, world.outcomes, Budget(_WORK))
+        return precise or enclose(part, point, 128, world.outcomes)
 
     ends, decade = bounds(term), 0
     if ends is None or (ends[0] != ends[1] and ends[0] * ends[1] == 0):
@@ -89,8 +99,8 @@ def _relations(formula: Term, point: Point, world: World) -> Iterator[Term]:
             yield from _relations(consequence, point, world)
 
 
-def _cutter(digits: int) -> Context:
-    return Context(prec=digits, rounding=ROUND_DOWN, Emin=MIN_EMIN, Emax=MAX_EMAX)
+def _cutter(digits: int, rounding: str = ROUND_DOWN) -> Context:
+    return Context(prec=digits, rounding=rounding, Emin=MIN_EMIN, Emax=MAX_EMAX)
 
 
 def _gap(left: Ends | None, right: Ends | None) -> Decimal:
@@ -130,10 +140,7 @@ def _number(ends: Ends | None, digits: int) -> str:
     if ends.low <= 0 <= ends.high:
         return "0.0..."
     if _gap(ends, replace(ends, low=ends.high)) > Decimal("0.01"):  # no digit is sure
-        low, high = (
-            Context(3, way, MIN_EMIN, MAX_EMAX).plus(end)
-            for way, end in ((ROUND_FLOOR, ends.low), (ROUND_CEILING, ends.high))
-        )
+        low, high = _cutter(3, ROUND_FLOOR).plus(ends.low), _cutter(3, ROUND_CEILING).plus(ends.high)
         return f"between {low:g} and {high:g}"
     shown = _cut(ends, digits)
     mantissa, _, exponent = f"{shown:g}".partition("e")
@@ -154,9 +161,8 @@ def _text(variable: Term, setting: Setting) -> str:
         entries = [f"{_call(variable, key)} = {_value(variable, x)}" for key, x in setting.entries.items()]
         if setting.rule is not None:
             return ", ".join([*(entries or ["0 at first"]), "and so on by its recurrence"])
-        return ", ".join(
-            [*entries, f"{_value(variable, setting.default)} elsewhere" if entries else "0 everywhere"]
-        )
+        rest = f"{_value(variable, setting.default)} elsewhere" if entries else "0 everywhere"
+        return ", ".join([*entries, rest])
     if isinstance(setting, Fraction):
         return _value(variable, setting)
     if setting.op != "lambda":
@@ -171,13 +177,10 @@ def _table(outcomes: tuple[Outcome, ...]) -> tuple[dict[str, str], ...]:
         cells: list[tuple[str, str]] = []
         for variable, setting in outcome.values.items():
             if isinstance(setting, Table):
-                keys = sorted(
-                    {key for o in outcomes if isinstance(t := o.values[variable], Table) for key in t.entries}
-                )
-                cells += [
-                    (_call(variable, k), _value(variable, setting.entries.get(k, setting.default)))
-                    for k in keys
-                ]
+                tables = [table for o in outcomes if isinstance(table := o.values[variable], Table)]
+                for key in sorted({key for table in tables for key in table.entries}):
+                    value = setting.entries.get(key, setting.default)
+                    cells.append((_call(variable, key), _value(variable, value)))
             else:
                 cells.append((variable.name, _text(variable, setting)))
         weights[tuple(cells)] = weights.get(tuple(cells), Fraction(0)) + outcome.weight

@@ -44,14 +44,11 @@ def _moves(step: Step, earlier: list[Term], relation: Term) -> Iterator[Sequence
 
 def _closeness(relation: Term, candidate: Candidate, judge: Judge) -> float:
     """The logarithm of the relative gap between the sides."""
-    budget = Budget(judge.work_for_one // 20)
-    before = budget.left
+    allowance, (small, large) = judge.work_for_one // 20, relation.args
+    budget = Budget(allowance)
     values = realise(candidate, budget) or {}
-    gap, size = (
-        enclose(term, values, budget=budget)
-        for term in (relation.args[1] - relation.args[0], relation.args[1])
-    )
-    judge.work -= before - budget.left
+    gap, size = (enclose(term, values, budget=budget) for term in (large - small, large))
+    judge.work -= allowance - budget.left
     if gap is None or size is None or gap[0] <= 0:
         return math.inf
     ratio = gap[0] / (gap[0] + abs(size[0]) or 1) if size[0] else gap[0]

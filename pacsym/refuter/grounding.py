@@ -12,29 +12,15 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache, reduce
 
-from pacsym.numeric.exact import Budget, enclose
 from pacsym.numeric.points import Outcome, Point, Setting, Table, World
-from pacsym.refuter.candidates import put_in
+from pacsym.refuter.candidates import put_in, rational_at
 from pacsym.sampling.draws import sample
 from pacsym.sampling.floats import unknowns
-from pacsym.terms.logic import all_of, conjuncts, eq, le, lt, range_of
+from pacsym.terms.logic import all_of, conjuncts, eq, finite_range, le, lt, range_of
+from pacsym.terms.operators import BINDERS, OUTCOME_BINDERS
 from pacsym.terms.recurrences import Recurrence, recurrence_in
 from pacsym.terms.substitution import function, substitute
-from pacsym.terms.term import (
-    BINDERS,
-    FALSE,
-    INFINITY,
-    ONE,
-    OUTCOME_BINDERS,
-    TRUE,
-    ZERO,
-    Term,
-    app,
-    free_variables,
-    num,
-    subterms,
-    var,
-)
+from pacsym.terms.term import FALSE, ONE, TRUE, ZERO, Term, app, free_variables, num, subterms, var
 from pacsym.terms.types import EVENT, INT, REAL, Type
 
 _LONGEST_UNROLLING = 12
@@ -80,11 +66,10 @@ class Problem:
             settings[unknown] = function(form.args[:-1], put_in(form.args[-1], coefficients))
         entries: dict[tuple[int | None, Term], dict[tuple[Fraction, ...], Fraction]] = {}
         for (outcome, unknown, arguments), cell in self.cells.items():
-            *key, value = [_rational(term, values) for term in (*arguments, cell)]
+            *key, value = [rational_at(term, values) for term in (*arguments, cell)]
             if value is not None and None not in key:
-                entries.setdefault((outcome, unknown), {}).setdefault(
-                    tuple(x or Fraction(0) for x in key), value
-                )
+                table = entries.setdefault((outcome, unknown), {})
+                table.setdefault(tuple(x or Fraction(0) for x in key), value)
 
         def setting(outcome: int | None, unknown: Term) -> Setting:
             found = entries.get((outcome, unknown), {})
@@ -93,7 +78,7 @@ class Problem:
             return Table(dict(sorted(found.items())), rule=self.rules.get(unknown))
 
         settings.update({unknown: setting(None, unknown) for unknown in self.tabled if not unknown.is_random})
-        weights = [_rational(weight, values) or Fraction(0) for weight in self.weights]
+        weights = [rational_at(weight, values) or Fraction(0) for weight in self.weights]
         if weights and (sum(weights) != 1 or min(weights) < 0):
             return None
         random = [unknown for unknown in self.tabled if unknown.is_random]
@@ -101,21 +86,12 @@ class Problem:
         return World(settings, tuple(outcomes))
 
 
-def _rational(term: Term, values: Point) -> Fraction | None:
-    known = term.value if term.op == "num" else values.get(term)
-    if isinstance(known, Fraction):
-        return known
-    ends = enclose(term, values, budget=Budget(2_000))
-    return ends[0] if ends and ends[0] == ends[1] else None
-
-
 @lru_cache(maxsize=20_000)
 def _is_abstract(term: Term) -> bool:
     """Whether it mentions an unknown function or the probability space."""
-    meant = term.args[:1] if term.op == "defined" else term.args
-    return (
-        term.op in OUTCOME_BINDERS or term.is_random or bool(term.parameters) or any(map(_is_abstract, meant))
-    )
+    if term.op in OUTCOME_BINDERS or term.is_random or term.parameters:
+        return True
+    return any(map(_is_abstract, term.args[:1] if term.op == "defined" else term.args))
 
 
 class _Grounder:
@@ -173,9 +149,8 @@ class _Grounder:
             case "Pr" | "E", (inside,):
                 quantity = app("indicator", inside) if term.op == "Pr" else inside
                 parts = [(self.weights[k], _folded(self.ground(quantity, k))) for k in outcomes]
-                return reduce(
-                    Term.__add__, [w if x is ONE else w * x for w, x in parts if x is not ZERO] or [ZERO]
-                )
+                shares = [weight if x is ONE else weight * x for weight, x in parts if x is not ZERO]
+                return reduce(Term.__add__, shares or [ZERO])
             case "surely", (inside,) if self.atoms:
                 kept = [_folded(app("indicator", self.ground(inside, k))) for k in outcomes]
                 return all_of(le(w, x) for w, x in zip(self.weights, kept, strict=True) if x is not ONE)
@@ -189,8 +164,7 @@ class _Grounder:
                 return TRUE if term.op == "has_mean" else app("converges", var("@"), ZERO)
         if term.op not in BINDERS:
             return term.with_args(tuple(self.ground(arg, outcome) for arg in term.args))
-        instances = _instances(term)
-        if instances is None:
+        if (instances := _instances(term)) is None:
             raise _Unwieldy
         return _joined(term, [self.ground(instance, outcome) for instance in instances])
 
@@ -242,16 +216,15 @@ def _two_valued(fact: Term) -> Iterator[tuple[_Quantity, list[Term]]]:
 
 
 def _folded(term: Term) -> Term:
-    value = None if term.free else _rational(term, {})
+    value = None if term.free else rational_at(term, {})
     return term if value is None else num(value)
 
 
 def _limits(binder: Term) -> tuple[Term, Term, Term] | None:
     if binder.op == "forall":
         return range_of(binder)
-    if binder.op in (*_UNROLLED, "argmin", "independent"):
-        return binder.args[2], binder.args[3], binder.args[1]
-    return None
+    has_range = binder.op in (*_UNROLLED, "argmin", "independent")
+    return (binder.args[2], binder.args[3], binder.args[1]) if has_range else None
 
 
 def _instances(binder: Term) -> list[Term] | None:
@@ -264,8 +237,7 @@ def _instances(binder: Term) -> list[Term] | None:
             if value.size > _LARGEST_TERM:
                 return None
         return [value]
-    limits = _limits(binder)
-    if limits is None:
+    if (limits := _limits(binder)) is None:
         return None
     low, high = _folded(limits[0]), _folded(limits[1])
     if low.op != "num" or high.op != "num" or high.value - low.value >= _LONGEST_UNROLLING:
@@ -294,16 +266,14 @@ def _sizes(facts: tuple[Term, ...], goal: Term, most: int) -> list[dict[Term, Te
     binders = [term for term in subterms(*formulas) if term.op in BINDERS and _is_abstract(term)]
     limits = [term.args[2:3] if term.op == "iterate" else (_limits(term) or ())[:2] for term in binders]
     recurring = {rule.sequence for term in binders if (rule := recurrence_in(term))}
-    limits += [
-        term.args[1:] for term in subterms(*formulas) if term.op == "call" and term.args[0] in recurring
-    ]
+    calls = [term for term in subterms(*formulas) if term.op == "call"]
+    limits += [call.args[1:] for call in calls if call.args[0] in recurring]
     free = free_variables(*formulas)
     sizes = [v for v in free if not _is_abstract(v) and any(v in x.free for pair in limits for x in pair)]
     if not sizes:
         return [{}]
-    points = sample(
-        [part for fact in facts for part in conjuncts(fact) if not _is_abstract(part)], sizes, 400
-    )
+    numeric = [part for fact in facts for part in conjuncts(fact) if not _is_abstract(part)]
+    points = sample(numeric, sizes, 400)
     rows = {tuple(row) for row in zip(*[points.columns[v][0].round().tolist() for v in sizes], strict=True)}
     # Two or three terms show most faults; one or none show the rest.
     ranked = sorted(rows, key=lambda row: (abs(max(row) - min(*row, 1) - 1.2), sum(map(abs, row)), row))
@@ -330,7 +300,7 @@ def problems(facts: tuple[Term, ...], goal: Term, thorough: bool) -> Iterator[Pr
         yield Problem(facts, goal, scalars)
         return
     parts = [part for fact in facts for part in conjuncts(fact)]
-    endless = dict.fromkeys(part for part in parts if part.op == "forall" and _is_endless(part))
+    endless = dict.fromkeys(part for part in parts if part.op == "forall" and not finite_range(part))
     rules = {rule.sequence: part for part in endless if (rule := recurrence_in(part))}
     if len(rules) < len(endless):
         return  # no point could be confirmed
@@ -350,11 +320,6 @@ def problems(facts: tuple[Term, ...], goal: Term, thorough: bool) -> Iterator[Pr
                     yield Problem(known, last, settings, forms, weights, grounder.cells, tabled, rules)
 
 
-def _is_endless(quantified: Term) -> bool:
-    limits = range_of(quantified)
-    return limits is None or limits[1] is INFINITY
-
-
 def _spaces(formulas: list[Term], thorough: bool) -> Iterator[tuple[_Grounder, list[Term]]]:
     parts = [part for formula in formulas[:-1] for part in conjuncts(formula)]
 
@@ -371,9 +336,8 @@ def _spaces(formulas: list[Term], thorough: bool) -> Iterator[tuple[_Grounder, l
         return
     smallest = _Grounder(2)
     spaces = grounded(smallest)
-    coins = tuple(
-        dict.fromkeys((unknown, at) for outcome, unknown, at in smallest.cells if outcome is not None)
-    )
+    random_cells = [(unknown, at) for outcome, unknown, at in smallest.cells if outcome is not None]
+    coins = tuple(dict.fromkeys(random_cells))
     product = grounded(_Grounder(coins=coins)) if spaces and 1 < len(coins) <= _MOST_COINS else []
     if any(term.op == "independent" for term in subterms(*formulas[:-1])):
         yield from product or spaces

@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
+from fractions import Fraction
 
-from pacsym.numeric.exact import Budget, Undefined, truth
+from pacsym.numeric.exact import Budget, Undefined, is_true, truth
 from pacsym.numeric.points import World
 from pacsym.refuter.candidates import Candidate, realise
+from pacsym.refuter.describing import Witness, describe
 from pacsym.refuter.grounding import Problem
-from pacsym.terms.term import Term
+from pacsym.terms.claim import Claim
+from pacsym.terms.logic import finite_range
+from pacsym.terms.substitution import fresh, substitute
+from pacsym.terms.term import Term, subterms
 
 _OVERHEAD = 15  # of one trial, in operations
 
@@ -27,16 +33,16 @@ class Trial:
     status: Status
     problem: Problem
     candidate: Candidate
+    values: Mapping[Term, Fraction | Term]  # of the candidate
     world: World
 
 
 class Judge:
     """Keeps the first trial of each status. Its work is counted, for one trial and for all."""
 
-    def __init__(
-        self, assumptions: tuple[Term, ...], opened: Term, goal: Term, work: int, work_for_one: int
-    ) -> None:
-        self.assumptions, self.opened, self.goal = assumptions, opened, goal
+    def __init__(self, claim: Claim, work: int = 0, work_for_one: int = 0) -> None:
+        self.assumptions = claim.assumptions
+        self.opened, self.goal = _open_goal(claim)
         self.work, self.work_for_one = work, work_for_one
         self.first: dict[Status, Trial] = {}
         self.count = 0
@@ -45,32 +51,64 @@ class Judge:
     def is_done(self) -> bool:
         return self.work <= 0 or Status.FAILS in self.first
 
+    @property
+    def has_met_assumptions(self) -> bool:
+        return not self.first.keys() <= {Status.OUTSIDE}
+
     def attempt(self, problem: Problem, candidate: Candidate) -> Trial:
         budget = Budget(self.work_for_one)
         values = realise(candidate, budget)
         world = None if values is None else problem.world(values)
-        status = Status.OUTSIDE if world is None else self._status(world, budget)
+        status = Status.OUTSIDE if world is None else self.status(world, budget)
         self.count += 1
         self.work -= self.work_for_one - budget.left + _OVERHEAD * (1 + len(candidate))
-        trial = Trial(status, problem, candidate, world or World({}))
+        trial = Trial(status, problem, candidate, values or {}, world or World({}))
         self.first.setdefault(status, trial)
         return trial
 
-    def _status(self, world: World, budget: Budget) -> Status:
-        try:
-            if not all(truth(fact, world.values, world.outcomes, budget) for fact in self.assumptions):
-                return Status.OUTSIDE
-        except Undefined:
+    def status(self, world: World, budget: Budget) -> Status:
+        if not all(is_true(fact, world.values, world.outcomes, budget) for fact in self.assumptions):
             return Status.OUTSIDE
-        status = _outcome(self.opened, world, budget)
+        status = goal_status(self.opened, world, budget)
         # The index of a finite `forall` must point at the fault, but the whole goal gives the verdict.
         is_fault = status in (Status.FAILS, Status.UNDEFINED)
-        return _outcome(self.goal, world, budget) if is_fault and self.goal is not self.opened else status
+        return goal_status(self.goal, world, budget) if is_fault and self.goal is not self.opened else status
+
+    def witness(self, world: World) -> Witness:
+        return describe(self.goal, self.opened, world)
 
 
-def _outcome(goal: Term, world: World, budget: Budget) -> Status:
+def goal_status(goal: Term, world: World, budget: Budget) -> Status:
     try:
         holds = truth(goal, world.values, world.outcomes, budget)
     except Undefined:
         return Status.UNDEFINED
     return Status.UNDECIDED if holds is None else Status.HOLDS if holds else Status.FAILS
+
+
+def _open_goal(claim: Claim) -> tuple[Term, Term]:
+    """The goal with fresh variables for its outer `forall`s: for all of them, and for the endless ones.
+
+    One value of such a variable can refute it. Where the second is false or has no value, so is the goal.
+    """
+    taken = [claim.goal, *claim.assumptions]
+
+    def opened(formula: Term) -> tuple[Term, Term]:
+        match formula.op, formula.args:
+            case "defined", (meaning, *_) if any(part.op == "forall" for part in subterms(meaning)):
+                return opened(meaning)
+            case "and" | "or" | "surely", parts if parts:
+                every, endless = zip(*map(opened, parts), strict=True)
+                return formula.with_args(every), formula.with_args(endless)
+            case "implies", (premise, consequence):
+                whole, partly = opened(consequence)
+                return formula.with_args((premise, whole)), formula.with_args((premise, partly))
+            case "forall", (bound, body):
+                variable = fresh(bound, *taken)
+                taken.append(variable)
+                whole, partly = opened(substitute(body, {bound: variable}))
+                has_inner = any(part.op == "forall" for part in subterms(body))
+                return whole, formula if finite_range(formula) and not has_inner else partly
+        return formula, formula
+
+    return opened(claim.goal)

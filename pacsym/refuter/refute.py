@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+from fractions import Fraction
+
 from pacsym.numeric.exact import Budget
 from pacsym.numeric.points import World
-from pacsym.refuter.candidates import realise
-from pacsym.refuter.describing import describe
-from pacsym.refuter.findings import Findings, Witness
-from pacsym.refuter.goals import open_goal
+from pacsym.refuter.candidates import realise, to_digits
+from pacsym.refuter.describing import Witness
 from pacsym.refuter.grounding import problems
 from pacsym.refuter.judge import Judge, Status
-from pacsym.refuter.shrinking import shrink, tidy
+from pacsym.refuter.shrinking import shrink
 from pacsym.refuter.witness_search import WitnessSearch
 from pacsym.terms.claim import Claim
 from pacsym.terms.core import core
-
-__all__ = ["Findings", "Witness", "refute"]
 
 # In operations of the exact evaluator: for all the trials, and for one.
 _QUICK_WORK = 30_000, 15_000
@@ -24,16 +23,31 @@ _CLOSED_WORK = 400_000, 400_000
 _MOST_PROBLEMS = 12
 
 
+@dataclass(frozen=True)
+class Findings:
+    """`undefined` and `tightest` are given only if there is no refutation."""
+
+    refutation: Witness | None = None
+    undefined: Witness | None = None
+    points_tried: int = 0
+    tightest: Witness | None = None  # from a thorough search only
+    satisfiable: bool = False  # a point was rigorously seen to satisfy the assumptions
+    points: tuple[World, ...] = ()  # for the cross-check, which tests the assumptions itself
+
+    @property
+    def fault(self) -> Witness | None:
+        return self.refutation or self.undefined
+
+
 def refute(claim: Claim, thorough: bool) -> Findings:
     """A quick look or a thorough search. The same claim always gives the same findings.
 
     After a quick look has met an undefined point, a thorough search may still find a refutation.
     """
-    opened, goal = open_goal(claim.goal, claim.assumptions)
     work = _CLOSED_WORK if not claim.variables else _THOROUGH_WORK if thorough else _QUICK_WORK
-    judge = Judge(claim.assumptions, opened, goal, *work)
+    judge = Judge(claim, *work)
     searches: list[WitnessSearch] = []
-    for problem in problems(tuple(map(core, claim.assumptions)), core(opened), thorough):
+    for problem in problems(tuple(map(core, claim.assumptions)), core(judge.opened), thorough):
         searches.append(WitnessSearch(problem, judge))
         searches[-1].glance()
         if judge.is_done or len(searches) == _MOST_PROBLEMS:
@@ -42,28 +56,29 @@ def refute(claim: Claim, thorough: bool) -> Findings:
         for search in searches:
             search.run(1 / len(searches))
     tried = max(judge.count, sum(search.points_tried for search in searches))
-    if Status.FAILS in judge.first:
-        world = shrink(judge, judge.first[Status.FAILS]).world
-        return Findings(refutation=describe(goal, opened, world), points_tried=tried, satisfiable=True)
-    if Status.UNDEFINED in judge.first:
-        world = shrink(judge, judge.first[Status.UNDEFINED]).world
-        return Findings(undefined=describe(goal, opened, world), points_tried=tried, satisfiable=True)
-    closest = _tightest(judge, searches)
+    if trial := judge.first.get(Status.FAILS) or judge.first.get(Status.UNDEFINED):
+        witness = judge.witness(shrink(judge, trial).world)
+        refutation, undefined = (witness, None) if trial.status is Status.FAILS else (None, witness)
+        return Findings(refutation, undefined, points_tried=tried, satisfiable=True)
     return Findings(
         points_tried=tried,
-        tightest=None if closest is None else describe(goal, opened, closest),
-        satisfiable=not judge.first.keys() <= {Status.OUTSIDE},
+        tightest=_tightest(judge, searches),
+        satisfiable=judge.has_met_assumptions,
         points=tuple(world for search in searches for world in _worlds(search)),
     )
 
 
-def _tightest(judge: Judge, searches: list[WitnessSearch]) -> World | None:
-    found = [(search.tightest, search.problem) for search in searches if search.tightest]
+def _tightest(judge: Judge, searches: list[WitnessSearch]) -> Witness | None:
+    """With as few digits as keep it within the assumptions, and the goal from failing there."""
+    found = [(*search.tightest, search.problem) for search in searches if search.tightest]
     if not found:
         return None
-    (_, candidate), problem = min(found, key=lambda item: item[0][0])
-    trial = tidy(judge, problem, candidate)
-    return trial.world if trial else None
+    _, candidate, problem = min(found, key=lambda item: item[0])
+    for digits in (3, 6, 17):
+        short = {v: to_digits(x, digits) if isinstance(x, Fraction) else x for v, x in candidate.items()}
+        if (trial := judge.attempt(problem, short)).status in (Status.HOLDS, Status.UNDECIDED):
+            return judge.witness(trial.world)
+    return None
 
 
 def _worlds(search: WitnessSearch) -> list[World]:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from fractions import Fraction
 
-from pacsym.numeric.exact import Budget, enclose
-from pacsym.refuter.candidates import Candidate, Pin, realise, to_digits
-from pacsym.refuter.grounding import Problem
-from pacsym.refuter.judge import Judge, Status, Trial
+from pacsym.numeric.exact import enclose
+from pacsym.refuter.candidates import Candidate, Pin, to_digits
+from pacsym.refuter.judge import Judge, Trial
 from pacsym.terms.term import Term
 
 _SIMPLEST = [Fraction(text) for text in ("0", "1", "2", "1/2", "-1", "3", "1/4", "3/4", "1/10", "10", "-1/2")]
@@ -59,42 +59,27 @@ def _joint_moves(candidate: Candidate) -> list[Candidate]:
     return [{**candidate, **moves[k]} for k in simpler]
 
 
+def _single_moves(trial: Trial, variable: Term) -> list[Candidate]:
+    choice, current = trial.candidate[variable], trial.values[variable]
+    if isinstance(choice, Pin) and (choice.forced or (variable.is_integer and complexity(current) < 6)):
+        return []
+    ends = (current,) if isinstance(current, Fraction) else enclose(current)
+    options = _options(ends[0], variable.is_integer) if ends else _SIMPLEST
+    simpler = [option for option in options if complexity(option) < complexity(current)]
+    return [{**trial.candidate, variable: option} for option in simpler[:_MOST_OPTIONS]]
+
+
 def shrink(judge: Judge, trial: Trial) -> Trial:
+    def first_alike(moves: Iterable[Candidate]) -> Trial:
+        attempts = (judge.attempt(trial.problem, move) for move in moves)
+        return next((attempt for attempt in attempts if attempt.status is trial.status), trial)
+
     judge.work = _WORK
-    values = realise(trial.candidate, Budget()) or {}
     for _ in range(5):
-        before = trial
-        for candidate in _joint_moves(trial.candidate):
-            if (attempt := judge.attempt(trial.problem, candidate)).status is trial.status:
-                trial, values = attempt, realise(candidate, Budget()) or {}
-                break
+        before, trial = trial, first_alike(_joint_moves(trial.candidate))
         # The earlier variables come first, while the later ones still follow their bounds.
-        for variable in values:
-            choice, current = trial.candidate[variable], values[variable]
-            if isinstance(choice, Pin) and (
-                choice.forced or (variable.is_integer and complexity(current) < 6)
-            ):
-                continue
-            ends = (current,) if isinstance(current, Fraction) else enclose(current)
-            options = _options(ends[0], variable.is_integer) if ends else _SIMPLEST
-            for option in [x for x in options if complexity(x) < complexity(current)][:_MOST_OPTIONS]:
-                if judge.work <= 0:
-                    return trial
-                candidate = {**trial.candidate, variable: option}
-                changed = realise(candidate, Budget())
-                if changed and (attempt := judge.attempt(trial.problem, candidate)).status is trial.status:
-                    trial, values = attempt, changed
-                    break
-        if trial is before:
+        for variable in trial.candidate:
+            trial = first_alike(move for move in _single_moves(trial, variable) if judge.work > 0)
+        if trial is before or judge.work <= 0:
             break
     return trial
-
-
-def tidy(judge: Judge, problem: Problem, candidate: Candidate) -> Trial | None:
-    """The point with few digits, if it still satisfies the assumptions and the goal does not fail there."""
-    for digits in (3, 6, 17):
-        short = {v: to_digits(x, digits) if isinstance(x, Fraction) else x for v, x in candidate.items()}
-        trial = judge.attempt(problem, short)
-        if trial.status in (Status.HOLDS, Status.UNDECIDED):
-            return trial
-    return None

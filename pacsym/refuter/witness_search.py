@@ -12,7 +12,7 @@ from pacsym.refuter.candidates import Candidate, Pin, from_row, pin
 from pacsym.refuter.descent import descend, slack
 from pacsym.refuter.extremes import push_to_extremes
 from pacsym.refuter.grounding import Problem
-from pacsym.refuter.judge import Judge, Status, Trial
+from pacsym.refuter.judge import Judge, Status
 from pacsym.refuter.solver import model
 from pacsym.sampling import floats
 from pacsym.sampling.draws import Mask, draw
@@ -44,12 +44,15 @@ def _targets(goal: Term) -> Iterator[tuple[tuple[Term, ...], Term]]:
             yield (), part
 
 
+def _draw(plan: Plan, count: float, seed: int, decades: float, longest: int = floats.LONGEST_LOOP) -> Points:
+    return draw(plan, 1 << max(7, int(math.log2(count))) if plan.steps else 1, seed, decades, longest)
+
+
 class WitnessSearch:
     """Hands the most suspicious points to the judge."""
 
     def __init__(self, problem: Problem, judge: Judge) -> None:
         self.problem, self.judge = problem, judge
-        self.effort = 1.0
         self.variables = problem.variables
         self.plan = self._plan()
         self.domain = definedness(problem.goal)
@@ -63,18 +66,11 @@ class WitnessSearch:
     def _plan(self, *extra: Term) -> Plan:
         return make_plan((*self.problem.facts, *extra), self.variables)
 
-    def _draw(
-        self, plan: Plan, count: float, seed: int, decades: float, longest: int = floats.LONGEST_LOOP
-    ) -> Points:
-        size = 1 << max(7, int(math.log2(count))) if plan.steps else 1
-        return draw(plan, size, seed, decades, longest)
-
-    def _try(self, candidate: Candidate) -> Trial | None:
+    def _try(self, candidate: Candidate) -> None:
         key = tuple(candidate.items())
-        if self.judge.is_done or key in self._seen:
-            return None
-        self._seen.add(key)
-        return self.judge.attempt(self.problem, candidate)
+        if not self.judge.is_done and key not in self._seen:
+            self._seen.add(key)
+            self.judge.attempt(self.problem, candidate)
 
     def _try_rows(self, points: Points, plan: Plan, suspect: Mask, most: int, exactly: bool = False) -> None:
         if self.judge.is_done or not suspect.any():
@@ -86,12 +82,8 @@ class WitnessSearch:
             candidate = from_row(points, plan, row)
             self._try(candidate)
             if exactly:
-                self._try(
-                    {
-                        v: replace(x, inward=0) if isinstance(x, Pin) and not v.is_integer else x
-                        for v, x in candidate.items()
-                    }
-                )
+                pins = {v: x for v, x in candidate.items() if isinstance(x, Pin) and not v.is_integer}
+                self._try({**candidate, **{v: replace(x, inward=0) for v, x in pins.items()}})
             if self.judge.is_done:
                 return
 
@@ -113,7 +105,7 @@ class WitnessSearch:
     @np.errstate(all="ignore")
     def glance(self) -> None:
         """One small draw."""
-        points = self._draw(self.plan, 512 / math.sqrt(self._weight), 0, 3.0)
+        points = _draw(self.plan, 512 / math.sqrt(self._weight), 0, 3.0)
         self._examine(points, self.plan, 2)
         if self.judge.is_done or not len(points):
             return
@@ -122,7 +114,7 @@ class WitnessSearch:
         rows = dict.fromkeys([*order[(len(order) * np.array([0, 0.1, 0.35, 0.7])).astype(np.intp)], tight])
         self.feasible = [from_row(points, self.plan, int(row)) for row in rows]
         for candidate in self.feasible:
-            if self.judge.first.keys() <= {Status.OUTSIDE}:
+            if not self.judge.has_met_assumptions:
                 self._try(candidate)
 
     @np.errstate(all="ignore")
@@ -131,39 +123,35 @@ class WitnessSearch:
 
         The effort is this problem's share of a full search.
         """
-        self.effort = effort
-        count = 8_192 * self.effort / self._weight
+        count = 8_192 * effort / self._weight
         targets = list(_targets(self.problem.goal))
         targets = targets if 0 < len(targets) <= _MOST_TARGETS else [((), self.problem.goal)]
         for seed, decades in enumerate(_DECADES, 1):
             if not self.judge.is_done:
-                self._examine(self._draw(self.plan, count, seed, decades, 48 * seed**2), self.plan, 6)
+                self._examine(_draw(self.plan, count, seed, decades, 48 * seed**2), self.plan, 6)
         for premises, formula in [*targets, *list(_targets(self.domain))[:12]]:
             if not self.judge.is_done and floats.unknowns(formula) is not None:
                 plan = self._plan(*premises, app("not", formula))
-                self._examine(self._draw(plan, count / 4, 5, 4.0), plan, 6)
-        starts = [self._descend(premises, formula, count, len(targets)) for premises, formula in targets]
+                self._examine(_draw(plan, count / 4, 5, 4.0), plan, 6)
+        rounds = int(6 + 20 * effort / len(targets))
+        starts = [self._descend(premises, formula, count, rounds) for premises, formula in targets]
         self._ask_solver(self.problem.goal)
         if Status.UNDEFINED not in self.judge.first:
             self._ask_solver(self.domain)
-        share = int(_PUSH_WORK * self.effort / len(targets))
+        share = int(_PUSH_WORK * effort / len(targets))
         for (premises, formula), found in zip(targets, starts, strict=True):
             for start in found:
-                push_to_extremes(
-                    self.judge, self.problem, self._plan(*premises), formula, start, share // len(found)
-                )
+                plan = self._plan(*premises)
+                push_to_extremes(self.judge, self.problem, plan, formula, start, share // len(found))
 
-    def _descend(
-        self, premises: tuple[Term, ...], formula: Term, count: float, rivals: int
-    ) -> list[Candidate]:
+    def _descend(self, given: tuple[Term, ...], formula: Term, count: float, rounds: int) -> list[Candidate]:
         """Returns a plain point and the tightest ones, from which to go to extremes."""
-        plan = self._plan(*premises)
+        plan = self._plan(*given)
         found: list[Candidate] = []
         for relative, decades in ((True, 4.0), (False, 1.5), (True, 12.0)):
             if self.judge.is_done:
                 return []
-            points = self._draw(plan, count / 4, 6, decades, 400)
-            rounds = int(6 + 20 * self.effort / rivals)
+            points = _draw(plan, count / 4, 6, decades, 400)
             ends = descend(points, plan, formula, int(6 + 48 / self._weight), rounds, relative)
             self._examine(ends, plan, 4)
             if len(points) and not found:

@@ -41,9 +41,8 @@ def roll(seed: int, slot: int, count: int, integer: bool, decades: float) -> Dic
     mood = np.random.default_rng([seed]).random(count)
     reach = decades * np.where(mood < 0.6, 0.3, 1.0) * random.uniform(-1, 1, count)
     near = 0.5 * 10 ** -np.abs(reach)
-    share = np.where(
-        style < 0.45, 0.01 + 0.98 * plain, np.where(side < 0.55, near, 1 - np.maximum(near, 1e-15))
-    )
+    at_an_end = np.where(side < 0.55, near, 1 - np.maximum(near, 1e-15))
+    share = np.where(style < 0.45, 0.01 + 0.98 * plain, at_an_end)
     step = np.where(style < 0.35, 0.01 + 3 * plain, 10**reach)
     if integer:
         step = np.where(style < 0.7, np.floor(1 + 9 * plain**2), np.ceil(10 ** np.abs(0.8 * reach)))
@@ -68,11 +67,10 @@ def limits(points: Points, step: Step, heeds: Mask) -> tuple[Estimate, Estimate,
     sides = {-1: ((zero - np.inf, zero), zero > 0), 1: ((zero + np.inf, zero), zero > 0)}
     for bound in step.bounds:
         edge, error = points.estimate(bound.edge)
-        slope = (
-            float(bound.slope.value > 0) - 0.5 if bound.slope.op == "num" else points.estimate(bound.slope)[0]
-        )
+        is_known = bound.slope.op == "num"
+        slope = float(bound.slope.value > 0) - 0.5 if is_known else points.estimate(bound.slope)[0]
         for side, ((old, old_error), closed) in sides.items():
-            if bound.op != "=" and bound.slope.op == "num" and slope * side < 0:
+            if bound.op != "=" and is_known and slope * side < 0:
                 continue
             new, new_error, attained = edge, error, bound.op != "<"
             if step.unknown.is_integer:
@@ -116,16 +114,12 @@ def satisfying(points: Points, plan: Plan) -> Mask:
 def draw(plan: Plan, count: int, seed: int, decades: float = 3.0, longest: int = LONGEST_LOOP) -> Points:
     """Those of `count` draws that satisfy the facts."""
     points = Points({}, count, longest)
-    columns: list[Array] = []
     with np.errstate(all="ignore"):
         for slot, step in enumerate(plan.steps):
             dice = roll(seed, slot, count, step.unknown.is_integer, decades)
-            earlier = None
-            if columns:
-                earlier = np.where(dice.relative, columns[(seed + slot // 2) % slot], columns[-1])
-            column = _draw(points, step, dice, earlier)
-            points.add_column(step.unknown, column)
-            columns.append(column[0])
+            drawn = [value for value, _ in points.columns.values()]
+            earlier = np.where(dice.relative, drawn[(seed + slot // 2) % slot], drawn[-1]) if slot else None
+            points.add_column(step.unknown, _draw(points, step, dice, earlier))
     return points.take(np.flatnonzero(satisfying(points, plan)))
 
 

@@ -5,25 +5,16 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, reduce
 from operator import add, mul, neg, sub, truediv
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pacsym.sampling.rounding import (
-    COMPLEMENTS,
-    EPSILON,
-    EXACT_INTEGERS,
-    OPERATIONS,
-    TINY,
-    Array,
-    Estimate,
-    is_whole,
-)
-from pacsym.terms.logic import range_of
+from pacsym.sampling.rounding import COMPLEMENTS, EPSILON, OPERATIONS, TINY, Array, Estimate, is_whole, snap
+from pacsym.terms.logic import finite_range, range_of
 from pacsym.terms.substitution import alpha_normal
-from pacsym.terms.term import CONNECTIVES, INFINITY, ONE, RELATIONS, Term
+from pacsym.terms.term import CONNECTIVES, ONE, RELATIONS, Term
 
 # How true a formula looks. `and` is the minimum, `or` the maximum, and `not` the mirror image.
 # A tie within the rounding error leans to true for `<=` and `=`, and to false for `<` and `!=`.
@@ -47,8 +38,7 @@ def unknowns(term: Term) -> frozenset[Term] | None:
     op, args = term.op, term.args
     itself = None if term.is_formula else frozenset({alpha_normal(term)})
     if op == "forall":
-        limits = range_of(term)
-        if limits is None or limits[1] is INFINITY:
+        if (limits := finite_range(term)) is None:
             return None
         args = (args[0], limits[2], *limits[:2])
     if op in _LOOPS or op == "forall":
@@ -154,11 +144,8 @@ class Points:
         if op == "-" and args[0] is ONE and args[1].op in COMPLEMENTS:
             return COMPLEMENTS[args[1].op](self.estimate(args[1].args[0]))
         if op in OPERATIONS:
-            value, error = OPERATIONS[op](*[self.estimate(arg) for arg in args])
-            if term.is_integer and op in ("*", "^"):
-                exact = (error < 0.25) & (np.abs(value) < EXACT_INTEGERS)
-                value, error = np.where(exact, np.rint(value), value), np.where(exact, 0.0, error)
-            return value, error
+            result = OPERATIONS[op](*[self.estimate(arg) for arg in args])
+            return snap(result) if term.is_integer and op in ("*", "^") else result
         key = alpha_normal(term)
         if key in self.columns:
             return self.columns[key]
@@ -173,31 +160,27 @@ class Points:
             return self._iterate(*args)
         return self._series(*args) if op == "series" else self._integral(*args)
 
-    def _spread(
-        self, index: Term, low: Array, lengths: Array, usable: NDArray[np.bool_]
-    ) -> tuple[_Inner, Rows]:
-        """One row for each point and value of the index, and where each point's rows start."""
-        usable &= lengths <= self.longest
+    def _spread(self, index: Term, low: Term, high: Term) -> tuple[_Inner, Rows, NDArray[np.bool_]]:
+        """One row for each point and value of the index; where each point's rows start; which have them."""
+        first, last = self.estimate(low), self.estimate(high)
+        lengths = last[0] - first[0] + 1
+        usable = is_whole(first) & is_whole(last) & (lengths <= self.longest)
         counts = np.where(usable, np.maximum(lengths, 0), 0).astype(np.intp)
         if counts.sum() > _MOST_CELLS:
             usable &= counts <= _MOST_CELLS // self.count
             counts *= usable
         rows, starts = np.repeat(np.arange(self.count), counts), np.cumsum(counts) - counts
-        position = (low - starts)[rows] + np.arange(len(rows), dtype=np.float64)
-        return _Inner(self, rows, index, (position, np.zeros(len(rows)))), starts[counts > 0]
+        position = (first[0] - starts)[rows] + np.arange(len(rows), dtype=np.float64)
+        return _Inner(self, rows, index, (position, np.zeros(len(rows)))), starts[counts > 0], usable
 
     def _fold(self, op: str, index: Term, body: Term, low: Term, high: Term) -> Estimate:
-        first, last = self.estimate(low), self.estimate(high)
-        usable, lengths = is_whole(first) & is_whole(last), last[0] - first[0] + 1
-        inner, starts = self._spread(index, first[0], lengths, usable)
-        value, error = (
-            np.where(usable, {"sum": 0.0, "prod": 1.0}.get(op, np.nan), np.nan),
-            np.zeros(self.count),
-        )
+        inner, starts, usable = self._spread(index, low, high)
+        empty = {"sum": 0.0, "prod": 1.0}.get(op, np.nan)
+        value, error = np.where(usable, empty, np.nan), np.zeros(self.count)
         if not len(starts):
             return value, error
         items, errors = inner.estimate(body)
-        filled, sizes = inner.rows[starts], np.abs(items)
+        filled, sizes, lengths = inner.rows[starts], np.abs(items), np.bincount(inner.rows)
         if op == "sum":
             value[filled] = np.add.reduceat(items, starts)
             rounding = EPSILON * (lengths[filled] - 1) * np.add.reduceat(sizes, starts)
@@ -280,17 +263,12 @@ class Points:
         if op == "implies":
             return np.maximum(-self._level(args[0]), self._level(args[1]))
         if op in ("and", "or"):
-            combine, result = (np.minimum, TRUE) if op == "and" else (np.maximum, FALSE)
-            levels = np.full(self.count, result, np.int8)
-            for arg in args:
-                levels = combine(levels, self._level(arg))
-            return levels
+            combine, empty = (np.minimum, TRUE) if op == "and" else (np.maximum, FALSE)
+            return reduce(combine, map(self._level, args), np.full(self.count, empty, np.int8))
         limits = range_of(formula) if op == "forall" and unknowns(formula) is not None else None
         if limits is None:
             return np.zeros(self.count, np.int8)
-        first, last = self.estimate(limits[0]), self.estimate(limits[1])
-        usable = is_whole(first) & is_whole(last)
-        inner, starts = self._spread(args[0], first[0], last[0] - first[0] + 1, usable)
+        inner, starts, usable = self._spread(args[0], *limits[:2])
         levels = np.where(usable, TRUE, UNKNOWN).astype(np.int8)
         if len(starts):
             levels[inner.rows[starts]] = np.minimum.reduceat(inner._level(limits[2]), starts)

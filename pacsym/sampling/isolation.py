@@ -77,7 +77,7 @@ def _combine(op: str, x: Term, y: Term) -> Term:
     return app(op, x, y)
 
 
-def _linear(term: Term, unknown: Term) -> tuple[Term, Term] | None:
+def linear_form(term: Term, unknown: Term) -> tuple[Term, Term] | None:
     """(a, b) such that the term is a*unknown + b."""
     if unknown not in needs(term):
         return ZERO, term
@@ -86,7 +86,7 @@ def _linear(term: Term, unknown: Term) -> tuple[Term, Term] | None:
     if term.op not in ("+", "-", "*", "/", "neg"):
         return None
     op, (left, right) = ("-", (ZERO, *term.args)) if term.op == "neg" else (term.op, term.args)
-    x, y = _linear(left, unknown), _linear(right, unknown)
+    x, y = linear_form(left, unknown), linear_form(right, unknown)
     if x is None or y is None:
         return None
     if op in "+-":
@@ -102,7 +102,7 @@ def isolate(fact: Term, unknown: Term) -> Bound | None:
     if fact.op not in ("<", "<=", "="):
         return None
     term, edge, slope, sure = fact.args[0] - fact.args[1], ZERO, ONE, True
-    while (line := _linear(term, unknown)) is None:
+    while (line := linear_form(term, unknown)) is None:
         holders = [position for position, arg in enumerate(term.args) if unknown in needs(arg)]
         undone = undo(term, holders[0], edge) if len(holders) == 1 else None
         if undone is None:
@@ -110,9 +110,8 @@ def isolate(fact: Term, unknown: Term) -> Bound | None:
         term, edge, slope, sure = term.args[holders[0]], undone[0], _combine("*", slope, undone[1]), False
     if line[0] is ZERO:
         return None
-    return Bound(
-        fact.op, _combine("/", _combine("-", edge, line[1]), line[0]), _combine("*", slope, line[0]), sure
-    )
+    edge = _combine("/", _combine("-", edge, line[1]), line[0])
+    return Bound(fact.op, edge, _combine("*", slope, line[0]), sure)
 
 
 def undo(term: Term, position: int, value: Term) -> tuple[Term, Term] | None:

@@ -115,6 +115,12 @@ def is_whole(x: Estimate) -> NDArray[np.bool_]:
     return result
 
 
+def snap(x: Estimate) -> Estimate:
+    """Of an integer, which is known exactly once its error is small."""
+    exact = (x[1] < 0.25) & (np.abs(x[0]) < EXACT_INTEGERS)
+    return np.where(exact, np.rint(x[0]), x[0]), np.where(exact, 0.0, x[1])
+
+
 def _factorial(n: Estimate) -> Estimate:
     value = _FACTORIALS[np.where(is_whole(n) & (n[0] >= 0) & (n[0] <= 170), n[0], 171).astype(np.intp)]
     return value, EPSILON * value * (value >= EXACT_INTEGERS)

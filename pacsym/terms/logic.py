@@ -81,6 +81,11 @@ def range_of(quantified: Term) -> tuple[Term, Term, Term] | None:
     return low, high, body.args[1]
 
 
+def finite_range(quantified: Term) -> tuple[Term, Term, Term] | None:
+    limits = range_of(quantified)
+    return None if limits is None or limits[1] is INFINITY else limits
+
+
 def chain_summary(links: Sequence[Term]) -> Term | None:
     """What `a < b`, `b = c`, `c <= d` say of the two ends; None if they are no chain in one direction."""
     if len(links) == 1:

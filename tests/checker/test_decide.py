@@ -11,7 +11,7 @@ from pacsym.errors import InternalError
 from pacsym.language.formulas import parse_claim
 from pacsym.numeric.points import World
 from pacsym.prover.search import find_proof
-from pacsym.refuter.findings import Findings
+from pacsym.refuter.refute import Findings
 from pacsym.report.wording import hypotheses_text
 from pacsym.terms.term import var
 

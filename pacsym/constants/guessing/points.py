@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from pacsym.constants.numbers import estimate
 from pacsym.constants.posing.query import Query, at
-from pacsym.refuter.findings import Witness
+from pacsym.refuter.describing import Witness
 from pacsym.refuter.refute import refute
 from pacsym.terms.claim import Claim
 from pacsym.terms.logic import conjuncts
