@@ -9,7 +9,7 @@ from __future__ import annotations
 import hashlib
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -19,6 +19,7 @@ from typing import Any
 from platformdirs import user_cache_path
 
 from pacsym.checker.proving import Context, submit
+from pacsym.checker.settings import Settings
 from pacsym.checker.verdicts import Outcome, Verdict
 from pacsym.errors import InputError
 from pacsym.files import read_text
@@ -40,7 +41,19 @@ _MAX_ENTRY = 20_000_000
 _FAULTS: dict[Status, Verdict] = {Status.FAILS: "refuted", Status.UNDEFINED: "undefined"}
 
 
-def path_of(kind: str, claim: Claim, context: Context) -> Path:
+def cached(
+    kind: str, claim: Claim, context: Context, settings: Settings, search: Callable[[], Outcome]
+) -> Outcome:
+    """Each kind of search has entries of its own, since only a step's tests for vacuity."""
+    if not settings.cache:
+        return search()
+    path = _path_of(kind, claim, context)
+    if (outcome := _recall(path, claim, context)) is None:
+        _remember(path, outcome := search())
+    return outcome
+
+
+def _path_of(kind: str, claim: Claim, context: Context) -> Path:
     """The library is left out of the name: what a certificate uses of it is checked on each replay."""
     own = [(key, lemma) for key, lemma in context.lemmas.items() if not key.startswith(LIBRARY_PREFIX)]
     asked = (
@@ -55,7 +68,7 @@ def path_of(kind: str, claim: Claim, context: Context) -> Path:
     return folder / "v4" / name[:2] / f"{name[2:]}.json"
 
 
-def recall(path: Path, claim: Claim, context: Context) -> Outcome | None:
+def _recall(path: Path, claim: Claim, context: Context) -> Outcome | None:
     """The outcome that the stored evidence establishes, if it does."""
     try:
         entry = json.loads(read_text(path, limit=_MAX_ENTRY))
@@ -71,16 +84,17 @@ def recall(path: Path, claim: Claim, context: Context) -> Outcome | None:
         return None
 
 
-def remember(path: Path, outcome: Outcome) -> None:
-    entry: dict[str, Any] = {"verdict": outcome.verdict}
+def _remember(path: Path, outcome: Outcome) -> None:
     with suppress(InputError, ValueError):  # the folder is not writable, or a number is too long to print
         if outcome.proof:
-            entry["proof"] = dump_proof(outcome.proof)
+            entry = {"verdict": outcome.verdict, "proof": dump_proof(outcome.proof)}
         elif outcome.witness:
-            entry["world"] = _dump_world(outcome.witness.world)
+            world = outcome.witness.world
+            outcomes = [[one.weight, _by_name(one.values)] for one in world.outcomes]
+            entry = {"world": {"values": _by_name(world.values), "outcomes": outcomes}}
         else:
             return
-        write_whole({path: json.dumps(entry, separators=(",", ":")).encode()})
+        write_whole({path: json.dumps(entry, separators=(",", ":"), default=_dump_setting).encode()})
 
 
 def _confirmed(claim: Claim, saved: Any) -> Outcome | None:
@@ -93,37 +107,24 @@ def _confirmed(claim: Claim, saved: Any) -> Outcome | None:
     return Outcome(verdict, witness=judge.witness(world)) if verdict else None
 
 
-def _dump_world(world: World) -> dict[str, Any]:
-    outcomes = [[_dump_number(outcome.weight), _dump_point(outcome.values)] for outcome in world.outcomes]
-    return {"values": _dump_point(world.values), "outcomes": outcomes}
-
-
-def _dump_number(number: Fraction) -> list[int]:
-    return [number.numerator, number.denominator]
-
-
-def _dump_point(point: Point) -> dict[str, Any]:
-    return {variable.name: _dump_setting(setting) for variable, setting in point.items()}
+def _by_name(point: Point) -> dict[str, Setting]:
+    return {variable.name: setting for variable, setting in point.items()}
 
 
 def _dump_setting(setting: Setting) -> Any:
-    if isinstance(setting, Term):
-        return {"term": dump_terms([setting])}
     if isinstance(setting, Table):
-        entries = [[*map(_dump_number, (*arguments, value))] for arguments, value in setting.entries.items()]
+        entries = [[*arguments, value] for arguments, value in setting.entries.items()]
         rule = {"rule": dump_terms([setting.rule])} if setting.rule else {}
-        return {"entries": entries, "default": _dump_number(setting.default), **rule}
-    return _dump_number(setting)
+        return {"entries": entries, "default": setting.default, **rule}
+    return {"term": dump_terms([setting])} if isinstance(setting, Term) else setting.as_integer_ratio()
 
 
 def _load_world(saved: Any, free: list[Term]) -> World:
+    """The evaluator refuses weights that are no probability."""
     variables = {variable.name: variable for variable in free}
     outcomes = tuple(
         Possibility(Fraction(*weight), _load_point(values, variables)) for weight, values in saved["outcomes"]
     )
-    weights = [outcome.weight for outcome in outcomes]
-    if weights and (sum(weights) != 1 or min(weights) < 0):
-        raise ValueError("the weights are no probability")
     if any(not variable.is_random for outcome in outcomes for variable in outcome.values):
         raise ValueError("a constant depends on the outcome")
     return World(_load_point(saved["values"], variables), outcomes)
@@ -135,10 +136,8 @@ def _load_point(saved: Any, variables: Mapping[str, Term]) -> Point:
 
 def _load_setting(saved: Any, variable: Term) -> Setting:
     def value(pair: Any) -> Fraction:
-        number = Fraction(*pair)
-        if (variable.type.result is INT and number.denominator != 1) or (
-            variable.type.result is EVENT and number not in (0, 1)
-        ):
+        number, result = Fraction(*pair), variable.type.result
+        if (result is INT and number.denominator != 1) or (result is EVENT and number not in (0, 1)):
             raise ValueError("the value is not of the variable's type")
         return number
 

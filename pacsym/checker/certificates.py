@@ -5,21 +5,19 @@ from __future__ import annotations
 import json
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from pacsym.checker.dependencies import Dependencies
-from pacsym.checker.supports import Support, support_of
+from pacsym.checker.supports import Dependencies, support_of
+from pacsym.checker.verdicts import Result, StepResult, Support
 from pacsym.errors import Place
 from pacsym.kernel.storage import dump_proof, dump_terms
 from pacsym.language.document import Assumption, Block, Step
 from pacsym.terms.claim import LIBRARY_PREFIX, Claim
 from pacsym.terms.term import FALSE, Term
 
-if TYPE_CHECKING:
-    from pacsym.checker.verdicts import Result, StepResult
-
 FORMAT = "pacsym-certificates"
 VERSION = 2
+_Positions = Sequence[dict[str, int]]  # for each step, those of its lemmas among the saved results
 
 
 def dump_certificates(results: Sequence[Result]) -> bytes:
@@ -77,9 +75,7 @@ class _Saver:
             self._quoted[support.place, claim] = self._add(block, [None], [{}])
         return self._quoted[support.place, claim]
 
-    def _add(
-        self, block: Block, checked: Sequence[StepResult | None], lemmas: Sequence[dict[str, int]]
-    ) -> int:
+    def _add(self, block: Block, checked: Sequence[StepResult | None], lemmas: _Positions) -> int:
         self.saved.append(_dump_result(block, checked, lemmas))
         return len(self.saved) - 1
 
@@ -95,9 +91,7 @@ def _block(kind: str, name: str, step: Step, claim: Claim | None, source: str) -
     return Block(kind, name, step.place, source, assumptions=assumptions, steps=(step,))
 
 
-def _dump_result(
-    block: Block, checked: Sequence[StepResult | None], lemmas: Sequence[dict[str, int]]
-) -> dict[str, Any]:
+def _dump_result(block: Block, checked: Sequence[StepResult | None], lemmas: _Positions) -> dict[str, Any]:
     formulas: dict[Term, int] = {}
 
     def number(formula: Term) -> int:

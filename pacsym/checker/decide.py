@@ -2,50 +2,29 @@
 
 from __future__ import annotations
 
-import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
 from pacsym.checker.proving import BRIEF_EFFORT, Context, submit, try_to_prove
-from pacsym.checker.suggestions import missing_hypotheses
-from pacsym.checker.vacuity import why_empty
 from pacsym.checker.verdicts import Outcome, Verdict
-from pacsym.language.lemmas import library_lemmas
+from pacsym.notation.text import to_text
 from pacsym.numeric.crosscheck import cross_check
 from pacsym.prover.search import find_contradiction_in
 from pacsym.refuter.refute import Findings, refute
-from pacsym.terms.claim import LIBRARY_PREFIX, Claim, Hint
-from pacsym.terms.term import FALSE, Term
+from pacsym.terms.claim import LIBRARY_PREFIX, Claim
+from pacsym.terms.core import core
+from pacsym.terms.domains import definedness, existence_of_means
+from pacsym.terms.logic import conjuncts
+from pacsym.terms.term import FALSE, TRUE, Term, app
 
 
-def decide(
-    claim: Claim,
-    *,
-    lemmas: Mapping[str, Claim] | None = None,
-    known: Sequence[Term] = (),
-    hints: Sequence[Hint] = (),
-    effort: float = 1.0,
-    suggest: bool = False,
-    is_link: bool = False,
-    trace: bool = False,
-) -> Outcome:
-    """The verdict on a claim, in this process. `tasks.decide_each` adds a timeout.
-
-    `lemmas` are the library's unless given. `known` are steps already proved under the same assumptions. With
-    `suggest`, a claim that fails comes with a hypothesis that mends it, if a simple one does.
-    """
-    start = time.perf_counter()
-    context = Context(
-        library_lemmas() if lemmas is None else lemmas, tuple(known), tuple(hints), effort, trace
-    )
+def decide(claim: Claim, context: Context | None = None, is_link: bool = False) -> Outcome:
+    """The verdict on a claim, in this process. `tasks.decide_each` adds a timeout."""
     try:
-        outcome = (_decide_link if is_link else _decide)(claim, context)
+        return (_decide_link if is_link else _decide)(claim, context or Context())
     except RecursionError:
-        outcome = Outcome("open", reason="it is nested too deeply")
-    if suggest and outcome.witness:
-        outcome = replace(outcome, suggestion=missing_hypotheses(claim, outcome.witness, context))
-    return replace(outcome, seconds=time.perf_counter() - start)
+        return Outcome("open", reason="it is nested too deeply")
 
 
 def _decide_link(claim: Claim, context: Context) -> Outcome:
@@ -75,11 +54,11 @@ def _decide(claim: Claim, context: Context) -> Outcome:
     quick = refute(claim, thorough=False)
     if fault := _fault_in(quick):  # at an undefined point, the refuter has looked thoroughly for a refutation
         return fault
-    if claim.assumptions and not quick.satisfiable:
+    absurd, may_clash = Claim(claim.assumptions, FALSE), claim.assumptions and not quick.satisfiable
+    if may_clash:
         library = tuple(item for item in context.lemmas.items() if item[0].startswith(LIBRARY_PREFIX))
-        vacuous = _contradiction(claim.assumptions, library, context.effort)
-        if vacuous.proof:
-            cross_check(Claim(claim.assumptions, FALSE), quick.points)
+        if (vacuous := _contradiction(absurd, library, context.effort)).proof:
+            cross_check(absurd, quick.points)
             return replace(vacuous, verdict="vacuous")
     # Most true claims are proved quickly. A barely false one should not wait for the whole budget.
     attempt = try_to_prove(claim, context.brief)
@@ -91,11 +70,10 @@ def _decide(claim: Claim, context: Context) -> Outcome:
             attempt = try_to_prove(claim, context)
         if not attempt.proof:
             return replace(attempt, points_tried=thorough.points_tried, tightest=thorough.tightest)
-    if claim.assumptions and not quick.satisfiable:
-        clash = find_contradiction_in(attempt.proof, claim.assumptions)
-        if clash and (vacuous := submit(Claim(claim.assumptions, FALSE), clash, context)).proof:
-            cross_check(Claim(claim.assumptions, FALSE), quick.points)
-            return replace(vacuous, verdict="vacuous")
+    clash = find_contradiction_in(attempt.proof, claim.assumptions) if may_clash else None
+    if clash and (vacuous := submit(absurd, clash, context)).proof:
+        cross_check(absurd, quick.points)
+        return replace(vacuous, verdict="vacuous")
     return _scrutinised(claim, attempt, quick, context)
 
 
@@ -107,7 +85,28 @@ def _scrutinised(claim: Claim, proved: Outcome, quick: Findings, context: Contex
 
 
 @lru_cache(maxsize=16)  # the steps of a theorem share their assumptions
-def _contradiction(
-    assumptions: tuple[Term, ...], lemmas: tuple[tuple[str, Claim], ...], effort: float
-) -> Outcome:
-    return try_to_prove(Claim(assumptions, FALSE), Context(dict(lemmas), effort=effort))
+def _contradiction(absurd: Claim, lemmas: tuple[tuple[str, Claim], ...], effort: float) -> Outcome:
+    return try_to_prove(absurd, Context(dict(lemmas), effort=effort))
+
+
+def rule_out(assumptions: Sequence[Term], formula: Term, context: Context) -> bool:
+    absurd, denial = Claim((*assumptions, formula), FALSE), Claim(tuple(assumptions), app("not", formula))
+    if refute(absurd, thorough=False).refutation:
+        return False
+    quick = replace(context.brief, known=(), hints=())
+    return any(try_to_prove(claim, quick).proof for claim in (absurd, denial))
+
+
+def why_empty(claim: Claim, context: Context) -> str:
+    """Asked of a claim whose assumptions no point was found to meet.
+
+    A proof from what can never hold shows nothing. These are the cases that `vacuous` does not cover.
+    """
+    for assumption in claim.assumptions:
+        for need in conjuncts(definedness(core(assumption))):
+            if not need.free and refute(Claim((), need), thorough=False).refutation:
+                return f"the assumption {to_text(assumption)} has no value, so it can never hold"
+    means = existence_of_means(core(claim.goal))
+    if means is not TRUE and rule_out(claim.assumptions, means, context):
+        return "under its assumptions, an expectation that it writes cannot exist"
+    return ""

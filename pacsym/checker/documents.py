@@ -5,24 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pacsym.checker.dependencies import Dependencies
 from pacsym.checker.note_results import check_notes
 from pacsym.checker.plan import Entry, LinkClaim, plan
 from pacsym.checker.pool import GaveUp
 from pacsym.checker.settings import DEFAULTS, Progress, Settings
-from pacsym.checker.supports import TRUSTED_KINDS, closure, library_blocks, library_support, support_of
+from pacsym.checker.supports import Dependencies, closure, library_blocks, library_support, support_of
 from pacsym.checker.tasks import StepTask
-from pacsym.checker.verdicts import (
-    Outcome,
-    Result,
-    RunResult,
-    Status,
-    StepResult,
-    Support,
-    Verdict,
-    status_of,
-    worst,
-)
+from pacsym.checker.verdicts import Outcome, Result, RunResult, StepResult, Support, status_of, worse, worst
 from pacsym.checker.walk import BlockLine, walk
 from pacsym.errors import Place
 from pacsym.language.document import Assumption, Block, Document, Run, Step
@@ -30,8 +19,6 @@ from pacsym.language.lemmas import library_lemmas
 from pacsym.language.reader import library_documents
 from pacsym.models.checks import CheckOutcome, check_named
 from pacsym.terms.claim import LIBRARY_PREFIX
-
-_STATUSES: tuple[Status, ...] = ("passed", "open", "failed")
 
 
 def check_documents(
@@ -83,7 +70,7 @@ def trace(
     behind = {support_of(other.block): other for other in results}
     library = {support_of(other): other for other in library_blocks().values() if other.kind == "theorem"}
     while True:
-        supports = closure(direct, {support: other.supports for support, other in behind.items()})
+        supports = closure(direct, lambda support: behind[support].supports if support in behind else ())
         # Only its proof shows what a theorem of the library uses.
         unproved = [library[support] for support in supports if support in library and support not in behind]
         if not unproved:
@@ -138,10 +125,13 @@ def _result(
     supports: list[Support] = [support_of(other.block) for other in entry.modelled_on]
     used = [earlier[other.index] for other in entry.modelled_on]
     for line in lines:
-        if isinstance(line.part, Run):
-            runs.append(_run_result(line.part, line))
+        if isinstance(line.part, Run) and isinstance(line.answer, CheckOutcome):
+            runs.append(RunResult(line.part, line.answer))
+        elif isinstance(line.part, Run):
+            assert isinstance(line.answer, GaveUp)
+            runs.append(RunResult(line.part, None, line.answer.reason))
         elif isinstance(line.part, LinkClaim):
-            if isinstance(line.answer, Outcome) and line.answer.verdict in ("proved", "vacuous"):
+            if isinstance(line.answer, Outcome) and line.answer.theorem:
                 supports += [library_support(k) for k in line.answer.lemmas if k.startswith(LIBRARY_PREFIX)]
             else:
                 unchecked.append(line.part.assumption)
@@ -154,7 +144,7 @@ def _result(
             if status_of(step.verdict) == "open":
                 notes += _unusable(entry, line.position, lines, earlier)
 
-    verdicts: list[Verdict] = [step.verdict for step in steps] + [run.verdict for run in runs]
+    verdicts = [step.verdict for step in steps] + [run.verdict for run in runs]
     verdict = worst([*verdicts, "cited"] if block.kind == "cited" else verdicts)
     status = status_of(verdict)
     if block.kind == "erratum":
@@ -163,11 +153,11 @@ def _result(
             notes.append(f"an erratum must be refuted or undefined, but this one is {verdict}")
     for other in entry.modelled_on:
         if earlier[other.index].status != "passed":
-            status = max(status, earlier[other.index].status, key=_STATUSES.index)
+            status = worse(status, earlier[other.index].status)
             notes.append(f"it assumes what {other.block.name} says, which did not pass")
 
     supports += [support for step in steps for support in step.supports]
-    supports += [behind for result in used for behind in result.supports if behind.kind in TRUSTED_KINDS]
+    supports += [behind for result in used for behind in result.supports if behind.is_trusted]
     return Result(
         block,
         verdict,
@@ -175,7 +165,6 @@ def _result(
         tuple(steps),
         tuple(runs),
         tuple(dict.fromkeys(supports)),
-        assumes_means=any(step.outcome.assumes_means for step in steps),
         notes=tuple(dict.fromkeys(notes)),
         unchecked_links=tuple(dict.fromkeys([*unchecked, *(a for r in used for a in r.unchecked_links)])),
     )
@@ -194,13 +183,6 @@ def _step_result(step: Step, line: BlockLine, offered: dict[str, Result]) -> Ste
     return StepResult(step, outcome, line.task.claim, line.task.known, tuple(supports))
 
 
-def _run_result(run: Run, line: BlockLine) -> RunResult:
-    if isinstance(line.answer, GaveUp):
-        return RunResult(run, None, line.answer.reason)
-    assert isinstance(line.answer, CheckOutcome)
-    return RunResult(run, line.answer)
-
-
 def _unusable(entry: Entry, position: int, lines: list[BlockLine], earlier: list[Result]) -> list[str]:
     """Why an open step did not get what its hints name, or a lemma of another file, which is not shown."""
     hints = entry.hints[position]
@@ -214,9 +196,6 @@ def _unusable(entry: Entry, position: int, lines: list[BlockLine], earlier: list
 def _with_repairs(result: Result, entry: Entry, results: list[Result]) -> Result:
     for repair in (results[other.index] for other in entry.repairs):
         if repair.status != "passed":
-            result = replace(
-                result,
-                status=max(result.status, repair.status, key=_STATUSES.index),
-                notes=(*result.notes, f"its repair {repair.name} did not pass"),
-            )
+            notes = (*result.notes, f"its repair {repair.name} did not pass")
+            result = replace(result, status=worse(result.status, repair.status), notes=notes)
     return result

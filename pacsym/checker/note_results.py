@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from pacsym.checker.dependencies import Dependencies
-from pacsym.checker.note_tasks import Finding, WithEarlier, is_balanced
+from pacsym.checker.note_tasks import Finding, is_balanced
 from pacsym.checker.notes import Relation, decide_all, relations_of
 from pacsym.checker.settings import Progress, Settings
-from pacsym.checker.supports import TRUSTED_KINDS, Support, library_support, support_of
-from pacsym.checker.verdicts import Outcome, Result, StepResult, Suspect, Taken, status_of, worst
+from pacsym.checker.supports import Dependencies, library_support, support_of
+from pacsym.checker.verdicts import Outcome, Result, StepResult, Support, Suspect, Taken, status_of, worst
 from pacsym.language.document import Block, Document, Step
-from pacsym.language.setting import Doubt, Given, Premise
+from pacsym.language.setting import Doubt, Given
 from pacsym.notation.latex_names import quantity_source
 from pacsym.terms.claim import Claim
 from pacsym.terms.term import Term
@@ -58,7 +57,7 @@ def _with_what_is_behind(results: Sequence[Result], used: Mapping[str, Result]) 
         earlier = [dependencies.step_at(p.place, p.number) for p in dependencies.behind(result.steps)]
         steps = [*result.steps, *filter(None, earlier)]
         behind = [lemmas[support] for step in steps for support in step.supports if support in lemmas]
-        trusted = [s for r in behind for s in (support_of(r.block), *r.supports) if s.kind in TRUSTED_KINDS]
+        trusted = [s for r in behind for s in (support_of(r.block), *r.supports) if s.is_trusted]
         links = tuple(dict.fromkeys(link for other in behind for link in other.unchecked_links))
         supports = tuple(dict.fromkeys([*result.supports, *trusted]))
         completed.append(replace(result, supports=supports, unchecked_links=links))
@@ -76,15 +75,7 @@ def _result(block: Block, relations: Mapping[int, Relation]) -> Result:
         for given in block.given
         if (found := relations[given.number].final) and found.outcome.witness
     ]
-    return Result(
-        block,
-        verdict,
-        status,
-        steps,
-        supports=tuple(dict.fromkeys(supports)),
-        assumes_means=any(step.outcome.assumes_means for step in steps),
-        doubtful=tuple(doubtful),
-    )
+    return Result(block, verdict, status, steps, (), tuple(dict.fromkeys(supports)), doubtful=tuple(doubtful))
 
 
 def _step_result(relation: Relation) -> StepResult:
@@ -106,12 +97,8 @@ def _step_result(relation: Relation) -> StepResult:
 def _support(relation: Relation, key: str) -> Support:
     if key in relation.offered:
         other = relation.siblings[relation.offered[key].numbers[0]]
-        return Support("display" if key not in _quoted(relation) else "cited", _name(other), other.item.place)
+        return Support("display" if key not in relation.quoted else "cited", _name(other), other.item.place)
     return support_of(relation.used[key].block) if key in relation.used else library_support(key)
-
-
-def _quoted(relation: Relation) -> dict[str, Claim]:
-    return dict(relation.task.quoted) if isinstance(relation.task, WithEarlier) else {}
 
 
 def _name(relation: Relation) -> str:
@@ -129,7 +116,7 @@ def _premises(relation: Relation, claim: Claim, finding: Finding) -> Iterator[Ta
     granted = {premise.formula for premise in stated}
     for premise in setting.asserted:
         if premise.formula in claim.assumptions and premise.formula not in granted:
-            yield _unproved(premise)
+            yield Taken(premise.place, premise.text, premise.role, proved=False)
     keys: list[Term | str] = [*(f for f in claim.assumptions if f not in granted), *finding.outcome.lemmas]
     for key in keys:
         yield from _earlier(relation, key) if key in relation.offered else ()
@@ -138,17 +125,13 @@ def _premises(relation: Relation, claim: Claim, finding: Finding) -> Iterator[Ta
 def _earlier(relation: Relation, key: Term | str) -> Iterator[Taken]:
     """An unproved chain is taken whole, though some of its links may be proved."""
     numbers = relation.offered[key].numbers
-    may_be_proved = len(numbers) > 1 or (isinstance(key, str) and key not in _quoted(relation))
+    may_be_proved = len(numbers) > 1 or (isinstance(key, str) and key not in relation.quoted)
     for other in (relation.siblings[number] for number in numbers):
         item = other.item
         text = item.written if isinstance(item, Given) else other.setting.written
         role = "statement" if isinstance(item, Given) or other.setting.is_statement else "display"
         is_proved = may_be_proved and isinstance(item, Step) and other.lemma is not None
         yield Taken(item.place, f"${text}$", role, is_proved, _name(other), other.number)
-
-
-def _unproved(premise: Premise) -> Taken:
-    return Taken(premise.place, premise.text, premise.role, proved=False)
 
 
 def _suspect(step: Step, finding: Finding) -> tuple[Suspect | None, str]:

@@ -2,34 +2,35 @@
 
 from __future__ import annotations
 
-import time
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 
-from pacsym.checker.advice import fair_advice, what_goes_without_saying
-from pacsym.checker.decide import decide, decide_cited, look_for_fault
-from pacsym.checker.premises import narrowed
-from pacsym.checker.proving import Context, try_to_prove
+from pacsym.checker.cache import cached
+from pacsym.checker.decide import decide, decide_cited, look_for_fault, rule_out, why_empty
+from pacsym.checker.proving import Context, narrowed, try_to_prove
 from pacsym.checker.settings import Settings
-from pacsym.checker.tasks import cached
-from pacsym.checker.vacuity import rule_out, why_empty
+from pacsym.checker.suggestions import domain_conditions, missing_hypotheses
 from pacsym.checker.verdicts import Outcome, Witness
 from pacsym.language.document import Step
 from pacsym.language.lemmas import library_lemmas
+from pacsym.language.setting import Setting
 from pacsym.notation.spellings import ANGULAR_OPERATORS
+from pacsym.notes.steps.conventions import is_small_by_custom
 from pacsym.numeric.crosscheck import cross_check
 from pacsym.numeric.points import Table, World
 from pacsym.refuter.refute import refute
 from pacsym.terms.claim import Claim, Hint, UseLemma
-from pacsym.terms.term import FALSE, Term, app, subterms
+from pacsym.terms.logic import conjuncts
+from pacsym.terms.term import FALSE, ZERO, Term, app, subterms
 
-Lemmas = tuple[tuple[str, Claim], ...]
+Lemmas = dict[str, Claim]
+_ADVICE_EFFORT = 0.1
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Alone:
     claim: Claim
     customs: tuple[Term, ...]  # those of its assumptions that yield to the others
@@ -38,24 +39,20 @@ class Alone:
     effort: float
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class WithEarlier:
     alone: Alone
+    step: Step
+    setting: Setting
     first: Outcome
     proved: Lemmas
     hints: tuple[Hint, ...]
     quoted: Lemmas  # statements that have no proof, and are general in their letters
     unproved: tuple[Term, ...]
     informative: tuple[Term, ...]  # those of them that say more than the hypotheses do
-    presumed: tuple[Term, ...]
-    usual: tuple[Term, ...]  # the values that letters with no stated range usually take
-    rounded: Term | None
-    identical: tuple[Term, ...]
-    may_accuse: bool
-    is_balanced: bool
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Quoted:
     claim: Claim
 
@@ -78,9 +75,8 @@ def is_balanced(step: Step) -> bool:
     """Whether both sides are made of the same unknowns, as in a piece of algebra."""
     formula = step.formula or FALSE
     relation = formula.args[1] if formula.op == "implies" and step.keyword != "show" else formula
-    sides = (
-        relation.args[0].args if relation.op == "and" and relation.args[0].op == "implies" else relation.args
-    )
+    is_by_cases = relation.op == "and" and relation.args[0].op == "implies"
+    sides = relation.args[0].args if is_by_cases else relation.args
     atoms = ("var", "call", *ANGULAR_OPERATORS)  # a figure often ties the angles in ways that no line states
     unknowns = [{p for p in subterms(side) if p.op in atoms and p.free <= side.free} for side in sides]
     return all(found == unknowns[0] for found in unknowns)
@@ -90,17 +86,13 @@ NoteTask = Alone | WithEarlier | Quoted
 
 
 def work(settings: Settings, task: NoteTask) -> Finding:
-    start = time.perf_counter()
     if isinstance(task, Quoted):
         finding = Finding(decide_cited(task.claim))
     elif isinstance(task, Alone):
         finding = _unless_empty(_alone(task, settings), task, settings)
     else:
         finding = _unless_empty(_following(task, settings) or _unproved(task, settings), task.alone, settings)
-    proof = finding.outcome.proof if settings.keep_proofs else None
-    return replace(
-        finding, outcome=replace(finding.outcome, proof=proof, seconds=time.perf_counter() - start)
-    )
+    return finding if settings.keep_proofs else replace(finding, outcome=replace(finding.outcome, proof=None))
 
 
 def _unless_empty(finding: Finding, task: Alone, settings: Settings) -> Finding:
@@ -108,20 +100,19 @@ def _unless_empty(finding: Finding, task: Alone, settings: Settings) -> Finding:
     claim = finding.claim
     if finding.outcome.verdict != "proved" or not claim or claim.goal.op != "implies":
         return finding
-    if rule_out(claim.assumptions, claim.goal.args[0], _context(task, settings)):
+    if rule_out(claim.assumptions, claim.goal.args[0], _context(task, settings, {})):
         return Finding(Outcome("open", reason="its condition never holds under the hypotheses in force"))
     return finding
 
 
-def _context(task: Alone, settings: Settings, lemmas: Lemmas = (), hints: Sequence[Hint] = ()) -> Context:
-    available = library_lemmas() | dict((*task.lemmas, *lemmas))
+def _context(task: Alone, settings: Settings, lemmas: Lemmas, hints: Sequence[Hint] = ()) -> Context:
+    available = library_lemmas() | task.lemmas | lemmas
     return Context(available, (), (*task.hints, *hints), task.effort * settings.effort)
 
 
 def _alone(task: Alone, settings: Settings) -> Finding:
-    claim, context = task.claim, _context(task, settings)
-    search = partial(decide, claim, lemmas=context.lemmas, hints=context.hints, effort=context.effort)
-    outcome = cached("step", claim, context, settings, partial(search, trace=settings.trace))
+    claim, context = task.claim, replace(_context(task, settings, {}), trace=settings.trace)
+    outcome = cached("step", claim, context, settings, partial(decide, claim, context))
     if outcome.proof is None:
         return Finding(outcome)
     outcome, taken = narrowed(outcome, context)
@@ -141,9 +132,8 @@ def _proof(claim: Claim, context: Context, settings: Settings) -> Finding | None
 
 def _following(task: WithEarlier, settings: Settings) -> Finding | None:
     claim, alone = task.alone.claim, task.alone
-    own = {key for key, _ in task.proved}
     if task.proved and task.first.witness is None:  # a counterexample would meet all that is proved
-        hints = [hint for hint in task.hints if isinstance(hint, UseLemma) and hint.name in own]
+        hints = [hint for hint in task.hints if isinstance(hint, UseLemma) and hint.name in task.proved]
         context = _context(alone, settings, task.proved, hints)
         if found := _proof(claim, context, settings):
             look = refute(claim, thorough=False)
@@ -152,16 +142,15 @@ def _following(task: WithEarlier, settings: Settings) -> Finding | None:
     if not task.unproved and not task.quoted:
         return None
     wider = Claim((*claim.assumptions, *task.unproved), claim.goal)
-    look = refute(wider, thorough=False)
-    if look.fault:
+    if (look := refute(wider, thorough=False)).fault:
         return None
-    context = _context(alone, settings, (*task.proved, *task.quoted), task.hints)
+    context = _context(alone, settings, task.proved | task.quoted, task.hints)
     found = _proof(wider, context, settings)
     if not found or not found.claim:
         return None
     if not look.satisfiable and (_clash(found.claim, context) or why_empty(found.claim, context)):
         return None
-    if not {key for key, _ in task.quoted}.intersection(found.outcome.lemmas):
+    if task.quoted.keys().isdisjoint(found.outcome.lemmas):
         cross_check(found.claim, look.points)
     return found
 
@@ -174,44 +163,46 @@ def _clash(claim: Claim, context: Context) -> bool:
 
 def _unproved(task: WithEarlier, settings: Settings) -> Finding:
     """A counterexample accuses the step only if it meets all that the author may have meant."""
-    outcome, claim = task.first, task.alone.claim
+    outcome, claim, step, setting = task.first, task.alone.claim, task.step, task.setting
     if outcome.witness is None:
         return Finding(outcome)
+    may_accuse = not (setting.doubts or step.quantities or setting.is_statement or setting.by_contradiction)
+    # The values that letters with no stated range usually take.
+    usual = tuple(premise.formula for premise in setting.presumed if premise.role == "custom")
     own = frozenset(claim.variables)
     layers = {
         "earlier": tuple(formula for formula in task.informative if formula.free <= own),
-        "presumed": task.presumed,
-        "usual": task.usual,
+        "presumed": tuple(premise.formula for premise in setting.presumed if premise.role != "custom"),
+        "usual": usual,
         "further": tuple(formula for formula in task.informative if not formula.free <= own),
     }
     fair, breaks = claim, ""
     for name, formulas in layers.items():
-        if formulas and (task.may_accuse or name != "further" or not task.is_balanced):
+        if formulas and (may_accuse or name != "further" or not is_balanced(step)):
             fair = Claim((*fair.assumptions, *formulas), claim.goal)
-            found = look_for_fault(fair, thorough=task.may_accuse)
+            found = look_for_fault(fair, thorough=may_accuse)
             if found is None:
                 breaks = name
                 break
             outcome = found
     assert outcome.witness
-    breaks = breaks or _excuse(task, outcome, fair)
-    context = _context(task.alone, settings)
-    if task.may_accuse and not breaks:
-        advice = fair_advice(claim, outcome.witness, context) if settings.suggest else ()
-        return Finding(replace(outcome, suggestion=advice), fair)
+    breaks = breaks or _excuse(setting, outcome.witness, fair)
+    context = _context(task.alone, settings, {})
+    if may_accuse and not breaks:
+        advice = missing_hypotheses(claim, outcome.witness, context) if settings.suggest else ()
+        return Finding(replace(outcome, suggestion=() if any(map(_is_perverse, advice)) else advice), fair)
     lacks_range = breaks == "usual" or (outcome.verdict == "undefined" and not breaks)
-    advice = what_goes_without_saying(claim, task.usual, context) if lacks_range and settings.suggest else ()
+    advice = _goes_without_saying(claim, usual, context) if lacks_range and settings.suggest else ()
     return Finding(Outcome("open", suggestion=advice), None, outcome.witness, breaks)
 
 
-def _excuse(task: WithEarlier, outcome: Outcome, fair: Claim) -> str:
-    if outcome.verdict == "undefined":
+def _excuse(setting: Setting, witness: Witness, fair: Claim) -> str:
+    if witness.undefined_part:
         # Authors who give no range for a letter leave out the conditions for a value too.
-        return "usual" if task.usual else ""
-    if task.rounded and not look_for_fault(Claim(fair.assumptions, task.rounded), thorough=False):
+        return "usual" if any(premise.role == "custom" for premise in setting.presumed) else ""
+    if setting.rounded and not look_for_fault(Claim(fair.assumptions, setting.rounded), thorough=False):
         return "rounding"
-    world = outcome.witness.world if outcome.witness else World({})
-    return "" if all(_has_one_law(family, world) for family in task.identical) else "identical"
+    return "" if all(_has_one_law(family, witness.world) for family in setting.identical) else "identical"
 
 
 def _has_one_law(family: Term, world: World) -> bool:
@@ -222,3 +213,29 @@ def _has_one_law(family: Term, world: World) -> bool:
         for weight, table in tables:
             laws[-1][table.entries.get(member, table.default)] += weight
     return all(law == laws[0] for law in laws)
+
+
+def _is_perverse(hypothesis: Term) -> bool:
+    """Against what its letter is for, as `n <= 0` is for a sample size, and `rho >= 1` for a rate."""
+    subject, bound = hypothesis.args
+    if bound.op != "num" or subject.op != "var":
+        return False
+    if hypothesis.op in ("<", "<="):
+        return bound.value <= (1 if subject.is_integer else 0)
+    return hypothesis.op in (">", ">=") and bound.value >= 1 and is_small_by_custom(subject)
+
+
+def _goes_without_saying(claim: Claim, usual: Sequence[Term], context: Context) -> tuple[Term, ...]:
+    """The usual ranges of its letters, and the conditions for it to have a value, if they give the step."""
+    ranges = [part for formula in usual for part in conjuncts(formula)]
+    ranges = [app(">", *part.args[::-1]) if part.args[0] is ZERO else part for part in ranges]
+    domain = [condition for condition in domain_conditions(claim.goal) if condition.op == ">"]
+    candidates = tuple(dict.fromkeys([*ranges, *domain]))
+    wider = Claim((*claim.assumptions, *candidates), claim.goal)
+    findings = refute(wider, thorough=False)
+    if findings.fault or not findings.satisfiable:
+        return ()
+    context = replace(context, effort=min(context.effort, _ADVICE_EFFORT))
+    outcome = try_to_prove(wider, context)
+    taken = narrowed(outcome, context)[1] if outcome.proof else ()
+    return tuple(formula for formula in candidates if formula in taken)

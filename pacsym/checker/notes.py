@@ -7,16 +7,16 @@ not depend on the number of workers.
 
 from __future__ import annotations
 
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from pacsym.checker.note_tasks import Alone, Finding, NoteTask, Quoted, WithEarlier, is_balanced, work
+from pacsym.checker.note_tasks import Alone, Finding, NoteTask, Quoted, WithEarlier, work
 from pacsym.checker.plan import MAX_UNHINTED_LEMMAS, unknown_name
-from pacsym.checker.pool import GaveUp, Pool, ignoring_number
+from pacsym.checker.pool import GaveUp, Pool
 from pacsym.checker.settings import Progress, Settings
-from pacsym.checker.verdicts import Outcome, Result
+from pacsym.checker.verdicts import Outcome, Result, Verdict
 from pacsym.language.document import Block, Document, Step
 from pacsym.language.lemmas import as_lemma, library_lemmas
 from pacsym.language.setting import Earlier, Given, Setting
@@ -36,11 +36,10 @@ class Relation:
     number: int
     siblings: Mapping[int, Relation] = field(repr=False)
     used: Mapping[str, Result] = field(repr=False)  # the results of the .deriv files that the notes use
-    first: Finding | None = None
+    first: Outcome | None = None  # from its hypotheses alone
     final: Finding | None = None
-    task: Alone | WithEarlier | None = None
     offered: dict[Term | str, Earlier] = field(default_factory=dict)  # by formula, or by key as a lemma
-    awaited: int = 0
+    quoted: dict[str, Claim] = field(default_factory=dict)  # those of the lemmas that have no proof
 
     @property
     def key(self) -> str:
@@ -56,8 +55,8 @@ class Relation:
         """It is accused, unread, or a piece of algebra that seems wrong."""
         if self.final is None or self.final.outcome.verdict in ("refuted", "undefined", "vacuous", "unread"):
             return self.final is not None
-        is_plain = isinstance(self.item, Step) and not self.item.quantities and self.item.formula is not None
-        return isinstance(self.item, Step) and is_plain and self.final.is_likely_slip(self.item)
+        step = self.item
+        return isinstance(step, Step) and not step.quantities and self.final.is_likely_slip(step)
 
     @property
     def lemma(self) -> Claim | None:
@@ -66,93 +65,59 @@ class Relation:
         if not final or final.outcome.verdict != "proved" or not final.claim:
             return None
         granted = {premise.formula for premise in self.setting.granted}
-        quoted = dict(self.task.quoted) if isinstance(self.task, WithEarlier) else {}
-        is_whole = granted.issuperset(final.claim.assumptions) and quoted.keys().isdisjoint(
-            final.outcome.lemmas
-        )
-        return final.claim if is_whole else None
+        takes_quoted = any(key in self.quoted for key in final.outcome.lemmas)
+        return final.claim if granted.issuperset(final.claim.assumptions) and not takes_quoted else None
 
 
 def relations_of(document: Document, used: Mapping[str, Result]) -> dict[int, Relation]:
     found: dict[int, Relation] = {}
     for block in document.blocks:
-        found |= {
-            s.setting.number: Relation(block, s, s.setting.number, found, used)
-            for s in block.steps
-            if s.setting
-        }
+        for step in block.steps:
+            if step.setting:
+                found[step.setting.number] = Relation(block, step, step.setting.number, found, used)
         found |= {given.number: Relation(block, given, given.number, found, used) for given in block.given}
     return found
 
 
 def decide_all(relations: Sequence[Relation], settings: Settings, progress: Progress | None) -> None:
     library_lemmas()  # read once, before there are workers
-    with Pool(partial(ignoring_number, partial(work, settings)), settings.jobs) as pool:
-        _Schedule(relations, settings).run(pool, progress)
-
-
-class _Schedule:
-    def __init__(self, relations: Sequence[Relation], settings: Settings) -> None:
-        self.relations, self.settings = relations, settings
-        self.positions = {relation: position for position, relation in enumerate(relations)}
-        self.ready: deque[tuple[int, NoteTask]] = deque()
-        self.waiting: defaultdict[Relation, list[Relation]] = defaultdict(list)
-        self.done = 0
-        settled = []
-        for position, relation in enumerate(relations):
-            item = relation.item
-            if isinstance(item, Given) and item.claim:
-                self.ready.append((position, Quoted(item.claim)))
-            elif isinstance(item, Step) and item.formula:
-                relation.task = _alone(relation, item)
-                self.ready.append((position, relation.task))
-            else:
-                unread = Outcome("unread", reason=item.unread) if isinstance(item, Step) else Outcome("cited")
-                settled.append((relation, Finding(unread)))
-        for relation, finding in settled:
-            self.settle(relation, finding)
-
-    def run(self, pool: Pool[tuple[int, NoteTask], Finding], progress: Progress | None) -> None:
-        while self.done < len(self.relations):
-            while self.ready and pool.has_room:
-                pool.submit(self.ready.popleft(), self.settings.timeout)
-            for (position, task), found in pool.collect():
-                relation = self.relations[position]
+    ready = deque((task, relation) for relation in relations if (task := _first_task(relation)))
+    running: dict[NoteTask, Relation] = {}
+    waiting: dict[Relation, tuple[Alone, set[Relation]]] = {}
+    with Pool(partial(work, settings), settings.jobs) as pool:
+        while ready or running:
+            while ready and pool.has_room:
+                task, relation = ready.popleft()
+                running[task] = relation
+                pool.submit(task, settings.timeout)
+            for task, found in pool.collect():
+                relation = running.pop(task)
                 if isinstance(found, GaveUp):
-                    found = Finding(
-                        Outcome("cited" if isinstance(task, Quoted) else "open", reason=found.reason)
-                    )
-                self.take(relation, task, found)
+                    verdict: Verdict = "cited" if isinstance(task, Quoted) else "open"
+                    found = Finding(Outcome(verdict, reason=found.reason))
+                if isinstance(task, Alone) and not found.outcome.theorem:
+                    relation.first, waiting[relation] = found.outcome, (task, _awaited(relation))
+                else:
+                    relation.final = found
+                for other, (alone, awaited) in list(waiting.items()):
+                    if all(earlier.final for earlier in awaited):
+                        del waiting[other]
+                        ready.appendleft((_with_earlier(other, alone), other))
                 if progress:
-                    progress(self.done, len(self.relations), relation.block.name)
+                    done = len(relations) - len(ready) - len(running) - len(waiting)
+                    progress(done, len(relations), relation.block.name)
 
-    def take(self, relation: Relation, task: NoteTask, found: Finding) -> None:
-        if not isinstance(task, Alone):
-            seconds = found.outcome.seconds + (relation.first.outcome.seconds if relation.first else 0)
-            self.settle(relation, replace(found, outcome=replace(found.outcome, seconds=seconds)))
-            return
-        relation.first = found
-        if found.outcome.verdict in ("proved", "vacuous"):
-            self.settle(relation, found)
-            return
-        for other in _awaited(relation):
-            if other.final is None:
-                relation.awaited += 1
-                self.waiting[other].append(relation)
-        if not relation.awaited:
-            self.pose_again(relation)
 
-    def settle(self, relation: Relation, finding: Finding) -> None:
-        relation.final = finding
-        self.done += 1
-        for other in self.waiting.pop(relation, ()):
-            other.awaited -= 1
-            if not other.awaited:
-                self.pose_again(other)
-
-    def pose_again(self, relation: Relation) -> None:
-        relation.task = _with_earlier(relation)
-        self.ready.appendleft((self.positions[relation], relation.task))
+def _first_task(relation: Relation) -> NoteTask | None:
+    """One that needs no task gets its verdict at once."""
+    item = relation.item
+    if isinstance(item, Given) and item.claim:
+        return Quoted(item.claim)
+    if isinstance(item, Step) and item.formula:
+        return _alone(relation, item)
+    outcome = Outcome("unread", reason=item.unread) if isinstance(item, Step) else Outcome("cited")
+    relation.final = Finding(outcome)
+    return None
 
 
 def _is_pending(relation: Relation, other: Relation) -> bool:
@@ -163,13 +128,8 @@ def _is_pending(relation: Relation, other: Relation) -> bool:
 
 
 def _last_number(relation: Relation) -> int:
-    setting = relation.setting
-    return max(
-        [
-            relation.number,
-            *(n for earlier in setting.earlier for n in earlier.numbers if setting.is_statement),
-        ]
-    )
+    proof = relation.setting.earlier if relation.setting.is_statement else ()
+    return max([relation.number, *(number for earlier in proof for number in earlier.numbers)])
 
 
 def _awaited(relation: Relation) -> set[Relation]:
@@ -178,24 +138,19 @@ def _awaited(relation: Relation) -> set[Relation]:
 
 
 def _alone(relation: Relation, step: Step) -> Alone:
-    setting = relation.setting
+    setting, used = relation.setting, relation.used
     assert step.formula
-    hints = [_resolved(hint, relation.used, step) for hint in step.hints]
-    named = [hint.name for hint in hints if isinstance(hint, UseLemma) and hint.name in relation.used]
-    offered = [
-        relation.used[name] for name in dict.fromkeys([*list(relation.used)[-MAX_UNHINTED_LEMMAS:], *named])
-    ]
-    lemmas = [(result.name, as_lemma(result.block)) for result in offered if result.status == "passed"]
-    available = {name: lemma for name, lemma in lemmas if lemma and relation.used[name].kind != "erratum"}
+    hints = [_resolved(hint, used, step) for hint in step.hints]
+    named = [hint.name for hint in hints if isinstance(hint, UseLemma) and hint.name in used]
+    offered = [used[name] for name in [*list(used)[-MAX_UNHINTED_LEMMAS:], *named]]
+    passed = [result for result in offered if result.status == "passed" and result.kind != "erratum"]
+    lemmas = {result.name: lemma for result in passed if (lemma := as_lemma(result.block))}
+    withheld = used.keys() - lemmas.keys()
     return Alone(
         Claim(tuple(dict.fromkeys(premise.formula for premise in setting.granted)), step.formula),
         tuple(premise.formula for premise in setting.granted if premise.role == "custom"),
-        tuple(
-            h
-            for h in hints
-            if not isinstance(h, UseLemma) or h.name in available or h.name not in relation.used
-        ),
-        tuple(available.items()),
+        tuple(hint for hint in hints if not isinstance(hint, UseLemma) or hint.name not in withheld),
+        lemmas,
         1.0 if setting.is_annotated else EFFORT_IF_OPAQUE if step.quantities else EFFORT,
     )
 
@@ -218,11 +173,10 @@ def _instances(key: str, lemma: Claim, earlier: Earlier) -> Iterator[UseLemma]:
         yield UseLemma(key)
 
 
-def _with_earlier(relation: Relation) -> WithEarlier:
-    step, setting, alone = relation.item, relation.setting, relation.task
-    assert isinstance(step, Step) and isinstance(alone, Alone) and relation.first
+def _with_earlier(relation: Relation, alone: Alone) -> WithEarlier:
+    step, setting = relation.item, relation.setting
+    assert isinstance(step, Step) and relation.first
     proved: dict[str, Claim] = {}
-    quoted: dict[str, Claim] = {}
     hints: list[Hint] = []
     unproved, informative = [], []
     for earlier in setting.earlier:
@@ -237,34 +191,27 @@ def _with_earlier(relation: Relation) -> WithEarlier:
                 relation.offered[link.key] = replace(earlier, numbers=(link.number,))
                 hints += _instances(link.key, link.lemma, earlier)
             continue
-        has_fault = any(link.first and link.first.outcome.witness for link in settled)
-        is_general = (
-            earlier.general is not None
-            and not has_fault
-            and (isinstance(links[0].item, Step) or bool(links[0].item.claim))
-        )
-        if earlier.general and is_general:
-            quoted[links[0].key] = earlier.general
+        has_fault = any(link.first and link.first.witness for link in settled)
+        is_understood = isinstance(links[0].item, Step) or links[0].item.claim
+        general = earlier.general if is_understood and not has_fault else None
+        if general:
+            relation.quoted[links[0].key] = general
             relation.offered[links[0].key] = earlier
             hints += [UseLemma(links[0].key)]
         if earlier.formula is not None:
             unproved.append(earlier.formula)
             relation.offered.setdefault(earlier.formula, earlier)
             is_vague = any(isinstance(link.item, Given) or link.item.quantities for link in links)
-            informative += [earlier.formula] * (has_fault or (is_vague and not is_general))
+            informative += [earlier.formula] * (has_fault or (is_vague and not general))
     asserted = [premise.formula for premise in setting.asserted]
     return WithEarlier(
         alone,
-        relation.first.outcome,
-        tuple(proved.items()),
+        step,
+        setting,
+        relation.first,
+        proved,
         tuple(dict.fromkeys(hints)),
-        tuple(quoted.items()),
+        relation.quoted,
         tuple(dict.fromkeys([*unproved, *asserted])),
         tuple(dict.fromkeys([*informative, *asserted])),
-        tuple(premise.formula for premise in setting.presumed if premise.role != "custom"),
-        tuple(premise.formula for premise in setting.presumed if premise.role == "custom"),
-        setting.rounded,
-        setting.identical,
-        not (setting.doubts or step.quantities or setting.is_statement or setting.by_contradiction),
-        is_balanced(step),
     )

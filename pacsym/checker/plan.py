@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from pacsym.checker.supports import closure
 from pacsym.errors import InputError, Place
 from pacsym.language.document import Assumption, Block, Document, Step
 from pacsym.language.lemmas import as_lemma, library_files, library_lemmas
@@ -73,19 +74,17 @@ def plan(documents: Sequence[Document], only: Sequence[Block] | None = None) -> 
     for document in sorted(documents, key=planner.rank):
         planner.add(document)
     wanted = {block.place for block in only or ()}
-    needed = {e for e in planner.entries if e.listed and (only is None or e.block.place in wanted)}
-    waiting = list(needed)
-    while waiting:
-        entry = waiting.pop()
-        hinted = [other for hints in entry.hints for other in hints.entries]
-        for other in (*entry.offered, *hinted, *entry.modelled_on, *entry.repairs):
-            if other not in needed:
-                needed.add(other)
-                waiting.append(other)
+    asked = [e for e in planner.entries if e.listed and (only is None or e.block.place in wanted)]
+    needed = set(closure(asked, _needed_by))
     entries = [entry for entry in planner.entries if entry in needed]
     for index, entry in enumerate(entries):
         entry.index = index
     return entries
+
+
+def _needed_by(entry: Entry) -> list[Entry]:
+    hinted = [other for hints in entry.hints for other in hints.entries]
+    return [*entry.offered, *hinted, *entry.modelled_on, *entry.repairs]
 
 
 def unknown_name(what: str, name: str, names: Iterable[str], place: Place, otherwise: str) -> InputError:
@@ -229,9 +228,8 @@ def _with_key(hint: UseLemma, key: str, lemma: Claim, place: Place) -> UseLemma:
             raise InputError(f"'{hint.name}' has no variable named '{name}'", place, mend)
         wanted = variables[name].type
         # Whether a number is an integer is for the prover to show.
-        if not fits(
-            var(name, function_type(wanted.parameters, REAL) if wanted.result is INT else wanted), value
-        ):
+        widened = function_type(wanted.parameters, REAL) if wanted.result is INT else wanted
+        if not fits(var(name, widened), value):
             raise InputError(f"for '{name}' in '{hint.name}', {Mismatch(0, value.type, wanted)}", place)
     return replace(hint, name=key)
 

@@ -45,10 +45,10 @@ class GaveUp:
 
 
 @dataclass
-class _Worker(Generic[Job]):
+class _Worker:
     process: BaseProcess
     pipe: Connection
-    job: Job | None = None
+    job: Any = None
     seconds: float = 0.0
     deadline: float = 0.0
     jobs_done: int = 0
@@ -68,8 +68,8 @@ class Pool(Generic[Job, Answer]):
     def __init__(self, function: Callable[[Job], Answer], size: int | None = None) -> None:
         self._function = function
         self._size = size or default_jobs()
-        self._busy: list[_Worker[Job]] = []
-        self._idle: list[_Worker[Job]] = []
+        self._busy: list[_Worker] = []
+        self._idle: list[_Worker] = []
 
     def __enter__(self) -> Pool[Job, Answer]:
         return self
@@ -98,13 +98,10 @@ class Pool(Generic[Job, Answer]):
         patience = min([_LONGEST_WAIT, *(worker.deadline - time.monotonic() for worker in self._busy)])
         with turn_passed():
             wait([worker.pipe for worker in self._busy], max(patience, 0))
-        ended = []
-        for worker in list(self._busy):
-            if worker.job is not None and (worker.pipe.poll() or time.monotonic() > worker.deadline):
-                ended.append((worker.job, self._answer_of(worker)))
-        return ended
+        ended = [w for w in self._busy if w.pipe.poll() or time.monotonic() > w.deadline]
+        return [(worker.job, self._answer_of(worker)) for worker in ended]
 
-    def _answer_of(self, worker: _Worker[Job]) -> Answer | GaveUp:
+    def _answer_of(self, worker: _Worker) -> Answer | GaveUp:
         answer: Answer | GaveUp | PacsymError = GaveUp(f"stopped after {worker.seconds:g} s")
         try:
             if worker.pipe.poll():
@@ -125,12 +122,20 @@ class Pool(Generic[Job, Answer]):
             return GaveUp(answer.reason, time.monotonic() - worker.deadline + worker.seconds)
         return answer
 
-    def _start(self) -> _Worker[Job]:
+    def _start(self) -> _Worker:
         context: Any = multiprocessing.get_context(_START_METHOD)
         ours, theirs = context.Pipe()
         process = context.Process(target=_serve, args=(self._function, theirs), daemon=True)
-        with _children_allowed(), _script_hidden():
+        current, script = multiprocessing.current_process(), sys.modules["__main__"]
+        # A daemon, such as a worker of `multiprocessing.Pool`, may start no process, lest it leave orphans.
+        # Ours end with their parent, so the rule is lifted for them.
+        is_daemon, current.daemon = current.daemon, False
+        # A spawned process first runs the file of `__main__` again: the user's script, of no use to a worker.
+        sys.modules["__main__"] = ModuleType("__main__") if _START_METHOD == "spawn" else script
+        try:
             process.start()
+        finally:
+            current.daemon, sys.modules["__main__"] = is_daemon, script
         theirs.close()
         return _Worker(process, ours)
 
@@ -142,7 +147,7 @@ def in_order(
     waiting = enumerate(jobs)
     done: dict[int, Answer | GaveUp] = {}
     submitted = given = 0
-    with Pool(partial(ignoring_number, function), size) as pool:
+    with Pool(partial(_ignoring_number, function), size) as pool:
         while True:
             while pool.has_room and (job := next(waiting, None)):
                 pool.submit(job, seconds)
@@ -155,37 +160,11 @@ def in_order(
             done |= {number: answer for (number, _), answer in pool.collect()}
 
 
-def ignoring_number(function: Callable[[Job], Answer], numbered: tuple[int, Job]) -> Answer:
+def _ignoring_number(function: Callable[[Job], Answer], numbered: tuple[int, Job]) -> Answer:
     return function(numbered[1])
 
 
-@contextmanager
-def _children_allowed() -> Iterator[None]:
-    """A daemon, such as a worker of `multiprocessing.Pool`, may start no process, lest it leave orphans.
-
-    Ours end with their parent, so the rule is lifted for them.
-    """
-    current = multiprocessing.current_process()
-    is_daemon, current.daemon = current.daemon, False
-    try:
-        yield
-    finally:
-        current.daemon = is_daemon
-
-
-@contextmanager
-def _script_hidden() -> Iterator[None]:
-    """A spawned process first runs the file of `__main__` again: the user's script, of no use to a worker."""
-    script = sys.modules["__main__"]
-    if _START_METHOD == "spawn":
-        sys.modules["__main__"] = ModuleType("__main__")
-    try:
-        yield
-    finally:
-        sys.modules["__main__"] = script
-
-
-def _end(worker: _Worker[Any]) -> None:
+def _end(worker: _Worker) -> None:
     worker.process.kill()
     worker.process.join()
     worker.process.close()

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from pacsym.checker.verdicts import Outcome
 from pacsym.errors import InternalError
 from pacsym.kernel import Proof, Rejected, verify
+from pacsym.kernel.statements import hypotheses
 from pacsym.language.lemmas import library_lemmas
 from pacsym.prover.search import find_proof
 from pacsym.terms.claim import Claim, Hint
-from pacsym.terms.term import Term
+from pacsym.terms.substitution import alpha_normal
+from pacsym.terms.term import TRUE, Term
 
 BRIEF_EFFORT = 0.3
 
@@ -20,8 +22,8 @@ BRIEF_EFFORT = 0.3
 class Context:
     """What a proof may use, and how hard to look for one."""
 
-    lemmas: Mapping[str, Claim]
-    known: tuple[Term, ...] = ()
+    lemmas: Mapping[str, Claim] = field(default_factory=library_lemmas)
+    known: tuple[Term, ...] = ()  # steps already proved under the same assumptions
     hints: tuple[Hint, ...] = ()
     effort: float = 1.0
     trace: bool = False
@@ -56,3 +58,23 @@ def submit(claim: Claim, proof: Proof, context: Context) -> Outcome:
     except Rejected as error:
         return Outcome("open", reason=f"the kernel rejected the proof that was found: {error}")
     return Outcome("proved", theorem, proof)
+
+
+def narrowed(outcome: Outcome, context: Context) -> tuple[Outcome, tuple[Term, ...]]:
+    """The outcome with a theorem that lacks the assumptions that its proof leaves alone; and those kept."""
+    assert outcome.theorem and outcome.proof
+    claim, proof = outcome.theorem.claim, outcome.proof
+    needed = {alpha_normal(step.conclusion) for step in proof.inferences() if step.rule == "assume"}
+    needed -= _given(Claim((), claim.goal))
+    kept = []
+    for assumption in claim.assumptions:
+        if taken := needed & _given(Claim((assumption,), TRUE)):
+            kept.append(assumption)
+            needed -= taken
+    narrow = Claim(tuple(kept), claim.goal)
+    theorem = (narrow != claim and submit(narrow, proof, context).theorem) or outcome.theorem
+    return replace(outcome, theorem=theorem), theorem.claim.assumptions
+
+
+def _given(claim: Claim) -> set[Term]:
+    return set(map(alpha_normal, hypotheses(claim)))

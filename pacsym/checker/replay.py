@@ -10,7 +10,6 @@ from typing import Any, Literal, TypeVar
 
 from pacsym.checker.certificates import FORMAT, VERSION
 from pacsym.checker.facts import Facts
-from pacsym.checker.migration import from_format_1
 from pacsym.errors import InputError, PacsymError, Place
 from pacsym.files import read_text
 from pacsym.kernel import Proof, Rejected, verify
@@ -60,9 +59,8 @@ def replay(path: Path) -> list[Replayed]:
     try:
         content = json.loads(text)
     except json.JSONDecodeError as error:
-        raise InputError(
-            f"this is not JSON: {error.msg}", Place(str(path), error.lineno, error.colno)
-        ) from error
+        place = Place(str(path), error.lineno, error.colno)
+        raise InputError(f"this is not JSON: {error.msg}", place) from error
     except (ValueError, RecursionError) as error:
         raise InputError("it is nested too deeply, or holds too long a number", Place(str(path))) from error
     try:
@@ -76,7 +74,7 @@ def replay_content(content: object) -> list[Replayed]:
         raise InputError("this is not a file of certificates", hint="'check --certificates OUT' writes one")
     if (version := _field(content, "version", int)) not in (1, VERSION):
         raise InputError(f"the format has version {version}, and this pacsym reads versions up to {VERSION}")
-    content = from_format_1(content) if version == 1 else content
+    content = _from_format_1(content) if version == 1 else content
     replayed: list[Replayed] = []
     for position, fields in enumerate(_field(content, "results", list)):
         try:
@@ -84,6 +82,29 @@ def replay_content(content: object) -> list[Replayed]:
         except InputError as error:
             raise InputError(f"results[{position}]: {error.cause}") from error
     return replayed
+
+
+def _from_format_1(value: Any, depth: int = 5) -> Any:
+    """Only the rows of variables differ. Whatever is malformed is left as it is, for the reader to refuse."""
+    match value:
+        case _ if depth < 0:  # no table of terms lies deeper than a step's proof
+            return value
+        case {"terms": list(rows)}:
+            return {**value, "terms": list(map(_variable_from_format_1, rows))}
+        case dict():
+            return {key: _from_format_1(part, depth - 1) for key, part in value.items()}
+        case list():
+            return [_from_format_1(part, depth - 1) for part in value]
+    return value
+
+
+def _variable_from_format_1(row: Any) -> Any:
+    match row:
+        case ["var", name, "int" | "real" | "event" | "random" as sort, list(parameters)]:
+            random = {"event": ["random", ["formula"], []], "random": ["random", ["real"], []]}
+            result = random.get(sort, sort)
+            return ["var", name, ["->", [*parameters, result], []] if parameters else result]
+    return row
 
 
 def _field(fields: object, name: str, kind: type[_Field]) -> _Field:

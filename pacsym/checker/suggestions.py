@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations, permutations
 
-from pacsym.checker.conditions import bound, domain_conditions
 from pacsym.checker.proving import Context, try_to_prove
 from pacsym.checker.verdicts import Witness
 from pacsym.numeric.crosscheck import cross_check
-from pacsym.numeric.exact import Undefined, truth
+from pacsym.numeric.exact import is_true
 from pacsym.numeric.points import World
+from pacsym.refuter.candidates import rational_at
 from pacsym.refuter.refute import refute
+from pacsym.sampling.isolation import linear_form
 from pacsym.terms.claim import Claim
 from pacsym.terms.core import core
 from pacsym.terms.domains import definedness
@@ -31,16 +34,8 @@ PROOF_EFFORT = 0.5
 _Bounds = Sequence[tuple[str, int | Fraction]]
 _HALF = Fraction(1, 2)
 # Each list goes from weak to strong.
-_USUAL_BOUNDS: _Bounds = [
-    (">=", 0),
-    (">", 0),
-    ("<=", 1),
-    ("<", 1),
-    (">=", 1),
-    (">", 1),
-    (">=", 2),
-    ("<=", _HALF),
-]
+_SIGNS = [(">=", 0), (">", 0)]
+_USUAL_BOUNDS: _Bounds = [*_SIGNS, ("<=", 1), ("<", 1), (">=", 1), (">", 1), (">=", 2), ("<=", _HALF)]
 _RARER_BOUNDS: _Bounds = [
     ("<", _HALF),
     *[("<=", Fraction(1, parts)) for parts in (3, 4)],
@@ -49,6 +44,7 @@ _RARER_BOUNDS: _Bounds = [
     *[(">=", least) for least in (3, 4, 5, 6, 7, 8, 9, 10, 16, 100)],
 ]
 _NEGATIVE_BOUNDS = [(">=", -1), (">", -1)]
+_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "!=": "!="}
 
 Hypotheses = tuple[Term, ...]
 
@@ -58,18 +54,15 @@ def missing_hypotheses(claim: Claim, witness: Witness, context: Context) -> Hypo
     numbers = [v for v in claim.variables if v.type in (INT, REAL)]
     if not 0 < len(numbers) <= MAX_VARIABLES:
         return ()
-    whole = _wanted_as_integers(claim)
-    if not whole:
+    if not (whole := _wanted_as_integers(claim)):
         return _HypothesisSearch(claim, context, [witness.world]).run()
     # To assume that a variable is an integer is to change its sort.
     retyped = {variable: var(variable.name, INT) for variable in whole}
-    assumptions = tuple(substitute(assumption, retyped) for assumption in claim.assumptions)
+    *assumptions, goal = (substitute(formula, retyped) for formula in (*claim.assumptions, claim.goal))
     known = tuple(substitute(fact, retyped) for fact in context.known)
-    search = _HypothesisSearch(
-        Claim(assumptions, substitute(claim.goal, retyped)), replace(context, known=known), []
-    )
-    found = () if (enough := search.mends(())) else search.run()
-    if not enough and not found:
+    search = _HypothesisSearch(Claim(tuple(assumptions), goal), replace(context, known=known), [])
+    found: Hypotheses = ()
+    if not search.mends(()) and not (found := search.run()):
         return ()
     restored = tuple(_renamed(limit, {new: old for old, new in retyped.items()}) for limit in found)
     return (*(eq(variable, app("floor", variable)) for variable in whole), *restored)
@@ -98,8 +91,7 @@ class _HypothesisSearch:
         self._context = replace(context, effort=context.effort * PROOF_EFFORT)
         self._numbers = [v for v in claim.variables if v.type in (INT, REAL)]
         self._counterexamples = counterexamples
-        self._excluded: dict[Term, set[int]] = {}
-        self._tested: dict[Term, int] = {}
+        self._excluded: defaultdict[Term, list[bool]] = defaultdict(list)  # whether each counterexample is
         self._survivors: dict[frozenset[Term], Sequence[World] | None] = {}
         self._proofs = 0
 
@@ -128,19 +120,17 @@ class _HypothesisSearch:
                         return found
         return ()
 
-    def _allowed(self, candidates: Iterator[Term] | list[Term]) -> list[Term]:
+    def _allowed(self, candidates: Iterable[Term]) -> list[Term]:
         """Without the goal's own relations, in any strength or direction."""
         goals = {_sides(link) for link in conjuncts(self._claim.goal)}
         return [candidate for candidate in dict.fromkeys(candidates) if _sides(candidate) not in goals]
 
     def _bounds(self, bounds: _Bounds) -> list[Term]:
         return self._allowed(
-            [
-                bound(variable, sign, value)
-                for sign, value in bounds
-                for variable in self._numbers
-                if variable.type.result is REAL or value.denominator == 1
-            ]
+            _bound(variable, sign, value)
+            for sign, value in bounds
+            for variable in self._numbers
+            if variable.type.result is REAL or value.denominator == 1
         )
 
     def _orders(self) -> list[Term]:
@@ -177,7 +167,8 @@ class _HypothesisSearch:
 
     def _points_under(self, hypotheses: Hypotheses) -> Sequence[World] | None:
         """Points that satisfy the hypotheses. None if these leave a counterexample, or no room."""
-        if len(set[int]().union(*map(self._excluded_by, hypotheses))) < len(self._counterexamples):
+        excluded = sum(map(any, zip(*map(self._excluded_by, hypotheses), strict=True)))
+        if excluded < len(self._counterexamples):
             return None
         key = frozenset(hypotheses)
         if key not in self._survivors and len(self._survivors) < MAX_REFUTATIONS:
@@ -189,12 +180,9 @@ class _HypothesisSearch:
                 self._survivors[key] = findings.points
         return self._survivors.get(key)
 
-    def _excluded_by(self, hypothesis: Term) -> set[int]:
-        excluded = self._excluded.setdefault(hypothesis, set())
-        for number in range(self._tested.get(hypothesis, 0), len(self._counterexamples)):
-            if not _holds(hypothesis, self._counterexamples[number]):
-                excluded.add(number)
-        self._tested[hypothesis] = len(self._counterexamples)
+    def _excluded_by(self, hypothesis: Term) -> list[bool]:
+        excluded = self._excluded[hypothesis]
+        excluded += [not _holds(hypothesis, world) for world in self._counterexamples[len(excluded) :]]
         return excluded
 
     def _leave_room(self, hypotheses: Hypotheses, points: Sequence[World]) -> bool:
@@ -213,7 +201,40 @@ class _HypothesisSearch:
 
 
 def _holds(formula: Term, world: World) -> bool:
-    try:
-        return truth(formula, world.values, world.outcomes) is True
-    except Undefined:
-        return False
+    return bool(is_true(formula, world.values, world.outcomes))
+
+
+def _bound(variable: Term, sign: str, value: int | Fraction) -> Term:
+    """For an integer, `n > 1` is written `n >= 2`."""
+    if variable.type.result is not INT or sign == "!=":
+        return app(sign, variable, value)
+    if sign[0] == ">":
+        return app(">=", variable, math.floor(value) + 1 if sign == ">" else math.ceil(value))
+    return app("<=", variable, math.ceil(value) - 1 if sign == "<" else math.floor(value))
+
+
+def domain_conditions(goal: Term) -> Iterator[Term]:
+    """Plain relations that would give the goal's parts a value."""
+    for need in conjuncts(definedness(core(goal))):
+        if need.is_random:
+            continue
+        if need.op == "or":  # of a power, whose first case is a positive base
+            part, signs = need.args[0].args[1], (">=", ">")
+        elif need.op == "!=":
+            part, signs = need.args[0], ("!=", ">")
+        elif need.op in ("<", "<=") and need.args[0].op == "num" and not need.args[0].value:
+            part, signs = need.args[1], (_MIRRORED[need.op],) * 2
+        else:
+            continue
+        if part.free:
+            yield from (_against_zero(part, sign) for sign in signs)
+
+
+def _against_zero(part: Term, sign: str) -> Term:
+    """`1 - eps > 0` is written `eps < 1`."""
+    variable, *others = part.free
+    line = (not others and linear_form(part, variable)) or (ZERO, part)
+    slope, offset = (None if term.free else rational_at(term, {}) for term in line)
+    if not slope or offset is None:
+        return app(sign, part, 0)
+    return _bound(variable, sign if slope > 0 else _MIRRORED[sign], -offset / slope)

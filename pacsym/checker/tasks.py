@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import takewhile
 
-from pacsym.checker import cache
+from pacsym.checker.cache import cached
 from pacsym.checker.decide import decide, decide_cited
 from pacsym.checker.pool import GaveUp, in_order
 from pacsym.checker.proving import Context
@@ -63,42 +63,23 @@ def _decide(table: LemmaTable, settings: Settings, task: StepTask) -> Outcome:
     own = {key: lemma for key, lemma in (table[position] for position in task.lemmas) if lemma is not None}
     in_scope = takewhile(lambda item: item[0] != task.library_until, library_lemmas().items())
     lemmas = {key: lemma for key, lemma in in_scope if key not in task.withheld} | own
-    claim, known, effort = task.claim, task.known, settings.effort
     hints = tuple(hint for hint in task.hints if not isinstance(hint, UseLemma) or hint.name in lemmas)
-    context = Context(lemmas, known, hints, effort)
-
-    search = partial(decide, claim, lemmas=lemmas, known=known, hints=hints, effort=effort)
+    claim, context = task.claim, Context(lemmas, task.known, hints, settings.effort, settings.trace)
     kind = "link" if task.is_link else "step"
-    outcome = cached(
-        kind, claim, context, settings, partial(search, is_link=task.is_link, trace=settings.trace)
-    )
+    outcome = cached(kind, claim, context, settings, lambda: decide(claim, context, task.is_link))
     outcome.require_about(claim)
-    if outcome.witness is None:
-        return outcome
-
-    if task.suggest:
+    if outcome.witness and task.suggest:
         outcome = replace(outcome, suggestion=missing_hypotheses(claim, outcome.witness, context))
     return allowing_for(task.quantities, outcome)
 
 
-def cached(
-    kind: str, claim: Claim, context: Context, settings: Settings, search: Callable[[], Outcome]
-) -> Outcome:
-    """Each kind of search has entries of its own, since only a step's tests for vacuity."""
-    if not settings.cache:
-        return search()
-    path = cache.path_of(kind, claim, context)
-    if (outcome := cache.recall(path, claim, context)) is None:
-        cache.remember(path, outcome := search())
-    return outcome
-
-
 def allowing_for(quantities: Sequence[Term], outcome: Outcome) -> Outcome:
     """A fault at some value of a named quantity leaves the claim open, since it may never take that value."""
-    witness = outcome.witness
+    if not (witness := outcome.witness):
+        return outcome
     # A random one is in the probability table.
-    given = {*witness.values, *(name for row in witness.table for name in row)} if witness else set()
-    if unknown := [q.name for q in quantities if q.name in given or (witness and q.is_random)]:
+    given = {*witness.values, *(name for row in witness.table for name in row)}
+    if unknown := [q.name for q in quantities if q.name in given or q.is_random]:
         fault = "fails" if outcome.verdict == "refuted" else "has no value"
         reason = f"it {fault} for some values of {', '.join(unknown)}, which may not occur"
         return Outcome("open", tightest=outcome.witness, reason=reason, suggestion=outcome.suggestion)
@@ -111,8 +92,7 @@ def decide_each(
     """Decide claims on worker processes, so that none can hang the caller. The outcomes come in order."""
     library_lemmas()  # read once, before there are workers
     tasks = (StepTask(claim, hints=hints, suggest=settings.suggest) for claim in claims)
-    with closing(
-        in_order(partial(_answer_step, (), settings), tasks, settings.timeout, settings.jobs)
-    ) as found:
-        for one in found:
+    outcomes = in_order(partial(_answer_step, (), settings), tasks, settings.timeout, settings.jobs)
+    with closing(outcomes):
+        for one in outcomes:
             yield Outcome("open", reason=one.reason, seconds=one.seconds) if isinstance(one, GaveUp) else one

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, get_args
 
-from pacsym.checker.supports import TRUSTED_KINDS
-from pacsym.checker.supports import Support as Support
 from pacsym.errors import InternalError, Place
 from pacsym.kernel import Proof, Theorem
 from pacsym.language.document import Assumption, Block, Run, Step
@@ -34,6 +32,10 @@ BEST_TO_WORST: tuple[Verdict, ...] = (
 def worst(verdicts: Iterable[Verdict]) -> Verdict:
     """The worst of the verdicts. Where there is none, nothing is established."""
     return max(verdicts, key=BEST_TO_WORST.index, default="open")
+
+
+def worse(status: Status, other: Status) -> Status:
+    return max(status, other, key=get_args(Status).index)
 
 
 def status_of(verdict: Verdict) -> Status:
@@ -85,6 +87,21 @@ class Outcome:
     @property
     def assumes_means(self) -> bool:
         return bool(self.theorem and self.theorem.assumes_means)
+
+
+@dataclass(frozen=True)
+class Support:
+    """Something that a result depends on."""
+
+    kind: str  # axiom, theorem, cited or checked
+    name: str
+    place: Place
+    source: str = ""
+
+    @property
+    def is_trusted(self) -> bool:
+        """It is a result that is not proved."""
+        return self.kind in ("cited", "checked")
 
 
 @dataclass(frozen=True)
@@ -162,7 +179,6 @@ class Result:
     steps: tuple[StepResult, ...] = ()
     runs: tuple[RunResult, ...] = ()
     supports: tuple[Support, ...] = ()  # what it uses, and the cited and checked results behind those
-    assumes_means: bool = False
     notes: tuple[str, ...] = ()  # sentences for the reader, such as why the status is not the verdict's
     doubtful: tuple[tuple[Given, Witness], ...] = ()  # quoted statements that fail as read, and are not used
     unchecked_links: tuple[Assumption, ...] = ()  # its own, then those of the results that it rests on
@@ -176,6 +192,10 @@ class Result:
         return self.block.kind
 
     @property
+    def assumes_means(self) -> bool:
+        return any(step.outcome.assumes_means for step in self.steps)
+
+    @property
     def rests_on(self) -> tuple[str, ...]:
         """The names of the cited and checked results that it depends on."""
-        return tuple(support.name for support in self.supports if support.kind in TRUSTED_KINDS)
+        return tuple(support.name for support in self.supports if support.is_trusted)

@@ -45,6 +45,10 @@ class BlockLine:
     answer: Answer | GaveUp | None = None
     state_after: _Carried = field(default_factory=_Carried)
 
+    @property
+    def is_waiting(self) -> bool:
+        return self.task is not None and self.answer is None
+
 
 def walk(
     entries: Sequence[Entry], settings: Settings, progress: Progress | None = None
@@ -75,7 +79,7 @@ class _Walker:
         total, done = len(self.lines) - len(self.blocks), 0
         while self.settled < len(self.lines):
             self._pose_more(pool)
-            while self.settled < self.posed and not self._is_waiting(self.lines[self.settled]):
+            while self.settled < self.posed and not self.lines[self.settled].is_waiting:
                 done += self.lines[self.settled].part is not None
                 self.settled += 1
             if self.settled == len(self.lines):
@@ -85,17 +89,14 @@ class _Walker:
             if self.settled < self.posed or not pool.has_room:
                 self._collect(pool)
 
-    @staticmethod
-    def _is_waiting(line: BlockLine) -> bool:
-        return line.task is not None and line.answer is None
-
     def _pose_more(self, pool: Pool[Task, Answer]) -> None:
         while self.posed < min(len(self.lines), self.settled + LOOK_AHEAD) and pool.has_room:
             line = self.lines[self.posed]
             state = self.lines[self.posed - 1].state_after if self.posed else _Carried()
             line.task, line.answer = self._task(line, state), None
             if line.task is None:
-                line.passes = line.part is None and self._may_be_used(line.entry, state)
+                is_sound = state.passing and all(map(self._usable, line.entry.modelled_on))
+                line.passes = line.part is None and is_sound
             elif line.task not in self.answers:
                 self.answers[line.task] = None
                 larger = self.settings.larger and isinstance(line.task, RunTask)
@@ -109,12 +110,11 @@ class _Walker:
         try:
             ended = pool.collect()
         except InternalError as error:
-            message = f"{error}\n  while checking {self._waiting_places()}"
+            waiting = [line.part for line in self.lines[self.settled : self.posed] if line.is_waiting]
+            message = f"{error}\n  while checking {' or '.join(str(part.place) for part in waiting if part)}"
             if any(line.entry.block.kind == "cited" for line in self.lines[: self.posed]):
                 message += "\n  first make sure that the cited results are true as they are stated"
             raise InternalError(message) from error
-        if not ended:
-            return
         self.answers.update(ended)
         for index in range(self.settled, self.posed):
             line = self.lines[index]
@@ -125,22 +125,19 @@ class _Walker:
                 self.posed = index
                 return
 
-    def _waiting_places(self) -> str:
-        waiting = filter(self._is_waiting, self.lines[self.settled : self.posed])
-        return " or ".join(str(line.part.place) for line in waiting if line.part)
-
     def _usable(self, entry: Entry) -> bool:
         return self.blocks[entry.index][-1].passes
-
-    def _may_be_used(self, entry: Entry, state: _Carried) -> bool:
-        return state.passing and all(map(self._usable, entry.modelled_on))
 
     def _task(self, line: BlockLine, state: _Carried) -> Task | None:
         entry, step = line.entry, line.part
         if isinstance(step, Run):
             return RunTask(step.check)
+        until = entry.key if entry.in_library else ""
+        posed = partial(StepTask, library_until=until, withheld=state.withheld)
         if isinstance(step, LinkClaim):
-            return self._link_task(step, entry, state)
+            named = [other for other in step.entries if other.lemma and self._usable(other)]
+            by = tuple(map(UseLemma, (*step.library, *(other.key for other in named))))
+            return posed(step.claim, hints=by, lemmas=tuple(other.index for other in named), is_link=True)
         if step is None or step.formula is None:
             return None
         claim = Claim(tuple(assumption.formula for assumption in entry.block.assumptions), step.formula)
@@ -150,26 +147,13 @@ class _Walker:
         haves = [entry.block.steps[position].formula for position in hints.haves if block[position].passes]
         # Hinted lemmas come last, so that they win where two results share a name.
         lemmas = [other for other in entry.offered if other not in hints.entries] + list(hints.entries)
-        return StepTask(
+        return posed(
             claim,
             known=tuple(dict.fromkeys([*filter(None, haves), *state.facts.offered])),
             hints=hints.for_prover,
             lemmas=tuple(other.index for other in lemmas if self._usable(other)),
-            library_until=entry.key if entry.in_library else "",
-            withheld=state.withheld,
             quantities=step.quantities,
             suggest=self.settings.suggest and entry.listed and entry.block.kind != "erratum",
-        )
-
-    def _link_task(self, link: LinkClaim, entry: Entry, state: _Carried) -> Task:
-        named = [other for other in link.entries if other.lemma and self._usable(other)]
-        return StepTask(
-            link.claim,
-            hints=tuple(map(UseLemma, (*link.library, *(other.key for other in named)))),
-            lemmas=tuple(other.index for other in named),
-            library_until=entry.key if entry.in_library else "",
-            is_link=True,
-            withheld=state.withheld,
         )
 
 

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from pathlib import PurePath
 
-from pacsym.checker.supports import TRUSTED_KINDS, Support
-from pacsym.checker.verdicts import Result, StepResult, Suspect, Taken, Witness
+from pacsym.checker.verdicts import Result, StepResult, Support, Suspect, Taken, Witness
 from pacsym.errors import Place
 from pacsym.language.document import Assumption, Step
 from pacsym.language.setting import Doubt, Given
@@ -187,7 +186,7 @@ def trusted_results(results: Sequence[Result]) -> dict[Support, list[Place]]:
     found: dict[Support, list[Place]] = {}
     for result in results:
         for support in result.supports:
-            if support.kind in TRUSTED_KINDS and not support.place.file.lower().endswith(SUFFIXES):
+            if support.is_trusted and not support.place.file.lower().endswith(SUFFIXES):
                 found.setdefault(support, []).append(place_of(result.steps[0]))
     return found
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass
 from typing import Literal
 
-from pacsym.checker.dependencies import Dependencies
+from pacsym.checker.supports import Dependencies
 from pacsym.checker.verdicts import Result, StepResult
 from pacsym.errors import Place
 from pacsym.language.document import Document

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from itertools import groupby
 from pathlib import PurePath
 
-from pacsym.checker.supports import TRUSTED_KINDS
 from pacsym.checker.verdicts import Outcome, Result, Status, StepResult, Support, status_of
 from pacsym.errors import Place
 from pacsym.report import wording
@@ -86,7 +85,7 @@ def _details(result: Result, lemmas: bool) -> Iterator[str]:
             if step.outcome.witness and step.outcome.witness.values:
                 yield f"line {step.step.place.line}, at {wording.point_text(step.outcome.witness.values)}"
     if result.rests_on:
-        yield "rests on " + support_names(s for s in result.supports if s.kind in TRUSTED_KINDS)
+        yield "rests on " + support_names(s for s in result.supports if s.is_trusted)
     inherited = [link for link in result.unchecked_links if link not in result.block.assumptions]
     for link in (link for link in result.unchecked_links if link not in inherited):
         yield f"unchecked link, line {link.place.line}: {wording.link_text(link)}"

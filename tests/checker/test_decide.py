@@ -5,7 +5,9 @@ import pytest
 
 from pacsym.checker import proving, tasks
 from pacsym.checker.decide import decide
+from pacsym.checker.proving import Context
 from pacsym.checker.settings import Settings
+from pacsym.checker.suggestions import missing_hypotheses
 from pacsym.checker.verdicts import Outcome
 from pacsym.errors import InternalError
 from pacsym.language.formulas import parse_claim
@@ -37,7 +39,7 @@ def test_verdicts(claim, assume, verdict):
 
 
 def test_a_true_claim_without_a_proof_is_open_and_says_what_was_tried():
-    outcome = decide(parse_claim("1 + x <= exp(x)"), lemmas={}, effort=0.1)
+    outcome = decide(parse_claim("1 + x <= exp(x)"), Context({}, effort=0.1))
     assert outcome.verdict == "open"
     assert outcome.points_tried > 0
     assert abs(Fraction(outcome.tightest.values["x"])) < Fraction(1, 10)
@@ -86,7 +88,7 @@ def test_the_cross_check_catches_a_broken_kernel(monkeypatch):
 )
 def test_suggestions(claim, assume, integers, expected):
     parsed = parse_claim(claim, assume, dict.fromkeys(integers, "int"))
-    outcome = decide(parsed, suggest=True)
+    outcome = tasks.answer((), Settings(cache=False), tasks.StepTask(parsed, suggest=True))
     assert outcome.verdict in ("refuted", "undefined")
     assert hypotheses_text(outcome.suggestion) == expected
     if expected and "integer" not in expected:
@@ -96,7 +98,8 @@ def test_suggestions(claim, assume, integers, expected):
 
 
 def test_a_hypothesis_that_only_survives_testing_is_not_offered():
-    assert decide(parse_claim("log(x) <= x - 1"), lemmas={}, effort=0.1, suggest=True).suggestion == ()
+    claim = parse_claim("log(x) <= x - 1")
+    assert missing_hypotheses(claim, decide(claim).witness, Context({}, effort=0.1)) == ()
 
 
 def test_proved_and_vacuous_need_their_theorem():

@@ -63,8 +63,8 @@ theorem t
 
 
 def test_a_failed_theorem_is_no_lemma(monkeypatch):
-    def decide(claim, *, lemmas, **others):
-        outcome = real(claim, lemmas=lemmas, **others)
+    def decide(claim, context, is_link):
+        outcome, lemmas = real(claim, context, is_link), context.lemmas
         return replace(outcome, reason=" ".join(key for key in lemmas if not key.startswith(LIBRARY_PREFIX)))
 
     real = tasks.decide
@@ -169,10 +169,10 @@ def test_verdicts_do_not_depend_on_the_number_of_workers():
 
 
 def test_one_stuck_step_is_open_and_the_rest_go_on(monkeypatch):
-    def decide(claim, **others):
+    def decide(claim, *others):
         while claim.goal.op == "<":
             pass
-        return real(claim, **others)
+        return real(claim, *others)
 
     real = tasks.decide
     monkeypatch.setattr(tasks, "decide", decide)

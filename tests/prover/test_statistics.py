@@ -34,7 +34,7 @@ def test_the_step_is_proved_with_little_work(claim):
 
 @pytest.mark.parametrize("claim", claims("erratum"))
 def test_the_slip_is_refuted_and_its_witness_is_kept(claim, tmp_path):
-    outcome = decide(claim, effort=0.01)
+    outcome = decide(claim, Context(effort=0.01))
     assert outcome.verdict == "refuted"
     cache.remember(tmp_path / "entry", outcome)
     assert cache.recall(tmp_path / "entry", claim, Context({})).witness == outcome.witness

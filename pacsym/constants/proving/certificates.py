@@ -40,7 +40,7 @@ def cached_search(claim: Claim) -> Theorem | None:
 
 def unless_vacuous(claim: Claim, known: Sequence[Theorem] = ()) -> Theorem | None:
     """Like `search`, with all the checks that a step of a derivation gets."""
-    return _resting_on(known, decide(claim, known=[step.claim.goal for step in known]))
+    return _resting_on(known, decide(claim, Context(known=tuple(step.claim.goal for step in known))))
 
 
 def every(found: Iterable[Theorem | None]) -> tuple[Theorem, ...] | None:
