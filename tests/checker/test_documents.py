@@ -129,7 +129,7 @@ def test_an_erratum_passes_if_it_fails_and_its_repair_passes(printed, repair, st
         ("theorem t\n  show 0 < 2 by exp_ad", "did you mean 'exp_add'"),
         ("theorem t\n  show 0 < 2 by t", "does not come before"),
         ("theorem t\n  show 0 < 2 by exp_add(z = 1)", "no variable named 'z'"),
-        ("theorem t\n  show 0 < 2 by exp_add(x = i -> i)", "must be of type real"),
+        ("theorem t\n  show 0 < 2 by exp_add(x = i -> i)", "where type real is wanted"),
         ("theorem t\n  assume 0 < 1 from nowhere\n  show 0 < 2", "no result named 'nowhere'"),
         ("erratum t\n  repair nowhere\n  show 2 < 0", "no repair named 'nowhere'"),
         ("erratum t\n  repair t\n  show 2 < 0", "repairs nothing"),

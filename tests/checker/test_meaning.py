@@ -74,7 +74,8 @@ def test_a_saved_proof_that_takes_a_mean_for_granted_stands_only_if_it_exists(tm
     (result,) = content["results"]
     result["formulas"] = dump_terms([*claim.assumptions, earlier.goal, claim.goal])
     result["steps"][1] |= {"known": [1], "proof": dump_proof(Proof("assume", claim.goal))}
-    assert findings(content) == ["proved", finding]
+    assert findings(content) == ["proved", "rejected"]
+    assert findings(content | {"version": 1}) == ["proved", finding]
 
 
 def test_a_fact_that_waits_for_a_mean_is_used_once_that_is_proved():
