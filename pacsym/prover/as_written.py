@@ -38,9 +38,8 @@ class AsWritten:
         """A relation may follow from several conclusions. Any other goal has to be one of them."""
 
         def proved(condition: Term) -> Proof:
-            return inferences.linear(
-                condition, *[self.lookup(c) or prove_condition(c) for c in conjuncts(condition)]
-            )
+            parts = [self.lookup(part) or prove_condition(part) for part in conjuncts(condition)]
+            return inferences.linear(condition, *parts)
 
         for hint in hints.rules:
             if self.lookup(goal):

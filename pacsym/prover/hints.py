@@ -7,7 +7,8 @@ from contextlib import suppress
 from functools import partial
 
 from pacsym.kernel import Proof
-from pacsym.prover.facts.instances import condition_of, rule_of_lemma
+from pacsym.kernel.statements import obligation
+from pacsym.prover.facts.instances import condition_of, discharged, rule_of_lemma
 from pacsym.prover.facts.ranking import Guess, Ranking, clauses
 from pacsym.prover.goals import prove
 from pacsym.prover.state.scope import Scope
@@ -18,8 +19,10 @@ from pacsym.terms.claim import Claim, Hint, UseLemma
 from pacsym.terms.core import core
 from pacsym.terms.logic import all_of, conjuncts
 from pacsym.terms.substitution import SubstitutionError, alpha_normal, fits, function, substitute
-from pacsym.terms.term import TRUE, Term, subterms, var
+from pacsym.terms.term import Term, subterms, var
 
+Prove = Callable[[Term], Proof]
+_COMPOUND = frozenset({"forall", "implies", "and", "surely"})
 _MARGIN = 8  # of score, within which an instance may stand in for the best one or add to it
 _WORK_FOR_A_MATCH = 0.03
 
@@ -35,9 +38,7 @@ class LemmaHints:
         """Each hint may use the conclusions of those before it. One that states the goal is the answer."""
         for hint, rule in self.rules.items():
             # The parts of a compound goal will have their own turn, with more to match.
-            waits = goal.op in ("forall", "implies", "and", "surely") and len(hint.values) < len(
-                rule.variables
-            )
+            waits = goal.op in _COMPOUND and len(hint.values) < len(rule.variables)
             found = []
             for fact in self.conclusions(hint, scope, goal, partial(prove, scope, depth=depth), waits, depth):
                 for part in (fact, *inferences.parts(fact)):
@@ -48,37 +49,26 @@ class LemmaHints:
         return scope
 
     def conclusions(
-        self,
-        hint: UseLemma,
-        scope: Scope,
-        goal: Term,
-        proved: Callable[[Term], Proof],
-        whole: bool,
-        depth: int,
+        self, hint: UseLemma, scope: Scope, goal: Term, proved: Prove, whole: bool, depth: int
     ) -> Iterator[Proof]:
         """Of the best instance that applies, and of those that tie with it or speak of more of the goal.
 
         With `whole`, only of those that state the whole goal. A deep search tries weaker guesses too.
         """
-        rule = self.rules[hint]
-        if whole and {"call", goal.op}.isdisjoint(part.op for part in subterms(rule.conclusion)):
+        rule, lemma = self.rules[hint], self._search.lemmas[hint.name]
+        if whole and {"call", goal.op}.isdisjoint(part.op for part in subterms(obligation(lemma))):
             return
         lead, covered = None, None
         for guess in self._guesses(scope, goal)[hint][: 3 + depth]:
             with suppress(Stuck):
                 values = zip(rule.originals, [guess.binding[v] for v in rule.variables], strict=True)
                 instance = self._search.instance(hint.name, dict(values))
-                condition = condition_of(self._search.lemmas[hint.name], instance)
-                if (whole and not guess.states_goal) or not scope.plausible(condition):
+                if (whole and not guess.states_goal) or not scope.plausible(condition_of(lemma, instance)):
                     continue
                 lead = guess.score if lead is None else lead
                 adds = guess.score >= lead - _MARGIN and (covered is None or not guess.covers <= covered)
                 if adds or guess.score >= lead or depth >= 2 or hint.values:
-                    yield (
-                        instance
-                        if condition is TRUE
-                        else inferences.modus_ponens(instance, proved(condition))
-                    )
+                    yield discharged(lemma, instance, proved)
                     covered = guess.covers.union(covered or ())
 
     def _guesses(self, scope: Scope, goal: Term) -> dict[UseLemma, list[Guess]]:
@@ -105,17 +95,13 @@ class LemmaHints:
     def _ranked(self, hint: UseLemma, scope: Scope, ranking: Ranking) -> list[Guess]:
         """In the step of an induction on k, the author's k may mean k + 1 or k."""
         rule = self.rules[hint]
-        variables = {original.name: v for original, v in zip(rule.originals, rule.variables, strict=True)}
+        unknown = {original.name: v for original, v in zip(rule.originals, rule.variables, strict=True)}
         uses = [u for u in subterms(self._goal, *self._written) if u.op == "defined" and len(u.args) == 1]
         names = [(term.name, term) for term in (*uses, *scope.variables) if term.free <= {*scope.variables}]
         found: dict[frozenset[tuple[Term, Term]], Guess] = {}
         for alias in scope.aliases:
             given, named = (
-                {
-                    variables[name]: _as_value(variables[name], x, alias)
-                    for name, x in pairs
-                    if name in variables
-                }
+                {unknown[name]: _as_value(unknown[name], x, alias) for name, x in pairs if name in unknown}
                 for pairs in (hint.values, names)
             )
             for guess in ranking.guesses(given, {v: x for v, x in named.items() if fits(v, x)}):
@@ -127,9 +113,7 @@ class LemmaHints:
 def _as_value(variable: Term, value: Term, alias: Binding) -> Term:
     """A hint's value in core terms. A function's parameters take the types that the lemma declares."""
     if value.op == "lambda" and len(value.bound) == len(variable.parameters):
-        parameters = tuple(var(f"%p{n}", type) for n, type in enumerate(variable.parameters))
+        typed = {old: var(f"%p{n}", variable.parameters[n]) for n, old in enumerate(value.bound)}
         with suppress(SubstitutionError):
-            value = function(
-                parameters, substitute(value.inside[0], dict(zip(value.bound, parameters, strict=True)))
-            )
+            value = function(tuple(typed.values()), substitute(value.inside[0], typed))
     return substitute(as_function(core(value)), alias)

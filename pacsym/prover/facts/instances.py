@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import islice, product
@@ -22,7 +22,7 @@ from pacsym.terms.core import core
 from pacsym.terms.logic import conjuncts
 from pacsym.terms.substitution import SubstitutionError, alpha_normal, fits, substitute
 from pacsym.terms.tags import ELEMENTARY
-from pacsym.terms.term import BINDERS, CONNECTIVES, RELATIONS, Term, app, subterms, var
+from pacsym.terms.term import BINDERS, CONNECTIVES, RELATIONS, TRUE, Term, app, subterms, var
 from pacsym.terms.types import RANDOM, REAL
 
 _NO_TRIGGER = frozenset({"var", "num", "+", "-", "*", "/", "neg", "surely", *CONNECTIVES, *RELATIONS})
@@ -285,7 +285,13 @@ def lemma_instances(scope: Scope, key: str, goal: Term) -> list[Proof]:
     return list(found.values())
 
 
+def discharged(lemma: Claim, instance: Proof, proved: Callable[[Term], Proof]) -> Proof:
+    """What the instance concludes, once its condition is proved."""
+    condition = condition_of(lemma, instance)
+    return instance if condition is TRUE else inferences.modus_ponens(instance, proved(condition))
+
+
 def condition_of(lemma: Claim, instance: Proof) -> Term:
     """What must be proved before the instance can be used."""
     has_conditions = statement(lemma).op == "implies"
-    return instance.conclusion.args[0] if has_conditions else Term("and")
+    return instance.conclusion.args[0] if has_conditions else TRUE

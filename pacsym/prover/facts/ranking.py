@@ -11,7 +11,7 @@ from functools import lru_cache
 from itertools import islice, product
 from typing import NamedTuple
 
-from pacsym.prover.facts.instances import Rule
+from pacsym.prover.facts.instances import Rule, is_distinctive
 from pacsym.prover.symbolic.matching import Binding, Matcher, fingerprint, image
 from pacsym.terms.domains import definedness
 from pacsym.terms.logic import all_of, eq, forall, implies, le
@@ -29,7 +29,7 @@ class Guess(NamedTuple):
     binding: Binding
     covers: frozenset[int]  # the fingerprints of the goal's parts that it mentions
     states_goal: bool
-    has_conditions_met: bool
+    conditions_are_known: bool
 
 
 def clauses(formula: Term, values: Sequence[Term] = ()) -> Iterator[Term]:
@@ -110,14 +110,13 @@ class Ranking:
         beam = self._best([given], named)
         for clue, is_condition in clues * 2:  # A clue may be of use only once a later one has been matched.
             is_settled = beam and is_condition and len(beam[0].binding) == len(self.variables)
-            if not beam or (beam[0].states_goal and (is_settled or beam[0].has_conditions_met)):
+            if not beam or (beam[0].states_goal and (is_settled or beam[0].conditions_are_known)):
                 break
             kept = [guess.binding for guess in beam] + [given] * (not (is_condition and beam[0].states_goal))
             more = [b | new for b in kept for new in self._matches(image(clue, b), is_condition) if new]
             beam = self._best(kept + more, named) if more else beam
-        found = self._best(
-            (whole for guess in beam for whole in self._completions(named | guess.binding)), {}
-        )
+        complete = [whole for guess in beam for whole in self._completions(named | guess.binding)]
+        found = self._best(complete, {})
         if given and found and len(named | given) == len(self.variables):
             # An author who gives some values may well mean the others to keep their names.
             found[1:1] = [guess._replace(score=found[0].score) for guess in self._best([named | given], {})]
@@ -142,12 +141,10 @@ class Ranking:
         if pattern.op in RELATIONS:
             return relations + [t.with_args(t.args[::-1]) for t in relations if "=" in (t.op, pattern.op)]
         if pattern.op in _ARITHMETIC:
-            return [side for t in relations for side in t.args] + [
-                t for t in self.wanted if t.op == pattern.op
-            ]
-        return [t for t in (self.facts if is_condition else self.in_sight) if t.op == pattern.op][
-            :_MAX_TARGETS
-        ]
+            sides = [side for relation in relations for side in relation.args]
+            return sides + [t for t in self.wanted if t.op == pattern.op]
+        alike = [t for t in (self.facts if is_condition else self.in_sight) if t.op == pattern.op]
+        return alike[:_MAX_TARGETS]
 
     def _completions(self, binding: Binding) -> Iterator[Binding]:
         """A variable that is still open is tried at those of the goal."""
@@ -159,9 +156,8 @@ class Ranking:
         for binding in bindings:
             key = frozenset((variable, fingerprint(value)) for variable, value in binding.items())
             with suppress(SubstitutionError):
-                found[key] = self._scores[key] = self._scores.get(key) or self._scored(
-                    binding, named | binding
-                )
+                found[key] = self._scores.get(key) or self._scored(binding, named | binding)
+        self._scores |= found
         ranked = sorted(found.values(), key=lambda guess: -guess.score)[:_BEAM]
         return [guess for guess in ranked if guess.score > ranked[0].score - _IS_GOAL]
 
@@ -172,23 +168,26 @@ class Ranking:
         old = self.known.union(map(mark, self.conditions))
         news = [c for c in self.conclusions if mark(c) not in old and not _is_trivial(image(c, values))]
         states_goal = any(mark(weaker) in self.goals for clause in news for weaker in _weakened(clause))
-        seen = {mark(part) for clause in news for part in _parts(clause)}
+        seen = {mark(part): image(part, values) for clause in news for part in _parts(clause)}
         placed = self.sides & {(n, mark(p)) for c in news for n, p in _by_side(c) if p in _parts(c)}
-        score: float = sum(self.worth.get(part, _UNSEEN) for part in seen)
+        # Normal forms may relate two powers, but hardly two probabilities, so those count double.
+        score: float = sum(self.worth.get(key, _UNSEEN) * (1 + is_distinctive(x)) for key, x in seen.items())
         score += _ON_ITS_SIDE * len(placed) + _IS_GOAL * states_goal
-        are_met = True
+        are_known = True
         for condition in self.conditions:
             needed, is_known = image(condition, values), mark(condition) in self.known
             if is_known or _is_trivial(needed) or not needed.free:
+                # The larger a condition, the less likely it is to be met by chance.
                 score += min(condition.size - 2, _KNOWN) - (0 if is_known else 0.7)
                 continue
-            are_met = False
+            are_known = False
             is_backwards = needed.op in ("<", "<=") and fingerprint(le(*needed.args[::-1])) in self.known
             in_sight = [mark(part) in self.worth for part in _parts(condition)]
-            score += -_KNOWN if is_backwards else sum(in_sight) / len(in_sight)
+            score += -_KNOWN if is_backwards else sum(in_sight) / max(len(in_sight), 1)
         # A value that is written nowhere came from solving an equation, which one variable can always do.
-        score -= (
-            sum(x.size for x in values.values() if not x.parameters and fingerprint(x) not in self.worth) / 2
+        unwritten = [x for x in values.values() if not x.parameters and fingerprint(x) not in self.worth]
+        score -= sum(x.size for x in unwritten) / 2
+        covers = frozenset(
+            k for k in seen if self.worth.get(k, 0) >= _WISHED and seen[k].op not in _ARITHMETIC
         )
-        covers = frozenset(part for part in seen if self.worth.get(part, 0) >= _WISHED)
-        return Guess(score, binding, covers, states_goal, are_met)
+        return Guess(score, binding, covers, states_goal, are_known)

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
 
 from pacsym.kernel import Proof
 from pacsym.prover.facts import leaves
-from pacsym.prover.facts.instances import condition_of, is_distinctive, lemma_instances
+from pacsym.prover.facts.instances import discharged, is_distinctive, lemma_instances
 from pacsym.prover.facts.normal import normal_fact, settled, simplified
 from pacsym.prover.goals import prove
 from pacsym.prover.state.registry import DEEP, EQUATION, FORMULA
 from pacsym.prover.state.scope import Scope
 from pacsym.prover.state.search_state import Stuck
-from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import nested_atoms, tidy
 from pacsym.terms.claim import LIBRARY_PREFIX
 from pacsym.terms.logic import all_of, conjuncts, le
-from pacsym.terms.term import TRUE, Term, subterms
+from pacsym.terms.term import Term, subterms
 
 _MAX_USER_LEMMAS = 60
 
@@ -25,13 +25,8 @@ _MAX_USER_LEMMAS = 60
 def _conclusions(scope: Scope, key: str, instances: Iterable[Proof], depth: int) -> list[Proof]:
     found = []
     for instance in instances:
-        condition = condition_of(scope.search.lemmas[key], instance)
         with suppress(Stuck):
-            found.append(
-                instance
-                if condition is TRUE
-                else inferences.modus_ponens(instance, prove(scope, condition, depth))
-            )
+            found.append(discharged(scope.search.lemmas[key], instance, partial(prove, scope, depth=depth)))
     return found
 
 

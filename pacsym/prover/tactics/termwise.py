@@ -26,7 +26,7 @@ from pacsym.prover.tactics.lemmas import with_matching_lemmas
 from pacsym.terms.claim import LIBRARY_PREFIX
 from pacsym.terms.logic import conjuncts, eq, in_range, le
 from pacsym.terms.substitution import SubstitutionError, alpha_normal, function, substitute
-from pacsym.terms.term import TRUE, Term
+from pacsym.terms.term import Term
 
 _MAX_BOUNDS = 3
 _MAX_GUESSES = 4
@@ -159,12 +159,7 @@ def _from_lemmas(scope: Scope, atom: Term) -> Iterator[Proof]:
             for values in _completed(scope, rule, binding) if binding else ():
                 with suppress(Stuck, TooLarge):
                     instance = scope.search.instance(key, dict(zip(rule.originals, values, strict=True)))
-                    condition = instances.condition_of(lemmas[key], instance)
-                    yield (
-                        instance
-                        if condition is TRUE
-                        else inferences.modus_ponens(instance, prove(scope, condition, 0))
-                    )
+                    yield instances.discharged(lemmas[key], instance, lambda part: prove(scope, part, 0))
                     break
 
 
