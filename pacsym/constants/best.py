@@ -11,8 +11,8 @@ from pacsym.checker.decide import decide, look_for_fault
 from pacsym.constants.guessing.closed_forms import closed_forms, limit_of
 from pacsym.constants.guessing.families import converging_families, is_settled
 from pacsym.constants.guessing.pattern_search import EXTRA_DIGITS, PatternSearch, RefutedConstant
-from pacsym.constants.guessing.points import Point, numbers_of, without_equations
-from pacsym.constants.numbers import as_number, exact_text, is_true, rational_parts
+from pacsym.constants.guessing.points import numbers_of, terms_of, without_equations
+from pacsym.constants.numbers import as_number, exact_text, rational_parts
 from pacsym.constants.posing.query import Query, Values, assuming, at
 from pacsym.constants.proving import failures
 from pacsym.constants.proving.certificates import unless_vacuous
@@ -21,6 +21,7 @@ from pacsym.constants.wording import family_text, value_text
 from pacsym.errors import InputError
 from pacsym.kernel import Theorem
 from pacsym.language.shadowing import apart_from, shadowing
+from pacsym.numeric.exact import is_true
 from pacsym.refuter.refute import refute
 from pacsym.terms.claim import Claim
 from pacsym.terms.logic import all_of
@@ -57,14 +58,13 @@ class _BracketSearch:
         self.search = PatternSearch(self.reduced, Fraction(1))
 
     def answer(self) -> BestConstant:
-        allowed = self._allowed_probes()
-        if not allowed:
+        if not (allowed := self._allowed_probes()):
             return self._none(f"no {self.name} that satisfies the assumptions was found")
         for value in allowed:
             self._fault_at(value, thorough=False)
         point = next((fault.point for fault in reversed(self.faults) if fault.point), None)
         if self.prove and point and (family := failures.fails_everywhere(self.query, point, allowed)):
-            return self._none(family_text(self.query, family), family)
+            return self._none(family_text(self.query, family.point), family)
         good = next((value for value in allowed if not self._fault_at(value, thorough=True)), None)
         if good is None:
             return self._none(f"the claim fails for every {self.name} that was tried")
@@ -156,7 +156,7 @@ class _BracketSearch:
         if refutation and (tight := self._holding_at(good, found)):
             past, family = self.query.past(bad, largest, "<="), None
             if fault.point is not None and not found.exact:
-                family = failures.fails_throughout(self.query, self._completed(_terms(fault.point)), past)
+                family = failures.fails_throughout(self.query, self._completed(terms_of(fault.point)), past)
             return replace(tight, is_tight=True, evidence=(*tight.evidence, family))
         if refutation and is_settled(self.reduced, good, self.search.simplest(bad, fault)):
             return self._without_tight_proof(found, good, step)
@@ -218,7 +218,9 @@ class _BracketSearch:
         placed, point, witness = self.query.at(value), self.search.simplest(value, fault), None
         if point is not None:
             chosen = {self.query.unknown: num(value)}
-            values = {x: as_number(substitute(v, chosen)) for x, v in self._completed(_terms(point)).items()}
+            values = {
+                x: as_number(substitute(v, chosen)) for x, v in self._completed(terms_of(point)).items()
+            }
             texts = {x.name: value_text(term) for x, term in values.items()}
             if witness := decide(at(placed, values)).witness:
                 is_long = sum(map(len, texts.values())) > _LONG_WITNESS
@@ -226,7 +228,3 @@ class _BracketSearch:
                 witness = other or replace(witness, values=dict(sorted(texts.items())))
         witness = witness or decide(placed).witness
         return Counterexample(placed, witness) if witness else None
-
-
-def _terms(point: Point) -> Values:
-    return {x: num(value) for x, value in point.items()}

@@ -8,7 +8,7 @@ from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_DOWN, ROUND_FLOOR, 
 from fractions import Fraction
 
 from pacsym.notation.text import to_text
-from pacsym.numeric.exact import Budget, Undefined, enclose, truth
+from pacsym.numeric.exact import enclose
 from pacsym.terms.term import Term, fraction_text, num, subterms
 
 _LONGEST_FOLDED = 10**1000
@@ -40,22 +40,9 @@ def estimate(term: Term, bits: int = 128) -> Fraction | None:
     return ends and (ends[0] + ends[1]) / 2
 
 
-def is_true(formula: Term, budget: Budget | None = None) -> bool | None:
-    """Of a closed formula. One with no value is not true, and None is undecided."""
-    try:
-        return truth(formula, budget=budget)
-    except Undefined:
-        return False
-
-
 def rational_parts(formulas: Iterable[Term]) -> list[Fraction]:
     values = (exact_value(part) for part in subterms(*formulas) if not part.is_formula)
     return list(dict.fromkeys(value for value in values if value is not None))
-
-
-def rounded(value: Fraction, digits: int, upward: bool) -> Fraction:
-    """To this many significant digits."""
-    return Fraction(_decimal(value, digits, ROUND_CEILING if upward else ROUND_FLOOR))
 
 
 def exact_text(value: Fraction) -> str:
@@ -71,10 +58,10 @@ def digits_text(term: Term, digits: int = 6) -> str | None:
         if (ends := enclose(term, bits=bits)) is None:
             return None
         low, high = ends
-        if low == high and (len(short := _short(low)) <= digits + 2 or _is_plain_integer(low)):
+        is_plain_integer = low.denominator == 1 and abs(low) < 10**_LONGEST_PLAIN
+        if low == high and (len(short := _short(low)) <= digits + 2 or is_plain_integer):
             return short
-        # An integer part is never cut short.
-        kept = max(digits, len(str(math.floor(abs(low)))) + 1) if abs(low) < 10**_LONGEST_PLAIN else digits
+        kept = _with_integer_part(low, digits)
         cut = _decimal(low, kept, ROUND_DOWN)
         if cut == _decimal(high, kept, ROUND_DOWN):
             return _written(cut, "" if low == high == Fraction(cut) else "...")
@@ -89,18 +76,17 @@ def safe_text(term: Term, digits: int, upward: bool) -> str | None:
     """A decimal on the given side of a closed term's value. It keeps the whole integer part."""
     if (ends := enclose(term, bits=128 + 4 * digits)) is None:
         return None
-    value = ends[upward]
-    if abs(value) < 10**_LONGEST_PLAIN:
-        digits = max(digits, len(str(math.floor(abs(value)))) + 1)
-    return _written(_decimal(value, digits, ROUND_CEILING if upward else ROUND_FLOOR), "")
+    value, rounding = ends[upward], ROUND_CEILING if upward else ROUND_FLOOR
+    return _written(_decimal(value, _with_integer_part(value, digits), rounding), "")
 
 
 def setting_text(value: Term) -> str:
     return _short(value.value) if value.op == "num" else to_text(value)
 
 
-def _is_plain_integer(value: Fraction) -> bool:
-    return value.denominator == 1 and abs(value) < 10**_LONGEST_PLAIN
+def _with_integer_part(value: Fraction, digits: int) -> int:
+    """Enough digits that it is not cut short."""
+    return max(digits, len(str(math.floor(abs(value)))) + 1) if abs(value) < 10**_LONGEST_PLAIN else digits
 
 
 def _short(value: Fraction) -> str:

@@ -64,9 +64,8 @@ def chains_of(block: Block, with_shows: bool) -> list[Chain]:
     """The `calc`s; and each `show` or `have` that is a relation, or a chain of them."""
     chains: list[Chain] = []
     for number, steps in groupby(block.steps, lambda step: step.chain):
-        formulas = [
-            s.formula for s in steps if s.formula and (number or (with_shows and s.keyword == "show"))
-        ]
+        kept = [step for step in steps if number or (with_shows and step.keyword == "show")]
+        formulas = [step.formula for step in kept if step.formula]
         for group in [formulas] if number else map(conjuncts, formulas):
             last = None
             for link in (link for link in group if link.op in RELATIONS):
@@ -80,10 +79,9 @@ def block_named(name: str, paths: Sequence[Path], options: Options = DEFAULTS) -
     blocks = [block for document in read_documents(paths, options) for block in document.blocks]
     found = [block for block in blocks if block.name == name]
     if not found:
+        hint = did_you_mean(name, (block.name for block in blocks))
         where = "" if paths else "name the file that holds it after the theorem"
-        raise InputError(
-            f"no result is named {name!r}", hint=did_you_mean(name, (b.name for b in blocks)) or where
-        )
+        raise InputError(f"no result is named {name!r}", hint=hint or where)
     if len(found) > 1:
         raise InputError(f"{name} is at {found[0].place} and at {found[1].place}", hint="name one file")
     return found[0]

@@ -63,7 +63,7 @@ class Solution:
     def refutes_throughout(self, *region: Term) -> bool:
         for point, theorems in (e for e in self.evidence if isinstance(e, CounterexampleFamily)):
             for claims in self.query.ways_to_fail(point, *region):
-                if all(_holds_theorem(theorems, claim) for claim in claims):
+                if self.query.unknown not in point and all(_holds_theorem(theorems, c) for c in claims):
                     return True
         return False
 

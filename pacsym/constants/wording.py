@@ -6,21 +6,14 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from pacsym.constants.numbers import digits_text, exact_text, exact_value, setting_text
+from pacsym.constants.posing.query import Query, Values
+from pacsym.constants.solutions import BestConstant, DerivedBound, IntegerThreshold, Island, Solution
 from pacsym.language.shadowing import apart_from
 from pacsym.notation.text import to_text
 from pacsym.terms.term import Term, fraction_text
 
 if TYPE_CHECKING:
-    from pacsym.constants.posing.query import Query
     from pacsym.constants.slack import MeasuredLine, Slack
-    from pacsym.constants.solutions import (
-        BestConstant,
-        CounterexampleFamily,
-        DerivedBound,
-        IntegerThreshold,
-        Island,
-        Solution,
-    )
 
 _WIDEST = 70
 
@@ -31,9 +24,9 @@ def aligned(rows: Sequence[Sequence[str]], sides: str) -> list[str]:
     return ["  ".join(map("{:{}{}}".format, row, sides, widths)).rstrip() for row in rows]
 
 
-def family_text(query: Query, family: CounterexampleFamily) -> str:
+def family_text(query: Query, point: Values) -> str:
     variables = query.claim.variables
-    values = sorted(f"{x.name} = {to_text(apart_from(variables, term))}" for x, term in family.point.items())
+    values = sorted(f"{x.name} = {to_text(apart_from(variables, term))}" for x, term in point.items())
     return f"the claim fails for every {query.unknown.name}, at {', '.join(values)}"
 
 

@@ -11,8 +11,10 @@ from pacsym.constants.best import best
 from pacsym.constants.derive import derive
 from pacsym.constants.proving import certificates
 from pacsym.constants.proving.certificates import by_cases, search
+from pacsym.constants.solutions import CounterexampleFamily, Solution
 from pacsym.constants.thresholds import greatest, least
 from pacsym.kernel import Rejected, Theorem, verify
+from pacsym.terms.term import num
 from tests.constants.reference import question
 
 
@@ -104,3 +106,13 @@ def test_a_bracket_is_proved_only_at_its_own_ends():
     found = best(*question("c", "x <= c", ["0 <= x <= 1"], sort="real"), 1)
     assert (found.verdict, found.bracket) == ("proved", (Fraction(9, 10), 1))
     assert {replace(found, **{end: Fraction(19, 20)}).verdict for end in ("good", "bad")} == {"open"}
+
+
+def test_a_family_of_counterexamples_cannot_choose_the_unknown():
+    query = question("m", "m >= 7")
+    point, region = {query.unknown: num(0)}, query.between(8, None)
+    theorem = search(query.false_at(point, *region))
+    assert theorem
+    assert not Solution(query, evidence=(CounterexampleFamily(point, (theorem,)),)).refutes_throughout(
+        *region
+    )

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pacsym.constants.guessing.binomial_sums import estimated_sum
+from pacsym.constants.guessing.scan import estimated_sum
 from pacsym.constants.proving import ranges
 from pacsym.constants.proving.certificates import by_lemma
 from pacsym.constants.thresholds import greatest, least

@@ -8,9 +8,13 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
+import sympy
+
 from pacsym.constants.numbers import exact_value, integer_value
 from pacsym.errors import InputError
 from pacsym.language.limits import MAX_DIGITS
+from pacsym.notation.from_sympy import from_sympy
+from pacsym.notation.to_sympy import to_sympy
 from pacsym.terms.core import core
 from pacsym.terms.operators import OPERATORS
 from pacsym.terms.substitution import fresh, substitute
@@ -23,32 +27,24 @@ _MOST_DIGITS = 100
 
 class Algebra:
     def __init__(self, variables: Iterable[Term]) -> None:
-        from sympy import Symbol
-
-        self.symbols = {v: Symbol(v.name, positive=True) for v in variables if not v.parameters}
+        self.symbols = {v: sympy.Symbol(v.name, positive=True) for v in variables if not v.parameters}
         # SymPy would write 7^6000 out, in more digits than the language reads. It gets a symbol for it.
         self._long: dict[Term, Term] = {}
 
     def expression(self, term: Term) -> Expression:
-        from pacsym.notation.to_sympy import to_sympy
-
         return _evaluated(to_sympy(self._with_stand_ins(term), self.symbols))
 
     def _with_stand_ins(self, term: Term) -> Term:
-        from sympy import Symbol
-
         term = term.with_args(tuple(map(self._with_stand_ins, term.args)))
         if term.free or not _is_long(term):
             return term
         if term not in self._long:
             stand_in = self._long[term] = fresh(var("long"), *self.symbols)
-            self.symbols[stand_in] = Symbol(stand_in.name, positive=True)
+            self.symbols[stand_in] = sympy.Symbol(stand_in.name, positive=True)
         return self._long[term]
 
     def term(self, expression: Expression) -> Term:
         """Raises InputError if the language has no word for a part of it."""
-        from pacsym.notation.from_sympy import from_sympy
-
         term = from_sympy(expression)
         if any(part.op == "num" and _digits(part.value) > MAX_DIGITS for part in subterms(term)):
             raise InputError(f"a number has at most {MAX_DIGITS:,} digits")
@@ -78,8 +74,6 @@ def _evaluated(expression: Expression) -> Expression:
 
 def tidied(term: Term) -> Term:
     """A closed term as a person would write it."""
-    import sympy
-
     algebra = Algebra(())
     forms = (sympy.expand_mul(algebra.expression(form)) for form in (term, _by_complements(term)))
     with suppress(InputError):

@@ -7,7 +7,6 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import product
 
-from pacsym.constants.guessing.algebra import tidied
 from pacsym.constants.guessing.pattern_search import RefutedConstant
 from pacsym.constants.numbers import as_number, estimate
 from pacsym.constants.posing.query import Query
@@ -52,9 +51,7 @@ def _fraction_times(fraction: Fraction, factor: Term, power: int) -> Term:
 
 def limit_of(x: Term, value: Fraction) -> Term | None:
     """The round number that a counterexample's value seems to head for. None is infinity."""
-    if abs(value) > _FAR:
-        return None
-    return as_number(next(_multiples(value, _NEAR), num(value)))
+    return None if abs(value) > _FAR else as_number(next(_multiples(value, _NEAR), num(value)))
 
 
 def closed_forms(
@@ -71,6 +68,8 @@ def closed_forms(
             tie = root(substitute(link.args[0] - link.args[1], ends), constant)
             value = estimate(tie) if tie else None
             if tie and value is not None and abs(value - fault.constant) <= reach:
+                from pacsym.constants.guessing.algebra import tidied  # SymPy is slow to load
+
                 yield tidied(tie)
     if abs((simple := fault.constant.limit_denominator(16)) - fault.constant) <= reach:
         yield _fraction_times(simple, ONE, 1)

@@ -7,10 +7,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import takewhile
 
-from pacsym.constants.guessing.points import Point
-from pacsym.constants.numbers import estimate, is_true, rational_parts
+from pacsym.constants.guessing.points import Point, terms_of
+from pacsym.constants.numbers import estimate, rational_parts
 from pacsym.constants.posing.query import Query
-from pacsym.numeric.exact import Budget
+from pacsym.numeric.exact import Budget, is_true
 from pacsym.terms.claim import Claim
 from pacsym.terms.substitution import substitute
 from pacsym.terms.term import ZERO, Term, app, num
@@ -31,9 +31,8 @@ def is_settled(query: Query, holding: Fraction, point: Point | None) -> bool:
     if point is None or any(abs(v) > _MODERATE or 0 < abs(v) * _MODERATE < 1 for v in point.values()):
         return False
     failure = substitute(query.false_at({}).goal, {query.unknown: num(holding)})
-    here = {x: num(value) for x, value in point.items()}
-    near = [{x: num(2 * value)} for x, value in point.items()]
-    near.append({x: num(2 * value) for x, value in point.items()})
+    here, doubled = terms_of(point), {x: num(2 * value) for x, value in point.items()}
+    near = [*({x: value} for x, value in doubled.items()), doubled]
     if any(_truth(failure, here | moved) is not False for moved in near):
         return False
     return not any(_truth(failure, here | moved) for moved in _escapes(query.claim, list(point), _FAR))
@@ -44,7 +43,7 @@ def escaping_families(query: Query, point: Point, tried: Sequence[Fraction]) -> 
     (claim, constant), failure = query, query.false_at({}).goal
     size = app("abs", constant) if 0 in tried else app("abs", constant) + 1 / app("abs", constant)
     size += 1 + math.ceil(max(map(abs, rational_parts(claim.assumptions)), default=0))
-    here = {x: num(value) for x, value in point.items()}
+    here = terms_of(point)
     for far in (size, size**2, app("exp", size), app("exp", app("exp", size))):
         for family in (here | moved for moved in _escapes(claim, list(point), far)):
             placed = substitute(failure, family)
@@ -55,7 +54,7 @@ def escaping_families(query: Query, point: Point, tried: Sequence[Fraction]) -> 
 
 
 def _truth(formula: Term, values: Mapping[Term, Term]) -> bool | None:
-    return is_true(substitute(formula, values), Budget(5_000))
+    return is_true(substitute(formula, values), budget=Budget(5_000))
 
 
 def _escapes(claim: Claim, variables: Sequence[Term], far: Term) -> Iterator[dict[Term, Term]]:
@@ -104,9 +103,7 @@ def _along_a_ray(failure: Term, gap: Term, point: Point) -> Iterator[dict[Term, 
     if not 0 < longest < _TINY or any(x.is_integer for x in point):
         return
     for denominator in (12, 10**4):
-        slopes = {
-            x: ((point[x] - anchor) / longest).limit_denominator(denominator) for x, anchor in anchors.items()
-        }
+        slopes = {x: ((point[x] - anchors[x]) / longest).limit_denominator(denominator) for x in point}
         family = {x: anchor + slopes[x] / 10 * gap for x, anchor in anchors.items()}
         if _fails_near(substitute(failure, family), gap):
             yield family

@@ -9,7 +9,9 @@ from fractions import Fraction
 
 from pacsym.constants.guessing.points import Point
 from pacsym.constants.posing.query import Query
-from pacsym.numeric.exact import Budget, Undefined, truth
+from pacsym.numeric.exact import Budget, is_true
+from pacsym.numeric.points import World
+from pacsym.refuter.judge import Status, goal_status
 from pacsym.terms.term import Term
 
 EXTRA_DIGITS = 12  # of the search, beyond those shown, so that a closed form can be recognised
@@ -34,13 +36,10 @@ class PatternSearch:
 
     def fails(self, point: Point, constant: Fraction) -> bool:
         values, budget = {**point, self.constant: constant}, Budget(5_000)
-        try:
-            inside = all(truth(assumption, values, budget=budget) for assumption in self.claim.assumptions)
-            return inside and truth(self.claim.goal, values, budget=budget) is False
-        except Undefined:
-            return False
-        finally:
-            self._budget.left -= 5_010 - budget.left
+        inside = all(is_true(assumption, values, budget=budget) for assumption in self.claim.assumptions)
+        fails = inside and goal_status(self.claim.goal, World(values), budget) is Status.FAILS
+        self._budget.left -= 5_010 - budget.left
+        return fails
 
     def climb(self, fault: RefutedConstant, goal: Fraction) -> RefutedConstant:
         """One at least as near to `goal`, a constant for which none is known."""
@@ -50,10 +49,7 @@ class PatternSearch:
         self._budget, self._allowance = Budget(self._allowance), self._allowance // 3
         point, reached = fault.point, self._reach(fault.point, fault.constant, goal, goal - fault.constant)
         step = self.unit if goal > reached else -self.unit
-        strides = {
-            x: Fraction(1) if x.is_integer else _power_of_two(abs(value) or 1) / 4
-            for x, value in point.items()
-        }
+        strides = {x: _first_stride(x, value, 4) for x, value in point.items()}
         gain = goal - reached
         while strides and self._budget.left > 0 and abs(goal - reached) > self.unit:
             for x, stride in list(strides.items()):
@@ -62,7 +58,7 @@ class PatternSearch:
                     point, before = better, reached
                     reached = self._reach(point, reached + step, goal, 2 * gain)
                     gain = reached - before
-                    strides = {y: strides.get(y) or _first_stride(y, point[y]) for y in point}
+                    strides = {y: strides.get(y) or _first_stride(y, point[y], 1024) for y in point}
                     strides[x] = stride * 2
                 elif stride > (1 if x.is_integer else self.unit * min(1, abs(point[x]) or 1)):
                     strides[x] = max(Fraction(stride // 4), Fraction(1)) if x.is_integer else stride / 4
@@ -82,11 +78,8 @@ class PatternSearch:
         )
         point = next(other for other in backed_off if self.fails(other, value))
         for x in point:
-            simpler = (
-                {**point, x: other}
-                for other in _roundings(point[x])
-                if other.denominator == 1 or not x.is_integer
-            )
+            numbers = (near for near in _roundings(point[x]) if near.denominator == 1 or not x.is_integer)
+            simpler = ({**point, x: number} for number in numbers)
             point = next((other for other in simpler if self.fails(other, value)), point)
         return point
 
@@ -100,12 +93,10 @@ class PatternSearch:
         return failing
 
 
-def _first_stride(x: Term, value: Fraction) -> Fraction:
-    return Fraction(1) if x.is_integer else _power_of_two(abs(value) or 1) / 1024
-
-
-def _power_of_two(value: Fraction | int) -> Fraction:
-    return Fraction(2) ** (value.numerator.bit_length() - value.denominator.bit_length())
+def _first_stride(x: Term, value: Fraction, parts: int) -> Fraction:
+    """For a real, one of this many parts of a power of two near the value."""
+    bits = value.numerator.bit_length() - value.denominator.bit_length() if value else 0
+    return Fraction(1) if x.is_integer else Fraction(2) ** bits / parts
 
 
 def _moves(x: Term, value: Fraction, stride: Fraction) -> Iterator[Fraction]:
@@ -124,7 +115,5 @@ def _roundings(value: Fraction) -> list[Fraction]:
     powers = [Fraction(sign * 10**n) for n in range(60) if 10**n < abs(value) > 1000]
     anchor = value.limit_denominator(12)
     toward = [anchor + Fraction(1 if value > anchor else -1, 10**n) for n in range(1, 60)]
-    decimals = [
-        Fraction(rounder(value * 10**n), 10**n) for n in range(60) for rounder in (math.floor, math.ceil)
-    ]
+    decimals = [Fraction(way(value * 10**n), 10**n) for n in range(60) for way in (math.floor, math.ceil)]
     return [*powers, *sorted([anchor, *toward, *decimals], key=lambda number: number.denominator)]

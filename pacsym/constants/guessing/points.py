@@ -22,6 +22,10 @@ def is_plausible(claim: Claim) -> bool:
     return not refute(claim, thorough=False).fault
 
 
+def terms_of(point: Point) -> dict[Term, Term]:
+    return {x: num(value) for x, value in point.items()}
+
+
 def as_terms(settings: Mapping[Term, object]) -> dict[Term, Term] | None:
     """None unless all are numbers."""
     point = {v: num(value) if isinstance(value, Fraction) else value for v, value in settings.items()}

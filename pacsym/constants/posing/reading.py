@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from pacsym.constants.numbers import as_number, is_true, setting_text
+from pacsym.constants.numbers import as_number, setting_text
 from pacsym.errors import InputError
 from pacsym.language.blocks import read_definition
 from pacsym.language.formulas import parse_expression, parse_formula, parse_let
@@ -14,7 +14,7 @@ from pacsym.language.scope import Scope
 from pacsym.language.syntax import parse
 from pacsym.language.tokens import logical_lines
 from pacsym.notation.text import to_text
-from pacsym.numeric.exact import Undefined, truth
+from pacsym.numeric.exact import Undefined, is_true, truth
 from pacsym.terms.claim import Claim
 from pacsym.terms.logic import conjuncts, eq
 from pacsym.terms.substitution import substitute

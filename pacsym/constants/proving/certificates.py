@@ -141,7 +141,7 @@ def _applied(name: str, lemma: Claim, point: Values, facts: Sequence[Proof]) -> 
 
 def _by_evaluation(claim: Claim) -> Theorem | None:
     """The search would first expand a long sum or power that only needs to be worked out."""
-    parts, context = conjuncts(obligation(claim)), Context(library_lemmas(), effort=0.2)
+    parts, context = conjuncts(obligation(claim)), Context(effort=0.2)
     searched = [Claim((), part) for part in parts if part.op not in RELATIONS]
     known = every(try_to_prove(part, context).theorem for part in searched)
     proofs = [inferences.evaluate(part) if part.op in RELATIONS else assume(part) for part in parts]

@@ -9,13 +9,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from fractions import Fraction
 
-from pacsym.constants.guessing.binomial_sums import is_partial_binomial_sum
 from pacsym.constants.guessing.points import is_plausible
-from pacsym.constants.numbers import estimate, exact_value, integer_value, rounded
+from pacsym.constants.guessing.scan import is_partial_binomial_sum
+from pacsym.constants.numbers import estimate, exact_value, integer_value
 from pacsym.constants.proving.certificates import Prover, by_lemma, cached_search
 from pacsym.kernel import Theorem
 from pacsym.numeric.exact import enclose
 from pacsym.prover.symbolic.algebra import replace
+from pacsym.refuter.candidates import to_digits
 from pacsym.terms.claim import Claim
 from pacsym.terms.logic import all_of, forall, implies, le
 from pacsym.terms.substitution import fresh, function, substitute
@@ -62,7 +63,12 @@ def by_binomial_envelope(claim: Claim, variable: Term, start: int, smooth: Prove
     ends = enclose(substitute(part, first), bits=256)
     if d is None or anchor is None or ends is None or not 0 <= d <= anchor:
         return None
-    values = {"n": n, "a": num(anchor), "d": total.args[3], "c": num(rounded(ends[1], _DIGITS, upward=True))}
+    values = {
+        "n": n,
+        "a": num(anchor),
+        "d": total.args[3],
+        "c": num(to_digits(ends[1], _DIGITS, upward=True)),
+    }
     ratio = (n + 1 - values["d"]) / (values["a"] + 1 - values["d"])
     if part is total:
         name, least, most = "binomial_tail_growth", ONE, values["c"] * ratio ** values["d"]
@@ -110,14 +116,13 @@ def _invariants(part: Term, done: int | None) -> Iterator[tuple[Term | None, Ter
         return
     exact = exact_value(reached)
     if exact is None or exact.denominator > 10**_DIGITS:
-        ends = rounded(ends[0], _DIGITS, upward=False), rounded(ends[1], _DIGITS, upward=True)
+        ends = to_digits(ends[0], _DIGITS, upward=False), to_digits(ends[1], _DIGITS, upward=True)
     falling = orbit[1] <= orbit[0]
     near = num(ends[falling])
     limits: list[Fraction | None] = [None]
     if orbit[2] is not None:
-        beyond = orbit[2] + (orbit[2] - orbit[0]) * Fraction(1, 1000)
-        limits = [orbit[2].limit_denominator(1000), rounded(beyond, 8, not falling), None]
-        limits.insert(2, rounded(orbit[1] + (orbit[1] - orbit[0]) / 1000, 8, not falling))
+        beyond = [to_digits(x + (x - orbit[0]) / 1000, 8, not falling) for x in (orbit[2], orbit[1])]
+        limits = [orbit[2].limit_denominator(1000), *beyond, None]
     for limit in dict.fromkeys(limits):
         far = None if limit is None else num(limit)
         low, high = (far, near) if falling else (near, far)
