@@ -57,9 +57,8 @@ def _object_in(text: str) -> dict[str, Any]:
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    for key, count in Counter(key for key, _ in pairs).items():
-        if count > 1:
-            raise InputError(f"the key '{key}' is given twice")
+    if repeated := [key for key, count in Counter(key for key, _ in pairs).items() if count > 1]:
+        raise InputError(f"the key '{repeated[0]}' is given twice")
     return dict(pairs)
 
 

@@ -20,6 +20,8 @@ from pacsym.language.reader import library_documents
 from pacsym.models.checks import CheckOutcome, check_named
 from pacsym.terms.claim import LIBRARY_PREFIX
 
+_ByKey = dict[str, Result]  # under their names as lemmas
+
 
 def check_documents(
     documents: Sequence[Document], settings: Settings = DEFAULTS, progress: Progress | None = None
@@ -53,10 +55,7 @@ def _places_in(documents: Sequence[Document]) -> set[Place]:
 
 
 def trace(
-    block: Block,
-    documents: Sequence[Document],
-    settings: Settings = DEFAULTS,
-    progress: Progress | None = None,
+    block: Block, documents: Sequence[Document], settings: Settings, progress: Progress | None
 ) -> tuple[Result, list[Support], list[Result]]:
     """One block's result, all that it depends on down to the axioms, and those of these that did not pass."""
     notes = [d for d in documents if d.displays is not None and any(b is block for b in d.blocks)]
@@ -106,19 +105,13 @@ def _check(entries: list[Entry], settings: Settings, progress: Progress | None) 
     results: list[Result] = []
     library: dict[str, Result] = {}
     for entry, lines in zip(entries, walk(entries, settings, progress), strict=True):
-        results.append(_result(entry, lines, entries, results, library))
+        results.append(_result(entry, lines, results, library))
         if entry.in_library:
             library[entry.key] = results[-1]
     return [_with_repairs(result, entry, results) for entry, result in zip(entries, results, strict=True)]
 
 
-def _result(
-    entry: Entry,
-    lines: list[BlockLine],
-    entries: list[Entry],
-    earlier: list[Result],
-    library: dict[str, Result],
-) -> Result:
+def _result(entry: Entry, lines: list[BlockLine], earlier: list[Result], library: _ByKey) -> Result:
     block = entry.block
     steps, runs, notes = [], [], []
     unchecked: list[Assumption] = []
@@ -137,7 +130,8 @@ def _result(
                 unchecked.append(line.part.assumption)
         elif isinstance(line.part, Step):
             offered = line.task.lemmas if isinstance(line.task, StepTask) else ()
-            checked = {entries[index].key: earlier[index] for index in offered}
+            others = (*entry.offered, *entry.hints[line.position].entries)
+            checked = {other.key: earlier[other.index] for other in others if other.index in offered}
             step = _step_result(line.part, line, checked)
             steps.append(step)
             used += filter(None, (checked.get(key) or library.get(key) for key in step.outcome.lemmas))
@@ -170,16 +164,14 @@ def _result(
     )
 
 
-def _step_result(step: Step, line: BlockLine, offered: dict[str, Result]) -> StepResult:
+def _step_result(step: Step, line: BlockLine, offered: _ByKey) -> StepResult:
     if not isinstance(line.task, StepTask):
         return StepResult(step, Outcome("unread", reason=step.unread))
     outcome = line.answer
     if isinstance(outcome, GaveUp):
         outcome = Outcome("cited" if line.task.cited else "open", reason=outcome.reason)
     assert isinstance(outcome, Outcome)
-    supports = [
-        support_of(offered[key].block) if key in offered else library_support(key) for key in outcome.lemmas
-    ]
+    supports = (support_of(offered[k].block) if k in offered else library_support(k) for k in outcome.lemmas)
     return StepResult(step, outcome, line.task.claim, line.task.known, tuple(supports))
 
 

@@ -16,20 +16,18 @@ from pacsym.notation.latex_names import quantity_source
 from pacsym.terms.claim import Claim
 from pacsym.terms.term import Term
 
+_ByName = Mapping[str, Result]
 _CIRCULAR = "its proof is circular: it follows only from lines that rest on it"
 _ROUNDED = "the decimal is right only once rounded; write \\approx"
 
 
 def check_notes(
-    documents: Sequence[Document],
-    used: Sequence[Mapping[str, Result]],
-    settings: Settings,
-    progress: Progress | None,
+    notes: Sequence[Document], used: Sequence[_ByName], settings: Settings, progress: Progress | None
 ) -> list[list[Result]]:
     """The results of each document. `used` holds, for each, those of the .deriv files that it uses."""
-    tables = [relations_of(document, lemmas) for document, lemmas in zip(documents, used, strict=True)]
+    tables = [relations_of(document, lemmas) for document, lemmas in zip(notes, used, strict=True)]
     decide_all([relation for table in tables for relation in table.values()], settings, progress)
-    results = [_results(document, table) for document, table in zip(documents, tables, strict=True)]
+    results = [_results(document, table) for document, table in zip(notes, tables, strict=True)]
     return [_with_what_is_behind(own, lemmas) for own, lemmas in zip(results, used, strict=True)]
 
 
@@ -49,7 +47,7 @@ def _results(document: Document, relations: Mapping[int, Relation]) -> list[Resu
     return [_result(block, relations) for block in document.blocks] if circular else results
 
 
-def _with_what_is_behind(results: Sequence[Result], used: Mapping[str, Result]) -> list[Result]:
+def _with_what_is_behind(results: Sequence[Result], used: _ByName) -> list[Result]:
     """What a lemma of a .deriv file takes on trust, so does each display that rests on it."""
     lemmas = {support_of(result.block): result for result in used.values()}
     dependencies, completed = Dependencies(results), []

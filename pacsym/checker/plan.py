@@ -52,8 +52,8 @@ class Entry:
     lemma: Claim | None
     listed: bool  # its file was asked for, not only used
     offered: tuple[Entry, ...] = field(default=(), repr=False)
-    hints: tuple[ResolvedHints, ...] = field(default=(), repr=False)
-    links: tuple[LinkClaim, ...] = field(default=(), repr=False)
+    hints: list[ResolvedHints] = field(default_factory=list, repr=False)
+    links: list[LinkClaim] = field(default_factory=list, repr=False)
     repairs: tuple[Entry, ...] = field(default=(), repr=False)
 
     @property
@@ -63,6 +63,9 @@ class Entry:
     @property
     def modelled_on(self) -> tuple[Entry, ...]:
         return tuple(dict.fromkeys(other for link in self.links for other in link.entries))
+
+
+_Scope = dict[str, Entry]  # the results that a name may stand for
 
 
 def plan(documents: Sequence[Document], only: Sequence[Block] | None = None) -> list[Entry]:
@@ -97,24 +100,24 @@ class _Planner:
         self.entries: list[Entry] = []
         self._library = {path.resolve(): rank for rank, path in enumerate(library_files())}
         self._asked = {document.path.resolve(): document for document in reversed(documents)}
-        self._scopes: dict[Path, dict[str, Entry]] = {}
+        self._scopes: dict[Path, _Scope] = {}
 
     def rank(self, document: Document) -> int:
         """The library comes first and in its own order, since all else may use it."""
         return self._library.get(document.path.resolve(), len(self._library))
 
-    def add(self, document: Document) -> dict[str, Entry]:
+    def add(self, document: Document) -> _Scope:
         """Plan a document once, and return the results that it gives to those that use it."""
         path = document.path.resolve()
         if path in self._scopes:
             return self._scopes[path]
         document = self._asked.get(path, document)
-        scope: dict[str, Entry] = {}
+        scope: _Scope = {}
         for used in document.uses:
             scope |= self.add(used)
         prefix = LIBRARY_PREFIX if path in self._library else ""
         latest = _latest([entry for entry in scope.values() if _is_offered(entry)])
-        own = []
+        own, lemmas = [], library_lemmas()
         for block in document.blocks:
             if block.kind == "axiom":
                 continue
@@ -128,9 +131,7 @@ class _Planner:
             if _is_offered(entry):
                 latest = _latest([*latest, entry])
         for entry in own:
-            names = [
-                n for n in entry.block.repairs if n in scope or LIBRARY_PREFIX + n not in library_lemmas()
-            ]
+            names = [n for n in entry.block.repairs if n in scope or LIBRARY_PREFIX + n not in lemmas]
             entry.repairs = tuple(_repair(name, entry.block, scope) for name in names)
         self._scopes[path] = scope
         return scope
@@ -146,22 +147,18 @@ def _latest(entries: list[Entry]) -> list[Entry]:
     return [entry for entry in older if entry.block.tags] + latest
 
 
-def _resolve(entry: Entry, scope: dict[str, Entry], document: Document) -> None:
+def _resolve(entry: Entry, scope: _Scope, document: Document) -> None:
     haves: dict[str, int] = {}
-    hints = []
     for position, step in enumerate(entry.block.steps):
-        hints.append(_hints_of(step, entry, haves, scope, document))
+        entry.hints.append(_hints_of(step, entry, haves, scope, document))
         if step.name:
             haves[step.name] = position
-    entry.hints = tuple(hints)
-    entry.links = tuple(
-        _link(position, entry, scope, document)
-        for position, assumption in enumerate(entry.block.assumptions)
-        if assumption.modelled_on
-    )
+    for position, assumption in enumerate(entry.block.assumptions):
+        if assumption.modelled_on:
+            entry.links.append(_link(position, entry, scope, document))
 
 
-def _link(position: int, entry: Entry, scope: dict[str, Entry], document: Document) -> LinkClaim:
+def _link(position: int, entry: Entry, scope: _Scope, document: Document) -> LinkClaim:
     *before, assumption = entry.block.assumptions[: position + 1]
     entries, library = [], []
     for name in assumption.modelled_on:
@@ -174,7 +171,7 @@ def _link(position: int, entry: Entry, scope: dict[str, Entry], document: Docume
 
 
 def _hints_of(
-    step: Step, entry: Entry, haves: dict[str, int], scope: dict[str, Entry], document: Document
+    step: Step, entry: Entry, haves: dict[str, int], scope: _Scope, document: Document
 ) -> ResolvedHints:
     for_prover: list[Hint] = []
     positions, entries = [], []
@@ -235,7 +232,7 @@ def _with_key(hint: UseLemma, key: str, lemma: Claim, place: Place) -> UseLemma:
 
 
 def _earlier(
-    name: str, scope: dict[str, Entry], document: Document, place: Place, what: str, names: Iterable[str]
+    name: str, scope: _Scope, document: Document, place: Place, what: str, names: Iterable[str]
 ) -> Entry:
     if name not in scope:
         if any(block.name == name for block in document.blocks):
@@ -246,7 +243,7 @@ def _earlier(
     return scope[name]
 
 
-def _repair(name: str, erratum: Block, scope: dict[str, Entry]) -> Entry:
+def _repair(name: str, erratum: Block, scope: _Scope) -> Entry:
     if name not in scope:
         raise unknown_name("repair", name, scope, erratum.place, "state it in this file, or 'use' its file")
     if scope[name].block.kind == "erratum":

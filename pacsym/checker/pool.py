@@ -54,11 +54,6 @@ class _Worker:
     jobs_done: int = 0
 
 
-def default_jobs() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(cores, 8)
-
-
 class Pool(Generic[Job, Answer]):
     """Applies one function to jobs. Use it in a `with`, which ends every worker.
 
@@ -66,8 +61,8 @@ class Pool(Generic[Job, Answer]):
     """
 
     def __init__(self, function: Callable[[Job], Answer], size: int | None = None) -> None:
-        self._function = function
-        self._size = size or default_jobs()
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        self._function, self._size = function, size or min(cores, 8)
         self._busy: list[_Worker] = []
         self._idle: list[_Worker] = []
 

@@ -50,9 +50,7 @@ class BlockLine:
         return self.task is not None and self.answer is None
 
 
-def walk(
-    entries: Sequence[Entry], settings: Settings, progress: Progress | None = None
-) -> list[list[BlockLine]]:
+def walk(entries: Sequence[Entry], settings: Settings, progress: Progress | None) -> list[list[BlockLine]]:
     """Each entry's lines, with their tasks and answers."""
     walker = _Walker(entries, settings)
     table = [(entry.key, entry.lemma) for entry in entries]

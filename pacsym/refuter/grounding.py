@@ -281,9 +281,8 @@ def _sizes(facts: tuple[Term, ...], goal: Term, most: int) -> list[dict[Term, Te
 
 
 def _closed_form(unknown: Term, shape: int) -> Term:
-    parameters = tuple(
-        var(f"{'i' if sort is INT else 'x'}{k or ''}", sort) for k, sort in enumerate(unknown.parameters)
-    )
+    sorts = enumerate(unknown.parameters)
+    parameters = tuple(var(f"{'i' if sort is INT else 'x'}{k or ''}", sort) for k, sort in sorts)
     a, b = (var(f"@{unknown.name} {k}", unknown.type.result) for k in range(2))
     x = reduce(Term.__add__, parameters)
     shapes = [a + b * x, a + b * x**2, a + b * app("abs", x)]

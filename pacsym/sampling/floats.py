@@ -64,8 +64,7 @@ def _rational(term: Term) -> Fraction | None:
 
 @lru_cache(maxsize=5_000)
 def _literal(term: Term) -> tuple[float, float] | None:
-    exact = _rational(term)
-    if exact is None:
+    if (exact := _rational(term)) is None:
         return (math.pi, EPSILON) if term.op == "pi" else None
     try:
         value = float(exact)
@@ -127,8 +126,7 @@ class Points:
 
     def estimate(self, term: Term) -> Estimate:
         """Like `values`, but NumPy is not silenced, and what is unknown may be infinite instead of nan."""
-        result = self._estimates.get(term)
-        if result is None:
+        if (result := self._estimates.get(term)) is None:
             result = self._estimates[term] = self._compute(term)
         return result
 
@@ -249,8 +247,7 @@ class Points:
         return np.where(error <= mass / 4, total, np.nan), error
 
     def _level(self, formula: Term) -> Levels:
-        result = self._levels.get(formula)
-        if result is None:
+        if (result := self._levels.get(formula)) is None:
             result = self._levels[formula] = self._judge(formula)
         return result
 

@@ -47,6 +47,7 @@ _SPLITS = 400
 _SPLITS_WITH_OTHER_VARIABLES = 12
 _WORK_FOR_A_POINT = 60_000
 _WORK_FOR_SPLITS = 40_000
+_WORK_AT_EDGE = 4_000
 _SIGNS = {"<": {-1}, "<=": {-1, 0}, "=": {0}, "!=": {-1, 1}}
 
 
@@ -146,9 +147,7 @@ class Scan:
             if high - low == 1:
                 changes += len(ends) > 1
                 continue
-            if ends == {Status.UNDECIDED}:
-                continue
-            if Status.UNDECIDED in ends and (high < 2 * low or self._work > _WORK_FOR_SPLITS // 10):
+            if Status.UNDECIDED in ends and (len(ends) == 1 or high < 2 * low or self._work > _WORK_AT_EDGE):
                 continue  # where evaluation gives out is of no interest
             if len(ends) == 1 or changes > _MOST_CHANGES:
                 if splits <= 0 or self._work > _WORK_FOR_SPLITS:

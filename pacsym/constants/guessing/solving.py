@@ -170,17 +170,13 @@ def _gathered(expression: Expression) -> Expression:
 
 def _neat(expression: Expression) -> Expression:
     """-log(x/y) as log(y/x), and common factors taken out where that is shorter."""
-
-    def turned(product_: Expression) -> Expression:
-        factors = sympy.Mul.make_args(product_)
-        for part in factors:
-            if isinstance(part, sympy.log) and not part.args[0].is_Add:
-                return -product_ / part * sympy.log(1 / part.args[0])
-        return product_
-
-    def is_negative_product(part: Expression) -> bool:
-        return bool(part.is_Mul and part.as_coeff_Mul()[0] < 0)
-
     plain = [expression, sympy.expand_mul(expression), _gathered(expression)]
     forms = [form for one in plain for form in (one, sympy.factor_terms(one))]
-    return min(forms, key=sympy.count_ops).replace(is_negative_product, turned)
+    return min(forms, key=sympy.count_ops).replace(lambda part: part.is_Mul, _turned)
+
+
+def _turned(term: Expression) -> Expression:
+    logarithms = [part for part in term.args if isinstance(part, sympy.log) and not part.args[0].is_Add]
+    if logarithms and term.as_coeff_Mul()[0] < 0:
+        return -term / logarithms[0] * sympy.log(1 / logarithms[0].args[0])
+    return term

@@ -33,9 +33,7 @@ def search(
     return _resting_on(known, try_to_prove(claim, context))
 
 
-@lru_cache(maxsize=512)
-def cached_search(claim: Claim) -> Theorem | None:
-    return search(claim)
+cached_search = lru_cache(maxsize=512)(search)
 
 
 def unless_vacuous(claim: Claim, known: Sequence[Theorem] = ()) -> Theorem | None:
@@ -58,10 +56,8 @@ def combined(claim: Claim, known: Sequence[Theorem]) -> Theorem | None:
     return _accepted(claim, linear(obligation(claim), *_facts(claim, known)), {}, known)
 
 
-def by_cases(claim: Claim, cases: Sequence[Theorem] | None) -> Theorem | None:
+def by_cases(claim: Claim, cases: Sequence[Theorem]) -> Theorem | None:
     """Each case is the claim with more assumptions. By linear arithmetic, one of them must apply."""
-    if cases is None:
-        return None
     lemmas = {f"case {number}": case for number, case in enumerate(cases)}
     facts, branches = _facts(claim, ()), []
     # Under an idle quantifier the goal is one atom, so the solver does not expand its powers.

@@ -90,11 +90,9 @@ def fails_past(
         return None
     capped = app("min", unknown - value if upward else value - unknown, NEAR)
     both = assuming(moving, better, eq(gap, capped))
-    cases = [
-        by_lemma(assuming(both, query.past(edge, not upward)), near, {}, equal={unknown: moved}),
-        by_lemma(assuming(both, beyond), far, {}, equal={gap: num(NEAR)}),
-    ]
-    joined = by_cases(both, every(cases))
+    moves = by_lemma(assuming(both, query.past(edge, not upward)), near, {}, equal={unknown: moved})
+    stays = by_lemma(assuming(both, beyond), far, {}, equal={gap: num(NEAR)})
+    joined = moves and stays and by_cases(both, [moves, stays])
     point = {x: substitute(term, {gap: capped}) for x, term in point.items()}
     return _family(point, joined and by_lemma(query.false_at(point, better), joined, {gap.name: capped}))
 
