@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from itertools import combinations
 
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
@@ -13,11 +12,10 @@ from pacsym.prover.hints import LemmaHints
 from pacsym.prover.state.scope import Scope, split
 from pacsym.prover.state.search_state import SearchState, Stuck
 from pacsym.prover.symbolic import inferences
-from pacsym.prover.symbolic.algebra import atoms, constant, gap, guards, polynomial_term, replace
 from pacsym.prover.symbolic.matching import Matcher
-from pacsym.terms.logic import conjuncts, eq, ne
+from pacsym.terms.logic import conjuncts
 from pacsym.terms.substitution import alpha_normal, substitute
-from pacsym.terms.term import RELATIONS, Term, subterms, var
+from pacsym.terms.term import RELATIONS, Term, var
 
 
 class AsWritten:
@@ -50,9 +48,8 @@ class AsWritten:
                     return
 
     def prove(self, goal: Term, prove_condition: Callable[[Term], Proof]) -> Proof | None:
-        for way in (self._as_instance, self._by_arguments):
-            with suppress(Stuck, TooLarge):
-                return self.lookup(goal) or way(goal, prove_condition)
+        with suppress(Stuck, TooLarge):
+            return self.lookup(goal) or self._as_instance(goal, prove_condition)
         return leaves.as_written(self._scope, goal) if goal.op in RELATIONS else None
 
     def _as_instance(self, goal: Term, prove_condition: Callable[[Term], Proof]) -> Proof:
@@ -70,19 +67,4 @@ class AsWritten:
                     if conditional:
                         return inferences.modus_ponens(instance, prove_condition(instance.conclusion.args[0]))
                     return instance
-        raise Stuck
-
-    def _by_arguments(self, goal: Term, prove_condition: Callable[[Term], Proof]) -> Proof:
-        """The two sides may differ only by algebra inside one function."""
-        for one, other in combinations(atoms(goal) if goal.op in ("=", "<=") else (), 2):
-            if one.op != other.op or one.op not in ("exp", "log", "sqrt"):
-                continue
-            same, merged = eq(one.args[0], other.args[0]), replace(goal, one, other)
-            if constant(gap(same)) == 0 and constant(gap(merged)) == 0:
-                divisors = [polynomial_term(p) for p in dict.fromkeys((*guards(same), *guards(merged)))]
-                nonzero = [prove_condition(ne(divisor, 0)) for divisor in divisors]
-                images = inferences.congruence(one, other, [inferences.linear(same, *nonzero)])
-                written = [part for part in subterms(goal) if alpha_normal(part) is one]
-                renamed = [inferences.linear(eq(part, other), images) for part in written]
-                return inferences.transport(inferences.linear(merged, *nonzero), goal, renamed)
         raise Stuck

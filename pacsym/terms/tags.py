@@ -10,6 +10,7 @@ from collections.abc import Callable
 from pacsym.terms.claim import Claim, Tag
 from pacsym.terms.core import core
 from pacsym.terms.logic import conjuncts
+from pacsym.terms.substitution import alpha_normal
 from pacsym.terms.term import Term, free_variables
 
 ARITHMETIC = frozenset({"var", "num", "+", "-", "*", "/", "neg"})
@@ -39,6 +40,8 @@ def find_tag(kind: str, lemma: Claim, head: str | None = None) -> Tag | None:
     """None if the lemma has not the shape. With no `head`, elementary functions are the last choice."""
     conclusion = core(lemma.goal)
     parts = sorted(_applications(conclusion), key=lambda part: part.op in ELEMENTARY or part.op == "^")
+    if kind == "gcongr":  # It alone may be on arithmetic.
+        parts = list(conclusion.args[:1])
     fitting = (part for part in parts if head in (None, part.op) and SHAPES[kind][0](lemma, conclusion, part))
     return next((Tag(kind, part) for part in fitting), None)
 
@@ -82,9 +85,36 @@ def _is_jensen(lemma: Claim, conclusion: Term, part: Term) -> bool:
     )
 
 
-@_shape("an inequality of which one side is a single function, Pr or E", "termwise")
+@_shape("a relation of which one side is a single function, Pr or E", "termwise")
 def _is_side(lemma: Claim, conclusion: Term, part: Term) -> bool:
-    return any(link.op in ("<", "<=") and part in link.args for link in conjuncts(conclusion))
+    return any(link.op in ("<", "<=", "=") and part in link.args for link in conjuncts(conclusion))
+
+
+@_shape(
+    "a conclusion f(x) <= f(y), f(x) < f(y) or f(x) = f(y) that holds all its variables, "
+    "and an assumption that relates x and y",
+    "gcongr",
+)
+def _is_congruence(lemma: Claim, conclusion: Term, part: Term) -> bool:
+    if conclusion.op not in ("<", "<=", "=") or not part.args or not conclusion.free >= set(lemma.variables):
+        return False
+    pairs = differing_parts(*map(alpha_normal, conclusion.args))
+    return bool(pairs) and all(
+        x.op == y.op == "var"
+        and x not in conclusion.args[1].free
+        and y not in part.free
+        and any({x, y} <= assumption.free for assumption in lemma.assumptions)
+        for x, y in pairs
+    )
+
+
+def differing_parts(one: Term, other: Term) -> list[tuple[Term, Term]]:
+    """The pairs of subterms at which two terms part."""
+    if one is other:
+        return []
+    if one.op != other.op or len(one.args) != len(other.args) or not one.args:
+        return [(one, other)]
+    return [pair for args in zip(one.args, other.args, strict=True) for pair in differing_parts(*args)]
 
 
 @_shape("a conclusion tends(f(x), x, oo, L) or tends(f(c*x + d), x, oo, L), with a constant L", "limit")

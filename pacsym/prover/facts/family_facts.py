@@ -10,13 +10,13 @@ from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
 from pacsym.prover.facts import signs
 from pacsym.prover.facts.normal import normal_fact
-from pacsym.prover.state.scope import Scope, split
+from pacsym.prover.state.scope import Scope, is_unsampled, split
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import atoms, gap, root, takes_a_mean, tidy
 from pacsym.terms.logic import eq
 from pacsym.terms.substitution import SubstitutionError, alpha_normal
-from pacsym.terms.term import BINDERS, OUTCOME_BINDERS, Term, subterms
+from pacsym.terms.term import BINDERS, OUTCOME_BINDERS, ZERO, Term, subterms
 
 _MAX_INDICES = 3
 _MAX_QUANTIFIERS = 2
@@ -73,6 +73,24 @@ def _at(scope: Scope, fact: Proof, indices: Sequence[Term], quantifiers: int) ->
             with suppress(Stuck, TooLarge):
                 met = inferences.modus_ponens(part, signs.settle(scope, formula.args[0]))
                 yield from _at(scope, met, indices, quantifiers)
+
+
+def simplest_parts(scope: Scope, fact: Proof) -> Iterator[Proof]:
+    """The fact's conjuncts, past the conditions that signs settle."""
+    return _at(scope, fact, (), 0)
+
+
+def constraints(scope: Scope, term: Term) -> dict[Term, Term]:
+    """The sums and means of the term's unknowns that a fact equates or compares with a plain value."""
+    unknowns = {v for v in term.free if v.parameters or v.is_random}
+    found = {}
+    for formula in (fact.conclusion for fact in scope.facts if fact.conclusion.op in ("=", "<=", "<")):
+        totals = [atom for atom in atoms(formula) if is_unsampled(atom)]
+        if len(totals) == 1 and totals[0].op in ("sum", "E") and not unknowns.isdisjoint(totals[0].free):
+            value = root(gap(formula), totals[0])
+            if value is not None and (value is not ZERO or formula.op == "="):  # A sign is no constraint.
+                found[totals[0]] = value
+    return found
 
 
 def two_values(scope: Scope, variable: Term) -> tuple[Proof, Term, Term] | None:

@@ -3,24 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from itertools import permutations, product
+from itertools import product
 
 from pacsym.kernel import Proof, events
 from pacsym.prover.facts import leaves
 from pacsym.prover.facts.instances import triggered_by
 from pacsym.prover.facts.normal import normal, use
-from pacsym.prover.goals import apply_lemma, prove
-from pacsym.prover.state.registry import FORMULA, JOINT_FACTS
+from pacsym.prover.state.registry import JOINT_FACTS
 from pacsym.prover.state.scope import Scope
-from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import nested_atoms
-from pacsym.terms.logic import all_of
 from pacsym.terms.term import CONNECTIVES, TRUE, Term, app
 
 _MAX_BASIC_EVENTS = 5
-_MAX_PAIRS = 8
 
 
 def _basic(event: Term) -> Iterator[Term]:
@@ -73,23 +68,3 @@ def _is_empty(scope: Scope, cell: Term) -> Proof | None:
     facts = [fact for fact in facts if all(atom.op != "Pr" for atom in nested_atoms(fact.conclusion))]
     proof = leaves.solve(scope, denial, leaves.premises_for(scope, denial, facts, 0), 4)
     return proof and inferences.transport(proof, app("not", cell), used)
-
-
-@FORMULA.register(cost=50, levels=1)
-def by_inclusion(scope: Scope, formula: Term, depth: int) -> Proof:
-    """Look for an event inside another, or a variable below another, in the goal and the facts."""
-    ours = [atom for atom in nested_atoms(formula) if atom.op in ("Pr", "E")]
-    if not ours or "inclusion" in scope.used:
-        raise Stuck
-    facts = all_of(fact.conclusion for fact in reversed(leaves.related_facts(scope, formula)))
-    candidates = dict.fromkeys([*ours, *[atom for atom in nested_atoms(facts) if atom.op in ("Pr", "E")]])
-    pairs = [(a, b) for a, b in permutations(candidates, 2) if a.op == b.op and (a in ours or b in ours)]
-    found = []
-    for small, large in pairs[:_MAX_PAIRS]:
-        name, letters = ("pr_le", "AB") if small.op == "Pr" else ("expectation_le", "XY")
-        with suppress(Stuck):
-            values = dict(zip(letters, (*small.args, *large.args), strict=True))
-            found.append(apply_lemma(scope.steady, name, depth + (small.op == "Pr"), **values))
-    if not found:
-        raise Stuck
-    return prove(scope.knowing(found, mark="inclusion"), formula, depth)

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from pacsym.kernel import Proof
 from pacsym.prover.facts import instances, signs
+from pacsym.prover.facts.family_facts import constraints
 from pacsym.prover.facts.normal import normal, normal_fact, opened
 from pacsym.prover.facts.ranges import stated_thresholds
 from pacsym.prover.goals import apply_lemma
@@ -15,15 +16,22 @@ from pacsym.prover.state.registry import ATOM_FACTS
 from pacsym.prover.state.scope import Scope
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
-from pacsym.prover.symbolic.algebra import as_atom, nested_atoms
+from pacsym.prover.symbolic.algebra import as_atom, atoms, nested_atoms
 from pacsym.terms.logic import in_range, le, lt
 from pacsym.terms.term import INFINITY, ZERO, Term, app
+
+_WORK_FOR_A_MEAN = 15
 
 
 @ATOM_FACTS.register()
 def facts_about(scope: Scope, atom: Term) -> Iterator[Proof]:
     if atom.op == "E" and _sign_inside(scope.steady, atom.args[0]).weak > 0:
         yield apply_lemma(scope, "mean_nonneg", 0, X=atom.args[0])
+        if any(part.op == "exp" for part in atoms(atom.args[0])):
+            with suppress(Stuck):
+                with scope.search.at_most(_WORK_FOR_A_MEAN):
+                    positive = apply_lemma(scope, "mean_pos_of_log", 0, X=atom.args[0])
+                yield positive
     if atom.op == "E" and as_atom(atom.args[0]):
         yield from _between_constants(scope.steady, atom.args[0])
     if atom.op not in ("argmin", "sum", "prod", "integral", "series"):
@@ -42,10 +50,21 @@ def facts_about(scope: Scope, atom: Term) -> Iterator[Proof]:
         "first_le_sum": nonempty,
         f"{atom.op}_pos": sign.strict > 0 and (nonempty or atom.op == "prod"),
     }
+    if atom.op == "sum" and sign.values == {0, 1}:
+        yield from _by_weights(scope, atom, values)
     summing = scope.knowing([], mark="summand")
     for name in (name for name, useful in wanted.items() if useful):
         with suppress(Stuck):
             yield normal_fact(scope, inferences.parts(apply_lemma(summing, name, 0, **values))[-1])
+
+
+def _by_weights(scope: Scope, total: Term, values: dict[str, Term]) -> Iterator[Proof]:
+    """Weights that may be 0 but add up to 1 leave a sum of positive values positive."""
+    for weights in constraints(scope, total):
+        if weights.op == "sum" and weights.outside == total.outside and weights.free < total.free:
+            with suppress(Stuck):
+                fact = apply_lemma(scope, "sum_pos_of_weights", 0, w=summand(weights), **values)
+                yield inferences.modus_ponens(fact, signs.settle(scope, fact.conclusion.args[0]))
 
 
 def _between_constants(scope: Scope, variable: Term) -> Iterator[Proof]:

@@ -12,7 +12,6 @@ from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
 from pacsym.prover.facts import instances, leaves, signs
 from pacsym.prover.facts.normal import equation_for, opened, simplified
-from pacsym.prover.facts.ranges import thresholds
 from pacsym.prover.goals import Inequality, apply_lemma, by_comparison, by_rewriting, first, prove
 from pacsym.prover.rewrites.sums import summand
 from pacsym.prover.state.registry import DEEP, EQUATION, FORMULA, INEQUALITY, has_atom, has_binder
@@ -23,7 +22,6 @@ from pacsym.prover.symbolic.algebra import (
     combination,
     constant,
     nested_atoms,
-    relations,
     replace,
     tidy,
 )
@@ -125,30 +123,33 @@ def by_terms(scope: Scope, goal: Inequality, depth: int) -> Proof:
     return first(partial(_bound_group, scope, goal, group, depth) for group in groups)
 
 
+def merged_sum(scope: Scope, weights: dict[Term, Term]) -> tuple[Term, Term, list[Proof]]:
+    """The index and the term of a single sum for these weighted ones, and the equations that say so."""
+    i, bodies = opened(scope, list(weights))
+    limits = dict(zip("ab", next(iter(weights)).args[2:], strict=True))
+    merged, equations = ZERO, [scope.search.lemma("sum_zero", **limits)]
+    for weight, body in zip(weights.values(), bodies, strict=True):
+        functions = {"f": function((i,), body), "g": function((i,), merged)}
+        equations.append(scope.search.lemma("sum_linear", c=weight, **functions, **limits))
+        merged = weight * body + merged
+    return i, merged, equations
+
+
 def _bound_group(scope: Scope, goal: Inequality, group: list[Term], depth: int) -> Proof:
     found = combination(goal.term, group)
     if found is None:
         raise Stuck
     weights, rest = found
-    i, bodies = opened(scope, group)
     limits = dict(zip("ab", group[0].args[2:], strict=True))
-    merged, equations = ZERO, [scope.search.lemma("sum_zero", **limits)]
-    for atom, body in zip(group, bodies, strict=True):
-        functions = {"f": function((i,), body), "g": function((i,), merged)}
-        equations.append(scope.search.lemma("sum_linear", c=weights[atom], **functions, **limits))
-        merged = weights[atom] * body + merged
+    i, merged, equations = merged_sum(scope, weights)
     for name, values in _lower_bounds(scope, goal, i, merged, limits["a"], limits["b"], rest):
         with suppress(Stuck, TooLarge):
             instance = scope.search.lemma(name, f=function((i,), merged), **values, **limits)
             bound = instance.conclusion.args[1].args[0]
             remainder = le(0, bound + rest) if name == "sum_gt_const" else goal.about(bound + rest)
             if scope.plausible(remainder) and not scope.contradicts(definedness(bound)):
-                termwise = partial(
-                    apply_lemma, scope, name, depth, f=function((i,), merged), **values, **limits
-                )
-                if name == "sum_ge_sum":  # What is left is as hard as the goal, so the easy half comes first.
-                    termwise()
-                enough, fact = prove(scope, remainder, depth), termwise()
+                enough = prove(scope, remainder, depth)
+                fact = apply_lemma(scope, name, depth, f=function((i,), merged), **values, **limits)
                 return leaves.conclude(scope, goal.formula, enough, fact, *equations, work=0)
     raise Stuck
 
@@ -171,8 +172,6 @@ def _lower_bounds(
             yield "sum_ge_telescope", {"F": function((i,), antidifference(inside, body, i))}
         if high.op == "var" and not is_unsampled(rest):
             yield "sum_ge_telescope", {"F": function((i,), substitute(-rest, {high: i - 1}))}
-        for weaker in _bodies_with_stated_bounds(inside, body, i):
-            yield "sum_ge_sum", {"g": function((i,), weaker)}
         return
     x = scope.unused(var("%x"))
     with suppress(Stuck, TooLarge):
@@ -195,17 +194,6 @@ def _lower_bounds(
             head = start
 
 
-def _bodies_with_stated_bounds(inside: Scope, body: Term, i: Term) -> Iterator[Term]:
-    """The summand, with a member of a family replaced by what a quantified fact compares it with."""
-    for atom in (atom for atom in atoms(body) if atom.op in ("call", "Pr", "E") and i in atom.free):
-        facts = [
-            instances.rule_of_fact(fact.conclusion).conclusion
-            for fact in instances.instances_at(inside, atom)
-        ]
-        isolating = [r for fact in facts for r in relations(fact) if atom in map(alpha_normal, r.args)]
-        yield from (replace(body, atom, value) for value in thresholds(isolating, atom)[:2])
-
-
 def _at_real(term: Term, i: Term, x: Term) -> Term:
     result = replace(term, i, x)
     if i in result.free or any(
@@ -217,20 +205,9 @@ def _at_real(term: Term, i: Term, x: Term) -> Term:
 
 @INEQUALITY.register(cost=36, levels=1, when=has_binder)
 def by_factors(scope: Scope, goal: Inequality, depth: int) -> Proof:
-    """Compare two products factor by factor; or take the logarithm of one."""
+    """Take the logarithm of a product."""
     products = [atom for atom in nested_atoms(goal.term) if atom.op == "prod"]
-    pairs = [
-        (a, b) for a, b in permutations(products, 2) if a.args[2:] == b.args[2:] and scope.plausible(le(a, b))
-    ]
-    attempts = [partial(_compare_products, scope, goal, *pair, depth) for pair in pairs]
-    return first([*attempts, *[partial(_product_as_exp, scope, goal, atom, depth) for atom in products]])
-
-
-def _compare_products(scope: Scope, goal: Inequality, small: Term, large: Term, depth: int) -> Proof:
-    fact = apply_lemma(
-        scope, "prod_le", depth, f=summand(small), g=summand(large), a=small.args[2], b=small.args[3]
-    )
-    return prove(scope.knowing([fact], mark="products"), goal.formula, 0)
+    return first(partial(_product_as_exp, scope, goal, atom, depth) for atom in products)
 
 
 def _product_as_exp(scope: Scope, goal: Inequality, atom: Term, depth: int) -> Proof:

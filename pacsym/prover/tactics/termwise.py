@@ -1,72 +1,91 @@
-"""Reasons about the terms of a sum or the factors of a product as they are written."""
+"""Bounds a side of the goal from inside, by what a fact or a lemma says of one of its parts, and goes on."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import islice, product
+from itertools import chain, islice, permutations, product, tee
 
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
 from pacsym.kernel.ratios import ratio_of
-from pacsym.prover.facts import instances, signs
-from pacsym.prover.facts.family_facts import facts_on, sources_of
-from pacsym.prover.facts.normal import normal, opened
+from pacsym.prover.facts import instances, leaves, signs
+from pacsym.prover.facts.family_facts import facts_on, indices_in, simplest_parts, sources_of
+from pacsym.prover.facts.normal import canonical, detached, normal_fact, simplified, use
 from pacsym.prover.facts.ranges import thresholds
 from pacsym.prover.goals import apply_lemma, first, prove
+from pacsym.prover.rewrites.expectations import random_factor
 from pacsym.prover.rewrites.sums import summand
-from pacsym.prover.state.registry import BOUND
+from pacsym.prover.state.registry import BOUND, WRITTEN
 from pacsym.prover.state.scope import Scope
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
-from pacsym.prover.symbolic.algebra import nested_atoms, replace, takes_a_mean
+from pacsym.prover.symbolic.algebra import (
+    atoms,
+    gap,
+    is_arithmetic,
+    nested_atoms,
+    replace,
+    root,
+    takes_a_mean,
+    tidy,
+)
 from pacsym.prover.symbolic.matching import Binding, Matcher
-from pacsym.prover.tactics.lemmas import with_matching_lemmas
+from pacsym.prover.tactics.gcongr import Source, binds, bounds, introduced
+from pacsym.prover.tactics.generalization import by_generalization, opaque_parts
+from pacsym.prover.tactics.tails import hoeffding_bounds, tail_bounds
+from pacsym.prover.tactics.tangents import by_tangent
 from pacsym.terms.claim import LIBRARY_PREFIX
-from pacsym.terms.logic import conjuncts, eq, in_range, le
-from pacsym.terms.substitution import SubstitutionError, alpha_normal, function, substitute
-from pacsym.terms.term import Term
+from pacsym.terms.logic import conjuncts, eq, le, lt
+from pacsym.terms.substitution import SubstitutionError, alpha_normal, substitute
+from pacsym.terms.term import ZERO, Term, app, subterms
+from pacsym.terms.types import REAL
 
-_MAX_BOUNDS = 3
+_WORK = 700
+_WORK_FOR_THE_REST = 200
+_MAX_STEPS = 3
 _MAX_GUESSES = 4
-_WORK_FOR_A_TERM = 120
 _MAX_USER_LEMMAS = 60
 
 
-@BOUND.register("<", "<=", cost=30)
-def bounds_from_inside(scope: Scope, goal: Term) -> Iterator[Proof]:
-    """Bounds on the goal's sums, products and means, from a user's lemma or a fact on their parts."""
-    for atom in sorted(nested_atoms(goal), key=lambda atom: (not takes_a_mean(atom), -atom.size)):
-        if atom.op in ("sum", "prod", "E"):
-            yield from islice(_bounds(scope, atom), _MAX_BOUNDS)
+@WRITTEN.register("<", "<=", "=", cost=38, depths=(0, 1), when=binds, work=_WORK)
+def by_bounds_inside(scope: Scope, goal: Term, depth: int) -> Proof:
+    if goal.op == "=":
+        halves = [by_bounds_inside(scope, le(*sides), depth) for sides in permutations(goal.args)]
+        return signs.by_algebra(scope, goal, *halves)
+    if ("chains", goal) not in scope.memo:
+        scope.memo["chains", goal] = tee(_chains(scope, goal), 2)
+    for rest, facts in scope.memo["chains", goal][depth]:
+        ways = [prove] if depth else [prove, by_generalization, by_tangent][: 2 + (rest.op == "<=")]
+        with suppress(Stuck, TooLarge), scope.search.at_most(_WORK_FOR_THE_REST):
+            enough = first(partial(way, scope, rest, depth) for way in ways)
+            return signs.by_algebra(scope, goal, enough, *facts)
+    raise Stuck
 
 
-@BOUND.register("<", "<=", cost=40)
-def comparisons(scope: Scope, goal: Term) -> Iterator[Proof]:
-    """A sum or product on the left is below its like on the right, if each of its terms is."""
-    for small, large in product(*[nested_atoms(side) for side in goal.args]):
-        if (
-            small.op in ("sum", "prod")
-            and small is not large
-            and (small.op, *small.args[2:]) == (large.op, *large.args[2:])
-        ):
-            i, bodies = opened(scope, [small, large])
-            inner = scope.assuming(in_range(i, *small.args[2:]), mark="summand")
-            with suppress(Stuck, TooLarge):
-                with scope.search.at_most(_WORK_FOR_A_TERM):
-                    inner = with_matching_lemmas(inner, le(*bodies), 0)
-                    found = _lifted(
-                        scope, small, i, first(partial(prove, inner, le(*bodies), d) for d in (0, 1))
-                    )
-                yield found
+def _chains(scope: Scope, goal: Term) -> Iterator[tuple[Term, list[Proof]]]:
+    """Stronger goals, each with the bounds that lead to it; the nearest first."""
+    source, seen = partial(_stated_bounds, goal), {simplified(scope, gap(goal))}
+    chains: list[tuple[Term, list[Proof], int]] = [(goal, [], 0)]
+    for last, earlier, steps in chains:
+        for rest, facts in _stronger_goals(scope, last, source) if steps < _MAX_STEPS else ():
+            if (form := simplified(scope, gap(rest))) not in seen and scope.plausible(rest):
+                seen.add(form)
+                chains.append((rest, earlier + facts, steps + 1))
+                yield rest, earlier + facts
 
 
-@BOUND.register("<", "<=", cost=50)
-def bounds_in_normal_form(scope: Scope, goal: Term) -> Iterable[Proof]:
-    """Independence may have turned a mean into a product."""
-    new = normal(scope, goal)[0]
-    return bounds_from_inside(scope, new) if takes_a_mean(new) and new is not goal else ()
+def _stronger_goals(scope: Scope, goal: Term, source: Source) -> Iterator[tuple[Term, list[Proof]]]:
+    """The goal with a bound in place of one side, as written or in normal form."""
+    small, large = goal.args
+    for is_normal, upper in product((False, True), (True, False)):
+        side = small if upper else large
+        equation = canonical(scope, side) if is_normal else None
+        if equation or not is_normal:
+            for fact in bounds(scope, inferences.right_side(equation) if equation else side, upper, source):
+                sides = (fact.conclusion.args[1], large) if upper else (small, fact.conclusion.args[0])
+                yield goal.with_args(sides), [fact, equation] if equation else [fact]
 
 
 @BOUND.register("<", "<=", "!=", cost=60)
@@ -81,115 +100,96 @@ def signs_of_sums(scope: Scope, goal: Term) -> Iterator[Proof]:
                 )
 
 
-def _bounds(scope: Scope, atom: Term) -> Iterator[Proof]:
-    """Facts `atom <= t` or `t <= atom`."""
-    if atom.op not in ("sum", "prod"):
-        for fact in (*_from_facts(scope, atom), *_from_lemmas(scope, atom)):
-            yield from _about(scope, atom, fact)
-        return
-    i, (body,) = opened(scope, [atom])
-    inside = in_range(i, *atom.args[2:])
-    inner = scope.assuming(inside, mark="summand")
-    for part in (
-        part for part in reversed(nested_atoms(body)) if part.op not in ("var", "call") and i in part.free
-    ):
-        for bound in _bounds(inner, part):
-            other = bound.conclusion.args[bound.conclusion.args[0] is part]
-            changed = replace(body, part, other)
-            for small, large in ((body, changed), (changed, body))[
-                :: 1 if bound.conclusion.args[0] is part else -1
-            ]:
-                with suppress(Stuck, TooLarge):
-                    yield _lifted(scope, atom, i, _compared(inner, small, large, bound))
-                    break
+def _stated_bounds(goal: Term, scope: Scope, term: Term, upper: bool) -> Iterator[Proof]:
+    term = alpha_normal(term)
+    facts = chain(() if is_arithmetic(term) else _stated(goal, scope, term), _from_lemmas(scope, term, upper))
+    for relation in (part for fact in facts for part in simplest_parts(scope, fact)):
+        scope.proved.setdefault(relation.conclusion, relation)  # It may say that the bound has a value.
+        with suppress(Stuck, TooLarge):
+            yield _solved(scope, relation, term, upper)
 
 
-def _compared(scope: Scope, small: Term, large: Term, bound: Proof) -> Proof:
-    if alpha_normal(bound.conclusion) is alpha_normal(le(small, large)):
-        return inferences.linear(le(small, large), bound)
-    return prove(scope.knowing([bound]), le(small, large), 0)
+def _stated(goal: Term, scope: Scope, term: Term) -> Iterator[Proof]:
+    """Facts that may bound the term. Arithmetic has already tried those that need no instance."""
+    if term.op in ("E", "Pr"):
+        yield from hoeffding_bounds(scope, term)
+        yield from tail_bounds(scope, le(term, goal.args[1]))
+    yield from instances.instances_at(scope, term)
+    for fact in facts_on(scope, term) if term.op in ("E", "Pr") and indices_in(term) else ():
+        if indices_in(fact.conclusion) and takes_a_mean(fact.conclusion):
+            yield normal_fact(scope, fact)
+    for extreme, index in product(subterms(goal), indices_in(term)):
+        if extreme.op in ("maximum", "minimum") and not extreme.is_random and index not in goal.free:
+            name = "le_maximum" if extreme.op == "maximum" else "minimum_le"
+            with suppress(Stuck):
+                yield use(scope, name, f=summand(extreme), a=extreme.args[2], b=extreme.args[3], n=index)
 
 
-def _lifted(scope: Scope, binder: Term, i: Term, comparison: Proof) -> Proof:
-    (small, large), (low, high) = comparison.conclusion.args, binder.args[2:]
-    inside = in_range(i, low, high)
-    if binder.op == "prod":
-        positive = prove(scope.assuming(inside, mark="summand"), le(0, small), 0)
-        comparison = inferences.linear(Term("and", (le(0, small), le(small, large))), positive, comparison)
-    each = inferences.generalize(i, inferences.discharge(inside, comparison))
-    bodies = {"f": function((i,), small), "g": function((i,), large)}
-    fact = apply_lemma(scope, f"{binder.op}_le", 0, each, a=low, b=high, **bodies)
-    sides = [binder if alpha_normal(side) is binder else side for side in fact.conclusion.args]
-    return inferences.linear(le(*sides), fact)
+def _solved(scope: Scope, fact: Proof, term: Term, upper: bool) -> Proof:
+    """The bound that a relation puts on the term. Its side may be the term in other words."""
+    relation = fact.conclusion
+    if relation.op not in ("<", "<=", "="):
+        raise Stuck
+    side, value = relation.args[:: 1 if upper or relation.op == "=" else -1]
+    if alpha_normal(side) is term or (side.op == term.op and term not in atoms(relation)):
+        reasons = [] if alpha_normal(side) is term else [prove(scope, eq(side, term), 0)]
+    else:
+        value = root(gap(relation), term) or ZERO
+        reasons = signs.factor_facts(scope, tidy(gap(relation) / (term - value)))
+    if value is ZERO and not (relation.op == "=" and ZERO in relation.args):  # A sign is known anyway.
+        raise Stuck
+    return leaves.conclude(scope, le(term, value) if upper else le(value, term), fact, *reasons, work=0)
 
 
-def _about(scope: Scope, atom: Term, fact: Proof) -> Iterator[Proof]:
-    """A side of the fact may be the atom in other words."""
-    for relation in conjuncts(fact.conclusion):
-        for place, side in enumerate(relation.args) if relation.op in ("<", "<=") else ():
-            if side.op == atom.op:
-                with suppress(Stuck, TooLarge):
-                    same = [] if alpha_normal(side) is atom else [prove(scope, eq(side, atom), 0)]
-                    other = relation.args[1 - place]
-                    yield signs.by_algebra(scope, le(other, atom) if place else le(atom, other), fact, *same)
-
-
-def _from_facts(scope: Scope, atom: Term) -> Iterator[Proof]:
-    for fact in instances.instances_at(scope, atom):
-        if any(
-            part.op in ("<", "<=") for part in conjuncts(instances.rule_of_fact(fact.conclusion).conclusion)
-        ):
-            with suppress(Stuck, TooLarge):
-                while fact.conclusion.op == "implies":
-                    fact = inferences.modus_ponens(fact, prove(scope, fact.conclusion.args[0], 0))
-                yield fact
-
-
-def _from_lemmas(scope: Scope, atom: Term) -> Iterator[Proof]:
-    lemmas = scope.search.lemmas
-    keys = [key for key in lemmas if not key.startswith(LIBRARY_PREFIX)][-_MAX_USER_LEMMAS:]
-    for key in dict.fromkeys([*keys, *dict(scope.search.tagged("termwise", atom.op))]):
+def _from_lemmas(scope: Scope, term: Term, upper: bool) -> Iterator[Proof]:
+    lemmas, heads = scope.search.lemmas, [atom.op for atom in atoms(term)]
+    own = [key for key in lemmas if not key.startswith(LIBRARY_PREFIX) and not is_arithmetic(term)]
+    tagged = [key for head in heads for key, _ in scope.search.tagged("termwise", head)]
+    if term.op == "E" and term.args[0].op == "exp":  # Lemmas on generating functions have t*X there.
+        term = app("E", app("exp", Term("*", random_factor(term.args[0].args[0]))))
+    for key in dict.fromkeys([*own[-_MAX_USER_LEMMAS:], *tagged]):
         rule = instances.rule_of_lemma(lemmas[key])
-        relations = [part for part in conjuncts(rule.conclusion) if part.op in ("<", "<=")]
-        for side in (side for relation in relations for side in relation.args if side.op == atom.op):
-            matchers = (
-                Matcher(rule.variables, lenient) for lenient in (False, atom.op == "E" and key in keys)
-            )
-            binding = next(filter(None, (matcher.match(side, atom, {}) for matcher in matchers)), None)
-            for values in _completed(scope, rule, binding) if binding else ():
-                with suppress(Stuck, TooLarge):
-                    instance = scope.search.instance(key, dict(zip(rule.originals, values, strict=True)))
-                    yield instances.discharged(lemmas[key], instance, lambda part: prove(scope, part, 0))
-                    break
+        for relation in (part for part in conjuncts(rule.conclusion) if part.op in ("<", "<=", "=")):
+            side = relation.args[not upper and relation.op != "="]
+            # A bound on any exp(x) or log(x) is of use only to get at a sum or a mean inside.
+            if side.op != term.op or (side.size == 2 and key not in own and not binds(term)):
+                continue
+            modes = (False, term.op == "E" and key in own)
+            matches = (Matcher(rule.variables, lenient).match(side, term, {}) for lenient in modes)
+            if binding := next(filter(None, matches), None):
+                with suppress(Stuck):
+                    yield _completed(scope, key, binding)
 
 
-def _completed(scope: Scope, rule: instances.Rule, binding: Binding) -> Iterator[list[Term]]:
-    """A variable that matching left open may be a bound on a random variable, as a and b in `a <= X <= b`."""
-    choices = [[binding[v]] if v in binding else _limits(scope, rule, binding, v) for v in rule.variables]
-    return map(list, islice(product(*choices), _MAX_GUESSES))
+def _completed(scope: Scope, key: str, binding: Binding) -> Proof:
+    """A lemma's conclusion, with guesses for the variables that matching left open."""
+    rule = instances.rule_of_lemma(scope.search.lemmas[key])
+    choices = [[binding[v]] if v in binding else [*_guesses(scope, rule, binding, v)] for v in rule.variables]
+    for values in islice(product(*choices), _MAX_GUESSES):
+        with suppress(Stuck, TooLarge):
+            instance = scope.search.instance(key, dict(zip(rule.originals, values, strict=True)))
+            return detached(instance, (), partial(prove, scope, depth=0))
+    raise Stuck
 
 
-def _limits(scope: Scope, rule: instances.Rule, binding: Binding, variable: Term) -> list[Term]:
-    found = []
-    for condition in rule.conditions:
-        if condition.op in ("<", "<=") and variable in condition.args:
-            upper = condition.args[1] is variable
+def _guesses(scope: Scope, rule: instances.Rule, binding: Binding, variable: Term) -> Iterator[Term]:
+    """The variable may be a bound, as a and b are in `a <= X <= b`, or a positive rate."""
+    for condition in rule.conditions if variable.type is REAL else ():
+        if condition is lt(0, variable):
+            yield from (v for v in scope.variables if v.type is REAL and signs.holds(scope, lt(0, v)))
+        elif variable in condition.free:
             with suppress(SubstitutionError):
-                term = substitute(condition.args[not upper], binding)
-                if len(sources := sources_of(term)) == 1 and term.free.isdisjoint(rule.variables):
-                    facts = [fact.conclusion for fact in facts_on(scope, sources[0])]
-                    ends = [end for end in thresholds(facts, sources[0]) if not end.is_random]
-                    values = [replace(term, sources[0], end) for end in ends] + thresholds(facts, term)
-                    values = [value for value in dict.fromkeys(values) if not value.is_random]
-                    found += [
-                        value for value in values if _holds(scope, le(*(value, term)[:: -1 if upper else 1]))
-                    ]
-    return found
+                inner, body, _ = introduced(scope, substitute(condition, binding))
+                for link in conjuncts(body):
+                    if link.op in ("<", "<=") and variable in link.args:
+                        yield from (x for x in _ends(inner, link, variable) if x.free <= {*scope.variables})
 
 
-def _holds(scope: Scope, formula: Term) -> bool:
-    try:
-        prove(scope, formula, 0)
-    except Stuck:
-        return False
-    return True
+def _ends(scope: Scope, link: Term, variable: Term) -> Iterator[Term]:
+    term = link.args[link.args[0] is variable]
+    if len(parts := sources_of(term) or opaque_parts(term)) == 1:
+        facts = [fact.conclusion for fact in facts_on(scope, parts[0])]
+        ends = [replace(term, parts[0], end) for end in thresholds(facts, parts[0])]
+        for end in dict.fromkeys([*ends, *thresholds(facts, term)]):
+            if not end.is_random and signs.holds(scope, substitute(link, {variable: end})):
+                yield end

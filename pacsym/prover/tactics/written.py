@@ -17,7 +17,6 @@ from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import atoms, gap, takes_a_mean, tidy
 from pacsym.prover.tactics.reindexing import by_reindexing
-from pacsym.prover.tactics.tails import inclusions
 from pacsym.terms.term import BINDERS, RELATIONS, ZERO, Term
 
 _WORK = 450
@@ -31,13 +30,6 @@ def by_closed_forms(scope: Scope, goal: Term, depth: int) -> Proof:
     solving = scope.knowing([], mark=CLOSED_FORMS)
     solving.newcomers = None  # Its sums have normal forms that its parent's lack.
     return first(partial(prove, solving, goal, left) for left in (depth, depth + 1))
-
-
-@WRITTEN.register(*RELATIONS, cost=20, depths=(0,), work=_WORK)
-def by_written_inclusion(scope: Scope, goal: Term, _: int) -> Proof:
-    if not (facts := inclusions(scope, goal)):
-        raise Stuck
-    return leaves.conclude(scope, goal, *facts, work=0)
 
 
 @WRITTEN.register(*RELATIONS, cost=30, depths=(0,), work=_WORK)
