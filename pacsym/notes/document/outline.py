@@ -11,11 +11,11 @@ from pacsym.notes.document.parts import Part, Reference, Sentence, items_in
 from pacsym.notes.document.sentences import SentenceSplitter
 from pacsym.notes.document.unknown_commands import UnknownCommands
 from pacsym.notes.phrases import part_kinds
-from pacsym.notes.sources.expansion import THEOREM_DECLARATIONS, MacroExpander
+from pacsym.notes.sources.expansion import MacroExpander
 from pacsym.notes.sources.math_mode import Display, opens_display, take_display, take_inline
 from pacsym.notes.sources.text import ACCENTS
 from pacsym.notes.sources.tokens import BOX, PARAGRAPH, SPACE, UNREAD, Token, joined, made_at
-from pacsym.notes.sources.vocabulary import CITING, END_MARKS, NOTES, words
+from pacsym.notes.sources.vocabulary import CITING, END_MARKS, NOT_TEXT, NOTES, THEOREM_DECLARATIONS
 
 MAX_DEPTH = 100
 END_OF_PROOF = "∎"
@@ -29,14 +29,6 @@ _BOX = re.compile("tcolorbox|mdframed")
 _NO_PROSE = re.compile(
     r"(figure|wrapfigure|table|tabular|longtable|tikz|axis|picture|pspicture|algorithm|thebibliography)\w*"
 )
-# Commands whose arguments are not running text, and how many they take.
-_NOT_TEXT = {
-    **dict.fromkeys(words(r"\includegraphics \title \author \date \institute \bibliography"), 1),
-    **dict.fromkeys(words(r"\bibliographystyle \pagestyle \thispagestyle \pageref \hypersetup"), 1),
-    **dict.fromkeys(words(r"\setlength \addtolength \setcounter \addtocounter \rule \nomenclature"), 2),
-    **dict.fromkeys(words(r"\stepcounter \refstepcounter \newcounter \nocite \usebox \pushQED \tikzset"), 1),
-    **dict.fromkeys((r"\addcontentsline", r"\definecolor"), 3),
-}
 _END_OF_TITLE, _END_OF_NOTE = r"\endtitle@", r"\endnote@"
 
 
@@ -77,7 +69,7 @@ class _OutlineBuilder:
         self.commands: dict[str, Callable[[Token], object]] = {
             **dict.fromkeys(("\\" + name for name in _SECTIONS), self.section),
             **dict.fromkeys((*CITING, r"\namecref"), self.reference),
-            **dict.fromkeys(_NOT_TEXT, self.pass_over),
+            **dict.fromkeys(NOT_TEXT, self.pass_over),
             **dict.fromkeys(THEOREM_DECLARATIONS, self.declare),
             **dict.fromkeys((r"\cite", r"\citep", r"\citet", r"\link@"), self.citation),
             **dict.fromkeys(END_MARKS, self.end_of_proof),
@@ -329,7 +321,7 @@ class _OutlineBuilder:
         stream.accept("*")
         while stream.optional() is not None:
             pass
-        for _ in range(_NOT_TEXT.get(token.text, 1)):
+        for _ in range(NOT_TEXT.get(token.text, 1)):
             stream.argument()
 
     def end_of_proof(self, token: Token) -> None:

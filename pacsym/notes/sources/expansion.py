@@ -22,7 +22,7 @@ from pacsym.notes.sources.tokens import (
     made_at,
     unread_at,
 )
-from pacsym.notes.sources.vocabulary import NAMED, OPERATOR_NAMES, words
+from pacsym.notes.sources.vocabulary import NAMED, OPERATOR_NAMES, THEOREM_DECLARATIONS, words
 
 MAX_MACRO_DEPTH = 200
 MAX_TOKENS_FROM_ONE_MACRO = 200_000
@@ -35,14 +35,6 @@ _PREDEFINED = (NAMED - OPERATOR_NAMES) | words(r"\le \leq \ge \geq \ne \neq \fra
 _STRUCTURE = re.compile(r"\\(chapter|(sub)*section|paragraph|item|label|(eq|c)?ref|(begin|end)\{document\})")
 _IN_MATH_OR_NOT = (r"\ifmmode", r"\else", r"\fi")
 _DISPLAY = re.compile(rf"({DISPLAY_ENVIRONMENTS})\*?")
-# The commands that declare a kind of theorem, with how many arguments each has in braces.
-THEOREM_DECLARATIONS = {
-    r"\newtheorem": 2,
-    r"\declaretheorem": 1,
-    r"\newtcbtheorem": 4,
-    r"\spnewtheorem": 4,
-    r"\newmdtheoremenv": 2,
-}
 
 
 class MacroExpander:

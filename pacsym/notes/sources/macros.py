@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from pacsym.errors import NOWHERE
 from pacsym.notes.sources.stream import END_OF_FILE, Stream
 from pacsym.notes.sources.tokens import DISPLAY_ENVIRONMENTS, SPACE, Source, Token, joined, tokenize
+from pacsym.notes.sources.vocabulary import TABLES
 
 MAX_EXTENDED_TOKENS = 2_000
 
@@ -149,8 +150,9 @@ def unknown(*codes: Sequence[Token | int]) -> Macro:
     return replace(OPAQUE, may_display=bool(_MAY_DISPLAY.search(text)))
 
 
-def builtin(signature: str, body: str) -> Macro:
-    return _macro([Parameter(kind) for kind in signature], _lex(body))
+def _builtins(table: Sequence[Sequence[str]]) -> dict[str, Macro]:
+    macros = {names: _macro([*map(Parameter, kinds)], _lex(body)) for names, kinds, body in table}
+    return {name: macro for names, macro in macros.items() for name in names.split()}
 
 
 def alias(text: str) -> Macro:
@@ -333,25 +335,6 @@ DEFINERS: dict[str, Callable[[Stream], Iterator[Definition]]] = {
     r"\DeclarePairedDelimiterX": lambda stream: _paired(stream, with_body=True),
 }
 
-_UNSEEN = """displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag qedhere qed
-    pause xspace relax protect allowbreak nobreak mathstrut strut small footnotesize scriptsize tiny large
-    Large normalsize hfill centering boldmath delimsize noindent ignorespaces"""
-_TRANSPARENT = """Aboxed mathrel mathbin mathord mathopen mathclose mathpunct mathinner lefteqn mathclap
-    mathllap mathrlap shoveleft shoveright AtBeginDocument"""
-# Commands that change only how a formula looks, by their parameters and what is left of them.
-_PRESENTATION = {
-    ("", ""): _UNSEEN,
-    ("m", "#1"): _TRANSPARENT,
-    ("om", "#2"): "smash",
-    ("mm", "#2"): "scaleobj",
-    ("m", ""): "vphantom index",
-    ("sm", ""): "vspace",
-    ("o", ""): "displaybreak MoveEqLeft",
-    ("<m", "#2"): "uncover visible alert structure action",
-    ("<", ""): "onslide",
-    ("<om", ""): "color",
-    ("<omm", "#4"): "textcolor mathcolor",
-}
 # `\equation` and `\endequation` are the two halves of the environment.
 _DISPLAY_COMMANDS = {
     f"\\{prefix}{name}{star}": alias(f"\\{half}{{{name}{star}}}")
@@ -359,22 +342,6 @@ _DISPLAY_COMMANDS = {
     for star in ("", "*")
     for prefix, half in (("", "begin"), ("end", "end"))
 }
-STANDARD: dict[str, Macro] = {
-    **_DISPLAY_COMMANDS,
-    **{"\\" + name: builtin(*form) for form, names in _PRESENTATION.items() for name in names.split()},
-    r"\shortintertext": alias(r"\intertext"),
-    r"\nicefrac": builtin("mm", r"\frac{#1}{#2}"),
-    r"\sfrac": builtin("mm", r"\frac{#1}{#2}"),
-}
-PACKAGES: dict[str, dict[str, Macro]] = {
-    "physics": {
-        r"\abs": builtin("sm", r"\left|#2\right|"),
-        r"\norm": builtin("sm", r"\left\|#2\right\|"),
-        r"\dd": builtin("", r"\mathrm{d}"),
-        **dict.fromkeys((r"\qty", r"\quantity"), builtin("q", "#1")),
-        r"\pqty": builtin("sm", r"\left(#2\right)"),
-        r"\bqty": builtin("sm", r"\left[#2\right]"),
-        r"\Bqty": builtin("sm", r"\left\{#2\right\}"),
-        r"\vqty": builtin("sm", r"\left|#2\right|"),
-    }
-}
+STANDARD = _DISPLAY_COMMANDS | _builtins(TABLES["macros"]["standard"])
+STANDARD[r"\shortintertext"] = alias(r"\intertext")
+PACKAGES = {name: _builtins(table) for name, table in TABLES["packages"].items()}

@@ -3,31 +3,21 @@
 from __future__ import annotations
 
 import re
+import tomllib
+from importlib.resources import files
 
 from pacsym.notation.latex_names import GREEK
 from pacsym.notation.spellings import ANGULAR_OPERATORS, SPELLINGS
+
+TABLES = tomllib.loads(files(__package__).joinpath("commands.toml").read_text(encoding="utf-8"))
 
 
 def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_SPELLINGS = r"""
-    \le \leq \leqslant \leqq ≤ ⩽ ≦;  \ge \geq \geqslant \geqq ≥ ⩾ ≧;  \ne \neq ≠;  < \lt \lneq;  > \gt \gneq;
-    := \coloneqq \coloneq \triangleq \defeq ≔;  =: \eqqcolon;  \approx ≈;  \in ∈;  \infty ∞;  - − –;
-    \cdot \cdotp · ⋅;  \times ×;  * \ast;  / \slash;  : \colon;  ' ’ ′;  \sum ∑;  \prod ∏;  \int ∫;
-    \frac \dfrac \tfrac \cfrac;  \binom \dbinom \tbinom;  \dots \ldots \cdots \dotsc \dotsb \dotsm …;
-    | \vert;  \| \Vert ‖;  \{ \lbrace;  \} \rbrace;  [ \lbrack;  ] \rbrack;  ( \lparen;  ) \rparen;
-    \wedge \land ∧;  \vee \lor ∨;  \neg \lnot ¬;  \to \rightarrow \longrightarrow →;  \leftarrow \gets;
-    \implies \Rightarrow \Longrightarrow ⇒;  \iff \Leftrightarrow \Longleftrightarrow ⇔;
-    \impliedby \Leftarrow \Longleftarrow;  \hat \widehat;  \tilde \widetilde;  \bar \overline;  \log \ln;
-    \mathbb \mathds \mathbbm \Bbb;  \mathbf \bm \boldsymbol \pmb \symbf;
-    \operatorname \operatornamewithlimits;
-    \text \textrm \textnormal \textup \textit \textbf \textsf \texttt \textsc \emph \mbox \hbox;
-    \overset \stackrel;  \emptyset \varnothing;  \quad \qquad;  \\ \cr \newline;  \mu µ;  \forall ∀;
-"""
-SYNONYMS = {
-    **{other: first for first, *others in map(str.split, _SPELLINGS.split(";")[:-1]) for other in others},
+SYNONYMS: dict[str, str] = {
+    **{other: first for first, *others in map(str.split, TABLES["synonyms"]) for other in others},
     **{letter: "\\" + name for name, letter in GREEK.items()},
 }
 
@@ -38,16 +28,7 @@ def standard(command: str) -> str:
 
 COMPARISONS = {"<": "<", r"\le": "<=", "=": "=", r"\ne": "!=", ">": ">", r"\ge": ">="}
 DEFINING = words(":= =:")
-_NOT_CHECKABLE = {
-    "is only approximate or asymptotic": r"""\approx \simeq \lesssim \gtrsim \lessapprox \gtrapprox \ll \gg
-        \asymp \propto \cong""",
-    "is about distributions or asymptotics": r"\sim",
-    "is about a limit or a map": r"\to \mapsto \xrightarrow \leftarrow",
-    "is about sets": r"\in \notin \ni \subset \subseteq \subsetneq \supset \supseteq",
-    "does not compare numbers": r"\equiv \prec \preceq \succ \succeq \models \not",
-    "is a negated or two-way comparison": r"\nleq \ngeq \nleqslant \ngeqslant \nless \ngtr \lessgtr \gtrless",
-}
-NOT_CHECKABLE = {sign: why for why, signs in _NOT_CHECKABLE.items() for sign in signs.split()}
+NOT_CHECKABLE = {sign: why for why, signs in TABLES["not_checkable"].items() for sign in signs.split()}
 RELATIONS = frozenset({*COMPARISONS, *DEFINING, *NOT_CHECKABLE})
 ARROWS = words(r"\implies \iff \impliedby")
 LINKS = RELATIONS | ARROWS
@@ -79,19 +60,15 @@ TEXT_STYLES = words(
     \hbox \underline \uline \ul \hl \textsuperscript \em \rm \bf \it \sl \sf \tt \sc \normalfont \bfseries
     \itshape \upshape \scshape \slshape \sffamily \rmfamily \ttfamily"""
 )
+THEOREM_DECLARATIONS: dict[str, int] = TABLES["theorem_declarations"]
+NOT_TEXT = {name: count for names, count in TABLES["not_text"].items() for name in names.split()}
 CITING = words(r"\eqref \ref \cref \Cref \autoref \vref \labelcref \nameref")
 BOXES = {r"\fbox": 0, r"\framebox": 0, r"\makebox": 0, r"\scalebox": 1, r"\colorbox": 1, r"\resizebox": 2}
 SURPLUS = "surplus"  # the detail of dots whose pattern is not looked for
 SYSTEM = r"\system@"  # opens a display that is a system of relations in one brace
 
 FONTS = words(r"\mathbb \mathbf \mathcal \mathscr \mathfrak \mathrm \mathit \mathsf \mathtt \operatorname")
-FONT_SWITCHES = {
-    r"\rm": r"\mathrm",
-    r"\bf": r"\mathbf",
-    r"\cal": r"\mathcal",
-    r"\it": r"\mathit",
-    r"\sf": r"\mathsf",
-}
+FONT_SWITCHES: dict[str, str] = TABLES["font_switches"]
 ACCENTS = words(r"\hat \bar \tilde \vec \dot \ddot \check \breve \underline")
 ARITY = {r"\frac": 2, r"\binom": 2, r"\substack": 1, **dict.fromkeys(ACCENTS, 1)}
 
