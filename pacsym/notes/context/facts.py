@@ -24,16 +24,14 @@ from pacsym.notes.context.shapes import (
     is_map,
     is_recurrence,
     keys_of,
-    laid_out,
     letters_of,
     subjects_of,
 )
 from pacsym.notes.formulas.abbreviations import parameters_of
 from pacsym.notes.formulas.names import arguments_of, has_label
-from pacsym.notes.formulas.probability import is_operator
 from pacsym.notes.phrases import Meaning, laws
 from pacsym.notes.sources import vocabulary
-from pacsym.notes.syntax.layout import IID
+from pacsym.notes.syntax.layout import IID, laid_out
 from pacsym.notes.syntax.nodes import Node, Nodes, spell, walk
 from pacsym.notes.syntax.separators import has, sides_of, split
 
@@ -227,7 +225,7 @@ class FactSource:
         may_be_member = number in ("0", "1") or (number.isdigit() and not letters_in(body))
         if not is_head(head) or is_recurrence(head, body) or may_be_member:
             subjects = letters_in([replace(head[0], sup=None)]) - letters_in(head[0].sub or [])
-            subjects = subjects if head[0].is_name and subjects and not is_operator(head[0]) else letters
+            subjects = subjects if head[0].is_name and subjects and not head[0].is_operator else letters
             yield replace(self.fact(Kind.HYPOTHESIS, subjects, equation), defines=True)
         elif letter_of(head[0]) in letters_in(body):  # an update, such as x := x + 1
             yield self.fact(Kind.INTRODUCTION, letters_in(head[:1]))

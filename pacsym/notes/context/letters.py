@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from pacsym.notes.formulas.names import has_label
-from pacsym.notes.formulas.probability import is_operator
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.sources.vocabulary import COUNTING_LETTERS
 from pacsym.notes.syntax.nodes import Node, Nodes, names_in, spell, walk
@@ -48,7 +47,7 @@ def is_symbol(nodes: Nodes) -> bool:
         len(nodes) == 1
         and nodes[0].is_name
         and (nodes[0].sup is None or has_label(nodes[0]))
-        and not is_operator(nodes[0])
+        and not nodes[0].is_operator
         and not is_number_set(nodes[0])
     )
 
@@ -65,7 +64,7 @@ def _letters(nodes: Nodes) -> Iterator[str]:
         if node.sign in vocabulary.BIG_OPERATORS and has(node.sub or [], ("=", r"\in")):
             bound |= {key_of(part) for part in split(node.sub or [], ("=", r"\in"))[0][0] if part.is_name}
         parts = node.parts
-        if node.is_name and not is_operator(node) and not is_number_set(node):
+        if node.is_name and not node.is_operator and not is_number_set(node):
             yield from {letter_of(node)} - bound
             parts = () if node.parts and is_symbol(node.inside) else parts
         for part in (*parts, node.sub, node.sup):

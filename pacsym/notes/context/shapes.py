@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from pacsym.errors import Place
 from pacsym.notes.context.letters import (
     Letters,
     is_indexed,
@@ -15,10 +14,8 @@ from pacsym.notes.context.letters import (
     letters_in,
     listed_family,
 )
-from pacsym.notes.formulas.probability import is_operator
 from pacsym.notes.sources import vocabulary
-from pacsym.notes.sources.tokens import Source, tokenize
-from pacsym.notes.syntax.layout import read_nodes
+from pacsym.notes.syntax.layout import laid_out
 from pacsym.notes.syntax.nodes import Node, Nodes, names_in, spell, walk
 from pacsym.notes.syntax.separators import at_commas, has, is_relation, sides_of
 from pacsym.notes.syntax.symbols import stem_of
@@ -54,10 +51,6 @@ def letters_of(subjects: Iterable[Subject]) -> Letters:
     return frozenset(letter for subject in subjects for letter in subject.letters)
 
 
-def laid_out(latex: str, place: Place) -> list[Node]:
-    return read_nodes(tokenize(Source(latex, place)), depth=1)
-
-
 def subjects_of(nodes: Nodes) -> list[Subject]:
     """`a, b` are two subjects, and `X_1, \\dots, X_n` is `X_i` for each `i` from 1 to `n`."""
     if family := listed_family(nodes):
@@ -82,7 +75,7 @@ def is_head(nodes: Nodes) -> bool:
 
 def is_recurrence(head: Nodes, body: Nodes) -> bool:
     """As `a_{n+1} = 2 a_n`, `w^{t+1} = w^t - g` and `T(n) = 2 T(n - 1)` are."""
-    if not head or not head[0].is_name or is_operator(head[0]) or len(head) > 2:
+    if not head or not head[0].is_name or head[0].is_operator or len(head) > 2:
         return False
     first = head[0]
     again = [node for node in names_in(body) if stem_of(node) == stem_of(first)]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from pacsym.notes.displays import qualifiers
 from pacsym.notes.displays.links import Chain, Link
@@ -13,7 +13,7 @@ from pacsym.notes.sources import vocabulary
 from pacsym.notes.sources.text import CITATION
 from pacsym.notes.sources.vocabulary import LINKS, RELATIONS
 from pacsym.notes.syntax.errors import is_unknown, unknown_command
-from pacsym.notes.syntax.nodes import Node, Nodes, ends_operand, spell, walk
+from pacsym.notes.syntax.nodes import Node, Nodes, ends_operand, has_text, spell, walk
 from pacsym.notes.syntax.separators import has, is_relation, split
 
 _MARKS = vocabulary.END_MARKS | {r"\dots", r"\vdots"}
@@ -50,8 +50,7 @@ def _why_it_may_relate(node: Node, before: Nodes, after: Nodes) -> str:
 def _defines_by_cases(environment: Node) -> bool:
     """Its relations are the conditions of its values, and not a system."""
     values = [split(row, ("&",))[0][0] for row in split(environment.inside, (r"\\",))[0]]
-    has_words = [any(node.kind == "text" for node in value) for value in values]
-    claims = [has(value, LINKS) and not words for value, words in zip(values, has_words, strict=True)]
+    claims = [has(value, LINKS) and not has_text(value) for value in values]
     return "cases" in environment.text and not any(claims)
 
 
@@ -144,7 +143,7 @@ def _why_loose(loose: Nodes, opening: Piece | None, piece: Piece) -> str:
     """`opening` is the piece whose words or column the nodes come under."""
     words = opening.words if opening else ""
     is_in_remark = bool(words) and not (opening and opening.is_condition)
-    for node in () if is_in_remark else _outside_remarks(loose):
+    for node in () if is_in_remark or has_text([*walk(loose[:1])]) else walk(loose):
         if is_unknown(node) or node.kind == "error":
             return node.text if node.kind == "error" else unknown_command(node.text)
     is_in_set = piece.words.lower() in display_words.listed("in") and any(node.is_name for node in loose[:1])
@@ -154,11 +153,6 @@ def _why_loose(loose: Nodes, opening: Piece | None, piece: Piece) -> str:
     if is_in_remark or (words and is_bound) or is_relation(loose) or all(map(is_reason, loose)):
         return ""
     return qualifiers.why_unclear(spell(loose))
-
-
-def _outside_remarks(nodes: Nodes) -> Iterator[Node]:
-    is_remark = any(node.kind == "text" for part in nodes[:1] for node in walk([part]))
-    yield from () if is_remark else walk(nodes)
 
 
 def _comments(piece: Piece, loose: Nodes) -> list[str]:
@@ -209,10 +203,8 @@ def _remark(comment: Node, links: Sequence[Link]) -> None:
 def _interpose(comment: Node, links: Sequence[Link]) -> None:
     words = _words(comment)
     why = qualifiers.why_unread(words) if display_words.occurs("negation", words) else ""
-    has_letter = any(node.is_name for node in comment.inside)
-    if not why and (
-        (has_letter and display_words.occurs("supposing", words)) or display_words.occurs("other_case", words)
-    ):
+    supposes = any(node.is_name for node in comment.inside) and display_words.occurs("supposing", words)
+    if not why and (supposes or display_words.occurs("other_case", words)):
         why = "cannot tell what the text between its rows supposes; end the display"
     restricts = is_relation(comment.inside) or qualifiers.restricts(words)
     for link in links:

@@ -8,22 +8,14 @@ from itertools import pairwise
 
 from pacsym.notes.displays import accounting, piece_roles, qualifiers
 from pacsym.notes.displays.links import Chain
-from pacsym.notes.displays.pieces import (
-    Piece,
-    columns,
-    cut_row,
-    is_reason,
-    is_side_condition,
-    paired_rows,
-    trimmed,
-)
+from pacsym.notes.displays.pieces import Piece, columns, cut_row, is_reason, is_side_condition, trimmed
 from pacsym.notes.phrases import display_words
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.sources.tokens import Token
 from pacsym.notes.sources.vocabulary import BINARY, GAP, LINKS
 from pacsym.notes.syntax import memberships
 from pacsym.notes.syntax.layout import flat_nodes
-from pacsym.notes.syntax.nodes import Node, Nodes, ends_operand, names_in, spell, walk
+from pacsym.notes.syntax.nodes import Node, Nodes, ends_operand, names_in, names_of, spell, walk
 from pacsym.notes.syntax.separators import has, is_relation, split
 
 _MAX_DOTS = 40  # the search for a pattern is slow
@@ -35,13 +27,11 @@ def find_chains(tokens: Sequence[Token], environment: str) -> list[Chain]:
     for dots in [node for node in walk(nodes) if node.sign == r"\dots"][_MAX_DOTS:]:
         dots.detail = vocabulary.SURPLUS
     in_system = has(nodes[:1], (vocabulary.SYSTEM,))
-    rows = [split(row, ("&",))[0] for row in paired_rows(nodes[in_system:])]
     chains: list[Chain] = []
     beside: list[Chain] = []
     asides: list[Nodes] = []
     pieces: list[list[Piece]] = []
-    for column in columns(rows):
-        column = [cells for cells in column if any(map(trimmed, cells))]
+    for column in columns(nodes[in_system:]):
         builder = _ChainBuilder(single_formula=environment == "multline")
         for cells, following in zip(column, [*column[1:], []], strict=False):
             pieces.append(cut_row(cells))
@@ -100,24 +90,17 @@ class _ChainBuilder:
             earlier = self.chains[-1].conditions
             self.add_pieces(pieces[start:end], cells, next_row)
             if start:  # the earlier quantifiers may still hold of the letters that this one does not name
-                chain = self.chains[-1]
-                old, new = (
-                    {n.text for c in cs for n in c if n.is_name} for cs in (earlier, chain.conditions)
-                )
-                chain.restricted |= not old <= new
+                old, new = (names_of(concatenated(*some)) for some in (earlier, self.chains[-1].conditions))
+                self.chains[-1].restricted |= not old <= new
         ranges = [piece.nodes for piece in pieces if display_words.starts("universal", piece.words)]
-        if any(
-            p.words in display_words.listed("on") and p.nodes and p.nodes[0].kind in ("group", "word")
-            for p in pieces
-        ):
+        domains = [p.nodes[0] for p in pieces if p.words in display_words.listed("on") and p.nodes]
+        if any(node.kind in ("group", "word") for node in domains):
             ranges.append(list(names_in(self.chains[-1].first)))
         self.chains[-1].ranges += filter(None, ranges)
 
     def add_pieces(self, pieces: list[Piece], cells: list[list[Node]], next_row: Nodes) -> None:
-        main = next(
-            (i for i, piece in enumerate(pieces) if piece.nodes and not piece_roles.is_aside(pieces, i)), None
-        )
-        if main is None:
+        claims = (i for i, piece in enumerate(pieces) if piece.nodes and not piece_roles.is_aside(pieces, i))
+        if (main := next(claims, None)) is None:
             self.add_asides(pieces)
             return
         nodes = pieces[main].nodes
@@ -126,9 +109,8 @@ class _ChainBuilder:
             self.start_chain()
         chain = self.chains[-1]
         self.asides += [piece.nodes for piece in pieces[:main]]
-        chain.conditions += [
-            piece_roles.as_condition(p, pieces) for p in pieces[:main] if is_relation(p.nodes)
-        ]
+        conditions = [piece for piece in pieces[:main] if is_relation(piece.nodes)]
+        chain.conditions += [piece_roles.as_condition(piece, pieces) for piece in conditions]
         before = pieces[: main + (not chain.first)]
         chain.unread = chain.unread or piece_roles.why_not_universal(before)
         chain.restricted |= piece_roles.restrict_in_words(before)
@@ -191,9 +173,7 @@ class _ChainBuilder:
                 if mode == "condition" and piece_roles.is_other_case(piece, link):
                     link.unread = link.unread or "its conditions may exclude one another; set the cases apart"
                 if mode == "remark":
-                    prose = [
-                        node for node in walk([*piece.prose, *piece.nodes]) if node.kind in ("text", "word")
-                    ]
+                    prose = [n for n in walk([*piece.prose, *piece.nodes]) if n.kind in ("text", "word")]
                     link.cite(" ".join(n.text for n in prose), [r for n in prose for r in n.references])
                 if mode != "condition":  # in `for $x$ small`, the condition goes on in words
                     link.restricted |= in_condition and "&" not in piece.lead
@@ -203,9 +183,8 @@ class _ChainBuilder:
             if not chain.is_complete and not chain.first:
                 self.add_prefix(piece)
             elif has(piece.nodes[:1], BINARY - {"-"}) or (mode == "chain" and not has(piece.nodes, LINKS)):
-                chain.last.append(
-                    Node("error", qualifiers.why_unclear(spell(piece.nodes)), piece.nodes[0].token)
-                )
+                why = qualifiers.why_unclear(spell(piece.nodes))
+                chain.last.append(Node("error", why, piece.nodes[0].token))
             elif mode == "chain" and has(piece.nodes[:1], LINKS):
                 chain.extend(piece.nodes)
             elif position == 0 and "&" not in piece.lead and has(piece.nodes[:1], LINKS):

@@ -8,17 +8,10 @@ from dataclasses import replace
 
 from pacsym.notes.displays import qualifiers
 from pacsym.notes.displays.links import Chain, Link
-from pacsym.notes.displays.pieces import (
-    LOOK_AHEAD,
-    Piece,
-    bounds_a_letter,
-    is_reason,
-    is_side_condition,
-    lists_values,
-)
+from pacsym.notes.displays.pieces import LOOK_AHEAD, Piece, is_reason, is_side_condition, lists_values
 from pacsym.notes.phrases import display_words
 from pacsym.notes.sources.vocabulary import LINKS, QUANTIFIERS
-from pacsym.notes.syntax.nodes import Node, Nodes, names_in, spell
+from pacsym.notes.syntax.nodes import Node, Nodes, is_lone_name, names_in, names_of, spell
 from pacsym.notes.syntax.separators import has, is_decimal_comma, is_relation, sides_of
 
 
@@ -112,8 +105,8 @@ def starts_next_case(pieces: Sequence[Piece], position: int) -> bool:
     if not has(piece.nodes, LINKS) or not qualifiers.only_joins(piece.words) or not following:
         return False
     is_last_case = following[0].words in display_words.listed("otherwise")
-    own, next_ = ({node.text for node in p.nodes if node.is_name} for p in (piece, following[0]))
-    is_claim = following[0].is_condition and (not bounds_a_letter(piece.nodes) or own <= next_)
+    own, next_ = (names_of(p.nodes) for p in (piece, following[0]))
+    is_claim = following[0].is_condition and (not _bounds_a_letter(piece.nodes) or own <= next_)
     is_alike = any(p.is_condition and p.words == following[0].words for p in pieces[:position])
     return is_last_case or is_claim or is_alike
 
@@ -128,17 +121,22 @@ def is_aside(pieces: Sequence[Piece], position: int) -> bool:
     more = any(has(later.nodes, LINKS) and not later.is_condition for later in pieces[position + 1 :])
     if not more or not has(piece.nodes, LINKS):
         return more
-    placed = {node.text for p in pieces[:position] if has(p.nodes, LINKS) for node in p.nodes if node.is_name}
-    is_again = placed.issuperset(node.text for node in piece.nodes if node.is_name)
+    placed = names_of(node for p in pieces[:position] if has(p.nodes, LINKS) for node in p.nodes)
+    is_again = names_of(piece.nodes) <= placed
     is_one_of_two = pieces[position + 1].words in display_words.listed("and")
-    return bounds_a_letter(piece.nodes) and not (is_again and is_one_of_two)
+    return _bounds_a_letter(piece.nodes) and not (is_again and is_one_of_two)
 
 
 def is_condition_of(nodes: Nodes, chain: Chain) -> bool:
     """Whether what stands after the chain says where it holds, as against starting another."""
-    if lists_values(nodes) or not bounds_a_letter(nodes):
+    if lists_values(nodes) or not _bounds_a_letter(nodes):
         return lists_values(nodes)
     if chain.first and chain.links and chain.links[0].sign.text == ":=":
         # What is said of the name just defined is a claim about it.
         return all(node.text != chain.first[0].text for node in nodes)
     return len(chain.first) != 1 or len(chain.last) > 1 or not chain.first[0].is_bare
+
+
+def _bounds_a_letter(nodes: Nodes) -> bool:
+    """A range of a letter as it stands, which `2^n \\ge n^2` is not."""
+    return is_side_condition(nodes) and any(map(is_lone_name, sides_of(nodes)[0]))

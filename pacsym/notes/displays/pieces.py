@@ -13,7 +13,7 @@ from pacsym.notes.sources.vocabulary import BINARY, GAP, LINKS, PUNCTUATION, QUA
 from pacsym.notes.syntax.brackets import paired
 from pacsym.notes.syntax.errors import Unreadable
 from pacsym.notes.syntax.layout import error_node
-from pacsym.notes.syntax.nodes import Node, Nodes, ends_operand
+from pacsym.notes.syntax.nodes import Node, Nodes, ends_operand, has_text
 from pacsym.notes.syntax.separators import has, is_decimal_comma, is_relation, sides_of, split
 
 LOOK_AHEAD = 200
@@ -40,7 +40,7 @@ class Piece:
         return self.words in QUANTIFIERS or display_words.is_one("condition", self.words)
 
 
-def paired_rows(nodes: Nodes) -> Iterator[list[Node]]:
+def _paired_rows(nodes: Nodes) -> Iterator[list[Node]]:
     """A bracket may stay open over several rows. A fault in one row does not spoil the others."""
     rows = split(nodes, (r"\\",))[0]
     start = 0
@@ -79,18 +79,19 @@ def trimmed(nodes: Nodes) -> list[Node]:
     return [node for node in nodes if node.sign != GAP]
 
 
-def columns(rows: list[list[list[Node]]]) -> Iterator[list[list[list[Node]]]]:
-    """In `a &= b & c &= d`, a second chain stands beside the first."""
+def columns(nodes: Nodes) -> Iterator[list[list[list[Node]]]]:
+    """The rows of each, as cells. In `a &= b & c &= d`, a second chain stands beside the first."""
+    rows = [split(row, ("&",))[0] for row in _paired_rows(nodes)]
 
     def starts_chain(cells: list[list[Node]], at: int) -> bool:
         before, left, right = (trimmed(cell) for cell in [*cells[at - 1 : at + 2], [], [], []][:3])
         if not (before and left and right and ends_operand(before[-1])) or left[0].sign in BINARY - {"-"}:
             return False
-        return right[0].sign in RELATIONS and not has(left, LINKS) and all(n.kind != "text" for n in left)
+        return right[0].sign in RELATIONS and not has(left, LINKS) and not has_text(left)
 
     starts = sorted({at for cells in rows for at in range(2, len(cells), 2) if starts_chain(cells, at)})
     for start, end in zip([0, *starts], [*starts, None], strict=True):
-        yield [cells[start:end] for cells in rows]
+        yield [cells[start:end] for cells in rows if any(map(trimmed, cells[start:end]))]
 
 
 def cut_row(cells: list[list[Node]]) -> list[Piece]:
@@ -132,14 +133,6 @@ def is_side_condition(nodes: Nodes) -> bool:
     return signs[0].text == r"\in" or not any(node.opens("(", "[") for side in sides for node in side)
 
 
-def bounds_a_letter(nodes: Nodes) -> bool:
-    """A range of a letter as it stands, which `2^n \\ge n^2` is not."""
-    sides = sides_of(nodes)[0]
-    return is_side_condition(nodes) and any(
-        len(side) == 1 and side[0].is_name and side[0].sup is None for side in sides
-    )
-
-
 def lists_values(nodes: Nodes) -> bool:
     """As `i = 1, 2` does."""
     sides, signs = sides_of(nodes)
@@ -175,7 +168,7 @@ def _goes_on_listing(pieces: Sequence[Piece], node: Node, rest: Nodes) -> bool:
         return has_formula and is_new and is_item
     if not has(piece.nodes, ("=",)):
         return False
-    return bool(item) and not has(item, LINKS | QUANTIFIERS) and all(part.kind != "text" for part in item)
+    return bool(item) and not has(item, LINKS | QUANTIFIERS) and not has_text(item)
 
 
 def _joined_cells(cells: list[list[Node]]) -> list[Node]:
@@ -201,24 +194,19 @@ def is_reason(node: Node) -> bool:
     inside = node.inside
     is_word = len(inside) > 3 and all(part.kind == "letter" and part.is_bare for part in inside)
     is_mark = len(inside) == 1 and inside[0].kind in ("number", "symbol", "word")
-    return (
-        is_word or is_mark or has(inside, LINKS | QUANTIFIERS) or any(part.kind == "text" for part in inside)
-    )
+    return is_word or is_mark or has(inside, LINKS | QUANTIFIERS) or has_text(inside)
 
 
-def _starts_factor(nodes: Nodes) -> bool:
-    return any(
-        node.sign in vocabulary.NAMED | vocabulary.BIG_OPERATORS
-        or (node.kind not in ("text", "symbol") and not is_reason(node))
-        for node in nodes
-    )
+def _starts_factor(node: Node) -> bool:
+    is_prefix = node.sign in vocabulary.NAMED | vocabulary.BIG_OPERATORS
+    return is_prefix or (node.kind not in ("text", "symbol") and not is_reason(node))
 
 
 def _separator(node: Node, before: Nodes, rest: Nodes) -> str | None:
     """The lead of the piece that this node starts, if it starts one."""
     after_operand = bool(before) and ends_operand(before[-1])
     following = trimmed(rest)[:1]
-    if node.sign == "." and after_operand and _starts_factor(rest[:1]) and not has(before, (r"\in",)):
+    if node.sign == "." and after_operand and rest and _starts_factor(rest[0]) and not has(before, (r"\in",)):
         return None  # a product written a.b, which must not end the formula
     if node.sign in PUNCTUATION | QUANTIFIERS | {"&"}:
         return node.text
@@ -234,6 +222,6 @@ def _separator(node: Node, before: Nodes, rest: Nodes) -> str | None:
             return "&"
         is_new = has(rest, LINKS) and following[0].sign != "-" and following[0].kind != "text"
         return " " if is_new else None
-    if node.opens("(", "[") and after_operand and any(part.kind == "text" for part in node.inside[:1]):
+    if node.opens("(", "[") and after_operand and has_text(node.inside[:1]):
         return "(…)"
     return None

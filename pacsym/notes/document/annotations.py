@@ -9,19 +9,15 @@ from dataclasses import replace
 from pacsym.errors import InputError, Place
 from pacsym.notes.sources.macros import Macro
 from pacsym.notes.sources.math_mode import Directive, Display, read_directive
-from pacsym.notes.sources.tokens import DIRECTIVE, DISPLAY_ENVIRONMENTS, Token
+from pacsym.notes.sources.tokens import BEGIN_DISPLAY, DIRECTIVE, Token
 
-_OPENING = rf"(?:\\\[|\$\$|\\begin\{{(?:{DISPLAY_ENVIRONMENTS})\*?\}})"
+_OPENING = rf"(?:\\\[|\$\$|{BEGIN_DISPLAY.pattern})"
 _COMMENTED_DISPLAY = re.compile(
     rf"(?<!\\)%(?!%*[ \t]*pacsym)[^\n%]*?(?<!\\){_OPENING}|<!--(?![ \t%]*pacsym)(?:(?!-->).)*?{_OPENING}",
     re.DOTALL,
 )
 
 _PASSED_DISPLAY = re.compile(rf"^[^%\n]*?(?<!\\){_OPENING}", re.MULTILINE)
-
-
-def _keyword(line: Token) -> str:
-    return "".join(DIRECTIVE.sub("", line.text).split()[:1])
 
 
 class Annotations:
@@ -33,7 +29,7 @@ class Annotations:
         self._waiting: list[Token] = []
 
     def add(self, line: Token) -> None:
-        keyword = _keyword(line)
+        keyword = "".join(DIRECTIVE.sub("", line.text).split()[:1])
         begun = [n for n, (opening, _) in enumerate(self._ranges) if opening.text.startswith("%")]
         if keyword == "use":
             self.uses.append(read_directive(line, {}))

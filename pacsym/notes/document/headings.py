@@ -97,11 +97,7 @@ def attach_proofs(root: Part) -> None:
                 last = last if keeps else child if child.kind in _PROVABLE else None
                 continue
             lead = before.items if isinstance(before, Sentence) else []
-            named = [
-                labelled[item.label]
-                for item in (*child.title.items, *lead)
-                if isinstance(item, Reference) and item.label in labelled
-            ]
-            candidates = [*named, *([last] if last else [])]
+            cited = [item.label for item in (*child.title.items, *lead) if isinstance(item, Reference)]
+            candidates = filter(None, [*map(labelled.get, cited), last])
             if theorem := next((other for other in candidates if other.proof is None), None):
                 theorem.proof = child

@@ -40,9 +40,8 @@ def _plain(tokens: Sequence[Token]) -> str:
     words: list[Sentence] = []
     reader = SentenceSplitter(words.append)
     for token in tokens:
-        reader.character(
-            token if token.text in ACCENTS or token.text[0] != "\\" else token._replace(text="{")
-        )
+        is_shown = token.text in ACCENTS or token.text[0] != "\\"
+        reader.character(token if is_shown else token._replace(text="{"))
     reader.end()
     return " ".join(getattr(item, "text", "") for sentence in words for item in sentence.items).strip()
 
@@ -54,6 +53,7 @@ def _kind_named(name: str) -> str:
 class _OutlineBuilder:
     def __init__(self, path: str, expander: MacroExpander, tokens: Sequence[Token]) -> None:
         self.expander, self.stream = expander, expander.expand(tokens)
+        self.ahead = expander.stream  # not yet expanded
         self.root = Part("document", Place(path))
         # What is open: the name of an environment, if it is one, and the part that its text goes to.
         self.open: list[tuple[str, Part]] = [("", self.root)]
@@ -78,9 +78,7 @@ class _OutlineBuilder:
             PARAGRAPH: lambda _: self.text.paragraph(),
             _END_OF_TITLE: self.end_title,
             r"\theoremstyle": self.set_style,
-            r"\frametitle": lambda token: self.title(
-                self.open[-1][1], self.expander.stream.argument(), token
-            ),
+            r"\frametitle": lambda token: self.title(self.ahead.argument(), token),
             r"\item": self.item,
             r"\question": self.question,
             r"\label": self.label,
@@ -102,11 +100,15 @@ class _OutlineBuilder:
         return self.root, self.annotations
 
     @property
+    def part(self) -> Part:
+        return self.open[-1][1]
+
+    @property
     def in_prose(self) -> bool:
         return self.open[-1][0] != "no prose"
 
     def deliver(self, sentence: Sentence) -> None:
-        self.open[-1][1].children.append(sentence)
+        self.part.children.append(sentence)
 
     def take(self, token: Token) -> None:
         text = token.text
@@ -138,13 +140,12 @@ class _OutlineBuilder:
         self.mark_if_undecided()
 
     def inline(self, start: Token) -> None:
-        opens_line = self.previous == r"\begin{center}" or (
-            self.previous == r"\\" and self.open[-1][0] == "center"
-        )
+        opens_row = self.previous == r"\\" and self.open[-1][0] == "center"
+        opens_line = opens_row or self.previous == r"\begin{center}"
         tokens = take_inline(self.expander, self.stream, start)
         if joined(tokens) in END_MARKS:
             self.end_of_proof(start)
-        elif self.in_prose and opens_line and self.expander.stream.peek() in (r"\end", r"\\", "}"):
+        elif self.in_prose and opens_line and self.ahead.peek() in (r"\end", r"\\", "}"):
             self.display(Display(CENTRED, start, tuple(tokens)))
         elif self.in_prose:
             self.text.inline([token for token in tokens if token.text[0] != "%"], start)
@@ -162,26 +163,25 @@ class _OutlineBuilder:
             self.annotations.end_preamble(self.expander.macros)
 
     def set_style(self, _: Token) -> None:
-        self.style = joined(self.expander.stream.argument())
+        self.style = joined(self.ahead.argument())
 
     def declare(self, token: Token) -> None:
-        stream = self.expander.stream
-        stream.accept("*")
-        options = stream.optional() or []
-        name = joined(stream.argument()).rstrip("*")
-        options += stream.optional() or []
+        self.ahead.accept("*")
+        options = self.ahead.optional() or []
+        name = joined(self.ahead.argument()).rstrip("*")
+        options += self.ahead.optional() or []
         if token.text == r"\declaretheorem":
             named = re.search(r"\b(?:name|title|heading)\s*=\s*\{?([^,{}]*)", joined(options))
             printed = named[1].strip() if named else name.capitalize()
         else:
-            printed = _plain(stream.argument()) or name.capitalize()
+            printed = _plain(self.ahead.argument()) or name.capitalize()
         kind = _kind_named(printed) or _kind_named(name)
         self.declared[name] = kind or ("theorem" if self.style == "plain" else "aside"), printed
 
     def enter(self, environment: str, part: Part) -> None:
         self.body.end()
         self.require_room(part)
-        self.open[-1][1].children.append(part)
+        self.part.children.append(part)
         self.open.append((environment, part))
 
     def require_room(self, part: Part) -> None:
@@ -194,21 +194,20 @@ class _OutlineBuilder:
         del self.open[depth:]
 
     def begin(self, name: str, token: Token) -> None:
-        stream, current = self.expander.stream, self.open[-1][1]
+        current = self.part
         takes_arguments = token.text.startswith(r"\begin")
         kind, printed = self.declared.get(name) or (part_kinds().get(name.lower(), ""), name.capitalize())
         title = None
         if takes_arguments and (kind or _FRAME.fullmatch(name) or name.endswith("block")):
-            if stream.peek() == "<":
-                stream.optional("<", ">")
-            title = stream.optional()
+            self.ahead.optional("<", ">")
+            title = self.ahead.optional()
             if not kind:
-                title = stream.argument() if stream.peek() == "{" else None
+                title = self.ahead.argument() if self.ahead.peek() == "{" else None
                 printed = "".join(_plain(title or []).split()[:1])
                 kind = _kind_named(printed) if name.endswith("block") else ""
                 kind = kind or "box" * bool(_CASE.search(_plain(title or [])))
         elif takes_arguments and _BOX.fullmatch(name):
-            heading = re.search(r"title *= *\{?(\w+)", joined(stream.optional() or []))
+            heading = re.search(r"title *= *\{?(\w+)", joined(self.ahead.optional() or []))
             kind, printed = (_kind_named(heading[1]), heading[1]) if heading else ("", "")
         kind = "section" if _FRAME.fullmatch(name) else "box" if name == BOX else kind
         self.unknowns.begin(name, is_known=bool(kind) or not takes_arguments)
@@ -223,7 +222,7 @@ class _OutlineBuilder:
             if _NO_PROSE.fullmatch(name) or self.open[-2][0] == "no prose":
                 self.open.append(("no prose", current))
         if title and kind:
-            self.title(self.open[-1][1], title, token)
+            self.title(title, token)
 
     def end(self, name: str, _: Token) -> None:
         depths = [depth for depth, (environment, _) in enumerate(self.open) if environment == name]
@@ -233,37 +232,35 @@ class _OutlineBuilder:
             self.leave(depths[-1])
 
     def section(self, token: Token) -> None:
-        stream = self.expander.stream
-        stream.accept("*")
-        stream.optional()
-        title, level = stream.argument(), _SECTIONS.index(token.text[1:]) + 1
+        title, level = self.ahead.main_argument(), _SECTIONS.index(token.text[1:]) + 1
         if level > _SECTIONS.index("paragraph") and _kind_named("".join(_plain(title).split()[:1])):
             # A heading such as "Proof" is found among the sentences.
-            stream.push([token._replace(text=PARAGRAPH), *title, token._replace(text=":")])
+            self.ahead.push([token._replace(text=PARAGRAPH), *title, token._replace(text=":")])
             return
         self.open_section(token, level, title)
 
     def question(self, token: Token) -> None:
         """The `exam` class starts each with this command."""
-        self.expander.stream.optional()
+        self.ahead.optional()
         self.open_section(token, len(_SECTIONS), [])
 
     def open_section(self, token: Token, level: int, title: Sequence[Token]) -> None:
         self.annotations.meet("a new section")
-        while not self.open[-1][0] and self.open[-1][1].level >= level:
+        while not self.open[-1][0] and self.part.level >= level:
             self.leave(len(self.open) - 1)
         self.enter("", Part("section", token.place, level=level))
-        self.title(self.open[-1][1], title, token)
+        self.title(title, token)
 
     def item(self, token: Token) -> None:
         if self.open[-1][0] == r"\item":
             self.leave(len(self.open) - 1)
         if self.in_prose:
             self.enter(r"\item", Part("item", token.place))
-            self.title(self.open[-1][1], self.expander.stream.optional() or [], token)
+            self.title(self.ahead.optional() or [], token)
 
-    def title(self, part: Part, tokens: Sequence[Token], at: Token) -> None:
-        """The tokens go through the expander, and their words to the part's title."""
+    def title(self, tokens: Sequence[Token], at: Token) -> None:
+        """The tokens go through the expander, and their words to the open part's title."""
+        part = self.part
 
         def deliver(sentence: Sentence) -> None:
             sentence.items = part.title.items
@@ -271,17 +268,17 @@ class _OutlineBuilder:
         if tokens:
             self.body.end()
             self.text = SentenceSplitter(deliver)
-            self.expander.stream.push([*tokens, at._replace(text=_END_OF_TITLE)])
+            self.ahead.push([*tokens, at._replace(text=_END_OF_TITLE)])
 
     def end_title(self, _: Token) -> None:
         self.text = self.body
 
     def note(self, token: Token) -> None:
         """A footnote or a caption is read apart from the sentence that it interrupts."""
-        stream, part = self.expander.stream, Part("note", token.place)
-        stream.accept("*")
-        stream.optional()
-        stream.push([*made_at(token, "{"), *stream.argument(), *made_at(token, "}", _END_OF_NOTE)])
+        part = Part("note", token.place)
+        self.ahead.push(
+            [*made_at(token, "{"), *self.ahead.main_argument(), *made_at(token, "}", _END_OF_NOTE)]
+        )
         self.interrupted.append((self.text, self.body, len(self.open), part))
         self.require_room(part)
         self.open.append((token.text, part))
@@ -295,18 +292,17 @@ class _OutlineBuilder:
         del self.open[depth:]
         items = list(items_in(note))
         if any(isinstance(item, Display) for item in items):
-            self.open[-1][1].children.append(note)
+            self.part.children.append(note)
         elif self.body.current and self.in_prose:
             self.body.current.footnoted += items
 
     def label(self, _: Token) -> None:
-        label = joined(self.expander.stream.argument())
+        label = joined(self.ahead.argument())
         if self.in_prose:
-            self.open[-1][1].labels.append(label)
+            self.part.labels.append(label)
 
     def reference(self, token: Token) -> None:
-        self.expander.stream.accept("*")
-        for label in joined(self.expander.stream.argument()).split(","):
+        for label in self.ahead.name().split(","):
             if self.in_prose:
                 self.text.add(Reference(label.strip(), token))
 
@@ -317,14 +313,13 @@ class _OutlineBuilder:
             self.text.add(Reference("", token))
 
     def pass_over(self, token: Token) -> None:
-        stream = self.expander.stream
-        stream.accept("*")
-        while stream.optional() is not None:
+        self.ahead.accept("*")
+        while self.ahead.optional() is not None:
             pass
         for _ in range(NOT_TEXT.get(token.text, 1)):
-            stream.argument()
+            self.ahead.argument()
 
     def end_of_proof(self, token: Token) -> None:
         if self.text is self.body:
             self.body.end()
-            self.open[-1][1].children.append(Part(END_OF_PROOF, token.place))
+            self.part.children.append(Part(END_OF_PROOF, token.place))

@@ -55,14 +55,14 @@ class SentenceSplitter:
         self._may_be_title = False  # the last item was in the argument of an unknown command
 
     def character(self, token: Token) -> None:
-        text = token.text
+        text, following = token.text, token.source.text[token.offset + 1 : token.offset + 2]
         if text in ACCENTS:
             self._accent = ACCENTS[text]
         elif text.isalnum() or unicodedata.combining(text[0]):
             self._start = self._start or token
             self._letters.append(text[0] + self._accent + text[1:])
             self._accent = ""
-        elif text == "." and "".join(self._letters).isdigit() and self._digit_follows(token):
+        elif text == "." and "".join(self._letters).isdigit() and following.isdigit():
             self._letters.append(text)
         elif text == r"\%":
             self.end_word()
@@ -71,17 +71,11 @@ class SentenceSplitter:
             self.end_word()
             self._mark(token)
 
-    @staticmethod
-    def _digit_follows(token: Token) -> bool:
-        return token.source.text[token.offset + 1 : token.offset + 2].isdigit()
-
     def _mark(self, token: Token) -> None:
         last = self.current.items[-1] if self.current and self.current.items else None
         if token.text in (".", "!"):
-            is_short = isinstance(last, Word) and (
-                len(last.text) == 1 or last.text.lower() in abbreviations()
-            )
-            self._full_stop = not is_short or (isinstance(last, Word) and not last.text.isalpha())
+            word = last.text if isinstance(last, Word) else ""
+            self._full_stop = not (word.isalpha() and (len(word) == 1 or word.lower() in abbreviations()))
         elif token.text in _MARKS and self.current:
             self._full_stop &= token.text == ")"
             self.current.items.append(Word(token.text, token))
@@ -114,9 +108,7 @@ class SentenceSplitter:
         self._new_paragraph &= self.current is None
         items = self.current.items if self.current and not self._full_stop else []
         at = len(items) - 1
-        while (
-            at > 0 and isinstance(emptied := items[at], Display) and not emptied.tokens and not emptied.unread
-        ):
+        while at > 0 and isinstance(empty := items[at], Display) and not (empty.tokens or empty.unread):
             at -= 1
         if items and isinstance(last := items[at], Display) and _goes_on(last, display):
             rows = (*last.tokens, display.start._replace(text=r"\\"), *display.tokens)

@@ -8,14 +8,10 @@ from pacsym.notes.sources import vocabulary
 from pacsym.notes.sources.expansion import MacroExpander
 from pacsym.notes.sources.tokens import PARAGRAPH, UNREAD, Token, joined
 
-_SHOWING = (
-    vocabulary.TEXT_STYLES
-    | set(vocabulary.BOXES)
-    | vocabulary.words(
-        r"""\centerline \parbox \raisebox \fcolorbox \vbox \hyperref \hyperlink \hypertarget \boxed \\ \quad
-        \newline \medskip \smallskip \bigskip \indent \framesubtitle \enquote \MakeUppercase \multicolumn"""
-    )
-)
+_SHOWING = vocabulary.words(
+    r"""\centerline \parbox \raisebox \fcolorbox \vbox \hyperref \hyperlink \hypertarget \boxed \\ \quad
+    \newline \medskip \smallskip \bigskip \indent \framesubtitle \enquote \MakeUppercase \multicolumn"""
+).union(vocabulary.TEXT_STYLES, vocabulary.BOXES)
 _OVERLAY = re.compile(r"[-+.,0-9]+>")  # as in beamer's \item<2->
 _OF_TEXT = re.compile(
     r"itemize|enumerate|description|list|center|flush.*|quot(e|ation)|minipage|columns?|multicols|abstract"
@@ -42,8 +38,7 @@ class UnknownCommands:
             self._argument = len(self._expander.braces)
 
     def _takes_argument(self) -> bool:
-        waiting = self._expander.stream.waiting
-        return bool(waiting) and waiting[-1].text in ("{", "[")
+        return self._expander.stream.upcoming(1) in ("{", "[")
 
     def begin(self, name: str, is_known: bool) -> None:
         is_unknown = not is_known and not _OF_TEXT.fullmatch(name)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from pacsym.language.limits import MAX_SIZE
 from pacsym.notes.syntax.errors import Unreadable
-from pacsym.notes.syntax.nodes import Node, Nodes, adjacent, spell, walk
+from pacsym.notes.syntax.nodes import Node, Nodes, adjacent, is_lone_name, spell, walk
 from pacsym.notes.syntax.separators import at_commas, split
 from pacsym.notes.syntax.symbols import identify, is_vector, keys_in, stem_of
 from pacsym.terms.term import OUTCOME_BINDERS, Term, subterms
@@ -50,7 +50,7 @@ def parameters_of(head: Nodes, body: Nodes) -> list[str]:
     """For each slot, its letter if the definition is general in it. One that the body lacks is a label."""
     written, count = keys_in(body), len(at_commas(head[0].sub)) if head[0].sub else 0
     slots = _slots(head)[0]
-    keys = [identify(s[0])[0] if len(s) == 1 and s[0].is_name and s[0].sup is None else "" for s in slots]
+    keys = [identify(s[0])[0] if is_lone_name(s) else "" for s in slots]
     return [
         key if key in written and keys.count(key) == 1 and (position >= count or key in _INDICES) else ""
         for position, key in enumerate(keys)

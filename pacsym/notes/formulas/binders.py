@@ -11,7 +11,7 @@ from pacsym.notes.formulas.elaboration import apply
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.sources.vocabulary import PLAIN_BRACKETS
 from pacsym.notes.syntax.errors import Unreadable
-from pacsym.notes.syntax.nodes import Node, Nodes, bracketed, ends_operand, spell, walk
+from pacsym.notes.syntax.nodes import Node, Nodes, bracketed, ends_operand, is_lone_name, spell, walk
 from pacsym.notes.syntax.separators import around_dots, has, sides_of, split
 from pacsym.notes.syntax.symbols import base_key, identify, keys_in
 from pacsym.terms.substitution import substitute
@@ -25,6 +25,7 @@ _BINDERS = {
     **{r"\sum": "sum", r"\prod": "prod", r"\argmin": "argmin"},
     **{r"\max": "maximum", r"\sup": "maximum", r"\min": "minimum", r"\inf": "minimum"},
 }
+LISTING = (r"\max", r"\min", r"\sup", r"\inf")  # these may also take a list in brackets
 _ACCUMULATING = (r"\sum", r"\prod")
 _INDEX_LETTERS = ("i", "j", "k", r"\ell")
 _MAX_FACTORS = 200  # cutting a product takes quadratic time
@@ -44,10 +45,8 @@ def read(parser: Parser, node: Node) -> Term | None:
         return _integral(parser, node)
     if _is_derivative(parser, node):
         return parser.scope.quantity([node, *parser.take_until(parser.product_end(parser.position - 1))])
-    is_listed = node.is_bare and parser.next_group(*PLAIN_BRACKETS)
-    if node.sign not in vocabulary.BIG_OPERATORS or (
-        is_listed and node.text in (r"\max", r"\min", r"\sup", r"\inf")
-    ):
+    is_listed = node.is_bare and node.text in LISTING and parser.next_group(*PLAIN_BRACKETS)
+    if node.sign not in vocabulary.BIG_OPERATORS or is_listed:
         return None
     body = parser.take_until(_body_end(parser, node))
     if not body:
@@ -78,7 +77,7 @@ def _body_end(parser: Parser, operator: Node) -> int:
     nodes, own = parser.nodes, _indices(operator)
     end = position = first_end = parser.product_end(parser.position)
     if operator.sub is None and operator.text in _ACCUMULATING:
-        own = _subscripts(nodes[parser.position : end]).intersection(_INDEX_LETTERS)
+        own = subscripts(nodes[parser.position : end]).intersection(_INDEX_LETTERS)
     if operator.text != r"\sum" and (cut := _next_operator(nodes, parser.position, end, own)):
         return cut
     inner = {key for node in nodes[parser.position : end] if node.sign == r"\sum" for key in _indices(node)}
@@ -98,7 +97,7 @@ def _body_end(parser: Parser, operator: Node) -> int:
     return end
 
 
-def _subscripts(nodes: Nodes) -> set[str]:
+def subscripts(nodes: Nodes) -> set[str]:
     return {key for node in walk(nodes) if node.is_name for key in keys_in(node.sub or [])}
 
 
@@ -115,8 +114,8 @@ def _next_operator(nodes: Nodes, start: int, end: int, own: set[str]) -> int | N
 def _is_over_pairs(parser: Parser, operator: Node, body: Nodes) -> bool:
     """In `\\sum_{i < j} a_i a_j` both letters run, unless `j` is already known."""
     sides, signs = sides_of(operator.sub or [])
-    letters = {identify(side[0])[0] for side in sides if _is_symbol(side)}
-    running = letters & (_subscripts(body) | (keys_in(body) & {"i", "j"}))
+    letters = {identify(side[0])[0] for side in sides if is_lone_name(side)}
+    running = letters & (subscripts(body) | (keys_in(body) & {"i", "j"}))
     own = sides[len(sides) == 3]
     others = running - keys_in(own)
     return not has(signs, ("=", r"\in")) and any(not parser.scope.lookup(key) for key in others)
@@ -139,7 +138,7 @@ def _free_keys(nodes: Nodes) -> set[str]:
 
 def _at_infinity(parser: Parser, node: Node, body: Nodes) -> Term | None:
     scope, (pieces, _) = parser.scope, split(node.sub or [], (r"\to",))
-    if len(pieces) != 2 or not _is_symbol(pieces[0]) or _limit(parser, pieces[1], node) is not INFINITY:
+    if len(pieces) != 2 or not is_lone_name(pieces[0]) or _limit(parser, pieces[1], node) is not INFINITY:
         return None
     parts = [part for part in walk(body) if part.sign != r"\log"]
     counting = any(part.sign in (*_BINDERS, r"\binom", "!") or part.sub for part in parts)
@@ -161,7 +160,7 @@ def _bound(parser: Parser, node: Node, body: Nodes) -> Term | None:
         return term if term.op == op else None
     if _is_over_pairs(parser, node, body):
         return None
-    if node.text in _ACCUMULATING and node.sup is None and _is_symbol(node.sub or []):
+    if node.text in _ACCUMULATING and node.sup is None and is_lone_name(node.sub or []):
         return indices.over_unknown_range(parser, op, node, body)
     if not (limits := read_range(parser, node)):
         return indices.over_set(parser, op, node, body) if node.text in _ACCUMULATING else None
@@ -185,10 +184,6 @@ def _holds(nodes: Nodes, symbol: Node) -> bool:
     return identify(symbol)[0] in keys_in(nodes)
 
 
-def _is_symbol(nodes: Nodes) -> bool:
-    return len(nodes) == 1 and nodes[0].is_name and nodes[0].sup is None
-
-
 def is_over_integers(parser: Parser, operator: Node, index: Node, body: Nodes) -> bool:
     """`\\max_{0 \\le p \\le 1}` runs over an interval, and `\\max_{1 \\le i \\le n}` over integers."""
     declared = parser.scope.declared.get(identify(index)[0])
@@ -199,7 +194,7 @@ def is_over_integers(parser: Parser, operator: Node, index: Node, body: Nodes) -
     counted = [part for node in walk(body) if node.sign == r"\binom" for part in node.parts[1]]
     limits = keys_in(operator.sub or []) - {index.text}
     is_count = bool(limits & {*vocabulary.COUNTING_LETTERS, "d", "p", *parser.scope.usage.integers})
-    return index.text in _INDEX_LETTERS and (is_count or index.text in _subscripts(body) | keys_in(counted))
+    return index.text in _INDEX_LETTERS and (is_count or index.text in subscripts(body) | keys_in(counted))
 
 
 def _limit(parser: Parser, nodes: Nodes, beside: Node) -> Term:
@@ -214,11 +209,11 @@ def read_range(parser: Parser, operator: Node) -> Range | None:
     sides, signs = sides_of(operator.sub or [])
     shape = [sign.text for sign in signs]
     index = sides[1] if len(sides) == 3 else sides[0]
-    if not signs and _is_symbol(index) and operator.sup and operator.text not in vocabulary.EXTREMES:
+    if not signs and is_lone_name(index) and operator.sup and operator.text not in vocabulary.EXTREMES:
         start = Node("number", str(_first_index(parser, operator, index[0])), operator.token)
         return read_range(parser, replace(operator, sub=[*index, Node("symbol", "=", operator.token), start]))
     is_start = shape == ["="] and not has(sides[1], (",",))
-    if not signs or not _is_symbol(index) or (operator.sup is not None and not is_start):
+    if not signs or not is_lone_name(index) or (operator.sup is not None and not is_start):
         return None
 
     def end(nodes: Nodes, sign: str = "", step: int = 0) -> Term:
@@ -252,9 +247,8 @@ def read_range(parser: Parser, operator: Node) -> Range | None:
 def _first_index(parser: Parser, operator: Node, index: Node) -> int:
     key = identify(index)[0]
     low = 0 if key in parser.scope.sums_from_zero else 1
-    parser.scope.note(
-        f"{spell(operator.sub or [])} has two readings; it is read as starting at {key} = {low}"
-    )
+    written = spell(operator.sub or [])
+    parser.scope.note(f"{written} has two readings; it is read as starting at {key} = {low}")
     return low
 
 
@@ -298,9 +292,8 @@ def differential(nodes: Nodes, start: int) -> int | None:
         waiting += node.sign in vocabulary.INTEGRALS
         if node.is_name and node.is_bare and variable.is_name:
             ends = not rest or rest[0].sign in vocabulary.BINARY | vocabulary.INTEGRALS or rest[0].opens("(")
-            if spell([node]) == _UPRIGHT_D or (
-                spell([node]) == "d" and not upright and (ends or rest[0].text == "d")
-            ):
+            is_plain_d = spell([node]) == "d" and not upright and (ends or rest[0].text == "d")
+            if is_plain_d or spell([node]) == _UPRIGHT_D:
                 waiting -= 1
                 if waiting == 0:
                     return position
@@ -321,7 +314,12 @@ def _integral(parser: Parser, node: Node) -> Term:
     scope.integration_variable = symbol
 
     def definite() -> Term | None:
-        if node.sub is None or node.sup is None or not _is_symbol([symbol]) or _may_be_measure(symbol, body):
+        if (
+            node.sub is None
+            or node.sup is None
+            or not is_lone_name([symbol])
+            or _may_be_measure(symbol, body)
+        ):
             return None
         if scope.may_vary_with(symbol, body):
             return None
@@ -329,9 +327,8 @@ def _integral(parser: Parser, node: Node) -> Term:
         with scope.binding(symbol, REAL) as variable:
             term = parser.number(body, node) if body else num(1)
         # In the integral of f dx, with no x in sight, f is a function and not a constant.
-        may_hide_it = variable not in term.free and any(
-            v not in scope.declared.values() for v in term.free - {b for _, b in scope.bound}
-        )
+        outer = term.free - {b for _, b in scope.bound}
+        may_hide_it = variable not in term.free and any(v not in scope.declared.values() for v in outer)
         may_hide_it |= any(v in term.free and key in scope.known.functions for v, key in scope.found("key"))
         is_backward = low is INFINITY or high is -INFINITY
         return None if may_hide_it or is_backward else apply("integral", node, variable, term, low, high)
@@ -357,7 +354,7 @@ def evaluation(parser: Parser, node: Node) -> Term | None:
     if not node.opens("[") or node.sub is None or node.sup is None:
         return None
     limits = [split(limit, ("=",))[0] for limit in (node.sup, node.sub)]
-    named = [sides[0][0] for sides in limits if len(sides) == 2 and _is_symbol(sides[0])]
+    named = [sides[0][0] for sides in limits if len(sides) == 2 and is_lone_name(sides[0])]
     symbol = named[0] if named else scope.integration_variable or _only_variable(node)
 
     def difference() -> Term | None:

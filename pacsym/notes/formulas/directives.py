@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any, cast
 
 from pacsym.errors import InputError, Place
@@ -18,8 +19,8 @@ from pacsym.notes.formulas.expressions import Parser, read_number
 from pacsym.notes.formulas.names import arguments_of
 from pacsym.notes.formulas.scope import SymbolScope, key_of_name
 from pacsym.notes.sources.math_mode import Directive
-from pacsym.notes.sources.tokens import Source, tokenize
-from pacsym.notes.syntax.layout import read_nodes
+from pacsym.notes.syntax.errors import Unreadable
+from pacsym.notes.syntax.layout import laid_out, read_nodes
 from pacsym.notes.syntax.nodes import Node, spell
 from pacsym.notes.syntax.separators import at_commas, split
 from pacsym.notes.syntax.symbols import identify, keys_in
@@ -31,6 +32,7 @@ KEYWORDS = ("let", "define", "assume", "have")
 _ALL_KEYWORDS = "let, define, assume, have, by, use, given, skip, begin or end"
 _DOLLARS = re.compile(r"\$+[^$]*\$+")
 _HAVE = re.compile(r"^\s*(?:([^\W\d][\w']*)\s*:(?!=))?(.*?)(?:\bby\b(.*))?$")
+_BRACKET_OR_COMMA = re.compile(r"[(),]|\b(?:forall|exists)\b[^:]*:(?:\s*(?:real|int)\s*,)?")
 _HEAD = re.compile(r"\s*([^\W\d][\w']*)\s*(?:\(([^()]*)\))?\s*:?=")
 
 
@@ -75,9 +77,8 @@ def lay_out(directives: Sequence[Directive]) -> list[DirectiveLine]:
         if formulas and (not all(formulas) or not re.fullmatch(r"(\s|[,;.]|and|et)*", between)):
             raise InputError("put each whole formula between dollars, or none", place)
         if not formulas and "\\" in between:
-            raise InputError(
-                "LaTeX goes between dollars here", place, r"write it like assume $1 \le d \le m$"
-            )
+            hint = r"write it like assume $1 \le d \le m$"
+            raise InputError("LaTeX goes between dollars here", place, hint)
         lines.append(DirectiveLine(directive, formulas))
     return sorted(lines, key=lambda line: KEYWORDS.index(line.directive.keyword))
 
@@ -102,8 +103,11 @@ class DirectiveReader:
 
     def read(self, lines: Sequence[DirectiveLine]) -> None:
         self.scope.in_hypothesis = True
-        for line in lines:
-            getattr(self, line.directive.keyword)(line)
+        try:
+            for line in lines:
+                getattr(self, line.directive.keyword)(line)
+        except Unreadable as error:
+            raise InputError(f"in this '% pacsym:' line, {error.cause}", error.place) from None
         self.scope.in_hypothesis = False
 
     def declare(self, meaning: Meaning) -> None:
@@ -119,9 +123,8 @@ class DirectiveReader:
             for variable in _parse_let(line.text, line.place):
                 self.declare(variable)
             return
-        [model] = _parse_let(
-            "x : " + _DOLLARS.sub("", line.text).partition(":")[2], replace(line.place, column=0)
-        )
+        sort = _DOLLARS.sub("", line.text).partition(":")[2]
+        [model] = _parse_let(f"x : {sort}", replace(line.place, column=0))
         for nodes in (piece for formula in line.formulas for piece in at_commas(formula) if piece):
             is_symbol = len(nodes) == 1 and nodes[0].is_name
             key, name = identify(nodes[0]) if is_symbol else (spell(nodes), quantity_name(spell(nodes)))
@@ -146,9 +149,8 @@ class DirectiveReader:
         start = _HEAD.match(line.text)
         if not start:
             raise InputError("cannot read this definition", line.place, "write it like g(x) = x^2")
-        listed = [
-            part if ":" in part else part + " : real" for part in (start[2] or "").split(",") if part.strip()
-        ]
+        parts = filter(str.strip, (start[2] or "").split(","))
+        listed = [part if ":" in part else part + " : real" for part in parts]
         bound = tuple(v for part in listed for v in _parse_let(part, replace(line.place, column=0)))
         place = line.directive.rest.place(start.end())
         body = self.parse(_parse_number_or_event, line.text[start.end() :], place, bound)
@@ -168,9 +170,8 @@ class DirectiveReader:
         parts = _HAVE.match(line.text)
         assert parts
         formulas = [Parser(nodes, self.scope).formula(nodes[0]) for nodes in line.formulas]
-        formulas = formulas or [
-            self.parse(parse_formula, parts[2], line.directive.rest.place(parts.start(2)))
-        ]
+        place = line.directive.rest.place(parts.start(2))
+        formulas = formulas or [self.parse(parse_formula, parts[2], place)]
         self.haves.append(Have(parts[1] or "", all_of(formulas), line.place, parts[3] or ""))
 
     def parse(self, parser: Callable[..., Term], text: str, place: Place, bound: Sequence[Term] = ()) -> Term:
@@ -178,9 +179,8 @@ class DirectiveReader:
         scope = self.scope
         known: dict[str, Meaning] = {}
         for name in re.findall(r"[^\W\d][\w']*", text):
-            if meaning := scope.declared.get(verbatim_name(name)) or scope.declared.get(
-                key_of_name(name, self.written)
-            ):
+            key = key_of_name(name, self.written)
+            if meaning := scope.declared.get(verbatim_name(name)) or scope.declared.get(key):
                 known[name] = meaning
         known |= {variable.name: variable for variable in bound}
         term = _parse(parser, text, place, tuple(known.items()))
@@ -200,7 +200,7 @@ class DirectiveReader:
 
 def _name_for(key: str, name: str) -> str:
     """The name that the display gives the symbol, so that the two are one variable."""
-    nodes = read_nodes(tokenize(Source(key, Place())), depth=1)
+    nodes = laid_out(key, Place())
     return identify(nodes[0])[1] if len(nodes) == 1 and nodes[0].is_name else name
 
 
@@ -226,13 +226,8 @@ _parse_let = lru_cache(maxsize=1_000)(parse_let)
 def _at_outer_commas(text: str) -> list[tuple[int, str]]:
     """The formulas of `a > 0, b > 0`, with their offsets. The commas of a quantifier do not count."""
     starts, depth = [0], 0
-    for mark in re.finditer(
-        r"[(),]|\b(?:forall|exists)\b[^:]*:\s*(?:real|int)\s*,|\b(?:forall|exists)\b[^:]*:", text
-    ):
+    for mark in _BRACKET_OR_COMMA.finditer(text):
         depth += (mark[0] == "(") - (mark[0] == ")")
         if mark[0] == "," and depth == 0:
             starts.append(mark.end())
-    return [
-        (start, text[start : end - 1])
-        for start, end in zip(starts, [*starts[1:], len(text) + 1], strict=True)
-    ]
+    return [(start, text[start : end - 1]) for start, end in pairwise([*starts, len(text) + 1])]

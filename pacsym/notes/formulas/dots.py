@@ -12,7 +12,7 @@ from pacsym.notes.formulas.scope import SymbolScope
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.sources.vocabulary import DIVIDE, SIGNS, TIMES
 from pacsym.notes.syntax.errors import Unreadable
-from pacsym.notes.syntax.nodes import Node, Nodes, bracketed, ends_operand, role_of, spell, walk
+from pacsym.notes.syntax.nodes import Node, Nodes, bracketed, ends_operand, spell, walk
 from pacsym.notes.syntax.separators import has, split
 from pacsym.notes.syntax.symbols import keys_in
 from pacsym.terms.term import Term
@@ -74,15 +74,12 @@ def _in_product(nodes: Nodes, scope: SymbolScope, read: Reader) -> Nodes:
     end = next((at for at, node in enumerate(nodes) if node.sign in DIVIDE), len(nodes))
     factors = _factors(nodes[:end])
     # After a \log or a \sum, it is not plain where the product starts.
-    if any(len(f.nodes) == 1 and not f.is_dots and _takes_an_argument(f.nodes[0]) for f in factors):
+    alone = [f.nodes[0] for f in factors if len(f.nodes) == 1 and not f.is_dots]
+    if any(node.kind == "symbol" or node.is_operator for node in alone):
         return nodes
     if vectors.may_be_vector(nodes, scope) or any(node.unordered for node in walk(nodes)):
         return nodes
     return [*_joined(_with_runs(factors, r"\prod", scope, read)), *nodes[end:]]
-
-
-def _takes_an_argument(node: Node) -> bool:
-    return node.kind == "symbol" or role_of(node) is not None
 
 
 def _factors(nodes: Nodes) -> list[_Operand]:
@@ -100,7 +97,7 @@ def _factors(nodes: Nodes) -> list[_Operand]:
 def _belongs_to(before: Node, node: Node) -> bool:
     """Whether the two are one factor, as in `p(x_1)`, `k!` and `2n`."""
     if node.opens("(", "["):
-        is_named = before.sign in vocabulary.NAMED or role_of(before) is not None
+        is_named = before.sign in vocabulary.NAMED or before.is_operator
         return is_named or (before.is_name and not is_repeated_in(before, node))
     return node.sign == "!" or (before.kind == "number" and node.kind == "letter" and node.is_bare)
 
@@ -161,9 +158,8 @@ def _gathered(
     limits = [index, Node("symbol", "=", token), *run.low.written(token)]
     big = Node("symbol", operator, token, sub=limits, sup=run.high.written(token))
     whole = bracketed([big, bracketed(run.body, token)], token)
-    scope.note(
-        f"{spell(_joined(items[start:end])[bool(items[start].sign) :])} is read as {spell(whole.inside)}"
-    )
+    written = _joined(items[start:end])[bool(items[start].sign) :]
+    scope.note(f"{spell(written)} is read as {spell(whole.inside)}")
     # With no sign between them, a letter and the bracket would be a function and its argument.
     times = Node("symbol", r"\cdot", token)
     rest = [replace(item, sign=item.sign or times) for item in items[end : end + 1]] + items[end + 1 :]

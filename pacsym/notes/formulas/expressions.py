@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
@@ -26,7 +26,7 @@ from pacsym.notes.sources import vocabulary
 from pacsym.notes.sources.vocabulary import DIVIDE, PLAIN_BRACKETS, SIGNS, TIMES
 from pacsym.notes.syntax.errors import Unreadable, is_unknown, two_readings, unknown_command
 from pacsym.notes.syntax.nodes import Node, Nodes, ends_operand, spell, walk, with_next
-from pacsym.notes.syntax.separators import has, is_decimal_comma
+from pacsym.notes.syntax.separators import has, is_decimal_comma, outside_decimals
 from pacsym.notes.syntax.symbols import is_vector, may_not_be_a_number
 from pacsym.terms.term import Term, num
 
@@ -82,6 +82,11 @@ class Parser:
         self.position += 1
         return self.nodes[self.position - 1]
 
+    def take_sign(self, allowed: Container[str]) -> Node:
+        if (sign := self.take()).text not in allowed or not sign.is_bare:
+            raise unexpected(sign)
+        return sign
+
     def take_until(self, end: int) -> Nodes:
         start, self.position = self.position, end
         return self.nodes[start:end]
@@ -90,7 +95,8 @@ class Parser:
         return read_number(nodes, self.scope, beside)
 
     def event(self, nodes: Nodes, beside: Node) -> Term:
-        return propositions.read_event(self, nodes, beside)
+        """A part that cannot be read is a named event."""
+        return propositions.PropositionReader(self, opaque=True).formula(nodes, beside)
 
     def formula(self, beside: Node) -> Term:
         return propositions.read_formula(self, self.nodes, beside)
@@ -130,14 +136,9 @@ class Parser:
     def sum(self) -> Term:
         term = self.product()
         while self.next:
-            sign = self.take()
-            self.require_plain(sign, ("+", "-"))
+            sign = self.take_sign(("+", "-"))
             term = apply(sign.text, sign, term, self.product())
         return term
-
-    def require_plain(self, sign: Node, allowed: tuple[str, ...] | frozenset[str]) -> None:
-        if sign.text not in allowed or not sign.is_bare:
-            raise unexpected(sign)
 
     def product(self) -> Term:
         first, end = self.position, self.product_end(self.position)
@@ -146,19 +147,15 @@ class Parser:
         factors = [_Factor("*", self.signed(transposed, end), first, self.position)]
         while (node := self.next) and node.sign not in SIGNS:
             if node.sign in TIMES | DIVIDE:
-                self.require_plain(self.take(), TIMES | DIVIDE)
+                self.take_sign(TIMES | DIVIDE)
             else:
                 self.check_side_by_side(self.nodes[self.position - 1], node)
             start = self.position
             operand = self.signed(transposed, end)
             if node.sign in DIVIDE and self.starts_factor():
-                top, bottom, rest = (
-                    spell(self.nodes[a:b])
-                    for a, b in ((first, start - 1), (start, self.position), (self.position, end))
-                )
-                raise two_readings(
-                    node, spell(self.nodes[first:end]), f"{top}/({bottom} {rest})", f"({top}/{bottom}) {rest}"
-                )
+                top, bottom = spell(self.nodes[first : start - 1]), spell(self.nodes[start : self.position])
+                whole, rest = spell(self.nodes[first:end]), spell(self.nodes[self.position : end])
+                raise two_readings(node, whole, f"{top}/({bottom} {rest})", f"({top}/{bottom}) {rest}")
             factors.append(_Factor("/" if node.sign in DIVIDE else "*", operand, start, self.position))
         head, *others = self.with_vectors_named(factors) if len(factors) > 1 else factors
         term = head.term
@@ -201,8 +198,7 @@ class Parser:
             return self.scope.quantity(self.take_until(end))
         if self.next_sign not in ("+", "-"):
             return self.factor()
-        sign = self.take()
-        self.require_plain(sign, ("+", "-"))
+        sign = self.take_sign(("+", "-"))
         term = self.signed(transposed, end)
         return apply("neg", sign, term) if sign.text == "-" else term
 
@@ -237,9 +233,8 @@ class Parser:
     def raised(self, term: Term, node: Node) -> Term:
         """The term, to the power that the node bears."""
         if node.sub is not None or node.primes:
-            raise Unreadable(
-                f"cannot read the {'prime' if node.primes else 'subscript'} in {spell([node])}", node
-            )
+            script = "prime" if node.primes else "subscript"
+            raise Unreadable(f"cannot read the {script} in {spell([node])}", node)
         return self.power(term, node)
 
     def power(self, term: Term, node: Node) -> Term:
@@ -302,10 +297,8 @@ class Parser:
         text = node.text.replace("{,}", ",")
         after = self.nodes[self.position : self.position + 3]
         if all(part.tight for part in after) and re.fullmatch(r"[eE] [-+] [0-9]+", spell(after)):
-            power = spell(after[1:])
-            raise two_readings(
-                node, f"{text}e{power}", rf"{text} \cdot 10^{{{power}}}", spell([node, *after])
-            )
+            power, product = spell(after[1:]), spell([node, *after])
+            raise two_readings(node, f"{text}e{power}", rf"{text} \cdot 10^{{{power}}}", product)
         if self.next and is_decimal_comma(self.nodes, self.position):
             self.take()
             node = self.take()
@@ -335,8 +328,7 @@ class Parser:
         elif node.text in _ROUNDINGS and base.is_bare:
             term = apply(_ROUNDINGS[node.text], node, self.number(inside, node))
         elif not node.opens(r"\lvert"):
-            marks = [at for at, part in enumerate(inside) if part.sign in (",", ";", ":", r"\mid")]
-            is_list = not all(is_decimal_comma(inside, at) for at in marks)
+            is_list = outside_decimals(inside, (",", ";", ":", r"\mid"))
             is_set = node.opens(r"\{") and (len(inside) < 2 or has(inside, (",",)) or len(self.nodes) == 1)
             if is_list or is_set or not is_plain:
                 raise Unreadable(f"{spell([node])} is a set or a list, not a number", node)
@@ -357,7 +349,7 @@ class Parser:
     def absolute(self, node: Node) -> Term | None:
         """Bars around a set or a vector are not an absolute value."""
         unapplied = [part for part, after in with_next(node.inside) if not (after and after.opens("(", "["))]
-        alone = [part for part in unapplied if not probability.is_operator(part)]
+        alone = [part for part in unapplied if not part.is_operator]
         if not node.is_bare or vectors.may_be_vector(node.inside, self.scope):
             return None
         if any(may_not_be_a_number(part) and not is_vector(part) for part in alone):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from pacsym.language.elaborator import count_of_arguments
-from pacsym.notes.formulas import angles, dots, probability
+from pacsym.notes.formulas import angles, binders, dots
 from pacsym.notes.formulas.elaboration import apply, call
 from pacsym.notes.formulas.names import arguments_of, has_label, is_lone_letter
 from pacsym.notes.formulas.scope import NON_NEGATIVE, SymbolScope
@@ -32,7 +32,7 @@ _STARTS_ANOTHER = vocabulary.NAMED | vocabulary.BIG_OPERATORS | vocabulary.INTEG
 def read(parser: Parser, node: Node) -> Term | None:
     if node.kind != "symbol":
         return None
-    if node.text in (r"\max", r"\min", r"\sup", r"\inf"):
+    if node.text in binders.LISTING:
         return _extreme(parser, node)
     if node.text not in vocabulary.FUNCTIONS and node.text not in vocabulary.OTHER_FUNCTIONS:
         return None
@@ -140,7 +140,7 @@ def _perhaps_unknown(parser: Parser, node: Node, inside: Nodes, outer: Node | No
 def _factor_follows(parser: Parser) -> bool:
     """One that starts with no operator of its own."""
     following = parser.next
-    is_another = following and (following.sign in _STARTS_ANOTHER or probability.is_operator(following))
+    is_another = following and (following.sign in _STARTS_ANOTHER or following.is_operator)
     return parser.starts_factor() and not is_another
 
 
@@ -152,7 +152,7 @@ def _argument(parser: Parser, function: Node, depth: int = 0) -> Nodes:
         return [first]
     if first.sign in vocabulary.INTEGRALS or (first.sign in vocabulary.BIG_OPERATORS and not first.is_bare):
         parser.position = parser.product_end(start)
-    elif first.sign in _STARTS_ANOTHER or probability.is_operator(first) or first.sign == "-":
+    elif first.sign in _STARTS_ANOTHER or first.is_operator or first.sign == "-":
         if depth == MAX_NESTING:
             raise Unreadable(f"functions are nested more than {MAX_NESTING} deep", first, final=True)
         _argument(parser, first, depth + 1)

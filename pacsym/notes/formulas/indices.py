@@ -75,9 +75,7 @@ def over_unknown_range(parser: Parser, op: str, operator: Node, body: Nodes) -> 
         return None
     if any(node.sign == r"\dots" for node in walk(body) if node.kind == "symbol") and not _counts(letter):
         return None
-
     unknown = partial(_unknown, scope, spell([letter]))
-
     with scope.binding(letter, INT if _counts(letter) else REAL) as index:
         term = parser.number(body, operator)
     if not _counts(letter):  # x need not be an integer, so its values are numbered

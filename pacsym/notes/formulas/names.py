@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from pacsym.language.elaborator import Definition, Meaning, parameter_types
@@ -12,8 +14,8 @@ from pacsym.notes.formulas.elaboration import ELABORATOR, apply, call
 from pacsym.notes.formulas.scope import marks, term_of
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.syntax.errors import Unreadable
-from pacsym.notes.syntax.nodes import Node, Nodes, spell
-from pacsym.notes.syntax.separators import at_commas, has, is_decimal_comma, split
+from pacsym.notes.syntax.nodes import Node, Nodes, is_lone_name, spell
+from pacsym.notes.syntax.separators import at_commas, has, is_decimal_comma, outside_decimals, split
 from pacsym.notes.syntax.symbols import base_key, identify, is_number_set, keys_in, may_not_be_a_number
 from pacsym.terms.substitution import fresh
 from pacsym.terms.term import Term, var
@@ -102,17 +104,14 @@ def _is_operator(node: Node, following: Node | None) -> bool:
 
 def is_lone_letter(group: Node) -> bool:
     """Nobody puts brackets around one letter to multiply by it."""
-    inside = group.inside
-    return len(inside) == 1 and inside[0].is_name and inside[0].sup is None and group.sup is None
+    return is_lone_name(group.inside) and group.sup is None
 
 
 def _is_factor(parser: Parser, node: Node, key: str, group: Node) -> bool:
     scope = parser.scope
     inside = group.inside
-    if has(inside, (r"\mid", r"\|", r"\parallel", ";")) or any(
-        part.sign == "," and not (scope.french and is_decimal_comma(inside, i))
-        for i, part in enumerate(inside)
-    ):
+    has_commas = outside_decimals(inside) if scope.french else has(inside, (",",))
+    if has_commas or has(inside, (r"\mid", r"\|", r"\parallel", ";")):
         return False
     may_be_policy = key == r"\pi" and not node.sup and (len(inside) == 1 or key in scope.usage.functions)
     if scope.lookup(key) or (_constant(parser, key) and not may_be_policy):
@@ -166,9 +165,7 @@ def family_member(parser: Parser, node: Node, event: bool) -> Term | None:
     if declared and len(parameter_types(declared)) == len(parts):
         return use(parser, declared, [parser.number(part, node) for part in parts], node, event)
     key = f"{stem}_{{{marks(len(parts))}}}"
-    is_shifted = any(
-        len(part) == 3 and part[1].sign in ("+", "-") and part[2].text.isdigit() for part in parts
-    )
+    is_shifted = any(len(p) == 3 and p[1].sign in ("+", "-") and p[2].text.isdigit() for p in parts)
     varies = scope.mentions_bound(node.sub) or is_shifted
     is_family = varies or key in scope.usage.families
     if not is_family or scope.mentions_bound([base]) or not all(map(_is_index, parts)):
@@ -194,12 +191,10 @@ def family_member(parser: Parser, node: Node, event: bool) -> Term | None:
 
 def _is_index(nodes: Nodes) -> bool:
     """Not `ij`, `1i` or `01`, which are two indices side by side."""
-    for before, node in zip(nodes, nodes[1:], strict=False):
+    for before, node in pairwise(nodes):
         if node.is_name and (before.is_name or before.text in ("0", "1")) and node.tight:
             return False
-    return not any(
-        node.kind == "number" and node.text.startswith("0") and len(node.text) > 1 for node in nodes
-    )
+    return not any(node.kind == "number" and re.match("0.", node.text) for node in nodes)
 
 
 def use(parser: Parser, meaning: Meaning, arguments: Sequence[Term], at: Node, event: bool) -> Term:
@@ -232,14 +227,10 @@ def _declared_call(parser: Parser, node: Node, meaning: Meaning, group: Node | N
         return parser.raised(use(parser, meaning, arguments, node, event=False), group)
     parser.scope.note(f"{spell([node])} is read as {meaning.name} applied repeatedly, not as a derivative")
     count = parser.integer(parser.number(node.sup[0].inside, node))
-    hidden = [meaning.body] if isinstance(meaning, Definition) else [meaning]
-    y = fresh(var("y"), *[var(v.name) for term in hidden for v in term.free if v not in _own(meaning)])
+    own = meaning.parameters if isinstance(meaning, Definition) else ()
+    y = fresh(var("y"), *[var(v.name) for v in term_of(meaning).free if v not in own])
     body = use(parser, meaning, [y], node, event=False)
     return parser.raised(apply("iterate", node, y, body, count, *arguments), group)
-
-
-def _own(meaning: Meaning) -> tuple[Term, ...]:
-    return meaning.parameters if isinstance(meaning, Definition) else ()
 
 
 def _unknown_call(parser: Parser, node: Node, group: Node) -> Term:

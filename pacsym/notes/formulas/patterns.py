@@ -131,10 +131,8 @@ class ProgressionSearch:
         if counts and all(numbers) and before < 3 and not read_affine(_unbracketed(pattern.item(Affine(1)))):
             return False
         # A neighbour that is like the items, and is not the next one, shows some other pattern.
-        for items, count, end, way in (
-            (self.before, before, Affine(0), -1),
-            (self.after, after, pattern.span, 1),
-        ):
+        sides = (self.before, before, Affine(0), -1), (self.after, after, pattern.span, 1)
+        for items, count, end, way in sides:
             if count < len(items):
                 skipped = (end.plus(Affine(way * (count + gap))) for gap in (1, 2, 3))
                 if are_alike(items[count], items[count - 1]):
@@ -189,11 +187,8 @@ def _is_natural(pattern: _Pattern) -> bool:
 
 def _may_go_down(pattern: _Pattern) -> bool:
     """`a_n, ..., a_k` and `a_T, ..., a_t` do, if the letters are in their usual order."""
-    firsts, lasts = (
-        [(key.lower(), key.isupper()) for key, count in pattern.span.multiples if count * sign > 0]
-        for sign in (-1, 1)
-    )
-    return any(first > last for first in firsts for last in lasts)
+    letters = [((key.lower(), key.isupper()), count) for key, count in pattern.span.multiples]
+    return any(first > last and m < 0 < n for (first, m), (last, n) in product(letters, repeat=2))
 
 
 def _start(pattern: _Pattern, first: Affine, last: Affine) -> Affine:

@@ -62,9 +62,8 @@ def _trimmed(cell: list[Node]) -> list[Node]:
 
 
 def _without_if(nodes: Nodes) -> Nodes:
-    return (
-        nodes[1:] if nodes[0].kind == "text" and display_words.is_one("condition", nodes[0].text) else nodes
-    )
+    has_if = nodes[0].kind == "text" and display_words.is_one("condition", nodes[0].text)
+    return nodes[1:] if has_if else nodes
 
 
 def _is_always_defined(term: Term) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -26,10 +26,6 @@ _EVENTS = ("A", "B", "C", "D", "E", "F", "H")
 _DRAWN_FROM = (r"\sim", r"\in", r"\leftarrow")
 _OF_SETS = (r"\cup", r"\cap", r"\setminus")
 _OF_EVENTS = {*vocabulary.RELATIONS, *vocabulary.CONNECTIVES, *vocabulary.BIG_CONNECTIVES, *_OF_SETS}
-
-
-def is_operator(node: Node) -> bool:
-    return role_of(node) is not None
 
 
 def _plain_role(parser: Parser, node: Node) -> str | None:
@@ -84,24 +80,20 @@ def read(parser: Parser, node: Node) -> Term | None:
         power = f"^{{{spell(group.sup)}}}"
         raise two_readings(node, spell([node, group]), f"{name}[{bare}{power}]", f"({name}{bare}){power}")
 
-    def interpreted() -> Term | None:
-        return _under_mean(parser, node, lambda: _MEANINGS[role](parser, inside, node))
-
     # Under a mean, the risk Pr(h(x) != y) of a learned h is itself random.
     is_risk = role == "Pr" and bool(parser.scope.means) and _holds_unknown_call(parser, inside)
     is_matrix = role in ("Var", "Cov") and vectors.may_be_vector(inside, parser.scope)
     is_known = _is_the_one_measure(parser, node) and not is_risk and not is_matrix
     is_known &= not _is_partial(node, inside) and (group is None or group.sub is None)
-    term = parser.attempt(interpreted) if is_known else None
+    term = parser.attempt(lambda: _under_mean(parser, node, role, inside)) if is_known else None
     if term is None:
         # Its brackets are made round, so that Pr[A] and Pr(A) are the same.
         rounded = group and replace(group.without_sup(), text="(", detail=")")
         written = [rounded] if rounded else parser.nodes[start : parser.position]
         is_norm = role == "E" and len(inside) == 1 and inside[0].opens(r"\lvert", r"\lVert")
         is_size = (role == "Var" and not is_matrix) or is_norm
-        term = parser.scope.quantity(
-            [node, *written], PROBABILITY if role == "Pr" else NON_NEGATIVE if is_size else ANY
-        )
+        bounds = PROBABILITY if role == "Pr" else NON_NEGATIVE if is_size else ANY
+        term = parser.scope.quantity([node, *written], bounds)
     return parser.raised(term, replace(group, sub=None)) if group else term
 
 
@@ -118,17 +110,16 @@ def _letters(nodes: Iterable[Node]) -> set[str]:
 
 
 def _holds_unknown_call(parser: Parser, nodes: Nodes) -> bool:
-    return any(
-        (node.is_name and following.opens("(") and not parser.scope.lookup(base_key(node)))
-        for node, following in pairwise(nodes)
-    ) or any(_holds_unknown_call(parser, part) for node in nodes for part in node.parts)
+    applied = (node for node, following in pairwise(nodes) if node.is_name and following.opens("("))
+    is_here = any(not parser.scope.lookup(base_key(node)) for node in applied)
+    return is_here or any(_holds_unknown_call(parser, part) for node in nodes for part in node.parts)
 
 
 def _unbracketed_end(parser: Parser) -> int:
     """`E X Y` is the mean of a product, and `E X E Y` a product of means."""
     start, end = parser.position, parser.product_end(parser.position)
     first = parser.nodes[start]
-    if first.sign in vocabulary.BIG_OPERATORS | vocabulary.INTEGRALS or is_operator(first):
+    if first.sign in vocabulary.BIG_OPERATORS | vocabulary.INTEGRALS or first.is_operator:
         return end
     return next((i for i in range(start + 1, end) if role_of(parser.nodes[i]) in _MEANINGS), end)
 
@@ -146,14 +137,14 @@ def _is_the_one_measure(parser: Parser, node: Node) -> bool:
     return not measure or scope.usage.measures <= {measure}
 
 
-def _under_mean(parser: Parser, node: Node, reading: Callable[[], Term | None]) -> Term | None:
+def _under_mean(parser: Parser, node: Node, role: str, inside: Nodes) -> Term | None:
     scope = parser.scope
     scope.means.append(set())
     try:
-        term = reading()
+        term = _MEANINGS[role](parser, inside, node)
     finally:
-        inside = scope.means.pop()
-    scope.record("mean", frozenset(inside))
+        seen = scope.means.pop()
+    scope.record("mean", frozenset(seen))
     drawn = split(node.sub or [], _DRAWN_FROM)[0][0]
     scope.record("drawn", frozenset(base_key(part) for part in drawn if part.is_name))
     return term

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from pacsym.notes.formulas import binders, dots, names, vectors
@@ -12,8 +13,8 @@ from pacsym.notes.phrases import display_words
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.sources.vocabulary import COMPARISONS, PLAIN_BRACKETS, QUANTIFIERS, RELATIONS
 from pacsym.notes.syntax.errors import Unreadable
-from pacsym.notes.syntax.nodes import Node, Nodes, spell, walk
-from pacsym.notes.syntax.separators import at_commas, has, is_decimal_comma, is_relation, sides_of, split
+from pacsym.notes.syntax.nodes import Node, Nodes, has_text, spell
+from pacsym.notes.syntax.separators import at_commas, has, is_relation, outside_decimals, sides_of, split
 from pacsym.notes.syntax.symbols import identify, keys_in
 from pacsym.terms.logic import all_of, eq, in_range, le, lt
 from pacsym.terms.term import FALSE, TRUE, Term
@@ -31,24 +32,20 @@ _NUMBER_SETS = {
     **dict.fromkeys((r"\mathbb{R}_{+}^{*}", r"\mathbb{R}^{+*}", r"\mathbb{R}_{>0}"), (REAL, ">", 0)),
     **{r"\mathbb{Z}": (INT, "", 0), r"\mathbb{R}": (REAL, "", 0)},
 }
+_JOINING = vocabulary.CONNECTIVES | {r"\cup", r"\cap"}
 _GATHERED = {
     **dict.fromkeys((r"\cup", r"\vee"), r"\bigcup"),
     **dict.fromkeys((r"\cap", r"\wedge", ","), r"\bigcap"),
 }
 
 
-def read_event(parser: Parser, nodes: Nodes, beside: Node) -> Term:
-    """An event. A part that cannot be read is a named one."""
-    return _PropositionReader(parser, opaque=True).formula(nodes, beside)
-
-
 def read_formula(parser: Parser, nodes: Nodes, beside: Node) -> Term:
-    return _PropositionReader(parser, opaque=False).formula(nodes, beside)
+    return PropositionReader(parser, opaque=False).formula(nodes, beside)
 
 
 def read_hypothesis(parser: Parser, nodes: Nodes, beside: Node) -> Term:
     """As `read_formula`; `a, b > 0` is about both, and `n \\in \\mathbb{N}` makes `n` an integer."""
-    if has(nodes, QUANTIFIERS | vocabulary.ARROWS | {r"\vee"}) or any(n.kind == "text" for n in nodes):
+    if has(nodes, QUANTIFIERS | vocabulary.ARROWS | {r"\vee"}) or has_text(nodes):
         return read_formula(parser, nodes, beside)
     if each := _of_each_listed(parser, nodes):
         return read_formula(parser, each, beside)
@@ -90,25 +87,19 @@ def _of_each_listed(parser: Parser, nodes: Nodes) -> Nodes | None:
     return [node for item in each for node in (comma, *item)][1:]
 
 
-def _at_list_commas(nodes: Nodes) -> list[list[Node]]:
-    pieces: list[list[Node]] = [[]]
-    for position, node in enumerate(nodes):
-        if node.sign == "," and not is_decimal_comma(nodes, position):
-            pieces.append([])
-        else:
-            pieces[-1].append(node)
-    return pieces
+def _at_list_commas(nodes: Nodes) -> list[Nodes]:
+    cuts = [-1, *outside_decimals(nodes), len(nodes)]
+    return [nodes[before + 1 : after] for before, after in pairwise(cuts)]
 
 
 def _as_connective(node: Node) -> Node:
     if node.kind == "text" and node.text in display_words.listed("and", "or"):
-        return replace(
-            node, kind="symbol", text=r"\wedge" if node.text in display_words.listed("and") else r"\vee"
-        )
+        sign = r"\wedge" if node.text in display_words.listed("and") else r"\vee"
+        return replace(node, kind="symbol", text=sign)
     return node
 
 
-class _PropositionReader:
+class PropositionReader:
     def __init__(self, parser: Parser, opaque: bool) -> None:
         self.parser, self.scope, self.opaque = parser, parser.scope, opaque
 
@@ -129,7 +120,7 @@ class _PropositionReader:
             return self.quantified(nodes)
         if has(nodes[1:], QUANTIFIERS | vocabulary.BIG_CONNECTIVES) and has(nodes, RELATIONS | {","}):
             raise Unreadable("put the quantifier first, or in brackets", first)
-        if any(node.kind == "text" for node in nodes):
+        if has_text(nodes):
             raise Unreadable("cannot read words in a formula", first)
         if has(nodes, dots.DOTS):
             nodes = self.without_dots(nodes)
@@ -139,9 +130,7 @@ class _PropositionReader:
         listed = _at_list_commas(nodes)
         if len(listed) > 1 and len({is_relation(piece) for piece in listed}) == 1 and not arrows:
             return all_of([self.formula(piece, first) for piece in listed])
-        if first.sign in vocabulary.BIG_CONNECTIVES and not has(
-            nodes, vocabulary.CONNECTIVES | {r"\cup", r"\cap"}
-        ):
+        if first.sign in vocabulary.BIG_CONNECTIVES and not has(nodes, _JOINING):
             return self.union(first, nodes[1:])
         # Between sets in `x \in A \cup B`, a cup is no connective.
         of_sets = not is_relation(nodes)
@@ -160,7 +149,7 @@ class _PropositionReader:
 
     def without_dots(self, nodes: Nodes) -> Nodes:
         def read(nodes: Nodes, scope: SymbolScope, beside: Node) -> Term:
-            return _PropositionReader(self.parser.with_scope(scope), self.opaque).formula(nodes, beside)
+            return PropositionReader(self.parser.with_scope(scope), self.opaque).formula(nodes, beside)
 
         joints = {node.sign for node in nodes} & {*_GATHERED, *vocabulary.ARROWS, r"\setminus"}
         joint = joints.pop() if len(joints) == 1 else ""
@@ -186,9 +175,8 @@ class _PropositionReader:
         if self.opaque and is_order and any(vectors.may_be_vector(side, self.scope) for side in sides):
             raise Unreadable("two vectors need not be in order", signs[0])
         terms = [self.parser.number(side, signs[0]) for side in sides]
-        links = [
-            apply(COMPARISONS[s.text], s, a, b) for s, a, b in zip(signs, terms, terms[1:], strict=False)
-        ]
+        pairs = zip(signs, pairwise(terms), strict=True)
+        links = [apply(COMPARISONS[sign.text], sign, *pair) for sign, pair in pairs]
         return links[0] if len(links) == 1 else apply("and", signs[0], *links)
 
     def membership(self, value: Term, nodes: Nodes, sign: Node) -> Term:
@@ -254,9 +242,7 @@ class _PropositionReader:
 
     def quantified(self, nodes: Nodes) -> Term:
         quantifier = nodes[0]
-        marks = [
-            i for i, node in enumerate(nodes) if node.sign in (":", ",") and not is_decimal_comma(nodes, i)
-        ]
+        marks = outside_decimals(nodes, (":", ","))
         end = next((i for i in marks if not has(nodes[i - 1 : i + 2], (r"\dots",))), None)
         if end is None:
             raise Unreadable("cannot tell where the quantifier ends; put a colon after it", quantifier)
@@ -278,10 +264,7 @@ class _PropositionReader:
         elif self.opaque:
             raise Unreadable("cannot tell what the variable ranges over", quantifier)
         else:
-            indexes = any(
-                identify(symbol[0])[0] in keys_in(node.sub or []) for node in walk(body) if node.is_name
-            )
-            sort = INT if indexes else REAL
+            sort = INT if identify(symbol[0])[0] in binders.subscripts(body) else REAL
         with self.scope.binding(symbol[0], sort) as variable:
             guard = read_formula(self.parser, head, quantifier) if signs else TRUE
             is_existence = quantifier.text == r"\exists"
@@ -293,6 +276,5 @@ class _PropositionReader:
 
 def joined_by(arrow: Node, left: Term, right: Term) -> Term:
     forward, backward = apply("implies", arrow, left, right), apply("implies", arrow, right, left)
-    return {r"\implies": forward, r"\impliedby": backward}.get(arrow.text) or apply(
-        "and", arrow, forward, backward
-    )
+    one_way = {r"\implies": forward, r"\impliedby": backward}.get(arrow.text)
+    return one_way or apply("and", arrow, forward, backward)

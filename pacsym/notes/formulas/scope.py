@@ -218,9 +218,8 @@ class SymbolScope:
     def mentions_random(self, nodes: Nodes) -> bool:
         random = {*self.usage.random, *self.usage.events}
         random |= {key for key, meaning in self.declared.items() if term_of(meaning).is_random}
-        return bool(random) and not self.keys_behind(nodes).isdisjoint(
-            key.partition("_{#")[0] for key in random
-        )
+        stems = {key.partition("_{#")[0] for key in random}
+        return bool(stems) and not self.keys_behind(nodes).isdisjoint(stems)
 
     def quantity(self, nodes: Nodes, bounds: int = ANY, event: bool = False) -> Term:
         """A subterm that is not interpreted: an unknown function of the bound variables that it may hold."""
@@ -248,10 +247,9 @@ class SymbolScope:
         else:
             sorts = tuple(INT if variable.is_integer else REAL for variable in arguments)
             random = self.mentions_random(nodes) or any(variable.is_random for variable in arguments)
-            head = self.variable(
-                f"⟦{source}", quantity_name(source), event=event, parameters=sorts, random=random
-            )
-            head = var(quantity_name(source), function_type(sorts, head.type.result))
+            name = quantity_name(source)
+            sort = self.variable(f"⟦{source}", name, event=event, parameters=sorts, random=random).type.result
+            head = var(name, function_type(sorts, sort))
             self.record("quantity", head)
         if bounds:
             self._state_bounds(head, bounds)
@@ -277,9 +275,8 @@ class SymbolScope:
         constants = {key for key in by_kind["outside"] - drawn if is_constant_by_custom(key, averaged)}
         constants |= {key for key in averaged - drawn if is_greek_parameter(key)}
         members = {key for key in known.vague if "_" in key}  # as in "receives reward $r_t$"
-        constants = (
-            constants - known.described - members | integers | known.constants | {"#"}
-        ) - known.random
+        constants -= known.described | members
+        constants = (constants | integers | known.constants | {"#"}) - known.random
         random, surely_random = set(known.random), set(known.random)
         for inside in by_kind["mean"]:
             # An expectation of nothing random would be pointless, so then nothing in it is taken as constant.

@@ -8,9 +8,10 @@ from itertools import pairwise
 
 from pacsym.notes.context.facts import NOT_CONSTANTS, Fact, FactSource, Kind
 from pacsym.notes.context.letters import letters_in
-from pacsym.notes.context.shapes import Subject, laid_out, letters_of
+from pacsym.notes.context.shapes import Subject, letters_of
 from pacsym.notes.phrases import PROPERTY, RESULT, UNKNOWN, meanings
 from pacsym.notes.prose.tagging import REFERENCE, Phrase
+from pacsym.notes.syntax.layout import laid_out
 from pacsym.notes.syntax.nodes import Nodes, spell
 from pacsym.notes.syntax.separators import sides_of
 

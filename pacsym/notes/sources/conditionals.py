@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from pacsym.notes.sources.macros import OPAQUE, Macro, alias
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from pacsym.notes.sources.expansion import MacroExpander
 
 _SWITCHES = {True: alias(r"\iftrue"), False: alias(r"\iffalse")}
+_VALUES = {tuple(switch.meaning): value for value, switch in _SWITCHES.items()}
 _PRIMITIVE = re.compile(
     r"\\if(|true|false|[mhv]mode|x|cat|num|dim|odd|case|defined|csname|pdf|(pdf|[xX]e|[lL]ua)[tT]e[xX])"
 )
@@ -39,9 +40,7 @@ def is_switch(macro: Macro | None) -> bool:
 
 
 def _value(macro: Macro | None) -> bool | None:
-    return next(
-        (value for value, switch in _SWITCHES.items() if macro and macro.meaning == switch.meaning), None
-    )
+    return _VALUES.get(tuple(macro.meaning)) if macro else None
 
 
 class Conditionals:
@@ -60,9 +59,8 @@ class Conditionals:
             **dict.fromkeys((r"\ifnum", r"\ifodd", r"\ifcase"), self._test_number),
             **dict.fromkeys((r"\ifdefined", r"\ifx"), self._test_meaning),
             r"\if": self._test_characters,
-            r"\or": self._else,
             r"\unless": self._unless,
-            r"\else": self._else,
+            **dict.fromkeys((r"\else", r"\or"), self._else),
             r"\fi": lambda token: None if self.open and self.open.pop() else token,
             r"\DeclareOption": self._option,
             **{"\\" + name: self._set_flag for name in _SETTERS.split()},
@@ -87,9 +85,7 @@ class Conditionals:
         self.open.append(False)
         return token
 
-    def choose(
-        self, token: Token, value: bool | None, first: Sequence[Token], second: Sequence[Token]
-    ) -> None:
+    def choose(self, token: Token, value: bool | None, first: list[Token], second: list[Token]) -> None:
         """The braces of `\\ifthenelse` are no group: a macro defined in a branch outlives it."""
         if value is not None:
             self._stream.push(first if value else second)
@@ -192,9 +188,8 @@ class Conditionals:
         return None
 
     def _skip_branch(self, *endings: str) -> str:
-        depth, waiting, previous = 0, self._stream.waiting, ""
-        while waiting and waiting[-1].text != END_OF_FILE:
-            text = waiting.pop().text
+        depth, previous = 0, ""
+        for text in (token.text for token in self._stream):
             if depth == 0 and text in (*endings, r"\fi"):
                 return text
             depth += (previous not in (r"\newif", r"\let") and self.opens(text)) - (text == r"\fi")
@@ -217,9 +212,8 @@ class Conditionals:
         if verb == "set":
             value = self._expander.expanded_text(self._stream.argument()).lower()
         if verb in ("set", ""):
-            self._expander.set_macro(
-                name, _SWITCHES[value == "true"] if value in ("true", "false") else OPAQUE
-            )
+            switches = {"true": _SWITCHES[True], "false": _SWITCHES[False]}
+            self._expander.set_macro(name, switches.get(value, OPAQUE))
         elif verb == "new" or name not in self._declared:
             self._declare(name, token)
 

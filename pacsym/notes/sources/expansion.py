@@ -10,19 +10,10 @@ from pacsym.errors import InputError
 from pacsym.notes.sources import spacing
 from pacsym.notes.sources.conditionals import Conditionals, is_switch
 from pacsym.notes.sources.inclusion import SKIPPED, IncludedFiles
-from pacsym.notes.sources.macros import DEFINERS, OPAQUE, STANDARD, Macro, extended, unknown
-from pacsym.notes.sources.redefinitions import Redefinitions
+from pacsym.notes.sources.macros import DEFINERS, DISPLAY_NAMES, OPAQUE, STANDARD, Macro, extended, unknown
 from pacsym.notes.sources.stream import END_OF_FILE, Stream, unclosed
-from pacsym.notes.sources.tokens import (
-    DISPLAY_ENVIRONMENTS,
-    PARAGRAPH,
-    SPACE,
-    Token,
-    joined,
-    made_at,
-    unread_at,
-)
-from pacsym.notes.sources.vocabulary import NAMED, OPERATOR_NAMES, THEOREM_DECLARATIONS, words
+from pacsym.notes.sources.tokens import PARAGRAPH, SPACE, Token, joined, made_at, unread_at
+from pacsym.notes.sources.vocabulary import MEANINGFUL, NAMED, OPERATOR_NAMES, THEOREM_DECLARATIONS, words
 
 MAX_MACRO_DEPTH = 200
 MAX_TOKENS_FROM_ONE_MACRO = 200_000
@@ -33,8 +24,18 @@ _LEAVE_SCOPE = r"\leave@"
 _PREDEFINED = (NAMED - OPERATOR_NAMES) | words(r"\le \leq \ge \geq \ne \neq \frac \sum \prod \cdot \times")
 # An author redefines these to change how they look. They still mark the same structure.
 _STRUCTURE = re.compile(r"\\(chapter|(sub)*section|paragraph|item|label|(eq|c)?ref|(begin|end)\{document\})")
+_COPYING = words(r"\let \LetLtxMacro \NewCommandCopy \RenewCommandCopy \DeclareCommandCopy")
 _IN_MATH_OR_NOT = (r"\ifmmode", r"\else", r"\fi")
-_DISPLAY = re.compile(rf"({DISPLAY_ENVIRONMENTS})\*?")
+# These take the name without its backslash.
+_BY_NAME = {
+    **{rf"\cs{kind}": rf"\{kind}" for kind in ("def", "gdef", "edef", "xdef", "let", "undef", "appto")},
+    r"\@namedef": r"\def",
+    r"\csletcs": r"\undef",
+}
+_DEFINING = re.compile(
+    r"\\(?!if|.*Math(Alph|Sym|Delim|Acc|Rad)).*(?i:def$|let$|declare|cmd|command|macro|p(re|p)to$)"
+)
+_LONGEST_NAME = 30  # tokens
 
 
 class MacroExpander:
@@ -53,20 +54,21 @@ class MacroExpander:
         self.environments: list[str] = []
         self.conditions = Conditionals(self)
         self.files = IncludedFiles(self, path, encoding)
-        self._redefinitions = Redefinitions(self)
         self._scopes: list[dict[str, Macro | None]] = []  # what to restore at the end of each group
         self._own_environments: dict[str, list[bool]] = {}  # for each open one, whether it began in math
         self._made = self._made_here = 0
         self._outermost: Token | None = None
         self._commands: dict[str, Callable[[Token], Token | None]] = {
             **dict.fromkeys(DEFINERS, self._define),
-            **dict.fromkeys((r"\let", r"\LetLtxMacro", r"\NewCommandCopy"), self._let),
-            **dict.fromkeys((r"\RenewCommandCopy", r"\DeclareCommandCopy"), self._let),
+            **dict.fromkeys(_COPYING, self._let),
             **dict.fromkeys((r"\addto", r"\appto", r"\gappto", r"\g@addto@macro"), self._append),
             **dict.fromkeys(THEOREM_DECLARATIONS, self._declare_theorem),
             **self.conditions.commands,
             **self.files.commands,
-            **self._redefinitions.commands,
+            **dict.fromkeys(_BY_NAME, self._by_name),
+            **dict.fromkeys((r"\undef", r"\patchcmd", r"\pretocmd", r"\apptocmd"), self._patch),
+            r"\expandafter": self._expand_after,
+            r"\csname": self._call_computed,
             _LEAVE_SCOPE: lambda _: self._leave_scope(),
             r"\selectlanguage": lambda token: self.select_language(token, joined(self.stream.argument())),
         }
@@ -142,8 +144,7 @@ class MacroExpander:
 
     def _command(self, token: Token) -> Token | None:
         """Carry out a command, or give back the token to typeset."""
-        if token.text in (r"\begin", r"\end"):
-            token = self.stream.with_name(token)
+        token = self.stream.with_name(token)
         text = token.text
         if text in self._commands and (token.frozen or text not in self.macros):
             return self._commands[text](token)
@@ -167,22 +168,19 @@ class MacroExpander:
         elif text == r"\endgroup":
             self._leave_scope()
         elif not self.in_math:
-            self._redefinitions.notice(token)
+            self._notice_definition(token)
         return token
 
     def _may_not_end(self, macro: Macro, call: Token) -> bool:
-        return (
-            call.depth > _MAX_UNDECIDED
-            and self.conditions.open.count(False) > _MAX_UNDECIDED
-            and macro.branches
-        )
+        is_deep = call.depth > _MAX_UNDECIDED and self.conditions.open.count(False) > _MAX_UNDECIDED
+        return is_deep and macro.branches
 
     def _own_half(self, token: Token, name: str, prefix: str) -> Macro | None:
         """The author's meaning of this `\\begin` or `\\end`."""
         if token.frozen:
             return None
         macro = self.macros.get(token.text)
-        if _DISPLAY.fullmatch(name):
+        if name.removesuffix("*") in DISPLAY_NAMES:
             return None if macro and macro.opaque else macro
         # As TeX sees it, `\name` and `\endname` make an environment.
         ending = self.macros.get(rf"\end{name}")
@@ -224,9 +222,8 @@ class MacroExpander:
             raise InputError(cause, call.place, "check its parts one at a time")
         if self._made_here > MAX_TOKENS_FROM_ONE_MACRO:
             start = self._outermost or call
-            raise InputError(
-                f"the macro {start.text} expands to too much text", start.place, "is it recursive?"
-            )
+            cause = f"the macro {start.text} expands to too much text"
+            raise InputError(cause, start.place, "is it recursive?")
         self.stream.push(tokens)
 
     def _close_brace(self, token: Token) -> None:
@@ -250,9 +247,8 @@ class MacroExpander:
         for name, macro in DEFINERS[token.text](self.stream):
             if token.text in (r"\edef", r"\xdef") and any(part in self.macros for part in macro.meaning):
                 macro = OPAQUE
-            if not (
-                token.text.lower().startswith(r"\provide") and (name in self.macros or name in _PREDEFINED)
-            ):
+            is_defined = name in self.macros or name in _PREDEFINED
+            if not (is_defined and token.text.lower().startswith(r"\provide")):
                 self.set_macro(name, macro, everywhere=token.text in (r"\gdef", r"\xdef"))
         self.previous = token.text
 
@@ -268,6 +264,50 @@ class MacroExpander:
     def _append(self, token: Token) -> None:
         name = joined(self.stream.argument())
         self.set_macro(name, extended(self.macros.get(name), self.stream.argument()), token.text[1] == "g")
+
+    def _notice_definition(self, token: Token) -> None:
+        """An unknown command with a name like `\\newcommandx` may define the command that follows it."""
+        if _DEFINING.match(token.text):
+            ahead = (t.text for t in self.stream.waiting[:-6:-1] if t.text not in (" ", "*", "{"))
+            name = next(ahead, "")
+            if name in self.macros and name not in STANDARD or name in MEANINGFUL:
+                self.set_macro(name, OPAQUE)
+
+    def _named(self, token: Token, name: list[Token]) -> Token:
+        return token._replace(text="\\" + self.expanded_text(name), frozen=False)
+
+    def _by_name(self, token: Token) -> None:
+        name = self._named(token, self.stream.argument())
+        self.stream.push([token._replace(text=_BY_NAME[token.text], frozen=True), name])
+
+    def _patch(self, token: Token) -> None:
+        """A definition that cannot be followed makes its command unknown."""
+        self.stream.optional()
+        self.set_macro(joined(self.stream.argument()), OPAQUE)
+        for _ in range({r"\undef": 0, r"\patchcmd": 4}.get(token.text, 3)):
+            self.stream.argument()
+
+    def _computed(self, token: Token) -> Token | None:
+        """The command that a `\\csname`, just taken, spells."""
+        ahead = [t.text for t in self.stream.waiting[:-_LONGEST_NAME:-1]]
+        name = ahead[: ahead.index(r"\endcsname")] if r"\endcsname" in ahead else [END_OF_FILE]
+        if {END_OF_FILE, "{", "}", r"\csname"}.intersection(name):
+            return None
+        return self._named(token, self.stream.until(token, [r"\endcsname"]))
+
+    def _call_computed(self, token: Token) -> Token | None:
+        command = self._computed(token)
+        self.stream.push([command] if command else [])
+        return None if command else token
+
+    def _expand_after(self, token: Token) -> Token | None:
+        if self.stream.peek() in (END_OF_FILE, "{", "}"):
+            return token
+        first = self.stream.single()
+        opening = self.stream.accept(r"\csname")
+        command = self._computed(opening) if opening else None
+        self.stream.push([first, *filter(None, [command or opening])])
+        return None if command else token
 
     def _declare_theorem(self, token: Token) -> Token:
         """The declaration comes through as written, also from a file whose text is left out."""

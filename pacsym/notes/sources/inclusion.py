@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -34,6 +35,7 @@ SKIPPED = r"\skipped@"
 _BEGIN_DOCUMENT, _END_DOCUMENT = r"\begin{document}", r"\end{document}"
 _AFTER_NAME = (END_OF_FILE, PARAGRAPH, "}", r"\relax")
 _IMPORTS = [f"\\{sub}{name}" for sub in ("", "sub") for name in ("import", "inputfrom", "includefrom")]
+_LOADING = (r"\usepackage", r"\RequirePackage", r"\documentclass", r"\LoadClass")
 _PACKAGE = re.compile(r"\.(sty|cls|clo|def|cfg|fd|code\.tex)$")
 # Drawings, and the lists that TeX writes for itself.
 _GENERATED = re.compile(
@@ -81,9 +83,7 @@ class IncludedFiles:
             **dict.fromkeys((r"\input", r"\include", r"\subfile", r"\subfileinclude"), self._input),
             r"\includeonly": self._include_only,
             **dict.fromkeys(_IMPORTS, self._import),
-            **dict.fromkeys(
-                (r"\usepackage", r"\RequirePackage", r"\documentclass", r"\LoadClass"), self._use_package
-            ),
+            **dict.fromkeys(_LOADING, self._use_package),
             **dict.fromkeys((r"\IfFileExists", r"\InputIfFileExists"), self._if_exists),
             r"\AtEndDocument": self._keep_for_the_end,
             r"\endinput": self._end_input,
@@ -201,7 +201,7 @@ class IncludedFiles:
         folder, name, imports = self._file_name(), self._file_name(), self.open[-1].imports
         main, current = (file.path.parent if file.path else Path() for file in (self.open[0], self.open[-1]))
         bases = [*imports[:1], main, current] if token.text.startswith(r"\sub") else [main, current]
-        base = next((base for base in bases if _exists(base / folder, Path.is_dir)), main)
+        base = next((base for base in bases if os.path.isdir(base / folder)), main)
         self._read(name, token, (base / folder, *imports))
 
     def _if_exists(self, token: Token) -> None:
@@ -210,16 +210,14 @@ class IncludedFiles:
         if found and token.text == r"\InputIfFileExists":
             first += made_at(token, r"\input", "{", name, "}")
         # A package may be installed, though it is not beside the notes.
-        self._expander.conditions.choose(
-            token, found or (None if _PACKAGE.search(name) else False), first, second
-        )
+        exists = found or (None if _PACKAGE.search(name) else False)
+        self._expander.conditions.choose(token, exists, first, second)
 
     def _read(self, name: str, token: Token, imports: tuple[Path, ...]) -> None:
         path = self._find_tex(name, imports)
         if path and not _GENERATED.search(path.name):
-            self._enter(
-                path, token, (path.parent, *imports) if token.text.startswith(r"\subfile") else imports
-            )
+            own = (path.parent,) if token.text.startswith(r"\subfile") else ()
+            self._enter(path, token, own + imports)
         elif DIRECTIVE.sub("", self._expander.previous) == "skip":
             self._stream.push([token._replace(text=SKIPPED)])
         elif not (path or self._holds_no_notes(name)):
@@ -245,9 +243,8 @@ class IncludedFiles:
             while waiting and waiting[-1].text not in (SPACE, *_AFTER_NAME):
                 tokens.append(waiting.pop())
         # A space after a command's name is no part of the text.
-        kept = [
-            t for n, t in enumerate(tokens) if not (n and t.text == SPACE and tokens[n - 1].text[0] == "\\")
-        ]
+        unseen = {n for n, before in enumerate(tokens, 1) if before.text[0] == "\\"}
+        kept = [t for n, t in enumerate(tokens) if not (t.text == SPACE and n in unseen)]
         return self._expander.expanded_text(kept).strip('"')
 
     def _find_tex(self, name: str, imports: tuple[Path, ...]) -> Path | None:
@@ -260,7 +257,9 @@ class IncludedFiles:
         listed = self._expander.macros.get(r"\input@path", OPAQUE).meaning
         more = [main.parent / folder for folder in re.findall(r"\{([^{}]*)\}", "".join(map(str, listed)))]
         paths = (folder / name for folder in (*imports, main.parent, *more, current.parent))
-        return next((path for path in paths if _exists(path, Path.is_file)), None)
+        return next(
+            (path for path in paths if os.path.isfile(path)), None
+        )  # unlike Path's, it takes any name
 
     def _enter(self, path: Path, token: Token, imports: tuple[Path, ...]) -> None:
         if self.chapter and path.samefile(self.chapter.path):
@@ -294,10 +293,3 @@ class IncludedFiles:
             file.is_document, file.shows_text = True, False
         self.open.append(file)
         self._stream.push([*tokens, *made_at(origin, END_OF_FILE)])
-
-
-def _exists(path: Path, test: Callable[[Path], bool]) -> bool:
-    try:
-        return test(path)
-    except OSError:  # as when the name is too long
-        return False

@@ -30,6 +30,7 @@ _CLOSES_DISPLAY = re.compile(rf"\\\]|\\end\{{?({DISPLAY_ENVIRONMENTS})\*?\}}?")
 _MAY_DISPLAY = re.compile(
     rf"\\\[|\$\$|\\begin ?\{{({DISPLAY_ENVIRONMENTS})\*?\}}|\\(input|include|subfile) ?\{{"
 )
+DISPLAY_NAMES = DISPLAY_ENVIRONMENTS.split("|")
 _BRACKETS = {"(": ")", "[": "]", "|": "|"}
 
 
@@ -103,10 +104,8 @@ def _quantity(call: Token, stream: Stream) -> list[Token]:
         inside = stream.bracketed(stream.single(), closing)
     else:
         opening, inside, closing = r"\{", stream.argument(), r"\}"
-    left, right = (
-        [_moved(token, call) for token in _lex(text)] for text in (rf"\left{opening}", rf"\right{closing}")
-    )
-    return [*left, *inside, *right]
+    left, right = _lex(rf"\left{opening}"), _lex(rf"\right{closing}")
+    return [*(_moved(t, call) for t in left), *inside, *(_moved(t, call) for t in right)]
 
 
 def _lex(text: str) -> list[Token]:
@@ -167,11 +166,6 @@ def extended(macro: Macro | None, tokens: Sequence[Token]) -> Macro:
     return Macro((), (macro.body if macro else ()) + more.body)
 
 
-def _name(stream: Stream) -> str:
-    stream.accept("*")
-    return joined(stream.argument())
-
-
 def _counted_parameters(stream: Stream) -> list[Parameter]:
     count = joined(stream.optional() or [])
     default = stream.optional()
@@ -181,30 +175,30 @@ def _counted_parameters(stream: Stream) -> list[Parameter]:
 
 def _command(stream: Stream) -> Iterator[Definition]:
     overlay = [Parameter("<")] if stream.optional("<", ">") is not None else []
-    name = _name(stream)
+    name = stream.name()
     yield name, _macro(_counted_parameters(stream) + overlay, stream.argument())
 
 
 def _environment(stream: Stream) -> Iterator[Definition]:
     stream.optional("<", ">")
-    name = _name(stream)
+    name = stream.name()
     return _halves(name, _counted_parameters(stream), stream.argument(), stream.argument())
 
 
 def _unprinted(stream: Stream) -> Iterator[Definition]:
     """An environment whose body is left out, or is printed as code."""
     stream.optional()
-    return _halves(_name(stream), [Parameter("b")], [], [])
+    return _halves(stream.name(), [Parameter("b")], [], [])
 
 
 def _collecting_environment(stream: Stream) -> Iterator[Definition]:
     """The `environ` package's, whose code has the body as `\\BODY`."""
-    name, parameters, code = _name(stream), _counted_parameters(stream), stream.argument()
+    name, parameters, code = stream.name(), _counted_parameters(stream), stream.argument()
     return _around_body(name, parameters, code + (stream.optional() or []))
 
 
 def _document_environment(stream: Stream) -> Iterator[Definition]:
-    name, parameters = _name(stream), _signature(stream)
+    name, parameters = stream.name(), _signature(stream)
     opening, closing = stream.argument(), stream.argument()
     if parameters is None:
         return _halves(name, [], _lex(r"\program@") + opening, closing)
@@ -245,9 +239,8 @@ def _halves(
         opens = [token for token in opening if _OPENS_DISPLAY.fullmatch(token.text)]
         closes = [token for token in closing if _CLOSES_DISPLAY.fullmatch(token.text)]
         if not begin.opaque:
-            end = Macro(
-                (), tuple(token for token in closing if re.match(r"\\end(?!csname)|\\]|\$", token.text))
-            )
+            endings = [token for token in closing if re.match(r"\\end(?!csname)|\\]|\$", token.text)]
+            end = Macro((), tuple(endings))
         elif opens and closes:
             begin, end = Macro(tuple(parameters), tuple(opens[:1])), Macro((), tuple(closes[:1]))
         else:
@@ -294,16 +287,16 @@ def _signature(stream: Stream) -> list[Parameter] | None:
 
 
 def _document_command(stream: Stream) -> Iterator[Definition]:
-    name, parameters, body = _name(stream), _signature(stream), stream.argument()
+    name, parameters, body = stream.name(), _signature(stream), stream.argument()
     yield name, unknown(body) if parameters is None else _macro(parameters, body)
 
 
 def _operator(stream: Stream) -> Iterator[Definition]:
-    yield _name(stream), _macro([], [*_lex(r"\operatorname{"), *stream.argument(), *_lex("}")])
+    yield stream.name(), _macro([], [*_lex(r"\operatorname{"), *stream.argument(), *_lex("}")])
 
 
 def _paired(stream: Stream, with_body: bool = False) -> Iterator[Definition]:
-    name = _name(stream)
+    name = stream.name()
     parameters = _counted_parameters(stream) if with_body else [Parameter("m")]
     left, right = stream.argument(), stream.argument()
     inside = stream.argument() if with_body else _lex("#1")
@@ -314,31 +307,27 @@ def _paired(stream: Stream, with_body: bool = False) -> Iterator[Definition]:
 
 
 _VERBS = ("New", "Renew", "Provide", "Declare")
-DEFINERS: dict[str, Callable[[Stream], Iterator[Definition]]] = {
-    **dict.fromkeys(
-        (r"\newcommand", r"\renewcommand", r"\providecommand", r"\DeclareRobustCommand"), _command
-    ),
-    **{rf"\{verb}robustcmd": _command for verb in ("new", "renew", "provide")},
-    **dict.fromkeys((r"\excludecomment", r"\excludeversion"), _unprinted),
-    **dict.fromkeys(
-        (r"\includecomment", r"\includeversion"), lambda stream: _halves(_name(stream), [], [], [])
-    ),
-    **dict.fromkeys((r"\DefineVerbatimEnvironment", r"\newtcblisting"), _unprinted),
-    r"\lstnewenvironment": _unprinted,
-    **dict.fromkeys((r"\newenvironment", r"\renewenvironment"), _environment),
-    **dict.fromkeys((r"\def", r"\gdef", r"\edef", r"\xdef"), _def),
-    **{rf"\{verb}{kind}DocumentCommand": _document_command for verb in _VERBS for kind in ("", "Expandable")},
+_DEFINERS: dict[str, Callable[[Stream], Iterator[Definition]]] = {
+    r"\newcommand \renewcommand \providecommand \DeclareRobustCommand": _command,
+    r"\newrobustcmd \renewrobustcmd \providerobustcmd": _command,
+    r"\excludecomment \excludeversion": _unprinted,
+    r"\DefineVerbatimEnvironment \newtcblisting \lstnewenvironment": _unprinted,
+    r"\includecomment \includeversion": lambda stream: _halves(stream.name(), [], [], []),
+    r"\newenvironment \renewenvironment": _environment,
+    r"\def \gdef \edef \xdef": _def,
+    **{rf"\{verb}DocumentCommand \{verb}ExpandableDocumentCommand": _document_command for verb in _VERBS},
     **{rf"\{verb}DocumentEnvironment": _document_environment for verb in _VERBS},
-    **dict.fromkeys((r"\NewEnviron", r"\RenewEnviron"), _collecting_environment),
+    r"\NewEnviron \RenewEnviron": _collecting_environment,
     r"\DeclareMathOperator": _operator,
     r"\DeclarePairedDelimiter": _paired,
     r"\DeclarePairedDelimiterX": lambda stream: _paired(stream, with_body=True),
 }
+DEFINERS = {name: definer for names, definer in _DEFINERS.items() for name in names.split()}
 
 # `\equation` and `\endequation` are the two halves of the environment.
 _DISPLAY_COMMANDS = {
     f"\\{prefix}{name}{star}": alias(f"\\{half}{{{name}{star}}}")
-    for name in DISPLAY_ENVIRONMENTS.split("|")
+    for name in DISPLAY_NAMES
     for star in ("", "*")
     for prefix, half in (("", "begin"), ("end", "end"))
 }

@@ -10,17 +10,8 @@ from pacsym.errors import InputError
 from pacsym.notes.sources.expansion import MacroExpander
 from pacsym.notes.sources.macros import STANDARD, Macro
 from pacsym.notes.sources.stream import unclosed
-from pacsym.notes.sources.tokens import (
-    DIRECTIVE,
-    DISPLAY_ENVIRONMENTS,
-    PARAGRAPH,
-    Source,
-    Token,
-    joined,
-    tokenize,
-)
+from pacsym.notes.sources.tokens import BEGIN_DISPLAY, DIRECTIVE, PARAGRAPH, Source, Token, joined, tokenize
 
-_BEGIN = re.compile(rf"\\begin\{{({DISPLAY_ENVIRONMENTS})\*?\}}")
 _OF_TEXT = re.compile("tabular|minipage|varwidth|tikz|picture")
 _WITH_ARGUMENT = ("alignat", "IEEEeqnarray", "empheq")
 
@@ -48,7 +39,7 @@ class Display:
 def opens_display(token: Token, expander: MacroExpander) -> bool:
     if token.text == "$":
         return _takes_dollar(expander)
-    return token.text == r"\[" or bool(_BEGIN.match(token.text))
+    return token.text == r"\[" or bool(BEGIN_DISPLAY.match(token.text))
 
 
 def _takes_dollar(expander: MacroExpander) -> bool:
@@ -58,7 +49,7 @@ def _takes_dollar(expander: MacroExpander) -> bool:
 
 def take_display(expander: MacroExpander, stream: Iterator[Token], start: Token) -> Display:
     """The display that `start` opens. Its tokens still hold the `% pacsym:` lines written inside it."""
-    environment = _BEGIN.sub(r"\1", start.text)
+    environment = BEGIN_DISPLAY.sub(r"\1", start.text)
     ending = {"$": "$", r"\[": r"\]"}.get(start.text) or start.text.replace("begin", "end", 1)
     if environment.endswith(_WITH_ARGUMENT):
         expander.stream.optional()
@@ -95,7 +86,7 @@ def take_inline(expander: MacroExpander, stream: Iterator[Token], start: Token) 
     for token in stream:
         if token.text == ending and len(expander.braces) <= depth:
             break
-        if token.text in (PARAGRAPH, r"\[", r"\end{document}") or _BEGIN.match(token.text):
+        if token.text in (PARAGRAPH, r"\[", r"\end{document}") or BEGIN_DISPLAY.match(token.text):
             expander.stream.push([token._replace(frozen=True)])
             break
         inside.append(token)

@@ -53,9 +53,8 @@ def _named_main(path: Path, source: Source) -> Path | None:
     for candidate in (path.parent / name, path.parent / f"{name}.tex"):
         if os.path.isfile(candidate):
             return candidate
-    raise InputError(
-        f"cannot find the main file '{name}'", source.place(match.start(1)), "mend the name, or give --main"
-    )
+    cause = f"cannot find the main file '{name}'"
+    raise InputError(cause, source.place(match.start(1)), "mend the name, or give --main")
 
 
 def _preamble_length(tokens: list[Token]) -> int:

@@ -25,9 +25,8 @@ def end_of_command(text: str, start: int) -> int:
 def skim(source: Source, commands: Set[str]) -> list[Token]:
     """These commands and the conditionals, with their arguments and the groups that they are in."""
     text = source.text
-    wanted = {
-        name for name in set(_COMMAND.findall(text)) if name in commands or re.match(r"\\if(?!f$)", name)
-    }
+    written = set(_COMMAND.findall(text))
+    wanted = {name for name in written if name in commands or re.match(r"\\if(?!f$)", name)}
     if not wanted:
         return []
     landmark = re.compile(

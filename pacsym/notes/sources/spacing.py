@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from pacsym.notes.sources.stream import Stream
-from pacsym.notes.sources.tokens import SPACE, Token, joined, made_at
+from pacsym.notes.sources.tokens import SPACE, Token, made_at
 from pacsym.notes.sources.vocabulary import GAP
 
 # In points, at a font size of 10.
@@ -36,16 +36,14 @@ def read_space(command: Token, stream: Stream, starts_cell: bool) -> list[Token]
         characters = sum(2 if text.startswith("\\") else len(text) for text in shown)
         width = SURE_GAP if starts_cell else characters * _WIDTH_OF_A_CHARACTER
     elif command.text in _BRACED:
-        stream.accept("*")
-        length = _LENGTH.match(joined(stream.argument()))
+        length = _LENGTH.match(stream.name())
         width = _points(length) if length else SURE_GAP
     elif length := _take_length(stream):
         width = _points(length)
     else:
         return None
-    return made_at(
-        command, *([r"\,"] if width < SMALLEST_GAP else ["\\ "] * 2 if width < SURE_GAP else [GAP])
-    )
+    spaces = [r"\,"] if width < SMALLEST_GAP else ["\\ "] * 2 if width < SURE_GAP else [GAP]
+    return made_at(command, *spaces)
 
 
 def _points(length: re.Match[str]) -> float:

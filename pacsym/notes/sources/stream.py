@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from pacsym.errors import InputError
 from pacsym.notes.sources.tokens import SPACE, Token, joined
@@ -19,6 +19,11 @@ def unclosed(token: Token) -> InputError:
 class Stream:
     def __init__(self, tokens: Sequence[Token] = ()) -> None:
         self.waiting = list(reversed(tokens))
+
+    def __iter__(self) -> Iterator[Token]:
+        """Takes the tokens one by one, up to the end of the file."""
+        while self.waiting and self.waiting[-1].text != END_OF_FILE:
+            yield self.waiting.pop()
 
     def push(self, tokens: Sequence[Token]) -> None:
         self.waiting.extend(reversed(tokens))
@@ -55,6 +60,17 @@ class Stream:
         token = self.accept(opening)
         return self.until(token, [closing]) if token else None
 
+    def main_argument(self) -> list[Token]:
+        """The one that follows any star and any option."""
+        self.accept("*")
+        self.optional()
+        return self.argument()
+
+    def name(self) -> str:
+        """The text of the argument that follows any star."""
+        self.accept("*")
+        return joined(self.argument())
+
     def rest(self) -> list[Token]:
         taken, self.waiting = self.waiting[::-1], []
         return taken
@@ -64,16 +80,16 @@ class Stream:
             self.waiting.pop()
 
     def skip_file(self) -> None:
-        while self.waiting and self.waiting[-1].text != END_OF_FILE:
-            self.waiting.pop()
+        list(self)
 
     def bracketed(self, opening: Token, closing: str) -> list[Token]:
         """All that comes before the bracket that matches `opening`."""
         taken: list[Token] = []
         depth, braces = 1, 0
-        while braces >= 0 and self.waiting and self.waiting[-1].text != END_OF_FILE:
-            token = self.waiting.pop()
+        for token in self:
             braces += (token.text == "{") - (token.text == "}")
+            if braces < 0:
+                break
             if not braces and token.text in (opening.text, closing):
                 depth += -1 if token.text == closing else 1
                 if not depth:
@@ -86,10 +102,7 @@ class Stream:
         name = begin.text.removeprefix(r"\begin")
         taken: list[Token] = []
         depth = 1
-        while self.waiting and self.waiting[-1].text != END_OF_FILE:
-            token = self.waiting.pop()
-            if token.text in (r"\begin", r"\end"):
-                token = self.with_name(token)
+        for token in map(self.with_name, self):
             depth += (token.text == begin.text) - (token.text == rf"\end{name}")
             if not depth:
                 self.waiting.append(token)
@@ -98,15 +111,16 @@ class Stream:
         raise unclosed(begin)
 
     def with_name(self, token: Token) -> Token:
-        """`\\begin` or `\\end` as one token with the name that follows."""
+        """`\\begin` or `\\end` as one token with the name that follows. Any other token stays as it is."""
+        if token.text not in (r"\begin", r"\end"):
+            return token
         return token._replace(text=f"{token.text}{{{joined(self.argument())}}}")
 
     def until(self, opening: Token, ending: Sequence[str]) -> list[Token]:
         """All that comes before these tokens, outside braces. The ending is taken too."""
         taken: list[Token] = []
         braces: list[Token] = []
-        while self.waiting and self.waiting[-1].text != END_OF_FILE:
-            token = self.waiting.pop()
+        for token in self:
             if token.text == SPACE and SPACE in ending and taken and _COMMAND.match(taken[-1].text):
                 continue  # TeX does not see a space after a command's name
             taken.append(token)
@@ -124,8 +138,5 @@ class Stream:
 
 def with_environments(tokens: Sequence[Token]) -> list[Token]:
     """With one token for each `\\begin{name}` and `\\end{name}`, as the expander leaves them."""
-    stream, result = Stream(tokens), []
-    while stream.waiting:
-        token = stream.waiting.pop()
-        result.append(stream.with_name(token) if token.text in (r"\begin", r"\end") else token)
-    return result
+    stream = Stream(tokens)
+    return [stream.with_name(token) for token in stream]

@@ -25,12 +25,9 @@ def cited(tokens: Sequence[Token]) -> tuple[list[Token], tuple[str, ...]]:
     """The tokens less their references, and the labels that these cite."""
     stream, kept = Stream(tokens), []
     labels: list[str] = []
-    while stream.waiting:
-        token = stream.waiting.pop()
+    for token in stream:
         if token.text in vocabulary.CITING or token.text.startswith(r"\cite"):
-            stream.accept("*")
-            stream.optional()
-            names = joined(stream.argument()).split(",")
+            names = joined(stream.main_argument()).split(",")
             labels += [name.strip() for name in names if token.text in vocabulary.CITING]
             token = token._replace(text=CITATION)
         kept.append(token)

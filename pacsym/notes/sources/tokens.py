@@ -20,6 +20,7 @@ DISPLAY_ENVIRONMENTS = (
     "align|alignat|xalignat|xxalignat|flalign|equation|eqnarray|IEEEeqnarray|gather|multline|displaymath"
     "|dmath|empheq"
 )
+BEGIN_DISPLAY = re.compile(rf"\\begin\{{({DISPLAY_ENVIRONMENTS})\*?\}}")
 VERBATIM = r"""
       \\begin\s*\{(?P<name>[vV]erbatim\*?|lstlisting|minted|comment|filecontents\*?)\}
       (?s:.*?)(?:\\end\s*\{(?P=name)\}|\Z)

@@ -16,7 +16,7 @@ from pacsym.notes.context.facts import Fact, FactSource, Kind, Lasts
 from pacsym.notes.context.frames import Frame
 from pacsym.notes.context.in_force import FactsInForce
 from pacsym.notes.context.letters import FAMILY, Letters, is_symbol, letter_of, letters_in
-from pacsym.notes.context.shapes import is_anywhere, laid_out, placed_by, places_letters
+from pacsym.notes.context.shapes import is_anywhere, placed_by, places_letters
 from pacsym.notes.context.surroundings import Surroundings, surroundings_of
 from pacsym.notes.displays.chains import find_chains
 from pacsym.notes.displays.links import Chain, Link
@@ -34,6 +34,7 @@ from pacsym.notes.steps.earlier import IndexEntry, RelationIndex, general_claim
 from pacsym.notes.steps.relations import ReadRelation
 from pacsym.notes.steps.roles import CLAIMED, STATEMENT, STEP, Roles, assign_roles, form_of, written
 from pacsym.notes.steps.settings import SettingBuilder, StepInSetting
+from pacsym.notes.syntax.layout import laid_out
 from pacsym.notes.syntax.nodes import Node, Nodes, spell, unbracketed, walk
 from pacsym.notes.syntax.separators import is_relation
 from pacsym.notes.syntax.symbols import fuse_words

@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from pacsym.errors import InputError
 from pacsym.notes.context.facts import Fact, Kind
 from pacsym.notes.context.letters import copied, letters_in
 from pacsym.notes.context.shapes import Quantifier
@@ -22,7 +21,6 @@ from pacsym.notes.sources.vocabulary import ANGULAR
 from pacsym.notes.steps.declarations import known_of, mark_declared
 from pacsym.notes.steps.hypotheses import HypothesisReader
 from pacsym.notes.steps.relations import ChainReader, ReadRelation, TermReading, attempt
-from pacsym.notes.syntax.errors import Unreadable
 from pacsym.notes.syntax.memberships import mark_conjugated
 from pacsym.notes.syntax.nodes import NATURAL, walk
 from pacsym.notes.syntax.symbols import fuse_words, keys_in, mark_vectors
@@ -90,7 +88,8 @@ def read_terms(
     from_zero, usage = sums_from_zero(sides), known.usage
     for _ in range(_MAX_READINGS):
         scope = SymbolScope(usage, {}, french, from_zero, writes_ln, known=known)
-        found = DisplayTerms(scope, _read_lines(scope, lines, written), [])
+        found = DisplayTerms(scope, DirectiveReader(scope, written), [])
+        found.annotations.read(lines)
         reader = ChainReader(scope, roles, found.relations)
         for number, chain in enumerate(chains, 1):
             reader.add_chain(chain, number)
@@ -108,12 +107,3 @@ def read_terms(
     why = "cannot tell which of its letters are numbers, functions or random variables; declare them"
     unread = [replace(r, step=replace(r.step, formula=None, unread=why)) for r in found.relations]
     return replace(found, relations=unread)
-
-
-def _read_lines(scope: SymbolScope, lines: Sequence[DirectiveLine], written: set[str]) -> DirectiveReader:
-    annotations = DirectiveReader(scope, written)
-    try:
-        annotations.read(lines)
-    except Unreadable as error:
-        raise InputError(f"in this '% pacsym:' line, {error.cause}", error.place) from None
-    return annotations

@@ -10,7 +10,7 @@ from itertools import chain
 
 from pacsym.notes.context.facts import Fact, Kind
 from pacsym.notes.context.letters import FAMILY, is_indexed, key_of, letter_of, letters_in
-from pacsym.notes.context.shapes import Quantifier, keys_of, laid_out, placed_by
+from pacsym.notes.context.shapes import Quantifier, keys_of, placed_by
 from pacsym.notes.context.surroundings import Surroundings
 from pacsym.notes.formulas.affine import read_affine
 from pacsym.notes.formulas.elaboration import apply
@@ -18,6 +18,7 @@ from pacsym.notes.formulas.expressions import Parser
 from pacsym.notes.formulas.scope import SymbolScope
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.syntax.errors import Unreadable
+from pacsym.notes.syntax.layout import laid_out
 from pacsym.notes.syntax.nodes import Node, Nodes, names_in, spell, walk
 from pacsym.notes.syntax.separators import has, sides_of, split
 from pacsym.notes.syntax.symbols import stem_of

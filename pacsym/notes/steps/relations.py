@@ -9,7 +9,6 @@ from typing import Any
 
 from pacsym.language.document import Step
 from pacsym.language.limits import MAX_DEPTH
-from pacsym.notes.context.shapes import laid_out
 from pacsym.notes.displays.links import Chain, Link
 from pacsym.notes.formulas.expressions import Parser, read_number
 from pacsym.notes.formulas.propositions import joined_by, read_hypothesis
@@ -21,6 +20,7 @@ from pacsym.notes.steps import rounding
 from pacsym.notes.steps.cases import exclude_one_another
 from pacsym.notes.steps.roles import STATEMENT, STEP, written
 from pacsym.notes.syntax.errors import Unreadable, is_unknown, unknown_command
+from pacsym.notes.syntax.layout import laid_out
 from pacsym.notes.syntax.nodes import Node, Nodes, spell, unbracketed, walk
 from pacsym.notes.syntax.separators import has
 from pacsym.terms.logic import all_of, implies

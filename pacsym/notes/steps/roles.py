@@ -9,20 +9,13 @@ from pacsym.language.setting import Doubt
 from pacsym.notes.context.facts import Fact, FactSource, Kind, Lasts, quantified
 from pacsym.notes.context.in_force import FactsInForce
 from pacsym.notes.context.letters import is_symbol, letter_of, letters_in
-from pacsym.notes.context.shapes import (
-    Quantifier,
-    is_head,
-    is_recurrence,
-    laid_out,
-    placed_by,
-    places_letters,
-)
+from pacsym.notes.context.shapes import Quantifier, is_head, is_recurrence, placed_by, places_letters
 from pacsym.notes.context.surroundings import surroundings_of
 from pacsym.notes.displays.links import Chain, Link
 from pacsym.notes.formulas.abbreviations import DENSITIES
-from pacsym.notes.formulas.probability import is_operator
 from pacsym.notes.prose.events import NEUTRAL, LeadIn
 from pacsym.notes.sources import vocabulary
+from pacsym.notes.syntax.layout import laid_out
 from pacsym.notes.syntax.nodes import Node, Nodes, spell, unbracketed, walk
 from pacsym.notes.syntax.separators import has
 
@@ -239,7 +232,7 @@ def form_of(head: Nodes) -> str:
 
 
 def _is_opaque(nodes: Nodes) -> bool:
-    return _is_one_thing(nodes) and not is_operator(nodes[0]) and not is_symbol(nodes)
+    return _is_one_thing(nodes) and not nodes[0].is_operator and not is_symbol(nodes)
 
 
 def _is_one_thing(nodes: Nodes) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pacsym.notes.sources.vocabulary import ARROWS, BARS, BINARY, BRACKETS, PUNCTUATION, RELATIONS
 from pacsym.notes.syntax.errors import Unreadable
 from pacsym.notes.syntax.nodes import Node, Nodes, ends_operand
-from pacsym.notes.syntax.separators import has
+from pacsym.notes.syntax.separators import has, split
 
 MAX_NESTING = 40
 _MAX_BAR_TRIALS = 2_000
@@ -69,12 +69,8 @@ def _group(opening: Node, inside: list[Node], closing: Node) -> Node:
 def _with_bars(nodes: list[Node]) -> list[Node]:
     if not has(nodes, BARS):
         return nodes
-    result: list[Node] = []
-    start = 0
-    for end in [*(i for i, node in enumerate(nodes) if node.sign in _BETWEEN_FORMULAS), len(nodes)]:
-        result += _pair_bars(nodes[start:end]) + nodes[end : end + 1]
-        start = end + 1
-    return result
+    pieces, signs = split(nodes, _BETWEEN_FORMULAS)
+    return [node for at, piece in enumerate(pieces) for node in (*_pair_bars(piece), *signs[at : at + 1])]
 
 
 def _pair_bars(nodes: list[Node]) -> list[Node]:

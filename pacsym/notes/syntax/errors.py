@@ -21,9 +21,8 @@ def two_readings(node: Node, written: str, first: str, second: str) -> Unreadabl
 
 
 def is_unknown(node: Node) -> bool:
-    is_foreign = node.text[:1] == "\\" or (
-        len(node.text) == 1 and unicodedata.category(node.text) == "Sm" and not node.text.isascii()
-    )
+    is_sign = len(node.text) == 1 and unicodedata.category(node.text) == "Sm" and not node.text.isascii()
+    is_foreign = node.text[:1] == "\\" or is_sign
     return node.kind == "symbol" and is_foreign and node.text not in vocabulary.KNOWN
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from pacsym.notes.sources import vocabulary
@@ -57,6 +57,10 @@ class Node:
     def is_name(self) -> bool:
         return self.kind in ("letter", "word") or (self.kind == "command" and self.text in vocabulary.ACCENTS)
 
+    @property
+    def is_operator(self) -> bool:
+        return role_of(self) is not None
+
     def opens(self, *brackets: str) -> bool:
         return self.kind == "group" and self.text in brackets
 
@@ -75,6 +79,15 @@ def unbracketed(nodes: Nodes) -> Nodes:
     return nodes[0].inside if len(nodes) == 1 and nodes[0].opens("(") else nodes
 
 
+def is_lone_name(nodes: Nodes) -> bool:
+    """One letter or word, with no superscript."""
+    return len(nodes) == 1 and nodes[0].is_name and nodes[0].sup is None
+
+
+def has_text(nodes: Nodes) -> bool:
+    return any(node.kind == "text" for node in nodes)
+
+
 def walk(nodes: Nodes) -> Iterator[Node]:
     for node in nodes:
         yield node
@@ -86,6 +99,11 @@ def walk(nodes: Nodes) -> Iterator[Node]:
 def names_in(nodes: Nodes) -> Iterator[Node]:
     """The letters and words, at any depth."""
     return (node for node in walk(nodes) if node.is_name)
+
+
+def names_of(nodes: Iterable[Node]) -> set[str]:
+    """The texts of the letters and words, outside all brackets."""
+    return {node.text for node in nodes if node.is_name}
 
 
 def with_next(nodes: Nodes) -> Iterator[tuple[Node, Node | None]]:

@@ -51,3 +51,8 @@ def is_decimal_comma(nodes: Nodes, position: int) -> bool:
     before, comma, after = nodes[position - 1 : position + 2]
     is_whole = before.kind == after.kind == "number" and (before.text + after.text).isdigit()
     return is_whole and before.is_bare and comma.tight and after.tight
+
+
+def outside_decimals(nodes: Nodes, signs: Container[str] = (",",)) -> list[int]:
+    """The positions of these signs, less those of decimal commas."""
+    return [at for at, node in enumerate(nodes) if node.sign in signs and not is_decimal_comma(nodes, at)]

@@ -49,9 +49,8 @@ def _identifier(node: Node) -> str | None:
     else:
         inside = node.inside
         on_letter = len(inside) == 1 and inside[0].kind == "letter" and inside[0].is_bare
-        name = (
-            f"{inside[0].text}_{node.text[1:]}".lstrip("\\") if on_letter and node.text[1:] in ACCENTS else ""
-        )
+        is_accented = on_letter and node.text[1:] in ACCENTS
+        name = f"{inside[0].text}_{node.text[1:]}".lstrip("\\") if is_accented else ""
     if node.sub is not None:
         subscript = "".join(part.text for part in node.sub)
         if len(node.sub) == 1 and (node.sub[0].kind == "letter" or node.sub[0].sign in (r"\max", r"\min")):
@@ -147,11 +146,9 @@ def fuse_words(formulas: Iterable[list[Node]], named: Collection[str]) -> None:
         is_long = len(word) > 2 or (len(word) == 2 and word.isupper() and applied)
         is_word = is_long and (len(set(word)) < len(word) or any(len(runs_of[c]) == 1 for c in word))
         if is_word or (len(word) > 1 and word in named):
-            token, tight = nodes[start].token, nodes[start].tight
-            nodes[start:end] = [
-                replace(nodes[end - 1], kind="word", text=word, detail=r"\mathit", token=token, tight=tight)
-            ]
-            nodes[start].guessed = word not in named
+            first, last = nodes[start], nodes[end - 1]
+            fused = replace(last, kind="word", text=word, detail=r"\mathit", guessed=word not in named)
+            nodes[start:end] = [replace(fused, token=first.token, tight=first.tight)]
 
 
 def _lists(nodes: list[Node]) -> Iterator[list[Node]]:

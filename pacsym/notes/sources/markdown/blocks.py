@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from itertools import takewhile
 
 from pacsym.notes.sources.tokens import BOX
 
@@ -74,8 +75,7 @@ def read_block(info: str, content: str = "") -> FencedBlock:
         return FencedBlock("", environment, title, label)
     if environment := next(filter(None, map(_environment, classes)), ""):
         return FencedBlock("", environment, title, _bookdown_label(environment, label))
-    is_note = any(re.fullmatch(f"callout.*|{_NOTE}", name) for name in classes)
-    if is_note:
+    if any(re.fullmatch(f"callout.*|{_NOTE}", name) for name in classes):
         return FencedBlock("", "remark", title, label)
     is_layout = all(_LAYOUT.fullmatch(name) for name in classes if "=" not in name) and "when-" not in info
     return FencedBlock() if is_layout else FencedBlock(environment=BOX)
@@ -95,9 +95,6 @@ def _options(content: str) -> tuple[dict[str, str], int]:
     if lines[0] == "---" and "---" in lines[1:]:
         count = lines.index("---", 1) + 1
     else:
-        count = next(
-            (n for n, line in enumerate(lines) if not (line.startswith((":", "#|")) and _OPTION.match(line))),
-            len(lines),
-        )
+        count = len([*takewhile(lambda line: line.startswith((":", "#|")) and _OPTION.match(line), lines)])
     options = [option for line in lines[:count] if (option := _OPTION.match(line))]
     return {option[1]: (option[2] or "").strip("\"' ") for option in options}, count

@@ -14,8 +14,12 @@ _DISPLAY = re.compile(rf"\\(begin|end)\{{({DISPLAY_ENVIRONMENTS})\*?\}}")
 _ARGUMENTS = {r"\let": 2, r"\require": 1}  # MathJax loads an extension with \require
 
 
-def with_argument(origin: Token, command: str, name: str) -> list[Token]:
+def reference(origin: Token, name: str, command: str = r"\eqref") -> list[Token]:
     return made_at(origin, command, "{", *re.findall(r"[A-Za-z]+|[^{}\\%$]", name), "}")
+
+
+def labelled(origin: Token, name: str) -> list[Token]:
+    return reference(origin, name, r"\label") if name else []
 
 
 def is_balanced(tokens: Sequence[Token]) -> bool:
@@ -55,25 +59,21 @@ def display(tokens: list[Token], start: Token, end: Token, label: str = "") -> l
     definitions, rest = split_definitions(tokens)
     if not rest:
         return definitions
-    rest = with_environments(
-        [token._replace(text=SPACE) if token.text == PARAGRAPH else token for token in rest]
-    )
-    rest = _with_bookdown_labels(rest)
+    rest = [token._replace(text=SPACE) if token.text == PARAGRAPH else token for token in rest]
+    rest = _with_bookdown_labels(with_environments(rest))
     opening, closing = made_at(start, r"\["), made_at(end, r"\]")
-    labels = with_argument(end, r"\label", label) if label else []
     marks = [n for n, token in enumerate(rest) if _DISPLAY.fullmatch(token.text)]
     if marks and rest[marks[0]].text.startswith(r"\begin"):
         first, last = marks[0], marks[-1]
         outside = rest[:first] + rest[last + 1 :]
         if first == last:  # never closed, which the reader of displays reports
             return definitions + rest[first:]
-        if re.fullmatch(
-            r"(\\(label|tag)\{[^{}]*\}|[\s.,;])*", joined(t for t in outside if t.text[0] != "%")
-        ):
+        beside = joined(token for token in outside if token.text[0] != "%")
+        if re.fullmatch(r"(\\(label|tag)\{[^{}]*\}|[\s.,;])*", beside):
             if len(marks) > 2 or not re.search("equation|displaymath", rest[first].text):
                 opening, closing = [rest[first]], [rest[last]]
             rest = rest[first + 1 : last] + outside
-    return [*definitions, *opening, *rest, *labels, *closing]
+    return [*definitions, *opening, *rest, *labelled(end, label), *closing]
 
 
 def _with_bookdown_labels(tokens: Sequence[Token]) -> list[Token]:
@@ -86,6 +86,6 @@ def _with_bookdown_labels(tokens: Sequence[Token]) -> list[Token]:
             start = len(result) - 2
         elif token.text == ")" and start is not None:
             if (name := joined(result[start + 2 : -1])).startswith("eq:"):
-                result[start:] = with_argument(result[start], r"\label", name)
+                result[start:] = labelled(result[start], name)
             start = None
     return result

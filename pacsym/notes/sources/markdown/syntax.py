@@ -105,10 +105,8 @@ def parser() -> MarkdownIt:
 
 
 def holds_display(text: str) -> bool:
-    found = (
-        match.lastgroup in ("display", "doubled", "foreign") or match["mode"]
-        for match, _ in _parts(text, 0, len(text))
-    )
+    matches = (match for match, _ in _parts(text, 0, len(text)))
+    found = (match.lastgroup in ("display", "doubled", "foreign") or match["mode"] for match in matches)
     return any(found) or bool(_MATH_BLOCK.search(text))
 
 
@@ -223,9 +221,8 @@ def _paragraph(state: StateBlock, start: int, end: int, silent: bool, needs_disp
         line += 1
         if line >= end or state.isEmpty(line) or re.fullmatch("=+|-+", _line(state, line)):
             break
-        if 0 <= state.sCount[line] <= state.blkIndent + 3 and any(
-            rule(state, line, end, True) for rule in endings
-        ):
+        may_interrupt = 0 <= state.sCount[line] <= state.blkIndent + 3
+        if may_interrupt and any(rule(state, line, end, True) for rule in endings):
             break
     state.parentType = outer
     if is_ours:

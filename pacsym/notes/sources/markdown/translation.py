@@ -7,22 +7,15 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, groupby
 from pathlib import Path
 
 from markdown_it.token import Token as MarkdownToken
 
 from pacsym.errors import InputError, Place
 from pacsym.notes.options import MARKDOWN_SUFFIXES
-from pacsym.notes.sources.markdown import front_matter
+from pacsym.notes.sources.markdown import front_matter, math
 from pacsym.notes.sources.markdown.blocks import FencedBlock, holds_no_prose, read_block
-from pacsym.notes.sources.markdown.math import (
-    display,
-    inline_formula,
-    is_balanced,
-    split_definitions,
-    with_argument,
-)
 from pacsym.notes.sources.markdown.syntax import holds_display, parser
 from pacsym.notes.sources.stream import unclosed
 from pacsym.notes.sources.tokens import BOX, PARAGRAPH, SPACE, Source, Token, made_at, tokenize, unread_at
@@ -194,8 +187,7 @@ class _Writer:
             self._write("[", *"{" * guard)
             self.tokens += title
             self._write(*"}" * guard, "]")
-        if block.label:
-            self.tokens += with_argument(self._here, r"\label", block.label)
+        self.tokens += math.labelled(self._here, block.label)
         self._write(SPACE)
 
     def _end(self) -> None:
@@ -215,8 +207,7 @@ class _Writer:
         self._write(r"\textbf" if self._environments else _SECTIONS.get(tag, r"\subsubsection"), "{")
         self.tokens += title
         self._write("}")
-        if label:
-            self.tokens += with_argument(self._here, r"\label", label)
+        self.tokens += math.labelled(self._here, label)
         self._break()
 
     def _paragraph(self, inline: MarkdownToken, line: int) -> None:
@@ -237,29 +228,24 @@ class _Writer:
         if re.match(r"(?i)math(\s|$)|\{\.math\b", info) or block.directive == "math":
             tokens = _Passage(block.title, self._source, line).tex() + passage.tex()
             for number, part in enumerate(_equations(tokens) if block.directive else [tokens]):
-                start = part[0] if number else self._here
-                self.tokens += display(
-                    part, start, part[-1] if part else start, "" if number else block.label
-                )
+                start, label = (part[0], "") if number else (self._here, block.label)
+                self.tokens += math.display(part, start, part[-1] if part else start, label)
         elif block.directive == "include":
             self.tokens += self._include(block.title, self._here)
         elif children := _CHILD.search(f"{info}\n{node.content}" if block.directive else ""):
             for name in re.findall(r"[^\s\"',()\[\]]+\.\w+", children[1]):
                 self.tokens += self._include(name, self._here)
-        elif _RAW_TEX.fullmatch(info) and is_balanced(tokens := passage.tex()):
+        elif _RAW_TEX.fullmatch(info) and math.is_balanced(tokens := passage.tex()):
             self.tokens += tokens
         elif info.startswith("{=") or block.directive in ("eval-rst", "raw"):
             self._pass_over(content, f"this {info} block")
         elif block.environment or (block.directive and not holds_no_prose(info) and holds_display(content)):
             self._depth += 1
             if self._depth > MAX_NESTED_DIRECTIVES:
-                raise InputError(
-                    f"directives are nested more than {MAX_NESTED_DIRECTIVES} deep", self._here.place
-                )
-            self._begin(
-                FencedBlock("", block.environment or "remark", "", block.label),
-                self._title(block.title, line),
-            )
+                cause = f"directives are nested more than {MAX_NESTED_DIRECTIVES} deep"
+                raise InputError(cause, self._here.place)
+            inner = FencedBlock(environment=block.environment or "remark", label=block.label)
+            self._begin(inner, self._title(block.title, line))
             self.blocks(content, first_line)
             self._end()
             self._depth -= 1
@@ -320,9 +306,9 @@ class _Writer:
             if node.meta["name"] == "math":
                 tokens = tokenize(Source(node.content, Place()))
                 inside = [passage.at(max(start, 0) + token.offset, token.text) for token in tokens]
-                return inline_formula(inside, here, here)
+                return math.inline_formula(inside, here, here)
             if node.meta["name"] in _REFERENCE_ROLES:
-                return with_argument(here, r"\eqref", node.content.rpartition("<")[2].removesuffix(">"))
+                return math.reference(here, node.content.rpartition("<")[2].removesuffix(">"))
             if not node.meta["name"].startswith(("cite", "doc", "download")):
                 return list(_words(node.content.partition(" <")[0], passage, max(start, 0)))
         return []
@@ -343,14 +329,13 @@ class _Writer:
                 if match["dollars"] is not None and not match["closed"]:
                     raise unclosed(here._replace(text="$$"))
                 first, last = match.span(first_of("dollars", "brackets", "bare"))
-                return display(
-                    passage.tex(first, last), here, passage.at(last), match["id"] or match["tag"] or ""
-                )
+                label = match["id"] or match["tag"] or ""
+                return math.display(passage.tex(first, last), here, passage.at(last), label)
             case "hidden" if match["element"] == "script":
                 return front_matter.mathjax_definitions(match[0], here.place)
             case "script":
-                formula = passage.tex(*match.span("tex"))
-                return (display if match["mode"] else inline_formula)(formula, here, passage.at(end - 1))
+                write = math.display if match["mode"] else math.inline_formula
+                return write(passage.tex(*match.span("tex")), here, passage.at(end - 1))
             case "doubled":
                 return [unread_at(here, "cannot tell which backslashes are doubled; put it between $$")]
             case "foreign":
@@ -360,14 +345,15 @@ class _Writer:
             case "formula":
                 first, last = match.span(first_of("inside", "parentheses"))
                 quoted = passage.text[first] == passage.text[last - 1] == "`"  # GitHub's $`x`$
-                return inline_formula(passage.tex(first + quoted, last - quoted), here, passage.at(last))
+                inside = passage.tex(first + quoted, last - quoted)
+                return math.inline_formula(inside, here, passage.at(last))
             case "definition":
-                return split_definitions(passage.tex(match.start(), end))[0]
+                return math.split_definitions(passage.tex(match.start(), end))[0]
             case "reference":
                 name = match[first_of("latex", "bookdown", "quarto")]
-                return with_argument(here, r"\eqref", name[0].lower() + name[1:] if match["quarto"] else name)
+                return math.reference(here, name[0].lower() + name[1:] if match["quarto"] else name)
             case "structure":
-                return with_argument(here, r"\label", match["label"])
+                return math.labelled(here, match["label"])
             case "shortcode" if match["file"]:
                 return self._include(match["file"], here)
         return []
@@ -383,10 +369,5 @@ def _equations(tokens: list[Token]) -> list[list[Token]]:
     """In a math directive, a blank line starts another equation."""
     if any(token.text == r"\begin" for token in tokens):
         return [tokens]
-    parts: list[list[Token]] = [[]]
-    for token in tokens:
-        if token.text == PARAGRAPH:
-            parts.append([])
-        else:
-            parts[-1].append(token)
-    return [part for part in parts if part]
+    runs = groupby(tokens, key=lambda token: token.text == PARAGRAPH)
+    return [list(run) for is_blank, run in runs if not is_blank]
