@@ -61,9 +61,8 @@ def render_html(results: Sequence[Result], documents: Sequence[Document] = ()) -
     has_notes = bool(of_notes) or any(document.displays for document in documents)
     notes = NotesPage(of_notes, documents) if has_notes else None
     helpers = {"wording": wording, "said": notes_wording, "frame": witness_plot, "signs": _SIGNS}
-    return template.render(
-        page=_Page(results, notes), notes=notes, math=to_mathml, typeset=latex_to_mathml, **helpers
-    )
+    helpers |= {"math": to_mathml, "typeset": latex_to_mathml}
+    return template.render(page=_Page(results, notes), notes=notes, **helpers)
 
 
 class _Page:
@@ -141,9 +140,8 @@ class _Page:
     @staticmethod
     def remarks(step: StepResult) -> list[str]:
         """The sentences about a step that the page does not typeset."""
-        return wording.evidence(
-            replace(step.outcome, witness=None, tightest=None, stuck_on=None, suggestion=(), trace=None)
-        )
+        rest = replace(step.outcome, witness=None, tightest=None, stuck_on=None, suggestion=(), trace=None)
+        return wording.evidence(rest)
 
     def plot(self, step: StepResult) -> witness_plot.Plot | None:
         witness = step.outcome.witness if step.verdict == "refuted" else None

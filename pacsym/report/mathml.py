@@ -110,9 +110,8 @@ def _nodes(box: Box) -> list[Node]:
             return [node("symbol", f"\\{box.text}")]
         case "function" | "word":
             return [node("word", box.text, detail=r"\mathit" if box.kind == "word" else r"\mathrm")]
-    kind = (
-        "number" if latex[:1].isdigit() else "letter" if latex.isalpha() or latex[1:] in GREEK else "symbol"
-    )
+    is_letter = latex.isalpha() or latex[1:] in GREEK
+    kind = "number" if latex[:1].isdigit() else "letter" if is_letter else "symbol"
     return [node(kind, latex)] if latex not in ("", r"\,") else []
 
 
@@ -149,9 +148,8 @@ def _scripted(node: Node) -> Markup:
     primes = _tag("mo", "′" * node.primes, attributes=' lspace="0" rspace="0"')
     if node.primes and node.sub is None and node.sup is None:
         return _tag("msup", base, primes)
-    above = (
-        [_tag("mrow", *[primes] * bool(node.primes), _row(node.sup or []))] if node.primes or node.sup else []
-    )
+    marks = [primes] * bool(node.primes)
+    above = [_tag("mrow", *marks, _row(node.sup or []))] if node.primes or node.sup else []
     below = [_row(node.sub)] if node.sub else []
     if not above and not below:
         return base
@@ -164,10 +162,8 @@ def _base(node: Node) -> Markup:
         case "number":
             return _tag("mn", node.text.replace("{,}", ","))
         case "letter":
-            upright = node.text[1:2].isupper()
-            return _tag(
-                "mi", GREEK.get(node.text[1:], node.text), attributes=' mathvariant="normal"' * upright
-            )
+            style = ' mathvariant="normal"' if node.text[1:2].isupper() else ""
+            return _tag("mi", GREEK.get(node.text[1:], node.text), attributes=style)
         case "word":
             style = ' class="italic"' if node.detail == r"\mathit" else ' mathvariant="normal"'
             word = GREEK.get(node.text[1:], node.text) if node.text[0] == "\\" else node.text
@@ -202,9 +198,8 @@ def _command(name: str, parts: list[Markup]) -> Markup:
     if name == r"\frac":
         return _tag("mfrac", *parts)
     if name == r"\binom":
-        return _tag(
-            "mrow", _tag("mo", "("), _tag("mfrac", *parts, attributes=' linethickness="0"'), _tag("mo", ")")
-        )
+        stacked = _tag("mfrac", *parts, attributes=' linethickness="0"')
+        return _tag("mrow", _tag("mo", "("), stacked, _tag("mo", ")"))
     if name == r"\sqrt":
         return _tag("msqrt" if len(parts) == 1 else "mroot", *parts)
     if name in _ACCENTS:
@@ -224,9 +219,8 @@ def _character(command: str) -> str:
 
 def _styled(character: str, font: str) -> str:
     """MathML Core has no fonts: a script or double-struck letter is its own character."""
-    name = (
-        unicodedata.name(character, "").removeprefix("LATIN ").removeprefix("GREEK ").replace("LETTER ", "")
-    )
+    name = unicodedata.name(character, "").removeprefix("LATIN ").removeprefix("GREEK ")
+    name = name.replace("LETTER ", "")
     for prefix in ("MATHEMATICAL ", "") if font in _ALPHABETS else ():
         with suppress(KeyError):
             return unicodedata.lookup(f"{prefix}{_ALPHABETS[font]} {name}")

@@ -14,17 +14,7 @@ from pacsym.language.document import Block, Document
 from pacsym.language.setting import Given, Theorem
 from pacsym.report import notes_wording, wording
 from pacsym.report.mathml import latex_to_mathml
-from pacsym.report.tally import (
-    MISTAKES,
-    TheoremState,
-    is_less_likely_wrong,
-    is_likely_wrong,
-    is_mistake,
-    is_statement,
-    lacks_hypotheses,
-    outcome_of,
-    tally,
-)
+from pacsym.report.tally import MISTAKES, Concern, TheoremState, concern_of, is_statement, outcome_of, tally
 from pacsym.terms.claim import Claim
 from pacsym.terms.term import var
 
@@ -47,13 +37,13 @@ class RelationRow:
     def tone(self) -> str:
         if self.step is None:
             return "open" if self.witness else "plain"
-        if is_mistake(self.step):
+        if self.concern == "mistake":
             return "failed"
         return "passed" if self.step.is_expected else _TONES.get(self.word, "plain")
 
     @property
-    def is_likely_wrong(self) -> bool:
-        return bool(self.witness or (self.step and is_likely_wrong(self.step)))
+    def concern(self) -> Concern | None:
+        return concern_of(self.step) if self.step else "suspect" if self.witness else None
 
 
 @dataclass(frozen=True)
@@ -75,6 +65,12 @@ class Passage:
         return stating[-1] + 1 if stating else None
 
 
+_LISTS = {
+    "mistake": ("wrong", "Mistakes", True),
+    "suspect": ("open", "Suspects", True),
+    "less likely": ("open", "Suspect, but less likely wrong", False),
+    "lacks hypotheses": ("hypotheses", "True once usual hypotheses are stated", False),
+}
 _TONES = {"proved": "passed", "follows": "follows", "suspect": "open"}
 
 
@@ -106,14 +102,7 @@ class NotesPage:
 
     def groups(self) -> list[tuple[str, str, bool, list[RelationRow]]]:
         """The lists to look at first, each with its class, its heading, and whether it starts unfolded."""
-        waiting = [row for row in self.rows if row.step and lacks_hypotheses(row.step)]
-        unlikely = [row for row in self.rows if row.step and is_less_likely_wrong(row.step)]
-        groups = [
-            ("wrong", "Mistakes", True, [row for row in self.rows if row.tone == "failed"]),
-            ("open", "Suspects", True, [row for row in self.rows if row.is_likely_wrong]),
-            ("open", "Suspect, but less likely wrong", False, unlikely),
-            ("hypotheses", "True once usual hypotheses are stated", False, waiting),
-        ]
+        groups = [(*head, [row for row in self.rows if row.concern == key]) for key, head in _LISTS.items()]
         return [group for group in groups if group[3]]
 
     def anchor_at(self, place: Place) -> str | None:
@@ -141,11 +130,12 @@ def _rows(result: Result, anchor: str) -> Iterator[RelationRow]:
     for number, item in enumerate(notes_wording.relations(result), 1):
         name, place = f"{anchor}-{number}", notes_wording.place_of(item)
         if isinstance(item, Given):
-            block = _with_variables(result.block, item.claim, doubtful.get(item))
-            word = "suspect" if item in doubtful else "given"
-            yield RelationRow(
-                name, place, item.written, item.written, word, block, None, item, doubtful.get(item)
+            witness = doubtful.get(item)
+            block, word = (
+                _with_variables(result.block, item.claim, witness),
+                "suspect" if witness else "given",
             )
+            yield RelationRow(name, place, item.written, item.written, word, block, None, item, witness)
             reached = None
             continue
         setting = item.step.setting

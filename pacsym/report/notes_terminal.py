@@ -12,16 +12,7 @@ from pacsym.language.document import Document
 from pacsym.language.setting import Given
 from pacsym.report import notes_wording, terminal, wording
 from pacsym.report.notes_wording import DOUBTFUL, line_text
-from pacsym.report.tally import (
-    MISTAKES,
-    Tally,
-    is_less_likely_wrong,
-    is_likely_wrong,
-    is_mistake,
-    lacks_hypotheses,
-    outcome_of,
-    tally,
-)
+from pacsym.report.tally import MISTAKES, Tally, concern_of, outcome_of, tally
 from pacsym.report.terminal import Style, derivation_lines, indented, lemmas_text, painted, quoted_source
 from pacsym.report.wording import printable
 
@@ -46,12 +37,12 @@ def check_lines(results: Sequence[Result], documents: Sequence[Document], style:
 
 def _notes_lines(results: Sequence[Result], found: Tally, style: Style) -> list[str]:
     steps = [(result, step) for result in results for step in result.steps]
-    suspects = [step for _, step in steps if is_likely_wrong(step)]
+    suspects = [step for _, step in steps if concern_of(step) == "suspect"]
     in_full = [(step.step.place, _suspect(step, style)) for step in suspects]
     for given, witness in (pair for result in results for pair in result.doubtful):
         in_full.append((given.place, _suspicion(given.place, given.written, witness, [DOUBTFUL], style)))
-    waiting = [step.step.place for _, step in steps if lacks_hypotheses(step)]
-    unlikely = [step.step.place for _, step in steps if is_less_likely_wrong(step)]
+    waiting = [step.step.place for _, step in steps if concern_of(step) == "lacks hypotheses"]
+    unlikely = [step.step.place for _, step in steps if concern_of(step) == "less likely"]
     theorems, summary = list(_theorems(found, style)), [*_on_trust(results), *_summary(found, style)]
 
     def lists(more: Sequence[Place]) -> list[str]:
@@ -62,7 +53,7 @@ def _notes_lines(results: Sequence[Result], found: Tally, style: Style) -> list[
 
     room = max(_LINES, (len(steps) + found.givens) * _LINES // _RELATIONS)
     room -= len(theorems) + len(summary) + len(lists([place for place, _ in in_full])) + 4
-    mistakes = _mistakes([pair for pair in steps if is_mistake(pair[1])], style, room)
+    mistakes = _mistakes([pair for pair in steps if concern_of(pair[1]) == "mistake"], style, room)
     room -= len(mistakes)
     shown: list[str] = []
     count = 0
@@ -70,10 +61,8 @@ def _notes_lines(results: Sequence[Result], found: Tally, style: Style) -> list[
         if not style.verbose and (count == _SUSPECTS_IN_FULL or len(shown) + len(lines) > room):
             break
         shown, count = shown + lines, count + 1
-    every = list(
-        _every_relation(results, style) if style.verbose else _lemmas(results) if style.lemmas else ()
-    )
-    parts = [every, mistakes, shown + lists([place for place, _ in in_full[count:]]), theorems, summary]
+    every = _every_relation(results, style) if style.verbose else _lemmas(results) if style.lemmas else ()
+    parts = [[*every], mistakes, shown + lists([place for place, _ in in_full[count:]]), theorems, summary]
     return [line for part in parts if part for line in ("", *part)][1:]
 
 
@@ -126,12 +115,11 @@ def _evidence(step: StepResult, style: Style) -> Iterator[str]:
 def _premises(step: StepResult) -> list[str]:
     """In two lines, with the quotes cut to fit."""
     premises, place, lines = notes_wording.distinct(step.premises), step.step.place, list[str]()
+    stated = [premise for premise in premises if premise.role != "custom"]
     for width in _QUOTE_WIDTHS if premises else ():
-        stated = [
-            f"{_cut(p.text, width)} ({line_text(p.place, place)})" for p in premises if p.role != "custom"
-        ]
         customs = [f"by custom, {_cut(p.text, width)}" for p in premises if p.role == "custom"]
-        lines = _packed("taking:", [*stated, *customs], ";")
+        cited = [f"{_cut(p.text, width)} ({line_text(p.place, place)})" for p in stated]
+        lines = _packed("taking:", [*cited, *customs], ";")
         if len(lines) <= 2:
             return lines
     return [lines[0], lines[1] + " ..."] if lines else []
@@ -244,9 +232,7 @@ def _details(step: StepResult, style: Style) -> Iterator[str]:
     if step.outcome.assumes_means:
         yield wording.MEANS_NOTE
     if not step.suspect and status_of(step.verdict) == "open":
-        is_whole = step.outcome.stuck_on is step.step.formula
-        stuck_on = None if is_whole else step.outcome.stuck_on
-        yield from wording.evidence(replace(step.outcome, suggestion=(), stuck_on=stuck_on))
+        yield from wording.evidence(replace(step.outcome, suggestion=()), step.step.formula)
     if step.verdict == "open":
         yield from _advice(step)
     for premise in notes_wording.distinct(step.premises):

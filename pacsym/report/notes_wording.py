@@ -192,8 +192,5 @@ def trusted_results(results: Sequence[Result]) -> dict[Support, list[Place]]:
 
 
 def unchecked_links(results: Sequence[Result]) -> dict[Assumption, list[Place]]:
-    found: dict[Assumption, list[Place]] = {}
-    for result in results:
-        for link in result.unchecked_links:
-            found.setdefault(link, []).append(place_of(result.steps[0]))
-    return found
+    links = wording.unchecked_links(results)
+    return {link: [place_of(r.steps[0]) for r in results if link in r.unchecked_links] for link in links}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass
 from typing import Literal
@@ -17,6 +18,7 @@ OUTCOMES = ("proved", "follows", "suspect", "open", "unread", *MISTAKES)
 
 # `unreached`: the statement is read, and neither proved nor shown to follow. `words`: it has no display.
 State = Literal["proved", "follows", "unreached", "unread", "words", "quoted"]
+Concern = Literal["mistake", "suspect", "less likely", "lacks hypotheses"]
 
 
 @dataclass(frozen=True)
@@ -47,9 +49,7 @@ class Tally:
 
 def tally(results: Sequence[Result], documents: Sequence[Document] = ()) -> Tally:
     steps = [step for result in results for step in result.steps]
-    counts = dict.fromkeys(OUTCOMES, 0)
-    for outcome in map(outcome_of, steps):
-        counts[outcome] = counts.get(outcome, 0) + 1
+    counts = dict.fromkeys(OUTCOMES, 0) | Counter(map(outcome_of, steps))
     each = [astuple(document.displays) for document in documents if document.displays]
     displays = DisplayCounts(*map(sum, zip((0, 0, 0), *each, strict=True)))
     expected, givens = sum(step.is_expected for step in steps), sum(len(r.block.given) for r in results)
@@ -61,20 +61,15 @@ def outcome_of(step: StepResult) -> str:
     return "follows" if step.follows_from else "suspect" if step.suspect else step.verdict
 
 
-def is_mistake(step: StepResult) -> bool:
-    return step.verdict in MISTAKES and not step.is_expected
-
-
-def is_likely_wrong(step: StepResult) -> bool:
-    return bool(step.suspect and step.suspect.is_likely)
-
-
-def lacks_hypotheses(step: StepResult) -> bool:
-    return step.verdict == "open" and not is_likely_wrong(step) and bool(step.outcome.suggestion)
-
-
-def is_less_likely_wrong(step: StepResult) -> bool:
-    return bool(step.suspect and not step.suspect.is_likely and not step.outcome.suggestion)
+def concern_of(step: StepResult) -> Concern | None:
+    """Which of the lists to look at first has it."""
+    if step.verdict in MISTAKES:
+        return None if step.is_expected else "mistake"
+    if step.suspect and step.suspect.is_likely:
+        return "suspect"
+    if step.verdict == "open" and step.outcome.suggestion:
+        return "lacks hypotheses"
+    return "less likely" if step.suspect else None
 
 
 def is_statement(step: StepResult) -> bool:
@@ -112,14 +107,14 @@ def _state(theorem: Theorem, steps: Sequence[StepResult], dependencies: Dependen
         return TheoremState(theorem, "quoted")
     statements = list(filter(is_statement, steps))
     outcomes = set(map(outcome_of, statements))
-    mistake = next(map(_gap_at, filter(is_mistake, steps)), None)
+    mistake = next((_gap_at(step) for step in steps if concern_of(step) == "mistake"), None)
     if outcomes == {"proved"}:
         is_outright = not any(premise.role == "display" for step in statements for premise in step.premises)
         return TheoremState(theorem, "proved", mistake, is_outright)
     if outcomes and outcomes <= {"proved", "follows"}:
         return TheoremState(theorem, "follows", mistake or _first_gap_behind(statements, dependencies))
     unproved = [s for s in steps if not is_statement(s) and s.verdict != "proved" and not s.is_expected]
-    likely = [step for step in unproved if is_likely_wrong(step)]
+    likely = [step for step in unproved if concern_of(step) == "suspect"]
     gap = mistake or next(map(_gap_at, likely or unproved), None)
     if not outcomes:
         return TheoremState(theorem, "words", gap)

@@ -122,9 +122,7 @@ def _failures(result: Result, source_line: SourceLine) -> Iterator[tuple[Place, 
 
 def _step_evidence(step: StepResult) -> list[str]:
     stated = [] if step.step.formula is None else [f"step: {wording.step_text(step.step)}"]
-    if step.outcome.stuck_on is not None and step.outcome.stuck_on is step.step.formula:
-        return stated + [line for line in wording.evidence(step.outcome) if not line.startswith("not proved")]
-    return stated + wording.evidence(step.outcome)
+    return stated + wording.evidence(step.outcome, step.step.formula)
 
 
 def quoted_source(place: Place, source_line: SourceLine) -> list[str]:

@@ -80,9 +80,7 @@ def _sweep(
     allowed: list[Fraction] = []
     for step in steps:
         xs = [centre + step * n for n in range(-reach, reach + 1)]
-        allowed = [
-            x for x in xs if all(_holds(assumption, {**point, variable: x}) for assumption in relevant)
-        ]
+        allowed = [x for x in xs if all(_holds(formula, {**point, variable: x}) for formula in relevant)]
         if len(allowed) > reach // 2:
             break
     samples = []
@@ -132,10 +130,8 @@ def _drawn(variable: Term, samples: list[PlotPoint], centre: Fraction, fixed: bo
         known = [sample for sample in samples if getattr(sample, side) is not None]
         return [[(across(s.x), up(getattr(s, side))) for s in stretch] for stretch in stretches(known)]
 
-    spans = [
-        (across(run[0].x - step / 2), across(run[-1].x + step / 2))
-        for run in stretches([s for s in samples if s.fails])
-    ]
+    failing = stretches([sample for sample in samples if sample.fails])
+    spans = [(across(run[0].x - step / 2), across(run[-1].x + step / 2)) for run in failing]
     ends = [x for x in (first, last) if abs(across(x) - across(centre)) > 50]
     return Plot(
         variable,

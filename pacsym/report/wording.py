@@ -90,8 +90,8 @@ def lines_to_paste(step: StepResult) -> list[str]:
     return [f"<!-- {line} -->" if in_markdown else f"% {line}" for line in lines]
 
 
-def evidence(outcome: Outcome) -> list[str]:
-    """The lines that say why a claim was not proved."""
+def evidence(outcome: Outcome, shown: Term | None = None) -> list[str]:
+    """The lines that say why a claim was not proved. A formula that is `shown` already is not repeated."""
     lines = []
     if outcome.verdict == "vacuous":
         lines.append("the assumptions contradict one another, so the claim says nothing")
@@ -101,12 +101,11 @@ def evidence(outcome: Outcome) -> list[str]:
         lines += _at_point("counterexample" if outcome.verdict == "refuted" else "at", witness)
     if outcome.verdict == "open" and not outcome.reason:
         tried = f"no counterexample in {counted(outcome.points_tried, 'point')}"
-        lines.append(
-            f"no proof was found, and {tried if outcome.points_tried else 'no point could be tried'}"
-        )
+        tried = tried if outcome.points_tried else "no point could be tried"
+        lines.append(f"no proof was found, and {tried}")
     if outcome.tightest and outcome.tightest.values:
         lines += _at_point("tightest point" if outcome.points_tried else "such as", outcome.tightest)
-    if outcome.stuck_on is not None:
+    if outcome.stuck_on is not None and outcome.stuck_on is not shown:
         lines.append(f"not proved: {to_text(outcome.stuck_on)}")
     if outcome.suggestion:
         lines.append("holds if " + hypotheses_text(outcome.suggestion))
@@ -123,9 +122,7 @@ def _at_point(label: str, witness: Witness) -> list[str]:
     elif witness.left and witness.right:
         names = map(to_text, witness.relation.args) if witness.relation else ("left side", "right side")
         sides = zip(names, (witness.left, witness.right), strict=True)
-        lines += [
-            f"{name} is {value}" for name, value in sides if name != value and name not in witness.values
-        ]
+        lines += [f"{side} is {value}" for side, value in sides if side not in (value, *witness.values)]
     return lines
 
 
