@@ -52,33 +52,24 @@ def parse_latex_claim(
     start = Token("$", Source(claim, Place()), 0)
     context = FactsInForce()
     display = Display("$", start, _formula_tokens(claim), tuple(directives))
-    read = DisplayReader(context, RelationIndex(context), takes_customs=False).read(
-        LeadIn(display), EnclosingPart()
-    )
+    reader = DisplayReader(context, RelationIndex(context), takes_customs=False)
+    read = reader.read(LeadIn(display), EnclosingPart())
     if read is None or not (block := read.block).steps:
         raise InputError(f"{claim!r} holds no relation", hint=r"write something like 0 \le x^2")
     for step in block.steps:
         if step.formula is None:
             raise InputError(f"cannot read the claim: {step.unread}")
     doubted = [s.formula for s in block.steps if s.formula and s.setting and s.setting.doubts]
-    quantities = [
-        *(quantity for step in block.steps for quantity in step.quantities),
-        *free_variables(*doubted),
-    ]
-    return LatexClaim(
-        Claim(
-            tuple(a.formula for a in block.assumptions), all_of(s.formula for s in block.steps if s.formula)
-        ),
-        tuple(dict.fromkeys(note for step in block.steps for note in step.notes)),
-        tuple(dict.fromkeys(quantities)),
-    )
+    quantities = [quantity for step in block.steps for quantity in step.quantities] + free_variables(*doubted)
+    notes = [note for step in block.steps for note in step.notes]
+    goal = all_of(step.formula for step in block.steps if step.formula)
+    found = Claim(tuple(assumption.formula for assumption in block.assumptions), goal)
+    return LatexClaim(found, tuple(dict.fromkeys(notes)), tuple(dict.fromkeys(quantities)))
 
 
 def _formula_tokens(text: str) -> tuple[Token, ...]:
     source = Source(text, Place())
     if comment := re.search(r"(?<!\\)%", text):
-        raise InputError(
-            "a '%' would hide the rest of the formula", source.place(comment.start()), r"write \%"
-        )
-    tokens = tokenize(source)
-    return expand_formula([token for token in tokens if token.text not in (r"\[", r"\]")])
+        place = source.place(comment.start())
+        raise InputError("a '%' would hide the rest of the formula", place, r"write \%")
+    return expand_formula([token for token in tokenize(source) if token.text not in (r"\[", r"\]")])

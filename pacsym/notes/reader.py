@@ -12,19 +12,18 @@ from pacsym.language.document import Block, Document
 from pacsym.language.reader import read_document
 from pacsym.language.setting import DisplayCounts, Theorem
 from pacsym.notes.context.facts import Fact, FactSource, Kind, Lasts
-from pacsym.notes.context.frames import Frame, Stated
-from pacsym.notes.context.in_force import FactsInForce
+from pacsym.notes.context.in_force import FactsInForce, Frame, Stated
 from pacsym.notes.context.letters import letters_in
 from pacsym.notes.document.headings import attach_proofs, find_headings
 from pacsym.notes.document.outline import read_outline
 from pacsym.notes.document.parts import Inline, Part, Sentence, Word, quoted
 from pacsym.notes.options import DEFAULTS, Options
-from pacsym.notes.prose.algebras import NOT_COMMUTING, speaks_of_matrices
+from pacsym.notes.phrases import PROPERTY
 from pacsym.notes.prose.events import INLINE, NEUTRAL, LeadIn, Transition
 from pacsym.notes.prose.logarithms import gives_a_base
 from pacsym.notes.prose.moods import CONDITIONS
 from pacsym.notes.prose.sentence_reader import read_sentence
-from pacsym.notes.prose.tagging import Tagger, says_absurd
+from pacsym.notes.prose.tagging import NOT_COMMUTING, Tagger, says_absurd
 from pacsym.notes.sources.math_mode import Directive, Display
 from pacsym.notes.sources.opening import open_notes
 from pacsym.notes.sources.tokens import read_source
@@ -143,9 +142,8 @@ class _NotesReader:
         if self.statement and part.kind == "item":  # its proof may be about any of its items
             self.statement.lapsed += [entry for entry in frame.entries if entry.kind in _STATING]
         # A list of hypotheses is no list of cases.
-        self.context.close(
-            merges=part.kind == "item" and self.steps_read == steps_before and not part.title.items
-        )
+        is_supposed = part.kind == "item" and self.steps_read == steps_before and not part.title.items
+        self.context.close(merges=is_supposed)
         if proved:
             self.leave_proof(proved, frame)
         self.holder, self.statement = outer, statement
@@ -160,9 +158,7 @@ class _NotesReader:
             name = "".join(part.labels[:1]) or (words if words.strip("… )") else str(part.place.line))
             theorem = Theorem(name, heading, part.place, part.proof is not None)
         # "By Markov" cites the theorem whose title has that name.
-        names = [
-            item.text.lower() for item in part.title.items if isinstance(item, Word) and item.text.istitle()
-        ]
+        names = [i.text.lower() for i in part.title.items if isinstance(i, Word) and i.text.istitle()]
         self.holder = EnclosingPart(part.kind, theorem, [*part.labels, *self.tagger.proper_names(names)])
         self.statement = _Statement(frame, theorem) if part.kind == "theorem" or part.proof else None
         if self.statement and part.proof:
@@ -209,15 +205,13 @@ class _NotesReader:
                     self.display(LeadIn(item))
             return NEUTRAL
         phrases = self.tagger.phrases(sentence.items)
-        self.displays.speaks_of_matrices = speaks_of_matrices(phrases)
+        self.displays.speaks_of_matrices = any(p.kind == PROPERTY and p.name == "matrix" for p in phrases)
         context.frame.speaks_of_groups |= any(phrase.name == NOT_COMMUTING for phrase in phrases)
         inlines = [item.nodes for item in sentence.items if isinstance(item, Inline)]
         context.notice_angles(inlines, in_degrees=any(phrase.name == "degrees" for phrase in phrases))
         context.frame.gives_a_base |= gives_a_base(sentence.items) or gives_a_base(sentence.footnoted)
         for phrase in (phrase for phrase in phrases[:6] if phrase.name == "modular"):  # "we work modulo 7"
-            context.add(
-                FactSource(phrase.items[0].start.place, quoted(sentence.items[:40])).doubt(frozenset())
-            )
+            context.add(FactSource(phrase.place, quoted(sentence.items[:40])).doubt())
         if sentence.opens_paragraph and not mood:
             context.expire(Lasts.PARAGRAPH)
         elif not mood:
@@ -238,9 +232,7 @@ class _NotesReader:
             else:
                 self.display(event)
         self.doubt_footnotes(sentence)  # again, since the sentence may have introduced their letters
-        context.displays += reading.concludes and any(
-            isinstance(item, Inline) for item in sentence.items[-1:]
-        )
+        context.displays += reading.concludes and isinstance(sentence.items[-1], Inline)
         if self.statement and reading.concludes and self.holder.kind == "theorem":
             self.conclude(self.statement)
         return reading.mood
@@ -249,9 +241,8 @@ class _NotesReader:
         """A footnote grants nothing, but it may restrict the letters that it mentions."""
         for inline in (item for item in sentence.footnoted if isinstance(item, Inline)):
             if letters := letters_in(inline.nodes):
-                self.context.add(
-                    FactSource(inline.start.place, f"a footnote on {quoted([inline])}").doubt(letters)
-                )
+                author = FactSource(inline.start.place, f"a footnote on {quoted([inline])}")
+                self.context.add(author.doubt(letters))
 
     def conclude(self, statement: _Statement) -> None:
         if len(statement.conclusions) < 50:
@@ -290,9 +281,8 @@ class _NotesReader:
         if not context.frame.by_contradiction:
             self.close_cases(depth)
         for fact in [*ended, *context.reset()][-24:] if cue == "otherwise" else ():
-            context.add(
-                replace(fact.as_doubt(), text=f"the opposite of {fact.text}", lasts=Lasts.SUPPOSITION)
-            )
+            text = f"the opposite of {fact.text}"
+            context.add(replace(fact.as_doubt(), text=text, lasts=Lasts.SUPPOSITION))
 
     def display(self, lead: LeadIn) -> None:
         context, is_printed = self.context, lead.display.environment != INLINE

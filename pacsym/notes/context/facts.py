@@ -8,26 +8,11 @@ from dataclasses import dataclass, replace
 from enum import Enum, IntEnum, auto
 
 from pacsym.errors import Place
-from pacsym.notes.context.letters import (
-    FAMILY,
-    Letters,
-    is_indexed,
-    is_symbol,
-    letter_of,
-    letters_in,
-    listed_family,
-)
-from pacsym.notes.context.shapes import (
-    Quantifier,
-    Subject,
-    is_head,
-    is_map,
-    is_recurrence,
-    keys_of,
-    letters_of,
-    subjects_of,
-)
+from pacsym.notes.context import shapes
+from pacsym.notes.context.letters import FAMILY, Letters, is_indexed, is_symbol, letter_of, letters_in
+from pacsym.notes.context.shapes import Quantifier, Subject, keys_of, letters_of, subjects_of
 from pacsym.notes.formulas.abbreviations import parameters_of
+from pacsym.notes.formulas.dots import DOTS
 from pacsym.notes.formulas.names import arguments_of, has_label
 from pacsym.notes.phrases import Meaning, laws
 from pacsym.notes.sources import vocabulary
@@ -82,6 +67,10 @@ class Fact:
     lasts: Lasts = Lasts.PART
     defines: bool = False  # a hypothesis such as a recurrence, which is a definition to the reader
 
+    @property
+    def written_letters(self) -> Letters:
+        return letters_in([*self.head, *self.nodes])
+
     def as_doubt(self) -> Fact:
         return replace(self, kind=Kind.DOUBT, subjects=self.subjects | self.letters)
 
@@ -98,9 +87,8 @@ class Fact:
         """The fact, where the text does not grant it."""
         if self.kind is Kind.DEFINITION:
             nodes = [*self.head, Node("symbol", "=", self.head[0].token), *self.nodes]
-            return replace(
-                self, kind=kind, nodes=nodes, head=(), subjects=self.letters, letters=letters_in(nodes)
-            )
+            equation = replace(self, kind=kind, nodes=nodes, head=())
+            return replace(equation, subjects=self.letters, letters=letters_in(nodes))
         if self.kind in (Kind.INDEPENDENCE, Kind.SAME_LAW):
             return self.as_doubt()
         return replace(self, kind=kind) if self.kind in (Kind.HYPOTHESIS, Kind.ASSERTION) else self
@@ -109,7 +97,7 @@ class Fact:
 def quantified(fact: Fact, quantifiers: Sequence[Quantifier]) -> Fact:
     """The fact, for every value of those letters that it holds."""
     keys = keys_of(quantifiers)
-    if not keys & letters_in([*fact.head, *fact.nodes]) or fact.kind in (Kind.DOUBT, Kind.TYPE):
+    if not keys & fact.written_letters or fact.kind in (Kind.DOUBT, Kind.TYPE):
         return fact
     guards = [node for quantifier in quantifiers for node in quantifier.guard]
     if fact.kind is Kind.DEFINITION:
@@ -119,10 +107,8 @@ def quantified(fact: Fact, quantifiers: Sequence[Quantifier]) -> Fact:
             return fact
         # A definition that holds only for some arguments is no abbreviation.
         fact = replace(fact.weakened(Kind.HYPOTHESIS), defines=True, subjects=fact.subjects)
-    letters = (fact.letters | letters_in(guards)) - keys
-    return replace(
-        fact, quantifiers=(*quantifiers, *fact.quantifiers), subjects=fact.subjects - keys, letters=letters
-    )
+    subjects, letters = fact.subjects - keys, (fact.letters | letters_in(guards)) - keys
+    return replace(fact, quantifiers=(*quantifiers, *fact.quantifiers), subjects=subjects, letters=letters)
 
 
 @dataclass(frozen=True)
@@ -135,8 +121,8 @@ class FactSource:
     def fact(self, kind: Kind, subjects: Letters, nodes: Nodes = ()) -> Fact:
         return Fact(kind, self.place, self.text, subjects, subjects | letters_in(nodes), nodes)
 
-    def doubt(self, letters: Letters) -> Fact:
-        return self.fact(Kind.DOUBT, letters)
+    def doubt(self, letters: Letters = frozenset(), lasts: Lasts = Lasts.PART) -> Fact:
+        return replace(self.fact(Kind.DOUBT, letters), lasts=lasts)
 
     def typed(self, subject: Subject, sort: str) -> Fact:
         fact = self.fact(Kind.TYPE, subject.letters, subject.nodes[:1])
@@ -180,15 +166,13 @@ class FactSource:
         sides, signs = sides_of(nodes)
         shape = [sign.text for sign in signs]
         is_definite = shape in ([r"\succ"], [r"\succeq"]) and spell(sides[1]) == "0"
-        if is_map(nodes):
+        if shapes.is_map(nodes):
             yield from self._map(nodes)
         elif not signs or not all(sides) or has(nodes, vocabulary.QUANTIFIERS | vocabulary.ARROWS):
             yield self.fact(Kind.HYPOTHESIS, letters_in(nodes), nodes)
         elif shape == ["=:"]:
             yield from self.defined(sides[1], sides[0])
-        elif shape[0] == ":=" or (
-            shape[0] in ("=", r"\equiv") and may_define and not has(sides[1], (r"\dots",))
-        ):
+        elif shape[0] == ":=" or (may_define and shape[0] in ("=", r"\equiv") and not has(sides[1], DOTS)):
             yield from self.defined(sides[0], sides[1])
             if len(signs) > 1:
                 rest = nodes[len(sides[0]) + 1 :]
@@ -205,11 +189,10 @@ class FactSource:
             sort = "matrix" if is_definite else "vector"
             yield from (self.typed(s, sort) for s in subjects_of(sides[0]) if s.is_named)
             yield self.doubt(letters_in(sides[0]))
-        elif len(signs) == 1 and listed_family(sides[0]):
-            [subject] = subjects_of(sides[0])
-            yield self.about(subject, Kind.HYPOTHESIS, [*subject.nodes, signs[0], *sides[1]])
+        elif len(signs) == 1 and (family := shapes.listed_family(sides[0])):
+            yield self.about(family, Kind.HYPOTHESIS, [*family.nodes, signs[0], *sides[1]])
         else:
-            if shape == ["="] and has(sides[1], (r"\dots",)):
+            if shape == ["="] and has(sides[1], DOTS):
                 yield from self._listed(sides[0], sides[1])
             if any(has(side, (",",)) for side in sides[1:-1]):  # `0 < x, y < 1` may bound both letters
                 yield self.doubt(letters_in(nodes))
@@ -218,12 +201,12 @@ class FactSource:
     def defined(self, head: Nodes, body: Nodes) -> Iterator[Fact]:
         equation = [*head, Node("symbol", "=", head[0].token), *body]
         letters = letters_in(equation)
-        if head[0].is_name and head[0].sup and not has_label(head[0]) and is_recurrence(head, body):
+        if head[0].is_name and head[0].sup and not has_label(head[0]) and shapes.is_recurrence(head, body):
             iterates = [node for node in walk(equation) if node.is_name and letters_in(node.sup or [])]
             yield from (self.typed(Subject([node.without_sup()]), "iterate") for node in iterates)
         number = spell(head[0].sub or []) if len(head) == 1 else ""
         may_be_member = number in ("0", "1") or (number.isdigit() and not letters_in(body))
-        if not is_head(head) or is_recurrence(head, body) or may_be_member:
+        if not shapes.is_head(head) or shapes.is_recurrence(head, body) or may_be_member:
             subjects = letters_in([replace(head[0], sup=None)]) - letters_in(head[0].sub or [])
             subjects = subjects if head[0].is_name and subjects and not head[0].is_operator else letters
             yield replace(self.fact(Kind.HYPOTHESIS, subjects, equation), defines=True)
@@ -236,8 +219,8 @@ class FactSource:
             yield Fact(Kind.DEFINITION, self.place, self.text, name, letters, body, head)
 
     def _listed(self, name: Nodes, members: Nodes) -> Iterator[Fact]:
-        if listed_family(members):
-            yield from (self.typed(subject, "family") for subject in subjects_of(members))
+        if family := shapes.listed_family(members):
+            yield self.typed(family, "family")
             yield from [self.typed(Subject(name), "vector")] if is_symbol(name) else []
 
     def _map(self, nodes: Nodes) -> Iterator[Fact]:
@@ -268,9 +251,8 @@ class FactSource:
         meaning = laws().get(written.lower())
         slots = arguments_of(group) if group else []
         # The normal law of a vector has a matrix for its variance.
-        is_scalar = not any(
-            node.text[:1].isupper() or node.text == r"\Sigma" for n in slots for node in walk(n)
-        )
+        texts = [node.text for slot in slots for node in walk(slot)]
+        is_scalar = not any(text[:1].isupper() or text == r"\Sigma" for text in texts)
         # Some write the standard deviation in place of the variance.
         is_scalar &= len(slots) != 2 or not re.fullmatch(r"\\sigma(_\S+)?", spell(slots[1]).replace("^", " "))
         if meaning and is_scalar and sign.is_bare and not has(group.inside if group else [], (r"\mid", ";")):
@@ -303,7 +285,8 @@ def _filled(template: str, values: Sequence[Nodes]) -> str:
 def _sort_of_set(nodes: Nodes) -> str:
     first = nodes[0]
     if first.kind == "word" and first.detail in (r"\mathbb", r"\mathbf") and first.text in "NZQRC":
-        if first.text == "C" or has(nodes, (r"\times",)) or re.search(r"[2-9a-zA-Z]", _plain_script(first)):
+        script = "".join(part.text for part in walk(first.sup or []) if part.kind != "symbol")
+        if first.text == "C" or has(nodes, (r"\times",)) or re.search(r"[2-9a-zA-Z]", script):
             return "matrix" if has(first.sup or [], (r"\times",)) else "vector"
         return "int" if first.text in "NZ" else "number"
     if len(nodes) > 1 or first.kind != "group":
@@ -314,9 +297,5 @@ def _sort_of_set(nodes: Nodes) -> str:
     members = arguments_of(first)
     if first.opens(r"\{", r"\llbracket"):
         is_whole = all(re.fullmatch(r"[-+]? ?\d+", spell(member)) for member in members)
-        return "int" if is_whole or first.opens(r"\llbracket") or has(first.inside, (r"\dots",)) else "number"
+        return "int" if is_whole or first.opens(r"\llbracket") or has(first.inside, DOTS) else "number"
     return "int" if len(members) == 1 and first.opens("[") else "number"
-
-
-def _plain_script(node: Node) -> str:
-    return "".join(part.text for part in walk(node.sup or []) if part.kind != "symbol")

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 
 from pacsym.notes.context.facts import Fact, Kind, Lasts
-from pacsym.notes.context.frames import Frame, Stated, Validity
 from pacsym.notes.context.letters import FAMILY, Letters
 from pacsym.notes.formulas import angles
 from pacsym.notes.syntax.nodes import Nodes, spell
@@ -20,7 +20,63 @@ _OUTLIVED = ("section", "item", "box", "case", "definition", "assumption")
 _GRANTING = (Kind.HYPOTHESIS, Kind.INDEPENDENCE, Kind.SAME_LAW, Kind.CUSTOM)
 _STATING = (Kind.DEFINITION, *_GRANTING)
 _DESCRIBING = (Kind.INTRODUCTION, Kind.DEFINITION, *_GRANTING)
+
+
+class Validity(Enum):
+    GRANTED = auto()
+    INHERITED = auto()  # its section has ended, but a definition made there may bring it back
+    LAPSED = auto()  # the author may still mean it
+    ENDED = auto()
+
+
 _NOT_ENDED = (Validity.GRANTED, Validity.INHERITED, Validity.LAPSED)
+
+
+@dataclass(eq=False)
+class Frame:
+    """An open part of the document."""
+
+    kind: str
+    entries: list[Stated] = field(default_factory=list)
+    introduced: dict[str, int] = field(default_factory=dict)  # when each letter was last introduced here
+    reintroduced: dict[str, int] = field(default_factory=dict)  # the same, if it had a meaning before
+    used: set[str] = field(default_factory=set)  # the letters and the left sides of its steps
+    retracted: set[str] = field(default_factory=set)
+    is_open: bool = True
+    by_contradiction: bool = False
+    is_supposed: bool = False  # an item of a list of hypotheses
+    is_unproved: bool = False  # a theorem with no proof, which the next lines may give
+    has_prose: bool = False
+    gives_a_base: bool = False  # to `\log`, in words that were not understood
+    speaks_of_groups: bool = False  # or of anything else whose products depend on their order
+
+    @property
+    def recent(self) -> list[Stated]:
+        return self.entries[-200:]
+
+
+@dataclass(eq=False)
+class Stated:
+    fact: Fact
+    frame: Frame
+    time: int
+    displays_before: int
+    starts_case: bool = False  # "suppose also" does not
+    state: Validity = Validity.GRANTED
+    last_section: float = float("inf")
+
+    @property
+    def is_granted(self) -> bool:
+        return self.state is Validity.GRANTED
+
+    @property
+    def kind(self) -> Kind:
+        return self.fact.kind
+
+    @property
+    def case(self) -> int:
+        """Of two hypotheses that cannot both be meant, the one with the greater number is."""
+        return (2 * self.displays_before + (self.fact.lasts <= Lasts.PARAGRAPH)) * self.starts_case
 
 
 class FactsInForce:
@@ -99,9 +155,8 @@ class FactsInForce:
                 entry.state, entry.last_section = Validity.LAPSED, self.sections
             # A doubt in a clause is about the display that it led to, if there was one.
             is_spent = entry.kind is Kind.DOUBT and self._is_spent(entry)
-            if entry.fact.lasts < longest is Lasts.PARAGRAPH or (
-                is_spent and entry.fact.lasts is Lasts.CLAUSE < longest
-            ):
+            is_over = is_spent and entry.fact.lasts is Lasts.CLAUSE < longest
+            if is_over or entry.fact.lasts < longest is Lasts.PARAGRAPH:
                 entry.state = Validity.ENDED
         self._temporary = [entry for entry in self._temporary if entry.state is not Validity.ENDED][-200:]
         if longest is Lasts.PARAGRAPH:
@@ -116,9 +171,7 @@ class FactsInForce:
 
     def reset(self, longest: Lasts = Lasts.SUPPOSITION, spent_only: bool = False) -> list[Fact]:
         """After "in general" or "otherwise", no supposition of this part holds. Returns those that did."""
-        recent = [
-            e for e in self.frame.entries[-200:] if e.state is not Validity.ENDED and e.kind in _STATING
-        ]
+        recent = [e for e in self.frame.recent if e.state is not Validity.ENDED and e.kind in _STATING]
         entries = [e for e in recent if e.fact.lasts <= longest and (self._is_spent(e) or not spent_only)]
         for entry in entries:
             entry.state = Validity.LAPSED
@@ -129,7 +182,7 @@ class FactsInForce:
 
         "Without this assumption" says so outright, also of one that no display has had.
         """
-        for entry in self.frame.entries[-200:]:
+        for entry in self.frame.recent:
             is_spent = (is_outright or self._is_spent(entry)) and entry.is_granted
             is_hypothesis = entry.kind in _GRANTING and not entry.fact.defines
             if is_spent and is_hypothesis and entry.fact.lasts is Lasts.PART:
@@ -150,7 +203,7 @@ class FactsInForce:
 
     def retract(self, letters: Letters, meaning: str) -> None:
         self.frame.retracted |= {meaning} - {""}
-        for entry in (entry for frame in self.frames for entry in frame.entries[-200:]):
+        for entry in (entry for frame in self.frames for entry in frame.recent):
             is_about = entry.kind in _GRANTING and entry.fact.subjects & letters
             if entry.fact.meaning == meaning if meaning else is_about:
                 entry.state = Validity.ENDED
@@ -158,9 +211,8 @@ class FactsInForce:
     def keep(self, letters: Letters) -> None:
         """These letters keep their definitions, whatever has been introduced since."""
         for letter in letters:
-            found = [
-                e for e in self._recent(letter) if e.kind is Kind.DEFINITION and letter in e.fact.subjects
-            ]
+            about = (entry for entry in self._recent(letter) if letter in entry.fact.subjects)
+            found = [entry for entry in about if entry.kind is Kind.DEFINITION]
             if found and not self._is_in_force(found[0]):
                 self._inherit(self._enter(found[0].fact, self.frame, self.time))
 
@@ -240,9 +292,8 @@ class FactsInForce:
         return fact in self._entries and self._is_in_force(self._entries[fact])
 
     def grants(self, fact: Fact) -> bool:
-        return self.holds(fact) and (
-            fact.kind is Kind.DEFINITION or not self.is_overruled(self._entries[fact])
-        )
+        is_definition = fact.kind is Kind.DEFINITION
+        return self.holds(fact) and (is_definition or not self.is_overruled(self._entries[fact]))
 
     def introduced_at(self, letter: str, again: bool = False) -> int:
         times = (frame.reintroduced if again else frame.introduced for frame in self.frames)

@@ -5,19 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from pacsym.notes.context.letters import (
-    Letters,
-    is_indexed,
-    is_symbol,
-    key_of,
-    letter_of,
-    letters_in,
-    listed_family,
-)
+from pacsym.notes.context.letters import Letters, is_indexed, is_symbol, key_of, letter_of, letters_in
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.syntax.layout import laid_out
 from pacsym.notes.syntax.nodes import Node, Nodes, names_in, spell, walk
-from pacsym.notes.syntax.separators import at_commas, has, is_relation, sides_of
+from pacsym.notes.syntax.separators import around_dots, at_commas, has, is_relation, sides_of
 from pacsym.notes.syntax.symbols import stem_of
 
 
@@ -51,14 +43,27 @@ def letters_of(subjects: Iterable[Subject]) -> Letters:
     return frozenset(letter for subject in subjects for letter in subject.letters)
 
 
+def listed_family(nodes: Nodes) -> Subject | None:
+    """`X_1, \\dots, X_n` is `X_i` for each `i` from 1 to `n`. The list need not have an end."""
+    group = nodes[0] if len(nodes) == 1 and nodes[0].opens("(", r"\{") else None
+    is_bracketed = group and group.sup is None and group.sub is None
+    firsts, lasts = around_dots(nodes[0].inside if is_bracketed else nodes) or ([], [])
+    members = [part[0] for part in (*firsts, *lasts) if is_symbol(part) and part[0].sub and not part[0].sup]
+    if len(members) < len(firsts + lasts) or len({*map(stem_of, members)}) != 1:
+        return None
+    indices = [spell(member.sub or []) for member in members]
+    if len(firsts) > 1 and indices[:2] not in (["0", "1"], ["1", "2"]):
+        return None
+    low, high, place = indices[0], indices[-1] if lasts else "", nodes[0].token.place
+    [index] = laid_out("j" if "i" in low + high else "i", place)
+    guard = rf"{low} \le {index.text}" + rf" \le {high}" * bool(high)
+    return Subject([replace(members[0], sub=[index])], (Quantifier(index, laid_out(guard, place)),))
+
+
 def subjects_of(nodes: Nodes) -> list[Subject]:
-    """`a, b` are two subjects, and `X_1, \\dots, X_n` is `X_i` for each `i` from 1 to `n`."""
+    """`a, b` are two subjects, and a listed family is one."""
     if family := listed_family(nodes):
-        place = nodes[0].token.place
-        [index] = laid_out("j" if "i" in family.low + family.high else "i", place)
-        guard = rf"{family.low} \le {index.text}" + rf" \le {family.high}" * bool(family.high)
-        member = replace(family.member, sub=[index])
-        return [Subject([member], (Quantifier(index, laid_out(guard, place)),))]
+        return [family]
     if len(nodes) == 1 and nodes[0].opens("(", r"\{") and is_symbol(nodes[0].inside):
         return [Subject(nodes[0].inside)]  # a sequence, such as (u_n)
     return [Subject(piece) for piece in at_commas(nodes) if piece]

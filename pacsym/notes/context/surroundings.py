@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from pacsym.notes.context.facts import Fact, Kind
-from pacsym.notes.context.frames import Stated
-from pacsym.notes.context.in_force import EVERY_LETTER, MAX_LETTERS, FactsInForce
+from pacsym.notes.context.in_force import EVERY_LETTER, MAX_LETTERS, FactsInForce, Stated
 from pacsym.notes.context.letters import Letters
 
 MAX_HYPOTHESES = 24  # around one display
@@ -30,13 +30,18 @@ class Surroundings:
     logarithm: str = "log"
     angles_in_doubt: str = ""
 
+    def letters_by_sort(self, only_written: bool = False) -> defaultdict[str, set[str]]:
+        found: defaultdict[str, set[str]] = defaultdict(set)
+        for fact in (fact for fact in self.types if fact.text or not only_written):
+            found[fact.sort] |= fact.subjects
+        return found
+
 
 def _doubt_random_parameters(found: Surroundings) -> None:
     """If `\\theta` is random, `X \\sim N(\\theta, 1)` gives only a conditional law."""
-    random = {letter for fact in found.types if fact.sort == "random" for letter in fact.subjects}
-    mixed = [
-        f for f in found.granted if f.meaning and f.kind is Kind.HYPOTHESIS and len(f.letters & random) > 1
-    ]
+    random = found.letters_by_sort()["random"]
+    laws = [fact for fact in found.granted if fact.meaning and fact.kind is Kind.HYPOTHESIS]
+    mixed = [fact for fact in laws if len(fact.letters & random) > 1]
     places = {fact.place for fact in mixed}
     found.doubts += [fact.as_doubt() for fact in mixed]
     found.granted = [fact for fact in found.granted if not (fact.meaning and fact.place in places)]

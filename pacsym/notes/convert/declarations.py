@@ -46,22 +46,17 @@ def recover_definitions(terms: Sequence[Term]) -> tuple[list[str], list[Term]]:
     for part in all_parts(terms):
         if part.op == "defined":
             uses.setdefault(part.name, []).append(part)
-    models = {
-        name: next((use for use in found if _explains(use, found)), None) for name, found in uses.items()
-    }
+    models = {name: next((u for u in found if _explains(u, found)), None) for name, found in uses.items()}
     done: dict[Term, Term] = {}
     for part in all_parts(terms):
         arguments = tuple(done[argument] for argument in part.args)
-        done[part] = (
-            arguments[0] if part.op == "defined" and not models[part.name] else part.with_args(arguments)
-        )
+        is_spelt_out = part.op == "defined" and not models[part.name]
+        done[part] = arguments[0] if is_spelt_out else part.with_args(arguments)
     lines = []
     for name, model in models.items():
         if model:
             body, *parameters = done[model].args
-            listed = ", ".join(
-                p.name if p.type.result is REAL else f"{p.name} : {p.type}" for p in parameters
-            )
+            listed = ", ".join(p.name + f" : {p.type}" * (p.type.result is not REAL) for p in parameters)
             lines.append(f"define {name}{f'({listed})' if listed else ''} = {to_text(body)}")
     return lines, [done[term] for term in terms]
 

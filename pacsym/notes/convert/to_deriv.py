@@ -69,14 +69,12 @@ class _Renaming:
 
     def __init__(self, terms: Sequence[Term]) -> None:
         self.names: dict[str, str] = {}
-        self._taken = {part.name for part in all_parts(terms)}
-        self._variables = {part.name for part in all_parts(terms) if part.op == "var"}
+        parts = all_parts(terms)
+        self._taken = {part.name for part in parts}
+        self._variables = {part.name for part in parts if part.op == "var"}
         # A variable would hide the function of the same name.
         spellings = {"logb": "log", "given": "Pr"}
-        self._reserved = {
-            *_RESERVED,
-            *(spellings.get(part.op, part.op) for part in all_parts(terms) if part.args),
-        }
+        self._reserved = {*_RESERVED, *(spellings.get(part.op, part.op) for part in parts if part.args)}
         self._done: dict[Term, Term] = {}
 
     def name(self, name: str) -> str:
@@ -96,9 +94,8 @@ class _Renaming:
             if term.op == "var":
                 self._done[term] = var(self.name(term.name), term.type)
             elif term.args:
-                name = (
-                    self.definition(term.name) if term.op == "defined" else term.name and self.name(term.name)
-                )
+                rename = self.definition if term.op == "defined" else self.name
+                name = term.name and rename(term.name)
                 self._done[term] = Term(term.op, tuple(map(self.term, term.args)), name=name)
             else:
                 self._done[term] = term

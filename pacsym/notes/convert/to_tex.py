@@ -28,9 +28,8 @@ def to_tex(document: Document) -> str:
 def _prose(text: str) -> str:
     from pylatexenc.latexencode import unicode_to_latex
 
-    return str(
-        unicode_to_latex(" ".join(text.split()), unknown_char_policy="unihex", unknown_char_warning=False)
-    )
+    text = " ".join(text.split())
+    return str(unicode_to_latex(text, unknown_char_policy="unihex", unknown_char_warning=False))
 
 
 def _block(block: Block) -> Iterator[str]:

@@ -88,9 +88,8 @@ def laws() -> dict[str, Meaning]:
 def language_from(table: Mapping[str, Any]) -> Language:
     words = table["words"] | table["cues"]
     lists = [(PhraseTag(_VARIANTS.get(name, name), name), patterns) for name, patterns in words.items()]
-    lists += [
-        (PhraseTag(PROPERTY, meanings()[name].name), found) for name, found in table["properties"].items()
-    ]
+    properties = table["properties"].items()
+    lists += [(PhraseTag(PROPERTY, meanings()[name].name), patterns) for name, patterns in properties]
     lists += [(PhraseTag(RESULT, name), patterns) for name, patterns in table["results"].items()]
     phrases = {words: tag for tag, patterns in lists for pattern in patterns for words in _spellings(pattern)}
     longest = {words[0]: len(words) for words in sorted(phrases, key=len)}

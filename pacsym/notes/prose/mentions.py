@@ -5,25 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from pacsym.notes.context import shapes
 from pacsym.notes.context.facts import NOT_CONSTANTS, Fact, FactSource, Kind, Lasts, quantified
 from pacsym.notes.context.letters import Letters, is_indexed, is_symbol, letters_in
-from pacsym.notes.context.shapes import (
-    Quantifier,
-    Subject,
-    is_anywhere,
-    is_head,
-    is_recurrence,
-    keys_of,
-    letters_of,
-    named_by,
-    places_letters,
-)
+from pacsym.notes.context.shapes import Quantifier, Subject, is_head, letters_of, places_letters
 from pacsym.notes.document.parts import Inline
 from pacsym.notes.phrases import PROPERTY
 from pacsym.notes.prose.descriptions import DESCRIBING, describe, is_understood, named_before, noun_phrase
 from pacsym.notes.prose.events import INLINE, NEUTRAL, Transition
 from pacsym.notes.prose.lead_ins import lead_to
-from pacsym.notes.prose.moods import ASSERTING, CONDITIONS, UNASSERTED, Clauses
+from pacsym.notes.prose.moods import ASSERTING, CONDITIONS, DEFINING_MOODS, GRANTING, UNASSERTED, Clauses
 from pacsym.notes.prose.tagging import DISPLAY, FORMULA, Phrase
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.sources.math_mode import Display
@@ -54,9 +45,7 @@ class Mentions:
         introduces = self.is_new(letters) and (is_kind or is_first or "throughout" in clauses.kinds)
         if not self.subjects_are_clear:
             facts = _weakened(facts, Kind.PRESUMPTION)
-        elif (
-            not clauses.grants and clauses.mood != "exists" and (clauses.mood in ASSERTING or not introduces)
-        ):
+        elif clauses.mood not in (*GRANTING, "exists") and (clauses.mood in ASSERTING or not introduces):
             facts = [fact.as_claim() for fact in facts]
             clauses.claims |= clauses.in_predicate
         clauses.state(facts)
@@ -79,12 +68,13 @@ class Mentions:
         if clauses.in_predicate and clauses.subjects and before == "is" and not has_relation:
             clauses.add([clauses.author().doubt(letters_of(clauses.subjects) | letters_in(nodes))])
             return
-        named, noun = named_by(nodes), noun_phrase(run)
+        named, noun = shapes.named_by(nodes), noun_phrase(run)
         is_list = before in (",", "and") and not clauses.in_predicate
         clauses.subjects, clauses.in_predicate = [*clauses.subjects * is_list, *named], False
         has_article = bool(noun) and noun[0].kind in ("the", "a", "any")
-        clauses.is_clear &= is_understood(run[: len(run) - len(noun)] if has_article else run) or (
-            has_article and run[0].kind == "the" and len(run) <= 5
+        is_short_name = has_article and run[0].kind == "the" and len(run) <= 5
+        clauses.is_clear &= is_short_name or is_understood(
+            run[: len(run) - len(noun)] if has_article else run
         )
         self.subjects_are_clear = clauses.is_clear
         is_some = has_article and noun[0].kind == "a" and len(noun) == 1  # "some $a_i > 0$", "for some $i$"
@@ -100,11 +90,10 @@ class Mentions:
             is_near = len(noun) <= 5 and all(phrase.kind != "of" for phrase in noun[:-2])
             is_indefinite = has_article and noun[0].kind != "the" and is_near
             clauses.state(self.introductions(author, named, has_relation, is_indefinite))
+        is_any_such = clauses.mood in CONDITIONS and noun and noun[0].kind != "the"
         if clauses.mood in ("suppose", *CONDITIONS) and not is_first and self.is_whole_range(nodes, noun):
             clauses.events.insert(0, Transition("afresh", letters))
-        elif not has_relation and (
-            before == "general" or (clauses.mood in CONDITIONS and noun and noun[0].kind != "the")
-        ):
+        elif not has_relation and (before == "general" or is_any_such):
             clauses.events.insert(0, Transition("undefine", letters))
         facts = [author.typed(subject, "family") for subject in named if subject.quantifiers]
         if named and all(subject.is_named for subject in named):
@@ -131,23 +120,19 @@ class Mentions:
     def is_whole_range(self, nodes: Nodes, noun: Sequence[Phrase]) -> bool:
         """ "For real $x$" and "if $X$ is a random variable" start afresh with a letter that had a meaning."""
         clauses = self.clauses
-        later = clauses.phrases[clauses.position :][:4]
         if "also" in clauses.kinds:
             return False
         if is_relation(nodes):
-            return has(nodes, (r"\sim",)) or (len(nodes) == 3 and is_anywhere(nodes))
-        is_kind = [phrase.kind for phrase in later[:2]] == ["is", "a"] or any(
-            p.kind == "any" for p in later[:1]
-        )
+            return has(nodes, (r"\sim",)) or (len(nodes) == 3 and shapes.is_anywhere(nodes))
+        later = [phrase.kind for phrase in clauses.phrases[clauses.position :][:2]]
+        is_kind = later == ["is", "a"] or later[:1] == ["any"]
         return is_kind or any(phrase.kind == PROPERTY for phrase in noun)
 
     def unasserted(self, nodes: Nodes) -> None:
-        clauses = self.clauses
-        if clauses.mood == "retract" and is_relation(nodes):
+        clauses, mood = self.clauses, self.clauses.mood
+        if mood == "retract" and is_relation(nodes):
             clauses.events.append(Transition("retract", letters_in(nodes)))
-        elif letters_in(nodes) and (
-            clauses.mood == "iff" or (clauses.mood == "want" and places_letters(nodes))
-        ):
+        elif letters_in(nodes) and (mood == "iff" or (mood == "want" and places_letters(nodes))):
             clauses.add([clauses.author().doubt(letters_in(nodes))], Lasts.PARAGRAPH)
 
     def introductions(
@@ -176,11 +161,11 @@ class Mentions:
             clauses.doubt_stated()
             return True
         found = [Quantifier(subject.nodes[0], guard if subject is named[-1] else ()) for subject in named]
-        keys = keys_of(found)
+        keys = shapes.keys_of(found)
         formulas = [fact for fact in clauses.stated if fact.kind not in (Kind.TYPE, Kind.DOUBT)]
         if not clauses.stated:
             clauses.quantifiers += tuple(found)
-        elif not any(keys & letters_in([*fact.head, *fact.nodes]) for fact in formulas):
+        elif not any(keys & fact.written_letters for fact in formulas):
             clauses.rewrite(lambda f: f.as_doubt() if guard and f.kind is Kind.ASSERTION else f)
             clauses.outer, clauses.stated, clauses.lasts = None, [], min(clauses.lasts, Lasts.PARAGRAPH)
             return False
@@ -200,18 +185,17 @@ class Mentions:
         is_equation, places = signs[0].text in ("=", r"\equiv") and all(sides), places_letters(nodes)
         is_value = is_equation and not letters_in(sides[1])  # "at $x = 0$" is of the moment
         names_new = is_equation and is_first and is_head(sides[0])
-        defines = (names_new and not is_value) or (len(signs) == 1 and is_recurrence(sides[0], sides[1]))
+        defines = (names_new and not is_value) or (
+            len(signs) == 1 and shapes.is_recurrence(sides[0], sides[1])
+        )
         compares = all(sign.text in vocabulary.COMPARISONS for sign in signs) and not has(nodes, (r"\dots",))
+        is_granted = clauses.grants and clauses.is_clear and (is_direct or places or is_first)
         if mood == "apply":
             return
         if clauses.kind_at(0) == "is" and (is_value or not (clauses.grants or is_first)):
             clauses.add([author.doubt(letters_in(nodes))], Lasts.CLAUSE)
-        elif signs[0].text in vocabulary.DEFINING or (
-            clauses.grants and clauses.is_clear and (is_direct or places or is_first)
-        ):
-            may_define = mood in ("introduce", "define", "choose", "where") or (
-                mood == "suppose" and names_new
-            )
+        elif is_granted or signs[0].text in vocabulary.DEFINING:
+            may_define = mood in DEFINING_MOODS or (mood == "suppose" and names_new)
             may_define &= not (mood == "where" and self.picks_index(sides[0]))
             is_passing = is_equation and mood in ("choose", "where") and (is_value or not is_first)
             is_case = is_equation and mood in CONDITIONS and not places

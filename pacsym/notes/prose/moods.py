@@ -16,14 +16,15 @@ from pacsym.notes.document.parts import quoted
 from pacsym.notes.phrases import PROPERTY, UNKNOWN
 from pacsym.notes.prose.descriptions import DESCRIBING
 from pacsym.notes.prose.events import NEUTRAL, Event, LeadIn, Transition
-from pacsym.notes.prose.tagging import DISPLAY, FORMULA, REFERENCE, Phrase
+from pacsym.notes.prose.tagging import DISPLAY, FORMULA, REFERENCE, Phrase, items_of
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.syntax.separators import has, is_relation
 
+DEFINING_MOODS = ("introduce", "define", "choose", "where")
 GRANTING = {
     **{"if": Lasts.SENTENCE, "for": Lasts.PARAGRAPH, "each": Lasts.PARAGRAPH},
     **{"suppose": Lasts.SUPPOSITION, "case": Lasts.CASE},
-    **dict.fromkeys(("introduce", "define", "choose", "where"), Lasts.PART),
+    **dict.fromkeys(DEFINING_MOODS, Lasts.PART),
 }
 CONDITIONS = ("if", "for", "each")
 ASSERTING = ("conclude", "reason", "quote")
@@ -68,8 +69,8 @@ class Clauses:
         end = self.position
         while whole_clause and end < len(self.kinds) and self.kinds[end] in (*DESCRIBING, "is", FORMULA):
             end += 1
-        items = [item for phrase in self.phrases[self.start : end] for item in phrase.items]
-        return FactSource(self.phrases[self.position - 1].items[0].start.place, quoted(items[-40:]))
+        items = items_of(self.phrases[self.start : end])
+        return FactSource(self.phrases[self.position - 1].place, quoted(items[-40:]))
 
     def cue(self, kind: str) -> None:
         before = self.kind_at(-2)
@@ -175,9 +176,8 @@ class Clauses:
         if self.qualified or self.position < 4 or self.kind_at(-2) != "," or self.kind_at(0) != FORMULA:
             return False
         noun, nodes = self.phrases[self.position - 3], self.phrases[self.position].slots[0].nodes
-        is_spoken_of = "event" in (noun.name, self.phrases[self.position - 4].name) or (
-            not self.grants and noun.kind in (UNKNOWN, "loaded", "case")
-        )
+        is_vague = not self.grants and noun.kind in (UNKNOWN, "loaded", "case")
+        is_spoken_of = is_vague or "event" in (noun.name, self.phrases[self.position - 4].name)
         return is_spoken_of and has(nodes, vocabulary.COMPARISONS) and self.kind_at(1) != "is"
 
     def end_quantifier(self) -> None:

@@ -1,15 +1,12 @@
-"""What the rest of a sentence takes back from its facts, or leaves in doubt about its displays."""
+"""What the rest of a sentence takes back from its facts."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import dropwhile, pairwise, takewhile
 
-from pacsym.language.setting import Doubt
 from pacsym.notes.context.facts import Fact, Kind, Lasts
-from pacsym.notes.context.letters import letters_in
-from pacsym.notes.document.parts import quoted
 from pacsym.notes.phrases import PROPERTY, UNKNOWN, meanings
 from pacsym.notes.prose.events import Event
 from pacsym.notes.prose.tagging import DISPLAY, FORMULA, Phrase
@@ -34,12 +31,10 @@ def reviewed(events: Sequence[Event], phrases: Sequence[Phrase]) -> list[Event]:
     facts = [event for event in events if isinstance(event, Fact)]
     definitions = [fact for fact in facts if fact.kind is Kind.DEFINITION]
     defined = {letter for fact in definitions for letter in fact.subjects}
-    started = {letter for fact in facts if _is_equation(fact) for letter in fact.subjects}
-    is_conditional = any(
-        given.name == "given" and _is_bare(other)
-        for given, other in pairwise(phrases)
-        if other.kind == FORMULA
-    )
+    equations = [fact for fact in facts if fact.kind is not Kind.DEFINITION and has(fact.nodes[1:2], ("=",))]
+    started = {letter for fact in equations for letter in fact.subjects}
+    given = [other for word, other in pairwise(phrases) if word.name == "given" and other.kind == FORMULA]
+    is_conditional = any(map(_is_bare, given))
     of_a_set = _is_about_a_set(phrases)
     dismissed = [fact for fact in facts if fact.lasts is Lasts.SENTENCE] if _is_side_branch(phrases) else []
 
@@ -60,10 +55,6 @@ def reviewed(events: Sequence[Event], phrases: Sequence[Phrase]) -> list[Event]:
     return [*(review(event) if isinstance(event, Fact) else event for event in events), *doubts]
 
 
-def _is_equation(fact: Fact) -> bool:
-    return fact.kind is not Kind.DEFINITION and has(fact.nodes[1:2], ("=",))
-
-
 def _is_bare(formula: Phrase) -> bool:
     return not is_relation(formula.slots[0].nodes)
 
@@ -75,24 +66,6 @@ def _is_about_a_set(phrases: Sequence[Phrase]) -> bool:
     return has_clause and any(noun.name in ("set", "event") and word.kind == "of" for noun, word in pairs)
 
 
-def doubts_about(before: Sequence[Phrase], proviso: Sequence[Phrase]) -> Iterator[Doubt]:
-    """The words around a display that may say where it holds."""
-    is_limited = any(p.kind == "loaded" and p.name != "aside" for p in before) or _names_a_range(before)
-    for words in (before if is_limited else (), proviso):
-        if words:
-            items = [item for phrase in words for item in phrase.items]
-            yield Doubt(items[0].start.place, quoted(items[-40:]))
-
-
-def proviso_in(after: Sequence[Phrase]) -> Sequence[Phrase]:
-    """The words just after a display, if they may limit it."""
-    ends = (DISPLAY, "where", "and", "reason", "conclude", "they")
-    tail = list(takewhile(lambda phrase: phrase.kind not in ends, after))
-    is_limited = any(phrase.slots or phrase.kind in ("deny", "iff", "loaded") for phrase in tail)
-    is_limited |= any(a.kind in ("for", "each") and b.kind == UNKNOWN for a, b in pairwise(tail))
-    return tail if is_limited and not _is_condition(tail) else ()
-
-
 def _is_side_branch(phrases: Sequence[Phrase]) -> bool:
     """After "if $x > 0$ there is nothing to prove" or "if $x > 0$, we reject", the opposite may be meant."""
     if phrases[0].kind != "if":
@@ -101,22 +74,3 @@ def _is_side_branch(phrases: Sequence[Phrase]) -> bool:
     has_claim = any(p.kind == DISPLAY or (p.kind == FORMULA and not _is_bare(p)) for p in rest)
     is_in_words = not has_claim and any(phrase.kind == UNKNOWN for phrase in rest)
     return is_in_words or phrases[-1].kind in (UNKNOWN, "want", "plain")
-
-
-def _names_a_range(said: Sequence[Phrase]) -> bool:
-    """As "on $[0, 1]$," and "for small $x$," do at the start of a sentence."""
-    opening = list(takewhile(lambda phrase: phrase.kind not in (",", "conclude"), said))
-    if not opening or not any(phrase.slots for phrase in opening):
-        return False
-    if opening[0].kind in ("for", "if", "each"):
-        return any(phrase.kind == UNKNOWN for phrase in opening)
-    has_set = any(
-        slot.nodes[0].kind == "group" or not letters_in(slot.nodes) for p in opening for slot in p.slots
-    )
-    return (opening[0].kind == "of" or opening[0].name == "member") and has_set
-
-
-def _is_condition(tail: Sequence[Phrase]) -> bool:
-    """One that is read as such: "for $x > 0$", just after the display."""
-    kinds = [phrase.kind for phrase in tail if phrase.kind != ","]
-    return kinds[0] in ("for", "if", "each") and {UNKNOWN, "loaded", "deny"}.isdisjoint(kinds)

@@ -19,7 +19,7 @@ from pacsym.notes.prose.lead_ins import lead_to
 from pacsym.notes.prose.mentions import Mentions
 from pacsym.notes.prose.moods import CONDITIONS, CUES, UNASSERTED, Clauses
 from pacsym.notes.prose.provisos import end_of_aside, reviewed
-from pacsym.notes.prose.tagging import DISPLAY, FORMULA, Phrase
+from pacsym.notes.prose.tagging import DISPLAY, FORMULA, Phrase, items_of
 from pacsym.notes.sources.math_mode import Display
 from pacsym.notes.syntax.separators import is_relation
 
@@ -90,10 +90,7 @@ class _SentenceReader:
         related = [node for nodes in formulas if is_relation(nodes) for node in nodes]
         clauses.position = end
         if letters := letters_in(related):
-            author = FactSource(
-                said[0].items[0].start.place, quoted(i for phrase in said for i in phrase.items)
-            )
-            clauses.put([replace(author.doubt(letters), lasts=Lasts.PARAGRAPH)])
+            clauses.put([FactSource(said[0].place, quoted(items_of(said))).doubt(letters, Lasts.PARAGRAPH)])
 
     def restates(self) -> bool:
         """The French "soit" also means "that is" and "either", before something already known."""
@@ -123,9 +120,8 @@ class _SentenceReader:
             clauses.hedged = True
         if before == "such" and any(phrase.kind == "loaded" for phrase in run):  # "satisfying Assumption 1"
             clauses.add([clauses.author().doubt(letters_of(clauses.subjects))])
-        if clauses.outer is not None and not descriptions.is_understood(
-            run
-        ):  # "for $n$ large enough", "for most rounds"
+        # "for $n$ large enough", "for most rounds"
+        if clauses.outer is not None and not descriptions.is_understood(run):
             clauses.doubt_stated()
         if before == FORMULA and self.mentions.follows_relation and self.qualifies(run):
             clauses.doubt_stated()
@@ -163,19 +159,15 @@ class _SentenceReader:
             return False
         if letters_of(clauses.subjects) & letters_in(nodes):
             return False
-        return descriptions.picks_some(run) and (
-            not at or bool(clauses.subjects) or clauses.kind_at(at) == "of"
-        )
+        may_pick = not at or bool(clauses.subjects) or clauses.kind_at(at) == "of"
+        return may_pick and descriptions.picks_some(run)
 
     def qualifies(self, run: Sequence[Phrase]) -> bool:
         """Whether these words, just after a relation, may say where or how far it holds."""
         words = [phrase.kind for phrase in run if phrase.kind in (UNKNOWN, "loaded", "of")]
         has_object = self.clauses.kind_at(0) == FORMULA or any(phrase.name == "member" for phrase in run)
         stated = [fact for fact in self.clauses.stated if fact.nodes and fact.kind is not Kind.TYPE]
-        if all(
-            fact.kind is Kind.DEFINITION and len(fact.head) == 1 and not is_indexed(fact.head[0])
-            for fact in stated
-        ):
+        if all(f.kind is Kind.DEFINITION and len(f.head) == 1 and not is_indexed(f.head[0]) for f in stated):
             return "loaded" in words  # "put $t = 2$ in the last line"
         if words and run[0].kind in ("a", "the", PROPERTY) and run[0].name != "member":
             return False  # an apposition
@@ -200,18 +192,17 @@ class _SentenceReader:
 
     def predicate(self, run: Sequence[Phrase], before: str) -> None:
         clauses = self.clauses
-        letters = letters_of(clauses.subjects)
+        letters, named = letters_of(clauses.subjects), [s for s in clauses.subjects if s.is_named]
         is_placed = any(fact.kind not in (Kind.INTRODUCTION, Kind.TYPE) for fact in clauses.stated)
         strictly = clauses.in_predicate or before != FORMULA or (clauses.grants and not is_placed)
-        verbs = [
-            p.kind for p in clauses.phrases[: clauses.position] if p.kind in ("is", "has", "where", FORMULA)
-        ]
+        said = [phrase.kind for phrase in clauses.phrases[: clauses.position]]
+        verbs = [kind for kind in said if kind in ("is", "has", "where", FORMULA)]
         is_possession = verbs[-1:] in (["has"], ["where"])
         facts = list(descriptions.describe(clauses.author(), clauses.subjects, run, strictly, is_possession))
         has_object = clauses.kind_at(0) == FORMULA  # "is the mean of $X$ and $Y$"
         sorts = {fact.sort for fact in facts} & {"named", "real", "int", "count"}
         if sorts == {"named"} or (not sorts and strictly and descriptions.says_much(run)):
-            facts += [clauses.author().typed(s, "described") for s in clauses.subjects if s.is_named]
+            facts += [clauses.author().typed(s, "described") for s in named]
         if run[-1].slots and (has_object or self.lists_values()):
             facts = [fact.unsure() for fact in facts]
         while has_object and clauses.kind_at(0) == FORMULA:
@@ -222,16 +213,11 @@ class _SentenceReader:
         # "$x$ is now any number" starts afresh.
         is_afresh = before == "is" and any(p.kind == "any" for p in run[:3]) or "now" in clauses.kinds
         if is_afresh and clauses.in_predicate and clauses.mood in (NEUTRAL, "where") and not clauses.denied:
-            fresh = [
-                clauses.author().fact(Kind.INTRODUCTION, s.letters) for s in clauses.subjects if s.is_named
-            ]
-            clauses.state([*fresh, *facts])
+            clauses.state([*(clauses.author().fact(Kind.INTRODUCTION, s.letters) for s in named), *facts])
         elif clauses.in_predicate or clauses.grants or before != FORMULA:
-            self.mentions.describe(
-                facts, letters, is_kind=any(phrase.kind in ("a", "any") for phrase in run[:2])
-            )
+            self.mentions.describe(facts, letters, is_kind=any(p.kind in ("a", "any") for p in run[:2]))
         if any(phrase.name == "varying" for phrase in run):
-            author, named = clauses.author(), [s for s in clauses.subjects if s.is_named]
+            author = clauses.author()
             clauses.state([author.doubt(letters), *(author.typed(s, "described") for s in named)])
         if has_object:
             clauses.subjects, clauses.is_clear = [], clauses.kind_at(0) in (",", "and") and clauses.is_clear
@@ -248,13 +234,11 @@ class _SentenceReader:
         """Words such as "the samples are independent" may bear on any letter."""
         clauses, following = self.clauses, self.clauses.kind_at(0)
         is_predicate = before == "is" and following != DISPLAY and not clauses.denied
-        says = any(
-            descriptions.restricts(phrase) or (clauses.grants and phrase.kind == "loaded") for phrase in run
-        )
+        says = any(descriptions.restricts(p) or (clauses.grants and p.kind == "loaded") for p in run)
         supposes = clauses.mood == "suppose" and not clauses.stated
         supposes &= following not in (DISPLAY, "is", "each", "for")
         if (says and is_predicate) or (supposes and any(phrase.kind not in _EMPTY for phrase in run)):
-            clauses.add([clauses.author().doubt(frozenset())])
+            clauses.add([clauses.author().doubt()])
         if before != "is" or not clauses.in_predicate:
             clauses.subjects = []
         if clauses.mood in ("for", "each", "choose") and following != "is":

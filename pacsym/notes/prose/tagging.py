@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from pacsym.errors import Place
 from pacsym.notes.document.parts import Inline, Item, Reference, Word
-from pacsym.notes.phrases import RESULT, SLOT, UNKNOWN, Language, languages
+from pacsym.notes.phrases import PROPERTY, RESULT, SLOT, UNKNOWN, Language, languages
 from pacsym.notes.sources.math_mode import Display
 
 FORMULA, DISPLAY, REFERENCE = "formula", "display", "reference"
+NOT_COMMUTING = "noncommutative"
 
 
 class Phrase(NamedTuple):
@@ -20,6 +23,14 @@ class Phrase(NamedTuple):
     @property
     def slots(self) -> list[Inline]:
         return [item for item in self.items if isinstance(item, Inline)]
+
+    @property
+    def place(self) -> Place:
+        return self.items[0].start.place
+
+
+def items_of(phrases: Iterable[Phrase]) -> list[Item]:
+    return [item for phrase in phrases for item in phrase.items]
 
 
 def _word(item: Item) -> str:
@@ -36,6 +47,14 @@ def says_absurd(items: Sequence[Item]) -> bool:
     """Whether a word of the sentence ends a proof by contradiction."""
     tags = (language.phrases.get((_word(item),)) for item in items for language in languages())
     return any(tag and tag.kind == "absurd" for tag in tags)
+
+
+def names_other_sort(words: str) -> bool:
+    """Whether words in a display, such as "for all matrices", say that its letters are no real constants."""
+    spelt = re.findall(r"\w+", words.lower())
+    tags = [tag for language in languages() for tag, _, _ in language.tagged(spelt)]
+    has_sort = any(tag.kind == PROPERTY and tag.name in ("vector", "matrix") for tag in tags)
+    return has_sort or any(tag.name in (NOT_COMMUTING, "modular", "varying") for tag in tags)
 
 
 class Tagger:

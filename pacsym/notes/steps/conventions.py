@@ -41,20 +41,15 @@ def needs_of(term: Term) -> list[Term]:
 def worded(custom: Term) -> str:
     """The full condition for a power to have a value is hard to read."""
     is_of_power = custom.op == "or" and len(custom.args) == 3 and custom.args[0].op == "<"
-    return (
-        f"{to_text(custom.args[0].args[1])} is in the domain of its power" if is_of_power else to_text(custom)
-    )
+    base = custom.args[0].args[1] if is_of_power else None
+    return f"{to_text(base)} is in the domain of its power" if base else to_text(custom)
 
 
 def has_entropy_term(goal: Term) -> bool:
     """Whether it has `x \\log x`, which is 0 at 0 by convention."""
     products = [part.args for part in subterms(core(goal)) if part.op == "*"]
-    return any(
-        not left.free.isdisjoint(logarithm.free)
-        for left, right in products
-        for logarithm in subterms(right)
-        if logarithm.op == "log"
-    )
+    pairs = ((left, part) for left, right in products for part in subterms(right))
+    return any(part.op == "log" and not left.free.isdisjoint(part.free) for left, part in pairs)
 
 
 def _holds(sign: Term) -> bool:
@@ -90,27 +85,19 @@ class Conventions:
 
     def is_named_count(self, variable: Term) -> bool:
         """`m` and `N` also serve for means, margins and constants."""
-        may_be_other = (
-            variable in self.spoken_of and variable.type.result is not INT and variable.name[0] != "n"
-        )
-        return bool(_COUNTS.fullmatch(variable.name)) and not may_be_other
+        is_other = variable in self.spoken_of and variable.type.result is not INT and variable.name[0] != "n"
+        return bool(_COUNTS.fullmatch(variable.name)) and not is_other
 
     def granted(self) -> Iterator[tuple[Term, str]]:
         needs = all_of(needs_of(self.goal))
         counts = counts_in([self.goal, *self.hypotheses]) | dict.fromkeys(self.counts, 1)
-        levels = {
-            part.args[0].args[1]
-            for part in subterms(self.goal)
-            if part.op in ("log", "log2") and part.args[0].op == "/"
-        }
-        indices = {
-            part.args[1]: part.args[0] for part in subterms(self.goal) if part.op == "call" and part.args[1:]
-        }
+        parts = list(subterms(self.goal))
+        levels = {p.args[0].args[1] for p in parts if p.op in ("log", "log2") and p.args[0].op == "/"}
+        indices = {p.args[1]: p.args[0] for p in parts if p.op == "call" and p.args[1:]}
         for variable in filter(self.is_open, free_variables(self.goal, *self.hypotheses)):
             is_divisor = any(need.free == {variable} for need in conjuncts(needs))
-            if counts.get(variable) or (
-                is_divisor and variable not in counts and self.is_named_count(variable)
-            ):
+            is_count = is_divisor and variable not in counts and self.is_named_count(variable)
+            if is_count or counts.get(variable):
                 yield app(">=", variable, 1), COUNT
             elif variable in counts:
                 yield app(">=", variable, 0), "a count is not negative"

@@ -13,8 +13,7 @@ from pacsym.language.formulas import parse_hints
 from pacsym.language.setting import Doubt, Given, Setting, Theorem
 from pacsym.notation.latex import to_latex
 from pacsym.notes.context.facts import Fact, FactSource, Kind, Lasts
-from pacsym.notes.context.frames import Frame
-from pacsym.notes.context.in_force import FactsInForce
+from pacsym.notes.context.in_force import FactsInForce, Frame
 from pacsym.notes.context.letters import FAMILY, Letters, is_symbol, letter_of, letters_in
 from pacsym.notes.context.shapes import is_anywhere, placed_by, places_letters
 from pacsym.notes.context.surroundings import Surroundings, surroundings_of
@@ -24,10 +23,10 @@ from pacsym.notes.formulas.angles import letters_of_angles
 from pacsym.notes.formulas.directives import KEYWORDS, DirectiveLine, lay_out
 from pacsym.notes.formulas.vectors import may_be_vector
 from pacsym.notes.phrases import display_words
-from pacsym.notes.prose.algebras import in_doubt
 from pacsym.notes.prose.events import INLINE, LeadIn
 from pacsym.notes.prose.moods import GRANTING
 from pacsym.notes.sources.math_mode import Display
+from pacsym.notes.sources.vocabulary import COUNTING_LETTERS
 from pacsym.notes.steps.conventions import counts_in
 from pacsym.notes.steps.display_terms import DisplayTerms, read_terms
 from pacsym.notes.steps.earlier import IndexEntry, RelationIndex, general_claim
@@ -96,11 +95,10 @@ class DisplayReader:
         if display.unread or sum(len(token.text) for token in display.tokens) > MAX_DISPLAY_LENGTH:
             why = display.unread or f"the display has more than {MAX_DISPLAY_LENGTH:,} characters"
             if lead.mood in GRANTING:
-                self.context.add(FactSource(place, "a display that is not read").doubt(frozenset()))
+                self.context.add(FactSource(place, "a display that is not read").doubt())
             step = Step("show", None, place, unread=why, setting=Setting(self.number()))
-            return DisplayReading(
-                Block("theorem", self.name(display), place, steps=(step,), theorem=holder.theorem)
-            )
+            block = Block("theorem", self.name(display), place, steps=(step,), theorem=holder.theorem)
+            return DisplayReading(block)
         chains = find_chains(display.tokens, display.environment)
         if not chains:
             return None
@@ -118,9 +116,8 @@ class DisplayReader:
         self.doubt_order(sides, place)
         given = list(self.givens(chains, roles))
         self.labels_given.update(display.labels if given else ())
-        read = DisplayReading(
-            Block("theorem", self.name(display), place, given=tuple(given), theorem=holder.theorem)
-        )
+        block = Block("theorem", self.name(display), place, given=tuple(given), theorem=holder.theorem)
+        read = DisplayReading(block)
         if len(given) < len(roles.of):
             read = self.with_steps(read, chains, roles, lines, lead, holder)
         for fact in roles.later:
@@ -128,11 +125,11 @@ class DisplayReader:
         return read
 
     def doubt_order(self, sides: Sequence[Nodes], place: Place) -> None:
-        context = self.context
-        of_groups = any(frame.speaks_of_groups for frame in context.frames)
-        letters = letters_in([node for side in sides for node in side])
-        for letter in in_doubt(letters, of_groups, self.speaks_of_matrices):
-            if not context.visible([letter]):
+        """Where the text speaks of groups or matrices, an undescribed letter need not be a number."""
+        of_groups = any(frame.speaks_of_groups for frame in self.context.frames)
+        for letter in letters_in([node for side in sides for node in side]) - COUNTING_LETTERS:
+            is_in_doubt = of_groups or (self.speaks_of_matrices and letter.isupper())
+            if is_in_doubt and re.fullmatch("[A-Za-z]", letter) and not self.context.visible([letter]):
                 self.assume_sort(letter, "unordered", place, Lasts.PARAGRAPH)
 
     def assume_sort(self, letter: str, sort: str, place: Place, lasts: Lasts = Lasts.PART) -> None:
@@ -165,12 +162,10 @@ class DisplayReader:
         context, block = self.context, read.block
         letters = letters_in([node for chain in chains for node in _all_nodes(chain)])
         choices = [fact for fact in self.choices[-_MAX_CHOICES:] if context.holds(fact)]
-        around = surroundings_of(
-            context, letters.union(*[fact.subjects for fact in choices]), holder.standing
-        )
-        found = read_terms(
-            chains, roles.of, lines, around, self.french, [c for c in choices if c in around.definitions]
-        )
+        letters = letters.union(*[fact.subjects for fact in choices])
+        around = surroundings_of(context, letters, holder.standing)
+        choices = [fact for fact in choices if fact in around.definitions]
+        found = read_terms(chains, roles.of, lines, around, self.french, choices)
         doubts_here = [*self.doubts_of(lead), *roles.doubts]
         if letters_of_angles(*found.formulas) and not display_words.listed("equation").isdisjoint(lead.words):
             doubts_here.append(Doubt(block.place, "it may be an equation for an angle"))
@@ -179,6 +174,7 @@ class DisplayReader:
         self.last_values |= values
         named, hints = _hints(lead, found, self.recall)
         cited = [*lead.labels, *lead.words, *named]
+        is_annotated = bool(lead.display.directives)
         given, run = list(block.given), list[StepInSetting]()
         for relation in [*_haves(found, chains[0].links[0]), *found.relations]:
             is_statement = roles.of.get(relation.link) == STATEMENT and relation.step.keyword != "have"
@@ -193,19 +189,14 @@ class DisplayReader:
                 claim = general_claim(placed) if roles.is_asserted and not placed.floating else None
                 given.append(Given(step.setting.number, step.place, STATEMENT, step.setting.written, claim))
             else:
-                setting = replace(
-                    self.with_earlier(placed, relation.link, cited, values), is_statement=is_statement
-                )
-                setting = replace(setting, is_annotated=bool(lead.display.directives))
+                setting = self.with_earlier(placed, relation.link, cited, values)
+                setting = replace(setting, is_statement=is_statement, is_annotated=is_annotated)
                 placed = replace(placed, step=replace(step, setting=setting, hints=step.hints or hints))
                 read.placed.append(placed)
             continues = bool(run) and run[-1].step.chain == step.chain != 0
             run = [*run * continues, placed] if step.formula else []
-            names = [
-                *lead.display.labels,
-                *(holder.names if is_statement else ()),
-                *filter(None, [step.name]),
-            ]
+            names = [*lead.display.labels, *(holder.names if is_statement else ())]
+            names += filter(None, [step.name])
             for record in self.records(run, around, names, is_statement, roles.is_asserted):
                 self.recall.add(record)
                 read.statements += [record] * is_statement
@@ -238,9 +229,7 @@ class DisplayReader:
         if any(d.keyword in KEYWORDS and not d.whole_file for d in lead.display.directives):
             return []
         place = lead.display.start.place
-        missing = [
-            label for label in lead.labels if label not in self.labels_given and not self.recall.knows(label)
-        ]
+        missing = [x for x in lead.labels if x not in self.labels_given and not self.recall.knows(x)]
         reasons = [f"({label})" if label else "a reference to another text" for label in missing]
         reasons += ["it is claimed only for some values"] * (lead.mood == "exists")
         return [*lead.doubts, *(Doubt(place, reason) for reason in reasons)]
@@ -280,9 +269,8 @@ class DisplayReader:
         for relation in found.relations:
             frame.used |= letters_in(relation.nodes, with_families=False) | {form_of(relation.left)}
         counts = counts_in(found.formulas)
-        sorts = [
-            (letter_of(n), "vector") for c in chains for n in walk(_all_nodes(c)) if n.vector and n.is_name
-        ]
+        nodes = [node for chain in chains for node in walk(_all_nodes(chain))]
+        sorts = [(letter_of(node), "vector") for node in nodes if node.vector and node.is_name]
         for chain in chains:
             if is_symbol(chain.first) and may_be_vector(chain.links[0].right, found.scope):
                 sorts += [(letter_of(chain.first[0]), "vector")] * (chain.links[0].sign.text == "=")
@@ -327,18 +315,15 @@ def _generalised(chains: Sequence[Chain], context: FactsInForce) -> Letters:
 
 def _all_nodes(chain: Chain) -> list[Node]:
     separator = Node("symbol", ",", chain.links[0].sign.token)
-    return [
-        *written(chain.first, chain.links),
-        *(node for nodes in chain.all_conditions for node in (separator, *nodes)),
-    ]
+    conditions = [node for nodes in chain.all_conditions for node in (separator, *nodes)]
+    return [*written(chain.first, chain.links), *conditions]
 
 
 def _haves(found: DisplayTerms, link: Link) -> Iterator[ReadRelation]:
     for have in found.annotations.haves:
         variables = {v.name: v for v in have.formula.free}
-        hints = (
-            parse_hints(have.hints, variables, replace(have.place, column=0)) if have.hints.strip() else ()
-        )
+        place = replace(have.place, column=0)
+        hints = parse_hints(have.hints, variables, place) if have.hints.strip() else ()
         step = Step("have", have.formula, have.place, have.name, hints)
         yield ReadRelation(step, Link(link.sign), laid_out(to_latex(have.formula), have.place))
 

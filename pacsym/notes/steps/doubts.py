@@ -12,7 +12,6 @@ from pacsym.notation.latex_names import name_to_latex
 from pacsym.notes.context.facts import Fact
 from pacsym.notes.context.letters import FAMILY, Letters, is_indexed
 from pacsym.notes.context.surroundings import Surroundings
-from pacsym.notes.steps.declarations import letters_by_sort
 from pacsym.notes.steps.display_terms import DisplayTerms
 from pacsym.notes.syntax.nodes import names_in
 from pacsym.notes.syntax.symbols import stem_of
@@ -53,9 +52,8 @@ class DoubtFinder:
         stems = reach | {letter.removesuffix(FAMILY) for letter in reach}
         is_annotated = any(not whole_file for _, whole_file in self.found.annotations.assumptions)
         optional = [fact for fact in (*self.around.asserted, *self.around.presumed) if fact.subjects & reach]
-        unread = [
-            f for f in (*hypotheses, *optional) if f in self.found.facts and not self.found.formula_of(f)
-        ]
+        read = [fact for fact in (*hypotheses, *optional) if fact in self.found.facts]
+        unread = [fact for fact in read if not self.found.formula_of(fact)]
         unread += [fact for fact in hypotheses if self.is_of_one_member(fact, goal)]
         for fact in (*self.around.doubts, *unread):
             is_about_all = not (fact.subjects or is_annotated)
@@ -75,9 +73,8 @@ class DoubtFinder:
     def paired_indices(self, goal: Term) -> Iterator[Doubt]:
         """Beside `p_{21}`, `p_{2j}` is an entry of a table."""
         members = [part.args for part in subterms(goal) if part.op == "call" and len(part.args) == 2]
-        rows = {
-            (head, int(at.args[0].value)) for head, at in members if at.op == "*" and at.args[0].op == "num"
-        }
+        products = [(head, at.args[0]) for head, at in members if at.op == "*"]
+        rows = {(head, int(factor.value)) for head, factor in products if factor.op == "num"}
         if any((head, at.value // 10) in rows for head, at in members if at.op == "num"):
             yield Doubt(self.place, "a subscript may be two indices side by side")
 
@@ -100,7 +97,7 @@ class DoubtFinder:
         one_sided = left.free ^ right.free
         if not self.around.has_prose:
             one_sided &= {left} if relation.op == "=" else set()
-        named = letters_by_sort(self.around.types)["named"]
+        named = self.around.letters_by_sort()["named"]
         said = self.around.arbitrary.union(*[f.subjects for f in self.around.types if f.text]) - named
         described = self.annotated | conditions.free
         for variable in free_variables(*(one_sided - described)):

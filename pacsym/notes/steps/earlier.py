@@ -9,8 +9,7 @@ from functools import lru_cache
 
 from pacsym.language.setting import Earlier
 from pacsym.notes.context.facts import Kind
-from pacsym.notes.context.frames import Frame
-from pacsym.notes.context.in_force import FactsInForce
+from pacsym.notes.context.in_force import FactsInForce, Frame
 from pacsym.notes.steps.settings import StepInSetting
 from pacsym.terms.claim import Claim
 from pacsym.terms.core import core
@@ -49,9 +48,8 @@ def _parts(formula: Term) -> frozenset[Term | str]:
     """A variable goes by its name, since two displays may give it two sorts."""
     free = formula.free
     inner = [p for p in subterms(formula) if p.op not in _ARITHMETIC and p.op != "var" and p.free <= free]
-    return frozenset(
-        [*(v.name for v in free), *(alpha_normal(p) for p in inner if p.free and not p.is_formula)]
-    )
+    quantities = [alpha_normal(part) for part in inner if part.free and not part.is_formula]
+    return frozenset([*(v.name for v in free), *quantities])
 
 
 def _sides(formula: Term) -> set[Term]:
@@ -178,7 +176,7 @@ class RelationIndex:
             return False
         for placed in record.placed:
             is_opaque = bool(placed.step.quantities) or placed.floating
-            if not in_proof and not all(map(context.holds, (f for f in placed.doubts if f in placed.held))):
+            if not in_proof and not all(map(context.holds, placed.held)):
                 return False
             changed = {x for x in placed.letters if context.introduced_at(x) != record.introduced.get(x, 0)}
             definitions = [fact for fact in placed.sources.values() if fact.kind is Kind.DEFINITION]

@@ -43,11 +43,10 @@ class HypothesisReader:
                 return TRUE if value.is_integer or fact.sort == "real" else eq(value, app("floor", value))
             if fact.kind is Kind.INDEPENDENCE and len(fact.nodes) > 1:
                 return self.independent_letters(fact.nodes)
-            implicit = list(self.running_indices(fact))
-            quantifiers = [*map(self.with_range, implicit), *fact.quantifiers]
+            quantifiers = [self.with_range(index, fact.nodes) for index in self.running_indices(fact)]
             quantifiers = [
-                q if q.guard or not _indexes(q, fact) else self.with_range((q.letter, fact.nodes))
-                for q in quantifiers
+                q if q.guard or not _indexes(q, fact) else self.with_range(q.letter, fact.nodes)
+                for q in (*quantifiers, *fact.quantifiers)
             ]
             is_independence = fact.kind is Kind.INDEPENDENCE
             if not quantifiers or (not is_independence and self.is_only_instance(quantifiers, fact)):
@@ -70,7 +69,7 @@ class HypothesisReader:
         are_own = bool(members) and all(spell([member.without_sup()]) in own for member in members)
         return self.are_free(quantifiers) and not is_summed and are_own
 
-    def running_indices(self, fact: Fact) -> Iterator[tuple[Node, Nodes]]:
+    def running_indices(self, fact: Fact) -> Iterator[Node]:
         taken = keys_of(fact.quantifiers) | self.around.arbitrary
         free, placed = letters_in(fact.nodes), placed_by(fact.nodes)
         if placed and not any(is_indexed(subject.nodes[0]) for subject in placed) and not fact.defines:
@@ -80,17 +79,14 @@ class HypothesisReader:
                 runs = index.is_name and (index.text in _RUNNING or fact.defines)
                 if runs and key_of(index) in free - taken:
                     taken.add(key_of(index))
-                    yield index, fact.nodes
+                    yield index
 
-    def with_range(self, found: tuple[Node, Nodes]) -> Quantifier:
+    def with_range(self, index: Node, nodes: Nodes) -> Quantifier:
         """The range is that of the family's list, or else that of a sum in the display."""
-        index, nodes = found
         members = [node for node in walk(nodes) if node.is_name and spell(node.sub or []) == index.text]
         is_shifted = any(has(node.sub or [], vocabulary.SIGNS) for node in names_in(nodes))
         families = {letter_of(member) for member in members}
-        listed = [
-            fact.quantifiers[0] for fact in self.around.types if fact.quantifiers and fact.subjects & families
-        ]
+        listed = [f.quantifiers[0] for f in self.around.types if f.quantifiers and f.subjects & families]
         ends = [sides_of(quantifier.guard)[0][::2] for quantifier in listed]
         ends += [
             [split(node.sub, ("=",))[0][1], node.sup]
@@ -124,9 +120,8 @@ class HypothesisReader:
             variables, guards = [], []
             for quantifier in quantifiers:
                 is_whole = _indexes(quantifier, fact) or _is_counting(quantifier.guard)
-                variables.append(
-                    stack.enter_context(self.scope.binding(quantifier.letter, INT if is_whole else REAL))
-                )
+                binding = self.scope.binding(quantifier.letter, INT if is_whole else REAL)
+                variables.append(stack.enter_context(binding))
                 guards.append(self.guard(quantifier))
             if fact.kind is Kind.INDEPENDENCE:
                 return self.independent_family(variables[0], guards[0], fact.nodes)
@@ -168,7 +163,7 @@ class HypothesisReader:
         limits = _finite_limits(index, guard)
         if limits is None and nodes[0].sub:
             unlisted = replace(self, around=replace(self.around, types=[]))
-            limits = _finite_limits(index, self.guard(unlisted.with_range((nodes[0].sub[0], nodes))))
+            limits = _finite_limits(index, self.guard(unlisted.with_range(nodes[0].sub[0], nodes)))
         if limits is None:
             raise Unreadable("cannot tell how many they are", nodes[0])
         return apply("independent", nodes[0], index, self.member(nodes), *limits)
@@ -197,6 +192,4 @@ def _indexes(quantifier: Quantifier, fact: Fact) -> bool:
 
 
 def _is_counting(guard: Nodes) -> bool:
-    return any(
-        node.sign == r"\dots" or (node.detail == r"\mathbb" and node.text in "NZ") for node in walk(guard)
-    )
+    return any(n.sign == r"\dots" or (n.detail == r"\mathbb" and n.text in "NZ") for n in walk(guard))

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from functools import partial
 from typing import Any
 
@@ -14,18 +16,20 @@ from pacsym.notes.formulas.expressions import Parser, read_number
 from pacsym.notes.formulas.propositions import joined_by, read_hypothesis
 from pacsym.notes.formulas.scope import SymbolScope
 from pacsym.notes.phrases import display_words
-from pacsym.notes.prose.algebras import names_other_sort
+from pacsym.notes.prose.tagging import names_other_sort
 from pacsym.notes.sources import vocabulary
-from pacsym.notes.steps import rounding
 from pacsym.notes.steps.cases import exclude_one_another
 from pacsym.notes.steps.roles import STATEMENT, STEP, written
 from pacsym.notes.syntax.errors import Unreadable, is_unknown, unknown_command
 from pacsym.notes.syntax.layout import laid_out
 from pacsym.notes.syntax.nodes import Node, Nodes, spell, unbracketed, walk
 from pacsym.notes.syntax.separators import has
-from pacsym.terms.logic import all_of, implies
-from pacsym.terms.term import Term, app, subterms
+from pacsym.terms.logic import all_of, implies, le, lt
+from pacsym.terms.term import Term, app, num, subterms
 from pacsym.terms.types import IllTyped
+
+_DECIMAL = re.compile(r"(-?)(\d{0,30})(?:[.,] ?(\d{1,30}))?(?:(\\%)| \\(?:cdot|times) 10\^\{(-?\d{1,3})\})?")
+_SLACK_OF_ROUNDED_INPUTS = Fraction(1, 50)
 
 
 @dataclass(frozen=True)
@@ -101,23 +105,19 @@ class ChainReader:
         sides = chain.sides
         read: dict[int, TermReading] = {}
         if not chain.first:
-            read[0] = TermReading(
-                None, "the chain starts with a relation sign; its left side is not in this display"
-            )
+            why = "the chain starts with a relation sign; its left side is not in this display"
+            read[0] = TermReading(None, why)
         for position, link in enumerate(chain.links):
-            for at in (position, position + 1) if self.is_claimed(link) else ():
-                read[at] = read.get(at) or attempt(
-                    self.scope, partial(read_number, sides[at], self.scope, link.sign)
-                )
-            if self.is_claimed(link):
-                left = sides[position]
-                relation = _relation(link, left, read[position], read[position + 1])
-                self.add(relation, chain, link, link, written(left, [link]), number)
-                goes_on = position and not chain.conditions and not chain.links[position - 1].conditions
-                self.relations[-1].left, self.relations[-1].inherits = (
-                    left,
-                    read[position].term if goes_on else None,
-                )
+            if not self.is_claimed(link):
+                continue
+            for at in (at for at in (position, position + 1) if at not in read):
+                read[at] = attempt(self.scope, partial(read_number, sides[at], self.scope, link.sign))
+            left = sides[position]
+            relation = _relation(link, left, read[position], read[position + 1])
+            self.add(relation, chain, link, link, written(left, [link]), number)
+            goes_on = position and not chain.conditions and not chain.links[position - 1].conditions
+            self.relations[-1].left = left
+            self.relations[-1].inherits = read[position].term if goes_on else None
 
     def add_implications(self, chain: Chain, number: int) -> None:
         """In `A \\implies B \\implies C` each arrow is a step, and `A` is only a premise."""
@@ -140,12 +140,8 @@ class ChainReader:
             last = parts[n + 1].links[-1] if parts[n + 1].links else arrow
             self.add(_both(formula, right, left), chain, arrow, last, [*before, arrow.sign, *after])
             if left.term and right.term:
-                heads = [
-                    {p.args[0] for p in subterms(side) if p.op == "call"} for side in (left.term, right.term)
-                ]
-                self.relations[-1].arbitrary = tuple(
-                    h for h in heads[0] & heads[1] if not h.name.startswith("⟦")
-                )
+                shared = _heads(left.term) & _heads(right.term)
+                self.relations[-1].arbitrary = tuple(head for head in shared if not head.name.startswith("⟦"))
 
     def statement(self, part: Chain, beside: Node) -> TermReading:
         for sign in (link.sign for link in part.links if link.sign.text in vocabulary.NOT_CHECKABLE):
@@ -158,7 +154,8 @@ class ChainReader:
         self, read: TermReading, chain: Chain, link: Link, last: Link, nodes: Nodes, number: int = 0
     ) -> None:
         """`link` bears the relation's sign, and `last` what is written after it."""
-        why = chain.unread or _first_unread(chain, link, last) or read.why
+        links = [last] if link is last else [last, *chain.links]  # an implication is made of several
+        why = chain.unread or next((other.unread for other in links if other.unread), read.why)
         formula, notes = None if why else read.term, list(read.notes)
         conditions, unread = [], []
         for condition in chain.conditions + last.conditions if formula else []:
@@ -192,9 +189,8 @@ class ChainReader:
             notes=tuple(dict.fromkeys(notes)) if formula else (),
         )
         reasons, used = tuple(self.reasons(last) if formula else ()), read.abbreviations
-        self.relations.append(
-            ReadRelation(step, link, nodes, written_conditions, used, read.rounded, beside, reasons)
-        )
+        relation = ReadRelation(step, link, nodes, written_conditions, used, read.rounded, beside, reasons)
+        self.relations.append(relation)
 
     def reasons(self, link: Link) -> Iterator[Term]:
         """They are read apart, and so cannot change what a letter is taken to be."""
@@ -206,10 +202,8 @@ class ChainReader:
             yield from [found.term] if found.term else []
 
 
-def _first_unread(chain: Chain, link: Link, last: Link) -> str:
-    """An implication or a list of alternatives is made of several links."""
-    links = [last] if link is last else chain.links
-    return next((other.unread for other in (last, *links) if other.unread), "")
+def _heads(formula: Term) -> set[Term]:
+    return {part.args[0] for part in subterms(formula) if part.op == "call"}
 
 
 def _lost_command(nodes: Nodes, terms: Sequence[Term]) -> Node | None:
@@ -225,12 +219,12 @@ def _not_checkable(sign: Node) -> TermReading:
 
 def _relation(link: Link, before: Sequence[Node], left: TermReading, right: TermReading) -> TermReading:
     sign = link.sign
-    decimal = rounding.decimal_in(link.right) if left.term and right.term and not left.term.free else None
+    decimal = _decimal_in(link.right) if left.term and right.term and not left.term.free else None
     is_precise = decimal and abs(decimal[0]) >= decimal[1] * (1 if decimal[2] else 10)
     if left.term and decimal and is_precise and sign.text in (r"\approx", r"\simeq"):
         value, unit, _ = decimal
-        read = _both(rounding.rounds_to(left.term, value, unit), left, right)
-        return replace(read, rounded=rounding.loosely(left.term, before, value, unit))
+        read = _both(_rounds_to(left.term, value, unit), left, right)
+        return replace(read, rounded=_loosely(left.term, before, value, unit))
     if sign.text in vocabulary.NOT_CHECKABLE:
         return _not_checkable(sign)
     if left.term is None or right.term is None:
@@ -239,5 +233,33 @@ def _relation(link: Link, before: Sequence[Node], left: TermReading, right: Term
         return TermReading(None, f"cannot read the relation {spell([sign])}")
     read = _both(app(vocabulary.COMPARISONS.get(sign.text, "="), left.term, right.term), left, right)
     if decimal and decimal[2] and sign.text == "=":
-        return replace(read, rounded=rounding.loosely(left.term, before, *decimal[:2]))
+        return replace(read, rounded=_loosely(left.term, before, *decimal[:2]))
     return read
+
+
+def _decimal_in(nodes: Nodes) -> tuple[Fraction, Fraction, bool] | None:
+    """Its value, the unit of its last digit, and whether it has digits after the point."""
+    parts = _DECIMAL.fullmatch(spell(nodes).replace("{,}", ","))
+    if not parts or not (parts[2] or parts[3]):
+        return None
+    sign, whole, decimals, percent, exponent = (part or "" for part in parts.groups())
+    scale = Fraction(10) ** (-2 if percent else int(exponent or 0))
+    last = -len(decimals) or len(whole) - len(whole.rstrip("0"))
+    value = Fraction(f"{sign}{whole or 0}.{decimals or 0}")
+    return value * scale, Fraction(10) ** last * scale, bool(decimals)
+
+
+def _rounds_to(term: Term, value: Fraction, unit: Fraction) -> Term:
+    """A decimal is taken to be rounded or cut short."""
+    if value < 0:
+        return app("and", lt(num(value - unit), term), le(term, num(value + unit / 2)))
+    return app("and", le(num(value - unit / 2), term), lt(term, num(value + unit)))
+
+
+def _loosely(term: Term, written: Nodes, value: Fraction, unit: Fraction) -> Term:
+    """What the author may mean at the least. The other side may hold rounded numbers too."""
+    is_rounded = any(node.kind == "number" and re.search(r"[.,]\}?\d\d", node.text) for node in walk(written))
+    if not is_rounded and unit < 1:
+        return _rounds_to(term, value, unit)
+    slack = max(unit, abs(value) * _SLACK_OF_ROUNDED_INPUTS * is_rounded)
+    return app("and", le(num(value - slack), term), le(term, num(value + slack)))

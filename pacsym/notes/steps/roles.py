@@ -14,6 +14,7 @@ from pacsym.notes.context.surroundings import surroundings_of
 from pacsym.notes.displays.links import Chain, Link
 from pacsym.notes.formulas.abbreviations import DENSITIES
 from pacsym.notes.prose.events import NEUTRAL, LeadIn
+from pacsym.notes.prose.moods import DEFINING_MOODS
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.syntax.layout import laid_out
 from pacsym.notes.syntax.nodes import Node, Nodes, spell, unbracketed, walk
@@ -21,7 +22,6 @@ from pacsym.notes.syntax.separators import has
 
 STEP, DEFINITION, HYPOTHESIS, STATEMENT = "step", "definition", "hypothesis", "statement"
 CLAIMED = "claimed: "  # marks the left side of a statement among what has been used
-_DEFINING = ("define", "choose", "where", "introduce")
 _UNASSERTED = ("want", "iff", "retract")
 
 
@@ -52,7 +52,7 @@ def assign_roles(chains: Sequence[Chain], lead: LeadIn, context: FactsInForce, p
         nodes, place = written(chain.first, chain.links), chain.links[0].sign.token.place
         if lead.mood in _UNASSERTED and part != "theorem":  # the next displays may only rephrase it
             author = FactSource(place, f"${spell(nodes)}$ is not asserted")
-            roles.later += [replace(author.doubt(letters_in(nodes)), lasts=Lasts.SENTENCE)]
+            roles.later.append(author.doubt(letters_in(nodes), Lasts.SENTENCE))
         elif part == "theorem" and has(nodes, vocabulary.ARROWS):  # its proof takes the premise for granted
             roles.later += [FactSource(place, f"the premise of ${spell(nodes)}$").doubt(letters_in(nodes))]
     heads = [spell(fact.head) for fact in roles.facts if fact.kind is Kind.DEFINITION]
@@ -106,12 +106,11 @@ class _RoleAssigner:
             sign = link.sign
             if sign.text in vocabulary.DEFINING and left and link.right:
                 may_turn = sign.text == "=:" or sign.detail or left is not self.chain.first
+                is_named_first = left is self.chain.first and sign.text == ":=" and _is_one_thing(left)
                 if may_turn and is_head(link.right) and (sign.text == "=:" or not is_head(left)):
                     self.give([replace(link, right=left)], DEFINITION, link.right)
                     self.roles.of[link] = DEFINITION
-                elif is_head(left) or (
-                    left is self.chain.first and sign.text == ":=" and _is_one_thing(left)
-                ):
+                elif is_head(left) or is_named_first:
                     self.give([link], DEFINITION, left)
             left = link.right
 
@@ -124,9 +123,9 @@ class _RoleAssigner:
         is_rule = is_recurrence(head, link.right)
         if (lead.rewrites or lead.mood == "where") and is_head(head) and not self.is_undefined(head):
             return False
-        if lead.mood == "define" or (lead.mood in _DEFINING and lead.adjoins):
+        if lead.mood == "define" or (lead.mood in DEFINING_MOODS and lead.adjoins):
             return is_head(head) or is_rule or (lead.mood == "define" and _is_one_thing(head))
-        if lead.mood not in (NEUTRAL, "name", "suppose", *_DEFINING):
+        if lead.mood not in (NEUTRAL, "name", "suppose", *DEFINING_MOODS):
             return False
         if self.part in ("theorem", "conjecture") and lead.mood in (NEUTRAL, "name"):
             return False
@@ -155,27 +154,25 @@ class _RoleAssigner:
             is_solved = count == 1 and is_symbol(chain.first)
             return (position == 0 or chain.in_system) and is_equation and not is_solved
         is_placing = places_letters(nodes) and bool(lead.has_words)
-        if lead.mood in ("suppose", "if", "introduce", "case", "choose") or (
-            lead.mood in _DEFINING and lead.adjoins and (is_placing or lead.restricts)
-        ):
+        is_bounded = lead.mood in DEFINING_MOODS and lead.adjoins and (is_placing or lead.restricts)
+        if is_bounded or lead.mood in ("suppose", "if", "introduce", "case", "choose"):
             is_short = len(chain.links) == 1 or lead.mood in ("suppose", "if") or is_placing
             return is_short and (lead.adjoins or (is_placing and lead.mood in ("suppose", "introduce")))
         is_first = all(self.context.is_new(letter) for s in placed_by(nodes) for letter in s.letters)
         is_typing = chain.links[0].sign.text in (r"\sim", r"\in", r"\to")
         in_statement = self.part in ("theorem", "conjecture")
-        is_neutral = lead.mood in _DEFINING or (lead.mood in (NEUTRAL, "name") and not in_statement)
+        is_neutral = lead.mood in DEFINING_MOODS or (lead.mood in (NEUTRAL, "name") and not in_statement)
         return is_neutral and is_placing and is_typing and is_first
 
     def quotes(self) -> bool:
         """A known result is recalled, or a quantity that pacsym cannot interpret is said to be something."""
         head, lead = self.chain.first, self.lead
-        defines = lead.mood == "define" and not lead.rewrites and self.chain.links[0].sign.text == "="
+        is_equation = self.chain.links[0].sign.text == "="
+        defines = lead.mood == "define" and not lead.rewrites and is_equation
         if lead.mood == "quote" or defines or (lead.mood == "where" and lead.adjoins):
             return len(self.chain.links) == 1 or _is_one_thing(head)
         is_named = lead.mood == "name" or (lead.mood == NEUTRAL and lead.follows_verb)
-        return (
-            is_named and _is_opaque(head) and self.chain.links[0].sign.text == "=" and self.is_undefined(head)
-        )
+        return is_named and is_equation and _is_opaque(head) and self.is_undefined(head)
 
     def give(self, links: Sequence[Link], role: str, first: Nodes) -> None:
         self.roles.of |= dict.fromkeys(links, role)
@@ -183,9 +180,8 @@ class _RoleAssigner:
         author = FactSource(links[0].sign.token.place, f"${spell(nodes)}$")
         is_equation = len(links) == 1 and links[0].sign.text in ("=", ":=", "=:", r"\equiv")
         is_definition = role == DEFINITION and is_equation
-        facts = (
-            author.defined(first, links[0].right) if is_definition and first else author.stated(nodes, False)
-        )
+        defines = is_definition and first
+        facts = author.defined(first, links[0].right) if defines else author.stated(nodes, False)
         lasts = self.lead.lasts
         if role == DEFINITION:
             is_choice = self.lead.mood == "choose" and not all(
@@ -217,11 +213,10 @@ class _RoleAssigner:
             for nodes, subjects in zip(conditions, placed, strict=True)
             for subject in subjects
         ]
+        ranging = letters_in([quantifier.letter for quantifier in quantifiers])
         for fact in facts:
             general = quantified(fact, [*self.lead.quantifiers, *quantifiers])
-            is_about_others = quantifiers and not letters_in([q.letter for q in quantifiers]) & letters_in(
-                [*fact.head, *fact.nodes]
-            )
+            is_about_others = quantifiers and ranging.isdisjoint(fact.written_letters)
             yield fact.as_doubt() if is_about_others and fact.kind is not Kind.TYPE else general
 
 

@@ -14,7 +14,6 @@ from pacsym.notes.context.facts import Fact, Kind
 from pacsym.notes.context.letters import Letters, letters_in
 from pacsym.notes.steps.cases import is_only_wider, latest_cases
 from pacsym.notes.steps.conventions import Conventions, has_entropy_term, has_range, needs_of, worded
-from pacsym.notes.steps.declarations import letters_by_sort
 from pacsym.notes.steps.doubts import DoubtFinder
 from pacsym.notes.steps.relations import ReadRelation
 from pacsym.notes.syntax.nodes import spell
@@ -24,6 +23,7 @@ from pacsym.terms.types import INT, RANDOM, REAL
 
 _MAX_CONDITIONS = 16
 _SORTS_SHOWN = ("int", "count", "real", "random")
+_LIMIT_MEANT = "where it has no value, its limit may be meant"
 
 
 @dataclass(frozen=True)
@@ -127,9 +127,8 @@ class SettingBuilder(DoubtFinder):
         step = replace(
             step, notes=(*step.notes, *notes), quantities=tuple(free_variables(*quantities)), setting=setting
         )
-        return StepInSetting(
-            step, reach, self._sources, tuple(doubted), bool(floating), bool(relation.beside)
-        )
+        is_floating, is_restricted = bool(floating), bool(relation.beside)
+        return StepInSetting(step, reach, self._sources, tuple(doubted), is_floating, is_restricted)
 
     def readable(self, facts: Iterable[Fact], role: str = "") -> Iterator[Premise]:
         for fact in facts:
@@ -169,21 +168,19 @@ class SettingBuilder(DoubtFinder):
         return self.variables_for({letter for fact in facts for letter in fact.letters | fact.subjects})
 
     def customs_for(self, goal: Term, formulas: Sequence[Term]) -> Conventions:
-        sorts = letters_by_sort(self.around.types)
-        written = letters_by_sort(fact for fact in self.around.types if fact.text)
+        sorts = self.around.letters_by_sort()
+        written = self.around.letters_by_sort(only_written=True)
         said = written["real"] | written["int"] | written["number"]
-        counts = sorts["count"].union(
-            *[letters_in(q.guard[-1:]) for f in self.around.types for q in f.quantifiers if len(q.guard) == 5]
-        )
+        guards = [q.guard for fact in self.around.types for q in fact.quantifiers]
+        counts = sorts["count"].union(*[letters_in(guard[-1:]) for guard in guards if len(guard) == 5])
         ranges = {}
         for part in (part for formula in formulas for part in conjuncts(formula)):
             limits = range_of(part) if part.op == "forall" else None
             for call in subterms(limits[2]) if limits and limits[1] is not INFINITY else ():
                 if limits and call.op == "call" and call.args[1:] == part.args[:1]:
                     ranges[call.args[0]] = limits[:2]
-        declared = self.annotated | self.variables_for(
-            (said & self.around.arbitrary) - counts - sorts["named"]
-        )
+        free = (said & self.around.arbitrary) - counts - sorts["named"]
+        declared = self.annotated | self.variables_for(free)
         return Conventions(goal, formulas, self.variables_for(counts), declared, self.spoken_of, ranges)
 
     def customs(
@@ -208,25 +205,20 @@ class SettingBuilder(DoubtFinder):
     def reading(self, goal: Term, relation: ReadRelation) -> Iterator[Premise]:
         yield from (self.premise(fact) for fact, _, _ in relation.abbreviations)
         letters = {self.letter_of.get(v) for v in goal.free if v.type.result is INT}
-        constants = [
-            v for v in free_variables(*_averaged(goal)) if v.type.result is REAL and v not in self.annotated
-        ]
+        constants = [v for v in free_variables(*_averaged(goal) - self.annotated) if v.type.result is REAL]
         letters |= {self.letter_of.get(v) for v in constants}
         said = [f for f in self.around.types if f.sort in _SORTS_SHOWN and f.subjects & letters and f.text]
         yield from map(self.premise, said)
         for variable in constants:
-            if not variable.name.startswith("⟦") and not any(
-                self.letter_of.get(variable) in fact.subjects for fact in said
-            ):
+            is_said = any(self.letter_of.get(variable) in fact.subjects for fact in said)
+            if not is_said and not variable.name.startswith("⟦"):
                 yield Premise(self.place, f"{variable.name} is not random", "custom")
 
     def presumed(self, goal: Term, formulas: Sequence[Term], reach: Letters) -> Iterator[Premise]:
         presumed = list(self.readable(f for f in self.around.presumed[:12] if f.subjects & reach))
         yield from (premise for premise in presumed if not premise.formula.free <= self.annotated)
         if (self.found.scope.found("endpoint") or has_entropy_term(goal)) and (needs := needs_of(goal)):
-            yield Premise(
-                self.place, "where it has no value, its limit may be meant", "custom", all_of(needs)
-            )
+            yield Premise(self.place, _LIMIT_MEANT, "custom", all_of(needs))
         if self.around.has_prose:
             customs = self.customs_for(goal, [*formulas, *(premise.formula for premise in presumed)])
             for formula in customs.presumed():

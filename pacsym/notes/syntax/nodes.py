@@ -64,6 +64,10 @@ class Node:
     def opens(self, *brackets: str) -> bool:
         return self.kind == "group" and self.text in brackets
 
+    def copy(self) -> Node:
+        sub, sup = (script and [*map(Node.copy, script)] for script in (self.sub, self.sup))
+        return replace(self, parts=tuple([*map(Node.copy, part)] for part in self.parts), sub=sub, sup=sup)
+
     def without_sup(self) -> Node:
         return self if self.sup is None else replace(self, sup=None)
 
