@@ -131,10 +131,8 @@ def _rows(result: Result, anchor: str) -> Iterator[RelationRow]:
         name, place = f"{anchor}-{number}", notes_wording.place_of(item)
         if isinstance(item, Given):
             witness = doubtful.get(item)
-            block, word = (
-                _with_variables(result.block, item.claim, witness),
-                "suspect" if witness else "given",
-            )
+            block = _with_variables(result.block, item.claim, witness)
+            word = "suspect" if witness else "given"
             yield RelationRow(name, place, item.written, item.written, word, block, None, item, witness)
             reached = None
             continue

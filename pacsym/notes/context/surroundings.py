@@ -103,6 +103,5 @@ def _is_set_aside(context: FactsInForce, definition: Stated) -> bool:
     """After "let $p = 1/2$", a condition such as "if $p = 1/3$" puts that value aside."""
     fact = definition.fact
     later = [e.fact for e in context.visible(fact.subjects) if e.time > definition.time]
-    return fact.letters == fact.subjects and any(
-        other.kind is Kind.HYPOTHESIS and other.letters == fact.letters for other in later
-    )
+    conditions = [other.letters for other in later if other.kind is Kind.HYPOTHESIS]
+    return fact.letters == fact.subjects and fact.letters in conditions

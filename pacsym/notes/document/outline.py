@@ -90,7 +90,7 @@ class _OutlineBuilder:
 
     def build(self) -> tuple[Part, Annotations]:
         for token in self.stream:
-            if token.text == r"\end{document}" and self.expander.in_main_file:
+            if token.text == r"\end{document}" and len(self.expander.files.open) <= 1:  # of the main file
                 self.expander.require_closed(0)
                 break
             self.take(token)
@@ -276,9 +276,8 @@ class _OutlineBuilder:
     def note(self, token: Token) -> None:
         """A footnote or a caption is read apart from the sentence that it interrupts."""
         part = Part("note", token.place)
-        self.ahead.push(
-            [*made_at(token, "{"), *self.ahead.main_argument(), *made_at(token, "}", _END_OF_NOTE)]
-        )
+        text = self.ahead.main_argument()
+        self.ahead.push([*made_at(token, "{"), *text, *made_at(token, "}", _END_OF_NOTE)])
         self.interrupted.append((self.text, self.body, len(self.open), part))
         self.require_room(part)
         self.open.append((token.text, part))

@@ -120,7 +120,8 @@ class SentenceSplitter:
 
     def add(self, item: Item) -> None:
         items = self.current.items if self.current else []
-        last = next((other for other in reversed(items[-2:]) if not _is_comma(other)), None)
+        said = [other for other in items[-2:] if not (isinstance(other, Word) and other.text in (",", ";"))]
+        last = said[-1] if said else None
         is_small = isinstance(item, Word) and item.text[0].islower()
         is_capital = isinstance(item, Word) and item.text[0].isupper()
         if isinstance(last, Display) or (self._may_be_title and not self._new_paragraph):
@@ -144,7 +145,3 @@ class SentenceSplitter:
     def end(self) -> None:
         self.paragraph()
         self.current = None
-
-
-def _is_comma(item: Item) -> bool:
-    return isinstance(item, Word) and item.text in (",", ";")

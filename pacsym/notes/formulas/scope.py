@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import reduce
@@ -18,16 +18,10 @@ from pacsym.language.elaborator import Definition, Meaning
 from pacsym.notation.latex_names import name_to_latex, quantity_name
 from pacsym.notes.formulas.abbreviations import Abbreviation
 from pacsym.notes.formulas.elaboration import call
+from pacsym.notes.sources.vocabulary import words
 from pacsym.notes.syntax.errors import Unreadable, is_unknown
 from pacsym.notes.syntax.nodes import Node, Nodes, adjacent, spell, walk
-from pacsym.notes.syntax.symbols import (
-    base_key,
-    identify,
-    is_constant_by_custom,
-    is_greek_parameter,
-    is_lower_case,
-    keys_in,
-)
+from pacsym.notes.syntax.symbols import base_key, identify, is_lower_case, keys_in
 from pacsym.terms.logic import forall, le
 from pacsym.terms.term import OUTCOME_BINDERS, Term, app, subterms, var
 from pacsym.terms.types import EVENT, INT, RANDOM, REAL, Type, function_type
@@ -36,6 +30,12 @@ Keys = frozenset[str]
 # What even a failed attempt shows about a letter.
 _KEPT = ("number", "number or function", "applied", "function", "index", "outside")
 _RANDOM_BY_CUSTOM = re.compile(r"[XYZ]'*(_|$)")
+_ORDERS = re.compile(r"(\\tilde\{)?(O|o|\\Theta|\\Omega|\\math(cal|rm|scr)\{[Oo]\})\}?")
+_PARAMETERS = words(
+    r"a b c d i j k m n p q r s t \alpha \beta \gamma \delta \kappa \lambda \mu \nu \rho \tau"
+)
+_TOLERANCES = words(r"\epsilon \varepsilon \eta")  # with a subscript, they are noise
+_NOISE = words(r"\epsilon \varepsilon \eta \xi \zeta \omega \ell")
 ANY, NON_NEGATIVE, PROBABILITY = range(3)
 
 
@@ -272,8 +272,8 @@ class SymbolScope:
         shapes = [name for name, _, _ in by_kind["shape"]]
         drawn = {key for keys in by_kind["drawn"] for key in keys}
         averaged = {key for inside in by_kind["mean"] for key in inside}
-        constants = {key for key in by_kind["outside"] - drawn if is_constant_by_custom(key, averaged)}
-        constants |= {key for key in averaged - drawn if is_greek_parameter(key)}
+        constants = {key for key in by_kind["outside"] - drawn if _is_constant_by_custom(key, averaged)}
+        constants |= {key for key in averaged - drawn if _is_greek_parameter(key)}
         members = {key for key in known.vague if "_" in key}  # as in "receives reward $r_t$"
         constants -= known.described | members
         constants = (constants | integers | known.constants | {"#"}) - known.random
@@ -309,6 +309,21 @@ class SymbolScope:
         )
 
 
+def _is_constant_by_custom(key: str, beside: Collection[str]) -> bool:
+    """`a` and `\\lambda` are parameters. `y`, `h`, `\\epsilon_i` and `t_S` may well depend on the sample."""
+    stem, _, subscript = key.partition("^")[0].replace("'", "").partition("_")
+    if re.search(r"(?<![\\A-Za-z])[A-Z]|\\math|\\hat", subscript):
+        return False
+    if stem in _PARAMETERS or (stem in _TOLERANCES and not subscript):
+        return True
+    return stem.islower() and any(other.partition("_")[0] == stem.upper() for other in beside)  # X = x
+
+
+def _is_greek_parameter(key: str) -> bool:
+    """A small Greek letter with no accent or index, other than those that stand for noise."""
+    return bool(re.fullmatch(r"\\[a-z]+'*(_\{[0-9]\})?", key)) and key.partition("_")[0] not in _NOISE
+
+
 def _outside_means(term: Term) -> set[Term]:
     if term.op == "var":
         return {term}
@@ -323,9 +338,6 @@ def marks(count: int) -> str:
 
 def term_of(meaning: Meaning) -> Term:
     return meaning.body if isinstance(meaning, Definition) else meaning
-
-
-_ORDERS = re.compile(r"(\\tilde\{)?(O|o|\\Theta|\\Omega|\\math(cal|rm|scr)\{[Oo]\})\}?")
 
 
 def require_exact(node: Node, following: Node | None, scope: SymbolScope) -> None:

@@ -95,9 +95,8 @@ def _is_capital(node: Node) -> bool:
 
 
 def _may_be_matrix(factor: Nodes, scope: SymbolScope) -> bool:
-    return not has(factor, (r"\frac",)) and any(
-        _is_capital(node) and base_key(node) not in scope.usage.integers for node in _exposed(factor, scope)
-    )
+    capitals = filter(_is_capital, () if has(factor, (r"\frac",)) else _exposed(factor, scope))
+    return any(base_key(node) not in scope.usage.integers for node in capitals)
 
 
 def _exposed(nodes: Nodes, scope: SymbolScope) -> Iterator[Node]:

@@ -52,8 +52,6 @@ class PhraseTag:
 class Language:
     phrases: Mapping[tuple[str, ...], PhraseTag]
     longest: Mapping[str, int]  # the longest phrase that starts with each word
-    parts: Mapping[str, str]
-    abbreviations: frozenset[str]
 
     def tagged(self, words: Sequence[str]) -> Iterator[tuple[PhraseTag, int, int]]:
         """Each phrase, with its start and end."""
@@ -93,8 +91,7 @@ def language_from(table: Mapping[str, Any]) -> Language:
     lists += [(PhraseTag(RESULT, name), patterns) for name, patterns in table["results"].items()]
     phrases = {words: tag for tag, patterns in lists for pattern in patterns for words in _spellings(pattern)}
     longest = {words[0]: len(words) for words in sorted(phrases, key=len)}
-    parts = {name: kind for kind, names in table["parts"].items() for name in names}
-    return Language(phrases, longest, parts, frozenset(table["abbreviations"]))
+    return Language(phrases, longest)
 
 
 @cache
@@ -111,9 +108,9 @@ def languages() -> tuple[Language, ...]:
 @cache
 def part_kinds() -> dict[str, str]:
     """The kind of part that an environment or a heading of this name opens, in any language."""
-    return {name: kind for language in languages() for name, kind in language.parts.items()}
+    return {name: kind for table in tables() for kind, names in table["parts"].items() for name in names}
 
 
 @cache
 def abbreviations() -> frozenset[str]:
-    return frozenset().union(*[language.abbreviations for language in languages()])
+    return frozenset(word for table in tables() for word in table["abbreviations"])

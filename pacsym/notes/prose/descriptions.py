@@ -37,10 +37,8 @@ def restricts(phrase: Phrase) -> bool:
 
 def opens_content(run: Sequence[Phrase]) -> bool:
     """Whether it has a noun with "that", as in "the claim that"."""
-    return any(
-        following.name == "that" and (phrase.kind in (UNKNOWN, "loaded") or phrase.name == "event")
-        for phrase, following in pairwise(run)
-    )
+    nouns = [phrase for phrase, following in pairwise(run) if following.name == "that"]
+    return any(noun.kind in (UNKNOWN, "loaded") or noun.name == "event" for noun in nouns)
 
 
 def picks_some(run: Sequence[Phrase]) -> bool:

@@ -72,10 +72,8 @@ class Mentions:
         is_list = before in (",", "and") and not clauses.in_predicate
         clauses.subjects, clauses.in_predicate = [*clauses.subjects * is_list, *named], False
         has_article = bool(noun) and noun[0].kind in ("the", "a", "any")
-        is_short_name = has_article and run[0].kind == "the" and len(run) <= 5
-        clauses.is_clear &= is_short_name or is_understood(
-            run[: len(run) - len(noun)] if has_article else run
-        )
+        lead_in = run[: len(run) - len(noun)] if has_article else run
+        clauses.is_clear &= is_understood(lead_in) or (has_article and run[0].kind == "the" and len(run) <= 5)
         self.subjects_are_clear = clauses.is_clear
         is_some = has_article and noun[0].kind == "a" and len(noun) == 1  # "some $a_i > 0$", "for some $i$"
         is_some &= clauses.outer is not None or (has_relation and any(map(is_indexed, nodes)))
@@ -185,9 +183,8 @@ class Mentions:
         is_equation, places = signs[0].text in ("=", r"\equiv") and all(sides), places_letters(nodes)
         is_value = is_equation and not letters_in(sides[1])  # "at $x = 0$" is of the moment
         names_new = is_equation and is_first and is_head(sides[0])
-        defines = (names_new and not is_value) or (
-            len(signs) == 1 and shapes.is_recurrence(sides[0], sides[1])
-        )
+        is_rule = len(signs) == 1 and shapes.is_recurrence(sides[0], sides[1])
+        defines = is_rule or (names_new and not is_value)
         compares = all(sign.text in vocabulary.COMPARISONS for sign in signs) and not has(nodes, (r"\dots",))
         is_granted = clauses.grants and clauses.is_clear and (is_direct or places or is_first)
         if mood == "apply":

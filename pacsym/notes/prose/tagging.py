@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pacsym.errors import Place
 from pacsym.notes.document.parts import Inline, Item, Reference, Word
-from pacsym.notes.phrases import PROPERTY, RESULT, SLOT, UNKNOWN, Language, languages
+from pacsym.notes.phrases import PROPERTY, RESULT, SLOT, UNKNOWN, Language, languages, part_kinds
 from pacsym.notes.sources.math_mode import Display
 
 FORMULA, DISPLAY, REFERENCE = "formula", "display", "reference"
@@ -86,7 +86,6 @@ class Tagger:
 
     def proper_names(self, words: Sequence[str]) -> list[str]:
         """Those that are no ordinary words of a title, as far as the tables show."""
-        ordinary = {word for language in self._scores for word in language.parts}
         tags = [(word, language.phrases.get((word,))) for word in words for language in self._scores]
-        ordinary |= {word for word, tag in tags if tag and tag.kind != RESULT}
+        ordinary = {word for word, tag in tags if tag and tag.kind != RESULT}.union(part_kinds())
         return [word for word in words if word not in ordinary and len(word) > 3]

@@ -77,10 +77,6 @@ class MacroExpander:
         self._commands |= dict.fromkeys(spacing.COMMANDS, self._space)
         self._commands |= {r"\only": self._only, r"\ensuremath": self._ensure_math}
 
-    @property
-    def in_main_file(self) -> bool:
-        return len(self.files.open) <= 1
-
     def expand(self, tokens: Sequence[Token]) -> Iterator[Token]:
         self.stream.push(tokens)
         waiting, files = self.stream.waiting, self.files.open

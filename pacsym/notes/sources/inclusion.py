@@ -257,9 +257,7 @@ class IncludedFiles:
         listed = self._expander.macros.get(r"\input@path", OPAQUE).meaning
         more = [main.parent / folder for folder in re.findall(r"\{([^{}]*)\}", "".join(map(str, listed)))]
         paths = (folder / name for folder in (*imports, main.parent, *more, current.parent))
-        return next(
-            (path for path in paths if os.path.isfile(path)), None
-        )  # unlike Path's, it takes any name
+        return next(filter(os.path.isfile, paths), None)  # `Path.is_file` raises if a name is too long
 
     def _enter(self, path: Path, token: Token, imports: tuple[Path, ...]) -> None:
         if self.chapter and path.samefile(self.chapter.path):

@@ -67,7 +67,6 @@ def general_claim(placed: StepInSetting) -> Claim | None:
     step = placed.step
     if step.formula is None or step.quantities or placed.doubts or placed.is_restricted:
         return None
-
     needs = definedness(core(step.formula))
     return Claim((*placed.assumptions, *[needs] * (needs is not TRUE)), step.formula)
 

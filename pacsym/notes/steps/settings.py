@@ -145,8 +145,8 @@ class SettingBuilder(DoubtFinder):
         ]
         # An annotation wins over what the prose says of the same letters.
         overruled = {v for assumption, _ in annotations for v in assumption.formula.free}
-        stated: Iterable[Premise] = self.readable(fact for fact in hypotheses if fact.kind is not Kind.CUSTOM)
-        stated = latest_cases(list(stated), lambda premise: self.around.cases.get(self._sources[premise], 0))
+        stated = list(self.readable(fact for fact in hypotheses if fact.kind is not Kind.CUSTOM))
+        stated = latest_cases(stated, lambda premise: self.around.cases.get(self._sources[premise], 0))
         # What a law's name implies must not stand in for the proof of just that.
         stated = [
             p for p in stated if not (self._sources[p].meaning == "normal" and goal in conjuncts(p.formula))

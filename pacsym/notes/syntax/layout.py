@@ -489,17 +489,14 @@ def _with_names(nodes: Nodes) -> list[Node]:
         while start and result[start].tight and result[start - 1].kind == "letter":
             start -= 1
         for first in range(max(start, len(result) - 6), len(result) - 1):
-            name = "\\" + "".join(letter.text for letter in result[first:])
+            name, token = "\\" + "".join(letter.text for letter in result[first:]), result[first].token
             applied = has(following, ("(", "[")) or (len(name) > 3 and bool(following))
             is_moment = name in (r"\Var", r"\Cov") or (name in (r"\var", r"\cov") and first == start)
             if is_moment and has(following, ("(", "[")):
-                word = replace(node, kind="word", text=name[1:], detail=r"\mathrm", token=result[first].token)
-                result[first:] = [word]
+                result[first:] = [replace(node, kind="word", text=name[1:], detail=r"\mathrm", token=token)]
                 break
             if name in vocabulary.NAMED and applied:
-                result[first:] = [
-                    replace(node, kind="symbol", text=standard(name), token=result[first].token)
-                ]
+                result[first:] = [replace(node, kind="symbol", text=standard(name), token=token)]
                 result[-1].detail = NATURAL * (name == r"\ln")
                 break
     return result

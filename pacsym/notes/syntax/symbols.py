@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
@@ -13,11 +12,6 @@ from pacsym.notes.syntax.nodes import Node, Nodes, names_in, spell, with_next
 from pacsym.notes.syntax.separators import split
 
 _NOT_NUMBERS = (r"\mathbb", r"\mathcal", r"\mathscr", r"\mathfrak")
-_PARAMETERS = vocabulary.words(
-    r"a b c d i j k m n p q r s t \alpha \beta \gamma \delta \kappa \lambda \mu \nu \rho \tau"
-)
-_TOLERANCES = vocabulary.words(r"\epsilon \varepsilon \eta")  # with a subscript, they are noise
-_NOISE = vocabulary.words(r"\epsilon \varepsilon \eta \xi \zeta \omega \ell")
 
 
 def identify(node: Node) -> tuple[str, str]:
@@ -85,21 +79,6 @@ def is_lower_case(key: str) -> bool:
     """A small Latin or Greek letter with no accent: by custom, not a random variable."""
     stem = key.partition("_")[0].partition("^")[0].strip("\\'")
     return stem.isalpha() and (stem.islower() or key.startswith("\\"))
-
-
-def is_constant_by_custom(key: str, beside: Collection[str]) -> bool:
-    """`a` and `\\lambda` are parameters. `y`, `h`, `\\epsilon_i` and `t_S` may well depend on the sample."""
-    stem, _, subscript = key.partition("^")[0].replace("'", "").partition("_")
-    if re.search(r"(?<![\\A-Za-z])[A-Z]|\\math|\\hat", subscript):
-        return False
-    if stem in _PARAMETERS or (stem in _TOLERANCES and not subscript):
-        return True
-    return stem.islower() and any(other.partition("_")[0] == stem.upper() for other in beside)  # X = x
-
-
-def is_greek_parameter(key: str) -> bool:
-    """A small Greek letter with no accent or index, other than those that stand for noise."""
-    return bool(re.fullmatch(r"\\[a-z]+'*(_\{[0-9]\})?", key)) and key.partition("_")[0] not in _NOISE
 
 
 def mark_vectors(formulas: Iterable[list[Node]], named: Collection[str]) -> None:
