@@ -41,7 +41,8 @@ def lemma(lines):
         *("gibbs", "change-of-measure", "amgm-n", "emax", "mixture-above-best-expert"),  # tangents
         *("l1-below-chi-square", "mean-of-inverse"),  # Cauchy-Schwarz
         *("lse2", "tail-of-maximum", "popoviciu", "hoeffding-lemma", "law-of-min"),  # bounds from inside
-        *("lse", "hoeffding-both-tails", "chernoff-product", "regret-by-gaps", "pac-bayes-weak-posterior"),
+        *("smallest-mass", "regret-by-gaps", "pac-bayes-weak-posterior"),  # what a constraint says
+        *("hoeffding-both-tails", "chernoff-product"),
     ],
 )
 def test_a_step_is_proved_with_little_work(name):

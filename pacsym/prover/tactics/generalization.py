@@ -23,7 +23,7 @@ from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import atoms, combination, constant, gap, nested_atoms, product
 from pacsym.terms.logic import all_of, le
-from pacsym.terms.substitution import alpha_normal
+from pacsym.terms.substitution import alpha_normal, substitute
 from pacsym.terms.term import OUTCOME_BINDERS, Term, app, free_variables, var
 from pacsym.terms.types import INT, REAL
 
@@ -43,13 +43,11 @@ def _named(term: Term, names: dict[Term, Term]) -> Term:
     return names.get(alpha_normal(term)) or term.with_args(tuple(_named(arg, names) for arg in term.args))
 
 
-def _is_worth_it(goal: Term) -> bool:
-    """Arithmetic needs no samples."""
-    return is_unsampled(goal) and any(atom.op in ("exp", "log", "sqrt") for atom in nested_atoms(goal))
-
-
-@WRITTEN.register("<", "<=", cost=35, depths=(0,), when=_is_worth_it)
+@WRITTEN.register("<", "<=", cost=35, depths=(0,), when=is_unsampled)
 def by_generalization(scope: Scope, goal: Term, _: int) -> Proof:
+    """Arithmetic needs no samples, though it may need to know that a weight is at most their sum."""
+    if not constraints(scope, goal) and all(a.op not in ("exp", "log", "sqrt") for a in nested_atoms(goal)):
+        raise Stuck
     return generalized(scope, goal)
 
 
@@ -73,14 +71,16 @@ def would_suffice(scope: Scope, goal: Term, guess: Term) -> bool:
 
 
 def _terms_of_sums(scope: Scope, formula: Term) -> Iterator[Proof]:
-    """A sum of nonnegative terms is at least each of those that the formula speaks of."""
+    """A sum of nonnegative terms is at least each of them. Its least and largest terms bound its average."""
     members = [part for part in opaque_parts(formula) if part.op == "call"]
     for total in dict.fromkeys([*opaque_parts(formula), *constraints(scope, formula)]):
         indices = [n for member in members if member.args[0] in total.free for n in member.args[1:]]
         for index in dict.fromkeys(n for n in indices if n.is_integer and total.op == "sum"):
-            with suppress(Stuck, TooLarge):
-                values = {"f": summand(total), "a": total.args[2], "b": total.args[3], "n": index}
-                yield normal_fact(scope, apply_lemma(scope, "term_le_sum", 0, **values))
+            term = substitute(total.args[1], {total.args[0]: index})
+            values = {"f": summand(total), "a": total.args[2], "b": total.args[3], "n": index, "c": term}
+            for name in ("term_le_sum", "sum_ge_const", "sum_le_const")[: 3 if index.op == "argmin" else 1]:
+                with suppress(Stuck, TooLarge):
+                    yield normal_fact(scope, apply_lemma(scope, name, 0, **values))
 
 
 class _General:

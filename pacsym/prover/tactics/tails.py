@@ -38,18 +38,17 @@ def tail_bounds(scope: Scope, goal: Term) -> Iterator[Proof]:
 
 
 def _markov(scope: Scope, event: Term, variable: Term, level: Term) -> Proof:
-    """The generating function of an independent sum need not be known to exist: its factors will do."""
+    """A product of independent factors need not be known to have a mean, if each factor has one."""
     try:
         mean = prove(scope, app("has_mean", variable), 0)
     except Stuck:
-        total, weight, rest = _line(variable.args[0] if variable.op == "exp" else ZERO)
-        if total.op != "sum":
+        if variable.op == "exp" and (line := _line(variable.args[0]))[0].op == "sum":
+            (i, body, low, high), weight, rest = line[0].args, *line[1:]
+            variable, level = app("prod", i, app("exp", weight * body), low, high), level / app("exp", rest)
+        if variable.op != "prod":
             raise
-        factor = function(total.bound, app("exp", weight * total.args[1]))
-        limits = dict(zip("ab", total.outside, strict=True))
-        return apply_lemma(
-            scope, "markov_of_product", 1, A=event, Z=factor, c=level / app("exp", rest), **limits
-        )
+        values = {"Z": summand(variable), "a": variable.args[2], "b": variable.args[3]}
+        return apply_lemma(scope, "markov_of_product", 1, A=event, c=level, **values)
     return apply_lemma(scope, "markov_on_event", 1, mean, A=event, X=variable, c=level)
 
 
