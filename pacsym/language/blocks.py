@@ -13,7 +13,7 @@ from pacsym.language.elaborator import Definition
 from pacsym.language.expressions import TermBuilder
 from pacsym.language.hints import read_hint
 from pacsym.language.messages import DECIMAL_COMMA, did_you_mean, error_at
-from pacsym.language.scope import Scope, check_declarable, read_declaration, read_type
+from pacsym.language.scope import Scope, check_declarable, read_type
 from pacsym.language.statements import as_lemma
 from pacsym.language.syntax import Item, Node, decimal_comma, first_token, nodes, words
 from pacsym.terms.claim import Hint, Tag
@@ -89,9 +89,7 @@ class BlockReader:
                     raise error_at(keyword, f"this block already has a '{keyword}'", "join the two")
                 self._prose[keyword] = " ".join(map(read_string, tokens))
             case "let":
-                for name, variable in read_declaration(parts[0]):
-                    self._scope.declare(name, variable)
-                    self._variables.append(variable)
+                self._variables += self._scope.let(parts[0])
             case "define":
                 self._scope.declare(tokens[0], read_definition(line, self._scope))
             case "assume":
@@ -156,9 +154,8 @@ class BlockReader:
         expression = nodes(justified)[0]
         formula = self._builder.formula(expression)
         sign = next((token for token in words(expression) if token in RELATIONS), first_token(expression))
-        self._steps.append(
-            Step(str(keyword), formula, self._place(sign), str(name or ""), self._hints(justified))
-        )
+        hints = self._hints(justified)
+        self._steps.append(Step(str(keyword), formula, self._place(sign), str(name or ""), hints))
 
     def _calc(self, keyword: Token, segments: list[Node], links: list[Token]) -> None:
         """Each segment ends at a `by` or at the end, and a link's sign stands between two segments."""

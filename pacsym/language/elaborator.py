@@ -78,9 +78,8 @@ class Elaborator(Generic[At]):
         wanted = parameter_types(meaning)
         if len(arguments) != len(wanted):
             cause = f"'{meaning.name}' takes {count_of_arguments(len(wanted))}, not {len(arguments)}"
-            raise self._error_at(
-                at, cause, f"write {meaning.name}({', '.join(map(repr, meaning.parameters))})"
-            )
+            hint = f"write {meaning.name}({', '.join(map(repr, meaning.parameters))})"
+            raise self._error_at(at, cause, hint)
         for position, argument in enumerate(arguments):
             self.expect(argument, wanted[position], places[position] if places else at)
         if isinstance(meaning, Definition):
@@ -92,9 +91,8 @@ class Elaborator(Generic[At]):
         self.expect(body, FORMULA, at)
         if limits:
             low, high = (self.expect(limit, REAL, at) for limit in limits)
-            return self.bounded(
-                (forall_in if keyword == "forall" else exists_in)(variable, low, high, body), at
-            )
+            over_range = forall_in if keyword == "forall" else exists_in
+            return self.bounded(over_range(variable, low, high, body), at)
         if keyword == "forall":
             return self.apply("forall", [variable, body], at)
         return self.apply("not", [app("forall", variable, app("not", body))], at)
@@ -108,18 +106,15 @@ class Elaborator(Generic[At]):
         return term
 
     def _mismatch(self, error: Mismatch, at: At) -> InputError:
-        is_constant = error.wanted.accepts(error.found)  # so it is refused only for being random
-        mend = (
-            "it cannot be random here" if is_constant else _MENDS.get((error.found.value, error.wanted.value))
-        )
-        return self._error_at(at, str(error), mend or "")
+        if error.wanted.accepts(error.found):  # so it is refused only for being random
+            return self._error_at(at, str(error), "it cannot be random here")
+        return self._error_at(at, str(error), _MENDS.get((error.found.value, error.wanted.value), ""))
 
     def _expand(self, definition: Definition, arguments: Sequence[Term], at: At) -> Term:
         self._budget -= self._weight(definition.body)
         if self._budget < 0:
-            raise self._error_at(
-                at, "the definitions of this file expand to too much", "nest them less deeply"
-            )
+            cause = "the definitions of this file expand to too much"
+            raise self._error_at(at, cause, "nest them less deeply")
         try:
             expansion = substitute(definition.body, dict(zip(definition.parameters, arguments, strict=True)))
         except SubstitutionError as error:
@@ -127,9 +122,8 @@ class Elaborator(Generic[At]):
             raise self._error_at(at, f"in '{definition.name}', {error}", hint) from None
         use = Term("defined", (expansion, *arguments), name=definition.name)
         if self._weight(use) > 10 * MAX_SIZE:
-            raise self._error_at(
-                at, f"'{definition.name}' expands to too much", "nest definitions less deeply"
-            )
+            cause = f"'{definition.name}' expands to too much"
+            raise self._error_at(at, cause, "nest definitions less deeply")
         return use
 
     def _weight(self, term: Term) -> int:

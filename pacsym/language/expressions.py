@@ -1,21 +1,24 @@
-"""Turns a parsed expression into a term: precedence, names and sorts."""
+"""Turns a parsed expression into a term: precedence, names and built-in functions."""
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Sequence
 from fractions import Fraction
 
 from lark import Token
 
 from pacsym.errors import InputError
-from pacsym.language import functions
-from pacsym.language.elaborator import TOO_DEEP
+from pacsym.language.elaborator import TOO_DEEP, count_of_arguments, parameter_types
 from pacsym.language.limits import MAX_DEPTH, MAX_DIGITS
 from pacsym.language.messages import DECIMAL_COMMA, did_you_mean, error_at
 from pacsym.language.scope import Scope, read_type
-from pacsym.language.syntax import Item, Node, decimal_comma, first_token, nodes, words, written_infinity
-from pacsym.notation.spellings import FUNCTIONS, usage_of
-from pacsym.terms.term import INFINITY, RELATIONS, Term, app, num
+from pacsym.language.syntax import Item, Node, decimal_comma, first_token, nodes, sole_name, words
+from pacsym.language.tokens import touches
+from pacsym.notation.spellings import FUNCTIONS, SPELLINGS, usage_of
+from pacsym.terms.operators import BINDERS, OPERATORS
+from pacsym.terms.substitution import fresh
+from pacsym.terms.term import INFINITY, RELATIONS, Term, app, num, var
 from pacsym.terms.types import FORMULA, INT, REAL, Type
 from pacsym.theories.exponentials import E
 from pacsym.theories.reals import PI
@@ -27,6 +30,10 @@ _PRECEDENCE = {
     **{"+": _SUM, "-": _SUM, "*": _PRODUCT, "/": _PRODUCT, "^": _POWER},
 }
 _CONSTANTS = {"e": E, "pi": PI, "π": PI}
+_INFINITE_LIMITS = {
+    "sum": {"hi": INFINITY},
+    **dict.fromkeys(("integral", "integrable"), {"lo": -INFINITY, "hi": INFINITY}),
+}
 _MEANT_AS_INFINITY = ("inf", "infty", "infinity", "Inf", "Infinity")
 _OTHER_SPELLINGS = {
     **dict.fromkeys(("P", "Prob", "ℙ"), "Pr(A)"),
@@ -34,18 +41,7 @@ _OTHER_SPELLINGS = {
     **{"𝔼": "E(X)", "lg": "log2(x)", "log10": "log(x, 10)", "pow": "x^y", "int": "integral(body, x, lo, hi)"},
 }
 
-
-class _Row:
-    """The operands and operators of one expression that are still to be read."""
-
-    def __init__(self, items: Sequence[Item]) -> None:
-        self.items = list(reversed(items))
-
-    def next_precedence(self) -> int:
-        return _PRECEDENCE[str(self.items[-1])] if self.items else -1
-
-    def take_operator(self) -> Token:
-        return first_token(self.items.pop())
+_Row = deque[Item]  # the operands and operators of one expression that are still to be read
 
 
 class TermBuilder:
@@ -54,7 +50,7 @@ class TermBuilder:
         self._nesting = 0
 
     def term(self, items: Sequence[Item]) -> Term:
-        return self._grouped(_Row(items), _IMPLIES)
+        return self._grouped(deque(items), _IMPLIES)
 
     def number(self, expression: Node) -> Term:
         return self.elaborator.expect(self.term(expression.children), REAL, first_token(expression))
@@ -62,48 +58,49 @@ class TermBuilder:
     def formula(self, expression: Node) -> Term:
         return self.elaborator.expect(self.term(expression.children), FORMULA, first_token(expression))
 
-    def limit(self, expression: Node, infinite: Term | None) -> Term:
+    def _limit(self, expression: Node, infinite: Term | None) -> Term:
         """A limit of a range, which may be the infinity given."""
-        return infinite if infinite and written_infinity(expression) is infinite else self.number(expression)
+        return infinite if infinite and _written_infinity(expression) is infinite else self.number(expression)
 
-    def unknown(self, name: Token, otherwise: str) -> InputError:
+    def _unknown(self, name: Token, otherwise: str) -> InputError:
         hint = did_you_mean(name, [*self.scope.names(), *FUNCTIONS, "pi"])
         return error_at(name, f"'{name}' is not declared", hint or otherwise)
 
     def _grouped(self, row: _Row, loosest: int) -> Term:
         """Read on while the operators bind at least as tightly as `loosest`."""
-        start = first_token(row.items[-1])
+        start = first_token(row[0])
         self._nesting += 1
         if self._nesting > MAX_DEPTH:
             raise error_at(start, *TOO_DEEP)
         left = self._operand(row)
-        while (level := row.next_precedence()) >= loosest:
-            self.elaborator.expect(left, FORMULA if level < _RELATION else REAL, start)
+        while (level := _next_precedence(row)) >= loosest:
+            wanted = FORMULA if level < _RELATION else REAL
+            self.elaborator.expect(left, wanted, start)
             if level == _RELATION:
                 left = self.elaborator.bounded(self._chain(row, left), start)
                 continue
-            sign, parts = row.take_operator(), [left]
+            sign = row.popleft()
             tighter = {_IMPLIES: _IMPLIES, _POWER: _SIGN}.get(level, level + 1)
-            parts.append(self._operand_of(FORMULA if level < _RELATION else REAL, row, tighter))
-            while level in (_AND, _OR) and row.next_precedence() == level:
-                row.take_operator()
+            parts = [left, self._operand_of(wanted, row, tighter)]
+            while level in (_AND, _OR) and _next_precedence(row) == level:
+                row.popleft()
                 parts.append(self._operand_of(FORMULA, row, tighter))
             left = self.elaborator.apply(str(sign), parts, start)
         self._nesting -= 1
         return left
 
     def _operand_of(self, wanted: Type, row: _Row, loosest: int) -> Term:
-        start = first_token(row.items[-1])
+        start = first_token(row[0])
         return self.elaborator.expect(self._grouped(row, loosest), wanted, start)
 
     def _chain(self, row: _Row, left: Term) -> Term:
         links = []
-        while row.next_precedence() == _RELATION:
-            links.append(app(str(row.take_operator()), left, left := self._operand_of(REAL, row, _SUM)))
+        while _next_precedence(row) == _RELATION:
+            links.append(app(str(row.popleft()), left, left := self._operand_of(REAL, row, _SUM)))
         return links[0] if len(links) == 1 else app("and", *links)
 
     def _operand(self, row: _Row) -> Term:
-        item = row.items.pop()
+        item = row.popleft()
         if isinstance(item, Token):
             if item.type == "NAME":
                 return self._name(item)
@@ -117,11 +114,11 @@ class TermBuilder:
         if item.data == "quantifier":
             return self._quantified(item, row)
         if item.data == "group":
-            inner, *more = nodes(nodes(item)[0])
+            (listed,) = nodes(item)
+            inner, *more = nodes(listed)
             if more:
-                comma = first_token(nodes(item)[0].children[1])
-                hint = DECIMAL_COMMA if decimal_comma(nodes(item)[0]) else "only a function takes a list"
-                raise error_at(comma, "unexpected ','", hint)
+                hint = DECIMAL_COMMA if decimal_comma(listed) else "only a function takes a list"
+                raise error_at(first_token(listed.children[1]), "unexpected ','", hint)
             return self.term(inner.children)
         try:
             return self._application(start, item)
@@ -148,7 +145,7 @@ class TermBuilder:
                 raise error_at(name, f"'{name}' needs its arguments", hint)
             meaning = self.scope.library().get(name)
             if meaning is None:
-                raise self.unknown(name, f"add 'let {name} : real'")
+                raise self._unknown(name, f"add 'let {name} : real'")
         return self.elaborator.call(meaning, [], name)
 
     def _application(self, name: Token, call: Node) -> Term:
@@ -159,34 +156,106 @@ class TermBuilder:
             if meaning or name != "Pr" or len(arguments) > 1:
                 hint = "write abs(x) for |x|, or E(X*indicator(A))/Pr(A) for a conditional mean"
                 raise error_at(name, "a '|' stands only in Pr(A | B)", hint)
-            return self.elaborator.apply(
-                "given", [self.formula(arguments[0]), self.formula(condition[0])], name
-            )
+            return self.elaborator.apply("given", list(map(self.formula, arguments + condition)), name)
         if meaning is None and name in FUNCTIONS:
-            return functions.apply(self, name, listed)
+            return self._built_in(name, _operator_called(name, listed), arguments)
         meaning = meaning or self.scope.library().get(name)
         if meaning is None and name not in _CONSTANTS:
             if name in _OTHER_SPELLINGS:
                 raise error_at(name, f"'{name}' is not declared", f"write {_OTHER_SPELLINGS[name]}")
             declare = "" if self.scope.undeclared_are_real else f", or add 'let {name} : real -> real'"
-            raise self.unknown(name, f"write {name}*(...) for a product{declare}")
+            raise self._unknown(name, f"write {name}*(...) for a product{declare}")
         if meaning is None or not meaning.parameters:
             hidden = f", or rename it: it hides the function {name}" if name in FUNCTIONS else ""
             raise error_at(name, f"'{name}' is not a function", f"write {name}*(...) for a product{hidden}")
         values = [self.term(argument.children) for argument in arguments]
-        return self.elaborator.call(meaning, values, name, [first_token(argument) for argument in arguments])
+        return self.elaborator.call(meaning, values, name, list(map(first_token, arguments)))
+
+    def _built_in(self, name: Token, op: str, arguments: list[Node]) -> Term:
+        if op == "iterate":
+            return self._iterate(*arguments)
+        if op in BINDERS:
+            return self._binder(name, op, arguments)
+        values = [self.term(argument.children) for argument in arguments]
+        return self.elaborator.apply(op, values, name, list(map(first_token, arguments)))
+
+    def _binder(self, name: Token, op: str, arguments: list[Node]) -> Term:
+        usage, position = f"write {usage_of(name)}", OPERATORS[op].bodies
+        index = sole_name(arguments[position])
+        if index is None:
+            cause = f"the variable of '{name}' must be a name"
+            raise error_at(first_token(arguments[position]), cause, usage)
+        with self.scope.binding([index], OPERATORS[op].argument_types[:1]) as (variable,):
+            values = [variable, *[self.term(argument.children) for argument in arguments[:position]]]
+        if op == "independent" and values[1].is_formula:
+            values[1] = app("indicator", values[1])
+        places = [index, *map(first_token, arguments[:position])]
+        infinite = {"oo": INFINITY, **_INFINITE_LIMITS.get(op, {})}
+        roles = SPELLINGS[op].usage.split(", ")
+        for role, argument in zip(roles[position + 1 :], arguments[position + 1 :], strict=True):
+            if role == "oo" and _written_infinity(argument) is not INFINITY:
+                raise error_at(first_token(argument), f"'{name}' goes only to oo", usage)
+            if role != "oo" or op == "summable":
+                values.append(self._limit(argument, infinite.get(role)))
+                places.append(first_token(argument))
+        return self.elaborator.apply(op, values, name, places)
+
+    def _iterate(self, function: Node, count: Node, start: Node) -> Term:
+        name = sole_name(function)
+        meaning = name and (self.scope.find(name) or self.scope.library().get(name))
+        usage = "add 'define g(x) = ...', and write iterate(g, k, x)"
+        if name and not meaning and name not in FUNCTIONS:
+            raise self._unknown(name, usage)
+        if not name or not meaning or parameter_types(meaning) != (REAL,):
+            cause = "'iterate' needs the name of a definition or unknown function of one real"
+            raise error_at(first_token(function), cause, usage)
+        point = fresh(var("y"), meaning if isinstance(meaning, Term) else meaning.body)
+        step = self.elaborator.call(meaning, [point], name)
+        if step.is_formula:
+            raise error_at(name, f"'{name}' is an event, so it cannot be iterated", usage)
+        return self.elaborator.apply("iterate", [point, step, self.number(count), self.number(start)], name)
 
     def _quantified(self, header: Node, row: _Row) -> Term:
         keyword, *declared = words(header)
         listed, *ends = nodes(header)
         names = words(listed)
-        limits = [self.number(ends[0]), self.limit(ends[1], INFINITY)] if ends else []
+        limits = [self.number(ends[0]), self._limit(ends[1], INFINITY)] if ends else []
         types = [INT if ends else read_type(declared[0], (INT, REAL))] * len(names)
         with self.scope.binding(names, types, beside=limits) as variables:
             body = self._operand_of(FORMULA, row, _IMPLIES)
         for variable in reversed(variables):
             body = self.elaborator.quantify(keyword, variable, body, keyword, limits)
         return body
+
+
+def _next_precedence(row: _Row) -> int:
+    return _PRECEDENCE[str(row[0])] if row else -1
+
+
+def _operator_called(name: Token, listed: Node) -> str:
+    """The operator of a built-in function, if it has the right number of arguments."""
+    op, arguments = FUNCTIONS[name], nodes(listed)
+    wanted, hint = len(SPELLINGS[op].usage.split(", ")), f"put a space after it; {DECIMAL_COMMA}"
+    if name == "log" and len(arguments) == 2:
+        # `log(1,5)` is more likely log(1.5) than the log of 1 to the base 5.
+        if decimal_comma(listed) and arguments[0].children[-1] in ("0", "1"):
+            raise error_at(name, "this comma may be a decimal comma", hint)
+        return "logb"
+    if op in ("min", "max") and len(arguments) > 2:
+        # `max(x, 0,5)` spaces its commas in two ways, so one of them may be a decimal comma.
+        commas, following = map(first_token, listed.children[1::2]), map(first_token, arguments[1:])
+        if decimal_comma(listed) and not all(map(touches, commas, following)):
+            raise error_at(name, f"in this {op}, a comma between digits may be a decimal comma", hint)
+    elif len(arguments) != wanted:
+        count = {"log": "1 or 2 arguments", "min": "2 or more arguments", "max": "2 or more arguments"}
+        cause = f"'{name}' takes {count.get(name) or count_of_arguments(wanted)}, not {len(arguments)}"
+        raise error_at(name, cause, f"write {usage_of(name)}")
+    return op
+
+
+def _written_infinity(expression: Node) -> Term | None:
+    spelling = "".join(item if isinstance(item, Token) else "?" for item in expression.children[:3])
+    return {"oo": INFINITY, "+oo": INFINITY, "-oo": -INFINITY}.get(spelling)
 
 
 def _literal(token: Token) -> Term:

@@ -7,18 +7,20 @@ from contextlib import contextmanager
 from dataclasses import replace
 from types import MappingProxyType
 
+from lark import Token
+
 from pacsym.errors import NOWHERE, InputError, Place
 from pacsym.language.expressions import TermBuilder
 from pacsym.language.hints import read_hint
 from pacsym.language.reader import library_result
-from pacsym.language.scope import Scope, read_declaration
+from pacsym.language.scope import Scope
 from pacsym.language.syntax import Node, nodes, parse
-from pacsym.language.tokens import formula_tokens, hint_tokens
+from pacsym.language.tokens import formula_tokens
 from pacsym.terms.claim import Claim, Hint
 from pacsym.terms.term import Term
 
 _NO_VARIABLES: Mapping[str, Term] = MappingProxyType({})
-_NO_SORTS: Mapping[str, str] = MappingProxyType({})
+_NO_TYPES: Mapping[str, str] = MappingProxyType({})
 _QUOTED_LENGTH = 60
 
 
@@ -47,10 +49,10 @@ def parse_expression(
 
 
 def parse_claim(
-    claim: str, assume: Sequence[str] = (), sorts: Mapping[str, str] = _NO_SORTS, place: Place = NOWHERE
+    claim: str, assume: Sequence[str] = (), types: Mapping[str, str] = _NO_TYPES, place: Place = NOWHERE
 ) -> Claim:
-    """`sorts` maps a name to what follows the colon of its `let`. Other names are real."""
-    variables = {v.name: v for name, sort in sorts.items() for v in parse_let(f"{name} : {sort}", place)}
+    """`types` maps a name to what follows the colon of its `let`. Other names are real."""
+    variables = {v.name: v for name, type in types.items() for v in parse_let(f"{name} : {type}", place)}
     builder = _builder(variables, undeclared_are_real=True)
     formulas = []
     for text in (*assume, claim):
@@ -62,18 +64,18 @@ def parse_claim(
 def parse_let(text: str, place: Place = NOWHERE) -> list[Term]:
     """The variables of `m, d : int`. The word `let` may come first."""
     with _located(text, place):
-        declared = read_declaration(_tree(text, "declaration"))
-        scope = Scope()
-        for name, variable in declared:
-            scope.declare(name, variable)
-        return [variable for _, variable in declared]
+        tokens = formula_tokens(text)
+        if tokens[1:] and tokens[0] == "let" and tokens[1].type not in ("COMMA", "_COLON"):
+            text = text.replace("let", "   ", 1)
+        return Scope().let(_tree(text, "declaration"))
 
 
 def parse_hints(text: str, variables: Mapping[str, Term], place: Place = NOWHERE) -> tuple[Hint, ...]:
     """What would follow `by`."""
     with _located(text, place):
         builder = _builder(variables, undeclared_are_real=False)
-        hints = nodes(nodes(parse(hint_tokens(text), "line"))[0])[1:]
+        tokens = formula_tokens(text, [Token("SHOW", "show"), Token("NUMBER", "0"), Token("NAME", "by")])
+        hints = nodes(nodes(parse(tokens, "line"))[0])[1:]
         return tuple(read_hint(hint, builder, library_result) for hint in hints)
 
 
@@ -85,13 +87,6 @@ def _builder(variables: Mapping[str, Term], undeclared_are_real: bool) -> TermBu
 
 def _tree(text: str, start: str) -> Node:
     tokens = formula_tokens(text)
-    if (
-        start == "declaration"
-        and tokens[1:]
-        and tokens[0] == "let"
-        and tokens[1].type not in ("COMMA", "_COLON")
-    ):
-        tokens = formula_tokens(text.replace("let", "   ", 1))
     if not tokens:
         example = "m, d : int" if start == "declaration" else "0 <= x^2"
         raise InputError("there is nothing to read", hint=f"write something like {example}")

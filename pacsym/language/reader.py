@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-import os
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, cached_property
+from os.path import isdir, isfile, realpath
 from pathlib import Path
 
 from lark import Token
@@ -28,7 +29,7 @@ def read_document(path: Path) -> Document:
 
 def parse_document(text: str, path: Path) -> Document:
     """`path` is named in places, and `use` starts from its folder."""
-    return _FileReader(Path(path), {}, ()).read(text).document
+    return _FileReader(text, Path(path), {}, ()).read().document
 
 
 def library_files() -> list[Path]:
@@ -57,16 +58,12 @@ class _Contents:
 
 @cache
 def _library_file(path: Path) -> _Contents:
-    return _FileReader(path, {}, ()).read(read_text(path))
-
-
-def _identity(path: Path) -> str:
-    return os.path.realpath(path)
+    return _FileReader(read_text(path), path, {}, ()).read()
 
 
 class _FileReader:
-    def __init__(self, path: Path, finished: dict[str, _Contents], users: tuple[Path, ...]) -> None:
-        self._path = path
+    def __init__(self, text: str, path: Path, finished: dict[str, _Contents], users: Sequence[Path]) -> None:
+        self._text, self._path = text, path
         self._finished = finished  # so that a file that is used twice is read once
         self._trail = (*users, path)
         self._definitions: dict[str, Definition] = {}
@@ -75,13 +72,11 @@ class _FileReader:
         self._blocks: list[Block] = []
         self._uses: dict[str, Document] = {}
         self._block: BlockReader | None = None
-        self._elaborator = Elaborator(error_at)
-        self._library: _Contents | None = None
-
-    def read(self, text: str) -> _Contents:
         self._elaborator = Elaborator(error_at, len(text))
+
+    def read(self) -> _Contents:
         try:
-            for tokens in logical_lines(text):
+            for tokens in logical_lines(self._text):
                 self._line(tokens[0], parse(tokens, "line"))
             self._end_block()
         except InputError as error:
@@ -102,26 +97,25 @@ class _FileReader:
             raise error_at(keyword, f"this '{keyword}' is outside any block", hint)
 
     def _scope(self) -> Scope:
-        return Scope(self._definitions, self._elaborator, lambda: self._library_in_scope().definitions)
+        return Scope(self._definitions, self._elaborator, lambda: self._library.definitions)
 
-    def _library_in_scope(self) -> _Contents:
+    @cached_property
+    def _library(self) -> _Contents:
         """A file of the library sees only the files before it."""
-        if self._library is None:
-            self._library = _Contents(Document(self._path, ()))
-            for path in library_files():
-                if _identity(path) in map(_identity, self._trail):
-                    break
-                self._library.definitions |= _library_file(path).definitions
-                self._library.results |= _library_file(path).results
-        return self._library
+        library = _Contents(Document(self._path, ()))
+        for path in library_files():
+            if realpath(path) in map(realpath, self._trail):
+                break
+            library.definitions |= _library_file(path).definitions
+            library.results |= _library_file(path).results
+        return library
 
     def _find_result(self, name: str) -> Block | None:
-        own = self._results.get(name)
-        return own or self._library_in_scope().results.get(name.removeprefix(LIBRARY_PREFIX))
+        return self._results.get(name) or self._library.results.get(name.removeprefix(LIBRARY_PREFIX))
 
     def _start_block(self, header: Node) -> None:
         keyword, name = words(header)
-        if keyword == "axiom" and _identity(self._path) != _identity(shipped_derivations() / "axioms.deriv"):
+        if keyword == "axiom" and realpath(self._path) != realpath(shipped_derivations() / "axioms.deriv"):
             hint = "write 'cited' with a source, or 'theorem'"
             raise error_at(keyword, "only pacsym's own axioms.deriv may hold an axiom", hint)
         if name in self._results:
@@ -148,28 +142,26 @@ class _FileReader:
         contents = self._read_used(path, written)
         for name, definition in contents.definitions.items():
             if self._definitions.setdefault(name, definition) != definition:
-                raise error_at(
-                    written, f"this brings in a second definition of '{name}'", "rename one of them"
-                )
+                cause = f"this brings in a second definition of '{name}'"
+                raise error_at(written, cause, "rename one of them")
         for name, block in contents.results.items():
             if (other := self._results.setdefault(name, block)) is not block:
                 cause = f"this brings in a second result named '{name}': {other.place} and {block.place}"
                 raise error_at(written, cause, "rename one of them")
-        self._uses[_identity(path)] = contents.document
+        self._uses[realpath(path)] = contents.document
 
     def _read_used(self, path: Path, written: Token) -> _Contents:
-        if not os.path.isfile(path):
-            folder = path.parent if os.path.isdir(path.parent) else self._path.parent
+        if not isfile(path):
+            folder = path.parent if isdir(path.parent) else self._path.parent
             hint = did_you_mean(path.name, (other.name for other in folder.glob("*.deriv")))
-            raise error_at(
-                written, f"there is no file {path}", hint or "the path starts from this file's folder"
-            )
-        identity = _identity(path)
-        if identity in map(_identity, self._trail):
+            cause = f"there is no file {path}"
+            raise error_at(written, cause, hint or "the path starts from this file's folder")
+        identity = realpath(path)
+        if identity in map(realpath, self._trail):
             cycle = " -> ".join(file.name for file in (*self._trail, path))
             raise error_at(written, f"files use each other in a cycle: {cycle}", "remove one 'use'")
         if len(self._trail) > MAX_USE_DEPTH:
             raise error_at(written, f"files use each other more than {MAX_USE_DEPTH} deep")
         if identity not in self._finished:
-            self._finished[identity] = _FileReader(path, self._finished, self._trail).read(read_text(path))
+            self._finished[identity] = _FileReader(read_text(path), path, self._finished, self._trail).read()
         return self._finished[identity]

@@ -64,6 +64,20 @@ class Scope:
         if isinstance(meaning, Definition):
             self._behind_definitions |= {v.name for v in meaning.body.free.difference(meaning.parameters)}
 
+    def let(self, declaration: Node) -> list[Term]:
+        """Declares the variables of `x, y : real` or `f : int -> event`."""
+        names, types = map(words, nodes(declaration))
+        if result := words(declaration):
+            parameters = tuple(read_type(word, (INT, REAL)) for word in types)
+            declared = function_type(parameters, read_type(result[0]))
+        elif len(types) > 1:
+            raise error_at(types[1], "a 'let' gives one type", "write 'int, real -> real' for a function")
+        else:
+            declared = read_type(types[0])
+        for name in names:
+            self.declare(name, var(str(name), declared))
+        return [var(str(name), declared) for name in names]
+
     def undeclared(self, name: Token) -> Term:
         """The real variable that an undeclared name stands for. A lookalike of another name is a slip."""
         if not self._appearances:
@@ -82,8 +96,7 @@ class Scope:
         """Bound variables. One is renamed if it would capture a variable of a definition or of `beside`."""
         if len(self._bound) + len(names) > MAX_NESTING:
             raise error_at(names[-1], f"more than {MAX_NESTING} variables are bound at once", "use a family")
-        hidden = self._behind_definitions
-        nearby = {variable.name for term in beside for variable in term.free}
+        nearby = self._behind_definitions | {variable.name for term in beside for variable in term.free}
         nearby |= {bound.name for name, bound in self._bound.items() if name != bound.name}
         frame: dict[str, Term] = {}
         for name, declared in zip(names, types, strict=True):
@@ -91,7 +104,7 @@ class Scope:
             if name in frame:
                 raise error_at(name, f"'{name}' is declared twice", "rename one of them")
             chosen = str(name)
-            while chosen in hidden or chosen in nearby or (chosen != name and self._in_use(chosen, names)):
+            while chosen in nearby or (chosen != name and self._in_use(chosen, names)):
                 chosen += "'"
             nearby.add(chosen)
             frame[str(name)] = var(chosen, declared)
@@ -117,18 +130,5 @@ def read_type(word: Token, allowed: Sequence[Type] = _TYPES) -> Type:
     choices = f"write {', '.join(names[:-1])} or {names[-1]}"
     if word in map(repr, _TYPES):
         raise error_at(word, f"the type {word} is not allowed here", choices)
-    raise error_at(
-        word, f"'{word}' is not a type", _TYPE_HINTS.get(word) or did_you_mean(word, names) or choices
-    )
-
-
-def read_declaration(declaration: Node) -> list[tuple[Token, Term]]:
-    """The variables of `x, y : real` or `f : int -> event`."""
-    names, types = (words(part) for part in nodes(declaration))
-    if result := words(declaration):
-        declared = function_type(tuple(read_type(word, (INT, REAL)) for word in types), read_type(result[0]))
-    elif len(types) > 1:
-        raise error_at(types[1], "a 'let' gives one type", "write 'int, real -> real' for a function")
-    else:
-        declared = read_type(types[0])
-    return [(name, var(str(name), declared)) for name in names]
+    hint = _TYPE_HINTS.get(word) or did_you_mean(word, names) or choices
+    raise error_at(word, f"'{word}' is not a type", hint)

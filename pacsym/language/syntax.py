@@ -10,7 +10,6 @@ from pacsym.errors import InputError
 from pacsym.language.messages import DECIMAL_COMMA, did_you_mean, error_at
 from pacsym.language.tokens import LINE_KEYWORDS, OPERAND_ENDS, between_digits, touches
 from pacsym.notation.spellings import FUNCTIONS
-from pacsym.terms.term import INFINITY, Term
 
 Node = Tree[Token]
 Item = Node | Token
@@ -116,11 +115,6 @@ def sole_name(expression: Node) -> Token | None:
     return first if not more and isinstance(first, Token) and first.type == "NAME" else None
 
 
-def written_infinity(expression: Node) -> Term | None:
-    spelling = "".join(item if isinstance(item, Token) else "?" for item in expression.children[:3])
-    return {"oo": INFINITY, "+oo": INFINITY, "-oo": -INFINITY}.get(spelling)
-
-
 def decimal_comma(listed: Node) -> Token | None:
     """The first comma of the list that touches a digit on each side."""
     expressions = nodes(listed)
@@ -146,11 +140,8 @@ def _explain(tokens: list[Token], position: int, expected: set[str], start: str)
         return error_at(token, f"a line cannot start with '{_short(token)}'", hint)
     if token.type == "_BAR":
         return error_at(token, "cannot read '|' here", "write abs(x) for |x|; a bar stands only in Pr(A | B)")
-    if (
-        token.type == "COMMA"
-        and 0 < position < len(tokens) - 1
-        and between_digits(*tokens[position - 1 : position + 2])
-    ):
+    is_inside = 0 < position < len(tokens) - 1
+    if token.type == "COMMA" and is_inside and between_digits(*tokens[position - 1 : position + 2]):
         return error_at(token, "unexpected ','", DECIMAL_COMMA)
     before = tokens[position - 1]
     side_by_side = position and before.type in OPERAND_ENDS and token.type in ("NAME", "NUMBER", "OPEN")

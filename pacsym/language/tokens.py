@@ -7,7 +7,8 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from lark import Token
 
@@ -15,9 +16,8 @@ from pacsym.language.limits import MAX_NAME_LENGTH, MAX_NESTING, MAX_TOKENS
 from pacsym.language.messages import describe, error_at
 from pacsym.terms.term import RELATIONS
 
-BLOCK_KINDS = ("theorem", "erratum", "cited", "checked", "axiom")
 LINE_KEYWORDS = {
-    **dict.fromkeys(BLOCK_KINDS, "BLOCK"),
+    **dict.fromkeys(("theorem", "erratum", "cited", "checked", "axiom"), "BLOCK"),
     **dict.fromkeys(("source", "statement"), "PROSE"),
     **{word: word.upper() for word in "define use let assume have show calc run repair tag".split()},  # noqa: SIM905
 }
@@ -104,19 +104,10 @@ def logical_lines(text: str) -> Iterator[list[Token]]:
         yield line.finish()
 
 
-def formula_tokens(text: str) -> list[Token]:
-    """The tokens of a text that is one formula, whatever its line breaks."""
+def formula_tokens(text: str, before: Iterable[Token] = ()) -> list[Token]:
+    """The tokens of a text that is one logical line, whatever its line breaks."""
     line = _Line()
-    for row in _rows(text):
-        line.extend(row)
-    return line.finish()
-
-
-def hint_tokens(text: str) -> list[Token]:
-    """The tokens of a `show` line that has this text after its `by`."""
-    line = _Line()
-    line.extend([Token(kind, word) for kind, word in (("SHOW", "show"), ("NUMBER", "0"), ("NAME", "by"))])
-    for row in _rows(text):
+    for row in chain([list(before)], _rows(text)):
         line.extend(row)
     return line.finish()
 
@@ -155,9 +146,7 @@ def _rows(text: str) -> Iterator[list[Token]]:
             if kind == "NAME":
                 token.type = _RESERVED.get(value, kind)
             elif kind == "SYMBOL":
-                if value not in _SYMBOLS:
-                    _refuse_symbol(token)
-                token.type = _SYMBOLS[value]
+                token.type = _symbol_type(token)
                 depth += (value == "(") - (value == ")")
                 if depth > MAX_NESTING:  # before the rest of a huge line is cut up
                     _refuse_nesting(token)
@@ -189,7 +178,9 @@ def _plain(value: str, kind: str, line: int, column: int) -> str:
     return unicodedata.normalize("NFC", value).translate(_TYPOGRAPHY)
 
 
-def _refuse_symbol(token: Token) -> None:
+def _symbol_type(token: Token) -> str:
+    if token in _SYMBOLS:
+        return _SYMBOLS[token]
     if token in _MISTAKES:
         raise error_at(token, f"cannot read '{token}'", _MISTAKES[token])
     shown = f"'{token}' ({describe(token[0])})" if token.isprintable() else describe(token[0])

@@ -27,6 +27,7 @@ MAX_FLOAT_DIGITS = 12
 _MAX_FLOAT_EXPONENT = 1000
 _OPERATORS = {kind: op for op, kind in COUNTERPARTS.items()}
 _CONSTANTS = {sympy.E: app("e"), sympy.pi: app("pi"), sympy.true: TRUE, sympy.false: FALSE}
+_RANGED = {sympy.Sum: "sum", sympy.Product: "prod", sympy.Integral: "integral"}
 _TYPES = {Event: EVENT, RandomVariable: RANDOM}
 _STATED = ("negative", "zero", "positive", "integer", "even", "odd")
 # The relation to 0, by whether the symbol may be negative, zero and positive.
@@ -76,8 +77,9 @@ class SympyReader:
             return self._product(given.args)
         if given.is_Pow:
             return self._product([given]) if _is_divisor(given) else self._power(*given.args)
-        if isinstance(given, sympy.Sum | sympy.Product | sympy.Integral):
-            return self._ranged(given, given.limits)
+        for kind, op in _RANGED.items():
+            if isinstance(given, kind):
+                return self._ranged(op, given, given.limits)
         if isinstance(given, sympy.Limit) and given.args[2] is sympy.oo and not given.args[1].is_integer:
             with self._binding(given.args[1], REAL, given) as x:
                 return app("limit", x, self._number(given.args[0]))
@@ -94,16 +96,13 @@ class SympyReader:
             what = type(given).__name__ if given.args else str(given)
             raise InputError(f"pacsym has no {what}", hint="docs/language.md lists its functions")
         op = _OPERATORS[type(given)]
-        args = [(self._formula if op in CONNECTIVES else self._number)(arg) for arg in given.args]
+        args = [_expect(self.read(arg), FORMULA if op in CONNECTIVES else REAL) for arg in given.args]
         if len(args) == 1 and op in ("min", "max", "and", "or"):
             return args[0]
         return app("logb" if op == "log" and len(args) == 2 else op, *args)
 
     def _number(self, given: Any) -> Term:
         return _expect(self.read(given), REAL)
-
-    def _formula(self, given: Any) -> Term:
-        return _expect(self.read(given), FORMULA)
 
     def _free(self, symbol: Any) -> Term:
         declared = _TYPES.get(type(symbol), INT if symbol.is_integer else REAL)
@@ -127,21 +126,15 @@ class SympyReader:
     def _call(self, applied: Any) -> Term:
         function = applied.func
         declared = INT if applied.is_integer else REAL
-        unknown = var(
-            function.name,
-            getattr(function, "signature", function_type((REAL,) * len(applied.args), declared)),
-        )
-        if not applied.args or _unstated(
-            dict(function.default_assumptions), {"integer": declared is INT or None}
-        ):
+        signature = getattr(function, "signature", function_type((REAL,) * len(applied.args), declared))
+        unknown = var(function.name, signature)
+        if not applied.args or _unstated(dict(function.default_assumptions), integer=declared is INT or None):
             hint = "give it arguments, and no assumption but real=True or integer=True"
             raise InputError(f"cannot read the function {function.name}", hint=hint)
         self._register(function, unknown)
         args = [self._number(arg) for arg in applied.args]
-        if any(
-            declared is INT and not arg.is_integer
-            for declared, arg in zip(unknown.parameters, args, strict=True)
-        ):
+        typed = zip(unknown.parameters, args, strict=True)
+        if any(wanted is INT and not arg.is_integer for wanted, arg in typed):
             raise InputError(f"{function.name} takes integers, which {applied} does not give it")
         return app("call", unknown, *args)
 
@@ -193,19 +186,12 @@ class SympyReader:
             self._ranges.pop()
             self._bound = outer
 
-    def _ranged(self, given: Any, limits: Any) -> Term:
+    def _ranged(self, op: str, given: Any, limits: Any) -> Term:
         if not limits:
             return self._number(given.function)
         if len(limits[-1]) != 3:
             raise InputError(f"{given} needs both of its limits")
         symbol, start, end = limits[-1]
-        op = (
-            "sum"
-            if isinstance(given, sympy.Sum)
-            else "prod"
-            if isinstance(given, sympy.Product)
-            else "integral"
-        )
         low = -INFINITY if start == -sympy.oo and op == "integral" else self._number(start)
         high = INFINITY if end is sympy.oo and op != "prod" else self._number(end)
         last = high if op == "integral" else self._last_in_order(start, end, low, high)
@@ -213,7 +199,7 @@ class SympyReader:
             # A reversed sum ranges elsewhere, so only one in order tells its body where the index lies.
             if last is not None and op != "integral" and index not in low.free | last.free:
                 self._ranges[-1] = index, in_range(index, low, last)
-            body = self._ranged(given, limits[:-1])
+            body = self._ranged(op, given, limits[:-1])
         if last is not None:
             return app(op, index, body, low, last)
         # With high < low - 1, SymPy means the opposite of the sum from high + 1 to low - 1.
@@ -279,14 +265,13 @@ def _float(given: Any) -> Term:
     digits = len(decimal.normalize().as_tuple().digits)
     value = Fraction(decimal)
     if digits > MAX_FLOAT_DIGITS or sympy.Float(sympy.Rational(value), precision=given._prec) != given:
-        cause = (
-            f"the float {sympy.Float(given, 17)} looks rounded, as it has more than {MAX_FLOAT_DIGITS} digits"
-        )
+        shown = sympy.Float(given, 17)
+        cause = f"the float {shown} looks rounded, as it has more than {MAX_FLOAT_DIGITS} digits"
         raise InputError(cause, hint="write an exact number, such as Rational(1, 3)")
     return -num(-value) if value < 0 else num(value)
 
 
-def _unstated(assumed: dict[str, bool], stated: dict[str, bool | None]) -> list[str]:
+def _unstated(assumed: dict[str, bool], **stated: bool | None) -> list[str]:
     """The assumptions that do not follow from being real and from those stated."""
     facts = {name: value for name, value in stated.items() if value is not None}
     implied = sympy.Dummy(real=True, **facts).assumptions0
@@ -304,7 +289,7 @@ def _assumed_of(symbol: Any, variable: Term) -> list[Term]:
     stated = {name: symbol.assumptions0.get(name) for name in _STATED}
     signs = tuple(stated[name] is not False for name in _STATED[:3])
     never_real = not any(signs) or symbol.is_real is False
-    if beyond := ["real=False"] if never_real else _unstated(symbol.assumptions0, stated):
+    if beyond := ["real=False"] if never_real else _unstated(symbol.assumptions0, **stated):
         hint = "a symbol may be real, integer, even, odd or of a known sign; state the rest as assumptions"
         raise InputError(f"cannot state {beyond[0]} of the symbol {symbol.name}", hint=hint)
     facts = [] if all(signs) else [app(_SIGNS[signs[0], signs[1], signs[2]], variable, 0)]

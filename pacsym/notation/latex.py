@@ -10,7 +10,7 @@ from fractions import Fraction
 from pacsym.notation.boxes import Box, command, fenced, function, joined, row, script
 from pacsym.notation.latex_names import name_box, name_to_latex, quantity_source, verbatim_box
 from pacsym.notation.spellings import ANGULAR_OPERATORS, SPELLINGS
-from pacsym.terms.logic import range_of
+from pacsym.terms.logic import is_chain, quantifier_of
 from pacsym.terms.term import BINDERS, INFINITY, RELATIONS, Term, fraction_text, subterms
 from pacsym.terms.types import INT
 
@@ -71,12 +71,14 @@ class _Layout:
         return row(f" {RELATION_SIGNS[relation.op]} ", self.box(relation.args[1], _SUM))
 
     def formula(self, term: Term) -> _Piece | None:
+        if quantified := quantifier_of(term):
+            return self.quantified(*quantified), _QUANTIFIED
         match term.op, term.args:
             case op, (left, _) if op in RELATIONS:
                 return row(self.box(left, _SUM), self.link(term)), _RELATION
             case "and" | "or", ():
                 return row(r"\top" if term.op == "and" else r"\bot"), _ATOM
-            case "and", (first, *others) if others and _is_chain(term.args):
+            case "and", (first, *others) if is_chain(term.args):
                 return row(self.box(first), *map(self.link, others)), _RELATION
             case "and", parts:
                 return joined(r" \wedge ", (self.box(part, _NOT) for part in parts)), _AND
@@ -84,24 +86,17 @@ class _Layout:
                 return joined(r" \vee ", (self.box(part, _AND) for part in parts)), _OR
             case "implies", (premise, consequence):
                 return row(self.box(premise, _OR), r" \implies ", self.box(consequence, _OR)), _IMPLIES
-            case "forall", _:
-                prefix, body = self.quantifier(term)
-                return row(r"\forall ", prefix, " : ", self.box(body)), _QUANTIFIED
             case "not", (inner,):
-                if inner.op == "forall":
-                    prefix, body = self.quantifier(inner)
-                    if body.op == "not":
-                        return row(r"\exists ", prefix, " : ", self.box(body.args[0])), _QUANTIFIED
                 return row(r"\neg ", self.box(inner, _ATOM)), _NOT
         return None
 
-    def quantifier(self, term: Term) -> tuple[Box, Term]:
-        variable = row(self.box(term.args[0]), r" \in ")
-        if ranged := range_of(term):
-            low, high, body = ranged
+    def quantified(self, keyword: str, variable: Term, limits: tuple[Term, ...], body: Term) -> Box:
+        among = command("mathbb", "Z" if variable.is_integer else "R")
+        if limits:
+            low, high = limits
             ends = [self.box(low), row(r"\dots"), *([] if high is INFINITY else [self.box(high)])]
-            return row(variable, r"\{", joined(", ", ends), r"\}"), body
-        return row(variable, command("mathbb", "Z" if term.args[0].is_integer else "R")), term.args[1]
+            among = row(r"\{", joined(", ", ends), r"\}")
+        return row(f"\\{keyword} ", self.box(variable), r" \in ", among, " : ", self.box(body))
 
     def arithmetic(self, term: Term) -> _Piece | None:
         match term.op, term.args:
@@ -143,10 +138,8 @@ class _Layout:
         return fenced(box) if re.search(r"\^\{[^{}]*\}$", box.latex) else box
 
     def product(self, left: Term, right: Term) -> _Piece:
-        boxes = (
-            fenced(self.box(left)) if _ends_open(left) else self.box(left, _SIGNED),
-            self.box(right, _FACTOR),
-        )
+        before = fenced(self.box(left)) if _ends_open(left) else self.box(left, _SIGNED)
+        boxes = before, self.box(right, _FACTOR)
         first, second = (box.latex for box in boxes)
         if second.startswith(("(", r"\left(")):
             # After a letter, a bracket could be read as its argument.
@@ -175,9 +168,8 @@ class _Layout:
         )
         inside = row(" ", self.box(body, _ATOM if seems_beside else _PRODUCT))
         if term.op not in _OPEN_ENDED:
-            return row(
-                script(row(r"\int"), low, high), inside, r" \,", command("mathrm", "d"), variable
-            ), _FACTOR
+            head = script(row(r"\int"), low, high)
+            return row(head, inside, r" \,", command("mathrm", "d"), variable), _FACTOR
         if term.op in _SERIES:
             head = script(row(_SERIES[term.op]), row(variable, " = ", low), high)
         elif term.op in _EXTREMES:
@@ -209,11 +201,10 @@ class _Layout:
                 return row(command("mathbf", "1"), fenced(self.box(event), "[", "]")), _ATOM
             case op, arguments if op in SPELLINGS and SPELLINGS[op].latex:
                 return row(function(op, SPELLINGS[op].latex), self.listed(arguments)), _FACTOR
-        arguments = list(term.args)
-        if term.op in BINDERS:  # in the order of the language: the body, then its variable
-            arguments.insert(len(term.inside), arguments.pop(0))
+        # In the order of the language: a binder's body, then its variable.
+        ordered = (*term.inside, *term.bound, *term.outside) if term.op in BINDERS else term.args
         operator = term.op.replace("_", r"\_")
-        return row(function(term.op, rf"\operatorname{{{operator}}}"), self.listed(arguments)), _ATOM
+        return row(function(term.op, rf"\operatorname{{{operator}}}"), self.listed(ordered)), _ATOM
 
     def named(self, name: str, arguments: Sequence[Term]) -> _Piece:
         source = quantity_source(name)
@@ -225,12 +216,6 @@ class _Layout:
         elif arguments:
             source += self.listed(arguments).latex
         return Box("source", source), _ATOM if _is_closed(source) else _SUM
-
-
-def _is_chain(links: Sequence[Term]) -> bool:
-    return all(link.op in RELATIONS for link in links) and all(
-        one.args[1] is following.args[0] for one, following in zip(links, links[1:], strict=False)
-    )
 
 
 def _is_closed(source: str) -> bool:

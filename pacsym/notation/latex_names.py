@@ -17,7 +17,7 @@ ACCENTS = ("hat", "bar", "tilde")
 
 _COMMANDS = {"eps": "varepsilon", **{name: name for name in GREEK}, **{c: name for name, c in GREEK.items()}}
 _ESCAPE = re.compile(r"\\textit\{(\w)\}|\{\\(\w+)\}")
-_NAME = re.compile(rf"([^\W_]+?)(?:_({'|'.join(ACCENTS)}))??(?:_(?!star)([^\W_]+))?(_star)?('*)")
+_NAME = re.compile(rf"([^\W_]+?)(?:_({'|'.join(ACCENTS)}))?(?:_(?!star)([^\W_]+))?(_star)?('*)")
 
 
 def quantity_name(source: str) -> str:
@@ -63,17 +63,14 @@ def name_box(name: str) -> Box:
     stem, bare = name, name.rstrip("'")
     if numbered := re.fullmatch(r"([^\W\d_]+)([0-9]+)", bare):
         stem = f"{numbered[1]}_{numbered[2]}{name[len(bare) :]}" if _letter(numbered[1]) else name
-    parts = _NAME.fullmatch(stem)
-    if parts and parts[3] in ACCENTS and not parts[2]:
-        base, accent, subscript = parts[1], parts[3], ""
-    elif parts:
-        base, accent, subscript = parts[1], parts[2], parts[3] or ""
-    if not parts or not (letter := _letter(base)) or not (subscript.isascii() or _letter(subscript)):
+    if not (parts := _NAME.fullmatch(stem)):
         return verbatim_box(name)
+    base, accent, subscript, star, primes = parts.groups("")
+    if not (letter := _letter(base)) or not (subscript.isascii() or _letter(subscript)):
+        return verbatim_box(name)
+    marked = row(command(accent, letter) if accent else letter, *primes)
     below = row(_letter(subscript)) if _letter(subscript) else row(*re.findall("[0-9]+|.", subscript))
-    return script(
-        row(command(accent, letter) if accent else letter, *parts[5]), below, row("*") if parts[4] else EMPTY
-    )
+    return script(marked, below, row("*") if star else EMPTY)
 
 
 def _letter(word: str) -> str:

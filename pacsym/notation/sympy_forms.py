@@ -26,30 +26,6 @@ class Event(sympy.Symbol):  # type: ignore[misc]
     """A variable of type `event`."""
 
 
-class _LimitsFirst:
-    """SymPy's own `doit` never ends on a limit such as an unevaluated 1 + 2, so these evaluate it first."""
-
-    args: tuple[Any, ...]
-    plain: Any
-
-    def _with_evaluated_limits(self) -> Any:
-        return self.plain(self.args[0], *[limits.doit() for limits in self.args[1:]])
-
-    def doit(self, **hints: Any) -> Any:
-        return self._with_evaluated_limits().doit(**hints)
-
-    def _eval_simplify(self, **options: Any) -> Any:
-        return sympy.simplify(self._with_evaluated_limits(), **options)
-
-
-class Sum(_LimitsFirst, sympy.Sum):  # type: ignore[misc]
-    plain = sympy.Sum
-
-
-class Product(_LimitsFirst, sympy.Product):  # type: ignore[misc]
-    plain = sympy.Product
-
-
 class Opaque:
     """The name of an operator, then its arguments in the order that a `Term` holds them."""
 
@@ -79,10 +55,8 @@ class Opaque:
     def _sympystr(self, printer: Any) -> str:
         # SymPy writes a union as A | B, which inside Pr would read as a condition.
         shown = [
-            f"Or({printer.stringify(part.args, ', ')})"
-            if isinstance(part, sympy.Or)
-            else printer.doprint(part)
-            for part in self.args[1:]
+            f"Or({printer.stringify(x.args, ', ')})" if isinstance(x, sympy.Or) else printer.doprint(x)
+            for x in self.args[1:]
         ]
         return f"{self.op}({', '.join(shown)})"
 

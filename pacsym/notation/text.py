@@ -6,8 +6,8 @@ from decimal import Decimal
 from fractions import Fraction
 
 from pacsym.notation.spellings import SPELLINGS, word_for
-from pacsym.terms.logic import range_of
-from pacsym.terms.substitution import fresh, rebind
+from pacsym.terms.logic import is_chain, quantifier_of
+from pacsym.terms.substitution import fresh, substitute
 from pacsym.terms.term import BINDERS, RELATIONS, Term, fraction_text, subterms
 
 _IMPLIES, _OR, _AND, _NOT, _RELATION, _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = range(10)
@@ -39,7 +39,7 @@ class _Printer:
 
     def text(self, term: Term, loosest: int = _IMPLIES, last: bool = True) -> str:
         """`last` says that nothing follows, which a quantifier would swallow."""
-        if quantified := _quantifier(term):
+        if quantified := quantifier_of(term):
             text = self._quantified(*quantified)
             return text if last else f"({text})"
         level = _level(term)
@@ -72,13 +72,13 @@ class _Printer:
             case "given":
                 return f"Pr({self.text(args[0])} | {self.text(args[1])})"
             case "lambda":
-                names = self._list(args[:-1])
-                return f"{names if len(args) == 2 else f'({names})'} -> {self.text(args[-1])}"
+                names = self._list(term.bound)
+                return f"{f'({names})' if term.bound[1:] else names} -> {self._list(term.inside)}"
             case "call" | "defined":
                 name = term.name or args[0].name
                 return f"{name}({self._list(args[1:])})" if args[1:] else name
         if op in BINDERS:
-            return self._binder(_apart(term))
+            return self._binder(term)
         return f"{word_for(op)}({self._list(args)})"
 
     def _list(self, terms: tuple[Term, ...]) -> str:
@@ -88,7 +88,7 @@ class _Printer:
         parts = term.args
         if not parts:
             return "0 = 0" if term.op == "and" else "0 != 0"
-        if _is_chain(term):
+        if term.op == "and" and is_chain(parts):
             links = [f" {link.op} {self.text(link.args[1], _SUM)}" for link in parts]
             return self.text(parts[0].args[0], _SUM) + "".join(links)
         tighter = _level(term) + 1
@@ -96,7 +96,7 @@ class _Printer:
         return f" {term.op} ".join(texts)
 
     def _binder(self, term: Term) -> str:
-        (variable,), (body, *more) = term.bound, term.inside
+        variable, body, *more = _apart(*term.bound, *term.inside)
         if term.op == "iterate":
             named = body.op in ("call", "defined") and body.args[1:] == (variable,)
             step = (body.name or body.args[0].name) if named else f"{variable.name} -> {self.text(body)}"
@@ -110,45 +110,27 @@ class _Printer:
         return f"{word_for(term.op)}({', '.join(parts)})"
 
     def _quantified(self, keyword: str, variable: Term, limits: tuple[Term, ...], body: Term) -> str:
-        if limits:
-            low, high = (self.text(limit) for limit in limits)
+        variable, body, *ends = _apart(variable, body, *limits)
+        if ends:
+            low, high = map(self.text, ends)
             return f"{keyword} {variable.name} in {low}..{high}: {self.text(body)}"
         return f"{keyword} {variable.name} : {variable.type}, {self.text(body)}"
 
 
-def _quantifier(term: Term) -> tuple[str, Term, tuple[Term, ...], Term] | None:
-    """The keyword, variable, limits and body, if the term is a `forall` or an `exists`."""
-    negated = term.op == "not"
-    inner = term.args[0] if negated else term
-    if inner.op != "forall":
-        return None
-    inner = _apart(inner)
-    *limits, body = range_of(inner) or inner.args[1:]
-    if not negated:
-        return "forall", inner.args[0], tuple(limits), body
-    return ("exists", inner.args[0], tuple(limits), body.args[0]) if body.op == "not" else None
-
-
-def _apart(binder: Term) -> Term:
-    """Rename the bound variable if, in text, it would hide another of the same name."""
-    (bound,) = binder.bound
-    if all(other is bound or other.name != bound.name for part in binder.inside for other in part.free):
-        return binder
-    return rebind(binder, fresh(bound, *binder.inside))
-
-
-def _is_chain(term: Term) -> bool:
-    links = term.args
-    if term.op != "and" or len(links) < 2 or any(link.op not in RELATIONS for link in links):
-        return False
-    return all(one.args[1] is following.args[0] for one, following in zip(links, links[1:], strict=False))
+def _apart(variable: Term, *inside: Term) -> tuple[Term, ...]:
+    """A bound variable and its scope, with another name if, in text, it would hide one of the same name."""
+    if all(other is variable or other.name != variable.name for part in inside for other in part.free):
+        return variable, *inside
+    renamed = fresh(variable, *inside)
+    return renamed, *[substitute(part, {variable: renamed}) for part in inside]
 
 
 def _level(term: Term) -> int:
     if term.op in _INFIX:
         return _INFIX[term.op][1]
     if term.op in ("and", "or"):
-        return _RELATION if not term.args or _is_chain(term) else _AND if term.op == "and" else _OR
+        is_relation = not term.args or (term.op == "and" and is_chain(term.args))
+        return _RELATION if is_relation else _AND if term.op == "and" else _OR
     if term.op == "num":
         return _PRODUCT if _decimal_places(term.value) is None else _SIGN if term.value < 0 else _ATOM
     return {"neg": _SIGN, "not": _NOT, "lambda": _IMPLIES}.get(term.op, _ATOM)

@@ -9,18 +9,35 @@ import sympy
 from sympy.core.function import AppliedUndef
 from sympy.core.symbol import Str
 
-from pacsym.notation.sympy_forms import (
-    COUNTERPARTS,
-    Event,
-    OpaqueFormula,
-    OpaqueNumber,
-    Product,
-    RandomVariable,
-    Sum,
-)
+from pacsym.notation.sympy_forms import COUNTERPARTS, Event, OpaqueFormula, OpaqueNumber, RandomVariable
 from pacsym.terms.substitution import fresh, rebind
 from pacsym.terms.term import INFINITY, Term
 from pacsym.terms.types import EVENT, INT, RANDOM
+
+
+class _LimitsFirst:
+    """SymPy's own `doit` never ends on a limit such as an unevaluated 1 + 2, so these evaluate it first."""
+
+    args: tuple[Any, ...]
+    plain: Any
+
+    def _with_evaluated_limits(self) -> Any:
+        return self.plain(self.args[0], *[limits.doit() for limits in self.args[1:]])
+
+    def doit(self, **hints: Any) -> Any:
+        return self._with_evaluated_limits().doit(**hints)
+
+    def _eval_simplify(self, **options: Any) -> Any:
+        return sympy.simplify(self._with_evaluated_limits(), **options)
+
+
+class Sum(_LimitsFirst, sympy.Sum):  # type: ignore[misc]
+    plain = sympy.Sum
+
+
+class Product(_LimitsFirst, sympy.Product):  # type: ignore[misc]
+    plain = sympy.Product
+
 
 _CONSTANTS = {"e": sympy.E, "pi": sympy.pi, "oo": sympy.oo}
 _RANGED = {"sum": Sum, "series": Sum, "prod": Product}
@@ -42,12 +59,12 @@ def _convert(term: Term, symbols: Mapping[Term, Any], whole: Term) -> Any:
         return symbols[term] if term in symbols else _variable(term)
     if term is -INFINITY:
         return -sympy.oo
-    end = len(term.bound) + len(term.inside)
-    if term.op in (*_RANGED, *_INTEGRALS, "limit") and term.args[0] in term.free | whole.free:
+    if term.op in (*_RANGED, *_INTEGRALS, "limit") and term.bound[0] in term.free | whole.free:
         # SymPy would confuse the bound variable with the free one in a limit, or in `subs`.
-        term = rebind(term, fresh(term.args[0], term, whole))
-    inner = {v: symbol for v, symbol in symbols.items() if v is not term.args[0]} if end else symbols
-    args = [_convert(arg, inner if n < end else symbols, whole) for n, arg in enumerate(term.args)]
+        term = rebind(term, fresh(term.bound[0], term, whole))
+    inner = {v: symbol for v, symbol in symbols.items() if v not in term.bound} if term.bound else symbols
+    args = [_convert(arg, inner, whole) for arg in (*term.bound, *term.inside)]
+    args += [_convert(arg, symbols, whole) for arg in term.outside]
     match term.op, args:
         case "num", _:
             return sympy.Rational(term.value.numerator, term.value.denominator)

@@ -7,7 +7,7 @@ import math
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from fractions import Fraction
-from functools import reduce
+from functools import cmp_to_key, reduce
 from typing import Any
 
 from pacsym.errors import InternalError
@@ -16,9 +16,8 @@ from pacsym.numeric import mpmath_arithmetic as arithmetic
 from pacsym.numeric.mpmath_arithmetic import Meaningless, Number, Span, Unsure, mp
 from pacsym.numeric.points import Table, World
 from pacsym.terms.claim import Claim
-from pacsym.terms.logic import conjuncts, range_of
+from pacsym.terms.logic import conjuncts, finite_range
 from pacsym.terms.term import INFINITY, Term
-from pacsym.terms.types import INT
 
 _WORK = 3_000  # operations for one claim
 _SIGNS = {"<": (-1,), "<=": (-1, 0), "=": (0,), "!=": (-1, 1), ">=": (0, 1), ">": (1,)}
@@ -47,9 +46,8 @@ def disagreement(claim: Claim, points: Iterable[World]) -> str | None:
     for world in points:
         evaluator.world = world
         # An integrand that oscillates may happen to look smooth on one grid.
-        if _fault(claim, evaluator) and (
-            fault := _fault(claim, Evaluator(world, 2 * _WORK, _NODES_A_UNIT[1]))
-        ):
+        second_look = Evaluator(world, 2 * _WORK, _NODES_A_UNIT[1])
+        if _fault(claim, evaluator) and (fault := _fault(claim, second_look)):
             return fault + _where(world)
     return None
 
@@ -112,9 +110,7 @@ class Evaluator:
                 return self._series(index, body, arithmetic.integer(self._number(low, at)), at)
             case "sum" | "prod" | "maximum" | "minimum" | "argmin", (index, body, low, high):
                 indices = self._range(low, high, at)
-                return _fold(
-                    term.op, [self._number(body, {**at, index: Fraction(i)}) for i in indices], indices
-                )
+                return _fold(term.op, {i: self._number(body, {**at, index: Fraction(i)}) for i in indices})
             case "integral", (variable, body, low, high):
                 return self._integral(variable, body, low, high, at)
             case "iterate", (variable, body, count, start):
@@ -128,10 +124,8 @@ class Evaluator:
                 holds = self._truth(event, at)
                 return Span(mp.zero, mp.one) if holds is None else Fraction(holds)
             case "E", (quantity,):
-                parts = [
-                    arithmetic.multiply(w, self._number(quantity, there)) for w, there in self._outcomes(at)
-                ]
-                return reduce(arithmetic.add, parts)
+                parts = [(w, self._number(quantity, there)) for w, there in self._outcomes(at)]
+                return reduce(arithmetic.add, itertools.starmap(arithmetic.multiply, parts))
             case "Pr", (event,):
                 return self._number(Term("E", (Term("indicator", (event,)),)), at)
             case "given", (_, condition):
@@ -142,9 +136,8 @@ class Evaluator:
     def _need_values(self, arguments: list[Term], at: Values) -> None:
         for argument in arguments:
             if argument.args:
-                self._number(
-                    Term("E", (_as_number(argument),)) if argument.is_random else _as_number(argument), at
-                )
+                quantity = _as_number(argument)
+                self._number(Term("E", (quantity,)) if argument.is_random else quantity, at)
 
     def _apply(self, variable: Term, arguments: list[Number], at: Values) -> Number:
         setting = at.get(variable)
@@ -152,9 +145,7 @@ class Evaluator:
             return setting
         if isinstance(setting, Table) and setting.rule is None:
             for key, entry in setting.entries.items():
-                if not any(
-                    arithmetic.sign(arithmetic.subtract(x, y)) for x, y in zip(arguments, key, strict=True)
-                ):
+                if not any(arithmetic.compare(x, y) for x, y in zip(arguments, key, strict=True)):
                     return entry
             return setting.default
         if isinstance(setting, Term):
@@ -188,10 +179,10 @@ class Evaluator:
     def _integral(self, variable: Term, body: Term, low: Term, high: Term, at: Values) -> Number:
         """By the double-exponential rule, and only if halving the step changes next to nothing."""
         if low is -INFINITY:
-            middle = Term("num", value=Fraction(0)) if high is INFINITY else high
-            pieces = [(self._number(middle, at), None, -1)]
-            pieces += [(Fraction(0), None, 1)] * (high is INFINITY)
-            return reduce(arithmetic.add, [self._quadrature(variable, body, *piece, at) for piece in pieces])
+            middle = Fraction(0) if high is INFINITY else self._number(high, at)
+            ways = (-1, 1) if high is INFINITY else (-1,)
+            halves = [self._quadrature(variable, body, middle, None, way, at) for way in ways]
+            return reduce(arithmetic.add, halves)
         start = self._number(low, at)
         length = None if high is INFINITY else arithmetic.subtract(self._number(high, at), start)
         if length is not None and arithmetic.sign(length) == 0:
@@ -258,13 +249,12 @@ class Evaluator:
 
     def _for_all(self, formula: Term, at: Values) -> bool | None:
         variable, body = formula.args
-        limits = range_of(formula)
-        if limits and limits[1] is not INFINITY:
+        if limits := finite_range(formula):
             indices = self._range(Term("ceil", limits[:1]), Term("floor", limits[1:2]), at)
             return _unless(False, [self._truth(limits[2], {**at, variable: Fraction(i)}) for i in indices])
         for probe in _PROBES if self.probing else ():
             with suppress(Unsure):
-                fits = probe.denominator == 1 or variable.type.result is not INT
+                fits = probe.denominator == 1 or not variable.is_integer
                 if fits and self._truth(body, {**at, variable: probe}) is False:
                     return False
         raise Unsure
@@ -288,18 +278,13 @@ def _as_number(term: Term) -> Term:
     return Term("indicator", (term,)) if term.is_formula else term
 
 
-def _fold(op: str, items: list[Number], indices: range) -> Number:
-    if not items:
-        if op not in ("sum", "prod"):
-            raise Meaningless
-        return Fraction(op == "prod")
-    if op != "argmin":
-        return reduce(_FOLDS[op], items)
-    best = 0
-    for position in range(1, len(items)):
-        if arithmetic.sign(arithmetic.subtract(items[position], items[best])) < 0:
-            best = position
-    return Fraction(indices[best])
+def _fold(op: str, items: dict[int, Number]) -> Number:
+    if not items and op not in ("sum", "prod"):
+        raise Meaningless
+    if op == "argmin":
+        by_size = cmp_to_key(arithmetic.compare)
+        return Fraction(min(items, key=lambda i: by_size(items[i])))
+    return reduce(_FOLDS[op], items.values()) if items else Fraction(op == "prod")
 
 
 def _unless(decisive: bool, truths: list[bool | None]) -> bool | None:

@@ -9,7 +9,8 @@ import math
 import operator
 from collections.abc import Callable
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
+from itertools import product
 from typing import Any, NamedTuple
 
 from mpmath.ctx_mp import MPContext
@@ -65,41 +66,41 @@ def _bits(x: Fraction) -> int:
     return x.numerator.bit_length() + x.denominator.bit_length()
 
 
-def _binary(apply: Callable[[Any, Any], Any]) -> Callable[[Number, Number], Number]:
+def _binary(apply: Callable[[Any, Any], Any], x: Number, y: Number) -> Number:
     """For a function whose extremes over a box are at its corners."""
-
-    def operation(x: Number, y: Number) -> Number:
-        if isinstance(x, Fraction) and isinstance(y, Fraction) and _bits(x) + _bits(y) < _MOST_BITS:
-            return Fraction(apply(x, y))
-        xs, ys = span(x), span(y)
-        return padded(*[apply(a, b) for a in xs for b in ys])
-
-    return operation
+    if isinstance(x, Fraction) and isinstance(y, Fraction) and _bits(x) + _bits(y) < _MOST_BITS:
+        return Fraction(apply(x, y))
+    return padded(*[apply(a, b) for a, b in product(span(x), span(y))])
 
 
-add, subtract, multiply = _binary(operator.add), _binary(operator.sub), _binary(operator.mul)
-smaller, larger = _binary(min), _binary(max)
+add, subtract, multiply = (partial(_binary, apply) for apply in (operator.add, operator.sub, operator.mul))
+smaller, larger = partial(_binary, min), partial(_binary, max)
+
+
+def compare(x: Number, y: Number) -> int:
+    return sign(subtract(x, y))
 
 
 def divide(x: Number, y: Number) -> Number:
     if sign(y) == 0:
         raise Meaningless
-    return _binary(operator.truediv)(x, y)
+    return _binary(operator.truediv, x, y)
 
 
-def _monotone(apply: Callable[[Any], Any], at_zero: int) -> Callable[[Number], Number]:
-    def operation(x: Number) -> Number:
-        if x == 0:
-            return Fraction(at_zero)
-        ends = span(x)
-        if max(map(abs, ends)) > _LARGEST_ARGUMENT:
-            raise Unsure
-        return padded(*map(apply, ends))
+def _unary(apply: Callable[[Any], Any], at_zero: int, x: Number, is_monotone: bool = True) -> Number:
+    """For a function that is monotone, or else has a slope of at most 1."""
+    if x == 0:
+        return Fraction(at_zero)
+    low, high = span(x)
+    if max(-low, high) > _LARGEST_ARGUMENT:
+        raise Unsure
+    if is_monotone:
+        return padded(apply(low), apply(high))
+    return padded(apply(low) - (high - low), apply(low) + (high - low))
 
-    return operation
 
-
-exp = _monotone(mp.exp, 1)
+exp = partial(_unary, mp.exp, 1)
+_sin, _cos = partial(_unary, mp.sin, 0, is_monotone=False), partial(_unary, mp.cos, 1, is_monotone=False)
 
 
 def absolute(x: Number) -> Number:
@@ -129,31 +130,11 @@ def power(x: Number, y: Number) -> Number:
     return Fraction(0 if sign(y) else 1)
 
 
-def _rounding(exact: Callable[[Fraction], int], near: Callable[[Any], Any]) -> Callable[[Number], Number]:
-    def operation(x: Number) -> Number:
-        if isinstance(x, Fraction):
-            return Fraction(exact(x))
-        low, high = map(near, x)
-        return Fraction(int(low)) if low == high and abs(low) < 2**100 else padded(low, high)
-
-    return operation
-
-
-def _wave(apply: Callable[[Any], Any], at_zero: int) -> Callable[[Number], Number]:
-    """For a function whose slope is at most 1."""
-
-    def operation(x: Number) -> Number:
-        if x == 0:
-            return Fraction(at_zero)
-        low, high = span(x)
-        if max(-low, high) > _LARGEST_ARGUMENT:
-            raise Unsure
-        return padded(apply(low) - (high - low), apply(low) + (high - low))
-
-    return operation
-
-
-_sin, _cos = _wave(mp.sin, 0), _wave(mp.cos, 1)
+def _rounded(exact: Callable[[Fraction], int], near: Callable[[Any], Any], x: Number) -> Number:
+    if isinstance(x, Fraction):
+        return Fraction(exact(x))
+    low, high = map(near, x)
+    return Fraction(int(low)) if low == high and abs(low) < 2**100 else padded(low, high)
 
 
 def factorial(x: Number) -> Number:
@@ -186,22 +167,22 @@ OPERATIONS: dict[str, Callable[..., Number]] = {
     "abs": absolute,
     "min": lambda *xs: reduce(smaller, xs),
     "max": lambda *xs: reduce(larger, xs),
-    "floor": _rounding(math.floor, mp.floor),
-    "ceil": _rounding(math.ceil, mp.ceil),
+    "floor": partial(_rounded, math.floor, mp.floor),
+    "ceil": partial(_rounded, math.ceil, mp.ceil),
     "exp": exp,
     "log": log,
     "log2": lambda x: divide(log(x), log(Fraction(2))),
     "logb": lambda x, base: divide(log(x), log(base)),
     "sqrt": lambda x: power(x, Fraction(1, 2)),
-    "sinh": _monotone(mp.sinh, 0),
-    "cosh": lambda x: _monotone(mp.cosh, 1)(absolute(x)),
-    "tanh": _monotone(mp.tanh, 0),
-    "erf": _monotone(mp.erf, 0),
-    "erfc": _monotone(mp.erfc, 1),
+    "sinh": partial(_unary, mp.sinh, 0),
+    "cosh": lambda x: _unary(mp.cosh, 1, absolute(x)),
+    "tanh": partial(_unary, mp.tanh, 0),
+    "erf": partial(_unary, mp.erf, 0),
+    "erfc": partial(_unary, mp.erfc, 1),
     "sin": _sin,
     "cos": _cos,
     "tan": lambda x: divide(_sin(x), _cos(x)),
-    "arctan": _monotone(mp.atan, 0),
+    "arctan": partial(_unary, mp.atan, 0),
     "factorial": factorial,
     "binomial": binomial,
     "e": lambda: padded(+mp.e),

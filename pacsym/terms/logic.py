@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
-from pacsym.terms.term import INFINITY, TRUE, Operand, Term, app
+from pacsym.terms.term import INFINITY, RELATIONS, TRUE, Operand, Term, app
 from pacsym.terms.types import INT
 
 
@@ -86,13 +87,28 @@ def finite_range(quantified: Term) -> tuple[Term, Term, Term] | None:
     return None if limits is None or limits[1] is INFINITY else limits
 
 
+def quantifier_of(term: Term) -> tuple[str, Term, tuple[Term, ...], Term] | None:
+    """The keyword, variable, limits if it has any, and body of a `forall` or an `exists`."""
+    inner = term.args[0] if term.op == "not" else term
+    if inner.op != "forall":
+        return None
+    *limits, body = range_of(inner) or inner.inside
+    if inner is term:
+        return "forall", inner.bound[0], tuple(limits), body
+    return ("exists", inner.bound[0], tuple(limits), body.args[0]) if body.op == "not" else None
+
+
+def is_chain(links: Sequence[Term]) -> bool:
+    """Whether there are several relations, and each starts where the one before it ends."""
+    are_relations = len(links) > 1 and all(link.op in RELATIONS for link in links)
+    return are_relations and all(one.args[1] is following.args[0] for one, following in pairwise(links))
+
+
 def chain_summary(links: Sequence[Term]) -> Term | None:
     """What `a < b`, `b = c`, `c <= d` say of the two ends; None if they are no chain in one direction."""
     if len(links) == 1:
         return links[0]
     signs = {link.op for link in links} - {"="}
-    if not links or not (signs <= {"<", "<="} or signs <= {">", ">="}):
-        return None
-    if any(one.args[1] is not following.args[0] for one, following in zip(links, links[1:], strict=False)):
+    if not is_chain(links) or not (signs <= {"<", "<="} or signs <= {">", ">="}):
         return None
     return app(min(signs, key=len, default="="), links[0].args[0], links[-1].args[1])

@@ -26,8 +26,8 @@ def outcome_of(claim, **settings):
         FALSE,
         parse_claim("x/x = 1"),
         parse_claim("x = 5", ["x > 1", "x < 0"]),
-        parse_claim("Pr(A or B) = Pr(A) + Pr(B)", sorts={"A": "event", "B": "event"}),
-        parse_claim("f(1) <= f(2)", sorts={"f": "int -> real"}),
+        parse_claim("Pr(A or B) = Pr(A) + Pr(B)", types={"A": "event", "B": "event"}),
+        parse_claim("f(1) <= f(2)", types={"f": "int -> real"}),
     ],
 )
 def test_a_second_run_searches_for_nothing(folder, monkeypatch, claim):
@@ -48,7 +48,7 @@ def test_evidence_for_another_claim_is_not_believed(folder):
 
 
 def test_a_witness_must_have_the_sorts_of_the_variables(folder):
-    claim = parse_claim("n^2 >= n", sorts={"n": "int"})
+    claim = parse_claim("n^2 >= n", types={"n": "int"})
     outcome_of(claim)
     (path,) = folder.rglob("*.json")
     path.write_text(json.dumps({"verdict": "refuted", "world": {"values": {"n": [1, 2]}, "outcomes": []}}))

@@ -204,4 +204,4 @@ def test_slips_are_typical_and_leave_tidy_formulas():
     ],
 )
 def test_a_worked_solution_isolates_the_sample_size(condition, solved):
-    assert to_text(isolated(parse_claim(condition, sorts={"m": "int"}).goal, var("m", INT))[-1]) == solved
+    assert to_text(isolated(parse_claim(condition, types={"m": "int"}).goal, var("m", INT))[-1]) == solved

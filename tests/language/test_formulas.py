@@ -50,7 +50,7 @@ def test_a_claim_declares_its_own_variables():
     claim = parse_claim("e*E + gamma >= a(n)", ["n >= 1"], {"n": "int", "a": "int -> real"})
     assert claim.variables == [var("E"), var("a", function_type((INT,), REAL)), var("gamma"), var("n", INT)]
     assert parse_claim("e > 2").goal.args[0] is E
-    assert parse_claim("e > 2", sorts={"e": "real"}).goal.args[0] is var("e")
+    assert parse_claim("e > 2", types={"e": "real"}).goal.args[0] is var("e")
     assert parse_let("let m, d : int") == parse_let("m,d:int") == [var("m", INT), var("d", INT)]
 
 

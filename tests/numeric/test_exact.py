@@ -171,7 +171,7 @@ def test_a_finite_probability_space(formula, expected):
         Outcome(Fraction(1, 4), {family: table, event: row[1]})
         for table, row in zip(tables, rows, strict=True)
     ]
-    goal = parse_claim(formula, sorts={"X": "int -> random", "A": "event"}).goal
+    goal = parse_claim(formula, types={"X": "int -> random", "A": "event"}).goal
     assert truth(goal, {}, outcomes) is expected
 
 

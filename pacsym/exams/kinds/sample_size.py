@@ -104,7 +104,7 @@ def _targets(level: int, theorem: ExamTheorem) -> Iterator[tuple[int, Hashable, 
 
 def _from_story(story: Story, workshop: Workshop) -> Question:
     counts = [name for name, usual in story.values.items() if usual[0] > 1]
-    goal = parse_claim(story.condition, sorts=dict.fromkeys([story.unknown, *counts], "int")).goal
+    goal = parse_claim(story.condition, types=dict.fromkeys([story.unknown, *counts], "int")).goal
     variables = {variable.name: variable for variable in free_variables(goal)}
     values = {variables[name]: workshop.pick(name, usual) for name, usual in story.values.items()}
     if not all(
