@@ -15,8 +15,7 @@ from pacsym.checker.verdicts import Outcome, Result, RunResult, StepResult, Supp
 from pacsym.checker.walk import BlockLine, walk
 from pacsym.errors import Place
 from pacsym.language.document import Assumption, Block, Document, Run, Step
-from pacsym.language.lemmas import library_lemmas
-from pacsym.language.reader import library_documents
+from pacsym.language.reader import library_documents, library_lemmas
 from pacsym.models.checks import CheckOutcome, check_named
 from pacsym.terms.claim import LIBRARY_PREFIX
 

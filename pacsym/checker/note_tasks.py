@@ -15,7 +15,7 @@ from pacsym.checker.settings import Settings
 from pacsym.checker.suggestions import domain_conditions, missing_hypotheses
 from pacsym.checker.verdicts import Outcome, Witness
 from pacsym.language.document import Step
-from pacsym.language.lemmas import library_lemmas
+from pacsym.language.reader import library_lemmas
 from pacsym.language.setting import Setting
 from pacsym.notation.spellings import ANGULAR_OPERATORS
 from pacsym.notes.steps.conventions import is_small_by_custom

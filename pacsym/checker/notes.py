@@ -17,8 +17,8 @@ from pacsym.checker.plan import MAX_UNHINTED_LEMMAS, unknown_name
 from pacsym.checker.pool import GaveUp, Pool
 from pacsym.checker.settings import Progress, Settings
 from pacsym.checker.verdicts import Outcome, Result, Verdict
-from pacsym.language.document import Block, Document, Step
-from pacsym.language.lemmas import as_lemma, library_lemmas
+from pacsym.language.document import Block, Document, Step, as_lemma
+from pacsym.language.reader import library_lemmas
 from pacsym.language.setting import Earlier, Given, Setting
 from pacsym.terms.claim import LIBRARY_PREFIX, Claim, Hint, UseLemma
 from pacsym.terms.term import Term

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from pacsym.checker.supports import closure
 from pacsym.errors import InputError, Place
-from pacsym.language.document import Assumption, Block, Document, Step
-from pacsym.language.lemmas import as_lemma, library_files, library_lemmas
+from pacsym.language.document import Assumption, Block, Document, Step, as_lemma
 from pacsym.language.messages import did_you_mean
+from pacsym.language.reader import library_files, library_lemmas
 from pacsym.terms.claim import LIBRARY_PREFIX, Claim, Hint, UseLemma
 from pacsym.terms.substitution import fits
 from pacsym.terms.term import var

@@ -9,7 +9,7 @@ from pacsym.checker.verdicts import Outcome
 from pacsym.errors import InternalError
 from pacsym.kernel import Proof, Rejected, verify
 from pacsym.kernel.statements import hypotheses
-from pacsym.language.lemmas import library_lemmas
+from pacsym.language.reader import library_lemmas
 from pacsym.prover.search import find_proof
 from pacsym.terms.claim import Claim, Hint
 from pacsym.terms.substitution import alpha_normal

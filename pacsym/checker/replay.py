@@ -16,8 +16,8 @@ from pacsym.kernel import Proof, Rejected, verify
 from pacsym.kernel.proof import require
 from pacsym.kernel.statements import means_exist
 from pacsym.kernel.storage import load_proof, load_terms
-from pacsym.language.document import Assumption, Block, Step
-from pacsym.language.lemmas import as_lemma, library_lemmas
+from pacsym.language.document import Assumption, Block, Step, as_lemma
+from pacsym.language.reader import library_lemmas
 from pacsym.terms.claim import LIBRARY_PREFIX, Claim
 from pacsym.terms.core import core
 from pacsym.terms.term import FALSE, Term, free_variables, subterms

@@ -16,7 +16,7 @@ from pacsym.checker.proving import Context
 from pacsym.checker.settings import DEFAULTS, Settings
 from pacsym.checker.suggestions import missing_hypotheses
 from pacsym.checker.verdicts import Outcome
-from pacsym.language.lemmas import library_lemmas
+from pacsym.language.reader import library_lemmas
 from pacsym.models.checks import CheckOutcome, run_check
 from pacsym.terms.claim import Claim, Hint, UseLemma
 from pacsym.terms.term import Term

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from pacsym.checker.pool import GaveUp, in_order
 from pacsym.constants.solutions import Solution
 from pacsym.errors import InputError
-from pacsym.language.lemmas import library_lemmas
+from pacsym.language.reader import library_lemmas
 
 Found = TypeVar("Found")
 Solved = TypeVar("Solved", bound=Solution)

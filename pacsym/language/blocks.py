@@ -8,13 +8,12 @@ from dataclasses import replace
 from lark import Token
 
 from pacsym.errors import Place
-from pacsym.language.document import Assumption, Block, Run, Step
+from pacsym.language.document import Assumption, Block, Run, Step, as_lemma
 from pacsym.language.elaborator import Definition
 from pacsym.language.expressions import TermBuilder
 from pacsym.language.hints import read_hint
 from pacsym.language.messages import DECIMAL_COMMA, did_you_mean, error_at
 from pacsym.language.scope import Scope, check_declarable, read_type
-from pacsym.language.statements import as_lemma
 from pacsym.language.syntax import Item, Node, decimal_comma, first_token, nodes, words
 from pacsym.terms.claim import Hint, Tag
 from pacsym.terms.tags import SHAPES, find_tag

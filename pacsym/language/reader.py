@@ -13,14 +13,14 @@ from lark import Token
 from pacsym.errors import InputError
 from pacsym.files import read_text, shipped_derivations
 from pacsym.language.blocks import BlockReader, read_definition, read_string
-from pacsym.language.document import Block, Document
+from pacsym.language.document import Block, Document, as_lemma
 from pacsym.language.elaborator import Definition, Elaborator
 from pacsym.language.limits import MAX_USE_DEPTH
 from pacsym.language.messages import did_you_mean, error_at
 from pacsym.language.scope import Scope
 from pacsym.language.syntax import Node, parse, words
 from pacsym.language.tokens import logical_lines
-from pacsym.terms.claim import LIBRARY_PREFIX
+from pacsym.terms.claim import LIBRARY_PREFIX, Claim
 
 
 def read_document(path: Path) -> Document:
@@ -40,6 +40,19 @@ def library_files() -> list[Path]:
 
 def library_documents() -> list[Document]:
     return [_library_file(path).document for path in library_files()]
+
+
+@cache
+def library_lemmas() -> dict[str, Claim]:
+    """The axioms and the library's theorems, in file order."""
+    lemmas: dict[str, Claim] = {}
+    for document in library_documents():
+        for block in document.blocks:
+            if LIBRARY_PREFIX + block.name in lemmas:
+                raise InputError(f"the library has two results named '{block.name}'", block.place)
+            if block.kind in ("axiom", "theorem") and (lemma := as_lemma(block)):
+                lemmas[LIBRARY_PREFIX + block.name] = lemma
+    return lemmas
 
 
 def library_result(name: str) -> Block | None:

@@ -19,7 +19,7 @@ from functools import partial
 from pacsym.checker.claims_file import claim_of
 from pacsym.checker.pool import GaveUp, Pool
 from pacsym.kernel import Rejected, verify
-from pacsym.language.lemmas import library_lemmas
+from pacsym.language.reader import library_lemmas
 from pacsym.numeric.points import World
 from pacsym.prover.search import find_proof
 from pacsym.terms.types import REAL

@@ -20,7 +20,8 @@ from pacsym.checker.proving import Context, try_to_prove
 from pacsym.checker.settings import Settings
 from pacsym.checker.sources import read_documents
 from pacsym.checker.supports import support_of
-from pacsym.language.lemmas import as_lemma, library_lemmas
+from pacsym.language.document import as_lemma
+from pacsym.language.reader import library_lemmas
 from pacsym.notation.text import to_text
 from pacsym.refuter.refute import refute
 from pacsym.terms.claim import LIBRARY_PREFIX, Claim, UseLemma

@@ -9,8 +9,8 @@ import time
 from pathlib import Path
 
 from pacsym.errors import InputError
-from pacsym.language.lemmas import as_lemma, library_files, library_lemmas
-from pacsym.language.reader import parse_document
+from pacsym.language.document import as_lemma
+from pacsym.language.reader import library_files, library_lemmas, parse_document
 from pacsym.notation.text import to_text
 
 SAMPLE = Path(__file__).parents[1] / "language" / "sample.deriv"

@@ -8,7 +8,7 @@ import time
 from collections import Counter
 
 from pacsym.constants.thresholds import least
-from pacsym.language.lemmas import library_lemmas
+from pacsym.language.reader import library_lemmas
 from tests.constants.reference import ROWS, agrees, question, reproduce
 
 REPEATS = 3

@@ -7,8 +7,7 @@ from pacsym.checker import tasks
 from pacsym.checker.documents import check_documents
 from pacsym.checker.settings import Settings
 from pacsym.errors import InputError
-from pacsym.language.lemmas import library_lemmas
-from pacsym.language.reader import library_documents, parse_document
+from pacsym.language.reader import library_documents, library_lemmas, parse_document
 from pacsym.report.json import check_json
 from pacsym.terms.claim import LIBRARY_PREFIX
 

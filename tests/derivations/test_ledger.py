@@ -7,8 +7,9 @@ import pytest
 
 from pacsym.checker.proving import Context, try_to_prove
 from pacsym.checker.sources import read_documents
+from pacsym.language.document import as_lemma
 from pacsym.language.formulas import parse_expression
-from pacsym.language.lemmas import as_lemma, library_lemmas
+from pacsym.language.reader import library_lemmas
 from pacsym.simulation.scenarios import learners
 from pacsym.terms.claim import Claim, UseLemma
 from pacsym.terms.logic import conjuncts, le, lt

@@ -27,7 +27,7 @@ from pacsym.exams.formats.qti import qti
 from pacsym.exams.formats.web import Html
 from pacsym.exams.question import Choices, Essay, Integers, Ordering
 from pacsym.language.formulas import parse_claim
-from pacsym.language.lemmas import library_lemmas
+from pacsym.language.reader import library_lemmas
 from pacsym.notation.latex import lay_out
 from pacsym.notation.typst import to_typst
 from tests.exams.conftest import AWKWARD, COURSE

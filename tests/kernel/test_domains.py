@@ -6,7 +6,7 @@ from pacsym.checker.decide import decide
 from pacsym.checker.proving import Context, try_to_prove
 from pacsym.kernel.statements import hypotheses
 from pacsym.language.formulas import parse_claim
-from pacsym.language.lemmas import library_lemmas
+from pacsym.language.reader import library_lemmas
 from pacsym.terms.claim import Claim
 from pacsym.terms.logic import eq
 from pacsym.terms.term import app

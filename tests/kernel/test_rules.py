@@ -8,7 +8,7 @@ from pacsym.kernel.events import weights
 from pacsym.kernel.rules import RULES
 from pacsym.kernel.solver import METHODS
 from pacsym.kernel.statements import obligation, statement
-from pacsym.language.lemmas import library_lemmas
+from pacsym.language.reader import library_lemmas
 from pacsym.terms.claim import Claim
 from pacsym.terms.logic import eq, forall_in, lt
 from pacsym.terms.substitution import function, substitute

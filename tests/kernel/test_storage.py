@@ -7,8 +7,7 @@ import pytest
 from pacsym.kernel import Rejected, verify
 from pacsym.kernel.proof import Proof
 from pacsym.kernel.storage import dump_proof, dump_terms, load_proof, load_terms
-from pacsym.language.lemmas import library_lemmas
-from pacsym.language.reader import library_documents
+from pacsym.language.reader import library_documents, library_lemmas
 from pacsym.terms.claim import Claim
 from pacsym.terms.logic import lt
 from pacsym.terms.term import num, var

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from pacsym.errors import InputError, Place
-from pacsym.language.lemmas import as_lemma, library_files, library_lemmas
-from pacsym.language.reader import parse_document, read_document
+from pacsym.language.document import as_lemma
+from pacsym.language.reader import library_files, library_lemmas, parse_document, read_document
 from pacsym.notation.text import to_text
 from pacsym.terms.claim import Cases, Induction, UseLemma
 from pacsym.terms.core import core

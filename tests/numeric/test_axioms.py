@@ -10,9 +10,9 @@ from functools import cache
 
 import pytest
 
+from pacsym.language.document import as_lemma
 from pacsym.language.formulas import parse_claim, parse_expression
-from pacsym.language.lemmas import as_lemma, library_files
-from pacsym.language.reader import read_document
+from pacsym.language.reader import library_files, read_document
 from pacsym.numeric.crosscheck import disagreement
 from pacsym.numeric.exact import Budget, Undefined, enclose, truth
 from pacsym.numeric.points import Outcome, Table, World

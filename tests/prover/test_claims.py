@@ -8,7 +8,7 @@ import pytest
 from pacsym.kernel import verify
 from pacsym.kernel.storage import dump_proof
 from pacsym.language.formulas import parse_claim
-from pacsym.language.lemmas import library_lemmas
+from pacsym.language.reader import library_lemmas
 from pacsym.prover.search import find_proof
 from pacsym.terms.claim import LIBRARY_PREFIX, Claim, UseLemma
 from pacsym.terms.term import FALSE

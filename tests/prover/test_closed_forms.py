@@ -4,8 +4,7 @@ import pytest
 
 from pacsym.checker.proving import Context, try_to_prove
 from pacsym.errors import InputError
-from pacsym.language.lemmas import library_lemmas
-from pacsym.language.reader import read_document
+from pacsym.language.reader import library_lemmas, read_document
 from pacsym.terms.claim import Claim
 
 BINOMIAL = "binomial(n, k)*p^k*(1 - p)^(n - k)"

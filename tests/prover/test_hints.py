@@ -5,10 +5,9 @@ from pathlib import Path
 import pytest
 
 from pacsym.checker.proving import Context, try_to_prove
+from pacsym.language.document import as_lemma
 from pacsym.language.formulas import parse_claim
-from pacsym.language.lemmas import library_lemmas
-from pacsym.language.reader import read_document
-from pacsym.language.statements import as_lemma
+from pacsym.language.reader import library_lemmas, read_document
 from pacsym.prover.hints import LemmaHints
 from pacsym.prover.state.scope import Scope
 from pacsym.prover.state.search_state import SearchState

@@ -5,8 +5,7 @@ from pathlib import Path
 import pytest
 
 from pacsym.checker.proving import Context, try_to_prove
-from pacsym.language.lemmas import library_lemmas
-from pacsym.language.reader import read_document
+from pacsym.language.reader import library_lemmas, read_document
 from pacsym.terms.claim import LIBRARY_PREFIX, Claim, UseLemma
 
 BLOCKS = read_document(Path(__file__).with_name("methods.deriv")).blocks

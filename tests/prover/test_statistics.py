@@ -6,8 +6,8 @@ import pytest
 from pacsym.checker import cache
 from pacsym.checker.decide import decide
 from pacsym.checker.proving import Context, try_to_prove
-from pacsym.language.lemmas import as_lemma, library_lemmas
-from pacsym.language.reader import parse_document, read_document
+from pacsym.language.document import as_lemma
+from pacsym.language.reader import library_lemmas, parse_document, read_document
 from pacsym.numeric.exact import truth
 from pacsym.numeric.points import Table
 from pacsym.terms.claim import Claim

@@ -9,9 +9,9 @@ import pytest
 import pacsym.prover
 from pacsym.checker.proving import Context, try_to_prove
 from pacsym.errors import InputError, InternalError
+from pacsym.language.document import as_lemma
 from pacsym.language.formulas import parse_claim
-from pacsym.language.lemmas import as_lemma, library_lemmas
-from pacsym.language.reader import parse_document
+from pacsym.language.reader import library_lemmas, parse_document
 from pacsym.prover.state.registry import PREDICATE
 from pacsym.terms.claim import LIBRARY_PREFIX, Claim
 

@@ -3,7 +3,7 @@ import json
 from pacsym.checker.proving import Context, try_to_prove
 from pacsym.kernel.storage import dump_proof
 from pacsym.language.formulas import parse_claim
-from pacsym.language.lemmas import library_lemmas
+from pacsym.language.reader import library_lemmas
 from pacsym.report.trace import trace_lines
 
 BY_A_DERIVATIVE = "log(1 + x) <= x/sqrt(1 + x)"

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pacsym.language.formulas import parse_claim
-from pacsym.language.lemmas import library_lemmas
+from pacsym.language.reader import library_lemmas
 from pacsym.notation.text import to_text
 from pacsym.numeric.crosscheck import Evaluator, disagreement
 from pacsym.numeric.mpmath_arithmetic import Meaningless, Unsure

@@ -9,8 +9,8 @@ from pacsym.checker.replay import replay
 from pacsym.checker.sources import read_documents
 from pacsym.kernel.rules import RULES
 from pacsym.kernel.statements import statement
+from pacsym.language.document import as_lemma
 from pacsym.language.reader import parse_document
-from pacsym.language.statements import as_lemma
 from pacsym.terms.substitution import alpha_normal
 from tests.test_docs import run_page
 

@@ -11,7 +11,7 @@ from pacsym.checker.verdicts import Outcome
 from pacsym.constants.posing.query import Values
 from pacsym.kernel import Proof, Rejected, Theorem, verify
 from pacsym.kernel.statements import given_by, hypotheses, obligation, statement
-from pacsym.language.lemmas import library_lemmas
+from pacsym.language.reader import library_lemmas
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.inferences import assume, linear, transport
 from pacsym.terms.claim import LIBRARY_PREFIX, Claim, Hint

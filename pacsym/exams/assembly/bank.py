@@ -27,7 +27,7 @@ from pacsym.exams.question import Choices, Question
 from pacsym.exams.text import Phrase
 from pacsym.exams.writing.leaks import Exposure, compatible, exposure
 from pacsym.language.document import Document
-from pacsym.language.lemmas import library_lemmas
+from pacsym.language.reader import library_lemmas
 
 DEFAULT_COUNT = 10
 _SECONDS_A_QUESTION = 120  # a backstop only: the search is limited by work
