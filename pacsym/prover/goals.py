@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from contextlib import nullcontext, suppress
+from math import prod
 from typing import Any, NamedTuple
 
 from pacsym.kernel import Proof
@@ -11,12 +12,21 @@ from pacsym.kernel.polynomials import TooLarge
 from pacsym.kernel.ratios import ratio_of
 from pacsym.numeric.exact import Undefined, truth
 from pacsym.prover.facts import leaves, signs
-from pacsym.prover.facts.normal import detached, normal
+from pacsym.prover.facts.normal import detached, equation_for, normal
 from pacsym.prover.state.registry import EQUATION, FORMULA, INEQUALITY, PREDICATE, SPLIT, Prover, Stage
 from pacsym.prover.state.scope import Scope, is_unsampled, negation
-from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.state.search_state import Stuck, or_stuck
 from pacsym.prover.symbolic import inferences
-from pacsym.prover.symbolic.algebra import gap, guards, in_order, polynomial_term, powers_term, tidy
+from pacsym.prover.symbolic.algebra import (
+    factors_of,
+    gap,
+    guards,
+    in_order,
+    polynomial_term,
+    powers_term,
+    replace,
+    tidy,
+)
 from pacsym.terms.logic import le, lt, ne
 from pacsym.terms.substitution import alpha_normal, substitute
 from pacsym.terms.term import RELATIONS, Operand, Term, app
@@ -112,7 +122,10 @@ def in_each_case(
     return [inferences.discharge(c, then(scope.assuming(c, mark=mark), formula, depth)) for c in cases]
 
 
-def by_rewriting(scope: Scope, formula: Term, new: Term, equation: Proof, depth: int) -> Proof:
+def by_rewriting(scope: Scope, formula: Term, atom: Term, lemma: Proof, depth: int) -> Proof:
+    """Put for the atom what the lemma equates it with."""
+    equation, formula = equation_for(scope, atom, lemma), alpha_normal(formula)
+    new = replace(formula, atom, inferences.right_side(equation))
     return inferences.transport(prove(scope, new, depth), formula, [equation])
 
 
@@ -140,9 +153,8 @@ def _prove_atomic(scope: Scope, formula: Term, depth: int) -> Proof:
             return _prove_inequality(scope, formula, depth)
         if all(0 not in signs.of_polynomial(scope, p).values for p in guards(formula)):
             raise Stuck
-    return leaves.thoroughly(scope, formula, depth) or by_stages(
-        scope, formula, depth, EQUATION, SPLIT, FORMULA
-    )
+    proof = leaves.thoroughly(scope, formula, depth)
+    return proof or by_stages(scope, formula, depth, EQUATION, SPLIT, FORMULA)
 
 
 def establish_sign(scope: Scope, term: Term, depth: int, strict: bool = True) -> int:
@@ -172,9 +184,7 @@ def _stripped(scope: Scope, term: Term, strict: bool) -> Term:
             if sign.weak and not strict:
                 weak[polynomial] = sign.weak
     if weak:
-        rest = powers_term(
-            direction * (-1) ** list(weak.values()).count(-1), {p: 1 for p in kept if p not in weak}
-        )
+        rest = powers_term(direction * prod(weak.values()), {p: 1 for p in kept if p not in weak})
         if not scope.contradicts(le(0, rest)):
             return rest
     return powers_term(direction, kept)
@@ -187,9 +197,9 @@ def _prove_inequality(scope: Scope, formula: Term, depth: int) -> Proof:
             signs.record(scope, prove(scope, ne(polynomial_term(polynomial), 0), max(depth - 1, 0)))
     rest = _stripped(scope, term, strict)
     if depth and len(ratio_of(rest).powers) > 1:
-        for polynomial, _ in in_order(ratio_of(rest).powers)[:-1]:
+        for factor, _ in factors_of(rest)[:-1]:
             with suppress(Stuck):
-                establish_sign(scope, polynomial_term(polynomial), depth - 1, strict)
+                establish_sign(scope, factor, depth - 1, strict)
         rest = _stripped(scope, term, strict)
     goal = Inequality(rest, strict, tidy(term))
     proof = scope.proved.get(goal.formula)
@@ -198,11 +208,9 @@ def _prove_inequality(scope: Scope, formula: Term, depth: int) -> Proof:
             proof = by_stages(scope, goal, depth, INEQUALITY)
         except Stuck:
             # Dropping a factor that may vanish can lose the only reason why the goal holds.
-            if signs.of_term(scope, tidy(term / rest)).strict or not (
-                own := leaves.thoroughly(scope, formula, depth)
-            ):
+            if signs.of_term(scope, tidy(term / rest)).strict:
                 raise
-            return own
+            return or_stuck(leaves.thoroughly(scope, formula, depth))
     return inferences.linear(formula, proof, *signs.factor_facts(scope, term))
 
 
@@ -210,7 +218,7 @@ def rescaled(scope: Scope, goal: Inequality, proof: Proof) -> Proof:
     """The goal, from the same inequality on a positive multiple of its term."""
     multiple = gap(proof.conclusion)
     facts = [*signs.factor_facts(scope, multiple), *signs.factor_facts(scope, goal.term)]
-    return leaves.conclude(scope, goal.formula, proof, *facts, work=0)
+    return leaves.conclude(scope, goal.formula, proof, *facts)
 
 
 def by_comparison(scope: Scope, lower: Proof, comparison: Proof, strict: bool) -> Proof:

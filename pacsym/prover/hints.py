@@ -8,7 +8,7 @@ from functools import partial
 
 from pacsym.kernel import Proof
 from pacsym.kernel.statements import obligation
-from pacsym.prover.facts.instances import condition_of, discharged, rule_of_lemma
+from pacsym.prover.facts.instances import condition_of, rule_of_lemma
 from pacsym.prover.facts.ranking import Guess, Ranking, clauses
 from pacsym.prover.goals import prove
 from pacsym.prover.state.scope import Scope
@@ -61,14 +61,13 @@ class LemmaHints:
         lead, covered = None, None
         for guess in self._guesses(scope, goal)[hint][: 3 + depth]:
             with suppress(Stuck):
-                values = zip(rule.originals, [guess.binding[v] for v in rule.variables], strict=True)
-                instance = self._search.instance(hint.name, dict(values))
+                instance = self._search.instance(hint.name, rule.values_of(guess.binding))
                 if (whole and not guess.states_goal) or not scope.plausible(condition_of(lemma, instance)):
                     continue
                 lead = guess.score if lead is None else lead
                 adds = guess.score >= lead - _MARGIN and (covered is None or not guess.covers <= covered)
                 if adds or guess.score >= lead or depth >= 2 or hint.values:
-                    yield discharged(lemma, instance, proved)
+                    yield inferences.detach(instance, proved)
                     covered = guess.covers.union(covered or ())
 
     def _guesses(self, scope: Scope, goal: Term) -> dict[UseLemma, list[Guess]]:

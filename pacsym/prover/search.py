@@ -26,7 +26,6 @@ from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import atoms, takes_a_mean
 from pacsym.prover.tactics.induction import by_induction_on, starts
 from pacsym.prover.tactics.lemmas import with_matching_lemmas
-from pacsym.prover.trimming import trim
 from pacsym.terms.claim import Cases, Claim, Hint, Induction, UseLemma
 from pacsym.terms.core import core
 from pacsym.terms.domains import definedness
@@ -66,7 +65,7 @@ def find_proof(
     search.tracer = Tracer(search) if trace else None
     prover, proof = _ClaimProver(claim, search, known, hints), None
     with suppress(Stuck, OutOfWork, TooLarge, SubstitutionError, RecursionError):
-        proof = trim(prover.run(), search.untrimmed)
+        proof = leaves.trim(prover.run(), search.untrimmed)
     tried = search.tracer.finish(bool(proof)) if search.tracer else None
     return Attempt(proof, None if proof else prover.current, search.missing, tried)
 
@@ -76,7 +75,7 @@ def find_contradiction_in(proof: Proof, assumptions: tuple[Term, ...]) -> Proof 
     search = SearchState({}, _WORK_FOR_CONTRADICTION, ())
     with suppress(Stuck, OutOfWork, TooLarge):
         clash = contradiction.within(Scope(search, ()), proof, hypotheses(Claim(assumptions, FALSE)))
-        return trim(clash, search.untrimmed)
+        return leaves.trim(clash, search.untrimmed)
     return None
 
 
@@ -93,7 +92,7 @@ def with_means_proved(
             stated = (fact for fact in prover.released if fact.conclusion is formula)
             fact = next(stated, None) or prover.side_condition(formula)
             proof = inferences.modus_ponens(inferences.discharge(formula, proof), fact)
-    return trim(proof, prover.search.untrimmed)
+    return leaves.trim(proof, prover.search.untrimmed)
 
 
 class _ClaimProver:
@@ -117,12 +116,8 @@ class _ClaimProver:
         self, assumptions: Sequence[Term], known: Sequence[Term], more: Sequence[Proof] = ()
     ) -> Scope:
         # That an earlier step's sums and powers have values is seldom of use, and would be tried everywhere.
-        noise = {
-            part
-            for step in known
-            for part in conjuncts(definedness(core(step)))
-            if part.op in ("forall", "or")
-        }
+        domains = [part for step in known for part in conjuncts(definedness(core(step)))]
+        noise = {part for part in domains if part.op in ("forall", "or")}
         noise -= {fact.conclusion for fact in self.given(assumptions, ())[0]}
         noise -= {part for step in known for part in conjuncts(core(step))}
         facts = [fact for fact in (*self.given(assumptions, known)[0], *more) if fact.conclusion not in noise]
@@ -196,10 +191,8 @@ class _ClaimProver:
     @staticmethod
     def is_evident(proof: Proof) -> bool:
         """Whether the scope would find the fact again at once."""
-        from_signs = (
-            proof.rule == "arithmetic" and proof.name == "linear" and proof.conclusion.op in RELATIONS
-        )
-        return from_signs or proof.rule == "evaluate"
+        is_linear = proof.rule == "arithmetic" and proof.name == "linear"
+        return (is_linear and proof.conclusion.op in RELATIONS) or proof.rule == "evaluate"
 
     def at_once(self, goal: Term, depth: int) -> Proof:
         return first(partial(prove, scope, goal, depth) for scope in self.scopes())
@@ -211,13 +204,9 @@ class _ClaimProver:
 
     def side_condition(self, goal: Term) -> Proof:
         """The hints are meant for the step itself, so they come last."""
-        return first(
-            [
-                partial(self.quick_condition, goal),
-                partial(self.at_once, goal, 1),
-                partial(self.deepening, goal, ()),
-            ]
-        )
+        with suppress(Stuck, TooLarge):
+            return self.quick_condition(goal)
+        return first([partial(self.at_once, goal, 1), partial(self.deepening, goal, ())])
 
     def deepening(self, goal: Term, methods: Sequence[Hint]) -> Proof:
         for depth in range(MAX_DEPTH + 1):
@@ -256,17 +245,12 @@ class _ClaimProver:
         if known := hinted.stated.get(alpha_normal(goal)):
             return known
         as_written = None if depth > 1 or goal.op not in RELATIONS else leaves.as_written(hinted, goal)
-        proof = (
-            as_written
-            or by_introduction(hinted, goal, depth, self.with_lemmas)
-            or first(
-                [
-                    lambda: prove(hinted, goal, depth),
-                    lambda: by_stages(hinted, goal, depth, WRITTEN),
-                    lambda: prove(with_matching_lemmas(hinted, goal, depth), goal, depth - (depth > 1)),
-                ]
-            )
-        )
+        searches = [
+            lambda: prove(hinted, goal, depth),
+            lambda: by_stages(hinted, goal, depth, WRITTEN),
+            lambda: prove(with_matching_lemmas(hinted, goal, depth), goal, depth - (depth > 1)),
+        ]
+        proof = as_written or by_introduction(hinted, goal, depth, self.with_lemmas) or first(searches)
         scope.proved[goal] = proof
         return proof
 

@@ -84,7 +84,9 @@ def named_lemmas():
     for path in sorted(Path(pacsym.prover.__file__).parent.rglob("*.py")):
         for call in (node for node in ast.walk(ast.parse(path.read_text())) if isinstance(node, ast.Call)):
             called = getattr(call.func, "attr", getattr(call.func, "id", ""))
-            position = {"use": 1, "apply_lemma": 1, "lemma": 0, "has": 0}.get(called, len(call.args))
+            position = {"use": 1, "apply_lemma": 1, "by_law": 2, "lemma": 0, "has": 0}.get(
+                called, len(call.args)
+            )
             for name in call.args[position : position + 1]:
                 if isinstance(name, ast.Constant | ast.JoinedStr):
                     parts = getattr(name, "values", [name])

@@ -13,7 +13,7 @@ import numpy as np
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
 from pacsym.numeric.exact import enclose
-from pacsym.prover.facts import instances, normal, signs
+from pacsym.prover.facts import instances, normal
 from pacsym.prover.state.registry import ATOM_FACTS, JOINT_FACTS
 from pacsym.prover.state.scope import Scope, is_unsampled
 from pacsym.prover.state.search_state import Stuck
@@ -54,9 +54,8 @@ def about(scope: Scope, formulas: Sequence[Term], detail: int) -> list[Proof]:
         more += [fact for source in JOINT_FACTS.tactics for fact in source.run(scope, present)]
         more += _integer_gaps(present)
         constants = dict.fromkeys(a for fact in more for a in nested_atoms(fact.conclusion) if not a.free)
-        facts += more + [
-            fact for atom in constants if atom not in present for fact in _of_atom(scope, atom, 0)
-        ]
+        facts += more
+        facts += [fact for atom in constants if atom not in present for fact in _of_atom(scope, atom, 0)]
     return facts
 
 
@@ -86,7 +85,7 @@ def _of_atom(scope: Scope, atom: Term, detail: int) -> list[Proof]:
         if not facts or atom.op in ("sqrt", "floor"):
             for fact in scope.search.tagged_at("extra_fact" if detail else "fact", atom):
                 with suppress(Stuck):
-                    facts += [_about_itself(scope, part, atom) for part in _at_this_outcome(fact)]
+                    facts += _usable(scope, fact, atom)
         if atom.op not in ELEMENTARY and not detail:
             facts += _derived_facts(scope, atom)
     found: list[Proof] = scope.memo[key]
@@ -105,15 +104,11 @@ def _derived_facts(scope: Scope, atom: Term) -> Iterator[Proof]:
     yield from inherited or ()
 
 
-def _at_this_outcome(fact: Proof) -> list[Proof]:
-    if "surely" not in (fact.conclusion.op, *[part.op for part in fact.conclusion.args]):
-        return [fact]
-    return [inferences.this_outcome(part) for part in inferences.parts(fact)]
-
-
-def _about_itself(scope: Scope, fact: Proof, atom: Term) -> Proof:
+def _usable(scope: Scope, fact: Proof, atom: Term) -> list[Proof]:
     """An indicator's event is not kept in normal form, so the facts on it are put in that form."""
-    return normal.normal_fact(scope, fact) if atom.op == "indicator" else fact
+    is_sure = "surely" in (fact.conclusion.op, *[part.op for part in fact.conclusion.args])
+    parts = [inferences.this_outcome(part) for part in inferences.parts(fact)] if is_sure else [fact]
+    return [normal.normal_fact(scope, part) for part in parts] if atom.op == "indicator" else parts
 
 
 def _enclosure(atom: Term) -> list[Proof]:
@@ -143,14 +138,15 @@ def graph_points(scope: Scope, present: Sequence[Term]) -> dict[GraphPoint, Proo
     found = {point: proof for point, proof in scope.graph.items() if _made_of(point, present)}
     for atom in present:
         with suppress(Stuck):
-            if atom.op == "exp":
-                found.setdefault((atom.args[0], atom), inferences.linear(eq(atom, atom)))
-            elif atom.op == "log":
-                fact = normal.use(scope, "exp_log", x=atom.args[0])
-                found.setdefault(
-                    (atom, atom.args[0]), inferences.linear(eq(atom.args[0], app("exp", atom)), fact)
-                )
+            if atom.op in ("exp", "log"):
+                t, y = _own_point(atom)
+                inverse = [normal.use(scope, "exp_log", x=y)] if atom.op == "log" else []
+                found.setdefault((t, y), inferences.linear(eq(y, app("exp", t)), *inverse))
     return found
+
+
+def _own_point(atom: Term) -> GraphPoint:
+    return (atom.args[0], atom) if atom.op == "exp" else (atom, atom.args[0])
 
 
 def _made_of(point: GraphPoint, present: Sequence[Term]) -> bool:
@@ -177,18 +173,17 @@ def _graph_facts(scope: Scope, present: Sequence[Term]) -> list[Proof]:
         pairs += [(p, q) for p, q in combinations(points, 2) if p in moving or q in moving]
         for atom in present:
             if atom.op in ("exp", "log") and atom.free:
-                own = (atom.args[0], atom) if atom.op == "exp" else (atom, atom.args[0])
+                own = _own_point(atom)
                 marks = graph_points(scope, list(_landmarks(scope, atom))) if own in points else {}
                 origin |= marks
                 pairs += [(mark, own) for mark in marks]
         points |= origin
-        for (s, u), (t, v) in pairs[:_MAX_PAIRS]:
-            instance = scope.search.lemma("exp_points", s=s, u=u, t=t, v=v)
-            facts.append(normal.conclusion_of(instance, points[s, u], points[t, v]))
         logs = [point for point in moving if not any(atom.op == "exp" for atom in atoms(point[1]))]
-        for (s, u), (t, v) in permutations(logs, 2) if len(logs) <= _MAX_FOR_SLACK else ():
-            instance = scope.search.lemma("exp_points_slack", s=s, u=u, t=t, v=v)
-            facts.append(normal.conclusion_of(instance, points[s, u], points[t, v]))
+        slack = permutations(logs, 2) if len(logs) <= _MAX_FOR_SLACK else ()
+        for name, chosen in (("exp_points", pairs[:_MAX_PAIRS]), ("exp_points_slack", slack)):
+            for (s, u), (t, v) in chosen:
+                instance = scope.search.lemma(name, s=s, u=u, t=t, v=v)
+                facts.append(normal.conclusion_of(instance, points[s, u], points[t, v]))
         facts += _power_relations(scope, [atom for atom in present if atom.op == "exp"])
     return facts
 
@@ -199,10 +194,7 @@ def _power_relations(scope: Scope, exponentials: Sequence[Term]) -> Iterator[Pro
         times = constant(one.args[0] / other.args[0])
         if times is not None and 0 < times.numerator <= 6 and times.denominator <= 6:
             left, right = one**times.denominator, other**times.numerator
-            logs, used = normal.normal(scope, eq(app("log", left), app("log", right)))
-            same = inferences.transport(
-                signs.settle(scope, logs), eq(app("log", left), app("log", right)), used
-            )
+            same = normal.by_normal_signs(scope, eq(app("log", left), app("log", right)))
             yield normal.use(scope, "eq_of_log_eq", same, x=left, y=right)
 
 
@@ -229,6 +221,5 @@ def _pair_facts(scope: Scope, present: Sequence[Term]) -> Iterator[Proof]:
         if not any(constant(a - b) for a, b in pairs):
             both = inferences.assume(all_of(eq(a, b) for a, b in pairs))
             for old, new in ((one, other), (other, one))[: 1 + one.is_formula]:
-                yield inferences.discharge(
-                    both.conclusion, inferences.congruence(old, new, inferences.parts(both))
-                )
+                same = inferences.congruence(old, new, inferences.parts(both))
+                yield inferences.discharge(both.conclusion, same)

@@ -40,23 +40,12 @@ def sources_of(term: Term) -> tuple[Term, ...]:
     return tuple(dict.fromkeys(source for arg in term.args for source in sources_of(arg)))
 
 
-def abstracted(term: Term, part: Term, variable: Term) -> Term:
-    """The term with the variable for a random part, wherever that is read at this outcome."""
-    if term is part:
-        return variable
-    if not term.is_random or term.op in BINDERS:
-        return term
-    return term.with_args(tuple(abstracted(arg, part, variable) for arg in term.args))
-
-
 def facts_on(scope: Scope, term: Term) -> list[Proof]:
     """The scope's facts on the term's variables, with each quantified one taken at the term's indices."""
-    key = ("members", indices_in(term), frozenset(v for v in term.free if v.parameters or v.is_random))
-    if key not in scope.memo:
-        related = [fact for fact in scope.facts if not key[2].isdisjoint(fact.conclusion.free)]
-        scope.memo[key] = [found for fact in related for found in _at(scope, fact, key[1], _MAX_QUANTIFIERS)]
-    found: list[Proof] = scope.memo[key]
-    return found
+    indices, unknowns = indices_in(term), frozenset(v for v in term.free if v.parameters or v.is_random)
+    related = (fact for fact in scope.facts if not unknowns.isdisjoint(fact.conclusion.free))
+    found = (instance for fact in related for instance in _at(scope, fact, indices, _MAX_QUANTIFIERS))
+    return scope.cached(("members", indices, unknowns), lambda: list(found))
 
 
 def _at(scope: Scope, fact: Proof, indices: Sequence[Term], quantifiers: int) -> Iterator[Proof]:
@@ -122,8 +111,7 @@ def learn_moments(scope: Scope, body: Term, index: Term) -> None:
             moments = [a for a in atoms(fact.conclusion) if a.op in OUTCOME_BINDERS and index in a.free]
             moment = max(moments, key=lambda atom: atom.size, default=None)
             if moment is not None and (value := root(gap(fact.conclusion), moment)) is not None:
-                slope = (gap(fact.conclusion)) / (moment - value)
-                sign = signs.of_term(scope, tidy(slope))
+                sign = signs.of_term(scope, tidy(gap(fact.conclusion) / (moment - value)))
                 if 0 not in sign.values:
                     scope.rewrites[moment] = signs.by_algebra(scope, eq(moment, value), fact, *sign.proofs)
                     scope.forget_normal_forms()

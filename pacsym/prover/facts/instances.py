@@ -26,6 +26,7 @@ from pacsym.terms.term import BINDERS, CONNECTIVES, RELATIONS, TRUE, Term, app, 
 from pacsym.terms.types import RANDOM, REAL
 
 _NO_TRIGGER = frozenset({"var", "num", "+", "-", "*", "/", "neg", "surely", *CONNECTIVES, *RELATIONS})
+_INDISTINCT = _NO_TRIGGER | {*ELEMENTARY, "^", "forall", "has_mean"}
 _MAX_INSTANCES = 6
 _MAX_NESTING = 2
 _WORK_FOR_AN_INSTANCE = 40
@@ -33,11 +34,7 @@ _WORK_FOR_AN_INSTANCE = 40
 
 def is_distinctive(term: Term) -> bool:
     """Whether normal forms leave it recognisable, so that it can call up a lemma."""
-    return (
-        term.op not in _NO_TRIGGER
-        and term.op not in ELEMENTARY
-        and term.op not in ("^", "forall", "has_mean")
-    )
+    return term.op not in _INDISTINCT
 
 
 class Rule(NamedTuple):
@@ -52,6 +49,10 @@ class Rule(NamedTuple):
         """The parts worth matching, largest first."""
         return _triggers(self)
 
+    def values_of(self, binding: Binding) -> Binding:
+        """The same values, for the variables under their original names."""
+        return {original: binding[v] for v, original in zip(self.variables, self.originals, strict=True)}
+
 
 @lru_cache(maxsize=2_000)
 def _triggers(rule: Rule) -> tuple[Term, ...]:
@@ -65,14 +66,10 @@ def _triggers(rule: Rule) -> tuple[Term, ...]:
     return tuple(sorted(found, key=lambda part: -part.size))
 
 
-def _apart(variable: Term, number: int) -> Term:
-    return var(f"?{number}", variable.type)
-
-
 @lru_cache(maxsize=2_000)
 def rule_of_lemma(lemma: Claim) -> Rule:
     originals = tuple(lemma.variables)
-    renamed = tuple(_apart(v, n) for n, v in enumerate(originals))
+    renamed = tuple(var(f"?{n}", v.type) for n, v in enumerate(originals))
     values = dict(zip(originals, map(as_function, renamed), strict=True))
     conditions = [substitute(part, values) for a in lemma.assumptions for part in conjuncts(core(a))]
     return Rule(renamed, tuple(conditions), substitute(core(lemma.goal), values), originals)
@@ -85,7 +82,7 @@ def rule_of_fact(formula: Term) -> Rule:
     while formula.op in ("forall", "implies", "surely"):
         if formula.op == "forall":
             originals.append(formula.args[0])
-            variables.append(_apart(formula.args[0], len(variables)))
+            variables.append(var(f"?{len(variables)}", formula.args[0].type))
             formula = substitute(formula.args[1], {formula.args[0]: variables[-1]})
         else:
             conditions += conjuncts(formula.args[0]) if formula.op == "implies" else []
@@ -109,6 +106,13 @@ def instance_of_fact(fact: Proof, values: Sequence[Term]) -> Proof:
         raise Stuck from error
     for condition in reversed(conditions):
         fact = inferences.discharge(condition, fact)
+    return fact
+
+
+def unconditional(fact: Proof, prove: Callable[[Term], Proof]) -> Proof:
+    """An instance of a quantified fact, past all its conditions."""
+    while fact.conclusion.op == "implies":
+        fact = inferences.detach(fact, prove)
     return fact
 
 
@@ -179,11 +183,8 @@ def triggered_by(scope: Scope, atom: Term) -> list[Proof]:
 
 def indices_in_sight(scope: Scope, term: Term) -> list[Term]:
     """Integers at which a fact on a family may be wanted: variables, arguments, best indices."""
-    parts = [
-        p
-        for p in subterms(term, *scope.search.written, *[f.conclusion for f in scope.facts[-12:]])
-        if p.free <= set(scope.variables)
-    ]
+    written = [term, *scope.search.written, *[fact.conclusion for fact in scope.facts[-12:]]]
+    parts = [part for part in subterms(*written) if part.free <= set(scope.variables)]
     found = [p for p in parts if p.op == "argmin"]
     found += [
         app("argmin", p.args[0], p.args[1] if p.op == "minimum" else -p.args[1], *p.args[2:])
@@ -195,6 +196,11 @@ def indices_in_sight(scope: Scope, term: Term) -> list[Term]:
     return list(dict.fromkeys(map(alpha_normal, [*variables[:1], *found, *variables])))[:_MAX_INSTANCES]
 
 
+def ends_in(conditions: Sequence[Term], variable: Term) -> list[Term]:
+    """The ends of the range that the conditions give the variable."""
+    return [side for c in conditions if c.op == "<=" for side in c.args if variable not in side.free]
+
+
 def blind_instances(scope: Scope, goal: Term) -> Iterator[Proof]:
     """For facts that no atom calls up: instances at the variables, indices and ends in sight."""
     indices = indices_in_sight(scope, goal)
@@ -204,14 +210,7 @@ def blind_instances(scope: Scope, goal: Term) -> Iterator[Proof]:
             with suppress(Stuck):
                 yield instance_of_fact(fact, values)
         if len(rule.variables) == 1:
-            ends = [
-                side
-                for c in rule.conditions
-                if c.op == "<="
-                for side in c.args
-                if rule.variables[0] not in side.free
-            ]
-            for value in (*indices, *ends):
+            for value in (*indices, *ends_in(rule.conditions, rule.variables[0])):
                 with suppress(Stuck):
                     yield instance_of_fact(fact, [value])
 
@@ -227,12 +226,10 @@ def _bindings(rule: Rule, goal: Term, targets: Sequence[Term], library: bool) ->
     pairs = [(conclusion, goal) for conclusion in conclusions]
     if goal.op in RELATIONS:
         pairs += [(Term(goal.op, c.args), goal) for c in conclusions if c.op in RELATIONS and c.op != goal.op]
-        sides = [
-            (side, other) for c in conclusions if c.op in RELATIONS for side in c.args for other in goal.args
-        ]
+        sides = [side for c in conclusions if c.op in RELATIONS for side in c.args]
         pairs += [
             (side, other)
-            for side, other in sides
+            for side, other in product(sides, goal.args)
             if side.op == other.op
             and side.size > 4
             and (not library or any(is_distinctive(part) for part in subterms(side)))
@@ -248,9 +245,8 @@ def _extended(scope: Scope, rule: Rule, binding: Binding, targets: Sequence[Term
     matcher = Matcher(rule.variables)
     stated = [*reversed(scope.stated)]
     conditions = sorted(rule.conditions, key=lambda condition: -condition.size)
-    searches = [(trigger, targets) for trigger in rule.triggers()] + [
-        (c, stated) for c in conditions if c.size > 3
-    ]
+    searches = [(trigger, targets) for trigger in rule.triggers()]
+    searches += [(c, stated) for c in conditions if c.size > 3]
     for pattern, candidates in searches:
         if any(v not in binding for v in pattern.free.intersection(rule.variables)):
             found = (matcher.match(pattern, c, binding) for c in candidates if c.op == pattern.op)
@@ -276,19 +272,12 @@ def lemma_instances(scope: Scope, key: str, goal: Term) -> list[Proof]:
         for complete in (matched, _by_name(scope, rule, binding)):
             if len(complete) == len(rule.variables):
                 with suppress(Stuck):
-                    values = dict(zip(rule.originals, [complete[v] for v in rule.variables], strict=True))
-                    instance = scope.search.instance(key, values)
+                    instance = scope.search.instance(key, rule.values_of(complete))
                     if scope.plausible(condition_of(lemma, instance)):
                         found.setdefault(instance.conclusion, instance)
         if len(found) >= 3:
             break
     return list(found.values())
-
-
-def discharged(lemma: Claim, instance: Proof, proved: Callable[[Term], Proof]) -> Proof:
-    """What the instance concludes, once its condition is proved."""
-    condition = condition_of(lemma, instance)
-    return instance if condition is TRUE else inferences.modus_ponens(instance, proved(condition))
 
 
 def condition_of(lemma: Claim, instance: Proof) -> Term:

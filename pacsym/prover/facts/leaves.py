@@ -1,7 +1,8 @@
-"""Chooses the premises of an arithmetic leaf, and asks the solver within a budget."""
+"""Chooses the premises of an arithmetic leaf, asks the solver within a budget, and drops those unused."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
@@ -16,15 +17,16 @@ from pacsym.prover.state.search_state import or_stuck
 from pacsym.prover.symbolic.algebra import atoms, gap, nested_atoms, relations, takes_a_mean
 from pacsym.terms.term import RELATIONS, Term
 
-SOLVER_UNITS = 1_500  # z3's units of work in one of ours
+_SOLVER_UNITS = 1_500  # z3's units of work in one of ours
 _LINEAR_WORK = 200
 _QUICK_WORK = 6
 _WORK_FOR_BOTH_SOLVERS = 60
 _MAX_FACTS = 60
 _MAX_NONLINEAR_DEGREE = 40
 # The steps of a theorem ask much the same. Only a linear answer is free of what z3 was asked before.
-LINEAR_SOLVER = Solver("linear")
-decide_linear = lru_cache(maxsize=5_000)(LINEAR_SOLVER.decide)
+_LINEAR_SOLVER = Solver("linear")
+_decide_linear = lru_cache(maxsize=5_000)(_LINEAR_SOLVER.decide)
+_UNITS_FOR_A_CORE = 60 * _SOLVER_UNITS
 
 
 def _ask(scope: Scope, goal: Term, premises: Iterable[Proof], method: str, work: int) -> Proof | str:
@@ -36,8 +38,8 @@ def _ask(scope: Scope, goal: Term, premises: Iterable[Proof], method: str, work:
     answer, spent = search.answers.get(key, ("unknown", 0))
     if answer == "unknown" and spent < work:
         search.spend(0.3 + sum(formula.size for formula in (goal, *distinct)) / 300)
-        decide = decide_linear if method == "linear" else search.solvers[method].decide
-        answer = decide(key[0], goal, work * SOLVER_UNITS)
+        decide = _decide_linear if method == "linear" else search.solvers[method].decide
+        answer = decide(key[0], goal, work * _SOLVER_UNITS)
         search.answers[key] = answer, work
         search.spend(work if answer == "unknown" else 0 if method == "linear" else 2)
     if answer != "unsat":
@@ -67,8 +69,8 @@ def solve(
     return None if isinstance(answer, str) else answer
 
 
-def conclude(scope: Scope, goal: Term, *premises: Proof, work: int = 30) -> Proof:
-    """The goal from just these premises."""
+def conclude(scope: Scope, goal: Term, *premises: Proof, work: int = 0) -> Proof:
+    """The goal from just these premises. Without `work`, by linear arithmetic."""
     return or_stuck(solve(scope, goal, premises, work))
 
 
@@ -157,6 +159,38 @@ def thoroughly(scope: Scope, goal: Term, depth: int, linear_only: bool = False) 
         if proof := solve(scope, goal, premises_for(scope, goal, facts, detail), allowed, not allowed):
             return proof
     return None
+
+
+def _needed(leaf: Proof) -> tuple[Proof, ...]:
+    if len(leaf.premises) < 2 or leaf.name != "linear":
+        return leaf.premises
+    text = _LINEAR_SOLVER.translate([p.conclusion for p in leaf.premises], leaf.conclusion, named=True)
+    answer = _LINEAR_SOLVER.run(f"{text}(check-sat)(get-unsat-core)", _UNITS_FOR_A_CORE)
+    if not answer.startswith("unsat"):
+        return leaf.premises
+    core = tuple(leaf.premises[n] for n in sorted(map(int, re.findall(r"p(\d+)", answer))))
+    if len(core) == len(leaf.premises):
+        return core
+    # A premise outside the core may still be what made the kernel state a product's sign.
+    answer = _decide_linear(tuple(p.conclusion for p in core), leaf.conclusion, _UNITS_FOR_A_CORE)
+    return core if answer == "unsat" else leaf.premises
+
+
+def trim(proof: Proof, candidates: set[Proof]) -> Proof:
+    """Without the premises that its leaves do not need, so that it lists only what it rests on."""
+    kept: dict[Proof, tuple[Proof, ...]] = {}
+    pending = [proof]
+    while pending:
+        step = pending.pop()
+        if step not in kept:
+            kept[step] = _needed(step) if step in candidates else step.premises
+            pending += kept[step]
+    rebuilt: dict[Proof, Proof] = {}
+    for step in proof.inferences():
+        if step in kept:
+            premises = tuple(rebuilt[premise] for premise in kept[step])
+            rebuilt[step] = Proof(step.rule, step.conclusion, premises, step.terms, step.name)
+    return rebuilt[proof]
 
 
 SIDE_CONDITION.register()(quickly)  # No decorator, which would hide the default from type checks.

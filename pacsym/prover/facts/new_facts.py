@@ -16,9 +16,7 @@ from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import atoms, gap, linear_in, nested_atoms, polynomial_term, tidy, whole
 from pacsym.terms.logic import eq
 from pacsym.terms.substitution import alpha_normal
-from pacsym.terms.term import Term
-
-_ELIMINABLE = frozenset({"var", "call"})
+from pacsym.terms.term import RELATIONS, Term
 
 
 @NEW_FACTS.register()
@@ -63,7 +61,7 @@ def _may_change(formula: Term) -> bool:
 
 
 def _is_trivial(formula: Term) -> bool:
-    if formula.op not in ("<", "<=", "=", "!="):
+    if formula.op not in RELATIONS:
         return False
     ratio = ratio_of(gap(formula))
     return not ratio.powers and (ratio.scale > 0) - (ratio.scale < 0) in signs.ALLOWED[formula.op]
@@ -99,7 +97,7 @@ def _eliminate(scope: Scope, fact: Proof) -> bool:
         return False
     term = polynomial_term(vanishing[0])
     for atom in sorted(atoms(term), key=lambda atom: (atom is not left, atom.is_integer)):
-        if atom in scope.rewrites or not (atom.op == "var" or (atom is left and atom.op in _ELIMINABLE)):
+        if atom in scope.rewrites or not (atom.op == "var" or (atom is left and atom.op == "call")):
             continue
         with suppress(Stuck, TooLarge):
             parts = linear_in(term, atom)
@@ -109,14 +107,10 @@ def _eliminate(scope: Scope, fact: Proof) -> bool:
             relaxed = ("relaxed", atom) in scope.used
             if (atom.is_integer and not relaxed and whole(value) is None) or value.is_random > atom.is_random:
                 continue
-            premises = [
-                *signs.of_term(scope, gap(fact.conclusion)).proofs,
-                *signs.of_term(scope, parts[0]).proofs,
-            ]
+            premises = [p for x in (gap(fact.conclusion), parts[0]) for p in signs.of_term(scope, x).proofs]
             equation = eq(atom, (whole(value) if atom.is_integer else None) or value)
-            scope.rewrites[atom] = inferences.linear(
-                equation, fact, *premises, *signs.nonzero_guards(scope, equation)
-            )
+            premises += signs.nonzero_guards(scope, equation)
+            scope.rewrites[atom] = inferences.linear(equation, fact, *premises)
             scope.memo.clear()
             return True
     return False

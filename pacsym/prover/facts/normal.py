@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
@@ -11,15 +12,16 @@ from pacsym.numeric.exact import enclose, truth
 from pacsym.prover.facts import signs
 from pacsym.prover.state.registry import LOCAL_REWRITE, REWRITE, Stage
 from pacsym.prover.state.scope import Scope, is_unsampled
-from pacsym.prover.state.search_state import OutOfWork, Stuck, or_stuck
+from pacsym.prover.state.search_state import OutOfWork, Stuck, or_stuck, remembered
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import is_arithmetic, open_arguments, tidy, whole
 from pacsym.prover.symbolic.inferences import congruence, right_side
 from pacsym.terms.logic import conjuncts, eq
-from pacsym.terms.substitution import alpha_normal, fresh, substitute
+from pacsym.terms.substitution import alpha_normal, fresh, function, substitute
 from pacsym.terms.term import BINDERS, CONNECTIVES, RELATIONS, Operand, Term, app, free_variables, num, var
 
 _MAX_EXACT_BITS = 2_000
+_COUNTING = frozenset({"factorial", "binomial", "sum", "prod"})
 
 
 def normal(scope: Scope, term: Term) -> tuple[Term, tuple[Proof, ...]]:
@@ -64,6 +66,12 @@ def normal_right_side(scope: Scope, equation: Proof) -> Proof:
     return inferences.transport(equation, eq(equation.conclusion.args[0], right), used)
 
 
+def by_normal_signs(scope: Scope, formula: Term) -> Proof:
+    """From the signs of the factors of its normal form."""
+    new, used = normal(scope, formula)
+    return inferences.transport(signs.settle(scope, new), formula, used)
+
+
 def simplified(scope: Scope, term: Term) -> Term:
     """The canonical form, without its proof."""
     return tidy(normal(scope, term)[0])
@@ -91,7 +99,8 @@ def _normal_atom(scope: Scope, atom: Term) -> Proof | None:
         return normal_right_side(scope, step)
     home = scope.home_of(atom) if atom.op in BINDERS or atom.op == "E" else scope
     with suppress(Stuck, TooLarge):
-        step = _exact_value(atom) or home.remembered(("law", atom), lambda: _first_of(REWRITE, home, atom))
+        by_its_laws = partial(_first_of, REWRITE, home, atom)
+        step = _exact_value(atom) or remembered(home.memo, ("law", atom), by_its_laws)
         scope.search.spend(0.4)
         scope.rewrites[alpha_normal(atom)] = step = normal_right_side(scope, step)
         return step
@@ -111,19 +120,12 @@ def _canonical_arguments(scope: Scope, atom: Term) -> Proof | None:
     if atom.op in BINDERS or atom.op in ("Pr", "E", "indicator"):
         # Eliminated variables go from the body too.
         for variable in free_variables(atom):
-            rewrite = None if variable.is_random else scope.rewrites.get(variable)
-            if (
-                rewrite
-                and not right_side(rewrite).is_random
-                and variable.is_integer <= right_side(rewrite).is_integer
-            ):
-                return congruence(atom, substitute(atom, {variable: right_side(rewrite)}), [rewrite])
+            if not variable.is_random and (rewrite := scope.rewrites.get(variable)):
+                value = right_side(rewrite)
+                if not value.is_random and variable.is_integer <= value.is_integer:
+                    return congruence(atom, substitute(atom, {variable: value}), [rewrite])
     arguments = open_arguments(atom)
-    equations = {
-        arg: equation
-        for arg in arguments
-        if (equation := _as_integer(scope, atom, arg) or canonical(scope, arg))
-    }
+    equations = {x: step for x in arguments if (step := _as_integer(scope, atom, x) or canonical(scope, x))}
     if not equations:
         return None
     kept = atom.args[: len(atom.args) - len(arguments)]
@@ -133,12 +135,9 @@ def _canonical_arguments(scope: Scope, atom: Term) -> Proof | None:
 
 def _as_integer(scope: Scope, atom: Term, argument: Term) -> Proof | None:
     """Lemmas take only integers that look like one, so a count such as 2^k is written as its floor."""
-    counts = atom.op in ("factorial", "binomial", "sum", "prod") or (
-        atom.op == "iterate" and argument is atom.args[2]
-    )
-    return (
-        scope.stated.get(eq(argument, app("floor", argument))) if counts and not argument.is_integer else None
-    )
+    counts = atom.args if atom.op in _COUNTING else atom.args[2:3] if atom.op == "iterate" else ()
+    is_loose = argument in counts and not argument.is_integer
+    return scope.stated.get(eq(argument, app("floor", argument))) if is_loose else None
 
 
 def _exact_value(atom: Term) -> Proof | None:
@@ -184,7 +183,22 @@ def equation_for(scope: Scope, atom: Term, lemma: Proof) -> Proof:
     return inferences.transport(equation, eq(atom, right), [signs.by_algebra(scope, eq(*p)) for p in pairs])
 
 
+def by_law(scope: Scope, atom: Term, name: str, *given: Proof, **values: Operand) -> Proof:
+    """`atom = ...`, by a library lemma."""
+    return equation_for(scope, atom, use(scope, name, *given, **values))
+
+
 def opened(scope: Scope, binders: Sequence[Term]) -> tuple[Term, list[Term]]:
     """One fresh variable, and the body of each binder in terms of it."""
     variable = fresh(var("%i", binders[0].args[0].type), *binders, *scope.variables)
     return variable, [substitute(binder.args[1], {binder.args[0]: variable}) for binder in binders]
+
+
+def summand(binder: Term) -> Term:
+    """The body, as the value of a lemma's function."""
+    return function(binder.args[:1], binder.args[1])
+
+
+def spelt_out(binder: Term, letter: str = "f") -> dict[str, Term]:
+    """The values that make a lemma on `sum(f(i), i, a, b)`, or the like, speak of this one."""
+    return {letter: summand(binder), **dict(zip("ab", binder.outside, strict=False))}

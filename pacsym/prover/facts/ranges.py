@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 from math import ceil, floor
 from typing import NamedTuple
 
@@ -43,30 +44,27 @@ def stated_thresholds(scope: Scope, atom: Term) -> list[Term]:
 def _constants(scope: Scope, atom: Term) -> list[tuple[Fraction, Fraction]]:
     """Enclosures of the constants that bound the atom, or an unknown that it is compared with."""
     direct = stated_thresholds(scope, atom)
-    onward = [
-        value for other in direct for inner in atoms(other) for value in stated_thresholds(scope, inner)
-    ]
+    onward = [end for other in direct for inner in atoms(other) for end in stated_thresholds(scope, inner)]
     ground = [value for value in (*direct, *onward, ZERO) if not value.free and not is_unsampled(value)]
     return [bounds for value in dict.fromkeys(ground) if (bounds := enclose(value))]
 
 
 def numeric_range(scope: Scope, atom: Term) -> tuple[Bound | None, Bound | None]:
     """Proofs of `low <= atom` and of `atom <= high`, for the best rational numbers in sight."""
-    if ("range", atom) not in scope.memo:
-        lows, highs = set(), set()
-        for low, high in _constants(scope, atom):
-            if atom.is_integer:
-                lows |= {Fraction(ceil(low)), Fraction(floor(low) + 1)}
-                highs |= {Fraction(floor(high)), Fraction(ceil(high) - 1)}
-            else:
-                lows.add(low if low == high else Fraction(floor(low * _GRAIN), _GRAIN))
-                highs.add(high if low == high else Fraction(ceil(high * _GRAIN), _GRAIN))
-        scope.memo["range", atom] = (
-            _best(scope, {low: le(low, atom) for low in sorted(lows, reverse=True)}),
-            _best(scope, {high: le(atom, high) for high in sorted(highs)}),
-        )
-    found: tuple[Bound | None, Bound | None] = scope.memo["range", atom]
-    return found
+    return scope.cached(("range", atom), partial(_range, scope, atom))
+
+
+def _range(scope: Scope, atom: Term) -> tuple[Bound | None, Bound | None]:
+    lows, highs = set(), set()
+    for low, high in _constants(scope, atom):
+        if atom.is_integer:
+            lows |= {Fraction(ceil(low)), Fraction(floor(low) + 1)}
+            highs |= {Fraction(floor(high)), Fraction(ceil(high) - 1)}
+        else:
+            lows.add(low if low == high else Fraction(floor(low * _GRAIN), _GRAIN))
+            highs.add(high if low == high else Fraction(ceil(high * _GRAIN), _GRAIN))
+    below = _best(scope, {low: le(low, atom) for low in sorted(lows, reverse=True)})
+    return below, _best(scope, {high: le(atom, high) for high in sorted(highs)})
 
 
 def _best(scope: Scope, candidates: dict[Fraction, Term]) -> Bound | None:

@@ -65,10 +65,8 @@ def record(scope: Scope, fact: Proof) -> None:
     if any(0 in known[p].values for p in ratio.guards):
         return
     unsettled = [p for p in ratio.powers if not known[p].strict]
-    proofs = (
-        fact,
-        *[proof for p in known if p not in unsettled or p in ratio.guards for proof in known[p].proofs],
-    )
+    needed = [p for p in known if p not in unsettled or p in ratio.guards]
+    proofs = (fact, *[proof for p in needed for proof in known[p].proofs])
     if len(unsettled) == 1 and ratio.powers[unsettled[0]] % 2:
         direction = 1 if ratio.scale > 0 else -1
         for p, k in ratio.powers.items():

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from pacsym.kernel import Proof
 from pacsym.prover.facts import signs
-from pacsym.prover.facts.normal import equation_for, use
+from pacsym.prover.facts.normal import by_law, use
 from pacsym.prover.state.registry import REWRITE
 from pacsym.prover.state.scope import Scope
 from pacsym.prover.state.search_state import Stuck
@@ -16,20 +16,19 @@ from pacsym.terms.logic import eq, le
 from pacsym.terms.substitution import function
 from pacsym.terms.term import Term, app
 
-MAX_OFFSET = 6
+_MAX_OFFSET = 6
 
 
 @REWRITE.register("factorial")
 def rewrite_factorial(scope: Scope, atom: Term) -> Proof | None:
     (n,) = atom.args
-    if not n.free or not 0 < abs(offset(n)) <= MAX_OFFSET:
+    if not n.free or not 0 < abs(offset(n)) <= _MAX_OFFSET:
         return None
     if offset(n) > 0:
-        return equation_for(scope, atom, use(scope, "factorial_def", n=n - 1))
+        return by_law(scope, atom, "factorial_def", n=n - 1)
     # Going up must not be undone by going down: n + 1 has no positive offset.
-    return signs.by_algebra(
-        scope, eq(atom, app("factorial", n + 1) / (n + 1)), use(scope, "factorial_def", n=n)
-    )
+    following = use(scope, "factorial_def", n=n)
+    return signs.by_algebra(scope, eq(atom, app("factorial", n + 1) / (n + 1)), following)
 
 
 @REWRITE.register("binomial")
@@ -38,12 +37,12 @@ def rewrite_binomial(scope: Scope, atom: Term) -> Proof | None:
     if "summand" in scope.used:
         return None  # Lemmas on sums of binomial coefficients must still recognise them.
     size = constant(k)
-    if size is not None and 0 < size <= MAX_OFFSET:
+    if size is not None and 0 < size <= _MAX_OFFSET:
         with suppress(Stuck):
-            return equation_for(scope, atom, use(scope, "binomial_succ", n=n, k=k - 1))
+            return by_law(scope, atom, "binomial_succ", n=n, k=k - 1)
     if signs.holds(scope, app("and", le(0, k), le(k, n))):
-        return equation_for(scope, atom, use(scope, "binomial_def", n=n, k=k))
-    return equation_for(scope, atom, use(scope, "binomial_outside", n=n, k=k))
+        return by_law(scope, atom, "binomial_def", n=n, k=k)
+    return by_law(scope, atom, "binomial_outside", n=n, k=k)
 
 
 @REWRITE.register("iterate")
@@ -52,6 +51,6 @@ def rewrite_iterate(scope: Scope, atom: Term) -> Proof | None:
     step = function((y,), body)
     if constant(count) == 0:
         return inferences.linear(eq(atom, start), use(scope, "iterate_zero", f=step, x=start))
-    if 0 < offset(count) <= (MAX_OFFSET if body.size < 6 else 3):
-        return equation_for(scope, atom, use(scope, "iterate_succ", f=step, k=count - 1, x=start))
+    if 0 < offset(count) <= (_MAX_OFFSET if body.size < 6 else 3):
+        return by_law(scope, atom, "iterate_succ", f=step, k=count - 1, x=start)
     return None

@@ -10,9 +10,8 @@ from flint import fmpz
 from pacsym.kernel import Proof
 from pacsym.kernel.ratios import ratio_of
 from pacsym.prover.facts import leaves, signs
-from pacsym.prover.facts.normal import equation_for, normal_right_side, use
+from pacsym.prover.facts.normal import by_law, equation_for, normal_right_side, spelt_out, use
 from pacsym.prover.goals import apply_lemma
-from pacsym.prover.rewrites.sums import summand
 from pacsym.prover.state.registry import REWRITE
 from pacsym.prover.state.scope import Scope
 from pacsym.prover.state.search_state import Stuck
@@ -20,6 +19,7 @@ from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import (
     as_atom,
     expanded,
+    factors_of,
     in_order,
     offset,
     polynomial_term,
@@ -51,10 +51,9 @@ def _remember(scope: Scope, step: Proof) -> Proof:
     if atom.op == "exp":
         scope.graph[atom.args[0], value] = inferences.linear(eq(value, atom), step)
     else:
-        inverse = inferences.linear(eq(atom.args[0], app("exp", atom)), use(scope, "exp_log", x=atom.args[0]))
-        scope.graph[value, atom.args[0]] = inferences.transport(
-            inverse, eq(atom.args[0], app("exp", value)), [step]
-        )
+        (y,) = atom.args
+        inverse = inferences.linear(eq(y, app("exp", atom)), use(scope, "exp_log", x=y))
+        scope.graph[value, y] = inferences.transport(inverse, eq(y, app("exp", value)), [step])
     return step
 
 
@@ -76,9 +75,7 @@ def _split_exp(scope: Scope, exponent: Term) -> Proof | None:
         pieces = summands(exponent)
         if any(k < 0 and len(p) > 1 for p, k in ratio.powers.items()):
             # Over a compound denominator, only a multiple of a logarithm is worth taking apart.
-            pieces = [
-                piece for piece in pieces if any(a.op == "log" for m, _ in expanded(piece)[0] for a, _ in m)
-            ]
+            pieces = [p for p in pieces if any(a.op == "log" for m, _ in expanded(p)[0] for a, _ in m)]
         if pieces:
             return use(scope, "exp_add", x=pieces[-1], y=tidy(exponent - pieces[-1]))
     if ratio.scale < 0:
@@ -120,18 +117,16 @@ def _split_product(scope: Scope, atom: Term) -> Proof | None:
         return None
     factor, exponent = found
     rest = tidy(atom.args[0] / factor**exponent)
-    return equation_for(
-        scope, atom, use(scope, f"{atom.op}_{'mul' if exponent > 0 else 'div'}", x=rest, y=factor)
-    )
+    return by_law(scope, atom, f"{atom.op}_{'mul' if exponent > 0 else 'div'}", x=rest, y=factor)
 
 
 @REWRITE.register("log")
 def rewrite_log(scope: Scope, atom: Term) -> Proof | None:
     inner = as_atom(atom.args[0])
     if inner is not None and inner.op in ("exp", "sqrt"):
-        return equation_for(scope, atom, use(scope, f"log_{inner.op}", x=inner.args[0]))
+        return by_law(scope, atom, f"log_{inner.op}", x=inner.args[0])
     if inner is not None and inner.op == "prod":
-        lemma = apply_lemma(scope, "log_prod", 0, f=summand(inner), a=inner.args[2], b=inner.args[3])
+        lemma = apply_lemma(scope, "log_prod", 0, **spelt_out(inner))
         return inferences.linear(eq(atom, right_side(inferences.parts(lemma)[-1])), lemma)
     step = _split_product(scope, atom)
     return step and _remember(scope, step)
@@ -141,14 +136,12 @@ def rewrite_log(scope: Scope, atom: Term) -> Proof | None:
 def rewrite_sqrt(scope: Scope, atom: Term) -> Proof | None:
     inner, ratio = as_atom(atom.args[0]), ratio_of(atom.args[0])
     if inner is not None and inner.op == "exp":
-        return equation_for(scope, atom, use(scope, "sqrt_exp", x=inner.args[0]))
-    squares = [polynomial_term(p) for p, k in in_order(ratio.powers) if k > 1]
+        return by_law(scope, atom, "sqrt_exp", x=inner.args[0])
+    squares = [factor for factor, k in factors_of(atom.args[0]) if k > 1]
     squares += [num(s) for s in range(2, 33) if ratio.scale.numerator % (s * s) == 0 and ratio.scale]
     for square in squares:
         with suppress(Stuck):
-            return equation_for(
-                scope, atom, use(scope, "sqrt_sq_mul", x=square, y=tidy(atom.args[0] / square**2))
-            )
+            return by_law(scope, atom, "sqrt_sq_mul", x=square, y=tidy(atom.args[0] / square**2))
     return _split_product(scope, atom)
 
 
@@ -157,16 +150,14 @@ def rewrite_power(scope: Scope, atom: Term) -> Proof | None:
     base, exponent = atom.args
     sign = signs.of_term(scope, base)
     if sign.strict == 1:
-        return equation_for(scope, atom, use(scope, "pow_def", x=base, y=exponent))
+        return by_law(scope, atom, "pow_def", x=base, y=exponent)
     if sign.values == {0} and signs.holds(scope, lt(0, exponent)):
         zero = inferences.congruence(atom, num(0) ** exponent, [signs.settle(scope, eq(base, 0))])
-        return inferences.chain(
-            [zero, equation_for(scope, right_side(zero), use(scope, "zero_pow", y=exponent))]
-        )
+        return inferences.chain([zero, by_law(scope, right_side(zero), "zero_pow", y=exponent)])
     lower = whole(exponent - 1)
     if lower is not None and 0 < offset(exponent) <= _MAX_MULTIPLE and signs.holds(scope, le(0, lower)):
-        return equation_for(scope, atom, use(scope, "pow_succ", x=base, n=lower))
+        return by_law(scope, atom, "pow_succ", x=base, n=lower)
     half = whole(exponent / 2)
     if half is not None and half.free and not sign.weak:
-        return equation_for(scope, atom, use(scope, "pow_two_mul", x=base, n=half))
+        return by_law(scope, atom, "pow_two_mul", x=base, n=half)
     return None

@@ -6,8 +6,7 @@ from contextlib import suppress
 from math import floor
 
 from pacsym.kernel import Proof
-from pacsym.prover.facts import signs
-from pacsym.prover.facts.normal import equation_for, normal, use
+from pacsym.prover.facts.normal import by_law, by_normal_signs
 from pacsym.prover.state.registry import REWRITE
 from pacsym.prover.state.scope import Scope, negation, split
 from pacsym.prover.state.search_state import Stuck
@@ -28,19 +27,12 @@ def branches(atom: Term) -> tuple[tuple[Term, Term], tuple[Term, Term]]:
     return (le(x, y), x if atom.op == "min" else y), (le(y, x), y if atom.op == "min" else x)
 
 
-def _known(scope: Scope, condition: Term) -> Proof:
-    if alpha_normal(condition) in scope.stated:
-        return scope.stated[alpha_normal(condition)]
-    new, used = normal(scope, condition)
-    return inferences.transport(signs.settle(scope, new), condition, used)
-
-
 @REWRITE.register("abs", "min", "max", "indicator")
 def rewrite_piecewise(scope: Scope, atom: Term) -> Proof | None:
     values = dict(zip("A" if atom.op == "indicator" else "xy", atom.args, strict=False))
     for condition, value in branches(atom):
         with suppress(Stuck):
-            known = _known(scope, condition)
+            known = scope.stated.get(alpha_normal(condition)) or by_normal_signs(scope, condition)
             definition = split(scope.search.lemma(f"{atom.op}_def", **values))
             return inferences.linear(eq(atom, value), known, *definition)
     return None
@@ -53,10 +45,9 @@ def rewrite_floor(scope: Scope, atom: Term) -> Proof | None:
     if below is not ONE:
         return None
     parts = [monomial_term(monomial, value) for monomial, value in monomials if monomial]
-    parts = [
-        part for part in (*parts, num(floor(offset(atom.args[0])))) if part.is_integer and part is not ZERO
-    ]
+    parts.append(num(floor(offset(atom.args[0]))))
+    parts = [part for part in parts if part.is_integer and part is not ZERO]
     if not parts:
         return None
     integer = total(parts)
-    return equation_for(scope, atom, use(scope, "floor_add_int", x=tidy(atom.args[0] - integer), n=integer))
+    return by_law(scope, atom, "floor_add_int", x=tidy(atom.args[0] - integer), n=integer)

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, lru_cache, partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import Polynomial
 from pacsym.prover.state.registry import NEW_FACTS
-from pacsym.prover.state.search_state import SearchState, Stuck
+from pacsym.prover.state.search_state import Found, SearchState
 from pacsym.prover.symbolic import inferences
 from pacsym.sampling.draws import sample
 from pacsym.sampling.floats import Points, unknowns
@@ -20,7 +20,7 @@ from pacsym.terms.term import RELATIONS, TRUE, Term, app, free_variables
 if TYPE_CHECKING:
     from pacsym.prover.facts.signs import Sign
 
-Found = TypeVar("Found")
+
 _ENOUGH_POINTS = 50
 _OPPOSITE = {"<": "<=", "<=": "<", "=": "!=", "!=": "="}
 _UNSAMPLED = frozenset({"call", "Pr", "E", "limit"})
@@ -116,15 +116,15 @@ class Scope:
             return run(self, *arguments)
         return self.search.tracer.record(subject, partial(run, self, *arguments), self.assumed)
 
-    def remembered(self, key: object, find: Callable[[], Found]) -> Found:
-        """Worked out once. If that got stuck, or is still going on, so does asking again."""
+    def cached(self, key: object, find: Callable[[], Found]) -> Found:
         if key not in self.memo:
-            self.memo[key] = None
             self.memo[key] = find()
-        found: Found | None = self.memo[key]
-        if found is None:
-            raise Stuck
+        found: Found = self.memo[key]
         return found
+
+    def marked(self, mark: object) -> Scope:
+        """With the same facts, and a note of a move that is not to be made again."""
+        return self.knowing([], mark)
 
     def unused(self, like: Term) -> Term:
         """A variable that no fact mentions."""

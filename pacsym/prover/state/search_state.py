@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from pacsym.errors import InternalError
 from pacsym.kernel import Proof
@@ -18,6 +18,8 @@ from pacsym.terms.term import Operand, Term, as_term
 if TYPE_CHECKING:
     from pacsym.prover.state.trace import Tracer
 
+Found = TypeVar("Found")
+
 
 class Stuck(Exception):
     """This way of proving the goal does not work. Another may."""
@@ -27,10 +29,19 @@ class OutOfWork(Exception):
     """The search has spent its budget."""
 
 
-def or_stuck(proof: Proof | None) -> Proof:
-    if proof is None:
+def or_stuck(found: Found | None) -> Found:
+    if found is None:
         raise Stuck
-    return proof
+    return found
+
+
+def remembered(memo: dict[Any, Any], key: object, find: Callable[[], Found]) -> Found:
+    """Worked out once. If that got stuck, or is still going on, so does asking again."""
+    if key not in memo:
+        memo[key] = None
+        memo[key] = find()
+    found: Found | None = memo[key]
+    return or_stuck(found)
 
 
 class SearchState:

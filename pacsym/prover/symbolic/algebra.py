@@ -41,6 +41,11 @@ def in_order(powers: Mapping[Polynomial, int]) -> list[tuple[Polynomial, int]]:
     return sorted(powers.items(), key=lambda power: (len(power[0]), polynomial_term(power[0]).digest))
 
 
+def factors_of(term: Term) -> list[tuple[Term, int]]:
+    """With their exponents, the shortest first. The numeric factor is left out."""
+    return [(polynomial_term(p), k) for p, k in in_order(ratio_of(term).powers)]
+
+
 def powers_term(scale: Fraction | int, powers: Mapping[Polynomial, int]) -> Term:
     """The one term that stands for this product."""
     ordered = in_order(powers)

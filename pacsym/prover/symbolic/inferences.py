@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from pacsym.kernel import Proof
 from pacsym.terms.logic import conjuncts, eq
@@ -29,8 +29,18 @@ def modus_ponens(implication: Proof, condition: Proof) -> Proof:
     return Proof("modus_ponens", implication.conclusion.args[1], (implication, condition))
 
 
+def detach(fact: Proof, prove: Callable[[Term], Proof]) -> Proof:
+    """The fact without its condition, if it has one."""
+    return modus_ponens(fact, prove(fact.conclusion.args[0])) if fact.conclusion.op == "implies" else fact
+
+
 def generalize(variable: Term, proof: Proof) -> Proof:
     return Proof("generalize", app("forall", variable, proof.conclusion), (proof,))
+
+
+def for_each(variable: Term, condition: Term, proof: Proof) -> Proof:
+    """What was proved of one value that meets the condition holds of them all."""
+    return generalize(variable, discharge(condition, proof))
 
 
 def specialize(proof: Proof, value: Term) -> Proof:

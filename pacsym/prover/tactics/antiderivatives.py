@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 
 from pacsym.errors import PacsymError
 from pacsym.kernel.polynomials import TooLarge, atoms_of
@@ -12,7 +12,7 @@ from pacsym.kernel.ratios import ratio_of
 from pacsym.prover.facts.normal import simplified
 from pacsym.prover.rewrites.sums import factored
 from pacsym.prover.state.scope import Scope
-from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.state.search_state import Stuck, remembered
 from pacsym.prover.symbolic.algebra import (
     atoms,
     by_degree,
@@ -33,10 +33,10 @@ from pacsym.terms.operators import OPERATORS
 from pacsym.terms.substitution import substitute
 from pacsym.terms.term import ONE, ZERO, Term, app, subterms
 
-Found = TypeVar("Found")
 _MAX_SIZE_FOR_SYMPY = 40
 _MAX_DEGREE = 12
 _SYMPY_WORK = 150
+_BEYOND_SYMPY = frozenset({"call", "Pr", "E", "sum", "floor"})
 _SYMPY_ERRORS = (PacsymError, ArithmeticError, NotImplementedError, TypeError, ValueError, AttributeError)
 # The smooth bounded functions are the antiderivatives that exp, log and algebra do not give.
 _BOUNDED = [name for name, op in OPERATORS.items() if op.derivative and op.evaluation and op.evaluation.bound]
@@ -89,7 +89,7 @@ def _candidates(scope: Scope, term: Term, x: Term) -> Iterator[Term]:
 
 
 def _by_guess(
-    scope: Scope, term: Term, x: Term, change: Callable[[Term], Term], guesses: Iterator[Term]
+    scope: Scope, term: Term, x: Term, change: Callable[[Term], Term], guesses: Iterable[Term]
 ) -> Term | None:
     for guess in guesses:
         with suppress(Stuck, TooLarge):
@@ -151,9 +151,7 @@ def _summed_by_parts(scope: Scope, term: Term, i: Term) -> Term | None:
 
 
 def _by_sympy(scope: Scope, term: Term, x: Term, solve: Callable[[Any, Any], Any]) -> Term:
-    if term.size > _MAX_SIZE_FOR_SYMPY or any(
-        part.op in ("call", "Pr", "E", "sum", "floor") for part in subterms(term)
-    ):
+    if term.size > _MAX_SIZE_FOR_SYMPY or any(part.op in _BEYOND_SYMPY for part in subterms(term)):
         raise Stuck
     from pacsym.notation.from_sympy import from_sympy
     from pacsym.notation.to_sympy import to_sympy
@@ -167,17 +165,6 @@ def _by_sympy(scope: Scope, term: Term, x: Term, solve: Callable[[Any, Any], Any
     if not result.free <= term.free | {x} or any(part.op == "integral" for part in subterms(result)):
         raise Stuck
     return result
-
-
-def remembered(memo: dict[Any, Any], key: object, find: Callable[[], Found]) -> Found:
-    """What `find` gives, or Stuck again if it was so before, or if it leads back to its own question."""
-    if key not in memo:
-        memo[key] = None
-        memo[key] = find()
-    found: Found | None = memo[key]
-    if found is None:
-        raise Stuck
-    return found
 
 
 def antiderivative(scope: Scope, term: Term, x: Term) -> Term:
@@ -220,7 +207,7 @@ def antidifference(scope: Scope, term: Term, i: Term) -> Term:
         parts = summands(body)
         guesses = [body, *parts, *[substitute(part, {i: i - 1}) for part in parts]]
         guesses += [body * i, body * (i - 1), body * (i + 1)]
-        found = _by_guess(scope, body, i, change, iter(guesses)) or _summed_by_parts(scope, body, i)
+        found = _by_guess(scope, body, i, change, guesses) or _summed_by_parts(scope, body, i)
         if found is None and any(atom.op in ("sqrt", "log") and i in atom.free for atom in atoms(body)):
             raise Stuck
         return found or _by_sympy(scope, body, i, gosper)

@@ -13,7 +13,7 @@ from pacsym.prover.facts.ranges import numeric_range
 from pacsym.prover.goals import Inequality, in_each_case
 from pacsym.prover.state.registry import ANALYTIC, INEQUALITY
 from pacsym.prover.state.scope import Scope
-from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.state.search_state import Stuck, remembered
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import replace, tidy
 from pacsym.prover.tactics.monotonicity import movable, slope_of
@@ -59,7 +59,7 @@ def by_bisection(scope: Scope, goal: Inequality, _: int) -> Proof:
             everywhere = forall_in(_X, num(low), num(high), lt(0, body))
             proof = inferences.specialize(Proof("enclose", everywhere, terms=(body, _X, *map(num, cuts))), x)
             return leaves.conclude(
-                scope, goal.formula, proof, *[end.proof for end in numeric_range(scope, x) if end], work=0
+                scope, goal.formula, proof, *[end.proof for end in numeric_range(scope, x) if end]
             )
     raise Stuck
 
@@ -122,7 +122,7 @@ def by_cutting(scope: Scope, goal: Inequality, depth: int) -> Proof:
     x, body, low, high = _in_one_unknown(scope, goal)
     if ("cut", x) in scope.used or any(end is not None and abs(end) > _FAR for end in (low, high)):
         raise Stuck
-    cuts = scope.remembered(("cuts", goal), lambda: _cuts(scope, body, low, high))
+    cuts = remembered(scope.memo, ("cuts", goal), lambda: _cuts(scope, body, low, high))
     if not cuts:
         raise Stuck
     pieces = [le(cuts[-1], x), le(x, cuts[0]), *[all_of([le(a, x), le(x, b)]) for a, b in pairwise(cuts)]]

@@ -1,4 +1,4 @@
-"""Replaces an atom by a bound on it, where the samples say that the goal survives."""
+"""Replaces an atom by a bound, where the samples say that the goal survives; or tries a likely bound."""
 
 from __future__ import annotations
 
@@ -14,15 +14,26 @@ from pacsym.prover.facts import atom_facts, leaves, signs
 from pacsym.prover.facts.normal import normal_fact
 from pacsym.prover.facts.ranges import thresholds
 from pacsym.prover.goals import Inequality, by_comparison, first, prove
-from pacsym.prover.state.registry import ANALYTIC
+from pacsym.prover.state.registry import ANALYTIC, BOUND, WRITTEN
 from pacsym.prover.state.scope import Scope, is_unsampled
 from pacsym.prover.state.search_state import Stuck
-from pacsym.prover.symbolic.algebra import atoms, nested_atoms, occurs, polynomial_term, replace, tidy
+from pacsym.prover.symbolic.algebra import (
+    atoms,
+    gap,
+    nested_atoms,
+    occurs,
+    polynomial_term,
+    replace,
+    takes_a_mean,
+    tidy,
+)
 from pacsym.terms.logic import le, lt
-from pacsym.terms.term import RELATIONS, Term
+from pacsym.terms.term import BINDERS, RELATIONS, ZERO, Term
 
 _MAX_REPLACEMENTS = 4
 _MAX_SIZE = 80
+_WORK = 450
+_WORK_WITH_A_FACT = 150
 
 
 class Replacement(NamedTuple):
@@ -55,11 +66,8 @@ def _like(scope: Scope, goal: Inequality, atom: Term) -> list[Term]:
     points = atom_facts.graph_points(scope, nested_atoms(goal.term))
     found = [t if atom.op == "exp" else y for t, y in points if atom in atoms(y if atom.op == "exp" else t)]
     if atom.op == "log":
-        found += [
-            atom.args[0] / other.args[0]
-            for other in atoms(goal.term)
-            if other.op == "log" and other is not atom and other.free
-        ]
+        others = [other for other in atoms(goal.term) if other.op == "log" and other is not atom]
+        found += [atom.args[0] / other.args[0] for other in others if other.free]
     return [atom.with_args((argument,)) for argument in dict.fromkeys([atom.args[0], *found])][:4]
 
 
@@ -86,7 +94,7 @@ def _useful_side(scope: Scope, goal: Inequality, atom: Term, value: Term, source
         raise Stuck
     if not scope.plausible(le(0, weaker)) or (not is_unsampled(weaker) and scope.contradicts(le(0, weaker))):
         raise Stuck
-    leaves.conclude(scope, side, source, *leaves.related_facts(scope, side), work=0)
+    leaves.conclude(scope, side, source, *leaves.related_facts(scope, side))
     return side
 
 
@@ -94,11 +102,8 @@ def _replacements(scope: Scope, goal: Inequality) -> list[Replacement]:
     found: dict[Term, Replacement] = {}
     present = atoms(goal.term)
     for atom in present:
-        if (
-            not atom.free
-            or ("bounded", atom) in scope.used
-            or any(o is not atom and occurs(atom, o) for o in present)
-        ):
+        is_inner = any(other is not atom and occurs(atom, other) for other in present)
+        if not atom.free or is_inner or ("bounded", atom) in scope.used:
             continue
         for value, source in _sources(scope, goal, atom):
             if value.size > _MAX_SIZE:
@@ -110,11 +115,9 @@ def _replacements(scope: Scope, goal: Inequality) -> list[Replacement]:
                     side = _useful_side(scope, goal, atom, value, source)
                     found.setdefault(tidy(weaker), Replacement(atom, side, source, weaker))
                 continue
-            if (
-                tidy(weaker) is goal.term
-                or scope.contradicts(le(0, weaker))
-                or scope.contradicts(le(weaker, goal.term))
-            ):
+            if tidy(weaker) is goal.term or scope.contradicts(le(0, weaker)):
+                continue
+            if scope.contradicts(le(weaker, goal.term)):
                 continue
             sides = [side for side in (le(value, atom), le(atom, value)) if not scope.contradicts(side)]
             with suppress(TooLarge):
@@ -127,9 +130,8 @@ def _replacements(scope: Scope, goal: Inequality) -> list[Replacement]:
 def by_bounding(scope: Scope, goal: Inequality, depth: int) -> Proof:
     if goal.term.size > 4 * _MAX_SIZE:
         raise Stuck
-    if ("bounds", goal) not in scope.memo:
-        scope.memo["bounds", goal] = _replacements(scope, goal)
-    return first(partial(_replace, scope, goal, found, depth) for found in scope.memo["bounds", goal])
+    found = scope.cached(("bounds", goal), partial(_replacements, scope, goal))
+    return first(partial(_replace, scope, goal, replacement, depth) for replacement in found)
 
 
 def _replace(scope: Scope, goal: Inequality, replacement: Replacement, depth: int) -> Proof:
@@ -137,11 +139,35 @@ def _replace(scope: Scope, goal: Inequality, replacement: Replacement, depth: in
     strict_link = goal.strict and scope.contradicts(lt(0, tidy(weaker)))
     if strict_link:
         bound = lt(*bound.args)
-    inner = scope.knowing([], mark=("bounded", atom))
+    inner = scope.marked(("bounded", atom))
     rest = prove(inner, le(0, weaker) if strict_link else goal.about(weaker), depth)
     facts = leaves.related_facts(scope, bound)
     known = source and leaves.solve(scope, bound, [source, *leaves.premises_for(scope, bound, facts, 0)], 8)
-    link = (lt if strict_link else le)(weaker, goal.term)
-    return by_comparison(
-        scope, rest, prove(inner.knowing([known or prove(inner, bound, depth)]), link, depth), goal.strict
-    )
+    inner = inner.knowing([known or prove(inner, bound, depth)])
+    link = prove(inner, (lt if strict_link else le)(weaker, goal.term), depth)
+    return by_comparison(scope, rest, link, goal.strict)
+
+
+@WRITTEN.register(*RELATIONS, cost=40, depths=(0,), work=_WORK)
+def by_a_bound(scope: Scope, goal: Term, _: int) -> Proof:
+    informed = []
+    for fact in (fact for source in BOUND.tactics_for(goal) for fact in source.run(scope, goal)):
+        with suppress(Stuck, TooLarge), scope.search.at_most(_WORK_WITH_A_FACT):
+            if proof := _as_multiple(scope, goal, fact):
+                return proof
+            informed.append(scope.knowing([normal_fact(scope, fact)]))
+            return prove(informed[-1], goal, 0)
+    for inner in informed:
+        with suppress(Stuck, TooLarge), scope.search.at_most(_WORK_WITH_A_FACT):
+            return prove(inner, goal, 1)
+    raise Stuck
+
+
+def _as_multiple(scope: Scope, goal: Term, fact: Proof) -> Proof | None:
+    """Both sides of the fact may only have been multiplied by the same factor."""
+    if tidy(gap(fact.conclusion)) is ZERO:
+        raise Stuck
+    factor = tidy(gap(goal) / gap(fact.conclusion))
+    if takes_a_mean(factor) or any(atom.op in BINDERS for atom in atoms(factor)):
+        return None
+    return leaves.solve(scope, goal, [fact, *signs.factor_facts(scope, factor)])

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from functools import partial
 
 from pacsym.kernel import Proof
-from pacsym.kernel.ratios import ratio_of
 from pacsym.prover.facts import leaves, signs
 from pacsym.prover.facts.normal import normal
 from pacsym.prover.facts.ranges import numeric_range
@@ -16,7 +15,7 @@ from pacsym.prover.state.registry import ANALYTIC, FORMULA, INEQUALITY, SPLIT, h
 from pacsym.prover.state.scope import Scope, negation
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
-from pacsym.prover.symbolic.algebra import in_order, nested_atoms, offset, polynomial_term
+from pacsym.prover.symbolic.algebra import factors_of, nested_atoms, offset
 from pacsym.terms.logic import eq, le, lt
 from pacsym.terms.term import Term, free_variables, subterms
 
@@ -34,10 +33,8 @@ def _conditions(atom: Term) -> Iterator[Term]:
         case "binomial", (n, k):
             yield from (le(0, k), le(k, n))
         case "series" | "tail_summable", (index, body, _):
-            bases = [
-                p.args[0] for p in subterms(body) if p.op == "^" and index in p.args[1].free - p.args[0].free
-            ]
-            yield from (lt(0, base) for base in bases)
+            powers = [part.args for part in subterms(body) if part.op == "^"]
+            yield from (lt(0, base) for base, exponent in powers if index in exponent.free - base.free)
         case "sum" | "prod", (_, _, low, high):
             yield le(low - (offset(high) <= 0), high)
 
@@ -50,9 +47,7 @@ def _is_open(scope: Scope, condition: Term) -> bool:
 
 
 def has_pieces(scope: Scope, formula: Term) -> bool:
-    pieced = (
-        atom for atom in (formula, *nested_atoms(formula)) if atom.op not in ("sum", "prod", "binomial")
-    )
+    pieced = (a for a in (formula, *nested_atoms(formula)) if a.op not in ("sum", "prod", "binomial"))
     return any(_is_open(scope, condition) for atom in pieced for condition in _conditions(atom))
 
 
@@ -76,12 +71,8 @@ def by_piece_of_series(scope: Scope, goal: Inequality, depth: int) -> Proof:
 @FORMULA.register(cost=60, levels=1)
 def by_disjunction(scope: Scope, formula: Term, depth: int) -> Proof:
     """Split on a fact that offers a choice."""
-    related = leaves.related_facts(scope, formula)
-    choices = [
-        f.conclusion
-        for f in related
-        if f.conclusion.op in ("or", "implies") and ("choice", f.conclusion) not in scope.used
-    ]
+    related = [fact.conclusion for fact in leaves.related_facts(scope, formula)]
+    choices = [f for f in related if f.op in ("or", "implies") and ("choice", f) not in scope.used]
     return first(partial(_by_choice, scope, formula, choice, depth) for choice in choices[-2:])
 
 
@@ -93,10 +84,10 @@ def _by_choice(scope: Scope, formula: Term, choice: Term, depth: int) -> Proof:
 
 @ANALYTIC.register(cost=90, levels=1)
 def by_sign_of_factor(scope: Scope, goal: Inequality, depth: int) -> Proof:
-    factors = in_order(ratio_of(goal.term).powers)
+    factors = factors_of(goal.term)
     if len(factors) < 2:
         raise Stuck
-    factor = polynomial_term(factors[0][0])
+    factor = factors[0][0]
     condition = lt(factor, 0) if signs.of_term(scope, factor).weak < 0 else lt(0, factor)
     if not _is_open(scope, condition):
         raise Stuck

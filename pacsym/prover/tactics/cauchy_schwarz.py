@@ -10,9 +10,8 @@ from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
 from pacsym.kernel.ratios import ratio_of
 from pacsym.prover.facts.family_facts import constraints
-from pacsym.prover.facts.normal import normal, opened
+from pacsym.prover.facts.normal import normal, opened, summand
 from pacsym.prover.goals import apply_lemma
-from pacsym.prover.rewrites.sums import summand
 from pacsym.prover.state.registry import WRITTEN
 from pacsym.prover.state.scope import Scope
 from pacsym.prover.state.search_state import Stuck

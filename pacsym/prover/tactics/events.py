@@ -46,10 +46,7 @@ def weight_facts(scope: Scope, present: Sequence[Term]) -> list[Proof]:
 def _cell_facts(scope: Scope, basic: tuple[Term, ...]) -> list[Proof]:
     if ("cells", basic) not in scope.memo:
         facts = scope.memo["cells", basic] = []
-        constrained = any(f.conclusion.is_random for f in scope.facts) or any(
-            e.op not in ("var", "call") for e in basic
-        )
-        constrained |= any(e.op == "call" for e in basic)
+        constrained = any(f.conclusion.is_random for f in scope.facts) or any(e.op != "var" for e in basic)
         for row in product((True, False), repeat=len(basic)):
             cell = events.cell(dict(zip(basic, row, strict=True)))
             facts.append(scope.search.lemma("pr_range", A=cell))
@@ -61,10 +58,8 @@ def _cell_facts(scope: Scope, basic: tuple[Term, ...]) -> list[Proof]:
 
 def _is_empty(scope: Scope, cell: Term) -> Proof | None:
     denial, used = normal(scope, app("not", cell))
-    facts = [
-        *leaves.related_facts(scope, denial),
-        *[f for e in _basic(cell) if e.op == "call" for f in triggered_by(scope, e)],
-    ]
+    facts = leaves.related_facts(scope, denial)
+    facts += [fact for event in _basic(cell) if event.op == "call" for fact in triggered_by(scope, event)]
     facts = [fact for fact in facts if all(atom.op != "Pr" for atom in nested_atoms(fact.conclusion))]
     proof = leaves.solve(scope, denial, leaves.premises_for(scope, denial, facts, 0), 4)
     return proof and inferences.transport(proof, app("not", cell), used)

@@ -13,13 +13,13 @@ from pacsym.prover.state.registry import CONSEQUENCE, INEQUALITY, has_atom, has_
 from pacsym.prover.state.scope import Scope
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
-from pacsym.prover.symbolic.algebra import atoms, nested_atoms, replace, takes_a_mean, tidy, total
-from pacsym.prover.tactics.monotonicity import slope_of
+from pacsym.prover.symbolic.algebra import atoms, nested_atoms, takes_a_mean, tidy, total
+from pacsym.prover.tactics.monotonicity import slope_in
 from pacsym.terms.logic import eq, le
-from pacsym.terms.substitution import substitute
-from pacsym.terms.term import ZERO, Term, app, var
+from pacsym.terms.term import ZERO, Term, app
 
 _MAX_MEANS = 8
+_WORK = 30
 
 
 @INEQUALITY.register(cost=30, levels=1, when=has_binder)
@@ -30,14 +30,12 @@ def by_pointwise(scope: Scope, goal: Inequality, depth: int) -> Proof:
     weights, rest = tangent(scope, goal.term, means)
     facts = [prove(scope, goal.about(rest), depth)] if goal.strict else []
     facts += mean_of_terms(scope, weights, ZERO if goal.strict else rest, partial(prove, depth=depth))
-    return leaves.conclude(scope, goal.formula, *facts)
+    return leaves.conclude(scope, goal.formula, *facts, work=_WORK)
 
 
 def tangent(scope: Scope, term: Term, chosen: Iterable[Term]) -> tuple[dict[Term, Term], Term]:
     """The term's slope in each chosen atom, at the atom's own value, and what that linear form leaves."""
-    moving = scope.unused(var("%x"))
-    slopes = {atom: slope_of(replace(term, atom, moving), moving) for atom in chosen}
-    weights = {atom: tidy(substitute(slope, {moving: atom})) for atom, slope in slopes.items()}
+    weights = {atom: tidy(slope_in(scope, term, atom)) for atom in chosen}
     return weights, tidy(term - total(weight * atom for atom, weight in weights.items()))
 
 

@@ -14,9 +14,8 @@ from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
 from pacsym.prover.facts import leaves
 from pacsym.prover.facts.family_facts import constraints, simplest_parts
-from pacsym.prover.facts.normal import normal, normal_fact, simplified
+from pacsym.prover.facts.normal import normal, normal_fact, simplified, summand
 from pacsym.prover.goals import apply_lemma, first, prove
-from pacsym.prover.rewrites.sums import summand
 from pacsym.prover.state.registry import WRITTEN
 from pacsym.prover.state.scope import Scope, is_unsampled
 from pacsym.prover.state.search_state import Stuck

@@ -24,9 +24,7 @@ _RECURSIVE = frozenset({"sum", "prod", "iterate", "factorial", "binomial", "^"})
 
 def starts(scope: Scope, k: Term) -> Iterator[Proof]:
     """Proofs of `start <= k`, for the largest starts first."""
-    symbolic = [
-        whole(value + shift) for value in stated_thresholds(scope, k) if value.free for shift in (1, 0)
-    ]
+    symbolic = [whole(end + shift) for end in stated_thresholds(scope, k) if end.free for shift in (1, 0)]
     for start in filter(None, symbolic):
         with suppress(Stuck):
             yield prove(scope, le(start, k), 0)
@@ -39,9 +37,7 @@ def _is_recursive(scope: Scope, atom: Term) -> bool:
     if atom.op != "call":
         return atom.op in _RECURSIVE
     rules = [rule_of_fact(fact.conclusion) for fact in quantified_facts(scope)]
-    return any(
-        sum(t.op == "call" and t.args[0] is atom.args[0] for t in rule.triggers()) > 1 for rule in rules
-    )
+    return any(sum(t.op == "call" and t.args[0] is atom.args[0] for t in r.triggers()) > 1 for r in rules)
 
 
 @FORMULA.register(cost=80, levels=1)
@@ -94,24 +90,22 @@ def _induct(
     for fellow in reversed(fellows):
         statement = app("forall", fellow, statement)
 
-    inner = scope.knowing([], mark="induction")
-    at_start = inner.knowing([], mark=("base", k, start, *varying))
+    inner = scope.marked("induction")
+    at_start = inner.marked(("base", k, start, *varying))
     at_start.aliases = ({**renamed, k: start},)
     base = then(at_start, substitute(statement, {j: start}), depth)
     hypothesis = app("and", le(start, j), statement)
     following = substitute(statement, {j: j + 1})
     inner = inner.with_variable(j).assuming(hypothesis)
     inner.aliases = ({**renamed, k: j + 1}, renamed)
-    step = (
-        then(inner, following, depth)
-        if fellows or condition is TRUE
-        else _step(inner, condition, following, depth, then)
-    )
-    heredity = inferences.generalize(j, inferences.discharge(hypothesis, step))
+    if fellows or condition is TRUE:
+        step = then(inner, following, depth)
+    else:
+        step = _step(inner, condition, following, depth, then)
+    heredity = inferences.for_each(j, hypothesis, step)
     conclusion = app("forall", j, app("implies", le(start, j), statement))
-    result = inferences.modus_ponens(
-        inferences.specialize(Proof("induction", conclusion, (base, heredity)), k), bound
-    )
+    each = Proof("induction", conclusion, (base, heredity))
+    result = inferences.modus_ponens(inferences.specialize(each, k), bound)
     return inferences.linear(formula, instance_of_fact(result, varying) if varying else result, *carried)
 
 

@@ -8,12 +8,11 @@ from functools import partial
 from pacsym.kernel import Proof
 from pacsym.kernel.ratios import ratio_of
 from pacsym.prover.facts import leaves, signs
-from pacsym.prover.facts.normal import equation_for, opened, simplified
+from pacsym.prover.facts.normal import equation_for, opened, simplified, spelt_out, summand
 from pacsym.prover.goals import Inequality, apply_lemma, by_cases, first, prove
-from pacsym.prover.rewrites.sums import summand
 from pacsym.prover.state.registry import DEEP, EQUATION, INEQUALITY, PREDICATE, REWRITE, has_atom
 from pacsym.prover.state.scope import Scope, is_unsampled, negation
-from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.state.search_state import Stuck, or_stuck
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import (
     atoms,
@@ -86,14 +85,11 @@ def evaluated(scope: Scope, integral: Term) -> Proof:
             return _backwards(scope, integral)
         value = inferences.discharge(order, _forwards(scope.assuming(order), integral))
         same = inferences.discharge(negation(order), _backwards(scope.assuming(negation(order)), integral))
-        return leaves.conclude(scope, value.conclusion.args[1], value, same, work=0)
+        return leaves.conclude(scope, value.conclusion.args[1], value, same)
     x, primitive = _primitive(scope, integral)
     end = scope.unused(var("%end"))
     partial_integral = _fundamental(scope.assuming(le(low, end)), summand(integral), x, primitive, low, end)
-    facts = [
-        inferences.generalize(end, inferences.discharge(le(low, end), part))
-        for part in inferences.parts(partial_integral)
-    ]
+    facts = [inferences.for_each(end, le(low, end), part) for part in inferences.parts(partial_integral)]
     gain = primitive - substitute(primitive, {x: low})
     limit = limit_of(scope, gain, x)
     values = {"f": summand(integral), "F": function((x,), gain), "a": low, "L": limit.conclusion.args[2]}
@@ -110,17 +106,15 @@ def prove_integrable(scope: Scope, formula: Term, depth: int) -> Proof:
         if ("ordered", formula) not in scope.used:
             return by_cases(scope, formula, le(low, high), depth, mark=("ordered", formula))
         reverse = prove(scope, formula.with_args((*formula.args[:2], high, low)), depth)
-        return inferences.linear(
-            formula, apply_lemma(scope, "integral_reverse", 0, reverse, f=summand(formula), a=high, b=low)
-        )
+        law = apply_lemma(scope, "integral_reverse", 0, reverse, f=summand(formula), a=high, b=low)
+        return inferences.linear(formula, law)
     with suppress(Stuck):
         smooth = differentiable(scope, body, x, low, high, min(depth, 1))
         return by_derivative(scope, "integrable_of_derivative", 0, smooth, ordered)
     if ("integrating", formula) in scope.used:
         raise Stuck
-    return inferences.linear(
-        formula, evaluated(scope.knowing([], mark=("integrating", formula)), Term("integral", formula.args))
-    )
+    inner = scope.marked(("integrating", formula))
+    return inferences.linear(formula, evaluated(inner, Term("integral", formula.args)))
 
 
 @PREDICATE.register("tail_integrable")
@@ -131,13 +125,12 @@ def prove_tail_integrable(scope: Scope, formula: Term, _: int) -> Proof:
 def _as_combination(term: Term) -> tuple[dict[str, Term], Term]:
     """The term as c*integral(f) + d*integral(g) from a to b, and the rest."""
     present = [atom for atom in atoms(term) if atom.op == "integral"]
-    found = combination(term, present) if present else None
-    if found is None or len(present) > 2 or present[0].args[2:] != present[-1].args[2:]:
+    if not 0 < len(present) <= 2 or present[0].outside != present[-1].outside:
         raise Stuck
-    weights, rest = found
+    weights, rest = or_stuck(combination(term, present))
     one, other = present[0], present[-1]
     factors = {"c": weights[one], "d": weights[other] * (len(present) - 1)}
-    return {**factors, "f": summand(one), "g": summand(other), "a": one.args[2], "b": one.args[3]}, rest
+    return {**factors, **spelt_out(one), "g": summand(other)}, rest
 
 
 @EQUATION.register("=", cost=40, depths=DEEP)
@@ -147,16 +140,14 @@ def by_equal_integrands(scope: Scope, formula: Term, depth: int) -> Proof:
     low, high = values["a"], values["b"]
     level = tidy(-rest / (high - low))
     facts = []
-    for name, order in (
-        ("integral_combination", le(low, high)),
-        ("integral_combination_reversed", lt(high, low)),
-    ):
+    orders = {"integral_combination": le(low, high), "integral_combination_reversed": lt(high, low)}
+    for name, order in orders.items():
         if signs.holds(scope, negation(order)):
             facts.append(signs.settle(scope, negation(order)))
         else:
             equal = apply_lemma(scope.assuming(order), name, depth - 1, k=level, **values)
             facts.append(inferences.discharge(order, equal))
-    return leaves.conclude(scope, formula, *facts, work=0)
+    return leaves.conclude(scope, formula, *facts)
 
 
 @INEQUALITY.register(cost=40, levels=1, when=has_atom("integral"))
@@ -168,7 +159,7 @@ def by_integrands(scope: Scope, goal: Inequality, depth: int) -> Proof:
     def with_floor(floor: Term) -> Proof:
         enough = prove(scope, goal.about(floor * (high - low) + rest), depth)
         fact = apply_lemma(scope, "integral_combination_ge", depth, k=floor, **values)
-        return leaves.conclude(scope, goal.formula, fact, enough, work=0)
+        return leaves.conclude(scope, goal.formula, fact, enough)
 
     return first(partial(with_floor, floor) for floor in (app("neg", 0), tidy(-rest / (high - low))))
 
@@ -177,4 +168,4 @@ def by_integrands(scope: Scope, goal: Inequality, depth: int) -> Proof:
 def rewrite_integral(scope: Scope, atom: Term) -> Proof | None:
     if is_unsampled(atom.args[1]) or "evaluating" in scope.used:
         return None
-    return equation_for(scope, atom, evaluated(scope.knowing([], mark="evaluating"), atom))
+    return equation_for(scope, atom, evaluated(scope.marked("evaluating"), atom))

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 
 from pacsym.kernel import Proof
 from pacsym.prover.facts import leaves
-from pacsym.prover.facts.instances import discharged, is_distinctive, lemma_instances
+from pacsym.prover.facts.instances import is_distinctive, lemma_instances
 from pacsym.prover.facts.normal import normal_fact, settled, simplified
 from pacsym.prover.goals import prove
 from pacsym.prover.state.registry import DEEP, EQUATION, FORMULA
 from pacsym.prover.state.scope import Scope
 from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import nested_atoms, tidy
 from pacsym.terms.claim import LIBRARY_PREFIX
 from pacsym.terms.logic import all_of, conjuncts, le
@@ -22,29 +22,15 @@ from pacsym.terms.term import Term, subterms
 _MAX_USER_LEMMAS = 60
 
 
-def _conclusions(scope: Scope, key: str, instances: Iterable[Proof], depth: int) -> list[Proof]:
-    found = []
-    for instance in instances:
-        with suppress(Stuck):
-            found.append(discharged(scope.search.lemmas[key], instance, partial(prove, scope, depth=depth)))
-    return found
-
-
 def _likely(scope: Scope, key: str, goal: Term) -> list[Proof]:
     """Jensen's inequality matches any mean. It is worth trying only if its larger mean is in sight."""
-    if ("instances", key, goal) not in scope.memo:
-        scope.memo["instances", key, goal] = lemma_instances(scope, key, goal)
-    found: list[Proof] = scope.memo["instances", key, goal]
+    found = scope.cached(("instances", key, goal), partial(lemma_instances, scope, key, goal))
     if not found or key not in dict(scope.search.tagged("jensen", "E")):
         return found
     written = [goal, *scope.search.written, *[fact.conclusion for fact in scope.facts]]
     in_sight = {tidy(part.args[0]) for part in subterms(*written) if part.op in ("E", "has_mean")}
-    larger = {instance: conjuncts(instance.conclusion.args[1])[-1].args[1].args[0] for instance in found}
-    return [
-        instance
-        for instance in found
-        if in_sight & {tidy(larger[instance]), simplified(scope, larger[instance])}
-    ]
+    larger = {fact: conjuncts(fact.conclusion.args[1])[-1].args[1].args[0] for fact in found}
+    return [fact for fact, body in larger.items() if in_sight & {tidy(body), simplified(scope, body)}]
 
 
 def _matching(scope: Scope, goal: Term, depth: int) -> list[Proof]:
@@ -55,11 +41,11 @@ def _matching(scope: Scope, goal: Term, depth: int) -> list[Proof]:
         key for op in operators for kind in ("jensen", "auto") for key, _ in scope.search.tagged(kind, op)
     ]
     keys += [key for key in lemmas if not key.startswith(LIBRARY_PREFIX)][-_MAX_USER_LEMMAS:]
-    return [
-        fact
-        for key in dict.fromkeys(keys)
-        for fact in _conclusions(scope, key, _likely(scope, key, goal), depth)
-    ]
+    found = []
+    for instance in (instance for key in dict.fromkeys(keys) for instance in _likely(scope, key, goal)):
+        with suppress(Stuck):
+            found.append(inferences.detach(instance, partial(prove, scope, depth=depth)))
+    return found
 
 
 def with_matching_lemmas(scope: Scope, goal: Term, depth: int) -> Scope:
@@ -72,12 +58,8 @@ def by_library(scope: Scope, formula: Term, depth: int) -> Proof:
     present = [atom for atom in nested_atoms(formula) if is_distinctive(atom)]
     if "library" in scope.used or not present:
         raise Stuck
-    present += [
-        a
-        for fact in leaves.related_facts(scope, formula)
-        for a in nested_atoms(fact.conclusion)
-        if a.op in ("Pr", "E")
-    ]
+    facts = all_of(fact.conclusion for fact in leaves.related_facts(scope, formula))
+    present += [atom for atom in nested_atoms(facts) if atom.op in ("Pr", "E")]
     found = _matching(scope, all_of([formula, *[le(0, atom) for atom in present]]), min(depth, 1))
     if not found:
         raise Stuck
@@ -94,4 +76,4 @@ def by_identity(scope: Scope, formula: Term, _: int) -> Proof:
     for rule in rules:
         with suppress(Stuck):
             found.append(normal_fact(scope, settled(scope, rule)))
-    return leaves.conclude(scope, formula, *found, work=0)
+    return leaves.conclude(scope, formula, *found)

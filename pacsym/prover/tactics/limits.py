@@ -17,7 +17,7 @@ from pacsym.prover.goals import apply_lemma, establish_sign, first, prove
 from pacsym.prover.rewrites.sums import factored
 from pacsym.prover.state.registry import PREDICATE, REWRITE
 from pacsym.prover.state.scope import Scope, is_unsampled
-from pacsym.prover.state.search_state import Stuck, or_stuck
+from pacsym.prover.state.search_state import Stuck, or_stuck, remembered
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import (
     atoms,
@@ -30,7 +30,7 @@ from pacsym.prover.symbolic.algebra import (
     total,
     without_squared_roots,
 )
-from pacsym.prover.tactics.antiderivatives import coefficients, remembered
+from pacsym.prover.tactics.antiderivatives import coefficients
 from pacsym.prover.tactics.monotonicity import by_derivative, differentiable, is_smooth, slope_of
 from pacsym.sampling.floats import Points
 from pacsym.terms.core import core
@@ -58,7 +58,7 @@ def prove_converges(scope: Scope, formula: Term, _: int) -> Proof:
 def rewrite_limit(scope: Scope, atom: Term) -> Proof | None:
     if "evaluating" in scope.used:
         return None
-    return equation_for(scope, atom, _evaluated(scope.knowing([], mark="evaluating"), atom))
+    return equation_for(scope, atom, _evaluated(scope.marked("evaluating"), atom))
 
 
 @PREDICATE.register("tends")
@@ -95,9 +95,7 @@ def _by_decay(scope: Scope, body: Term, x: Term) -> Proof:
     logarithm = simplified(scope.assuming(le(1, x)), app("log", body))
     power = tidy(logarithm - replace(logarithm, app("log", x), ZERO))
     exponent = coefficients(tidy(logarithm - power), x)
-    shape = {1: "line", 2: "parabola"}.get(max(exponent, default=0))
-    if shape is None:
-        raise Stuck
+    shape = or_stuck({1: "line", 2: "parabola"}.get(max(exponent, default=0)))
     values = {letter: exponent.get(degree, ZERO) for degree, letter in enumerate("cba")}
     values |= {"f": function((x,), body), "p": tidy(power / app("log", x))}
     return apply_lemma(scope, f"tends_zero_of_log_le_{shape}", 1, **values)
@@ -110,19 +108,16 @@ def _by_laws(scope: Scope, body: Term, x: Term) -> Proof:
         case "+" | "*", (left, right):
             limits = [limit_of(scope, part, x) for part in (left, right)]
             values = dict(zip("LM", [limit.conclusion.args[2] for limit in limits], strict=True))
-            both = apply_lemma(
-                scope, "tends_add_mul", 0, *limits, f=function((x,), left), g=function((x,), right), **values
-            )
-            return inferences.parts(both)[body.op == "*"]
+            values |= {"f": function((x,), left), "g": function((x,), right)}
+            return inferences.parts(apply_lemma(scope, "tends_add_mul", 0, *limits, **values))[body.op == "*"]
         case "^", (base, exponent) if x in base.free and x in exponent.free:
             return _as_same(scope, body, app("exp", exponent * app("log", base)), x, _start(scope, body, x))
     if len(body.args) != 1 or not is_smooth(body):
         raise Stuck
     (inner,) = body.args
-    if scope.search.tagged("limit", body.op) and x not in simplified(scope, slope_of(inner, x)).free:
-        return first(
-            partial(_along_line, scope, body, x, *lemma) for lemma in scope.search.tagged("limit", body.op)
-        )
+    laws = scope.search.tagged("limit", body.op)
+    if laws and x not in simplified(scope, slope_of(inner, x)).free:
+        return first(partial(_along_line, scope, body, x, *law) for law in laws)
     return _composed(scope, inner, x, body.op)
 
 
@@ -133,8 +128,7 @@ def _along_line(scope: Scope, body: Term, x: Term, key: str, pattern: Term) -> P
         return or_stuck(scope.search.instance(key, {}) if inner is x else None)
     slope, start = simplified(scope, slope_of(inner, x)), substitute(inner, {x: ZERO})
     limit = scope.search.instance(key, {line.args[0].args[0]: slope, line.args[1]: start})
-    if limit.conclusion.op == "implies":
-        limit = inferences.modus_ponens(limit, prove(scope, limit.conclusion.args[0], 0))
+    limit = inferences.detach(limit, partial(prove, scope, depth=0))
     values = {"f": function((x,), body), "g": function((x,), body.with_args((slope * x + start,)))}
     return apply_lemma(scope, "tends_congr", 0, limit, L=limit.conclusion.args[2], a=ONE, **values)
 
@@ -180,10 +174,8 @@ def _as_same(scope: Scope, body: Term, same: Term, x: Term, start: Term) -> Proo
 
 
 def _is_rational(term: Term, x: Term) -> bool:
-    return (
-        all(atom is x or x not in atom.free for atom in atoms(term))
-        and len(expanded(expanded(term)[1])[0]) > 1
-    )
+    below = expanded(term)[1]
+    return all(atom is x or x not in atom.free for atom in atoms(term)) and len(expanded(below)[0]) > 1
 
 
 def _value(scope: Scope, body: Term, x: Term) -> Term:
@@ -206,12 +198,8 @@ def _rates(scope: Scope, body: Term, x: Term, start: Term) -> Iterator[tuple[Ter
         power = tidy(-x * simplified(far, slope_of(logarithm, x)))
         if x not in power.free:
             yield power, simplified(far, app("exp", logarithm + power * app("log", x)))
-    rates = [
-        factored(atom.args[0], x)[0]
-        for atom in nested_atoms(body)
-        if (atom.op == "exp" or scope.search.tagged("limit", atom.op)) and x in atom.free
-    ]
-    for rate in rates:
+    fading = [a for a in nested_atoms(body) if a.op == "exp" or scope.search.tagged("limit", a.op)]
+    for rate in [factored(atom.args[0], x)[0] for atom in fading if x in atom.free]:
         yield from ((ONE, (k / app("abs", rate)) ** k) for k in (1, 2, 3))
     if body.free == {x}:
         yield from ((ONE, num(100)), (num(Fraction(1, 8)), num(100)))
@@ -228,17 +216,15 @@ def _by_rate(scope: Scope, body: Term, x: Term) -> Proof:
     if any(atom.op == "sqrt" and x in atom.free and atom.args[0] is not x for atom in atoms(body)):
         with suppress(Stuck):
             return _by_square(scope, body, x, start)
+    values = {"f": function((x,), body), "L": value, "a": start}
     for p, c in _rates(scope, tidy(body - value), x, start):
         with suppress(Stuck, TooLarge):
-            return apply_lemma(
-                scope, "tends_of_rate", _DEPTH, f=function((x,), body), L=value, a=start, p=p, c=c
-            )
+            return apply_lemma(scope, "tends_of_rate", _DEPTH, p=p, c=c, **values)
     raise Stuck
 
 
 def _by_square(scope: Scope, body: Term, x: Term, start: Term) -> Proof:
     square = without_squared_roots(body**2)
     limit = _with_value(scope, limit_of(scope, square, x), ZERO)
-    return apply_lemma(
-        scope, "tends_zero_of_sq", 1, limit, f=function((x,), body), g=function((x,), square), a=start
-    )
+    functions = {"f": function((x,), body), "g": function((x,), square)}
+    return apply_lemma(scope, "tends_zero_of_sq", 1, limit, a=start, **functions)

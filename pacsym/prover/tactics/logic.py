@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
@@ -31,25 +30,18 @@ def _is_existential(formula: Term) -> bool:
 def by_connective(scope: Scope, formula: Term, depth: int) -> Proof:
     match formula.op, formula.args:
         case "=", (left, right) if depth:
-            return inferences.linear(
-                formula,
-                prove(scope, le(left, right), depth),
-                prove(scope, le(right, left), depth),
-                *signs.nonzero_guards(scope, formula),
-            )
+            halves = [prove(scope, half, depth) for half in (le(left, right), le(right, left))]
+            return inferences.linear(formula, *halves, *signs.nonzero_guards(scope, formula))
         case "!=", (left, right):
             proof = first(partial(prove, scope, side, depth) for side in (lt(left, right), lt(right, left)))
-            return leaves.conclude(scope, formula, proof, work=0)
-        case "or", (head, *rest):
+            return leaves.conclude(scope, formula, proof)
+        case "or", parts if parts:
             with suppress(Stuck):
-                return inferences.linear(
-                    formula, first(partial(prove, scope, p, depth) for p in formula.args)
-                )
-            if rest:
-                others = prove(
-                    scope.assuming(negation(head)), rest[0] if len(rest) == 1 else app("or", *rest), depth
-                )
-                return inferences.linear(formula, inferences.discharge(negation(head), others))
+                return inferences.linear(formula, first(partial(prove, scope, p, depth) for p in parts))
+            if rest := parts[1:]:
+                otherwise = negation(parts[0])
+                others = prove(scope.assuming(otherwise), app("or", *rest) if rest[1:] else rest[0], depth)
+                return inferences.linear(formula, inferences.discharge(otherwise, others))
         case "not", (universal,) if _is_existential(formula):
             with suppress(Stuck):
                 return _by_contradiction(scope, formula, depth)
@@ -70,9 +62,7 @@ def _by_contradiction(scope: Scope, formula: Term, depth: int) -> Proof:
 
 
 def _by_instance(scope: Scope, formula: Term, fact: Proof, depth: int) -> Proof:
-    while fact.conclusion.op == "implies":
-        fact = inferences.modus_ponens(fact, prove(scope, fact.conclusion.args[0], depth))
-    return leaves.conclude(scope, formula, fact, work=0)
+    return leaves.conclude(scope, formula, instances.unconditional(fact, partial(prove, scope, depth=depth)))
 
 
 def _witnesses(scope: Scope, universal: Term) -> list[Term]:
@@ -80,14 +70,12 @@ def _witnesses(scope: Scope, universal: Term) -> list[Term]:
     bound, body = universal.args
     numbers = [v for v in reversed(scope.variables) if v.type in (INT, REAL)]
     indices = instances.indices_in_sight(scope, body) if bound.is_integer else []
-    guard = conjuncts(body.args[0]) if body.op == "implies" else []
-    ends = [side for part in guard if part.op == "<=" for side in part.args if bound not in side.free]
+    ends = instances.ends_in(conjuncts(body.args[0]), bound) if body.op == "implies" else []
     found = [*numbers[:1], *indices, *ends, *numbers[1:], ONE, ZERO]
     if bound.type.result is REAL:
         found.insert(2, sum((app("abs", v) for v in numbers if v in universal.free), ONE + ONE))
-    return [value for value in dict.fromkeys(found) if value.is_integer or not bound.is_integer][
-        :_MAX_WITNESSES
-    ]
+    fitting = [value for value in dict.fromkeys(found) if value.is_integer or not bound.is_integer]
+    return fitting[:_MAX_WITNESSES]
 
 
 def _by_witness(scope: Scope, formula: Term, witness: Term, depth: int) -> Proof:
@@ -123,9 +111,8 @@ def by_instances(scope: Scope, formula: Term, depth: int) -> Proof:
         raise Stuck
     found = [*instances.blind_instances(scope, formula)]
     found += [fact for atom in nested_atoms(formula) for fact in instances.instances_at(scope, atom)]
-    return prove(
-        scope.knowing([_detached(scope, fact, depth) for fact in found], mark="instances"), formula, depth
-    )
+    inner = scope.knowing([_detached(scope, fact, depth) for fact in found], mark="instances")
+    return prove(inner, formula, depth)
 
 
 def _detached(scope: Scope, fact: Proof, depth: int) -> Proof:
@@ -143,16 +130,12 @@ def prove_whole(scope: Scope, formula: Term, depth: int) -> Proof:
     if formula.args[1] is not app("floor", term):
         raise Stuck
     equations, integer = [], term
-    for power in _loose_powers(term):
+    for power in (p for p in subterms(term, under_binders=False) if p.op == "^" and not p.is_integer):
         base, exponent = power.args
-        equations.append(use(scope, "pow_whole", prove(scope, le(0, exponent), depth), m=base, n=exponent))
-        equations[-1] = inferences.parts(equations[-1])[-1]
+        lemma = use(scope, "pow_whole", prove(scope, le(0, exponent), depth), m=base, n=exponent)
+        equations.append(inferences.parts(lemma)[-1])
         integer = replace(integer, alpha_normal(power), app("floor", power))
     if not equations or not integer.is_integer:
         raise Stuck
     plain = inferences.linear(eq(integer, app("floor", integer)), scope.search.lemma("floor_def", x=integer))
     return inferences.transport(plain, formula, equations)
-
-
-def _loose_powers(term: Term) -> Iterator[Term]:
-    return (part for part in subterms(term, under_binders=False) if part.op == "^" and not part.is_integer)

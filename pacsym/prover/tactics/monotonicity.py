@@ -51,14 +51,11 @@ class Move(NamedTuple):
 def differentiable(scope: Scope, body: Term, x: Term, low: Term, high: Term, depth: int) -> Proof:
     """`derivative(body, ..., x, low, high)`, with the kernel's own derivative."""
     try:
-        rule = Proof(
-            "differentiate", calculus.differentiation(body, x, low, high), terms=(body, x, low, high)
-        )
+        law = calculus.differentiation(body, x, low, high)
     except Rejected as error:
         raise Stuck from error
-    if rule.conclusion.op != "implies":
-        return rule
-    return inferences.modus_ponens(rule, prove(scope, rule.conclusion.args[0], depth))
+    rule = Proof("differentiate", law, terms=(body, x, low, high))
+    return inferences.detach(rule, partial(prove, scope, depth=depth))
 
 
 def by_derivative(scope: Scope, name: str, depth: int, smooth: Proof, *given: Proof, **values: Term) -> Proof:
@@ -73,6 +70,12 @@ def slope_of(body: Term, x: Term) -> Term:
         return calculus.derivative(body, x)
     except Rejected as error:
         raise Stuck from error
+
+
+def slope_in(scope: Scope, term: Term, atom: Term) -> Term:
+    """The derivative with respect to an atom, at the atom's own value."""
+    moving = scope.unused(var("%x"))
+    return substitute(slope_of(replace(term, atom, moving), moving), {moving: atom})
 
 
 def is_smooth(atom: Term) -> bool:
@@ -110,10 +113,7 @@ def _anchors(scope: Scope, term: Term, x: Term) -> list[Term]:
     alike = [(a, b) for a, b in combinations(nested_atoms(term), 2) if a.op == b.op and open_arguments(a)]
     special += [eq(a.args[0], b.args[0]) for a, b in alike if a in holding or b in holding]
     with suppress(Stuck, TooLarge):
-        moving = scope.unused(var("%x"))
-        special.append(
-            eq(simplified(scope, substitute(slope_of(replace(term, x, moving), moving), {moving: x})), 0)
-        )
+        special.append(eq(simplified(scope, slope_in(scope, term, x)), 0))
     if x.op != "var":
         special += [fact.conclusion for fact in atom_facts.about(scope, [x], 0)]
     found = [*stated_thresholds(scope, x), *thresholds(special, x), ZERO, ONE]
@@ -139,46 +139,34 @@ def _forms(scope: Scope, goal: Inequality, x: Term) -> list[Term]:
 
 def _violated_between(scope: Scope, formula: Term, moving: Term, start: Term, end: Term) -> bool:
     shares = (Fraction(15, 16), Fraction(1, 2), Fraction(1, 32))
-    return any(
-        scope.points.assign(moving, start + share * (end - start)).violates(formula) for share in shares
-    )
+    return any(scope.points.assign(moving, start + t * (end - start)).violates(formula) for t in shares)
 
 
 def _moves(scope: Scope, goal: Inequality) -> Iterator[Move]:
     moving = scope.unused(var("%x"))
     for x in movable(goal.term):
-        if (
-            x not in atoms(goal.term)
-            or max(by_degree(goal.term, x)) > 1
-            or any(occurs(x, a) and a is not x for a in atoms(goal.term))
-        ):
-            for anchor in _anchors(scope, goal.term, x):
-                with suppress(Stuck, TooLarge):
-                    for form in _forms(scope, goal, x):
-                        scope.search.spend(0.5)
-                        body = replace(form, x, moving)
-                        base = substitute(body, {moving: anchor})
-                        rising = le(0, (x - anchor) * slope_of(body, moving))
-                        if (
-                            not scope.contradicts(definedness(base))
-                            and not scope.contradicts(le(0, base))
-                            and not _violated_between(scope, rising, moving, anchor, x)
-                        ):
-                            yield Move(x, anchor, body, moving)
+        is_inside = any(occurs(x, atom) and atom is not x for atom in atoms(goal.term))
+        if x in atoms(goal.term) and max(by_degree(goal.term, x)) <= 1 and not is_inside:
+            continue
+        for anchor in _anchors(scope, goal.term, x):
+            with suppress(Stuck, TooLarge):
+                for form in _forms(scope, goal, x):
+                    scope.search.spend(0.5)
+                    body = replace(form, x, moving)
+                    base = substitute(body, {moving: anchor})
+                    rising = le(0, (x - anchor) * slope_of(body, moving))
+                    starts_well = not any(map(scope.contradicts, (definedness(base), le(0, base))))
+                    if starts_well and not _violated_between(scope, rising, moving, anchor, x):
+                        yield Move(x, anchor, body, moving)
 
 
 @ANALYTIC.register(cost=30, levels=1)
 def by_monotonicity(scope: Scope, goal: Inequality, depth: int) -> Proof:
-    if ("moves", goal) not in scope.memo:
-        moves = list(_moves(scope, goal))
-        # A move that leaves little to prove at its end comes first.
-        moves.sort(
-            key=lambda move: len(
-                nested_atoms(simplified(scope, substitute(move.body, {move.moving: move.anchor})))
-            )
-        )
-        scope.memo["moves", goal] = moves[:_MAX_MOVES]
-    return first(partial(_move, scope, goal, move, depth) for move in scope.memo["moves", goal])
+    def left_to_prove(move: Move) -> int:
+        return len(nested_atoms(simplified(scope, substitute(move.body, {move.moving: move.anchor}))))
+
+    moves = scope.cached(("moves", goal), lambda: sorted(_moves(scope, goal), key=left_to_prove))
+    return first(partial(_move, scope, goal, move, depth) for move in moves[:_MAX_MOVES])
 
 
 def _move(scope: Scope, goal: Inequality, move: Move, depth: int) -> Proof:
@@ -192,9 +180,8 @@ def _move(scope: Scope, goal: Inequality, move: Move, depth: int) -> Proof:
         slope = slope_of(body, moving)
         start = prove(inner, le(0, base) if strict_slope else goal.about(base), depth)
         smooth = differentiable(inner, body, moving, low, high, min(depth, 1))
-        sign = prove(
-            inner, between(moving, low, high, order(0, slope) if rightwards else order(slope, 0)), depth
-        )
+        rising = order(0, slope) if rightwards else order(slope, 0)
+        sign = prove(inner, between(moving, low, high, rising), depth)
         name = ("strictly_" if strict_slope else "") + ("increasing" if rightwards else "decreasing")
         comparison = by_derivative(inner, name, 0, smooth, sign, known)
         return rescaled(inner, goal, by_comparison(inner, start, comparison, goal.strict))
@@ -228,27 +215,23 @@ def _between_ends(scope: Scope, goal: Inequality, x: Term, depth: int) -> Proof:
         raise Stuck
     ends = stated_thresholds(scope, x)
     ends += [num(bound.value) for bound in numeric_range(scope, x) if bound]
-    ends = [
-        end
-        for end in dict.fromkeys(ends)
-        if not scope.contradicts(goal.about(substitute(body, {moving: end})))
-    ]
+    at_end = {end: goal.about(substitute(body, {moving: end})) for end in ends}
+    ends = [end for end in at_end if not scope.contradicts(at_end[end])]
     lows = [end for end in ends if not scope.contradicts(le(end, x))]
     highs = [end for end in ends if not scope.contradicts(le(x, end))]
     for low, high in [(low, high) for low in lows for high in highs if low is not high][:2]:
         if _violated_between(scope, le(bend, 0), moving, low, high):
             continue
         with suppress(Stuck):
-            values = [prove(scope, goal.about(substitute(body, {moving: end})), depth) for end in (low, high)]
+            values = [prove(scope, at_end[end], depth) for end in (low, high)]
             smooth = [differentiable(scope, f, moving, low, high, min(depth, 1)) for f in (body, slope)]
             concave = prove(scope, between(moving, low, high, le(bend, 0)), depth)
             lemma = by_derivative(
                 scope, "concave_above_an_end", 0, *smooth, concave, g=function((moving,), bend), u=x
             )
-            options = [
-                by_comparison(scope, value, inferences.assume(option), goal.strict)
-                for value, option in zip(values, lemma.conclusion.args, strict=True)
-            ]
-            cases = [inferences.discharge(o, p) for o, p in zip(lemma.conclusion.args, options, strict=True)]
+            cases = []
+            for value, option in zip(values, lemma.conclusion.args, strict=True):
+                enough = by_comparison(scope, value, inferences.assume(option), goal.strict)
+                cases.append(inferences.discharge(option, enough))
             return inferences.linear(goal.formula, lemma, *cases)
     raise Stuck

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 
 from pacsym.kernel import Proof
 from pacsym.prover.facts import instances, signs
 from pacsym.prover.facts.family_facts import constraints
-from pacsym.prover.facts.normal import normal, normal_fact, opened
+from pacsym.prover.facts.normal import normal, normal_fact, opened, spelt_out, summand
 from pacsym.prover.facts.ranges import stated_thresholds
 from pacsym.prover.goals import apply_lemma
-from pacsym.prover.rewrites.sums import summand
 from pacsym.prover.state.registry import ATOM_FACTS
 from pacsym.prover.state.scope import Scope
 from pacsym.prover.state.search_state import Stuck
@@ -36,7 +36,7 @@ def facts_about(scope: Scope, atom: Term) -> Iterator[Proof]:
         yield from _between_constants(scope.steady, atom.args[0])
     if atom.op not in ("argmin", "sum", "prod", "integral", "series"):
         return
-    values = {"f": summand(atom), **dict(zip("ab", atom.args[2:], strict=False))}
+    values = spelt_out(atom)
     if atom.op == "argmin":
         yield from _best_index(scope, apply_lemma(scope, "argmin_def", 0, **values))
         return
@@ -52,7 +52,7 @@ def facts_about(scope: Scope, atom: Term) -> Iterator[Proof]:
     }
     if atom.op == "sum" and sign.values == {0, 1}:
         yield from _by_weights(scope, atom, values)
-    summing = scope.knowing([], mark="summand")
+    summing = scope.marked("summand")
     for name in (name for name, useful in wanted.items() if useful):
         with suppress(Stuck):
             yield normal_fact(scope, inferences.parts(apply_lemma(summing, name, 0, **values))[-1])
@@ -64,14 +64,14 @@ def _by_weights(scope: Scope, total: Term, values: dict[str, Term]) -> Iterator[
         if weights.op == "sum" and weights.outside == total.outside and weights.free < total.free:
             with suppress(Stuck):
                 fact = apply_lemma(scope, "sum_pos_of_weights", 0, w=summand(weights), **values)
-                yield inferences.modus_ponens(fact, signs.settle(scope, fact.conclusion.args[0]))
+                yield inferences.detach(fact, partial(signs.settle, scope))
 
 
 def _between_constants(scope: Scope, variable: Term) -> Iterator[Proof]:
     for value in stated_thresholds(scope, variable):
-        for small, large in (
-            ((value, variable), (variable, value)) if value is not ZERO and not value.is_random else ()
-        ):
+        if value is ZERO or value.is_random:
+            continue
+        for small, large in ((value, variable), (variable, value)):
             with suppress(Stuck):
                 bound = inferences.every_outcome(signs.settle(scope, le(small, large)))
                 yield normal_fact(scope, apply_lemma(scope, "expectation_le", 0, bound, X=small, Y=large))

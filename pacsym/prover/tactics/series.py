@@ -8,28 +8,27 @@ from functools import partial
 
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
-from pacsym.kernel.ratios import ratio_of
 from pacsym.prover.facts import leaves, signs
-from pacsym.prover.facts.normal import opened, simplified
+from pacsym.prover.facts.normal import opened, simplified, spelt_out, summand
 from pacsym.prover.goals import Inequality, apply_lemma, establish_sign, first, prove
-from pacsym.prover.rewrites.sums import factored, summand
+from pacsym.prover.rewrites.sums import factored
 from pacsym.prover.state.registry import INEQUALITY, PREDICATE, has_atom
 from pacsym.prover.state.scope import Scope, is_unsampled
-from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.state.search_state import Stuck, or_stuck, remembered
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import (
     atoms,
     combination,
     constant,
     expanded,
-    polynomial_term,
+    factors_of,
     replace,
     summands,
     tidy,
     total,
     whole,
 )
-from pacsym.prover.tactics.antiderivatives import antiderivative, antidifference, remembered
+from pacsym.prover.tactics.antiderivatives import antiderivative, antidifference
 from pacsym.prover.tactics.limits import limit_of
 from pacsym.terms.logic import all_of, eq, le
 from pacsym.terms.substitution import alpha_normal, function, substitute
@@ -71,8 +70,7 @@ def _shifted(scope: Scope, series: Term, depth: int) -> Proof:
     """A factor i cancels against factorial(i) one index later, and a divisor i + 1 joins it one earlier."""
     low = series.args[2]
     i, (body,) = opened(scope, [series])
-    ratio = ratio_of(simplified(scope.assuming(le(low, i)), body))
-    powers = {polynomial_term(p): k for p, k in ratio.powers.items()}
+    powers = dict(factors_of(simplified(scope.assuming(le(low, i)), body)))
     step = 1 if powers.get(i, 0) > 0 else -1 if powers.get(tidy(i + 1), 0) < 0 else 0
     if not step or powers.get(app("factorial", i)) != -1:
         raise Stuck
@@ -145,24 +143,19 @@ def _from(fact: Proof, low: Term) -> Proof:
 @PREDICATE.register("tail_summable")
 def prove_summable(scope: Scope, formula: Term, depth: int) -> Proof:
     series = Term("series", formula.args)
-    values = {"f": summand(series), "a": series.args[2]}
-    others = [
-        _from(fact, values["a"])
-        for fact in scope.facts
-        if fact.conclusion.op == "tail_summable" and constant(fact.conclusion.args[2] - values["a"]) == 0
-    ]
-    attempts = [partial(leaves.conclude, scope, formula, *others, work=0)] if others else []
+    values = spelt_out(series)
+    stated = [fact for fact in scope.facts if fact.conclusion.op == "tail_summable"]
+    others = [_from(f, values["a"]) for f in stated if constant(f.conclusion.args[2] - values["a"]) == 0]
+    attempts = [partial(leaves.conclude, scope, formula, *others)] if others else []
     attempts += [
         partial(apply_lemma, scope, "series_dominated", depth, other, g=summand(other.conclusion), **values)
         for other in others
     ]
     if depth and not is_unsampled(series):
         attempts.append(partial(_in_closed_form, scope, series, depth - 1))
-        attempts += [
-            partial(apply_lemma, scope, "series_le", depth, c=c, **values)
-            for c in _likely_bounds(scope, series)
-        ]
-    return leaves.conclude(scope, formula, first(attempts), work=0)
+        bounded = partial(apply_lemma, scope, "series_le", depth, **values)
+        attempts += [partial(bounded, c=c) for c in _likely_bounds(scope, series)]
+    return leaves.conclude(scope, formula, first(attempts))
 
 
 @INEQUALITY.register(cost=38, levels=1, when=has_atom("series"))
@@ -175,32 +168,27 @@ def by_series(scope: Scope, goal: Inequality, depth: int) -> Proof:
 
 
 def _compare(scope: Scope, goal: Inequality, pair: list[Term], depth: int) -> Proof:
-    found = combination(goal.term, pair)
-    if found is None:
-        raise Stuck
-    (c, d), rest = found[0].values(), found[1]
+    weights, rest = or_stuck(combination(goal.term, pair))
+    c, d = weights.values()
     f, g = map(summand, pair)
     fact = apply_lemma(scope, "series_combination_nonneg", depth, c=c, d=d, f=f, g=g, a=pair[0].args[2])
-    return leaves.conclude(scope, goal.formula, fact, prove(scope, goal.about(rest), depth), work=0)
+    return leaves.conclude(scope, goal.formula, fact, prove(scope, goal.about(rest), depth))
 
 
 def _bound(scope: Scope, goal: Inequality, series: Term, depth: int) -> Proof:
     if ("series", series) in scope.used:
         raise Stuck
-    values = {"f": summand(series), "a": series.args[2]}
+    values = spelt_out(series)
 
     def with_fact(fact: Proof) -> Proof:
         return prove(scope.knowing(inferences.parts(fact), mark=("series", series)), goal.formula, depth)
 
     with suppress(Stuck):
         return with_fact(_in_closed_form(scope, series, depth))
-    found = combination(goal.term, [series])
-    if found is None:
-        raise Stuck
-    weight = found[0][series]
-    if establish_sign(scope, weight, 0, strict=False) > 0:
+    weights, rest = or_stuck(combination(goal.term, [series]))
+    if establish_sign(scope, weights[series], 0, strict=False) > 0:
         partial_sum = partial(apply_lemma, scope, "sum_le_series", depth, **values)
         return first(partial(lambda k: with_fact(partial_sum(n=values["a"] + k)), k) for k in (0, 3, 10))
-    target = tidy(-found[1] / weight)
+    target = tidy(-rest / weights[series])
     bound = target if not goal.strict else tidy(target - app("abs", target) / 1000)
     return with_fact(apply_lemma(scope, "series_le", depth, c=bound, **values))

@@ -14,7 +14,7 @@ from pacsym.prover.facts import signs
 from pacsym.prover.facts.normal import simplified
 from pacsym.prover.facts.ranges import numeric_range
 from pacsym.prover.goals import Inequality, first, prove
-from pacsym.prover.state.registry import ANALYTIC
+from pacsym.prover.state.registry import ANALYTIC, has_atom
 from pacsym.prover.state.scope import Scope
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
@@ -50,12 +50,9 @@ def _changes(scope: Scope, goal: Inequality, new: Term) -> Iterator[tuple[Term, 
                 if _unknowns_left(inner, simplified(inner, goal.term)) < _unknowns_left(scope, goal.term):
                     yield x, value, argument
                     break
-    if (
-        len(variables) == 1
-        and signs.of_term(scope, variables[0]).strict > 0
-        and numeric_range(scope, variables[0])[1] is None
-    ):
-        yield variables[0], 1 / new, 1 / variables[0]
+    for x in variables if len(variables) == 1 else ():
+        if signs.of_term(scope, x).strict > 0 and numeric_range(scope, x)[1] is None:
+            yield x, 1 / new, 1 / x
 
 
 def _conditions(scope: Scope, x: Term, value: Term, new: Term, meaning: Term) -> tuple[Term, ...]:
@@ -65,22 +62,17 @@ def _conditions(scope: Scope, x: Term, value: Term, new: Term, meaning: Term) ->
 
 
 def _named(scope: Scope, x: Term, value: Term, new: Term, meaning: Term) -> Scope:
-    relaxed = scope.knowing([], mark=("relaxed", x)).with_variable(new)
+    relaxed = scope.marked(("relaxed", x)).with_variable(new)
     return relaxed.assuming(*_conditions(scope, x, value, new, meaning), mark="substituted")
 
 
 @ANALYTIC.register(cost=80, levels=1)
 def by_substitution(scope: Scope, goal: Inequality, depth: int) -> Proof:
-    if (
-        "substituted" in scope.used
-        or not depth
-        or not any(atom.op in ("exp", "log") for atom in atoms(goal.term))
-    ):
+    if "substituted" in scope.used or not depth or not has_atom("exp", "log")(goal.term):
         raise Stuck
     new = scope.unused(var("%u"))
-    if ("changes", goal) not in scope.memo:
-        scope.memo["changes", goal] = list(islice(_changes(scope, goal, new), _MAX_CHANGES))
-    return first(partial(_change, scope, goal, new, change, depth) for change in scope.memo["changes", goal])
+    changes = scope.cached(("changes", goal), lambda: [*islice(_changes(scope, goal, new), _MAX_CHANGES)])
+    return first(partial(_change, scope, goal, new, change, depth) for change in changes)
 
 
 def _change(scope: Scope, goal: Inequality, new: Term, change: tuple[Term, Term, Term], depth: int) -> Proof:

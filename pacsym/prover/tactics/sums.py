@@ -1,4 +1,4 @@
-"""Finite sums and products: term by term, by telescoping, and by bringing their ranges together."""
+"""Finite sums and products: term by term, by telescoping, and by the binomial theorem."""
 
 from __future__ import annotations
 
@@ -6,38 +6,37 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
-from itertools import permutations
 
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
+from pacsym.kernel.ratios import ratio_of
 from pacsym.prover.facts import instances, leaves, signs
-from pacsym.prover.facts.normal import equation_for, opened, simplified
+from pacsym.prover.facts.normal import equation_for, opened, simplified, spelt_out, summand
 from pacsym.prover.goals import Inequality, apply_lemma, by_comparison, by_rewriting, first, prove
-from pacsym.prover.rewrites.sums import summand
 from pacsym.prover.state.registry import DEEP, EQUATION, FORMULA, INEQUALITY, has_atom, has_binder
 from pacsym.prover.state.scope import Scope, is_unsampled
-from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.state.search_state import Stuck, or_stuck
+from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import (
     atoms,
+    by_degree,
     combination,
     constant,
+    expanded,
     nested_atoms,
+    polynomial_term,
     replace,
     tidy,
+    whole,
 )
 from pacsym.prover.symbolic.inferences import right_side
-from pacsym.prover.tactics.antiderivatives import antiderivative, antidifference
+from pacsym.prover.tactics.antiderivatives import antiderivative, antidifference, coefficients, reduced
 from pacsym.terms.domains import definedness
 from pacsym.terms.logic import in_range, le
 from pacsym.terms.substitution import alpha_normal, function, substitute
-from pacsym.terms.term import ZERO, Term, subterms, var
+from pacsym.terms.term import ONE, ZERO, Term, app, subterms, var
 
-_MAX_ALIGNMENTS = 2
-
-
-def _rewritten(scope: Scope, formula: Term, atom: Term, lemma: Proof, depth: int) -> Proof:
-    equation, formula = equation_for(scope, atom, lemma), alpha_normal(formula)
-    return by_rewriting(scope, formula, replace(formula, atom, right_side(equation)), equation, depth)
+_MAX_END_TERMS = 3
 
 
 @FORMULA.register(cost=30, levels=1)
@@ -62,62 +61,24 @@ def by_product_as_exp(scope: Scope, formula: Term, depth: int) -> Proof:
     if not any(atom.op == "sum" and atom.args[1].op == "log" for atom in present):
         raise Stuck
     for atom in (atom for atom in present if atom.op == "prod"):
-        lemma = apply_lemma(scope, "prod_eq_exp_sum", 0, f=summand(atom), a=atom.args[2], b=atom.args[3])
-        return _rewritten(scope, formula, atom, lemma, depth)
+        lemma = apply_lemma(scope, "prod_eq_exp_sum", 0, **spelt_out(atom))
+        return by_rewriting(scope, formula, atom, lemma, depth)
     raise Stuck
 
 
 def _closed_form(scope: Scope, formula: Term, atom: Term, depth: int) -> Proof:
-    _, _, low, high = atom.args
     i, (body,) = opened(scope, [atom])
-    closed = antidifference(scope.assuming(in_range(i, low, high)), body, i)
-    lemma = apply_lemma(
-        scope, "sum_telescope", min(depth, 1), f=summand(atom), F=function((i,), closed), a=low, b=high
-    )
-    return _rewritten(scope, formula, atom, lemma, depth)
-
-
-@FORMULA.register(cost=40, levels=1)
-def by_aligning(scope: Scope, formula: Term, depth: int) -> Proof:
-    """Split or shift one sum so that it has another's range."""
-    if ("aligned", _MAX_ALIGNMENTS - 1) in scope.used:
-        raise Stuck
-    ranged = [atom for atom in nested_atoms(formula) if atom.op in ("sum", "prod")]
-    pairs = [(a, b) for a, b in permutations(ranged, 2) if a.op == b.op and a.args[2:] != b.args[2:]]
-    return first(
-        partial(_align, scope, formula, a, *move, depth) for a, b in pairs[:4] for move in _moves(scope, a, b)
-    )
-
-
-@INEQUALITY.register(cost=32, depths=DEEP, when=has_binder)
-def by_aligning_first(scope: Scope, goal: Inequality, depth: int) -> Proof:
-    return by_aligning(scope, goal.formula, depth)
-
-
-def _moves(scope: Scope, atom: Term, model: Term) -> Iterator[tuple[str, Term]]:
-    (low, high), (new_low, new_high) = atom.args[2:], model.args[2:]
-    if low is not new_low and scope.plausible(le(low, new_low)):
-        yield "split", new_low - 1
-    if low is new_low and scope.plausible(le(new_high, high)):
-        yield "split", new_high
-    if low is not new_low and constant((high - low) - (new_high - new_low)) is not None:
-        yield "shift", low - new_low
-
-
-def _align(scope: Scope, formula: Term, atom: Term, move: str, by: Term, depth: int) -> Proof:
-    lemma = apply_lemma(scope, f"{atom.op}_{move}", 0, f=summand(atom), a=atom.args[2], b=atom.args[3], n=by)
-    count = next(n for n in range(_MAX_ALIGNMENTS) if ("aligned", n) not in scope.used)
-    return _rewritten(scope.knowing([], mark=("aligned", count)), formula, atom, lemma, depth)
+    closed = antidifference(scope.assuming(in_range(i, *atom.outside)), body, i)
+    lemma = apply_lemma(scope, "sum_telescope", min(depth, 1), F=function((i,), closed), **spelt_out(atom))
+    return by_rewriting(scope, formula, atom, lemma, depth)
 
 
 @INEQUALITY.register(cost=34, levels=1, when=has_atom("sum"))
 def by_terms(scope: Scope, goal: Inequality, depth: int) -> Proof:
     """Merge the sums over one range, and bound the merged sum from below."""
     sums = [atom for atom in atoms(goal.term) if atom.op == "sum"]
-    groups = [
-        [atom for atom in sums if atom.args[2:] == limits]
-        for limits in dict.fromkeys(a.args[2:] for a in sums)
-    ]
+    ranges = dict.fromkeys(atom.outside for atom in sums)
+    groups = [[atom for atom in sums if atom.outside == limits] for limits in ranges]
     if len(groups) > 1 and not depth:
         raise Stuck
     return first(partial(_bound_group, scope, goal, group, depth) for group in groups)
@@ -136,21 +97,18 @@ def merged_sum(scope: Scope, weights: dict[Term, Term]) -> tuple[Term, Term, lis
 
 
 def _bound_group(scope: Scope, goal: Inequality, group: list[Term], depth: int) -> Proof:
-    found = combination(goal.term, group)
-    if found is None:
-        raise Stuck
-    weights, rest = found
-    limits = dict(zip("ab", group[0].args[2:], strict=True))
+    weights, rest = or_stuck(combination(goal.term, group))
     i, merged, equations = merged_sum(scope, weights)
-    for name, values in _lower_bounds(scope, goal, i, merged, limits["a"], limits["b"], rest):
+    low, high = group[0].outside
+    for name, values in _lower_bounds(scope, goal, i, merged, low, high, rest):
+        values |= {"f": function((i,), merged), "a": low, "b": high}
         with suppress(Stuck, TooLarge):
-            instance = scope.search.lemma(name, f=function((i,), merged), **values, **limits)
-            bound = instance.conclusion.args[1].args[0]
+            bound = scope.search.lemma(name, **values).conclusion.args[1].args[0]
             remainder = le(0, bound + rest) if name == "sum_gt_const" else goal.about(bound + rest)
             if scope.plausible(remainder) and not scope.contradicts(definedness(bound)):
                 enough = prove(scope, remainder, depth)
-                fact = apply_lemma(scope, name, depth, f=function((i,), merged), **values, **limits)
-                return leaves.conclude(scope, goal.formula, enough, fact, *equations, work=0)
+                fact = apply_lemma(scope, name, depth, **values)
+                return leaves.conclude(scope, goal.formula, enough, fact, *equations)
     raise Stuck
 
 
@@ -175,32 +133,25 @@ def _lower_bounds(
         return
     x = scope.unused(var("%x"))
     with suppress(Stuck, TooLarge):
-        primitive = antiderivative(
-            scope.assuming(in_range(x, low, high)), _at_real(simplified(inside, body), i, x), x
-        )
+        primitive = antiderivative(scope.assuming(in_range(x, low, high)), _at_real(inside, body, i, x), x)
         for shift in (0, -1, Fraction(-1, 2)):
             for name in ("sum_ge_telescope", "sum_ge_first_add_telescope", "sum_ge_telescope_add_last"):
                 yield name, {"F": function((i,), substitute(primitive, {x: i + shift}))}
     if signs.of_term(inside, simplified(inside, body)).weak < 0:
         # A geometric bound, with as large a ratio as the goal allows.
         head = ZERO
-        for skipped in range(2):
+        for skipped, name in enumerate(("sum_ge_telescope", "sum_ge_first_add_telescope")):
             start = substitute(body, {i: low + skipped})
             scale = simplified(scope, (rest + head) / start)
-            yield (
-                ("sum_ge_telescope", "sum_ge_first_add_telescope")[skipped],
-                {"F": function((i,), scale * body)},
-            )
+            yield name, {"F": function((i,), scale * body)}
             head = start
 
 
-def _at_real(term: Term, i: Term, x: Term) -> Term:
-    result = replace(term, i, x)
-    if i in result.free or any(
-        atom.op in ("factorial", "binomial") and x in atom.free for atom in nested_atoms(result)
-    ):
+def _at_real(scope: Scope, body: Term, i: Term, x: Term) -> Term:
+    term = replace(simplified(scope, body), i, x)
+    if i in term.free or any(a.op in ("factorial", "binomial") and x in a.free for a in nested_atoms(term)):
         raise Stuck
-    return result
+    return term
 
 
 @INEQUALITY.register(cost=36, levels=1, when=has_binder)
@@ -211,13 +162,69 @@ def by_factors(scope: Scope, goal: Inequality, depth: int) -> Proof:
 
 
 def _product_as_exp(scope: Scope, goal: Inequality, atom: Term, depth: int) -> Proof:
-    values = {"f": summand(atom), "a": atom.args[2], "b": atom.args[3]}
     with suppress(Stuck):
-        bound = apply_lemma(scope, "prod_le_exp_sum", 0, **values)
+        bound = apply_lemma(scope, "prod_le_exp_sum", 0, **spelt_out(atom))
         weaker = replace(goal.term, atom, right_side(bound))
         if scope.plausible(goal.about(weaker)):
             link = prove(scope.knowing([bound]), le(weaker, goal.term), 0)
             return by_comparison(scope, prove(scope, goal.about(weaker), depth + 1), link, goal.strict)
-    return _rewritten(
-        scope, goal.formula, atom, apply_lemma(scope, "prod_eq_exp_sum", 0, **values), depth + 1
-    )
+    lemma = apply_lemma(scope, "prod_eq_exp_sum", 0, **spelt_out(atom))
+    return by_rewriting(scope, goal.formula, atom, lemma, depth + 1)
+
+
+@EQUATION.register("=", cost=5, depths=DEEP)
+def by_binomial_theorem(scope: Scope, formula: Term, depth: int) -> Proof:
+    """A polynomial times the theorem's terms sums to a multiple of (x + y)^n, and end terms."""
+    closed, equations = alpha_normal(formula), []
+    for atom in nested_atoms(formula):
+        if atom.op == "sum" and not is_unsampled(atom):
+            with suppress(Stuck):
+                equations.append(equation_for(scope, atom, _binomial_sum(scope, atom)))
+                closed = replace(closed, atom, inferences.right_side(equations[-1]))
+    if not equations:
+        raise Stuck
+    return inferences.transport(prove(scope, closed, depth), alpha_normal(formula), equations)
+
+
+@INEQUALITY.register(cost=25, depths=DEEP, when=has_atom("sum"))
+def by_binomial_theorem_in_inequality(scope: Scope, goal: Inequality, depth: int) -> Proof:
+    return by_binomial_theorem(scope, goal.formula, depth)
+
+
+def _bases(scope: Scope, body: Term, i: Term) -> tuple[Term, Term]:
+    """The x and y for which the powers in the body are a multiple of x^i*y^(n - i)."""
+    x = y = ONE
+    for polynomial, k in ratio_of(body).powers.items():
+        factor = polynomial_term(polynomial)
+        if factor.op in ("exp", "^") and i in factor.free:
+            slope = k * coefficients(factor.args[-1], i).get(1, ZERO)
+            if factor.op == "exp":
+                x *= app("exp", slope)
+            elif (steps := constant(slope) or 0) > 0:
+                x *= factor.args[0] ** steps
+            else:
+                y *= factor.args[0] ** -steps
+    return simplified(scope, x), simplified(scope, y)
+
+
+def _binomial_sum(scope: Scope, atom: Term) -> Proof:
+    i, (body,) = opened(scope, [atom])
+    choices = [part.args for part in atoms(body) if part.op == "binomial" and i in part.free]
+    if len(choices) != 1 or i in choices[0][0].free:
+        raise Stuck
+    # binomial(n, i)/(i + 1) is a multiple of binomial(n + 1, i + 1).
+    lift = max(by_degree(expanded(body)[1], i))
+    top, bottom = choices[0]
+    n, shift = top + lift, whole(lift + (bottom if i not in atoms(bottom - i) else top - bottom) - i)
+    if shift is None or i in shift.free:
+        raise Stuck
+    low, high = (end + shift for end in atom.args[2:])
+    x, y = _bases(scope, body, i)
+    term = app("binomial", n, i) * x**i * y ** (n - i)
+    weight = simplified(scope.assuming(in_range(i, low, high)), substitute(body, {i: i - shift}) / term)
+    q, c = reduced(weight, i, lambda q: substitute(q, {i: i + 1}) * (n - i) * x - q * i * y)
+    missing = [constant(count) for count in (low, n - high)]
+    if i in c.free or (c is not ZERO and any(k is None or k > _MAX_END_TERMS for k in missing)):
+        raise Stuck
+    values = {"f": summand(atom), "Q": function((i,), q), "a": low, "b": high, "s": shift}
+    return apply_lemma(scope, "binomial_sum_by_parts", 0, n=n, c=c, x=x, y=y, **values)

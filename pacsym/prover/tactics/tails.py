@@ -10,10 +10,9 @@ from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
 from pacsym.prover.facts import atom_facts, signs
 from pacsym.prover.facts.instances import quantified_facts, rule_of_fact
-from pacsym.prover.facts.normal import opened, simplified
+from pacsym.prover.facts.normal import opened, simplified, summand
 from pacsym.prover.facts.ranges import thresholds
 from pacsym.prover.goals import apply_lemma, prove
-from pacsym.prover.rewrites.sums import summand
 from pacsym.prover.state.registry import BOUND
 from pacsym.prover.state.scope import Scope
 from pacsym.prover.state.search_state import Stuck

@@ -12,11 +12,10 @@ from pacsym.kernel.polynomials import TooLarge
 from pacsym.kernel.ratios import ratio_of
 from pacsym.prover.facts import instances, leaves, signs
 from pacsym.prover.facts.family_facts import facts_on, indices_in, simplest_parts, sources_of
-from pacsym.prover.facts.normal import canonical, detached, normal_fact, simplified, use
+from pacsym.prover.facts.normal import canonical, detached, normal_fact, simplified, summand, use
 from pacsym.prover.facts.ranges import thresholds
 from pacsym.prover.goals import apply_lemma, first, prove
 from pacsym.prover.rewrites.expectations import random_factor
-from pacsym.prover.rewrites.sums import summand
 from pacsym.prover.state.registry import BOUND, WRITTEN
 from pacsym.prover.state.scope import Scope
 from pacsym.prover.state.search_state import Stuck
