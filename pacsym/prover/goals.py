@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from math import prod
 from typing import Any, NamedTuple
 
@@ -59,10 +59,7 @@ def by_stages(scope: Scope, goal: Term | Inequality, depth: int, *stages: Stage[
     formula = goal if isinstance(goal, Term) else goal.formula
     for stage in stages:
         for tactic in stage.tactics_for(formula, depth):
-            with (
-                suppress(Stuck, TooLarge),
-                scope.search.at_most(tactic.work) if tactic.work else nullcontext(),
-            ):
+            with suppress(Stuck, TooLarge), scope.search.at_most(tactic.work):
                 return scope.attempt(tactic.name, tactic.run, goal, depth - tactic.levels)
     raise Stuck
 

@@ -2,24 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
 from pacsym.kernel import Proof
+from pacsym.kernel.polynomials import TooLarge
 from pacsym.kernel.statements import obligation
+from pacsym.prover.facts import leaves
 from pacsym.prover.facts.instances import condition_of, rule_of_lemma
 from pacsym.prover.facts.ranking import Guess, Ranking, clauses
 from pacsym.prover.goals import prove
-from pacsym.prover.state.scope import Scope
+from pacsym.prover.state.scope import Scope, split
 from pacsym.prover.state.search_state import SearchState, Stuck
 from pacsym.prover.symbolic import inferences
-from pacsym.prover.symbolic.matching import Binding, as_function
+from pacsym.prover.symbolic.matching import Binding, Matcher, as_function
 from pacsym.terms.claim import Claim, Hint, UseLemma
 from pacsym.terms.core import core
 from pacsym.terms.logic import all_of, conjuncts
 from pacsym.terms.substitution import SubstitutionError, alpha_normal, fits, function, substitute
-from pacsym.terms.term import Term, subterms, var
+from pacsym.terms.term import RELATIONS, Term, subterms, var
 
 Prove = Callable[[Term], Proof]
 _COMPOUND = frozenset({"forall", "implies", "and", "surely"})
@@ -116,3 +118,55 @@ def _as_value(variable: Term, value: Term, alias: Binding) -> Term:
         with suppress(SubstitutionError):
             value = function(tuple(typed.values()), substitute(value.inside[0], typed))
     return substitute(as_function(core(value)), alias)
+
+
+class AsWritten:
+    """Steps that are just an earlier fact or a hinted lemma, as written. Those need no normal form."""
+
+    def __init__(self, search: SearchState, variables: Iterable[Term], facts: Iterable[Proof]) -> None:
+        self._scope = Scope(search, variables)
+        self._scope.is_blind = True  # It has no facts to sample from.
+        self.state(*facts)
+
+    def state(self, *facts: Proof) -> None:
+        for fact in facts:
+            for part in (*inferences.parts(fact), *split(fact)):
+                self._scope.stated.setdefault(alpha_normal(part.conclusion), part)
+
+    def lookup(self, formula: Term) -> Proof | None:
+        return self._scope.stated.get(alpha_normal(formula))
+
+    def apply(self, hints: LemmaHints, goal: Term, prove_condition: Prove) -> None:
+        """A relation may follow from several conclusions. Any other goal has to be one of them."""
+
+        def proved(condition: Term) -> Proof:
+            parts = [self.lookup(part) or prove_condition(part) for part in conjuncts(condition)]
+            return inferences.linear(condition, *parts)
+
+        for hint in hints.rules:
+            if self.lookup(goal):
+                return
+            for fact in hints.conclusions(hint, self._scope, goal, proved, goal.op not in RELATIONS, 0):
+                self.state(fact)
+                if self.lookup(goal):
+                    return
+
+    def prove(self, goal: Term, prove_condition: Prove) -> Proof | None:
+        with suppress(Stuck, TooLarge):
+            return self.lookup(goal) or self._as_instance(goal, prove_condition)
+        return leaves.as_written(self._scope, goal) if goal.op in RELATIONS else None
+
+    def _as_instance(self, goal: Term, prove_condition: Prove) -> Proof:
+        """The goal may be what a fact says of every value, or of every value that meets a condition."""
+        for formula, fact in self._scope.stated.items():
+            if formula.op != "forall":
+                continue
+            unknown = var("?0", formula.args[0].type)
+            body = substitute(formula.args[1], {formula.args[0]: unknown})
+            conditional = body.op == "implies" and goal.op in RELATIONS
+            if binding := Matcher([unknown]).match(body.args[1] if conditional else body, goal, {}):
+                instance = inferences.specialize(fact, binding[unknown])
+                said = instance.conclusion.args[1] if conditional else instance.conclusion
+                if alpha_normal(said) is alpha_normal(goal):
+                    return inferences.detach(instance, prove_condition) if conditional else instance
+        raise Stuck

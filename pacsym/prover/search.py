@@ -14,10 +14,9 @@ from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
 from pacsym.kernel.statements import defined_and_true, given_by, hypotheses, means_exist, obligation
 from pacsym.prover import conditional_facts, contradiction
-from pacsym.prover.as_written import AsWritten
 from pacsym.prover.facts import leaves
 from pacsym.prover.goals import by_cases, by_introduction, by_stages, first, prove
-from pacsym.prover.hints import LemmaHints
+from pacsym.prover.hints import AsWritten, LemmaHints
 from pacsym.prover.state.registry import WRITTEN
 from pacsym.prover.state.scope import Scope, is_unsampled, negation
 from pacsym.prover.state.search_state import OutOfWork, SearchState, Stuck

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from itertools import islice, product
-from typing import NamedTuple
 
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
@@ -37,7 +37,8 @@ def is_distinctive(term: Term) -> bool:
     return term.op not in _INDISTINCT
 
 
-class Rule(NamedTuple):
+@dataclass(frozen=True)
+class Rule:
     """A lemma or a quantified fact, with its variables renamed apart from those of any goal."""
 
     variables: tuple[Term, ...]
@@ -45,25 +46,21 @@ class Rule(NamedTuple):
     conclusion: Term
     originals: tuple[Term, ...]
 
+    @cached_property
     def triggers(self) -> tuple[Term, ...]:
         """The parts worth matching, largest first."""
-        return _triggers(self)
+        found = self._open_parts(self.conclusion)
+        if not any(is_distinctive(part) for part in found):
+            found += [part for part in self._open_parts(*self.conditions) if part.op == "call"]
+        return tuple(sorted(found, key=lambda part: -part.size))
+
+    def _open_parts(self, *formulas: Term) -> list[Term]:
+        parts = subterms(*formulas, under_binders=False)
+        return [p for p in parts if p.op not in _NO_TRIGGER and not p.free.isdisjoint(self.variables)]
 
     def values_of(self, binding: Binding) -> Binding:
         """The same values, for the variables under their original names."""
         return {original: binding[v] for v, original in zip(self.variables, self.originals, strict=True)}
-
-
-@lru_cache(maxsize=2_000)
-def _triggers(rule: Rule) -> tuple[Term, ...]:
-    def open_parts(*formulas: Term) -> list[Term]:
-        parts = subterms(*formulas, under_binders=False)
-        return [p for p in parts if p.op not in _NO_TRIGGER and not p.free.isdisjoint(rule.variables)]
-
-    found = open_parts(rule.conclusion)
-    if not any(is_distinctive(part) for part in found):
-        found += [part for part in open_parts(*rule.conditions) if part.op == "call"]
-    return tuple(sorted(found, key=lambda part: -part.size))
 
 
 @lru_cache(maxsize=2_000)
@@ -141,7 +138,7 @@ def _stand_ins(scope: Scope, variable: Term) -> list[Term]:
 
 def _only_variables_call_up(scope: Scope, rule: Rule, variable: Term) -> bool:
     """A fact is tried at the newest variables if it has no atom that would be recognised in normal form."""
-    distinctive = [trigger for trigger in rule.triggers() if is_distinctive(trigger)]
+    distinctive = [trigger for trigger in rule.triggers if is_distinctive(trigger)]
     spread = any(trigger.op == "E" and not as_atom(trigger.args[0]) for trigger in distinctive)
     if len(rule.variables) != 1 or (distinctive and not spread):
         return False
@@ -156,7 +153,7 @@ def instances_at(scope: Scope, target: Term) -> Iterator[Proof]:
         if target.op == "var" and _only_variables_call_up(scope, rule, target):
             with suppress(Stuck):
                 yield instance_of_fact(fact, [target])
-        for trigger in rule.triggers():
+        for trigger in rule.triggers:
             binding = Matcher(rule.variables).match(trigger, target, {}) if trigger.op == target.op else None
             for values in _completions(scope, rule, binding) if binding else ():
                 if values not in seen:
@@ -234,7 +231,7 @@ def _bindings(rule: Rule, goal: Term, targets: Sequence[Term], library: bool) ->
             and side.size > 4
             and (not library or any(is_distinctive(part) for part in subterms(side)))
         ]
-    triggers = [trigger for trigger in rule.triggers() if _is_specific(trigger)]
+    triggers = [trigger for trigger in rule.triggers if _is_specific(trigger)]
     pairs += [(trigger, target) for trigger in triggers for target in targets if trigger.op == target.op]
     found = (Matcher(rule.variables).match(pattern, target, {}) for pattern, target in pairs)
     return (binding for binding in found if binding is not None)
@@ -245,7 +242,7 @@ def _extended(scope: Scope, rule: Rule, binding: Binding, targets: Sequence[Term
     matcher = Matcher(rule.variables)
     stated = [*reversed(scope.stated)]
     conditions = sorted(rule.conditions, key=lambda condition: -condition.size)
-    searches = [(trigger, targets) for trigger in rule.triggers()]
+    searches = [(trigger, targets) for trigger in rule.triggers]
     searches += [(c, stated) for c in conditions if c.size > 3]
     for pattern, candidates in searches:
         if any(v not in binding for v in pattern.free.intersection(rule.variables)):

@@ -1,19 +1,22 @@
-"""A sequence that a linear recurrence of the first order defines gives way to its closed form."""
+"""What a recurrence defines. Factorials, binomial coefficients and iterates lose the constant in their
+argument, and a sequence with a linear recurrence of the first order gives way to its closed form.
+"""
 
 from __future__ import annotations
 
+from contextlib import suppress
 from functools import partial
 
 from pacsym.kernel import Proof
 from pacsym.prover.facts import signs
 from pacsym.prover.facts.instances import instance_of_fact
-from pacsym.prover.facts.normal import conclusion_of, equation_for, simplified
+from pacsym.prover.facts.normal import by_law, conclusion_of, equation_for, simplified, use
 from pacsym.prover.goals import apply_lemma, first, prove
 from pacsym.prover.state.registry import REWRITE, WRITTEN
 from pacsym.prover.state.scope import Scope
 from pacsym.prover.state.search_state import Stuck, or_stuck
 from pacsym.prover.symbolic import inferences
-from pacsym.prover.symbolic.algebra import combination, constant, replace_everywhere, whole
+from pacsym.prover.symbolic.algebra import combination, constant, offset, replace_everywhere, whole
 from pacsym.terms.logic import eq, le
 from pacsym.terms.recurrences import Recurrence, recurrence_in
 from pacsym.terms.substitution import alpha_normal, function, substitute
@@ -21,6 +24,7 @@ from pacsym.terms.term import ONE, RELATIONS, ZERO, Term, app, subterms
 
 _CLOSED_FORMS = "closed forms"  # the mark of a scope that wants them; induction may do better without
 _WORK = 450
+_MAX_OFFSET = 6
 
 
 def _recurrences_for(scope: Scope, term: Term) -> list[tuple[Proof, Recurrence]]:
@@ -85,3 +89,40 @@ def by_closed_forms(scope: Scope, goal: Term, depth: int) -> Proof:
     solving = scope.marked(_CLOSED_FORMS)
     solving.newcomers = None  # Its sums have normal forms that its parent's lack.
     return first(partial(prove, solving, goal, left) for left in (depth, depth + 1))
+
+
+@REWRITE.register("factorial")
+def rewrite_factorial(scope: Scope, atom: Term) -> Proof | None:
+    (n,) = atom.args
+    if not n.free or not 0 < abs(offset(n)) <= _MAX_OFFSET:
+        return None
+    if offset(n) > 0:
+        return by_law(scope, atom, "factorial_def", n=n - 1)
+    # Going up must not be undone by going down: n + 1 has no positive offset.
+    following = use(scope, "factorial_def", n=n)
+    return signs.by_algebra(scope, eq(atom, app("factorial", n + 1) / (n + 1)), following)
+
+
+@REWRITE.register("binomial")
+def rewrite_binomial(scope: Scope, atom: Term) -> Proof | None:
+    n, k = atom.args
+    if "summand" in scope.used:
+        return None  # Lemmas on sums of binomial coefficients must still recognise them.
+    size = constant(k)
+    if size is not None and 0 < size <= _MAX_OFFSET:
+        with suppress(Stuck):
+            return by_law(scope, atom, "binomial_succ", n=n, k=k - 1)
+    if signs.holds(scope, app("and", le(0, k), le(k, n))):
+        return by_law(scope, atom, "binomial_def", n=n, k=k)
+    return by_law(scope, atom, "binomial_outside", n=n, k=k)
+
+
+@REWRITE.register("iterate")
+def rewrite_iterate(scope: Scope, atom: Term) -> Proof | None:
+    y, body, count, start = atom.args
+    step = function((y,), body)
+    if constant(count) == 0:
+        return inferences.linear(eq(atom, start), use(scope, "iterate_zero", f=step, x=start))
+    if 0 < offset(count) <= (_MAX_OFFSET if body.size < 6 else 3):
+        return by_law(scope, atom, "iterate_succ", f=step, k=count - 1, x=start)
+    return None

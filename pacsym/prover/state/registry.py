@@ -10,6 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from math import inf
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from pacsym.kernel import Proof
@@ -34,7 +35,7 @@ class Tactic(Generic[Run]):
     when: Callable[[Term], bool] | None
     levels: int
     depths: Container[int]
-    work: float | None
+    work: float
 
 
 class Stage(Generic[Run]):
@@ -48,7 +49,7 @@ class Stage(Generic[Run]):
         when: Callable[[Term], bool] | None = None,
         levels: int = 0,
         depths: Container[int] | None = None,
-        work: float | None = None,
+        work: float = inf,
     ) -> Callable[[Run], Run]:
         """For the terms that have one of these `heads`, if any is given, and of which `when` holds.
 

@@ -37,7 +37,7 @@ def _is_recursive(scope: Scope, atom: Term) -> bool:
     if atom.op != "call":
         return atom.op in _RECURSIVE
     rules = [rule_of_fact(fact.conclusion) for fact in quantified_facts(scope)]
-    return any(sum(t.op == "call" and t.args[0] is atom.args[0] for t in r.triggers()) > 1 for r in rules)
+    return any(sum(t.op == "call" and t.args[0] is atom.args[0] for t in r.triggers) > 1 for r in rules)
 
 
 @FORMULA.register(cost=80, levels=1)

@@ -9,7 +9,7 @@ from functools import partial
 from math import gcd, lcm
 
 from pacsym.kernel import Proof
-from pacsym.kernel.polynomials import Polynomial, atoms_of
+from pacsym.kernel.polynomials import atoms_of
 from pacsym.kernel.ratios import ratio_of
 from pacsym.prover.facts import leaves, signs
 from pacsym.prover.facts.normal import normal_fact, use
@@ -78,7 +78,8 @@ def _with_sides(scope: Scope, goal: Inequality, sides: tuple[Term, Term], depth:
 
 def _products(goal: Inequality) -> Iterator[tuple[Term, Term]]:
     for sides in _two_sides(goal.term):
-        if all(len(p) == 1 or not _has_exp(p) for side in sides for p in ratio_of(side).powers):
+        in_sums = (a for side in sides for p in ratio_of(side).powers if len(p) > 1 for a in atoms_of(p))
+        if not any(atom.op == "exp" and atom.free for atom in in_sums):
             yield sides
 
 
@@ -90,10 +91,6 @@ def is_between_products(scope: Scope, goal: Inequality) -> bool:
 def by_logarithms_of_products(scope: Scope, goal: Inequality, depth: int) -> Proof:
     """If each side is a product of positive factors, nothing is lost, so it uses up no depth."""
     return _with_sides(scope, goal, or_stuck(next(_products(goal), None)), depth)
-
-
-def _has_exp(polynomial: Polynomial) -> bool:
-    return any(atom.op == "exp" and atom.free for atom in atoms_of(polynomial))
 
 
 @ANALYTIC.register(cost=10, levels=1)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import partial
 
 from pacsym.kernel import Proof
+from pacsym.kernel.polynomials import TooLarge
 from pacsym.prover.facts import instances, leaves, signs
 from pacsym.prover.facts.normal import use
 from pacsym.prover.goals import first, prove
@@ -47,8 +48,10 @@ def by_connective(scope: Scope, formula: Term, depth: int) -> Proof:
                 return _by_contradiction(scope, formula, depth)
             return first(partial(_by_witness, scope, formula, w, depth) for w in _witnesses(scope, universal))
         case "independent" | "has_mean" | "call" | "integrable" | "tail_summable", _:
-            facts = list(instances.instances_at(scope, formula))
-            return first(partial(_by_instance, scope, formula, fact, depth) for fact in facts)
+            for fact in list(instances.instances_at(scope, formula)):
+                with suppress(Stuck, TooLarge):
+                    fact = instances.unconditional(fact, partial(prove, scope, depth=depth))
+                    return leaves.conclude(scope, formula, fact)
     raise Stuck
 
 
@@ -59,10 +62,6 @@ def _by_contradiction(scope: Scope, formula: Term, depth: int) -> Proof:
         raise Stuck
     clash = prove(scope.assuming(universal), FALSE, min(depth, 1))
     return inferences.linear(formula, inferences.discharge(universal, clash))
-
-
-def _by_instance(scope: Scope, formula: Term, fact: Proof, depth: int) -> Proof:
-    return leaves.conclude(scope, formula, instances.unconditional(fact, partial(prove, scope, depth=depth)))
 
 
 def _witnesses(scope: Scope, universal: Term) -> list[Term]:
