@@ -6,6 +6,7 @@ import pytest
 from pacsym.checker import cache
 from pacsym.checker.decide import decide
 from pacsym.checker.proving import Context, try_to_prove
+from pacsym.checker.settings import Settings
 from pacsym.language.document import as_lemma
 from pacsym.language.reader import library_lemmas, parse_document, read_document
 from pacsym.numeric.exact import truth
@@ -33,11 +34,12 @@ def test_the_step_is_proved_with_little_work(claim):
 
 
 @pytest.mark.parametrize("claim", claims("erratum"))
-def test_the_slip_is_refuted_and_its_witness_is_kept(claim, tmp_path):
+def test_the_slip_is_refuted_and_its_witness_is_kept(claim, tmp_path, monkeypatch):
     outcome = decide(claim, Context(effort=0.01))
     assert outcome.verdict == "refuted"
-    cache.remember(tmp_path / "entry", outcome)
-    assert cache.recall(tmp_path / "entry", claim, Context({})).witness == outcome.witness
+    monkeypatch.setenv(cache.VARIABLE, str(tmp_path))
+    cache.cached("step", claim, Context({}), Settings(), lambda: outcome)
+    assert cache.cached("step", claim, Context({}), Settings(), pytest.fail).witness == outcome.witness
 
 
 @pytest.mark.parametrize(
