@@ -32,8 +32,9 @@ def parse_formula(
     place: Place = NOWHERE,
 ) -> Term:
     """A relation, a chain or any other formula."""
+    scope = Scope(declared=variables, undeclared_are_real=undeclared_are_real)
     with _located(text, place):
-        return _builder(variables, undeclared_are_real).formula(_tree(text, "expression"))
+        return TermBuilder(scope).formula(_tree(text, "expression"))
 
 
 def parse_expression(
@@ -44,8 +45,9 @@ def parse_expression(
     place: Place = NOWHERE,
 ) -> Term:
     """A term that stands for a number."""
+    scope = Scope(declared=variables, undeclared_are_real=undeclared_are_real)
     with _located(text, place):
-        return _builder(variables, undeclared_are_real).number(_tree(text, "expression"))
+        return TermBuilder(scope).number(_tree(text, "expression"))
 
 
 def parse_claim(
@@ -53,7 +55,7 @@ def parse_claim(
 ) -> Claim:
     """`types` maps a name to what follows the colon of its `let`. Other names are real."""
     variables = {v.name: v for name, type in types.items() for v in parse_let(f"{name} : {type}", place)}
-    builder = _builder(variables, undeclared_are_real=True)
+    builder = TermBuilder(Scope(declared=variables, undeclared_are_real=True))
     formulas = []
     for text in (*assume, claim):
         with _located(text, place):
@@ -73,16 +75,10 @@ def parse_let(text: str, place: Place = NOWHERE) -> list[Term]:
 def parse_hints(text: str, variables: Mapping[str, Term], place: Place = NOWHERE) -> tuple[Hint, ...]:
     """What would follow `by`."""
     with _located(text, place):
-        builder = _builder(variables, undeclared_are_real=False)
+        builder = TermBuilder(Scope(declared=variables))
         tokens = formula_tokens(text, [Token("SHOW", "show"), Token("NUMBER", "0"), Token("NAME", "by")])
         hints = nodes(nodes(parse(tokens, "line"))[0])[1:]
         return tuple(read_hint(hint, builder, library_result) for hint in hints)
-
-
-def _builder(variables: Mapping[str, Term], undeclared_are_real: bool) -> TermBuilder:
-    scope = Scope(undeclared_are_real=undeclared_are_real)
-    scope.declared.update(variables)
-    return TermBuilder(scope)
 
 
 def _tree(text: str, start: str) -> Node:

@@ -30,9 +30,10 @@ class Scope:
         definitions: Mapping[str, Definition] | None = None,
         elaborator: Elaborator[Token] | None = None,
         library: Callable[[], Mapping[str, Definition]] = dict,
+        declared: Mapping[str, Meaning] | None = None,
         undeclared_are_real: bool = False,
     ) -> None:
-        self.declared: dict[str, Meaning] = {}
+        self.declared = dict(declared or {})
         self.elaborator = elaborator or Elaborator(error_at)
         self.undeclared_are_real = undeclared_are_real
         self.library = library  # read only when a name is found nowhere else

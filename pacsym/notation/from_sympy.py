@@ -17,9 +17,8 @@ from pacsym.errors import InputError
 from pacsym.notation.sympy_forms import COUNTERPARTS, Event, Opaque, RandomVariable
 from pacsym.notation.text import to_text
 from pacsym.terms.logic import eq, forall, implies, in_range, le, ne
-from pacsym.terms.operators import OPERATORS
 from pacsym.terms.substitution import fresh
-from pacsym.terms.term import BINDERS, CONNECTIVES, FALSE, INFINITY, ONE, TRUE, Term, app, num, var
+from pacsym.terms.term import CONNECTIVES, FALSE, INFINITY, ONE, TRUE, Term, app, num, var
 from pacsym.terms.types import EVENT, FORMULA, INT, RANDOM, REAL, IllTyped, Mismatch, Type, function_type
 
 # A float with more digits than this was computed, like 1/3, and is not the number that its author meant.
@@ -223,16 +222,15 @@ class SympyReader:
         return high if self.holds(in_order) else None
 
     def _opaque(self, given: Any) -> Term:
-        args = given.args[1:]
+        bound, inside, outside = given.parts
         if given.op == "event":
-            return self.read(args[0])
-        if given.op not in BINDERS:
-            return app(given.op, *map(self.read, args))
-        end = 1 + OPERATORS[given.op].bodies
-        limits = {sympy.oo: INFINITY, -sympy.oo: -INFINITY}
-        outside = [limits.get(arg) or self.read(arg) for arg in args[end:]]
-        with self._binding(args[0], INT if args[0].is_integer else REAL, given) as bound:
-            return app(given.op, bound, *map(self.read, args[1:end]), *outside)
+            return self.read(outside[0])
+        if not bound:
+            return app(given.op, *map(self.read, outside))
+        infinite = {sympy.oo: INFINITY, -sympy.oo: -INFINITY}
+        limits = [infinite.get(arg) or self.read(arg) for arg in outside]
+        with self._binding(bound[0], INT if bound[0].is_integer else REAL, given) as variable:
+            return app(given.op, variable, *map(self.read, inside), *limits)
 
 
 def _expect(term: Term, wanted: Type) -> Term:

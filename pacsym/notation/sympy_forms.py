@@ -36,21 +36,25 @@ class Opaque:
         return str(self.args[0].name)
 
     @property
+    def parts(self) -> tuple[tuple[Any, ...], ...]:
+        """As a `Term` has them: `bound`, `inside` and `outside`."""
+        end = 2 + OPERATORS[self.op].bodies if self.op in BINDERS else 1
+        return self.args[1:end][:1], self.args[2:end], self.args[end:]
+
+    @property
     def free_symbols(self) -> set[Any]:
-        arguments = self.args[1:]
-        end = 1 + OPERATORS[self.op].bodies if self.op in BINDERS else 0
-        inside = {symbol for part in arguments[:end] for symbol in part.free_symbols} - {*arguments[:1]}
-        return inside.union(*[part.free_symbols for part in arguments[end:]])
+        bound, inside, outside = self.parts
+        free = {symbol for part in inside for symbol in part.free_symbols}.difference(bound)
+        return free.union(*[part.free_symbols for part in outside])
 
     def _eval_subs(self, old: Any, new: Any) -> Any:
         """Leave a bound variable alone."""
-        if self.op not in BINDERS or self.args[1] not in old.free_symbols | new.free_symbols:
+        bound, inside, outside = self.parts
+        if not bound or bound[0] not in old.free_symbols | new.free_symbols:
             return None
-        end = 2 + OPERATORS[self.op].bodies
-        renamed = sympy.Dummy(self.args[1].name, **self.args[1].assumptions0)
-        inside = [part.xreplace({self.args[1]: renamed}) for part in self.args[1:end]]
-        parts = [part.subs(old, new) for part in (*inside, *self.args[end:])]
-        return type(self)(self.args[0], *parts)  # type: ignore[call-arg]
+        renaming = {x: sympy.Dummy(x.name, **x.assumptions0) for x in bound}
+        parts = [*[part.xreplace(renaming) for part in (*bound, *inside)], *outside]
+        return type(self)(self.args[0], *[part.subs(old, new) for part in parts])  # type: ignore[call-arg]
 
     def _sympystr(self, printer: Any) -> str:
         # SymPy writes a union as A | B, which inside Pr would read as a condition.

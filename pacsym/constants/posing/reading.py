@@ -82,8 +82,7 @@ def read_claim(
 def add_definitions(names: dict[str, Any], definitions: Sequence[str]) -> None:
     """Add to the variables by name. The reader takes a definition wherever it takes a variable."""
     for text in definitions:
-        scope = Scope(undeclared_are_real=True)
-        scope.declared.update(names)
+        scope = Scope(declared=names, undeclared_are_real=True)
         try:
             (tokens,) = logical_lines("define " + " ".join(text.removeprefix("define ").split()))
             definition = read_definition(parse(tokens, "line"), scope)
