@@ -32,6 +32,7 @@ _WORK_FOR_A_MATCH = 0.03
 class LemmaHints:
     def __init__(self, search: SearchState, hints: Sequence[Hint], claim: Claim, known: Sequence[Term]):
         named = [hint for hint in hints if isinstance(hint, UseLemma) and hint.name in search.lemmas]
+        named = named or list(_textbook_statements(search, core(claim.goal)))
         self.rules = {hint: rule_of_lemma(search.lemmas[hint.name]) for hint in named}
         self._search, self._goal, self._written = search, claim.goal, (*claim.assumptions, *known)
         self._guessed: dict[object, dict[UseLemma, list[Guess]]] = {}
@@ -109,6 +110,15 @@ class LemmaHints:
                 found.setdefault(frozenset(guess.binding.items()), guess)
         self._search.spend(0.3 + sum(map(len, ranking.matches.values())) * _WORK_FOR_A_MATCH)
         return sorted(found.values(), key=lambda guess: -guess.score)
+
+
+def _textbook_statements(search: SearchState, goal: Term) -> Iterator[UseLemma]:
+    """A step that is just a textbook bound names it. No tactic sees such a theorem, so no search uses it."""
+    for side in goal.args if goal.op in RELATIONS else ():
+        for key, _ in search.tagged("textbook", side.op):
+            rule = rule_of_lemma(search.lemmas[key])
+            if Matcher(rule.variables).match(rule.conclusion, goal, {}):
+                yield UseLemma(key)
 
 
 def _as_value(variable: Term, value: Term, alias: Binding) -> Term:

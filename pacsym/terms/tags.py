@@ -85,7 +85,7 @@ def _is_jensen(lemma: Claim, conclusion: Term, part: Term) -> bool:
     )
 
 
-@_shape("a relation of which one side is a single function, Pr or E", "termwise")
+@_shape("a relation of which one side is a single function, Pr or E", "termwise", "textbook")
 def _is_side(lemma: Claim, conclusion: Term, part: Term) -> bool:
     return any(link.op in ("<", "<=", "=") and part in link.args for link in conjuncts(conclusion))
 

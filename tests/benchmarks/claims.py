@@ -10,13 +10,15 @@ import json
 import statistics
 import time
 from collections import Counter
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from pacsym.checker.claims_file import claim_of
 from pacsym.checker.decide import decide
 from pacsym.checker.pool import GaveUp, Pool
+from pacsym.checker.proving import Context
 from pacsym.files import read_text
+from pacsym.language.reader import library_lemmas
 
 DATA = Path(__file__).parent.parent / "data"
 # A claim labelled undefined may be false at another point too, and one labelled false may be undefined.
@@ -28,8 +30,15 @@ RIGHT = {
 }
 
 
+@cache
+def without_textbook_bounds():
+    """Some of them restate a claim, which would then measure nothing."""
+    lemmas = library_lemmas().items()
+    return {key: lemma for key, lemma in lemmas if all(tag.kind != "textbook" for tag in lemma.tags)}
+
+
 def by_pacsym(claim):
-    return decide(claim).verdict
+    return decide(claim, Context(without_textbook_bounds())).verdict
 
 
 def _verdict(tool, line):

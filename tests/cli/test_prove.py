@@ -93,7 +93,7 @@ def test_a_bad_line_names_its_place_and_spoils_no_other(pacsym, line, message):
 
 
 def test_a_hint_names_a_result_of_the_library(pacsym):
-    claim = ("binomial(n, k) <= binomial(n, floor(n/2))", "--int=n,k", "--assume=n >= 0")
+    claim = ("2*binomial(n, k) <= 2*binomial(n, floor(n/2))", "--int=n,k", "--assume=n >= 0")
     assert pacsym("prove", *claim, "--by", "binomial_le_middle").code == 0
     misspelt = pacsym("prove", *claim, "--by", "binomial_le_midle")
     assert misspelt.code == 2 and "did you mean 'binomial_le_middle'" in misspelt.err

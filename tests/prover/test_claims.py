@@ -10,7 +10,7 @@ from pacsym.kernel.storage import dump_proof
 from pacsym.language.formulas import parse_claim
 from pacsym.language.reader import library_lemmas
 from pacsym.prover.search import find_proof
-from pacsym.terms.claim import LIBRARY_PREFIX, Claim, UseLemma
+from pacsym.terms.claim import Claim
 from pacsym.terms.term import FALSE
 
 DATA = Path(__file__).parent.parent / "data"
@@ -19,8 +19,6 @@ HARD = {
     *("gaussian-mass-polya", "central-binomial-upper", "cosh-single-term", "basel-partial"),
     *("binomial-inverse-moment", "vc-crude-sample-size", "mwu-hit-rate"),
 }
-# The library states these. It keeps them out of the automatic search, so they need a hint.
-BY_NAME = {"choose-middle-largest": "binomial_le_middle", "sauer-sum": "binomial_sum_le_exp_pow"}
 
 
 def rows(*truths):
@@ -44,8 +42,7 @@ def certificate(claim, effort=1.0, hints=()):
 
 @pytest.mark.parametrize("row", rows("true"))
 def test_a_true_claim_is_proved(row):
-    hints = [UseLemma(LIBRARY_PREFIX + BY_NAME[row["id"]])] if row["id"] in BY_NAME else []
-    assert certificate(claim_of(row), hints=hints) is not None
+    assert certificate(claim_of(row)) is not None
 
 
 @pytest.mark.parametrize("row", rows("vacuous"))
@@ -70,3 +67,9 @@ def test_a_failed_search_names_the_part_that_it_could_not_prove():
     attempt = find_proof(claim, library_lemmas(), effort=0.02)
     assert attempt.proof is None
     assert attempt.stuck_on is claim.goal.args[1]
+
+
+def test_a_textbook_bound_is_out_of_the_search():
+    given = (["1 <= d <= m"], {"m": "int", "d": "int"})
+    assert certificate(parse_claim("(e*m/d)^d >= sum(binomial(m, k), k, 0, d)", *given), 0.02)
+    assert not certificate(parse_claim("sum(binomial(m, i), i, 0, d) <= 1 + (e*m/d)^d", *given), 0.05)

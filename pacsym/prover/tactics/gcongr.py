@@ -132,7 +132,7 @@ def _apply(scope: Scope, key: str, binding: Binding, goal: Term, then: _Prover) 
     fact = conclusion_of(instance, *proofs)
     if alpha_normal(goal) in map(alpha_normal, conjuncts(fact.conclusion)):
         return inferences.linear(goal, fact)
-    return leaves.conclude(scope, goal, fact, work=0)
+    return leaves.conclude(scope, goal, fact)
 
 
 def _reflexive(scope: Scope, formula: Term) -> Proof | None:

@@ -55,26 +55,23 @@ def has_family(goal: Term) -> bool:
 def by_tangent(scope: Scope, goal: Term, _: int) -> Proof:
     small, large = goal.args
     if goal.op == "=":
-        halves = by_tangent(scope, le(small, large), 0), by_tangent(scope, le(large, small), 0)
-        return leaves.conclude(scope, goal, *halves, work=0)
+        halves = [by_tangent(scope, le(*sides), 0) for sides in ((small, large), (large, small))]
+        return leaves.conclude(scope, goal, *halves)
     if small.op == "abs":
-        halves = (
-            by_tangent(scope, le(small.args[0], large), 0),
-            by_tangent(scope, le(-small.args[0], large), 0),
-        )
-        return leaves.conclude(scope, goal, *halves, scope.search.lemma("abs_def", x=small.args[0]), work=0)
+        halves = [by_tangent(scope, le(side, large), 0) for side in (small.args[0], -small.args[0])]
+        return leaves.conclude(scope, goal, *halves, scope.search.lemma("abs_def", x=small.args[0]))
     present = {atom.op for atom in nested_atoms(goal)}
     if "sqrt" in present and signs.holds(scope, le(0, simplified(scope, large))):  # It has no tangent at 0.
         with suppress(Stuck, TooLarge):
             squares = _by_plane(scope, without_squared_roots(simplified(scope, large**2 - small**2)))
             return generalized(scope, goal, squares)
     with suppress(Stuck, TooLarge):
-        return leaves.conclude(scope, goal, _by_plane(scope, gap(goal)), work=0)
+        return leaves.conclude(scope, goal, _by_plane(scope, gap(goal)))
     if "prod" not in present and large.op != "exp":
         raise Stuck
     order = apply_lemma(scope, "log_order", 0, x=small, y=large)
     logarithms = _by_plane(scope, app("log", large) - app("log", small))
-    return leaves.conclude(scope, goal, order, logarithms, work=0)
+    return leaves.conclude(scope, goal, order, logarithms)
 
 
 def _by_plane(scope: Scope, written: Term) -> Proof:
@@ -168,13 +165,14 @@ def _by_weights(
         raise Stuck
     enough = _generally(scope, le(total(weight * atom for atom, weight in weights.items()), gap(goal)))
     if model.op == "E":
-        return leaves.conclude(scope, goal, enough, *mean_of_terms(scope, weights, ZERO, _generally), work=0)
+        return leaves.conclude(scope, goal, enough, *mean_of_terms(scope, weights, ZERO, _generally))
     i, merged, equations = merged_sum(scope, weights)
     inside, (low, high) = in_range(i, *model.outside), model.outside
     each = generalized(scope.assuming(inside, mark="summand"), le(0, merged))
-    each = inferences.generalize(i, inferences.discharge(inside, each))
-    positive = use(scope, "sum_nonneg", each, f=function((i,), merged), a=low, b=high)
-    return leaves.conclude(scope, goal, enough, positive, *equations, work=0)
+    positive = use(
+        scope, "sum_nonneg", inferences.for_each(i, inside, each), f=function((i,), merged), a=low, b=high
+    )
+    return leaves.conclude(scope, goal, enough, positive, *equations)
 
 
 def _generally(scope: Scope, goal: Term) -> Proof:

@@ -137,7 +137,7 @@ def _solved(scope: Scope, fact: Proof, term: Term, upper: bool) -> Proof:
         reasons = signs.factor_facts(scope, tidy(gap(relation) / (term - value)))
     if value is ZERO and not (relation.op == "=" and ZERO in relation.args):  # A sign is known anyway.
         raise Stuck
-    return leaves.conclude(scope, le(term, value) if upper else le(value, term), fact, *reasons, work=0)
+    return leaves.conclude(scope, le(term, value) if upper else le(value, term), fact, *reasons)
 
 
 def _from_lemmas(scope: Scope, term: Term, upper: bool) -> Iterator[Proof]:

@@ -39,11 +39,6 @@ class Oracle:
     def error(self, hypothesis: Labels) -> float:
         return float(self.masses[hypothesis != self.target].sum())
 
-    def draw(self) -> tuple[int, bool]:
-        point = int(self.rng.choice(len(self.masses), p=self.masses))
-        self._served[point] += 1
-        return point, bool(self.target[point])
-
     def draw_counts(self, size: int) -> Counts:
         counts = _histogram(self.rng, size, self.masses)
         self._served += counts
@@ -79,13 +74,6 @@ class _Filter(Oracle):
         self._source = source
         self._events = events
         source._filters.append(self)
-
-    def draw(self) -> tuple[int, bool]:
-        event = self._events[int(self.rng.integers(len(self._events)))]
-        while True:
-            point, label = self._source.draw()
-            if event[point]:
-                return point, label
 
     def take_source_draws(self) -> Counts:
         """The source's draws behind the histograms served since the last call."""
