@@ -19,8 +19,8 @@ from pacsym.kernel.storage import load_proof, load_terms
 from pacsym.language.document import Assumption, Block, Step, as_lemma
 from pacsym.language.reader import library_lemmas
 from pacsym.terms.claim import LIBRARY_PREFIX, Claim
-from pacsym.terms.core import core
-from pacsym.terms.term import FALSE, Term, free_variables, subterms
+from pacsym.terms.core import core, expanded
+from pacsym.terms.term import FALSE, Term, free_variables
 from pacsym.terms.types import FORMULA
 
 MAX_CERTIFICATES_FILE = 200_000_000
@@ -137,13 +137,7 @@ def _load_formulas(value: object) -> list[Term]:
     names = [variable.name for variable in free_variables(*formulas)]
     if len(set(names)) < len(names):
         raise InputError("two of its variables have the same name")
-    expanded: dict[Term, Term] = {}
-    for term in subterms(*formulas):
-        if term.op == "defined":
-            expanded[term] = expanded[term.args[0]]
-        else:
-            expanded[term] = term.with_args(tuple(expanded[arg] for arg in term.args))
-    return [expanded[formula] for formula in formulas]
+    return list(map(expanded, formulas))
 
 
 def _replay_result(fields: Any, earlier: list[Replayed], version: int) -> Replayed:

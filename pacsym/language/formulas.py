@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from types import MappingProxyType
 
 from lark import Token
@@ -24,30 +25,21 @@ _NO_TYPES: Mapping[str, str] = MappingProxyType({})
 _QUOTED_LENGTH = 60
 
 
-def parse_formula(
+def _parse(
+    read: Callable[[TermBuilder, Node], Term],
     text: str,
     variables: Mapping[str, Term] = _NO_VARIABLES,
     *,
     undeclared_are_real: bool = False,
     place: Place = NOWHERE,
 ) -> Term:
-    """A relation, a chain or any other formula."""
     scope = Scope(declared=variables, undeclared_are_real=undeclared_are_real)
     with _located(text, place):
-        return TermBuilder(scope).formula(_tree(text, "expression"))
+        return read(TermBuilder(scope), _tree(text, "expression"))
 
 
-def parse_expression(
-    text: str,
-    variables: Mapping[str, Term] = _NO_VARIABLES,
-    *,
-    undeclared_are_real: bool = False,
-    place: Place = NOWHERE,
-) -> Term:
-    """A term that stands for a number."""
-    scope = Scope(declared=variables, undeclared_are_real=undeclared_are_real)
-    with _located(text, place):
-        return TermBuilder(scope).number(_tree(text, "expression"))
+parse_formula = partial(_parse, TermBuilder.formula)  # a relation, a chain or any other formula
+parse_expression = partial(_parse, TermBuilder.number)
 
 
 def parse_claim(

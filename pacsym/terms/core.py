@@ -50,6 +50,12 @@ def meaning(use: Term) -> Term:
     return expansion
 
 
+@lru_cache(maxsize=20_000)
+def expanded(term: Term) -> Term:
+    """The term with the author's definitions written out."""
+    return expanded(term.args[0]) if term.op == "defined" else term.with_args(tuple(map(expanded, term.args)))
+
+
 @lru_cache(maxsize=10_000)
 def core(term: Term) -> Term:
     """The term in which the kernel and the search work: all that can unfold has."""

@@ -5,8 +5,8 @@ from fractions import Fraction
 from itertools import combinations, permutations
 
 from pacsym.exams.material.numbers import value_at
-from pacsym.exams.material.theorems import expanded
 from pacsym.exams.text import Chain, Display, Grid
+from pacsym.terms.core import expanded
 from pacsym.terms.term import RELATIONS, subterms
 from tests.exams.judge import terms_in
 

@@ -20,11 +20,12 @@ from pacsym.exams.material.numbers import (
     written,
 )
 from pacsym.exams.material.points import holds, sample
-from pacsym.exams.material.theorems import ORDERS, ExamTheorem, expanded
+from pacsym.exams.material.theorems import ORDERS, ExamTheorem
 from pacsym.exams.question import Integers, Question
 from pacsym.exams.text import Display, Phrasebook, sentences
 from pacsym.exams.writing.reasons import reason_for
 from pacsym.exams.writing.setting import setting
+from pacsym.terms.core import expanded
 from pacsym.terms.logic import eq
 from pacsym.terms.substitution import fresh, substitute
 from pacsym.terms.term import ONE, Term, app, free_variables, var

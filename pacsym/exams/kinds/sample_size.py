@@ -22,7 +22,7 @@ from pacsym.exams.exercise import (
 from pacsym.exams.material.certifier import Uncertified, relevant_assumptions
 from pacsym.exams.material.numbers import Values, as_decimal, fractions, shown, value_at
 from pacsym.exams.material.points import holds
-from pacsym.exams.material.theorems import ORDERS, ExamTheorem, expanded, visible_parts
+from pacsym.exams.material.theorems import ORDERS, ExamTheorem, visible_parts
 from pacsym.exams.question import Integers, Question
 from pacsym.exams.text import Block, Display, Phrase, Phrasebook, Text, listed, sentences
 from pacsym.exams.writing.isolation import isolated
@@ -30,6 +30,7 @@ from pacsym.exams.writing.leaks import recognisable
 from pacsym.exams.writing.setting import notation, sides
 from pacsym.language.formulas import parse_claim, parse_expression
 from pacsym.terms.claim import Claim
+from pacsym.terms.core import expanded
 from pacsym.terms.logic import eq
 from pacsym.terms.substitution import substitute
 from pacsym.terms.term import Term, app, free_variables, num

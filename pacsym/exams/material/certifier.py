@@ -13,13 +13,14 @@ from pacsym.checker.verdicts import Outcome
 from pacsym.errors import InputError
 from pacsym.exams.material.numbers import Values
 from pacsym.exams.material.points import holds, sample
-from pacsym.exams.material.theorems import Assertion, ExamTheorem, expanded, is_numeric
+from pacsym.exams.material.theorems import Assertion, ExamTheorem, is_numeric
 from pacsym.exams.question import KeyFact
 from pacsym.language.document import as_lemma
 from pacsym.language.formulas import parse_claim
 from pacsym.language.reader import library_lemmas
 from pacsym.notation.text import to_text
 from pacsym.terms.claim import LIBRARY_PREFIX, Claim, Hint, UseLemma
+from pacsym.terms.core import expanded
 from pacsym.terms.term import FALSE, Term, free_variables
 
 # A step that takes pacsym more work than this is too hard to set.

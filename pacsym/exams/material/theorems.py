@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 from string import ascii_uppercase
 
 from pacsym.language.document import Block, Document
 from pacsym.notation.latex_names import name_to_latex, quantity_source
 from pacsym.terms.claim import Hint
+from pacsym.terms.core import expanded
 from pacsym.terms.logic import chain_summary, conjuncts
 from pacsym.terms.substitution import SubstitutionError, substitute
 from pacsym.terms.term import BINDERS, OUTCOME_BINDERS, RELATIONS, Term, free_variables, subterms, var
@@ -71,14 +71,6 @@ def summed_up(links: Sequence[Assertion]) -> Assertion | None:
         return links[0]
     ends = chain_summary([link.formula for link in links])
     return Assertion(ends, links=tuple(links)) if ends else None
-
-
-@lru_cache(maxsize=20_000)
-def expanded(term: Term) -> Term:
-    """The term with its definitions written out."""
-    if term.op == "defined":
-        return expanded(term.args[0])
-    return term.with_args(tuple(map(expanded, term.args)))
 
 
 def visible_parts(*terms: Term) -> list[Term]:

@@ -12,9 +12,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations
 
-from pacsym.exams.material.theorems import differing_parts, expanded, lines_of, printed_size, visible_parts
+from pacsym.exams.material.theorems import differing_parts, lines_of, printed_size, visible_parts
 from pacsym.exams.question import Ordering, Question, Secret
 from pacsym.exams.text import Block, Chain, Display, Grid, pieces
+from pacsym.terms.core import expanded
 from pacsym.terms.term import INFINITY, RELATIONS, Term
 
 _COMMON = 5  # symbols in a formula such as x <= 1/2, which in other letters is about something else

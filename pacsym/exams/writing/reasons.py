@@ -12,12 +12,13 @@ from operator import mul
 from pacsym.errors import PacsymError
 from pacsym.exams.material.certifier import Certifier, Proved, Uncertified
 from pacsym.exams.material.points import SamplePoints, sample
-from pacsym.exams.material.theorems import ORDERS, differing_parts, expanded, printed_size, visible_parts
+from pacsym.exams.material.theorems import ORDERS, differing_parts, printed_size, visible_parts
 from pacsym.exams.question import KeyFact
 from pacsym.exams.text import Phrasebook, Text, listed
 from pacsym.exams.writing.setting import chained
 from pacsym.exams.writing.slips import replaced
 from pacsym.terms.claim import LIBRARY_PREFIX, Induction
+from pacsym.terms.core import expanded
 from pacsym.terms.logic import eq, le, lt
 from pacsym.terms.term import ONE, ZERO, Term, app, free_variables, num, subterms, var
 

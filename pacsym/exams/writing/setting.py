@@ -6,8 +6,9 @@ from collections.abc import Mapping, Sequence
 
 from pacsym.exams.material.certifier import Uncertified
 from pacsym.exams.material.numbers import Values, assignments, sides_at
-from pacsym.exams.material.theorems import expanded, visible_parts
+from pacsym.exams.material.theorems import visible_parts
 from pacsym.exams.text import Phrasebook, Text, listed, sentences
+from pacsym.terms.core import expanded
 from pacsym.terms.logic import all_of, eq
 from pacsym.terms.term import Term, free_variables
 from pacsym.terms.types import INT, REAL

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pacsym.exams.material.certifier import Certifier, Proved
-from pacsym.exams.material.theorems import expanded
 from pacsym.exams.question import KeyFact
 from pacsym.exams.text import Block, Chain, Display, Phrasebook, sentences
 from pacsym.exams.writing.reasons import reason_for
+from pacsym.terms.core import expanded
 
 SAY = Phrasebook("worked_proofs")
 
