@@ -17,12 +17,12 @@ from pacsym.exams.material.theorems import (
     Assertion,
     ExamTheorem,
     differing_parts,
-    expanded,
     printed_size,
     visible_parts,
 )
 from pacsym.exams.question import Question
 from pacsym.exams.text import Phrase, Text
+from pacsym.terms.core import expanded
 from pacsym.terms.term import Term, free_variables
 
 DIFFICULTIES = ("easy", "medium", "hard")
