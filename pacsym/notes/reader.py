@@ -208,7 +208,8 @@ class _NotesReader:
         self.displays.speaks_of_matrices = any(p.kind == PROPERTY and p.name == "matrix" for p in phrases)
         context.frame.speaks_of_groups |= any(phrase.name == NOT_COMMUTING for phrase in phrases)
         inlines = [item.nodes for item in sentence.items if isinstance(item, Inline)]
-        context.notice_angles(inlines, in_degrees=any(phrase.name == "degrees" for phrase in phrases))
+        introduces = any(phrase.kind in ("define", "introduce", "choose") for phrase in phrases)
+        context.notice_angles(inlines, introduces, any(phrase.name == "degrees" for phrase in phrases))
         context.frame.gives_a_base |= gives_a_base(sentence.items) or gives_a_base(sentence.footnoted)
         for phrase in (phrase for phrase in phrases[:6] if phrase.name == "modular"):  # "we work modulo 7"
             context.add(FactSource(phrase.place, quoted(sentence.items[:40])).doubt())

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
@@ -99,10 +99,12 @@ class FactsInForce:
         is_in_doubt = self.logarithm == "log" and any(frame.gives_a_base for frame in self.frames)
         return "" if is_in_doubt else self.logarithm
 
-    def notice_angles(self, formulas: Iterable[Nodes], in_degrees: bool = False) -> None:
+    def notice_angles(self, formulas: Sequence[Nodes], introduced: bool, in_degrees: bool = False) -> None:
         """What the author says of angles holds to the end of the document."""
-        if in_degrees or any(map(angles.is_redefinition, formulas)):
-            self.angles_in_doubt = angles.IN_DEGREES if in_degrees else "the text gives its own definition"
+        if in_degrees or angles.are_in_degrees(formulas):
+            self.angles_in_doubt = angles.IN_DEGREES
+        elif any(angles.is_redefinition(nodes, introduced) for nodes in formulas):
+            self.angles_in_doubt = angles.OWN_DEFINITION
 
     def open(self, kind: str) -> Frame:
         if kind not in ("item", "case"):  # the sentence before a list may lead into it

@@ -124,9 +124,8 @@ def special(parser: Parser, node: Node) -> Term | None:
 def _perhaps_unknown(parser: Parser, node: Node, inside: Nodes, outer: Node | None) -> Term | None:
     argument = parser.number(inside, node)
     if node.text in vocabulary.ANGULAR:
-        # `\cos (n + 1) x` is how many write the cosine of the product.
-        may_go_on = outer is not None and not is_lone_letter(outer) and _factor_follows(parser)
-        why = "its argument may go on after the bracket" if may_go_on else parser.scope.known.angles_in_doubt
+        may_go_on = _may_go_on(parser, inside, outer)
+        why = "its argument may go on" if may_go_on else parser.scope.known.angles_in_doubt
         if not (why := why or angles.doubt_about(argument, inside, parser.scope)):
             return apply(vocabulary.FUNCTIONS[node.text], node, argument)
         parser.scope.note(f"{node.text} is read as an unknown function, since {why}")
@@ -135,6 +134,14 @@ def _perhaps_unknown(parser: Parser, node: Node, inside: Nodes, outer: Node | No
     head = var(node.text[1:], function_type((REAL,), REAL))
     parser.scope.record("quantity", head)
     return call(head, node, argument)
+
+
+def _may_go_on(parser: Parser, inside: Nodes, outer: Node | None) -> bool:
+    """Many write the cosine of a whole as `\\cos (n + 1) x`, `\\cos (x + y)/2` or `\\cos 2\\pi \\cdot n`."""
+    if outer is None:
+        return parser.next_sign in vocabulary.TIMES and any(node.text == r"\pi" for node in inside)
+    is_parted = has(inside[1:], ("+", "-")) and (parser.next_sign in vocabulary.DIVIDE or bool(outer.sup))
+    return is_parted or (not is_lone_letter(outer) and _factor_follows(parser))
 
 
 def _factor_follows(parser: Parser) -> bool:

@@ -108,7 +108,7 @@ class DisplayReader:
         known = {x for side in sides for x in letters_in(side) if len(x) == 1 and not self.context.is_new(x)}
         annotated = [nodes for line in lines for nodes in line.formulas]
         fuse_words([*sides, *annotated], known.union(*[line.names for line in lines]))
-        self.context.notice_angles(written(chain.first, chain.links) for chain in chains)
+        self.context.notice_angles([written(c.first, c.links) for c in chains], lead.mood == "define")
         roles = assign_roles(chains, lead, self.context, holder.kind)
         for fact in roles.facts:
             self.grant(fact, starts_case=True)
