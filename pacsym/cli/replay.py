@@ -68,7 +68,7 @@ def _leaf_name(result: int, step: int, leaf: int) -> str:
 
 
 def _write_leaves(results: Sequence[Replayed], source: Path, folder: Path, force: bool) -> int:
-    from pacsym.kernel.smtlib import leaf_scripts
+    from pacsym.kernel.arithmetic import leaf_scripts
 
     scripts = {
         folder / _leaf_name(number, position, leaf): script.encode()

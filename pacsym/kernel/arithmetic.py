@@ -11,6 +11,7 @@ from math import gcd, lcm
 from typing import TypeVar
 
 from pacsym.kernel.polynomials import Monomial, Polynomial, TooLarge, atom_order, atoms_of, expand, of_atom
+from pacsym.kernel.proof import Proof
 from pacsym.kernel.ratios import Ratio, multiply, ratio_of, summands
 from pacsym.terms.substitution import alpha_normal
 from pacsym.terms.term import Term
@@ -196,3 +197,14 @@ class Translator:
             value = self._unknown(monomial, "Real") if self.method == "linear" else value
             self._state(self._has_sign_of(value, tuple((of_atom(atom), k) for atom, k in monomial)))
         return value
+
+
+def leaf_scripts(proof: Proof) -> list[str]:
+    """One SMT-LIB 2 script a leaf, for another solver. Each is unsatisfiable if the leaf is right."""
+    return [
+        f"(set-logic {'QF_LRA' if leaf.name == 'linear' else 'QF_NRA'})\n"
+        + Translator(leaf.name).leaf([premise.conclusion for premise in leaf.premises], leaf.conclusion)
+        + "(check-sat)\n"
+        for leaf in proof.inferences()
+        if leaf.rule == "arithmetic"
+    ]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -100,14 +101,9 @@ def _erfc(x: Estimate) -> Estimate:
     return value, 1.13 * np.exp(-(steepest**2)) * x[1] + 8 * EPSILON * value + TINY
 
 
-def _gentle(function: Callable[[Array], Array]) -> Callable[[Estimate], Estimate]:
-    """For a function whose slope is at most 1."""
-
-    def operation(x: Estimate) -> Estimate:
-        value = function(x[0])
-        return value, x[1] + 4 * EPSILON * np.abs(value) * (x[0] != 0)
-
-    return operation
+def _with_slope_at_most_one(function: Callable[[Array], Array], x: Estimate) -> Estimate:
+    value = function(x[0])
+    return value, x[1] + 4 * EPSILON * np.abs(value) * (x[0] != 0)
 
 
 def is_whole(x: Estimate) -> NDArray[np.bool_]:
@@ -158,7 +154,7 @@ OPERATIONS: dict[str, Callable[..., Estimate]] = {
     "factorial": _factorial,
     "binomial": _binomial,
     **{
-        name: _gentle(getattr(np, operator.evaluation.approximate))
+        name: partial(_with_slope_at_most_one, getattr(np, operator.evaluation.approximate))
         for name, operator in OPERATORS.items()
         if operator.evaluation and operator.evaluation.approximate
     },

@@ -1,12 +1,19 @@
-"""Building and taking apart relations and formulas."""
+"""The operators of logic, and building and taking apart formulas."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
+from pacsym.terms.operators import Operator, declare
 from pacsym.terms.term import INFINITY, RELATIONS, TRUE, Operand, Term, app
-from pacsym.terms.types import INT
+from pacsym.terms.types import ANY, FORMULA, INT, function_type
+
+declare(
+    Operator("not", (FORMULA,), FORMULA),
+    Operator("implies", (FORMULA, FORMULA), FORMULA),
+    Operator("forall", (function_type((ANY,), FORMULA),), FORMULA, visits=lambda _, x, need: forall(x, need)),
+)
 
 
 def le(left: Operand, right: Operand) -> Term:

@@ -15,10 +15,6 @@ if TYPE_CHECKING:
 Conditions = Callable[..., "Sequence[Term]"]
 
 
-def _none(*_: Term) -> Sequence[Term]:
-    return ()
-
-
 @dataclass(frozen=True)
 class Evaluation:
     """How `pacsym.numeric` works out a function of numbers. Each way takes one operand for each argument."""
@@ -47,15 +43,15 @@ class Operator:
     # What it stands for, given core arguments, or None where it stands for itself. See `core.define`.
     unfold: Callable[..., Term | None] | None = None
     is_primitive: bool = True  # False if it always unfolds, and so has no place in a proof
-    domain: Conditions = _none  # where it has a value, if its arguments have
-    granted: Conditions = _none  # what writing it takes for granted
+    domain: Conditions = lambda *_: ()  # where it has a value, if its arguments have
+    granted: Conditions = lambda *_: ()  # what writing it takes for granted
     # Of a binder: `visits(term, x, *needs)` says that these formulas in x hold wherever it reads its body.
     visits: Callable[..., Term] | None = None
     # `derivative(d, *args)`, where `d` differentiates a subterm. It is continuous where `continuous` holds,
     # and has that derivative where `differentiable` holds too.
     derivative: Callable[..., Term] | None = None
-    continuous: Conditions = _none
-    differentiable: Conditions = _none
+    continuous: Conditions = lambda *_: ()
+    differentiable: Conditions = lambda *_: ()
     evaluation: Evaluation | None = None
 
     @cached_property

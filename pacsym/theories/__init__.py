@@ -3,5 +3,5 @@
 from importlib import import_module
 
 # Each builds its definitions from those before it.
-for _theory in ("logic", "reals", "exponentials", "counting", "sums", "calculus", "probability", "special"):
+for _theory in ("reals", "exponentials", "counting", "sums", "calculus", "probability", "special"):
     import_module(f"{__name__}.{_theory}")

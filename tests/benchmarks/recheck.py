@@ -15,7 +15,7 @@ from pacsym.checker.documents import check_documents
 from pacsym.checker.pool import GaveUp, Pool
 from pacsym.checker.sources import read_documents
 from pacsym.kernel import Proof
-from pacsym.kernel.smtlib import leaf_scripts
+from pacsym.kernel.arithmetic import leaf_scripts
 
 
 def distinct_leaves(results):

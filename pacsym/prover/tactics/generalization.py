@@ -14,7 +14,7 @@ from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
 from pacsym.prover.facts import leaves
 from pacsym.prover.facts.family_facts import constraints, simplest_parts
-from pacsym.prover.facts.normal import normal, normal_fact, simplified, summand
+from pacsym.prover.facts.normal import normal, normal_fact, simplified, spelt_out
 from pacsym.prover.goals import apply_lemma, first, prove
 from pacsym.prover.state.registry import WRITTEN
 from pacsym.prover.state.scope import Scope, is_unsampled
@@ -76,10 +76,9 @@ def _terms_of_sums(scope: Scope, formula: Term) -> Iterator[Proof]:
         indices = [n for member in members if member.args[0] in total.free for n in member.args[1:]]
         for index in dict.fromkeys(n for n in indices if n.is_integer and total.op == "sum"):
             term = substitute(total.args[1], {total.args[0]: index})
-            values = {"f": summand(total), "a": total.args[2], "b": total.args[3], "n": index, "c": term}
             for name in ("term_le_sum", "sum_ge_const", "sum_le_const")[: 3 if index.op == "argmin" else 1]:
                 with suppress(Stuck, TooLarge):
-                    yield normal_fact(scope, apply_lemma(scope, name, 0, **values))
+                    yield normal_fact(scope, apply_lemma(scope, name, 0, n=index, c=term, **spelt_out(total)))
 
 
 class _General:

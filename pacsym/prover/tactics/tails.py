@@ -10,7 +10,7 @@ from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
 from pacsym.prover.facts import atom_facts, signs
 from pacsym.prover.facts.instances import quantified_facts, rule_of_fact
-from pacsym.prover.facts.normal import opened, simplified, summand
+from pacsym.prover.facts.normal import opened, simplified, spelt_out
 from pacsym.prover.facts.ranges import thresholds
 from pacsym.prover.goals import apply_lemma, prove
 from pacsym.prover.state.registry import BOUND
@@ -46,8 +46,7 @@ def _markov(scope: Scope, event: Term, variable: Term, level: Term) -> Proof:
             variable, level = app("prod", i, app("exp", weight * body), low, high), level / app("exp", rest)
         if variable.op != "prod":
             raise
-        values = {"Z": summand(variable), "a": variable.args[2], "b": variable.args[3]}
-        return apply_lemma(scope, "markov_of_product", 1, A=event, c=level, **values)
+        return apply_lemma(scope, "markov_of_product", 1, A=event, c=level, **spelt_out(variable, "Z"))
     return apply_lemma(scope, "markov_on_event", 1, mean, A=event, X=variable, c=level)
 
 
@@ -96,7 +95,7 @@ def _bounded_terms(scope: Scope, total: Term) -> dict[str, Term]:
     if len(ends) < 2:
         raise Stuck
     lo, hi = (function((i,), replace(body, member, end)) for end in ends[:2])
-    return {"X": summand(total), "a": total.args[2], "b": total.args[3], "lo": lo, "hi": hi}
+    return {**spelt_out(total, "X"), "lo": lo, "hi": hi}
 
 
 def _line(term: Term) -> tuple[Term, Term, Term]:

@@ -12,7 +12,7 @@ from pacsym.kernel.polynomials import TooLarge
 from pacsym.kernel.ratios import ratio_of
 from pacsym.prover.facts import instances, leaves, signs
 from pacsym.prover.facts.family_facts import facts_on, indices_in, simplest_parts, sources_of
-from pacsym.prover.facts.normal import canonical, detached, normal_fact, simplified, summand, use
+from pacsym.prover.facts.normal import canonical, detached, normal_fact, simplified, spelt_out, use
 from pacsym.prover.facts.ranges import thresholds
 from pacsym.prover.goals import apply_lemma, first, prove
 from pacsym.prover.rewrites.expectations import random_factor
@@ -92,11 +92,9 @@ def signs_of_sums(scope: Scope, goal: Term) -> Iterator[Proof]:
     """A sum of squares shows its sign only before it is multiplied out."""
     for atom in nested_atoms(goal):
         if atom.op == "sum" and any(k % 2 == 0 for k in ratio_of(atom.args[1]).powers.values()):
-            values = {"f": summand(atom), "a": atom.args[2], "b": atom.args[3]}
+            by_sign = partial(apply_lemma, scope, depth=0, **spelt_out(atom))
             with suppress(Stuck, TooLarge):
-                yield first(
-                    partial(apply_lemma, scope, name, 0, **values) for name in ("sum_pos", "sum_nonneg")
-                )
+                yield first(partial(by_sign, name) for name in ("sum_pos", "sum_nonneg"))
 
 
 def _stated_bounds(goal: Term, scope: Scope, term: Term, upper: bool) -> Iterator[Proof]:
@@ -121,7 +119,7 @@ def _stated(goal: Term, scope: Scope, term: Term) -> Iterator[Proof]:
         if extreme.op in ("maximum", "minimum") and not extreme.is_random and index not in goal.free:
             name = "le_maximum" if extreme.op == "maximum" else "minimum_le"
             with suppress(Stuck):
-                yield use(scope, name, f=summand(extreme), a=extreme.args[2], b=extreme.args[3], n=index)
+                yield use(scope, name, n=index, **spelt_out(extreme))
 
 
 def _solved(scope: Scope, fact: Proof, term: Term, upper: bool) -> Proof:
