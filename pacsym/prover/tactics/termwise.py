@@ -92,9 +92,9 @@ def signs_of_sums(scope: Scope, goal: Term) -> Iterator[Proof]:
     """A sum of squares shows its sign only before it is multiplied out."""
     for atom in nested_atoms(goal):
         if atom.op == "sum" and any(k % 2 == 0 for k in ratio_of(atom.args[1]).powers.values()):
-            by_sign = partial(apply_lemma, scope, depth=0, **spelt_out(atom))
+            names = ("sum_pos", "sum_nonneg")
             with suppress(Stuck, TooLarge):
-                yield first(partial(by_sign, name) for name in ("sum_pos", "sum_nonneg"))
+                yield first(partial(apply_lemma, scope, name, 0, **spelt_out(atom)) for name in names)
 
 
 def _stated_bounds(goal: Term, scope: Scope, term: Term, upper: bool) -> Iterator[Proof]:
