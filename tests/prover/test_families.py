@@ -102,3 +102,9 @@ def test_a_gcongr_lemma_of_another_shape_is_refused(lines):
     with pytest.raises(InputError, match="cannot be tagged 'gcongr'") as caught:
         lemma(f" tag gcongr\n let x, y, c : real\n {lines}\n")
     assert caught.value.place.line == 2
+
+
+def test_a_claim_with_no_mean_takes_none_of_its_assumptions():
+    types = {"n": "int", "Y": "int -> random"}
+    claim = parse_claim("r = sum(Y(i), i, 1, n)/n", ["n >= 1", "0 = sum(Y(i), i, 1, n)/r - n"], types)
+    assert try_to_prove(claim, Context(effort=0.01)).proof

@@ -73,9 +73,10 @@ def mean_of_terms(
 
 @CONSEQUENCE.register("=", "<=", cost=10, when=has_atom("sum"))
 def mean_of_fact(scope: Scope, fact: Proof) -> Proof:
-    """Random counts that add up to a constant have means that do so too."""
+    """Random counts that add up to a constant have means that do so too, if the claim is about means."""
     left, right = fact.conclusion.args
-    if left.is_random == right.is_random or (scope.parent and scope.parent.parent):  # only for assumptions
+    written, is_assumption = scope.search.written, not (scope.parent and scope.parent.parent)
+    if left.is_random == right.is_random or not (is_assumption and any(map(takes_a_mean, written))):
         raise Stuck
     name = "expectation_congr" if fact.conclusion.op == "=" else "expectation_le"
     return normal_fact(scope, apply_lemma(scope, name, 0, inferences.every_outcome(fact), X=left, Y=right))

@@ -37,9 +37,7 @@ def _matching(scope: Scope, goal: Term, depth: int) -> list[Proof]:
     """What the user's lemmas and the automatic ones conclude about the parts of the goal."""
     lemmas = scope.search.lemmas
     operators = dict.fromkeys(part.op for part in subterms(goal, under_binders=False))
-    keys = [
-        key for op in operators for kind in ("jensen", "auto") for key, _ in scope.search.tagged(kind, op)
-    ]
+    keys = [key for op in operators for tag in ("jensen", "auto") for key, _ in scope.search.tagged(tag, op)]
     keys += [key for key in lemmas if not key.startswith(LIBRARY_PREFIX)][-_MAX_USER_LEMMAS:]
     found = []
     for instance in (instance for key in dict.fromkeys(keys) for instance in _likely(scope, key, goal)):
