@@ -102,7 +102,7 @@ def main() -> None:
         # A name such as ε must not end the run on a terminal that cannot show it.
         sys.stdout.reconfigure(errors="backslashreplace")
     # Most objects are modules and terms, which stay. Looking them over costs a short run a fifth of its time.
-    gc.set_threshold(50_000)
+    gc.set_threshold(300_000)
     try:
         code = run()
     except Exception:  # Python's own exit code would be 1, which is "refuted"

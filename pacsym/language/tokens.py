@@ -9,6 +9,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import chain
+from typing import NoReturn
 
 from lark import Token
 
@@ -146,7 +147,7 @@ def _rows(text: str) -> Iterator[list[Token]]:
             if kind == "NAME":
                 token.type = _RESERVED.get(value, kind)
             elif kind == "SYMBOL":
-                token.type = _symbol_type(token)
+                token.type = _SYMBOLS.get(value) or _refuse_symbol(token)
                 depth += (value == "(") - (value == ")")
                 if depth > MAX_NESTING:  # before the rest of a huge line is cut up
                     _refuse_nesting(token)
@@ -178,9 +179,7 @@ def _plain(value: str, kind: str, line: int, column: int) -> str:
     return unicodedata.normalize("NFC", value).translate(_TYPOGRAPHY)
 
 
-def _symbol_type(token: Token) -> str:
-    if token in _SYMBOLS:
-        return _SYMBOLS[token]
+def _refuse_symbol(token: Token) -> NoReturn:
     if token in _MISTAKES:
         raise error_at(token, f"cannot read '{token}'", _MISTAKES[token])
     shown = f"'{token}' ({describe(token[0])})" if token.isprintable() else describe(token[0])

@@ -65,6 +65,7 @@ def find_proof(
     prover, proof = _ClaimProver(claim, search, known, hints), None
     with suppress(Stuck, OutOfWork, TooLarge, SubstitutionError, RecursionError):
         proof = leaves.trim(prover.run(), search.untrimmed)
+    search.solvers.clear()  # z3's contexts are large, and the collector of cycles would come too late
     tried = search.tracer.finish(bool(proof)) if search.tracer else None
     return Attempt(proof, None if proof else prover.current, search.missing, tried)
 

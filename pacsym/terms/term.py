@@ -18,6 +18,7 @@ RELATIONS = frozenset({"<", "<=", "=", "!=", ">", ">="})
 CONNECTIVES = frozenset({"and", "or", "not", "implies"})
 
 _NOTHING: frozenset[Term] = frozenset()
+_NO_VALUE = Fraction(0)
 _interned: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
 
 
@@ -70,7 +71,7 @@ class Term:
             if (value is None, type is None) != (op != "num", op != "var") or (name and op not in _NAMED):
                 raise IllTyped(f"'{op}' is malformed")
             term = super().__new__(cls)
-            term.op, term.args, term.name, term.value = op, args, name, value or Fraction(0)
+            term.op, term.args, term.name, term.value = op, args, name, value or _NO_VALUE
             term._summarise(type)
             _interned[key] = term  # last, so that a malformed term is never handed out half built
         return term
@@ -98,7 +99,7 @@ class Term:
         self.size = 1 + sum([arg.size for arg in (args[:1] if op == "defined" else args)])
         self.depth = 1 + max([arg.depth for arg in args], default=0)
         label = zlib.crc32(f"{op} {self.name} {declared.result if declared else ''}".encode(errors="replace"))
-        label += self.value == -1  # Python hashes -1 and -2 alike.
+        label += op == "num" and self.value == -1  # Python hashes -1 and -2 alike.
         self.digest = hash((label, *self.value.as_integer_ratio(), *[arg.digest for arg in args]))
 
     def with_args(self, args: tuple[Term, ...]) -> Term:

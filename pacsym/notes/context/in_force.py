@@ -298,8 +298,7 @@ class FactsInForce:
         return self.holds(fact) and (is_definition or not self.is_overruled(self._entries[fact]))
 
     def introduced_at(self, letter: str, again: bool = False) -> int:
-        times = (frame.reintroduced if again else frame.introduced for frame in self.frames)
-        return max(found.get(letter, 0) for found in times)
+        return max([(f.reintroduced if again else f.introduced).get(letter, 0) for f in self.frames])
 
     def is_new(self, letter: str) -> bool:
         """Whether nothing in force describes it, and no step has used it."""
