@@ -102,14 +102,11 @@ def _interchangeable(old: Term, new: Term, equal: frozenset[tuple[Term, ...]]) -
         equal = frozenset(pair for pair in equal if not any(side.is_random for side in pair))
     if old.bound != new.bound:
         return False
-    inside = (
-        frozenset(pair for pair in equal if all(side.free.isdisjoint(old.bound) for side in pair))
-        if old.bound
-        else equal
-    )
-    return all(_interchangeable(a, b, inside) for a, b in zip(old.inside, new.inside, strict=True)) and all(
-        _interchangeable(a, b, equal) for a, b in zip(old.outside, new.outside, strict=True)
-    )
+    for old_body, new_body in zip(old.inside, new.inside, strict=True):
+        unbound = frozenset(pair for pair in equal if all(side.free.isdisjoint(old.bound) for side in pair))
+        if not _interchangeable(old_body, new_body, unbound):
+            return False
+    return all(_interchangeable(a, b, equal) for a, b in zip(old.outside, new.outside, strict=True))
 
 
 def congruence(step: Proof, hypotheses: Hypotheses) -> Hypotheses:

@@ -29,7 +29,8 @@ def is_redefinition(nodes: Nodes, is_introduced: bool) -> bool:
 
 
 def are_in_degrees(formulas: Sequence[Nodes]) -> bool:
-    return any(spell(node.sup or []) == r"\circ" or node.text == "°" for f in formulas for node in walk(f))
+    nodes = (node for formula in formulas for node in walk(formula))
+    return any(node.text == "°" or (node.sup and spell(node.sup) == r"\circ") for node in nodes)
 
 
 def doubt_in(formulas: Sequence[Nodes], letters: Collection[str]) -> str:

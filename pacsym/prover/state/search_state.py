@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from pacsym.prover.state.trace import Tracer
 
 Found = TypeVar("Found")
+MAX_USER_LEMMAS = 60  # the latest ones are tried unasked
 
 
 class Stuck(Exception):
@@ -47,6 +48,7 @@ def remembered(memo: dict[Any, Any], key: object, find: Callable[[], Found]) -> 
 class SearchState:
     def __init__(self, lemmas: Mapping[str, Claim], work: float, written: tuple[Term, ...]) -> None:
         self.lemmas = lemmas
+        self.user_lemmas = [key for key in lemmas if not key.startswith(LIBRARY_PREFIX)]
         self.written = written  # the claim's own formulas, in core terms
         self.work = work  # a unit is about a millisecond, but is counted and never timed
         self.answers: dict[tuple[tuple[Term, ...], Term, str], tuple[str, int]] = {}

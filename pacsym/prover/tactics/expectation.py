@@ -75,8 +75,9 @@ def mean_of_terms(
 def mean_of_fact(scope: Scope, fact: Proof) -> Proof:
     """Random counts that add up to a constant have means that do so too, if the claim is about means."""
     left, right = fact.conclusion.args
-    written, is_assumption = scope.search.written, not (scope.parent and scope.parent.parent)
-    if left.is_random == right.is_random or not (is_assumption and any(map(takes_a_mean, written))):
+    is_assumption = not (scope.parent and scope.parent.parent)
+    is_about_means = any(map(takes_a_mean, scope.search.written))
+    if left.is_random == right.is_random or not is_assumption or not is_about_means:
         raise Stuck
     name = "expectation_congr" if fact.conclusion.op == "=" else "expectation_le"
     return normal_fact(scope, apply_lemma(scope, name, 0, inferences.every_outcome(fact), X=left, Y=right))

@@ -12,14 +12,11 @@ from pacsym.prover.facts.normal import normal_fact, settled, simplified
 from pacsym.prover.goals import prove
 from pacsym.prover.state.registry import DEEP, EQUATION, FORMULA
 from pacsym.prover.state.scope import Scope
-from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.state.search_state import MAX_USER_LEMMAS, Stuck
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import nested_atoms, tidy
-from pacsym.terms.claim import LIBRARY_PREFIX
 from pacsym.terms.logic import all_of, conjuncts, le
 from pacsym.terms.term import Term, subterms
-
-_MAX_USER_LEMMAS = 60
 
 
 def _likely(scope: Scope, key: str, goal: Term) -> list[Proof]:
@@ -35,10 +32,9 @@ def _likely(scope: Scope, key: str, goal: Term) -> list[Proof]:
 
 def _matching(scope: Scope, goal: Term, depth: int) -> list[Proof]:
     """What the user's lemmas and the automatic ones conclude about the parts of the goal."""
-    lemmas = scope.search.lemmas
     operators = dict.fromkeys(part.op for part in subterms(goal, under_binders=False))
     keys = [key for op in operators for tag in ("jensen", "auto") for key, _ in scope.search.tagged(tag, op)]
-    keys += [key for key in lemmas if not key.startswith(LIBRARY_PREFIX)][-_MAX_USER_LEMMAS:]
+    keys += scope.search.user_lemmas[-MAX_USER_LEMMAS:]
     found = []
     for instance in (instance for key in dict.fromkeys(keys) for instance in _likely(scope, key, goal)):
         with suppress(Stuck):

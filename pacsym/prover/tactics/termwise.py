@@ -18,7 +18,7 @@ from pacsym.prover.goals import apply_lemma, first, prove
 from pacsym.prover.rewrites.expectations import random_factor
 from pacsym.prover.state.registry import BOUND, WRITTEN
 from pacsym.prover.state.scope import Scope
-from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.state.search_state import MAX_USER_LEMMAS, Stuck
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import (
     atoms,
@@ -35,7 +35,6 @@ from pacsym.prover.tactics.gcongr import Source, binds, bounds, introduced
 from pacsym.prover.tactics.generalization import by_generalization, opaque_parts
 from pacsym.prover.tactics.tails import hoeffding_bounds, tail_bounds
 from pacsym.prover.tactics.tangents import by_tangent
-from pacsym.terms.claim import LIBRARY_PREFIX
 from pacsym.terms.logic import conjuncts, eq, le, lt
 from pacsym.terms.substitution import SubstitutionError, alpha_normal, substitute
 from pacsym.terms.term import ZERO, Term, app, subterms
@@ -45,7 +44,6 @@ _WORK = 700
 _WORK_FOR_THE_REST = 200
 _MAX_STEPS = 3
 _MAX_GUESSES = 4
-_MAX_USER_LEMMAS = 60
 
 
 @WRITTEN.register("<", "<=", "=", cost=38, depths=(0, 1), when=binds, work=_WORK)
@@ -140,11 +138,11 @@ def _solved(scope: Scope, fact: Proof, term: Term, upper: bool) -> Proof:
 
 def _from_lemmas(scope: Scope, term: Term, upper: bool) -> Iterator[Proof]:
     lemmas, heads = scope.search.lemmas, [atom.op for atom in atoms(term)]
-    own = [key for key in lemmas if not key.startswith(LIBRARY_PREFIX) and not is_arithmetic(term)]
+    own = [] if is_arithmetic(term) else scope.search.user_lemmas
     tagged = [key for head in heads for key, _ in scope.search.tagged("termwise", head)]
     if term.op == "E" and term.args[0].op == "exp":  # Lemmas on generating functions have t*X there.
         term = app("E", app("exp", Term("*", random_factor(term.args[0].args[0]))))
-    for key in dict.fromkeys([*own[-_MAX_USER_LEMMAS:], *tagged]):
+    for key in dict.fromkeys([*own[-MAX_USER_LEMMAS:], *tagged]):
         rule = instances.rule_of_lemma(lemmas[key])
         for relation in (part for part in conjuncts(rule.conclusion) if part.op in ("<", "<=", "=")):
             side = relation.args[not upper and relation.op != "="]
