@@ -55,7 +55,7 @@ def cached(
 
 def _path_of(kind: str, claim: Claim, context: Context) -> Path:
     """The library is left out of the name: what a certificate uses of it is checked on each replay."""
-    own = [(key, lemma) for key, lemma in context.lemmas.items() if not key.startswith(LIBRARY_PREFIX)]
+    own = [(key, context.lemmas[key]) for key in context.lemmas if not key.startswith(LIBRARY_PREFIX)]
     asked = (
         kind,
         [(key, [term.digest for term in (*c.assumptions, c.goal)]) for key, c in [("", claim), *own]],

@@ -8,11 +8,12 @@ from functools import lru_cache
 
 from pacsym.checker.proving import BRIEF_EFFORT, Context, submit, try_to_prove
 from pacsym.checker.verdicts import Outcome, Verdict
+from pacsym.language.reader import library_lemmas
 from pacsym.notation.text import to_text
 from pacsym.numeric.crosscheck import cross_check
 from pacsym.prover.search import find_contradiction_in
 from pacsym.refuter.refute import Findings, refute
-from pacsym.terms.claim import LIBRARY_PREFIX, Claim
+from pacsym.terms.claim import Claim
 from pacsym.terms.core import core
 from pacsym.terms.domains import definedness, existence_of_means
 from pacsym.terms.logic import conjuncts
@@ -56,7 +57,7 @@ def _decide(claim: Claim, context: Context) -> Outcome:
         return fault
     absurd, may_clash = Claim(claim.assumptions, FALSE), claim.assumptions and not quick.satisfiable
     if may_clash:
-        library = tuple(item for item in context.lemmas.items() if item[0].startswith(LIBRARY_PREFIX))
+        library = tuple(key for key in context.lemmas if key in library_lemmas())
         if (vacuous := _contradiction(absurd, library, context.effort)).proof:
             cross_check(absurd, quick.points)
             return replace(vacuous, verdict="vacuous")
@@ -85,8 +86,8 @@ def _scrutinised(claim: Claim, proved: Outcome, quick: Findings, context: Contex
 
 
 @lru_cache(maxsize=16)  # the steps of a theorem share their assumptions
-def _contradiction(absurd: Claim, lemmas: tuple[tuple[str, Claim], ...], effort: float) -> Outcome:
-    return try_to_prove(absurd, Context(dict(lemmas), effort=effort))
+def _contradiction(absurd: Claim, library: tuple[str, ...], effort: float) -> Outcome:
+    return try_to_prove(absurd, Context(library_lemmas().only(library), effort=effort))
 
 
 def rule_out(assumptions: Sequence[Term], formula: Term, context: Context) -> bool:

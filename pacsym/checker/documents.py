@@ -15,7 +15,7 @@ from pacsym.checker.verdicts import Outcome, Result, RunResult, StepResult, Supp
 from pacsym.checker.walk import BlockLine, walk
 from pacsym.errors import Place
 from pacsym.language.document import Assumption, Block, Document, Run, Step
-from pacsym.language.reader import library_documents, library_lemmas
+from pacsym.language.reader import library_documents
 from pacsym.models.checks import CheckOutcome, check_named
 from pacsym.terms.claim import LIBRARY_PREFIX
 
@@ -100,7 +100,6 @@ def _through_displays(result: Result, results: Sequence[Result]) -> tuple[tuple[
 def _check(entries: list[Entry], settings: Settings, progress: Progress | None) -> list[Result]:
     for run in (run for entry in entries for run in entry.block.runs):
         check_named(run.check, run.place)
-    library_lemmas()  # read once, before there are workers
     results: list[Result] = []
     library: dict[str, Result] = {}
     for entry, lines in zip(entries, walk(entries, settings, progress), strict=True):

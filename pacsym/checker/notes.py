@@ -80,7 +80,6 @@ def relations_of(document: Document, used: Mapping[str, Result]) -> dict[int, Re
 
 
 def decide_all(relations: Sequence[Relation], settings: Settings, progress: Progress | None) -> None:
-    library_lemmas()  # read once, before there are workers
     ready = deque((task, relation) for relation in relations if (task := _first_task(relation)))
     running: dict[NoteTask, Relation] = {}
     waiting: dict[Relation, tuple[Alone, set[Relation]]] = {}

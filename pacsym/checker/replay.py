@@ -202,13 +202,14 @@ def _replay_steps(
 def _verify_step(
     step: Step, claim: Claim, proof: Proof, known: list[Term], used: dict[str, Replayed], version: int
 ) -> ReplayedStep:
-    lemmas = dict(library_lemmas())
+    own: dict[str, Claim] = {}
     for key, result in used.items():
         if key.startswith(LIBRARY_PREFIX):
             raise Rejected(f"it gives its own meaning to {key}")
         if result.lemma is None:
             raise Rejected(f"it uses {result.block.name}, which is {result.finding}")
-        lemmas[key] = result.lemma
+        own[key] = result.lemma
+    lemmas = library_lemmas() | own
     try:
         theorem = verify(claim, proof, lemmas, known)
     except Rejected:

@@ -9,7 +9,7 @@ from typing import TypeVar
 from pacsym.checker.verdicts import Result, StepResult, Support, Taken
 from pacsym.errors import Place
 from pacsym.language.document import Block
-from pacsym.language.reader import library_documents
+from pacsym.language.reader import library_block, library_documents
 from pacsym.terms.claim import LIBRARY_PREFIX
 
 _Node = TypeVar("_Node")
@@ -26,7 +26,7 @@ def library_blocks() -> dict[str, Block]:
 
 
 def library_support(key: str) -> Support:
-    return support_of(library_blocks()[key])
+    return support_of(library_block(key))
 
 
 def closure(nodes: Iterable[_Node], behind: Callable[[_Node], Iterable[_Node]]) -> list[_Node]:

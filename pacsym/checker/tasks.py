@@ -61,8 +61,8 @@ def _answer_step(table: LemmaTable, settings: Settings, task: StepTask) -> Outco
 
 def _decide(table: LemmaTable, settings: Settings, task: StepTask) -> Outcome:
     own = {key: lemma for key, lemma in (table[position] for position in task.lemmas) if lemma is not None}
-    in_scope = takewhile(lambda item: item[0] != task.library_until, library_lemmas().items())
-    lemmas = {key: lemma for key, lemma in in_scope if key not in task.withheld} | own
+    in_scope = takewhile(lambda key: key != task.library_until, library_lemmas())
+    lemmas = library_lemmas().only(key for key in in_scope if key not in task.withheld) | own
     hints = tuple(hint for hint in task.hints if not isinstance(hint, UseLemma) or hint.name in lemmas)
     claim, context = task.claim, Context(lemmas, task.known, hints, settings.effort, settings.trace)
     kind = "link" if task.is_link else "step"
@@ -90,7 +90,6 @@ def decide_each(
     claims: Iterable[Claim], settings: Settings = DEFAULTS, hints: tuple[Hint, ...] = ()
 ) -> Generator[Outcome, None, None]:
     """Decide claims on worker processes, so that none can hang the caller. The outcomes come in order."""
-    library_lemmas()  # read once, before there are workers
     tasks = (StepTask(claim, hints=hints, suggest=settings.suggest) for claim in claims)
     outcomes = in_order(partial(_answer_step, (), settings), tasks, settings.timeout, settings.jobs)
     with closing(outcomes):

@@ -12,7 +12,6 @@ from typing import Any, TypeVar
 from pacsym.checker.pool import GaveUp, in_order
 from pacsym.constants.solutions import Solution
 from pacsym.errors import InputError
-from pacsym.language.reader import library_lemmas
 
 Found = TypeVar("Found")
 Solved = TypeVar("Solved", bound=Solution)
@@ -25,7 +24,6 @@ def search_each(seconds: float, searches: Sequence[Callable[..., Found]], nothin
     """
     if not 0 < seconds < math.inf:
         raise InputError("the timeout must be a positive number of seconds")
-    library_lemmas()  # read once, before there are workers
     answers: list[Any] = list(in_order(call, searches, seconds))
     late = [number for number, answer in enumerate(answers) if isinstance(answer, GaveUp)]
     again = in_order(call, [partial(searches[number], prove=False) for number in late], seconds)

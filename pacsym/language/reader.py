@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from os.path import isdir, isfile, realpath
 from pathlib import Path
 
 from lark import Token
 
-from pacsym.errors import InputError
+from pacsym.errors import InputError, Place
 from pacsym.files import read_text, shipped_derivations
 from pacsym.language.blocks import BlockReader, read_definition, read_string
 from pacsym.language.document import Block, Document, as_lemma
@@ -18,9 +19,11 @@ from pacsym.language.elaborator import Definition, Elaborator
 from pacsym.language.limits import MAX_USE_DEPTH
 from pacsym.language.messages import did_you_mean, error_at
 from pacsym.language.scope import Scope
+from pacsym.language.sections import Section, sections
 from pacsym.language.syntax import Node, parse, words
 from pacsym.language.tokens import logical_lines
 from pacsym.terms.claim import LIBRARY_PREFIX, Claim
+from pacsym.terms.lemmas import Lemmas, Unread
 
 
 def read_document(path: Path) -> Document:
@@ -32,10 +35,11 @@ def parse_document(text: str, path: Path) -> Document:
     return _FileReader(text, Path(path), {}, ()).read().document
 
 
-def library_files() -> list[Path]:
+@cache
+def library_files() -> tuple[Path, ...]:
     """The axioms, then the shipped library in the order in which it is proved."""
     folder = shipped_derivations()
-    return [*folder.glob("axioms.deriv"), *sorted((folder / "library").glob("*.deriv"))]
+    return (*folder.glob("axioms.deriv"), *sorted((folder / "library").glob("*.deriv")))
 
 
 def library_documents() -> list[Document]:
@@ -43,21 +47,54 @@ def library_documents() -> list[Document]:
 
 
 @cache
-def library_lemmas() -> dict[str, Claim]:
-    """The axioms and the library's theorems, in file order."""
-    lemmas: dict[str, Claim] = {}
-    for document in library_documents():
-        for block in document.blocks:
-            if LIBRARY_PREFIX + block.name in lemmas:
-                raise InputError(f"the library has two results named '{block.name}'", block.place)
-            if block.kind in ("axiom", "theorem") and (lemma := as_lemma(block)):
-                lemmas[LIBRARY_PREFIX + block.name] = lemma
-    return lemmas
+def library_sections() -> dict[str, Section]:
+    """The axioms and the library's theorems as text, in file order, under their keys as lemmas."""
+    found: dict[str, Section] = {}
+    for path in library_files():
+        for section in sections(read_text(path), path):
+            if found.setdefault(LIBRARY_PREFIX + section.name, section) is not section:
+                raise InputError(f"the library has two results named '{section.name}'", section.place)
+    return {key: section for key, section in found.items() if section.kind in ("axiom", "theorem")}
 
 
-def library_result(name: str) -> Block | None:
-    found = (_library_file(path).results.get(name.removeprefix(LIBRARY_PREFIX)) for path in library_files())
-    return next(filter(None, found), None)
+@cache
+def library_lemmas() -> Lemmas:
+    """Each is read from its source at its first use, so no stored copy of a statement has to be trusted."""
+    listed = library_sections().items()
+    return Lemmas({key: Unread(partial(_library_lemma, key), section.tag_words) for key, section in listed})
+
+
+@cache
+def library_block(key: str) -> Block:
+    section = library_sections()[key]
+    return _FileReader(section.alone, section.path, {}, ()).read().results[section.name]
+
+
+@cache
+def _library_lemma(key: str) -> Claim:
+    lemma = as_lemma(library_block(key))
+    assert lemma, "each axiom and theorem has a step"
+    return lemma
+
+
+def library_result(name: str, before: Place | None = None) -> Block | None:
+    """A line of the library sees only the results before it."""
+    key = LIBRARY_PREFIX + name.removeprefix(LIBRARY_PREFIX)
+    if (section := library_sections().get(key)) is None:
+        return None
+    is_seen = not before or (_rank(section.path), section.line) < (_rank(Path(before.file)), before.line)
+    return library_block(key) if is_seen else None
+
+
+@cache
+def _rank(path: Path) -> int:
+    """Its position among the files of the library. Any other file comes after them."""
+    return [*map(realpath, library_files()), realpath(path)].index(realpath(path))
+
+
+@cache
+def _files_that_define() -> list[Path]:
+    return [path for path in library_files() if re.search(r"^define\b", read_text(path), re.MULTILINE)]
 
 
 @dataclass
@@ -110,21 +147,17 @@ class _FileReader:
             raise error_at(keyword, f"this '{keyword}' is outside any block", hint)
 
     def _scope(self) -> Scope:
-        return Scope(self._definitions, self._elaborator, lambda: self._library.definitions)
+        return Scope(self._definitions, self._elaborator, lambda: self._library_definitions)
 
     @cached_property
-    def _library(self) -> _Contents:
+    def _library_definitions(self) -> dict[str, Definition]:
         """A file of the library sees only the files before it."""
-        library = _Contents(Document(self._path, ()))
-        for path in library_files():
-            if realpath(path) in map(realpath, self._trail):
-                break
-            library.definitions |= _library_file(path).definitions
-            library.results |= _library_file(path).results
-        return library
+        earlier = (path for path in _files_that_define() if _rank(path) < min(map(_rank, self._trail)))
+        return {name: found for path in earlier for name, found in _library_file(path).definitions.items()}
 
     def _find_result(self, name: str) -> Block | None:
-        return self._results.get(name) or self._library.results.get(name.removeprefix(LIBRARY_PREFIX))
+        assert self._block
+        return self._results.get(name) or library_result(name, Place(str(self._path), self._block.keyword.line or 0))
 
     def _start_block(self, header: Node) -> None:
         keyword, name = words(header)

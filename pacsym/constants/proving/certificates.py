@@ -110,7 +110,8 @@ def _accepted(
     claim: Claim, proof: Proof, lemmas: Mapping[str, Theorem], known: Sequence[Theorem] = ()
 ) -> Theorem | None:
     try:
-        return verify(claim, proof, {**library_lemmas(), **lemmas}, known)
+        named = {step.name for step in proof.inferences() if step.rule == "lemma"} - lemmas.keys()
+        return verify(claim, proof, {**library_lemmas().only(named), **lemmas}, known)
     except Rejected:
         return None
 

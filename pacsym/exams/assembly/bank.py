@@ -27,7 +27,6 @@ from pacsym.exams.question import Choices, Question
 from pacsym.exams.text import Phrase
 from pacsym.exams.writing.leaks import Exposure, compatible, exposure
 from pacsym.language.document import Document
-from pacsym.language.reader import library_lemmas
 
 DEFAULT_COUNT = 10
 _SECONDS_A_QUESTION = 120  # a backstop only: the search is limited by work
@@ -112,7 +111,6 @@ def make_bank(
         seed = f"{spec.seed}/{kind}/{'/'.join(exercise.topics[1:])}/{exercise.penalty}"
         rank = exercise.penalty + 1.5 * Random(seed + "/rank").random()
         supplies.append(_Supply(kind, exercise, seed, rank))
-    library_lemmas()  # read once, before there are workers
 
     chosen: list[tuple[_Supply, Question]] = []
     patience = _SECONDS_A_QUESTION * (variants + 1)

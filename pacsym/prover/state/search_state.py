@@ -11,6 +11,7 @@ from pacsym.kernel import Proof
 from pacsym.kernel.solver import Solver
 from pacsym.kernel.statements import statement
 from pacsym.terms.claim import LIBRARY_PREFIX, Claim
+from pacsym.terms.lemmas import Lemmas
 from pacsym.terms.substitution import SubstitutionError, substitute
 from pacsym.terms.tags import SHAPES
 from pacsym.terms.term import Operand, Term, as_term
@@ -47,7 +48,7 @@ def remembered(memo: dict[Any, Any], key: object, find: Callable[[], Found]) -> 
 
 class SearchState:
     def __init__(self, lemmas: Mapping[str, Claim], work: float, written: tuple[Term, ...]) -> None:
-        self.lemmas = lemmas
+        self.lemmas = Lemmas(lemmas)
         self.user_lemmas = [key for key in lemmas if not key.startswith(LIBRARY_PREFIX)]
         self.written = written  # the claim's own formulas, in core terms
         self.work = work  # a unit is about a millisecond, but is counted and never timed
@@ -60,10 +61,7 @@ class SearchState:
         self.guesses: dict[tuple[str, Term], Term | None] = {}
         self.tracer: Tracer | None = None
         self.missing: set[str] = set()  # lemmas that a tactic asked for in vain
-        self._index: dict[tuple[str, str], list[tuple[str, Term]]] = {}
-        for key, lemma in lemmas.items():
-            for kind, pattern in lemma.tags:
-                self._index.setdefault((kind, pattern.op), []).append((key, pattern))
+        self._index: dict[str, dict[str, list[tuple[str, Term]]]] = {}  # by kind of tag, then by operator
         self._instances: dict[tuple[str, tuple[tuple[Term, Term], ...]], Proof] = {}
 
     def spend(self, work: float) -> None:
@@ -93,9 +91,13 @@ class SearchState:
 
     def tagged(self, kind: str, head: str) -> Sequence[tuple[str, Term]]:
         """The key of each lemma with this tag on this operator, and the term that the tag is on."""
-        if kind not in SHAPES:
-            raise InternalError(f"a tactic asks for the tag '{kind}', and there is none")
-        return self._index.get((kind, head), ())
+        if kind not in self._index:
+            if kind not in SHAPES:
+                raise InternalError(f"a tactic asks for the tag '{kind}', and there is none")
+            self._index[kind] = {}
+            for key, pattern in self.lemmas.tagged(kind):
+                self._index[kind].setdefault(pattern.op, []).append((key, pattern))
+        return self._index[kind].get(head, ())
 
     def tagged_at(self, kind: str, atom: Term) -> Iterator[Proof]:
         """The lemmas that are tagged on f(x), at this application of f."""
