@@ -7,10 +7,10 @@ from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from functools import wraps
-from math import gcd, lcm
+from math import lcm
 from typing import TypeVar
 
-from pacsym.kernel.polynomials import Monomial, Polynomial, TooLarge, atom_order, atoms_of, expand, of_atom
+from pacsym.kernel.polynomials import Monomial, Polynomial, TooLarge, atom_order, expand, of_atom, values_around_zero
 from pacsym.kernel.proof import Proof
 from pacsym.kernel.ratios import Ratio, multiply, ratio_of, summands
 from pacsym.terms.substitution import alpha_normal
@@ -175,12 +175,10 @@ class Translator:
     @_remembered
     def _factor(self, polynomial: Polynomial) -> str:
         value = self._sum(polynomial)
-        if all(atom.is_integer for atom in atoms_of(polynomial)):
-            # Its values are its constant plus multiples of `step`, so they leave a gap around 0.
-            step = gcd(*[coefficient for monomial, coefficient in polynomial if monomial])
-            above = dict(polynomial).get((), 0) % step
-            gap = [f"(<= {value} {_number(above - step)})", f"(>= {value} {_number(above or step)})"]
-            self._state(_nest("or", gap if above else [*gap, f"(= {value} 0.0)"], ""))
+        if around := values_around_zero(polynomial):
+            below, has_zero, above = around
+            gap = [f"(<= {value} {_number(below)})", f"(>= {value} {_number(above)})"]
+            self._state(_nest("or", [*gap, f"(= {value} 0.0)"] if has_zero else gap, ""))
         return value
 
     def _sum(self, terms: Iterable[tuple[Monomial, int]]) -> str:

@@ -61,6 +61,16 @@ def degree(polynomial: Polynomial) -> int:
     return sum(exponent for _, exponent in polynomial[0][0])
 
 
+def values_around_zero(polynomial: Polynomial) -> tuple[int, bool, int] | None:
+    """Of a polynomial in integers: bounds on its negative and its positive values; between, if it may be 0."""
+    if not all(atom.is_integer for atom in atoms_of(polynomial)):
+        return None
+    # Its values are its constant plus multiples of `step`.
+    step = gcd(*[coefficient for monomial, coefficient in polynomial if monomial])
+    above = dict(polynomial).get((), 0) % step
+    return above - step, above == 0, above or step
+
+
 def expand(powers: Iterable[tuple[Polynomial, int]]) -> Coefficients:
     """The product of the polynomials, each to its natural exponent."""
     powers = list(powers)

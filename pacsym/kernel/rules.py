@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from itertools import pairwise
 
-from pacsym.kernel import calculus, events, solver
+from pacsym.kernel import calculus, events, farkas, solver
 from pacsym.kernel.proof import Proof, require
 from pacsym.kernel.statements import statement
 from pacsym.numeric.exact import truth
@@ -80,16 +80,20 @@ def this_outcome(step: Proof, hypotheses: Hypotheses) -> Hypotheses:
     return hypotheses
 
 
+def only_regroups(leaf: Proof) -> bool:
+    """Nearly half of all leaves only take conjunctions apart and put them together."""
+    given = {alpha_normal(part) for premise in leaf.premises for part in conjuncts(premise.conclusion)}
+    return given.issuperset(map(alpha_normal, conjuncts(leaf.conclusion)))
+
+
 def arithmetic(step: Proof, hypotheses: Hypotheses) -> Hypotheses:
     require(step.name in solver.METHODS, "there is no such method")
     premises = [premise.conclusion for premise in step.premises]
-    # Nearly half of all leaves only take conjunctions apart and put them together.
-    given = {alpha_normal(part) for premise in premises for part in conjuncts(premise)}
-    require(
-        given.issuperset(map(alpha_normal, conjuncts(step.conclusion)))
-        or solver.follows(tuple(premises), step.conclusion, step.name),
-        "arithmetic does not give the conclusion",
-    )
+    if step.terms:
+        holds = farkas.follows(premises, step.conclusion, step.terms)
+    else:
+        holds = only_regroups(step) or solver.follows(tuple(premises), step.conclusion, step.name)
+    require(holds, "arithmetic does not give the conclusion")
     return hypotheses
 
 

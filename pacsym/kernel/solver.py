@@ -6,8 +6,6 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any
 
-import z3
-
 from pacsym.kernel.arithmetic import Translator
 from pacsym.terms.term import Term
 
@@ -30,6 +28,8 @@ class Solver:
 
     def run(self, commands: str, work: int) -> str:
         """z3's output for the commands, in a scope of their own."""
+        import z3  # Most replays need none.
+
         linear = self._method == "linear"
         # z3 does not count its work on algebraic numbers, so a clock far above the budget backs it up.
         milliseconds = 0 if linear else 2_000 + work // 50

@@ -11,7 +11,8 @@ from pacsym.errors import Place
 
 # Two words in a row are no part of a formula, so such a line can only be a header.
 _START = re.compile(
-    r"^(?:[ \t]*(?P<kind>theorem|erratum|cited|checked|axiom)[ \t]+(?P<name>[\w']+)[ \t]*(?:#.*)?$|define\b|use\b)",
+    r"^[ \t]*(?P<kind>theorem|erratum|cited|checked|axiom)[ \t]+(?P<name>[\w']+)[ \t]*(?:#.*)?$"
+    r"|^(?:define|use)\b",
     re.MULTILINE,
 )
 _TAG_LINE = re.compile(r"^[ \t]*tag\b", re.MULTILINE)

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import degree
 from pacsym.kernel.ratios import ratio_of
+from pacsym.kernel.rules import only_regroups
 from pacsym.kernel.solver import Solver
-from pacsym.prover.facts import atom_facts, signs
+from pacsym.prover.facts import atom_facts, multipliers, signs
 from pacsym.prover.state.registry import SIDE_CONDITION
 from pacsym.prover.state.scope import Scope
 from pacsym.prover.state.search_state import or_stuck
@@ -172,12 +174,23 @@ def _needed(leaf: Proof) -> tuple[Proof, ...]:
     if len(core) == len(leaf.premises):
         return core
     # A premise outside the core may still be what made the kernel state a product's sign.
-    answer = _decide_linear(tuple(p.conclusion for p in core), leaf.conclusion, _UNITS_FOR_A_CORE)
-    return core if answer == "unsat" else leaf.premises
+    question = tuple(premise.conclusion for premise in core), leaf.conclusion
+    is_enough = multipliers.certificate(*question) or _decide_linear(*question, _UNITS_FOR_A_CORE) == "unsat"
+    return core if is_enough else leaf.premises
+
+
+def _with_multipliers(step: Proof) -> Proof:
+    if step.rule != "arithmetic" or step.name != "linear" or step.terms or only_regroups(step):
+        return step
+    premises = tuple(premise.conclusion for premise in step.premises)
+    return replace(step, terms=multipliers.certificate(premises, step.conclusion))
 
 
 def trim(proof: Proof, candidates: set[Proof]) -> Proof:
-    """Without the premises that its leaves do not need, so that it lists only what it rests on."""
+    """Without the premises that its leaves do not need, so that it lists only what it rests on.
+
+    Each linear leaf gets its multipliers.
+    """
     kept: dict[Proof, tuple[Proof, ...]] = {}
     pending = [proof]
     while pending:
@@ -189,7 +202,7 @@ def trim(proof: Proof, candidates: set[Proof]) -> Proof:
     for step in proof.inferences():
         if step in kept:
             premises = tuple(rebuilt[premise] for premise in kept[step])
-            rebuilt[step] = Proof(step.rule, step.conclusion, premises, step.terms, step.name)
+            rebuilt[step] = _with_multipliers(Proof(step.rule, step.conclusion, premises, step.terms, step.name))
     return rebuilt[proof]
 
 
