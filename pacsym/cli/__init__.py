@@ -12,41 +12,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import TextIO
 
-import typer
-
-from pacsym.cli import check, constants, convert, exam, options, prove, replay, simulate, supports, tables
+from pacsym.cli import options
+from pacsym.cli.commands import program
 from pacsym.errors import InputError, InternalError, WriteError
 
 _CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF)
 _PLEASE_REPORT = "This is a fault in pacsym. Please report it."
-
-app = typer.Typer(
-    add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
-)
-
-
-@app.callback()
-def _describe(version: options.Version = False) -> None:
-    """Check the proofs in learning-theory lectures and derive their bounds."""
-
-
-# One line a command. One whose argument may start with a minus needs options.TAKES_A_FORMULA.
-app.command()(check.check)
-app.command(context_settings=options.TAKES_A_FORMULA)(prove.prove)
-app.command("rests-on")(supports.rests_on)
-app.command()(supports.axioms)
-app.command()(replay.replay)
-app.command()(convert.convert)
-app.command(context_settings=options.TAKES_A_FORMULA)(constants.least)
-app.command(context_settings=options.TAKES_A_FORMULA)(constants.greatest)
-app.command(context_settings=options.TAKES_A_FORMULA)(constants.best)
-app.command(context_settings=options.TAKES_A_FORMULA)(constants.derive)
-app.command()(constants.bound)
-app.command()(constants.slack)
-app.command()(tables.vc)
-app.command()(tables.radon)
-app.command()(simulate.simulate)
-app.command()(exam.exam)
 
 
 def run(arguments: Sequence[str] | None = None) -> int:
@@ -66,10 +37,8 @@ def run(arguments: Sequence[str] | None = None) -> int:
 
 def _run_command(arguments: Sequence[str] | None) -> int:
     try:
-        app(args=arguments, prog_name="pacsym")
+        program.main(arguments, prog_name="pacsym")
     except SystemExit as done:
-        if isinstance(done.__context__, BrokenPipeError):  # typer and rich turn it into 1, which is "refuted"
-            return options.CLOSED_PIPE
         return done.code if isinstance(done.code, int) else int(done.code is not None)
     except InputError as error:
         _complain(f"error: {error}")

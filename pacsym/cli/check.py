@@ -10,14 +10,13 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from time import sleep
-from typing import Annotated
 
-import typer
-from typer import Option
+import click
+from click.exceptions import Exit
 
-from pacsym.checker.settings import DEFAULT_TIMEOUT
 from pacsym.cli import options
 from pacsym.cli.console import progress_line, use_colour
+from pacsym.cli.usage import command
 from pacsym.errors import InputError, Place
 from pacsym.files import read_text
 from pacsym.notes.options import Options
@@ -27,35 +26,48 @@ from pacsym.outputs.kinds import CERTIFICATES, REPORT
 _SECONDS_BETWEEN_LOOKS = 0.25
 
 
+@command()
+@options.paths
+@options.as_json
+@options.path_option("--html", metavar="OUT", help="Write a report page.")
+@options.path_option("--certificates", metavar="OUT", help="Save the proofs, for 'pacsym replay'.")
+@options.force
+@options.flag("--verbose", "-v", help="List every step of notes, with what it took from the text.")
+@options.lemmas
+@options.trace
+@click.option(
+    "--fail-on",
+    metavar="OUTCOMES",
+    multiple=True,
+    help="Exit with 1 if a step has one of these, and else with 0: refuted, undefined, vacuous, "
+    "mistake (those three), suspect, open, unread, follows; or never. Commas part them.",
+)
+@options.flag("--watch", help="Check again whenever a file is saved.")
+@options.flag("--larger", help="Run finite checks at larger sizes.")
+@options.main
+@options.no_prose
+@options.encoding
+@options.jobs
+@options.timeout
+@options.no_cache
 def check(
-    paths: options.Paths = None,
-    as_json: options.Json = False,
-    html: Annotated[Path | None, Option(metavar="OUT", help="Write a report page.")] = None,
-    certificates: Annotated[
-        Path | None, Option(metavar="OUT", help="Save the proofs, for 'pacsym replay'.")
-    ] = None,
-    force: options.Force = False,
-    verbose: Annotated[
-        bool, Option("--verbose", "-v", help="List every step of notes, with what it took from the text.")
-    ] = False,
-    lemmas: options.Lemmas = False,
-    trace: options.Trace = False,
-    fail_on: Annotated[
-        list[str] | None,
-        Option(
-            metavar="OUTCOMES",
-            help="Exit with 1 if a step has one of these, and else with 0: refuted, undefined, vacuous, "
-            "mistake (those three), suspect, open, unread, follows; or never. Commas part them.",
-        ),
-    ] = None,
-    watch: Annotated[bool, Option("--watch", help="Check again whenever a file is saved.")] = False,
-    larger: Annotated[bool, Option("--larger", help="Run finite checks at larger sizes.")] = False,
-    main: options.Main = None,
-    no_prose: options.NoProse = False,
-    encoding: options.Encoding = "utf-8-sig",
-    jobs: options.Jobs = None,
-    timeout: options.Timeout = DEFAULT_TIMEOUT,
-    no_cache: options.NoCache = False,
+    paths: Sequence[Path],
+    as_json: bool,
+    html: Path | None,
+    certificates: Path | None,
+    force: bool,
+    verbose: bool,
+    lemmas: bool,
+    trace: bool,
+    fail_on: Sequence[str],
+    watch: bool,
+    larger: bool,
+    main: Path | None,
+    no_prose: bool,
+    encoding: str,
+    jobs: int | None,
+    timeout: float,
+    no_cache: bool,
 ) -> None:
     """Give a verdict on each step of .deriv files, and of LaTeX or Markdown notes."""
     from pacsym.checker.documents import check_with_used
@@ -65,7 +77,7 @@ def check(
     from pacsym.report.tally import has_something_to_check, outcomes_found
     from pacsym.report.terminal import Style
 
-    named = paths or []
+    named = list(paths)
     failing = _failing_outcomes(fail_on) if fail_on else None
     settings = options.settings(jobs, timeout, no_cache, trace)
     settings = replace(settings, larger=larger, keep_proofs=bool(certificates))
@@ -106,7 +118,7 @@ def check(
 
     if watch:
         _watch(check_once, named, seen_files, set(filter(None, (html, certificates))))
-    raise typer.Exit(check_once())
+    raise Exit(check_once())
 
 
 def _failing_outcomes(choices: Sequence[str]) -> set[str]:

@@ -4,18 +4,17 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from enum import StrEnum
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
-import typer
-from typer import Argument, Option
+import click
+from click.exceptions import Exit
 
-from pacsym.checker.settings import DEFAULT_TIMEOUT
 from pacsym.cli import options
 from pacsym.cli.console import note, show
+from pacsym.cli.usage import argument, command
 from pacsym.course import course_definition
 from pacsym.errors import InputError
 from pacsym.notes.options import Options
@@ -26,19 +25,25 @@ if TYPE_CHECKING:
     from pacsym.checker.verdicts import Verdict
     from pacsym.constants.posing.query import Query
 
-Texts = Sequence[str] | None
-Variable = Annotated[str, Argument(metavar="VAR", help="The variable to solve for.")]
-ClaimText = Annotated[str, Argument(metavar="CLAIM", help="Such as 'H*exp(-m*eps) <= delta'.")]
-Set = Annotated[
-    list[str] | None,
-    Option("--set", metavar="NAME=VALUE", help="An exact value, such as eps=0.05. May be repeated."),
-]
-Define = Annotated[
-    list[str] | None, Option("--define", metavar="DEF", help="Such as 'g(x) = x^2', for iterate(g, k, x).")
-]
-Timeout = Annotated[
-    float, Option("--timeout", metavar="SECONDS", help="An answer whose proof takes longer is open.")
-]
+Texts = Sequence[str]
+
+_variable = argument("variable", metavar="VAR", help="The variable to solve for.")
+_claim = argument("claim", metavar="CLAIM", help="Such as 'H*exp(-m*eps) <= delta'.")
+_set = click.option(
+    "--set",
+    "settings",
+    metavar="NAME=VALUE",
+    multiple=True,
+    help="An exact value, such as eps=0.05. May be repeated.",
+)
+_define = click.option(
+    "--define",
+    "definitions",
+    metavar="DEF",
+    multiple=True,
+    help="Such as 'g(x) = x^2', for iterate(g, k, x).",
+)
+_timeout = options.timeout_option(help="An answer whose proof takes longer is open.")
 
 
 def _query(
@@ -48,16 +53,16 @@ def _query(
     from pacsym.constants.posing import reading
     from pacsym.constants.posing.query import Query
 
-    name, values = reading.read_name(variable), reading.read_settings(settings or ())
+    name, values = reading.read_name(variable), reading.read_settings(settings)
     if name in values:
         raise InputError(f"{name} is what is asked for, so it cannot be set")
     sorts = {**dict.fromkeys(values, "real"), name: sort, **options.integer_sorts(integers)}
-    definitions = list(definitions or ())
+    definitions = list(definitions)
     for function in [] if definitions else dict.fromkeys(re.findall(r"\biterate\(\s*(\w+)\s*,", claim)):
         if function not in sorts and (definition := course_definition(function)):
             definitions.append(definition)
             note(f"with no --define, {function} is the course's: {definition}")
-    parsed = reading.with_values(reading.read_claim(claim, assume or (), sorts, definitions), values)
+    parsed = reading.with_values(reading.read_claim(claim, assume, sorts, definitions), values)
     return Query(parsed, reading.variable_named(name, parsed))
 
 
@@ -65,19 +70,28 @@ def _finish(as_json: bool, fields: Mapping[str, Any], lines: Iterable[str], *ver
     from pacsym.checker.verdicts import status_of
 
     show([json.dumps(fields)] if as_json else lines)
-    raise typer.Exit(options.exit_code(map(status_of, verdicts)))
+    raise Exit(options.exit_code(map(status_of, verdicts)))
 
 
-def _threshold_command(name: str, summary: str) -> Callable[..., None]:
-    def command(
-        variable: Variable,
-        claim: ClaimText,
-        settings: Set = None,
-        assume: options.Assume = None,
-        integers: options.Integers = None,
-        definitions: Define = None,
-        as_json: options.Json = False,
-        timeout: Timeout = DEFAULT_TIMEOUT,
+def _threshold_command(name: str, summary: str) -> click.Command:
+    @command(name, summary=summary, takes_a_formula=True)
+    @_variable
+    @_claim
+    @_set
+    @options.assume
+    @options.integers
+    @_define
+    @options.as_json
+    @_timeout
+    def find_threshold(
+        variable: str,
+        claim: str,
+        settings: Texts,
+        assume: Texts,
+        integers: Texts,
+        definitions: Texts,
+        as_json: bool,
+        timeout: float,
     ) -> None:
         from pacsym.constants import thresholds, wording
         from pacsym.constants.solutions import IntegerThreshold
@@ -87,24 +101,33 @@ def _threshold_command(name: str, summary: str) -> Callable[..., None]:
         found = search_within(timeout, getattr(thresholds, name), IntegerThreshold(query, name == "least"))
         _finish(as_json, wording.threshold_json(found), wording.threshold_lines(found), found.verdict)
 
-    command.__name__, command.__doc__ = name, summary
-    return command
+    return find_threshold
 
 
 least = _threshold_command("least", "Find the least integer from which a claim holds for good, with a proof.")
 greatest = _threshold_command("greatest", "Find the last integer at which a claim holds, with a proof.")
 
 
+@command(takes_a_formula=True)
+@_variable
+@_claim
+@options.integers
+@options.assume
+@_set
+@_define
+@click.option("--digits", metavar="N", default=6, help="Decimal places of the bracket.")
+@options.as_json
+@_timeout
 def best(
-    variable: Variable,
-    claim: ClaimText,
-    integers: options.Integers = None,
-    assume: options.Assume = None,
-    settings: Set = None,
-    definitions: Define = None,
-    digits: Annotated[int, Option(metavar="N", help="Decimal places of the bracket.")] = 6,
-    as_json: options.Json = False,
-    timeout: Timeout = DEFAULT_TIMEOUT,
+    variable: str,
+    claim: str,
+    integers: Texts,
+    assume: Texts,
+    settings: Texts,
+    definitions: Texts,
+    digits: int,
+    as_json: bool,
+    timeout: float,
 ) -> None:
     """Bracket the best constant for which a claim holds for all values of its other variables."""
     from pacsym.constants import best, wording
@@ -116,20 +139,30 @@ def best(
     _finish(as_json, wording.bracket_json(found), wording.bracket_lines(found), found.verdict)
 
 
+@command(takes_a_formula=True)
+@_variable
+@_claim
+@options.integers
+@options.assume
+@_set
+@options.path_option(
+    "--output", "-o", metavar="OUT.deriv", help="Write the result as a theorem, to a new file."
+)
+@click.option("--name", metavar="NAME", default="derived_bound", help="The name of that theorem.")
+@options.force
+@options.as_json
+@_timeout
 def derive(
-    variable: Variable,
-    claim: ClaimText,
-    integers: options.Integers = None,
-    assume: options.Assume = None,
-    settings: Set = None,
-    output: Annotated[
-        Path | None,
-        Option("--output", "-o", metavar="OUT.deriv", help="Write the result as a theorem, to a new file."),
-    ] = None,
-    name: Annotated[str, Option(metavar="NAME", help="The name of that theorem.")] = "derived_bound",
-    force: options.Force = False,
-    as_json: options.Json = False,
-    timeout: Timeout = DEFAULT_TIMEOUT,
+    variable: str,
+    claim: str,
+    integers: Texts,
+    assume: Texts,
+    settings: Texts,
+    output: Path | None,
+    name: str,
+    force: bool,
+    as_json: bool,
+    timeout: float,
 ) -> None:
     """Find a formula B such that VAR >= B implies the claim, with a proof."""
     from pacsym.constants import derive, wording
@@ -148,65 +181,87 @@ def derive(
     _finish(as_json, wording.derived_json(found), wording.derived_lines(found), found.verdict)
 
 
-class Format(StrEnum):
-    TEXT = "text"
-    CSV = "csv"
-    LATEX = "latex"
-
-
+@command()
+@argument("name", required=False, metavar="[NAME]", help="With none, list the bounds.")
+@_set
+@click.option(
+    "--sweep",
+    metavar="NAME=VALUES",
+    multiple=True,
+    help="One row a value: d=1,2,5 or d=1..10 or d=0..50:5 or d=1..64:x2.",
+)
+@click.option(
+    "--format",
+    "table_format",
+    type=click.Choice(["text", "csv", "latex"]),
+    metavar="<text|csv|latex>",
+    default="text",
+    help="Of the table.",
+)
+@options.plot
+@options.force
+@options.as_json
+@_timeout
 def bound(
-    name: Annotated[str | None, Argument(metavar="[NAME]", help="With none, list the bounds.")] = None,
-    settings: Set = None,
-    sweep: Annotated[
-        list[str] | None,
-        Option(metavar="NAME=VALUES", help="One row a value: d=1,2,5 or d=1..10 or d=0..50:5 or d=1..64:x2."),
-    ] = None,
-    table_format: Annotated[Format, Option("--format", help="Of the table.")] = Format.TEXT,
-    plot: options.Plot = None,
-    force: options.Force = False,
-    as_json: options.Json = False,
-    timeout: Timeout = DEFAULT_TIMEOUT,
+    name: str | None,
+    settings: Texts,
+    sweep: Texts,
+    table_format: str,
+    plot: Path | None,
+    force: bool,
+    as_json: bool,
+    timeout: float,
 ) -> None:
     """Work out one of a course's bounds, as printed and exactly."""
     from pacsym.bounds import catalogue, evaluation, plots, tables
     from pacsym.bounds.sweeps import read_sweep
     from pacsym.constants.posing.reading import read_settings
 
-    if as_json and table_format != Format.TEXT:
+    if as_json and table_format != "text":
         raise InputError("--json and --format cannot both be given")
     if name is None:
-        if settings or sweep or plot or table_format != Format.TEXT:
+        if settings or sweep or plot or table_format != "text":
             raise InputError("there is no NAME", hint="'pacsym bound' alone lists the bounds")
         _finish(as_json, *tables.listing())
-    if sweep and len(sweep) > 1:
+    if len(sweep) > 1:
         raise InputError("only one parameter can be swept", hint="give the others with --set")
     if plot and not sweep:
         hint = "add --sweep, as in eps=0.01..0.1:0.01"
         raise InputError("--plot needs a parameter to draw against", hint=hint)
     destination = options.plot_destination(plot, force)
-    values = read_settings(settings or ())
+    values = read_settings(settings)
     swept, points = read_sweep(sweep[0], values) if sweep else ("", [])
     rows = [{**values, swept: point} for point in points] or [values]
     table = evaluation.work_out(catalogue.entry_named(name), rows, timeout)
     swept = catalogue.parameter_named(swept)
     if plot:
         destination.write({plot: picture(plots.sweep_plot(table, swept), plot)})
-    write = {Format.TEXT: tables.text_lines, Format.CSV: tables.csv_lines, Format.LATEX: tables.latex_lines}
-    for line in tables.notes(table, swept) if table_format != Format.TEXT else ():
+    write = {"text": tables.text_lines, "csv": tables.csv_lines, "latex": tables.latex_lines}
+    for line in tables.notes(table, swept) if table_format != "text" else ():
         note(line)
     _finish(as_json, tables.table_json(table), write[table_format](table, swept), table.verdict)
 
 
+@command()
+@argument("theorem", metavar="THEOREM", help="Its name.")
+@options.paths
+@_set
+@options.plot
+@options.force
+@options.as_json
+@options.main
+@options.no_prose
+@options.encoding
 def slack(
-    theorem: Annotated[str, Argument(metavar="THEOREM", help="Its name.")],
-    paths: options.Paths = None,
-    settings: Set = None,
-    plot: options.Plot = None,
-    force: options.Force = False,
-    as_json: options.Json = False,
-    main: options.Main = None,
-    no_prose: options.NoProse = False,
-    encoding: options.Encoding = "utf-8-sig",
+    theorem: str,
+    paths: Sequence[Path],
+    settings: Texts,
+    plot: Path | None,
+    force: bool,
+    as_json: bool,
+    main: Path | None,
+    no_prose: bool,
+    encoding: str,
 ) -> None:
     """Show the value of each line of a theorem's chains, and the factor lost at each step."""
     from pacsym.bounds import plots
@@ -214,9 +269,9 @@ def slack(
     from pacsym.constants.posing.reading import read_settings
 
     destination = options.plot_destination(plot, force)
-    destination.spare([*(paths or []), main])
-    values = read_settings(settings or ())
-    block = slack.block_named(theorem, paths or [], Options(encoding, main, not no_prose))
+    destination.spare([*paths, main])
+    values = read_settings(settings)
+    block = slack.block_named(theorem, paths, Options(encoding, main, not no_prose))
     found = slack.measure(block, values)
     if plot:
         destination.write({plot: picture(plots.slack_plot(found), plot)})

@@ -3,27 +3,25 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Annotated
-
-from typer import Argument, Option
 
 from pacsym.cli import options
 from pacsym.cli.console import note
+from pacsym.cli.usage import argument, command
 from pacsym.errors import InputError, Place
 from pacsym.notes.options import SUFFIXES, Options
 from pacsym.outputs.destination import Destination
 from pacsym.outputs.kinds import DOCUMENT
 
 
+@command()
+@argument("path", type=options.PATH, metavar="FILE", help="Notes, or a .deriv file.")
+@options.path_option("--output", "-o", metavar="OUT", help="Write here, not to standard output.")
+@options.force
+@options.main
+@options.no_prose
+@options.encoding
 def convert(
-    path: Annotated[Path, Argument(metavar="FILE", help="Notes, or a .deriv file.")],
-    output: Annotated[
-        Path | None, Option("--output", "-o", metavar="OUT", help="Write here, not to standard output.")
-    ] = None,
-    force: options.Force = False,
-    main: options.Main = None,
-    no_prose: options.NoProse = False,
-    encoding: options.Encoding = "utf-8-sig",
+    path: Path, output: Path | None, force: bool, main: Path | None, no_prose: bool, encoding: str
 ) -> None:
     """Turn the chains of LaTeX or Markdown notes into .deriv, or a .deriv file into LaTeX."""
     from pacsym.checker.sources import read_file

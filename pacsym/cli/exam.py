@@ -3,50 +3,59 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument, Option
+import click
 
 from pacsym.checker.settings import Settings
 from pacsym.cli import options
 from pacsym.cli.console import note, progress_line, show
+from pacsym.cli.usage import argument, command
 
 
+@command()
+@argument(
+    "paths",
+    type=options.PATH,
+    nargs=-1,
+    metavar="[PATH]...",
+    help="Derivations to ask about, and at most one exam file (.toml). With none, the courses.",
+)
+@click.option("--seed", type=int, metavar="N", help="The same seed gives the same exam.")
+@click.option("--count", type=int, metavar="N", help="Questions on a paper. The default is 10.")
+@click.option("--format", "form", metavar="FORMAT", help="pdf (the default), latex, moodle, qti or json.")
+@click.option("--lang", "language", metavar="LANG", help="en (the default) or fr.")
+@options.path_option("-o", "--output", "out", metavar="OUT", help="A file or a folder.")
+@options.path_option("--students", metavar="ROSTER.csv", help="Make a paper for each student.")
+@click.option(
+    "--variants",
+    type=int,
+    metavar="N",
+    help="Variants of each exercise. The default is 1, or 6 with a roster.",
+)
+@click.option("--title", metavar="TEXT", help="The title of the exam.")
+@options.flag("--force", help="Replace an earlier exam, or files of the same names.")
+@options.flag("--list-topics", "topics", help="List the topics and their kinds, and stop.")
+@options.encoding_option(help="Of the roster, such as cp1252 or utf-16.")
+@options.jobs
+@options.no_cache
 def exam(
-    paths: Annotated[
-        list[Path] | None,
-        Argument(
-            metavar="[PATH]...",
-            help="Derivations to ask about, and at most one exam file (.toml). With none, the courses.",
-        ),
-    ] = None,
-    seed: Annotated[int | None, Option(metavar="N", help="The same seed gives the same exam.")] = None,
-    count: Annotated[int | None, Option(metavar="N", help="Questions on a paper. The default is 10.")] = None,
-    form: Annotated[
-        str | None,
-        Option("--format", metavar="FORMAT", help="pdf (the default), latex, moodle, qti or json."),
-    ] = None,
-    language: Annotated[str | None, Option("--lang", metavar="LANG", help="en (the default) or fr.")] = None,
-    out: Annotated[Path | None, Option("-o", "--output", metavar="OUT", help="A file or a folder.")] = None,
-    students: Annotated[
-        Path | None, Option(metavar="ROSTER.csv", help="Make a paper for each student.")
-    ] = None,
-    variants: Annotated[
-        int | None,
-        Option(metavar="N", help="Variants of each exercise. The default is 1, or 6 with a roster."),
-    ] = None,
-    title: Annotated[str | None, Option(metavar="TEXT", help="The title of the exam.")] = None,
-    force: Annotated[
-        bool, Option("--force", help="Replace an earlier exam, or files of the same names.")
-    ] = False,
-    topics: Annotated[
-        bool, Option("--list-topics", help="List the topics and their kinds, and stop.")
-    ] = False,
-    encoding: Annotated[str, Option(help="Of the roster, such as cp1252 or utf-16.")] = "utf-8-sig",
-    jobs: options.Jobs = None,
-    no_cache: options.NoCache = False,
+    paths: Sequence[Path],
+    seed: int | None,
+    count: int | None,
+    form: str | None,
+    language: str | None,
+    out: Path | None,
+    students: Path | None,
+    variants: int | None,
+    title: str | None,
+    force: bool,
+    topics: bool,
+    encoding: str,
+    jobs: int | None,
+    no_cache: bool,
 ) -> None:
     """Make exam papers whose keys are proved and whose wrong choices are refuted."""
     from pacsym.checker.sources import find_files
@@ -60,7 +69,6 @@ def exam(
     from pacsym.exams.output.glyphs import derived_texts, given_texts, require_glyphs
     from pacsym.outputs.destination import Destination
 
-    paths = paths or []
     spec = spec_from(paths, seed=seed, count=count, language=language, variants=variants, title=title)
     if topics:
         kinds: dict[str, dict[str, None]] = {}

@@ -5,72 +5,65 @@ from __future__ import annotations
 import math
 import sys
 from collections.abc import Iterable, Sequence
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
-from typer import Argument, Option
+import click
 
-from pacsym.checker.settings import Settings
+from pacsym.checker.settings import DEFAULT_TIMEOUT, Settings
 from pacsym.cli.console import show
+from pacsym.cli.usage import argument
 from pacsym.errors import InputError, Place
-from pacsym.notes.options import SUFFIXES
-from pacsym.outputs.destination import Destination
-from pacsym.outputs.kinds import plot_kind
 
 if TYPE_CHECKING:
     from pacsym.checker.verdicts import Status
     from pacsym.language.document import Document
+    from pacsym.outputs.destination import Destination
 
 PASSED, FAILED, BAD_INPUT, OPEN, INTERNAL_ERROR = range(5)
-CLOSED_PIPE = 141  # what a shell reports for a program that SIGPIPE ended
+INTERRUPTED, CLOSED_PIPE = 130, 141  # what a shell reports for a program that SIGINT or SIGPIPE ended
 
-# So that `-x <= 0` is an argument and not an option.
-TAKES_A_FORMULA = {"ignore_unknown_options": True}
+PATH = click.Path(path_type=Path)
 
+# Kinds of option.
+flag = partial(click.option, is_flag=True)
+path_option = partial(click.option, type=PATH)
+range_option = partial(click.option, metavar="<int range>")
+encoding_option = partial(click.option, "--encoding", metavar="<str>", default="utf-8-sig")
+timeout_option = partial(click.option, "--timeout", metavar="SECONDS", default=DEFAULT_TIMEOUT)
 
-def _show_version(asked: bool) -> None:
-    if asked:
-        from importlib.metadata import version
-
-        print(f"pacsym {version('pacsym')}")
-        raise typer.Exit
-
-
-Version = Annotated[
-    bool, Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
-]
-Json = Annotated[bool, Option("--json", help="Print JSON.")]
-Integers = Annotated[
-    list[str] | None,
-    Option("--int", metavar="NAMES", help="Integer variables, such as m,d. The others are real."),
-]
-Assume = Annotated[
-    list[str] | None, Option("--assume", metavar="REL", help="An assumption. May be repeated.")
-]
-Paths = Annotated[
-    list[Path] | None,
-    Argument(metavar="[PATH]...", help="Files or folders. With none, the shipped derivations."),
-]
-Jobs = Annotated[
-    int | None, Option("--jobs", min=1, max=256, help="Worker processes. By default, one a core.")
-]
-Timeout = Annotated[float, Option("--timeout", metavar="SECONDS", help="A step that takes longer is open.")]
-NoCache = Annotated[bool, Option("--no-cache", help="Neither read nor write cached certificates.")]
-Force = Annotated[bool, Option("--force", help="Overwrite a file that would otherwise be kept.")]
-Lemmas = Annotated[bool, Option("--lemmas", help="List what each proved step used.")]
-Trace = Annotated[
-    bool, Option("--trace", help="Show which tactics were tried, what each cost, and where they stuck.")
-]
-Encoding = Annotated[str, Option("--encoding", help="Of notes, such as latin-1.")]
-Main = Annotated[Path | None, Option("--main", metavar="FILE", help="The book whose macros a chapter takes.")]
-Plot = Annotated[Path | None, Option("--plot", metavar="OUT", help="Draw to a .png, .svg or .pdf file.")]
-NoProse = Annotated[bool, Option("--no-prose", help="Take nothing from the prose of notes.")]
+as_json = flag("--json", "as_json", help="Print JSON.")
+integers = click.option(
+    "--int",
+    "integers",
+    metavar="NAMES",
+    multiple=True,
+    help="Integer variables, such as m,d. The others are real.",
+)
+assume = click.option("--assume", metavar="REL", multiple=True, help="An assumption. May be repeated.")
+paths = argument(
+    "paths",
+    type=PATH,
+    nargs=-1,
+    metavar="[PATH]...",
+    help="Files or folders. With none, the shipped derivations.",
+)
+jobs = range_option("--jobs", type=click.IntRange(1, 256), help="Worker processes. By default, one a core.")
+timeout = timeout_option(help="A step that takes longer is open.")
+no_cache = flag("--no-cache", help="Neither read nor write cached certificates.")
+force = flag("--force", help="Overwrite a file that would otherwise be kept.")
+lemmas = flag("--lemmas", help="List what each proved step used.")
+trace = flag("--trace", help="Show which tactics were tried, what each cost, and where they stuck.")
+encoding = encoding_option(help="Of notes, such as latin-1.")
+main = path_option("--main", metavar="FILE", help="The book whose macros a chapter takes.")
+plot = path_option("--plot", metavar="OUT", help="Draw to a .png, .svg or .pdf file.")
+no_prose = flag("--no-prose", help="Take nothing from the prose of notes.")
 
 
-def integer_sorts(integers: Sequence[str] | None) -> dict[str, str]:
+def integer_sorts(integers: Sequence[str]) -> dict[str, str]:
     """The sorts that `--int` declares."""
-    return {name: "int" for names in integers or () for name in names.replace(",", " ").split()}
+    return {name: "int" for names in integers for name in names.replace(",", " ").split()}
 
 
 def exit_code(statuses: Iterable[Status]) -> int:
@@ -92,12 +85,17 @@ def warn(documents: Iterable[Document]) -> None:
 
 def refuse_source_names(*outputs: Path | None) -> None:
     """A forgotten file name must not cost the user a source, as in `check --force --html a.deriv b.deriv`."""
+    from pacsym.notes.options import SUFFIXES
+
     for output in outputs:
         if output and output.suffix.lower() in (".deriv", *SUFFIXES):
             raise InputError("this names a source, which is not to be overwritten", Place(str(output)))
 
 
 def plot_destination(plot: Path | None, force: bool) -> Destination:
+    from pacsym.outputs.destination import Destination
+    from pacsym.outputs.kinds import plot_kind
+
     return Destination([(plot, plot_kind(plot))] if plot else [], force)
 
 

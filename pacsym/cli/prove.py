@@ -8,42 +8,54 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
-from typer import Argument, Option
+import click
+from click.exceptions import Exit
 
-from pacsym.checker.settings import DEFAULT_TIMEOUT, Settings
+from pacsym.checker.settings import Settings
 from pacsym.cli import options
 from pacsym.cli.console import note, progress_line, show, use_colour
+from pacsym.cli.usage import argument, command
 from pacsym.errors import NOWHERE, InputError
-from pacsym.outputs.destination import Destination
-from pacsym.outputs.kinds import CERTIFICATES
 
 if TYPE_CHECKING:
     from pacsym.checker.verdicts import Outcome, Support
+    from pacsym.outputs.destination import Destination
     from pacsym.terms.claim import Claim
     from pacsym.terms.term import Term
 
 
+@command(takes_a_formula=True)
+@argument("claim", required=False, metavar="CLAIM", help="Such as '1 + x <= exp(x)'.")
+@options.integers
+@options.assume
+@click.option(
+    "--by", metavar="HINTS", default="", show_default=False, help="Such as 'markov' or 'induction n'."
+)
+@options.as_json
+@options.lemmas
+@options.trace
+@options.path_option("--certificate", metavar="OUT", help="Save the proof, for 'pacsym replay'.")
+@options.force
+@options.path_option("--batch", metavar="CLAIMS.jsonl", help="Decide each claim of a file, as JSON lines.")
+@options.jobs
+@options.timeout
+@options.no_cache
 def prove(
-    claim: Annotated[str | None, Argument(metavar="CLAIM", help="Such as '1 + x <= exp(x)'.")] = None,
-    integers: options.Integers = None,
-    assume: options.Assume = None,
-    by: Annotated[str, Option(metavar="HINTS", help="Such as 'markov' or 'induction n'.")] = "",
-    as_json: options.Json = False,
-    lemmas: options.Lemmas = False,
-    trace: options.Trace = False,
-    certificate: Annotated[
-        Path | None, Option(metavar="OUT", help="Save the proof, for 'pacsym replay'.")
-    ] = None,
-    force: options.Force = False,
-    batch: Annotated[
-        Path | None, Option(metavar="CLAIMS.jsonl", help="Decide each claim of a file, as JSON lines.")
-    ] = None,
-    jobs: options.Jobs = None,
-    timeout: options.Timeout = DEFAULT_TIMEOUT,
-    no_cache: options.NoCache = False,
+    claim: str | None,
+    integers: Sequence[str],
+    assume: Sequence[str],
+    by: str,
+    as_json: bool,
+    lemmas: bool,
+    trace: bool,
+    certificate: Path | None,
+    force: bool,
+    batch: Path | None,
+    jobs: int | None,
+    timeout: float,
+    no_cache: bool,
 ) -> None:
     """Prove one claim for all values of its variables, or find a counterexample."""
     settings = options.settings(jobs, timeout, no_cache, trace)
@@ -51,11 +63,10 @@ def prove(
         if claim is not None or integers or assume or by or certificate:
             cause = "--batch takes no CLAIM, --int, --assume, --by or --certificate"
             raise InputError(cause, hint="the file has them")
-        raise typer.Exit(_prove_batch(batch, replace(settings, suggest=False)))
+        raise Exit(_prove_batch(batch, replace(settings, suggest=False)))
     if claim is None:
         raise InputError("there is no claim", hint="give one in quotes, or a file with --batch")
-    options.refuse_source_names(certificate)
-    destination = Destination([(certificate, CERTIFICATES)], force)
+    destination = _certificate_destination(certificate, force) if certificate else None
 
     from pacsym.checker.plan import library_hints
     from pacsym.checker.supports import library_support
@@ -68,10 +79,10 @@ def prove(
     sorts = options.integer_sorts(integers)
     quantities: tuple[Term, ...] = ()
     # No formula of the .deriv language holds one of these.
-    if any(mark in text for text in (claim, *(assume or ())) for mark in "\\{$"):
-        parsed, quantities = _read_latex(claim, assume or (), sorts)
+    if any(mark in text for text in (claim, *assume) for mark in "\\{$"):
+        parsed, quantities = _read_latex(claim, assume, sorts)
     else:
-        parsed = parse_claim(claim, assume or (), sorts)
+        parsed = parse_claim(claim, assume, sorts)
     names = [variable.name for variable in parsed.variables]
     for name in sorts:
         if name not in names:
@@ -87,9 +98,9 @@ def prove(
         else:
             print("\n".join(outcome_lines(outcome, supports, lemmas=lemmas, colour=use_colour())))
     finally:  # even if nobody reads the verdict
-        if certificate:
+        if certificate and destination:
             _save(destination, certificate, parsed, outcome, supports)
-    raise typer.Exit(options.exit_code([status_of(outcome.verdict)]))
+    raise Exit(options.exit_code([status_of(outcome.verdict)]))
 
 
 def _read_latex(claim: str, assume: Sequence[str], sorts: dict[str, str]) -> tuple[Claim, tuple[Term, ...]]:
@@ -101,6 +112,14 @@ def _read_latex(claim: str, assume: Sequence[str], sorts: dict[str, str]) -> tup
         [f"read as: {to_text(reading.claim.goal)}", *(f"note: {text}" for text in reading.notes)], sys.stderr
     )
     return reading.claim, reading.quantities
+
+
+def _certificate_destination(path: Path, force: bool) -> Destination:
+    from pacsym.outputs.destination import Destination
+    from pacsym.outputs.kinds import CERTIFICATES
+
+    options.refuse_source_names(path)
+    return Destination([(path, CERTIFICATES)], force)
 
 
 def _save(

@@ -7,13 +7,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-import typer
-from typer import Argument, Option
+from click.exceptions import Exit
 
 from pacsym.cli import options
 from pacsym.cli.console import show
+from pacsym.cli.usage import argument, command
 from pacsym.outputs.destination import Destination, content_of
 from pacsym.outputs.kinds import SMTLIB
 
@@ -24,14 +24,12 @@ if TYPE_CHECKING:
 _LEAF = re.compile(r"result\d+-step\d+-leaf\d+\.smt2")
 
 
-def replay(
-    file: Annotated[Path, Argument(metavar="FILE", help="From 'check --certificates'.")],
-    smtlib: Annotated[
-        Path | None, Option(metavar="DIR", help="Write each arithmetic leaf as an SMT-LIB script.")
-    ] = None,
-    force: options.Force = False,
-    as_json: options.Json = False,
-) -> None:
+@command()
+@argument("file", type=options.PATH, metavar="FILE", help="From 'check --certificates'.")
+@options.path_option("--smtlib", metavar="DIR", help="Write each arithmetic leaf as an SMT-LIB script.")
+@options.force
+@options.as_json
+def replay(file: Path, smtlib: Path | None, force: bool, as_json: bool) -> None:
     """Check saved proofs with the kernel, and print what they prove."""
     from pacsym.checker.replay import replay as replay_file
     from pacsym.report.wording import counted
@@ -51,8 +49,8 @@ def replay(
         if smtlib:
             print(f"{counted(written, 'SMT-LIB script')} in {smtlib}, each of which should be unsat")
     if counts["rejected"] or counts["vacuous"]:
-        raise typer.Exit(options.FAILED)
-    raise typer.Exit(options.OPEN if counts["open"] or not results else options.PASSED)
+        raise Exit(options.FAILED)
+    raise Exit(options.OPEN if counts["open"] or not results else options.PASSED)
 
 
 def _earlier_leaves(folder: Path, force: bool) -> list[Path]:

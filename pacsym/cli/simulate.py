@@ -6,12 +6,13 @@ import json
 import re
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import Annotated
+from pathlib import Path
 
-from typer import Argument, Option
+import click
 
 from pacsym.cli import options
 from pacsym.cli.console import progress_line
+from pacsym.cli.usage import argument, command
 from pacsym.errors import InputError
 from pacsym.outputs.kinds import picture
 
@@ -21,31 +22,38 @@ MAX_TRIALS = 100_000
 SMALLEST_PROBABILITY = Fraction(1, 10**6)
 
 
+@command()
+@argument("name", required=False, metavar="[LEARNER]", help="With none, list them.")
+@click.option(
+    "--sizes", "-m", metavar="M,M", multiple=True, help="Sample sizes. By default, until the bound is delta."
+)
+@click.option("--epsilon", "--eps", metavar="X", help="The error allowed. [default: 0.1]")
+@click.option("--delta", metavar="X", help="The probability of failure allowed. [default: 0.1]")
+@options.range_option("--points", type=click.IntRange(2, 64), help="Points of the domain. [default: 12]")
+@options.range_option("--variables", type=click.IntRange(2, 6), help="Boolean variables. [default: 3]")
+@options.range_option(
+    "--trials",
+    type=click.IntRange(1, MAX_TRIALS),
+    help="Trials a size. [default: 1000, or 40 if the learner picks it]",
+)
+@options.range_option("--seed", type=click.IntRange(min=0), default=0, help="The seed of the trials.")
+@options.flag("--monte-carlo", help="Sample even where exact is feasible.")
+@options.plot
+@options.force
+@options.as_json
 def simulate(
-    name: Annotated[str | None, Argument(metavar="[LEARNER]", help="With none, list them.")] = None,
-    sizes: Annotated[
-        list[str] | None,
-        Option("--sizes", "-m", metavar="M,M", help="Sample sizes. By default, until the bound is delta."),
-    ] = None,
-    epsilon: Annotated[
-        str | None, Option("--epsilon", "--eps", metavar="X", help="The error allowed. [default: 0.1]")
-    ] = None,
-    delta: Annotated[
-        str | None, Option(metavar="X", help="The probability of failure allowed. [default: 0.1]")
-    ] = None,
-    points: Annotated[int | None, Option(min=2, max=64, help="Points of the domain. [default: 12]")] = None,
-    variables: Annotated[int | None, Option(min=2, max=6, help="Boolean variables. [default: 3]")] = None,
-    trials: Annotated[
-        int | None,
-        Option(min=1, max=MAX_TRIALS, help="Trials a size. [default: 1000, or 40 if the learner picks it]"),
-    ] = None,
-    seed: Annotated[int, Option(min=0, help="The seed of the trials.")] = 0,
-    monte_carlo: Annotated[
-        bool, Option("--monte-carlo", help="Sample even where exact is feasible.")
-    ] = False,
-    plot: options.Plot = None,
-    force: options.Force = False,
-    as_json: options.Json = False,
+    name: str | None,
+    sizes: Sequence[str],
+    epsilon: str | None,
+    delta: str | None,
+    points: int | None,
+    variables: int | None,
+    trials: int | None,
+    seed: int,
+    monte_carlo: bool,
+    plot: Path | None,
+    force: bool,
+    as_json: bool,
 ) -> None:
     """Set a learner's probability of failure beside its bound."""
     from pacsym.simulation import report
@@ -83,8 +91,8 @@ def _probability(flag: str, text: str | None) -> Fraction | None:
     return value
 
 
-def _sizes(lists: Sequence[str] | None) -> list[int]:
-    words = [word for text in lists or () for word in text.replace(",", " ").split() or [text]]
+def _sizes(lists: Sequence[str]) -> list[int]:
+    words = [word for text in lists for word in text.replace(",", " ").split() or [text]]
     for word in words:
         if not re.fullmatch(r"[1-9][0-9]{0,9}", word) or int(word) > MAX_SIZE:
             raise InputError(f"a sample size must be a whole number from 1 to {MAX_SIZE}, not '{word}'")

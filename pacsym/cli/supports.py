@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-import typer
-from typer import Argument
+from click.exceptions import Exit
 
-from pacsym.checker.settings import DEFAULT_TIMEOUT
 from pacsym.cli import options
 from pacsym.cli.console import progress_line, show
+from pacsym.cli.usage import argument, command
 from pacsym.errors import NOWHERE, InputError
 from pacsym.notes.options import Options
 
@@ -27,16 +28,26 @@ _HEADINGS = {
 }
 
 
+@command("rests-on")
+@argument("theorem", metavar="THEOREM", help="The name of a result, or a theorem's label.")
+@options.paths
+@options.as_json
+@options.main
+@options.no_prose
+@options.encoding
+@options.jobs
+@options.timeout
+@options.no_cache
 def rests_on(
-    theorem: Annotated[str, Argument(metavar="THEOREM", help="The name of a result, or a theorem's label.")],
-    paths: options.Paths = None,
-    as_json: options.Json = False,
-    main: options.Main = None,
-    no_prose: options.NoProse = False,
-    encoding: options.Encoding = "utf-8-sig",
-    jobs: options.Jobs = None,
-    timeout: options.Timeout = DEFAULT_TIMEOUT,
-    no_cache: options.NoCache = False,
+    theorem: str,
+    paths: Sequence[Path],
+    as_json: bool,
+    main: Path | None,
+    no_prose: bool,
+    encoding: str,
+    jobs: int | None,
+    timeout: float,
+    no_cache: bool,
 ) -> None:
     """List all that a theorem depends on: cited and checked results, lemmas and axioms."""
     from pacsym.checker.documents import trace
@@ -47,7 +58,7 @@ def rests_on(
     from pacsym.report.wording import MEANS_NOTE, link_text
 
     settings = replace(options.settings(jobs, timeout, no_cache), suggest=False)
-    documents = read_documents(paths or [], Options(encoding, main, not no_prose))
+    documents = read_documents(paths, Options(encoding, main, not no_prose))
     blocks = [block for document in documents for block in document.blocks if block.kind != "axiom"]
     named = [block for block in blocks if block.name == theorem]
     named = named or [block for block in blocks if _states(block, theorem)]
@@ -66,7 +77,7 @@ def rests_on(
         fields["supports"] = list(map(support_json, supports))
         fields["unchecked_links"] = list(map(link_json, result.unchecked_links))
         print(json.dumps(fields, indent=2))
-        raise typer.Exit(code)
+        raise Exit(code)
     word = result_word(result)
     heading = f"{theorem} follows from unproved lines" if word == "follows" else f"{theorem} is {word}"
     lines = [heading, *result.notes, *[MEANS_NOTE] * result.assumes_means]
@@ -81,7 +92,7 @@ def rests_on(
     if not supports:
         lines.append("It uses no other result.")
     show(lines)
-    raise typer.Exit(code)
+    raise Exit(code)
 
 
 def _states(block: Block, theorem: str) -> bool:
@@ -93,7 +104,9 @@ def _states(block: Block, theorem: str) -> bool:
     return any(step.setting and step.setting.is_statement for step in block.steps)
 
 
-def axioms(as_json: options.Json = False) -> None:
+@command()
+@options.as_json
+def axioms(as_json: bool) -> None:
     """List the facts that the kernel takes without proof."""
     from pacsym.checker.supports import library_blocks
     from pacsym.notation.text import to_text

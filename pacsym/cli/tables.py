@@ -4,39 +4,43 @@ from __future__ import annotations
 
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-from typer import Argument, Option
+import click
 
 from pacsym.cli import options
 from pacsym.cli.console import note
+from pacsym.cli.usage import argument, command
 from pacsym.errors import InputError, Place
 
 if TYPE_CHECKING:
     from pacsym.spreadsheets.values import ValueTable
 
-Header = Annotated[
-    bool | None,
-    Option(
-        "--header/--no-header",
-        help="Whether the first row holds names. By default it does if all its cells are words.",
-    ),
-]
-Columns = Annotated[
-    str | None, Option(metavar="LIST", help="The columns that hold values, from 1, such as 2-4,6.")
-]
-Encoding = Annotated[str, Option("--encoding", help="Of the file, such as cp1252 or utf-16.")]
+_header = click.option(
+    "--header/--no-header",
+    default=None,
+    help="Whether the first row holds names. By default it does if all its cells are words.",
+)
+_columns = click.option(
+    "--columns", metavar="LIST", help="The columns that hold values, from 1, such as 2-4,6."
+)
+_encoding = options.encoding_option(help="Of the file, such as cp1252 or utf-16.")
 
 
+@command()
+@argument("path", type=options.PATH, metavar="CLASS.csv", help="A row a hypothesis, a column a point.")
+@options.as_json
+@_header
+@_columns
+@_encoding
+@click.option(
+    "--growth/--no-growth",
+    "with_growth",
+    default=True,
+    help="Compute the growth function, which takes longer.",
+)
 def vc(
-    path: Annotated[Path, Argument(metavar="CLASS.csv", help="A row a hypothesis, a column a point.")],
-    as_json: options.Json = False,
-    header: Header = None,
-    columns: Columns = None,
-    encoding: Encoding = "utf-8-sig",
-    with_growth: Annotated[
-        bool, Option("--growth/--no-growth", help="Compute the growth function, which takes longer.")
-    ] = True,
+    path: Path, as_json: bool, header: bool | None, columns: str | None, encoding: str, with_growth: bool
 ) -> None:
     """Find the VC dimension and growth function of a finite class."""
     from pacsym.models.finite_class import FiniteClass
@@ -67,13 +71,13 @@ def vc(
         print("", *(f"{m:>2}  {count:>7}  {bound:>{width}}" for m, count, bound in lines), sep="\n")
 
 
-def radon(
-    path: Annotated[Path, Argument(metavar="POINTS.csv", help="A row a point, a column a coordinate.")],
-    as_json: options.Json = False,
-    header: Header = None,
-    columns: Columns = None,
-    encoding: Encoding = "utf-8-sig",
-) -> None:
+@command()
+@argument("path", type=options.PATH, metavar="POINTS.csv", help="A row a point, a column a coordinate.")
+@options.as_json
+@_header
+@_columns
+@_encoding
+def radon(path: Path, as_json: bool, header: bool | None, columns: str | None, encoding: str) -> None:
     """Split points into two parts whose convex hulls meet."""
     from pacsym.models.geometry import MAX_DIMENSION, radon_partition
     from pacsym.spreadsheets.values import TableFile, read_numbers

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from difflib import get_close_matches
 from types import ModuleType
 
-from pacsym.course import from_courses
 from pacsym.errors import NOWHERE, InputError, InternalError, Place
 
 # A number says that so many more cases hold; a string describes a case that fails.
@@ -72,6 +70,10 @@ def checks_in(*modules: ModuleType) -> list[FiniteCheck]:
 
 
 def check_named(name: str, place: Place = NOWHERE) -> FiniteCheck:
+    from difflib import get_close_matches
+
+    from pacsym.course import from_courses
+
     checks = from_courses("checks", FiniteCheck)
     if name not in checks:
         near = get_close_matches(name, checks, n=1)

@@ -11,7 +11,6 @@ from pacsym.language.document import Assumption, Step
 from pacsym.language.setting import Doubt, Given
 from pacsym.notation.latex_names import name_to_latex
 from pacsym.notation.text import to_text
-from pacsym.notes.options import SUFFIXES
 from pacsym.report import wording
 from pacsym.report.tally import MISTAKES, Gap, Tally, TheoremState
 from pacsym.report.wording import counted, table_lines
@@ -183,6 +182,8 @@ def displays_text(found: Tally) -> str:
 
 def trusted_results(results: Sequence[Result]) -> dict[Support, list[Place]]:
     """The cited and checked results of .deriv files, each with the displays that rest on it."""
+    from pacsym.notes.options import SUFFIXES
+
     found: dict[Support, list[Place]] = {}
     for result in results:
         for support in result.supports:

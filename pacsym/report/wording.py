@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from pacsym.language.document import Assumption, Step
 from pacsym.notation.latex import to_latex
 from pacsym.notation.text import to_text
-from pacsym.notes.options import MARKDOWN_SUFFIXES
 from pacsym.report.trace import trace_lines
 from pacsym.terms.term import Term
 
@@ -79,6 +78,8 @@ def _goes_without_saying(hypothesis: Term, stated: set[Term]) -> bool:
 
 def lines_to_paste(step: StepResult) -> list[str]:
     """The comments that add a step's missing hypotheses to LaTeX or Markdown notes."""
+    from pacsym.notes.options import MARKDOWN_SUFFIXES
+
     lines = []
     for hypothesis in step.outcome.suggestion if step.step.setting else ():
         subject = hypothesis.args[0] if hypothesis.args else hypothesis
