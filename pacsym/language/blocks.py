@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 
-from lark import Token
-
 from pacsym.errors import Place
 from pacsym.language.document import Assumption, Block, Run, Step, as_lemma
 from pacsym.language.elaborator import Definition
@@ -14,7 +12,7 @@ from pacsym.language.expressions import TermBuilder
 from pacsym.language.hints import read_hint
 from pacsym.language.messages import DECIMAL_COMMA, did_you_mean, error_at
 from pacsym.language.scope import Scope, check_declarable, read_type
-from pacsym.language.syntax import Item, Node, decimal_comma, first_token, nodes, words
+from pacsym.language.tree import Item, Node, Token, decimal_comma, first_token, nodes, words
 from pacsym.terms.claim import Hint, Tag
 from pacsym.terms.tags import SHAPES, find_tag
 from pacsym.terms.term import RELATIONS, Term
@@ -131,7 +129,7 @@ class BlockReader:
         return replace(block, tags=tuple(_read_tag(block, *written) for written in self._tags))
 
     def _place(self, token: Token) -> Place:
-        return Place(self._file, token.line or 0, token.column or 0)
+        return Place(self._file, token.line, token.column)
 
     def _assume(self, listed: Node, modelled_on: tuple[str, ...]) -> None:
         if comma := decimal_comma(listed):

@@ -6,15 +6,22 @@ from collections import deque
 from collections.abc import Sequence
 from fractions import Fraction
 
-from lark import Token
-
 from pacsym.errors import InputError
 from pacsym.language.elaborator import TOO_DEEP, count_of_arguments, parameter_types
 from pacsym.language.limits import MAX_DEPTH, MAX_DIGITS
 from pacsym.language.messages import DECIMAL_COMMA, did_you_mean, error_at
 from pacsym.language.scope import Scope, read_type
-from pacsym.language.syntax import Item, Node, decimal_comma, first_token, nodes, sole_name, words
-from pacsym.language.tokens import touches
+from pacsym.language.tree import (
+    Item,
+    Node,
+    Token,
+    decimal_comma,
+    first_token,
+    nodes,
+    sole_name,
+    touches,
+    words,
+)
 from pacsym.notation.spellings import FUNCTIONS, SPELLINGS, usage_of
 from pacsym.terms.operators import BINDERS, OPERATORS
 from pacsym.terms.substitution import fresh
@@ -111,9 +118,9 @@ class TermBuilder:
             operand = self._operand_of(REAL, row, _SIGN)
             return self.elaborator.apply("neg", [operand], item) if item == "-" else operand
         start = first_token(item)
-        if item.data == "quantifier":
+        if item.rule == "quantifier":
             return self._quantified(item, row)
-        if item.data == "group":
+        if item.rule == "group":
             (listed,) = nodes(item)
             inner, *more = nodes(listed)
             if more:

@@ -8,15 +8,14 @@ from dataclasses import replace
 from functools import partial
 from types import MappingProxyType
 
-from lark import Token
-
 from pacsym.errors import NOWHERE, InputError, Place
 from pacsym.language.expressions import TermBuilder
 from pacsym.language.hints import read_hint
 from pacsym.language.reader import library_result
 from pacsym.language.scope import Scope
-from pacsym.language.syntax import Node, nodes, parse
+from pacsym.language.syntax import parse
 from pacsym.language.tokens import formula_tokens
+from pacsym.language.tree import Node, make_token, nodes
 from pacsym.terms.claim import Claim, Hint
 from pacsym.terms.term import Term
 
@@ -59,7 +58,7 @@ def parse_let(text: str, place: Place = NOWHERE) -> list[Term]:
     """The variables of `m, d : int`. The word `let` may come first."""
     with _located(text, place):
         tokens = formula_tokens(text)
-        if tokens[1:] and tokens[0] == "let" and tokens[1].type not in ("COMMA", "_COLON"):
+        if tokens[1:] and tokens[0] == "let" and tokens[1].type not in ("COMMA", "COLON"):
             text = text.replace("let", "   ", 1)
         return Scope().let(_tree(text, "declaration"))
 
@@ -68,7 +67,8 @@ def parse_hints(text: str, variables: Mapping[str, Term], place: Place = NOWHERE
     """What would follow `by`."""
     with _located(text, place):
         builder = TermBuilder(Scope(declared=variables))
-        tokens = formula_tokens(text, [Token("SHOW", "show"), Token("NUMBER", "0"), Token("NAME", "by")])
+        step = [make_token("SHOW", "show"), make_token("NUMBER", "0"), make_token("NAME", "by")]
+        tokens = formula_tokens(text, step)
         hints = nodes(nodes(parse(tokens, "line"))[0])[1:]
         return tuple(read_hint(hint, builder, library_result) for hint in hints)
 

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from lark import Token, Tree
-
 from pacsym.errors import InputError
 from pacsym.language.document import Block
 from pacsym.language.elaborator import parameter_types
 from pacsym.language.expressions import TermBuilder
 from pacsym.language.messages import did_you_mean, error_at
-from pacsym.language.syntax import Node, first_token, nodes, sole_name, words
+from pacsym.language.tree import Node, Token, first_token, nodes, sole_name, words
 from pacsym.terms.claim import Cases, Hint, Induction, UseLemma
 from pacsym.terms.substitution import fresh, function
 from pacsym.terms.term import Term, var
@@ -50,7 +48,7 @@ def _integer_variable(name: Token, builder: TermBuilder) -> Term:
 
 def _parameters(left: Node) -> list[Token]:
     first, *more = left.children
-    grouped = not more and isinstance(first, Tree) and first.data == "group"
+    grouped = not more and isinstance(first, Node) and first.rule == "group"
     names = [sole_name(part) for part in (nodes(nodes(nodes(left)[0])[0]) if grouped else [left])]
     if not all(names):
         raise error_at(first_token(left), "names must come before '->'", "write i -> ... or (i, j) -> ...")

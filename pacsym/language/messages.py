@@ -5,9 +5,8 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Iterable
 
-from lark import Token
-
 from pacsym.errors import InputError, Place
+from pacsym.language.tree import Token
 
 DECIMAL_COMMA = "a number takes a decimal point and no comma, as in 0.5 or 1000"
 
@@ -17,7 +16,7 @@ _DRAWN_ALIKE = str.maketrans("ΑΒΕΖΗΙΚΜΝΟΡΤΥΧοАВЕКМНОРСТ
 
 def error_at(token: Token, cause: str, hint: str = "") -> InputError:
     """An error at a token. The caller that knows the file adds its name."""
-    return InputError(cause, Place("", token.line or 0, token.column or 0), hint)
+    return InputError(cause, Place("", token.line, token.column), hint)
 
 
 def appearance(name: str) -> str:

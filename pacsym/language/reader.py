@@ -9,8 +9,6 @@ from functools import cache, cached_property, partial
 from os.path import isdir, isfile, realpath
 from pathlib import Path
 
-from lark import Token
-
 from pacsym.errors import InputError, Place
 from pacsym.files import read_text, shipped_derivations
 from pacsym.language.blocks import BlockReader, read_definition, read_string
@@ -20,8 +18,9 @@ from pacsym.language.limits import MAX_USE_DEPTH
 from pacsym.language.messages import did_you_mean, error_at
 from pacsym.language.scope import Scope
 from pacsym.language.sections import Section, sections
-from pacsym.language.syntax import Node, parse, words
+from pacsym.language.syntax import parse
 from pacsym.language.tokens import logical_lines
+from pacsym.language.tree import Node, Token, words
 from pacsym.terms.claim import LIBRARY_PREFIX, Claim
 from pacsym.terms.lemmas import Lemmas, Unread
 
@@ -157,7 +156,8 @@ class _FileReader:
 
     def _find_result(self, name: str) -> Block | None:
         assert self._block
-        return self._results.get(name) or library_result(name, Place(str(self._path), self._block.keyword.line or 0))
+        here = Place(str(self._path), self._block.keyword.line)
+        return self._results.get(name) or library_result(name, here)
 
     def _start_block(self, header: Node) -> None:
         keyword, name = words(header)

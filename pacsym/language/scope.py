@@ -5,12 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
-from lark import Token
-
 from pacsym.language.elaborator import Definition, Elaborator, Meaning
 from pacsym.language.limits import MAX_NESTING
 from pacsym.language.messages import appearance, did_you_mean, difference, error_at
-from pacsym.language.syntax import Node, nodes, words
+from pacsym.language.tree import Node, Token, nodes, words
 from pacsym.terms.term import Term, var
 from pacsym.terms.types import EVENT, INT, RANDOM, REAL, Type, function_type
 

@@ -1,168 +1,254 @@
-"""The grammar, and what to say when tokens do not follow it."""
+"""The grammar, with a method for each rule. A tree leaves out the tokens that are quoted in a rule.
+
+An expression is a flat row of operands and operators, which expressions.py groups by precedence. So a long
+sum makes no deep tree, and the parser recurses only into brackets, whose nesting tokens.py limits.
+"""
 
 from __future__ import annotations
 
-from functools import cache
+from collections.abc import Callable
+from typing import NoReturn
 
-from lark import Lark, Token, Tree, UnexpectedToken
+from pacsym.language.syntax_errors import explain
+from pacsym.language.tree import Item, Node, Token
 
-from pacsym.errors import InputError
-from pacsym.language.messages import DECIMAL_COMMA, did_you_mean, error_at
-from pacsym.language.tokens import LINE_KEYWORDS, OPERAND_ENDS, between_digits, touches
-from pacsym.notation.spellings import FUNCTIONS
-
-Node = Tree[Token]
-Item = Node | Token
-
-# An expression is a flat row of operands and operators, which expressions.py groups by precedence.
-# So a long sum makes no deep tree, and the tables are small enough to build at each start.
-_GRAMMAR = """
-line: BLOCK NAME
-    | USE STRING
-    | PROSE STRING+
-    | DEFINE NAME parameters EQUALS expression
-    | LET declaration
-    | ASSUME expressions
-    | ASSUME expressions _FROM results
-    | HAVE NAME _COLON justified
-    | SHOW justified
-    | CALC justified (LINK justified)*
-    | RUN names
-    | REPAIR results
-    | TAG tag (COMMA tag)*
-
-declaration: names _COLON names
-           | names _COLON names _ARROW NAME
-parameters: | OPEN _parameters _CLOSE
-_parameters: parameter | _parameters COMMA parameter
-parameter: NAME | NAME _COLON NAME
-names: NAME (COMMA NAME)*
-tag: NAME | NAME OPEN NAME _CLOSE
-results: _result (COMMA _result)*
-_result: NAME | LIBRARY_NAME
-
-justified: expression | expression _BY hint (COMMA hint)*
-hint: _result | _result OPEN value (COMMA value)* _CLOSE | INDUCTION NAME | CASES expression
-value: NAME EQUALS expression | NAME EQUALS expression _ARROW expression
-
-expressions: expression (COMMA expression)*
-expression: _row
-_row: _operand | _row OPERATOR _operand | _row SIGN _operand | _row EQUALS _operand
-_operand: NAME | NUMBER | call | group | SIGN _operand | NOT _operand | quantifier _operand
-call: NAME OPEN expressions _CLOSE
-    | NAME OPEN expressions _BAR expression _CLOSE -> conditional
-group: OPEN expressions _CLOSE
-quantifier: QUANTIFIER names _IN expression _DOTS expression _COLON
-          | QUANTIFIER names _COLON NAME COMMA
-
-%declare BLOCK USE PROSE DEFINE LET ASSUME HAVE SHOW CALC RUN REPAIR TAG INDUCTION CASES QUANTIFIER NOT
-%declare NAME LIBRARY_NAME NUMBER STRING OPERATOR SIGN EQUALS LINK OPEN COMMA
-%declare _CLOSE _COLON _DOTS _ARROW _BAR _BY _IN _FROM
-"""
-_FORMS = {
-    "BLOCK": "write '{} NAME', with a name of letters, digits and _, and the rest on the next lines",
-    "USE": "write 'use \"PATH\"'",
-    "PROSE": "write '{} \"...\"'",
-    "DEFINE": "write 'define g(x, n : int) = ...'",
-    "LET": "write 'let x, y : real' or 'let f : int -> real', one type to a line",
-    "ASSUME": "write 'assume A, B' or 'assume A from NAME'",
-    "HAVE": "write 'have NAME: FORMULA by HINT, ...', where the hints may be left out",
-    "SHOW": "write 'show FORMULA by HINT, ...', where the hints may be left out",
-    "CALC": "write one link to a line, as '<= b by HINT, ...', where the hints may be left out",
-    "TAG": "write 'tag auto', or 'tag auto(Pr)' to say which function calls the lemma up",
-    "RUN": "write 'run CHECK'",
-    "REPAIR": "write 'repair NAME, ...'",
-}
-_QUANTIFIER_FORMS = "write 'forall i in 1..n: FORMULA' or 'forall x : real, FORMULA'"
-
-
-@cache
-def _parser() -> Lark:
-    return Lark(_GRAMMAR, parser="lalr", lexer="basic", start=["line", "expression", "declaration"])
+_END = "END"  # the type of what follows the last token
+_INFIXES = frozenset({"OPERATOR", "SIGN", "EQUALS"})
 
 
 def parse(tokens: list[Token], start: str) -> Node:
     """The tree of a `line`, an `expression` or a `declaration`. There must be a token."""
-    parser = _parser().parse_interactive(start=start)
-    fed = 0
-    try:
-        for token in tokens:
-            parser.feed_token(token)
-            fed += 1
-        tree: Node = parser.feed_eof(tokens[-1])  # type: ignore[no-untyped-call]
-    except UnexpectedToken as error:
-        raise _explain(tokens, fed, error.expected, start) from None
+    parser = _Parser(tokens, start)
+    tree = _STARTS[start](parser)
+    parser.skip(_END)
     return tree
 
 
-def nodes(tree: Node) -> list[Node]:
-    return [child for child in tree.children if isinstance(child, Tree)]
+class _Parser:
+    def __init__(self, tokens: list[Token], start: str) -> None:
+        self._tokens, self._start = tokens, start
+        self._types = [token.type for token in tokens] + [_END]
+        self._position = 0
+        self._expression_end = -1  # where an operator could have gone on with the last expression
+
+    def line(self) -> Node:
+        """The type of the first token picks the rule."""
+        keyword = self._tokens[0]
+        self._position = 1
+        parts: list[Item]
+        match keyword.type:
+            case "BLOCK":  # NAME
+                parts = [self._name()]
+            case "USE":  # STRING
+                parts = [self._take("STRING")]
+            case "PROSE":  # STRING+
+                parts = [self._take("STRING")]
+                while self._sees("STRING"):
+                    parts.append(self._take("STRING"))
+            case "DEFINE":  # NAME parameters EQUALS expression
+                parts = [self._name(), self._parameters(), self._take("EQUALS"), self.expression()]
+            case "LET":  # declaration
+                parts = [self.declaration()]
+            case "ASSUME":  # expressions ["from" results]
+                parts = [self._expressions()]
+                if self._skips("FROM"):
+                    parts.append(self._results())
+            case "HAVE":  # NAME ":" justified
+                parts = [self._name()]
+                self.skip("COLON")
+                parts.append(self._justified())
+            case "SHOW":  # justified
+                parts = [self._justified()]
+            case "CALC":  # justified (LINK justified)*
+                parts = self._listed(self._justified, "LINK")
+            case "RUN":  # names
+                parts = [self._names()]
+            case "REPAIR":  # results
+                parts = [self._results()]
+            case "TAG":  # tag (COMMA tag)*
+                parts = self._listed(self._tag)
+            case _:
+                self._position = 0
+                self._fail()
+        return Node("line", [keyword, *parts])
+
+    def declaration(self) -> Node:
+        """names ":" names ["->" NAME]"""
+        parts: list[Item] = [self._names()]
+        self.skip("COLON")
+        parts.append(self._names())
+        if self._skips("ARROW"):
+            parts.append(self._name())
+        return Node("declaration", parts)
+
+    def _parameters(self) -> Node:
+        """[OPEN parameter (COMMA parameter)* ")"]"""
+        if not self._sees("OPEN"):
+            return Node("parameters", [])
+        return Node("parameters", self._bracketed(self._parameter))
+
+    def _parameter(self) -> Node:
+        """NAME [":" NAME]"""
+        name = self._name()
+        return Node("parameter", [name, self._name()] if self._skips("COLON") else [name])
+
+    def _names(self) -> Node:
+        """NAME (COMMA NAME)*"""
+        return Node("names", self._listed(self._name))
+
+    def _name(self) -> Token:
+        return self._take("NAME")
+
+    def _tag(self) -> Node:
+        """NAME [OPEN NAME ")"]"""
+        parts: list[Item] = [self._name()]
+        if self._sees("OPEN"):
+            parts += [self._take("OPEN"), self._name()]
+            self.skip("CLOSE")
+        return Node("tag", parts)
+
+    def _results(self) -> Node:
+        """result (COMMA result)*"""
+        return Node("results", self._listed(self._result))
+
+    def _result(self) -> Token:
+        """NAME | LIBRARY_NAME"""
+        return self._take("LIBRARY_NAME" if self._sees("LIBRARY_NAME") else "NAME")
+
+    def _justified(self) -> Node:
+        """expression ["by" hint (COMMA hint)*]"""
+        expression = self.expression()
+        return Node(
+            "justified", [expression, *self._listed(self._hint)] if self._skips("BY") else [expression]
+        )
+
+    def _hint(self) -> Node:
+        """INDUCTION NAME | CASES expression | result [OPEN value (COMMA value)* ")"]"""
+        if self._sees("INDUCTION"):
+            return Node("hint", [self._take("INDUCTION"), self._name()])
+        if self._sees("CASES"):
+            return Node("hint", [self._take("CASES"), self.expression()])
+        result = self._result()
+        return Node("hint", [result, *self._bracketed(self._value)] if self._sees("OPEN") else [result])
+
+    def _value(self) -> Node:
+        """NAME EQUALS expression ["->" expression]"""
+        parts: list[Item] = [self._name(), self._take("EQUALS"), self.expression()]
+        if self._skips("ARROW"):
+            parts.append(self.expression())
+        return Node("value", parts)
+
+    def _expressions(self) -> Node:
+        """expression (COMMA expression)*"""
+        return Node("expressions", self._listed(self.expression))
+
+    def expression(self) -> Node:
+        """operand ((OPERATOR | SIGN | EQUALS) operand)*
+
+        operand: (SIGN | NOT | quantifier)* (NAME | NUMBER | call | conditional | group)
+        quantifier: QUANTIFIER names ("in" expression ".." expression ":" | ":" NAME COMMA)
+        """
+        row: list[Item] = []
+        # A range may hold another with no bracket between, and so without limit: it gets a stack, not a call.
+        open_ranges: list[tuple[list[Item], list[Item]]] = []  # the row around each, and its own parts
+        while True:
+            self._extend(row)
+            if self._position != self._expression_end:
+                parts: list[Item] = [self._take("QUANTIFIER"), self._names()]
+                row.append(Node("quantifier", parts))
+                if self._skips("IN"):
+                    open_ranges.append((row, parts))
+                    row = []
+                else:
+                    self.skip("COLON")
+                    parts += [self._name(), self._take("COMMA")]
+            elif open_ranges:
+                outer, parts = open_ranges[-1]
+                parts.append(Node("expression", row))
+                if len(parts) == 3:  # the keyword, the names and the lower end
+                    self.skip("DOTS")
+                    row = []
+                else:
+                    self.skip("COLON")
+                    open_ranges.pop()
+                    row = outer
+            else:
+                return Node("expression", row)
+
+    def _extend(self, row: list[Item]) -> None:
+        """Adds operands and operators, up to a quantifier or the end of the expression."""
+        tokens, types, position = self._tokens, self._types, self._position
+        while True:
+            while types[position] in ("SIGN", "NOT"):
+                row.append(tokens[position])
+                position += 1
+            kind = types[position]
+            if kind == "NUMBER" or (kind == "NAME" and types[position + 1] != "OPEN"):
+                row.append(tokens[position])
+                position += 1
+            else:
+                self._position = position
+                if kind == "QUANTIFIER":
+                    return
+                row.append(self._call() if kind == "NAME" else self._group())
+                position = self._position
+            if types[position] not in _INFIXES:
+                self._position = self._expression_end = position
+                return
+            row.append(tokens[position])
+            position += 1
+
+    def _call(self) -> Node:
+        """NAME OPEN expressions ["|" expression] ")". With the bar, it is a conditional."""
+        call = Node("call", [self._name(), self._take("OPEN"), self._expressions()])
+        if self._skips("BAR"):
+            call = Node("conditional", [*call.children, self.expression()])
+        self.skip("CLOSE")
+        return call
+
+    def _group(self) -> Node:
+        """OPEN expressions ")". No other operand is left, so without a bracket any of them is missing."""
+        if not self._sees("OPEN"):
+            self._fail("NAME", "NUMBER", "OPEN")
+        group = Node("group", [self._take("OPEN"), self._expressions()])
+        self.skip("CLOSE")
+        return group
+
+    def _bracketed(self, read: Callable[[], Item]) -> list[Item]:
+        items = [self._take("OPEN"), *self._listed(read)]
+        self.skip("CLOSE")
+        return items
+
+    def _listed(self, read: Callable[[], Item], separator: str = "COMMA") -> list[Item]:
+        items = [read()]
+        while self._types[self._position] == separator:
+            items += [self._take(separator), read()]
+        return items
+
+    def _sees(self, type: str) -> bool:
+        return self._types[self._position] == type
+
+    def _skips(self, type: str) -> bool:
+        """Passes over the next token if it has this type."""
+        found = self._types[self._position] == type
+        self._position += found
+        return found
+
+    def skip(self, type: str) -> None:
+        if not self._skips(type):
+            self._fail(type)
+
+    def _take(self, type: str) -> Token:
+        position = self._position
+        if self._types[position] != type:
+            self._fail(type)
+        self._position = position + 1
+        return self._tokens[position]
+
+    def _fail(self, *expected: str) -> NoReturn:
+        if self._position == self._expression_end:
+            expected += ("OPERATOR",)
+        raise explain(self._tokens, self._position, expected, self._start)
 
 
-def words(tree: Node) -> list[Token]:
-    """The tokens of a list of names."""
-    return [child for child in tree.children if isinstance(child, Token) and child.type != "COMMA"]
-
-
-def first_token(item: Item) -> Token:
-    while isinstance(item, Tree):
-        item = item.children[0]
-    return item
-
-
-def sole_name(expression: Node) -> Token | None:
-    first, *more = expression.children
-    return first if not more and isinstance(first, Token) and first.type == "NAME" else None
-
-
-def decimal_comma(listed: Node) -> Token | None:
-    """The first comma of the list that touches a digit on each side."""
-    expressions = nodes(listed)
-    for before, comma, after in zip(expressions, listed.children[1::2], expressions[1:], strict=False):
-        last = before.children[-1]
-        if isinstance(last, Token) and between_digits(last, first_token(comma), first_token(after)):
-            return first_token(comma)
-    return None
-
-
-def _explain(tokens: list[Token], position: int, expected: set[str], start: str) -> InputError:
-    form = _FORMS.get("LET" if start == "declaration" else tokens[0].type, "").format(tokens[0])
-    if any(token.type == "QUANTIFIER" for token in tokens[: position + 1]):
-        form = _QUANTIFIER_FORMS
-    if position == len(tokens):
-        last = tokens[-1]
-        hint = f"add what follows '{last}'" if "NUMBER" in expected else form
-        return error_at(last, f"something is missing after '{_short(last)}'", hint)
-    token = tokens[position]
-    if position == 0 and start == "line":
-        hint = did_you_mean(token, LINE_KEYWORDS.keys() - {"axiom"})
-        hint = hint or "start it with a keyword such as theorem, let, assume, calc or show"
-        return error_at(token, f"a line cannot start with '{_short(token)}'", hint)
-    if token.type == "_BAR":
-        return error_at(token, "cannot read '|' here", "write abs(x) for |x|; a bar stands only in Pr(A | B)")
-    is_inside = 0 < position < len(tokens) - 1
-    if token.type == "COMMA" and is_inside and between_digits(*tokens[position - 1 : position + 2]):
-        return error_at(token, "unexpected ','", DECIMAL_COMMA)
-    before = tokens[position - 1]
-    side_by_side = position and before.type in OPERAND_ENDS and token.type in ("NAME", "NUMBER", "OPEN")
-    if side_by_side and "OPERATOR" in expected and token.line == before.line:
-        return error_at(token, f"an operator is missing before '{_short(token)}'", _product(before, token))
-    if token.type in ("OPERATOR", "NOT", "QUANTIFIER") and token.isalpha() and "NAME" in expected:
-        return error_at(token, f"unexpected '{token}'", f"'{token}' is a reserved word, not a name")
-    if "NUMBER" in expected:
-        form = "a number, a name or '(' should come here"
-    elif token.type == "COMMA" and (start == "expression" or tokens[0].type in ("SHOW", "HAVE")):
-        form = "join formulas with 'and'"
-    return error_at(token, f"unexpected '{_short(token)}'", form or "a formula looks like 0 <= x^2")
-
-
-def _product(left: Token, right: Token) -> str:
-    if left in FUNCTIONS and len(left) > 1:
-        return f"write {left}({_short(right)})"
-    if left.type == right.type == "NUMBER" and not touches(left, right):
-        return "write a number with no spaces in it, and * for a product"
-    return f"write {_short(left)}*{_short(right)}{'...)' if right == '(' else ''}"
-
-
-def _short(token: Token) -> str:
-    return token if len(token) <= 40 else token[:37] + "..."
+_STARTS = {"line": _Parser.line, "expression": _Parser.expression, "declaration": _Parser.declaration}

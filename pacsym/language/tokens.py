@@ -11,10 +11,9 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NoReturn
 
-from lark import Token
-
 from pacsym.language.limits import MAX_NAME_LENGTH, MAX_NESTING, MAX_TOKENS
 from pacsym.language.messages import describe, error_at
+from pacsym.language.tree import Token, make_token
 from pacsym.terms.term import RELATIONS
 
 LINE_KEYWORDS = {
@@ -27,13 +26,13 @@ _RESERVED = {
     **dict.fromkeys(("forall", "exists"), "QUANTIFIER"),
     "not": "NOT",
 }
-_AFTER_OPERAND = {"by": "_BY", "in": "_IN", "from": "_FROM"}
+_AFTER_OPERAND = {"by": "BY", "in": "IN", "from": "FROM"}
 _METHODS = {"induction": "INDUCTION", "cases": "CASES"}
-OPERAND_ENDS = frozenset({"NAME", "NUMBER", "STRING", "_CLOSE", "LIBRARY_NAME"})
+OPERAND_ENDS = frozenset({"NAME", "NUMBER", "STRING", "CLOSE", "LIBRARY_NAME"})
 _SYMBOLS = {
     **dict.fromkeys(("*", "/", "^", "<", "<=", ">", ">=", "!="), "OPERATOR"),
-    **{"+": "SIGN", "-": "SIGN", "=": "EQUALS", "(": "OPEN", ")": "_CLOSE", ",": "COMMA"},
-    **{":": "_COLON", "..": "_DOTS", "->": "_ARROW", "|": "_BAR"},
+    **{"+": "SIGN", "-": "SIGN", "=": "EQUALS", "(": "OPEN", ")": "CLOSE", ",": "COMMA"},
+    **{":": "COLON", "..": "DOTS", "->": "ARROW", "|": "BAR"},
 }
 _TYPOGRAPHY = str.maketrans(
     {
@@ -118,14 +117,6 @@ def is_name(text: str) -> bool:
     return match is not None and match["NAME"] == text and text not in (*_RESERVED, "oo", "∞")
 
 
-def between_digits(before: Token, comma: Token, after: Token) -> bool:
-    return before.type == after.type == "NUMBER" and touches(before, comma) and touches(comma, after)
-
-
-def touches(left: Token, right: Token) -> bool:
-    return left.line == right.line and left.end_column == right.column
-
-
 def _rows(text: str) -> Iterator[list[Token]]:
     """The tokens of each physical line that has any."""
     for number, row in enumerate(_LINE_END.split(text.removeprefix("\ufeff")), 1):
@@ -139,11 +130,11 @@ def _rows(text: str) -> Iterator[list[Token]]:
                 break
             value, (start, end) = match[kind], match.span(kind)
             if end - start > MAX_NAME_LENGTH and kind.endswith("NAME"):
-                at = Token(kind, "", line=number, column=start + 1)
+                at = make_token(kind, "", number, start + 1)
                 raise error_at(at, f"a name has at most {MAX_NAME_LENGTH} characters")
             if kind != "STRING" and not value.isascii():
                 value = _plain(value, kind, number, start + 1)
-            token = Token(kind, value, start, number, start + 1, number, end + 1)
+            token = make_token(kind, value, number, start + 1, end + 1)
             if kind == "NAME":
                 token.type = _RESERVED.get(value, kind)
             elif kind == "SYMBOL":
@@ -174,7 +165,7 @@ def _plain(value: str, kind: str, line: int, column: int) -> str:
             continue
         else:
             hint = "a name is made of letters, digits, _ and '"
-        at = Token(kind, character, line=line, column=column + offset)
+        at = make_token(kind, character, line, column + offset)
         raise error_at(at, f"cannot read '{character}'", hint)
     return unicodedata.normalize("NFC", value).translate(_TYPOGRAPHY)
 
@@ -222,13 +213,13 @@ class _Line:
                 if previous in OPERAND_ENDS and token in _AFTER_OPERAND:
                     token.type = _AFTER_OPERAND[token]
                     self.in_hints |= token == "by"
-                elif self.in_hints and not self.open and previous in ("_BY", "COMMA"):
+                elif self.in_hints and not self.open and previous in ("BY", "COMMA"):
                     token.type = _METHODS.get(token, "NAME")
             elif token.type == "OPEN":
                 self.open.append(token)
                 if len(self.open) > MAX_NESTING:
                     _refuse_nesting(token)
-            elif token.type == "_CLOSE":
+            elif token.type == "CLOSE":
                 if not self.open:
                     raise error_at(token, "this ')' closes nothing", "remove it, or add a '(' before it")
                 self.open.pop()

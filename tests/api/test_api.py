@@ -15,7 +15,7 @@ n, i = sp.symbols("n i", integer=True)
 
 
 def test_importing_is_cheap_and_every_export_exists():
-    code = "import sys, pacsym; print(sorted({'sympy', 'lark', 'z3', 'numpy'} & set(sys.modules)))"
+    code = "import sys, pacsym; print(sorted({'sympy', 'z3', 'numpy'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"
     assert [getattr(pacsym, name).__name__ for name in pacsym.__all__] == pacsym.__all__
 

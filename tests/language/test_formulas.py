@@ -119,6 +119,9 @@ def test_two_encodings_of_a_letter_are_one_name(pair):
         pytest.param("(" * 10_000 + "x" + ")" * 10_000, 101, "more than 100 deep", id="brackets"),
         pytest.param("-" * 10_000 + "x > 0", 401, "400 operations deep", id="signs"),
         pytest.param("x*" * 30_000 + "x > 0", 1, "more than 50,000 symbols", id="line"),
+        pytest.param(
+            "forall i in " * 5_000 + "1" + "..2:1" * 5_000, 4801, "400 operations deep", id="ranges"
+        ),
         pytest.param("x^" * 10_000 + "x > 0", 801, "400 operations deep", id="tower"),
         pytest.param("x + " * 10_000 + "x > 0", 1, "400 operations deep", id="sum"),
     ],
