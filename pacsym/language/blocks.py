@@ -126,6 +126,8 @@ class BlockReader:
             runs=tuple(self._runs),
             repairs=tuple(self._repairs),
         )
+        if not self._tags:
+            return block
         return replace(block, tags=tuple(_read_tag(block, *written) for written in self._tags))
 
     def _place(self, token: Token) -> Place:

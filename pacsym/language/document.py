@@ -82,9 +82,11 @@ def as_lemma(block: Block) -> Claim | None:
         return None
     assumptions = [assumption.formula for assumption in block.assumptions]
     # A step may take for granted the means that it writes, so whoever uses the lemma must supply them.
-    given = {*_means([*assumptions, *conclusions])}
-    given.update(part for assumption in assumptions for part in conjuncts(core(assumption)))
     needed = _means([step.formula for step in block.steps if step.formula])
+    given: set[Term] = set()
+    if needed:
+        given.update(_means([*assumptions, *conclusions]))
+        given.update(part for assumption in assumptions for part in conjuncts(core(assumption)))
     return Claim(
         (*assumptions, *[mean for mean in needed if mean not in given]), all_of(conclusions), block.tags
     )

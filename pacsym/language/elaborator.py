@@ -62,7 +62,7 @@ class Elaborator(Generic[At]):
         self._weights: dict[Term, int] = {}
 
     def expect(self, term: Term, wanted: Type, at: At) -> Term:
-        if not wanted.accepts(term.type):
+        if term.type is not wanted and not wanted.accepts(term.type):
             raise self._mismatch(Mismatch(0, term.type, wanted), at)
         return term
 
@@ -75,6 +75,8 @@ class Elaborator(Generic[At]):
 
     def call(self, meaning: Meaning, arguments: Sequence[Term], at: At, places: Sequence[At] = ()) -> Term:
         """A variable, an unknown function or a definition, with its arguments."""
+        if not arguments and isinstance(meaning, Term) and not meaning.parameters:
+            return meaning
         wanted = parameter_types(meaning)
         if len(arguments) != len(wanted):
             cause = f"'{meaning.name}' takes {count_of_arguments(len(wanted))}, not {len(arguments)}"
@@ -84,7 +86,7 @@ class Elaborator(Generic[At]):
             self.expect(argument, wanted[position], places[position] if places else at)
         if isinstance(meaning, Definition):
             return self.bounded(self._expand(meaning, arguments, at), at)
-        return self.bounded(app("call", meaning, *arguments), at) if arguments else meaning
+        return self.bounded(app("call", meaning, *arguments), at)
 
     def quantify(self, keyword: str, variable: Term, body: Term, at: At, limits: Sequence[Term] = ()) -> Term:
         """`forall` or `exists`, over a range of integers if its two limits are given."""

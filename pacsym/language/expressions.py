@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 
 from pacsym.errors import InputError
 from pacsym.language.elaborator import TOO_DEEP, count_of_arguments, parameter_types
@@ -36,6 +37,7 @@ _PRECEDENCE = {
     **dict.fromkeys(RELATIONS, _RELATION),
     **{"+": _SUM, "-": _SUM, "*": _PRODUCT, "/": _PRODUCT, "^": _POWER},
 }
+_GROUPS_TO_THE_RIGHT = {_IMPLIES: _IMPLIES, _POWER: _SIGN}  # the loosest operator in the right operand
 _CONSTANTS = {"e": E, "pi": PI, "π": PI}
 _INFINITE_LIMITS = {
     "sum": {"hi": INFINITY},
@@ -75,19 +77,20 @@ class TermBuilder:
 
     def _grouped(self, row: _Row, loosest: int) -> Term:
         """Read on while the operators bind at least as tightly as `loosest`."""
-        start = first_token(row[0])
+        first = row[0]
         self._nesting += 1
         if self._nesting > MAX_DEPTH:
-            raise error_at(start, *TOO_DEEP)
+            raise error_at(first_token(first), *TOO_DEEP)
         left = self._operand(row)
-        while (level := _next_precedence(row)) >= loosest:
+        while row and (level := _next_precedence(row)) >= loosest:
+            start = first_token(first)
             wanted = FORMULA if level < _RELATION else REAL
             self.elaborator.expect(left, wanted, start)
             if level == _RELATION:
                 left = self.elaborator.bounded(self._chain(row, left), start)
                 continue
             sign = row.popleft()
-            tighter = {_IMPLIES: _IMPLIES, _POWER: _SIGN}.get(level, level + 1)
+            tighter = _GROUPS_TO_THE_RIGHT.get(level, level + 1)
             parts = [left, self._operand_of(wanted, row, tighter)]
             while level in (_AND, _OR) and _next_precedence(row) == level:
                 row.popleft()
@@ -271,4 +274,10 @@ def _literal(token: Token) -> Term:
         raise error_at(token, f"a number has at most {MAX_DIGITS:,} digits", "write it as a power")
     if exponent and (len(exponent) > MAX_DIGITS or abs(int(exponent)) > MAX_DIGITS):
         raise error_at(token, f"the exponent of a number is at most {MAX_DIGITS:,}", "write it as 10^n")
-    return num(int(token) if token.isdigit() else Fraction(str(token)))
+    return _number(str(token))
+
+
+@lru_cache(maxsize=256)
+def _number(text: str) -> Term:
+    """Cached, since a few numbers make up most of those that are written."""
+    return num(int(text) if text.isdigit() else Fraction(text))

@@ -34,6 +34,7 @@ _SYMBOLS = {
     **{"+": "SIGN", "-": "SIGN", "=": "EQUALS", "(": "OPEN", ")": "CLOSE", ",": "COMMA"},
     **{":": "COLON", "..": "DOTS", "->": "ARROW", "|": "BAR"},
 }
+_FIXED_TYPES = _RESERVED | _SYMBOLS
 _TYPOGRAPHY = str.maketrans(
     {
         **dict.fromkeys("\u2212\u2010\u2011\u2012\u2013", "-"),
@@ -120,33 +121,39 @@ def is_name(text: str) -> bool:
 def _rows(text: str) -> Iterator[list[Token]]:
     """The tokens of each physical line that has any."""
     for number, row in enumerate(_LINE_END.split(text.removeprefix("\ufeff")), 1):
-        if not row:
-            continue
-        tokens = []
-        depth = 0
-        for match in _TOKEN.finditer(row.rstrip()):
-            kind = match.lastgroup or ""
-            if kind == "COMMENT":
-                break
-            value, (start, end) = match[kind], match.span(kind)
-            if end - start > MAX_NAME_LENGTH and kind.endswith("NAME"):
-                at = make_token(kind, "", number, start + 1)
-                raise error_at(at, f"a name has at most {MAX_NAME_LENGTH} characters")
-            if kind != "STRING" and not value.isascii():
-                value = _plain(value, kind, number, start + 1)
-            token = make_token(kind, value, number, start + 1, end + 1)
-            if kind == "NAME":
-                token.type = _RESERVED.get(value, kind)
-            elif kind == "SYMBOL":
-                token.type = _SYMBOLS.get(value) or _refuse_symbol(token)
-                depth += (value == "(") - (value == ")")
-                if depth > MAX_NESTING:  # before the rest of a huge line is cut up
-                    _refuse_nesting(token)
-            tokens.append(token)
+        if tokens := _row_tokens(row, number):
+            yield tokens
+
+
+def _row_tokens(row: str, line: int) -> list[Token]:
+    tokens = []
+    depth = 0
+    is_ascii = row.isascii()
+    is_long = len(row) > min(MAX_NAME_LENGTH, MAX_NESTING, MAX_TOKENS)  # a short row can break no limit
+    for match in _TOKEN.finditer(row.rstrip()):
+        kind = match.lastgroup or ""
+        if kind == "COMMENT":
+            break
+        value = match[kind]
+        end_column = match.end() + 1
+        column = end_column - len(value)
+        if is_long and len(value) > MAX_NAME_LENGTH and kind.endswith("NAME"):
+            at = make_token(kind, "", line, column)
+            raise error_at(at, f"a name has at most {MAX_NAME_LENGTH} characters")
+        if not is_ascii and kind != "STRING" and not value.isascii():
+            value = _plain(value, kind, line, column)
+        kind = _FIXED_TYPES.get(value, kind)
+        token = make_token(kind, value, line, column, end_column)
+        if kind == "SYMBOL":
+            _refuse_symbol(token)
+        tokens.append(token)
+        if is_long:  # refuse before the rest of a huge line is cut up
+            depth += (kind == "OPEN") - (kind == "CLOSE")
+            if depth > MAX_NESTING:
+                _refuse_nesting(token)
             if len(tokens) > MAX_TOKENS:
                 _refuse_length(tokens[0])
-        if tokens:
-            yield tokens
+    return tokens
 
 
 def _plain(value: str, kind: str, line: int, column: int) -> str:
