@@ -6,18 +6,22 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from pacsym.checker.proving import BRIEF_EFFORT, Context, submit, try_to_prove
+from pacsym.checker.proving import Context, submit, try_to_prove
 from pacsym.checker.verdicts import Outcome, Verdict
 from pacsym.language.reader import library_lemmas
 from pacsym.notation.text import to_text
 from pacsym.numeric.crosscheck import cross_check
 from pacsym.prover.search import find_contradiction_in
-from pacsym.refuter.refute import Findings, refute
+from pacsym.prover.state.search_state import Pause
+from pacsym.refuter.refute import Findings, ThoroughSearch, refute
 from pacsym.terms.claim import Claim
 from pacsym.terms.core import core
 from pacsym.terms.domains import definedness, existence_of_means
 from pacsym.terms.logic import conjuncts
 from pacsym.terms.term import FALSE, TRUE, Term, app
+
+# What the search for a proof spends before each stage of the thorough search for a counterexample.
+_WORK_BEFORE_FLOATS, _WORK_BEFORE_EXACT = 250, 1_200
 
 
 def decide(claim: Claim, context: Context | None = None, is_link: bool = False) -> Outcome:
@@ -62,15 +66,12 @@ def _decide(claim: Claim, context: Context) -> Outcome:
             cross_check(absurd, quick.points)
             return replace(vacuous, verdict="vacuous")
     # Most true claims are proved quickly. A barely false one should not wait for the whole budget.
-    attempt = try_to_prove(claim, context.brief)
+    thorough = ThoroughSearch(claim)
+    pauses = Pause(_WORK_BEFORE_FLOATS, thorough.finds_cheaply), Pause(_WORK_BEFORE_EXACT, thorough.finds)
+    attempt = try_to_prove(claim, context, pauses)
     if not attempt.proof:
-        thorough = refute(claim, thorough=True)
-        if fault := _fault_in(thorough):
-            return fault
-        if context.effort > BRIEF_EFFORT:
-            attempt = try_to_prove(claim, context)
-        if not attempt.proof:
-            return replace(attempt, points_tried=thorough.points_tried, tightest=thorough.tightest)
+        found = thorough.findings
+        return _fault_in(found) or replace(attempt, points_tried=found.points_tried, tightest=found.tightest)
     clash = find_contradiction_in(attempt.proof, claim.assumptions) if may_clash else None
     if clash and (vacuous := submit(absurd, clash, context)).proof:
         cross_check(absurd, quick.points)

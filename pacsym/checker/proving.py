@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from pacsym.checker.verdicts import Outcome
@@ -11,11 +11,12 @@ from pacsym.kernel import Proof, Rejected, verify
 from pacsym.kernel.statements import hypotheses
 from pacsym.language.reader import library_lemmas
 from pacsym.prover.search import find_proof
+from pacsym.prover.state.search_state import Pause
 from pacsym.terms.claim import Claim, Hint
 from pacsym.terms.substitution import alpha_normal
 from pacsym.terms.term import TRUE, Term
 
-BRIEF_EFFORT = 0.3
+_BRIEF_EFFORT = 0.3
 
 
 @dataclass(frozen=True)
@@ -31,14 +32,14 @@ class Context:
     @property
     def brief(self) -> Context:
         """For the short search, which finds most proofs."""
-        return replace(self, effort=min(self.effort, BRIEF_EFFORT))
+        return replace(self, effort=min(self.effort, _BRIEF_EFFORT))
 
 
-def try_to_prove(claim: Claim, context: Context) -> Outcome:
+def try_to_prove(claim: Claim, context: Context, pauses: Sequence[Pause] = ()) -> Outcome:
     """`proved` or `open`."""
     try:
         attempt = find_proof(
-            claim, context.lemmas, context.known, context.hints, context.effort, context.trace
+            claim, context.lemmas, context.known, context.hints, context.effort, context.trace, pauses
         )
     except (MemoryError, InternalError):
         raise

@@ -14,7 +14,7 @@ from click.exceptions import Exit
 
 from pacsym.cli import options
 from pacsym.cli.console import note, show
-from pacsym.cli.usage import argument, command
+from pacsym.cli.usage import command
 from pacsym.course import course_definition
 from pacsym.errors import InputError
 from pacsym.notes.options import Options
@@ -27,8 +27,8 @@ if TYPE_CHECKING:
 
 Texts = Sequence[str]
 
-_variable = argument("variable", metavar="VAR", help="The variable to solve for.")
-_claim = argument("claim", metavar="CLAIM", help="Such as 'H*exp(-m*eps) <= delta'.")
+_variable = click.argument("variable", metavar="VAR", help="The variable to solve for.")
+_claim = click.argument("claim", metavar="CLAIM", help="Such as 'H*exp(-m*eps) <= delta'.")
 _set = click.option(
     "--set",
     "settings",
@@ -182,7 +182,7 @@ def derive(
 
 
 @command()
-@argument("name", required=False, metavar="[NAME]", help="With none, list the bounds.")
+@click.argument("name", required=False, metavar="[NAME]", help="With none, list the bounds.")
 @_set
 @click.option(
     "--sweep",
@@ -243,7 +243,7 @@ def bound(
 
 
 @command()
-@argument("theorem", metavar="THEOREM", help="Its name.")
+@click.argument("theorem", metavar="THEOREM", help="Its name.")
 @options.paths
 @_set
 @options.plot

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from pathlib import Path
 
+import click
+
 from pacsym.cli import options
 from pacsym.cli.console import note
-from pacsym.cli.usage import argument, command
+from pacsym.cli.usage import command
 from pacsym.errors import InputError, Place
 from pacsym.notes.options import SUFFIXES, Options
 from pacsym.outputs.destination import Destination
@@ -14,7 +16,7 @@ from pacsym.outputs.kinds import DOCUMENT
 
 
 @command()
-@argument("path", type=options.PATH, metavar="FILE", help="Notes, or a .deriv file.")
+@click.argument("path", type=options.PATH, metavar="FILE", help="Notes, or a .deriv file.")
 @options.path_option("--output", "-o", metavar="OUT", help="Write here, not to standard output.")
 @options.force
 @options.main

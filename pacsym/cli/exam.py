@@ -12,11 +12,11 @@ import click
 from pacsym.checker.settings import Settings
 from pacsym.cli import options
 from pacsym.cli.console import note, progress_line, show
-from pacsym.cli.usage import argument, command
+from pacsym.cli.usage import command
 
 
 @command()
-@argument(
+@click.argument(
     "paths",
     type=options.PATH,
     nargs=-1,

@@ -13,7 +13,6 @@ import click
 
 from pacsym.checker.settings import DEFAULT_TIMEOUT, Settings
 from pacsym.cli.console import show
-from pacsym.cli.usage import argument
 from pacsym.errors import InputError, Place
 
 if TYPE_CHECKING:
@@ -42,7 +41,7 @@ integers = click.option(
     help="Integer variables, such as m,d. The others are real.",
 )
 assume = click.option("--assume", metavar="REL", multiple=True, help="An assumption. May be repeated.")
-paths = argument(
+paths = click.argument(
     "paths",
     type=PATH,
     nargs=-1,

@@ -16,7 +16,7 @@ from click.exceptions import Exit
 from pacsym.checker.settings import Settings
 from pacsym.cli import options
 from pacsym.cli.console import note, progress_line, show, use_colour
-from pacsym.cli.usage import argument, command
+from pacsym.cli.usage import command
 from pacsym.errors import NOWHERE, InputError
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 
 @command(takes_a_formula=True)
-@argument("claim", required=False, metavar="CLAIM", help="Such as '1 + x <= exp(x)'.")
+@click.argument("claim", required=False, metavar="[CLAIM]", help="Such as '1 + x <= exp(x)'.")
 @options.integers
 @options.assume
 @click.option(

@@ -9,11 +9,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import click
 from click.exceptions import Exit
 
 from pacsym.cli import options
 from pacsym.cli.console import show
-from pacsym.cli.usage import argument, command
+from pacsym.cli.usage import command
 from pacsym.outputs.destination import Destination, content_of
 from pacsym.outputs.kinds import SMTLIB
 
@@ -25,7 +26,7 @@ _LEAF = re.compile(r"result\d+-step\d+-leaf\d+\.smt2")
 
 
 @command()
-@argument("file", type=options.PATH, metavar="FILE", help="From 'check --certificates'.")
+@click.argument("file", type=options.PATH, metavar="FILE", help="From 'check --certificates'.")
 @options.path_option("--smtlib", metavar="DIR", help="Write each arithmetic leaf as an SMT-LIB script.")
 @options.force
 @options.as_json

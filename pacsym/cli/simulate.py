@@ -12,7 +12,7 @@ import click
 
 from pacsym.cli import options
 from pacsym.cli.console import progress_line
-from pacsym.cli.usage import argument, command
+from pacsym.cli.usage import command
 from pacsym.errors import InputError
 from pacsym.outputs.kinds import picture
 
@@ -23,7 +23,7 @@ SMALLEST_PROBABILITY = Fraction(1, 10**6)
 
 
 @command()
-@argument("name", required=False, metavar="[LEARNER]", help="With none, list them.")
+@click.argument("name", required=False, metavar="[LEARNER]", help="With none, list them.")
 @click.option(
     "--sizes", "-m", metavar="M,M", multiple=True, help="Sample sizes. By default, until the bound is delta."
 )

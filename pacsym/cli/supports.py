@@ -8,11 +8,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import click
 from click.exceptions import Exit
 
 from pacsym.cli import options
 from pacsym.cli.console import progress_line, show
-from pacsym.cli.usage import argument, command
+from pacsym.cli.usage import command
 from pacsym.errors import NOWHERE, InputError
 from pacsym.notes.options import Options
 
@@ -29,7 +30,7 @@ _HEADINGS = {
 
 
 @command("rests-on")
-@argument("theorem", metavar="THEOREM", help="The name of a result, or a theorem's label.")
+@click.argument("theorem", metavar="THEOREM", help="The name of a result, or a theorem's label.")
 @options.paths
 @options.as_json
 @options.main

@@ -10,7 +10,7 @@ import click
 
 from pacsym.cli import options
 from pacsym.cli.console import note
-from pacsym.cli.usage import argument, command
+from pacsym.cli.usage import command
 from pacsym.errors import InputError, Place
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ _encoding = options.encoding_option(help="Of the file, such as cp1252 or utf-16.
 
 
 @command()
-@argument("path", type=options.PATH, metavar="CLASS.csv", help="A row a hypothesis, a column a point.")
+@click.argument("path", type=options.PATH, metavar="CLASS.csv", help="A row a hypothesis, a column a point.")
 @options.as_json
 @_header
 @_columns
@@ -72,7 +72,7 @@ def vc(
 
 
 @command()
-@argument("path", type=options.PATH, metavar="POINTS.csv", help="A row a point, a column a coordinate.")
+@click.argument("path", type=options.PATH, metavar="POINTS.csv", help="A row a point, a column a coordinate.")
 @options.as_json
 @_header
 @_columns

@@ -10,7 +10,15 @@ from functools import wraps
 from math import lcm
 from typing import TypeVar
 
-from pacsym.kernel.polynomials import Monomial, Polynomial, TooLarge, atom_order, expand, of_atom, values_around_zero
+from pacsym.kernel.polynomials import (
+    Monomial,
+    Polynomial,
+    TooLarge,
+    atom_order,
+    expand,
+    of_atom,
+    values_around_zero,
+)
 from pacsym.kernel.proof import Proof
 from pacsym.kernel.ratios import Ratio, multiply, ratio_of, summands
 from pacsym.terms.substitution import alpha_normal

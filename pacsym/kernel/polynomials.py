@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 from math import gcd
@@ -58,7 +59,7 @@ def atoms_of(polynomial: Polynomial) -> tuple[Term, ...]:
 
 
 def degree(polynomial: Polynomial) -> int:
-    return sum(exponent for _, exponent in polynomial[0][0])
+    return -monomial_order(polynomial[0][0])[0]
 
 
 def values_around_zero(polynomial: Polynomial) -> tuple[int, bool, int] | None:
@@ -76,6 +77,8 @@ def expand(powers: Iterable[tuple[Polynomial, int]]) -> Coefficients:
     powers = list(powers)
     if sum(degree(polynomial) * exponent for polynomial, exponent in powers) > MAX_DEGREE:
         raise TooLarge
+    if len(powers) == 1 and powers[0][1] == 1 and len(powers[0][0]) <= MAX_PRODUCTS:
+        return dict(powers[0][0])
     product: Coefficients = {(): 1}
     work = 0
     for polynomial, exponent in powers:
@@ -104,6 +107,14 @@ def _integer(rational: Any) -> int:
     return int(rational.p)
 
 
+def _is_plainly_irreducible(polynomial: Polynomial) -> bool:
+    """So is x*m + r, where m is a monomial, neither m nor r holds x, and no atom divides both."""
+    powers = [power for monomial, _ in polynomial for power in monomial]
+    occurrences = Counter([atom for atom, _ in powers])
+    is_linear = any(k == 1 == occurrences[atom] for atom, k in powers)
+    return is_linear and len(polynomial) not in occurrences.values()
+
+
 @lru_cache(maxsize=20_000)
 def factor(polynomial: Polynomial) -> tuple[int, tuple[tuple[Polynomial, int], ...]]:
     """A primitive polynomial as a sign times powers of primitive ones, irreducible unless it is huge."""
@@ -111,10 +122,12 @@ def factor(polynomial: Polynomial) -> tuple[int, tuple[tuple[Polynomial, int], .
         return 1, tuple((of_atom(atom), exponent) for atom, exponent in polynomial[0][0])
     if not 1 < degree(polynomial) <= _MAX_DEGREE_TO_FACTOR or len(polynomial) > _MAX_TERMS_TO_FACTOR:
         return 1, ((polynomial, 1),)
+    if _is_plainly_irreducible(polynomial):
+        return 1, ((polynomial, 1),)
     atoms = atoms_of(polynomial)
     rows: dict[tuple[int, ...], int] = {}
     for monomial, value in polynomial:  # two monomials share a row if their atoms tie in `atom_order`
-        exponents = tuple(dict(monomial).get(atom, 0) for atom in atoms)
+        exponents = tuple(map(dict(monomial).get, atoms, [0] * len(atoms)))
         rows[exponents] = rows.get(exponents, 0) + value
     # Over the rationals, since python-flint's integer version overflows as it sorts large factors.
     unit, parts = fmpq_mpoly_ctx.get(("x", len(atoms))).from_dict(rows).factor()

@@ -137,7 +137,9 @@ class Case:
             self._changes += self.products.get(product) != signs
             self.products[product] = signs
         for polynomial, exponent in gap.powers.items():
-            others = _times(scale, self._signs_of({p: k for p, k in gap.powers.items() if p is not polynomial}))
+            others = _times(
+                scale, self._signs_of({p: k for p, k in gap.powers.items() if p is not polynomial})
+            )
             before = self.factors.get(polynomial, ANY_SIGN)
             after = frozenset(sign for sign in before if wanted & _times(others, frozenset({sign}), exponent))
             if not after:

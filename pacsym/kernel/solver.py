@@ -16,6 +16,7 @@ METHODS = {
 }
 REPLAY_WORK = 50_000_000  # in z3's units; far above what a search may spend on one leaf
 _REMEMBERED_TRANSLATIONS = 20_000
+_OPTIONS = "(set-option :produce-unsat-cores true)(set-option :produce-models false)(set-option :timeout 0)"
 
 
 class Solver:
@@ -31,14 +32,14 @@ class Solver:
         import z3  # Most replays need none.
 
         linear = self._method == "linear"
-        # z3 does not count its work on algebraic numbers, so a clock far above the budget backs it up.
-        milliseconds = 0 if linear else 2_000 + work // 50
-        limits = "(set-option :reproducible-resource-limit {})(set-option :timeout {})".format
-        script = f"(push){limits(work, milliseconds)}{commands}{limits(0, 0)}(pop)"
+        if not linear:
+            # z3 does not count its work on algebraic numbers, so a clock far above the budget backs it up.
+            commands = f"(set-option :timeout {2_000 + work // 50}){commands}(set-option :timeout 0)"
+        limit = "(set-option :reproducible-resource-limit {})".format
+        script = f"(push){limit(work)}{commands}{limit(0)}(pop)"
         context, self._context = self._context, None  # After an error the scope may have been left open.
         if context is None:
-            options = "(set-option :produce-unsat-cores true)(set-option :produce-models false)"
-            context, script = z3.Context(), options + ("(set-logic QF_LRA)" if linear else "") + script
+            context, script = z3.Context(), _OPTIONS + ("(set-logic QF_LRA)" if linear else "") + script
         try:
             output = str(z3.Z3_eval_smtlib2_string(context.ref(), script))
         except z3.Z3Exception:

@@ -19,7 +19,7 @@ from pacsym.prover.goals import by_cases, by_introduction, by_stages, first, pro
 from pacsym.prover.hints import AsWritten, LemmaHints
 from pacsym.prover.state.registry import WRITTEN
 from pacsym.prover.state.scope import Scope, is_unsampled, negation
-from pacsym.prover.state.search_state import OutOfWork, SearchState, Stuck
+from pacsym.prover.state.search_state import OutOfWork, Pause, SearchState, Stuck
 from pacsym.prover.state.trace import Trace, Tracer
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import atoms, takes_a_mean
@@ -58,9 +58,11 @@ def find_proof(
     hints: Sequence[Hint] = (),
     effort: float = 1.0,
     trace: bool = False,
+    pauses: Sequence[Pause] = (),
 ) -> Attempt:
     """The same arguments always give the same certificate. It proves nothing until the kernel accepts it."""
     search = SearchState(lemmas, WORK * effort, (core(claim.goal),))
+    search.pauses += pauses
     search.tracer = Tracer(search) if trace else None
     prover, proof = _ClaimProver(claim, search, known, hints), None
     with suppress(Stuck, OutOfWork, TooLarge, SubstitutionError, RecursionError):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 
 from pacsym.numeric.exact import Budget
 from pacsym.numeric.points import World
@@ -44,6 +45,39 @@ def refute(claim: Claim, thorough: bool) -> Findings:
 
     After a quick look has met an undefined point, a thorough search may still find a refutation.
     """
+    if thorough:
+        return ThoroughSearch(claim).findings
+    return _findings(*_glance(claim, thorough=False))
+
+
+class ThoroughSearch:
+    """In two stages, each run when it is first asked for."""
+
+    def __init__(self, claim: Claim) -> None:
+        self._claim = claim
+
+    def finds_cheaply(self) -> bool:
+        return not self._in_floats[0].first.keys().isdisjoint((Status.FAILS, Status.UNDEFINED))
+
+    def finds(self) -> bool:
+        return self.findings.fault is not None
+
+    @cached_property
+    def _in_floats(self) -> tuple[Judge, list[WitnessSearch]]:
+        judge, searches = _glance(self._claim, thorough=True)
+        for search in searches:
+            search.run_in_floats(1 / len(searches))
+        return judge, searches
+
+    @cached_property
+    def findings(self) -> Findings:
+        judge, searches = self._in_floats
+        for search in searches:
+            search.run_exactly(1 / len(searches))
+        return _findings(judge, searches)
+
+
+def _glance(claim: Claim, thorough: bool) -> tuple[Judge, list[WitnessSearch]]:
     work = _CLOSED_WORK if not claim.variables else _THOROUGH_WORK if thorough else _QUICK_WORK
     judge = Judge(claim, *work)
     searches: list[WitnessSearch] = []
@@ -52,9 +86,10 @@ def refute(claim: Claim, thorough: bool) -> Findings:
         searches[-1].glance()
         if judge.is_done or len(searches) == _MOST_PROBLEMS:
             break
-    if thorough:
-        for search in searches:
-            search.run(1 / len(searches))
+    return judge, searches
+
+
+def _findings(judge: Judge, searches: list[WitnessSearch]) -> Findings:
     tried = max(judge.count, sum(search.points_tried for search in searches))
     if trial := judge.first.get(Status.FAILS) or judge.first.get(Status.UNDEFINED):
         witness = judge.witness(shrink(judge, trial).world)

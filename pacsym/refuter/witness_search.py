@@ -16,7 +16,7 @@ from pacsym.refuter.judge import Judge, Status
 from pacsym.refuter.solver import model
 from pacsym.sampling import floats
 from pacsym.sampling.draws import Mask, draw
-from pacsym.sampling.floats import Points, Rows
+from pacsym.sampling.floats import Levels, Points, Rows
 from pacsym.sampling.isolation import Plan, make_plan
 from pacsym.terms.domains import definedness
 from pacsym.terms.logic import conjuncts
@@ -59,6 +59,10 @@ class WitnessSearch:
         self.points_tried = 0
         self.tightest: tuple[float, Candidate] | None = None
         self.feasible: list[Candidate] = []
+        self._doubtful: list[
+            tuple[Points, Plan, int, Levels, Levels]
+        ] = []  # those of the goal and its domain
+        self._starts: list[tuple[tuple[Term, ...], Term, list[Candidate]]] = []  # for each way to fail
         self._seen: set[tuple[object, ...]] = set()
         parts = list(subterms(*problem.facts, problem.goal))
         self._weight = (1 + len(parts) / 40) * (8 if any(part.op in BINDERS for part in parts) else 1)
@@ -88,25 +92,33 @@ class WitnessSearch:
                 return
 
     def _examine(self, points: Points, plan: Plan, most: int) -> None:
-        """Confirms the points at which the goal looks false or undefined, or floats cannot tell."""
+        """Confirms the points at which the goal looks false, and keeps the doubtful ones for later."""
         self.points_tried += len(points)
         levels = points.levels(self.problem.goal)
         self._try_rows(points, plan, levels == floats.FALSE, 8 + most)
-        self._try_rows(points, plan, levels == floats.LEANS_FALSE, most, exactly=True)
-        if Status.UNDEFINED not in self.judge.first and not self.judge.is_done:
-            domain = points.levels(self.domain)
-            self._try_rows(points, plan, domain == floats.FALSE, 4)
-            self._try_rows(points, plan, domain == floats.LEANS_FALSE, most, exactly=True)
-        if most > 2:
-            defined = points.levels(self.domain) >= floats.UNKNOWN
-            self._try_rows(points, plan, (levels == floats.UNKNOWN) & defined, most)
-            self._try_rows(points, plan, levels == floats.LEANS_TRUE, most)
+        if not self.judge.is_done:
+            # Only the columns are kept, since the values of all the subterms would take much memory.
+            bare = Points(points.columns, len(points), points.longest)
+            self._doubtful.append((bare, plan, most, levels, points.levels(self.domain)))
+
+    def _settle_doubts(self) -> None:
+        """Confirms the points at which the goal looks undefined, or floats cannot tell."""
+        for points, plan, most, levels, domain in self._doubtful:
+            self._try_rows(points, plan, levels == floats.LEANS_FALSE, most, exactly=True)
+            if Status.UNDEFINED not in self.judge.first:
+                self._try_rows(points, plan, domain == floats.FALSE, 4)
+                self._try_rows(points, plan, domain == floats.LEANS_FALSE, most, exactly=True)
+            if most > 2:
+                self._try_rows(points, plan, (levels == floats.UNKNOWN) & (domain >= floats.UNKNOWN), most)
+                self._try_rows(points, plan, levels == floats.LEANS_TRUE, most)
+        self._doubtful.clear()
 
     @np.errstate(all="ignore")
     def glance(self) -> None:
         """One small draw."""
         points = _draw(self.plan, 512 / math.sqrt(self._weight), 0, 3.0)
         self._examine(points, self.plan, 2)
+        self._settle_doubts()
         if self.judge.is_done or not len(points):
             return
         order = simplest_first(points, np.arange(len(points)))
@@ -118,8 +130,8 @@ class WitnessSearch:
                 self._try(candidate)
 
     @np.errstate(all="ignore")
-    def run(self, effort: float) -> None:
-        """Wide draws, draws aimed at the edges of the goal and of its domain, local search, z3 and extremes.
+    def run_in_floats(self, effort: float) -> None:
+        """Wide draws, draws aimed at the edges of the goal and of its domain, and local search.
 
         The effort is this problem's share of a full search.
         """
@@ -134,12 +146,17 @@ class WitnessSearch:
                 plan = self._plan(*premises, app("not", formula))
                 self._examine(_draw(plan, count / 4, 5, 4.0), plan, 6)
         rounds = int(6 + 20 * effort / len(targets))
-        starts = [self._descend(premises, formula, count, rounds) for premises, formula in targets]
+        self._starts = [(*target, self._descend(*target, count, rounds)) for target in targets]
+
+    @np.errstate(all="ignore")
+    def run_exactly(self, effort: float) -> None:
+        """What floats could not tell, z3, and extremes. With sums and integrals this is far dearer."""
+        self._settle_doubts()
         self._ask_solver(self.problem.goal)
         if Status.UNDEFINED not in self.judge.first:
             self._ask_solver(self.domain)
-        share = int(_PUSH_WORK * effort / len(targets))
-        for (premises, formula), found in zip(targets, starts, strict=True):
+        share = int(_PUSH_WORK * effort / len(self._starts))
+        for premises, formula, found in self._starts:
             for start in found:
                 plan = self._plan(*premises)
                 push_to_extremes(self.judge, self.problem, plan, formula, start, share // len(found))

@@ -6,8 +6,9 @@ import zlib
 from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
-from weakref import WeakValueDictionary
+from weakref import ref
 
 from pacsym.terms.operators import BINDERS as BINDERS
 from pacsym.terms.operators import OPERATORS, Operator, declare
@@ -19,7 +20,20 @@ CONNECTIVES = frozenset({"and", "or", "not", "implies"})
 
 _NOTHING: frozenset[Term] = frozenset()
 _NO_VALUE = Fraction(0)
-_interned: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
+
+
+class _Entry(ref["Term"]):
+    __slots__ = ("key",)
+    key: tuple[Any, ...]
+
+
+# A WeakValueDictionary would do, but its methods are Python, and no code runs more often than this.
+_interned: dict[tuple[Any, ...], _Entry] = {}
+
+
+def _forget(entry: Any, table: dict[tuple[Any, ...], _Entry] = _interned) -> None:
+    if table.get(entry.key) is entry:
+        del table[entry.key]
 
 
 class Term:
@@ -66,41 +80,48 @@ class Term:
         type: Type | None = None,
     ) -> Term:
         key = (op, args, None if value is None else value.as_integer_ratio(), name, type)
-        term = _interned.get(key)
+        entry = _interned.get(key)
+        term = entry() if entry else None
         if term is None:
             if (value is None, type is None) != (op != "num", op != "var") or (name and op not in _NAMED):
                 raise IllTyped(f"'{op}' is malformed")
-            term = super().__new__(cls)
+            term = object.__new__(cls)
             term.op, term.args, term.name, term.value = op, args, name, value or _NO_VALUE
             term._summarise(type)
-            _interned[key] = term  # last, so that a malformed term is never handed out half built
+            entry = _Entry(term, _forget)
+            entry.key = key
+            _interned[key] = entry  # last, so that a malformed term is never handed out half built
         return term
 
     def _summarise(self, declared: Type | None) -> None:
         op, args, operator = self.op, self.args, OPERATORS.get(self.op)
-        self.type = _result_of(operator, args) if operator else _type_of_form(self, declared)
-        self.parameters, self.is_random = self.type.parameters, self.type.is_random
-        self.is_integer, self.is_formula = self.type.result.value is INT, self.type.result.value is FORMULA
-
-        start, end = (1, 1 + operator.bodies) if operator and operator.bodies else (0, 0)
-        if op == "lambda":
-            start, end = len(args) - 1, len(args)
-        self.bound, self.inside, self.outside = args[:start], args[start:end], args[end:]
-        if declared:
-            self.free = declared.free | {self}
-        elif self.bound:
-            self.free = _free_under(self.bound, self.inside).union(*[arg.free for arg in self.outside])
-        else:
-            self.free = args[0].free if len(args) == 1 else _NOTHING.union(*[arg.free for arg in args])
+        self.type = type = _result_of(operator, args) if operator else _type_of_form(self, declared)
+        self.parameters, self.is_random, value = type.parameters, type.is_random, type.result.value
+        self.is_integer, self.is_formula = value is INT, value is FORMULA
 
         unfolds = operator and operator.unfold and len(args) > len(operator.argument_types)
-        is_primitive = operator.is_primitive and not unfolds if operator else op != "defined"
-        self.is_core = is_primitive and all(arg.is_core for arg in args)
-        self.size = 1 + sum([arg.size for arg in (args[:1] if op == "defined" else args)])
-        self.depth = 1 + max([arg.depth for arg in args], default=0)
-        label = zlib.crc32(f"{op} {self.name} {declared.result if declared else ''}".encode(errors="replace"))
-        label += op == "num" and self.value == -1  # Python hashes -1 and -2 alike.
-        self.digest = hash((label, *self.value.as_integer_ratio(), *[arg.digest for arg in args]))
+        is_core = operator.is_primitive and not unfolds if operator else op != "defined"
+        free, size, depth = _NOTHING, 1, 0
+        parts = [_label(op, self.name, declared), 0, 1]
+        if op == "num":
+            # Python hashes -1 and -2 alike.
+            parts = [parts[0] + (self.value == -1), *self.value.as_integer_ratio()]
+        for arg in args:
+            if not arg.free <= free:
+                free = arg.free if free <= arg.free else free | arg.free
+            if arg.depth > depth:
+                depth = arg.depth
+            size += arg.size
+            is_core = is_core and arg.is_core
+            parts.append(arg.digest)
+        self.free, self.is_core, self.depth = declared.free | {self} if declared else free, is_core, depth + 1
+        self.size, self.digest = 1 + args[0].size if op == "defined" else size, hash(tuple(parts))
+
+        self.bound, self.inside, self.outside = (), (), args
+        if op == "lambda" or (operator and operator.bodies):
+            start, end = (1, 1 + operator.bodies) if operator else (len(args) - 1, len(args))
+            self.bound, self.inside, self.outside = args[:start], args[start:end], args[end:]
+            self.free = _free_under(self.bound, self.inside).union(*[arg.free for arg in self.outside])
 
     def with_args(self, args: tuple[Term, ...]) -> Term:
         return self if args == self.args else Term(self.op, args, name=self.name)
@@ -115,31 +136,31 @@ class Term:
         return f"({' '.join([self.op, *map(repr, self.args)])})"
 
     def __add__(self, other: Operand) -> Term:
-        return app("+", self, other)
+        return Term("+", (self, as_term(other)))
 
     def __radd__(self, other: Operand) -> Term:
         return app("+", other, self)
 
     def __sub__(self, other: Operand) -> Term:
-        return app("-", self, other)
+        return Term("-", (self, as_term(other)))
 
     def __rsub__(self, other: Operand) -> Term:
         return app("-", other, self)
 
     def __mul__(self, other: Operand) -> Term:
-        return app("*", self, other)
+        return Term("*", (self, as_term(other)))
 
     def __rmul__(self, other: Operand) -> Term:
         return app("*", other, self)
 
     def __truediv__(self, other: Operand) -> Term:
-        return app("/", self, other)
+        return Term("/", (self, as_term(other)))
 
     def __rtruediv__(self, other: Operand) -> Term:
         return app("/", other, self)
 
     def __pow__(self, other: Operand) -> Term:
-        return app("^", self, other)
+        return Term("^", (self, as_term(other)))
 
     def __neg__(self) -> Term:
         return app("neg", self)
@@ -149,23 +170,33 @@ Operand = Term | int | Fraction
 _NAMED = ("var", "defined")
 
 
+@lru_cache(maxsize=5_000)
+def _label(op: str, name: str, declared: Type | None) -> int:
+    return zlib.crc32(f"{op} {name} {declared.result if declared else ''}".encode(errors="replace"))
+
+
 def _result_of(operator: Operator, args: tuple[Term, ...]) -> Type:
-    wanted = operator.argument_types
-    if len(args) != len(wanted):
-        if operator.further is None or len(args) < len(wanted):
-            raise IllTyped(f"'{operator.name}' cannot take {len(args)} arguments")
-        wanted += (operator.further,) * (len(args) - len(wanted))
-    if operator.bodies and wanted[0] not in (ANY, args[0].type):
-        raise Mismatch(0, args[0].type, wanted[0])
-    binds_outcome = operator.name in OUTCOME_BINDERS
-    for position in range(bool(operator.bodies), len(args)):
-        found, want = args[position].type, wanted[position]
-        if found is not want and (
-            not want.accepts(found) or binds_outcome and found.is_random > want.is_random
-        ):
-            raise Mismatch(position, found, want)
+    is_random = _check_arguments(operator, *[arg.type for arg in args])
     result = operator.result if isinstance(operator.result, Type) else operator.result(*args)
-    return random_of(result) if not binds_outcome and any(arg.is_random for arg in args) else result
+    return random_of(result) if is_random else result
+
+
+@lru_cache(maxsize=5_000)
+def _check_arguments(operator: Operator, *types: Type) -> bool:
+    """Raises IllTyped unless the operator takes them. Returns whether they make its value random."""
+    wanted = operator.argument_types
+    if len(types) != len(wanted):
+        if operator.further is None or len(types) < len(wanted):
+            raise IllTyped(f"'{operator.name}' cannot take {len(types)} arguments")
+        wanted += (operator.further,) * (len(types) - len(wanted))
+    if operator.bodies and wanted[0] not in (ANY, types[0]):
+        raise Mismatch(0, types[0], wanted[0])
+    binds_outcome = operator.name in OUTCOME_BINDERS
+    for position in range(bool(operator.bodies), len(types)):
+        found, want = types[position], wanted[position]
+        if not want.accepts(found) or (binds_outcome and found.is_random > want.is_random):
+            raise Mismatch(position, found, want)
+    return not binds_outcome and any(found.is_random for found in types)
 
 
 def _type_of_form(term: Term, declared: Type | None) -> Type:
@@ -202,7 +233,12 @@ def _free_under(bound: tuple[Term, ...], inside: tuple[Term, ...]) -> frozenset[
 
 
 def num(value: int | Fraction) -> Term:
-    return Term("num", value=Fraction(value))
+    return _fraction(*value.as_integer_ratio())
+
+
+@lru_cache(maxsize=5_000)
+def _fraction(numerator: int, denominator: int) -> Term:
+    return Term("num", value=Fraction(numerator, denominator))
 
 
 def fraction_text(value: Fraction | int) -> str:

@@ -22,7 +22,7 @@ def whole(term: Term) -> Term:
 
 
 def _keeps_integers(*args: Term) -> Type:
-    return INT if all(arg.is_integer for arg in args) else REAL
+    return REAL if False in [arg.is_integer for arg in args] else INT
 
 
 def _extreme(name: str, evaluation: Evaluation) -> Operator:

@@ -28,7 +28,7 @@ _MAX_NONLINEAR_DEGREE = 40
 # The steps of a theorem ask much the same. Only a linear answer is free of what z3 was asked before.
 _LINEAR_SOLVER = Solver("linear")
 _decide_linear = lru_cache(maxsize=5_000)(_LINEAR_SOLVER.decide)
-_UNITS_FOR_A_CORE = 60 * _SOLVER_UNITS
+_UNITS_FOR_A_CORE = _LINEAR_WORK * _SOLVER_UNITS
 
 
 def _ask(scope: Scope, goal: Term, premises: Iterable[Proof], method: str, work: int) -> Proof | str:
@@ -53,10 +53,18 @@ def _ask(scope: Scope, goal: Term, premises: Iterable[Proof], method: str, work:
 
 def _is_nonlinear(formulas: Iterable[Term]) -> bool:
     """Whether there are products for a nonlinear solver to work on, and not of too high a degree."""
-    ratios = [ratio_of(gap(relation)) for formula in formulas for relation in relations(formula)]
-    if any(degree(p) > _MAX_NONLINEAR_DEGREE for ratio in ratios for p in ratio.powers):
-        return False
-    return any(sum(degree(p) * abs(k) for p, k in ratio.powers.items()) > 1 for ratio in ratios)
+    degrees = list(map(_degrees, formulas))
+    return all(one <= _MAX_NONLINEAR_DEGREE for one, _ in degrees) and any(whole > 1 for _, whole in degrees)
+
+
+@lru_cache(maxsize=10_000)
+def _degrees(formula: Term) -> tuple[int, int]:
+    """The highest of a factor, and of a whole relation."""
+    products = [ratio_of(gap(relation)).powers for relation in relations(formula)]
+    return (
+        max([degree(p) for powers in products for p in powers], default=0),
+        max([sum(degree(p) * abs(k) for p, k in powers.items()) for powers in products], default=0),
+    )
 
 
 def solve(
@@ -202,7 +210,9 @@ def trim(proof: Proof, candidates: set[Proof]) -> Proof:
     for step in proof.inferences():
         if step in kept:
             premises = tuple(rebuilt[premise] for premise in kept[step])
-            rebuilt[step] = _with_multipliers(Proof(step.rule, step.conclusion, premises, step.terms, step.name))
+            rebuilt[step] = _with_multipliers(
+                Proof(step.rule, step.conclusion, premises, step.terms, step.name)
+            )
     return rebuilt[proof]
 
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, Any, TypeVar
+from math import inf
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from pacsym.errors import InternalError
 from pacsym.kernel import Proof
@@ -31,6 +32,13 @@ class OutOfWork(Exception):
     """The search has spent its budget."""
 
 
+class Pause(NamedTuple):
+    """Once it has spent this much, the search asks whether to give up."""
+
+    after: float
+    is_hopeless: Callable[[], bool]
+
+
 def or_stuck(found: Found | None) -> Found:
     if found is None:
         raise Stuck
@@ -52,6 +60,8 @@ class SearchState:
         self.user_lemmas = [key for key in lemmas if not key.startswith(LIBRARY_PREFIX)]
         self.written = written  # the claim's own formulas, in core terms
         self.work = work  # a unit is about a millisecond, but is counted and never timed
+        self.pauses: list[Pause] = []  # the earliest first
+        self._spent = 0.0
         self.answers: dict[tuple[tuple[Term, ...], Term, str], tuple[str, int]] = {}
         # The work that z3 counts depends on what it was asked before, and a verdict must not.
         self.solvers = {method: Solver(method) for method in ("nonlinear", "mixed")}
@@ -66,6 +76,9 @@ class SearchState:
 
     def spend(self, work: float) -> None:
         self.work -= work
+        self._spent += work
+        if self.pauses and self._spent > self.pauses[0].after and self.pauses.pop(0).is_hopeless():
+            self.work = -inf
         if self.work < 0:
             raise OutOfWork
 

@@ -64,6 +64,7 @@ def split_factors(term: Term, moves: Callable[[Term], bool]) -> tuple[Term, Term
     return powers_term(ratio.scale, fixed), powers_term(1, moving)
 
 
+@lru_cache(maxsize=10_000)
 def tidy(term: Term) -> Term:
     """The canonical form of a term, equal to it wherever its divisors are not zero."""
     ratio = ratio_of(term)
@@ -85,11 +86,13 @@ def as_atom(term: Term) -> Term | None:
     return None
 
 
+@lru_cache(maxsize=10_000)
 def is_arithmetic(term: Term) -> bool:
     """Whether the kernel looks inside the term, and does not take it for an atom."""
     return term.op in ("num", "+", "-", "*", "/", "neg", "^") and as_atom(term) is not alpha_normal(term)
 
 
+@lru_cache(maxsize=20_000)
 def gap(relation: Term) -> Term:
     return relation.args[1] - relation.args[0]
 
