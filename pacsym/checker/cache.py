@@ -1,153 +1,160 @@
-"""Keeps certificates and witnesses between runs, a file each, named by what was asked.
+"""Saves a search by recalling its certificate, its witness, or that it found neither.
 
-Nothing read here is trusted: a certificate goes through the kernel again, and a witness is evaluated again.
-So a damaged file, a clash of names or a second run at the same time costs a new search and nothing else.
+No verdict is recalled. A certificate goes through the kernel and the cross-check again, and a witness is
+evaluated again. So a damaged file, a clash of names or a second run at the same time costs only a search.
 """
 
 from __future__ import annotations
 
-import hashlib
-import json
-import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from fractions import Fraction
+from functools import cache, partial
+from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
 
-from platformdirs import user_cache_path
-
-from pacsym.checker.proving import Context, submit
-from pacsym.checker.settings import Settings
+from pacsym import time_limits
+from pacsym.checker import store
+from pacsym.checker.proving import Context, submit, try_to_prove
+from pacsym.checker.stored_points import dump_world, load_world
 from pacsym.checker.verdicts import Outcome, Verdict
-from pacsym.errors import InputError
-from pacsym.files import read_text
+from pacsym.kernel import Rejected
 from pacsym.kernel.storage import dump_proof, dump_terms, load_proof, load_terms
+from pacsym.language.reader import library_files, library_lemmas
+from pacsym.numeric.crosscheck import disagreement
 from pacsym.numeric.exact import Budget
-from pacsym.numeric.points import Outcome as Possibility
-from pacsym.numeric.points import Point, Setting, Table, World
-from pacsym.outputs.whole import write_whole
 from pacsym.refuter.judge import Judge, Status
-from pacsym.terms.claim import LIBRARY_PREFIX, Claim
-from pacsym.terms.core import core
-from pacsym.terms.logic import conjuncts
-from pacsym.terms.substitution import fits
-from pacsym.terms.term import FALSE, Term, free_variables
-from pacsym.terms.types import EVENT, INT
+from pacsym.terms.claim import Claim
+from pacsym.terms.term import FALSE
 
-VARIABLE = "PACSYM_CACHE_DIR"
-_MAX_ENTRY = 20_000_000
 _FAULTS: dict[Status, Verdict] = {Status.FAILS: "refuted", Status.UNDEFINED: "undefined"}
 
 
-def cached(
-    kind: str, claim: Claim, context: Context, settings: Settings, search: Callable[[], Outcome]
-) -> Outcome:
-    """Each kind of search has entries of its own, since only a step's tests for vacuity."""
-    if not settings.cache:
+def cached(kind: str, claim: Claim, context: Context, search: Callable[[], Outcome]) -> Outcome:
+    """Each kind of search has records of its own, since only a step's tests for vacuity."""
+    if not context.cache:
         return search()
-    path = _path_of(kind, claim, context)
-    if (outcome := _recall(path, claim, context)) is None:
-        _remember(path, outcome := search())
+    name = _name(kind, claim)
+    if outcome := _recall(name, kind, claim, context):
+        return outcome
+    before = time_limits.reached()
+    outcome = search()
+    if outcome.verdict != "open" or time_limits.reached() == before:
+        with suppress(Rejected, ValueError):  # a number is too long to write
+            store.add(name, _record(claim, context, outcome))
     return outcome
 
 
-def _path_of(kind: str, claim: Claim, context: Context) -> Path:
-    """The library is left out of the name: what a certificate uses of it is checked on each replay."""
-    own = [(key, context.lemmas[key]) for key in context.lemmas if not key.startswith(LIBRARY_PREFIX)]
-    asked = (
-        kind,
-        [(key, [term.digest for term in (*c.assumptions, c.goal)]) for key, c in [("", claim), *own]],
-        [fact.digest for fact in context.known],
-        context.hints,
-        context.effort,
-    )
-    name = hashlib.sha256(ascii(asked).encode()).hexdigest()[:32]
-    folder = Path(os.environ.get(VARIABLE) or user_cache_path("pacsym", appauthor=False))
-    return folder / "v4" / name[:2] / f"{name[2:]}.json"
+def cached_proof(claim: Claim, context: Context) -> Outcome:
+    """Like `try_to_prove`."""
+    return cached("proof", claim, context, partial(try_to_prove, claim, context))
 
 
-def _recall(path: Path, claim: Claim, context: Context) -> Outcome | None:
-    """The outcome that the stored evidence establishes, if it does."""
+def has_record(claim: Claim) -> bool:
+    return store.has(_name("step", claim))
+
+
+def _name(kind: str, claim: Claim) -> str:
+    """Lemmas and earlier steps are left out, so a proof outlives edits of those that it does not use."""
+    return store.digest((kind, _digests(claim)))
+
+
+def _digests(claim: Claim) -> list[int]:
+    return [term.digest for term in (*claim.assumptions, claim.goal)]
+
+
+def _method(context: Context) -> str:
+    """A proof is not recalled once its hints have gone, since nobody else would find it."""
+    return store.digest((context.hints, context.effort))
+
+
+def _facts(claim: Claim, context: Context) -> str:
+    library = library_lemmas()
+    own = {key: context.lemmas[key] for key in context.lemmas if key not in library}
+    lemmas = [(key, _digests(lemma), [(k, on.digest) for k, on in lemma.tags]) for key, lemma in own.items()]
+    withheld = [key for key in library if key not in context.lemmas]
+    return store.digest((_digests(claim), lemmas, withheld, [fact.digest for fact in context.known]))
+
+
+@cache
+def _version() -> str:
+    """Changes with the code, the library, and the packages that the search calls."""
+    packages = [Path(spec.origin or "") for spec in map(find_spec, ("flint", "numpy", "z3")) if spec]
+    files = [*sorted(Path(__file__).parents[1].rglob("*.py")), *library_files(), *packages]
+    return store.digest([(status.st_size, status.st_mtime_ns) for status in map(Path.stat, files)])
+
+
+def _record(claim: Claim, context: Context, outcome: Outcome) -> store.Record:
+    if outcome.witness:
+        return {"witness": dump_world(outcome.witness.world)}
+    if outcome.proof:
+        return {
+            "method": _method(context),
+            "proof": dump_proof(outcome.proof),
+            "vacuous": outcome.verdict == "vacuous",
+            "points": list(map(dump_world, outcome.points)),
+        }
+    return {
+        "method": _method(context),
+        "facts": _facts(claim, context),
+        "version": _version(),
+        "points_tried": outcome.points_tried,
+        "tightest": outcome.tightest and dump_world(outcome.tightest.world),
+        "stuck_on": outcome.stuck_on and dump_terms([outcome.stuck_on]),
+        "reason": outcome.reason,
+    }
+
+
+def _recall(name: str, kind: str, claim: Claim, context: Context) -> Outcome | None:
+    for record in store.shipped_records(name) if context.shipped else ():
+        # A link with no proof changes no verdict, so the archive may note that for all versions.
+        if outcome := _established(record, claim, context, any_version=kind == "link"):
+            return outcome
+    return next(filter(None, (_established(one, claim, context) for one in store.own_records(name))), None)
+
+
+def _established(
+    record: store.Record, claim: Claim, context: Context, any_version: bool = False
+) -> Outcome | None:
     try:
-        entry = json.loads(read_text(path, limit=_MAX_ENTRY))
-        if "world" in entry:
-            return _confirmed(claim, entry["world"])
-        proof = load_proof(entry["proof"])
-        if entry["verdict"] == "vacuous":
-            outcome = submit(Claim(claim.assumptions, FALSE), proof, replace(context, known=()))
-            return replace(outcome, verdict="vacuous") if outcome.proof else None
-        outcome = submit(claim, proof, context)
-        return outcome if outcome.proof else None
-    except Exception:  # a damaged file may fail in any way
+        if "witness" in record:
+            return _confirmed(record, claim)
+        if record["method"] != _method(context):
+            return None
+        if "proof" in record:
+            return _replayed(record, claim, context)
+        is_current = record["facts"] == _facts(claim, context) and (
+            any_version or record["version"] == _version()
+        )
+        return _still_open(record, claim) if is_current else None
+    except Exception:  # a damaged record may fail in any way
         return None
 
 
-def _remember(path: Path, outcome: Outcome) -> None:
-    with suppress(InputError, ValueError):  # the folder is not writable, or a number is too long to print
-        if outcome.proof:
-            entry = {"verdict": outcome.verdict, "proof": dump_proof(outcome.proof)}
-        elif outcome.witness:
-            world = outcome.witness.world
-            outcomes = [[one.weight, _by_name(one.values)] for one in world.outcomes]
-            entry = {"world": {"values": _by_name(world.values), "outcomes": outcomes}}
-        else:
-            return
-        write_whole({path: json.dumps(entry, separators=(",", ":"), default=_dump_setting).encode()})
-
-
-def _confirmed(claim: Claim, saved: Any) -> Outcome | None:
+def _confirmed(record: store.Record, claim: Claim) -> Outcome | None:
     judge = Judge(claim)
-    world = _load_world(saved, free_variables(*claim.assumptions, judge.opened))
-    stated = {None, *[part for assumption in claim.assumptions for part in conjuncts(core(assumption))]}
-    if any(isinstance(setting, Table) and setting.rule not in stated for setting in world.values.values()):
-        return None
+    world = load_world(record["witness"], judge)
     verdict = _FAULTS.get(judge.status(world, Budget()))
     return Outcome(verdict, witness=judge.witness(world)) if verdict else None
 
 
-def _by_name(point: Point) -> dict[str, Setting]:
-    return {variable.name: setting for variable, setting in point.items()}
+def _replayed(record: store.Record, claim: Claim, context: Context) -> Outcome | None:
+    judge = Judge(claim)
+    if record["vacuous"]:
+        claim, context = Claim(claim.assumptions, FALSE), replace(context, known=())
+    outcome = submit(claim, load_proof(record["proof"]), context)
+    # If mpmath objects, the search runs, and its own cross-check raises the alarm.
+    if not outcome.proof or disagreement(claim, [load_world(point, judge) for point in record["points"]]):
+        return None
+    return replace(outcome, verdict="vacuous") if record["vacuous"] else outcome
 
 
-def _dump_setting(setting: Setting) -> Any:
-    if isinstance(setting, Table):
-        entries = [[*arguments, value] for arguments, value in setting.entries.items()]
-        rule = {"rule": dump_terms([setting.rule])} if setting.rule else {}
-        return {"entries": entries, "default": setting.default, **rule}
-    return {"term": dump_terms([setting])} if isinstance(setting, Term) else setting.as_integer_ratio()
-
-
-def _load_world(saved: Any, free: list[Term]) -> World:
-    """The evaluator refuses weights that are no probability."""
-    variables = {variable.name: variable for variable in free}
-    outcomes = tuple(
-        Possibility(Fraction(*weight), _load_point(values, variables)) for weight, values in saved["outcomes"]
+def _still_open(record: store.Record, claim: Claim) -> Outcome:
+    judge = Judge(claim)
+    return Outcome(
+        "open",
+        points_tried=int(record["points_tried"]),
+        tightest=judge.witness(load_world(record["tightest"], judge)) if record["tightest"] else None,
+        stuck_on=load_terms(record["stuck_on"])[0] if record["stuck_on"] else None,
+        reason=str(record["reason"]),
     )
-    if any(not variable.is_random for outcome in outcomes for variable in outcome.values):
-        raise ValueError("a constant depends on the outcome")
-    return World(_load_point(saved["values"], variables), outcomes)
-
-
-def _load_point(saved: Any, variables: Mapping[str, Term]) -> Point:
-    return {variables[name]: _load_setting(setting, variables[name]) for name, setting in saved.items()}
-
-
-def _load_setting(saved: Any, variable: Term) -> Setting:
-    def value(pair: Any) -> Fraction:
-        number, result = Fraction(*pair), variable.type.result
-        if (result is INT and number.denominator != 1) or (result is EVENT and number not in (0, 1)):
-            raise ValueError("the value is not of the variable's type")
-        return number
-
-    if isinstance(saved, list):
-        return value(saved)
-    if "entries" in saved:
-        entries = {tuple(Fraction(*pair) for pair in row[:-1]): value(row[-1]) for row in saved["entries"]}
-        (rule,) = load_terms(saved["rule"]) if "rule" in saved else (None,)
-        return Table(entries, value(saved["default"]), rule)
-    (term,) = load_terms(saved["term"])
-    if not fits(variable, term):
-        raise ValueError("the value is not of the variable's type")
-    return term

@@ -49,7 +49,7 @@ class _Saver:
     def save_step(self, checked: StepResult) -> int:
         """A step of notes has its own assumptions, and so is a result by itself. Its lemmas go first."""
         if id(checked) not in self._steps:
-            lemmas = {key: self._lemma(checked, key, support) for key, support in _own_lemmas(checked)}
+            lemmas = {key: self._lemma(checked, support) for key, support in _own_lemmas(checked)}
             # In a proof by contradiction, what is proved is that the hypotheses clash.
             step = Step("show", FALSE if checked.is_expected else checked.step.formula, checked.step.place)
             name = f"{self._holders[id(checked)].name}:{step.place.line}"
@@ -59,10 +59,10 @@ class _Saver:
             self._steps[id(checked)] = self._add(block, [checked], [lemmas])
         return self._steps[id(checked)]
 
-    def _lemma(self, checked: StepResult, key: str, support: Support) -> int:
+    def _lemma(self, checked: StepResult, support: Support) -> int:
         if support in self._results:
             return self._results[support]
-        number = int(key.rpartition(".")[2])
+        number = support.number
         if support.kind == "display":
             earlier = self._dependencies.step_at(support.place, number)
             assert earlier

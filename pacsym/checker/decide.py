@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
+from pacsym import time_limits
 from pacsym.checker.proving import Context, submit, try_to_prove
 from pacsym.checker.verdicts import Outcome, Verdict
 from pacsym.language.reader import library_lemmas
@@ -62,9 +63,8 @@ def _decide(claim: Claim, context: Context) -> Outcome:
     absurd, may_clash = Claim(claim.assumptions, FALSE), claim.assumptions and not quick.satisfiable
     if may_clash:
         library = tuple(key for key in context.lemmas if key in library_lemmas())
-        if (vacuous := _contradiction(absurd, library, context.effort)).proof:
-            cross_check(absurd, quick.points)
-            return replace(vacuous, verdict="vacuous")
+        if (vacuous := _contradiction(absurd, library, context.effort, time_limits.reached())).proof:
+            return _cross_checked(absurd, replace(vacuous, verdict="vacuous"), quick)
     # Most true claims are proved quickly. A barely false one should not wait for the whole budget.
     thorough = ThoroughSearch(claim)
     pauses = Pause(_WORK_BEFORE_FLOATS, thorough.finds_cheaply), Pause(_WORK_BEFORE_EXACT, thorough.finds)
@@ -74,20 +74,24 @@ def _decide(claim: Claim, context: Context) -> Outcome:
         return _fault_in(found) or replace(attempt, points_tried=found.points_tried, tightest=found.tightest)
     clash = find_contradiction_in(attempt.proof, claim.assumptions) if may_clash else None
     if clash and (vacuous := submit(absurd, clash, context)).proof:
-        cross_check(absurd, quick.points)
-        return replace(vacuous, verdict="vacuous")
+        return _cross_checked(absurd, replace(vacuous, verdict="vacuous"), quick)
     return _scrutinised(claim, attempt, quick, context)
 
 
 def _scrutinised(claim: Claim, proved: Outcome, quick: Findings, context: Context) -> Outcome:
     if claim.assumptions and not quick.satisfiable and (reason := why_empty(claim, context)):
         return Outcome("open", reason=reason)
+    return _cross_checked(claim, proved, quick)
+
+
+def _cross_checked(claim: Claim, outcome: Outcome, quick: Findings) -> Outcome:
     cross_check(claim, quick.points)
-    return proved
+    return replace(outcome, points=quick.points)
 
 
 @lru_cache(maxsize=16)  # the steps of a theorem share their assumptions
-def _contradiction(absurd: Claim, library: tuple[str, ...], effort: float) -> Outcome:
+def _contradiction(absurd: Claim, library: tuple[str, ...], effort: float, time_outs: int) -> Outcome:
+    """A search that was cut short adds to the `time_outs`, and so is not recalled."""
     return try_to_prove(absurd, Context(library_lemmas().only(library), effort=effort))
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
+from pacsym.checker.listener import Listener
 from pacsym.checker.note_results import check_notes
 from pacsym.checker.plan import Entry, LinkClaim, plan
 from pacsym.checker.pool import GaveUp
@@ -13,6 +14,7 @@ from pacsym.checker.supports import Dependencies, closure, library_blocks, libra
 from pacsym.checker.tasks import StepTask
 from pacsym.checker.verdicts import Outcome, Result, RunResult, StepResult, Support, status_of, worse, worst
 from pacsym.checker.walk import BlockLine, walk
+from pacsym.checker.workers import Workers
 from pacsym.errors import Place
 from pacsym.language.document import Assumption, Block, Document, Run, Step
 from pacsym.language.reader import library_documents
@@ -26,20 +28,26 @@ def check_documents(
     documents: Sequence[Document], settings: Settings = DEFAULTS, progress: Progress | None = None
 ) -> list[Result]:
     """A result for each block of the documents. The files that they use are checked too, as far as needed."""
-    return check_with_used(documents, settings, progress)[0]
+    with Workers(settings.jobs) as workers:
+        return check_with_used(documents, settings, workers, _listening_to(progress))[0]
+
+
+def _listening_to(progress: Progress | None) -> Listener:
+    return Listener(progress) if progress else Listener()
 
 
 def check_with_used(
-    documents: Sequence[Document], settings: Settings = DEFAULTS, progress: Progress | None = None
+    documents: Sequence[Document], settings: Settings, workers: Workers, listener: Listener
 ) -> tuple[list[Result], list[Result]]:
     """The results of the documents; and those with the results of the files that they use, lemmas first."""
     notes = [document for document in documents if document.displays is not None]
     own = [document for document in documents if document.displays is None]
     used = [other for document in notes for other in document.uses]
-    everything = _check(plan([*own, *used]), settings, progress) if own or used else []
+    everything = _check(plan([*own, *used]), settings, workers, listener) if own or used else []
     offered = [_places_in(document.uses) for document in notes]
     lemmas = [{r.name: r for r in everything if r.block.place in places} for places in offered]
-    of_notes = check_notes(notes, lemmas, settings, progress) if notes else []
+    of_notes = check_notes(notes, lemmas, settings, workers, listener) if notes else []
+    workers.finish_check()
     by_path = {document.path: results for document, results in zip(notes, of_notes, strict=True)}
     asked = {block.place for document in own for block in document.blocks}
     listed = [result for result in everything if result.block.place in asked]
@@ -57,12 +65,19 @@ def trace(
     block: Block, documents: Sequence[Document], settings: Settings, progress: Progress | None
 ) -> tuple[Result, list[Support], list[Result]]:
     """One block's result, all that it depends on down to the axioms, and those of these that did not pass."""
+    with Workers(settings.jobs) as workers:
+        return _trace(block, documents, settings, workers, _listening_to(progress))
+
+
+def _trace(
+    block: Block, documents: Sequence[Document], settings: Settings, workers: Workers, listener: Listener
+) -> tuple[Result, list[Support], list[Result]]:
     notes = [d for d in documents if d.displays is not None and any(b is block for b in d.blocks)]
     if notes:
-        results = check_with_used(notes, settings, progress)[1]
+        results = check_with_used(notes, settings, workers, listener)[1]
     else:
         own = [document for document in documents if document.displays is None]
-        results = _check(plan(own, only=[block]), settings, progress)
+        results = _check(plan(own, only=[block]), settings, workers, listener)
     result = next(result for result in results if result.block is block)
     direct, unproved_displays = _through_displays(result, results) if notes else (result.supports, [])
     behind = {support_of(other.block): other for other in results}
@@ -73,7 +88,7 @@ def trace(
         unproved = [library[support] for support in supports if support in library and support not in behind]
         if not unproved:
             break
-        for other in _check(plan(library_documents(), only=unproved), settings, progress):
+        for other in _check(plan(library_documents(), only=unproved), settings, workers, listener):
             behind[support_of(other.block)] = other
     checked = [behind[support] for support in supports if support in behind]
     return result, supports, [*unproved_displays, *(other for other in checked if other.status != "passed")]
@@ -97,12 +112,12 @@ def _through_displays(result: Result, results: Sequence[Result]) -> tuple[tuple[
     return tuple(dict.fromkeys(supports)), list(unproved.values())
 
 
-def _check(entries: list[Entry], settings: Settings, progress: Progress | None) -> list[Result]:
+def _check(entries: list[Entry], settings: Settings, workers: Workers, listener: Listener) -> list[Result]:
     for run in (run for entry in entries for run in entry.block.runs):
         check_named(run.check, run.place)
     results: list[Result] = []
     library: dict[str, Result] = {}
-    for entry, lines in zip(entries, walk(entries, settings, progress), strict=True):
+    for entry, lines in zip(entries, walk(entries, settings, workers, listener), strict=True):
         results.append(_result(entry, lines, results, library))
         if entry.in_library:
             library[entry.key] = results[-1]

@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from pacsym.checker.listener import Listener
 from pacsym.checker.note_tasks import Finding, is_balanced
 from pacsym.checker.notes import Relation, decide_all, relations_of
-from pacsym.checker.settings import Progress, Settings
+from pacsym.checker.settings import Settings
 from pacsym.checker.supports import Dependencies, library_support, support_of
 from pacsym.checker.verdicts import Outcome, Result, StepResult, Support, Suspect, Taken, status_of, worst
+from pacsym.checker.workers import Workers
 from pacsym.language.document import Block, Document, Step
 from pacsym.language.setting import Doubt, Given
 from pacsym.notation.latex_names import quantity_source
@@ -22,11 +24,19 @@ _ROUNDED = "the decimal is right only once rounded; write \\approx"
 
 
 def check_notes(
-    notes: Sequence[Document], used: Sequence[_ByName], settings: Settings, progress: Progress | None
+    notes: Sequence[Document],
+    used: Sequence[_ByName],
+    settings: Settings,
+    workers: Workers,
+    listener: Listener,
 ) -> list[list[Result]]:
     """The results of each document. `used` holds, for each, those of the .deriv files that it uses."""
     tables = [relations_of(document, lemmas) for document, lemmas in zip(notes, used, strict=True)]
-    decide_all([relation for table in tables for relation in table.values()], settings, progress)
+    for relation in decide_all(
+        [one for table in tables for one in table.values()], settings, workers, listener
+    ):
+        if listener.on_step and isinstance(relation.item, Step):
+            listener.on_step(_step_result(relation))
     results = [_results(document, table) for document, table in zip(notes, tables, strict=True)]
     return [_with_what_is_behind(own, lemmas) for own, lemmas in zip(results, used, strict=True)]
 
@@ -95,7 +105,12 @@ def _step_result(relation: Relation) -> StepResult:
 def _support(relation: Relation, key: str) -> Support:
     if key in relation.offered:
         other = relation.siblings[relation.offered[key].numbers[0]]
-        return Support("display" if key not in relation.quoted else "cited", _name(other), other.item.place)
+        return Support(
+            "display" if key not in relation.quoted else "cited",
+            _name(other),
+            other.item.place,
+            number=other.number,
+        )
     return support_of(relation.used[key].block) if key in relation.used else library_support(key)
 
 

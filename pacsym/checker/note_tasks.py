@@ -3,56 +3,93 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import partial
 
-from pacsym.checker.cache import cached
+from pacsym.checker.cache import cached, cached_proof
 from pacsym.checker.decide import decide, decide_cited, look_for_fault, rule_out, why_empty
 from pacsym.checker.proving import Context, narrowed, try_to_prove
 from pacsym.checker.settings import Settings
 from pacsym.checker.suggestions import domain_conditions, missing_hypotheses
+from pacsym.checker.tasks import Glance
 from pacsym.checker.verdicts import Outcome, Witness
 from pacsym.language.document import Step
 from pacsym.language.reader import library_lemmas
-from pacsym.language.setting import Setting
 from pacsym.notation.spellings import ANGULAR_OPERATORS
 from pacsym.notes.steps.conventions import is_small_by_custom
 from pacsym.numeric.crosscheck import cross_check
 from pacsym.numeric.points import Table, World
 from pacsym.refuter.refute import refute
 from pacsym.terms.claim import Claim, Hint, UseLemma
+from pacsym.terms.lemmas import Lemmas
 from pacsym.terms.logic import conjuncts
 from pacsym.terms.term import FALSE, ZERO, Term, app, subterms
 
-Lemmas = dict[str, Claim]
 _ADVICE_EFFORT = 0.1
 
 
-@dataclass(frozen=True, eq=False)
+class Offer(Lemmas):
+    """Lemmas as part of a task. A task holds no place, and equal tasks have equal answers."""
+
+    def _content(self) -> tuple[object, ...]:
+        return tuple((key, lemma, lemma.tags) for key, lemma in self.items())
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Offer) and self._content() == other._content()
+
+    def __hash__(self) -> int:
+        return hash(self._content())
+
+
+@dataclass(frozen=True)
 class Alone:
     claim: Claim
     customs: tuple[Term, ...]  # those of its assumptions that yield to the others
     hints: tuple[Hint, ...]
-    lemmas: Lemmas
+    lemmas: Offer
     effort: float
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
+class Caution:
+    """What a counterexample must meet, beyond the hypotheses, before it accuses a step."""
+
+    may_accuse: bool
+    is_balanced: bool
+    usual: tuple[Term, ...]  # the values that letters with no stated range usually take
+    presumed: tuple[Term, ...]
+    rounded: Term | None
+    identical: tuple[Term, ...]
+
+    @staticmethod
+    def of(step: Step) -> Caution:
+        setting = step.setting
+        assert setting
+        return Caution(
+            not (setting.doubts or step.quantities or setting.is_statement or setting.by_contradiction),
+            is_balanced(step),
+            tuple(premise.formula for premise in setting.presumed if premise.role == "custom"),
+            tuple(premise.formula for premise in setting.presumed if premise.role != "custom"),
+            setting.rounded,
+            tuple(setting.identical),
+        )
+
+
+@dataclass(frozen=True)
 class WithEarlier:
     alone: Alone
-    step: Step
-    setting: Setting
-    first: Outcome
-    proved: Lemmas
+    caution: Caution
+    first: Outcome = field(hash=False)  # the answer to `alone`
+    proved: Offer
     hints: tuple[Hint, ...]
-    quoted: Lemmas  # statements that have no proof, and are general in their letters
+    quoted: Offer  # statements that have no proof, and are general in their letters
     unproved: tuple[Term, ...]
     informative: tuple[Term, ...]  # those of them that say more than the hypotheses do
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Quoted:
     claim: Claim
 
@@ -85,14 +122,17 @@ def is_balanced(step: Step) -> bool:
 NoteTask = Alone | WithEarlier | Quoted
 
 
-def work(settings: Settings, task: NoteTask) -> Finding:
+def work(settings: Settings, task: NoteTask | Glance) -> Finding | Outcome:
+    if isinstance(task, Glance):
+        return task.answer()
     if isinstance(task, Quoted):
         finding = Finding(decide_cited(task.claim))
     elif isinstance(task, Alone):
         finding = _unless_empty(_alone(task, settings), task, settings)
     else:
         finding = _unless_empty(_following(task, settings) or _unproved(task, settings), task.alone, settings)
-    return finding if settings.keep_proofs else replace(finding, outcome=replace(finding.outcome, proof=None))
+    proof = finding.outcome.proof if settings.keep_proofs else None
+    return replace(finding, outcome=replace(finding.outcome, proof=proof, points=()))
 
 
 def _unless_empty(finding: Finding, task: Alone, settings: Settings) -> Finding:
@@ -105,14 +145,16 @@ def _unless_empty(finding: Finding, task: Alone, settings: Settings) -> Finding:
     return finding
 
 
-def _context(task: Alone, settings: Settings, lemmas: Lemmas, hints: Sequence[Hint] = ()) -> Context:
+def _context(
+    task: Alone, settings: Settings, lemmas: Mapping[str, Claim], hints: Sequence[Hint] = ()
+) -> Context:
     available = library_lemmas() | task.lemmas | lemmas
-    return Context(available, (), (*task.hints, *hints), task.effort * settings.effort)
+    return Context(available, (), (*task.hints, *hints), task.effort * settings.effort, cache=settings.cache)
 
 
 def _alone(task: Alone, settings: Settings) -> Finding:
     claim, context = task.claim, replace(_context(task, settings, {}), trace=settings.trace)
-    outcome = cached("step", claim, context, settings, partial(decide, claim, context))
+    outcome = cached("step", claim, context, partial(decide, claim, context))
     if outcome.proof is None:
         return Finding(outcome)
     outcome, taken = narrowed(outcome, context)
@@ -122,8 +164,8 @@ def _alone(task: Alone, settings: Settings) -> Finding:
     return Finding(outcome, Claim(taken, claim.goal))
 
 
-def _proof(claim: Claim, context: Context, settings: Settings) -> Finding | None:
-    outcome = cached("with earlier lines", claim, context, settings, partial(try_to_prove, claim, context))
+def _proof(claim: Claim, context: Context) -> Finding | None:
+    outcome = cached_proof(claim, context)
     if outcome.verdict != "proved":
         return None
     outcome, taken = narrowed(outcome, context)
@@ -135,7 +177,7 @@ def _following(task: WithEarlier, settings: Settings) -> Finding | None:
     if task.proved and task.first.witness is None:  # a counterexample would meet all that is proved
         hints = [hint for hint in task.hints if isinstance(hint, UseLemma) and hint.name in task.proved]
         context = _context(alone, settings, task.proved, hints)
-        if found := _proof(claim, context, settings):
+        if found := _proof(claim, context):
             look = refute(claim, thorough=False)
             cross_check(claim, look.points)
             return found if look.satisfiable or not why_empty(claim, context) else None
@@ -145,7 +187,7 @@ def _following(task: WithEarlier, settings: Settings) -> Finding | None:
     if (look := refute(wider, thorough=False)).fault:
         return None
     context = _context(alone, settings, task.proved | task.quoted, task.hints)
-    found = _proof(wider, context, settings)
+    found = _proof(wider, context)
     if not found or not found.claim:
         return None
     if not look.satisfiable and (_clash(found.claim, context) or why_empty(found.claim, context)):
@@ -163,30 +205,28 @@ def _clash(claim: Claim, context: Context) -> bool:
 
 def _unproved(task: WithEarlier, settings: Settings) -> Finding:
     """A counterexample accuses the step only if it meets all that the author may have meant."""
-    outcome, claim, step, setting = task.first, task.alone.claim, task.step, task.setting
+    outcome, claim, caution = task.first, task.alone.claim, task.caution
     if outcome.witness is None:
         return Finding(outcome)
-    may_accuse = not (setting.doubts or step.quantities or setting.is_statement or setting.by_contradiction)
-    # The values that letters with no stated range usually take.
-    usual = tuple(premise.formula for premise in setting.presumed if premise.role == "custom")
+    may_accuse, usual = caution.may_accuse, caution.usual
     own = frozenset(claim.variables)
     layers = {
         "earlier": tuple(formula for formula in task.informative if formula.free <= own),
-        "presumed": tuple(premise.formula for premise in setting.presumed if premise.role != "custom"),
+        "presumed": caution.presumed,
         "usual": usual,
         "further": tuple(formula for formula in task.informative if not formula.free <= own),
     }
     fair, breaks = claim, ""
     for name, formulas in layers.items():
-        if formulas and (may_accuse or name != "further" or not is_balanced(step)):
+        if formulas and (may_accuse or name != "further" or not caution.is_balanced):
             fair = Claim((*fair.assumptions, *formulas), claim.goal)
-            found = look_for_fault(fair, thorough=may_accuse)
+            found = _fault(fair, may_accuse, settings)
             if found is None:
                 breaks = name
                 break
             outcome = found
     assert outcome.witness
-    breaks = breaks or _excuse(setting, outcome.witness, fair)
+    breaks = breaks or _excuse(caution, outcome.witness, fair)
     context = _context(task.alone, settings, {})
     if may_accuse and not breaks:
         advice = missing_hypotheses(claim, outcome.witness, context) if settings.suggest else ()
@@ -196,13 +236,21 @@ def _unproved(task: WithEarlier, settings: Settings) -> Finding:
     return Finding(Outcome("open", suggestion=advice), None, outcome.witness, breaks)
 
 
-def _excuse(setting: Setting, witness: Witness, fair: Claim) -> str:
+def _fault(claim: Claim, thorough: bool, settings: Settings) -> Outcome | None:
+    def search() -> Outcome:
+        return look_for_fault(claim, thorough) or Outcome("open")
+
+    found = cached("fault", claim, Context(cache=settings.cache and thorough), search)
+    return found if found.witness else None
+
+
+def _excuse(caution: Caution, witness: Witness, fair: Claim) -> str:
     if witness.undefined_part:
         # Authors who give no range for a letter leave out the conditions for a value too.
-        return "usual" if any(premise.role == "custom" for premise in setting.presumed) else ""
-    if setting.rounded and not look_for_fault(Claim(fair.assumptions, setting.rounded), thorough=False):
+        return "usual" if caution.usual else ""
+    if caution.rounded and not look_for_fault(Claim(fair.assumptions, caution.rounded), thorough=False):
         return "rounding"
-    return "" if all(_has_one_law(family, witness.world) for family in setting.identical) else "identical"
+    return "" if all(_has_one_law(family, witness.world) for family in caution.identical) else "identical"
 
 
 def _has_one_law(family: Term, world: World) -> bool:
@@ -236,6 +284,6 @@ def _goes_without_saying(claim: Claim, usual: Sequence[Term], context: Context) 
     if findings.fault or not findings.satisfiable:
         return ()
     context = replace(context, effort=min(context.effort, _ADVICE_EFFORT))
-    outcome = try_to_prove(wider, context)
+    outcome = cached_proof(wider, context)
     taken = narrowed(outcome, context)[1] if outcome.proof else ()
     return tuple(formula for formula in candidates if formula in taken)

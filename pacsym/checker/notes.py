@@ -7,16 +7,20 @@ not depend on the number of workers.
 
 from __future__ import annotations
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from pacsym.checker.note_tasks import Alone, Finding, NoteTask, Quoted, WithEarlier, work
+from pacsym.checker.cache import has_record
+from pacsym.checker.listener import Listener, glances
+from pacsym.checker.note_tasks import Alone, Caution, Finding, NoteTask, Offer, Quoted, WithEarlier, work
 from pacsym.checker.plan import MAX_UNHINTED_LEMMAS, unknown_name
-from pacsym.checker.pool import GaveUp, Pool
-from pacsym.checker.settings import Progress, Settings
+from pacsym.checker.pool import GaveUp
+from pacsym.checker.settings import Settings
+from pacsym.checker.supports import closure
 from pacsym.checker.verdicts import Outcome, Result, Verdict
+from pacsym.checker.workers import Workers
 from pacsym.language.document import Block, Document, Step, as_lemma
 from pacsym.language.reader import library_lemmas
 from pacsym.language.setting import Earlier, Given, Setting
@@ -40,10 +44,6 @@ class Relation:
     final: Finding | None = None
     offered: dict[Term | str, Earlier] = field(default_factory=dict)  # by formula, or by key as a lemma
     quoted: dict[str, Claim] = field(default_factory=dict)  # those of the lemmas that have no proof
-
-    @property
-    def key(self) -> str:
-        return f"{self.block.name}.{self.number}"
 
     @property
     def setting(self) -> Setting:
@@ -79,32 +79,62 @@ def relations_of(document: Document, used: Mapping[str, Result]) -> dict[int, Re
     return found
 
 
-def decide_all(relations: Sequence[Relation], settings: Settings, progress: Progress | None) -> None:
-    ready = deque((task, relation) for relation in relations if (task := _first_task(relation)))
-    running: dict[NoteTask, Relation] = {}
-    waiting: dict[Relation, tuple[Alone, set[Relation]]] = {}
-    with Pool(partial(work, settings), settings.jobs) as pool:
-        while ready or running:
-            while ready and pool.has_room:
-                task, relation = ready.popleft()
-                running[task] = relation
-                pool.submit(task, settings.timeout)
-            for task, found in pool.collect():
-                relation = running.pop(task)
-                if isinstance(found, GaveUp):
-                    verdict: Verdict = "cited" if isinstance(task, Quoted) else "open"
-                    found = Finding(Outcome(verdict, reason=found.reason))
-                if isinstance(task, Alone) and not found.outcome.theorem:
-                    relation.first, waiting[relation] = found.outcome, (task, _awaited(relation))
-                else:
-                    relation.final = found
-                for other, (alone, awaited) in list(waiting.items()):
-                    if all(earlier.final for earlier in awaited):
-                        del waiting[other]
-                        ready.appendleft((_with_earlier(other, alone), other))
-                if progress:
-                    done = len(relations) - len(ready) - len(running) - len(waiting)
-                    progress(done, len(relations), relation.block.name)
+def decide_all(
+    relations: Sequence[Relation], settings: Settings, workers: Workers, listener: Listener
+) -> Iterator[Relation]:
+    """Gives each relation its final finding, and yields it then."""
+    workers.use(partial(work, settings))
+    first = {relation: task for relation in relations if (task := _first_task(relation))}
+    urgent = _behind_mistakes(first, settings, workers, listener) if listener.on_step else set()
+    ready = deque(sorted(first.items(), key=lambda pair: pair[0] not in urgent))
+    running: dict[int, Relation] = {}  # by the identity of the task
+    waiting: defaultdict[Relation, list[Relation]] = defaultdict(list)  # by one relation that they wait for
+    done = len(relations) - len(first)
+
+    def resume(relation: Relation) -> None:
+        alone = first[relation]
+        assert isinstance(alone, Alone)
+        if pending := next((other for other in _awaited(relation) if not other.final), None):
+            waiting[pending].append(relation)
+        else:
+            ready.appendleft((relation, _with_earlier(relation, alone)))
+
+    while ready or running:
+        while ready and workers.has_room:
+            relation, task = ready.popleft()
+            running[id(task)] = relation
+            workers.submit(task, settings.timeout)
+        for task, found in workers.collect():
+            relation = running.pop(id(task))
+            if isinstance(found, GaveUp):
+                verdict: Verdict = "cited" if isinstance(task, Quoted) else "open"
+                found = Finding(Outcome(verdict, reason=found.reason))
+            if isinstance(task, Alone) and not found.outcome.theorem:
+                relation.first = found.outcome
+                resume(relation)
+                continue
+            relation.final, done = found, done + 1
+            for other in waiting.pop(relation, ()):
+                resume(other)
+            yield relation
+        listener.progress(done, len(relations), relation.block.name)
+
+
+def _behind_mistakes(
+    first: Mapping[Relation, NoteTask], settings: Settings, workers: Workers, listener: Listener
+) -> set[Relation]:
+    """The steps that a quick look may accuse, and the relations that these must wait for."""
+    claims = {
+        relation: task.claim
+        for relation, task in first.items()
+        if isinstance(task, Alone)
+        and isinstance(relation.item, Step)
+        and Caution.of(relation.item).may_accuse
+        if not (settings.cache and has_record(task.claim))
+    }
+    steps, found = list(claims), glances(list(claims.values()), settings, workers, listener)
+    faulty = [steps[position] for position, _ in found]
+    return set(closure(faulty, lambda one: _awaited(one) if isinstance(one.item, Step) else ()))
 
 
 def _first_task(relation: Relation) -> NoteTask | None:
@@ -149,7 +179,7 @@ def _alone(relation: Relation, step: Step) -> Alone:
         Claim(tuple(dict.fromkeys(premise.formula for premise in setting.granted)), step.formula),
         tuple(premise.formula for premise in setting.granted if premise.role == "custom"),
         tuple(hint for hint in hints if not isinstance(hint, UseLemma) or hint.name not in withheld),
-        lemmas,
+        Offer(lemmas),
         1.0 if setting.is_annotated else EFFORT_IF_OPAQUE if step.quantities else EFFORT,
     )
 
@@ -178,6 +208,12 @@ def _with_earlier(relation: Relation, alone: Alone) -> WithEarlier:
     proved: dict[str, Claim] = {}
     hints: list[Hint] = []
     unproved, informative = [], []
+    keys: dict[Relation, str] = {}
+
+    def key_of(link: Relation) -> str:
+        """It has no line number, so an edit further up leaves the task as it was."""
+        return keys.setdefault(link, f"earlier.{len(keys)}")
+
     for earlier in setting.earlier:
         links = [relation.siblings[number] for number in earlier.numbers]
         settled = [link for link in links if not _is_pending(relation, link)]
@@ -186,17 +222,17 @@ def _with_earlier(relation: Relation, alone: Alone) -> WithEarlier:
         if len(settled) == len(links) and all(link.lemma for link in links):
             for link in links:
                 assert link.lemma
-                proved[link.key] = link.lemma
-                relation.offered[link.key] = replace(earlier, numbers=(link.number,))
-                hints += _instances(link.key, link.lemma, earlier)
+                proved[key_of(link)] = link.lemma
+                relation.offered[key_of(link)] = replace(earlier, numbers=(link.number,))
+                hints += _instances(key_of(link), link.lemma, earlier)
             continue
         has_fault = any(link.first and link.first.witness for link in settled)
         is_understood = isinstance(links[0].item, Step) or links[0].item.claim
         general = earlier.general if is_understood and not has_fault else None
         if general:
-            relation.quoted[links[0].key] = general
-            relation.offered[links[0].key] = earlier
-            hints += [UseLemma(links[0].key)]
+            relation.quoted[key_of(links[0])] = general
+            relation.offered[key_of(links[0])] = earlier
+            hints += [UseLemma(key_of(links[0]))]
         if earlier.formula is not None:
             unproved.append(earlier.formula)
             relation.offered.setdefault(earlier.formula, earlier)
@@ -205,12 +241,11 @@ def _with_earlier(relation: Relation, alone: Alone) -> WithEarlier:
     asserted = [premise.formula for premise in setting.asserted]
     return WithEarlier(
         alone,
-        step,
-        setting,
+        Caution.of(step),
         relation.first,
-        proved,
+        Offer(proved),
         tuple(dict.fromkeys(hints)),
-        relation.quoted,
+        Offer(relation.quoted),
         tuple(dict.fromkeys([*unproved, *asserted])),
         tuple(dict.fromkeys([*informative, *asserted])),
     )

@@ -17,6 +17,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import count
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from pathlib import Path
@@ -30,7 +31,9 @@ Job = TypeVar("Job")
 Answer = TypeVar("Answer")
 
 MAX_EXTRA_MEMORY = 3 * 2**30
-MAX_JOBS_A_WORKER = 1_000  # a new one starts with empty caches, which bounds the memory of a long run
+# A new worker starts with empty caches, so replacing one bounds the memory of a long run.
+MAX_JOBS_A_WORKER = 1_000
+MAX_GROWTH = 170 * 2**20
 _LONGEST_WAIT = 0.25
 # A forked worker inherits the imports and the parsed library. Elsewhere forking is unsafe or absent.
 _START_METHOD = "fork" if sys.platform == "linux" else "spawn"
@@ -48,10 +51,10 @@ class GaveUp:
 class _Worker:
     process: BaseProcess
     pipe: Connection
+    function: object  # the one that it has
     job: Any = None
     seconds: float = 0.0
     deadline: float = 0.0
-    jobs_done: int = 0
 
 
 class Pool(Generic[Job, Answer]):
@@ -75,6 +78,16 @@ class Pool(Generic[Job, Answer]):
                 _end(worker)
             self._busy, self._idle = [], []
 
+    def use(self, function: Callable[[Job], Answer]) -> None:
+        """For the jobs from now on. Those that are still running are stopped."""
+        self.stop_jobs()
+        self._function = function
+
+    def stop_jobs(self) -> None:
+        with _interrupts_held():
+            while self._busy:
+                _end(self._busy.pop())
+
     @property
     def has_room(self) -> bool:
         return len(self._busy) < self._size
@@ -86,28 +99,29 @@ class Pool(Generic[Job, Answer]):
             self._busy.append(worker)
         worker.job, worker.seconds, worker.deadline = job, seconds, time.monotonic() + seconds
         with suppress(OSError):  # `collect` finds out that the worker is gone
-            worker.pipe.send((job, seconds))
+            worker.pipe.send((job, seconds, None if worker.function is self._function else self._function))
+        worker.function = self._function
 
     def collect(self) -> list[tuple[Job, Answer | GaveUp]]:
         """The jobs that have ended, after a short wait if none has."""
         patience = min([_LONGEST_WAIT, *(worker.deadline - time.monotonic() for worker in self._busy)])
         with turn_passed():
-            wait([worker.pipe for worker in self._busy], max(patience, 0))
-        ended = [w for w in self._busy if w.pipe.poll() or time.monotonic() > w.deadline]
+            ready = wait([worker.pipe for worker in self._busy], max(patience, 0))
+        ended = [w for w in self._busy if w.pipe in ready or time.monotonic() > w.deadline]
         return [(worker.job, self._answer_of(worker)) for worker in ended]
 
     def _answer_of(self, worker: _Worker) -> Answer | GaveUp:
         answer: Answer | GaveUp | PacsymError = GaveUp(f"stopped after {worker.seconds:g} s")
+        is_spent = True
         try:
             if worker.pipe.poll():
-                answer = worker.pipe.recv()
+                answer, is_spent = worker.pipe.recv()
         except (EOFError, OSError):
             if time.monotonic() < worker.deadline:
                 answer = GaveUp("its worker died, perhaps for want of memory")
         with _interrupts_held():
             self._busy.remove(worker)
-            worker.jobs_done += 1
-            if isinstance(answer, GaveUp) or worker.jobs_done == MAX_JOBS_A_WORKER:
+            if is_spent or isinstance(answer, GaveUp):
                 _end(worker)
             else:
                 self._idle.append(worker)
@@ -132,7 +146,7 @@ class Pool(Generic[Job, Answer]):
         finally:
             current.daemon, sys.modules["__main__"] = is_daemon, script
         theirs.close()
-        return _Worker(process, ours)
+        return _Worker(process, ours, self._function)
 
 
 def in_order(
@@ -181,22 +195,34 @@ def _interrupts_held() -> Iterator[None]:
 
 def _serve(function: Callable[[Any], object], pipe: Connection) -> None:
     _settle_in()
+    at_first = _peak_memory()
     with suppress(EOFError, OSError):
-        while True:
-            job, seconds = pipe.recv()
+        for done in count(1):
+            job, seconds, new_function = pipe.recv()
+            function = new_function or function
             _die_after(seconds + 5)
             try:
-                pipe.send(function(job))
+                answer = function(job)
+                pipe.send((answer, done == MAX_JOBS_A_WORKER or _peak_memory() > at_first + MAX_GROWTH))
             except (InputError, InternalError) as error:
-                pipe.send(error)
+                pipe.send((error, False))
             except MemoryError:
-                pipe.send(GaveUp("it ran out of memory"))
+                pipe.send((GaveUp("it ran out of memory"), True))
             except Exception as error:
-                pipe.send(GaveUp(f"pacsym failed on it ({type(error).__name__}: {str(error)[:200]})"))
+                pipe.send((GaveUp(f"pacsym failed on it ({type(error).__name__}: {str(error)[:200]})"), True))
             _die_after(0)
             # What survives a job is cached for long. Later collections need not look it over again.
             gc.collect()
             gc.freeze()
+
+
+def _peak_memory() -> int:
+    """In bytes. Windows has no `resource`."""
+    if sys.platform == "win32":
+        return 0
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
 
 
 def _settle_in() -> None:

@@ -28,6 +28,8 @@ class Context:
     hints: tuple[Hint, ...] = ()
     effort: float = 1.0
     trace: bool = False
+    cache: bool = False
+    shipped: bool = False  # also look among the certificates that come with pacsym
 
     @property
     def brief(self) -> Context:

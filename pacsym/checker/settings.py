@@ -18,6 +18,7 @@ class Settings:
     jobs: int | None = None  # worker processes; None is one a core
     timeout: float = DEFAULT_TIMEOUT  # on one step, in seconds of the wall clock
     cache: bool = True
+    shipped: bool = True  # with the cache, the certificates that come with pacsym
     suggest: bool = True
     larger: bool = False  # run the finite checks at their larger sizes
     keep_proofs: bool = True  # False leaves the certificates in the workers, which saves time and memory

@@ -9,7 +9,8 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations, permutations
 
-from pacsym.checker.proving import Context, try_to_prove
+from pacsym.checker.cache import cached_proof
+from pacsym.checker.proving import Context
 from pacsym.checker.verdicts import Witness
 from pacsym.numeric.crosscheck import cross_check
 from pacsym.numeric.exact import is_true
@@ -155,7 +156,7 @@ class _HypothesisSearch:
             return False
         mended = self._with(hypotheses)
         self._proofs += 1
-        if try_to_prove(mended, self._context).proof is None:
+        if cached_proof(mended, self._context).proof is None:
             if fault := refute(mended, thorough=True).fault:
                 self._counterexamples.append(fault.world)
             return False

@@ -10,7 +10,7 @@ from functools import partial
 from itertools import takewhile
 
 from pacsym.checker.cache import cached
-from pacsym.checker.decide import decide, decide_cited
+from pacsym.checker.decide import decide, decide_cited, look_for_fault
 from pacsym.checker.pool import GaveUp, in_order
 from pacsym.checker.proving import Context
 from pacsym.checker.settings import DEFAULTS, Settings
@@ -41,7 +41,17 @@ class RunTask:
     check: str
 
 
-Task = StepTask | RunTask
+@dataclass(frozen=True)
+class Glance:
+    """A quick look for a counterexample, ahead of all searches, so that mistakes are shown first."""
+
+    claim: Claim
+
+    def answer(self) -> Outcome:
+        return look_for_fault(self.claim, thorough=False) or Outcome("open")
+
+
+Task = StepTask | RunTask | Glance
 Answer = Outcome | CheckOutcome
 LemmaTable = Sequence[tuple[str, Claim | None]]
 
@@ -49,14 +59,14 @@ LemmaTable = Sequence[tuple[str, Claim | None]]
 def answer(table: LemmaTable, settings: Settings, task: Task) -> Answer:
     if isinstance(task, RunTask):
         return run_check(task.check, settings.larger)
-    return _answer_step(table, settings, task)
+    return task.answer() if isinstance(task, Glance) else _answer_step(table, settings, task)
 
 
 def _answer_step(table: LemmaTable, settings: Settings, task: StepTask) -> Outcome:
     start = time.perf_counter()
     outcome = decide_cited(task.claim) if task.cited else _decide(table, settings, task)
     proof = outcome.proof if settings.keep_proofs else None
-    return replace(outcome, proof=proof, seconds=time.perf_counter() - start)
+    return replace(outcome, proof=proof, points=(), seconds=time.perf_counter() - start)
 
 
 def _decide(table: LemmaTable, settings: Settings, task: StepTask) -> Outcome:
@@ -64,9 +74,11 @@ def _decide(table: LemmaTable, settings: Settings, task: StepTask) -> Outcome:
     in_scope = takewhile(lambda key: key != task.library_until, library_lemmas())
     lemmas = library_lemmas().only(key for key in in_scope if key not in task.withheld) | own
     hints = tuple(hint for hint in task.hints if not isinstance(hint, UseLemma) or hint.name in lemmas)
-    claim, context = task.claim, Context(lemmas, task.known, hints, settings.effort, settings.trace)
+    # Only the steps of a document have a table, and may be the shipped ones.
+    stores = {"cache": settings.cache, "shipped": settings.shipped and bool(table)}
+    claim, context = task.claim, Context(lemmas, task.known, hints, settings.effort, settings.trace, **stores)
     kind = "link" if task.is_link else "step"
-    outcome = cached(kind, claim, context, settings, lambda: decide(claim, context, task.is_link))
+    outcome = cached(kind, claim, context, lambda: decide(claim, context, task.is_link))
     outcome.require_about(claim)
     if outcome.witness and task.suggest:
         outcome = replace(outcome, suggestion=missing_hypotheses(claim, outcome.witness, context))

@@ -10,6 +10,7 @@ from pacsym.errors import InternalError, Place
 from pacsym.kernel import Proof, Theorem
 from pacsym.language.document import Assumption, Block, Run, Step
 from pacsym.language.setting import Doubt, Given
+from pacsym.numeric.points import World
 from pacsym.refuter.describing import Witness as Witness
 from pacsym.terms.claim import Claim
 from pacsym.terms.term import FALSE, Term
@@ -53,6 +54,7 @@ class Outcome:
     # Of `proved` and `vacuous`: what the kernel made, and its certificate unless that is not wanted.
     theorem: Theorem | None = field(default=None, repr=False, compare=False)
     proof: Proof | None = field(default=None, repr=False, compare=False)
+    points: tuple[World, ...] = field(default=(), repr=False, compare=False)  # at which mpmath agreed
     # Of `refuted` and `undefined`. The claim is proved once all of `suggestion` is assumed too.
     witness: Witness | None = None
     suggestion: tuple[Term, ...] = ()
@@ -97,6 +99,7 @@ class Support:
     name: str
     place: Place
     source: str = ""
+    number: int | None = field(default=None, compare=False)  # of a relation of notes, in its document
 
     @property
     def is_trusted(self) -> bool:

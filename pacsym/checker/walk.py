@@ -7,16 +7,19 @@ the verdicts are those of a single worker.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 
+from pacsym.checker.cache import has_record
 from pacsym.checker.facts import Facts
+from pacsym.checker.listener import Listener, glances
 from pacsym.checker.plan import Entry, LinkClaim
-from pacsym.checker.pool import GaveUp, Pool
-from pacsym.checker.settings import LARGER_TIMEOUT_FACTOR, Progress, Settings
+from pacsym.checker.pool import GaveUp
+from pacsym.checker.settings import LARGER_TIMEOUT_FACTOR, Settings
 from pacsym.checker.tasks import Answer, RunTask, StepTask, Task, answer
-from pacsym.checker.verdicts import Outcome, status_of
+from pacsym.checker.verdicts import Outcome, StepResult, status_of
+from pacsym.checker.workers import Workers
 from pacsym.errors import InternalError
 from pacsym.language.document import Run, Step
 from pacsym.terms.claim import Claim, UseLemma
@@ -50,18 +53,24 @@ class BlockLine:
         return self.task is not None and self.answer is None
 
 
-def walk(entries: Sequence[Entry], settings: Settings, progress: Progress | None) -> list[list[BlockLine]]:
+def walk(
+    entries: Sequence[Entry], settings: Settings, workers: Workers, listener: Listener
+) -> list[list[BlockLine]]:
     """Each entry's lines, with their tasks and answers."""
-    walker = _Walker(entries, settings)
-    table = [(entry.key, entry.lemma) for entry in entries]
-    with Pool(partial(answer, table, settings), settings.jobs) as pool:
-        walker.run(pool, progress)
+    walker = _Walker(entries, settings, workers, listener)
+    workers.use(partial(answer, walker.table, settings))
+    if listener.on_step:
+        walker.glance()
+    walker.run()
     return walker.blocks
 
 
 class _Walker:
-    def __init__(self, entries: Sequence[Entry], settings: Settings) -> None:
-        self.settings = settings
+    def __init__(
+        self, entries: Sequence[Entry], settings: Settings, workers: Workers, listener: Listener
+    ) -> None:
+        self.settings, self.workers, self.listener = settings, workers, listener
+        self.table = [(entry.key, entry.lemma) for entry in entries]
         self.blocks = [
             [
                 BlockLine(entry, part, position, passes=entry.block.kind != "erratum")
@@ -73,22 +82,35 @@ class _Walker:
         self.answers: dict[Task, Answer | GaveUp | None] = {}  # None while a worker has it
         self.settled = self.posed = 0
 
-    def run(self, pool: Pool[Task, Answer], progress: Progress | None) -> None:
+    def glance(self) -> None:
+        """Tell of the mistakes that a quick look finds. The walk finds them again."""
+        steps = [(line, claim) for line in self.lines if _is_news(line) and (claim := _claim(line))]
+        new = [(line, claim) for line, claim in steps if not (self.settings.cache and has_record(claim))]
+        found = glances([claim for _, claim in new], self.settings, self.workers, self.listener)
+        for position, outcome in found:
+            self._tell(new[position][0], outcome)
+
+    def _tell(self, line: BlockLine, outcome: Outcome) -> None:
+        if self.listener.on_step and isinstance(line.part, Step):
+            self.listener.on_step(StepResult(line.part, outcome, _claim(line)))
+
+    def run(self) -> None:
         total, done = len(self.lines) - len(self.blocks), 0
         while self.settled < len(self.lines):
-            self._pose_more(pool)
-            while self.settled < self.posed and not self.lines[self.settled].is_waiting:
-                done += self.lines[self.settled].part is not None
+            self._pose_more()
+            while self.settled < self.posed and not (line := self.lines[self.settled]).is_waiting:
+                if _is_news(line) and isinstance(line.answer, Outcome):
+                    self._tell(line, line.answer)
+                done += line.part is not None
                 self.settled += 1
             if self.settled == len(self.lines):
                 return
-            if progress:
-                progress(done, total, self.lines[self.settled].entry.block.name)
-            if self.settled < self.posed or not pool.has_room:
-                self._collect(pool)
+            self.listener.progress(done, total, self.lines[self.settled].entry.block.name)
+            if self.settled < self.posed or not self.workers.has_room:
+                self._collect()
 
-    def _pose_more(self, pool: Pool[Task, Answer]) -> None:
-        while self.posed < min(len(self.lines), self.settled + LOOK_AHEAD) and pool.has_room:
+    def _pose_more(self) -> None:
+        while self.posed < min(len(self.lines), self.settled + LOOK_AHEAD) and self.workers.has_room:
             line = self.lines[self.posed]
             state = self.lines[self.posed - 1].state_after if self.posed else _Carried()
             line.task, line.answer = self._task(line, state), None
@@ -98,15 +120,23 @@ class _Walker:
             elif line.task not in self.answers:
                 self.answers[line.task] = None
                 larger = self.settings.larger and isinstance(line.task, RunTask)
-                pool.submit(line.task, self.settings.timeout * (LARGER_TIMEOUT_FACTOR if larger else 1))
+                seconds = self.settings.timeout * (LARGER_TIMEOUT_FACTOR if larger else 1)
+                self.workers.submit(line.task, seconds, self._meaning(line.task))
             elif (found := self.answers[line.task]) is not None:
                 line.answer, line.passes = found, _passes(line, found)
             line.state_after = _after(line, state)
             self.posed += 1
 
-    def _collect(self, pool: Pool[Task, Answer]) -> None:
+    def _meaning(self, task: Task) -> Hashable:
+        """The task with its lemmas in the place of their positions, which an edit may shift."""
+        if not isinstance(task, StepTask):
+            return task
+        lemmas = (self.table[position] for position in task.lemmas)
+        return replace(task, lemmas=()), *[(key, lemma, lemma and lemma.tags) for key, lemma in lemmas]
+
+    def _collect(self) -> None:
         try:
-            ended = pool.collect()
+            ended = self.workers.collect()
         except InternalError as error:
             waiting = [line.part for line in self.lines[self.settled : self.posed] if line.is_waiting]
             message = f"{error}\n  while checking {' or '.join(str(part.place) for part in waiting if part)}"
@@ -136,9 +166,8 @@ class _Walker:
             named = [other for other in step.entries if other.lemma and self._usable(other)]
             by = tuple(map(UseLemma, (*step.library, *(other.key for other in named))))
             return posed(step.claim, hints=by, lemmas=tuple(other.index for other in named), is_link=True)
-        if step is None or step.formula is None:
+        if step is None or (claim := _claim(line)) is None:
             return None
-        claim = Claim(tuple(assumption.formula for assumption in entry.block.assumptions), step.formula)
         if entry.block.kind == "cited":
             return StepTask(claim, cited=True)
         hints, block = entry.hints[line.position], self.blocks[entry.index]
@@ -153,6 +182,17 @@ class _Walker:
             quantities=step.quantities,
             suggest=self.settings.suggest and entry.listed and entry.block.kind != "erratum",
         )
+
+
+def _claim(line: BlockLine) -> Claim | None:
+    if not isinstance(line.part, Step) or line.part.formula is None:
+        return None
+    return Claim(tuple(assumption.formula for assumption in line.entry.block.assumptions), line.part.formula)
+
+
+def _is_news(line: BlockLine) -> bool:
+    """An erratum is meant to fail, and a file that is only used is not reported."""
+    return line.entry.listed and line.entry.block.kind != "erratum"
 
 
 def _passes(line: BlockLine, found: Answer | GaveUp) -> bool:

@@ -7,23 +7,20 @@ import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
-from time import sleep
 
 import click
 from click.exceptions import Exit
 
 from pacsym.cli import options
-from pacsym.cli.console import progress_line, use_colour
+from pacsym.cli.console import ProgressLine, use_colour
 from pacsym.cli.usage import command
 from pacsym.errors import InputError, Place
 from pacsym.files import read_text
 from pacsym.notes.options import Options
 from pacsym.outputs.destination import Destination
 from pacsym.outputs.kinds import CERTIFICATES, REPORT
-
-_SECONDS_BETWEEN_LOOKS = 0.25
 
 
 @command()
@@ -71,8 +68,12 @@ def check(
 ) -> None:
     """Give a verdict on each step of .deriv files, and of LaTeX or Markdown notes."""
     from pacsym.checker.documents import check_with_used
+    from pacsym.checker.listener import Listener
     from pacsym.checker.sources import read_documents
+    from pacsym.checker.workers import Workers
+    from pacsym.cli.watching import Watcher
     from pacsym.report.json import check_json
+    from pacsym.report.news import News
     from pacsym.report.notes_terminal import check_lines
     from pacsym.report.tally import has_something_to_check, outcomes_found
     from pacsym.report.terminal import Style
@@ -84,14 +85,23 @@ def check(
     options.refuse_source_names(html, certificates)
     destination = Destination([(html, REPORT), (certificates, CERTIFICATES)], force, [*named, main])
     seen_files = {main} if main else set()
+    watcher = Watcher(named, seen_files, set(filter(None, (html, certificates))))
 
-    def check_once() -> int:
+    def check_once(workers: Workers) -> int:
         documents = read_documents(named, Options(encoding, main, not no_prose))
         seen_files.update(options.files_of(documents))
         destination.spare(seen_files)
         options.warn(documents)
-        with progress_line("steps") as progress:
-            results, with_used = check_with_used(documents, settings, progress)
+        watcher.note_files_read()
+        with ProgressLine("steps") as line:
+            news = News(line.say, use_colour(sys.stderr))
+
+            def progress(done: int, total: int, name: str) -> None:
+                if watch:
+                    watcher.stop_if_saved()
+                line(done, total, f"{news.counts}  {name}".strip())
+
+            results, with_used = check_with_used(documents, settings, workers, Listener(progress, news.hear))
         try:
             if as_json:
                 print(json.dumps(check_json(results, documents), indent=2), flush=True)
@@ -116,9 +126,10 @@ def check(
             return options.FAILED if failing & outcomes_found(results) else options.PASSED
         return options.OPEN if is_empty else options.exit_code(result.status for result in results)
 
-    if watch:
-        _watch(check_once, named, seen_files, set(filter(None, (html, certificates))))
-    raise Exit(check_once())
+    with Workers(settings.jobs) as workers:
+        if watch:
+            watcher.run(partial(check_once, workers))
+        raise Exit(check_once(workers))
 
 
 def _failing_outcomes(choices: Sequence[str]) -> set[str]:
@@ -148,35 +159,3 @@ def _source_lines(encoding: str) -> Callable[[Place], str | None]:
         return []
 
     return lambda place: next(iter(lines_of(place.file)[place.line - 1 : place.line]), None)
-
-
-def _watch(
-    check_once: Callable[[], int], named: Sequence[Path], seen_files: set[Path], outputs: set[Path]
-) -> None:
-    """Check after each change, until Ctrl-C. Bad input is reported, and waits for the next save."""
-    while True:
-        before = _stamps(named, seen_files)
-        try:
-            check_once()
-        except InputError as error:
-            print(f"error: {error}", file=sys.stderr)
-            seen_files.update({Path(error.place.file)} - outputs if error.place.file else [])
-        before = _stamps([], seen_files) | before
-        print("watching for changes; Ctrl-C stops", file=sys.stderr, flush=True)
-        while _stamps(named, seen_files) == before:
-            sleep(_SECONDS_BETWEEN_LOOKS)
-
-
-def _stamps(named: Sequence[Path], seen_files: set[Path]) -> dict[Path, tuple[int, int]]:
-    from pacsym.checker.sources import find_files
-
-    files = set(seen_files)
-    for path in named:
-        with suppress(InputError):
-            files.update(find_files([path]))
-    stamps = {}
-    for file in files:
-        with suppress(OSError):
-            status = file.stat()
-            stamps[file] = (status.st_mtime_ns, status.st_size)
-    return stamps

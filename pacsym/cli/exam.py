@@ -11,7 +11,7 @@ import click
 
 from pacsym.checker.settings import Settings
 from pacsym.cli import options
-from pacsym.cli.console import note, progress_line, show
+from pacsym.cli.console import ProgressLine, note, show
 from pacsym.cli.usage import command
 
 
@@ -94,7 +94,7 @@ def exam(
     wanted = spec.variants or (DEFAULT_VARIANTS if roster else 1)
     settings = Settings(jobs=jobs, cache=not no_cache)
     try:
-        with progress_line("exercises") as progress:
+        with ProgressLine("exercises") as progress:
             slots = make_bank(spec, wanted, settings, progress, notes.append, documents)
     finally:
         for text in notes:
@@ -104,7 +104,7 @@ def exam(
         sys.stdout.write(exam_json(made).decode())
         return
     require_glyphs(form, derived_texts(slots), note)
-    with progress_line("files") as progress:
+    with ProgressLine("files") as progress:
         files = render(made, form, plan.targets, jobs, progress)
     earlier = plan.leftovers(force)  # the folder may have changed meanwhile
     destination.write(files, earlier.stale)

@@ -15,7 +15,7 @@ from click.exceptions import Exit
 
 from pacsym.checker.settings import Settings
 from pacsym.cli import options
-from pacsym.cli.console import note, progress_line, show, use_colour
+from pacsym.cli.console import ProgressLine, note, show, use_colour
 from pacsym.cli.usage import command
 from pacsym.errors import NOWHERE, InputError
 
@@ -152,7 +152,7 @@ def _prove_batch(path: Path, settings: Settings) -> int:
     claims = [line.claim for line in lines if not isinstance(line.claim, InputError)]
     with (
         closing(decide_each(claims, settings)) as outcomes,
-        progress_line("claims", in_place=not sys.stdout.isatty()) as progress,
+        ProgressLine("claims", in_place=not sys.stdout.isatty()) as progress,
     ):
         for done, line in enumerate(lines):
             progress(done, len(lines), "")

@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 
 from pacsym.cli import options
-from pacsym.cli.console import progress_line
+from pacsym.cli.console import ProgressLine
 from pacsym.cli.usage import command
 from pacsym.errors import InputError
 from pacsym.outputs.kinds import picture
@@ -73,7 +73,7 @@ def simulate(
         chosen, trials = [0], trials or 40
     else:
         chosen, trials = _sizes(sizes) or simulation.usual_sizes(given.delta, MAX_SIZE), trials or 1000
-    with progress_line("trials") as progress:
+    with ProgressLine("trials") as progress:
         rows = [simulation.failure_at(size, trials, monte_carlo, progress) for size in chosen]
     if plot:
         destination.write({plot: picture(report.plot(simulation, rows), plot)})

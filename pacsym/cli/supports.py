@@ -12,7 +12,7 @@ import click
 from click.exceptions import Exit
 
 from pacsym.cli import options
-from pacsym.cli.console import progress_line, show
+from pacsym.cli.console import ProgressLine, show
 from pacsym.cli.usage import command
 from pacsym.errors import NOWHERE, InputError
 from pacsym.notes.options import Options
@@ -69,7 +69,7 @@ def rests_on(
     if len(named) > 1:
         places = ", ".join(str(block.place) for block in named)
         raise InputError(f"several results are named '{theorem}' ({places})", hint="give one file")
-    with progress_line("steps") as progress:
+    with ProgressLine("steps") as progress:
         result, supports, failed = trace(named[0], documents, settings, progress)
     code = options.exit_code(other.status for other in (result, *failed))
 

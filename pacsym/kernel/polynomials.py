@@ -63,7 +63,7 @@ def degree(polynomial: Polynomial) -> int:
 
 
 def values_around_zero(polynomial: Polynomial) -> tuple[int, bool, int] | None:
-    """Of a polynomial in integers: bounds on its negative and its positive values; between, if it may be 0."""
+    """Of a polynomial in integers: a bound on its negative values, whether it may be 0, and one above."""
     if not all(atom.is_integer for atom in atoms_of(polynomial)):
         return None
     # Its values are its constant plus multiples of `step`.

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from math import inf
 from typing import Any
 
 from pacsym.kernel.arithmetic import Translator
 from pacsym.terms.term import Term
+from pacsym.time_limits import limited_to
 
 METHODS = {
     "linear": "(check-sat)",
@@ -32,16 +34,18 @@ class Solver:
         import z3  # Most replays need none.
 
         linear = self._method == "linear"
+        # z3 does not count its work on algebraic numbers, so a clock far above the budget backs it up.
+        milliseconds = inf if linear else 2_000 + work // 50
         if not linear:
-            # z3 does not count its work on algebraic numbers, so a clock far above the budget backs it up.
-            commands = f"(set-option :timeout {2_000 + work // 50}){commands}(set-option :timeout 0)"
+            commands = f"(set-option :timeout {milliseconds}){commands}(set-option :timeout 0)"
         limit = "(set-option :reproducible-resource-limit {})".format
         script = f"(push){limit(work)}{commands}{limit(0)}(pop)"
         context, self._context = self._context, None  # After an error the scope may have been left open.
         if context is None:
             context, script = z3.Context(), _OPTIONS + ("(set-logic QF_LRA)" if linear else "") + script
         try:
-            output = str(z3.Z3_eval_smtlib2_string(context.ref(), script))
+            with limited_to(milliseconds):
+                output = str(z3.Z3_eval_smtlib2_string(context.ref(), script))
         except z3.Z3Exception:
             return "unknown"
         self._context = context

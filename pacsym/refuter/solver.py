@@ -11,6 +11,7 @@ from typing import Any
 import z3
 
 from pacsym.terms.term import Term
+from pacsym.time_limits import limited_to
 
 _WORK = 60_000
 _BACKSTOP_MILLISECONDS = 3_000  # z3 does not count all of its nonlinear work
@@ -86,8 +87,9 @@ def model(formulas: Sequence[Term], variables: Iterable[Term]) -> dict[Term, Fra
     solver.set(rlimit=_WORK, timeout=_BACKSTOP_MILLISECONDS)
     solver.add(*map(translate, formulas))
     solver.add(*translate.conditions)
-    if solver.check() != z3.sat:
-        return None
+    with limited_to(_BACKSTOP_MILLISECONDS):
+        if solver.check() != z3.sat:
+            return None
     values = {}
     for variable in variables:
         value = solver.model().eval(translate(variable), model_completion=True)

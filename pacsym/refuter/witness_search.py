@@ -13,7 +13,6 @@ from pacsym.refuter.descent import descend, slack
 from pacsym.refuter.extremes import push_to_extremes
 from pacsym.refuter.grounding import Problem
 from pacsym.refuter.judge import Judge, Status
-from pacsym.refuter.solver import model
 from pacsym.sampling import floats
 from pacsym.sampling.draws import Mask, draw
 from pacsym.sampling.floats import Levels, Points, Rows
@@ -184,6 +183,8 @@ class WitnessSearch:
     def _ask_solver(self, formula: Term) -> None:
         if self.judge.is_done or not self.plan.steps or formula is TRUE:
             return
+        from pacsym.refuter.solver import model  # A quick look does without z3.
+
         values = model([*self.problem.facts, app("not", formula)], [s.unknown for s in self.plan.steps])
         if values is not None:
             self._try(values)

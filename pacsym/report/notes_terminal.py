@@ -14,12 +14,11 @@ from pacsym.report import notes_wording, terminal, wording
 from pacsym.report.notes_wording import DOUBTFUL, line_text
 from pacsym.report.tally import MISTAKES, Tally, concern_of, outcome_of, tally
 from pacsym.report.terminal import Style, derivation_lines, indented, lemmas_text, painted, quoted_source
-from pacsym.report.wording import printable
+from pacsym.report.wording import WIDTH, printable, shortened
 
 # A chapter of 70 relations fits in 120 lines, and a longer text gets room in proportion.
 _LINES, _RELATIONS = 120, 70
 _SUSPECTS_IN_FULL = 10
-_WIDTH = 110
 _QUOTE_WIDTHS = (84, 70, 60, 50, 40)
 
 
@@ -74,10 +73,6 @@ def _in_theorem(result: Result) -> str:
     return printable(f", in {result.block.theorem.heading}") if result.block.theorem else ""
 
 
-def _cut(text: str, width: int = _WIDTH) -> str:
-    return text if len(text) <= width else text[: width - 3].rstrip() + "..."
-
-
 def _mistakes(mistakes: Sequence[tuple[Result, StepResult]], style: Style, room: int) -> list[str]:
     """In full while there is room, and then a line each. Those that lack a usual hypothesis come last."""
     lines: list[str] = []
@@ -90,7 +85,9 @@ def _mistakes(mistakes: Sequence[tuple[Result, StepResult]], style: Style, room:
         if not is_brief:
             lines += [""] * bool(lines)
             is_brief = not (fits or style.verbose or position == 1)
-        lines += [f"{heading}: {printable(_cut(notes_wording.written(step.step), 80))}"] if is_brief else full
+        lines += (
+            [f"{heading}: {printable(shortened(notes_wording.written(step.step), 80))}"] if is_brief else full
+        )
     return lines
 
 
@@ -100,7 +97,9 @@ def _evidence(step: StepResult, style: Style) -> Iterator[str]:
     yield f"step: {wording.step_text(step.step)}"
     if step.verdict == "vacuous":
         yield "its hypotheses contradict one another, so it says nothing:"
-        yield from (_cut(f"  {line_text(p.place, place)}: {p.text}") for p in notes_wording.clashing(step))
+        yield from (
+            shortened(f"  {line_text(p.place, place)}: {p.text}") for p in notes_wording.clashing(step)
+        )
         return
     if witness := outcome.witness:
         if witness.values:
@@ -117,8 +116,8 @@ def _premises(step: StepResult) -> list[str]:
     premises, place, lines = notes_wording.distinct(step.premises), step.step.place, list[str]()
     stated = [premise for premise in premises if premise.role != "custom"]
     for width in _QUOTE_WIDTHS if premises else ():
-        customs = [f"by custom, {_cut(p.text, width)}" for p in premises if p.role == "custom"]
-        cited = [f"{_cut(p.text, width)} ({line_text(p.place, place)})" for p in stated]
+        customs = [f"by custom, {shortened(p.text, width)}" for p in premises if p.role == "custom"]
+        cited = [f"{shortened(p.text, width)} ({line_text(p.place, place)})" for p in stated]
         lines = _packed("taking:", [*cited, *customs], ";")
         if len(lines) <= 2:
             return lines
@@ -137,7 +136,7 @@ def _packed(label: str, parts: Sequence[str], separator: str) -> list[str]:
     lines = [label]
     for position, part in enumerate(parts, 1):
         part += separator * (position < len(parts))
-        if position > 1 and len(lines[-1]) + len(part) >= _WIDTH:
+        if position > 1 and len(lines[-1]) + len(part) >= WIDTH:
             lines.append(" ")
         lines[-1] += " " + part
     return lines
@@ -148,13 +147,13 @@ def _suspect(step: StepResult, style: Style) -> list[str]:
     place, doubts = step.step.place, notes_wording.distinct_doubts(step.suspect)
     nearest = sorted(doubts, key=lambda d: (d.place.file != place.file, abs(d.place.line - place.line)))[:1]
     more = f" (and {len(doubts) - 1} more)" * (len(doubts) > 1)
-    why = [notes_wording.doubt_text(replace(d, text=_cut(d.text, 80)), place) + more for d in nearest]
+    why = [notes_wording.doubt_text(replace(d, text=shortened(d.text, 80)), place) + more for d in nearest]
     return _suspicion(place, notes_wording.written(step.step), step.suspect.witness, why, style)
 
 
 def _suspicion(place: Place, written: str, witness: Witness, why: Sequence[str], style: Style) -> list[str]:
-    heading = f"{terminal.heading(place, 'suspect', 'open', style)}: {printable(_cut(written))}"
-    return [heading, *indented([_cut(notes_wording.failure_text(witness)), *why], 2)]
+    heading = f"{terminal.heading(place, 'suspect', 'open', style)}: {printable(shortened(written))}"
+    return [heading, *indented([shortened(notes_wording.failure_text(witness)), *why], 2)]
 
 
 def _places(label: str, places: Iterable[Place]) -> list[str]:
@@ -174,7 +173,9 @@ def _theorems(found: Tally, style: Style) -> Iterator[str]:
         theorem, word = state.theorem, notes_wording.theorem_word(state)
         status = _status(state.gap.outcome if state.gap else state.state)
         name = "" if theorem.name.isdigit() or theorem.name in theorem.heading else f" {theorem.name}"
-        where = printable(f"{theorem.place.file}:{theorem.place.line}: {_cut(theorem.heading, 50)}{name}")
+        where = printable(
+            f"{theorem.place.file}:{theorem.place.line}: {shortened(theorem.heading, 50)}{name}"
+        )
         detail = "" if state.state == "quoted" else f": {printable(notes_wording.theorem_text(state))}"
         yield f"{painted(word.ljust(11), status, style.colour)} {where}{detail}"
 

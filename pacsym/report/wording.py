@@ -15,6 +15,7 @@ from pacsym.terms.term import Term
 if TYPE_CHECKING:
     from pacsym.checker.verdicts import Outcome, Result, RunResult, StepResult, Support, Witness
 
+WIDTH = 110
 MEANS_NOTE = "the expectations written are assumed to exist"
 
 
@@ -23,6 +24,10 @@ def printable(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() else " " if c.isspace() else ascii(c)[1:-1] for c in text)
+
+
+def shortened(text: str, width: int = WIDTH) -> str:
+    return text if len(text) <= width else text[: width - 3].rstrip() + "..."
 
 
 def counted(count: int, one: str, many: str = "") -> str:

@@ -32,8 +32,9 @@ _interned: dict[tuple[Any, ...], _Entry] = {}
 
 
 def _forget(entry: Any, table: dict[tuple[Any, ...], _Entry] = _interned) -> None:
-    if table.get(entry.key) is entry:
-        del table[entry.key]
+    key = entry.key
+    if table.get(key) is entry:
+        del table[key]
 
 
 class Term:

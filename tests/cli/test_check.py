@@ -170,7 +170,7 @@ def test_watch_checks_again_on_each_save(pacsym, monkeypatch):
             raise KeyboardInterrupt
         write("a.deriv", saves.pop(0))
 
-    monkeypatch.setattr("pacsym.cli.check.sleep", save)
+    monkeypatch.setattr("pacsym.cli.watching.sleep", save)
     ran = pacsym("check", write("a.deriv", NOTES), "--watch")
     assert ran.out.index("1 failed") < ran.out.index("1 proved")
     assert "write 2*s" in ran.err and ran.code == 130

@@ -155,7 +155,7 @@ def test_watch_sees_the_macros_of_the_main_file(pacsym, monkeypatch):
             raise KeyboardInterrupt
         write("macros.tex", saves.pop())
 
-    monkeypatch.setattr("pacsym.cli.check.sleep", save)
+    monkeypatch.setattr("pacsym.cli.watching.sleep", save)
     ran = pacsym("check", write("a.tex", r"\[ 2 \le \bound \]"), "--main", "book.tex", "--watch", "--jobs", 1)
     assert ran.out.index("1 refuted") < ran.out.index("1 proved")
 

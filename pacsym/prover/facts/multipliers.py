@@ -98,7 +98,8 @@ def _zero_sum(case: Case, in_play: Sequence[Term]) -> Term | None:
     terms += [_numerator(relation) for relation in in_play if gap_of(relation).guards]
     quantities = list(map(_quantity, dict.fromkeys(terms)))
     quantities += map(_quantity, dict.fromkeys(unknown for q in quantities for unknown in q.multiples))
-    rows, origins = [], []
+    rows: list[Row] = []
+    origins = []
     for quantity in quantities:
         ratio = ratio_of(quantity.term)
         for sign in (1, -1):

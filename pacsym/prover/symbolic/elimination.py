@@ -1,4 +1,4 @@
-"""Fourier-Motzkin elimination, which shows with what weights some linear inequalities add up to a falsehood."""
+"""Fourier-Motzkin elimination, which finds weights with which linear inequalities add up to a falsehood."""
 
 from __future__ import annotations
 
