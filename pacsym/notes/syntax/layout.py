@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pacsym.errors import InputError, Place
+from pacsym.errors import Place
 from pacsym.notation.latex_names import GREEK, unescaped_name
 from pacsym.notes.phrases import display_words
 from pacsym.notes.sources import spacing, vocabulary
@@ -15,7 +15,9 @@ from pacsym.notes.sources.stream import END_OF_FILE, Stream
 from pacsym.notes.sources.text import CITATION, cited, is_arithmetic, plain
 from pacsym.notes.sources.tokens import SPACE, Source, Token, joined, tokenize
 from pacsym.notes.sources.vocabulary import GAP, LINKS, standard
+from pacsym.notes.syntax.bare_names import with_bare_names
 from pacsym.notes.syntax.brackets import MAX_NESTING, paired
+from pacsym.notes.syntax.environments import ARRANGING, read_environment
 from pacsym.notes.syntax.errors import Unreadable
 from pacsym.notes.syntax.nodes import NATURAL, Node, Nodes, ends_operand, spell, walk
 from pacsym.notes.syntax.separators import has, split
@@ -33,12 +35,6 @@ _CANCELLING = (r"\cancel", r"\bcancel", r"\xcancel")
 _BRACED_AS_ONE = vocabulary.NAMED | vocabulary.BIG_OPERATORS
 _SPLIT_NAMES = (r"\mathbb{V}ar", r"\mathbb{C}ov")
 IID = "iid"  # the detail of a \sim that bears this mark
-# These only arrange the rows of the display that holds them.
-_ARRANGING = re.compile(
-    r"\\(begin|end)\{(aligned|split|gathered|multlined|(alignedat|alignat|array)|align|eqnarray|equation|gather)\*?\}"
-)
-# What an array puts between its columns, other than space and style.
-_INSERTED = re.compile(r"[@!<>] ?\{(?!(\\q?quad|\\[,;:! ]|\\arraybackslash|\{\}|[ $])*\})")
 
 
 def read_nodes(tokens: Sequence[Token], depth: int = 0) -> list[Node]:
@@ -82,7 +78,7 @@ class NodeBuilder:
                 self.nodes[-1].detail = NATURAL
         for count, comment in self.comments if self.nodes else ():
             self.nodes[min(max(count - 1, 0), len(self.nodes) - 1)].comments += (comment,)
-        nodes = _with_names(self.nodes)
+        nodes = with_bare_names(self.nodes)
         pieces, signs = split(nodes, (r"\over", r"\choose"))
         if len(signs) != 1 or self.depth == 0:
             return nodes
@@ -296,8 +292,8 @@ class NodeBuilder:
         elif text in (r"\mathop", r"\boxed"):
             self.brace(token, self.stream.argument())
         elif text.startswith(r"\begin{"):
-            self.environment(token)
-        elif not _ARRANGING.fullmatch(text):
+            read_environment(self, token)
+        elif not ARRANGING.fullmatch(text):
             self.symbol(token)
 
     def delimiter(self, side: str, is_paired: bool) -> None:
@@ -407,62 +403,6 @@ class NodeBuilder:
             base = replace(base, sub=label) if token.text == r"\underset" else replace(base, sup=label)
         self.nodes.append(base)
 
-    def environment(self, token: Token) -> None:
-        """Rows that it only arranges, a system, cases or a matrix."""
-        name, arranging = token.text[7:-1], _ARRANGING.fullmatch(token.text)
-        if arranging and re.match(r"\[[tbc]?\]", self.stream.upcoming(3)):
-            self.stream.optional()
-        if arranging and arranging[3] and _INSERTED.search(joined(self.stream.argument())):
-            self.add("error", "the columns of this array put something between its cells", token)
-        in_brace = has(self.nodes[-1:], (r"\{",))
-        is_matrix = name == "array" and has(self.nodes[-1:], {*vocabulary.BRACKETS, *vocabulary.BARS})
-        if arranging and not in_brace and not is_matrix:
-            if self.is_braced_on_the_right(token):
-                self.add("error", "cannot read what a brace gathers from several rows", token)
-                self.until_end(token)
-            return
-        inside = self.until_end(token)
-        if inside is None:
-            self.add("error", f"{token.text} is never ended", token)
-            return
-        while in_brace and self.stream.peek() in spacing.WIDTHS:
-            self.stream.single()
-        if in_brace and (ending := re.match(r" ?\\m?right ?\.", self.stream.upcoming(4))):
-            del self.stream.waiting[-2 - ending[0].count(" ") :]
-            del self.nodes[-1], self.lefts[-1:]
-            name = "cases"
-        elif arranging and not is_matrix:
-            self.stream.push(inside)
-            return
-        rows = self.inner(inside)
-        following = (t.text for t in reversed(self.stream.waiting) if t.text not in (SPACE, *spacing.WIDTHS))
-        is_alone = not self.depth and not self.nodes and next(following, ".") in (".", ",")
-        if name in ("cases", "dcases") and is_alone and _is_system(rows):
-            self.add("symbol", vocabulary.SYSTEM, token)
-            self.stream.push(inside)
-        else:  # the cells of an array in brackets are not factors
-            self.add("environment", "matrix" if name == "array" else name, token, rows)
-
-    def is_braced_on_the_right(self, begin: Token) -> bool:
-        """As premises are in `\\left. ... \\right\\} \\implies`."""
-        rest = joined(reversed(self.stream.waiting)) if self.lefts and self.lefts[-1] is not None else ""
-        after = rest.partition(begin.text.replace("begin", "end", 1))[2]
-        return bool(re.match(r" ?\\m?right ?\\(\}|rbrace)[ .,]*[^ .,]", after))
-
-    def until_end(self, begin: Token) -> list[Token] | None:
-        try:
-            inside = self.stream.environment_body(begin)
-        except InputError:
-            return None
-        self.stream.single()
-        return inside
-
-
-def _is_system(rows: Nodes) -> bool:
-    """As against the cases of a value, where the relation is in the second column."""
-    first, *others = split(split(rows, (r"\\",))[0][0], ("&",))[0]
-    return has([*first, *(node for cell in others[:1] for node in cell[:1])], vocabulary.RELATIONS)
-
 
 def _looks_shorter(operator: Node, argument: Nodes) -> bool:
     """On the page, `\\log{1 + x}` ends at the plus. So does a sum, if the next term lacks its index."""
@@ -475,28 +415,3 @@ def _styled(node: Node, font: str) -> Node:
     if node.kind == "command" and node.is_name:  # a bold \hat{x} is not the plain one
         return replace(node, parts=([_styled(part, font) for part in node.inside],))
     return replace(node, kind="word", detail=font) if node.kind == "letter" else node
-
-
-def _with_names(nodes: Nodes) -> list[Node]:
-    """Reads `log(x)`, written with no backslash, as the function."""
-    result: list[Node] = []
-    for position, node in enumerate(nodes):
-        result.append(node)
-        following = nodes[position + 1 : position + 2]
-        if node.kind != "letter" or (following and following[0].kind == "letter" and following[0].tight):
-            continue
-        start = len(result) - 1
-        while start and result[start].tight and result[start - 1].kind == "letter":
-            start -= 1
-        for first in range(max(start, len(result) - 6), len(result) - 1):
-            name, token = "\\" + "".join(letter.text for letter in result[first:]), result[first].token
-            applied = has(following, ("(", "[")) or (len(name) > 3 and bool(following))
-            is_moment = name in (r"\Var", r"\Cov") or (name in (r"\var", r"\cov") and first == start)
-            if is_moment and has(following, ("(", "[")):
-                result[first:] = [replace(node, kind="word", text=name[1:], detail=r"\mathrm", token=token)]
-                break
-            if name in vocabulary.NAMED and applied:
-                result[first:] = [replace(node, kind="symbol", text=standard(name), token=token)]
-                result[-1].detail = NATURAL * (name == r"\ln")
-                break
-    return result
