@@ -17,3 +17,7 @@ class Options:
 
 
 DEFAULTS = Options()
+
+
+def is_markdown(path: Path) -> bool:
+    return path.suffix.lower() in MARKDOWN_SUFFIXES

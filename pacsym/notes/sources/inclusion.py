@@ -10,12 +10,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pacsym.errors import InputError
+from pacsym.notes.options import is_markdown
+from pacsym.notes.sources.formats import tokens_of
 from pacsym.notes.sources.macros import OPAQUE, PACKAGES, Macro
-from pacsym.notes.sources.markdown.front_matter import DEFINITIONS
-from pacsym.notes.sources.markdown.translation import is_markdown, markdown_tokens
 from pacsym.notes.sources.skimming import skim
 from pacsym.notes.sources.stream import END_OF_FILE
 from pacsym.notes.sources.tokens import (
+    DEFINITIONS,
     DIRECTIVE,
     PARAGRAPH,
     SPACE,
@@ -23,7 +24,6 @@ from pacsym.notes.sources.tokens import (
     joined,
     made_at,
     read_source,
-    tokenize,
 )
 
 if TYPE_CHECKING:
@@ -269,10 +269,8 @@ class IncludedFiles:
             raise InputError(f"these files include each other: {cycle}", token.place)
         outer, source = self.open[-1], read_source(path, self._encoding)
         is_package = bool(_PACKAGE.search(path.name))
-        if is_markdown(path):
-            tokens = markdown_tokens(source, self._encoding, is_included=True)
-        elif outer.shows_annotations or is_package:
-            tokens = tokenize(source)
+        if is_markdown(path) or outer.shows_annotations or is_package:
+            tokens = tokens_of(path, source, self._encoding, is_included=True)
         else:
             tokens = skim(source, self._expander.effective)
         if outer.shows_annotations:

@@ -7,10 +7,11 @@ import re
 from pathlib import Path
 
 from pacsym.errors import InputError
+from pacsym.notes.options import is_markdown
 from pacsym.notes.sources.expansion import MacroExpander
+from pacsym.notes.sources.formats import tokens_of
 from pacsym.notes.sources.inclusion import Chapter
-from pacsym.notes.sources.markdown.translation import is_markdown, markdown_tokens
-from pacsym.notes.sources.tokens import Source, Token, joined, read_source, tokenize
+from pacsym.notes.sources.tokens import Source, Token, joined, read_source
 
 _LINES_WITH_ROOT = 20  # as far as TeXShop looks
 _ROOT = re.compile(r"^[ \t]*%+[ \t]*![ \t]*TEX[ \t]+root[ \t]*=[ \t]*(\S.*)", re.IGNORECASE | re.MULTILINE)
@@ -26,7 +27,7 @@ def open_notes(
     which has the definitions that the book makes before it.
     """
     source = read_source(path, encoding)
-    tokens = _tokens(path, source, encoding)
+    tokens = tokens_of(path, source, encoding)
     main = main or _named_main(path, source)
     book = read_source(main, encoding) if main else None
     if not (main and book) or main.samefile(path):
@@ -38,11 +39,7 @@ def open_notes(
     expander.files.chapter = Chapter(path, tokens, Token("", source, 0), annotations)
     if is_markdown(main):
         expander.files.open[0].shows_text = expander.files.open[0].shows_annotations = False
-    return expander, _tokens(main, book, encoding)
-
-
-def _tokens(path: Path, source: Source, encoding: str) -> list[Token]:
-    return markdown_tokens(source, encoding) if is_markdown(path) else tokenize(source)
+    return expander, tokens_of(main, book, encoding)
 
 
 def _named_main(path: Path, source: Source) -> Path | None:

@@ -15,6 +15,7 @@ from pacsym.files import read_text
 SPACE, PARAGRAPH = " ", r"\par"
 BOX = "box@"  # the environment for a part that is set apart, and is of no known kind
 UNREAD = r"\unread@"
+DEFINITIONS = r"\definitions@"  # what follows, up to END_OF_FILE, gives only its definitions
 DIRECTIVE = re.compile(r"%+[ \t]*pacsym[ \t]*:[ \t]*", re.IGNORECASE)
 DISPLAY_ENVIRONMENTS = (
     "align|alignat|xalignat|xxalignat|flalign|equation|eqnarray|IEEEeqnarray|gather|multline|displaymath"
@@ -93,7 +94,9 @@ def tokenize(source: Source, start: int = 0, end: int | None = None) -> list[Tok
     tokens, end_of_comment = [], -1
     for match in _TOKEN.finditer(source.text, start, len(source.text) if end is None else end):
         text, kind = match[0], match.lastgroup
-        if kind == "space":
+        if not kind or text == SPACE:
+            pass
+        elif kind == "space":
             # A comment takes its line end with it, so after one the next ends a blank line.
             line_ends = text.count("\n") + (match.start() == end_of_comment and text[0] == "\n")
             if line_ends < 2 and text.count("~") > 1:  # unlike blanks, these add up
@@ -104,7 +107,7 @@ def tokenize(source: Source, start: int = 0, end: int | None = None) -> list[Tok
             if not DIRECTIVE.match(text):
                 continue
             text = text.rstrip()
-        elif kind:
+        else:
             continue
         tokens.append(Token(text, source, match.start()))
     return tokens

@@ -14,9 +14,7 @@ from pacsym.errors import InputError, Place
 from pacsym.notes.sources.macros import DEFINERS
 from pacsym.notes.sources.skimming import skim
 from pacsym.notes.sources.stream import END_OF_FILE
-from pacsym.notes.sources.tokens import Source, Token, made_at, read_source
-
-DEFINITIONS = r"\definitions@"  # what follows, up to END_OF_FILE, gives only its definitions
+from pacsym.notes.sources.tokens import DEFINITIONS, Source, Token, made_at, read_source
 
 _PROJECT_FILES = ("_quarto.yml", "_quarto.yaml", "myst.yml")
 _INCLUDES = ("include-in-header", "include-before-body", "in_header", "before_body")

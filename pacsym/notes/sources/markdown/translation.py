@@ -13,7 +13,7 @@ from pathlib import Path
 from markdown_it.token import Token as MarkdownToken
 
 from pacsym.errors import InputError, Place
-from pacsym.notes.options import MARKDOWN_SUFFIXES
+from pacsym.notes.options import is_markdown
 from pacsym.notes.sources.markdown import front_matter, math
 from pacsym.notes.sources.markdown.blocks import FencedBlock, holds_no_prose, read_block
 from pacsym.notes.sources.markdown.syntax import holds_display, parser
@@ -41,10 +41,6 @@ _HARMLESS = {
     "^": r"\textasciicircum",
     "~": r"\textasciitilde",
 }
-
-
-def is_markdown(path: Path) -> bool:
-    return path.suffix.lower() in MARKDOWN_SUFFIXES
 
 
 def markdown_tokens(source: Source, encoding: str = "utf-8-sig", is_included: bool = False) -> list[Token]:
