@@ -97,7 +97,7 @@ class Fact:
 def quantified(fact: Fact, quantifiers: Sequence[Quantifier]) -> Fact:
     """The fact, for every value of those letters that it holds."""
     keys = keys_of(quantifiers)
-    if not keys & fact.written_letters or fact.kind in (Kind.DOUBT, Kind.TYPE):
+    if not keys or not keys & fact.written_letters or fact.kind in (Kind.DOUBT, Kind.TYPE):
         return fact
     guards = [node for quantifier in quantifiers for node in quantifier.guard]
     if fact.kind is Kind.DEFINITION:
@@ -122,19 +122,19 @@ class FactSource:
         return Fact(kind, self.place, self.text, subjects, subjects | letters_in(nodes), nodes)
 
     def doubt(self, letters: Letters = frozenset(), lasts: Lasts = Lasts.PART) -> Fact:
-        return replace(self.fact(Kind.DOUBT, letters), lasts=lasts)
+        return Fact(Kind.DOUBT, self.place, self.text, letters, letters, lasts=lasts)
 
     def typed(self, subject: Subject, sort: str) -> Fact:
-        fact = self.fact(Kind.TYPE, subject.letters, subject.nodes[:1])
-        return replace(fact, sort=sort, letters=subject.letters, quantifiers=subject.quantifiers)
+        letters, nodes = subject.letters, subject.nodes[:1]
+        return Fact(Kind.TYPE, self.place, self.text, letters, letters, nodes, (), subject.quantifiers, sort)
 
     def about(self, subject: Subject, kind: Kind, nodes: Nodes) -> Fact:
         """For a family, it is not about the index or the count."""
         bound = keys_of(subject.quantifiers)
         guards = [node for quantifier in subject.quantifiers for node in quantifier.guard]
-        fact = self.fact(kind, letters_in(nodes) - bound, nodes)
-        letters = letters_in([*nodes, *guards]) - bound
-        return replace(fact, letters=letters, quantifiers=subject.quantifiers)
+        subjects = letters_in(nodes) - bound
+        letters = letters_in([*nodes, *guards]) - bound if guards else subjects
+        return Fact(kind, self.place, self.text, subjects, letters, nodes, quantifiers=subject.quantifiers)
 
     def described(self, subject: Subject, meaning: Meaning, slots: Sequence[Nodes] = ()) -> Iterator[Fact]:
         if meaning.sort and (subject.is_named or (meaning.sort == "random" and len(subject.letters) == 1)):

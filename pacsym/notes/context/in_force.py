@@ -29,6 +29,7 @@ class Validity(Enum):
     ENDED = auto()
 
 
+_GRANTED = (Validity.GRANTED,)
 _NOT_ENDED = (Validity.GRANTED, Validity.INHERITED, Validity.LAPSED)
 
 
@@ -55,7 +56,7 @@ class Frame:
         return self.entries[-200:]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Stated:
     fact: Fact
     frame: Frame
@@ -64,14 +65,14 @@ class Stated:
     starts_case: bool = False  # "suppose also" does not
     state: Validity = Validity.GRANTED
     last_section: float = float("inf")
+    kind: Kind = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.kind = self.fact.kind
 
     @property
     def is_granted(self) -> bool:
         return self.state is Validity.GRANTED
-
-    @property
-    def kind(self) -> Kind:
-        return self.fact.kind
 
     @property
     def case(self) -> int:
@@ -88,6 +89,9 @@ class FactsInForce:
         self._entries: dict[Fact, Stated] = {}
         self._temporary: list[Stated] = []
         self._last_paragraph: list[Stated] = []
+        # The latest times in any open frame.
+        self._introduced: dict[str, int] = {}
+        self._reintroduced: dict[str, int] = {}
 
     @property
     def frame(self) -> Frame:
@@ -135,6 +139,12 @@ class FactsInForce:
             for entry in frame.entries:
                 self._outlive(entry, frame)
         self.frames.pop().is_open = False
+        self._update_times(frame.introduced)
+
+    def _update_times(self, letters: Iterable[str]) -> None:
+        for letter in letters:
+            self._introduced[letter] = max([frame.introduced.get(letter, 0) for frame in self.frames])
+            self._reintroduced[letter] = max([frame.reintroduced.get(letter, 0) for frame in self.frames])
 
     def _outlive(self, entry: Stated, frame: Frame) -> None:
         fact, kind = entry.fact, frame.kind
@@ -153,7 +163,9 @@ class FactsInForce:
     def expire(self, longest: Lasts) -> None:
         """A sentence or a paragraph has ended."""
         for entry in self._temporary:
-            if entry.fact.lasts <= longest and entry.is_granted:
+            if entry.fact.lasts > longest:
+                continue
+            if entry.is_granted:
                 entry.state, entry.last_section = Validity.LAPSED, self.sections
             # A doubt in a clause is about the display that it led to, if there was one.
             is_spent = entry.kind is Kind.DOUBT and self._is_spent(entry)
@@ -192,15 +204,15 @@ class FactsInForce:
 
     def lapse(self, letters: Letters) -> None:
         """These letters are described anew, and what was said of them may no longer be meant."""
-        for entry in self.visible(letters):
+        for entry in self.visible(letters, *_STATING):
             is_value = entry.kind is Kind.DEFINITION and entry.fact.letters == entry.fact.subjects
             if entry.time < self.time and (entry.kind in _GRANTING or is_value):
                 entry.state = Validity.LAPSED
 
     def undefine(self, letters: Letters) -> None:
         """After "for convex $f$", a formula for `f` may no longer be meant."""
-        for entry in self.visible(letters):
-            if entry.time < self.time and entry.kind is Kind.DEFINITION and len(entry.fact.head) > 1:
+        for entry in self.visible(letters, Kind.DEFINITION):
+            if entry.time < self.time and len(entry.fact.head) > 1:
                 entry.state = Validity.LAPSED
 
     def retract(self, letters: Letters, meaning: str) -> None:
@@ -227,13 +239,14 @@ class FactsInForce:
         elif fact.kind is Kind.INTRODUCTION:
             self._introduce(fact.subjects, frame)
         elif fact.kind is Kind.HYPOTHESIS and fact.lasts <= Lasts.SUPPOSITION and starts_case:
-            for entry in self.visible(fact.subjects):
+            for entry in self.visible(fact.subjects, Kind.HYPOTHESIS):
                 is_earlier_case = entry.frame is frame and entry.case < 2 * self.displays
-                if is_earlier_case and entry.fact.lasts <= Lasts.SUPPOSITION and entry.kind is fact.kind:
+                if is_earlier_case and entry.fact.lasts <= Lasts.SUPPOSITION:
                     entry.state = Validity.LAPSED if entry.fact.letters != fact.letters else Validity.ENDED
         elif fact.kind is Kind.DOUBT and starts_case and fact.lasts <= Lasts.SUPPOSITION:
-            for entry in self.visible(fact.subjects):  # "now suppose that they form a martingale"
-                if entry.kind is Kind.INDEPENDENCE and self._is_spent(entry):
+            # "Now suppose that they form a martingale"
+            for entry in self.visible(fact.subjects, Kind.INDEPENDENCE):
+                if self._is_spent(entry):
                     entry.state = Validity.LAPSED if fact.lasts >= Lasts.CASE else entry.state
         if fact.kind in (*_GRANTING, Kind.DOUBT):
             fact = replace(fact, subjects=fact.subjects | self._behind(fact.subjects))
@@ -247,8 +260,8 @@ class FactsInForce:
 
     def _define(self, fact: Fact) -> Fact:
         head = spell(fact.head)
-        for entry in self.visible(fact.subjects):
-            if entry.kind is Kind.DEFINITION and spell(entry.fact.head) == head and entry.time < self.time:
+        for entry in self.visible(fact.subjects, Kind.DEFINITION):
+            if spell(entry.fact.head) == head and entry.time < self.time:
                 self._introduce(fact.subjects if len(fact.head) == 1 else (), self.frame)
                 if entry.frame is self.frame:
                     entry.state = Validity.ENDED
@@ -260,9 +273,10 @@ class FactsInForce:
 
     def _introduce(self, letters: Iterable[str], frame: Frame) -> None:
         for letter in letters:
-            if any(e.time < self.time and e.kind in _DESCRIBING for e in self._about(letter)):
+            if any(entry.time < self.time for entry in self._about(letter, kinds=_DESCRIBING)):
                 frame.reintroduced[letter] = self.time
             frame.introduced[letter] = self.time
+            self._update_times([letter])
 
     def _enter(self, fact: Fact, frame: Frame, time: int) -> Stated:
         entry = self._entries[fact] = Stated(fact, frame, time, self.displays)
@@ -283,6 +297,7 @@ class FactsInForce:
         """Go back into a theorem, for its proof."""
         again = self.open("theorem")
         again.introduced, again.reintroduced = dict(frame.introduced), dict(frame.reintroduced)
+        self._update_times(again.introduced)
         again.used, again.has_prose = frame.used, frame.has_prose
         for state, entries in ((Validity.GRANTED, granted), (Validity.LAPSED, lapsed)):
             for entry in entries:
@@ -297,46 +312,56 @@ class FactsInForce:
         is_definition = fact.kind is Kind.DEFINITION
         return self.holds(fact) and (is_definition or not self.is_overruled(self._entries[fact]))
 
-    def introduced_at(self, letter: str, again: bool = False) -> int:
-        return max([(f.reintroduced if again else f.introduced).get(letter, 0) for f in self.frames])
+    def introduced_at(self, letter: str) -> int:
+        return self._introduced.get(letter, 0)
 
     def is_new(self, letter: str) -> bool:
         """Whether nothing in force describes it, and no step has used it."""
-        granted = self._about(letter, (Validity.GRANTED,))
-        return not self.is_used(letter) and not any(entry.kind in _DESCRIBING for entry in granted)
+        return not self.is_used(letter) and not any(self._about(letter, _GRANTED, _DESCRIBING))
 
     def is_used(self, written: str) -> bool:
         return any(written in frame.used for frame in self.frames)
 
     def _recent(self, letter: str) -> list[Stated]:
         """The latest first."""
-        entries = self._by_letter.get(letter, [])
-        start = max(len(entries) - 4 * _MAX_FOR_A_LETTER, 0)
-        entries[start:] = [
-            e for e in entries[start:] if e.state is not Validity.ENDED and e.last_section >= self.sections
-        ]
+        entries = self._by_letter.get(letter)
+        if not entries:
+            return []
+        start, ended, sections = max(len(entries) - 4 * _MAX_FOR_A_LETTER, 0), Validity.ENDED, self.sections
+        entries[start:] = [e for e in entries[start:] if e.state is not ended and e.last_section >= sections]
+        if not start:
+            return entries[::-1]
         # What was said first, such as "throughout", outlasts the many remarks since.
         return (entries[: min(start, _MAX_FOR_A_LETTER)] + entries[start:])[::-1]
 
     def _is_hidden(self, entry: Stated) -> bool:
-        fact = entry.fact
-        if fact.kind is Kind.DOUBT and fact.subjects:
-            return all(entry.time < self.introduced_at(letter) for letter in fact.letters or fact.subjects)
-        defining = fact.letters - fact.subjects if fact.kind is Kind.DEFINITION else ()
-        return any(entry.time < self.introduced_at(letter, letter in defining) for letter in fact.letters)
+        fact, time, introduced = entry.fact, entry.time, self._introduced
+        if entry.kind is Kind.DOUBT and fact.subjects:
+            return all(time < introduced.get(letter, 0) for letter in fact.letters or fact.subjects)
+        is_definition = entry.kind is Kind.DEFINITION
+        for letter in fact.letters:
+            times = self._reintroduced if is_definition and letter not in fact.subjects else introduced
+            if time < times.get(letter, 0):
+                return True
+        return False
 
-    def _about(self, letter: str, states: Container[Validity] = _NOT_ENDED) -> Iterator[Stated]:
+    def _about(
+        self, letter: str, states: Container[Validity] = _NOT_ENDED, kinds: Container[Kind] | None = None
+    ) -> Iterator[Stated]:
         since = self.introduced_at(letter)
         for entry in self._recent(letter):
-            is_current = entry.time >= since and entry.state in states
-            if is_current and (letter in entry.fact.subjects or not letter) and not self._is_hidden(entry):
-                yield entry
+            if kinds is None or entry.kind in kinds:
+                is_current = entry.time >= since and entry.state in states
+                is_subject = letter in entry.fact.subjects or not letter
+                if is_current and is_subject and not self._is_hidden(entry):
+                    yield entry
 
-    def visible(self, letters: Iterable[str]) -> list[Stated]:
-        return [entry for letter in sorted(letters) for entry in self._about(letter, (Validity.GRANTED,))]
+    def visible(self, letters: Iterable[str], *kinds: Kind) -> list[Stated]:
+        """Only those of these kinds, if any are named."""
+        return [entry for letter in sorted(letters) for entry in self._about(letter, _GRANTED, kinds or None)]
 
     def _behind(self, letters: Letters) -> Letters:
-        definitions = [e.fact for e in self.visible(letters) if e.kind is Kind.DEFINITION]
+        definitions = [entry.fact for entry in self.visible(letters, Kind.DEFINITION)]
         return frozenset[str]().union(*[fact.letters for fact in definitions])
 
     def _inherit(self, definition: Stated) -> None:
@@ -367,5 +392,5 @@ class FactsInForce:
 
     def is_overruled(self, entry: Stated) -> bool:
         """After "take $t = 2x$", that $t > 0$ has to be proved."""
-        later = [other for other in self.visible(entry.fact.letters) if other.time > entry.time]
-        return any(other.kind is Kind.DEFINITION and len(other.fact.head) == 1 for other in later)
+        definitions = self.visible(entry.fact.letters, Kind.DEFINITION)
+        return any(other.time > entry.time and len(other.fact.head) == 1 for other in definitions)

@@ -5,14 +5,12 @@ The members of a family count as one letter: `X_i`, `X_1` and `X_{n+1}` are all 
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from pacsym.notes.formulas.names import has_label
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.sources.vocabulary import COUNTING_LETTERS
 from pacsym.notes.syntax.nodes import Node, Nodes, names_in, spell, walk
 from pacsym.notes.syntax.separators import has, split
-from pacsym.notes.syntax.symbols import identify, is_number_set, stem_of
+from pacsym.notes.syntax.symbols import base_key, identify, is_number_set, stem_of
 
 FAMILY = "_#"
 Letters = frozenset[str]
@@ -20,13 +18,15 @@ Letters = frozenset[str]
 
 def key_of(node: Node) -> str:
     is_iterate = node.sup is not None and len(node.sup) == 1 and node.sup[0].opens("(", "[")  # as `w^{(t)}`
-    return identify(node if has_label(node) and not is_iterate else node.without_sup())[0]
+    return identify(node)[0] if node.sup and has_label(node) and not is_iterate else base_key(node)
 
 
 def is_indexed(node: Node) -> bool:
     """Whether the subscript is an index, as against a label such as `0`, `X` or `max`."""
-    names = list(names_in(node.sub or []))
-    is_word = len(names) > 2 and len(names) == len(node.sub or [])
+    if not node.sub:
+        return False
+    names = names_in(node.sub)
+    is_word = len(names) > 2 and len(names) == len(node.sub)
     are_counting = all(part.kind == "letter" and part.text in COUNTING_LETTERS for part in names)
     return bool(names) and are_counting and not is_word
 
@@ -36,7 +36,7 @@ def letter_of(node: Node) -> str:
 
 
 def _is_letter(node: Node) -> bool:
-    return node.is_name and not node.is_operator and not is_number_set(node)
+    return node.kind == "letter" or (node.is_name and not node.is_operator and not is_number_set(node))
 
 
 def is_symbol(nodes: Nodes) -> bool:
@@ -46,19 +46,26 @@ def is_symbol(nodes: Nodes) -> bool:
 
 def letters_in(nodes: Nodes, with_families: bool = True) -> Letters:
     """Without the indices that a sum or a product there binds. `x_1` may be a member of the family `x_#`."""
-    numbered = [node for node in walk(nodes) if node.is_name and spell(node.sub or []).isdigit()]
-    return frozenset([*_letters(nodes), *(stem_of(node) + FAMILY for node in numbered if with_families)])
+    letters = _letters(nodes)
+    for node in walk(nodes) if with_families else ():
+        if node.sub and node.is_name and spell(node.sub).isdigit():
+            letters.add(stem_of(node) + FAMILY)
+    return frozenset(letters)
 
 
-def _letters(nodes: Nodes) -> Iterator[str]:
+def _letters(nodes: Nodes) -> set[str]:
+    found: set[str] = set()
     bound: set[str] = set()
     for node in nodes:
-        if node.sign in vocabulary.BIG_OPERATORS and has(node.sub or [], ("=", r"\in")):
-            bound |= {key_of(part) for part in split(node.sub or [], ("=", r"\in"))[0][0] if part.is_name}
         parts = node.parts
-        if _is_letter(node):
-            yield from {letter_of(node)} - bound
-            parts = () if node.parts and is_symbol(node.inside) else parts
-        for part in (*parts, node.sub, node.sup):
-            if part:
-                yield from (letter for letter in _letters(part) if letter not in bound)
+        if node.is_name and _is_letter(node):
+            if (letter := letter_of(node)) not in bound:
+                found.add(letter)
+            parts = () if parts and is_symbol(node.inside) else parts
+        elif node.sub and node.sign in vocabulary.BIG_OPERATORS and has(node.sub, ("=", r"\in")):
+            bound |= {key_of(part) for part in split(node.sub, ("=", r"\in"))[0][0] if part.is_name}
+        if parts or node.sub or node.sup:
+            for part in (*parts, node.sub, node.sup):
+                if part:
+                    found |= _letters(part) - bound
+    return found

@@ -89,7 +89,7 @@ def is_recurrence(head: Nodes, body: Nodes) -> bool:
         is_applied = all(n + 1 < len(body) and body[n + 1].opens("(") for n in uses)
         is_again = any(key_of(node) == key_of(first) for node in again)
         return head[1].opens("(") and is_head(head[:1]) and is_again and is_applied
-    shifted = has(list(walk([*(first.sub or ()), *(first.sup or ())])), ("+", "-"))
+    shifted = has(walk([*(first.sub or ()), *(first.sup or ())]), ("+", "-"))
     others = [node for node in again if spell([node.without_sup()]) != spell([first.without_sup()])]
     return (shifted and bool(again)) or (is_indexed(first) and any(map(is_indexed, others)))
 

@@ -143,7 +143,7 @@ def _why_loose(loose: Nodes, opening: Piece | None, piece: Piece) -> str:
     """`opening` is the piece whose words or column the nodes come under."""
     words = opening.words if opening else ""
     is_in_remark = bool(words) and not (opening and opening.is_condition)
-    for node in () if is_in_remark or has_text([*walk(loose[:1])]) else walk(loose):
+    for node in () if is_in_remark or has_text(walk(loose[:1])) else walk(loose):
         if is_unknown(node) or node.kind == "error":
             return node.text if node.kind == "error" else unknown_command(node.text)
     is_in_set = piece.words.lower() in display_words.listed("in") and any(node.is_name for node in loose[:1])

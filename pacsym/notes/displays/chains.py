@@ -95,7 +95,7 @@ class _ChainBuilder:
         ranges = [piece.nodes for piece in pieces if display_words.starts("universal", piece.words)]
         domains = [p.nodes[0] for p in pieces if p.words in display_words.listed("on") and p.nodes]
         if any(node.kind in ("group", "word") for node in domains):
-            ranges.append(list(names_in(self.chains[-1].first)))
+            ranges.append(names_in(self.chains[-1].first))
         self.chains[-1].ranges += filter(None, ranges)
 
     def add_pieces(self, pieces: list[Piece], cells: list[list[Node]], next_row: Nodes) -> None:

@@ -12,6 +12,8 @@ from pacsym.notes.sources.math_mode import Display
 from pacsym.notes.sources.tokens import Token
 from pacsym.notes.syntax.nodes import Node, spell
 
+_JOINT = re.compile(r"(?<=[\w$])(--?|['’])$")
+
 
 class Word(NamedTuple):
     """A word or a mark of punctuation."""
@@ -72,8 +74,10 @@ def quoted(items: Iterable[Item]) -> str:
 
 def _gap_before(item: Item) -> str:
     """A hyphen or an apostrophe is no item, and is taken from the source."""
+    if not isinstance(item, Word):
+        return " "
     before = item.start.source.text[max(item.start.offset - 3, 0) : item.start.offset]
-    joint = re.search(r"(?<=[\w$])(--?|['’])$", before) if isinstance(item, Word) else None
+    joint = before.endswith(("-", "'", "’", "\n")) and _JOINT.search(before)
     return joint[0].replace("--", "–") if joint else " "
 
 

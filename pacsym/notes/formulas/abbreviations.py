@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -28,7 +28,7 @@ _SEPARATORS = (",", ";", r"\mid")
 class Abbreviation:
     head: Nodes
     body: Nodes
-    source: object  # what gave it, to be listed as a premise
+    position: int  # among the definitions around the display, by which it is listed as a premise
 
     @cached_property
     def keys(self) -> set[str]:
@@ -79,7 +79,6 @@ def read(parser: Parser, node: Node, is_label: bool) -> Term | None:
             if error.final and scope.expanding:
                 raise
             scope.take_back(mark)
-            scope.record("unreadable", abbreviation.source)
             term = scope.quantity(written)
         last = parser.take() if is_applied else node
         return term if is_label and last is node else parser.power(term, last)
@@ -94,7 +93,7 @@ def _match(abbreviation: Abbreviation, written: Nodes) -> dict[str, list[Node]] 
     """The argument for each parameter."""
     head = abbreviation.head
     (slots, shape), (given, given_shape) = _slots(head), _slots(written)
-    if shape != given_shape or spell([replace(head[0], sub=None)]) != spell([replace(written[0], sub=None)]):
+    if shape != given_shape or spell([head[0].without_sub()]) != spell([written[0].without_sub()]):
         return None
     is_density = len(head) > 1 and head[0].sub is None and identify(head[0])[0] in DENSITIES
     arguments = {}
@@ -131,8 +130,8 @@ def _expanded(
         raise Unreadable("the definition expands to too much", node, final=True)
     if _averages(body, [value for _, value in changed]):
         raise Unreadable("a mean in the definition is not over its argument", node)
-    scope.record("abbreviation", (abbreviation.source, body, tuple(values.values())))
-    shown = replace(node, sub=None) if any(abbreviation.parameters[:count]) else node
+    scope.record("abbreviation", (abbreviation.position, body, tuple(values.values())))
+    shown = node.without_sub() if any(abbreviation.parameters[:count]) else node
     return Term("defined", (body, *values.values()), name=identify(shown)[1])
 
 

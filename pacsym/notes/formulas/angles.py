@@ -7,6 +7,7 @@ from collections.abc import Collection, Sequence
 
 from pacsym.notation.spellings import ANGULAR_OPERATORS
 from pacsym.notes.formulas.scope import SymbolScope
+from pacsym.notes.formulas.term_parts import parts_with
 from pacsym.notes.formulas.vectors import may_be_vector
 from pacsym.notes.sources.vocabulary import ANGULAR, DEFINING, words
 from pacsym.notes.syntax.nodes import Nodes, spell, walk
@@ -60,4 +61,4 @@ def _adds_degrees(angle: Term) -> bool:
 
 
 def letters_of_angles(*formulas: Term) -> set[Term]:
-    return {v for part in subterms(*formulas) if part.op in ANGULAR_OPERATORS for v in part.free}
+    return {v for formula in formulas for part in parts_with(formula, ANGULAR_OPERATORS) for v in part.free}

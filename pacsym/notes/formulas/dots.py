@@ -123,7 +123,7 @@ def _gathered(
         return None
 
     def may_belong(item: _Operand) -> bool:
-        is_plain = bool(item.nodes) and not item.is_gathered and not has(list(walk(item.nodes)), DOTS)
+        is_plain = bool(item.nodes) and not item.is_gathered and not has(walk(item.nodes), DOTS)
         return is_plain and item.is_subtracted == items[at].is_subtracted
 
     def trial(nodes: Nodes) -> Term | None:

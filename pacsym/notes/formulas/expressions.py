@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Container
-from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -30,6 +29,8 @@ from pacsym.notes.syntax.separators import has, is_decimal_comma, outside_decima
 from pacsym.notes.syntax.symbols import is_vector, may_not_be_a_number
 from pacsym.terms.term import Term, num
 
+_DIGITS = {str(digit): num(digit) for digit in range(10)}
+_MULTIPLYING = TIMES | DIVIDE
 _ROUNDINGS = {r"\lfloor": "floor", r"\lceil": "ceil"}
 # What these do to reals, they also do to vectors.
 _LINEAR = ("var", "call", "+", "-", "neg", "*", "/", "sum", "integral", "limit", "E")
@@ -144,10 +145,13 @@ class Parser:
         first, end = self.position, self.product_end(self.position)
         transposed = vectors.named_from(self.nodes[first:end], self.scope)
         transposed = None if transposed is None else first + transposed
-        factors = [_Factor("*", self.signed(transposed, end), first, self.position)]
+        term = self.signed(transposed, end)
+        if self.position == len(self.nodes) or self.next_sign in SIGNS:
+            return term
+        factors = [_Factor("*", term, first, self.position)]
         while (node := self.next) and node.sign not in SIGNS:
-            if node.sign in TIMES | DIVIDE:
-                self.take_sign(TIMES | DIVIDE)
+            if node.sign in _MULTIPLYING:
+                self.take_sign(_MULTIPLYING)
             else:
                 self.check_side_by_side(self.nodes[self.position - 1], node)
             start = self.position
@@ -157,7 +161,7 @@ class Parser:
                 whole, rest = spell(self.nodes[first:end]), spell(self.nodes[self.position : end])
                 raise two_readings(node, whole, f"{top}/({bottom} {rest})", f"({top}/{bottom}) {rest}")
             factors.append(_Factor("/" if node.sign in DIVIDE else "*", operand, start, self.position))
-        head, *others = self.with_vectors_named(factors) if len(factors) > 1 else factors
+        head, *others = self.with_vectors_named(factors)
         term = head.term
         for factor in others:
             term = apply(factor.op, self.nodes[factor.start], term, factor.term)
@@ -296,13 +300,15 @@ class Parser:
     def literal(self, node: Node) -> Term:
         text = node.text.replace("{,}", ",")
         after = self.nodes[self.position : self.position + 3]
-        if all(part.tight for part in after) and re.fullmatch(r"[eE] [-+] [0-9]+", spell(after)):
+        if after and all(part.tight for part in after) and re.fullmatch(r"[eE] [-+] [0-9]+", spell(after)):
             power, product = spell(after[1:]), spell([node, *after])
             raise two_readings(node, f"{text}e{power}", rf"{text} \cdot 10^{{{power}}}", product)
         if self.next and is_decimal_comma(self.nodes, self.position):
             self.take()
             node = self.take()
             text += "," + node.text
+        if text in _DIGITS:
+            return self.raised(_DIGITS[text], node)
         if re.fullmatch(r"[1-9][0-9]{0,2}(,[0-9]{3}){2,}(\.[0-9]+)?", text):
             text = text.replace(",", "")
         elif re.fullmatch(r"[1-9][0-9]{0,2},[0-9]{3}", text) and not self.scope.french:
@@ -334,7 +340,7 @@ class Parser:
                 raise Unreadable(f"{spell([node])} is a set or a list, not a number", node)
             term = self.number(inside, node)
         assert term
-        return self.raised(term, replace(node, sub=None, primes=0))
+        return self.power(term, node)
 
     def is_needless(self, bracket: Node) -> bool:
         """Square brackets that neither group terms nor hold round ones may be the integer part."""

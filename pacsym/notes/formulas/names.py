@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -48,7 +47,7 @@ def arguments_of(group: Node) -> list[list[Node]]:
 def declared_quantity(parser: Parser, node: Node) -> Term | None:
     """A subterm such as `p(n, s)` that a `let` line has made a variable."""
     scope = parser.scope
-    if not any(meaning.name.startswith("⟦") for meaning in scope.declared.values()):
+    if not scope.declared or not any(meaning.name.startswith("⟦") for meaning in scope.declared.values()):
         return None
     for written in ([node, parser.next], [node]) if parser.next else ([node],):
         *before, last = (part for part in written if part)
@@ -56,7 +55,7 @@ def declared_quantity(parser: Parser, node: Node) -> Term | None:
         if last.kind == "group" and spell(whole) in scope.declared and not scope.mentions_bound(whole):
             parser.position += len(before)
             term = scope.quantity(whole, bounds=int(last.opens(r"\lvert", r"\lVert")))
-            return parser.raised(term, replace(last, sub=None))
+            return parser.raised(term, last.without_sub())
     return None
 
 

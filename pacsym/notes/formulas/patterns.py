@@ -242,12 +242,12 @@ def _filled(nodes: Nodes, values: Mapping[_Place, Affine]) -> list[Node]:
             continue
         for node in piece:
             sub, sup = (script and _filled(script, values) for script in (node.sub, node.sup))
-            base = replace(node, parts=tuple(_filled(part, values) for part in node.parts))
+            base = replace(node, parts=tuple(_filled(p, values) for p in node.parts)) if node.parts else node
             if (node, False) in values:
                 inside = values[node, False].written(node.token)
                 is_simple = len(inside) == 1 and inside[0].is_bare
                 base = inside[0] if is_simple else bracketed(inside, node.token)
-            result.append(replace(base, sub=sub, sup=sup))
+            result.append(base.with_scripts(sub, sup))
     return result
 
 

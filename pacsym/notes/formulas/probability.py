@@ -48,7 +48,7 @@ def _plain_role(parser: Parser, node: Node) -> str | None:
     if scope.lookup(key) or (key in scope.usage.factors and not has(group.inside, _OF_EVENTS)):
         return None
     scope.record("applied", key)
-    names = list(names_in(group.inside))
+    names = names_in(group.inside)
     declared = [scope.lookup(base_key(part)) for part in names]
     is_random = any(isinstance(meaning, Term) and meaning.is_random for meaning in declared)
     if node.text == "E":
@@ -94,7 +94,7 @@ def read(parser: Parser, node: Node) -> Term | None:
         is_size = (role == "Var" and not is_matrix) or is_norm
         bounds = PROBABILITY if role == "Pr" else NON_NEGATIVE if is_size else ANY
         term = parser.scope.quantity([node, *written], bounds)
-    return parser.raised(term, replace(group, sub=None)) if group else term
+    return parser.raised(term, group.without_sub()) if group else term
 
 
 def _is_partial(operator: Node, inside: Nodes) -> bool:
@@ -204,4 +204,4 @@ def _indicator(parser: Parser, node: Node) -> Term | None:
         return parser.raised(apply("indicator", node, parser.event(group.inside, node)), group)
     if node.detail == r"\mathbf" and len(node.sub) == 1 and node.sub[0].text in ("n", "d", "m"):
         return None  # a vector of ones
-    return parser.raised(apply("indicator", node, parser.event(node.sub, node)), replace(node, sub=None))
+    return parser.raised(apply("indicator", node, parser.event(node.sub, node)), node.without_sub())

@@ -18,12 +18,13 @@ from pacsym.language.elaborator import Definition, Meaning
 from pacsym.notation.latex_names import name_to_latex, quantity_name
 from pacsym.notes.formulas.abbreviations import Abbreviation
 from pacsym.notes.formulas.elaboration import call
+from pacsym.notes.formulas.term_parts import parts_with
 from pacsym.notes.sources.vocabulary import words
 from pacsym.notes.syntax.errors import Unreadable, is_unknown
 from pacsym.notes.syntax.nodes import Node, Nodes, adjacent, spell, walk
 from pacsym.notes.syntax.symbols import base_key, identify, is_lower_case, keys_in
 from pacsym.terms.logic import forall, le
-from pacsym.terms.term import OUTCOME_BINDERS, Term, app, subterms, var
+from pacsym.terms.term import OUTCOME_BINDERS, Term, app, var
 from pacsym.terms.types import EVENT, INT, RANDOM, REAL, Type, function_type
 
 Keys = frozenset[str]
@@ -103,13 +104,13 @@ class SymbolScope:
         self.record("note", text)
 
     def found(self, kind: str, start: int = 0) -> list[Any]:
-        return list(dict.fromkeys(value for other, value in self.log[start:] if other == kind))
+        return list({value: None for other, value in self.log[start:] if other == kind})
 
     def take_back(self, mark: int) -> None:
         self.log[mark:] = [entry for entry in self.log[mark:] if entry[0] in _KEPT]
 
     def lookup(self, key: str) -> Meaning | None:
-        return dict(self.bound).get(key) or self.declared.get(key)
+        return (self.bound and dict(self.bound).get(key)) or self.declared.get(key)
 
     @contextmanager
     def binding(self, node: Node, sort: Type) -> Iterator[Term]:
@@ -188,8 +189,9 @@ class SymbolScope:
 
     def equate(self, formula: Term) -> None:
         """Say that the formula is assumed, so that its equations tie their letters to one another."""
-        keys = dict(self.found("key"))
-        for equation in (part for part in subterms(formula) if part.op == "="):
+        equations = parts_with(formula, ("=",))
+        keys = dict(self.found("key")) if equations else {}
+        for equation in equations:
             sides = [side.args[0] if side.op == "call" else side for side in equation.args]
             subjects = frozenset(keys[side] for side in sides if side in keys)
             held = (keys.get(v, "" if v.is_random else "#") for v in _outside_means(equation) & formula.free)

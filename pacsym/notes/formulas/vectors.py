@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from pacsym.language.elaborator import Definition
@@ -15,31 +15,41 @@ from pacsym.notes.syntax.symbols import base_key, is_vector
 
 _TRANSPOSES = (*vocabulary.TRANSPOSES, r"\mathsf{T}", r"\mathrm{T}", r"\mathsf{t}")
 _OF_SETS = vocabulary.words(r"\cup \cap \setminus \times \bigcup \bigcap")
+_PREFIXES = vocabulary.BIG_OPERATORS | vocabulary.INTEGRALS
 _SCALARS = vocabulary.words(r"\alpha \gamma \eta \lambda \rho \sigma \tau n")  # by custom
 
 
 def may_be_vector(nodes: Nodes, scope: SymbolScope) -> bool:
     """Whether the value may be no real number. A norm, `x^T A y` and `f(x)` are real, whatever they hold."""
-    return any(_is_marked(node) or _is_transposed(node, scope, False) for node in _exposed(nodes, scope))
+    # Most formulas have no such node at any depth, which is quicker to see.
+    return _any_is_vector(walk(nodes), scope) and _any_is_vector(_exposed(nodes, scope), scope)
+
+
+def _any_is_vector(nodes: Iterable[Node], scope: SymbolScope) -> bool:
+    return any(_is_marked(node) or (node.sup and _is_transposed(node, scope, False)) for node in nodes)
 
 
 def noncommuting(factors: Sequence[Nodes], scope: SymbolScope) -> list[int]:
     """The positions of the factors that may not change places; none if the product is one of numbers."""
-    exposed = [list(_exposed(factor, scope)) for factor in factors]
     vectors = {at for at, factor in enumerate(factors) if may_be_vector(factor, scope)}
     if vectors:  # beside a vector, a capital may be a matrix
         vectors |= {at for at, factor in enumerate(factors) if _may_be_matrix(factor, scope)}
-    members = [{spell([node.without_sup()]) for node in nodes if node.unordered} for nodes in exposed]
+    members = [_members(factor, scope) for factor in factors]
     if len(set().union(*members)) > 1:
         vectors |= {at for at, letters in enumerate(members) if letters}
     return sorted(vectors) if len(vectors) > 1 else []
 
 
+def _members(factor: Nodes, scope: SymbolScope) -> set[str]:
+    """The letters that show in its value and belong to an unknown set."""
+    exposed = _exposed(factor, scope) if any(node.unordered for node in walk(factor)) else ()
+    return {spell([node.without_sup()]) for node in exposed if node.unordered}
+
+
 def named_from(product: Nodes, scope: SymbolScope) -> int | None:
     """Where the coefficients end, in a product that has a transposed factor, or dots between vectors."""
-    prefixes = vocabulary.BIG_OPERATORS | vocabulary.INTEGRALS
     for at, node in enumerate(product):
-        if node.sign in prefixes or role_of(node):
+        if node.sign in _PREFIXES or role_of(node):
             break
         if node.sign == r"\dots" and 0 < at < len(product) - 1:
             return 0 if noncommuting([product[:at], product[at + 1 :]], scope) else None

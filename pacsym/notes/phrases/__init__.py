@@ -48,6 +48,9 @@ class PhraseTag:
     name: str = ""
 
 
+_UNTAGGED = PhraseTag(UNKNOWN)
+
+
 @dataclass(frozen=True, eq=False)
 class Language:
     phrases: Mapping[tuple[str, ...], PhraseTag]
@@ -55,11 +58,12 @@ class Language:
 
     def tagged(self, words: Sequence[str]) -> Iterator[tuple[PhraseTag, int, int]]:
         """Each phrase, with its start and end."""
-        start = 0
+        start, words = 0, tuple(words)
         while start < len(words):
-            ends = range(min(start + self.longest.get(words[start], 0), len(words)), start, -1)
-            end = next((end for end in ends if tuple(words[start:end]) in self.phrases), start + 1)
-            yield self.phrases.get(tuple(words[start:end]), PhraseTag(UNKNOWN)), start, end
+            end = min(start + self.longest.get(words[start], 1), len(words))
+            while (tag := self.phrases.get(words[start:end])) is None and end > start + 1:
+                end -= 1
+            yield tag or _UNTAGGED, start, end
             start = end
 
 

@@ -22,7 +22,7 @@ _ALONE = re.compile(r"\\log( *:?= *\\log_\S+)?|\\log_\S+|e")
 def gives_a_base(items: Sequence[Item]) -> bool:
     """Whether it may give a base other than e, as "where $\\log$ is binary" does."""
     text = " ".join(item.text if isinstance(item, Word) else _name(item) for item in items)
-    return bool(_GIVES_A_BASE.search(text)) and not _NATURAL.search(text)
+    return "log" in text.lower() and bool(_GIVES_A_BASE.search(text)) and not _NATURAL.search(text)
 
 
 def _name(item: Item) -> str:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from pacsym.errors import Place
 from pacsym.notes.document.parts import Inline, Item, Reference, Word
-from pacsym.notes.phrases import PROPERTY, RESULT, SLOT, UNKNOWN, Language, languages, part_kinds
+from pacsym.notes.phrases import PROPERTY, RESULT, SLOT, UNKNOWN, Language, PhraseTag, languages, part_kinds
 from pacsym.notes.sources.math_mode import Display
 
 FORMULA, DISPLAY, REFERENCE = "formula", "display", "reference"
@@ -45,8 +46,13 @@ def _untagged(item: Item) -> str:
 
 def says_absurd(items: Sequence[Item]) -> bool:
     """Whether a word of the sentence ends a proof by contradiction."""
-    tags = (language.phrases.get((_word(item),)) for item in items for language in languages())
-    return any(tag and tag.kind == "absurd" for tag in tags)
+    return not _absurd_words().isdisjoint(map(_word, items))
+
+
+@cache
+def _absurd_words() -> frozenset[str]:
+    phrases = (phrase for language in languages() for phrase in language.phrases.items())
+    return frozenset(words[0] for words, tag in phrases if tag.kind == "absurd" and len(words) == 1)
 
 
 def names_other_sort(words: str) -> bool:
@@ -55,6 +61,13 @@ def names_other_sort(words: str) -> bool:
     tags = [tag for language in languages() for tag, _, _ in language.tagged(spelt)]
     has_sort = any(tag.kind == PROPERTY and tag.name in ("vector", "matrix") for tag in tags)
     return has_sort or any(tag.name in (NOT_COMMUTING, "modular", "varying") for tag in tags)
+
+
+@lru_cache(maxsize=2_000)
+def _reading(language: Language, words: tuple[str, ...]) -> tuple[int, Sequence[tuple[PhraseTag, int, int]]]:
+    """How many of the words it knows, and their phrases."""
+    tags = tuple(language.tagged(words))
+    return sum([end - start for tag, start, end in tags if tag.kind != UNKNOWN]), tags
 
 
 class Tagger:
@@ -69,10 +82,9 @@ class Tagger:
             if not (isinstance(item, Reference) and not item.label and groups):
                 groups.append([])
             groups[-1].append(item)
-        words = [_word(group[0]) for group in groups]
-        readings = {language: list(language.tagged(words)) for language in self._scores}
-        for language, tags in readings.items():
-            known = sum(end - start for tag, start, end in tags if tag.kind != UNKNOWN)
+        words = tuple([_word(group[0]) for group in groups])
+        readings = {language: _reading(language, words) for language in self._scores}
+        for language, (known, _) in readings.items():
             self._scores[language] = self._scores[language] / 4 + known
         best = max(self._scores, key=self._scores.__getitem__)
         return [
@@ -81,7 +93,7 @@ class Tagger:
                 tag.name,
                 [item for group in groups[start:end] for item in group],
             )
-            for tag, start, end in readings[best]
+            for tag, start, end in readings[best][1]
         ]
 
     def proper_names(self, words: Sequence[str]) -> list[str]:

@@ -30,11 +30,14 @@ class Stream:
 
     def peek(self) -> str:
         """The text of the next token that is not a space."""
-        return next((token.text for token in reversed(self.waiting) if token.text != SPACE), END_OF_FILE)
+        for token in reversed(self.waiting):
+            if token.text != SPACE:
+                return token.text
+        return END_OF_FILE
 
     def upcoming(self, count: int) -> str:
         """The text of the next tokens, spaces included."""
-        return "".join(token.text for token in self.waiting[: -count - 1 : -1])
+        return "".join([token.text for token in self.waiting[: -count - 1 : -1]])
 
     def accept(self, text: str) -> Token | None:
         """Take the next token that is not a space, if it is this one."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
+from functools import lru_cache
 
 from pacsym.language.setting import Premise
 from pacsym.terms.logic import conjuncts
@@ -21,10 +22,12 @@ def latest_cases(premises: Sequence[Premise], case: Callable[[Premise], int]) ->
     ]
 
 
+@lru_cache(maxsize=5_000)
 def is_only_wider(new: Term, old: Term) -> bool:
     return _implies(old, new) and not _implies(new, old)
 
 
+@lru_cache(maxsize=5_000)
 def _replaces(new: Term, old: Term) -> bool:
     """It contradicts the old one, gives the same quantity another value, or is wider."""
     if exclude_one_another([old, new]) or is_only_wider(new, old):

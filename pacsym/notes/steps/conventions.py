@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from pacsym.notation.text import to_text
 from pacsym.notes.formulas.angles import letters_of_angles
+from pacsym.notes.formulas.term_parts import parts_with
 from pacsym.terms.core import core
 from pacsym.terms.domains import definedness
 from pacsym.terms.logic import all_of, conjuncts, le, lt
@@ -17,9 +19,12 @@ from pacsym.theories.reals import PI
 
 COUNT = "a count is at least 1"
 _ORDERS = ("<", "<=", "=", ">", ">=")
+_RANGED = ("sum", "prod", "independent", "maximum", "minimum")
 _COUNTS = re.compile(r"[nmN](_\w+)?")
 _DEVIATIONS = re.compile(r"sigma(_\w|_[a-z]{3,})?")  # with two indices, it is a covariance
 _SMALL = re.compile(r"(eps|epsilon|varepsilon|delta|alpha|beta|gamma|eta|rho|p|q)(_\w+)?'*")
+
+text_of = lru_cache(maxsize=5_000)(to_text)  # the same premises come with step after step
 
 
 def is_small_by_custom(variable: Term) -> bool:
@@ -28,23 +33,26 @@ def is_small_by_custom(variable: Term) -> bool:
 
 def has_range(variable: Term, hypotheses: Sequence[Term]) -> bool:
     """Whether the text compares the letter itself with a number."""
-    parts = [part for hypothesis in hypotheses for part in conjuncts(hypothesis) if part.op in _ORDERS]
+    about = [hypothesis for hypothesis in hypotheses if variable in hypothesis.free]
+    parts = [part for hypothesis in about for part in conjuncts(hypothesis) if part.op in _ORDERS]
     return any(variable in part.args and part.free == {variable} for part in parts)
 
 
-def needs_of(term: Term) -> list[Term]:
+@lru_cache(maxsize=5_000)
+def needs_of(term: Term) -> tuple[Term, ...]:
     """The conditions for it to have a value, less those that a positive base makes idle."""
     needs = conjuncts(definedness(core(term)))
-    return [need for need in needs if need is not TRUE and not (need.op == "or" and _holds(need.args[0]))]
+    return tuple(n for n in needs if n is not TRUE and not (n.op == "or" and _holds(n.args[0])))
 
 
 def worded(custom: Term) -> str:
     """The full condition for a power to have a value is hard to read."""
     is_of_power = custom.op == "or" and len(custom.args) == 3 and custom.args[0].op == "<"
     base = custom.args[0].args[1] if is_of_power else None
-    return f"{to_text(base)} is in the domain of its power" if base else to_text(custom)
+    return f"{text_of(base)} is in the domain of its power" if base else text_of(custom)
 
 
+@lru_cache(maxsize=5_000)
 def has_entropy_term(goal: Term) -> bool:
     """Whether it has `x \\log x`, which is 0 at 0 by convention."""
     products = [part.args for part in subterms(core(goal)) if part.op == "*"]
@@ -60,8 +68,8 @@ def _holds(sign: Term) -> bool:
 def counts_in(formulas: Sequence[Term]) -> dict[Term, int]:
     """The letters at which a sum or a family ends, with the index at which it starts."""
     found: dict[Term, int] = {}
-    for part in subterms(*formulas):
-        if part.op in ("sum", "prod", "independent", "maximum", "minimum") and part.args[2] in (ZERO, ONE):
+    for part in (part for formula in formulas for part in parts_with(formula, _RANGED)):
+        if part.args[2] in (ZERO, ONE):
             low, high = part.args[2:]
             is_one_less = high.op == "-" and high.args[1] is ONE
             count = high.args[0] if is_one_less else high
@@ -90,12 +98,13 @@ class Conventions:
 
     def granted(self) -> Iterator[tuple[Term, str]]:
         needs = all_of(needs_of(self.goal))
+        each_need = conjuncts(needs)
         counts = counts_in([self.goal, *self.hypotheses]) | dict.fromkeys(self.counts, 1)
-        parts = list(subterms(self.goal))
+        parts = parts_with(self.goal, ("log", "log2", "call"))
         levels = {p.args[0].args[1] for p in parts if p.op in ("log", "log2") and p.args[0].op == "/"}
         indices = {p.args[1]: p.args[0] for p in parts if p.op == "call" and p.args[1:]}
         for variable in filter(self.is_open, free_variables(self.goal, *self.hypotheses)):
-            is_divisor = any(need.free == {variable} for need in conjuncts(needs))
+            is_divisor = any(need.free == {variable} for need in each_need)
             is_count = is_divisor and variable not in counts and self.is_named_count(variable)
             if is_count or counts.get(variable):
                 yield app(">=", variable, 1), COUNT
@@ -115,7 +124,7 @@ class Conventions:
 
         A link of a chain takes over its left side from the link before, which has to answer for its value.
         """
-        before = needs_of(inherited) if inherited else []
+        before = needs_of(inherited) if inherited else ()
         for need in needs_of(self.goal):
             if need in before and need.free and need.free.isdisjoint(self.declared):
                 yield need, "the line before has a value"
@@ -126,5 +135,10 @@ class Conventions:
         """A counterexample is fair only at the values that such letters usually have."""
         acute = {v for v in letters_of_angles(self.goal) if not v.is_integer}
         for variable in filter(self.is_open, free_variables(self.goal, *self.hypotheses)):
-            high = ONE if is_small_by_custom(variable) else PI / 2 if variable in acute else None
-            yield app("and", lt(0, variable), lt(variable, high)) if high else app(">", variable, 0)
+            yield _usual_range(variable, variable in acute)
+
+
+@lru_cache(maxsize=5_000)
+def _usual_range(variable: Term, is_acute: bool) -> Term:
+    high = ONE if is_small_by_custom(variable) else PI / 2 if is_acute else None
+    return app("and", lt(0, variable), lt(variable, high)) if high else app(">", variable, 0)

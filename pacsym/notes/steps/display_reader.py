@@ -170,7 +170,7 @@ class DisplayReader:
         if letters_of_angles(*found.formulas) and not display_words.listed("equation").isdisjoint(lead.words):
             doubts_here.append(Doubt(block.place, "it may be an equation for an angle"))
         placer = SettingBuilder(found, around, block.place, doubts_here, holder.standing, self.takes_customs)
-        values = {c.term.name: c.term for c in found.choices.values() if c.term and c.term.op == "defined"}
+        values = {value.name: value for value in found.choices if value and value.op == "defined"}
         self.last_values |= values
         named, hints = _hints(lead, found, self.recall)
         cited = [*lead.labels, *lead.words, *named]

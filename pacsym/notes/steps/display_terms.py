@@ -18,11 +18,13 @@ from pacsym.notes.formulas.abbreviations import Abbreviation
 from pacsym.notes.formulas.binders import sums_from_zero
 from pacsym.notes.formulas.directives import DirectiveLine, DirectiveReader
 from pacsym.notes.formulas.expressions import Parser
-from pacsym.notes.formulas.scope import KnownSymbols, SymbolScope
+from pacsym.notes.formulas.scope import KnownSymbols, SymbolScope, Usage
 from pacsym.notes.formulas.vectors import may_be_vector
 from pacsym.notes.sources.vocabulary import ANGULAR
+from pacsym.notes.steps.fingerprints import Fingerprint
 from pacsym.notes.steps.hypotheses import HypothesisReader
-from pacsym.notes.steps.relations import ChainReader, ReadRelation, TermReading, attempt
+from pacsym.notes.steps.past_readings import PAST_READINGS, PastReading
+from pacsym.notes.steps.relations import ChainReader, ReadRelation, attempt
 from pacsym.notes.syntax.memberships import mark_conjugated
 from pacsym.notes.syntax.nodes import NATURAL, Node, Nodes, names_in, spell, walk
 from pacsym.notes.syntax.separators import has
@@ -38,21 +40,21 @@ class DisplayTerms:
     scope: SymbolScope
     annotations: DirectiveReader
     relations: list[ReadRelation]
-    facts: dict[Fact, TermReading] = field(default_factory=dict)
-    choices: dict[Fact, TermReading] = field(default_factory=dict)  # the value of each chosen letter
+    facts: dict[Fact, Term | None] = field(default_factory=dict)
+    choices: Sequence[Term | None] = ()  # the value of each chosen letter
 
     @property
     def formulas(self) -> list[Term]:
         return [relation.step.formula for relation in self.relations if relation.step.formula]
 
     def formula_of(self, fact: Fact) -> Term | None:
-        return self.facts[fact].term if fact in self.facts else None
+        return self.facts.get(fact)
 
 
 def _own_copy(fact: Fact) -> Fact:
     """Reading marks the nodes, so each reading of a fact has its own."""
     quantifiers = tuple(Quantifier(q.letter, [node.copy() for node in q.guard]) for q in fact.quantifiers)
-    nodes, head = ([node.copy() for node in part] for part in (fact.nodes, fact.head))
+    nodes, head = [*map(Node.copy, fact.nodes)], [*map(Node.copy, fact.head)]
     return replace(fact, nodes=nodes, head=head, quantifiers=quantifiers)
 
 
@@ -64,6 +66,7 @@ def read_terms(
     french: bool,
     choices: Sequence[Fact] = (),
 ) -> DisplayTerms:
+    inputs = Fingerprint(chains, roles, lines, around, french, choices)  # before any node is marked
     sides = [side for chain in chains for side in chain.sides]
     optional = [fact for fact in (*around.asserted, *around.presumed) if fact.nodes]
     copies = {fact: _own_copy(fact) for fact in (*around.definitions, *around.granted, *optional)}
@@ -72,10 +75,13 @@ def read_terms(
     formulas = [*sides, *annotated, *granted]
     declared = {key for line in lines for key in line.declared_keys}
     letters = {x for fact in (*around.types, *around.granted) for x in fact.subjects if len(x) == 1}
+    apart = letters | keys_in([node for side in sides for node in side])
     for fact, nodes in zip((*around.definitions, *around.granted), granted, strict=True):
-        fuse_words([nodes], letters | keys_in([node for side in sides for node in side]))
-        copies[fact] = replace(copies[fact], nodes=nodes)
-    abbreviations = [Abbreviation(copies[fact].head, copies[fact].nodes, fact) for fact in around.definitions]
+        fuse_words([nodes], apart)
+        if nodes != copies[fact].nodes:
+            copies[fact] = replace(copies[fact], nodes=nodes)
+    defining = [copies[fact] for fact in around.definitions]
+    abbreviations = [Abbreviation(fact.head, fact.nodes, position) for position, fact in enumerate(defining)]
     fuse_words(annotated, letters.union(*[line.names for line in lines]))
     mark_vectors(formulas, declared)
     mark_conjugated(sides, declared)
@@ -88,24 +94,37 @@ def read_terms(
 
     writes_ln = any(node.detail == NATURAL for side in sides for node in walk(side))
     written = set().union(*map(keys_in, sides)) if lines else set()
-    from_zero, usage = sums_from_zero(sides), known.usage
-    for _ in range(_MAX_READINGS):
+    from_zero = sums_from_zero(sides)
+
+    def start(usage: Usage) -> DisplayTerms:
         scope = SymbolScope(usage, {}, french, from_zero, writes_ln, known=known)
         found = DisplayTerms(scope, DirectiveReader(scope, written), [])
         found.annotations.read(lines)
+        return found
+
+    if past := PAST_READINGS.find(inputs):
+        found = start(past.usage)
+        found.scope.log, found.relations = list(past.log), past.relations_in(inputs)
+        found.facts, found.choices = past.facts_in(inputs), past.choices
+        return found
+
+    usage = known.usage
+    for _ in range(_MAX_READINGS):
+        found = start(usage)
+        scope = found.scope
         reader = ChainReader(scope, roles, found.relations)
         for number, chain in enumerate(chains, 1):
             reader.add_chain(chain, number)
         facts = HypothesisReader(scope, around, [*sides, *(a.body for a in abbreviations)])
         for fact in around.granted:
             if fact.kind is not Kind.SAME_LAW:
-                found.facts[fact] = attempt(scope, partial(facts.read, copies[fact]))
-        for fact in choices:
-            found.choices[fact] = attempt(scope, Parser(copies[fact].head, scope).sum)
+                found.facts[fact] = attempt(scope, partial(facts.read, copies[fact])).term
+        found.choices = [attempt(scope, Parser(copies[fact].head, scope).sum).term for fact in choices]
         usage = scope.next_usage()
         if usage == scope.usage:
             # These are read last, and so cannot change what a letter is taken to be.
-            found.facts |= {fact: attempt(scope, partial(facts.read, copies[fact])) for fact in optional}
+            found.facts |= {fact: attempt(scope, partial(facts.read, copies[fact])).term for fact in optional}
+            PAST_READINGS.keep(inputs, PastReading.of(found, inputs))
             return found
     why = "cannot tell which of its letters are numbers, functions or random variables; declare them"
     unread = [replace(r, step=replace(r.step, formula=None, unread=why)) for r in found.relations]
@@ -150,6 +169,8 @@ def _mark_declared(
     entries = sorts["family"] - sorts["vector"] - sorts["matrix"]  # those of `x = (x_1, \\dots, x_n)`
 
     def is_among(node: Node, letters: set[str]) -> bool:
+        if not letters:
+            return False
         letter, stem = letter_of(node), stem_of(node)
         is_member = node.sub is not None and stem in letters and letter not in entries and not is_entry(node)
         is_numbered = stem + FAMILY in letters and spell(node.sub or []).isdigit()

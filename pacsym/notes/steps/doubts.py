@@ -12,6 +12,7 @@ from pacsym.notation.latex_names import name_to_latex
 from pacsym.notes.context.facts import Fact
 from pacsym.notes.context.letters import FAMILY, Letters, is_indexed
 from pacsym.notes.context.surroundings import Surroundings
+from pacsym.notes.formulas.term_parts import parts_with
 from pacsym.notes.steps.display_terms import DisplayTerms
 from pacsym.notes.syntax.nodes import names_in
 from pacsym.notes.syntax.symbols import stem_of
@@ -45,7 +46,7 @@ class DoubtFinder:
         """An identity of algebra holds for complex numbers too, but no other step need do."""
         said = self.around.arbitrary | {self.letter_of.get(v) for v in self.annotated}
         has_unit = any(map(_is_real_i, goal.free)) and "i" not in said
-        return has_unit and any(part.op in _REAL_ONLY for part in subterms(goal))
+        return has_unit and bool(parts_with(goal, _REAL_ONLY))
 
     def doubted(self, goal: Term, reach: Letters, hypotheses: Sequence[Fact]) -> Iterator[Fact]:
         annotated = {key for v in self.annotated for key in (name_to_latex(v.name), self.letter_of.get(v))}
@@ -63,16 +64,16 @@ class DoubtFinder:
     def is_of_one_member(self, fact: Fact, goal: Term) -> bool:
         """`\\eta_t > 0` is read of one `t`, and may be meant of the other members that the step has."""
         formula = self.found.formula_of(fact)
-        if formula is None or fact.defines or any(part.op in BINDERS for part in subterms(formula)):
-            return False
         indexed = {stem_of(n) for n in names_in(fact.nodes) if is_indexed(n)}
-        others = [p for p in set(subterms(goal)) - set(subterms(formula)) if p.op in ("var", "call")]
+        if formula is None or fact.defines or not indexed or any(p.op in BINDERS for p in subterms(formula)):
+            return False
+        others = set(parts_with(goal, ("var", "call"))).difference(parts_with(formula, ("var", "call")))
         keys = [self.letter_of.get(part.args[0] if part.args else part, "") for part in others]
         return any("_" in key and key.partition("_")[0] in indexed for key in keys)
 
     def paired_indices(self, goal: Term) -> Iterator[Doubt]:
         """Beside `p_{21}`, `p_{2j}` is an entry of a table."""
-        members = [part.args for part in subterms(goal) if part.op == "call" and len(part.args) == 2]
+        members = [part.args for part in parts_with(goal, ("call",)) if len(part.args) == 2]
         products = [(head, at.args[0]) for head, at in members if at.op == "*"]
         rows = {(head, int(factor.value)) for head, factor in products if factor.op == "num"}
         if any((head, at.value // 10) in rows for head, at in members if at.op == "num"):
@@ -81,7 +82,7 @@ class DoubtFinder:
     def floating(self, goal: Term, stated: Sequence[Term]) -> Iterator[Doubt]:
         """A letter that the text never describes, and that is on one side only, is some given quantity."""
         relation = goal.args[1] if goal.op == "implies" else goal
-        powers = [p for p in subterms(goal) if p.op == "exp" or (p.op == "^" and p.args[0].op == "e")]
+        powers = [p for p in parts_with(goal, ("exp", "^")) if p.op == "exp" or p.args[0].op == "e"]
         if any(_is_real_i(v) and v not in self.annotated for power in powers for v in power.free):
             yield Doubt(self.place, "$i$ may be the imaginary unit")
         if any(v.name.partition("_")[0] == "I" and v not in self.annotated for v in goal.free):

@@ -42,6 +42,9 @@ class IndexEntry:
     is_hidden: bool = False  # a statement, during its own proof
     general: Claim | None = None
 
+    def __post_init__(self) -> None:
+        self.parts, self.sides = _parts(self.formula), _sides(self.formula)
+
 
 @lru_cache(maxsize=5_000)
 def _parts(formula: Term) -> frozenset[Term | str]:
@@ -52,14 +55,43 @@ def _parts(formula: Term) -> frozenset[Term | str]:
     return frozenset([*(v.name for v in free), *quantities])
 
 
-def _sides(formula: Term) -> set[Term]:
+@lru_cache(maxsize=5_000)
+def _sides(formula: Term) -> frozenset[Term]:
     formula = formula.args[1] if formula.op == "implies" else formula
-    return {alpha_normal(side) for side in formula.args if side.free} if formula.op in RELATIONS else set()
+    sides = formula.args if formula.op in RELATIONS else ()
+    return frozenset(alpha_normal(side) for side in sides if side.free)
 
 
-def _shape(formula: Term) -> set[str]:
+@lru_cache(maxsize=5_000)
+def _shape(formula: Term) -> frozenset[str]:
     operators = {part.name if part.op == "defined" else part.op for part in subterms(core(formula))}
-    return operators - _ARITHMETIC - {"var", "call"}
+    return frozenset(operators - _ARITHMETIC - {"var", "call"})
+
+
+@lru_cache(maxsize=5_000)
+def _restated(
+    formula: Term,
+    conditions: tuple[Term, ...],
+    assumptions: tuple[Term, ...],
+    own: tuple[Term, ...],
+    choices: tuple[tuple[str, Term], ...],
+) -> tuple[Term | None, tuple[tuple[Term, Term], ...]]:
+    """The relation under its conditions, in a later step's `own` variables; and the values put in."""
+    # A quantity may have two types in one step, as f(#1) has at an index and at a real.
+    variables, chosen = {v.name: v for v in sorted(own, key=formula.free.__contains__)}, dict(choices)
+    for condition in reversed(dict.fromkeys(all_of([condition]) for condition in conditions)):
+        formula = implies(condition, formula)
+    values = {}
+    for variable in free_variables(formula, *assumptions):
+        value = chosen.get(variable.name) or variables.get(variable.name, variable)
+        if value is not variable and fits(variable, value):
+            values[variable] = value
+    try:
+        here = substitute(formula, values)
+    except SubstitutionError:
+        return None, ()
+    has_other_sort = any(variables.get(v.name, v) is not v for v in here.free)
+    return None if has_other_sort else here, tuple(values.items())
 
 
 def general_claim(placed: StepInSetting) -> Claim | None:
@@ -79,7 +111,7 @@ class RelationIndex:
     _general: list[IndexEntry] = field(default_factory=list)
 
     def add(self, record: IndexEntry) -> None:
-        for part in _parts(record.formula):
+        for part in record.parts:
             self._by_part[part].append(record)
         for name in record.names:
             self._by_name[name].append(record)
@@ -98,7 +130,7 @@ class RelationIndex:
         """`names` are those that the step cites. The relations `within` a proof that has ended count too."""
         step = placed.step
         assert step.formula
-        variables = free_variables(step.formula, *placed.assumptions)
+        variables = tuple(free_variables(step.formula, *placed.assumptions))
         cited = [r for name in names for r in self._by_name.get(name, [])[-6:] if not r.is_hidden]
         chosen = dict.fromkeys(cited[-8:])
         wanted, sides = set(_parts(step.formula)), _sides(step.formula)
@@ -106,8 +138,8 @@ class RelationIndex:
             scores = self._scores(wanted, sides, within)
             best = sorted((r for r in scores if r not in chosen), key=lambda r: (-scores[r], -r.numbers[-1]))
             chosen |= dict.fromkeys(best[:count])
-            sides = set().union(*[_sides(record.formula) for record in chosen]) - sides
-            wanted = set().union(*[_parts(record.formula) for record in chosen]) - wanted
+            sides = frozenset[Term]().union(*[record.sides for record in chosen]) - sides
+            wanted = set().union(*[record.parts for record in chosen]) - wanted
         shape = _shape(step.formula)
         general = [record for record in self._general[-_MAX_FOR_A_PART:] if not record.is_hidden]
         alike = [record for record in general if set() < _shape(record.formula) <= shape]
@@ -116,46 +148,34 @@ class RelationIndex:
         return tuple(sorted(found, key=lambda earlier: earlier.numbers))
 
     def _scores(
-        self, wanted: set[Term | str], sides: set[Term], within: Frame | None
+        self, wanted: set[Term | str], sides: frozenset[Term], within: Frame | None
     ) -> dict[IndexEntry, float]:
         scores: defaultdict[IndexEntry, float] = defaultdict(float)
+        latest = {record for part in wanted for record in self._by_part.get(part, [])[-_MAX_FOR_A_PART:]}
+        in_sight = {record: _is_in_sight(record, within) for record in latest}
         for part in sorted(wanted, key=lambda part: part if isinstance(part, str) else f" {part.digest}"):
-            records = [r for r in self._by_part.get(part, [])[-_MAX_FOR_A_PART:] if _is_in_sight(r, within)]
+            records = [r for r in self._by_part.get(part, [])[-_MAX_FOR_A_PART:] if in_sight[r]]
             is_letter = isinstance(part, str) and not part.startswith("⟦")
             for record in records:
                 scores[record] += (1 if is_letter else 3) / len(records) ** 0.5
         return {
-            record: (score + 2 * len(sides & _sides(record.formula)))
-            / (2 + len(_parts(record.formula) - wanted)) ** 0.5
+            record: (score + 2 * len(sides & record.sides)) / (2 + len(record.parts - wanted)) ** 0.5
             for record, score in scores.items()
         }
 
     def _as_here(
         self,
         record: IndexEntry,
-        own: Sequence[Term],
+        own: tuple[Term, ...],
         choices: Mapping[str, Term],
         is_cited: bool,
         within: Frame | None,
     ) -> Earlier:
-        # A quantity may have two types in one step, as f(#1) has at an index and at a real.
-        variables = {v.name: v for v in sorted(own, key=record.formula.free.__contains__)}
-        formula = record.formula
-        for condition in reversed(dict.fromkeys(self._conditions(record))):
-            formula = implies(condition, formula)
-        values = {}
-        for variable in free_variables(formula, *[a for placed in record.placed for a in placed.assumptions]):
-            value = choices.get(variable.name) or variables.get(variable.name, variable)
-            if value is not variable and fits(variable, value):
-                values[variable] = value
-        try:
-            here: Term | None = substitute(formula, values)
-        except SubstitutionError:
-            here, values = None, {}
-        if here and any(variables.get(v.name, v) is not v for v in here.free):
-            here = None
+        conditions = tuple(self._conditions(record))
+        assumptions = tuple([a for placed in record.placed for a in placed.assumptions])
+        here, values = _restated(record.formula, conditions, assumptions, own, tuple(choices.items()))
         usable = here if record.is_asserted and self._means_the_same(record, within) else None
-        return Earlier(record.numbers, usable, tuple(values.items()), record.general, is_cited)
+        return Earlier(record.numbers, usable, values, record.general, is_cited)
 
     def _conditions(self, record: IndexEntry) -> Iterator[Term]:
         """The hypotheses under which it was said, and which are no longer in force."""
@@ -164,7 +184,7 @@ class RelationIndex:
                 fact = placed.sources.get(premise)
                 has_ended = fact is not None and not self.context.grants(fact)
                 if premise.role != "custom" and (fact is None or has_ended):
-                    yield all_of([premise.formula])
+                    yield premise.formula
 
     def _means_the_same(self, record: IndexEntry, within: Frame | None) -> bool:
         """Whether its letters, and all that was not understood of them, are still what they were."""

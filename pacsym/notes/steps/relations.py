@@ -77,6 +77,11 @@ def attempt(scope: SymbolScope, reading: Callable[[], Term]) -> TermReading:
     return TermReading(term, "", tuple(scope.found("note", mark)), tuple(scope.found("abbreviation", mark)))
 
 
+def names_a_place(why: str) -> bool:
+    """Whether the reason may be one from `attempt` that gives a line and a column."""
+    return ", column " in why
+
+
 def _both(term: Term | None, *parts: TermReading) -> TermReading:
     why = next((part.why for part in reversed(parts) if part.why), "")
     notes = tuple(note for part in parts for note in part.notes)

@@ -4,21 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 
 from pacsym.language.document import Step
 from pacsym.language.setting import Doubt, Premise, Setting
-from pacsym.notation.text import to_text
 from pacsym.notes.context.facts import Fact, Kind
 from pacsym.notes.context.letters import Letters, letters_in
+from pacsym.notes.formulas.term_parts import parts_with
 from pacsym.notes.steps.cases import is_only_wider, latest_cases
-from pacsym.notes.steps.conventions import Conventions, has_entropy_term, has_range, needs_of, worded
+from pacsym.notes.steps.conventions import Conventions, has_entropy_term, has_range, needs_of, text_of, worded
 from pacsym.notes.steps.doubts import DoubtFinder
 from pacsym.notes.steps.relations import ReadRelation
 from pacsym.notes.syntax.nodes import spell
 from pacsym.terms.logic import all_of, conjuncts, eq, range_of
-from pacsym.terms.term import INFINITY, TRUE, Term, free_variables, subterms
+from pacsym.terms.term import INFINITY, TRUE, Term, free_variables
 from pacsym.terms.types import INT, RANDOM, REAL
 
 _MAX_CONDITIONS = 16
@@ -50,7 +50,7 @@ class StepInSetting:
 
 def connected(formulas: Iterable[Term], assumptions: Sequence[Term]) -> set[Term]:
     """The variables of the formulas, and those that assumptions tie to them."""
-    variables = set(free_variables(*formulas))
+    variables = {v for formula in formulas for v in formula.free}
     while more := {v for a in assumptions if a.free & variables for v in a.free} - variables:
         variables |= more
     return variables
@@ -112,7 +112,7 @@ class SettingBuilder(DoubtFinder):
             for old in self.readable(hypotheses)
             if old not in granted and any(is_only_wider(new, old.formula) for new in formulas)
         ]
-        reasons = [Premise(step.place, to_text(reason), "hypothesis", reason) for reason in relation.reasons]
+        reasons = [Premise(step.place, text_of(reason), "hypothesis", reason) for reason in relation.reasons]
         setting = replace(
             setting,
             reading=tuple(dict.fromkeys(self.reading(step.formula, relation))),
@@ -139,7 +139,7 @@ class SettingBuilder(DoubtFinder):
     def granted(self, goal: Term, relation: ReadRelation, hypotheses: Sequence[Fact]) -> list[Premise]:
         annotations, tied = self.found.annotations.assumptions, self.tied_by_annotations
         granted = [
-            Premise(a.place, to_text(a.formula), "hypothesis", a.formula)
+            Premise(a.place, text_of(a.formula), "hypothesis", a.formula)
             for a, whole_file in annotations
             if not whole_file or not a.formula.free or a.formula.free & tied
         ]
@@ -153,7 +153,8 @@ class SettingBuilder(DoubtFinder):
         ]
         granted += [p for p in stated if not (p.formula.free and p.formula.free <= overruled)]
         # To give a definition is to grant that it has a value.
-        for fact, body, arguments in relation.abbreviations:
+        for position, body, arguments in relation.abbreviations:
+            fact = self.around.definitions[position]
             moving = frozenset[Term]().union(*[argument.free for argument in arguments])
             needs = [part for part in needs_of(body) if part.free <= goal.free - moving]
             if needs and all(part.free for part in needs):
@@ -167,21 +168,20 @@ class SettingBuilder(DoubtFinder):
         facts = [*around.granted, *around.doubts, *around.presumed, *(f for f in around.types if f.text)]
         return self.variables_for({letter for fact in facts for letter in fact.letters | fact.subjects})
 
-    def customs_for(self, goal: Term, formulas: Sequence[Term]) -> Conventions:
+    @cached_property
+    def counts_and_declared(self) -> tuple[set[Term], set[Term]]:
+        """The variables that the text shows to be counts, and those that it says are any number."""
         sorts = self.around.letters_by_sort()
         written = self.around.letters_by_sort(only_written=True)
         said = written["real"] | written["int"] | written["number"]
         guards = [q.guard for fact in self.around.types for q in fact.quantifiers]
         counts = sorts["count"].union(*[letters_in(guard[-1:]) for guard in guards if len(guard) == 5])
-        ranges = {}
-        for part in (part for formula in formulas for part in conjuncts(formula)):
-            limits = range_of(part) if part.op == "forall" else None
-            for call in subterms(limits[2]) if limits and limits[1] is not INFINITY else ():
-                if limits and call.op == "call" and call.args[1:] == part.args[:1]:
-                    ranges[call.args[0]] = limits[:2]
         free = (said & self.around.arbitrary) - counts - sorts["named"]
-        declared = self.annotated | self.variables_for(free)
-        return Conventions(goal, formulas, self.variables_for(counts), declared, self.spoken_of, ranges)
+        return self.variables_for(counts), self.annotated | self.variables_for(free)
+
+    def customs_for(self, goal: Term, formulas: Sequence[Term]) -> Conventions:
+        ranges = {family: ends for formula in formulas for family, ends in _ranges_of_families(formula)}
+        return Conventions(goal, formulas, *self.counts_and_declared, self.spoken_of, ranges)
 
     def customs(
         self, goal: Term, relation: ReadRelation, granted: Sequence[Premise], hypotheses: Sequence[Fact]
@@ -200,10 +200,10 @@ class SettingBuilder(DoubtFinder):
 
     def bounds_of_quantities(self, variables: set[Term]) -> list[Premise]:
         bounds = [fact for fact in self.found.scope.found("fact") if fact.free <= variables]
-        return [Premise(self.place, to_text(bound), "custom", bound) for bound in bounds]
+        return [Premise(self.place, text_of(bound), "custom", bound) for bound in bounds]
 
     def reading(self, goal: Term, relation: ReadRelation) -> Iterator[Premise]:
-        yield from (self.premise(fact) for fact, _, _ in relation.abbreviations)
+        yield from (self.premise(self.around.definitions[at]) for at, _, _ in relation.abbreviations)
         letters = {self.letter_of.get(v) for v in goal.free if v.type.result is INT}
         constants = [v for v in free_variables(*_averaged(goal) - self.annotated) if v.type.result is REAL]
         letters |= {self.letter_of.get(v) for v in constants}
@@ -222,18 +222,19 @@ class SettingBuilder(DoubtFinder):
         if self.around.has_prose:
             customs = self.customs_for(goal, [*formulas, *(premise.formula for premise in presumed)])
             for formula in customs.presumed():
-                yield Premise(self.place, f"nothing says whether {to_text(formula)}", "custom", formula)
+                yield Premise(self.place, f"nothing says whether {text_of(formula)}", "custom", formula)
 
     def identical(self, hypotheses: Sequence[Fact], variables: set[Term]) -> Iterator[Term]:
         letters = {letter for fact in hypotheses if fact.kind is Kind.SAME_LAW for letter in fact.subjects}
         return (v for v in free_variables(*variables) if self.letter_of.get(v) in letters)
 
     def notes(self, goal: Term, granted: Sequence[Premise], quantities: set[Term]) -> Iterator[str]:
+        averaged = _averaged(goal)
         own = [v for v in free_variables(goal) if v in self.letter_of and not v.name.startswith("⟦")]
         readings = {
             "integers": [v for v in own if v.type.result is INT],
             "random": [v for v in own if v.type.result is RANDOM],
-            "constants": [v for v in own if v.type.result in (REAL, INT) and v in _averaged(goal)],
+            "constants": [v for v in own if v.type.result in (REAL, INT) and v in averaged],
         }
         yield from (f"read as {kind}: {', '.join(v.name for v in vs)}" for kind, vs in readings.items() if vs)
         annotations, tied = self.found.annotations.assumptions, self.tied_by_annotations
@@ -246,7 +247,7 @@ class SettingBuilder(DoubtFinder):
 
     def stray_members(self, formulas: Sequence[Term]) -> list[tuple[Term, str]]:
         """`a_i \\ge 0`, outside the sum over `i`, is meant of each `a_i` but read of one."""
-        scope, used = self.found.scope, set(free_variables(*formulas))
+        scope, used = self.found.scope, {v for formula in formulas for v in formula.free}
         keys = [(variable, key) for variable, key in scope.found("key") if variable in used]
         return [
             (family, key)
@@ -257,5 +258,17 @@ class SettingBuilder(DoubtFinder):
         ]
 
 
+@lru_cache(maxsize=5_000)
+def _ranges_of_families(formula: Term) -> tuple[tuple[Term, tuple[Term, Term]], ...]:
+    """Each family that it speaks of for every index between two ends."""
+    ranges = []
+    for part in conjuncts(formula):
+        limits = range_of(part) if part.op == "forall" else None
+        if limits and limits[1] is not INFINITY:
+            calls = parts_with(limits[2], ("call",))
+            ranges += [(call.args[0], limits[:2]) for call in calls if call.args[1:] == part.args[:1]]
+    return tuple(ranges)
+
+
 def _averaged(formula: Term) -> set[Term]:
-    return {v for part in subterms(formula) if part.op in ("E", "Pr", "given") for v in part.free}
+    return {v for part in parts_with(formula, ("E", "Pr", "given")) for v in part.free}

@@ -15,8 +15,10 @@ def with_bare_names(nodes: Nodes) -> list[Node]:
     result: list[Node] = []
     for position, node in enumerate(nodes):
         result.append(node)
+        if node.kind != "letter" or not node.tight:
+            continue
         following = nodes[position + 1 : position + 2]
-        if node.kind != "letter" or (following and following[0].kind == "letter" and following[0].tight):
+        if following and following[0].kind == "letter" and following[0].tight:
             continue
         start = len(result) - 1
         while start and result[start].tight and result[start - 1].kind == "letter":

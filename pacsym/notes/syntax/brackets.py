@@ -12,6 +12,7 @@ from pacsym.notes.syntax.separators import has, split
 MAX_NESTING = 40
 _MAX_BAR_TRIALS = 2_000
 _CLOSING = frozenset(BRACKETS.values())
+_BRACKETS_AND_BARS = _CLOSING.union(BRACKETS, BARS)
 _LAYOUT = frozenset({"&", r"\\", r"\quad"})
 _BETWEEN_FORMULAS = RELATIONS | ARROWS | _LAYOUT - {"&", r"\\"} | {r"\mid"}
 _NO_OPERAND = RELATIONS | (BINARY - {"-"}) | PUNCTUATION | _CLOSING | _LAYOUT | {"!"}
@@ -19,6 +20,8 @@ _NO_OPERAND = RELATIONS | (BINARY - {"-"}) | PUNCTUATION | _CLOSING | _LAYOUT | 
 
 def paired(nodes: Nodes) -> list[Node]:
     """The nodes, with each pair of brackets made a group."""
+    if not has(nodes, _BRACKETS_AND_BARS):
+        return list(nodes)
     openings: list[Node] = []
     levels: list[list[Node]] = [[]]
     for position, node in enumerate(nodes):

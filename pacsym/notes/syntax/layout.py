@@ -73,7 +73,8 @@ class NodeBuilder:
         while self.stream.peek() != END_OF_FILE:
             self.tight &= self.stream.waiting[-1].text != SPACE
             token = self.stream.single()
-            self.take(token._replace(text=standard(token.text)))
+            text = standard(token.text)
+            self.take(token if text == token.text else token._replace(text=text))
             if token.text == r"\ln":
                 self.nodes[-1].detail = NATURAL
         for count, comment in self.comments if self.nodes else ():
@@ -162,11 +163,11 @@ class NodeBuilder:
     def symbol(self, token: Token) -> None:
         last = self.nodes[-1] if self.nodes else None
         if last and last.is_bare and last.sign + token.text in _FUSED and last.sign:
-            last.text = _FUSED[last.sign + token.text]
+            last.rewrite(_FUSED[last.sign + token.text])
         elif last and last.sign + token.text == "!=" and self.tight and self.is_set_apart(last):
-            last.text = r"\ne"
+            last.rewrite(r"\ne")
         elif last and last.sign == "." and token.text == "." and self.stream.accept("."):
-            last.text = r"\dots"
+            last.rewrite(r"\dots")
         elif token.text.startswith("\\") and token.text not in vocabulary.KNOWN:
             arguments = []
             self.overlay()
@@ -331,7 +332,7 @@ class NodeBuilder:
                 self.symbol(token._replace(text=standard("\\" + word)))
                 self.nodes[-1].detail = NATURAL * (word == "ln")
             elif word in ("ar", "ov") and spell(self.nodes[-1:]) + word in _SPLIT_NAMES:
-                self.nodes[-1].text += word
+                self.nodes[-1].rewrite(self.nodes[-1].text + word)
             elif word.isdigit() and word != "1":
                 self.nodes += self.flat(tokens)
             else:
@@ -392,13 +393,14 @@ class NodeBuilder:
             words = " ".join(node.text for node in walk(label) if node.kind in ("text", "word"))
             base.reason = words or spell(label)
         if base.sign == "=" and _BY_DEFINITION.fullmatch(written):
-            base.text, base.detail = ":=", "either way"
+            base.rewrite(":=")
+            base.detail = "either way"
         elif base.sign == "=" and _IN_LAW.fullmatch(written):
-            base.text = r"\sim"
+            base.rewrite(r"\sim")
         elif base.sign == r"\sim" and written.replace(".", "").lower() == IID:
             base.detail = IID
         elif base.sign in vocabulary.COMPARISONS and _APPROXIMATE.fullmatch(written):
-            base.text = r"\approx"
+            base.rewrite(r"\approx")
         elif base.sign not in LINKS:
             base = replace(base, sub=label) if token.text == r"\underset" else replace(base, sup=label)
         self.nodes.append(base)

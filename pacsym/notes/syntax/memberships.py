@@ -33,6 +33,8 @@ def mark_members(asides: Iterable[Nodes], formulas: Sequence[Nodes]) -> set[str]
 def mark_conjugated(formulas: Sequence[Nodes], numbers: Collection[str]) -> None:
     """Nobody writes `x g x^{-1}` of numbers, so none of the letters there may change places."""
     nodes = [node for formula in formulas for node in walk(formula)]
+    if not any(node.is_name and node.sup and spell(node.sup) == "-1" for node in nodes):
+        return
     letters: set[str] = set()
     for written in (*formulas, *(part for node in nodes for part in node.parts)):
         for _, group in groupby(written, key=lambda node: node.is_name or node.opens("(")):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.sources.tokens import Token
@@ -39,6 +39,19 @@ class Node:
     reason: str = ""  # the words over a relation
     comments: tuple[Node, ...] = ()
     tight: bool = False  # nothing, not even a space, comes between it and the node before
+    # These two follow from `kind` and `text`. They are stored, since all reading asks for them.
+    sign: str = field(init=False)  # the text of a symbol or a command; empty for any other node
+    is_name: bool = field(init=False)
+
+    def __post_init__(self) -> None:
+        kind = self.kind
+        self.sign = self.text if kind in ("symbol", "command") else ""
+        self.is_name = kind in ("letter", "word") or (kind == "command" and self.text in vocabulary.ACCENTS)
+
+    def rewrite(self, text: str) -> None:
+        """The one way to change `text`."""
+        self.text = text
+        self.__post_init__()
 
     @property
     def inside(self) -> list[Node]:
@@ -49,30 +62,34 @@ class Node:
         return self.sub is None and self.sup is None and not self.primes
 
     @property
-    def sign(self) -> str:
-        """The text of a symbol or a command; empty for any other node."""
-        return self.text if self.kind in ("symbol", "command") else ""
-
-    @property
-    def is_name(self) -> bool:
-        return self.kind in ("letter", "word") or (self.kind == "command" and self.text in vocabulary.ACCENTS)
-
-    @property
     def is_operator(self) -> bool:
-        return role_of(self) is not None
+        return self.kind != "letter" and role_of(self) is not None
 
     def opens(self, *brackets: str) -> bool:
         return self.kind == "group" and self.text in brackets
 
+    def with_scripts(self, sub: list[Node] | None, sup: list[Node] | None) -> Node:
+        # Spelt out, since `replace` is ten times slower.
+        return Node(
+            self.kind, self.text, self.token, self.parts, self.detail, sub, sup, self.primes, self.guessed,
+            self.vector, self.matrix, self.unordered, self.references, self.reason, self.comments, self.tight,
+        )  # fmt: skip
+
     def copy(self) -> Node:
-        sub, sup = (script and [*map(Node.copy, script)] for script in (self.sub, self.sup))
-        return replace(self, parts=tuple([*map(Node.copy, part)] for part in self.parts), sub=sub, sup=sup)
+        sub, sup = self.sub, self.sup
+        node = self.with_scripts(sub and [*map(Node.copy, sub)], sup and [*map(Node.copy, sup)])
+        if self.parts:
+            node.parts = tuple([[*map(Node.copy, part)] for part in self.parts])
+        return node
 
     def without_sup(self) -> Node:
-        return self if self.sup is None else replace(self, sup=None)
+        return self if self.sup is None else self.with_scripts(self.sub, None)
+
+    def without_sub(self) -> Node:
+        return self.with_scripts(None, self.sup)
 
     def without_scripts(self) -> Node:
-        return replace(self, sub=None, sup=None)
+        return self.with_scripts(None, None)
 
 
 Nodes = Sequence[Node]
@@ -92,17 +109,23 @@ def has_text(nodes: Nodes) -> bool:
     return any(node.kind == "text" for node in nodes)
 
 
-def walk(nodes: Nodes) -> Iterator[Node]:
+def walk(nodes: Nodes) -> list[Node]:
+    """Each node at any depth, before those that it holds."""
+    found = []
     for node in nodes:
-        yield node
-        if node.parts or node.sub or node.sup:
-            for part in (*node.parts, node.sub or (), node.sup or ()):
-                yield from walk(part)
+        found.append(node)
+        for part in node.parts:
+            found += walk(part)
+        if node.sub:
+            found += walk(node.sub)
+        if node.sup:
+            found += walk(node.sup)
+    return found
 
 
-def names_in(nodes: Nodes) -> Iterator[Node]:
+def names_in(nodes: Nodes) -> list[Node]:
     """The letters and words, at any depth."""
-    return (node for node in walk(nodes) if node.is_name)
+    return [node for node in walk(nodes) if node.is_name]
 
 
 def names_of(nodes: Iterable[Node]) -> set[str]:
@@ -138,6 +161,8 @@ def role_of(node: Node) -> str | None:
 _INFIX = vocabulary.RELATIONS | vocabulary.ARROWS | vocabulary.BINARY | {r"\mid", ":"}
 _PREFIX = vocabulary.NAMED | vocabulary.BIG_OPERATORS | vocabulary.QUANTIFIERS | set(vocabulary.BRACKETS)
 _NEEDS_MORE = _INFIX | _PREFIX | {",", ";", "&", r"\\", r"\quad", r"\neg", r"\int"}
+_WITH_LIMITS = vocabulary.BIG_OPERATORS | vocabulary.INTEGRALS
+_ENDS_IN_COMMAND = re.compile(r"\\[A-Za-z]+$")
 
 
 def ends_operand(node: Node | None) -> bool:
@@ -146,7 +171,7 @@ def ends_operand(node: Node | None) -> bool:
     return node.kind != "symbol" or node.text not in _NEEDS_MORE
 
 
-def spell(nodes: Nodes, mark: Callable[[Node], str | None] = lambda _: None) -> str:
+def spell(nodes: Nodes, mark: Callable[[Node], str | None] | None = None) -> str:
     """The nodes as LaTeX, the same however they were spaced. `mark` may give a letter another spelling."""
     text, previous = "", None
     for node in nodes:
@@ -164,17 +189,19 @@ def spell(nodes: Nodes, mark: Callable[[Node], str | None] = lambda _: None) -> 
 def _would_fuse(previous: Node, node: Node, text: str, piece: str) -> bool:
     if previous.kind == node.kind == "number":
         return True
-    if previous.sign in vocabulary.BIG_OPERATORS | vocabulary.INTEGRALS and not previous.is_bare:
+    if previous.sign in _WITH_LIMITS and not previous.is_bare:
         return True
-    return piece[:1].isalpha() and bool(re.search(r"\\[A-Za-z]+$", text[-30:]))
+    return piece[:1].isalpha() and bool(_ENDS_IN_COMMAND.search(text[-30:]))
 
 
-def _spell_node(node: Node, mark: Callable[[Node], str | None]) -> str:
-    parts = [spell(part, mark) for part in node.parts]
-    marked = mark(node) if node.is_name else None
+def _spell_node(node: Node, mark: Callable[[Node], str | None] | None) -> str:
+    parts = [spell(part, mark) for part in node.parts] if node.parts else []
+    marked = mark(node) if mark and node.is_name else None
     match node.kind:
         case _ if marked:
             text = marked
+        case "letter" | "number" if not parts:
+            text = node.text
         case "word":
             text = node.detail + "{" + node.text.replace("_", r"\_") + "}"
         case "text":
@@ -193,7 +220,7 @@ def _spell_node(node: Node, mark: Callable[[Node], str | None]) -> str:
         case "error":
             text = "?"
         case _:
-            text = node.text + "".join(f"{{{part}}}" for part in parts)
-    if not marked:
+            text = node.text + "{" + "}{".join(parts) + "}" if parts else node.text
+    if not marked and (node.primes or node.sub is not None):
         text += "'" * node.primes + ("" if node.sub is None else f"_{{{spell(node.sub, mark)}}}")
     return text if node.sup is None else f"{text}^{{{spell(node.sup, mark)}}}"

@@ -22,7 +22,10 @@ def split(nodes: Nodes, signs: Container[str]) -> tuple[list[list[Node]], list[N
 
 
 def has(nodes: Nodes, signs: Container[str]) -> bool:
-    return any(node.sign in signs for node in nodes)
+    for node in nodes:  # noqa: SIM110 (a generator takes three times as long)
+        if node.sign in signs:
+            return True
+    return False
 
 
 def sides_of(nodes: Nodes) -> tuple[list[list[Node]], list[Node]]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 from pacsym.notation.latex_names import ACCENTS, name_to_latex, quantity_name, verbatim_name
 from pacsym.notes.sources import vocabulary
@@ -20,17 +21,25 @@ def identify(node: Node) -> tuple[str, str]:
         return node.text, node.text.lstrip("\\")
     name = _identifier(node)
     if name is None:
-        return spell([node]), quantity_name(spell([node]))
-    key = verbatim_name(name) if node.kind == "word" else name_to_latex(name)
+        key = spell([node])
+        return key, quantity_name(key)
+    return _key_and_name(name, node.kind == "word")
+
+
+@lru_cache(maxsize=5_000)
+def _key_and_name(name: str, is_word: bool) -> tuple[str, str]:
+    key = verbatim_name(name) if is_word else name_to_latex(name)
     return key, name if name_to_latex(name) == key else quantity_name(key)
 
 
 def base_key(node: Node) -> str:
     """The key of the symbol without its power."""
-    return identify(node.without_sup())[0]
+    return stem_of(node) if node.sub is None else identify(node.without_sup())[0]
 
 
 def stem_of(node: Node) -> str:
+    if node.kind == "letter" and not node.primes and node.text.isascii():
+        return node.text
     return identify(node.without_scripts())[0]
 
 
@@ -113,8 +122,10 @@ def is_entry(node: Node) -> bool:
 def fuse_words(formulas: Iterable[list[Node]], named: Collection[str]) -> None:
     """Make a word of letters such as `err`, unless each also occurs apart."""
     lists = [part for nodes in formulas for part in _lists(nodes)]
-    runs_of: defaultdict[str, set[str]] = defaultdict(set, {name: {name} for name in named})
     runs = [(nodes, start, end) for nodes in lists for start, end in _runs(nodes)]
+    if all(end - start == 1 for _, start, end in runs):
+        return
+    runs_of: defaultdict[str, set[str]] = defaultdict(set, {name: {name} for name in named})
     for nodes, start, end in runs:
         word = "".join(letter.text for letter in nodes[start:end])
         for letter in word:
@@ -130,12 +141,15 @@ def fuse_words(formulas: Iterable[list[Node]], named: Collection[str]) -> None:
             nodes[start:end] = [replace(fused, token=first.token, tight=first.tight)]
 
 
-def _lists(nodes: list[Node]) -> Iterator[list[Node]]:
-    yield nodes
+def _lists(nodes: list[Node]) -> list[list[Node]]:
+    found = [nodes]
     for node in nodes:
-        for part in (*node.parts, node.sup or []):
+        for part in node.parts:
             if part:
-                yield from _lists(part)
+                found += _lists(part)
+        if node.sup:
+            found += _lists(node.sup)
+    return found
 
 
 def _runs(nodes: Nodes) -> Iterator[tuple[int, int]]:
@@ -152,7 +166,7 @@ def _runs(nodes: Nodes) -> Iterator[tuple[int, int]]:
 
 def keys_in(nodes: Nodes) -> set[str]:
     """The keys of all symbols that are written there, with and without their subscripts."""
-    names = list(names_in(nodes))
-    keys = {identify(form)[0] for node in names for form in (node.without_sup(), node.without_scripts())}
+    names = names_in(nodes)
+    keys = {*map(stem_of, names), *[base_key(node) for node in names if node.sub is not None]}
     # An index may be inside `abk`, or be set upright.
     return keys.union(*[n.text for n in names if n.guessed or (n.detail == r"\mathrm" and len(n.text) == 1)])
