@@ -5,13 +5,20 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
-from itertools import combinations, pairwise
+from functools import lru_cache
+from itertools import combinations_with_replacement, compress
+from operator import sub
 
 Weights = tuple[int, ...]
 
 
 def weight(weights: Sequence[int], event: int) -> int:
-    return sum(w for point, w in enumerate(weights) if event >> point & 1)
+    return sum(compress(weights, _flags(event, len(weights))))
+
+
+@lru_cache(maxsize=1024)
+def _flags(event: int, points: int) -> bytes:
+    return bytes(event >> point & 1 for point in range(points))
 
 
 def probability(weights: Sequence[int], event: int) -> Fraction:
@@ -20,8 +27,8 @@ def probability(weights: Sequence[int], event: int) -> Fraction:
 
 def compositions(total: int, parts: int) -> Iterator[tuple[int, ...]]:
     """Every way to write `total` as an ordered sum of `parts` natural numbers."""
-    for bars in combinations(range(total + parts - 1), parts - 1):
-        yield tuple(right - left - 1 for left, right in pairwise((-1, *bars, total + parts - 1)))
+    for cuts in combinations_with_replacement(range(total + 1), parts - 1):
+        yield tuple(map(sub, (*cuts, total), (0, *cuts)))
 
 
 def masses(weights: Sequence[int]) -> str:

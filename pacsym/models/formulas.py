@@ -6,8 +6,8 @@ An assignment is an integer whose bit i - 1 is the value of x_i. The literal x_i
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from functools import cache, reduce
-from itertools import combinations_with_replacement, product
+from functools import cache, lru_cache, reduce
+from itertools import combinations_with_replacement, product, repeat
 from operator import and_, or_
 
 from pacsym.models.finite_class import Example, FiniteClass
@@ -22,6 +22,7 @@ def assignment(values: Sequence[int]) -> int:
     return mask_of(i for i, value in enumerate(values) if value)
 
 
+@cache
 def literals(variables: int) -> Conjunction:
     return frozenset(sign * i for i in range(1, variables + 1) for sign in (1, -1))
 
@@ -55,7 +56,7 @@ def clause_table(variables: int, clause: Clause) -> int:
 
 
 def cnf_table(variables: int, clauses: Iterable[Clause]) -> int:
-    return reduce(and_, (clause_table(variables, clause) for clause in clauses), (1 << (1 << variables)) - 1)
+    return reduce(and_, map(clause_table, repeat(variables), clauses), (1 << (1 << variables)) - 1)
 
 
 def dnf_table(variables: int, terms: Iterable[Conjunction]) -> int:
@@ -105,11 +106,21 @@ def _true_clauses(variables: int, point: int) -> frozenset[Clause]:
 
 def learn_3cnf(variables: int, examples: Iterable[Example]) -> frozenset[Clause]:
     """The conjunction learner, with one variable a clause and no negations."""
-    return three_clauses(variables).intersection(*(_true_clauses(variables, x) for x, y in examples if y))
+    return _clauses_true_on(variables, frozenset([point for point, label in examples if label]))
+
+
+@lru_cache(maxsize=256)
+def _clauses_true_on(variables: int, points: frozenset[int]) -> frozenset[Clause]:
+    return three_clauses(variables).intersection(*(_true_clauses(variables, point) for point in points))
 
 
 def fits(table: int, examples: Iterable[Example]) -> bool:
     return all(bool(table >> point & 1) == positive for point, positive in examples)
+
+
+@cache
+def _terms_with_tables(variables: int) -> tuple[tuple[Conjunction, int], ...]:
+    return tuple((term, term_table(variables, term)) for term in satisfiable_terms(variables))
 
 
 def learn_3_term_dnf(variables: int, examples: Sequence[Example]) -> tuple[Conjunction, ...] | None:
@@ -117,11 +128,14 @@ def learn_3_term_dnf(variables: int, examples: Sequence[Example]) -> tuple[Conju
     positives = mask_of(point for point, positive in examples if positive)
     negatives = mask_of(point for point, positive in examples if not positive)
     covering = {0: literals(variables)}
-    for term in satisfiable_terms(variables):
-        table = term_table(variables, term)
+    for term, table in _terms_with_tables(variables):
         if not table & negatives:
             covering.setdefault(table & positives, term)
-    maximal = [c for c in covering if not any(c & other == c != other for other in covering)]
+    largest: list[int] = []
+    for covered in sorted(covering, reverse=True):  # a set comes after all that hold it
+        if covered not in map(covered.__and__, largest):
+            largest.append(covered)
+    maximal = [covered for covered in covering if covered in largest]
     for first, second, third in combinations_with_replacement(maximal, 3):
         if first | second | third == positives:
             return covering[first], covering[second], covering[third]

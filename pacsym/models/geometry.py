@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import lcm, log10
@@ -46,11 +46,11 @@ def rational_matrix(rows: Sequence[Point]) -> Any:
     return fmpq_mat([[fmpq(x.numerator, x.denominator) for x in row] for row in rows])
 
 
-def _fractions(matrix: Any) -> list[tuple[Fraction, ...]]:
-    return [tuple(Fraction(int(x.p), int(x.q)) for x in row) for row in matrix.tolist()]
+def _fractions(values: Iterable[Any]) -> tuple[Fraction, ...]:
+    return tuple([Fraction(int(x.p), int(x.q)) for x in values])
 
 
-def affine_dependence(points: Sequence[Point]) -> tuple[Fraction, ...] | None:
+def _affine_dependence(points: Sequence[Point]) -> list[Any] | None:
     """A non-zero solution of sum(l_i a_i) = 0 and sum(l_i) = 0, on as early points as possible."""
     leading = points[: len(points[0]) + 2]
     system = rational_matrix([*zip(*leading, strict=True), [1] * len(leading)])
@@ -58,8 +58,7 @@ def affine_dependence(points: Sequence[Point]) -> tuple[Fraction, ...] | None:
     free = next((i for i in range(len(leading)) if i == rank or not reduced[i, i]), None)
     if free is None:
         return None
-    solved = [-row[free] for row in _fractions(reduced)[:free]]
-    return (*solved, Fraction(1), *[Fraction(0)] * (len(points) - free - 1))
+    return [*[-reduced[i, free] for i in range(free)], fmpq(1), *[fmpq(0)] * (len(points) - free - 1)]
 
 
 def _solution_digits(points: Sequence[Point]) -> float:
@@ -86,7 +85,7 @@ def radon_partition(points: Sequence[Point]) -> RadonPartition:
             f"the exact solution could need more than {MAX_SOLUTION_DIGITS:,} digits",
             hint="round the coordinates",
         )
-    solution = affine_dependence(points)
+    solution = _affine_dependence(points)
     if solution is None:
         raise InputError(
             f"the points are affinely independent ({len(points)} in dimension {dimension}), "
@@ -98,11 +97,13 @@ def radon_partition(points: Sequence[Point]) -> RadonPartition:
     second = tuple(i for i, value in enumerate(solution) if sign * value <= 0)
     total = sum(abs(solution[i]) for i in first)
     weights = tuple(abs(value) / total for value in solution)
-    shares = [[weight * (i in part) for i, weight in enumerate(weights[:needed])] for part in (first, second)]
-    common, other = _fractions(rational_matrix(shares) * rational_matrix(points[:needed]))
+    shares = [
+        [weight if i in part else 0 for i, weight in enumerate(weights[:needed])] for part in (first, second)
+    ]
+    common, other = (fmpq_mat(shares) * rational_matrix(points[:needed])).tolist()
     if common != other:
         raise InternalError("the two hulls of a Radon partition do not meet")
-    return RadonPartition((first, second), common, weights)
+    return RadonPartition((first, second), _fractions(common), _fractions(weights))
 
 
 def _smt_number(x: Fraction | int) -> str:
@@ -110,10 +111,19 @@ def _smt_number(x: Fraction | int) -> str:
     return f"(- {size})" if x < 0 else size
 
 
-def separating_halfspace(points: Sequence[Point], labels: Sequence[int]) -> HalfSpace | None:
-    """A half-space that holds just the points labelled 1, or None if there is none."""
+def new_solver() -> Any:
     import z3
 
+    return z3.SimpleSolver()
+
+
+def separating_halfspace(
+    points: Sequence[Point], labels: Sequence[int], solver: Any = None
+) -> HalfSpace | None:
+    """A half-space that holds just the points labelled 1, or None if there is none.
+
+    To make a solver takes longer than to solve a small case, so many calls may share a `new_solver()`.
+    """
     names = [f"w{axis}" for axis in range(len(points[0]) + 1)]  # the last is the offset
     script = [f"(declare-const {name} Real)" for name in names]
     for point, label in zip(points, labels, strict=True):
@@ -121,8 +131,16 @@ def separating_halfspace(points: Sequence[Point], labels: Sequence[int]) -> Half
         margin = " ".join(f"(* {_smt_number(x)} {name})" for x, name in zip(signed, names, strict=True))
         # On finitely many points a strict separation can be scaled to a margin of 1.
         script.append(f"(assert (>= (+ {margin}) 1.0))")
-    solver = z3.SimpleSolver()
-    solver.from_string("".join(script))
+    if solver is None:
+        return _solved(new_solver(), "".join(script), names)
+    with solver:  # which then forgets this case
+        return _solved(solver, "".join(script), names)
+
+
+def _solved(solver: Any, script: str, names: Sequence[str]) -> HalfSpace | None:
+    import z3
+
+    solver.add(z3.parse_smt2_string(script))
     answer = solver.check()
     if answer == z3.unsat:
         return None

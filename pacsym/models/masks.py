@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 
 def mask_of(points: Iterable[int]) -> int:
     return sum(1 << point for point in set(points))
 
 
+@lru_cache(maxsize=1024)
 def members(mask: int) -> tuple[int, ...]:
     return tuple(point for point in range(mask.bit_length()) if mask >> point & 1)
 

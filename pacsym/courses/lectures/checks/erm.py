@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import reduce
 from itertools import product
-from math import floor
+from operator import or_
+from typing import Any
 
 import numpy as np
-from flint import arb
+from flint import arb, fmpq
+from numpy.typing import NDArray
 
 from pacsym.courses.lectures.learners.erm import erm, erm_threshold
 from pacsym.errors import InternalError
 from pacsym.models.checks import Findings, finite_check
-from pacsym.models.distributions import compositions, masses, probability, seen_set_weights
+from pacsym.models.distributions import compositions, masses, probability, seen_set_weights, weight
 from pacsym.models.finite_class import FiniteClass, labelled
 from pacsym.models.masks import bits, bits_of_each, mask_of, members
 
@@ -33,20 +35,19 @@ def finite_union(denominator: int) -> Findings:
     # With target 0 the first minimiser is the target itself, so ERM is run with every label flipped.
     flipped = [FiniteClass(3, tuple(h ^ 7 for h in c.hypotheses)) for c in classes]
     outputs = [[erm(c, labelled(seen, 7)) ^ 7 for seen in range(8)] for c in flipped]
+    # For each class and set of points seen: the mask of its hypotheses that make no mistake there.
+    fitting = [[mask_of(h for h in c.hypotheses if not h & seen) for seen in range(8)] for c in classes]
+    returned, fitted = 1 << np.array(outputs), np.array(fitting)
+    held = np.array([[h in c.hypotheses for h in range(8)] for c in classes])
     for weights in compositions(denominator, 3):
         errors = [probability(weights, h) for h in range(8)]
         for size, epsilon in product(_SIZES, _EPSILONS):
             law, total = seen_set_weights(weights, size), denominator**size
-            bad = {h: int((1 - error) ** size * total) for h, error in enumerate(errors) if error > epsilon}
-            each = (1 - epsilon) ** size * total
-            for hypotheses, output in zip(classes, outputs, strict=True):
-                failure = sum(chance for seen, chance in enumerate(law) if output[seen] in bad)
-                any_erm = sum(
-                    chance
-                    for seen, chance in enumerate(law)
-                    if any(h in bad and not h & seen for h in hypotheses.hypotheses)
-                )
-                union = sum(bad.get(h, 0) for h in hypotheses.hypotheses)
+            bad = mask_of(h for h, error in enumerate(errors) if error > epsilon)
+            unnoticed = [int((1 - error) ** size * total) * (error > epsilon) for error in errors]
+            each = fmpq(*((1 - epsilon) ** size * total).as_integer_ratio())
+            chances = np.array([(returned & bad > 0) @ law, (fitted & bad > 0) @ law, held @ unnoticed])
+            for hypotheses, (failure, any_erm, union) in zip(classes, chances.T.tolist(), strict=True):
                 holds = failure <= any_erm <= union <= len(hypotheses) * each
                 yield 1 if holds else f"H = {hypotheses}, D = {masses(weights)}, m = {size}, eps = {epsilon}"
 
@@ -61,16 +62,17 @@ def threshold_size(points: int, denominator: int) -> Findings:
         (target, seen): mask_of(x for x in range(points) if x > erm_threshold(labelled(seen, target)))
         for target, seen in product(above, range(1 << points))
     }
+    sets, epsilons = range(1 << points), [fmpq(*epsilon.as_integer_ratio()) for epsilon in _EPSILONS]
+    is_erm = {target: all(not (learnt[target, seen] ^ target) & seen for seen in sets) for target in above}
+    missing = [mask_of(seen for seen in sets if not event & seen) for event in sets]
     for weights in compositions(denominator, points):
-        errors = [probability(weights, event) for event in range(1 << points)]
+        errors = [fmpq(weight(weights, event), denominator) for event in sets]
         laws = {size: seen_set_weights(weights, size) for size in _SIZES}
-        for target, epsilon in product(above, _EPSILONS):
-            bad = [h ^ target for h in above if errors[h ^ target] > epsilon]
-            fooling = [seen for seen in range(1 << points) if any(not wrong & seen for wrong in bad)]
-            is_erm = all(not (learnt[target, seen] ^ target) & seen for seen in range(1 << points))
+        for target, epsilon in product(above, epsilons):
+            fooling = reduce(or_, [missing[h ^ target] for h in above if errors[h ^ target] > epsilon], 0)
             for size, law in laws.items():
-                failure = Fraction(sum(law[seen] for seen in fooling), denominator**size)
-                if is_erm and failure <= 2 * (1 - epsilon) ** size:
+                failure = fmpq(weight(law, fooling), denominator**size)
+                if is_erm[target] and failure <= 2 * (1 - epsilon) ** size:
                     yield 1
                 else:
                     yield f"f = {bits(target, points)}, D = {masses(weights)}, m = {size}, eps = {epsilon}"
@@ -90,13 +92,24 @@ def symmetrisation(most: int, denominator: int) -> Findings:
         losses = loss[:, drawn]
         deviation = abs(denominator * losses.sum(axis=2) - size * (loss @ weights)[:, None])
         signed = abs((losses[:, :, None] - losses[:, None]) @ signs.T)
+        # Both sides are out of size * denominator^(2 size + 1).
+        trues = (_suprema(deviation) @ chance * denominator**size).tolist()
+        pairs = np.outer(chance, chance).ravel() * denominator
+        ghosts = np.einsum("k,tks->ts", pairs, _suprema(signed).reshape(256, len(pairs), -1)).tolist()
         for table in range(1, 256):
-            chosen = list(members(table))
-            true = Fraction(int(deviation[chosen].max(axis=0) @ chance), size * denominator ** (size + 1))
-            by_sign = chance @ (chance @ signed[chosen].max(axis=0))
-            ghost = Fraction(int(by_sign[0]), size * denominator ** (2 * size))
-            holds = true <= ghost and (by_sign == by_sign[0]).all()
-            yield 1 if holds else f"losses H = {bits_of_each(chosen, 3)}, D = {masses(weights)}, m = {size}"
+            true, (ghost, *by_sign) = trues[table], ghosts[table]
+            if true <= ghost and set(by_sign) == {ghost}:
+                yield 1
+            else:
+                yield f"losses H = {bits_of_each(members(table), 3)}, D = {masses(weights)}, m = {size}"
+
+
+def _suprema(values: NDArray[Any]) -> NDArray[Any]:
+    """For each class, by its mask: the largest of its hypotheses' values, none of which is negative."""
+    suprema = np.zeros((1 << len(values), *values.shape[1:]), values.dtype)
+    for h, value in enumerate(values):
+        np.maximum(suprema[: 1 << h], value, out=suprema[1 << h : 2 << h])
+    return suprema
 
 
 def _z_suffices(dimension: int, size: int) -> bool:
@@ -105,14 +118,25 @@ def _z_suffices(dimension: int, size: int) -> bool:
     return bool(radicand > 0 and 2 * (arb(2) / size).sqrt() * (3 + radicand.sqrt()) <= arb(1) / 2)
 
 
-def _learnable(least_size: Callable[[int], int], most: int) -> Findings:
+def _sizes_far_out(most: int) -> Iterator[int]:
+    """For d = 1, 2, ...: the least m from d on at which z suffices, or 1000d if that is less."""
+    before = size = 0
     for d in range(1, most + 1):
-        # z rises from its first real value and then falls, so it is small at the start or far out.
-        far_out = bisect_left(range(1000 * d), True, lo=d, key=lambda size: _z_suffices(d, size))
+        before, size = size, min(max(2 * size - before, d), 1000 * d)  # they are nearly evenly spaced
+        while size < 1000 * d and not _z_suffices(d, size):
+            size += 1
+        while size > d and _z_suffices(d, size - 1):
+            size -= 1
+        yield size
+
+
+def _learnable(least_size: Callable[[int], int], most: int) -> Findings:
+    # z rises from its first real value and then falls, so it is small at the start or far out.
+    for d, far_out in enumerate(_sizes_far_out(most), 1):
         for size in (least_size(d), far_out):
             if not _z_suffices(d, size):
                 continue
-            unseen = floor(Fraction(d, 2)) + 1
+            unseen = d // 2 + 1
             if d - size >= unseen:
                 yield (
                     f"d = {d}, m = {size}: z(m) <= 1/2, but an ERM that is wrong off the sample "

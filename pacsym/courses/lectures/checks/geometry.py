@@ -7,7 +7,14 @@ from itertools import combinations, combinations_with_replacement, product
 
 from pacsym.models.checks import Findings, finite_check
 from pacsym.models.distributions import tuple_text
-from pacsym.models.geometry import HalfSpace, Point, radon_partition, rational_matrix, separating_halfspace
+from pacsym.models.geometry import (
+    HalfSpace,
+    Point,
+    new_solver,
+    radon_partition,
+    rational_matrix,
+    separating_halfspace,
+)
 
 # The braces of a set are doubled, apart from those around a limit.
 _GRIDS = "{{0..{line}}}^1, {{0..{plane}}}^2, {{0..1}}^3"
@@ -28,10 +35,10 @@ def radon(line: int, plane: int) -> Findings:
         for points in combinations_with_replacement(_grid(dimension, top), dimension + 2):
             found = radon_partition(points)
             splits = sorted(found.parts[0] + found.parts[1]) == list(range(len(points)))
+            weights, common = (rational_matrix([row]).entries() for row in (found.weights, found.point))
             convex = min(found.weights) >= 0 and all(
-                sum(found.weights[i] for i in part) == 1
-                and tuple(sum(found.weights[i] * points[i][k] for i in part) for k in range(dimension))
-                == found.point
+                sum(weights[i] for i in part) == 1
+                and [sum(weights[i] * points[i][k] for i in part) for k in range(dimension)] == common
                 for part in found.parts
             )
             yield 1 if splits and convex else _shown(points)
@@ -40,11 +47,13 @@ def radon(line: int, plane: int) -> Findings:
 @finite_check(f"all distinct points of {_GRIDS}", line=(4, 7), plane=(2, 3))
 def halfspace_upper(line: int, plane: int) -> Findings:
     """No half-space separates the Radon parts of n + 2 points of R^n."""
+    solver = new_solver()
     for dimension, top in enumerate((line, plane, 1), 1):
         for points in combinations(_grid(dimension, top), dimension + 2):
             first, _ = radon_partition(points).parts
             labels = [i in first for i in range(len(points))]
-            yield f"{_shown(points)} with part {first}" if separating_halfspace(points, labels) else 1
+            separator = separating_halfspace(points, labels, solver)
+            yield f"{_shown(points)} with part {first}" if separator else 1
 
 
 @finite_check("every labelling, for n up to {most}", most=(8, 14))

@@ -22,6 +22,7 @@ def is_colouring(colours: Sequence[int], edges: Iterable[Edge]) -> bool:
     return all(colours[i - 1] != colours[j - 1] for i, j in edges)
 
 
+@cache
 def all_true_but(variables: int, *false: int) -> int:
     return (1 << variables) - 1 ^ mask_of(i - 1 for i in false)
 
@@ -70,10 +71,10 @@ def _colourings(vertices: int) -> list[tuple[frozenset[Edge], int]]:
 
 @cache
 def _covered_pairs(vertices: int) -> list[tuple[int, frozenset[Edge]]]:
-    """For each term: its table, and the pairs of vertices whose positive examples both satisfy it."""
+    """For each term that the positive examples of two vertices satisfy: its table, and all such pairs."""
     tables = [formulas.term_table(vertices, term) for term in satisfiable_terms(vertices)]
     covered = [[i for i in range(1, vertices + 1) if t >> all_true_but(vertices, i) & 1] for t in tables]
-    return [(table, frozenset(combinations(c, 2))) for table, c in zip(tables, covered, strict=True)]
+    return [(table, frozenset(combinations(c, 2))) for table, c in zip(tables, covered, strict=True) if c[1:]]
 
 
 @finite_check("every graph on up to {most} vertices", most=(5, 6))

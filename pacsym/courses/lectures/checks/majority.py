@@ -12,21 +12,28 @@ from fractions import Fraction
 from functools import partial, wraps
 from itertools import product
 from math import ceil, floor
+from typing import Any
 
 import numpy as np
+from flint import fmpq
 from numpy.typing import NDArray
 
 from pacsym.courses.lectures.learners.boosting import fewest_mistakes
 from pacsym.courses.lectures.learners.oracles import NeverReturns
 from pacsym.courses.lectures.learners.recursion import g, maj_learn, tau
 from pacsym.models.checks import Findings, FiniteCheck, finite_check
-from pacsym.models.distributions import Weights, compositions, masses, probability, tuple_text, weight
+from pacsym.models.distributions import Weights, compositions, masses, tuple_text, weight
 
 Flags = NDArray[np.bool_]
+Rational = Any  # a number of flint, which computes ten times as fast as a Fraction
 
 FIRST, SECOND, THIRD = 0b10101010, 0b11001100, 0b11110000
 _INNER_GOALS = (Fraction(1, 4), Fraction(2, 5), Fraction(9, 20), Fraction(7, 15))
 _TABLES = "every table of mistakes of up to 3 candidates on up to {most} examples"
+
+
+def chance(weights: Sequence[int], event: int) -> Rational:
+    return fmpq(weight(weights, event), sum(weights))
 
 
 def sample2_weights(weights: Sequence[int], first_wrong: int) -> Weights:
@@ -34,29 +41,29 @@ def sample2_weights(weights: Sequence[int], first_wrong: int) -> Weights:
     wrong, right = weight(weights, first_wrong), weight(weights, ~first_wrong)
     if not wrong or not right:
         raise NeverReturns("Sample2 needs a hypothesis that is sometimes right and sometimes wrong")
-    return tuple(w * (right if first_wrong >> point & 1 else wrong) for point, w in enumerate(weights))
+    return tuple([w * (right if first_wrong >> point & 1 else wrong) for point, w in enumerate(weights)])
 
 
 def sample3_weights(weights: Sequence[int], disagreement: int) -> Weights:
     if not weight(weights, disagreement):
         raise NeverReturns("Sample3 needs two hypotheses that sometimes disagree")
-    return tuple(w * (disagreement >> point & 1) for point, w in enumerate(weights))
+    return tuple([w * (disagreement >> point & 1) for point, w in enumerate(weights)])
 
 
 class ExactOperations:
     """Exact laws on the 8 patterns. `learn` returns the three hypotheses in turn, and notes their errors."""
 
     def __init__(self, offsets: Sequence[int] = ()) -> None:
-        self.errors: list[Fraction] = []
+        self.errors: list[Rational] = []
         self._offsets = iter(offsets)
 
     def learn(self, source: Weights) -> int:
         hypothesis = (FIRST, SECOND, THIRD)[len(self.errors)]
-        self.errors.append(probability(source, hypothesis))
+        self.errors.append(chance(source, hypothesis))
         return hypothesis
 
-    def estimate(self, hypothesis: int, source: Weights, accuracy: Fraction) -> Fraction:
-        return probability(source, hypothesis) + next(self._offsets) * accuracy
+    def estimate(self, hypothesis: int, source: Weights, accuracy: Rational) -> Rational:
+        return chance(source, hypothesis) + next(self._offsets) * accuracy
 
     def sample2(self, source: Weights, first: int) -> Weights:
         return sample2_weights(source, first)
@@ -105,13 +112,13 @@ def reweighting(most: int) -> Findings:
     """For 0 < b1 < 1, D(A) = 2 (1 - b1) D2(A, h1 right) + 2 b1 D2(A, h1 wrong)."""
     for denominator in range(2, most + 1):
         for weights in compositions(denominator, 4):
-            beta = probability(weights, FIRST)
+            beta = chance(weights, FIRST)
             if not 0 < beta < 1:
                 continue
             second = sample2_weights(weights, FIRST)
             for event in range(16):
-                right, wrong = probability(second, event & ~FIRST), probability(second, event & FIRST)
-                holds = probability(weights, event) == 2 * (1 - beta) * right + 2 * beta * wrong
+                right, wrong = chance(second, event & ~FIRST), chance(second, event & FIRST)
+                holds = chance(weights, event) == 2 * (1 - beta) * right + 2 * beta * wrong
                 yield 1 if holds else f"D = {masses(weights)}, event {event:04b}"
 
 
@@ -124,7 +131,7 @@ def majority_error(most: int) -> Findings:
                 continue
             operations = ExactOperations()
             try:
-                error = probability(weights, maj_learn(operations, weights))
+                error = chance(weights, maj_learn(operations, weights))
             except NeverReturns:
                 continue
             beta = max(operations.errors)
@@ -137,9 +144,10 @@ def majority_error(most: int) -> Findings:
 @finite_check("4 values of eps'', denominators up to {most}", most=(40, 200))
 def sample2_cost(most: int) -> Findings:
     """Under Ev, Sample2 makes at most max(3/eps', 1/(1 - eps'')) draws on average."""
+    goals = [(inner, g(inner)) for inner in (fmpq(*goal.as_integer_ratio()) for goal in _INNER_GOALS)]
     for denominator in range(1, most + 1):
-        for wrong, inner in product(range(denominator + 1), _INNER_GOALS):
-            beta, goal = Fraction(wrong, denominator), g(inner)
+        for wrong, (inner, goal) in product(range(denominator + 1), goals):
+            beta = fmpq(wrong, denominator)
             if beta <= inner and beta + goal / 3 > 2 * goal / 3:
                 # On each side of the coin the wait is geometric.
                 mean = (1 / beta + 1 / (1 - beta)) / 2
@@ -168,13 +176,6 @@ class _Round:
             )
 
 
-def _four_weights(total: int) -> NDArray[np.int64]:
-    """Every law in which h1 errs at most half of the time."""
-    w00, w01, w10 = np.indices((total // 2 + 1, total // 2 + 1, total + 1)).reshape(3, -1)
-    laws = np.column_stack([w00, w01, w10, total - w00 - w01 - w10])
-    return laws[(laws[:, 3] >= 0) & (2 * (w00 + w01) <= total)]
-
-
 # From eps' and eps'': the accuracy of the second estimate, and the value that it is compared with.
 Test = Callable[[Fraction, Fraction], tuple[Fraction, Fraction]]
 
@@ -194,18 +195,22 @@ def _printed_epsilon(goal: Fraction, inner: Fraction) -> tuple[Fraction, Fractio
 
 
 def _rounds(total: int, test: Test) -> Iterator[_Round]:
-    laws = _four_weights(total)
-    w00, w01, w10, _ = laws.T
-    wrong = w00 + w01
-    right = total - wrong
+    # The laws form a table, with a row for each (w00, w01) and a column for each w10.
+    pairs, w10 = np.indices((total // 2 + 1, total // 2 + 1)).reshape(2, -1), np.arange(total + 1)
+    first_wrong = pairs.sum(axis=0)
     for inner in _INNER_GOALS:
         goal = g(inner)
         accuracy, threshold = test(goal, inner)
-        first_goes_on = (wrong > floor(total * goal / 3)) & (wrong <= floor(total * inner))
+        first_goes_on = (first_wrong > floor(total * goal / 3)) & (first_wrong <= floor(total * inner))
+        w00, w01 = pairs[:, first_goes_on, None]
+        wrong = w00 + w01
+        right = total - wrong
         second_wrong = w00 * right + w10 * wrong  # under Sample2, out of 2*wrong*right
-        second_is_good = second_wrong * inner.denominator <= 2 * wrong * right * inner.numerator
-        second_goes_on = w00 + w10 > floor(total * (threshold - accuracy))
-        yield _Round(inner, accuracy, total, laws[first_goes_on & second_is_good & second_goes_on])
+        second_is_good = second_wrong <= 2 * wrong * right * inner.numerator // inner.denominator
+        second_goes_on = w10 > floor(total * (threshold - accuracy)) - w00
+        rows, columns = np.nonzero((w10 <= right) & second_is_good & second_goes_on)
+        laws = np.array([w00[rows, 0], w01[rows, 0], columns, right[rows, 0] - columns]).T
+        yield _Round(inner, accuracy, total, laws)
 
 
 def _on_each_round(test: Test) -> Callable[[Callable[[_Round], Flags]], FiniteCheck]:

@@ -6,11 +6,13 @@ makes the network its unfolded tree.
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence, Sized
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import combinations, product
 
+import numpy as np
 from flint import arb
 
 from pacsym.errors import InternalError
@@ -46,41 +48,47 @@ def ladder(full_layers: int) -> Network:
     return Network(2, (_FULL,) * full_layers + (_ROOT,))
 
 
-@lru_cache(maxsize=1 << 16)
-def _apply(gate: int, arguments: tuple[int, ...], samples: int) -> int:
-    """A gate is a truth table on {0,1}^r; the arguments and the result have one bit a sample."""
-    cells = (sum((value >> i & 1) << k for k, value in enumerate(arguments)) for i in range(samples))
-    return sum((gate >> cell & 1) << i for i, cell in enumerate(cells))
+@lru_cache(maxsize=1 << 12)
+def _gate_values(arguments: tuple[int, ...], samples: int) -> tuple[int, ...]:
+    """The value of each gate, a truth table on {0,1}^r. Arguments and values have one bit a sample."""
+    cells = [(1 << samples) - 1]  # for each row of a table, the samples that fall in it
+    for argument in arguments:
+        cells = [cell & ~argument for cell in cells] + [cell & argument for cell in cells]
+    values = [0]
+    for cell in cells:
+        values += [value | cell for value in values]
+    return tuple(values)
 
 
-def _input_values(network: Network, sample: Sequence[int]) -> tuple[int, ...]:
-    return tuple(mask_of(i for i, x in enumerate(sample) if x >> k & 1) for k in range(network.inputs))
+def _outputs(gates: FiniteClass, arguments: tuple[int, ...], samples: int) -> set[int]:
+    return set(map(_gate_values(arguments, samples).__getitem__, gates.hypotheses))
+
+
+@lru_cache(maxsize=64)
+def _input_values(inputs: int, sample: tuple[int, ...]) -> tuple[int, ...]:
+    return tuple(mask_of(i for i, x in enumerate(sample) if x >> k & 1) for k in range(inputs))
 
 
 def computations(network: Network, gates: FiniteClass, sample: Sequence[int]) -> set[tuple[int, ...]]:
     """With one gate a node: the different lists of all nodes' values on a sample of {0,1}^n, root last."""
-    found = {_input_values(network, sample)}
-    below = network.inputs
+    # The lists so far, by the values of their last layer.
+    found: dict[tuple[int, ...], list[tuple[int, ...]]] = {_input_values(network.inputs, tuple(sample)): [()]}
     for layer in network.layers:
-        extended: set[tuple[int, ...]] = set()
-        for values in found:
-            fed = [tuple(values[k - below] for k in node) for node in layer]
-            choices = [{_apply(gate, inputs, len(sample)) for gate in gates.hypotheses} for inputs in fed]
-            extended.update(values + outputs for outputs in product(*choices))
-        found, below = extended, len(layer)
-    return {values[network.inputs :] for values in found}
+        extended: defaultdict[tuple[int, ...], list[tuple[int, ...]]] = defaultdict(list)
+        for below, lists in found.items():
+            choices = [_outputs(gates, tuple(map(below.__getitem__, node)), len(sample)) for node in layer]
+            for outputs in product(*choices):
+                extended[outputs] += [values + outputs for values in lists]
+        found = extended
+    return set().union(*found.values())
 
 
 def unfolded_outputs(network: Network, gates: FiniteClass, sample: Sequence[int]) -> set[int]:
     """With a fresh gate at each use of a node: the different values of the root on a sample of {0,1}^n."""
-    below = [{value} for value in _input_values(network, sample)]
+    below = [{value} for value in _input_values(network.inputs, tuple(sample))]
     for layer in network.layers:
         below = [
-            {
-                _apply(gate, arguments, len(sample))
-                for arguments in product(*(below[k] for k in node))
-                for gate in gates.hypotheses
-            }
+            set().union(*[_outputs(gates, fed, len(sample)) for fed in product(*(below[k] for k in node))])
             for node in layer
         ]
     return below[0]
@@ -146,7 +154,10 @@ def network_vc(dimensions: int, most_nodes: int) -> Findings:
     """At m = ceil(2ds log2(es)), Sauer's bound to the power s is below 2^m."""
     for nodes, d in product(range(2, most_nodes + 1), range(1, dimensions + 1)):
         size = _least_size_past_bound(d, nodes)
-        yield 1 if (sauer_bound(size, d) ** nodes).bit_length() <= size else f"d = {d}, s = {nodes}"
+        bound = sauer_bound(size, d)
+        # The first test implies the second, and spares a power of many thousand digits.
+        holds = bound.bit_length() * nodes <= size or (bound**nodes).bit_length() <= size
+        yield 1 if holds else f"d = {d}, s = {nodes}"
 
 
 def parabola(count: int) -> list[tuple[int, int]]:
@@ -187,12 +198,9 @@ def _or_tree_shatters(network: Network, count: int) -> bool:
     """An OR of leaves, each holding its own point alone or none, gives all 2^count labellings."""
     points = parabola(count)
     tangents = [tangent_halfplane(i) for i in range(count)]
-    # The margin is written out: this loop runs a million times.
-    planes = [(*tangent.normal, tangent.offset) for tangent in tangents]
-    isolating = all(
-        [j for j, (x, y) in enumerate(points) if u * x + v * y >= offset] == [i]
-        for i, (u, v, offset) in enumerate(planes)
-    )
+    # A million margins, as one array of integers.
+    normals, offsets = np.array([t.normal for t in tangents]), np.array([[t.offset] for t in tangents])
+    isolating = np.array_equal(normals @ np.array(points).T >= offsets, np.eye(count, dtype=bool))
     is_or = all(OR_GATE(inputs) == any(inputs) for inputs in product((0, 1), repeat=2))
     leaves = shattering_leaves([i % 3 == 0 for i in range(count)])
     evaluates = all(

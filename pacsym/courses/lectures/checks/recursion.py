@@ -6,11 +6,13 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from itertools import product
 
-from pacsym.courses.lectures.checks.majority import FIRST, ExactOperations
+from flint import fmpq
+
+from pacsym.courses.lectures.checks.majority import FIRST, ExactOperations, chance
 from pacsym.courses.lectures.learners.oracles import NeverReturns
 from pacsym.courses.lectures.learners.recursion import Calls, depth_bound, error_levels, g, rec_learn
 from pacsym.models.checks import Findings, finite_check
-from pacsym.models.distributions import compositions, masses, probability, weight
+from pacsym.models.distributions import compositions, masses, weight
 
 # MidLearn's p, and epsilon.
 _GOALS = [(p, Fraction(n, 1000)) for p in (3, 4, 5, 6) for n in (900, 400, 200, 100, 50, 20, 11)]
@@ -98,8 +100,8 @@ def reclearn_calls_as_printed() -> Findings:
 @finite_check("3 values of eps'', every joint law of mistakes with denominator up to {most}", most=(6, 12))
 def reclearn_accuracy(most: int) -> Findings:
     """If its inner calls reach eps'' and its estimates are accurate, RecLearn ends with error <= g(eps'')."""
-    for denominator, inner in product(range(1, most + 1), (Fraction(1, 4), Fraction(1, 3), Fraction(9, 20))):
-        goal, most_wrong = g(inner), int(inner * denominator)
+    for denominator, inner in product(range(1, most + 1), (fmpq(1, 4), fmpq(1, 3), fmpq(9, 20))):
+        goal, most_wrong = g(inner), int((inner * denominator).floor())
         for weights in compositions(denominator, 8):
             if weight(weights, FIRST) > most_wrong:
                 continue
@@ -107,7 +109,7 @@ def reclearn_accuracy(most: int) -> Findings:
             for offsets in product((-1, 1), repeat=2):
                 operations = ExactOperations(offsets)
                 try:
-                    error = probability(weights, rec_learn(operations, weights, [goal, inner], Calls()))
+                    error = chance(weights, rec_learn(operations, weights, [goal, inner], Calls()))
                     fault = f"the error is {error} > {goal}" if error > goal else ""
                 except NeverReturns as stuck:
                     fault = str(stuck)

@@ -3,24 +3,30 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from fractions import Fraction
+from functools import cache
 from itertools import combinations_with_replacement, product
 from typing import Any
 
 import numpy as np
+from flint import fmpq
 from numpy.typing import NDArray
 
 from pacsym.courses.lectures.learners.erm import erm, least_penalised, mistakes
 from pacsym.courses.lectures.learners.linear import lda_score
 from pacsym.models.checks import Findings, finite_check
-from pacsym.models.distributions import compositions, masses, tuple_text
+from pacsym.models.distributions import compositions, masses, tuple_text, weight
 from pacsym.models.finite_class import FiniteClass
 from pacsym.models.masks import bits, mask_of, members
 
 
 def _wrong_weight(hypothesis: int, joint: tuple[int, ...]) -> int:
     """Item 2x + y of a joint law is the weight of the example (x, y)."""
-    return sum(w for cell, w in enumerate(joint) if hypothesis >> cell // 2 & 1 != cell % 2)
+    return weight(joint, _wrong_examples(hypothesis, len(joint)))
+
+
+@cache
+def _wrong_examples(hypothesis: int, examples: int) -> int:
+    return mask_of(cell for cell in range(examples) if hypothesis >> cell // 2 & 1 != cell % 2)
 
 
 @finite_check("every classifier and joint law on 3 points, denominators up to {most}", most=(6, 14))
@@ -29,8 +35,9 @@ def bayes_classifier(most: int) -> Findings:
     for denominator in range(1, most + 1):
         for joint in compositions(denominator, 6):
             bayes = mask_of(x for x in range(3) if 2 * joint[2 * x + 1] > joint[2 * x] + joint[2 * x + 1])
+            wrong = [_wrong_weight(hypothesis, joint) for hypothesis in range(8)]
             for other in range(8):
-                holds = _wrong_weight(bayes, joint) <= _wrong_weight(other, joint)
+                holds = wrong[bayes] <= wrong[other]
                 yield 1 if holds else f"joint law {masses(joint)}: {bits(other, 3)} does better"
 
 
@@ -39,7 +46,7 @@ def _precisions(largest: int) -> Iterator[tuple[str, NDArray[Any]]]:
     for a, c, b in product(range(1, largest + 1), range(1, largest + 1), range(-largest, largest + 1)):
         if a * c > b * b:
             adjugate = np.array([[c, -b], [-b, a]], dtype=object)
-            yield f"(({a}, {b}), ({b}, {c}))", adjugate / Fraction(a * c - b * b)
+            yield f"(({a}, {b}), ({b}, {c}))", adjugate / fmpq(a * c - b * b)
 
 
 @finite_check(
@@ -50,7 +57,7 @@ def _precisions(largest: int) -> Iterator[tuple[str, NDArray[Any]]]:
 def lda_rule(points: int, largest: int) -> Findings:
     """(x - (mu0 + mu1)/2)' Sigma^-1 (mu1 - mu0) is the log of the ratio of the two Gaussian densities."""
     values = {9: (-1, 0, 2), 16: (-1, 0, 1, 2)}[points]
-    grid = np.array(list(product(map(Fraction, values), repeat=2)), dtype=object)
+    grid = np.array(list(product(map(fmpq, values), repeat=2)), dtype=object)
     for covariance, precision in _precisions(largest):
         # The densities share their constant, so only their exponents are compared.
         exponents = [-((grid - mean) @ precision * (grid - mean)).sum(axis=1) / 2 for mean in grid]
