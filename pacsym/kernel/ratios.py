@@ -11,6 +11,7 @@ from typing import NamedTuple
 from pacsym.kernel.polynomials import (
     MAX_DEGREE,
     Coefficients,
+    Monomial,
     Polynomial,
     TooLarge,
     expand,
@@ -22,6 +23,7 @@ from pacsym.terms.substitution import alpha_normal
 from pacsym.terms.term import Term
 
 MAX_CONSTANT_BITS = 12_000
+_ONE = Fraction(1)  # Most scales are this one, and a product of fractions is slow.
 
 
 class Ratio(NamedTuple):
@@ -36,15 +38,19 @@ class Ratio(NamedTuple):
 
 
 def _guards(ratios: Iterable[Ratio]) -> tuple[Polynomial, ...]:
-    return tuple(dict.fromkeys(guard for ratio in ratios for guard in ratio.guards))
+    guards = [guard for ratio in ratios for guard in ratio.guards]
+    return tuple(dict.fromkeys(guards)) if guards else ()
 
 
 def multiply(left: Ratio, right: Ratio) -> Ratio:
     powers = dict(left.powers)
     for polynomial, exponent in right.powers.items():
-        powers[polynomial] = powers.get(polynomial, 0) + exponent
-    scale = left.scale * right.scale
-    return Ratio(scale, {p: k for p, k in powers.items() if k and scale}, _guards((left, right)))
+        if exponent := powers.get(polynomial, 0) + exponent:
+            powers[polynomial] = exponent
+        else:
+            del powers[polynomial]
+    scale = right.scale if left.scale is _ONE else left.scale if right.scale is _ONE else left.scale * right.scale
+    return Ratio(scale, powers if scale else {}, _guards((left, right)))
 
 
 def power(base: Ratio, exponent: int) -> Ratio:
@@ -55,29 +61,42 @@ def power(base: Ratio, exponent: int) -> Ratio:
     ):
         raise TooLarge
     guards = base.guards if exponent >= 0 else tuple(dict.fromkeys((*base.guards, *base.powers)))
-    return Ratio(base.scale**exponent, {p: k * exponent for p, k in base.powers.items() if exponent}, guards)
+    scale = _ONE if base.scale is _ONE else base.scale**exponent
+    return Ratio(scale, {p: k * exponent for p, k in base.powers.items() if exponent}, guards)
 
 
 def add(ratios: Sequence[Ratio]) -> Ratio:
     guards = _guards(ratios)
-    ratios = [ratio for ratio in ratios if ratio.scale]
-    polynomials = dict.fromkeys(p for ratio in ratios for p in ratio.powers)
-    common = {p: min(ratio.powers.get(p, 0) for ratio in ratios) for p in polynomials}
-    denominator = lcm(*[ratio.scale.denominator for ratio in ratios])
+    parts = [(*ratio.scale.as_integer_ratio(), ratio.powers) for ratio in ratios if ratio.scale]
+    common = _common_factors([powers for _, _, powers in parts])
+    denominator = lcm(*[below for _, below, _ in parts])
     total: Coefficients = {}
-    for ratio in ratios:
-        weight = ratio.scale.numerator * (denominator // ratio.scale.denominator)
-        rest = [(p, left) for p, k in common.items() if (left := ratio.powers.get(p, 0) - k)]
-        for monomial, value in expand(rest).items():
+    for above, below, powers in parts:
+        weight = above * (denominator // below)
+        if common:
+            powers = {p: left for p in {**common, **powers} if (left := powers.get(p, 0) - common.get(p, 0))}
+        for monomial, value in _expanded(tuple(powers.items())):
             total[monomial] = total.get(monomial, 0) + weight * value
     total = {monomial: value for monomial, value in total.items() if value}
     if not total:
         return Ratio(Fraction(0), {}, guards)
     content, polynomial = primitive(total)
-    sign, powers = factor(polynomial)
-    return multiply(
-        Ratio(Fraction(sign * content, denominator), dict(powers)), Ratio(Fraction(1), common, guards)
-    )
+    sign, factors = factor(polynomial)
+    return multiply(Ratio(Fraction(sign * content, denominator), dict(factors)), Ratio(_ONE, common, guards))
+
+
+def _common_factors(products: Sequence[dict[Polynomial, int]]) -> dict[Polynomial, int]:
+    """The least exponent of each polynomial, unless that is 0."""
+    exponents: dict[Polynomial, list[int]] = {}
+    for powers in products:
+        for polynomial, exponent in powers.items():
+            exponents.setdefault(polynomial, []).append(exponent)
+    return {p: min(each) for p, each in exponents.items() if min(each) < 0 or len(each) == len(products)}
+
+
+@lru_cache(maxsize=5_000)
+def _expanded(powers: tuple[tuple[Polynomial, int], ...]) -> tuple[tuple[Monomial, int], ...]:
+    return tuple(expand(powers).items())
 
 
 def summands(term: Term, sign: int) -> list[Ratio]:
@@ -86,10 +105,10 @@ def summands(term: Term, sign: int) -> list[Ratio]:
     if term.op == "neg":
         return summands(term.args[0], -sign)
     ratio = ratio_of(term)
-    return [Ratio(sign * ratio.scale, ratio.powers, ratio.guards)]
+    return [ratio if sign > 0 else Ratio(-ratio.scale, ratio.powers, ratio.guards)]
 
 
-@lru_cache(maxsize=10_000)
+@lru_cache(maxsize=20_000)
 def ratio_of(term: Term) -> Ratio:
     """What is not arithmetic, is too large, or plainly divides by zero, stays an atom."""
     try:
@@ -108,4 +127,4 @@ def ratio_of(term: Term) -> Ratio:
                     return power(ratio_of(base), times.scale.numerator)
     except (TooLarge, ZeroDivisionError):
         pass
-    return Ratio(Fraction(1), {of_atom(alpha_normal(term)): 1})
+    return Ratio(_ONE, {of_atom(alpha_normal(term)): 1})

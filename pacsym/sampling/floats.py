@@ -82,6 +82,7 @@ class Points:
         self.longest = longest
         self._estimates = dict(columns)
         self._levels: dict[Term, Levels] = {}
+        self._violations: dict[Term, bool] = {}
 
     @staticmethod
     def grid(variable: Term, array: Array) -> Points:
@@ -104,7 +105,21 @@ class Points:
 
     def violates(self, formula: Term) -> bool:
         """Whether the formula is false at some point, beyond the rounding error."""
-        return self.count > 0 and bool(self.levels(formula).min() == FALSE)
+        if formula not in self._violations:
+            self._violations[formula] = self.count > 0 and self._is_violated(formula)
+        return self._violations[formula]
+
+    @np.errstate(all="ignore")
+    def _is_violated(self, formula: Term) -> bool:
+        if formula.op not in ("<", "<="):
+            return bool(self._level(formula).min() == FALSE)
+        # The search asks this more than anything, and it needs only a part of `_compare`.
+        (left, left_error), (right, right_error) = map(self.estimate, formula.args)
+        excess, error = left - right, 2 * (left_error + right_error)
+        if not (excess >= error).any():
+            return False
+        is_exact_tie = formula.op == "<" and ((excess == 0) & (error == 0)).any()
+        return bool(is_exact_tie or ((excess > error) & (excess < np.inf)).any())
 
     def where(self, formula: Term) -> Points:
         """The points at which the formula is neither clearly false nor unknown."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from math import inf
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
@@ -52,6 +53,11 @@ def remembered(memo: dict[Any, Any], key: object, find: Callable[[], Found]) -> 
         memo[key] = find()
     found: Found | None = memo[key]
     return or_stuck(found)
+
+
+@lru_cache(maxsize=3_000)  # the steps of a document have many atoms in common
+def _instance_of(lemma: Claim, values: tuple[tuple[Term, Term], ...]) -> Term:
+    return substitute(statement(lemma), dict(values))
 
 
 class SearchState:
@@ -123,7 +129,7 @@ class SearchState:
         pairs = tuple(values.items())
         if (key, pairs) not in self._instances:
             try:
-                conclusion = substitute(statement(self.lemmas[key]), values)
+                conclusion = _instance_of(self.lemmas[key], pairs)
             except SubstitutionError as error:
                 raise Stuck from error
             terms = tuple(term for pair in pairs for term in pair)
