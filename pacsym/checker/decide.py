@@ -26,7 +26,7 @@ _WORK_BEFORE_FLOATS, _WORK_BEFORE_EXACT = 250, 1_200
 
 
 def decide(claim: Claim, context: Context | None = None, is_link: bool = False) -> Outcome:
-    """The verdict on a claim, in this process. `tasks.decide_each` adds a timeout."""
+    """The verdict on a claim, in this process. `single_claims` adds a timeout."""
     try:
         return (_decide_link if is_link else _decide)(claim, context or Context())
     except RecursionError:

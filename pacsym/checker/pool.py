@@ -227,7 +227,7 @@ def _peak_memory() -> int:
 
 def _settle_in() -> None:
     gc.freeze()
-    gc.set_threshold(100_000)
+    gc.set_threshold(300_000)
     # z3 and SymPy pass integers as text. The deadline stands in for Python's limit on their length.
     sys.set_int_max_str_digits(0)
     signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -3,19 +3,15 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Generator, Iterable, Sequence
-from contextlib import closing
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import takewhile
 
 from pacsym.checker.cache import cached
 from pacsym.checker.decide import decide, decide_cited, look_for_fault
-from pacsym.checker.pool import GaveUp, in_order
 from pacsym.checker.proving import Context
-from pacsym.checker.settings import DEFAULTS, Settings
-from pacsym.checker.suggestions import missing_hypotheses
-from pacsym.checker.verdicts import Outcome
+from pacsym.checker.settings import Settings
+from pacsym.checker.verdicts import Outcome, allowing_for
 from pacsym.language.reader import library_lemmas
 from pacsym.models.checks import CheckOutcome, run_check
 from pacsym.terms.claim import Claim, Hint, UseLemma
@@ -59,10 +55,10 @@ LemmaTable = Sequence[tuple[str, Claim | None]]
 def answer(table: LemmaTable, settings: Settings, task: Task) -> Answer:
     if isinstance(task, RunTask):
         return run_check(task.check, settings.larger)
-    return task.answer() if isinstance(task, Glance) else _answer_step(table, settings, task)
+    return task.answer() if isinstance(task, Glance) else answer_step(table, settings, task)
 
 
-def _answer_step(table: LemmaTable, settings: Settings, task: StepTask) -> Outcome:
+def answer_step(table: LemmaTable, settings: Settings, task: StepTask) -> Outcome:
     start = time.perf_counter()
     outcome = decide_cited(task.claim) if task.cited else _decide(table, settings, task)
     proof = outcome.proof if settings.keep_proofs else None
@@ -81,29 +77,7 @@ def _decide(table: LemmaTable, settings: Settings, task: StepTask) -> Outcome:
     outcome = cached(kind, claim, context, lambda: decide(claim, context, task.is_link))
     outcome.require_about(claim)
     if outcome.witness and task.suggest:
+        from pacsym.checker.suggestions import missing_hypotheses
+
         outcome = replace(outcome, suggestion=missing_hypotheses(claim, outcome.witness, context))
     return allowing_for(task.quantities, outcome)
-
-
-def allowing_for(quantities: Sequence[Term], outcome: Outcome) -> Outcome:
-    """A fault at some value of a named quantity leaves the claim open, since it may never take that value."""
-    if not (witness := outcome.witness):
-        return outcome
-    # A random one is in the probability table.
-    given = {*witness.values, *(name for row in witness.table for name in row)}
-    if unknown := [q.name for q in quantities if q.name in given or q.is_random]:
-        fault = "fails" if outcome.verdict == "refuted" else "has no value"
-        reason = f"it {fault} for some values of {', '.join(unknown)}, which may not occur"
-        return Outcome("open", tightest=outcome.witness, reason=reason, suggestion=outcome.suggestion)
-    return outcome
-
-
-def decide_each(
-    claims: Iterable[Claim], settings: Settings = DEFAULTS, hints: tuple[Hint, ...] = ()
-) -> Generator[Outcome, None, None]:
-    """Decide claims on worker processes, so that none can hang the caller. The outcomes come in order."""
-    tasks = (StepTask(claim, hints=hints, suggest=settings.suggest) for claim in claims)
-    outcomes = in_order(partial(_answer_step, (), settings), tasks, settings.timeout, settings.jobs)
-    with closing(outcomes):
-        for one in outcomes:
-            yield Outcome("open", reason=one.reason, seconds=one.seconds) if isinstance(one, GaveUp) else one

@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, get_args
 
 from pacsym.errors import InternalError, Place
 from pacsym.kernel import Proof, Theorem
 from pacsym.language.document import Assumption, Block, Run, Step
-from pacsym.language.setting import Doubt, Given
 from pacsym.numeric.points import World
 from pacsym.refuter.describing import Witness as Witness
 from pacsym.terms.claim import Claim
 from pacsym.terms.term import FALSE, Term
 
 if TYPE_CHECKING:
+    from pacsym.language.setting import Doubt, Given
     from pacsym.models.checks import CheckOutcome
     from pacsym.prover.state.trace import Trace
 
@@ -202,3 +202,16 @@ class Result:
     def rests_on(self) -> tuple[str, ...]:
         """The names of the cited and checked results that it depends on."""
         return tuple(support.name for support in self.supports if support.is_trusted)
+
+
+def allowing_for(quantities: Sequence[Term], outcome: Outcome) -> Outcome:
+    """A fault at some value of a named quantity leaves the claim open, since it may never take that value."""
+    if not (witness := outcome.witness):
+        return outcome
+    # A random one is in the probability table.
+    given = {*witness.values, *(name for row in witness.table for name in row)}
+    if unknown := [q.name for q in quantities if q.name in given or q.is_random]:
+        fault = "fails" if outcome.verdict == "refuted" else "has no value"
+        reason = f"it {fault} for some values of {', '.join(unknown)}, which may not occur"
+        return Outcome("open", tightest=outcome.witness, reason=reason, suggestion=outcome.suggestion)
+    return outcome

@@ -79,5 +79,4 @@ def main() -> None:
         code = options.INTERNAL_ERROR
     _drop_unwritten(sys.stdout)
     _drop_unwritten(sys.stderr)
-    gc.freeze()
-    sys.exit(code)
+    os._exit(code)  # All is written, and the workers have ended. Unloading the modules would only take time.

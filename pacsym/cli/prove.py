@@ -22,7 +22,7 @@ from pacsym.errors import NOWHERE, InputError
 if TYPE_CHECKING:
     from pacsym.checker.verdicts import Outcome, Support
     from pacsym.outputs.destination import Destination
-    from pacsym.terms.claim import Claim
+    from pacsym.terms.claim import Claim, Hint
     from pacsym.terms.term import Term
 
 
@@ -68,13 +68,8 @@ def prove(
         raise InputError("there is no claim", hint="give one in quotes, or a file with --batch")
     destination = _certificate_destination(certificate, force) if certificate else None
 
-    from pacsym.checker.plan import library_hints
-    from pacsym.checker.supports import library_support
-    from pacsym.checker.tasks import allowing_for, decide_each
-    from pacsym.checker.verdicts import status_of
-    from pacsym.language.formulas import parse_claim, parse_hints
-    from pacsym.report.json import outcome_json
-    from pacsym.report.terminal import outcome_lines
+    from pacsym.checker.single_claims import deciding
+    from pacsym.language.formulas import parse_claim
 
     sorts = options.integer_sorts(integers)
     quantities: tuple[Term, ...] = ()
@@ -87,11 +82,16 @@ def prove(
     for name in sorts:
         if name not in names:
             note(f"--int names {name}, which is not a variable of the claim")
-    hints = parse_hints(by, dict(zip(names, parsed.variables, strict=True))) if by.strip() else ()
     settings = replace(settings, keep_proofs=bool(certificate))
-    (outcome,) = decide_each([parsed], settings, library_hints(hints, NOWHERE))
-    outcome = allowing_for(quantities, outcome)
-    supports = tuple(map(library_support, outcome.lemmas))
+    with deciding(parsed, settings, _read_hints(by, parsed) if by.strip() else ()) as wait:
+        # These load while the worker is busy.
+        from pacsym.checker.supports import library_support
+        from pacsym.checker.verdicts import allowing_for, status_of
+        from pacsym.report.json import outcome_json
+        from pacsym.report.terminal import outcome_lines
+
+        outcome = allowing_for(quantities, wait())
+    supports = tuple(map(library_support, outcome.lemmas)) if as_json or lemmas or certificate else ()
     try:
         if as_json:
             print(json.dumps(outcome_json(outcome, supports)))
@@ -101,6 +101,15 @@ def prove(
         if certificate and destination:
             _save(destination, certificate, parsed, outcome, supports)
     raise Exit(options.exit_code([status_of(outcome.verdict)]))
+
+
+def _read_hints(text: str, claim: Claim) -> tuple[Hint, ...]:
+    from pacsym.checker.plan import library_hints
+    from pacsym.language.formulas import parse_hints
+
+    return library_hints(
+        parse_hints(text, {variable.name: variable for variable in claim.variables}), NOWHERE
+    )
 
 
 def _read_latex(claim: str, assume: Sequence[str], sorts: dict[str, str]) -> tuple[Claim, tuple[Term, ...]]:
@@ -142,8 +151,8 @@ def _save(
 
 def _prove_batch(path: Path, settings: Settings) -> int:
     from pacsym.checker.claims_file import read_claims
+    from pacsym.checker.single_claims import decide_each
     from pacsym.checker.supports import library_support
-    from pacsym.checker.tasks import decide_each
     from pacsym.report.json import outcome_json
 
     lines = read_claims(path)

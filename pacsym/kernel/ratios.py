@@ -49,7 +49,9 @@ def multiply(left: Ratio, right: Ratio) -> Ratio:
             powers[polynomial] = exponent
         else:
             del powers[polynomial]
-    scale = right.scale if left.scale is _ONE else left.scale if right.scale is _ONE else left.scale * right.scale
+    scale = (
+        right.scale if left.scale is _ONE else left.scale if right.scale is _ONE else left.scale * right.scale
+    )
     return Ratio(scale, powers if scale else {}, _guards((left, right)))
 
 

@@ -5,14 +5,17 @@ from __future__ import annotations
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pacsym.errors import Place
-from pacsym.language.setting import DisplayCounts, Given, Setting, Theorem
 from pacsym.terms.claim import Claim, Hint, Tag
 from pacsym.terms.core import core
 from pacsym.terms.domains import existence_of_means
 from pacsym.terms.logic import all_of, chain_summary, conjuncts
 from pacsym.terms.term import Term
+
+if TYPE_CHECKING:
+    from pacsym.language.setting import DisplayCounts, Given, Setting, Theorem
 
 
 @dataclass(frozen=True)

@@ -60,7 +60,7 @@ def library_sections() -> dict[str, Section]:
 def library_lemmas() -> Lemmas:
     """Each is read from its source at its first use, so no stored copy of a statement has to be trusted."""
     listed = library_sections().items()
-    return Lemmas({key: Unread(partial(_library_lemma, key), section.tag_words) for key, section in listed})
+    return Lemmas({key: Unread(partial(_library_lemma, key), section.tags) for key, section in listed})
 
 
 @cache

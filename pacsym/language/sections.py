@@ -16,6 +16,7 @@ _START = re.compile(
     re.MULTILINE,
 )
 _TAG_LINE = re.compile(r"^[ \t]*tag\b", re.MULTILINE)
+_TAG = re.compile(r"(\w+)(?:\s*\(\s*(\w+)\s*\))?")
 
 
 class Section(NamedTuple):
@@ -36,10 +37,10 @@ class Section(NamedTuple):
         return self.preamble + "\n" * (self.line - 1 - self.preamble.count("\n")) + self.text
 
     @property
-    def tag_words(self) -> frozenset[str]:
-        """The kinds of its tags are among these."""
+    def tags(self) -> frozenset[tuple[str, str]]:
+        """The kind of each tag and its function, or "" if it names none. Other words may be among them."""
         first = _TAG_LINE.search(self.text)
-        return frozenset(re.findall(r"\w+", self.text[first.end() :]) if first else ())
+        return frozenset(_TAG.findall(self.text, first.end()) if first else ())
 
 
 def sections(text: str, path: Path) -> Iterator[Section]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 from pacsym.terms.claim import Claim
@@ -13,7 +14,7 @@ class Unread(NamedTuple):
     """A lemma that is still text."""
 
     read: Callable[[], Claim]
-    kinds: frozenset[str]  # holds the kind of each of its tags
+    tags: frozenset[tuple[str, str]]  # holds the kind of each, with its operator or else with ""
 
 
 class Lemmas(Mapping[str, Claim]):
@@ -42,8 +43,13 @@ class Lemmas(Mapping[str, Claim]):
     def only(self, keys: Iterable[str]) -> Lemmas:
         return Lemmas({key: self._entries[key] for key in keys})
 
-    def tagged(self, kind: str) -> Iterator[tuple[str, Term]]:
-        """The key of each lemma that has this tag, and the term that the tag is on."""
-        for key, entry in self._entries.items():
-            if not isinstance(entry, Unread) or kind in entry.kinds:
-                yield from ((key, tag.pattern) for tag in self[key].tags if tag.kind == kind)
+    def tagged(self, kind: str, head: str) -> Iterator[tuple[str, Term]]:
+        """The key of each lemma that has this tag on this operator, and the term that the tag is on."""
+        wanted = {(kind, head), (kind, "")}
+        for key, entry in self._with_tags:
+            if not (isinstance(entry, Unread) and wanted.isdisjoint(entry.tags)):
+                yield from ((key, on) for its_kind, on in self[key].tags if (its_kind, on.op) == (kind, head))
+
+    @cached_property
+    def _with_tags(self) -> list[tuple[str, Claim | Unread]]:
+        return [(key, entry) for key, entry in self._entries.items() if entry.tags]

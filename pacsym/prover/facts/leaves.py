@@ -162,7 +162,7 @@ def thoroughly(scope: Scope, goal: Term, depth: int, linear_only: bool = False) 
     """More facts about the atoms, and more work, the deeper the search may go."""
     near, related = near_facts(scope, goal), related_facts(scope, goal)
     work = (12, 20, 60, 60, 150, 300)[min(depth, 5)]
-    rounds = [(related, 0, 0), (near, 0, work), (related, 1, 0), (related, 0, work)]
+    rounds = [(related, 0, 0), (related, 1, 0), (near, 0, work), (related, 0, work)]
     if depth:
         rounds += [(near, 1, work), (related, 1, work)]
     for facts, detail, allowed in rounds[:1] if linear_only else rounds:

@@ -77,7 +77,7 @@ class SearchState:
         self.guesses: dict[tuple[str, Term], Term | None] = {}
         self.tracer: Tracer | None = None
         self.missing: set[str] = set()  # lemmas that a tactic asked for in vain
-        self._index: dict[str, dict[str, list[tuple[str, Term]]]] = {}  # by kind of tag, then by operator
+        self._index: dict[tuple[str, str], list[tuple[str, Term]]] = {}
         self._instances: dict[tuple[str, tuple[tuple[Term, Term], ...]], Proof] = {}
 
     def spend(self, work: float) -> None:
@@ -110,13 +110,11 @@ class SearchState:
 
     def tagged(self, kind: str, head: str) -> Sequence[tuple[str, Term]]:
         """The key of each lemma with this tag on this operator, and the term that the tag is on."""
-        if kind not in self._index:
-            if kind not in SHAPES:
-                raise InternalError(f"a tactic asks for the tag '{kind}', and there is none")
-            self._index[kind] = {}
-            for key, pattern in self.lemmas.tagged(kind):
-                self._index[kind].setdefault(pattern.op, []).append((key, pattern))
-        return self._index[kind].get(head, ())
+        if kind not in SHAPES:
+            raise InternalError(f"a tactic asks for the tag '{kind}', and there is none")
+        if (kind, head) not in self._index:
+            self._index[kind, head] = list(self.lemmas.tagged(kind, head))
+        return self._index[kind, head]
 
     def tagged_at(self, kind: str, atom: Term) -> Iterator[Proof]:
         """The lemmas that are tagged on f(x), at this application of f."""
