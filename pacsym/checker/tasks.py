@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import takewhile
 
 from pacsym.checker.cache import cached
@@ -15,6 +16,7 @@ from pacsym.checker.verdicts import Outcome, allowing_for
 from pacsym.language.reader import library_lemmas
 from pacsym.models.checks import CheckOutcome, run_check
 from pacsym.terms.claim import Claim, Hint, UseLemma
+from pacsym.terms.lemmas import Lemmas
 from pacsym.terms.term import Term
 
 
@@ -65,10 +67,15 @@ def answer_step(table: LemmaTable, settings: Settings, task: StepTask) -> Outcom
     return replace(outcome, proof=proof, points=(), seconds=time.perf_counter() - start)
 
 
+@lru_cache(maxsize=4)
+def _library(until: str, withheld: frozenset[str]) -> Lemmas:
+    earlier = takewhile(lambda key: key != until, library_lemmas())
+    return library_lemmas().only(key for key in earlier if key not in withheld)
+
+
 def _decide(table: LemmaTable, settings: Settings, task: StepTask) -> Outcome:
     own = {key: lemma for key, lemma in (table[position] for position in task.lemmas) if lemma is not None}
-    in_scope = takewhile(lambda key: key != task.library_until, library_lemmas())
-    lemmas = library_lemmas().only(key for key in in_scope if key not in task.withheld) | own
+    lemmas = _library(task.library_until, task.withheld) | own
     hints = tuple(hint for hint in task.hints if not isinstance(hint, UseLemma) or hint.name in lemmas)
     # Only the steps of a document have a table, and may be the shipped ones.
     stores = {"cache": settings.cache, "shipped": settings.shipped and bool(table)}

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import lru_cache
 
 from pacsym.kernel.polynomials import values_around_zero
 from pacsym.kernel.ratios import Ratio, add, summands
@@ -15,7 +16,8 @@ from pacsym.kernel.signs import Case, Impossible, Literal
 from pacsym.terms.term import FALSE, Term
 
 
-def follows(premises: Sequence[Term], conclusion: Term, certificate: Sequence[Term]) -> bool:
+@lru_cache(maxsize=5_000)
+def follows(premises: tuple[Term, ...], conclusion: Term, certificate: tuple[Term, ...]) -> bool:
     """The certificate is a tree of cases in prefix order.
 
     A formula makes two cases, the true one first. A case ends in a sum, or in `or()` if it is impossible.

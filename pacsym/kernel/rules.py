@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from pacsym.kernel import calculus, events, farkas, solver
 from pacsym.kernel.proof import Proof, require
-from pacsym.kernel.statements import statement
+from pacsym.kernel.statements import instance
 from pacsym.numeric.exact import truth
 from pacsym.terms.claim import Claim
 from pacsym.terms.logic import conjuncts, forall_in, le, lt
@@ -88,11 +88,11 @@ def only_regroups(leaf: Proof) -> bool:
 
 def arithmetic(step: Proof, hypotheses: Hypotheses) -> Hypotheses:
     require(step.name in solver.METHODS, "there is no such method")
-    premises = [premise.conclusion for premise in step.premises]
+    premises = tuple(premise.conclusion for premise in step.premises)
     if step.terms:
         holds = farkas.follows(premises, step.conclusion, step.terms)
     else:
-        holds = only_regroups(step) or solver.follows(tuple(premises), step.conclusion, step.name)
+        holds = only_regroups(step) or solver.follows(premises, step.conclusion, step.name)
     require(holds, "arithmetic does not give the conclusion")
     return hypotheses
 
@@ -168,8 +168,7 @@ def weights(step: Proof, hypotheses: Hypotheses) -> Hypotheses:
 
 def check_instance(step: Proof, lemma: Claim) -> None:
     """The rule `lemma`. Its terms are each variable in turn with its value."""
-    values = dict(zip(step.terms[::2], step.terms[1::2], strict=True))
-    _same(step.conclusion, substitute(statement(lemma), values))
+    _same(step.conclusion, instance(lemma, tuple(zip(step.terms[::2], step.terms[1::2], strict=True))))
 
 
 RULES: dict[str, Callable[[Proof, Hypotheses], Hypotheses]] = {

@@ -15,7 +15,8 @@ Product = frozenset[tuple[Polynomial, int]]
 Literal = tuple[Term, bool]  # a formula and its truth value
 
 ANY_SIGN: Signs = frozenset({-1, 0, 1})
-_WHEN_TRUE = {"<": frozenset({1}), "=": frozenset({0})}  # of the right side minus the left
+_NEGATIVE, _ZERO, _POSITIVE = (frozenset({sign}) for sign in (-1, 0, 1))
+_WHEN_TRUE = {"<": _POSITIVE, "=": _ZERO}  # of the right side minus the left
 
 
 class Impossible(Exception):
@@ -53,7 +54,8 @@ def _times(left: Signs, right: Signs, exponent: int = 1) -> Signs:
 
 
 def _sign_of_scale(ratio: Ratio) -> Signs:
-    return frozenset({(ratio.scale.numerator > 0) - (ratio.scale.numerator < 0)})
+    numerator = ratio.scale.numerator
+    return _POSITIVE if numerator > 0 else _NEGATIVE if numerator else _ZERO
 
 
 class Case:
@@ -91,10 +93,10 @@ class Case:
         return _times(_sign_of_scale(ratio), self._signs_of(ratio.powers))
 
     def has_value(self, ratio: Ratio) -> bool:
-        return all(0 not in self.factors.get(guard, ANY_SIGN) for guard in ratio.guards)
+        return not ratio.guards or all(0 not in self.factors.get(guard, ANY_SIGN) for guard in ratio.guards)
 
     def _signs_of(self, powers: dict[Polynomial, int]) -> Signs:
-        signs = frozenset({1})
+        signs = _POSITIVE
         for polynomial, exponent in powers.items():
             signs = _times(signs, self.factors.get(polynomial, ANY_SIGN), exponent)
         return signs & self.products.get(frozenset(powers.items()), signs) if len(powers) > 1 else signs

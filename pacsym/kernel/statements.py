@@ -8,7 +8,7 @@ from pacsym.terms.claim import Claim
 from pacsym.terms.core import core
 from pacsym.terms.domains import definedness, existence_of_means
 from pacsym.terms.logic import all_of, conjuncts, implies, surely
-from pacsym.terms.substitution import alpha_normal
+from pacsym.terms.substitution import alpha_normal, substitute
 from pacsym.terms.term import Term
 
 
@@ -43,3 +43,8 @@ def obligation(claim: Claim) -> Term:
 @lru_cache(maxsize=5_000)
 def statement(lemma: Claim) -> Term:
     return implies(all_of(hypotheses(lemma)), obligation(lemma))
+
+
+@lru_cache(maxsize=3_000)  # the steps of a document have many atoms in common
+def instance(lemma: Claim, values: tuple[tuple[Term, Term], ...]) -> Term:
+    return substitute(statement(lemma), dict(values))

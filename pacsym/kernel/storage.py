@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from pacsym.kernel.proof import Proof, Rejected, require
@@ -61,8 +62,12 @@ def dump_proof(proof: Proof) -> dict[str, Any]:
 
 
 def _pick(earlier: Sequence[_Item], numbers: list[Any]) -> tuple[_Item, ...]:
-    require(all(type(n) is int and 0 <= n < len(earlier) for n in numbers), "a row refers to no earlier row")
-    return tuple([earlier[n] for n in numbers])
+    picked, count = [], len(earlier)
+    for number in numbers:
+        if type(number) is not int or not 0 <= number < count:
+            raise Rejected("a row refers to no earlier row")
+        picked.append(earlier[number])
+    return tuple(picked)
 
 
 def _type(value: Any, earlier: list[Term]) -> Type:
@@ -76,16 +81,21 @@ def _type(value: Any, earlier: list[Term]) -> Type:
 
 def _term(row: Any, earlier: list[Term]) -> Term:
     match row:
+        case [op, args] if type(args) is list and type(op) is str and op not in ("num", "var"):
+            return Term(op, _pick(earlier, args))
         case ["num", str(text)] if _FRACTION.fullmatch(text):
-            # Decimal reads integers of any length, where Fraction and int stop at 4,300 digits.
-            return num(Fraction(*(int(Decimal(part)) for part in text.split("/"))))
+            return _number(text)
         case ["var", str(name), declared]:
             return var(name, _type(declared, earlier))
         case ["defined", [_, *_] as args, str(name)]:
             return Term("defined", _pick(earlier, args), name=name)
-        case [str(op), list(args)] if op not in ("num", "var"):
-            return Term(op, _pick(earlier, args))
     raise Rejected(f"term {len(earlier)} is malformed")
+
+
+@lru_cache(maxsize=500)
+def _number(text: str) -> Term:
+    # Decimal reads integers of any length, where Fraction and int stop at 4,300 digits.
+    return num(Fraction(*(int(Decimal(part)) for part in text.split("/"))))
 
 
 def _load_table(rows: list[Any]) -> list[Term]:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from functools import cmp_to_key, reduce
-from typing import Any
+from typing import Any, cast
 
 from pacsym.errors import InternalError
 from pacsym.notation.text import to_text
@@ -141,9 +141,11 @@ class Evaluator:
 
     def _apply(self, variable: Term, arguments: list[Number], at: Values) -> Number:
         setting = at.get(variable)
-        if isinstance(setting, Fraction | Span):
+        if isinstance(setting, (Span, Fraction)):
             return setting
         if isinstance(setting, Table) and setting.rule is None:
+            if not any(isinstance(argument, Span) for argument in arguments):
+                return setting.entries.get(cast(tuple[Fraction, ...], tuple(arguments)), setting.default)
             for key, entry in setting.entries.items():
                 if not any(arithmetic.compare(x, y) for x, y in zip(arguments, key, strict=True)):
                     return entry

@@ -9,7 +9,7 @@ import math
 import operator
 from collections.abc import Callable
 from fractions import Fraction
-from functools import partial, reduce
+from functools import lru_cache, partial, reduce
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -18,6 +18,7 @@ from mpmath.ctx_mp import MPContext
 mp = MPContext()  # private, so that the precision of mpmath's other users neither changes nor matters
 mp.prec = 200
 _PADDING = mp.ldexp(1, -160)
+_ZERO = mp.zero
 _MOST_BITS = 3_000
 _LARGEST_ARGUMENT = 10**9
 
@@ -39,19 +40,29 @@ Number = Fraction | Span
 
 
 def padded(*numbers: Any) -> Span:
-    low, high = min(numbers), max(numbers)
+    return _widened(min(numbers), max(numbers))
+
+
+def _widened(low: Any, high: Any) -> Span:
     return Span(low - abs(low) * _PADDING, high + abs(high) * _PADDING)
 
 
 def span(x: Number) -> Span:
-    return x if isinstance(x, Span) else padded(mp.mpf(x.numerator) / x.denominator)
+    return x if isinstance(x, Span) else _span_of(*x.as_integer_ratio())
+
+
+@lru_cache(maxsize=1_000)
+def _span_of(numerator: int, denominator: int) -> Span:
+    return padded(mp.mpf(numerator) / denominator)
 
 
 def sign(x: Number) -> int:
-    low, high = x if isinstance(x, Span) else (x, x)
-    if low <= 0 <= high and low != high:
+    low, high = x if isinstance(x, Span) else (x.numerator,) * 2
+    if low > 0 or high < 0:
+        return 1 if low > 0 else -1
+    if low != high:
         raise Unsure
-    return int(low > 0) - int(high < 0)
+    return 0
 
 
 def integer(x: Number) -> int:
@@ -63,14 +74,21 @@ def integer(x: Number) -> int:
 
 
 def _bits(x: Fraction) -> int:
-    return x.numerator.bit_length() + x.denominator.bit_length()
+    numerator, denominator = x.as_integer_ratio()
+    return numerator.bit_length() + denominator.bit_length()
 
 
 def _binary(apply: Callable[[Any, Any], Any], x: Number, y: Number) -> Number:
     """For a function whose extremes over a box are at its corners."""
-    if isinstance(x, Fraction) and isinstance(y, Fraction) and _bits(x) + _bits(y) < _MOST_BITS:
-        return Fraction(apply(x, y))
-    return padded(*[apply(a, b) for a, b in product(span(x), span(y))])
+    if not isinstance(x, Span) and not isinstance(y, Span) and _bits(x) + _bits(y) < _MOST_BITS:
+        exact: Fraction = apply(x, y)
+        return exact
+    x, y = span(x), span(y)
+    if apply is operator.sub:
+        return _widened(x.low - y.high, x.high - y.low)
+    if apply is operator.add or (apply is operator.mul and x.low > _ZERO < y.low):
+        return _widened(apply(x.low, y.low), apply(x.high, y.high))
+    return padded(*[apply(a, b) for a, b in product(x, y)])
 
 
 add, subtract, multiply = (partial(_binary, apply) for apply in (operator.add, operator.sub, operator.mul))

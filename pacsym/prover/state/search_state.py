@@ -4,17 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from functools import lru_cache
 from math import inf
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from pacsym.errors import InternalError
 from pacsym.kernel import Proof
 from pacsym.kernel.solver import Solver
-from pacsym.kernel.statements import statement
+from pacsym.kernel.statements import instance
 from pacsym.terms.claim import LIBRARY_PREFIX, Claim
 from pacsym.terms.lemmas import Lemmas
-from pacsym.terms.substitution import SubstitutionError, substitute
+from pacsym.terms.substitution import SubstitutionError
 from pacsym.terms.tags import SHAPES
 from pacsym.terms.term import Operand, Term, as_term
 
@@ -53,11 +52,6 @@ def remembered(memo: dict[Any, Any], key: object, find: Callable[[], Found]) -> 
         memo[key] = find()
     found: Found | None = memo[key]
     return or_stuck(found)
-
-
-@lru_cache(maxsize=3_000)  # the steps of a document have many atoms in common
-def _instance_of(lemma: Claim, values: tuple[tuple[Term, Term], ...]) -> Term:
-    return substitute(statement(lemma), dict(values))
 
 
 class SearchState:
@@ -127,7 +121,7 @@ class SearchState:
         pairs = tuple(values.items())
         if (key, pairs) not in self._instances:
             try:
-                conclusion = _instance_of(self.lemmas[key], pairs)
+                conclusion = instance(self.lemmas[key], pairs)
             except SubstitutionError as error:
                 raise Stuck from error
             terms = tuple(term for pair in pairs for term in pair)
