@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import partial
 
 from pacsym.checker.cache import cached, cached_proof
-from pacsym.checker.decide import decide, decide_cited, look_for_fault, rule_out, why_empty
+from pacsym.checker.decide import decide, look_for_fault, rule_out, why_empty
 from pacsym.checker.proving import Context, narrowed, try_to_prove
 from pacsym.checker.settings import Settings
 from pacsym.checker.suggestions import domain_conditions, missing_hypotheses
@@ -126,7 +126,7 @@ def work(settings: Settings, task: NoteTask | Glance) -> Finding | Outcome:
     if isinstance(task, Glance):
         return task.answer()
     if isinstance(task, Quoted):
-        finding = Finding(decide_cited(task.claim))
+        finding = Finding(_fault(task.claim, True, settings) or Outcome("cited"))
     elif isinstance(task, Alone):
         finding = _unless_empty(_alone(task, settings), task, settings)
     else:

@@ -9,7 +9,7 @@ from pacsym.course import course_derivations
 from pacsym.errors import InputError, Place
 from pacsym.files import shipped_derivations
 from pacsym.language.document import Document
-from pacsym.language.reader import read_document
+from pacsym.language.reader import read_all, read_document
 from pacsym.notes.options import DEFAULTS, SUFFIXES, Options
 
 # A folder's .md files are mostly READMEs, so they are read only when they are named.
@@ -51,7 +51,7 @@ def read_file(path: Path, options: Options = DEFAULTS) -> Document:
 def read_documents(paths: Sequence[Path], options: Options = DEFAULTS) -> list[Document]:
     _require_main(options)
     files = find_files(paths)
-    documents = {file: read_document(file) for file in files if file.suffix.lower() not in SUFFIXES}
+    documents = read_all([file for file in files if file.suffix.lower() not in SUFFIXES])
     if notes := [file for file in files if file not in documents]:
         from pacsym.notes.reader import read_many
 

@@ -29,6 +29,19 @@ def read_document(path: Path) -> Document:
     return parse_document(read_text(path), path)
 
 
+def read_all(paths: Sequence[Path]) -> dict[Path, Document]:
+    """A file that several of them use is read once."""
+    finished: dict[str, _Contents] = {}
+    documents = {}
+    for path in paths:
+        contents = finished.get(realpath(path))
+        if contents is None or contents.document.path != path:  # its places must name it as the user did
+            contents = _FileReader(read_text(path), path, finished, ()).read()
+            finished.setdefault(realpath(path), contents)
+        documents[path] = contents.document
+    return documents
+
+
 def parse_document(text: str, path: Path) -> Document:
     """`path` is named in places, and `use` starts from its folder."""
     return _FileReader(text, Path(path), {}, ()).read().document

@@ -224,7 +224,7 @@ class FactsInForce:
 
     def keep(self, letters: Letters) -> None:
         """These letters keep their definitions, whatever has been introduced since."""
-        for letter in letters:
+        for letter in sorted(letters):
             about = (entry for entry in self._recent(letter) if letter in entry.fact.subjects)
             found = [entry for entry in about if entry.kind is Kind.DEFINITION]
             if found and not self._is_in_force(found[0]):
