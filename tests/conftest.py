@@ -28,13 +28,13 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(scope="session")
 def shipped_results():
-    """A Result for each block of the shipped derivations, with its certificates."""
+    """A Result for each block of the shipped derivations, proved from nothing, with its certificates."""
     from pacsym.checker.documents import check_documents
     from pacsym.checker.settings import Settings
     from pacsym.checker.sources import read_documents
 
     # The other tests load the machine, and the backstop is not what is being tested.
-    return check_documents(read_documents([]), Settings(timeout=600, jobs=1))
+    return check_documents(read_documents([]), Settings(timeout=600, jobs=2, cache=False))
 
 
 @dataclass

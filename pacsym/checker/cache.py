@@ -6,10 +6,11 @@ evaluated again. So a damaged file, a clash of names or a second run at the same
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -25,7 +26,7 @@ from pacsym.numeric.crosscheck import disagreement
 from pacsym.numeric.exact import Budget
 from pacsym.refuter.judge import Judge, Status
 from pacsym.terms.claim import Claim
-from pacsym.terms.term import FALSE
+from pacsym.terms.term import FALSE, Term
 
 _FAULTS: dict[Status, Verdict] = {Status.FAILS: "refuted", Status.UNDEFINED: "undefined"}
 
@@ -59,8 +60,21 @@ def _name(kind: str, claim: Claim) -> str:
     return store.digest((kind, _digests(claim)))
 
 
-def _digests(claim: Claim) -> list[int]:
-    return [term.digest for term in (*claim.assumptions, claim.goal)]
+def _digests(claim: Claim) -> list[bytes]:
+    return list(map(_digest, (*claim.assumptions, claim.goal)))
+
+
+@lru_cache(maxsize=20_000)
+def _digest(term: Term) -> bytes:
+    """Not `term.digest`, which is the same for the numbers 1 and 2^61."""
+    label = (
+        term.op,
+        term.name,
+        term.type if term.op == "var" else list(map(hex, term.value.as_integer_ratio())),
+    )
+    return hashlib.blake2b(
+        b"".join([ascii(label).encode(), *map(_digest, term.args)]), digest_size=16
+    ).digest()
 
 
 def _method(context: Context) -> str:
@@ -71,9 +85,11 @@ def _method(context: Context) -> str:
 def _facts(claim: Claim, context: Context) -> str:
     library = library_lemmas()
     own = {key: context.lemmas[key] for key in context.lemmas if key not in library}
-    lemmas = [(key, _digests(lemma), [(k, on.digest) for k, on in lemma.tags]) for key, lemma in own.items()]
+    lemmas = [
+        (key, _digests(lemma), [(k, _digest(on)) for k, on in lemma.tags]) for key, lemma in own.items()
+    ]
     withheld = [key for key in library if key not in context.lemmas]
-    return store.digest((_digests(claim), lemmas, withheld, [fact.digest for fact in context.known]))
+    return store.digest((_digests(claim), lemmas, withheld, list(map(_digest, context.known))))
 
 
 @cache
@@ -87,16 +103,14 @@ def _version() -> str:
 def _record(claim: Claim, context: Context, outcome: Outcome) -> store.Record:
     if outcome.witness:
         return {"witness": dump_world(outcome.witness.world)}
+    asked: store.Record = {"method": _method(context), "facts": _facts(claim, context)}
     if outcome.proof:
-        return {
-            "method": _method(context),
+        return asked | {
             "proof": dump_proof(outcome.proof),
             "vacuous": outcome.verdict == "vacuous",
             "points": list(map(dump_world, outcome.points)),
         }
-    return {
-        "method": _method(context),
-        "facts": _facts(claim, context),
+    return asked | {
         "version": _version(),
         "points_tried": outcome.points_tried,
         "tightest": outcome.tightest and dump_world(outcome.tightest.world),
@@ -140,11 +154,16 @@ def _confirmed(record: store.Record, claim: Claim) -> Outcome | None:
 
 def _replayed(record: store.Record, claim: Claim, context: Context) -> Outcome | None:
     judge = Judge(claim)
+    points = [load_world(point, judge) for point in record["points"]]
+    # With other facts, a search might find that the assumptions clash, unless a point is seen to meet them.
+    may_clash = claim.assumptions and record["facts"] != _facts(claim, context)
+    if may_clash and not any(judge.is_inside(point, Budget()) for point in points):
+        return None
     if record["vacuous"]:
         claim, context = Claim(claim.assumptions, FALSE), replace(context, known=())
     outcome = submit(claim, load_proof(record["proof"]), context)
     # If mpmath objects, the search runs, and its own cross-check raises the alarm.
-    if not outcome.proof or disagreement(claim, [load_world(point, judge) for point in record["points"]]):
+    if not outcome.proof or disagreement(claim, points):
         return None
     return replace(outcome, verdict="vacuous") if record["vacuous"] else outcome
 

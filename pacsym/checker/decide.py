@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from pacsym import time_limits
+from pacsym.checker.cache import cached_proof
 from pacsym.checker.proving import Context, submit, try_to_prove
 from pacsym.checker.verdicts import Outcome, Verdict
 from pacsym.language.reader import library_lemmas
@@ -100,7 +101,7 @@ def rule_out(assumptions: Sequence[Term], formula: Term, context: Context) -> bo
     if refute(absurd, thorough=False).refutation:
         return False
     quick = replace(context.brief, known=(), hints=())
-    return any(try_to_prove(claim, quick).proof for claim in (absurd, denial))
+    return any(cached_proof(claim, quick).proof for claim in (absurd, denial))
 
 
 def why_empty(claim: Claim, context: Context) -> str:

@@ -10,7 +10,7 @@ from functools import partial
 
 from pacsym.checker.cache import cached, cached_proof
 from pacsym.checker.decide import decide, look_for_fault, rule_out, why_empty
-from pacsym.checker.proving import Context, narrowed, try_to_prove
+from pacsym.checker.proving import Context, narrowed
 from pacsym.checker.settings import Settings
 from pacsym.checker.suggestions import domain_conditions, missing_hypotheses
 from pacsym.checker.tasks import Glance
@@ -200,7 +200,7 @@ def _following(task: WithEarlier, settings: Settings) -> Finding | None:
 def _clash(claim: Claim, context: Context) -> bool:
     """Anything would follow from displays that contradict one another, such as the opposite of the step."""
     opposite = Claim(claim.assumptions, app("not", claim.goal))
-    return any(try_to_prove(absurd, context).proof for absurd in (Claim(claim.assumptions, FALSE), opposite))
+    return any(cached_proof(absurd, context).proof for absurd in (Claim(claim.assumptions, FALSE), opposite))
 
 
 def _unproved(task: WithEarlier, settings: Settings) -> Finding:

@@ -49,7 +49,9 @@ def _decide(settings: Settings, hints: tuple[Hint, ...], claim: Claim | None) ->
     """With no claim it only loads the prover, which the timeout is not meant to count."""
     from pacsym.checker.tasks import StepTask, answer_step
 
-    return claim and answer_step((), settings, StepTask(claim, hints=hints, suggest=settings.suggest))
+    if claim is None:
+        return None
+    return answer_step((), settings, StepTask(claim, hints=hints, suggest=settings.suggest))
 
 
 def _outcome(answer: Outcome | GaveUp | None) -> Outcome:

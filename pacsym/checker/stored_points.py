@@ -42,6 +42,11 @@ def load_world(saved: Any, judge: Judge) -> World:
     if any(not variable.is_random for outcome in outcomes for variable in outcome.values):
         raise ValueError("a constant depends on the outcome")
     values = _load_point(saved["values"], variables)
+    if any(
+        one.values.keys() != outcomes[0].values.keys() or one.values.keys() & values.keys()
+        for one in outcomes
+    ):
+        raise ValueError("a random variable has not just one value at each outcome")
     for setting in values.values():
         rule = setting.rule if isinstance(setting, Table) else None
         if rule and not any(rule in conjuncts(core(assumption)) for assumption in judge.assumptions):

@@ -92,7 +92,8 @@ def check(
         seen_files.update(options.files_of(documents))
         destination.spare(seen_files)
         options.warn(documents)
-        watcher.note_files_read()
+        if watch:
+            watcher.note_files_read()
         with ProgressLine("steps") as line:
             news = News(line.say, use_colour(sys.stderr))
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -10,9 +11,11 @@ from time import monotonic, sleep
 
 from pacsym.checker.sources import find_files
 from pacsym.errors import InputError
+from pacsym.notes.options import SUFFIXES
 
 _SECONDS_BETWEEN_LOOKS = 0.02
 _SHARE_FOR_LOOKING = 0.02  # of the time, so that a large folder is looked at less often
+_SUFFIXES = (".deriv", ".sty", ".cls", *SUFFIXES)
 
 
 class _Saved(Exception):
@@ -25,10 +28,12 @@ class Watcher:
         self._named, self._seen_files, self._outputs = named, seen_files, outputs
         self._before: dict[Path, tuple[int, int]] = {}
         self._pause = self._next_look = 0.0
+        self._has_failed = False
 
     def run(self, check_once: Callable[[], object]) -> None:
         """Check after each change, until Ctrl-C. Bad input is reported, and waits for the next save."""
         while True:
+            self._has_failed = False
             self._before = self._stamps(self._named)
             try:
                 check_once()
@@ -36,6 +41,7 @@ class Watcher:
                 continue
             except InputError as error:
                 print(f"error: {error}", file=sys.stderr)
+                self._has_failed = True
                 self._seen_files.update({Path(error.place.file)} - self._outputs if error.place.file else [])
             self.note_files_read()
             print("watching for changes; Ctrl-C stops", file=sys.stderr, flush=True)
@@ -44,7 +50,8 @@ class Watcher:
             self._wait_for_the_editor()
 
     def note_files_read(self) -> None:
-        self._before = self._stamps([]) | self._before
+        stamps = self._stamps(self._named)
+        self._before = stamps | {file: old for file, old in self._before.items() if old != (0, 0)}
 
     def stop_if_saved(self) -> None:
         """Ends the check that is running. The answers that it has got are kept for the next."""
@@ -70,9 +77,19 @@ class Watcher:
         for path in named:
             with suppress(InputError):
                 files.update(find_files([path]))
-        stamps = {}
-        for file in files:
+        # A new file beside them may be one that was missing. After an error, any may be one that they use.
+        beside = {other for folder in {file.parent for file in files} for other in _sources_in(folder)}
+        stamps = dict.fromkeys(beside, (0, 0))
+        for file in files | beside if self._has_failed else files:
             with suppress(OSError):
                 status = file.stat()
                 stamps[file] = (status.st_mtime_ns, status.st_size)
         return stamps
+
+
+def _sources_in(folder: Path) -> list[Path]:
+    """Not the hidden ones, since editors keep their locks and backups so."""
+    with suppress(OSError):
+        names = [name for name in os.listdir(folder) if name.lower().endswith(_SUFFIXES)]
+        return [folder / name for name in names if not name.startswith(".")]
+    return []

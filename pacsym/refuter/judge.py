@@ -66,8 +66,11 @@ class Judge:
         self.first.setdefault(status, trial)
         return trial
 
+    def is_inside(self, world: World, budget: Budget) -> bool:
+        return all(is_true(fact, world.values, world.outcomes, budget) for fact in self.assumptions)
+
     def status(self, world: World, budget: Budget) -> Status:
-        if not all(is_true(fact, world.values, world.outcomes, budget) for fact in self.assumptions):
+        if not self.is_inside(world, budget):
             return Status.OUTSIDE
         status = goal_status(self.opened, world, budget)
         # The index of a finite `forall` must point at the fault, but the whole goal gives the verdict.

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import lru_cache
 
 from pacsym.numeric.exact import enclose
 from pacsym.refuter.candidates import Candidate, Pin, to_digits
@@ -28,6 +29,7 @@ def complexity(number: Fraction | Term) -> float:
     return total
 
 
+@lru_cache(maxsize=1_000)
 def _options(number: Fraction, integer: bool) -> list[Fraction]:
     """Simpler numbers to try in its place, the simplest first."""
     whole = round(number) if abs(number) < 100 else 0

@@ -1,4 +1,4 @@
-"""Has cvc5 decide each distinct arithmetic leaf of the shipped derivations, which z3 has accepted.
+"""Has cvc5 decide each distinct arithmetic leaf of the shipped derivations, and counts those that need z3.
 
 python -m tests.benchmarks.recheck [PATH...] [--work N] [--timeout SECONDS] [--jobs N]
 """
@@ -16,6 +16,16 @@ from pacsym.checker.pool import GaveUp, Pool
 from pacsym.checker.sources import read_documents
 from pacsym.kernel import Proof
 from pacsym.kernel.arithmetic import leaf_scripts
+from pacsym.kernel.rules import only_regroups
+
+
+def all_leaves(results):
+    proofs = (step.outcome.proof for result in results for step in result.steps if step.outcome.proof)
+    return [leaf for proof in proofs for leaf in proof.inferences() if leaf.rule == "arithmetic"]
+
+
+def checked_by(leaf):
+    return "multipliers" if leaf.terms else "regrouping" if only_regroups(leaf) else f"z3 ({leaf.name})"
 
 
 def distinct_leaves(results):
@@ -73,7 +83,12 @@ def main():
     parser.add_argument("--timeout", type=float, default=10, help="the backstop for a leaf, in seconds")
     parser.add_argument("--jobs", type=int)
     options = parser.parse_args()
-    leaves = distinct_leaves(check_documents(read_documents(options.paths)))
+    results = check_documents(read_documents(options.paths))
+    ways = Counter(map(checked_by, all_leaves(results)))
+    print(
+        f"the kernel on {ways.total()} leaves: {', '.join(f'{count} by {way}' for way, count in ways.items())}"
+    )
+    leaves = distinct_leaves(results)
     answers = recheck(leaves, options.work, options.timeout, options.jobs)
     print(report(answers))
     return int(any(answer not in ("unsat", "unknown") for answer, _ in answers))

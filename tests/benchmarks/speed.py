@@ -191,7 +191,7 @@ def scaling(release, current, folder, steps=300):
         (folder / "scaling.deriv").write_text(text)
         return current.run("check", folder / "scaling.deriv")
 
-    empty = run("theorem one\n  show 0 <= 1\n").seconds
+    empty = min(run("theorem one\n  show 0 <= 1\n").seconds for _ in range(3))
     for write in (chain_of_multiples, chain_of_shifts, many_theorems):
         few, many = run(write(steps)), run(write(10 * steps))
         ratio, net = many.seconds / few.seconds, (many.seconds - empty) / (few.seconds - empty)

@@ -8,8 +8,10 @@ import pytest
 import pacsym as api
 from pacsym.checker.certificates import dump_certificates
 from pacsym.checker.documents import check_documents, check_with_used
+from pacsym.checker.listener import Listener
 from pacsym.checker.replay import replay
 from pacsym.checker.sources import read_documents
+from pacsym.checker.workers import Workers
 from pacsym.notation.text import to_text
 from pacsym.report.json import check_json
 from pacsym.report.notes_terminal import check_lines
@@ -230,7 +232,8 @@ def test_certificates_put_a_proof_before_its_statement(tmp_path):
     \[ \operatorname{erf}(t) \le 2t/\sqrt{\pi}. \]
     """
     (tmp_path / "a.tex").write_text(text)
-    _, with_used = check_with_used(read_documents([tmp_path / "a.tex"]), QUICK)
+    with Workers(1) as workers:
+        _, with_used = check_with_used(read_documents([tmp_path / "a.tex"]), QUICK, workers, Listener())
     (tmp_path / "proofs.json").write_bytes(dump_certificates(with_used))
     assert [(r.block.name, r.finding, r.rests_on) for r in replay(tmp_path / "proofs.json")] == [
         ("folklore", "cited", ()),

@@ -3,10 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from pacsym.checker import cache
+from pacsym.checker import cache, store
 from pacsym.checker.decide import decide
 from pacsym.checker.proving import Context, try_to_prove
-from pacsym.checker.settings import Settings
 from pacsym.language.document import as_lemma
 from pacsym.language.reader import library_lemmas, parse_document, read_document
 from pacsym.numeric.exact import truth
@@ -37,9 +36,9 @@ def test_the_step_is_proved_with_little_work(claim):
 def test_the_slip_is_refuted_and_its_witness_is_kept(claim, tmp_path, monkeypatch):
     outcome = decide(claim, Context(effort=0.01))
     assert outcome.verdict == "refuted"
-    monkeypatch.setenv(cache.VARIABLE, str(tmp_path))
-    cache.cached("step", claim, Context({}), Settings(), lambda: outcome)
-    assert cache.cached("step", claim, Context({}), Settings(), pytest.fail).witness == outcome.witness
+    monkeypatch.setenv(store.VARIABLE, str(tmp_path))
+    cache.cached("step", claim, Context({}, cache=True), lambda: outcome)
+    assert cache.cached("step", claim, Context({}, cache=True), pytest.fail).witness == outcome.witness
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from pacsym.kernel.polynomials import degree
 from pacsym.kernel.ratios import ratio_of
 from pacsym.kernel.rules import only_regroups
 from pacsym.kernel.solver import Solver
-from pacsym.prover.facts import atom_facts, multipliers, signs
+from pacsym.prover.facts import atom_facts, multipliers, signs, unbounded
 from pacsym.prover.state.registry import SIDE_CONDITION
 from pacsym.prover.state.scope import Scope
 from pacsym.prover.state.search_state import or_stuck
@@ -31,8 +31,10 @@ _decide_linear = lru_cache(maxsize=5_000)(_LINEAR_SOLVER.decide)
 _UNITS_FOR_A_CORE = _LINEAR_WORK * _SOLVER_UNITS
 
 
-def _ask(scope: Scope, goal: Term, premises: Iterable[Proof], method: str, work: int) -> Proof | str:
-    """The leaf, or else the solver's answer."""
+def _ask(
+    scope: Scope, goal: Term, premises: Iterable[Proof], method: str, work: int, is_sign: bool = False
+) -> Proof | str:
+    """The leaf, or else the solver's answer. A mere sign is not worth a search for a contradiction."""
     distinct = {premise.conclusion: premise for premise in premises}
     for premise in signs.nonzero_guards(scope, goal, *distinct, required=False):
         distinct.setdefault(premise.conclusion, premise)
@@ -40,8 +42,11 @@ def _ask(scope: Scope, goal: Term, premises: Iterable[Proof], method: str, work:
     answer, spent = search.answers.get(key, ("unknown", 0))
     if answer == "unknown" and spent < work:
         search.spend(0.3 + sum(formula.size for formula in (goal, *distinct)) / 300)
-        decide = _decide_linear if method == "linear" else search.solvers[method].decide
-        answer = decide(key[0], goal, work * _SOLVER_UNITS)
+        if is_sign and unbounded.can_escape(goal, key[0]):
+            answer = "sat"
+        else:
+            decide = _decide_linear if method == "linear" else search.solvers[method].decide
+            answer = decide(key[0], goal, work * _SOLVER_UNITS)
         search.answers[key] = answer, work
         search.spend(work if answer == "unknown" else 0 if method == "linear" else 2)
     if answer != "unsat":
@@ -144,14 +149,15 @@ def quickly(scope: Scope, goal: Term, nonlinear: bool = True) -> Proof | None:
         if all(goal.free.isdisjoint(reach(fact.conclusion)) for fact in facts if fact not in plain):
             return None
     related = premises_for(scope, goal, related_facts(scope, goal), 0)
-    proof = solve(scope, goal, related)
+    answer = _ask(scope, goal, related, "linear", _LINEAR_WORK, is_sign=True)
+    proof = None if isinstance(answer, str) else answer
     if not proof and len(atoms(goal)) == 2 and all(atom.op in ("exp", "log") for atom in atoms(goal)):
         proof = solve(scope, goal, premises_for(scope, goal, related_facts(scope, goal), 1))
     if proof or not nonlinear or scope.contradicts(goal):
         return proof
     if not _is_nonlinear([goal, *[fact.conclusion for fact in related]]):
         return None
-    answer = _ask(scope, goal, related, "nonlinear", _QUICK_WORK)
+    answer = _ask(scope, goal, related, "nonlinear", _QUICK_WORK, is_sign=True)
     if answer == "unknown":  # Fewer facts make an easier question, but cannot undo a model.
         near = premises_for(scope, goal, near_facts(scope, goal), 0)
         return solve(scope, goal, near, _QUICK_WORK, False)
