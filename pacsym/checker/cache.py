@@ -51,8 +51,9 @@ def cached_proof(claim: Claim, context: Context) -> Outcome:
     return cached("proof", claim, context, partial(try_to_prove, claim, context))
 
 
-def has_record(claim: Claim) -> bool:
-    return store.has(_name("step", claim))
+def has_record(claim: Claim, shipped: bool = False) -> bool:
+    name = _name("step", claim)
+    return (shipped and store.is_shipped(name)) or store.is_own(name)
 
 
 def _name(kind: str, claim: Claim) -> str:

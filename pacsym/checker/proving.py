@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 from pacsym.checker.verdicts import Outcome
 from pacsym.errors import InternalError
 from pacsym.kernel import Proof, Rejected, verify
 from pacsym.kernel.statements import hypotheses
 from pacsym.language.reader import library_lemmas
-from pacsym.prover.search import find_proof
-from pacsym.prover.state.search_state import Pause
 from pacsym.terms.claim import Claim, Hint
 from pacsym.terms.substitution import alpha_normal
 from pacsym.terms.term import TRUE, Term
+
+if TYPE_CHECKING:
+    from pacsym.prover.state.search_state import Pause
 
 _BRIEF_EFFORT = 0.3
 
@@ -39,6 +41,8 @@ class Context:
 
 def try_to_prove(claim: Claim, context: Context, pauses: Sequence[Pause] = ()) -> Outcome:
     """`proved` or `open`."""
+    from pacsym.prover.search import find_proof  # A proof that is recalled needs neither it nor NumPy.
+
     try:
         attempt = find_proof(
             claim, context.lemmas, context.known, context.hints, context.effort, context.trace, pauses

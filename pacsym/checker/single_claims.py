@@ -22,7 +22,7 @@ def decide_each(
     claims: Iterable[Claim], settings: Settings = DEFAULTS, hints: tuple[Hint, ...] = ()
 ) -> Generator[Outcome, None, None]:
     """The outcomes come in order."""
-    import_module("pacsym.checker.tasks")  # once, and not in each worker
+    _load()  # once, and not in each worker
     with closing(
         in_order(partial(_decide, settings, hints), claims, settings.timeout, settings.jobs)
     ) as each:
@@ -35,22 +35,34 @@ def deciding(claim: Claim, settings: Settings, hints: tuple[Hint, ...]) -> Itera
 
     def wait() -> Outcome:
         if not isinstance(answer := next(answers), GaveUp):
+            worker.use(partial(_decide, settings, hints))
             worker.submit(claim, settings.timeout)
             answer = next(answers)
         return _outcome(answer)
 
-    with Pool(partial(_decide, settings, hints), 1) as worker:
-        worker.submit(None, _SECONDS_TO_LOAD)
+    worker: Pool[Claim, Outcome | None] = Pool(partial(_prepare, settings), 1)
+    with worker:
+        worker.submit(claim, _SECONDS_TO_LOAD)
         answers = (answer for ended in iter(worker.collect, None) for _, answer in ended)
         yield wait
 
 
-def _decide(settings: Settings, hints: tuple[Hint, ...], claim: Claim | None) -> Outcome | None:
-    """With no claim it only loads the prover, which the timeout is not meant to count."""
+def _load() -> None:
+    import_module("pacsym.checker.tasks")
+    import_module("pacsym.checker.decide")
+
+
+def _prepare(settings: Settings, claim: Claim) -> None:
+    """Loads the prover if it will be needed, since the timeout is not meant to count that."""
+    from pacsym.checker.cache import has_record
+
+    if not (settings.cache and has_record(claim)):
+        _load()
+
+
+def _decide(settings: Settings, hints: tuple[Hint, ...], claim: Claim) -> Outcome:
     from pacsym.checker.tasks import StepTask, answer_step
 
-    if claim is None:
-        return None
     return answer_step((), settings, StepTask(claim, hints=hints, suggest=settings.suggest))
 
 

@@ -38,8 +38,8 @@ def folder() -> Path:
     return Path(os.environ.get(VARIABLE) or user_cache_path("pacsym", appauthor=False)) / "v5"
 
 
-def has(name: str) -> bool:
-    return os.path.exists(_path(name)) or _is_shipped(name)
+def is_own(name: str) -> bool:
+    return os.path.exists(_path(name))
 
 
 def own_records(name: str) -> list[Record]:
@@ -80,7 +80,7 @@ def _path(name: str) -> Path:
     return folder() / name[:2] / name[2:]
 
 
-def _is_shipped(name: str) -> bool:
+def is_shipped(name: str) -> bool:
     with suppress(KeyError):
         return bool((archive := _archive(os.getpid())) and archive.getinfo(name))
     return False

@@ -5,11 +5,10 @@ from __future__ import annotations
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import takewhile
 
 from pacsym.checker.cache import cached
-from pacsym.checker.decide import decide, decide_cited, look_for_fault
 from pacsym.checker.proving import Context
 from pacsym.checker.settings import Settings
 from pacsym.checker.verdicts import Outcome, allowing_for
@@ -46,6 +45,8 @@ class Glance:
     claim: Claim
 
     def answer(self) -> Outcome:
+        from pacsym.checker.decide import look_for_fault
+
         return look_for_fault(self.claim, thorough=False) or Outcome("open")
 
 
@@ -62,9 +63,15 @@ def answer(table: LemmaTable, settings: Settings, task: Task) -> Answer:
 
 def answer_step(table: LemmaTable, settings: Settings, task: StepTask) -> Outcome:
     start = time.perf_counter()
-    outcome = decide_cited(task.claim) if task.cited else _decide(table, settings, task)
+    outcome = _search(task, Context()) if task.cited else _decide(table, settings, task)
     proof = outcome.proof if settings.keep_proofs else None
     return replace(outcome, proof=proof, points=(), seconds=time.perf_counter() - start)
+
+
+def _search(task: StepTask, context: Context) -> Outcome:
+    from pacsym.checker.decide import decide, decide_cited  # An answer that is recalled needs no prover.
+
+    return decide_cited(task.claim) if task.cited else decide(task.claim, context, task.is_link)
 
 
 @lru_cache(maxsize=4)
@@ -81,7 +88,7 @@ def _decide(table: LemmaTable, settings: Settings, task: StepTask) -> Outcome:
     stores = {"cache": settings.cache, "shipped": settings.shipped and bool(table)}
     claim, context = task.claim, Context(lemmas, task.known, hints, settings.effort, settings.trace, **stores)
     kind = "link" if task.is_link else "step"
-    outcome = cached(kind, claim, context, lambda: decide(claim, context, task.is_link))
+    outcome = cached(kind, claim, context, partial(_search, task, context))
     outcome.require_about(claim)
     if outcome.witness and task.suggest:
         from pacsym.checker.suggestions import missing_hypotheses

@@ -11,6 +11,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
+import pacsym.checker.decide  # noqa: F401  (once, and not in each worker)
 from pacsym.checker.cache import has_record
 from pacsym.checker.facts import Facts
 from pacsym.checker.listener import Listener, glances
@@ -85,7 +86,11 @@ class _Walker:
     def glance(self) -> None:
         """Tell of the mistakes that a quick look finds. The walk finds them again."""
         steps = [(line, claim) for line in self.lines if _is_news(line) and (claim := _claim(line))]
-        new = [(line, claim) for line, claim in steps if not (self.settings.cache and has_record(claim))]
+        new = [
+            (line, claim)
+            for line, claim in steps
+            if not (self.settings.cache and has_record(claim, self.settings.shipped))
+        ]
         found = glances([claim for _, claim in new], self.settings, self.workers, self.listener)
         for position, outcome in found:
             self._tell(new[position][0], outcome)

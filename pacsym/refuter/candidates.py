@@ -7,13 +7,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 from pacsym.numeric.exact import Budget, enclose
 from pacsym.numeric.points import Point
-from pacsym.sampling.floats import Points
-from pacsym.sampling.isolation import Bound, Plan
 from pacsym.terms.substitution import substitute
 from pacsym.terms.term import ONE, ZERO, Term, app, num
+
+if TYPE_CHECKING:
+    from pacsym.sampling.floats import Points
+    from pacsym.sampling.isolation import Bound, Plan
 
 MOST_BITS = 4_000  # of a number in a witness
 

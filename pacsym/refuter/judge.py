@@ -6,16 +6,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 from pacsym.numeric.exact import Budget, Undefined, is_true, truth
 from pacsym.numeric.points import World
 from pacsym.refuter.candidates import Candidate, realise
 from pacsym.refuter.describing import Witness, describe
-from pacsym.refuter.grounding import Problem
 from pacsym.terms.claim import Claim
 from pacsym.terms.logic import finite_range
 from pacsym.terms.substitution import fresh, substitute
 from pacsym.terms.term import Term, subterms
+
+if TYPE_CHECKING:
+    from pacsym.refuter.grounding import Problem
 
 _OVERHEAD = 15  # of one trial, in operations
 

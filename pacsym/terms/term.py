@@ -128,6 +128,8 @@ class Term:
         return self if args == self.args else Term(self.op, args, name=self.name)
 
     def __reduce__(self) -> tuple[Any, ...]:
+        if self.op not in ("num", *_NAMED):
+            return Term, (self.op, self.args)
         value, declared = self.value if self.op == "num" else None, self.type if self.op == "var" else None
         return Term, (self.op, self.args, value, self.name, declared)
 

@@ -85,9 +85,7 @@ def main():
     options = parser.parse_args()
     results = check_documents(read_documents(options.paths))
     ways = Counter(map(checked_by, all_leaves(results)))
-    print(
-        f"the kernel on {ways.total()} leaves: {', '.join(f'{count} by {way}' for way, count in ways.items())}"
-    )
+    print(f"the kernel on {ways.total()} leaves:", ", ".join(f"{n} by {way}" for way, n in ways.items()))
     leaves = distinct_leaves(results)
     answers = recheck(leaves, options.work, options.timeout, options.jobs)
     print(report(answers))

@@ -4,6 +4,7 @@ import pytest
 
 from pacsym import time_limits
 from pacsym.checker import cache, store, tasks
+from pacsym.checker.decide import decide
 from pacsym.checker.settings import Settings
 from pacsym.checker.verdicts import Outcome
 from pacsym.language.formulas import parse_claim, parse_formula
@@ -23,8 +24,10 @@ def folder(tmp_path, monkeypatch):
 @pytest.fixture
 def searched(monkeypatch):
     """The claims that were not answered from the cache."""
-    claims, decide = [], tasks.decide
-    monkeypatch.setattr(tasks, "decide", lambda claim, *more: claims.append(claim) or decide(claim, *more))
+    claims = []
+    monkeypatch.setattr(
+        "pacsym.checker.decide.decide", lambda claim, *more: claims.append(claim) or decide(claim, *more)
+    )
     return claims
 
 
@@ -87,7 +90,7 @@ def test_a_search_that_a_clock_cut_short_is_not_remembered(folder, monkeypatch):
         return Outcome("open")
 
     with monkeypatch.context() as patch:
-        patch.setattr(tasks, "decide", cut_short)
+        patch.setattr("pacsym.checker.decide.decide", cut_short)
         assert outcome_of(TRUE).verdict == "open"
     assert not files(folder) and outcome_of(TRUE).verdict == "proved"
 

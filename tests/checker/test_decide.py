@@ -47,13 +47,13 @@ def test_a_true_claim_without_a_proof_is_open_and_says_what_was_tried():
 
 def test_a_certificate_for_another_claim_proves_nothing(monkeypatch):
     other = find_proof(parse_claim("x^2 >= 0"), {})
-    monkeypatch.setattr(proving, "find_proof", lambda *_: other)
+    monkeypatch.setattr("pacsym.prover.search.find_proof", lambda *_: other)
     outcome = decide(parse_claim("x^4 >= 0"))
     assert outcome.verdict == "open" and "rejected" in outcome.reason
 
 
 def test_a_search_that_breaks_leaves_the_claim_open(monkeypatch):
-    monkeypatch.setattr(proving, "find_proof", lambda *_: 1 / 0)
+    monkeypatch.setattr("pacsym.prover.search.find_proof", lambda *_: 1 / 0)
     outcome = decide(parse_claim("x^4 >= 0"))
     assert outcome.verdict == "open" and "ZeroDivisionError" in outcome.reason
 
@@ -62,7 +62,7 @@ def test_the_cross_check_catches_a_broken_kernel(monkeypatch):
     other = find_proof(parse_claim("x^2 >= 0"), {})
     theorem = decide(parse_claim("x^2 >= 0")).theorem
     blind = Findings(satisfiable=True, points=(World({var("x"): Fraction(1, 2)}),))
-    monkeypatch.setattr(proving, "find_proof", lambda *_: other)
+    monkeypatch.setattr("pacsym.prover.search.find_proof", lambda *_: other)
     monkeypatch.setattr(proving, "verify", lambda *_: theorem)
     monkeypatch.setattr("pacsym.checker.decide.refute", lambda *_, **__: blind)
     with pytest.raises(InternalError, match="x\\^2 >= x"):
@@ -111,6 +111,6 @@ def test_proved_and_vacuous_need_their_theorem():
 
 def test_a_theorem_of_another_claim_is_not_taken_for_the_answer(monkeypatch):
     other = decide(parse_claim("x >= 0", ["x >= 1"]))
-    monkeypatch.setattr(tasks, "decide", lambda *_, **__: other)
+    monkeypatch.setattr("pacsym.checker.decide.decide", lambda *_, **__: other)
     with pytest.raises(InternalError, match="not of the claim"):
         tasks.answer((), Settings(cache=False), tasks.StepTask(parse_claim("x >= 0")))

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from pacsym.checker import tasks
+from pacsym.checker.decide import decide as decide_for_real
 from pacsym.checker.documents import check_documents
 from pacsym.checker.settings import Settings
 from pacsym.errors import InputError
@@ -63,11 +63,10 @@ theorem t
 
 def test_a_failed_theorem_is_no_lemma(monkeypatch):
     def decide(claim, context, is_link):
-        outcome, lemmas = real(claim, context, is_link), context.lemmas
+        outcome, lemmas = decide_for_real(claim, context, is_link), context.lemmas
         return replace(outcome, reason=" ".join(key for key in lemmas if not key.startswith(LIBRARY_PREFIX)))
 
-    real = tasks.decide
-    monkeypatch.setattr(tasks, "decide", decide)
+    monkeypatch.setattr("pacsym.checker.decide.decide", decide)
     text = """
 theorem good
   show 0 <= 1
@@ -171,10 +170,9 @@ def test_one_stuck_step_is_open_and_the_rest_go_on(monkeypatch):
     def decide(claim, *others):
         while claim.goal.op == "<":
             pass
-        return real(claim, *others)
+        return decide_for_real(claim, *others)
 
-    real = tasks.decide
-    monkeypatch.setattr(tasks, "decide", decide)
+    monkeypatch.setattr("pacsym.checker.decide.decide", decide)
     result = check("theorem t\n  calc 0 <= 1 < 2 <= 3\n", replace(PLAIN, timeout=1))["t"]
     assert verdicts(result) == ["proved", "open", "proved"]
     assert result.steps[1].outcome.reason == "stopped after 1 s"

@@ -67,7 +67,7 @@ def test_exit_codes(pacsym, monkeypatch):
     assert pacsym("check", "missing.deriv").code == 2
     write("a.deriv", MENDED)
     with monkeypatch.context() as patch:
-        patch.setattr("pacsym.checker.tasks.decide", lambda *_, **__: time.sleep(100))
+        patch.setattr("pacsym.checker.decide.decide", lambda *_, **__: time.sleep(100))
         assert pacsym("check", "a.deriv", "--timeout", "0.1", "--no-cache").code == 3
 
     def disagree(*_):

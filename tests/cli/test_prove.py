@@ -40,7 +40,7 @@ def test_bad_input(pacsym, arguments, message):
 
 
 def test_a_stuck_claim_is_open(pacsym, monkeypatch):
-    monkeypatch.setattr("pacsym.checker.tasks.decide", lambda *_, **__: time.sleep(100))
+    monkeypatch.setattr("pacsym.checker.decide.decide", lambda *_, **__: time.sleep(100))
     ran = pacsym("prove", "x <= x", "--timeout", "0.1", "--no-cache")
     assert (ran.code, ran.out) == (3, "open\n  stopped after 0.1 s\n")
 

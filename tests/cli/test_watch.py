@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from pacsym.checker.decide import decide
 from pacsym.checker.pool import Pool
-from pacsym.checker.tasks import Glance, decide
+from pacsym.checker.tasks import Glance
 from pacsym.cli import console
 from pacsym.notation.text import to_text
 from pacsym.terms.term import var
@@ -17,7 +18,7 @@ NOTES = "Let $x > 0$. Then\n\\[ 0 < 2x. \\]\nLet $y > 1$. Then\n\\[ y < y^2. \\]
 
 @pytest.fixture
 def watch(pacsym, monkeypatch):
-    """Makes the saves in turn. Gives the run, the goals that workers got after each save, and their starts."""
+    """Saves in turn. Gives the run, the goals that workers got after each save, and when they started."""
 
     def run(name, text, saves, *options):
         rounds, starts, submit, start = [[]], [], Pool.submit, Pool._start
@@ -59,7 +60,7 @@ def test_a_display_that_only_moves_is_not_worked_again(watch):
 
 
 def test_a_step_that_timed_out_is_tried_again(watch, monkeypatch):
-    monkeypatch.setattr("pacsym.checker.tasks.decide", lambda *_: time.sleep(60))
+    monkeypatch.setattr("pacsym.checker.decide.decide", lambda *_: time.sleep(60))
     text = "theorem a\n  show 1 < 2\n"
     _, rounds, _ = watch("a.deriv", text, [{"a.deriv": text + "\n"}], "--timeout", 0.2)
     assert rounds == [["1 < 2"], ["1 < 2"]]
@@ -76,7 +77,7 @@ def test_a_save_ends_the_check_that_is_running(watch, monkeypatch):
         time.sleep(600)
 
     monkeypatch.setattr(
-        "pacsym.checker.tasks.decide", lambda c, *more: (stuck if c.variables else decide)(c, *more)
+        "pacsym.checker.decide.decide", lambda c, *more: (stuck if c.variables else decide)(c, *more)
     )
     ran, _, _ = watch("a.deriv", DERIV, [], "--timeout", 600)
     assert "1 step: 1 proved" in ran.out and "2 steps" not in ran.out
