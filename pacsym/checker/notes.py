@@ -14,7 +14,8 @@ from functools import partial
 
 from pacsym.checker.cache import has_record
 from pacsym.checker.listener import Listener, glances
-from pacsym.checker.note_tasks import Alone, Caution, Finding, NoteTask, Offer, Quoted, WithEarlier, work
+from pacsym.checker.note_tasks import Alone, Caution, Finding, NoteTask, Offer, Quoted, WithEarlier
+from pacsym.checker.note_work import work
 from pacsym.checker.plan import MAX_UNHINTED_LEMMAS, unknown_name
 from pacsym.checker.pool import GaveUp
 from pacsym.checker.settings import Settings

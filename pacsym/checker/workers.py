@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from functools import partial
-from typing import Any
+from typing import Any, NoReturn
 
 from pacsym import time_limits
 from pacsym.checker.pool import GaveUp, Pool
+from pacsym.errors import InternalError
 
 
 class Workers:
     """A pool that does no task twice. Use it in a `with`, and with one `Settings` only."""
 
     def __init__(self, size: int | None) -> None:
-        self._pool: Pool[Any, tuple[Any, bool]] = Pool(partial(_work, repr), size)
+        self._pool: Pool[Any, tuple[Any, bool]] = Pool(_not_in_use, size)
         self._answers: dict[Hashable, Any] = {}
         self._older: dict[Hashable, Any] = {}  # of the check before
         self._keys: dict[int, Hashable] = {}  # of the tasks that are running, by identity
@@ -60,6 +61,10 @@ class Workers:
                 self._answers[key] = answer
             ended.append((task, answer))
         return ended
+
+
+def _not_in_use(task: object) -> NoReturn:
+    raise InternalError("a task came before its function")
 
 
 def _work(function: Callable[[Any], object], task: object) -> tuple[object, bool]:

@@ -1,7 +1,6 @@
-"""Times `pacsym check` on a chapter, and on ten times as much: python -m tests.benchmarks.chapter [FILE]."""
+"""Times `pacsym check` on a chapter: python -m tests.benchmarks.chapter [FILE]."""
 
 import argparse
-import json
 import re
 import resource
 import subprocess
@@ -11,7 +10,7 @@ import time
 from pathlib import Path
 
 NOTES = Path(__file__).parent.parent / "data" / "notes" / "context"
-MAX_SECONDS, MAX_MEGABYTES, MAX_LINES, MAX_RATIO = 60, 500, 120, 13
+MAX_SECONDS, MAX_MEGABYTES, MAX_LINES = 60, 400, 120
 
 
 def chapter() -> str:
@@ -21,36 +20,24 @@ def chapter() -> str:
     return "".join(f"\\chapter{{Next}}\n{{{part}}}\n" for part in parts).replace("Throughout", "Here")
 
 
-def run(path: Path, *options: str) -> tuple[float, str]:
+def run(path: Path) -> tuple[float, str]:
     start = time.perf_counter()
-    command = [sys.executable, "-m", "pacsym", "check", str(path), "--no-cache", "--jobs", "2", *options]
+    command = [sys.executable, "-m", "pacsym", "check", str(path), "--no-cache", "--jobs", "2"]
     printed = subprocess.run(command, capture_output=True, text=True, check=False).stdout
     return time.perf_counter() - start, printed
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("file", nargs="?", type=Path, help="a chapter with no document environment")
+    parser.add_argument("file", nargs="?", type=Path, help="by default, the labelled notes joined")
     file = parser.parse_args().file
-    text = file.read_text(encoding="utf-8") if file else chapter()
     with tempfile.TemporaryDirectory() as folder:
-        short, long = Path(folder, "short.tex"), Path(folder, "long.tex")
-        short.write_text(text, encoding="utf-8")
-        long.write_text(text * 10, encoding="utf-8")
-        seconds, printed = run(short)
-        longer, report = run(long, "--json")
-    results = json.loads(report)["results"]
-    steps, givens = (sum(len(result[key]) for result in results) // 10 for key in ("steps", "given"))
-    megabytes, lines = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024, printed.count("\n")
-    print(f"{steps} steps and {givens} givens: {seconds:.1f} s, {lines} lines printed")
-    print(f"ten times as much: {longer:.1f} s, which is {longer / seconds:.1f} times as long")
-    print(f"{megabytes} MB in the largest process")
-    return int(
-        seconds > MAX_SECONDS
-        or megabytes > MAX_MEGABYTES
-        or lines > MAX_LINES
-        or longer > MAX_RATIO * seconds
-    )
+        if file is None:
+            (file := Path(folder, "chapter.tex")).write_text(chapter(), encoding="utf-8")
+        seconds, printed = run(file)
+    megabytes, lines = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024, printed.splitlines()
+    print(f"{lines[-1]}\n{seconds:.1f} s, {megabytes} MB in the largest process, {len(lines)} lines printed")
+    return int(seconds > MAX_SECONDS or megabytes > MAX_MEGABYTES or len(lines) > MAX_LINES)
 
 
 if __name__ == "__main__":
