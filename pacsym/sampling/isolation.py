@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -37,6 +38,7 @@ class Plan:
     facts: tuple[Term, ...]  # those that can be tested in floating point
 
 
+@lru_cache(maxsize=20_000)
 def needs(term: Term) -> frozenset[Term]:
     return unknowns(term) or frozenset()
 
@@ -147,22 +149,29 @@ def undo(term: Term, position: int, value: Term) -> tuple[Term, Term] | None:
     return None
 
 
-def _difficulty(unknown: Term, facts: list[Term]) -> tuple[float, str, int]:
-    """How badly the unknown serves as the last one to be drawn."""
-    cost = 0.0
-    for fact in facts:
-        shared = len(needs(fact)) > 1
-        if unknown not in needs(fact) or fact.op == "!=":
-            continue
+@lru_cache(maxsize=20_000)
+def _difficulties(fact: Term) -> tuple[tuple[Term, float], ...]:
+    """How badly each of its unknowns serves as the last one to be drawn."""
+    costs, shared = [], len(needs(fact)) > 1
+    for unknown in needs(fact) if fact.op != "!=" else ():
         bound = isolate(fact, unknown)
         if bound is None:
-            cost += (40 if fact.op == "=" else 10) * shared
+            cost: float = (40 if fact.op == "=" else 10) * shared
         elif fact.op == "=":
-            cost += -30 + 4 * (not bound.sure) + (unknown not in map(alpha_normal, fact.args))
+            cost = -30 + 4 * (not bound.sure) + (unknown not in map(alpha_normal, fact.args))
             cost += 25 * (unknown.is_integer and not bound.edge.is_integer)
         else:
-            cost += 0.5 + 3 * shared * (not bound.sure) + 0.5 * (bound.slope.op != "num")
-    return cost, unknown.name, unknown.digest
+            cost = 0.5 + 3 * shared * (not bound.sure) + 0.5 * (bound.slope.op != "num")
+        costs.append((unknown, cost))
+    return tuple(costs)
+
+
+def _easiest(candidates: set[Term], facts: list[Term]) -> Term:
+    costs: defaultdict[Term, float] = defaultdict(float)
+    for fact in facts:
+        for unknown, cost in _difficulties(fact):
+            costs[unknown] += cost
+    return min(candidates, key=lambda unknown: (costs[unknown], unknown.name, unknown.digest))
 
 
 def _implied(bounds: list[Bound]) -> list[Term]:
@@ -186,7 +195,7 @@ def make_plan(facts: tuple[Term, ...], wanted: frozenset[Term]) -> Plan:
     pending = testable = list(dict.fromkeys(testable))
     steps = []
     while left:
-        unknown = min(left, key=lambda candidate: _difficulty(candidate, pending))
+        unknown = _easiest(left, pending)
         left.remove(unknown)
         bounds = [bound for fact in pending if unknown in needs(fact) and (bound := isolate(fact, unknown))]
         steps.append(Step(unknown, tuple(bounds)))

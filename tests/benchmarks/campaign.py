@@ -245,7 +245,7 @@ def main():
     options = parser.parse_args()
     seeds = range(options.seed, options.seed + options.count)
     waiting, counts, start = iter(seeds), Counter(), time.perf_counter()
-    library_lemmas()
+    dict(library_lemmas())
     with Pool(partial(examine, effort=options.effort), options.jobs) as pool:
         while counts.total() < options.count:
             while pool.has_room and (seed := next(waiting, None)) is not None:

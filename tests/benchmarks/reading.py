@@ -66,10 +66,10 @@ def fuzz(count: int, seed: int) -> tuple[int, int]:
 
 def main() -> None:
     start = time.process_time()
-    library_lemmas()
+    dict(library_lemmas())
     seconds = time.process_time() - start
     lines = sum(path.read_text(encoding="utf-8").count("\n") for path in library_files())
-    print(f"building the parser and reading {lines} lines of library: {1000 * seconds:.0f} ms")
+    print(f"reading {lines} lines of library: {1000 * seconds:.0f} ms")
     for count in (1000, 4000, 16000):
         block = "theorem t{0}\n  let x : real\n  assume x > {0}\n  show log(x + {0}) <= (x + {0})^2/2\n"
         text = "".join(block.format(n) for n in range(count))

@@ -47,7 +47,7 @@ def whole_command(row):
 
 
 def main():
-    library_lemmas()
+    dict(library_lemmas())
     rows = [row for row in ROWS if row.get("command") == "least"]
     seconds = [cold(question(row["variable"], row["claim"], row["assume"], row["set"]))[0] for row in rows]
     median = statistics.median(seconds)
