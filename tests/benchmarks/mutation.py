@@ -15,11 +15,13 @@ from functools import partial
 from pathlib import Path
 
 from pacsym.checker.documents import check_with_used
+from pacsym.checker.listener import Listener
 from pacsym.checker.pool import GaveUp, Pool
 from pacsym.checker.proving import Context, try_to_prove
 from pacsym.checker.settings import Settings
 from pacsym.checker.sources import read_documents
 from pacsym.checker.supports import support_of
+from pacsym.checker.workers import Workers
 from pacsym.language.document import as_lemma
 from pacsym.language.reader import library_lemmas
 from pacsym.notation.text import to_text
@@ -123,7 +125,8 @@ def main():
     parser.add_argument("--jobs", type=int)
     options = parser.parse_args()
     settings = Settings(options.jobs, suggest=False, keep_proofs=False)
-    results = check_with_used(read_documents(options.paths), settings)[1]
+    with Workers(settings.jobs) as workers:
+        results = check_with_used(read_documents(options.paths), settings, workers, Listener())[1]
     chosen = sample(results, options.sample, options.seed) if options.sample else list(mutants(results))
     print(f"{len(chosen)} mutants", flush=True)
     waiting, counts, start = iter(range(len(chosen))), Counter(), time.perf_counter()
