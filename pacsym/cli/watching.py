@@ -62,7 +62,7 @@ class Watcher:
     def _has_changed(self) -> bool:
         start = monotonic()
         stamps = self._stamps(self._named)
-        self._pause = max(_SECONDS_BETWEEN_LOOKS, (monotonic() - start) / _SHARE_FOR_LOOKING)
+        self._pause = min(max(_SECONDS_BETWEEN_LOOKS, (monotonic() - start) / _SHARE_FOR_LOOKING), 1)
         self._next_look = start + self._pause
         return stamps != self._before
 

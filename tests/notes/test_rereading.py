@@ -1,8 +1,10 @@
 """A second reading in one process, as `--watch` makes, is the one that a fresh process gives."""
 
+import os
 import pickle
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -70,3 +72,13 @@ def test_the_oldest_readings_are_dropped(tmp_path, monkeypatch):
     monkeypatch.setattr(past_readings, "MAX_KEPT", 200)
     read_notes(written(tmp_path, "notes.tex", "".join(rf"\[ x + {n} \ge x \] and " for n in range(50))))
     assert 0 < len(kept) < 15
+
+
+def test_hypotheses_come_in_one_order_whatever_the_hash_of_a_letter():
+    """The cache knows a step by its hypotheses, in order."""
+    path = Path(__file__).parent.parent / "data" / "notes" / "context" / "coin-tosses.tex"
+    script = "import pathlib, pickle, sys; from pacsym.notes.reader import read_notes\n"
+    script += "pickle.dump(read_notes(pathlib.Path(sys.argv[1])), sys.stdout.buffer)"
+    command, seeds = [sys.executable, "-c", script, path], [{"PYTHONHASHSEED": seed} for seed in "12"]
+    one, other = (pickle.loads(subprocess.check_output(command, env=os.environ | seed)) for seed in seeds)
+    assert one == other
