@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections import ChainMap
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from pacsym.checker.listener import Listener
@@ -145,7 +146,7 @@ def _result(entry: Entry, lines: list[BlockLine], earlier: list[Result], library
             offered = line.task.lemmas if isinstance(line.task, StepTask) else ()
             others = (*entry.offered, *entry.hints[line.position].entries)
             checked = {other.key: earlier[other.index] for other in others if other.index in offered}
-            step = _step_result(line.part, line, checked)
+            step = _step_result(line.part, line, ChainMap(checked, library))
             steps.append(step)
             used += filter(None, (checked.get(key) or library.get(key) for key in step.outcome.lemmas))
             if status_of(step.verdict) == "open":
@@ -177,7 +178,7 @@ def _result(entry: Entry, lines: list[BlockLine], earlier: list[Result], library
     )
 
 
-def _step_result(step: Step, line: BlockLine, offered: _ByKey) -> StepResult:
+def _step_result(step: Step, line: BlockLine, offered: Mapping[str, Result]) -> StepResult:
     if not isinstance(line.task, StepTask):
         return StepResult(step, Outcome("unread", reason=step.unread))
     outcome = line.answer

@@ -72,6 +72,8 @@ class _Walker:
     ) -> None:
         self.settings, self.workers, self.listener = settings, workers, listener
         self.table = [(entry.key, entry.lemma) for entry in entries]
+        # A frozenset works out its hash only once.
+        self._lemmas = [frozenset([(key, lemma, lemma and lemma.tags)]) for key, lemma in self.table]
         self.blocks = [
             [
                 BlockLine(entry, part, position, passes=entry.block.kind != "erratum")
@@ -136,8 +138,7 @@ class _Walker:
         """The task with its lemmas in the place of their positions, which an edit may shift."""
         if not isinstance(task, StepTask):
             return task
-        lemmas = (self.table[position] for position in task.lemmas)
-        return replace(task, lemmas=()), *[(key, lemma, lemma and lemma.tags) for key, lemma in lemmas]
+        return replace(task, lemmas=()), *[self._lemmas[position] for position in task.lemmas]
 
     def _collect(self) -> None:
         try:
