@@ -68,14 +68,9 @@ def _digests(claim: Claim) -> list[bytes]:
 @lru_cache(maxsize=20_000)
 def _digest(term: Term) -> bytes:
     """Not `term.digest`, which is the same for the numbers 1 and 2^61."""
-    label = (
-        term.op,
-        term.name,
-        term.type if term.op == "var" else list(map(hex, term.value.as_integer_ratio())),
-    )
-    return hashlib.blake2b(
-        b"".join([ascii(label).encode(), *map(_digest, term.args)]), digest_size=16
-    ).digest()
+    payload = term.type if term.op == "var" else list(map(hex, term.value.as_integer_ratio()))
+    parts = [ascii((term.op, term.name, payload)).encode(), *map(_digest, term.args)]
+    return hashlib.blake2b(b"".join(parts), digest_size=16).digest()
 
 
 def _method(context: Context) -> str:

@@ -9,7 +9,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from pacsym.checker.pool import GaveUp, Pool, in_order
-from pacsym.checker.settings import DEFAULTS, Settings
+from pacsym.checker.settings import Settings
 from pacsym.terms.claim import Claim, Hint
 
 if TYPE_CHECKING:
@@ -18,14 +18,10 @@ if TYPE_CHECKING:
 _SECONDS_TO_LOAD = 600
 
 
-def decide_each(
-    claims: Iterable[Claim], settings: Settings = DEFAULTS, hints: tuple[Hint, ...] = ()
-) -> Generator[Outcome, None, None]:
+def decide_each(claims: Iterable[Claim], settings: Settings) -> Generator[Outcome, None, None]:
     """The outcomes come in order."""
     _load()  # once, and not in each worker
-    with closing(
-        in_order(partial(_decide, settings, hints), claims, settings.timeout, settings.jobs)
-    ) as each:
+    with closing(in_order(partial(_decide, settings, ()), claims, settings.timeout, settings.jobs)) as each:
         yield from map(_outcome, each)
 
 

@@ -85,8 +85,8 @@ def _decide(table: LemmaTable, settings: Settings, task: StepTask) -> Outcome:
     lemmas = _library(task.library_until, task.withheld) | own
     hints = tuple(hint for hint in task.hints if not isinstance(hint, UseLemma) or hint.name in lemmas)
     # Only the steps of a document have a table, and may be the shipped ones.
-    stores = {"cache": settings.cache, "shipped": settings.shipped and bool(table)}
-    claim, context = task.claim, Context(lemmas, task.known, hints, settings.effort, settings.trace, **stores)
+    claim, shipped = task.claim, settings.shipped and bool(table)
+    context = Context(lemmas, task.known, hints, settings.effort, settings.trace, settings.cache, shipped)
     kind = "link" if task.is_link else "step"
     outcome = cached(kind, claim, context, partial(_search, task, context))
     outcome.require_about(claim)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import suppress
 from decimal import Decimal
-from fractions import Fraction
 from functools import wraps
 from math import lcm
 from typing import TypeVar
@@ -20,7 +19,7 @@ from pacsym.kernel.polynomials import (
     values_around_zero,
 )
 from pacsym.kernel.proof import Proof
-from pacsym.kernel.ratios import Ratio, multiply, ratio_of, summands
+from pacsym.kernel.ratios import ratio_of, simple_fractions, summands
 from pacsym.terms.substitution import alpha_normal
 from pacsym.terms.term import Term
 
@@ -160,12 +159,8 @@ class Translator:
 
     def _sum_of_fractions(self, term: Term) -> str:
         """A positive multiple of the term. Cleared of denominators, a < b and b < c would not be linear."""
-        parts = []
-        for ratio in summands(term, 1):
-            below = Ratio(Fraction(1), {p: k for p, k in ratio.powers.items() if k < 0})
-            for monomial, value in expand((p, k) for p, k in ratio.powers.items() if k > 0).items():
-                above = Ratio(Fraction(1), {of_atom(atom): k for atom, k in monomial})
-                parts.append((ratio.scale * value, tuple(multiply(above, below).powers.items())))
+        fractions = (fraction for ratio in summands(term, 1) for fraction in simple_fractions(ratio))
+        parts = [(scale, tuple(powers.items())) for scale, powers in fractions]
         if len(parts) > _MAX_TERMS_TO_LINK:
             raise TooLarge
         common = lcm(*[scale.denominator for scale, _ in parts])

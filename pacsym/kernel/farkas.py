@@ -22,7 +22,11 @@ def follows(premises: tuple[Term, ...], conclusion: Term, certificate: tuple[Ter
 
     A formula makes two cases, the true one first. A case ends in a sum, or in `or()` if it is impossible.
     """
-    return closes(Case(), [*[(premise, True) for premise in premises], (conclusion, False)], certificate)
+    return closes(Case(), denial(premises, conclusion), certificate)
+
+
+def denial(premises: Sequence[Term], conclusion: Term) -> list[Literal]:
+    return [*[(premise, True) for premise in premises], (conclusion, False)]
 
 
 def closes(case: Case, literals: list[Literal], certificate: Sequence[Term]) -> bool:

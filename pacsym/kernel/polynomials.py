@@ -59,7 +59,7 @@ def atoms_of(polynomial: Polynomial) -> tuple[Term, ...]:
 
 
 def degree(polynomial: Polynomial) -> int:
-    return -monomial_order(polynomial[0][0])[0]
+    return sum(exponent for _, exponent in polynomial[0][0])
 
 
 def values_around_zero(polynomial: Polynomial) -> tuple[int, bool, int] | None:
@@ -127,7 +127,7 @@ def factor(polynomial: Polynomial) -> tuple[int, tuple[tuple[Polynomial, int], .
     atoms = atoms_of(polynomial)
     rows: dict[tuple[int, ...], int] = {}
     for monomial, value in polynomial:  # two monomials share a row if their atoms tie in `atom_order`
-        exponents = tuple(map(dict(monomial).get, atoms, [0] * len(atoms)))
+        exponents = tuple(dict(monomial).get(atom, 0) for atom in atoms)
         rows[exponents] = rows.get(exponents, 0) + value
     # Over the rationals, since python-flint's integer version overflows as it sorts large factors.
     unit, parts = fmpq_mpoly_ctx.get(("x", len(atoms))).from_dict(rows).factor()

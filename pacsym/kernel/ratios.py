@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from math import lcm
@@ -108,6 +108,14 @@ def summands(term: Term, sign: int) -> list[Ratio]:
         return summands(term.args[0], -sign)
     ratio = ratio_of(term)
     return [ratio if sign > 0 else Ratio(-ratio.scale, ratio.powers, ratio.guards)]
+
+
+def simple_fractions(ratio: Ratio) -> Iterator[tuple[Fraction, dict[Polynomial, int]]]:
+    """Each monomial of the numerator over the denominator, as a scale and powers."""
+    below = Ratio(_ONE, {p: k for p, k in ratio.powers.items() if k < 0})
+    for monomial, value in expand((p, k) for p, k in ratio.powers.items() if k > 0).items():
+        above = Ratio(_ONE, {of_atom(atom): k for atom, k in monomial})
+        yield ratio.scale * value, multiply(above, below).powers
 
 
 @lru_cache(maxsize=20_000)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections import ChainMap
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
+from typing import Any, cast
 
 from pacsym.checker.decide import decide
 from pacsym.checker.proving import Context, try_to_prove
@@ -109,9 +111,10 @@ def by_lemma(
 def _accepted(
     claim: Claim, proof: Proof, lemmas: Mapping[str, Theorem], known: Sequence[Theorem] = ()
 ) -> Theorem | None:
+    # A dict of both would read the whole library. ChainMap is typed for writing, which nothing does here.
+    available: ChainMap[str, Claim | Theorem] = ChainMap(cast(Any, lemmas), cast(Any, library_lemmas()))
     try:
-        named = {step.name for step in proof.inferences() if step.rule == "lemma"} - lemmas.keys()
-        return verify(claim, proof, {**library_lemmas().only(named), **lemmas}, known)
+        return verify(claim, proof, available, known)
     except Rejected:
         return None
 

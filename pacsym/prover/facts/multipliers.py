@@ -8,9 +8,9 @@ from functools import lru_cache
 from math import gcd, lcm
 from typing import NamedTuple
 
-from pacsym.kernel.farkas import closes, lower_bound
-from pacsym.kernel.polynomials import TooLarge, expand, of_atom, values_around_zero
-from pacsym.kernel.ratios import Ratio, multiply, ratio_of, summands
+from pacsym.kernel.farkas import closes, denial, lower_bound
+from pacsym.kernel.polynomials import TooLarge, values_around_zero
+from pacsym.kernel.ratios import Ratio, ratio_of, simple_fractions, summands
 from pacsym.kernel.signs import ANY_SIGN, Case, Impossible, Literal, basic, gap_of
 from pacsym.prover.symbolic.algebra import gap, polynomial_term, powers_term, relations, total
 from pacsym.prover.symbolic.elimination import Row, conflict
@@ -36,9 +36,8 @@ class _TooHard(Exception):
 @lru_cache(maxsize=5_000)
 def certificate(premises: tuple[Term, ...], conclusion: Term) -> tuple[Term, ...]:
     """As `kernel.farkas.follows` takes it. Empty if none is found, which leaves the leaf to z3."""
-    denial = [*[(premise, True) for premise in premises], (conclusion, False)]
     try:
-        return tuple(_Search([*premises, conclusion]).close(Case(), denial))
+        return tuple(_Search([*premises, conclusion]).close(Case(), denial(premises, conclusion)))
     except (_TooHard, TooLarge):
         return ()
 
@@ -133,14 +132,12 @@ def _quantity(term: Term) -> _Quantity:
     multiples: dict[Term, Fraction] = {}
     constant = Fraction(0)
     for ratio in summands(term, 1) if whole.guards else [whole]:
-        below = Ratio(Fraction(1), {p: k for p, k in ratio.powers.items() if k < 0})
-        for monomial, value in expand((p, k) for p, k in ratio.powers.items() if k > 0).items():
-            powers = multiply(Ratio(Fraction(1), {of_atom(atom): k for atom, k in monomial}), below).powers
+        for scale, powers in simple_fractions(ratio):
             if powers:
                 unknown = powers_term(1, powers)
-                multiples[unknown] = multiples.get(unknown, 0) + ratio.scale * value
+                multiples[unknown] = multiples.get(unknown, 0) + scale
             else:
-                constant += ratio.scale * value
+                constant += scale
         if len(multiples) > _MAX_UNKNOWNS:
             raise TooLarge
     return _Quantity(term, {unknown: k for unknown, k in multiples.items() if k}, constant)
