@@ -12,9 +12,10 @@ from pacsym.language.document import Assumption, Block, Document, Step, as_lemma
 from pacsym.language.messages import did_you_mean
 from pacsym.language.reader import library_files, library_lemmas
 from pacsym.terms.claim import LIBRARY_PREFIX, Claim, Hint, UseLemma
-from pacsym.terms.substitution import fits
+from pacsym.terms.substitution import fits, retyped
 from pacsym.terms.term import var
 from pacsym.terms.types import INT, REAL, Mismatch, function_type
+from pacsym.terms.unification import types_given
 
 MAX_UNHINTED_LEMMAS = 40
 
@@ -219,11 +220,12 @@ def library_hints(hints: Iterable[Hint], place: Place) -> tuple[Hint, ...]:
 
 def _with_key(hint: UseLemma, key: str, lemma: Claim, place: Place) -> UseLemma:
     variables = {variable.name: variable for variable in lemma.variables}
+    types = types_given(variables, hint.values)
     for name, value in hint.values:
         if name not in variables:
             mend = f"its variables are {', '.join(variables)}" if variables else "it has none"
             raise InputError(f"'{hint.name}' has no variable named '{name}'", place, mend)
-        wanted = variables[name].type
+        wanted = retyped(variables[name], types).type
         # Whether a number is an integer is for the prover to show.
         widened = function_type(wanted.parameters, REAL) if wanted.result is INT else wanted
         if not fits(var(name, widened), value):

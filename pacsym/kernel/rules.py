@@ -9,11 +9,12 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from pacsym.kernel import calculus, events, farkas, solver
-from pacsym.kernel.proof import Proof, require
+from pacsym.kernel.proof import Proof, Rejected, require
 from pacsym.kernel.statements import instance
 from pacsym.numeric.exact import truth
 from pacsym.terms.claim import Claim
-from pacsym.terms.logic import conjuncts, forall_in, le, lt
+from pacsym.terms.logic import conjuncts, equal, forall_in, le, lt, sides_of
+from pacsym.terms.operators import OPERATORS
 from pacsym.terms.substitution import alpha_normal, substitute
 from pacsym.terms.term import OUTCOME_BINDERS, RELATIONS, Term, app, subterms
 from pacsym.terms.types import INT, REAL
@@ -30,6 +31,13 @@ def _same(given: Term, expected: Term) -> None:
 def _parts(formula: Term, op: str) -> tuple[Term, ...]:
     require(formula.op == op, f"a formula should be '{op}', and is '{formula.op}'")
     return formula.args
+
+
+def _sides(equation: Term) -> tuple[Term, ...]:
+    sides = sides_of(equation)
+    if sides is None:
+        raise Rejected("a formula should be an equation or an equivalence")
+    return sides
 
 
 def _only_premise(step: Proof) -> Term:
@@ -66,6 +74,19 @@ def specialize(step: Proof, hypotheses: Hypotheses) -> Hypotheses:
     variable, body = _parts(_only_premise(step), "forall")
     (value,) = step.terms
     _same(step.conclusion, substitute(body, {variable: value}))
+    return hypotheses
+
+
+def _values(step: Proof) -> tuple[tuple[Term, Term], ...]:
+    """Its terms are each variable in turn with its value."""
+    return tuple(zip(step.terms[::2], step.terms[1::2], strict=True))
+
+
+def instantiate(step: Proof, hypotheses: Hypotheses) -> Hypotheses:
+    """As `generalize` and then `specialize`, but also for functions and random variables."""
+    values = dict(_values(step))
+    _same(step.conclusion, substitute(_only_premise(step), values))
+    require(all(formula.free.isdisjoint(values) for formula in hypotheses), "a hypothesis limits a variable")
     return hypotheses
 
 
@@ -115,10 +136,21 @@ def _interchangeable(old: Term, new: Term, equal: frozenset[tuple[Term, ...]]) -
 
 def congruence(step: Proof, hypotheses: Hypotheses) -> Hypotheses:
     """From equations s = t: C[s] = C[t], or C[s] implies C[t]."""
-    require(step.conclusion.op in ("=", "implies"), "congruence gives an equation or an implication")
-    equal = frozenset(_parts(premise.conclusion, "=") for premise in step.premises)
-    old, new = step.conclusion.args
-    require(_interchangeable(old, new, equal), "the two sides differ by more than the equations")
+    old, new = step.conclusion.args if step.conclusion.op == "implies" else _sides(step.conclusion)
+    pairs = frozenset(_sides(premise.conclusion) for premise in step.premises)
+    require(_interchangeable(old, new, pairs), "the two sides differ by more than the equations")
+    return hypotheses
+
+
+def extensionality(step: Proof, hypotheses: Hypotheses) -> Hypotheses:
+    """Two binders are equal if their bodies are, wherever the first reads its body."""
+    old, new = _sides(step.conclusion)
+    visits = OPERATORS[old.op].visits if old.op in OPERATORS and old.op not in OUTCOME_BINDERS else None
+    if visits is None or (old.op, old.bound, old.outside) != (new.op, new.bound, new.outside):
+        raise Rejected("the two sides must be one binder, and differ only in its body")
+    require(old.bound[0] not in old.free, "the bound variable must not be free in the binder")
+    (before,), (after,) = old.inside, new.inside
+    _same(_only_premise(step), visits(old, old.bound[0], equal(before, after)))
     return hypotheses
 
 
@@ -142,7 +174,10 @@ def evaluate(step: Proof, hypotheses: Hypotheses) -> Hypotheses:
     """A relation between constants, decided exactly or with Arb."""
     require(step.conclusion.op in RELATIONS and not step.conclusion.free, "only constants are evaluated")
     require(
-        not any(part.op in OUTCOME_BINDERS for part in subterms(step.conclusion)),
+        all(
+            part.op not in OUTCOME_BINDERS and (part.type.is_number or part.is_formula)
+            for part in subterms(step.conclusion)
+        ),
         "only numbers are evaluated",
     )
     require(truth(step.conclusion) is True, "evaluation does not give the conclusion")
@@ -167,14 +202,14 @@ def weights(step: Proof, hypotheses: Hypotheses) -> Hypotheses:
 
 
 def check_instance(step: Proof, lemma: Claim) -> None:
-    """The rule `lemma`. Its terms are each variable in turn with its value."""
-    _same(step.conclusion, instance(lemma, tuple(zip(step.terms[::2], step.terms[1::2], strict=True))))
+    """The rule `lemma`."""
+    _same(step.conclusion, instance(lemma, _values(step)))
 
 
 RULES: dict[str, Callable[[Proof, Hypotheses], Hypotheses]] = {
     rule.__name__: rule
     for rule in (
-        *(assume, discharge, modus_ponens, generalize, specialize, every_outcome, this_outcome),
-        *(arithmetic, congruence, induction, differentiate, evaluate, enclose, weights),
+        *(assume, discharge, modus_ponens, generalize, specialize, instantiate, every_outcome, this_outcome),
+        *(arithmetic, congruence, extensionality, induction, differentiate, evaluate, enclose, weights),
     )
 }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import replace
 
 from pacsym.errors import Place
@@ -11,12 +12,13 @@ from pacsym.language.elaborator import Definition
 from pacsym.language.expressions import TermBuilder
 from pacsym.language.hints import read_hint
 from pacsym.language.messages import DECIMAL_COMMA, did_you_mean, error_at
-from pacsym.language.scope import Scope, check_declarable, read_type
+from pacsym.language.scope import Scope, check_declarable
 from pacsym.language.tree import Item, Node, Token, decimal_comma, first_token, nodes, words
+from pacsym.language.type_names import read_type
 from pacsym.terms.claim import Hint, Tag
 from pacsym.terms.tags import SHAPES, find_tag
 from pacsym.terms.term import RELATIONS, Term
-from pacsym.terms.types import REAL
+from pacsym.terms.types import REAL, TYPE
 
 # The lines that only some kinds of block may hold.
 _ONLY_IN = {
@@ -37,10 +39,19 @@ def read_definition(line: Node, scope: Scope) -> Definition:
     name = words(line)[1]
     check_declarable(name)
     listed, body = nodes(line)
-    parameters = [words(parameter) for parameter in nodes(listed)]
-    types = [read_type(parameter[1]) if parameter[1:] else REAL for parameter in parameters]
-    with scope.binding([parameter[0] for parameter in parameters], types) as variables:
-        return Definition(str(name), variables, TermBuilder(scope).term(body.children))
+    with ExitStack() as bound:
+        variables: list[Term] = []
+        for parameter in nodes(listed):  # one by one, since a type parameter gives the later ones their types
+            declared = read_type(nodes(parameter)[0], scope.find) if nodes(parameter) else REAL
+            if (letter := first_token(parameter)) in map(first_token, nodes(listed)[: len(variables)]):
+                raise error_at(letter, f"'{letter}' is declared twice", "rename one of them")
+            variables += bound.enter_context(scope.binding([letter], [declared]))
+        types = tuple(variable for variable in variables if variable.type is TYPE)
+        values = tuple(variable for variable in variables if variable not in types)
+        if unused := [T for T in types if all(T not in value.free for value in values)]:
+            cause = f"no parameter of '{name}' has a type that tells what '{unused[0].name}' is"
+            raise error_at(name, cause, "a call leaves out each type, which the other arguments tell")
+        return Definition(str(name), values, TermBuilder(scope).term(body.children), types)
 
 
 def _read_tag(block: Block, kind: Token, *bracketed: Token) -> Tag:
@@ -179,7 +190,7 @@ def _sides(first_sign: Token | None, expression: Node) -> list[tuple[Token | Non
         start = first_token(item)
         if start in RELATIONS:
             sides.append((start, []))
-        elif start.type in ("NOT", "QUANTIFIER") or start in ("and", "or", "implies"):
+        elif start.type in ("NOT", "QUANTIFIER") or start in ("and", "or", "implies", "iff", "in"):
             raise error_at(start, f"'{start}' cannot stand in a 'calc'", "state it with 'have' or 'show'")
         else:
             sides[-1][1].append(item)

@@ -8,10 +8,11 @@ from typing import Generic, TypeVar
 
 from pacsym.errors import InputError
 from pacsym.language.limits import EXPANSION_ALLOWANCE, EXPANSION_PER_CHARACTER, MAX_DEPTH, MAX_SIZE
-from pacsym.terms.logic import exists_in, forall_in
-from pacsym.terms.substitution import SubstitutionError, substitute
-from pacsym.terms.term import Term, app
+from pacsym.terms.logic import exists_in, exists_of, forall_in, forall_of
+from pacsym.terms.substitution import SubstitutionError, retyped, substitute
+from pacsym.terms.term import Term, app, type_term
 from pacsym.terms.types import FORMULA, INT, REAL, Mismatch, Type
+from pacsym.terms.unification import type_values
 
 At = TypeVar("At")  # a place in the reader's input
 TOO_DEEP = (
@@ -34,6 +35,7 @@ class Definition:
     name: str
     parameters: tuple[Term, ...]
     body: Term
+    types: tuple[Term, ...] = ()  # its type parameters, which a call leaves out
 
 
 Meaning = Term | Definition
@@ -77,6 +79,10 @@ class Elaborator(Generic[At]):
         """A variable, an unknown function or a definition, with its arguments."""
         if not arguments and isinstance(meaning, Term) and not meaning.parameters:
             return meaning
+        if isinstance(meaning, Term) and meaning.type.value.name == "map" and len(arguments) == 1:
+            return self.apply("apply", [meaning, *arguments], at, [at, *places] if places else ())
+        if isinstance(meaning, Definition) and meaning.types:
+            meaning = self._at_types(meaning, arguments)
         wanted = parameter_types(meaning)
         if len(arguments) != len(wanted):
             cause = f"'{meaning.name}' takes {count_of_arguments(len(wanted))}, not {len(arguments)}"
@@ -89,8 +95,12 @@ class Elaborator(Generic[At]):
         return self.bounded(app("call", meaning, *arguments), at)
 
     def quantify(self, keyword: str, variable: Term, body: Term, at: At, limits: Sequence[Term] = ()) -> Term:
-        """`forall` or `exists`, over a range of integers if its two limits are given."""
+        """`forall` or `exists`, over a set if that is given, or a range of integers if its limits are."""
         self.expect(body, FORMULA, at)
+        if len(limits) == 1:
+            return self.bounded(
+                (forall_of if keyword == "forall" else exists_of)(variable, limits[0], body), at
+            )
         if limits:
             low, high = (self.expect(limit, REAL, at) for limit in limits)
             over_range = forall_in if keyword == "forall" else exists_in
@@ -108,9 +118,22 @@ class Elaborator(Generic[At]):
         return term
 
     def _mismatch(self, error: Mismatch, at: At) -> InputError:
+        if error.found.value.name == "map" and error.wanted.is_number:
+            return self._error_at(at, str(error), "it is a function, so give it its argument")
         if error.wanted.accepts(error.found):  # so it is refused only for being random
             return self._error_at(at, str(error), "it cannot be random here")
         return self._error_at(at, str(error), _MENDS.get((error.found.value, error.wanted.value), ""))
+
+    @staticmethod
+    def _at_types(definition: Definition, arguments: Sequence[Term]) -> Definition:
+        """With the types of these arguments. Where they do not fit, the check of each will say so."""
+        pairs = zip(parameter_types(definition), [argument.type for argument in arguments], strict=False)
+        found = type_values(pairs, definition.types)
+        values = {T: type_term(found[T]) for T in definition.types if T in found}
+        renamed = {old: retyped(old, values) for old in definition.parameters}
+        return Definition(
+            definition.name, tuple(renamed.values()), substitute(definition.body, values | renamed)
+        )
 
     def _expand(self, definition: Definition, arguments: Sequence[Term], at: At) -> Term:
         self._budget -= self._weight(definition.body)

@@ -6,12 +6,14 @@ from collections import deque
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
+from itertools import chain, repeat
 
 from pacsym.errors import InputError
-from pacsym.language.elaborator import TOO_DEEP, count_of_arguments, parameter_types
+from pacsym.language.elaborator import TOO_DEEP, Meaning, count_of_arguments, parameter_types
 from pacsym.language.limits import MAX_DEPTH, MAX_DIGITS
 from pacsym.language.messages import DECIMAL_COMMA, did_you_mean, error_at
-from pacsym.language.scope import Scope, read_type
+from pacsym.language.objects import members_of, read_argument, read_call
+from pacsym.language.scope import Scope
 from pacsym.language.tree import (
     Item,
     Node,
@@ -23,18 +25,20 @@ from pacsym.language.tree import (
     touches,
     words,
 )
-from pacsym.notation.spellings import FUNCTIONS, SPELLINGS, usage_of
+from pacsym.language.type_names import read_data_type
+from pacsym.notation.spellings import BUILT_IN, FUNCTIONS, OVERLOADS, SPELLINGS, usage_of
+from pacsym.terms.logic import iff
 from pacsym.terms.operators import BINDERS, OPERATORS
 from pacsym.terms.substitution import fresh
-from pacsym.terms.term import INFINITY, RELATIONS, Term, app, num, var
-from pacsym.terms.types import FORMULA, INT, REAL, Type
+from pacsym.terms.term import INFINITY, RELATIONS, Term, app, num, type_term, var
+from pacsym.terms.types import FORMULA, INT, REAL, TYPE, Type
 from pacsym.theories.exponentials import E
 from pacsym.theories.reals import PI
 
-_IMPLIES, _OR, _AND, _NOT, _RELATION, _SUM, _PRODUCT, _SIGN, _POWER = range(9)
+_IFF, _IMPLIES, _OR, _AND, _NOT, _RELATION, _SUM, _PRODUCT, _SIGN, _POWER = range(10)
 _PRECEDENCE = {
-    **{"implies": _IMPLIES, "or": _OR, "and": _AND},
-    **dict.fromkeys(RELATIONS, _RELATION),
+    **{"iff": _IFF, "implies": _IMPLIES, "or": _OR, "and": _AND},
+    **dict.fromkeys((*RELATIONS, "in"), _RELATION),
     **{"+": _SUM, "-": _SUM, "*": _PRODUCT, "/": _PRODUCT, "^": _POWER},
 }
 _GROUPS_TO_THE_RIGHT = {_IMPLIES: _IMPLIES, _POWER: _SIGN}  # the loosest operator in the right operand
@@ -59,7 +63,7 @@ class TermBuilder:
         self._nesting = 0
 
     def term(self, items: Sequence[Item]) -> Term:
-        return self._grouped(deque(items), _IMPLIES)
+        return self._grouped(deque(items), _IFF)
 
     def number(self, expression: Node) -> Term:
         return self.elaborator.expect(self.term(expression.children), REAL, first_token(expression))
@@ -84,17 +88,22 @@ class TermBuilder:
         left = self._operand(row)
         while row and (level := _next_precedence(row)) >= loosest:
             start = first_token(first)
+            if level == _RELATION:
+                left = self.elaborator.bounded(self._chain(row, left, start), start)
+                continue
             wanted = FORMULA if level < _RELATION else REAL
             self.elaborator.expect(left, wanted, start)
-            if level == _RELATION:
-                left = self.elaborator.bounded(self._chain(row, left), start)
-                continue
             sign = row.popleft()
             tighter = _GROUPS_TO_THE_RIGHT.get(level, level + 1)
             parts = [left, self._operand_of(wanted, row, tighter)]
             while level in (_AND, _OR) and _next_precedence(row) == level:
                 row.popleft()
                 parts.append(self._operand_of(FORMULA, row, tighter))
+            if level == _IFF and _next_precedence(row) == _IFF:
+                raise error_at(first_token(row[0]), "'iff' cannot be chained", "join two of them with 'and'")
+            if level == _IFF:
+                left = self.elaborator.bounded(iff(*parts), start)
+                continue
             left = self.elaborator.apply(str(sign), parts, start)
         self._nesting -= 1
         return left
@@ -103,10 +112,18 @@ class TermBuilder:
         start = first_token(row[0])
         return self.elaborator.expect(self._grouped(row, loosest), wanted, start)
 
-    def _chain(self, row: _Row, left: Term) -> Term:
+    def _chain(self, row: _Row, left: Term, start: Token) -> Term:
         links = []
         while _next_precedence(row) == _RELATION:
-            links.append(app(str(row.popleft()), left, left := self._operand_of(REAL, row, _SUM)))
+            sign, following = first_token(row.popleft()), first_token(row[0])
+            compares_objects = sign in ("=", "!=") and not (left.type.is_number or left.is_formula)
+            if sign != "in" and not compares_objects:
+                self.elaborator.expect(left, REAL, start)
+            right = self._grouped(row, _SUM)
+            op = "same" if compares_objects else str(sign)
+            link = self.elaborator.apply(op, [left, right], sign, [start, following])
+            links.append(app("not", link) if compares_objects and sign == "!=" else link)
+            left, start = right, following
         return links[0] if len(links) == 1 else app("and", *links)
 
     def _operand(self, row: _Row) -> Term:
@@ -150,36 +167,68 @@ class TermBuilder:
                 raise error_at(name, f"'{name}' is not declared", "write oo for infinity")
             if self.scope.undeclared_are_real:
                 return self.scope.undeclared(name)
-            if name in FUNCTIONS:
+            if name == "rademacher":
+                return app("rademacher")
+            if name in BUILT_IN:
                 hint = f"write {usage_of(name)}, or add 'let {name} : real'"
                 raise error_at(name, f"'{name}' needs its arguments", hint)
             meaning = self.scope.library().get(name)
             if meaning is None:
                 raise self._unknown(name, f"add 'let {name} : real'")
-        return self.elaborator.call(meaning, [], name)
+        if isinstance(meaning, Term) and meaning.type is TYPE:
+            raise error_at(
+                name, f"'{name}' is a type, not a value", f"write all({name}) for the set of its members"
+            )
+        return self._as_map(name, meaning) or self.elaborator.call(meaning, [], name)
+
+    def _as_map(self, name: Token, meaning: Meaning) -> Term | None:
+        """A function of one argument, named with none, is a value."""
+        takes = parameter_types(meaning)
+        if len(takes) != 1 or not takes[0].is_data or (not isinstance(meaning, Term) and meaning.types):
+            return None
+        x = fresh(var("x", takes[0]), meaning if isinstance(meaning, Term) else meaning.body)
+        value = self.elaborator.call(meaning, [x], name)
+        return None if value.is_formula else app("map", x, value, type_term(value.type.value))
 
     def _application(self, name: Token, call: Node) -> Term:
         listed, *condition = nodes(call)
         arguments = nodes(listed)
         meaning = self.scope.find(name)
         if condition:
-            if meaning or name != "Pr" or len(arguments) > 1:
-                hint = "write abs(x) for |x|, or E(X*indicator(A))/Pr(A) for a conditional mean"
-                raise error_at(name, "a '|' stands only in Pr(A | B)", hint)
-            return self.elaborator.apply("given", list(map(self.formula, arguments + condition)), name)
+            return self._conditional(name, arguments, nodes(condition[0]))
+        if meaning is None and (op := OVERLOADS.get((name, len(arguments), False))):
+            return read_call(self, name, op, arguments)
         if meaning is None and name in FUNCTIONS:
             return self._built_in(name, _operator_called(name, listed), arguments)
+        if meaning is None and name in BUILT_IN:
+            usage = f"write {usage_of(name) or name}"
+            raise error_at(name, f"'{name}' cannot take {count_of_arguments(len(arguments))}", usage)
         meaning = meaning or self.scope.library().get(name)
         if meaning is None and name not in _CONSTANTS:
             if name in _OTHER_SPELLINGS:
                 raise error_at(name, f"'{name}' is not declared", f"write {_OTHER_SPELLINGS[name]}")
             declare = "" if self.scope.undeclared_are_real else f", or add 'let {name} : real -> real'"
             raise self._unknown(name, f"write {name}*(...) for a product{declare}")
-        if meaning is None or not meaning.parameters:
-            hidden = f", or rename it: it hides the function {name}" if name in FUNCTIONS else ""
+        if meaning is None or not (meaning.parameters or _is_map(meaning)):
+            hidden = f", or rename it: it hides the function {name}" if name in BUILT_IN else ""
             raise error_at(name, f"'{name}' is not a function", f"write {name}*(...) for a product{hidden}")
-        values = [self.term(argument.children) for argument in arguments]
+        if not meaning.parameters:
+            meaning = self.elaborator.call(meaning, [], name)
+            if len(arguments) > 1:
+                raise error_at(name, f"'{name}' takes 1 argument, not {len(arguments)}")
+        roles = chain(("D" if t.name == "distribution" else "" for t in parameter_types(meaning)), repeat(""))
+        values = [
+            read_argument(self, role, argument) for argument, role in zip(arguments, roles, strict=False)
+        ]
         return self.elaborator.call(meaning, values, name, list(map(first_token, arguments)))
+
+    def _conditional(self, name: Token, before: list[Node], after: list[Node]) -> Term:
+        if self.scope.find(name) is None and len(before) == 1:
+            if name == "Pr" and len(after) == 1:
+                return self.elaborator.apply("given", list(map(self.formula, before + after)), name)
+            if op := OVERLOADS.get((name, 1 + len(after), True)):
+                return read_call(self, name, op, before + after)
+        raise error_at(name, "a '|' stands only in Pr(A | B) and E(X | Y)", "write abs(x) for |x|")
 
     def _built_in(self, name: Token, op: str, arguments: list[Node]) -> Term:
         if op == "iterate":
@@ -226,16 +275,25 @@ class TermBuilder:
         return self.elaborator.apply("iterate", [point, step, self.number(count), self.number(start)], name)
 
     def _quantified(self, header: Node, row: _Row) -> Term:
-        keyword, *declared = words(header)
-        listed, *ends = nodes(header)
+        keyword, (listed, first, *last) = first_token(header), nodes(header)
         names = words(listed)
-        limits = [self.number(ends[0]), self._limit(ends[1], INFINITY)] if ends else []
-        types = [INT if ends else read_type(declared[0], (INT, REAL))] * len(names)
-        with self.scope.binding(names, types, beside=limits) as variables:
-            body = self._operand_of(FORMULA, row, _IMPLIES)
+        if last:
+            limits, members = [self.number(first), self._limit(last[0], INFINITY)], INT
+        elif first.rule == "expression":
+            limits = [read_argument(self, "H", first)]
+            members = members_of(limits[0], "set", first_token(first))
+            limits = [] if limits[0].op == "all" else limits
+        else:
+            limits, members = [], read_data_type(first, self.scope.find)
+        with self.scope.binding(names, [members] * len(names), beside=limits) as variables:
+            body = self._operand_of(FORMULA, row, _IFF)
         for variable in reversed(variables):
             body = self.elaborator.quantify(keyword, variable, body, keyword, limits)
         return body
+
+
+def _is_map(meaning: Meaning) -> bool:
+    return (meaning if isinstance(meaning, Term) else meaning.body).type.value.name == "map"
 
 
 def _next_precedence(row: _Row) -> int:

@@ -18,6 +18,7 @@ from pacsym.language.tokens import formula_tokens
 from pacsym.language.tree import Node, make_token, nodes
 from pacsym.terms.claim import Claim, Hint
 from pacsym.terms.term import Term
+from pacsym.terms.types import TYPE
 
 _NO_VARIABLES: Mapping[str, Term] = MappingProxyType({})
 _NO_TYPES: Mapping[str, str] = MappingProxyType({})
@@ -45,7 +46,9 @@ def parse_claim(
     claim: str, assume: Sequence[str] = (), types: Mapping[str, str] = _NO_TYPES, place: Place = NOWHERE
 ) -> Claim:
     """`types` maps a name to what follows the colon of its `let`. Other names are real."""
-    variables = {v.name: v for name, type in types.items() for v in parse_let(f"{name} : {type}", place)}
+    variables: dict[str, Term] = {}
+    for name, type in types.items():
+        variables |= {v.name: v for v in parse_let(f"{name} : {type}", place, variables)}
     builder = TermBuilder(Scope(declared=variables, undeclared_are_real=True))
     formulas = []
     for text in (*assume, claim):
@@ -54,13 +57,14 @@ def parse_claim(
     return Claim(tuple(formulas[:-1]), formulas[-1])
 
 
-def parse_let(text: str, place: Place = NOWHERE) -> list[Term]:
-    """The variables of `m, d : int`. The word `let` may come first."""
+def parse_let(text: str, place: Place = NOWHERE, declared: Mapping[str, Term] = _NO_VARIABLES) -> list[Term]:
+    """The variables of `m, d : int`. The word `let` may come first. A type may name those `declared`."""
     with _located(text, place):
         tokens = formula_tokens(text)
         if tokens[1:] and tokens[0] == "let" and tokens[1].type not in ("COMMA", "COLON"):
             text = text.replace("let", "   ", 1)
-        return Scope().let(_tree(text, "declaration"))
+        types = {name: variable for name, variable in declared.items() if variable.type is TYPE}
+        return Scope(types).let(_tree(text, "declaration"))
 
 
 def parse_hints(text: str, variables: Mapping[str, Term], place: Place = NOWHERE) -> tuple[Hint, ...]:

@@ -2,39 +2,77 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from itertools import islice, product
 
 from pacsym.errors import InputError
 from pacsym.language.document import Block
 from pacsym.language.elaborator import parameter_types
 from pacsym.language.expressions import TermBuilder
 from pacsym.language.messages import did_you_mean, error_at
+from pacsym.language.objects import read_argument
 from pacsym.language.tree import Node, Token, first_token, nodes, sole_name, words
 from pacsym.terms.claim import Cases, Hint, Induction, UseLemma
-from pacsym.terms.substitution import fresh, function
-from pacsym.terms.term import Term, var
-from pacsym.terms.types import INT, REAL, Type
+from pacsym.terms.substitution import fresh, function, retyped
+from pacsym.terms.term import Term, free_variables, type_term, var
+from pacsym.terms.types import INT, REAL, TYPE, Type
+
+_MAX_READINGS = 30
 
 
 def read_hint(hint: Node, builder: TermBuilder, find: Callable[[str], Block | None]) -> Hint:
-    """`find` gives an earlier result. It is asked only for the types of a function's parameters."""
+    """`find` gives an earlier result. It is asked only for the types of its variables."""
     first, *others = words(hint)
     if first.type == "CASES":
         return Cases(builder.formula(nodes(hint)[0]))
     if first.type == "INDUCTION":
         return Induction(_integer_variable(others[0], builder))
     values: dict[str, Term] = {}
+    lemma = find(str(first)) if nodes(hint) else None
+    variables = {variable.name: variable for variable in lemma.variables} if lemma else {}
     for value in nodes(hint):
         name, (left, *body) = first_token(value), nodes(value)
+        wanted = variables.get(name, var(str(name)))
         if name in values:
             raise error_at(name, f"'{name}' is given two values", "remove one")
         if body:
-            lemma = find(str(first))
-            types = next((v.parameters for v in lemma.variables if v.name == name), ()) if lemma else ()
-            values[str(name)] = _function(_parameters(left), types, body[0], builder)
-        else:
+            readings = _parameter_types(wanted, values, builder)
+            values[str(name)] = _first_reading(_parameters(left), readings, body[0], builder)
+        elif wanted.type is TYPE:
+            values[str(name)] = read_argument(builder, "T", left)
+        elif wanted.parameters or wanted.type.is_number:
             values[str(name)] = _named_function(left, builder) or builder.term(left.children)
+        else:
+            values[str(name)] = read_argument(
+                builder, "D" if wanted.type.name == "distribution" else "", left
+            )
     return UseLemma(str(first), tuple(values.items()))
+
+
+def _parameter_types(wanted: Term, given: Mapping[str, Term], builder: TermBuilder) -> list[tuple[Type, ...]]:
+    """For a lemma's type variable that has no value yet: the block's of that name, then its other types."""
+    ours = [v for v in builder.scope.declared.values() if isinstance(v, Term) and v.type is TYPE]
+    theirs = [v for v in free_variables(wanted) if v.type is TYPE]
+    choices = [
+        [given[T.name]]
+        if T.name in given
+        else [*sorted(ours, key=lambda v: v is not T), *map(type_term, (INT, REAL))]
+        for T in theirs
+    ]
+    chosen = islice(product(*choices), _MAX_READINGS)
+    return [retyped(wanted, dict(zip(theirs, types, strict=True))).parameters for types in chosen]
+
+
+def _first_reading(
+    names: list[Token], readings: list[tuple[Type, ...]], body: Node, builder: TermBuilder
+) -> Term:
+    errors = []
+    for types in readings:
+        try:
+            return _function(names, types, body, builder)
+        except InputError as error:
+            errors.append(error)
+    raise errors[0]
 
 
 def _integer_variable(name: Token, builder: TermBuilder) -> Term:
@@ -70,6 +108,9 @@ def _named_function(value: Node, builder: TermBuilder) -> Term | None:
     """`f = g` stands for `f = x -> g(x)`."""
     name = sole_name(value)
     meaning = builder.scope.find(name) if name else None
+    if name and isinstance(meaning, Term) and meaning.type.name == "map":
+        x = fresh(var("x", meaning.type.parts[0]), meaning)
+        return function((x,), builder.elaborator.call(meaning, [x], name))
     if not name or not meaning or not meaning.parameters:
         return None
     if any(wanted.is_random for wanted in parameter_types(meaning)):

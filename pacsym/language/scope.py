@@ -7,17 +7,11 @@ from contextlib import contextmanager
 
 from pacsym.language.elaborator import Definition, Elaborator, Meaning
 from pacsym.language.limits import MAX_NESTING
-from pacsym.language.messages import appearance, did_you_mean, difference, error_at
-from pacsym.language.tree import Node, Token, nodes, words
+from pacsym.language.messages import appearance, difference, error_at
+from pacsym.language.tree import Node, Token, first_token, nodes, words
+from pacsym.language.type_names import read_signature, read_type
 from pacsym.terms.term import Term, var
-from pacsym.terms.types import EVENT, INT, RANDOM, REAL, Type, function_type
-
-_TYPES = (INT, REAL, EVENT, RANDOM)
-_TYPE_HINTS = {
-    **dict.fromkeys(("nat", "natural", "N", "ℕ"), "write int, and assume that it is >= 0"),
-    **dict.fromkeys(("integer", "Z", "ℤ"), "write int"),
-    **dict.fromkeys(("float", "R", "ℝ"), "write real"),
-}
+from pacsym.terms.types import TYPE, Type
 
 
 class Scope:
@@ -25,7 +19,7 @@ class Scope:
 
     def __init__(
         self,
-        definitions: Mapping[str, Definition] | None = None,
+        definitions: Mapping[str, Meaning] | None = None,
         elaborator: Elaborator[Token] | None = None,
         library: Callable[[], Mapping[str, Definition]] = dict,
         declared: Mapping[str, Meaning] | None = None,
@@ -61,18 +55,21 @@ class Scope:
             raise error_at(name, cause, "declare it before its first use, or rename it")
         self.declared[str(name)] = meaning
         if isinstance(meaning, Definition):
-            self._behind_definitions |= {v.name for v in meaning.body.free.difference(meaning.parameters)}
+            self._behind_definitions |= {
+                v.name for v in meaning.body.free.difference(meaning.parameters, meaning.types)
+            }
 
     def let(self, declaration: Node) -> list[Term]:
         """Declares the variables of `x, y : real` or `f : int -> event`."""
-        names, types = map(words, nodes(declaration))
-        if result := words(declaration):
-            parameters = tuple(read_type(word, (INT, REAL)) for word in types)
-            declared = function_type(parameters, read_type(result[0]))
-        elif len(types) > 1:
-            raise error_at(types[1], "a 'let' gives one type", "write 'int, real -> real' for a function")
+        listed, types, *result = nodes(declaration)
+        names, (first, *more) = words(listed), nodes(types)
+        if result:
+            declared = read_signature([first, *more], result[0], self.find)
+        elif more:
+            hint = "write 'int, real -> real' for a function"
+            raise error_at(first_token(more[0]), "a 'let' gives one type", hint)
         else:
-            declared = read_type(types[0])
+            declared = read_type(first, self.find)
         for name in names:
             self.declare(name, var(str(name), declared))
         return [var(str(name), declared) for name in names]
@@ -96,6 +93,9 @@ class Scope:
         if len(self._bound) + len(names) > MAX_NESTING:
             raise error_at(names[-1], f"more than {MAX_NESTING} variables are bound at once", "use a family")
         nearby = self._behind_definitions | {variable.name for term in beside for variable in term.free}
+        nearby |= {
+            v.name for of in (*types, *[bound.type for bound in self._bound.values()]) for v in of.free
+        }
         nearby |= {bound.name for name, bound in self._bound.items() if name != bound.name}
         frame: dict[str, Term] = {}
         for name, declared in zip(names, types, strict=True):
@@ -103,7 +103,11 @@ class Scope:
             if name in frame:
                 raise error_at(name, f"'{name}' is declared twice", "rename one of them")
             chosen = str(name)
-            while chosen in nearby or (chosen != name and self._in_use(chosen, names)):
+            while (
+                chosen in nearby
+                or (chosen != name and self._in_use(chosen, names))
+                or (declared is TYPE and chosen in self.declared)
+            ):
                 chosen += "'"
             nearby.add(chosen)
             frame[str(name)] = var(chosen, declared)
@@ -120,14 +124,3 @@ class Scope:
 def check_declarable(name: Token) -> None:
     if name == "oo":
         raise error_at(name, "'oo' is infinity, not a name", "choose another name")
-
-
-def read_type(word: Token, allowed: Sequence[Type] = _TYPES) -> Type:
-    names = list(map(repr, allowed))
-    if word in names:
-        return allowed[names.index(word)]
-    choices = f"write {', '.join(names[:-1])} or {names[-1]}"
-    if word in map(repr, _TYPES):
-        raise error_at(word, f"the type {word} is not allowed here", choices)
-    hint = _TYPE_HINTS.get(word) or did_you_mean(word, names) or choices
-    raise error_at(word, f"'{word}' is not a type", hint)

@@ -6,11 +6,11 @@ import json
 from collections.abc import Iterable, Sequence
 
 from pacsym.language.tokens import is_name
-from pacsym.notation.spellings import FUNCTIONS, word_for
+from pacsym.notation.spellings import BUILT_IN, word_for
 from pacsym.terms.term import Term, app, subterms, var
 from pacsym.theories.exponentials import E
 
-_BUILT_IN = frozenset({"e", "pi", *FUNCTIONS})
+_BUILT_IN = frozenset({"e", "pi", *BUILT_IN})
 
 
 def shadowing(variables: Iterable[Term], terms: Sequence[Term]) -> list[Term]:

@@ -13,7 +13,7 @@ from pacsym.language.syntax_errors import explain
 from pacsym.language.tree import Item, Node, Token
 
 _END = "END"  # the type of what follows the last token
-_INFIXES = frozenset({"OPERATOR", "SIGN", "EQUALS"})
+_INFIXES = frozenset({"OPERATOR", "SIGN", "EQUALS", "IN"})
 
 
 def parse(tokens: list[Token], start: str) -> Node:
@@ -73,13 +73,26 @@ class _Parser:
         return Node("line", [keyword, *parts])
 
     def declaration(self) -> Node:
-        """names ":" names ["->" NAME]"""
+        """names ":" simple_type (COMMA simple_type)* ["->" simple_type]"""
         parts: list[Item] = [self._names()]
         self.skip("COLON")
-        parts.append(self._names())
+        parts.append(Node("types", self._listed(self._simple_type)))
         if self._skips("ARROW"):
-            parts.append(self._name())
+            parts.append(self._simple_type())
         return Node("declaration", parts)
+
+    def _type(self) -> Node:
+        """simple_type ["->" simple_type]"""
+        first = self._simple_type()
+        return Node("arrow", [first, self._simple_type()]) if self._skips("ARROW") else first
+
+    def _simple_type(self) -> Node:
+        """["random"] NAME [OPEN type (COMMA type)* ")"]"""
+        words = [self._name()]
+        if words == ["random"] and self._sees("NAME"):
+            words.append(self._name())
+        inner = Node("type", [words[-1], *(self._bracketed(self._type) if self._sees("OPEN") else ())])
+        return Node("random", [words[0], inner]) if words[1:] else inner
 
     def _parameters(self) -> Node:
         """[OPEN parameter (COMMA parameter)* ")"]"""
@@ -88,9 +101,9 @@ class _Parser:
         return Node("parameters", self._bracketed(self._parameter))
 
     def _parameter(self) -> Node:
-        """NAME [":" NAME]"""
+        """NAME [":" type]"""
         name = self._name()
-        return Node("parameter", [name, self._name()] if self._skips("COLON") else [name])
+        return Node("parameter", [name, self._type()] if self._skips("COLON") else [name])
 
     def _names(self) -> Node:
         """NAME (COMMA NAME)*"""
@@ -143,10 +156,10 @@ class _Parser:
         return Node("expressions", self._listed(self.expression))
 
     def expression(self) -> Node:
-        """operand ((OPERATOR | SIGN | EQUALS) operand)*
+        """operand ((OPERATOR | SIGN | EQUALS | IN) operand)*
 
         operand: (SIGN | NOT | quantifier)* (NAME | NUMBER | call | conditional | group)
-        quantifier: QUANTIFIER names ("in" expression ".." expression ":" | ":" NAME COMMA)
+        quantifier: QUANTIFIER names ("in" expression [".." expression] ":" | ":" type COMMA)
         """
         row: list[Item] = []
         # A range may hold another with no bracket between, and so without limit: it gets a stack, not a call.
@@ -161,12 +174,11 @@ class _Parser:
                     row = []
                 else:
                     self.skip("COLON")
-                    parts += [self._name(), self._take("COMMA")]
+                    parts += [self._type(), self._take("COMMA")]
             elif open_ranges:
                 outer, parts = open_ranges[-1]
                 parts.append(Node("expression", row))
-                if len(parts) == 3:  # the keyword, the names and the lower end
-                    self.skip("DOTS")
+                if len(parts) == 3 and self._skips("DOTS"):  # after the keyword, the names and the lower end
                     row = []
                 else:
                     self.skip("COLON")
@@ -199,10 +211,10 @@ class _Parser:
             position += 1
 
     def _call(self) -> Node:
-        """NAME OPEN expressions ["|" expression] ")". With the bar, it is a conditional."""
+        """NAME OPEN expressions ["|" expressions] ")". With the bar, it is a conditional."""
         call = Node("call", [self._name(), self._take("OPEN"), self._expressions()])
         if self._skips("BAR"):
-            call = Node("conditional", [*call.children, self.expression()])
+            call = Node("conditional", [*call.children, self._expressions()])
         self.skip("CLOSE")
         return call
 

@@ -24,7 +24,7 @@ _FORMS = {
     "RUN": "write 'run CHECK'",
     "REPAIR": "write 'repair NAME, ...'",
 }
-_QUANTIFIER_FORMS = "write 'forall i in 1..n: FORMULA' or 'forall x : real, FORMULA'"
+_QUANTIFIER_FORMS = "write 'forall i in 1..n: FORMULA', 'forall h in H: ...' or 'forall x : real, FORMULA'"
 
 
 def explain(tokens: list[Token], position: int, expected: Collection[str], start: str) -> InputError:
@@ -42,7 +42,11 @@ def explain(tokens: list[Token], position: int, expected: Collection[str], start
         hint = hint or "start it with a keyword such as theorem, let, assume, calc or show"
         return error_at(token, f"a line cannot start with '{_short(token)}'", hint)
     if token.type == "BAR":
-        return error_at(token, "cannot read '|' here", "write abs(x) for |x|; a bar stands only in Pr(A | B)")
+        return error_at(
+            token, "cannot read '|' here", "write abs(x) for |x|; a bar stands only in Pr(A | B) and E(X | Y)"
+        )
+    if token.type == "NOT" and tokens[position + 1 : position + 2] == ["in"]:
+        return error_at(token, "unexpected 'not'", "write 'not x in H'")
     is_inside = 0 < position < len(tokens) - 1
     if token.type == "COMMA" and is_inside and between_digits(*tokens[position - 1 : position + 2]):
         return error_at(token, "unexpected ','", DECIMAL_COMMA)

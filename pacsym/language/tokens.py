@@ -26,7 +26,7 @@ _RESERVED = {
     **dict.fromkeys(("forall", "exists"), "QUANTIFIER"),
     "not": "NOT",
 }
-_AFTER_OPERAND = {"by": "BY", "in": "IN", "from": "FROM"}
+_AFTER_OPERAND = {"by": "BY", "in": "IN", "from": "FROM", "iff": "OPERATOR"}
 _METHODS = {"induction": "INDUCTION", "cases": "CASES"}
 OPERAND_ENDS = frozenset({"NAME", "NUMBER", "STRING", "CLOSE", "LIBRARY_NAME"})
 _SYMBOLS = {
@@ -62,18 +62,25 @@ _MISTAKES = {
     "'": 'a prime follows a name, and a text goes in "double quotes"',
     "√": "write sqrt(x)",
     **dict.fromkeys(("<>", "/=", "~=", "=/="), "write != for 'is not equal to'"),
-    **dict.fromkeys(("&&", "&", "∧", "∩"), "write 'and'"),
-    **dict.fromkeys(("||", "∨", "∪"), "write 'or', or abs(x) for an absolute value"),
+    **dict.fromkeys(("&&", "&", "∧"), "write 'and'"),
+    "∩": "write 'and' for events, and inter(A, B) for sets",
+    "∪": "write 'or' for events, and union(A, B) for sets",
+    **dict.fromkeys("⊂⊆", "write subset(A, B)"),
+    "∅": "write empty(T), with the type of the members",
+    "∉": "write 'not x in H'",
+    **dict.fromkeys(("||", "∨"), "write 'or', or abs(x) for an absolute value"),
     **dict.fromkeys("¬~", "write 'not'"),
     **dict.fromkeys("⇒⟹", "write 'implies'"),
-    **dict.fromkeys("∀∈", "write 'forall i in 1..n: ...'"),
+    **dict.fromkeys("∀∈", "write 'forall i in 1..n: ...', or 'h in H'"),
+    **dict.fromkeys("⇔⟺", "write 'iff'"),
     "∃": "write 'exists i in 1..n: ...'",
     "∑": "write sum(body, i, lo, hi)",
     "∏": "write prod(body, i, lo, hi)",
     "∫": "write integral(body, x, lo, hi)",
     **dict.fromkeys("⌊⌋", "write floor(x)"),
     **dict.fromkeys("⌈⌉", "write ceil(x)"),
-    **dict.fromkeys("[]{}", "only round brackets are read"),
+    **dict.fromkeys("[]", "only round brackets are read"),
+    **dict.fromkeys("{}", "only round brackets are read; a set is singleton(x), or set(FORMULA, h, H)"),
     **dict.fromkeys("“”„«»", 'write straight quotes: "..."'),
     **dict.fromkeys("‘’`´ʼ", 'write a straight \' for a prime, and "..." for a text'),
 }
@@ -208,7 +215,7 @@ class _Line:
             return not (first in LINE_KEYWORDS and operand_next and row[1] not in _AFTER_OPERAND)
         if first.type == "STRING":
             return last.type == "STRING"
-        return first.type in ("OPERATOR", "SIGN", "EQUALS") or first in ("by", "from")
+        return first.type in ("OPERATOR", "SIGN", "EQUALS") or first in ("by", "from", "iff")
 
     def extend(self, row: list[Token]) -> None:
         previous = self.tokens[-1].type if self.tokens else ""

@@ -63,10 +63,62 @@ SPELLINGS = {
     "has_mean": Spelling("X"),
     "independent": Spelling(_OVER_INTEGERS),
 }
-# The operator that each name of the language stands for.
+# The usage gives each argument a role: `H` is a set or a whole type, `T` a type, and `D P Q` distributions.
+_OVER_A_SET, _OVER_A_DRAW = "body, h, H", "body, z, D"
+_ON_OBJECTS = {
+    "if": Spelling("A, x, y"),
+    "map": Spelling("body, x, T"),
+    "apply": Spelling("f, x"),
+    "update": Spelling("S, i, z"),
+    "lipschitz": Spelling("f, G"),
+    **dict.fromkeys(("finite", "nonempty", "card", "subsets", "uniform"), Spelling("H")),
+    **dict.fromkeys(("subset", "union", "inter", "minus"), Spelling("H, H")),
+    **dict.fromkeys(("all", "empty"), Spelling("T")),
+    "singleton": Spelling("x"),
+    "insert": Spelling("x, H"),
+    "range": Spelling("lo, hi"),
+    "filter": Spelling("A, h, H", word="set"),
+    **dict.fromkeys(("image", "sup", "inf", "has_sup", "has_inf"), Spelling(_OVER_A_SET)),
+    **{f"{word}_over": Spelling(_OVER_A_SET, word=word) for word in ("sum", "prod", "union", "inter")},
+    "mean_over": Spelling(_OVER_A_DRAW, word="E"),
+    "has_mean_over": Spelling(_OVER_A_DRAW, word="has_mean"),
+    "variance_over": Spelling(_OVER_A_DRAW, word="Var"),
+    "chance": Spelling("A, z, D", word="Pr"),
+    "chance_given": Spelling("A | B, z, D", word="Pr"),
+    **dict.fromkeys(("support", "variate", "entropy"), Spelling("D")),
+    **dict.fromkeys(("KL", "TV"), Spelling("P, Q")),
+    "mass": Spelling("D, x"),
+    "iid": Spelling("D, m"),
+    "bernoulli": Spelling("p"),
+    "normal": Spelling("mu, v"),
+    "Var": Spelling("X"),
+    **dict.fromkeys(("Cov", "regression"), Spelling("X, Y")),
+    "independent_pair": Spelling("X, Y", word="independent"),
+    "mean_given": Spelling("X | Y", word="E"),
+}
+# By its name, how many arguments it has, and whether a bar parts the first two. No such name is reserved.
+OVERLOADS = {
+    (
+        spelling.word or op,
+        spelling.usage.count(",") + spelling.usage.count("|") + 1,
+        "|" in spelling.usage,
+    ): op
+    for op, spelling in _ON_OBJECTS.items()
+}
+# The operator that each name of the language stands for, on numbers and events.
 FUNCTIONS = {
     name: op for op, spelling in SPELLINGS.items() if not spelling.word for name in (op, *spelling.synonyms)
 }
+SPELLINGS |= _ON_OBJECTS
+# The reader chooses these by the types of their arguments, or they are written in another form.
+SPELLINGS |= {
+    "mean_given_event": Spelling("X | A", word="E"),
+    "set": Spelling("A, x, T"),
+    "rademacher": Spelling(""),
+    "in": Spelling("x, H"),
+    "same": Spelling("x, y", word="="),
+}
+BUILT_IN = frozenset({*FUNCTIONS, *[word for word, _, _ in OVERLOADS], "rademacher"})
 ANGULAR_OPERATORS = frozenset(op for op, spelling in SPELLINGS.items() if spelling.angular)
 
 
@@ -76,5 +128,7 @@ def word_for(op: str) -> str:
 
 
 def usage_of(name: str) -> str:
-    """How to call one of the `FUNCTIONS`, as in `binomial(n, k)`."""
-    return f"{name}({SPELLINGS[FUNCTIONS[name]].usage})"
+    """The ways to call a built-in function, as in `binomial(n, k)`."""
+    ops = [FUNCTIONS[name]] if name in FUNCTIONS else []
+    ops += [op for (word, _, has_bar), op in OVERLOADS.items() if word == name and not has_bar]
+    return " or ".join(f"{name}({SPELLINGS[op].usage.replace('H, H', 'A, B')})" for op in ops)

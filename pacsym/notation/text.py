@@ -6,15 +6,17 @@ from decimal import Decimal
 from fractions import Fraction
 
 from pacsym.notation.spellings import SPELLINGS, word_for
-from pacsym.terms.logic import is_chain, quantifier_of
+from pacsym.terms.logic import is_chain, quantifier_of, sides_of
 from pacsym.terms.substitution import fresh, substitute
 from pacsym.terms.term import BINDERS, RELATIONS, Term, fraction_text, subterms
 
-_IMPLIES, _OR, _AND, _NOT, _RELATION, _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = range(10)
+_IFF, _IMPLIES, _OR, _AND, _NOT, _RELATION, _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = range(11)
 # Each operator's spelling, its level, and the loosest levels that its two sides may have.
 _INFIX = {
     "implies": (" implies ", _IMPLIES, _OR, _IMPLIES),
     **{sign: (f" {sign} ", _RELATION, _SUM, _SUM) for sign in RELATIONS},
+    "in": (" in ", _RELATION, _SUM, _SUM),
+    "same": (" = ", _RELATION, _SUM, _SUM),
     "+": (" + ", _SUM, _SUM, _PRODUCT),
     "-": (" - ", _SUM, _SUM, _PRODUCT),
     "*": ("*", _PRODUCT, _PRODUCT, _SIGN),
@@ -37,7 +39,7 @@ class _Printer:
     def __init__(self, names: set[str]) -> None:
         self._names = names
 
-    def text(self, term: Term, loosest: int = _IMPLIES, last: bool = True) -> str:
+    def text(self, term: Term, loosest: int = _IFF, last: bool = True) -> str:
         """`last` says that nothing follows, which a quantifier would swallow."""
         if quantified := quantifier_of(term):
             text = self._quantified(*quantified)
@@ -61,16 +63,24 @@ class _Printer:
                 return "exp(1)"
             case "pi" if "pi" in self._names:
                 return "π"
-            case "e" | "pi" | "oo":
+            case "e" | "pi" | "oo" | "rademacher":
                 return op
+            case "type":
+                return repr(args[0].type)
+            case "not" if args[0].op == "same":
+                return " != ".join(self.text(side, _SUM) for side in args[0].args)
             case "neg":
                 return "-" + self.text(args[0], _SIGN)
             case "not":
                 return "not " + self.text(args[0], _NOT, last)
             case "and" | "or":
                 return self._connected(term, last)
-            case "given":
-                return f"Pr({self.text(args[0])} | {self.text(args[1])})"
+            case "given" | "mean_given" | "mean_given_event":
+                return f"{word_for(op)}({self.text(args[0])} | {self.text(args[1])})"
+            case "apply" if args[0].op == "var" or (args[0].op == "defined" and not args[0].args[1:]):
+                return f"{self.text(args[0])}({self.text(args[1])})"
+            case "singleton":
+                return f"singleton({self.text(args[0])})"
             case "lambda":
                 names = self._list(term.bound)
                 return f"{f'({names})' if term.bound[1:] else names} -> {self._list(term.inside)}"
@@ -88,6 +98,8 @@ class _Printer:
         parts = term.args
         if not parts:
             return "0 = 0" if term.op == "and" else "0 != 0"
+        if sides := sides_of(term):
+            return f"{self.text(sides[0], _IMPLIES, False)} iff {self.text(sides[1], _IMPLIES, last)}"
         if term.op == "and" and is_chain(parts):
             links = [f" {link.op} {self.text(link.args[1], _SUM)}" for link in parts]
             return self.text(parts[0].args[0], _SUM) + "".join(links)
@@ -97,13 +109,20 @@ class _Printer:
 
     def _binder(self, term: Term) -> str:
         variable, body, *more = _apart(*term.bound, *term.inside)
-        if term.op == "iterate":
+        if term.op in ("iterate", "lipschitz", "map"):
             named = body.op in ("call", "defined") and body.args[1:] == (variable,)
-            step = (body.name or body.args[0].name) if named else f"{variable.name} -> {self.text(body)}"
-            return f"iterate({step}, {self._list(term.outside)})"
+            whole = f"map({self.text(body)}, {variable.name}, {variable.type})"
+            step = f"{variable.name} -> {self.text(body)}" if term.op == "iterate" else whole
+            step = (body.name or body.args[0].name) if named else step
+            return step if term.op == "map" else f"{term.op}({step}, {self._list(term.outside)})"
+        if term.op == "set":
+            return f"set({self.text(body)}, {variable.name}, {variable.type})"
         if term.op == "independent" and body.op == "indicator":
             body = body.args[0]
-        parts = [*map(self.text, (body, *more)), variable.name, *map(self.text, term.outside)]
+        outside = [part.args[0] if part.op == "all" else part for part in term.outside if part.op != "type"]
+        parts = [*map(self.text, (body, *more)), variable.name, *map(self.text, outside)]
+        if term.op == "chance_given":
+            parts[:2] = [" | ".join(parts[:2])]
         roles = SPELLINGS[term.op].usage.split(", ")
         if len(parts) < len(roles):
             parts.insert(roles.index("oo"), "oo")
@@ -112,8 +131,7 @@ class _Printer:
     def _quantified(self, keyword: str, variable: Term, limits: tuple[Term, ...], body: Term) -> str:
         variable, body, *ends = _apart(variable, body, *limits)
         if ends:
-            low, high = map(self.text, ends)
-            return f"{keyword} {variable.name} in {low}..{high}: {self.text(body)}"
+            return f"{keyword} {variable.name} in {'..'.join(map(self.text, ends))}: {self.text(body)}"
         return f"{keyword} {variable.name} : {variable.type}, {self.text(body)}"
 
 
@@ -128,12 +146,14 @@ def _apart(variable: Term, *inside: Term) -> tuple[Term, ...]:
 def _level(term: Term) -> int:
     if term.op in _INFIX:
         return _INFIX[term.op][1]
+    if sides_of(term):
+        return _IFF
     if term.op in ("and", "or"):
         is_relation = not term.args or (term.op == "and" and is_chain(term.args))
         return _RELATION if is_relation else _AND if term.op == "and" else _OR
     if term.op == "num":
         return _PRODUCT if _decimal_places(term.value) is None else _SIGN if term.value < 0 else _ATOM
-    return {"neg": _SIGN, "not": _NOT, "lambda": _IMPLIES}.get(term.op, _ATOM)
+    return {"neg": _SIGN, "not": _NOT, "lambda": _IFF}.get(term.op, _ATOM)
 
 
 def _decimal_places(value: Fraction) -> int | None:

@@ -8,19 +8,19 @@ from functools import lru_cache
 from pacsym.terms.logic import all_of, implies, surely
 from pacsym.terms.operators import OPERATORS, OUTCOME_BINDERS
 from pacsym.terms.substitution import fresh, substitute
-from pacsym.terms.term import TRUE, Term
+from pacsym.terms.term import TRUE, Term, app
 
 
 @lru_cache(maxsize=10_000)
 def definedness(term: Term) -> Term:
-    """Holds just where every part of the term has a value, given that its expectations exist."""
+    """Holds just where every part of the term has a value, given that its means and suprema exist."""
     own = OPERATORS[term.op].domain(*term.args) if term.op in OPERATORS else ()
     return all_of([_in_parts(term, definedness), *own])
 
 
 @lru_cache(maxsize=10_000)
 def existence_of_means(term: Term) -> Term:
-    """Says that each expectation written in the term exists."""
+    """Says that each expectation and each supremum written in the term exists."""
     own = OPERATORS[term.op].granted(*term.args) if term.op in OPERATORS else ()
     return all_of([_in_parts(term, existence_of_means), *own])
 
@@ -30,6 +30,10 @@ def _in_parts(term: Term, condition: Callable[[Term], Term]) -> Term:
     if term.op == "implies":
         premise, consequence = term.args
         return all_of([condition(premise), implies(premise, condition(consequence))])
+    if term.op == "if":
+        test, then, otherwise = term.args
+        branches = implies(test, condition(then)), implies(app("not", test), condition(otherwise))
+        return all_of([condition(test), *branches])
     parts = [condition(arg) for arg in term.outside]
     if any(condition(part) is not TRUE for part in term.inside):
         visits = OPERATORS[term.op].visits

@@ -7,12 +7,30 @@ from itertools import pairwise
 
 from pacsym.terms.operators import Operator, declare
 from pacsym.terms.term import INFINITY, RELATIONS, TRUE, Operand, Term, app
-from pacsym.terms.types import ANY, FORMULA, INT, function_type
+from pacsym.terms.types import ANY, FORMULA, INT, REAL, Mismatch, Type, function_type
+
+
+def _common_type(one: Term, other: Term, position: int) -> Type:
+    """Of two values that are compared or chosen between. `position` is that of the second."""
+    first, second = one.type.value, other.type.value
+    if not first.is_data:
+        raise Mismatch(position - 1, one.type, REAL)
+    if first is not second and not (first.is_number and second.is_number):
+        raise Mismatch(position, other.type, first)
+    return first if first is second else REAL
+
+
+def _equation(left: Term, right: Term) -> Type:
+    _common_type(left, right, 1)
+    return FORMULA
+
 
 declare(
     Operator("not", (FORMULA,), FORMULA),
     Operator("implies", (FORMULA, FORMULA), FORMULA),
     Operator("forall", (function_type((ANY,), FORMULA),), FORMULA, visits=lambda _, x, need: forall(x, need)),
+    Operator("same", (ANY, ANY), _equation),  # `=`, of values that are not numbers
+    Operator("if", (FORMULA, ANY, ANY), lambda _, then, otherwise: _common_type(then, otherwise, 2)),
 )
 
 
@@ -30,6 +48,22 @@ def eq(left: Operand, right: Operand) -> Term:
 
 def ne(left: Operand, right: Operand) -> Term:
     return app("!=", left, right)
+
+
+def iff(one: Term, other: Term) -> Term:
+    return app("and", app("implies", one, other), app("implies", other, one))
+
+
+def equal(one: Term, other: Term) -> Term:
+    """That two terms of any one type have the same value."""
+    return iff(one, other) if one.is_formula else app("=" if one.type.is_number else "same", one, other)
+
+
+def sides_of(formula: Term) -> tuple[Term, ...] | None:
+    """The two terms of a formula that `equal` could have built."""
+    if formula.op == "and" and len(formula.args) == 2 and formula.args[0].op == "implies":
+        return formula.args[0].args if formula is iff(*formula.args[0].args) else None
+    return formula.args if formula.op in ("=", "same") else None
 
 
 def conjuncts(formula: Term) -> list[Term]:
@@ -68,6 +102,18 @@ def forall_in(index: Term, low: Term, high: Term, body: Term) -> Term:
     return forall(index, implies(in_range(index, low, high), body))
 
 
+def exists(variable: Term, body: Term) -> Term:
+    return app("not", app("forall", variable, app("not", body)))
+
+
+def forall_of(member: Term, collection: Term, body: Term) -> Term:
+    return forall(member, implies(app("in", member, collection), body))
+
+
+def exists_of(member: Term, collection: Term, body: Term) -> Term:
+    return app("not", forall_of(member, collection, app("not", body)))
+
+
 def exists_in(index: Term, low: Term, high: Term, body: Term) -> Term:
     return app("not", forall_in(index, low, high, app("not", body)))
 
@@ -89,17 +135,30 @@ def range_of(quantified: Term) -> tuple[Term, Term, Term] | None:
     return low, high, body.args[1]
 
 
+def collection_of(quantified: Term) -> tuple[Term, Term] | None:
+    """The set and the body of a formula that `forall_of` could have built."""
+    member, body = quantified.args
+    if body.op != "implies" or body.args[0].op != "in" or body.args[0].args[0] is not member:
+        return None
+    collection = body.args[0].args[1]
+    return (
+        None
+        if member in collection.free or collection.type.value.parts[0] is not member.type
+        else (collection, body.args[1])
+    )
+
+
 def finite_range(quantified: Term) -> tuple[Term, Term, Term] | None:
     limits = range_of(quantified)
     return None if limits is None or limits[1] is INFINITY else limits
 
 
 def quantifier_of(term: Term) -> tuple[str, Term, tuple[Term, ...], Term] | None:
-    """The keyword, variable, limits if it has any, and body of a `forall` or an `exists`."""
+    """The keyword, variable, set or two limits if it has any, and body of a `forall` or an `exists`."""
     inner = term.args[0] if term.op == "not" else term
     if inner.op != "forall":
         return None
-    *limits, body = range_of(inner) or inner.inside
+    *limits, body = range_of(inner) or collection_of(inner) or inner.inside
     if inner is term:
         return "forall", inner.bound[0], tuple(limits), body
     return ("exists", inner.bound[0], tuple(limits), body.args[0]) if body.op == "not" else None

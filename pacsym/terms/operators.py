@@ -33,7 +33,8 @@ class Operator:
 
     Parameters of function type come first, and make a binder. So the parameters `int -> real, real, real`
     of `sum` give it the arguments `i, body, low, high`. One of random type makes it bind the outcome, as
-    `E` does. Any other operator is random where an argument is.
+    `E` does. Any other operator is random where an argument is. A callable `result` checks the arguments
+    whose type is `any`, and raises Mismatch.
     """
 
     name: str
@@ -68,7 +69,7 @@ class Operator:
 OPERATORS: dict[str, Operator] = {}
 BINDERS: set[str] = set()
 OUTCOME_BINDERS: set[str] = set()  # These speak of all outcomes, so they bind each random variable in them.
-_FORMS = ("num", "var", "call", "lambda", "defined")  # terms that apply no operator
+_FORMS = ("num", "var", "call", "lambda", "type", "defined")  # terms that apply no operator
 
 
 def declare(*operators: Operator) -> None:

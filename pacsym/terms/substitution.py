@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from functools import lru_cache
 
-from pacsym.terms.term import INFINITY, OUTCOME_BINDERS, Term, var
+from pacsym.terms.term import INFINITY, OUTCOME_BINDERS, Term, denoted, var
 from pacsym.terms.types import IllTyped, Type
 
 
@@ -34,18 +34,22 @@ def fits(variable: Term, value: Term) -> bool:
 
 
 def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
-    """Put values for free variables, all at once. With a size goes each variable whose type has it."""
+    """Put values for free variables, all at once. A size or a type takes along each variable whose type
+    has it.
+    """
     for variable, value in values.items():
-        if variable.op != "var" or not fits(_retyped(variable, values), value):
+        if variable.op != "var" or not fits(retyped(variable, values), value):
             raise SubstitutionError(f"the value of {variable.name} is not of type {variable.type}")
     return _substitute(term, values, {})
 
 
-def _retyped(variable: Term, values: Mapping[Term, Term]) -> Term:
+def retyped(variable: Term, values: Mapping[Term, Term]) -> Term:
     return var(variable.name, _in_type(variable.type, values)) if variable.type.free else variable
 
 
 def _in_type(type: Type, values: Mapping[Term, Term]) -> Type:
+    if type.name == "member":
+        return denoted(values.get(type.sizes[0], type.sizes[0]))
     sizes = tuple(_substitute(size, values, {}) for size in type.sizes)
     return Type(type.name, tuple(_in_type(part, values) for part in type.parts), sizes)
 
@@ -61,7 +65,7 @@ def _substitute(term: Term, values: Mapping[Term, Term], done: dict[Term, Term])
 
 
 def _substitute_inside(term: Term, values: Mapping[Term, Term], done: dict[Term, Term]) -> Term:
-    if term.op == "var" and _retyped(term, values) is not term:
+    if term.op == "var" and retyped(term, values) is not term:
         raise SubstitutionError(f"the type of {term.name} changes, so it needs a value too")
     if term.op in OUTCOME_BINDERS:
         for variable, value in values.items():
@@ -71,13 +75,15 @@ def _substitute_inside(term: Term, values: Mapping[Term, Term], done: dict[Term,
     if term.op == "call" and outside[0].op == "lambda":
         value, *arguments = outside
         return substitute(value.inside[0], dict(zip(value.bound, arguments, strict=True)))
+    if term.op == "same" and outside[0].type.is_number:  # Arithmetic knows only `=`.
+        return Term("=", tuple(outside))
     if not term.bound:
         return term.with_args(tuple(outside))
     used = frozenset().union(*[part.free for part in term.inside]).difference(term.bound)
     inner = {variable: value for variable, value in values.items() if variable in used}
     bound: list[Term] = []
     for old in term.bound:
-        new = _retyped(old, values)
+        new = retyped(old, values)
         if new is not old or any(other.name == old.name for value in inner.values() for other in value.free):
             inner[old] = new = fresh(new, *term.inside, *term.bound[1:], *bound, *inner.values())
         bound.append(new)

@@ -13,7 +13,18 @@ from weakref import ref
 from pacsym.terms.operators import BINDERS as BINDERS
 from pacsym.terms.operators import OPERATORS, Operator, declare
 from pacsym.terms.operators import OUTCOME_BINDERS as OUTCOME_BINDERS
-from pacsym.terms.types import ANY, FORMULA, INT, REAL, IllTyped, Mismatch, Type, function_type, random_of
+from pacsym.terms.types import (
+    ANY,
+    FORMULA,
+    INT,
+    REAL,
+    TYPE,
+    IllTyped,
+    Mismatch,
+    Type,
+    function_type,
+    random_of,
+)
 
 RELATIONS = frozenset({"<", "<=", "=", "!=", ">", ">="})
 CONNECTIVES = frozenset({"and", "or", "not", "implies"})
@@ -42,6 +53,7 @@ class Term:
 
     - `num` holds `value`. `var` holds `name`, and is an unknown function if its type has parameters.
     - `call` applies the unknown function `args[0]` to the other arguments. `lambda` is a value for one.
+    - `type` is a value for a type variable. It stands for the type of the one variable that it binds.
     - `defined` is a use of the definition `name`. It means `args[0]`, where its other arguments have values.
     - Any other `op` names a record of `pacsym.theories`.
 
@@ -119,8 +131,8 @@ class Term:
         self.size, self.digest = 1 + args[0].size if op == "defined" else size, hash(tuple(parts))
 
         self.bound, self.inside, self.outside = (), (), args
-        if op == "lambda" or (operator and operator.bodies):
-            start, end = (1, 1 + operator.bodies) if operator else (len(args) - 1, len(args))
+        if op in ("lambda", "type") or (operator and operator.bodies):
+            start, end = (1, 1 + operator.bodies) if operator else (max(len(args) - 1, 1), len(args))
             self.bound, self.inside, self.outside = args[:start], args[start:end], args[end:]
             self.free = _free_under(self.bound, self.inside).union(*[arg.free for arg in self.outside])
 
@@ -197,7 +209,8 @@ def _check_arguments(operator: Operator, *types: Type) -> bool:
     binds_outcome = operator.name in OUTCOME_BINDERS
     for position in range(bool(operator.bodies), len(types)):
         found, want = types[position], wanted[position]
-        if not want.accepts(found) or (binds_outcome and found.is_random > want.is_random):
+        fits = not found.parameters if want is ANY else want.accepts(found)
+        if not fits or (binds_outcome and found.is_random > want.is_random):
             raise Mismatch(position, found, want)
     return not binds_outcome and any(found.is_random for found in types)
 
@@ -210,6 +223,8 @@ def _type_of_form(term: Term, declared: Type | None) -> Type:
             return INT if term.value.denominator == 1 else REAL
         case "defined", (expansion, *_) if not any(arg.parameters for arg in term.args):
             return expansion.type
+        case "type", (member,) if member.type.is_data:
+            return TYPE
         case "lambda", (_, *_, body) if not body.parameters:
             return function_type(tuple(variable.type for variable in term.args[:-1]), body.type)
         case "call", (function, *arguments) if function.op == "var" and function.parameters:
@@ -229,6 +244,8 @@ def _type_of_form(term: Term, declared: Type | None) -> Type:
 def _free_under(bound: tuple[Term, ...], inside: tuple[Term, ...]) -> frozenset[Term]:
     if len(set(bound)) < len(bound) or any(v.op != "var" or v.parameters or v.is_random for v in bound):
         raise IllTyped("only distinct variables can be bound, and neither functions nor random ones")
+    if any(variable.type is TYPE for variable in bound):
+        raise IllTyped("a type variable cannot be bound")
     free = _NOTHING.union(*[part.free for part in inside]).difference(bound)
     if any(variable.type.free and not variable.type.free.isdisjoint(bound) for variable in (*free, *bound)):
         raise IllTyped("a variable cannot be bound while the type of another mentions it")
@@ -252,6 +269,18 @@ def fraction_text(value: Fraction | int) -> str:
 
 def var(name: str, type: Type = REAL) -> Term:
     return Term("var", name=name, type=type)
+
+
+def type_term(type: Type) -> Term:
+    """The type as an argument, or as the value of a type variable."""
+    return Term("type", (var("_", type),))
+
+
+def denoted(term: Term) -> Type:
+    """The type that a type variable or a `type_term` stands for."""
+    if term.type is not TYPE:
+        raise IllTyped(f"found type {term.type} where a type is wanted")
+    return term.args[0].type if term.op == "type" else Type("member", sizes=(term,))
 
 
 def as_term(operand: Operand) -> Term:

@@ -12,13 +12,18 @@ if TYPE_CHECKING:
 
 _interned: WeakValueDictionary[tuple[Any, ...], Type] = WeakValueDictionary()
 # How many types and sizes each name takes. `->` takes two types or more.
-_SHAPES = {**dict.fromkeys(("real", "int", "formula", "any"), (0, 0)), "random": (1, 0), "->": (2, 0)}
+_SHAPES = {
+    **dict.fromkeys(("real", "int", "formula", "type", "any"), (0, 0)),
+    **{"random": (1, 0), "->": (2, 0), "member": (0, 1)},
+}
+_NOT_DATA = ("formula", "type", "random", "->")
 
 
 class Type:
     """A name, applied to other types and to sizes. Equal types are the same object.
 
     `random` of a type holds what depends on the outcome, and `->` takes the parameters, then the result.
+    `member` is the type that a variable `T : type` stands for, and has that variable in the place of a size.
     """
 
     __slots__ = (
@@ -60,6 +65,15 @@ class Type:
             return self.parameters == found.parameters and self.result.accepts(found.result)
         return self.value is found.value or (self.value is REAL and found.value is INT)
 
+    @property
+    def is_data(self) -> bool:
+        """Whether its values can be compared and collected, so that a type variable may stand for it."""
+        return self.name not in _NOT_DATA
+
+    @property
+    def is_number(self) -> bool:
+        return self.value is REAL or self.value is INT
+
     def __reduce__(self) -> tuple[Any, ...]:
         return Type, (self.name, self.parts, self.sizes)
 
@@ -70,6 +84,8 @@ class Type:
         if self.is_random:
             return {REAL: "random", FORMULA: "event"}.get(self.value, f"random {self.value}")
         inside = ", ".join(map(repr, (*self.parts, *self.sizes)))
+        if self.name == "member":
+            return inside
         return f"{self.name}({inside})" if inside else self.name
 
 
@@ -101,7 +117,14 @@ def _check(name: str, parts: tuple[Type, ...], sizes: tuple[Term, ...]) -> None:
     plain = parts[:-1] if name == "->" else parts
     if any(part.parameters for part in parts) or any(part.is_random for part in plain):
         raise IllTyped("no type is made of a function, and only a function's result may be random")
-    if any(size.type is not INT for size in sizes):
+    if any(part.name == "type" for part in parts):
+        raise IllTyped("a type is no value, so no type is made of types")
+    if name not in ("->", "random") and not all(part.is_data for part in parts):
+        raise IllTyped(f"a {name} cannot be made of formulas")
+    if name == "member":
+        if sizes[0].op != "var" or sizes[0].type is not TYPE:
+            raise IllTyped("only a variable of type 'type' has members")
+    elif any(size.type is not INT for size in sizes):
         raise IllTyped("a size must be an integer that is not random")
 
 
@@ -116,4 +139,5 @@ def function_type(parameters: tuple[Type, ...], result: Type) -> Type:
 
 REAL, INT, FORMULA = Type("real"), Type("int"), Type("formula")
 RANDOM, EVENT = random_of(REAL), random_of(FORMULA)
-ANY = Type("any")  # only in a signature, for a bound variable that may have any type
+TYPE = Type("type")  # of type variables, and of their values
+ANY = Type("any")  # in a signature, for an argument whose type the operator's `result` checks

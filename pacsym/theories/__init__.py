@@ -3,5 +3,8 @@
 from importlib import import_module
 
 # Each builds its definitions from those before it.
-for _theory in ("reals", "exponentials", "counting", "sums", "calculus", "probability", "special"):
+for _theory in (
+    *("reals", "exponentials", "counting", "sums", "calculus", "probability", "special"),
+    *("maps", "sets", "distributions"),
+):
     import_module(f"{__name__}.{_theory}")

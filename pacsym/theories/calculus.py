@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from pacsym.terms.domains import definedness
-from pacsym.terms.logic import all_of, eq, forall, forall_in, implies, lt
+from pacsym.terms.logic import all_of, eq, forall, forall_in, implies, le, lt
 from pacsym.terms.operators import Operator, declare
 from pacsym.terms.substitution import fresh, substitute
 from pacsym.terms.term import INFINITY, ZERO, Term, app, var
@@ -56,7 +56,15 @@ def _as_tails(tail: str, x: Term, body: Term, low: Term, high: Term) -> Term | N
     return app("and", both, eq(nothing, 0)) if both.is_formula else both + nothing
 
 
+def _lipschitz(x: Term, body: Term, rate: Term) -> Term:
+    one = fresh(x, body, rate)
+    other = fresh(x, body, rate, one)
+    change = substitute(body, {x: one}) - substitute(body, {x: other})
+    return forall(one, forall(other, le(app("abs", change), rate * app("abs", one - other))))
+
+
 declare(
+    Operator("lipschitz", (_FUNCTION, REAL), FORMULA, unfold=_lipschitz, is_primitive=False),
     # x, F, f, low, high: F is continuous from low to high, and has the derivative f between them.
     Operator("derivative", (_FUNCTION, _FUNCTION, REAL, REAL), FORMULA, visits=_on_and_inside),
     Operator(

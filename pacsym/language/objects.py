@@ -1,0 +1,100 @@
+"""Reads the built-in functions that take or give sets, maps and distributions."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from pacsym.language.elaborator import Elaborator
+from pacsym.language.messages import error_at
+from pacsym.language.scope import Scope
+from pacsym.language.tree import Item, Node, Token, first_token, sole_name
+from pacsym.language.type_names import named_type
+from pacsym.notation.spellings import SPELLINGS, word_for
+from pacsym.terms.operators import OPERATORS
+from pacsym.terms.substitution import fresh
+from pacsym.terms.term import Term, app, type_term, var
+from pacsym.terms.types import ANY, REAL, Mismatch, Type
+
+
+class Builder(Protocol):
+    scope: Scope
+    elaborator: Elaborator[Token]
+
+    def term(self, items: Sequence[Item]) -> Term: ...
+
+
+def read_call(builder: Builder, name: Token, op: str, arguments: Sequence[Node]) -> Term:
+    """The arguments are read by their roles in the operator's usage."""
+    roles = SPELLINGS[op].usage.replace(" |", ",").split(", ")
+    if op == "lipschitz":
+        return _lipschitz(builder, name, *arguments)
+    if OPERATORS[op].bodies:
+        return _binder(builder, name, op, roles, arguments)
+    values = [read_argument(builder, role, argument) for role, argument in zip(roles, arguments, strict=True)]
+    if op == "singleton":
+        values.append(_type_of(values[0], arguments[0]))
+    elif op == "independent_pair":
+        values = [app("indicator", value) if value.is_formula else value for value in values]
+    elif op == "mean_given" and values[1].is_formula:
+        op = "mean_given_event"
+    return builder.elaborator.apply(op, values, name, list(map(first_token, arguments)))
+
+
+def read_argument(builder: Builder, role: str, argument: Node) -> Term:
+    """`T` is a type, and `H` a set, for which a type may stand. `D`, `P` and `Q` are distributions."""
+    scope = builder.scope
+    if role in ("T", "H") and (named := named_type(argument, scope.find)):
+        return type_term(named) if role == "T" else app("all", type_term(named))
+    if role == "T":
+        raise error_at(first_token(argument), "a type should come here", "write int, real or a declared type")
+    name = sole_name(argument)
+    if role in ("D", "P", "Q") and name == "rademacher" and scope.find(name) is None:
+        return app("rademacher")  # Elsewhere in a claim that stands alone, the name is a real variable.
+    return builder.term(argument.children)
+
+
+def members_of(domain: Term, kind: str, at: Token) -> Type:
+    """The type of a variable that runs over a set or a distribution."""
+    if domain.type.value.name != kind:
+        hint = "give a range of integers its two limits" if kind == "set" and domain.type.is_number else ""
+        raise error_at(at, str(Mismatch(0, domain.type, Type(kind, (ANY,)))), hint)
+    return domain.type.value.parts[0]
+
+
+def _binder(builder: Builder, name: Token, op: str, roles: list[str], arguments: Sequence[Node]) -> Term:
+    count = OPERATORS[op].bodies
+    index, last = sole_name(arguments[count]), arguments[-1]
+    if index is None:
+        usage = f"write {word_for(op)}({SPELLINGS[op].usage})"
+        raise error_at(first_token(arguments[count]), f"the variable of '{name}' must be a name", usage)
+    domain = read_argument(builder, roles[-1], last)
+    if op == "map":
+        members = domain.args[0].type
+    else:
+        members = members_of(domain, "set" if roles[-1] == "H" else "distribution", first_token(last))
+    with builder.scope.binding([index], [members]) as (variable,):
+        bodies = [builder.term(argument.children) for argument in arguments[:count]]
+    outside = [] if op == "map" else [domain]
+    if op in ("map", "image"):
+        outside.append(_type_of(bodies[0], arguments[0]))
+    places = [index, *map(first_token, (*arguments[:count], last, last))]
+    return builder.elaborator.apply(op, [variable, *bodies, *outside], name, places)
+
+
+def _type_of(value: Term, written: Node) -> Term:
+    if not value.type.value.is_data:
+        hint = "write indicator(A) for a number, or set(A, x, H) for a set" if value.is_formula else ""
+        raise error_at(first_token(written), f"the type {value.type} is not allowed here", hint)
+    return type_term(value.type.value)
+
+
+def _lipschitz(builder: Builder, name: Token, function: Node, rate: Node) -> Term:
+    given, elaborator = builder.term(function.children), builder.elaborator
+    elaborator.expect(
+        given, Type("map", (REAL, given.type.parts[-1] if given.op == "map" else REAL)), first_token(function)
+    )
+    x = fresh(var("x"), given)
+    variable, body = given.args[:2] if given.op == "map" else (x, app("apply", given, x))
+    places = [name, first_token(function), first_token(rate)]
+    return elaborator.apply("lipschitz", [variable, body, builder.term(rate.children)], name, places)

@@ -1,0 +1,88 @@
+"""Reads a type: after a colon, or where an expression names one, as in `empty(set(T))`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from pacsym.language.messages import did_you_mean, error_at
+from pacsym.language.tree import Node, Token, first_token, nodes, sole_name
+from pacsym.terms.term import Term, denoted
+from pacsym.terms.types import EVENT, FORMULA, INT, RANDOM, REAL, TYPE, Type, function_type, random_of
+from pacsym.theories.maps import map_type
+
+Find = Callable[[str], object]  # what a name stands for
+_SIMPLE = {repr(simple): simple for simple in (INT, REAL, EVENT, RANDOM, FORMULA, TYPE)}
+_COMPOUND = {"set": "set(T)", "distribution": "distribution(T)", "sample": "sample(T)", "map": "map(A, B)"}
+_HINTS = {
+    **dict.fromkeys(("nat", "natural", "N", "ℕ"), "write int, and assume that it is >= 0"),
+    **dict.fromkeys(("integer", "Z", "ℤ"), "write int"),
+    **dict.fromkeys(("float", "R", "ℝ"), "write real"),
+}
+
+
+def read_type(tree: Node, find: Find) -> Type:
+    """Any type that a `let` or a parameter may have. An arrow makes a map."""
+    head, parts = first_token(tree), nodes(tree)
+    if tree.rule == "arrow":
+        return map_type(*[read_data_type(part, find) for part in parts])
+    if tree.rule == "random":
+        return random_of(read_data_type(parts[0], find))
+    if parts:
+        if head not in _COMPOUND:
+            raise error_at(head, f"'{head}' is not a type", did_you_mean(head, _COMPOUND) or _usages())
+        if len(parts) != 1 + (head == "map"):
+            raise error_at(head, f"'{head}' cannot take {len(parts)} types", f"write {_COMPOUND[head]}")
+        inside = tuple(read_data_type(part, find) for part in parts)
+        return map_type(INT, *inside) if head == "sample" else Type(str(head), inside)
+    if head in _SIMPLE:
+        return _SIMPLE[head]
+    if isinstance(meaning := find(head), Term) and meaning.type is TYPE:
+        return denoted(meaning)
+    if head in _COMPOUND:
+        raise error_at(head, f"'{head}' needs the type of its members", f"write {_COMPOUND[head]}")
+    declare = f"declare '{head} : type' before it"
+    hint = _HINTS.get(head) or did_you_mean(head, _SIMPLE)
+    hint = f"{hint}, or {declare}" if head in _HINTS and len(head) == 1 else hint
+    raise error_at(head, f"'{head}' is not a type", hint or f"write int, real, event or random, or {declare}")
+
+
+def _usages() -> str:
+    return f"write {', '.join(_COMPOUND.values())}"
+
+
+def read_data_type(tree: Node, find: Find) -> Type:
+    """One that a bound variable, an argument or a member may have."""
+    found = read_type(tree, find)
+    if not found.is_data:
+        hint = "write int or real, a set, a distribution, or a declared type"
+        raise error_at(first_token(tree), f"the type {found} is not allowed here", hint)
+    return found
+
+
+def read_signature(parameters: Sequence[Node], result: Node, find: Find) -> Type:
+    """Of an unknown function."""
+    takes, gives = tuple(read_data_type(part, find) for part in parameters), read_type(result, find)
+    if gives is TYPE:
+        raise error_at(first_token(result), "a function cannot give a type", "declare each type on its own")
+    return function_type(takes, gives)
+
+
+def named_type(expression: Node, find: Find) -> Type | None:
+    """The type that an expression spells, if it spells one and no value."""
+    tree = _as_type(expression, find)
+    return read_data_type(tree, find) if tree else None
+
+
+def _as_type(expression: Node, find: Find) -> Node | None:
+    if name := sole_name(expression):
+        meaning = find(name)
+        is_type = (
+            meaning.type is TYPE if isinstance(meaning, Term) else not meaning and name in ("int", "real")
+        )
+        return Node("type", [name]) if is_type else None
+    call, *more = expression.children
+    if more or isinstance(call, Token) or call.rule != "call":
+        return None
+    head = first_token(call)
+    parts = [_as_type(part, find) for part in nodes(nodes(call)[0])] if head in _COMPOUND else [None]
+    return None if None in parts or find(head) else Node("type", [head, *filter(None, parts)])
