@@ -107,8 +107,8 @@ class Translator:
 
     def _opaque(self, formula: Term) -> str:
         formula = alpha_normal(formula)
-        if formula.op == "=":
-            formula = Term("=", tuple(sorted(formula.args, key=atom_order)))
+        if formula.op in ("=", "same"):
+            formula = Term(formula.op, tuple(sorted(formula.args, key=atom_order)))
         return self._unknown(formula, "Bool")
 
     def _relation(self, relation: Term) -> str:

@@ -38,8 +38,8 @@ def basic(formula: Term) -> Literal:
             return Term("or", (Term("not", (premise,)), consequence)), True
         case "and" | "or", _:
             return formula, True
-        case "=", _:
-            return Term("=", tuple(sorted(alpha_normal(formula).args, key=atom_order))), True
+        case "=" | "same", _:
+            return Term(formula.op, tuple(sorted(alpha_normal(formula).args, key=atom_order))), True
     return alpha_normal(formula), True
 
 

@@ -24,9 +24,9 @@ _OPTIONS = "(set-option :produce-unsat-cores true)(set-option :produce-models fa
 class Solver:
     """One z3 context, for one method. The search makes its own, and never touches the kernel's."""
 
-    def __init__(self, method: str) -> None:
-        self._method = method
-        self._translator = Translator(method)  # shared between leaves, which have most formulas in common
+    def __init__(self, method: str, translator: type[Translator] = Translator, logic: str = "QF_LRA") -> None:
+        self._method, self._logic = method, logic
+        self._translator = translator(method)  # shared between leaves, which have most formulas in common
         self._context: Any = None
 
     def run(self, commands: str, work: int) -> str:
@@ -42,7 +42,10 @@ class Solver:
         script = f"(push){limit(work)}{commands}{limit(0)}(pop)"
         context, self._context = self._context, None  # After an error the scope may have been left open.
         if context is None:
-            context, script = z3.Context(), _OPTIONS + ("(set-logic QF_LRA)" if linear else "") + script
+            context, script = (
+                z3.Context(),
+                _OPTIONS + (f"(set-logic {self._logic})" if linear else "") + script,
+            )
         try:
             with limited_to(milliseconds):
                 output = str(z3.Z3_eval_smtlib2_string(context.ref(), script))
@@ -53,7 +56,7 @@ class Solver:
 
     def translate(self, premises: Sequence[Term], conclusion: Term, named: bool = False) -> str:
         if len(self._translator.translations) > _REMEMBERED_TRANSLATIONS:
-            self._translator = Translator(self._method)
+            self._translator = type(self._translator)(self._method)
         return self._translator.leaf(premises, conclusion, named)
 
     def decide(self, premises: Sequence[Term], conclusion: Term, work: int) -> str:

@@ -12,6 +12,7 @@ from pacsym.terms.claim import Claim, Hint, Tag
 from pacsym.terms.core import core
 from pacsym.terms.domains import existence_of_means
 from pacsym.terms.logic import all_of, chain_summary, conjuncts
+from pacsym.terms.objects import has_objects
 from pacsym.terms.term import Term
 
 if TYPE_CHECKING:
@@ -86,6 +87,11 @@ def as_lemma(block: Block) -> Claim | None:
     assumptions = [assumption.formula for assumption in block.assumptions]
     # A step may take for granted the means that it writes, so whoever uses the lemma must supply them.
     needed = _means([step.formula for step in block.steps if step.formula])
+    # A `show` must itself prove those of the steps that it uses. Format 1 did not, but had no objects.
+    if any(step.keyword == "show" for step in block.steps) and any(
+        map(has_objects, (*assumptions, *conclusions, *needed))
+    ):
+        needed = []
     given: set[Term] = set()
     if needed:
         given.update(_means([*assumptions, *conclusions]))

@@ -20,12 +20,12 @@ _WORK_FOR_A_MEAN = 200
 _SHARE_OF_WORK = 0.4
 
 
-def _says_means_exist(formula: Term) -> bool:
+def says_means_exist(formula: Term) -> bool:
     if formula.op == "and":
-        return bool(formula.args) and all(map(_says_means_exist, formula.args))
+        return bool(formula.args) and all(map(says_means_exist, formula.args))
     if formula.op in ("forall", "implies", "surely"):
-        return _says_means_exist(formula.args[-1])
-    return formula.op == "has_mean"
+        return says_means_exist(formula.args[-1])
+    return formula.op in ("has_mean", "has_mean_over", "has_sup")
 
 
 def sort_out(formulas: Iterable[Term]) -> tuple[list[Proof], list[Proof]]:
@@ -33,7 +33,7 @@ def sort_out(formulas: Iterable[Term]) -> tuple[list[Proof], list[Proof]]:
     given = {alpha_normal(formula): inferences.assume(formula) for formula in formulas}
     ready, waiting = [], []
     for fact in given.values():
-        if fact.conclusion.op != "implies" or not _says_means_exist(fact.conclusion.args[0]):
+        if fact.conclusion.op != "implies" or not says_means_exist(fact.conclusion.args[0]):
             ready.append(fact)
             continue
         needed, consequence = (conjuncts(alpha_normal(side)) for side in fact.conclusion.args)

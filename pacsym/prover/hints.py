@@ -103,7 +103,7 @@ class LemmaHints:
         found: dict[frozenset[tuple[Term, Term]], Guess] = {}
         for alias in scope.aliases:
             given, named = (
-                {unknown[name]: _as_value(unknown[name], x, alias) for name, x in pairs if name in unknown}
+                {unknown[name]: as_value(unknown[name], x, alias) for name, x in pairs if name in unknown}
                 for pairs in (hint.values, names)
             )
             for guess in ranking.guesses(given, {v: x for v, x in named.items() if fits(v, x)}):
@@ -121,7 +121,7 @@ def _textbook_statements(search: SearchState, goal: Term) -> Iterator[UseLemma]:
                 yield UseLemma(key)
 
 
-def _as_value(variable: Term, value: Term, alias: Binding) -> Term:
+def as_value(variable: Term, value: Term, alias: Binding) -> Term:
     """A hint's value in core terms. A function's parameters take the types that the lemma declares."""
     if value.op == "lambda" and len(value.bound) == len(variable.parameters):
         typed = {old: var(f"%p{n}", variable.parameters[n]) for n, old in enumerate(value.bound)}

@@ -14,29 +14,29 @@ from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
 from pacsym.kernel.statements import defined_and_true, given_by, hypotheses, means_exist, obligation
 from pacsym.prover import conditional_facts, contradiction
+from pacsym.prover.deepening import MAX_DEPTH, Deepening
 from pacsym.prover.facts import leaves
-from pacsym.prover.goals import by_cases, by_introduction, by_stages, first, prove
+from pacsym.prover.goals import by_stages, first, prove
 from pacsym.prover.hints import AsWritten, LemmaHints
+from pacsym.prover.objects.claims import ObjectProver
 from pacsym.prover.state.registry import WRITTEN
 from pacsym.prover.state.scope import Scope, is_unsampled, negation
 from pacsym.prover.state.search_state import OutOfWork, Pause, SearchState, Stuck
 from pacsym.prover.state.trace import Trace, Tracer
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import atoms, takes_a_mean
-from pacsym.prover.tactics.induction import by_induction_on, starts
-from pacsym.prover.tactics.lemmas import with_matching_lemmas
-from pacsym.terms.claim import Cases, Claim, Hint, Induction, UseLemma
+from pacsym.terms.claim import Claim, Hint, Induction, UseLemma
 from pacsym.terms.core import core
 from pacsym.terms.domains import definedness
 from pacsym.terms.logic import all_of, conjuncts, surely
-from pacsym.terms.substitution import SubstitutionError, alpha_normal, substitute
+from pacsym.terms.objects import has_objects, is_about_objects
+from pacsym.terms.substitution import SubstitutionError, alpha_normal
 from pacsym.terms.term import FALSE, RELATIONS, Term, free_variables, subterms
 
 WORK = 6_000
 _WORK_FOR_CONTRADICTION = 500
 _WORK_FOR_CONTRADICTION_IN_FAMILIES = 80  # where no sample could have satisfied the assumptions anyway
 _WORK_FOR_CONTRADICTION_IN_MOMENTS = 200
-MAX_DEPTH = 5
 
 # A tactic registers itself when its file is imported, so a new file needs no mention anywhere.
 for _module in pkgutil.walk_packages(sys.modules[__package__].__path__, f"{__package__}."):
@@ -64,9 +64,12 @@ def find_proof(
     search = SearchState(lemmas, WORK * effort, (core(claim.goal),))
     search.pauses += pauses
     search.tracer = Tracer(search) if trace else None
-    prover, proof = _ClaimProver(claim, search, known, hints), None
+    named = [lemmas[hint.name] for hint in hints if isinstance(hint, UseLemma) and hint.name in lemmas]
+    on_objects = any(map(is_about_objects, (claim, *named))) or any(map(has_objects, known))
+    prover, proof = (ObjectProver if on_objects else _ClaimProver)(claim, search, known, hints), None
     with suppress(Stuck, OutOfWork, TooLarge, SubstitutionError, RecursionError):
         proof = leaves.trim(prover.run(), search.untrimmed)
+    search.shared.clear()
     search.solvers.clear()  # z3's contexts are large, and the collector of cycles would come too late
     tried = search.tracer.finish(bool(proof)) if search.tracer else None
     return Attempt(proof, None if proof else prover.current, search.missing, tried)
@@ -97,7 +100,7 @@ def with_means_proved(
     return leaves.trim(proof, prover.search.untrimmed)
 
 
-class _ClaimProver:
+class _ClaimProver(Deepening):
     def __init__(
         self, claim: Claim, search: SearchState, known: Sequence[Term], hints: Sequence[Hint]
     ) -> None:
@@ -209,52 +212,6 @@ class _ClaimProver:
         with suppress(Stuck, TooLarge):
             return self.quick_condition(goal)
         return first([partial(self.at_once, goal, 1), partial(self.deepening, goal, ())])
-
-    def deepening(self, goal: Term, methods: Sequence[Hint]) -> Proof:
-        for depth in range(MAX_DEPTH + 1):
-            for scope in self.scopes():
-                with suppress(Stuck, TooLarge):
-                    return self.by_methods(scope, goal, depth, methods)
-        raise Stuck
-
-    def by_methods(self, scope: Scope, goal: Term, depth: int, methods: Sequence[Hint]) -> Proof:
-        if not methods:
-            return self.with_lemmas(scope, goal, depth)
-
-        def then(inner: Scope, formula: Term, left: int) -> Proof:
-            return self.by_methods(inner, formula, left, methods[1:])
-
-        match methods[0]:
-            case Induction(variable) if variable in goal.free:
-                # An earlier hint may have left a case with no lower bound, which needs no induction.
-                if any(starts(scope, variable)):
-                    return by_induction_on(scope, goal, variable, depth, then, hinted=True)
-                return then(scope, goal, depth)
-            case Cases(condition) if not (goal.op == "surely" and condition.is_random):
-                condition = substitute(core(condition), scope.aliases[0])
-                if condition.free <= set(scope.variables):
-                    return by_cases(scope, goal, condition, depth, then)
-        again = by_introduction(scope, goal, depth, partial(self.by_methods, methods=methods))
-        return again or then(scope, goal, depth)
-
-    def with_lemmas(self, scope: Scope, goal: Term, depth: int) -> Proof:
-        """Lemmas are matched against the goal as it was written, before it is normalised."""
-        if known := scope.stated.get(alpha_normal(goal)) or scope.proved.get(goal):
-            return known
-        hinted = self.lemma_hints.apply(scope, goal, depth)
-        if isinstance(hinted, Proof):
-            return hinted
-        if known := hinted.stated.get(alpha_normal(goal)):
-            return known
-        as_written = None if depth > 1 or goal.op not in RELATIONS else leaves.as_written(hinted, goal)
-        searches = [
-            lambda: prove(hinted, goal, depth),
-            lambda: by_stages(hinted, goal, depth, WRITTEN),
-            lambda: prove(with_matching_lemmas(hinted, goal, depth), goal, depth - (depth > 1)),
-        ]
-        proof = as_written or by_introduction(hinted, goal, depth, self.with_lemmas) or first(searches)
-        scope.proved[goal] = proof
-        return proof
 
     def contradiction(self) -> Proof:
         """Prove falsehood outright, or the opposite of one assumption from the others."""

@@ -106,6 +106,10 @@ def exists(variable: Term, body: Term) -> Term:
     return app("not", app("forall", variable, app("not", body)))
 
 
+def is_existential(formula: Term) -> bool:
+    return formula.op == "not" and formula.args[0].op == "forall"
+
+
 def forall_of(member: Term, collection: Term, body: Term) -> Term:
     return forall(member, implies(app("in", member, collection), body))
 

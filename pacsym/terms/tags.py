@@ -11,7 +11,7 @@ from pacsym.terms.claim import Claim, Tag
 from pacsym.terms.core import core
 from pacsym.terms.logic import conjuncts
 from pacsym.terms.substitution import alpha_normal
-from pacsym.terms.term import Term, free_variables
+from pacsym.terms.term import Term, free_variables, subterms
 
 ARITHMETIC = frozenset({"var", "num", "+", "-", "*", "/", "neg"})
 # Normal forms take these apart, so a goal seldom shows one as a lemma has it.
@@ -20,6 +20,7 @@ ELEMENTARY = frozenset({"pi", "exp", "log", "sqrt", "abs", "min", "max", "floor"
 # Whether a lemma, with this conclusion in core terms, is of use for terms like this part of the conclusion.
 Shape = Callable[[Claim, Term, Term], bool]
 SHAPES: dict[str, tuple[Shape, str]] = {}
+_ON_OBJECTS = ("known", "law", "estimate", "intro", "elim")  # for goals with sets, maps or distributions
 
 
 def _shape(description: str, *kinds: str) -> Callable[[Shape], Shape]:
@@ -36,10 +37,21 @@ def _applications(term: Term) -> list[Term]:
     return own + [part for arg in term.args for part in _applications(arg)]
 
 
+def _parts_for_objects(kind: str, lemma: Claim, conclusion: Term) -> list[Term]:
+    if kind in ("intro", "elim"):
+        return [conclusion] if kind == "intro" else [core(first) for first in lemma.assumptions[:1]]
+    closed = [
+        p for p in subterms(conclusion) if p.free <= conclusion.free and p.args and p.op not in ARITHMETIC
+    ]
+    return sorted((p for p in closed if not p.is_formula or p.op == "in"), key=lambda part: -part.size)
+
+
 def find_tag(kind: str, lemma: Claim, head: str | None = None) -> Tag | None:
     """None if the lemma has not the shape. With no `head`, elementary functions are the last choice."""
     conclusion = core(lemma.goal)
     parts = sorted(_applications(conclusion), key=lambda part: part.op in ELEMENTARY or part.op == "^")
+    if kind in _ON_OBJECTS:
+        parts = _parts_for_objects(kind, lemma, conclusion)
     if kind == "gcongr":  # It alone may be on arithmetic.
         parts = list(conclusion.args[:1])
     fitting = (part for part in parts if head in (None, part.op) and SHAPES[kind][0](lemma, conclusion, part))
@@ -85,7 +97,7 @@ def _is_jensen(lemma: Claim, conclusion: Term, part: Term) -> bool:
     )
 
 
-@_shape("a relation of which one side is a single function, Pr or E", "termwise", "textbook")
+@_shape("a relation of which one side is a single function, Pr or E", "termwise", "textbook", "estimate")
 def _is_side(lemma: Claim, conclusion: Term, part: Term) -> bool:
     return any(link.op in ("<", "<=", "=") and part in link.args for link in conjuncts(conclusion))
 
@@ -106,6 +118,18 @@ def _is_congruence(lemma: Claim, conclusion: Term, part: Term) -> bool:
         and any({x, y} <= assumption.free for assumption in lemma.assumptions)
         for x, y in pairs
     )
+
+
+@_shape("a conclusion with a term that holds all the lemma's variables", "known")
+@_shape("a conclusion that holds all the lemma's variables", "intro")
+@_shape("a first assumption that holds all the lemma's variables", "elim")
+def _fixes_all(lemma: Claim, conclusion: Term, part: Term) -> bool:
+    return part.free >= set(lemma.variables) and bool(part.args)
+
+
+@_shape("an equation whose left side is a mean, a sum or a count that holds all its variables", "law")
+def _is_law(lemma: Claim, conclusion: Term, part: Term) -> bool:
+    return conclusion.op == "=" and conclusion.args[0] is part and _fixes_all(lemma, conclusion, part)
 
 
 def differing_parts(one: Term, other: Term) -> list[tuple[Term, Term]]:

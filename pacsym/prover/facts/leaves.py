@@ -177,7 +177,7 @@ def thoroughly(scope: Scope, goal: Term, depth: int, linear_only: bool = False) 
     return None
 
 
-def _needed(leaf: Proof) -> tuple[Proof, ...]:
+def needed(leaf: Proof) -> tuple[Proof, ...]:
     if len(leaf.premises) < 2 or leaf.name != "linear":
         return leaf.premises
     text = _LINEAR_SOLVER.translate([p.conclusion for p in leaf.premises], leaf.conclusion, named=True)
@@ -210,7 +210,7 @@ def trim(proof: Proof, candidates: set[Proof]) -> Proof:
     while pending:
         step = pending.pop()
         if step not in kept:
-            kept[step] = _needed(step) if step in candidates else step.premises
+            kept[step] = needed(step) if step in candidates else step.premises
             pending += kept[step]
     rebuilt: dict[Proof, Proof] = {}
     for step in proof.inferences():

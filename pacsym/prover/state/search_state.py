@@ -13,6 +13,7 @@ from pacsym.kernel.solver import Solver
 from pacsym.kernel.statements import instance
 from pacsym.terms.claim import LIBRARY_PREFIX, Claim
 from pacsym.terms.lemmas import Lemmas
+from pacsym.terms.objects import is_about_objects
 from pacsym.terms.substitution import SubstitutionError
 from pacsym.terms.tags import SHAPES
 from pacsym.terms.term import Operand, Term, as_term
@@ -57,7 +58,9 @@ def remembered(memo: dict[Any, Any], key: object, find: Callable[[], Found]) -> 
 class SearchState:
     def __init__(self, lemmas: Mapping[str, Claim], work: float, written: tuple[Term, ...]) -> None:
         self.lemmas = Lemmas(lemmas)
-        self.user_lemmas = [key for key in lemmas if not key.startswith(LIBRARY_PREFIX)]
+        own = [key for key in lemmas if not key.startswith(LIBRARY_PREFIX)]
+        self.user_lemmas = [key for key in own if not is_about_objects(lemmas[key])]
+        self.object_lemmas = [key for key in own if is_about_objects(lemmas[key])]
         self.written = written  # the claim's own formulas, in core terms
         self.work = work  # a unit is about a millisecond, but is counted and never timed
         self.pauses: list[Pause] = []  # the earliest first
@@ -67,7 +70,8 @@ class SearchState:
         self.solvers = {method: Solver(method) for method in ("nonlinear", "mixed")}
         self.untrimmed: set[Proof] = set()  # leaves that were offered more premises than they need
         self.focus: frozenset[Term] | None = None  # if set, the only sums and expectations to look into
-        self.nested_instances = self.nested_divisors = 0
+        self.nested_instances = self.nested_divisors = self.nested_conditions = 0
+        self.shared: dict[Any, Any] = {}  # what the tactics on objects work out from no fact
         self.guesses: dict[tuple[str, Term], Term | None] = {}
         self.tracer: Tracer | None = None
         self.missing: set[str] = set()  # lemmas that a tactic asked for in vain

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from pacsym.kernel import Proof
 from pacsym.terms.logic import conjuncts, eq
@@ -46,6 +46,20 @@ def for_each(variable: Term, condition: Term, proof: Proof) -> Proof:
 def specialize(proof: Proof, value: Term) -> Proof:
     variable, body = proof.conclusion.args
     return Proof("specialize", substitute(body, {variable: value}), (proof,), (value,))
+
+
+def instantiate(proof: Proof, values: Mapping[Term, Term]) -> Proof:
+    terms = tuple(term for pair in values.items() for term in pair)
+    return Proof("instantiate", substitute(proof.conclusion, values), (proof,), terms) if values else proof
+
+
+def choose(existential: Proof, witness: Term, body: Term, enough: Proof) -> Proof:
+    """From `not forall x: body`, and that a goal follows wherever the body fails at the witness, the goal."""
+    # Were the goal false, the body would hold for every value, against the fact.
+    goal = enough.conclusion.args[1]
+    denial = assume(app("not", goal))
+    universal = generalize(witness, linear(body, enough, denial))
+    return linear(goal, discharge(denial.conclusion, universal), existential)
 
 
 def every_outcome(proof: Proof) -> Proof:

@@ -9,12 +9,14 @@ from itertools import product
 from zlib import crc32
 
 from pacsym.kernel.polynomials import TooLarge
-from pacsym.prover.symbolic.algebra import atoms, is_arithmetic, linear_in, tidy, whole
-from pacsym.terms.substitution import SubstitutionError, fits, fresh, function, substitute
-from pacsym.terms.term import BINDERS, OUTCOME_BINDERS, RELATIONS, Term, var
+from pacsym.prover.symbolic.algebra import atoms, is_arithmetic, linear_in, replace_everywhere, tidy, whole
+from pacsym.prover.symbolic.reduction import contracted, reduced
+from pacsym.terms.substitution import fits, fresh, function, substitute
+from pacsym.terms.term import BINDERS, OUTCOME_BINDERS, RELATIONS, Term, subterms, type_term, var
+from pacsym.terms.types import IllTyped
 
 Binding = dict[Term, Term]
-_COMMUTATIVE = frozenset({"+", "*", "=", "!=", "and", "or", "min", "max"})
+_COMMUTATIVE = frozenset({"+", "*", "=", "!=", "and", "or", "min", "max", "same"})
 _MAX_STEPS = 400
 _PRIME = 2**61 - 1
 
@@ -27,6 +29,8 @@ def fingerprint(term: Term, bound: tuple[Term, ...] = ()) -> int:
     """
     if term.op == "var":
         return _scrambled("bound", bound.index(term)) if term in bound else _scrambled("free", term.digest)
+    if term.op in ("in", "apply", "set", "map") and (simpler := contracted(term)):
+        return fingerprint(simpler, bound)
     parts = [fingerprint(part, (*term.bound, *bound)) for part in term.inside]
     parts += [fingerprint(part, bound) for part in term.outside]
     match term.op, parts:
@@ -68,6 +72,10 @@ def _constants_in(pattern: Term) -> frozenset[Term]:
     return frozenset().union(*map(_constants_in, pattern.args))
 
 
+def _may_be_equal(one: Term, other: Term) -> bool:
+    return one.type.value is other.type.value or (one.type.is_number and other.type.is_number)
+
+
 class Matcher:
     """The variables must not occur in the target. A `lenient` matcher skips arithmetic that differs."""
 
@@ -79,13 +87,15 @@ class Matcher:
 
     def match(self, pattern: Term, target: Term, binding: Binding) -> Binding | None:
         self._steps, self._constants = 0, _constants_in(pattern)
-        with suppress(SubstitutionError, TooLarge):
+        with suppress(IllTyped, TooLarge):
             return self._match(pattern, target, binding, frozenset())
         return None
 
     def _match(self, pattern: Term, target: Term, binding: Binding, bound: frozenset[Term]) -> Binding | None:
         self._steps += 1
         if pattern.is_formula != target.is_formula or self._steps > _MAX_STEPS:
+            return None
+        if not (pattern.is_formula or pattern.parameters or _may_be_equal(pattern, target)):
             return None
         missing = [v for v in pattern.free & self.variables if v not in binding]
         if not missing:
@@ -97,6 +107,8 @@ class Matcher:
             return self._match_function(pattern, target, binding, bound)
         if pattern.op == "call" and pattern.args[0] in binding:
             return self._match(image(pattern, binding), target, binding, bound)
+        if pattern.op in ("in", "apply") and (found := self._match_reading(pattern, target, binding, bound)):
+            return found
         arithmetic = not pattern.is_formula and is_arithmetic(pattern)
         alike = pattern.op == target.op or (self.lenient and {pattern.op, target.op} <= RELATIONS)
         if alike and len(pattern.args) == len(target.args):
@@ -134,9 +146,55 @@ class Matcher:
             value = function(tuple(arguments), target)
             free_of_others = (bound - set(arguments)).isdisjoint(target.free)
             return {**binding, head: value} if fits(head, value) and free_of_others else None
+        if any(argument.op == "apply" for argument in arguments):
+            return self._match_members(pattern, target, binding, bound)
+        if target.op == "apply" and len(arguments) == 1:
+            x = fresh(var("%p", target.args[0].type.value.parts[0]), target)
+            if fits(
+                head, value := function((x,), target.with_args((target.args[0], x)))
+            ) and bound.isdisjoint(value.free):
+                return self._match(pattern, target, {**binding, head: value}, bound)
         if target.op == "call" and fits(head, value := as_function(target.args[0])):
             return self._match(pattern, target, {**binding, head: value}, bound)
         return binding if self.lenient else None
+
+    def _match_members(
+        self, pattern: Term, target: Term, binding: Binding, bound: frozenset[Term]
+    ) -> Binding | None:
+        """`f(i, S(i))` matches a term that reads the bound sample at just that index."""
+        head, *arguments = pattern.args
+        holes: dict[Term, Term] = {}
+        for argument, wanted in zip(arguments, head.parameters, strict=True):
+            reads = (
+                p for p in subterms(target) if p.op == "apply" and p.free <= target.free and p not in holes
+            )
+            for read in reads if argument.op == "apply" else ():
+                if (found := self._match(argument, read, binding, bound)) is not None:
+                    argument, binding = read, found
+                    break
+            if not argument.free.isdisjoint(self.variables):
+                return None
+            holes[argument] = fresh(var(f"%p{len(holes)}", wanted), target)
+        value = function(tuple(holes.values()), replace_everywhere(target, holes))
+        return {**binding, head: value} if fits(head, value) and bound.isdisjoint(value.free) else None
+
+    def _match_reading(
+        self, pattern: Term, target: Term, binding: Binding, bound: frozenset[Term]
+    ) -> Binding | None:
+        """With a bound x, `x in A` matches any formula, and `F(x)` any term."""
+        x, whole = pattern.args[:: 1 if pattern.op == "in" else -1]
+        if whole in binding and contracted(known := image(pattern, binding)):
+            return self._match(reduced(known), target, binding, bound)
+        if (
+            x not in bound
+            or whole not in self.variables
+            or whole in binding
+            or x.type is not whole.type.parts[0]
+        ):
+            return None
+        values = () if pattern.op == "in" else (type_term(whole.type.parts[1]),)
+        maker = Term("set" if pattern.op == "in" else "map", (x, target, *values))
+        return self._bind(whole, contracted(maker) or maker, binding, bound)
 
     def _match_parts(
         self, pattern: Term, target: Term, binding: Binding, bound: frozenset[Term]

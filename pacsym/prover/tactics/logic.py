@@ -15,16 +15,12 @@ from pacsym.prover.state.scope import Scope, negation
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import nested_atoms, replace
-from pacsym.terms.logic import conjuncts, eq, le, lt
+from pacsym.terms.logic import conjuncts, eq, is_existential, le, lt
 from pacsym.terms.substitution import SubstitutionError, alpha_normal, substitute
 from pacsym.terms.term import FALSE, ONE, ZERO, Term, app, subterms
 from pacsym.terms.types import INT, REAL
 
 _MAX_WITNESSES = 8
-
-
-def _is_existential(formula: Term) -> bool:
-    return formula.op == "not" and formula.args[0].op == "forall"
 
 
 @SPLIT.register(cost=20)
@@ -43,7 +39,7 @@ def by_connective(scope: Scope, formula: Term, depth: int) -> Proof:
                 otherwise = negation(parts[0])
                 others = prove(scope.assuming(otherwise), app("or", *rest) if rest[1:] else rest[0], depth)
                 return inferences.linear(formula, inferences.discharge(otherwise, others))
-        case "not", (universal,) if _is_existential(formula):
+        case "not", (universal,) if is_existential(formula):
             with suppress(Stuck):
                 return _by_contradiction(scope, formula, depth)
             return first(partial(_by_witness, scope, formula, w, depth) for w in _witnesses(scope, universal))
@@ -91,16 +87,13 @@ def _by_witness(scope: Scope, formula: Term, witness: Term, depth: int) -> Proof
 def by_witness_of_fact(scope: Scope, formula: Term, depth: int) -> Proof:
     """Give a name to what a fact says exists."""
     for fact in scope.facts:
-        if _is_existential(fact.conclusion) and ("named", fact.conclusion) not in scope.used:
+        if is_existential(fact.conclusion) and ("named", fact.conclusion) not in scope.used:
             bound, body = fact.conclusion.args[0].args
             witness = scope.unused(bound)
             body = substitute(body, {bound: witness})
             inner = scope.with_variable(witness).assuming(negation(body), mark=("named", fact.conclusion))
             enough = inferences.discharge(negation(body), prove(inner, formula, depth))
-            # Were the goal false, the body would hold for every value, against the fact.
-            denial = inferences.assume(app("not", formula))
-            universal = inferences.generalize(witness, inferences.linear(body, enough, denial))
-            return inferences.linear(formula, inferences.discharge(denial.conclusion, universal), fact)
+            return inferences.choose(fact, witness, body, enough)
     raise Stuck
 
 

@@ -1,0 +1,1 @@
+"""Proofs about sets, maps and distributions. What is left once they are peeled off goes to the other tactics."""

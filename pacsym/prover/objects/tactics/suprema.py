@@ -1,0 +1,86 @@
+"""A supremum is below a bound if each of its members is. On a finite set it is one of them."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from pacsym.kernel import Proof
+from pacsym.kernel.ratios import ratio_of
+from pacsym.prover.objects.core.context import FAILURES, OBJECTS, Context
+from pacsym.prover.objects.core.lemmas import apply
+from pacsym.prover.objects.core.lookup import leaf, meanings
+from pacsym.prover.objects.core.rewriting import by_algebra, mentions
+from pacsym.prover.objects.tactics.existence import values_of
+from pacsym.prover.objects.tactics.structure import obtained, without_name
+from pacsym.prover.state.registry import DEEP, has_atom
+from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.symbolic import inferences
+from pacsym.prover.symbolic.algebra import atoms, combination, gap, nested_atoms, product, replace, tidy
+from pacsym.terms.logic import eq, le
+from pacsym.terms.substitution import alpha_normal
+from pacsym.terms.term import ONE, RELATIONS, ZERO, Term
+
+
+@OBJECTS.register("<=", cost=35, depths=DEEP, when=has_atom("sup"))
+def by_each_member(context: Context, goal: Term, depth: int) -> Proof:
+    for supremum in (atom for atom in atoms(goal) if atom.op == "sup"):
+        weights, rest = combination(gap(goal), [supremum]) or ({}, ZERO)
+        if not weights or ratio_of(weights[supremum]).scale > 0:
+            continue
+        factor = tidy(-weights[supremum])
+        if sign := context.maybe(le(0, factor), 1):
+            bound = goal.args[1] if alpha_normal(goal.args[0]) is supremum and factor is ONE else rest
+            inner, body = context.inside(supremum)
+            each = by_algebra(
+                inner, le(factor * body, bound), inner.prove(le(product([factor, body]), bound), depth)
+            )
+            whole = apply(
+                context, "mul_sup_le", sign, inner.closed(each), a=factor, c=bound, **values_of(supremum)
+            )
+            return by_algebra(context, goal, whole)
+    raise Stuck
+
+
+def _pieces(atom: Term) -> list[tuple[Term, Term]]:
+    """Of abs, min or max: each case, and its value there."""
+    x, y = atom.args if atom.args[1:] else (atom.args[0], ZERO)
+    values = {"abs": (x, -x), "max": (x, y), "min": (y, x)}[atom.op]
+    return list(zip((le(y, x), le(x, y)), values, strict=True))
+
+
+@OBJECTS.register("<=", cost=40, depths=DEEP, when=has_atom("abs", "min", "max"))
+def by_pieces(context: Context, goal: Term, depth: int) -> Proof:
+    """An absolute value or a maximum on the small side hides the suprema and means in it."""
+    for atom in (
+        a for a in atoms(goal) if a.op in ("abs", "min", "max") and mentions(a, ("sup", "mean_over"))
+    ):
+        weights, _ = combination(gap(goal), [atom]) or ({}, ZERO)
+        is_small = weights and (ratio_of(weights[atom]).scale < 0) != (atom.op == "min")
+        if is_small or any(part.op == "sup" for part in nested_atoms(atom)):
+            cases = []
+            for case, value in _pieces(atom):
+                inner = context.assuming(case)
+                same = leaf(context.search, eq(atom, value), [*inner.news, *meanings(context.search, atom)])
+                plain = alpha_normal(goal)
+                cases.append(
+                    inner.closed(
+                        inferences.transport(inner.prove(replace(plain, atom, value), depth), plain, [same])
+                    )
+                )
+            return by_algebra(context, goal, *cases)
+    raise Stuck
+
+
+@OBJECTS.register(
+    *RELATIONS, cost=95, levels=1, depths=range(2, 100), when=lambda goal: mentions(goal, ["sup"])
+)
+def by_largest_member(context: Context, goal: Term, depth: int) -> Proof:
+    for supremum in (atom for atom in nested_atoms(goal) if atom.op == "sup"):
+        with suppress(*FAILURES):
+            attained = apply(context, "sup_attained", **values_of(supremum))
+            inner, plain = obtained(context, attained), alpha_normal(goal)
+            value = inner.body_of(supremum)
+            same = leaf(context.search, eq(supremum, value), inner.news)
+            proof = inferences.transport(inner.prove(replace(plain, supremum, value), depth), plain, [same])
+            return without_name(attained, inner, proof)
+    raise Stuck
