@@ -14,7 +14,7 @@ from pacsym.language.hints import read_hint
 from pacsym.language.messages import DECIMAL_COMMA, did_you_mean, error_at
 from pacsym.language.scope import Scope, check_declarable
 from pacsym.language.tree import Item, Node, Token, decimal_comma, first_token, nodes, words
-from pacsym.language.type_names import read_type
+from pacsym.language.type_names import check_type_name, read_type
 from pacsym.terms.claim import Hint, Tag
 from pacsym.terms.tags import SHAPES, find_tag
 from pacsym.terms.term import RELATIONS, Term
@@ -45,6 +45,7 @@ def read_definition(line: Node, scope: Scope) -> Definition:
             declared = read_type(nodes(parameter)[0], scope.find) if nodes(parameter) else REAL
             if (letter := first_token(parameter)) in map(first_token, nodes(listed)[: len(variables)]):
                 raise error_at(letter, f"'{letter}' is declared twice", "rename one of them")
+            check_type_name(letter, declared)
             variables += bound.enter_context(scope.binding([letter], [declared]))
         types = tuple(variable for variable in variables if variable.type is TYPE)
         values = tuple(variable for variable in variables if variable not in types)
@@ -190,7 +191,7 @@ def _sides(first_sign: Token | None, expression: Node) -> list[tuple[Token | Non
         start = first_token(item)
         if start in RELATIONS:
             sides.append((start, []))
-        elif start.type in ("NOT", "QUANTIFIER") or start in ("and", "or", "implies", "iff", "in"):
+        elif start.type in ("NOT", "QUANTIFIER") or start in ("and", "or", "implies", "iff", "in", "not in"):
             raise error_at(start, f"'{start}' cannot stand in a 'calc'", "state it with 'have' or 'show'")
         else:
             sides[-1][1].append(item)

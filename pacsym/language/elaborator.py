@@ -4,20 +4,31 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Generic, TypeVar
 
 from pacsym.errors import InputError
-from pacsym.language.limits import EXPANSION_ALLOWANCE, EXPANSION_PER_CHARACTER, MAX_DEPTH, MAX_SIZE
+from pacsym.language.limits import (
+    EXPANSION_ALLOWANCE,
+    EXPANSION_PER_CHARACTER,
+    MAX_DEPTH,
+    MAX_SIZE,
+    MAX_TYPE_SIZE,
+)
 from pacsym.terms.logic import exists_in, exists_of, forall_in, forall_of
-from pacsym.terms.substitution import SubstitutionError, retyped, substitute
+from pacsym.terms.substitution import retyped, substitute
 from pacsym.terms.term import Term, app, type_term
-from pacsym.terms.types import FORMULA, INT, REAL, Mismatch, Type
+from pacsym.terms.types import FORMULA, INT, REAL, IllTyped, Mismatch, Type
 from pacsym.terms.unification import type_values
 
 At = TypeVar("At")  # a place in the reader's input
 TOO_DEEP = (
     f"this formula is more than {MAX_DEPTH} operations deep",
     "write a long sum with sum(...), or put groups of its terms in brackets",
+)
+TYPE_TOO_LARGE = (f"this type is made of more than {MAX_TYPE_SIZE} names", "nest sets and maps less deeply")
+_OF_REALS = (
+    "for a set or a map of reals, give the type last, as in singleton(1, real) or image(i, i, H, real)"
 )
 # By the types found and wanted, at one outcome.
 _MENDS = {
@@ -51,6 +62,32 @@ def count_of_arguments(count: int) -> str:
     return "1 argument" if count == 1 else f"{count} arguments"
 
 
+@lru_cache(maxsize=1_000)
+def _size(type: Type) -> int:
+    return 1 + sum(map(_size, type.parts))
+
+
+def is_too_large(type: Type) -> bool:
+    """Each use of a definition can double a type, and a type's name is written out in full."""
+    return bool(type.parts) and _size(type.result.value) > MAX_TYPE_SIZE
+
+
+def _with_reals(type: Type) -> Type:
+    return REAL if type is INT else Type(type.name, tuple(map(_with_reals, type.parts)), type.sizes)
+
+
+def _mend(found: Type, wanted: Type, op: str) -> str:
+    if found.value.name == "map" and wanted.is_number:
+        return "it is a function, so give it its argument"
+    if wanted.accepts(found):  # so it is refused only for being random
+        return "it cannot be random here"
+    found, wanted = found.value, wanted.value
+    if _with_reals(found) is _with_reals(wanted) and (found.parts or op in ("in", "insert")):
+        is_law = found.name == "distribution"
+        return "declare it of that type: rademacher and bernoulli(p) are on int" if is_law else _OF_REALS
+    return _MENDS.get((found, wanted), "")
+
+
 class Elaborator(Generic[At]):
     """`error_at(place, cause, hint)` makes the reader's own error. Where `places` are given, one for each
     argument, a type error points at the argument; otherwise at the whole.
@@ -73,7 +110,7 @@ class Elaborator(Generic[At]):
         try:
             return self.bounded(Term(op, tuple(arguments)), at)
         except Mismatch as error:
-            raise self._mismatch(error, places[error.position] if places else at) from None
+            raise self._mismatch(error, places[error.position] if places else at, op) from None
 
     def call(self, meaning: Meaning, arguments: Sequence[Term], at: At, places: Sequence[At] = ()) -> Term:
         """A variable, an unknown function or a definition, with its arguments."""
@@ -115,14 +152,12 @@ class Elaborator(Generic[At]):
         if term.size > MAX_SIZE:
             cause = f"this formula has more than {MAX_SIZE:,} symbols, with its definitions expanded"
             raise self._error_at(at, cause, "split it into several steps")
+        if is_too_large(term.type):
+            raise self._error_at(at, *TYPE_TOO_LARGE)
         return term
 
-    def _mismatch(self, error: Mismatch, at: At) -> InputError:
-        if error.found.value.name == "map" and error.wanted.is_number:
-            return self._error_at(at, str(error), "it is a function, so give it its argument")
-        if error.wanted.accepts(error.found):  # so it is refused only for being random
-            return self._error_at(at, str(error), "it cannot be random here")
-        return self._error_at(at, str(error), _MENDS.get((error.found.value, error.wanted.value), ""))
+    def _mismatch(self, error: Mismatch, at: At, op: str = "") -> InputError:
+        return self._error_at(at, str(error), _mend(error.found, error.wanted, op))
 
     @staticmethod
     def _at_types(definition: Definition, arguments: Sequence[Term]) -> Definition:
@@ -136,23 +171,25 @@ class Elaborator(Generic[At]):
         )
 
     def _expand(self, definition: Definition, arguments: Sequence[Term], at: At) -> Term:
-        self._budget -= self._weight(definition.body)
+        self._budget -= self._weight(definition.body, at)
         if self._budget < 0:
             cause = "the definitions of this file expand to too much"
             raise self._error_at(at, cause, "nest them less deeply")
         try:
             expansion = substitute(definition.body, dict(zip(definition.parameters, arguments, strict=True)))
-        except SubstitutionError as error:
+        except IllTyped as error:
             hint = f"give the parameter of '{definition.name}' the type random"
             raise self._error_at(at, f"in '{definition.name}', {error}", hint) from None
         use = Term("defined", (expansion, *arguments), name=definition.name)
-        if self._weight(use) > 10 * MAX_SIZE:
+        if self._weight(use, at) > 10 * MAX_SIZE:
             cause = f"'{definition.name}' expands to too much"
             raise self._error_at(at, cause, "nest definitions less deeply")
         return use
 
-    def _weight(self, term: Term) -> int:
+    def _weight(self, term: Term, at: At) -> int:
         """Like `size`, with the arguments that are only shown: substitution visits those too."""
         if term not in self._weights:
-            self._weights[term] = 1 + sum([self._weight(arg) for arg in term.args])
+            if is_too_large(term.type):
+                raise self._error_at(at, *TYPE_TOO_LARGE)
+            self._weights[term] = 1 + sum([self._weight(arg, at) for arg in term.args])
         return self._weights[term]

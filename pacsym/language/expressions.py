@@ -38,7 +38,7 @@ from pacsym.theories.reals import PI
 _IFF, _IMPLIES, _OR, _AND, _NOT, _RELATION, _SUM, _PRODUCT, _SIGN, _POWER = range(10)
 _PRECEDENCE = {
     **{"iff": _IFF, "implies": _IMPLIES, "or": _OR, "and": _AND},
-    **dict.fromkeys((*RELATIONS, "in"), _RELATION),
+    **dict.fromkeys((*RELATIONS, "in", "not in"), _RELATION),
     **{"+": _SUM, "-": _SUM, "*": _PRODUCT, "/": _PRODUCT, "^": _POWER},
 }
 _GROUPS_TO_THE_RIGHT = {_IMPLIES: _IMPLIES, _POWER: _SIGN}  # the loosest operator in the right operand
@@ -117,12 +117,16 @@ class TermBuilder:
         while _next_precedence(row) == _RELATION:
             sign, following = first_token(row.popleft()), first_token(row[0])
             compares_objects = sign in ("=", "!=") and not (left.type.is_number or left.is_formula)
-            if sign != "in" and not compares_objects:
+            if sign in RELATIONS and not compares_objects:
                 self.elaborator.expect(left, REAL, start)
             right = self._grouped(row, _SUM)
-            op = "same" if compares_objects else str(sign)
+            if left.type.value.name == "distribution" and right.name == "rademacher":
+                right = right if self.scope.find(right.name) else app("rademacher")
+            op = "same" if compares_objects else sign.removeprefix("not ")
             link = self.elaborator.apply(op, [left, right], sign, [start, following])
-            links.append(app("not", link) if compares_objects and sign == "!=" else link)
+            links.append(
+                app("not", link) if sign == "not in" or (compares_objects and sign == "!=") else link
+            )
             left, start = right, following
         return links[0] if len(links) == 1 else app("and", *links)
 

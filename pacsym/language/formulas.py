@@ -46,15 +46,20 @@ def parse_claim(
     claim: str, assume: Sequence[str] = (), types: Mapping[str, str] = _NO_TYPES, place: Place = NOWHERE
 ) -> Claim:
     """`types` maps a name to what follows the colon of its `let`. Other names are real."""
-    variables: dict[str, Term] = {}
-    for name, type in types.items():
-        variables |= {v.name: v for v in parse_let(f"{name} : {type}", place, variables)}
-    builder = TermBuilder(Scope(declared=variables, undeclared_are_real=True))
+    builder = TermBuilder(Scope(declared=parse_types(types, place), undeclared_are_real=True))
     formulas = []
     for text in (*assume, claim):
         with _located(text, place):
             formulas.append(builder.formula(_tree(text, "expression")))
     return Claim(tuple(formulas[:-1]), formulas[-1])
+
+
+def parse_types(types: Mapping[str, str], place: Place = NOWHERE) -> dict[str, Term]:
+    """The variables by name. A type may mention those before it."""
+    variables: dict[str, Term] = {}
+    for name, type in types.items():
+        variables |= {v.name: v for v in parse_let(f"{name} : {type}", place, variables)}
+    return variables
 
 
 def parse_let(text: str, place: Place = NOWHERE, declared: Mapping[str, Term] = _NO_VARIABLES) -> list[Term]:

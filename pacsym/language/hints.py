@@ -14,7 +14,7 @@ from pacsym.language.objects import read_argument
 from pacsym.language.tree import Node, Token, first_token, nodes, sole_name, words
 from pacsym.terms.claim import Cases, Hint, Induction, UseLemma
 from pacsym.terms.substitution import fresh, function, retyped
-from pacsym.terms.term import Term, free_variables, type_term, var
+from pacsym.terms.term import Term, app, free_variables, type_term, var
 from pacsym.terms.types import INT, REAL, TYPE, Type
 
 _MAX_READINGS = 30
@@ -37,7 +37,8 @@ def read_hint(hint: Node, builder: TermBuilder, find: Callable[[str], Block | No
             raise error_at(name, f"'{name}' is given two values", "remove one")
         if body:
             readings = _parameter_types(wanted, values, builder)
-            values[str(name)] = _first_reading(_parameters(left), readings, body[0], builder)
+            given = _first_reading(_parameters(left), readings, body[0], builder)
+            values[str(name)] = _as_map(given, wanted.type) if wanted.type.name == "map" else given
         elif wanted.type is TYPE:
             values[str(name)] = read_argument(builder, "T", left)
         elif wanted.parameters or wanted.type.is_number:
@@ -60,7 +61,16 @@ def _parameter_types(wanted: Term, given: Mapping[str, Term], builder: TermBuild
         for T in theirs
     ]
     chosen = islice(product(*choices), _MAX_READINGS)
-    return [retyped(wanted, dict(zip(theirs, types, strict=True))).parameters for types in chosen]
+    readings = [retyped(wanted, dict(zip(theirs, types, strict=True))).type for types in chosen]
+    return [type.parts[:1] if type.name == "map" else type.parameters for type in readings]
+
+
+def _as_map(given: Term, wanted: Type) -> Term:
+    """A function that can be no map is left for the checker to refuse."""
+    values = given.type.result.value
+    if len(given.bound) > 1 or not values.is_data:
+        return given
+    return app("map", *given.args, type_term(REAL if values is INT and wanted.parts[1] is REAL else values))
 
 
 def _first_reading(

@@ -9,12 +9,13 @@ from pacsym.language.elaborator import Elaborator
 from pacsym.language.messages import error_at
 from pacsym.language.scope import Scope
 from pacsym.language.tree import Item, Node, Token, first_token, sole_name
-from pacsym.language.type_names import named_type
-from pacsym.notation.spellings import SPELLINGS, word_for
+from pacsym.language.type_names import named_type, wanted_type
+from pacsym.notation.spellings import LONG_FORMS, SPELLINGS, usage_of
 from pacsym.terms.operators import OPERATORS
 from pacsym.terms.substitution import fresh
 from pacsym.terms.term import Term, app, type_term, var
-from pacsym.terms.types import ANY, REAL, Mismatch, Type
+from pacsym.terms.types import ANY, INT, REAL, Mismatch, Type
+from pacsym.theories.maps import map_type
 
 
 class Builder(Protocol):
@@ -27,12 +28,13 @@ class Builder(Protocol):
 def read_call(builder: Builder, name: Token, op: str, arguments: Sequence[Node]) -> Term:
     """The arguments are read by their roles in the operator's usage."""
     roles = SPELLINGS[op].usage.replace(" |", ",").split(", ")
+    roles = roles if len(roles) == len(arguments) else LONG_FORMS[op].split(", ")
     if op == "lipschitz":
         return _lipschitz(builder, name, *arguments)
     if OPERATORS[op].bodies:
         return _binder(builder, name, op, roles, arguments)
     values = [read_argument(builder, role, argument) for role, argument in zip(roles, arguments, strict=True)]
-    if op == "singleton":
+    if op == "singleton" and not values[1:]:
         values.append(_type_of(values[0], arguments[0]))
     elif op == "independent_pair":
         values = [app("indicator", value) if value.is_formula else value for value in values]
@@ -44,10 +46,10 @@ def read_call(builder: Builder, name: Token, op: str, arguments: Sequence[Node])
 def read_argument(builder: Builder, role: str, argument: Node) -> Term:
     """`T` is a type, and `H` a set, for which a type may stand. `D`, `P` and `Q` are distributions."""
     scope = builder.scope
-    if role in ("T", "H") and (named := named_type(argument, scope.find)):
-        return type_term(named) if role == "T" else app("all", type_term(named))
     if role == "T":
-        raise error_at(first_token(argument), "a type should come here", "write int, real or a declared type")
+        return type_term(wanted_type(argument, scope.find))
+    if role == "H" and (named := named_type(argument, scope.find)):
+        return app("all", type_term(named))
     name = sole_name(argument)
     if role in ("D", "P", "Q") and name == "rademacher" and scope.find(name) is None:
         return app("rademacher")  # Elsewhere in a claim that stands alone, the name is a real variable.
@@ -64,21 +66,24 @@ def members_of(domain: Term, kind: str, at: Token) -> Type:
 
 def _binder(builder: Builder, name: Token, op: str, roles: list[str], arguments: Sequence[Node]) -> Term:
     count = OPERATORS[op].bodies
-    index, last = sole_name(arguments[count]), arguments[-1]
+    index, role, after = sole_name(arguments[count]), roles[count + 1], arguments[count + 1 :]
     if index is None:
-        usage = f"write {word_for(op)}({SPELLINGS[op].usage})"
+        usage = f"write {usage_of(name)}"
         raise error_at(first_token(arguments[count]), f"the variable of '{name}' must be a name", usage)
-    domain = read_argument(builder, roles[-1], last)
+    starts = list(map(first_token, after))
+    domain, *more = (read_argument(builder, *pair) for pair in zip(roles[count + 1 :], after, strict=True))
+    if role == "lo":
+        domain = builder.elaborator.apply("range", [domain, more.pop()], name, starts)
     if op == "map":
         members = domain.args[0].type
     else:
-        members = members_of(domain, "set" if roles[-1] == "H" else "distribution", first_token(last))
+        members = members_of(domain, "distribution" if role == "D" else "set", starts[0])
     with builder.scope.binding([index], [members]) as (variable,):
         bodies = [builder.term(argument.children) for argument in arguments[:count]]
     outside = [] if op == "map" else [domain]
     if op in ("map", "image"):
-        outside.append(_type_of(bodies[0], arguments[0]))
-    places = [index, *map(first_token, (*arguments[:count], last, last))]
+        outside += more or [_type_of(bodies[0], arguments[0])]
+    places = [index, *map(first_token, arguments[:count]), starts[0], starts[-1]]
     return builder.elaborator.apply(op, [variable, *bodies, *outside], name, places)
 
 
@@ -91,9 +96,8 @@ def _type_of(value: Term, written: Node) -> Term:
 
 def _lipschitz(builder: Builder, name: Token, function: Node, rate: Node) -> Term:
     given, elaborator = builder.term(function.children), builder.elaborator
-    elaborator.expect(
-        given, Type("map", (REAL, given.type.parts[-1] if given.op == "map" else REAL)), first_token(function)
-    )
+    if given.type.value is not map_type(REAL, INT):
+        elaborator.expect(given, map_type(REAL, REAL), first_token(function))
     x = fresh(var("x"), given)
     variable, body = given.args[:2] if given.op == "map" else (x, app("apply", given, x))
     places = [name, first_token(function), first_token(rate)]

@@ -9,7 +9,7 @@ from pacsym.language.elaborator import Definition, Elaborator, Meaning
 from pacsym.language.limits import MAX_NESTING
 from pacsym.language.messages import appearance, difference, error_at
 from pacsym.language.tree import Node, Token, first_token, nodes, words
-from pacsym.language.type_names import read_signature, read_type
+from pacsym.language.type_names import check_type_name, read_signature, read_type
 from pacsym.terms.term import Term, var
 from pacsym.terms.types import TYPE, Type
 
@@ -71,6 +71,7 @@ class Scope:
         else:
             declared = read_type(first, self.find)
         for name in names:
+            check_type_name(name, declared)
             self.declare(name, var(str(name), declared))
         return [var(str(name), declared) for name in names]
 

@@ -6,8 +6,11 @@ import json
 from collections.abc import Iterable, Sequence
 
 from pacsym.language.tokens import is_name
+from pacsym.language.type_names import TYPE_WORDS
 from pacsym.notation.spellings import BUILT_IN, word_for
+from pacsym.terms.substitution import retyped
 from pacsym.terms.term import Term, app, subterms, var
+from pacsym.terms.types import TYPE
 from pacsym.theories.exponentials import E
 
 _BUILT_IN = frozenset({"e", "pi", *BUILT_IN})
@@ -16,6 +19,7 @@ _BUILT_IN = frozenset({"e", "pi", *BUILT_IN})
 def shadowing(variables: Iterable[Term], terms: Sequence[Term]) -> list[Term]:
     """The variables that hide a constant or a function of the terms."""
     needed = _BUILT_IN & {word_for(part.op) for part in subterms(*terms)}
+    needed |= {"map"} if "lipschitz" in needed else set()
     return [variable for variable in variables if variable.name in needed]
 
 
@@ -26,21 +30,26 @@ def apart_from(variables: Iterable[Term], term: Term) -> Term:
 
 def unmistakable(terms: Sequence[Term]) -> dict[Term, Term]:
     """Each term as it is to be shown. A variable that hides gets a prime, and one such as "x + 1" quotes."""
-    variables = [part for part in subterms(*terms) if part.op == "var"]
+    variables = [v for part in subterms(*terms) if part.op == "var" for v in part.free]  # with their types
     taken = {variable.name for variable in variables}
     names = {name: json.dumps(name, ensure_ascii=False) for name in taken if not is_name(name)}
-    for variable in shadowing(variables, terms):
+    for variable in (*shadowing(variables, terms), *filter(_hides_a_type, variables)):
         name = variable.name
         while name in taken:
             name += "'"
         names[variable.name] = name
+    types = {T: var(names[T.name], TYPE) for T in variables if T.type is TYPE and T.name in names}
     shown: dict[Term, Term] = {}
     for part in subterms(*terms):
         if part.op == "var":
-            shown[part] = var(names.get(part.name, part.name), part.type)
+            shown[part] = var(names.get(part.name, part.name), retyped(part, types).type)
         else:
             shown[part] = part.with_args(tuple(shown[arg] for arg in part.args))
     return {term: shown[term] for term in terms}
+
+
+def _hides_a_type(variable: Term) -> bool:
+    return variable.type is TYPE and variable.name in TYPE_WORDS
 
 
 def _without_e(term: Term) -> Term:

@@ -35,6 +35,7 @@ _SYMBOLS = {
     **{":": "COLON", "..": "DOTS", "->": "ARROW", "|": "BAR"},
 }
 _FIXED_TYPES = _RESERVED | _SYMBOLS
+_MEMBERSHIP = {"∈": ("IN", "in"), "∉": ("OPERATOR", "not in")}
 _TYPOGRAPHY = str.maketrans(
     {
         **dict.fromkeys("\u2212\u2010\u2011\u2012\u2013", "-"),
@@ -67,11 +68,10 @@ _MISTAKES = {
     "∪": "write 'or' for events, and union(A, B) for sets",
     **dict.fromkeys("⊂⊆", "write subset(A, B)"),
     "∅": "write empty(T), with the type of the members",
-    "∉": "write 'not x in H'",
     **dict.fromkeys(("||", "∨"), "write 'or', or abs(x) for an absolute value"),
     **dict.fromkeys("¬~", "write 'not'"),
     **dict.fromkeys("⇒⟹", "write 'implies'"),
-    **dict.fromkeys("∀∈", "write 'forall i in 1..n: ...', or 'h in H'"),
+    "∀": "write 'forall i in 1..n: ...'",
     **dict.fromkeys("⇔⟺", "write 'iff'"),
     "∃": "write 'exists i in 1..n: ...'",
     "∑": "write sum(body, i, lo, hi)",
@@ -148,7 +148,7 @@ def _row_tokens(row: str, line: int) -> list[Token]:
             at = make_token(kind, "", line, column)
             raise error_at(at, f"a name has at most {MAX_NAME_LENGTH} characters")
         if not is_ascii and kind != "STRING" and not value.isascii():
-            value = _plain(value, kind, line, column)
+            kind, value = _MEMBERSHIP.get(value) or (kind, _plain(value, kind, line, column))
         kind = _FIXED_TYPES.get(value, kind)
         token = make_token(kind, value, line, column, end_column)
         if kind == "SYMBOL":
@@ -224,7 +224,10 @@ class _Line:
             self.in_hints = False
         for token in row:
             if token.type == "NAME":
-                if previous in OPERAND_ENDS and token in _AFTER_OPERAND:
+                if previous == "NOT" and token == "in" and self._not_follows_an_operand():
+                    start = self.tokens.pop()
+                    token = make_token(*_MEMBERSHIP["∉"], start.line, start.column, token.end_column)
+                elif previous in OPERAND_ENDS and token in _AFTER_OPERAND:
                     token.type = _AFTER_OPERAND[token]
                     self.in_hints |= token == "by"
                 elif self.in_hints and not self.open and previous in ("BY", "COMMA"):
@@ -238,9 +241,13 @@ class _Line:
                     raise error_at(token, "this ')' closes nothing", "remove it, or add a '(' before it")
                 self.open.pop()
             previous = token.type
-        self.tokens += row
+            self.tokens.append(token)
         if len(self.tokens) > MAX_TOKENS:
             _refuse_length(self.tokens[0])
+
+    def _not_follows_an_operand(self) -> bool:
+        """Elsewhere, `not in > 0` speaks of a variable named `in`."""
+        return len(self.tokens) > 1 and self.tokens[-2].type in OPERAND_ENDS
 
     def finish(self) -> list[Token]:
         if self.open:

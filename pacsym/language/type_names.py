@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+from pacsym.language.elaborator import TYPE_TOO_LARGE, is_too_large
 from pacsym.language.messages import did_you_mean, error_at
 from pacsym.language.tree import Node, Token, first_token, nodes, sole_name
 from pacsym.terms.term import Term, denoted
@@ -13,6 +14,7 @@ from pacsym.theories.maps import map_type
 Find = Callable[[str], object]  # what a name stands for
 _SIMPLE = {repr(simple): simple for simple in (INT, REAL, EVENT, RANDOM, FORMULA, TYPE)}
 _COMPOUND = {"set": "set(T)", "distribution": "distribution(T)", "sample": "sample(T)", "map": "map(A, B)"}
+TYPE_WORDS = frozenset({*_SIMPLE, *_COMPOUND})
 _HINTS = {
     **dict.fromkeys(("nat", "natural", "N", "ℕ"), "write int, and assume that it is >= 0"),
     **dict.fromkeys(("integer", "Z", "ℤ"), "write int"),
@@ -22,6 +24,13 @@ _HINTS = {
 
 def read_type(tree: Node, find: Find) -> Type:
     """Any type that a `let` or a parameter may have. An arrow makes a map."""
+    found = _type_of(tree, find)
+    if is_too_large(found):
+        raise error_at(first_token(tree), *TYPE_TOO_LARGE)
+    return found
+
+
+def _type_of(tree: Node, find: Find) -> Type:
     head, parts = first_token(tree), nodes(tree)
     if tree.rule == "arrow":
         return map_type(*[read_data_type(part, find) for part in parts])
@@ -31,7 +40,7 @@ def read_type(tree: Node, find: Find) -> Type:
         if head not in _COMPOUND:
             raise error_at(head, f"'{head}' is not a type", did_you_mean(head, _COMPOUND) or _usages())
         if len(parts) != 1 + (head == "map"):
-            raise error_at(head, f"'{head}' cannot take {len(parts)} types", f"write {_COMPOUND[head]}")
+            raise error_at(head, f"'{head}' has the wrong number of types", f"write {_COMPOUND[head]}")
         inside = tuple(read_data_type(part, find) for part in parts)
         return map_type(INT, *inside) if head == "sample" else Type(str(head), inside)
     if head in _SIMPLE:
@@ -44,6 +53,12 @@ def read_type(tree: Node, find: Find) -> Type:
     hint = _HINTS.get(head) or did_you_mean(head, _SIMPLE)
     hint = f"{hint}, or {declare}" if head in _HINTS and len(head) == 1 else hint
     raise error_at(head, f"'{head}' is not a type", hint or f"write int, real, event or random, or {declare}")
+
+
+def check_type_name(name: Token, declared: Type) -> None:
+    """After a colon, such a name would go on meaning the built-in type."""
+    if declared is TYPE and name in _SIMPLE:
+        raise error_at(name, f"'{name}' is a type already", "choose another name")
 
 
 def _usages() -> str:
@@ -71,6 +86,20 @@ def named_type(expression: Node, find: Find) -> Type | None:
     """The type that an expression spells, if it spells one and no value."""
     tree = _as_type(expression, find)
     return read_data_type(tree, find) if tree else None
+
+
+def wanted_type(expression: Node, find: Find) -> Type:
+    """Where only a type can stand, so that a variable named `real` or `set` hides nothing."""
+
+    def find_type(name: str) -> object:
+        meaning = find(name)
+        return meaning if isinstance(meaning, Term) and meaning.type is TYPE else None
+
+    found = named_type(expression, find_type)
+    if found is None:
+        hint = "write int, real, a declared type, or one such as set(T)"
+        raise error_at(first_token(expression), "a type should come here", hint)
+    return found
 
 
 def _as_type(expression: Node, find: Find) -> Node | None:

@@ -109,15 +109,26 @@ OVERLOADS = {
 FUNCTIONS = {
     name: op for op, spelling in SPELLINGS.items() if not spelling.word for name in (op, *spelling.synonyms)
 }
-SPELLINGS |= _ON_OBJECTS
+# Longer ways to call some of them: with the type of the values last, or with two limits for a range.
+LONG_FORMS = {
+    "singleton": "x, T",
+    "image": "body, h, H, T",
+    "map": "body, x, T, T",
+    **dict.fromkeys(("union_over", "inter_over"), _OVER_INTEGERS),
+}
+OVERLOADS |= {
+    (_ON_OBJECTS[op].word or op, usage.count(",") + 1, False): op for op, usage in LONG_FORMS.items()
+}
 # The reader chooses these by the types of their arguments, or they are written in another form.
-SPELLINGS |= {
+_ON_OBJECTS |= {
     "mean_given_event": Spelling("X | A", word="E"),
     "set": Spelling("A, x, T"),
     "rademacher": Spelling(""),
     "in": Spelling("x, H"),
     "same": Spelling("x, y", word="="),
 }
+SPELLINGS |= _ON_OBJECTS
+OBJECT_OPERATORS = frozenset(_ON_OBJECTS)
 BUILT_IN = frozenset({*FUNCTIONS, *[word for word, _, _ in OVERLOADS], "rademacher"})
 ANGULAR_OPERATORS = frozenset(op for op, spelling in SPELLINGS.items() if spelling.angular)
 
@@ -131,4 +142,8 @@ def usage_of(name: str) -> str:
     """The ways to call a built-in function, as in `binomial(n, k)`."""
     ops = [FUNCTIONS[name]] if name in FUNCTIONS else []
     ops += [op for (word, _, has_bar), op in OVERLOADS.items() if word == name and not has_bar]
-    return " or ".join(f"{name}({SPELLINGS[op].usage.replace('H, H', 'A, B')})" for op in ops)
+    usages = [SPELLINGS[op].usage for op in dict.fromkeys(ops)] + [
+        LONG_FORMS[op] for op in ops if op in LONG_FORMS
+    ]
+    readable = [usage.replace("H, H", "A, B").replace("T, T", "T, U") for usage in dict.fromkeys(usages)]
+    return " or ".join(f"{name}({usage})" for usage in readable)

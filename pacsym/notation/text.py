@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from decimal import Decimal
 from fractions import Fraction
 
-from pacsym.notation.spellings import SPELLINGS, word_for
+from pacsym.notation.spellings import OBJECT_OPERATORS, SPELLINGS, word_for
 from pacsym.terms.logic import is_chain, quantifier_of, sides_of
 from pacsym.terms.substitution import fresh, substitute
-from pacsym.terms.term import BINDERS, RELATIONS, Term, fraction_text, subterms
+from pacsym.terms.term import BINDERS, RELATIONS, Term, denoted, fraction_text, subterms, var
+from pacsym.terms.types import TYPE, Type
 
 _IFF, _IMPLIES, _OR, _AND, _NOT, _RELATION, _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = range(11)
 # Each operator's spelling, its level, and the loosest levels that its two sides may have.
@@ -23,6 +25,7 @@ _INFIX = {
     "/": ("/", _PRODUCT, _PRODUCT, _SIGN),
     "^": ("^", _POWER, _ATOM, _SIGN),
 }
+_DENIALS = {"same": " != ", "in": " not in "}
 _MOST_ZEROS = 6  # more are written as an exponent
 
 
@@ -31,7 +34,7 @@ def to_text(term: Term) -> str:
 
     One that no reader builds, such as a core term or a negative `num`, reads back to one that means the same.
     """
-    names = {part.name for part in subterms(term) if part.op in ("var", "defined")}
+    names = {part.name for part in subterms(term) if part.name and part.type is not TYPE}
     return _Printer(names).text(term)
 
 
@@ -42,7 +45,7 @@ class _Printer:
     def text(self, term: Term, loosest: int = _IFF, last: bool = True) -> str:
         """`last` says that nothing follows, which a quantifier would swallow."""
         if quantified := quantifier_of(term):
-            text = self._quantified(*quantified)
+            text = self._quantified(term, *quantified)
             return text if last else f"({text})"
         level = _level(term)
         return self._bare(term, last) if level >= loosest else f"({self._bare(term, True)})"
@@ -67,8 +70,8 @@ class _Printer:
                 return op
             case "type":
                 return repr(args[0].type)
-            case "not" if args[0].op == "same":
-                return " != ".join(self.text(side, _SUM) for side in args[0].args)
+            case "not" if args[0].op in _DENIALS:
+                return _DENIALS[args[0].op].join(self.text(side, _SUM, False) for side in args[0].args)
             case "neg":
                 return "-" + self.text(args[0], _SIGN)
             case "not":
@@ -80,7 +83,7 @@ class _Printer:
             case "apply" if args[0].op == "var" or (args[0].op == "defined" and not args[0].args[1:]):
                 return f"{self.text(args[0])}({self.text(args[1])})"
             case "singleton":
-                return f"singleton({self.text(args[0])})"
+                return f"singleton({self._list((args[0], *_type_unless_that_of(*args)))})"
             case "lambda":
                 names = self._list(term.bound)
                 return f"{f'({names})' if term.bound[1:] else names} -> {self._list(term.inside)}"
@@ -89,10 +92,22 @@ class _Printer:
                 return f"{name}({self._list(args[1:])})" if args[1:] else name
         if op in BINDERS:
             return self._binder(term)
+        if op in OBJECT_OPERATORS and args:
+            roles = zip(SPELLINGS[op].usage.split(", "), args, strict=True)
+            shown = [self._set(arg) if role == "H" else self.text(arg) for role, arg in roles]
+            return f"{word_for(op)}({', '.join(shown)})"
         return f"{word_for(op)}({self._list(args)})"
 
     def _list(self, terms: tuple[Term, ...]) -> str:
         return ", ".join([self.text(term) for term in terms])
+
+    def _set(self, term: Term) -> str:
+        """Where a type may stand for the set of its members."""
+        return self._members(denoted(term.args[0])) if term.op == "all" else self.text(term)
+
+    def _members(self, type: Type) -> str:
+        is_hidden = not self._names.isdisjoint(re.findall(r"[\w']+", repr(type)))
+        return f"all({type})" if is_hidden else repr(type)
 
     def _connected(self, term: Term, last: bool) -> str:
         parts = term.args
@@ -109,18 +124,22 @@ class _Printer:
 
     def _binder(self, term: Term) -> str:
         variable, body, *more = _apart(*term.bound, *term.inside)
-        if term.op in ("iterate", "lipschitz", "map"):
-            named = body.op in ("call", "defined") and body.args[1:] == (variable,)
-            whole = f"map({self.text(body)}, {variable.name}, {variable.type})"
-            step = f"{variable.name} -> {self.text(body)}" if term.op == "iterate" else whole
-            step = (body.name or body.args[0].name) if named else step
-            return step if term.op == "map" else f"{term.op}({step}, {self._list(term.outside)})"
+        if term.op == "iterate":
+            step = _name_applied(body, variable) or f"{variable.name} -> {self.text(body)}"
+            return f"iterate({step}, {self._list(term.outside)})"
+        if term.op in ("lipschitz", "map"):
+            function = self._function(term, variable, body)
+            return function if term.op == "map" else f"lipschitz({function}, {self._list(term.outside)})"
         if term.op == "set":
-            return f"set({self.text(body)}, {variable.name}, {variable.type})"
+            return f"set({self.text(body)}, {variable.name}, {self._members(variable.type)})"
         if term.op == "independent" and body.op == "indicator":
             body = body.args[0]
-        outside = [part.args[0] if part.op == "all" else part for part in term.outside if part.op != "type"]
-        parts = [*map(self.text, (body, *more)), variable.name, *map(self.text, outside)]
+        outside = term.outside
+        if term.op == "image":
+            outside = (outside[0], *_type_unless_that_of(body, outside[1]))
+        elif term.op in ("union_over", "inter_over") and outside[0].op == "range":
+            outside = outside[0].args
+        parts = [*map(self.text, (body, *more)), variable.name, *map(self._set, outside)]
         if term.op == "chance_given":
             parts[:2] = [" | ".join(parts[:2])]
         roles = SPELLINGS[term.op].usage.split(", ")
@@ -128,11 +147,48 @@ class _Printer:
             parts.insert(roles.index("oo"), "oo")
         return f"{word_for(term.op)}({', '.join(parts)})"
 
-    def _quantified(self, keyword: str, variable: Term, limits: tuple[Term, ...], body: Term) -> str:
+    def _function(self, term: Term, variable: Term, body: Term) -> str:
+        """Its bare name, where the reader would make the same map of that."""
+        values = _type_unless_that_of(body, *term.outside) if term.op == "map" else ()
+        name = _name_applied(body, variable)
+        if body.op == "defined":
+            # A use does not tell its parameter's type, but a hidden `map` cannot have been written.
+            fits = term.op == "lipschitz" or "map" in self._names
+        elif body.op == "apply" and term.op == "lipschitz" and variable not in body.args[0].free:
+            name, fits = self.text(body.args[0]), body.args[1] is variable
+        else:
+            fits = body.op == "call" and body.args[0].parameters == (variable.type,)
+        if (
+            name
+            and fits
+            and not values
+            and variable is fresh(var("x", variable.type), *body.free - {variable})
+        ):
+            return name
+        parts = [self.text(body), variable.name, repr(variable.type), *map(self.text, values)]
+        return f"map({', '.join(parts)})"
+
+    def _quantified(
+        self, term: Term, keyword: str, variable: Term, limits: tuple[Term, ...], body: Term
+    ) -> str:
+        if limits and limits[0].op == "all":  # The reader would drop this guard.
+            guarded = term.inside[0] if keyword == "forall" else term.args[0].inside[0]
+            return "not " * (keyword == "exists") + self._quantified(term, "forall", variable, (), guarded)
         variable, body, *ends = _apart(variable, body, *limits)
         if ends:
             return f"{keyword} {variable.name} in {'..'.join(map(self.text, ends))}: {self.text(body)}"
         return f"{keyword} {variable.name} : {variable.type}, {self.text(body)}"
+
+
+def _name_applied(body: Term, variable: Term) -> str:
+    """The f of f(x), or nothing."""
+    is_applied = body.op in ("call", "defined") and body.args[1:] == (variable,)
+    return (body.name or body.args[0].name) if is_applied else ""
+
+
+def _type_unless_that_of(value: Term, type: Term) -> tuple[Term, ...]:
+    """The reader takes the value's own type when none is written."""
+    return () if denoted(type) is value.type.value else (type,)
 
 
 def _apart(variable: Term, *inside: Term) -> tuple[Term, ...]:
