@@ -1,11 +1,12 @@
 """Shorthands for writing certificates by hand."""
 
 from pacsym.kernel import Proof
-from pacsym.language.formulas import parse_expression, parse_formula
+from pacsym.language.formulas import parse_expression, parse_formula, parse_types
 from pacsym.terms.core import core
 from pacsym.terms.term import var
 from pacsym.terms.types import EVENT, INT, RANDOM, REAL, function_type
 
+OBJECTS = {"T": "type", "a, b": "T", "G, H": "set(T)", "D": "distribution(T)", "g": "T -> real"}
 VARIABLES = {
     variable.name: variable
     for variable in (
@@ -14,6 +15,7 @@ VARIABLES = {
         *(var(name, RANDOM) for name in "XY"),
         *(var(name, EVENT) for name in "AB"),
         var("f", function_type((INT,), REAL)),
+        *parse_types(OBJECTS).values(),
     )
 }
 

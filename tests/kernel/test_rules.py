@@ -12,8 +12,8 @@ from pacsym.language.reader import library_lemmas
 from pacsym.terms.claim import Claim
 from pacsym.terms.logic import eq, forall_in, lt
 from pacsym.terms.substitution import function, substitute
-from pacsym.terms.term import ONE, ZERO, Term, app, num
-from pacsym.terms.types import INT
+from pacsym.terms.term import ONE, ZERO, Term, app, num, type_term
+from pacsym.terms.types import INT, REAL
 from tests.kernel.building import VARIABLES, arithmetic, assume, formula, infer, lemma, number
 
 x, y, k, A, B = (VARIABLES[name] for name in "xykAB")
@@ -191,8 +191,8 @@ def this_outcome_from_probability_one(bad):
     return using(infer("this_outcome", "X > 0", assume(given)), given)
 
 
-def under(equation, conclusion):
-    inner = infer("congruence", conclusion, assume(equation))
+def under(equation, conclusion, rule="congruence"):
+    inner = infer(rule, conclusion, assume(equation))
     return using(infer("discharge", app("implies", formula(equation), inner.conclusion), inner))
 
 
@@ -211,6 +211,138 @@ def congruence_on_a_bound_variable(bad):
 def congruence_under_an_expectation(bad):
     name = "X" if bad else "x"
     return under(f"{name} = 0", f"E({name}) = E(0)")
+
+
+@rejected_as("differ by more")
+def congruence_of_sets_without_the_equation(bad):
+    return under("a = b" if bad else "G = H", "card(G) = card(H)")
+
+
+@rejected_as("differ by more")
+def congruence_on_a_bound_member(bad):
+    member = "a" if bad else "h"
+    return under("a = b", f"set(g(a) > 0, {member}, T) = set(g(b) > 0, {member}, T)")
+
+
+@rejected_as("an equation or an equivalence")
+def congruence_from_one_direction(bad):
+    back = "y > 0 implies z > 0" if bad else "y > 0 implies x > 0"
+    return under(f"(x > 0 implies y > 0) and ({back})", "not x > 0 iff not y > 0")
+
+
+@rejected_as("differ by more")
+def congruence_of_events_under_a_probability(bad):
+    event = "A" if bad else "x > 0"
+    return under(f"{event} iff y > 0", f"Pr({event}) = Pr(y > 0)")
+
+
+@rejected_as("differ by more")
+def congruence_of_a_draw_under_an_expectation(bad):
+    member = "variate(D)" if bad else "b"
+    return under(f"{member} = a", f"E(g({member})) = E(g(a))")
+
+
+@rejected_as("differ by more")
+def congruence_between_types(bad):
+    return under("x = x", f"finite(all({'int' if bad else 'real'})) implies finite(all(real))")
+
+
+@rejected_as("limits a variable")
+def instantiate_a_limited_function(bad):
+    given = "f(1) > 0" if bad else "x > 0"
+    value = function((k,), k)
+    return using(
+        infer("instantiate", "1 < 1 + 1", arithmetic("f(1) < f(1) + 1", assume(given)), terms=("f", value)),
+        given,
+    )
+
+
+@rejected_as("limits a variable")
+def instantiate_a_limited_type(bad):
+    given = "finite(all(T))" if bad else "x > 0"
+    general = arithmetic("finite(all(T)) or x > 0", assume(given))
+    return using(
+        infer("instantiate", "finite(all(int)) or x > 0", general, terms=("T", type_term(INT))), given
+    )
+
+
+def at_a_type(conclusion, type, *values):
+    general = arithmetic("a = b or a != b")
+    return using(infer("instantiate", conclusion, general, terms=("T", type_term(type), *values)))
+
+
+@rejected_as("needs a value too")
+def instantiate_a_type_without_its_members(bad):
+    return at_a_type("x = y or not x = y", REAL, "a", "x", *(() if bad else ("b", "y")))
+
+
+@rejected_as("not of type")
+def instantiate_an_integer_at_a_real(bad):
+    return at_a_type("x = n or not x = n", INT if bad else REAL, "a", "x", "b", "n")
+
+
+@rejected_as("cannot be random")
+def instantiate_a_constant_under_a_mean(bad):
+    value = "X" if bad else "y"
+    general = arithmetic("E(x) < E(x) + 1")
+    return using(infer("instantiate", f"E({value}) < E({value}) + 1", general, terms=("x", value)))
+
+
+@rejected_as("not the one needed")
+def instantiate_and_capture(bad):
+    general = infer("generalize", "forall y : real, x < x + 1 + y*y", arithmetic("x < x + 1 + y*y"))
+    bound = "y" if bad else "z"
+    conclusion = f"forall {bound} : real, y < y + 1 + {bound}*{bound}"
+    return using(infer("instantiate", conclusion, general, terms=("x", "y")))
+
+
+def from_bodies(premise, conclusion):
+    return using(infer("extensionality", conclusion, assume(premise)), premise)
+
+
+@rejected_as("not the one needed")
+def extensionality_on_another_set(bad):
+    return from_bodies(f"forall h in {'G' if bad else 'H'}: g(h) = 0", "sup(g(h), h, H) = sup(0, h, H)")
+
+
+@rejected_as("not the one needed")
+def extensionality_from_one_point(bad):
+    premise = "g(a) = 0" if bad else "forall a in support(D): g(a) = 0"
+    return from_bodies(premise, "E(g(a), a, D) = E(0, a, D)")
+
+
+@rejected_as("not the one needed")
+def extensionality_from_an_inclusion(bad):
+    premise = f"forall h : T, h in G {'implies' if bad else 'iff'} h in H"
+    return from_bodies(premise, "set(h in G, h, T) = set(h in H, h, T)")
+
+
+@rejected_as("differ only in its body")
+def extensionality_with_other_limits(bad):
+    return from_bodies("forall k in 1..n: f(k) = 1", f"sum(f(k), k, 1, n) = sum(1, k, {0 if bad else 1}, n)")
+
+
+@rejected_as("differ only in its body")
+def extensionality_across_binders(bad):
+    return from_bodies("forall h in H: g(h) = 1", f"sum(g(h), h, H) = {'prod' if bad else 'sum'}(1, h, H)")
+
+
+@rejected_as("must not be free")
+def extensionality_with_a_limit_that_is_bound(bad):
+    high = "k" if bad else "n"
+    return from_bodies(f"forall j in 1..{high}: f(j) = 1", f"sum(f(k), k, 1, {high}) = sum(1, k, 1, {high})")
+
+
+@rejected_as("must be one binder")
+def extensionality_from_one_outcome(bad):
+    binder, sign = ("independent", "iff") if bad else ("sum", "=")
+    conclusion = f"{binder}(X, k, 1, n) {sign} {binder}(Y, k, 1, n)"
+    return under("forall k in 1..n: X = Y", conclusion, "extensionality")
+
+
+@rejected_as("arithmetic does not give")
+def membership_of_another_member(bad):
+    return using(arithmetic(f"{'b' if bad else 'a'} in H or x > 0", assume("a in H")), "a in H")
 
 
 def by_induction(start, base, heredity):
@@ -258,6 +390,16 @@ def evaluate_what_has_no_value(bad):
 @rejected_as("only constants")
 def evaluate_a_variable(bad):
     return using(infer("evaluate", f"0*{'x' if bad else 'pi'} = 0"))
+
+
+@rejected_as("only numbers")
+def evaluate_a_set(bad):
+    return using(infer("evaluate", "card(range(1, 2)) = 2" if bad else "sum(1, k, 1, 2) = 2"))
+
+
+@rejected_as("only numbers")
+def evaluate_a_draw(bad):
+    return using(infer("evaluate", f"0*{'variate(rademacher)' if bad else 'pi'} = 0"))
 
 
 def positive(text, *cuts):
