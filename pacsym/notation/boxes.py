@@ -6,13 +6,15 @@ import re
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-_TALL = re.compile(r"\\(frac|binom|sum|prod|int|left)(?![a-zA-Z])")
+_TALL = re.compile(r"\\(frac|binom|sum|prod|int|left|bigcup|bigcap|begin)(?![a-zA-Z])")
 
 
 class Box(NamedTuple):
     """Each carries its LaTeX, since brackets and dots are chosen so that the LaTeX reads back unchanged."""
 
-    kind: Literal["symbol", "number", "function", "word", "source", "row", "script", "fence", "command"]
+    kind: Literal[
+        "symbol", "number", "function", "word", "source", "row", "script", "fence", "command", "cases"
+    ]
     latex: str
     text: str = ""  # of a function, a word or a command, its name; of a fence, "tall" if it must stretch
     parts: tuple[Box, ...] = ()
@@ -51,6 +53,11 @@ def command(name: str, *arguments: Box | str) -> Box:
     """A fraction, a binomial, a root, an accent or a font, by its name in LaTeX."""
     boxes = _boxes(arguments)
     return Box("command", "\\" + name + "".join(f"{{{box.latex}}}" for box in boxes), name, boxes)
+
+
+def cases(condition: Box, then: Box, otherwise: Box) -> Box:
+    rows = rf"{then.latex} & \text{{if }} {condition.latex} \\ {otherwise.latex} & \text{{otherwise}}"
+    return Box("cases", rf"\begin{{cases}} {rows} \end{{cases}}", "", (then, condition, otherwise))
 
 
 def function(name: str, latex: str = "") -> Box:

@@ -13,11 +13,13 @@ _SYMBOLS = {
     **{"forall": "∀", "exists": "∃", "top": "⊤", "bot": "⊥", "infty": "∞", "cdot": "⋅", "dots": "…"},
     **{"to": "→", "mapsto": "↦", "mid": "∣", "sum": "sum", "prod": "product", "int": "integral", ",": "thin"},
     **{"lfloor": r"\⌊", "rfloor": r"\⌋", "lceil": r"\⌈", "rceil": r"\⌉", "{": r"\{", "}": r"\}"},
+    **{"iff": "⟺", "notin": "∉", "subseteq": "⊆", "cup": "∪", "cap": "∩", "setminus": "∖", "emptyset": "∅"},
+    **{"bigcup": "⋃", "bigcap": "⋂", "sim": "∼", "perp": "⟂", "parallel": "∥"},
     **{"lvert": r'class("opening", \|)', "rvert": r'class("closing", \|)'},
 }
 # The commands that Typst names otherwise.
-_COMMANDS = {"bar": "macron", "mathbb": "bb", "mathbf": "bold", "mathrm": "upright"}
-_LIMITS_BELOW = ("min", "max", "argmin", "lim")
+_COMMANDS = {"bar": "macron", "mathbb": "bb", "mathbf": "bold", "mathcal": "cal", "mathrm": "upright"}
+_LIMITS_BELOW = ("min", "max", "argmin", "lim", "sup", "inf")
 
 
 def to_typst(box: Box) -> str:
@@ -37,6 +39,8 @@ def to_typst(box: Box) -> str:
             return parts[0] + "".join(f"{sign}({x})" for sign, x in zip("_^", parts[1:], strict=True) if x)
         case "command":
             return f"{_COMMANDS.get(box.text, box.text)}({', '.join(parts)})"
+        case "cases":
+            return 'cases({} & quad "if" {}, {} & quad "otherwise")'.format(*parts)
         case "fence" if box.text == "tall":
             return rf"lr(\| {parts[1]} \|)" if box.parts[0].latex == r"\lvert" else f"lr({' '.join(parts)})"
     return "".join(part if part == "'" else f" {part}" for part in parts if part).lstrip()

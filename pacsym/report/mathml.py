@@ -102,6 +102,11 @@ def _nodes(box: Box) -> list[Node]:
             return [*base[:-1], replace(base[-1], sub=below or base[-1].sub, sup=above or base[-1].sup)]
         case "fence":
             return [node("group", box.parts[0].latex, parts=parts[1:2], detail=box.parts[2].latex)]
+        case "cases":
+            then, condition, otherwise = parts
+            cells = [*then, node("symbol", "&"), node("text", "if"), *condition, node("symbol", r"\\")]
+            cells += [*otherwise, node("symbol", "&"), node("text", "otherwise")]
+            return [node("environment", "cases", parts=(cells,))]
         case "command" if f"\\{box.text}" in vocabulary.FONTS:
             return [node("word", box.parts[0].latex, detail=f"\\{box.text}")]
         case "command":
