@@ -16,6 +16,7 @@ from pacsym.report.tally import has_something_to_check, outcome_of
 from pacsym.report.terminal import Style
 from pacsym.terms.claim import LIBRARY_PREFIX
 from pacsym.terms.term import Term
+from pacsym.terms.types import INT, REAL
 
 
 def as_sympy(term: Term, symbols: Mapping[Term, Any]) -> Any:
@@ -37,7 +38,10 @@ class Answer:
 
     @property
     def claim(self) -> Any:
-        """The claim in SymPy, unevaluated. None for a step of notes that could not be read."""
+        """The claim in SymPy, unevaluated. None for a step of notes that could not be read.
+
+        Raises InputError if it holds a set, a map, a distribution or a member of a type.
+        """
         formula = self._result.step.formula
         return formula and as_sympy(formula, self._symbols)
 
@@ -59,8 +63,8 @@ class Answer:
         claim, witness = self._result.claim, self._result.outcome.witness
         if claim is None or witness is None:
             return None
-        numbers = [v for v in claim.variables if v.name in witness.values and not v.is_random]
-        values = {v: display.exact_value(witness.values[v.name]) for v in numbers if not v.parameters}
+        numbers = [v for v in claim.variables if v.name in witness.values and v.type in (INT, REAL)]
+        values = {v: display.exact_value(witness.values[v.name]) for v in numbers}
         return {
             as_sympy(v, self._symbols): as_sympy(value, {}).doit() for v, value in values.items() if value
         }
@@ -97,7 +101,7 @@ class Answer:
         step, outcome = self._result.step, self._result.outcome
         details = notes_wording.caveats(self._result)
         details += [] if self._result.suspect else wording.evidence(outcome)
-        details += [wording.MEANS_NOTE] * outcome.assumes_means
+        details += wording.existence_notes(outcome)
         heading = f"{self.verdict}: {wording.step_text(step) or notes_wording.written(step)}"
         return "\n  ".join(map(wording.printable, [heading, *details]))
 

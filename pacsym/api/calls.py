@@ -27,7 +27,8 @@ def prove(
     """Prove a claim for all values of its variables, or find a counterexample.
 
     The claim and each assumption are SymPy relations, or text such as "1 + x <= exp(x)". `let` gives sorts,
-    as in {"n": "int"}; other variables are real. `by` holds hints, such as "induction n".
+    as in {"n": "int", "T": "type", "H": "set(T)"}; other variables are real. `by` holds hints, such as
+    "induction n".
     """
     draft = Draft.begin(claim, assume, let, timeout)
     draft.add("show", draft.formula(claim), by)

@@ -25,6 +25,8 @@ from pacsym.constants.posing.query import Query, at
 from pacsym.constants.solutions import BestConstant, DerivedBound, IntegerThreshold
 from pacsym.constants.timeouts import search_within
 from pacsym.errors import InputError
+from pacsym.notation.scalars import first_object
+from pacsym.notation.text import to_text
 from pacsym.report.wording import printable
 from pacsym.terms.claim import Claim
 from pacsym.terms.term import Term, num, var
@@ -191,7 +193,7 @@ def slack(theorem: str, values: Values, *paths: str | PathLike[str]) -> list[lis
     block = slack_of_chains.block_named(theorem, [Path(path) for path in paths])
     return [
         [
-            SlackLine(line.sign, as_sympy(line.written, {}), value, gap, factor, line.fault)
+            SlackLine(line.sign, _expression(line.written), value, gap, factor, line.fault)
             for line in chain
             for value, gap, factor in [map(_exact, (line.value, line.gap, line.factor))]
         ]
@@ -253,6 +255,11 @@ def _read_values(values: Values) -> dict[str, Term]:
 
 def _number(value: int | Fraction | None) -> Any:
     return None if value is None else as_sympy(num(value), {})
+
+
+def _expression(line: Term) -> Any:
+    """Text for a line that SymPy cannot hold, since the other lines are still worth having."""
+    return to_text(line) if first_object([line]) else as_sympy(line, {})
 
 
 def _exact(term: Term | None) -> Any:

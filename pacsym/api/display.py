@@ -9,6 +9,7 @@ from pacsym.checker.verdicts import Outcome, Result, StepResult
 from pacsym.errors import InputError
 from pacsym.language.formulas import parse_expression
 from pacsym.notation.latex import RELATION_SIGNS, to_latex
+from pacsym.notation.scalars import first_object
 from pacsym.report import notes_wording, wording
 from pacsym.report.tally import outcome_of
 from pacsym.terms.term import RELATIONS, Term, var
@@ -68,15 +69,13 @@ def _rows(assumptions: Sequence[Term], steps: Sequence[StepResult]) -> list[str]
         chain = result.step.chain if formula else 0
         rows += map(_note, notes_wording.caveats(result))
         rows += [] if result.suspect else _evidence(result.outcome, among)
-    if any(result.outcome.assumes_means for result in steps):
-        rows.append(_note(wording.MEANS_NOTE))
-    return rows
+    return rows + list(map(_note, wording.existence_notes(*[result.outcome for result in steps])))
 
 
 def _evidence(outcome: Outcome, among: Sequence[Term]) -> list[str]:
     witness = outcome.witness
     values = {name: exact_value(value) for name, value in witness.values.items()} if witness else {}
-    if witness is None or not all(values.values()):
+    if witness is None or not all(values.values()) or first_object(among):
         return [_note(line) for line in wording.evidence(outcome)]
     sorts = {variable.name: variable for term in among for variable in term.free}
     point = [Term("=", (sorts.get(name, var(name)), value)) for name, value in values.items() if value]

@@ -13,7 +13,7 @@ from pacsym.checker.plan import plan
 from pacsym.checker.settings import Settings
 from pacsym.errors import NOWHERE, InputError
 from pacsym.language.document import Assumption, Block, Document, Step
-from pacsym.language.formulas import parse_expression, parse_formula, parse_hints, parse_let
+from pacsym.language.formulas import parse_expression, parse_formula, parse_hints, parse_types
 from pacsym.language.limits import MAX_DEPTH, MAX_SIZE
 from pacsym.notation.text import to_text
 from pacsym.terms.term import FALSE, TRUE, Term, free_variables
@@ -42,9 +42,7 @@ class Draft:
         cls, first: Given, assume: Iterable[Given], let: Mapping[str, str] | None, timeout: float
     ) -> Draft:
         """A draft with its assumptions. `first` is not read yet, but its symbols give text their sorts."""
-        draft = cls(settings_with(timeout))
-        for name, sort in (let or {}).items():
-            draft.variables |= {v.name: v for v in parse_let(f"{name} : {sort}")}
+        draft = cls(settings_with(timeout), parse_types(let or {}))
         listed = list(assume)
         for given in (*listed, first):
             for symbol in sorted(getattr(given, "free_symbols", ()), key=str):

@@ -28,7 +28,7 @@ def convert(
     """Turn the chains of LaTeX or Markdown notes into .deriv, or a .deriv file into LaTeX."""
     from pacsym.checker.sources import read_file
     from pacsym.notes.convert.to_deriv import to_deriv
-    from pacsym.notes.convert.to_tex import to_tex
+    from pacsym.notes.convert.to_tex import reads_back, to_tex
 
     if path.suffix.lower() not in (*SUFFIXES, ".deriv"):
         hint = "give a .tex, .md, .qmd, .Rmd or .deriv file"
@@ -42,6 +42,8 @@ def convert(
     text = to_tex(document) if path.suffix.lower() == ".deriv" else to_deriv(document)
     for step in (step for block in document.blocks for step in block.steps if step.unread):
         note(f"{step.place}: left as a comment: {step.unread}")
+    for block in (block for block in document.blocks if block.steps and not reads_back(block)):
+        note(f"{block.place}: {block.name} is typeset, but marked 'skip': its notation cannot be read back")
     if output:
         destination.write({output: text.encode(errors="replace")})
     else:

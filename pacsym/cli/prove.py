@@ -29,6 +29,13 @@ if TYPE_CHECKING:
 @command(takes_a_formula=True)
 @click.argument("claim", required=False, metavar="[CLAIM]", help="Such as '1 + x <= exp(x)'.")
 @options.integers
+@click.option(
+    "--let",
+    "lets",
+    metavar="DECL",
+    multiple=True,
+    help="Such as 'T : type' or 'H : set(T)'. May be repeated.",
+)
 @options.assume
 @click.option(
     "--by", metavar="HINTS", default="", show_default=False, help="Such as 'markov' or 'induction n'."
@@ -45,6 +52,7 @@ if TYPE_CHECKING:
 def prove(
     claim: str | None,
     integers: Sequence[str],
+    lets: Sequence[str],
     assume: Sequence[str],
     by: str,
     as_json: bool,
@@ -60,8 +68,8 @@ def prove(
     """Prove one claim for all values of its variables, or find a counterexample."""
     settings = options.settings(jobs, timeout, no_cache, trace)
     if batch is not None:
-        if claim is not None or integers or assume or by or certificate:
-            cause = "--batch takes no CLAIM, --int, --assume, --by or --certificate"
+        if claim is not None or integers or lets or assume or by or certificate:
+            cause = "--batch takes no CLAIM, --int, --let, --assume, --by or --certificate"
             raise InputError(cause, hint="the file has them")
         raise Exit(_prove_batch(batch, replace(settings, suggest=False)))
     if claim is None:
@@ -71,7 +79,7 @@ def prove(
     from pacsym.checker.single_claims import deciding
     from pacsym.language.formulas import parse_claim
 
-    sorts = options.integer_sorts(integers)
+    sorts = _sorts(integers, lets)
     quantities: tuple[Term, ...] = ()
     # No formula of the .deriv language holds one of these.
     if any(mark in text for text in (claim, *assume) for mark in "\\{$"):
@@ -81,7 +89,8 @@ def prove(
     names = [variable.name for variable in parsed.variables]
     for name in sorts:
         if name not in names:
-            note(f"--int names {name}, which is not a variable of the claim")
+            flag = "--int" if name in options.integer_sorts(integers) else "--let"
+            note(f"{flag} names {name}, which is not a variable of the claim")
     settings = replace(settings, keep_proofs=bool(certificate))
     with deciding(parsed, settings, _read_hints(by, parsed) if by.strip() else ()) as wait:
         # These load while the worker is busy.
@@ -101,6 +110,19 @@ def prove(
         if certificate and destination:
             _save(destination, certificate, parsed, outcome, supports)
     raise Exit(options.exit_code([status_of(outcome.verdict)]))
+
+
+def _sorts(integers: Sequence[str], lets: Sequence[str]) -> dict[str, str]:
+    """What follows the colon, for each name."""
+    from pacsym.language.formulas import parse_let, parse_types
+
+    sorts = options.integer_sorts(integers)
+    for text in lets:
+        for variable in parse_let(text, declared=parse_types(sorts)):
+            if variable.name in sorts:
+                raise InputError(f"'{variable.name}' is declared twice", hint="give it one --let or --int")
+            sorts[variable.name] = text.partition(":")[2].strip()
+    return sorts
 
 
 def _read_hints(text: str, claim: Claim) -> tuple[Hint, ...]:

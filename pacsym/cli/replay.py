@@ -83,7 +83,7 @@ def _write_leaves(results: Sequence[Replayed], source: Path, folder: Path, force
 def _as_json(result: Replayed) -> dict[str, Any]:
     from pacsym.language.shadowing import unmistakable
     from pacsym.notation.text import to_text
-    from pacsym.report.wording import declaration
+    from pacsym.report.wording import declarations
     from pacsym.terms.term import free_variables
 
     stated = [line.formula for line in result.block.assumptions]
@@ -101,14 +101,14 @@ def _as_json(result: Replayed) -> dict[str, Any]:
         "verdict": result.finding,
         "rests_on": list(result.rests_on),
         "assumes_means": any(step.assumes_means for step in result.steps),
-        "let": [declaration(variable) for variable in free_variables(*shown.values())],
+        "let": declarations(free_variables(*shown.values())),
         "assume": list(map(text, stated)),
         "steps": steps,
     }
 
 
 def _as_lines(result: Replayed) -> Iterator[str]:
-    from pacsym.report.wording import MEANS_NOTE
+    from pacsym.report.wording import granted_by
 
     fields = _as_json(result)
     source = f" ({result.block.source})" if result.block.source else ""
@@ -123,4 +123,6 @@ def _as_lines(result: Replayed) -> Iterator[str]:
     if result.rests_on:
         yield f"  rests on {', '.join(result.rests_on)} (cited)"
     if fields["assumes_means"]:
-        yield f"  {MEANS_NOTE}"
+        proved = [step.step.formula for step in result.steps if step.assumes_means and step.step.formula]
+        stated = [line.formula for line in result.block.assumptions]
+        yield from (f"  {note}" for note in granted_by(stated + proved))

@@ -6,7 +6,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 from click.exceptions import Exit
@@ -56,7 +56,7 @@ def rests_on(
     from pacsym.checker.sources import read_documents
     from pacsym.report.json import link_json, support_json
     from pacsym.report.notes_wording import result_word
-    from pacsym.report.wording import MEANS_NOTE, link_text
+    from pacsym.report.wording import link_text, result_existence_notes
 
     settings = replace(options.settings(jobs, timeout, no_cache), suggest=False)
     documents = read_documents(paths, Options(encoding, main, not no_prose))
@@ -81,7 +81,7 @@ def rests_on(
         raise Exit(code)
     word = result_word(result)
     heading = f"{theorem} follows from unproved lines" if word == "follows" else f"{theorem} is {word}"
-    lines = [heading, *result.notes, *[MEANS_NOTE] * result.assumes_means]
+    lines = [heading, *result.notes, *result_existence_notes(result)]
     lines += [f"it depends on {other.name}, which is {other.verdict}" for other in failed]
     lines += ["Unchecked links:"] * bool(result.unchecked_links)
     lines += [f"  {a.place.file}:{a.place.line}  {link_text(a)}" for a in result.unchecked_links]
@@ -110,26 +110,31 @@ def _states(block: Block, theorem: str) -> bool:
 def axioms(as_json: bool) -> None:
     """List the facts that the kernel takes without proof."""
     from pacsym.checker.supports import library_blocks
-    from pacsym.notation.text import to_text
-    from pacsym.report.wording import counted, declaration, step_text
+    from pacsym.report.wording import counted
 
-    listed = [
-        {
-            "name": block.name,
-            "let": [declaration(variable) for variable in block.variables],
-            "assume": [to_text(assumption.formula) for assumption in block.assumptions],
-            "show": [step_text(step) for step in block.steps],
-        }
-        for block in library_blocks().values()
-        if block.kind == "axiom"
-    ]
+    listed = [_axiom_json(block) for block in library_blocks().values() if block.kind == "axiom"]
     if as_json:
         print(json.dumps({"axioms": listed}, indent=2))
         return
     for axiom in listed:
-        print("axiom", axiom["name"])
-        for keyword in ("let", "assume", "show"):
-            if axiom[keyword]:
-                print(f"  {keyword} {('; ' if keyword == 'let' else ', ').join(axiom[keyword])}")
-        print()
+        lines = [f"let {'; '.join(axiom['let'])}"] if axiom["let"] else []
+        lines += [f"{keyword} {text}" for keyword in ("define", "assume", "show") for text in axiom[keyword]]
+        print(f"axiom {axiom['name']}", *lines, sep="\n  ", end="\n\n")
     print(counted(len(listed), "axiom"))
+
+
+def _axiom_json(block: Block) -> dict[str, Any]:
+    from pacsym.notation.text import to_text
+    from pacsym.notes.convert.declarations import recover_definitions
+    from pacsym.report.wording import declarations
+
+    assumed = [assumption.formula for assumption in block.assumptions]
+    definitions, formulas = recover_definitions([*assumed, *(s.formula for s in block.steps if s.formula)])
+    texts = list(map(to_text, formulas))
+    return {
+        "name": block.name,
+        "let": declarations(block.variables),
+        "define": [line.removeprefix("define ") for line in definitions],
+        "assume": texts[: len(assumed)],
+        "show": texts[len(assumed) :],
+    }

@@ -13,6 +13,7 @@ from pacsym.constants.posing.reading import with_values
 from pacsym.errors import InputError
 from pacsym.language.document import Block
 from pacsym.language.messages import did_you_mean
+from pacsym.notation.scalars import first_beyond_scalars
 from pacsym.notation.text import to_text
 from pacsym.notes.options import DEFAULTS, Options
 from pacsym.numeric.exact import Undefined, truth
@@ -20,6 +21,7 @@ from pacsym.terms.claim import Claim
 from pacsym.terms.logic import all_of, conjuncts, eq, lt
 from pacsym.terms.substitution import substitute
 from pacsym.terms.term import ONE, RELATIONS, ZERO, Term, app, free_variables
+from pacsym.terms.types import INT, REAL
 
 # The first line of a chain has no sign.
 Chain = list[tuple[str, Term]]
@@ -57,7 +59,7 @@ class Slack:
 
 def is_plain(term: Term) -> bool:
     """Whether numbers for its variables give it a value."""
-    return not any(variable.parameters or variable.is_random for variable in term.free)
+    return all(variable.type in (INT, REAL) for variable in term.free) and not first_beyond_scalars([term])
 
 
 def chains_of(block: Block, with_shows: bool) -> list[Chain]:

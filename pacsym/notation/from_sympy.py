@@ -109,6 +109,7 @@ class SympyReader:
         if symbol == sympy.Symbol(symbol.name) and symbol.name in self.variables:
             # A plain symbol says nothing of its type, so it takes the one declared.
             variable = var(symbol.name, self.variables[symbol.name].type.result)
+            variable = variable if variable.is_formula else _expect(variable, REAL)
         facts = _assumed_of(symbol, variable)
         self._register(symbol, variable)
         self.assumptions += [fact for fact in facts if fact not in self.assumptions]

@@ -9,7 +9,11 @@ import sympy
 from sympy.core.function import AppliedUndef
 from sympy.core.symbol import Str
 
+from pacsym.errors import InputError
+from pacsym.notation.scalars import first_object
 from pacsym.notation.sympy_forms import COUNTERPARTS, Event, OpaqueFormula, OpaqueNumber, RandomVariable
+from pacsym.notation.text import to_text
+from pacsym.terms.core import expanded
 from pacsym.terms.substitution import fresh, rebind
 from pacsym.terms.term import INFINITY, Term
 from pacsym.terms.types import EVENT, INT, RANDOM
@@ -49,6 +53,11 @@ def to_sympy(term: Term, symbols: Mapping[Term, Any] | None = None) -> Any:
 
     A variable that `symbols` lacks becomes a real or integer `Symbol`. Definitions are expanded.
     """
+    if part := first_object([expanded(term)]):
+        cause = f"SymPy has nothing that means {to_text(part)}, which is of type {part.type}"
+        raise InputError(
+            cause, hint="only numbers, events and their functions convert; repr() gives the text"
+        )
     return _convert(term, symbols or {}, term)
 
 

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from types import MappingProxyType
 
 from pacsym.errors import InputError, Place
-from pacsym.language.formulas import parse_formula, parse_let
+from pacsym.language.formulas import parse_formula, parse_types
 from pacsym.notation.latex import to_latex
 from pacsym.notes.context.in_force import FactsInForce
+from pacsym.notes.formulas.directives import readable_in_notes
 from pacsym.notes.prose.events import LeadIn
 from pacsym.notes.sources.math_mode import Directive, Display, expand_formula
 from pacsym.notes.sources.tokens import Source, Token, tokenize
@@ -47,8 +48,8 @@ def parse_latex_claim(
         formulas = (_formula_tokens(text),) if is_latex else ()
         directives.append(Directive("assume", Source("$ $" if is_latex else text, Place()), formulas))
     if not looks_like_latex(claim):
-        declared = {v.name: v for name, sort in sorts.items() for v in parse_let(f"{name} : {sort}")}
-        claim = to_latex(parse_formula(claim, declared, undeclared_are_real=True))
+        formula = parse_formula(claim, parse_types(sorts), undeclared_are_real=True)
+        claim = to_latex(readable_in_notes(formula, Place()))
     start = Token("$", Source(claim, Place()), 0)
     context = FactsInForce()
     display = Display("$", start, _formula_tokens(claim), tuple(directives))

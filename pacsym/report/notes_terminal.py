@@ -230,8 +230,7 @@ def _details(step: StepResult, style: Style) -> Iterator[str]:
     yield from notes_wording.caveats(step)
     if style.lemmas and step.verdict == "proved":
         yield f"by {lemmas_text(step.supports)}"
-    if step.outcome.assumes_means:
-        yield wording.MEANS_NOTE
+    yield from wording.existence_notes(step.outcome)
     if not step.suspect and status_of(step.verdict) == "open":
         yield from wording.evidence(replace(step.outcome, suggestion=()), step.step.formula)
     if step.verdict == "open":

@@ -10,7 +10,7 @@ from pathlib import PurePath
 from pacsym.checker.verdicts import Outcome, Result, Status, StepResult, Support, status_of
 from pacsym.errors import Place
 from pacsym.report import wording
-from pacsym.report.wording import MEANS_NOTE, counted, printable, support_names
+from pacsym.report.wording import counted, printable, support_names
 
 _COLOURS: dict[Status, int] = {"passed": 32, "open": 33, "failed": 31}
 _WIDEST_QUOTE = 160
@@ -42,8 +42,7 @@ def outcome_lines(
     lines = wording.evidence(outcome)
     if lemmas and outcome.verdict == "proved":
         lines.append(f"by {lemmas_text(supports)}")
-    if outcome.assumes_means:
-        lines.append(MEANS_NOTE)
+    lines += wording.existence_notes(outcome)
     return [painted(outcome.verdict, status_of(outcome.verdict), colour), *indented(lines, 2)]
 
 
@@ -92,8 +91,7 @@ def _details(result: Result, lemmas: bool) -> Iterator[str]:
     if inherited:
         where = _lines_of(link.place for link in inherited)
         yield f"rests on {counted(len(inherited), 'unchecked link')}: {where}"
-    if result.assumes_means:
-        yield MEANS_NOTE
+    yield from wording.result_existence_notes(result)
     for step in result.steps if lemmas else ():
         if step.verdict == "proved":
             earlier = [counted(len(step.outcome.known), "earlier step")] if step.outcome.known else []

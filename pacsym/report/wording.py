@@ -10,13 +10,17 @@ from pacsym.language.document import Assumption, Step
 from pacsym.notation.latex import to_latex
 from pacsym.notation.text import to_text
 from pacsym.report.trace import trace_lines
-from pacsym.terms.term import Term
+from pacsym.terms.core import core
+from pacsym.terms.operators import OPERATORS
+from pacsym.terms.term import Term, subterms
+from pacsym.terms.types import TYPE
 
 if TYPE_CHECKING:
     from pacsym.checker.verdicts import Outcome, Result, RunResult, StepResult, Support, Witness
 
 WIDTH = 110
-MEANS_NOTE = "the expectations written are assumed to exist"
+_MEANS_NOTE = "the expectations written are assumed to exist"
+_SUPREMA_NOTE = "the suprema and infima written are assumed finite, and over nonempty sets"
 
 
 def printable(text: str) -> str:
@@ -36,6 +40,22 @@ def counted(count: int, one: str, many: str = "") -> str:
 
 def step_text(step: Step) -> str:
     return "" if step.formula is None else to_text(step.formula)
+
+
+def existence_notes(*outcomes: Outcome) -> list[str]:
+    claims = [outcome.theorem.claim for outcome in outcomes if outcome.theorem]
+    return granted_by([formula for claim in claims for formula in (*claim.assumptions, claim.goal)])
+
+
+def result_existence_notes(result: Result) -> list[str]:
+    return existence_notes(*[step.outcome for step in result.steps])
+
+
+def granted_by(formulas: Iterable[Term]) -> list[str]:
+    """A sentence for each kind of thing that writing the formulas takes for granted."""
+    parts = [part for part in subterms(*map(core, formulas)) if part.op in OPERATORS]
+    granted = [fact for part in parts for fact in OPERATORS[part.op].granted(*part.args)]
+    return sorted({_SUPREMA_NOTE if fact.op == "has_sup" else _MEANS_NOTE for fact in granted})
 
 
 def point_text(values: Mapping[str, str], spelt: Callable[[str], str] = str) -> str:
@@ -184,5 +204,6 @@ def summary(results: Sequence[Result]) -> str:
     return text
 
 
-def declaration(variable: Term) -> str:
-    return f"{variable.name} : {variable.type}"
+def declarations(variables: Iterable[Term]) -> list[str]:
+    """Types come first, since the others may mention them."""
+    return [f"{v.name} : {v.type}" for v in sorted(variables, key=lambda v: v.type is not TYPE)]

@@ -8,18 +8,19 @@ from typing import Any
 from pacsym.constants.numbers import as_number, setting_text
 from pacsym.errors import InputError
 from pacsym.language.blocks import read_definition
-from pacsym.language.formulas import parse_expression, parse_formula, parse_let
+from pacsym.language.formulas import parse_expression, parse_formula, parse_let, parse_types
 from pacsym.language.messages import did_you_mean
 from pacsym.language.scope import Scope
 from pacsym.language.syntax import parse
 from pacsym.language.tokens import logical_lines
+from pacsym.notation.scalars import first_beyond_scalars
 from pacsym.notation.text import to_text
 from pacsym.numeric.exact import Undefined, is_true, truth
 from pacsym.terms.claim import Claim
 from pacsym.terms.logic import conjuncts, eq
 from pacsym.terms.substitution import substitute
 from pacsym.terms.term import Term, var
-from pacsym.terms.types import INT
+from pacsym.terms.types import INT, REAL
 
 
 def read_settings(settings: Iterable[str]) -> dict[str, Term]:
@@ -62,6 +63,7 @@ def read_value(name: str, text: str, earlier: Mapping[str, Term]) -> Term:
 def closed_value(name: str, term: Term) -> Term:
     if term.free or term.is_formula:
         raise InputError(f"the value of {name} must be a number, not {to_text(term)}")
+    _require_numbers([term])
     try:
         truth(eq(term, term))
     except Undefined as error:
@@ -73,7 +75,7 @@ def read_claim(
     claim: str, assume: Sequence[str], sorts: Mapping[str, str], definitions: Sequence[str] = ()
 ) -> Claim:
     """Like `parse_claim`, with definitions such as "g(x) = 3*x^2 - 2*x^3"."""
-    names: dict[str, Any] = {v.name: v for name, sort in sorts.items() for v in parse_let(f"{name} : {sort}")}
+    names: dict[str, Any] = parse_types(sorts)
     add_definitions(names, definitions)
     *assumptions, goal = (parse_formula(text, names, undeclared_are_real=True) for text in (*assume, claim))
     return Claim(tuple(assumptions), goal)
@@ -101,7 +103,7 @@ def with_values(claim: Claim, values: Mapping[str, Term]) -> Claim:
         if name not in variables:
             hint = did_you_mean(name, variables) or f"its variables are {', '.join(variables) or 'none'}"
             raise InputError(f"{name} is not a variable here", hint=hint)
-        if variables[name].parameters or variables[name].is_random:
+        if variables[name].type not in (INT, REAL):
             raise InputError(f"{name} is not a number, so it takes no value")
         if variables[name].type.result is INT and not value.is_integer:
             raise InputError(f"{name} must be an integer, not {setting_text(value)}")
@@ -127,9 +129,16 @@ def variable_named(name: str, claim: Claim) -> Term:
     if name not in variables:
         hint = did_you_mean(name, variables) or "the variable comes first, then the claim"
         raise InputError(f"the claim does not mention {name}", hint=hint)
-    if variables[name].parameters or variables[name].is_random:
+    if variables[name].type not in (INT, REAL):
         raise InputError(f"{name} is not a number")
+    _require_numbers([*claim.assumptions, claim.goal])
     return variables[name]
+
+
+def _require_numbers(terms: Sequence[Term]) -> None:
+    if part := first_beyond_scalars(terms):
+        hint = "put a variable for each size, supremum or mean, and assume what is known of it"
+        raise InputError(f"only 'prove' and 'check' work with {to_text(part)}", hint=hint)
 
 
 def spelt_out(term: Term) -> Term:

@@ -9,6 +9,7 @@ from string import ascii_uppercase
 
 from pacsym.language.document import Block, Document
 from pacsym.notation.latex_names import name_to_latex, quantity_source
+from pacsym.notation.scalars import first_beyond_scalars
 from pacsym.terms.claim import Hint
 from pacsym.terms.core import expanded
 from pacsym.terms.logic import chain_summary, conjuncts
@@ -84,7 +85,7 @@ def printed_size(*terms: Term) -> int:
 
 
 def is_numeric(term: Term) -> bool:
-    return not term.is_random and all(
+    return not (term.is_random or first_beyond_scalars([term])) and all(
         part.op not in _UNUSABLE and not part.parameters and quantity_source(part.name) is None
         for part in subterms(term)
     )

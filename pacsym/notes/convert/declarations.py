@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
+from pacsym.notation.parts import all_parts
 from pacsym.notation.text import to_text
 from pacsym.terms.substitution import SubstitutionError, substitute
 from pacsym.terms.term import Term
@@ -19,21 +20,6 @@ def by_type(variables: Iterable[Term]) -> dict[str, list[Term]]:
 
 def let_lines(variables: Iterable[Term]) -> list[str]:
     return [f"let {', '.join(v.name for v in group)} : {name}" for name, group in by_type(variables).items()]
-
-
-def all_parts(terms: Sequence[Term]) -> list[Term]:
-    """Each subterm after its own parts, with the arguments that a definition only shows."""
-    found: dict[Term, None] = {}
-
-    def visit(term: Term) -> None:
-        if term not in found:
-            for part in term.args:
-                visit(part)
-            found[term] = None
-
-    for term in terms:
-        visit(term)
-    return list(found)
 
 
 def recover_definitions(terms: Sequence[Term]) -> tuple[list[str], list[Term]]:

@@ -10,8 +10,9 @@ from pathlib import PurePath
 from pacsym.errors import Place
 from pacsym.language.document import Assumption, Block, Document, Step
 from pacsym.notation.latex_names import quantity_source
+from pacsym.notation.parts import all_parts
 from pacsym.notation.text import to_text
-from pacsym.notes.convert.declarations import all_parts, let_lines, recover_definitions
+from pacsym.notes.convert.declarations import let_lines, recover_definitions
 from pacsym.terms.claim import Cases, Claim, Hint, Induction
 from pacsym.terms.term import RELATIONS, Term, free_variables, var
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from pacsym.language.document import Block, Document, Step
 from pacsym.notation.latex import RELATION_SIGNS, to_latex
+from pacsym.notation.scalars import first_beyond_scalars
 from pacsym.notation.text import to_text
 from pacsym.notes.convert.declarations import let_lines, recover_definitions
 from pacsym.terms.logic import conjuncts
@@ -25,6 +26,12 @@ def to_tex(document: Document) -> str:
     return "\n".join([_PREAMBLE, *blocks, "\\end{document}\n"])
 
 
+def reads_back(block: Block) -> bool:
+    """Sets, suprema and distributions can be typeset, but notes are not read in that notation."""
+    formulas = [line.formula for line in block.assumptions] + [s.formula for s in block.steps if s.formula]
+    return not first_beyond_scalars([*block.variables, *formulas])
+
+
 def _prose(text: str) -> str:
     from pylatexenc.latexencode import unicode_to_latex
 
@@ -40,13 +47,17 @@ def _block(block: Block) -> Iterator[str]:
     yield rf"\paragraph{{{block.kind.capitalize()} {_prose(block.name)}.}}"
     yield from ([_prose(f"({block.source})")] if block.source else [])
     yield from ([_prose(block.statement)] if block.statement else [])
+    is_readable = reads_back(block)
+    if among and not is_readable:
+        yield _prose(f"Let {'; '.join(line.removeprefix('let ') for line in let_lines(among))}.")
     if assumptions:
         yield "Assume " + ", ".join(f"${to_latex(assumption, among)}$" for assumption in assumptions) + "."
     if not steps:
         return
     # A cited result or an erratum is not a claim of the author's.
-    comments = ["skip"] if block.kind != "theorem" else []
-    comments += [*let_lines(among), *definitions, *(f"assume {to_text(a)}" for a in assumptions)]
+    comments = ["skip"] if block.kind != "theorem" or not is_readable else []
+    if is_readable:
+        comments += [*let_lines(among), *definitions, *(f"assume {to_text(a)}" for a in assumptions)]
     yield from (f"% pacsym: {comment}" for comment in comments)
     yield r"\begin{align*}"
     yield " \\\\\n".join(_rows(steps, among))

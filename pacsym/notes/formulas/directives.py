@@ -15,6 +15,8 @@ from pacsym.language.document import Assumption
 from pacsym.language.elaborator import Definition, Meaning
 from pacsym.language.formulas import parse_expression, parse_formula, parse_let
 from pacsym.notation.latex_names import name_to_latex, quantity_name, verbatim_name
+from pacsym.notation.scalars import first_beyond_scalars
+from pacsym.notation.text import to_text
 from pacsym.notes.formulas.expressions import Parser, read_number
 from pacsym.notes.formulas.names import arguments_of
 from pacsym.notes.formulas.scope import SymbolScope, key_of_name
@@ -217,10 +219,22 @@ def _parse_number_or_event(text: str, variables: Mapping[str, Term], **options: 
 def _parse(
     parser: Callable[..., Term], text: str, place: Place, known: tuple[tuple[str, Meaning], ...]
 ) -> Term:
-    return parser(text, cast(Mapping[str, Term], dict(known)), undeclared_are_real=True, place=place)
+    term = parser(text, cast(Mapping[str, Term], dict(known)), undeclared_are_real=True, place=place)
+    return readable_in_notes(term, place)
 
 
-_parse_let = lru_cache(maxsize=1_000)(parse_let)
+@lru_cache(maxsize=1_000)
+def _parse_let(text: str, place: Place) -> list[Term]:
+    return [readable_in_notes(variable, place) for variable in parse_let(text, place)]
+
+
+def readable_in_notes(term: Term, place: Place) -> Term:
+    """A display reads |H| or a supremum as a named quantity, which an object here would not be tied to."""
+    if part := first_beyond_scalars([term]):
+        what = f"the type {part.type}" if part.op == "var" else to_text(part)
+        hint = "LaTeX is read as numbers and events; state this in the language of .deriv files"
+        raise InputError(f"{what} cannot be used with LaTeX or in notes", place, hint)
+    return term
 
 
 def _at_outer_commas(text: str) -> list[tuple[int, str]]:
