@@ -14,6 +14,7 @@ from pacsym.kernel.statements import instance
 from pacsym.numeric.exact import truth
 from pacsym.terms.claim import Claim
 from pacsym.terms.logic import conjuncts, equal, forall_in, le, lt, sides_of
+from pacsym.terms.objects import has_objects
 from pacsym.terms.operators import OPERATORS
 from pacsym.terms.substitution import alpha_normal, substitute
 from pacsym.terms.term import OUTCOME_BINDERS, RELATIONS, Term, app, subterms
@@ -170,16 +171,18 @@ def differentiate(step: Proof, hypotheses: Hypotheses) -> Hypotheses:
     return hypotheses
 
 
+def _only_numbers(term: Term) -> None:
+    parts = subterms(term)
+    require(
+        not has_objects(term) and all(p.op not in OUTCOME_BINDERS for p in parts),
+        "only numbers are evaluated",
+    )
+
+
 def evaluate(step: Proof, hypotheses: Hypotheses) -> Hypotheses:
     """A relation between constants, decided exactly or with Arb."""
     require(step.conclusion.op in RELATIONS and not step.conclusion.free, "only constants are evaluated")
-    require(
-        all(
-            part.op not in OUTCOME_BINDERS and (part.type.is_number or part.is_formula)
-            for part in subterms(step.conclusion)
-        ),
-        "only numbers are evaluated",
-    )
+    _only_numbers(step.conclusion)
     require(truth(step.conclusion) is True, "evaluation does not give the conclusion")
     return hypotheses
 
@@ -187,6 +190,7 @@ def evaluate(step: Proof, hypotheses: Hypotheses) -> Hypotheses:
 def enclose(step: Proof, hypotheses: Hypotheses) -> Hypotheses:
     """A term of one variable is positive on an interval, piece by piece."""
     term, x, *cuts = step.terms
+    _only_numbers(term)
     require(x.type is REAL and term.free <= {x}, "the term must depend on one real variable")
     require(len(cuts) > 1 and all(cut.op == "num" for cut in cuts), "the cuts must be numbers")
     _same(step.conclusion, forall_in(x, cuts[0], cuts[-1], lt(0, term)))

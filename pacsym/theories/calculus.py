@@ -30,7 +30,7 @@ def _past_its_limit(integral: Term, x: Term, need: Term) -> Term:
 
 
 def _eventually(limit: Term, x: Term, need: Term) -> Term:
-    start = fresh(var("start"), limit, x)
+    start = fresh(var("start"), limit, x, need)
     return app("not", forall(start, app("not", forall_in(x, start, INFINITY, need))))
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from pacsym.terms.domains import definedness
 from pacsym.terms.logic import equal, exists, exists_of, forall, forall_of, in_range
 from pacsym.terms.operators import Conditions, Operator, declare
 from pacsym.terms.substitution import fresh, substitute
@@ -116,7 +117,9 @@ def _combined(join: Callable[[Term, Term], Term]) -> Callable[[Term, Term], Term
 
 def _subset(A: Term, B: Term) -> Term:
     x = fresh(var("x", _members(A)), A, B)
-    return forall_of(x, A, member(x, B))
+    inside = forall_of(x, A, member(x, B))
+    # B needs a value even where A is empty.
+    return inside if definedness(B) is TRUE else app("and", inside, equal(B, B))
 
 
 def _nonempty(A: Term) -> Term:

@@ -34,7 +34,7 @@ def _endless(name: str) -> Callable[..., Term | None]:
 
 def _along_the_orbit(iterate: Term, x: Term, need: Term) -> Term:
     y, body, count, start = iterate.args
-    step = fresh(var("j", INT), iterate)
+    step = fresh(var("j", INT), iterate, need)
     reached = app("iterate", y, body, step, start)
     # A random point cannot be put under an expectation.
     there = forall(x, implies(eq(x, reached), need)) if reached.is_random else substitute(need, {x: reached})

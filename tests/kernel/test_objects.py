@@ -80,7 +80,6 @@ def test_an_ill_typed_row_is_refused(rows):
         load_terms({"terms": rows, "roots": [0]})
 
 
-@pytest.mark.xfail(strict=True, reason="`visits` picks its own bound name without looking at the second body")
 @pytest.mark.parametrize(
     ("premise", "sides"),
     [

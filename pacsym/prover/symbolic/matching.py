@@ -187,14 +187,19 @@ class Matcher:
             return self._match(reduced(known), target, binding, bound)
         if (
             x not in bound
-            or whole not in self.variables
-            or whole in binding
+            or x in whole.free
             or x.type is not whole.type.parts[0]
+            or not self._is_unknown(whole, binding)
         ):
             return None
         values = () if pattern.op == "in" else (type_term(whole.type.parts[1]),)
         maker = Term("set" if pattern.op == "in" else "map", (x, target, *values))
-        return self._bind(whole, contracted(maker) or maker, binding, bound)
+        return self._match(whole, contracted(maker) or maker, binding, bound)
+
+    def _is_unknown(self, term: Term, binding: Binding) -> bool:
+        """A variable with no value yet, or such a map at some point."""
+        head = term.args[0] if term.op == "apply" else term
+        return head in self.variables and head not in binding
 
     def _match_parts(
         self, pattern: Term, target: Term, binding: Binding, bound: frozenset[Term]

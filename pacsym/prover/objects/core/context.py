@@ -36,6 +36,7 @@ class Context:
         self.used: frozenset[object] = parent.used if parent else frozenset()  # moves not to be made twice
         self.news: list[Proof] = []
         self.opened: Term | None = None  # the variable that is new here
+        self.is_witness = False  # it names something that exists
         self.guard = TRUE  # what is assumed here
         self.proved: dict[Term, Proof] = {}
         self.memo: dict[Any, Any] = {}
@@ -135,7 +136,7 @@ class Context:
         """The outermost context that has the term's variables, and all that is assumed of them."""
         context = self
         while context.parent and context.parent.parent and context.opened not in term.free:
-            if context.guard is not TRUE and context.opened is None:
+            if context.guard is not TRUE and (context.opened is None or context.is_witness):
                 break
             context = context.parent
         return context

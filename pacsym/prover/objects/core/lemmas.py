@@ -10,11 +10,12 @@ from itertools import product
 from typing import NamedTuple
 
 from pacsym.kernel import Proof
-from pacsym.kernel.statements import hypotheses
+from pacsym.kernel.statements import hypotheses, obligation
 from pacsym.prover.facts.instances import Rule
 from pacsym.prover.facts.normal import detached
 from pacsym.prover.objects.core.context import Context
 from pacsym.prover.state.search_state import SearchState, Stuck
+from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.matching import Binding, Matcher, as_function
 from pacsym.prover.symbolic.reduction import reduced
 from pacsym.terms.claim import LIBRARY_PREFIX, Claim
@@ -159,9 +160,17 @@ def apply(context: Context, name: str, *given: Proof, **values: Operand) -> Proo
 
 
 def met(context: Context, instance: Proof, *given: Proof, depth: int = 1) -> Proof:
-    if not has_conditions(context.search, instance):
-        return instance
-    return detached(instance, given, partial(context.condition, depth=depth))
+    """What the instance says. That this has a value is only noted."""
+    fact, lemma = instance, context.search.lemmas[instance.name]
+    if has_conditions(context.search, instance):
+        fact = detached(instance, given, partial(context.condition, depth=depth))
+    count = len(conjuncts(all_of([core(lemma.goal)])))
+    if len(conjuncts(obligation(lemma))) == count:
+        return fact
+    for part in fact.conclusion.args[:-count]:
+        context.record(inferences.linear(part, fact))
+    said = fact.conclusion.args[-count:]
+    return inferences.linear(Term("and", said) if said[1:] else said[0], fact)
 
 
 def has_conditions(search: SearchState, instance: Proof) -> bool:

@@ -20,14 +20,14 @@ from pacsym.prover.state.search_state import SearchState
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import atoms
 from pacsym.prover.symbolic.matching import Binding, fingerprint
-from pacsym.terms.logic import conjuncts
+from pacsym.terms.logic import all_of, conjuncts, is_existential
 from pacsym.terms.substitution import alpha_normal, fits
 from pacsym.terms.tags import ELEMENTARY
 from pacsym.terms.term import RELATIONS, Term
 
 _MAX_COMPLETIONS = 9
 _MAX_CHOICES = 4
-_MAX_NESTING = 5
+_MAX_NESTING = 4
 _MAX_TERMS = 60
 
 
@@ -37,22 +37,50 @@ def leaf(search: SearchState, goal: Term, premises: Iterable[Proof], work: int =
     return leaves.conclude(empty, goal, *premises, work=work)
 
 
-def past_conditions(context: Context, fact: Proof, depth: int = 0) -> Proof | None:
-    """The fact without the conditions that are at hand. None if it needs a mean that is not."""
+def past_conditions(context: Context, fact: Proof) -> Proof | None:
+    """The fact without the conditions that are at hand. None if it needs a mean or a `forall` that is not."""
+    stages = []
+    formula = fact.conclusion
+    while formula.op == "implies":
+        stages.append(formula.args[0])
+        formula = formula.args[1]
+    conditions = conjuncts(all_of(stages))
+    proofs: dict[Term, Proof] = {}
     kept: list[Term] = []
-    while fact.conclusion.op == "implies":
-        proofs = []
-        for condition in conjuncts(fact.conclusion.args[0]):
-            is_grant = says_means_exist(condition)
-            proof = context.maybe(condition, max(depth, is_grant or condition.op == "finite"))
-            if proof is None and is_grant:
-                return None
-            kept += [] if proof else [condition]
-            proofs.append(proof or inferences.assume(condition))
-        fact = inferences.modus_ponens(fact, inferences.linear(fact.conclusion.args[0], *proofs))
+    for condition in sorted(
+        conditions, key=lambda c: (says_means_exist(c), not _is_quantified(c), not is_plain(c))
+    ):
+        if says_means_exist(condition):
+            proof = context.maybe(condition, 1)
+        elif _is_quantified(condition) or kept:
+            proof = context.lookup(condition) or (None if kept else as_instance(context, condition))
+
+        else:
+            proof = context.maybe(
+                condition, condition.op == "finite" and context.search.nested_conditions < 2
+            )
+        if proof is None and (says_means_exist(condition) or _is_quantified(condition)):
+            return None
+        kept += [] if proof else [condition]
+        proofs[condition] = proof or inferences.assume(condition)
+    for stage in stages:
+        fact = inferences.modus_ponens(
+            fact, inferences.linear(stage, *[proofs[part] for part in conjuncts(stage)])
+        )
     for condition in reversed(kept):
         fact = inferences.discharge(condition, fact)
     return fact
+
+
+def as_instance(context: Context, formula: Term) -> Proof | None:
+    """A quantified formula may be, as a whole, what a fact says of some values."""
+    wanted = alpha_normal(formula)
+    found = about(context, formula.args[0] if formula.op == "not" else formula)
+    return next((fact for fact in found if alpha_normal(fact.conclusion) is wanted), None)
+
+
+def _is_quantified(formula: Term) -> bool:
+    return formula.op == "forall" or is_existential(formula)
 
 
 def _choices(context: Context, clause: Clause, variable: Term, sight: Collection[Term]) -> list[Term]:
@@ -84,7 +112,7 @@ def instances(context: Context, clause: Clause, binding: Binding, sight: Collect
     ]
     for values in islice(product(*choices), _MAX_COMPLETIONS):
         key = (clause, values)
-        if key not in context.memo:
+        if key not in context.memo and context.search.nested_conditions < _MAX_NESTING:
             context.memo[key] = []
             context.search.spend(0.15)
             with suppress(*FAILURES):
@@ -92,13 +120,11 @@ def instances(context: Context, clause: Clause, binding: Binding, sight: Collect
                     clause.implication, dict(zip(clause.variables, values, strict=True))
                 )
                 context.memo[key] = _usable(context, whole)
-        yield from context.memo[key]
+        yield from context.memo.get(key, ())
 
 
 def _usable(context: Context, fact: Proof) -> list[Proof]:
     search = context.search
-    if search.nested_conditions >= _MAX_NESTING:
-        return []
     search.nested_conditions += 1
     try:
         found = past_conditions(context, forward(fact, reduction(search, fact.conclusion)))

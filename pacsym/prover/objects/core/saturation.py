@@ -12,6 +12,7 @@ from contextlib import suppress
 from functools import lru_cache, partial
 
 from pacsym.kernel import Proof
+from pacsym.kernel.signs import Case, Impossible
 from pacsym.prover.facts import leaves
 from pacsym.prover.objects.core.clauses import head_of, parts_of
 from pacsym.prover.objects.core.context import FAILURES, Context
@@ -22,7 +23,7 @@ from pacsym.prover.objects.core.lookup import alignments, leaf, lemma_facts, mea
 from pacsym.prover.objects.core.rewriting import congruent, forward
 from pacsym.prover.state.search_state import Stuck, or_stuck
 from pacsym.prover.symbolic import inferences
-from pacsym.prover.symbolic.algebra import is_arithmetic, root, whole
+from pacsym.prover.symbolic.algebra import gap, is_arithmetic, relations, root, whole
 from pacsym.prover.symbolic.reduction import reduced
 from pacsym.terms.logic import conjuncts
 from pacsym.terms.substitution import alpha_normal, fits, fresh, substitute
@@ -56,6 +57,15 @@ def _uses(universal: Term) -> list[tuple[_Slot, Term]]:
     return list(dict.fromkeys((slot, arg) for slot, arg in found if arg is x or (shifted and shifted(arg))))
 
 
+@lru_cache(maxsize=5_000)
+def _solutions(universal: Term) -> list[Term]:
+    """The values that an equation in its body gives its variable."""
+    x, body = universal.args
+    roots = [root(gap(relation), x) for relation in relations(body) if relation.op in ("=", "!=")]
+    values = [whole(value) if x.is_integer else value for value in roots if value is not None]
+    return [value for value in values if value is not None and x not in value.free]
+
+
 class Saturation:
     def __init__(self, context: Context, goal: Term, facts: Sequence[Proof]) -> None:
         self._context, self._search, self._goal = context, context.search, goal
@@ -67,6 +77,8 @@ class Saturation:
         self._ground: dict[Term, None] = {}
         self._witnesses: list[tuple[Term, Term]] = []
         self._tried: set[tuple[Term, Term]] = set()
+        self._unnamed: dict[Term, int] = {}  # the universals that may be false, and have no witness yet
+        self._case, self._literals = Case(), [(goal, False)]
         self._scan(goal, False, 0)
         for fact in facts:
             self._add(fact.conclusion, partial(inferences.linear, fact.conclusion, fact), 0)
@@ -75,7 +87,10 @@ class Saturation:
         """`limit` bounds the number of instances."""
         for generation in range(generations):
             before = len(self._premises)
-            self._instantiate(generation, limit)
+            try:
+                self._instantiate(generation, limit)
+            except Impossible:
+                return self._refutation()
             if len(self._premises) > before or not generation:
                 with suppress(Stuck):
                     return self._refutation()
@@ -85,6 +100,7 @@ class Saturation:
         if (simple := reduced(formula)) not in self._premises:
             self._premises[simple] = lambda: forward(build(), reduction(self._search, formula))
             self._search.spend(0.1 + formula.size / 400)
+            self._literals.append((simple, True))
             self._scan(simple, True, age)
 
     def _scan(self, formula: Term, may_hold: bool, age: int) -> None:
@@ -101,7 +117,7 @@ class Saturation:
         if formula.op == "forall" and may_hold:
             self._universals[formula] = age
         elif formula.op == "forall":
-            self._name_witness(formula, age)
+            self._unnamed[formula] = age
         elif formula.op == "surely" and may_hold:
             fact = inferences.discharge(formula, inferences.this_outcome(inferences.assume(formula)))
             self._add(fact.conclusion, lambda: fact, age)
@@ -158,6 +174,9 @@ class Saturation:
                 elif term.is_integer and (solved := root(arg - term, x)) and (solved := whole(solved)):
                     self._ages.setdefault(solved, self._ages[term] + 1)
                     yield solved
+        for value in _solutions(universal) if x.type.is_number else ():
+            self._ages.setdefault(value, self._universals[universal])
+            yield value
         if x.is_integer and body.op == "implies" and (is_wide or not uses):
             for condition in (c for c in conjuncts(body.args[0]) if c.op == "<=" and x in c.args):
                 yield from (side for side in condition.args if side in self._ages and x not in side.free)
@@ -171,27 +190,41 @@ class Saturation:
             yield fresh(var("%any", x.type), *self._context.variables)  # No type is empty.
 
     def _instantiate(self, generation: int, limit: int) -> None:
-        """A quantifier that an instance uncovers is as old as the instance, and has its turn at once."""
-        queue = [universal for universal, age in self._universals.items() if age <= generation + 1]
-        known = set(self._universals)
-        for universal in queue:
-            for term in dict.fromkeys(self._candidates(universal, generation > 1)):
-                age = max(self._universals[universal], self._ages.get(term, 0) + 1)
-                if (
-                    age <= generation + 1
-                    and (universal, term) not in self._tried
-                    and fits(universal.args[0], term)
-                ):
-                    if len(self._tried) >= limit:
-                        return
-                    self._tried.add((universal, term))
-                    with suppress(*FAILURES):
-                        case = inferences.discharge(
-                            universal, inferences.specialize(inferences.assume(universal), term)
-                        )
+        """A quantifier that an instance uncovers has its turn at once, if it must hold or must fail."""
+        done: set[Term] = set()
+        while len(self._tried) < limit:
+            self._case.assume(self._literals)
+            self._literals.clear()
+            failing = self._due(self._unnamed, False, generation)
+            for universal, age in failing.items():
+                del self._unnamed[universal]
+                self._name_witness(universal, age)
+            holding = {} if failing else self._due(self._universals, True, generation)
+            if not failing and done.issuperset(holding):
+                return
+            for universal in (universal for universal in holding if universal not in done):
+                self._specialize(universal, holding[universal], generation, limit)
+            done.update(holding)
+
+    def _due(self, universals: dict[Term, int], value: bool, generation: int) -> dict[Term, int]:
+        """With their ages. One whose truth is still open waits a generation longer."""
+        truths = {universal: self._case.truth(universal) for universal in universals}
+        ages = {u: age + (truths[u] is None) for u, age in universals.items() if truths[u] in (value, None)}
+        return dict(
+            sorted(((u, age) for u, age in ages.items() if age <= generation + 1), key=lambda pair: pair[1])
+        )
+
+    def _specialize(self, universal: Term, own_age: int, generation: int, limit: int) -> None:
+        for term in dict.fromkeys(self._candidates(universal, generation > 1)):
+            age = max(own_age, self._ages.get(term, 0) + 1)
+            is_new = (universal, term) not in self._tried and len(self._tried) < limit
+            if age <= generation + 1 and is_new and fits(universal.args[0], term):
+                self._tried.add((universal, term))
+                with suppress(*FAILURES):
+                    case = inferences.specialize(inferences.assume(universal), term)
+                    if self._case.truth(reduced(case.conclusion)) is not True:
+                        case = inferences.discharge(universal, case)
                         self._add(case.conclusion, partial(inferences.linear, case.conclusion, case), age)
-            queue += [new for new in self._universals if new not in known]
-            known.update(self._universals)
 
     def _refutation(self) -> Proof:
         known = {*self._context.variables}

@@ -39,7 +39,7 @@ def by_members(context: Context, goal: Term, depth: int) -> Proof:
     or_stuck(combination(gap(goal), counted))
     for atom in counted:
         values = {"H": atom.args[0]} if atom.op == "card" else values_of(atom)
-        law = inferences.parts(apply(context, f"{atom.op}_inside", U=union, **values))[-1]
+        law = apply(context, f"{atom.op}_inside", U=union, **values)
         equations.append(
             chained(
                 list(
@@ -73,7 +73,7 @@ def by_listing(context: Context, goal: Term, depth: int) -> Proof:
 
 def _along_lists(context: Context, goal: Term, lists: dict[Term, Context | None], depth: int) -> Proof:
     for H in (H for H, named in lists.items() if named is None):
-        exists = inferences.parts(apply(context, "finite_listed", H=H))[-1]
+        exists = apply(context, "finite_listed", H=H)
         inner = obtained(context, exists)
         return without_name(exists, inner, _along_lists(inner, goal, lists | {H: inner}, depth))
 
@@ -82,7 +82,7 @@ def _along_lists(context: Context, goal: Term, lists: dict[Term, Context | None]
         if named is None or named.opened is None:
             return None
         values = values_of(fold) | {"L": named.opened, "n": app("card", fold.outside[0])}
-        return inferences.parts(apply(here, f"{fold.op}_def", **values))[-1]
+        return apply(here, f"{fold.op}_def", **values)
 
     laws = Laws(frozenset(_FOLDS), listed, frozenset({"forall", "sum", "prod"}), keeps_grants=False)
     equation = rewritten(context, goal, laws)

@@ -13,7 +13,7 @@ from pacsym.prover.state.registry import DEEP
 from pacsym.prover.state.search_state import Stuck, remembered
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import atoms, gap, relations, root, total
-from pacsym.terms.logic import le
+from pacsym.terms.logic import is_existential, le
 from pacsym.terms.substitution import alpha_normal, function
 from pacsym.terms.term import Term, app
 
@@ -43,6 +43,28 @@ def by_bound(context: Context, goal: Term, _: int) -> Proof:
     inner, body = context.inside(goal)
     assert inner.opened
     return _exists(context, goal, inner, _bound(inner, body, frozenset([inner.opened])))
+
+
+def _asks_for_a_bound(goal: Term) -> bool:
+    """As `exists c : real, forall z : Z, abs(f(z)) <= c` does."""
+    if not is_existential(goal) or goal.args[0].args[1].op != "not":
+        return False
+    c, last = goal.args[0].args[0], goal.args[0].args[1].args[0]
+    while last.op in ("forall", "implies"):
+        last = last.args[1]
+    return last.op == "<=" and last.args[0].op == "abs" and last.args[1] is c and c not in last.args[0].free
+
+
+@OBJECTS.register(cost=15, depths=DEEP, when=_asks_for_a_bound)
+def by_uniform_bound(context: Context, goal: Term, _: int) -> Proof:
+    universal = goal.args[0]
+    inner, last, moving = context, universal.args[1].args[0], set(universal.bound)
+    while last.op == "forall":
+        inner, last = inner.under(last)
+        moving.update(filter(None, [inner.opened]))
+    bound = _bound(inner, last.args[0].args[0], frozenset(moving))
+    case = inferences.specialize(inferences.assume(universal), _size(bound))
+    return inferences.linear(goal, inferences.discharge(universal, case), inner.closed_up_to(context, bound))
 
 
 def _exists(context: Context, predicate: Term, inner: Context, bound: Proof) -> Proof:

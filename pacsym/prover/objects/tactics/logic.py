@@ -11,7 +11,7 @@ from pacsym.prover.objects.core.abstraction import by_abstraction, is_opaque, nu
 from pacsym.prover.objects.core.clauses import parts_of
 from pacsym.prover.objects.core.context import FAILURES, OBJECTS, Context
 from pacsym.prover.objects.core.lemmas import instance_of, met, tagged_matches
-from pacsym.prover.objects.core.lookup import facts_on, is_plain, leaf, past_conditions, with_meanings
+from pacsym.prover.objects.core.lookup import facts_on, is_plain, leaf, with_meanings
 from pacsym.prover.objects.core.rewriting import chained, congruent, mentions, with_body
 from pacsym.prover.objects.core.saturation import Saturation
 from pacsym.prover.state.registry import DEEP
@@ -26,7 +26,7 @@ from pacsym.terms.substitution import alpha_normal, fits
 from pacsym.terms.term import FALSE, OUTCOME_BINDERS, Term, app, subterms
 
 # By depth: how many generations of instances, and how many instances in all.
-_SATURATION = {1: (2, 80), 2: (4, 300), 3: (5, 800), 4: (7, 1_500)}
+_SATURATION = {1: (3, 80), 2: (5, 300), 3: (6, 800), 4: (8, 1_500)}
 _MAX_WITNESSES = 6
 _WORK_FOR_PRODUCTS = 6
 
@@ -100,7 +100,8 @@ def _for_logic(context: Context, goal: Term) -> Iterator[Proof]:
         formula = fact.conclusion
         if formula.op == "implies" and says_means_exist(formula.args[0]):
             if any(part.op in ("forall", "in", "same") for part in parts_of(formula.args[1])):
-                yield from filter(None, [past_conditions(context, fact)])
+                with suppress(*FAILURES):
+                    yield inferences.detach(fact, context.condition)
         elif (
             ("named", formula) not in context.used
             and formula not in noise

@@ -90,7 +90,7 @@ def _by_linearity(context: Context, binder: Term) -> Proof | None:
 def _by_tag(context: Context, term: Term) -> Proof | None:
     for reading, binding in tagged_matches(context.search, "law", term):
         with suppress(*FAILURES):
-            law = inferences.parts(met(context, reading.instance(context.search, binding)))[-1]
+            law = met(context, reading.instance(context.search, binding))
             law = forward(law, reduction(context.search, law.conclusion))
             if fingerprint(result(law)) != fingerprint(term):
                 return chained([aligned(context, term, law.conclusion.args[0]), law])
@@ -101,7 +101,7 @@ def _last_term(context: Context, binder: Term) -> Proof | None:
     """A sum up to m + 1 gives up its last term, and one over no index is empty."""
     low, high = binder.outside
     if not (high - low).free and ratio_of(high - low).scale < 0:
-        return inferences.parts(apply(context, f"{binder.op}_empty", **values_of(binder)))[-1]
+        return apply(context, f"{binder.op}_empty", **values_of(binder))
     if not (0 < offset(high) <= _MAX_OFFSET and context.maybe(le(low, high))):
         return None
     law = apply(context, f"{binder.op}_last", **values_of(binder))

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 from pacsym.kernel import Proof
-from pacsym.prover.conditional_facts import says_means_exist
 from pacsym.prover.objects.core.context import STRUCTURE, Context
 from pacsym.prover.objects.core.intake import simplification
-from pacsym.prover.objects.core.lookup import about
+from pacsym.prover.objects.core.lookup import as_instance
 from pacsym.prover.objects.core.rewriting import backward, result
 from pacsym.prover.state.registry import DEEP
 from pacsym.prover.state.scope import negation
 from pacsym.prover.symbolic import inferences
 from pacsym.terms.logic import is_existential
-from pacsym.terms.substitution import alpha_normal, substitute
+from pacsym.terms.substitution import substitute
 from pacsym.terms.term import Term
 
 
@@ -31,9 +30,8 @@ def by_introduction(context: Context, goal: Term, depth: int) -> Proof | None:
             inner = context.assuming(condition)
             return inferences.discharge(condition, inner.prove(consequence, depth))
         case "forall", _:
-            for fact in about(context, goal):
-                if alpha_normal(fact.conclusion) is alpha_normal(goal):
-                    return fact
+            if fact := as_instance(context, goal):
+                return fact
             inner, body = context.under(goal)
             return inner.closed(inner.prove(body, depth))
         case "surely", (body,):
@@ -47,6 +45,7 @@ def obtained(context: Context, existential: Proof) -> Context:
     """With a name for what the fact says exists. `inferences.choose` gets rid of it."""
     x, body = existential.conclusion.args[0].args
     inner = context.opening(x, negation(body), existential.conclusion)
+    inner.is_witness = True
     inner.used = context.used | {("named", existential.conclusion)}
     return inner
 
@@ -58,9 +57,9 @@ def without_name(existential: Proof, inner: Context, proof: Proof) -> Proof:
     return inferences.choose(existential, inner.opened, substitute(body, {x: inner.opened}), enough)
 
 
-@STRUCTURE.register(cost=40, depths=DEEP)
+@STRUCTURE.register(cost=12, depths=DEEP)
 def by_naming(context: Context, goal: Term, depth: int) -> Proof | None:
-    for fact in () if says_means_exist(goal) else context.facts.all:
+    for fact in context.facts.all:
         if is_existential(fact.conclusion) and ("named", fact.conclusion) not in context.used:
             inner = obtained(context, fact)
             return without_name(fact, inner, inner.prove(goal, depth))
