@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
 from types import MappingProxyType
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from flint import ctx, fmpq
 
@@ -24,7 +24,7 @@ from pacsym.terms.domains import definedness
 from pacsym.terms.logic import conjuncts, range_of
 from pacsym.terms.operators import evaluation_of
 from pacsym.terms.recurrences import recurrence_in
-from pacsym.terms.substitution import alpha_normal, substitute
+from pacsym.terms.substitution import alpha_normal, fits, substitute
 from pacsym.terms.term import INFINITY, ONE, Term, subterms
 from pacsym.terms.types import INT
 
@@ -34,6 +34,7 @@ _LONG_SUM = 600
 _NOWHERE: Point = MappingProxyType({})
 _SIGNS = {"<": {-1}, "<=": {-1, 0}, "=": {0}, "!=": {-1, 1}}
 _Result = TypeVar("_Result")
+_Evaluator = TypeVar("_Evaluator", bound="Scope")
 
 
 class Undefined(PacsymError):
@@ -57,25 +58,30 @@ def enclose(
     bits: int = 128,
     outcomes: Sequence[Outcome] = (),
     budget: Budget | None = None,
+    evaluator: type[Scope] | None = None,
 ) -> tuple[Fraction, Fraction] | None:
     """Bounds on the value, equal if it is known exactly. None if it has none, or that is not decided."""
     found = None
 
-    def attempt(scope: _Scope) -> bool | None:
+    def attempt(scope: Scope) -> bool | None:
         nonlocal found
         value = values.settled(scope.number(core(term)))
         found = values.ends(value) or found
         return not isinstance(value, Ball) or value.ball.rel_accuracy_bits() >= min(bits // 2, 24) or None
 
     try:
-        _with_rising_precision(attempt, point, outcomes, bits, budget)
+        with_rising_precision(attempt, point, outcomes, bits, budget, evaluator or Scope)
     except Undefined:
         return None
     return found
 
 
 def truth(
-    formula: Term, point: Point = _NOWHERE, outcomes: Sequence[Outcome] = (), budget: Budget | None = None
+    formula: Term,
+    point: Point = _NOWHERE,
+    outcomes: Sequence[Outcome] = (),
+    budget: Budget | None = None,
+    evaluator: type[Scope] | None = None,
 ) -> bool | None:
     """Whether the formula holds, if it surely has a value; None if that is not decided.
 
@@ -83,17 +89,23 @@ def truth(
     """
     meant = Term("surely", (core(formula),)) if formula.is_random else core(formula)
     try:
-        return _with_rising_precision(lambda scope: scope.truth(meant), point, outcomes, 128, budget)
+        return with_rising_precision(
+            lambda scope: scope.truth(meant), point, outcomes, 128, budget, evaluator or Scope
+        )
     except Undefined as error:
         raise Undefined(_as_written(error.part, formula)) from None
 
 
 def is_true(
-    formula: Term, point: Point = _NOWHERE, outcomes: Sequence[Outcome] = (), budget: Budget | None = None
+    formula: Term,
+    point: Point = _NOWHERE,
+    outcomes: Sequence[Outcome] = (),
+    budget: Budget | None = None,
+    evaluator: type[Scope] | None = None,
 ) -> bool | None:
     """Like `truth`, but a formula with no value is not true."""
     try:
-        return truth(formula, point, outcomes, budget)
+        return truth(formula, point, outcomes, budget, evaluator)
     except Undefined:
         return False
 
@@ -104,12 +116,13 @@ def _as_written(part: Term, formula: Term) -> Term:
     return next(holders, part)
 
 
-def _with_rising_precision(
-    attempt: Callable[[_Scope], _Result | None],
+def with_rising_precision(
+    attempt: Callable[[_Evaluator], _Result | None],
     point: Point,
     outcomes: Sequence[Outcome],
     bits: int,
     budget: Budget | None,
+    evaluator: type[_Evaluator],
 ) -> _Result | None:
     if outcomes and (sum(o.weight for o in outcomes) != 1 or any(o.weight < 0 for o in outcomes)):
         raise ValueError("the weights of the outcomes are not a probability")
@@ -118,7 +131,7 @@ def _with_rising_precision(
         job.round = number
         with ctx.workprec(bits * factor):
             try:
-                result = attempt(_Scope(job, point))
+                result = attempt(evaluator(job, point))
             except (OutOfReach, RecursionError):
                 return None
             except Undecided:
@@ -143,38 +156,42 @@ class _Job:
         return operations * _COSTS[self.round] <= self.budget.left
 
 
-class _Scope:
-    """Evaluates core terms. An inner scope sets one bound variable, or else the outcome."""
+class Scope:
+    """Evaluates core terms on numbers. An inner scope sets one bound variable, or else the outcome."""
 
     __slots__ = ("job", "settings", "outer", "bound", "known")
 
-    def __init__(self, job: _Job, settings: Point, outer: _Scope | None = None, bound: Term | None = None):
+    def __init__(self, job: _Job, settings: Point, outer: Scope | None = None, bound: Term | None = None):
         self.job, self.settings, self.outer, self.bound = job, settings, outer, bound
         self.known: dict[Term, Any] = {}
 
-    def bind(self, variable: Term, value: Value) -> _Scope:
+    @property
+    def root(self) -> Scope:
+        return self.outer.root if self.outer else self
+
+    def bind(self, variable: Term, value: Any) -> Self:
         self.job.spend(1)
-        inner = _Scope(self.job, _NOWHERE, self, variable)
+        inner = type(self)(self.job, _NOWHERE, self, variable)
         inner.known[variable] = value
         return inner
 
     def number(self, term: Term) -> Value:
         if term.is_formula:
             raise OutOfReach
-        return self._evaluate(term)
+        return self.value(term)
 
     def truth(self, formula: Term) -> bool | None:
         """None means that the formula has a value, which is not known."""
         if not formula.is_formula:
             raise OutOfReach
-        result: bool | None = self._evaluate(formula)
+        result: bool | None = self.value(formula)
         return result
 
-    def _evaluate(self, term: Term) -> Any:
+    def value(self, term: Term) -> Any:
         if term in self.known:
             return self.known[term]
         if self.outer and not (self.bound in term.free if self.bound else term.is_random):
-            return self.outer._evaluate(term)
+            return self.outer.value(term)
         self.job.spend(1)
         try:
             result = self._formula(term) if term.is_formula else self._number(term)
@@ -229,15 +246,17 @@ class _Scope:
             result = values.from_fraction(_entry(setting, given))
         elif isinstance(setting, Term):
             *parameters, body = setting.args if setting.op == "lambda" else (setting,)
-            inner = _Scope(self.job, _NOWHERE)
+            inner = type(self)(self.job, _NOWHERE)
             for parameter, argument in zip(parameters, given, strict=True):
                 inner = inner.bind(parameter, argument)
             try:
                 result = inner.number(core(Term("indicator", (body,)) if body.is_formula else body))
             except Undefined:  # the fault is the point's, not the formula's
                 raise OutOfReach from None
-        else:
+        elif isinstance(setting, Fraction | int):
             result = values.from_fraction(setting)
+        else:
+            raise OutOfReach
         if variable.type.result is INT and (isinstance(result, Ball) or result.q != 1):
             raise OutOfReach
         return result
@@ -277,7 +296,7 @@ class _Scope:
                 return False
         return rule.value.is_integer or not rule.sequence.is_integer
 
-    def _each(self, index: Term, low: int, high: int) -> Iterator[_Scope]:
+    def _each(self, index: Term, low: int, high: int) -> Iterator[Scope]:
         if not self.job.affords(2 * (high - low + 1)):
             raise OutOfReach
         return (self.bind(index, fmpq(i)) for i in range(low, high + 1))
@@ -319,10 +338,9 @@ class _Scope:
     def _function(self, variable: Term, body: Term) -> Function:
         if self.job.round == len(_PRECISION_FACTORS) - 1:
             raise OutOfReach  # a tie between integrals would cost much and stay a tie
-        root = self
-        while root.outer:
-            root = root.outer
-        forms = {f: form for f, form in root.settings.items() if f.parameters and isinstance(form, Term)}
+        forms = {
+            f: x for f, x in self.root.settings.items() if f.parameters and isinstance(x, Term) and fits(f, x)
+        }
         plain = core(substitute(body, forms)) if forms else body
         return Function(
             variable, plain, self.number, lambda x: self.bind(variable, x).number(body), self.job.spend
@@ -344,13 +362,13 @@ class _Scope:
             raise OutOfReach from None
         return True
 
-    def _outcomes(self) -> list[tuple[Fraction, _Scope]]:
+    def outcomes(self) -> list[tuple[Fraction, Self]]:
         if not self.job.outcomes:
             return [(Fraction(1), self)]
-        return [(outcome.weight, _Scope(self.job, outcome.values, self)) for outcome in self.job.outcomes]
+        return [(outcome.weight, type(self)(self.job, outcome.values, self)) for outcome in self.job.outcomes]
 
     def _mean(self, quantity: Term) -> Value:
-        parts = [values.multiply(values.from_fraction(w), at.number(quantity)) for w, at in self._outcomes()]
+        parts = [values.multiply(values.from_fraction(w), at.number(quantity)) for w, at in self.outcomes()]
         return reduce(values.add, parts)
 
     def _formula(self, formula: Term) -> bool | None:
@@ -358,9 +376,9 @@ class _Scope:
             case "<" | "<=" | "=" | "!=", (left, right):
                 return self._compare(formula.op, left, right)
             case "and", parts:
-                return _all([self.truth(part) for part in parts])
+                return conjunction([self.truth(part) for part in parts])
             case "or", parts:
-                return _not(_all([_not(self.truth(part)) for part in parts]))
+                return _not(conjunction([_not(self.truth(part)) for part in parts]))
             case "not", (part,):
                 return _not(self.truth(part))
             case "implies", (premise, consequence):
@@ -373,7 +391,7 @@ class _Scope:
             case "forall", (index, _):
                 return self._for_all(index, formula)
             case "surely", (event,):
-                return _all([scope.truth(event) for _, scope in self._outcomes()])
+                return conjunction([scope.truth(event) for _, scope in self.outcomes()])
             case "integrable" | "tail_integrable", _:
                 return self._converges(Term(formula.op.replace("integrable", "integral"), formula.args))
             case "tail_summable", (_, _, low) if low.is_integer:
@@ -400,13 +418,13 @@ class _Scope:
             raise OutOfReach
         low = -values.whole(values.floor(values.negate(self.number(limits[0]))))
         high = values.whole(values.floor(self.number(limits[1])))
-        return _all([scope.truth(limits[2]) for scope in self._each(index, low, high)])
+        return conjunction([scope.truth(limits[2]) for scope in self._each(index, low, high)])
 
     def _independent(self, index: Term, body: Term, low: int, high: int) -> bool:
         quantity = Term("indicator", (body,)) if body.is_formula else body
         joint: dict[tuple[Any, ...], Fraction] = defaultdict(Fraction)
         marginal: dict[tuple[int, Any], Fraction] = defaultdict(Fraction)
-        for weight, scope in self._outcomes():
+        for weight, scope in self.outcomes():
             row = tuple(values.settled(at.number(quantity)) for at in scope._each(index, low, high))
             if any(isinstance(value, Ball) for value in row):
                 raise OutOfReach
@@ -431,5 +449,5 @@ def _not(holds: bool | None) -> bool | None:
     return None if holds is None else not holds
 
 
-def _all(truths: list[bool | None]) -> bool | None:
+def conjunction(truths: list[bool | None]) -> bool | None:
     return False if False in truths else None if None in truths else True

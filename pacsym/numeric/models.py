@@ -1,0 +1,288 @@
+"""Rigorous evaluation in a model: the types, sets, maps and distributions that `exact` leaves out."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from fractions import Fraction
+from functools import lru_cache, reduce
+from typing import Any, Self
+
+from flint import fmpq
+
+from pacsym.numeric import objects, values
+from pacsym.numeric.covers import cover
+from pacsym.numeric.dependence import Stretch, cuts_of, heights_on, steepness, stretches
+from pacsym.numeric.exact import Scope, Undefined, conjunction
+from pacsym.numeric.normal_means import normal_mean
+from pacsym.numeric.objects import Atoms, Condition, Normal, Rule, decided, to_datum, to_value
+from pacsym.numeric.points import EVERYTHING, Datum, Listed, Map, Point, Table, World, in_order
+from pacsym.numeric.values import NoValue, OutOfReach, Undecided, Value
+from pacsym.terms.core import core
+from pacsym.terms.domains import definedness
+from pacsym.terms.logic import conjuncts, finite_range, forall
+from pacsym.terms.operators import evaluation_of
+from pacsym.terms.substitution import substitute
+from pacsym.terms.term import TRUE, Term, app
+from pacsym.terms.types import REAL, Type
+
+_PROBES = [Fraction(text) for text in ("0", "1", "-1", "2", "1/2", "-10", "10")]
+
+
+@lru_cache(maxsize=20_000)
+def needs_a_model(term: Term) -> bool:
+    """Whether a term as written speaks of more than numbers and events."""
+    types = (*term.parameters, term.type.result.value)
+    if term.op in ("if", "lipschitz", "mean_given") or not all(
+        t.is_number or t.name == "formula" for t in types
+    ):
+        return True
+    return any(map(needs_a_model, term.args))
+
+
+def evaluator_of(world: World) -> type[Scope]:
+    return ModelScope if world.is_model else Scope
+
+
+class ModelScope(Scope):
+    """A supremum over an empty set is undecided, since a claim that writes one says nothing there."""
+
+    __slots__ = ()
+
+    @property
+    def model(self) -> Point:
+        return self.root.settings
+
+    def bind_unknown(self, variable: Term) -> Self:
+        """What is found in this scope holds for every value of the variable."""
+        return type(self)(self.job, {}, self, variable)
+
+    def members(self, type: Type) -> list[Datum] | None:
+        return objects.members_of(type, self.model)
+
+    def tables_of(self, function: Term) -> list[Map]:
+        """One for each outcome, if it is random."""
+        points = [outcome.values for outcome in self.job.outcomes] if function.is_random else []
+        tables = [point.get(function) for point in points or [self.model]]
+        if not all(isinstance(table, Map) for table in tables):
+            raise OutOfReach
+        return [table for table in tables if isinstance(table, Map)]
+
+    def _look_up(self, term: Term) -> Any:
+        variable, *arguments = term.args or (term,)
+        scope: Scope = self
+        while variable not in scope.settings:
+            if scope.outer is None or variable is scope.bound:
+                raise OutOfReach
+            scope = scope.outer
+        setting = scope.settings[variable]
+        if isinstance(setting, Map) and arguments:
+            return objects.look_up(setting, [self.value(argument) for argument in arguments])
+        if not isinstance(setting, Term | Table):
+            return to_value(setting)
+        if arguments or isinstance(setting, Table):
+            return super()._look_up(term)
+        try:
+            return self.root.number(core(setting))
+        except Undefined:  # the fault is the model's, not the formula's
+            raise OutOfReach from None
+
+    def _number(self, term: Term) -> Any:
+        if evaluation_of(term.op):
+            return super()._number(term)
+        match term.op, term.args:
+            case "var" | "call", _:
+                return self._look_up(term)
+            case "apply", (function, argument):
+                table, given = self.value(function), self.value(argument)
+                return table.at(given) if isinstance(table, Rule) else objects.look_up(table, [given])
+            case "if", (test, then, otherwise):
+                return self.value(then if decided(self.truth(test)) else otherwise)
+            case "set", (x, condition):
+                return self._set(x, condition)
+            case "map", (x, body, _):
+                return self._map(x, body)
+            case "card", (collection,):
+                return fmpq(len(self._finite(collection)))
+            case "sum_over", (x, body, collection):
+                return reduce(values.add, self._at(x, body, self._finite(collection)), values.ZERO)
+            case "prod_over", (x, body, collection):
+                return reduce(values.multiply, self._at(x, body, self._finite(collection)), values.ONE)
+            case "sup", (x, body, collection):
+                if heights := self._heights(x, body, collection):
+                    return reduce(values.larger, heights)
+                raise OutOfReach
+            case "mean_over", (z, body, distribution):
+                if isinstance(law := self.value(distribution), Normal):
+                    return normal_mean(self, z, body, law)
+                return reduce(values.add, map(values.multiply, law.weights, self._at(z, body, law.points)))
+            case "support", (distribution,):
+                if isinstance(law := self.value(distribution), Atoms):
+                    return Listed(frozenset(law.points))
+                if law.size is None:
+                    return EVERYTHING
+            case "iid" | "rademacher" | "bernoulli" | "uniform" | "normal", _:
+                return self._named_law(term)
+            case "regression", (X, Y):
+                return self._regression(X, Y)
+        return super()._number(term)
+
+    def _formula(self, formula: Term) -> bool | None:
+        match formula.op, formula.args:
+            case "in", (member, collection):
+                return objects.contains(self.value(collection), self.value(member))
+            case "same", (one, other):
+                return objects.are_same(self.value(one), self.value(other))
+            case "finite", (collection,):
+                return self._is_finite(self.value(collection))
+            case "has_sup", (x, body, collection):
+                return bool(self._heights(x, body, collection))
+            case "has_mean_over", _:
+                self.number(Term("mean_over", formula.args))
+                return True
+        return super()._formula(formula)
+
+    def _at(self, x: Term, body: Term, places: Sequence[Datum]) -> list[Any]:
+        if not self.job.affords(len(places)):
+            raise OutOfReach
+        return [self.bind(x, to_value(place)).value(body) for place in places]
+
+    def _stretches(self, x: Term, body: Term) -> list[Stretch]:
+        if not objects.is_line(x.type, self.model):
+            raise OutOfReach
+        return stretches(x, cuts_of(self, x, body))
+
+    def instances(self, x: Term, body: Term) -> list[Datum]:
+        """Values of the variable that settle a formula for all, both its truth and whether it has one."""
+        if members := self.members(x.type):
+            return members
+        if body.op == "implies" and (found := cover(self, x, body.args[0])) is not None:
+            self.require_values(x, body.args[0])
+            return found
+        return [stretch.inside for stretch in self._stretches(x, body)]
+
+    def _for_all(self, x: Term, formula: Term) -> bool | None:
+        body = formula.args[1]
+        if finite_range(formula):
+            return super()._for_all(x, formula)
+        if x not in body.free:
+            return self.truth(body)
+        try:
+            places = self.instances(x, body)
+        except OutOfReach:
+            if body.op == "and":
+                return conjunction([self.truth(forall(x, part)) for part in body.args])
+            return self._is_lipschitz(formula) or self._probe(x, body)
+        return conjunction(self._at(x, body, places))
+
+    def _is_lipschitz(self, formula: Term) -> bool:
+        x, inner = formula.args
+        if x.type is not REAL or inner.op != "forall" or inner.args[0].type is not REAL:
+            return False
+        y, bound = inner.args
+        if bound.op != "<=" or [side.op for side in bound.args] != ["abs", "*"]:
+            return False
+        (change,), (rate, step) = (side.args for side in bound.args)
+        if change.op != "-" or x is y or step is not app("abs", x - y) or rate.free & {x, y}:
+            return False
+        height, other = change.args
+        if y in height.free or other is not substitute(height, {x: y}):
+            return False
+        return values.sign(values.subtract(self.number(rate), steepness(self, x, height))) >= 0
+
+    def _probe(self, x: Term, body: Term) -> bool:
+        """A few values can show only that a formula is false, or has no value."""
+        self.require_values(x, body)
+        for probe in _PROBES if objects.is_line(x.type, self.model) else ():
+            with suppress(Undecided):
+                if (x.type is REAL or probe.denominator == 1) and self._at(x, body, [probe]) == [False]:
+                    return False
+        raise OutOfReach
+
+    def require_values(self, x: Term, body: Term) -> None:
+        """Raises unless the body has a value for each value of the variable."""
+        for need in conjuncts(definedness(body)):
+            if need is not TRUE and not decided(self.truth(forall(x, need))):
+                raise NoValue
+
+    def _set(self, x: Term, condition: Term) -> Listed | Condition:
+        def holds(value: Any) -> bool | None:
+            return self.bind(x, value).truth(condition)
+
+        if (places := self.members(x.type)) is None:
+            self.require_values(x, condition)
+            places = cover(self, x, condition)
+        if places is not None:
+            return Listed(frozenset(place for place in places if decided(holds(to_value(place)))))
+        try:
+            parts = self._stretches(x, condition)
+        except OutOfReach:
+            return Condition(holds)
+        truths = [decided(holds(to_value(part.inside))) for part in parts]
+        for is_complement in (False, True):
+            listed = [part for part, truth in zip(parts, truths, strict=True) if truth != is_complement]
+            if all(part.is_finite for part in listed):
+                return Listed(frozenset(y for part in listed for y in part.members), is_complement)
+        return Condition(holds, frozenset(part.inside for part in parts if part.low == part.high))
+
+    def _map(self, x: Term, body: Term) -> Map | Rule:
+        with suppress(OutOfReach):
+            if keys := self.members(x.type):
+                results = list(map(to_datum, self._at(x, body, keys)))
+                return objects.tabulated(zip(keys, results, strict=True), results[0])
+            parts = self._stretches(x, body)
+            results = list(map(to_datum, self._at(x, body, [part.inside for part in parts])))
+            others = [(part, y) for part, y in zip(parts, results, strict=True) if y != results[-1]]
+            if all(part.is_finite for part, _ in others):
+                return objects.tabulated(
+                    ((key, y) for part, y in others for key in part.members), results[-1]
+                )
+        self.require_values(x, body)
+        return Rule(lambda value: self.bind(x, value).value(body))
+
+    def _is_finite(self, collection: Listed | Condition) -> bool:
+        if isinstance(collection, Condition) and collection.cuts is None:
+            raise OutOfReach
+        return isinstance(collection, Listed) and not collection.is_complement
+
+    def _finite(self, collection: Term) -> list[Datum]:
+        if not self._is_finite(listed := self.value(collection)):
+            raise NoValue
+        return in_order(listed.members)
+
+    def _heights(self, x: Term, body: Term, collection: Term) -> list[Value] | None:
+        """Numbers whose greatest is the supremum. There are none if there is no supremum."""
+        if self._is_finite(members := self.value(collection)):
+            return self._at(x, body, in_order(members.members))
+        return heights_on(self, x, body, members)
+
+    def _named_law(self, term: Term) -> Atoms | Normal:
+        match term.op, term.args:
+            case "rademacher", _:
+                return Atoms([-1, 1], [values.HALF] * 2)
+            case "bernoulli", (chance,):
+                weights = [values.subtract(values.ONE, self.number(chance)), self.number(chance)]
+                if min(map(values.sign, weights)) >= 0:
+                    return Atoms([0, 1], weights)
+            case "uniform", (collection,) if points := self._finite(collection):
+                return Atoms(points, [fmpq(1, len(points))] * len(points))
+            case "normal", (mean, variance) if values.sign(self.number(variance)) > 0:
+                return Normal(self.number(mean), self.number(variance))
+            case "iid", (distribution, count) if (size := self._whole(count)) >= 0:
+                if isinstance(law := self.value(distribution), Atoms):
+                    self.job.spend(size * len(law.points) ** min(size, 64))
+                    return objects.samples_of(law, size)
+                if law.size is not None:
+                    raise OutOfReach
+                return Normal(law.mean, law.variance, size)
+        raise NoValue
+
+    def _regression(self, X: Term, Y: Term) -> Map:
+        """It is 0 at each value that Y takes with probability 0."""
+        weights, totals = defaultdict[Datum, Fraction](Fraction), defaultdict[Datum, Fraction](Fraction)
+        for weight, scope in self.outcomes():
+            y = to_datum(scope.number(Y))
+            weights[y] += weight
+            totals[y] += weight * objects.to_fraction(scope.number(X))
+        return objects.tabulated(((y, totals[y] / weight) for y, weight in weights.items() if weight), 0)

@@ -1,0 +1,203 @@
+"""The values that sets, maps and distributions take in a model, and the members of its types."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import reduce
+from typing import Any
+
+from flint import fmpq
+
+from pacsym.numeric import values
+from pacsym.numeric.points import EVERYTHING, Datum, Law, Listed, Map, Point, in_order
+from pacsym.numeric.values import Ball, OutOfReach, Undecided, Value
+from pacsym.terms.types import FORMULA, INT, REAL, TYPE, Type
+
+MOST_MEMBERS = 4_096  # of a set, or of the support of a distribution, that is written out
+_MOST_OF_A_TYPE = 256  # a type of sets or maps with more members is not run through
+
+
+@dataclass(frozen=True)
+class Condition:
+    """A set that cannot be listed. If it has `cuts`, it is infinite, and begins and ends only at those."""
+
+    holds: Callable[[Any], bool | None]
+    cuts: frozenset[Fraction] | None = None
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A map that cannot be tabulated."""
+
+    at: Callable[[Any], Any]
+
+
+@dataclass(frozen=True)
+class Atoms:
+    """A `Law` whose weights may be irrational."""
+
+    points: Sequence[Datum]
+    weights: Sequence[Value]
+
+
+@dataclass(frozen=True)
+class Normal:
+    """With a `size`, the law of a sample from it."""
+
+    mean: Value
+    variance: Value
+    size: int | None = None
+
+
+def to_value(datum: Datum) -> Any:
+    if isinstance(datum, int):
+        return fmpq(datum)
+    if isinstance(datum, Law):
+        return Atoms([point for point, _ in datum.atoms], [values.from_fraction(w) for _, w in datum.atoms])
+    return datum if isinstance(datum, Listed | Map) else values.from_fraction(datum)
+
+
+def to_datum(value: Any) -> Datum:
+    """Raises OutOfReach for a value that cannot be told from others by its looks."""
+    if isinstance(value, Ball):
+        value = values.settled(value)
+    if isinstance(value, fmpq):
+        return int(value.p) if value.q == 1 else values.to_fraction(value)
+    if isinstance(value, Listed | Map):
+        return value
+    if isinstance(value, Atoms):
+        weights = dict(zip(value.points, map(to_fraction, value.weights), strict=True))
+        return Law(tuple((point, weights[point]) for point in in_order(weights)))
+    raise OutOfReach
+
+
+def to_fraction(value: Value) -> Fraction:
+    if isinstance(value := values.settled(value), Ball):
+        raise OutOfReach
+    return values.to_fraction(value)
+
+
+def decided(holds: bool | None) -> bool:
+    if holds is None:
+        raise Undecided
+    return holds
+
+
+def among(value: Any, data: Iterable[Datum]) -> Datum | None:
+    """The datum that is this value, if one is."""
+    if isinstance(value, Ball):
+        return next((x for x in data if not values.sign(values.subtract(value, to_value(x)))), None)
+    return datum if (datum := to_datum(value)) in data else None
+
+
+def contains(collection: Listed | Condition, value: Any) -> bool | None:
+    if isinstance(collection, Condition):
+        return collection.holds(value)
+    return (among(value, collection.members) is not None) != collection.is_complement
+
+
+def look_up(table: Map, arguments: Sequence[Any]) -> Any:
+    key = []
+    for position, argument in enumerate(arguments):
+        if not isinstance(argument, Ball):
+            key.append(to_datum(argument))
+        elif (found := among(argument, [other[position] for other in table.entries])) is None:
+            return to_value(table.default)
+        else:
+            key.append(found)
+    return to_value(table.at(tuple(key)))
+
+
+def are_same(one: Any, other: Any) -> bool:
+    first, second = to_datum(one), to_datum(other)
+    if isinstance(first, Law) and isinstance(second, Law) and first != second:
+        # The logic does not say whether a point of weight 0 makes another distribution.
+        if [atom for atom in first.atoms if atom[1]] == [atom for atom in second.atoms if atom[1]]:
+            raise OutOfReach
+        return False
+    return first == second
+
+
+def tabulated(pairs: Iterable[tuple[Datum, Datum]], default: Datum) -> Map:
+    return Map({(x,): y for x, y in pairs if y != default}, default)
+
+
+def subsets_of(members: Sequence[Datum]) -> list[Datum]:
+    if 1 << len(members) > MOST_MEMBERS:
+        raise OutOfReach
+    sizes = range(len(members) + 1)
+    return [Listed(frozenset(part)) for size in sizes for part in itertools.combinations(members, size)]
+
+
+def samples_of(law: Atoms, size: int) -> Atoms:
+    """Past its draws, a sample is the first point of the law."""
+    if size > MOST_MEMBERS or len(law.points) ** size > MOST_MEMBERS:
+        raise OutOfReach
+    rest = in_order(law.points)[0]
+    rows = itertools.product(law.points, repeat=size)
+    weights = itertools.product(law.weights, repeat=size)
+    return Atoms(
+        [tabulated(enumerate(row, 1), rest) for row in rows],
+        [reduce(values.multiply, factors, values.ONE) for factors in weights],
+    )
+
+
+def is_line(type: Type, model: Point) -> bool:
+    """Whether its members are all the integers or all the reals."""
+    return type.is_number or (type.name == "member" and model.get(type.sizes[0]) == EVERYTHING)
+
+
+def members_of(type: Type, model: Point) -> list[Datum] | None:
+    """In order. None if they are infinitely many, or too many."""
+    if type.name == "member":
+        listed = model.get(type.sizes[0])
+        return in_order(listed.members) if isinstance(listed, Listed) and not listed.is_complement else None
+    parts = [members_of(part, model) for part in type.parts]
+    match type.name, parts:
+        case "set", [list(members)] if 1 << len(members) <= _MOST_OF_A_TYPE:
+            return subsets_of(members)
+        case "map", [list(keys), list(results)] if len(results) ** len(keys) <= _MOST_OF_A_TYPE:
+            rows = itertools.product(results, repeat=len(keys))
+            return in_order(tabulated(zip(keys, row, strict=True), row[0]) for row in rows)
+    return None
+
+
+def is_of_type(datum: object, type: Type, model: Point) -> bool:
+    """Whether it is a value of the type, in the one form that each value has."""
+
+    def all_of_type(data: Iterable[Datum], part: Type) -> bool:
+        return all(is_of_type(x, part, model) for x in data)
+
+    if type.parameters:
+        if not isinstance(datum, Map) or any(len(key) != len(type.parameters) for key in datum.entries):
+            return False
+        return all_of_type([datum.default, *datum.entries.values()], type.result)
+    type = type.value
+    if isinstance(datum, int | Fraction):
+        if type.name == "member" and not is_line(type, model):
+            return datum in (members_of(type, model) or ())
+        is_whole = datum.denominator == 1 and is_line(type, model)
+        return type is REAL or is_whole or (type is FORMULA and datum in (0, 1))
+    if isinstance(datum, Listed) and type is TYPE:
+        is_finite = bool(datum.members) and not datum.is_complement and all_of_type(datum.members, INT)
+        return is_finite or datum == EVERYTHING
+    if isinstance(datum, Listed) and type.name == "set":
+        (part,) = type.parts
+        return all_of_type(datum.members, part) and (not datum.is_complement or is_line(part, model))
+    if isinstance(datum, Law) and type.name == "distribution":
+        points, weights = [x for x, _ in datum.atoms], [w for _, w in datum.atoms]
+        is_probability = sum(weights) == 1 and min(weights) >= 0
+        return is_probability and all_of_type(points, type.parts[0]) and points == in_order(set(points))
+    if isinstance(datum, Map) and type.name == "map":
+        (takes, gives), results = type.parts, list(datum.entries.values())
+        keys = members_of(takes, model)
+        return (
+            ((keys[0],) not in datum.entries if keys else is_line(takes, model))
+            and all(len(key) == 1 and all_of_type(key, takes) for key in datum.entries)
+            and datum.default not in results
+            and all_of_type([datum.default, *results], gives)
+        )
+    return False
