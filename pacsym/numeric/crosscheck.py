@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from contextlib import suppress
 from fractions import Fraction
 from functools import cmp_to_key, reduce
@@ -13,10 +13,11 @@ from typing import Any, cast
 from pacsym.errors import InternalError
 from pacsym.notation.text import to_text
 from pacsym.numeric import mpmath_arithmetic as arithmetic
+from pacsym.numeric.crosscheck_objects import Objects, Values, exact, plain
 from pacsym.numeric.mpmath_arithmetic import Meaningless, Number, Span, Unsure, mp
-from pacsym.numeric.points import Table, World
+from pacsym.numeric.points import Map, Table, World
 from pacsym.terms.claim import Claim
-from pacsym.terms.logic import conjuncts, finite_range
+from pacsym.terms.logic import collection_of, conjuncts, finite_range
 from pacsym.terms.term import INFINITY, Term
 
 _WORK = 3_000  # operations for one claim
@@ -30,8 +31,6 @@ _FOLDS = {
 _PROBES = [Fraction(text) for text in ("0", "1", "2", "-1", "7", "1/2", "-7/3")]
 _SERIES_TERMS = 80
 _NODES_A_UNIT = (6, 7)  # of the double-exponential rule, at the first look and the second
-
-Values = Mapping[Term, Any]
 
 
 def cross_check(claim: Claim, points: Iterable[World]) -> None:
@@ -83,66 +82,69 @@ class Evaluator:
         self.probing = False
 
     def value(self, term: Term) -> Number:
-        return self._number(term, self.world.values)
+        return cast(Number, self.number(term, self.world.values))
 
     def holds(self, formula: Term, probing: bool = False) -> bool | None:
         """None for a tie within rounding. When probing, an endless `forall` is tried at a few values."""
         self.probing = probing
         return self._truth(Term("surely", (formula,)) if formula.is_random else formula, self.world.values)
 
-    def _number(self, term: Term, at: Values) -> Number:
+    def number(self, term: Term, at: Values) -> Any:
+        """In a model, it may be a set, a map or a distribution."""
         self.work -= 1
         if self.work < 0:
             raise Unsure
         if term.op in arithmetic.OPERATIONS:
-            return arithmetic.OPERATIONS[term.op](*[self._number(arg, at) for arg in term.args])
+            return arithmetic.OPERATIONS[term.op](*[self.number(arg, at) for arg in term.args])
         match term.op, term.args:
             case "num", _:
                 return term.value
             case "var", _:
                 return self._apply(term, [], at)
             case "call", (function, *arguments):
-                return self._apply(function, [self._number(argument, at) for argument in arguments], at)
+                return self._apply(function, [self.number(argument, at) for argument in arguments], at)
             case "defined", (meaning, *arguments):
                 self._need_values(arguments, at)
-                return self._number(meaning, at)
+                return self.number(meaning, at)
             case "sum", (index, body, low, high) if high is INFINITY:
-                return self._series(index, body, arithmetic.integer(self._number(low, at)), at)
+                return self._series(index, body, arithmetic.integer(self.number(low, at)), at)
             case "sum" | "prod" | "maximum" | "minimum" | "argmin", (index, body, low, high):
                 indices = self._range(low, high, at)
-                return _fold(term.op, {i: self._number(body, {**at, index: Fraction(i)}) for i in indices})
+                return _fold(term.op, {i: self.number(body, {**at, index: Fraction(i)}) for i in indices})
             case "integral", (variable, body, low, high):
                 return self._integral(variable, body, low, high, at)
             case "iterate", (variable, body, count, start):
-                value, steps = self._number(start, at), arithmetic.integer(self._number(count, at))
+                value, steps = self.number(start, at), arithmetic.integer(self.number(count, at))
                 if steps < 0:
                     raise Meaningless
                 for _ in range(steps):
-                    value = self._number(body, {**at, variable: value})
+                    value = self.number(body, {**at, variable: value})
                 return value
             case "indicator", (event,):
                 holds = self._truth(event, at)
                 return Span(mp.zero, mp.one) if holds is None else Fraction(holds)
             case "E", (quantity,):
-                parts = [(w, self._number(quantity, there)) for w, there in self._outcomes(at)]
+                parts = [(w, self.number(quantity, there)) for w, there in self.outcomes(at)]
                 return reduce(arithmetic.add, itertools.starmap(arithmetic.multiply, parts))
             case "Pr", (event,):
-                return self._number(Term("E", (Term("indicator", (event,)),)), at)
+                return self.number(Term("E", (Term("indicator", (event,)),)), at)
             case "given", (_, condition):
                 both, alone = Term("Pr", (Term("and", term.args),)), Term("Pr", (condition,))
-                return arithmetic.divide(self._number(both, at), self._number(alone, at))
-        raise Unsure
+                return arithmetic.divide(self.number(both, at), self.number(alone, at))
+        return Objects(self, at).value(term)
 
     def _need_values(self, arguments: list[Term], at: Values) -> None:
         for argument in arguments:
-            if argument.args:
-                quantity = _as_number(argument)
-                self._number(Term("E", (quantity,)) if argument.is_random else quantity, at)
+            if argument.args and argument.op != "type":
+                for _, there in self.outcomes(at) if argument.is_random else [(1, at)]:
+                    self.number(_as_number(argument), there)
 
-    def _apply(self, variable: Term, arguments: list[Number], at: Values) -> Number:
+    def _apply(self, variable: Term, arguments: list[Number], at: Values) -> Any:
         setting = at.get(variable)
-        if isinstance(setting, (Span, Fraction)):
-            return setting
+        if isinstance(setting, Map) and arguments:
+            return plain(setting.at(tuple(map(exact, arguments))))
+        if setting is not None and not isinstance(setting, Table | Term):
+            return plain(setting)
         if isinstance(setting, Table) and setting.rule is None:
             if not any(isinstance(argument, Span) for argument in arguments):
                 return setting.entries.get(cast(tuple[Fraction, ...], tuple(arguments)), setting.default)
@@ -153,16 +155,18 @@ class Evaluator:
         if isinstance(setting, Term):
             *parameters, body = setting.args if setting.op == "lambda" else (setting,)
             with suppress(Meaningless):
-                return self._number(_as_number(body), dict(zip(parameters, arguments, strict=True)))
+                return self.number(
+                    _as_number(body), {**self.world.values, **dict(zip(parameters, arguments, strict=True))}
+                )
         raise Unsure
 
     def _range(self, low: Term, high: Term, at: Values) -> range:
-        first, last = (arithmetic.integer(self._number(end, at)) for end in (low, high))
+        first, last = (arithmetic.integer(self.number(end, at)) for end in (low, high))
         if last - first > self.work // 4:
             raise Unsure
         return range(first, last + 1)
 
-    def _outcomes(self, at: Values) -> list[tuple[Fraction, Values]]:
+    def outcomes(self, at: Values) -> list[tuple[Fraction, Values]]:
         return [(o.weight, {**at, **o.values}) for o in self.world.outcomes] or [(Fraction(1), at)]
 
     def _series(self, index: Term, body: Term, first: int, at: Values) -> Number:
@@ -170,7 +174,7 @@ class Evaluator:
         total: Number = Fraction(0)
         sizes = []
         for i in range(first, first + _SERIES_TERMS):
-            item = self._number(body, {**at, index: Fraction(i)})
+            item = self.number(body, {**at, index: Fraction(i)})
             total = arithmetic.add(total, item)
             sizes.append(arithmetic.span(arithmetic.absolute(item)).high)
             falling = len(sizes) > 12 and all(0 < b < a * 0.8 for a, b in itertools.pairwise(sizes[-8:]))
@@ -181,12 +185,12 @@ class Evaluator:
     def _integral(self, variable: Term, body: Term, low: Term, high: Term, at: Values) -> Number:
         """By the double-exponential rule, and only if halving the step changes next to nothing."""
         if low is -INFINITY:
-            middle = Fraction(0) if high is INFINITY else self._number(high, at)
+            middle = Fraction(0) if high is INFINITY else self.number(high, at)
             ways = (-1, 1) if high is INFINITY else (-1,)
             halves = [self._quadrature(variable, body, middle, None, way, at) for way in ways]
             return reduce(arithmetic.add, halves)
-        start = self._number(low, at)
-        length = None if high is INFINITY else arithmetic.subtract(self._number(high, at), start)
+        start = self.number(low, at)
+        length = None if high is INFINITY else arithmetic.subtract(self.number(high, at), start)
         if length is not None and arithmetic.sign(length) == 0:
             return Fraction(0)
         return self._quadrature(variable, body, start, length, 1, at)
@@ -204,7 +208,7 @@ class Evaluator:
                 step = arithmetic.multiply(length, stretch / (1 + stretch))
                 weight = arithmetic.multiply(length, arithmetic.divide(weight, (1 + stretch) ** 2))
             try:
-                height = self._number(body, {**at, variable: arithmetic.add(start, step)})
+                height = self.number(body, {**at, variable: arithmetic.add(start, step)})
             except Unsure:  # as for exp(-x) at a huge x, which is fine once the terms have died out
                 if node < 0 or self.work < 0:
                     raise
@@ -220,7 +224,7 @@ class Evaluator:
     def _truth(self, formula: Term, at: Values) -> bool | None:
         match formula.op, formula.args:
             case op, (left, right) if op in _SIGNS:
-                gap = arithmetic.subtract(self._number(left, at), self._number(right, at))
+                gap = arithmetic.subtract(self.number(left, at), self.number(right, at))
                 with suppress(Unsure):
                     return arithmetic.sign(gap) in _SIGNS[op]
                 return None
@@ -237,23 +241,30 @@ class Evaluator:
                 self._need_values(arguments, at)
                 return self._truth(meaning, at)
             case "var" | "call", _:
-                return arithmetic.sign(self._number(formula, at)) != 0
+                return arithmetic.sign(self.number(formula, at)) != 0
             case "surely", (event,):
-                return _unless(False, [self._truth(event, there) for _, there in self._outcomes(at)])
+                return _unless(False, [self._truth(event, there) for _, there in self.outcomes(at)])
             case "has_mean", (quantity,):
-                self._number(Term("E", (quantity,)), at)
+                self.number(Term("E", (quantity,)), at)
                 return True
             case "forall", _:
                 return self._for_all(formula, at)
             case "independent", (index, body, low, high):
                 return self._independent(index, _as_number(body), self._range(low, high, at), at)
-        raise Unsure
+        return Objects(self, at).truth(formula)
 
     def _for_all(self, formula: Term, at: Values) -> bool | None:
         variable, body = formula.args
         if limits := finite_range(formula):
             indices = self._range(Term("ceil", limits[:1]), Term("floor", limits[1:2]), at)
             return _unless(False, [self._truth(limits[2], {**at, variable: Fraction(i)}) for i in indices])
+        if (within := collection_of(formula)) or not variable.type.is_number:
+            objects = Objects(self, at)
+            members = objects.members(within[0]) if within else objects.all_of_type(variable.type)
+            self.work -= len(members)
+            return _unless(
+                False, [self._truth(within[1] if within else body, {**at, variable: x}) for x in members]
+            )
         for probe in _PROBES if self.probing else ():
             with suppress(Unsure):
                 fits = probe.denominator == 1 or not variable.is_integer
@@ -262,9 +273,9 @@ class Evaluator:
         raise Unsure
 
     def _independent(self, index: Term, body: Term, indices: range, at: Values) -> bool:
-        outcomes = self._outcomes(at)
+        outcomes = self.outcomes(at)
         rows = [
-            (w, [self._number(body, {**there, index: Fraction(i)}) for i in indices]) for w, there in outcomes
+            (w, [self.number(body, {**there, index: Fraction(i)}) for i in indices]) for w, there in outcomes
         ]
         columns = [{row[k] for _, row in rows} for k in range(len(indices))]
         if math.prod(map(len, columns)) > 512 or any(isinstance(x, Span) for _, row in rows for x in row):
