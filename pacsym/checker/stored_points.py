@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from pacsym.kernel.storage import dump_terms, load_terms
-from pacsym.numeric.points import Outcome, Point, Setting, Table, World
+from pacsym.numeric.objects import is_of_type
+from pacsym.numeric.points import Datum, Law, Listed, Map, Outcome, Point, Setting, Table, World, in_order
 from pacsym.refuter.judge import Judge
 from pacsym.terms.core import core
 from pacsym.terms.logic import conjuncts
 from pacsym.terms.substitution import fits
-from pacsym.terms.term import Term, free_variables
-from pacsym.terms.types import EVENT, INT
+from pacsym.terms.term import Term, free_variables, var
+from pacsym.terms.types import EVENT, INT, function_type
 
 
 def dump_world(world: World) -> dict[str, Any]:
@@ -26,8 +28,16 @@ def _dump_point(point: Point) -> dict[str, Any]:
 
 
 def _dump_setting(setting: Setting) -> Any:
-    if isinstance(setting, Table):
+    if isinstance(setting, Listed):
+        return {
+            "all but" if setting.is_complement else "set": list(map(_dump_setting, in_order(setting.members)))
+        }
+    if isinstance(setting, Law):
+        return {"law": [list(map(_dump_setting, atom)) for atom in setting.atoms]}
+    if isinstance(setting, Table | Map):
         entries = [list(map(_dump_setting, (*key, value))) for key, value in setting.entries.items()]
+        if isinstance(setting, Map):
+            return {"map": entries, "default": _dump_setting(setting.default)}
         rule = {"rule": dump_terms([setting.rule])} if setting.rule else {}
         return {"entries": entries, "default": _dump_setting(setting.default), **rule}
     return {"term": dump_terms([setting])} if isinstance(setting, Term) else setting.as_integer_ratio()
@@ -36,12 +46,11 @@ def _dump_setting(setting: Setting) -> Any:
 def load_world(saved: Any, judge: Judge) -> World:
     """Raises unless it fits the judge's claim. The evaluator refuses weights that are no probability."""
     variables = {variable.name: variable for variable in free_variables(*judge.assumptions, judge.opened)}
-    outcomes = tuple(
-        Outcome(Fraction(*weight), _load_point(values, variables)) for weight, values in saved["outcomes"]
-    )
+    load = partial(_load_point, variables, _load_in_a_model if judge.needs_a_model else _load_setting)
+    outcomes = tuple(Outcome(Fraction(*weight), load(values)) for weight, values in saved["outcomes"])
     if any(not variable.is_random for outcome in outcomes for variable in outcome.values):
         raise ValueError("a constant depends on the outcome")
-    values = _load_point(saved["values"], variables)
+    values = load(saved["values"])
     if any(
         one.values.keys() != outcomes[0].values.keys() or one.values.keys() & values.keys()
         for one in outcomes
@@ -51,11 +60,38 @@ def load_world(saved: Any, judge: Judge) -> World:
         rule = setting.rule if isinstance(setting, Table) else None
         if rule and not any(rule in conjuncts(core(assumption)) for assumption in judge.assumptions):
             raise ValueError("a function follows a recurrence that is not assumed")
-    return World(values, outcomes)
+    for point in (values, *[outcome.values for outcome in outcomes]) if judge.needs_a_model else ():
+        if not all(isinstance(x, Term) or is_of_type(x, v.type, values) for v, x in point.items()):
+            raise ValueError("a value is not of its variable's type")
+    return World(values, outcomes, judge.needs_a_model)
 
 
-def _load_point(saved: Any, variables: Mapping[str, Term]) -> Point:
-    return {variables[name]: _load_setting(setting, variables[name]) for name, setting in saved.items()}
+def _load_point(variables: Mapping[str, Term], load: Callable[[Any, Term], Setting], saved: Any) -> Point:
+    return {variables[name]: load(setting, variables[name]) for name, setting in saved.items()}
+
+
+def _load_in_a_model(saved: Any, variable: Term) -> Setting:
+    if isinstance(saved, list) or "term" not in saved:
+        return _load_datum(saved)
+    parameters = tuple(INT if type.name == "member" else type for type in variable.parameters)
+    term = _load_setting(saved, var(variable.name, function_type(parameters, variable.type.result)))
+    if not isinstance(term, Term) or term.is_random or variable.is_random or not term.type.result.is_number:
+        raise ValueError("only a constant number, or a function that gives one, may be a formula")
+    if term.parameters and term.free:
+        raise ValueError("a function's formula has other variables than its own")
+    return term
+
+
+def _load_datum(saved: Any) -> Datum:
+    if isinstance(saved, list):
+        return Fraction(*saved)
+    if "law" in saved:
+        return Law(tuple((_load_datum(point), Fraction(*weight)) for point, weight in saved["law"]))
+    if "map" in saved:
+        rows = [tuple(map(_load_datum, row)) for row in saved["map"]]
+        return Map({row[:-1]: row[-1] for row in rows}, _load_datum(saved["default"]))
+    ((kind, members),) = saved.items()
+    return Listed(frozenset(map(_load_datum, members)), kind == "all but")
 
 
 def _load_setting(saved: Any, variable: Term) -> Setting:

@@ -13,9 +13,9 @@ from pacsym.checker.cache import cached_proof
 from pacsym.checker.proving import Context
 from pacsym.checker.verdicts import Witness
 from pacsym.numeric.crosscheck import cross_check
-from pacsym.numeric.exact import is_true
 from pacsym.numeric.points import World
 from pacsym.refuter.candidates import rational_at
+from pacsym.refuter.judge import holds_in
 from pacsym.refuter.refute import refute
 from pacsym.sampling.isolation import linear_form
 from pacsym.terms.claim import Claim
@@ -108,6 +108,8 @@ class _HypothesisSearch:
             if self.mends((single,)):
                 return (single,)
 
+        if any(world.is_model for world in self._counterexamples):
+            return ()  # each search for a model is dear, and what is missing is seldom several bounds
         positive = self._bounds([(">", 0)])
         extras = [limit for limit in usual if limit.args[1] is not ZERO] + orders
         extras.sort(key=lambda limit: limit.op != "<" or limit.args[1].op != "num")  # x < 1 is the likeliest
@@ -183,26 +185,23 @@ class _HypothesisSearch:
 
     def _excluded_by(self, hypothesis: Term) -> list[bool]:
         excluded = self._excluded[hypothesis]
-        excluded += [not _holds(hypothesis, world) for world in self._counterexamples[len(excluded) :]]
+        excluded += [not holds_in(world, hypothesis) for world in self._counterexamples[len(excluded) :]]
         return excluded
 
     def _leave_room(self, hypotheses: Hypotheses, points: Sequence[World]) -> bool:
         """`x >= 1` beside `x <= 1` is an equation in disguise, and no advice."""
         formulas = self._with(hypotheses).assumptions
-        inside = [point for point in points if all(_holds(formula, point) for formula in formulas)]
+        inside = [point for point in points if all(holds_in(point, formula) for formula in formulas)]
         pins = [eq(*hypothesis.args) for hypothesis in hypotheses if hypothesis.op in ("<=", ">=")]
         for variable in self._numbers:
             value = inside[0].values.get(variable) if inside else None
             if isinstance(value, Fraction) and any(variable in hypothesis.free for hypothesis in hypotheses):
                 pins.append(eq(variable, value))
         return all(
-            any(not _holds(pin, point) for point in inside) or refute(Claim(formulas, pin), False).refutation
+            any(not holds_in(point, pin) for point in inside)
+            or refute(Claim(formulas, pin), False).refutation
             for pin in pins
         )
-
-
-def _holds(formula: Term, world: World) -> bool:
-    return bool(is_true(formula, world.values, world.outcomes))
 
 
 def _bound(variable: Term, sign: str, value: int | Fraction) -> Term:

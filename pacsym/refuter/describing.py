@@ -7,11 +7,12 @@ from dataclasses import dataclass, field, replace
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_DOWN, ROUND_FLOOR, Context, Decimal, localcontext
 from fractions import Fraction
 
-from pacsym.notation.text import to_text
 from pacsym.numeric.exact import Budget, Undefined, enclose, truth
-from pacsym.numeric.points import Outcome, Point, Setting, Table, World
+from pacsym.numeric.models import evaluator_of
+from pacsym.numeric.points import Point, World
+from pacsym.refuter.setting_texts import outcome_rows, setting_text
 from pacsym.terms.term import RELATIONS, Term, app
-from pacsym.terms.types import EVENT
+from pacsym.terms.types import TYPE
 
 _MOST_DIGITS = 120
 _WORK = 2_000  # at high precision, which a long sum cannot afford
@@ -39,11 +40,11 @@ class Ends:
 
 def describe(goal: Term, opened: Term, world: World) -> Witness:
     """The goal at a point. `opened` is the goal with a variable of the point for each outer `forall`."""
-    named = sorted(world.values.items(), key=lambda item: item[0].name)
-    values = {v.name: _text(v, setting) for v, setting in named}
-    witness = Witness(values, table=_table(world.outcomes), world=world)
+    named = sorted(world.values.items(), key=lambda item: (item[0].type is not TYPE, item[0].name))
+    values = {v.name: setting_text(v, setting, world.values) for v, setting in named}
+    witness = Witness(values, table=outcome_rows(world), world=world)
     try:
-        truth(goal, world.values, world.outcomes)
+        truth(goal, world.values, world.outcomes, evaluator=evaluator_of(world))
     except Undefined as error:
         return replace(witness, undefined_part=error.part)
     places = [{**world.values, **o.values} for o in world.outcomes] if opened.is_random else [world.values]
@@ -63,8 +64,8 @@ def _measure(term: Term, point: Point, world: World) -> Ends | None:
     """Decimals, since they hold sizes such as 10^(10^6) that fractions should not."""
 
     def bounds(part: Term) -> tuple[Fraction, Fraction] | None:
-        precise = enclose(part, point, 512, world.outcomes, Budget(_WORK))
-        return precise or enclose(part, point, 128, world.outcomes)
+        precise = enclose(part, point, 512, world.outcomes, Budget(_WORK), evaluator_of(world))
+        return precise or enclose(part, point, 128, world.outcomes, evaluator=evaluator_of(world))
 
     ends, decade = bounds(term), 0
     if ends is None or (ends[0] != ends[1] and ends[0] * ends[1] == 0):
@@ -81,7 +82,9 @@ def _measure(term: Term, point: Point, world: World) -> Ends | None:
 
 def _truth(formula: Term, point: Point, world: World) -> bool | None:
     """At the outcome whose values are in the point, if the formula is random."""
-    ends = enclose(Term("indicator", (formula,)), point, outcomes=world.outcomes)
+    ends = enclose(
+        Term("indicator", (formula,)), point, outcomes=world.outcomes, evaluator=evaluator_of(world)
+    )
     return ends[0] == 1 if ends and ends[0] == ends[1] else None
 
 
@@ -146,42 +149,3 @@ def _number(ends: Ends | None, digits: int) -> str:
     mantissa, _, exponent = f"{shown:g}".partition("e")
     is_all = ends.exact is not None and Fraction(shown) == ends.exact
     return mantissa + ("" if is_all else "...") + (f"e{int(exponent)}" if exponent else "")
-
-
-def _value(variable: Term, number: Fraction) -> str:
-    return str(number) if variable.type.result is not EVENT else "true" if number else "false"
-
-
-def _call(variable: Term, arguments: tuple[Fraction, ...]) -> str:
-    return f"{variable.name}({', '.join(map(str, arguments))})"
-
-
-def _text(variable: Term, setting: Setting) -> str:
-    if isinstance(setting, Table):
-        entries = [f"{_call(variable, key)} = {_value(variable, x)}" for key, x in setting.entries.items()]
-        if setting.rule is not None:
-            return ", ".join([*(entries or ["0 at first"]), "and so on by its recurrence"])
-        rest = f"{_value(variable, setting.default)} elsewhere" if entries else "0 everywhere"
-        return ", ".join([*entries, rest])
-    if isinstance(setting, Fraction):
-        return _value(variable, setting)
-    if setting.op != "lambda":
-        return to_text(setting)
-    return f"{', '.join(p.name for p in setting.args[:-1])} -> {to_text(setting.args[-1])}"
-
-
-def _table(outcomes: tuple[Outcome, ...]) -> tuple[dict[str, str], ...]:
-    """One row for the outcomes that look alike."""
-    weights: dict[tuple[tuple[str, str], ...], Fraction] = {}
-    for outcome in outcomes:
-        cells: list[tuple[str, str]] = []
-        for variable, setting in outcome.values.items():
-            if isinstance(setting, Table):
-                tables = [table for o in outcomes if isinstance(table := o.values[variable], Table)]
-                for key in sorted({key for table in tables for key in table.entries}):
-                    value = setting.entries.get(key, setting.default)
-                    cells.append((_call(variable, key), _value(variable, value)))
-            else:
-                cells.append((variable.name, _text(variable, setting)))
-        weights[tuple(cells)] = weights.get(tuple(cells), Fraction(0)) + outcome.weight
-    return tuple({"Pr": str(weight), **dict(cells)} for cells, weight in weights.items())

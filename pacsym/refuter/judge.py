@@ -9,6 +9,8 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from pacsym.numeric.exact import Budget, Undefined, is_true, truth
+from pacsym.numeric.grants import grants_hold
+from pacsym.numeric.models import evaluator_of, needs_a_model
 from pacsym.numeric.points import World
 from pacsym.refuter.candidates import Candidate, realise
 from pacsym.refuter.describing import Witness, describe
@@ -44,7 +46,8 @@ class Judge:
     """Keeps the first trial of each status. Its work is counted, for one trial and for all."""
 
     def __init__(self, claim: Claim, work: int = 0, work_for_one: int = 0) -> None:
-        self.assumptions = claim.assumptions
+        self.assumptions, self._written = claim.assumptions, claim.goal
+        self.needs_a_model = any(map(needs_a_model, (*claim.assumptions, claim.goal)))
         self.opened, self.goal = _open_goal(claim)
         self.work, self.work_for_one = work, work_for_one
         self.first: dict[Status, Trial] = {}
@@ -70,7 +73,10 @@ class Judge:
         return trial
 
     def is_inside(self, world: World, budget: Budget) -> bool:
-        return all(is_true(fact, world.values, world.outcomes, budget) for fact in self.assumptions)
+        if not all(holds_in(world, fact, budget) for fact in self.assumptions):
+            return False
+        granting = (*self.assumptions, self._written) if world.is_model else ()
+        return all(grants_hold(formula, world, budget) for formula in granting)
 
     def status(self, world: World, budget: Budget) -> Status:
         if not self.is_inside(world, budget):
@@ -78,15 +84,27 @@ class Judge:
         status = goal_status(self.opened, world, budget)
         # The index of a finite `forall` must point at the fault, but the whole goal gives the verdict.
         is_fault = status in (Status.FAILS, Status.UNDEFINED)
-        return goal_status(self.goal, world, budget) if is_fault and self.goal is not self.opened else status
+        goal = self._deciding_goal(world, budget) if is_fault else self.opened
+        return status if goal is self.opened else goal_status(goal, world, budget)
+
+    def _deciding_goal(self, world: World, budget: Budget) -> Term:
+        """Only the model tells whether a `forall` over a set or a type is finite."""
+        if not world.is_model or self._written is self.goal:
+            return self.goal
+        return self.goal if goal_status(self._written, world, budget) is Status.UNDECIDED else self._written
 
     def witness(self, world: World) -> Witness:
-        return describe(self.goal, self.opened, world)
+        return describe(self._deciding_goal(world, Budget()), self.opened, world)
+
+
+def holds_in(world: World, formula: Term, budget: Budget | None = None) -> bool:
+    """Whether it surely has a value and is true."""
+    return bool(is_true(formula, world.values, world.outcomes, budget, evaluator_of(world)))
 
 
 def goal_status(goal: Term, world: World, budget: Budget) -> Status:
     try:
-        holds = truth(goal, world.values, world.outcomes, budget)
+        holds = truth(goal, world.values, world.outcomes, budget, evaluator_of(world))
     except Undefined:
         return Status.UNDEFINED
     return Status.UNDECIDED if holds is None else Status.HOLDS if holds else Status.FAILS

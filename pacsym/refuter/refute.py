@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from pacsym.numeric.exact import Budget
 from pacsym.numeric.points import World
@@ -17,11 +18,16 @@ from pacsym.refuter.witness_search import WitnessSearch
 from pacsym.terms.claim import Claim
 from pacsym.terms.core import core
 
+if TYPE_CHECKING:
+    from pacsym.refuter.model_search import ModelSearch
+
 # In operations of the exact evaluator: for all the trials, and for one.
 _QUICK_WORK = 30_000, 15_000
 _THOROUGH_WORK = 250_000, 50_000
 _CLOSED_WORK = 400_000, 400_000
 _MOST_PROBLEMS = 12
+# For a claim that needs a model: in all by the end of the quick look, and of each thorough stage.
+_MODEL_WORK = 9_000, 70_000, 500_000
 
 
 @dataclass(frozen=True)
@@ -47,7 +53,13 @@ def refute(claim: Claim, thorough: bool) -> Findings:
     """
     if thorough:
         return ThoroughSearch(claim).findings
-    return _findings(*_glance(claim, thorough=False))
+    judge = _judge(claim, thorough=False)
+    if not judge.needs_a_model:
+        return _findings(judge, _glance(judge, thorough=False))
+    search = _model_search(judge)
+    if search.run(_MODEL_WORK[0]):
+        search.run(_MODEL_WORK[1])  # for a refutation in a finite model, if that is not what it found
+    return _model_findings(search, thorough=False)
 
 
 class ThoroughSearch:
@@ -57,36 +69,73 @@ class ThoroughSearch:
         self._claim = claim
 
     def finds_cheaply(self) -> bool:
-        return not self._in_floats[0].first.keys().isdisjoint((Status.FAILS, Status.UNDEFINED))
+        if self._judge.needs_a_model:
+            return self._of_models.run(_MODEL_WORK[1])
+        return bool(self._in_floats) and not self._judge.first.keys().isdisjoint(
+            (Status.FAILS, Status.UNDEFINED)
+        )
 
     def finds(self) -> bool:
         return self.findings.fault is not None
 
     @cached_property
-    def _in_floats(self) -> tuple[Judge, list[WitnessSearch]]:
-        judge, searches = _glance(self._claim, thorough=True)
+    def _judge(self) -> Judge:
+        return _judge(self._claim, thorough=True)
+
+    @cached_property
+    def _of_models(self) -> ModelSearch:
+        return _model_search(self._judge)
+
+    @cached_property
+    def _in_floats(self) -> list[WitnessSearch]:
+        searches = _glance(self._judge, thorough=True)
         for search in searches:
             search.run_in_floats(1 / len(searches))
-        return judge, searches
+        return searches
 
     @cached_property
     def findings(self) -> Findings:
-        judge, searches = self._in_floats
+        if self._judge.needs_a_model:
+            for work in _MODEL_WORK[1:]:
+                self._of_models.run(work)
+            return _model_findings(self._of_models, thorough=True)
+        searches = self._in_floats
         for search in searches:
             search.run_exactly(1 / len(searches))
-        return _findings(judge, searches)
+        return _findings(self._judge, searches)
 
 
-def _glance(claim: Claim, thorough: bool) -> tuple[Judge, list[WitnessSearch]]:
+def _judge(claim: Claim, thorough: bool) -> Judge:
     work = _CLOSED_WORK if not claim.variables else _THOROUGH_WORK if thorough else _QUICK_WORK
-    judge = Judge(claim, *work)
+    return Judge(claim, *work)
+
+
+def _model_search(judge: Judge) -> ModelSearch:
+    from pacsym.refuter.model_search import ModelSearch  # A claim about numbers starts sooner without it.
+
+    return ModelSearch(judge)
+
+
+def _model_findings(search: ModelSearch, thorough: bool) -> Findings:
+    tried, judge = search.models_tried, search.judge
+    if fault := search.simplest_fault():
+        witness = judge.witness(fault)
+        refutation, undefined = (
+            (witness, None) if search.refutes and not witness.undefined_part else (None, witness)
+        )
+        return Findings(refutation, undefined, points_tried=tried, satisfiable=True)
+    points, tightest = search.models_inside(), search.tightest() if thorough else None
+    return Findings(None, None, tried, judge.witness(tightest) if tightest else None, bool(points), points)
+
+
+def _glance(judge: Judge, thorough: bool) -> list[WitnessSearch]:
     searches: list[WitnessSearch] = []
-    for problem in problems(tuple(map(core, claim.assumptions)), core(judge.opened), thorough):
+    for problem in problems(tuple(map(core, judge.assumptions)), core(judge.opened), thorough):
         searches.append(WitnessSearch(problem, judge))
         searches[-1].glance()
         if judge.is_done or len(searches) == _MOST_PROBLEMS:
             break
-    return judge, searches
+    return searches
 
 
 def _findings(judge: Judge, searches: list[WitnessSearch]) -> Findings:

@@ -46,9 +46,9 @@ class Plot:
 
 
 def plot_through(witness: Witness, claim: Claim) -> Plot | None:
-    """None where there is no number to vary, as in a claim about events or unknown functions."""
+    """None where there is no number to vary, as in a claim about events, sets or unknown functions."""
     relation = witness.relation
-    if relation is None or witness.table or not relation.free:
+    if relation is None or witness.table or witness.world.is_model or not relation.free:
         return None
     try:
         point = {v: Fraction(witness.values[v.name]) for v in claim.variables if v.name in witness.values}

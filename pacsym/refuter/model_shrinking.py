@@ -1,0 +1,95 @@
+"""Makes a counterexample smaller and plainer, as long as it stays one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+
+from pacsym.numeric.objects import is_of_type, members_of
+from pacsym.numeric.points import Datum, Law, Listed, Map, in_order
+from pacsym.refuter.model_drafts import DICE, Cell, Draft
+from pacsym.refuter.model_entries import law_of
+from pacsym.terms.term import Term, denoted
+from pacsym.terms.types import REAL, Type
+
+_PLAIN: list[Datum] = [0, 1, -1, 2, Fraction(1, 2)]
+_PLAIN_SHARES = ((1, 2), (2, 1), (1, 3), (3, 1))
+
+
+class _Needed(Exception):
+    """The value cannot do without the member."""
+
+
+def shrunk(draft: Draft, is_fault: Callable[[Draft], bool]) -> Draft:
+    for _ in range(2):
+        for T in draft.entries.types:
+            for member in reversed(members_of(denoted(T), draft.entries.types) or ()):
+                draft = next(filter(is_fault, _without(draft, T, member)), draft)
+        for cell in sorted(draft.cells, key=lambda cell: cell.key is not None):
+            trials = (draft.with_cells({**draft.cells, cell: value}) for value in _plainer(draft, cell))
+            draft = next(filter(is_fault, trials), draft)
+    return draft
+
+
+def _plainer(draft: Draft, cell: Cell) -> list[Datum]:
+    value, type = draft.cells[cell], cell.variable.type.result
+    if type.is_number and cell.variable not in draft.signature.formulas:
+        plain = _PLAIN if type.value is REAL else _PLAIN[:-1]
+        return plain[: plain.index(value)] if not isinstance(value, Term) and value in plain else plain
+    if isinstance(value, Listed):
+        return [Listed(value.members - {member}, value.is_complement) for member in in_order(value.members)]
+    if isinstance(value, Law):
+        points = [point for point, _ in value.atoms]
+        fewer = [
+            [x for x in points if x != y] for y in points if len(points) > 1 and cell.variable is not DICE
+        ]
+        laws: list[Datum] = [law_of(kept, [1] * len(kept)) for kept in (*fewer, points)]
+        laws += [law_of(points, shares) for shares in _PLAIN_SHARES if len(points) == 2]
+        return laws[: laws.index(value)] if value in laws else laws
+    if isinstance(value, Map):
+        return [
+            Map({k: x for k, x in value.entries.items() if k != key}, value.default) for key in value.entries
+        ]
+    default = draft.cells.get(Cell(cell.variable, None), value)
+    return [] if isinstance(default, Term) or default == value else [default]
+
+
+def _without(draft: Draft, T: Term, member: Datum) -> Iterator[Draft]:
+    """The draft with one member fewer in a type, if it can be had. The last member takes that one's name."""
+    *kept, last = members_of(denoted(T), draft.entries.types) or [member]
+
+    def renamed(datum: Datum, type: Type) -> Datum:
+        if type.value is denoted(T):
+            if datum == member:
+                raise _Needed
+            return member if datum == last else datum
+        if T not in type.free:
+            return datum
+        part = type.value.parts[0]
+        if isinstance(datum, Listed):
+            return Listed(
+                frozenset(renamed(x, part) for x in datum.members if x != member), datum.is_complement
+            )
+        if isinstance(datum, Law) and any(w for x, w in datum.atoms if x != member):
+            atoms = [(renamed(x, part), w) for x, w in datum.atoms if x != member]
+            return law_of([x for x, _ in atoms], [w for _, w in atoms])
+        if isinstance(datum, Map) and T not in part.free:
+            gives = type.value.parts[1]
+            return Map(
+                {k: renamed(x, gives) for k, x in datum.entries.items()}, renamed(datum.default, gives)
+            )
+        raise _Needed
+
+    types = {**draft.entries.types, T: Listed(frozenset(kept))}
+    cells: dict[Cell, Datum | Term] = {}
+    for cell, value in draft.cells.items() if kept else ():
+        with suppress(_Needed):  # a cell that is lost is drawn again
+            type = cell.variable.type
+            key = tuple(map(renamed, cell.key, type.parameters)) if cell.key and type.parameters else cell.key
+            new = value if isinstance(value, Term) else renamed(value, type.result)
+            if isinstance(new, Term) or is_of_type(new, type.result, types):
+                cells[cell._replace(key=key)] = new
+    if kept:
+        yield draft.with_cells(cells, replace(draft.entries, types=types))
