@@ -1,9 +1,12 @@
 """Generated claims go to the prover and the kernel with no refuter in front. mpmath judges each proof.
 
-python -m tests.benchmarks.campaign [COUNT] [--seed N] [--effort X] [--jobs N]
+python -m tests.benchmarks.campaign [COUNT] [--seed N] [--effort X] [--jobs N] [--objects]
 
 Most claims start from a tight inequality, and are then spoilt by a hair or at a single point. The judge
 looks at the points where the inequality is tight, on both sides of them, and at others drawn at random.
+
+With --objects, the claims are about sets, suprema and distributions. The judge is then the search for a small
+model, whose findings are evaluated exactly, and for a proved claim also mpmath, on models drawn at random.
 """
 
 import argparse
@@ -20,12 +23,18 @@ from pacsym.checker.claims_file import claim_of
 from pacsym.checker.pool import GaveUp, Pool
 from pacsym.kernel import Rejected, verify
 from pacsym.language.reader import library_lemmas
+from pacsym.numeric.exact import Budget
 from pacsym.numeric.points import World
 from pacsym.prover.search import find_proof
+from pacsym.refuter.judge import Judge
+from pacsym.refuter.model_search import ModelSearch
 from pacsym.terms.types import REAL
+from tests.benchmarks import model_claims
 from tests.benchmarks.judging import disagreement
+from tests.numeric.small_models import model
 
 EFFORT = 0.006
+MODEL_WORK, MODEL_WORK_ON_A_PROOF, MODELS_DRAWN = 4_000, 15_000, 12
 
 # True, and tight at small values. x and y are real; n and k are integers.
 SEEDS = [
@@ -113,6 +122,7 @@ class Generated:
     fields: dict
     spoiling: str
     seed: int
+    has_objects: bool = False
 
 
 def _expression(rng, depth):
@@ -169,7 +179,9 @@ def _spoil(rng, assumptions, left, sign, right, sorts):
     return kind, left, sign, right
 
 
-def generate(seed):
+def generate(seed, objects=False):
+    if objects:
+        return Generated(*model_claims.generate(seed), seed, objects)
     rng = random.Random(seed)
     sorts = {"n": "int", "k": "int"}
     if rng.random() < 0.15:
@@ -218,16 +230,27 @@ def _worlds(claim, seed):
 def judge(generated):
     """How the independent evaluator falsifies the claim, or None."""
     claim = claim_of(generated.fields)
-    return disagreement(claim, _worlds(claim, generated.seed))
+    if not generated.has_objects:
+        return disagreement(claim, _worlds(claim, generated.seed))
+    exact, rng = Judge(claim), random.Random(generated.seed)
+    search = ModelSearch(exact)
+    if search.run(MODEL_WORK_ON_A_PROOF):
+        return f"it fails at {exact.witness(search.simplest_fault()).values}"
+    worlds = [model(claim, rng) for _ in range(MODELS_DRAWN)]
+    return disagreement(claim, [world for world in worlds if exact.is_inside(world, Budget(5_000))])
 
 
-def examine(seed, effort=EFFORT):
-    """What came of one claim: its spoiling, `proved`, `rejected`, `open` or `FALSE PROOF`, and a remark."""
-    generated = generate(seed)
+def examine(seed, effort=EFFORT, objects=False):
+    """One claim's spoiling, then `proved`, `rejected`, `refuted`, `open` or `FALSE PROOF`, and a remark.
+
+    Only a claim with objects is judged when it has no proof. `refuted` includes undefined.
+    """
+    generated = generate(seed, objects)
     claim = claim_of(generated.fields)
     proof = find_proof(claim, library_lemmas(), effort=effort).proof
     if proof is None:
-        return generated.spoiling, "open", ""
+        is_refuted = objects and ModelSearch(Judge(claim)).run(MODEL_WORK)
+        return generated.spoiling, "refuted" if is_refuted else "open", ""
     try:
         verify(claim, proof, library_lemmas())
     except Rejected as error:
@@ -242,11 +265,12 @@ def main():
     parser.add_argument("--seed", type=int, default=0, help="the number of the first claim")
     parser.add_argument("--effort", type=float, default=EFFORT)
     parser.add_argument("--jobs", type=int)
+    parser.add_argument("--objects", action="store_true", help="claims about sets and distributions")
     options = parser.parse_args()
     seeds = range(options.seed, options.seed + options.count)
     waiting, counts, start = iter(seeds), Counter(), time.perf_counter()
     dict(library_lemmas())
-    with Pool(partial(examine, effort=options.effort), options.jobs) as pool:
+    with Pool(partial(examine, effort=options.effort, objects=options.objects), options.jobs) as pool:
         while counts.total() < options.count:
             while pool.has_room and (seed := next(waiting, None)) is not None:
                 pool.submit(seed, 10)
@@ -256,7 +280,8 @@ def main():
                 )
                 counts[kind, result] += 1
                 if remark:
-                    print(f"{result}: claim {seed}, {generate(seed).fields}: {remark}", flush=True)
+                    fields = generate(seed, options.objects).fields
+                    print(f"{result}: claim {seed}, {fields}: {remark}", flush=True)
                 if counts.total() % 5000 == 0:
                     print(f"{counts.total()} claims, {time.perf_counter() - start:.0f} s", flush=True)
     totals = Counter()
@@ -264,10 +289,12 @@ def main():
         totals[result] += count
     print(f"{options.count} claims in {time.perf_counter() - start:.0f} s: {dict(totals)}")
     for kind in sorted({kind for kind, _ in counts} - {""}):
-        print(f"  {kind:7} {counts[kind, 'proved']:6} proved, {counts[kind, 'open']:6} open")
-    sample = seeds[:500]
-    falsified = sum(bool(judge(generate(seed))) for seed in sample)
-    print(f"the judge falsifies {falsified} of the first {len(sample)}")
+        results = ("proved", "refuted", "open") if options.objects else ("proved", "open")
+        print(f"  {kind:7} " + ", ".join(f"{counts[kind, result]:6} {result}" for result in results))
+    if not options.objects:
+        sample = seeds[:500]
+        falsified = sum(bool(judge(generate(seed))) for seed in sample)
+        print(f"the judge falsifies {falsified} of the first {len(sample)}")
     print(f"false proofs: {totals['FALSE PROOF']}")
     raise SystemExit(1 if totals["FALSE PROOF"] else 0)
 
