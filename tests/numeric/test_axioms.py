@@ -10,9 +10,7 @@ from functools import cache
 
 import pytest
 
-from pacsym.language.document import as_lemma
 from pacsym.language.formulas import parse_claim, parse_expression
-from pacsym.language.reader import library_files, read_document
 from pacsym.numeric.crosscheck import disagreement
 from pacsym.numeric.exact import Budget, Undefined, enclose, truth
 from pacsym.numeric.points import Outcome, Table, World
@@ -21,8 +19,8 @@ from pacsym.terms.logic import conjuncts, range_of
 from pacsym.terms.substitution import function, substitute
 from pacsym.terms.term import INFINITY, free_variables, num, subterms, var
 from pacsym.terms.types import EVENT, REAL
+from tests.numeric.axioms import ON_NUMBERS as AXIOMS
 
-AXIOMS = {b.name: as_lemma(b) for b in read_document(library_files()[0]).blocks if b.kind == "axiom"}
 NUMBERS = [Fraction(text) for text in ["-2", "-1", "-1/2", "0", "0", "1/2", "1", "1", "3/2", "2", "3"]]
 PROBES = [Fraction(k) for k in (3, 1, 40, 0, -1, 2, -2, -40, 400)]
 PROBES += [Fraction(k, 4) for k in range(-7, 12, 2)]

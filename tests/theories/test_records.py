@@ -24,11 +24,12 @@ from pacsym.terms.types import REAL
 x = var("x")
 POINTS = [Fraction(n, 4) for n in (-30, -8, -1, 0, 1, 4, 7, 12)]
 STEP = Fraction(1, 10**9)
-FUNCTIONS = [
+OF_NUMBERS = [
     app(name, *(x, x * x + 1)[: len(operator.parameters)])
     for name, operator in OPERATORS.items()
     if set(operator.parameters) == {REAL} and name not in RELATIONS
 ]
+FUNCTIONS = [term for term in OF_NUMBERS if term.type.is_number]
 
 
 @pytest.mark.parametrize("term", FUNCTIONS, ids=lambda term: term.op)
