@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from pacsym.terms.domains import definedness
-from pacsym.terms.logic import conjuncts, eq, surely
+from pacsym.terms.logic import conjuncts, equal, surely
 from pacsym.terms.operators import OPERATORS, Operator, declare
 from pacsym.terms.substitution import alpha_normal, substitute
 from pacsym.terms.term import TRUE, Term, app
@@ -41,7 +41,9 @@ def meaning(use: Term) -> Term:
         met = conjuncts(alpha_normal(definedness(core(expansion))))
         if all(need in met or surely(need) in met for need in conjuncts(alpha_normal(needs))):
             continue
-        truism = app("or", argument, app("not", argument)) if argument.is_formula else eq(argument, argument)
+        truism = (
+            app("or", argument, app("not", argument)) if argument.is_formula else equal(argument, argument)
+        )
         truism = truism if expansion.is_random else surely(truism)
         if expansion.is_formula:
             expansion = app("and", expansion, truism)

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 
 from pacsym.kernel import Proof
 from pacsym.kernel.statements import given_by, hypotheses, obligation
+from pacsym.prover.conditional_facts import says_means_exist
 from pacsym.prover.objects.core.context import FAILURES, Context
 from pacsym.prover.objects.tactics.hints import general_forms
 from pacsym.prover.state.scope import negation, split
@@ -33,17 +34,13 @@ class ObjectProver:
             hint for hint in hints if isinstance(hint, UseLemma) and hint.name in search.lemmas
         )
         self.methods = [hint for hint in hints if not isinstance(hint, UseLemma)]
-        given = [*hypotheses(claim), *[part for step in known for part in given_by(step, claim)]]
-        self.given = [inferences.assume(formula) for formula in dict.fromkeys(given)]
-        self.empty = Context(search, free_variables(*claim.assumptions, claim.goal, *known))
         written = [core(formula) for formula in (*claim.assumptions, claim.goal, *known)]
-        domains = {
-            reduced(part)
-            for formula in written
-            for part in conjuncts(definedness(formula))
-            if part.op == "forall"
-        }
-        search.shared["domains"] = domains.difference(reduced(part) for f in written for part in conjuncts(f))
+        domains = {part for formula in written for part in conjuncts(definedness(formula)) if part.op == "forall"}
+        domains.difference_update(part for formula in written for part in conjuncts(formula))
+        search.shared["domains"] = set(map(reduced, domains))
+        given = [*hypotheses(claim), *[part for step in known for part in given_by(step, claim)]]
+        self.given = [_without(domains, inferences.assume(formula)) for formula in dict.fromkeys(given)]
+        self.empty = Context(search, free_variables(*claim.assumptions, claim.goal, *known))
 
     def run(self) -> Proof:
         goal, context = obligation(self.claim), self.empty.knowing(self.given, "root")
@@ -113,3 +110,12 @@ class ObjectProver:
         each = Proof("induction", app("forall", k, app("implies", le(start, k), statement)), (base, step))
         whole = inferences.modus_ponens(inferences.specialize(each, k), starts[0])
         return inferences.linear(goal, whole, *carried)
+
+
+def _without(domains: Collection[Term], fact: Proof) -> Proof:
+    """That a step has a value is easier to show again than that its means exist."""
+    if fact.conclusion.op != "implies" or not says_means_exist(fact.conclusion.args[0]):
+        return fact
+    means, said = fact.conclusion.args
+    kept = all_of(part for part in conjuncts(said) if part not in domains)
+    return inferences.linear(app("implies", means, kept), fact)

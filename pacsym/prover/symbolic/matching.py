@@ -197,8 +197,8 @@ class Matcher:
         return self._match(whole, contracted(maker) or maker, binding, bound)
 
     def _is_unknown(self, term: Term, binding: Binding) -> bool:
-        """A variable with no value yet, or such a map at some point."""
-        head = term.args[0] if term.op == "apply" else term
+        """A variable with no value yet, or such a map or function at some point."""
+        head = term.args[0] if term.op in ("apply", "call") else term
         return head in self.variables and head not in binding
 
     def _match_parts(

@@ -14,7 +14,7 @@ from pacsym.prover.objects.core.clauses import Clause, clauses_of, head_of, part
 from pacsym.prover.objects.core.context import FAILURES, Context
 from pacsym.prover.objects.core.intake import consequences, reduction
 from pacsym.prover.objects.core.lemmas import matched, tagged_matches
-from pacsym.prover.objects.core.rewriting import aligned, forward
+from pacsym.prover.objects.core.rewriting import aligned, congruent, forward
 from pacsym.prover.state.scope import Scope, split
 from pacsym.prover.state.search_state import SearchState
 from pacsym.prover.symbolic import inferences
@@ -37,7 +37,7 @@ def leaf(search: SearchState, goal: Term, premises: Iterable[Proof], work: int =
     return leaves.conclude(empty, goal, *premises, work=work)
 
 
-def past_conditions(context: Context, fact: Proof) -> Proof | None:
+def past_conditions(context: Context, fact: Proof, is_ground: bool) -> Proof | None:
     """The fact without the conditions that are at hand. None if it needs a mean or a `forall` that is not."""
     stages = []
     formula = fact.conclusion
@@ -52,7 +52,7 @@ def past_conditions(context: Context, fact: Proof) -> Proof | None:
     ):
         if says_means_exist(condition):
             proof = context.maybe(condition, 1)
-        elif _is_quantified(condition) or kept:
+        elif kept or (_is_quantified(condition) and not (is_ground and context.search.nested_conditions < 2)):
             proof = context.lookup(condition) or (None if kept else as_instance(context, condition))
 
         else:
@@ -119,15 +119,15 @@ def instances(context: Context, clause: Clause, binding: Binding, sight: Collect
                 whole = inferences.instantiate(
                     clause.implication, dict(zip(clause.variables, values, strict=True))
                 )
-                context.memo[key] = _usable(context, whole)
+                context.memo[key] = _usable(context, whole, not values)
         yield from context.memo.get(key, ())
 
 
-def _usable(context: Context, fact: Proof) -> list[Proof]:
+def _usable(context: Context, fact: Proof, is_ground: bool) -> list[Proof]:
     search = context.search
     search.nested_conditions += 1
     try:
-        found = past_conditions(context, forward(fact, reduction(search, fact.conclusion)))
+        found = past_conditions(context, forward(fact, reduction(search, fact.conclusion)), is_ground)
         parts = list(split(found)) if found else []
         return [*parts, *[more for part in parts for more in consequences(context, part)]]
     finally:
@@ -149,6 +149,8 @@ def lemma_facts(search: SearchState, term: Term) -> list[Proof]:
 
 def meanings(search: SearchState, term: Term) -> list[Proof]:
     """What abs, max, indicator and their like are."""
+    if term.op == "same" and term.args[0] is term.args[1]:
+        return [congruent(term.args[0], term.args[0], ())]
     is_plain = term.op in ELEMENTARY or term.op == "Pr"
     return [part for fact in search.tagged_at("fact", term) for part in split(fact)] if is_plain else []
 

@@ -32,6 +32,7 @@ from pacsym.terms.term import RELATIONS, Term, app, subterms, var
 _Slot = tuple[object, int, Term | None]  # an operator, a position, and the set or map that it reads if known
 _COMPARED: _Slot = ("relation", 0, None)
 _FEW_TERMS = 8
+_NEWEST = 2
 
 
 def _slots(term: Term, closed: frozenset[Term]) -> Iterator[tuple[_Slot, Term]]:
@@ -174,6 +175,8 @@ class Saturation:
                 elif term.is_integer and (solved := root(arg - term, x)) and (solved := whole(solved)):
                     self._ages.setdefault(solved, self._ages[term] + 1)
                     yield solved
+        if x.type.is_number and any(slot is _COMPARED for slot, _ in _uses(universal)):
+            yield from [v for v in self._context.variables if v.type is x.type and v in self._ages][-_NEWEST:]
         for value in _solutions(universal) if x.type.is_number else ():
             self._ages.setdefault(value, self._universals[universal])
             yield value

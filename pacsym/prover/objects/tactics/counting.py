@@ -25,7 +25,7 @@ _MAX_SETS = 8
 _FOLDS = ("sum_over", "prod_over")
 
 
-@OBJECTS.register("<=", cost=48, depths=DEEP, when=has_atom("card", "sum_over"))
+@OBJECTS.register("<=", cost=44, depths=DEEP, when=has_atom("card", "sum_over"))
 def by_members(context: Context, goal: Term, depth: int) -> Proof:
     """Each count is a sum of zeros and ones over the union of the sets."""
     counted = [atom for atom in atoms(goal) if atom.op in ("card", "sum_over")]

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from pacsym.kernel import Proof
+from pacsym.prover.conditional_facts import says_means_exist
 from pacsym.prover.objects.core.abstraction import by_abstraction, is_opaque, numeric_facts
 from pacsym.prover.objects.core.clauses import parts_of
 from pacsym.prover.objects.core.context import FAILURES, OBJECTS, Context
@@ -116,7 +117,9 @@ def _grants(context: Context, formulas: Sequence[Term], laws: Sequence[Term]) ->
         if any(_outermost([need])):
             yield from filter(None, [context.maybe(need, 1)])
     for fact in context.facts.all:
-        if fact.conclusion.op == "has_mean_over" and fact.conclusion.outside[0] in laws:
+        if says_means_exist(fact.conclusion) and any(
+            mean.outside[0] in laws for mean in _outermost([fact.conclusion])
+        ):
             yield fact
     for clause in context.facts.clauses.get("has_mean_over", ()):
         if clause.proof.conclusion.op == "has_mean_over" and clause.proof.conclusion.outside[0] in laws:
@@ -135,7 +138,8 @@ def _as_expectations(context: Context, goal: Term, depth: int) -> Proof:
     formulas = [goal, *[fact.conclusion for fact in facts]]
     means = list(dict.fromkeys(map(alpha_normal, _outermost(formulas))))
     for mean in (mean for mean in means if mean.outside[0].op == "iid" and mean.free <= known):
-        facts += _of_sample(plain, mean)
+        if mean.op == "mean_over" or any(part.bound for part in parts_of(mean.inside[0])):
+            facts += _of_sample(plain, mean)
     laws = [
         law
         for mean in means

@@ -7,6 +7,8 @@ from contextlib import suppress
 
 from pacsym.kernel import Proof
 from pacsym.kernel.ratios import ratio_of
+from pacsym.prover.objects.core.abstraction import by_abstraction, is_opaque, numeric_facts
+from pacsym.prover.objects.core.clauses import parts_of
 from pacsym.prover.objects.core.context import FAILURES, OBJECTS, Context
 from pacsym.prover.objects.core.lemmas import apply
 from pacsym.prover.objects.core.rewriting import by_algebra, result
@@ -15,6 +17,7 @@ from pacsym.prover.state.registry import DEEP, has_atom
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import atoms, combination, gap, product, tidy, total
+from pacsym.prover.tactics.expectation import variable_of
 from pacsym.terms.logic import eq, le
 from pacsym.terms.objects import has_objects
 from pacsym.terms.substitution import alpha_normal, function
@@ -72,7 +75,8 @@ def by_pointwise(context: Context, goal: Term, depth: int) -> Proof:
 
 def _shares(like: Term, rest: Term) -> Iterator[Term]:
     """What each point may be given of the rest of the goal."""
-    yield tidy(rest / size_of(like))
+    if like.op == "mean_over" or all(atom.op != like.op for atom in atoms(rest)):
+        yield tidy(rest / size_of(like))
     if like.op != "mean_over" and rest is not ZERO:
         yield ZERO
 
@@ -113,3 +117,15 @@ def _two_sided(parts: Weighted) -> Term:
     return le(
         total(against), total(product([weight, body]) for weight, body in parts if ratio_of(weight).scale > 0)
     )
+
+
+@OBJECTS.register("<=", cost=46, depths=DEEP, when=has_atom("E", "Pr"))
+def by_each_outcome(context: Context, goal: Term, depth: int) -> Proof:
+    """The tactics for numbers do the rest, but see no connection between two events that speak of objects."""
+    means = [atom for atom in atoms(goal) if atom.op in ("E", "Pr")]
+    weights, rest = combination(gap(goal), means) or ({}, ZERO)
+    if not any(part.bound and is_opaque(part) for mean in weights for part in parts_of(mean)):
+        raise Stuck
+    parts = [(weight, variable_of(mean)) for mean, weight in weights.items()]
+    each = inferences.every_outcome(context.steady.prove(_two_sided([*parts, (rest, ONE)]), depth))
+    return by_abstraction(context, goal, [*numeric_facts(context, [goal]), each], 2)

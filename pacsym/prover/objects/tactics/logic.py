@@ -71,7 +71,8 @@ def by_equal_parts(context: Context, goal: Term, depth: int) -> Proof:
     if alpha_normal(one) is alpha_normal(other):
         return congruent(one, one, ())
     pairs = [(a, b) for a, b in zip(one.outside, other.outside, strict=True) if a is not b]
-    if not depth or not one.args or any(a.parameters or a.op == "type" for a, _ in pairs):
+    reads_another = one.op == "apply" and one.args[0] is not other.args[0]  # That would lead back here.
+    if not depth or not one.args or reads_another or any(a.parameters or a.op == "type" for a, _ in pairs):
         raise Stuck
     middle = one.with_args((*one.bound, *one.inside, *other.outside))
     steps = [congruent(one, middle, [context.gradually(equal(*pair), depth) for pair in pairs])]

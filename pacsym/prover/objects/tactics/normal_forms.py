@@ -179,7 +179,12 @@ LAWS = Laws(frozenset({"if", "card", "prod", "prod_over", "sup", *LINEAR}), _law
 
 
 @OBJECTS.register(
-    *RELATIONS, cost=50, depths=DEEP, when=lambda goal: has_objects(goal) and mentions(goal, LAWS.heads)
+    *RELATIONS,
+    "has_mean_over",
+    "has_sup",
+    cost=50,
+    depths=DEEP,
+    when=lambda goal: has_objects(goal) and mentions(goal, LAWS.heads),
 )
 def by_normal_form(context: Context, goal: Term, depth: int) -> Proof:
     plain = context.hinting(())
