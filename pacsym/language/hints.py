@@ -16,6 +16,7 @@ from pacsym.terms.claim import Cases, Hint, Induction, UseLemma
 from pacsym.terms.substitution import fresh, function, retyped
 from pacsym.terms.term import Term, app, free_variables, type_term, var
 from pacsym.terms.types import INT, REAL, TYPE, Type
+from pacsym.terms.unification import types_given
 
 _MAX_READINGS = 30
 
@@ -30,13 +31,15 @@ def read_hint(hint: Node, builder: TermBuilder, find: Callable[[str], Block | No
     values: dict[str, Term] = {}
     lemma = find(str(first)) if nodes(hint) else None
     variables = {variable.name: variable for variable in lemma.variables} if lemma else {}
-    for value in nodes(hint):
+    for value in sorted(
+        nodes(hint), key=lambda value: len(nodes(value))
+    ):  # The others tell a function its types.
         name, (left, *body) = first_token(value), nodes(value)
         wanted = variables.get(name, var(str(name)))
         if name in values:
             raise error_at(name, f"'{name}' is given two values", "remove one")
         if body:
-            readings = _parameter_types(wanted, values, builder)
+            readings = _parameter_types(wanted, types_given(variables, values.items()), builder)
             given = _first_reading(_parameters(left), readings, body[0], builder)
             values[str(name)] = _as_map(given, wanted.type) if wanted.type.name == "map" else given
         elif wanted.type is TYPE:
@@ -47,17 +50,17 @@ def read_hint(hint: Node, builder: TermBuilder, find: Callable[[str], Block | No
             values[str(name)] = read_argument(
                 builder, "D" if wanted.type.name == "distribution" else "", left
             )
-    return UseLemma(str(first), tuple(values.items()))
+    return UseLemma(str(first), tuple((str(name), values[name]) for name in map(first_token, nodes(hint))))
 
 
-def _parameter_types(wanted: Term, given: Mapping[str, Term], builder: TermBuilder) -> list[tuple[Type, ...]]:
+def _parameter_types(
+    wanted: Term, given: Mapping[Term, Term], builder: TermBuilder
+) -> list[tuple[Type, ...]]:
     """For a lemma's type variable that has no value yet: the block's of that name, then its other types."""
     ours = [v for v in builder.scope.declared.values() if isinstance(v, Term) and v.type is TYPE]
     theirs = [v for v in free_variables(wanted) if v.type is TYPE]
     choices = [
-        [given[T.name]]
-        if T.name in given
-        else [*sorted(ours, key=lambda v: v is not T), *map(type_term, (INT, REAL))]
+        [given[T]] if T in given else [*sorted(ours, key=lambda v: v is not T), *map(type_term, (INT, REAL))]
         for T in theirs
     ]
     chosen = islice(product(*choices), _MAX_READINGS)

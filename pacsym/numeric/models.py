@@ -34,8 +34,11 @@ _PROBES = [Fraction(text) for text in ("0", "1", "-1", "2", "1/2", "-10", "10")]
 def needs_a_model(term: Term) -> bool:
     """Whether a term as written speaks of more than numbers and events."""
     types = (*term.parameters, term.type.result.value)
-    if term.op in ("if", "lipschitz", "mean_given") or not all(
-        t.is_number or t.name == "formula" for t in types
+    is_statement = term.op == "var" and term.is_formula and not term.is_random
+    if (
+        is_statement
+        or term.op in ("if", "lipschitz", "mean_given")
+        or not all(t.is_number or t.name == "formula" for t in types)
     ):
         return True
     return any(map(needs_a_model, term.args))

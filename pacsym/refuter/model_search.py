@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from random import Random
@@ -17,7 +17,7 @@ from pacsym.numeric.points import EVERYTHING, Listed, World
 from pacsym.numeric.values import Undecided
 from pacsym.refuter.judge import Judge, Status
 from pacsym.refuter.model_drafts import Draft, Signature
-from pacsym.refuter.model_entries import PALETTES, Entries, Unsupported
+from pacsym.refuter.model_entries import PALETTES, Entries, Number, Unsupported
 from pacsym.refuter.model_mending import mend
 from pacsym.refuter.model_shrinking import shrunk
 from pacsym.terms.core import core
@@ -167,10 +167,10 @@ class ModelSearch:
         """One dear draft, as with a long sample, must not take the work of many cheap ones."""
         return min(self._weight * 3**draft.entries.size, self._limit // 3)
 
-    def _new_draft(self) -> Draft:
+    def _new_draft(self, size: int = 0, palettes: Sequence[Sequence[Number]] = PALETTES) -> Draft:
         random, signature = self._random, self._signature
         sizes = [size for size, (start, _) in _SIZES.items() if start <= self._spent]
-        size = min(sizes, key=lambda size: self._spent_on[size] / _SIZES[size][1])
+        size = size or min(sizes, key=lambda size: self._spent_on[size] / _SIZES[size][1])
 
         def about_size() -> int:
             return size if random.random() < 0.8 else random.randint(1, size)
@@ -189,7 +189,7 @@ class ModelSearch:
             if size > 2 and random.random() < 0.3:  # some may be independent in pairs only
                 free = random.choice(free_variables(*signature.independent))
                 signature = replace(signature, independent=signature.independent - {free})
-        entries = Entries(random, types, size, random.choice(PALETTES), self._numerals, is_endless)
+        entries = Entries(random, types, size, random.choice(palettes), self._numerals, is_endless)
         return Draft(signature, entries, dice)
 
     def _move(self, draft: Draft, budget: Budget) -> None:
@@ -261,6 +261,19 @@ class ModelSearch:
         picks = dict.fromkeys(starts[len(starts) * k // 4] for k in (0, 2, 3) if starts)
         worlds = [draft.world() for draft in (*picks, *([self._tightest[1]] if self._tightest else []))]
         return tuple(world for world in worlds if self.judge.is_inside(world, Budget(self._limit // 3)))
+
+    def examples(self, count: int, work: int) -> list[World]:
+        """Models of the assumptions that are as unlike as chance makes them, and none of them trivial."""
+        found: list[World] = []
+        self._limit = 3 * work
+        with suppress(Unsupported):
+            while len(found) < count and self._spent < work:
+                draft = self._new_draft(size=2, palettes=PALETTES[-3:])
+                budget = Budget(self._work_for(draft))
+                if not draft.entries.is_endless and self._assess(draft, budget) is not None:
+                    found += [world for world in [draft.world()] if self.judge.is_inside(world, Budget(work))]
+                self._spent += 20
+        return found
 
     def tightest(self) -> World | None:
         world = self._tightest and self._tightest[1].world()

@@ -40,6 +40,8 @@ def _applications(term: Term) -> list[Term]:
 def _parts_for_objects(kind: str, lemma: Claim, conclusion: Term) -> list[Term]:
     if kind in ("intro", "elim"):
         return [conclusion] if kind == "intro" else [core(first) for first in lemma.assumptions[:1]]
+    if kind == "estimate" and conclusion.op == "=":
+        return [conclusion.args[0]]
     closed = [
         p for p in subterms(conclusion) if p.free <= conclusion.free and p.args and p.op not in ARITHMETIC
     ]

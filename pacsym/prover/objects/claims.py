@@ -9,6 +9,7 @@ from pacsym.kernel import Proof
 from pacsym.kernel.statements import given_by, hypotheses, obligation
 from pacsym.prover.conditional_facts import says_means_exist
 from pacsym.prover.objects.core.context import FAILURES, Context
+from pacsym.prover.objects.core.examples import Examples
 from pacsym.prover.objects.tactics.hints import general_forms
 from pacsym.prover.state.scope import negation, split
 from pacsym.prover.state.search_state import SearchState, Stuck
@@ -35,9 +36,12 @@ class ObjectProver:
         )
         self.methods = [hint for hint in hints if not isinstance(hint, UseLemma)]
         written = [core(formula) for formula in (*claim.assumptions, claim.goal, *known)]
-        domains = {part for formula in written for part in conjuncts(definedness(formula)) if part.op == "forall"}
+        domains = {
+            part for formula in written for part in conjuncts(definedness(formula)) if part.op == "forall"
+        }
         domains.difference_update(part for formula in written for part in conjuncts(formula))
         search.shared["domains"] = set(map(reduced, domains))
+        search.shared["examples"] = Examples(claim)
         given = [*hypotheses(claim), *[part for step in known for part in given_by(step, claim)]]
         self.given = [_without(domains, inferences.assume(formula)) for formula in dict.fromkeys(given)]
         self.empty = Context(search, free_variables(*claim.assumptions, claim.goal, *known))

@@ -64,13 +64,13 @@ class SearchState:
         self.written = written  # the claim's own formulas, in core terms
         self.work = work  # a unit is about a millisecond, but is counted and never timed
         self.pauses: list[Pause] = []  # the earliest first
-        self._spent = 0.0
+        self.spent = 0.0
         self.answers: dict[tuple[tuple[Term, ...], Term, str], tuple[str, int]] = {}
         # The work that z3 counts depends on what it was asked before, and a verdict must not.
         self.solvers = {method: Solver(method) for method in ("nonlinear", "mixed")}
         self.untrimmed: set[Proof] = set()  # leaves that were offered more premises than they need
         self.focus: frozenset[Term] | None = None  # if set, the only sums and expectations to look into
-        self.nested_instances = self.nested_divisors = self.nested_conditions = 0
+        self.nested_instances = self.nested_divisors = self.nested_conditions = self.nested_grants = 0
         self.shared: dict[Any, Any] = {}  # what the tactics on objects work out from no fact
         self.guesses: dict[tuple[str, Term], Term | None] = {}
         self.tracer: Tracer | None = None
@@ -80,8 +80,8 @@ class SearchState:
 
     def spend(self, work: float) -> None:
         self.work -= work
-        self._spent += work
-        if self.pauses and self._spent > self.pauses[0].after and self.pauses.pop(0).is_hopeless():
+        self.spent += work
+        if self.pauses and self.spent > self.pauses[0].after and self.pauses.pop(0).is_hopeless():
             self.work = -inf
         if self.work < 0:
             raise OutOfWork

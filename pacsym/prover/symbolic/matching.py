@@ -29,7 +29,7 @@ def fingerprint(term: Term, bound: tuple[Term, ...] = ()) -> int:
     """
     if term.op == "var":
         return _scrambled("bound", bound.index(term)) if term in bound else _scrambled("free", term.digest)
-    if term.op in ("in", "apply", "set", "map") and (simpler := contracted(term)):
+    if term.op in ("in", "apply", "set", "map") and (simpler := reduced(term)) is not term:
         return fingerprint(simpler, bound)
     parts = [fingerprint(part, (*term.bound, *bound)) for part in term.inside]
     parts += [fingerprint(part, bound) for part in term.outside]

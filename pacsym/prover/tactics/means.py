@@ -82,6 +82,9 @@ def _reasons(scope: Scope, body: Term, depth: int) -> Iterator[tuple[str, int, d
         sign = ONE if body.op == "+" else -ONE
         yield "mean_of_parts", 0, {"Z": body, "c": sign, "X": body.args[1], "Y": body.args[0]}
     normal = simplified(scope, body)
+    for other in _known(scope, body) if body.op == "log" else ():  # Its terms may have no mean of their own.
+        if simplified(scope, other) is normal:
+            yield "mean_between", 0, {"X": other, "Y": body, "Z": other}
     if normal.is_random and (parts := first_term(normal)):
         yield "mean_of_parts", 0, {"Z": body, **dict(zip("cXY", parts, strict=True))}
     elif alpha_normal(normal) is not alpha_normal(body):

@@ -23,11 +23,16 @@ from pacsym.terms.term import INFINITY, ZERO, Term, app
 _WORK_FOR_A_MEAN = 15
 
 
+def _has_mean_of_a_log(scope: Scope) -> bool:
+    means = (fact.conclusion for fact in scope.facts if fact.conclusion.op == "has_mean")
+    return any(atom.op == "log" for mean in means for atom in atoms(mean.args[0]))
+
+
 @ATOM_FACTS.register()
 def facts_about(scope: Scope, atom: Term) -> Iterator[Proof]:
     if atom.op == "E" and _sign_inside(scope.steady, atom.args[0]).weak > 0:
         yield apply_lemma(scope, "mean_nonneg", 0, X=atom.args[0])
-        if any(part.op == "exp" for part in atoms(atom.args[0])):
+        if any(part.op == "exp" for part in atoms(atom.args[0])) or _has_mean_of_a_log(scope):
             with suppress(Stuck):
                 with scope.search.at_most(_WORK_FOR_A_MEAN):
                     positive = apply_lemma(scope, "mean_pos_of_log", 0, X=atom.args[0])

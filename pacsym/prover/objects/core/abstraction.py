@@ -15,9 +15,11 @@ from pacsym.prover.facts import leaves
 from pacsym.prover.objects.core.clauses import parts_of
 from pacsym.prover.objects.core.context import Context
 from pacsym.prover.objects.core.lookup import facts_on
+from pacsym.prover.state.search_state import SearchState, Stuck
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.reduction import OPENED
-from pacsym.terms.claim import UseLemma
+from pacsym.refuter.refute import refute
+from pacsym.terms.claim import Claim, UseLemma
 from pacsym.terms.core import core
 from pacsym.terms.objects import has_objects, is_about_objects, is_object
 from pacsym.terms.substitution import alpha_normal, function
@@ -25,7 +27,8 @@ from pacsym.terms.term import CONNECTIVES, OUTCOME_BINDERS, Term, app, subterms,
 from pacsym.terms.types import RANDOM, function_type
 
 # By the depth of the search here: how deep the other goes, and what it may spend.
-_EFFORT = {1: (1, 70), 2: (2, 450), 3: (3, 1_200), 4: (5, 2_500)}
+_EFFORT = {1: (2, 120), 2: (3, 300), 3: (4, 800), 4: (5, 2_000)}
+_WORK_AT_ONCE, _WORK_FOR_A_LOOK = 12, 15
 
 
 def is_opaque(term: Term) -> bool:
@@ -63,7 +66,10 @@ def _template(term: Term, holes: dict[Term, Term]) -> Term:
     for position, arg in enumerate(term.args):
         if position and arg.type.is_number and term.op in ("call", "apply"):
             takes = term.args[0].parameters or term.args[0].type.value.parts
-            args.append(var(f"%h{len(holes)}", takes[position - 1]))
+            same = (
+                hole for hole, value in holes.items() if value is arg and hole.type is takes[position - 1]
+            )
+            args.append(next(same, var(f"%h{len(holes)}", takes[position - 1])))
             holes[args[-1]] = arg
         else:
             args.append(_template(arg, holes))
@@ -127,10 +133,17 @@ def by_abstraction(context: Context, goal: Term, facts: Sequence[Proof], depth: 
     general = abstraction.of(goal)
     sure = [_at_every_outcome(context, fact) for fact in facts]
     premises = {alpha_normal(abstraction.of(fact.conclusion)): fact for fact in sure}
-    hints = [_abstracted(abstraction, hint) for hint in context.hints if _is_about_chance(context, hint)]
+    hints = [_abstracted(abstraction, hint) for hint in context.hints if is_about_chance(context, hint)]
     deepest, work = _EFFORT[depth]
-    with search.at_most(work * (1 + bool(hints))):
-        proof = FromFacts(search, general, tuple(premises), hints).run(deepest)
+    prover = FromFacts(search, general, tuple(premises), hints)
+    try:
+        with search.at_most(_WORK_AT_ONCE):
+            proof = prover.run(0)
+    except Stuck:
+        if _is_false(search, Claim(tuple(premises), general)):
+            raise Stuck("false with its objects unknown") from None
+        with search.at_most(work * (1 + bool(hints))):
+            proof = prover.run(deepest)
     proof = leaves.trim(proof, search.untrimmed)
     used = [formula for formula in premises if formula in inferences.hypotheses_of_each(proof)[proof]]
     for formula in reversed(used):
@@ -143,7 +156,15 @@ def by_abstraction(context: Context, goal: Term, facts: Sequence[Proof], depth: 
     return proof
 
 
-def _is_about_chance(context: Context, hint: UseLemma) -> bool:
+def _is_false(search: SearchState, claim: Claim) -> bool:
+    """Mostly the facts at hand are too few, and a quick look shows that sooner than a search."""
+    if claim not in search.shared:
+        search.spend(_WORK_FOR_A_LOOK)
+        search.shared[claim] = refute(claim, thorough=False).refutation is not None
+    return bool(search.shared[claim])
+
+
+def is_about_chance(context: Context, hint: UseLemma) -> bool:
     """A lemma on E or Pr can be matched only once the means over draws have become expectations."""
     lemma = context.search.lemmas[hint.name]
     return not is_about_objects(lemma) and any(

@@ -10,6 +10,7 @@ from pacsym.kernel import Proof
 from pacsym.prover.state.scope import split
 from pacsym.prover.symbolic import inferences
 from pacsym.terms.logic import conjuncts
+from pacsym.terms.objects import is_object
 from pacsym.terms.tags import ARITHMETIC, ELEMENTARY
 from pacsym.terms.term import CONNECTIVES, RELATIONS, Term, var
 
@@ -37,7 +38,11 @@ class Clause:
 
     @cached_property
     def triggers(self) -> tuple[Term, ...]:
-        parts = [part for part in parts_of(self.proof.conclusion) if part.op not in (*ELEMENTARY, "support")]
+        parts = [
+            part
+            for part in parts_of(self.proof.conclusion)
+            if part.op not in ELEMENTARY and (part.op in ("call", "apply") or not is_object(part))
+        ]
         return tuple(
             p
             for p in reversed(parts)

@@ -59,6 +59,12 @@ class Context:
             return self
         return Context(self.search, self.variables, self.parent.steady)
 
+    @cached_property
+    def drawn(self) -> frozenset[Term]:
+        """The variables that run over a set or a support here."""
+        own = [self.opened] if self.opened and self.guard.op == "in" and not self.is_witness else []
+        return (self.parent.drawn if self.parent else frozenset()).union(own)
+
     def _child(self, key: object, news: Iterable[Proof] = (), variable: Term | None = None) -> Context:
         if key not in self._children:
             self.search.spend(0.1)
@@ -164,7 +170,7 @@ class Context:
         if self._failed.get(key := alpha_normal(goal), -1) >= depth:
             raise Stuck
         self._failed[key] = depth  # Set first, so that a cycle ends.
-        self.search.spend(0.2 + goal.size / 200)
+        self.search.spend(0.3 + goal.size / 100)
         return self.record(inferences.linear(goal, self._attempt(goal, Context._by_tactics, goal, depth)))
 
     def condition(self, goal: Term, depth: int = 1) -> Proof:

@@ -27,8 +27,9 @@ from pacsym.terms.term import RELATIONS, Term
 
 _MAX_COMPLETIONS = 9
 _MAX_CHOICES = 4
-_MAX_NESTING = 4
+_MAX_NESTING, _MAX_NESTED_GRANTS = 4, 3
 _MAX_TERMS = 60
+_TIED_BY_ARGUMENTS = ("same", "card", "sum_over", "prod_over")
 
 
 def leaf(search: SearchState, goal: Term, premises: Iterable[Proof], work: int = 0) -> Proof:
@@ -51,7 +52,7 @@ def past_conditions(context: Context, fact: Proof, is_ground: bool) -> Proof | N
         conditions, key=lambda c: (says_means_exist(c), not _is_quantified(c), not is_plain(c))
     ):
         if says_means_exist(condition):
-            proof = context.maybe(condition, 1)
+            proof = granted(context, condition)
         elif kept or (_is_quantified(condition) and not (is_ground and context.search.nested_conditions < 2)):
             proof = context.lookup(condition) or (None if kept else as_instance(context, condition))
 
@@ -70,6 +71,20 @@ def past_conditions(context: Context, fact: Proof, is_ground: bool) -> Proof | N
     for condition in reversed(kept):
         fact = inferences.discharge(condition, fact)
     return fact
+
+
+def granted(context: Context, condition: Term) -> Proof | None:
+    """That a mean or a supremum exists. It needs a search of its own, however deep the one that asks."""
+    search = context.search
+    if search.nested_grants >= _MAX_NESTED_GRANTS:
+        return context.lookup(condition)
+    outer, search.nested_conditions = search.nested_conditions, 1
+    search.nested_grants += 1
+    try:
+        return context.maybe(condition, 1)
+    finally:
+        search.nested_conditions = outer
+        search.nested_grants -= 1
 
 
 def as_instance(context: Context, formula: Term) -> Proof | None:
@@ -114,7 +129,7 @@ def instances(context: Context, clause: Clause, binding: Binding, sight: Collect
         key = (clause, values)
         if key not in context.memo and context.search.nested_conditions < _MAX_NESTING:
             context.memo[key] = []
-            context.search.spend(0.15)
+            context.search.spend(0.3 + clause.implication.conclusion.size / 200)
             with suppress(*FAILURES):
                 whole = inferences.instantiate(
                     clause.implication, dict(zip(clause.variables, values, strict=True))
@@ -179,7 +194,7 @@ def _marks(formula: Term) -> frozenset[int]:
         if p.op not in ELEMENTARY and (p.is_formula or p.type.is_number or p.op == "call")
     ]
     numbers = [atom for part in (formula, *parts_of(formula)) for atom in _variables(part)]
-    objects = [arg for part in parts if part.op == "same" for arg in part.args]
+    objects = [arg for part in parts if part.op in _TIED_BY_ARGUMENTS for arg in part.outside]
     return frozenset(map(fingerprint, (*parts, *numbers, *objects)))
 
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from pacsym.kernel import Proof
 from pacsym.prover.conditional_facts import says_means_exist
-from pacsym.prover.objects.core.abstraction import by_abstraction, is_opaque, numeric_facts
+from pacsym.prover.objects.core.abstraction import by_abstraction, is_about_chance, is_opaque, numeric_facts
 from pacsym.prover.objects.core.clauses import parts_of
 from pacsym.prover.objects.core.context import FAILURES, OBJECTS, Context
 from pacsym.prover.objects.core.lemmas import apply
@@ -23,7 +23,7 @@ from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import replace_everywhere
 from pacsym.terms.domains import existence_of_means
 from pacsym.terms.logic import conjuncts, eq, in_range
-from pacsym.terms.objects import has_objects
+from pacsym.terms.objects import has_objects, is_object
 from pacsym.terms.substitution import alpha_normal, fresh, function, substitute
 from pacsym.terms.term import ONE, RELATIONS, Term, app, subterms, var
 from pacsym.terms.types import INT
@@ -57,12 +57,10 @@ _EXPECTATIONS = Laws(
 def _summands(term: Term, sample: Term) -> Iterator[tuple[Term, Term]]:
     """The parts that read one member of the sample, each with its index: whole summands, and their atoms."""
     reads = {part for part in subterms(term) if part.op == "apply" and part.args[0] is sample}
-    if len(reads) == 1 and not term.bound:
-        (read,) = reads
-        if read.free <= term.free and (term.type.is_number or term.is_formula):
-            yield app("indicator", term) if term.is_formula else term, read.args[1]
-            inside = [p for p in parts_of(term) if sample in p.free and p.type.is_number and is_opaque(p)]
-            yield from ((part, read.args[1]) for part in inside[-2:])
+    if len(reads) == 1 and (read := next(iter(reads))).free <= term.free and not is_object(term):
+        yield app("indicator", term) if term.is_formula else term, read.args[1]
+        inside = [p for p in parts_of(term) if sample in p.free and p.type.is_number and is_opaque(p)]
+        yield from ((part, read.args[1]) for part in inside[-2:])
     elif reads and not is_opaque(term):
         guarded = term.op == "forall" and term.args[1].op == "implies"
         for part in term.args[1].args[1:] if guarded else (*term.inside, *term.outside):
@@ -169,6 +167,13 @@ def _as_expectations(context: Context, goal: Term, depth: int) -> Proof:
 
 @OBJECTS.register(*RELATIONS, cost=74, depths=range(2, 100), when=lambda goal: mentions(goal, _DRAWN))
 def by_random_variables(context: Context, goal: Term, depth: int) -> Proof:
+    return _as_expectations(context, goal, depth)
+
+
+@OBJECTS.register(*RELATIONS, cost=13, depths=DEEP, when=lambda goal: mentions(goal, _DRAWN))
+def by_hint_on_chance(context: Context, goal: Term, depth: int) -> Proof:
+    if not any(is_about_chance(context, hint) for hint in context.hints):
+        raise Stuck
     return _as_expectations(context, goal, depth)
 
 

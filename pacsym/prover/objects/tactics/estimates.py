@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import chain, islice, product
+from itertools import chain, islice
 
 from pacsym.kernel import Proof
 from pacsym.kernel.ratios import ratio_of
@@ -14,17 +15,19 @@ from pacsym.prover.objects.core.intake import reduction
 from pacsym.prover.objects.core.lemmas import Reading, matched, met, readings, tagged_matches
 from pacsym.prover.objects.core.lookup import facts_on
 from pacsym.prover.objects.core.rewriting import forward
+from pacsym.prover.objects.tactics.existence import stated_ends
+from pacsym.prover.objects.tactics.linearity import size_of
 from pacsym.prover.objects.tactics.logic import from_facts
 from pacsym.prover.state.search_state import Stuck
-from pacsym.prover.symbolic.algebra import atoms, combination, gap, nested_atoms, replace, root
+from pacsym.prover.symbolic.algebra import atoms, combination, gap, nested_atoms, product, replace, root
 from pacsym.prover.symbolic.matching import Binding, fingerprint
 from pacsym.terms.core import core
 from pacsym.terms.logic import conjuncts, le
-from pacsym.terms.objects import has_objects
+from pacsym.terms.objects import has_objects, is_object
 from pacsym.terms.substitution import alpha_normal
-from pacsym.terms.term import Term
+from pacsym.terms.term import ONE, RELATIONS, ZERO, Term, subterms
 
-_MAX_GUESSES = 2
+_MAX_GUESSES = 3
 _MAX_OWN_LEMMAS = 12
 _MAX_PAIRS = 6
 _WORK_FOR_A_PAIR = 400
@@ -73,16 +76,23 @@ def _own_matches(context: Context, atom: Term, upper: bool) -> Iterator[tuple[Re
                     yield reading, binding
 
 
+def _completions(context: Context, reading: Reading, goal: Term, binding: Binding) -> Iterator[Binding]:
+    """An object that the match left open is most likely one that the goal mentions."""
+    missing = [variable for variable in reading.rule.variables if variable not in binding]
+    if all(is_object(variable) and not variable.parameters for variable in missing):
+        terms = [term for term in subterms(goal) if term.free <= goal.free]
+        for values in itertools.product(*[[t for t in terms if t.type is v.type] for v in missing]):
+            yield binding | dict(zip(missing, values, strict=True))
+    if missing:
+        yield from (guess.binding for guess in guesses(context, reading, goal, binding))
+
+
 def _from_lemmas(context: Context, goal: Term, atom: Term, upper: bool) -> Iterator[Proof]:
     for reading, binding in (
         *_own_matches(context, atom, upper),
         *tagged_matches(context.search, "estimate", atom),
     ):
-        is_whole = len(binding) == len(reading.rule.variables)
-        options = (
-            [binding] if is_whole else [guess.binding for guess in guesses(context, reading, goal, binding)]
-        )
-        for values in options[:_MAX_GUESSES]:
+        for values in islice(_completions(context, reading, goal, binding), _MAX_GUESSES):
             with suppress(*FAILURES):
                 instance = reading.instance(context.search, values)
                 said = conjuncts(
@@ -95,7 +105,7 @@ def _from_lemmas(context: Context, goal: Term, atom: Term, upper: bool) -> Itera
                     yield forward(fact, reduction(context.search, fact.conclusion))
 
 
-@OBJECTS.register("<", "<=", cost=75, levels=1, depths=range(2, 100))
+@OBJECTS.register("<", "<=", cost=55, levels=1, depths=range(2, 100))
 def by_estimate(context: Context, goal: Term, depth: int) -> Proof:
     for atom in _large_terms(goal):
         upper = _is_on_the_small_side(goal, atom)
@@ -124,7 +134,11 @@ def by_comparing(context: Context, goal: Term, depth: int) -> Proof:
     theirs = [atom for fact in reversed(context.facts.all) for atom in _large_terms(fact.conclusion)]
     small = [atom for atom in ours if _is_on_the_small_side(goal, atom)]
     large = [atom for atom in ours if atom not in small]
-    pairs = [*product(small, large), *product(small, theirs), *product(theirs, large)]
+    pairs = [
+        *itertools.product(small, large),
+        *itertools.product(small, theirs),
+        *itertools.product(theirs, large),
+    ]
     alike = (
         pair
         for pair in dict.fromkeys(pairs)
@@ -141,3 +155,26 @@ def by_comparing(context: Context, goal: Term, depth: int) -> Proof:
 def _are_comparable(one: Term, other: Term) -> bool:
     kinds = [[end.type for end in atom.outside] for atom in (one, other)]
     return one is not other and one.op == other.op and kinds[0] == kinds[1]
+
+
+def _ranges(context: Context, binder: Term) -> Iterator[Proof]:
+    """It lies between what it would be with the least and the largest value that its body may have."""
+    inner, body = context.inside(binder)
+    assert inner.opened
+    size = ONE if binder.op == "sup" else size_of(binder)
+    for end in dict.fromkeys([*stated_ends(inner, body, frozenset([inner.opened]))[0], ZERO]):
+        for order in (1, -1):
+            if inner.maybe(le(*(end, body)[::order]), end is ZERO and order > 0):
+                yield from filter(None, [context.maybe(le(*(product([end, size]), binder)[::order]), 1)])
+
+
+@OBJECTS.register(*RELATIONS, cost=71, depths=range(2, 100))
+def by_ranges(context: Context, goal: Term, depth: int) -> Proof:
+    formulas = [goal, *[fact.conclusion for fact in facts_on(context, [goal], 1)]]
+    binders = dict.fromkeys(
+        a for f in formulas for a in _large_terms(f) if a.op in ("mean_over", "sum_over", "sup")
+    )
+    found = [fact for binder in islice(binders, _MAX_PAIRS) for fact in _ranges(context, binder)]
+    if not found:
+        raise Stuck
+    return from_facts(context, goal, *found, depth=depth)

@@ -9,11 +9,12 @@ from pacsym.prover.facts.normal import spelt_out
 from pacsym.prover.objects.core.context import FAILURES, OBJECTS, STRUCTURE, Context
 from pacsym.prover.objects.core.lemmas import apply, instance_of, met
 from pacsym.prover.objects.core.lookup import facts_on, leaf, with_meanings
+from pacsym.prover.objects.core.rewriting import forward, with_body
 from pacsym.prover.state.registry import DEEP
 from pacsym.prover.state.search_state import Stuck, remembered
 from pacsym.prover.symbolic import inferences
-from pacsym.prover.symbolic.algebra import atoms, gap, relations, root, total
-from pacsym.terms.logic import is_existential, le
+from pacsym.prover.symbolic.algebra import gap, relations, root, total
+from pacsym.terms.logic import eq, is_existential, le
 from pacsym.terms.substitution import alpha_normal, function
 from pacsym.terms.term import Term, app
 
@@ -38,10 +39,12 @@ def at_home(context: Context, goal: Term, depth: int) -> Proof | None:
     return None
 
 
-@OBJECTS.register("has_mean_over", "has_sup", cost=15, depths=DEEP)
+@OBJECTS.register("has_mean_over", "has_sup", cost=11, depths=DEEP)
 def by_bound(context: Context, goal: Term, _: int) -> Proof:
     inner, body = context.inside(goal)
     assert inner.opened
+    with suppress(*FAILURES):  # One bound for all the draws around it then serves each of their means.
+        return _exists(context, goal, inner, _bound(inner, body, inner.drawn))
     return _exists(context, goal, inner, _bound(inner, body, frozenset([inner.opened])))
 
 
@@ -140,16 +143,23 @@ def _from_parts(context: Context, term: Term, moving: _Moving) -> Proof:
     raise Stuck
 
 
-def _stated_bound(context: Context, term: Term, moving: _Moving) -> Proof:
+def stated_ends(context: Context, term: Term, moving: _Moving) -> tuple[list[Term], list[Proof]]:
+    """The values with which the facts compare the term or its size, and those facts."""
     size = app("abs", term)
     facts = with_meanings(context.search, [term], facts_on(context, [term], 1))
     ends = dict.fromkeys(
         end
         for fact in facts
         for relation in relations(fact.conclusion)
-        for atom in {alpha_normal(term), alpha_normal(size)}.intersection(atoms(relation))
+        for atom in map(alpha_normal, (term, size))
         if (end := root(gap(relation), atom)) is not None and moving.isdisjoint(end.free)
     )
+    return list(ends), facts
+
+
+def _stated_bound(context: Context, term: Term, moving: _Moving) -> Proof:
+    size = app("abs", term)
+    ends, facts = stated_ends(context, term, moving)
     if not ends:
         raise Stuck
     bound = le(size, total(app("abs", end) for end in ends))
@@ -163,6 +173,16 @@ def by_larger_supremum(context: Context, goal: Term, depth: int) -> Proof:
             larger = {"g": values_of(fact.conclusion)["f"], "A": fact.conclusion.outside[0]}
             with suppress(*FAILURES):
                 return apply(context, "has_sup_of_le", fact, **larger, **values_of(goal))
+    raise Stuck
+
+
+@OBJECTS.register("has_mean_over", cost=30, depths=DEEP)
+def by_equal_body(context: Context, goal: Term, depth: int) -> Proof:
+    inner, body = context.inside(goal)
+    for fact in reversed(context.facts.all):
+        if fact.conclusion.op == goal.op and fact.conclusion.outside == goal.outside:
+            if same := inner.maybe(eq(inner.body_of(fact.conclusion), body), min(depth, 1)):
+                return forward(fact, with_body(inner, fact.conclusion, same))
     raise Stuck
 
 

@@ -55,7 +55,9 @@ def _likeliest(context: Context, hint: UseLemma, goal: Term) -> list[tuple[Readi
         found += [
             (reading, g)
             for g in ranked
-            if is_given or g.states_goal or (not waits and (g.covers or (is_first and g.score > 0)))
+            if is_given
+            or g.states_goal
+            or (not waits and (g.covers or (is_first and (g.score > 0 or hint.values))))
         ]
         if any(guess.states_goal for guess in ranked):
             break
@@ -71,7 +73,7 @@ def _concluded(context: Context, instance: Proof, depth: int) -> Proof:
     kept: list[Term] = []
     for condition in sorted(conjuncts(instance.conclusion.args[0]), key=says_means_exist):
         if says_means_exist(condition):
-            proofs.append(context.condition(condition, min(depth, 2)))
+            proofs.append(context.maybe(condition, min(depth, 2)) or context.prove(condition, 1))
             continue
         try:
             proofs.append(context.maybe(condition) or context.gradually(condition, depth))

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 
 from pacsym.kernel import Proof
 from pacsym.prover.conditional_facts import says_means_exist
 from pacsym.prover.objects.core.abstraction import by_abstraction, is_opaque, numeric_facts
-from pacsym.prover.objects.core.clauses import parts_of
+from pacsym.prover.objects.core.clauses import head_of, parts_of
 from pacsym.prover.objects.core.context import FAILURES, OBJECTS, Context
-from pacsym.prover.objects.core.lemmas import instance_of, met, tagged_matches
-from pacsym.prover.objects.core.lookup import facts_on, is_plain, leaf, with_meanings
+from pacsym.prover.objects.core.lemmas import instance_of, matched, met, tagged_matches
+from pacsym.prover.objects.core.lookup import about, alignments, facts_on, is_plain, leaf, with_meanings
 from pacsym.prover.objects.core.rewriting import chained, congruent, mentions, with_body
 from pacsym.prover.objects.core.saturation import Saturation
 from pacsym.prover.state.registry import DEEP
@@ -31,12 +32,26 @@ _MAX_WITNESSES = 6
 _WORK_FOR_PRODUCTS = 6
 
 
+def _on_existence(context: Context, goal: Term) -> list[Proof]:
+    """Only the facts on this very mean. Those on its parts may wait for other means."""
+    mark = fingerprint(goal)
+    found = [
+        *about(context, goal),
+        *[fact for fact in context.facts.all if fingerprint(fact.conclusion) == mark],
+    ]
+    return [*found, *alignments(context, [goal, *[fact.conclusion for fact in found]])]
+
+
 @OBJECTS.register(cost=10)
 def by_facts(context: Context, goal: Term, depth: int) -> Proof:
     if is_plain(goal):
         with suppress(Stuck):
             return leaf(context.search, goal, [f for f in context.facts.all if is_plain(f.conclusion)])
-    facts = facts_on(context, [goal], 1 if says_means_exist(goal) else 2)
+    facts = (
+        _on_existence(context, goal)
+        if says_means_exist(goal) or goal.op == "finite"
+        else facts_on(context, [goal], 1 if is_plain(goal) and not depth else 2)
+    )
     if found := next((f for f in facts if alpha_normal(f.conclusion) is alpha_normal(goal)), None):
         return found
     mark = fingerprint(goal.args[0] if goal.op == "not" else goal)
@@ -57,6 +72,21 @@ def by_tagged_lemma(context: Context, goal: Term, depth: int) -> Proof:
         with suppress(*FAILURES):
             fact = met(context, reading.instance(context.search, binding), depth=min(depth, 2))
             return context.knowing([fact]).condition(goal, 0)
+    raise Stuck
+
+
+@OBJECTS.register(cost=22, depths=DEEP)
+def by_applying_a_fact(context: Context, goal: Term, depth: int) -> Proof:
+    """One that says just this, under conditions that take a search of their own."""
+    heads = dict.fromkeys(map(head_of, parts_of(goal)[-2:]))
+    for clause in dict.fromkeys(c for head in heads for c in reversed(context.facts.clauses.get(head, ()))):
+        binding = matched(clause.variables, clause.proof.conclusion, goal) if clause.conditions else None
+        if binding is not None and len(binding) == len(clause.variables) and clause not in context.used:
+            with suppress(*FAILURES):
+                fact, inner = inferences.instantiate(clause.implication, binding), context.knowing([], clause)
+                for _ in clause.conditions:
+                    fact = inferences.detach(fact, partial(inner.gradually, depth=depth))
+                return context.knowing([fact]).condition(goal, 0)
     raise Stuck
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -25,6 +26,7 @@ from pacsym.prover.objects.core.rewriting import (
 )
 from pacsym.prover.objects.tactics.existence import values_of
 from pacsym.prover.objects.tactics.linearity import LINEAR, Weighted, spread
+from pacsym.prover.objects.tactics.logic import from_facts
 from pacsym.prover.state.registry import DEEP
 from pacsym.prover.state.scope import negation
 from pacsym.prover.state.search_state import Stuck
@@ -34,6 +36,7 @@ from pacsym.prover.symbolic.algebra import (
     atoms,
     combination,
     expanded,
+    nested_atoms,
     offset,
     split_factors,
     summands,
@@ -41,13 +44,14 @@ from pacsym.prover.symbolic.algebra import (
     total,
 )
 from pacsym.prover.symbolic.matching import fingerprint
-from pacsym.terms.logic import eq, equal, le, lt
+from pacsym.terms.logic import eq, equal, is_existential, le, lt
 from pacsym.terms.objects import has_objects
 from pacsym.terms.substitution import alpha_normal, function
-from pacsym.terms.term import ONE, RELATIONS, ZERO, Term, type_term
+from pacsym.terms.term import ONE, RELATIONS, TRUE, ZERO, Term, type_term
 
 _MAX_SUMMANDS = 16
 _MAX_OFFSET = 2
+_DEPTH_TO_START_AGAIN = 3
 
 
 def _choice(context: Context, term: Term) -> Proof | None:
@@ -95,6 +99,24 @@ def _by_tag(context: Context, term: Term) -> Proof | None:
             if fingerprint(result(law)) != fingerprint(term):
                 return chained([aligned(context, term, law.conclusion.args[0]), law])
     return None
+
+
+def _complement(context: Context, mean: Term) -> Proof | None:
+    """The chance of `not P` or of `a != b`. An `exists` is written with a `not`, and stays."""
+    event = mean.args[1].args[0] if mean.args[1].op == "indicator" else TRUE
+    if event.op not in ("not", "!=") or is_existential(event):
+        return None
+    return apply(
+        context,
+        "chance_not",
+        P=function(mean.bound, event),
+        Q=function(mean.bound, negation(event)),
+        D=mean.args[2],
+    )
+
+
+def _double_negation(context: Context, formula: Term) -> Proof | None:
+    return inferences.linear(equal(formula, formula.args[0].args[0])) if formula.args[0].op == "not" else None
 
 
 def _last_term(context: Context, binder: Term) -> Proof | None:
@@ -163,7 +185,8 @@ def _law(context: Context, term: Term) -> Proof | None:
         "if": [_choice],
         "sum": [_last_term, _by_linearity],
         "prod": [_last_term, _by_tag],
-        "mean_over": [_by_tag, _by_linearity, _exponential_of_sum],
+        "not": [_double_negation],
+        "mean_over": [_complement, _by_tag, _by_linearity, _exponential_of_sum],
         "sum_over": [_by_tag, _by_linearity],
         "sup": [_by_tag, _outside_supremum],
     }
@@ -175,7 +198,7 @@ def _law(context: Context, term: Term) -> Proof | None:
     return None
 
 
-LAWS = Laws(frozenset({"if", "card", "prod", "prod_over", "sup", *LINEAR}), _law)
+LAWS = Laws(frozenset({"if", "not", "card", "prod", "prod_over", "sup", *LINEAR}), _law)
 
 
 @OBJECTS.register(
@@ -190,22 +213,35 @@ def by_normal_form(context: Context, goal: Term, depth: int) -> Proof:
     plain = context.hinting(())
     equation = rewritten(plain, goal, LAWS)
     new = result(equation) if equation else goal
-    facts = [
+    facts = [fact for fact in facts_on(plain, [goal, new]) if fact.conclusion.op in RELATIONS]
+    facts += [
         fact
-        for fact in facts_on(plain, [goal, new])
-        if fact.conclusion.op in RELATIONS and has_objects(fact.conclusion)
+        for fact in context.facts.all
+        if fact.conclusion.op == "forall" and not goal.free.isdisjoint(fact.conclusion.free)
     ]
-    inner = context.knowing(
-        [forward(fact, rewritten(plain, fact.conclusion, LAWS)) for fact in facts if _has_binder(fact)]
-    )
+    inner = context.knowing(_in_normal_form(plain, fact) for fact in facts if _has_binder(fact.conclusion))
     if equation is None and (inner is context or ("normal", goal) in context.used):
         raise Stuck
-    proof = inner.knowing([], ("normal", new)).prove(new, depth)
+    inner = inner.knowing([], ("normal", new))
+    if goal.op in RELATIONS and _outline(new) == _outline(goal) and depth < _DEPTH_TO_START_AGAIN:
+        proof = from_facts(inner, new, depth=depth)  # The tactics that peel have met these forms inside.
+    else:
+        proof = inner.prove(new, depth)
     return backward(equation, proof) if equation else proof
 
 
-def _has_binder(fact: Proof) -> bool:
-    return any(atom.bound for atom in atoms(fact.conclusion))
+def _outline(goal: Term) -> Counter[object]:
+    return Counter((atom.op, atom.outside) for atom in nested_atoms(goal) if atom.bound)
+
+
+def _has_binder(formula: Term) -> bool:
+    while formula.op in ("forall", "implies"):
+        formula = formula.args[1]
+    return any(atom.bound and has_objects(atom) for atom in atoms(formula))
+
+
+def _in_normal_form(context: Context, fact: Proof) -> Proof:
+    return forward(fact, rewritten(context.home_of(fact.conclusion).hinting(()), fact.conclusion, LAWS))
 
 
 @OBJECTS.register(cost=12, depths=DEEP, when=lambda goal: mentions(goal, CHOICES.heads))

@@ -3,22 +3,34 @@
 from __future__ import annotations
 
 from pacsym.kernel import Proof
+from pacsym.prover.conditional_facts import says_means_exist
 from pacsym.prover.objects.core.context import STRUCTURE, Context
 from pacsym.prover.objects.core.intake import simplification
 from pacsym.prover.objects.core.lookup import as_instance
 from pacsym.prover.objects.core.rewriting import backward, result
 from pacsym.prover.state.registry import DEEP
 from pacsym.prover.state.scope import negation
+from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
 from pacsym.terms.logic import is_existential
 from pacsym.terms.substitution import substitute
-from pacsym.terms.term import Term
+from pacsym.terms.term import FALSE, Term
 
 
 @STRUCTURE.register(cost=10)
 def by_reduction(context: Context, goal: Term, depth: int) -> Proof | None:
     equation = simplification(context.search, context.facts, goal)
     return equation and backward(equation, context.prove(result(equation), depth))
+
+
+@STRUCTURE.register(cost=11, depths=DEEP, when=lambda goal: goal.op not in ("and", "implies", "forall"))
+def unless_false(context: Context, goal: Term, _: int) -> None:
+    if (
+        not says_means_exist(goal)
+        and goal is not FALSE
+        and context.search.shared["examples"].contradict(context, goal)
+    ):
+        raise Stuck("false in a small model")
 
 
 @STRUCTURE.register("and", "implies", "forall", "surely", "not", cost=20)
