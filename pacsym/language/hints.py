@@ -18,7 +18,7 @@ from pacsym.terms.term import Term, app, free_variables, type_term, var
 from pacsym.terms.types import INT, REAL, TYPE, Type
 from pacsym.terms.unification import types_given
 
-_MAX_READINGS = 30
+_MAX_READINGS = 100
 
 
 def read_hint(hint: Node, builder: TermBuilder, find: Callable[[str], Block | None]) -> Hint:
@@ -57,10 +57,16 @@ def _parameter_types(
     wanted: Term, given: Mapping[Term, Term], builder: TermBuilder
 ) -> list[tuple[Type, ...]]:
     """For a lemma's type variable that has no value yet: the block's of that name, then its other types."""
-    ours = [v for v in builder.scope.declared.values() if isinstance(v, Term) and v.type is TYPE]
+    declared = [v for v in builder.scope.declared.values() if isinstance(v, Term)]
+    ours = [v for v in declared if v.type is TYPE]
+    inside = dict.fromkeys(
+        part for v in declared for part in (v.type, *v.type.parts) if part.parts and part.is_data
+    )
     theirs = [v for v in free_variables(wanted) if v.type is TYPE]
     choices = [
-        [given[T]] if T in given else [*sorted(ours, key=lambda v: v is not T), *map(type_term, (INT, REAL))]
+        [given[T]]
+        if T in given
+        else [*sorted(ours, key=lambda v: v is not T), *map(type_term, (INT, REAL, *inside))]
         for T in theirs
     ]
     chosen = islice(product(*choices), _MAX_READINGS)

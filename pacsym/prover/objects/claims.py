@@ -20,7 +20,7 @@ from pacsym.terms.core import core
 from pacsym.terms.domains import definedness
 from pacsym.terms.logic import all_of, conjuncts, implies, le, surely
 from pacsym.terms.substitution import substitute
-from pacsym.terms.term import FALSE, Term, app, free_variables
+from pacsym.terms.term import FALSE, Term, app, free_variables, subterms
 
 MAX_DEPTH = 4
 _WORK_FOR_CONTRADICTION = 120
@@ -41,6 +41,9 @@ class ObjectProver:
         }
         domains.difference_update(part for formula in written for part in conjuncts(formula))
         search.shared["domains"] = set(map(reduced, domains))
+        search.shared["objects"] = [
+            reduced(p) for f in written for p in subterms(f) if p.op in ("set", "map") and p.free <= f.free
+        ]
         search.shared["examples"] = Examples(claim)
         given = [*hypotheses(claim), *[part for step in known for part in given_by(step, claim)]]
         self.given = [_without(domains, inferences.assume(formula)) for formula in dict.fromkeys(given)]

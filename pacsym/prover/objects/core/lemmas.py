@@ -128,10 +128,28 @@ def tagged_matches(search: SearchState, kind: str, target: Term) -> Iterator[tup
     for key, pattern in search.tagged(kind, target.op):
         if _could_match(pattern, target):
             search.spend(0.03)
-            for reading in readings(search, key, target):
+            for reading in readings(search, key, target, (), _types_in_place(pattern, target)):
                 if (binding := matched(reading.rule.variables, reading.renamed(pattern), target)) is not None:
                     yield reading, binding
                     break
+
+
+def _types_in_place(pattern: Term, target: Term) -> dict[Term, Term]:
+    """What the parts that stand in the same place say of the type variables."""
+
+    def pairs(ours: Term, theirs: Term) -> Iterator[tuple[Type, Type]]:
+        if ours.bound and ours.op == theirs.op:
+            yield ours.bound[0].type, theirs.bound[0].type
+        if (
+            ours.op == theirs.op
+            and len(ours.args) == len(theirs.args)
+            and ours.op not in ("call", "and", "or")
+        ):
+            for pair in zip(ours.args, theirs.args, strict=True):
+                yield from pairs(*pair)
+
+    found = type_values(pairs(pattern, target), [v for v in pattern.free if v.type is TYPE])
+    return {T: type_term(type) for T, type in found.items()}
 
 
 def _could_match(pattern: Term, target: Term) -> bool:

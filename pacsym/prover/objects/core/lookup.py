@@ -52,7 +52,8 @@ def past_conditions(context: Context, fact: Proof, is_ground: bool) -> Proof | N
         conditions, key=lambda c: (says_means_exist(c), not _is_quantified(c), not is_plain(c))
     ):
         if says_means_exist(condition):
-            proof = granted(context, condition)
+            is_worth_it = says_means_exist(formula) or not context.search.nested_grants
+            proof = granted(context, condition) if is_worth_it else context.lookup(condition)
         elif kept or (_is_quantified(condition) and not (is_ground and context.search.nested_conditions < 2)):
             proof = context.lookup(condition) or (None if kept else as_instance(context, condition))
 

@@ -81,6 +81,8 @@ class Saturation:
         self._unnamed: dict[Term, int] = {}  # the universals that may be false, and have no witness yet
         self._case, self._literals = Case(), [(goal, False)]
         self._scan(goal, False, 0)
+        for written in context.search.shared["objects"]:  # Reduction may have left no trace of one.
+            self._ages.setdefault(written, 1)
         for fact in facts:
             self._add(fact.conclusion, partial(inferences.linear, fact.conclusion, fact), 0)
 

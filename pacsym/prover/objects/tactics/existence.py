@@ -61,7 +61,8 @@ def _asks_for_a_bound(goal: Term) -> bool:
 @OBJECTS.register(cost=15, depths=DEEP, when=_asks_for_a_bound)
 def by_uniform_bound(context: Context, goal: Term, _: int) -> Proof:
     universal = goal.args[0]
-    inner, last, moving = context, universal.args[1].args[0], set(universal.bound)
+    moving: set[Term] = set()
+    inner, last = context, universal.args[1].args[0]
     while last.op == "forall":
         inner, last = inner.under(last)
         moving.update(filter(None, [inner.opened]))
@@ -180,9 +181,9 @@ def by_larger_supremum(context: Context, goal: Term, depth: int) -> Proof:
 def by_equal_body(context: Context, goal: Term, depth: int) -> Proof:
     inner, body = context.inside(goal)
     for fact in reversed(context.facts.all):
-        if fact.conclusion.op == goal.op and fact.conclusion.outside == goal.outside:
-            if same := inner.maybe(eq(inner.body_of(fact.conclusion), body), min(depth, 1)):
-                return forward(fact, with_body(inner, fact.conclusion, same))
+        is_alike = fact.conclusion.op == goal.op and fact.conclusion.outside == goal.outside
+        if is_alike and (same := inner.maybe(eq(inner.body_of(fact.conclusion), body), min(depth, 1))):
+            return forward(fact, with_body(inner, fact.conclusion, same))
     raise Stuck
 
 

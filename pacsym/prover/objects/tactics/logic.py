@@ -12,7 +12,15 @@ from pacsym.prover.objects.core.abstraction import by_abstraction, is_opaque, nu
 from pacsym.prover.objects.core.clauses import head_of, parts_of
 from pacsym.prover.objects.core.context import FAILURES, OBJECTS, Context
 from pacsym.prover.objects.core.lemmas import instance_of, matched, met, tagged_matches
-from pacsym.prover.objects.core.lookup import about, alignments, facts_on, is_plain, leaf, with_meanings
+from pacsym.prover.objects.core.lookup import (
+    about,
+    alignments,
+    facts_on,
+    granted,
+    is_plain,
+    leaf,
+    with_meanings,
+)
 from pacsym.prover.objects.core.rewriting import chained, congruent, mentions, with_body
 from pacsym.prover.objects.core.saturation import Saturation
 from pacsym.prover.state.registry import DEEP
@@ -24,7 +32,7 @@ from pacsym.prover.symbolic.matching import fingerprint
 from pacsym.prover.symbolic.reduction import OPENED
 from pacsym.terms.logic import equal, is_existential, le
 from pacsym.terms.substitution import alpha_normal, fits
-from pacsym.terms.term import FALSE, OUTCOME_BINDERS, Term, app, subterms
+from pacsym.terms.term import FALSE, OUTCOME_BINDERS, RELATIONS, Term, app, subterms
 
 # By depth: how many generations of instances, and how many instances in all.
 _SATURATION = {1: (3, 80), 2: (5, 300), 3: (6, 800), 4: (8, 1_500)}
@@ -64,6 +72,14 @@ def by_facts(context: Context, goal: Term, depth: int) -> Proof:
     return leaf(
         context.search, goal, with_meanings(context.search, [goal], facts), _WORK_FOR_PRODUCTS * bool(depth)
     )
+
+
+@OBJECTS.register(*RELATIONS, cost=14, depths=(1,))
+def by_equal_arguments(context: Context, goal: Term, _: int) -> Proof:
+    facts = facts_on(context, [goal])
+    if all(fact.conclusion.op not in ("=", "same") for fact in facts):
+        raise Stuck
+    return Saturation(context, goal, facts).run(1, 0)
 
 
 @OBJECTS.register(cost=20)
@@ -130,9 +146,9 @@ def _for_logic(context: Context, goal: Term) -> Iterator[Proof]:
     for fact in context.facts.all:
         formula = fact.conclusion
         if formula.op == "implies" and says_means_exist(formula.args[0]):
-            if any(part.op in ("forall", "in", "same") for part in parts_of(formula.args[1])):
-                with suppress(*FAILURES):
-                    yield inferences.detach(fact, context.condition)
+            is_logical = any(part.op in ("forall", "in", "same") for part in parts_of(formula.args[1]))
+            if is_logical and (means := granted(context, formula.args[0])):
+                yield inferences.modus_ponens(fact, means)
         elif (
             ("named", formula) not in context.used
             and formula not in noise
@@ -143,7 +159,10 @@ def _for_logic(context: Context, goal: Term) -> Iterator[Proof]:
 
 @OBJECTS.register(cost=60, depths=DEEP)
 def by_first_order_logic(context: Context, goal: Term, depth: int) -> Proof:
-    if says_means_exist(goal) and depth < 3:
+    is_hopeless = goal.op == "finite" and not any(
+        mentions(fact.conclusion, ["finite"]) for fact in context.facts.all
+    )
+    if is_hopeless or (says_means_exist(goal) and depth < 3):
         raise Stuck
     facts = [*_for_logic(context, goal), *facts_on(context, [goal])]
     return Saturation(context, goal, facts).run(*_SATURATION[depth])
@@ -182,6 +201,14 @@ def from_facts(context: Context, goal: Term, *facts: Proof, depth: int = 1) -> P
 def by_cases(context: Context, goal: Term, condition: Term, depth: int) -> Proof:
     cases = [context.assuming(case) for case in (condition, negation(condition))]
     return inferences.linear(goal, *[case.closed(case.gradually(goal, depth)) for case in cases])
+
+
+@OBJECTS.register(cost=62, depths=DEEP, when=lambda goal: any(part.op == "if" for part in parts_of(goal)))
+def by_each_choice(context: Context, goal: Term, depth: int) -> Proof:
+    test = next(part.args[0] for part in parts_of(goal) if part.op == "if")
+    if ("chosen", test) in context.used:
+        raise Stuck
+    return by_cases(context.knowing([], ("chosen", test)), goal, test, depth)
 
 
 @OBJECTS.register("or", cost=85, depths=DEEP, when=lambda goal: any(relations(goal)))
