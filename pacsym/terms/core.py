@@ -47,8 +47,10 @@ def meaning(use: Term) -> Term:
         truism = truism if expansion.is_random else surely(truism)
         if expansion.is_formula:
             expansion = app("and", expansion, truism)
-        else:
+        elif expansion.type.is_number:
             expansion = expansion + 0 * app("indicator", truism)
+        else:
+            expansion = app("if", truism, expansion, expansion)
     return expansion
 
 

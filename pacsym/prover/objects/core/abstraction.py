@@ -24,7 +24,7 @@ from pacsym.terms.core import core
 from pacsym.terms.objects import has_objects, is_about_objects, is_object
 from pacsym.terms.substitution import alpha_normal, function
 from pacsym.terms.term import CONNECTIVES, OUTCOME_BINDERS, Term, app, subterms, var
-from pacsym.terms.types import RANDOM, function_type
+from pacsym.terms.types import RANDOM, REAL, function_type
 
 # By the depth of the search here: how deep the other goes, and what it may spend.
 _EFFORT = {1: (2, 120), 2: (3, 300), 3: (4, 800), 4: (5, 2_000)}
@@ -118,6 +118,9 @@ def numeric_facts(context: Context, formulas: Sequence[Term]) -> list[Proof]:
 def _needs_no_instance(formula: Term) -> bool:
     if formula.op == "implies" and says_means_exist(formula.args[0]):
         return False
+    if formula.op == "forall" and formula.bound[0].type is REAL:
+        # A tail bound at every level is used whole.
+        return not has_objects(formula) or any(p.op in (*OUTCOME_BINDERS, "mean_over") for p in subterms(formula))
     return not has_objects(formula) or formula.op in OUTCOME_BINDERS
 
 
