@@ -20,7 +20,7 @@ from pacsym.terms.claim import Claim
 from pacsym.terms.core import core
 from pacsym.terms.domains import definedness, existence_of_means
 from pacsym.terms.logic import conjuncts
-from pacsym.terms.term import FALSE, TRUE, Term, app
+from pacsym.terms.term import FALSE, TRUE, Term, app, subterms
 
 # What the search for a proof spends before each stage of the thorough search for a counterexample.
 _WORK_BEFORE_FLOATS, _WORK_BEFORE_EXACT = 250, 1_200
@@ -80,7 +80,8 @@ def _decide(claim: Claim, context: Context) -> Outcome:
 
 
 def _scrutinised(claim: Claim, proved: Outcome, quick: Findings, context: Context) -> Outcome:
-    if claim.assumptions and not quick.satisfiable and (reason := why_empty(claim, context)):
+    may_be_empty = (claim.assumptions and not quick.satisfiable) or _writes_supremum(claim)
+    if may_be_empty and (reason := why_empty(claim, context)):
         return Outcome("open", reason=reason)
     return _cross_checked(claim, proved, quick)
 
@@ -96,12 +97,24 @@ def _contradiction(absurd: Claim, library: tuple[str, ...], effort: float, time_
     return try_to_prove(absurd, Context(library_lemmas().only(library), effort=effort))
 
 
+def _can_hold(assumptions: Sequence[Term], formula: Term) -> bool:
+    return _has_model(Claim((*assumptions, formula), FALSE))
+
+
+@lru_cache(maxsize=16)
+def _has_model(absurd: Claim) -> bool:
+    return refute(absurd, thorough=False).refutation is not None
+
+
+def _unaided(context: Context) -> Context:
+    return replace(context.brief, known=(), hints=())
+
+
 def rule_out(assumptions: Sequence[Term], formula: Term, context: Context) -> bool:
-    absurd, denial = Claim((*assumptions, formula), FALSE), Claim(tuple(assumptions), app("not", formula))
-    if refute(absurd, thorough=False).refutation:
-        return False
-    quick = replace(context.brief, known=(), hints=())
-    return any(cached_proof(claim, quick).proof for claim in (absurd, denial))
+    claims = Claim((*assumptions, formula), FALSE), Claim(tuple(assumptions), app("not", formula))
+    return not _can_hold(assumptions, formula) and any(
+        cached_proof(claim, _unaided(context)).proof for claim in claims
+    )
 
 
 def why_empty(claim: Claim, context: Context) -> str:
@@ -114,6 +127,17 @@ def why_empty(claim: Claim, context: Context) -> str:
             if not need.free and refute(Claim((), need), thorough=False).refutation:
                 return f"the assumption {to_text(assumption)} has no value, so it can never hold"
     means = existence_of_means(core(claim.goal))
-    if means is not TRUE and rule_out(claim.assumptions, means, context):
-        return "under its assumptions, an expectation that it writes cannot exist"
+    if means is TRUE or _can_hold(claim.assumptions, means):
+        return ""
+    if rule_out(claim.assumptions, means, context):
+        what = "a supremum or an expectation" if _writes_supremum(claim) else "an expectation"
+        return f"under its assumptions, {what} that it writes cannot exist"
+    # An infinite supremum that is taken as finite gives the opposite claim too.
+    opposite = Claim(claim.assumptions, app("not", claim.goal))
+    if _writes_supremum(claim) and cached_proof(opposite, _unaided(context)).proof:
+        return "under its assumptions, a supremum that it writes cannot be finite"
     return ""
+
+
+def _writes_supremum(claim: Claim) -> bool:
+    return any(part.op == "sup" for part in subterms(core(claim.goal)))

@@ -1,4 +1,4 @@
-"""Looks ever deeper for a proof of a goal about numbers and events, by the methods and lemmas that it names."""
+"""Looks ever deeper for a proof of a goal about numbers and events, with the hints that it has."""
 
 from __future__ import annotations
 

@@ -1,1 +1,1 @@
-"""Proofs about sets, maps and distributions. What is left once they are peeled off goes to the other tactics."""
+"""Proofs about sets, maps and distributions. What is left, about numbers, goes to the other tactics."""

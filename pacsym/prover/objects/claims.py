@@ -93,7 +93,7 @@ class ObjectProver:
         return context.knowing(general).prove(goal, depth)
 
     def _by_induction(self, context: Context, goal: Term, k: Term, depth: int, rest: Sequence[Hint]) -> Proof:
-        """From a stated lower bound. The facts on k go into the statement, and in a hint k is the step's old value."""
+        """From a stated lower bound. The facts on k join the statement; a hint's k is the old value."""
         facts = [
             part for fact in self.given for part in (split(fact) if not fact.conclusion.is_random else [fact])
         ]

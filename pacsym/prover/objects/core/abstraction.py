@@ -1,6 +1,6 @@
 """Hands a goal to the tactics for numbers, with an unknown in the place of each term about objects.
 
-So `sum(loss(h, S(i)), i, 1, m) <= m` is proved as `sum(a(i), i, 1, m) <= m`, and the proof is then instantiated.
+So `sum(loss(h, S(i)), i, 1, m) <= m` is proved as `sum(a(i), i, 1, m) <= m`, and then instantiated.
 """
 
 from __future__ import annotations
@@ -120,7 +120,9 @@ def _needs_no_instance(formula: Term) -> bool:
         return False
     if formula.op == "forall" and formula.bound[0].type is REAL:
         # A tail bound at every level is used whole.
-        return not has_objects(formula) or any(p.op in (*OUTCOME_BINDERS, "mean_over") for p in subterms(formula))
+        return not has_objects(formula) or any(
+            p.op in (*OUTCOME_BINDERS, "mean_over") for p in subterms(formula)
+        )
     return not has_objects(formula) or formula.op in OUTCOME_BINDERS
 
 

@@ -100,7 +100,7 @@ def _is_quantified(formula: Term) -> bool:
 
 
 def _choices(context: Context, clause: Clause, variable: Term, sight: Collection[Term]) -> list[Term]:
-    """For a variable that the match left open: where the clause's other parts occur, and the newest variables."""
+    """For a variable left open: where the clause's other parts occur, and the newest variables."""
     found = []
     if not variable.is_random:
         for trigger in (trigger for trigger in clause.triggers if variable in trigger.free):

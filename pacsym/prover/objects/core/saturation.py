@@ -1,8 +1,8 @@
-"""First-order logic: instances of quantified facts, witnesses, and the laws of equality, until z3 finds a clash.
+"""First-order logic: instances, witnesses and the laws of equality, until z3 finds a clash.
 
-A quantified formula is one more unknown truth value to arithmetic. It is tied to the others by premises such as
-`(forall x: P(x)) implies P(t)`, and `P(c) implies (forall x: P(x))` for a new variable c. Their proofs are built
-only once z3 has said which it needs.
+A quantified formula is one more unknown truth value to arithmetic. It is tied to the others by premises
+such as `(forall x: P(x)) implies P(t)`, and `P(c) implies (forall x: P(x))` for a new variable c. Their
+proofs are built only once z3 has said which it needs.
 """
 
 from __future__ import annotations
@@ -249,7 +249,7 @@ class Saturation:
 
 
 def _without_witness(proof: Proof, witness: Term, choice: Term) -> Proof:
-    """Were the goal false, the choice would be too, whatever the witness. But then the `forall` would hold."""
+    """Were the goal false, the choice would be too, whatever the witness. So the `forall` would hold."""
     enough, denial = inferences.discharge(choice, proof), inferences.assume(app("not", proof.conclusion))
     universal = inferences.generalize(witness, inferences.linear(choice.args[0], enough, denial))
     return inferences.linear(proof.conclusion, inferences.discharge(denial.conclusion, universal), enough)

@@ -1,5 +1,5 @@
-"""A mean over a draw from D is the expectation at a random variable with that law, and a sample is a family of
-independent ones. So the inequalities of Jensen, Markov and Hoeffding need no second statement.
+"""A mean over a draw from D is the expectation at a random variable with that law, and a sample is a family
+of independent ones. So the inequalities of Jensen, Markov and Hoeffding need no second statement.
 """
 
 from __future__ import annotations

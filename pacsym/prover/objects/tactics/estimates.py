@@ -129,7 +129,7 @@ def _is_routine(formula: Term) -> bool:
 
 @OBJECTS.register("<", "<=", cost=78, levels=1, depths=range(2, 100))
 def by_comparing(context: Context, goal: Term, depth: int) -> Proof:
-    """A mean, a sum or a count may be below its like, in the goal or in a fact, whatever stands around them."""
+    """A mean, a sum or a count may be below its like, in the goal or in a fact, wherever they stand."""
     ours = _large_terms(goal)
     theirs = [atom for fact in reversed(context.facts.all) for atom in _large_terms(fact.conclusion)]
     small = [atom for atom in ours if _is_on_the_small_side(goal, atom)]

@@ -66,7 +66,7 @@ def _likeliest(context: Context, hint: UseLemma, goal: Term) -> list[tuple[Readi
 
 
 def _concluded(context: Context, instance: Proof, depth: int) -> Proof:
-    """A condition that is not proved stays, for the cases in which it holds, unless it is that a mean exists."""
+    """An unproved condition stays, for the cases in which it holds, unless it is that a mean exists."""
     if not has_conditions(context.search, instance):
         return instance
     proofs: list[Proof] = []

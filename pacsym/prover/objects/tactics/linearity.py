@@ -35,7 +35,7 @@ def size_of(binder: Term) -> Term:
 
 
 def spread(context: Context, like: Term, inner: Context, parts: Weighted, constant: Term) -> Proof:
-    """For a binder over the same domain: its value at the combination of these bodies, from its value at each."""
+    """A binder's value at the combination of these bodies, from its value at each."""
     assert inner.opened
     x, domain = inner.opened, {letter: end for letter, end in values_of(like).items() if letter != "f"}
     if like.op == "sum" and constant is ZERO:
