@@ -97,7 +97,7 @@ def follows(block, formula, size):
     variables = {variable.name: variable for variable in lemma.variables}
     bound = parse_expression(formula, {**variables, "m": variables.get(size, variables.get("delta"))})
     probability = conjuncts(lemma.goal)[-1].args[0]
-    assert probability.op == "Pr"
+    assert probability.op in ("Pr", "chance")
 
     # A theorem on a sample size is used at delta = the bound. Where that is 1 or more, nothing is claimed.
     delta = variables.get("delta")
