@@ -20,7 +20,7 @@ def pytest_configure(config):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Proving the shipped derivations is a third of the run, so one process of pytest-xdist does it."""
+    """Replaying the shipped derivations is long, so one process of pytest-xdist does it."""
     for item in items:
         if "shipped_results" in item.fixturenames:
             item.add_marker(pytest.mark.xdist_group("shipped"))
@@ -28,13 +28,13 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(scope="session")
 def shipped_results():
-    """A Result for each block of the shipped derivations, proved from nothing, with its certificates."""
+    """A Result for each block of the shipped derivations, with its certificates, which the kernel has checked."""
     from pacsym.checker.documents import check_documents
     from pacsym.checker.settings import Settings
     from pacsym.checker.sources import read_documents
 
     # The other tests load the machine, and the backstop is not what is being tested.
-    return check_documents(read_documents([]), Settings(timeout=600, jobs=2, cache=False))
+    return check_documents(read_documents([]), Settings(timeout=600, jobs=2))
 
 
 @dataclass

@@ -22,7 +22,7 @@ from pacsym.prover.symbolic.algebra import (
     total,
 )
 from pacsym.terms.substitution import alpha_normal, fresh, function
-from pacsym.terms.term import RELATIONS, Term, app, num, subterms, var
+from pacsym.terms.term import RELATIONS, ZERO, Term, app, num, subterms, var
 
 _MAX_FUNCTIONS = 4
 
@@ -45,6 +45,13 @@ def _factors(integrand: Term, conditional: Term) -> Iterator[Term]:
             yield tidy(linear / expanded(integrand)[1])
 
 
+def _has_mean(context: Context, goal: Term, product: Term) -> Proof:
+    """The goal may write this very mean in another order."""
+    for written in (each for each in _integrands(goal)[1:] if tidy(each - product) is ZERO):
+        return apply(context, "mean_between", X=written, Y=product, Z=written)
+    return context.condition(app("has_mean", product), 2)
+
+
 def _orthogonal(context: Context, goal: Term, conditional: Term) -> Iterator[Proof]:
     regression = conditional.args[0]
     (X, Y), y = regression.args, fresh(var("y"), goal, *context.variables)
@@ -54,8 +61,8 @@ def _orthogonal(context: Context, goal: Term, conditional: Term) -> Iterator[Pro
         rule = replace_everywhere(factor, fixed | {Y: y})
         if not rule.is_random:
             with suppress(*FAILURES):
-                product = context.condition(
-                    app("has_mean", replace_everywhere(rule, fixed | {y: Y}) * (X - conditional)), 2
+                product = _has_mean(
+                    context, goal, replace_everywhere(rule, fixed | {y: Y}) * (X - conditional)
                 )
                 yield product
                 yield apply(context, "conditional_def", product, X=X, Y=Y, g=function((y,), rule))

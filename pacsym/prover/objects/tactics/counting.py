@@ -15,7 +15,7 @@ from pacsym.prover.objects.tactics.structure import obtained, without_name
 from pacsym.prover.state.registry import DEEP, has_atom
 from pacsym.prover.state.search_state import Stuck, or_stuck
 from pacsym.prover.symbolic import inferences
-from pacsym.prover.symbolic.algebra import atoms, combination, gap, replace
+from pacsym.prover.symbolic.algebra import atoms, combination, gap, nested_atoms, replace
 from pacsym.prover.symbolic.reduction import reduced
 from pacsym.terms.logic import eq
 from pacsym.terms.substitution import alpha_normal, fresh
@@ -71,6 +71,10 @@ def by_listing(context: Context, goal: Term, depth: int) -> Proof:
     return _along_lists(context, goal, dict.fromkeys(list(dict.fromkeys(sets))[:2]), depth)
 
 
+def _suprema(goal: Term) -> list[Term]:
+    return [atom for atom in nested_atoms(goal) if atom.op == "sup"]
+
+
 def _along_lists(context: Context, goal: Term, lists: dict[Term, Context | None], depth: int) -> Proof:
     for H in (H for H, named in lists.items() if named is None):
         exists = apply(context, "finite_listed", H=H)
@@ -89,6 +93,9 @@ def _along_lists(context: Context, goal: Term, lists: dict[Term, Context | None]
     new = result(equation) if equation else goal
     stated = [fact for fact in facts_on(context, [goal]) if mentions(fact.conclusion, _FOLDS)]
     inner = context.knowing([forward(fact, rewritten(context, fact.conclusion, laws)) for fact in stated])
+    inner = inner.knowing(
+        [*inner.news, *[apply(inner, "le_sup", **values_of(top)) for top in _suprema(goal)]]
+    )
     facts = numeric_facts(inner, [new, *[fact.conclusion for fact in inner.news]])
     proof = by_abstraction(inner, new, [f for f in facts if not mentions(f.conclusion, _FOLDS)], depth)
     return backward(equation, proof) if equation else proof

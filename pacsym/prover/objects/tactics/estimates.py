@@ -17,7 +17,8 @@ from pacsym.prover.objects.core.lookup import facts_on
 from pacsym.prover.objects.core.rewriting import forward
 from pacsym.prover.objects.tactics.existence import stated_ends
 from pacsym.prover.objects.tactics.linearity import size_of
-from pacsym.prover.objects.tactics.logic import from_facts
+from pacsym.prover.objects.tactics.logic import by_facts, from_facts
+from pacsym.prover.state.registry import DEEP, has_atom
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic.algebra import atoms, combination, gap, nested_atoms, product, replace, root
 from pacsym.prover.symbolic.matching import Binding, fingerprint
@@ -117,6 +118,17 @@ def by_estimate(context: Context, goal: Term, depth: int) -> Proof:
                         inner = context.knowing([], ("estimate", fingerprint(atom)))
                         enough = inner.gradually(replace(alpha_normal(goal), atom, value), depth)
                         return from_facts(context, goal, fact, enough, depth=2)
+    raise Stuck
+
+
+@OBJECTS.register("<=", cost=43, depths=DEEP, when=has_atom("sum_over"))
+def by_known_bound(context: Context, goal: Term, _: int) -> Proof:
+    """Where a lemma settles the goal at once, it saves a long search point by point."""
+    sums = [atom for atom in atoms(goal) if atom.op == "sum_over"]
+    if len(sums) == 1:
+        for fact in _from_lemmas(context, goal, sums[0], _is_on_the_small_side(goal, sums[0])):
+            with suppress(*FAILURES):
+                return by_facts(context.knowing([fact]), goal, 0)
     raise Stuck
 
 

@@ -3,22 +3,37 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from functools import partial
 
-from pacsym.kernel import Proof
+from pacsym.kernel import Proof, Rejected
+from pacsym.kernel.calculus import derivative
 from pacsym.kernel.ratios import ratio_of
 from pacsym.prover.objects.core.context import FAILURES, OBJECTS, Context
 from pacsym.prover.objects.core.lemmas import apply
 from pacsym.prover.objects.core.lookup import leaf, meanings
 from pacsym.prover.objects.core.rewriting import by_algebra, mentions
 from pacsym.prover.objects.tactics.existence import values_of
+from pacsym.prover.objects.tactics.logic import by_first_order_logic
 from pacsym.prover.objects.tactics.structure import obtained, without_name
 from pacsym.prover.state.registry import DEEP, has_atom
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
-from pacsym.prover.symbolic.algebra import atoms, combination, gap, nested_atoms, product, replace, tidy
-from pacsym.terms.logic import eq, le
-from pacsym.terms.substitution import alpha_normal
-from pacsym.terms.term import ONE, RELATIONS, ZERO, Term
+from pacsym.prover.symbolic.algebra import (
+    atoms,
+    by_degree,
+    combination,
+    gap,
+    nested_atoms,
+    product,
+    relations,
+    replace,
+    root,
+    tidy,
+)
+from pacsym.terms.logic import eq, is_existential, le
+from pacsym.terms.substitution import alpha_normal, substitute
+from pacsym.terms.term import ONE, RELATIONS, ZERO, Term, app
+from pacsym.terms.types import REAL
 
 
 @OBJECTS.register("<=", cost=35, depths=DEEP, when=has_atom("sup"))
@@ -83,4 +98,47 @@ def by_largest_member(context: Context, goal: Term, depth: int) -> Proof:
             same = leaf(context.search, eq(supremum, value), inner.news)
             proof = inferences.transport(inner.prove(replace(plain, supremum, value), depth), plain, [same])
             return without_name(attained, inner, proof)
+    raise Stuck
+
+
+def _likely_points(supremum: Term) -> list[Term]:
+    """Where a function of one real has no slope, and the ends of its range."""
+    (x,), (body,), (domain,) = supremum.bound, supremum.inside, supremum.outside
+    ends = [root(gap(part), domain.bound[0]) for part in relations(domain.inside[0])] if domain.bound else []
+    try:
+        slope = tidy(derivative(body, x))
+    except Rejected:
+        slope = ONE
+    parts, flat = by_degree(slope, x), root(slope, x)
+    if flat is None and parts.keys() == {0, 2}:
+        flat = app("sqrt", tidy(-parts[0] / parts[2]))
+    return [point for point in (flat, *ends) if point and point.free <= supremum.free]
+
+
+@OBJECTS.register("<", "<=", cost=34, depths=DEEP, when=has_atom("sup"))
+def by_best_point(context: Context, goal: Term, depth: int) -> Proof:
+    for supremum in (atom for atom in atoms(goal) if atom.op == "sup" and atom.bound[0].type is REAL):
+        weights, _ = combination(gap(goal), [supremum]) or ({}, ZERO)
+        for point in _likely_points(supremum) if weights and ratio_of(weights[supremum]).scale > 0 else ():
+            with suppress(*FAILURES):
+                member = inferences.specialize(apply(context, "le_sup", **values_of(supremum)), point)
+                below = inferences.detach(member, partial(context.condition, depth=depth))
+                value = below.conclusion.args[0]
+                enough = context.gradually(replace(alpha_normal(goal), supremum, value), depth)
+                return by_algebra(context, goal, below, enough)
+    raise Stuck
+
+
+@OBJECTS.register(cost=58, depths=DEEP, when=lambda goal: is_existential(goal) and mentions(goal, ["sup"]))
+def by_nearly_largest(context: Context, goal: Term, depth: int) -> Proof:
+    """Some member is within any margin of the supremum."""
+    (x,), (wanted,) = goal.args[0].bound, goal.args[0].inside
+    for relation in (part for part in relations(wanted) if part.op in ("<", "<=")):
+        for supremum in (a for a in atoms(relation) if a.op == "sup" and a.bound[0].type is x.type):
+            body = substitute(supremum.inside[0], {supremum.bound[0]: x})
+            for level in (tidy(body - gap(relation)), tidy(body + gap(relation))):
+                if x not in level.free | supremum.free:
+                    with suppress(*FAILURES):
+                        near = apply(context, "sup_nearly_attained", c=level, **values_of(supremum))
+                        return by_first_order_logic(context.knowing([near]), goal, depth)
     raise Stuck
