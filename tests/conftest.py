@@ -22,19 +22,29 @@ def pytest_configure(config):
 def pytest_collection_modifyitems(items):
     """Replaying the shipped derivations is long, so one process of pytest-xdist does it."""
     for item in items:
-        if "shipped_results" in item.fixturenames:
+        if "shipped_check" in item.fixturenames:
             item.add_marker(pytest.mark.xdist_group("shipped"))
 
 
 @pytest.fixture(scope="session")
-def shipped_results():
-    """A Result for each block of the shipped derivations, with its certificates, which the kernel has checked."""
+def shipped_check(tmp_path_factory):
+    """The results of the shipped derivations, and the records that searches left in an empty cache."""
+    from pacsym.checker import store
     from pacsym.checker.documents import check_documents
     from pacsym.checker.settings import Settings
     from pacsym.checker.sources import read_documents
 
-    # The other tests load the machine, and the backstop is not what is being tested.
-    return check_documents(read_documents([]), Settings(timeout=600, jobs=2))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv(store.VARIABLE, str(tmp_path_factory.mktemp("shipped")))
+        # The other tests load the machine, and the backstop is not what is being tested.
+        results = check_documents(read_documents([]), Settings(timeout=600, jobs=2))
+        return results, list(store.folder().glob("*/*"))
+
+
+@pytest.fixture(scope="session")
+def shipped_results(shipped_check):
+    """A Result for each block, with the certificates that the kernel has checked."""
+    return shipped_check[0]
 
 
 @dataclass

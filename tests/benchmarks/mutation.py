@@ -66,15 +66,16 @@ def _nudged(term):
     return [num(term.value + step), num(term.value - step)]
 
 
-def mutants(results):
+def proved_steps(results):
+    """Each with a context that has its hints and the users' lemmas that its proof used."""
     blocks = {support_of(result.block): result.block for result in results}
     for result in results:
         for step in result.steps if result.kind != "erratum" else ():
             if step.verdict == "proved":
-                yield from _mutants_of(step, blocks)
+                yield step, _context_of(step, blocks)
 
 
-def _mutants_of(step, blocks):
+def _context_of(step, blocks):
     used = zip(step.outcome.lemmas, step.supports, strict=True)
     own = {key: as_lemma(blocks[lemma]) for key, lemma in used if not key.startswith(LIBRARY_PREFIX)}
     hints = []
@@ -83,7 +84,16 @@ def _mutants_of(step, blocks):
             hints.append(hint)
         elif LIBRARY_PREFIX + hint.name in library_lemmas():
             hints.append(replace(hint, name=LIBRARY_PREFIX + hint.name))
-    context, claim, place = Context(own, step.known, tuple(hints)), step.claim, str(step.step.place)
+    return Context(own, step.known, tuple(hints))
+
+
+def mutants(results):
+    for step, context in proved_steps(results):
+        yield from _mutants_of(step, context)
+
+
+def _mutants_of(step, context):
+    claim, place = step.claim, str(step.step.place)
     for kind, change in (("relation", _flipped), ("constant", _nudged)):
         for goal in dict.fromkeys(_variants(claim.goal, change)):
             yield Mutant(kind, place, replace(claim, goal=goal), context)

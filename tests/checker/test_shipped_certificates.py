@@ -1,15 +1,20 @@
+import random
 import zipfile
+from dataclasses import replace
 
 import pytest
 
 from pacsym.checker import store
 from pacsym.checker.documents import check_documents
+from pacsym.checker.proving import try_to_prove
 from pacsym.checker.settings import Settings
 from pacsym.checker.sources import read_documents
 from pacsym.files import shipped_derivations
+from pacsym.language.reader import library_lemmas
+from tests.benchmarks.mutation import proved_steps
 
 REGENERATE = "run python -m tests.ship_certificates"
-MAX_STALE = 30  # Each costs users a search, but each new archive adds two megabytes to the history.
+MAX_STALE = 30  # Each costs users a search, but each new archive adds four megabytes to the history.
 SMALL = shipped_derivations() / "haddad" / "maxima.deriv"
 
 
@@ -26,10 +31,16 @@ def outline(results):
     return [(r.name, r.status, [step.verdict for step in r.steps], r.unchecked_links) for r in results]
 
 
-def test_replaying_them_gives_what_a_search_gives(shipped_results, searches):
-    replayed = check_documents(read_documents([]), Settings(timeout=600, keep_proofs=False))
-    assert outline(replayed) == outline(shipped_results), REGENERATE
-    assert searches() <= MAX_STALE, REGENERATE
+def test_few_steps_lack_one(shipped_check):
+    _, searched = shipped_check
+    assert len(searched) <= MAX_STALE, REGENERATE
+
+
+def test_a_search_proves_a_sample_of_the_lectures_steps_again(shipped_results):
+    steps = [pair for pair in proved_steps(shipped_results) if "library" not in str(pair[0].step.place)]
+    for step, context in random.Random(0).sample(steps, 100):
+        outcome = try_to_prove(step.claim, replace(context, lemmas=library_lemmas() | context.lemmas))
+        assert outcome.verdict == "proved", step.step.place
 
 
 def test_a_changed_step_is_not_answered_by_its_old_certificate(searches, tmp_path):

@@ -71,8 +71,17 @@ def test_everything_passes_and_no_step_is_open(shipped_results):
 
 
 def test_few_results_are_cited_and_many_errata_are_refuted(shipped_results):
-    assert sum(r.kind == "cited" for r in shipped_results) <= 15
+    assert sum(r.kind == "cited" for r in shipped_results) <= 6
+    assert len({link for r in shipped_results for link in r.unchecked_links}) <= 6
     assert sum(r.kind == "erratum" and r.verdict == "refuted" for r in shipped_results) >= 14
+
+
+@pytest.mark.parametrize(
+    "name", ["mean_sup_deviation_vc", "vc_learnable_end_to_end", "vc_deviation", "vc_excess", "srm_oracle"]
+)
+def test_the_vc_bounds_rest_on_the_axioms_alone(results, name):
+    result = results[name]
+    assert (result.verdict, list(result.rests_on), list(result.unchecked_links)) == ("proved", [], [])
 
 
 def test_the_page_lists_every_fault_and_names_only_results_that_exist(blocks):

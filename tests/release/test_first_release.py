@@ -1,6 +1,7 @@
 """What users wrote or saved with the first release, commit 5c1dcf6. Its files are never changed."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,8 @@ from pacsym.checker.sources import read_documents
 from pacsym.kernel.rules import RULES
 from pacsym.kernel.statements import statement
 from pacsym.language.document import as_lemma
-from pacsym.language.reader import parse_document
+from pacsym.language.reader import library_lemmas, parse_document
+from pacsym.terms.claim import LIBRARY_PREFIX
 from pacsym.terms.substitution import alpha_normal
 from tests.test_docs import run_page
 
@@ -22,18 +24,27 @@ def statements(documents):
     return {name: lemma and alpha_normal(statement(lemma)) for name, lemma in lemmas.items()}
 
 
+def restated():
+    """The lectures' results that the changelog lists."""
+    page = (FILES.parents[2] / "docs" / "changelog.md").read_text(encoding="utf-8")
+    return set(re.findall(r"`(\w+)`", re.search(r"^The restated results are (.*)", page, re.MULTILINE)[1]))
+
+
 def verdicts(ran):
     return [step["verdict"] for result in json.loads(ran.out)["results"] for step in result["steps"]]
 
 
-def test_each_of_its_results_keeps_its_name_and_its_statement():
+def test_each_of_its_results_keeps_its_name_and_unless_listed_its_statement():
     """Users' hints and certificates name them."""
     paths = sorted(FILES.glob("derivations/**/*.deriv"))
     texts = {path: path.read_text(encoding="utf-8").replace("\naxiom ", "\ntheorem ") for path in paths}
     released = statements(parse_document(text, path) for path, text in texts.items())
     current = statements(read_documents([]))
     assert len(released) > 500
-    assert [name for name, stated in released.items() if current[name] is not stated] == []
+    changed = {name for name, stated in released.items() if stated and current[name] is not stated}
+    assert released.keys() <= current.keys()
+    assert changed == restated()
+    assert not any(LIBRARY_PREFIX + name in library_lemmas() for name in changed)
 
 
 def test_its_derivations_are_proved_with_the_hints_that_they_spell_out(pacsym):
@@ -47,7 +58,8 @@ def test_its_certificates_are_migrated_and_replay():
     results = replay(FILES / "certificates.json")
     assert {result.finding for result in results} == {"proved"}
     steps = [step for result in results for step in result.steps]
-    assert {inference.rule for step in steps for inference in step.proof.inferences()} == {*RULES, "lemma"}
+    used = {inference.rule for step in steps for inference in step.proof.inferences()}
+    assert used == {*RULES, "lemma"} - {"instantiate", "extensionality"}  # which came later
 
 
 def test_its_annotated_notes_get_the_same_verdicts(pacsym):
