@@ -3,7 +3,7 @@
 from pacsym.language.formulas import parse_types
 from pacsym.terms.logic import equal, exists, exists_of, forall_of, iff
 from pacsym.terms.term import app, denoted, num, type_term, var
-from pacsym.terms.types import INT, REAL, Type
+from pacsym.terms.types import INT, RANDOM, REAL, Type
 
 TYPES = {
     **{"T": "type", "a": "T", "H": "set(T)", "R": "set(real)", "D": "distribution(T)", "S": "sample(T)"},
@@ -64,6 +64,7 @@ class Grower:
     def reals(self, depth):
         number, event = lambda: self.value(REAL, depth), lambda: self.formula(depth)
         law = of("distribution", self.member)
+        noise = next(variable for variable in self.scope if variable.type is RANDOM)
         yield lambda: app(self.pick("+*^"), number(), number())
         yield lambda: self.over(self.pick(["sum_over", "prod_over", "sup", "inf"]), "set", depth, number)
         yield lambda: self.over(self.pick(["mean_over", "variance_over"]), "distribution", depth, number)
@@ -72,8 +73,8 @@ class Grower:
         yield lambda: app(self.pick(["KL", "TV"]), *self.two(law, depth))
         yield lambda: app("entropy", self.value(law, depth))
         yield lambda: app("mass", self.value(law, depth), self.value(self.member, depth))
-        yield lambda: app(self.pick(["Cov", "mean_given"]), number(), number())
-        yield lambda: app("Var", number()) - app("mean_given_event", number(), event())
+        yield lambda: app(self.pick(["Cov", "mean_given"]), noise + number(), number())
+        yield lambda: app("Var", noise + number()) - app("mean_given_event", noise + number(), event())
         yield lambda: app("apply", app("regression", number(), number()), number())
 
     def sets(self, type, depth):

@@ -13,7 +13,7 @@ from pacsym.language.type_names import named_type, wanted_type
 from pacsym.notation.spellings import LONG_FORMS, SPELLINGS, usage_of
 from pacsym.terms.operators import OPERATORS
 from pacsym.terms.substitution import fresh
-from pacsym.terms.term import Term, app, type_term, var
+from pacsym.terms.term import Term, app, subterms, type_term, var
 from pacsym.terms.types import ANY, INT, REAL, Mismatch, Type
 from pacsym.theories.maps import map_type
 
@@ -80,11 +80,23 @@ def _binder(builder: Builder, name: Token, op: str, roles: list[str], arguments:
         members = members_of(domain, "distribution" if role == "D" else "set", starts[0])
     with builder.scope.binding([index], [members]) as (variable,):
         bodies = [builder.term(argument.children) for argument in arguments[:count]]
+    if role == "D":
+        _refuse_idle_mean(variable, bodies, name)
     outside = [] if op == "map" else [domain]
     if op in ("map", "image"):
         outside += more or [_type_of(bodies[0], arguments[0])]
     places = [index, *map(first_token, arguments[:count]), starts[0], starts[-1]]
     return builder.elaborator.apply(op, [variable, *bodies, *outside], name, places)
+
+
+def _refuse_idle_mean(drawn: Term, bodies: Sequence[Term], at: Token) -> None:
+    """In `Pr(f(z) > E(f(z)), z, D)` the inner mean would be f(z) itself, which no one means."""
+    for part in subterms(*bodies):
+        is_mean = part.op in ("E", "Pr", "given", "Var", "Cov")
+        if is_mean and drawn in part.free and not any(arg.is_random for arg in part.args):
+            word, z = "Pr" if part.op == "given" else part.op, drawn.name
+            cause = f"an inner {word} that names no distribution takes {z} as fixed"
+            raise error_at(at, cause, f"say what it draws, as in E(f({z}), {z}, D)")
 
 
 def _type_of(value: Term, written: Node) -> Term:

@@ -94,6 +94,16 @@ class Objects:
         quantity = Term("indicator", (body,)) if body.is_formula else body
         return self.evaluator.number(quantity, {**self.at, x: plain(value)})
 
+    def _padding(self, type: Type) -> Any:
+        """What a sample of this type is past its draws."""
+        if type.name == "set":
+            return Listed()
+        if type.name == "map":
+            return Map({}, self._padding(type.parts[1]))
+        if type.is_number or (type.name == "member" and self.at.get(type.sizes[0]) == EVERYTHING):
+            return 0
+        return self.all_of_type(type)[0]
+
     def all_of_type(self, type: Type) -> list[Any]:
         if type.name == "member" and isinstance(listed := self.at.get(type.sizes[0]), Listed):
             return self._listed(listed)
@@ -204,9 +214,10 @@ class Objects:
                 atoms = self._of(distribution).atoms
                 if size <= 64 and len(atoms) ** size <= min(_LONGEST_LIST, self.evaluator.work):
                     rows = itertools.product(atoms, repeat=size)
+                    rest = self._padding(distribution.type.value.parts[0])
                     return _law(
                         (
-                            _table(enumerate([point for point, _ in row], 1), atoms[0][0]),
+                            _table(enumerate([point for point, _ in row], 1), rest),
                             reduce(arithmetic.multiply, [weight for _, weight in row], _ONE),
                         )
                         for row in rows

@@ -6,7 +6,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import reduce
 from types import MappingProxyType
@@ -146,6 +146,7 @@ class _Job:
     outcomes: Sequence[Outcome]
     budget: Budget
     round: int = 0
+    sample_sizes: set[int] = field(default_factory=set)  # of the samples drawn so far
 
     def spend(self, operations: int) -> None:
         self.budget.left -= operations * _COSTS[self.round]

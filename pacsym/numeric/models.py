@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache, reduce
@@ -25,7 +25,7 @@ from pacsym.terms.logic import conjuncts, finite_range, forall
 from pacsym.terms.operators import evaluation_of
 from pacsym.terms.substitution import substitute
 from pacsym.terms.term import TRUE, Term, app
-from pacsym.terms.types import REAL, Type
+from pacsym.terms.types import INT, REAL, Type
 
 _PROBES = [Fraction(text) for text in ("0", "1", "-1", "2", "1/2", "-10", "10")]
 
@@ -134,9 +134,13 @@ class ModelScope(Scope):
     def _formula(self, formula: Term) -> bool | None:
         match formula.op, formula.args:
             case "in", (member, collection):
-                return objects.contains(self.value(collection), self.value(member))
+                others, value = self.value(collection), self.value(member)
+                found = objects.contains(others, value)
+                is_listed = found is False and isinstance(others, Listed)
+                return None if is_listed and self._is_padded(member, value, others.members) else found
             case "same", (one, other):
-                return objects.are_same(self.value(one), self.value(other))
+                first, second = self.value(one), self.value(other)
+                return None if self._is_padded(one, first, [second]) else objects.are_same(first, second)
             case "finite", (collection,):
                 return self._is_finite(self.value(collection))
             case "has_sup", (x, body, collection):
@@ -145,6 +149,11 @@ class ModelScope(Scope):
                 self.number(Term("mean_over", formula.args))
                 return True
         return super()._formula(formula)
+
+    def _is_padded(self, term: Term, value: Any, others: Iterable[Any]) -> bool:
+        """No witness turns on how two samples differ past their draws, since no notes mean that."""
+        is_sample = term.type.value.name == "map" and term.type.value.parts[0] is INT
+        return is_sample and any(objects.differ_only_past(self.job.sample_sizes, value, x) for x in others)
 
     def _at(self, x: Term, body: Term, places: Sequence[Datum]) -> list[Any]:
         if not self.job.affords(len(places)):
@@ -275,7 +284,9 @@ class ModelScope(Scope):
             case "iid", (distribution, count) if (size := self._whole(count)) >= 0:
                 if isinstance(law := self.value(distribution), Atoms):
                     self.job.spend(size * len(law.points) ** min(size, 64))
-                    return objects.samples_of(law, size)
+                    self.job.sample_sizes.add(size)
+                    rest = objects.first_of(distribution.type.value.parts[0], self.model)
+                    return objects.samples_of(law, size, rest)
                 if law.size is not None:
                     raise OutOfReach
                 return Normal(law.mean, law.variance, size)

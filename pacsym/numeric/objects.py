@@ -132,11 +132,33 @@ def subsets_of(members: Sequence[Datum]) -> list[Datum]:
     return [Listed(frozenset(part)) for size in sizes for part in itertools.combinations(members, size)]
 
 
-def samples_of(law: Atoms, size: int) -> Atoms:
-    """Past its draws, a sample is the first point of the law."""
+def first_of(type: Type, model: Point) -> Datum:
+    """One fixed value of the type."""
+    match type.name:
+        case "set":
+            return Listed()
+        case "map":
+            return Map({}, first_of(type.parts[1], model))
+        case "distribution":
+            return Law(((first_of(type.parts[0], model), Fraction(1)),))
+    if is_line(type, model):
+        return 0
+    if members := members_of(type, model):
+        return members[0]
+    raise OutOfReach
+
+
+def differ_only_past(sizes: Iterable[int], one: Datum, other: Datum) -> bool:
+    """Whether they are two maps that a reader would take for the same sample of one of these sizes."""
+    if not isinstance(one, Map) or not isinstance(other, Map) or one == other:
+        return False
+    return any(all(one.at((i,)) == other.at((i,)) for i in range(1, size + 1)) for size in sizes)
+
+
+def samples_of(law: Atoms, size: int, rest: Datum) -> Atoms:
+    """Past its draws, a sample has the value `rest`."""
     if size > MOST_MEMBERS or len(law.points) ** size > MOST_MEMBERS:
         raise OutOfReach
-    rest = in_order(law.points)[0]
     rows = itertools.product(law.points, repeat=size)
     weights = itertools.product(law.weights, repeat=size)
     return Atoms(

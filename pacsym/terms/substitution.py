@@ -108,4 +108,9 @@ def alpha_normal(term: Term) -> Term:
         return term
     # The depth differs from that of every binder inside, so nothing there needs renaming.
     names = [f"#{term.depth}{'.' * position}" for position in range(len(term.bound))]
-    return rebind(term, *[fresh(var(name, v.type), term) for name, v in zip(names, term.bound, strict=True)])
+    new = [fresh(var(name, v.type), term) for name, v in zip(names, term.bound, strict=True)]
+    renamed = rebind(term, *new)
+    if any(old.name.startswith("#") and old is not v for old, v in zip(term.bound, new, strict=True)):
+        # A binder inside may have given way to the old name.
+        return renamed.with_args(tuple([alpha_normal(arg) for arg in renamed.args]))
+    return renamed

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from pacsym.terms.core import define
+from pacsym.terms.domains import definedness
 from pacsym.terms.logic import equal, forall
 from pacsym.terms.operators import Operator, declare
 from pacsym.terms.substitution import fresh
-from pacsym.terms.term import Term, app, denoted, type_term, var
+from pacsym.terms.term import TRUE, Term, app, denoted, type_term, var
 from pacsym.terms.types import ANY, RANDOM, REAL, TYPE, Mismatch, Type, declare_type, function_type
 
 declare_type("map", parts=2)
@@ -44,7 +45,10 @@ def update(function: Term, argument: Term, value: Term) -> Term:
     """The same function, but for one value."""
     takes, gives = function.type.value.parts
     x = fresh(var("k", takes), function, argument, value)
-    return app("map", x, app("if", equal(x, argument), value, app("apply", function, x)), type_term(gives))
+    body = app("if", equal(x, argument), value, app("apply", function, x))
+    if definedness(function) is not TRUE:  # It needs a value even where the type has no other member.
+        body = app("if", equal(function, function), body, body)
+    return app("map", x, body, type_term(gives))
 
 
 declare(

@@ -21,7 +21,7 @@ PRELUDE = """
 define size(U : type, B : set(U)) = card(B)
 define only(U : type, u : U) = singleton(u)
 define equals(U : type, u : U, v : U) = u = v
-define risk(U : type, L : U -> real, P : distribution(U)) = E(L(u)*E(L(u)), u, P)
+define risk(U : type, L : U -> real, P : distribution(U)) = E(L(u)*E(L(u), u, P), u, P)
 cited lemma
   source "a book"
   let U : type

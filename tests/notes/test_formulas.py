@@ -94,7 +94,7 @@ x y \ge 0 \quad \forall x, y \geq 0 ==> x >= 0 and y >= 0 implies x*y >= 0
 a > 0 \quad \text{and} \quad b > 0 \implies ab > 0 ==> a > 0 and b > 0 implies a*b > 0
 a > 0, b > 0 \Rightarrow a > -1 \wedge b > -1 ==> a > 0 and b > 0 implies a > -1 and b > -1
 x \le 0 \vee x > 0 ==> x <= 0 or x > 0
-x^2 \ge 0 \text{ si et seulement si } x > 0 ==> (x^2 >= 0 implies x > 0) and (x > 0 implies x^2 >= 0)
+x^2 \ge 0 \text{ si et seulement si } x > 0 ==> x^2 >= 0 iff x > 0
 x \le x \mbox{-1} ==> x <= x - 1
 x != y ==> x != y
 \prod_{i=1}^n a_i / \prod_{j=1}^m b_j \ge 0 ==> prod(a(i), i, 1, n)/prod(b(j), j, 1, m) >= 0

@@ -28,7 +28,7 @@ def some(type, types):
     if type in NUMBERS:
         return NUMBERS[type]
     if type.name == "member":
-        return members_of(type, types) or [1, 2]
+        return members_of(type, types) or [0, 1]
     parts = some(type.parts[0], types)
     if type.name == "set":
         sets = [Listed(frozenset(c)) for k in range(4) for c in itertools.combinations(parts, k)]

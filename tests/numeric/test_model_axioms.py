@@ -30,11 +30,17 @@ F = Fraction
 POLYNOMIALS = ["x", "x^2", "x^4 - 2*x^3 + 1"]
 # The edges that an axiom's assumptions, or the existence of its supremum, rule out.
 EXCLUDED = {
-    "sup_le": {"H empty"},
+    **dict.fromkeys(("le_sup", "sup_le"), {"H empty"}),
     "uniform_def": {"H empty", "H infinite"},
     **dict.fromkeys(("card_def", "sum_over_def", "prod_over_def"), {"H infinite"}),
     **dict.fromkeys(("iid_member", "iid_member_has_mean"), {"j = 0", "m = 0"}),
 }
+
+
+@pytest.fixture(autouse=True)
+def whole_samples(monkeypatch):
+    """The axioms speak of a sample past its draws too, which no witness may."""
+    monkeypatch.setattr("pacsym.numeric.objects.differ_only_past", lambda *_: False)
 
 
 def edges_of(world):

@@ -5,9 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from pacsym.checker.decide import decide
+from pacsym.checker.decide import decide, look_for_fault
 from pacsym.checker.documents import check_documents
 from pacsym.checker.proving import Context, try_to_prove
+from pacsym.errors import InputError
 from pacsym.language.formulas import parse_claim
 from pacsym.language.reader import parse_document
 
@@ -57,3 +58,47 @@ def test_an_argument_of_a_definition_of_a_set_needs_a_value():
     text = "define one(c) = singleton(1)\ntheorem t\n  let x : real\n  show finite(one(1/x))\n"
     (result,) = check_documents([parse_document(text, Path("t.deriv"))])
     assert result.verdict == "undefined"
+
+
+LAWS = {"Z": "type", "P": "distribution(Z)", "Q": "distribution(Z)", "S": "sample(Z)", "u": "Z -> real"}
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "TV(iid(P, 1), iid(Q, 1)) = TV(P, Q)",
+        "iid(P, 0) = iid(Q, 0)",
+        "mass(iid(P, 2), S) = mass(P, S(1))*mass(P, S(2))",
+        "S(1) in support(P) implies S in support(iid(P, 1))",
+        "mass(iid(rademacher, 2), map(1, i, int)) = 1/4",
+    ],
+)
+def test_no_witness_turns_on_a_sample_past_its_draws(claim):
+    assumed = ["finite(support(P))", "finite(support(Q))"]
+    assert look_for_fault(parse_claim(claim, assumed, LAWS)) is None
+
+
+def test_samples_that_differ_in_their_draws_are_a_witness():
+    assert look_for_fault(parse_claim("Pr(G = S, G, iid(P, 1)) = 1", [], LAWS)).verdict == "refuted"
+
+
+def test_a_supremum_says_that_its_set_has_a_member():
+    claim = parse_claim("exists x in H: f(x) > sup(f(h), h, H) - eps", ["eps > 0"], CLASS)
+    assert decide(claim).verdict == "proved"
+
+
+def test_an_updated_map_needs_a_value_on_a_type_with_one_member():
+    claim = "update(map(1/0, h, T), a, 1) = map(1, h, T, real)"
+    outcome = try_to_prove(parse_claim(claim, ["forall x, y : T, x = y"], {"T": "type", "a": "T"}), Context())
+    assert outcome.verdict == "open"
+
+
+def test_a_product_of_chances_is_not_negative():
+    claim = parse_claim("prod(Pr(u(z) > i, z, P), i, 1, m) >= 0", [], LAWS | {"m": "int"})
+    assert decide(claim).verdict == "proved"
+
+
+@pytest.mark.parametrize("inner", ["E(u(z))", "Var(u(z))", "Pr(u(z) > 0)"])
+def test_an_inner_mean_that_draws_nothing_is_refused(inner):
+    with pytest.raises(InputError, match="takes z as fixed"):
+        parse_claim(f"Pr(u(z) > {inner}, z, P) <= 1", [], LAWS)
