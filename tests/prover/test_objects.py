@@ -16,7 +16,10 @@ DATA = Path(__file__).parent.parent / "data"
 TEXT = (DATA / "sets.jsonl").read_text() + (DATA / "set_steps.jsonl").read_text()
 ROWS = {row["id"]: row for row in map(json.loads, TEXT.splitlines())}
 # Open today, or proved only after a second of search. The benchmark runs these too.
-HARD = {"suprema-25", "draws-37", "counting-76", "draws-70", "counting-78"}
+HARD = {
+    *("suprema-25", "draws-37", "counting-76", "draws-70", "counting-78"),
+    *("no-free-lunch-averaging", "best-control-variate", "maximal-inequality-second-moment"),
+}
 CLASS = {"T": "type", "H": "set(T)", "f": "T -> real", "m": "int"}
 
 

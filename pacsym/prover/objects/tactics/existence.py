@@ -14,6 +14,7 @@ from pacsym.prover.state.registry import DEEP
 from pacsym.prover.state.search_state import Stuck, remembered
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import gap, relations, root, total
+from pacsym.prover.symbolic.reduction import reduced
 from pacsym.terms.logic import eq, is_existential, le
 from pacsym.terms.substitution import alpha_normal, function
 from pacsym.terms.term import Term, app
@@ -195,3 +196,17 @@ def by_finite_superset(context: Context, goal: Term, depth: int) -> Proof:
                 law = instance_of(context.search, "finite_subset", A=goal.args[0], B=fact.conclusion.args[0])
                 return met(context, law, fact)
     raise Stuck
+
+
+@OBJECTS.register("finite", cost=32, depths=DEEP, when=lambda goal: goal.args[0].op == "set")
+def by_finite_parts(context: Context, goal: Term, depth: int) -> Proof:
+    """A union of many sets is finite if each is."""
+    x, condition = goal.args[0].args
+    if condition.op != "or" or len(condition.args) < 3:
+        raise Stuck
+    first, rest = (
+        reduced(app("set", x, part)) for part in (condition.args[0], app("or", *condition.args[1:]))
+    )
+    halves = [context.condition(app("finite", half), depth) for half in (first, rest)]
+    union = apply(context, "finite_union_of_two", *halves, A=first, B=rest)
+    return apply(context, "finite_subset", union, A=goal.args[0], B=union.conclusion.args[0])
