@@ -80,7 +80,7 @@ def _decide(claim: Claim, context: Context) -> Outcome:
 
 
 def _scrutinised(claim: Claim, proved: Outcome, quick: Findings, context: Context) -> Outcome:
-    may_be_empty = (claim.assumptions and not quick.satisfiable) or _writes_supremum(claim)
+    may_be_empty = (claim.assumptions and not quick.satisfiable) or _writes_supremum(claim.goal)
     if may_be_empty and (reason := why_empty(claim, context)):
         return Outcome("open", reason=reason)
     return _cross_checked(claim, proved, quick)
@@ -106,15 +106,10 @@ def _has_model(absurd: Claim) -> bool:
     return refute(absurd, thorough=False).refutation is not None
 
 
-def _unaided(context: Context) -> Context:
-    return replace(context.brief, known=(), hints=())
-
-
 def rule_out(assumptions: Sequence[Term], formula: Term, context: Context) -> bool:
     claims = Claim((*assumptions, formula), FALSE), Claim(tuple(assumptions), app("not", formula))
-    return not _can_hold(assumptions, formula) and any(
-        cached_proof(claim, _unaided(context)).proof for claim in claims
-    )
+    quick = replace(context.brief, known=(), hints=())
+    return not _can_hold(assumptions, formula) and any(cached_proof(claim, quick).proof for claim in claims)
 
 
 def why_empty(claim: Claim, context: Context) -> str:
@@ -127,17 +122,17 @@ def why_empty(claim: Claim, context: Context) -> str:
             if not need.free and refute(Claim((), need), thorough=False).refutation:
                 return f"the assumption {to_text(assumption)} has no value, so it can never hold"
     means = existence_of_means(core(claim.goal))
-    if means is TRUE or _can_hold(claim.assumptions, means):
+    has_suprema = _writes_supremum(*claim.assumptions, claim.goal)
+    if (means is TRUE and not has_suprema) or _can_hold(claim.assumptions, means):
         return ""
-    if rule_out(claim.assumptions, means, context):
-        what = "a supremum or an expectation" if _writes_supremum(claim) else "an expectation"
+    if means is not TRUE and rule_out(claim.assumptions, means, context):
+        what = "a supremum or an expectation" if has_suprema else "an expectation"
         return f"under its assumptions, {what} that it writes cannot exist"
-    # An infinite supremum that is taken as finite gives the opposite claim too.
-    opposite = Claim(claim.assumptions, app("not", claim.goal))
-    if _writes_supremum(claim) and cached_proof(opposite, _unaided(context)).proof:
-        return "under its assumptions, a supremum that it writes cannot be finite"
+    # A supremum that is wrongly taken to exist gives the opposite claim too, by the same hints.
+    if has_suprema and cached_proof(Claim(claim.assumptions, app("not", claim.goal)), context.brief).proof:
+        return "a supremum that it or an assumption writes is infinite, or over an empty set"
     return ""
 
 
-def _writes_supremum(claim: Claim) -> bool:
-    return any(part.op == "sup" for part in subterms(core(claim.goal)))
+def _writes_supremum(*formulas: Term) -> bool:
+    return any(part.op == "sup" for part in subterms(*map(core, formulas)))

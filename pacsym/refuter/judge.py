@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 from fractions import Fraction
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from pacsym.numeric.exact import Budget, Undefined, is_true, truth
@@ -15,9 +16,10 @@ from pacsym.numeric.points import World
 from pacsym.refuter.candidates import Candidate, realise
 from pacsym.refuter.describing import Witness, describe
 from pacsym.terms.claim import Claim
+from pacsym.terms.core import core
 from pacsym.terms.logic import finite_range
 from pacsym.terms.substitution import fresh, substitute
-from pacsym.terms.term import Term, subterms
+from pacsym.terms.term import Term, app, subterms
 
 if TYPE_CHECKING:
     from pacsym.refuter.grounding import Problem
@@ -40,6 +42,13 @@ class Trial:
     candidate: Candidate
     values: Mapping[Term, Fraction | Term]  # of the candidate
     world: World
+
+
+@lru_cache(maxsize=64)
+def _closed_suprema(goal: Term) -> list[Term]:
+    """No witness may empty the set of one, even where that leaves it unread, as under `exists x in H`."""
+    parts = subterms(core(goal))
+    return [app("=", part, part) for part in parts if part.op == "sup" and part.free <= goal.free]
 
 
 class Judge:
@@ -75,7 +84,9 @@ class Judge:
     def is_inside(self, world: World, budget: Budget) -> bool:
         if not all(holds_in(world, fact, budget) for fact in self.assumptions):
             return False
-        granting = (*self.assumptions, self._written) if world.is_model else ()
+        granting = (
+            (*self.assumptions, self._written, *_closed_suprema(self._written)) if world.is_model else ()
+        )
         return all(grants_hold(formula, world, budget) for formula in granting)
 
     def status(self, world: World, budget: Budget) -> Status:

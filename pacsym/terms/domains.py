@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import lru_cache
 
-from pacsym.terms.logic import all_of, conjuncts, implies, surely
+from pacsym.terms.logic import all_of, implies, surely
 from pacsym.terms.operators import OPERATORS, OUTCOME_BINDERS
 from pacsym.terms.substitution import fresh, substitute
 from pacsym.terms.term import TRUE, Term, app
@@ -22,18 +22,7 @@ def definedness(term: Term) -> Term:
 def existence_of_means(term: Term) -> Term:
     """Says that each expectation and each supremum written in the term exists."""
     own = OPERATORS[term.op].granted(*term.args) if term.op in OPERATORS else ()
-    return all_of([*_suprema_over_own_range(term), _in_parts(term, existence_of_means), *own])
-
-
-def _suprema_over_own_range(term: Term) -> list[Term]:
-    """In `exists x in H: f(x) = sup(f(h), h, H)`, the supremum says that H has a member."""
-    if term.op != "forall" or term.args[1].op != "implies":
-        return []
-    x, (member, body) = term.args[0], term.args[1].args
-    if member.op != "in" or member.args[0] is not x:
-        return []
-    grants = conjuncts(existence_of_means(body))
-    return [g for g in grants if g.op == "has_sup" and g.outside[0] is member.args[1] and x not in g.free]
+    return all_of([_in_parts(term, existence_of_means), *own])
 
 
 def _in_parts(term: Term, condition: Callable[[Term], Term]) -> Term:

@@ -46,7 +46,8 @@ def update(function: Term, argument: Term, value: Term) -> Term:
     takes, gives = function.type.value.parts
     x = fresh(var("k", takes), function, argument, value)
     body = app("if", equal(x, argument), value, app("apply", function, x))
-    if definedness(function) is not TRUE:  # It needs a value even where the type has no other member.
+    # It needs a value even where the type has no other member.
+    if not takes.is_number and definedness(function) is not TRUE:
         body = app("if", equal(function, function), body, body)
     return app("map", x, body, type_term(gives))
 

@@ -85,9 +85,31 @@ def test_samples_that_differ_in_their_draws_are_a_witness():
     assert look_for_fault(parse_claim("Pr(G = S, G, iid(P, 1)) = 1", [], LAWS)).verdict == "refuted"
 
 
-def test_a_supremum_says_that_its_set_has_a_member():
-    claim = parse_claim("exists x in H: f(x) > sup(f(h), h, H) - eps", ["eps > 0"], CLASS)
-    assert decide(claim).verdict == "proved"
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "exists x in H: f(x) > sup(f(h), h, H) - 1",
+        "finite(H) implies sum(exp(f(x) - sup(f(h), h, H)), x, H) >= 1",
+    ],
+)
+def test_no_witness_empties_the_set_of_a_supremum(claim):
+    assert look_for_fault(parse_claim(claim, [], CLASS)) is None
+
+
+@pytest.mark.parametrize(
+    ("bound", "expected"),
+    [("forall x in K: sup(f(h), h, K) <= f(x) + 1", "refuted"), ("sup(f(h), h, K) <= 1", "open")],
+)
+def test_an_assumption_on_a_supremum_over_each_subset_gives_nothing_away(bound, expected):
+    text = f"""theorem t
+  let T : type
+  let H : set(T)
+  let f : T -> real
+  assume finite(H), forall K in subsets(H): {bound}
+  show card(H) <= 1    by has_sup_def(T = T, H = empty(T), f = f)
+"""
+    (result,) = check_documents([parse_document(text, Path("t.deriv"))])
+    assert result.verdict == expected
 
 
 def test_an_updated_map_needs_a_value_on_a_type_with_one_member():
