@@ -97,19 +97,15 @@ def _contradiction(absurd: Claim, library: tuple[str, ...], effort: float, time_
     return try_to_prove(absurd, Context(library_lemmas().only(library), effort=effort))
 
 
-def _can_hold(assumptions: Sequence[Term], formula: Term) -> bool:
-    return _has_model(Claim((*assumptions, formula), FALSE))
-
-
 @lru_cache(maxsize=16)
-def _has_model(absurd: Claim) -> bool:
-    return refute(absurd, thorough=False).refutation is not None
+def _can_hold(*formulas: Term) -> bool:
+    return refute(Claim(formulas, FALSE), thorough=False).refutation is not None
 
 
 def rule_out(assumptions: Sequence[Term], formula: Term, context: Context) -> bool:
     claims = Claim((*assumptions, formula), FALSE), Claim(tuple(assumptions), app("not", formula))
     quick = replace(context.brief, known=(), hints=())
-    return not _can_hold(assumptions, formula) and any(cached_proof(claim, quick).proof for claim in claims)
+    return not _can_hold(*assumptions, formula) and any(cached_proof(claim, quick).proof for claim in claims)
 
 
 def why_empty(claim: Claim, context: Context) -> str:
@@ -123,7 +119,7 @@ def why_empty(claim: Claim, context: Context) -> str:
                 return f"the assumption {to_text(assumption)} has no value, so it can never hold"
     means = existence_of_means(core(claim.goal))
     has_suprema = _writes_supremum(*claim.assumptions, claim.goal)
-    if (means is TRUE and not has_suprema) or _can_hold(claim.assumptions, means):
+    if (means is TRUE and not has_suprema) or _can_hold(*claim.assumptions, means):
         return ""
     if means is not TRUE and rule_out(claim.assumptions, means, context):
         what = "a supremum or an expectation" if has_suprema else "an expectation"

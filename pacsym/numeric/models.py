@@ -22,9 +22,10 @@ from pacsym.numeric.values import NoValue, OutOfReach, Undecided, Value
 from pacsym.terms.core import core
 from pacsym.terms.domains import definedness
 from pacsym.terms.logic import conjuncts, finite_range, forall
+from pacsym.terms.objects import has_objects
 from pacsym.terms.operators import evaluation_of
 from pacsym.terms.substitution import substitute
-from pacsym.terms.term import TRUE, Term, app
+from pacsym.terms.term import TRUE, Term, app, subterms
 from pacsym.terms.types import INT, REAL, Type
 
 _PROBES = [Fraction(text) for text in ("0", "1", "-1", "2", "1/2", "-10", "10")]
@@ -32,16 +33,11 @@ _PROBES = [Fraction(text) for text in ("0", "1", "-1", "2", "1/2", "-10", "10")]
 
 @lru_cache(maxsize=20_000)
 def needs_a_model(term: Term) -> bool:
-    """Whether a term as written speaks of more than numbers and events."""
-    types = (*term.parameters, term.type.result.value)
-    is_statement = term.op == "var" and term.is_formula and not term.is_random
-    if (
-        is_statement
-        or term.op in ("if", "lipschitz", "mean_given")
-        or not all(t.is_number or t.name == "formula" for t in types)
-    ):
-        return True
-    return any(map(needs_a_model, term.args))
+    """Whether it has objects, or else `lipschitz` or a variable that is a plain statement."""
+    return has_objects(term) or any(
+        part.op == "lipschitz" or (part.op == "var" and part.is_formula and not part.is_random)
+        for part in subterms(term)
+    )
 
 
 def evaluator_of(world: World) -> type[Scope]:

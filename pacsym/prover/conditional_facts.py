@@ -28,12 +28,16 @@ def says_means_exist(formula: Term) -> bool:
     return formula.op in ("has_mean", "has_mean_over", "has_sup")
 
 
+def waits_for_means(formula: Term) -> bool:
+    return formula.op == "implies" and says_means_exist(formula.args[0])
+
+
 def sort_out(formulas: Iterable[Term]) -> tuple[list[Proof], list[Proof]]:
     """The hypotheses that can be used at once, and those that wait for a mean."""
     given = {alpha_normal(formula): inferences.assume(formula) for formula in formulas}
     ready, waiting = [], []
     for fact in given.values():
-        if fact.conclusion.op != "implies" or not says_means_exist(fact.conclusion.args[0]):
+        if not waits_for_means(fact.conclusion):
             ready.append(fact)
             continue
         needed, consequence = (conjuncts(alpha_normal(side)) for side in fact.conclusion.args)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from pacsym.numeric.exact import Budget, Undefined, is_true, truth
@@ -44,13 +44,6 @@ class Trial:
     world: World
 
 
-@lru_cache(maxsize=64)
-def _closed_suprema(goal: Term) -> list[Term]:
-    """No witness may empty the set of one, even where that leaves it unread, as under `exists x in H`."""
-    parts = subterms(core(goal))
-    return [app("=", part, part) for part in parts if part.op == "sup" and part.free <= goal.free]
-
-
 class Judge:
     """Keeps the first trial of each status. Its work is counted, for one trial and for all."""
 
@@ -84,10 +77,14 @@ class Judge:
     def is_inside(self, world: World, budget: Budget) -> bool:
         if not all(holds_in(world, fact, budget) for fact in self.assumptions):
             return False
-        granting = (
-            (*self.assumptions, self._written, *_closed_suprema(self._written)) if world.is_model else ()
-        )
-        return all(grants_hold(formula, world, budget) for formula in granting)
+        return not world.is_model or all(grants_hold(formula, world, budget) for formula in self._granting)
+
+    @cached_property
+    def _granting(self) -> list[Term]:
+        """No witness may empty the set of a supremum, even one left unread under `exists x in H`."""
+        goal = self._written
+        suprema = [part for part in subterms(core(goal)) if part.op == "sup" and part.free <= goal.free]
+        return [*self.assumptions, goal, *[app("=", part, part) for part in suprema]]
 
     def status(self, world: World, budget: Budget) -> Status:
         if not self.is_inside(world, budget):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from pacsym.terms.domains import definedness
-from pacsym.terms.logic import all_of, eq, forall, forall_in, implies, le, lt
+from pacsym.terms.logic import all_of, eq, exists, forall, forall_in, implies, le, lt
 from pacsym.terms.operators import Operator, declare
 from pacsym.terms.substitution import fresh, substitute
 from pacsym.terms.term import INFINITY, ZERO, Term, app, var
@@ -31,7 +31,7 @@ def _past_its_limit(integral: Term, x: Term, need: Term) -> Term:
 
 def _eventually(limit: Term, x: Term, need: Term) -> Term:
     start = fresh(var("start"), limit, x, need)
-    return app("not", forall(start, app("not", forall_in(x, start, INFINITY, need))))
+    return exists(start, forall_in(x, start, INFINITY, need))
 
 
 def _on_and_inside(derivative: Term, x: Term, value_needs: Term, slope_needs: Term) -> Term:

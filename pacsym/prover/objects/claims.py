@@ -7,11 +7,12 @@ from contextlib import suppress
 
 from pacsym.kernel import Proof
 from pacsym.kernel.statements import given_by, hypotheses, obligation
-from pacsym.prover.conditional_facts import says_means_exist
+from pacsym.prover.conditional_facts import waits_for_means
 from pacsym.prover.objects.core.context import FAILURES, Context
 from pacsym.prover.objects.core.examples import Examples
 from pacsym.prover.objects.tactics.hints import general_forms
-from pacsym.prover.state.scope import negation, split
+from pacsym.prover.objects.tactics.logic import by_cases
+from pacsym.prover.state.scope import split
 from pacsym.prover.state.search_state import SearchState, Stuck
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.reduction import reduced
@@ -80,9 +81,8 @@ class ObjectProver:
             case [Induction(variable), *rest]:
                 return self._by_induction(context, goal, variable, depth, rest)
             case [Cases(condition), *rest]:
-                cases = [context.assuming(case) for case in (core(condition), negation(core(condition)))]
-                return inferences.linear(
-                    goal, *[c.closed(self._by_methods(c, goal, depth, rest)) for c in cases]
+                return by_cases(
+                    context, goal, core(condition), lambda case: self._by_methods(case, goal, depth, rest)
                 )
         hinted = context.hinting(self.lemmas)
         with suppress(*FAILURES):
@@ -121,7 +121,7 @@ class ObjectProver:
 
 def _without(domains: Collection[Term], fact: Proof) -> Proof:
     """That a step has a value is easier to show again than that its means exist."""
-    if fact.conclusion.op != "implies" or not says_means_exist(fact.conclusion.args[0]):
+    if not waits_for_means(fact.conclusion):
         return fact
     means, said = fact.conclusion.args
     kept = all_of(part for part in conjuncts(said) if part not in domains)

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from pacsym.kernel import Proof
-from pacsym.prover.conditional_facts import says_means_exist
+from pacsym.prover.conditional_facts import waits_for_means
 from pacsym.prover.deepening import FromFacts
 from pacsym.prover.facts import leaves
 from pacsym.prover.objects.core.clauses import parts_of
@@ -116,7 +116,7 @@ def numeric_facts(context: Context, formulas: Sequence[Term]) -> list[Proof]:
 
 
 def _needs_no_instance(formula: Term) -> bool:
-    if formula.op == "implies" and says_means_exist(formula.args[0]):
+    if waits_for_means(formula):
         return False
     if formula.op == "forall" and formula.bound[0].type is REAL:
         # A tail bound at every level is used whole.

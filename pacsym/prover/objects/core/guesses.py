@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from pacsym.prover.conditional_facts import says_means_exist
+from pacsym.prover.conditional_facts import says_means_exist, waits_for_means
 from pacsym.prover.facts.ranking import Guess, Ranking, clauses
 from pacsym.prover.objects.core.context import Context
 from pacsym.prover.objects.core.lemmas import Reading
@@ -18,9 +18,8 @@ _WORK_FOR_A_MATCH = 0.05
 
 def _content(formula: Term) -> Iterator[Term]:
     """Past the means that a fact waits for. That a mean exists is a poor clue, but the terms in it may do."""
-    waits = formula.op == "implies" and says_means_exist(formula.args[0])
     if not says_means_exist(formula):
-        yield formula.args[1] if waits else formula
+        yield formula.args[1] if waits_for_means(formula) else formula
 
 
 def facts_in_sight(context: Context) -> list[Term]:

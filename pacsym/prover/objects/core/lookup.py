@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import islice, product
 
 from pacsym.kernel import Proof
-from pacsym.prover.conditional_facts import says_means_exist
+from pacsym.prover.conditional_facts import says_means_exist, waits_for_means
 from pacsym.prover.facts import leaves
 from pacsym.prover.objects.core.clauses import Clause, clauses_of, head_of, parts_of
 from pacsym.prover.objects.core.context import FAILURES, Context
@@ -213,7 +213,9 @@ def is_plain(formula: Term) -> bool:
 def facts_on(context: Context, formulas: Sequence[Term], rounds: int = 2) -> list[Proof]:
     """The facts without quantifiers that bear on these formulas, and those that bear on them in turn."""
     ground = [
-        fact for fact in context.facts.all if fact.conclusion.op != "forall" and not _waits(fact.conclusion)
+        fact
+        for fact in context.facts.all
+        if fact.conclusion.op != "forall" and not waits_for_means(fact.conclusion)
     ]
     found = {alpha_normal(fact.conclusion): fact for fact in ground if is_plain(fact.conclusion)}
     sight = dict.fromkeys(part for formula in formulas for part in parts_of(formula))
@@ -230,10 +232,6 @@ def facts_on(context: Context, formulas: Sequence[Term], rounds: int = 2) -> lis
         marks = marks.union(*[_marks(fact.conclusion) for fact in more])
     last = [fact for term in new if term.op in ("card", "if") for fact in about(context, term, sight)]
     return [*found.values(), *last, *alignments(context, sight)]
-
-
-def _waits(formula: Term) -> bool:
-    return formula.op == "implies" and says_means_exist(formula.args[0])
 
 
 def alignments(context: Context, terms: Iterable[Term]) -> Iterator[Proof]:

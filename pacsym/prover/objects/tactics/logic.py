@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 
 from pacsym.kernel import Proof
-from pacsym.prover.conditional_facts import says_means_exist
+from pacsym.prover.conditional_facts import says_means_exist, waits_for_means
 from pacsym.prover.objects.core.abstraction import by_abstraction, is_opaque, numeric_facts
 from pacsym.prover.objects.core.clauses import head_of, parts_of
 from pacsym.prover.objects.core.context import FAILURES, OBJECTS, Context
@@ -145,7 +145,7 @@ def _for_logic(context: Context, goal: Term) -> Iterator[Proof]:
     noise, needs_grants = context.search.shared["domains"], mentions(goal, ["sup", "has_sup"])
     for fact in context.facts.all:
         formula = fact.conclusion
-        if formula.op == "implies" and says_means_exist(formula.args[0]):
+        if waits_for_means(formula):
             is_logical = any(part.op in ("forall", "in", "same") for part in parts_of(formula.args[1]))
             if is_logical and (means := granted(context, formula.args[0])):
                 yield inferences.modus_ponens(fact, means)
@@ -198,9 +198,9 @@ def from_facts(context: Context, goal: Term, *facts: Proof, depth: int = 1) -> P
     return by_numbers(inner, goal, depth)
 
 
-def by_cases(context: Context, goal: Term, condition: Term, depth: int) -> Proof:
+def by_cases(context: Context, goal: Term, condition: Term, prove: Callable[[Context], Proof]) -> Proof:
     cases = [context.assuming(case) for case in (condition, negation(condition))]
-    return inferences.linear(goal, *[case.closed(case.gradually(goal, depth)) for case in cases])
+    return inferences.linear(goal, *[case.closed(prove(case)) for case in cases])
 
 
 @OBJECTS.register(cost=62, depths=DEEP, when=lambda goal: any(part.op == "if" for part in parts_of(goal)))
@@ -208,7 +208,9 @@ def by_each_choice(context: Context, goal: Term, depth: int) -> Proof:
     test = next(part.args[0] for part in parts_of(goal) if part.op == "if")
     if ("chosen", test) in context.used:
         raise Stuck
-    return by_cases(context.knowing([], ("chosen", test)), goal, test, depth)
+    return by_cases(
+        context.knowing([], ("chosen", test)), goal, test, lambda case: case.gradually(goal, depth)
+    )
 
 
 @OBJECTS.register("or", cost=85, depths=DEEP, when=lambda goal: any(relations(goal)))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
@@ -36,13 +37,20 @@ from pacsym.terms.term import ONE, RELATIONS, ZERO, Term, app
 from pacsym.terms.types import REAL
 
 
-@OBJECTS.register("<=", cost=35, depths=DEEP, when=has_atom("sup"))
-def by_each_member(context: Context, goal: Term, depth: int) -> Proof:
+def _linear_suprema(goal: Term) -> Iterator[tuple[Term, Term, Term]]:
+    """Each with its weight in the gap between the two sides, and the rest of that gap."""
     for supremum in (atom for atom in atoms(goal) if atom.op == "sup"):
         weights, rest = combination(gap(goal), [supremum]) or ({}, ZERO)
-        if not weights or ratio_of(weights[supremum]).scale > 0:
+        if weights:
+            yield supremum, weights[supremum], rest
+
+
+@OBJECTS.register("<=", cost=35, depths=DEEP, when=has_atom("sup"))
+def by_each_member(context: Context, goal: Term, depth: int) -> Proof:
+    for supremum, weight, rest in _linear_suprema(goal):
+        if ratio_of(weight).scale > 0:
             continue
-        factor = tidy(-weights[supremum])
+        factor = tidy(-weight)
         if sign := context.maybe(le(0, factor), 1):
             bound = goal.args[1] if alpha_normal(goal.args[0]) is supremum and factor is ONE else rest
             inner, body = context.inside(supremum)
@@ -117,9 +125,9 @@ def _likely_points(supremum: Term) -> list[Term]:
 
 @OBJECTS.register("<", "<=", cost=34, depths=DEEP, when=has_atom("sup"))
 def by_best_point(context: Context, goal: Term, depth: int) -> Proof:
-    for supremum in (atom for atom in atoms(goal) if atom.op == "sup" and atom.bound[0].type is REAL):
-        weights, _ = combination(gap(goal), [supremum]) or ({}, ZERO)
-        for point in _likely_points(supremum) if weights and ratio_of(weights[supremum]).scale > 0 else ():
+    for supremum, weight, _ in _linear_suprema(goal):
+        is_wanted_large = supremum.bound[0].type is REAL and ratio_of(weight).scale > 0
+        for point in _likely_points(supremum) if is_wanted_large else ():
             with suppress(*FAILURES):
                 member = inferences.specialize(apply(context, "le_sup", **values_of(supremum)), point)
                 below = inferences.detach(member, partial(context.condition, depth=depth))
