@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from pacsym.kernel.statements import means_exist
-from pacsym.terms.logic import chain_summary, eq
+from pacsym.terms.logic import chain_summary, equal
 from pacsym.terms.term import Term, app
 
 MAX_LATEST = 6
@@ -28,7 +28,7 @@ class Facts:
         """The run holds only where all its means exist, so its summary still writes them."""
         if self.running is None or not self.passed:
             return self.running
-        return app("and", self.running, *[eq(term, term) for term in self.passed])
+        return app("and", self.running, *[equal(term, term) for term in self.passed])
 
     @property
     def offered(self) -> tuple[Term, ...]:

@@ -6,16 +6,20 @@ A rule returns the hypotheses that the conclusion rests on, or raises Rejected.
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from itertools import pairwise
 
-from pacsym.kernel import calculus, events, farkas, solver
+from pacsym.kernel import calculus, events, farkas, solver, words
 from pacsym.kernel.proof import Proof, Rejected, require
+from pacsym.kernel.ratios import ratio_of
+from pacsym.kernel.signs import Case, Impossible
 from pacsym.kernel.statements import instance
 from pacsym.numeric.exact import truth
 from pacsym.terms.claim import Claim
 from pacsym.terms.logic import conjuncts, equal, forall_in, le, lt, sides_of
 from pacsym.terms.objects import has_objects
 from pacsym.terms.operators import OPERATORS
+from pacsym.terms.shapes import is_matrix
 from pacsym.terms.substitution import alpha_normal, substitute
 from pacsym.terms.term import OUTCOME_BINDERS, RELATIONS, Term, app, subterms
 from pacsym.terms.types import INT, REAL
@@ -155,6 +159,28 @@ def extensionality(step: Proof, hypotheses: Hypotheses) -> Hypotheses:
     return hypotheses
 
 
+def definition(step: Proof, hypotheses: Hypotheses) -> Hypotheses:
+    named, meant = _sides(step.conclusion)
+    meaning = OPERATORS[named.op].definition if named.op in OPERATORS else None
+    if meaning is None:
+        raise Rejected("the left side has no definition")
+    _same(meant, meaning(*named.args))
+    return hypotheses
+
+
+def expand(step: Proof, hypotheses: Hypotheses) -> Hypotheses:
+    """An identity between matrices, or their inner products. The premises say that no divisor is zero."""
+    require(step.conclusion.op in ("=", "same"), "the conclusion must be an equation")
+    one, other = step.conclusion.args
+    require(one.type.is_number or is_matrix(one), "the sides must be numbers or matrices")
+    case = Case()
+    with suppress(Impossible):
+        case.assume((premise.conclusion, True) for premise in step.premises)
+    for ratio in map(ratio_of, words.differences(one, other)):
+        require(not ratio.scale and case.has_value(ratio), "the two sides do not expand alike")
+    return hypotheses
+
+
 def induction(step: Proof, hypotheses: Hypotheses) -> Hypotheses:
     k, body = _parts(step.conclusion, "forall")
     bound, claim = _parts(body, "implies")
@@ -215,5 +241,6 @@ RULES: dict[str, Callable[[Proof, Hypotheses], Hypotheses]] = {
     for rule in (
         *(assume, discharge, modus_ponens, generalize, specialize, instantiate, every_outcome, this_outcome),
         *(arithmetic, congruence, extensionality, induction, differentiate, evaluate, enclose, weights),
+        *(definition, expand),
     )
 }

@@ -16,6 +16,7 @@ from pacsym.language.scope import Scope, check_declarable
 from pacsym.language.tree import Item, Node, Token, decimal_comma, first_token, nodes, words
 from pacsym.language.type_names import check_type_name, read_type
 from pacsym.terms.claim import Hint, Tag
+from pacsym.terms.shapes import is_matrix, size_variables, sizes_are_positive
 from pacsym.terms.tags import SHAPES, find_tag
 from pacsym.terms.term import RELATIONS, Term
 from pacsym.terms.types import REAL, TYPE
@@ -47,7 +48,8 @@ def read_definition(line: Node, scope: Scope) -> Definition:
                 raise error_at(letter, f"'{letter}' is declared twice", "rename one of them")
             check_type_name(letter, declared)
             variables += bound.enter_context(scope.binding([letter], [declared]))
-        types = tuple(variable for variable in variables if variable.type is TYPE)
+        sizes = size_variables(variables)
+        types = tuple(variable for variable in variables if variable.type is TYPE or variable in sizes)
         values = tuple(variable for variable in variables if variable not in types)
         if unused := [T for T in types if all(T not in value.free for value in values)]:
             cause = f"no parameter of '{name}' has a type that tells what '{unused[0].name}' is"
@@ -126,6 +128,8 @@ class BlockReader:
         for what, present in needs[self.keyword].items():
             if not present:
                 raise error_at(self.keyword, f"{self.keyword} {self.name} is not complete", f"add {what}")
+        written = [*[each.formula for each in self._assumptions], *[step.formula for step in self._steps]]
+        sizes = sizes_are_positive([*self._variables, *filter(None, written)])
         block = Block(
             kind=str(self.keyword),
             name=str(self.name),
@@ -133,7 +137,10 @@ class BlockReader:
             source=source,
             statement=statement,
             variables=tuple(self._variables),
-            assumptions=tuple(self._assumptions),
+            assumptions=(
+                *[Assumption(size, self._place(self.keyword)) for size in sizes],
+                *self._assumptions,
+            ),
             steps=tuple(self._steps),
             runs=tuple(self._runs),
             repairs=tuple(self._repairs),
@@ -174,9 +181,11 @@ class BlockReader:
         left: Term | None = None
         for link, segment in zip([None, *links], segments, strict=True):
             for sign, items in _sides(link, nodes(segment)[0]):
-                right = self._scope.elaborator.expect(self._builder.term(items), REAL, first_token(items[0]))
+                right, start = self._builder.term(items), first_token(items[0])
+                if not is_matrix(right):
+                    self._scope.elaborator.expect(right, REAL, start)
                 if sign and left:
-                    formula = self._scope.elaborator.apply(str(sign), [left, right], sign)
+                    formula = self._builder.relation(sign, left, right, sign, start)
                     self._steps.append(Step("calc", formula, self._place(sign), chain=self._chains))
                 left = right
             if not sign:

@@ -15,9 +15,13 @@ from pacsym.language.limits import (
     MAX_SIZE,
     MAX_TYPE_SIZE,
 )
+from pacsym.language.matrices import by_shapes, mend
 from pacsym.terms.logic import exists_in, exists_of, forall_in, forall_of
+from pacsym.terms.objects import has_objects
+from pacsym.terms.operators import BINDERS, OPERATORS
+from pacsym.terms.shapes import is_matrix, size_variables
 from pacsym.terms.substitution import retyped, substitute
-from pacsym.terms.term import Term, app, type_term
+from pacsym.terms.term import ZERO, Term, app
 from pacsym.terms.types import FORMULA, INT, REAL, IllTyped, Mismatch, Type
 from pacsym.terms.unification import type_values
 
@@ -58,6 +62,11 @@ def parameter_types(meaning: Meaning) -> tuple[Type, ...]:
     return meaning.parameters
 
 
+def shaped(term: Term, wanted: Type) -> Term:
+    """A literal 0 takes the shape that its place needs."""
+    return app("zero", *wanted.value.sizes) if term is ZERO and wanted.value.name == "matrix" else term
+
+
 def count_of_arguments(count: int) -> str:
     return "1 argument" if count == 1 else f"{count} arguments"
 
@@ -76,7 +85,7 @@ def _with_reals(type: Type) -> Type:
     return REAL if type is INT else Type(type.name, tuple(map(_with_reals, type.parts)), type.sizes)
 
 
-def _mend(found: Type, wanted: Type, op: str) -> str:
+def _mend(found: Type, wanted: Type, op: str = "") -> str:
     if found.value.name == "map" and wanted.is_number:
         return "it is a function, so give it its argument"
     if wanted.accepts(found):  # so it is refused only for being random
@@ -102,15 +111,30 @@ class Elaborator(Generic[At]):
 
     def expect(self, term: Term, wanted: Type, at: At) -> Term:
         if term.type is not wanted and not wanted.accepts(term.type):
-            raise self._mismatch(Mismatch(0, term.type, wanted), at)
+            raise self._error_at(at, str(Mismatch(0, term.type, wanted)), _mend(term.type, wanted))
         return term
 
     def apply(self, op: str, arguments: Sequence[Term], at: At, places: Sequence[At] = ()) -> Term:
         """An operator with as many arguments as it takes. A binder's variable is the first."""
+        if op in BINDERS:
+            self._refuse_bound_size(arguments[0], arguments[1 : 1 + OPERATORS[op].bodies], at)
         try:
+            if any(map(is_matrix, arguments)):
+                op, arguments = by_shapes(op, arguments)
             return self.bounded(Term(op, tuple(arguments)), at)
         except Mismatch as error:
-            raise self._mismatch(error, places[error.position] if places else at, op) from None
+            position = error.position
+            if op == "same" and arguments[0] is ZERO and is_matrix(arguments[1]):
+                position, error.wanted = 0, arguments[1].type.value
+            if (zero := shaped(arguments[position], error.wanted)) is not arguments[position]:
+                return self.apply(op, [*arguments[:position], zero, *arguments[position + 1 :]], at, places)
+            if op == "times":
+                cause = f"type {arguments[0].type} cannot multiply type {arguments[1].type}"
+                raise self._error_at(at, cause, mend(op, arguments, position)) from None
+            hint = mend(op, arguments, position) or _mend(error.found, error.wanted, op)
+            raise self._error_at(places[position] if places else at, str(error), hint) from None
+        except IllTyped as error:
+            raise self._error_at(at, error.args[0], "".join(error.args[1:])) from None
 
     def call(self, meaning: Meaning, arguments: Sequence[Term], at: At, places: Sequence[At] = ()) -> Term:
         """A variable, an unknown function or a definition, with its arguments."""
@@ -125,15 +149,21 @@ class Elaborator(Generic[At]):
             cause = f"'{meaning.name}' takes {count_of_arguments(len(wanted))}, not {len(arguments)}"
             hint = f"write {meaning.name}({', '.join(map(repr, meaning.parameters))})"
             raise self._error_at(at, cause, hint)
+        arguments = list(map(shaped, arguments, wanted))
         for position, argument in enumerate(arguments):
             self.expect(argument, wanted[position], places[position] if places else at)
         if isinstance(meaning, Definition):
             return self.bounded(self._expand(meaning, arguments, at), at)
         return self.bounded(app("call", meaning, *arguments), at)
 
+    def last_parameter(self, meaning: Meaning, others: Sequence[Term]) -> Type:
+        """Its type, as far as the other arguments tell."""
+        return parameter_types(meaning if isinstance(meaning, Term) else self._at_types(meaning, others))[-1]
+
     def quantify(self, keyword: str, variable: Term, body: Term, at: At, limits: Sequence[Term] = ()) -> Term:
         """`forall` or `exists`, over a set if that is given, or a range of integers if its limits are."""
         self.expect(body, FORMULA, at)
+        self._refuse_bound_size(variable, [body], at)
         if len(limits) == 1:
             return self.bounded(
                 (forall_of if keyword == "forall" else exists_of)(variable, limits[0], body), at
@@ -156,15 +186,16 @@ class Elaborator(Generic[At]):
             raise self._error_at(at, *TYPE_TOO_LARGE)
         return term
 
-    def _mismatch(self, error: Mismatch, at: At, op: str = "") -> InputError:
-        return self._error_at(at, str(error), _mend(error.found, error.wanted, op))
+    def _refuse_bound_size(self, variable: Term, inside: Sequence[Term], at: At) -> None:
+        if variable.type is INT and any(map(has_objects, inside)) and variable in size_variables(inside):
+            cause = f"'{variable.name}' is a size, so it cannot be bound"
+            raise self._error_at(at, cause, "rename the index; a claim is about every size anyway")
 
     @staticmethod
     def _at_types(definition: Definition, arguments: Sequence[Term]) -> Definition:
         """With the types of these arguments. Where they do not fit, the check of each will say so."""
         pairs = zip(parameter_types(definition), [argument.type for argument in arguments], strict=False)
-        found = type_values(pairs, definition.types)
-        values = {T: type_term(found[T]) for T in definition.types if T in found}
+        values = type_values(pairs, definition.types)
         renamed = {old: retyped(old, values) for old in definition.parameters}
         return Definition(
             definition.name, tuple(renamed.values()), substitute(definition.body, values | renamed)

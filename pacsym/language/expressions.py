@@ -11,6 +11,7 @@ from itertools import chain, repeat
 from pacsym.errors import InputError
 from pacsym.language.elaborator import TOO_DEEP, Meaning, count_of_arguments, parameter_types
 from pacsym.language.limits import MAX_DEPTH, MAX_DIGITS
+from pacsym.language.matrix_calls import read_matrix_call, read_square_brackets
 from pacsym.language.messages import DECIMAL_COMMA, did_you_mean, error_at
 from pacsym.language.objects import members_of, read_argument, read_call
 from pacsym.language.scope import Scope
@@ -26,9 +27,10 @@ from pacsym.language.tree import (
     words,
 )
 from pacsym.language.type_names import read_data_type
-from pacsym.notation.spellings import BUILT_IN, FUNCTIONS, OVERLOADS, SPELLINGS, usage_of
+from pacsym.notation.spellings import BUILT_IN, FUNCTIONS, MATRIX_OPERATORS, OVERLOADS, SPELLINGS, usage_of
 from pacsym.terms.logic import iff
 from pacsym.terms.operators import BINDERS, OPERATORS
+from pacsym.terms.shapes import is_matrix
 from pacsym.terms.substitution import fresh
 from pacsym.terms.term import INFINITY, RELATIONS, Term, app, num, type_term, var
 from pacsym.terms.types import FORMULA, INT, REAL, TYPE, Type
@@ -92,9 +94,9 @@ class TermBuilder:
                 left = self.elaborator.bounded(self._chain(row, left, start), start)
                 continue
             wanted = FORMULA if level < _RELATION else REAL
-            self.elaborator.expect(left, wanted, start)
-            sign = row.popleft()
-            tighter = _GROUPS_TO_THE_RIGHT.get(level, level + 1)
+            self._expect(left, wanted, start)
+            sign, tighter = row.popleft(), _GROUPS_TO_THE_RIGHT.get(level, level + 1)
+            places = [start, first_token(row[0])]
             parts = [left, self._operand_of(wanted, row, tighter)]
             while level in (_AND, _OR) and _next_precedence(row) == level:
                 row.popleft()
@@ -104,29 +106,37 @@ class TermBuilder:
             if level == _IFF:
                 left = self.elaborator.bounded(iff(*parts), start)
                 continue
-            left = self.elaborator.apply(str(sign), parts, start)
+            left = self.elaborator.apply(str(sign), parts, start, places)
         self._nesting -= 1
         return left
 
     def _operand_of(self, wanted: Type, row: _Row, loosest: int) -> Term:
         start = first_token(row[0])
-        return self.elaborator.expect(self._grouped(row, loosest), wanted, start)
+        return self._expect(self._grouped(row, loosest), wanted, start)
+
+    def _expect(self, operand: Term, wanted: Type, at: Token) -> Term:
+        """Where a number may be an operand, so may a matrix."""
+        return (
+            operand if wanted is REAL and is_matrix(operand) else self.elaborator.expect(operand, wanted, at)
+        )
+
+    def relation(self, sign: Token, left: Term, right: Term, start: Token, following: Token) -> Term:
+        is_number = left.type.is_number and not is_matrix(right)
+        compares_objects = sign in ("=", "!=") and not (is_number or left.is_formula)
+        op = "same" if compares_objects else sign.removeprefix("not ")
+        link = self.elaborator.apply(op, [left, right], sign, [start, following])
+        return app("not", link) if sign == "not in" or (compares_objects and sign == "!=") else link
 
     def _chain(self, row: _Row, left: Term, start: Token) -> Term:
         links = []
         while _next_precedence(row) == _RELATION:
             sign, following = first_token(row.popleft()), first_token(row[0])
-            compares_objects = sign in ("=", "!=") and not (left.type.is_number or left.is_formula)
-            if sign in RELATIONS and not compares_objects:
-                self.elaborator.expect(left, REAL, start)
+            if sign in RELATIONS and (left.is_formula or sign not in ("=", "!=")):
+                self._expect(left, REAL, start)
             right = self._grouped(row, _SUM)
             if left.type.value.name == "distribution" and right.name == "rademacher":
                 right = right if self.scope.find(right.name) else app("rademacher")
-            op = "same" if compares_objects else sign.removeprefix("not ")
-            link = self.elaborator.apply(op, [left, right], sign, [start, following])
-            links.append(
-                app("not", link) if sign == "not in" or (compares_objects and sign == "!=") else link
-            )
+            links.append(self.relation(sign, left, right, start, following))
             left, start = right, following
         return links[0] if len(links) == 1 else app("and", *links)
 
@@ -144,6 +154,8 @@ class TermBuilder:
         start = first_token(item)
         if item.rule == "quantifier":
             return self._quantified(item, row)
+        if item.rule in ("list", "indexed"):
+            return read_square_brackets(self, item)
         if item.rule == "group":
             (listed,) = nodes(item)
             inner, *more = nodes(listed)
@@ -201,6 +213,8 @@ class TermBuilder:
         if condition:
             return self._conditional(name, arguments, nodes(condition[0]))
         if meaning is None and (op := OVERLOADS.get((name, len(arguments), False))):
+            if op in MATRIX_OPERATORS or op == "lipschitz":
+                return read_matrix_call(self, name, op, arguments)
             return read_call(self, name, op, arguments)
         if meaning is None and name in FUNCTIONS:
             return self._built_in(name, _operator_called(name, listed), arguments)

@@ -17,8 +17,9 @@ from pacsym.language.syntax import parse
 from pacsym.language.tokens import formula_tokens
 from pacsym.language.tree import Node, make_token, nodes
 from pacsym.terms.claim import Claim, Hint
+from pacsym.terms.shapes import sizes_are_positive
 from pacsym.terms.term import Term
-from pacsym.terms.types import TYPE
+from pacsym.terms.types import INT, TYPE
 
 _NO_VARIABLES: Mapping[str, Term] = MappingProxyType({})
 _NO_TYPES: Mapping[str, str] = MappingProxyType({})
@@ -46,12 +47,14 @@ def parse_claim(
     claim: str, assume: Sequence[str] = (), types: Mapping[str, str] = _NO_TYPES, place: Place = NOWHERE
 ) -> Claim:
     """`types` maps a name to what follows the colon of its `let`. Other names are real."""
-    builder = TermBuilder(Scope(declared=parse_types(types, place), undeclared_are_real=True))
+    variables = parse_types(types, place)
+    builder = TermBuilder(Scope(declared=variables, undeclared_are_real=True))
     formulas = []
     for text in (*assume, claim):
         with _located(text, place):
             formulas.append(builder.formula(_tree(text, "expression")))
-    return Claim(tuple(formulas[:-1]), formulas[-1])
+    sizes = sizes_are_positive([*variables.values(), *formulas])
+    return Claim((*sizes, *formulas[:-1]), formulas[-1])
 
 
 def parse_types(types: Mapping[str, str], place: Place = NOWHERE) -> dict[str, Term]:
@@ -68,8 +71,9 @@ def parse_let(text: str, place: Place = NOWHERE, declared: Mapping[str, Term] = 
         tokens = formula_tokens(text)
         if tokens[1:] and tokens[0] == "let" and tokens[1].type not in ("COMMA", "COLON"):
             text = text.replace("let", "   ", 1)
-        types = {name: variable for name, variable in declared.items() if variable.type is TYPE}
-        return Scope(types).let(_tree(text, "declaration"))
+        return Scope({name: v for name, v in declared.items() if v.type in (TYPE, INT)}).let(
+            _tree(text, "declaration")
+        )
 
 
 def parse_hints(text: str, variables: Mapping[str, Term], place: Place = NOWHERE) -> tuple[Hint, ...]:

@@ -13,10 +13,11 @@ from pacsym.language.messages import did_you_mean, error_at
 from pacsym.language.objects import read_argument
 from pacsym.language.tree import Node, Token, first_token, nodes, sole_name, words
 from pacsym.terms.claim import Cases, Hint, Induction, UseLemma
+from pacsym.terms.shapes import size_variables
 from pacsym.terms.substitution import fresh, function, retyped
-from pacsym.terms.term import Term, app, free_variables, type_term, var
+from pacsym.terms.term import ONE, Term, app, type_term, var
 from pacsym.terms.types import INT, REAL, TYPE, Type
-from pacsym.terms.unification import types_given
+from pacsym.terms.unification import type_variables, types_given
 
 _MAX_READINGS = 100
 
@@ -60,12 +61,17 @@ def _parameter_types(
     declared = [v for v in builder.scope.declared.values() if isinstance(v, Term)]
     ours = [v for v in declared if v.type is TYPE]
     inside = dict.fromkeys(
-        part for v in declared for part in (v.type, *v.type.parts) if part.parts and part.is_data
+        part
+        for v in declared
+        for part in (v.type, *v.type.parts)
+        if (part.parts or part.name == "matrix") and part.is_data
     )
-    theirs = [v for v in free_variables(wanted) if v.type is TYPE]
+    theirs, sizes = type_variables(wanted), size_variables(declared)
     choices = [
         [given[T]]
         if T in given
+        else [*sorted(sizes, key=lambda v: v is not T), ONE]
+        if T.type is INT
         else [*sorted(ours, key=lambda v: v is not T), *map(type_term, (INT, REAL, *inside))]
         for T in theirs
     ]

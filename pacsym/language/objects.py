@@ -12,10 +12,8 @@ from pacsym.language.tree import Item, Node, Token, first_token, sole_name
 from pacsym.language.type_names import named_type, wanted_type
 from pacsym.notation.spellings import LONG_FORMS, SPELLINGS, usage_of
 from pacsym.terms.operators import OPERATORS
-from pacsym.terms.substitution import fresh
-from pacsym.terms.term import Term, app, subterms, type_term, var
-from pacsym.terms.types import ANY, INT, REAL, Mismatch, Type
-from pacsym.theories.maps import map_type
+from pacsym.terms.term import Term, app, subterms, type_term
+from pacsym.terms.types import ANY, Mismatch, Type
 
 
 class Builder(Protocol):
@@ -29,8 +27,6 @@ def read_call(builder: Builder, name: Token, op: str, arguments: Sequence[Node])
     """The arguments are read by their roles in the operator's usage."""
     roles = SPELLINGS[op].usage.replace(" |", ",").split(", ")
     roles = roles if len(roles) == len(arguments) else LONG_FORMS[op].split(", ")
-    if op == "lipschitz":
-        return _lipschitz(builder, name, *arguments)
     if OPERATORS[op].bodies:
         return _binder(builder, name, op, roles, arguments)
     values = [read_argument(builder, role, argument) for role, argument in zip(roles, arguments, strict=True)]
@@ -104,13 +100,3 @@ def _type_of(value: Term, written: Node) -> Term:
         hint = "write indicator(A) for a number, or set(A, x, H) for a set" if value.is_formula else ""
         raise error_at(first_token(written), f"the type {value.type} is not allowed here", hint)
     return type_term(value.type.value)
-
-
-def _lipschitz(builder: Builder, name: Token, function: Node, rate: Node) -> Term:
-    given, elaborator = builder.term(function.children), builder.elaborator
-    if given.type.value is not map_type(REAL, INT):
-        elaborator.expect(given, map_type(REAL, REAL), first_token(function))
-    x = fresh(var("x"), given)
-    variable, body = given.args[:2] if given.op == "map" else (x, app("apply", given, x))
-    places = [name, first_token(function), first_token(rate)]
-    return elaborator.apply("lipschitz", [variable, body, builder.term(rate.children)], name, places)

@@ -87,11 +87,12 @@ class _Parser:
         return Node("arrow", [first, self._simple_type()]) if self._skips("ARROW") else first
 
     def _simple_type(self) -> Node:
-        """["random"] NAME [OPEN type (COMMA type)* ")"]"""
+        """["random"] NAME [OPEN type (COMMA type)* ")"]. A vector or a matrix has expressions instead."""
         words = [self._name()]
         if words == ["random"] and self._sees("NAME"):
             words.append(self._name())
-        inner = Node("type", [words[-1], *(self._bracketed(self._type) if self._sees("OPEN") else ())])
+        part = self.expression if words[-1] in ("vector", "matrix") else self._type
+        inner = Node("type", [words[-1], *(self._bracketed(part) if self._sees("OPEN") else ())])
         return Node("random", [words[0], inner]) if words[1:] else inner
 
     def _parameters(self) -> Node:
@@ -158,7 +159,7 @@ class _Parser:
     def expression(self) -> Node:
         """operand ((OPERATOR | SIGN | EQUALS | IN) operand)*
 
-        operand: (SIGN | NOT | quantifier)* (NAME | NUMBER | call | conditional | group)
+        operand: (SIGN | NOT | quantifier)* (NAME | NUMBER | call | conditional | group | list) [list]
         quantifier: QUANTIFIER names ("in" expression [".." expression] ":" | ":" type COMMA)
         """
         row: list[Item] = []
@@ -202,7 +203,11 @@ class _Parser:
                 self._position = position
                 if kind == "QUANTIFIER":
                     return
-                row.append(self._call() if kind == "NAME" else self._group())
+                row.append({"NAME": self._call, "OPEN_SQUARE": self._list}.get(kind, self._group)())
+                position = self._position
+            if types[position] == "OPEN_SQUARE":
+                self._position = position
+                row.append(Node("indexed", [row.pop(), self._list()]))
                 position = self._position
             if types[position] not in _INFIXES:
                 self._position = self._expression_end = position
@@ -225,6 +230,12 @@ class _Parser:
         group = Node("group", [self._take("OPEN"), self._expressions()])
         self.skip("CLOSE")
         return group
+
+    def _list(self) -> Node:
+        """OPEN_SQUARE expressions "]": the entries of a vector, the rows of a matrix, or indices."""
+        listed = Node("list", [self._take("OPEN_SQUARE"), self._expressions()])
+        self.skip("CLOSE_SQUARE")
+        return listed
 
     def _bracketed(self, read: Callable[[], Item]) -> list[Item]:
         items = [self._take("OPEN"), *self._listed(read)]

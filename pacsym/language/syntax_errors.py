@@ -45,6 +45,8 @@ def explain(tokens: list[Token], position: int, expected: Collection[str], start
         return error_at(
             token, "cannot read '|' here", "write abs(x) for |x|; a bar stands only in Pr(A | B) and E(X | Y)"
         )
+    if token.type == "OPEN_SQUARE" and "OPERATOR" in expected:
+        return error_at(token, "unexpected '['", "write A[i, j] for an entry of a matrix")
     is_inside = 0 < position < len(tokens) - 1
     if token.type == "COMMA" and is_inside and between_digits(*tokens[position - 1 : position + 2]):
         return error_at(token, "unexpected ','", DECIMAL_COMMA)

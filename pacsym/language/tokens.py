@@ -28,12 +28,13 @@ _RESERVED = {
 }
 _AFTER_OPERAND = {"by": "BY", "in": "IN", "from": "FROM", "iff": "OPERATOR"}
 _METHODS = {"induction": "INDUCTION", "cases": "CASES"}
-OPERAND_ENDS = frozenset({"NAME", "NUMBER", "STRING", "CLOSE", "LIBRARY_NAME"})
+OPERAND_ENDS = frozenset({"NAME", "NUMBER", "STRING", "CLOSE", "CLOSE_SQUARE", "LIBRARY_NAME"})
 _SYMBOLS = {
     **dict.fromkeys(("*", "/", "^", "<", "<=", ">", ">=", "!="), "OPERATOR"),
     **{"+": "SIGN", "-": "SIGN", "=": "EQUALS", "(": "OPEN", ")": "CLOSE", ",": "COMMA"},
-    **{":": "COLON", "..": "DOTS", "->": "ARROW", "|": "BAR"},
+    **{":": "COLON", "..": "DOTS", "->": "ARROW", "|": "BAR", "[": "OPEN_SQUARE", "]": "CLOSE_SQUARE"},
 }
+_CLOSING = {"(": ")", "[": "]"}
 _FIXED_TYPES = _RESERVED | _SYMBOLS
 _MEMBERSHIP = {"∈": ("IN", "in"), "∉": ("OPERATOR", "not in")}
 _TYPOGRAPHY = str.maketrans(
@@ -62,13 +63,19 @@ _MISTAKES = {
     '"': 'the text has no closing " on this line',
     "'": 'a prime follows a name, and a text goes in "double quotes"',
     "√": "write sqrt(x)",
+    "∇": "write grad(f, x)",
+    "@": "write * for a product of matrices",
+    **dict.fromkeys("⊤⊺", "write transpose(A), or dot(x, y) for an inner product"),
+    **dict.fromkeys("⟨⟩", "write dot(x, y)"),
+    **dict.fromkeys("‖∥", "write norm(x)"),
+    **dict.fromkeys("⪯⪰≼≽", "write psd(B - A)"),
     **dict.fromkeys(("<>", "/=", "~=", "=/="), "write != for 'is not equal to'"),
     **dict.fromkeys(("&&", "&", "∧"), "write 'and'"),
     "∩": "write 'and' for events, and inter(A, B) for sets",
     "∪": "write 'or' for events, and union(A, B) for sets",
     **dict.fromkeys("⊂⊆", "write subset(A, B)"),
     "∅": "write empty(T), with the type of the members",
-    **dict.fromkeys(("||", "∨"), "write 'or', or abs(x) for an absolute value"),
+    **dict.fromkeys(("||", "∨"), "write 'or', or abs(x) or norm(x)"),
     **dict.fromkeys("¬~", "write 'not'"),
     **dict.fromkeys("⇒⟹", "write 'implies'"),
     "∀": "write 'forall i in 1..n: ...'",
@@ -79,8 +86,7 @@ _MISTAKES = {
     "∫": "write integral(body, x, lo, hi)",
     **dict.fromkeys("⌊⌋", "write floor(x)"),
     **dict.fromkeys("⌈⌉", "write ceil(x)"),
-    **dict.fromkeys("[]", "only round brackets are read"),
-    **dict.fromkeys("{}", "only round brackets are read; a set is singleton(x), or set(FORMULA, h, H)"),
+    **dict.fromkeys("{}", "braces are not read; a set is singleton(x), or set(FORMULA, h, H)"),
     **dict.fromkeys("“”„«»", 'write straight quotes: "..."'),
     **dict.fromkeys("‘’`´ʼ", 'write a straight \' for a prime, and "..." for a text'),
 }
@@ -155,7 +161,7 @@ def _row_tokens(row: str, line: int) -> list[Token]:
             _refuse_symbol(token)
         tokens.append(token)
         if is_long:  # refuse before the rest of a huge line is cut up
-            depth += (kind == "OPEN") - (kind == "CLOSE")
+            depth += kind.startswith("OPEN") - kind.startswith("CLOSE")
             if depth > MAX_NESTING:
                 _refuse_nesting(token)
             if len(tokens) > MAX_TOKENS:
@@ -232,18 +238,23 @@ class _Line:
                     self.in_hints |= token == "by"
                 elif self.in_hints and not self.open and previous in ("BY", "COMMA"):
                     token.type = _METHODS.get(token, "NAME")
-            elif token.type == "OPEN":
+            elif token in _CLOSING:
                 self.open.append(token)
                 if len(self.open) > MAX_NESTING:
                     _refuse_nesting(token)
-            elif token.type == "CLOSE":
-                if not self.open:
-                    raise error_at(token, "this ')' closes nothing", "remove it, or add a '(' before it")
-                self.open.pop()
+            elif token.type in ("CLOSE", "CLOSE_SQUARE"):
+                self._close(token)
             previous = token.type
             self.tokens.append(token)
         if len(self.tokens) > MAX_TOKENS:
             _refuse_length(self.tokens[0])
+
+    def _close(self, token: Token) -> None:
+        if not self.open:
+            hint = f"remove it, or add a '{'(' if token == ')' else '['}' before it"
+            raise error_at(token, f"this '{token}' closes nothing", hint)
+        if _CLOSING[opened := self.open.pop()] != token:
+            raise error_at(token, f"this '{token}' closes a '{opened}'", f"write '{_CLOSING[opened]}'")
 
     def _not_follows_an_operand(self) -> bool:
         """Elsewhere, `not in > 0` speaks of a variable named `in`."""
@@ -251,5 +262,6 @@ class _Line:
 
     def finish(self) -> list[Token]:
         if self.open:
-            raise error_at(self.open[-1], "this '(' is never closed", "add a ')'")
+            last = self.open[-1]
+            raise error_at(last, f"this '{last}' is never closed", f"add a '{_CLOSING[last]}'")
         return self.tokens

@@ -96,6 +96,32 @@ _ON_OBJECTS = {
     "independent_pair": Spelling("X, Y", word="independent"),
     "mean_given": Spelling("X | Y", word="E"),
 }
+# `d`, `m` and `n` are sizes, and `f` is a function of a vector.
+_ON_MATRICES = {
+    **dict.fromkeys(("transpose", "trace", "det", "inverse", "symmetric", "psd", "pd"), Spelling("A")),
+    **dict.fromkeys(("lambda_min", "lambda_max"), Spelling("A")),
+    **dict.fromkeys(("eigenvalue", "eigenvector"), Spelling("A, i")),
+    **dict.fromkeys(("dot", "outer"), Spelling("x, y")),
+    "operator_norm": Spelling("x", word="norm"),
+    "one_norm": Spelling("x, p", word="norm"),
+    "length": Spelling("A", word="frobenius"),
+    "diag": Spelling("x"),
+    "identity": Spelling("d"),
+    "zero": Spelling("m, n", word="zeros"),
+    "unit": Spelling("i, d"),
+    "tabulated": Spelling("body, i, d", word="vector"),
+    "covariance": Spelling("X", word="Cov"),
+    **dict.fromkeys(("convex", "differentiable"), Spelling("f")),
+    "strongly_convex": Spelling("f, mu"),
+    "smooth": Spelling("f, L"),
+    "gradient": Spelling("f, x", word="grad"),
+    "subgradient": Spelling("f, x"),
+    "is_subgradient": Spelling("f, x, g"),
+    "closed": Spelling("K"),
+    "project": Spelling("x, K"),
+    "ball": Spelling("x, r"),
+}
+_ON_OBJECTS |= _ON_MATRICES
 # By its name, how many arguments it has, and whether a bar parts the first two. No such name is reserved.
 OVERLOADS = {
     (
@@ -112,6 +138,8 @@ FUNCTIONS = {
 # Longer ways to call some of them: with the type of the values last, or with two limits for a range.
 LONG_FORMS = {
     "singleton": "x, T",
+    "zero": "d",
+    **dict.fromkeys(("gradient", "subgradient"), "body, z, x"),
     "image": "body, h, H, T",
     "map": "body, x, T, T",
     **dict.fromkeys(("union_over", "inter_over"), _OVER_INTEGERS),
@@ -127,7 +155,24 @@ _ON_OBJECTS |= {
     "in": Spelling("x, H"),
     "same": Spelling("x, y", word="="),
 }
+# Likewise, each with the operator whose spelling it has.
+SPELT_LIKE = {
+    **{"plus": "+", "difference": "-", "opposite": "neg", "divide": "/", "matrix_power": "^"},
+    **dict.fromkeys(("scale", "scale_right", "times", "row_times"), "*"),
+    **{"matrix_sum": "sum", "matrix_sum_over": "sum_over", "cross_covariance": "Cov"},
+    **{"matrix_mean": "E", "matrix_mean_over": "mean_over"},
+    **{"has_matrix_mean": "has_mean", "has_matrix_mean_over": "has_mean_over"},
+    **{"independent_matrices": "independent", "independent_values": "independent_pair"},
+    **{"norm_lipschitz": "lipschitz", "mu_convex": "strongly_convex", "convex_set": "convex"},
+    "max_norm": "one_norm",
+}
+_ON_OBJECTS |= {
+    op: (SPELLINGS | _ON_OBJECTS)[like]._replace(word=(SPELLINGS | _ON_OBJECTS)[like].word or like)
+    for op, like in SPELT_LIKE.items()
+    if like in SPELLINGS | _ON_OBJECTS
+}
 SPELLINGS |= _ON_OBJECTS
+MATRIX_OPERATORS = frozenset({*_ON_MATRICES, *SPELT_LIKE, "entry", "matrix_entry", "column", "rows"})
 OBJECT_OPERATORS = frozenset(_ON_OBJECTS)
 BUILT_IN = frozenset({*FUNCTIONS, *[word for word, _, _ in OVERLOADS], "rademacher"})
 ANGULAR_OPERATORS = frozenset(op for op, spelling in SPELLINGS.items() if spelling.angular)

@@ -6,10 +6,18 @@ import re
 from decimal import Decimal
 from fractions import Fraction
 
-from pacsym.notation.spellings import OBJECT_OPERATORS, SPELLINGS, word_for
+from pacsym.notation.spellings import (
+    LONG_FORMS,
+    MATRIX_OPERATORS,
+    OBJECT_OPERATORS,
+    SPELLINGS,
+    SPELT_LIKE,
+    word_for,
+)
 from pacsym.terms.logic import is_chain, quantifier_of, sides_of
+from pacsym.terms.shapes import is_matrix, shape_of
 from pacsym.terms.substitution import fresh, substitute
-from pacsym.terms.term import BINDERS, RELATIONS, Term, denoted, fraction_text, subterms, var
+from pacsym.terms.term import BINDERS, ONE, RELATIONS, ZERO, Term, denoted, fraction_text, subterms, var
 from pacsym.terms.types import TYPE, Type
 
 _IFF, _IMPLIES, _OR, _AND, _NOT, _RELATION, _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = range(11)
@@ -25,6 +33,7 @@ _INFIX = {
     "/": ("/", _PRODUCT, _PRODUCT, _SIGN),
     "^": ("^", _POWER, _ATOM, _SIGN),
 }
+_INFIX |= {op: _INFIX[like] for op, like in SPELT_LIKE.items() if like in _INFIX}
 _DENIALS = {"same": " != ", "in": " not in "}
 _MOST_ZEROS = 6  # more are written as an exponent
 
@@ -54,6 +63,8 @@ class _Printer:
         op, args = term.op, term.args
         if op in _INFIX:
             sign, _, left, right = _INFIX[op]
+            if op == "same":
+                args = _with_plain_zero(*args)
             if op == args[1].op == "^":
                 right = _ATOM  # few people know which way a^b^c groups
             return self.text(args[0], left, False) + sign + self.text(args[1], right, last)
@@ -71,8 +82,10 @@ class _Printer:
             case "type":
                 return repr(args[0].type)
             case "not" if args[0].op in _DENIALS:
-                return _DENIALS[args[0].op].join(self.text(side, _SUM, False) for side in args[0].args)
-            case "neg":
+                return _DENIALS[args[0].op].join(
+                    self.text(side, _SUM, False) for side in _with_plain_zero(*args[0].args)
+                )
+            case "neg" | "opposite":
                 return "-" + self.text(args[0], _SIGN)
             case "not":
                 return "not " + self.text(args[0], _NOT, last)
@@ -90,6 +103,8 @@ class _Printer:
             case "call" | "defined":
                 name = term.name or args[0].name
                 return f"{name}({self._list(args[1:])})" if args[1:] else name
+        if op in MATRIX_OPERATORS and (text := self._of_matrices(term)):
+            return text
         if op in BINDERS:
             return self._binder(term)
         if op in OBJECT_OPERATORS and args:
@@ -97,6 +112,30 @@ class _Printer:
             shown = [self._set(arg) if role == "H" else self.text(arg) for role, arg in roles]
             return f"{word_for(op)}({', '.join(shown)})"
         return f"{word_for(op)}({self._list(args)})"
+
+    def _of_matrices(self, term: Term) -> str:
+        """Nothing for one that is written like any other function."""
+        match term.op, term.args:
+            case "entry" | "matrix_entry", (A, *indices):
+                whole = self.text(A, _ATOM)
+                return (
+                    f"{f'({whole})' if A.op in ('column', 'rows') else whole}[{self._list(tuple(indices))}]"
+                )
+            case "column" | "rows", entries:
+                return f"[{self._list(entries)}]"
+            case "one_norm" | "max_norm", (x,):
+                return f"norm({self.text(x)}, {'1' if term.op == 'one_norm' else 'oo'})"
+            case "length", (x,) if shape_of(x)[1] is ONE:
+                return f"norm({self.text(x)})"
+            case "zero", (rows, columns) if columns is ONE:
+                return f"zeros({self.text(rows)})"
+        if not term.bound or not SPELLINGS[term.op].usage.startswith("f"):
+            return ""
+        variable, body = _apart(*term.bound, *term.inside)
+        parts = [self._function(term, variable, body), *map(self.text, term.outside)]
+        if term.op in LONG_FORMS and parts[0].startswith("map("):
+            parts[:1] = self.text(body), variable.name
+        return f"{word_for(term.op)}({', '.join(parts)})"
 
     def _list(self, terms: tuple[Term, ...]) -> str:
         return ", ".join([self.text(term) for term in terms])
@@ -153,8 +192,10 @@ class _Printer:
         name = _name_applied(body, variable)
         if body.op == "defined":
             # A use does not tell its parameter's type, but a hidden `map` cannot have been written.
-            fits = term.op == "lipschitz" or "map" in self._names
-        elif body.op == "apply" and term.op == "lipschitz" and variable not in body.args[0].free:
+            fits = term.op != "map" or "map" in self._names
+        elif body.op == "call" and term.op != "map" and body.args[2:] and _ends_in(body, variable):
+            return f"{body.args[0].name}({self._list(body.args[1:-1])})"
+        elif body.op == "apply" and term.op != "map" and variable not in body.args[0].free:
             name, fits = self.text(body.args[0]), body.args[1] is variable
         else:
             fits = body.op == "call" and body.args[0].parameters == (variable.type,)
@@ -186,6 +227,18 @@ def _name_applied(body: Term, variable: Term) -> str:
     return (body.name or body.args[0].name) if is_applied else ""
 
 
+def _ends_in(call: Term, variable: Term) -> bool:
+    """Whether `f(t)` can stand for the function `f(t, x)` of x."""
+    takes = call.args[0].parameters[-1]
+    is_last = call.args[-1] is variable and all(variable not in arg.free for arg in call.args[:-1])
+    return is_last and takes is variable.type and variable is fresh(var("x", takes), *call.args[:-1])
+
+
+def _with_plain_zero(left: Term, right: Term) -> tuple[Term, Term]:
+    """The other side tells its shape."""
+    return left, ZERO if right.op == "zero" and is_matrix(left) else right
+
+
 def _type_unless_that_of(value: Term, type: Term) -> tuple[Term, ...]:
     """The reader takes the value's own type when none is written."""
     return () if denoted(type) is value.type.value else (type,)
@@ -209,7 +262,7 @@ def _level(term: Term) -> int:
         return _RELATION if is_relation else _AND if term.op == "and" else _OR
     if term.op == "num":
         return _PRODUCT if _decimal_places(term.value) is None else _SIGN if term.value < 0 else _ATOM
-    return {"neg": _SIGN, "not": _NOT, "lambda": _IFF}.get(term.op, _ATOM)
+    return {"neg": _SIGN, "opposite": _SIGN, "not": _NOT, "lambda": _IFF}.get(term.op, _ATOM)
 
 
 def _decimal_places(value: Fraction) -> int | None:

@@ -25,7 +25,7 @@ def says_means_exist(formula: Term) -> bool:
         return bool(formula.args) and all(map(says_means_exist, formula.args))
     if formula.op in ("forall", "implies", "surely"):
         return says_means_exist(formula.args[-1])
-    return formula.op in ("has_mean", "has_mean_over", "has_sup")
+    return formula.op in ("has_mean", "has_mean_over", "has_sup", "has_matrix_mean", "has_matrix_mean_over")
 
 
 def waits_for_means(formula: Term) -> bool:

@@ -178,6 +178,8 @@ def chain_summary(links: Sequence[Term]) -> Term | None:
     """What `a < b`, `b = c`, `c <= d` say of the two ends; None if they are no chain in one direction."""
     if len(links) == 1:
         return links[0]
+    if all(one.op == two.op == "same" and one.args[1] is two.args[0] for one, two in pairwise(links)):
+        return app("same", links[0].args[0], links[-1].args[1]) if links else None
     signs = {link.op for link in links} - {"="}
     if not is_chain(links) or not (signs <= {"<", "<="} or signs <= {">", ">="}):
         return None

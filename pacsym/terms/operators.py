@@ -44,6 +44,8 @@ class Operator:
     # What it stands for, given core arguments, or None where it stands for itself. See `core.define`.
     unfold: Callable[..., Term | None] | None = None
     is_primitive: bool = True  # False if it always unfolds, and so has no place in a proof
+    # What a primitive one is equal to, in earlier operators. It keeps its name until a proof asks for that.
+    definition: Callable[..., Term] | None = None
     domain: Conditions = lambda *_: ()  # where it has a value, if its arguments have
     granted: Conditions = lambda *_: ()  # what writing it takes for granted
     # Of a binder: `visits(term, x, *needs)` says that these formulas in x hold wherever it reads its body.

@@ -209,7 +209,7 @@ def _check_arguments(operator: Operator, *types: Type) -> bool:
     binds_outcome = operator.name in OUTCOME_BINDERS
     for position in range(bool(operator.bodies), len(types)):
         found, want = types[position], wanted[position]
-        fits = not found.parameters if want is ANY else want.accepts(found)
+        fits = not found.parameters if want.value is ANY else want.accepts(found)
         if not fits or (binds_outcome and found.is_random > want.is_random):
             raise Mismatch(position, found, want)
     return not binds_outcome and any(found.is_random for found in types)
@@ -247,7 +247,7 @@ def _free_under(bound: tuple[Term, ...], inside: tuple[Term, ...]) -> frozenset[
     if any(variable.type is TYPE for variable in bound):
         raise IllTyped("a type variable cannot be bound")
     free = _NOTHING.union(*[part.free for part in inside]).difference(bound)
-    if any(variable.type.free and not variable.type.free.isdisjoint(bound) for variable in (*free, *bound)):
+    if any(part.type.free and not part.type.free.isdisjoint(bound) for part in (*free, *bound, *inside)):
         raise IllTyped("a variable cannot be bound while the type of another mentions it")
     return free.union(*[variable.type.free for variable in bound])
 

@@ -86,6 +86,8 @@ class Type:
         inside = ", ".join(map(repr, (*self.parts, *self.sizes)))
         if self.name == "member":
             return inside
+        if self.name == "matrix" and repr(self.sizes[1]) == "1":
+            return f"vector({self.sizes[0]!r})"
         return f"{self.name}({inside})" if inside else self.name
 
 
@@ -102,6 +104,17 @@ class Mismatch(IllTyped):
 
     def __str__(self) -> str:
         return f"found type {self.found} where type {self.wanted} is wanted"
+
+
+class Misshapen(Mismatch):
+    """The argument at this position is not of the kind that is described."""
+
+    def __init__(self, position: int, found: Type, description: str) -> None:
+        super().__init__(position, found, ANY)
+        self.description = description
+
+    def __str__(self) -> str:
+        return f"found type {self.found} where {self.description} is wanted"
 
 
 def declare_type(name: str, parts: int = 0, sizes: int = 0) -> None:

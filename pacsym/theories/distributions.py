@@ -25,7 +25,7 @@ def _values(D: Term) -> Type:
     return parts_of("distribution", D, 0)[0]
 
 
-def _on_its_support(binder: Term, z: Term, need: Term) -> Term:
+def on_its_support(binder: Term, z: Term, need: Term) -> Term:
     return forall_of(z, app("support", binder.outside[0]), need)
 
 
@@ -37,9 +37,9 @@ def _exists(z: Term, body: Term, D: Term) -> list[Term]:
 _OVER_A_DRAW = (function_type((ANY,), REAL), ANY)
 declare(
     Operator("support", (ANY,), lambda D: set_type(_values(D))),
-    Operator("has_mean_over", _OVER_A_DRAW, ranging_over("distribution", FORMULA), visits=_on_its_support),
+    Operator("has_mean_over", _OVER_A_DRAW, ranging_over("distribution", FORMULA), visits=on_its_support),
     Operator(
-        "mean_over", _OVER_A_DRAW, ranging_over("distribution", REAL), granted=_exists, visits=_on_its_support
+        "mean_over", _OVER_A_DRAW, ranging_over("distribution", REAL), granted=_exists, visits=on_its_support
     ),
     # One random variable with this law, by which all that is known of E is known of `mean_over`.
     Operator("variate", (ANY,), lambda D: random_of(_values(D))),

@@ -21,10 +21,11 @@ from pacsym.prover.symbolic.reduction import reduced
 from pacsym.terms.claim import LIBRARY_PREFIX, Claim
 from pacsym.terms.core import core
 from pacsym.terms.logic import all_of, conjuncts
+from pacsym.terms.shapes import is_matrix
 from pacsym.terms.substitution import retyped, substitute
-from pacsym.terms.term import Operand, Term, as_term, subterms, type_term, var
-from pacsym.terms.types import TYPE, IllTyped, Type
-from pacsym.terms.unification import type_values, types_given
+from pacsym.terms.term import Operand, Term, as_term, subterms, var
+from pacsym.terms.types import IllTyped, Type
+from pacsym.terms.unification import type_values, type_variables, types_given
 
 Types = tuple[tuple[Term, Term], ...]  # each type variable, with its value
 _Signature = tuple[str, tuple[Type, ...]]
@@ -55,7 +56,7 @@ def _renamed(term: Term, types: Types, originals: tuple[Term, ...], variables: t
 
 @lru_cache(maxsize=2_000)
 def _rule(lemma: Claim, types: Types) -> Rule:
-    originals = tuple(v for v in lemma.variables if v.type is not TYPE)
+    originals = tuple(v for v in lemma.variables if v not in dict(types))
     variables = tuple(var(f"?{n}", retyped(v, dict(types)).type) for n, v in enumerate(originals))
     rename = partial(_renamed, types=types, originals=originals, variables=variables)
     conditions = conjuncts(all_of(rename(core(assumption)) for assumption in lemma.assumptions))
@@ -81,7 +82,7 @@ def _likely_types(
     lemma: Claim, given: Types, wanted: tuple[_Signature, ...], known: tuple[_Signature, ...]
 ) -> list[Types]:
     """Those at which most of the lemma's operators occur in the goal, or else in the facts."""
-    unknown = [v for v in lemma.variables if v.type is TYPE]
+    unknown = type_variables(*lemma.assumptions, lemma.goal)
     ours = _signatures(all_of(map(core, (lemma.goal, *lemma.assumptions))))
     votes: dict[Term, Counter[Term]] = {T: Counter() for T in unknown}
     for (op, patterns), (weight, theirs) in product(ours, ((4, wanted), (1, known))):
@@ -89,7 +90,7 @@ def _likely_types(
             for T, type in (
                 type_values(zip(patterns, found, strict=False), unknown).items() if op == other else ()
             ):
-                votes[T][type_term(type)] += weight
+                votes[T][type] += weight
     choices = [
         [dict(given)[T]] if T in dict(given) else [x for x, _ in votes[T].most_common(4)] for T in unknown
     ]
@@ -138,6 +139,8 @@ def _types_in_place(pattern: Term, target: Term) -> dict[Term, Term]:
     """What the parts that stand in the same place say of the type variables."""
 
     def pairs(ours: Term, theirs: Term) -> Iterator[tuple[Type, Type]]:
+        if is_matrix(ours):
+            yield ours.type, theirs.type
         if ours.bound and ours.op == theirs.op:
             yield ours.bound[0].type, theirs.bound[0].type
         if (
@@ -148,8 +151,7 @@ def _types_in_place(pattern: Term, target: Term) -> dict[Term, Term]:
             for pair in zip(ours.args, theirs.args, strict=True):
                 yield from pairs(*pair)
 
-    found = type_values(pairs(pattern, target), [v for v in pattern.free if v.type is TYPE])
-    return {T: type_term(type) for T, type in found.items()}
+    return type_values(pairs(pattern, target), type_variables(pattern))
 
 
 def _could_match(pattern: Term, target: Term) -> bool:

@@ -1,0 +1,94 @@
+"""Chooses the operator that a sign or a name stands for, by the shapes of its arguments."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from pacsym.terms.shapes import is_matrix, shape_of
+from pacsym.terms.term import ONE, ZERO, Term, subterms
+from pacsym.terms.types import IllTyped
+
+# By the sign, and by whether each side is a matrix.
+_ARITHMETIC: dict[tuple[object, ...], str] = {
+    ("*", False, True): "scale",
+    ("*", True, False): "scale_right",
+    ("*", True, True): "times",
+    ("/", True, False): "divide",
+    ("^", True, False): "matrix_power",
+    ("neg", True): "opposite",
+    **{("+", *sides): "plus" for sides in ((True, True), (True, False), (False, True))},
+    **{("-", *sides): "difference" for sides in ((True, True), (True, False), (False, True))},
+}
+# What an operator on numbers becomes, and which of its arguments tells.
+_ON_MATRICES = {
+    "sum": ("matrix_sum", 1),
+    "sum_over": ("matrix_sum_over", 1),
+    "mean_over": ("matrix_mean_over", 1),
+    "has_mean_over": ("has_matrix_mean_over", 1),
+    "independent": ("independent_matrices", 1),
+    "E": ("matrix_mean", 0),
+    "has_mean": ("has_matrix_mean", 0),
+    "Cov": ("cross_covariance", 0),
+    "lipschitz": ("norm_lipschitz", 0),
+}
+GROUPING = "only round brackets group; square ones hold indices, as in x[i], or entries, as in [1, 0]"
+_HINTS = {
+    **dict.fromkeys(("<", "<=", ">", ">="), "compare norms or entries, or write psd(B - A)"),
+    "abs": "write norm(x), or abs(x[i]) for an entry",
+    "Var": "write Cov(X) for the covariance matrix, and trace(Cov(X)) for the total variance",
+    "/": "write inverse(A)",
+}
+
+
+class Ambiguous(IllTyped):
+    """With what to write instead."""
+
+
+def is_vector(term: Term) -> bool:
+    return is_matrix(term) and shape_of(term)[1] is ONE
+
+
+def by_shapes(op: str, arguments: Sequence[Term]) -> tuple[str, Sequence[Term]]:
+    """The operator on matrices, with its arguments. Where there is none, the same again."""
+    if op in _ON_MATRICES and is_matrix(arguments[_ON_MATRICES[op][1]]):
+        if op == "sum" and arguments[-1].op == "oo":
+            raise Ambiguous("a sum of vectors or matrices must be finite", "sum each entry instead")
+        return _ON_MATRICES[op][0], arguments
+    if op == "independent_pair":
+        return "independent_values", arguments
+    if op == "operator_norm" and is_vector(arguments[0]):
+        return "length", arguments
+    chosen = _ARITHMETIC.get((op, *map(is_matrix, arguments)), op)
+    if chosen == "times":
+        return _product(*arguments), arguments
+    if chosen == "matrix_power" and arguments[1].name in ("T", "t", "top"):
+        raise Ambiguous("a matrix has no power but a numeral", "write transpose(A) for its transpose")
+    if chosen == "matrix_power" and is_vector(arguments[0]):
+        raise Ambiguous("a vector has no power", "write norm(x)^2, or x[i]^2 for an entry")
+    if chosen == "matrix_power" and arguments[1] is -ONE:
+        return "inverse", arguments[:1]
+    return chosen, arguments
+
+
+def _product(left: Term, right: Term) -> str:
+    if is_vector(right) and shape_of(left)[0] is ONE and any(p.op == "transpose" for p in subterms(left)):
+        return "row_times"  # transpose(x)*y is a number
+    if is_vector(left) and is_vector(right) and left.op != "transpose":
+        raise Ambiguous("two vectors have no product *", "write dot(x, y), or outer(x, y) for the matrix")
+    return "times"
+
+
+def mend(op: str, arguments: Sequence[Term], position: int) -> str:
+    """What may have been meant by a shape that does not fit."""
+    found = arguments[position]
+    if any(part.op == "column" and len(part.args) == 1 for part in subterms(*arguments)):
+        return GROUPING
+    if op in ("plus", "difference", "same") and found.type.is_number and found is not ZERO:
+        return "a number is no vector or matrix: write c*identity(d) for a multiple of the identity"
+    if op == "times":
+        return "the columns on the left must be as many as the rows on the right; is a transpose missing?"
+    if op == "entry" and not position:
+        return "write A[i, j] for an entry of a matrix, and f(i) for a member of a family"
+    if op in ("one_norm", "max_norm"):
+        return "of a matrix, write norm(A) for the operator norm, or frobenius(A)"
+    return _HINTS.get(op, "") if is_matrix(found) else ""
