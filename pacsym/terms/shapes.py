@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from pacsym.terms.logic import le
 from pacsym.terms.term import ONE, Term, free_variables, subterms
@@ -38,3 +39,8 @@ def size_variables(terms: Iterable[Term]) -> list[Term]:
 def sizes_are_positive(terms: Iterable[Term]) -> list[Term]:
     """What every claim with these terms assumes."""
     return [le(1, size) for size in size_variables(terms)]
+
+
+@lru_cache(maxsize=20_000)
+def has_matrices(term: Term) -> bool:
+    return is_matrix(term) or any(map(has_matrices, term.args))

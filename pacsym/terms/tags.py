@@ -10,6 +10,7 @@ from collections.abc import Callable
 from pacsym.terms.claim import Claim, Tag
 from pacsym.terms.core import core
 from pacsym.terms.logic import conjuncts
+from pacsym.terms.shapes import size_variables
 from pacsym.terms.substitution import alpha_normal
 from pacsym.terms.term import Term, free_variables, subterms
 
@@ -20,7 +21,8 @@ ELEMENTARY = frozenset({"pi", "exp", "log", "sqrt", "abs", "min", "max", "floor"
 # Whether a lemma, with this conclusion in core terms, is of use for terms like this part of the conclusion.
 Shape = Callable[[Claim, Term, Term], bool]
 SHAPES: dict[str, tuple[Shape, str]] = {}
-_ON_OBJECTS = ("known", "law", "estimate", "intro", "elim")  # for goals with sets, maps or distributions
+_ON_MATRICES = ("matrix_fact", "matrix_bound", "at_points")
+_ON_OBJECTS = ("known", "law", "estimate", "intro", "elim", *_ON_MATRICES)  # for goals with more than numbers
 
 
 def _shape(description: str, *kinds: str) -> Callable[[Shape], Shape]:
@@ -38,8 +40,9 @@ def _applications(term: Term) -> list[Term]:
 
 
 def _parts_for_objects(kind: str, lemma: Claim, conclusion: Term) -> list[Term]:
-    if kind in ("intro", "elim"):
-        return [conclusion] if kind == "intro" else [core(first) for first in lemma.assumptions[:1]]
+    if kind in ("intro", "elim", "at_points"):
+        stated = lemma.assumptions[len(size_variables([*lemma.assumptions, lemma.goal])) :]
+        return [conclusion] if kind == "intro" else [core(first) for first in stated[:1]]
     if kind == "estimate" and conclusion.op == "=":
         return [conclusion.args[0]]
     closed = [
@@ -122,7 +125,12 @@ def _is_congruence(lemma: Claim, conclusion: Term, part: Term) -> bool:
     )
 
 
-@_shape("a conclusion with a term that holds all the lemma's variables", "known")
+@_shape("a first assumption that says something of a function", "at_points")
+def _is_on_a_function(lemma: Claim, conclusion: Term, part: Term) -> bool:
+    return bool(part.bound) and any(variable.parameters for variable in part.free)
+
+
+@_shape("a conclusion with a term that holds all the lemma's variables", "known", "matrix_fact", "matrix_bound")
 @_shape("a conclusion that holds all the lemma's variables", "intro")
 @_shape("a first assumption that holds all the lemma's variables", "elim")
 def _fixes_all(lemma: Claim, conclusion: Term, part: Term) -> bool:

@@ -70,7 +70,7 @@ def _smooth(z: Term, body: Term, rate: Term) -> Term:
     return app("and", app("differentiable", z, body), bounded)
 
 
-def _is_unknown(z: Term, body: Term) -> bool:
+def is_unknown(z: Term, body: Term) -> bool:
     """As `f(z)` and `f(t, z)` are. Any other function must be shown to be differentiable."""
     return (
         body.op in ("call", "apply")
@@ -80,8 +80,8 @@ def _is_unknown(z: Term, body: Term) -> bool:
     )
 
 
-def _differentiable_if(is_unknown: bool) -> Callable[[Term, Term, Term], list[Term]]:
-    return lambda z, body, _: [app("differentiable", z, body)] if _is_unknown(z, body) == is_unknown else []
+def _differentiable_if(unknown: bool) -> Callable[[Term, Term, Term], list[Term]]:
+    return lambda z, body, _: [app("differentiable", z, body)] if is_unknown(z, body) == unknown else []
 
 
 def _of_a_set(K: Term) -> Type:

@@ -64,6 +64,13 @@ def split_factors(term: Term, moves: Callable[[Term], bool]) -> tuple[Term, Term
     return powers_term(ratio.scale, fixed), powers_term(1, moving)
 
 
+def atoms_of_product(term: Term, moves: Callable[[Term], bool]) -> tuple[Term, list[Term]]:
+    """As `split_factors`, with each moving factor as often as it occurs. A divisor comes as its inverse."""
+    fixed, moving = split_factors(term, moves)
+    factors = [(as_atom(factor) or factor, k) for factor, k in factors_of(moving)]
+    return fixed, [factor if k > 0 else 1 / factor for factor, k in factors for _ in range(abs(k))]
+
+
 @lru_cache(maxsize=10_000)
 def tidy(term: Term) -> Term:
     """The canonical form of a term, equal to it wherever its divisors are not zero."""

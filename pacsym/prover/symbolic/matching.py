@@ -18,7 +18,7 @@ from pacsym.terms.types import IllTyped
 Binding = dict[Term, Term]
 _COMMUTATIVE = frozenset({"+", "*", "=", "!=", "and", "or", "min", "max", "same"})
 _MAX_STEPS = 400
-_PRIME = 2**61 - 1
+PRIME = 2**61 - 1
 
 
 @lru_cache(maxsize=20_000)
@@ -35,23 +35,23 @@ def fingerprint(term: Term, bound: tuple[Term, ...] = ()) -> int:
     parts += [fingerprint(part, bound) for part in term.outside]
     match term.op, parts:
         case "num", _:
-            value = term.value.numerator * pow(term.value.denominator, _PRIME - 2, _PRIME)
+            value = term.value.numerator * pow(term.value.denominator, PRIME - 2, PRIME)
         case "+" | "-" | "neg", [*others, last]:
             value = sum(others) + (last if term.op == "+" else -last)
         case "*" | "/", [x, y]:
-            value = x * (y if term.op == "*" else pow(y, _PRIME - 2, _PRIME))
+            value = x * (y if term.op == "*" else pow(y, PRIME - 2, PRIME))
         case "^", [x, _] if term.args[1].op == "num" and term.args[1].is_integer:
-            value = pow(x, term.args[1].value.numerator % (_PRIME - 1), _PRIME)
+            value = pow(x, term.args[1].value.numerator % (PRIME - 1), PRIME)
         case op, [x, y] if op in RELATIONS:
             value = _scrambled(op, (y - x) ** (2 if op in _COMMUTATIVE else 1))
         case op, _:
             value = _scrambled(op, *(sorted(parts) if op in _COMMUTATIVE else parts))
-    return value % _PRIME
+    return value % PRIME
 
 
 def _scrambled(label: str, *numbers: int) -> int:
     """Python's own hash is too nearly linear for this, and differs between processes."""
-    return reduce(lambda mixed, number: pow(mixed + number, 17, _PRIME), numbers, crc32(label.encode()))
+    return reduce(lambda mixed, number: pow(mixed + number, 17, PRIME), numbers, crc32(label.encode()))
 
 
 def image(pattern: Term, binding: Binding) -> Term:

@@ -89,7 +89,7 @@ def at_each_point(
     parts = [(weight, inner.body_of(atom)) for atom, weight in weights.items()]
     left_over = tidy(gap(goal) - total(w * atom for atom, w in weights.items()) - constant * size_of(like))
     enough = [] if left_over is ZERO else [context.gradually(le(0, left_over), depth)]
-    each = inner.prove(_as_written(inner, goal, weights) or _two_sided([*parts, (constant, ONE)]), depth)
+    each = inner.prove(_as_written(inner, goal, weights) or two_sided([*parts, (constant, ONE)]), depth)
     equation = spread(context, like, inner, parts, constant)
     merged = equation.conclusion.args[0]
     each = by_algebra(inner, le(0, inner.body_of(merged)), each)
@@ -111,7 +111,7 @@ def _as_written(inner: Context, goal: Term, weights: dict[Term, Term]) -> Term |
     return le(*sides) if len(sides) == 2 else None
 
 
-def _two_sided(parts: Weighted) -> Term:
+def two_sided(parts: Weighted) -> Term:
     """That the weighted bodies add up to at least 0, with those that count against it on the left."""
     against = [product([tidy(-weight), body]) for weight, body in parts if ratio_of(weight).scale < 0]
     return le(
@@ -127,5 +127,5 @@ def by_each_outcome(context: Context, goal: Term, depth: int) -> Proof:
     if not any(part.bound and is_opaque(part) for mean in weights for part in parts_of(mean)):
         raise Stuck
     parts = [(weight, variable_of(mean)) for mean, weight in weights.items()]
-    each = inferences.every_outcome(context.steady.prove(_two_sided([*parts, (rest, ONE)]), depth))
+    each = inferences.every_outcome(context.steady.prove(two_sided([*parts, (rest, ONE)]), depth))
     return by_abstraction(context, goal, [*numeric_facts(context, [goal]), each], 2)

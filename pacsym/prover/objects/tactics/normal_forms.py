@@ -49,7 +49,7 @@ from pacsym.terms.objects import has_objects
 from pacsym.terms.substitution import alpha_normal, function
 from pacsym.terms.term import ONE, RELATIONS, TRUE, ZERO, Term, type_term
 
-_MAX_SUMMANDS = 16
+_MAX_SUMMANDS = 40
 _MAX_OFFSET = 2
 _DEPTH_TO_START_AGAIN = 3
 
@@ -66,14 +66,14 @@ def _choice(context: Context, term: Term) -> Proof | None:
 CHOICES = Laws(frozenset({"if"}), _choice)
 
 
-def _terms_of(body: Term, x: Term) -> tuple[Weighted, Term]:
-    """The body as multiples of the parts that depend on the variable, and a constant."""
-    if x not in body.free:
+def terms_of(body: Term, moves: Callable[[Term], bool]) -> tuple[Weighted, Term]:
+    """The body as multiples of the parts that move, and a constant."""
+    if not moves(body):
         return [], body
-    is_spread = len(expanded(body)[0]) <= _MAX_SUMMANDS and x not in expanded(body)[1].free
+    is_spread = len(expanded(body)[0]) <= _MAX_SUMMANDS and not moves(expanded(body)[1])
     weights: dict[Term, list[Term]] = {}
     for summand in summands(body) if is_spread else [body]:
-        fixed, moving = split_factors(summand, lambda atom: x in atom.free)
+        fixed, moving = split_factors(summand, moves)
         weights.setdefault(moving, []).append(fixed)
     constant = tidy(total(weights.pop(ONE, [])))
     return [(tidy(total(each)), moving) for moving, each in weights.items()], constant
@@ -82,7 +82,7 @@ def _terms_of(body: Term, x: Term) -> tuple[Weighted, Term]:
 def _by_linearity(context: Context, binder: Term) -> Proof | None:
     inner, body = context.inside(binder)
     assert inner.opened
-    parts, constant = _terms_of(body, inner.opened)
+    parts, constant = terms_of(body, lambda part: inner.opened in part.free)
     if len(parts) == 1 and parts[0][0] is ONE and constant is ZERO:
         is_tidy = as_atom(body) is None or alpha_normal(body) is alpha_normal(parts[0][1])
         return None if is_tidy else with_body(inner, binder, by_algebra(inner, eq(body, parts[0][1])))
@@ -136,7 +136,7 @@ def _outside_supremum(context: Context, supremum: Term) -> Proof | None:
     """A constant term comes out, and a positive factor."""
     inner, body = context.inside(supremum)
     assert inner.opened
-    parts, constant = _terms_of(body, inner.opened)
+    parts, constant = terms_of(body, lambda part: inner.opened in part.free)
     if not parts:
         return (
             apply(context, "sup_const", c=body, H=supremum.outside[0])
@@ -180,7 +180,7 @@ def _exponential_of_sum(context: Context, mean: Term) -> Proof | None:
     return equation
 
 
-def _law(context: Context, term: Term) -> Proof | None:
+def by_laws(context: Context, term: Term) -> Proof | None:
     laws: dict[str, list[Callable[[Context, Term], Proof | None]]] = {
         "if": [_choice],
         "sum": [_last_term, _by_linearity],
@@ -198,7 +198,7 @@ def _law(context: Context, term: Term) -> Proof | None:
     return None
 
 
-LAWS = Laws(frozenset({"if", "not", "card", "prod", "prod_over", "sup", *LINEAR}), _law)
+LAWS = Laws(frozenset({"if", "not", "card", "prod", "prod_over", "sup", *LINEAR}), by_laws)
 
 
 @OBJECTS.register(

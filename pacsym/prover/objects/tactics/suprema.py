@@ -64,7 +64,7 @@ def by_each_member(context: Context, goal: Term, depth: int) -> Proof:
     raise Stuck
 
 
-def _pieces(atom: Term) -> list[tuple[Term, Term]]:
+def pieces(atom: Term) -> list[tuple[Term, Term]]:
     """Of abs, min or max: each case, and its value there."""
     x, y = atom.args if atom.args[1:] else (atom.args[0], ZERO)
     values = {"abs": (x, -x), "max": (x, y), "min": (y, x)}[atom.op]
@@ -81,7 +81,7 @@ def by_pieces(context: Context, goal: Term, depth: int) -> Proof:
         is_small = weights and (ratio_of(weights[atom]).scale < 0) != (atom.op == "min")
         if is_small or any(part.op == "sup" for part in nested_atoms(atom)):
             cases = []
-            for case, value in _pieces(atom):
+            for case, value in pieces(atom):
                 inner = context.assuming(case)
                 same = leaf(context.search, eq(atom, value), [*inner.news, *meanings(context.search, atom)])
                 plain = alpha_normal(goal)

@@ -1,0 +1,1 @@
+"""Proofs about vectors and matrices, for every size. Inner products become unknown numbers."""

@@ -1,0 +1,1 @@
+"""Normal forms, the equations that rewrite them, and the facts of one goal."""

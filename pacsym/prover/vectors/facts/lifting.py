@@ -1,0 +1,136 @@
+"""What holds of each term of a sum or a mean holds of the whole. A recurrence makes a sum telescope."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import combinations_with_replacement
+
+from pacsym.kernel import Proof
+from pacsym.kernel.words import Letter
+from pacsym.prover.objects.core.context import FAILURES
+from pacsym.prover.symbolic import inferences
+from pacsym.prover.symbolic.algebra import constant, gap
+from pacsym.prover.vectors.core.averages import OF_MATRICES, Average, kind_of
+from pacsym.prover.vectors.core.instances import value_at
+from pacsym.prover.vectors.core.problem import FACTS, Problem
+from pacsym.prover.vectors.core.words import closed_parts, cofactor, is_letter, loop_of
+from pacsym.prover.vectors.laws.averages import inner_product_with
+from pacsym.terms.logic import eq, le
+from pacsym.terms.shapes import has_matrices, is_matrix
+from pacsym.terms.substitution import substitute
+from pacsym.terms.term import Term, app
+from pacsym.theories.matrices import dot
+
+_MAX_LIFTED, _MAX_NESTING = 40, 2
+
+
+def averages_in(problem: Problem) -> Iterator[tuple[Average, list[Term]]]:
+    """Each way to average that is in sight, with the numbers that it is taken of."""
+    found: dict[object, tuple[Average, dict[Term, None]]] = {}
+    for term in problem.sight:
+        letters = [letter for letter in loop_of(term) if kind_of(letter.matrix)] if term.op == "dot" else []
+        for like in [term] if term.op in OF_MATRICES else [letter.matrix for letter in letters[:1]]:
+            with suppress(*FAILURES):
+                average, bodies = found.setdefault(kind_of(like), (Average(problem.context, like), {}))
+                weight = cofactor([term], (Letter(like, False),), average.moves) if letters else None
+                if weight or not letters:
+                    bodies[dot(weight, average.body(like)) if weight else average.body(like)] = None
+    return ((average, list(bodies)) for average, bodies in found.values() if any(map(has_matrices, bodies)))
+
+
+def inside(problem: Problem, average: Average, bodies: list[Term]) -> Problem:
+    """A mean over the outcome has the facts of the problem itself."""
+    if average.op == "E":
+        problem.goals += [body for body in bodies if body not in problem.goals]
+        return problem
+    key = kind_of(average.like)
+    if key not in problem.inner:
+        problem.inner[key] = Problem(average.inner, bodies, problem)
+    inner = problem.inner[key]
+    inner.goals += [body for body in bodies if body not in inner.goals]
+    inner.gather(0)
+    if average.op == "sum" and problem.is_new("potentials", key):
+        inner.goals += [
+            substitute(F, {t: t + 1}) for t in average.of(bodies[0]).bound for F in _potentials(inner)
+        ]
+    inner.gather(problem.level)
+    return inner
+
+
+def _potentials(inner: Problem) -> list[Term]:
+    """The terms in the members of a sequence that is read at both t and t + 1."""
+    t = inner.context.opened
+    assert t
+    calls = dict.fromkeys(p for f in (*inner.goals, *inner.stated) for p in closed_parts(f) if p.op == "call")
+    states = [
+        now
+        for now in calls
+        if now.args[1:] == (t,)
+        and any(later.args[0] is now.args[0] and constant(later.args[1] - t) == 1 for later in calls)
+    ]
+    sight = list(map(value_at, inner.sight))
+    fixed = [term for term in sight if is_letter(term) and t not in term.free]
+    found = [state for state in states if state.type.is_number]
+    for x, y in combinations_with_replacement([*filter(is_matrix, states), *fixed], 2):
+        if x.type.value is y.type.value and x in states:
+            found.append(dot(x, y))
+    heads = dict.fromkeys(term.args[0] for term in sight if term.op == "call" and term.type.is_number)
+    return found + [app("call", f, x) for f in heads for x in states if f.parameters == (x.type,)]
+
+
+def lifted(problem: Problem, average: Average, fact: Proof) -> Iterator[Proof]:
+    difference = gap(fact.conclusion)
+    for side in (difference, -difference)[: 1 + (fact.conclusion.op == "=")]:
+        yield average.nonnegative(problem.normaliser.restate(average.inner, le(0, side), fact))
+
+
+def _rewritten(average: Average, inner: Problem, body: Term) -> Iterator[Proof]:
+    if equation := inner.normaliser.equation(inner.context, body):
+        yield average.with_body(average.of(body), equation)
+
+
+def _telescoped(problem: Problem, average: Average, inner: Problem) -> Iterator[Proof]:
+    for F in _potentials(inner):
+        step = substitute(F, {t: t + 1 for t in average.of(F).bound}) - F
+        each = average.closed(inferences.linear(eq(step, step)))
+        yield problem.law("sum_telescope", each, f=average.value(step), F=average.value(F), **average.domain)
+        yield from _rewritten(average, inner, step)
+
+
+def _depth(problem: Problem) -> int:
+    return 1 + _depth(problem.outer) if problem.outer else 0
+
+
+@FACTS.register(cost=5, depths=(1,))
+def by_opening_means(problem: Problem) -> Iterator[Proof]:
+    """A sum or mean of matrices, in an inner product, is one of numbers."""
+    for average, bodies in list(averages_in(problem)):
+        if average.op == "E":
+            inside(problem, average, bodies)
+    for term in (term for term in problem.sight if term.op == "dot" and len(problem.normaliser.averages) > 1):
+        for like in dict.fromkeys(letter.matrix for letter in loop_of(term) if kind_of(letter.matrix)):
+            with suppress(*FAILURES):
+                average = Average(problem.context, like)
+                if weight := cofactor([term], (Letter(like, False),), average.moves):
+                    yield inner_product_with(average, weight, average.body(like))
+
+
+@FACTS.register(cost=60, depths=(1, 2))
+def by_lifting(problem: Problem) -> Iterator[Proof]:
+    for average, bodies in list(averages_in(problem)) if _depth(problem) < _MAX_NESTING else ():
+        inner = inside(problem, average, bodies)
+        if inner is not problem and problem.level == 1:
+            for body in bodies:
+                with suppress(*FAILURES):
+                    if inner.term(body) is not problem.normaliser.term(inner.context, body):
+                        yield from _rewritten(average, inner, body)
+            with suppress(*FAILURES):
+                yield from _telescoped(problem, average, inner) if average.op == "sum" else ()
+        moving = [
+            f for f in inner.own_facts if f.conclusion.op in ("<", "<=", "=") and average.moves(f.conclusion)
+        ]
+        for fact in (fact for fact in moving[:_MAX_LIFTED] if has_matrices(fact.conclusion)):
+            with suppress(*FAILURES):
+                if problem.is_new("lifted", fact.conclusion):
+                    yield from lifted(problem, average, fact)

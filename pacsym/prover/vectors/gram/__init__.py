@@ -1,0 +1,1 @@
+"""Writes a goal as a sum of multiples of facts and of squares. Floats only say which."""

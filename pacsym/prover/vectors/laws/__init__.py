@@ -1,0 +1,1 @@
+"""Each law takes a term one step towards its normal form."""

@@ -1,0 +1,1 @@
+"""The tactics for goals with vectors and matrices."""

@@ -1,0 +1,138 @@
+"""That a mean exists, since its body differs from one that has a mean by terms that have."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from pacsym.kernel import Proof
+from pacsym.prover.conditional_facts import says_means_exist
+from pacsym.prover.objects.core.context import FAILURES, OBJECTS, Context
+from pacsym.prover.objects.core.lemmas import apply
+from pacsym.prover.objects.core.rewriting import backward, forward, result
+from pacsym.prover.objects.tactics.normal_forms import terms_of
+from pacsym.prover.state.registry import DEEP
+from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.symbolic import inferences
+from pacsym.prover.symbolic.algebra import atoms_of_product, tidy
+from pacsym.prover.vectors.core.averages import Average, kind_of
+from pacsym.prover.vectors.core.instances import clauses_in, instances_at
+from pacsym.prover.vectors.core.problem import PLAIN
+from pacsym.prover.vectors.core.words import closed_parts
+from pacsym.prover.vectors.tactics.formulas import definition_of
+from pacsym.terms.logic import eq
+from pacsym.terms.shapes import has_matrices, is_matrix
+from pacsym.terms.substitution import alpha_normal
+from pacsym.terms.term import ONE, ZERO, Term
+
+
+def _known(context: Context, goal: Term) -> list[Proof]:
+    """The statements that a mean of this kind exists."""
+    found, outer = list(context.facts.all), [context]
+    for each in outer:
+        found += each.proved.values()
+        outer += filter(None, [each.parent])
+    sight = closed_parts(goal)
+    for fact in (
+        fact
+        for fact in context.facts.all
+        if fact.conclusion.op == "forall" and says_means_exist(fact.conclusion)
+    ):
+        found += [
+            more for clause in clauses_in(context, fact) for more in instances_at(context, clause, sight)
+        ]
+    alike = (
+        f for f in found if f.conclusion.op.startswith("has_") and kind_of(f.conclusion) == kind_of(goal)
+    )
+    return list({alpha_normal(fact.conclusion): fact for fact in alike}.values())
+
+
+def _in_normal_form(average: Average, fact: Proof) -> Proof:
+    return PLAIN.fact(average.context, fact)
+
+
+def _with_term(average: Average, known: Sequence[Proof], monomial: Term) -> Iterator[Proof]:
+    """Those with a body that has the monomial among its terms."""
+    for fact in (_in_normal_form(average, fact) for fact in known):
+        body = average.body(fact.conclusion)
+        if not is_matrix(body):
+            yield from [fact] if any(part is monomial for _, part in terms_of(body, average.moves)[0]) else []
+        elif weight := average.weight_on(monomial, body):
+            yield _in_normal_form(
+                average, inferences.specialize(forward(fact, definition_of(fact.conclusion)), weight)
+            )
+
+
+def _combined(average: Average, body: Term, parts: Sequence[tuple[Term, Proof]], constant: Term) -> Proof:
+    context = average.context
+    names = (
+        ("mean_of_constant", "mean_of_combination", "XY")
+        if average.op == "E"
+        else ("has_mean_of_constant", "has_mean_linear", "fg")
+    )
+    whole = apply(context, names[0], c=constant, **average.domain)
+    for weight, fact in parts:
+        bodies = [average.value(average.body(each.conclusion)) for each in (fact, whole)]
+        whole = apply(
+            context,
+            names[1],
+            fact,
+            whole,
+            c=weight,
+            **dict(zip(names[2], bodies, strict=True)),
+            **average.domain,
+        )
+    same = PLAIN.restate(average.inner, eq(average.body(whole.conclusion), body))
+    return forward(whole, average.with_body(whole.conclusion, same))
+
+
+def _term_by_term(average: Average, body: Term, rest: Term, *given: tuple[Term, Proof]) -> Proof:
+    terms, constant = terms_of(tidy(rest), average.moves)
+    parts = [(weight, average.context.condition(average.existence(monomial))) for weight, monomial in terms]
+    return _combined(average, body, [*given, *parts], constant)
+
+
+def _by_squares(average: Average, monomial: Term) -> Proof:
+    """A product of two vectors has a mean if both have a mean square."""
+    _, factors = atoms_of_product(monomial, average.moves)
+    if average.op != "E" or not factors or len(factors) > 2:
+        raise Stuck
+    if len(factors) == 2:
+        return apply(average.context, "mean_of_product", X=factors[0], Y=factors[1], Z=monomial)
+    if factors[0].op != "dot" or factors[0].args[0] is factors[0].args[1]:
+        raise Stuck
+    return apply(average.context, "has_mean_dot", X=factors[0].args[0], Y=factors[0].args[1])
+
+
+def _of_normal(context: Context, goal: Term) -> Proof:
+    average = Average(context, goal)
+    body = average.body(goal)
+    terms, constant = terms_of(body, average.moves)
+    is_single = [weight for weight, _ in terms] == [ONE] and constant is ZERO
+    with suppress(*FAILURES):
+        if not is_single or terms[0][1] is not alpha_normal(body):
+            return _term_by_term(average, body, body)
+    known = _known(context, goal)
+    for weight, monomial in terms:
+        for fact in _with_term(average, known, monomial):
+            with suppress(*FAILURES):
+                other = average.body(fact.conclusion)
+                share = tidy(weight / dict(map(reversed, terms_of(other, average.moves)[0]))[monomial])
+                return _term_by_term(average, body, body - share * other, (share, fact))
+    if not is_single:
+        raise Stuck
+    return _by_squares(average, body)
+
+
+@OBJECTS.register("has_mean", "has_mean_over", cost=12, depths=DEEP, when=has_matrices)
+def by_known_means(context: Context, goal: Term, _: int) -> Proof:
+    equation = PLAIN.equation(context, goal)
+    normal = result(equation) if equation else goal
+    proof = context.lookup(normal) or (context.condition(normal) if equation else _of_normal(context, normal))
+    return backward(equation, proof) if equation else proof
+
+
+@OBJECTS.register("has_matrix_mean", "has_matrix_mean_over", cost=12, depths=DEEP)
+def by_each_direction(context: Context, goal: Term, depth: int) -> Proof:
+    equation = definition_of(goal)
+    return backward(equation, context.prove(result(equation), depth))

@@ -1,0 +1,234 @@
+"""Relations between numbers that speak of vectors: linear arithmetic first, then squares, then the rest."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+
+from pacsym.kernel import Proof
+from pacsym.prover.objects.core.abstraction import by_abstraction
+from pacsym.prover.objects.core.context import FAILURES, OBJECTS, Context
+from pacsym.prover.objects.core.lookup import meanings, with_meanings
+from pacsym.prover.objects.core.rewriting import backward, result
+from pacsym.prover.objects.tactics.logic import by_cases
+from pacsym.prover.objects.tactics.suprema import pieces
+from pacsym.prover.state.registry import DEEP
+from pacsym.prover.state.search_state import Stuck, or_stuck
+from pacsym.prover.symbolic import inferences
+from pacsym.prover.symbolic.algebra import constant, gap, guards, linear_in, nested_atoms, relations
+from pacsym.prover.vectors.core.problem import Problem
+from pacsym.prover.vectors.facts.norms import between_squares, has_roots
+from pacsym.prover.vectors.gram.certificate import MayVanish, by_multipliers
+from pacsym.terms.logic import eq, le
+from pacsym.terms.shapes import has_matrices
+from pacsym.terms.term import FALSE, RELATIONS, Term, app
+
+_NONLINEAR_WORK = {1: 25, 2: 80, 3: 250, 4: 500}  # by depth
+_MAX_CASES = 3
+
+
+def problem_of(context: Context, goal: Term) -> Problem:
+    def start() -> Problem:
+        problem = Problem(context, [goal])
+        problem.gather(0)
+        return problem
+
+    return context.cached(("problem", goal), start)
+
+
+def is_on_vectors(context: Context, goal: Term) -> bool:
+    """Or a fact ties one of its unknowns to them, as `norm(x) <= R` does."""
+    if has_matrices(goal):
+        return True
+    return any(
+        has_matrices(f.conclusion) and (not goal.free or goal.free & f.conclusion.free)
+        for f in context.facts.all
+    )
+
+
+def in_normal_form(problem: Problem, goal: Term, prove: Callable[[Term], Proof]) -> Proof:
+    equation = problem.normaliser.equation(problem.context, goal)
+    return backward(equation, prove(result(equation))) if equation else prove(goal)
+
+
+def _pieces(problem: Problem, formulas: Sequence[Term]) -> Iterator[Proof]:
+    """The linear bounds on each abs, min and max."""
+    for atom in dict.fromkeys(atom for formula in formulas for atom in nested_atoms(formula)):
+        ends = {
+            "abs": [*atom.args[:1], -atom.args[0]] if atom.op == "abs" else [],
+            "max": atom.args,
+            "min": atom.args,
+        }
+        for end in ends.get(atom.op, ()):
+            with suppress(*FAILURES):
+                bound = le(atom, end) if atom.op == "min" else le(end, atom)
+                yield problem.normaliser.restate(problem.context, bound, *meanings(problem.search, atom))
+
+
+def _bearing(goal: Term, facts: Sequence[Proof]) -> list[Proof]:
+    """Without the facts that only bound an unknown which nothing else mentions, or bounds the other way."""
+    ours, kept = set(nested_atoms(goal)), list(facts)
+    while True:
+        uses: dict[Term, list[int]] = {}
+        for fact in kept:
+            for atom in (atom for atom in nested_atoms(fact.conclusion) if atom not in ours):
+                parts = (
+                    linear_in(gap(fact.conclusion), atom) if fact.conclusion.op in ("<", "<=", "=") else None
+                )
+                slope = constant(parts[0]) if parts and not guards(fact.conclusion) else None
+                uses.setdefault(atom, []).append(
+                    0 if not slope else 2 if fact.conclusion.op == "=" else 1 if slope > 0 else -1
+                )
+        idle = {atom for atom, signs in uses.items() if signs == [2] or set(signs) in ({1}, {-1})}
+        if not idle:
+            return kept
+        kept = [fact for fact in kept if idle.isdisjoint(nested_atoms(fact.conclusion))]
+
+
+def _by_squares(
+    problem: Problem, goal: Term, facts: Sequence[Proof], is_wide: bool, cases: int = _MAX_CASES
+) -> Proof:
+    if goal.op == "=":
+        halves = [
+            _by_squares(problem, le(*sides), facts, is_wide, cases) for sides in (goal.args, goal.args[::-1])
+        ]
+        return problem.conclude(goal, halves)
+    if goal.op not in ("<", "<="):
+        raise Stuck
+    formulas = [goal, *[fact.conclusion for fact in facts]]
+    try:
+        return by_multipliers(problem, goal, [*facts, *_pieces(problem, formulas)], is_wide)
+    except MayVanish as error:
+        condition = eq(error.divisor, 0)
+        if ("vanishes", condition) in problem.context.used:
+            raise
+        outer = problem.context.knowing([], ("vanishes", condition))
+        return by_cases(outer, goal, condition, lambda case: case.knowing(facts).gradually(goal, 2))
+    except FAILURES:
+        decided = {side for formula in formulas if formula.op == "=" for side in formula.args}
+        split = [
+            a
+            for a in nested_atoms(goal)
+            if a.op in ("abs", "min", "max") and has_matrices(a) and a not in decided
+        ]
+        if not split or len(split) > cases:
+            raise
+    atom, proofs = split[-1], []
+    for case, value in pieces(atom):
+        assumed = inferences.assume(case)
+        same = problem.conclude(eq(atom, value), [assumed])
+        proofs.append(
+            inferences.discharge(
+                case, _by_squares(problem, goal, [*facts, assumed, same], is_wide, cases - 1)
+            )
+        )
+    return problem.conclude(goal, proofs)
+
+
+def _squared(problem: Problem, goal: Term, depth: int) -> Proof:
+    """From the same relation between the squares of the sides."""
+    if (
+        goal.op not in ("<", "<=", "=")
+        or not any(map(has_roots, goal.args))
+        or not problem.is_new("squared", goal, depth, problem.level)
+    ):
+        raise Stuck
+    a, b = goal.args
+    signs = [problem.conclude(le(0, side), problem.numeric_facts, 6) for side in goal.args[goal.op != "=" :]]
+    squares = between_squares(problem, goal)
+    if any(map(has_roots, result(squares).args)) and result(squares).op == "=":
+        raise Stuck
+    problem.goals.append(result(squares))
+    proof = backward(
+        squares, in_normal_form(problem, result(squares), lambda new: _closed(problem, new, depth, False))
+    )
+    name = {"<": "lt_of_square", "<=": "le_of_square", "=": "eq_of_square"}[goal.op]
+    return problem.law(name, *signs, proof, a=a, b=b)
+
+
+def _closed(problem: Problem, goal: Term, depth: int, may_square: bool = True) -> Proof:
+    """From the facts that have been gathered."""
+    facts = problem.numeric_facts
+    ways = [partial(problem.conclude, goal, facts)]
+    if depth:
+        is_last = problem.level > 1
+        ways += [partial(_by_squares, problem, goal, facts, False)] * problem.is_new("squares", goal, *facts)
+        ways += [partial(_squared, problem, goal, depth)] * may_square
+        near = _bearing(goal, with_meanings(problem.search, [goal], facts)) if is_last else []
+        ways += [partial(problem.conclude, goal, near, _NONLINEAR_WORK[depth])] * is_last
+        ways += [partial(_by_squares, problem, goal, facts, True)] * (
+            is_last and problem.is_new("wide", goal, *facts)
+        )
+    for way in ways:
+        with suppress(*FAILURES):
+            return way()
+    raise Stuck
+
+
+@OBJECTS.register(cost=9, when=lambda goal: goal is FALSE or any(relations(goal)))
+def by_inner_products(context: Context, goal: Term, depth: int) -> Proof:
+    if not (has_matrices(goal) or (depth and is_on_vectors(context, goal))):
+        raise Stuck
+    problem = problem_of(context, goal)
+    for level in ((0,), (1, 2), (3,))[min(depth, 2)]:
+        problem.gather(level)
+        with suppress(*FAILURES):
+            return in_normal_form(problem, goal, lambda normal: _closed(problem, normal, depth))
+    raise Stuck
+
+
+@OBJECTS.register(cost=41, depths=DEEP, when=has_matrices)
+def by_each_alternative(context: Context, goal: Term, depth: int) -> Proof:
+    """A label that is 1 or -1 is best known."""
+    for fact in context.facts.all:
+        formula = fact.conclusion
+        if (
+            formula.op == "or"
+            and ("either", formula) not in context.used
+            and all(part.op == "=" for part in formula.args)
+        ):
+            if not goal.free.isdisjoint(formula.free) or depth > 1:
+                outer = context.knowing([], ("either", formula))
+                cases = map(outer.assuming, formula.args)
+                return inferences.linear(
+                    goal, fact, *[case.closed(case.gradually(goal, depth)) for case in cases]
+                )
+    raise Stuck
+
+
+def _for_numbers(problem: Problem, goal: Term) -> Iterator[Proof]:
+    """The facts as the tactics for numbers can use them, with those on each term of a sum."""
+    context = problem.context
+    yield from _bearing(goal, [fact for fact in problem.numeric_facts if not fact.conclusion.is_random])
+    yield from (fact for fact in problem.numeric_facts if fact.conclusion.is_random)
+    yield from (
+        fact
+        for formula, fact in problem.stated.items()
+        if formula.op == "forall" and not has_matrices(formula)
+    )
+    for inner in problem.inner.values():
+        moving = [
+            f
+            for f in inner.own_facts
+            if inner.context.opened in f.conclusion.free and any(relations(f.conclusion))
+        ]
+        yield from map(inner.context.closed, moving)
+    for term in problem.sight:
+        with suppress(*FAILURES):
+            if term.op == "E":
+                yield context.condition(app("has_mean", *term.args))
+            elif term.op == "length" and term.is_random:
+                yield context.condition(app("has_mean", term**2))
+                yield or_stuck(problem.normaliser.equation(context, app("E", term**2)))
+
+
+@OBJECTS.register(*RELATIONS, cost=42, depths=range(2, 100), when=has_matrices)
+def by_numbers_in_normal_form(context: Context, goal: Term, depth: int) -> Proof:
+    problem = problem_of(context, goal)
+    problem.gather(3)
+    return in_normal_form(
+        problem,
+        goal,
+        lambda normal: by_abstraction(context, normal, list(_for_numbers(problem, normal)), depth - 1),
+    )
