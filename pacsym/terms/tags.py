@@ -130,7 +130,9 @@ def _is_on_a_function(lemma: Claim, conclusion: Term, part: Term) -> bool:
     return bool(part.bound) and any(variable.parameters for variable in part.free)
 
 
-@_shape("a conclusion with a term that holds all the lemma's variables", "known", "matrix_fact", "matrix_bound")
+@_shape(
+    "a conclusion with a term that holds all the lemma's variables", "known", "matrix_fact", "matrix_bound"
+)
 @_shape("a conclusion that holds all the lemma's variables", "intro")
 @_shape("a first assumption that holds all the lemma's variables", "elim")
 def _fixes_all(lemma: Claim, conclusion: Term, part: Term) -> bool:

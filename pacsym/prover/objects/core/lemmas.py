@@ -24,7 +24,7 @@ from pacsym.terms.logic import all_of, conjuncts
 from pacsym.terms.shapes import is_matrix
 from pacsym.terms.substitution import retyped, substitute
 from pacsym.terms.term import Operand, Term, as_term, subterms, var
-from pacsym.terms.types import IllTyped, Type
+from pacsym.terms.types import TYPE, IllTyped, Type
 from pacsym.terms.unification import type_values, type_variables, types_given
 
 Types = tuple[tuple[Term, Term], ...]  # each type variable, with its value
@@ -91,6 +91,14 @@ def _likely_types(
                 type_values(zip(patterns, found, strict=False), unknown).items() if op == other else ()
             ):
                 votes[T][type] += weight
+    for T in (T for T in unknown if T.type is not TYPE and not votes[T]):
+        votes[T].update(
+            size
+            for _, found in (*wanted, *known)
+            for type in found
+            if type.name == "matrix"
+            for size in type.sizes
+        )
     choices = [
         [dict(given)[T]] if T in dict(given) else [x for x, _ in votes[T].most_common(4)] for T in unknown
     ]

@@ -23,6 +23,7 @@ from pacsym.prover.symbolic.reduction import reduced
 from pacsym.terms.claim import UseLemma
 from pacsym.terms.core import core
 from pacsym.terms.logic import conjuncts
+from pacsym.terms.shapes import size_variables
 from pacsym.terms.substitution import fits, fresh
 from pacsym.terms.term import Term, var
 from pacsym.terms.unification import types_given
@@ -34,7 +35,9 @@ def _readings(context: Context, hint: UseLemma, goal: Term) -> Iterator[tuple[Re
     """The lemma at its likely types, with the values that the hint gives."""
     variables = {variable.name: variable for variable in context.search.lemmas[hint.name].variables}
     values = [(name, core(value)) for name, value in hint.values]
-    types = types_given(variables, values)
+    lemma = context.search.lemmas[hint.name]
+    sizes = size_variables([*lemma.assumptions, lemma.goal])
+    types = types_given(variables, values) | {d: x for name, x in values for d in sizes if d.name == name}
     for reading in readings(context.search, hint.name, goal, facts_in_sight(context), types):
         unknown = {o.name: v for o, v in zip(reading.rule.originals, reading.rule.variables, strict=True)}
         given = {

@@ -14,6 +14,7 @@ from pacsym.prover.symbolic.algebra import root, whole
 from pacsym.terms.shapes import is_matrix
 from pacsym.terms.substitution import fits, substitute
 from pacsym.terms.term import Term, subterms
+from pacsym.terms.types import REAL
 
 _INDEXED = ("call", "apply", "unit", "eigenvalue", "eigenvector")
 _MAX_VALUES, _MAX_INSTANCES = 6, 25
@@ -31,7 +32,9 @@ def _uses(formula: Term, variable: Term) -> list[tuple[Term, int]]:
     return [(p, n) for p in parts if p.op in _INDEXED for n, arg in enumerate(p.args) if variable in arg.free]
 
 
-def _values(clause: Clause, v: Term, sight: Collection[Term], points: Sequence[Term]) -> Iterator[Term]:
+def _values(
+    clause: Clause, v: Term, sight: Collection[Term], points: Sequence[Term], opened: Collection[Term]
+) -> Iterator[Term]:
     uses = _uses(clause.proof.conclusion, v)
     for (part, position), term in product(uses, sight):
         if head_of(term) == head_of(part) and position < len(term.args):
@@ -43,6 +46,8 @@ def _values(clause: Clause, v: Term, sight: Collection[Term], points: Sequence[T
             ):
                 if solved.free.isdisjoint(clause.variables):
                     yield whole(solved) or solved
+    if v.type is REAL and not any(part.args[position] is v for part, position in uses):
+        yield from opened
     sets = [need.args[1] for need in clause.conditions if need.op == "in" and need.args[0] is v]
     yield from (term.args[0] for term in sight if term.op == "in" and term.args[1] in sets)
     if is_matrix(v) and not sets and not any(part.args[position] is v for part, position in uses):
@@ -59,8 +64,9 @@ def instances_at(
     context: Context, clause: Clause, sight: Collection[Term], points: Sequence[Term] = ()
 ) -> Iterator[Proof]:
     """Only those whose conditions hold, unless the fact has no variable."""
+    opened = [v for v in context.variables if v.type is REAL and v in sight][-2:]
     choices = [
-        [x for x in dict.fromkeys(_values(clause, v, sight, points)) if fits(v, x)][:_MAX_VALUES]
+        [x for x in dict.fromkeys(_values(clause, v, sight, points, opened)) if fits(v, x)][:_MAX_VALUES]
         for v in clause.variables
     ]
     for values in islice(product(*choices), _MAX_INSTANCES):

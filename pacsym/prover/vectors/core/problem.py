@@ -163,6 +163,7 @@ class Problem:
             if p.op in ("dot", *NORMS)
             for arg in p.args
         )
+        written |= dict.fromkeys(p for f in self.stated for p in closed_parts(f) if p.op == "eigenvector")
         normal = (self.matrix(arg) for arg in written if arg.op != "identity")
         found = [content(matrix)[1] for matrix in normal if matrix.op != "zero"]
         return list(dict.fromkeys([*found, *(self.outer.named if self.outer else ())]))

@@ -11,11 +11,13 @@ from pacsym.prover.objects.core.context import FAILURES
 from pacsym.prover.objects.core.lemmas import tagged_matches
 from pacsym.prover.objects.core.rewriting import congruent
 from pacsym.prover.symbolic import inferences
+from pacsym.prover.vectors.core.averages import Average
 from pacsym.prover.vectors.core.instances import clauses_in, instances_at, value_at
 from pacsym.prover.vectors.core.problem import FACTS, Problem
-from pacsym.prover.vectors.core.words import NORMS, closed_parts
+from pacsym.prover.vectors.core.words import NORMS, canonical, closed_parts
 from pacsym.terms.logic import le
 from pacsym.terms.shapes import has_matrices, is_matrix, shape_of
+from pacsym.terms.substitution import alpha_normal
 from pacsym.terms.term import ONE
 from pacsym.theories.matrices import dot, minus, transpose
 
@@ -32,7 +34,7 @@ def _quantified(problem: Problem) -> Iterator[Proof]:
         is_own = (
             formula.op == "implies"
             and not problem.outer
-            and (has_matrices(formula.args[0]) or says_means_exist(formula.args[0]))
+            and (has_matrices(formula) or says_means_exist(formula.args[0]))
         )
         if is_own or (formula.op == "forall" and formula not in functions):
             yield fact
@@ -52,6 +54,20 @@ def by_instances(problem: Problem) -> Iterator[Proof]:
 FACTS.register(cost=25, depths=(1,))(by_instances)  # at the points that the lemmas on functions bring in
 
 
+@FACTS.register(cost=12, depths=(0,))
+def by_transposes(problem: Problem) -> Iterator[Proof]:
+    """A sum or mean of symmetric matrices is symmetric."""
+    known = problem.normaliser.averages
+    for term in (
+        term for term in known if ONE not in shape_of(term) and term.free <= {*problem.context.variables}
+    ):
+        with suppress(*FAILURES):
+            average = Average(problem.context, term)
+            body = average.body(term)
+            if alpha_normal(average.of(canonical(transpose(body)))) in known:
+                yield problem.law(f"{term.op}_transpose", A=average.value(body), **average.domain)
+
+
 @FACTS.register(cost=15, depths=(0, 1))
 def by_inverses(problem: Problem) -> Iterator[Proof]:
     for inverse in (term for term in problem.sight if term.op == "inverse"):
@@ -59,7 +75,8 @@ def by_inverses(problem: Problem) -> Iterator[Proof]:
         with suppress(*FAILURES):
             law = problem.law("inverse_def", A=A)
             if problem.matrix(transpose(A)) is A:
-                problem.add([problem.law("inverse_symmetric", A=A)])
+                with suppress(*FAILURES):
+                    problem.add([problem.law("inverse_symmetric", A=A)])
             problem.add([law])
     yield from ()
 
@@ -70,7 +87,7 @@ def by_tags(problem: Problem) -> Iterator[Proof]:
     for term in (term for term in problem.sight if has_matrices(term) and term.args):
         if term.op == "dot" and term.args[0] is term.args[1] and problem.is_new("square", term):
             yield inferences.linear(le(0, term), problem.law("dot_self", A=term.args[0]))
-        if problem.level or term.op in NORMS:
+        if problem.level or term.op in (*NORMS, "project"):
             for reading, binding in tagged_matches(problem.search, kind, term):
                 with suppress(*FAILURES):
                     if problem.is_new(reading.key, term):

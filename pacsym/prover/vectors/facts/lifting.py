@@ -14,6 +14,7 @@ from pacsym.prover.symbolic.algebra import constant, gap
 from pacsym.prover.vectors.core.averages import OF_MATRICES, Average, kind_of
 from pacsym.prover.vectors.core.instances import value_at
 from pacsym.prover.vectors.core.problem import FACTS, Problem
+from pacsym.prover.vectors.core.relevance import bearing
 from pacsym.prover.vectors.core.words import closed_parts, cofactor, is_letter, loop_of
 from pacsym.prover.vectors.laws.averages import inner_product_with
 from pacsym.terms.logic import eq, le
@@ -130,7 +131,7 @@ def by_lifting(problem: Problem) -> Iterator[Proof]:
         moving = [
             f for f in inner.own_facts if f.conclusion.op in ("<", "<=", "=") and average.moves(f.conclusion)
         ]
-        for fact in (fact for fact in moving[:_MAX_LIFTED] if has_matrices(fact.conclusion)):
+        for fact in bearing([*map(inner.term, (*bodies, *inner.goals))], moving)[:_MAX_LIFTED]:
             with suppress(*FAILURES):
                 if problem.is_new("lifted", fact.conclusion):
                     yield from lifted(problem, average, fact)

@@ -23,7 +23,7 @@ from pacsym.prover.vectors.core.words import (
     word_term,
 )
 from pacsym.prover.vectors.facts.atoms import by_tags
-from pacsym.prover.vectors.laws.norms import square_of_length, without_squares
+from pacsym.prover.vectors.laws.norms import square_of_size, without_squares
 from pacsym.terms.logic import eq, le
 from pacsym.terms.shapes import has_matrices, shape_of
 from pacsym.terms.term import ONE, Term, app
@@ -38,12 +38,10 @@ def has_roots(term: Term) -> bool:
 
 
 def _square_of(problem: Problem, atom: Term) -> Proof | None:
-    if atom.op == "abs":
-        return problem.law("abs_sq", x=atom.args[0])
     if atom.op == "sqrt":
         law = problem.law("sqrt_def", problem.condition(le(0, atom.args[0]), 1), x=atom.args[0])
         return inferences.linear(eq(atom**2, atom.args[0]), law)
-    return square_of_length(problem.context, atom)
+    return square_of_size(problem.context, atom)
 
 
 def between_squares(problem: Problem, relation: Term) -> Proof:
@@ -130,7 +128,7 @@ def by_pairs(problem: Problem) -> Iterator[Proof]:
     sight = problem.sight
     seen = {term for term in sight if term.op == "dot" and term.args[0] is not term.args[1]}
     ones, maxima, lengths = (_arguments(sight, op) for op in ("one_norm", "max_norm", "length"))
-    named = problem.named[:_MAX_NODES]
+    named = [x for x in problem.named if not (problem.outer and x.op == "unit")][:_MAX_NODES]
     has_powers = any(
         sum(k for atom, k in monomial if atom.op == "dot") > 1
         for formula in (*map(problem.term, problem.goals), *[f.conclusion for f in problem.numeric_facts])

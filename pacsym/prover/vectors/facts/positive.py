@@ -1,13 +1,13 @@
 """What positive semidefinite matrices say of the vectors that are named, and of one another."""
 
 from __future__ import annotations
-from contextlib import suppress
-from pacsym.prover.objects.core.context import FAILURES
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import combinations
 
 from pacsym.kernel import Proof
+from pacsym.prover.objects.core.context import FAILURES
 from pacsym.prover.symbolic.algebra import atoms
 from pacsym.prover.vectors.core.problem import FACTS, Problem
 from pacsym.terms.shapes import shape_of
@@ -42,6 +42,8 @@ def by_quadratic_forms(problem: Problem) -> Iterator[Proof]:
         if P.type.value is Q.type.value and _bears(problem, trace(times(P, Q)), sight):
             yield problem.law("trace_psd_mul", one, other, A=P, B=Q)
     for fact, P in stated(problem, "pd"):
+        if _bears(problem, trace(P), sight):
+            yield problem.law("trace_of_pd", fact, A=P)
         for x in _vectors(problem, P):
             with suppress(*FAILURES):
                 yield problem.law("pd_form", fact, A=P, x=x)

@@ -30,6 +30,7 @@ from pacsym.terms.term import ZERO, Term, app, var
 from pacsym.theories.matrices import plus
 
 _WORK_FOR_A_SIGN = 20
+_MAX_DOUBTS = 2
 
 
 class MayVanish(Stuck):
@@ -40,16 +41,42 @@ class MayVanish(Stuck):
         self.divisor = divisor
 
 
+class _Unproved(Stuck):
+    def __init__(self, formula: Term) -> None:
+        super().__init__("the sign of a multiplier is not proved")
+        self.formula = formula
+
+
 def by_multipliers(problem: Problem, goal: Term, facts: Sequence[Proof], is_wide: bool = False) -> Proof:
     """Of `a <= b` or `a < b`, in normal form."""
     rows = [
         f for f in facts if f.conclusion.op in ("<", "<=", "=") and goal.is_random >= f.conclusion.is_random
     ]
     system = System(goal, rows, blocks_of(problem, [goal, *[fact.conclusion for fact in rows]]), is_wide)
-    multipliers = Multipliers(problem.search, system).find()
+    doubted: list[Term] = []
+    while True:
+        try:
+            return _from(problem, system, Multipliers(problem.search, system, doubted).find(), facts)
+        except _Unproved as error:
+            # The samples may all have been on one side of it by chance.
+            if (
+                len(doubted) == _MAX_DOUBTS
+                or error.formula in doubted
+                or not {*atoms(error.formula)} <= {*system.parameters}
+                or not atoms(error.formula)
+            ):
+                raise
+            doubted.append(error.formula)
 
+
+def _from(
+    problem: Problem, system: System, multipliers: Mapping[Hashable, Term], facts: Sequence[Proof]
+) -> Proof:
     def sign(formula: Term) -> Proof:
-        return _of_parameters(problem, formula, facts, system.parameters)
+        try:
+            return _of_parameters(problem, formula, facts, system.parameters)
+        except FAILURES:
+            raise _Unproved(formula) from None
 
     squares = list(_squares(system, multipliers))
     weights = [*multipliers.values(), *[c for _, _, row in squares for c in row]]
@@ -59,7 +86,7 @@ def by_multipliers(problem: Problem, goal: Term, facts: Sequence[Proof], is_wide
         except FAILURES:
             raise MayVanish(divisor) from None
     parts = [
-        (weight, rows[key])
+        (weight, system.facts[key])
         for key, weight in multipliers.items()
         if isinstance(key, int) and weight is not ZERO
     ]
@@ -68,7 +95,7 @@ def by_multipliers(problem: Problem, goal: Term, facts: Sequence[Proof], is_wide
             *[scaled(c, x) for c, x in zip(row, system.blocks[n].basis, strict=True) if c is not ZERO]
         )
         parts.append((weight, system.blocks[n].square(vector)))
-    return _summed(problem, goal, parts, sign)
+    return _summed(problem, system.goal, parts, sign)
 
 
 def _squares(system: System, multipliers: Mapping[Hashable, Term]) -> Iterator[tuple[int, Term, list[Term]]]:

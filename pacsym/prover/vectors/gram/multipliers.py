@@ -11,6 +11,7 @@ from fractions import Fraction
 from itertools import combinations
 
 from pacsym.kernel.ratios import ratio_of
+from pacsym.prover.state.scope import negation
 from pacsym.prover.state.search_state import SearchState, Stuck, or_stuck
 from pacsym.prover.symbolic.algebra import atoms, by_degree, factors_of, tidy, total
 from pacsym.prover.vectors.core.dependence import Form, Solution, combined
@@ -26,7 +27,8 @@ _DENOMINATORS = (1, 4, 30, 1_000)
 
 
 class Multipliers:
-    def __init__(self, search: SearchState, system: System) -> None:
+    def __init__(self, search: SearchState, system: System, doubted: Sequence[Term] = ()) -> None:
+        """Each of the `doubted` inequalities is to fail at some sample."""
         self._search, self._system = search, system
         self._keys = system.usable(system.forms)
         if not {None, *[u for key in self._keys for u in system.forms[key]]} >= system.target.keys():
@@ -36,6 +38,8 @@ class Multipliers:
         used = {atom for key in self._keys for c in system.forms[key].values() for atom in atoms(c)}
         has_parameters = used or any(map(atoms, system.target.values()))
         self._samples = samples(system.parameters, known, _SAMPLES if has_parameters else 1)
+        for formula in doubted:
+            self._samples[:0] = samples(system.parameters, [*known, negation(formula)], 1)
         self._values: dict[tuple[Term, int], float] = {}
 
     def find(self) -> dict[Hashable, Term]:

@@ -32,6 +32,17 @@ def by_homogeneity(normaliser: Normaliser, context: Context, norm: Term) -> Proo
     return chained([same, law])
 
 
+@LAWS.register(*NORMS, cost=30)
+def by_unit_length(normaliser: Normaliser, context: Context, norm: Term) -> Proof | None:
+    (x,) = norm.args
+    if norm.op in ("one_norm", "max_norm") and x.op == "unit":
+        return inferences.linear(eq(norm, ONE), apply(context, "unit_norms", i=x.args[0], d=x.args[1]))
+    square = normaliser.equation(context, dot(x, x)) if norm.op == "length" else None
+    if square is None or constant(result(square)) != 1:
+        return None
+    return apply(context, "length_one", inferences.linear(eq(dot(x, x), ONE), square), A=x)
+
+
 @LAWS.register("abs", cost=20)
 def by_sign(normaliser: Normaliser, context: Context, size: Term) -> Proof | None:
     (x,) = size.args
@@ -43,7 +54,9 @@ def by_sign(normaliser: Normaliser, context: Context, size: Term) -> Proof | Non
     return None
 
 
-def square_of_length(context: Context, atom: Term) -> Proof | None:
+def square_of_size(context: Context, atom: Term) -> Proof | None:
+    if atom.op == "abs":
+        return apply(context, "abs_sq", x=atom.args[0])
     if atom.op != "length":
         return None
     return inferences.linear(eq(atom**2, dot(*atom.args * 2)), apply(context, "length_sq", A=atom.args[0]))
@@ -78,7 +91,7 @@ def without_squares(
 
 @LAWS.register("^", cost=20, when=lambda power: power.args[0].op == "length" and power.args[1] is num(2))
 def by_square(_: Normaliser, context: Context, power: Term) -> Proof | None:
-    return square_of_length(context, power.args[0])
+    return square_of_size(context, power.args[0])
 
 
 @LAWS.register(*RELATIONS, cost=20, when=has_matrices)
@@ -86,8 +99,8 @@ def by_squares(normaliser: Normaliser, context: Context, relation: Term) -> Proo
     steps = {
         side: step
         for side in relation.args
-        if any(atom.op == "length" for atom in atoms(side))
-        and (step := without_squares(normaliser, context, side, lambda atom: square_of_length(context, atom)))
+        if any(atom.op in ("length", "abs") for atom in atoms(side))
+        and (step := without_squares(normaliser, context, side, lambda atom: square_of_size(context, atom)))
     }
     new = relation.with_args(tuple(result(steps[side]) if side in steps else side for side in relation.args))
     return congruent(relation, new, steps.values()) if steps else None

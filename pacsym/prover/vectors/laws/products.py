@@ -1,12 +1,12 @@
 """Inner products are spread over words, and the words are rewritten by the equations that are known."""
 
 from __future__ import annotations
-from pacsym.prover.objects.core.lookup import meanings
 
 from pacsym.kernel import Proof
 from pacsym.kernel.words import Letter, Word, expansion
 from pacsym.prover.objects.core.context import Context
 from pacsym.prover.objects.core.lemmas import apply
+from pacsym.prover.objects.core.lookup import meanings
 from pacsym.prover.objects.core.rewriting import chained, congruent, result
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import atoms, constant, tidy, whole

@@ -7,7 +7,7 @@ from pacsym.prover.objects.core.context import OBJECTS, Context
 from pacsym.prover.objects.core.lemmas import apply, instance_of, met
 from pacsym.prover.objects.core.rewriting import Laws, backward, forward, mentions, result, rewritten
 from pacsym.prover.state.search_state import Stuck
-from pacsym.prover.vectors.laws.norms import square_of_length
+from pacsym.prover.vectors.laws.norms import square_of_size
 from pacsym.prover.vectors.tactics.formulas import definition_of
 from pacsym.terms.logic import conjuncts
 from pacsym.terms.shapes import has_matrices, is_matrix, shape_of
@@ -18,7 +18,7 @@ _BY_ENTRIES = ("unit", "one_norm", "max_norm")
 
 def _as_sum(context: Context, term: Term) -> Proof | None:
     if term.op == "^":
-        return square_of_length(context, term.args[0]) if term.args[1] is num(2) else None
+        return square_of_size(context, term.args[0]) if term.args[1] is num(2) else None
     if term.op != "dot":
         return definition_of(term)
     x, y = term.args

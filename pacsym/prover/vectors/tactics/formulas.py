@@ -18,7 +18,7 @@ from pacsym.prover.symbolic.algebra import relations
 from pacsym.prover.vectors.core.problem import Problem
 from pacsym.prover.vectors.core.words import coefficients
 from pacsym.prover.vectors.laws.gradients import differentiable
-from pacsym.prover.vectors.tactics.relations import in_normal_form, problem_of
+from pacsym.prover.vectors.tactics.relations import by_inner_products, in_normal_form, problem_of
 from pacsym.terms.logic import conjuncts, equal, le
 from pacsym.terms.operators import OPERATORS
 from pacsym.terms.shapes import has_matrices, is_matrix
@@ -40,6 +40,15 @@ def _is_defined(term: Term) -> bool:
 
 def _compares_matrices(goal: Term) -> bool:
     return goal.op == "same" and is_matrix(goal.args[0])
+
+
+@OBJECTS.register(cost=8, depths=(1,))
+def by_part_of_definition(context: Context, goal: Term, _: int) -> Proof:
+    for fact in (fact for fact in context.facts.all if _is_defined(fact.conclusion)):
+        meant = forward(fact, definition_of(fact.conclusion))
+        if alpha_normal(goal) in conjuncts(alpha_normal(meant.conclusion)):
+            return inferences.linear(goal, meant)
+    raise Stuck
 
 
 @OBJECTS.register(cost=9, when=lambda goal: has_matrices(goal) and not any(relations(goal)))
@@ -97,7 +106,7 @@ def _cancellations(problem: Problem, difference: Term) -> Iterator[tuple[str, Te
             yield f"cancel_{side}", A, times(A, difference) if side == "left" else times(difference, A)
 
 
-@OBJECTS.register("same", cost=19, depths=DEEP, when=_compares_matrices)
+@OBJECTS.register("same", cost=19, depths=DEEP, work=600, when=_compares_matrices)
 def by_difference(context: Context, goal: Term, depth: int) -> Proof:
     problem, (A, B) = problem_of(context, goal), goal.args
     difference = minus(A, B)
@@ -112,10 +121,11 @@ def by_difference(context: Context, goal: Term, depth: int) -> Proof:
                 return problem.met(law, vanishes, depth=1)
     with suppress(*FAILURES):
         return problem.law(
-            "eq_of_distance", context.gradually(le(dot(difference, difference), 0), depth), A=A, B=B
+            "eq_of_distance", by_inner_products(context, le(dot(difference, difference), 0), depth), A=A, B=B
         )
     law = instance_of(context.search, "matrix_ext", A=A, B=B)
-    return problem.met(law, context.gradually(conjuncts(law.conclusion.args[0])[-1], depth))
+    inner, each = context.under(conjuncts(law.conclusion.args[0])[-1])
+    return problem.met(law, inner.closed(by_inner_products(inner, each, 1)))
 
 
 @OBJECTS.register(cost=58, depths=range(2, 100))

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from pacsym.kernel import Proof
 from pacsym.prover.conditional_facts import says_means_exist
+from pacsym.prover.objects.core.abstraction import by_abstraction
 from pacsym.prover.objects.core.context import FAILURES, OBJECTS, Context
 from pacsym.prover.objects.core.lemmas import apply
 from pacsym.prover.objects.core.rewriting import backward, forward, result
@@ -18,12 +19,13 @@ from pacsym.prover.symbolic.algebra import atoms_of_product, tidy
 from pacsym.prover.vectors.core.averages import Average, kind_of
 from pacsym.prover.vectors.core.instances import clauses_in, instances_at
 from pacsym.prover.vectors.core.problem import PLAIN
-from pacsym.prover.vectors.core.words import closed_parts
+from pacsym.prover.vectors.core.words import closed_parts, loop_of, turns, word_term
 from pacsym.prover.vectors.tactics.formulas import definition_of
 from pacsym.terms.logic import eq
-from pacsym.terms.shapes import has_matrices, is_matrix
+from pacsym.terms.shapes import has_matrices, is_matrix, shape_of
 from pacsym.terms.substitution import alpha_normal
 from pacsym.terms.term import ONE, ZERO, Term
+from pacsym.theories.matrices import dot
 
 
 def _known(context: Context, goal: Term) -> list[Proof]:
@@ -104,6 +106,31 @@ def _by_squares(average: Average, monomial: Term) -> Proof:
     return apply(average.context, "has_mean_dot", X=factors[0].args[0], Y=factors[0].args[1])
 
 
+def _by_bounds(average: Average, goal: Term) -> Proof:
+    """For the tactics on numbers: each inner product is at most a product of lengths."""
+    context = average.context
+    facts = [
+        PLAIN.fact(context, f)
+        for f in context.facts.all
+        if f.conclusion.is_random and f.conclusion.op in ("<", "<=", "=")
+    ]
+    if average.op != "E" or not facts:
+        raise Stuck
+    for product in (part for part in closed_parts(goal) if part.op == "dot" and part.is_random):
+        loop = next(
+            (
+                turn
+                for turn in turns(loop_of(product))
+                if turn[0].matrix.is_random and shape_of(turn[0].term)[0] is ONE
+            ),
+            None,
+        )
+        x, y = (loop[0].matrix, word_term(loop[1:])) if loop and loop[1:] else product.args
+        facts += [apply(context, "cauchy_schwarz_norm", x=x, y=y), PLAIN.expand(context, product, dot(x, y))]
+        facts += [apply(context, "length_nonneg", A=each) for each in (x, y)]
+    return by_abstraction(context, goal, facts, 1)
+
+
 def _of_normal(context: Context, goal: Term) -> Proof:
     average = Average(context, goal)
     body = average.body(goal)
@@ -121,7 +148,9 @@ def _of_normal(context: Context, goal: Term) -> Proof:
                 return _term_by_term(average, body, body - share * other, (share, fact))
     if not is_single:
         raise Stuck
-    return _by_squares(average, body)
+    with suppress(*FAILURES):
+        return _by_squares(average, body)
+    return _by_bounds(average, goal)
 
 
 @OBJECTS.register("has_mean", "has_mean_over", cost=12, depths=DEEP, when=has_matrices)

@@ -16,8 +16,9 @@ from pacsym.prover.objects.tactics.suprema import pieces
 from pacsym.prover.state.registry import DEEP
 from pacsym.prover.state.search_state import Stuck, or_stuck
 from pacsym.prover.symbolic import inferences
-from pacsym.prover.symbolic.algebra import constant, gap, guards, linear_in, nested_atoms, relations
+from pacsym.prover.symbolic.algebra import nested_atoms, relations
 from pacsym.prover.vectors.core.problem import Problem
+from pacsym.prover.vectors.core.relevance import bearing
 from pacsym.prover.vectors.facts.norms import between_squares, has_roots
 from pacsym.prover.vectors.gram.certificate import MayVanish, by_multipliers
 from pacsym.terms.logic import eq, le
@@ -64,26 +65,6 @@ def _pieces(problem: Problem, formulas: Sequence[Term]) -> Iterator[Proof]:
             with suppress(*FAILURES):
                 bound = le(atom, end) if atom.op == "min" else le(end, atom)
                 yield problem.normaliser.restate(problem.context, bound, *meanings(problem.search, atom))
-
-
-def _bearing(goal: Term, facts: Sequence[Proof]) -> list[Proof]:
-    """Without the facts that only bound an unknown which nothing else mentions, or bounds the other way."""
-    ours, kept = set(nested_atoms(goal)), list(facts)
-    while True:
-        uses: dict[Term, list[int]] = {}
-        for fact in kept:
-            for atom in (atom for atom in nested_atoms(fact.conclusion) if atom not in ours):
-                parts = (
-                    linear_in(gap(fact.conclusion), atom) if fact.conclusion.op in ("<", "<=", "=") else None
-                )
-                slope = constant(parts[0]) if parts and not guards(fact.conclusion) else None
-                uses.setdefault(atom, []).append(
-                    0 if not slope else 2 if fact.conclusion.op == "=" else 1 if slope > 0 else -1
-                )
-        idle = {atom for atom, signs in uses.items() if signs == [2] or set(signs) in ({1}, {-1})}
-        if not idle:
-            return kept
-        kept = [fact for fact in kept if idle.isdisjoint(nested_atoms(fact.conclusion))]
 
 
 def _by_squares(
@@ -155,7 +136,7 @@ def _closed(problem: Problem, goal: Term, depth: int, may_square: bool = True) -
         is_last = problem.level > 1
         ways += [partial(_by_squares, problem, goal, facts, False)] * problem.is_new("squares", goal, *facts)
         ways += [partial(_squared, problem, goal, depth)] * may_square
-        near = _bearing(goal, with_meanings(problem.search, [goal], facts)) if is_last else []
+        near = bearing([goal], with_meanings(problem.search, [goal], facts)) if is_last else []
         ways += [partial(problem.conclude, goal, near, _NONLINEAR_WORK[depth])] * is_last
         ways += [partial(_by_squares, problem, goal, facts, True)] * (
             is_last and problem.is_new("wide", goal, *facts)
@@ -200,7 +181,7 @@ def by_each_alternative(context: Context, goal: Term, depth: int) -> Proof:
 def _for_numbers(problem: Problem, goal: Term) -> Iterator[Proof]:
     """The facts as the tactics for numbers can use them, with those on each term of a sum."""
     context = problem.context
-    yield from _bearing(goal, [fact for fact in problem.numeric_facts if not fact.conclusion.is_random])
+    yield from bearing([goal], [fact for fact in problem.numeric_facts if not fact.conclusion.is_random])
     yield from (fact for fact in problem.numeric_facts if fact.conclusion.is_random)
     yield from (
         fact
