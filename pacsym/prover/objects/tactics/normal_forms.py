@@ -91,7 +91,7 @@ def _by_linearity(context: Context, binder: Term) -> Proof | None:
     return chained([with_body(inner, binder, by_algebra(inner, eq(body, merged))), equation])
 
 
-def _by_tag(context: Context, term: Term) -> Proof | None:
+def by_tag(context: Context, term: Term) -> Proof | None:
     for reading, binding in tagged_matches(context.search, "law", term):
         with suppress(*FAILURES):
             law = met(context, reading.instance(context.search, binding))
@@ -184,13 +184,13 @@ def by_laws(context: Context, term: Term) -> Proof | None:
     laws: dict[str, list[Callable[[Context, Term], Proof | None]]] = {
         "if": [_choice],
         "sum": [_last_term, _by_linearity],
-        "prod": [_last_term, _by_tag],
+        "prod": [_last_term, by_tag],
         "not": [_double_negation],
-        "mean_over": [_complement, _by_tag, _by_linearity, _exponential_of_sum],
-        "sum_over": [_by_tag, _by_linearity],
-        "sup": [_by_tag, _outside_supremum],
+        "mean_over": [_complement, by_tag, _by_linearity, _exponential_of_sum],
+        "sum_over": [by_tag, _by_linearity],
+        "sup": [by_tag, _outside_supremum],
     }
-    for law in laws.get(term.op, [_by_tag]):
+    for law in laws.get(term.op, [by_tag]):
         with suppress(*FAILURES):
             if equation := law(context, term):
                 reduced = reduction(context.search, result(equation))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from functools import cached_property
 
 from pacsym.kernel import Proof
@@ -95,19 +95,12 @@ class Average:
         law = apply(self.context, name, self.closed(fact), **{letter: self.value(body)}, **self.domain)
         return inferences.linear(le(0, self.of(body)), law)
 
-    def weight_on(self, monomial: Term, matrix: Term) -> Term | None:
-        """A fixed Z for which `dot(Z, matrix)` has this monomial among its terms."""
-        for word, factor in reversed(coefficients(matrix).items()):
-            fixed, moving = atoms_of_product(tidy(monomial / factor), self.moves)
-            if (
-                moving
-                and word
-                and _are_few_products(moving)
-                and (weight := cofactor(moving, word, self.moves))
-            ):
-                return scale(fixed, weight)
-        return None
 
-
-def _are_few_products(factors: Sequence[Term]) -> bool:
-    return len(factors) <= 3 and all(factor.op == "dot" for factor in factors)
+def weight_on(monomial: Term, matrix: Term, moves: Callable[[Term], bool]) -> Term | None:
+    """A fixed Z for which `dot(Z, matrix)` has this monomial among its terms."""
+    for word, factor in reversed(coefficients(matrix).items()):
+        fixed, moving = atoms_of_product(tidy(monomial / factor), moves)
+        are_few_products = 0 < len(moving) <= 3 and all(factor.op == "dot" for factor in moving)
+        if word and are_few_products and (weight := cofactor(moving, word, moves)):
+            return scale(fixed, weight)
+    return None

@@ -6,7 +6,6 @@ Where two left sides overlap, as in `A*B` and `B*C`, the two ways to rewrite `A*
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 
 from pacsym.kernel import Proof
@@ -79,9 +78,12 @@ def with_matrix_equation(normaliser: Normaliser, context: Context, equation: Pro
     pending = [equation]
     for each in pending:
         if len(normaliser.rules) < _MAX_RULES:
-            with suppress(*FAILURES):
+            try:
                 normaliser, more = _oriented(normaliser, context, each, each is equation)
                 pending += more
+            except FAILURES:
+                if each is not equation:
+                    normaliser = replace(normaliser, unoriented=(*normaliser.unoriented, each))
     return normaliser
 
 

@@ -47,7 +47,9 @@ def _values(
                 if solved.free.isdisjoint(clause.variables):
                     yield whole(solved) or solved
     if v.type is REAL and not any(part.args[position] is v for part, position in uses):
-        yield from opened
+        yield from [x for x in opened if x.type is REAL][:2]
+    if v.is_integer and not uses:
+        yield from [x for x in opened if x.is_integer][:1]
     sets = [need.args[1] for need in clause.conditions if need.op == "in" and need.args[0] is v]
     yield from (term.args[0] for term in sight if term.op == "in" and term.args[1] in sets)
     if is_matrix(v) and not sets and not any(part.args[position] is v for part, position in uses):
@@ -64,7 +66,7 @@ def instances_at(
     context: Context, clause: Clause, sight: Collection[Term], points: Sequence[Term] = ()
 ) -> Iterator[Proof]:
     """Only those whose conditions hold, unless the fact has no variable."""
-    opened = [v for v in context.variables if v.type is REAL and v in sight][-2:]
+    opened = [v for v in context.variables if v.type.is_number and v in sight and not v.is_random][::-1]
     choices = [
         [x for x in dict.fromkeys(_values(clause, v, sight, points, opened)) if fits(v, x)][:_MAX_VALUES]
         for v in clause.variables

@@ -14,6 +14,7 @@ from pacsym.prover.objects.core.context import FAILURES, Context
 from pacsym.prover.objects.core.lookup import leaf, with_meanings
 from pacsym.prover.objects.core.rewriting import Laws, forward, result, rewritten
 from pacsym.prover.state.registry import Stage
+from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import atoms, guards, polynomial_term
 from pacsym.prover.symbolic.reduction import OPENED
@@ -45,6 +46,7 @@ class Normaliser:
     rules: Mapping[Word, Proof] = field(default_factory=dict)  # each word is above those that replace it
     symmetric: Mapping[Term, Proof] = field(default_factory=dict)  # by the letter; its transpose goes
     functions: Mapping[Term, Proof] = field(default_factory=dict)  # under `forall`, one for each argument
+    unoriented: tuple[Proof, ...] = ()  # the equations that follow from the rules, and make none
     averages: tuple[Term, ...] = ()  # the sums and means of matrices in sight
 
     @cached_property
@@ -105,3 +107,10 @@ class Normaliser:
                     normal = self.fact(context, fact)
                     if not set(atoms(divisor)).isdisjoint(atoms(normal.conclusion)):
                         yield normal
+
+
+def definition_of(term: Term) -> Proof:
+    meaning = OPERATORS[term.op].definition if term.op in OPERATORS else None
+    if meaning is None:
+        raise Stuck
+    return Proof("definition", equal(term, meaning(*term.args)))

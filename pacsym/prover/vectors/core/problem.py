@@ -16,16 +16,18 @@ from pacsym.prover.objects.core.lookup import leaf, with_meanings
 from pacsym.prover.objects.core.rewriting import backward, congruent, result
 from pacsym.prover.state.registry import Stage
 from pacsym.prover.state.scope import split
+from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import constant, gap, relations
 from pacsym.prover.vectors.core.averages import OF_MATRICES
 from pacsym.prover.vectors.core.equations import with_function, with_matrix_equation, with_number_equation
 from pacsym.prover.vectors.core.normaliser import Normaliser
 from pacsym.prover.vectors.core.words import NORMS, closed_parts, content
 from pacsym.prover.vectors.laws.products import normal_matrix
-from pacsym.terms.logic import conjuncts
+from pacsym.terms.logic import conjuncts, eq
 from pacsym.terms.shapes import has_matrices, is_matrix
 from pacsym.terms.substitution import alpha_normal
 from pacsym.terms.term import Operand, Term
+from pacsym.theories.matrices import length
 
 # Each gives facts. `depths` says at which levels it is asked: 0 is for what follows at once, 1 for what
 # is linear in the inner products, 2 for products of norms, and 3 for what is seldom needed.
@@ -180,6 +182,19 @@ class Problem:
         return self.context.cached((self.normaliser, "matrix", matrix), find)
 
     def fact(self, fact: Proof) -> Proof:
+        formula = fact.conclusion
+        if (
+            formula.op == "="
+            and formula.args[1].op == "dot"
+            and formula.args[0] is length(formula.args[1].args[0]) ** 2
+        ):
+            # It alone ties a length to the inner products, so its left side stays.
+            equation = self.normaliser.equation(self.context, formula.args[1])
+            return (
+                inferences.transport(fact, eq(formula.args[0], result(equation)), [equation])
+                if equation
+                else fact
+            )
         return self.normaliser.fact(self.context, fact)
 
     def conclude(self, goal: Term, facts: Sequence[Proof], work: int = 0) -> Proof:

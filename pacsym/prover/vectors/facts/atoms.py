@@ -15,6 +15,7 @@ from pacsym.prover.vectors.core.averages import Average
 from pacsym.prover.vectors.core.instances import clauses_in, instances_at, value_at
 from pacsym.prover.vectors.core.problem import FACTS, Problem
 from pacsym.prover.vectors.core.words import NORMS, canonical, closed_parts
+from pacsym.prover.vectors.laws.norms import square_of_size
 from pacsym.terms.logic import le
 from pacsym.terms.shapes import has_matrices, is_matrix, shape_of
 from pacsym.terms.substitution import alpha_normal
@@ -22,6 +23,7 @@ from pacsym.terms.term import ONE
 from pacsym.theories.matrices import dot, minus, transpose
 
 _MAX_DIRECTIONS = 6
+_WORK_FOR_CONDITIONS = 120
 
 
 def _quantified(problem: Problem) -> Iterator[Proof]:
@@ -68,7 +70,7 @@ def by_transposes(problem: Problem) -> Iterator[Proof]:
                 yield problem.law(f"{term.op}_transpose", A=average.value(body), **average.domain)
 
 
-@FACTS.register(cost=15, depths=(0, 1))
+@FACTS.register(cost=15, depths=(0, 1, 2))
 def by_inverses(problem: Problem) -> Iterator[Proof]:
     for inverse in (term for term in problem.sight if term.op == "inverse"):
         (A,) = inverse.args
@@ -82,18 +84,26 @@ def by_inverses(problem: Problem) -> Iterator[Proof]:
 
 
 @FACTS.register(cost=30, depths=(0, 1, 2, 3))
-def by_tags(problem: Problem) -> Iterator[Proof]:
+def by_tags(problem: Problem) -> list[Proof]:
+    found = []
     kind = "matrix_bound" if problem.level == 3 else "matrix_fact"
     for term in (term for term in problem.sight if has_matrices(term) and term.args):
         if term.op == "dot" and term.args[0] is term.args[1] and problem.is_new("square", term):
-            yield inferences.linear(le(0, term), problem.law("dot_self", A=term.args[0]))
+            found.append(inferences.linear(le(0, term), problem.law("dot_self", A=term.args[0])))
+        if term.op == "length" and problem.is_new("square", term):
+            with suppress(*FAILURES):
+                found += filter(None, [square_of_size(problem.context, term)])
         if problem.level or term.op in (*NORMS, "project"):
             for reading, binding in tagged_matches(problem.search, kind, term):
-                with suppress(*FAILURES):
+                with suppress(*FAILURES), problem.search.at_most(_WORK_FOR_CONDITIONS):
                     if problem.is_new(reading.key, term):
-                        yield problem.met(
-                            reading.instance(problem.search, binding), depth=min(problem.level, 1)
+                        found.append(
+                            problem.met(
+                                reading.instance(problem.search, binding), depth=min(problem.level, 1)
+                            )
                         )
+
+    return found
 
 
 @FACTS.register(cost=20, depths=(0,))
@@ -115,6 +125,7 @@ def by_directions(problem: Problem) -> Iterator[Proof]:
     equations += [
         rule for word, rule in problem.normaliser.rules.items() if shape_of(word[-1].term)[1] is ONE
     ]
+    equations += problem.normaliser.unoriented
     sides = [side for fact in equations for side in fact.conclusion.args]
     letters = [
         p

@@ -30,7 +30,7 @@ def points_of(problem: Problem, binder: Term) -> list[Term]:
     """Where the function that the binder speaks of is read."""
     (z,), (body,) = binder.bound, binder.inside
     found = []
-    for term in problem.sight:
+    for term in (*problem.sight, *problem.normaliser.values):
         if term.op in ("gradient", "subgradient") and term.bound[0].type is z.type:
             if alpha_normal(function(term.bound, term.inside[0])) is alpha_normal(function((z,), body)):
                 found.append(term.outside[0])

@@ -9,8 +9,9 @@ from itertools import combinations_with_replacement
 from pacsym.kernel import Proof
 from pacsym.kernel.words import Letter
 from pacsym.prover.objects.core.context import FAILURES
+from pacsym.prover.state.search_state import or_stuck
 from pacsym.prover.symbolic import inferences
-from pacsym.prover.symbolic.algebra import constant, gap
+from pacsym.prover.symbolic.algebra import atoms, constant, gap
 from pacsym.prover.vectors.core.averages import OF_MATRICES, Average, kind_of
 from pacsym.prover.vectors.core.instances import value_at
 from pacsym.prover.vectors.core.problem import FACTS, Problem
@@ -30,13 +31,13 @@ def averages_in(problem: Problem) -> Iterator[tuple[Average, list[Term]]]:
     """Each way to average that is in sight, with the numbers that it is taken of."""
     found: dict[object, tuple[Average, dict[Term, None]]] = {}
     for term in problem.sight:
-        letters = [letter for letter in loop_of(term) if kind_of(letter.matrix)] if term.op == "dot" else []
-        for like in [term] if term.op in OF_MATRICES else [letter.matrix for letter in letters[:1]]:
+        for like in (
+            [term] if term.op in OF_MATRICES else [m for m, _ in loop_of(term)] if term.op == "dot" else []
+        ):
             with suppress(*FAILURES):
-                average, bodies = found.setdefault(kind_of(like), (Average(problem.context, like), {}))
-                weight = cofactor([term], (Letter(like, False),), average.moves) if letters else None
-                if weight or not letters:
-                    bodies[dot(weight, average.body(like)) if weight else average.body(like)] = None
+                if kind := kind_of(like):
+                    average, bodies = found.setdefault(kind, (Average(problem.context, like), {}))
+                    bodies[or_stuck(opened(average, term))] = None
     return ((average, list(bodies)) for average, bodies in found.values() if any(map(has_matrices, bodies)))
 
 
@@ -99,6 +100,18 @@ def _telescoped(problem: Problem, average: Average, inner: Problem) -> Iterator[
         yield from _rewritten(average, inner, step)
 
 
+def opened(average: Average, atom: Term) -> Term | None:
+    """The number of which the atom is this average."""
+    if kind_of(atom) == kind_of(average.like):
+        return average.body(atom)
+    for matrix, _ in loop_of(atom) if atom.op == "dot" else ():
+        if kind_of(matrix) == kind_of(average.like) and (
+            weight := cofactor([atom], (Letter(matrix, False),), average.moves)
+        ):
+            return dot(weight, average.body(matrix))
+    return None
+
+
 def _depth(problem: Problem) -> int:
     return 1 + _depth(problem.outer) if problem.outer else 0
 
@@ -117,11 +130,11 @@ def by_opening_means(problem: Problem) -> Iterator[Proof]:
                     yield inner_product_with(average, weight, average.body(like))
 
 
-@FACTS.register(cost=60, depths=(1, 2))
+@FACTS.register(cost=60, depths=(1, 2, 3))
 def by_lifting(problem: Problem) -> Iterator[Proof]:
     for average, bodies in list(averages_in(problem)) if _depth(problem) < _MAX_NESTING else ():
         inner = inside(problem, average, bodies)
-        if inner is not problem and problem.level == 1:
+        if inner is not problem and problem.is_new("rewritten", kind_of(average.like), *bodies):
             for body in bodies:
                 with suppress(*FAILURES):
                     if inner.term(body) is not problem.normaliser.term(inner.context, body):
@@ -131,7 +144,8 @@ def by_lifting(problem: Problem) -> Iterator[Proof]:
         moving = [
             f for f in inner.own_facts if f.conclusion.op in ("<", "<=", "=") and average.moves(f.conclusion)
         ]
-        for fact in bearing([*map(inner.term, (*bodies, *inner.goals))], moving)[:_MAX_LIFTED]:
+        products = [atom for fact in moving for atom in atoms(fact.conclusion) if atom.op == "dot"]
+        for fact in bearing([*map(inner.term, (*bodies, *inner.goals)), *products], moving)[:_MAX_LIFTED]:
             with suppress(*FAILURES):
                 if problem.is_new("lifted", fact.conclusion):
                     yield from lifted(problem, average, fact)

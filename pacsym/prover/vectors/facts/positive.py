@@ -8,11 +8,13 @@ from itertools import combinations
 
 from pacsym.kernel import Proof
 from pacsym.prover.objects.core.context import FAILURES
+from pacsym.prover.objects.core.lemmas import instance_of
 from pacsym.prover.symbolic.algebra import atoms
 from pacsym.prover.vectors.core.problem import FACTS, Problem
+from pacsym.prover.vectors.core.words import coefficients, word_term
 from pacsym.terms.shapes import shape_of
 from pacsym.terms.term import ONE, Term, app
-from pacsym.theories.matrices import dot, times, trace
+from pacsym.theories.matrices import dot, minus, outer, scale, times, trace, transpose
 
 _MAX_NAMED = 6
 
@@ -56,3 +58,16 @@ def by_weighted_pairs(problem: Problem) -> Iterator[Proof]:
         for x, y in combinations(_vectors(problem, P), 2):
             if all(_bears(problem, dot(u, times(P, v)), sight) for u, v in ((x, x), (x, y), (y, y))):
                 yield problem.law("cauchy_schwarz_psd", fact, A=P, x=x, y=y)
+
+
+@FACTS.register(cost=28, depths=(1,))
+def by_updates(problem: Problem) -> Iterator[Proof]:
+    """The determinant of a matrix with a term of rank one."""
+    for (M,) in (term.args for term in problem.sight if term.op == "det"):
+        for word, factor in coefficients(M).items():
+            cut = next((n for n, letter in enumerate(word) if n and shape_of(letter.term)[0] is ONE), None)
+            if cut and len(coefficients(M)) > 1:
+                x, y = scale(factor, word_term(word[:cut])), transpose(word_term(word[cut:]))
+                with suppress(*FAILURES):
+                    A = problem.matrix(minus(M, outer(x, y)))
+                    yield problem.met(instance_of(problem.search, "det_update", A=A, x=x, y=y), depth=1)

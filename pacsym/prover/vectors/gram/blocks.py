@@ -10,7 +10,9 @@ from typing import NamedTuple
 from pacsym.kernel import Proof
 from pacsym.kernel.words import Word
 from pacsym.prover.objects.core.context import FAILURES
+from pacsym.prover.objects.tactics.normal_forms import terms_of
 from pacsym.prover.symbolic import inferences
+from pacsym.prover.symbolic.algebra import atoms_of_product
 from pacsym.prover.vectors.core.averages import Average
 from pacsym.prover.vectors.core.problem import Problem
 from pacsym.prover.vectors.core.words import closed_parts, content, loop_of, turns, word_order, word_term
@@ -20,7 +22,7 @@ from pacsym.terms.logic import le
 from pacsym.terms.shapes import shape_of
 from pacsym.terms.term import ONE, Term, app
 from pacsym.terms.types import Type
-from pacsym.theories.matrices import dot, times
+from pacsym.theories.matrices import dot, scale, times
 
 _MAX_BASIS = 12
 
@@ -72,6 +74,17 @@ def _own_blocks(problem: Problem, sight: Sequence[Term]) -> Iterator[Block]:
                 yield Block(basis, partial(_form, problem, P), partial(_weighted_square, problem, fact))
 
 
+def _of_numbers(inner: Problem, average: Average, bodies: Sequence[Term]) -> Iterator[Block]:
+    """Where the terms of an average are products of two numbers, those are vectors of size 1."""
+    monomials = [part for body in bodies for _, part in terms_of(inner.term(body), average.moves)[0]]
+    products = [
+        factors for part in monomials if len(factors := atoms_of_product(part, average.moves)[1]) == 2
+    ]
+    if numbers := dict.fromkeys(factor for factors in products for factor in factors):
+        basis = [scale(number, app("identity", 1)) for number in (ONE, *numbers)][:_MAX_BASIS]
+        yield Block(basis, partial(_form, inner, None), partial(_plain_square, inner))
+
+
 def _lifted(problem: Problem, average: Average, block: Block) -> Block:
     return Block(
         block.basis,
@@ -89,6 +102,7 @@ def blocks_of(problem: Problem, formulas: Sequence[Term]) -> list[Block]:
         with suppress(*FAILURES):
             inner = inside(problem, average, bodies)
             moving = [part for body in bodies for part in closed_parts(inner.term(body))]
-            for block in _own_blocks(inner, list(dict.fromkeys([*moving, *steady]))):
+            blocks = list(_own_blocks(inner, list(dict.fromkeys([*moving, *steady]))))
+            for block in [*blocks, *_of_numbers(inner, average, bodies)]:
                 found += [_lifted(problem, average, block)] if any(map(average.moves, block.basis)) else []
     return found

@@ -13,10 +13,10 @@ from pacsym.prover.objects.core.context import Context
 from pacsym.prover.objects.core.lemmas import apply
 from pacsym.prover.objects.core.rewriting import chained, congruent, result
 from pacsym.prover.objects.tactics.linearity import spread
-from pacsym.prover.objects.tactics.normal_forms import by_laws, terms_of
+from pacsym.prover.objects.tactics.normal_forms import by_laws, by_tag, terms_of
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import offset, tidy, total
-from pacsym.prover.vectors.core.averages import EXISTENCE, OF_MATRICES, Average, kind_of
+from pacsym.prover.vectors.core.averages import EXISTENCE, OF_MATRICES, Average, kind_of, weight_on
 from pacsym.prover.vectors.core.normaliser import LAWS, Normaliser
 from pacsym.prover.vectors.core.words import coefficients, scaled, word_term
 from pacsym.terms.logic import eq, le
@@ -103,7 +103,7 @@ def by_joining(normaliser: Normaliser, context: Context, term: Term) -> Proof | 
     average = Average(context, term)
     for known in (known for known in normaliser.averages if kind_of(known) == kind_of(term)):
         body, matrix = average.body(term), average.body(known)
-        if known.free <= {*context.variables} and (weight := average.weight_on(body, matrix)):
+        if known.free <= {*context.variables} and (weight := weight_on(body, matrix, average.moves)):
             same = average.with_body(term, normaliser.expand(average.inner, body, dot(weight, matrix)))
             law = inner_product_with(average, weight, matrix)
             return chained([same, inferences.linear(eq(result(same), dot(weight, known)), law)])
@@ -118,6 +118,11 @@ def by_swapping_with_sum(_: Normaliser, context: Context, mean: Term) -> Proof |
     family = function((*body.bound, *average.of(body).bound), body.inside[0])
     name = "expectation_sum" if mean.op == "E" else f"{mean.op}_of_sum"
     return apply(context, name, X=family, a=body.args[2], b=body.args[3], **average.domain)
+
+
+@LAWS.register("mean_over", "sum_over", "matrix_mean_over", cost=18)
+def by_named_law(_: Normaliser, context: Context, term: Term) -> Proof | None:
+    return by_tag(context, term)
 
 
 @LAWS.register("sum", "sum_over", "mean_over", "sup", cost=50, when=has_matrices)

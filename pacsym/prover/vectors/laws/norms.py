@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 
 from pacsym.kernel import Proof
 from pacsym.prover.objects.core.context import Context
@@ -10,7 +11,7 @@ from pacsym.prover.objects.core.lemmas import apply
 from pacsym.prover.objects.core.lookup import meanings
 from pacsym.prover.objects.core.rewriting import chained, congruent, result
 from pacsym.prover.symbolic import inferences
-from pacsym.prover.symbolic.algebra import atoms, constant, expanded, product, raised, total
+from pacsym.prover.symbolic.algebra import atoms, constant, expanded, product, raised, tidy, total
 from pacsym.prover.vectors.core.normaliser import LAWS, Normaliser
 from pacsym.prover.vectors.core.words import NORMS, content
 from pacsym.terms.logic import eq, le
@@ -50,7 +51,7 @@ def by_sign(normaliser: Normaliser, context: Context, size: Term) -> Proof | Non
         if (number := constant(value)) is not None and number < 0:
             continue
         if sign := context.maybe(le(0, value), number is None and len(atoms(x)) > 1):
-            return normaliser.restate(context, eq(size, value), sign, *meanings(context.search, size))
+            return normaliser.restate(context, eq(size, tidy(value)), sign, *meanings(context.search, size))
     return None
 
 
@@ -89,9 +90,11 @@ def without_squares(
     return chained([same, congruent(written(0), written(1), laws.values())])
 
 
-@LAWS.register("^", cost=20, when=lambda power: power.args[0].op == "length" and power.args[1] is num(2))
-def by_square(_: Normaliser, context: Context, power: Term) -> Proof | None:
-    return square_of_size(context, power.args[0])
+@LAWS.register("^", cost=20, when=has_matrices)
+def by_square(normaliser: Normaliser, context: Context, power: Term) -> Proof | None:
+    if power.args[0].op == "length" and power.args[1] is num(2):
+        return square_of_size(context, power.args[0])
+    return without_squares(normaliser, context, power, partial(square_of_size, context))
 
 
 @LAWS.register(*RELATIONS, cost=20, when=has_matrices)

@@ -7,8 +7,8 @@ from pacsym.prover.objects.core.context import OBJECTS, Context
 from pacsym.prover.objects.core.lemmas import apply, instance_of, met
 from pacsym.prover.objects.core.rewriting import Laws, backward, forward, mentions, result, rewritten
 from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.vectors.core.normaliser import definition_of
 from pacsym.prover.vectors.laws.norms import square_of_size
-from pacsym.prover.vectors.tactics.formulas import definition_of
 from pacsym.terms.logic import conjuncts
 from pacsym.terms.shapes import has_matrices, is_matrix, shape_of
 from pacsym.terms.term import ONE, RELATIONS, Term, num

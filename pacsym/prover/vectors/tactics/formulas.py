@@ -15,23 +15,17 @@ from pacsym.prover.state.registry import DEEP
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import relations
+from pacsym.prover.vectors.core.normaliser import definition_of
 from pacsym.prover.vectors.core.problem import Problem
 from pacsym.prover.vectors.core.words import coefficients
 from pacsym.prover.vectors.laws.gradients import differentiable
 from pacsym.prover.vectors.tactics.relations import by_inner_products, in_normal_form, problem_of
-from pacsym.terms.logic import conjuncts, equal, le
+from pacsym.terms.logic import conjuncts, le
 from pacsym.terms.operators import OPERATORS
 from pacsym.terms.shapes import has_matrices, is_matrix
 from pacsym.terms.substitution import alpha_normal
 from pacsym.terms.term import FALSE, Term
 from pacsym.theories.matrices import dot, minus, times, transpose
-
-
-def definition_of(term: Term) -> Proof:
-    meaning = OPERATORS[term.op].definition if term.op in OPERATORS else None
-    if meaning is None:
-        raise Stuck
-    return Proof("definition", equal(term, meaning(*term.args)))
 
 
 def _is_defined(term: Term) -> bool:

@@ -16,11 +16,11 @@ from pacsym.prover.state.registry import DEEP
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import atoms_of_product, tidy
-from pacsym.prover.vectors.core.averages import Average, kind_of
+from pacsym.prover.vectors.core.averages import Average, kind_of, weight_on
 from pacsym.prover.vectors.core.instances import clauses_in, instances_at
+from pacsym.prover.vectors.core.normaliser import definition_of
 from pacsym.prover.vectors.core.problem import PLAIN
 from pacsym.prover.vectors.core.words import closed_parts, loop_of, turns, word_term
-from pacsym.prover.vectors.tactics.formulas import definition_of
 from pacsym.terms.logic import eq
 from pacsym.terms.shapes import has_matrices, is_matrix, shape_of
 from pacsym.terms.substitution import alpha_normal
@@ -59,7 +59,7 @@ def _with_term(average: Average, known: Sequence[Proof], monomial: Term) -> Iter
         body = average.body(fact.conclusion)
         if not is_matrix(body):
             yield from [fact] if any(part is monomial for _, part in terms_of(body, average.moves)[0]) else []
-        elif weight := average.weight_on(monomial, body):
+        elif weight := weight_on(monomial, body, average.moves):
             yield _in_normal_form(
                 average, inferences.specialize(forward(fact, definition_of(fact.conclusion)), weight)
             )

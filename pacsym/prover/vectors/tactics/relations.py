@@ -7,9 +7,10 @@ from contextlib import suppress
 from functools import partial
 
 from pacsym.kernel import Proof
+from pacsym.prover.conditional_facts import says_means_exist
 from pacsym.prover.objects.core.abstraction import by_abstraction
 from pacsym.prover.objects.core.context import FAILURES, OBJECTS, Context
-from pacsym.prover.objects.core.lookup import meanings, with_meanings
+from pacsym.prover.objects.core.lookup import meanings
 from pacsym.prover.objects.core.rewriting import backward, result
 from pacsym.prover.objects.tactics.logic import by_cases
 from pacsym.prover.objects.tactics.suprema import pieces
@@ -17,10 +18,12 @@ from pacsym.prover.state.registry import DEEP
 from pacsym.prover.state.search_state import Stuck, or_stuck
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import nested_atoms, relations
+from pacsym.prover.vectors.core.normaliser import definition_of
 from pacsym.prover.vectors.core.problem import Problem
 from pacsym.prover.vectors.core.relevance import bearing
 from pacsym.prover.vectors.facts.norms import between_squares, has_roots
 from pacsym.prover.vectors.gram.certificate import MayVanish, by_multipliers
+from pacsym.prover.vectors.tactics.spectrum import by_spectrum
 from pacsym.terms.logic import eq, le
 from pacsym.terms.shapes import has_matrices
 from pacsym.terms.term import FALSE, RELATIONS, Term, app
@@ -115,6 +118,8 @@ def _squared(problem: Problem, goal: Term, depth: int) -> Proof:
         or not problem.is_new("squared", goal, depth, problem.level)
     ):
         raise Stuck
+    if any(atom.op in ("min", "max") for atom in nested_atoms(goal)):
+        raise Stuck
     a, b = goal.args
     signs = [problem.conclude(le(0, side), problem.numeric_facts, 6) for side in goal.args[goal.op != "=" :]]
     squares = between_squares(problem, goal)
@@ -128,18 +133,30 @@ def _squared(problem: Problem, goal: Term, depth: int) -> Proof:
     return problem.law(name, *signs, proof, a=a, b=b)
 
 
+def _by_products(problem: Problem, goal: Term, facts: Sequence[Proof], depth: int) -> Proof:
+    """The solver for nonlinear arithmetic is quick only with few unknowns, so first with no new one."""
+    written = {
+        a for f in (goal, *map(problem.term, filter(has_matrices, problem.written))) for a in nested_atoms(f)
+    }
+    near = [f for f in facts if all(a in written or not has_matrices(a) for a in nested_atoms(f.conclusion))]
+    for chosen in dict.fromkeys(tuple(bearing([goal], each)) for each in (near, facts)):
+        with suppress(*FAILURES):
+            return problem.conclude(goal, chosen, _NONLINEAR_WORK[depth])
+    raise Stuck
+
+
 def _closed(problem: Problem, goal: Term, depth: int, may_square: bool = True) -> Proof:
     """From the facts that have been gathered."""
-    facts = problem.numeric_facts
+    facts, is_late = problem.numeric_facts, problem.level > 1
     ways = [partial(problem.conclude, goal, facts)]
     if depth:
-        is_last = problem.level > 1
-        ways += [partial(_by_squares, problem, goal, facts, False)] * problem.is_new("squares", goal, *facts)
+        is_new = problem.is_new("closed", goal, *[fact.conclusion for fact in facts])
+        ways += [partial(by_spectrum, problem, goal)] * (problem.level == 1)
+        ways += [partial(_by_squares, problem, goal, facts, False)] * is_new
         ways += [partial(_squared, problem, goal, depth)] * may_square
-        near = bearing([goal], with_meanings(problem.search, [goal], facts)) if is_last else []
-        ways += [partial(problem.conclude, goal, near, _NONLINEAR_WORK[depth])] * is_last
+        ways += [partial(_by_products, problem, goal, facts, depth)] * is_late
         ways += [partial(_by_squares, problem, goal, facts, True)] * (
-            is_last and problem.is_new("wide", goal, *facts)
+            is_late and problem.is_new("wide", goal, len(facts))
         )
     for way in ways:
         with suppress(*FAILURES):
@@ -183,11 +200,10 @@ def _for_numbers(problem: Problem, goal: Term) -> Iterator[Proof]:
     context = problem.context
     yield from bearing([goal], [fact for fact in problem.numeric_facts if not fact.conclusion.is_random])
     yield from (fact for fact in problem.numeric_facts if fact.conclusion.is_random)
-    yield from (
-        fact
-        for formula, fact in problem.stated.items()
-        if formula.op == "forall" and not has_matrices(formula)
-    )
+    for formula, fact in list(problem.stated.items()):
+        with suppress(*FAILURES):
+            if formula.op == "forall" and formula.args[0].type.is_number and not says_means_exist(formula):
+                yield problem.fact(fact)
     for inner in problem.inner.values():
         moving = [
             f
@@ -197,7 +213,9 @@ def _for_numbers(problem: Problem, goal: Term) -> Iterator[Proof]:
         yield from map(inner.context.closed, moving)
     for term in problem.sight:
         with suppress(*FAILURES):
-            if term.op == "E":
+            if term.op in ("one_norm", "max_norm"):
+                yield problem.fact(definition_of(term))
+            elif term.op == "E":
                 yield context.condition(app("has_mean", *term.args))
             elif term.op == "length" and term.is_random:
                 yield context.condition(app("has_mean", term**2))
