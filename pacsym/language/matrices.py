@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pacsym.terms.shapes import is_matrix, shape_of
+from pacsym.notation.products import is_vector, product_of
+from pacsym.terms.shapes import is_matrix
 from pacsym.terms.term import ONE, ZERO, Term, subterms
 from pacsym.terms.types import IllTyped
 
@@ -44,10 +45,6 @@ class Ambiguous(IllTyped):
     """With what to write instead."""
 
 
-def is_vector(term: Term) -> bool:
-    return is_matrix(term) and shape_of(term)[1] is ONE
-
-
 def by_shapes(op: str, arguments: Sequence[Term]) -> tuple[str, Sequence[Term]]:
     """The operator on matrices, with its arguments. Where there is none, the same again."""
     if op in _ON_MATRICES and is_matrix(arguments[_ON_MATRICES[op][1]]):
@@ -60,7 +57,9 @@ def by_shapes(op: str, arguments: Sequence[Term]) -> tuple[str, Sequence[Term]]:
         return "length", arguments
     chosen = _ARITHMETIC.get((op, *map(is_matrix, arguments)), op)
     if chosen == "times":
-        return _product(*arguments), arguments
+        if product := product_of(*arguments):
+            return product, arguments
+        raise Ambiguous("two vectors have no product *", "write dot(x, y), or outer(x, y) for the matrix")
     if chosen == "matrix_power" and arguments[1].name in ("T", "t", "top"):
         raise Ambiguous("a matrix has no power but a numeral", "write transpose(A) for its transpose")
     if chosen == "matrix_power" and is_vector(arguments[0]):
@@ -68,14 +67,6 @@ def by_shapes(op: str, arguments: Sequence[Term]) -> tuple[str, Sequence[Term]]:
     if chosen == "matrix_power" and arguments[1] is -ONE:
         return "inverse", arguments[:1]
     return chosen, arguments
-
-
-def _product(left: Term, right: Term) -> str:
-    if is_vector(right) and shape_of(left)[0] is ONE and any(p.op == "transpose" for p in subterms(left)):
-        return "row_times"  # transpose(x)*y is a number
-    if is_vector(left) and is_vector(right) and left.op != "transpose":
-        raise Ambiguous("two vectors have no product *", "write dot(x, y), or outer(x, y) for the matrix")
-    return "times"
 
 
 def mend(op: str, arguments: Sequence[Term], position: int) -> str:

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pacsym.language.elaborator import parameter_types, shaped
-from pacsym.language.matrices import GROUPING, is_vector
+from pacsym.language.matrices import GROUPING
 from pacsym.language.messages import DECIMAL_COMMA, error_at
 from pacsym.language.objects import Builder
 from pacsym.language.tree import Node, Token, first_token, nodes, sole_name
 from pacsym.language.type_names import read_size
+from pacsym.notation.products import is_vector
 from pacsym.notation.spellings import LONG_FORMS, SPELLINGS, usage_of
 from pacsym.terms.shapes import is_matrix
 from pacsym.terms.substitution import fresh

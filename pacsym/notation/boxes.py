@@ -13,7 +13,18 @@ class Box(NamedTuple):
     """Each carries its LaTeX, since brackets and dots are chosen so that the LaTeX reads back unchanged."""
 
     kind: Literal[
-        "symbol", "number", "function", "word", "source", "row", "script", "fence", "command", "cases"
+        "symbol",
+        "number",
+        "function",
+        "word",
+        "source",
+        "row",
+        "script",
+        "fence",
+        "command",
+        "cases",
+        "matrix",
+        "text",
     ]
     latex: str
     text: str = ""  # of a function, a word or a command, its name; of a fence, "tall" if it must stretch
@@ -60,5 +71,21 @@ def cases(condition: Box, then: Box, otherwise: Box) -> Box:
     return Box("cases", rf"\begin{{cases}} {rows} \end{{cases}}", "", (then, condition, otherwise))
 
 
+def matrix(rows: Iterable[Iterable[Box]]) -> Box:
+    """Each of its parts is a row of cells."""
+    lines = tuple(row(*cells) for cells in rows)
+    table = r" \\ ".join(" & ".join(cell.latex for cell in line.parts) for line in lines)
+    return Box("matrix", rf"\begin{{pmatrix}} {table} \end{{pmatrix}}", "", lines)
+
+
+def text(words: str) -> Box:
+    return Box("text", rf"\text{{{words}}}", words)
+
+
 def function(name: str, latex: str = "") -> Box:
     return Box("function", latex or "\\" + name, name)
+
+
+def named(name: str) -> Box:
+    """A function that LaTeX has no command for."""
+    return function(name, rf"\operatorname{{{name}}}")

@@ -8,9 +8,10 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from pacsym.notation.boxes import Box, command, fenced, function, joined, row, script
+from pacsym.notation.latex_matrices import MatrixLayout
 from pacsym.notation.latex_names import name_box, name_to_latex, quantity_source, verbatim_box
 from pacsym.notation.latex_objects import BIG_OPERATORS, ObjectLayout, is_free_of_scripts
-from pacsym.notation.spellings import ANGULAR_OPERATORS, SPELLINGS
+from pacsym.notation.spellings import ANGULAR_OPERATORS, SPELLINGS, spelt_as
 from pacsym.notation.tightness import (
     AND,
     ATOM,
@@ -26,6 +27,7 @@ from pacsym.notation.tightness import (
     Piece,
 )
 from pacsym.terms.logic import is_chain, quantifier_of, sides_of
+from pacsym.terms.shapes import is_matrix
 from pacsym.terms.term import BINDERS, INFINITY, RELATIONS, Term, fraction_text, subterms
 from pacsym.terms.types import INT
 
@@ -54,9 +56,9 @@ def to_latex(term: Term, among: Iterable[Term] = ()) -> str:
 
 def _ends_open(term: Term) -> bool:
     """Whether a factor written after the term would fall inside one of its operators."""
-    while term.op in ("*", "neg"):
+    while spelt_as(term) in ("*", "neg"):
         term = term.args[-1]
-    return term.op in _OPEN_ENDED
+    return spelt_as(term) in _OPEN_ENDED
 
 
 class _Layout:
@@ -68,15 +70,15 @@ class _Layout:
         self.spellings = Counter(map(name_to_latex, names))
         self.free_names = {variable.name for term in terms for variable in term.free}
         self.log, self.decimal_mark = log, decimal_mark if decimal_mark == "." else f"{{{decimal_mark}}}"
-        self.objects = ObjectLayout(self)
+        self.objects, self.matrices = ObjectLayout(self), MatrixLayout(self)
 
     def name(self, name: str) -> Box:
         shared = self.spellings[name_to_latex(name)] > 1 and quantity_source(name) is None
         return verbatim_box(name) if shared else name_box(name)
 
     def box(self, term: Term, level: int = QUANTIFIED) -> Box:
-        piece = self.objects.piece(term) or self.formula(term) or self.arithmetic(term) or self.binder(term)
-        box, own = piece or self.applied(term)
+        piece = self.matrices.piece(term) or self.objects.piece(term) or self.formula(term)
+        box, own = piece or self.arithmetic(term) or self.binder(term) or self.applied(term)
         return box if own >= level else fenced(box)
 
     def listed(self, terms: Iterable[Term]) -> Box:
@@ -115,26 +117,27 @@ class _Layout:
         return row(f"\\{keyword} ", self.box(variable), r" \in ", among, " : ", self.box(body))
 
     def arithmetic(self, term: Term) -> Piece | None:
-        match term.op, term.args:
+        op = spelt_as(term)
+        match op, term.args:
             case "num", _:
                 return self.number(term.value)
             case "e" | "pi" | "oo", _:
                 return row({"e": "e", "pi": r"\pi", "oo": r"\infty"}[term.op]), ATOM
             case "+" | "-", (left, right):
-                return row(self.box(left, SUM), f" {term.op} ", self.box(right, PRODUCT)), SUM
+                return row(self.box(left, SUM), f" {op} ", self.box(right, PRODUCT)), SUM
             case "neg", (inner,):
                 return row("-", self.box(inner, FACTOR)), SIGNED
             case "*", (left, right):
                 return self.product(left, right)
             case "/" | "sqrt", parts:
-                return command("frac" if term.op == "/" else "sqrt", *map(self.box, parts)), FACTOR
+                return command("frac" if op == "/" else "sqrt", *map(self.box, parts)), FACTOR
             case "^", (base, exponent):
                 return script(self.base(base), above=self.box(exponent)), FACTOR
             case "factorial", (inner,):
                 return row(self.base(inner), "!"), FACTOR
             case "binomial", parts:
                 return command("binom", *map(self.box, parts)), ATOM
-            case op, (inner,) if op in _FENCES:
+            case _, (inner,) if op in _FENCES:
                 return fenced(self.box(inner), *_FENCES[op]), ATOM
         return None
 
@@ -150,8 +153,10 @@ class _Layout:
         return command("frac", *(Box("number", fraction_text(n)) for n in value.as_integer_ratio())), FACTOR
 
     def base(self, term: Term) -> Box:
+        """Bracketed if it has a superscript, or a prime before its subscript, since TeX takes no second one."""
         box = self.box(term, ATOM)
-        return fenced(box) if re.search(r"\^\{[^{}]*\}$", box.latex) else box
+        is_primed = box.kind == "script" and box.parts[0].latex.endswith("'")
+        return fenced(box) if is_primed or re.search(r"\^\{[^{}]*\}$", box.latex) else box
 
     def product(self, left: Term, right: Term) -> Piece:
         before = fenced(self.box(left)) if _ends_open(left) else self.box(left, SIGNED)
@@ -159,47 +164,49 @@ class _Layout:
         first, second = (box.latex for box in boxes)
         if second.startswith(("(", r"\left(")):
             # After a letter, a bracket could be read as its argument.
-            touching = first[-1].isdigit()
+            touching = first[-1].isdigit() or is_matrix(left)
         else:
             touching = not second[0].isdigit() and not (first[-1].isdigit() and second.startswith(r"\frac"))
         # Some write the sine of a product as sin(n + 1) x.
-        touching &= (left.args[-1] if left.op in ("*", "neg") else left).op not in ANGULAR_OPERATORS
+        touching &= (left.args[-1] if spelt_as(left) in ("*", "neg") else left).op not in ANGULAR_OPERATORS
         return joined(" " if touching else r" \cdot ", boxes), SIGNED if first[0] == "-" else PRODUCT
 
     def binder(self, term: Term) -> Piece | None:
-        if term.op not in _OPEN_ENDED and term.op not in ("integral", "tail_integral", "iterate"):
+        op = spelt_as(term)
+        if op not in _OPEN_ENDED and op not in ("integral", "tail_integral", "iterate"):
             return None
         bound, body, *limits = term.args
         variable = self.box(bound)
-        ends = [] if term.op in BIG_OPERATORS else limits
+        ends = [] if op in BIG_OPERATORS else limits
         low, high = map(self.box, [*ends, INFINITY, INFINITY][:2])
-        if term.op == "iterate":
+        if op == "iterate":
             if body.op in ("call", "defined") and body.args[1:] == (bound,):
                 iterated = self.name(body.name or body.args[0].name)
             else:
                 iterated = fenced(row(variable, r" \mapsto ", self.box(body)))
             return row(script(iterated, above=row("(", low, ")")), fenced(high)), FACTOR
         # One product after another would seem to stand beside it, and not inside.
-        seems_beside = term.op in _OPEN_ENDED - {"sum", "series", "sum_over"} and any(
-            part.op == "*" and _ends_open(part) for part in subterms(body)
+        seems_beside = op in _OPEN_ENDED - {"sum", "series", "sum_over"} and any(
+            spelt_as(part) == "*" and _ends_open(part) for part in subterms(body)
         )
         inside = row(" ", self.box(body, ATOM if seems_beside else PRODUCT))
-        if term.op not in _OPEN_ENDED:
+        if op not in _OPEN_ENDED:
             head = script(row(r"\int"), low, high)
             return row(head, inside, r" \,", command("mathrm", "d"), variable), FACTOR
-        if term.op in _SERIES:
-            head = script(row(_SERIES[term.op]), row(variable, " = ", low), high)
-        elif term.op in BIG_OPERATORS:
-            head = self.objects.big_operator(term.op, bound, *limits)
-        elif term.op in _EXTREMES:
-            head = script(_EXTREMES[term.op], row(variable, " = ", low, ", ", r"\dots", ", ", high))
+        if op in _SERIES:
+            head = script(row(_SERIES[op]), row(variable, " = ", low), high)
+        elif op in BIG_OPERATORS:
+            head = self.objects.big_operator(op, bound, *limits)
+        elif op in _EXTREMES:
+            head = script(_EXTREMES[op], row(variable, " = ", low, ", ", r"\dots", ", ", high))
         else:
             head = script(function("lim"), row(variable, r" \to ", r"\infty"))
         # A later term that holds a variable of the same name would seem to be part of the body.
         return (fenced(row(head, inside)) if bound.name in self.free_names else row(head, inside)), FACTOR
 
     def applied(self, term: Term) -> Piece:
-        match term.op, term.args:
+        op = spelt_as(term)
+        match op, term.args:
             case "var" | "defined", _:
                 return self.named(term.name, term.args[1:])
             case "call", (called, *arguments):
@@ -218,12 +225,12 @@ class _Layout:
                 return row(command("mathbb", "E"), fenced(self.box(inner), "[", "]")), FACTOR
             case "indicator", (event,):
                 return row(command("mathbf", "1"), fenced(self.box(event), "[", "]")), ATOM
-            case op, arguments if op in SPELLINGS and SPELLINGS[op].latex:
+            case _, arguments if op in SPELLINGS and SPELLINGS[op].latex:
                 return row(function(op, SPELLINGS[op].latex), self.listed(arguments)), FACTOR
         # In the order of the language: a binder's body, then its variable.
         ordered = (*term.inside, *term.bound, *term.outside) if term.op in BINDERS else term.args
-        operator = term.op.replace("_", r"\_")
-        return row(function(term.op, rf"\operatorname{{{operator}}}"), self.listed(ordered)), ATOM
+        operator = op.replace("_", r"\_")
+        return row(function(op, rf"\operatorname{{{operator}}}"), self.listed(ordered)), ATOM
 
     def named(self, name: str, arguments: Sequence[Term]) -> Piece:
         source = quantity_source(name)

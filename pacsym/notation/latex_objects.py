@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from typing import Protocol
 
-from pacsym.notation.boxes import Box, cases, command, fenced, function, joined, row, script
+from pacsym.notation.boxes import Box, cases, command, fenced, function, joined, named, row, script
+from pacsym.notation.spellings import spelt_as
 from pacsym.notation.tightness import ATOM, FACTOR, PRODUCT, QUANTIFIED, RELATION, SUM, Piece
 from pacsym.terms.logic import collection_of
-from pacsym.terms.term import FALSE, INFINITY, TRUE, Term, denoted
+from pacsym.terms.term import FALSE, INFINITY, ONE, TRUE, Term, denoted
 from pacsym.terms.types import INT, REAL, Type
 
 BIG_OPERATORS = {
@@ -20,14 +21,10 @@ _DENIALS = {"in": r" \notin ", "same": r" \ne "}
 _JOINS = {"union": r" \cup ", "inter": r" \cap ", "minus": r" \setminus "}
 
 
-def _word(name: str) -> Box:
-    return function(name, rf"\operatorname{{{name}}}")
-
-
 _MEAN, _POWER_SET = command("mathbb", "E"), command("mathcal", "P")
 _HEADS = {
     **{"subsets": _POWER_SET, "normal": command("mathcal", "N"), "entropy": command("mathbb", "H")},
-    **{"bernoulli": _word("Ber"), "uniform": _word("Unif"), "support": _word("supp")},
+    **{"bernoulli": named("Ber"), "uniform": named("Unif"), "support": named("supp")},
 }
 
 
@@ -35,6 +32,8 @@ class Layout(Protocol):
     def name(self, name: str) -> Box: ...
 
     def box(self, term: Term, level: int = QUANTIFIED) -> Box: ...
+
+    def base(self, term: Term) -> Box: ...
 
 
 def is_free_of_scripts(name: Box) -> bool:
@@ -65,6 +64,9 @@ class ObjectLayout:
             return command("mathbb", "Z" if type is INT else "R")
         if type.name == "member":
             return self.name(type.sizes[0].name)
+        if type.name == "matrix":
+            sizes = type.sizes[:1] if type.sizes[1] is ONE else type.sizes
+            return script(self.members(REAL), above=joined(r" \times ", [self.box(n, FACTOR) for n in sizes]))
         inside = fenced(joined(r" \to ", map(self.members, type.parts)))
         return {"set": row(_POWER_SET, inside), "distribution": row(r"\Delta", inside)}.get(type.name, inside)
 
@@ -86,7 +88,7 @@ class ObjectLayout:
         return joined(sign, [self.box(side, SUM) for side in sides])
 
     def _formula(self, term: Term) -> Piece | None:
-        match term.op, term.args:
+        match spelt_as(term), term.args:
             case op, sides if op in _RELATIONS:
                 return self._between(_RELATIONS[op], sides), RELATION
             case "not", (denied,) if denied.op in _DENIALS:
@@ -102,7 +104,7 @@ class ObjectLayout:
                 size = Term("mean_over", (z, Term("abs", (body,)), law))
                 return row(self.box(size), " < ", r"\infty"), RELATION
             case "lipschitz", (x, body, rate):
-                constant = row(_word("Lip"), fenced(self._function(x, body)[0]))
+                constant = row(named("Lip"), fenced(self._function(x, body)[0]))
                 return row(constant, r" \le ", self.box(rate, SUM)), RELATION
         return None
 
@@ -174,11 +176,11 @@ class ObjectLayout:
         return row(self._ranging(x), r" \mapsto ", self.box(body)), QUANTIFIED
 
     def _law(self, term: Term) -> Piece | None:
-        match term.op, term.args:
+        match spelt_as(term), term.args:
             case "mean_over", (z, body, law):
                 return row(self._drawing(_MEAN, z, law), fenced(self.box(body), "[", "]")), FACTOR
             case "chance" | "chance_given" | "variance_over", (z, *bodies, law):
-                head = self._drawing(_word("Var") if term.op == "variance_over" else function("Pr"), z, law)
+                head = self._drawing(named("Var") if term.op == "variance_over" else function("Pr"), z, law)
                 return row(head, fenced(joined(r" \mid ", map(self.box, bodies)))), FACTOR
             case "mean_given" | "mean_given_event", parts:
                 return row(_MEAN, fenced(joined(r" \mid ", map(self.box, parts)), "[", "]")), FACTOR
@@ -186,11 +188,11 @@ class ObjectLayout:
                 base = self.box(law, ATOM)
                 return script(fenced(base) if "^" in base.latex else base, above=self.box(size)), FACTOR
             case "rademacher", _:
-                return _word("Rad"), ATOM
+                return named("Rad"), ATOM
             case "mass", (law, point):
                 return row(self.box(law, FACTOR), fenced(_braced(self.box(point)))), FACTOR
             case "KL", laws:
-                return row(_word("KL"), fenced(self._between(r" \parallel ", laws))), ATOM
+                return row(named("KL"), fenced(self._between(r" \parallel ", laws))), ATOM
             case op, arguments if op in _HEADS:
                 return row(_HEADS[op], fenced(joined(", ", map(self.box, arguments)))), ATOM
         return None

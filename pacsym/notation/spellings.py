@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from pacsym.terms.term import Term
+
 
 class Spelling(NamedTuple):
     usage: str = "x"  # its arguments, in the order of the language
@@ -176,6 +178,11 @@ MATRIX_OPERATORS = frozenset({*_ON_MATRICES, *SPELT_LIKE, "entry", "matrix_entry
 OBJECT_OPERATORS = frozenset(_ON_OBJECTS)
 BUILT_IN = frozenset({*FUNCTIONS, *[word for word, _, _ in OVERLOADS], "rademacher"})
 ANGULAR_OPERATORS = frozenset(op for op, spelling in SPELLINGS.items() if spelling.angular)
+
+
+def spelt_as(term: Term) -> str:
+    """Its operator, or the one whose spelling that has: `+` for a sum of two matrices."""
+    return SPELT_LIKE.get(term.op, term.op)
 
 
 def word_for(op: str) -> str:

@@ -16,13 +16,18 @@ _SYMBOLS = {
     **{"iff": "⟺", "notin": "∉", "subseteq": "⊆", "cup": "∪", "cap": "∩", "setminus": "∖", "emptyset": "∅"},
     **{"bigcup": "⋃", "bigcap": "⋂", "sim": "∼", "perp": "⟂", "parallel": "∥"},
     **{"lvert": r'class("opening", \|)', "rvert": r'class("closing", \|)'},
+    **{"lVert": 'class("opening", ‖)', "rVert": 'class("closing", ‖)', "langle": r"\⟨", "rangle": r"\⟩"},
+    **{"nabla": "∇", "partial": "∂", "succeq": "⪰", "succ": "≻", "times": "×"},
 }
 # The commands that Typst names otherwise.
 _COMMANDS = {"bar": "macron", "mathbb": "bb", "mathbf": "bold", "mathcal": "cal", "mathrm": "upright"}
+_BARS = {r"\lvert": r"\|", r"\lVert": "‖"}
 _LIMITS_BELOW = ("min", "max", "argmin", "lim", "sup", "inf")
 
 
 def to_typst(box: Box) -> str:
+    if box.kind == "matrix":
+        return f"mat({'; '.join(', '.join(map(to_typst, line.parts)) for line in box.parts)})"
     parts, latex = list(map(to_typst, box.parts)), box.latex.strip()
     match box.kind:
         case "symbol" if latex.startswith("\\"):
@@ -39,10 +44,13 @@ def to_typst(box: Box) -> str:
             return parts[0] + "".join(f"{sign}({x})" for sign, x in zip("_^", parts[1:], strict=True) if x)
         case "command":
             return f"{_COMMANDS.get(box.text, box.text)}({', '.join(parts)})"
+        case "text":
+            return typst_string(box.text)
         case "cases":
             return 'cases({} & quad "if" {}, {} & quad "otherwise")'.format(*parts)
         case "fence" if box.text == "tall":
-            return rf"lr(\| {parts[1]} \|)" if box.parts[0].latex == r"\lvert" else f"lr({' '.join(parts)})"
+            bar = _BARS.get(box.parts[0].latex)
+            return f"lr({' '.join((bar, parts[1], bar) if bar else parts)})"
     return "".join(part if part == "'" else f" {part}" for part in parts if part).lstrip()
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
@@ -53,6 +54,7 @@ _WORDS = vocabulary.NAMED | {r"\limsup", r"\liminf"}
 _LIMITS_BELOW = vocabulary.BIG_OPERATORS | vocabulary.BIG_CONNECTIVES
 _BREAKS = vocabulary.RELATIONS | vocabulary.ARROWS | vocabulary.CONNECTIVES | {"+", "-"}
 _NO_TOKEN = Token("", Source("", NOWHERE), 0)
+_OWN_SPACES = "spaced"  # marks a text that has its spaces, which the author's have lost
 _THIN = Markup('<mspace width="0.17em"></mspace>')
 
 
@@ -82,11 +84,19 @@ def _as_written(latex: str) -> list[Node]:
 
 def _nodes(box: Box) -> list[Node]:
     """A term is typeset as the notes are. Only the author's own LaTeX in it has to be read."""
-    parts, latex = tuple(map(_nodes, box.parts)), box.latex.strip()
     node = partial(Node, token=_NO_TOKEN)
+    if box.kind == "matrix":
+        cells: list[Node] = []
+        for line in box.parts:
+            for position, cell in enumerate(line.parts):
+                cells += [node("symbol", "&" if position else r"\\"), *_nodes(cell)]
+        return [node("environment", "pmatrix", parts=(cells[1:],))]
+    parts, latex = tuple(map(_nodes, box.parts)), box.latex.strip()
     match box.kind:
         case "source":
             return _as_written(latex)
+        case "text":
+            return [node("text", box.text, detail=_OWN_SPACES)]
         case "row":
             nodes: list[Node] = []
             for inner in chain(*parts):
@@ -174,7 +184,8 @@ def _base(node: Node) -> Markup:
             word = GREEK.get(node.text[1:], node.text) if node.text[0] == "\\" else node.text
             return _tag("mi", "".join(_styled(c, node.detail) for c in word), attributes=style)
         case "text":
-            return _tag("mtext", f"\N{NO-BREAK SPACE}{node.text}\N{NO-BREAK SPACE}")
+            spaced = node.text if node.detail == _OWN_SPACES else f" {node.text} "
+            return _tag("mtext", re.sub("^ | $", "\N{NO-BREAK SPACE}", spaced))
         case "group":
             is_tall = any(
                 part.sign in (r"\frac", r"\binom", r"\int", *_LIMITS_BELOW) or part.kind == "environment"
