@@ -59,12 +59,12 @@ class Answer:
 
     @property
     def point(self) -> dict[Any, Any] | None:
-        """The witness's numbers in SymPy, ready for `subs`."""
+        """The witness's numbers, vectors and matrices in SymPy, ready for `subs`."""
         claim, witness = self._result.claim, self._result.outcome.witness
         if claim is None or witness is None:
             return None
-        numbers = [v for v in claim.variables if v.name in witness.values and v.type in (INT, REAL)]
-        values = {v: display.exact_value(witness.values[v.name]) for v in numbers}
+        fixed = [v for v in claim.variables if v.type in (INT, REAL) or v.type.name == "matrix"]
+        values = {v: display.exact_value(witness.values[v.name]) for v in fixed if v.name in witness.values}
         return {
             as_sympy(v, self._symbols): as_sympy(value, {}).doit() for v, value in values.items() if value
         }

@@ -31,7 +31,10 @@ def _kind(wanted: str, accepts: Callable[[Any], bool]) -> _Check:
 
 def _is_given(value: Any) -> bool:
     sympy = sys.modules.get("sympy")  # a caller who has not imported it has none of its expressions
-    is_symbolic = sympy is not None and isinstance(value, sympy.Basic) and not hasattr(value, "__iter__")
+    is_symbolic = sympy is not None and (
+        isinstance(value, sympy.MatrixBase)
+        or (isinstance(value, sympy.Basic) and not hasattr(value, "__iter__"))
+    )
     return is_symbolic or isinstance(value, str | float | numbers.Rational)
 
 

@@ -221,7 +221,7 @@ def _posed(
     # Text is read last, once the symbols, the names that are set and the definitions are known.
     draft = Draft.begin(claim, [given for given in listed if not isinstance(given, str)], let, timeout)
     for symbol in (given for given in symbolic if getattr(given, "is_Symbol", False)):
-        draft.number(symbol)
+        draft.quantity(symbol)
     for other in (name, *settings):
         draft.variables.setdefault(other, var(other, sort if sort and other == name else REAL))
     reading.add_definitions(draft.variables, list(define))
@@ -234,7 +234,7 @@ def _posed(
 
 
 def _term_of(given: Given) -> Term:
-    return Draft.begin(given, (), None, DEFAULT_TIMEOUT).number(given)
+    return Draft.begin(given, (), None, DEFAULT_TIMEOUT).quantity(given)
 
 
 def _name_of(variable: Given) -> str:
@@ -259,7 +259,7 @@ def _number(value: int | Fraction | None) -> Any:
 
 def _expression(line: Term) -> Any:
     """Text for a line that SymPy cannot hold, since the other lines are still worth having."""
-    return to_text(line) if first_object([line]) else as_sympy(line, {})
+    return to_text(line) if first_object([line], but_matrices=True) else as_sympy(line, {})
 
 
 def _exact(term: Term | None) -> Any:

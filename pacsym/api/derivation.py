@@ -13,11 +13,21 @@ from pacsym.checker.settings import DEFAULT_TIMEOUT
 from pacsym.checker.thread_lock import in_turn
 from pacsym.checker.verdicts import StepResult, Verdict, worst
 from pacsym.errors import InputError
+from pacsym.language.elaborator import Elaborator
+from pacsym.notation.products import as_number
 from pacsym.notation.text import to_text
 from pacsym.terms.logic import chain_summary
-from pacsym.terms.term import RELATIONS, app
+from pacsym.terms.shapes import is_matrix
+from pacsym.terms.term import RELATIONS, Term
 
 _OTHER_SPELLINGS = {"==": "=", "≤": "<=", "≥": ">=", "≠": "!="}
+
+
+def _link(sign: str, left: Term, right: Term) -> Term:
+    if sign not in ("=", "!=") or not is_matrix(left) or not is_matrix(right):
+        left, right = as_number(left), as_number(right)
+    elaborator: Elaborator[None] = Elaborator(lambda _, cause, hint: InputError(cause, hint=hint))
+    return elaborator.relation(sign, left, right, None)
 
 
 class Derivation:
@@ -36,7 +46,7 @@ class Derivation:
         timeout: float = DEFAULT_TIMEOUT,
     ) -> None:
         self._draft = Draft.begin(start, assume, let, timeout)
-        self._last = self._draft.number(start)
+        self._last = self._draft.quantity(start)
         self._results: tuple[StepResult, ...] = ()
 
     @public
@@ -46,8 +56,8 @@ class Derivation:
         if sign not in RELATIONS:
             raise InputError(f"{relation!r} is not a relation sign", hint="write <=, <, =, !=, > or >=")
         draft = self._draft.copy()  # so that bad input changes nothing
-        right = draft.number(expression)
-        draft.add("calc", app(sign, self._last, right), by)
+        right = draft.quantity(expression)
+        draft.add("calc", _link(sign, self._last, right), by)
         self._draft, self._last = draft, right
         return self
 

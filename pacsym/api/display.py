@@ -7,12 +7,12 @@ from collections.abc import Sequence
 
 from pacsym.checker.verdicts import Outcome, Result, StepResult
 from pacsym.errors import InputError
-from pacsym.language.formulas import parse_expression
+from pacsym.language.formulas import parse_quantity
 from pacsym.notation.latex import RELATION_SIGNS, to_latex
 from pacsym.notation.scalars import first_object
 from pacsym.report import notes_wording, wording
 from pacsym.report.tally import outcome_of
-from pacsym.terms.term import RELATIONS, Term, var
+from pacsym.terms.term import Term, var
 
 _PLAIN = re.compile(r"([A-Za-z0-9 .,:;'()/=+*!?-]+)|(.)", re.DOTALL)
 _ESCAPES = {"_": r"\_", "^": r"\hat{\ }", "<": "{<}", ">": "{>}", "|": "|", "[": "{[}", "]": "{]}"}
@@ -20,9 +20,9 @@ _ESCAPES |= {"\\": r"\backslash ", "{": r"\{", "}": r"\}", "$": ""}
 
 
 def exact_value(text: str) -> Term | None:
-    """A witness's value as a term, if it is a number and not a table or a function."""
+    """A witness's value as a term, if it is a number or a matrix in full, and not a table or a function."""
     try:
-        return parse_expression(text)
+        return parse_quantity(text)
     except InputError:
         return None
 
@@ -60,7 +60,7 @@ def _rows(assumptions: Sequence[Term], steps: Sequence[StepResult]) -> list[str]
     chain = 0
     for result in steps:
         formula, verdict = result.step.formula, rf"&&\text{{{outcome_of(result)}}}"
-        if formula and result.step.chain and formula.op in RELATIONS:
+        if formula and result.step.chain and formula.op in RELATION_SIGNS:
             left, right = (to_latex(side, among) for side in formula.args)
             rows += [f"&{left}"] * (result.step.chain != chain)
             rows.append(rf"&\quad {RELATION_SIGNS[formula.op]} {right} {verdict}")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pacsym.checker import verdicts
 from pacsym.checker.documents import check_documents
@@ -13,10 +13,14 @@ from pacsym.checker.plan import plan
 from pacsym.checker.settings import Settings
 from pacsym.errors import NOWHERE, InputError
 from pacsym.language.document import Assumption, Block, Document, Step
-from pacsym.language.formulas import parse_expression, parse_formula, parse_hints, parse_types
+from pacsym.language.formulas import parse_formula, parse_hints, parse_quantity, parse_types
 from pacsym.language.limits import MAX_DEPTH, MAX_SIZE
 from pacsym.notation.text import to_text
+from pacsym.terms.shapes import is_matrix, sizes_are_positive
 from pacsym.terms.term import FALSE, TRUE, Term, free_variables
+
+if TYPE_CHECKING:
+    from pacsym.notation.from_sympy import SympyReader
 
 # Text in pacsym's language, a SymPy expression or a Python number. SymPy has no type stubs to be exact with.
 Given = Any
@@ -44,8 +48,11 @@ class Draft:
         """A draft with its assumptions. `first` is not read yet, but its symbols give text their sorts."""
         draft = cls(settings_with(timeout), parse_types(let or {}))
         listed = list(assume)
-        for given in (*listed, first):
-            for symbol in sorted(getattr(given, "free_symbols", ()), key=str):
+        symbolic = [given for given in (*listed, first) if hasattr(given, "free_symbols")]
+        for given in symbolic:
+            draft._reader().declare_sizes(given)
+        for given in symbolic:
+            for symbol in sorted(given.free_symbols, key=str):
                 draft._from_sympy(symbol)
         for given in listed:
             # SymPy makes `true` of x > 0 when x is positive, which is stated wherever that symbol is used.
@@ -71,13 +78,15 @@ class Draft:
             hint = "write it as text, or as in Le(a, b, evaluate=False)"
             raise InputError(f"SymPy made {given} of this relation before pacsym saw it", hint=hint)
         if not formula.is_formula:
-            cause = f"{to_text(formula)} is a number, where a relation is needed"
+            kind = "matrix" if is_matrix(formula) else "number"
+            cause = f"{to_text(formula)} is a {kind}, where a relation is needed"
             raise InputError(cause, hint="compare it with 0")
         return formula
 
-    def number(self, given: Given) -> Term:
+    def quantity(self, given: Given) -> Term:
+        """A number, a vector or a matrix."""
         if isinstance(given, str):
-            return self._keep(parse_expression(given, self.variables, undeclared_are_real=True))
+            return self._keep(parse_quantity(given, self.variables, undeclared_are_real=True))
         term = self._from_sympy(given)
         if term.is_formula:
             raise InputError(f"{to_text(term)} is a relation, where a number is needed")
@@ -93,8 +102,10 @@ class Draft:
         return check_documents([self._document()], self.settings)[0]
 
     def _document(self) -> Document:
-        assumptions = tuple(Assumption(formula, NOWHERE) for formula in self.assumptions)
         variables = tuple(self.variables.values())
+        written = [*self.assumptions, *[step.formula for step in self.steps if step.formula]]
+        formulas = dict.fromkeys([*sizes_are_positive([*variables, *written]), *self.assumptions])
+        assumptions = tuple(Assumption(formula, NOWHERE) for formula in formulas)
         block = Block("theorem", "claim", NOWHERE, "", "", variables, assumptions, tuple(self.steps))
         return Document(Path("<python>"), (block,))
 
@@ -111,11 +122,16 @@ class Draft:
         question.add("show", formula, "")
         return question.check().verdict in ("proved", "vacuous")
 
-    def _from_sympy(self, given: Given) -> Term:
+    def _reader(self) -> SympyReader:
         from pacsym.notation.from_sympy import SympyReader
 
         reader = SympyReader(self._holds)
         reader.variables, reader.symbols, reader.assumptions = self.variables, self.symbols, self.assumptions
+        return reader
+
+    def _from_sympy(self, given: Given) -> Term:
+        reader = self._reader()
+        reader.declare_sizes(given)
         term = reader.read(given)
         if term.depth > MAX_DEPTH or term.size > MAX_SIZE:
             cause = (

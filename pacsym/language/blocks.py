@@ -185,7 +185,7 @@ class BlockReader:
                 if not is_matrix(right):
                     self._scope.elaborator.expect(right, REAL, start)
                 if sign and left:
-                    formula = self._builder.relation(sign, left, right, sign, start)
+                    formula = self._scope.elaborator.relation(sign, left, right, sign, [sign, start])
                     self._steps.append(Step("calc", formula, self._place(sign), chain=self._chains))
                 left = right
             if not sign:

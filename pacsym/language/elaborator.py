@@ -62,6 +62,11 @@ def parameter_types(meaning: Meaning) -> tuple[Type, ...]:
     return meaning.parameters
 
 
+def takes_sizes(meaning: Meaning | None) -> bool:
+    """Whether it is a definition whose calls leave out a size."""
+    return isinstance(meaning, Definition) and any(size.type is INT for size in meaning.types)
+
+
 def shaped(term: Term, wanted: Type) -> Term:
     """A literal 0 takes the shape that its place needs."""
     return app("zero", *wanted.value.sizes) if term is ZERO and wanted.value.name == "matrix" else term
@@ -124,17 +129,27 @@ class Elaborator(Generic[At]):
             return self.bounded(Term(op, tuple(arguments)), at)
         except Mismatch as error:
             position = error.position
-            if op == "same" and arguments[0] is ZERO and is_matrix(arguments[1]):
-                position, error.wanted = 0, arguments[1].type.value
+            if op in ("same", "if") and arguments[-2] is ZERO and is_matrix(arguments[-1]):
+                position, error.wanted = len(arguments) - 2, arguments[-1].type.value
             if (zero := shaped(arguments[position], error.wanted)) is not arguments[position]:
                 return self.apply(op, [*arguments[:position], zero, *arguments[position + 1 :]], at, places)
-            if op == "times":
+            if op == "trace" and arguments[0].op == "row_times":  # as in the trace trick
+                return self.apply(op, [app("column", arguments[0])], at, places)
+            if op in ("times", "row_times"):
                 cause = f"type {arguments[0].type} cannot multiply type {arguments[1].type}"
                 raise self._error_at(at, cause, mend(op, arguments, position)) from None
             hint = mend(op, arguments, position) or _mend(error.found, error.wanted, op)
             raise self._error_at(places[position] if places else at, str(error), hint) from None
         except IllTyped as error:
             raise self._error_at(at, error.args[0], "".join(error.args[1:])) from None
+
+    def relation(self, sign: str, left: Term, right: Term, at: At, places: Sequence[At] = ()) -> Term:
+        is_number = left.type.is_number and not is_matrix(right)
+        compares_objects = sign in ("=", "!=") and not (is_number or left.is_formula)
+        link = self.apply(
+            "same" if compares_objects else sign.removeprefix("not "), [left, right], at, places
+        )
+        return app("not", link) if sign == "not in" or (compares_objects and sign == "!=") else link
 
     def call(self, meaning: Meaning, arguments: Sequence[Term], at: At, places: Sequence[At] = ()) -> Term:
         """A variable, an unknown function or a definition, with its arguments."""
@@ -143,7 +158,8 @@ class Elaborator(Generic[At]):
         if isinstance(meaning, Term) and meaning.type.value.name == "map" and len(arguments) == 1:
             return self.apply("apply", [meaning, *arguments], at, [at, *places] if places else ())
         if isinstance(meaning, Definition) and meaning.types:
-            meaning = self._at_types(meaning, arguments)
+            is_complete = len(arguments) == len(meaning.parameters)
+            meaning = self._at_types(meaning, [x.type for x in arguments], at) if is_complete else meaning
         wanted = parameter_types(meaning)
         if len(arguments) != len(wanted):
             cause = f"'{meaning.name}' takes {count_of_arguments(len(wanted))}, not {len(arguments)}"
@@ -156,9 +172,11 @@ class Elaborator(Generic[At]):
             return self.bounded(self._expand(meaning, arguments, at), at)
         return self.bounded(app("call", meaning, *arguments), at)
 
-    def last_parameter(self, meaning: Meaning, others: Sequence[Term]) -> Type:
-        """Its type, as far as the other arguments tell."""
-        return parameter_types(meaning if isinstance(meaning, Term) else self._at_types(meaning, others))[-1]
+    def last_parameter(self, meaning: Meaning, found: Sequence[Type], at: At) -> Type:
+        """Its type, given those of some arguments."""
+        return parameter_types(meaning if isinstance(meaning, Term) else self._at_types(meaning, found, at))[
+            -1
+        ]
 
     def quantify(self, keyword: str, variable: Term, body: Term, at: At, limits: Sequence[Term] = ()) -> Term:
         """`forall` or `exists`, over a set if that is given, or a range of integers if its limits are."""
@@ -191,11 +209,15 @@ class Elaborator(Generic[At]):
             cause = f"'{variable.name}' is a size, so it cannot be bound"
             raise self._error_at(at, cause, "rename the index; a claim is about every size anyway")
 
-    @staticmethod
-    def _at_types(definition: Definition, arguments: Sequence[Term]) -> Definition:
-        """With the types of these arguments. Where they do not fit, the check of each will say so."""
-        pairs = zip(parameter_types(definition), [argument.type for argument in arguments], strict=False)
+    def _at_types(self, definition: Definition, found: Sequence[Type], at: At) -> Definition:
+        """For arguments of these types. Where they do not fit, the check of each will say so."""
+        pairs = zip(parameter_types(definition), found, strict=False)
         values = type_values(pairs, definition.types)
+        # A size that is left open would be taken for the caller's variable of the same name.
+        if unknown := [size for size in definition.types if size.type is INT and size not in values]:
+            cause = f"no argument tells the size '{unknown[0].name}' of '{definition.name}'"
+            hint = f"write zeros(d) for 0, and map({definition.name}(..., z), z, vector(d)) for the function"
+            raise self._error_at(at, cause, hint)
         renamed = {old: retyped(old, values) for old in definition.parameters}
         return Definition(
             definition.name, tuple(renamed.values()), substitute(definition.body, values | renamed)
@@ -206,6 +228,7 @@ class Elaborator(Generic[At]):
         if self._budget < 0:
             cause = "the definitions of this file expand to too much"
             raise self._error_at(at, cause, "nest them less deeply")
+        self._check_sizes(definition, arguments, at)
         try:
             expansion = substitute(definition.body, dict(zip(definition.parameters, arguments, strict=True)))
         except IllTyped as error:
@@ -216,6 +239,14 @@ class Elaborator(Generic[At]):
             cause = f"'{definition.name}' expands to too much"
             raise self._error_at(at, cause, "nest definitions less deeply")
         return use
+
+    def _check_sizes(self, definition: Definition, arguments: Sequence[Term], at: At) -> None:
+        """Of one such as `define I(d : int) = identity(d)`. Only a variable is assumed to be at least 1."""
+        sizes = size_variables([definition.body]) if has_objects(definition.body) else ()
+        for parameter, value in zip(definition.parameters, arguments, strict=True):
+            if parameter in sizes and (value.is_random or not (value.op == "var" or value.value >= 1)):
+                cause = f"the parameter '{parameter.name}' of '{definition.name}' is a size"
+                raise self._error_at(at, cause, "give it an int variable, or a numeral from 1")
 
     def _weight(self, term: Term, at: At) -> int:
         """Like `size`, with the arguments that are only shown: substitution visits those too."""

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Sequence
-from fractions import Fraction
-from functools import lru_cache
+from contextlib import nullcontext
 from itertools import chain, repeat
 
 from pacsym.errors import InputError
 from pacsym.language.elaborator import TOO_DEEP, Meaning, count_of_arguments, parameter_types
-from pacsym.language.limits import MAX_DEPTH, MAX_DIGITS
+from pacsym.language.function_names import OTHER_SPELLINGS, operator_called
+from pacsym.language.limits import MAX_DEPTH
+from pacsym.language.literals import read_number, written_infinity
+from pacsym.language.matrices import refuse_transpose_mark
 from pacsym.language.matrix_calls import read_matrix_call, read_square_brackets
 from pacsym.language.messages import DECIMAL_COMMA, did_you_mean, error_at
 from pacsym.language.objects import members_of, read_argument, read_call
@@ -23,7 +25,6 @@ from pacsym.language.tree import (
     first_token,
     nodes,
     sole_name,
-    touches,
     words,
 )
 from pacsym.language.type_names import read_data_type
@@ -32,7 +33,7 @@ from pacsym.terms.logic import iff
 from pacsym.terms.operators import BINDERS, OPERATORS
 from pacsym.terms.shapes import is_matrix
 from pacsym.terms.substitution import fresh
-from pacsym.terms.term import INFINITY, RELATIONS, Term, app, num, type_term, var
+from pacsym.terms.term import INFINITY, RELATIONS, Term, app, type_term, var
 from pacsym.terms.types import FORMULA, INT, REAL, TYPE, Type
 from pacsym.theories.exponentials import E
 from pacsym.theories.reals import PI
@@ -50,11 +51,6 @@ _INFINITE_LIMITS = {
     **dict.fromkeys(("integral", "integrable"), {"lo": -INFINITY, "hi": INFINITY}),
 }
 _MEANT_AS_INFINITY = ("inf", "infty", "infinity", "Inf", "Infinity")
-_OTHER_SPELLINGS = {
-    **dict.fromkeys(("P", "Prob", "ℙ"), "Pr(A)"),
-    **dict.fromkeys(("C", "choose", "comb", "binom"), "binomial(n, k)"),
-    **{"𝔼": "E(X)", "lg": "log2(x)", "log10": "log(x, 10)", "pow": "x^y", "int": "integral(body, x, lo, hi)"},
-}
 
 _Row = deque[Item]  # the operands and operators of one expression that are still to be read
 
@@ -70,12 +66,15 @@ class TermBuilder:
     def number(self, expression: Node) -> Term:
         return self.elaborator.expect(self.term(expression.children), REAL, first_token(expression))
 
+    def quantity(self, expression: Node) -> Term:
+        return self._expect(self.term(expression.children), REAL, first_token(expression))
+
     def formula(self, expression: Node) -> Term:
         return self.elaborator.expect(self.term(expression.children), FORMULA, first_token(expression))
 
     def _limit(self, expression: Node, infinite: Term | None) -> Term:
         """A limit of a range, which may be the infinity given."""
-        return infinite if infinite and _written_infinity(expression) is infinite else self.number(expression)
+        return infinite if infinite and written_infinity(expression) is infinite else self.number(expression)
 
     def _unknown(self, name: Token, otherwise: str) -> InputError:
         hint = did_you_mean(name, [*self.scope.names(), *FUNCTIONS, "pi"])
@@ -97,6 +96,8 @@ class TermBuilder:
             self._expect(left, wanted, start)
             sign, tighter = row.popleft(), _GROUPS_TO_THE_RIGHT.get(level, level + 1)
             places = [start, first_token(row[0])]
+            if level == _POWER:
+                refuse_transpose_mark(left, places[1])
             parts = [left, self._operand_of(wanted, row, tighter)]
             while level in (_AND, _OR) and _next_precedence(row) == level:
                 row.popleft()
@@ -120,23 +121,17 @@ class TermBuilder:
             operand if wanted is REAL and is_matrix(operand) else self.elaborator.expect(operand, wanted, at)
         )
 
-    def relation(self, sign: Token, left: Term, right: Term, start: Token, following: Token) -> Term:
-        is_number = left.type.is_number and not is_matrix(right)
-        compares_objects = sign in ("=", "!=") and not (is_number or left.is_formula)
-        op = "same" if compares_objects else sign.removeprefix("not ")
-        link = self.elaborator.apply(op, [left, right], sign, [start, following])
-        return app("not", link) if sign == "not in" or (compares_objects and sign == "!=") else link
-
     def _chain(self, row: _Row, left: Term, start: Token) -> Term:
         links = []
         while _next_precedence(row) == _RELATION:
             sign, following = first_token(row.popleft()), first_token(row[0])
             if sign in RELATIONS and (left.is_formula or sign not in ("=", "!=")):
                 self._expect(left, REAL, start)
-            right = self._grouped(row, _SUM)
+            with self.scope.holding(left) if sign.endswith("in") else nullcontext():
+                right = self._grouped(row, _SUM)
             if left.type.value.name == "distribution" and right.name == "rademacher":
                 right = right if self.scope.find(right.name) else app("rademacher")
-            links.append(self.relation(sign, left, right, start, following))
+            links.append(self.elaborator.relation(sign, left, right, sign, [start, following]))
             left, start = right, following
         return links[0] if len(links) == 1 else app("and", *links)
 
@@ -146,7 +141,7 @@ class TermBuilder:
             if item.type == "NAME":
                 return self._name(item)
             if item.type == "NUMBER":
-                return _literal(item)
+                return read_number(item)
             if item.type == "NOT":
                 return self.elaborator.apply("not", [self._operand_of(FORMULA, row, _NOT)], item)
             operand = self._operand_of(REAL, row, _SIGN)
@@ -217,18 +212,21 @@ class TermBuilder:
                 return read_matrix_call(self, name, op, arguments)
             return read_call(self, name, op, arguments)
         if meaning is None and name in FUNCTIONS:
-            return self._built_in(name, _operator_called(name, listed), arguments)
+            return self._built_in(name, operator_called(name, listed), arguments)
         if meaning is None and name in BUILT_IN:
             usage = f"write {usage_of(name) or name}"
             raise error_at(name, f"'{name}' cannot take {count_of_arguments(len(arguments))}", usage)
         meaning = meaning or self.scope.library().get(name)
         if meaning is None and name not in _CONSTANTS:
-            if name in _OTHER_SPELLINGS:
-                raise error_at(name, f"'{name}' is not declared", f"write {_OTHER_SPELLINGS[name]}")
+            if name in OTHER_SPELLINGS:
+                raise error_at(name, f"'{name}' is not declared", f"write {OTHER_SPELLINGS[name]}")
             declare = "" if self.scope.undeclared_are_real else f", or add 'let {name} : real -> real'"
             raise self._unknown(name, f"write {name}*(...) for a product{declare}")
         if meaning is None or not (meaning.parameters or _is_map(meaning)):
             hidden = f", or rename it: it hides the function {name}" if name in BUILT_IN else ""
+            hidden += (
+                f", or {name}[...] for an entry" if isinstance(meaning, Term) and is_matrix(meaning) else ""
+            )
             raise error_at(name, f"'{name}' is not a function", f"write {name}*(...) for a product{hidden}")
         if not meaning.parameters:
             meaning = self.elaborator.call(meaning, [], name)
@@ -270,7 +268,7 @@ class TermBuilder:
         infinite = {"oo": INFINITY, **_INFINITE_LIMITS.get(op, {})}
         roles = SPELLINGS[op].usage.split(", ")
         for role, argument in zip(roles[position + 1 :], arguments[position + 1 :], strict=True):
-            if role == "oo" and _written_infinity(argument) is not INFINITY:
+            if role == "oo" and written_infinity(argument) is not INFINITY:
                 raise error_at(first_token(argument), f"'{name}' goes only to oo", usage)
             if role != "oo" or op == "summable":
                 values.append(self._limit(argument, infinite.get(role)))
@@ -316,44 +314,3 @@ def _is_map(meaning: Meaning) -> bool:
 
 def _next_precedence(row: _Row) -> int:
     return _PRECEDENCE[str(row[0])] if row else -1
-
-
-def _operator_called(name: Token, listed: Node) -> str:
-    """The operator of a built-in function, if it has the right number of arguments."""
-    op, arguments = FUNCTIONS[name], nodes(listed)
-    wanted, hint = len(SPELLINGS[op].usage.split(", ")), f"put a space after it; {DECIMAL_COMMA}"
-    if name == "log" and len(arguments) == 2:
-        # `log(1,5)` is more likely log(1.5) than the log of 1 to the base 5.
-        if decimal_comma(listed) and arguments[0].children[-1] in ("0", "1"):
-            raise error_at(name, "this comma may be a decimal comma", hint)
-        return "logb"
-    if op in ("min", "max") and len(arguments) > 2:
-        # `max(x, 0,5)` spaces its commas in two ways, so one of them may be a decimal comma.
-        commas, following = map(first_token, listed.children[1::2]), map(first_token, arguments[1:])
-        if decimal_comma(listed) and not all(map(touches, commas, following)):
-            raise error_at(name, f"in this {op}, a comma between digits may be a decimal comma", hint)
-    elif len(arguments) != wanted:
-        count = {"log": "1 or 2 arguments", "min": "2 or more arguments", "max": "2 or more arguments"}
-        cause = f"'{name}' takes {count.get(name) or count_of_arguments(wanted)}, not {len(arguments)}"
-        raise error_at(name, cause, f"write {usage_of(name)}")
-    return op
-
-
-def _written_infinity(expression: Node) -> Term | None:
-    spelling = "".join(item if isinstance(item, Token) else "?" for item in expression.children[:3])
-    return {"oo": INFINITY, "+oo": INFINITY, "-oo": -INFINITY}.get(spelling)
-
-
-def _literal(token: Token) -> Term:
-    digits, _, exponent = token.lower().partition("e")
-    if len(digits.replace(".", "")) > MAX_DIGITS:
-        raise error_at(token, f"a number has at most {MAX_DIGITS:,} digits", "write it as a power")
-    if exponent and (len(exponent) > MAX_DIGITS or abs(int(exponent)) > MAX_DIGITS):
-        raise error_at(token, f"the exponent of a number is at most {MAX_DIGITS:,}", "write it as 10^n")
-    return _number(str(token))
-
-
-@lru_cache(maxsize=256)
-def _number(text: str) -> Term:
-    """Cached, since a few numbers make up most of those that are written."""
-    return num(int(text) if text.isdigit() else Fraction(text))

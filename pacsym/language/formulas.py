@@ -41,6 +41,7 @@ def _parse(
 
 parse_formula = partial(_parse, TermBuilder.formula)  # a relation, a chain or any other formula
 parse_expression = partial(_parse, TermBuilder.number)
+parse_quantity = partial(_parse, TermBuilder.quantity)  # a number, a vector or a matrix
 
 
 def parse_claim(

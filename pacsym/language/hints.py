@@ -7,15 +7,15 @@ from itertools import islice, product
 
 from pacsym.errors import InputError
 from pacsym.language.document import Block
-from pacsym.language.elaborator import parameter_types
+from pacsym.language.elaborator import parameter_types, shaped, takes_sizes
 from pacsym.language.expressions import TermBuilder
 from pacsym.language.messages import did_you_mean, error_at
 from pacsym.language.objects import read_argument
 from pacsym.language.tree import Node, Token, first_token, nodes, sole_name, words
 from pacsym.terms.claim import Cases, Hint, Induction, UseLemma
-from pacsym.terms.shapes import size_variables
+from pacsym.terms.shapes import is_matrix, size_variables
 from pacsym.terms.substitution import fresh, function, retyped
-from pacsym.terms.term import ONE, Term, app, type_term, var
+from pacsym.terms.term import ONE, ZERO, Term, app, type_term, var
 from pacsym.terms.types import INT, REAL, TYPE, Type
 from pacsym.terms.unification import type_variables, types_given
 
@@ -32,9 +32,7 @@ def read_hint(hint: Node, builder: TermBuilder, find: Callable[[str], Block | No
     values: dict[str, Term] = {}
     lemma = find(str(first)) if nodes(hint) else None
     variables = {variable.name: variable for variable in lemma.variables} if lemma else {}
-    for value in sorted(
-        nodes(hint), key=lambda value: len(nodes(value))
-    ):  # The others tell a function its types.
+    for value in sorted(nodes(hint), key=lambda value: _turn(value, builder)):
         name, (left, *body) = first_token(value), nodes(value)
         wanted = variables.get(name, var(str(name)))
         if name in values:
@@ -43,6 +41,16 @@ def read_hint(hint: Node, builder: TermBuilder, find: Callable[[str], Block | No
             readings = _parameter_types(wanted, types_given(variables, values.items()), builder)
             given = _first_reading(_parameters(left), readings, body[0], builder)
             values[str(name)] = _as_map(given, wanted.type) if wanted.type.name == "map" else given
+        elif wanted.parameters and _has_sizes(left, builder):
+            takes = _parameter_types(wanted, types_given(variables, values.items()), builder)[0]
+            values[str(name)] = _named_function(left, builder, takes) or builder.term(left.children)
+        elif is_matrix(wanted) and not wanted.parameters and left.children == ["0"]:
+            told = types_given(variables, values.items())
+            if not wanted.type.free <= told.keys():
+                raise error_at(
+                    first_token(left), "no other value tells the shape of this 0", "write zeros(d)"
+                )
+            values[str(name)] = shaped(ZERO, retyped(wanted, told).type)
         elif wanted.type is TYPE:
             values[str(name)] = read_argument(builder, "T", left)
         elif wanted.parameters or wanted.type.is_number:
@@ -52,6 +60,17 @@ def read_hint(hint: Node, builder: TermBuilder, find: Callable[[str], Block | No
                 builder, "D" if wanted.type.name == "distribution" else "", left
             )
     return UseLemma(str(first), tuple((str(name), values[name]) for name in map(first_token, nodes(hint))))
+
+
+def _turn(value: Node, builder: TermBuilder) -> int:
+    """Plain values are read first, since they tell a function its types and a 0 its shape."""
+    left, *body = nodes(value)
+    return 1 if body or _has_sizes(left, builder) else 2 if left.children == ["0"] else 0
+
+
+def _has_sizes(value: Node, builder: TermBuilder) -> bool:
+    name = sole_name(value)
+    return bool(name and takes_sizes(builder.scope.find(name)))
 
 
 def _parameter_types(
@@ -129,7 +148,7 @@ def _function(names: list[Token], types: tuple[Type, ...], body: Node, builder: 
         return function(parameters, builder.term(body.children))
 
 
-def _named_function(value: Node, builder: TermBuilder) -> Term | None:
+def _named_function(value: Node, builder: TermBuilder, takes: tuple[Type, ...] = ()) -> Term | None:
     """`f = g` stands for `f = x -> g(x)`."""
     name = sole_name(value)
     meaning = builder.scope.find(name) if name else None
@@ -142,6 +161,6 @@ def _named_function(value: Node, builder: TermBuilder) -> Term | None:
         raise error_at(name, f"'{name}' takes something random, so it cannot stand for an unknown function")
     inside = meaning if isinstance(meaning, Term) else meaning.body
     parameters: list[Term] = []
-    for wanted in parameter_types(meaning):
+    for wanted in takes or parameter_types(meaning):
         parameters.append(fresh(var("i" if wanted is INT else "x", wanted), inside, *parameters))
     return function(tuple(parameters), builder.elaborator.call(meaning, parameters, name))

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from pacsym.language.messages import error_at
+from pacsym.language.tree import Token
 from pacsym.notation.products import is_vector, product_of
-from pacsym.terms.shapes import is_matrix
+from pacsym.notation.spellings import MATRIX_OPERATORS
+from pacsym.terms.shapes import is_matrix, shape_of
 from pacsym.terms.term import ONE, ZERO, Term, subterms
 from pacsym.terms.types import IllTyped
 
@@ -37,7 +40,7 @@ _HINTS = {
     **dict.fromkeys(("<", "<=", ">", ">="), "compare norms or entries, or write psd(B - A)"),
     "abs": "write norm(x), or abs(x[i]) for an entry",
     "Var": "write Cov(X) for the covariance matrix, and trace(Cov(X)) for the total variance",
-    "/": "write inverse(A)",
+    "matrix_power": "the exponent of a matrix is -1 or a whole numeral",
 }
 
 
@@ -60,13 +63,19 @@ def by_shapes(op: str, arguments: Sequence[Term]) -> tuple[str, Sequence[Term]]:
         if product := product_of(*arguments):
             return product, arguments
         raise Ambiguous("two vectors have no product *", "write dot(x, y), or outer(x, y) for the matrix")
-    if chosen == "matrix_power" and arguments[1].name in ("T", "t", "top"):
-        raise Ambiguous("a matrix has no power but a numeral", "write transpose(A) for its transpose")
-    if chosen == "matrix_power" and is_vector(arguments[0]):
+    if chosen == "matrix_power" and is_vector(arguments[0]) and shape_of(arguments[0])[0] is not ONE:
         raise Ambiguous("a vector has no power", "write norm(x)^2, or x[i]^2 for an entry")
     if chosen == "matrix_power" and arguments[1] is -ONE:
         return "inverse", arguments[:1]
     return chosen, arguments
+
+
+def refuse_transpose_mark(base: Term, exponent: Token) -> None:
+    """Before the T of `A^T` is looked up, and found undeclared."""
+    if is_matrix(base) and exponent in ("T", "t", "top"):
+        raise error_at(
+            exponent, "a matrix has no power but a numeral", "write transpose(A) for its transpose"
+        )
 
 
 def mend(op: str, arguments: Sequence[Term], position: int) -> str:
@@ -74,12 +83,26 @@ def mend(op: str, arguments: Sequence[Term], position: int) -> str:
     found = arguments[position]
     if any(part.op == "column" and len(part.args) == 1 for part in subterms(*arguments)):
         return GROUPING
-    if op in ("plus", "difference", "same") and found.type.is_number and found is not ZERO:
-        return "a number is no vector or matrix: write c*identity(d) for a multiple of the identity"
-    if op == "times":
+    if op == "in" and found.op == "column":
+        return "this is a vector: write an interval as 0 <= t <= 1, or as range(1, n) for integers"
+    if found is ZERO and op in MATRIX_OPERATORS:
+        return "nothing here tells the shape of this 0: write zeros(d) or zeros(m, n)"
+    if any(is_matrix(each) and each.op == "times" and shape_of(each) == (ONE, ONE) for each in arguments):
+        return "this product is a matrix with one entry: write (A*x)[1] for the number"
+    if op in ("plus", "difference", "same") and any(each.type.is_number for each in arguments):
+        is_square = any(is_matrix(each) and not is_vector(each) for each in arguments)
+        example = (
+            "c*identity(d) for a multiple of the identity"
+            if is_square
+            else "vector(c, i, d) for a constant one"
+        )
+        return f"a number is no {'matrix' if is_square else 'vector'}: write {example}"
+    if op == "/" and is_matrix(arguments[1]):
+        return "divide by norm(x) or by an entry" if is_vector(arguments[1]) else "write inverse(A)"
+    if op in ("times", "row_times"):
         return "the columns on the left must be as many as the rows on the right; is a transpose missing?"
     if op == "entry" and not position:
         return "write A[i, j] for an entry of a matrix, and f(i) for a member of a family"
     if op in ("one_norm", "max_norm"):
         return "of a matrix, write norm(A) for the operator norm, or frobenius(A)"
-    return _HINTS.get(op, "") if is_matrix(found) else ""
+    return _HINTS.get(op, "") if is_matrix(found) or op == "matrix_power" else ""

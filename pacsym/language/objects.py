@@ -10,7 +10,7 @@ from pacsym.language.messages import error_at
 from pacsym.language.scope import Scope
 from pacsym.language.tree import Item, Node, Token, first_token, sole_name
 from pacsym.language.type_names import named_type, wanted_type
-from pacsym.notation.spellings import LONG_FORMS, SPELLINGS, usage_of
+from pacsym.notation.spellings import LONG_FORMS, SPELLINGS, usage_of, word_for
 from pacsym.terms.operators import OPERATORS
 from pacsym.terms.term import Term, app, subterms, type_term
 from pacsym.terms.types import ANY, Mismatch, Type
@@ -88,9 +88,12 @@ def _binder(builder: Builder, name: Token, op: str, roles: list[str], arguments:
 def _refuse_idle_mean(drawn: Term, bodies: Sequence[Term], at: Token) -> None:
     """In `Pr(f(z) > E(f(z)), z, D)` the inner mean would be f(z) itself, which no one means."""
     for part in subterms(*bodies):
-        is_mean = part.op in ("E", "Pr", "given", "Var", "Cov")
+        word = word_for(part.op)
+        is_mean = (
+            word in ("E", "Pr", "Var", "Cov") and not part.bound and not part.op.startswith("mean_given")
+        )
         if is_mean and drawn in part.free and not any(arg.is_random for arg in part.args):
-            word, z = "Pr" if part.op == "given" else part.op, drawn.name
+            z = drawn.name
             cause = f"an inner {word} that names no distribution takes {z} as fixed"
             raise error_at(at, cause, f"say what it draws, as in E(f({z}), {z}, D)")
 

@@ -11,7 +11,7 @@ from pacsym.language.messages import appearance, difference, error_at
 from pacsym.language.tree import Node, Token, first_token, nodes, words
 from pacsym.language.type_names import check_type_name, read_signature, read_type
 from pacsym.terms.term import Term, var
-from pacsym.terms.types import TYPE, Type
+from pacsym.terms.types import ANY, TYPE, Type
 
 
 class Scope:
@@ -30,6 +30,7 @@ class Scope:
         self.undeclared_are_real = undeclared_are_real
         self.library = library  # read only when a name is found nowhere else
         self._definitions = definitions or {}
+        self.point_type = ANY  # of the point that a set being read is to hold
         self._bound: dict[str, Term] = {}
         self._taken_from_outside: set[str] = set()
         self._behind_definitions: set[str] = set()
@@ -117,6 +118,15 @@ class Scope:
             yield tuple(frame.values())
         finally:
             self._bound = outer
+
+    @contextmanager
+    def holding(self, point: Term) -> Iterator[None]:
+        """While a set is read: in `x in ball(0, r)`, only x tells the shape of the 0."""
+        outer, self.point_type = self.point_type, point.type
+        try:
+            yield
+        finally:
+            self.point_type = outer
 
     def _in_use(self, name: str, siblings: Sequence[Token]) -> bool:
         return name in self.declared or name in self._bound or name in siblings

@@ -14,12 +14,17 @@ from pacsym.terms.types import TYPE
 from pacsym.theories.exponentials import E
 
 _BUILT_IN = frozenset({"e", "pi", *BUILT_IN})
+# The other words that the text of an operator may hold.
+_ALSO_WRITTEN = {
+    **dict.fromkeys(("lipschitz", "convex", "strongly_convex", "smooth", "differentiable"), ("map",)),
+    **{"is_subgradient": ("map",), "frobenius": ("norm",)},
+}
 
 
 def shadowing(variables: Iterable[Term], terms: Sequence[Term]) -> list[Term]:
     """The variables that hide a constant or a function of the terms."""
     needed = _BUILT_IN & {word_for(part.op) for part in subterms(*terms)}
-    needed |= {"map"} if "lipschitz" in needed else set()
+    needed |= {word for name in needed for word in _ALSO_WRITTEN.get(name, ())}
     return [variable for variable in variables if variable.name in needed]
 
 
@@ -33,12 +38,14 @@ def unmistakable(terms: Sequence[Term]) -> dict[Term, Term]:
     variables = [v for part in subterms(*terms) if part.op == "var" for v in part.free]  # with their types
     taken = {variable.name for variable in variables}
     names = {name: json.dumps(name, ensure_ascii=False) for name in taken if not is_name(name)}
-    for variable in (*shadowing(variables, terms), *filter(_hides_a_type, variables)):
+    in_types = {T for variable in variables for T in variable.type.free}
+    in_types |= {T for T in variables if T.type is TYPE}
+    for variable in (*shadowing(variables, terms), *[T for T in in_types if T.name in TYPE_WORDS]):
         name = variable.name
         while name in taken:
             name += "'"
         names[variable.name] = name
-    types = {T: var(names[T.name], TYPE) for T in variables if T.type is TYPE and T.name in names}
+    types = {T: var(names[T.name], T.type) for T in in_types if T.name in names}
     shown: dict[Term, Term] = {}
     for part in subterms(*terms):
         if part.op == "var":
@@ -46,10 +53,6 @@ def unmistakable(terms: Sequence[Term]) -> dict[Term, Term]:
         else:
             shown[part] = part.with_args(tuple(shown[arg] for arg in part.args))
     return {term: shown[term] for term in terms}
-
-
-def _hides_a_type(variable: Term) -> bool:
-    return variable.type is TYPE and variable.name in TYPE_WORDS
 
 
 def _without_e(term: Term) -> Term:

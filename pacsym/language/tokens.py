@@ -59,7 +59,7 @@ _MISTAKES = {
     "//": "write floor(x/y); a comment starts with #",
     "\\": "this is not LaTeX: write x/y, sqrt(x) or <=",
     ";": "separate with commas, and start a new line for each keyword",
-    ".": "write * for a product, and no full stop at the end of a line",
+    ".": "write * for a product, transpose(A) for A.T, and no full stop at the end of a line",
     '"': 'the text has no closing " on this line',
     "'": 'a prime follows a name, and a text goes in "double quotes"',
     "√": "write sqrt(x)",

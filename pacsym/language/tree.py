@@ -72,3 +72,9 @@ def decimal_comma(listed: Node) -> Token | None:
         if isinstance(last, Token) and between_digits(last, first_token(comma), first_token(after)):
             return first_token(comma)
     return None
+
+
+def doubtful_comma(listed: Node) -> Token | None:
+    """`max(x, 0,5)` spaces its commas in two ways, so one of them may be a decimal comma."""
+    commas, following = map(first_token, listed.children[1::2]), map(first_token, nodes(listed)[1:])
+    return None if all(map(touches, commas, following)) else decimal_comma(listed)

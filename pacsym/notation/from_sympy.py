@@ -5,7 +5,6 @@ from __future__ import annotations
 import numbers
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from decimal import Decimal
 from fractions import Fraction
 from functools import reduce
 from typing import Any
@@ -14,31 +13,41 @@ import sympy
 from sympy.core.function import AppliedUndef
 
 from pacsym.errors import InputError
-from pacsym.notation.sympy_forms import COUNTERPARTS, Event, Opaque, RandomVariable
+from pacsym.notation.from_sympy_matrices import MatrixReader, is_negated, with_symmetry
+from pacsym.notation.products import as_number, is_vector
+from pacsym.notation.sympy_assumptions import assumed_of, unstated
+from pacsym.notation.sympy_forms import COUNTERPARTS, Event, Opaque, RandomMatrix, RandomVariable
+from pacsym.notation.sympy_numbers import read_float, read_rational
 from pacsym.notation.text import to_text
-from pacsym.terms.logic import eq, forall, implies, in_range, le, ne
+from pacsym.terms.logic import forall, implies, in_range, le
+from pacsym.terms.shapes import is_matrix, matrix_type
 from pacsym.terms.substitution import fresh
 from pacsym.terms.term import CONNECTIVES, FALSE, INFINITY, ONE, TRUE, Term, app, num, var
-from pacsym.terms.types import EVENT, FORMULA, INT, RANDOM, REAL, IllTyped, Mismatch, Type, function_type
+from pacsym.terms.types import (
+    EVENT,
+    FORMULA,
+    INT,
+    RANDOM,
+    REAL,
+    IllTyped,
+    Mismatch,
+    Type,
+    function_type,
+    random_of,
+)
 
-# A float with more digits than this was computed, like 1/3, and is not the number that its author meant.
-MAX_FLOAT_DIGITS = 12
-_MAX_FLOAT_EXPONENT = 1000
 _OPERATORS = {kind: op for op, kind in COUNTERPARTS.items()}
 _CONSTANTS = {sympy.E: app("e"), sympy.pi: app("pi"), sympy.true: TRUE, sympy.false: FALSE}
 _RANGED = {sympy.Sum: "sum", sympy.Product: "prod", sympy.Integral: "integral"}
+_SIZED = (sympy.MatrixSymbol, sympy.Identity, sympy.ZeroMatrix)
 _TYPES = {Event: EVENT, RandomVariable: RANDOM}
-_STATED = ("negative", "zero", "positive", "integer", "even", "odd")
-# The relation to 0, by whether the symbol may be negative, zero and positive.
-_SIGNS = {
-    **{(True, False, False): "<", (True, True, False): "<=", (False, True, False): "="},
-    **{(False, False, True): ">", (False, True, True): ">=", (True, False, True): "!="},
-}
 
 
 def from_sympy(expression: Any) -> Term:
     """The term for an expression. What its symbols assume of themselves is left to `SympyReader`."""
-    return SympyReader().read(expression)
+    reader = SympyReader()
+    reader.declare_sizes(expression)
+    return reader.read(expression)
 
 
 class SympyReader:
@@ -54,63 +63,96 @@ class SympyReader:
         self.symbols: dict[Term, Any] = {}
         self._bound: dict[Any, Term] = {}
         self._ranges: list[tuple[Term, Term]] = []  # each bound variable, and where it lies
+        self._matrices = MatrixReader(self)
+
+    def declare_sizes(self, given: Any) -> None:
+        """A plain symbol that is the size of a matrix is an integer, wherever it is read first."""
+        matrices = given.atoms(*_SIZED) if hasattr(given, "atoms") else ()
+        for size in (size for matrix in matrices for size in matrix.shape):
+            if size.is_Symbol and size == sympy.Symbol(size.name):
+                self.variables.setdefault(size.name, var(size.name, INT))
 
     def read(self, given: Any) -> Term:
+        try:
+            return self._read(given)
+        except IllTyped as error:
+            raise InputError(f"in {given}, {error}") from None
+
+    def _read(self, given: Any) -> Term:
+        if isinstance(given, sympy.MatrixBase):
+            given = given.as_immutable()
         if isinstance(given, numbers.Rational) and not isinstance(given, bool | sympy.Basic):
-            return _rational(Fraction(int(given.numerator), int(given.denominator)))  # NumPy's integers too
+            return read_rational(
+                Fraction(int(given.numerator), int(given.denominator))
+            )  # NumPy's integers too
         if isinstance(given, float):
             given = sympy.Float(given)
         if not isinstance(given, sympy.Basic):
             raise InputError(f"a {type(given).__name__} is not a SymPy expression")
         if given.is_Rational:
-            return _rational(Fraction(int(given.p), int(given.q)))
+            return read_rational(Fraction(int(given.p), int(given.q)))
         if given.is_Float:
-            return _float(given)
-        if given.is_Symbol:
+            return read_float(given)
+        if given.is_Symbol or isinstance(given, sympy.MatrixSymbol):
             return self._bound.get(given) or self._free(given)
+        if term := self._matrices.read(given):
+            return term
         if not given.args and given in _CONSTANTS:
             return _CONSTANTS[given]
         if given.is_Add:
             return self._sum(given.args)
         if given.is_Mul:
-            return self._product(given.args)
+            return self.product(given.args)
         if given.is_Pow:
-            return self._product([given]) if _is_divisor(given) else self._power(*given.args)
+            return self.product([given]) if _is_divisor(given) else self._power(*given.args)
         for kind, op in _RANGED.items():
             if isinstance(given, kind):
                 return self._ranged(op, given, given.limits)
         if isinstance(given, sympy.Limit) and given.args[2] is sympy.oo and not given.args[1].is_integer:
             with self._binding(given.args[1], REAL, given) as x:
-                return app("limit", x, self._number(given.args[0]))
+                return app("limit", x, self.number(given.args[0]))
         if isinstance(given, AppliedUndef):
             return self._call(given)
         if isinstance(given, Opaque):
-            try:
-                return self._opaque(given)
-            except IllTyped as error:
-                raise InputError(f"in {given}, {error}") from None
+            return self._opaque(given)
         if isinstance(given, sympy.UnevaluatedExpr):
             return self.read(given.args[0])
         if type(given) not in _OPERATORS:
             what = type(given).__name__ if given.args else str(given)
+            what = given.function if isinstance(given, sympy.AppliedPredicate) else what
             raise InputError(f"pacsym has no {what}", hint="docs/language.md lists its functions")
         op = _OPERATORS[type(given)]
-        args = [_expect(self.read(arg), FORMULA if op in CONNECTIVES else REAL) for arg in given.args]
+        args = [
+            _expect(as_number(self.read(arg)), FORMULA if op in CONNECTIVES else REAL) for arg in given.args
+        ]
+        args = with_symmetry(args) if op == "and" else args
         if len(args) == 1 and op in ("min", "max", "and", "or"):
             return args[0]
         return app("logb" if op == "log" and len(args) == 2 else op, *args)
 
-    def _number(self, given: Any) -> Term:
-        return _expect(self.read(given), REAL)
+    def number(self, given: Any) -> Term:
+        return _expect(as_number(self.read(given)), REAL)
+
+    def size(self, given: Any) -> Term:
+        size = self.read(given)
+        if given in self._bound or not size.is_integer or not (size.op == "var" or size.value >= 1):
+            hint = "use a numeral from 1, or a free symbol with integer=True"
+            raise InputError(f"{given} cannot be the size of a matrix", hint=hint)
+        return size
+
+    def _type_of(self, symbol: Any) -> Type:
+        if not symbol.is_Matrix:
+            return _TYPES.get(type(symbol), INT if symbol.is_integer else REAL)
+        shape = matrix_type(*map(self.size, symbol.shape))
+        return random_of(shape) if isinstance(symbol, RandomMatrix) else shape
 
     def _free(self, symbol: Any) -> Term:
-        declared = _TYPES.get(type(symbol), INT if symbol.is_integer else REAL)
-        variable = var(symbol.name, declared)
+        variable = var(symbol.name, self._type_of(symbol))
         if symbol == sympy.Symbol(symbol.name) and symbol.name in self.variables:
             # A plain symbol says nothing of its type, so it takes the one declared.
             variable = var(symbol.name, self.variables[symbol.name].type.result)
             variable = variable if variable.is_formula else _expect(variable, REAL)
-        facts = _assumed_of(symbol, variable)
+        facts = [] if symbol.is_Matrix else assumed_of(symbol, variable)
         self._register(symbol, variable)
         self.assumptions += [fact for fact in facts if fact not in self.assumptions]
         return variable
@@ -126,13 +168,14 @@ class SympyReader:
     def _call(self, applied: Any) -> Term:
         function = applied.func
         declared = INT if applied.is_integer else REAL
-        signature = getattr(function, "signature", function_type((REAL,) * len(applied.args), declared))
+        args = [self.read(arg) for arg in applied.args]
+        takes = tuple(arg.type.value if is_matrix(arg) else REAL for arg in args)
+        signature = getattr(function, "signature", function_type(takes, declared))
         unknown = var(function.name, signature)
-        if not applied.args or _unstated(dict(function.default_assumptions), integer=declared is INT or None):
+        if not applied.args or unstated(dict(function.default_assumptions), integer=declared is INT or None):
             hint = "give it arguments, and no assumption but real=True or integer=True"
             raise InputError(f"cannot read the function {function.name}", hint=hint)
         self._register(function, unknown)
-        args = [self._number(arg) for arg in applied.args]
         typed = zip(unknown.parameters, args, strict=True)
         if any(wanted is INT and not arg.is_integer for wanted, arg in typed):
             raise InputError(f"{function.name} takes integers, which {applied} does not give it")
@@ -140,17 +183,17 @@ class SympyReader:
 
     def _sum(self, summands: Any) -> Term:
         # SymPy puts -x before 1 in 1 - x.
-        first = next((n for n, summand in enumerate(summands) if not _is_negated(summand)), 0)
-        total = self._number(summands[first])
+        first = next((n for n, summand in enumerate(summands) if not is_negated(summand)), 0)
+        total = self.number(summands[first])
         for summand in (*summands[:first], *summands[first + 1 :]):
-            if _is_negated(summand):
+            if is_negated(summand):
                 factor, *others = summand.args or [summand]
-                total -= self._product([-factor, *others])
+                total -= self.product([-factor, *others])
             else:
-                total += self._number(summand)
+                total += self.number(summand)
         return total
 
-    def _product(self, factors: Any) -> Term:
+    def product(self, factors: Any) -> Term:
         top, bottom, negated = [], [], False
         for n, factor in enumerate(factors):
             if n == 0 and factor.is_Rational:
@@ -160,23 +203,27 @@ class SympyReader:
             elif _is_divisor(factor):
                 bottom.append(self._power(factor.base, -factor.exp))
             else:
-                top.append(self._number(factor))
+                top.append(self.number(factor))
         top = top or [ONE]
         product = reduce(Term.__mul__, top[1:], -top[0] if negated else top[0])
         return product / reduce(Term.__mul__, bottom) if bottom else product
 
     def _power(self, base: Any, exponent: Any) -> Term:
         if exponent is sympy.S.One:
-            return self._number(base)
+            return self.number(base)
         if exponent is sympy.S.Half:
-            return app("sqrt", self._number(base))
-        return self._number(base) ** self._number(exponent)
+            square = self.number(base)
+            is_norm = square.op == "dot" and square.args[0] is square.args[1] and is_vector(square.args[0])
+            return app("length", square.args[0]) if is_norm else app("sqrt", square)
+        return self.number(base) ** self.number(exponent)
 
     @contextmanager
     def _binding(self, symbol: Any, declared: Type, within: Any) -> Iterator[Term]:
-        if not symbol.is_Symbol:
+        if not symbol.is_Symbol and not isinstance(symbol, sympy.MatrixSymbol):
             raise InputError(f"{symbol} is not a symbol, so nothing can range over it")
-        others = [var(other.name) for other in within.atoms(sympy.Symbol) if other != symbol]
+        others = [
+            var(other.name) for other in within.atoms(sympy.Symbol, sympy.MatrixSymbol) if other != symbol
+        ]
         outer = self._bound
         self._bound = {**outer, symbol: fresh(var(symbol.name, declared), *others, *outer.values())}
         self._ranges.append((self._bound[symbol], TRUE))
@@ -188,23 +235,27 @@ class SympyReader:
 
     def _ranged(self, op: str, given: Any, limits: Any) -> Term:
         if not limits:
-            return self._number(given.function)
+            return (self.read if op == "sum" else self.number)(given.function)
         if len(limits[-1]) != 3:
             raise InputError(f"{given} needs both of its limits")
         symbol, start, end = limits[-1]
-        low = -INFINITY if start == -sympy.oo and op == "integral" else self._number(start)
-        high = INFINITY if end is sympy.oo and op != "prod" else self._number(end)
+        low = -INFINITY if start == -sympy.oo and op == "integral" else self.number(start)
+        high = INFINITY if end is sympy.oo and op != "prod" else self.number(end)
         last = high if op == "integral" else self._last_in_order(start, end, low, high)
         with self._binding(symbol, REAL if op == "integral" else INT, given) as index:
             # A reversed sum ranges elsewhere, so only one in order tells its body where the index lies.
             if last is not None and op != "integral" and index not in low.free | last.free:
                 self._ranges[-1] = index, in_range(index, low, last)
             body = self._ranged(op, given, limits[:-1])
+        if is_matrix(body):
+            if high is INFINITY:
+                raise InputError("a sum of vectors or matrices must be finite")
+            op = "matrix_sum"
         if last is not None:
             return app(op, index, body, low, last)
         # With high < low - 1, SymPy means the opposite of the sum from high + 1 to low - 1.
         forward, backward = app(op, index, body, low, high), app(op, index, body, high + 1, low - 1)
-        return forward - backward if op == "sum" else forward / backward
+        return app({"sum": "-", "prod": "/", "matrix_sum": "difference"}[op], forward, backward)
 
     def _last_in_order(self, start: Any, end: Any, low: Term, high: Term) -> Term | None:
         """The upper limit to write, if the limits are surely not reversed."""
@@ -224,13 +275,13 @@ class SympyReader:
 
     def _opaque(self, given: Any) -> Term:
         bound, inside, outside = given.parts
-        if given.op == "event":
+        if given.op in ("event", "value"):
             return self.read(outside[0])
         if not bound:
             return app(given.op, *map(self.read, outside))
         infinite = {sympy.oo: INFINITY, -sympy.oo: -INFINITY}
         limits = [infinite.get(arg) or self.read(arg) for arg in outside]
-        with self._binding(bound[0], INT if bound[0].is_integer else REAL, given) as variable:
+        with self._binding(bound[0], self._type_of(bound[0]), given) as variable:
             return app(given.op, variable, *map(self.read, inside), *limits)
 
 
@@ -241,60 +292,5 @@ def _expect(term: Term, wanted: Type) -> Term:
     return term
 
 
-def _is_negated(summand: Any) -> bool:
-    factor = summand.args[0] if summand.is_Mul else summand
-    return bool((factor.is_Rational or factor.is_Float) and factor < 0)
-
-
 def _is_divisor(factor: Any) -> bool:
     return bool(factor.is_Pow and factor.exp.is_Rational and factor.exp < 0)
-
-
-def _rational(value: Fraction) -> Term:
-    """As the reader would build it."""
-    top = -num(-value.numerator) if value < 0 else num(value.numerator)
-    return top if value.denominator == 1 else top / value.denominator
-
-
-def _float(given: Any) -> Term:
-    # Text made by SymPy from a number, so that nothing of the user's is parsed.
-    decimal = Decimal(str(sympy.Float(given, 15)))
-    if abs(decimal.adjusted()) > _MAX_FLOAT_EXPONENT:
-        raise InputError(f"the float {given} is too large or too small", hint="write it as a power of 10")
-    digits = len(decimal.normalize().as_tuple().digits)
-    value = Fraction(decimal)
-    if digits > MAX_FLOAT_DIGITS or sympy.Float(sympy.Rational(value), precision=given._prec) != given:
-        shown = sympy.Float(given, 17)
-        cause = f"the float {shown} looks rounded, as it has more than {MAX_FLOAT_DIGITS} digits"
-        raise InputError(cause, hint="write an exact number, such as Rational(1, 3)")
-    return -num(-value) if value < 0 else num(value)
-
-
-def _unstated(assumed: dict[str, bool], **stated: bool | None) -> list[str]:
-    """The assumptions that do not follow from being real and from those stated."""
-    facts = {name: value for name, value in stated.items() if value is not None}
-    implied = sympy.Dummy(real=True, **facts).assumptions0
-    if assumed.get("complex") and not assumed.get("real"):
-        return ["complex=True"]
-    beyond = [name for name in sorted(assumed) if implied.get(name) != assumed[name]]
-    # The one that the user wrote implies the others.
-    beyond.sort(key=lambda name: -len(sympy.Dummy(**{name: assumed[name]}).assumptions0))
-    return [f"{name}={assumed[name]}" for name in beyond]
-
-
-def _assumed_of(symbol: Any, variable: Term) -> list[Term]:
-    if variable.is_formula:
-        return []
-    stated = {name: symbol.assumptions0.get(name) for name in _STATED}
-    signs = tuple(stated[name] is not False for name in _STATED[:3])
-    never_real = not any(signs) or symbol.is_real is False
-    if beyond := ["real=False"] if never_real else _unstated(symbol.assumptions0, **stated):
-        hint = "a symbol may be real, integer, even, odd or of a known sign; state the rest as assumptions"
-        raise InputError(f"cannot state {beyond[0]} of the symbol {symbol.name}", hint=hint)
-    facts = [] if all(signs) else [app(_SIGNS[signs[0], signs[1], signs[2]], variable, 0)]
-    if stated["integer"] is False:
-        return [*facts, ne(variable, app("floor", variable))]
-    remainder = variable - 2 * app("floor", variable / 2)
-    if stated["even"] or stated["odd"]:
-        return [*facts, eq(remainder, 1 if stated["odd"] else 0)]
-    return facts + [ne(remainder, n) for n, parity in enumerate(("even", "odd")) if stated[parity] is False]

@@ -31,7 +31,7 @@ from pacsym.terms.shapes import is_matrix
 from pacsym.terms.term import BINDERS, INFINITY, RELATIONS, Term, fraction_text, subterms
 from pacsym.terms.types import INT
 
-RELATION_SIGNS = {"<": "<", "<=": r"\le", "=": "=", "!=": r"\ne", ">": ">", ">=": r"\ge"}
+RELATION_SIGNS = {"<": "<", "<=": r"\le", "=": "=", "!=": r"\ne", ">": ">", ">=": r"\ge", "same": "="}
 
 
 _FENCES = {"abs": (r"\lvert", r"\rvert"), "floor": (r"\lfloor", r"\rfloor"), "ceil": (r"\lceil", r"\rceil")}
@@ -153,7 +153,7 @@ class _Layout:
         return command("frac", *(Box("number", fraction_text(n)) for n in value.as_integer_ratio())), FACTOR
 
     def base(self, term: Term) -> Box:
-        """Bracketed if it has a superscript, or a prime before its subscript, since TeX takes no second one."""
+        """TeX takes no second superscript, and a prime before a subscript counts as one."""
         box = self.box(term, ATOM)
         is_primed = box.kind == "script" and box.parts[0].latex.endswith("'")
         return fenced(box) if is_primed or re.search(r"\^\{[^{}]*\}$", box.latex) else box

@@ -1,4 +1,4 @@
-"""Tells terms about numbers and events from those with types, sets, maps or distributions."""
+"""Tells terms about numbers and events from those with matrices, types, sets, maps or distributions."""
 
 from __future__ import annotations
 
@@ -12,16 +12,17 @@ from pacsym.terms.types import EVENT, FORMULA, INT, RANDOM, REAL, Type, random_o
 _SCALARS = (INT, REAL, FORMULA, RANDOM, EVENT, random_of(INT))
 
 
-def _is_scalar(type: Type) -> bool:
+def _is_plain(type: Type, but_matrices: bool) -> bool:
     """Of a number, a formula, or a function of numbers that gives one."""
-    return all(part in _SCALARS for part in (*type.parameters, type.result))
+    parts = (*type.parameters, type.result)
+    return all(part in _SCALARS or (but_matrices and part.value.name == "matrix") for part in parts)
 
 
-def first_object(terms: Sequence[Term]) -> Term | None:
+def first_object(terms: Sequence[Term], but_matrices: bool = False) -> Term | None:
     """A part that is not a scalar: if there is one, not a type or a bound variable, which say little."""
     parts = all_parts(terms)
     bound = {variable for part in parts for variable in part.bound}
-    objects = [part for part in parts if not _is_scalar(part.type)]
+    objects = [part for part in parts if not _is_plain(part.type, but_matrices)]
     return min(objects, key=lambda part: part.op == "type" or part in bound, default=None)
 
 

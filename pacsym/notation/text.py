@@ -6,6 +6,7 @@ import re
 from decimal import Decimal
 from fractions import Fraction
 
+from pacsym.notation.products import product_of
 from pacsym.notation.spellings import (
     LONG_FORMS,
     MATRIX_OPERATORS,
@@ -61,6 +62,8 @@ class _Printer:
 
     def _bare(self, term: Term, last: bool) -> str:
         op, args = term.op, term.args
+        if op == "times" and product_of(*args) == "row_times":  # which would be read as a number
+            return f"[{self.text(Term('row_times', args))}]"
         if op in _INFIX:
             sign, _, left, right = _INFIX[op]
             if op == "same":

@@ -11,9 +11,20 @@ from sympy.core.symbol import Str
 
 from pacsym.errors import InputError
 from pacsym.notation.scalars import first_object
-from pacsym.notation.sympy_forms import COUNTERPARTS, Event, OpaqueFormula, OpaqueNumber, RandomVariable
+from pacsym.notation.sympy_forms import (
+    COUNTERPARTS,
+    Event,
+    OpaqueFormula,
+    OpaqueMatrix,
+    OpaqueNumber,
+    RandomMatrix,
+    RandomVariable,
+    element,
+)
 from pacsym.notation.text import to_text
+from pacsym.notation.to_sympy_matrices import matrix_counterpart
 from pacsym.terms.core import expanded
+from pacsym.terms.shapes import is_matrix, shape_of
 from pacsym.terms.substitution import fresh, rebind
 from pacsym.terms.term import INFINITY, Term
 from pacsym.terms.types import EVENT, INT, RANDOM
@@ -43,6 +54,23 @@ class Product(_LimitsFirst, sympy.Product):  # type: ignore[misc]
     plain = sympy.Product
 
 
+class MatrixSum(_LimitsFirst, sympy.MatrixExpr, sympy.Sum):  # type: ignore[misc]
+    """SymPy's own sum of matrices is no matrix to it, so that one cannot be added or multiplied."""
+
+    plain = sympy.Sum
+
+    @property
+    def shape(self) -> Any:
+        return self.function.shape
+
+    def doit(self, **hints: Any) -> Any:
+        total = super().doit(**hints)
+        return total if total.is_Matrix else sympy.ZeroMatrix(*self.shape) if total == 0 else self
+
+    def _entry(self, i: Any, j: Any, **_: Any) -> Any:
+        return element(self, i, j)
+
+
 _CONSTANTS = {"e": sympy.E, "pi": sympy.pi, "oo": sympy.oo}
 _RANGED = {"sum": Sum, "series": Sum, "prod": Product}
 _INTEGRALS = ("integral", "tail_integral")
@@ -53,10 +81,10 @@ def to_sympy(term: Term, symbols: Mapping[Term, Any] | None = None) -> Any:
 
     A variable that `symbols` lacks becomes a real or integer `Symbol`. Definitions are expanded.
     """
-    if part := first_object([expanded(term)]):
+    if part := first_object([expanded(term)], but_matrices=True):
         cause = f"SymPy has nothing that means {to_text(part)}, which is of type {part.type}"
         raise InputError(
-            cause, hint="only numbers, events and their functions convert; repr() gives the text"
+            cause, hint="only numbers, events, matrices and their functions convert; repr() gives the text"
         )
     return _convert(term, symbols or {}, term)
 
@@ -65,15 +93,22 @@ def _convert(term: Term, symbols: Mapping[Term, Any], whole: Term) -> Any:
     if term.op == "defined":
         return _convert(term.args[0], symbols, whole)
     if term.op == "var":
-        return symbols[term] if term in symbols else _variable(term)
+        if term in symbols:
+            return symbols[term]
+        if is_matrix(term):
+            kind = RandomMatrix if term.is_random else sympy.MatrixSymbol
+            return kind(term.name, *_shape(term, symbols))
+        return _variable(term)
     if term is -INFINITY:
         return -sympy.oo
-    if term.op in (*_RANGED, *_INTEGRALS, "limit") and term.bound[0] in term.free | whole.free:
+    if term.op in (*_RANGED, *_INTEGRALS, "limit", "matrix_sum") and term.bound[0] in term.free | whole.free:
         # SymPy would confuse the bound variable with the free one in a limit, or in `subs`.
         term = rebind(term, fresh(term.bound[0], term, whole))
     inner = {v: symbol for v, symbol in symbols.items() if v not in term.bound} if term.bound else symbols
     args = [_convert(arg, inner, whole) for arg in (*term.bound, *term.inside)]
     args += [_convert(arg, symbols, whole) for arg in term.outside]
+    if (counterpart := matrix_counterpart(term, args)) is not None:
+        return counterpart
     match term.op, args:
         case "num", _:
             return sympy.Rational(term.value.numerator, term.value.denominator)
@@ -103,6 +138,8 @@ def _convert(term: Term, symbols: Mapping[Term, Any], whole: Term) -> Any:
             last = _not_reversed(low, *high or [sympy.oo])
             kind = _RANGED[op].plain if low.is_Atom and last.is_Atom else _RANGED[op]
             return _with_limits(kind, body, index, low, last)
+        case "matrix_sum", (index, body, low, high):
+            return MatrixSum(body, sympy.Tuple(index, low, _not_reversed(low, high)))
         case op, (x, body, low, *high) if op in _INTEGRALS:
             return _with_limits(sympy.Integral, body, x, low, *high or [sympy.oo])
         # SymPy takes the limit of an unknown f(x) to be f(oo).
@@ -110,8 +147,16 @@ def _convert(term: Term, symbols: Mapping[Term, Any], whole: Term) -> Any:
             return sympy.Limit(body, x, sympy.oo)
         case "call", (function, *arguments):
             applied = function(*arguments)
+            if is_matrix(term):
+                return OpaqueMatrix(Str("value"), applied, _shape(term, symbols))
             return OpaqueFormula(Str("event"), applied) if term.is_formula else applied
+    if is_matrix(term):
+        return OpaqueMatrix(Str(term.op), *args, _shape(term, symbols))
     return (OpaqueFormula if term.is_formula else OpaqueNumber)(Str(term.op), *args)
+
+
+def _shape(matrix: Term, symbols: Mapping[Term, Any]) -> Any:
+    return sympy.Tuple(*[_convert(size, symbols, size) for size in shape_of(matrix)])
 
 
 def _variable(variable: Term) -> Any:

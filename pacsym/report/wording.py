@@ -205,5 +205,8 @@ def summary(results: Sequence[Result]) -> str:
 
 
 def declarations(variables: Iterable[Term]) -> list[str]:
-    """Types come first, since the others may mention them."""
-    return [f"{v.name} : {v.type}" for v in sorted(variables, key=lambda v: v.type is not TYPE)]
+    """Types and sizes come first, since the others may mention them."""
+    variables = list(variables)
+    mentioned = {T for variable in variables for T in variable.type.free}
+    ordered = sorted(variables, key=lambda v: v.type is not TYPE and v not in mentioned)
+    return [f"{v.name} : {v.type}" for v in ordered]

@@ -8,7 +8,7 @@ import pytest
 from pacsym.language.formulas import parse_formula, parse_types
 from pacsym.language.shadowing import unmistakable
 from pacsym.notation.latex import lay_out, to_latex
-from pacsym.notation.spellings import OBJECT_OPERATORS, word_for
+from pacsym.notation.spellings import MATRIX_OPERATORS, OBJECT_OPERATORS, word_for
 from pacsym.notation.text import to_text
 from pacsym.notation.typst import to_typst
 from pacsym.report.mathml import to_mathml
@@ -22,7 +22,7 @@ WORDS = sorted({*filter(str.isidentifier, map(word_for, OBJECT_OPERATORS)), "iff
 
 
 def test_each_formula_reads_back():
-    assert OBJECT_OPERATORS - {part.op for part in subterms(*FORMULAS)} == {"set"}
+    assert OBJECT_OPERATORS - MATRIX_OPERATORS - {part.op for part in subterms(*FORMULAS)} == {"set"}
     for formula in FORMULAS:
         assert parse_formula(to_text(formula), VARIABLES) is formula, to_text(formula)
 

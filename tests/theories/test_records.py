@@ -8,7 +8,7 @@ import pytest
 
 from pacsym.kernel.calculus import derivative
 from pacsym.language.formulas import parse_formula
-from pacsym.notation.spellings import SPELLINGS
+from pacsym.notation.spellings import SPELLINGS, SPELT_LIKE
 from pacsym.numeric import mpmath_arithmetic as arithmetic
 from pacsym.numeric.crosscheck import Evaluator
 from pacsym.numeric.exact import Undefined, enclose, truth
@@ -67,7 +67,9 @@ def test_a_derivative_is_the_slope(term):
 
 def test_each_operator_with_a_name_has_a_spelling():
     signs = {"neg", "not", "and", "or", "implies", "forall", "e", "pi", "oo"}
-    assert {name for name in OPERATORS if name.isidentifier()} - signs == set(SPELLINGS)
+    brackets = {"entry", "matrix_entry", "column", "rows"}
+    named = {name for name in OPERATORS if name.isidentifier()}
+    assert named - signs - brackets == {*SPELLINGS, *SPELT_LIKE}
 
 
 def test_sine_and_cosine_are_exact_just_where_they_are_rational():

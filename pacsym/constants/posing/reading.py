@@ -18,6 +18,7 @@ from pacsym.notation.text import to_text
 from pacsym.numeric.exact import Undefined, is_true, truth
 from pacsym.terms.claim import Claim
 from pacsym.terms.logic import conjuncts, eq
+from pacsym.terms.shapes import size_variables
 from pacsym.terms.substitution import substitute
 from pacsym.terms.term import Term, var
 from pacsym.terms.types import INT, REAL
@@ -105,6 +106,8 @@ def with_values(claim: Claim, values: Mapping[str, Term]) -> Claim:
             raise InputError(f"{name} is not a variable here", hint=hint)
         if variables[name].type not in (INT, REAL):
             raise InputError(f"{name} is not a number, so it takes no value")
+        if variables[name] in size_variables([*claim.assumptions, claim.goal]):
+            raise InputError(f"{name} is the size of a vector or a matrix, so it cannot be set")
         if variables[name].type.result is INT and not value.is_integer:
             raise InputError(f"{name} must be an integer, not {setting_text(value)}")
     point = {variables[name]: value for name, value in values.items()}
