@@ -14,7 +14,7 @@ from pacsym.checker.thread_lock import in_turn
 from pacsym.checker.verdicts import StepResult, Verdict, worst
 from pacsym.errors import InputError
 from pacsym.language.elaborator import Elaborator
-from pacsym.notation.products import as_number
+from pacsym.notation.coercions import as_number
 from pacsym.notation.text import to_text
 from pacsym.terms.logic import chain_summary
 from pacsym.terms.shapes import is_matrix

@@ -16,6 +16,7 @@ from pacsym.language.limits import (
     MAX_TYPE_SIZE,
 )
 from pacsym.language.matrices import by_shapes, mend
+from pacsym.notation.coercions import shaped
 from pacsym.terms.logic import exists_in, exists_of, forall_in, forall_of
 from pacsym.terms.objects import has_objects
 from pacsym.terms.operators import BINDERS, OPERATORS
@@ -65,11 +66,6 @@ def parameter_types(meaning: Meaning) -> tuple[Type, ...]:
 def takes_sizes(meaning: Meaning | None) -> bool:
     """Whether it is a definition whose calls leave out a size."""
     return isinstance(meaning, Definition) and any(size.type is INT for size in meaning.types)
-
-
-def shaped(term: Term, wanted: Type) -> Term:
-    """A literal 0 takes the shape that its place needs."""
-    return app("zero", *wanted.value.sizes) if term is ZERO and wanted.value.name == "matrix" else term
 
 
 def count_of_arguments(count: int) -> str:
@@ -242,7 +238,7 @@ class Elaborator(Generic[At]):
 
     def _check_sizes(self, definition: Definition, arguments: Sequence[Term], at: At) -> None:
         """Of one such as `define I(d : int) = identity(d)`. Only a variable is assumed to be at least 1."""
-        sizes = size_variables([definition.body]) if has_objects(definition.body) else ()
+        sizes = size_variables([definition.body]) if INT in parameter_types(definition) else ()
         for parameter, value in zip(definition.parameters, arguments, strict=True):
             if parameter in sizes and (value.is_random or not (value.op == "var" or value.value >= 1)):
                 cause = f"the parameter '{parameter.name}' of '{definition.name}' is a size"

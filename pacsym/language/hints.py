@@ -7,11 +7,12 @@ from itertools import islice, product
 
 from pacsym.errors import InputError
 from pacsym.language.document import Block
-from pacsym.language.elaborator import parameter_types, shaped, takes_sizes
+from pacsym.language.elaborator import parameter_types, takes_sizes
 from pacsym.language.expressions import TermBuilder
 from pacsym.language.messages import did_you_mean, error_at
 from pacsym.language.objects import read_argument
 from pacsym.language.tree import Node, Token, first_token, nodes, sole_name, words
+from pacsym.notation.coercions import shaped
 from pacsym.terms.claim import Cases, Hint, Induction, UseLemma
 from pacsym.terms.shapes import is_matrix, size_variables
 from pacsym.terms.substitution import fresh, function, retyped

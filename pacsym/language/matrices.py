@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from pacsym.language.messages import error_at
 from pacsym.language.tree import Token
-from pacsym.notation.products import is_vector, product_of
+from pacsym.notation.coercions import is_vector, product_of
 from pacsym.notation.spellings import MATRIX_OPERATORS
 from pacsym.terms.shapes import is_matrix, shape_of
 from pacsym.terms.term import ONE, ZERO, Term, subterms

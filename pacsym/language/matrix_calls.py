@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import nullcontext
 
-from pacsym.language.elaborator import parameter_types, shaped, takes_sizes
+from pacsym.language.elaborator import parameter_types, takes_sizes
 from pacsym.language.matrices import GROUPING
 from pacsym.language.messages import DECIMAL_COMMA, error_at
 from pacsym.language.objects import Builder
 from pacsym.language.tree import Node, Token, doubtful_comma, first_token, nodes, sole_name
 from pacsym.language.type_names import read_size
-from pacsym.notation.products import is_vector
+from pacsym.notation.coercions import is_vector, shaped
 from pacsym.notation.spellings import BUILT_IN, LONG_FORMS, SPELLINGS, usage_of
 from pacsym.terms.shapes import is_matrix
 from pacsym.terms.substitution import fresh

@@ -13,8 +13,8 @@ import sympy
 from sympy.core.function import AppliedUndef
 
 from pacsym.errors import InputError
+from pacsym.notation.coercions import as_number, is_vector
 from pacsym.notation.from_sympy_matrices import MatrixReader, is_negated, with_symmetry
-from pacsym.notation.products import as_number, is_vector
 from pacsym.notation.sympy_assumptions import assumed_of, unstated
 from pacsym.notation.sympy_forms import COUNTERPARTS, Event, Opaque, RandomMatrix, RandomVariable
 from pacsym.notation.sympy_numbers import read_float, read_rational

@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import reduce
+from functools import partial, reduce
 from typing import Any, Protocol
 
 import sympy
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 from pacsym.errors import InputError
-from pacsym.notation.products import as_number, is_vector
+from pacsym.notation.coercions import as_number, is_vector, shaped
 from pacsym.notation.sympy_contraction import contracted
 from pacsym.terms.logic import eq, ne
 from pacsym.terms.shapes import is_matrix, shape_of
-from pacsym.terms.term import ONE, ZERO, Term, app, num
-from pacsym.theories.matrices import plus, symmetric, times, transpose, zero_like
+from pacsym.terms.term import ONE, Term, app, num
 
 _OF_ONE_MATRIX = {
     **{
@@ -79,14 +78,16 @@ class MatrixReader:
         if isinstance(given, MatrixElement):
             return self._entry(*given.args)
         if isinstance(given, sympy.DotProduct):
-            return app("dot", *[x if is_vector(x) else transpose(x) for x in map(self._read, given.args)])
+            return app(
+                "dot", *[x if is_vector(x) else app("transpose", x) for x in map(self._read, given.args)]
+            )
         if isinstance(given, sympy.Sum):
             entry = contracted(given) if given.has(MatrixElement) else None
             return None if entry is None else self._read(entry)
         if isinstance(given, sympy.AppliedPredicate) and given.arguments[0].is_Matrix:
             return self._predicate(given.function, self._read(given.arguments[0]))
         if isinstance(given, sympy.Eq | sympy.Ne) and any(map(holds_a_matrix, given.args)):
-            return self._equation(*map(self._read, given.args), isinstance(given, sympy.Eq))
+            return self._equation(self._read(given.lhs), self._read(given.rhs), isinstance(given, sympy.Eq))
         if not holds_a_matrix(given):
             return None
         if isinstance(given, sympy.MatPow | sympy.Pow):
@@ -124,11 +125,7 @@ class MatrixReader:
         if predicate == sympy.Q.symmetric:
             return app("symmetric", A)
         if predicate == sympy.Q.positive_definite:
-            # SymPy's asks only that x.T*A*x > 0, where ours asks for symmetry too.
-            is_symmetric = any(
-                fact in self._reader.assumptions for fact in (app("symmetric", A), symmetric(A))
-            )
-            return app("pd", A if is_symmetric else plus(A, transpose(A)))
+            return app("pd", A) if app("symmetric", A) in self._reader.assumptions else _definite(A)
         if predicate in (sympy.Q.invertible, sympy.Q.singular):
             return (eq if predicate == sympy.Q.singular else ne)(app("det", A), 0)
         return None
@@ -139,10 +136,7 @@ class MatrixReader:
             left, right = as_number(left), as_number(right)
             if left.type.is_number and right.type.is_number:
                 return (eq if is_equal else ne)(left, right)
-            left, right = (
-                zero_like(right) if left is ZERO else left,
-                zero_like(left) if right is ZERO else right,
-            )
+            left, right = shaped(left, right.type), shaped(right, left.type)
         return app("same", left, right) if is_equal else app("not", app("same", left, right))
 
     @staticmethod
@@ -163,7 +157,7 @@ class MatrixReader:
             if is_negated(factor) and holds_a_matrix(summand):
                 total = app("difference", total, self._product([-factor, *others]))
             else:
-                total = plus(total, self._read(summand))
+                total = app("plus", total, self._read(summand))
         return total
 
     def _product(self, factors: Sequence[Any]) -> Term:
@@ -171,14 +165,19 @@ class MatrixReader:
         coefficient = self._reader.product([factor for factor in factors if not holds_a_matrix(factor)])
         if coefficient is not ONE:
             first = app("opposite", first) if coefficient is -ONE else app("scale", coefficient, first)
-        return reduce(times, others, first)
+        return reduce(partial(app, "times"), others, first)
+
+
+def _definite(A: Term) -> Term:
+    """SymPy's positive definite asks only that x.T*A*x > 0, where ours asks for symmetry too."""
+    return app("pd", app("plus", A, app("transpose", A)))
 
 
 def with_symmetry(conjuncts: Sequence[Term]) -> list[Term]:
     """`Q.symmetric(A) & Q.positive_definite(A)` is `pd(A)`."""
     joined = list(conjuncts)
     for A in (fact.args[0] for fact in conjuncts if fact.op == "symmetric"):
-        for definite in (app("pd", plus(A, transpose(A))), app("pd", A)):
+        for definite in (_definite(A), app("pd", A)):
             if definite in joined and app("symmetric", A) in joined:
                 joined[joined.index(definite)] = app("pd", A)
                 joined.remove(app("symmetric", A))

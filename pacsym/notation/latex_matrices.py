@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from pacsym.notation.boxes import Box, command, fenced, function, joined, matrix, named, row, script, text
+from pacsym.notation.coercions import is_vector
 from pacsym.notation.latex_objects import Layout, is_free_of_scripts
-from pacsym.notation.products import is_vector
 from pacsym.notation.spellings import MATRIX_OPERATORS, spelt_as
 from pacsym.notation.tightness import ATOM, FACTOR, PRODUCT, RELATION, SIGNED, SUM, Piece
 from pacsym.terms.shapes import shape_of
-from pacsym.terms.term import ONE, ZERO, Term, num
-from pacsym.theories.matrices import length, outer, transpose
+from pacsym.terms.term import ONE, ZERO, Term, app, num
 
 _MINUS_ONE = num(-1)
 _NORMS = {
@@ -57,7 +56,7 @@ class MatrixLayout:
                 mark = row(r"\top") if term.op == "transpose" else row("-", "1")
                 return script(self.base(A), above=mark), FACTOR
             case "outer", (x, y):
-                box = self.box(outer(x, y))
+                box = self.box(app("times", x, app("transpose", y)))
                 return box, SIGNED if box.latex[0] == "-" else PRODUCT
             case "dot", sides:
                 return fenced(joined(", ", map(self.box, sides)), r"\langle", r"\rangle"), ATOM
@@ -76,7 +75,7 @@ class MatrixLayout:
                 return matrix([[self.box(x)] for x in entries]), ATOM
             case "rows", rows:
                 is_explicit = all(each.op == "column" for each in rows)
-                cells = [each.args if is_explicit else (transpose(each),) for each in rows]
+                cells = [each.args if is_explicit else (app("transpose", each),) for each in rows]
                 return matrix([list(map(self.box, line)) for line in cells]), ATOM
             case "tabulated", (i, body, size):
                 return script(fenced(self.box(body)), row(self.box(i), " = ", "1"), self.box(size)), FACTOR
@@ -85,11 +84,13 @@ class MatrixLayout:
     def _formula(self, term: Term) -> Piece | None:
         match term.op, term.args:
             case "symmetric", (A,):
-                return self.box(Term("same", (A, transpose(A)))), RELATION
+                return self.box(Term("same", (A, app("transpose", A)))), RELATION
             case "psd" | "pd", (A,):
                 return row(self.box(A, SUM), r" \succeq " if term.op == "psd" else r" \succ ", "0"), RELATION
             case "has_matrix_mean_over", (z, body, law):
-                return row(self.box(Term("mean_over", (z, length(body), law))), " < ", r"\infty"), RELATION
+                return row(
+                    self.box(Term("mean_over", (z, app("length", body), law))), " < ", r"\infty"
+                ), RELATION
             case "mu_convex", (z, body, mu) if mu is ZERO:
                 return self._formula(Term("convex", (z, body)))
             case op, parts if op in _PROPERTIES:
@@ -114,6 +115,8 @@ class MatrixLayout:
                 return row(head, fenced(self.box(A))), FACTOR
             case "project", (x, K):
                 return row(script(row(r"\Pi"), self.box(K)), fenced(self.box(x))), FACTOR
+            case op, (A,) if op in _HEADS and A.op in ("column", "rows"):  # which has its brackets
+                return row(_HEADS[op], self.box(A)), FACTOR
             case op, arguments if op in _HEADS:
                 return row(_HEADS[op], fenced(joined(", ", map(self.box, arguments)))), FACTOR
         return None

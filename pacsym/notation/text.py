@@ -6,7 +6,7 @@ import re
 from decimal import Decimal
 from fractions import Fraction
 
-from pacsym.notation.products import product_of
+from pacsym.notation.coercions import product_of
 from pacsym.notation.spellings import (
     LONG_FORMS,
     MATRIX_OPERATORS,

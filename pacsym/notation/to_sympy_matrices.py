@@ -7,7 +7,7 @@ from typing import Any
 
 import sympy
 
-from pacsym.notation.products import is_vector
+from pacsym.notation.coercions import is_vector
 from pacsym.notation.sympy_forms import DotProduct, element
 from pacsym.terms.shapes import shape_of
 from pacsym.terms.term import Term

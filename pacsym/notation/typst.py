@@ -51,7 +51,9 @@ def to_typst(box: Box) -> str:
         case "fence" if box.text == "tall":
             bar = _BARS.get(box.parts[0].latex)
             return f"lr({' '.join((bar, parts[1], bar) if bar else parts)})"
-    return "".join(part if part == "'" else f" {part}" for part in parts if part).lstrip()
+    # Typst would print a space that stands beside a text.
+    spaced = "".join(part if part == "'" else f" {part}" for part in parts if part)
+    return ("".join(parts) if any(part.kind == "text" for part in box.parts) else spaced).lstrip()
 
 
 def typst_string(text: str) -> str:

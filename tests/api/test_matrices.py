@@ -43,5 +43,5 @@ def test_constants_refuse_vectors(ask):
     for claim, let in ((sp.Trace(A) <= c, None), ("norm(x) <= c", {"d": "int", "x": "vector(d)"})):
         with pytest.raises(InputError, match="only 'prove' and 'check' work with"):
             ask("c", claim, let=let)
-    with pytest.raises(InputError, match="d is the size"):
+    with pytest.raises(InputError, match="only 'prove' and 'check' work with"):
         ask("c", "norm(x) <= c", let={"d": "int", "x": "vector(d)"}, values={"d": 2})

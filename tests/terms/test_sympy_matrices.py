@@ -127,7 +127,7 @@ def test_each_operator_goes_out_and_comes_back():
         expression = to_sympy(formula)
         back = from_sympy(expression)
         assert back.free == formula.free and str(expression) and sympy.latex(expression)
-        if not expression.has(Sum, sympy.MatMul, sympy.Or):  # which may be written in another order
+        if not expression.has(Sum, sympy.MatMul) and formula.op != "or":  # SymPy rearranges these
             assert core(back) is core(formula), to_text(formula)
 
 

@@ -106,8 +106,6 @@ def with_values(claim: Claim, values: Mapping[str, Term]) -> Claim:
             raise InputError(f"{name} is not a variable here", hint=hint)
         if variables[name].type not in (INT, REAL):
             raise InputError(f"{name} is not a number, so it takes no value")
-        if variables[name] in size_variables([*claim.assumptions, claim.goal]):
-            raise InputError(f"{name} is the size of a vector or a matrix, so it cannot be set")
         if variables[name].type.result is INT and not value.is_integer:
             raise InputError(f"{name} must be an integer, not {setting_text(value)}")
     point = {variables[name]: value for name, value in values.items()}
@@ -117,13 +115,21 @@ def with_values(claim: Claim, values: Mapping[str, Term]) -> Claim:
             left.append(assumption)
             continue
         for part in conjuncts(assumption):
-            placed = substitute(part, point)
+            placed = _but_for_sizes(part, point)
             holds = None if placed.free else is_true(placed)
             if holds is False:
                 given = ", ".join(f"{v.name} = {setting_text(x)}" for v, x in point.items() if v in part.free)
                 raise InputError(f"the assumption {to_text(assumption)} does not hold for {given}")
             left += [] if holds else [placed]
-    return Claim(tuple(left), substitute(claim.goal, point))
+    return Claim(tuple(left), _but_for_sizes(claim.goal, point))
+
+
+def _but_for_sizes(formula: Term, point: Mapping[Term, Term]) -> Term:
+    """The formula at the point. A size keeps its name, since the types of the vectors mention it."""
+    sizes = size_variables([formula])
+    return substitute(
+        formula, {variable: value for variable, value in point.items() if variable not in sizes}
+    )
 
 
 def variable_named(name: str, claim: Claim) -> Term:

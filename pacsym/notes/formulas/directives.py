@@ -225,6 +225,8 @@ def _parse(
 
 @lru_cache(maxsize=1_000)
 def _parse_let(text: str, place: Place) -> list[Term]:
+    if shaped := re.search(r"\b(vector|matrix)\s*\(", text):  # its sizes are on other lines
+        raise _not_in_notes(f"a {shaped[1]}", place)
     return [readable_in_notes(variable, place) for variable in parse_let(text, place)]
 
 
@@ -232,9 +234,13 @@ def readable_in_notes(term: Term, place: Place) -> Term:
     """A display reads |H| or a supremum as a named quantity, which an object here would not be tied to."""
     if part := first_beyond_scalars([term]):
         what = f"the type {part.type}" if part.op == "var" else to_text(part)
-        hint = "LaTeX is read as numbers and events; state this in the language of .deriv files"
-        raise InputError(f"{what} cannot be used with LaTeX or in notes", place, hint)
+        raise _not_in_notes(what, place)
     return term
+
+
+def _not_in_notes(what: str, place: Place) -> InputError:
+    hint = "LaTeX is read as numbers and events; state this in the language of .deriv files"
+    return InputError(f"{what} cannot be used with LaTeX or in notes", place, hint)
 
 
 def _at_outer_commas(text: str) -> list[tuple[int, str]]:

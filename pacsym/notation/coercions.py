@@ -1,14 +1,20 @@
-"""When a product of matrices is a number. The readers and the printers must agree on it."""
+"""When a matrix stands for a number, and a number for a matrix. Readers and printers must agree on it."""
 
 from __future__ import annotations
 
 from pacsym.notation.spellings import spelt_as
 from pacsym.terms.shapes import is_matrix, shape_of
-from pacsym.terms.term import ONE, Term, app, subterms
+from pacsym.terms.term import ONE, ZERO, Term, app, subterms
+from pacsym.terms.types import Type
 
 
 def is_vector(term: Term) -> bool:
     return is_matrix(term) and shape_of(term)[1] is ONE
+
+
+def shaped(term: Term, wanted: Type) -> Term:
+    """A literal 0 takes the shape that its place needs."""
+    return app("zero", *wanted.value.sizes) if term is ZERO and wanted.value.name == "matrix" else term
 
 
 def product_of(left: Term, right: Term) -> str | None:
