@@ -19,9 +19,10 @@ _FORMS = {
         $V[n]; $M[1, n]; transpose($V)*$V; (r*$V)[1]; f($V); l(n, $V); sum($N, i, 1, n); norm([$N, $N]);
         det([[$N, 1], [0, $N]]); trace(outer(o, o)); norm(outer($V, o)); frobenius([$V, $V])""",
     "V": """x; y; w(n); $V + $V; $V - $V; -$V; $N*$V; $V*$N; $V/$N; $M*$V; transpose(M)*b; zeros(d);
-        unit(n, d); sum(w(i) + $V, i, 1, n); sum(z + $V, z, K); E(X + $V); E(z + $V, z, D); vector(i*$N, i, d);
-        eigenvector($M, n); grad(f, $V); grad(l(n), $V); grad(F, $V); grad(dot(z, $V), z, $V);
-        subgradient(f, $V); project($V, K); project($V, ball($V, $N)); if($F, $V, $V)""",
+        unit(n, d); sum(w(i) + $V, i, 1, n); sum(z + $V, z, K); E(X + $V); E(z + $V, z, D);
+        vector(i*$N, i, d); eigenvector($M, n); grad(f, $V); grad(l(n), $V); grad(F, $V);
+        grad(dot(z, $V), z, $V); subgradient(f, $V); project($V, K); project($V, ball($V, $N));
+        if($F, $V, $V)""",
     "M": """A; B; identity(d); $M + $M; $M - $M; -$M; $N*$M; $M*$M; $M^2; inverse($M); transpose($M);
         outer($V, $V); $V*transpose($V); diag($V); zeros(d, d); Cov(X + $V); Cov(X, $V)""",
     "F": """c < 1; x = y; convex(g); $N <= $N; $V = $V; $M != $M; $V != 0; psd($M); pd($M); symmetric($M);

@@ -3,11 +3,11 @@
 import re
 import shutil
 import subprocess
+import sys
 from random import Random
 from xml.etree import ElementTree
 
 import pytest
-import typst
 
 from pacsym.language.formulas import parse_formula, parse_types
 from pacsym.language.shadowing import unmistakable
@@ -77,7 +77,10 @@ def test_mathml_has_no_latex_left():
 
 def test_typst_takes_each_formula():
     source = "\n\n".join(f"$ {to_typst(lay_out(formula))} $" for formula in TYPESET)
-    assert typst.compile(source.encode(), ignore_system_fonts=True).startswith(b"%PDF")
+    # In a process of its own: once Typst has started its threads, it hangs in any worker that is forked.
+    code = "import sys, typst; typst.compile(sys.stdin.buffer.read(), ignore_system_fonts=True)"
+    run = subprocess.run([sys.executable, "-c", code], input=source.encode(), capture_output=True)
+    assert run.returncode == 0, run.stderr[-500:]
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
