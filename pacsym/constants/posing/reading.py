@@ -18,6 +18,7 @@ from pacsym.notation.text import to_text
 from pacsym.numeric.exact import Undefined, is_true, truth
 from pacsym.terms.claim import Claim
 from pacsym.terms.logic import conjuncts, eq
+from pacsym.terms.shapes import size_variables
 from pacsym.terms.substitution import substitute
 from pacsym.terms.term import Term, var
 from pacsym.terms.types import INT, REAL
@@ -114,13 +115,21 @@ def with_values(claim: Claim, values: Mapping[str, Term]) -> Claim:
             left.append(assumption)
             continue
         for part in conjuncts(assumption):
-            placed = substitute(part, point)
+            placed = _but_for_sizes(part, point)
             holds = None if placed.free else is_true(placed)
             if holds is False:
                 given = ", ".join(f"{v.name} = {setting_text(x)}" for v, x in point.items() if v in part.free)
                 raise InputError(f"the assumption {to_text(assumption)} does not hold for {given}")
             left += [] if holds else [placed]
-    return Claim(tuple(left), substitute(claim.goal, point))
+    return Claim(tuple(left), _but_for_sizes(claim.goal, point))
+
+
+def _but_for_sizes(formula: Term, point: Mapping[Term, Term]) -> Term:
+    """The formula at the point. A size keeps its name, since the types of the vectors mention it."""
+    sizes = size_variables([formula])
+    return substitute(
+        formula, {variable: value for variable, value in point.items() if variable not in sizes}
+    )
 
 
 def variable_named(name: str, claim: Claim) -> Term:
