@@ -54,8 +54,6 @@ def by_shapes(op: str, arguments: Sequence[Term]) -> tuple[str, Sequence[Term]]:
         if op == "sum" and arguments[-1].op == "oo":
             raise Ambiguous("a sum of vectors or matrices must be finite", "sum each entry instead")
         return _ON_MATRICES[op][0], arguments
-    if op == "independent_pair":
-        return "independent_values", arguments
     if op == "operator_norm" and is_vector(arguments[0]):
         return "length", arguments
     chosen = _ARITHMETIC.get((op, *map(is_matrix, arguments)), op)

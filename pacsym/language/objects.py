@@ -34,6 +34,7 @@ def read_call(builder: Builder, name: Token, op: str, arguments: Sequence[Node])
         values.append(_type_of(values[0], arguments[0]))
     elif op == "independent_pair":
         values = [app("indicator", value) if value.is_formula else value for value in values]
+        op = op if all(value.type.is_number for value in values) else "independent_values"
     elif op == "mean_given" and values[1].is_formula:
         op = "mean_given_event"
     return builder.elaborator.apply(op, values, name, list(map(first_token, arguments)))

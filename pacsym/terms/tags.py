@@ -141,7 +141,9 @@ def _fixes_all(lemma: Claim, conclusion: Term, part: Term) -> bool:
 
 @_shape("an equation whose left side is a mean, a sum or a count that holds all its variables", "law")
 def _is_law(lemma: Claim, conclusion: Term, part: Term) -> bool:
-    return conclusion.op == "=" and conclusion.args[0] is part and _fixes_all(lemma, conclusion, part)
+    return (
+        conclusion.op in ("=", "same") and conclusion.args[0] is part and _fixes_all(lemma, conclusion, part)
+    )
 
 
 def differing_parts(one: Term, other: Term) -> list[tuple[Term, Term]]:

@@ -75,6 +75,7 @@ class SearchState:
         self.guesses: dict[tuple[str, Term], Term | None] = {}
         self.tracer: Tracer | None = None
         self.missing: set[str] = set()  # lemmas that a tactic asked for in vain
+        self._under_way: set[object] = set()
         self._index: dict[tuple[str, str], list[tuple[str, Term]]] = {}
         self._instances: dict[tuple[str, tuple[tuple[Term, Term], ...]], Proof] = {}
 
@@ -99,6 +100,17 @@ class SearchState:
             raise Stuck from None
         finally:
             self.work += reserve
+
+    @contextmanager
+    def only_once(self, task: object) -> Iterator[None]:
+        """For a task that may lead back to itself in another context, and then gets Stuck."""
+        if task in self._under_way:
+            raise Stuck
+        self._under_way.add(task)
+        try:
+            yield
+        finally:
+            self._under_way.remove(task)
 
     def has(self, name: str) -> bool:
         """While the library is checked, its later theorems are missing."""

@@ -9,6 +9,7 @@ from pacsym.kernel import Proof
 from pacsym.prover.objects.core.context import Context
 from pacsym.prover.objects.core.lemmas import apply
 from pacsym.prover.objects.core.rewriting import with_body
+from pacsym.prover.objects.tactics.normal_forms import terms_of
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import atoms_of_product, tidy
@@ -16,7 +17,7 @@ from pacsym.prover.vectors.core.words import coefficients, cofactor
 from pacsym.terms.logic import equal, le
 from pacsym.terms.shapes import is_matrix
 from pacsym.terms.substitution import function
-from pacsym.terms.term import Term
+from pacsym.terms.term import ONE, ZERO, Term
 from pacsym.theories.matrices import scale
 
 OF_MATRICES = {
@@ -96,9 +97,19 @@ class Average:
         return inferences.linear(le(0, self.of(body)), law)
 
 
+def moving_terms(factor: Term, moves: Callable[[Term], bool]) -> list[tuple[Term, Term]]:
+    parts, constant = terms_of(factor, moves)
+    return [*parts, *([] if constant is ZERO else [(constant, ONE)])]
+
+
 def weight_on(monomial: Term, matrix: Term, moves: Callable[[Term], bool]) -> Term | None:
     """A fixed Z for which `dot(Z, matrix)` has this monomial among its terms."""
-    for word, factor in reversed(coefficients(matrix).items()):
+    terms = (
+        (word, part)
+        for word, c in reversed(coefficients(matrix).items())
+        for _, part in moving_terms(c, moves)
+    )
+    for word, factor in terms:
         fixed, moving = atoms_of_product(tidy(monomial / factor), moves)
         are_few_products = 0 < len(moving) <= 3 and all(factor.op == "dot" for factor in moving)
         if word and are_few_products and (weight := cofactor(moving, word, moves)):

@@ -26,6 +26,7 @@ from pacsym.prover.vectors.core.words import (
 )
 from pacsym.prover.vectors.laws.products import normal_matrix
 from pacsym.terms.logic import eq, equal
+from pacsym.terms.shapes import has_matrices
 from pacsym.terms.substitution import alpha_normal
 from pacsym.terms.term import Term
 from pacsym.terms.types import REAL
@@ -147,6 +148,8 @@ def with_number_equation(normaliser: Normaliser, context: Context, equation: Pro
         parts = linear_in(difference, atom)
         if parts and constant(parts[0]) is not None and (value := root(difference, atom)):
             is_variable = atom.op == "var" and atom.type.value is REAL and atom not in value.free
+            # With a root in the place of a step size, the multipliers would be harder to find.
+            is_variable &= has_matrices(value) or all(part.op == "var" for part in atoms(value))
             is_product = atom.op == "dot" and value.op == "num"
             if (is_variable or is_product) and value.is_random <= atom.is_random:
                 return _with_value(normaliser, normaliser.restate(context, eq(atom, value), fact))

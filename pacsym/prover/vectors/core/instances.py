@@ -33,26 +33,34 @@ def _uses(formula: Term, variable: Term) -> list[tuple[Term, int]]:
 
 
 def _values(
-    clause: Clause, v: Term, sight: Collection[Term], points: Sequence[Term], opened: Collection[Term]
+    clause: Clause,
+    v: Term,
+    sight: Collection[Term],
+    points: Sequence[Term],
+    opened: Collection[Term],
+    looks_back: bool,
 ) -> Iterator[Term]:
     uses = _uses(clause.proof.conclusion, v)
+    has_direct_use = any(part.args[position] is v for part, position in uses)
     for (part, position), term in product(uses, sight):
         if head_of(term) == head_of(part) and position < len(term.args):
             ours, theirs = part.args[position], term.args[position]
             if ours is v:
                 yield theirs
             elif (
-                v.is_integer and ours.is_integer and theirs.is_integer and (solved := root(ours - theirs, v))
+                v.is_integer and ours.is_integer and theirs.is_integer and (looks_back or not has_direct_use)
             ):
-                if solved.free.isdisjoint(clause.variables):
-                    yield whole(solved) or solved
-    if v.type is REAL and not any(part.args[position] is v for part, position in uses):
+                solved = root(ours - theirs, v)
+                yield from (
+                    [whole(solved) or solved] if solved and solved.free.isdisjoint(clause.variables) else []
+                )
+    if v.type is REAL and not has_direct_use:
         yield from [x for x in opened if x.type is REAL][:2]
     if v.is_integer and not uses:
         yield from [x for x in opened if x.is_integer][:1]
     sets = [need.args[1] for need in clause.conditions if need.op == "in" and need.args[0] is v]
     yield from (term.args[0] for term in sight if term.op == "in" and term.args[1] in sets)
-    if is_matrix(v) and not sets and not any(part.args[position] is v for part, position in uses):
+    if is_matrix(v) and not sets and not has_direct_use:
         yield from points
 
 
@@ -63,12 +71,21 @@ def clauses_in(context: Context, fact: Proof) -> list[Clause]:
 
 
 def instances_at(
-    context: Context, clause: Clause, sight: Collection[Term], points: Sequence[Term] = ()
+    context: Context,
+    clause: Clause,
+    sight: Collection[Term],
+    points: Sequence[Term] = (),
+    looks_back: bool = False,
 ) -> Iterator[Proof]:
-    """Only those whose conditions hold, unless the fact has no variable."""
+    """Only those whose conditions hold, unless the fact has no variable.
+
+    With `looks_back`, a fact on w(t + 1) and w(t) is also taken one step before each w in sight.
+    """
     opened = [v for v in context.variables if v.type.is_number and v in sight and not v.is_random][::-1]
     choices = [
-        [x for x in dict.fromkeys(_values(clause, v, sight, points, opened)) if fits(v, x)][:_MAX_VALUES]
+        [x for x in dict.fromkeys(_values(clause, v, sight, points, opened, looks_back)) if fits(v, x)][
+            :_MAX_VALUES
+        ]
         for v in clause.variables
     ]
     for values in islice(product(*choices), _MAX_INSTANCES):

@@ -10,6 +10,7 @@ from pacsym.prover.conditional_facts import says_means_exist
 from pacsym.prover.objects.core.context import FAILURES
 from pacsym.prover.objects.core.lemmas import tagged_matches
 from pacsym.prover.objects.core.rewriting import congruent
+from pacsym.prover.state.search_state import or_stuck
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.vectors.core.averages import Average
 from pacsym.prover.vectors.core.instances import clauses_in, instances_at, value_at
@@ -19,11 +20,11 @@ from pacsym.prover.vectors.laws.norms import square_of_size
 from pacsym.terms.logic import le
 from pacsym.terms.shapes import has_matrices, is_matrix, shape_of
 from pacsym.terms.substitution import alpha_normal
-from pacsym.terms.term import ONE
+from pacsym.terms.term import ONE, Term
 from pacsym.theories.matrices import dot, minus, transpose
 
 _MAX_DIRECTIONS = 6
-_WORK_FOR_CONDITIONS = 120
+_WORK_FOR_CONDITIONS = 200
 
 
 def _quantified(problem: Problem) -> Iterator[Proof]:
@@ -50,7 +51,7 @@ def by_instances(problem: Problem) -> Iterator[Proof]:
     sight = dict.fromkeys(map(value_at, [*written, *(problem.sight if problem.level else ())]))
     points = problem.named if problem.level else ()
     for clause in (clause for fact in facts for clause in clauses_in(problem.context, fact)):
-        yield from instances_at(problem.context, clause, sight, points)
+        yield from instances_at(problem.context, clause, sight, points, problem.level > 1)
 
 
 FACTS.register(cost=25, depths=(1,))(by_instances)  # at the points that the lemmas on functions bring in
@@ -83,27 +84,28 @@ def by_inverses(problem: Problem) -> Iterator[Proof]:
     yield from ()
 
 
-@FACTS.register(cost=30, depths=(0, 1, 2, 3))
-def by_tags(problem: Problem) -> list[Proof]:
-    found = []
-    kind = "matrix_bound" if problem.level == 3 else "matrix_fact"
-    for term in (term for term in problem.sight if has_matrices(term) and term.args):
-        if term.op == "dot" and term.args[0] is term.args[1] and problem.is_new("square", term):
-            found.append(inferences.linear(le(0, term), problem.law("dot_self", A=term.args[0])))
-        if term.op == "length" and problem.is_new("square", term):
-            with suppress(*FAILURES):
-                found += filter(None, [square_of_size(problem.context, term)])
-        if problem.level or term.op in (*NORMS, "project"):
-            for reading, binding in tagged_matches(problem.search, kind, term):
-                with suppress(*FAILURES), problem.search.at_most(_WORK_FOR_CONDITIONS):
-                    if problem.is_new(reading.key, term):
-                        found.append(
-                            problem.met(
-                                reading.instance(problem.search, binding), depth=min(problem.level, 1)
-                            )
-                        )
+def _tagged(problem: Problem, kind: str, term: Term) -> Iterator[Proof]:
+    search = problem.search
+    # That a determinant's matrix is positive is worth a search. Other conditions are only looked up.
+    depth = term.op == "det" and problem.level > 0
+    for reading, binding in tagged_matches(search, kind, term):
+        with suppress(*FAILURES):
+            if problem.is_new(reading.key, term):
+                with search.only_once((kind, term)), search.at_most(_WORK_FOR_CONDITIONS):
+                    fact = problem.met(reading.instance(search, binding), depth=depth)
+                yield fact
 
-    return found
+
+@FACTS.register(cost=30, depths=(0, 1, 2, 3))
+def by_tags(problem: Problem) -> Iterator[Proof]:
+    for term in (term for term in problem.sight if has_matrices(term) and term.args):
+        with suppress(*FAILURES):
+            if term.op == "dot" and term.args[0] is term.args[1] and problem.is_new("square", term):
+                yield inferences.linear(le(0, term), problem.law("dot_self", A=term.args[0]))
+            elif term.op == "length" and problem.is_new("square", term):
+                yield or_stuck(square_of_size(problem.context, term))
+        if problem.level or term.op in (*NORMS, "project"):
+            yield from _tagged(problem, "matrix_bound" if problem.level == 3 else "matrix_fact", term)
 
 
 @FACTS.register(cost=20, depths=(0,))

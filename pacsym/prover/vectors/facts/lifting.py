@@ -11,20 +11,34 @@ from pacsym.kernel.words import Letter
 from pacsym.prover.objects.core.context import FAILURES
 from pacsym.prover.state.search_state import or_stuck
 from pacsym.prover.symbolic import inferences
-from pacsym.prover.symbolic.algebra import atoms, constant, gap
+from pacsym.prover.symbolic.algebra import atoms, constant, gap, replace_everywhere
 from pacsym.prover.vectors.core.averages import OF_MATRICES, Average, kind_of
 from pacsym.prover.vectors.core.instances import value_at
 from pacsym.prover.vectors.core.problem import FACTS, Problem
 from pacsym.prover.vectors.core.relevance import bearing
-from pacsym.prover.vectors.core.words import closed_parts, cofactor, is_letter, loop_of
+from pacsym.prover.vectors.core.words import NORMS, closed_parts, cofactor, is_letter, loop_of
 from pacsym.prover.vectors.laws.averages import inner_product_with
-from pacsym.terms.logic import eq, le
+from pacsym.terms.logic import eq, finite_range, le
 from pacsym.terms.shapes import has_matrices, is_matrix
-from pacsym.terms.substitution import substitute
-from pacsym.terms.term import Term, app
+from pacsym.terms.substitution import fresh, substitute
+from pacsym.terms.term import Term, app, var
+from pacsym.terms.types import INT
 from pacsym.theories.matrices import dot
 
 _MAX_LIFTED, _MAX_NESTING = 40, 2
+
+
+def _unrolled(problem: Problem) -> Iterator[Term]:
+    """A goal on w(T + 1), where each t from 1 to T has a fact, suggests a sum of its terms at w(t)."""
+    written = [part for goal in problem.goals[:1] if not problem.outer for part in closed_parts(goal)]
+    for low, high, _ in filter(None, (finite_range(fact) for fact in problem.stated if fact.op == "forall")):
+        for last in (p for p in written if p.op == "call" and len(p.args) == 2 and p.args[1].is_integer):
+            if high.free and constant(last.args[1] - high) == 1:
+                t = fresh(var("t", INT), *written, low, high)
+                for part in (p for p in written if p.op in ("dot", "length", "call") and p.type.is_number):
+                    if last in closed_parts(part):
+                        now = replace_everywhere(part, {last: app("call", last.args[0], t)})
+                        yield app("sum", t, now**2 if now.op == "length" else now, low, high)
 
 
 def averages_in(problem: Problem) -> Iterator[tuple[Average, list[Term]]]:
@@ -38,6 +52,9 @@ def averages_in(problem: Problem) -> Iterator[tuple[Average, list[Term]]]:
                 if kind := kind_of(like):
                     average, bodies = found.setdefault(kind, (Average(problem.context, like), {}))
                     bodies[or_stuck(opened(average, term))] = None
+    for like in _unrolled(problem):
+        average, bodies = found.setdefault(kind_of(like), (Average(problem.context, like), {}))
+        bodies[average.body(like)] = None
     return ((average, list(bodies)) for average, bodies in found.values() if any(map(has_matrices, bodies)))
 
 
@@ -56,7 +73,7 @@ def inside(problem: Problem, average: Average, bodies: list[Term]) -> Problem:
         inner.goals += [
             substitute(F, {t: t + 1}) for t in average.of(bodies[0]).bound for F in _potentials(inner)
         ]
-    inner.gather(problem.level)
+    inner.gather(problem.level - 1)
     return inner
 
 
@@ -143,6 +160,14 @@ def by_lifting(problem: Problem) -> Iterator[Proof]:
                 yield from _telescoped(problem, average, inner) if average.op == "sum" else ()
         moving = [
             f for f in inner.own_facts if f.conclusion.op in ("<", "<=", "=") and average.moves(f.conclusion)
+        ]
+        # A length that no one wrote would only ask for one more sum, or for a mean that may not exist.
+        written = {inner.term(p) for f in (*inner.written, *bodies) for p in closed_parts(f) if p.op in NORMS}
+        wanted = {atom for term in written for atom in atoms(term)}
+        moving = [
+            f
+            for f in moving
+            if all(a in wanted for a in atoms(f.conclusion) if a.op in NORMS and average.moves(a))
         ]
         products = [atom for fact in moving for atom in atoms(fact.conclusion) if atom.op == "dot"]
         for fact in bearing([*map(inner.term, (*bodies, *inner.goals)), *products], moving)[:_MAX_LIFTED]:

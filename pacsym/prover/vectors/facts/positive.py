@@ -32,6 +32,7 @@ def _vectors(problem: Problem, P: Term) -> list[Term]:
     return [x for x in problem.named if shape_of(x) == (shape_of(P)[0], ONE)][:_MAX_NAMED]
 
 
+@FACTS.register(cost=46, depths=(1,))  # for the inner products that the first round brings in
 @FACTS.register(cost=45, depths=(1,))
 def by_quadratic_forms(problem: Problem) -> Iterator[Proof]:
     positive = stated(problem, "psd")

@@ -26,6 +26,7 @@ from pacsym.prover.vectors.gram.blocks import blocks_of
 from pacsym.prover.vectors.gram.multipliers import Multipliers, squares_of
 from pacsym.prover.vectors.gram.system import Entry, System
 from pacsym.terms.logic import le, lt, ne
+from pacsym.terms.shapes import has_matrices
 from pacsym.terms.term import ZERO, Term, app, var
 from pacsym.theories.matrices import plus
 
@@ -52,7 +53,13 @@ def by_multipliers(problem: Problem, goal: Term, facts: Sequence[Proof], is_wide
     rows = [
         f for f in facts if f.conclusion.op in ("<", "<=", "=") and goal.is_random >= f.conclusion.is_random
     ]
-    system = System(goal, rows, blocks_of(problem, [goal, *[fact.conclusion for fact in rows]]), is_wide)
+    with suppress(*FAILURES):  # With no square, a proof is simpler, and has fewer parameters.
+        return _of_system(problem, System(goal, rows, (), is_wide), facts)
+    blocks = blocks_of(problem, [goal, *[fact.conclusion for fact in rows]])
+    return _of_system(problem, System(goal, rows, blocks, is_wide), facts)
+
+
+def _of_system(problem: Problem, system: System, facts: Sequence[Proof]) -> Proof:
     doubted: list[Term] = []
     while True:
         try:
@@ -112,11 +119,10 @@ def _of_parameters(
     near = [fact for fact in facts if known.issuperset(atoms(fact.conclusion))] if atoms(formula) else []
     with suppress(*FAILURES):
         return problem.conclude(formula, near, _WORK_FOR_A_SIGN)
-    if all(atom.op == "var" for atom in atoms(formula)) and formula.op == "!=":
-        raise Stuck
     with suppress(*FAILURES):
         return problem.conclude(formula, facts)
-    return by_abstraction(problem.context, formula, near, 1)
+    plain = [fact for fact in facts if not has_matrices(fact.conclusion)]
+    return by_abstraction(problem.context, formula, [*near, *plain], 1)
 
 
 def _summed(

@@ -16,7 +16,14 @@ from pacsym.prover.objects.tactics.linearity import spread
 from pacsym.prover.objects.tactics.normal_forms import by_laws, by_tag, terms_of
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import offset, tidy, total
-from pacsym.prover.vectors.core.averages import EXISTENCE, OF_MATRICES, Average, kind_of, weight_on
+from pacsym.prover.vectors.core.averages import (
+    EXISTENCE,
+    OF_MATRICES,
+    Average,
+    kind_of,
+    moving_terms,
+    weight_on,
+)
 from pacsym.prover.vectors.core.normaliser import LAWS, Normaliser
 from pacsym.prover.vectors.core.words import coefficients, scaled, word_term
 from pacsym.terms.logic import eq, le
@@ -137,8 +144,7 @@ def _pieces(average: Average, body: Term) -> Iterator[tuple[Term, Term, Term]]:
         places = [n for n, letter in enumerate(word) if average.moves(letter.matrix)]
         start, end = (places[0], places[-1] + 1) if places else (len(word), len(word))
         middle: Word = word[start:end]
-        written, constant = terms_of(factor, average.moves)
-        for weight, moving in [*written, *([] if constant is ZERO else [(constant, ONE)])]:
+        for weight, moving in moving_terms(factor, average.moves):
             left = scale(weight, word_term(word[:start], rows))
             yield left, scaled(moving, word_term(middle, columns)), word_term(word[end:], columns)
 

@@ -10,13 +10,15 @@ from pacsym.kernel.proof import Rejected
 from pacsym.kernel.words import Letter, expansion
 from pacsym.prover.objects.core.context import Context
 from pacsym.prover.objects.core.lemmas import apply
+from pacsym.prover.objects.core.rewriting import backward, result
 from pacsym.prover.objects.tactics.normal_forms import terms_of
 from pacsym.prover.state.search_state import Stuck, or_stuck, remembered
 from pacsym.prover.symbolic import inferences
-from pacsym.prover.symbolic.algebra import by_degree, replace_everywhere, tidy
+from pacsym.prover.symbolic.algebra import by_degree, gap, replace_everywhere, tidy
 from pacsym.prover.vectors.core.averages import Average
 from pacsym.prover.vectors.core.normaliser import LAWS, Normaliser
 from pacsym.prover.vectors.core.words import added, cofactor
+from pacsym.terms.logic import eq
 from pacsym.terms.shapes import is_matrix
 from pacsym.terms.substitution import alpha_normal, fresh, function, substitute
 from pacsym.terms.term import ONE, TRUE, ZERO, Term, app, num, var
@@ -150,7 +152,15 @@ def _restated(
     F, f = _bodies(fact, t)
     bodies = {"F": F, "f": f, "G": value, "g": slope or f}
     values = {name: function((t,), body) for name, body in bodies.items()}
-    return apply(context, "derivative_alike", fact, **values, a=-ONE, b=ONE)
+
+    inner, same = context.opening(t, TRUE), []
+    for new, old in ((value, F), (slope or f, f)):
+        wanted = substitute(eq(new, old), {t: or_stuck(inner.opened)})
+        equation = normaliser.equation(inner, wanted)
+        normal = result(equation) if equation else wanted
+        proof = normaliser.restate(inner, normal) if tidy(gap(normal)) is ZERO else inner.condition(normal, 2)
+        same.append(inner.closed(backward(equation, proof) if equation else proof))
+    return apply(context, "derivative_alike", fact, *same, **values, a=-ONE, b=ONE)
 
 
 def _on_lines(normaliser: Normaliser, context: Context, z: Term, body: Term) -> tuple[Proof, dict[str, Term]]:
@@ -169,11 +179,15 @@ def _on_lines(normaliser: Normaliser, context: Context, z: Term, body: Term) -> 
 def differentiable(
     normaliser: Normaliser, context: Context, z: Term, body: Term
 ) -> tuple[Proof, Proof, dict[str, Term]]:
+    key = "differentiable", alpha_normal(function((z,), body))
+
     def find() -> tuple[Proof, Proof, dict[str, Term]]:
-        lines, values = _on_lines(normaliser, context, z, body)
+        with context.search.only_once(key):
+            lines, values = _on_lines(normaliser, context, z, body)
+
         return context.record(apply(context, "differentiable_of_lines", lines, **values)), lines, values
 
-    return remembered(context.memo, ("differentiable", alpha_normal(function((z,), body))), find)
+    return remembered(context.memo, key, find)
 
 
 @LAWS.register("gradient", cost=20, when=lambda term: not is_unknown(*term.args[:2]))

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from pacsym.kernel import Proof
-from pacsym.prover.objects.core.context import Context
+from pacsym.prover.objects.core.context import FAILURES, Context
 from pacsym.prover.objects.core.lemmas import apply
-from pacsym.prover.objects.core.lookup import meanings
+from pacsym.prover.objects.core.lookup import is_plain, leaf, meanings
 from pacsym.prover.objects.core.rewriting import chained, congruent, result
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import atoms, constant, expanded, product, raised, tidy, total
@@ -18,6 +19,8 @@ from pacsym.terms.logic import eq, le
 from pacsym.terms.shapes import has_matrices
 from pacsym.terms.term import ONE, RELATIONS, ZERO, Term, num
 from pacsym.theories.matrices import dot, scale
+
+_WORK_FOR_A_SIGN = 6
 
 
 @LAWS.register(*NORMS, cost=20)
@@ -47,10 +50,12 @@ def by_unit_length(normaliser: Normaliser, context: Context, norm: Term) -> Proo
 @LAWS.register("abs", cost=20)
 def by_sign(normaliser: Normaliser, context: Context, size: Term) -> Proof | None:
     (x,) = size.args
-    for value in (x, -x) if not has_matrices(x) else ():
-        if (number := constant(value)) is not None and number < 0:
-            continue
-        if sign := context.maybe(le(0, value), number is None and len(atoms(x)) > 1):
+    if has_matrices(x):
+        return None
+    known = [f for f in context.facts.all if is_plain(f.conclusion)] if x.free else []
+    for value in (x, -x):
+        with suppress(*FAILURES):
+            sign = context.maybe(le(0, value)) or leaf(context.search, le(0, value), known, _WORK_FOR_A_SIGN)
             return normaliser.restate(context, eq(size, tidy(value)), sign, *meanings(context.search, size))
     return None
 

@@ -10,22 +10,24 @@ from pacsym.prover.conditional_facts import says_means_exist
 from pacsym.prover.objects.core.clauses import parts_of
 from pacsym.prover.objects.core.context import FAILURES, OBJECTS, Context
 from pacsym.prover.objects.core.lemmas import instance_of
-from pacsym.prover.objects.core.rewriting import backward, congruent, forward, result
+from pacsym.prover.objects.core.rewriting import backward, chained, congruent, forward, result
+from pacsym.prover.objects.tactics.logic import by_numbers
 from pacsym.prover.state.registry import DEEP
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
-from pacsym.prover.symbolic.algebra import relations
+from pacsym.prover.symbolic.algebra import constant, relations
 from pacsym.prover.vectors.core.normaliser import definition_of
 from pacsym.prover.vectors.core.problem import Problem
-from pacsym.prover.vectors.core.words import coefficients
+from pacsym.prover.vectors.core.words import coefficients, matrix_term
 from pacsym.prover.vectors.laws.gradients import differentiable
+from pacsym.prover.vectors.laws.products import normal_matrix
 from pacsym.prover.vectors.tactics.relations import by_inner_products, in_normal_form, problem_of
-from pacsym.terms.logic import conjuncts, le
+from pacsym.terms.logic import conjuncts, eq, le
 from pacsym.terms.operators import OPERATORS
 from pacsym.terms.shapes import has_matrices, is_matrix
 from pacsym.terms.substitution import alpha_normal
-from pacsym.terms.term import FALSE, Term
-from pacsym.theories.matrices import dot, minus, times, transpose
+from pacsym.terms.term import FALSE, ZERO, Term
+from pacsym.theories.matrices import dot, minus, times, transpose, zero_like
 
 
 def _is_defined(term: Term) -> bool:
@@ -100,6 +102,19 @@ def _cancellations(problem: Problem, difference: Term) -> Iterator[tuple[str, Te
             yield f"cancel_{side}", A, times(A, difference) if side == "left" else times(difference, A)
 
 
+def _by_coefficients(problem: Problem, matrix: Term, depth: int) -> Proof:
+    """That it is zero, since the tactics for numbers show that each of its coefficients is."""
+    context = problem.context
+    normal = normal_matrix(problem.normaliser, context, matrix)
+    words = coefficients(result(normal))
+    if any(constant(factor) is not None for factor in words.values()):
+        raise Stuck
+    zeros = [by_numbers(context, eq(factor, 0), depth) for factor in words.values()]
+    nothing = matrix_term(dict.fromkeys(words, ZERO), matrix)
+    steps = [normal, congruent(result(normal), nothing, zeros)]
+    return chained([*steps, problem.normaliser.expand(context, nothing, zero_like(matrix))])
+
+
 @OBJECTS.register("same", cost=19, depths=DEEP, work=600, when=_compares_matrices)
 def by_difference(context: Context, goal: Term, depth: int) -> Proof:
     problem, (A, B) = problem_of(context, goal), goal.args
@@ -117,6 +132,8 @@ def by_difference(context: Context, goal: Term, depth: int) -> Proof:
         return problem.law(
             "eq_of_distance", by_inner_products(context, le(dot(difference, difference), 0), depth), A=A, B=B
         )
+    with suppress(*FAILURES):
+        return problem.law("eq_of_difference", _by_coefficients(problem, difference, depth), A=A, B=B)
     law = instance_of(context.search, "matrix_ext", A=A, B=B)
     inner, each = context.under(conjuncts(law.conclusion.args[0])[-1])
     return problem.met(law, inner.closed(by_inner_products(inner, each, 1)))

@@ -24,8 +24,10 @@ from pacsym.prover.vectors.core.words import closed_parts, loop_of, turns, word_
 from pacsym.terms.logic import eq
 from pacsym.terms.shapes import has_matrices, is_matrix, shape_of
 from pacsym.terms.substitution import alpha_normal
-from pacsym.terms.term import ONE, ZERO, Term
+from pacsym.terms.term import ONE, Term
 from pacsym.theories.matrices import dot
+
+_MAX_PENDING = 3
 
 
 def _known(context: Context, goal: Term) -> list[Proof]:
@@ -60,9 +62,10 @@ def _with_term(average: Average, known: Sequence[Proof], monomial: Term) -> Iter
         if not is_matrix(body):
             yield from [fact] if any(part is monomial for _, part in terms_of(body, average.moves)[0]) else []
         elif weight := weight_on(monomial, body, average.moves):
-            yield _in_normal_form(
+            along = _in_normal_form(
                 average, inferences.specialize(forward(fact, definition_of(fact.conclusion)), weight)
             )
+            yield from _with_term(average, [along], monomial)
 
 
 def _combined(average: Average, body: Term, parts: Sequence[tuple[Term, Proof]], constant: Term) -> Proof:
@@ -86,12 +89,6 @@ def _combined(average: Average, body: Term, parts: Sequence[tuple[Term, Proof]],
         )
     same = PLAIN.restate(average.inner, eq(average.body(whole.conclusion), body))
     return forward(whole, average.with_body(whole.conclusion, same))
-
-
-def _term_by_term(average: Average, body: Term, rest: Term, *given: tuple[Term, Proof]) -> Proof:
-    terms, constant = terms_of(tidy(rest), average.moves)
-    parts = [(weight, average.context.condition(average.existence(monomial))) for weight, monomial in terms]
-    return _combined(average, body, [*given, *parts], constant)
 
 
 def _by_squares(average: Average, monomial: Term) -> Proof:
@@ -131,33 +128,60 @@ def _by_bounds(average: Average, goal: Term) -> Proof:
     return by_abstraction(context, goal, facts, 1)
 
 
-def _of_normal(context: Context, goal: Term) -> Proof:
-    average = Average(context, goal)
-    body = average.body(goal)
-    terms, constant = terms_of(body, average.moves)
-    is_single = [weight for weight, _ in terms] == [ONE] and constant is ZERO
+def _from_known(average: Average, body: Term, known: Sequence[Proof], pending: tuple[Term, ...]) -> Proof:
+    """The `pending` monomials wait for this body, so are of no use to it."""
+
+    def term_by_term(rest: Term, *given: tuple[Term, Proof]) -> Proof:
+        terms, constant = terms_of(tidy(rest), average.moves)
+        parts = [(weight, _of_monomial(average, monomial, known, pending)) for weight, monomial in terms]
+        return average.context.record(_combined(average, body, [*given, *parts], constant))
+
+    terms = terms_of(body, average.moves)[0]
     with suppress(*FAILURES):
-        if not is_single or terms[0][1] is not alpha_normal(body):
-            return _term_by_term(average, body, body)
-    known = _known(context, goal)
+        if body not in pending:
+            return term_by_term(body)
     for weight, monomial in terms:
         for fact in _with_term(average, known, monomial):
             with suppress(*FAILURES):
                 other = average.body(fact.conclusion)
-                share = tidy(weight / dict(map(reversed, terms_of(other, average.moves)[0]))[monomial])
-                return _term_by_term(average, body, body - share * other, (share, fact))
-    if not is_single:
+                share = next(w for w, part in terms_of(other, average.moves)[0] if part is monomial)
+                return term_by_term(body - tidy(weight / share) * other, (tidy(weight / share), fact))
+    raise Stuck
+
+
+def _of_monomial(
+    average: Average, monomial: Term, known: Sequence[Proof], pending: tuple[Term, ...]
+) -> Proof:
+    goal, context = average.existence(monomial), average.context
+    if found := context.lookup(goal):
+        return found
+    if monomial in pending or len(pending) == _MAX_PENDING:
         raise Stuck
     with suppress(*FAILURES):
-        return _by_squares(average, body)
-    return _by_bounds(average, goal)
+        return _from_known(average, monomial, known, (*pending, monomial))
+    if pending:
+        raise Stuck
+    with suppress(*FAILURES), context.search.only_once(goal):
+        return _by_squares(average, monomial)
+    with suppress(*FAILURES):
+        return _by_bounds(average, goal)
+    with context.search.only_once(goal):
+        return context.knowing([], goal).condition(goal)
 
 
-@OBJECTS.register("has_mean", "has_mean_over", cost=12, depths=DEEP, when=has_matrices)
+@OBJECTS.register("has_mean", "has_mean_over", cost=12, depths=DEEP)
 def by_known_means(context: Context, goal: Term, _: int) -> Proof:
+    if (
+        goal in context.used
+        or not any(has_matrices(f.conclusion) for f in context.facts.all)
+        and not has_matrices(goal)
+    ):
+        raise Stuck
     equation = PLAIN.equation(context, goal)
     normal = result(equation) if equation else goal
-    proof = context.lookup(normal) or (context.condition(normal) if equation else _of_normal(context, normal))
+    average = Average(context, normal)
+    known = sorted(_known(context, normal), key=lambda fact: not is_matrix(average.body(fact.conclusion)))
+    proof = context.lookup(normal) or _from_known(average, average.body(normal), known, ())
     return backward(equation, proof) if equation else proof
 
 

@@ -17,10 +17,11 @@ from pacsym.prover.objects.tactics.suprema import pieces
 from pacsym.prover.state.registry import DEEP
 from pacsym.prover.state.search_state import Stuck, or_stuck
 from pacsym.prover.symbolic import inferences
-from pacsym.prover.symbolic.algebra import nested_atoms, relations
+from pacsym.prover.symbolic.algebra import atoms, nested_atoms, relations
 from pacsym.prover.vectors.core.normaliser import definition_of
 from pacsym.prover.vectors.core.problem import Problem
 from pacsym.prover.vectors.core.relevance import bearing
+from pacsym.prover.vectors.core.words import closed_parts
 from pacsym.prover.vectors.facts.norms import between_squares, has_roots
 from pacsym.prover.vectors.gram.certificate import MayVanish, by_multipliers
 from pacsym.prover.vectors.tactics.spectrum import by_spectrum
@@ -30,6 +31,7 @@ from pacsym.terms.term import FALSE, RELATIONS, Term, app
 
 _NONLINEAR_WORK = {1: 25, 2: 80, 3: 250, 4: 500}  # by depth
 _MAX_CASES = 3
+_WORK_FOR_A_WAY = 600
 
 
 def problem_of(context: Context, goal: Term) -> Problem:
@@ -41,13 +43,11 @@ def problem_of(context: Context, goal: Term) -> Problem:
     return context.cached(("problem", goal), start)
 
 
-def is_on_vectors(context: Context, goal: Term) -> bool:
-    """Or a fact ties one of its unknowns to them, as `norm(x) <= R` does."""
-    if has_matrices(goal):
-        return True
+def _is_tied_to_vectors(context: Context, goal: Term) -> bool:
+    """As a goal on R is, where `norm(x) <= R` is known."""
+    facts = (fact.conclusion for fact in context.facts.all if not says_means_exist(fact.conclusion))
     return any(
-        has_matrices(f.conclusion) and (not goal.free or goal.free & f.conclusion.free)
-        for f in context.facts.all
+        has_matrices(fact) and (not goal.free or not goal.free.isdisjoint(fact.free)) for fact in facts
     )
 
 
@@ -85,7 +85,12 @@ def _by_squares(
         return by_multipliers(problem, goal, [*facts, *_pieces(problem, formulas)], is_wide)
     except MayVanish as error:
         condition = eq(error.divisor, 0)
-        if ("vanishes", condition) in problem.context.used:
+        if (
+            is_wide
+            and problem.level < 3
+            or sum(mark[0] == "vanishes" for mark in problem.context.used if isinstance(mark, tuple)) > 1
+            or ("vanishes", condition) in problem.context.used
+        ):
             raise
         outer = problem.context.knowing([], ("vanishes", condition))
         return by_cases(outer, goal, condition, lambda case: case.knowing(facts).gradually(goal, 2))
@@ -110,6 +115,10 @@ def _by_squares(
     return problem.conclude(goal, proofs)
 
 
+def _count_of_roots(side: Term) -> int:
+    return sum(map(has_roots, atoms(side)))
+
+
 def _squared(problem: Problem, goal: Term, depth: int) -> Proof:
     """From the same relation between the squares of the sides."""
     if (
@@ -123,7 +132,7 @@ def _squared(problem: Problem, goal: Term, depth: int) -> Proof:
     a, b = goal.args
     signs = [problem.conclude(le(0, side), problem.numeric_facts, 6) for side in goal.args[goal.op != "=" :]]
     squares = between_squares(problem, goal)
-    if any(map(has_roots, result(squares).args)) and result(squares).op == "=":
+    if sum(map(_count_of_roots, result(squares).args)) >= sum(map(_count_of_roots, goal.args)):
         raise Stuck
     problem.goals.append(result(squares))
     proof = backward(
@@ -152,28 +161,33 @@ def _closed(problem: Problem, goal: Term, depth: int, may_square: bool = True) -
     if depth:
         is_new = problem.is_new("closed", goal, *[fact.conclusion for fact in facts])
         ways += [partial(by_spectrum, problem, goal)] * (problem.level == 1)
+        ways += [partial(_by_products, problem, goal, facts, depth)] * is_late
         ways += [partial(_by_squares, problem, goal, facts, False)] * is_new
         ways += [partial(_squared, problem, goal, depth)] * may_square
-        ways += [partial(_by_products, problem, goal, facts, depth)] * is_late
         ways += [partial(_by_squares, problem, goal, facts, True)] * (
             is_late and problem.is_new("wide", goal, len(facts))
         )
     for way in ways:
-        with suppress(*FAILURES):
+        with suppress(*FAILURES), problem.search.at_most(_WORK_FOR_A_WAY * max(depth, 1)):
             return way()
     raise Stuck
 
 
-@OBJECTS.register(cost=9, when=lambda goal: goal is FALSE or any(relations(goal)))
+@OBJECTS.register(cost=9, when=lambda goal: has_matrices(goal) and any(relations(goal)))
 def by_inner_products(context: Context, goal: Term, depth: int) -> Proof:
-    if not (has_matrices(goal) or (depth and is_on_vectors(context, goal))):
-        raise Stuck
     problem = problem_of(context, goal)
     for level in ((0,), (1, 2), (3,))[min(depth, 2)]:
         problem.gather(level)
         with suppress(*FAILURES):
             return in_normal_form(problem, goal, lambda normal: _closed(problem, normal, depth))
     raise Stuck
+
+
+@OBJECTS.register(cost=71, depths=DEEP, when=lambda goal: not has_matrices(goal))
+def by_facts_on_vectors(context: Context, goal: Term, depth: int) -> Proof:
+    if not (goal is FALSE or any(relations(goal))) or not _is_tied_to_vectors(context, goal):
+        raise Stuck
+    return by_inner_products(context, goal, depth)
 
 
 @OBJECTS.register(cost=41, depths=DEEP, when=has_matrices)
@@ -198,7 +212,17 @@ def by_each_alternative(context: Context, goal: Term, depth: int) -> Proof:
 def _for_numbers(problem: Problem, goal: Term) -> Iterator[Proof]:
     """The facts as the tactics for numbers can use them, with those on each term of a sum."""
     context = problem.context
-    yield from bearing([goal], [fact for fact in problem.numeric_facts if not fact.conclusion.is_random])
+    quantified = [
+        p
+        for f in problem.stated
+        if f.op == "forall"
+        for p in closed_parts(f)
+        if p.type.is_number and not p.parameters
+    ]
+    yield from bearing(
+        [goal, *map(problem.term, quantified)],
+        [fact for fact in problem.numeric_facts if not fact.conclusion.is_random],
+    )
     yield from (fact for fact in problem.numeric_facts if fact.conclusion.is_random)
     for formula, fact in list(problem.stated.items()):
         with suppress(*FAILURES):
