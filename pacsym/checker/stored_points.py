@@ -5,11 +5,24 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import partial
+from operator import index
 from typing import Any
 
 from pacsym.kernel.storage import dump_terms, load_terms
 from pacsym.numeric.objects import is_of_type
-from pacsym.numeric.points import Datum, Law, Listed, Map, Outcome, Point, Setting, Table, World, in_order
+from pacsym.numeric.points import (
+    Datum,
+    Law,
+    Listed,
+    Map,
+    Matrix,
+    Outcome,
+    Point,
+    Setting,
+    Table,
+    World,
+    in_order,
+)
 from pacsym.refuter.judge import Judge
 from pacsym.terms.core import core
 from pacsym.terms.logic import conjuncts
@@ -31,6 +44,13 @@ def _dump_setting(setting: Setting) -> Any:
     if isinstance(setting, Listed):
         return {
             "all but" if setting.is_complement else "set": list(map(_dump_setting, in_order(setting.members)))
+        }
+    if isinstance(setting, Matrix):
+        cells = [[*position, x.as_integer_ratio()] for position, x in setting.entries]
+        return {
+            "shape": [setting.rows, setting.columns],
+            "at": cells,
+            "shift": setting.shift.as_integer_ratio(),
         }
     if isinstance(setting, Law):
         return {"law": [list(map(_dump_setting, atom)) for atom in setting.atoms]}
@@ -75,21 +95,23 @@ def _load_in_a_model(saved: Any, variable: Term) -> Setting:
         return _load_datum(saved)
     parameters = tuple(INT if type.name == "member" else type for type in variable.parameters)
     term = _load_setting(saved, var(variable.name, function_type(parameters, variable.type.result)))
-    if not isinstance(term, Term) or term.is_random or variable.is_random or not term.type.result.is_number:
-        raise ValueError("only a constant number, or a function that gives one, may be a formula")
-    if term.parameters and term.free:
-        raise ValueError("a function's formula has other variables than its own")
+    if not isinstance(term, Term) or term.is_random or variable.is_random or term.is_formula:
+        raise ValueError("only a constant, or a function that gives one, may be a formula")
     return term
 
 
 def _load_datum(saved: Any) -> Datum:
     if isinstance(saved, list):
         return Fraction(*saved)
+    if "shape" in saved:
+        entries = tuple(((index(i), index(j)), Fraction(*x)) for i, j, x in saved["at"])
+        rows, columns = map(index, saved["shape"])
+        return Matrix(rows, columns, entries, Fraction(*saved["shift"]))
     if "law" in saved:
         return Law(tuple((_load_datum(point), Fraction(*weight)) for point, weight in saved["law"]))
     if "map" in saved:
-        rows = [tuple(map(_load_datum, row)) for row in saved["map"]]
-        return Map({row[:-1]: row[-1] for row in rows}, _load_datum(saved["default"]))
+        table = [tuple(map(_load_datum, row)) for row in saved["map"]]
+        return Map({row[:-1]: row[-1] for row in table}, _load_datum(saved["default"]))
     ((kind, members),) = saved.items()
     return Listed(frozenset(map(_load_datum, members)), kind == "all but")
 

@@ -24,7 +24,7 @@ from pacsym.numeric.quotients import Quotient, quotient, zeros
 from pacsym.numeric.values import OutOfReach, Value
 from pacsym.terms.core import core
 from pacsym.terms.substitution import fits, substitute
-from pacsym.terms.term import RELATIONS, Term
+from pacsym.terms.term import RELATIONS, Term, app
 from pacsym.terms.types import REAL
 
 if TYPE_CHECKING:
@@ -178,6 +178,23 @@ def heights_on(scope: ModelScope, x: Term, body: Term, members: Listed | Conditi
     return heights
 
 
+def is_lipschitz(scope: ModelScope, formula: Term) -> bool:
+    """Whether the formula is what `lipschitz` unfolds to, and is surely true."""
+    x, inner = formula.args
+    if x.type is not REAL or inner.op != "forall" or inner.args[0].type is not REAL:
+        return False
+    y, bound = inner.args
+    if bound.op != "<=" or [side.op for side in bound.args] != ["abs", "*"]:
+        return False
+    (change,), (rate, step) = (side.args for side in bound.args)
+    if change.op != "-" or x is y or step is not app("abs", x - y) or rate.free & {x, y}:
+        return False
+    height, other = change.args
+    if y in height.free or other is not substitute(height, {x: y}):
+        return False
+    return values.sign(values.subtract(scope.number(rate), steepness(scope, x, height))) >= 0
+
+
 def steepness(scope: ModelScope, x: Term, term: Term) -> Value:
     """A Lipschitz constant of a term that has a value at every real."""
     if x not in term.free or term is x:
@@ -193,8 +210,7 @@ def steepness(scope: ModelScope, x: Term, term: Term) -> Value:
             return values.multiply(values.absolute(scope.number(factor)), steepness(scope, x, part))
         case "/", (top, bottom) if x not in bottom.free:
             return values.divide(steepness(scope, x, top), values.absolute(scope.number(bottom)))
-        case "call", (function, _) if isinstance(form := scope.model.get(function), Term) and fits(
-            function, form
-        ):
-            return steepness(scope, x, core(substitute(term, {function: form})))
+        case "call", (function, _) if isinstance(form := scope.model.get(function), Term):
+            if not form.free and fits(function, form):
+                return steepness(scope, x, core(substitute(term, {function: form})))
     raise OutOfReach

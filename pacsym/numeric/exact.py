@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -340,7 +340,9 @@ class Scope:
         if self.job.round == len(_PRECISION_FACTORS) - 1:
             raise OutOfReach  # a tie between integrals would cost much and stay a tie
         forms = {
-            f: x for f, x in self.root.settings.items() if f.parameters and isinstance(x, Term) and fits(f, x)
+            f: x
+            for f, x in self.root.settings.items()
+            if f.parameters and isinstance(x, Term) and not x.free and fits(f, x)
         }
         plain = core(substitute(body, forms)) if forms else body
         return Function(
@@ -423,17 +425,25 @@ class Scope:
 
     def _independent(self, index: Term, body: Term, low: int, high: int) -> bool:
         quantity = Term("indicator", (body,)) if body.is_formula else body
-        joint: dict[tuple[Any, ...], Fraction] = defaultdict(Fraction)
-        marginal: dict[tuple[int, Any], Fraction] = defaultdict(Fraction)
+        rows = []
         for weight, scope in self.outcomes():
             row = tuple(values.settled(at.number(quantity)) for at in scope._each(index, low, high))
             if any(isinstance(value, Ball) for value in row):
                 raise OutOfReach
-            joint[row] += weight
-            for item in enumerate(row):
-                marginal[item] += weight
-        # These products add up to 1, so the rows that never occur have the product 0, as they should.
-        return all(weight == math.prod(marginal[i] for i in enumerate(row)) for row, weight in joint.items())
+            rows.append((weight, row))
+        return are_independent(rows)
+
+
+def are_independent(rows: Iterable[tuple[Fraction, tuple[Any, ...]]]) -> bool:
+    """Each outcome gives its weight, and the exact value of each quantity."""
+    joint: dict[tuple[Any, ...], Fraction] = defaultdict(Fraction)
+    marginal: dict[tuple[int, Any], Fraction] = defaultdict(Fraction)
+    for weight, row in rows:
+        joint[row] += weight
+        for item in enumerate(row):
+            marginal[item] += weight
+    # These products add up to 1, so the rows that never occur have the product 0, as they should.
+    return all(weight == math.prod(marginal[i] for i in enumerate(row)) for row, weight in joint.items())
 
 
 def _entry(table: Table, arguments: list[Value]) -> Fraction:

@@ -1,4 +1,4 @@
-"""Whether the means and suprema that a formula writes exist in a model. A claim speaks of no other model."""
+"""Whether the means, suprema and gradients that a formula writes exist. A claim speaks of no other model."""
 
 from __future__ import annotations
 
@@ -34,9 +34,11 @@ def _holds(scope: ModelScope, need: Term) -> bool:
             return _is_false(scope, premise) or _holds(scope, consequence)
         case "forall", (x, body):
             return _holds_for_all(scope, x, body)
-        case "has_mean", _:  # the outcomes are finitely many
+        case "has_mean" | "has_matrix_mean", _:  # the outcomes are finitely many
             return True
     try:
+        if need.op == "differentiable":
+            return bool(scope.truth(need))
         domain = scope.value(need.args[-1])
         if isinstance(domain, Listed) and not domain.is_complement:
             return bool(domain.members)

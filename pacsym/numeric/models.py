@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache, reduce
@@ -13,29 +13,34 @@ from flint import fmpq
 
 from pacsym.numeric import objects, values
 from pacsym.numeric.covers import cover
-from pacsym.numeric.dependence import Stretch, cuts_of, heights_on, steepness, stretches
+from pacsym.numeric.dependence import Stretch, cuts_of, heights_on, is_lipschitz, stretches
 from pacsym.numeric.exact import Scope, Undefined, conjunction
 from pacsym.numeric.normal_means import normal_mean
 from pacsym.numeric.objects import Atoms, Condition, Normal, Rule, decided, to_datum, to_value
 from pacsym.numeric.points import EVERYTHING, Datum, Listed, Map, Point, Table, World, in_order
 from pacsym.numeric.values import NoValue, OutOfReach, Undecided, Value
+from pacsym.numeric.vectors import quantifiers, regions
+from pacsym.numeric.vectors.expansion import Expansion
+from pacsym.numeric.vectors.operators import MATRIX_OPERATORS, are_equal, has_matrices, matrix_value
 from pacsym.terms.core import core
 from pacsym.terms.domains import definedness
 from pacsym.terms.logic import conjuncts, finite_range, forall
 from pacsym.terms.objects import has_objects
 from pacsym.terms.operators import evaluation_of
-from pacsym.terms.substitution import substitute
-from pacsym.terms.term import TRUE, Term, app, subterms
+from pacsym.terms.shapes import is_matrix
+from pacsym.terms.term import TRUE, Term, num, subterms
 from pacsym.terms.types import INT, REAL, Type
 
 _PROBES = [Fraction(text) for text in ("0", "1", "-1", "2", "1/2", "-10", "10")]
+_OF_A_FUNCTION = ("lipschitz", "convex", "strongly_convex")
+_TWO = num(2)
 
 
 @lru_cache(maxsize=20_000)
 def needs_a_model(term: Term) -> bool:
-    """Whether it has objects, or else `lipschitz` or a variable that is a plain statement."""
+    """Whether it has objects, or else a property of a function, or a variable that is a plain statement."""
     return has_objects(term) or any(
-        part.op == "lipschitz" or (part.op == "var" and part.is_formula and not part.is_random)
+        part.op in _OF_A_FUNCTION or (part.op == "var" and part.is_formula and not part.is_random)
         for part in subterms(term)
     )
 
@@ -52,6 +57,14 @@ class ModelScope(Scope):
     @property
     def model(self) -> Point:
         return self.root.settings
+
+    @property
+    def model_scope(self) -> ModelScope:
+        """Where no binder hides a variable of the model."""
+        return self.outer.model_scope if isinstance(self.outer, ModelScope) else self
+
+    def along(self, index: Term, low: Term, high: Term) -> Iterator[Scope]:
+        return self._each(index, self._whole(low), self._whole(high))
 
     def bind_unknown(self, variable: Term) -> Self:
         """What is found in this scope holds for every value of the variable."""
@@ -80,16 +93,23 @@ class ModelScope(Scope):
             return objects.look_up(setting, [self.value(argument) for argument in arguments])
         if not isinstance(setting, Term | Table):
             return to_value(setting)
-        if arguments or isinstance(setting, Table):
+        if isinstance(setting, Table) or (arguments and not setting.free and not has_matrices(setting)):
             return super()._look_up(term)
+        inner = self.root
+        for parameter, argument in zip(setting.bound if arguments else (), arguments, strict=True):
+            inner = inner.bind(parameter, self.value(argument))
         try:
-            return self.root.number(core(setting))
+            return inner.number(core(setting.args[-1] if arguments else setting))
         except Undefined:  # the fault is the model's, not the formula's
             raise OutOfReach from None
 
     def _number(self, term: Term) -> Any:
+        if term.op == "^" and term.args[0].op == "length" and term.args[1] is _TWO:  # it stays rational
+            return self.value(Term("dot", term.args[0].args * 2))
         if evaluation_of(term.op):
             return super()._number(term)
+        if term.op in MATRIX_OPERATORS:
+            return matrix_value(self, term)
         match term.op, term.args:
             case "var" | "call", _:
                 return self._look_up(term)
@@ -103,11 +123,11 @@ class ModelScope(Scope):
             case "map", (x, body, _):
                 return self._map(x, body)
             case "card", (collection,):
-                return fmpq(len(self._finite(collection)))
+                return fmpq(len(self.finite(collection)))
             case "sum_over", (x, body, collection):
-                return reduce(values.add, self._at(x, body, self._finite(collection)), values.ZERO)
+                return reduce(values.add, self.at(x, body, self.finite(collection)), values.ZERO)
             case "prod_over", (x, body, collection):
-                return reduce(values.multiply, self._at(x, body, self._finite(collection)), values.ONE)
+                return reduce(values.multiply, self.at(x, body, self.finite(collection)), values.ONE)
             case "sup", (x, body, collection):
                 if heights := self._heights(x, body, collection):
                     return reduce(values.larger, heights)
@@ -115,7 +135,7 @@ class ModelScope(Scope):
             case "mean_over", (z, body, distribution):
                 if isinstance(law := self.value(distribution), Normal):
                     return normal_mean(self, z, body, law)
-                return reduce(values.add, map(values.multiply, law.weights, self._at(z, body, law.points)))
+                return reduce(values.add, map(values.multiply, law.weights, self.at(z, body, law.points)))
             case "support", (distribution,):
                 if isinstance(law := self.value(distribution), Atoms):
                     return Listed(frozenset(law.points))
@@ -128,7 +148,12 @@ class ModelScope(Scope):
         return super()._number(term)
 
     def _formula(self, formula: Term) -> bool | None:
+        if formula.op in MATRIX_OPERATORS:
+            holds: bool | None = matrix_value(self, formula)
+            return holds
         match formula.op, formula.args:
+            case "same", (one, other) if is_matrix(one):
+                return are_equal(self, one, other)
             case "in", (member, collection):
                 others, value = self.value(collection), self.value(member)
                 found = objects.contains(others, value)
@@ -151,7 +176,7 @@ class ModelScope(Scope):
         is_sample = term.type.value.name == "map" and term.type.value.parts[0] is INT
         return is_sample and any(objects.differ_only_past(self.job.sample_sizes, value, x) for x in others)
 
-    def _at(self, x: Term, body: Term, places: Sequence[Datum]) -> list[Any]:
+    def at(self, x: Term, body: Term, places: Sequence[Datum]) -> list[Any]:
         if not self.job.affords(len(places)):
             raise OutOfReach
         return [self.bind(x, to_value(place)).value(body) for place in places]
@@ -181,30 +206,23 @@ class ModelScope(Scope):
         except OutOfReach:
             if body.op == "and":
                 return conjunction([self.truth(forall(x, part)) for part in body.args])
-            return self._is_lipschitz(formula) or self._probe(x, body)
-        return conjunction(self._at(x, body, places))
+            if is_matrix(x):
+                return quantifiers.for_all(self, formula)
+            with suppress(OutOfReach):
+                if x.type is REAL and (has_matrices(body) or self._equates_a_formula(body)):
+                    return quantifiers.holds_everywhere(Expansion(self).with_unknown(x), body)
+            return is_lipschitz(self, formula) or self._probe(x, body)
+        return conjunction(self.at(x, body, places))
 
-    def _is_lipschitz(self, formula: Term) -> bool:
-        x, inner = formula.args
-        if x.type is not REAL or inner.op != "forall" or inner.args[0].type is not REAL:
-            return False
-        y, bound = inner.args
-        if bound.op != "<=" or [side.op for side in bound.args] != ["abs", "*"]:
-            return False
-        (change,), (rate, step) = (side.args for side in bound.args)
-        if change.op != "-" or x is y or step is not app("abs", x - y) or rate.free & {x, y}:
-            return False
-        height, other = change.args
-        if y in height.free or other is not substitute(height, {x: y}):
-            return False
-        return values.sign(values.subtract(self.number(rate), steepness(self, x, height))) >= 0
+    def _equates_a_formula(self, body: Term) -> bool:
+        return body.op == "=" and any(v.parameters and isinstance(self.model.get(v), Term) for v in body.free)
 
     def _probe(self, x: Term, body: Term) -> bool:
         """A few values can show only that a formula is false, or has no value."""
         self.require_values(x, body)
         for probe in _PROBES if objects.is_line(x.type, self.model) else ():
             with suppress(Undecided):
-                if (x.type is REAL or probe.denominator == 1) and self._at(x, body, [probe]) == [False]:
+                if (x.type is REAL or probe.denominator == 1) and self.at(x, body, [probe]) == [False]:
                     return False
         raise OutOfReach
 
@@ -226,7 +244,7 @@ class ModelScope(Scope):
         try:
             parts = self._stretches(x, condition)
         except OutOfReach:
-            return Condition(holds)
+            return Condition(holds, source=(self, x, condition))
         truths = [decided(holds(to_value(part.inside))) for part in parts]
         for is_complement in (False, True):
             listed = [part for part, truth in zip(parts, truths, strict=True) if truth != is_complement]
@@ -237,10 +255,10 @@ class ModelScope(Scope):
     def _map(self, x: Term, body: Term) -> Map | Rule:
         with suppress(OutOfReach):
             if keys := self.members(x.type):
-                results = list(map(to_datum, self._at(x, body, keys)))
+                results = list(map(to_datum, self.at(x, body, keys)))
                 return objects.tabulated(zip(keys, results, strict=True), results[0])
             parts = self._stretches(x, body)
-            results = list(map(to_datum, self._at(x, body, [part.inside for part in parts])))
+            results = list(map(to_datum, self.at(x, body, [part.inside for part in parts])))
             others = [(part, y) for part, y in zip(parts, results, strict=True) if y != results[-1]]
             if all(part.is_finite for part, _ in others):
                 return objects.tabulated(
@@ -254,15 +272,17 @@ class ModelScope(Scope):
             raise OutOfReach
         return isinstance(collection, Listed) and not collection.is_complement
 
-    def _finite(self, collection: Term) -> list[Datum]:
+    def finite(self, collection: Term) -> list[Datum]:
         if not self._is_finite(listed := self.value(collection)):
             raise NoValue
         return in_order(listed.members)
 
     def _heights(self, x: Term, body: Term, collection: Term) -> list[Value] | None:
         """Numbers whose greatest is the supremum. There are none if there is no supremum."""
-        if self._is_finite(members := self.value(collection)):
-            return self._at(x, body, in_order(members.members))
+        if ball := regions.ball_of(members := self.value(collection)):
+            return regions.heights_on_ball(self, x, body, *ball)
+        if self._is_finite(members):
+            return self.at(x, body, in_order(members.members))
         return heights_on(self, x, body, members)
 
     def _named_law(self, term: Term) -> Atoms | Normal:
@@ -273,7 +293,7 @@ class ModelScope(Scope):
                 weights = [values.subtract(values.ONE, self.number(chance)), self.number(chance)]
                 if min(map(values.sign, weights)) >= 0:
                     return Atoms([0, 1], weights)
-            case "uniform", (collection,) if points := self._finite(collection):
+            case "uniform", (collection,) if points := self.finite(collection):
                 return Atoms(points, [fmpq(1, len(points))] * len(points))
             case "normal", (mean, variance) if values.sign(self.number(variance)) > 0:
                 return Normal(self.number(mean), self.number(variance))

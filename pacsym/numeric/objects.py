@@ -7,14 +7,19 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from flint import fmpq
 
 from pacsym.numeric import values
-from pacsym.numeric.points import EVERYTHING, Datum, Law, Listed, Map, Point, in_order
+from pacsym.numeric.grids import Grid
+from pacsym.numeric.points import EVERYTHING, Datum, Law, Listed, Map, Matrix, Point, in_order
 from pacsym.numeric.values import Ball, OutOfReach, Undecided, Value
+from pacsym.terms.term import Term
 from pacsym.terms.types import FORMULA, INT, REAL, TYPE, Type
+
+if TYPE_CHECKING:
+    from pacsym.numeric.models import ModelScope
 
 MOST_MEMBERS = 4_096  # of a set, or of the support of a distribution, that is written out
 _MOST_OF_A_TYPE = 256  # a type of sets or maps with more members is not run through
@@ -26,6 +31,7 @@ class Condition:
 
     holds: Callable[[Any], bool | None]
     cuts: frozenset[Fraction] | None = None
+    source: tuple[ModelScope, Term, Term] | None = None  # where it was written, its variable and its formula
 
 
 @dataclass(frozen=True)
@@ -57,6 +63,11 @@ def to_value(datum: Datum) -> Any:
         return fmpq(datum)
     if isinstance(datum, Law):
         return Atoms([point for point, _ in datum.atoms], [values.from_fraction(w) for _, w in datum.atoms])
+    if isinstance(datum, Matrix):
+        entries = {position: values.from_fraction(x) for position, x in datum.entries}
+        return Grid(
+            datum.rows, datum.columns, entries, values.from_fraction(datum.shift) if datum.shift else None
+        )
     return datum if isinstance(datum, Listed | Map) else values.from_fraction(datum)
 
 
@@ -71,7 +82,35 @@ def to_datum(value: Any) -> Datum:
     if isinstance(value, Atoms):
         weights = dict(zip(value.points, map(to_fraction, value.weights), strict=True))
         return Law(tuple((point, weights[point]) for point in in_order(weights)))
+    if isinstance(value, Grid):
+        empty = Matrix(
+            value.rows, value.columns, shift=0 if value.shift is None else to_fraction(value.shift)
+        )
+        matrix = empty.with_entries({position: to_fraction(x) for position, x in value.entries.items()})
+        if matrix.has_one_form:
+            return matrix
     raise OutOfReach
+
+
+def size_in(size: Term, scope: ModelScope) -> int:
+    """Nothing says what a matrix with no entries is."""
+    if (found := values.whole(scope.number(size))) < 1:
+        raise OutOfReach
+    return found
+
+
+def shape_in(type: Type, scope: ModelScope) -> tuple[int, int]:
+    rows, columns = type.value.sizes
+    return size_in(rows, scope), size_in(columns, scope)
+
+
+def zero_of(type: Type, model: Point) -> Matrix:
+    """Of a type of matrices, whose sizes the model gives."""
+    sizes = [size.value if size.op == "num" else model.get(size) for size in type.value.sizes]
+    whole = [int(x) for x in sizes if isinstance(x, int | Fraction) and x >= 1 and x.denominator == 1]
+    if len(whole) < 2:
+        raise OutOfReach
+    return Matrix(whole[0], whole[1])
 
 
 def to_fraction(value: Value) -> Fraction:
@@ -139,6 +178,8 @@ def first_of(type: Type, model: Point) -> Datum:
             return Listed()
         case "map":
             return Map({}, first_of(type.parts[1], model))
+        case "matrix":
+            return zero_of(type, model)
         case "distribution":
             return Law(((first_of(type.parts[0], model), Fraction(1)),))
     if is_line(type, model):
@@ -203,6 +244,11 @@ def is_of_type(datum: object, type: Type, model: Point) -> bool:
             return datum in (members_of(type, model) or ())
         is_whole = datum.denominator == 1 and is_line(type, model)
         return type is REAL or is_whole or (type is FORMULA and datum in (0, 1))
+    if isinstance(datum, Matrix) and type.name == "matrix":
+        zero = zero_of(type, model)
+        is_inside = all(0 <= i < zero.rows and 0 <= j < zero.columns for (i, j), _ in datum.entries)
+        is_tidy = datum == datum.with_entries(dict(datum.entries)) and datum.has_one_form
+        return (datum.rows, datum.columns) == (zero.rows, zero.columns) and is_inside and is_tidy
     if isinstance(datum, Listed) and type is TYPE:
         is_finite = bool(datum.members) and not datum.is_complement and all_of_type(datum.members, INT)
         return is_finite or datum == EVERYTHING

@@ -9,6 +9,10 @@ from typing import Any, TypeAlias
 
 from pacsym.terms.term import Term
 
+LONGEST_LISTED = 12  # a longer side of a matrix is large: most of its entries are 0, and are never visited
+HEAD = 3  # the indices of a large side that the search gives entries to
+Position: TypeAlias = tuple[int, int]  # a row and a column, from 0
+
 
 @dataclass(frozen=True)
 class Table:
@@ -51,8 +55,38 @@ class Law:
     atoms: tuple[tuple[Datum, Fraction], ...]
 
 
+@dataclass(frozen=True)
+class Matrix:
+    """Or a vector. Only a large square one has a `shift`, which is added all along its diagonal."""
+
+    rows: int
+    columns: int
+    entries: tuple[tuple[Position, int | Fraction], ...] = ()  # in order, and none of them 0
+    shift: int | Fraction = 0
+
+    def with_entries(self, entries: Mapping[Position, int | Fraction]) -> Matrix:
+        kept = tuple(sorted((position, x) for position, x in entries.items() if x))
+        return Matrix(self.rows, self.columns, kept, self.shift)
+
+    @property
+    def is_large(self) -> bool:
+        return max(self.rows, self.columns) > LONGEST_LISTED
+
+    @property
+    def has_one_form(self) -> bool:
+        """Whether no other shift, with other entries, gives the same matrix."""
+        if self.rows != self.columns or not self.is_large:
+            return not self.shift
+        return 2 * sum(i == j for (i, j), _ in self.entries) < self.rows
+
+    def table(self) -> list[list[int | Fraction]]:
+        """Of one that is not large."""
+        entries = dict(self.entries)
+        return [[entries.get((i, j), 0) for j in range(self.columns)] for i in range(self.rows)]
+
+
 # Data of one type are the same value just if they are equal. An `int` is only a quicker Fraction.
-Datum: TypeAlias = int | Fraction | Listed | Map | Law
+Datum: TypeAlias = int | Fraction | Listed | Map | Law | Matrix
 EVERYTHING = Listed(is_complement=True)
 
 
@@ -60,6 +94,8 @@ def rank(datum: Datum) -> Any:
     """A key that orders the data of one type."""
     if isinstance(datum, Listed):
         return datum.is_complement, len(datum.members), sorted(map(rank, datum.members))
+    if isinstance(datum, Matrix):
+        return datum.shift, datum.entries
     if isinstance(datum, Map):
         return rank(datum.default), sorted((list(map(rank, k)), rank(x)) for k, x in datum.entries.items())
     return [(rank(point), weight) for point, weight in datum.atoms] if isinstance(datum, Law) else datum

@@ -45,6 +45,8 @@ def quotient(x: Term, term: Term, constant: Callable[[Term], Fraction], model: P
             fmpq_poly([0, 1] if term is x else [values.from_fraction(constant(term))]), fmpq_poly(1)
         )
     if term.op == "call" and term.args[1:] == (x,) and isinstance(form := model.get(term.args[0]), Term):
+        if form.free:  # a binder on the way here may have taken one of its names
+            raise OutOfReach
         return quotient(form.args[0], core(form.args[1]), constant, model)
     if term.op not in ("+", "-", "*", "/", "neg", "^") or (term.op == "^" and x in term.args[1].free):
         raise OutOfReach

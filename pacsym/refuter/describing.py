@@ -6,12 +6,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_DOWN, ROUND_FLOOR, Context, Decimal, localcontext
 from fractions import Fraction
+from typing import cast
 
-from pacsym.numeric.exact import Budget, Undefined, enclose, truth
-from pacsym.numeric.models import evaluator_of
-from pacsym.numeric.points import Point, World
-from pacsym.refuter.setting_texts import outcome_rows, setting_text
-from pacsym.terms.term import RELATIONS, Term, app
+from pacsym.numeric.exact import Budget, Undefined, enclose, truth, with_rising_precision
+from pacsym.numeric.grids import NUMBERS
+from pacsym.numeric.models import ModelScope, evaluator_of
+from pacsym.numeric.objects import to_datum
+from pacsym.numeric.points import LONGEST_LISTED, Matrix, Point, World
+from pacsym.numeric.values import Value, settled
+from pacsym.numeric.values import ends as ends_of
+from pacsym.refuter.setting_texts import matrix_text, outcome_rows, rows_text, setting_text
+from pacsym.terms.core import core
+from pacsym.terms.shapes import is_matrix, size_variables
+from pacsym.terms.term import ONE, RELATIONS, Term, app
 from pacsym.terms.types import TYPE
 
 _MOST_DIGITS = 120
@@ -40,7 +47,12 @@ class Ends:
 
 def describe(goal: Term, opened: Term, world: World) -> Witness:
     """The goal at a point. `opened` is the goal with a variable of the point for each outer `forall`."""
-    named = sorted(world.values.items(), key=lambda item: (item[0].type is not TYPE, item[0].name))
+    variables = [*world.values, *[v for outcome in world.outcomes[:1] for v in outcome.values]]
+    first = {
+        *size_variables([*variables, opened] if world.is_model else ()),
+        *[v for v in variables if v.type is TYPE],
+    }
+    named = sorted(world.values.items(), key=lambda item: (item[0] not in first, item[0].name))
     values = {v.name: setting_text(v, setting, world.values) for v, setting in named}
     witness = Witness(values, table=outcome_rows(world), world=world)
     try:
@@ -51,13 +63,41 @@ def describe(goal: Term, opened: Term, world: World) -> Witness:
     options = []
     for point in places:
         for relation in _relations(opened, point, world):
-            sides = [_measure(side, point, world) for side in relation.args]
-            options.append((_truth(relation, point, world) is not False, _gap(*sides), relation, sides))
+            sides = [None if is_matrix(side) else _measure(side, point, world) for side in relation.args]
+            options.append(
+                (_truth(relation, point, world) is not False, _gap(*sides), relation, sides, point)
+            )
     if not options:
         return witness
-    _, _, relation, sides = min(options, key=lambda option: option[:2])
+    _, _, relation, sides, point = min(options, key=lambda option: option[:2])
     left, right = _side_texts(*sides)
+    if is_matrix(relation.args[0]):
+        left, right = (_matrix_text(side, point, world) for side in relation.args)
     return replace(witness, relation=relation, left=left, right=right)
+
+
+def _matrix_text(term: Term, point: Point, world: World) -> str:
+    """An entry that is irrational is cut short."""
+
+    def cut(x: Value) -> str:
+        low, high = ends_of(settled(x)) or (Fraction(-1), Fraction(1))
+        decimals = [
+            _cutter(_MOST_DIGITS).divide(Decimal(end.numerator), end.denominator) for end in (low, high)
+        ]
+        return str(low) if low == high else _number(Ends(decimals[0], decimals[1], None), 6)
+
+    def look(scope: ModelScope) -> str:
+        grid, is_vector = scope.value(core(term)), term.type.value.sizes[1] is ONE
+        if max(grid.rows, grid.columns) > LONGEST_LISTED:
+            return matrix_text(cast(Matrix, to_datum(grid)), is_vector)
+        return rows_text(
+            [[cut(NUMBERS.at(grid, i, j)) for j in range(grid.columns)] for i in range(grid.rows)], is_vector
+        )
+
+    try:
+        return with_rising_precision(look, point, world.outcomes, 128, None, ModelScope) or ""
+    except Undefined:
+        return ""
 
 
 def _measure(term: Term, point: Point, world: World) -> Ends | None:
@@ -90,7 +130,7 @@ def _truth(formula: Term, point: Point, world: World) -> bool | None:
 
 def _relations(formula: Term, point: Point, world: World) -> Iterator[Term]:
     match formula.op, formula.args:
-        case op, _ if op in RELATIONS:
+        case op, sides if op in RELATIONS or (op == "same" and is_matrix(sides[0])):
             yield formula
         case "defined", (meaning, *_):
             yield from _relations(meaning, point, world)

@@ -6,13 +6,13 @@ import itertools
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple, TypeVar
 
 from pacsym.numeric.exact import Budget, Undefined, with_rising_precision
 from pacsym.numeric.models import ModelScope
-from pacsym.numeric.objects import members_of
+from pacsym.numeric.objects import members_of, zero_of
 from pacsym.numeric.points import Datum, Law, Map, Outcome, Setting, World
 from pacsym.numeric.values import Undecided
 from pacsym.refuter.model_entries import Entries, law_of
@@ -41,6 +41,7 @@ class Signature:
     variables: tuple[Term, ...]  # but for the types
     independent: frozenset[Term]  # each of these, or each member of it, depends on one die
     formulas: Mapping[Term, Sequence[Term]]  # to choose from, for the functions that no table will do for
+    kinds: Mapping[Term, str] = field(default_factory=dict)  # of the matrices that are assumed to be of one
 
 
 class _Drawn(Map):
@@ -80,12 +81,16 @@ class Draft:
         variable = cell.variable
         if variable in self.signature.formulas:
             return self.entries.random.choice(self.signature.formulas[variable])
+        if kind := self.signature.kinds.get(variable):
+            return self.entries.matrices().draw(zero_of(variable.type.result, self.entries.types), kind)
         is_alone = not variable.parameters and not variable.is_random
         return self.entries.parameter(variable.type) if is_alone else self.entries.draw(variable.type.result)
 
     def changed(self, cell: Cell) -> Datum | Term:
         old = self.cells.get(cell)
         if old is None or isinstance(old, Term):
+            return self.drawn(cell)
+        if cell.variable in self.signature.kinds and self.entries.random.random() < 0.6:
             return self.drawn(cell)
         if cell.variable is DICE and isinstance(old, Law):
             return self.entries.reweighted(old)
@@ -101,14 +106,14 @@ class Draft:
         assert not isinstance(value, Term), "no table holds a formula"
         return value
 
-    def _cell(self, variable: Term, key: _Key, outcome: int) -> Cell:
+    def cell_at(self, variable: Term, key: _Key, outcome: int) -> Cell:
         if variable not in self.signature.independent:
             return Cell(variable, key, outcome)
         die = self._die_of.setdefault((variable, key), len(self._die_of) % len(self.dice))
         return Cell(variable, key, outcome // math.prod(self.dice[die + 1 :]) % self.dice[die])
 
     def _read(self, variable: Term, key: _Key, outcome: int) -> Datum:
-        cell = self._cell(variable, key, outcome)
+        cell = self.cell_at(variable, key, outcome)
         self.reads[cell] = None
         # A quantifier over the integers looks past the last entry, so filling in for it would never end.
         may_fill = (self._is_filling or all(self._ranges[variable])) and len(self.cells) < MOST_CELLS
@@ -119,7 +124,7 @@ class Draft:
 
     def _setting(self, variable: Term, outcome: int, is_final: bool) -> Setting:
         if not variable.parameters or variable in self.signature.formulas:
-            value = self._filled(self._cell(variable, (), outcome))
+            value = self._filled(self.cell_at(variable, (), outcome))
             return Fraction(value) if is_final and isinstance(value, int) else value
         default = self._datum(Cell(variable, None))
         keys: Iterable[_Key] = [cell.key for cell in self.cells if cell.variable is variable and cell.key]
@@ -130,7 +135,8 @@ class Draft:
         ranges = [members or () for members in self._ranges[variable]]
         is_listed = 0 < math.prod(map(len, ranges)) <= _MOST_LISTED
         cells = [
-            self._cell(variable, key, outcome) for key in (itertools.product(*ranges) if is_listed else keys)
+            self.cell_at(variable, key, outcome)
+            for key in (itertools.product(*ranges) if is_listed else keys)
         ]
         table = {cell.key or (): self._datum(cell) if cell in self.cells else default for cell in cells}
         return Map({key: x for key, x in table.items() if is_listed or x != default}, default)
@@ -171,6 +177,14 @@ class Draft:
 
     def cells_behind(self, term: Term) -> list[Cell]:
         """Those that the term depends on, if it was the last to be evaluated."""
-        plain = [c for c in self.cells if c.key == () and c.variable in term.free]
+        used = set(term.free)
+        for cell, formula in [*self.cells.items()] * 2 if self.signature.formulas else ():
+            if (
+                cell.variable in used
+                and cell.variable in self.signature.formulas
+                and isinstance(formula, Term)
+            ):
+                used |= formula.free
+        plain = [c for c in self.cells if c.key == () and c.variable in used]
         has_chance = any(variable.is_random for variable in term.free)
         return [*self.reads, *plain, *[Cell(DICE, (k,)) for k in range(len(self.dice)) if has_chance]]

@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
+from typing import cast
 
-from pacsym.numeric.objects import is_line, members_of, tabulated
-from pacsym.numeric.points import EVERYTHING, Datum, Law, Listed, Map, Point, in_order
+from pacsym.numeric.objects import is_line, members_of, tabulated, zero_of
+from pacsym.numeric.points import EVERYTHING, Datum, Law, Listed, Map, Matrix, Point, in_order
+from pacsym.refuter.matrix_entries import MatrixSource
 from pacsym.terms.types import FORMULA, INT, REAL, Type
 
 Number = int | Fraction
@@ -46,7 +48,7 @@ class Entries:
     """The source of the values of one model."""
 
     random: Random
-    types: Point
+    types: Point  # and the sizes of matrices
     size: int  # about how many members a set of numbers, a support or a sample has
     palette: Sequence[Number]
     numerals: Sequence[Number]  # those of the claim, near which it may change its truth
@@ -59,6 +61,10 @@ class Entries:
             return self.random.choice([0, 1, 1, 2, *range(1, self.size + 2)])
         return self.draw(type, is_wide=type.is_number and chance > 0.3)
 
+    def matrices(self, is_wide: bool = False) -> MatrixSource:
+        numbers = _WIDE if is_wide else self.palette
+        return MatrixSource(self.random, lambda: self.random.choice(numbers), self.numerals)
+
     def draw(self, type: Type, is_wide: bool = False) -> Datum:
         random, type = self.random, type.value
         if type is FORMULA:
@@ -68,6 +74,8 @@ class Entries:
             return number if type is REAL or number.denominator == 1 else random.randint(-1, self.size + 1)
         if type.name == "member":
             return random.choice(self._some(type))
+        if type.name == "matrix":
+            return self.matrices(is_wide).draw(zero_of(type, self.types))
         if type.name == "set":
             if self.is_endless and is_line(type.parts[0], self.types) and random.random() < 0.6:
                 return EVERYTHING
@@ -110,6 +118,8 @@ class Entries:
             )
             fits = is_small(moved) and (type is REAL or moved.denominator == 1)
             return moved if fits else datum + random.choice((1, -1))
+        if isinstance(datum, Matrix):
+            return self.matrices().near(datum, lambda x: cast(Number, self.near(x, REAL)))
         if isinstance(datum, Listed):
             return Listed(datum.members ^ {self.draw(type.parts[0])}, datum.is_complement)
         if isinstance(datum, Law):

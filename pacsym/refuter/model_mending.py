@@ -11,10 +11,13 @@ from pacsym.numeric import values
 from pacsym.numeric.exact import Budget
 from pacsym.numeric.models import ModelScope
 from pacsym.numeric.objects import is_of_type, to_datum, to_value
-from pacsym.numeric.points import Datum, Law
+from pacsym.numeric.points import Datum, Law, Matrix
 from pacsym.numeric.values import Ball, OutOfReach
+from pacsym.numeric.vectors.operators import has_matrices
+from pacsym.refuter import matrix_mending
 from pacsym.refuter.model_drafts import DICE, Cell, Draft
 from pacsym.refuter.model_entries import Number, is_small, law_of
+from pacsym.terms.shapes import is_matrix
 from pacsym.terms.term import RELATIONS, Term
 from pacsym.terms.types import REAL
 
@@ -67,7 +70,8 @@ def _culprit(scope: ModelScope, found: _Culprit, random: Random) -> _Culprit:
             options = [(scope.bind(x, y), _Culprit(body, wanted, (*path, (x, y)))) for y in places]
         case _:
             return found
-    random.shuffle(options)
+    if not (wanted and formula.op == "forall" and has_matrices(formula)):  # a recurrence is met in order
+        random.shuffle(options)
     for there, option in options:
         if there.truth(option.atom) is not option.wanted:
             return _culprit(there, option, random)
@@ -85,6 +89,10 @@ def mend(draft: Draft, formula: Term, wanted: bool, budget: Budget) -> None:
     is_equation = atom.op in ("=", "same") and wanted
     if is_mended() or (is_equation and random.random() < 0.9 and _define(draft, culprit, budget)):
         return
+    if wanted and has_matrices(atom) and random.random() < 0.8:
+        if matrix_mending.solve(draft, atom, lambda term: culprit.value(draft, term, budget)):
+            return
+        is_mended()  # to see which cells it reads
     if not (cells := draft.cells_behind(atom)):
         return
     cell = random.choice(cells)
@@ -109,7 +117,9 @@ def mend(draft: Draft, formula: Term, wanted: bool, budget: Budget) -> None:
 def _define(draft: Draft, culprit: _Culprit, budget: Budget) -> bool:
     """Gives a side of an equation that is one cell the value of the other."""
     for side, other in draft.entries.random.sample([culprit.atom.args, culprit.atom.args[::-1]], 2):
-        if side.op not in ("var", "call") or (side.is_random and side.op == "var") or side in other.free:
+        outcomes = [k for variable, k in culprit.path if variable is None and is_matrix(side)]
+        is_random = side.is_random and side.op == "var"
+        if side.op not in ("var", "call") or (is_random and not outcomes) or side in other.free:
             continue
         value = culprit.value(draft, other, budget)
         culprit.value(draft, side, budget)  # to see which cell it reads
@@ -117,6 +127,7 @@ def _define(draft: Draft, culprit: _Culprit, budget: Budget) -> bool:
         cells = [
             cell for cell in draft.cells_behind(side) if cell.variable is unknown and cell.key is not None
         ]
+        cells = [draft.cell_at(side, (), outcomes[-1])] if is_random else cells
         is_free = cells and unknown not in draft.signature.formulas
         if value is None or not is_free or any(side is variable for variable, _ in culprit.path):
             continue
@@ -126,7 +137,7 @@ def _define(draft: Draft, culprit: _Culprit, budget: Budget) -> bool:
             # An irrational number is kept as the expression, unless that might come to depend on itself.
             formulas = {cell.variable for cell, x in draft.cells.items() if isinstance(x, Term)}
             is_plain = not (culprit.path or side.args or other.is_random) and formulas.isdisjoint(other.free)
-            if is_plain and side.type is REAL:
+            if is_plain and (side.type is REAL or is_matrix(side)):
                 draft.cells[cells[-1]] = other
                 return True
             continue
@@ -141,6 +152,8 @@ def _knob(draft: Draft, cell: Cell) -> tuple[Number, Callable[[Number], Datum | 
     old, type, random = draft.cells.get(cell), cell.variable.type.result, draft.entries.random
     if isinstance(old, int | Fraction) and type.is_number:
         return old, lambda t: t if type.value is REAL or t.denominator == 1 else None
+    if isinstance(old, Matrix):
+        return matrix_mending.knob(old, draft)
     if not isinstance(old, Law):
         return None
     points, weights = [x for x, _ in old.atoms], [w for _, w in old.atoms]

@@ -13,13 +13,15 @@ from pacsym.kernel.statements import defined_and_true
 from pacsym.numeric import values
 from pacsym.numeric.exact import Budget, Undefined
 from pacsym.numeric.models import ModelScope
-from pacsym.numeric.points import EVERYTHING, Listed, World
+from pacsym.numeric.points import EVERYTHING, Datum, Listed, World
 from pacsym.numeric.values import Undecided
+from pacsym.numeric.vectors.operators import has_matrices
 from pacsym.refuter.judge import Judge, Status
 from pacsym.refuter.model_drafts import Draft, Signature
 from pacsym.refuter.model_entries import PALETTES, Entries, Number, Unsupported
 from pacsym.refuter.model_mending import mend
 from pacsym.refuter.model_shrinking import shrunk
+from pacsym.refuter.vector_plans import VectorPlan
 from pacsym.terms.core import core
 from pacsym.terms.domains import definedness
 from pacsym.terms.logic import collection_of, finite_range, surely
@@ -102,8 +104,11 @@ class ModelSearch:
         parts = list(subterms(*self._facts, self._goal))
         variables = free_variables(*judge.assumptions, judge.opened)
         self._types = [v for v in variables if v.type is TYPE]
+        has_vectors = any(map(has_matrices, (*self._facts, self._goal)))
+        self._vectors = VectorPlan(judge.assumptions, self._goal) if has_vectors else None
+        self._sizes = self._vectors.sizes if self._vectors else []
         self._signature = Signature(
-            tuple(v for v in variables if v.type is not TYPE),
+            tuple(v for v in variables if v.type is not TYPE and v not in self._sizes),
             frozenset(v for t in written if t.op.startswith("independent") for v in t.free if v.is_random),
             {v: _CURVES for t in written if t.op == "lipschitz" for v in t.free if v.type is _CURVES[0].type},
         )
@@ -138,7 +143,7 @@ class ModelSearch:
 
     def _search(self) -> Iterator[bool]:
         # With no variable there is one model, which gets all the work.
-        while not self._signature.variables and not self._types:
+        while not self._signature.variables and not self._types and not self._sizes:
             limit, self._spent = self._limit, self._limit
             self._starts = [self._new_draft()]
             self.models_tried = 1
@@ -176,7 +181,7 @@ class ModelSearch:
             return size if random.random() < 0.8 else random.randint(1, size)
 
         is_endless = self._may_be_endless and size > 1 and random.random() < 0.12
-        types = {
+        types: dict[Term, Datum] = {
             T: EVERYTHING if is_endless else Listed(frozenset(range(1, about_size() + 1)))
             for T in self._types
         }
@@ -189,8 +194,13 @@ class ModelSearch:
             if size > 2 and random.random() < 0.3:  # some may be independent in pairs only
                 free = random.choice(free_variables(*signature.independent))
                 signature = replace(signature, independent=signature.independent - {free})
+        types |= self._vectors.drawn_sizes(random, size, self._numerals) if self._vectors else {}
         entries = Entries(random, types, size, random.choice(palettes), self._numerals, is_endless)
-        return Draft(signature, entries, dice)
+        return (
+            self._vectors.draft(signature, entries, dice)
+            if self._vectors
+            else Draft(signature, entries, dice)
+        )
 
     def _move(self, draft: Draft, budget: Budget) -> None:
         chance = self._random.random()

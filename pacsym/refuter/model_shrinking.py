@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from typing import Any, cast
 
 from pacsym.numeric.objects import is_of_type, members_of
-from pacsym.numeric.points import Datum, Law, Listed, Map, in_order
+from pacsym.numeric.points import LONGEST_LISTED, Datum, Law, Listed, Map, Matrix, in_order
+from pacsym.refuter.matrix_entries import plainer, without_index
 from pacsym.refuter.model_drafts import DICE, Cell, Draft
 from pacsym.refuter.model_entries import law_of
+from pacsym.refuter.vector_functions import smaller_formulas
 from pacsym.terms.term import Term, denoted
-from pacsym.terms.types import REAL, Type
+from pacsym.terms.types import REAL, TYPE, Type
 
 _PLAIN: list[Datum] = [0, 1, -1, 2, Fraction(1, 2)]
 _PLAIN_SHARES = ((1, 2), (2, 1), (1, 3), (3, 1))
+_MOST_STEPS = 20
 
 
 class _Needed(Exception):
@@ -25,16 +30,26 @@ class _Needed(Exception):
 def shrunk(draft: Draft, is_fault: Callable[[Draft], bool]) -> Draft:
     for _ in range(2):
         for T in draft.entries.types:
-            for member in reversed(members_of(denoted(T), draft.entries.types) or ()):
+            while T.type is not TYPE and (smaller := next(filter(is_fault, _shortened(draft, T)), None)):
+                draft = smaller
+            for member in reversed(T.type is TYPE and members_of(denoted(T), draft.entries.types) or ()):
                 draft = next(filter(is_fault, _without(draft, T, member)), draft)
         for cell in sorted(draft.cells, key=lambda cell: cell.key is not None):
-            trials = (draft.with_cells({**draft.cells, cell: value}) for value in _plainer(draft, cell))
-            draft = next(filter(is_fault, trials), draft)
+            # A matrix is made plainer one entry at a time.
+            for _ in range(_MOST_STEPS if isinstance(draft.cells[cell], Matrix) else 1):
+                trials = (draft.with_cells({**draft.cells, cell: value}) for value in _plainer(draft, cell))
+                if (plain := next(filter(is_fault, trials), None)) is None:
+                    break
+                draft = plain
     return draft
 
 
-def _plainer(draft: Draft, cell: Cell) -> list[Datum]:
+def _plainer(draft: Draft, cell: Cell) -> Sequence[Datum | Term]:
     value, type = draft.cells[cell], cell.variable.type.result
+    if isinstance(value, Matrix):
+        return list(plainer(value))
+    if isinstance(value, Term) and cell.variable in draft.signature.formulas:
+        return smaller_formulas(value, draft.signature.formulas[cell.variable])
     if type.is_number and cell.variable not in draft.signature.formulas:
         plain = _PLAIN if type.value is REAL else _PLAIN[:-1]
         return plain[: plain.index(value)] if not isinstance(value, Term) and value in plain else plain
@@ -54,6 +69,35 @@ def _plainer(draft: Draft, cell: Cell) -> list[Datum]:
         ]
     default = draft.cells.get(Cell(cell.variable, None), value)
     return [] if isinstance(default, Term) or default == value else [default]
+
+
+def _shortened(draft: Draft, size: Term) -> Iterator[Draft]:
+    """The draft with a size less by one, for each index that its matrices could lose."""
+    count = int(cast(Fraction, draft.entries.types[size]))
+    types = {**draft.entries.types, size: Fraction(count - 1)}
+
+    def cropped(value: Any, type: Type, index: int) -> Any:
+        if isinstance(value, Matrix):
+            return without_index(value, *[index if side is size else None for side in type.value.sizes])
+        if isinstance(value, Listed):
+            members = frozenset(cropped(x, type.value.parts[0], index) for x in value.members)
+            return Listed(members, value.is_complement)
+        if isinstance(value, Law):
+            weights = Counter[Datum]()
+            for x, weight in value.atoms:
+                weights[cropped(x, type.value.parts[0], index)] += weight  # type: ignore[assignment]
+            return law_of(list(weights), list(weights.values()))
+        return value
+
+    for index in reversed(range(count if 1 < count <= LONGEST_LISTED else 0)):
+        cells = {
+            cell: cropped(value, type, index) if size in type.free else value
+            for cell, value in draft.cells.items()
+            for type in [cell.variable.type.result]
+            if not any(isinstance(part, Matrix) for part in cell.key or ())
+        }
+        if all(isinstance(x, Term) or is_of_type(x, c.variable.type.result, types) for c, x in cells.items()):
+            yield draft.with_cells(cells, replace(draft.entries, types=types))
 
 
 def _without(draft: Draft, T: Term, member: Datum) -> Iterator[Draft]:

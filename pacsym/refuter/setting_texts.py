@@ -8,8 +8,20 @@ from fractions import Fraction
 
 from pacsym.notation.text import to_text
 from pacsym.numeric.objects import members_of
-from pacsym.numeric.points import Datum, Law, Listed, Map, Point, Setting, Table, World, in_order, rank
-from pacsym.terms.term import Term
+from pacsym.numeric.points import (
+    Datum,
+    Law,
+    Listed,
+    Map,
+    Matrix,
+    Point,
+    Setting,
+    Table,
+    World,
+    in_order,
+    rank,
+)
+from pacsym.terms.term import ONE, Term
 from pacsym.terms.types import FORMULA, INT, TYPE, Type
 
 _Key = tuple[Datum, ...]
@@ -55,6 +67,8 @@ def _datum(datum: Datum, type: Type, model: Point) -> str:
         listed = _braced(in_order(datum.members), lambda member: _datum(member, part, model))
         whole = "the integers" if type is TYPE else f"all of {part}"
         return listed if not datum.is_complement else f"{whole} but {listed}" if datum.members else whole
+    if isinstance(datum, Matrix):
+        return matrix_text(datum, type.sizes[1] is ONE)
     if isinstance(datum, Law):
         weights = dict(datum.atoms)
         return _braced(weights, lambda point: f"{_datum(point, type.parts[0], model)}: {weights[point]}")
@@ -62,6 +76,26 @@ def _datum(datum: Datum, type: Type, model: Point) -> str:
         rows, rest = _rows(datum, type, model)
         return f"[{', '.join([*(f'{x} -> {y}' for x, y in rows), *([f'else {rest}'] if rest else [])])}]"
     return str(datum) if type is not FORMULA else "true" if datum else "false"
+
+
+def rows_text(table: list[list[str]], is_vector: bool) -> str:
+    rows = [", ".join(row) if is_vector else f"[{', '.join(row)}]" for row in table]
+    return f"[{', '.join(rows)}]"
+
+
+def matrix_text(A: Matrix, is_vector: bool) -> str:
+    """As the reader reads it: by its rows, or if it is large as a sum of a few terms."""
+    if not A.is_large:
+        return rows_text([list(map(str, row)) for row in A.table()], is_vector)
+
+    def basic(i: int, j: int) -> str:
+        column = f"unit({i + 1}, {A.rows})"
+        return column if is_vector else f"outer({column}, unit({j + 1}, {A.columns}))"
+
+    parts = [(A.shift, f"identity({A.rows})")] * bool(A.shift) + [(x, basic(*at)) for at, x in A.entries]
+    signed = [f"{'-' if x < 0 else '+'} {'' if abs(x) == 1 else f'{abs(x)}*'}{name}" for x, name in parts]
+    text = " ".join(signed) or (f"+ zeros({A.rows})" if is_vector else f"+ zeros({A.rows}, {A.columns})")
+    return text[2:] if text[0] == "+" else "-" + text[2:]
 
 
 def _braced(data: Iterable[Datum], text: Callable[[Datum], str]) -> str:

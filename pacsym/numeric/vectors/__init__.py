@@ -1,0 +1,1 @@
+"""Rigorous evaluation of vectors and matrices, of functions of them, and of sets of them."""
