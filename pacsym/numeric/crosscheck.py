@@ -13,11 +13,14 @@ from typing import Any, cast
 from pacsym.errors import InternalError
 from pacsym.notation.text import to_text
 from pacsym.numeric import mpmath_arithmetic as arithmetic
-from pacsym.numeric.crosscheck_objects import Objects, Values, exact, plain
+from pacsym.numeric.crosscheck_convexity import OF_FUNCTIONS, Convexity
+from pacsym.numeric.crosscheck_matrices import ON_MATRICES, Matrices, are_equal
+from pacsym.numeric.crosscheck_objects import Objects, Values, are_independent, exact, plain
 from pacsym.numeric.mpmath_arithmetic import Meaningless, Number, Span, Unsure, mp
 from pacsym.numeric.points import Map, Table, World
 from pacsym.terms.claim import Claim
 from pacsym.terms.logic import collection_of, conjuncts, finite_range
+from pacsym.terms.shapes import is_matrix
 from pacsym.terms.term import INFINITY, Term
 
 _WORK = 3_000  # operations for one claim
@@ -96,6 +99,8 @@ class Evaluator:
             raise Unsure
         if term.op in arithmetic.OPERATIONS:
             return arithmetic.OPERATIONS[term.op](*[self.number(arg, at) for arg in term.args])
+        if term.op in ON_MATRICES or term.op in OF_FUNCTIONS:
+            return (Matrices if term.op in ON_MATRICES else Convexity)(self, at).value(term)
         match term.op, term.args:
             case "num", _:
                 return term.value
@@ -109,7 +114,7 @@ class Evaluator:
             case "sum", (index, body, low, high) if high is INFINITY:
                 return self._series(index, body, arithmetic.integer(self.number(low, at)), at)
             case "sum" | "prod" | "maximum" | "minimum" | "argmin", (index, body, low, high):
-                indices = self._range(low, high, at)
+                indices = self.indices(low, high, at)
                 return _fold(term.op, {i: self.number(body, {**at, index: Fraction(i)}) for i in indices})
             case "integral", (variable, body, low, high):
                 return self._integral(variable, body, low, high, at)
@@ -160,7 +165,7 @@ class Evaluator:
                 )
         raise Unsure
 
-    def _range(self, low: Term, high: Term, at: Values) -> range:
+    def indices(self, low: Term, high: Term, at: Values) -> range:
         first, last = (arithmetic.integer(self.number(end, at)) for end in (low, high))
         if last - first > self.work // 4:
             raise Unsure
@@ -222,7 +227,13 @@ class Evaluator:
         return arithmetic.padded(total - 20 * doubt - mass * 1e-5, total + 20 * doubt + mass * 1e-5)
 
     def _truth(self, formula: Term, at: Values) -> bool | None:
+        if formula.op in ON_MATRICES or formula.op in OF_FUNCTIONS:
+            return cast(bool | None, self.number(formula, at))
         match formula.op, formula.args:
+            case "same", sides if is_matrix(sides[0]):
+                return are_equal(*map(Matrices(self, at).of, sides))
+            case "in", (member, collection) if ball := Convexity(self, at).ball(collection):
+                return Convexity(self, at).is_in_ball(member, *ball)
             case op, (left, right) if op in _SIGNS:
                 gap = arithmetic.subtract(self.number(left, at), self.number(right, at))
                 with suppress(Unsure):
@@ -249,16 +260,19 @@ class Evaluator:
                 return True
             case "forall", _:
                 return self._for_all(formula, at)
-            case "independent", (index, body, low, high):
-                return self._independent(index, _as_number(body), self._range(low, high, at), at)
+            case "independent" | "independent_matrices", (index, body, low, high):
+                return self._independent(index, _as_number(body), self.indices(low, high, at), at)
         return Objects(self, at).truth(formula)
 
     def _for_all(self, formula: Term, at: Values) -> bool | None:
         variable, body = formula.args
         if limits := finite_range(formula):
-            indices = self._range(Term("ceil", limits[:1]), Term("floor", limits[1:2]), at)
+            indices = self.indices(Term("ceil", limits[:1]), Term("floor", limits[1:2]), at)
             return _unless(False, [self._truth(limits[2], {**at, variable: Fraction(i)}) for i in indices])
-        if (within := collection_of(formula)) or not variable.type.is_number:
+        within = collection_of(formula)
+        if is_matrix(variable) and (not within or Convexity(self, at).ball(within[0])):
+            return Convexity(self, at).for_all(formula)
+        if within or not variable.type.is_number:
             objects = Objects(self, at)
             members = objects.members(within[0]) if within else objects.all_of_type(variable.type)
             self.work -= len(members)
@@ -277,14 +291,7 @@ class Evaluator:
         rows = [
             (w, [self.number(body, {**there, index: Fraction(i)}) for i in indices]) for w, there in outcomes
         ]
-        columns = [{row[k] for _, row in rows} for k in range(len(indices))]
-        if math.prod(map(len, columns)) > 512 or any(isinstance(x, Span) for _, row in rows for x in row):
-            raise Unsure
-        return all(
-            sum(w for w, row in rows if tuple(row) == values)
-            == math.prod(sum(w for w, row in rows if row[k] == x) for k, x in enumerate(values))
-            for values in itertools.product(*columns)
-        )
+        return are_independent(rows)
 
 
 def _as_number(term: Term) -> Term:

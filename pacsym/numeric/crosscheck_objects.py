@@ -15,10 +15,9 @@ from typing import TYPE_CHECKING, Any
 
 from pacsym.numeric import mpmath_arithmetic as arithmetic
 from pacsym.numeric.mpmath_arithmetic import Meaningless, Number, Span, Unsure, mp
-from pacsym.numeric.points import EVERYTHING, Law, Listed, Map, in_order
-from pacsym.terms.substitution import fresh
-from pacsym.terms.term import INFINITY, Term, app, denoted, subterms, var
-from pacsym.terms.types import INT, Type
+from pacsym.numeric.points import EVERYTHING, Law, Listed, Map, Matrix, in_order
+from pacsym.terms.term import INFINITY, Term, app, denoted, subterms
+from pacsym.terms.types import Type
 
 if TYPE_CHECKING:
     from pacsym.numeric.crosscheck import Evaluator
@@ -45,6 +44,7 @@ def plain(datum: Any) -> Any:
 def exact(value: Any) -> Any:
     """A value that `==` can compare."""
     has_span = isinstance(value, Law) and any(isinstance(weight, Span) for _, weight in value.atoms)
+    has_span |= isinstance(value, Matrix) and any(isinstance(x, Span) for _, x in value.entries)
     if isinstance(value, Span) or callable(value) or has_span:
         raise Unsure
     return value
@@ -98,6 +98,8 @@ class Objects:
         """What a sample of this type is past its draws."""
         if type.name == "set":
             return Listed()
+        if type.name == "matrix":
+            return self._of(app("zero", *type.sizes))
         if type.name == "map":
             return Map({}, self._padding(type.parts[1]))
         if type.is_number or (type.name == "member" and self.at.get(type.sizes[0]) == EVERYTHING):
@@ -310,11 +312,24 @@ class Objects:
                 return bool([self._where(x, y, body) for y in self.members(collection)])
             case "has_mean_over", (z, body, law):
                 return bool(self._drawn(z, body, law))
-            case "independent_pair", (X, Y):
-                i = fresh(var("i", INT), X, Y)
-                either = app("if", app("=", i, 1), X, Y)
-                return bool(self._of(app("indicator", app("independent", i, either, 1, 2))))
+            case "independent_pair" | "independent_values", (X, Y):
+                outcomes = self.evaluator.outcomes(self.at)
+                return are_independent(
+                    [(w, [self.evaluator.number(Z, at) for Z in (X, Y)]) for w, at in outcomes]
+                )
         raise Unsure
+
+
+def are_independent(rows: list[tuple[Fraction, list[Any]]]) -> bool:
+    """Each outcome gives its weight, and the value of each quantity."""
+    columns = [set(map(exact, column)) for column in zip(*[row for _, row in rows], strict=True)]
+    if math.prod(map(len, columns)) > 512:
+        raise Unsure
+    return all(
+        sum(w for w, row in rows if tuple(row) == values)
+        == math.prod(sum(w for w, row in rows if row[k] == x) for k, x in enumerate(values))
+        for values in itertools.product(*columns)
+    )
 
 
 def _of_masses(op: str, P: dict[Any, Number], Q: dict[Any, Number] | None = None) -> Number:

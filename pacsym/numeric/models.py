@@ -193,6 +193,9 @@ class ModelScope(Scope):
         if body.op == "implies" and (found := cover(self, x, body.args[0])) is not None:
             self.require_values(x, body.args[0])
             return found
+        if is_matrix(x) and (found := cover(self, x, body, False)) is not None:
+            self.require_values(x, body)
+            return found
         return [stretch.inside for stretch in self._stretches(x, body)]
 
     def _for_all(self, x: Term, formula: Term) -> bool | None:

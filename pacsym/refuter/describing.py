@@ -22,6 +22,7 @@ from pacsym.terms.term import ONE, RELATIONS, Term, app
 from pacsym.terms.types import TYPE
 
 _MOST_DIGITS = 120
+_OF_ONE_MATRIX = ("psd", "pd", "symmetric", "inverse", "lambda_min", "lambda_max", "eigenvalue")
 _WORK = 2_000  # at high precision, which a long sum cannot afford
 
 
@@ -35,6 +36,7 @@ class Witness:
     right: str = ""
     undefined_part: Term | None = None  # as written
     table: tuple[dict[str, str], ...] = ()  # one row an outcome: "Pr", then each event and random variable
+    matrix: tuple[Term, str] | None = None  # one that is not psd, say, or has no inverse, with its value
     world: World = field(default=World({}), compare=False, repr=False)
 
 
@@ -58,7 +60,7 @@ def describe(goal: Term, opened: Term, world: World) -> Witness:
     try:
         truth(goal, world.values, world.outcomes, evaluator=evaluator_of(world))
     except Undefined as error:
-        return replace(witness, undefined_part=error.part)
+        return replace(witness, undefined_part=error.part, matrix=_matrix_in(error.part, world))
     places = [{**world.values, **o.values} for o in world.outcomes] if opened.is_random else [world.values]
     options = []
     for point in places:
@@ -68,12 +70,20 @@ def describe(goal: Term, opened: Term, world: World) -> Witness:
                 (_truth(relation, point, world) is not False, _gap(*sides), relation, sides, point)
             )
     if not options:
-        return witness
+        return replace(witness, matrix=_matrix_in(opened, world))
     _, _, relation, sides, point = min(options, key=lambda option: option[:2])
     left, right = _side_texts(*sides)
     if is_matrix(relation.args[0]):
         left, right = (_matrix_text(side, point, world) for side in relation.args)
     return replace(witness, relation=relation, left=left, right=right)
+
+
+def _matrix_in(term: Term, world: World) -> tuple[Term, str] | None:
+    """The one that the term is about, unless the witness shows it anyway."""
+    if term.op not in _OF_ONE_MATRIX or term.args[0].op == "var" or term.is_random:
+        return None
+    text = _matrix_text(term.args[0], world.values, world) if term.free <= world.values.keys() else ""
+    return (term.args[0], text) if text else None
 
 
 def _matrix_text(term: Term, point: Point, world: World) -> str:

@@ -20,7 +20,7 @@ from pacsym.refuter.judge import Judge, Status
 from pacsym.refuter.model_drafts import Draft, Signature
 from pacsym.refuter.model_entries import PALETTES, Entries, Number, Unsupported
 from pacsym.refuter.model_mending import mend
-from pacsym.refuter.model_shrinking import shrunk
+from pacsym.refuter.model_shrinking import polished, shrunk
 from pacsym.refuter.vector_plans import VectorPlan
 from pacsym.terms.core import core
 from pacsym.terms.domains import definedness
@@ -34,7 +34,7 @@ MOST_DICE = 3  # of two or three sides each, where something is assumed independ
 # For drafts of each size: how much work is spent before the first, and then their share of it.
 _SIZES = {1: (0, 2), 2: (500, 12), 3: (6_000, 10), 4: (40_000, 3), LARGEST_TYPE: (100_000, 1)}
 _EARLY = 7_000  # the drafts for the cross-check come from this much work, and so are small
-_WORK_TO_CONFIRM, _WORK_TO_SHRINK = 400_000, 60_000
+_WORK_TO_CONFIRM, _WORK_TO_SHRINK, _WORK_TO_POLISH = 400_000, 60_000, 15_000
 _MOST_MENDINGS = 14
 _PATIENCE = 10  # moves in a row that gain next to nothing, before a draft is given up
 _NEED_FINITE_SETS = ("finite", "card", "sum_over", "prod_over", "uniform")
@@ -299,5 +299,15 @@ class ModelSearch:
         def is_fault(draft: Draft) -> bool:
             return budget.left > 0 and self.judge.status(draft.world(), budget) is status
 
-        world = shrunk(self._faults[status], is_fault).world()
+        def mended(draft: Draft) -> Draft:
+            self._meets_assumptions(draft, allowed := Budget(min(budget.left, 2 * self._weight)))
+            budget.left -= 2 * self._weight - allowed.left
+            return draft
+
+        draft = shrunk(self._faults[status], is_fault)
+        if self._vectors and self._facts:
+            budget.left = min(budget.left, _WORK_TO_POLISH)
+            draft = polished(draft, lambda trial: budget.left > 0 and is_fault(mended(trial)))
+            budget.left = _WORK_TO_POLISH
+        world = (shrunk(draft, is_fault) if self._vectors else draft).world()
         return world if self.judge.status(world, Budget()) is status else None

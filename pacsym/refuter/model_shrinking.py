@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from itertools import chain
 from typing import Any, cast
 
 from pacsym.numeric.objects import is_of_type, members_of
@@ -35,13 +36,44 @@ def shrunk(draft: Draft, is_fault: Callable[[Draft], bool]) -> Draft:
             for member in reversed(T.type is TYPE and members_of(denoted(T), draft.entries.types) or ()):
                 draft = next(filter(is_fault, _without(draft, T, member)), draft)
         for cell in sorted(draft.cells, key=lambda cell: cell.key is not None):
-            # A matrix is made plainer one entry at a time.
-            for _ in range(_MOST_STEPS if isinstance(draft.cells[cell], Matrix) else 1):
+            # A matrix is made plainer one entry at a time, and a formula one part.
+            for _ in range(_MOST_STEPS if _has_parts(draft, cell) else 1):
                 trials = (draft.with_cells({**draft.cells, cell: value}) for value in _plainer(draft, cell))
                 if (plain := next(filter(is_fault, trials), None)) is None:
                     break
                 draft = plain
     return draft
+
+
+def _has_parts(draft: Draft, cell: Cell) -> bool:
+    return isinstance(draft.cells[cell], Matrix) or cell.variable in draft.signature.formulas
+
+
+def polished(draft: Draft, is_fault_once_mended: Callable[[Draft], bool]) -> Draft:
+    """Where equations tie cells together, none can change alone. The test mends the others, in place."""
+    while True:
+        sizes = [size for size in draft.entries.types if size.type is not TYPE]
+        trials = chain(
+            *[_shortened(draft, size) for size in sizes],
+            (draft.with_cells({**draft.cells, c: x}) for c in draft.cells for x in _plainer(draft, c)[:4]),
+        )
+        old = _intricacy(draft)
+        better = next((one for one in trials if is_fault_once_mended(one) and _intricacy(one) < old), None)
+        if better is None:
+            return draft
+        draft = better
+
+
+def _intricacy(draft: Draft) -> tuple[int, int]:
+    def bits(value: Any) -> int:
+        if isinstance(value, int | Fraction):
+            return abs(value.numerator).bit_length() + 2 * (value.denominator.bit_length() - 1) + (value < 0)
+        if isinstance(value, Matrix | Law):
+            return sum(bits(x) for _, x in (value.entries if isinstance(value, Matrix) else value.atoms))
+        return value.size if isinstance(value, Term) else 0
+
+    sizes = [int(x) for x in draft.entries.types.values() if isinstance(x, Fraction)]
+    return sum(sizes), sum(map(bits, draft.cells.values()))
 
 
 def _plainer(draft: Draft, cell: Cell) -> Sequence[Datum | Term]:

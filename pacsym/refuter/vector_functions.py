@@ -53,9 +53,6 @@ class Formulas(Sequence[Term]):
         found = [_Point(z, *shape) for z, shape in pairs if shape]
         return found or [_Point(self.parameters[-1], 1, 1)]
 
-    def plainest(self) -> list[Term]:
-        return [function(self.parameters, _sum(parts)) for parts in self.points[-1].plainest()]
-
 
 @dataclass(frozen=True)
 class _Point:
@@ -162,13 +159,16 @@ def smaller_formulas(formula: Term, formulas: Sequence[Term]) -> list[Term]:
 
     def parts(term: Term) -> list[Term]:
         if term.op == "if":
-            return list(term.args[1:])
+            test, one, other = term.args
+            firsts = [term.with_args((test, x, other)) for x in smaller(one)]
+            return [one, other, *firsts, *[term.with_args((test, one, x)) for x in smaller(other)]]
         if term.op not in ("+", "-"):
             return []
         left, right = term.args
         return [left, right if term.op == "+" else -right, *[term.with_args((x, right)) for x in parts(left)]]
 
-    plainest = formulas.plainest()
-    if formula in plainest:
-        return plainest[: plainest.index(formula)]
-    return plainest + [function(formula.bound, part) for part in parts(formula.inside[0])]
+    def smaller(body: Term) -> list[Term]:
+        return plainest[: plainest.index(body)] if body in plainest else plainest + parts(body)
+
+    plainest = [_sum(each) for each in formulas.points[-1].plainest()]
+    return [function(formula.bound, body) for body in smaller(formula.inside[0])]

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from itertools import product
 from random import Random
 
 from pacsym.numeric.exact import Budget, is_true
@@ -21,7 +22,7 @@ from pacsym.terms.objects import has_objects
 from pacsym.terms.shapes import is_matrix, size_variables
 from pacsym.terms.substitution import fresh, function
 from pacsym.terms.term import ONE, ZERO, Term, app, subterms, var
-from pacsym.terms.types import REAL
+from pacsym.terms.types import INT, REAL
 
 _TRIES_FOR_SIZES = 12
 _TRAITS = {
@@ -165,9 +166,10 @@ class VectorPlan:
         draft = Draft(signature, entries, [4] * len(dice))
         draft.cells |= {Cell(DICE, (k,)): law_of(range(4), [1] * 4) for k in range(len(dice))}
         for X in signature.variables:
-            if X.is_random and not X.parameters and is_matrix(X):
-                zero, scale = zero_of(X.type, entries.types), random.choice((1, 1, 1, 2))
-                draft.cells |= {Cell(X, (), side): balanced(zero, side, scale) for side in range(4)}
+            if X.is_random and X.type.result.value.name == "matrix" and X.parameters in ((), (INT,)):
+                zero, scale = zero_of(X.type.result, entries.types), random.choice((1, 1, 1, 2))
+                for key, side in product([(1,), (2,)] if X.parameters else [()], range(4)):
+                    draft.cells[Cell(X, key, side)] = balanced(zero, side, scale)
         return draft
 
 

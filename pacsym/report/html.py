@@ -19,6 +19,7 @@ from pacsym.notation.latex import RELATION_SIGNS
 from pacsym.notes.convert.declarations import by_type
 from pacsym.report import notes_wording, witness_plot, wording
 from pacsym.report.mathml import latex_to_mathml, to_mathml
+from pacsym.report.matrices import with_matrices
 from pacsym.report.notes_page import NotesPage
 from pacsym.terms.term import Term, var
 
@@ -61,7 +62,7 @@ def render_html(results: Sequence[Result], documents: Sequence[Document] = ()) -
     has_notes = bool(of_notes) or any(document.displays for document in documents)
     notes = NotesPage(of_notes, documents) if has_notes else None
     helpers = {"wording": wording, "said": notes_wording, "frame": witness_plot, "signs": _SIGNS}
-    helpers |= {"math": to_mathml, "typeset": latex_to_mathml}
+    helpers |= {"math": to_mathml, "typeset": latex_to_mathml, "matrices": with_matrices}
     return template.render(page=_Page(results, notes), notes=notes, **helpers)
 
 

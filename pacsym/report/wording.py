@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
@@ -21,6 +22,19 @@ if TYPE_CHECKING:
 WIDTH = 110
 _MEANS_NOTE = "the expectations written are assumed to exist"
 _SUPREMA_NOTE = "the suprema and infima written are assumed finite, and over nonempty sets"
+_GRADIENTS_NOTE = "an unknown function whose gradient is written is assumed differentiable everywhere"
+_NOTES = {"has_sup": _SUPREMA_NOTE, "differentiable": _GRADIENTS_NOTE}
+_WHY_UNDEFINED = {
+    "inverse": "the matrix is singular",
+    **dict.fromkeys(("lambda_min", "lambda_max"), "the matrix is not symmetric"),
+    **dict.fromkeys(("eigenvalue", "eigenvector"), "it needs a symmetric matrix, and an index in range"),
+    **dict.fromkeys(("entry", "matrix_entry", "unit"), "an index is out of range"),
+    "gradient": "the function is not differentiable everywhere",
+    "subgradient": "the function is not convex",
+    "project": "the set must be convex, closed and nonempty",
+}
+_ROW = r"\[[-\d][-\d/.e, ]*\]"
+LISTED_MATRIX = re.compile(rf"(?<![\w')\]])(\[{_ROW}(?:, {_ROW})*\]|{_ROW})")  # but not the index of z[1]
 
 
 def printable(text: str) -> str:
@@ -55,14 +69,19 @@ def granted_by(formulas: Iterable[Term]) -> list[str]:
     """A sentence for each kind of thing that writing the formulas takes for granted."""
     parts = [part for part in subterms(*map(core, formulas)) if part.op in OPERATORS]
     granted = [fact for part in parts for fact in OPERATORS[part.op].granted(*part.args)]
-    return sorted({_SUPREMA_NOTE if fact.op == "has_sup" else _MEANS_NOTE for fact in granted})
+    return sorted({_NOTES.get(fact.op, _MEANS_NOTE) for fact in granted})
+
+
+def why_undefined(part: Term) -> str:
+    """To follow "has no value". Nothing where the reason is plain, as for a division."""
+    return f": {_WHY_UNDEFINED[part.op]}" if part.op in _WHY_UNDEFINED else ""
 
 
 def point_text(values: Mapping[str, str], spelt: Callable[[str], str] = str) -> str:
-    """A function's table names the function itself, and holds commas of its own."""
+    """A function's table names the function itself, and holds commas of its own, as a matrix does."""
     tables = {name for name, value in values.items() if value.startswith(f"{name}(")}
     parts = [value if name in tables else f"{spelt(name)} = {value}" for name, value in values.items()]
-    return ("; " if tables else ", ").join(parts)
+    return ("; " if tables or any(map(LISTED_MATRIX.search, values.values())) else ", ").join(parts)
 
 
 def hypotheses_text(hypotheses: Sequence[Term]) -> str:
@@ -143,8 +162,10 @@ def evidence(outcome: Outcome, shown: Term | None = None) -> list[str]:
 def _at_point(label: str, witness: Witness) -> list[str]:
     lines = [f"{label}: {point_text(witness.values)}"] if witness.values else []
     lines += table_lines(witness)
+    if witness.matrix:
+        lines.append(f"{to_text(witness.matrix[0])} is {witness.matrix[1]}")
     if witness.undefined_part is not None:
-        lines.append(f"{to_text(witness.undefined_part)} has no value")
+        lines.append(f"{to_text(witness.undefined_part)} has no value{why_undefined(witness.undefined_part)}")
     elif witness.left and witness.right:
         names = map(to_text, witness.relation.args) if witness.relation else ("left side", "right side")
         sides = zip(names, (witness.left, witness.right), strict=True)

@@ -14,7 +14,8 @@ from pacsym.numeric.values import OutOfReach, Value
 from pacsym.numeric.vectors import spectra
 from pacsym.numeric.vectors.polynomials import UNIT, Atom, Monomial, Polynomial, constant, ramp_of
 
-_MOST_RAMPS = 4
+_MOST_RAMPS, _MOST_TERMS = 4, 2
+_SHARES = [fmpq(k, 4) for k in (0, 4, 2, 1, 3)]  # a maximum is above each mixture of its two sides
 
 
 def hessian(quadratic: Polynomial, atoms: Sequence[Atom]) -> Grid:
@@ -58,12 +59,28 @@ def _is_positive_atom(atom: Atom, is_strict: bool) -> bool:
     return False
 
 
+def _enough(function: Polynomial, others: dict[Monomial, fmpq]) -> Iterator[Polynomial]:
+    """Functions with one maximum or root fewer. If one of them is positive, so is this one."""
+    for monomial, c in others.items() if len(others) <= _MOST_TERMS else ():
+        (atom, power), *more = monomial
+        rest = function - Polynomial([(monomial, c)])
+        if more or power > 1 or c < 0:
+            continue
+        if atom.op == "max":
+            one, other = atom.inner
+            yield from (rest + constant(c * t) * one + constant(c - c * t) * other for t in _SHARES)
+        elif atom.op == "sqrt" and rest.is_of_degree(1):
+            yield constant(c * c) * atom.inner[0] - rest * rest
+
+
 @lru_cache(maxsize=2_000)
 def is_positive(function: Polynomial, is_strict: bool) -> bool:
     """Everywhere, or else at least 0 everywhere."""
     if (bottom := least(function)) is not None and (bottom > 0 or (bottom == 0 and not is_strict)):
         return True
     quadratic, others = _split(function)
+    if any(is_positive(lower, is_strict) for lower in _enough(function, others)):
+        return True
     if (bottom := least(quadratic)) is None or bottom < 0:
         return False
     for monomial, c in others.items():

@@ -53,7 +53,7 @@ def matrix_value(scope: ModelScope, term: Term) -> Any:
     if term.op in LINEAR_OPERATORS:
         operands = [scope.value(arg) for arg in term.args]
         count = len(operands[-1].entries)
-        scope.job.spend(count * min(operands[0].rows, count) // 2 if term.op == "times" else count // 2)
+        scope.job.spend(1 + (count * min(operands[0].rows, count) if term.op == "times" else count) // 2)
         return getattr(NUMBERS, term.op)(*operands)
     if term.op in functions.PROPERTIES:
         return functions.has_property(scope, term)
