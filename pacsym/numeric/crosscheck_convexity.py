@@ -54,17 +54,25 @@ class Convexity(Matrices):
             return self._of_a_set(term)
         z, body, *rest = term.args
         given, f = list(map(self.of, rest)), partial(self._height, z, body)
-        if not term.is_formula:
-            return from_rows(_gradient(f, given[0]))
         points = self._probes(z)
         pairs = list(itertools.pairwise([*points, points[0]]))
         match term.op:
+            case "gradient":
+                is_granted = body.op in ("call", "apply")
+                if not is_granted and _has_kink(f, points[0]):
+                    raise Meaningless
+                return from_rows(_gradient(f, given[0]))
+            case "subgradient":
+                if not all(_is_below_chord(f, x, y, Fraction(0)) for x, y in pairs):
+                    raise Meaningless
+                return from_rows(_gradient(f, given[0]))
             case "is_subgradient":
                 x, g = given
                 return self._unless_broken(_is_at_most(add(f(x), dot(g, minus(y, x))), f(y)) for y in points)
             case "differentiable":
-                return self._unless_broken(bool(_gradient(f, x)) for x in points[:2])
+                return self._unless_broken(not _has_kink(f, x) for x in points)
             case "norm_lipschitz" | "smooth":
+                moved: Callable[[Rows], Rows]
                 moved = (lambda x: [[f(x)]]) if term.op == "norm_lipschitz" else partial(_gradient, f)
                 return self._unless_broken(
                     _is_at_most(norm(minus(moved(x), moved(y))), multiply(given[0], norm(minus(x, y))))
@@ -121,6 +129,12 @@ def _nearest(point: Rows, centre: Rows, radius: Number) -> Rows:
     if arithmetic.compare(dot(offset, offset), multiply(radius, radius)) <= 0:
         return point
     return plus(centre, scale(arithmetic.divide(radius, norm(offset)), offset))
+
+
+def _has_kink(f: Callable[[Rows], Any], point: Rows) -> bool:
+    step = built((len(point), len(point[0])), lambda i, j: _STEP / (1 + i + 2 * j))
+    bend = subtract(add(f(plus(point, step)), f(minus(point, step))), multiply(Fraction(2), f(point)))
+    return not _is_at_most(arithmetic.absolute(bend), _STEP / 1_000)
 
 
 def _gradient(f: Callable[[Rows], Any], point: Rows) -> Rows:

@@ -48,7 +48,8 @@ def flat(A: Rows) -> list[Any]:
 
 
 def _total(numbers: Iterable[Number]) -> Number:
-    return reduce(add, numbers, _ZERO)
+    start: Number = _ZERO
+    return reduce(add, numbers, start)
 
 
 def _times(x: Number, y: Number) -> Number:

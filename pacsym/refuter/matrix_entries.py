@@ -48,7 +48,7 @@ class MatrixSource:
             case "symmetric":
                 table = {(i, j): table[min(i, j), max(i, j)] for i, j in positions}
             case "psd" | "pd":
-                rest = (abs(self.number()) or 1) if kind == "pd" else 0
+                rest = (max(rest, -rest) or 1) if kind == "pd" else 0
                 table = self._squares(positions, rest)
             case "diagonal":
                 table = {(i, j): x for (i, j), x in table.items() if i == j}

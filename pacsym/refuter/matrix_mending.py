@@ -88,6 +88,8 @@ def _solved(
         steps = [Grid(A.rows, A.columns, dict.fromkeys(group, values.ONE)) for group in groups]
         random.shuffle(steps)
         steps += [Grid(A.rows, A.columns, {}, values.ONE)] * (A.is_large and A.rows == A.columns)
+    add: Callable[[Any, Any], Any]
+    multiply: Callable[[Any, Any], Any]
     add, multiply = (NUMBERS.plus, NUMBERS.scale) if isinstance(old, Grid) else (values.add, values.multiply)
     ends = []
     for step in steps:

@@ -125,7 +125,7 @@ def _sum(parts: Iterable[tuple[int | Fraction, Term]]) -> Term:
         weights[part] = weights.get(part, 0) + c
     total = None
     for part, c in weights.items():
-        top, bottom = abs(c).as_integer_ratio()
+        top, bottom = abs(c.numerator), c.denominator
         size = num(top) if part is ONE else part if top == 1 else top * part
         size = size if bottom == 1 else size / bottom
         if c:

@@ -148,7 +148,7 @@ class VectorPlan:
         names: list[Term] = []
         for letter in letters:
             names.append(fresh(var(letter), *names, *f.type.free))
-        shapes = tuple(zero and (zero.rows, zero.columns) for zero in zeros)
+        shapes = tuple((zero.rows, zero.columns) if zero else None for zero in zeros)
         return Formulas(f.type, shapes, frozenset(self._traits[f]), tuple(x.name for x in names))
 
     def draft(self, signature: Signature, entries: Entries, dice: list[int]) -> Draft:

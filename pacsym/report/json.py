@@ -39,7 +39,7 @@ def _telling(fields: dict[str, Any]) -> dict[str, Any]:
 
 def _witness_json(witness: Witness) -> dict[str, Any]:
     part = witness.undefined_part
-    sides = {"left": witness.left, "right": witness.right, "table": list(witness.table)}
+    sides: dict[str, Any] = {"left": witness.left, "right": witness.right, "table": list(witness.table)}
     sides |= {"matrix": witness.matrix and {"of": to_text(witness.matrix[0]), "value": witness.matrix[1]}}
     return {"witness": witness.values} | _telling(sides | {"undefined_part": part and to_text(part)})
 

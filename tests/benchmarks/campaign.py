@@ -1,12 +1,14 @@
 """Generated claims go to the prover and the kernel with no refuter in front. mpmath judges each proof.
 
-python -m tests.benchmarks.campaign [COUNT] [--seed N] [--effort X] [--jobs N] [--objects]
+python -m tests.benchmarks.campaign [COUNT] [--seed N] [--effort X] [--jobs N] [--objects | --vectors]
 
 Most claims start from a tight inequality, and are then spoilt by a hair or at a single point. The judge
 looks at the points where the inequality is tight, on both sides of them, and at others drawn at random.
 
 With --objects, the claims are about sets, suprema and distributions. The judge is then the search for a small
 model, whose findings are evaluated exactly, and for a proved claim also mpmath, on models drawn at random.
+
+With --vectors, they are about vectors, matrices and convex functions. NumPy judges, in sizes 1 to 5.
 """
 
 import argparse
@@ -29,7 +31,7 @@ from pacsym.prover.search import find_proof
 from pacsym.refuter.judge import Judge
 from pacsym.refuter.model_search import ModelSearch
 from pacsym.terms.types import REAL
-from tests.benchmarks import model_claims
+from tests.benchmarks import model_claims, numpy_judge, vector_claims
 from tests.benchmarks.judging import disagreement
 from tests.numeric.small_models import model
 
@@ -122,7 +124,7 @@ class Generated:
     fields: dict
     spoiling: str
     seed: int
-    has_objects: bool = False
+    theory: str = "numbers"
 
 
 def _expression(rng, depth):
@@ -179,9 +181,11 @@ def _spoil(rng, assumptions, left, sign, right, sorts):
     return kind, left, sign, right
 
 
-def generate(seed, objects=False):
-    if objects:
-        return Generated(*model_claims.generate(seed), seed, objects)
+def generate(seed, theory="numbers"):
+    if theory != "numbers":
+        return Generated(
+            *(model_claims if theory == "objects" else vector_claims).generate(seed), seed, theory
+        )
     rng = random.Random(seed)
     sorts = {"n": "int", "k": "int"}
     if rng.random() < 0.15:
@@ -230,7 +234,9 @@ def _worlds(claim, seed):
 def judge(generated):
     """How the independent evaluator falsifies the claim, or None."""
     claim = claim_of(generated.fields)
-    if not generated.has_objects:
+    if generated.theory == "vectors":
+        return numpy_judge.falsified(claim, generated.seed)[0]
+    if generated.theory == "numbers":
         return disagreement(claim, _worlds(claim, generated.seed))
     exact, rng = Judge(claim), random.Random(generated.seed)
     search = ModelSearch(exact)
@@ -240,16 +246,16 @@ def judge(generated):
     return disagreement(claim, [world for world in worlds if exact.is_inside(world, Budget(5_000))])
 
 
-def examine(seed, effort=EFFORT, objects=False):
+def examine(seed, effort=EFFORT, theory="numbers"):
     """One claim's spoiling, then `proved`, `rejected`, `refuted`, `open` or `FALSE PROOF`, and a remark.
 
     Only a claim with objects is judged when it has no proof. `refuted` includes undefined.
     """
-    generated = generate(seed, objects)
+    generated = generate(seed, theory)
     claim = claim_of(generated.fields)
     proof = find_proof(claim, library_lemmas(), effort=effort).proof
     if proof is None:
-        is_refuted = objects and ModelSearch(Judge(claim)).run(MODEL_WORK)
+        is_refuted = theory == "objects" and ModelSearch(Judge(claim)).run(MODEL_WORK)
         return generated.spoiling, "refuted" if is_refuted else "open", ""
     try:
         verify(claim, proof, library_lemmas())
@@ -265,12 +271,17 @@ def main():
     parser.add_argument("--seed", type=int, default=0, help="the number of the first claim")
     parser.add_argument("--effort", type=float, default=EFFORT)
     parser.add_argument("--jobs", type=int)
-    parser.add_argument("--objects", action="store_true", help="claims about sets and distributions")
+    theories = parser.add_mutually_exclusive_group()
+    for theory, subject in (("objects", "sets and distributions"), ("vectors", "vectors and matrices")):
+        theories.add_argument(
+            f"--{theory}", dest="theory", action="store_const", const=theory, help=f"claims about {subject}"
+        )
+    parser.set_defaults(theory="numbers")
     options = parser.parse_args()
     seeds = range(options.seed, options.seed + options.count)
     waiting, counts, start = iter(seeds), Counter(), time.perf_counter()
     dict(library_lemmas())
-    with Pool(partial(examine, effort=options.effort, objects=options.objects), options.jobs) as pool:
+    with Pool(partial(examine, effort=options.effort, theory=options.theory), options.jobs) as pool:
         while counts.total() < options.count:
             while pool.has_room and (seed := next(waiting, None)) is not None:
                 pool.submit(seed, 10)
@@ -280,7 +291,7 @@ def main():
                 )
                 counts[kind, result] += 1
                 if remark:
-                    fields = generate(seed, options.objects).fields
+                    fields = generate(seed, options.theory).fields
                     print(f"{result}: claim {seed}, {fields}: {remark}", flush=True)
                 if counts.total() % 5000 == 0:
                     print(f"{counts.total()} claims, {time.perf_counter() - start:.0f} s", flush=True)
@@ -289,11 +300,11 @@ def main():
         totals[result] += count
     print(f"{options.count} claims in {time.perf_counter() - start:.0f} s: {dict(totals)}")
     for kind in sorted({kind for kind, _ in counts} - {""}):
-        results = ("proved", "refuted", "open") if options.objects else ("proved", "open")
-        print(f"  {kind:7} " + ", ".join(f"{counts[kind, result]:6} {result}" for result in results))
-    if not options.objects:
+        results = ("proved", "refuted", "open") if options.theory == "objects" else ("proved", "open")
+        print(f"  {kind:9} " + ", ".join(f"{counts[kind, result]:6} {result}" for result in results))
+    if options.theory != "objects":
         sample = seeds[:500]
-        falsified = sum(bool(judge(generate(seed))) for seed in sample)
+        falsified = sum(bool(judge(generate(seed, options.theory))) for seed in sample)
         print(f"the judge falsifies {falsified} of the first {len(sample)}")
     print(f"false proofs: {totals['FALSE PROOF']}")
     raise SystemExit(1 if totals["FALSE PROOF"] else 0)

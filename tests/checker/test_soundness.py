@@ -21,3 +21,10 @@ def test_no_mutant_is_both_proved_and_falsified(shipped_results):
     results = [mutation.examine(mutant, effort=0.03) for mutant in mutants]
     assert [mutant for mutant, result in zip(mutants, results, strict=True) if result == "BOTH"] == []
     assert Counter(results)["falsified"] >= 2
+
+
+def test_numpy_passes_the_true_claims_on_vectors_and_sees_through_near_misses():
+    claims = [campaign.generate(seed, "vectors") for seed in range(80)]
+    near = [bool(campaign.judge(claim)) for claim in claims if claim.spoiling == "near miss"]
+    assert not any(campaign.judge(claim) for claim in claims if claim.spoiling in ("none", "expanded"))
+    assert sum(near) > 0.75 * len(near)

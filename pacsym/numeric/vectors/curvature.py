@@ -66,7 +66,7 @@ def _enough(function: Polynomial, others: dict[Monomial, fmpq]) -> Iterator[Poly
         rest = function - Polynomial([(monomial, c)])
         if more or power > 1 or c < 0:
             continue
-        if atom.op == "max":
+        if atom.op == "max" and all(part.is_plain for part in atom.inner):
             one, other = atom.inner
             yield from (rest + constant(c * t) * one + constant(c - c * t) * other for t in _SHARES)
         elif atom.op == "sqrt" and rest.is_of_degree(1):

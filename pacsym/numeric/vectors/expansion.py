@@ -10,7 +10,7 @@ from __future__ import annotations
 
 import itertools
 import operator
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import reduce
 from typing import TYPE_CHECKING, Any
 
@@ -33,7 +33,12 @@ if TYPE_CHECKING:
     from pacsym.numeric.models import ModelScope
 
 _HIGHEST_POWER = 8
-_RING = {"+": operator.add, "-": operator.sub, "*": operator.mul, "neg": operator.neg}
+_RING: dict[str, Callable[..., Any]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "neg": operator.neg,
+}
 
 
 def absolute(x: Polynomial) -> Polynomial:

@@ -105,9 +105,9 @@ def _at_most(x: Value, y: Value) -> bool:
 
 
 def _is_convex(height: Polynomial, coordinates: tuple[Atom, ...], mu: Value) -> bool | None:
-    if bounds := curvature.curvature(height, coordinates):
-        if _at_most(mu, bounds[0]) or height.is_plain:
-            return _at_most(mu, bounds[0])
+    bounds = curvature.curvature(height, coordinates)
+    if bounds and (height.is_plain or _at_most(mu, bounds[0])):
+        return _at_most(mu, bounds[0])
     bowl = constant(multiply(values.HALF, mu)) * POLYNOMIALS.total(single(x, 2) for x in coordinates)
     return curvature.is_convex(height - bowl) or None
 

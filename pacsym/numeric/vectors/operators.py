@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache, reduce
 from typing import TYPE_CHECKING, Any
 
@@ -19,7 +19,7 @@ from pacsym.terms.types import Type
 if TYPE_CHECKING:
     from pacsym.numeric.models import ModelScope
 
-_OF_ONE_MATRIX = {
+_OF_ONE_MATRIX: dict[str, Callable[[Grid], Any]] = {
     "det": spectra.determinant,
     "inverse": spectra.inverse,
     "operator_norm": spectra.operator_norm,

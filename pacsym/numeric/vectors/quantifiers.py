@@ -15,8 +15,9 @@ from pacsym.numeric.objects import Condition, decided, shape_in, to_fraction
 from pacsym.numeric.points import HEAD, LONGEST_LISTED
 from pacsym.numeric.values import OutOfReach, Undecided
 from pacsym.numeric.vectors import spectra
-from pacsym.numeric.vectors.curvature import is_differentiable, is_positive
+from pacsym.numeric.vectors.curvature import is_differentiable, is_positive, steepness
 from pacsym.numeric.vectors.expansion import Expansion
+from pacsym.numeric.vectors.functions import expanded
 from pacsym.numeric.vectors.polynomials import POLYNOMIALS, Polynomial, slope
 from pacsym.numeric.vectors.regions import ball_of, heights_on_ball
 from pacsym.terms.domains import definedness
@@ -48,8 +49,17 @@ def _on_a_ball(scope: ModelScope, formula: Term) -> bool:
     collection, rest = collection_of(formula) or (None, TRUE)
     if collection is None or rest.op not in ("<", "<=") or not (ball := ball_of(scope.value(collection))):
         raise OutOfReach
-    heights = heights_on_ball(scope, formula.args[0], rest.args[0] - rest.args[1], *ball)
-    return all(values.sign(height) < (rest.op == "<=") for height in heights)
+    x, excess, (centre, radius) = formula.args[0], rest.args[0] - rest.args[1], ball
+
+    def is_low(height: values.Value) -> bool:
+        return values.sign(height) < (rest.op == "<=")
+
+    with suppress(OutOfReach):
+        return all(map(is_low, heights_on_ball(scope, x, excess, centre, radius)))
+    rise = values.multiply(radius, steepness(expanded(scope, x, excess).height))
+    if is_low(values.add(scope.bind(x, centre).number(excess), rise)):
+        return True
+    raise OutOfReach
 
 
 def holds_everywhere(expansion: Expansion, formula: Term) -> bool:
@@ -115,7 +125,8 @@ def _probes(scope: ModelScope, x: Term, body: Term) -> Iterator[Grid]:
             elif part.op == "in" and part.args[0] is x and part.args[1].free <= body.free - {x}:
                 collection = scope.value(part.args[1])
                 if isinstance(collection, Condition) and (ball := ball_of(collection)):
-                    yield ball[0]
+                    for reach in (values.ZERO, ball[1], values.negate(ball[1])):
+                        yield NUMBERS.plus(ball[0], NUMBERS.grid(rows, columns, [((0, 0), reach)]))
     positions = [(i, j) for i in range(min(rows, HEAD)) for j in range(min(columns, HEAD))]
     for c in (fmpq(1), fmpq(-1), fmpq(10), fmpq(-1, 4)):
         yield from (Grid(rows, columns, {position: c}) for position in positions[:HEAD])
