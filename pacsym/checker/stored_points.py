@@ -28,7 +28,7 @@ from pacsym.terms.core import core
 from pacsym.terms.logic import conjuncts
 from pacsym.terms.substitution import fits
 from pacsym.terms.term import Term, free_variables, var
-from pacsym.terms.types import EVENT, INT, function_type
+from pacsym.terms.types import EVENT, INT, TYPE, function_type
 
 
 def dump_world(world: World) -> dict[str, Any]:
@@ -94,8 +94,11 @@ def _load_in_a_model(saved: Any, variable: Term) -> Setting:
     if isinstance(saved, list) or "term" not in saved:
         return _load_datum(saved)
     parameters = tuple(INT if type.name == "member" else type for type in variable.parameters)
-    term = _load_setting(saved, var(variable.name, function_type(parameters, variable.type.result)))
-    if not isinstance(term, Term) or term.is_random or variable.is_random or term.is_formula:
+    (term,) = load_terms(saved["term"])
+    on_integers = var(variable.name, function_type(parameters, variable.type.result))
+    if variable.type is TYPE or not (fits(variable, term) or fits(on_integers, term)):
+        raise ValueError("the value is not of the variable's type")
+    if term.is_random or variable.is_random or term.is_formula:
         raise ValueError("only a constant, or a function that gives one, may be a formula")
     return term
 

@@ -132,9 +132,16 @@ def _nearest(point: Rows, centre: Rows, radius: Number) -> Rows:
 
 
 def _has_kink(f: Callable[[Rows], Any], point: Rows) -> bool:
-    step = built((len(point), len(point[0])), lambda i, j: _STEP / (1 + i + 2 * j))
-    bend = subtract(add(f(plus(point, step)), f(minus(point, step))), multiply(Fraction(2), f(point)))
-    return not _is_at_most(arithmetic.absolute(bend), _STEP / 1_000)
+    """Whether the slope along one line jumps, by the same amount at two scales."""
+
+    def jump(size: Fraction) -> Number:
+        step = built((len(point), len(point[0])), lambda i, j: size / (1 + i + 2 * j))
+        bend = subtract(add(f(plus(point, step)), f(minus(point, step))), multiply(Fraction(2), f(point)))
+        return arithmetic.absolute(arithmetic.divide(bend, size))
+
+    if _is_at_most(first := jump(_STEP), Fraction(1, 1_000)):
+        return False
+    return _is_at_most(arithmetic.absolute(subtract(first, jump(_STEP / 1_000))), Fraction(1, 10**9))
 
 
 def _gradient(f: Callable[[Rows], Any], point: Rows) -> Rows:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from typing import Any
+from typing import Any, cast
 
 from flint import fmpq
 
@@ -76,7 +76,7 @@ def _solved(
     draft: Draft, cell: Cell, start: dict[Position, fmpq], residual: Callable[[], dict[Position, fmpq] | None]
 ) -> Datum | None:
     """One step of Newton's method, with differences for slopes."""
-    old, random = to_value(draft.cells[cell]), draft.entries.random  # type: ignore[arg-type]
+    old: Any = to_value(cast(Datum, draft.cells[cell]))
     steps: list[Any] = [values.ONE]
     if isinstance(A := draft.cells[cell], Matrix):
         is_mirrored = cell.variable in draft.signature.kinds and is_symmetric(A)
@@ -86,7 +86,7 @@ def _solved(
             if i <= j or not is_mirrored
         ]
         steps = [Grid(A.rows, A.columns, dict.fromkeys(group, values.ONE)) for group in groups]
-        random.shuffle(steps)
+        draft.entries.random.shuffle(steps)
         steps += [Grid(A.rows, A.columns, {}, values.ONE)] * (A.is_large and A.rows == A.columns)
     add: Callable[[Any, Any], Any]
     multiply: Callable[[Any, Any], Any]

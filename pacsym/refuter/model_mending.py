@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from fractions import Fraction
 from random import Random
 from typing import Any, NamedTuple
@@ -90,8 +91,9 @@ def mend(draft: Draft, formula: Term, wanted: bool, budget: Budget) -> None:
     if is_mended() or (is_equation and random.random() < 0.9 and _define(draft, culprit, budget)):
         return
     if wanted and has_matrices(atom) and random.random() < 0.8:
-        if matrix_mending.solve(draft, atom, lambda term: culprit.value(draft, term, budget)):
-            return
+        with suppress(OutOfReach):  # as for a size that a quantifier binds
+            if matrix_mending.solve(draft, atom, lambda term: culprit.value(draft, term, budget)):
+                return
         is_mended()  # to see which cells it reads
     if not (cells := draft.cells_behind(atom)):
         return

@@ -104,8 +104,8 @@ class ModelSearch:
         parts = list(subterms(*self._facts, self._goal))
         variables = free_variables(*judge.assumptions, judge.opened)
         self._types = [v for v in variables if v.type is TYPE]
-        has_vectors = any(map(has_matrices, (*self._facts, self._goal)))
-        self._vectors = VectorPlan(judge.assumptions, self._goal) if has_vectors else None
+        has_vectors = any(map(has_matrices, (*self._facts, self._goal, *variables)))
+        self._vectors = VectorPlan(judge.assumptions, self._goal, variables) if has_vectors else None
         self._sizes = self._vectors.sizes if self._vectors else []
         self._signature = Signature(
             tuple(v for v in variables if v.type is not TYPE and v not in self._sizes),

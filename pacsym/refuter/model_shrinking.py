@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -115,9 +115,9 @@ def _shortened(draft: Draft, size: Term) -> Iterator[Draft]:
             members = frozenset(cropped(x, type.value.parts[0], index) for x in value.members)
             return Listed(members, value.is_complement)
         if isinstance(value, Law):
-            weights = Counter[Datum]()
+            weights = defaultdict[Datum, Fraction](Fraction)
             for x, weight in value.atoms:
-                weights[cropped(x, type.value.parts[0], index)] += weight  # type: ignore[assignment]
+                weights[cropped(x, type.value.parts[0], index)] += weight
             return law_of(list(weights), list(weights.values()))
         return value
 

@@ -86,10 +86,10 @@ def _definitions(assumptions: Sequence[Term]) -> dict[Term, Term]:
 
 
 class VectorPlan:
-    def __init__(self, assumptions: Sequence[Term], goal: Term) -> None:
+    def __init__(self, assumptions: Sequence[Term], goal: Term, variables: Sequence[Term]) -> None:
         facts = [core(written) for written in assumptions]
         parts = list(subterms(*facts, goal))
-        self.sizes = size_variables([*facts, goal])
+        self.sizes = size_variables([*facts, goal, *variables])
         self._on_sizes = [
             part
             for fact in facts
@@ -144,7 +144,7 @@ class VectorPlan:
 
     def formulas(self, f: Term, sizes: Point) -> Formulas:
         zeros = [zero_of(type, sizes) if type.name == "matrix" else None for type in f.parameters]
-        letters = ["z" if zero else "x" if t is REAL else "t" for zero, t in zip(zeros, f.parameters)]  # noqa: B905
+        letters = [{"matrix": "z", "real": "x"}.get(type.name, "t") for type in f.parameters]
         names: list[Term] = []
         for letter in letters:
             names.append(fresh(var(letter), *names, *f.type.free))

@@ -16,6 +16,7 @@ from pacsym.refuter.judge import Status, goal_status
 from pacsym.sampling.draws import sample
 from pacsym.terms.core import core
 from pacsym.terms.domains import definedness
+from pacsym.terms.term import subterms
 from tests.benchmarks import vector_claims
 from tests.numeric.vector_models import model
 
@@ -108,7 +109,8 @@ def test_the_evaluators_and_the_domains_agree_and_sampling_copes():
             if status is not Status.UNDECIDED and grants_hold(goal, world, Budget()):
                 has_value = goal_status(definedness(core(goal)), world, Budget()) is Status.HOLDS
                 assert has_value == (status is not Status.UNDEFINED), seed
-                for form in (goal, core(goal)):
+                has_kink = not has_value and any(part.op == "gradient" for part in subterms(goal))
+                for form in () if has_kink else (goal, core(goal)):  # mpmath looks for one only at 0
                     assert (other := second_opinion(form, world)) in (status, None), seed
                     agreed[other] += 1
     assert all(agreed[status] > 10 for status in (Status.HOLDS, Status.FAILS, Status.UNDEFINED))

@@ -1,4 +1,4 @@
-"""Draws small models with vectors and matrices, edges included. It shares nothing with the refuter's search."""
+"""Draws small models with vectors, edges included. It shares nothing with the refuter's search."""
 
 import itertools
 from fractions import Fraction

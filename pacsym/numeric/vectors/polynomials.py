@@ -128,10 +128,14 @@ class Polynomial:
             return applied(atom.op, *[part.composed(replacements) for part in atom.inner])
 
         new = {atom: replaced(atom) for atom in self.atoms}
-        return POLYNOMIALS.total(  # type: ignore[no-any-return]
+        return _total(
             reduce(operator.mul, [new[atom] ** power for atom, power in monomial], constant(c))
             for monomial, c in self.terms.items()
         )
+
+
+def _total(parts: Iterable[Polynomial]) -> Polynomial:
+    return Polynomial(item for part in parts for item in part.terms.items())
 
 
 def _product(one: Monomial, other: Monomial) -> Monomial:
@@ -185,7 +189,7 @@ def slope(function: Polynomial, x: Atom) -> Polynomial:
         for atom, power in monomial
         if (inner := _inner_slope(atom, power, x)).terms
     ]
-    return Polynomial(item for part in parts for item in part.terms.items())
+    return _total(parts)
 
 
 def _inner_slope(atom: Atom, power: int, x: Atom) -> Polynomial:

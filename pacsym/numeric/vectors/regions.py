@@ -82,14 +82,15 @@ def _makes(kind: str, scope: ModelScope, x: Term, condition: Term) -> bool:
 
 
 def projection(scope: ModelScope, term: Term) -> Grid:
-    point, collection = map(scope.value, term.args)
+    point: Grid = scope.value(term.args[0])
+    collection = scope.value(term.args[1])
     if ball := ball_of(collection):
         centre, radius = ball
         if values.sign(radius) < 0:
             raise NoValue
         offset = NUMBERS.minus(point, centre)
         if values.sign(values.subtract(length(offset), radius)) <= 0:
-            return point  # type: ignore[no-any-return]
+            return point
         return NUMBERS.plus(centre, NUMBERS.scale(values.divide(radius, length(offset)), offset))
     if not all(decided(scope.truth(need)) for need in OPERATORS["project"].domain(*term.args)):
         raise NoValue
@@ -97,7 +98,7 @@ def projection(scope: ModelScope, term: Term) -> Grid:
         point = to_value(*collection.members)
     elif not decided(contains(collection, point)):
         point = _on_half_space(collection, point)
-    return point  # type: ignore[no-any-return]
+    return point
 
 
 def _on_half_space(collection: Condition, point: Grid) -> Grid:

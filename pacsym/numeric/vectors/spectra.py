@@ -76,7 +76,7 @@ def inverse(A: Grid) -> Grid:
     rows = [[*row, *[ONE if j == i else ZERO for j in range(size)]] for i, row in enumerate(rows)]
     if not values.sign(_eliminate(rows)):
         raise NoValue
-    parts = [((i, j), x) for i, row in zip(indices, rows) for j, x in zip(indices, row[size:])]  # noqa: B905
+    parts = [((i, j), rows[a][size + b]) for a, i in enumerate(indices) for b, j in enumerate(indices)]
     return NUMBERS.grid(A.rows, A.rows, [*parts, *[((i, i), values.negate(shift)) for i in indices]], shift)
 
 
