@@ -72,6 +72,12 @@ def _has_unknowns(draft: Draft, cell: Cell) -> bool:
     return is_real or (isinstance(value, Matrix) and len(positions_of(value)) <= _MOST_UNKNOWNS)
 
 
+def _moved(start: Any, amount: fmpq, step: Any) -> Any:
+    if isinstance(start, Grid):
+        return NUMBERS.plus(start, NUMBERS.scale(amount, step))
+    return start + amount * step
+
+
 def _solved(
     draft: Draft, cell: Cell, start: dict[Position, fmpq], residual: Callable[[], dict[Position, fmpq] | None]
 ) -> Datum | None:
@@ -88,12 +94,9 @@ def _solved(
         steps = [Grid(A.rows, A.columns, dict.fromkeys(group, values.ONE)) for group in groups]
         draft.entries.random.shuffle(steps)
         steps += [Grid(A.rows, A.columns, {}, values.ONE)] * (A.is_large and A.rows == A.columns)
-    add: Callable[[Any, Any], Any]
-    multiply: Callable[[Any, Any], Any]
-    add, multiply = (NUMBERS.plus, NUMBERS.scale) if isinstance(old, Grid) else (values.add, values.multiply)
     ends = []
     for step in steps:
-        draft.cells[cell] = to_datum(add(old, step))
+        draft.cells[cell] = to_datum(_moved(old, values.ONE, step))
         if (end := residual()) is None:
             return None
         ends.append(end)
@@ -105,7 +108,7 @@ def _solved(
     if (amounts := solution(rows)) is None:
         return None
     for amount, step in zip(amounts, steps, strict=True):
-        old = add(old, multiply(amount, step))
+        old = _moved(old, amount, step)
     new = to_datum(old)
     numbers = [x for _, x in new.entries] if isinstance(new, Matrix) else [new]
     return new if all(isinstance(x, int | Fraction) and is_small(x) for x in numbers) else None
