@@ -161,6 +161,8 @@ class ModelScope(Scope):
                 return None if is_listed and self._is_padded(member, value, others.members) else found
             case "same", (one, other):
                 first, second = self.value(one), self.value(other)
+                if first is second and has_matrices(one):  # as for a set that the model gives as that ball
+                    return True
                 return None if self._is_padded(one, first, [second]) else objects.are_same(first, second)
             case "finite", (collection,):
                 return self._is_finite(self.value(collection))

@@ -263,7 +263,7 @@ def is_of_type(datum: object, type: Type, model: Point) -> bool:
         (takes, gives), results = type.parts, list(datum.entries.values())
         keys = members_of(takes, model)
         return (
-            ((keys[0],) not in datum.entries if keys else is_line(takes, model))
+            ((keys[0],) not in datum.entries if keys else is_line(takes, model) or takes.name == "matrix")
             and all(len(key) == 1 and all_of_type(key, takes) for key in datum.entries)
             and datum.default not in results
             and all_of_type([datum.default, *results], gives)

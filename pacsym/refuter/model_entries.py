@@ -90,6 +90,8 @@ class Entries:
         if keys := members_of(takes, self.types):
             results = [self.draw(gives, is_wide) for _ in keys]
             return tabulated(zip(keys, results, strict=True), results[0])
+        if takes.name == "matrix":
+            return tabulated([(x, self.draw(gives, is_wide)) for x in self._some(takes)], self.draw(gives))
         if not is_line(takes, self.types):
             raise Unsupported
         return tabulated([(k, self.draw(gives, is_wide)) for k in range(1, self.size + 2)], self.draw(gives))

@@ -103,6 +103,7 @@ class Example:
         asked = [part.op for part in subterms(*claim.assumptions) if part.op in KINDS]
         self.kinds = asked * 12 + ["orthogonal", "diagonal"] * 3 * ("same" in self.ops) + list(KINDS)
         self.has_a_frame, self.frame = rng.random() < 0.12, np.eye(size)[rng.permutation(size)]
+        self.common = self._entries() if rng.random() < 0.12 else None
         self.function = self._function()
         self.values = {v: self._drawn(v) for v in claim.variables}
         for assumption in claim.assumptions:
@@ -112,6 +113,8 @@ class Example:
         return self.rng.integers(-self.spread, self.spread + 1, (self.size, columns)).astype(float)
 
     def _vector(self):
+        if self.common is not None and self.rng.random() < 0.9:  # many inequalities are tight only there
+            return self.common
         kept = self.rng.random((self.size, 1)) < (0.3 if self.rng.random() < 0.3 else 1)
         return self._entries() * kept * self.scale
 

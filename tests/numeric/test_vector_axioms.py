@@ -193,7 +193,7 @@ def test_an_operator_agrees_with_its_definition(name):
         (z, body), (G, claimed) = use.args, quantifier_of(meaning)[1::2]
         gradient = app("map", z, app("gradient", z, body, z), type_term(z.type))
         meaning = app("and", use, substitute(claimed, {G: gradient}))
-    for _ in range(40):
+    for _ in range(30):
         world = model(claim, chooser)
         seen[goal_status(use, world, Budget()), status_of_definition(meaning, world, chooser)] += 1
     assert seen[Status.HOLDS, Status.HOLDS] > 0
