@@ -54,6 +54,11 @@ class Problem:
         ]
         self._note_averages()
 
+    @property
+    def nest(self) -> list[Problem]:
+        """This one, and those around it."""
+        return [self, *(self.outer.nest if self.outer else ())]
+
     def is_new(self, *key: object) -> bool:
         is_new = key not in self.done
         self.done.add(key)
@@ -104,7 +109,8 @@ class Problem:
         def among(terms: Iterable[Term]) -> list[Term]:
             return [p for term in terms for p in closed_parts(term) if p.op in OF_MATRICES.values()]
 
-        found = among([*self.normaliser.values, *[m for word in self.normaliser.rules for m, _ in word]])
+        equations = (*self.normaliser.values.values(), *self.normaliser.rules.values())
+        found = among(equation.conclusion for equation in equations)
         if written := among([*self.goals, *[f for f in self.stated if f.op != "forall"]]):
             self._carry_means()
             found += among(map(self.matrix, dict.fromkeys(written)))

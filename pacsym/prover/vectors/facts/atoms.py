@@ -28,11 +28,8 @@ _WORK_FOR_CONDITIONS = 200
 
 
 def _quantified(problem: Problem) -> Iterator[Proof]:
-    problems = [problem]
-    while outer := problems[-1].outer:
-        problems.append(outer)
     functions = {fact.conclusion for fact in problem.normaliser.functions.values()}
-    for fact in (fact for each in problems for fact in list(each.stated.values())):
+    for fact in (fact for each in problem.nest for fact in list(each.stated.values())):
         formula = fact.conclusion
         is_own = (
             formula.op == "implies"

@@ -42,24 +42,26 @@ def points_of(problem: Problem, binder: Term) -> list[Term]:
     return list(dict.fromkeys(found))[:_MAX_POINTS]
 
 
-def _with_facts(rule: Rule, binding: Binding, facts: Sequence[Term]) -> Iterator[Binding]:
-    """Each other assumption on the function must be a fact, and may fix more variables."""
-    needs = [
-        c
-        for c in rule.conditions
-        if c.bound and not c.free.issubset({*binding, *[v for v in c.free if v not in rule.variables]})
-    ]
+def _with_facts(
+    rule: Rule, needs: Sequence[Term], binding: Binding, facts: Sequence[Term]
+) -> Iterator[Binding]:
+    """Each assumption on the function must be a fact, and may fix more variables."""
     if not needs:
         yield binding
     for fact in (fact for fact in facts if needs and fact.op == needs[0].op):
-        if more := matched(rule.variables, image(needs[0], binding), fact):
-            yield from _with_facts(rule, binding | more, facts)
+        if (more := matched(rule.variables, image(needs[0], binding), fact)) is not None:
+            yield from _with_facts(rule, needs[1:], binding | more, facts)
 
 
 @FACTS.register(cost=20, depths=(1,))
 def at_points(problem: Problem) -> Iterator[Proof]:
     stated = [fact.conclusion for fact in problem.facts if fact.conclusion.op in OF_FUNCTIONS]
-    stated += [formula for formula in problem.stated if formula.op == "forall" and is_matrix(formula.args[0])]
+    stated += [
+        formula
+        for each in problem.nest
+        for formula in each.stated
+        if formula.op == "forall" and is_matrix(formula.args[0])
+    ]
     for fact in (fact for fact in stated if fact.op != "forall"):
         points = points_of(problem, fact)
         has_gradient = alpha_normal(app("differentiable", *fact.args[:2])) in map(alpha_normal, stated)
@@ -74,12 +76,14 @@ def at_points(problem: Problem) -> Iterator[Proof]:
                 "subgradient" in operators and (has_gradient or not needs_slope)
             ):
                 continue
-            for binding in _with_facts(reading.rule, start, stated):
+            for binding in _with_facts(
+                reading.rule, [c for c in reading.rule.conditions if c.bound][1:], start, stated
+            ):
                 missing = [v for v in reading.rule.variables if v not in binding]
                 for chosen in islice(permutations(points, len(missing)), _MAX_INSTANCES):
                     with suppress(*FAILURES):
                         values = binding | dict(zip(missing, chosen, strict=True))
-                        yield problem.met(reading.instance(problem.search, values), depth=1)
+                        yield problem.met(reading.instance(problem.search, values))
 
 
 @FACTS.register(cost=21, depths=(1,))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import combinations_with_replacement
 
@@ -89,7 +89,7 @@ def _potentials(inner: Problem) -> list[Term]:
         and any(later.args[0] is now.args[0] and constant(later.args[1] - t) == 1 for later in calls)
     ]
     sight = list(map(value_at, inner.sight))
-    fixed = [term for term in sight if is_letter(term) and t not in term.free]
+    fixed = [term for term in sight if is_letter(term) and term.op == "var"]
     found = [state for state in states if state.type.is_number]
     for x, y in combinations_with_replacement([*filter(is_matrix, states), *fixed], 2):
         if x.type.value is y.type.value and x in states:
@@ -129,8 +129,29 @@ def opened(average: Average, atom: Term) -> Term | None:
     return None
 
 
-def _depth(problem: Problem) -> int:
-    return 1 + _depth(problem.outer) if problem.outer else 0
+def _worth_lifting(average: Average, inner: Problem, bodies: Sequence[Term]) -> list[Proof]:
+    """A norm that no one wrote would only ask for one more sum, or for a mean that may not exist."""
+    written = [p for f in (*inner.written, *bodies) for p in closed_parts(f) if p.op in NORMS]
+    wanted = {
+        atom
+        for term in (*written, *bodies, *inner.goals)
+        if term.type.is_number
+        for atom in atoms(inner.term(term))
+    }
+    facts = []
+    for fact in (fact for fact in inner.own_facts if fact.conclusion.op in ("<", "<=", "=")):
+        moving = list(filter(average.moves, atoms(fact.conclusion)))
+        if any(atom.args for atom in moving) and all(
+            atom in wanted or atom.op not in NORMS for atom in moving
+        ):
+            facts.append(fact)
+    kept = [
+        atom
+        for fact in facts
+        for atom in atoms(fact.conclusion)
+        if atom.op == "dot" or not average.moves(atom)
+    ]
+    return bearing([*wanted, *kept], facts)
 
 
 @FACTS.register(cost=5, depths=(1,))
@@ -149,7 +170,7 @@ def by_opening_means(problem: Problem) -> Iterator[Proof]:
 
 @FACTS.register(cost=60, depths=(1, 2, 3))
 def by_lifting(problem: Problem) -> Iterator[Proof]:
-    for average, bodies in list(averages_in(problem)) if _depth(problem) < _MAX_NESTING else ():
+    for average, bodies in list(averages_in(problem)) if len(problem.nest) <= _MAX_NESTING else ():
         inner = inside(problem, average, bodies)
         if inner is not problem and problem.is_new("rewritten", kind_of(average.like), *bodies):
             for body in bodies:
@@ -158,19 +179,7 @@ def by_lifting(problem: Problem) -> Iterator[Proof]:
                         yield from _rewritten(average, inner, body)
             with suppress(*FAILURES):
                 yield from _telescoped(problem, average, inner) if average.op == "sum" else ()
-        moving = [
-            f for f in inner.own_facts if f.conclusion.op in ("<", "<=", "=") and average.moves(f.conclusion)
-        ]
-        # A length that no one wrote would only ask for one more sum, or for a mean that may not exist.
-        written = {inner.term(p) for f in (*inner.written, *bodies) for p in closed_parts(f) if p.op in NORMS}
-        wanted = {atom for term in written for atom in atoms(term)}
-        moving = [
-            f
-            for f in moving
-            if all(a in wanted for a in atoms(f.conclusion) if a.op in NORMS and average.moves(a))
-        ]
-        products = [atom for fact in moving for atom in atoms(fact.conclusion) if atom.op == "dot"]
-        for fact in bearing([*map(inner.term, (*bodies, *inner.goals)), *products], moving)[:_MAX_LIFTED]:
+        for fact in _worth_lifting(average, inner, bodies)[:_MAX_LIFTED]:
             with suppress(*FAILURES):
                 if problem.is_new("lifted", fact.conclusion):
                     yield from lifted(problem, average, fact)

@@ -6,10 +6,11 @@ So `sum(s(i)*dot(w, x(i)), i, 1, n)` becomes `dot(w, S)`, where the claim speaks
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from pacsym.kernel import Proof
 from pacsym.kernel.words import Word
-from pacsym.prover.objects.core.context import Context
+from pacsym.prover.objects.core.context import FAILURES, Context
 from pacsym.prover.objects.core.lemmas import apply
 from pacsym.prover.objects.core.rewriting import chained, congruent, result
 from pacsym.prover.objects.tactics.linearity import spread
@@ -25,7 +26,7 @@ from pacsym.prover.vectors.core.averages import (
     weight_on,
 )
 from pacsym.prover.vectors.core.normaliser import LAWS, Normaliser
-from pacsym.prover.vectors.core.words import coefficients, scaled, word_term
+from pacsym.prover.vectors.core.words import coefficients, loop_of, scaled, word_term
 from pacsym.terms.logic import eq, le
 from pacsym.terms.shapes import has_matrices, shape_of
 from pacsym.terms.substitution import alpha_normal, function
@@ -34,6 +35,7 @@ from pacsym.theories.matrices import dot, plus, scale
 
 _MATRIX_AVERAGES = tuple(OF_MATRICES.values())
 _MAX_OFFSET = 2
+_WORK_FOR_A_MEAN = 150
 
 
 @LAWS.register("E", "has_mean", "matrix_mean", "has_matrix_mean", cost=12)
@@ -52,7 +54,11 @@ def by_random_event(normaliser: Normaliser, context: Context, chance: Term) -> P
 
 
 def _is_known(context: Context, average: Average, body: Term) -> bool:
-    return average.op not in EXISTENCE or bool(context.maybe(average.existence(body), 1))
+    if average.op not in EXISTENCE:
+        return True
+    with suppress(*FAILURES), context.search.at_most(_WORK_FOR_A_MEAN):
+        return bool(context.condition(average.existence(body)))
+    return False
 
 
 def _spread_mean(context: Context, parts: list[tuple[Term, Term]], constant: Term) -> Proof:
@@ -105,10 +111,23 @@ def inner_product_with(average: Average, weight: Term, body: Term) -> Proof:
     return apply(average.context, name, Z=weight, A=average.value(body), **average.domain)
 
 
+def _granted(average: Average, mean: Term) -> Iterator[Term]:
+    """The mean of the one matrix that moves in an inner product, if that is known to exist."""
+    body = average.body(mean)
+    moving = (
+        [m for m, _ in loop_of(body) if average.moves(m)]
+        if body.op == "dot" and average.op in EXISTENCE
+        else []
+    )
+    if len(moving) == 1 and average.context.maybe(average.existence(moving[0])):
+        yield average.of(moving[0])
+
+
 @LAWS.register(*OF_MATRICES, cost=30, when=has_matrices)
 def by_joining(normaliser: Normaliser, context: Context, term: Term) -> Proof | None:
     average = Average(context, term)
-    for known in (known for known in normaliser.averages if kind_of(known) == kind_of(term)):
+    alike = [known for known in normaliser.averages if kind_of(known) == kind_of(term)]
+    for known in (*alike, *_granted(average, term)):
         body, matrix = average.body(term), average.body(known)
         if known.free <= {*context.variables} and (weight := weight_on(body, matrix, average.moves)):
             same = average.with_body(term, normaliser.expand(average.inner, body, dot(weight, matrix)))

@@ -10,7 +10,7 @@ from pacsym.kernel import Proof
 from pacsym.prover.conditional_facts import says_means_exist
 from pacsym.prover.objects.core.abstraction import by_abstraction
 from pacsym.prover.objects.core.context import FAILURES, OBJECTS, Context
-from pacsym.prover.objects.core.lookup import meanings
+from pacsym.prover.objects.core.lookup import is_plain, meanings
 from pacsym.prover.objects.core.rewriting import backward, result
 from pacsym.prover.objects.tactics.logic import by_cases
 from pacsym.prover.objects.tactics.suprema import pieces
@@ -18,6 +18,7 @@ from pacsym.prover.state.registry import DEEP
 from pacsym.prover.state.search_state import Stuck, or_stuck
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import atoms, nested_atoms, relations
+from pacsym.prover.vectors.core.averages import OF_MATRICES
 from pacsym.prover.vectors.core.normaliser import definition_of
 from pacsym.prover.vectors.core.problem import Problem
 from pacsym.prover.vectors.core.relevance import bearing
@@ -212,6 +213,7 @@ def by_each_alternative(context: Context, goal: Term, depth: int) -> Proof:
 def _for_numbers(problem: Problem, goal: Term) -> Iterator[Proof]:
     """The facts as the tactics for numbers can use them, with those on each term of a sum."""
     context = problem.context
+    analysed = [term for term in problem.sight if term.op in (*OF_MATRICES, "log", "exp", "Pr")]
     quantified = [
         p
         for f in problem.stated
@@ -220,7 +222,7 @@ def _for_numbers(problem: Problem, goal: Term) -> Iterator[Proof]:
         if p.type.is_number and not p.parameters
     ]
     yield from bearing(
-        [goal, *map(problem.term, quantified)],
+        [goal, *map(problem.term, quantified), *analysed],
         [fact for fact in problem.numeric_facts if not fact.conclusion.is_random],
     )
     yield from (fact for fact in problem.numeric_facts if fact.conclusion.is_random)
@@ -232,7 +234,9 @@ def _for_numbers(problem: Problem, goal: Term) -> Iterator[Proof]:
         moving = [
             f
             for f in inner.own_facts
-            if inner.context.opened in f.conclusion.free and any(relations(f.conclusion))
+            if inner.context.opened in f.conclusion.free
+            and any(relations(f.conclusion))
+            and not is_plain(f.conclusion)
         ]
         yield from map(inner.context.closed, moving)
     for term in problem.sight:
