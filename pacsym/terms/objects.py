@@ -17,7 +17,11 @@ def is_object(term: Term) -> bool:
 
 @lru_cache(maxsize=20_000)
 def has_objects(term: Term) -> bool:
-    return is_object(term) or term.op in ("if", "mean_given") or any(map(has_objects, term.args))
+    return (
+        is_object(term)
+        or term.op in ("if", "mean_given", "convex", "strongly_convex")
+        or any(map(has_objects, term.args))
+    )
 
 
 def is_about_objects(claim: Claim) -> bool:

@@ -48,6 +48,8 @@ def _parts_for_objects(kind: str, lemma: Claim, conclusion: Term) -> list[Term]:
     closed = [
         p for p in subterms(conclusion) if p.free <= conclusion.free and p.args and p.op not in ARITHMETIC
     ]
+    if kind in _ON_MATRICES:
+        return closed
     return sorted((p for p in closed if not p.is_formula or p.op == "in"), key=lambda part: -part.size)
 
 

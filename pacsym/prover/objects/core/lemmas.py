@@ -203,3 +203,7 @@ def met(context: Context, instance: Proof, *given: Proof, depth: int = 1) -> Pro
 
 def has_conditions(search: SearchState, instance: Proof) -> bool:
     return bool(hypotheses(search.lemmas[instance.name]))
+
+
+def last_condition(instance: Proof) -> Term:
+    return conjuncts(instance.conclusion.args[0])[-1]

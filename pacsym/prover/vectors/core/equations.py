@@ -14,6 +14,7 @@ from pacsym.prover.objects.core.context import FAILURES, Context
 from pacsym.prover.objects.core.rewriting import chained, congruent, result
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import atoms, constant, gap, linear_in, root, tidy
+from pacsym.prover.vectors.core.matrices import normal_matrix
 from pacsym.prover.vectors.core.normaliser import Normaliser
 from pacsym.prover.vectors.core.words import (
     around,
@@ -24,7 +25,6 @@ from pacsym.prover.vectors.core.words import (
     is_letter,
     word_term,
 )
-from pacsym.prover.vectors.laws.products import normal_matrix
 from pacsym.terms.logic import eq, equal
 from pacsym.terms.shapes import has_matrices
 from pacsym.terms.substitution import alpha_normal
@@ -118,7 +118,7 @@ def _oriented(
         return normaliser, []
     kept = {word: old for word, old in normaliser.rules.items() if find(lead, word) is None}
     more = [old for word, old in normaliser.rules.items() if word not in kept]
-    more.append(congruent(*map(transpose, rule.conclusion.args), [rule]))
+    more.append(congruent(transpose(word_term(lead)), transpose(result(rule)), [rule]))
     rules = {**kept, lead: rule}
     for word in rules:
         more += [

@@ -13,7 +13,7 @@ from pacsym.prover.objects.core.lookup import instances
 from pacsym.prover.symbolic.algebra import root, whole
 from pacsym.terms.shapes import is_matrix
 from pacsym.terms.substitution import fits, substitute
-from pacsym.terms.term import Term, subterms
+from pacsym.terms.term import Term, app, subterms
 from pacsym.terms.types import REAL
 
 _INDEXED = ("call", "apply", "unit", "eigenvalue", "eigenvector")
@@ -59,6 +59,8 @@ def _values(
     if v.is_integer and not uses:
         yield from [x for x in opened if x.is_integer][:1]
     sets = [need.args[1] for need in clause.conditions if need.op == "in" and need.args[0] is v]
+    if v not in clause.proof.conclusion.free:  # as in a mean that is granted inside another
+        yield from (app("variate", *each.args) for each in sets if each.op == "support")
     yield from (term.args[0] for term in sight if term.op == "in" and term.args[1] in sets)
     if is_matrix(v) and not sets and not has_direct_use:
         yield from points

@@ -10,19 +10,19 @@ from functools import partial
 from pacsym.kernel import Proof
 from pacsym.prover.conditional_facts import says_means_exist
 from pacsym.prover.objects.core.context import FAILURES, Context
-from pacsym.prover.objects.core.intake import consequences
+from pacsym.prover.objects.core.intake import consequences, reduction
 from pacsym.prover.objects.core.lemmas import instance_of, met
 from pacsym.prover.objects.core.lookup import leaf, with_meanings
-from pacsym.prover.objects.core.rewriting import backward, congruent, result
+from pacsym.prover.objects.core.rewriting import backward, congruent, forward, result
 from pacsym.prover.state.registry import Stage
 from pacsym.prover.state.scope import split
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import constant, gap, relations
 from pacsym.prover.vectors.core.averages import OF_MATRICES
 from pacsym.prover.vectors.core.equations import with_function, with_matrix_equation, with_number_equation
+from pacsym.prover.vectors.core.matrices import normal_matrix
 from pacsym.prover.vectors.core.normaliser import Normaliser
-from pacsym.prover.vectors.core.words import NORMS, closed_parts, content
-from pacsym.prover.vectors.laws.products import normal_matrix
+from pacsym.prover.vectors.core.words import NORMS, closed_parts, content, is_table
 from pacsym.terms.logic import conjuncts, eq
 from pacsym.terms.shapes import has_matrices, is_matrix
 from pacsym.terms.substitution import alpha_normal
@@ -41,7 +41,7 @@ class Problem:
     def __init__(self, context: Context, goals: Sequence[Term], outer: Problem | None = None) -> None:
         self.context, self.search, self.outer = context, context.search, outer
         self.goals, self.level = list(goals), -1
-        self.normaliser = outer.normaliser if outer else PLAIN
+        self.normaliser: Normaliser = outer.normaliser if outer else PLAIN
         self.stated: dict[Term, Proof] = {}  # not in normal form
         self.done: set[object] = set()  # what need not be looked at again
         self.inner: dict[object, Problem] = {}
@@ -113,7 +113,7 @@ class Problem:
         found = among(equation.conclusion for equation in equations)
         if written := among([*self.goals, *[f for f in self.stated if f.op != "forall"]]):
             self._carry_means()
-            found += among(map(self.matrix, dict.fromkeys(written)))
+            found += [term for term in among(map(self.matrix, dict.fromkeys(written))) if not is_table(term)]
         known = dict.fromkeys([*self.normaliser.averages, *map(alpha_normal, found)])
         if (averages := tuple(sorted(known, key=lambda term: term.size))) != self.normaliser.averages:
             key = self.normaliser, averages
@@ -125,7 +125,9 @@ class Problem:
             for source in (tactic for tactic in FACTS.tactics if self.level in tactic.depths):
                 found: list[Proof] = []
                 with suppress(*FAILURES):
-                    for fact in source.run(self):
+                    for instance in source.run(self):
+                        fact = forward(instance, reduction(self.search, instance.conclusion))
+
                         found += [
                             fact,
                             *[more for part in split(fact) for more in consequences(self.context, part)],
@@ -158,7 +160,9 @@ class Problem:
     @property
     def sight(self) -> list[Term]:
         """The terms of the goals and the facts, in normal form."""
-        formulas = [*map(self.term, self.goals), *[fact.conclusion for fact in self.facts]]
+        universal = [f for f in self.stated if f.op == "forall" and is_matrix(f.args[0])]
+        values = [p for formula in universal for p in closed_parts(formula) if p.op == "call"]
+        formulas = [*map(self.term, (*self.goals, *values)), *[fact.conclusion for fact in self.facts]]
         return list(dict.fromkeys(alpha_normal(p) for formula in formulas for p in closed_parts(formula)))
 
     @property
@@ -206,7 +210,7 @@ class Problem:
     def conclude(self, goal: Term, facts: Sequence[Proof], work: int = 0) -> Proof:
         """By arithmetic."""
         formulas = [goal, *[fact.conclusion for fact in facts]]
-        divisors = []
+        divisors: list[Proof] = []
         for formula in formulas:
             with suppress(*FAILURES):
                 divisors += self.normaliser.divisors(self.context, [formula])

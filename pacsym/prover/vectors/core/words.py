@@ -124,3 +124,9 @@ def closed_parts(term: Term) -> tuple[Term, ...]:
 
 def is_letter(term: Term) -> bool:
     return is_matrix(term) and term.op not in LINEAR
+
+
+def is_table(term: Term) -> bool:
+    """Whether it is a sum of multiples of unit vectors, as `diag(x)` is: a matrix given by its entries."""
+    words = coefficients(term.inside[0]) if term.op == "matrix_sum" else {}
+    return bool(words) and all(word and all(matrix.op == "unit" for matrix, _ in word) for word in words)

@@ -64,7 +64,7 @@ def by_transposes(problem: Problem) -> Iterator[Proof]:
         with suppress(*FAILURES):
             average = Average(problem.context, term)
             body = average.body(term)
-            if alpha_normal(average.of(canonical(transpose(body)))) in known:
+            if canonical(transpose(body)) is alpha_normal(body):
                 yield problem.law(f"{term.op}_transpose", A=average.value(body), **average.domain)
 
 
@@ -84,7 +84,7 @@ def by_inverses(problem: Problem) -> Iterator[Proof]:
 def _tagged(problem: Problem, kind: str, term: Term) -> Iterator[Proof]:
     search = problem.search
     # That a determinant's matrix is positive is worth a search. Other conditions are only looked up.
-    depth = term.op == "det" and problem.level > 0
+    depth = term.op == "det" and problem.level > 0 and problem.matrix(transpose(term.args[0])) is term.args[0]
     for reading, binding in tagged_matches(search, kind, term):
         with suppress(*FAILURES):
             if problem.is_new(reading.key, term):

@@ -10,6 +10,7 @@ from pacsym.kernel import Proof
 from pacsym.prover.facts.instances import Rule
 from pacsym.prover.objects.core.context import FAILURES
 from pacsym.prover.objects.core.lemmas import instance_of, matched, tagged_matches
+from pacsym.prover.state.search_state import or_stuck
 from pacsym.prover.symbolic.algebra import tidy
 from pacsym.prover.symbolic.matching import Binding, image
 from pacsym.prover.vectors.core.averages import Average
@@ -17,6 +18,7 @@ from pacsym.prover.vectors.core.dependence import multiples
 from pacsym.prover.vectors.core.normaliser import OF_FUNCTIONS
 from pacsym.prover.vectors.core.problem import FACTS, Problem
 from pacsym.prover.vectors.core.words import coefficients
+from pacsym.prover.vectors.facts.positive import stated
 from pacsym.terms.logic import le
 from pacsym.terms.shapes import is_matrix
 from pacsym.terms.substitution import alpha_normal, function
@@ -55,16 +57,16 @@ def _with_facts(
 
 @FACTS.register(cost=20, depths=(1,))
 def at_points(problem: Problem) -> Iterator[Proof]:
-    stated = [fact.conclusion for fact in problem.facts if fact.conclusion.op in OF_FUNCTIONS]
-    stated += [
+    known = [fact.conclusion for fact in problem.facts if fact.conclusion.op in OF_FUNCTIONS]
+    known += [
         formula
         for each in problem.nest
         for formula in each.stated
         if formula.op == "forall" and is_matrix(formula.args[0])
     ]
-    for fact in (fact for fact in stated if fact.op != "forall"):
+    for fact in (fact for fact in known if fact.op != "forall"):
         points = points_of(problem, fact)
-        has_gradient = alpha_normal(app("differentiable", *fact.args[:2])) in map(alpha_normal, stated)
+        has_gradient = alpha_normal(app("differentiable", *fact.args[:2])) in map(alpha_normal, known)
         needs_slope = (
             any(p.is_random for p in points)
             or any(t.op == "subgradient" for t in problem.sight)
@@ -77,7 +79,7 @@ def at_points(problem: Problem) -> Iterator[Proof]:
             ):
                 continue
             for binding in _with_facts(
-                reading.rule, [c for c in reading.rule.conditions if c.bound][1:], start, stated
+                reading.rule, [c for c in reading.rule.conditions if c.bound][1:], start, known
             ):
                 missing = [v for v in reading.rule.variables if v not in binding]
                 for chosen in islice(permutations(points, len(missing)), _MAX_INSTANCES):
@@ -86,20 +88,37 @@ def at_points(problem: Problem) -> Iterator[Proof]:
                         yield problem.met(reading.instance(problem.search, values))
 
 
+def _chords(
+    problem: Problem, point: Term, ends: Sequence[Term]
+) -> Iterator[tuple[dict[str, Term], list[Proof]]]:
+    """Each x, y and t that make the point t*x + (1 - t)*y, and that t is from 0 to 1."""
+    for x, y in combinations([end for end in ends if end is not point], 2):
+        with suppress(*FAILURES):
+            (t,) = or_stuck(multiples(minus(point, y), [minus(x, y)]))
+            yield {"x": x, "y": y, "t": t}, [problem.condition(bound, 1) for bound in (le(0, t), le(t, 1))]
+
+
 @FACTS.register(cost=21, depths=(1,))
 def by_chords(problem: Problem) -> Iterator[Proof]:
     """At each point that lies between two others, or is a weighted sum."""
     for fact in (fact for fact in problem.facts if fact.conclusion.op == "mu_convex"):
         z, body, mu = fact.conclusion.args
-        points, f = points_of(problem, fact.conclusion), function((z,), body)
+        points = points_of(problem, fact.conclusion)
         for point in points:
-            for x, y in combinations([other for other in points if other is not point], 2):
-                with suppress(*FAILURES):
-                    if found := multiples(minus(point, y), [minus(x, y)]):
-                        inside = [problem.condition(le(*ends), 2) for ends in ((0, found[0]), (found[0], 1))]
-                        yield problem.law("convex_chord", fact, *inside, f=f, mu=mu, x=x, y=y, t=found[0])
+            for values, inside in _chords(problem, point, points):
+                yield problem.law("convex_chord", fact, *inside, f=function((z,), body), mu=mu, **values)
             with suppress(*FAILURES):
                 yield from _jensen(problem, fact, point)
+
+
+@FACTS.register(cost=9, depths=(1,))
+def by_convex_sets(problem: Problem) -> Iterator[Proof]:
+    for fact, K in stated(problem, "convex_set"):
+        members = [x for known, x in stated(problem, "in") if known.conclusion.args[1] is K]
+        wanted = [term.args[0] for term in problem.sight if term.op == "in" and term.args[1] is K]
+        for point in (point for point in wanted if point not in members):
+            for values, inside in _chords(problem, point, members):
+                yield problem.law("chord_inside", fact, *inside, K=K, **values)
 
 
 def _jensen(problem: Problem, fact: Proof, point: Term) -> Iterator[Proof]:

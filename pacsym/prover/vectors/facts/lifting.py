@@ -55,7 +55,11 @@ def averages_in(problem: Problem) -> Iterator[tuple[Average, list[Term]]]:
     for like in _unrolled(problem):
         average, bodies = found.setdefault(kind_of(like), (Average(problem.context, like), {}))
         bodies[average.body(like)] = None
-    return ((average, list(bodies)) for average, bodies in found.values() if any(map(has_matrices, bodies)))
+    return (
+        (average, list(bodies))
+        for average, bodies in found.values()
+        if average.op == "E" or any(map(has_matrices, bodies))
+    )
 
 
 def inside(problem: Problem, average: Average, bodies: list[Term]) -> Problem:

@@ -9,6 +9,7 @@ from itertools import combinations
 from pacsym.kernel import Proof
 from pacsym.prover.objects.core.context import FAILURES
 from pacsym.prover.objects.core.lemmas import instance_of
+from pacsym.prover.objects.core.rewriting import chained, result
 from pacsym.prover.symbolic.algebra import atoms
 from pacsym.prover.vectors.core.problem import FACTS, Problem
 from pacsym.prover.vectors.core.words import coefficients, word_term
@@ -72,3 +73,24 @@ def by_updates(problem: Problem) -> Iterator[Proof]:
                 with suppress(*FAILURES):
                     A = problem.matrix(minus(M, outer(x, y)))
                     yield problem.met(instance_of(problem.search, "det_update", A=A, x=x, y=y), depth=1)
+
+
+@FACTS.register(cost=29, depths=(1,))
+def by_known_products(problem: Problem) -> Iterator[Proof]:
+    """An equation `A*B = C` between square matrices gives one between determinants."""
+    has_determinants = any(term.op == "det" for term in problem.sight)
+    for (first, *rest), rule in problem.normaliser.rules.items():
+        A, C = first.term, result(rule)
+        if (
+            rest
+            and len({*shape_of(A), *shape_of(C)}) == 1
+            and all(m.op != "inverse" for m, _ in (first, *rest))
+        ):
+            B = word_term(tuple(rest))
+            product = chained(
+                [problem.normaliser.expand(problem.context, times(A, B), rule.conclusion.args[0]), rule]
+            )
+            if has_determinants:
+                yield problem.law("det_of_known_product", product, A=A, B=B, C=C)
+            if C.op == "identity":
+                yield problem.law("inverse_commutes", product, A=A, B=B)

@@ -159,6 +159,6 @@ def _summed(
     for premise in premises:
         whole = inferences.discharge(premise, whole)
     whole = inferences.instantiate(whole, values)
-    for premise in reversed(premises.values()):
-        whole = inferences.modus_ponens(whole, premise)
+    for fact in reversed(premises.values()):
+        whole = inferences.modus_ponens(whole, fact)
     return problem.normaliser.restate(problem.context, goal, whole)

@@ -17,6 +17,7 @@ from pacsym.prover.symbolic.algebra import atoms, by_degree, factors_of, tidy, t
 from pacsym.prover.vectors.core.dependence import Form, Solution, combined
 from pacsym.prover.vectors.gram import semidefinite
 from pacsym.prover.vectors.gram.samples import samples, value_of
+from pacsym.prover.vectors.gram.semidefinite import Row
 from pacsym.prover.vectors.gram.system import Entry, System, form_of
 from pacsym.terms.term import ONE, ZERO, Term, num, var
 
@@ -70,7 +71,7 @@ class Multipliers:
         zero = [self._row(form, sample) for form in (*equations, *chosen)]
         facts = [key for key in keys if isinstance(key, int)]
         signed = [key for key in facts if not system.is_free(key)]
-        nonnegative = [self._row({None: ZERO} | rest, sample), *[{key: 1.0} for key in signed]]
+        nonnegative: list[Row] = [self._row({None: ZERO} | rest, sample), *[{key: 1.0} for key in signed]]
         if system.goal.op == "<":
             margin = dict(nonnegative[0])
             for key in (key for key in signed if system.facts[key].conclusion.op == "<"):
@@ -145,7 +146,8 @@ class Multipliers:
         yield from ({key: ONE} for key in sorted(self._keys, key=self._system.is_free))
         for matrix in matrices:
             for i, j in combinations(range(len(matrix)), 2):
-                yield from ({matrix[i][i]: ONE, matrix[j][j]: ONE, matrix[i][j]: num(n)} for n in (2, -2))
+                for sign in (2, -2):  # The sum or the difference of the two vectors is not needed.
+                    yield {matrix[i][i]: ONE, matrix[j][j]: ONE, matrix[i][j]: num(sign)}
         yield from (
             {one: ONE, other: num(-1)} for one, other in combinations(self._keys, 2) if isinstance(other, int)
         )
@@ -186,7 +188,10 @@ def _singular(solution: Solution, free: Sequence[Hashable], matrix: list[list[En
         ]
         for candidate in (factor, *slopes):
             form = form_of(candidate, [atom for atom in atoms(candidate) if atom not in names.values()])
-            keys = {((name, 1),): key for key, name in names.items()} | {None: None}
+            keys: dict[Hashable, Hashable] = {
+                None: None,
+                **{((name, 1),): key for key, name in names.items()},
+            }
             if form.keys() <= keys.keys():
                 yield {keys[unknown]: c for unknown, c in form.items()}
 

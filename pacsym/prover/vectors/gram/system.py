@@ -97,7 +97,7 @@ class System:
             kept = fewer
 
     def equations(self, keys: Sequence[Hashable]) -> tuple[list[Form], Form]:
-        """The forms in the multipliers that must be zero, and the rest of the goal, which must not be negative."""
+        """The forms that must be zero, and the rest of the goal, which must not be negative."""
         rows: dict[Hashable, Form] = {None: {}} | {unknown: {None: c} for unknown, c in self.target.items()}
         for key in keys:
             for unknown, c in self.forms[key].items():

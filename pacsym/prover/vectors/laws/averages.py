@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from pacsym.kernel import Proof
-from pacsym.kernel.words import Word
+from pacsym.kernel.words import Word, transposed
 from pacsym.prover.objects.core.context import FAILURES, Context
 from pacsym.prover.objects.core.lemmas import apply
-from pacsym.prover.objects.core.rewriting import chained, congruent, result
+from pacsym.prover.objects.core.rewriting import chained, congruent, restated, result
 from pacsym.prover.objects.tactics.linearity import spread
 from pacsym.prover.objects.tactics.normal_forms import by_laws, by_tag, terms_of
 from pacsym.prover.symbolic import inferences
@@ -26,12 +26,20 @@ from pacsym.prover.vectors.core.averages import (
     weight_on,
 )
 from pacsym.prover.vectors.core.normaliser import LAWS, Normaliser
-from pacsym.prover.vectors.core.words import coefficients, loop_of, scaled, word_term
-from pacsym.terms.logic import eq, le
+from pacsym.prover.vectors.core.words import (
+    canonical,
+    coefficients,
+    loop_of,
+    scaled,
+    turns,
+    word_order,
+    word_term,
+)
+from pacsym.terms.logic import eq, equal, le
 from pacsym.terms.shapes import has_matrices, shape_of
 from pacsym.terms.substitution import alpha_normal, function
 from pacsym.terms.term import ONE, ZERO, Term
-from pacsym.theories.matrices import dot, plus, scale
+from pacsym.theories.matrices import dot, plus, scale, times, transpose
 
 _MATRIX_AVERAGES = tuple(OF_MATRICES.values())
 _MAX_OFFSET = 2
@@ -53,11 +61,12 @@ def by_random_event(normaliser: Normaliser, context: Context, chance: Term) -> P
     )
 
 
-def _is_known(context: Context, average: Average, body: Term) -> bool:
+def _is_known(average: Average, body: Term, depth: int = 1) -> bool:
+    """That the average of this body exists."""
     if average.op not in EXISTENCE:
         return True
-    with suppress(*FAILURES), context.search.at_most(_WORK_FOR_A_MEAN):
-        return bool(context.condition(average.existence(body)))
+    with suppress(*FAILURES), average.context.search.at_most(_WORK_FOR_A_MEAN):
+        return bool(average.context.condition(average.existence(body), depth))
     return False
 
 
@@ -90,7 +99,7 @@ def by_linearity(normaliser: Normaliser, context: Context, term: Term) -> Proof 
             if is_tidy
             else average.with_body(term, normaliser.restate(average.inner, eq(body, written[0][1])))
         )
-    parts = [part for part in written if _is_known(context, average, part[1])]
+    parts = [part for part in written if _is_known(average, part[1])]
     if rest := [weight * monomial for weight, monomial in written if (weight, monomial) not in parts]:
         if not parts and constant is ZERO:
             return None
@@ -119,7 +128,7 @@ def _granted(average: Average, mean: Term) -> Iterator[Term]:
         if body.op == "dot" and average.op in EXISTENCE
         else []
     )
-    if len(moving) == 1 and average.context.maybe(average.existence(moving[0])):
+    if len(moving) == 1 and _is_known(average, moving[0], moving[0].op == "matrix_sum"):
         yield average.of(moving[0])
 
 
@@ -156,6 +165,17 @@ def by_laws_of_numbers(_: Normaliser, context: Context, term: Term) -> Proof | N
     return by_laws(context, term)
 
 
+def _fused(average: Average, factor: Term, vector: Term, right: Term) -> tuple[Term, Term] | None:
+    """`dot(x, w)*x` is `outer(x, x)*w`, where only x moves."""
+    if factor.op != "dot" or vector.op == "identity" or shape_of(vector)[1] is not ONE:
+        return None
+    for first, *rest in turns(loop_of(factor)):
+        is_alone = shape_of(first.term)[0] is ONE and rest and not any(average.moves(m) for m, _ in rest)
+        if is_alone and _is_known(average, square := times(vector, first.term), 0):
+            return square, times(word_term(tuple(rest)), right)
+    return None
+
+
 def _pieces(average: Average, body: Term) -> Iterator[tuple[Term, Term, Term]]:
     """Each term of the body as L*W*R, where only W moves, and has no fixed letter at either end."""
     rows, columns = shape_of(body)
@@ -165,7 +185,8 @@ def _pieces(average: Average, body: Term) -> Iterator[tuple[Term, Term, Term]]:
         middle: Word = word[start:end]
         for weight, moving in moving_terms(factor, average.moves):
             left = scale(weight, word_term(word[:start], rows))
-            yield left, scaled(moving, word_term(middle, columns)), word_term(word[end:], columns)
+            inner, right = word_term(middle, columns), word_term(word[end:], columns)
+            yield left, *(_fused(average, moving, inner, right) or (scaled(moving, inner), right))
 
 
 @LAWS.register(*_MATRIX_AVERAGES, cost=20)
@@ -175,18 +196,33 @@ def by_matrix_linearity(normaliser: Normaliser, context: Context, term: Term) ->
     pieces = list(_pieces(average, body))
     if [middle for _, middle, _ in pieces] == [alpha_normal(body)]:
         return None
-    if not all(_is_known(context, average, middle) for _, middle, _ in pieces):
+    if not all(_is_known(average, middle) for _, middle, _ in pieces):
         return None
     equation = apply(context, f"{term.op}_zero", m=shape_of(body)[0], n=shape_of(body)[1], **average.domain)
     for left, middle, right in pieces:
         rest = equation.conclusion.args[0]
         values = {"A": average.value(middle), "B": average.value(average.body(rest)), **average.domain}
         step = apply(context, f"{term.op}_linear", L=left, R=right, **values)
+        first, others = result(step).args
         equation = chained(
-            [step, congruent(result(step), plus(result(step).args[0], result(equation)), [equation])]
+            [step, congruent(result(step), plus(first, result(equation)), [restated(equation, others)])]
         )
     merged = average.body(equation.conclusion.args[0])
     return chained([average.with_body(term, normaliser.expand(average.inner, body, merged)), equation])
+
+
+@LAWS.register(*_MATRIX_AVERAGES, cost=25)
+def by_transposing(normaliser: Normaliser, context: Context, term: Term) -> Proof | None:
+    """Of a word and its transpose, only the lesser is averaged."""
+    average = Average(context, term)
+    body = average.body(term)
+    words = list(coefficients(body))
+    if len(words) != 1 or word_order(transposed(words[0])) >= word_order(words[0]):
+        return None
+    mirrored = canonical(transpose(body))
+    law = apply(context, f"{term.op}_transpose", A=average.value(mirrored), **average.domain)
+    same = average.with_body(term, normaliser.expand(average.inner, body, transpose(mirrored)))
+    return chained([same, inferences.linear(equal(result(same), law.conclusion.args[0]), law)])
 
 
 def _is_multiple_of_identity(term: Term) -> bool:

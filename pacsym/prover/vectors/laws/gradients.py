@@ -18,10 +18,10 @@ from pacsym.prover.symbolic.algebra import by_degree, gap, replace_everywhere, t
 from pacsym.prover.vectors.core.averages import Average
 from pacsym.prover.vectors.core.normaliser import LAWS, Normaliser
 from pacsym.prover.vectors.core.words import added, cofactor
-from pacsym.terms.logic import eq
+from pacsym.terms.logic import eq, le
 from pacsym.terms.shapes import is_matrix
 from pacsym.terms.substitution import alpha_normal, fresh, function, substitute
-from pacsym.terms.term import ONE, TRUE, ZERO, Term, app, num, var
+from pacsym.terms.term import ONE, TRUE, ZERO, Term, app, num, subterms, var
 from pacsym.theories.convexity import is_unknown
 from pacsym.theories.matrices import dot, minus, plus, scale
 
@@ -163,12 +163,43 @@ def _restated(
     return apply(context, "derivative_alike", fact, *same, **values, a=-ONE, b=ONE)
 
 
+def _on_a_line(context: Context, z: Term, body: Term) -> tuple[Context, Context, Context]:
+    """With a new point x, then a direction v, and then a time t."""
+    at_x = context.opening(var("x", z.type), TRUE, body, z)
+    at_v = at_x.opening(var("v", z.type), TRUE, body, z)
+    return at_x, at_v, at_v.opening(var("t"), TRUE, body, z)
+
+
+def convex_by_curvature(normaliser: Normaliser, context: Context, goal: Term, depth: int) -> Proof:
+    z, body, mu = goal.args
+    if not any(part.op in ("exp", "log", "sqrt", "/") and z in part.free for part in subterms(body)):
+        raise Stuck("the definition is the shorter way")
+    at_x, at_v, at_t = _on_a_line(context, z, body)
+    x, v, t = at_t.variables[-3:]
+    value = substitute(body, {z: plus(x, scale(t, v))})
+    first = _derivative(normaliser, at_v, t, normaliser.term(at_t, value))
+    slope = normaliser.term(at_t, tidy(_bodies(first, t)[1]))
+    first, second = (
+        _restated(normaliser, at_v, t, first, value, slope),
+        _derivative(normaliser, at_v, t, slope),
+    )
+    bend = _bodies(second, t)[1]
+    positive = at_t.closed(at_t.gradually(le(mu * dot(v, v), bend), depth + 1))
+    values = {
+        "f": function((z,), body),
+        "g": function((t,), slope),
+        "h": function((t,), bend),
+        "x": x,
+        "v": v,
+    }
+    chord = apply(at_v, "chord_of_curvature", first, second, positive, mu=mu, **values)
+    return apply(context, "convex_of_chords", at_x.closed(at_v.closed(chord)), f=values["f"], mu=mu)
+
+
 def _on_lines(normaliser: Normaliser, context: Context, z: Term, body: Term) -> tuple[Proof, dict[str, Term]]:
     """What the definition of the gradient asks for, and the values of its f and G."""
     G = gradient_of(body, z)
-    at_x = context.opening(var("x", z.type), TRUE, body, z)
-    at_v = at_x.opening(var("v", z.type), TRUE, body, z)
-    at_t = at_v.opening(var("t"), TRUE, body, z)
+    at_x, at_v, at_t = _on_a_line(context, z, body)
     x, v, t = at_t.variables[-3:]
     value, slope = (substitute(term, {z: plus(x, scale(t, v))}) for term in (body, dot(G, v)))
     fact = _derivative(normaliser, at_v, t, normaliser.term(at_t, value))

@@ -5,30 +5,23 @@ from __future__ import annotations
 from pacsym.kernel import Proof
 from pacsym.kernel.words import Letter, Word, expansion
 from pacsym.prover.objects.core.context import Context
-from pacsym.prover.objects.core.lemmas import apply
-from pacsym.prover.objects.core.lookup import meanings
 from pacsym.prover.objects.core.rewriting import chained, congruent, result
 from pacsym.prover.symbolic import inferences
-from pacsym.prover.symbolic.algebra import atoms, constant, tidy, whole
+from pacsym.prover.symbolic.algebra import atoms, tidy, whole
+from pacsym.prover.vectors.core.matrices import matrix_step
 from pacsym.prover.vectors.core.normaliser import LAWS, Normaliser
 from pacsym.prover.vectors.core.words import (
     Rank,
-    added,
     around,
-    canonical,
-    coefficients,
-    find,
     loop_of,
-    scaled,
     trace_of,
     turns,
     word_order,
-    word_term,
 )
-from pacsym.terms.logic import eq, ne
-from pacsym.terms.shapes import has_matrices, is_matrix, shape_of
+from pacsym.terms.logic import eq
+from pacsym.terms.shapes import has_matrices, is_matrix
 from pacsym.terms.substitution import alpha_normal
-from pacsym.terms.term import ONE, OUTCOME_BINDERS, RELATIONS, ZERO, Term
+from pacsym.terms.term import OUTCOME_BINDERS, RELATIONS, Term
 from pacsym.theories.matrices import trace
 
 
@@ -88,53 +81,6 @@ def by_known_words(normaliser: Normaliser, context: Context, atom: Term) -> Proo
     return None
 
 
-@LAWS.register("dot", cost=30)
-def by_basis(_: Normaliser, context: Context, atom: Term) -> Proof | None:
-    one, other = atom.args
-    if one.op == other.op == "identity":
-        return apply(context, "trace_identity", d=one.args[0])
-    if not one.op == other.op == "unit":
-        return None
-    (i, d), j = one.args, other.args[0]
-    law = apply(context, "unit_def", i=i, j=j, d=d)
-    facts = [law, *meanings(context.search, result(law))]
-    if constant(i - j) == 0:
-        return inferences.linear(eq(atom, ONE), *facts)
-    apart = context.maybe(ne(i, j))
-    return apart and inferences.linear(eq(atom, ZERO), *facts, apart)
-
-
-def _redex(normaliser: Normaliser, word: Word) -> tuple[Word, Proof, Word] | None:
-    for n, (matrix, is_transposed) in enumerate(word):
-        if is_transposed and matrix in normaliser.symmetric:
-            return word[:n], normaliser.symmetric[matrix], word[n + 1 :]
-    for lead, rule in normaliser.rules.items():
-        if (start := find(lead, word)) is not None:
-            return word[:start], rule, word[start + len(lead) :]
-    return None
-
-
-def matrix_step(normaliser: Normaliser, context: Context, matrix: Term) -> Proof | None:
-    """Spreads it over its words, and rewrites each of those once."""
-    sides: tuple[list[Term], list[Term]] = [], []
-    used = []
-    for word, factor in coefficients(matrix).items():
-        before, rule, after = _redex(normaliser, word) or ((), None, ())
-        used += [rule] if rule else []
-        for n, side in enumerate(sides):
-            part = (
-                around(before, rule.conclusion.args[n], after)
-                if rule
-                else word_term(word, shape_of(matrix)[0])
-            )
-            side.append(scaled(factor, part))
-    if not used:
-        spread = canonical(matrix)
-        return None if spread is alpha_normal(matrix) else normaliser.expand(context, matrix, spread)
-    old, new = (added(side, matrix) for side in sides)
-    return chained([normaliser.expand(context, matrix, old), congruent(old, new, used)])
-
-
 def _argument_step(normaliser: Normaliser, context: Context, argument: Term) -> Proof | None:
     if is_matrix(argument):
         return matrix_step(normaliser, context, argument)
@@ -157,14 +103,3 @@ def by_arguments(normaliser: Normaliser, context: Context, term: Term) -> Proof 
     outside = [result(steps[arg]) if arg in steps else arg for arg in term.outside]
     new = term.with_args((*term.bound, *term.inside, *outside))
     return congruent(term, new, steps.values()) if steps else None
-
-
-def normal_matrix(normaliser: Normaliser, context: Context, matrix: Term) -> Proof:
-    """That it is equal to its normal form."""
-    steps = [congruent(matrix, matrix, ())]
-    while step := normaliser.equation(context, result(steps[-1])) or matrix_step(
-        normaliser, context, result(steps[-1])
-    ):
-        context.search.spend(0.05)
-        steps.append(step)
-    return chained(steps[1:] or steps)

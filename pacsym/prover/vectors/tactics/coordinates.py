@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 from pacsym.kernel import Proof
-from pacsym.prover.objects.core.context import OBJECTS, Context
-from pacsym.prover.objects.core.lemmas import apply, instance_of, met
+from pacsym.prover.objects.core.context import OBJECTS, STRUCTURE, Context
+from pacsym.prover.objects.core.lemmas import apply, instance_of, last_condition, met
 from pacsym.prover.objects.core.rewriting import Laws, backward, forward, mentions, result, rewritten
-from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.state.registry import DEEP
+from pacsym.prover.state.search_state import Stuck, or_stuck
+from pacsym.prover.symbolic import inferences
 from pacsym.prover.vectors.core.normaliser import definition_of
 from pacsym.prover.vectors.laws.norms import square_of_size
-from pacsym.terms.logic import conjuncts
+from pacsym.terms.logic import eq, finite_range
 from pacsym.terms.shapes import has_matrices, is_matrix, shape_of
-from pacsym.terms.term import ONE, RELATIONS, Term, num
+from pacsym.terms.substitution import substitute
+from pacsym.terms.term import ONE, RELATIONS, ZERO, Term, num
 
+_MAX_ENTRIES = 4
 _BY_ENTRIES = ("unit", "one_norm", "max_norm")
 
 
@@ -60,4 +64,19 @@ def by_each_entry(context: Context, goal: Term, depth: int) -> Proof:
         raise Stuck
     name = "vector_entries_ext" if shape_of(goal.args[0])[1] is ONE else "matrix_entries_ext"
     law = instance_of(context.search, name, A=goal.args[0], B=goal.args[1])
-    return met(context, law, context.gradually(conjuncts(law.conclusion.args[0])[-1], depth))
+    return met(context, law, context.gradually(last_condition(law), depth))
+
+
+@STRUCTURE.register("forall", cost=19, depths=DEEP, when=has_matrices)
+def by_each_index(context: Context, goal: Term, depth: int) -> Proof | None:
+    """Over the few entries of a vector of a known size."""
+    low, high, body = finite_range(goal) or (ZERO, goal, goal)
+    if not low.op == high.op == "num" or not low.is_integer or not 0 <= high.value - low.value < _MAX_ENTRIES:
+        return None
+    inner, each = context.under(goal)
+    cases = []
+    for index in map(num, range(int(low.value), int(high.value) + 1)):
+        same = inferences.assume(eq(or_stuck(inner.opened), index))
+        proof = context.gradually(substitute(body, {goal.bound[0]: index}), depth)
+        cases.append(inferences.discharge(same.conclusion, inferences.transport(proof, each, [same])))
+    return inner.closed(inferences.linear(each, *cases, *inner.news))

@@ -6,28 +6,31 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from pacsym.kernel import Proof
+from pacsym.kernel.words import Letter
 from pacsym.prover.conditional_facts import says_means_exist
 from pacsym.prover.objects.core.abstraction import by_abstraction
 from pacsym.prover.objects.core.context import FAILURES, OBJECTS, Context
 from pacsym.prover.objects.core.lemmas import apply
-from pacsym.prover.objects.core.rewriting import backward, forward, result
+from pacsym.prover.objects.core.rewriting import backward, chained, forward, result
 from pacsym.prover.objects.tactics.normal_forms import terms_of
 from pacsym.prover.state.registry import DEEP
-from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.state.search_state import Stuck, or_stuck
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import atoms_of_product, tidy
 from pacsym.prover.vectors.core.averages import Average, kind_of, weight_on
 from pacsym.prover.vectors.core.instances import clauses_in, instances_at
 from pacsym.prover.vectors.core.normaliser import definition_of
 from pacsym.prover.vectors.core.problem import PLAIN
-from pacsym.prover.vectors.core.words import closed_parts, loop_of, turns, word_term
+from pacsym.prover.vectors.core.words import closed_parts, cofactor, loop_of, turns, word_term
+from pacsym.prover.vectors.laws.averages import inner_product_with
 from pacsym.terms.logic import eq
 from pacsym.terms.shapes import has_matrices, is_matrix, shape_of
-from pacsym.terms.substitution import alpha_normal
+from pacsym.terms.substitution import alpha_normal, function
 from pacsym.terms.term import ONE, Term
 from pacsym.theories.matrices import dot
 
 _MAX_PENDING = 3
+_WORK_FOR_OTHER_TACTICS = 100
 
 
 def _known(context: Context, goal: Term) -> list[Proof]:
@@ -103,6 +106,27 @@ def _by_squares(average: Average, monomial: Term) -> Proof:
     return apply(average.context, "has_mean_dot", X=factors[0].args[0], Y=factors[0].args[1])
 
 
+def _through_sum(average: Average, monomial: Term) -> Proof:
+    """An inner product with a sum has a mean if that with each term has."""
+    letters = [m for m, _ in loop_of(monomial)] if monomial.op == "dot" else []
+    total = or_stuck(next((m for m in letters if m.op == "matrix_sum" and average.moves(m)), None))
+    terms, weight = (
+        Average(average.inner, total),
+        or_stuck(cofactor([monomial], (Letter(total, False),), lambda _: False)),
+    )
+    steps = [
+        PLAIN.expand(average.inner, monomial, dot(weight, total)),
+        inner_product_with(terms, weight, terms.body(total)),
+    ]
+    spread = result(steps[-1])
+    name, letter = ("mean_of_sum", "X") if average.op == "E" else ("has_mean_of_sum", "f")
+    family = function((*spread.bound, *average.of(spread).bound), spread.inside[0])
+    exists = apply(
+        average.context, name, a=spread.args[2], b=spread.args[3], **{letter: family}, **average.domain
+    )
+    return backward(average.with_body(average.existence(monomial), chained(steps)), exists)
+
+
 def _by_bounds(average: Average, goal: Term) -> Proof:
     """For the tactics on numbers: each inner product is at most a product of lengths."""
     context = average.context
@@ -159,13 +183,15 @@ def _of_monomial(
         raise Stuck
     with suppress(*FAILURES):
         return _from_known(average, monomial, known, (*pending, monomial))
+    with suppress(*FAILURES):
+        return _through_sum(average, monomial)
     if pending:
         raise Stuck
     with suppress(*FAILURES), context.search.only_once(goal):
         return _by_squares(average, monomial)
     with suppress(*FAILURES):
         return _by_bounds(average, goal)
-    with context.search.only_once(goal):
+    with context.search.only_once(goal), context.search.at_most(_WORK_FOR_OTHER_TACTICS):
         return context.knowing([], goal).condition(goal)
 
 

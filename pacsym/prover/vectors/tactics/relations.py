@@ -8,27 +8,24 @@ from functools import partial
 
 from pacsym.kernel import Proof
 from pacsym.prover.conditional_facts import says_means_exist
-from pacsym.prover.objects.core.abstraction import by_abstraction
 from pacsym.prover.objects.core.context import FAILURES, OBJECTS, Context
-from pacsym.prover.objects.core.lookup import is_plain, meanings
+from pacsym.prover.objects.core.lookup import meanings
 from pacsym.prover.objects.core.rewriting import backward, result
 from pacsym.prover.objects.tactics.logic import by_cases
 from pacsym.prover.objects.tactics.suprema import pieces
 from pacsym.prover.state.registry import DEEP
-from pacsym.prover.state.search_state import Stuck, or_stuck
+from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
-from pacsym.prover.symbolic.algebra import atoms, nested_atoms, relations
-from pacsym.prover.vectors.core.averages import OF_MATRICES
-from pacsym.prover.vectors.core.normaliser import definition_of
+from pacsym.prover.symbolic.algebra import atoms, gap, nested_atoms, relations
 from pacsym.prover.vectors.core.problem import Problem
 from pacsym.prover.vectors.core.relevance import bearing
-from pacsym.prover.vectors.core.words import closed_parts
 from pacsym.prover.vectors.facts.norms import between_squares, has_roots
 from pacsym.prover.vectors.gram.certificate import MayVanish, by_multipliers
+from pacsym.prover.vectors.gram.system import parameters_of
 from pacsym.prover.vectors.tactics.spectrum import by_spectrum
 from pacsym.terms.logic import eq, le
 from pacsym.terms.shapes import has_matrices
-from pacsym.terms.term import FALSE, RELATIONS, Term, app
+from pacsym.terms.term import FALSE, RELATIONS, Term
 
 _NONLINEAR_WORK = {1: 25, 2: 80, 3: 250, 4: 500}  # by depth
 _MAX_CASES = 3
@@ -155,6 +152,10 @@ def _by_products(problem: Problem, goal: Term, facts: Sequence[Proof], depth: in
     raise Stuck
 
 
+def _has_products(goal: Term) -> bool:
+    return goal.op in RELATIONS and parameters_of([gap(goal)], True) != parameters_of([gap(goal)], False)
+
+
 def _closed(problem: Problem, goal: Term, depth: int, may_square: bool = True) -> Proof:
     """From the facts that have been gathered."""
     facts, is_late = problem.numeric_facts, problem.level > 1
@@ -166,7 +167,7 @@ def _closed(problem: Problem, goal: Term, depth: int, may_square: bool = True) -
         ways += [partial(_by_squares, problem, goal, facts, False)] * is_new
         ways += [partial(_squared, problem, goal, depth)] * may_square
         ways += [partial(_by_squares, problem, goal, facts, True)] * (
-            is_late and problem.is_new("wide", goal, len(facts))
+            is_new and (is_late or _has_products(goal))
         )
     for way in ways:
         with suppress(*FAILURES), problem.search.at_most(_WORK_FOR_A_WAY * max(depth, 1)):
@@ -177,10 +178,12 @@ def _closed(problem: Problem, goal: Term, depth: int, may_square: bool = True) -
 @OBJECTS.register(cost=9, when=lambda goal: has_matrices(goal) and any(relations(goal)))
 def by_inner_products(context: Context, goal: Term, depth: int) -> Proof:
     problem = problem_of(context, goal)
-    for level in ((0,), (1, 2), (3,))[min(depth, 2)]:
+    for level in ((0,), (0, 1, 2), (3,))[min(depth, 2)]:
         problem.gather(level)
         with suppress(*FAILURES):
-            return in_normal_form(problem, goal, lambda normal: _closed(problem, normal, depth))
+            return in_normal_form(
+                problem, goal, lambda normal: _closed(problem, normal, depth if problem.level else 0)
+            )
     raise Stuck
 
 
@@ -196,66 +199,10 @@ def by_each_alternative(context: Context, goal: Term, depth: int) -> Proof:
     """A label that is 1 or -1 is best known."""
     for fact in context.facts.all:
         formula = fact.conclusion
-        if (
-            formula.op == "or"
-            and ("either", formula) not in context.used
-            and all(part.op == "=" for part in formula.args)
-        ):
-            if not goal.free.isdisjoint(formula.free) or depth > 1:
-                outer = context.knowing([], ("either", formula))
-                cases = map(outer.assuming, formula.args)
-                return inferences.linear(
-                    goal, fact, *[case.closed(case.gradually(goal, depth)) for case in cases]
-                )
+        is_listed = formula.op == "or" and all(part.op == "=" for part in formula.args)
+        if is_listed and ("either", formula) not in context.used and (depth > 1 or goal.free & formula.free):
+            cases = map(context.knowing([], ("either", formula)).assuming, formula.args)
+            return inferences.linear(
+                goal, fact, *[case.closed(case.gradually(goal, depth)) for case in cases]
+            )
     raise Stuck
-
-
-def _for_numbers(problem: Problem, goal: Term) -> Iterator[Proof]:
-    """The facts as the tactics for numbers can use them, with those on each term of a sum."""
-    context = problem.context
-    analysed = [term for term in problem.sight if term.op in (*OF_MATRICES, "log", "exp", "Pr")]
-    quantified = [
-        p
-        for f in problem.stated
-        if f.op == "forall"
-        for p in closed_parts(f)
-        if p.type.is_number and not p.parameters
-    ]
-    yield from bearing(
-        [goal, *map(problem.term, quantified), *analysed],
-        [fact for fact in problem.numeric_facts if not fact.conclusion.is_random],
-    )
-    yield from (fact for fact in problem.numeric_facts if fact.conclusion.is_random)
-    for formula, fact in list(problem.stated.items()):
-        with suppress(*FAILURES):
-            if formula.op == "forall" and formula.args[0].type.is_number and not says_means_exist(formula):
-                yield problem.fact(fact)
-    for inner in problem.inner.values():
-        moving = [
-            f
-            for f in inner.own_facts
-            if inner.context.opened in f.conclusion.free
-            and any(relations(f.conclusion))
-            and not is_plain(f.conclusion)
-        ]
-        yield from map(inner.context.closed, moving)
-    for term in problem.sight:
-        with suppress(*FAILURES):
-            if term.op in ("one_norm", "max_norm"):
-                yield problem.fact(definition_of(term))
-            elif term.op == "E":
-                yield context.condition(app("has_mean", *term.args))
-            elif term.op == "length" and term.is_random:
-                yield context.condition(app("has_mean", term**2))
-                yield or_stuck(problem.normaliser.equation(context, app("E", term**2)))
-
-
-@OBJECTS.register(*RELATIONS, cost=42, depths=range(2, 100), when=has_matrices)
-def by_numbers_in_normal_form(context: Context, goal: Term, depth: int) -> Proof:
-    problem = problem_of(context, goal)
-    problem.gather(3)
-    return in_normal_form(
-        problem,
-        goal,
-        lambda normal: by_abstraction(context, normal, list(_for_numbers(problem, normal)), depth - 1),
-    )

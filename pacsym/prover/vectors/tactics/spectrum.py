@@ -7,14 +7,13 @@ from contextlib import suppress
 
 from pacsym.kernel import Proof
 from pacsym.prover.objects.core.context import FAILURES
-from pacsym.prover.objects.core.lemmas import apply, instance_of
+from pacsym.prover.objects.core.lemmas import apply, instance_of, last_condition
 from pacsym.prover.state.search_state import Stuck, or_stuck
 from pacsym.prover.symbolic.algebra import atoms, gap
 from pacsym.prover.vectors.core.dependence import Form, Solution
 from pacsym.prover.vectors.core.problem import Problem
 from pacsym.prover.vectors.core.words import loop_of
 from pacsym.prover.vectors.gram.system import form_of
-from pacsym.terms.logic import conjuncts
 from pacsym.terms.shapes import shape_of
 from pacsym.terms.term import ONE, ZERO, Term
 from pacsym.theories.matrices import dot, times
@@ -28,9 +27,9 @@ def by_spectrum(problem: Problem, goal: Term) -> Proof:
     ):
         with suppress(*FAILURES):
             powers = [problem.term(dot(x, times(*[A] * k, x))) for k in (2, 1, 0)]
-            a, b, c = or_stuck(_multiples(gap(goal), powers))
+            a, b, c = _multiples(gap(goal), powers)
             law = instance_of(problem.search, "psd_of_eigenvalues", A=A, a=a, b=b, c=c)
-            inner, each = problem.context.under(conjuncts(law.conclusion.args[0])[-1])
+            inner, each = problem.context.under(last_condition(law))
             within = apply(inner, "eigenvalue_range", A=A, i=or_stuck(inner.opened))
             positive = problem.met(law, inner.closed(inner.knowing([within]).gradually(each, 1)))
             form = problem.law("psd_form", positive, A=positive.conclusion.args[0], B=x)
@@ -46,12 +45,12 @@ def _vectors(problem: Problem, goal: Term) -> list[Term]:
     return [x for x in problem.named if shape_of(x)[1] is ONE and x.free <= goal.free]
 
 
-def _multiples(target: Term, parts: Sequence[Term]) -> list[Term] | None:
+def _multiples(target: Term, parts: Sequence[Term]) -> list[Term]:
     products = dict.fromkeys(atom for part in parts for atom in atoms(part))
     parameters = [atom for atom in atoms(target) if atom not in products]
     forms = [form_of(number, parameters) for number in (-target, *parts)]
-    solution: Solution | None = Solution()
+    solution = Solution()
     for unknown in dict.fromkeys(key for form in forms for key in form):
         row: Form = {n or None: form[unknown] for n, form in enumerate(forms) if unknown in form}
-        solution = solution and solution.given(row)
-    return solution and [solution.fixed.get(n + 1, {}).get(None, ZERO) for n in range(len(parts))]
+        solution = or_stuck(solution.given(row))
+    return [solution.fixed.get(n + 1, {}).get(None, ZERO) for n in range(len(parts))]
