@@ -71,7 +71,8 @@ class Multipliers:
         zero = [self._row(form, sample) for form in (*equations, *chosen)]
         facts = [key for key in keys if isinstance(key, int)]
         signed = [key for key in facts if not system.is_free(key)]
-        nonnegative: list[Row] = [self._row({None: ZERO} | rest, sample), *[{key: 1.0} for key in signed]]
+        nonnegative: list[Row] = [self._row({None: ZERO} | rest, sample)]
+        nonnegative += [{key: 1.0} for key in signed]
         if system.goal.op == "<":
             margin = dict(nonnegative[0])
             for key in (key for key in signed if system.facts[key].conclusion.op == "<"):
