@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import pkgutil
-import sys
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from importlib import import_module
 
 from pacsym.kernel import Proof
@@ -30,17 +29,26 @@ from pacsym.terms.core import core
 from pacsym.terms.domains import definedness
 from pacsym.terms.logic import all_of, conjuncts, surely
 from pacsym.terms.objects import has_objects, is_about_objects
+from pacsym.terms.shapes import has_matrices
 from pacsym.terms.substitution import SubstitutionError, alpha_normal
 from pacsym.terms.term import FALSE, RELATIONS, Term, free_variables, subterms
 
 WORK = 6_000
+_ON_VECTORS = f"{__package__}.vectors"  # loaded only for a claim that has some
 _WORK_FOR_CONTRADICTION = 500
 _WORK_FOR_CONTRADICTION_IN_FAMILIES = 80  # where no sample could have satisfied the assumptions anyway
 _WORK_FOR_CONTRADICTION_IN_MOMENTS = 200
 
-# A tactic registers itself when its file is imported, so a new file needs no mention anywhere.
-for _module in pkgutil.walk_packages(sys.modules[__package__].__path__, f"{__package__}."):
-    import_module(_module.name)
+
+@cache
+def _load_tactics(package: str) -> None:
+    """A tactic registers itself when its file is imported, so a new file needs no mention anywhere."""
+    for module in pkgutil.iter_modules(import_module(package).__path__, f"{package}."):
+        if module.name != _ON_VECTORS:
+            (_load_tactics if module.ispkg else import_module)(module.name)
+
+
+_load_tactics(__package__)
 
 
 @dataclass(frozen=True)
@@ -65,6 +73,9 @@ def find_proof(
     search.pauses += pauses
     search.tracer = Tracer(search) if trace else None
     named = [lemmas[hint.name] for hint in hints if isinstance(hint, UseLemma) and hint.name in lemmas]
+    formulas = [*known, *[part for each in (claim, *named) for part in (*each.assumptions, each.goal)]]
+    if any(has_matrices(core(formula)) for formula in formulas):
+        _load_tactics(_ON_VECTORS)
     on_objects = any(map(is_about_objects, (claim, *named))) or any(map(has_objects, known))
     prover, proof = (ObjectProver if on_objects else _ClaimProver)(claim, search, known, hints), None
     with suppress(Stuck, OutOfWork, TooLarge, SubstitutionError, RecursionError):
