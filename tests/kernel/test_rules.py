@@ -8,8 +8,10 @@ from pacsym.kernel.events import weights
 from pacsym.kernel.rules import RULES
 from pacsym.kernel.solver import METHODS
 from pacsym.kernel.statements import obligation, statement
+from pacsym.language.formulas import parse_claim
 from pacsym.language.reader import library_lemmas
 from pacsym.terms.claim import Claim
+from pacsym.terms.core import core
 from pacsym.terms.logic import eq, forall_in, lt
 from pacsym.terms.substitution import function, substitute
 from pacsym.terms.term import ONE, ZERO, Term, app, num, type_term
@@ -423,6 +425,34 @@ def weights_with_a_cell_left_out(bad):
     event = formula("A or B")
     total = weights(formula("A") if bad else event, [A, B]).args[1]
     return using(infer("weights", eq(app("Pr", event), total), terms=(event, A, B)))
+
+
+def on_matrices(rule, equation, *divisors):
+    types = {"M": "matrix(2, 2)", "N": "matrix(2, 2)", "u": "vector(2)"}
+    conclusion = core(parse_claim(equation, [], types).goal)
+    return using(infer(rule, conclusion, *map(assume, divisors)), *divisors)
+
+
+@rejected_as("do not expand alike")
+def expand_with_factors_swapped(bad):
+    return on_matrices(
+        "expand", f"transpose(M*N) = transpose({'M' if bad else 'N'})*transpose({'N' if bad else 'M'})"
+    )
+
+
+@rejected_as("do not expand alike")
+def expand_across_a_zero_divisor(bad):
+    return on_matrices("expand", "x*(u/x) = u", "y != 0" if bad else "x != 0")
+
+
+@rejected_as("not the one needed")
+def definition_of_another_matrix(bad):
+    return on_matrices("definition", f"frobenius(M) = sqrt(dot(M, {'N' if bad else 'M'}))")
+
+
+@rejected_as("has no definition")
+def definition_of_a_primitive(bad):
+    return on_matrices("definition", f"{'det' if bad else 'frobenius'}(M) = sqrt(dot(M, M))")
 
 
 @pytest.mark.parametrize(("build", "complaint"), CASES)

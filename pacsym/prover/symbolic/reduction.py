@@ -8,10 +8,15 @@ from pacsym.terms.objects import has_objects
 from pacsym.terms.substitution import SubstitutionError, substitute
 from pacsym.terms.term import OUTCOME_BINDERS, Term
 
+OF_FUNCTIONS = frozenset(
+    {"mu_convex", "norm_lipschitz", "differentiable", "smooth", "gradient", "subgradient"}
+)
 # The binders that read their body over a plain range, a set or a whole type.
 OPENED = frozenset(
     {"forall", "set", "map", "sum", "prod", "maximum", "minimum", "series", "tail_summable"}
     | {"sum_over", "prod_over", "sup", "has_sup", "mean_over", "has_mean_over"}
+    | {"matrix_sum", "matrix_sum_over", "matrix_mean_over", "has_matrix_mean_over"}
+    | OF_FUNCTIONS
 )
 _READS = {
     "set": ("in", 0),

@@ -17,7 +17,6 @@ from pacsym.prover.state.registry import Stage
 from pacsym.prover.state.search_state import Stuck
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import atoms, guards, polynomial_term
-from pacsym.prover.symbolic.reduction import OPENED
 from pacsym.prover.vectors.core.words import LINEAR
 from pacsym.terms.logic import equal, ne
 from pacsym.terms.operators import OPERATORS
@@ -28,12 +27,6 @@ from pacsym.terms.term import CONNECTIVES, Term
 # The first that gives an equation for the term is taken. Its parts are in normal form already.
 LAWS: Stage[Callable[[Normaliser, Context, Term], Proof | None]] = Stage()
 
-OF_FUNCTIONS = frozenset(
-    {"mu_convex", "norm_lipschitz", "differentiable", "smooth", "gradient", "subgradient"}
-)
-_ENTERED = (
-    OPENED | OF_FUNCTIONS | {"matrix_sum", "matrix_sum_over", "matrix_mean_over", "has_matrix_mean_over"}
-)
 _HEADS = frozenset({*OPERATORS, "var", "call"} - LINEAR - CONNECTIVES - {"+", "-", "*", "/", "neg"})
 _WORK_FOR_A_DIVISOR = 6
 
@@ -51,7 +44,7 @@ class Normaliser:
 
     @cached_property
     def _laws(self) -> Laws:
-        return Laws(_HEADS, self._step, _ENTERED)
+        return Laws(_HEADS, self._step)
 
     def _step(self, context: Context, term: Term) -> Proof | None:
         if known := self.values.get(alpha_normal(term)):
@@ -75,7 +68,10 @@ class Normaliser:
 
     def expand(self, context: Context, one: Term, other: Term) -> Proof:
         """That two terms with the same words are equal."""
-        divisors = dict.fromkeys(p for part in differences(one, other) for p in ratio_of(part).guards)
+        ratios = list(map(ratio_of, differences(one, other)))
+        if any(ratio.scale for ratio in ratios):
+            raise Stuck
+        divisors = dict.fromkeys(p for ratio in ratios for p in ratio.guards)
         premises = tuple(self.nonzero(context, polynomial_term(p)) for p in divisors)
         return Proof("expand", equal(one, other), premises)
 
@@ -98,7 +94,8 @@ class Normaliser:
             with suppress(*FAILURES):
                 facts = with_meanings(context.search, [goal], list(self._signs(context, divisor)))
                 return context.record(leaf(context.search, goal, facts, _WORK_FOR_A_DIVISOR))
-        return context.condition(goal, 2)
+        with context.search.only_once(goal):
+            return context.condition(goal, 2)
 
     def _signs(self, context: Context, divisor: Term) -> Iterator[Proof]:
         for fact in context.facts.all:

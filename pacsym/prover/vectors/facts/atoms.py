@@ -9,17 +9,16 @@ from pacsym.kernel import Proof
 from pacsym.prover.conditional_facts import says_means_exist
 from pacsym.prover.objects.core.context import FAILURES
 from pacsym.prover.objects.core.lemmas import tagged_matches
-from pacsym.prover.objects.core.rewriting import congruent
+from pacsym.prover.objects.core.rewriting import chained, congruent, result
 from pacsym.prover.state.search_state import or_stuck
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.vectors.core.averages import Average
 from pacsym.prover.vectors.core.instances import clauses_in, instances_at, value_at
 from pacsym.prover.vectors.core.problem import FACTS, Problem
-from pacsym.prover.vectors.core.words import NORMS, canonical, closed_parts
+from pacsym.prover.vectors.core.words import NORMS, closed_parts
 from pacsym.prover.vectors.laws.norms import square_of_size
-from pacsym.terms.logic import le
+from pacsym.terms.logic import equal, le
 from pacsym.terms.shapes import has_matrices, is_matrix, shape_of
-from pacsym.terms.substitution import alpha_normal
 from pacsym.terms.term import ONE, Term
 from pacsym.theories.matrices import dot, minus, transpose
 
@@ -64,8 +63,10 @@ def by_transposes(problem: Problem) -> Iterator[Proof]:
         with suppress(*FAILURES):
             average = Average(problem.context, term)
             body = average.body(term)
-            if canonical(transpose(body)) is alpha_normal(body):
-                yield problem.law(f"{term.op}_transpose", A=average.value(body), **average.domain)
+            same = problem.normaliser.expand(average.inner, body, transpose(body))
+            mirrored = average.with_body(term, same)
+            law = problem.law(f"{term.op}_transpose", A=average.value(body), **average.domain)
+            yield chained([law, inferences.linear(equal(result(law), term), mirrored)])
 
 
 @FACTS.register(cost=15, depths=(0, 1, 2))
@@ -79,6 +80,12 @@ def by_inverses(problem: Problem) -> Iterator[Proof]:
                     problem.add([problem.law("inverse_symmetric", A=A)])
             problem.add([law])
     yield from ()
+
+
+def _has_factors(term: Term) -> bool:
+    return (term.op == "det" and term.args[0].op == "times") or (
+        term.op == "dot" and term.args[0] is term.args[1]
+    )
 
 
 def _tagged(problem: Problem, kind: str, term: Term) -> Iterator[Proof]:
@@ -95,7 +102,9 @@ def _tagged(problem: Problem, kind: str, term: Term) -> Iterator[Proof]:
 
 @FACTS.register(cost=30, depths=(0, 1, 2, 3))
 def by_tags(problem: Problem) -> Iterator[Proof]:
-    for term in (term for term in problem.sight if has_matrices(term) and term.args):
+    # The normal form of a product may be a sum, which hides its factors.
+    products = [p for formula in problem.written for p in closed_parts(formula) if _has_factors(p)]
+    for term in (term for term in (*problem.sight, *products) if has_matrices(term) and term.args):
         with suppress(*FAILURES):
             if term.op == "dot" and term.args[0] is term.args[1] and problem.is_new("square", term):
                 yield inferences.linear(le(0, term), problem.law("dot_self", A=term.args[0]))

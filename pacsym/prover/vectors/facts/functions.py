@@ -13,9 +13,9 @@ from pacsym.prover.objects.core.lemmas import instance_of, matched, tagged_match
 from pacsym.prover.state.search_state import or_stuck
 from pacsym.prover.symbolic.algebra import tidy
 from pacsym.prover.symbolic.matching import Binding, image
+from pacsym.prover.symbolic.reduction import OF_FUNCTIONS
 from pacsym.prover.vectors.core.averages import Average
 from pacsym.prover.vectors.core.dependence import multiples
-from pacsym.prover.vectors.core.normaliser import OF_FUNCTIONS
 from pacsym.prover.vectors.core.problem import FACTS, Problem
 from pacsym.prover.vectors.core.words import coefficients
 from pacsym.prover.vectors.facts.positive import stated

@@ -139,9 +139,10 @@ def by_joining(normaliser: Normaliser, context: Context, term: Term) -> Proof | 
     for known in (*alike, *_granted(average, term)):
         body, matrix = average.body(term), average.body(known)
         if known.free <= {*context.variables} and (weight := weight_on(body, matrix, average.moves)):
-            same = average.with_body(term, normaliser.expand(average.inner, body, dot(weight, matrix)))
-            law = inner_product_with(average, weight, matrix)
-            return chained([same, inferences.linear(eq(result(same), dot(weight, known)), law)])
+            with suppress(*FAILURES):  # The matrix may have other terms too.
+                same = average.with_body(term, normaliser.expand(average.inner, body, dot(weight, matrix)))
+                law = inner_product_with(average, weight, matrix)
+                return chained([same, inferences.linear(eq(result(same), dot(weight, known)), law)])
     return None
 
 

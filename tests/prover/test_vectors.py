@@ -1,0 +1,105 @@
+"""Steps with vectors and matrices need no hint, and none that is wrong gets through."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from pacsym.checker.proving import Context, try_to_prove
+from pacsym.language.formulas import parse_claim
+
+DATA = Path(__file__).parent.parent / "data"
+TEXT = "".join((DATA / f"{name}.jsonl").read_text() for name in ("vectors", "vector_steps", "vector_methods"))
+ROWS = {row["id"]: row for row in map(json.loads, TEXT.splitlines())}
+# Open today, or proved only after a second of search. The benchmark runs these too.
+HARD = {
+    *(
+        "linear-class-sup-to-norm",
+        "l1-class-massart",
+        "normalising-is-locally-lipschitz",
+    ),
+    *(
+        "simplex-diameter",
+        "hinge-loss-lipschitz-in-weights",
+        "stochastic-matrix-max-norm",
+    ),
+    *(
+        "quadratic-form-by-largest-entry",
+        "determinant-above-smallest-eigenvalue",
+        "random-coordinate-unbiased",
+    ),
+    *(
+        "max-norm-union-bound",
+        "hutchinson-trace-estimate",
+        "method-17",
+    ),
+    *(
+        "method-47",
+        "method-56",
+        "method-57",
+    ),
+}
+PLANE = {"d": "int", "x": "vector(d)", "y": "vector(d)", "f": "vector(d) -> real"}
+PLANE |= dict.fromkeys("ABC", "matrix(d, d)")
+
+
+def verdict(row, effort):
+    outcome = try_to_prove(parse_claim(row["claim"], row["assume"], row["let"]), Context(effort=effort))
+    assert not outcome.reason  # The search neither failed nor offered the kernel a wrong proof.
+    return outcome.verdict
+
+
+@pytest.mark.parametrize("name", [n for n, row in ROWS.items() if row["truth"] == "true" and n not in HARD])
+def test_a_true_claim_is_proved(name):
+    assert verdict(ROWS[name], effort=1) == "proved"
+
+
+@pytest.mark.parametrize("name", [name for name, row in ROWS.items() if row["truth"] != "true"])
+def test_no_certificate_is_found_for_a_wrong_claim(name):
+    assert verdict(ROWS[name], effort=0.015) == "open"
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "dot(x, y)^2 = dot(x, x)*dot(y, y)",
+        "trace(A*B*C) = trace(A*C*B)",
+        "A*A - trace(A)*A + det(A)*identity(d) = 0",
+        "(A + B)^2 = A^2 + 2*A*B + B^2",
+        "outer(x, y) = outer(y, x)",
+        "t*(x/t) = x",
+        "0*inverse(A) = 0",
+        "x[2] = x[2]",
+        "lambda_max(A) = lambda_max(A)",
+        "grad(norm(z), z, x) = grad(norm(z), z, x)",
+        "subgradient(f, x) = subgradient(f, x)",
+    ],
+)
+def test_what_holds_only_in_small_sizes_or_has_no_value_is_not_proved(claim):
+    assert verdict({"claim": claim, "assume": [], "let": PLANE}, effort=0.03) == "open"
+
+
+def test_a_numeral_size_costs_no_more_than_a_symbolic_one():
+    def certificate(size):
+        types = {"d": "int", "x": f"vector({size})", "y": f"vector({size})"}
+        outcome = try_to_prove(parse_claim("norm(x + y) <= norm(x) + norm(y)", [], types), Context())
+        return len(list(outcome.proof.inferences()))
+
+    assert certificate("10^6") <= 2 * certificate("d")
+
+
+def test_the_solver_is_loaded_only_when_it_is_needed():
+    program = """
+import sys
+from pacsym.checker.decide import decide
+from pacsym.language.formulas import parse_claim
+types = {"d": "int", "x": "vector(d)", "y": "vector(d)"}
+for claim, types in ("t <= exp(t)", {}), ("dot(x, y) = dot(y, x)", types), ("2*dot(x, y) <= dot(x, x) + dot(y, y)", types):
+    print(decide(parse_claim(claim, [], types)).verdict, "clarabel" in sys.modules)
+"""
+    printed = subprocess.run(
+        [sys.executable, "-c", program], capture_output=True, text=True, check=True
+    ).stdout
+    assert printed.splitlines() == ["proved False", "proved False", "proved True"]
