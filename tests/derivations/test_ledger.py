@@ -84,6 +84,12 @@ def test_the_vc_bounds_rest_on_the_axioms_alone(results, name):
     assert (result.verdict, list(result.rests_on), list(result.unchecked_links)) == ("proved", [], [])
 
 
+@pytest.mark.parametrize("name", ["radon", "halfspace_vc", "lda_rule_end_to_end", "logistic_rule"])
+def test_the_results_on_vectors_rest_on_the_axioms_alone(results, name):
+    result = results[name]
+    assert (result.verdict, list(result.rests_on), list(result.unchecked_links)) == ("proved", [], [])
+
+
 def test_the_page_lists_every_fault_and_names_only_results_that_exist(blocks):
     listed = names_by_fault(COMPUTED_FAULT) | names_by_fault(FAULT_OF_PROSE)
     assert set(listed) == FAULTS
