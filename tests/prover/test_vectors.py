@@ -96,7 +96,7 @@ import sys
 from pacsym.checker.decide import decide
 from pacsym.language.formulas import parse_claim
 types = {"d": "int", "x": "vector(d)", "y": "vector(d)"}
-for claim, types in ("t <= exp(t)", {}), ("dot(x, y) = dot(y, x)", types), ("2*dot(x, y) <= dot(x, x) + dot(y, y)", types):
+for claim in "t <= exp(t)", "dot(x, y) = dot(y, x)", "2*dot(x, y) <= dot(x, x) + dot(y, y)":
     print(decide(parse_claim(claim, [], types)).verdict, "clarabel" in sys.modules)
 """
     printed = subprocess.run(
