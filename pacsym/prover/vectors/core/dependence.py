@@ -53,18 +53,21 @@ def _rank(matrices: Sequence[Term]) -> int:
     return int(nmod_mat(table, PRIME).rank()) if words else 0
 
 
-def multiples(target: Term, parts: Sequence[Term]) -> list[Term] | None:
-    """The one way to write the target as a sum of multiples of the parts, none of them by zero."""
-    rows = list(map(coefficients, parts))
-    words = dict.fromkeys(word for row in rows for word in row)
-    if not words.keys() >= coefficients(target).keys() or not _rank([target, *parts]) == _rank(parts) == len(
-        parts
-    ):
-        return None
+def weights(target: Form, parts: Sequence[Form]) -> list[Term] | None:
+    """One way to write the target as a sum of multiples of the parts."""
     solution: Solution | None = Solution()
-    for word in words:
-        equation: Form = {n: row[word] for n, row in enumerate(rows) if word in row}
-        equation |= {None: tidy(-coefficients(target)[word])} if word in coefficients(target) else {}
+    for key in dict.fromkeys(key for form in (*parts, target) for key in form):
+        equation: Form = {n: part[key] for n, part in enumerate(parts) if key in part}
+        equation |= {None: tidy(-target[key])} if key in target else {}
         solution = solution and solution.given(equation)
-    found = [solution.fixed.get(n, {}).get(None, ZERO) for n in range(len(parts))] if solution else [ZERO]
-    return None if ZERO in found else found
+    return [solution.fixed.get(n, {}).get(None, ZERO) for n in range(len(parts))] if solution else None
+
+
+def multiples(target: Term, parts: Sequence[Term]) -> list[Term] | None:
+    """The one way to write a matrix as a sum of multiples of the parts, none of them by zero."""
+    words = {word for part in parts for word in coefficients(part)}
+    if not words.issuperset(coefficients(target)) or {_rank([target, *parts]), _rank(parts)} != {len(parts)}:
+        return None
+    forms: list[Form] = [dict(coefficients(matrix).items()) for matrix in (target, *parts)]
+    found = weights(forms[0], forms[1:])
+    return None if found is None or ZERO in found else found

@@ -46,7 +46,6 @@ class Problem:
         self.done: set[object] = set()  # what need not be looked at again
         self.inner: dict[object, Problem] = {}
         self._normal: dict[Term, list[Proof]] = {}
-        self._oriented_with: dict[Term, Normaliser] = {}
         self.add(context.news if outer else context.facts.all)
         self.written = [
             *self.goals,
@@ -127,7 +126,6 @@ class Problem:
                 with suppress(*FAILURES):
                     for instance in source.run(self):
                         fact = forward(instance, reduction(self.search, instance.conclusion))
-
                         found += [
                             fact,
                             *[more for part in split(fact) for more in consequences(self.context, part)],
@@ -152,6 +150,10 @@ class Problem:
     @property
     def facts(self) -> list[Proof]:
         return [*(self.outer.facts if self.outer else ()), *self.own_facts]
+
+    def holding(self, op: str) -> list[tuple[Proof, Term]]:
+        """The facts with this predicate, each with its first argument."""
+        return [(fact, fact.conclusion.args[0]) for fact in self.facts if fact.conclusion.op == op]
 
     @property
     def numeric_facts(self) -> list[Proof]:

@@ -9,15 +9,14 @@ from pacsym.kernel import Proof
 from pacsym.prover.conditional_facts import says_means_exist
 from pacsym.prover.objects.core.context import FAILURES
 from pacsym.prover.objects.core.lemmas import tagged_matches
-from pacsym.prover.objects.core.rewriting import chained, congruent, result
+from pacsym.prover.objects.core.rewriting import congruent
 from pacsym.prover.state.search_state import or_stuck
 from pacsym.prover.symbolic import inferences
-from pacsym.prover.vectors.core.averages import Average
 from pacsym.prover.vectors.core.instances import clauses_in, instances_at, value_at
 from pacsym.prover.vectors.core.problem import FACTS, Problem
 from pacsym.prover.vectors.core.words import NORMS, closed_parts
 from pacsym.prover.vectors.laws.norms import square_of_size
-from pacsym.terms.logic import equal, le
+from pacsym.terms.logic import le
 from pacsym.terms.shapes import has_matrices, is_matrix, shape_of
 from pacsym.terms.term import ONE, Term
 from pacsym.theories.matrices import dot, minus, transpose
@@ -51,35 +50,6 @@ def by_instances(problem: Problem) -> Iterator[Proof]:
 
 
 FACTS.register(cost=25, depths=(1,))(by_instances)  # at the points that the lemmas on functions bring in
-
-
-@FACTS.register(cost=12, depths=(0,))
-def by_transposes(problem: Problem) -> Iterator[Proof]:
-    """A sum or mean of symmetric matrices is symmetric."""
-    known = problem.normaliser.averages
-    for term in (
-        term for term in known if ONE not in shape_of(term) and term.free <= {*problem.context.variables}
-    ):
-        with suppress(*FAILURES):
-            average = Average(problem.context, term)
-            body = average.body(term)
-            same = problem.normaliser.expand(average.inner, body, transpose(body))
-            mirrored = average.with_body(term, same)
-            law = problem.law(f"{term.op}_transpose", A=average.value(body), **average.domain)
-            yield chained([law, inferences.linear(equal(result(law), term), mirrored)])
-
-
-@FACTS.register(cost=15, depths=(0, 1, 2))
-def by_inverses(problem: Problem) -> Iterator[Proof]:
-    for inverse in (term for term in problem.sight if term.op == "inverse"):
-        (A,) = inverse.args
-        with suppress(*FAILURES):
-            law = problem.law("inverse_def", A=A)
-            if problem.matrix(transpose(A)) is A:
-                with suppress(*FAILURES):
-                    problem.add([problem.law("inverse_symmetric", A=A)])
-            problem.add([law])
-    yield from ()
 
 
 def _has_factors(term: Term) -> bool:
@@ -116,14 +86,14 @@ def by_tags(problem: Problem) -> Iterator[Proof]:
 
 @FACTS.register(cost=20, depths=(0,))
 def by_nonzero(problem: Problem) -> Iterator[Proof]:
-    for fact in problem.own_facts:
-        if (
-            fact.conclusion.op == "not"
-            and (same := fact.conclusion.args[0]).op == "same"
-            and is_matrix(same.args[0])
-        ):
-            yield problem.law("distance_pos", fact, A=same.args[0], B=same.args[1])
-            problem.written.append(dot(*[minus(*same.args)] * 2))
+    for fact in (fact for fact in problem.own_facts if fact.conclusion.op == "not"):
+        (denied,) = fact.conclusion.args
+        if denied.op == "same" and is_matrix(denied.args[0]):
+            A, B = denied.args
+            yield problem.law("distance_pos", fact, A=A, B=B)
+            problem.written.append(
+                dot(minus(A, B), minus(A, B))
+            )  # to say they differ is to name the distance
 
 
 @FACTS.register(cost=40, depths=(1,))

@@ -18,7 +18,6 @@ from pacsym.prover.vectors.core.averages import Average
 from pacsym.prover.vectors.core.dependence import multiples
 from pacsym.prover.vectors.core.problem import FACTS, Problem
 from pacsym.prover.vectors.core.words import coefficients
-from pacsym.prover.vectors.facts.positive import stated
 from pacsym.terms.logic import le
 from pacsym.terms.shapes import is_matrix
 from pacsym.terms.substitution import alpha_normal, function
@@ -39,7 +38,7 @@ def points_of(problem: Problem, binder: Term) -> list[Term]:
         elif term.op == body.op and term.args[:-1] == body.args[:-1]:
             if body.args[-1] is z:
                 found.append(term.args[-1])
-            elif body.args[-1] is trace(z) if z.type.sizes == (ONE, ONE) else False:
+            elif z.type.sizes == (ONE, ONE) and body.args[-1] is trace(z):
                 found.append(scale(term.args[-1], app("identity", 1)))
     return list(dict.fromkeys(found))[:_MAX_POINTS]
 
@@ -113,8 +112,8 @@ def by_chords(problem: Problem) -> Iterator[Proof]:
 
 @FACTS.register(cost=9, depths=(1,))
 def by_convex_sets(problem: Problem) -> Iterator[Proof]:
-    for fact, K in stated(problem, "convex_set"):
-        members = [x for known, x in stated(problem, "in") if known.conclusion.args[1] is K]
+    for fact, K in problem.holding("convex_set"):
+        members = [x for known, x in problem.holding("in") if known.conclusion.args[1] is K]
         wanted = [term.args[0] for term in problem.sight if term.op == "in" and term.args[1] is K]
         for point in (point for point in wanted if point not in members):
             for values, inside in _chords(problem, point, members):

@@ -26,7 +26,7 @@ from pacsym.prover.vectors.facts.atoms import by_tags
 from pacsym.prover.vectors.laws.norms import square_of_size, without_squares
 from pacsym.terms.logic import eq, le
 from pacsym.terms.shapes import has_matrices, shape_of
-from pacsym.terms.term import ONE, Term, app
+from pacsym.terms.term import ONE, RELATIONS, Term, app
 from pacsym.theories.matrices import dot, plus, scale, times, transpose
 
 _ROOTS = ("length", "abs", "sqrt")
@@ -122,6 +122,17 @@ def by_products(problem: Problem) -> Iterator[Proof]:
                 nodes += [x, content(problem.matrix(times(A, x)))[1]]
 
 
+def _multiplies_inner_products(problem: Problem) -> bool:
+    formulas = [*map(problem.term, problem.goals), *[fact.conclusion for fact in problem.numeric_facts]]
+    numbers = [term for term in formulas if term.type.is_number]
+    numbers += [side for formula in formulas if formula.op in RELATIONS for side in formula.args]
+    return any(
+        sum(k for atom, k in monomial if atom.op == "dot") > 1
+        for number in numbers
+        for monomial, _ in expanded(number)[0]
+    )
+
+
 @FACTS.register(cost=20, depths=(2,))
 def by_pairs(problem: Problem) -> Iterator[Proof]:
     """Those whose inner product has a term in sight."""
@@ -129,15 +140,11 @@ def by_pairs(problem: Problem) -> Iterator[Proof]:
     seen = {term for term in sight if term.op == "dot" and term.args[0] is not term.args[1]}
     ones, maxima, lengths = (_arguments(sight, op) for op in ("one_norm", "max_norm", "length"))
     named = [x for x in problem.named if not (problem.outer and x.op == "unit")][:_MAX_NODES]
-    has_powers = any(
-        sum(k for atom, k in monomial if atom.op == "dot") > 1
-        for formula in (*map(problem.term, problem.goals), *[f.conclusion for f in problem.numeric_facts])
-        for side in (formula.args if formula.op in ("<", "<=", "=") else [formula] * formula.type.is_number)
-        for monomial, _ in expanded(side)[0]
-    )
-    has_roots = bool(lengths) or any(term.op in ("abs", "sqrt") for term in sight)
-    nodes = list(dict.fromkeys([*lengths, *named]))[:_MAX_NODES]
-    pairs = [("cauchy_schwarz_norm", *pair) for pair in combinations(nodes, 2)] * (has_roots or has_powers)
+    has_powers = _multiplies_inner_products(problem)
+    pairs = []
+    if has_powers or any(term.op in _ROOTS for term in sight):
+        nodes = list(dict.fromkeys([*lengths, *named]))[:_MAX_NODES]
+        pairs += [("cauchy_schwarz_norm", x, y) for x, y in combinations(nodes, 2)]
     pairs += [("holder", x, y) for x, y in (*product(ones, [*maxima, *named]), *product(named, maxima))]
     is_wanted = {*seen, *[dot(x, x) for x in (*ones, *maxima)]}
     fitting = (

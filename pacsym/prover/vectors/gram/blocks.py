@@ -17,7 +17,6 @@ from pacsym.prover.vectors.core.averages import Average
 from pacsym.prover.vectors.core.problem import Problem
 from pacsym.prover.vectors.core.words import closed_parts, content, loop_of, turns, word_order, word_term
 from pacsym.prover.vectors.facts.lifting import averages_in, inside
-from pacsym.prover.vectors.facts.positive import stated
 from pacsym.terms.logic import le
 from pacsym.terms.shapes import shape_of
 from pacsym.terms.term import ONE, Term, app
@@ -69,7 +68,7 @@ def _weighted_square(problem: Problem, fact: Proof, x: Term) -> Proof:
 def _own_blocks(problem: Problem, sight: Sequence[Term]) -> Iterator[Block]:
     for shape, basis in _bases(problem, sight).items():
         yield Block(basis, partial(_form, problem, None), partial(_plain_square, problem))
-        for fact, P in stated(problem, "psd"):
+        for fact, P in problem.holding("psd"):
             if shape_of(P)[0] is shape.sizes[0]:
                 yield Block(basis, partial(_form, problem, P), partial(_weighted_square, problem, fact))
 

@@ -57,12 +57,9 @@ def in_normal_form(problem: Problem, goal: Term, prove: Callable[[Term], Proof])
 def _pieces(problem: Problem, formulas: Sequence[Term]) -> Iterator[Proof]:
     """The linear bounds on each abs, min and max."""
     for atom in dict.fromkeys(atom for formula in formulas for atom in nested_atoms(formula)):
-        ends = {
-            "abs": [*atom.args[:1], -atom.args[0]] if atom.op == "abs" else [],
-            "max": atom.args,
-            "min": atom.args,
-        }
-        for end in ends.get(atom.op, ()):
+        if atom.op not in ("abs", "min", "max"):
+            continue
+        for end in (atom.args[0], -atom.args[0]) if atom.op == "abs" else atom.args:
             with suppress(*FAILURES):
                 bound = le(atom, end) if atom.op == "min" else le(end, atom)
                 yield problem.normaliser.restate(problem.context, bound, *meanings(problem.search, atom))
@@ -83,12 +80,8 @@ def _by_squares(
         return by_multipliers(problem, goal, [*facts, *_pieces(problem, formulas)], is_wide)
     except MayVanish as error:
         condition = eq(error.divisor, 0)
-        if (
-            is_wide
-            and problem.level < 3
-            or sum(mark[0] == "vanishes" for mark in problem.context.used if isinstance(mark, tuple)) > 1
-            or ("vanishes", condition) in problem.context.used
-        ):
+        splits = [mark for mark in problem.context.used if isinstance(mark, tuple) and mark[0] == "vanishes"]
+        if (is_wide and problem.level < 3) or len(splits) > 1 or ("vanishes", condition) in splits:
             raise
         outer = problem.context.knowing([], ("vanishes", condition))
         return by_cases(outer, goal, condition, lambda case: case.knowing(facts).gradually(goal, 2))
@@ -156,20 +149,28 @@ def _has_products(goal: Term) -> bool:
     return goal.op in RELATIONS and parameters_of([gap(goal)], True) != parameters_of([gap(goal)], False)
 
 
+def _ways(problem: Problem, goal: Term, depth: int, may_square: bool) -> Iterator[Callable[[], Proof]]:
+    """The cheapest first."""
+    facts, is_late = problem.numeric_facts, problem.level > 1
+    yield partial(problem.conclude, goal, facts)
+    if not depth:
+        return
+    is_new = problem.is_new("closed", goal, *[fact.conclusion for fact in facts])
+    if problem.level == 1:
+        yield partial(by_spectrum, problem, goal)
+    if is_late:
+        yield partial(_by_products, problem, goal, facts, depth)
+    if is_new:
+        yield partial(_by_squares, problem, goal, facts, False)
+    if may_square:
+        yield partial(_squared, problem, goal, depth)
+    if is_new and (is_late or _has_products(goal)):
+        yield partial(_by_squares, problem, goal, facts, True)
+
+
 def _closed(problem: Problem, goal: Term, depth: int, may_square: bool = True) -> Proof:
     """From the facts that have been gathered."""
-    facts, is_late = problem.numeric_facts, problem.level > 1
-    ways = [partial(problem.conclude, goal, facts)]
-    if depth:
-        is_new = problem.is_new("closed", goal, *[fact.conclusion for fact in facts])
-        ways += [partial(by_spectrum, problem, goal)] * (problem.level == 1)
-        ways += [partial(_by_products, problem, goal, facts, depth)] * is_late
-        ways += [partial(_by_squares, problem, goal, facts, False)] * is_new
-        ways += [partial(_squared, problem, goal, depth)] * may_square
-        ways += [partial(_by_squares, problem, goal, facts, True)] * (
-            is_new and (is_late or _has_products(goal))
-        )
-    for way in ways:
+    for way in _ways(problem, goal, depth, may_square):
         with suppress(*FAILURES), problem.search.at_most(_WORK_FOR_A_WAY * max(depth, 1)):
             return way()
     raise Stuck

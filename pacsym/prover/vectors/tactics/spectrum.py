@@ -10,12 +10,12 @@ from pacsym.prover.objects.core.context import FAILURES
 from pacsym.prover.objects.core.lemmas import apply, instance_of, last_condition
 from pacsym.prover.state.search_state import Stuck, or_stuck
 from pacsym.prover.symbolic.algebra import atoms, gap
-from pacsym.prover.vectors.core.dependence import Form, Solution
+from pacsym.prover.vectors.core.dependence import weights
 from pacsym.prover.vectors.core.problem import Problem
 from pacsym.prover.vectors.core.words import loop_of
 from pacsym.prover.vectors.gram.system import form_of
 from pacsym.terms.shapes import shape_of
-from pacsym.terms.term import ONE, ZERO, Term
+from pacsym.terms.term import ONE, Term
 from pacsym.theories.matrices import dot, times
 
 
@@ -48,9 +48,4 @@ def _vectors(problem: Problem, goal: Term) -> list[Term]:
 def _multiples(target: Term, parts: Sequence[Term]) -> list[Term]:
     products = dict.fromkeys(atom for part in parts for atom in atoms(part))
     parameters = [atom for atom in atoms(target) if atom not in products]
-    forms = [form_of(number, parameters) for number in (-target, *parts)]
-    solution = Solution()
-    for unknown in dict.fromkeys(key for form in forms for key in form):
-        row: Form = {n or None: form[unknown] for n, form in enumerate(forms) if unknown in form}
-        solution = or_stuck(solution.given(row))
-    return [solution.fixed.get(n + 1, {}).get(None, ZERO) for n in range(len(parts))]
+    return or_stuck(weights(form_of(target, parameters), [form_of(part, parameters) for part in parts]))
