@@ -2,25 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
 from pacsym import time_limits
-from pacsym.checker.cache import cached_proof
+from pacsym.checker.emptiness import why_empty, why_no_gradient, writes_supremum
 from pacsym.checker.proving import Context, submit, try_to_prove
 from pacsym.checker.verdicts import Outcome, Verdict
 from pacsym.language.reader import library_lemmas
-from pacsym.notation.text import to_text
 from pacsym.numeric.crosscheck import cross_check
 from pacsym.prover.search import find_contradiction_in
 from pacsym.prover.state.search_state import Pause
 from pacsym.refuter.refute import Findings, ThoroughSearch, refute
 from pacsym.terms.claim import Claim
-from pacsym.terms.core import core
-from pacsym.terms.domains import definedness, existence_of_means
-from pacsym.terms.logic import conjuncts
-from pacsym.terms.term import FALSE, TRUE, Term, app, subterms
+from pacsym.terms.term import FALSE
 
 # What the search for a proof spends before each stage of the thorough search for a counterexample.
 _WORK_BEFORE_FLOATS, _WORK_BEFORE_EXACT = 250, 1_200
@@ -80,8 +75,8 @@ def _decide(claim: Claim, context: Context) -> Outcome:
 
 
 def _scrutinised(claim: Claim, proved: Outcome, quick: Findings, context: Context) -> Outcome:
-    may_be_empty = (claim.assumptions and not quick.satisfiable) or _writes_supremum(claim.goal)
-    if may_be_empty and (reason := why_empty(claim, context)):
+    may_be_empty = (claim.assumptions and not quick.satisfiable) or writes_supremum(claim.goal)
+    if reason := (may_be_empty and why_empty(claim, context)) or why_no_gradient(claim, context):
         return Outcome("open", reason=reason)
     return _cross_checked(claim, proved, quick)
 
@@ -95,40 +90,3 @@ def _cross_checked(claim: Claim, outcome: Outcome, quick: Findings) -> Outcome:
 def _contradiction(absurd: Claim, library: tuple[str, ...], effort: float, time_outs: int) -> Outcome:
     """A search that was cut short adds to the `time_outs`, and so is not recalled."""
     return try_to_prove(absurd, Context(library_lemmas().only(library), effort=effort))
-
-
-@lru_cache(maxsize=16)
-def _can_hold(*formulas: Term) -> bool:
-    return refute(Claim(formulas, FALSE), thorough=False).refutation is not None
-
-
-def rule_out(assumptions: Sequence[Term], formula: Term, context: Context) -> bool:
-    claims = Claim((*assumptions, formula), FALSE), Claim(tuple(assumptions), app("not", formula))
-    quick = replace(context.brief, known=(), hints=())
-    return not _can_hold(*assumptions, formula) and any(cached_proof(claim, quick).proof for claim in claims)
-
-
-def why_empty(claim: Claim, context: Context) -> str:
-    """Asked of a claim whose assumptions no point was found to meet.
-
-    A proof from what can never hold shows nothing. These are the cases that `vacuous` does not cover.
-    """
-    for assumption in claim.assumptions:
-        for need in conjuncts(definedness(core(assumption))):
-            if not need.free and refute(Claim((), need), thorough=False).refutation:
-                return f"the assumption {to_text(assumption)} has no value, so it can never hold"
-    means = existence_of_means(core(claim.goal))
-    has_suprema = _writes_supremum(*claim.assumptions, claim.goal)
-    if (means is TRUE and not has_suprema) or _can_hold(*claim.assumptions, means):
-        return ""
-    if means is not TRUE and rule_out(claim.assumptions, means, context):
-        what = "a supremum or an expectation" if has_suprema else "an expectation"
-        return f"under its assumptions, {what} that it writes cannot exist"
-    # A supremum that is wrongly taken to exist gives the opposite claim too, by the same hints.
-    if has_suprema and cached_proof(Claim(claim.assumptions, app("not", claim.goal)), context.brief).proof:
-        return "a supremum that it or an assumption writes is infinite, or over an empty set"
-    return ""
-
-
-def _writes_supremum(*formulas: Term) -> bool:
-    return any(part.op == "sup" for part in subterms(*map(core, formulas)))

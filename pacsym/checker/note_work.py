@@ -9,7 +9,8 @@ from fractions import Fraction
 from functools import partial
 
 from pacsym.checker.cache import cached, cached_proof
-from pacsym.checker.decide import decide, look_for_fault, rule_out, why_empty
+from pacsym.checker.decide import decide, look_for_fault
+from pacsym.checker.emptiness import rule_out, why_empty
 from pacsym.checker.note_tasks import Alone, Caution, Finding, NoteTask, Quoted, WithEarlier
 from pacsym.checker.proving import Context, narrowed
 from pacsym.checker.settings import Settings

@@ -19,7 +19,7 @@ from pacsym.checker.plan import Entry, LinkClaim
 from pacsym.checker.pool import GaveUp
 from pacsym.checker.settings import LARGER_TIMEOUT_FACTOR, Settings
 from pacsym.checker.tasks import Answer, RunTask, StepTask, Task, answer
-from pacsym.checker.verdicts import Outcome, StepResult, status_of
+from pacsym.checker.verdicts import Outcome, StepResult, allowing_for, status_of
 from pacsym.checker.workers import Workers
 from pacsym.errors import InternalError
 from pacsym.language.document import Run, Step
@@ -83,6 +83,7 @@ class _Walker:
         ]
         self.lines = [line for block in self.blocks for line in block]
         self.answers: dict[Task, Answer | GaveUp | None] = {}  # None while a worker has it
+        self.glanced: dict[Claim, Outcome] = {}
         self.settled = self.posed = 0
 
     def glance(self) -> None:
@@ -95,7 +96,9 @@ class _Walker:
         ]
         found = glances([claim for _, claim in new], self.settings, self.workers, self.listener)
         for position, outcome in found:
-            self._tell(new[position][0], outcome)
+            line, claim = new[position]
+            self.glanced[claim] = outcome
+            self._tell(line, outcome)
 
     def _tell(self, line: BlockLine, outcome: Outcome) -> None:
         if self.listener.on_step and isinstance(line.part, Step):
@@ -150,6 +153,9 @@ class _Walker:
                 message += "\n  first make sure that the cited results are true as they are stated"
             raise InternalError(message) from error
         self.answers.update(ended)
+        for task, found in ended:  # A witness that was shown still stands when the longer search is stopped.
+            if isinstance(found, GaveUp) and isinstance(task, StepTask) and task.claim in self.glanced:
+                self.answers[task] = allowing_for(task.quantities, self.glanced[task.claim])
         for index in range(self.settled, self.posed):
             line = self.lines[index]
             if line.task is None or line.answer is not None:

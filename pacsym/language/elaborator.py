@@ -11,12 +11,14 @@ from pacsym.errors import InputError
 from pacsym.language.limits import (
     EXPANSION_ALLOWANCE,
     EXPANSION_PER_CHARACTER,
+    MAX_CORE_SIZE,
     MAX_DEPTH,
     MAX_SIZE,
     MAX_TYPE_SIZE,
 )
 from pacsym.language.matrices import by_shapes, mend
 from pacsym.notation.coercions import shaped
+from pacsym.terms.core import core
 from pacsym.terms.logic import exists_in, exists_of, forall_in, forall_of
 from pacsym.terms.objects import has_objects
 from pacsym.terms.operators import BINDERS, OPERATORS
@@ -27,6 +29,10 @@ from pacsym.terms.types import FORMULA, INT, REAL, IllTyped, Mismatch, Type
 from pacsym.terms.unification import type_values
 
 At = TypeVar("At")  # a place in the reader's input
+UNFOLDS_TOO_FAR = (
+    f"this formula has more than {MAX_CORE_SIZE:,} symbols, with its operators written out",
+    "nest them less deeply",
+)
 TOO_DEEP = (
     f"this formula is more than {MAX_DEPTH} operations deep",
     "write a long sum with sum(...), or put groups of its terms in brackets",
@@ -198,6 +204,8 @@ class Elaborator(Generic[At]):
             raise self._error_at(at, cause, "split it into several steps")
         if is_too_large(term.type):
             raise self._error_at(at, *TYPE_TOO_LARGE)
+        if core(term).size > MAX_CORE_SIZE:
+            raise self._error_at(at, *UNFOLDS_TOO_FAR)
         return term
 
     def _refuse_bound_size(self, variable: Term, inside: Sequence[Term], at: At) -> None:

@@ -11,7 +11,7 @@ from pacsym.language.messages import appearance, difference, error_at
 from pacsym.language.tree import Node, Token, first_token, nodes, words
 from pacsym.language.type_names import check_type_name, read_signature, read_type
 from pacsym.terms.term import Term, var
-from pacsym.terms.types import ANY, TYPE, Type
+from pacsym.terms.types import ANY, INT, TYPE, Type
 
 
 class Scope:
@@ -108,7 +108,7 @@ class Scope:
             while (
                 chosen in nearby
                 or (chosen != name and self._in_use(chosen, names))
-                or (declared is TYPE and chosen in self.declared)
+                or (chosen in self.declared and (declared is TYPE or self._is_size(chosen)))
             ):
                 chosen += "'"
             nearby.add(chosen)
@@ -118,6 +118,10 @@ class Scope:
             yield tuple(frame.values())
         finally:
             self._bound = outer
+
+    def _is_size(self, name: str) -> bool:
+        variables = (meaning for meaning in self.declared.values() if isinstance(meaning, Term))
+        return any(var(name, INT) in variable.type.free for variable in variables)
 
     @contextmanager
     def holding(self, point: Term) -> Iterator[None]:

@@ -58,8 +58,7 @@ class Convexity(Matrices):
         pairs = list(itertools.pairwise([*points, points[0]]))
         match term.op:
             case "gradient":
-                is_granted = body.op in ("call", "apply")
-                if not is_granted and _has_kink(f, points[0]):
+                if body.op != "call" and _has_kink(f, points[0]):
                     raise Meaningless
                 return from_rows(_gradient(f, given[0]))
             case "subgradient":

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
+from pacsym.terms.core import core
 from pacsym.terms.logic import le
 from pacsym.terms.term import ONE, Term, free_variables, subterms
 from pacsym.terms.types import Type
@@ -31,7 +32,7 @@ def _sizes_of(type: Type) -> Iterator[Term]:
 
 def size_variables(terms: Iterable[Term]) -> list[Term]:
     """The free variables that a shape in the terms mentions, by name."""
-    terms = list(terms)
+    terms = [each for term in terms for each in (term, core(term))]  # an ignored argument may come back
     sizes = [size for type in {part.type for part in subterms(*terms)} for size in _sizes_of(type)]
     return [v for v in free_variables(*sizes) if any(v in term.free for term in terms)]
 

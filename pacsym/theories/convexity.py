@@ -71,13 +71,8 @@ def _smooth(z: Term, body: Term, rate: Term) -> Term:
 
 
 def is_unknown(z: Term, body: Term) -> bool:
-    """As `f(z)` and `f(t, z)` are. Any other function must be shown to be differentiable."""
-    return (
-        body.op in ("call", "apply")
-        and body.args[-1] is z
-        and body.args[0].op != "map"
-        and all(z not in part.free for part in body.args[:-1])
-    )
+    """As `f(z)` and `f(t, z)` are. A map is not: it may be explicit, or range over all maps."""
+    return body.op == "call" and body.args[-1] is z and all(z not in part.free for part in body.args[:-1])
 
 
 def _differentiable_if(unknown: bool) -> Callable[[Term, Term, Term], list[Term]]:

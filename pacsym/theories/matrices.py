@@ -11,7 +11,7 @@ from functools import reduce
 from pacsym.terms.logic import equal, forall, le, lt, ne
 from pacsym.terms.operators import Operator, declare
 from pacsym.terms.shapes import is_matrix, matrix_type, shape_of
-from pacsym.terms.substitution import fresh
+from pacsym.terms.substitution import fresh, substitute
 from pacsym.terms.term import ONE, Term, app, num, var
 from pacsym.terms.types import (
     ANY,
@@ -203,9 +203,8 @@ def _diagonal(x: Term) -> Term:
 
 
 def _tabulated(i: Term, body: Term, d: Term) -> Term:
-    if i in d.free:
-        raise IllTyped("the index of a vector cannot be its size")
-    return app("matrix_sum", i, scale(body, app("unit", i, d)), 1, d)
+    j = fresh(i, body, d) if i in d.free else i
+    return app("matrix_sum", j, scale(substitute(body, {i: j}), app("unit", j, d)), 1, d)
 
 
 def _column(*entries: Term) -> Term:

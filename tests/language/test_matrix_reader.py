@@ -10,7 +10,7 @@ from pacsym.language.formulas import parse_claim, parse_formula
 from pacsym.language.reader import parse_document
 from pacsym.notation.spellings import MATRIX_OPERATORS, word_for
 from pacsym.notation.text import to_text
-from pacsym.terms.core import expanded
+from pacsym.terms.core import core, expanded
 from tests.matrix_terms import TYPES, VARIABLES
 
 LETS = "".join(f"  let {name} : {type}\n" for name, type in TYPES.items())
@@ -199,3 +199,35 @@ theorem as_a_type
     lefts = [block.steps[0].formula.args[0] for block in parse_document(source, Path("t.deriv")).blocks]
     assert [left.op for left in lefts] == ["defined", "entry", "call", "var"]
     assert [v.name for v in parse_claim(f"{word} >= 0").variables] == [word]
+
+
+def test_a_parameter_or_an_index_may_have_the_name_of_a_size():
+    text = """
+define ones(d : int, z : vector(d)) = vector(1, i, d)
+theorem t
+  let d, i : int
+  let x : vector(i)
+  let y : vector(d)
+  let p : vector(2)
+  define f(d : int, z : vector(d)) = norm(z) + norm(y)
+  show f(p) >= dot(ones(x), x)
+"""
+    step = parse_document(text, Path("t.deriv")).blocks[-1].steps[0]
+    assert {variable.name for variable in core(step.formula).free} == {"d", "i", "x", "y", "p"}
+
+
+def test_a_size_is_checked_in_an_argument_that_is_ignored():
+    text = """
+define one(t) = 1
+define I(k : int) = one(1/trace(identity(k)))
+theorem t
+  show I(-2) = 1
+"""
+    with pytest.raises(InputError, match="is a size"):
+        parse_document(text, Path("t.deriv"))
+
+
+@pytest.mark.parametrize("text", ["((A^64)^64)^64 = A", "Var(" * 20 + "R" + "*R)" * 20 + " >= 0"])
+def test_a_short_formula_that_unfolds_too_far_is_refused(text):
+    with pytest.raises(InputError, match="more than 200,000 symbols"):
+        parse_claim(text, [], {"d": "int", "A": "matrix(d, d)", "R": "random"})

@@ -1,12 +1,14 @@
 """Steps with vectors and matrices need no hint, and none that is wrong gets through."""
 
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
+from pacsym.checker.decide import decide
 from pacsym.checker.proving import Context, try_to_prove
 from pacsym.language.formulas import parse_claim
 
@@ -14,33 +16,11 @@ DATA = Path(__file__).parent.parent / "data"
 TEXT = "".join((DATA / f"{name}.jsonl").read_text() for name in ("vectors", "vector_steps", "vector_methods"))
 ROWS = {row["id"]: row for row in map(json.loads, TEXT.splitlines())}
 # Open today, or proved only after a second of search. The benchmark runs these too.
-HARD = {
-    *(
-        "linear-class-sup-to-norm",
-        "l1-class-massart",
-        "normalising-is-locally-lipschitz",
-    ),
-    *(
-        "simplex-diameter",
-        "hinge-loss-lipschitz-in-weights",
-        "stochastic-matrix-max-norm",
-    ),
-    *(
-        "quadratic-form-by-largest-entry",
-        "determinant-above-smallest-eigenvalue",
-        "random-coordinate-unbiased",
-    ),
-    *(
-        "max-norm-union-bound",
-        "hutchinson-trace-estimate",
-        "method-17",
-    ),
-    *(
-        "method-47",
-        "method-56",
-        "method-57",
-    ),
-}
+HARD = re.compile(
+    "linear-class-sup|l1-class|normalising-is|simplex-diameter|hinge-loss-lipschitz|stochastic-matrix|"
+    "quadratic-form-by|determinant-above|random-coordinate|max-norm-union|hutchinson|method-(17|47|56|57)"
+)
+TRUE = [name for name, row in ROWS.items() if row["truth"] == "true" and not HARD.match(name)]
 PLANE = {"d": "int", "x": "vector(d)", "y": "vector(d)", "f": "vector(d) -> real"}
 PLANE |= dict.fromkeys("ABC", "matrix(d, d)")
 
@@ -51,7 +31,7 @@ def verdict(row, effort):
     return outcome.verdict
 
 
-@pytest.mark.parametrize("name", [n for n, row in ROWS.items() if row["truth"] == "true" and n not in HARD])
+@pytest.mark.parametrize("name", TRUE)
 def test_a_true_claim_is_proved(name):
     assert verdict(ROWS[name], effort=1) == "proved"
 
@@ -75,10 +55,30 @@ def test_no_certificate_is_found_for_a_wrong_claim(name):
         "lambda_max(A) = lambda_max(A)",
         "grad(norm(z), z, x) = grad(norm(z), z, x)",
         "subgradient(f, x) = subgradient(f, x)",
+        "norm(grad(if(1 > 0, map(norm(z), z, vector(d)), map(norm(z), z, vector(d))), x)) >= 0",
+        "norm(grad(apply(map(map(norm(z), z, vector(d)), t, int), 1), x)) >= 0",
+        "forall F : map(vector(d), real), norm(grad(F, x)) >= 0",
     ],
 )
 def test_what_holds_only_in_small_sizes_or_has_no_value_is_not_proved(claim):
     assert verdict({"claim": claim, "assume": [], "let": PLANE}, effort=0.03) == "open"
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [("norm(z)", "open"), ("g(z) + norm(z, 1)", "open"), ("g(z) + norm(z)^2", "proved")],
+)
+def test_a_function_that_an_assumption_defines_is_not_granted_a_gradient(body, expected):
+    types = PLANE | {"g": PLANE["f"]}
+    claim = parse_claim("norm(grad(f, x) - grad(g, x)) >= 0", [f"forall z : vector(d), f(z) = {body}"], types)
+    outcome = decide(claim, Context(effort=0.1))
+    assert outcome.verdict == expected
+    assert ("an assumption defines f" in outcome.reason) == (expected == "open")
+
+
+def test_an_empty_sum_is_zero():
+    row = {"claim": "sum(x, i, 1, n) = 0", "assume": ["n <= 0"], "let": PLANE | {"n": "int"}}
+    assert verdict(row, effort=0.1) == "proved"
 
 
 def test_a_numeral_size_costs_no_more_than_a_symbolic_one():

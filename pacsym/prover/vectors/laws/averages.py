@@ -35,7 +35,7 @@ from pacsym.prover.vectors.core.words import (
     word_order,
     word_term,
 )
-from pacsym.terms.logic import eq, equal, le
+from pacsym.terms.logic import eq, equal, le, lt
 from pacsym.terms.shapes import has_matrices, shape_of
 from pacsym.terms.substitution import alpha_normal, function
 from pacsym.terms.term import ONE, ZERO, Term
@@ -247,6 +247,6 @@ def by_last_term(_: Normaliser, context: Context, term: Term) -> Proof | None:
     is_short = not (high - low).free and 0 <= offset(high - low) <= 2 * _MAX_OFFSET
     if (is_short or 0 < offset(high) <= _MAX_OFFSET and high.free) and context.maybe(le(low, high)):
         return apply(context, "matrix_sum_last", A=average.value(average.body(term)), **average.domain)
-    if not (high - low).free and offset(high - low) < 0:
+    if context.maybe(lt(high, low)) if (high - low).free else offset(high - low) < 0:
         return apply(context, "matrix_sum_empty", A=average.value(average.body(term)), **average.domain)
     return None
