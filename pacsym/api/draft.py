@@ -13,11 +13,10 @@ from pacsym.checker.plan import plan
 from pacsym.checker.settings import Settings
 from pacsym.errors import NOWHERE, InputError
 from pacsym.language.document import Assumption, Block, Document, Step
-from pacsym.language.elaborator import UNFOLDS_TOO_FAR
+from pacsym.language.elaborator import UNFOLDS_TOO_FAR, unfolds_too_far
 from pacsym.language.formulas import parse_formula, parse_hints, parse_quantity, parse_types
-from pacsym.language.limits import MAX_CORE_SIZE, MAX_DEPTH, MAX_SIZE
+from pacsym.language.limits import MAX_DEPTH, MAX_SIZE
 from pacsym.notation.text import to_text
-from pacsym.terms.core import core
 from pacsym.terms.shapes import is_matrix, sizes_are_positive
 from pacsym.terms.term import FALSE, TRUE, Term, free_variables
 
@@ -140,6 +139,6 @@ class Draft:
                 f"the expression is more than {MAX_DEPTH} operations deep, or has over {MAX_SIZE:,} symbols"
             )
             raise InputError(cause, hint="split it into several steps")
-        if core(term).size > MAX_CORE_SIZE:
+        if unfolds_too_far(term):
             raise InputError(UNFOLDS_TOO_FAR[0], hint=UNFOLDS_TOO_FAR[1])
         return term

@@ -6,7 +6,8 @@ from dataclasses import replace
 from functools import lru_cache
 
 from pacsym import time_limits
-from pacsym.checker.emptiness import why_empty, why_no_gradient, writes_supremum
+from pacsym.checker.emptiness import why_empty, writes_supremum
+from pacsym.checker.kinks import why_no_gradient
 from pacsym.checker.proving import Context, submit, try_to_prove
 from pacsym.checker.verdicts import Outcome, Verdict
 from pacsym.language.reader import library_lemmas

@@ -11,6 +11,7 @@ from pacsym.errors import InputError
 from pacsym.language.limits import (
     EXPANSION_ALLOWANCE,
     EXPANSION_PER_CHARACTER,
+    MAX_CORE_DEPTH,
     MAX_CORE_SIZE,
     MAX_DEPTH,
     MAX_SIZE,
@@ -23,15 +24,16 @@ from pacsym.terms.logic import exists_in, exists_of, forall_in, forall_of
 from pacsym.terms.objects import has_objects
 from pacsym.terms.operators import BINDERS, OPERATORS
 from pacsym.terms.shapes import is_matrix, size_variables
-from pacsym.terms.substitution import retyped, substitute
+from pacsym.terms.substitution import fresh, retyped, substitute
 from pacsym.terms.term import ZERO, Term, app
 from pacsym.terms.types import FORMULA, INT, REAL, IllTyped, Mismatch, Type
 from pacsym.terms.unification import type_values
 
 At = TypeVar("At")  # a place in the reader's input
 UNFOLDS_TOO_FAR = (
-    f"this formula has more than {MAX_CORE_SIZE:,} symbols, with its operators written out",
-    "nest them less deeply",
+    f"with its operators written out, this formula has more than {MAX_CORE_SIZE:,} symbols, "
+    f"or is more than {MAX_CORE_DEPTH:,} deep",
+    "nest them less deeply, or list fewer entries",
 )
 TOO_DEEP = (
     f"this formula is more than {MAX_DEPTH} operations deep",
@@ -102,6 +104,10 @@ def _mend(found: Type, wanted: Type, op: str = "") -> str:
         is_law = found.name == "distribution"
         return "declare it of that type: rademacher and bernoulli(p) are on int" if is_law else _OF_REALS
     return _MENDS.get((found, wanted), "")
+
+
+def unfolds_too_far(term: Term) -> bool:
+    return core(term).size > MAX_CORE_SIZE or core(term).depth > MAX_CORE_DEPTH
 
 
 class Elaborator(Generic[At]):
@@ -204,7 +210,7 @@ class Elaborator(Generic[At]):
             raise self._error_at(at, cause, "split it into several steps")
         if is_too_large(term.type):
             raise self._error_at(at, *TYPE_TOO_LARGE)
-        if core(term).size > MAX_CORE_SIZE:
+        if unfolds_too_far(term):
             raise self._error_at(at, *UNFOLDS_TOO_FAR)
         return term
 
@@ -222,7 +228,13 @@ class Elaborator(Generic[At]):
             cause = f"no argument tells the size '{unknown[0].name}' of '{definition.name}'"
             hint = f"write zeros(d) for 0, and map({definition.name}(..., z), z, vector(d)) for the function"
             raise self._error_at(at, cause, hint)
-        renamed = {old: retyped(old, values) for old in definition.parameters}
+        renamed: dict[Term, Term] = {}
+        for old in definition.parameters:  # One may have the name of the caller's size.
+            new, others = retyped(old, values), [each for each in definition.parameters if each is not old]
+            is_taken = any(v.name == old.name for value in values.values() for v in value.free)
+            renamed[old] = (
+                fresh(new, definition.body, *others, *values.values(), *renamed.values()) if is_taken else new
+            )
         return Definition(
             definition.name, tuple(renamed.values()), substitute(definition.body, values | renamed)
         )

@@ -137,7 +137,8 @@ class _Printer:
         variable, body = _apart(*term.bound, *term.inside)
         parts = [self._function(term, variable, body), *map(self.text, term.outside)]
         if term.op in LONG_FORMS and parts[0].startswith("map("):
-            parts[:1] = self.text(body), variable.name
+            # It is cut from the map, since writing the body again would double the time at each level.
+            parts[:1] = parts[0].removeprefix("map(").rpartition(f", {variable.name}, ")[0], variable.name
         return f"{word_for(term.op)}({', '.join(parts)})"
 
     def _list(self, terms: tuple[Term, ...]) -> str:

@@ -18,7 +18,7 @@ from pacsym.prover.facts import leaves
 from pacsym.prover.goals import by_stages, first, prove
 from pacsym.prover.hints import AsWritten, LemmaHints
 from pacsym.prover.objects.claims import ObjectProver
-from pacsym.prover.state.registry import WRITTEN
+from pacsym.prover.state.registry import ON_VECTORS, WRITTEN
 from pacsym.prover.state.scope import Scope, is_unsampled, negation
 from pacsym.prover.state.search_state import OutOfWork, Pause, SearchState, Stuck
 from pacsym.prover.state.trace import Trace, Tracer
@@ -29,12 +29,12 @@ from pacsym.terms.core import core
 from pacsym.terms.domains import definedness
 from pacsym.terms.logic import all_of, conjuncts, surely
 from pacsym.terms.objects import has_objects, is_about_objects
+from pacsym.terms.operators import OPERATORS
 from pacsym.terms.shapes import has_matrices
 from pacsym.terms.substitution import SubstitutionError, alpha_normal
 from pacsym.terms.term import FALSE, RELATIONS, Term, free_variables, subterms
 
 WORK = 6_000
-_ON_VECTORS = f"{__package__}.vectors"  # loaded only for a claim that has some
 _WORK_FOR_CONTRADICTION = 500
 _WORK_FOR_CONTRADICTION_IN_FAMILIES = 80  # where no sample could have satisfied the assumptions anyway
 _WORK_FOR_CONTRADICTION_IN_MOMENTS = 200
@@ -44,7 +44,7 @@ _WORK_FOR_CONTRADICTION_IN_MOMENTS = 200
 def _load_tactics(package: str) -> None:
     """A tactic registers itself when its file is imported, so a new file needs no mention anywhere."""
     for module in pkgutil.iter_modules(import_module(package).__path__, f"{package}."):
-        if module.name != _ON_VECTORS:
+        if module.name != ON_VECTORS:
             (_load_tactics if module.ispkg else import_module)(module.name)
 
 
@@ -74,8 +74,9 @@ def find_proof(
     search.tracer = Tracer(search) if trace else None
     named = [lemmas[hint.name] for hint in hints if isinstance(hint, UseLemma) and hint.name in lemmas]
     formulas = [*known, *[part for each in (claim, *named) for part in (*each.assumptions, each.goal)]]
-    if any(has_matrices(core(formula)) for formula in formulas):
-        _load_tactics(_ON_VECTORS)
+    search.is_on_vectors = any(map(_needs_vector_tactics, formulas))
+    if search.is_on_vectors:
+        _load_tactics(ON_VECTORS)
     on_objects = any(map(is_about_objects, (claim, *named))) or any(map(has_objects, known))
     prover, proof = (ObjectProver if on_objects else _ClaimProver)(claim, search, known, hints), None
     with suppress(Stuck, OutOfWork, TooLarge, SubstitutionError, RecursionError):
@@ -84,6 +85,12 @@ def find_proof(
     search.solvers.clear()  # z3's contexts are large, and the collector of cycles would come too late
     tried = search.tracer.finish(bool(proof)) if search.tracer else None
     return Attempt(proof, None if proof else prover.current, search.missing, tried)
+
+
+def _needs_vector_tactics(formula: Term) -> bool:
+    """They also open the definition of independence, which is for values of any type."""
+    term = core(formula)
+    return has_matrices(term) or any(p.op in OPERATORS and OPERATORS[p.op].definition for p in subterms(term))
 
 
 def find_contradiction_in(proof: Proof, assumptions: tuple[Term, ...]) -> Proof | None:

@@ -1,11 +1,14 @@
+import time
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from pacsym.checker.decide import decide as decide_for_real
-from pacsym.checker.documents import check_documents
+from pacsym.checker.documents import check_documents, check_with_used
+from pacsym.checker.listener import Listener
 from pacsym.checker.settings import Settings
+from pacsym.checker.workers import Workers
 from pacsym.errors import InputError
 from pacsym.language.reader import library_documents, library_lemmas, parse_document
 from pacsym.report.json import check_json
@@ -176,6 +179,15 @@ def test_one_stuck_step_is_open_and_the_rest_go_on(monkeypatch):
     result = check("theorem t\n  calc 0 <= 1 < 2 <= 3\n", replace(PLAIN, timeout=1))["t"]
     assert verdicts(result) == ["proved", "open", "proved"]
     assert result.steps[1].outcome.reason == "stopped after 1 s"
+
+
+def test_a_witness_that_was_shown_stands_when_the_longer_search_is_stopped(monkeypatch):
+    monkeypatch.setattr("pacsym.checker.decide.decide", lambda *_: time.sleep(60))
+    document = parse_document("theorem t\n  let x : real\n  show x <= 1\n", Path("t.deriv"))
+    settings, listener = replace(PLAIN, timeout=1), Listener(on_step=lambda _: None)
+    with Workers(1) as workers:
+        (result,), _ = check_with_used([document], settings, workers, listener)
+    assert verdicts(result) == ["refuted"]
 
 
 def test_an_unread_step_is_open_and_so_is_a_failure_that_needs_a_quantity():

@@ -106,7 +106,6 @@ def test_shapes(text, type):
         ("identity(c) = A", "not an int variable"),
         ("identity(d + 1) = A", "int variable or a numeral"),
         ("identity(0) = A", "from 1 to"),
-        ("sum(x[d], d, 1, n) = 1", "'d' is a size"),
         ("forall k in 1..n: trace(I(k)) = k", "'k' is a size"),
         ("trace(I(n - 1)) = 1", "'k' of 'I' is a size"),
         ("trace(I(0)) = 0", "'k' of 'I' is a size"),
@@ -204,13 +203,14 @@ theorem as_a_type
 def test_a_parameter_or_an_index_may_have_the_name_of_a_size():
     text = """
 define ones(d : int, z : vector(d)) = vector(1, i, d)
+define shift(n : int, z : vector(n), i : int) = norm(z) + n + i
 theorem t
   let d, i : int
   let x : vector(i)
   let y : vector(d)
   let p : vector(2)
   define f(d : int, z : vector(d)) = norm(z) + norm(y)
-  show f(p) >= dot(ones(x), x)
+  show f(p) >= dot(ones(x), x) + shift(x, i - 1)
 """
     step = parse_document(text, Path("t.deriv")).blocks[-1].steps[0]
     assert {variable.name for variable in core(step.formula).free} == {"d", "i", "x", "y", "p"}
@@ -227,7 +227,18 @@ theorem t
         parse_document(text, Path("t.deriv"))
 
 
-@pytest.mark.parametrize("text", ["((A^64)^64)^64 = A", "Var(" * 20 + "R" + "*R)" * 20 + " >= 0"])
+@pytest.mark.parametrize(
+    "text",
+    ["((A^64)^64)^64 = A", f"norm({[1] * 2000}) >= 0", "Var(" * 20 + "R" + "*R)" * 20 + " >= 0"],
+    ids=len,
+)
 def test_a_short_formula_that_unfolds_too_far_is_refused(text):
     with pytest.raises(InputError, match="more than 200,000 symbols"):
         parse_claim(text, [], {"d": "int", "A": "matrix(d, d)", "R": "random"})
+
+
+def test_nested_gradients_are_printed_as_they_were_written():
+    text = "norm(z0)^2"
+    for n in range(30):
+        text = f"dot(grad(exp({text}), z{n}, {f'z{n + 1}' if n < 29 else 'x'}), x)"
+    assert to_text(parse_formula(f"{text} = 0", VARIABLES)) == f"{text} = 0"

@@ -65,15 +65,35 @@ def test_what_holds_only_in_small_sizes_or_has_no_value_is_not_proved(claim):
 
 
 @pytest.mark.parametrize(
-    ("body", "expected"),
-    [("norm(z)", "open"), ("g(z) + norm(z, 1)", "open"), ("g(z) + norm(z)^2", "proved")],
+    ("equation", "expected"),
+    [
+        ("f(z) = norm(z)", "open"),
+        ("f(z) - norm(z) = 0", "open"),
+        ("f(z) = g(z) + norm(z, 1)", "open"),
+        ("f(z) = g(z) and g(z) = abs(dot(x, z))", "open"),
+        ("map(f(v), v, vector(d)) = map(norm(v), v, vector(d))", "open"),
+        ("f(z) = g(z) + norm(z)^2", "proved"),
+        ("f(z) = sqrt(1 + norm(z)^2)", "proved"),
+        ("f(z) = 1 implies norm(z) <= 1", "proved"),
+    ],
 )
-def test_a_function_that_an_assumption_defines_is_not_granted_a_gradient(body, expected):
-    types = PLANE | {"g": PLANE["f"]}
-    claim = parse_claim("norm(grad(f, x) - grad(g, x)) >= 0", [f"forall z : vector(d), f(z) = {body}"], types)
-    outcome = decide(claim, Context(effort=0.1))
+def test_a_function_that_is_defined_with_a_kink_is_not_granted_a_gradient(equation, expected):
+    types, claim = PLANE | {"g": PLANE["f"]}, "norm(grad(f, x) - grad(g, x)) >= 0"
+    outcome = decide(parse_claim(claim, [f"forall z : vector(d), {equation}"], types), Context(effort=0.1))
     assert outcome.verdict == expected
-    assert ("an assumption defines f" in outcome.reason) == (expected == "open")
+    assert ("an equation defines" in outcome.reason) == (expected == "open")
+
+
+def test_nor_is_one_that_a_premise_defines():
+    claim = parse_claim("(forall z : vector(d), f(z) = norm(z)) implies grad(f, x) = grad(f, x)", [], PLANE)
+    assert decide(claim, Context(effort=0.1)).verdict == "open"
+
+
+def test_a_kink_that_inequalities_force_does_not_prove_a_falsehood():
+    assumptions = ["forall z : vector(d), norm(z) <= f(z) <= norm(z)", "grad(f, x) = x", "norm(x) = 1"]
+    known = [parse_claim(text, [], PLANE).goal for text in ("grad(f, 0)[1] >= 1", "grad(f, 0)[1] <= -1")]
+    outcome = decide(parse_claim("0 = 1", assumptions, PLANE), Context(known=tuple(known), effort=0.1))
+    assert outcome.verdict == "open" and "its opposite" in outcome.reason
 
 
 def test_an_empty_sum_is_zero():

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 Run = TypeVar("Run", bound=Callable[..., object])
 Prover = Callable[["Scope", Term, int], Proof]
+ON_VECTORS = "pacsym.prover.vectors"  # its tactics are loaded, and tried, only for a claim that needs them
 DEEP = range(1, 100)  # each depth but the first, which is for what follows at once
 
 
@@ -36,6 +37,10 @@ class Tactic(Generic[Run]):
     levels: int
     depths: Container[int]
     work: float
+
+    @property
+    def is_on_vectors(self) -> bool:
+        return self.run.__module__.startswith(ON_VECTORS)
 
 
 class Stage(Generic[Run]):

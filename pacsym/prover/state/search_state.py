@@ -63,6 +63,7 @@ class SearchState:
         self.object_lemmas = [key for key in own if is_about_objects(lemmas[key])]
         self.written = written  # the claim's own formulas, in core terms
         self.work = work  # a unit is about a millisecond, but is counted and never timed
+        self.is_on_vectors = False
         self.pauses: list[Pause] = []  # the earliest first
         self.spent = 0.0
         self.answers: dict[tuple[tuple[Term, ...], Term, str], tuple[str, int]] = {}

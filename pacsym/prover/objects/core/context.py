@@ -10,7 +10,7 @@ from typing import Any
 from pacsym.kernel import Proof
 from pacsym.kernel.polynomials import TooLarge
 from pacsym.prover.objects.core.clauses import Facts
-from pacsym.prover.state.registry import Stage
+from pacsym.prover.state.registry import Stage, Tactic
 from pacsym.prover.state.search_state import Found, SearchState, Stuck
 from pacsym.prover.symbolic import inferences
 from pacsym.terms.claim import UseLemma
@@ -188,11 +188,15 @@ class Context:
             return self.condition(goal, depth)
         return None
 
+    def _suits(self, tactic: Tactic[Any]) -> bool:
+        """No verdict may depend on what an earlier claim has loaded."""
+        return self.search.is_on_vectors or not tactic.is_on_vectors
+
     def _by_tactics(self, goal: Term, depth: int) -> Proof:
-        for rule in STRUCTURE.tactics_for(goal, depth):
+        for rule in filter(self._suits, STRUCTURE.tactics_for(goal, depth)):
             if proof := rule.run(self, goal, depth):
                 return proof
-        for tactic in OBJECTS.tactics_for(goal, depth):
+        for tactic in filter(self._suits, OBJECTS.tactics_for(goal, depth)):
             with suppress(*FAILURES), self.search.at_most(tactic.work):
                 return self._attempt(tactic.name, tactic.run, goal, depth - tactic.levels)
         raise Stuck
