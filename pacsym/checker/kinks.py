@@ -42,20 +42,44 @@ def why_no_gradient(claim: Claim, context: Context) -> str:
 def _tied_to_kinks(formulas: list[Term]) -> set[Term]:
     """The functions of each equation for all points that may have a kink, and those equated with them."""
     groups: list[set[Term]] = []
-    found: set[Term] = set()
+    kinked: set[Term] = set()
+    by_cases: set[Term] = set()
     for formula in map(alpha_normal, formulas):
+        pieces = _in_cases(formula)
         for equation in (part for part in subterms(formula) if part.op in ("=", "same")):
             moving = list(_moving_parts(equation, formula.free))
-            groups.append({part.args[0] for part in moving if part.op == "call"})
-            found |= groups[-1] if any(part.op not in _SMOOTH for part in moving) else set()
+            groups.append(_functions_in(moving))
+            if any(part.op not in _SMOOTH for part in moving):
+                kinked |= groups[-1]
+            if equation in pieces:
+                by_cases |= groups[-1]
+    kinked |= {f for f in by_cases if sum(f in group for group in groups) > 1}  # where two pieces meet
     for _ in groups:
-        found.update(*[group for group in groups if group & found])
-    return found
+        kinked.update(*[group for group in groups if group & kinked])
+    return kinked
+
+
+def _in_cases(formula: Term) -> set[Term]:
+    """The parts that hold only at some points."""
+    cases = [part for part in subterms(formula) if part.op == "or"]
+    for premise, consequence in (part.args for part in subterms(formula) if part.op == "implies"):
+        cases += [consequence] if _moves(premise, formula.free) else []
+    return set(subterms(*cases))
+
+
+def _functions_in(parts: list[Term]) -> set[Term]:
+    heads = [part.args[0] for part in parts if part.op in ("call", "apply")]
+    heads += [side for part in parts if part.op == "same" for side in part.args if side.op == "var"]
+    return {f for head in heads for f in head.free if f.parameters or f.type.value.name == "map"}
+
+
+def _moves(term: Term, fixed: frozenset[Term]) -> bool:
+    return not all(variable.is_integer for variable in term.free - fixed)
 
 
 def _moving_parts(term: Term, fixed: frozenset[Term]) -> Iterator[Term]:
     """Those that change with a point that is bound. A natural power, or a square of a norm, is left out."""
-    if all(variable.is_integer for variable in term.free - fixed) and term.op not in ("same", "map"):
+    if not _moves(term, fixed) and term.op not in ("same", "map"):
         return
     parts = term.outside if term.op in ("gradient", "subgradient") else term.args
     if term.op == "^" and parts[1].op == "num" and parts[1].is_integer:

@@ -135,10 +135,11 @@ class _Printer:
         if not term.bound or not SPELLINGS[term.op].usage.startswith("f"):
             return ""
         variable, body = _apart(*term.bound, *term.inside)
-        parts = [self._function(term, variable, body), *map(self.text, term.outside)]
-        if term.op in LONG_FORMS and parts[0].startswith("map("):
-            # It is cut from the map, since writing the body again would double the time at each level.
-            parts[:1] = parts[0].removeprefix("map(").rpartition(f", {variable.name}, ")[0], variable.name
+        if term.op in LONG_FORMS:
+            function = self._bare_name(term, variable, body) or f"{self.text(body)}, {variable.name}"
+        else:
+            function = self._function(term, variable, body)
+        parts = [function, *map(self.text, term.outside)]
         return f"{word_for(term.op)}({', '.join(parts)})"
 
     def _list(self, terms: tuple[Term, ...]) -> str:
@@ -191,27 +192,26 @@ class _Printer:
         return f"{word_for(term.op)}({', '.join(parts)})"
 
     def _function(self, term: Term, variable: Term, body: Term) -> str:
-        """Its bare name, where the reader would make the same map of that."""
         values = _type_unless_that_of(body, *term.outside) if term.op == "map" else ()
-        name = _name_applied(body, variable)
-        if body.op == "defined":
-            # A use does not tell its parameter's type, but a hidden `map` cannot have been written.
-            fits = term.op != "map" or "map" in self._names
-        elif body.op == "call" and term.op != "map" and body.args[2:] and _ends_in(body, variable):
-            return f"{body.args[0].name}({self._list(body.args[1:-1])})"
-        elif body.op == "apply" and term.op != "map" and variable not in body.args[0].free:
-            name, fits = self.text(body.args[0]), body.args[1] is variable
-        else:
-            fits = body.op == "call" and body.args[0].parameters == (variable.type,)
-        if (
-            name
-            and fits
-            and not values
-            and variable is fresh(var("x", variable.type), *body.free - {variable})
-        ):
+        if not values and (name := self._bare_name(term, variable, body)):
             return name
         parts = [self.text(body), variable.name, repr(variable.type), *map(self.text, values)]
         return f"map({', '.join(parts)})"
+
+    def _bare_name(self, term: Term, variable: Term, body: Term) -> str:
+        """Of a function, where the reader would make the same map of that."""
+        if body.op == "call" and term.op != "map" and body.args[2:] and _ends_in(body, variable):
+            return f"{body.args[0].name}({self._list(body.args[1:-1])})"
+        if variable is not fresh(var("x", variable.type), *body.free - {variable}):
+            return ""
+        if body.op == "apply" and term.op != "map" and variable not in body.args[0].free:
+            return self.text(body.args[0]) if body.args[1] is variable else ""
+        if body.op == "defined":
+            # A use does not tell its parameter's type, but a hidden `map` cannot have been written.
+            fits = term.op != "map" or "map" in self._names
+        else:
+            fits = body.op == "call" and body.args[0].parameters == (variable.type,)
+        return _name_applied(body, variable) if fits else ""
 
     def _quantified(
         self, term: Term, keyword: str, variable: Term, limits: tuple[Term, ...], body: Term

@@ -242,3 +242,8 @@ def test_nested_gradients_are_printed_as_they_were_written():
     for n in range(30):
         text = f"dot(grad(exp({text}), z{n}, {f'z{n + 1}' if n < 29 else 'x'}), x)"
     assert to_text(parse_formula(f"{text} = 0", VARIABLES)) == f"{text} = 0"
+
+
+def test_the_gradient_of_an_applied_map_is_printed_as_that_of_the_map():
+    term = parse_formula("grad(apply(map(norm(z)^2, z, vector(d)), x), x, y) = y", VARIABLES)
+    assert to_text(term) == "grad(map(norm(z)^2, z, vector(d)), y) = y"

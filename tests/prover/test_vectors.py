@@ -72,13 +72,18 @@ def test_what_holds_only_in_small_sizes_or_has_no_value_is_not_proved(claim):
         ("f(z) = g(z) + norm(z, 1)", "open"),
         ("f(z) = g(z) and g(z) = abs(dot(x, z))", "open"),
         ("map(f(v), v, vector(d)) = map(norm(v), v, vector(d))", "open"),
+        ("(dot(x, z) >= 1 implies f(z) = 0) and (dot(x, z) < 1 implies f(z) = 1 - dot(x, z))", "open"),
+        ("f(z) = g(z) or f(z) = 0", "open"),
+        ("R(z) = norm(z, 1) and f(z) = norm(z)^2 + R(z)", "open"),
+        ("R = map(norm(v), v, vector(d)) and f(z) = R(z)", "open"),
         ("f(z) = g(z) + norm(z)^2", "proved"),
         ("f(z) = sqrt(1 + norm(z)^2)", "proved"),
         ("f(z) = 1 implies norm(z) <= 1", "proved"),
     ],
 )
 def test_a_function_that_is_defined_with_a_kink_is_not_granted_a_gradient(equation, expected):
-    types, claim = PLANE | {"g": PLANE["f"]}, "norm(grad(f, x) - grad(g, x)) >= 0"
+    types = PLANE | {"g": PLANE["f"], "R": "map(vector(d), real)"}
+    claim = "norm(grad(f, x) - grad(g, x)) >= 0"
     outcome = decide(parse_claim(claim, [f"forall z : vector(d), {equation}"], types), Context(effort=0.1))
     assert outcome.verdict == expected
     assert ("an equation defines" in outcome.reason) == (expected == "open")
