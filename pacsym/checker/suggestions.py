@@ -22,6 +22,7 @@ from pacsym.terms.claim import Claim
 from pacsym.terms.core import core
 from pacsym.terms.domains import definedness
 from pacsym.terms.logic import conjuncts, eq
+from pacsym.terms.shapes import size_variables
 from pacsym.terms.substitution import substitute
 from pacsym.terms.term import ZERO, Term, app, var
 from pacsym.terms.types import INT, REAL
@@ -90,7 +91,8 @@ class _HypothesisSearch:
     def __init__(self, claim: Claim, context: Context, counterexamples: list[World]) -> None:
         self._claim = claim
         self._context = replace(context, effort=context.effort * PROOF_EFFORT)
-        self._numbers = [v for v in claim.variables if v.type in (INT, REAL)]
+        sizes = size_variables(claim.variables)  # which only a domain, such as that of `x[2]`, should bound
+        self._numbers = [v for v in claim.variables if v.type in (INT, REAL) and v not in sizes]
         self._counterexamples = counterexamples
         self._excluded: defaultdict[Term, list[bool]] = defaultdict(list)  # whether each counterexample is
         self._survivors: dict[frozenset[Term], Sequence[World] | None] = {}

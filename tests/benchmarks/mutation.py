@@ -10,6 +10,7 @@ import argparse
 import random
 import time
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -29,6 +30,7 @@ from pacsym.refuter.refute import refute
 from pacsym.terms.claim import LIBRARY_PREFIX, Claim, UseLemma
 from pacsym.terms.logic import conjuncts
 from pacsym.terms.term import num
+from pacsym.terms.types import IllTyped
 from tests.benchmarks.judging import disagreement
 
 EFFORT = 0.3
@@ -51,7 +53,8 @@ def _variants(term, change):
         return
     for position, arg in enumerate(term.args):
         for changed in _variants(arg, change):
-            yield term.with_args((*term.args[:position], changed, *term.args[position + 1 :]))
+            with suppress(IllTyped):  # as when the number was a size
+                yield term.with_args((*term.args[:position], changed, *term.args[position + 1 :]))
 
 
 def _flipped(term):

@@ -58,7 +58,7 @@ def test_a_users_tagged_theorem_teaches_the_prover_however_early_it_stands(pacsy
     ("line", "message"),
     [
         ("tag atuo", "there is no tag 'atuo'.*auto"),
-        ("tag zzz", "the tags are auto, bound"),
+        ("tag zzz", "the tags are at_points, auto, bound"),
         ("tag auto, monotone", "mine cannot be tagged 'monotone'.*f\\(x\\) <= f\\(y\\)"),
         ("tag fact", "no other variable"),
         ("tag auto(Pr)", "cannot be tagged 'auto' on 'Pr'"),

@@ -59,7 +59,12 @@ def test_its_certificates_are_migrated_and_replay():
     assert {result.finding for result in results} == {"proved"}
     steps = [step for result in results for step in result.steps]
     used = {inference.rule for step in steps for inference in step.proof.inferences()}
-    assert used == {*RULES, "lemma"} - {"instantiate", "extensionality"}  # which came later
+    assert used == {*RULES, "lemma"} - {
+        "instantiate",
+        "extensionality",
+        "expand",
+        "definition",
+    }  # added later
 
 
 def test_its_annotated_notes_get_the_same_verdicts(pacsym):
