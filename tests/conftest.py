@@ -1,5 +1,6 @@
 """What the tests of every package share."""
 
+import gc
 import os
 import shutil
 import tempfile
@@ -11,6 +12,7 @@ import pytest
 
 def pytest_configure(config):
     """One cache for the run, never the user's own. pytest-xdist's workers inherit it."""
+    gc.set_threshold(300_000)  # as the command line does
     if not hasattr(config, "workerinput"):
         folder = os.environ["PACSYM_CACHE_DIR"] = tempfile.mkdtemp(prefix="pacsym-cache-")
         os.environ["PACSYM_DATA_DIR"] = folder
@@ -38,6 +40,7 @@ def shipped_check(tmp_path_factory):
         patch.setenv(store.VARIABLE, str(tmp_path_factory.mktemp("shipped")))
         # The other tests load the machine, and the backstop is not what is being tested.
         results = check_documents(read_documents([]), Settings(timeout=600, jobs=2))
+        gc.freeze()  # They stay to the end, and each collection would look them all over.
         return results, list(store.folder().glob("*/*"))
 
 

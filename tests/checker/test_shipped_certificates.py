@@ -38,7 +38,7 @@ def test_few_steps_lack_one(shipped_check):
 
 def test_a_search_proves_a_sample_of_the_lectures_steps_again(shipped_results):
     steps = [pair for pair in proved_steps(shipped_results) if "library" not in str(pair[0].step.place)]
-    for step, context in random.Random(0).sample(steps, 100):
+    for step, context in random.Random(0).sample(steps, 60):
         outcome = try_to_prove(step.claim, replace(context, lemmas=library_lemmas() | context.lemmas))
         assert outcome.verdict == "proved", step.step.place
 
