@@ -20,6 +20,10 @@ def pytest_configure(config):
         config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
 
 
+def pytest_sessionfinish():
+    gc.freeze()  # pytest's last collections would take so long that pytest-xdist interrupts its workers
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """Replaying the shipped derivations is long, so one process of pytest-xdist does it."""
