@@ -20,16 +20,17 @@ _SMOOTH = frozenset({
 })  # fmt: skip
 
 
-def differentiated(means: Term) -> set[Term]:
+def differentiated(*conditions: Term) -> set[Term]:
     """The unknown functions that these conditions take to have a gradient."""
-    bodies = [part.args[1] for part in subterms(means) if part.op == "differentiable"]
+    bodies = [part.args[1] for part in subterms(*conditions) if part.op == "differentiable"]
     return {body.args[0] for body in bodies if body.op == "call"}
 
 
 def why_no_gradient(claim: Claim, context: Context) -> str:
     formulas = [core(formula) for formula in (*claim.assumptions, claim.goal)]
     means = dict.fromkeys(need for formula in formulas for need in conjuncts(existence_of_means(formula)))
-    suspects = _tied_to_kinks(formulas) if any(map(differentiated, means)) else set()
+    if not differentiated(*means) or not (suspects := _tied_to_kinks(formulas)):
+        return ""
     given = [each for each in formulas[:-1] if suspects.isdisjoint(differentiated(existence_of_means(each)))]
     given += [need for need in means if suspects.isdisjoint(differentiated(need))]
     for need in means:

@@ -32,15 +32,14 @@ from pacsym.terms.term import TRUE, Term, num, subterms
 from pacsym.terms.types import INT, REAL, Type
 
 _PROBES = [Fraction(text) for text in ("0", "1", "-1", "2", "1/2", "-10", "10")]
-_OF_A_FUNCTION = ("lipschitz", "convex", "strongly_convex")
 _TWO = num(2)
 
 
 @lru_cache(maxsize=20_000)
 def needs_a_model(term: Term) -> bool:
-    """Whether it has objects, or else a property of a function, or a variable that is a plain statement."""
+    """Whether it has objects, or else `lipschitz`, or a variable that is a plain statement."""
     return has_objects(term) or any(
-        part.op in _OF_A_FUNCTION or (part.op == "var" and part.is_formula and not part.is_random)
+        part.op == "lipschitz" or (part.op == "var" and part.is_formula and not part.is_random)
         for part in subterms(term)
     )
 

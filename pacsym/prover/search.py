@@ -29,7 +29,7 @@ from pacsym.terms.core import core
 from pacsym.terms.domains import definedness
 from pacsym.terms.logic import all_of, conjuncts, surely
 from pacsym.terms.objects import has_objects, is_about_objects
-from pacsym.terms.operators import OPERATORS
+from pacsym.terms.operators import has_definition
 from pacsym.terms.shapes import has_matrices
 from pacsym.terms.substitution import SubstitutionError, alpha_normal
 from pacsym.terms.term import FALSE, RELATIONS, Term, free_variables, subterms
@@ -90,7 +90,7 @@ def find_proof(
 def _needs_vector_tactics(formula: Term) -> bool:
     """They also open the definition of independence, which is for values of any type."""
     term = core(formula)
-    return has_matrices(term) or any(p.op in OPERATORS and OPERATORS[p.op].definition for p in subterms(term))
+    return has_matrices(term) or any(map(has_definition, subterms(term)))
 
 
 def find_contradiction_in(proof: Proof, assumptions: tuple[Term, ...]) -> Proof | None:

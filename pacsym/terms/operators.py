@@ -88,3 +88,7 @@ def declare(*operators: Operator) -> None:
 
 def evaluation_of(op: str) -> Evaluation | None:
     return OPERATORS[op].evaluation if op in OPERATORS else None
+
+
+def has_definition(term: Term) -> bool:
+    return term.op in OPERATORS and OPERATORS[term.op].definition is not None

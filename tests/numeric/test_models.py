@@ -7,16 +7,15 @@ import pytest
 
 from pacsym.checker.claims_file import claim_of
 from pacsym.language.formulas import parse_formula
-from pacsym.numeric.crosscheck import Evaluator
 from pacsym.numeric.exact import Budget, truth
 from pacsym.numeric.grants import grants_hold
-from pacsym.numeric.mpmath_arithmetic import Meaningless, Unsure
 from pacsym.numeric.points import World
 from pacsym.refuter.judge import Status, goal_status
 from pacsym.sampling.draws import sample
 from pacsym.terms.core import core
 from pacsym.terms.domains import definedness
 from tests.benchmarks import model_claims
+from tests.numeric.second_opinion import second_opinion
 from tests.numeric.small_models import model
 
 CLOSED = {
@@ -69,15 +68,6 @@ def test_a_closed_formula(text, status):
 
 def test_the_kernels_evaluator_knows_only_numbers():
     assert truth(parse_formula("card(range(1, 2)) = 2", {})) is None
-
-
-def second_opinion(formula, world):
-    try:
-        return {True: Status.HOLDS, False: Status.FAILS}.get(Evaluator(world).holds(formula))
-    except Meaningless:
-        return Status.UNDEFINED
-    except Unsure:
-        return None
 
 
 def test_the_evaluators_and_the_domains_agree_and_sampling_copes():

@@ -7,10 +7,8 @@ import pytest
 
 from pacsym.checker.claims_file import claim_of
 from pacsym.language.formulas import parse_formula
-from pacsym.numeric.crosscheck import Evaluator
 from pacsym.numeric.exact import Budget
 from pacsym.numeric.grants import grants_hold
-from pacsym.numeric.mpmath_arithmetic import Meaningless, Unsure
 from pacsym.numeric.points import World
 from pacsym.refuter.judge import Status, goal_status
 from pacsym.sampling.draws import sample
@@ -18,6 +16,7 @@ from pacsym.terms.core import core
 from pacsym.terms.domains import definedness
 from pacsym.terms.term import subterms
 from tests.benchmarks import vector_claims
+from tests.numeric.second_opinion import second_opinion
 from tests.numeric.vector_models import model
 
 HUBER = "map(max(0, z[1])^2 - max(0, z[1] - 1)^2, z, vector(2))"
@@ -79,7 +78,7 @@ CLOSED = {
 def test_a_closed_formula(text, status):
     formula, world = parse_formula(text, {}), World({}, is_model=True)
     assert goal_status(formula, world, Budget()) is status
-    assert second_opinion(formula, world) in (status, None) or status is Status.UNDECIDED
+    assert second_opinion(formula, world, probing=True) in (status, None) or status is Status.UNDECIDED
 
 
 def test_nothing_is_said_of_a_size_below_one():
@@ -87,15 +86,6 @@ def test_nothing_is_said_of_a_size_below_one():
     assert (
         goal_status(claim.goal, World({claim.variables[0]: 0}, is_model=True), Budget()) is Status.UNDECIDED
     )
-
-
-def second_opinion(formula, world):
-    try:
-        return {True: Status.HOLDS, False: Status.FAILS}.get(Evaluator(world).holds(formula, probing=True))
-    except Meaningless:
-        return Status.UNDEFINED
-    except Unsure:
-        return None
 
 
 def test_the_evaluators_and_the_domains_agree_and_sampling_copes():
@@ -111,6 +101,6 @@ def test_the_evaluators_and_the_domains_agree_and_sampling_copes():
                 assert has_value == (status is not Status.UNDEFINED), seed
                 has_kink = not has_value and any(part.op == "gradient" for part in subterms(goal))
                 for form in () if has_kink else (goal, core(goal)):  # mpmath looks for one only at 0
-                    assert (other := second_opinion(form, world)) in (status, None), seed
+                    assert (other := second_opinion(form, world, probing=True)) in (status, None), seed
                     agreed[other] += 1
     assert all(agreed[status] > 10 for status in (Status.HOLDS, Status.FAILS, Status.UNDEFINED))

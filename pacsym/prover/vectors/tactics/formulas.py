@@ -15,19 +15,15 @@ from pacsym.prover.vectors.core.normaliser import definition_of
 from pacsym.prover.vectors.laws.gradients import convex_by_curvature, differentiable
 from pacsym.prover.vectors.tactics.relations import in_normal_form, problem_of
 from pacsym.terms.logic import conjuncts
-from pacsym.terms.operators import OPERATORS
+from pacsym.terms.operators import has_definition
 from pacsym.terms.shapes import has_matrices
 from pacsym.terms.substitution import alpha_normal
 from pacsym.terms.term import Term
 
 
-def _is_defined(term: Term) -> bool:
-    return term.op in OPERATORS and bool(OPERATORS[term.op].definition)
-
-
 @OBJECTS.register(cost=8, depths=(1,))
 def by_part_of_definition(context: Context, goal: Term, _: int) -> Proof:
-    for fact in (fact for fact in context.facts.all if _is_defined(fact.conclusion)):
+    for fact in (fact for fact in context.facts.all if has_definition(fact.conclusion)):
         meant = forward(fact, definition_of(fact.conclusion))
         if alpha_normal(goal) in conjuncts(alpha_normal(meant.conclusion)):
             return inferences.linear(goal, meant)
@@ -57,7 +53,7 @@ def by_words(context: Context, goal: Term, depth: int) -> Proof:
     return in_normal_form(problem, goal, known)
 
 
-@OBJECTS.register(cost=18, depths=DEEP, when=lambda goal: _is_defined(goal) and not says_means_exist(goal))
+@OBJECTS.register(cost=18, depths=DEEP, when=lambda goal: has_definition(goal) and not says_means_exist(goal))
 def by_definition(context: Context, goal: Term, depth: int) -> Proof:
     def unfolded(normal: Term) -> Proof:
         equation = definition_of(normal)
@@ -87,7 +83,7 @@ def by_meaning(context: Context, goal: Term, depth: int) -> Proof:
     """With each defined term of the goal and the facts spelt out."""
     formulas = [goal, *[fact.conclusion for fact in context.facts.all]]
     named = dict.fromkeys(
-        p for f in formulas for p in parts_of(f) if _is_defined(p) and ("meant", p) not in context.used
+        p for f in formulas for p in parts_of(f) if has_definition(p) and ("meant", p) not in context.used
     )
     if not named:
         raise Stuck
