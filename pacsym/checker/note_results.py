@@ -151,6 +151,10 @@ def _suspect(step: Step, finding: Finding) -> tuple[Suspect | None, str]:
     """A counterexample that accuses nobody is worth a look, unless a named quantity explains it."""
     setting, witness = step.setting, finding.counterexample
     assert setting and witness and step.formula
+    if setting.caveat:
+        return None, f"it was not proved, and {setting.caveat}" if setting.caveat.startswith(
+            "it "
+        ) else f"it turns on {setting.caveat}"
     if finding.breaks == "earlier" or (finding.breaks == "further" and not is_balanced(step)):
         return None, "it needs the earlier displays, and no proof from them was found"
     names = [quantity.name for quantity in step.quantities]

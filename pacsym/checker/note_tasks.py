@@ -9,6 +9,7 @@ from pacsym.language.document import Step
 from pacsym.notation.spellings import ANGULAR_OPERATORS
 from pacsym.terms.claim import Claim, Hint
 from pacsym.terms.lemmas import Lemmas
+from pacsym.terms.shapes import has_matrices, size_variables
 from pacsym.terms.term import FALSE, Term, subterms
 
 
@@ -50,7 +51,13 @@ class Caution:
         setting = step.setting
         assert setting
         return Caution(
-            not (setting.doubts or step.quantities or setting.is_statement or setting.by_contradiction),
+            not (
+                setting.doubts
+                or setting.caveat
+                or step.quantities
+                or setting.is_statement
+                or setting.by_contradiction
+            ),
             is_balanced(step),
             tuple(premise.formula for premise in setting.presumed if premise.role == "custom"),
             tuple(premise.formula for premise in setting.presumed if premise.role != "custom"),
@@ -97,7 +104,11 @@ def is_balanced(step: Step) -> bool:
     is_by_cases = relation.op == "and" and relation.args[0].op == "implies"
     sides = relation.args[0].args if is_by_cases else relation.args
     atoms = ("var", "call", *ANGULAR_OPERATORS)  # a figure often ties the angles in ways that no line states
-    unknowns = [{p for p in subterms(side) if p.op in atoms and p.free <= side.free} for side in sides]
+    sizes = size_variables([formula]) if has_matrices(formula) else ()
+    unknowns = [
+        {p for p in subterms(side) if p.op in atoms and p.free <= side.free and p not in sizes}
+        for side in sides
+    ]
     return all(found == unknowns[0] for found in unknowns)
 
 

@@ -54,6 +54,8 @@ class Setting:
     is_statement: bool = False
     is_annotated: bool = False
     by_contradiction: bool = False
+    caveat: str = ""  # why its formula may say more than it does, so that a counterexample shows nothing
+    misfits: bool = False  # it has no formula, since the shapes that the text gives do not fit
 
 
 @dataclass(frozen=True)

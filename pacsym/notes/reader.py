@@ -14,11 +14,12 @@ from pacsym.language.setting import DisplayCounts, Theorem
 from pacsym.notes.context.facts import Fact, FactSource, Kind, Lasts
 from pacsym.notes.context.in_force import FactsInForce, Frame, Stated
 from pacsym.notes.context.letters import letters_in
+from pacsym.notes.context.shapes import Subject
 from pacsym.notes.document.headings import attach_proofs, find_headings
 from pacsym.notes.document.outline import read_outline
 from pacsym.notes.document.parts import Inline, Part, Sentence, Word, quoted
 from pacsym.notes.options import DEFAULTS, Options
-from pacsym.notes.phrases import PROPERTY
+from pacsym.notes.phrases import PROPERTY, meanings, settings
 from pacsym.notes.prose.events import INLINE, NEUTRAL, LeadIn, Transition
 from pacsym.notes.prose.logarithms import gives_a_base
 from pacsym.notes.prose.moods import CONDITIONS
@@ -66,6 +67,13 @@ def read_many(paths: Sequence[Path], options: Options = DEFAULTS) -> dict[Path, 
     return {path: document for path, document in documents.items() if path.resolve() not in included}
 
 
+def _is_standing(part: Part) -> bool:
+    """Whether what it says holds after it, as an assumption does, or a section on the setting."""
+    words = [item.text.lower() for item in part.title.items if isinstance(item, Word)]
+    is_setting = part.kind == "section" and len(words) <= 4 and not settings().isdisjoint(words)
+    return is_setting or part.kind == "assumption"
+
+
 def _used(directive: Directive) -> Document:
     place = directive.rest.start
     name = re.fullmatch(r'"([^"]+)"', directive.rest.text)
@@ -109,6 +117,7 @@ class _NotesReader:
         self.proofs: dict[Part, _Statement] = {}
         self.carried = NEUTRAL  # the mood of the sentence that leads to a list
         self.steps_read = 0
+        self.nouns: dict[str, Subject] = {}  # the families that this section has named in words
 
     def children(self, part: Part) -> None:
         depth, mood, carried = len(self.context.frames), NEUTRAL, self.carried
@@ -132,6 +141,7 @@ class _NotesReader:
         if proved:
             self.enter_proof(proved)
         frame = self.context.open(part.kind)
+        self.nouns = {} if part.kind == "section" else self.nouns
         frame.is_supposed, frame.is_unproved = bool(self.carried), part.kind == "theorem" and not part.proof
         if part.kind not in ("section", "item", "box"):
             self.hold(part, frame, proved)
@@ -143,7 +153,8 @@ class _NotesReader:
             self.statement.lapsed += [entry for entry in frame.entries if entry.kind in _STATING]
         # A list of hypotheses is no list of cases.
         is_supposed = part.kind == "item" and self.steps_read == steps_before and not part.title.items
-        self.context.close(merges=is_supposed)
+        frame.is_supposed |= (is_standing := _is_standing(part))
+        self.context.close(merges=is_supposed or is_standing)
         if proved:
             self.leave_proof(proved, frame)
         self.holder, self.statement = outer, statement
@@ -205,11 +216,14 @@ class _NotesReader:
                     self.display(LeadIn(item))
             return NEUTRAL
         phrases = self.tagger.phrases(sentence.items)
-        self.displays.speaks_of_matrices = any(p.kind == PROPERTY and p.name == "matrix" for p in phrases)
+        self.displays.speaks_of_matrices = any(
+            p.kind == PROPERTY and meanings()[p.name].sort == "matrix" for p in phrases
+        )
         context.frame.speaks_of_groups |= any(phrase.name == NOT_COMMUTING for phrase in phrases)
         inlines = [item.nodes for item in sentence.items if isinstance(item, Inline)]
         introduces = any(phrase.kind in ("define", "introduce", "choose") for phrase in phrases)
         context.notice_angles(inlines, introduces, any(phrase.name == "degrees" for phrase in phrases))
+        context.notice_geometry(inlines, introduces, {phrase.name for phrase in phrases})
         context.frame.gives_a_base |= gives_a_base(sentence.items) or gives_a_base(sentence.footnoted)
         for phrase in (phrase for phrase in phrases[:6] if phrase.name == "modular"):  # "we work modulo 7"
             context.add(FactSource(phrase.place, quoted(sentence.items[:40])).doubt())
@@ -223,7 +237,7 @@ class _NotesReader:
             self.turn(Transition("contradiction"), depth)
         context.time += 1
         context.frame.has_prose |= any(isinstance(item, Word) for item in sentence.items)
-        reading = read_sentence(phrases, context.is_new, mood, self.holder.kind == "theorem")
+        reading = read_sentence(phrases, context.is_new, self.nouns, mood, self.holder.kind == "theorem")
         self.doubt_footnotes(sentence)
         for event in reading.events:
             if isinstance(event, Fact):

@@ -8,20 +8,26 @@ from dataclasses import dataclass, replace
 from enum import Enum, IntEnum, auto
 
 from pacsym.errors import Place
+from pacsym.notes.arrays.guesses import is_capital_name
 from pacsym.notes.context import shapes
 from pacsym.notes.context.letters import FAMILY, Letters, is_indexed, is_symbol, letter_of, letters_in
 from pacsym.notes.context.shapes import Quantifier, Subject, keys_of, letters_of, subjects_of
+from pacsym.notes.context.spaces import Space, space_of
 from pacsym.notes.formulas.abbreviations import parameters_of
 from pacsym.notes.formulas.dots import DOTS
+from pacsym.notes.formulas.laws import is_law
 from pacsym.notes.formulas.names import arguments_of, has_label
-from pacsym.notes.phrases import Meaning, laws
+from pacsym.notes.formulas.ranges import is_optimiser
+from pacsym.notes.phrases import Meaning, laws, meanings
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.syntax.layout import IID, laid_out
-from pacsym.notes.syntax.nodes import Node, Nodes, spell, walk
+from pacsym.notes.syntax.nodes import Node, Nodes, bracketed, names_in, spell, walk
 from pacsym.notes.syntax.separators import has, sides_of, split
+from pacsym.notes.syntax.symbols import stem_of
 
-NOT_CONSTANTS = ("vector", "matrix", "unordered", "random", "function")
-_WARNINGS = (*NOT_CONSTANTS, "named", "described", "family")
+NOT_CONSTANTS = ("vector", "matrix", "set", "foreign", "operator", "unordered", "random", "function")
+_WARNINGS = (*NOT_CONSTANTS, "named", "described", "family", "sample")
+_POINTS = (r"\xi", r"\zeta", r"\upsilon")  # stand for any arguments of a function
 # The guards that leave out no member of a family: `1 \le i \le n`, `i = 1, \dots, n`, `k \ge 1`, `i \in [n]`.
 _EVERY_INDEX = re.compile(
     r"[01] \\le \S+( \\le [a-zA-Z])?"
@@ -63,6 +69,7 @@ class Fact:
     head: Nodes = ()
     quantifiers: tuple[Quantifier, ...] = ()
     sort: str = ""
+    sizes: tuple[str, ...] = ()  # of a vector or a matrix; or the domain of a function
     meaning: str = ""  # the property that it comes from
     lasts: Lasts = Lasts.PART
     defines: bool = False  # a hypothesis such as a recurrence, which is a definition to the reader
@@ -124,21 +131,25 @@ class FactSource:
     def doubt(self, letters: Letters = frozenset(), lasts: Lasts = Lasts.PART) -> Fact:
         return Fact(Kind.DOUBT, self.place, self.text, letters, letters, lasts=lasts)
 
-    def typed(self, subject: Subject, sort: str) -> Fact:
+    def typed(self, subject: Subject, sort: str, sizes: tuple[str, ...] = ()) -> Fact:
         letters, nodes = subject.letters, subject.nodes[:1]
-        return Fact(Kind.TYPE, self.place, self.text, letters, letters, nodes, (), subject.quantifiers, sort)
+        return Fact(
+            Kind.TYPE, self.place, self.text, letters, letters, nodes, (), subject.quantifiers, sort, sizes
+        )
 
     def about(self, subject: Subject, kind: Kind, nodes: Nodes) -> Fact:
         """For a family, it is not about the index or the count."""
         bound = keys_of(subject.quantifiers)
         guards = [node for quantifier in subject.quantifiers for node in quantifier.guard]
+        bound |= {r"\zeta"} if has(nodes, (r"\forall", r"\argmin", r"\argmax")) else set()
         subjects = letters_in(nodes) - bound
         letters = letters_in([*nodes, *guards]) - bound if guards else subjects
         return Fact(kind, self.place, self.text, subjects, letters, nodes, quantifiers=subject.quantifiers)
 
     def described(self, subject: Subject, meaning: Meaning, slots: Sequence[Nodes] = ()) -> Iterator[Fact]:
         if meaning.sort and (subject.is_named or (meaning.sort == "random" and len(subject.letters) == 1)):
-            yield self.typed(subject, meaning.sort)
+            sizes = split(slots[0], (r"\times",))[0] if meaning.name == "matrix" and slots else []
+            yield self.typed(subject, meaning.sort, tuple(map(spell, sizes)))
         if meaning.partial or (meaning.sort in ("int", "count") and not subject.is_named):
             yield self.doubt(subject.letters)
         values = [subject.nodes, *slots]
@@ -156,7 +167,7 @@ class FactSource:
 
     def _restated(self, subject: Subject, kind: Kind, nodes: Nodes) -> Iterator[Fact]:
         sides, signs = split(nodes, (r"\in",))
-        if len(signs) == 1 and kind is Kind.HYPOTHESIS:
+        if len(signs) == 1 and kind is Kind.HYPOTHESIS and not has(nodes, vocabulary.QUANTIFIERS):
             yield from self._member(replace(subject, nodes=sides[0]), signs[0], sides[1])
         elif letters_in(nodes):
             yield self.about(subject, kind, nodes)
@@ -165,7 +176,6 @@ class FactSource:
         """What a formula says, if it is granted."""
         sides, signs = sides_of(nodes)
         shape = [sign.text for sign in signs]
-        is_definite = shape in ([r"\succ"], [r"\succeq"]) and spell(sides[1]) == "0"
         if shapes.is_map(nodes):
             yield from self._map(nodes)
         elif not signs or not all(sides) or has(nodes, vocabulary.QUANTIFIERS | vocabulary.ARROWS):
@@ -185,9 +195,8 @@ class FactSource:
                 yield from self._law(subject, signs[0], sides[1])
             for kind in (Kind.INDEPENDENCE, Kind.SAME_LAW) if signs[0].detail == IID else ():
                 yield from self.independent(subjects_of(sides[0]), kind)
-        elif shape in ([r"\subset"], [r"\subseteq"]) or is_definite:
-            sort = "matrix" if is_definite else "vector"
-            yield from (self.typed(s, sort) for s in subjects_of(sides[0]) if s.is_named)
+        elif shape in ([r"\subset"], [r"\subseteq"]):
+            yield from (self.typed(s, "set") for s in subjects_of(sides[0]) if s.is_named)
             yield self.doubt(letters_in(sides[0]))
         elif len(signs) == 1 and (family := shapes.listed_family(sides[0])):
             yield self.about(family, Kind.HYPOTHESIS, [*family.nodes, signs[0], *sides[1]])
@@ -206,14 +215,23 @@ class FactSource:
             yield from (self.typed(Subject([node.without_sup()]), "iterate") for node in iterates)
         number = spell(head[0].sub or []) if len(head) == 1 else ""
         may_be_member = number in ("0", "1") or (number.isdigit() and not letters_in(body))
-        if not shapes.is_head(head) or shapes.is_recurrence(head, body) or may_be_member:
+        if (
+            not shapes.is_head(head)
+            or shapes.is_recurrence(head, body)
+            or may_be_member
+            or is_optimiser(body)
+        ):
             subjects = letters_in([replace(head[0], sup=None)]) - letters_in(head[0].sub or [])
             subjects = subjects if head[0].is_name and subjects and not head[0].is_operator else letters
-            yield replace(self.fact(Kind.HYPOTHESIS, subjects, equation), defines=True)
+            fact = replace(self.fact(Kind.HYPOTHESIS, subjects, equation), defines=True)
+            # A recurrence holds at every index, whatever that letter stands for later.
+            index = letters_in(head[0].sub or []) if shapes.is_recurrence(head, body) else frozenset()
+            yield replace(fact, letters=fact.letters - index)
         elif letter_of(head[0]) in letters_in(body):  # an update, such as x := x + 1
             yield self.fact(Kind.INTRODUCTION, letters_in(head[:1]))
             yield self.doubt(letters_in(head[:1]))
         else:
+            yield from self._listed(head, body)
             name = frozenset([letter_of(head[0])])
             letters = letters.difference(parameters_of(head, body)) | name
             yield Fact(Kind.DEFINITION, self.place, self.text, name, letters, body, head)
@@ -221,25 +239,51 @@ class FactSource:
     def _listed(self, name: Nodes, members: Nodes) -> Iterator[Fact]:
         if family := shapes.listed_family(members):
             yield self.typed(family, "family")
-            yield from [self.typed(Subject(name), "vector")] if is_symbol(name) else []
+            low, _, *high = map(spell, sides_of(family.quantifiers[0].guard)[0])
+            if is_symbol(name):
+                yield replace(
+                    self.typed(Subject(name), "set" if members[0].opens(r"\{") else "vector"), text=""
+                )
+            if is_symbol(name) and low == "1" and high:
+                sample = self.typed(Subject(name), "sample", (stem_of(family.nodes[0]), high[0]))
+                yield replace(sample, letters=sample.letters | family.letters)
 
     def _map(self, nodes: Nodes) -> Iterator[Fact]:
         subject, (source, target, *_) = Subject(nodes[:1]), split(nodes[2:], (r"\to",))[0]
         is_real = spell(target) == r"\mathbb{R}"
-        yield self.typed(subject, "random" if spell(source) == r"\Omega" and is_real else "function")
-        if not is_real:
+        domain = (spell(source),) if is_symbol(source) else ()
+        if spell(source) == r"\Omega" and is_real and not nodes[0].text.islower():
+            yield self.typed(subject, "random")
+            return
+        yield self.typed(subject, "function", domain)
+        if len(target) == 1 and target[0].opens("[", "(", "]", r"\{") and target[0].is_bare:
+            points = laid_out(
+                ", ".join(_POINTS[: 1 + sum(node.sign == r"\times" for node in source)]), self.place
+            )
+            value = Subject(
+                [nodes[0], bracketed(points, nodes[0].token)], tuple(map(Quantifier, points[::2]))
+            )
+            yield self.about(
+                value, Kind.HYPOTHESIS, [*value.nodes, Node("symbol", r"\in", nodes[0].token), *target]
+            )
+        elif not is_real:
+            space = space_of(target) if target else Space("foreign")
+            yield from [self.typed(subject, space.sort, space.sizes)] * (space.sort in ("vector", "matrix"))
             yield self.doubt(subject.letters)
 
     def _member(self, subject: Subject, sign: Node, where: Nodes) -> Iterator[Fact]:
         if not where:
             yield self.doubt(subject.letters)
             return
-        sort = _sort_of_set(where)
+        if is_optimiser(where):
+            yield self.about(subject, Kind.HYPOTHESIS, [*subject.nodes, sign, *where])
+            return
+        sort, sizes, is_whole = space_of(where)
         if subject.is_named:
-            yield self.typed(subject, sort)
-        if sort in ("vector", "matrix", "unordered"):
+            yield self.typed(subject, sort, sizes)
+        if not is_whole and not is_symbol(where):
             yield self.doubt(subject.letters)
-        elif spell(where) != r"\mathbb{R}":
+        elif spell(where) != r"\mathbb{R}" and not sizes:
             nodes = [*subject.nodes, sign, *where]
             if sort == "int" and where[0].opens("["):
                 nodes = laid_out(rf"1 \le {spell(subject.nodes)} \le {spell(where[0].inside)}", self.place)
@@ -255,8 +299,22 @@ class FactSource:
         is_scalar = not any(text[:1].isupper() or text == r"\Sigma" for text in texts)
         # Some write the standard deviation in place of the variance.
         is_scalar &= len(slots) != 2 or not re.fullmatch(r"\\sigma(_\S+)?", spell(slots[1]).replace("^", " "))
-        if meaning and is_scalar and sign.is_bare and not has(group.inside if group else [], (r"\mid", ";")):
+        is_plain = meaning and sign.is_bare and not has(group.inside if group else [], (r"\mid", ";"))
+        if is_law(law) and not subject.quantifiers:
+            yield replace(
+                self.about(subject, Kind.HYPOTHESIS, [*subject.nodes, sign, *law]), subjects=subject.letters
+            )
+        if meaning and is_scalar and is_plain:
             yield from self.described(subject, meaning, slots)
+        elif (
+            meaning
+            and is_plain
+            and meaning.name == "normal"
+            and len(slots) == 2
+            and (matrix := _scaled_matrix(slots[1]))
+        ):
+            yield from self.described(subject, meanings()["multinormal"], slots)
+            yield from self.described(Subject([matrix]), meanings()["symmetric"])
         else:
             yield from [self.typed(subject, "random")] if subject.is_named else []
             yield self.doubt(subject.letters | letters_in(law[1:]))
@@ -273,6 +331,17 @@ class FactSource:
             yield replace(self.doubt(letters), meaning="independent")
 
 
+def _scaled_matrix(nodes: Nodes) -> Node | None:
+    """The `V` of `\\sigma^2 V` or of `V^{-1}`."""
+    capitals = [node for node in names_in(nodes) if is_capital_name(spell([node]))]
+    is_last = (
+        capitals == [*nodes[-1:]]
+        and spell(nodes[-1].sup or []) in ("", "-1")
+        and not has(nodes, vocabulary.SIGNS)
+    )
+    return nodes[-1].without_sup() if is_last else None
+
+
 def _filled(template: str, values: Sequence[Nodes]) -> str:
     def value(slot: re.Match[str]) -> str:
         nodes, is_power = values[int(slot[1])], bool(slot[2])
@@ -280,22 +349,3 @@ def _filled(template: str, values: Sequence[Nodes]) -> str:
         return (f"({spell(nodes)})" if needs_brackets else spell(nodes)) + slot[2]
 
     return re.sub(r"#(\d)(\^?)", value, template)
-
-
-def _sort_of_set(nodes: Nodes) -> str:
-    first = nodes[0]
-    if first.kind == "word" and first.detail in (r"\mathbb", r"\mathbf") and first.text in "NZQRC":
-        script = "".join(part.text for part in walk(first.sup or []) if part.kind != "symbol")
-        if first.text == "C" or has(nodes, (r"\times",)) or re.search(r"[2-9a-zA-Z]", script):
-            return "matrix" if has(first.sup or [], (r"\times",)) else "vector"
-        return "int" if first.text in "NZ" else "number"
-    if len(nodes) > 1 or first.kind != "group":
-        is_space = first.sup is not None or len(nodes) > 1 and nodes[1].opens("(")
-        return "matrix" if is_space and len(nodes) > 1 else "vector" if is_space else "unordered"
-    if not first.is_bare:
-        return "vector"
-    members = arguments_of(first)
-    if first.opens(r"\{", r"\llbracket"):
-        is_whole = all(re.fullmatch(r"[-+]? ?\d+", spell(member)) for member in members)
-        return "int" if is_whole or first.opens(r"\llbracket") or has(first.inside, DOTS) else "number"
-    return "int" if len(members) == 1 and first.opens("[") else "number"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
@@ -11,6 +11,7 @@ from pacsym.notes.context.facts import Fact, Kind, Lasts
 from pacsym.notes.context.letters import FAMILY, Letters
 from pacsym.notes.formulas import angles
 from pacsym.notes.syntax.nodes import Nodes, spell
+from pacsym.notes.syntax.separators import has
 
 _MAX_FOR_A_LETTER = 60
 MAX_LETTERS = 60
@@ -50,6 +51,8 @@ class Frame:
     has_prose: bool = False
     gives_a_base: bool = False  # to `\log`, in words that were not understood
     speaks_of_groups: bool = False  # or of anything else whose products depend on their order
+    has_other_norms: bool = False  # than the Euclidean one
+    has_other_products: bool = False  # than the usual inner product of real vectors
 
     @property
     def recent(self) -> list[Stated]:
@@ -109,6 +112,20 @@ class FactsInForce:
             self.angles_in_doubt = angles.IN_DEGREES
         elif any(angles.is_redefinition(nodes, introduced) for nodes in formulas):
             self.angles_in_doubt = angles.OWN_DEFINITION
+
+    def notice_geometry(self, formulas: Sequence[Nodes], are_given: bool, said: Collection[str] = ()) -> None:
+        """A norm that is spoken of as `\\|\\cdot\\|`, or is defined, is another to the end of the section."""
+        frame = next(frame for frame in reversed(self.frames) if frame.kind in ("section", "document"))
+        heads = [
+            nodes[0] for nodes in formulas if nodes and nodes[0].sub is None and nodes[0].kind == "group"
+        ]
+        defined = [nodes[0] for nodes in formulas if are_given and has(nodes[1:2], ("=", ":="))]
+        own = [
+            n for n in heads if has(n.inside[:1], (r"\cdot", ".")) or (n in defined and n.opens(r"\langle"))
+        ]
+        frame.has_other_products |= "other_product" in said or any(node.opens(r"\langle") for node in own)
+        has_norm = "other_norm" in said or any(node.opens(r"\lVert") for node in own)
+        frame.has_other_norms |= frame.has_other_products or (has_norm and "euclidean" not in said)
 
     def open(self, kind: str) -> Frame:
         if kind not in ("item", "case"):  # the sentence before a list may lead into it
@@ -260,6 +277,10 @@ class FactsInForce:
 
     def _define(self, fact: Fact) -> Fact:
         head = spell(fact.head)
+        for entry in self._about(
+            min(fact.subjects), (Validity.INHERITED, Validity.LAPSED), [Kind.DEFINITION]
+        ):
+            entry.state = Validity.ENDED if spell(entry.fact.head) == head else entry.state
         for entry in self.visible(fact.subjects, Kind.DEFINITION):
             if spell(entry.fact.head) == head and entry.time < self.time:
                 self._introduce(fact.subjects if len(fact.head) == 1 else (), self.frame)

@@ -36,6 +36,8 @@ def letter_of(node: Node) -> str:
 
 
 def _is_letter(node: Node) -> bool:
+    if node.kind == "word" and node.detail == r"\mathrm" and node.text in vocabulary.PROPERTY_WORDS:
+        return False
     return node.kind == "letter" or (node.is_name and not node.is_operator and not is_number_set(node))
 
 

@@ -29,6 +29,8 @@ class Surroundings:
     by_contradiction: bool = False
     logarithm: str = "log"
     angles_in_doubt: str = ""
+    has_other_norms: bool = False
+    has_other_products: bool = False
 
     def letters_by_sort(self, only_written: bool = False) -> defaultdict[str, set[str]]:
         found: defaultdict[str, set[str]] = defaultdict(set)
@@ -54,6 +56,8 @@ def surroundings_of(context: FactsInForce, letters: Letters, standing: Iterable[
         by_contradiction=context.frame.by_contradiction,
         logarithm=context.meaning_of_log,
         angles_in_doubt=context.angles_in_doubt,
+        has_other_norms=any(frame.has_other_norms for frame in context.frames),
+        has_other_products=any(frame.has_other_products for frame in context.frames),
     )
     standing = list(standing)
     order = [EVERY_LETTER, *sorted(letters.union(*[fact.letters for fact in standing]))]
@@ -81,6 +85,7 @@ def _sort(context: FactsInForce, entry: Stated, found: Surroundings) -> bool:
     elif fact.kind is Kind.TYPE:
         is_number = fact.sort in ("int", "count", "real")
         (found.presumed if is_number and not is_granted else found.types).append(fact)
+        return fact.sort == "sample"
     elif fact.kind is Kind.DEFINITION and is_granted:
         if not _is_set_aside(context, entry):
             found.definitions.append(fact)

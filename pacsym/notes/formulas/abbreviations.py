@@ -11,7 +11,7 @@ from pacsym.language.limits import MAX_SIZE
 from pacsym.notes.syntax.errors import Unreadable
 from pacsym.notes.syntax.nodes import Node, Nodes, adjacent, is_lone_name, spell, walk
 from pacsym.notes.syntax.separators import at_commas, split
-from pacsym.notes.syntax.symbols import identify, is_vector, keys_in, stem_of
+from pacsym.notes.syntax.symbols import identify, keys_in, stem_of
 from pacsym.terms.term import OUTCOME_BINDERS, Term, subterms
 
 if TYPE_CHECKING:
@@ -147,8 +147,7 @@ def _may_stand_for(abbreviation: Abbreviation, parameter: str, argument: Nodes) 
     pairs = adjacent(abbreviation.body)
     uses = [(node, after) for node, after in pairs if node.is_name and stem_of(node) == parameter]
     is_applied = any(node.sub or (after and after.opens("(") and _is_call(after)) for node, after in uses)
-    brings_vector = any(node.vector or is_vector(node) for node in argument)
-    return not is_applied and (not brings_vector or all(node.vector or is_vector(node) for node, _ in uses))
+    return not is_applied and (not any(node.foreign for node in argument) or all(n.foreign for n, _ in uses))
 
 
 def _is_captured(parser: Parser, abbreviation: Abbreviation, changed: Sequence[str]) -> bool:

@@ -6,9 +6,9 @@ import re
 from collections.abc import Collection, Sequence
 
 from pacsym.notation.spellings import ANGULAR_OPERATORS
+from pacsym.notes.formulas.foreign import may_be_foreign
 from pacsym.notes.formulas.scope import SymbolScope
 from pacsym.notes.formulas.term_parts import parts_with
-from pacsym.notes.formulas.vectors import may_be_vector
 from pacsym.notes.sources.vocabulary import ANGULAR, DEFINING, words
 from pacsym.notes.syntax.nodes import Nodes, spell, walk
 from pacsym.notes.syntax.separators import has, sides_of
@@ -46,7 +46,7 @@ def doubt_in(formulas: Sequence[Nodes], letters: Collection[str]) -> str:
 def doubt_about(argument: Term, written: Nodes, scope: SymbolScope) -> str:
     if any(meaning.name in ANGULAR_OPERATORS for meaning in scope.declared.values()):
         return OWN_DEFINITION
-    if may_be_vector(written, scope) or any(node.unordered for node in walk(written)):
+    if may_be_foreign(written, scope) or any(node.unordered for node in walk(written)):
         return "its argument may not be a real number"
     return IN_DEGREES if _adds_degrees(argument) else ""
 

@@ -1,4 +1,4 @@
-"""Reads sums, products, extremes, limits, integrals and derivatives."""
+"""Reads sums, products and extremes, and tells how far each reaches."""
 
 from __future__ import annotations
 
@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from pacsym.notes.formulas import indices
+from pacsym.notes.formulas import calculus, derivatives, indices, ranges
+from pacsym.notes.formulas.calculus import holds, read_end
 from pacsym.notes.formulas.elaboration import apply
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.sources.vocabulary import PLAIN_BRACKETS
@@ -14,9 +15,8 @@ from pacsym.notes.syntax.errors import Unreadable
 from pacsym.notes.syntax.nodes import Node, Nodes, bracketed, ends_operand, is_lone_name, spell, walk
 from pacsym.notes.syntax.separators import around_dots, has, sides_of, split
 from pacsym.notes.syntax.symbols import base_key, identify, keys_in
-from pacsym.terms.substitution import substitute
 from pacsym.terms.term import INFINITY, Term, num
-from pacsym.terms.types import INT, REAL
+from pacsym.terms.types import INT
 
 if TYPE_CHECKING:
     from pacsym.notes.formulas.expressions import Parser
@@ -29,8 +29,6 @@ LISTING = (r"\max", r"\min", r"\sup", r"\inf")  # these may also take a list in 
 _ACCUMULATING = (r"\sum", r"\prod")
 _INDEX_LETTERS = ("i", "j", "k", r"\ell")
 _MAX_FACTORS = 200  # cutting a product takes quadratic time
-_ANGLES = (r"\theta", r"\phi", r"\varphi")
-_UPRIGHT_D = r"\mathrm{d}"
 
 
 @dataclass(frozen=True)
@@ -42,27 +40,17 @@ class Range:
 
 def read(parser: Parser, node: Node) -> Term | None:
     if node.sign in vocabulary.INTEGRALS:
-        return _integral(parser, node)
-    if _is_derivative(parser, node):
-        return parser.scope.quantity([node, *parser.take_until(parser.product_end(parser.position - 1))])
+        return calculus.integral(parser, node)
+    if term := derivatives.read(parser, node):
+        return term
     is_listed = node.is_bare and node.text in LISTING and parser.next_group(*PLAIN_BRACKETS)
     if node.sign not in vocabulary.BIG_OPERATORS or is_listed:
         return None
     body = parser.take_until(_body_end(parser, node))
     if not body:
         raise Unreadable(f"something is missing after '{node.text}'", node)
-    reading = _at_infinity if node.text == r"\lim" else _bound
+    reading = calculus.limit if node.text == r"\lim" else _bound
     return parser.attempt(lambda: reading(parser, node, body)) or parser.scope.quantity([node, *body])
-
-
-def _is_derivative(parser: Parser, node: Node) -> bool:
-    if node.sign != r"\frac" or len(node.parts) != 2:
-        return node.sign in vocabulary.DERIVATIVES
-    top, bottom = (spell([part[0].without_scripts()]) if part else "" for part in node.parts)
-    is_plain = all(part.is_name or part.sign == r"\partial" for part in node.parts[1])
-    if top != bottom or len(node.parts[1]) < 2 or not is_plain:
-        return False
-    return top in (r"\partial", _UPRIGHT_D) or (top == "d" and not parser.scope.lookup("d"))
 
 
 def _indices(operator: Node) -> set[str]:
@@ -136,37 +124,24 @@ def _free_keys(nodes: Nodes) -> set[str]:
     return found
 
 
-def _at_infinity(parser: Parser, node: Node, body: Nodes) -> Term | None:
-    scope, (pieces, _) = parser.scope, split(node.sub or [], (r"\to",))
-    if len(pieces) != 2 or not is_lone_name(pieces[0]) or _limit(parser, pieces[1], node) is not INFINITY:
-        return None
-    parts = [part for part in walk(body) if part.sign != r"\log"]
-    counting = any(part.sign in (*_BINDERS, r"\binom", "!") or part.sub for part in parts)
-    is_vague = bool((scope.keys_behind(body) - keys_in(pieces[0])) & scope.known.vague)
-    if counting or is_vague or scope.may_vary_with(pieces[0][0], body):
-        return None
-    with scope.binding(pieces[0][0], REAL) as variable:
-        term = parser.number(body, node)
-    # The law of a random variable may change on the way.
-    return None if any(v.is_random for v in term.free) else apply("limit", node, variable, term)
-
-
 def _bound(parser: Parser, node: Node, body: Nodes) -> Term | None:
     scope = parser.scope
     if not (op := _BINDERS.get(node.text)) or node.primes:
-        return None
+        return ranges.read(parser, node, body) if node.text in ranges.OPTIMISERS else None
     if several := indices.nested(node):
         term = parser.number([*several, bracketed(body, node.token)], node)
-        return term if term.op == op else None
+        return term if term.op in (op, op + "_over") else None
     if _is_over_pairs(parser, node, body):
         return None
     if node.text in _ACCUMULATING and node.sup is None and is_lone_name(node.sub or []):
-        return indices.over_unknown_range(parser, op, node, body)
-    if not (limits := read_range(parser, node)):
-        return indices.over_set(parser, op, node, body) if node.text in _ACCUMULATING else None
+        return indices.over_unknown_range(parser, op, node, body) or ranges.read(parser, node, body)
+    mark = len(scope.log)
+    limits = parser.attempt(lambda: read_range(parser, node))
+    is_counted = limits and (node.text in _ACCUMULATING or is_over_integers(parser, node, limits.index, body))
+    if not limits or not is_counted:
+        del scope.log[mark:]  # its ends need not be integers after all
+        return ranges.read(parser, node, body)
     if limits.high is INFINITY and node.text != r"\sum":
-        return None
-    if node.text not in _ACCUMULATING and not is_over_integers(parser, node, limits.index, body):
         return None
     with scope.binding(limits.index, INT) as index:
         term = parser.number(body, node)
@@ -177,11 +152,7 @@ def _bound(parser: Parser, node: Node, body: Nodes) -> Term | None:
 
 def _ends_with_plain_factor(body: Nodes, index: Node) -> bool:
     is_factor = len(body) > 1 and (body[-1].is_name or body[-2].sign in vocabulary.TIMES)
-    return is_factor and not _holds(body[-1:], index)
-
-
-def _holds(nodes: Nodes, symbol: Node) -> bool:
-    return identify(symbol)[0] in keys_in(nodes)
+    return is_factor and not holds(body[-1:], index)
 
 
 def is_over_integers(parser: Parser, operator: Node, index: Node, body: Nodes) -> bool:
@@ -197,13 +168,6 @@ def is_over_integers(parser: Parser, operator: Node, index: Node, body: Nodes) -
     return index.text in _INDEX_LETTERS and (is_count or index.text in subscripts(body) | keys_in(counted))
 
 
-def _limit(parser: Parser, nodes: Nodes, beside: Node) -> Term:
-    written = spell(nodes)
-    if written in (r"\infty", r"+\infty", r"-\infty"):
-        return -INFINITY if written[0] == "-" else INFINITY
-    return parser.number(nodes, beside)
-
-
 def read_range(parser: Parser, operator: Node) -> Range | None:
     """The integers that a subscript such as `i = 1`, `1 \\le i < n` or `i \\in [n]` runs over."""
     sides, signs = sides_of(operator.sub or [])
@@ -217,7 +181,7 @@ def read_range(parser: Parser, operator: Node) -> Range | None:
         return None
 
     def end(nodes: Nodes, sign: str = "", step: int = 0) -> Term:
-        term = _limit(parser, nodes, operator)
+        term = read_end(parser, nodes, operator)
         if term is -INFINITY or (term is INFINITY and step > 0) or (term.op == "num" and not term.is_integer):
             raise Unreadable("not a range of integers", operator)
         if term is INFINITY:
@@ -281,99 +245,3 @@ def sums_from_zero(formulas: Iterable[Nodes]) -> frozenset[str]:
         if node.sub and node.is_name:
             indexing |= keys_in(node.sub)
     return frozenset(key.lstrip("!") for key in counting - indexing)
-
-
-def differential(nodes: Nodes, start: int) -> int | None:
-    """Where the `dx` of the integral at `start` is."""
-    waiting = 0
-    upright = any(node.text == "d" and node.detail == r"\mathrm" for node in nodes)
-    for position in range(start, len(nodes) - 1):
-        node, variable, rest = nodes[position], nodes[position + 1], nodes[position + 2 : position + 3]
-        waiting += node.sign in vocabulary.INTEGRALS
-        if node.is_name and node.is_bare and variable.is_name:
-            ends = not rest or rest[0].sign in vocabulary.BINARY | vocabulary.INTEGRALS or rest[0].opens("(")
-            is_plain_d = spell([node]) == "d" and not upright and (ends or rest[0].text == "d")
-            if is_plain_d or spell([node]) == _UPRIGHT_D:
-                waiting -= 1
-                if waiting == 0:
-                    return position
-    return None
-
-
-def _integral(parser: Parser, node: Node) -> Term:
-    scope, start = parser.scope, parser.position - 1
-    position = differential(parser.nodes, start)
-    after = [] if position is None else parser.nodes[position + 2 : position + 6]
-    is_measure = bool(after) and after[0].opens("(")
-    # One sign may stand for several integrals, as in \int f dx dy.
-    is_multiple = differential([node, *after], 0) == 1
-    if position is None or is_measure or is_multiple or node.text != r"\int":
-        return scope.quantity([node, *parser.take_until(parser.product_end(start))])
-    written = parser.take_until(position + 2)
-    *body, _, symbol = written
-    scope.integration_variable = symbol
-
-    def definite() -> Term | None:
-        if (
-            node.sub is None
-            or node.sup is None
-            or not is_lone_name([symbol])
-            or _may_be_measure(symbol, body)
-        ):
-            return None
-        if scope.may_vary_with(symbol, body):
-            return None
-        low, high = _limit(parser, node.sub, node), _limit(parser, node.sup, node)
-        with scope.binding(symbol, REAL) as variable:
-            term = parser.number(body, node) if body else num(1)
-        # In the integral of f dx, with no x in sight, f is a function and not a constant.
-        outer = term.free - {b for _, b in scope.bound}
-        may_hide_it = variable not in term.free and any(v not in scope.declared.values() for v in outer)
-        may_hide_it |= any(v in term.free and key in scope.known.functions for v, key in scope.found("key"))
-        is_backward = low is INFINITY or high is -INFINITY
-        return None if may_hide_it or is_backward else apply("integral", node, variable, term, low, high)
-
-    return parser.attempt(definite) or scope.quantity([node, *written])
-
-
-def _may_be_measure(symbol: Node, integrand: Nodes) -> bool:
-    """As in `dF`, `dW_t` and `\\int 1 d\\mu`."""
-    is_usual = symbol.kind == "letter" and (len(symbol.text) == 1 or symbol.text in _ANGLES)
-    return symbol.text.isupper() or not (is_usual or _holds(integrand, symbol))
-
-
-def _only_variable(bracket: Node) -> Node | None:
-    letters = {node.text: node for node in walk(bracket.inside) if node.kind == "letter" and node.sub is None}
-    candidates = letters.keys() & set("stuvxyz") - keys_in([*(bracket.sub or []), *(bracket.sup or [])])
-    return letters[candidates.pop()].without_scripts() if len(candidates) == 1 else None
-
-
-def evaluation(parser: Parser, node: Node) -> Term | None:
-    """`[F(x)]_a^b`, where `x` is named in a limit, is that of the last integral, or is the only candidate."""
-    scope = parser.scope
-    if not node.opens("[") or node.sub is None or node.sup is None:
-        return None
-    limits = [split(limit, ("=",))[0] for limit in (node.sup, node.sub)]
-    named = [sides[0][0] for sides in limits if len(sides) == 2 and is_lone_name(sides[0])]
-    symbol = named[0] if named else scope.integration_variable or _only_variable(node)
-
-    def difference() -> Term | None:
-        if symbol is None or not _holds(node.inside, symbol):
-            return None
-        # Inside \int ... dx, the bracket comes from an integral over another letter.
-        if not named and (scope.mentions_bound([symbol]) or _holds([*limits[0][0], *limits[1][0]], symbol)):
-            return None
-        if any([spell(side) for side in sides[:-1]] not in ([], [spell([symbol])]) for sides in limits):
-            return None
-        ends = [_limit(parser, sides[-1], node) for sides in limits]
-        with scope.binding(symbol, REAL) as x:
-            body = parser.number(node.inside, node)
-        if -INFINITY in ends:
-            return None
-        high, low = (
-            apply("limit", node, x, body) if e is INFINITY else substitute(body, {x: e}) for e in ends
-        )
-        scope.record("endpoint", True)
-        return high - low
-
-    return parser.attempt(difference) or scope.quantity([node])

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
-from pacsym.notes.formulas import vectors
+from pacsym.notes.formulas import foreign
 from pacsym.notes.formulas.patterns import ProgressionSearch, are_alike, is_repeated_in
 from pacsym.notes.formulas.scope import SymbolScope
 from pacsym.notes.sources import vocabulary
@@ -15,6 +15,7 @@ from pacsym.notes.syntax.errors import Unreadable
 from pacsym.notes.syntax.nodes import Node, Nodes, bracketed, ends_operand, spell, walk
 from pacsym.notes.syntax.separators import has, split
 from pacsym.notes.syntax.symbols import keys_in
+from pacsym.notes.syntax.transposes import looks_like
 from pacsym.terms.term import Term
 
 DOTS = (r"\dots",)
@@ -77,7 +78,8 @@ def _in_product(nodes: Nodes, scope: SymbolScope, read: Reader) -> Nodes:
     alone = [f.nodes[0] for f in factors if len(f.nodes) == 1 and not f.is_dots]
     if any(node.kind == "symbol" or node.is_operator for node in alone):
         return nodes
-    if vectors.may_be_vector(nodes, scope) or any(node.unordered for node in walk(nodes)):
+    is_array = looks_like(nodes, scope.known.arrays)
+    if is_array or foreign.may_be_foreign(nodes, scope) or any(node.unordered for node in walk(nodes)):
         return nodes
     return [*_joined(_with_runs(factors, r"\prod", scope, read)), *nodes[end:]]
 

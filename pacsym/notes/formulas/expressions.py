@@ -5,34 +5,43 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Container
 from fractions import Fraction
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from pacsym.language.limits import MAX_DIGITS
+from pacsym.notation.latex_names import quantity_name
 from pacsym.notes.formulas import (
     binders,
+    calculus,
+    derivatives,
     dots,
+    foreign,
     functions,
     indices,
+    linear_algebra,
     names,
     piecewise,
     probability,
     propositions,
-    vectors,
+    ranges,
 )
 from pacsym.notes.formulas.elaboration import apply
-from pacsym.notes.formulas.scope import ANY, NON_NEGATIVE, SymbolScope, require_exact
+from pacsym.notes.formulas.marks import Mark, marked
+from pacsym.notes.formulas.scope import ANY, NON_NEGATIVE, SymbolScope, is_order_of_growth, require_exact
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.sources.vocabulary import DIVIDE, PLAIN_BRACKETS, SIGNS, TIMES
 from pacsym.notes.syntax.errors import Unreadable, is_unknown, two_readings, unknown_command
-from pacsym.notes.syntax.nodes import Node, Nodes, ends_operand, spell, walk, with_next
+from pacsym.notes.syntax.nodes import Node, Nodes, ends_operand, is_lone_name, spell, walk, with_next
 from pacsym.notes.syntax.separators import has, is_decimal_comma, outside_decimals
-from pacsym.notes.syntax.symbols import is_vector, may_not_be_a_number
+from pacsym.notes.syntax.symbols import base_key, may_not_be_a_number
+from pacsym.notes.syntax.transposes import looks_like
 from pacsym.terms.term import Term, num
+from pacsym.theories.exponentials import E
 
 _DIGITS = {str(digit): num(digit) for digit in range(10)}
+Read = TypeVar("Read")
 _MULTIPLYING = TIMES | DIVIDE
 _ROUNDINGS = {r"\lfloor": "floor", r"\lceil": "ceil"}
-# What these do to reals, they also do to vectors.
+# What these do to reals, they also do to complex numbers and operators.
 _LINEAR = ("var", "call", "+", "-", "neg", "*", "/", "sum", "integral", "limit", "E")
 _REASONS = {
     r"\dots": "cannot tell what the dots stand for; write a sum or a product",
@@ -102,13 +111,16 @@ class Parser:
     def formula(self, beside: Node) -> Term:
         return propositions.read_formula(self, self.nodes, beside)
 
+    def condition(self, nodes: Nodes, beside: Node) -> Term:
+        return propositions.read_formula(self, nodes, beside)
+
     def hypothesis(self) -> Term:
         return propositions.read_hypothesis(self, self.nodes, self.nodes[0])
 
     def with_scope(self, scope: SymbolScope) -> Parser:
         return Parser(self.nodes, scope)
 
-    def attempt(self, reading: Callable[[], Term | None]) -> Term | None:
+    def attempt(self, reading: Callable[[], Read | None]) -> Read | None:
         """The reading or, if there is none, no trace of it."""
         mark, seen = len(self.scope.log), [set(inside) for inside in self.scope.means]
         try:
@@ -130,7 +142,7 @@ class Parser:
             node = self.nodes[position]
             if node.sign in SIGNS and position > start and ends_operand(self.nodes[position - 1]):
                 break
-            differential = node.sign in vocabulary.INTEGRALS and binders.differential(self.nodes, position)
+            differential = node.sign in vocabulary.INTEGRALS and calculus.differential(self.nodes, position)
             position = differential or position + 1
         return position
 
@@ -143,9 +155,7 @@ class Parser:
 
     def product(self) -> Term:
         first, end = self.position, self.product_end(self.position)
-        transposed = vectors.named_from(self.nodes[first:end], self.scope)
-        transposed = None if transposed is None else first + transposed
-        term = self.signed(transposed, end)
+        term = self.signed()
         if self.position == len(self.nodes) or self.next_sign in SIGNS:
             return term
         factors = [_Factor("*", term, first, self.position)]
@@ -155,24 +165,33 @@ class Parser:
             else:
                 self.check_side_by_side(self.nodes[self.position - 1], node)
             start = self.position
-            operand = self.signed(transposed, end)
+            operand = self.signed()
             if node.sign in DIVIDE and self.starts_factor():
                 top, bottom = spell(self.nodes[first : start - 1]), spell(self.nodes[start : self.position])
                 whole, rest = spell(self.nodes[first:end]), spell(self.nodes[self.position : end])
                 raise two_readings(node, whole, f"{top}/({bottom} {rest})", f"({top}/{bottom}) {rest}")
-            factors.append(_Factor("/" if node.sign in DIVIDE else "*", operand, start, self.position))
-        head, *others = self.with_vectors_named(factors)
+            op = "/" if node.sign in DIVIDE else "dot" if self.is_dotted(node, factors[-1], start) else "*"
+            factors.append(_Factor(op, operand, start, self.position))
+        head, *others = self.with_foreign_named(factors)
         term = head.term
         for factor in others:
-            term = apply(factor.op, self.nodes[factor.start], term, factor.term)
+            if factor.op == "dot":
+                term = marked(Mark.DOT, term, factor.term)
+            else:
+                term = apply(factor.op, self.nodes[factor.start], term, factor.term)
         return term
 
-    def with_vectors_named(self, factors: list[_Factor]) -> list[_Factor]:
-        """The stretch of factors that may not be reordered, or that divides by a vector, is one quantity."""
+    def is_dotted(self, sign: Node, before: _Factor, start: int) -> bool:
+        """Whether the sign may be that of an inner product."""
+        sides = self.nodes[before.start : before.end], self.nodes[start : self.position]
+        return sign.sign == r"\cdot" and any(looks_like(side, self.scope.known.arrays) for side in sides)
+
+    def with_foreign_named(self, factors: list[_Factor]) -> list[_Factor]:
+        """Factors that may not be reordered, or a quotient by a foreign one, are one quantity."""
         written = [self.nodes[factor.start : factor.end] for factor in factors]
-        tied = vectors.noncommuting(written, self.scope)
+        tied = foreign.noncommuting(written, self.scope)
         divisors = [at for at, factor in enumerate(factors) if factor.op == "/"]
-        tied += [at for at in divisors if vectors.may_be_vector(written[at], self.scope)]
+        tied += [at for at in divisors if foreign.may_be_foreign(written[at], self.scope)]
         if not tied:
             return factors
         first, last = 0 if min(tied) in divisors else min(tied), max(tied)
@@ -197,13 +216,11 @@ class Parser:
             whole, ratio = before.text, spell([node])
             raise two_readings(node, whole + ratio, f"{whole} + {ratio}", rf"{whole} \cdot {ratio}")
 
-    def signed(self, transposed: int | None, end: int) -> Term:
-        if self.position == transposed:
-            return self.scope.quantity(self.take_until(end))
+    def signed(self) -> Term:
         if self.next_sign not in ("+", "-"):
             return self.factor()
         sign = self.take_sign(("+", "-"))
-        term = self.signed(transposed, end)
+        term = self.signed()
         return apply("neg", sign, term) if sign.text == "-" else term
 
     def factor(self) -> Term:
@@ -218,7 +235,7 @@ class Parser:
             self.take()
             term = term / 100
         written = self.nodes[start : self.position]
-        if term.op not in _LINEAR and vectors.may_be_vector(written, self.scope):
+        if term.op not in _LINEAR and foreign.may_be_foreign(written, self.scope):
             return self.scope.quantity(written)
         return term
 
@@ -242,17 +259,33 @@ class Parser:
         return self.power(term, node)
 
     def power(self, term: Term, node: Node) -> Term:
-        return term if node.sup is None else apply("^", node, term, self.number(node.sup, node))
+        if node.sup is None:
+            return term
+        if (plain := linear_algebra.split_transpose(self, node)) and plain.sup is None:
+            return linear_algebra.transposed(term, node)
+        if term is E and (
+            self.scope.draws or self.scope.abstract
+        ):  # the laws of means and suprema know this form
+            return apply("exp", node, self.number(node.sup, node))
+        return apply("^", node, term, self.number(node.sup, node))
 
     def operand(self) -> Term:
         node = self.take()
+        if term := self.order_of_growth(node):
+            return term
         require_exact(node, self.next, self.scope)
+        if plain := linear_algebra.split_transpose(self, node):  # what follows is a factor, and no argument
+            return linear_algebra.transposed(Parser([plain], self.scope).operand(), node)
+        if term := linear_algebra.of_a_matrix(self, node):
+            return term
         if term := names.declared_quantity(self, node) or probability.read(self, node):
             return term
         if term := functions.cardinality(self, node) or functions.special(self, node):
             return term
         if node.is_name:
-            return names.read(self, indices.as_member(self, node) if node.sub else node)
+            return derivatives.of_a_definition(self, node) or names.read(
+                self, indices.as_member(self, node) if node.sub else node
+            )
         if term := binders.read(self, node) or functions.read(self, node):
             return term
         match node.kind, node.text:
@@ -268,6 +301,8 @@ class Parser:
                 return self.scope.quantity([node])
             case "environment", "cases" | "dcases":
                 return self.raised(piecewise.read(self, node.without_sup()), node)
+            case "environment", _ if linear_algebra.is_literal(node):
+                return self.raised(linear_algebra.literal(self, node.without_sup()), node)
             case "command", r"\frac":
                 return self.raised(self.fraction(node), node)
             case "command", r"\binom" if has(node.parts[1], (",",)):  # a multinomial coefficient
@@ -280,11 +315,30 @@ class Parser:
                 return self.raised(inside ** (1 / degree[0]) if degree else apply("sqrt", node, inside), node)
         raise unexpected(node)
 
+    def order_of_growth(self, node: Node) -> Term | None:
+        """Two on one side may differ. One on the right may be any, so it is the left's of the same place."""
+        scope = self.scope
+        if (
+            scope.orders is None
+            or scope.bound
+            or scope.means
+            or not is_order_of_growth(node, self.next, scope)
+        ):
+            return None
+        group = self.take()
+        written = spell([node, group.without_sup()])
+        scope.orders[written] += 1
+        name = quantity_name(written + "{}" * (scope.orders[written] - 1))
+        term = scope.variable(name, name)
+        scope.record("quantity", term)
+        scope.record("order", term)
+        return self.raised(term, group)
+
     def fraction(self, node: Node) -> Term:
         top, bottom = node.parts
         has_member = any(part.unordered for part in bottom)
-        divides_by_member = has_member and vectors.noncommuting(node.parts, self.scope)
-        if divides_by_member or vectors.may_be_vector(bottom, self.scope):
+        divides_by_member = has_member and foreign.noncommuting(node.parts, self.scope)
+        if divides_by_member or foreign.may_be_foreign(bottom, self.scope):
             return self.scope.quantity([node.without_sup()])
         return apply("/", node, self.number(top, node), self.number(bottom, node))
 
@@ -319,17 +373,20 @@ class Parser:
 
     def group(self, node: Node) -> Term:
         scope, inside = self.scope, node.inside
-        if evaluated := binders.evaluation(self, node):
+        if evaluated := calculus.evaluation(self, node):
             return evaluated
         is_plain = node.opens(*PLAIN_BRACKETS) and vocabulary.BRACKETS[node.text] == node.detail
         if names.has_label(node) and not (is_plain and node.sup and node.sup[0].opens("(")):
-            return scope.quantity([node], NON_NEGATIVE if node.opens(r"\lVert") else 0)
+            return linear_algebra.norm(self, node) if node.opens(r"\lVert") else scope.quantity([node])
         base = node.without_sup()
         may_be_floor = node.opens("[") and is_plain and self.is_needless(node)
-        if node.opens(r"\lVert") or (node.opens(r"\lvert") and not (term := self.absolute(base))):
-            is_signed = node.opens(r"\lvert") and vectors.may_be_determinant(inside, scope)
-            term = scope.quantity([base], ANY if is_signed else NON_NEGATIVE)
-        elif node.opens(r"\langle") or may_be_floor or (is_plain and not base.is_bare):
+        if node.opens(r"\lVert"):
+            term: Term | None = linear_algebra.norm(self, base)
+        elif node.opens(r"\lvert") and not (term := self.absolute(base)):
+            term = scope.quantity([base], ANY if foreign.may_be_determinant(inside, scope) else NON_NEGATIVE)
+        elif node.opens(r"\langle"):
+            term = probability.in_angles(self, base) or linear_algebra.inner_product(self, base)
+        elif may_be_floor or (is_plain and not base.is_bare):
             term = scope.quantity([base])
         elif node.text in _ROUNDINGS and base.is_bare:
             term = apply(_ROUNDINGS[node.text], node, self.number(inside, node))
@@ -353,12 +410,19 @@ class Parser:
         return len(self.nodes) == 1 or (may_be_fraction and not has(inside, SIGNS))
 
     def absolute(self, node: Node) -> Term | None:
-        """Bars around a set or a vector are not an absolute value."""
+        """Bars around a set or a complex number are not an absolute value."""
+        scope, inside = self.scope, node.inside
+        if (
+            node.is_bare
+            and is_lone_name(inside)
+            and base_key(inside[0]) in scope.known.sets | scope.usage.sets
+        ):
+            return apply("card", node, ranges.named_set(scope, inside))
         unapplied = [part for part, after in with_next(node.inside) if not (after and after.opens("(", "["))]
         alone = [part for part in unapplied if not part.is_operator]
-        if not node.is_bare or vectors.may_be_vector(node.inside, self.scope):
+        if not node.is_bare or foreign.may_be_foreign(node.inside, self.scope):
             return None
-        if any(may_not_be_a_number(part) and not is_vector(part) for part in alone):
+        if any(map(may_not_be_a_number, alone)):
             return None
         with self.scope.may_hold_functions():
             return self.attempt(lambda: apply("abs", node, self.number(node.inside, node)))

@@ -15,7 +15,7 @@ from pacsym.notes.sources.vocabulary import PLAIN_BRACKETS
 from pacsym.notes.syntax.brackets import MAX_NESTING
 from pacsym.notes.syntax.errors import Unreadable, two_readings
 from pacsym.notes.syntax.memberships import counts_members
-from pacsym.notes.syntax.nodes import Node, Nodes, bracketed, spell
+from pacsym.notes.syntax.nodes import Node, Nodes, bracketed, is_lone_name, spell
 from pacsym.notes.syntax.separators import has, is_decimal_comma
 from pacsym.notes.syntax.symbols import identify
 from pacsym.terms.operators import OPERATORS
@@ -94,7 +94,8 @@ def cardinality(parser: Parser, node: Node) -> Term | None:
     if members.is_name and parser.next_group("("):
         inside = [members, parser.take()]
     bars = Node("group", r"\lvert", node.token, (inside,), r"\rvert")
-    term = parser.scope.quantity([bars], NON_NEGATIVE)
+    term = parser.absolute(bars) if is_lone_name(inside) else None
+    term = term if term and term.op == "card" else parser.scope.quantity([bars], NON_NEGATIVE)
     return parser.raised(term, members) if members.opens("(") else term
 
 
@@ -155,7 +156,7 @@ def _argument(parser: Parser, function: Node, depth: int = 0) -> Nodes:
     """With no brackets the argument is one factor. A second one could be inside or outside."""
     start = parser.position
     first = parser.take()
-    if first.opens(*PLAIN_BRACKETS):
+    if first.opens(*PLAIN_BRACKETS) or (first.opens(r"\lvert", r"\lVert") and first.sup is None):
         return [first]
     if first.sign in vocabulary.INTEGRALS or (first.sign in vocabulary.BIG_OPERATORS and not first.is_bare):
         parser.position = parser.product_end(start)

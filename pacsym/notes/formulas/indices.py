@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING
 from pacsym.notation.latex_names import quantity_name
 from pacsym.notes.formulas.affine import read_affine
 from pacsym.notes.formulas.elaboration import apply, call
+from pacsym.notes.formulas.ranges import counts
 from pacsym.notes.formulas.scope import SymbolScope
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.syntax.nodes import Node, Nodes, spell, walk
 from pacsym.notes.syntax.separators import at_commas, has, sides_of
 from pacsym.notes.syntax.symbols import base_key, keys_in, stem_of
-from pacsym.terms.substitution import fresh, substitute
+from pacsym.terms.substitution import substitute
 from pacsym.terms.term import Term, var
 from pacsym.terms.types import INT, REAL, Type, function_type
 
@@ -73,52 +74,13 @@ def over_unknown_range(parser: Parser, op: str, operator: Node, body: Nodes) -> 
     # Where the index is not written, or dots may hide it, the terms need not be equal.
     if letter.text not in keys_in(body) or scope.lookup(letter.text) in dict(scope.bound).values():
         return None
-    if any(node.sign == r"\dots" for node in walk(body) if node.kind == "symbol") and not _counts(letter):
+    if any(node.sign == r"\dots" for node in walk(body) if node.kind == "symbol") and not counts(letter):
         return None
     unknown = partial(_unknown, scope, spell([letter]))
-    with scope.binding(letter, INT if _counts(letter) else REAL) as index:
+    with scope.binding(letter, INT if counts(letter) else REAL) as index:
         term = parser.number(body, operator)
-    if not _counts(letter):  # x need not be an integer, so its values are numbered
+    if not counts(letter):  # x need not be an integer, so its values are numbered
         value, index = index, var(index.name, INT)
         term = substitute(term, {value: call(unknown("value", REAL, INT), operator, index)})
     scope.note(f"{spell([operator])} has no limits; it is read as finite, and alike wherever it is written")
     return apply(op, operator, index, term, unknown("first", INT), unknown("last", INT))
-
-
-def over_set(parser: Parser, op: str, operator: Node, body: Nodes) -> Term | None:
-    """`\\sum_{x \\in S}` runs over a list of the members of `S`, of which nothing is known."""
-    if operator.sub is None or len(operator.sub) < 3:
-        return None
-    scope, (letter, sign, *where) = parser.scope, operator.sub
-    if sign.sign != r"\in" or letter.kind != "letter" or not letter.is_bare or operator.sup is not None:
-        return None
-    is_named = len(where) == 1 and where[0].is_name and where[0].detail != r"\mathbb"
-    if not is_named or scope.mentions_bound(where) or scope.mentions_random(where):
-        return None
-    if letter.text not in keys_in(body) or scope.lookup(letter.text) or _may_not_commute(letter, body):
-        return None
-    name, sort = spell(where), INT if _counts(letter) else REAL
-    with scope.binding(letter, sort) as value:
-        term = parser.number(body, operator)
-    size = _unknown(scope, name, "size", INT)
-    member = _unknown(scope, name, "index" if sort is INT else "member", sort, INT)
-    index = fresh(var("k", INT), term)
-    scope.note(f"the set {name} is read as finite")
-    return apply(op, operator, index, substitute(term, {value: call(member, operator, index)}), 1, size)
-
-
-def _may_not_commute(letter: Node, body: Nodes) -> bool:
-    """The members of a set need not be numbers, so only `x p(x)` and the like may multiply by one."""
-    lists = [body, *(part for node in walk(body) for part in (*node.parts, node.sub or []))]
-    for nodes in lists:
-        padded = [None, *(node for node in nodes if node.sign not in vocabulary.TIMES), None, None]
-        for before, node, after, then in zip(padded, padded[1:], padded[2:], padded[3:], strict=False):
-            if node and node.text == letter.text and node.kind == "letter":
-                is_function = then is not None and then.opens("(", "[")
-                if (before and before.is_name) or (after and after.is_name and not is_function):
-                    return True
-    return False
-
-
-def _counts(letter: Node) -> bool:
-    return letter.text in vocabulary.COUNTING_LETTERS - {"t"}

@@ -8,14 +8,24 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from pacsym.language.elaborator import Definition, Meaning, parameter_types
+from pacsym.notation.latex_names import quantity_name
 from pacsym.notes.formulas import abbreviations
 from pacsym.notes.formulas.elaboration import ELABORATOR, apply, call
 from pacsym.notes.formulas.scope import marks, term_of
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.syntax.errors import Unreadable
-from pacsym.notes.syntax.nodes import Node, Nodes, is_lone_name, spell
+from pacsym.notes.syntax.nodes import Node, Nodes, is_lone_name, spell, walk
 from pacsym.notes.syntax.separators import at_commas, has, is_decimal_comma, outside_decimals, split
-from pacsym.notes.syntax.symbols import base_key, identify, is_number_set, keys_in, may_not_be_a_number
+from pacsym.notes.syntax.symbols import (
+    base_key,
+    identify,
+    is_bold,
+    is_number_set,
+    keys_in,
+    may_not_be_a_number,
+    stem_of,
+)
+from pacsym.notes.syntax.transposes import is_identity, is_transposed, looks_like
 from pacsym.terms.substitution import fresh
 from pacsym.terms.term import Term, var
 from pacsym.terms.types import EVENT, FORMULA, INT, REAL
@@ -34,6 +44,8 @@ def has_label(node: Node) -> bool:
     if node.sup is None or len(node.sup) != 1:
         return False
     mark = node.sup[0]
+    if is_transposed(node):
+        return False
     is_word = mark.kind == "word" and mark.detail != r"\mathit"
     return mark.is_bare and (mark.sign in vocabulary.LABELS or mark.opens("(", "[") or is_word)
 
@@ -78,6 +90,10 @@ def read(parser: Parser, node: Node) -> Term:
         return scope.quantity([node, *parser.take_until(end)])
     if group and not _is_factor(parser, node, key, group):
         return _unknown_call(parser, node, parser.take())
+    if node.sub and scope.known.has_arrays and is_identity(node) and node.sub[0].kind == "letter":
+        parser.integer(parser.number(node.sub, node))
+    if node.array:
+        scope.record("array", (key, node.array))
     if group and key in scope.usage.functions:
         scope.note(f"{spell([node, group])} is read as a product, since {key} is also used as a number")
     if not group:
@@ -109,11 +125,16 @@ def is_lone_letter(group: Node) -> bool:
 def _is_factor(parser: Parser, node: Node, key: str, group: Node) -> bool:
     scope = parser.scope
     inside = group.inside
+    if key in scope.known.arrays or (is_bold(node) and not is_lone_letter(group)):
+        is_matrix = looks_like([node], scope.known.arrays) == "matrix" and key not in scope.known.functions
+        if is_matrix and has(inside[1:], vocabulary.SIGNS) and not has(inside, (",", ";", r"\mid")):
+            return True  # as in A(x + y)
     has_commas = outside_decimals(inside) if scope.french else has(inside, (",",))
     if has_commas or has(inside, (r"\mid", r"\|", r"\parallel", ";")):
         return False
     may_be_policy = key == r"\pi" and not node.sup and (len(inside) == 1 or key in scope.usage.functions)
-    if scope.lookup(key) or (_constant(parser, key) and not may_be_policy):
+    meaning = scope.lookup(key)
+    if (meaning and meaning not in scope.abstract) or (_constant(parser, key) and not may_be_policy):
         return True
     scope.record("applied", key)
     if is_lone_letter(group):
@@ -153,7 +174,7 @@ def _number(parser: Parser, node: Node) -> Term:
 def family_member(parser: Parser, node: Node, event: bool) -> Term | None:
     """`a_i` under a sum over `i`, and then also `a_1` and `a_{n+1}`."""
     scope = parser.scope
-    if node.sub is None or node.sup is not None:
+    if node.sub is None or node.sup is not None or (scope.known.has_arrays and is_identity(node)):
         return None
     if len(node.sub) == 1 and node.sub[0].opens("(", "["):  # an order statistic is another sequence
         return None
@@ -232,6 +253,34 @@ def _declared_call(parser: Parser, node: Node, meaning: Meaning, group: Node | N
     return parser.raised(apply("iterate", node, y, body, count, *arguments), group)
 
 
+def _function_value(parser: Parser, node: Node, arguments: list[Term]) -> Term | None:
+    """`f(x)`; `f_t(x)`, of a family; or `h(x)`, where `h` runs over a class."""
+    scope, (key, name) = parser.scope, identify(node)
+    member, sub, chosen = dict(scope.bound).get(key), node.sub or [], list[Term]()
+    indices = [part for part in walk(sub) if part.is_name]
+    is_indexed = bool(indices) and all(part.text in _INDEX_LETTERS for part in indices) and _is_index(sub)
+    is_indexed |= spell(sub).isdigit() and f"{stem_of(node)}_{{#1}}(" in scope.usage.families
+    if member in scope.abstract and member:
+        key, name, chosen = (
+            f"⟦{key}",
+            quantity_name(f"#1({', '.join(f'#{n + 2}' for n in range(len(arguments)))})"),
+            [member],
+        )
+    elif is_indexed and not has(sub, (",",)) and not scope.mentions_bound([node.without_sub()]):
+        chosen = [parser.integer(parser.number(sub, node), "index")]
+        key = f"{stem_of(node)}_{{#1}}"
+        name = quantity_name(f"{key}({', '.join(f'#{n + 2}' for n in range(len(arguments)))})")
+        scope.record("family", key + "(")
+    elif scope.mentions_bound([node]):
+        return None
+    elif scope.lookup(key):
+        scope.record("shape", (name, False, ()))
+    head = scope.variable(key + "(", name, parameters=(REAL,) * len(chosen + arguments))
+    is_arbitrary = not chosen and key in scope.known.arbitrary and key in scope.known.functions
+    scope.record("function value" if is_arbitrary else "quantity", head)
+    return call(head, node, *chosen, *arguments)
+
+
 def _unknown_call(parser: Parser, node: Node, group: Node) -> Term:
     scope = parser.scope
     written = [node, group]
@@ -251,15 +300,11 @@ def _unknown_call(parser: Parser, node: Node, group: Node) -> Term:
         # Under an expectation the function itself may be random, as a learned classifier is.
         if node.text.lower() in vocabulary.OF_MATRICES:
             return None
-        if not is_plain or scope.means or key + "(" in scope.usage.random or scope.mentions_bound([node]):
+        if not is_plain or scope.means or key + "(" in scope.usage.random:
             return None
         if any(argument.is_random for argument in arguments) or scope.mentions_random([node]):
             return None
-        if scope.lookup(key):
-            scope.record("shape", (name, False, ()))
-        head = scope.variable(key + "(", name, parameters=(REAL,) * len(arguments))
-        scope.record("quantity", head)
-        return call(head, node, *arguments)
+        return _function_value(parser, node, arguments)
 
     term = parser.attempt(applied)
     if scope.means:

@@ -7,15 +7,15 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from pacsym.notes.formulas import vectors
+from pacsym.notes.formulas import draws, foreign
 from pacsym.notes.formulas.elaboration import apply
 from pacsym.notes.formulas.scope import ANY, NON_NEGATIVE, PROBABILITY, term_of
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.sources.vocabulary import PLAIN_BRACKETS
 from pacsym.notes.syntax.errors import Unreadable, two_readings
-from pacsym.notes.syntax.nodes import Node, Nodes, names_in, role_of, spell, walk
+from pacsym.notes.syntax.nodes import Node, Nodes, is_lone_name, names_in, role_of, spell, walk
 from pacsym.notes.syntax.separators import at_commas, has, split
-from pacsym.notes.syntax.symbols import base_key, may_not_be_a_number
+from pacsym.notes.syntax.symbols import base_key, is_bold, may_not_be_a_number
 from pacsym.terms.term import Term
 
 if TYPE_CHECKING:
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 _RANDOM_VARIABLES = ("X", "Y", "Z", "S", "W")  # by custom, as against the events A and B
 _EVENTS = ("A", "B", "C", "D", "E", "F", "H")
 _DRAWN_FROM = (r"\sim", r"\in", r"\leftarrow")
+_SIZES = ("n", "d", "m", "p", "k", "v", "N")
 _OF_SETS = (r"\cup", r"\cap", r"\setminus")
 _OF_EVENTS = {*vocabulary.RELATIONS, *vocabulary.CONNECTIVES, *vocabulary.BIG_CONNECTIVES, *_OF_SETS}
 
@@ -82,10 +83,13 @@ def read(parser: Parser, node: Node) -> Term | None:
 
     # Under a mean, the risk Pr(h(x) != y) of a learned h is itself random.
     is_risk = role == "Pr" and bool(parser.scope.means) and _holds_unknown_call(parser, inside)
-    is_matrix = role in ("Var", "Cov") and vectors.may_be_vector(inside, parser.scope)
+    is_matrix = role in ("Var", "Cov") and foreign.may_be_foreign(inside, parser.scope)
     is_known = _is_the_one_measure(parser, node) and not is_risk and not is_matrix
     is_known &= not _is_partial(node, inside) and (group is None or group.sub is None)
+    is_known &= not parser.scope.draws and not draws.sample_of(parser.scope, draws.draw_of(node))
     term = parser.attempt(lambda: _under_mean(parser, node, role, inside)) if is_known else None
+    if term is None and not is_matrix and (group is None or group.sub is None):
+        term = parser.attempt(lambda: _over_a_draw(parser, node, role, inside))
     if term is None:
         # Its brackets are made round, so that Pr[A] and Pr(A) are the same.
         rounded = group and replace(group.without_sup(), text="(", detail=")")
@@ -95,6 +99,39 @@ def read(parser: Parser, node: Node) -> Term | None:
         bounds = PROBABILITY if role == "Pr" else NON_NEGATIVE if is_size else ANY
         term = parser.scope.quantity([node, *written], bounds)
     return parser.raised(term, group.without_sub()) if group else term
+
+
+def _over_a_draw(parser: Parser, node: Node, role: str, inside: Nodes) -> Term | None:
+    (body, *conditions), scope = split(inside, (r"\mid",))[0], parser.scope
+    if role == "Cov" or len(conditions) > 1 or not all(conditions) or has(body, (":", ";")):
+        return None
+    draw = draws.draw_of(node, *conditions)
+    if role == "Pr" and (conditions or not (draw.drawn and has(node.sub or [], (r"\sim",)))):
+        return None
+    if (
+        role == "E"
+        and conditions
+        and node.is_bare
+        and scope.means
+        and is_lone_name(conditions[0])
+        and not scope.known.has_arrays
+    ):
+        value, given = parser.number(body, node), parser.number(conditions[0], node)
+        if given.is_random:
+            return apply("mean_given", node, value, given)
+    return draws.mean(
+        parser, role, node, draw, lambda: (parser.event if role == "Pr" else parser.number)(body, node)
+    )
+
+
+def in_angles(parser: Parser, group: Node) -> Term | None:
+    """`\\langle f(x) \\rangle_{p(x)}` is a mean."""
+    if group.sub is None or has(group.inside, (",", r"\mid")):
+        return None
+    draw = draws.draw_of(group)
+    return parser.attempt(
+        lambda: draws.mean(parser, "E", group, draw, lambda: parser.number(group.inside, group))
+    )
 
 
 def _is_partial(operator: Node, inside: Nodes) -> bool:
@@ -162,7 +199,12 @@ def _probability(parser: Parser, inside: Nodes, node: Node) -> Term | None:
             key = base_key(part[0])
             declared = parser.scope.lookup(key)
             is_event = declared is not None and term_of(declared).is_formula
-            is_other = may_not_be_a_number(part[0]) or part[0].text in _RANDOM_VARIABLES or declared
+            is_other = (
+                may_not_be_a_number(part[0])
+                or is_bold(part[0])
+                or part[0].text in _RANDOM_VARIABLES
+                or declared
+            )
             if is_other and not is_event:
                 return None
     return apply("given", node, *[parser.event(piece, node) for piece in pieces])
@@ -184,7 +226,7 @@ def _variance(parser: Parser, inside: Nodes, node: Node) -> Term | None:
 def _covariance(parser: Parser, inside: Nodes, node: Node) -> Term | None:
     pieces = split(inside, (",", ";"))[0]
     if len(pieces) != 2:
-        return None
+        return _variance(parser, inside, node) if len(pieces) == 1 else None
     x, y = (parser.number(piece, node) for piece in pieces)
     return Term("defined", (apply("E", node, _centred(x, node) * _centred(y, node)), x, y), name="Cov")
 
@@ -196,12 +238,17 @@ def _indicator(parser: Parser, node: Node) -> Term | None:
     group = parser.next_group(*PLAIN_BRACKETS)
     if node.sub is None and group is None:
         return None
+    is_sized = spell(node.sub or []) in _SIZES and (
+        node.detail == r"\mathbf" or parser.scope.known.has_arrays
+    )
+    if is_sized and group is None:  # a vector of ones, or the identity
+        return (
+            None if node.kind != "number" else parser.power(parser.scope.quantity([node.without_sup()]), node)
+        )
     groups = [part.inside for part in node.sub or () if part.kind == "group"]
     if node.sub is None or (group and not any(has(nodes, _OF_EVENTS) for nodes in (node.sub, *groups))):
         group = parser.take()
         if node.sub is not None:  # the indicator of a set, at a point
             return parser.raised(parser.scope.quantity([node, group.without_sup()], PROBABILITY), group)
         return parser.raised(apply("indicator", node, parser.event(group.inside, node)), group)
-    if node.detail == r"\mathbf" and len(node.sub) == 1 and node.sub[0].text in ("n", "d", "m"):
-        return None  # a vector of ones
     return parser.raised(apply("indicator", node, parser.event(node.sub, node)), node.without_sub())

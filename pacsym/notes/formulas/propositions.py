@@ -6,18 +6,19 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from pacsym.notes.formulas import binders, dots, names, vectors
+from pacsym.notes.formulas import binders, derivatives, dots, foreign, laws, names, ranges
 from pacsym.notes.formulas.elaboration import ELABORATOR, apply
+from pacsym.notes.formulas.marks import OF_FUNCTIONS, Mark, marked
 from pacsym.notes.formulas.scope import SymbolScope, term_of
 from pacsym.notes.phrases import display_words
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.sources.vocabulary import COMPARISONS, PLAIN_BRACKETS, QUANTIFIERS, RELATIONS
 from pacsym.notes.syntax.errors import Unreadable
-from pacsym.notes.syntax.nodes import Node, Nodes, has_text, spell
+from pacsym.notes.syntax.nodes import Node, Nodes, has_text, is_lone_name, spell
 from pacsym.notes.syntax.separators import at_commas, has, is_relation, outside_decimals, sides_of, split
-from pacsym.notes.syntax.symbols import identify, keys_in
+from pacsym.notes.syntax.symbols import identify, is_number_set, keys_in
 from pacsym.terms.logic import all_of, eq, in_range, le, lt
-from pacsym.terms.term import FALSE, TRUE, Term
+from pacsym.terms.term import FALSE, TRUE, Term, app
 from pacsym.terms.types import INT, REAL
 
 if TYPE_CHECKING:
@@ -32,6 +33,11 @@ _NUMBER_SETS = {
     **dict.fromkeys((r"\mathbb{R}_{+}^{*}", r"\mathbb{R}^{+*}", r"\mathbb{R}_{>0}"), (REAL, ">", 0)),
     **{r"\mathbb{Z}": (INT, "", 0), r"\mathbb{R}": (REAL, "", 0)},
 }
+_PROPERTIES = {  # each with how many constants it takes
+    **{"symmetric": (Mark.SYMMETRIC, 0), "square": (Mark.SQUARE, 0)},
+    **{"convex": (Mark.CONVEX, 0), "concave": (Mark.CONCAVE, 0), "stronglyconvex": (Mark.STRONGLY_CONVEX, 1)},
+    **{"smooth": (Mark.SMOOTH, 1), "lipschitz": (Mark.LIPSCHITZ, 1)},
+}
 _JOINING = vocabulary.CONNECTIVES | {r"\cup", r"\cap"}
 _GATHERED = {
     **dict.fromkeys((r"\cup", r"\vee"), r"\bigcup"),
@@ -45,8 +51,10 @@ def read_formula(parser: Parser, nodes: Nodes, beside: Node) -> Term:
 
 def read_hypothesis(parser: Parser, nodes: Nodes, beside: Node) -> Term:
     """As `read_formula`; `a, b > 0` is about both, and `n \\in \\mathbb{N}` makes `n` an integer."""
-    if has(nodes, QUANTIFIERS | vocabulary.ARROWS | {r"\vee"}) or has_text(nodes):
+    if has(nodes, QUANTIFIERS | vocabulary.ARROWS | vocabulary.CONNECTIVES) or has_text(nodes):
         return read_formula(parser, nodes, beside)
+    if found := _optimality(parser, nodes):
+        return found
     if each := _of_each_listed(parser, nodes):
         return read_formula(parser, each, beside)
     is_listed = has(nodes, dots.DOTS) and has(nodes, (",",))
@@ -69,6 +77,39 @@ def read_hypothesis(parser: Parser, nodes: Nodes, beside: Node) -> Term:
         parts += [] if signs else [read_formula(parser, part, beside) for part in [*listed, piece]]
         listed = []
     return all_of([*parts, *[read_formula(parser, part, beside) for part in listed]])
+
+
+def _stated_property(parser: Parser, nodes: Nodes) -> Term | None:
+    """As `\\operatorname{convex}(f)`, by which the tables of phrases say what a word means."""
+    if len(nodes) != 2 or nodes[0].detail != r"\mathrm" or not nodes[1].opens("("):
+        return None
+    (subject, *others), word = at_commas(nodes[1].inside), nodes[0].text
+    if word == "finite" and not others:
+        return app("finite", ranges.named_set(parser.scope, subject))
+    mark, count = _PROPERTIES.get(word, (None, 0))
+    if not mark or len(others) != count:
+        return None
+    if mark not in OF_FUNCTIONS:
+        return marked(mark, parser.number(subject, nodes[0]))
+    name = (
+        subject[:1]
+        if len(subject) == 2 and is_lone_name(subject[1].inside if subject[1].parts else [])
+        else subject
+    )
+    if len(name) != 1 or not name[0].is_name or name[0].foreign:
+        raise Unreadable(f"{spell(subject)} is not the name of a function", nodes[0])
+    return derivatives.at_a_point(
+        parser, mark, name[0], *[parser.number(other, nodes[0]) for other in others]
+    )
+
+
+def _optimality(parser: Parser, nodes: Nodes) -> Term | None:
+    sides, signs = sides_of(nodes)
+    if [sign.text for sign in signs] not in (["="], [r"\in"]) or not ranges.is_optimiser(sides[1]):
+        return None
+    return parser.attempt(
+        lambda: ranges.optimality(parser, parser.number(sides[0], signs[0]), sides[1], False)
+    )
 
 
 def _of_each_listed(parser: Parser, nodes: Nodes) -> Nodes | None:
@@ -159,24 +200,31 @@ class PropositionReader:
 
     def is_number(self, nodes: Nodes) -> bool:
         """In `X \\wedge Y > t` the wedge is a minimum. An event there must be known as one."""
-        if has(nodes, RELATIONS | {r"\neg"}) or (len(nodes) == 1 and nodes[0].kind == "group"):
+        if (
+            has(nodes, RELATIONS | {r"\neg"})
+            or nodes[0].text in _PROPERTIES
+            or (len(nodes) == 1 and nodes[0].kind == "group")
+        ):
             return False
         return not self.is_event(nodes)
 
     def comparison(self, nodes: Nodes) -> Term:
         sides, signs = sides_of(nodes)
         if [sign.text for sign in signs] in ([r"\in"], [r"\notin"]):
-            member = self.membership(self.parser.number(sides[0], signs[0]), sides[1], signs[0])
+            member = _optimality(self.parser, [*sides[0], replace(signs[0], text=r"\in"), *sides[1]])
+            member = member or self.membership(self.parser.number(sides[0], signs[0]), sides[1], signs[0])
             return member if signs[0].text == r"\in" else apply("not", signs[0], member)
+        if [sign.text for sign in signs] == [r"\sim"] and not self.opaque:
+            return laws.distributed_as(self.parser, sides[0], sides[1], signs[0])
         for sign in signs:
-            if sign.text not in COMPARISONS or not sign.is_bare:
+            if sign.text not in (*COMPARISONS, *vocabulary.LOEWNER) or not sign.is_bare:
                 raise Unreadable(f"cannot read '{spell([sign])}' here", sign)
         is_order = any(sign.text not in ("=", r"\ne") for sign in signs)
-        if self.opaque and is_order and any(vectors.may_be_vector(side, self.scope) for side in sides):
-            raise Unreadable("two vectors need not be in order", signs[0])
+        if self.opaque and is_order and any(foreign.may_be_foreign(side, self.scope) for side in sides):
+            raise Unreadable("they need not be in order", signs[0])
         terms = [self.parser.number(side, signs[0]) for side in sides]
         pairs = zip(signs, pairwise(terms), strict=True)
-        links = [apply(COMPARISONS[sign.text], sign, *pair) for sign, pair in pairs]
+        links = [compared(sign, *pair) for sign, pair in pairs]
         return links[0] if len(links) == 1 else apply("and", signs[0], *links)
 
     def membership(self, value: Term, nodes: Nodes, sign: Node) -> Term:
@@ -184,6 +232,8 @@ class PropositionReader:
             sort, relation, bound = _NUMBER_SETS[spell(nodes)]
             whole = [eq(value, apply("floor", sign, value))] if sort is INT and not value.is_integer else []
             return all_of(whole + ([apply(relation, sign, value, bound)] if relation else []))
+        if is_lone_name(nodes) and not is_number_set(nodes[0]) and not self.opaque and not value.is_random:
+            return app("in", value, ranges.named_set(self.scope, nodes, INT if value.is_integer else REAL))
         group = nodes[0] if len(nodes) == 1 and nodes[0].is_bare else sign
         ends = names.arguments_of(group) if group.kind == "group" else []
         if group.opens(r"\{") and not has(group.inside, (r"\mid", ":")):
@@ -198,6 +248,8 @@ class PropositionReader:
 
     def atom(self, nodes: Nodes) -> Term:
         node, scope = nodes[0], self.scope
+        if not self.opaque and (stated := _stated_property(self.parser, nodes)):
+            return stated
         is_call = len(nodes) == 2 and node.is_name and nodes[1].opens("(") and nodes[1].is_bare
         if is_call and (meaning := scope.lookup(identify(node)[0])):
             arguments = names.read_arguments(self.parser, meaning, names.arguments_of(nodes[1]), node)
@@ -272,6 +324,13 @@ class PropositionReader:
         inside = inside if guard is TRUE else apply("implies", quantifier, guard, inside)
         term = ELABORATOR.quantify("forall", variable, inside, quantifier)
         return apply("not", quantifier, term) if is_existence else term
+
+
+def compared(sign: Node, left: Term, right: Term) -> Term:
+    if sign.text not in vocabulary.LOEWNER:
+        return apply(COMPARISONS.get(sign.text, "="), sign, left, right)
+    mark = Mark.PSD if sign.text.endswith("eq") else Mark.PD
+    return marked(mark, left, right) if sign.text.startswith(r"\succ") else marked(mark, right, left)
 
 
 def joined_by(arrow: Node, left: Term, right: Term) -> Term:

@@ -7,7 +7,7 @@ display is read again until what the reading assumes of the usage is what it fin
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -21,8 +21,9 @@ from pacsym.notes.formulas.elaboration import call
 from pacsym.notes.formulas.term_parts import parts_with
 from pacsym.notes.sources.vocabulary import words
 from pacsym.notes.syntax.errors import Unreadable, is_unknown
-from pacsym.notes.syntax.nodes import Node, Nodes, adjacent, spell, walk
-from pacsym.notes.syntax.symbols import base_key, identify, is_lower_case, keys_in
+from pacsym.notes.syntax.nodes import Node, Nodes, adjacent, names_in, spell, walk
+from pacsym.notes.syntax.symbols import base_key, identify, is_lower_case, keys_in, stem_of
+from pacsym.notes.syntax.transposes import looks_like
 from pacsym.terms.logic import forall, le
 from pacsym.terms.term import OUTCOME_BINDERS, Term, app, var
 from pacsym.terms.types import EVENT, INT, RANDOM, REAL, Type, function_type
@@ -35,6 +36,7 @@ _ORDERS = re.compile(r"(\\tilde\{)?(O|o|\\Theta|\\Omega|\\math(cal|rm|scr)\{[Oo]
 _PARAMETERS = words(
     r"a b c d i j k m n p q r s t \alpha \beta \gamma \delta \kappa \lambda \mu \nu \rho \tau"
 )
+_MATRICES = words(r"A B C M \Sigma \Lambda \mathbf{A} \mathbf{B} \mathbf{C} \mathbf{M} \mathbf{\Sigma}")
 _TOLERANCES = words(r"\epsilon \varepsilon \eta")  # with a subscript, they are noise
 _NOISE = words(r"\epsilon \varepsilon \eta \xi \zeta \omega \ell")
 ANY, NON_NEGATIVE, PROBABILITY = range(3)
@@ -54,6 +56,18 @@ class Usage:
     overloaded: Keys = frozenset()  # names that serve for two kinds of thing
     measures: Keys = frozenset()  # the subscripts of probabilities and expectations
     plain_probability: bool = False  # P is applied to what can only be an event
+    index_sets: Keys = frozenset()  # the sets that an integer runs over
+    sets: Keys = frozenset()
+    varying: frozenset[tuple[str, Keys]] = frozenset()  # the letters that are differentiated by another
+
+
+@dataclass(frozen=True)
+class Sample:
+    """As in `S = (z_1, \\dots, z_m)`."""
+
+    members: str
+    size: str
+    are_signs: bool  # independent, with Rademacher's law
 
 
 @dataclass(frozen=True)
@@ -72,6 +86,15 @@ class KnownSymbols:
     equated: Sequence[Keys] = ()  # those of each equation that is assumed
     vague: Keys = frozenset()  # something that is said of them is not understood
     abbreviations: Mapping[str, Sequence[Abbreviation]] = field(default_factory=dict)  # the latest first
+    arrays: Keys = frozenset()
+    sets: Keys = frozenset()
+    arbitrary: Keys = frozenset()
+    restricted: Keys = frozenset()  # by a hypothesis
+    members: Mapping[str, str] = field(default_factory=dict)  # with the set that each is in
+    samples: Mapping[str, Sample] = field(default_factory=dict)
+    has_arrays: bool = False  # the display shows some
+    has_other_norms: bool = False
+    has_other_products: bool = False
     logarithm: str = "log"  # empty if its base is in doubt
     angles_in_doubt: str = ""  # why `\sin` and its kin are taken for unknown functions
 
@@ -96,6 +119,9 @@ class SymbolScope:
     known: KnownSymbols = field(default_factory=KnownSymbols)
     expanding: list[Abbreviation] = field(default_factory=list)
     expansions: int = 0
+    draws: int = 0  # how many means over a draw are open
+    abstract: set[Term] = field(default_factory=set)  # the bound members of sets, which may be functions
+    orders: Counter[str] | None = None  # of growth, in the side of a step that is being read
 
     def record(self, kind: str, value: object) -> None:
         self.log.append((kind, value))
@@ -113,7 +139,7 @@ class SymbolScope:
         return (self.bound and dict(self.bound).get(key)) or self.declared.get(key)
 
     @contextmanager
-    def binding(self, node: Node, sort: Type) -> Iterator[Term]:
+    def binding(self, node: Node, sort: Type, is_number: bool = True) -> Iterator[Term]:
         key, name = identify(node)
         meaning = self.declared.get(key)
         name = meaning.name if isinstance(meaning, Term) and not meaning.parameters else name
@@ -123,11 +149,15 @@ class SymbolScope:
         taken += [v for other, value in self.bound if other != key or value.op != "var" for v in value.free]
         if any(v.name == name for v in taken):
             name = f"{name.rstrip(chr(39))}_bound{len(self.bound)}"
-        self.bound.append((key, var(name, sort)))
+        variable, abstract = var(name, sort), self.abstract
+        self.bound.append((key, variable))
+        self.abstract = abstract - {variable} if is_number else abstract | {variable}
+        self.record("bound", (variable, key))
         try:
-            yield self.bound[-1][1]
+            yield variable
         finally:
             self.bound.pop()
+            self.abstract = abstract
 
     @contextmanager
     def inside(self, abbreviation: Abbreviation, arguments: Sequence[tuple[str, Term]]) -> Iterator[None]:
@@ -160,12 +190,13 @@ class SymbolScope:
         event: bool = False,
         parameters: tuple[Type, ...] = (),
         random: bool = False,
+        fixed: bool = False,
     ) -> Term:
-        """The variable of an undeclared symbol."""
+        """The variable of an undeclared symbol. One that is `fixed` is not random, even under a mean."""
         if event:
             sort = EVENT
             self.record("event", key)
-        elif random or key in self.usage.random:
+        elif not fixed and (random or key in self.usage.random):
             sort = RANDOM
         else:
             sort = INT if key in self.usage.integers else REAL
@@ -173,7 +204,7 @@ class SymbolScope:
         if name in self.usage.overloaded and (event or parameters):
             applied = key + f"{marks(len(parameters))})" * key.endswith("(")
             name = quantity_name(f"{{{key}}}" if event else applied)
-        self.seen(key if not event else "")
+        self.seen("#" if fixed else "" if event else key)
         term = var(name, function_type(parameters, sort))
         self.record("key", (term, key))
         if key in self.usage.doubtful:
@@ -211,6 +242,11 @@ class SymbolScope:
                 waiting += more
         return keys
 
+    def symbols_behind(self, nodes: Nodes) -> set[str]:
+        """As `keys_behind`, with each family, and without the letters that are bound here."""
+        families = {stem_of(node) + "_{#1}" for node in names_in(nodes) if node.sub}
+        return (self.keys_behind(nodes) | families) - {key for key, _ in self.bound}
+
     def may_vary_with(self, symbol: Node, nodes: Nodes) -> bool:
         """Whether the text ties another letter there to the symbol, as `np = \\lambda` ties `p` to `n`."""
         key = identify(symbol)[0]
@@ -223,8 +259,8 @@ class SymbolScope:
         stems = {key.partition("_{#")[0] for key in random}
         return bool(stems) and not self.keys_behind(nodes).isdisjoint(stems)
 
-    def quantity(self, nodes: Nodes, bounds: int = ANY, event: bool = False) -> Term:
-        """A subterm that is not interpreted: an unknown function of the bound variables that it may hold."""
+    def _named(self, nodes: Nodes) -> tuple[str, list[Term]]:
+        """The LaTeX, with a place for each bound variable that it may hold; and these."""
         arguments: dict[Term, str] = {}
         bound = dict(self.bound)
 
@@ -242,6 +278,26 @@ class SymbolScope:
             for key, variable in bound.items():
                 if variable not in arguments and (hidden or key in written):
                     source += f"[{arguments.setdefault(variable, f'#{len(arguments) + 1}')}]"
+        return source, list(arguments)
+
+    def named_object(self, nodes: Nodes, sort: Type) -> Term:
+        """A set or a law. A word keeps its name apart from that of a number, or of another type."""
+        source, arguments = self._named(nodes)
+        word = "law" if sort.value.name != "set" else "indices" if sort.value.parts[0] is INT else "set"
+        word = r"random\," * sort.is_random + word
+        name = quantity_name(rf"\mathrm{{{word}}}\,{source}")
+        parameters = tuple(INT if variable.is_integer else REAL for variable in arguments)
+        head = var(name, function_type(parameters, sort))
+        self.record("object", head)
+        self.record("holds", (head, frozenset(self.keys_behind(nodes))))
+        self.record("set", source if sort.name == "set" else "")
+        if source not in self.known.arbitrary:
+            self.record("quantity", head)
+        return call(head, nodes[0], *arguments)
+
+    def quantity(self, nodes: Nodes, bounds: int = ANY, event: bool = False, looks: bool = True) -> Term:
+        """A subterm that is not interpreted: an unknown function of the bound variables that it may hold."""
+        source, arguments = self._named(nodes)
         declared = self.declared.get(source)
         if isinstance(declared, Term) and declared.is_formula == event and not declared.parameters:
             head = declared
@@ -253,6 +309,9 @@ class SymbolScope:
             sort = self.variable(f"⟦{source}", name, event=event, parameters=sorts, random=random).type.result
             head = var(name, function_type(sorts, sort))
             self.record("quantity", head)
+            self.record("holds", (head, frozenset(self.symbols_behind(nodes))))
+            if looks and not bounds and (shape := looks_like(nodes, self.known.arrays)):
+                self.record("array", (f"⟦{source}", shape))
         if bounds:
             self._state_bounds(head, bounds)
         return call(head, nodes[0], *arguments)
@@ -274,7 +333,8 @@ class SymbolScope:
         shapes = [name for name, _, _ in by_kind["shape"]]
         drawn = {key for keys in by_kind["drawn"] for key in keys}
         averaged = {key for inside in by_kind["mean"] for key in inside}
-        constants = {key for key in by_kind["outside"] - drawn if _is_constant_by_custom(key, averaged)}
+        constants = {key for key in by_kind["outside"] - drawn if is_constant_by_custom(key, averaged)}
+        constants |= by_kind["outside"] & _MATRICES - drawn if known.has_arrays else set()
         constants |= {key for key in averaged - drawn if _is_greek_parameter(key)}
         members = {key for key in known.vague if "_" in key}  # as in "receives reward $r_t$"
         constants -= known.described | members
@@ -286,7 +346,9 @@ class SymbolScope:
             random |= candidates
             surely_random |= candidates if len(candidates) == 1 else set()
         if averaged:  # from X <= Y, a constant Y would give E[X] <= Y
-            random |= {key for key in by_kind["outside"] - integers if _RANDOM_BY_CUSTOM.match(key)}
+            random |= {
+                key for key in by_kind["outside"] - integers - known.constants if _RANDOM_BY_CUSTOM.match(key)
+            }
         for _ in by_kind["equation"]:  # each pass may carry randomness through one more of them
             for subjects, keys in by_kind["equation"]:
                 # A constant that is equal to something random would make that constant too.
@@ -308,10 +370,13 @@ class SymbolScope:
             overloaded=frozenset(name for name in shapes if shapes.count(name) > 1),
             measures=self.usage.measures.union(by_kind["measure"] if any(by_kind["measure"]) else ()),
             plain_probability=self.usage.plain_probability or bool(by_kind["plain probability"]),
+            index_sets=self.usage.index_sets | by_kind["indices"],
+            sets=self.usage.sets | by_kind["set"],
+            varying=self.usage.varying | by_kind["varies"],
         )
 
 
-def _is_constant_by_custom(key: str, beside: Collection[str]) -> bool:
+def is_constant_by_custom(key: str, beside: Collection[str]) -> bool:
     """`a` and `\\lambda` are parameters. `y`, `h`, `\\epsilon_i` and `t_S` may well depend on the sample."""
     stem, _, subscript = key.partition("^")[0].replace("'", "").partition("_")
     if re.search(r"(?<![\\A-Za-z])[A-Z]|\\math|\\hat", subscript):
@@ -352,10 +417,16 @@ def require_exact(node: Node, following: Node | None, scope: SymbolScope) -> Non
         raise Unreadable("the formula changes from one slide to the next", node, final=True)
     if node.sign in (r"\pm", r"\mp") and scope.means == [] and following is not None and following.is_name:
         raise Unreadable(f"{node.text} gives two values, which is not checkable", node, final=True)
-    if node.is_name and following is not None and following.opens("(", "["):
-        key = spell([node.without_scripts()])
-        if _ORDERS.fullmatch(key) and key not in scope.declared:
-            raise Unreadable(f"{key}(...) is an order of growth, which is not checkable", node, final=True)
+    if is_order_of_growth(node, following, scope):
+        why = f"{spell([node.without_scripts()])}(...) is an order of growth, which is not checkable here"
+        raise Unreadable(why, node, final=True)
+
+
+def is_order_of_growth(node: Node, following: Node | None, scope: SymbolScope) -> bool:
+    if not node.is_name or following is None or not following.opens("(", "["):
+        return False
+    key = spell([node.without_scripts()])
+    return bool(_ORDERS.fullmatch(key)) and key not in scope.declared
 
 
 def key_of_name(name: str, written: Sequence[str] | set[str]) -> str:

@@ -11,13 +11,14 @@ from importlib.resources import files
 from itertools import product
 from typing import Any
 
-SLOT = "$"
+SLOT, SIZE, SPACE = "$", "$×$", "$ℝ$"
 PROPERTY, RESULT, UNKNOWN = "property", "result", "unknown"
 _MEANINGS = "meanings.toml"
 # These lists act as another does, and their own name says what more they do.
 _VARIANTS = {
     "then": "conclude",
     "write": "define",
+    "start": "define",
     "given": "for",
     "first": "suppose",
     "that": "plain",
@@ -26,6 +27,8 @@ _VARIANTS = {
     **dict.fromkeys(
         ("hedge", "aside", "dependence", "varying", "noncommutative", "modular", "widening"), "loaded"
     ),
+    **dict.fromkeys(("quantity", "other_norm", "other_product"), "loaded"),
+    **dict.fromkeys(("euclidean", "held"), "plain"),
 }
 
 
@@ -113,6 +116,11 @@ def languages() -> tuple[Language, ...]:
 def part_kinds() -> dict[str, str]:
     """The kind of part that an environment or a heading of this name opens, in any language."""
     return {name: kind for table in tables() for kind, names in table["parts"].items() for name in names}
+
+
+@cache
+def settings() -> frozenset[str]:
+    return frozenset(word for table in tables() for word in table["settings"])
 
 
 @cache

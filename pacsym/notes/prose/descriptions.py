@@ -71,6 +71,7 @@ def describe(
     A possession, as in "has a positive slope", is described by the adjectives in place of the subject.
     """
     names = {phrase.name for phrase in run}
+    sorts = {meanings()[phrase.name].sort for phrase in run if phrase.kind == PROPERTY}
     naming = is_unsure = False
     for position, phrase in enumerate(run):
         naming = phrase.kind == "the" or (naming and phrase.kind not in ("a", "any"))
@@ -78,7 +79,7 @@ def describe(
             is_unsure |= phrase.kind == "loaded" or (phrase.kind == UNKNOWN and strictly and not naming)
         elif not _is_of_subject(run, position) or (is_possession and not _is_possessed(phrase)):
             is_unsure |= not naming or phrase.name in _COMPARING or "negating" in names
-        elif phrase.name != "real" or not names & {"random", "vector", "matrix", "function"}:
+        elif phrase.name != "real" or not sorts & {"random", "vector", "matrix", "function"}:
             yield from _property(author, subjects, phrase)
     if naming and any(phrase.kind == UNKNOWN for phrase in run):
         yield from (author.typed(subject, "named") for subject in subjects if subject.is_named)
@@ -94,7 +95,13 @@ def named_before(author: FactSource, subjects: Sequence[Subject], noun: Sequence
 
 
 def _is_possessed(phrase: Phrase) -> bool:
-    return meanings()[phrase.name].sort == "random" or phrase.name in ("member", "average")
+    return meanings()[phrase.name].sort == "random" or phrase.name in (
+        "member",
+        "average",
+        "norm_at_most",
+        "unit",
+        "column_rank",
+    )
 
 
 def _is_of_subject(run: Sequence[Phrase], position: int) -> bool:
@@ -137,6 +144,8 @@ def _property(author: FactSource, subjects: Sequence[Subject], phrase: Phrase) -
     if phrase.name == "average":
         yield from _average(author, subjects, slots[0])
         return
+    if phrase.name == "sub_gaussian" and spell(slots[0][-1].sup or []) == "2":
+        meaning = meanings()["variance_proxy"]
     for subject in subjects:
         yield from author.described(subject, meaning, slots)
     for kind in _OF_SEVERAL.get(phrase.name, ()):

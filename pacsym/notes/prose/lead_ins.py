@@ -74,7 +74,9 @@ def _why_not_claimed(said: Sequence[Phrase], after: Sequence[Phrase], is_denied:
 
 def _doubts_about(before: Sequence[Phrase], proviso: Sequence[Phrase]) -> Iterator[Doubt]:
     """The words around a display that may say where it holds."""
-    is_limited = any(p.kind == "loaded" and p.name != "aside" for p in before) or _names_a_range(before)
+    is_limited = any(
+        p.kind == "loaded" and p.name not in ("aside", "quantity") for p in before
+    ) or _names_a_range(before)
     for words in (before if is_limited else (), proviso):
         if words:
             yield Doubt(words[0].place, quoted(items_of(words)[-40:]))

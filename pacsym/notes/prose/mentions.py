@@ -18,7 +18,7 @@ from pacsym.notes.prose.moods import ASSERTING, CONDITIONS, DEFINING_MOODS, GRAN
 from pacsym.notes.prose.tagging import DISPLAY, FORMULA, Phrase
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.sources.math_mode import Display
-from pacsym.notes.syntax.nodes import Nodes
+from pacsym.notes.syntax.nodes import Nodes, spell
 from pacsym.notes.syntax.separators import has, is_relation, sides_of, split
 
 
@@ -96,7 +96,12 @@ class Mentions:
         facts = [author.typed(subject, "family") for subject in named if subject.quantifiers]
         if named and all(subject.is_named for subject in named):
             strictly = clauses.grants and any(phrase.kind == PROPERTY for phrase in noun)
-            facts += describe(author, named, [phrase for phrase in noun if not phrase.slots], strictly)
+            facts += describe(
+                author,
+                named,
+                [phrase for phrase in noun if not phrase.slots or phrase.is_adjective],
+                strictly,
+            )
             if not has_relation:
                 clauses.state(named_before(author, named, self.subject_of_verb()))
         self.describe(facts, letters)
@@ -196,10 +201,18 @@ class Mentions:
             may_define &= not (mood == "where" and self.picks_index(sides[0]))
             is_passing = is_equation and mood in ("choose", "where") and (is_value or not is_first)
             is_case = is_equation and mood in CONDITIONS and not places
+            is_initial = (
+                mood == "define" and is_symbol(sides[0]) and spell(sides[0][0].sub or []) in ("0", "1")
+            )
             # "Setting $x = 0$ gives ..." is over once it has given that.
             later = clauses.kinds[clauses.position :]
             is_spent = is_equation and (is_value or not is_first) and mood in ("choose", "where", "define")
-            is_case |= is_spent and not clauses.qualified and ("conclude" in later or DISPLAY in later)
+            is_case |= (
+                is_spent
+                and not is_initial
+                and not clauses.qualified
+                and ("conclude" in later or DISPLAY in later)
+            )
             lasts = Lasts.SENTENCE if is_case else Lasts.PARAGRAPH if is_passing else Lasts.PART
             if is_value and is_symbol(sides[0]) and sides[0][0].sub is None:
                 lasts = min(lasts, Lasts.CASE)

@@ -78,8 +78,10 @@ class Clauses:
             self.events.insert(0, Transition("reset"))
         if (kind == "case" and self.position > 1) or (kind == "for" and self.mood == "solve"):
             return
-        if kind == "conclude" and before == "want":  # "il faut donc que"
+        if kind == "conclude" and before in ("want", "choose", "suppose"):  # "il faut donc que"
             return
+        if kind == "exists" and self.mood == "suppose" and not self.denied and not self.is_question:
+            kind = "introduce"  # "suppose that there is an $L$ such that"
         if kind == "conclude" and self.grants and before == FORMULA and self.mood not in CONDITIONS:
             self.doubt_if_implication()
         introduces = before == FORMULA and self.mood == "introduce"
@@ -133,7 +135,11 @@ class Clauses:
             self.doubt_stated()  # "f(x) = 1 if x > 0"
         is_inner = kind == "if" and self.mood == "suppose" and before not in _BREAKS and not self.group
         follows_cue = before in ("plain", ",", "suppose", "where", "such", "if")
-        awaits_hypothesis = self.mood in ("suppose", "where", "if") and follows_cue and not self.subjects
+        awaits_hypothesis = (
+            self.mood in ("suppose", "where", "if")
+            and follows_cue
+            and (not self.subjects or "such" in (before, self.kind_at(-3)))
+        )
         if kind in ("for", "each") and (self.stated or awaits_hypothesis):
             self.outer = self.mood if self.outer is None else self.outer
         else:
@@ -157,7 +163,8 @@ class Clauses:
     def is_mentioned(self) -> bool:
         """As "assume" is in "some authors assume"."""
         lead_in = takewhile(lambda kind: kind not in _BREAKS, reversed(self.kinds[: self.position - 1]))
-        return not self.grants and not {UNKNOWN, "loaded", "hope"}.isdisjoint(lead_in)
+        is_start = self.phrases[self.position - 1].name == "start"  # "the method starts from"
+        return not self.grants and not is_start and not {UNKNOWN, "loaded", "hope"}.isdisjoint(lead_in)
 
     def where(self) -> None:
         """It goes on in the mood of a hypothesis, and otherwise starts one."""
@@ -215,7 +222,8 @@ class Clauses:
     def pause(self, kind: str) -> None:
         if kind not in ("and", "(") and self.kind_at(0) not in ("for", "each") and not self.lists_on():
             self.stated = []
-        if kind == ";" or (kind in (",", ":") and self.mood in CONDITIONS):
+        starts_anew = kind == ":" and (self.kind_at(0), self.kind_at(1)) == (FORMULA, "is")
+        if kind == ";" or starts_anew or (kind in (",", ":") and self.mood in CONDITIONS):
             self.denied = False
         self.hedged &= kind != ";"
         if kind in (":", ";") or (kind == "and" and self.kind_at(-2) == ","):

@@ -11,7 +11,7 @@ from itertools import dropwhile, pairwise, takewhile
 
 from pacsym.notes.context.facts import Fact, FactSource, Kind, Lasts
 from pacsym.notes.context.letters import is_indexed, letters_in
-from pacsym.notes.context.shapes import letters_of, named_by
+from pacsym.notes.context.shapes import Subject, letters_of, named_by
 from pacsym.notes.document.parts import Inline, quoted
 from pacsym.notes.phrases import PROPERTY, UNKNOWN, meanings
 from pacsym.notes.prose import descriptions
@@ -25,6 +25,7 @@ from pacsym.notes.syntax.separators import has, is_relation
 
 _EMPTY = ("plain", "of", "also", "now")
 _LEADING_TO_A_LIST = (":", "plain", "suppose", "where", "such", "want", "if", "is")
+_NAMING = {"variance": "spread", "deviation": "spread", "covariance": "semidefinite"}
 _OPENING_A_HYPOTHESIS = ("where", "such", "for", "each", "if", PROPERTY)
 
 
@@ -37,11 +38,15 @@ class SentenceReading:
 
 
 def read_sentence(
-    phrases: Sequence[Phrase], is_new: Callable[[str], bool], mood: str = NEUTRAL, in_statement: bool = False
+    phrases: Sequence[Phrase],
+    is_new: Callable[[str], bool],
+    nouns: dict[str, Subject],
+    mood: str,
+    in_statement: bool,
 ) -> SentenceReading:
     """In the statement of a theorem, a formula that is no hypothesis is the claim."""
     clauses = Clauses(phrases, mood)
-    _SentenceReader(clauses, is_new, in_statement).read()
+    _SentenceReader(clauses, Mentions(clauses, is_new, in_statement), nouns).read()
     events, kinds = _reviewed(clauses.events, phrases), clauses.kinds
     if "throughout" in kinds:
         events = [
@@ -56,8 +61,8 @@ def read_sentence(
 
 
 class _SentenceReader:
-    def __init__(self, clauses: Clauses, is_new: Callable[[str], bool], in_statement: bool) -> None:
-        self.clauses, self.mentions = clauses, Mentions(clauses, is_new, in_statement)
+    def __init__(self, clauses: Clauses, mentions: Mentions, nouns: dict[str, Subject]) -> None:
+        self.clauses, self.mentions, self.nouns = clauses, mentions, nouns
 
     def read(self) -> None:
         clauses = self.clauses
@@ -126,15 +131,28 @@ class _SentenceReader:
             clauses.doubt_stated()
         if before == FORMULA and self.mentions.follows_relation and self.qualifies(run):
             clauses.doubt_stated()
+        for held in (slot for phrase in run if phrase.name == "held" for slot in phrase.slots):
+            clauses.put([clauses.author().typed(subject, "constant") for subject in named_by(held.nodes)])
+        if len(run) == 2 and run[0].kind == "they" and following == "is" and _singular(last) in self.nouns:
+            clauses.subjects, clauses.is_clear = [self.nouns[_singular(last)]], True
+            clauses.mood = clauses.mood if clauses.mood != NEUTRAL or self.mentions.in_statement else "where"
+            return
         if clauses.mood == "retract":
             clauses.events += [Transition("retract", meaning=p.name) for p in run if p.kind == PROPERTY]
         elif clauses.mood in UNASSERTED:
             pass
         elif clauses.subjects and self.attaches(run, before):
             self.predicate(run, before)
-        elif len(last.slots) == 1 and run[0].kind in ("the", "a") and last.name != "member":
+        elif (
+            len(last.slots) == 1
+            and run[0].kind in ("the", "a")
+            and last.name != "member"
+            and not last.is_adjective
+        ):
             clauses.subjects, clauses.in_predicate = [], False  # "the mean $\mu$" names the letter
-            noun = Phrase(PROPERTY if last.name in ("variance", "deviation") else UNKNOWN, "spread", ())
+            noun = Phrase(
+                PROPERTY if last.name in _NAMING else UNKNOWN, _NAMING.get(last.name, ""), last.items[:1]
+            )
             self.mentions.formula(last.slots[0], [*run[:-1], noun])
             return
         elif following == FORMULA:
@@ -168,10 +186,10 @@ class _SentenceReader:
         words = [phrase.kind for phrase in run if phrase.kind in (UNKNOWN, "loaded", "of")]
         has_object = self.clauses.kind_at(0) == FORMULA or any(phrase.name == "member" for phrase in run)
         stated = [fact for fact in self.clauses.stated if fact.nodes and fact.kind is not Kind.TYPE]
-        if all(f.kind is Kind.DEFINITION and len(f.head) == 1 and not is_indexed(f.head[0]) for f in stated):
-            return "loaded" in words  # "put $t = 2$ in the last line"
         if words and run[0].kind in ("a", "the", PROPERTY) and run[0].name != "member":
             return False  # an apposition
+        if all(f.kind is Kind.DEFINITION and len(f.head) == 1 and not is_indexed(f.head[0]) for f in stated):
+            return "loaded" in words  # "put $t = 2$ in the last line"
         return (has_object and (bool(words) or bool(run[0].slots))) or words not in ([], [UNKNOWN])
 
     def attaches(self, run: Sequence[Phrase], before: str) -> bool:
@@ -200,14 +218,22 @@ class _SentenceReader:
         verbs = [kind for kind in said if kind in ("is", "has", "where", FORMULA)]
         is_possession = verbs[-1:] in (["has"], ["where"])
         facts = list(descriptions.describe(clauses.author(), clauses.subjects, run, strictly, is_possession))
+        if (
+            before == FORMULA
+            and run[0].kind == "the"
+            and any(f.kind is Kind.DEFINITION for f in clauses.stated[-1:])
+        ):
+            clauses.subjects = []  # in "call $r = y - Xw$ the residual", the formula says it all
+            return
+        self.remember_noun(run)
         has_object = clauses.kind_at(0) == FORMULA  # "is the mean of $X$ and $Y$"
         sorts = {fact.sort for fact in facts} & {"named", "real", "int", "count"}
         if sorts == {"named"} or (not sorts and strictly and descriptions.says_much(run)):
             facts += [clauses.author().typed(s, "described") for s in named]
-        if run[-1].slots and (has_object or self.lists_values()):
+        if run[-1].slots and not run[-1].is_adjective and (has_object or self.lists_values()):
             facts = [fact.unsure() for fact in facts]
         while has_object and clauses.kind_at(0) == FORMULA:
-            other = letters_in(self.take().slots[0].nodes)
+            other, self.mentions.follows_relation = letters_in(self.take().slots[0].nodes), False
             facts += [clauses.author().doubt(letters | other)] * strictly
             if clauses.kinds[clauses.position :][:2] == ["and", FORMULA] and clauses.kind_at(2) in ("", ","):
                 self.take()
@@ -222,6 +248,12 @@ class _SentenceReader:
             clauses.state([author.doubt(letters), *(author.typed(s, "described") for s in named)])
         if has_object:
             clauses.subjects, clauses.is_clear = [], clauses.kind_at(0) in (",", "and") and clauses.is_clear
+
+    def remember_noun(self, run: Sequence[Phrase]) -> None:
+        """After "let $x_1, \\dots, x_n$ be the examples", "every example" is each of them."""
+        subjects = self.clauses.subjects
+        if len(subjects) == 1 and subjects[0].quantifiers and run[0].kind == "the" and run[1:]:
+            self.nouns[_singular(run[1])] = subjects[0]
 
     def lists_values(self) -> bool:
         """As in "with mean $a$ and $b$"."""
@@ -244,6 +276,10 @@ class _SentenceReader:
             clauses.subjects = []
         if clauses.mood in ("for", "each", "choose") and following != "is":
             clauses.end_condition()
+
+
+def _singular(noun: Phrase) -> str:
+    return quoted(noun.items).lower().removesuffix("s")
 
 
 def _end_of_aside(phrases: Sequence[Phrase], start: int) -> int | None:

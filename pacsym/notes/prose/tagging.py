@@ -9,10 +9,23 @@ from typing import NamedTuple
 
 from pacsym.errors import Place
 from pacsym.notes.document.parts import Inline, Item, Reference, Word
-from pacsym.notes.phrases import PROPERTY, RESULT, SLOT, UNKNOWN, Language, PhraseTag, languages, part_kinds
+from pacsym.notes.phrases import (
+    PROPERTY,
+    RESULT,
+    SIZE,
+    SLOT,
+    UNKNOWN,
+    Language,
+    PhraseTag,
+    languages,
+    part_kinds,
+)
 from pacsym.notes.sources.math_mode import Display
+from pacsym.notes.sources.tokens import SPACE
+from pacsym.notes.syntax.symbols import is_number_set
 
 FORMULA, DISPLAY, REFERENCE = "formula", "display", "reference"
+_OF = ("of", "de")
 NOT_COMMUTING = "noncommutative"
 
 
@@ -26,6 +39,11 @@ class Phrase(NamedTuple):
         return [item for item in self.items if isinstance(item, Inline)]
 
     @property
+    def is_adjective(self) -> bool:
+        """As "$L$-smooth" and "$n \\times d$ matrix" are: its formula is not what it describes."""
+        return self.kind == PROPERTY and (isinstance(self.items[0], Inline) or self.name == "matrix")
+
+    @property
     def place(self) -> Place:
         return self.items[0].start.place
 
@@ -35,7 +53,17 @@ def items_of(phrases: Iterable[Phrase]) -> list[Item]:
 
 
 def _word(item: Item) -> str:
-    return item.text.lower() if isinstance(item, Word) else SLOT if isinstance(item, Inline) else ""
+    if isinstance(item, Inline):
+        return (
+            SIZE
+            if len(item.nodes) == 3 and item.nodes[1].sign == r"\times" and not item.nodes[0].text.isupper()
+            else SLOT
+        )
+    return item.text.lower() if isinstance(item, Word) else ""
+
+
+def _is_space(item: Item) -> bool:
+    return isinstance(item, Inline) and len(item.nodes) == 1 and is_number_set(item.nodes[0])
 
 
 def _untagged(item: Item) -> str:
@@ -59,7 +87,9 @@ def names_other_sort(words: str) -> bool:
     """Whether words in a display, such as "for all matrices", say that its letters are no real constants."""
     spelt = re.findall(r"\w+", words.lower())
     tags = [tag for language in languages() for tag, _, _ in language.tagged(spelt)]
-    has_sort = any(tag.kind == PROPERTY and tag.name in ("vector", "matrix") for tag in tags)
+    has_sort = any(
+        tag.kind == PROPERTY and tag.name in ("vector", "matrix", "foreign", "operator") for tag in tags
+    )
     return has_sort or any(tag.name in (NOT_COMMUTING, "modular", "varying") for tag in tags)
 
 
@@ -83,6 +113,14 @@ class Tagger:
                 groups.append([])
             groups[-1].append(item)
         words = tuple([_word(group[0]) for group in groups])
+        words = tuple(
+            [
+                SPACE if after and _is_space(group[0]) else word
+                for word, group, after in zip(
+                    words, groups, [False, *(w in _OF for w in words)], strict=False
+                )
+            ]
+        )
         readings = {language: _reading(language, words) for language in self._scores}
         for language, (known, _) in readings.items():
             self._scores[language] = self._scores[language] / 4 + known

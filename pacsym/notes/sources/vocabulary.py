@@ -27,9 +27,10 @@ def standard(command: str) -> str:
 
 
 COMPARISONS = {"<": "<", r"\le": "<=", "=": "=", r"\ne": "!=", ">": ">", r"\ge": ">="}
+LOEWNER = words(r"\prec \preceq \succ \succeq")
 DEFINING = words(":= =:")
 NOT_CHECKABLE = {sign: why for why, signs in TABLES["not_checkable"].items() for sign in signs.split()}
-RELATIONS = frozenset({*COMPARISONS, *DEFINING, *NOT_CHECKABLE})
+RELATIONS = frozenset({*COMPARISONS, *LOEWNER, *DEFINING, *NOT_CHECKABLE})
 ARROWS = words(r"\implies \iff \impliedby")
 LINKS = RELATIONS | ARROWS
 QUANTIFIERS = words(r"\forall \exists")
@@ -84,6 +85,8 @@ ANGULAR = frozenset(command for command, op in FUNCTIONS.items() if op in ANGULA
 OPERATOR_NAMES = words(r"\argmin \argmax") | {c for c, op in _SPELT.items() if c != SPELLINGS[op].latex}
 OTHER_FUNCTIONS = words(r"\cot \arcsin \arccos \det \dim \deg \gcd \arg").difference(FUNCTIONS)
 OF_MATRICES = words("tr trace rank rang rg diag vec sp spec")  # their argument's factors do not commute
+PROPERTY_WORDS = words("symmetric square convex concave stronglyconvex smooth lipschitz finite tr Tr trace")
+MATRICES = words("matrix pmatrix bmatrix vmatrix smallmatrix")
 EXTREMES = words(r"\max \min \sup \inf \argmin \argmax")
 BIG_OPERATORS = EXTREMES | words(r"\sum \prod \lim \limsup \liminf")
 BIG_CONNECTIVES = words(r"\bigcup \bigcap \bigvee \bigwedge")

@@ -8,11 +8,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from pacsym.notation.text import to_text
+from pacsym.notes.arrays.sizes import INVENTED
 from pacsym.notes.formulas.angles import letters_of_angles
 from pacsym.notes.formulas.term_parts import parts_with
 from pacsym.terms.core import core
 from pacsym.terms.domains import definedness
-from pacsym.terms.logic import all_of, conjuncts, le, lt
+from pacsym.terms.logic import all_of, conjuncts, forall, implies, le, lt
+from pacsym.terms.shapes import has_matrices, is_matrix, shape_of
 from pacsym.terms.term import ONE, TRUE, ZERO, Term, app, free_variables, subterms
 from pacsym.terms.types import INT, REAL
 from pacsym.theories.reals import PI
@@ -22,6 +24,7 @@ _ORDERS = ("<", "<=", "=", ">", ">=")
 _RANGED = ("sum", "prod", "independent", "maximum", "minimum")
 _COUNTS = re.compile(r"[nmN](_\w+)?")
 _DEVIATIONS = re.compile(r"sigma(_\w|_[a-z]{3,})?")  # with two indices, it is a covariance
+_COVARIANCES = re.compile(r"(⟦\\mathbf\{\\|⟦\\hat\{\\|⟦\\)?Sigma.*")
 _SMALL = re.compile(r"(eps|epsilon|varepsilon|delta|alpha|beta|gamma|eta|rho|p|q)(_\w+)?'*")
 
 text_of = lru_cache(maxsize=5_000)(to_text)  # the same premises come with step after step
@@ -41,8 +44,20 @@ def has_range(variable: Term, hypotheses: Sequence[Term]) -> bool:
 @lru_cache(maxsize=5_000)
 def needs_of(term: Term) -> tuple[Term, ...]:
     """The conditions for it to have a value, less those that a positive base makes idle."""
-    needs = conjuncts(definedness(core(term)))
-    return tuple(n for n in needs if n is not TRUE and not (n.op == "or" and _holds(n.args[0])))
+    return tuple(dict.fromkeys(_plainly(definedness(core(term)))))
+
+
+def _plainly(needs: Term) -> Iterator[Term]:
+    """Each condition on its own, and outside the quantifiers that it has no use for."""
+    for need in conjuncts(needs):
+        if need.op == "forall":
+            x, body = need.args
+            guard, body = body.args if body.op == "implies" else (TRUE, body)
+            yield from (
+                forall(x, implies(guard, part)) if x in part.free else part for part in _plainly(body)
+            )
+        elif need is not TRUE and not (need.op == "or" and _holds(need.args[0])):
+            yield need
 
 
 def worded(custom: Term) -> str:
@@ -89,7 +104,13 @@ class Conventions:
 
     def is_open(self, variable: Term) -> bool:
         is_number = variable.type in (INT, REAL)
-        return is_number and variable not in self.declared and not has_range(variable, self.hypotheses)
+        is_size = variable.type is INT and variable.name.startswith(INVENTED)
+        return (
+            is_number
+            and not is_size
+            and variable not in self.declared
+            and not has_range(variable, self.hypotheses)
+        )
 
     def is_named_count(self, variable: Term) -> bool:
         """`m` and `N` also serve for means, margins and constants."""
@@ -103,6 +124,9 @@ class Conventions:
         parts = parts_with(self.goal, ("log", "log2", "call"))
         levels = {p.args[0].args[1] for p in parts if p.op in ("log", "log2") and p.args[0].op == "/"}
         indices = {p.args[1]: p.args[0] for p in parts if p.op == "call" and p.args[1:]}
+        for matrix in filter(_is_square, free_variables(self.goal)):
+            if _COVARIANCES.fullmatch(matrix.name):
+                yield app("symmetric", matrix), "a covariance matrix is symmetric"
         for variable in filter(self.is_open, free_variables(self.goal, *self.hypotheses)):
             is_divisor = any(need.free == {variable} for need in each_need)
             is_count = is_divisor and variable not in counts and self.is_named_count(variable)
@@ -119,23 +143,33 @@ class Conventions:
                 if variable not in low.free | high.free:
                     yield app("and", le(low, variable), le(variable, high)), "an index is in its range"
 
-    def domain(self, unknown: Collection[Term], inherited: Term | None) -> Iterator[tuple[Term, str]]:
+    def domain(
+        self, unknown: Collection[Term], inherited: Term | None, has_prose: bool
+    ) -> Iterator[tuple[Term, str]]:
         """To divide by a quantity that pacsym cannot interpret, or to take its logarithm, says that one may.
 
         A link of a chain takes over its left side from the link before, which has to answer for its value.
         """
-        before = needs_of(inherited) if inherited else ()
+        before = needs_of(inherited) if inherited and has_prose else ()
         for need in needs_of(self.goal):
             if need in before and need.free and need.free.isdisjoint(self.declared):
                 yield need, "the line before has a value"
             elif not need.free.isdisjoint(unknown):
                 yield need, "what is written of an uninterpreted quantity has a value"
+            elif has_prose and (any(map(self.is_open, need.free)) or has_matrices(need)):
+                yield need, "where the text gives no range, what is written has a value"
 
     def presumed(self) -> Iterator[Term]:
         """A counterexample is fair only at the values that such letters usually have."""
         acute = {v for v in letters_of_angles(self.goal) if not v.is_integer}
         for variable in filter(self.is_open, free_variables(self.goal, *self.hypotheses)):
             yield _usual_range(variable, variable in acute)
+        squares = [v for v in filter(_is_square, free_variables(self.goal)) if v not in self.declared]
+        yield from (app("symmetric", matrix) for matrix in squares)
+
+
+def _is_square(variable: Term) -> bool:
+    return is_matrix(variable) and len(set(shape_of(variable))) == 1
 
 
 @lru_cache(maxsize=5_000)

@@ -21,7 +21,7 @@ from pacsym.notes.displays.chains import find_chains
 from pacsym.notes.displays.links import Chain, Link
 from pacsym.notes.formulas.angles import letters_of_angles
 from pacsym.notes.formulas.directives import KEYWORDS, DirectiveLine, lay_out
-from pacsym.notes.formulas.vectors import may_be_vector
+from pacsym.notes.formulas.foreign import may_be_foreign
 from pacsym.notes.phrases import display_words
 from pacsym.notes.prose.events import INLINE, LeadIn
 from pacsym.notes.prose.moods import GRANTING
@@ -31,15 +31,26 @@ from pacsym.notes.steps.conventions import counts_in
 from pacsym.notes.steps.display_terms import DisplayTerms, read_terms
 from pacsym.notes.steps.earlier import IndexEntry, RelationIndex, general_claim
 from pacsym.notes.steps.relations import ReadRelation
-from pacsym.notes.steps.roles import CLAIMED, STATEMENT, STEP, Roles, assign_roles, form_of, written
+from pacsym.notes.steps.roles import (
+    CLAIMED,
+    DEFINITION,
+    STATEMENT,
+    STEP,
+    Roles,
+    assign_roles,
+    form_of,
+    written,
+)
 from pacsym.notes.steps.settings import SettingBuilder, StepInSetting
+from pacsym.notes.steps.typed_terms import with_arrays
 from pacsym.notes.syntax.layout import laid_out
 from pacsym.notes.syntax.nodes import Node, Nodes, spell, unbracketed, walk
 from pacsym.notes.syntax.separators import is_relation
 from pacsym.notes.syntax.symbols import fuse_words
+from pacsym.notes.syntax.transposes import primes_as_transposes
 from pacsym.terms.claim import LIBRARY_PREFIX, Hint, UseLemma
 from pacsym.terms.logic import chain_summary
-from pacsym.terms.term import Term, free_variables
+from pacsym.terms.term import ONE, Term, free_variables
 
 MAX_DISPLAY_LENGTH = 20_000
 _MAX_CHOICES = 3
@@ -105,11 +116,15 @@ class DisplayReader:
         for chain in chains:
             chain.unread = chain.unread or lead.unread
         sides = [side for chain in chains for side in chain.sides]
+        primes_as_transposes(sides, self.matrices(sides))
         known = {x for side in sides for x in letters_in(side) if len(x) == 1 and not self.context.is_new(x)}
         annotated = [nodes for line in lines for nodes in line.formulas]
         fuse_words([*sides, *annotated], known.union(*[line.names for line in lines]))
         self.context.notice_angles([written(c.first, c.links) for c in chains], lead.mood == "define")
         roles = assign_roles(chains, lead, self.context, holder.kind)
+        self.context.notice_geometry(
+            [written(c.first, c.links) for c in chains if roles.of[c.links[0]] == DEFINITION], True
+        )
         for fact in roles.facts:
             self.grant(fact, starts_case=True)
         self.context.lapse(_generalised(chains, self.context))
@@ -124,13 +139,20 @@ class DisplayReader:
             self.context.add(fact)
         return read
 
+    def matrices(self, sides: Sequence[Nodes]) -> set[str]:
+        letters = {
+            node.text for side in sides for node in walk(side) if node.primes and node.kind == "letter"
+        }
+        types = self.context.visible(letters, Kind.TYPE)
+        return {letter for entry in types if entry.fact.sort == "matrix" for letter in entry.fact.subjects}
+
     def doubt_order(self, sides: Sequence[Nodes], place: Place) -> None:
         """Where the text speaks of groups or matrices, an undescribed letter need not be a number."""
         of_groups = any(frame.speaks_of_groups for frame in self.context.frames)
         for letter in letters_in([node for side in sides for node in side]) - COUNTING_LETTERS:
             is_in_doubt = of_groups or (self.speaks_of_matrices and letter.isupper())
             if is_in_doubt and re.fullmatch("[A-Za-z]", letter) and not self.context.visible([letter]):
-                self.assume_sort(letter, "unordered", place, Lasts.PARAGRAPH)
+                self.assume_sort(letter, "unordered" if of_groups else "matrix", place, Lasts.PARAGRAPH)
 
     def assume_sort(self, letter: str, sort: str, place: Place, lasts: Lasts = Lasts.PART) -> None:
         letters = frozenset([letter])
@@ -165,7 +187,7 @@ class DisplayReader:
         letters = letters.union(*[fact.subjects for fact in choices])
         around = surroundings_of(context, letters, holder.standing)
         choices = [fact for fact in choices if fact in around.definitions]
-        found = read_terms(chains, roles.of, lines, around, self.french, choices)
+        found = with_arrays(read_terms(chains, roles.of, lines, around, self.french, choices), around)
         doubts_here = [*self.doubts_of(lead), *roles.doubts]
         if letters_of_angles(*found.formulas) and not display_words.listed("equation").isdisjoint(lead.words):
             doubts_here.append(Doubt(block.place, "it may be an equation for an angle"))
@@ -270,13 +292,15 @@ class DisplayReader:
             frame.used |= letters_in(relation.nodes, with_families=False) | {form_of(relation.left)}
         counts = counts_in(found.formulas)
         nodes = [node for chain in chains for node in walk(_all_nodes(chain))]
-        sorts = [(letter_of(node), "vector") for node in nodes if node.vector and node.is_name]
+        sorts = [(letter_of(node), "foreign") for node in nodes if node.foreign and node.is_name]
         for chain in chains:
-            if is_symbol(chain.first) and may_be_vector(chain.links[0].right, found.scope):
-                sorts += [(letter_of(chain.first[0]), "vector")] * (chain.links[0].sign.text == "=")
+            if is_symbol(chain.first) and may_be_foreign(chain.links[0].right, found.scope):
+                sorts += [(letter_of(chain.first[0]), "foreign")] * (chain.links[0].sign.text == "=")
         for variable in free_variables(*found.formulas):
             letter = placer.letter_of.get(variable, "⟦")
             if not letter.startswith("⟦") and variable not in placer.annotated:
+                if (values := variable.type.result.value).name == "matrix" and not letter.endswith("("):
+                    sorts += [(letter, "vector" if values.sizes[1] is ONE else "matrix")]
                 sorts += [(letter, "member")] * letter.endswith(FAMILY)
                 sorts += [(letter, "count")] * bool(counts.get(variable))
         known = {(letter, fact.sort) for fact in around.types for letter in fact.subjects}

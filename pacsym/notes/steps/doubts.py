@@ -17,7 +17,8 @@ from pacsym.notes.steps.display_terms import DisplayTerms
 from pacsym.notes.syntax.nodes import names_in
 from pacsym.notes.syntax.symbols import stem_of
 from pacsym.terms.logic import all_of, conjuncts
-from pacsym.terms.term import BINDERS, RELATIONS, Term, free_variables, subterms
+from pacsym.terms.shapes import size_variables
+from pacsym.terms.term import BINDERS, ONE, RELATIONS, Term, free_variables, subterms
 from pacsym.terms.types import REAL
 
 _REAL_ONLY = ("<", "<=", ">", ">=", "abs", "sqrt", "log")
@@ -79,6 +80,36 @@ class DoubtFinder:
         if any((head, at.value // 10) in rows for head, at in members if at.op == "num"):
             yield Doubt(self.place, "a subscript may be two indices side by side")
 
+    def of_objects(self, goal: Term, hypotheses: Sequence[Term]) -> Iterator[Doubt]:
+        """What was chosen in reading vectors, derivatives and suprema, and may not be meant."""
+        letters = {v: self.letter_of.get(v, "") for v in free_variables(goal, *hypotheses)}
+        arrays = {v: letter for v, letter in letters.items() if v.type.result.value.name == "matrix"}
+        named = self.around.letters_by_sort()["named"] - self.around.arbitrary
+        said = self.around.letters_by_sort(only_written=True)["matrix"] - named
+        for variable, letter in arrays.items():
+            name, is_matrix = name_to_latex(variable.name), variable.type.result.value.sizes[1] is not ONE
+            if is_matrix and self.around.has_prose and letter not in said and variable not in self.annotated:
+                yield Doubt(self.place, f"${name}$ may be a special matrix")
+            if any(other.startswith(letter + "_") for v, other in letters.items() if v not in arrays):
+                yield Doubt(self.place, f"nothing ties ${name}$ to its entries")
+        if parts_with(goal, ("operator_norm",)) and self.found.scope.found("norm"):
+            yield Doubt(self.place, "another norm of matrices may be meant")
+        derivatives = [
+            p
+            for p in subterms(goal)
+            if p.op == "gradient" or (p.op == "defined" and p.name.startswith("d_d"))
+        ]
+        if any(len(part.free) > 1 for part in derivatives) or (
+            derivatives and "'" in "".join(self.found.scope.found("derivative"))
+        ):
+            yield Doubt(self.place, "another letter may depend on the variable of the derivative")
+        for extreme in parts_with(goal, ("sup", "inf")) if self.found.scope.found("everywhere") else ():
+            uses = [part for part in subterms(extreme.inside[0]) if extreme.bound[0] in part.args]
+            if extreme.inside[0] in extreme.bound or any(part.op != "call" for part in uses):
+                yield Doubt(
+                    self.place, f"nothing says what ${name_to_latex(extreme.bound[0].name)}$ runs over"
+                )
+
     def floating(self, goal: Term, stated: Sequence[Term]) -> Iterator[Doubt]:
         """A letter that the text never describes, and that is on one side only, is some given quantity."""
         relation = goal.args[1] if goal.op == "implies" else goal
@@ -87,7 +118,7 @@ class DoubtFinder:
             yield Doubt(self.place, "$i$ may be the imaginary unit")
         if any(v.name.partition("_")[0] == "I" and v not in self.annotated for v in goal.free):
             yield Doubt(self.place, "$I$ may be the identity matrix")
-        if relation.op not in RELATIONS:
+        if relation.op not in (*RELATIONS, "same"):
             return
         left, right = relation.args
         conditions = all_of([*stated, *goal.args[:1] * (goal is not relation)])
@@ -95,11 +126,13 @@ class DoubtFinder:
             tied = [part.free for part in conjuncts(conditions) if left in part.free]
             if self.around.has_prose and all(len(letters) == 1 for letters in tied):
                 yield Doubt(self.place, f"it may choose ${name_to_latex(left.name)}$, or solve for it")
-        one_sided = left.free ^ right.free
+        one_sided = (left.free ^ right.free).difference(size_variables([relation]))
         if not self.around.has_prose:
-            one_sided &= {left} if relation.op == "=" else set()
+            one_sided &= {left} if relation.op in ("=", "same") else set()
         named = self.around.letters_by_sort()["named"]
         said = self.around.arbitrary.union(*[f.subjects for f in self.around.types if f.text]) - named
+        written = self.around.letters_by_sort(only_written=True)
+        said |= (written["vector"] | written["matrix"]) & self.around.arbitrary
         described = self.annotated | conditions.free
         for variable in free_variables(*(one_sided - described)):
             letter = self.letter_of.get(variable)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from pacsym.language.setting import Earlier
+from pacsym.notes.arrays.sizes import INVENTED
 from pacsym.notes.context.facts import Kind
 from pacsym.notes.context.in_force import FactsInForce, Frame
 from pacsym.notes.steps.settings import StepInSetting
@@ -15,14 +16,16 @@ from pacsym.terms.claim import Claim
 from pacsym.terms.core import core
 from pacsym.terms.domains import definedness
 from pacsym.terms.logic import all_of, implies
-from pacsym.terms.substitution import SubstitutionError, alpha_normal, fits, substitute
-from pacsym.terms.term import RELATIONS, TRUE, Term, free_variables, subterms
+from pacsym.terms.substitution import SubstitutionError, alpha_normal, fits, function, retyped, substitute
+from pacsym.terms.term import RELATIONS, TRUE, Term, app, free_variables, subterms, var
+from pacsym.terms.unification import type_values
 
 MAX_CHOSEN = 4  # for the step's own parts; and half as many again for the parts that those bring
 MAX_GENERAL = 3
 _MAX_FOR_A_PART = 60
 _ARITHMETIC = frozenset(
     {"+", "-", "*", "/", "neg", "^", "num", "e", "pi", "oo", "and", "implies", *RELATIONS}
+    | {"same", "plus", "difference", "opposite", "scale", "scale_right", "divide", "zero", "identity"}
 )
 
 
@@ -52,13 +55,13 @@ def _parts(formula: Term) -> frozenset[Term | str]:
     free = formula.free
     inner = [p for p in subterms(formula) if p.op not in _ARITHMETIC and p.op != "var" and p.free <= free]
     quantities = [alpha_normal(part) for part in inner if part.free and not part.is_formula]
-    return frozenset([*(v.name for v in free), *quantities])
+    return frozenset([*(v.name for v in free if not v.name.startswith(INVENTED)), *quantities])
 
 
 @lru_cache(maxsize=5_000)
 def _sides(formula: Term) -> frozenset[Term]:
     formula = formula.args[1] if formula.op == "implies" else formula
-    sides = formula.args if formula.op in RELATIONS else ()
+    sides = formula.args if formula.op in (*RELATIONS, "same") else ()
     return frozenset(alpha_normal(side) for side in sides if side.free)
 
 
@@ -81,17 +84,27 @@ def _restated(
     variables, chosen = {v.name: v for v in sorted(own, key=formula.free.__contains__)}, dict(choices)
     for condition in reversed(dict.fromkeys(all_of([condition]) for condition in conditions)):
         formula = implies(condition, formula)
-    values = {}
-    for variable in free_variables(formula, *assumptions):
-        value = chosen.get(variable.name) or variables.get(variable.name, variable)
-        if value is not variable and fits(variable, value):
-            values[variable] = value
+    old = free_variables(formula, *assumptions)
+    pairs = [(v.type, variables[v.name].type) for v in old if v.type.free and v.name in variables]
+    invented = [size for v in old for size in v.type.free if size.name.startswith(INVENTED)]
+    sizes = type_values(pairs, invented)
+    values = dict(sizes)
+    for variable in (variable for variable in old if variable not in sizes):
+        shaped = retyped(variable, sizes)
+        value = chosen.get(variable.name) or variables.get(variable.name, shaped)
+        if value is not variable and (value is shaped or fits(shaped, value)):
+            values[variable] = _as_value(value)
     try:
         here = substitute(formula, values)
     except SubstitutionError:
         return None, ()
     has_other_sort = any(variables.get(v.name, v) is not v for v in here.free)
     return None if has_other_sort else here, tuple(values.items())
+
+
+def _as_value(term: Term) -> Term:
+    places = tuple(var(f"#{n}", sort) for n, sort in enumerate(term.parameters))
+    return function(places, app("call", term, *places)) if places else term
 
 
 def general_claim(placed: StepInSetting) -> Claim | None:

@@ -70,7 +70,7 @@ class HypothesisReader:
         return self.are_free(quantifiers) and not is_summed and are_own
 
     def running_indices(self, fact: Fact) -> Iterator[Node]:
-        taken = keys_of(fact.quantifiers) | self.around.arbitrary
+        taken = keys_of(fact.quantifiers) | (self.around.arbitrary & fact.letters)
         free, placed = letters_in(fact.nodes), placed_by(fact.nodes)
         if placed and not any(is_indexed(subject.nodes[0]) for subject in placed) and not fact.defines:
             return  # `t \in [t_i, t_{i+1}]` is about one `i`

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -12,8 +13,11 @@ from typing import Any
 from pacsym.language.document import Step
 from pacsym.language.limits import MAX_DEPTH
 from pacsym.notes.displays.links import Chain, Link
+from pacsym.notes.formulas import ranges
 from pacsym.notes.formulas.expressions import Parser, read_number
-from pacsym.notes.formulas.propositions import joined_by, read_hypothesis
+from pacsym.notes.formulas.laws import is_law, proportional, variables_of
+from pacsym.notes.formulas.propositions import compared, joined_by, read_hypothesis
+from pacsym.notes.formulas.ranges import is_optimiser, same_optimisers
 from pacsym.notes.formulas.scope import SymbolScope
 from pacsym.notes.phrases import display_words
 from pacsym.notes.prose.tagging import names_other_sort
@@ -24,8 +28,9 @@ from pacsym.notes.syntax.errors import Unreadable, is_unknown, unknown_command
 from pacsym.notes.syntax.layout import laid_out
 from pacsym.notes.syntax.nodes import Node, Nodes, spell, unbracketed, walk
 from pacsym.notes.syntax.separators import has
+from pacsym.notes.syntax.symbols import is_number_set
 from pacsym.terms.logic import all_of, implies, le, lt
-from pacsym.terms.term import Term, app, num, subterms
+from pacsym.terms.term import TRUE, Term, app, num, subterms
 from pacsym.terms.types import IllTyped
 
 _DECIMAL = re.compile(r"(-?)(\d{0,30})(?:[.,] ?(\d{1,30}))?(?:(\\%)| \\(?:cdot|times) 10\^\{(-?\d{1,3})\})?")
@@ -41,6 +46,7 @@ class TermReading:
     notes: tuple[str, ...] = ()
     abbreviations: tuple[Any, ...] = ()  # as the scope logs them
     rounded: Term | None = None
+    caveat: str = ""  # the term is enough for the relation, but may say more than it
 
 
 @dataclass
@@ -55,9 +61,11 @@ class ReadRelation:
     rounded: Term | None = None
     beside: str = ""  # what is written beside it that may restrict its letters, and is not assumed
     reasons: tuple[Term, ...] = ()  # what a remark beside it says, which a counterexample must meet
+    caveat: str = ""  # why its formula may say more than it does
     left: Nodes = ()
     inherits: Term | None = None  # its left side, if the link before has written that already
     arbitrary: tuple[Term, ...] = ()  # unknown functions that it speaks of in general
+    misfits: bool = False  # its shapes clash, though the text gives them all
 
 
 def attempt(scope: SymbolScope, reading: Callable[[], Term]) -> TermReading:
@@ -115,14 +123,60 @@ class ChainReader:
         for position, link in enumerate(chain.links):
             if not self.is_claimed(link):
                 continue
-            for at in (at for at in (position, position + 1) if at not in read):
-                read[at] = attempt(self.scope, partial(read_number, sides[at], self.scope, link.sign))
             left = sides[position]
-            relation = _relation(link, left, read[position], read[position + 1])
+            if relation := self.as_a_whole(left, link):
+                self.add(relation, chain, link, link, written(left, [link]), number)
+                self.relations[-1].left = left
+                continue
+            for at in (at for at in (position, position + 1) if at not in read):
+                self.scope.orders = Counter()
+                read[at] = attempt(self.scope, partial(read_number, sides[at], self.scope, link.sign))
+                self.scope.orders = None
+            relation = self.of_sides(chain, link, left, read[position], read[position + 1])
             self.add(relation, chain, link, link, written(left, [link]), number)
             goes_on = position and not chain.conditions and not chain.links[position - 1].conditions
             self.relations[-1].left = left
             self.relations[-1].inherits = read[position].term if goes_on else None
+
+    def as_a_whole(self, left: Nodes, link: Link) -> TermReading | None:
+        """A relation whose sides are not both values."""
+        scope, sign, right = self.scope, link.sign, link.right
+        parser = Parser([*left, sign, *right], scope)
+        if (
+            left
+            and right
+            and sign.is_bare
+            and (sign.text == r"\sim" or (sign.text == r"\in" and _is_checkable_set(right)))
+        ):
+            found = attempt(scope, partial(parser.formula, sign))
+            return replace(
+                found, caveat="two laws are compared by their parameters" * (is_law(left) and is_law(right))
+            )
+        optimisers = [side for side in (left, right) if is_optimiser(side)]
+        if sign.text != "=" or not optimisers or not left or not right:
+            return None
+
+        def optimality() -> Term | None:
+            if optimisers[1:]:
+                return same_optimisers(parser, left, right)
+            point = parser.number(right if optimisers[0] is left else left, sign)
+            return ranges.optimality(parser, point, optimisers[0], is_unique=True)
+
+        found = attempt(scope, lambda: parser.attempt(optimality) or TRUE)
+        return replace(found, caveat="it may have several optima") if found.term is not TRUE else None
+
+    def of_sides(
+        self, chain: Chain, link: Link, before: Nodes, left: TermReading, right: TermReading
+    ) -> TermReading:
+        stems = variables_of(chain.first) if link.sign.text == r"\propto" else set()
+        if stems and left.term and right.term:
+            found = attempt(self.scope, partial(proportional, self.scope, left.term, right.term, stems))
+            return replace(
+                _both(found.term, found, left, right), caveat="it may be proportional in fewer letters"
+            )
+        relation = _relation(link, before, left, right)
+        has_order = relation.term and not relation.term.free.isdisjoint(self.scope.found("order"))
+        return replace(relation, caveat="an order of growth") if has_order else relation
 
     def add_implications(self, chain: Chain, number: int) -> None:
         """In `A \\implies B \\implies C` each arrow is a step, and `A` is only a premise."""
@@ -150,7 +204,7 @@ class ChainReader:
 
     def statement(self, part: Chain, beside: Node) -> TermReading:
         for sign in (link.sign for link in part.links if link.sign.text in vocabulary.NOT_CHECKABLE):
-            if sign.text != r"\in":
+            if sign.text not in (r"\in", r"\sim"):
                 return _not_checkable(sign)
         nodes = written(part.first, part.links)
         return attempt(self.scope, lambda: Parser(nodes, self.scope).formula(beside))
@@ -167,7 +221,10 @@ class ChainReader:
             found = attempt(self.scope, Parser(condition, self.scope).hypothesis)
             conditions += [found.term] if found.term else []
             unread += [] if found.term else [f"${spell(condition)}$"]
-            read, notes = replace(_both(read.term, read, found), rounded=read.rounded), [*notes, *found.notes]
+            read, notes = (
+                replace(read, abbreviations=read.abbreviations + found.abbreviations),
+                [*notes, *found.notes],
+            )
         notes += [f"the condition {condition} could not be read, and is not used" for condition in unread]
         notes += [f"the remark {remark} is neither checked nor assumed" for remark in last.remarks]
         notes += [f"'{comment}' is read as a comment" for comment in last.comments]
@@ -195,6 +252,7 @@ class ChainReader:
         )
         reasons, used = tuple(self.reasons(last) if formula else ()), read.abbreviations
         relation = ReadRelation(step, link, nodes, written_conditions, used, read.rounded, beside, reasons)
+        relation.caveat = read.caveat
         self.relations.append(relation)
 
     def reasons(self, link: Link) -> Iterator[Term]:
@@ -205,6 +263,11 @@ class ChainReader:
             found = attempt(self.scope, partial(read_hypothesis, Parser(nodes, self.scope), nodes, link.sign))
             del self.scope.log[mark:]
             yield from [found.term] if found.term else []
+
+
+def _is_checkable_set(nodes: Nodes) -> bool:
+    """An interval, a list, a named set or an argmin."""
+    return is_optimiser(nodes) or (len(nodes) == 1 and nodes[0].sup is None and not is_number_set(nodes[0]))
 
 
 def _heads(formula: Term) -> set[Term]:
@@ -236,7 +299,7 @@ def _relation(link: Link, before: Sequence[Node], left: TermReading, right: Term
         return TermReading(None, right.why or left.why)
     if not sign.is_bare:
         return TermReading(None, f"cannot read the relation {spell([sign])}")
-    read = _both(app(vocabulary.COMPARISONS.get(sign.text, "="), left.term, right.term), left, right)
+    read = _both(compared(sign, left.term, right.term), left, right)
     if decimal and decimal[2] and sign.text == "=":
         return replace(read, rounded=_loosely(left.term, before, *decimal[:2]))
     return read

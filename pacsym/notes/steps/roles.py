@@ -80,6 +80,8 @@ class _RoleAssigner:
             # In `f(x) = N(x; 0, 1) = ...`, the second link recalls what the name stands for.
             if len(chain.links) > 1 and chain.links[1].sign.text == "=" and _is_opaque(first.right):
                 self.roles.of[chain.links[1]] = STATEMENT
+        elif self.part == "assumption" and mood in (NEUTRAL, "suppose", *DEFINING_MOODS):
+            self.give(chain.links, HYPOTHESIS, chain.first)
         elif self.lead.names_event:
             self.roles.of |= dict.fromkeys(chain.links, DEFINITION)
         elif (mood == "suppose" or not self.is_claimed()) and self.supposes(position, count):

@@ -11,18 +11,25 @@ from pacsym.language.document import Step
 from pacsym.language.setting import Doubt, Premise, Setting
 from pacsym.notes.context.facts import Fact, Kind
 from pacsym.notes.context.letters import Letters, letters_in
+from pacsym.notes.formulas.ranges import OPTIMISERS
 from pacsym.notes.formulas.term_parts import parts_with
 from pacsym.notes.steps.cases import is_only_wider, latest_cases
 from pacsym.notes.steps.conventions import Conventions, has_entropy_term, has_range, needs_of, text_of, worded
 from pacsym.notes.steps.doubts import DoubtFinder
 from pacsym.notes.steps.relations import ReadRelation
 from pacsym.notes.syntax.nodes import spell
+from pacsym.notes.syntax.separators import has
 from pacsym.terms.logic import all_of, conjuncts, eq, range_of
+from pacsym.terms.shapes import has_matrices, sizes_are_positive
 from pacsym.terms.term import INFINITY, TRUE, Term, free_variables
 from pacsym.terms.types import INT, RANDOM, REAL
 
 _MAX_CONDITIONS = 16
 _SORTS_SHOWN = ("int", "count", "real", "random")
+_NORMS = {
+    "length": "a norm with no subscript is Euclidean",
+    "operator_norm": "the norm of a matrix is its operator norm",
+}
 _LIMIT_MEANT = "where it has no value, its limit may be meant"
 
 
@@ -86,23 +93,38 @@ class SettingBuilder(DoubtFinder):
         step, letters = relation.step, letters_in([*relation.nodes, *relation.conditions])
         setting = Setting(number, spell(relation.nodes), spell(relation.left))
         if step.formula is None:
-            return StepInSetting(replace(step, setting=setting), letters, {})
+            return StepInSetting(
+                replace(step, setting=replace(setting, misfits=relation.misfits)), letters, {}
+            )
         if self.may_be_complex(step.formula):
             why = "i may be the imaginary unit, and complex numbers have no order"
             return StepInSetting(replace(step, formula=None, unread=why, setting=setting), letters, {})
         reach, self._sources = self.reach(letters), {}
         hypotheses = [fact for fact in self.around.granted if fact.subjects & reach]
+        idle = self.idle(step.formula, hypotheses)
+        hypotheses = [fact for fact in hypotheses if fact not in idle]
         granted = self.granted(step.formula, relation, hypotheses)
         granted += self.customs(step.formula, relation, granted, hypotheses) if self.takes_customs else []
         formulas = [premise.formula for premise in granted]
         tied = connected([step.formula], formulas)
         granted += self.bounds_of_quantities(tied)
+        sizes = (
+            sizes_are_positive([step.formula, *formulas])
+            if any(v.type.free for v in tied) or has_matrices(step.formula)
+            else []
+        )
+        granted += [
+            Premise(self.place, f"{text_of(size)}: a size is at least 1", "custom", size) for size in sizes
+        ]
         quantities = tied.intersection(self.found.scope.found("quantity")).difference(relation.arbitrary)
-        doubted = list(self.doubted(step.formula, reach, hypotheses))
+        doubted = [
+            *self.doubted(step.formula, reach, hypotheses),
+            *(f for f in idle if not has(f.nodes, (r"\sim",))),
+        ]
         stated = {p.formula for p, fact in self._sources.items() if p.role == "hypothesis" or fact.defines}
         floating = list(self.floating(step.formula, [f for f in formulas if f in stated]))
         doubts = [*self.doubts, *(Doubt(fact.place, fact.text) for fact in doubted), *floating]
-        doubts += self.paired_indices(step.formula)
+        doubts += [*self.paired_indices(step.formula), *self.of_objects(step.formula, formulas)]
         doubts += [Doubt(step.place, relation.beside)] if relation.beside else []
         notes = list(self.notes(step.formula, granted, quantities))
         asserted = [fact for fact in self.around.asserted if fact.subjects & reach]
@@ -123,12 +145,30 @@ class SettingBuilder(DoubtFinder):
             rounded=relation.rounded,
             identical=tuple(self.identical(hypotheses, tied)),
             by_contradiction=self.around.by_contradiction,
+            caveat=relation.caveat,
         )
         step = replace(
             step, notes=(*step.notes, *notes), quantities=tuple(free_variables(*quantities)), setting=setting
         )
-        is_floating, is_restricted = bool(floating), bool(relation.beside)
+        is_floating, is_restricted = bool(floating), bool(relation.beside or relation.caveat)
         return StepInSetting(step, reach, self._sources, tuple(doubted), is_floating, is_restricted)
+
+    def idle(self, goal: Term, hypotheses: Sequence[Fact]) -> list[Fact]:
+        """To be in a set, or to have a law, of which nothing else speaks would only slow the search."""
+        formulas = {fact: formula for fact in hypotheses if (formula := self.found.formula_of(fact))}
+        objects = {
+            *self.found.scope.found("object"),
+            *(v for v in self.found.scope.found("quantity") if v.is_formula),
+        }
+        placing = [
+            f
+            for f in formulas
+            if formulas[f].free & objects
+            and (has(f.nodes[1:2], (r"\in", r"\sim")) or f.meaning == "finite_set")
+        ]
+        placing = [fact for fact in placing if not has(fact.nodes, OPTIMISERS)]
+        needed = goal.free.union(*[formula.free for fact, formula in formulas.items() if fact not in placing])
+        return [fact for fact in placing if objects.isdisjoint(formulas[fact].free & needed)]
 
     def readable(self, facts: Iterable[Fact], role: str = "") -> Iterator[Premise]:
         for fact in facts:
@@ -173,7 +213,7 @@ class SettingBuilder(DoubtFinder):
         """The variables that the text shows to be counts, and those that it says are any number."""
         sorts = self.around.letters_by_sort()
         written = self.around.letters_by_sort(only_written=True)
-        said = written["real"] | written["int"] | written["number"]
+        said = written["real"] | written["int"] | written["number"] | written["matrix"]
         guards = [q.guard for fact in self.around.types for q in fact.quantifiers]
         counts = sorts["count"].union(*[letters_in(guard[-1:]) for guard in guards if len(guard) == 5])
         free = (said & self.around.arbitrary) - counts - sorts["named"]
@@ -194,7 +234,9 @@ class SettingBuilder(DoubtFinder):
         ]
         customs = self.customs_for(goal, [*formulas, *(premise.formula for premise in named)])
         unknown = [v for v in self.found.scope.found("quantity") if v.parameters or v.name.startswith("⟦")]
-        domain = customs.domain(unknown, relation.inherits if self.around.has_prose else None)
+        domain = customs.domain(
+            [*unknown, *self.found.scope.found("object")], relation.inherits, self.around.has_prose
+        )
         found = [*customs.granted(), *islice(domain, _MAX_CONDITIONS)]
         return named + [Premise(self.place, f"{worded(f)}: {why}", "custom", f) for f, why in found]
 
@@ -209,10 +251,38 @@ class SettingBuilder(DoubtFinder):
         letters |= {self.letter_of.get(v) for v in constants}
         said = [f for f in self.around.types if f.sort in _SORTS_SHOWN and f.subjects & letters and f.text]
         yield from map(self.premise, said)
+        yield from self.shapes(goal)
         for variable in constants:
             is_said = any(self.letter_of.get(variable) in fact.subjects for fact in said)
             if not is_said and not variable.name.startswith("⟦"):
                 yield Premise(self.place, f"{variable.name} is not random", "custom")
+
+    def shapes(self, goal: Term) -> Iterator[Premise]:
+        """The reading that was taken, where the text leaves a choice."""
+        scope, said = self.found.scope, self.around.letters_by_sort(only_written=True)
+        arrays = [v for v in free_variables(goal) if v.type.result.value.name == "matrix"]
+        letters = {self.letter_of.get(v) for v in arrays}
+        yield from (
+            self.premise(f)
+            for f in self.around.types
+            if f.sort in ("vector", "matrix") and f.text and f.subjects & letters
+        )
+        guessed = [
+            v
+            for v in arrays
+            if self.letter_of.get(v) not in said["vector"] | said["matrix"] and v not in self.annotated
+        ]
+        guessed += [
+            v
+            for v in free_variables(goal)
+            if v in scope.found("coefficient") and self.letter_of.get(v) not in scope.known.numbers
+        ]
+        if guessed:
+            yield Premise(
+                self.place, "; ".join(f"{v.name} : {v.type.result.value}" for v in guessed), "custom"
+            )
+        for op in (op for op in scope.found("norm") if op in _NORMS and parts_with(goal, (op,))):
+            yield Premise(self.place, _NORMS[op], "custom")
 
     def presumed(self, goal: Term, formulas: Sequence[Term], reach: Letters) -> Iterator[Premise]:
         presumed = list(self.readable(f for f in self.around.presumed[:12] if f.subjects & reach))
@@ -271,4 +341,4 @@ def _ranges_of_families(formula: Term) -> tuple[tuple[Term, tuple[Term, Term]], 
 
 
 def _averaged(formula: Term) -> set[Term]:
-    return {v for part in parts_with(formula, ("E", "Pr", "given")) for v in part.free}
+    return {v for part in parts_with(formula, ("E", "Pr", "given", "matrix_mean")) for v in part.free}

@@ -11,6 +11,7 @@ from pacsym.notes.syntax.separators import split
 
 _MATRICES = re.compile(r".*\^\{.*\\times.*|.*\b(GL|SL|SO|M)\}?(_.*)?\(.*|\\mathbb\{S\}.*")
 _VECTORS = re.compile(r"\\mathbb\{C\}.*|.*(\}|\]|\))\^\{(?![*+-]+\}|\\star).*")
+_REAL_ARRAYS = re.compile(r"\\math(bb|bf|rm)\{R\}\^\{(?![*+-]+\}|\\star).*")
 _UNKNOWN = re.compile(r"(\\math[a-z]+\{)?[A-Z]\}?")
 _REALS = re.compile(r"\\math(bb|bf|rm)\{[NZQR]\}|[NZQRIJ]")  # I and J are intervals
 
@@ -24,8 +25,10 @@ def mark_members(asides: Iterable[Nodes], formulas: Sequence[Nodes]) -> set[str]
             sets |= {_base(node): spell(sides[1]) for node in sides[0] if node.is_name}
     for node in (node for nodes in formulas if sets for node in names_in(nodes)):
         if (written := sets.get(_base(node))) and not _REALS.fullmatch(written):
-            node.matrix |= bool(_MATRICES.fullmatch(written))
-            node.vector |= node.matrix or bool(_VECTORS.fullmatch(written))
+            is_array = bool(_REAL_ARRAYS.fullmatch(written))
+            node.acts |= not is_array and bool(_MATRICES.fullmatch(written))
+            node.foreign |= node.acts or (not is_array and bool(_VECTORS.fullmatch(written)))
+            node.array = ("matrix" if r"\times" in written else "vector") if is_array else node.array
             node.unordered |= bool(_UNKNOWN.fullmatch(written))
     return {letter for letter, written in sets.items() if written.startswith(r"\mathbb{C}")}
 
@@ -56,7 +59,7 @@ def mark_counted(formulas: Sequence[Nodes]) -> None:
         if counts_members(counter) and len(inside) == 1 and inside[0].is_name:
             counted.add(_base(inside[0]))
     for node in nodes if counted else ():
-        node.vector |= node.is_name and _base(node) in counted
+        node.foreign |= node.is_name and _base(node) in counted
 
 
 def counts_members(node: Node) -> bool:

@@ -32,8 +32,9 @@ class Node:
     sup: list[Node] | None = None
     primes: int = 0
     guessed: bool = False  # a word made of letters that may be a product after all
-    vector: bool = False  # a plain letter that stands for a vector, a matrix, a set or a complex number
-    matrix: bool = False  # a vector that is known to be a matrix, so that bars make its determinant
+    foreign: bool = False  # a letter for what is neither a real nor an array, as a set or a complex number is
+    acts: bool = False  # a foreign letter that is an operator, so that bars make its determinant
+    array: str = ""  # `vector` or `matrix`, where its display says so
     unordered: bool = False  # a member of an unknown set, such as a group, whose product may not commute
     references: tuple[str, ...] = ()  # the labels that a text, or the words over a relation, cite
     reason: str = ""  # the words over a relation
@@ -72,7 +73,8 @@ class Node:
         # Spelt out, since `replace` is ten times slower.
         return Node(
             self.kind, self.text, self.token, self.parts, self.detail, sub, sup, self.primes, self.guessed,
-            self.vector, self.matrix, self.unordered, self.references, self.reason, self.comments, self.tight,
+            self.foreign, self.acts, self.array, self.unordered, self.references, self.reason, self.comments,
+            self.tight,
         )  # fmt: skip
 
     def copy(self) -> Node:

@@ -9,8 +9,7 @@ from functools import lru_cache
 
 from pacsym.notation.latex_names import ACCENTS, name_to_latex, quantity_name, verbatim_name
 from pacsym.notes.sources import vocabulary
-from pacsym.notes.syntax.nodes import Node, Nodes, names_in, spell, with_next
-from pacsym.notes.syntax.separators import split
+from pacsym.notes.syntax.nodes import Node, Nodes, names_in, spell
 
 _NOT_NUMBERS = (r"\mathbb", r"\mathcal", r"\mathscr", r"\mathfrak")
 
@@ -70,18 +69,19 @@ def _identifier(node: Node) -> str | None:
 
 
 def may_not_be_a_number(node: Node) -> bool:
-    """A script capital, a bold letter or an arrow suggests a set or a vector."""
-    return is_vector(node) or (node.kind == "word" and node.detail in _NOT_NUMBERS)
+    """A script capital suggests a set."""
+    return node.kind == "word" and node.detail in _NOT_NUMBERS
 
 
 def is_number_set(node: Node) -> bool:
     return node.kind == "word" and node.detail == r"\mathbb" and node.text in ("N", "Z", "Q", "R", "C")
 
 
-def is_vector(node: Node) -> bool:
+def is_bold(node: Node) -> bool:
+    """Or under an arrow, as vectors are."""
     if node.kind == "command" and node.is_name:
-        return node.text == r"\vec" or any(map(is_vector, node.inside))
-    return node.kind == "word" and node.detail == r"\mathbf" and node.text not in ("E", "P", "1", "I", "V")
+        return node.text == r"\vec" or any(map(is_bold, node.inside))
+    return node.kind == "word" and node.detail == r"\mathbf" and not node.text[0].isdigit()
 
 
 def is_lower_case(key: str) -> bool:
@@ -90,32 +90,11 @@ def is_lower_case(key: str) -> bool:
     return stem.isalpha() and (stem.islower() or key.startswith("\\"))
 
 
-def mark_vectors(formulas: Iterable[list[Node]], named: Collection[str]) -> None:
-    """A letter that is transposed, or alone in a norm or an inner product, is a vector in all its uses."""
-    lists = [part for nodes in formulas for part in _lists(nodes)]
-    shown: list[Node] = []
-    for node in (node for nodes in lists for node in nodes):
-        if node.opens(r"\lVert", r"\langle"):
-            shown += [part[0] for part in split(node.inside, (",", "+", "-"))[0] if len(part) == 1]
-        elif node.sup and node.sup[0].sign in vocabulary.TRANSPOSES:
-            shown.append(node)
-    vectors = {_family(node) for node in shown if node.is_name}.difference(named)
-    for nodes in lists if vectors else ():
-        for node, following in with_next(nodes):
-            if node.is_name and not (following is not None and following.opens("(")):
-                stem = spell([node.without_scripts()])
-                node.vector |= _family(node) in vectors or (stem in vectors and not is_entry(node))
-
-
-def _family(node: Node) -> str:
-    return spell([node.without_scripts()]) + "_" * is_entry(node)
-
-
 def is_entry(node: Node) -> bool:
     """Beside a vector `w`, `w_j` is one of its entries and `w_t` another vector."""
     indices = [part for part in node.sub or () if part.kind != "symbol"]
     is_pair = len(indices) == 2 and all(part.sign not in vocabulary.SIGNS for part in node.sub or ())
-    is_small = is_lower_case(node.text) and not is_vector(node)
+    is_small = is_lower_case(node.text) and not is_bold(node)
     return is_pair or (is_small and any(part.text in ("i", "j") for part in indices))
 
 
