@@ -29,7 +29,7 @@ from pacsym.terms.claim import LIBRARY_PREFIX, Claim, Hint, UseLemma
 from pacsym.terms.term import Term
 
 # Most steps of real notes stay open, and must not cost a full search each.
-EFFORT, EFFORT_IF_OPAQUE = 0.3, 0.1
+EFFORT = 0.3
 
 
 @dataclass(eq=False)
@@ -181,7 +181,7 @@ def _alone(relation: Relation, step: Step) -> Alone:
         tuple(premise.formula for premise in setting.granted if premise.role == "custom"),
         tuple(hint for hint in hints if not isinstance(hint, UseLemma) or hint.name not in withheld),
         Offer(lemmas),
-        1.0 if setting.is_annotated else EFFORT_IF_OPAQUE if step.quantities else EFFORT,
+        1.0 if setting.is_annotated else EFFORT,
     )
 
 
@@ -199,7 +199,7 @@ def _instances(key: str, lemma: Claim, earlier: Earlier) -> Iterator[UseLemma]:
     values = dict(earlier.values)
     if earlier.formula is not None or not earlier.general:
         yield UseLemma(key, tuple((v.name, values.get(v, v)) for v in lemma.variables))
-    if earlier.cited or earlier.general:
+    if earlier.cited or earlier.general or earlier.is_for_all:
         yield UseLemma(key)
 
 

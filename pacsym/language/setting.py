@@ -36,6 +36,7 @@ class Earlier:
     values: tuple[tuple[Term, Term], ...] = ()  # those of its variables that stand for something else here
     general: Claim | None = None  # where the text lets its letters take other values
     cited: bool = False
+    is_for_all: bool = False  # `formula` says it of each value of a letter that was arbitrary there
 
 
 @dataclass(frozen=True)

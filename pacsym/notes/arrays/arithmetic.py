@@ -84,19 +84,18 @@ class Arithmetic:
     def clash(self, words: str, *parts: Shaped) -> Clash:
         return Clash(words.format(*[self.sizes.described(part.shape) for part in parts]))
 
-    def is_number(self, part: Shaped) -> bool:
+    def fits(self, *pairs: tuple[Size, Size]) -> bool:
         try:
-            self.sizes.unify(*[(size, SINGLE) for size in part.shape])
+            self.sizes.unify(*pairs)
         except Clash:
             return False
         return True
 
+    def is_number(self, part: Shaped) -> bool:
+        return self.fits(*[(size, SINGLE) for size in part.shape])
+
     def is_square(self, part: Shaped) -> bool:
-        try:
-            self.sizes.unify(part.shape)
-        except Clash:
-            return False
-        return True
+        return self.fits(part.shape)
 
     def agree(self, one: Shaped, other: Shaped, words: str) -> tuple[Shaped, Shaped]:
         """Both, with one shape."""
@@ -108,10 +107,8 @@ class Arithmetic:
             if letter := likeliest_array(plain.source, self.kinds, self.numbers):
                 is_lone = sum(1 for _ in exposed(plain.source)) == 1
                 raise Revise({letter: array.shape.kind if is_lone or not is_capital(letter) else MATRIX})
-        try:
-            self.sizes.unify(*zip(one.shape, other.shape, strict=True))
-        except Clash:
-            raise self.clash(words, one, other) from None
+        if not self.fits(*zip(one.shape, other.shape, strict=True)):
+            raise self.clash(words, one, other)
         return one, other
 
     def sum(self, term: Term, one: Shaped, other: Shaped) -> Shaped:
@@ -124,10 +121,8 @@ class Arithmetic:
             if not array.shape.is_number:
                 self._beside_an_array(number, array, is_right=number is right)
             return Shaped(term, array.shape, by_operator("*", left, right))
-        try:
-            self.sizes.unify((left.shape.columns, right.shape.rows))
-        except Clash:
-            raise self.clash("{} cannot multiply {}", left, right) from None
+        if not self.fits((left.shape.columns, right.shape.rows)):
+            raise self.clash("{} cannot multiply {}", left, right)
         shape = Shape(left.shape.rows, right.shape.columns)
         return Shaped(term, shape, by_operator("row_times" if shape.is_number else "times", left, right))
 

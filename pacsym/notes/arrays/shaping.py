@@ -89,9 +89,12 @@ class Shaping(Arithmetic):
     def defined(self, term: Term) -> Shaped:
         arguments = list(map(self.shaped, term.args[1:]))
         if term.name in ("Var", "Cov") and not all(part.shape.is_number for part in arguments):
-            pair = self.agree(arguments[0], arguments[-1], "") if arguments[0].shape.is_number else arguments
+            pair = (arguments[0], arguments[-1])
+            if pair[0].shape.is_number or pair[1].shape.is_number:
+                self.agree(*pair, "{} and {} have no covariance")
             for part in pair:
-                self.sizes.unify((part.shape.columns, SCALAR.columns))
+                if not self.fits((part.shape.columns, SCALAR.columns)):
+                    raise self.clash("{} has no covariance", part)
             shape = pair[0].shape._replace(columns=pair[-1].shape.rows)
             return Shaped(term, shape, by_operator("cross_covariance", pair[0], pair[-1]))
         parts = [self.shaped(term.args[0]), *arguments]

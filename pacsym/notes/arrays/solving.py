@@ -110,7 +110,7 @@ class _Solver:
             is_declared = all(kind and kind.is_declared for kind in said) and any(
                 k and k.is_array for k in said
             )
-            return Misfit(clash.cause or "the shapes do not fit", is_declared)
+            return Misfit(clash.cause, is_declared)
 
     def with_like_arguments(self, formulas: Sequence[Term], kinds: Kinds) -> Operators:
         """Beside `f(x)` of a vector, the `y` of `f(y)` is one too."""
@@ -122,8 +122,7 @@ class _Solver:
                 arrays = [part for part in parts if not part.shape.is_number]
                 for part in parts if arrays and head not in self.evidence.polymorphic else ():
                     if part.shape.kind == arrays[0].shape.kind:
-                        with suppress(Clash):
-                            operators.sizes.unify(*zip(part.shape, arrays[0].shape, strict=True))
+                        operators.fits(*zip(part.shape, arrays[0].shape, strict=True))
                     elif (letter := operators.undecided(part)) and letter not in tried:
                         wanted[letter] = arrays[0].shape.kind
             if not wanted or self.passes > _MAX_PASSES - 3 * len(self.letters):

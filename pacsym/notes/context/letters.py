@@ -55,6 +55,11 @@ def letters_in(nodes: Nodes, with_families: bool = True) -> Letters:
     return frozenset(letters)
 
 
+def _binds(operator: Node) -> bool:
+    sub = operator.sub or []
+    return has(sub, ("=", r"\in")) or (len(sub) == 1 and operator.sign in vocabulary.EXTREMES)
+
+
 def _letters(nodes: Nodes) -> set[str]:
     found: set[str] = set()
     bound: set[str] = set()
@@ -64,7 +69,7 @@ def _letters(nodes: Nodes) -> set[str]:
             if (letter := letter_of(node)) not in bound:
                 found.add(letter)
             parts = () if parts and is_symbol(node.inside) else parts
-        elif node.sub and node.sign in vocabulary.BIG_OPERATORS and has(node.sub, ("=", r"\in")):
+        elif node.sub and node.sign in vocabulary.BIG_OPERATORS and _binds(node):
             bound |= {key_of(part) for part in split(node.sub, ("=", r"\in"))[0][0] if part.is_name}
         if parts or node.sub or node.sup:
             for part in (*parts, node.sub, node.sup):

@@ -35,6 +35,7 @@ from pacsym.notes.syntax.separators import has, is_decimal_comma, outside_decima
 from pacsym.notes.syntax.symbols import base_key, may_not_be_a_number
 from pacsym.notes.syntax.transposes import looks_like
 from pacsym.terms.term import Term, num
+from pacsym.terms.types import INT
 from pacsym.theories.exponentials import E
 
 _DIGITS = {str(digit): num(digit) for digit in range(10)}
@@ -245,9 +246,11 @@ class Parser:
             counted = term.args if term.op != "*" or term.args[0].op == "num" else ()
             for part in counted if all(p.op != "num" or p.is_integer for p in term.args) else ():
                 self.integer(part, kind)
-        elif term.op == "var":
+        elif term.op == "var" or (
+            term.op == "call" and term.args[0].parameters[0] is INT and kind == "integer"
+        ):
             for variable, key in self.scope.found("key"):
-                if variable is term:
+                if variable is (term.args[0] if term.args else term):
                     self.scope.record(kind, key)
         return term
 

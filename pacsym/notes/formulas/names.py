@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from pacsym.notes.formulas.expressions import Parser
 
 _CONSTANTS = {"e": E, r"\mathrm{e}": E, r"\pi": PI}
+_OF_LAWS = vocabulary.words(r"f F p M G Q \varphi \phi")
 _INDEX_LETTERS = vocabulary.words("i j k l ell m n t K M N T")
 
 
@@ -253,6 +254,11 @@ def _declared_call(parser: Parser, node: Node, meaning: Meaning, group: Node | N
     return parser.raised(apply("iterate", node, y, body, count, *arguments), group)
 
 
+def _is_of_a_law(node: Node) -> bool:
+    """In `f_X` and `F_{X, Y}` the subscript names a law, and nothing is random."""
+    return node.text in _OF_LAWS and all(part.text in "XYZUVWTF," for part in node.sub or [node])
+
+
 def _function_value(parser: Parser, node: Node, arguments: list[Term]) -> Term | None:
     """`f(x)`; `f_t(x)`, of a family; or `h(x)`, where `h` runs over a class."""
     scope, (key, name) = parser.scope, identify(node)
@@ -302,7 +308,9 @@ def _unknown_call(parser: Parser, node: Node, group: Node) -> Term:
             return None
         if not is_plain or scope.means or key + "(" in scope.usage.random:
             return None
-        if any(argument.is_random for argument in arguments) or scope.mentions_random([node]):
+        if any(argument.is_random for argument in arguments):
+            return None
+        if scope.mentions_random([node]) and not _is_of_a_law(node):
             return None
         return _function_value(parser, node, arguments)
 

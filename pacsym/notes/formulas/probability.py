@@ -126,7 +126,7 @@ def _over_a_draw(parser: Parser, node: Node, role: str, inside: Nodes) -> Term |
 
 def in_angles(parser: Parser, group: Node) -> Term | None:
     """`\\langle f(x) \\rangle_{p(x)}` is a mean."""
-    if group.sub is None or has(group.inside, (",", r"\mid")):
+    if (group.sub is None and not parser.scope.known.has_arrays) or has(group.inside, (",", r"\mid")):
         return None
     draw = draws.draw_of(group)
     return parser.attempt(

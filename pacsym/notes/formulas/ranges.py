@@ -83,7 +83,7 @@ def ranging(parser: Parser, operator: Node, body: Nodes) -> Ranging | None:
         return None
     keys = {identify(letter)[0] for letter in letters}
     # Where the letter is not written, the terms need not be equal.
-    if keys.isdisjoint(scope.keys_behind(body)) or scope.mentions_random(sub):
+    if keys.isdisjoint(scope.keys_behind(body)) or (scope.means and scope.mentions_random(sub)):
         return None
     sort = INT if len(letters) == 1 and counts(letters[0]) else REAL
     members = _members(parser, operator, letters, body, sort)
@@ -93,7 +93,7 @@ def ranging(parser: Parser, operator: Node, body: Nodes) -> Ranging | None:
     hidden = [
         v for v, held in keys_of(scope, term).items() if v not in outer and any(map(depends, held - keys))
     ]
-    hidden = [v for v in hidden if not v.is_random and not v.parameters]
+    hidden = [v for v in hidden if not (v.is_random or v.parameters or v.is_integer)]
     return Ranging(variable, as_functions(scope, term, hidden, variable, spell(sub), {}), members)
 
 

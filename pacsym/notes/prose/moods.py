@@ -223,6 +223,7 @@ class Clauses:
         if kind not in ("and", "(") and self.kind_at(0) not in ("for", "each") and not self.lists_on():
             self.stated = []
         starts_anew = kind == ":" and (self.kind_at(0), self.kind_at(1)) == (FORMULA, "is")
+        self.mood = NEUTRAL if starts_anew and self.mood == "conclude" else self.mood
         if kind == ";" or starts_anew or (kind in (",", ":") and self.mood in CONDITIONS):
             self.denied = False
         self.hedged &= kind != ";"

@@ -14,6 +14,7 @@ from pacsym.notes.phrases import (
     RESULT,
     SIZE,
     SLOT,
+    SPACE,
     UNKNOWN,
     Language,
     PhraseTag,
@@ -21,7 +22,6 @@ from pacsym.notes.phrases import (
     part_kinds,
 )
 from pacsym.notes.sources.math_mode import Display
-from pacsym.notes.sources.tokens import SPACE
 from pacsym.notes.syntax.symbols import is_number_set
 
 FORMULA, DISPLAY, REFERENCE = "formula", "display", "reference"

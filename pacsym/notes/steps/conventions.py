@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, reduce
 
 from pacsym.notation.text import to_text
 from pacsym.notes.arrays.sizes import INVENTED
@@ -15,7 +15,7 @@ from pacsym.terms.core import core
 from pacsym.terms.domains import definedness
 from pacsym.terms.logic import all_of, conjuncts, forall, implies, le, lt
 from pacsym.terms.shapes import has_matrices, is_matrix, shape_of
-from pacsym.terms.term import ONE, TRUE, ZERO, Term, app, free_variables, subterms
+from pacsym.terms.term import ONE, TRUE, ZERO, Term, app, free_variables, subterms, var
 from pacsym.terms.types import INT, REAL
 from pacsym.theories.reals import PI
 
@@ -124,6 +124,12 @@ class Conventions:
         parts = parts_with(self.goal, ("log", "log2", "call"))
         levels = {p.args[0].args[1] for p in parts if p.op in ("log", "log2") and p.args[0].op == "/"}
         indices = {p.args[1]: p.args[0] for p in parts if p.op == "call" and p.args[1:]}
+        for count in _counts_of_rows(self.goal):
+            places = [var(f"i{n}", INT) for n, _ in enumerate(count.parameters)]
+            yield (
+                reduce(lambda body, i: forall(i, body), places[::-1], le(1, app("call", count, *places))),
+                COUNT,
+            )
         for matrix in filter(_is_square, free_variables(self.goal)):
             if _COVARIANCES.fullmatch(matrix.name):
                 yield app("symmetric", matrix), "a covariance matrix is symmetric"
@@ -150,6 +156,12 @@ class Conventions:
 
         A link of a chain takes over its left side from the link before, which has to answer for its value.
         """
+        for factor in _positive_factors(self.goal) if has_prose else ():
+            if self.is_open(factor) if factor.op == "var" else factor.args[0] in unknown:
+                yield (
+                    lt(0, factor),
+                    "with no range given, a factor under a logarithm or a real power is positive",
+                )
         before = needs_of(inherited) if inherited and has_prose else ()
         for need in needs_of(self.goal):
             if need in before and need.free and need.free.isdisjoint(self.declared):
@@ -166,6 +178,29 @@ class Conventions:
             yield _usual_range(variable, variable in acute)
         squares = [v for v in filter(_is_square, free_variables(self.goal)) if v not in self.declared]
         yield from (app("symmetric", matrix) for matrix in squares)
+
+
+def _counts_of_rows(goal: Term) -> list[Term]:
+    """The families at whose members a sum ends, as in `\\sum_{j=1}^{n_i}`."""
+    ends = [part.args[3] for part in parts_with(goal, ("sum", "prod")) if part.args[2] is ONE]
+    heads = [end.args[0] for end in ends if end.op == "call" and end.is_integer]
+    return [head for head in dict.fromkeys(heads) if set(head.parameters) == {INT}]
+
+
+@lru_cache(maxsize=5_000)
+def _positive_factors(goal: Term) -> tuple[Term, ...]:
+    """Each letter or unknown value that is a factor of such an argument."""
+    found: dict[Term, None] = {}
+    for part in subterms(core(goal)):
+        if part.op == "log" or (part.op == "^" and not part.args[1].is_integer):
+            for factor in _factors(part.args[0]):
+                if factor.op in ("var", "call") and factor.free <= goal.free and not factor.is_random:
+                    found[factor] = None
+    return tuple(found)
+
+
+def _factors(term: Term) -> list[Term]:
+    return [factor for part in term.args for factor in _factors(part)] if term.op in ("*", "/") else [term]
 
 
 def _is_square(variable: Term) -> bool:

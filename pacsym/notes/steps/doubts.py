@@ -132,7 +132,11 @@ class DoubtFinder:
         named = self.around.letters_by_sort()["named"]
         said = self.around.arbitrary.union(*[f.subjects for f in self.around.types if f.text]) - named
         written = self.around.letters_by_sort(only_written=True)
-        said |= (written["vector"] | written["matrix"]) & self.around.arbitrary
+        said |= (
+            written["vector"]
+            | written["matrix"]
+            | {size for fact in self.around.types for size in fact.sizes}
+        )
         described = self.annotated | conditions.free
         for variable in free_variables(*(one_sided - described)):
             letter = self.letter_of.get(variable)

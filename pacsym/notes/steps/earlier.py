@@ -8,16 +8,19 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from pacsym.language.setting import Earlier
+from pacsym.notation.latex_names import name_to_latex
 from pacsym.notes.arrays.sizes import INVENTED
 from pacsym.notes.context.facts import Kind
 from pacsym.notes.context.in_force import FactsInForce, Frame
+from pacsym.notes.formulas.term_parts import parts_with
 from pacsym.notes.steps.settings import StepInSetting
 from pacsym.terms.claim import Claim
 from pacsym.terms.core import core
 from pacsym.terms.domains import definedness
-from pacsym.terms.logic import all_of, implies
+from pacsym.terms.logic import all_of, forall, implies
 from pacsym.terms.substitution import SubstitutionError, alpha_normal, fits, function, retyped, substitute
 from pacsym.terms.term import RELATIONS, TRUE, Term, app, free_variables, subterms, var
+from pacsym.terms.types import INT, REAL
 from pacsym.terms.unification import type_values
 
 MAX_CHOSEN = 4  # for the step's own parts; and half as many again for the parts that those bring
@@ -157,7 +160,10 @@ class RelationIndex:
         general = [record for record in self._general[-_MAX_FOR_A_PART:] if not record.is_hidden]
         alike = [record for record in general if set() < _shape(record.formula) <= shape]
         chosen |= dict.fromkeys(alike[-MAX_GENERAL:])
-        found = [self._as_here(record, variables, choices, record in cited, within) for record in chosen]
+        found = [
+            self._as_here(record, step.formula, variables, choices, record in cited, within)
+            for record in chosen
+        ]
         return tuple(sorted(found, key=lambda earlier: earlier.numbers))
 
     def _scores(
@@ -179,6 +185,7 @@ class RelationIndex:
     def _as_here(
         self,
         record: IndexEntry,
+        goal: Term,
         own: tuple[Term, ...],
         choices: Mapping[str, Term],
         is_cited: bool,
@@ -186,9 +193,16 @@ class RelationIndex:
     ) -> Earlier:
         conditions = tuple(self._conditions(record))
         assumptions = tuple([a for placed in record.placed for a in placed.assumptions])
-        here, values = _restated(record.formula, conditions, assumptions, own, tuple(choices.items()))
+        running = [v for v in _running(record, goal) if v.name not in choices]
+        formula = implies(all_of(conditions), record.formula) if running else record.formula
+        for variable in running:
+            formula = forall(
+                variable, implies(all_of([a for a in assumptions if variable in a.free]), formula)
+            )
+        conditions = () if running else conditions
+        here, values = _restated(formula, conditions, assumptions, own, tuple(choices.items()))
         usable = here if record.is_asserted and self._means_the_same(record, within) else None
-        return Earlier(record.numbers, usable, values, record.general, is_cited)
+        return Earlier(record.numbers, usable, values, record.general, is_cited, bool(running))
 
     def _conditions(self, record: IndexEntry) -> Iterator[Term]:
         """The hypotheses under which it was said, and which are no longer in force."""
@@ -212,11 +226,27 @@ class RelationIndex:
                 return False
             changed = {x for x in placed.letters if context.introduced_at(x) != record.introduced.get(x, 0)}
             definitions = [fact for fact in placed.sources.values() if fact.kind is Kind.DEFINITION]
-            if not in_proof and is_opaque and (changed or not all(map(context.holds, definitions))):
+            is_stale = changed if placed.floating else changed & placed.hidden
+            if not in_proof and is_opaque and (is_stale or not all(map(context.holds, definitions))):
                 return False
             if not in_proof and not record.is_statement and changed.difference(record.arbitrary):
                 return False
         return True
+
+
+def _running(record: IndexEntry, goal: Term) -> Iterator[Term]:
+    """The letters that were arbitrary there, and that the step sums over or gives other values."""
+    bound = {variable.name for part in subterms(goal) for variable in part.bound}
+    families = {part.args[0].name for part in parts_with(goal, ("call",))}
+    calls = [part for part in parts_with(record.formula, ("call",)) if part.args[0].name in families]
+    indices = {v for part in calls for argument in part.args[1:] for v in argument.free if v.type is INT}
+    doubted = {letter for placed in record.placed for fact in placed.doubts for letter in fact.subjects}
+    for variable in free_variables(record.formula):
+        letter = name_to_latex(variable.name)
+        is_any = letter in record.arbitrary or (letter in "ijkt" and not record.introduced.get(letter))
+        is_apart = variable.type in (INT, REAL) and all(v.name != variable.name for v in goal.free)
+        if is_any and is_apart and letter not in doubted and (variable.name in bound or variable in indices):
+            yield variable
 
 
 def _is_in_sight(record: IndexEntry, within: Frame | None) -> bool:

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import islice
 
+from pacsym.errors import Place
 from pacsym.language.document import Step
 from pacsym.language.setting import Doubt, Premise, Setting
+from pacsym.notation.latex_names import name_to_latex
 from pacsym.notes.context.facts import Fact, Kind
 from pacsym.notes.context.letters import Letters, letters_in
 from pacsym.notes.formulas.ranges import OPTIMISERS
@@ -17,10 +20,12 @@ from pacsym.notes.steps.cases import is_only_wider, latest_cases
 from pacsym.notes.steps.conventions import Conventions, has_entropy_term, has_range, needs_of, text_of, worded
 from pacsym.notes.steps.doubts import DoubtFinder
 from pacsym.notes.steps.relations import ReadRelation
-from pacsym.notes.syntax.nodes import spell
+from pacsym.notes.syntax.layout import laid_out
+from pacsym.notes.syntax.nodes import spell, walk
 from pacsym.notes.syntax.separators import has
-from pacsym.terms.logic import all_of, conjuncts, eq, range_of
+from pacsym.terms.logic import all_of, conjuncts, eq, implies, le, range_of
 from pacsym.terms.shapes import has_matrices, sizes_are_positive
+from pacsym.terms.substitution import substitute
 from pacsym.terms.term import INFINITY, TRUE, Term, free_variables
 from pacsym.terms.types import INT, RANDOM, REAL
 
@@ -44,6 +49,7 @@ class StepInSetting:
     floating: bool = False  # it has a letter of which nothing is said
     is_restricted: bool = False  # by something beside it, which is not in its formula
     held: frozenset[Fact] = frozenset()  # the doubts that were in force, and not left from an earlier part
+    hidden: Letters = frozenset()  # the letters inside its named quantities
 
     @property
     def setting(self) -> Setting:
@@ -75,9 +81,9 @@ class SettingBuilder(DoubtFinder):
     def variables_for(self, letters: set[str]) -> set[Term]:
         return {variable for variable, letter in self.letter_of.items() if letter in letters}
 
-    def reach(self, letters: Letters) -> Letters:
-        ties = [*self.around.definitions, *self.around.granted]
-        letters = letters.union(*[fact.letters for fact in self.standing])
+    def reach(self, letters: Letters, by_hypotheses: bool = True) -> Letters:
+        ties = [*self.around.definitions, *(self.around.granted if by_hypotheses else ())]
+        letters = letters.union(*[fact.letters for fact in self.standing if by_hypotheses])
         while more := frozenset[str]().union(*[f.letters for f in ties if f.subjects & letters]) - letters:
             letters |= more
         return letters
@@ -151,7 +157,8 @@ class SettingBuilder(DoubtFinder):
             step, notes=(*step.notes, *notes), quantities=tuple(free_variables(*quantities)), setting=setting
         )
         is_floating, is_restricted = bool(floating), bool(relation.beside or relation.caveat)
-        return StepInSetting(step, reach, self._sources, tuple(doubted), is_floating, is_restricted)
+        placed = StepInSetting(step, reach, self._sources, tuple(doubted), is_floating, is_restricted)
+        return replace(placed, hidden=self.reach(frozenset().union(*map(_letters_named, quantities)), False))
 
     def idle(self, goal: Term, hypotheses: Sequence[Fact]) -> list[Fact]:
         """To be in a set, or to have a law, of which nothing else speaks would only slow the search."""
@@ -168,7 +175,8 @@ class SettingBuilder(DoubtFinder):
         ]
         placing = [fact for fact in placing if not has(fact.nodes, OPTIMISERS)]
         needed = goal.free.union(*[formula.free for fact, formula in formulas.items() if fact not in placing])
-        return [fact for fact in placing if objects.isdisjoint(formulas[fact].free & needed)]
+        members = {f: formulas[f].args[0].free if formulas[f].op == "in" else needed for f in placing}
+        return [f for f in placing if objects.isdisjoint(formulas[f].free & needed) or needed.isdisjoint(members[f])]
 
     def readable(self, facts: Iterable[Fact], role: str = "") -> Iterator[Premise]:
         for fact in facts:
@@ -191,7 +199,13 @@ class SettingBuilder(DoubtFinder):
         stated = [
             p for p in stated if not (self._sources[p].meaning == "normal" and goal in conjuncts(p.formula))
         ]
-        granted += [p for p in stated if not (p.formula.free and p.formula.free <= overruled)]
+        stated = [p for p in stated if not (p.formula.free and p.formula.free <= overruled)]
+        has_arrays = any(has_matrices(p.formula) for p in stated)
+        granted += stated + [
+            replace(p, formula=first)
+            for p in stated
+            if has_arrays and (first := _first_member(p.formula, goal))
+        ]
         # To give a definition is to grant that it has a value.
         for position, body, arguments in relation.abbreviations:
             fact = self.around.definitions[position]
@@ -338,6 +352,26 @@ def _ranges_of_families(formula: Term) -> tuple[tuple[Term, tuple[Term, Term]], 
             calls = parts_with(limits[2], ("call",))
             ranges += [(call.args[0], limits[:2]) for call in calls if call.args[1:] == part.args[:1]]
     return tuple(ranges)
+
+
+def _first_member(hypothesis: Term, goal: Term) -> Term | None:
+    """What it says of the first of some vectors. The search takes only the members that the step writes."""
+    limits = range_of(hypothesis) if hypothesis.op == "forall" and not has_matrices(goal) else None
+    if not limits or limits[1] is INFINITY or any(v.parameters for v in goal.free):
+        return None
+    low, high, body = limits
+    return implies(le(low, high), substitute(body, {hypothesis.args[0]: low}))
+
+
+@lru_cache(maxsize=5_000)
+def _letters_named(quantity: Term) -> Letters:
+    written = re.sub(r"#\d+", "0", name_to_latex(quantity.name))
+    nodes = laid_out(written, Place())
+    return letters_in(nodes) | frozenset(
+        re.findall(r"\\[A-Za-z]+|[A-Za-z]", written)
+        if any(node.kind == "error" for node in walk(nodes))
+        else ()
+    )
 
 
 def _averaged(formula: Term) -> set[Term]:

@@ -60,7 +60,8 @@ def _kind_of(node: Node, facts: Mapping[str, Fact], letters: frozenset[Term]) ->
     if is_bold(node):  # with a subscript, it may be an entry
         firmness = Firmness.GUESSED if node.sub else Firmness.ARRAY
         return replace(_KINDS[looks_like([node], ())], firmness=firmness)
-    fact = fact or (None if is_entry(node) else facts.get(stem))
+    is_coordinate = stem in facts and facts[stem].sort == "vector" and spell(node.sub or []) in ("i", "j")
+    fact = fact or (None if is_entry(node) or is_coordinate else facts.get(stem))
     return _KINDS[fact.sort] if fact else None
 
 
