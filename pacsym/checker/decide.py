@@ -75,9 +75,14 @@ def _decide(claim: Claim, context: Context) -> Outcome:
     return _scrutinised(claim, attempt, quick, context)
 
 
-def _scrutinised(claim: Claim, proved: Outcome, quick: Findings, context: Context) -> Outcome:
+def why_hollow(claim: Claim, quick: Findings, context: Context) -> str:
+    """Why a proof of it would show nothing."""
     may_be_empty = (claim.assumptions and not quick.satisfiable) or writes_supremum(claim.goal)
-    if reason := (may_be_empty and why_empty(claim, context)) or why_no_gradient(claim, context):
+    return (why_empty(claim, context) if may_be_empty else "") or why_no_gradient(claim, context)
+
+
+def _scrutinised(claim: Claim, proved: Outcome, quick: Findings, context: Context) -> Outcome:
+    if reason := why_hollow(claim, quick, context):
         return Outcome("open", reason=reason)
     return _cross_checked(claim, proved, quick)
 

@@ -89,6 +89,10 @@ def _result(block: Block, relations: Mapping[int, Relation]) -> Result:
 def _step_result(relation: Relation) -> StepResult:
     step, finding, setting = relation.item, relation.final, relation.setting
     assert isinstance(step, Step) and finding
+    if setting.misfits:
+        return StepResult(
+            step, Outcome("open", reason=step.unread), suspect=Suspect(None, (), is_likely=True)
+        )
     if step.formula is None:
         return StepResult(step, finding.outcome)
     claim = finding.claim or Claim(tuple(premise.formula for premise in setting.granted), step.formula)
@@ -99,7 +103,9 @@ def _step_result(relation: Relation) -> StepResult:
     is_decided = finding.claim is not None or suspect is not None
     premises = dict.fromkeys(_premises(relation, claim, finding)) if is_decided else {}
     supports = tuple(_support(relation, key) for key in outcome.lemmas)
-    return StepResult(step, outcome, claim, (), supports, tuple(premises), suspect)
+    return StepResult(
+        step, outcome, claim, (), supports, tuple(premises), suspect, finding.counterexample is not None
+    )
 
 
 def _support(relation: Relation, key: str) -> Support:
@@ -152,9 +158,7 @@ def _suspect(step: Step, finding: Finding) -> tuple[Suspect | None, str]:
     setting, witness = step.setting, finding.counterexample
     assert setting and witness and step.formula
     if setting.caveat:
-        return None, f"it was not proved, and {setting.caveat}" if setting.caveat.startswith(
-            "it "
-        ) else f"it turns on {setting.caveat}"
+        return None, f"it was not proved, but {setting.caveat}"
     if finding.breaks == "earlier" or (finding.breaks == "further" and not is_balanced(step)):
         return None, "it needs the earlier displays, and no proof from them was found"
     names = [quantity.name for quantity in step.quantities]

@@ -9,8 +9,8 @@ from fractions import Fraction
 from functools import partial
 
 from pacsym.checker.cache import cached, cached_proof
-from pacsym.checker.decide import decide, look_for_fault
-from pacsym.checker.emptiness import rule_out, why_empty
+from pacsym.checker.decide import decide, look_for_fault, why_hollow
+from pacsym.checker.emptiness import rule_out
 from pacsym.checker.note_tasks import Alone, Caution, Finding, NoteTask, Quoted, WithEarlier
 from pacsym.checker.proving import Context, narrowed
 from pacsym.checker.settings import Settings
@@ -87,7 +87,7 @@ def _following(task: WithEarlier, settings: Settings) -> Finding | None:
         if found := _proof(claim, context):
             look = refute(claim, thorough=False)
             cross_check(claim, look.points)
-            return found if look.satisfiable or not why_empty(claim, context) else None
+            return None if why_hollow(claim, look, context) else found
     if not task.unproved and not task.quoted:
         return None
     wider = Claim((*claim.assumptions, *task.unproved), claim.goal)
@@ -98,7 +98,7 @@ def _following(task: WithEarlier, settings: Settings) -> Finding | None:
     if not found or not found.claim:
         return None
     look = refute(wider, thorough=False)
-    if not look.satisfiable and (_clash(found.claim, context) or why_empty(found.claim, context)):
+    if (not look.satisfiable and _clash(found.claim, context)) or why_hollow(found.claim, look, context):
         return None
     if task.quoted.keys().isdisjoint(found.outcome.lemmas):
         cross_check(found.claim, look.points)
@@ -173,7 +173,7 @@ def _has_one_law(family: Term, world: World) -> bool:
 
 def _is_perverse(hypothesis: Term) -> bool:
     """Against what its letter is for, as `n <= 0` is for a sample size, and `rho >= 1` for a rate."""
-    subject, bound = hypothesis.args
+    subject, bound = hypothesis.args[0], hypothesis.args[-1]
     if bound.op != "num" or subject.op != "var":
         return False
     if hypothesis.op in ("<", "<="):

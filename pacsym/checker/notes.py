@@ -29,7 +29,7 @@ from pacsym.terms.claim import LIBRARY_PREFIX, Claim, Hint, UseLemma
 from pacsym.terms.term import Term
 
 # Most steps of real notes stay open, and must not cost a full search each.
-EFFORT = 0.3
+EFFORT, EFFORT_IF_OPAQUE = 0.3, 0.1
 
 
 @dataclass(eq=False)
@@ -181,8 +181,17 @@ def _alone(relation: Relation, step: Step) -> Alone:
         tuple(premise.formula for premise in setting.granted if premise.role == "custom"),
         tuple(hint for hint in hints if not isinstance(hint, UseLemma) or hint.name not in withheld),
         Offer(lemmas),
-        1.0 if setting.is_annotated else EFFORT,
+        1.0 if setting.is_annotated else EFFORT_IF_OPAQUE if _has_lone_quantity(step) else EFFORT,
     )
+
+
+def _has_lone_quantity(step: Step) -> bool:
+    """Whether only one side has some quantity, of which no hypothesis speaks. It is seldom proved."""
+    assert step.formula and step.setting
+    sides = (step.formula.args[1] if step.formula.op == "implies" else step.formula).args
+    stated = [premise.formula.free for premise in step.setting.granted if premise.role != "custom"]
+    shared = frozenset.intersection(*[side.free for side in sides]) if sides else frozenset()
+    return not step.formula.free.difference(shared, *stated).isdisjoint(step.quantities)
 
 
 def _resolved(hint: Hint, used: Mapping[str, Result], step: Step) -> Hint:
@@ -240,8 +249,9 @@ def _with_earlier(relation: Relation, alone: Alone) -> WithEarlier:
             is_vague = any(isinstance(link.item, Given) or link.item.quantities for link in links)
             informative += [earlier.formula] * (has_fault or (is_vague and not general))
     asserted = [premise.formula for premise in setting.asserted]
+    is_opaque = step.quantities and not setting.is_annotated
     return WithEarlier(
-        alone,
+        replace(alone, effort=EFFORT_IF_OPAQUE) if is_opaque else alone,
         Caution.of(step),
         relation.first,
         Offer(proved),

@@ -123,7 +123,7 @@ class Taken:
 class Suspect:
     """A counterexample to an open step, as far as the step was understood."""
 
-    witness: Witness
+    witness: Witness | None  # None where the shapes that the text gives do not fit
     doubts: tuple[Doubt, ...]
     is_likely: bool  # it fails at usual values, and both sides are made of the same unknowns
 
@@ -137,6 +137,7 @@ class StepResult:
     supports: tuple[Support, ...] = ()  # one for each of `outcome.lemmas`
     premises: tuple[Taken, ...] = ()
     suspect: Suspect | None = None
+    has_counterexample: bool = False  # of an open step of notes, if only for some values of its quantities
 
     def __post_init__(self) -> None:
         is_its_own = self.claim and self.claim.goal is self.step.formula

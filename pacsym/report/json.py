@@ -11,6 +11,7 @@ from pacsym.errors import Place
 from pacsym.language.document import Assumption, Document
 from pacsym.notation.text import to_text
 from pacsym.report import wording
+from pacsym.report.closing_lines import closing_line
 from pacsym.report.notes_wording import distinct_doubts
 from pacsym.report.tally import TheoremState, outcome_of, tally
 from pacsym.report.trace import trace_json
@@ -117,6 +118,7 @@ def _step_json(checked: StepResult) -> dict[str, Any]:
         "written": step.setting and step.setting.written,
         "notes": list(step.notes),
         "paste": wording.lines_to_paste(checked),
+        "closing_line": (line := closing_line(checked)) and line._asdict(),
         "suspect": checked.suspect and suspect_json(checked.suspect),
         "expected": checked.is_expected,
     }
@@ -132,7 +134,8 @@ def premises_json(step: StepResult) -> list[dict[str, Any]]:
 
 def suspect_json(suspect: Suspect) -> dict[str, Any]:
     doubts = [{**_at(doubt.place), "text": doubt.text} for doubt in distinct_doubts(suspect)]
-    return _witness_json(suspect.witness) | {"doubts": doubts, "likely": suspect.is_likely}
+    found = _witness_json(suspect.witness) if suspect.witness else {"witness": {}}
+    return found | {"doubts": doubts, "likely": suspect.is_likely}
 
 
 def _run_json(run: RunResult) -> dict[str, Any]:

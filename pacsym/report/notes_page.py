@@ -13,6 +13,7 @@ from pacsym.errors import Place
 from pacsym.language.document import Block, Document
 from pacsym.language.setting import Given, Theorem
 from pacsym.report import notes_wording, wording
+from pacsym.report.closing_lines import closing_line
 from pacsym.report.mathml import latex_to_mathml
 from pacsym.report.tally import MISTAKES, Concern, TheoremState, concern_of, is_statement, outcome_of, tally
 from pacsym.terms.claim import Claim
@@ -104,6 +105,8 @@ class NotesPage:
         """The lists to look at first, each with its class, its heading, and whether it starts unfolded."""
         groups = [(*head, [row for row in self.rows if row.concern == key]) for key, head in _LISTS.items()]
         return [group for group in groups if group[3]]
+
+    closing_line = staticmethod(closing_line)
 
     def anchor_at(self, place: Place) -> str | None:
         return self._anchors.get(place)

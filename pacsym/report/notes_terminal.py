@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from pacsym.checker.verdicts import Result, Status, StepResult, Witness, status_of
+from pacsym.checker.verdicts import Result, Status, StepResult, status_of
 from pacsym.errors import Place
 from pacsym.language.document import Document
 from pacsym.language.setting import Given
 from pacsym.report import notes_wording, terminal, wording
+from pacsym.report.closing_lines import closing_line
 from pacsym.report.notes_wording import DOUBTFUL, line_text
 from pacsym.report.tally import MISTAKES, Tally, concern_of, outcome_of, tally
 from pacsym.report.terminal import Style, derivation_lines, indented, lemmas_text, painted, quoted_source
@@ -39,7 +40,14 @@ def _notes_lines(results: Sequence[Result], found: Tally, style: Style) -> list[
     suspects = [step for _, step in steps if concern_of(step) == "suspect"]
     in_full = [(step.step.place, _suspect(step, style)) for step in suspects]
     for given, witness in (pair for result in results for pair in result.doubtful):
-        in_full.append((given.place, _suspicion(given.place, given.written, witness, [DOUBTFUL], style)))
+        in_full.append(
+            (
+                given.place,
+                _suspicion(
+                    given.place, given.written, [notes_wording.failure_text(witness), DOUBTFUL], style
+                ),
+            )
+        )
     waiting = [step.step.place for _, step in steps if concern_of(step) == "lacks hypotheses"]
     unlikely = [step.step.place for _, step in steps if concern_of(step) == "less likely"]
     theorems, summary = list(_theorems(found, style)), [*_on_trust(results), *_summary(found, style)]
@@ -148,12 +156,14 @@ def _suspect(step: StepResult, style: Style) -> list[str]:
     nearest = sorted(doubts, key=lambda d: (d.place.file != place.file, abs(d.place.line - place.line)))[:1]
     more = f" (and {len(doubts) - 1} more)" * (len(doubts) > 1)
     why = [notes_wording.doubt_text(replace(d, text=shortened(d.text, 80)), place) + more for d in nearest]
-    return _suspicion(place, notes_wording.written(step.step), step.suspect.witness, why, style)
+    witness = step.suspect.witness
+    failure = notes_wording.failure_text(witness) if witness else step.outcome.reason
+    return _suspicion(place, notes_wording.written(step.step), [failure, *why], style)
 
 
-def _suspicion(place: Place, written: str, witness: Witness, why: Sequence[str], style: Style) -> list[str]:
+def _suspicion(place: Place, written: str, why: Sequence[str], style: Style) -> list[str]:
     heading = f"{terminal.heading(place, 'suspect', 'open', style)}: {printable(shortened(written))}"
-    return [heading, *indented([shortened(notes_wording.failure_text(witness)), *why], 2)]
+    return [heading, *indented([shortened(why[0]), *why[1:]], 2)]
 
 
 def _places(label: str, places: Iterable[Place]) -> list[str]:
@@ -235,5 +245,7 @@ def _details(step: StepResult, style: Style) -> Iterator[str]:
         yield from wording.evidence(replace(step.outcome, suggestion=()), step.step.formula)
     if step.verdict == "open":
         yield from _advice(step)
+    if line := closing_line(step):
+        yield f"{line.why}: {line.comment}"
     for premise in notes_wording.distinct(step.premises):
         yield f"{notes_wording.role_text(premise)}, {line_text(premise.place, place)}: {premise.text}"

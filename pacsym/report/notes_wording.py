@@ -113,7 +113,9 @@ def follows_text(step: StepResult) -> str:
 
 def caveats(step: StepResult) -> list[str]:
     """What its verdict alone does not say."""
-    if step.suspect:
+    if step.suspect and step.suspect.witness is None:
+        return [f"suspect: {step.outcome.reason}"]
+    if step.suspect and step.suspect.witness:
         doubts = [doubt_text(doubt, step.step.place) for doubt in distinct_doubts(step.suspect)]
         return [f"suspect: {failure_text(step.suspect.witness)}", *table_lines(step.suspect.witness), *doubts]
     return [follows_text(step)] if step.follows_from else [EXPECTED] * step.is_expected

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from pacsym.errors import Place
 from pacsym.language.document import Assumption, Step
 from pacsym.notation.latex import to_latex
 from pacsym.notation.text import to_text
@@ -89,7 +90,7 @@ def hypotheses_text(hypotheses: Sequence[Term]) -> str:
     texts: list[str] = []
     lower = None  # the hypothesis before, if it is a lower bound
     for hypothesis in hypotheses:
-        subject, other = hypothesis.args
+        subject, other = hypothesis.args[0], hypothesis.args[-1]
         if hypothesis.op == "=" and other.op == "floor":
             texts.append(f"{to_text(subject)} is an integer")
         elif lower and lower.args[0] is subject and hypothesis.op[0] == "<":
@@ -122,17 +123,22 @@ def _goes_without_saying(hypothesis: Term, stated: set[Term]) -> bool:
 
 def lines_to_paste(step: StepResult) -> list[str]:
     """The comments that add a step's missing hypotheses to LaTeX or Markdown notes."""
-    from pacsym.notes.options import MARKDOWN_SUFFIXES
-
     lines = []
     for hypothesis in step.outcome.suggestion if step.step.setting else ():
         subject = hypothesis.args[0] if hypothesis.args else hypothesis
         if hypothesis.op == "=" and hypothesis.args[1].op == "floor" and subject.op == "var":
             lines.append(f"pacsym: let ${to_latex(subject)}$ : int")
+        elif hypothesis.op == "symmetric":
+            lines.append(rf"pacsym: assume ${to_latex(subject)}^\top = {to_latex(subject)}$")
         else:
             lines.append(f"pacsym: assume ${to_latex(hypothesis)}$")
-    in_markdown = step.step.place.file.lower().endswith(MARKDOWN_SUFFIXES)
-    return [f"<!-- {line} -->" if in_markdown else f"% {line}" for line in lines]
+    return [as_comment(line, step.step.place) for line in lines]
+
+
+def as_comment(line: str, place: Place) -> str:
+    from pacsym.notes.options import MARKDOWN_SUFFIXES
+
+    return f"<!-- {line} -->" if place.file.lower().endswith(MARKDOWN_SUFFIXES) else f"% {line}"
 
 
 def evidence(outcome: Outcome, shown: Term | None = None) -> list[str]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import lru_cache
 
 from pacsym.notes.arrays.sizes import Kind
@@ -69,9 +69,13 @@ def is_transposing(exponent: Term) -> bool:
     return exponent.op == "var" and exponent.name == "T"
 
 
-def used_as_numbers(formulas: Iterable[Term]) -> set[Term]:
-    """The letters that divide, or are under a root or a logarithm, outside any product with a mark."""
+def used_as_numbers(formulas: Collection[Term]) -> set[Term]:
+    """The letters that divide, are under a root or a logarithm, or are compared with a numeral."""
     places = [p.args[_OF_NUMBERS[p.op]] for p in subterms(*formulas) if p.op in _OF_NUMBERS]
+    orders = [p.args for p in subterms(*formulas) if p.op in ("<", "<=", ">", ">=")]
+    places += [
+        one for sides in orders for one, other in (sides, sides[::-1]) if other.op == "num" and not one.args
+    ]
     plain = [place for place in places if not any(map(mark_of, letters_of(place)))]
     return {letter for place in plain if not is_transposing(place) for letter in exposed(place)}
 

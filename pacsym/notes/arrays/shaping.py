@@ -109,6 +109,8 @@ class Shaping(Arithmetic):
             return Shaped(term, parts[1].shape, lambda: as_map(parts[0].build(), parts[1].build()))
         if op in _PASSING and all(self.is_number(part) for part in values[2:]):
             return Shaped(term, parts[_PASSING[op]].shape, by_operator(op, *parts))
+        if op == "abs" and parts[0].shape.is_matrix and self.is_square(parts[0]):
+            return Shaped(term, SCALAR, by_operator("det", *parts))
         if op in _OF_ANY_SHAPE or all(map(self.is_number, values)):
             return Shaped(term, SCALAR, by_operator(op, *parts))
         array = next(part for part in values if not part.shape.is_number)
@@ -120,6 +122,4 @@ class Shaping(Arithmetic):
             return self.uninterpreted(
                 term, rf"\mathrm{{{op.replace('_', ' ')}}}", [body, *limits], array.shape
             )
-        if op == "abs" and array.shape.is_matrix and self.is_square(array):
-            return Shaped(term, SCALAR, by_operator("det", array))
         return self.uninterpreted(term, rf"\mathrm{{{op}}}", parts, SCALAR if op == "abs" else array.shape)

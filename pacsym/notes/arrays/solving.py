@@ -52,7 +52,9 @@ class _Solver:
     letters: frozenset[Term]
     numbers: set[Term]
     passes: int = 0
-    shaped: list[Shaped] = field(default_factory=list)
+    shaped: list[Shaped] = field(default_factory=list)  # by the last pass
+    accepted: list[Term] = field(default_factory=list)
+    misfits: dict[Term, Misfit] = field(default_factory=dict)
 
     def start(self, kinds: Kinds) -> Operators:
         arrays = {letter for letter, kind in kinds.items() if kind.is_array}
@@ -112,6 +114,19 @@ class _Solver:
             )
             return Misfit(clash.cause, is_declared)
 
+    def accept(self, formulas: Sequence[Term], kinds: Kinds) -> Kinds:
+        with suppress(Clash):
+            kinds = self.settle([*self.accepted, *formulas], kinds)[0]
+            self.accepted += formulas
+            return kinds
+        for formula in formulas:
+            found = self.with_formula(self.accepted, formula, kinds)
+            if isinstance(found, Misfit):
+                self.misfits[formula] = found
+            else:
+                kinds, self.accepted = found, [*self.accepted, formula]
+        return kinds
+
     def with_like_arguments(self, formulas: Sequence[Term], kinds: Kinds) -> Operators:
         """Beside `f(x)` of a vector, the `y` of `f(y)` is one too."""
         tried: set[Term] = set()
@@ -132,27 +147,23 @@ class _Solver:
                 kinds = self.settle(formulas, kinds | {letter: wanted[letter]})[0]
 
 
-def typed(formulas: Sequence[Term], evidence: Evidence) -> Typing:
-    """Where two formulas cannot both have shapes, the earlier one does."""
-    letters = frozenset[Term]().union(*map(letters_of, formulas))
-    solver = _Solver(evidence, letters, used_as_numbers(formulas).union(evidence.numbers))
-    kinds = {letter: kind for letter, kind in evidence.kinds.items() if letter in letters}
-    accepted, misfits = list(formulas), dict[Term, Misfit]()
-    try:
-        kinds = solver.settle(formulas, kinds)[0]
-    except Clash:
-        accepted = []
-        for formula in formulas:
-            found = solver.with_formula(accepted, formula, kinds)
-            if isinstance(found, Misfit):
-                misfits[formula] = found
-            else:
-                kinds, accepted = found, [*accepted, formula]
+def typed(steps: Sequence[Term], others: Sequence[Term], evidence: Evidence) -> Typing:
+    """Where two formulas cannot both have shapes, the earlier one does. The `others` narrow no step."""
+    letters = frozenset[Term]().union(*map(letters_of, (*steps, *others)))
+    solver = _Solver(evidence, letters, used_as_numbers([*steps, *others]).union(evidence.numbers))
+    kinds = solver.accept(
+        steps, {letter: kind for letter, kind in evidence.kinds.items() if letter in letters}
+    )
+    own = frozenset[Term]().union(*map(letters_of, solver.accepted))
+    kinds |= {
+        v: replace(kind, firmness=Firmness.FIXED) for v, kind in kinds.items() if v in own and kind.is_array
+    }
+    kinds = solver.accept(others, kinds)
     solver.passes = 0
-    operators, terms = solver.with_like_arguments(accepted, kinds), {}
+    operators, terms = solver.with_like_arguments(solver.accepted, kinds), {}
     for part in solver.shaped:
         try:
             terms[part.source] = part.build()
         except IllTyped as error:
-            misfits[part.source] = Misfit(str(error), False)
-    return Typing(operators, terms, misfits)
+            solver.misfits[part.source] = Misfit(str(error), False)
+    return Typing(operators, terms, solver.misfits)

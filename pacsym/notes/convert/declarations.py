@@ -13,7 +13,7 @@ from pacsym.terms.types import REAL
 
 def by_type(variables: Iterable[Term]) -> dict[str, list[Term]]:
     found: dict[str, list[Term]] = {}
-    for variable in variables:
+    for variable in sorted(variables, key=lambda v: bool(v.type.free)):  # a size comes before its vectors
         found.setdefault(repr(variable.type), []).append(variable)
     return found
 

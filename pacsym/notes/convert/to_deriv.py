@@ -135,14 +135,14 @@ def _steps(
         formula = step.formula and next(formulas)
         hints = ", ".join(dict.fromkeys(_hint(hint, renaming) for hint in step.hints))
         by = f"    by {hints}" if hints else ""
-        is_link = formula and formula.op in RELATIONS and step.keyword != "have" and not is_cited
+        is_link = formula and formula.op in (*RELATIONS, "same") and step.keyword != "have" and not is_cited
         if formula is None:
             yield _one_line(f"# line {step.place.line}: not read: {step.unread}")
         elif is_link:
             left, right = formula.args
             if reached != (step.chain, left):
                 yield f"calc {to_text(left)}"
-            yield f"  {formula.op:>2} {to_text(right)}{by}"
+            yield f"  {formula.op if formula.op in RELATIONS else '=':>2}  {to_text(right)}{by}"
         else:
             yield f"{f'have {step.name}:' if step.name else 'show'} {to_text(formula)}{by}"
         reached = (step.chain, formula.args[1]) if formula and is_link else None

@@ -75,6 +75,8 @@ def _body_end(parser: Parser, operator: Node) -> int:
     while position < len(nodes) and not is_shadowing and own.isdisjoint(before):
         start, position = position, parser.product_end(position + 1)
         held = _free_keys(nodes[start:position])
+        if operator.text in vocabulary.EXTREMES:  # the entries of a vector hold it
+            held |= {key.partition("_")[0] for key in held}
         if held & (own | inner):
             end, reaches_inner = position, not inner or bool(held & inner)
     if end != first_end:

@@ -31,9 +31,11 @@ def keys_of(scope: SymbolScope, term: Term) -> dict[Term, frozenset[str]]:
 
 
 def tied_to(scope: SymbolScope, keys: Collection[str]) -> Depends:
-    """Those that an assumed equation ties to these, and the functions that are written with no argument."""
+    """Those that an assumed equation gives in terms of these, and the functions that are written with no argument."""
     known = scope.known
-    tied = {other for equated in known.equated if not equated.isdisjoint(keys) for other in equated}
+    tied = set(keys)
+    for _ in known.formulas:
+        tied |= {letter for letter, others in known.formulas if not others.isdisjoint(tied)}
     return lambda key: key in tied or key in known.functions
 
 

@@ -28,13 +28,14 @@ from pacsym.notes.syntax.separators import at_commas, split
 from pacsym.notes.syntax.symbols import identify, keys_in
 from pacsym.terms.logic import all_of
 from pacsym.terms.term import OUTCOME_BINDERS, TRUE, Term, subterms, var
-from pacsym.terms.types import REAL
+from pacsym.terms.types import INT, REAL
 
 KEYWORDS = ("let", "define", "assume", "have")
 _ALL_KEYWORDS = "let, define, assume, have, by, use, given, skip, begin or end"
 _DOLLARS = re.compile(r"\$+[^$]*\$+")
 _HAVE = re.compile(r"^\s*(?:([^\W\d][\w']*)\s*:(?!=))?(.*?)(?:\bby\b(.*))?$")
 _BRACKET_OR_COMMA = re.compile(r"[(),]|\b(?:forall|exists)\b[^:]*:(?:\s*(?:real|int)\s*,)?")
+_ARRAY = re.compile(r"(?<=[:>])\s*(random\s+)?(vector|matrix)\s*\(([^()]*)\)\s*$")
 _HEAD = re.compile(r"\s*([^\W\d][\w']*)\s*(?:\(([^()]*)\))?\s*:?=")
 
 
@@ -121,11 +122,37 @@ class DirectiveReader:
             declared[key] = meaning
 
     def let(self, line: DirectiveLine) -> None:
+        """A vector or a matrix is first read as a number, as all letters are."""
+        text, declared = line.text, set(self.scope.declared.values())
+        if shape := _ARRAY.search(text):
+            text = text[: shape.start()] + (shape[1] or "real").ljust(len(shape[0]))
+        self.let_numbers(line, text)
+        if not shape:
+            return
+        sizes = tuple(size.strip() for size in shape[3].split(","))
+        if len(sizes) != 1 + (shape[2] == "matrix") or not all(map(self.is_size, sizes)):
+            hint = "write vector(d) or matrix(m, n), with numerals or with letters that are declared int"
+            raise InputError(f"cannot read the type {shape[0].strip()}", line.place, hint)
+        for variable in set(self.scope.declared.values()) - declared:
+            self.scope.record(
+                "declared array",
+                (
+                    variable,
+                    shape[2],
+                    tuple(size if size.isdigit() else name_to_latex(size) for size in sizes),
+                ),
+            )
+
+    def is_size(self, name: str) -> bool:
+        meaning = self.scope.declared.get(verbatim_name(name))
+        return (name.isdigit() and int(name) > 0) or (isinstance(meaning, Term) and meaning.type is INT)
+
+    def let_numbers(self, line: DirectiveLine, text: str) -> None:
         if not line.formulas:
-            for variable in _parse_let(line.text, line.place):
+            for variable in _parse_let(text, line.place):
                 self.declare(variable)
             return
-        sort = _DOLLARS.sub("", line.text).partition(":")[2]
+        sort = _DOLLARS.sub("", text).partition(":")[2]
         [model] = _parse_let(f"x : {sort}", replace(line.place, column=0))
         for nodes in (piece for formula in line.formulas for piece in at_commas(formula) if piece):
             is_symbol = len(nodes) == 1 and nodes[0].is_name
@@ -185,6 +212,11 @@ class DirectiveReader:
             if meaning := scope.declared.get(verbatim_name(name)) or scope.declared.get(key):
                 known[name] = meaning
         known |= {variable.name: variable for variable in bound}
+        arrays = {variable for variable, _, _ in scope.found("declared array")}
+        if name := next((name for name, meaning in known.items() if meaning in arrays), None):
+            raise InputError(
+                f"{name} is a vector or a matrix", place, "write what is said of it between dollars"
+            )
         term = _parse(parser, text, place, tuple(known.items()))
         inherited = {v for m in known.values() for v in (m.body if isinstance(m, Definition) else m).free}
         keys = {v: key_of_name(v.name, self.written) for v in term.free - inherited}
@@ -231,7 +263,7 @@ def _parse_let(text: str, place: Place) -> list[Term]:
 
 
 def readable_in_notes(term: Term, place: Place) -> Term:
-    """A display reads |H| or a supremum as a named quantity, which an object here would not be tied to."""
+    """A display gives its sets and laws names of its own, which an object here would not be tied to."""
     if part := first_beyond_scalars([term]):
         what = f"the type {part.type}" if part.op == "var" else to_text(part)
         raise _not_in_notes(what, place)
@@ -239,7 +271,7 @@ def readable_in_notes(term: Term, place: Place) -> Term:
 
 
 def _not_in_notes(what: str, place: Place) -> InputError:
-    hint = "LaTeX is read as numbers and events; state this in the language of .deriv files"
+    hint = "write it in LaTeX between dollars, or state the step in a .deriv file"
     return InputError(f"{what} cannot be used with LaTeX or in notes", place, hint)
 
 

@@ -91,6 +91,10 @@ def mean(parser: Parser, role: str, at: Node, draw: Draw, read: Callable[[], Ter
     outer = {value for _, value in scope.bound}
     hidden = {v for v, held in keys.items() if v not in outer and any(map(depends, held - known))}
     hidden |= {v for v, held in keys.items() if _ANY_OUTCOME in held or (v.is_random and not held <= known)}
+    if not shown:  # a mean of constants would be pointless, so a letter such as f is a function
+        hidden |= {
+            v for v, held in keys.items() if not held.isdisjoint("fgh") or not (hidden or v.is_integer)
+        }
     is_random = bool(scope.means or scope.usage.random) and bool(
         hidden - shown or draw.given or not draw.drawn
     )

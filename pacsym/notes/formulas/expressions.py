@@ -17,6 +17,7 @@ from pacsym.notes.formulas import (
     foreign,
     functions,
     indices,
+    laws,
     linear_algebra,
     names,
     piecewise,
@@ -279,7 +280,7 @@ class Parser:
         require_exact(node, self.next, self.scope)
         if plain := linear_algebra.split_transpose(self, node):  # what follows is a factor, and no argument
             return linear_algebra.transposed(Parser([plain], self.scope).operand(), node)
-        if term := linear_algebra.of_a_matrix(self, node):
+        if term := linear_algebra.of_a_matrix(self, node) or laws.divergence(self, node):
             return term
         if term := names.declared_quantity(self, node) or probability.read(self, node):
             return term
@@ -396,6 +397,8 @@ class Parser:
         elif not node.opens(r"\lvert"):
             is_list = outside_decimals(inside, (",", ";", ":", r"\mid"))
             is_set = node.opens(r"\{") and (len(inside) < 2 or has(inside, (",",)) or len(self.nodes) == 1)
+            if is_list and is_plain and (column := linear_algebra.as_column(self, base)):
+                return self.power(column, node)
             if is_list or is_set or not is_plain:
                 raise Unreadable(f"{spell([node])} is a set or a list, not a number", node)
             term = self.number(inside, node)

@@ -1,12 +1,13 @@
-"""Reads what is said of laws and densities: `X \\sim N(a, b)` and `p(x) \\propto ...`."""
+"""Reads what is said of laws and densities: `X \\sim N(a, b)`, KL and `p(x) \\propto ...`."""
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from pacsym.notation.latex_names import quantity_name
 from pacsym.notes.formulas.dependence import as_functions, keys_of, stem
-from pacsym.notes.formulas.elaboration import call
+from pacsym.notes.formulas.elaboration import apply, call
 from pacsym.notes.formulas.scope import SymbolScope
 from pacsym.notes.syntax.errors import Unreadable
 from pacsym.notes.syntax.nodes import Node, Nodes, is_lone_name, spell
@@ -15,10 +16,12 @@ from pacsym.notes.syntax.symbols import stem_of
 from pacsym.terms.logic import all_of, eq
 from pacsym.terms.term import ZERO, Term, var
 from pacsym.terms.types import FORMULA, REAL, function_type
+from pacsym.theories.distributions import distribution_type
 
 if TYPE_CHECKING:
     from pacsym.notes.formulas.expressions import Parser
 
+_DIVERGENCE = re.compile(r"(D_\{)?(\\math(rm|it)\{KL\}|KL)\}?")
 _LETTERS_OF_LAWS = ("N", "U", "t", "F", "B", r"\chi", r"\Gamma")
 
 
@@ -46,6 +49,20 @@ def distributed_as(parser: Parser, subject: Nodes, law: Nodes, sign: Node) -> Te
     head = var(name, function_type((REAL,) * len(parameters), FORMULA))
     parser.scope.record("quantity", head)
     return call(head, sign, *parameters)
+
+
+def divergence(parser: Parser, node: Node) -> Term | None:
+    """`\\mathrm{KL}(P \\| Q)`, of two laws that have names."""
+    scope, group = parser.scope, parser.next_group("(", "[")
+    if not group or not _DIVERGENCE.fullmatch(spell([node])) or stem_of(node) in scope.known.abbreviations:
+        return None
+    pieces, bars = split(group.inside, (r"\|", r"\mid", r"\parallel"))
+    pair = [piece for piece in pieces if piece]
+    if not bars or len(pair) != 2 or not all(map(is_lone_name, pair)) or scope.mentions_random(group.inside):
+        return None
+    scope.note("KL is read as the divergence of two laws on a finite set, in nats")
+    laws = [scope.named_object(piece, distribution_type(REAL)) for piece in pair]
+    return parser.raised(apply("KL", node, *laws), parser.take())
 
 
 def variables_of(density: Nodes) -> set[str]:

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 from pacsym.notation.latex_names import quantity_name
 from pacsym.notes.formulas.elaboration import apply, call
 from pacsym.notes.formulas.foreign import may_be_foreign
-from pacsym.notes.formulas.marks import Mark, marked
+from pacsym.notes.formulas.marks import Mark, mark_of, marked
 from pacsym.notes.formulas.scope import NON_NEGATIVE
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.sources.vocabulary import PLAIN_BRACKETS
 from pacsym.notes.syntax.nodes import Node, Nodes, spell, walk, with_next
-from pacsym.notes.syntax.separators import at_commas, has, split
+from pacsym.notes.syntax.separators import at_commas, has, outside_decimals, split
 from pacsym.notes.syntax.symbols import base_key
 from pacsym.notes.syntax.transposes import is_transposed
 from pacsym.terms.term import ONE, Term
@@ -32,6 +32,7 @@ _OF_A_MATRIX = {
     **{r"\lambda_{\min}": Mark.LAMBDA_MIN, r"\lambda_{\max}": Mark.LAMBDA_MAX},
 }
 _RATES = (r"\gamma", r"\rho", "e")  # by custom, so that their T is a power
+PAIR = "a pair is read as a vector, though it may be an interval or an inner product"
 _MAX_ENTRIES = 36
 
 
@@ -52,6 +53,9 @@ def split_transpose(parser: Parser, node: Node) -> Node | None:
 
 
 def transposed(term: Term, node: Node) -> Term:
+    if node.opens("(") and mark_of(term) is Mark.ROWS and has(node.inside, (",",)):
+        return term
+
     return marked(Mark.TRANSPOSE, term**-ONE if node.sup and node.sup[0].sign == "-" else term)
 
 
@@ -150,6 +154,18 @@ def literal(parser: Parser, node: Node) -> Term:
         return marked(Mark.DET, whole) if node.text == "vmatrix" else whole
 
     return parser.attempt(by_entries) or parser.scope.quantity([node])
+
+
+def as_column(parser: Parser, group: Node) -> Term | None:
+    """`(a, b, c)` is a column, and so is its transpose, which is written to fit a column into a line."""
+    entries = at_commas(group.inside)
+    has_others = has(group.inside, (";", ":", r"\mid", r"\dots", *vocabulary.RELATIONS))
+    if not group.opens("(") or has_others or not all(entries) or len(entries) > _MAX_ENTRIES:
+        return None
+    if len(outside_decimals(group.inside)) + 1 < len(entries) or may_be_foreign(group.inside, parser.scope):
+        return None
+    parser.scope.note(PAIR if len(entries) == 2 else f"{spell([group])} is read as a vector")
+    return marked(Mark.ROWS, *[marked(Mark.ROW, parser.number(entry, group)) for entry in entries])
 
 
 def is_literal(node: Node) -> bool:

@@ -140,7 +140,10 @@ def _is_factor(parser: Parser, node: Node, key: str, group: Node) -> bool:
     scope.record("applied", key)
     if is_lone_letter(group):
         scope.record("function", key)
-    return key in scope.usage.factors
+    is_member = (
+        node.sub is not None and f"{stem_of(node)}_{{#1}}" in scope.known.numbers - scope.known.functions
+    )
+    return key in scope.usage.factors or (is_member and has(inside[1:], vocabulary.SIGNS))
 
 
 def _number(parser: Parser, node: Node) -> Term:

@@ -84,6 +84,9 @@ class KnownSymbols:
     iterates: Keys = frozenset()  # whose superscript is an index
     variables: Keys = frozenset()  # `e` is not the constant if it is among them
     equated: Sequence[Keys] = ()  # those of each equation that is assumed
+    formulas: Sequence[
+        tuple[str, Keys]
+    ] = ()  # each letter that such an equation gives, with those on its right
     vague: Keys = frozenset()  # something that is said of them is not understood
     abbreviations: Mapping[str, Sequence[Abbreviation]] = field(default_factory=dict)  # the latest first
     arrays: Keys = frozenset()

@@ -17,7 +17,7 @@ from pacsym.notes.steps.display_terms import DisplayTerms
 from pacsym.notes.syntax.nodes import names_in
 from pacsym.notes.syntax.symbols import stem_of
 from pacsym.terms.logic import all_of, conjuncts
-from pacsym.terms.shapes import size_variables
+from pacsym.terms.shapes import has_matrices, size_variables
 from pacsym.terms.term import BINDERS, ONE, RELATIONS, Term, free_variables, subterms
 from pacsym.terms.types import REAL
 
@@ -47,7 +47,9 @@ class DoubtFinder:
         """An identity of algebra holds for complex numbers too, but no other step need do."""
         said = self.around.arbitrary | {self.letter_of.get(v) for v in self.annotated}
         has_unit = any(map(_is_real_i, goal.free)) and "i" not in said
-        return has_unit and bool(parts_with(goal, _REAL_ONLY))
+        if not has_unit or has_matrices(goal):  # there, `x^i` is an iterate
+            return False
+        return bool(parts_with(goal, _REAL_ONLY))
 
     def doubted(self, goal: Term, reach: Letters, hypotheses: Sequence[Fact]) -> Iterator[Fact]:
         annotated = {key for v in self.annotated for key in (name_to_latex(v.name), self.letter_of.get(v))}
@@ -90,6 +92,10 @@ class DoubtFinder:
             name, is_matrix = name_to_latex(variable.name), variable.type.result.value.sizes[1] is not ONE
             if is_matrix and self.around.has_prose and letter not in said and variable not in self.annotated:
                 yield Doubt(self.place, f"${name}$ may be a special matrix")
+            if (plain := letter.replace(r"\mathbf{", "")[:-1]) in letters.values() and letter.startswith(
+                r"\mathbf"
+            ):
+                yield Doubt(self.place, f"${name}$ and ${plain}$ may be the same")
             if any(other.startswith(letter + "_") for v, other in letters.items() if v not in arrays):
                 yield Doubt(self.place, f"nothing ties ${name}$ to its entries")
         if parts_with(goal, ("operator_norm",)) and self.found.scope.found("norm"):

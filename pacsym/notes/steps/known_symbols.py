@@ -52,6 +52,11 @@ def known_symbols(
         iterates=_keys(sorts["iterate"]),
         variables=_keys(around.arbitrary | set().union(*sorts.values())),
         equated=[_keys(f.letters) for f in around.granted if not f.meaning and has(f.nodes, ("=",))],
+        formulas=[
+            (min(_keys([letter_of(f.nodes[0])])), _keys(f.letters))
+            for f in hypotheses
+            if is_symbol(f.nodes[:1]) and has(f.nodes[1:2], ("=",))
+        ],
         vague=_keys(letter for fact in around.doubts for letter in fact.subjects) | _keys(sorts["named"]),
         abbreviations=by_stem,
         arrays=_keys(arrays),

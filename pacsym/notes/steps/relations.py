@@ -16,6 +16,7 @@ from pacsym.notes.displays.links import Chain, Link
 from pacsym.notes.formulas import ranges
 from pacsym.notes.formulas.expressions import Parser, read_number
 from pacsym.notes.formulas.laws import is_law, proportional, variables_of
+from pacsym.notes.formulas.linear_algebra import PAIR
 from pacsym.notes.formulas.propositions import compared, joined_by, read_hypothesis
 from pacsym.notes.formulas.ranges import is_optimiser, same_optimisers
 from pacsym.notes.formulas.scope import SymbolScope
@@ -150,7 +151,7 @@ class ChainReader:
         ):
             found = attempt(scope, partial(parser.formula, sign))
             return replace(
-                found, caveat="two laws are compared by their parameters" * (is_law(left) and is_law(right))
+                found, caveat="other parameters may give the same law" * (is_law(left) and is_law(right))
             )
         optimisers = [side for side in (left, right) if is_optimiser(side)]
         if sign.text != "=" or not optimisers or not left or not right:
@@ -163,7 +164,11 @@ class ChainReader:
             return ranges.optimality(parser, point, optimisers[0], is_unique=True)
 
         found = attempt(scope, lambda: parser.attempt(optimality) or TRUE)
-        return replace(found, caveat="it may have several optima") if found.term is not TRUE else None
+        return (
+            replace(found, caveat="a tie, or another order of the values, may be meant")
+            if found.term is not TRUE
+            else None
+        )
 
     def of_sides(
         self, chain: Chain, link: Link, before: Nodes, left: TermReading, right: TermReading
@@ -176,7 +181,11 @@ class ChainReader:
             )
         relation = _relation(link, before, left, right)
         has_order = relation.term and not relation.term.free.isdisjoint(self.scope.found("order"))
-        return replace(relation, caveat="an order of growth") if has_order else relation
+        return (
+            replace(relation, caveat="its orders of growth may make up the difference")
+            if has_order
+            else relation
+        )
 
     def add_implications(self, chain: Chain, number: int) -> None:
         """In `A \\implies B \\implies C` each arrow is a step, and `A` is only a premise."""
@@ -252,7 +261,7 @@ class ChainReader:
         )
         reasons, used = tuple(self.reasons(last) if formula else ()), read.abbreviations
         relation = ReadRelation(step, link, nodes, written_conditions, used, read.rounded, beside, reasons)
-        relation.caveat = read.caveat
+        relation.caveat = read.caveat or (PAIR if PAIR in notes else "")
         self.relations.append(relation)
 
     def reasons(self, link: Link) -> Iterator[Term]:

@@ -176,7 +176,11 @@ class SettingBuilder(DoubtFinder):
         placing = [fact for fact in placing if not has(fact.nodes, OPTIMISERS)]
         needed = goal.free.union(*[formula.free for fact, formula in formulas.items() if fact not in placing])
         members = {f: formulas[f].args[0].free if formulas[f].op == "in" else needed for f in placing}
-        return [f for f in placing if objects.isdisjoint(formulas[f].free & needed) or needed.isdisjoint(members[f])]
+        return [
+            f
+            for f in placing
+            if objects.isdisjoint(formulas[f].free & needed) or needed.isdisjoint(members[f])
+        ]
 
     def readable(self, facts: Iterable[Fact], role: str = "") -> Iterator[Premise]:
         for fact in facts:

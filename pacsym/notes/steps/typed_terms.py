@@ -156,7 +156,8 @@ def with_arrays(found: DisplayTerms, around: Surroundings) -> DisplayTerms:
     evidence = _evidence(scope, around, letters)
     if not any(map(mark_of, letters)) and not any(kind.is_array for kind in evidence.kinds.values()):
         return found
-    typing = typed(formulas, evidence)
+    steps = list(dict.fromkeys(found.formulas))
+    typing = typed(steps, formulas[len(steps) :], evidence)
     terms = typing.terms
     lines = [(a.formula, a.place) for a, _ in annotations.assumptions]
     for formula, place in (*lines, *((have.formula, have.place) for have in annotations.haves)):

@@ -102,6 +102,9 @@ def around(before: Word, middle: Term, after: Word) -> Term:
 
 def cofactor(atoms: Sequence[Term], word: Word, moves: Callable[[Term], bool]) -> Term | None:
     """A fixed Z for which dot(Z, word) is the product of these inner products."""
+    moving = sum(moves(letter.matrix) for atom in atoms for letter in loop_of(atom))
+    if moving != sum(moves(letter.matrix) for letter in word):  # before the many orders are tried
+        return None
     loops = [list(turns(loop_of(atom))) for atom in atoms]
     if atoms[1:]:  # Numbers multiply as words do only where the size is 1.
         loops = [[turn for turn in each if shape_of(turn[0].term)[0] is ONE] for each in loops]

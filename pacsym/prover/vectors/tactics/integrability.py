@@ -62,6 +62,7 @@ def _with_term(average: Average, known: Sequence[Proof], monomial: Term) -> Iter
     """Those with a body that has the monomial among its terms."""
     for fact in (_in_normal_form(average, fact) for fact in known):
         body = average.body(fact.conclusion)
+        average.context.search.spend(0.1 + body.size / 200)
         if not is_matrix(body):
             yield from [fact] if any(part is monomial for _, part in terms_of(body, average.moves)[0]) else []
         elif weight := weight_on(monomial, body, average.moves):
