@@ -67,6 +67,7 @@ class Operators(Shaping):
         self.confirm(part)
 
     def confirm(self, part: Shaped) -> None:
+        self.flattened.update(exposed(part.source) if part.shape.is_number else ())
         letters = [letter for letter in exposed(part.source) if self.kinds.get(letter, SCALAR.kind).is_array]
         if (
             len(letters) == 1

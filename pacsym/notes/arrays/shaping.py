@@ -27,6 +27,7 @@ _OF_ANY_SHAPE = ("forall", "independent", "finite", "card", "nonempty", "has_mea
 class Shaping(Arithmetic):
     identities: Mapping[Term, Term | None] = field(default_factory=dict)  # each with its size, if written
     active: Collection[Term] = ()  # a part with none of these variables stays as it is
+    flattened: set[Term] = field(default_factory=set)  # numbers, where the notation is that of arrays
     wishes: dict[Term, Kind] = field(default_factory=dict)  # to be granted unless a product asks otherwise
     arguments: defaultdict[tuple[Term, int], list[Shaped]] = field(default_factory=lambda: defaultdict(list))
     versions: defaultdict[Term, set[Term]] = field(default_factory=lambda: defaultdict(set))  # of each letter

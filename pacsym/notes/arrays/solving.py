@@ -106,7 +106,10 @@ class _Solver:
         except Clash as clash:
             for _, mended in zip(range(_MAX_MENDS), self.mends(formula, clash, kinds), strict=False):
                 with suppress(Clash):
-                    return self.settle([*accepted, formula], mended)[0]
+                    found, operators = self.settle([*accepted, formula], mended)
+                    # What holds of absolute values need not hold of norms.
+                    if all(mended.get(letter) == kinds.get(letter) for letter in operators.flattened):
+                        return found
             letters = [v for v in letters_of(clash.part or formula) if not mark_of(v) and not v.is_integer]
             said = [self.evidence.kinds.get(v) for v in letters if v not in self.evidence.identities]
             is_declared = all(kind and kind.is_declared for kind in said) and any(

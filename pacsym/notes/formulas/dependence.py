@@ -31,7 +31,7 @@ def keys_of(scope: SymbolScope, term: Term) -> dict[Term, frozenset[str]]:
 
 
 def tied_to(scope: SymbolScope, keys: Collection[str]) -> Depends:
-    """Those that an assumed equation gives in terms of these, and the functions that are written with no argument."""
+    """Those that an assumed equation gives in terms of these, and the functions with no argument."""
     known = scope.known
     tied = set(keys)
     for _ in known.formulas:

@@ -14,7 +14,7 @@ from pacsym.notes.formulas.marks import as_map
 from pacsym.notes.formulas.scope import SymbolScope
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.syntax.layout import laid_out
-from pacsym.notes.syntax.nodes import Node, Nodes, adjacent, is_lone_name, names_in, spell, unbracketed
+from pacsym.notes.syntax.nodes import Node, Nodes, adjacent, is_lone_name, names_in, spell, unbracketed, walk
 from pacsym.notes.syntax.separators import at_commas, has, sides_of, split
 from pacsym.notes.syntax.symbols import identify, is_number_set, keys_in, stem_of
 from pacsym.terms.logic import all_of, forall, implies
@@ -85,6 +85,8 @@ def ranging(parser: Parser, operator: Node, body: Nodes) -> Ranging | None:
     # Where the letter is not written, the terms need not be equal.
     if keys.isdisjoint(scope.keys_behind(body)) or (scope.means and scope.mentions_random(sub)):
         return None
+    if has(sub, (r"\in",)) and any(_may_not_commute(scope, letter, sub, body) for letter in letters):
+        return None
     sort = INT if len(letters) == 1 and counts(letters[0]) else REAL
     members = _members(parser, operator, letters, body, sort)
     with _binding(scope, letters, sort, is_number=members.op == "set") as variable:
@@ -95,6 +97,24 @@ def ranging(parser: Parser, operator: Node, body: Nodes) -> Ranging | None:
     ]
     hidden = [v for v in hidden if not (v.is_random or v.parameters or v.is_integer)]
     return Ranging(variable, as_functions(scope, term, hidden, variable, spell(sub), {}), members)
+
+
+def _may_not_commute(scope: SymbolScope, letter: Node, sub: Nodes, body: Nodes) -> bool:
+    """The members of a named set may form a group, so that `f(gh)` is not `f(hg)`."""
+    if counts(letter) or scope.known.has_arrays or not sub[-1].is_name or is_number_set(sub[-1]):
+        return False
+    for nodes in (body, *(part for node in walk(body) for part in (*node.parts, node.sub or []))):
+        padded = [None, *(node for node in nodes if node.sign not in vocabulary.TIMES), None, None]
+        for before, node, after, then in zip(padded, padded[1:], padded[2:], padded[3:], strict=False):
+            if node and node.kind == "letter" and node.text == letter.text and not _is_bracket(after):
+                is_factor = after and after.is_name and not _is_bracket(then)
+                if is_factor or (before and before.is_name and not before.is_operator):
+                    return True
+    return False
+
+
+def _is_bracket(node: Node | None) -> bool:
+    return node is not None and node.opens("(", "[")
 
 
 def _running(sub: Nodes) -> list[Node]:

@@ -90,6 +90,7 @@ class KnownSymbols:
     vague: Keys = frozenset()  # something that is said of them is not understood
     abbreviations: Mapping[str, Sequence[Abbreviation]] = field(default_factory=dict)  # the latest first
     arrays: Keys = frozenset()
+    normed: Keys = frozenset()
     sets: Keys = frozenset()
     arbitrary: Keys = frozenset()
     restricted: Keys = frozenset()  # by a hypothesis

@@ -67,6 +67,28 @@ def worded(custom: Term) -> str:
     return f"{text_of(base)} is in the domain of its power" if base else text_of(custom)
 
 
+def without_repeats(customs: Sequence[tuple[Term, str]]) -> list[tuple[Term, str]]:
+    """Beside `0 < x` and `0 < y`, there is no need to say that `y` is not 0 or that `x/y` is positive."""
+    positive: set[Term] = set()
+    kept = []
+    for custom, why in customs:
+        signs = list(map(_signed, conjuncts(custom)))
+        factors = [factor for sign in signs for factor in (_factors(sign[0]) if sign else [custom])]
+        if not all(factor in positive or (factor.op == "num" and factor.value > 0) for factor in factors):
+            kept.append((custom, why))
+            positive |= {sign[0] for sign in signs if sign and sign[1]}
+    return kept
+
+
+def _signed(condition: Term) -> tuple[Term, bool] | None:
+    """What it asks only a sign of, and whether that is positive."""
+    if condition.op in ("<", "<=") and condition.args[0] is ZERO:
+        return condition.args[1], condition.op == "<"
+    if condition.op in (">", ">=", "!=") and condition.args[1] is ZERO:
+        return condition.args[0], condition.op == ">"
+    return None
+
+
 @lru_cache(maxsize=5_000)
 def has_entropy_term(goal: Term) -> bool:
     """Whether it has `x \\log x`, which is 0 at 0 by convention."""

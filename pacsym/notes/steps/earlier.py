@@ -207,7 +207,7 @@ class RelationIndex:
     def _conditions(self, record: IndexEntry) -> Iterator[Term]:
         """The hypotheses under which it was said, and which are no longer in force."""
         for placed in record.placed:
-            for premise in placed.setting.granted:
+            for premise in (*placed.setting.granted, *placed.idle):
                 fact = placed.sources.get(premise)
                 has_ended = fact is not None and not self.context.grants(fact)
                 if premise.role != "custom" and (fact is None or has_ended):

@@ -12,8 +12,9 @@ from pacsym.notes.context.surroundings import Surroundings
 from pacsym.notes.formulas.abbreviations import Abbreviation
 from pacsym.notes.formulas.foreign import may_be_foreign
 from pacsym.notes.formulas.scope import KnownSymbols, Sample, SymbolScope
+from pacsym.notes.sources.vocabulary import SIGNS
 from pacsym.notes.syntax.nodes import Node, Nodes, names_in, spell, walk
-from pacsym.notes.syntax.separators import has
+from pacsym.notes.syntax.separators import has, split
 from pacsym.notes.syntax.symbols import is_entry, stem_of
 from pacsym.notes.syntax.transposes import shows_arrays
 
@@ -60,6 +61,7 @@ def known_symbols(
         vague=_keys(letter for fact in around.doubts for letter in fact.subjects) | _keys(sorts["named"]),
         abbreviations=by_stem,
         arrays=_keys(arrays),
+        normed=_keys(_under_norms(formulas)),
         sets=_keys(sorts["set"]),
         arbitrary=_keys(around.arbitrary - sorts["named"]),
         restricted=_keys(
@@ -72,6 +74,12 @@ def known_symbols(
         has_other_products=around.has_other_products,
         logarithm=around.logarithm,
     )
+
+
+def _under_norms(formulas: Sequence[Nodes]) -> Iterator[str]:
+    """The letters that are whole terms inside double bars."""
+    for norm in (node for nodes in formulas for node in walk(nodes) if node.opens(r"\lVert")):
+        yield from (letter_of(term[0]) for term in split(norm.inside, SIGNS)[0] if is_symbol(term))
 
 
 def _memberships(around: Surroundings) -> Iterator[tuple[str, str]]:

@@ -17,7 +17,15 @@ from pacsym.notes.context.letters import Letters, letters_in
 from pacsym.notes.formulas.ranges import OPTIMISERS
 from pacsym.notes.formulas.term_parts import parts_with
 from pacsym.notes.steps.cases import is_only_wider, latest_cases
-from pacsym.notes.steps.conventions import Conventions, has_entropy_term, has_range, needs_of, text_of, worded
+from pacsym.notes.steps.conventions import (
+    Conventions,
+    has_entropy_term,
+    has_range,
+    needs_of,
+    text_of,
+    without_repeats,
+    worded,
+)
 from pacsym.notes.steps.doubts import DoubtFinder
 from pacsym.notes.steps.relations import ReadRelation
 from pacsym.notes.syntax.layout import laid_out
@@ -50,6 +58,7 @@ class StepInSetting:
     is_restricted: bool = False  # by something beside it, which is not in its formula
     held: frozenset[Fact] = frozenset()  # the doubts that were in force, and not left from an earlier part
     hidden: Letters = frozenset()  # the letters inside its named quantities
+    idle: tuple[Premise, ...] = ()  # left out of its own proof, but conditions on its use by a later step
 
     @property
     def setting(self) -> Setting:
@@ -58,7 +67,7 @@ class StepInSetting:
 
     @property
     def assumptions(self) -> list[Term]:
-        return [premise.formula for premise in self.setting.granted]
+        return [premise.formula for premise in (*self.setting.granted, *self.idle)]
 
 
 def connected(formulas: Iterable[Term], assumptions: Sequence[Term]) -> set[Term]:
@@ -123,13 +132,11 @@ class SettingBuilder(DoubtFinder):
             Premise(self.place, f"{text_of(size)}: a size is at least 1", "custom", size) for size in sizes
         ]
         quantities = tied.intersection(self.found.scope.found("quantity")).difference(relation.arbitrary)
-        doubted = [
-            *self.doubted(step.formula, reach, hypotheses),
-            *(f for f in idle if not has(f.nodes, (r"\sim",))),
-        ]
+        doubted = list(self.doubted(step.formula, reach, hypotheses))
+        idle = [fact for fact in idle if not has(fact.nodes, (r"\sim",))]
         stated = {p.formula for p, fact in self._sources.items() if p.role == "hypothesis" or fact.defines}
         floating = list(self.floating(step.formula, [f for f in formulas if f in stated]))
-        doubts = [*self.doubts, *(Doubt(fact.place, fact.text) for fact in doubted), *floating]
+        doubts = [*self.doubts, *(Doubt(fact.place, fact.text) for fact in (*doubted, *idle)), *floating]
         doubts += [*self.paired_indices(step.formula), *self.of_objects(step.formula, formulas)]
         doubts += [Doubt(step.place, relation.beside)] if relation.beside else []
         notes = list(self.notes(step.formula, granted, quantities))
@@ -158,7 +165,8 @@ class SettingBuilder(DoubtFinder):
         )
         is_floating, is_restricted = bool(floating), bool(relation.beside or relation.caveat)
         placed = StepInSetting(step, reach, self._sources, tuple(doubted), is_floating, is_restricted)
-        return replace(placed, hidden=self.reach(frozenset().union(*map(_letters_named, quantities)), False))
+        hidden = self.reach(frozenset().union(*map(_letters_named, quantities)), False)
+        return replace(placed, hidden=hidden, idle=tuple(self.readable(idle)))
 
     def idle(self, goal: Term, hypotheses: Sequence[Fact]) -> list[Fact]:
         """To be in a set, or to have a law, of which nothing else speaks would only slow the search."""
@@ -252,10 +260,12 @@ class SettingBuilder(DoubtFinder):
         ]
         customs = self.customs_for(goal, [*formulas, *(premise.formula for premise in named)])
         unknown = [v for v in self.found.scope.found("quantity") if v.parameters or v.name.startswith("⟦")]
+        # A remark such as `(x \ne 0)` may be the range.
+        has_no_range = self.around.has_prose and all(r.free.isdisjoint(goal.free) for r in relation.reasons)
         domain = customs.domain(
-            [*unknown, *self.found.scope.found("object")], relation.inherits, self.around.has_prose
+            [*unknown, *self.found.scope.found("object")], relation.inherits, has_no_range
         )
-        found = [*customs.granted(), *islice(domain, _MAX_CONDITIONS)]
+        found = without_repeats([*customs.granted(), *islice(domain, _MAX_CONDITIONS)])
         return named + [Premise(self.place, f"{worded(f)}: {why}", "custom", f) for f, why in found]
 
     def bounds_of_quantities(self, variables: set[Term]) -> list[Premise]:
