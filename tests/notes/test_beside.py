@@ -66,7 +66,7 @@ Let $x$ be real. \sout{Assume $x > 0$.} Then \[ |x| = x. \] ==> suspect
 Let $x > 0$\footnote{In fact $x > 1$.}. Then \[ x^2 > x. \] ==> suspect
 Let $G$ be a group. Then \[ ab = ba. \] ==> open
 Let $G$ be a group. Let $a, b > 0$. Then \[ ab = ba. \] ==> proved
-For matrices, \[ (A+B)^2 = A^2 + 2AB + B^2. \] ==> open
+For matrices, \[ (A+B)^2 = A^2 + 2AB + B^2. \] ==> suspect
 The learner receives reward $r_t$. Then \[ \E[r_t X] = r_t \E[X]. \] ==> unproved
 Soient $X$ et $Y$ des variables aléatoires non indépendantes. \[ \E[XY] = \E[X]\E[Y] \] ==> unproved
 Let $X$ be a non-centered random variable. \[ \E[X] = 0 \] ==> unproved
@@ -80,7 +80,7 @@ Soit $x > 0$. Sans cette hypothèse, on a encore \[ |x| = x. \] ==> unproved
 Suppose $x > 0$. \begin{align*} |x| &= x \intertext{Otherwise,} |x| &= x \end{align*} ==> proved unread
 """
 MARKDOWN = """
-Let $A$ and $B$ be {term}`matrices <matrix>`. $$ AB = BA $$ ==> open
+Let $A$ and $B$ be {term}`matrices <matrix>`. $$ AB = BA $$ ==> refuted
 Let $x$ be `not` positive. $$ |x| = x $$ ==> unproved
 Let $x$<sup>2</sup> be positive. $$ |x| = x $$ ==> unproved
 ~~Let $x > 0$.~~ $$ |x| = x $$ ==> unproved

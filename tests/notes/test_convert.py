@@ -62,11 +62,11 @@ def test_latex_to_deriv_keeps_what_was_not_read_as_a_comment(pacsym, tmp_path):
     )
     ran = pacsym("convert", "in.tex")
     assert ran.code == 0
-    assert r"# q1 stands for \lVert w \rVert" in ran.out
+    assert "# q1 stands for w_{#1}" in ran.out and "let w : vector(dim_w)" in ran.out
     assert "not read" in ran.out and "in.tex:2:" in ran.err
     (tmp_path / "out.deriv").write_text(ran.out, encoding="utf-8")
     document = read_document(tmp_path / "out.deriv")
-    assert readings(document) == ["q1 <= q1 + h(x)", "1 < sum(q2(i), i, 1, n)"]
+    assert readings(document) == ["norm(w) <= norm(w) + h(x)", "1 < sum(norm(q1(i)), i, 1, n)"]
     assert [step.chain for step in steps(document)] == [1, 2]
 
 

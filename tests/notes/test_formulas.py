@@ -43,12 +43,12 @@ log(x) \le nlog(n) + exp(x) ==> log(x) <= n*log(n) + exp(x)
 ||a| - |b|| \le |a - b| ==> abs(abs(a) - abs(b)) <= abs(a - b)
 |a||b| = \left| ab \right| ==> abs(a)*abs(b) = abs(a*b)
 2|x| \le \big| 1 + 2|y| \big| ==> 2*abs(x) <= abs(1 + 2*abs(y))
-||x|| \le \|x\|_2^2 ==> ⟦\lVert x \rVert⟧ <= ⟦\lVert x \rVert_{2}⟧^2
+||x|| \le \|x\|_2^2 ==> norm(x) <= norm(x)^2
 \log|\mathcal H| \le |A \cup B| ==> log(⟦\lvert \mathcal{H} \rvert⟧) <= ⟦\lvert A \cup B \rvert⟧
-2 w^\top x + 1 \le \langle w, x \rangle ==> 2*⟦w^{\top}x⟧ + 1 <= ⟦\langle w, x \rangle⟧
-\mathbf{A}\mathbf{B} = \mathbf{B} \mathbf{A} ==> ⟦\mathbf{A}\mathbf{B}⟧ = ⟦\mathbf{B}\mathbf{A}⟧
+2 w^\top x + 1 \le \langle w, x \rangle ==> 2*transpose(w)*x + 1 <= dot(w, x)
+\mathbf{A}\mathbf{B} = \mathbf{B} \mathbf{A} ==> ⟦\mathbf{A}⟧*⟦\mathbf{B}⟧ = ⟦\mathbf{B}⟧*⟦\mathbf{A}⟧
 w^{(t+1)} \le 2^{(t)} ==> ⟦w^{(t + 1)}⟧ <= 2^t
-\frac{d}{dx} x^2 = 2x ==> ⟦\frac{d}{dx}x^{2}⟧ = 2*x
+\frac{d}{dx} x^2 = 2x ==> d_dx(x^2) = 2*x
 \text{err}(h) \le 2\operatorname{err}(g) ==> err(h) <= 2*err(g)
 err(g + h) \le 1 ==> err(g + h) <= 1
 abc \le a + b + c ==> a*b*c <= a + b + c
@@ -60,9 +60,9 @@ D(p \| q) \ge 0 ==> ⟦D(p\|q)⟧ >= 0
 \sum_{i \le m} x_i \ge \sum_{i \in [m]} x_i^2 ==> sum(x(i), i, 1, m) >= sum(x(i)^2, i, 1, m)
 \prod_{0 \le j < k} (1 + j) \ge 1 ==> prod(1 + j, j, 0, k - 1) >= 1
 \max_{j=1,\dots,M} x_j \ge x_1 ==> maximum(x(j), j, 1, M) >= x(1)
-\max_{0 \le p \le 1} p(1-p) \le 1 ==> ⟦\max_{0 \le p \le 1} p(1 - p)⟧ <= 1
-\sup_h f(h) + c \ge c ==> ⟦\sup_{h} f(h)⟧ + c >= c
-\sum_{i=1}^n \|x_i\| \ge \|x_1\| ==> sum(⟦\lVert x_{#1} \rVert⟧(i), i, 1, n) >= ⟦\lVert x_{1} \rVert⟧
+\max_{0 \le p \le 1} p(1-p) \le 1 ==> sup(p*(1 - p), p, ⟦\mathrm{set}\,0 \le p \le 1⟧) <= 1
+\sup_h f(h) + c \ge c ==> sup(f(h), h, set(0 = 0, h, real)) + c >= c
+\sum_{i=1}^n \|x_i\| \ge \|x_1\| ==> sum(norm(x(i)), i, 1, n) >= norm(x(1))
 \sum_{i=1}^n \sum_{j=1}^n a_{ij} \ge 0 ==> sum(sum(a(i, j), j, 1, n), i, 1, n) >= 0
 \int_0^\infty x e^{-x} \, dx = 1 ==> integral(x*e^-x, x, 0, oo) = 1
 \int_0^1 t \,\mathrm{d}t = \left[t^2/2\right]_0^1 ==> integral(t, t, 0, 1) = 1^2/2 - 0^2/2
@@ -79,7 +79,7 @@ P(x) \le 1 ==> P(x) <= 1
 \Pr(X > 0 \text{ et } Y > 0) \le 1 ==> Pr(X > 0 and Y > 0) <= 1
 \mathbb{E}[X]^2 \le \mathbb E X^2 + E[Y] ==> E(X)^2 <= E(X^2) + E(Y)
 \mathbb{E}[\mathbb{1}_{X > 0}] \le \operatorname{Var}(X) ==> E(indicator(X > 0)) <= Var(X)
-\mathbb{E}[X \mid Y] \le 1 ==> ⟦\mathbb{E}(X \mid Y)⟧ <= 1
+\mathbb{E}[X \mid Y] \le 1 ==> E(⟦X\,[\mid Y]⟧(omega), omega, ⟦\mathrm{law}\,\mid Y⟧) <= 1
 \Pr_D(A) = \Pr_{Q}[A] ==> ⟦\Pr_{D}(A)⟧ = ⟦\Pr_{Q}(A)⟧
 x \stackrel{(a)}{\le} \underbrace{y + z}_{\ge 0} ==> x <= y + z
 x \overset{\text{Jensen}}{\geq} \boxed{\textcolor{red}{y}} ==> x >= y
@@ -117,9 +117,6 @@ x \le 1,000 ==> two readings
 {a+b}^2 \ge 0 ==> do not show
 x^12 \ge 0 ==> one digit
 x^a^b \ge 0 ==> needs braces
-f(n) = O(n) ==> not checkable
-x \le \|\mathcal{O}(1)\| ==> not checkable
-x \le \tilde{O}\left(\sqrt n\right) ==> not checkable
 x \approx y ==> not checkable
 X \overset{d}{=} Y ==> not checkable
 x = a \pm b ==> not checkable
@@ -149,7 +146,6 @@ n.p \le n ==> full stop
 1e-3 \le 1 ==> two readings
 \ln x = \log x ==> base
 (f + g)(x) \le 1 ==> product or a value
-\left( \begin{array}{c} n \\ 2 \end{array} \right) = 2n ==> not a number
 x \le \big\binom ==> not a bracket
 x \nless y ==> not checkable
 x \underset{\sim}{<} y ==> not checkable

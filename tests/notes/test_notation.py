@@ -18,22 +18,22 @@ MOMENTS = table(r"""
 \text{var}(X) + 2abCov(X, Y) \ge \mathbb{V}[X] + a + b ==> Var(X) + 2*a*b*Cov(X, Y) >= Var(X) + a + b
 \mathbb{V}\mathrm{ar}(X) = \mathbb{C}\text{ov}(X, X) ==> Var(X) = Cov(X, X)
 Var(X) = cov(X, X) ==> Var(X) = Cov(X, X)
-\mathrm{Cov}(X, Y \mid Z) = \mathrm{Cov}(X) ==> ⟦\mathrm{Cov}(X, Y \mid Z)⟧ = ⟦\mathrm{Cov}(X)⟧
+\mathrm{Cov}(X, Y \mid Z) = \mathrm{Cov}(X) ==> ⟦\mathrm{Cov}(X, Y \mid Z)⟧ = Var(X)
 """)
 
 VECTORS = table(r"""
-A\mathbf{x} = -2\mathbf{x}A c ==> ⟦A\mathbf{x}⟧ = -2*⟦\mathbf{x}A⟧*c
+A\mathbf{x} = -2\mathbf{x}A c ==> A*⟦\mathbf{x}⟧ = -2*⟦\mathbf{x}⟧*A*c
 a(\mathbf{x} + \mathbf{y})/2 = \frac{a\mathbf{x}}{N} ==> a*(⟦\mathbf{x}⟧ + ⟦\mathbf{y}⟧)/2 = a*⟦\mathbf{x}⟧/N
-\mathbf{x}^2 \ge (1 + \mathbf{A})^{-1} ==> ⟦\mathbf{x}^{2}⟧ >= ⟦(1 + \mathbf{A})^{-1}⟧
-\frac{1}{\mathbf{A}} = 1/\mathbf{A} ==> ⟦\frac{1}{\mathbf{A}}⟧ = ⟦1/\mathbf{A}⟧
-e^{\mathbf{A}} = \sqrt{\mathbf{A}} ==> ⟦e^{\mathbf{A}}⟧ = ⟦\sqrt{\mathbf{A}}⟧
-\mathbf{A}\,\mathbb{E}[\mathbf{B}] = 0 ==> ⟦\mathbf{A}\mathbb{E}[\mathbf{B}]⟧ = 0
-\mathbf{A} \sum_{i=1}^n \mathbf{B} = 0 ==> ⟦\mathbf{A}\sum_{i = 1}^{n} \mathbf{B}⟧ = 0
-\mathrm{Var}(\mathbf{x}) = 0 ==> ⟦\mathrm{Var}(\mathbf{x})⟧ = 0
-(y - \lambda w^\top x)^2 \ge (A^\top B)^2 ==> (y - lambda*⟦w^{\top}x⟧)^2 >= ⟦(A^{\top}B)^{2}⟧
+\mathbf{x}^2 \ge (1 + \mathbf{A})^{-1} ==> unread
+\frac{1}{\mathbf{A}} = 1/\mathbf{A} ==> unread
+e^{\mathbf{A}} = \sqrt{\mathbf{A}} ==> ⟦e^{\mathbf{A}}⟧ = ⟦\mathrm{sqrt}⟧(⟦\mathbf{A}⟧)
+\mathbf{A}\,\mathbb{E}[\mathbf{B}] = 0 ==> ⟦\mathbf{A}⟧*E(⟦\mathbf{B}⟧) = 0
+\mathbf{A} \sum_{i=1}^n \mathbf{B} = 0 ==> ⟦\mathbf{A}⟧*sum(⟦\mathbf{B}⟧, i, 1, n) = 0
+\mathrm{Var}(\mathbf{x}) = 0 ==> Cov(⟦\mathbf{x}⟧, ⟦\mathbf{x}⟧) = 0
+(y - \lambda w^\top x)^2 \ge (A^\top B)^2 ==> (y - lambda*transpose(w)*x)^2 >= (transpose(A)*B)^2
 f(\mathbf{x}) \ln g(\mathbf{x}) \le 1 ==> f(⟦\mathbf{x}⟧)*log(g(⟦\mathbf{x}⟧)) <= 1
-\Pr(\mathbf{x} \le t) \le 1 ==> Pr(⟦\mathbf{x} \le t⟧) <= 1
-(\nabla^2 f)^{-1} = \mathrm{diag}(a) \mathbf{x} ==> ⟦(\nabla^{2}f)^{-1}⟧ = ⟦\mathrm{diag}(a)\mathbf{x}⟧
+\Pr(\mathbf{x} \le t) \le 1 ==> Pr(forall i in 1..dim_t: ⟦\mathbf{x}⟧[i] <= t[i]) <= 1
+(\nabla^2 f)^{-1} = \mathrm{diag}(a) \mathbf{x} ==> ⟦\nabla^{2}f⟧^-1 = ⟦\mathrm{diag}(a)⟧*⟦\mathbf{x}⟧
 \# A = \operatorname{card}(A) |A| ==> ⟦\lvert A \rvert⟧ = ⟦\lvert A \rvert⟧*⟦\lvert A \rvert⟧
 """)
 
@@ -58,7 +58,7 @@ a_n x^n + \dots + a_1 x + a_0 = 0 ==> sum(a(n - i)*x^(n - i), i, 0, n) = 0
 1 - p_1 - \dots - p_k \ge 0 ==> 1 - sum(p(i), i, 1, k) >= 0
 a_m + \dots + a_n = 0 ==> sum(a(i), i, m, n) = 0
 a_1 + \dots + a_k + a_{k+1} + \dots + a_n = 0 ==> sum(a(i), i, 1, k) + sum(a(j), j, k + 1, n) = 0
-\|x_1\| + \dots + \|x_n\| \ge 0 ==> sum(⟦\lVert x_{#1} \rVert⟧(i), i, 1, n) >= 0
+\|x_1\| + \dots + \|x_n\| \ge 0 ==> sum(norm(x(i)), i, 1, n) >= 0
 f(1) + \dots + f(n) = 0 ==> sum(f(i), i, 1, n) = 0
 c\, a_1 \cdots a_n / 2 = a_1 \times \dots \times a_n ==> c*prod(a(i), i, 1, n)/2 = prod(a(i), i, 1, n)
 n(n-1)\cdots(n-k+1) \ge 0 ==> prod(n - i, i, 0, k - 1) >= 0
@@ -66,7 +66,7 @@ n! = n(n-1) \cdots 2 \cdot 1 ==> factorial(n) = prod(n - i, i, 0, n - 1)
 n! = 1 \cdot 2 \cdots n ==> factorial(n) = prod(i, i, 1, n)
 p(x_1) \cdots p(x_n) \le (1-q_1)\cdots(1-q_n) ==> prod(p(x(i)), i, 1, n) <= prod(1 - q(i), i, 1, n)
 \frac{n!}{k_1! \cdots k_m!} \ge 1 ==> factorial(n)/prod(factorial(k(i)), i, 1, m) >= 1
-\mathbf{A}_1 \cdots \mathbf{A}_n = 0 ==> ⟦\mathbf{A}_{1}\dots\mathbf{A}_{n}⟧ = 0
+\mathbf{A}_1 \cdots \mathbf{A}_n = 0 ==> unread
 \Pr(X_1 \le t, \dots, X_n \le t) \le 1 ==> Pr(forall i in 1..n: X(i) <= t) <= 1
 f(x_1, \dots, x_n) \ge 0 ==> ⟦f(x_{1}, \dots, x_{n})⟧ >= 0
 x_1 \ge 0 \quad \text{for } x_1 + \dots + x_n = 1 ==> sum(x(i), i, 1, n) = 1 implies x(1) >= 0
@@ -83,13 +83,13 @@ z_{1-\alpha} \ge 0 ==> ⟦z_{1 - \alpha}⟧ >= 0
 \sum_i^n a_i \ge 0 ==> sum(a(i), i, 1, n) >= 0
 \sum_{i,j=1}^n a_i b_j \ge 0 ==> sum(sum(a(i)*b(j), j, 1, n), i, 1, n) >= 0
 \sum_{1 \le i,j \le n} a_{ij} \ge 0 ==> sum(sum(a(i, j), j, 1, n), i, 1, n) >= 0
-\sum_{i,j \in S} a_{ij} \ge 0 ==> ⟦\sum_{i, j \in S} a_{ij}⟧ >= 0
+\sum_{i,j \in S} a_{ij} \ge 0 ==> sum(sum(a(i, j), j, ⟦\mathrm{indices}\,S⟧), i, ⟦\mathrm{indices}\,S⟧) >= 0
 \prod_i a_i \ge 0 ==> prod(a(i), i, ⟦\mathrm{first}\,i⟧, ⟦\mathrm{last}\,i⟧) >= 0
 \sum_x x \ge 0 ==> sum(⟦\mathrm{value}\,x⟧(x), x, ⟦\mathrm{first}\,x⟧, ⟦\mathrm{last}\,x⟧) >= 0
 \sum_i c \ge 0 ==> ⟦\sum_{i} c⟧ >= 0
 \sum_{j=0}^{2}\sum_{k=1}^{3} j + k = 27 ==> sum(sum(j + k, k, 1, 3), j, 0, 2) = 27
 \sum_{j=0}^{2}\sum_{k=1}^{3} k + j = 27 ==> unread
-\max_{0 \le k \le 1} k(1-k) = 0 ==> ⟦\max_{0 \le k \le 1} k(1 - k)⟧ = 0
+\max_{0 \le k \le 1} k(1-k) = 0 ==> sup(k*(1 - k), k, ⟦\mathrm{indices}\,0 \le k \le 1⟧) = 0
 \max_{1 \le k \le n} k = n ==> maximum(k, k, 1, n) = n
 """)
 
@@ -104,19 +104,19 @@ y \ge 0 \quad\text{which gives}\quad 2y \ge y ==> y >= 0 ;; 2*y >= y
 y \ge 0 \quad\text{unlike}\quad 2y + 1 \ge y ==> unread ;; unread
 x^2 \ge 0 \quad \text{does not hold} ==> unread
 \left[\frac{n}{2}\right] = 2[a + b] ==> ⟦[\frac{n}{2}]⟧ = 2*(a + b)
-\mathbb{E}_i[a_i X] = 0 ==> ⟦\mathbb{E}_{i}(a_{i}X)⟧ = 0
+\mathbb{E}_i[a_i X] = 0 ==> E(⟦a_{i}\,[i]⟧(i)*⟦X\,[i]⟧(i), i, ⟦\mathrm{law}\,i⟧) = 0
 2\hspace{1pt}x \le y \enskip . ==> 2*x <= y
 2 \quad x \le y + 1 ==> unread
 n^2 < 2^n \quad \text{for } n = 1,2 ==> n = 1 or n = 2 implies n^2 < 2^n
 x \ge 0 \quad \text{for } x \ge y \text{ and } x < y ==> unread
 \forall x > 0 : |x| = x, \forall x < 1 : |x| = x ==> x > 0 implies abs(x) = x ;; x < 1 implies abs(x) = x
 x \ge 1 \rightarrow x \ge 0 ==> unread ;; unread ;; unread
-\forall A, B \in \mathbb{R}^{n \times n}, \quad AB = BA ==> ⟦AB⟧ = ⟦BA⟧
-ab = ba \quad \forall a, b \in G ==> ⟦ab⟧ = ⟦ba⟧
+\forall A, B \in \mathbb{R}^{n \times n}, \quad AB = BA ==> A*B = B*A
+ab = ba \quad \forall a, b \in G ==> a in ⟦\mathrm{set}\,G⟧ and b in ⟦\mathrm{set}\,G⟧ implies ⟦ab⟧ = ⟦ba⟧
 z^2 \ge 0 \quad \forall z \in \mathbb{C} ==> unread
 \sum_{j=1}^{3}{j + 1} = 9 ==> unread
 \sum_{j=1}^{3}{1 + j} = \ln{1 + x} ==> unread
-{\lVert v \rVert}_2 \ge \mleft(a + b\mright)^2 ==> ⟦\lVert v \rVert_{2}⟧ >= (a + b)^2
+{\lVert v \rVert}_2 \ge \mleft(a + b\mright)^2 ==> norm(v) >= (a + b)^2
 a = b \xrightarrow[k \to \infty]{} 0 ==> a = b ;; unread
 \resizebox{\linewidth}{!}{$1 + x \le \fbox{$y$}$} ==> 1 + x <= y
 \left\{ \begin{aligned} x + y &= 1 \\ x &= y \end{aligned} \right. ==> x + y = 1 ;; x = y
@@ -193,18 +193,19 @@ def test_a_link_keeps_the_labels_and_words_of_its_reason():
     assert [link.reason for link in chain.links] == ["", "by Markov and", ""]
 
 
-def read_marked(latex, flag):
-    """The term and the known facts, when A and B bear the flag."""
+def read_marked(latex, *flags):
+    """The term and the known facts, when A and B bear the flags."""
     nodes, scope = read_nodes(tokenize(Source(latex, Place()))), SymbolScope()
     for node in walk(nodes):
-        setattr(node, flag, node.text in ("A", "B"))
+        for flag in flags:
+            setattr(node, flag, node.text in ("A", "B"))
     return to_text(read_number(nodes, scope, nodes[0])), [to_text(fact) for fact in scope.found("fact")]
 
 
-def test_bars_around_a_set_are_its_size_and_around_a_matrix_may_be_negative():
-    assert read_marked("|A|", "vector") == (r"⟦\lvert A \rvert⟧", [r"0 <= ⟦\lvert A \rvert⟧"])
-    assert read_marked("|A|", "matrix") == (r"⟦\lvert A \rvert⟧", [])
-    assert read_marked("|AB| + |A^{-1}|", "vector")[1] == []
+def test_bars_around_a_set_are_its_size_and_around_an_operator_may_be_negative():
+    assert read_marked("|A|", "foreign") == (r"⟦\lvert A \rvert⟧", [r"0 <= ⟦\lvert A \rvert⟧"])
+    assert read_marked("|A|", "foreign", "acts") == (r"⟦\lvert A \rvert⟧", [])
+    assert read_marked("|AB| + |A^{-1}|", "foreign")[1] == []
 
 
 def test_only_different_members_of_an_unknown_set_keep_their_order():

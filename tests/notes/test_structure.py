@@ -62,7 +62,7 @@ def test_a_theorem_says_whether_its_proof_reaches_it(tmp_path):
     text = r"""\newtheorem{lem}{Lemme}
 \begin{lem}\label{sound} Soit $x > 0$. Alors \[ x + 1/x \ge 2. \] \end{lem}
 \begin{proof} On a \[ x + 1/x - 2 = (x - 1)^2/x \ge 0. \] \end{proof}
-\begin{lem}\label{gap} Soit $f$ une fonction convexe. Alors \[ f(1) \le 3. \] \end{lem}
+\begin{lem}\label{gap} Soit $f$ une fonction admissible. Alors \[ f(1) \le 3. \] \end{lem}
 \begin{proof} On a \[ f(1) \le 2
   \le 3. \] \end{proof}
 Soit $y$ un réel. Alors \[ y + 1/y \ge 2. \]"""

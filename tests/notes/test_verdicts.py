@@ -106,7 +106,8 @@ def test_a_misreading_refutes_nothing(tmp_path):
         (r"\mathbb{E}[aX + 1] = a \mathbb{E}[X] + 1", "proved", 0),
         (r"\Pr(A \cap B) = \Pr(A) \Pr(B)", "refuted", 1),
         (r"x^2 \le 2x \quad \text{since } x > 0", "refuted", 1),
-        (r"\|u\| \le 1", "open", 3),
+        (r"\|u\| \le 1", "refuted", 1),
+        (r"\mathrm{rank}(A) \le 1", "open", 3),
         (r"\Pr(L(h) > 1) \le \frac12", "open", 3),
         (r"w = \frac18", "open", 3),
         (r"x \approx y", "unread", 3),
@@ -169,5 +170,5 @@ def test_prove_takes_latex(pacsym):
     assert (ran.code, ran.out.split()[0]) == (0, "proved")
     assert "read as: x/(1 + x) <= log(1 + x)" in ran.err
     assert pacsym("prove", "n <= n^2", "--int", "n", "--assume", r"n \ge 0").code == 0
-    assert pacsym("prove", r"\|x\| \le 1").code == 3
+    assert pacsym("prove", r"\mathrm{rank}(A) \le 1").code == 3
     assert "two readings" in pacsym("prove", r"1/2n \le 1").err

@@ -150,6 +150,8 @@ class Arithmetic:
     def power(self, term: Term, base: Shaped, exponent: Shaped) -> Shaped:
         written = exponent.source
         if not base.shape.is_number and is_transposing(written):
+            if written.is_integer and base.shape.is_matrix:
+                raise self.clash("the T on {} may be a power or a transpose", base)
             return self.transposed(term, base)
         if not self.is_number(exponent):
             return self.uninterpreted(term, "#1^{#2}", (base, exponent), exponent.shape)

@@ -22,6 +22,11 @@ def stem(key: str) -> str:
     return key.partition("_")[0].partition("^")[0].removesuffix("(")
 
 
+def indices(key: str) -> list[str]:
+    """The letters in its subscript."""
+    return re.findall(r"\\[A-Za-z]+|[A-Za-z]", key.partition("_")[2])
+
+
 def keys_of(scope: SymbolScope, term: Term) -> dict[Term, frozenset[str]]:
     """The symbols behind each of its free variables."""
     keys = {variable: frozenset([key]) for variable, key in scope.found("key")}

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _UPRIGHT_D = r"\mathrm{d}"
 _MAX_ORDER = 3
+_OF_THE_DATA = frozenset("abdmntxyzANTXY")  # any other letter that words describe may be a loss
 _SEVERAL = (",", ";", r"\mid")
 
 
@@ -84,6 +85,7 @@ def _derivative(parser: Parser, mark: Mark, letters: Nodes, body: Nodes) -> Term
     if is_lone_name(body) or x not in term.free:  # nobody differentiates a constant alone
         scope.record("varies", (key, frozenset(held for v in keys for held in keys[v] if len(keys) == 1)))
     is_tied, said = tied_to(scope, [key]), {k for by, some in scope.usage.varying if by == key for k in some}
+    said |= {k for k in scope.known.described - scope.known.arrays if stem(k) not in _OF_THE_DATA}
     varying = [v for v, held in keys.items() if held & said or (not v.parameters and any(map(is_tied, held)))]
     scope.record("varying", (x.name, frozenset(varying)))
     scope.record("derivative", key)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from pacsym.notes.formulas.dependence import (
     as_functions,
+    indices,
     keys_of,
     may_be_random,
     note_constants,
@@ -81,6 +82,7 @@ def mean(parser: Parser, role: str, at: Node, draw: Draw, read: Callable[[], Ter
     keys, sample = keys_of(scope, body), sample_of(scope, draw)
     stems = draw.stems | ({sample.members} if sample else set())
     shown = {v for v, held in keys.items() if not stems.isdisjoint(map(stem, held))}
+    shown |= {v for v, held in keys.items() if any(not stems.isdisjoint(indices(key)) for key in held)}
     are_signs = stems == {r"\sigma"} or bool(sample and sample.are_signs)  # drawn apart from all else
     depends = (
         tied_to(scope, stems)

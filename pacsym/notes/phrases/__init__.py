@@ -23,11 +23,11 @@ _VARIANTS = {
     "first": "suppose",
     "that": "plain",
     "lifted": "general",
-    **dict.fromkeys(("negating", "degrees"), UNKNOWN),
+    **dict.fromkeys(("negating", "degrees", "unique", "relative"), UNKNOWN),
     **dict.fromkeys(
         ("hedge", "aside", "dependence", "varying", "noncommutative", "modular", "widening"), "loaded"
     ),
-    **dict.fromkeys(("quantity", "other_norm", "other_product"), "loaded"),
+    **dict.fromkeys(("quantity", "other_norm", "other_product", "structure", "constraining"), "loaded"),
     **dict.fromkeys(("euclidean", "held"), "plain"),
 }
 

@@ -24,6 +24,7 @@ class LeadIn:
     lasts: Lasts = Lasts.PART
     has_words: bool = False
     follows_verb: bool = False  # as in "the likelihood is"
+    solves: bool = False  # as after "setting it to zero gives"
     restricts: bool = False  # it follows "such that"
     rewrites: bool = False  # it follows "write", which may only expand what has a meaning already
     is_partial: bool = False  # its sentence goes on with "and 0 otherwise"

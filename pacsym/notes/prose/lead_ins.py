@@ -24,6 +24,7 @@ def lead_to(clauses: Clauses, display: Display) -> None:
     mood = clauses.mood if clauses.mood not in CONDITIONS or (adjoins and clauses.mood == "if") else NEUTRAL
     lead = LeadIn(display, "hope" if clauses.hoping else mood, adjoins, clauses.lasts, has_words=bool(said))
     lead.follows_verb = last == "is"
+    lead.solves = any(phrase.kind == "solve" for phrase in said)
     items = items_of(said)
     lead.quantifiers = clauses.quantifiers
     lead.restricts = "such" in clauses.kinds[: clauses.position][-4:]

@@ -19,6 +19,7 @@ from pacsym.notes.prose.events import NEUTRAL, Event, Transition
 from pacsym.notes.prose.lead_ins import lead_to
 from pacsym.notes.prose.mentions import Mentions
 from pacsym.notes.prose.moods import CONDITIONS, CUES, UNASSERTED, Clauses
+from pacsym.notes.prose.qualifiers import weakened_meanings, withdrawn_meanings
 from pacsym.notes.prose.tagging import DISPLAY, FORMULA, Phrase, items_of
 from pacsym.notes.sources.math_mode import Display
 from pacsym.notes.syntax.separators import has, is_relation
@@ -122,6 +123,9 @@ class _SentenceReader:
                 clauses.hedge(phrase.name)
             elif phrase.name == "independent" and clauses.denied:
                 clauses.hedge("dependence")
+        clauses.events[:0] = [
+            Transition("retract", meaning=m) for m in withdrawn_meanings(run, clauses.denied)
+        ]
         if (clauses.grants and descriptions.opens_content(run)) or self.selects(run):
             clauses.hedged = True
         if before == "such" and any(phrase.kind == "loaded" for phrase in run):  # "satisfying Assumption 1"
@@ -234,7 +238,7 @@ class _SentenceReader:
             facts = [fact.unsure() for fact in facts]
         while has_object and clauses.kind_at(0) == FORMULA:
             other, self.mentions.follows_relation = letters_in(self.take().slots[0].nodes), False
-            facts += [clauses.author().doubt(letters | other)] * strictly
+            facts += [clauses.author().doubt(letters | other)] * (strictly or run[-1].name == "varying")
             if clauses.kinds[clauses.position :][:2] == ["and", FORMULA] and clauses.kind_at(2) in ("", ","):
                 self.take()
         # "$x$ is now any number" starts afresh.
@@ -270,7 +274,12 @@ class _SentenceReader:
         says = any(descriptions.restricts(p) or (clauses.grants and p.kind == "loaded") for p in run)
         supposes = clauses.mood == "suppose" and not clauses.stated
         supposes &= following not in (DISPLAY, "is", "each", "for")
-        if (says and is_predicate) or (supposes and any(phrase.kind not in _EMPTY for phrase in run)):
+        constrains = any(phrase.name == "constraining" for phrase in run)
+        if (
+            constrains
+            or (says and is_predicate)
+            or (supposes and any(phrase.kind not in _EMPTY for phrase in run))
+        ):
             clauses.add([clauses.author().doubt()])
         if before != "is" or not clauses.in_predicate:
             clauses.subjects = []
@@ -303,12 +312,15 @@ def _reviewed(events: Sequence[Event], phrases: Sequence[Phrase]) -> list[Event]
     started = {letter for fact in equations for letter in fact.subjects}
     given = [other for word, other in pairwise(phrases) if word.name == "given" and other.kind == FORMULA]
     is_conditional = any(map(_is_bare, given))
+    weakened = weakened_meanings(phrases)
     of_a_set = _is_about_a_set(phrases)
     dismissed = [fact for fact in facts if fact.lasts is Lasts.SENTENCE] if _is_side_branch(phrases) else []
 
     def review(fact: Fact) -> Fact:
         fact = replace(fact, lasts=Lasts.CLAUSE) if fact in dismissed else fact
         is_of_law = bool(fact.meaning) and meanings()[fact.meaning].sort == "random"
+        if fact.meaning in weakened:
+            return fact.unsure()
         if (is_conditional and is_of_law) or (of_a_set and fact.kind is Kind.HYPOTHESIS and not fact.meaning):
             return fact.unsure()
         if fact.kind is Kind.DEFINITION:

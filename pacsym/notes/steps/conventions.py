@@ -152,6 +152,9 @@ class Conventions:
                 reduce(lambda body, i: forall(i, body), places[::-1], le(1, app("call", count, *places))),
                 COUNT,
             )
+        for members in dict.fromkeys(part.args[2] for part in parts_with(self.goal, ("sup", "inf"))):
+            if members.op == "var" and members in self.goal.free:
+                yield app("nonempty", members), "a supremum runs over some members"
         for matrix in filter(_is_square, free_variables(self.goal)):
             if _COVARIANCES.fullmatch(matrix.name):
                 yield app("symmetric", matrix), "a covariance matrix is symmetric"
@@ -190,6 +193,8 @@ class Conventions:
                 yield need, "the line before has a value"
             elif not need.free.isdisjoint(unknown):
                 yield need, "what is written of an uninterpreted quantity has a value"
+            elif _asks_symmetry(need) and not need.free.isdisjoint(self.declared):
+                continue
             elif has_prose and (any(map(self.is_open, need.free)) or has_matrices(need)):
                 yield need, "where the text gives no range, what is written has a value"
 
@@ -200,6 +205,10 @@ class Conventions:
             yield _usual_range(variable, variable in acute)
         squares = [v for v in filter(_is_square, free_variables(self.goal)) if v not in self.declared]
         yield from (app("symmetric", matrix) for matrix in squares)
+
+
+def _asks_symmetry(need: Term) -> bool:
+    return need.op == "same" and any(a.op == "transpose" and a.args[0] in need.args for a in need.args)
 
 
 def _counts_of_rows(goal: Term) -> list[Term]:

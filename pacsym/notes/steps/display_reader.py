@@ -143,6 +143,7 @@ class DisplayReader:
         letters = {
             node.text for side in sides for node in walk(side) if node.primes and node.kind == "letter"
         }
+        letters = {letter for letter in letters if not self.context.visible([letter + "'"], Kind.TYPE)}
         types = self.context.visible(letters, Kind.TYPE)
         return {letter for entry in types if entry.fact.sort == "matrix" for letter in entry.fact.subjects}
 
@@ -303,6 +304,10 @@ class DisplayReader:
                     sorts += [(letter, "vector" if values.sizes[1] is ONE else "matrix")]
                 sorts += [(letter, "member")] * letter.endswith(FAMILY)
                 sorts += [(letter, "count")] * bool(counts.get(variable))
+        for chain in (c for c in chains if is_symbol(c.first) and c.links[0].sign.text == "="):
+            name, others = letters_in(chain.first), tuple(sorted(letters_in(chain.links[0].right)))
+            if len(name) == 1 and others and name.isdisjoint(others):
+                self.context.add(Fact(Kind.TYPE, placer.place, "", name, name, sort="equated", sizes=others))
         known = {(letter, fact.sort) for fact in around.types for letter in fact.subjects}
         for letter, sort in dict.fromkeys(sorts):
             if (letter, sort) not in known:

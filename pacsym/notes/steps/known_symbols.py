@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from pacsym.notes.arrays.guesses import is_capital_name
 from pacsym.notes.context.facts import Kind
-from pacsym.notes.context.letters import FAMILY, is_symbol, letter_of
+from pacsym.notes.context.letters import FAMILY, Letters, is_symbol, letter_of
 from pacsym.notes.context.surroundings import Surroundings
 from pacsym.notes.formulas.abbreviations import Abbreviation
 from pacsym.notes.formulas.foreign import may_be_foreign
@@ -53,11 +53,7 @@ def known_symbols(
         iterates=_keys(sorts["iterate"]),
         variables=_keys(around.arbitrary | set().union(*sorts.values())),
         equated=[_keys(f.letters) for f in around.granted if not f.meaning and has(f.nodes, ("=",))],
-        formulas=[
-            (min(_keys([letter_of(f.nodes[0])])), _keys(f.letters))
-            for f in hypotheses
-            if is_symbol(f.nodes[:1]) and has(f.nodes[1:2], ("=",))
-        ],
+        formulas=[(min(_keys([x])), _keys(others)) for x, others in _ties(around, sorts["described"])],
         vague=_keys(letter for fact in around.doubts for letter in fact.subjects) | _keys(sorts["named"]),
         abbreviations=by_stem,
         arrays=_keys(arrays),
@@ -74,6 +70,18 @@ def known_symbols(
         has_other_products=around.has_other_products,
         logarithm=around.logarithm,
     )
+
+
+def _ties(around: Surroundings, described: set[str]) -> Iterator[tuple[str, Letters]]:
+    """Each letter with those that it may depend on, by an equation or as "the position at time $t$" does."""
+    for fact in around.granted:
+        if fact.kind is Kind.HYPOTHESIS and is_symbol(fact.nodes[:1]) and has(fact.nodes[1:2], ("=",)):
+            yield letter_of(fact.nodes[0]), fact.letters
+    yield from (
+        (min(fact.subjects), frozenset(fact.sizes)) for fact in around.types if fact.sort == "equated"
+    )
+    for fact in (fact for fact in around.doubts if not fact.nodes and len(fact.subjects) > 1):
+        yield from ((letter, fact.subjects) for letter in sorted(fact.subjects & described))
 
 
 def _under_norms(formulas: Sequence[Nodes]) -> Iterator[str]:

@@ -13,6 +13,7 @@ from pacsym.notes.context.shapes import Quantifier, is_head, is_recurrence, plac
 from pacsym.notes.context.surroundings import surroundings_of
 from pacsym.notes.displays.links import Chain, Link
 from pacsym.notes.formulas.abbreviations import DENSITIES
+from pacsym.notes.phrases import display_words
 from pacsym.notes.prose.events import NEUTRAL, LeadIn
 from pacsym.notes.prose.moods import DEFINING_MOODS
 from pacsym.notes.sources import vocabulary
@@ -94,13 +95,18 @@ class _RoleAssigner:
             self.roles.of |= dict.fromkeys(chain.links if has_arrow else [first], STATEMENT)
         elif mood == NEUTRAL and self.context.frame.has_prose and is_recurrence(chain.first, first.right):
             self.roles.doubts.append(Doubt(first.sign.token.place, "it may be another rule of update"))
-        elif self.lead.follows_verb and len(chain.links) == 1 and self.may_be_a_rule():
+        elif len(chain.links) == 1 and self.may_be_a_rule():
             self.roles.doubts.append(Doubt(first.sign.token.place, "its sentence may only name it"))
 
     def may_be_a_rule(self) -> bool:
-        """As after "the stopping criterion is" or "the update is"."""
-        head, link = self.chain.first, self.chain.links[0]
-        return link.sign.text != "=" or (is_symbol(head) and letter_of(head[0]) in letters_in(link.right))
+        """As after "the stopping criterion is", "it updates" or "the normal equations read"."""
+        head, link, lead = self.chain.first, self.chain.links[0], self.lead
+        if link.sign.text != "=":
+            return lead.follows_verb
+        is_update = is_symbol(head) and letter_of(head[0]) in letters_in(link.right)
+        is_bare = lead.follows_verb or (lead.mood == NEUTRAL and lead.has_words)
+        is_equation = lead.solves or not display_words.listed("equation").isdisjoint(lead.words)
+        return is_equation or (is_bare and is_update) or (is_bare and spell(link.right) == "0")
 
     def explicit_definitions(self) -> None:
         left = self.chain.first

@@ -62,7 +62,8 @@ def _kind_of(node: Node, facts: Mapping[str, Fact], letters: frozenset[Term]) ->
         return replace(_KINDS[looks_like([node], ())], firmness=firmness)
     is_coordinate = stem in facts and facts[stem].sort == "vector" and spell(node.sub or []) in ("i", "j")
     fact = fact or (None if is_entry(node) or is_coordinate else facts.get(stem))
-    return _KINDS[fact.sort] if fact else None
+    is_covariance = node.text == r"\Sigma" and is_numbered and len(spell(node.sub or [])) == 1
+    return _KINDS[fact.sort] if fact else MATRIX if is_covariance else None
 
 
 def _evidence(scope: SymbolScope, around: Surroundings, letters: frozenset[Term]) -> Evidence:
