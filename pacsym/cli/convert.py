@@ -39,10 +39,11 @@ def convert(
     options.warn([document])
     if not document.blocks:
         raise InputError("nothing to convert was found", Place(str(path)))
-    text = to_tex(document) if path.suffix.lower() == ".deriv" else to_deriv(document)
+    is_typeset = path.suffix.lower() == ".deriv"
+    text = to_tex(document) if is_typeset else to_deriv(document)
     for step in (step for block in document.blocks for step in block.steps if step.unread):
         note(f"{step.place}: left as a comment: {step.unread}")
-    for block in (block for block in document.blocks if block.steps and not reads_back(block)):
+    for block in (block for block in document.blocks if is_typeset and block.steps and not reads_back(block)):
         note(f"{block.place}: {block.name} is typeset, but marked 'skip': its notation cannot be read back")
     if output:
         destination.write({output: text.encode(errors="replace")})

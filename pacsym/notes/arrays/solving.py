@@ -19,6 +19,7 @@ from pacsym.terms.types import IllTyped
 
 _MAX_PASSES = 1_500  # over the formulas of one display
 _MAX_MENDS = 12
+_MATRICES_BY_CUSTOM = ("A", "Q", "W", "Sigma")
 Kinds = dict[Term, Kind]
 
 
@@ -95,7 +96,8 @@ class _Solver:
             kind = kinds.get(letter)
             if likeliest_array(letter, {}, ()) is None or (kind and kind.firmness is Firmness.FIXED):
                 continue
-            if kind is None or (kind.is_array and kind.firmness is Firmness.GUESSED):
+            is_guess = kind is None or (kind.is_array and kind.firmness is Firmness.GUESSED)
+            if is_guess and letter.name not in _MATRICES_BY_CUSTOM:
                 yield kinds | {letter: NUMBER}
             if letter in near and letter not in self.evidence.kinds:
                 yield kinds | {letter: COLUMN if kind is None and not is_capital(letter) else MATRIX}

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from pacsym.notation.parts import all_parts
 from pacsym.notation.text import to_text
 from pacsym.terms.substitution import SubstitutionError, substitute
-from pacsym.terms.term import Term
+from pacsym.terms.term import Term, free_variables
 from pacsym.terms.types import REAL
 
 
@@ -32,7 +32,10 @@ def recover_definitions(terms: Sequence[Term]) -> tuple[list[str], list[Term]]:
     for part in all_parts(terms):
         if part.op == "defined":
             uses.setdefault(part.name, []).append(part)
-    models = {name: next((u for u in found if _explains(u, found)), None) for name, found in uses.items()}
+    free = set(free_variables(*terms))
+    # A use may hold a variable that is bound around it, which a `define` line could not.
+    whole = {name: [u for u in found if u.free <= free | {*u.args[1:]}] for name, found in uses.items()}
+    models = {name: next((u for u in whole[name] if _explains(u, uses[name])), None) for name in uses}
     done: dict[Term, Term] = {}
     for part in all_parts(terms):
         arguments = tuple(done[argument] for argument in part.args)

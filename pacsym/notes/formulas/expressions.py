@@ -186,8 +186,8 @@ class Parser:
     def is_dotted(self, sign: Node, before: _Factor, start: int) -> bool:
         """Whether the sign may be that of an inner product."""
         sides = self.nodes[before.start : before.end], self.nodes[start : self.position]
-        known = self.scope.known
-        return sign.sign == r"\cdot" and any(looks_like(side, known.arrays | known.normed) for side in sides)
+        arrays = self.scope.known.arrays | self.scope.known.normed
+        return sign.sign == r"\cdot" and any(looks_like(side, arrays) for side in sides)
 
     def with_foreign_named(self, factors: list[_Factor]) -> list[_Factor]:
         """Factors that may not be reordered, or a quotient by a foreign one, are one quantity."""

@@ -93,7 +93,7 @@ class DoubtFinder:
             name, is_matrix = name_to_latex(variable.name), variable.type.result.value.sizes[1] is not ONE
             if is_matrix and self.around.has_prose and letter not in said and variable not in self.annotated:
                 yield Doubt(self.place, f"${name}$ may be a special matrix")
-            if not any(map(str.isalpha, re.sub(r"\\[a-z]+|_.*", "", name))):
+            if re.match(r"\\[a-z]+\{\d\}", name):
                 yield Doubt(self.place, f"nothing says what the entries of ${name}$ are")
             if (plain := letter.replace(r"\mathbf{", "")[:-1]) in letters.values() and letter.startswith(
                 r"\mathbf"

@@ -31,6 +31,7 @@ from pacsym.notes.steps.relations import ReadRelation
 from pacsym.notes.syntax.layout import laid_out
 from pacsym.notes.syntax.nodes import spell, walk
 from pacsym.notes.syntax.separators import has
+from pacsym.terms.core import core
 from pacsym.terms.logic import all_of, conjuncts, eq, implies, le, range_of
 from pacsym.terms.shapes import has_matrices, sizes_are_positive
 from pacsym.terms.substitution import substitute
@@ -132,6 +133,8 @@ class SettingBuilder(DoubtFinder):
             Premise(self.place, f"{text_of(size)}: a size is at least 1", "custom", size) for size in sizes
         ]
         quantities = tied.intersection(self.found.scope.found("quantity")).difference(relation.arbitrary)
+        if quantities:  # the argument of a definition may play no part in it
+            quantities &= frozenset[Term]().union(*[core(f).free for f in (step.formula, *formulas)])
         doubted = list(self.doubted(step.formula, reach, hypotheses))
         idle = [fact for fact in idle if not has(fact.nodes, (r"\sim",))]
         stated = {p.formula for p, fact in self._sources.items() if p.role == "hypothesis" or fact.defines}

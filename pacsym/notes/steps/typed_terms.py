@@ -84,8 +84,10 @@ def _evidence(scope: SymbolScope, around: Surroundings, letters: frozenset[Term]
             and letter_of(node) not in around.arbitrary - {*facts}
         ):
             identities[letter] = _size(spell(node.sub), letters) if node.sub else None
-        elif kind := (node and _kind_of(node, facts, letters)) or _KINDS.get(shown.get(key, "")):
+        elif kind := node and _kind_of(node, facts, letters):
             kinds[letter] = kind
+        elif key in shown:
+            kinds[letter] = replace(_KINDS[shown[key]], firmness=Firmness.FIXED)
     fixed = replace(NUMBER, firmness=Firmness.FIXED, is_declared=True)
     kinds |= {meaning: fixed for meaning in scope.declared.values() if isinstance(meaning, Term)}
     kinds |= {

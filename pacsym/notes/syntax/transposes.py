@@ -79,7 +79,9 @@ def looks_like(nodes: Nodes, declared: Collection[str]) -> str:
             found.append(COLUMN)
         elif node.sign == r"\nabla":
             found.append(MATRIX if node.sup else COLUMN)
-        elif node.is_name and not node.is_operator and (is_bold(node) or _stem(node) in declared):
+        elif (
+            node.is_name and not node.is_operator and (is_bold(node) or node.array or _stem(node) in declared)
+        ):
             found.append(COLUMN if _is_small(node) else MATRIX)
         if (
             is_transposed(node)
