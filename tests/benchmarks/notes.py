@@ -24,8 +24,10 @@ QUANTITIES = {
     "an integral or a limit": r"\\(int|lim)",
     "a sum over a set": r"\\(sum|prod|bigcup|bigcap)",
     "a conditional or subscripted mean": r"\\(Pr|mathbb\{[EP]\}|mathrm\{(Var|Cov)\})",
-    "a vector or a matrix": r"\\(lVert|langle|top|mathbf|bm|boldsymbol|det)|\^\{(\\mathrm\{)?T|\^\{-1",
-    "another named quantity": r"",
+    "another norm, or a function of matrices": r"\\(lVert|langle|top|det)|\^\{(\\mathrm\{)?T|\^\{-1",
+    "a law, or a mean over one": r"\\sim|law",
+    "a set": r"\\mathrm\{(set|indices)\}",
+    "an unknown function, or a density": r"",
 }
 DOUBTS = {
     "a letter that nothing describes": r"nothing says what",
@@ -65,7 +67,7 @@ def cause_of(step) -> str:
     if any(sources):
         return first_match(QUANTITIES, [source for source in sources if source])
     if sources:
-        return "an unknown function or family"
+        return "an unknown function, or a density"
     if step.suspect:
         return first_match(DOUBTS, [doubt.text for doubt in step.suspect.doubts] or [""])
     return step.outcome.reason[:70] or "no proof and no counterexample"

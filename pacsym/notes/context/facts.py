@@ -241,9 +241,9 @@ class FactSource:
             yield self.typed(family, "family")
             low, _, *high = map(spell, sides_of(family.quantifiers[0].guard)[0])
             if is_symbol(name):
-                yield replace(
-                    self.typed(Subject(name), "set" if members[0].opens(r"\{") else "vector"), text=""
-                )
+                # The data `y = \{y_1, \dots, y_n\}` are a vector.
+                is_set = members[0].opens(r"\{") and stem_of(name[0]) != stem_of(family.nodes[0]).lower()
+                yield replace(self.typed(Subject(name), "set" if is_set else "vector"), text="")
             if is_symbol(name) and low == "1" and high:
                 sample = self.typed(Subject(name), "sample", (stem_of(family.nodes[0]), high[0]))
                 yield replace(sample, letters=sample.letters | family.letters)

@@ -144,7 +144,7 @@ class DoubtFinder:
         said |= (
             written["vector"]
             | written["matrix"]
-            | {size for fact in self.around.types for size in fact.sizes}
+            | {size for fact in self.around.types if fact.sort != "equated" for size in fact.sizes}
         )
         described = self.annotated | conditions.free
         for variable in free_variables(*(one_sided - described)):
