@@ -12,7 +12,7 @@ from pacsym.notes.reader import read_notes
 from pacsym.report.tally import outcome_of, theorem_states
 from tests.notes.outcomes import check, mismatches, outcomes
 
-LABELLED = Path(__file__).parent.parent / "data" / "notes" / "context"
+LABELLED = Path(__file__).parent.parent / "data" / "notes"
 ROLES = r"""
 Let $x$ be real. Define \[ s := x^2 + 1. \] Then \[ s > 0. \] ==> definition proved
 Suppose that \[ x \ge 2. \] Then \[ x^2 \ge 4. \] ==> hypothesis proved
@@ -106,7 +106,19 @@ def test_markdown_reads_as_latex_does(tmp_path):
     assert outcomes(*check(tmp_path, [text], ".md")) == "proved proved proved"
 
 
-@pytest.mark.parametrize("name", ["rejection-region", "rounded-numbers", "small-cases", "recurrence-index"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        *(
+            f"context/{name}"
+            for name in ("rejection-region", "rounded-numbers", "small-cases", "recurrence-index")
+        ),
+        *(
+            f"objects/{name}"
+            for name in ("derivatives-and-limits", "hat-matrix-transpose", "norms-and-suprema")
+        ),
+    ],
+)
 def test_labelled_notes(name):
     path = LABELLED / f"{name}.tex"
     found = {}

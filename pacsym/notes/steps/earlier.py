@@ -194,7 +194,8 @@ class RelationIndex:
         conditions = tuple(self._conditions(record))
         assumptions = tuple([a for placed in record.placed for a in placed.assumptions])
         running = [v for v in _running(record, goal) if v.name not in choices]
-        formula = implies(all_of(conditions), record.formula) if running else record.formula
+        others = [c for c in conditions if c not in assumptions or c.free.isdisjoint(running)]
+        formula = implies(all_of(others), record.formula) if running and others else record.formula
         for variable in running:
             formula = forall(
                 variable, implies(all_of([a for a in assumptions if variable in a.free]), formula)

@@ -1,0 +1,110 @@
+"""Vectors, matrices, suprema, draws and derivatives in notes."""
+
+import json
+
+import pytest
+
+from tests.notes.documents import read, readings
+from tests.notes.outcomes import check, mismatches
+
+ARRAYS = r"""
+\[ \|x - y\|^2 = \|x\|^2 - 2 x^\top y + \|y\|^2 \] ==> proved
+\[ \|w - x\|^2 = w \cdot w - 2 w \cdot x + x \cdot x \] ==> proved
+\[ \langle x, y \rangle = \|x\| \|y\| \] ==> refuted
+\[ \forall x, y \in \R^d, \quad |x \cdot y| = |x|\,|y| \] ==> unproved
+\[ \operatorname{tr}(A^\top B) = \operatorname{tr}(B^\top A) \] ==> proved
+Let $A$ and $B$ be square matrices. Then \[ AB = BA. \] ==> refuted
+\[ A\mathbf{x} = \mathbf{x}A \] ==> unread
+Let $Q$ be an orthogonal matrix and $x \in \R^d$. Then \[ \|Qx\|^2 = \|x\|^2. \] ==> proved
+Let $X \in \R^{n \times d}$. Then \[ X'X \succeq 0. \] ==> proved
+Let $A$ and $A'$ be square matrices. Then \[ \operatorname{tr}(AA') \ge 0. \] ==> refuted
+Let $A$ be a square matrix and $T \ge 1$ an integer. Then \[ \det(A^T) = \det(A). \] ==> unproved
+We equip $\R^d$ with the $\ell_1$ norm. Then \[ \|u\|^2 = u^\top u. \] ==> unproved
+Let $x \in \R^d$. Then \[ \mathbf{1}^\top \mathbf{1} + \|x\| \ge 1. \] ==> unproved
+"""
+PROPERTIES = r"""
+Let $M$ be a symmetric matrix. Then \[ M^\top = M. \] ==> proved
+Let $M$ be a skew-symmetric matrix. Then \[ M^\top = M. \] ==> unproved
+Let $M$ be a symmetric matrix. We drop the symmetry. Then \[ M^\top = M. \] ==> refuted
+Let $G$ be an invertible matrix or the zero matrix. Then \[ \det(G) \ne 0. \] ==> unproved
+Let $f$ be convex. Then \[ f(2) \le (f(0) + f(4))/2. \] ==> proved
+Let $f$ be convex on $[0, 1]$. Then \[ f(2) \le (f(0) + f(4))/2. \] ==> unproved
+Let $f$ be $L$-Lipschitz. Then \[ |f(a) - f(b)| \le L |a - b|. \] ==> proved
+Let $f$ be locally $L$-Lipschitz. Then \[ |f(a) - f(b)| \le L |a - b|. \] ==> unproved
+Let $w$ be a minimiser of $f$. Then \[ f(w) \le f(0). \] ==> proved
+Let $w$ be a local minimiser of $f$. Then \[ f(w) \le f(0). \] ==> unproved
+Let $w$ be a minimiser of $f$ subject to $w \ge 1$. Then \[ f(w) \le f(0). \] ==> unproved
+"""
+DEPENDENCE = r"""
+\[ \frac{d}{dx} (a x^2) = 2 a x \] ==> proved
+\[ \nabla_w (w^\top x) = x \] ==> proved
+Let $w$ denote the position at time $t$. Then \[ \frac{d}{dt}(t w) = w. \] ==> unproved
+We have \[ y = x^2. \] Hence \[ \frac{d}{dx}(xy) = y. \] ==> unproved unproved
+\[ \sup_{h \in H} (c + L(h)) = c + \sup_{h \in H} L(h) \] ==> proved
+\[ \E_{x \sim p}[2 f(x)] = 2 \E_{x \sim p}[f(x)] \] ==> proved
+\[ \E_i[a_i] = a_i \] ==> unproved
+\[ T = O(n) + 2 (a + b) = O(n) + 2a + 2b \] ==> unproved proved
+\[ n^2 + O(n) = n^2 \] ==> open
+"""
+NOT_IDENTITIES = r"""
+Let $w, x \in \R^d$. The boundary is the hyperplane \[ w^\top x = 0. \] ==> suspect
+Let $w, x \in \R^d$. The perceptron updates \[ w = w + x. \] ==> suspect
+Let $w, x \in \R^d$. Setting the gradient to zero gives \[ 2w = 3x. \] ==> suspect
+Let $A$ and $B$ be square matrices. They commute, so \[ AB = BA. \] ==> suspect
+"""
+# A slip that StatProofBook corrected in its commit 53e9097, restated, and the text as it is now.
+CORRECTED = r"""
+Let $|r| < 1$. We have \[ \ln \frac{1}{\sqrt{1 - r^2}} = -\frac12 \ln \ln (1 - r^2). \] ==> suspect
+Let $|r| < 1$. We have \[ \ln \frac{1}{\sqrt{1 - r^2}} = -\frac12 \ln (1 - r^2). \] ==> proved
+"""
+TABLES = {
+    "arrays": ARRAYS,
+    "properties": PROPERTIES,
+    "dependence": DEPENDENCE,
+    "not identities": NOT_IDENTITIES,
+    "corrected": CORRECTED,
+}
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_outcomes(tmp_path, name):
+    assert mismatches(tmp_path, TABLES[name]) == []
+
+
+def test_shapes_that_clash_are_a_slip_only_where_they_were_declared(tmp_path):
+    step = r"\[ X^\top X w = X w \] Also \[ 1 + 1 = 2. \]"
+    declared = r"Let $X \in \R^{3 \times 2}$ and $w \in \R^2$. Then " + step
+    [[clash, rest]] = check(tmp_path, [declared])
+    assert clash.steps[0].suspect.is_likely and "do not fit" in clash.steps[0].outcome.reason
+    assert rest.verdict == "proved"
+    assert readings(read(tmp_path, r"\[ \mathbf{x}^\top \mathbf{x} = \mathbf{x} \mathbf{x}^\top \]")) == [
+        "unread"
+    ]
+
+
+def test_a_statement_for_each_member_serves_only_for_members(tmp_path):
+    lemma = r"Let $f$ be a function and $D$ a law. Put $L(h) = \E_{z \sim D}[f(h, z)]$."
+    lemma += r"\begin{lemma}\label{b} For all $h \in H$, \[ L(h) \le 1. \] \end{lemma} By Lemma~\ref{b}, "
+    inside, outside = check(tmp_path, [lemma + rf"\[ \sup_{{h \in {X}}} L(h) \le 1. \]" for X in "HG"])
+    assert inside[-1].steps[0].follows_from and outside[-1].verdict == "open"
+    assert not outside[-1].steps[0].follows_from
+
+
+def test_an_open_step_comes_with_a_line_that_may_close_it(pacsym, tmp_path):
+    step = "\\[ 2 R(h) \\le 2 \\]\n"
+    (tmp_path / "notes.md").write_text(step.replace("\\[", "$$").replace("\\]", "$$"))
+    assert "<!-- pacsym: assume $R(h) = ...$ -->" in pacsym("check", "notes.md", "--verbose").out
+    (tmp_path / "notes.tex").write_text(step)
+    [result] = json.loads(pacsym("check", "notes.tex", "--json").out)["results"]
+    assert result["steps"][0]["closing_line"]["comment"] == "% pacsym: assume $R(h) = ...$"
+    (tmp_path / "notes.tex").write_text("% pacsym: assume $R(h) = 1$\n" + step)
+    assert pacsym("check", "notes.tex").code == 0
+
+
+def test_converted_objects_are_proved_again(pacsym, tmp_path):
+    (tmp_path / "in.tex").write_text(
+        r"Let $A$ be a symmetric matrix and $x \in \mathbb{R}^d$. Then \[ (Ax)^\top = x^\top A. \]"
+        r"Put $Z_h = 2 f(h)$. Then \[ \sup_{h \in H} Z_h = 2 \sup_{h \in H} f(h). \]"
+    )
+    assert pacsym("convert", "in.tex", "-o", "out.deriv").err == ""
+    assert "2 results, 2 steps: 2 proved" in pacsym("check", "out.deriv").out
