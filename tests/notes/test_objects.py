@@ -83,9 +83,11 @@ def test_shapes_that_clash_are_a_slip_only_where_they_were_declared(tmp_path):
 
 
 def test_a_statement_for_each_member_serves_only_for_members(tmp_path):
-    lemma = r"Let $f$ be a function and $D$ a law. Put $L(h) = \E_{z \sim D}[f(h, z)]$."
-    lemma += r"\begin{lemma}\label{b} For all $h \in H$, \[ L(h) \le 1. \] \end{lemma} By Lemma~\ref{b}, "
-    inside, outside = check(tmp_path, [lemma + rf"\[ \sup_{{h \in {X}}} L(h) \le 1. \]" for X in "HG"])
+    lemma = r"""Let $\ell : H \times Z \to [0, 1]$, and let $S = (z_1, \dots, z_m)$ be the sample.
+Put $R(h) = \E_{S \sim D^m}[\max(\ell(h, z_1), \ell(h, z_m))]$.
+\begin{lemma}\label{b} For all $h \in H$, \[ R(h) \le 1/2. \] \end{lemma}
+By Lemma~\ref{b}, \[ \sup_{h \in SET} R(h) \le 1/2. \]"""
+    inside, outside = check(tmp_path, [lemma.replace("SET", members) for members in "HG"])
     assert inside[-1].steps[0].follows_from and outside[-1].verdict == "open"
     assert not outside[-1].steps[0].follows_from
 
