@@ -46,11 +46,13 @@ We have \[ y = x^2. \] Hence \[ \frac{d}{dx}(xy) = y. \] ==> unproved unproved
 \[ T = O(n) + 2 (a + b) = O(n) + 2a + 2b \] ==> unproved proved
 \[ n^2 + O(n) = n^2 \] ==> open
 """
-NOT_IDENTITIES = r"""
+MEANT_OTHERWISE = r"""
 Let $w, x \in \R^d$. The boundary is the hyperplane \[ w^\top x = 0. \] ==> suspect
 Let $w, x \in \R^d$. The perceptron updates \[ w = w + x. \] ==> suspect
 Let $w, x \in \R^d$. Setting the gradient to zero gives \[ 2w = 3x. \] ==> suspect
 Let $A$ and $B$ be square matrices. They commute, so \[ AB = BA. \] ==> suspect
+Let $A \in \R^{n \times n}$. Then \[ |A| \ge 0. \] ==> suspect
+\[ \frac{d}{dx} x^2 + x = 2x + 1 \] ==> suspect
 """
 # A slip that StatProofBook corrected in its commit 53e9097, restated, and the text as it is now.
 CORRECTED = r"""
@@ -61,7 +63,7 @@ TABLES = {
     "arrays": ARRAYS,
     "properties": PROPERTIES,
     "dependence": DEPENDENCE,
-    "not identities": NOT_IDENTITIES,
+    "meant otherwise": MEANT_OTHERWISE,
     "corrected": CORRECTED,
 }
 

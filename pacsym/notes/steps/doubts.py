@@ -15,7 +15,7 @@ from pacsym.notes.context.letters import FAMILY, Letters, is_indexed
 from pacsym.notes.context.surroundings import Surroundings
 from pacsym.notes.formulas.term_parts import parts_with
 from pacsym.notes.steps.display_terms import DisplayTerms
-from pacsym.notes.syntax.nodes import names_in
+from pacsym.notes.syntax.nodes import Nodes, names_in, walk
 from pacsym.notes.syntax.symbols import stem_of
 from pacsym.terms.logic import all_of, conjuncts
 from pacsym.terms.shapes import has_matrices, size_variables
@@ -112,12 +112,23 @@ class DoubtFinder:
             derivatives and "'" in "".join(self.found.scope.found("derivative"))
         ):
             yield Doubt(self.place, "another letter may depend on the variable of the derivative")
+        sums = [part.args for part in parts_with(goal, ("+", "-"))] if derivatives else []
+        if any(
+            first in derivatives and first.free & rest.free and rest not in derivatives
+            for first, rest in sums
+        ):
+            yield Doubt(self.place, "the derivative may take in the terms after it")
         for extreme in parts_with(goal, ("sup", "inf")) if self.found.scope.found("everywhere") else ():
             uses = [part for part in subterms(extreme.inside[0]) if extreme.bound[0] in part.args]
             if extreme.inside[0] in extreme.bound or any(part.op != "call" for part in uses):
                 yield Doubt(
                     self.place, f"nothing says what ${name_to_latex(extreme.bound[0].name)}$ runs over"
                 )
+
+    def of_bars(self, goal: Term, written: Nodes) -> Iterator[Doubt]:
+        has_bars = any(node.opens(r"\lvert") for node in walk(written))
+        if has_bars and parts_with(goal, ("det",)) and parts_with(goal, ("<", "<=", ">", ">=")):
+            yield Doubt(self.place, "bars around a matrix may be a norm, and not its determinant")
 
     def floating(self, goal: Term, stated: Sequence[Term]) -> Iterator[Doubt]:
         """A letter that the text never describes, and that is on one side only, is some given quantity."""

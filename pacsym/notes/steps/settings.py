@@ -141,6 +141,7 @@ class SettingBuilder(DoubtFinder):
         floating = list(self.floating(step.formula, [f for f in formulas if f in stated]))
         doubts = [*self.doubts, *(Doubt(fact.place, fact.text) for fact in (*doubted, *idle)), *floating]
         doubts += [*self.paired_indices(step.formula), *self.of_objects(step.formula, formulas)]
+        doubts += self.of_bars(step.formula, relation.nodes)
         doubts += [Doubt(step.place, relation.beside)] if relation.beside else []
         notes = list(self.notes(step.formula, granted, quantities))
         asserted = [fact for fact in self.around.asserted if fact.subjects & reach]
