@@ -27,7 +27,6 @@ LETS = ["--int", "d", "--let", "x : vector(d)", "--let", "A : matrix(d, d)"]
     [
         (["prove", "x + A = x", *LETS], "found type matrix(d, d) where type vector(d) is wanted"),
         (["prove", "x*x >= 0", *LETS], "write dot(x, y)"),
-        (["prove", r"\|x\| \ge 0", *LETS], "a vector cannot be used with LaTeX"),
         (["least", "n", "norm([1, 2]) <= n"], "only 'prove' and 'check' work with norm([1, 2])"),
         (["greatest", "n", "n <= trace(identity(n))"], "work with identity(n)"),
         (["best", "c", "([1, 2])[1] <= c"], "work with [1, 2]"),
@@ -39,10 +38,15 @@ def test_bad_input_is_named(pacsym, arguments, message):
     assert ran.code == 2 and message in ran.err
 
 
-def test_an_annotation_cannot_declare_a_vector(pacsym):
+def test_a_claim_in_latex_takes_a_declared_vector(pacsym):
+    ran = pacsym("prove", r"x^\top A^\top A x \ge 0", *LETS)
+    assert ran.code == 0 and "transpose(A)" in ran.err
+
+
+def test_an_annotation_declares_a_vector(pacsym):
     Path("notes.tex").write_text("% pacsym: let d : int\n% pacsym: let x : vector(d)\n\\[ x + 1 \\ge x \\]\n")
     ran = pacsym("check", "notes.tex")
-    assert ran.code == 2 and "notes.tex:2" in ran.err and "a vector cannot be used" in ran.err
+    assert "notes.tex:3:10: suspect" in ran.out and "the shapes do not fit" in ran.out
 
 
 def test_slack_takes_a_value_for_a_size(pacsym):

@@ -22,7 +22,8 @@ Var(X) = cov(X, X) ==> Var(X) = Cov(X, X)
 """)
 
 VECTORS = table(r"""
-A\mathbf{x} = -2\mathbf{x}A c ==> A*⟦\mathbf{x}⟧ = -2*⟦\mathbf{x}⟧*A*c
+A\mathbf{x} = -2\mathbf{x}A c ==> unread
+A\mathbf{X} = -2\mathbf{X}A c ==> A*⟦\mathbf{X}⟧ = -2*⟦\mathbf{X}⟧*A*c
 a(\mathbf{x} + \mathbf{y})/2 = \frac{a\mathbf{x}}{N} ==> a*(⟦\mathbf{x}⟧ + ⟦\mathbf{y}⟧)/2 = a*⟦\mathbf{x}⟧/N
 \mathbf{x}^2 \ge (1 + \mathbf{A})^{-1} ==> unread
 \frac{1}{\mathbf{A}} = 1/\mathbf{A} ==> unread
@@ -33,7 +34,7 @@ e^{\mathbf{A}} = \sqrt{\mathbf{A}} ==> ⟦e^{\mathbf{A}}⟧ = ⟦\mathrm{sqrt}�
 (y - \lambda w^\top x)^2 \ge (A^\top B)^2 ==> (y - lambda*transpose(w)*x)^2 >= (transpose(A)*B)^2
 f(\mathbf{x}) \ln g(\mathbf{x}) \le 1 ==> f(⟦\mathbf{x}⟧)*log(g(⟦\mathbf{x}⟧)) <= 1
 \Pr(\mathbf{x} \le t) \le 1 ==> Pr(forall i in 1..dim_t: ⟦\mathbf{x}⟧[i] <= t[i]) <= 1
-(\nabla^2 f)^{-1} = \mathrm{diag}(a) \mathbf{x} ==> ⟦\nabla^{2}f⟧^-1 = ⟦\mathrm{diag}(a)⟧*⟦\mathbf{x}⟧
+(\nabla^2 f)^{-1} = \mathrm{diag}(a) \mathbf{X} ==> inverse(⟦\nabla^{2}f⟧) = ⟦\mathrm{diag}(a)⟧*⟦\mathbf{X}⟧
 \# A = \operatorname{card}(A) |A| ==> ⟦\lvert A \rvert⟧ = ⟦\lvert A \rvert⟧*⟦\lvert A \rvert⟧
 """)
 
