@@ -20,6 +20,16 @@ Let $X \in \R^{n \times d}$. Then \[ X'X \succeq 0. \] ==> proved
 Let $A$ and $A'$ be square matrices. Then \[ \operatorname{tr}(AA') \ge 0. \] ==> refuted
 Let $A$ be a square matrix and $T \ge 1$ an integer. Then \[ \det(A^T) = \det(A). \] ==> unproved
 We equip $\R^d$ with the $\ell_1$ norm. Then \[ \|u\|^2 = u^\top u. \] ==> unproved
+Let $y$ be an $n$-dimensional vector. Then \[ y^\top y \ge 0. \] ==> proved
+Let $u$ be the $N$-dimensional vector of ones. Then \[ u/N + u/N = 2u/N. \] ==> proved
+Take a data vector $y$, known $n \times p$ matrix $X$. Then \[ 1 + y^\top y > 0. \] ==> proved
+Let $p \in \R^N$. Then \[ \sum_{i=1}^N 2 p(i) \log p(i) = 2 \sum_{i=1}^N p(i) \log p(i). \] ==> proved
+Let $A$ be a square matrix and $b \in \R^n$. Then \[ A 0_n + b = b. \] ==> proved
+\[ 1 + \inf_{(y, m) \in C} w^\top y > \inf_{(y, m) \in C} w^\top y \] ==> proved
+\[ x \circ s + (u \odot v - x \circ s) = u \odot v \] ==> proved
+\[ u \circ v = v \circ u \] ==> open
+\[ (u \circ v)(x + y) = (u \circ v)(x) + (u \circ v)(y) \] ==> open
+\[ (A \otimes B)(C \otimes D) = (C \otimes D)(A \otimes B) \] ==> unproved
 Let $x \in \R^d$. Then \[ \mathbf{1}^\top \mathbf{1} + \|x\| \ge 1. \] ==> unproved
 """
 PROPERTIES = r"""
@@ -31,6 +41,7 @@ Let $f$ be convex. Then \[ f(2) \le (f(0) + f(4))/2. \] ==> proved
 Let $f$ be convex on $[0, 1]$. Then \[ f(2) \le (f(0) + f(4))/2. \] ==> unproved
 Let $f$ be $L$-Lipschitz. Then \[ |f(a) - f(b)| \le L |a - b|. \] ==> proved
 Let $f$ be locally $L$-Lipschitz. Then \[ |f(a) - f(b)| \le L |a - b|. \] ==> unproved
+Let $g$ be the derivative of an $L$-Lipschitz function. Then \[ |g(a) - g(b)| \le L |a - b|. \] ==> unproved
 Let $w$ be a minimiser of $f$. Then \[ f(w) \le f(0). \] ==> proved
 Let $w$ be a local minimiser of $f$. Then \[ f(w) \le f(0). \] ==> unproved
 Let $w$ be a minimiser of $f$ subject to $w \ge 1$. Then \[ f(w) \le f(0). \] ==> unproved
@@ -53,6 +64,17 @@ Let $w, x \in \R^d$. Setting the gradient to zero gives \[ 2w = 3x. \] ==> suspe
 Let $A$ and $B$ be square matrices. They commute, so \[ AB = BA. \] ==> suspect
 Let $A \in \R^{n \times n}$. Then \[ |A| \ge 0. \] ==> suspect
 \[ \frac{d}{dx} x^2 + x = 2x + 1 \] ==> suspect
+We thus obtain the covariance matrix $S$, \[ S = \begin{pmatrix} 1 & 0 \\ 0 & 3 \end{pmatrix} \] ==> suspect
+\section{A} Define $k(x, y) = xy$. \section{B} \[ k(x, y) = (xy + 1)^2 \] ==> unproved
+\[ H_0: \theta = 0 \quad \text{versus} \quad H_1: \theta \ne 0 \] ==> hypothesis
+\[ \min_x f(x) \text{ subject to } x = z \] Then \[ x = z. \] ==> hypothesis unproved
+\[ 2x + 2 \overset{!}{=} 0 \iff x = -1 \] ==> proved
+\[ 2x + 2 \overset{!}{=} 0 \] ==> unread
+"""
+LAWS = r"""
+\[ X \sim N(m, s) \implies Y = 2X \sim N(2m, 4s) \] ==> open
+Suppose that \[ X \mid Z, Y \sim N(0, 1). \] Then \[ \E[Y] = 0. \] ==> hypothesis unproved
+Suppose that $X \mid Z, Y \sim N(0, 1)$. Then \[ \E[Y] = 0. \] ==> unproved
 """
 # A slip that StatProofBook corrected in its commit 53e9097, restated, and the text as it is now.
 CORRECTED = r"""
@@ -64,6 +86,7 @@ TABLES = {
     "properties": PROPERTIES,
     "dependence": DEPENDENCE,
     "meant otherwise": MEANT_OTHERWISE,
+    "laws": LAWS,
     "corrected": CORRECTED,
 }
 
@@ -82,6 +105,11 @@ def test_shapes_that_clash_are_a_slip_only_where_they_were_declared(tmp_path):
     assert readings(read(tmp_path, r"\[ \mathbf{x}^\top \mathbf{x} = \mathbf{x} \mathbf{x}^\top \]")) == [
         "unread"
     ]
+
+
+def test_a_sign_from_another_font_keeps_its_meaning(tmp_path):
+    font = r'\DeclareMathSymbol{\wide}{\mathrel}{symbols}{"29} \let\Rightarrow\wide '
+    assert readings(read(tmp_path, font + r"\[ x > 1 \Rightarrow x > 0 \]")) == ["x > 1 implies x > 0"]
 
 
 def test_a_statement_for_each_member_serves_only_for_members(tmp_path):

@@ -102,7 +102,7 @@ class Arithmetic:
         if one.shape.is_number != other.shape.is_number:
             plain, array = (one, other) if one.shape.is_number else (other, one)
             if plain.source is ZERO:
-                zero = Shaped(ZERO, array.shape, lambda: app("zero", *map(self.sizes.term, array.shape)))
+                zero = self.zeros(array.shape)
                 return (zero, other) if plain is one else (one, zero)
             if letter := likeliest_array(plain.source, self.kinds, self.numbers):
                 is_lone = sum(1 for _ in exposed(plain.source)) == 1
@@ -115,7 +115,12 @@ class Arithmetic:
         one, other = self.agree(one, other, "{} and {} cannot be added")
         return Shaped(term, one.shape, by_operator(term.op, one, other))
 
+    def zeros(self, shape: Shape) -> Shaped:
+        return Shaped(ZERO, shape, lambda: app("zero", *map(self.sizes.term, shape)))
+
     def product(self, term: Term, left: Shaped, right: Shaped) -> Shaped:
+        if right.source is ZERO and left.shape.is_matrix and left.source.op == "var":
+            right = self.zeros(Shape(left.shape.columns, SINGLE))
         if left.shape.is_number or right.shape.is_number:
             number, array = (left, right) if left.shape.is_number else (right, left)
             if not array.shape.is_number:

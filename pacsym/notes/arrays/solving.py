@@ -32,6 +32,7 @@ class Evidence:
     varying: Mapping[str, Collection[Term]]
     polymorphic: Collection[Term]  # the functions whose arguments may have another shape at each use
     numbers: Collection[Term]  # said to be numbers, though a parameter or a constant may still be a vector
+    by_looks: Collection[Term]  # the named quantities that hold an array, and so may be one
 
 
 @dataclass(frozen=True)
@@ -87,8 +88,10 @@ class _Solver:
             kinds = kinds | dict([next(iter(operators.wishes.items()))])
 
     def mends(self, formula: Term, clash: Clash, kinds: Kinds) -> Iterator[Kinds]:
-        """One guess is changed."""
+        """One guess is changed, or the named quantities take the shapes that their places need."""
         near = letters_of(clash.part or formula)
+        if quantities := kinds.keys() & letters_of(formula).intersection(self.evidence.by_looks):
+            yield kinds | {v: replace(kinds[v], firmness=Firmness.GUESSED) for v in quantities}
         letters = sorted(
             letters_of(formula), key=lambda v: (v not in near, not is_capital(v), v.name, v.digest)
         )
@@ -99,7 +102,10 @@ class _Solver:
             is_guess = kind is None or (kind.is_array and kind.firmness is Firmness.GUESSED)
             if is_guess and letter.name not in _MATRICES_BY_CUSTOM:
                 yield kinds | {letter: NUMBER}
-            if letter in near and letter not in self.evidence.kinds:
+            said = self.evidence.kinds.get(letter)
+            if letter in near and (
+                said is None or (said.firmness is Firmness.GUESSED and is_capital(letter))
+            ):
                 yield kinds | {letter: COLUMN if kind is None and not is_capital(letter) else MATRIX}
 
     def with_formula(self, accepted: Sequence[Term], formula: Term, kinds: Kinds) -> Kinds | Misfit:

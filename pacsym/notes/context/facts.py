@@ -148,7 +148,7 @@ class FactSource:
 
     def described(self, subject: Subject, meaning: Meaning, slots: Sequence[Nodes] = ()) -> Iterator[Fact]:
         if meaning.sort and (subject.is_named or (meaning.sort == "random" and len(subject.letters) == 1)):
-            sizes = split(slots[0], (r"\times",))[0] if meaning.name == "matrix" and slots else []
+            sizes = split(slots[0], (r"\times",))[0] if meaning.name in ("matrix", "vector") and slots else []
             yield self.typed(subject, meaning.sort, tuple(map(spell, sizes)))
         if meaning.partial or (meaning.sort in ("int", "count") and not subject.is_named):
             yield self.doubt(subject.letters)

@@ -66,7 +66,8 @@ def subjects_of(nodes: Nodes) -> list[Subject]:
         return [family]
     if len(nodes) == 1 and nodes[0].opens("(", r"\{") and is_symbol(nodes[0].inside):
         return [Subject(nodes[0].inside)]  # a sequence, such as (u_n)
-    return [Subject(piece) for piece in at_commas(nodes) if piece]
+    pieces = [nodes] if has(nodes, (r"\mid",)) else at_commas(nodes)  # what is given is no subject
+    return [Subject(piece) for piece in pieces if piece]
 
 
 def is_head(nodes: Nodes) -> bool:

@@ -18,6 +18,7 @@ from pacsym.notes.syntax.separators import has, is_relation, split
 
 _MARKS = vocabulary.END_MARKS | {r"\dots", r"\vdots"}
 _NUMBERS = [rf"\mathbb{{{letter}}}" for letter in "NZQR"]
+_UNDER_TEST = re.compile(r"(H|\\math[a-z]+\{H\})_\{[01aA]\}")
 _COMMAND = re.compile(r"\\[A-Za-z]+")
 
 
@@ -56,11 +57,19 @@ def _defines_by_cases(environment: Node) -> bool:
 
 def without_claim(rows: Sequence[Sequence[Piece]]) -> Chain | None:
     """A display whose relations were all taken for conditions or remarks is not passed over."""
-    for nodes in (piece.nodes for row in rows for piece in row):
+    for piece in (piece for row in rows for piece in row):
+        nodes = piece.nodes
         if at := next((at for at, node in enumerate(nodes) if node.sign in RELATIONS), None):
-            why = "cannot tell which of its relations it claims"
+            why = qualifiers.why_unread(piece.words) or "cannot tell which of its relations it claims"
             return Chain(nodes[:at], [Link(nodes[at], nodes[at + 1 :], unread=why)])
     return None
+
+
+def names_a_null_hypothesis(rows: Sequence[Sequence[Piece]]) -> bool:
+    """As `H_0: \\theta = 0` does. It opens the display, which then claims nothing."""
+    first, *others = rows[0] if rows and rows[0] else [Piece("")]
+    is_named = bool(_UNDER_TEST.fullmatch(spell(first.nodes))) and bool(others) and others[0].lead[:1] == ":"
+    return is_named and not any(has(piece.nodes, vocabulary.ARROWS) for row in rows for piece in row)
 
 
 def account_for(rows: Sequence[Sequence[Piece]], chains: Sequence[Chain]) -> None:

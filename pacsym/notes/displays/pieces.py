@@ -166,9 +166,22 @@ def _goes_on_listing(pieces: Sequence[Piece], node: Node, rest: Nodes) -> bool:
         is_new = bool(item) and item[0].is_name and item[0].text not in [part.text for part in piece.nodes]
         is_item = len(item) == 1 or (is_relation(item[1:2]) and is_side_condition(item))
         return has_formula and is_new and is_item
+    if (
+        not piece.is_condition
+        and not has(piece.nodes, LINKS)
+        and _lists_subjects([*piece.nodes, node, *rest])
+    ):
+        return True
     if not has(piece.nodes, ("=",)):
         return False
     return bool(item) and not has(item, LINKS | QUANTIFIERS) and not has_text(item)
+
+
+def _lists_subjects(nodes: Nodes) -> bool:
+    """As before the sign of `X, Y \\sim P` and of `\\theta \\mid X, y \\sim P`."""
+    sides, signs = split(nodes, LINKS)
+    items = split(sides[0], (",", r"\mid"))[0]
+    return has(signs[:1], (r"\sim",)) and all(len(item) == 1 and item[0].is_name for item in items)
 
 
 def _joined_cells(cells: list[list[Node]]) -> list[Node]:

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from pacsym.notes.phrases import display_words
 
+SUPPOSED = "it is a constraint or a supposition, and not a claim"
+ASKED = "it is asked or required, and not claimed"
 _UNREAD = {
     "some_values": "it is claimed only for some values, which is not checkable",
-    "constraint": "it is a constraint or a supposition, and not a claim",
-    "question": "it is asked or required, and not claimed",
+    "constraint": SUPPOSED,
+    "question": ASKED,
     "claims_more": r"the words beside it claim more than it does; write an equivalence with \iff",
     "alternative": "it is one of several alternatives, which is not checkable",
     "denial": "the words beside it deny it, which is not checkable",

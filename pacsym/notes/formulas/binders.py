@@ -77,11 +77,12 @@ def _body_end(parser: Parser, operator: Node) -> int:
         held = _free_keys(nodes[start:position])
         if operator.text in vocabulary.EXTREMES:  # the entries of a vector hold it
             held |= {key.partition("_")[0] for key in held}
+            held |= {rf"\mathbf{{{key}}}" for key in held}
         if held & (own | inner):
             end, reaches_inner = position, not inner or bool(held & inner)
     if end != first_end:
         whole = spell(nodes[parser.position : end])
-        if not reaches_inner:
+        if not reaches_inner and operator.text not in vocabulary.EXTREMES:
             raise Unreadable(f"cannot tell where the inner sum of {whole} ends; use brackets", operator)
         parser.scope.note(f"{spell([operator])} is read as applying to all of {whole}, which holds its index")
     return end

@@ -157,6 +157,9 @@ class Parser:
 
     def product(self) -> Term:
         first, end = self.position, self.product_end(self.position)
+        if foreign.is_other_product(self.nodes[first:end]):
+            self.position = end
+            return self.named_product(first, end)
         term = self.signed()
         if self.position == len(self.nodes) or self.next_sign in SIGNS:
             return term
@@ -199,10 +202,16 @@ class Parser:
             return factors
         first, last = 0 if min(tied) in divisors else min(tied), max(tied)
         start, end = factors[first].start, factors[last].end
+        return [
+            *factors[:first],
+            _Factor("*", self.named_product(start, end), start, end),
+            *factors[last + 1 :],
+        ]
+
+    def named_product(self, start: int, end: int) -> Term:
         sign = self.nodes[start].sign
         term = self.scope.quantity(self.nodes[start + (sign in ("+", "-")) : end])
-        named = _Factor("*", -term if sign == "-" else term, start, end)
-        return [*factors[:first], named, *factors[last + 1 :]]
+        return -term if sign == "-" else term
 
     def starts_factor(self) -> bool:
         return self.next is not None and self.next_sign not in SIGNS | TIMES | DIVIDE

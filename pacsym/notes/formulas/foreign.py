@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from pacsym.language.elaborator import Definition
 from pacsym.notes.formulas.scope import SymbolScope
@@ -13,6 +14,8 @@ from pacsym.notes.syntax.separators import has, split
 from pacsym.notes.syntax.symbols import base_key, is_bold
 
 _OF_SETS = vocabulary.words(r"\cup \cap \setminus \times \bigcup \bigcap")
+_OTHER_PRODUCTS = vocabulary.words(r"\circ \odot \otimes")
+_REACHING = vocabulary.BIG_OPERATORS | vocabulary.INTEGRALS | _OF_SETS - {r"\times"} | {r"\oplus"}
 
 
 def may_be_foreign(nodes: Nodes, scope: SymbolScope) -> bool:
@@ -30,6 +33,14 @@ def noncommuting(factors: Sequence[Nodes], scope: SymbolScope) -> list[int]:
     if len(set().union(*members)) > 1:
         found |= {at for at, letters in enumerate(members) if letters}
     return sorted(found) if len(found) > 1 else []
+
+
+def is_other_product(nodes: Nodes) -> bool:
+    """One with a sign such as `\\circ`. A bracket after such a product may be its argument, and no factor."""
+    if has(nodes[1:-1], _OTHER_PRODUCTS):
+        return not has(nodes, _REACHING)
+    applied = (node for node, after in pairwise(nodes) if node.opens("(", "[") and after.opens("(", "["))
+    return any(has([*walk(node.inside)], (r"\circ",)) for node in applied) and not has(nodes, _REACHING)
 
 
 def _members(factor: Nodes, scope: SymbolScope) -> set[str]:

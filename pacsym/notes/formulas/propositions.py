@@ -214,8 +214,9 @@ class PropositionReader:
             member = _optimality(self.parser, [*sides[0], replace(signs[0], text=r"\in"), *sides[1]])
             member = member or self.membership(self.parser.number(sides[0], signs[0]), sides[1], signs[0])
             return member if signs[0].text == r"\in" else apply("not", signs[0], member)
-        if [sign.text for sign in signs] == [r"\sim"] and not self.opaque:
-            return laws.distributed_as(self.parser, sides[0], sides[1], signs[0])
+        if signs[-1].text == r"\sim" and {sign.text for sign in signs[:-1]} <= {"="} and not self.opaque:
+            law = laws.distributed_as(self.parser, sides[-2], sides[-1], signs[-1])
+            return all_of([self.comparison(nodes[: -len(sides[-1]) - 1]), law]) if signs[1:] else law
         for sign in signs:
             if sign.text not in (*COMPARISONS, *vocabulary.LOEWNER) or not sign.is_bare:
                 raise Unreadable(f"cannot read '{spell([sign])}' here", sign)

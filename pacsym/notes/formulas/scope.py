@@ -10,7 +10,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import Any
 
@@ -59,6 +59,17 @@ class Usage:
     index_sets: Keys = frozenset()  # the sets that an integer runs over
     sets: Keys = frozenset()
     varying: frozenset[tuple[str, Keys]] = frozenset()  # the letters that are differentiated by another
+
+    def widened(self, other: Usage) -> Usage:
+        """What either takes to be random stays so."""
+        random = self.random | other.random
+        return replace(
+            self,
+            integers=self.integers - random,
+            random=random,
+            doubtful=self.doubtful | other.doubtful,
+            overloaded=self.overloaded | other.overloaded,
+        )
 
 
 @dataclass(frozen=True)

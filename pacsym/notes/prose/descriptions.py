@@ -9,6 +9,7 @@ from itertools import pairwise
 from pacsym.notes.context.facts import NOT_CONSTANTS, Fact, FactSource, Kind
 from pacsym.notes.context.letters import letters_in
 from pacsym.notes.context.shapes import Subject, letters_of
+from pacsym.notes.document.parts import Inline
 from pacsym.notes.phrases import PROPERTY, RESULT, UNKNOWN, meanings
 from pacsym.notes.prose.tagging import REFERENCE, Phrase
 from pacsym.notes.syntax.layout import laid_out
@@ -112,15 +113,16 @@ def _is_of_subject(run: Sequence[Phrase], position: int) -> bool:
     following = [other.kind for other in run[position + 1 : position + 2]]
     if restricts(phrase) and following == ["of"] and not _goes_on(run[position + 2 :], phrase):
         return False  # "positive on $A$"
+    nouns = [n for n, other in enumerate(before) if other.kind in (UNKNOWN, "loaded", PROPERTY)]
+    is_of_object = bool(nouns) and any(other.kind == "of" for other in before[nouns[0] :])
     if phrase.slots and phrase.name not in _COMPARING:
-        return True
+        return not (is_of_object and isinstance(phrase.items[0], Inline))  # "the gradient of an $L$-smooth"
     is_followed = following in ([UNKNOWN], ["loaded"])
     articles = [other.kind for other in before if other.kind in ("the", "a", "any")]
     has_article = bool(articles)
     if is_followed and (phrase.slots or (restricts(phrase) and articles[-1:] in ([], ["the"]))):
         return False  # "the negative log-likelihood"
-    nouns = [n for n, other in enumerate(before) if other.kind in (UNKNOWN, "loaded", PROPERTY)]
-    if nouns and any(other.kind == "of" for other in before[nouns[0] :]) and not _is_possessed(phrase):
+    if is_of_object and not _is_possessed(phrase):
         return False
     is_kind = meanings()[phrase.name].sort in NOT_CONSTANTS and not restricts(phrase)  # "square matrices"
     return is_understood(before) or ((has_article or is_kind) and not phrase.slots)

@@ -210,7 +210,7 @@ class _SentenceReader:
         if before == "and" and [phrase.kind for phrase in run[:2]] == ["they", UNKNOWN]:
             return False  # "and each step doubles it"
         if following in (FORMULA, "is") and first.kind != "they":
-            return bool(first.slots)
+            return bool(first.slots) and not (first.is_adjective and following == FORMULA)
         return first.kind in (PROPERTY, "a", "they", "loaded") or (first.kind == "the" and before != "and")
 
     def predicate(self, run: Sequence[Phrase], before: str) -> None:

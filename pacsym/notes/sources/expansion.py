@@ -13,7 +13,15 @@ from pacsym.notes.sources.inclusion import SKIPPED, IncludedFiles
 from pacsym.notes.sources.macros import DEFINERS, DISPLAY_NAMES, OPAQUE, STANDARD, Macro, extended, unknown
 from pacsym.notes.sources.stream import END_OF_FILE, Stream, unclosed
 from pacsym.notes.sources.tokens import PARAGRAPH, SPACE, Token, joined, made_at, unread_at
-from pacsym.notes.sources.vocabulary import MEANINGFUL, NAMED, OPERATOR_NAMES, THEOREM_DECLARATIONS, words
+from pacsym.notes.sources.vocabulary import (
+    LINKS,
+    MEANINGFUL,
+    NAMED,
+    OPERATOR_NAMES,
+    THEOREM_DECLARATIONS,
+    standard,
+    words,
+)
 
 MAX_MACRO_DEPTH = 200
 MAX_TOKENS_FROM_ONE_MACRO = 200_000
@@ -56,6 +64,7 @@ class MacroExpander:
         self.files = IncludedFiles(self, path, encoding)
         self._scopes: list[dict[str, Macro | None]] = []  # what to restore at the end of each group
         self._own_environments: dict[str, list[bool]] = {}  # for each open one, whether it began in math
+        self._glyphs: set[str] = set()  # the relation signs that are taken from a font
         self._made = self._made_here = 0
         self._outermost: Token | None = None
         self._commands: dict[str, Callable[[Token], Token | None]] = {
@@ -67,6 +76,7 @@ class MacroExpander:
             **self.files.commands,
             **dict.fromkeys(_BY_NAME, self._by_name),
             **dict.fromkeys((r"\undef", r"\patchcmd", r"\pretocmd", r"\apptocmd"), self._patch),
+            r"\DeclareMathSymbol": self._declare_glyph,
             r"\expandafter": self._expand_after,
             r"\csname": self._call_computed,
             _LEAVE_SCOPE: lambda _: self._leave_scope(),
@@ -254,8 +264,16 @@ class MacroExpander:
         if self.stream.peek() == END_OF_FILE:
             return
         [meaning, *_] = [self.stream.single()] if token.text == r"\let" else self.stream.argument() or [token]
-        self.set_macro(name, self.macros.get(meaning.text) or Macro((), (meaning._replace(frozen=True),)))
+        if (
+            meaning.text not in self._glyphs or standard(name) not in LINKS
+        ):  # a sign keeps its meaning in any font
+            self.set_macro(name, self.macros.get(meaning.text) or Macro((), (meaning._replace(frozen=True),)))
         self.previous = token.text
+
+    def _declare_glyph(self, _: Token) -> None:
+        name, kind, _font, _slot = (joined(self.stream.argument()) for _ in range(4))
+        if kind == r"\mathrel" and name not in MEANINGFUL:
+            self._glyphs.add(name)
 
     def _append(self, token: Token) -> None:
         name = joined(self.stream.argument())

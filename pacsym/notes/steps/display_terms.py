@@ -29,6 +29,7 @@ from pacsym.notes.syntax.symbols import fuse_words, keys_in
 from pacsym.terms.term import Term
 
 _MAX_READINGS = 8
+_FREE_READINGS = 4  # after these, two readings may be calling for each other
 
 
 @dataclass
@@ -104,7 +105,7 @@ def read_terms(
         return found
 
     usage = known.usage
-    for _ in range(_MAX_READINGS):
+    for count in range(_MAX_READINGS):
         found = start(usage)
         scope = found.scope
         reader = ChainReader(scope, roles, found.relations)
@@ -115,7 +116,7 @@ def read_terms(
             if fact.kind is not Kind.SAME_LAW:
                 found.facts[fact] = attempt(scope, partial(facts.read, copies[fact])).term
         found.choices = [attempt(scope, Parser(copies[fact].head, scope).sum).term for fact in choices]
-        usage = scope.next_usage()
+        usage = scope.next_usage() if count < _FREE_READINGS else scope.next_usage().widened(usage)
         if usage == scope.usage:
             # These are read last, and so cannot change what a letter is taken to be.
             found.facts |= {fact: attempt(scope, partial(facts.read, copies[fact])).term for fact in optional}

@@ -142,7 +142,7 @@ class DoubtFinder:
             return
         left, right = relation.args
         conditions = all_of([*stated, *goal.args[:1] * (goal is not relation)])
-        if left.op == "var" and right.args and right.free and left not in right.free:
+        if left.op == "var" and right.args and left not in right.free:
             tied = [part.free for part in conjuncts(conditions) if left in part.free]
             if self.around.has_prose and all(len(letters) == 1 for letters in tied):
                 yield Doubt(self.place, f"it may choose ${name_to_latex(left.name)}$, or solve for it")

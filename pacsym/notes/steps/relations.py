@@ -13,6 +13,7 @@ from typing import Any
 from pacsym.language.document import Step
 from pacsym.language.limits import MAX_DEPTH
 from pacsym.notes.displays.links import Chain, Link
+from pacsym.notes.displays.qualifiers import ASKED
 from pacsym.notes.formulas import ranges
 from pacsym.notes.formulas.expressions import Parser, read_number
 from pacsym.notes.formulas.laws import is_law, proportional, variables_of
@@ -223,6 +224,8 @@ class ChainReader:
     ) -> None:
         """`link` bears the relation's sign, and `last` what is written after it."""
         links = [last] if link is last else [last, *chain.links]  # an implication is made of several
+        # An arrow claims neither of its sides, so one of them may be only required.
+        links = [other for other in links if other is link or other.unread != ASKED]
         why = chain.unread or next((other.unread for other in links if other.unread), read.why)
         formula, notes = None if why else read.term, list(read.notes)
         conditions, unread = [], []

@@ -12,6 +12,7 @@ from pacsym.notes.context.letters import is_symbol, letter_of, letters_in
 from pacsym.notes.context.shapes import Quantifier, is_head, is_recurrence, placed_by, places_letters
 from pacsym.notes.context.surroundings import surroundings_of
 from pacsym.notes.displays.links import Chain, Link
+from pacsym.notes.displays.qualifiers import SUPPOSED
 from pacsym.notes.formulas.abbreviations import DENSITIES
 from pacsym.notes.phrases import display_words
 from pacsym.notes.prose.events import NEUTRAL, LeadIn
@@ -95,8 +96,17 @@ class _RoleAssigner:
             self.roles.of |= dict.fromkeys(chain.links if has_arrow else [first], STATEMENT)
         elif mood == NEUTRAL and self.context.frame.has_prose and is_recurrence(chain.first, first.right):
             self.roles.doubts.append(Doubt(first.sign.token.place, "it may be another rule of update"))
+        elif self.may_define_anew():
+            self.roles.doubts.append(Doubt(first.sign.token.place, "it may define its left side anew"))
         elif len(chain.links) == 1 and self.may_be_a_rule():
             self.roles.doubts.append(Doubt(first.sign.token.place, "its sentence may only name it"))
+
+    def may_define_anew(self) -> bool:
+        """A bare formula for a function may open a slide or a section, where an earlier one had another."""
+        head, lead = self.chain.first, self.lead
+        is_formula = len(head) == 2 and is_head(head) and self.chain.links[0].sign.text == "="
+        is_opening = len(self.context.frames) > 1 and not self.context.frame.has_prose
+        return is_formula and is_opening and lead.mood == NEUTRAL and not self.is_undefined(head)
 
     def may_be_a_rule(self) -> bool:
         """As after "the stopping criterion is", "it updates" or "the normal equations read"."""
@@ -155,7 +165,7 @@ class _RoleAssigner:
     def supposes(self, position: int, count: int) -> bool:
         chain, lead = self.chain, self.lead
         nodes = written(chain.first, chain.links)
-        if any("constraint" in why for why in (chain.unread, *(link.unread for link in chain.links))):
+        if SUPPOSED in (chain.unread, *(link.unread for link in chain.links)):
             return True
         if lead.mood == "solve":
             is_equation = [link.sign.text for link in chain.links] == ["="]

@@ -85,7 +85,10 @@ def _evidence(scope: SymbolScope, around: Surroundings, letters: frozenset[Term]
         ):
             identities[letter] = _size(spell(node.sub), letters) if node.sub else None
         elif kind := node and _kind_of(node, facts, letters):
-            kinds[letter] = kind
+            may_be_entry = key.endswith("(") and not kind.is_wide  # as `p(i)` is, of a vector `p`
+            kinds[letter] = (
+                replace(kind, firmness=Firmness.GUESSED, is_declared=False) if may_be_entry else kind
+            )
         elif key in shown:
             kinds[letter] = replace(_KINDS[shown[key]], firmness=Firmness.FIXED)
     fixed = replace(NUMBER, firmness=Firmness.FIXED, is_declared=True)
@@ -98,7 +101,8 @@ def _evidence(scope: SymbolScope, around: Surroundings, letters: frozenset[Term]
     numbers = {
         letter for letter, key in scope.found("key") if key in scope.known.numbers - scope.known.random
     }
-    return Evidence(kinds, identities, varying, polymorphic, numbers)
+    by_looks = [letter for letter, key in scope.found("key") if key.startswith("⟦") and key in shown]
+    return Evidence(kinds, identities, varying, polymorphic, numbers, by_looks)
 
 
 def _terms_of(found: DisplayTerms) -> Iterator[Term | None]:

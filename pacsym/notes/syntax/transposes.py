@@ -7,6 +7,7 @@ from collections.abc import Collection, Sequence
 from pacsym.notes.sources import vocabulary
 from pacsym.notes.sources.vocabulary import PLAIN_BRACKETS
 from pacsym.notes.syntax.nodes import Node, Nodes, adjacent, spell, walk
+from pacsym.notes.syntax.separators import has
 from pacsym.notes.syntax.symbols import is_bold, is_number_set, stem_of
 
 _MARKS = (*vocabulary.TRANSPOSES, r"\mathsf{T}", r"\mathrm{T}", r"\mathsf{t}", r"\mathbf{T}")
@@ -83,10 +84,8 @@ def looks_like(nodes: Nodes, declared: Collection[str]) -> str:
             node.is_name and not node.is_operator and (is_bold(node) or node.array or _stem(node) in declared)
         ):
             found.append(COLUMN if _is_small(node) else MATRIX)
-        if (
-            is_transposed(node)
-            or node.text == "diag"
-            or (node.kind == "environment" and "matrix" in node.text)
-        ):
+        elif node.kind == "environment" and "matrix" in node.text:
+            found.append(MATRIX if has(node.inside, ("&",)) else looks_like(node.inside, ()) or COLUMN)
+        if is_transposed(node) or node.text == "diag" or node.sign == r"\otimes":
             found.append(MATRIX)
     return MATRIX if MATRIX in found else COLUMN if COLUMN in found else ""
