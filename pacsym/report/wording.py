@@ -128,8 +128,6 @@ def lines_to_paste(step: StepResult) -> list[str]:
         subject = hypothesis.args[0] if hypothesis.args else hypothesis
         if hypothesis.op == "=" and hypothesis.args[1].op == "floor" and subject.op == "var":
             lines.append(f"pacsym: let ${to_latex(subject)}$ : int")
-        elif hypothesis.op == "symmetric":
-            lines.append(rf"pacsym: assume ${to_latex(subject)}^\top = {to_latex(subject)}$")
         else:
             lines.append(f"pacsym: assume ${to_latex(hypothesis)}$")
     return [as_comment(line, step.step.place) for line in lines]

@@ -27,6 +27,11 @@ Let $p \in \R^N$. Then \[ \sum_{i=1}^N 2 p(i) \log p(i) = 2 \sum_{i=1}^N p(i) \l
 Let $A$ be a square matrix and $b \in \R^n$. Then \[ A 0_n + b = b. \] ==> proved
 \[ 1 + \inf_{(y, m) \in C} w^\top y > \inf_{(y, m) \in C} w^\top y \] ==> proved
 \[ x \circ s + (u \odot v - x \circ s) = u \odot v \] ==> proved
+\[ (1 - \nabla^2 f(x))(1 - \nabla^2 f(y)) = (1 - \nabla^2 f(y))(1 - \nabla^2 f(x)) \] ==> unproved
+Let $A, B \in \R^{n \times n}$. Then \[ (A^\top \otimes B)^2 \ge 0. \] ==> unproved
+Let $A$ be a square matrix. Then \[ A \cdot 0 + A = A. \] ==> proved
+Let $p \in \R^n$. Then \[ \sum_{i=1}^n p(i) = \frac{n(n+1)}{2} p. \] ==> unproved
+Let $p \in \R^n$. Then \[ \sum_{i=1}^n p(i)^2 = \|p\|^2. \] ==> open
 \[ u \circ v = v \circ u \] ==> open
 \[ (u \circ v)(x + y) = (u \circ v)(x) + (u \circ v)(y) \] ==> open
 \[ (A \otimes B)(C \otimes D) = (C \otimes D)(A \otimes B) \] ==> unproved
@@ -53,6 +58,11 @@ Let $w$ denote the position at time $t$. Then \[ \frac{d}{dt}(t w) = w. \] ==> u
 We have \[ y = x^2. \] Hence \[ \frac{d}{dx}(xy) = y. \] ==> unproved unproved
 \[ \sup_{h \in H} (c + L(h)) = c + \sup_{h \in H} L(h) \] ==> proved
 \[ \E_{x \sim p}[2 f(x)] = 2 \E_{x \sim p}[f(x)] \] ==> proved
+\[ \min_{\mathbf{w}} (\|\mathbf{w}\|^2 + 2 w_1) \ge 2 w_1 \] ==> unproved
+\[ \nabla_{\mathbf{w}} (\|\mathbf{w}\|^2 + \sum_{j=1}^d w_j^2) = 2 \mathbf{w} \] ==> unproved
+\[ \frac{\partial}{\partial w_1} (w_1 + \|\mathbf{w}\|^2) = 1 \] ==> unproved
+\[ \E_{\mathbf{a} \sim p}[f(\mathbf{a}) + a_1] = \E_{\mathbf{a} \sim p}[f(\mathbf{a})] + a_1 \] ==> unproved
+Define $f(\mathbf{x}) = x_1 + x_2$. Then \[ f(\mathbf{u}) = f(\mathbf{v}). \] ==> unproved
 \[ \E_i[a_i] = a_i \] ==> unproved
 \[ T = O(n) + 2 (a + b) = O(n) + 2a + 2b \] ==> unproved proved
 \[ n^2 + O(n) = n^2 \] ==> open
@@ -69,7 +79,10 @@ We thus obtain the covariance matrix $S$, \[ S = \begin{pmatrix} 1 & 0 \\ 0 & 3 
 \[ H_0: \theta = 0 \quad \text{versus} \quad H_1: \theta \ne 0 \] ==> hypothesis
 \[ \min_x f(x) \text{ subject to } x = z \] Then \[ x = z. \] ==> hypothesis unproved
 \[ 2x + 2 \overset{!}{=} 0 \iff x = -1 \] ==> proved
-\[ 2x + 2 \overset{!}{=} 0 \] ==> unread
+\[ 2x + 2 \overset{!}{=} 0 \] Hence \[ x^2 = 1. \] ==> unread suspect
+\[ x = 1 \implies x^2 \overset{?}{=} 2 \] ==> unread
+Consider \begin{align*} \text{subject to} \quad & x \ge 1 \\ & x \le 3 \end{align*} Then \[ x \le 4. \]
+  ==> hypothesis hypothesis unproved
 """
 LAWS = r"""
 \[ X \sim N(m, s) \implies Y = 2X \sim N(2m, 4s) \] ==> open

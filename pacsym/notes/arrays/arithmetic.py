@@ -99,6 +99,10 @@ class Arithmetic:
 
     def agree(self, one: Shaped, other: Shaped, words: str) -> tuple[Shaped, Shaped]:
         """Both, with one shape."""
+        if one.shape.is_matrix and other.shape.is_column and _is_image_of_zero(one.source):
+            return self.zeros(other.shape), other
+        if other.shape.is_matrix and one.shape.is_column and _is_image_of_zero(other.source):
+            return one, self.zeros(one.shape)
         if one.shape.is_number != other.shape.is_number:
             plain, array = (one, other) if one.shape.is_number else (other, one)
             if plain.source is ZERO:
@@ -119,8 +123,6 @@ class Arithmetic:
         return Shaped(ZERO, shape, lambda: app("zero", *map(self.sizes.term, shape)))
 
     def product(self, term: Term, left: Shaped, right: Shaped) -> Shaped:
-        if right.source is ZERO and left.shape.is_matrix and left.source.op == "var":
-            right = self.zeros(Shape(left.shape.columns, SINGLE))
         if left.shape.is_number or right.shape.is_number:
             number, array = (left, right) if left.shape.is_number else (right, left)
             if not array.shape.is_number:
@@ -188,6 +190,11 @@ class Arithmetic:
     def identity(self, term: Term, size: Term | None) -> Shaped:
         side: Size = self.sizes.named(size)
         return Shaped(term, Shape(side, side), lambda: app("identity", self.sizes.term(side)))
+
+
+def _is_image_of_zero(term: Term) -> bool:
+    """As `A 0` is, whose 0 may be a vector."""
+    return term.op == "*" and term.args[0].op == "var" and term.args[1] is ZERO
 
 
 def _entry_by_entry(op: str, left: Term, right: Term) -> Term:

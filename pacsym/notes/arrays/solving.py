@@ -10,11 +10,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from pacsym.notes.arrays.arithmetic import Shaped
-from pacsym.notes.arrays.guesses import is_capital, letters_of, likeliest_array, used_as_numbers
+from pacsym.notes.arrays.guesses import exposed, is_capital, letters_of, likeliest_array, used_as_numbers
 from pacsym.notes.arrays.operators import Operators
 from pacsym.notes.arrays.sizes import COLUMN, MATRIX, NUMBER, Clash, Firmness, Kind, Revise, Sizes
 from pacsym.notes.formulas.marks import Mark, mark_of
-from pacsym.terms.term import Term
+from pacsym.terms.term import Term, subterms
 from pacsym.terms.types import IllTyped
 
 _MAX_PASSES = 1_500  # over the formulas of one display
@@ -108,6 +108,16 @@ class _Solver:
             ):
                 yield kinds | {letter: COLUMN if kind is None and not is_capital(letter) else MATRIX}
 
+    def keeps_order(self, formula: Term, kinds: Kinds) -> bool:
+        """Quantities that may be matrices are read as numbers only where none multiplies another."""
+        numbers = {v for v in self.evidence.by_looks if v in kinds and not kinds[v].is_array}
+        factors = [
+            part.args if part.op == "*" else part.args[:1]
+            for part in subterms(formula)
+            if part.op in ("*", "^")
+        ]
+        return all(any(numbers.isdisjoint(exposed(factor)) for factor in each) for each in factors)
+
     def with_formula(self, accepted: Sequence[Term], formula: Term, kinds: Kinds) -> Kinds | Misfit:
         try:
             return self.settle([*accepted, formula], kinds)[0]
@@ -116,7 +126,8 @@ class _Solver:
                 with suppress(Clash):
                     found, operators = self.settle([*accepted, formula], mended)
                     # What holds of absolute values need not hold of norms.
-                    if all(mended.get(letter) == kinds.get(letter) for letter in operators.flattened):
+                    is_flattened = any(mended.get(v) != kinds.get(v) for v in operators.flattened)
+                    if not is_flattened and self.keeps_order(formula, found):
                         return found
             letters = [v for v in letters_of(clash.part or formula) if not mark_of(v) and not v.is_integer]
             said = [self.evidence.kinds.get(v) for v in letters if v not in self.evidence.identities]

@@ -46,10 +46,11 @@ def find_chains(tokens: Sequence[Token], environment: str) -> list[Chain]:
     sides = [side for chain in chains for side in chain.sides]
     memberships.mark_counted(sides)
     complex_letters = memberships.mark_members(asides, sides)
-    is_under_test = accounting.names_a_null_hypothesis(pieces)
+    is_supposed = accounting.names_a_null_hypothesis(pieces)
     for chain in chains:
         chain.in_system = in_system
-        chain.unread = qualifiers.SUPPOSED if is_under_test else chain.unread
+        chain.unread = qualifiers.SUPPOSED if is_supposed else chain.unread
+        is_supposed |= chain.unread == qualifiers.SUPPOSED  # more constraints follow on the next rows
         _doubt_arrows(chain)
         _doubt_cases(chain)
         for left, link in zip(chain.sides, chain.links, strict=False):

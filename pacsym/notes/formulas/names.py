@@ -130,6 +130,8 @@ def _is_factor(parser: Parser, node: Node, key: str, group: Node) -> bool:
         is_matrix = looks_like([node], scope.known.arrays) == "matrix" and key not in scope.known.functions
         if is_matrix and has(inside[1:], vocabulary.SIGNS) and not has(inside, (",", ";", r"\mid")):
             return True  # as in A(x + y)
+        if not is_matrix and is_lone_name(inside) and not scope.lookup(key):
+            return False  # an entry, as in p(i)
     has_commas = outside_decimals(inside) if scope.french else has(inside, (",",))
     if has_commas or has(inside, (r"\mid", r"\|", r"\parallel", ";")):
         return False

@@ -22,7 +22,7 @@ from pacsym.notes.formulas.term_parts import parts_with
 from pacsym.notes.sources.vocabulary import words
 from pacsym.notes.syntax.errors import Unreadable, is_unknown
 from pacsym.notes.syntax.nodes import Node, Nodes, adjacent, names_in, spell, walk
-from pacsym.notes.syntax.symbols import base_key, identify, is_lower_case, keys_in, stem_of
+from pacsym.notes.syntax.symbols import base_key, identify, in_other_type, is_lower_case, keys_in, stem_of
 from pacsym.notes.syntax.transposes import looks_like
 from pacsym.terms.logic import forall, le
 from pacsym.terms.term import OUTCOME_BINDERS, Term, app, var
@@ -244,7 +244,8 @@ class SymbolScope:
             self.record("equation", (subjects, frozenset(held)))
 
     def mentions_bound(self, nodes: Nodes) -> bool:
-        return bool(self.bound) and not keys_in(nodes).isdisjoint(key for key, _ in self.bound)
+        written = keys_in(nodes) if self.bound else set()
+        return any(_is_among(key, written) for key, _ in self.bound)
 
     def keys_behind(self, nodes: Nodes) -> set[str]:
         """The keys written there, and those in the definitions of these."""
@@ -291,7 +292,7 @@ class SymbolScope:
             hidden = any(is_unknown(node) or node.kind == "text" for node in walk(nodes))
             written = self.keys_behind(nodes)
             for key, variable in bound.items():
-                if variable not in arguments and (hidden or key in written):
+                if variable not in arguments and (hidden or _is_among(key, written)):
                     source += f"[{arguments.setdefault(variable, f'#{len(arguments) + 1}')}]"
         return source, list(arguments)
 
@@ -348,6 +349,8 @@ class SymbolScope:
         shapes = [name for name, _, _ in by_kind["shape"]]
         drawn = {key for keys in by_kind["drawn"] for key in keys}
         averaged = {key for inside in by_kind["mean"] for key in inside}
+        stems = drawn.union(*map(in_other_type, drawn))
+        drawn |= {key for key in averaged if key.partition("_")[0] in stems}  # a vector's entries too
         constants = {key for key in by_kind["outside"] - drawn if is_constant_by_custom(key, averaged)}
         constants |= by_kind["outside"] & _MATRICES - drawn if known.has_arrays else set()
         constants |= {key for key in averaged - drawn if _is_greek_parameter(key)}
@@ -389,6 +392,10 @@ class SymbolScope:
             sets=self.usage.sets | by_kind["set"],
             varying=self.usage.varying | by_kind["varies"],
         )
+
+
+def _is_among(key: str, written: set[str]) -> bool:
+    return key in written or not written.isdisjoint(in_other_type(key))
 
 
 def is_constant_by_custom(key: str, beside: Collection[str]) -> bool:

@@ -224,8 +224,9 @@ class ChainReader:
     ) -> None:
         """`link` bears the relation's sign, and `last` what is written after it."""
         links = [last] if link is last else [last, *chain.links]  # an implication is made of several
-        # An arrow claims neither of its sides, so one of them may be only required.
-        links = [other for other in links if other is link or other.unread != ASKED]
+        # A premise, or a side of an equivalence, is not claimed, and so may be only required.
+        unclaimed = chain.links if link.sign.text == r"\iff" else chain.links[: chain.links.index(link)]
+        links = [other for other in links if other.unread != ASKED or other is link or other not in unclaimed]
         why = chain.unread or next((other.unread for other in links if other.unread), read.why)
         formula, notes = None if why else read.term, list(read.notes)
         conditions, unread = [], []

@@ -12,7 +12,7 @@ from pacsym.notes.context.letters import is_symbol, letter_of, letters_in
 from pacsym.notes.context.shapes import Quantifier, is_head, is_recurrence, placed_by, places_letters
 from pacsym.notes.context.surroundings import surroundings_of
 from pacsym.notes.displays.links import Chain, Link
-from pacsym.notes.displays.qualifiers import SUPPOSED
+from pacsym.notes.displays.qualifiers import ASKED, SUPPOSED
 from pacsym.notes.formulas.abbreviations import DENSITIES
 from pacsym.notes.phrases import display_words
 from pacsym.notes.prose.events import NEUTRAL, LeadIn
@@ -55,6 +55,10 @@ def assign_roles(chains: Sequence[Chain], lead: LeadIn, context: FactsInForce, p
         if lead.mood in _UNASSERTED and part != "theorem":  # the next displays may only rephrase it
             author = FactSource(place, f"${spell(nodes)}$ is not asserted")
             roles.later.append(author.doubt(letters_in(nodes), Lasts.SENTENCE))
+        elif any(link.unread == ASKED for link in chain.links):  # the next displays may take it as met
+            roles.later.append(
+                FactSource(place, f"${spell(nodes)}$").doubt(letters_in(nodes), Lasts.PARAGRAPH)
+            )
         elif part == "theorem" and has(nodes, vocabulary.ARROWS):  # its proof takes the premise for granted
             roles.later += [FactSource(place, f"the premise of ${spell(nodes)}$").doubt(letters_in(nodes))]
     heads = [spell(fact.head) for fact in roles.facts if fact.kind is Kind.DEFINITION]

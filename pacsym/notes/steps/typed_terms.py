@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -28,6 +29,8 @@ from pacsym.terms.term import ONE, Term, num, var
 from pacsym.terms.types import INT
 
 _KINDS = {"vector": COLUMN, "matrix": MATRIX}
+_OF_MATRICES = re.compile(r"\\(otimes|odot|circ)\b|\\nabla(_\S*)?\^|diag|&")
+_TRANSPOSE = re.compile(r"\\top|\^\{(\\math[a-z]+\{)?T\}")
 _OF_VARIABLES = ("quantity", "object", "order")  # the entries of a log that hold one
 
 
@@ -66,6 +69,11 @@ def _kind_of(node: Node, facts: Mapping[str, Fact], letters: frozenset[Term]) ->
     return _KINDS[fact.sort] if fact else MATRIX if is_covariance else None
 
 
+def _may_be_number(key: str) -> bool:
+    """Of a named quantity. A Hessian or a Kronecker product is a matrix, unless a transpose is applied."""
+    return key.startswith("⟦") and not (_OF_MATRICES.search(key) and not _TRANSPOSE.search(key))
+
+
 def _evidence(scope: SymbolScope, around: Surroundings, letters: frozenset[Term]) -> Evidence:
     arrays = [fact for fact in around.types if fact.sort in _KINDS]
     arrays.sort(key=lambda fact: (bool(fact.text), len(fact.sizes), fact.sort == "matrix"))
@@ -86,9 +94,7 @@ def _evidence(scope: SymbolScope, around: Surroundings, letters: frozenset[Term]
             identities[letter] = _size(spell(node.sub), letters) if node.sub else None
         elif kind := node and _kind_of(node, facts, letters):
             may_be_entry = key.endswith("(") and not kind.is_wide  # as `p(i)` is, of a vector `p`
-            kinds[letter] = (
-                replace(kind, firmness=Firmness.GUESSED, is_declared=False) if may_be_entry else kind
-            )
+            kinds[letter] = COLUMN if may_be_entry else kind
         elif key in shown:
             kinds[letter] = replace(_KINDS[shown[key]], firmness=Firmness.FIXED)
     fixed = replace(NUMBER, firmness=Firmness.FIXED, is_declared=True)
@@ -101,7 +107,7 @@ def _evidence(scope: SymbolScope, around: Surroundings, letters: frozenset[Term]
     numbers = {
         letter for letter, key in scope.found("key") if key in scope.known.numbers - scope.known.random
     }
-    by_looks = [letter for letter, key in scope.found("key") if key.startswith("⟦") and key in shown]
+    by_looks = [letter for letter, key in scope.found("key") if key in shown and _may_be_number(key)]
     return Evidence(kinds, identities, varying, polymorphic, numbers, by_looks)
 
 

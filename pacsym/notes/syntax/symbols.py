@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
@@ -82,6 +83,15 @@ def is_bold(node: Node) -> bool:
     if node.kind == "command" and node.is_name:
         return node.text == r"\vec" or any(map(is_bold, node.inside))
     return node.kind == "word" and node.detail == r"\mathbf" and not node.text[0].isdigit()
+
+
+@lru_cache(maxsize=5_000)
+def in_other_type(key: str) -> frozenset[str]:
+    """A bold vector has entries in plain type, so each changes with the other."""
+    stem = key.partition("_")[0].partition("^")[0]
+    if bold := re.fullmatch(r"\\(?:mathbf|vec)\{(.+)\}", stem):
+        return frozenset([bold[1]])
+    return frozenset([rf"\mathbf{{{stem}}}", rf"\vec{{{stem}}}"])
 
 
 def is_lower_case(key: str) -> bool:
