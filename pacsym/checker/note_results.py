@@ -14,7 +14,7 @@ from pacsym.checker.verdicts import Outcome, Result, StepResult, Support, Suspec
 from pacsym.checker.workers import Workers
 from pacsym.language.document import Block, Document, Step
 from pacsym.language.setting import Doubt, Given
-from pacsym.notation.latex_names import quantity_source
+from pacsym.notation.latex_names import name_to_latex
 from pacsym.terms.claim import Claim
 from pacsym.terms.term import Term
 
@@ -165,7 +165,7 @@ def _suspect(step: Step, finding: Finding) -> tuple[Suspect | None, str]:
     if names and not is_balanced(step):
         fault = "has no value" if witness.undefined_part else "fails"
         return None, f"it {fault} for some values of {', '.join(names)}, which may not occur"
-    doubts = [*setting.doubts, *(Doubt(step.place, f"${quantity_source(name) or name}$") for name in names)]
+    doubts = [*setting.doubts, *(Doubt(step.place, f"${name_to_latex(name)}$") for name in names)]
     if finding.breaks in ("presumed", "usual"):
         kept = [p for p in setting.presumed if (p.role == "custom") == (finding.breaks == "usual")]
         doubts += [Doubt(premise.place, premise.text) for premise in kept]
