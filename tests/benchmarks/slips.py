@@ -103,13 +103,15 @@ def main() -> int:
             if len(planted) < arguments.sample and (slips := slips_in(text, place.line, place.column)):
                 kind = min(slips, key=lambda kind: sum(other == kind for other, _, _ in planted))
                 file.write_text(rng.choice(slips[kind]), encoding="utf-8")
-                planted.append((kind, place, around(read_notes(file, options), place)))
+                document = around(read_notes(file, options), place)
+                planted.append(
+                    (kind, place, replace(document, path=Path(str(len(planted)))))
+                )  # one run a path
                 file.write_text(text, encoding="utf-8")
-        results = iter(check_documents([document for _, _, document in planted], settings))
+        results = check_documents([document for _, _, document in planted], settings)
+        checked = {id(step.step): step for result in results for step in result.steps}
         for kind, place, document in planted:
-            found = [
-                step for _ in document.blocks for step in next(results).steps if step.step.place == place
-            ]
+            found = [checked[id(step)] for b in document.blocks for step in b.steps if step.place == place]
             row = row_of(found[0]) if found else "given"
             counts[kind][row] += 1
             if row not in ("accused", "suspect"):
