@@ -159,7 +159,7 @@ def _suspect(step: Step, finding: Finding) -> tuple[Suspect | None, str]:
     assert setting and witness and step.formula
     if setting.caveat:
         return None, f"it was not proved, but {setting.caveat}"
-    if finding.breaks == "earlier" or (finding.breaks == "further" and not is_balanced(step)):
+    if finding.breaks in ("earlier", "further") and not is_balanced(step):
         return None, "it needs the earlier displays, and no proof from them was found"
     names = [quantity.name for quantity in step.quantities]
     if names and not is_balanced(step):
@@ -169,7 +169,7 @@ def _suspect(step: Step, finding: Finding) -> tuple[Suspect | None, str]:
     if finding.breaks in ("presumed", "usual"):
         kept = [p for p in setting.presumed if (p.role == "custom") == (finding.breaks == "usual")]
         doubts += [Doubt(premise.place, premise.text) for premise in kept]
-    elif finding.breaks == "further":
+    elif finding.breaks in ("earlier", "further"):
         doubts.append(Doubt(step.place, "the earlier displays may rule this point out"))
     elif finding.breaks == "rounding":
         doubts.append(Doubt(step.place, _ROUNDED))

@@ -76,6 +76,8 @@ Let $A \in \R^{n \times n}$. Then \[ |A| \ge 0. \] ==> suspect
 \[ \frac{d}{dx} x^2 + x = 2x + 1 \] ==> suspect
 We thus obtain the covariance matrix $S$, \[ S = \begin{pmatrix} 1 & 0 \\ 0 & 3 \end{pmatrix} \] ==> suspect
 \section{A} Define $k(x, y) = xy$. \section{B} \[ k(x, y) = (xy + 1)^2 \] ==> unproved
+As a function of $p$, the variance vanishes at both ends: \[ \Var(0) = \Var(2). \] ==> unproved
+We know that \[ e^x + x = 3. \] Hence \[ (x + 1)^2 = x^2 + 1. \] ==> suspect suspect
 \[ H_0: \theta = 0 \quad \text{versus} \quad H_1: \theta \ne 0 \] ==> hypothesis
 \[ \min_x f(x) \text{ subject to } x = z \] Then \[ x = z. \] ==> hypothesis unproved
 \[ 2x + 2 \overset{!}{=} 0 \iff x = -1 \] ==> proved

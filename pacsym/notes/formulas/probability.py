@@ -81,6 +81,10 @@ def read(parser: Parser, node: Node) -> Term | None:
         power = f"^{{{spell(group.sup)}}}"
         raise two_readings(node, spell([node, group]), f"{name}[{bare}{power}]", f"({name}{bare}){power}")
 
+    if group and role == "Var" and all(part.kind == "number" or part.sign == "/" for part in inside):
+        # `Var(1/2)` is the variance at that value of a parameter.
+        return parser.raised(parser.scope.quantity([node, group.without_sup()]), group.without_sub())
+
     # Under a mean, the risk Pr(h(x) != y) of a learned h is itself random.
     is_risk = role == "Pr" and bool(parser.scope.means) and _holds_unknown_call(parser, inside)
     is_matrix = role in ("Var", "Cov") and foreign.may_be_foreign(inside, parser.scope)
