@@ -32,6 +32,7 @@ Let $A, B \in \R^{n \times n}$. Then \[ (A^\top \otimes B)^2 \ge 0. \] ==> unpro
 Let $A$ be a square matrix. Then \[ A \cdot 0 + A = A. \] ==> proved
 Let $p \in \R^n$. Then \[ \sum_{i=1}^n p(i) = \frac{n(n+1)}{2} p. \] ==> unproved
 Let $p \in \R^n$. Then \[ \sum_{i=1}^n p(i)^2 = \|p\|^2. \] ==> open
+We have \[ (x - m)^\top (x - m) \ge 0. \] So \[ (x - m)^\top (x - m) = (x - m)(x - m). \] ==> proved unread
 \[ u \circ v = v \circ u \] ==> open
 \[ (u \circ v)(x + y) = (u \circ v)(x) + (u \circ v)(y) \] ==> open
 \[ (A \otimes B)(C \otimes D) = (C \otimes D)(A \otimes B) \] ==> unproved

@@ -49,6 +49,8 @@ class Operators(Shaping):
             return self.of_square(term, _OF_SQUARES[mark], parts[0])
         if mark is Mark.TRANSPOSE:
             self.need_array(parts[0], None)
+            if self.is_narrowed(parts[0]):
+                raise Clash("what it transposes would have to be a number")
             return self.transposed(term, parts[0])
         return self.of_two(term, mark, *parts)
 
@@ -59,6 +61,12 @@ class Operators(Shaping):
         )
         is_plain = part.shape.is_number and not has_array
         return likeliest_array(part.source, self.kinds, ()) if is_plain else None
+
+    def is_narrowed(self, part: Shaped) -> bool:
+        """Whether it is a number only since other places made numbers of its letters."""
+        kinds = [self.kinds[letter] for letter in exposed(part.source) if letter in self.kinds]
+        has_guess = any(kind.firmness is not Firmness.FIXED for kind in kinds)
+        return part.shape.is_number and has_guess and not any(kind.is_array for kind in kinds)
 
     def need_array(self, part: Shaped, kind: Kind | None) -> None:
         if letter := self.undecided(part):
