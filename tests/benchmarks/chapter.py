@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 NOTES = Path(__file__).parent.parent / "data" / "notes"
-MAX_SECONDS, MAX_MEGABYTES, MAX_LINES = 30, 500, 160
+MAX_SECONDS, MAX_MEGABYTES, MAX_LINES = 30, 400, 120
 
 
 def chapter(folder: str = "context") -> str:

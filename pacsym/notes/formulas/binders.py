@@ -14,7 +14,7 @@ from pacsym.notes.sources.vocabulary import PLAIN_BRACKETS
 from pacsym.notes.syntax.errors import Unreadable
 from pacsym.notes.syntax.nodes import Node, Nodes, bracketed, ends_operand, is_lone_name, spell, walk
 from pacsym.notes.syntax.separators import around_dots, has, sides_of, split
-from pacsym.notes.syntax.symbols import base_key, identify, in_other_type, keys_in
+from pacsym.notes.syntax.symbols import base_key, identify, in_either_type, keys_in
 from pacsym.terms.term import INFINITY, Term, num
 from pacsym.terms.types import INT
 
@@ -76,8 +76,7 @@ def _body_end(parser: Parser, operator: Node) -> int:
         start, position = position, parser.product_end(position + 1)
         held = _free_keys(nodes[start:position])
         if operator.text in vocabulary.EXTREMES:  # the entries of a vector hold it
-            held |= {key.partition("_")[0] for key in held}
-            held = held.union(*map(in_other_type, held))
+            held = in_either_type(held | {key.partition("_")[0] for key in held})
         if held & (own | inner):
             end, reaches_inner = position, not inner or bool(held & inner)
     if end != first_end:

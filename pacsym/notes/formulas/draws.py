@@ -24,7 +24,7 @@ from pacsym.notes.formulas.scope import Sample, SymbolScope
 from pacsym.notes.syntax.layout import laid_out
 from pacsym.notes.syntax.nodes import Node, Nodes, is_lone_name, spell, unbracketed
 from pacsym.notes.syntax.separators import at_commas, has, split
-from pacsym.notes.syntax.symbols import base_key, identify, in_other_type, stem_of
+from pacsym.notes.syntax.symbols import base_key, identify, in_either_type, stem_of
 from pacsym.terms.substitution import fits, fresh, function
 from pacsym.terms.term import Term, app, var
 from pacsym.terms.types import INT, REAL, random_of
@@ -81,7 +81,7 @@ def mean(parser: Parser, role: str, at: Node, draw: Draw, read: Callable[[], Ter
         scope.draws -= 1
     keys, sample = keys_of(scope, body), sample_of(scope, draw)
     stems = draw.stems | ({sample.members} if sample else set())
-    kin = stems.union(*map(in_other_type, stems))
+    kin = in_either_type(stems)
     shown = {v for v, held in keys.items() if not kin.isdisjoint(map(stem, held))}
     shown |= {v for v, held in keys.items() if any(not stems.isdisjoint(indices(key)) for key in held)}
     are_signs = stems == {r"\sigma"} or bool(sample and sample.are_signs)  # drawn apart from all else

@@ -12,7 +12,7 @@ from pacsym.notes.formulas.scope import SymbolScope
 from pacsym.notes.syntax.errors import Unreadable
 from pacsym.notes.syntax.nodes import Node, Nodes, is_lone_name, spell
 from pacsym.notes.syntax.separators import at_commas, split
-from pacsym.notes.syntax.symbols import in_other_type, stem_of
+from pacsym.notes.syntax.symbols import in_either_type, stem_of
 from pacsym.terms.logic import all_of, eq
 from pacsym.terms.term import ZERO, Term, var
 from pacsym.terms.types import FORMULA, REAL, function_type
@@ -79,9 +79,7 @@ def proportional(scope: SymbolScope, left: Term, right: Term, stems: set[str]) -
     """Their ratio is the same at another value of the variables."""
     scope.note(rf"\propto is read as proportional in {', '.join(sorted(stems))}")
     keys = keys_of(scope, left + right)
-    tied = stems.union(
-        *[equated for equated in scope.known.equated if equated & stems], *map(in_other_type, stems)
-    )
+    tied = in_either_type(stems).union(*[equated for equated in scope.known.equated if equated & stems])
     moving = [v for v, held in keys.items() if not tied.isdisjoint({*held, *map(stem, held)})]
     other_left, other_right = as_functions(scope, left - right, moving, ZERO, r"\mathrm{again}", {}).args
     return eq(left * other_right, other_left * right)

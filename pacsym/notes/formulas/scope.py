@@ -22,7 +22,15 @@ from pacsym.notes.formulas.term_parts import parts_with
 from pacsym.notes.sources.vocabulary import words
 from pacsym.notes.syntax.errors import Unreadable, is_unknown
 from pacsym.notes.syntax.nodes import Node, Nodes, adjacent, names_in, spell, walk
-from pacsym.notes.syntax.symbols import base_key, identify, in_other_type, is_lower_case, keys_in, stem_of
+from pacsym.notes.syntax.symbols import (
+    base_key,
+    identify,
+    in_either_type,
+    in_other_type,
+    is_lower_case,
+    keys_in,
+    stem_of,
+)
 from pacsym.notes.syntax.transposes import looks_like
 from pacsym.terms.logic import forall, le
 from pacsym.terms.term import OUTCOME_BINDERS, Term, app, var
@@ -349,7 +357,7 @@ class SymbolScope:
         shapes = [name for name, _, _ in by_kind["shape"]]
         drawn = {key for keys in by_kind["drawn"] for key in keys}
         averaged = {key for inside in by_kind["mean"] for key in inside}
-        stems = drawn.union(*map(in_other_type, drawn))
+        stems = in_either_type(drawn)
         drawn |= {key for key in averaged if key.partition("_")[0] in stems}  # a vector's entries too
         constants = {key for key in by_kind["outside"] - drawn if is_constant_by_custom(key, averaged)}
         constants |= by_kind["outside"] & _MATRICES - drawn if known.has_arrays else set()

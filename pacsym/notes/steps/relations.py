@@ -223,10 +223,7 @@ class ChainReader:
         self, read: TermReading, chain: Chain, link: Link, last: Link, nodes: Nodes, number: int = 0
     ) -> None:
         """`link` bears the relation's sign, and `last` what is written after it."""
-        links = [last] if link is last else [last, *chain.links]  # an implication is made of several
-        # A premise, or a side of an equivalence, is not claimed, and so may be only required.
-        unclaimed = chain.links if link.sign.text == r"\iff" else chain.links[: chain.links.index(link)]
-        links = [other for other in links if other.unread != ASKED or other is link or other not in unclaimed]
+        links = [last] if link is last else _links_of_implication(chain, link, last)
         why = chain.unread or next((other.unread for other in links if other.unread), read.why)
         formula, notes = None if why else read.term, list(read.notes)
         conditions, unread = [], []
@@ -276,6 +273,13 @@ class ChainReader:
             found = attempt(self.scope, partial(read_hypothesis, Parser(nodes, self.scope), nodes, link.sign))
             del self.scope.log[mark:]
             yield from [found.term] if found.term else []
+
+
+def _links_of_implication(chain: Chain, arrow: Link, last: Link) -> list[Link]:
+    """A premise, or a side of an equivalence, is not claimed, and so may be only required."""
+    unclaimed = chain.links if arrow.sign.text == r"\iff" else chain.links[: chain.links.index(arrow)]
+    links = [last, *chain.links]
+    return [link for link in links if link.unread != ASKED or link is arrow or link not in unclaimed]
 
 
 def _is_checkable_set(nodes: Nodes) -> bool:

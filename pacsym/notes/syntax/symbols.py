@@ -94,6 +94,10 @@ def in_other_type(key: str) -> frozenset[str]:
     return frozenset([rf"\mathbf{{{stem}}}", rf"\vec{{{stem}}}"])
 
 
+def in_either_type(keys: set[str]) -> set[str]:
+    return keys.union(*map(in_other_type, keys))
+
+
 def is_lower_case(key: str) -> bool:
     """A small Latin or Greek letter with no accent: by custom, not a random variable."""
     stem = key.partition("_")[0].partition("^")[0].strip("\\'")
