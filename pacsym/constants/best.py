@@ -12,7 +12,7 @@ from pacsym.constants.guessing.closed_forms import closed_forms, limit_of
 from pacsym.constants.guessing.families import converging_families, is_settled
 from pacsym.constants.guessing.pattern_search import EXTRA_DIGITS, PatternSearch, RefutedConstant
 from pacsym.constants.guessing.points import numbers_of, terms_of, without_equations
-from pacsym.constants.numbers import as_number, exact_text, rational_parts
+from pacsym.constants.numbers import DEFAULT_DIGITS, as_number, bracket_width, checked_digits, exact_text, rational_parts
 from pacsym.constants.posing.query import Query, Values, assuming, at
 from pacsym.constants.proving import failures
 from pacsym.constants.proving.certificates import unless_vacuous
@@ -29,12 +29,9 @@ from pacsym.terms.substitution import fresh, substitute
 from pacsym.terms.term import Term, num, var
 from pacsym.terms.types import REAL
 
-DEFAULT_DIGITS = 6
-MAX_DIGITS = 50
 _SIZES = tuple(map(Fraction, ("1", "2", "1/2", "10", "1/10", "1e3", "1e-3", "1e6", "1e-9", "1e12")))
 _PROBES = (*_SIZES, Fraction(0), *(-size for size in _SIZES))
 _MOST_FAMILIES = 4
-_SMALLEST_PLACES = 30
 _LONG_WITNESS = 60
 
 
@@ -45,9 +42,7 @@ def best(claim: Claim, constant: Term, digits: int = DEFAULT_DIGITS, *, prove: b
     """
     if constant.type.result is not REAL:
         raise InputError(f"{constant.name} is an integer", hint="use least or greatest")
-    if not isinstance(digits, int) or not 1 <= digits <= MAX_DIGITS:
-        raise InputError(f"the number of digits must be from 1 to {MAX_DIGITS}, not {digits}")
-    return _BracketSearch(Query(claim, constant), digits, prove).answer()
+    return _BracketSearch(Query(claim, constant), checked_digits(digits), prove).answer()
 
 
 class _BracketSearch:
@@ -112,9 +107,7 @@ class _BracketSearch:
         return self.faults[-1]
 
     def _step(self, near: Fraction) -> Fraction:
-        """The width of the bracket."""
-        zeros = next((n for n in range(_SMALLEST_PLACES) if abs(near) * 10 ** (n + 1) >= 1), 0)
-        return Fraction(1, 10 ** (self.digits + zeros))
+        return bracket_width(near, self.digits)
 
     def _narrow(self, fault: RefutedConstant, good: Fraction) -> tuple[RefutedConstant, Fraction]:
         """The best fault, and the round number past it at which no fault is found."""

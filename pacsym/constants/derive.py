@@ -9,6 +9,7 @@ from itertools import islice, product
 from pacsym.checker.decide import decide
 from pacsym.constants.guessing.points import is_plausible
 from pacsym.constants.guessing.solving import InequalitySolver, Proposal
+from pacsym.constants.posing.hypotheses import fewest, usual_hypotheses
 from pacsym.constants.posing.query import Query
 from pacsym.constants.proving.certificates import search, unless_vacuous
 from pacsym.constants.solutions import DerivedBound
@@ -46,7 +47,7 @@ def _derive(query: Query, prove: bool) -> DerivedBound:
     proposals = list(islice(_proposals(claim, variable, solver), _MOST_PROPOSALS))
     domain = _domain_thresholds(claim, variable, solver)
     unproved = None
-    for extra in ((), _usual_hypotheses(claim, variable)):
+    for extra in ((), usual_hypotheses(query)):
         hopeful = (found for proposal in proposals if (found := _trimmed(query, proposal, domain, extra)))
         for found in islice(hopeful, _MOST_PROOFS):
             if not found.suggestion:
@@ -105,13 +106,6 @@ def _domain_thresholds(claim: Claim, variable: Term, solver: InequalitySolver) -
     return tuple(dict.fromkeys([*(one.thresholds[0] for one in found if one.thresholds[0] is not ZERO), ONE]))
 
 
-def _usual_hypotheses(claim: Claim, variable: Term) -> tuple[Term, ...]:
-    """What prose leaves unsaid: that parameters are positive, and below 1 where 1 - x is written."""
-    numbers = [v for v in claim.variables if v is not variable and not v.parameters and not v.is_random]
-    small = [part.args[1] for part in subterms(core(claim.goal)) if part.op == "-" and part.args[0] is ONE]
-    return (*(app(">", v, 0) for v in numbers), *(lt(x, 1) for x in small if variable not in x.free))
-
-
 def _is_plausible(found: DerivedBound) -> bool:
     has_value, suffices = found.statements
     steps = [Claim(suffices.assumptions, formula) for formula, _ in found.steps]
@@ -129,10 +123,7 @@ def _trimmed(
             break
     else:
         return None
-    for hypothesis in extra[::-1]:
-        fewer = replace(found, suggestion=tuple(h for h in found.suggestion if h is not hypothesis))
-        found = fewer if _is_plausible(fewer) else found
-    return found
+    return replace(found, suggestion=fewest(extra, lambda kept: _is_plausible(replace(found, suggestion=kept))))
 
 
 def _with_proof(found: DerivedBound) -> DerivedBound:

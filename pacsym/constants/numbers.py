@@ -7,13 +7,29 @@ from collections.abc import Iterable
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_DOWN, ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
 
+from pacsym.errors import InputError
 from pacsym.notation.text import to_text
 from pacsym.numeric.exact import enclose
 from pacsym.terms.term import Term, fraction_text, num, subterms
 
+DEFAULT_DIGITS = 6
+MAX_DIGITS = 50
+_SMALLEST_PLACES = 30
 _LONGEST_FOLDED = 10**1000
 _NEGLIGIBLE = Fraction(1, 10**100)
 _LONGEST_PLAIN = 21  # digits before or zeros after the point; more are written as an exponent
+
+
+def checked_digits(digits: int) -> int:
+    if not isinstance(digits, int) or not 1 <= digits <= MAX_DIGITS:
+        raise InputError(f"the number of digits must be from 1 to {MAX_DIGITS}, not {digits}")
+    return digits
+
+
+def bracket_width(near: Fraction, digits: int) -> Fraction:
+    """A unit in the last of as many decimal places, or significant digits below 0.1."""
+    zeros = next((n for n in range(_SMALLEST_PLACES) if abs(near) * 10 ** (n + 1) >= 1), 0)
+    return Fraction(1, 10 ** (digits + zeros))
 
 
 def exact_value(term: Term) -> Fraction | None:

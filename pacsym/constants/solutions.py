@@ -28,6 +28,10 @@ class CounterexampleFamily(NamedTuple):
     point: Values
     theorems: tuple[Theorem, ...]
 
+    def refutes(self, query: Query, *region: Term) -> bool:
+        ways = () if query.unknown in self.point else query.ways_to_fail(self.point, *region)
+        return any(all(_holds_theorem(self.theorems, claim) for claim in claims) for claims in ways)
+
 
 Evidence = Theorem | Counterexample | CounterexampleFamily | None  # None is a piece that was not found
 
@@ -61,11 +65,11 @@ class Solution:
         return bool(self.witness_against(claim)) or self.proves(denial(claim))
 
     def refutes_throughout(self, *region: Term) -> bool:
-        for point, theorems in (e for e in self.evidence if isinstance(e, CounterexampleFamily)):
-            for claims in self.query.ways_to_fail(point, *region):
-                if self.query.unknown not in point and all(_holds_theorem(theorems, c) for c in claims):
-                    return True
-        return False
+        return any(family.refutes(self.query, *region) for family in self.families)
+
+    @property
+    def families(self) -> list[CounterexampleFamily]:
+        return [piece for piece in self.evidence if isinstance(piece, CounterexampleFamily)]
 
 
 def _holds_theorem(evidence: tuple[Evidence, ...], claim: Claim) -> bool:

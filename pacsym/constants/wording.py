@@ -24,10 +24,18 @@ def aligned(rows: Sequence[Sequence[str]], sides: str) -> list[str]:
     return ["  ".join(map("{:{}{}}".format, row, sides, widths)).rstrip() for row in rows]
 
 
-def family_text(query: Query, point: Values) -> str:
+def point_text(query: Query, point: Values) -> str:
     variables = query.claim.variables
-    values = sorted(f"{x.name} = {to_text(apart_from(variables, term))}" for x, term in point.items())
-    return f"the claim fails for every {query.unknown.name}, at {', '.join(values)}"
+    return ", ".join(sorted(f"{x.name} = {to_text(apart_from(variables, term))}" for x, term in point.items()))
+
+
+def family_text(query: Query, point: Values) -> str:
+    return f"the claim fails for every {query.unknown.name}, at {point_text(query, point)}"
+
+
+def suggestion_text(suggestion: Sequence[Term], is_proved: bool = True) -> str:
+    opening = "it is proved once you also assume " if is_proved else "it needs you to also assume "
+    return opening + " and ".join(map(to_text, suggestion))
 
 
 def threshold_json(found: IntegerThreshold) -> dict[str, Any]:
@@ -44,10 +52,10 @@ def threshold_lines(found: IntegerThreshold) -> list[str]:
         lines.append(island_text(name, found.islands))
     elif found.islands:
         lines.append(f"it does not hold at every smaller {name}: it fails {_spans(name, found.islands)}")
-    return _headed(head if found.value is None else f"{name} = {found.value}", found, lines)
+    return headed(head if found.value is None else f"{name} = {found.value}", found, lines)
 
 
-def _headed(head: str, found: Solution, lines: Sequence[str]) -> list[str]:
+def headed(head: str, found: Solution, lines: Sequence[str]) -> list[str]:
     return [f"{head}  ({found.verdict})", *(f"  {line}" for line in lines if line)]
 
 
@@ -118,7 +126,7 @@ def bracket_lines(found: BestConstant) -> list[str]:
     lines.append(found.reason)
     if found.verdict == "proved" and not found.is_best:
         lines.append(f"it is not proved that every {better} {name} fails, so this may not be the {kind}")
-    return _headed(head, found, lines)
+    return headed(head, found, lines)
 
 
 def derived_json(found: DerivedBound) -> dict[str, Any]:
@@ -132,8 +140,8 @@ def derived_lines(found: DerivedBound) -> list[str]:
     head = f"{name} >= {to_text(found.bound)}" if found.bound else f"no bound on {name} was found"
     reason = found.reason
     if found.suggestion:
-        reason = "it is proved once you also assume " + " and ".join(map(to_text, found.suggestion))
-    return _headed(head, found, [reason])
+        reason = suggestion_text(found.suggestion)
+    return headed(head, found, [reason])
 
 
 def shown(term: Term | None) -> str | None:

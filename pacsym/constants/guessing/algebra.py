@@ -1,9 +1,9 @@
-"""SymPy's algebra, with every variable taken as positive. What it proposes is proved elsewhere."""
+"""SymPy's algebra, with variables taken as positive. What it proposes is proved elsewhere."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from fractions import Fraction
 from typing import Any
@@ -26,8 +26,13 @@ _MOST_DIGITS = 100
 
 
 class Algebra:
-    def __init__(self, variables: Iterable[Term]) -> None:
-        self.symbols = {v: sympy.Symbol(v.name, positive=True) for v in variables if not v.parameters}
+    def __init__(self, variables: Iterable[Term], signed: Collection[Term] = ()) -> None:
+        """The variables in `signed` may be negative."""
+        self.symbols = {
+            v: sympy.Symbol(v.name, real=True) if v in signed else sympy.Symbol(v.name, positive=True)
+            for v in variables
+            if not v.parameters
+        }
         # SymPy would write 7^6000 out, in more digits than the language reads. It gets a symbol for it.
         self._long: dict[Term, Term] = {}
 

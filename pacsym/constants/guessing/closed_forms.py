@@ -49,9 +49,13 @@ def _fraction_times(fraction: Fraction, factor: Term, power: int) -> Term:
     return top if bottom is ONE else top / bottom
 
 
+def recognised(number: Fraction, tolerance: Fraction) -> Term | None:
+    return next(_multiples(number, tolerance), None)
+
+
 def limit_of(x: Term, value: Fraction) -> Term | None:
     """The round number that a counterexample's value seems to head for. None is infinity."""
-    return None if abs(value) > _FAR else as_number(next(_multiples(value, _NEAR), num(value)))
+    return None if abs(value) > _FAR else as_number(recognised(value, _NEAR) or num(value))
 
 
 def closed_forms(

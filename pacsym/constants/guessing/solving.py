@@ -10,6 +10,7 @@ from itertools import islice, product
 import sympy
 
 from pacsym.constants.guessing.algebra import Algebra, Expression
+from pacsym.constants.guessing.zeros import unwrap
 from pacsym.constants.solutions import ProofStep
 from pacsym.errors import InputError
 from pacsym.terms.claim import LIBRARY_PREFIX, UseLemma
@@ -65,7 +66,7 @@ class InequalitySolver:
     def _roots(self, small: Expression, large: Expression) -> Iterator[Expression]:
         gap = large - small
         for form in dict.fromkeys([gap, sympy.factor_terms(gap), sympy.powsimp(small / large) - 1]):
-            if form.count(self.m) == 1 and (root := _unwrap(form, sympy.S.Zero, self.m)) is not None:
+            if form.count(self.m) == 1 and (root := unwrap(form, sympy.S.Zero, self.m)) is not None:
                 yield root
                 return
         x = sympy.Dummy(positive=True)
@@ -128,28 +129,6 @@ class InequalitySolver:
         for chosen in islice(product(*shares), 4):
             ends = [Proposal((), ((le(term, bound / len(parts)), ()),)) for term in terms]
             yield sum((proposal + end for proposal, end in zip(chosen, ends, strict=True)), Proposal(()))
-
-
-def _unwrap(expression: Expression, value: Expression, m: Expression) -> Expression | None:
-    """Solve `expression = value`, where m occurs once, by undoing one operation at a time."""
-    while expression != m:
-        inner = next(arg for arg in expression.args if arg.has(m))
-        others = [arg for arg in expression.args if arg != inner]
-        if expression.is_Add:
-            value -= sympy.Add(*others)
-        elif expression.is_Mul:
-            value /= sympy.Mul(*others)
-        elif expression.is_Pow:
-            is_base = inner == expression.base
-            value = value ** (1 / others[0]) if is_base else sympy.log(value) / sympy.log(others[0])
-        elif isinstance(expression, sympy.exp | sympy.log):
-            value = sympy.log(value) if isinstance(expression, sympy.exp) else sympy.exp(value)
-        elif isinstance(expression, sympy.floor):
-            value = sympy.floor(value) if inner.could_extract_minus_sign() else sympy.ceiling(value)
-        elif not isinstance(expression, sympy.Abs):
-            return None
-        expression = inner
-    return None if value.has(sympy.zoo, sympy.nan, sympy.I) else value
 
 
 def _gathered(expression: Expression) -> Expression:
