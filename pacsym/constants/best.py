@@ -62,7 +62,7 @@ class _BracketSearch:
             return self._none(family_text(self.query, family.point), family)
         good = next((value for value in allowed if not self._fault_at(value, thorough=True)), None)
         if good is None:
-            return self._none(f"the claim fails for every {self.name} that was tried")
+            return self._none(f"the claim fails for every {self.name} that was tried, so there may be none")
         if not self.faults:
             self._fault_at(min(allowed), thorough=True)
             self._fault_at(max(allowed), thorough=True)

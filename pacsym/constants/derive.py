@@ -21,11 +21,12 @@ from pacsym.refuter.refute import refute
 from pacsym.terms.claim import LIBRARY_PREFIX, Claim, UseLemma
 from pacsym.terms.core import core
 from pacsym.terms.domains import definedness
-from pacsym.terms.logic import conjuncts, lt
+from pacsym.terms.logic import conjuncts, le, lt
 from pacsym.terms.term import ONE, ZERO, Term, app, subterms
 
 _MOST_PROPOSALS = 12
-_MOST_PROOFS = 3
+_MOST_PROOFS = 4
+_READABLE = 100  # the size of a formula that is worth reading
 
 
 def derive(claim: Claim, variable: Term, *, prove: bool = True) -> DerivedBound:
@@ -45,10 +46,11 @@ def _derive(query: Query, prove: bool) -> DerivedBound:
         return DerivedBound(query, disproof=(clash.theorem,), reason="the assumptions contradict one another")
     solver = InequalitySolver(variable, claim.variables)
     proposals = list(islice(_proposals(claim, variable, solver), _MOST_PROPOSALS))
+    proposals.sort(key=lambda proposal: any(threshold.size > _READABLE for threshold in proposal.thresholds))
     domain = _domain_thresholds(claim, variable, solver)
     unproved = None
     for extra in ((), usual_hypotheses(query)):
-        hopeful = (found for proposal in proposals if (found := _trimmed(query, proposal, domain, extra)))
+        hopeful = (found for proposal in proposals for found in _trimmed(query, proposal, domain, extra))
         for found in islice(hopeful, _MOST_PROOFS):
             if not found.suggestion:
                 unproved = unproved or found.bound
@@ -114,16 +116,24 @@ def _is_plausible(found: DerivedBound) -> bool:
 
 def _trimmed(
     query: Query, proposal: Proposal, domain: Sequence[Term], extra: tuple[Term, ...]
-) -> DerivedBound | None:
-    """The bound with as few more thresholds and hypotheses as leave it no counterexample."""
-    for more in dict.fromkeys([(), *((threshold,) for threshold in domain), tuple(domain)]):
+) -> Iterator[DerivedBound]:
+    """The bound with as few more thresholds and hypotheses as leave it no counterexample.
+
+    Then with every threshold, since one that is implied may yet be hard to prove.
+    """
+
+    def with_more(more: tuple[Term, ...]) -> DerivedBound:
         first, *others = (proposal + Proposal(more)).thresholds
         bound = apart_from(query.claim.variables, app("max", first, *others) if others else first)
-        if _is_plausible(found := DerivedBound(query, bound, extra, proposal.steps)):
-            break
-    else:
-        return None
-    return replace(found, suggestion=fewest(extra, lambda kept: _is_plausible(replace(found, suggestion=kept))))
+        return DerivedBound(query, bound, extra, proposal.steps)
+
+    choices = dict.fromkeys([(), *((threshold,) for threshold in domain), tuple(domain)])
+    if (fewer := next((more for more in choices if _is_plausible(with_more(more))), None)) is None:
+        return
+    needed = fewest(extra, lambda kept: _is_plausible(replace(with_more(fewer), suggestion=kept)))
+    telling = (t for t in domain if t is ONE or not is_plausible(Claim(query.claim.assumptions, le(t, 1))))
+    for more in dict.fromkeys([fewer, tuple(telling)]):
+        yield replace(with_more(more), suggestion=needed)
 
 
 def _with_proof(found: DerivedBound) -> DerivedBound:

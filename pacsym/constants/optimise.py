@@ -115,7 +115,7 @@ class _OptimumSearch:
 
     def _with_suggestions(self, *more: Term) -> Iterator[Optimum]:
         objective = self.objective
-        usual = (*more, *usual_hypotheses(objective.query, of_logarithms=True))
+        usual = (*more, *usual_hypotheses(objective.query))
         missing = tuple(h for h in usual if not is_plausible(Claim(objective.assumptions, h)))
         wider = objective.assuming(*missing)
         if not missing or not refute(wider.query.claim, thorough=False).satisfiable:

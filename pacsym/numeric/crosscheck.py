@@ -13,6 +13,7 @@ from typing import Any, cast
 from pacsym.errors import InternalError
 from pacsym.notation.text import to_text
 from pacsym.numeric import mpmath_arithmetic as arithmetic
+from pacsym.numeric import mpmath_tails
 from pacsym.numeric.crosscheck_convexity import OF_FUNCTIONS, Convexity
 from pacsym.numeric.crosscheck_matrices import ON_MATRICES, Matrices, are_equal
 from pacsym.numeric.crosscheck_objects import Objects, Values, are_independent, exact, plain
@@ -97,8 +98,8 @@ class Evaluator:
         self.work -= 1
         if self.work < 0:
             raise Unsure
-        if term.op in arithmetic.OPERATIONS:
-            return arithmetic.OPERATIONS[term.op](*[self.number(arg, at) for arg in term.args])
+        if operation := arithmetic.OPERATIONS.get(term.op) or mpmath_tails.OPERATIONS.get(term.op):
+            return operation(*[self.number(arg, at) for arg in term.args])
         if term.op in ON_MATRICES or term.op in OF_FUNCTIONS:
             return (Matrices if term.op in ON_MATRICES else Convexity)(self, at).value(term)
         match term.op, term.args:

@@ -84,7 +84,8 @@ def ends(x: Value) -> tuple[Fraction, Fraction] | None:
     return None if low is None or high is None else (low, high)
 
 
-def _room() -> int:
+def room() -> int:
+    """The most bits of a rational that is kept exact."""
     return int(EXACT_BITS_PER_BIT * ctx.prec)
 
 
@@ -131,7 +132,7 @@ def _field(op: str, apply: Callable[[Any, Any], Any]) -> Callable[[Value, Value]
         if isinstance(x, Ball) or isinstance(y, Ball):
             return Ball(apply(ball_of(x), ball_of(y)), op, x, y)
         result = apply(x, y)
-        return result if result.height_bits() <= _room() else Ball(arb(result), op, x, y)
+        return result if result.height_bits() <= room() else Ball(arb(result), op, x, y)
 
     return operation
 
@@ -196,7 +197,7 @@ def _integer_power(base: Value, count: int) -> Value:
     if not isinstance(base, Ball):
         if base.height_bits() <= 1:
             return base if count % 2 else base * base
-        if base.height_bits() * count <= _room():
+        if base.height_bits() * count <= room():
             return base**count
     ball = ball_of(base)
     if ball > 0 or ball < 0:
@@ -242,7 +243,7 @@ def factorial(x: Value) -> Value:
     n = whole(x)
     if n < 0:
         raise NoValue
-    if n * n.bit_length() <= _room():
+    if n * n.bit_length() <= room():
         return fmpq(fmpz.fac_ui(n))
     return Ball(arb(n + 1).gamma(), "factorial", fmpq(n))
 
@@ -254,9 +255,9 @@ def binomial(top: Value, bottom: Value) -> Value:
     k = min(k, n - k)
     if k < 0:
         return ZERO
-    if n <= _room():
+    if n <= room():
         return fmpq(fmpz.bin_uiui(n, k))
-    if k * n.bit_length() <= _room():
+    if k * n.bit_length() <= room():
         return fmpq(fmpz(n - k + 1).rising(k), fmpz.fac_ui(k))
     logarithm = arb(n + 1).lgamma() - arb(k + 1).lgamma() - arb(n - k + 1).lgamma()
     return Ball(logarithm.exp(), "binomial", fmpq(n), fmpq(k))

@@ -90,7 +90,7 @@ def find_proof(
 def _needs_vector_tactics(formula: Term) -> bool:
     """They also open the definition of independence, which is for values of any type."""
     term = core(formula)
-    return has_matrices(term) or any(map(has_definition, subterms(term)))
+    return has_matrices(term) or any(part.is_formula and has_definition(part) for part in subterms(term))
 
 
 def find_contradiction_in(proof: Proof, assumptions: tuple[Term, ...]) -> Proof | None:

@@ -17,6 +17,8 @@ Estimate = tuple[Array, Array]  # values, and bounds on their errors
 EPSILON = 2.0**-51
 TINY = 1e-300  # covers underflow
 EXACT_INTEGERS = 2.0**53
+_HALVINGS = 30
+_OF_SCIPY = 1e-10  # a generous relative error for its incomplete beta function
 _FACTORIALS = np.array([float(math.factorial(n)) for n in range(171)] + [math.nan])
 _PASCAL = np.array([[float(math.comb(n, k)) for k in range(57)] for n in range(57)])  # all below 2^53
 
@@ -136,6 +138,34 @@ def _binomial(top: Estimate, bottom: Estimate) -> Estimate:
     return value, error
 
 
+def _kl_inverse(q: Estimate, c: Estimate) -> Estimate:
+    from scipy.special import rel_entr
+
+    low, high = np.where((q[0] >= 0) & (q[0] <= 1) & (c[0] >= 0), q[0], np.nan), np.ones_like(q[0])
+    for _ in range(_HALVINGS):
+        p = (low + high) / 2
+        is_past = rel_entr(q[0], p) + rel_entr(1 - q[0], 1 - p) > c[0]
+        low, high = np.where(is_past, low, p), np.where(is_past, p, high)
+    return low, 4 * np.sqrt(q[1] + c[1] + EPSILON)  # at c = 0 it moves like a root
+
+
+def _binomial_cdf(k: Estimate, n: Estimate, p: Estimate) -> Estimate:
+    from scipy.special import betaincc
+
+    value = np.where(k[0] < 0, 0.0, np.where(k[0] >= n[0], 1.0, betaincc(k[0] + 1, n[0] - k[0], p[0])))
+    defined = is_whole(k) & is_whole(n) & (n[0] >= 0) & (p[0] >= 0) & (p[0] <= 1)
+    return np.where(defined, value, np.nan), _OF_SCIPY * value + np.abs(n[0]) * p[1] + TINY
+
+
+def _clopper_pearson_upper(k: Estimate, n: Estimate, delta: Estimate) -> Estimate:
+    from scipy.special import betainccinv
+
+    value = np.where(k[0] == n[0], 1.0, betainccinv(k[0] + 1, n[0] - k[0], delta[0]))
+    room = np.minimum(delta[0], 1 - delta[0])
+    defined = is_whole(k) & is_whole(n) & (k[0] >= 0) & (k[0] <= n[0]) & (room > 0)
+    return np.where(defined, value, np.nan), _OF_SCIPY * value + delta[1] / room
+
+
 OPERATIONS: dict[str, Callable[..., Estimate]] = {
     "+": _add,
     "-": lambda x, y: _add(x, _negate(y)),
@@ -153,6 +183,9 @@ OPERATIONS: dict[str, Callable[..., Estimate]] = {
     "erf": _erf,
     "factorial": _factorial,
     "binomial": _binomial,
+    "kl_inverse": _kl_inverse,
+    "binomial_cdf": _binomial_cdf,
+    "clopper_pearson_upper": _clopper_pearson_upper,
     **{
         name: partial(_with_slope_at_most_one, getattr(np, operator.evaluation.approximate))
         for name, operator in OPERATORS.items()

@@ -15,6 +15,7 @@ from pacsym.errors import InputError
 from pacsym.language.limits import MAX_DIGITS
 from pacsym.notation.from_sympy import from_sympy
 from pacsym.notation.to_sympy import to_sympy
+from pacsym.prover.symbolic.algebra import total
 from pacsym.terms.core import core
 from pacsym.terms.operators import OPERATORS
 from pacsym.terms.substitution import fresh, substitute
@@ -41,6 +42,9 @@ class Algebra:
 
     def _with_stand_ins(self, term: Term) -> Term:
         term = term.with_args(tuple(map(self._with_stand_ins, term.args)))
+        if term.op == "kl":
+            pairs = [term.args, [1 - chance for chance in term.args]]
+            return total(q * (app("log", q) - app("log", p)) for q, p in pairs if exact_value(q) != 0)
         if term.free or not _is_long(term):
             return term
         if term not in self._long:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from itertools import takewhile
+from itertools import product, takewhile
 
 from pacsym.constants.guessing.points import Point, terms_of
 from pacsym.constants.numbers import estimate, rational_parts
@@ -44,7 +44,11 @@ def escaping_families(query: Query, point: Point, tried: Sequence[Fraction]) -> 
     size = app("abs", constant) if 0 in tried else app("abs", constant) + 1 / app("abs", constant)
     size += 1 + math.ceil(max(map(abs, rational_parts(claim.assumptions)), default=0))
     here = terms_of(point)
-    for far in (size, size**2, app("exp", size), app("exp", app("exp", size))):
+    # The numbers of the goal, and the other variables, may scale the variable that moves.
+    numbers = [abs(number) for number in (*rational_parts([claim.goal]), *point.values()) if number]
+    scale = math.ceil(math.prod(max(number, 1 / number) for number in set(numbers)))
+    for base, speed in product(dict.fromkeys([size, scale * size] if scale > 1 else [size]), range(4)):
+        far = (base, base**2, app("exp", base), app("exp", app("exp", base)))[speed]
         for family in (here | moved for moved in _escapes(claim, list(point), far)):
             placed = substitute(failure, family)
             truths = (_truth(placed, {constant: num(value)}) for value in tried)

@@ -15,7 +15,7 @@ from pacsym.errors import InputError
 from pacsym.terms.claim import Claim
 from pacsym.terms.logic import le
 from pacsym.terms.substitution import fresh, substitute
-from pacsym.terms.term import Term, subterms, var
+from pacsym.terms.term import Term, app, subterms, var
 
 _LARGEST_FACTORED = 10**9
 _HIGHEST_ROOT = 12
@@ -57,18 +57,22 @@ class SignedAlgebra(Algebra):
             powers = _with_powers_for_logarithms(form)
             variants = [_with_logarithms_gathered(form), _without_roots_below(form), _as_one_product(powers)]
             for variant in dict.fromkeys([form, powers, *variants]):
-                tidied = self._tidied(variant)
+                tidied = self.with_logarithms_positive(self._tidied(variant))
                 gathered = _with_powers_gathered(tidied)
                 yield from (tidied, gathered, _with_one_root(tidied), _with_one_root(gathered), variant)
         yield expression
+
+    def with_logarithms_positive(self, expression: Expression) -> Expression:
+        """SymPy writes log(1/delta) as -log(delta), and takes its root for imaginary."""
+        negative = [p for p in expression.atoms(sympy.log) if p.args[0].is_Symbol and self.sign(p) < 0]
+        inverses = {part: app("log", 1 / self.term(part.args[0])) for part in sympy.ordered(negative)}
+        return expression.xreplace({part: -self._symbol_for(-part, term) for part, term in inverses.items()})
 
     def _tidied(self, expression: Expression) -> Expression:
         """From the inside out, with each sum in lowest terms and positive where it has one sign."""
         if not expression.args:
             return expression
         expression = expression.func(*map(self._tidied, expression.args))
-        if isinstance(expression, sympy.log) and expression.args[0].is_Symbol and self.sign(expression) < 0:
-            return -self._symbol_for(-self._restored(expression), self.term(sympy.log(1 / expression.args[0])))
         if not expression.is_Add:
             return expression
         plain = self._restored(expression)

@@ -104,6 +104,9 @@ class Scan:
         if oscillates:  # two points that agree then say nothing of those between them
             self.visit(range(before - _LOOK_BACK, before))
         found = [(s.first, s.last) for s in self.stretches if s.state in states and s.last < before]
+        if before > 0 and self.stretches[0].state is not Status.OUTSIDE:
+            # Nothing says that the variable may be negative, and a positive answer suggests a count.
+            found = [(max(first, 0), last) for first, last in found if last > 0]
         if oscillates:
             return tuple(island for island in found if before - _LOOK_BACK < island[0])[-_MOST_ISLANDS:]
         return tuple((None if self.is_endless(a) else a, b) for a, b in found if not self.is_endless(b))

@@ -16,9 +16,12 @@ from pacsym.kernel import Rejected, Theorem
 from pacsym.kernel.calculus import derivative
 from pacsym.prover.symbolic.algebra import replace
 from pacsym.terms.claim import Claim
+from pacsym.terms.core import core
 from pacsym.terms.logic import conjuncts, le, lt
 from pacsym.terms.substitution import fresh, function, substitute
 from pacsym.terms.term import Term, app, num, subterms, var
+
+_LAST_ARGUMENTS = {"binomial_cdf": "p", "clopper_pearson_upper": "delta"}  # as their lemmas name them
 
 
 def prove_tail(claim: Claim, variable: Term, start: int) -> Theorem | None:
@@ -30,6 +33,9 @@ def prove_tail(claim: Claim, variable: Term, start: int) -> Theorem | None:
         return combined(claim, proved) if proved else None
     if goal.op not in ("<", "<=") or goal.free != {variable}:
         return None
+    for argument in (_by_more_trials, _by_more_successes, _by_divergence):
+        if theorem := argument(claim, variable, start):
+            return theorem
     rough = {part.op for part in subterms(goal) if variable in part.free} & {"sum", "iterate"}
     if "iterate" in rough:
         return by_invariant(claim, variable, start)
@@ -42,6 +48,43 @@ def prove_tail(claim: Claim, variable: Term, start: int) -> Theorem | None:
 
 def _or_by_search(variable: Term, start: int, claim: Claim) -> Theorem | None:
     return prove_tail(claim, variable, start) or cached_search(claim)
+
+
+def _by_more_trials(claim: Claim, variable: Term, start: int) -> Theorem | None:
+    """With as many successes in more trials, the tail and the upper limit only fall."""
+    small, large = claim.goal.args
+    if small.op not in _LAST_ARGUMENTS or large.free or small.args[0].free or small.args[2].free:
+        return None
+    (k, n, last), first = small.args, substitute(small, {variable: num(start)})
+    if not (k.is_integer and n.is_integer):
+        return None
+    values = {"k": k, "m": first.args[1], "n": n, _LAST_ARGUMENTS[small.op]: last}
+    falls = by_lemma(Claim(claim.assumptions, le(small, first)), f"{small.op}_falls_with_trials", values)
+    steps = every([falls, cached_search(Claim(claim.assumptions, app(claim.goal.op, first, large)))])
+    return combined(claim, steps) if steps else None
+
+
+def _by_more_successes(claim: Claim, variable: Term, start: int) -> Theorem | None:
+    small, large = claim.goal.args
+    if large.op != "binomial_cdf" or any(part.free for part in (small, *large.args[1:])):
+        return None
+    (k, n, p), first = large.args, substitute(large, {variable: num(start)})
+    if not (k.is_integer and n.is_integer):
+        return None
+    values = {"j": first.args[0], "k": k, "n": n, "p": p}
+    grows = by_lemma(Claim(claim.assumptions, le(first, large)), "binomial_cdf_grows_with_successes", values)
+    steps = every([grows, cached_search(Claim(claim.assumptions, app(claim.goal.op, small, first)))])
+    return combined(claim, steps) if steps else None
+
+
+def _by_divergence(claim: Claim, variable: Term, start: int) -> Theorem | None:
+    """The inverse of the divergence is at most p once its budget is at most the divergence of p."""
+    small, large = claim.goal.args
+    if small.op != "kl_inverse" or claim.goal.op != "<=":
+        return None
+    q, c = small.args
+    known = prove_tail(Claim(claim.assumptions, core(le(c, app("kl", q, large)))), variable, start)
+    return known and by_lemma(claim, "kl_inverse_le", {"q": q, "c": c, "p": large}, [known])
 
 
 def _by_slope(claim: Claim, variable: Term, start: int) -> Theorem | None:

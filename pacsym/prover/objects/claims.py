@@ -67,7 +67,8 @@ class ObjectProver:
         )
         for part in parts:
             self.current = part
-            proofs.append(self._deepening(context.knowing(proofs), part, self.methods))
+            defined = inferences.as_defined(part)
+            proofs.append(defined or self._deepening(context.knowing(proofs), part, self.methods))
         return inferences.linear(goal, *proofs)
 
     def _deepening(self, context: Context, goal: Term, methods: Sequence[Hint]) -> Proof:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from pacsym.kernel import Proof
 from pacsym.terms.logic import conjuncts, eq
+from pacsym.terms.operators import OPERATORS, has_definition
 from pacsym.terms.substitution import alpha_normal, substitute
 from pacsym.terms.term import Term, app
 
@@ -72,6 +73,15 @@ def this_outcome(proof: Proof) -> Proof:
 
 def evaluate(relation: Term) -> Proof:
     return Proof("evaluate", relation)
+
+
+def as_defined(formula: Term) -> Proof | None:
+    """If it says just that an operator is what its definition is."""
+    if formula.op != "=" or not has_definition(named := formula.args[0]):
+        return None
+    meaning = OPERATORS[named.op].definition
+    is_meant = meaning and alpha_normal(meaning(*named.args)) is alpha_normal(formula.args[1])
+    return Proof("definition", formula) if is_meant else None
 
 
 def congruence(old: Term, new: Term, equations: Iterable[Proof]) -> Proof:

@@ -12,15 +12,21 @@ from pacsym.prover.facts.normal import use
 from pacsym.prover.goals import first, prove
 from pacsym.prover.state.registry import FORMULA, PREDICATE, SPLIT
 from pacsym.prover.state.scope import Scope, negation
-from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.state.search_state import Stuck, or_stuck
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import nested_atoms, replace
 from pacsym.terms.logic import conjuncts, eq, is_existential, le, lt
+from pacsym.terms.operators import has_definition
 from pacsym.terms.substitution import SubstitutionError, alpha_normal, substitute
 from pacsym.terms.term import FALSE, ONE, ZERO, Term, app, subterms
 from pacsym.terms.types import INT, REAL
 
 _MAX_WITNESSES = 8
+
+
+@PREDICATE.register("=", when=lambda formula: has_definition(formula.args[0]))
+def by_definition_as_written(scope: Scope, formula: Term, _: int) -> Proof:
+    return or_stuck(inferences.as_defined(formula))
 
 
 @SPLIT.register(cost=20)
