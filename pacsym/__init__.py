@@ -13,17 +13,31 @@ if TYPE_CHECKING:
     from pacsym.api.calls import check, prove
     from pacsym.api.constants import best, bound, derive, greatest, least, slack
     from pacsym.api.derivation import Derivation
+    from pacsym.api.optima import maximize, minimize, value
     from pacsym.course import Course
     from pacsym.errors import InputError, PacsymError
 
 __all__ = ["Answer", "Course", "Derivation", "InputError", "PacsymError", "Report", "Result"]
-__all__ += ["best", "bound", "check", "derive", "greatest", "least", "prove", "slack"]
+__all__ += [
+    "best",
+    "bound",
+    "check",
+    "derive",
+    "greatest",
+    "least",
+    "maximize",
+    "minimize",
+    "prove",
+    "slack",
+    "value",
+]
 
 # Each is imported at its first use, so that a command starts without them.
 _HOMES = {
     **dict.fromkeys(("Answer", "Report", "Result"), "api.answers"),
     **dict.fromkeys(("check", "prove"), "api.calls"),
     **dict.fromkeys(("best", "bound", "derive", "greatest", "least", "slack"), "api.constants"),
+    **dict.fromkeys(("maximize", "minimize", "value"), "api.optima"),
     **dict.fromkeys(("InputError", "PacsymError"), "errors"),
     "Course": "course",
     "Derivation": "api.derivation",

@@ -81,7 +81,7 @@ _CHECKS: dict[str, _Check] = {
     "define": _one_or_several(_TEXT),
     "variable": _NAME,
     "let": _dictionary('{"n": "int"}', _NAME, _kind('text such as "int"', lambda v: isinstance(v, str))),
-    "values": _dictionary('{"eps": 0.1}', _NAME, _EXPRESSION),
+    **dict.fromkeys(("values", "at"), _dictionary('{"eps": 0.1}', _NAME, _EXPRESSION)),
     "paths": lambda name, paths: tuple(_PATH(f"each of the {name}", path) for path in paths),
     "main": lambda name, path: None if path is None else _PATH(name, path),
     "prose": _kind("True or False", lambda value: isinstance(value, bool)),

@@ -66,11 +66,15 @@ def parameter_named(name: str) -> str:
     return _SPELLINGS.get(name, name)
 
 
-def entry_named(name: str) -> CatalogueEntry:
+def listed_as(name: str) -> CatalogueEntry | None:
     """By its own name, or by that of the theorem behind its first column."""
     known = entries()
     aliases = {entry.columns[0].theorem.replace("_", "-"): entry for entry in known.values()} | known
-    if entry := known.get(name) or aliases.get(name.strip().lower().replace("_", "-")):
+    return known.get(name) or aliases.get(name.strip().lower().replace("_", "-"))
+
+
+def entry_named(name: str) -> CatalogueEntry:
+    if entry := listed_as(name):
         return entry
-    hint = did_you_mean(name, known) or "'pacsym bound' lists them"
+    hint = did_you_mean(name, entries()) or "'pacsym bound' lists them; for your own, give its file too"
     raise InputError(f"no bound is named {name!r}", hint=hint)

@@ -2,67 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from fractions import Fraction
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache, partial
 from pathlib import Path
 
 from pacsym.bounds.catalogue import CatalogueEntry, Column, parameter_named
-from pacsym.checker.verdicts import Verdict, worst
-from pacsym.constants import thresholds
-from pacsym.constants.numbers import integer_value, safe_text
+from pacsym.bounds.cells import Cell, threshold_cell, unsettled_cell, value_cell
+from pacsym.bounds.table import Series, Setting, Source, Table, fill
 from pacsym.constants.posing.query import Query
-from pacsym.constants.posing.reading import with_values
-from pacsym.constants.proving.certificates import search
+from pacsym.constants.posing.reading import spelt_out, with_values
 from pacsym.constants.slack import chains_of, is_plain
-from pacsym.constants.solutions import ConfirmedValue, Island, Solution
-from pacsym.constants.timeouts import search_each
 from pacsym.errors import InputError, Place
 from pacsym.language.document import Block
 from pacsym.language.messages import did_you_mean
 from pacsym.language.reader import read_document
+from pacsym.notation.text import to_text
 from pacsym.terms.claim import Claim
 from pacsym.terms.logic import conjuncts, le
-from pacsym.terms.term import Term, app, free_variables, num, var
-
-_DIGITS = 6
-
-
-@dataclass(frozen=True)
-class Cell:
-    """`text` is an integer, or a decimal that is rounded up. It is empty if no value was found."""
-
-    text: str
-    reason: str = ""
-    solutions: tuple[Solution, ...] = ()  # its own, then those of the cells that it takes values from
-    islands: tuple[Island, ...] = ()
-
-    @property
-    def verdict(self) -> Verdict:
-        return worst(solution.verdict for solution in self.solutions)
-
-    @property
-    def value(self) -> Term | None:
-        return _decimal(self.text) if self.text else None
-
-
-@dataclass(frozen=True)
-class BoundTable:
-    entry: CatalogueEntry
-    quantity: str
-    columns: tuple[Column, ...]
-    settings: Sequence[Mapping[str, Term]]
-    rows: Sequence[Sequence[Cell]]
-
-    @property
-    def verdict(self) -> Verdict:
-        return worst(cell.verdict for row in self.rows for cell in row)
-
-
-def _decimal(text: str) -> Term:
-    """Unlike the reader, it takes any exponent."""
-    return num(Fraction(text))
+from pacsym.terms.term import Term, app, free_variables, num
 
 
 @cache
@@ -125,28 +82,53 @@ def _placed(entry: CatalogueEntry, column: Column, values: Mapping[str, Term]) -
         raise InputError(f"in theorem {column.theorem}, {error.cause}", hint=error.hint) from None
 
 
-def work_out(entry: CatalogueEntry, settings: Sequence[Mapping[str, Term]], timeout: float) -> BoundTable:
-    """One row for each of the settings, which all give the same names."""
-    given = len(settings[0])
-    settings = [{parameter_named(name): value for name, value in values.items()} for values in settings]
-    if len(settings[0]) < given:
+def with_usual_spellings(settings: Sequence[Setting]) -> list[Setting]:
+    spelt: list[Setting] = [{parameter_named(name): value for name, value in row.items()} for row in settings]
+    if len(spelt[0]) < len(settings[0]):
         raise InputError("one parameter is set twice, under two spellings")
-    at_size = bool(entry.at_size) and entry.variable in settings[0]
+    return spelt
+
+
+def entry_source(entry: CatalogueEntry, given: Collection[str], is_alone: bool = True) -> Source:
+    """`given` are the names that have values. Beside other bounds, some of them may be for those."""
+    at_size = bool(entry.at_size) and entry.variable in given
     columns = entry.at_size if at_size else entry.columns
     needed = parameters(entry, columns)
     takes = f"{entry.name} takes {', '.join(needed)}" + (f" when {entry.variable} is set" if at_size else "")
-    for name in settings[0]:
+    for name in given if is_alone else ():
         if name not in needed:
             raise InputError(f"{name} is not a parameter here: {takes}", hint=did_you_mean(name, needed))
-    if missing := [name for name in needed if name not in settings[0]]:
+    if missing := [name for name in needed if name not in given]:
         raise InputError(f"there is no value for {', '.join(missing)}", hint=takes)
-    for values in settings:  # so that bad input is refused before any work is done
-        for column in (*(other for one in columns for _, other in one.given), *columns):
-            _placed(entry, column, values)
-    jobs = [partial(_cell, entry, column, values) for values in settings for column in columns]
-    cells = search_each(timeout, jobs, Cell(""))
-    rows = [cells[start : start + len(columns)] for start in range(0, len(cells), len(columns))]
-    return BoundTable(entry, entry.measure if at_size else entry.quantity, columns, settings, rows)
+
+    def series(column: Column) -> Series:
+        def job(setting: Setting) -> Callable[..., Cell]:
+            values = {name: setting[name] for name in needed}
+            for part in (*(other for _, other in column.given), column):
+                _placed(entry, part, values)
+            return partial(_cell, entry, column, values)
+
+        formula, variable = formula_of(entry, column), column.variable or entry.variable
+        return Series(
+            column.label, formula, _meaning(column, formula, variable), job, variable, column.theorem
+        )
+
+    quantity = entry.measure if at_size else entry.quantity
+    return Source(entry.name, quantity, tuple(map(series, columns)), tuple(needed))
+
+
+def _meaning(column: Column, formula: Term, name: str) -> str:
+    openings = {"least": f"least {name} with ", "greatest": f"greatest {name} with ", "below": f"{name} < "}
+    given = "".join(
+        f", at the {'exact' if other.kind == 'least' else 'printed'} {variable}"
+        for variable, other in column.given
+    )
+    return openings.get(column.kind, "") + to_text(spelt_out(formula)) + given
+
+
+def work_out(entry: CatalogueEntry, settings: Sequence[Setting], timeout: float) -> Table:
+    settings = with_usual_spellings(settings)
+    return fill([entry_source(entry, settings[0])], settings, timeout)
 
 
 def _cell(entry: CatalogueEntry, column: Column, values: Mapping[str, Term], *, prove: bool = True) -> Cell:
@@ -163,24 +145,11 @@ def _cell(entry: CatalogueEntry, column: Column, values: Mapping[str, Term], *, 
 def _solve(column: Column, placed: Claim, prove: bool) -> Cell:
     formula = placed.goal
     if placed.assumptions:
-        return Cell("", "it is not known whether the values meet the theorem's assumptions")
+        return unsettled_cell()
     if column.kind in ("least", "greatest"):
         (variable,) = free_variables(formula)
-        find = thresholds.least if column.kind == "least" else thresholds.greatest
-        found = find(Claim((le(column.start, variable),), formula), variable, prove=prove)
-        islands = found.islands if column.kind == "least" else ()
-        return Cell("" if found.value is None else str(found.value), found.reason, (found,), islands)
+        query = Query(Claim((le(column.start, variable),), formula), variable)
+        return threshold_cell(query, column.kind == "least", prove=prove)
     if column.kind != "value":
         formula = app("ceil", formula.args[1]) if column.kind == "size" else app("ceil", formula) - 1
-    whole = integer_value(formula)
-    if whole is not None and abs(whole) < 10**1000:
-        text, sign = str(whole), "="
-    elif column.kind == "value" and (decimal := safe_text(formula, _DIGITS, upward=True)):
-        # The language reads no exponent beyond 1000, and a bound this small is safe to raise.
-        text = decimal if len(decimal.partition("e-")[2]) < 4 else "1e-999"
-        sign = "<="
-    else:
-        return Cell("", "the value is too large, or too near an integer to round")
-    query, value = Query(Claim((), app(sign, formula, var("value"))), var("value")), _decimal(text)
-    confirmed = ConfirmedValue(query, value, evidence=(search(query.at(value)) if prove else None,))
-    return Cell(text, "" if confirmed.is_proved else "the kernel has not confirmed the value", (confirmed,))
+    return value_cell(formula, upward=True, prove=prove)

@@ -1,4 +1,4 @@
-"""A bound against one parameter, and the slack of a chain."""
+"""Bounds against one parameter, and the slack of a chain."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from pacsym.bounds import tables
-from pacsym.bounds.evaluation import BoundTable
+from pacsym.bounds.table import Table
 from pacsym.constants import slack, wording
 from pacsym.constants.numbers import estimate
 from pacsym.errors import InputError
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _MOST_LINES = 60
+_MOST_MARKED = 40
 _RANGE = 10**150
 
 
@@ -40,22 +41,25 @@ def _figure(title: str, width: float, height: float) -> Figure:
     return figure
 
 
-def sweep_plot(table: BoundTable, swept: str) -> Figure:
+def sweep_plot(table: Table, swept: str) -> Figure:
     figure = _figure(tables.title(table, swept), 7, 4.6)
     axes = figure.subplots()
     along = [_float(values[swept]) for values in table.settings]
     rows = sorted(zip(along, table.rows, strict=True), key=lambda row: row[0])
-    xs, heights = [x for x, _ in rows], []
+    xs, heights, labels = [x for x, _ in rows], [], []
     for number, column in enumerate(table.columns):
         ys = [_float(row[number].value) for _, row in rows]
         heights += ys
         doubt = " (not all proved)" if any(row[number].verdict != "proved" for _, row in rows) else ""
         style = ("o-", "s--", "^:", "v-.")[number % 4]
-        axes.plot(xs, ys, style, ms=5, fillstyle="none", label=column.label + doubt)
-    axes.set(xscale=_scale(xs), xlabel=swept)
-    axes.set(yscale=_scale(heights), ylabel=textwrap.fill(table.quantity, 45))
+        axes.plot(xs, ys, style, ms=5 if len(xs) <= _MOST_MARKED else 0, fillstyle="none")
+        labels.append(column.label + doubt)
+    axes.set(xscale=_scale(xs), yscale=_scale(heights))
+    axes.set_xlabel(swept, parse_math=False)
+    axes.set_ylabel(textwrap.fill(table.quantity, 45), parse_math=False)
     axes.grid(alpha=0.3)
-    axes.legend(frameon=False)
+    for text in axes.legend(axes.lines, labels, frameon=False).get_texts():
+        text.set_parse_math(False)
     return figure
 
 

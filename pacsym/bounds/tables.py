@@ -1,4 +1,4 @@
-"""Named bounds as text, CSV, LaTeX and JSON. The keys are public: docs/constants.md lists them."""
+"""Tables as text, CSV, LaTeX and JSON. The keys are public: docs/constants.md lists them."""
 
 from __future__ import annotations
 
@@ -7,14 +7,15 @@ import io
 from collections.abc import Iterator
 from typing import Any
 
-from pacsym.bounds.catalogue import Column, entries
-from pacsym.bounds.evaluation import BoundTable, Cell, formula_of, parameters
+from pacsym.bounds.catalogue import entries
+from pacsym.bounds.cells import Cell
+from pacsym.bounds.evaluation import parameters
+from pacsym.bounds.table import Series, Table
+from pacsym.checker.verdicts import worst
 from pacsym.constants.numbers import setting_text
-from pacsym.constants.posing.reading import spelt_out
 from pacsym.constants.wording import aligned, island_text
 from pacsym.notation.latex import to_latex
-from pacsym.notation.text import to_text
-from pacsym.terms.term import var
+from pacsym.terms.term import Term, var
 
 
 def listing() -> tuple[dict[str, Any], list[str]]:
@@ -24,23 +25,13 @@ def listing() -> tuple[dict[str, Any], list[str]]:
     return {"bounds": fields}, aligned([(name, ", ".join(names), what) for name, names, what in rows], "<<<")
 
 
-def _meaning(table: BoundTable, column: Column) -> str:
-    text, name = to_text(spelt_out(formula_of(table.entry, column))), column.variable or table.entry.variable
-    openings = {"least": f"least {name} with ", "greatest": f"greatest {name} with ", "below": f"{name} < "}
-    given = "".join(
-        f", at the {'exact' if other.kind == 'least' else 'printed'} {variable}"
-        for variable, other in column.given
-    )
-    return openings.get(column.kind, "") + text + given
-
-
 def _number(cell: Cell) -> int | str | None:
-    return int(cell.text) if cell.text.isdigit() else cell.text or None
+    return int(cell.text) if cell.text.removeprefix("-").isdigit() else cell.text or None
 
 
-def table_json(table: BoundTable) -> dict[str, Any]:
+def table_json(table: Table) -> dict[str, Any]:
     columns = [
-        {"label": column.label, "formula": _meaning(table, column), "theorem": column.theorem}
+        {"label": column.label, "formula": column.meaning, "theorem": column.theorem}
         for column in table.columns
     ]
     rows = [
@@ -51,11 +42,14 @@ def table_json(table: BoundTable) -> dict[str, Any]:
         }
         for settings, row in zip(table.settings, table.rows, strict=True)
     ]
-    fields = {"name": table.entry.name, "quantity": table.quantity, "verdict": table.verdict}
+    fields = {"name": table.name, "quantity": table.quantity, "verdict": table.verdict}
     return fields | {"columns": columns, "rows": rows, "notes": list(notes(table, ""))}
 
 
-def notes(table: BoundTable, swept: str) -> Iterator[str]:
+def notes(table: Table, swept: str) -> Iterator[str]:
+    for source in table.sources:
+        if source.verdict != "proved":
+            yield f"the theorem {source.name} is {source.verdict}; the numbers are those of its formula"
     for settings, row in zip(table.settings, table.rows, strict=True):
         shown = {swept: settings[swept]} if swept else settings if len(table.rows) > 1 else {}
         where = "".join(f", {name} = {setting_text(value)}" for name, value in shown.items())
@@ -63,20 +57,21 @@ def notes(table: BoundTable, swept: str) -> Iterator[str]:
             if cell.verdict != "proved":
                 yield f"{column.label}{where}: {cell.verdict}; {cell.reason}"
             if cell.islands:
-                yield f"{column.label}{where}: {island_text(table.entry.variable, cell.islands)}"
+                yield f"{column.label}{where}: {island_text(column.variable, cell.islands)}"
 
 
-def title(table: BoundTable, swept: str) -> str:
+def title(table: Table, swept: str) -> str:
     fixed = [f"{name} = {setting_text(value)}" for name, value in table.settings[0].items() if name != swept]
-    return f"{table.entry.name}: {table.quantity}" + (f" ({', '.join(fixed)})" if fixed else "")
+    is_named = any(column.theorem for column in table.columns)
+    return f"{table.name}: " * is_named + table.quantity + (f" ({', '.join(fixed)})" if fixed else "")
 
 
 def _marked(cell: Cell) -> str:
     return (cell.text or "-") + ("" if cell.verdict == "proved" else "?")
 
 
-def text_lines(table: BoundTable, swept: str) -> list[str]:
-    meanings = [f"{_meaning(table, column)}  [{column.theorem}]" for column in table.columns]
+def text_lines(table: Table, swept: str) -> list[str]:
+    meanings = [column.meaning + f"  [{column.theorem}]" * bool(column.theorem) for column in table.columns]
     labels = [column.label for column in table.columns]
     if swept:
         rows = [
@@ -91,30 +86,62 @@ def text_lines(table: BoundTable, swept: str) -> list[str]:
     return [title(table, swept), *(f"  {line}".rstrip() for line in (*body, *notes(table, swept), *closing))]
 
 
-def csv_lines(table: BoundTable, swept: str) -> list[str]:
+def csv_lines(table: Table, swept: str) -> list[str]:
     content = io.StringIO()
     writer = csv.writer(content)
-    writer.writerow([*table.settings[0], *(column.label for column in table.columns), "verdict"])
+    writer.writerow([*table.settings[0], *(_as_text(column.label) for column in table.columns), "verdict"])
     for settings, row in zip(table.settings, table.rows, strict=True):
-        verdict = next((cell.verdict for cell in row if cell.verdict != "proved"), "proved")
-        writer.writerow([*map(setting_text, settings.values()), *(cell.text for cell in row), verdict])
+        verdict = worst(part.verdict for parts in (row, table.sources) for part in parts)
+        writer.writerow([*map(_csv_value, settings.values()), *(cell.text for cell in row), verdict])
     return content.getvalue().splitlines()
 
 
+def _csv_value(value: Term) -> str:
+    return setting_text(value) if value.op == "num" else _as_text(setting_text(value))
+
+
+def _as_text(text: str) -> str:
+    """A spreadsheet would run it as a formula."""
+    return "'" * text.startswith(("=", "+", "-", "@")) + text
+
+
+def _latex_number(text: str) -> str:
+    mantissa, _, exponent = text.partition("e")
+    power = f"10^{{{exponent}}}" * bool(exponent)
+    return (
+        f"${power}$"
+        if power and mantissa == "1"
+        else "$" + r" \cdot ".join(filter(None, (mantissa, power))) + "$"
+    )
+
+
 def _latex_cell(cell: Cell) -> str:
-    mantissa, _, exponent = cell.text.partition("e")
-    number = f"${mantissa}" + (rf" \cdot 10^{{{exponent}}}$" if exponent else "$") if cell.text else "--"
-    return number if cell.verdict == "proved" else f"{number} (open)"
+    number = _latex_number(cell.text) if cell.text else "--"
+    return number if cell.verdict == "proved" else f"{number} ({cell.verdict})"
 
 
-def latex_lines(table: BoundTable, swept: str) -> list[str]:
-    """A tabular that needs no package."""
+def _latex_value(value: Term) -> str:
+    return _latex_number(setting_text(value)) if value.op == "num" else f"${to_latex(value)}$"
+
+
+def _latex_label(column: Series) -> str:
+    from pylatexenc.latexencode import unicode_to_latex
+
+    if column.label == column.variable:
+        return f"${to_latex(var(column.label))}$"
+    return str(unicode_to_latex(column.label, unknown_char_policy="unihex", unknown_char_warning=False))
+
+
+def latex_lines(table: Table, swept: str) -> list[str]:
+    """A tabular that needs no package, after comments that say what its columns are."""
     names = [swept] if swept else list(table.settings[0])
-    head = [*(f"${to_latex(var(name))}$" for name in names), *(column.label for column in table.columns)]
+    head = [*(f"${to_latex(var(name))}$" for name in names), *map(_latex_label, table.columns)]
     rows = [
-        [*(f"${to_latex(settings[name])}$" for name in names), *map(_latex_cell, row)]
+        [*(_latex_value(settings[name]) for name in names), *map(_latex_cell, row)]
         for settings, row in zip(table.settings, table.rows, strict=True)
     ]
     first, *others = (" & ".join(cells) + r" \\" for cells in (head, *rows))
-    opening = [f"% {title(table, swept)}", rf"\begin{{tabular}}{{{'r' * len(head)}}}", r"\hline"]
+    remarks = [title(table, swept), *(f"column {column.label}: {column.meaning}" for column in table.columns)]
+    comments = [f"% {' '.join(remark.split())}" for remark in remarks]
+    opening = [*comments, rf"\begin{{tabular}}{{{'r' * len(head)}}}", r"\hline"]
     return [*opening, first, r"\hline", *others, r"\hline", r"\end{tabular}"]

@@ -70,15 +70,35 @@ def trace(
         return _trace(block, documents, settings, workers, _listening_to(progress))
 
 
+def check_one(
+    block: Block, documents: Sequence[Document], settings: Settings, progress: Progress | None
+) -> Result:
+    with Workers(settings.jobs) as workers:
+        results = _check_up_to(block, documents, settings, workers, _listening_to(progress))
+    return next(result for result in results if result.block is block)
+
+
+def _notes_with(block: Block, documents: Sequence[Document]) -> list[Document]:
+    return [d for d in documents if d.displays is not None and any(b is block for b in d.blocks)]
+
+
+def _check_up_to(
+    block: Block, documents: Sequence[Document], settings: Settings, workers: Workers, listener: Listener
+) -> list[Result]:
+    """The block, and those of the documents that it may rest on."""
+    if notes := _notes_with(block, documents):
+        return check_with_used(notes, settings, workers, listener)[1]
+    own = [document for document in documents if document.displays is None]
+    return _check(plan(own, only=[block]), settings, workers, listener)
+
+
 def _trace(
     block: Block, documents: Sequence[Document], settings: Settings, workers: Workers, listener: Listener
 ) -> tuple[Result, list[Support], list[Result]]:
-    notes = [d for d in documents if d.displays is not None and any(b is block for b in d.blocks)]
-    if notes:
-        results = check_with_used(notes, settings, workers, listener)[1]
-    else:
-        own = [document for document in documents if document.displays is None]
-        results = _check(plan(own, only=[block]), settings, workers, listener)
+    notes, results = (
+        _notes_with(block, documents),
+        _check_up_to(block, documents, settings, workers, listener),
+    )
     result = next(result for result in results if result.block is block)
     direct, unproved_displays = _through_displays(result, results) if notes else (result.supports, [])
     behind = {support_of(other.block): other for other in results}

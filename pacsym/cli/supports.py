@@ -14,7 +14,6 @@ from click.exceptions import Exit
 from pacsym.cli import options
 from pacsym.cli.console import ProgressLine, show
 from pacsym.cli.usage import command
-from pacsym.errors import NOWHERE, InputError
 from pacsym.notes.options import Options
 
 if TYPE_CHECKING:
@@ -52,7 +51,7 @@ def rests_on(
 ) -> None:
     """List all that a theorem depends on: cited and checked results, lemmas and axioms."""
     from pacsym.checker.documents import trace
-    from pacsym.checker.plan import unknown_name
+    from pacsym.checker.naming import result_named
     from pacsym.checker.sources import read_documents
     from pacsym.report.json import link_json, support_json
     from pacsym.report.notes_wording import result_word
@@ -60,17 +59,9 @@ def rests_on(
 
     settings = replace(options.settings(jobs, timeout, no_cache), suggest=False)
     documents = read_documents(paths, Options(encoding, main, not no_prose))
-    blocks = [block for document in documents for block in document.blocks if block.kind != "axiom"]
-    named = [block for block in blocks if block.name == theorem]
-    named = named or [block for block in blocks if _states(block, theorem)]
-    if not named:
-        names = [block.name for block in blocks]
-        raise unknown_name("result", theorem, names, NOWHERE, "give the file that holds it, after the name")
-    if len(named) > 1:
-        places = ", ".join(str(block.place) for block in named)
-        raise InputError(f"several results are named '{theorem}' ({places})", hint="give one file")
+    block = result_named(theorem, documents)
     with ProgressLine("steps") as progress:
-        result, supports, failed = trace(named[0], documents, settings, progress)
+        result, supports, failed = trace(block, documents, settings, progress)
     code = options.exit_code(other.status for other in (result, *failed))
 
     if as_json:
@@ -94,15 +85,6 @@ def rests_on(
         lines.append("It uses no other result.")
     show(lines)
     raise Exit(code)
-
-
-def _states(block: Block, theorem: str) -> bool:
-    """Whether it is a display of the statement of that theorem of some notes."""
-    if block.theorem is None or block.theorem.name != theorem:
-        return False
-    if not block.theorem.has_proof:
-        return any(given.role == "statement" for given in block.given)
-    return any(step.setting and step.setting.is_statement for step in block.steps)
 
 
 @command()

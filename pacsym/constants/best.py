@@ -12,21 +12,29 @@ from pacsym.constants.guessing.closed_forms import closed_forms, limit_of
 from pacsym.constants.guessing.families import converging_families, is_settled
 from pacsym.constants.guessing.pattern_search import EXTRA_DIGITS, PatternSearch, RefutedConstant
 from pacsym.constants.guessing.points import numbers_of, terms_of, without_equations
-from pacsym.constants.numbers import DEFAULT_DIGITS, as_number, bracket_width, checked_digits, exact_text, rational_parts
+from pacsym.constants.numbers import (
+    DEFAULT_DIGITS,
+    as_number,
+    bracket_width,
+    checked_digits,
+    exact_text,
+    rational_parts,
+)
 from pacsym.constants.posing.query import Query, Values, assuming, at
 from pacsym.constants.proving import failures
 from pacsym.constants.proving.certificates import unless_vacuous
 from pacsym.constants.solutions import BestConstant, Counterexample, Evidence
-from pacsym.constants.wording import family_text, value_text
+from pacsym.constants.wording import family_text, point_text, value_text
 from pacsym.errors import InputError
 from pacsym.kernel import Theorem
 from pacsym.language.shadowing import apart_from, shadowing
+from pacsym.notation.text import to_text
 from pacsym.numeric.exact import is_true
 from pacsym.refuter.refute import refute
 from pacsym.terms.claim import Claim
-from pacsym.terms.logic import all_of
+from pacsym.terms.logic import all_of, eq
 from pacsym.terms.substitution import fresh, substitute
-from pacsym.terms.term import Term, num, var
+from pacsym.terms.term import Term, num, subterms, var
 from pacsym.terms.types import REAL
 
 _SIZES = tuple(map(Fraction, ("1", "2", "1/2", "10", "1/10", "1e3", "1e-3", "1e6", "1e-9", "1e12")))
@@ -35,18 +43,27 @@ _MOST_FAMILIES = 4
 _LONG_WITNESS = 60
 
 
-def best(claim: Claim, constant: Term, digits: int = DEFAULT_DIGITS, *, prove: bool = True) -> BestConstant:
+def best(
+    claim: Claim,
+    constant: Term,
+    digits: int = DEFAULT_DIGITS,
+    *,
+    prove: bool = True,
+    only_bracket: bool = False,
+) -> BestConstant:
     """The ends differ in the last of `digits` decimal places, or of as many significant digits below 0.1.
 
     With `prove=False` only the refuted end is looked for, and the verdict is `open`.
+    With `only_bracket`, no closed form is looked for, nor a proof that every better constant fails.
     """
     if constant.type.result is not REAL:
         raise InputError(f"{constant.name} is an integer", hint="use least or greatest")
-    return _BracketSearch(Query(claim, constant), checked_digits(digits), prove).answer()
+    return _BracketSearch(Query(claim, constant), checked_digits(digits), prove, only_bracket).answer()
 
 
 class _BracketSearch:
-    def __init__(self, query: Query, digits: int, prove: bool) -> None:
+    def __init__(self, query: Query, digits: int, prove: bool, only_bracket: bool) -> None:
+        self.only_bracket = only_bracket
         self.query, self.name, self.digits, self.prove = query, query.unknown.name, digits, prove
         self.reduced, self.solved = without_equations(query)
         self.faults: list[RefutedConstant] = []
@@ -62,7 +79,8 @@ class _BracketSearch:
             return self._none(family_text(self.query, family.point), family)
         good = next((value for value in allowed if not self._fault_at(value, thorough=True)), None)
         if good is None:
-            return self._none(f"the claim fails for every {self.name} that was tried, so there may be none")
+            tried = f"the claim fails for every {self.name} that was tried, so there may be none"
+            return self._without_a_value() or self._none(tried)
         if not self.faults:
             self._fault_at(min(allowed), thorough=True)
             self._fault_at(max(allowed), thorough=True)
@@ -85,6 +103,19 @@ class _BracketSearch:
 
     def _none(self, reason: str, *disproof: Evidence) -> BestConstant:
         return BestConstant(self.query, reason=reason, disproof=disproof)
+
+    def _without_a_value(self) -> BestConstant | None:
+        """If at some point a part of the claim has no value, whatever the constant is."""
+        claim, constant = self.query
+        for part in subterms(claim.goal, under_binders=False):
+            if part.args and not part.is_formula and part.free and constant not in part.free:
+                found = look_for_fault(Claim(self.query.rest.assumptions, eq(part, part)), thorough=False)
+                if found and found.witness and (point := numbers_of(found.witness)):
+                    where = terms_of({x: value for x, value in point.items() if x is not constant})
+                    reason = f"{to_text(part)} has no value at {point_text(self.query, where)}"
+                    family = failures.fails_throughout(self.query, where) if self.prove else None
+                    return self._none(f"{reason}; an assumption may be missing", *filter(None, [family]))
+        return None
 
     def _allowed_probes(self) -> list[Fraction]:
         """Some lie among the numbers of the assumptions on the constant, which may leave it little room."""
@@ -144,11 +175,11 @@ class _BracketSearch:
         if not (refutation := self._refutation(bad, fault)):
             bad, refutation = fault.constant, self._refutation(fault.constant, fault)
         found = BestConstant(self.query, largest, bad=bad, evidence=(refutation,))
-        if self.prove and refutation:
+        if self.prove and refutation and not self.only_bracket:
             found = self._with_closed_form(found, fault, abs(step))
         if refutation and (tight := self._holding_at(good, found)):
             past, family = self.query.past(bad, largest, "<="), None
-            if fault.point is not None and not found.exact:
+            if fault.point is not None and not found.exact and not self.only_bracket:
                 family = failures.fails_throughout(self.query, self._completed(terms_of(fault.point)), past)
             return replace(tight, is_tight=True, evidence=(*tight.evidence, family))
         if refutation and is_settled(self.reduced, good, self.search.simplest(bad, fault)):

@@ -16,6 +16,7 @@ DEFAULT_DIGITS = 6
 MAX_DIGITS = 50
 _SMALLEST_PLACES = 30
 _LONGEST_FOLDED = 10**1000
+_SMALLEST_READ = Fraction(1, 10**999)  # the language reads no exponent beyond 1000
 _NEGLIGIBLE = Fraction(1, 10**100)
 _LONGEST_PLAIN = 21  # digits before or zeros after the point; more are written as an exponent
 
@@ -90,9 +91,14 @@ def digits_text(term: Term, digits: int = 6) -> str | None:
 
 def safe_text(term: Term, digits: int, upward: bool) -> str | None:
     """A decimal on the given side of a closed term's value. It keeps the whole integer part."""
-    if (ends := enclose(term, bits=128 + 4 * digits)) is None:
+    ends = enclose(term, bits=128 + 8 * digits)
+    if ends and (ends[1] - ends[0]) * 10 ** (digits + 2) > abs(ends[0]):  # digits have cancelled
+        ends = enclose(term, bits=2_048 + 8 * digits) or ends
+    if ends is None:
         return None
     value, rounding = ends[upward], ROUND_CEILING if upward else ROUND_FLOOR
+    if 0 < abs(value) < _SMALLEST_READ:
+        return "0" if (value < 0) == upward else "1e-999" if upward else "-1e-999"
     return _written(_decimal(value, _with_integer_part(value, digits), rounding), "")
 
 

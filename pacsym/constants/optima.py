@@ -63,7 +63,9 @@ class Optimum(Solution):
     def is_attained(self) -> bool:
         if self.at is None or self.value is None or not self._may_be(self.at):
             return False
-        return self._is_fixed(self.at, self.value) and self._shows(self.objective.is_best(self.at, self.value))
+        return self._is_fixed(self.at, self.value) and self._shows(
+            self.objective.is_best(self.at, self.value)
+        )
 
     @property
     def is_only_approached(self) -> bool:

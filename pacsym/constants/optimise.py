@@ -40,8 +40,6 @@ def optimise(
     claim: Claim, variable: Term, *, is_minimum: bool, digits: int = DEFAULT_DIGITS, prove: bool = True
 ) -> Optimum:
     """The claim is made by `objective.about`. With `prove=False` the answer is only looked for."""
-    if variable not in claim.goal.free:
-        raise InputError(f"the expression does not mention {variable.name}")
     blank = Optimum(Query(claim, variable), is_minimum, domain=_domain(claim))
     return _OptimumSearch(blank, checked_digits(digits), prove).answer()
 
@@ -82,7 +80,9 @@ class _OptimumSearch:
             yield from self._with_suggestions()
         if not formulas and self.prove:
             yield from self._unbounded()
-        if not formulas and not any(self.objective.unknown in a.free for a in self.blank.query.claim.assumptions):
+        if not formulas and not any(
+            self.objective.unknown in a.free for a in self.blank.query.claim.assumptions
+        ):
             yield from self._with_suggestions(app(">", self.objective.unknown, 0))
 
     def _if_empty(self) -> Iterator[Optimum]:
@@ -90,11 +90,15 @@ class _OptimumSearch:
             assumptions = posed.objective.assumptions
             if assumptions and (clash := decide(Claim(assumptions, lt(0, 1)))).verdict == "vacuous":
                 where = " at which the expression has a value" if posed.domain else ""
-                yield replace(posed, evidence=(clash.theorem,), reason=f"nothing{where} satisfies the assumptions")
+                yield replace(
+                    posed, evidence=(clash.theorem,), reason=f"nothing{where} satisfies the assumptions"
+                )
 
     def _attained(self, extrema: Extrema) -> Iterator[Optimum]:
         """Up to the first that is proved."""
-        hopeful = (point for point in dict.fromkeys(extrema.points()) if _seems_best(extrema.objective, point))
+        hopeful = (
+            point for point in dict.fromkeys(extrema.points()) if _seems_best(extrema.objective, point)
+        )
         for point in islice(hopeful, _MOST_PROOFS):
             yield (found := self._with_proof(self.blank, extrema, point))
             if found.is_attained or not self.prove:
@@ -132,11 +136,17 @@ class _OptimumSearch:
             if not look_for_fault(claims[-1]):
                 evidence = every(search(claim) for claim in claims) if self.prove else None
                 reason = "" if evidence else "that is what the values tend to, but no proof was found"
-                yield replace(self.blank, value=value, approach=approach, evidence=evidence or (), reason=reason)
+                yield replace(
+                    self.blank, value=value, approach=approach, evidence=evidence or (), reason=reason
+                )
 
     def _unbounded(self) -> Iterator[Optimum]:
         bounded = self.objective.bounded_by(self.blank.bound)
-        faults = (look_for_fault(bounded.at(bound * way)) for bound in (10**3, 10) for way in [-1 if self.blank.is_minimum else 1])
+        faults = (
+            look_for_fault(bounded.at(bound * way))
+            for bound in (10**3, 10)
+            for way in [-1 if self.blank.is_minimum else 1]
+        )
         point = next(filter(None, (numbers_of(fault.witness) for fault in faults if fault)), None)
         if point and (family := failures.fails_everywhere(bounded, point, _BOUNDS)):
             yield replace(self.blank, evidence=(family,))

@@ -43,7 +43,11 @@ def optimum_lines(found: Optimum) -> list[str]:
     if found.suggestion:
         lines.append(suggestion_text(found.suggestion, found.is_attained))
     is_free = not any(found.query.unknown in assumption.free for assumption in found.query.claim.assumptions)
-    if is_free and found.escape is not None and any(found.query.unknown in need.free and need.op == "!=" for need in found.domain):
+    if (
+        is_free
+        and found.escape is not None
+        and any(found.query.unknown in need.free and need.op == "!=" for need in found.domain)
+    ):
         lines.append(f"nothing is assumed of {name}, so it may be negative; is {name} > 0 meant?")
     return headed(head, found, [_reason(found), *lines])
 
@@ -54,7 +58,9 @@ def _reason(found: Optimum) -> str:
         kind = "infimum" if found.is_minimum else "supremum"
         return f"the {kind} is {_with_digits(found.value)}, and no {name} attains it"
     if (point := found.escape) is not None:
-        return f"the expression goes {better} any bound {found.bound.name}, at {point_text(found.query, point)}"
+        return (
+            f"the expression goes {better} any bound {found.bound.name}, at {point_text(found.query, point)}"
+        )
     return found.reason
 
 

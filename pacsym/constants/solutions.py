@@ -10,8 +10,8 @@ from pacsym.checker.verdicts import Verdict, Witness
 from pacsym.constants.posing.query import Query, Values, assuming, denial
 from pacsym.kernel import Theorem
 from pacsym.terms.claim import Claim, Hint
-from pacsym.terms.logic import eq
-from pacsym.terms.term import Term, app
+from pacsym.terms.logic import all_of, eq, le
+from pacsym.terms.term import Term, app, num
 
 ProofStep = tuple[Term, tuple[Hint, ...]]
 Island = tuple[int | None, int]  # its first and last integer. None is -oo
@@ -86,6 +86,25 @@ class ConfirmedValue(Solution):
     @property
     def is_proved(self) -> bool:
         return self.proves(self.query.at(self.value))
+
+
+@dataclass(frozen=True)
+class EnclosedValue(Solution):
+    """The claim is that an expression equals the unknown."""
+
+    ends: tuple[str, str] | None = None  # decimals
+    exact: Fraction | None = None
+
+    @property
+    def statement(self) -> Claim:
+        assert self.ends
+        expression, (lower, upper) = self.query.claim.goal.args[0], (num(Fraction(end)) for end in self.ends)
+        exactly = [] if self.exact is None else [eq(expression, self.exact)]
+        return Claim((), all_of([le(lower, expression), le(expression, upper), *exactly]))
+
+    @property
+    def is_proved(self) -> bool:
+        return self.ends is not None and self.proves(self.statement)
 
 
 @dataclass(frozen=True)
@@ -202,3 +221,12 @@ class DerivedBound(Solution):
     @property
     def is_proved(self) -> bool:
         return self.has_theorem and not self.suggestion
+
+
+class Comparison(NamedTuple):
+    """What a derived formula gives at a point, and the threshold there. Only that of an integer is proved."""
+
+    point: Values
+    formula: Fraction
+    threshold: Fraction
+    is_proved: bool

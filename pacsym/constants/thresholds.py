@@ -41,6 +41,17 @@ def greatest(claim: Claim, variable: Term, *, prove: bool = True) -> IntegerThre
     return _ThresholdSearch(Query(claim, variable), prove, is_least=False).answer()
 
 
+def require_ranges(query: Query) -> None:
+    """The unknown is an integer, and each other variable has an assumption."""
+    claim, variable = query
+    if variable.type.result is not INT:
+        raise InputError(f"{variable.name} must be an integer variable")
+    constrained = free_variables(*claim.assumptions)
+    if loose := [v.name for v in claim.variables if v is not variable and v not in constrained]:
+        hint = f"give one, as in --set {loose[0]}=1, or assume a range on which the claim is to hold"
+        raise InputError(f"there is no value for {', '.join(loose)}", hint=hint)
+
+
 class _Missed(Exception):
     """An attempt at a proof has shown the scan a point that it had missed."""
 
@@ -49,14 +60,8 @@ class _ThresholdSearch:
     """Both questions ask for the last point of some kind, and a proof that no other follows."""
 
     def __init__(self, query: Query, prove: bool, is_least: bool) -> None:
-        claim, variable = query
-        if variable.type.result is not INT:
-            raise InputError(f"{variable.name} must be an integer variable")
-        constrained = free_variables(*claim.assumptions)
-        if loose := [v.name for v in claim.variables if v is not variable and v not in constrained]:
-            hint = f"give one, as in --set {loose[0]}=1, or assume a range on which the claim is to hold"
-            raise InputError(f"there is no value for {', '.join(loose)}", hint=hint)
-        self.query, self.name, self.prove = query, variable.name, prove
+        require_ranges(query)
+        self.query, self.name, self.prove = query, query.unknown.name, prove
         self.blank = IntegerThreshold(query, is_least)
         self.scan = Scan(query, _FAILING if is_least else (Status.HOLDS,))
 

@@ -3,11 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from decimal import Decimal
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from pacsym.constants.numbers import digits_text, exact_text, exact_value, setting_text
 from pacsym.constants.posing.query import Query, Values
-from pacsym.constants.solutions import BestConstant, DerivedBound, IntegerThreshold, Island, Solution
+from pacsym.constants.solutions import (
+    BestConstant,
+    Comparison,
+    DerivedBound,
+    EnclosedValue,
+    IntegerThreshold,
+    Island,
+    Solution,
+)
 from pacsym.language.shadowing import apart_from
 from pacsym.notation.text import to_text
 from pacsym.terms.term import Term, fraction_text
@@ -26,7 +36,9 @@ def aligned(rows: Sequence[Sequence[str]], sides: str) -> list[str]:
 
 def point_text(query: Query, point: Values) -> str:
     variables = query.claim.variables
-    return ", ".join(sorted(f"{x.name} = {to_text(apart_from(variables, term))}" for x, term in point.items()))
+    return ", ".join(
+        sorted(f"{x.name} = {to_text(apart_from(variables, term))}" for x, term in point.items())
+    )
 
 
 def family_text(query: Query, point: Values) -> str:
@@ -129,19 +141,71 @@ def bracket_lines(found: BestConstant) -> list[str]:
     return headed(head, found, lines)
 
 
-def derived_json(found: DerivedBound) -> dict[str, Any]:
-    extras = {"suggestion": [to_text(hypothesis) for hypothesis in found.suggestion], "reason": found.reason}
+def enclosed_json(found: EnclosedValue) -> dict[str, Any]:
+    lower, upper = found.ends or (None, None)
+    extras = {"exact": _short_fraction(found), "reason": found.reason}
+    fields = {"lower": lower, "upper": upper, "verdict": found.verdict}
+    return fields | {key: value for key, value in extras.items() if value}
+
+
+def enclosed_lines(found: EnclosedValue) -> list[str]:
+    if found.ends is None:
+        return headed("no value was found", found, [found.reason])
+    (lower, upper), exact = found.ends, _short_fraction(found)
+    if Fraction(lower) == Fraction(upper):
+        return headed(f"exactly {exact or lower}", found, [found.reason])
+    return headed(f"between {lower} and {upper}", found, [f"exactly {exact}" * bool(exact), found.reason])
+
+
+def _short_fraction(found: EnclosedValue) -> str:
+    text = "" if found.exact is None else exact_text(found.exact)
+    return text if len(text) <= _WIDEST else ""
+
+
+def _comparison_json(comparison: Comparison) -> dict[str, Any]:
+    point, formula, threshold, is_proved = comparison
+    numbers = {"formula": formula, "threshold": threshold}
+    return {
+        "set": {variable.name: setting_text(value) for variable, value in point.items()},
+        **{key: _rough(number) for key, number in numbers.items()},
+        "ratio": f"{Decimal((formula / threshold).numerator) / (formula / threshold).denominator:.3g}",
+        "verdict": "proved" if is_proved else "open",
+    }
+
+
+def _rough(number: Fraction) -> str:
+    """A whole number in full, and any other to five digits."""
+    return str(number) if number.denominator == 1 else f"{Decimal(number.numerator) / number.denominator:.5g}"
+
+
+def _comparison_text(name: str, comparison: Comparison) -> str:
+    fields = _comparison_json(comparison)
+    where = ", ".join(f"{variable} = {value}" for variable, value in fields["set"].items())
+    exact = f"the least {name} is" if comparison.is_proved else f"the least {name} seems to be about"
+    ratio = "the same" if fields["formula"] == fields["threshold"] else f"a ratio of {fields['ratio']}"
+    return (
+        f"at {where} " * bool(where)
+        + f"it gives {fields['formula']}, and {exact} {fields['threshold']}: {ratio}"
+    )
+
+
+def derived_json(found: DerivedBound, compared: Sequence[Comparison] = ()) -> dict[str, Any]:
+    extras = {
+        "suggestion": [to_text(hypothesis) for hypothesis in found.suggestion],
+        "reason": found.reason,
+        "comparisons": list(map(_comparison_json, compared)),
+    }
     fields = {"bound": found.bound and to_text(found.bound), "verdict": found.verdict}
     return fields | {key: value for key, value in extras.items() if value}
 
 
-def derived_lines(found: DerivedBound) -> list[str]:
+def derived_lines(found: DerivedBound, compared: Sequence[Comparison] = ()) -> list[str]:
     name = found.query.unknown.name
     head = f"{name} >= {to_text(found.bound)}" if found.bound else f"no bound on {name} was found"
     reason = found.reason
     if found.suggestion:
         reason = suggestion_text(found.suggestion)
-    return headed(head, found, [reason])
+    return headed(head, found, [reason, *(_comparison_text(name, one) for one in compared)])
 
 
 def shown(term: Term | None) -> str | None:

@@ -68,6 +68,7 @@ class Given:
     role: str  # definition, hypothesis or statement
     written: str
     claim: Claim | None = None  # of a statement that is read, and understood with all its hypotheses
+    reading: Claim | None = None  # what was read of a statement, which may not be all that it says
 
 
 @dataclass(frozen=True)

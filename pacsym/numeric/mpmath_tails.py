@@ -1,4 +1,4 @@
-"""The cross-check's binary divergence, binomial tails and confidence limits, each from its textbook formula."""
+"""The cross-check's binary divergence, binomial tails and confidence limits, as textbooks write them."""
 
 from __future__ import annotations
 

@@ -15,7 +15,7 @@ from pacsym.terms.term import num
 _FARTHEST = 10**30
 _NEAR = 2
 _MOST_RESTARTS = 6
-_SIZES = [Fraction(2) ** power for power in range(-40, 41, 2)]
+_SIZES = [Fraction(0), *(Fraction(2) ** power for power in range(-40, 41, 2))]
 
 
 class Descent:
@@ -27,11 +27,11 @@ class Descent:
 
     def best_point(self) -> Fraction | None:
         """None if no point is allowed, or if the points get better without end."""
-        numbers = rational_parts(self.objective.constraints)
-        starts = [near + way * size for near in (0, *numbers) for size in (0, *_SIZES) for way in (1, -1)]
+        numbers = [Fraction(0), *rational_parts(self.objective.constraints)]
+        starts = [near + way * size for near in numbers for size in _SIZES for way in (1, -1)]
         if self.objective.unknown.is_integer:
             starts = [Fraction(math.floor(start)) for start in starts]
-        allowed = [start for start in map(Fraction, starts) if self.height(start) is not None]
+        allowed = [start for start in starts if self.height(start) is not None]
         # Of the many valleys of a periodic function, a near one is wanted. A deeper one is found later.
         near = [start for start in allowed if abs(start) <= _NEAR] or allowed
         start = min(near, key=lambda point: (self.height(point), abs(point)), default=None)
@@ -70,6 +70,8 @@ class Descent:
         """A start in another valley."""
         height = self.height(point) or Fraction(0)
         level = height - abs(height) / 10 ** (self.digits // 2)
-        found = look_for_fault(self.objective.never_beats(num(level if self.objective.is_minimum else -level)))
+        found = look_for_fault(
+            self.objective.never_beats(num(level if self.objective.is_minimum else -level))
+        )
         other = (numbers_of(found.witness) or {}).get(self.objective.unknown) if found else None
         return other if other is not None and self._is_lower(other, point) else None

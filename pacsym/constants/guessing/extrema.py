@@ -34,11 +34,16 @@ class End(NamedTuple):
 class Extrema:
     def __init__(self, objective: Objective) -> None:
         self.objective, self.algebra = objective, SignedAlgebra(objective.query.claim)
-        self.x, self.f = self.algebra.symbols[objective.unknown], self.algebra.expression(objective.expression)
+        self.x, self.f = (
+            self.algebra.symbols[objective.unknown],
+            self.algebra.expression(objective.expression),
+        )
 
     def points(self) -> Iterator[Term]:
         """The simplest first. For an integer unknown they are integers."""
-        lows, highs = ([p for end in self.ends[way] if (p := self._last_allowed(end, way))] for way in (-1, 1))
+        lows, highs = (
+            [p for end in self.ends[way] if (p := self._last_allowed(end, way))] for way in (-1, 1)
+        )
         inner = list(self._whole_points() if self.objective.unknown.is_integer else self._terms(self._turns))
         low, high = _innermost("max", lows), _innermost("min", highs)
         yield from (*inner, *lows, *highs, *filter(None, (low, high)))
@@ -59,7 +64,9 @@ class Extrema:
     def slopes(self) -> Iterator[Term]:
         """Terms with the sign of the slope, or for a maximum the opposite one. One of them may be rising."""
         slope = (1 if self.objective.is_minimum else -1) * self.f.diff(self.x)
-        signed = sympy.Mul(*map(self._unless_of_one_sign, sympy.Mul.make_args(factored(sympy.together(slope)))))
+        signed = sympy.Mul(
+            *map(self._unless_of_one_sign, sympy.Mul.make_args(factored(sympy.together(slope))))
+        )
         relative = self.algebra.sign(self.f) * sympy.expand_log(sympy.log(self.f), force=True).diff(self.x)
         forms = [slope, (1 if self.objective.is_minimum else -1) * relative]
         if self.x.is_positive:
@@ -106,7 +113,7 @@ class Extrema:
 
     def _last_allowed(self, end: End, way: int) -> Term | None:
         """The way is 1 for an upper end, and -1 for a lower one."""
-        (term,) = self._terms([end.place]) or [None]
+        term = next(iter(self._terms([end.place])), None)
         if term is None or not self.objective.unknown.is_integer:
             return None if end.is_open else term
         whole = term if term.is_integer else app("floor" if (way > 0) != end.is_open else "ceil", term)
@@ -146,7 +153,9 @@ def _pieces(expression: Expression) -> Iterator[Expression]:
     if not expression.has(*_KINKED):
         yield expression
     elif isinstance(expression, _KINKED):
-        branches = [*expression.args, -expression.args[0]] if isinstance(expression, sympy.Abs) else expression.args
+        branches = (
+            [*expression.args, -expression.args[0]] if isinstance(expression, sympy.Abs) else expression.args
+        )
         yield from (piece for branch in branches for piece in _pieces(branch))
     else:
         choices = (list(islice(_pieces(arg), _MOST_PIECES)) for arg in expression.args)

@@ -130,7 +130,9 @@ def _with_powers_for_logarithms(expression: Expression) -> Expression:
         for summand in sympy.Add.make_args(_with_logarithms_gathered(exponent)):
             logarithms = [part for part in sympy.Mul.make_args(summand) if isinstance(part, sympy.log)]
             is_power = len(logarithms) == 1
-            factors.append(logarithms[0].args[0] ** (summand / logarithms[0]) if is_power else sympy.exp(summand))
+            factors.append(
+                logarithms[0].args[0] ** (summand / logarithms[0]) if is_power else sympy.exp(summand)
+            )
         return sympy.powsimp(sympy.Mul(*factors), combine="exp")
 
     return expression.replace(sympy.exp, rewritten)
@@ -142,7 +144,7 @@ def _with_powers_gathered(expression: Expression) -> Expression:
     for factor in sympy.Mul.make_args(sympy.expand_power_base(expression, deep=False, force=True)):
         for part in sympy.Mul.make_args(sympy.expand_power_base(factor, force=True)):
             base, exponent = part.as_base_exp()
-            is_small = base.is_Rational and 0 < base and max(base.p, base.q) < _LARGEST_FACTORED
+            is_small = base.is_Rational and base > 0 and max(base.p, base.q) < _LARGEST_FACTORED
             for prime, times in (sympy.factorrat(base) if is_small else {base: 1}).items():
                 exponents[prime] = exponents.get(prime, 0) + times * exponent
     return sympy.Mul(*(sympy.Pow(base, sympy.factor(exponent)) for base, exponent in exponents.items()))

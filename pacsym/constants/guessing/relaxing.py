@@ -71,7 +71,9 @@ def _majorant(term: Term, m: Term, algebra: Algebra) -> Term:
         return _majorant(term.args[0], m, algebra)
     if term.op in ("*", "/", "^", "sqrt"):
         grows = 2 if term.op == "*" else 1
-        return term.with_args((*(_majorant(arg, m, algebra) for arg in term.args[:grows]), *term.args[grows:]))
+        return term.with_args(
+            (*(_majorant(arg, m, algebra) for arg in term.args[:grows]), *term.args[grows:])
+        )
     if term.op not in ("+", "-"):
         return term
     left, right = (_majorant(arg, m, algebra) for arg in term.args)

@@ -100,7 +100,7 @@ class InequalitySolver:
                 yield sympy.numer(sympy.together(gap))
 
     def _linear_against_log(self, form: Expression) -> Iterator[Proposal]:
-        """u >= a*log(k*u) + b, by the tangent to the logarithm at 2*a. Here u is m + shift, or a power of m."""
+        """u >= a*log(k*u) + b, by the tangent to the logarithm at 2*a. u is m + shift, or a power of m."""
         m, unknown = self.m, sympy.Dummy()
         moving = [part for part in form.atoms(sympy.log) if part.has(m)]
         if len(moving) != 1 or moving[0].args[0].diff(m).has(m):
@@ -207,7 +207,9 @@ def _neat(expression: Expression) -> Expression:
 
 
 def _length(expression: Expression) -> int:
-    long_numbers = (number for number in expression.atoms(sympy.Rational) if max(abs(number.p), number.q) > 10**9)
+    long_numbers = (
+        number for number in expression.atoms(sympy.Rational) if max(abs(number.p), number.q) > 10**9
+    )
     return int(sympy.count_ops(expression)) + 10 * sum(1 for _ in long_numbers)
 
 

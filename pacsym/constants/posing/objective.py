@@ -16,9 +16,8 @@ from pacsym.terms.term import TRUE, Term, app, var
 
 def about(expression: Term, assumptions: tuple[Term, ...]) -> Claim:
     """The claim that stands for an expression in a query: that it has a value."""
-    if expression.is_formula:
-        hint = "give the quantity alone, and each condition as an assumption"
-        raise InputError(f"{to_text(expression)} is true or false, and a number is needed", hint=hint)
+    if not expression.type.result.is_number:
+        raise InputError(f"{to_text(expression)} is not a number")
     return Claim(assumptions, eq(expression, expression))
 
 

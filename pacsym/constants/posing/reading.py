@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from pacsym.constants.numbers import as_number, setting_text
+from pacsym.constants.posing.objective import about
 from pacsym.errors import InputError
 from pacsym.language.blocks import read_definition
 from pacsym.language.formulas import parse_expression, parse_formula, parse_let, parse_types
@@ -20,7 +21,7 @@ from pacsym.terms.claim import Claim
 from pacsym.terms.logic import conjuncts, eq
 from pacsym.terms.shapes import size_variables
 from pacsym.terms.substitution import substitute
-from pacsym.terms.term import Term, var
+from pacsym.terms.term import Term, free_variables, var
 from pacsym.terms.types import INT, REAL
 
 
@@ -64,7 +65,7 @@ def read_value(name: str, text: str, earlier: Mapping[str, Term]) -> Term:
 def closed_value(name: str, term: Term) -> Term:
     if term.free or term.is_formula:
         raise InputError(f"the value of {name} must be a number, not {to_text(term)}")
-    _require_numbers([term])
+    require_numbers([term])
     try:
         truth(eq(term, term))
     except Undefined as error:
@@ -80,6 +81,16 @@ def read_claim(
     add_definitions(names, definitions)
     *assumptions, goal = (parse_formula(text, names, undeclared_are_real=True) for text in (*assume, claim))
     return Claim(tuple(assumptions), goal)
+
+
+def read_expression(
+    text: str, assume: Sequence[str], sorts: Mapping[str, str], definitions: Sequence[str] = ()
+) -> Claim:
+    """The claim that `objective.about` makes of it."""
+    names: dict[str, Any] = parse_types(sorts)
+    add_definitions(names, definitions)
+    assumptions = tuple(parse_formula(formula, names, undeclared_are_real=True) for formula in assume)
+    return about(parse_expression(text, names, undeclared_are_real=True), assumptions)
 
 
 def add_definitions(names: dict[str, Any], definitions: Sequence[str]) -> None:
@@ -132,19 +143,20 @@ def _but_for_sizes(formula: Term, point: Mapping[Term, Term]) -> Term:
     )
 
 
-def variable_named(name: str, claim: Claim) -> Term:
-    """The number that the question is about."""
-    variables = {variable.name: variable for variable in claim.variables}
+def variable_named(name: str, claim: Claim, what: str = "claim") -> Term:
+    """The number that the question is about. An expression must itself mention it."""
+    mentioned = claim.variables if what == "claim" else free_variables(claim.goal)
+    variables = {variable.name: variable for variable in mentioned}
     if name not in variables:
-        hint = did_you_mean(name, variables) or "the variable comes first, then the claim"
-        raise InputError(f"the claim does not mention {name}", hint=hint)
+        hint = did_you_mean(name, variables) or f"the variable comes first, then the {what}"
+        raise InputError(f"the {what} does not mention {name}", hint=hint)
     if variables[name].type not in (INT, REAL):
         raise InputError(f"{name} is not a number")
-    _require_numbers([*claim.assumptions, claim.goal])
+    require_numbers([*claim.assumptions, claim.goal])
     return variables[name]
 
 
-def _require_numbers(terms: Sequence[Term]) -> None:
+def require_numbers(terms: Sequence[Term]) -> None:
     if part := first_beyond_scalars(terms):
         hint = "put a variable for each size, supremum or mean, and assume what is known of it"
         raise InputError(f"only 'prove' and 'check' work with {to_text(part)}", hint=hint)

@@ -56,8 +56,8 @@ def _fails_at_one_point(query: Query, low: int | None, high: int | None) -> Coun
     return _family(point, found) if isinstance(found, Theorem) else None
 
 
-def fails_throughout(query: Query, point: Values, region: Term) -> CounterexampleFamily | None:
-    for claims in query.ways_to_fail(point, region):
+def fails_throughout(query: Query, point: Values, *region: Term) -> CounterexampleFamily | None:
+    for claims in query.ways_to_fail(point, *region):
         if is_plausible(claims[-1]) and (theorems := every(search(claim, effort=0.5) for claim in claims)):
             return CounterexampleFamily(point, theorems)
     return None

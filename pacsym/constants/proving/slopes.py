@@ -76,7 +76,12 @@ class SlopeArgument:
         low, high = (s, x) if upward else (x, s)
         turned = le(0, self.slope_at(s)) if upward else le(self.slope_at(s), 0)
         allowed = [self.objective.placed(part, s) for part in objective.constraints]
-        claim = assuming(objective.never_beats(self.objective.placed(objective.expression, s)), *allowed, le(low, high), turned)
+        claim = assuming(
+            objective.never_beats(self.objective.placed(objective.expression, s)),
+            *allowed,
+            le(low, high),
+            turned,
+        )
         y = objective.assuming(eq(s, s)).new_variable("y")
         height, slope = (core(self.objective.placed(term, y)) for term in (objective.expression, self.slope))
         height = height if objective.is_minimum else -height
@@ -85,4 +90,6 @@ class SlopeArgument:
         except Rejected:
             return None
         values = {name: function((y,), body) for name, body in bodies.items()} | {"a": low, "b": high}
-        return by_lemma(claim, "rises_after_turning" if upward else "falls_before_turning", values, (), _side_condition)
+        return by_lemma(
+            claim, "rises_after_turning" if upward else "falls_before_turning", values, (), _side_condition
+        )

@@ -48,7 +48,7 @@ from pacsym.notes.syntax.nodes import Node, Nodes, spell, unbracketed, walk
 from pacsym.notes.syntax.separators import is_relation
 from pacsym.notes.syntax.symbols import fuse_words
 from pacsym.notes.syntax.transposes import primes_as_transposes
-from pacsym.terms.claim import LIBRARY_PREFIX, Hint, UseLemma
+from pacsym.terms.claim import LIBRARY_PREFIX, Claim, Hint, UseLemma
 from pacsym.terms.logic import chain_summary
 from pacsym.terms.term import ONE, Term, free_variables
 
@@ -210,7 +210,10 @@ class DisplayReader:
             is_proved_below = holder.kind == "theorem" and bool(holder.theorem and holder.theorem.has_proof)
             if is_statement and not (is_proved_below and roles.is_asserted):
                 claim = general_claim(placed) if roles.is_asserted and not placed.floating else None
-                given.append(Given(step.setting.number, step.place, STATEMENT, step.setting.written, claim))
+                reading = Claim(placed.assumptions, step.formula) if step.formula else None
+                given.append(
+                    Given(step.setting.number, step.place, STATEMENT, step.setting.written, claim, reading)
+                )
             else:
                 setting = self.with_earlier(placed, relation.link, cited, values)
                 setting = replace(setting, is_statement=is_statement, is_annotated=is_annotated)
