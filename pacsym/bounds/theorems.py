@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pacsym.bounds.cells import Cell, threshold_cell, unsettled_cell, value_cell
 from pacsym.bounds.claims import with_own_values
 from pacsym.bounds.table import Series, Setting, Source
-from pacsym.constants.posing.query import Query
+from pacsym.constants.posing.query import Query, at
 from pacsym.constants.posing.reading import spelt_out
 from pacsym.constants.slack import is_plain
 from pacsym.errors import InputError
@@ -17,7 +17,7 @@ from pacsym.language.document import Block, as_lemma
 from pacsym.notation.text import to_text
 from pacsym.terms.claim import Claim
 from pacsym.terms.logic import conjuncts, eq, le
-from pacsym.terms.term import RELATIONS, Term, app, free_variables, subterms
+from pacsym.terms.term import RELATIONS, Term, app, free_variables, subterms, var
 from pacsym.terms.types import INT
 
 _TRIVIAL = 3  # the size of 1 - delta
@@ -59,25 +59,16 @@ class _Theorem:
 
     def size(self) -> tuple[str, tuple[Series, ...]] | None:
         """If it assumes that a variable with no value is at least some formula."""
-        for assumption in self.assumptions:
-            if assumption.op in ("<", "<=") and (m := assumption.args[1]).op == "var" and m.type is INT:
-                enough = assumption.args[0]
-                if m.name not in self.given and enough.free and enough.args and is_plain(enough):
-                    whole = app("ceil", enough) if assumption.op == "<=" else app("floor", enough) + 1
-                    meaning = f"{m.name} {'>=' if assumption.op == '<=' else '>'} {_text(enough)}"
-                    self._require_values(enough)
-                    own = (
-                        part.args[0]
-                        for part in self.assumptions
-                        if part is not assumption and _is_floor(part, m)
-                    )
-                    others = [low for low in own if not self._unset(low)]
-                    least = app("max", whole, *(app("ceil", low) for low in others)) if others else whole
-                    column = Series(
-                        self.name, assumption, meaning, self._value_job(least, True), m.name, self.name
-                    )
-                    return f"the {m.name} that is enough", (column,)
-        return None
+        floors = [a for a in self.assumptions if a.op in ("<", "<=") and is_plain(a) and a.args[1].op == "var"]
+        sizes = (a for a in floors if self._unset(a.args[1]) and a.args[0].free and a.args[0].args)
+        if (size := next(sizes, None)) is None:
+            return None
+        enough, m = size.args
+        self._require_values(enough)
+        first, *others = (_first_allowed(a) for a in floors if a.args[1] is m and not self._unset(a.args[0]))
+        job = self._value_job(app("max", first, *others) if others else first, upward=True)
+        meaning = f"{m.name} {'>=' if size.op == '<=' else '>'} {_text(enough)}"
+        return f"the {m.name} that is enough", (Series(self.name, size, meaning, job, m.name, self.name),)
 
     def values(self) -> tuple[str, tuple[Series, ...]]:
         """Of the sides of its conclusion, or else of the last line of its chains that has a value."""
@@ -101,17 +92,18 @@ class _Theorem:
     def for_target(self, target: Term) -> tuple[str, tuple[Series, ...]]:
         bound = self._bound()
         match self._unset(bound.term):
-            case [m] if m.type is INT:
+            case [m]:
                 relation = le(bound.term, target) if bound.is_upper else le(target, bound.term)
             case unset:
                 names = ", ".join(variable.name for variable in unset) or "none"
-                cause = f"--target needs just one integer of {_text(bound.term)} to be left with no value"
+                cause = f"--target needs just one variable of {_text(bound.term)} to be left with no value"
                 raise InputError(cause, self.place, f"left with none: {names}")
 
         def job(setting: Setting) -> Callable[..., Cell]:
-            return partial(threshold_cell, Query(self._placed(relation, setting, m), m), True)
+            whole = var(m.name, INT)  # notes seldom say that a sample size is an integer
+            return partial(threshold_cell, Query(at(self._placed(relation, setting, m), {m: whole}), whole), True)
 
-        meaning = f"least {m.name} within the assumptions with {_text(relation)}"
+        meaning = f"least integer {m.name} within the assumptions with {_text(relation)}"
         column = Series(self.name, relation, meaning, job, m.name, self.name)
         return f"the least {m.name}", (column,)
 
@@ -152,8 +144,12 @@ def _upward(relation: Term) -> Term:
     return app(_FLIPPED[relation.op], *relation.args[::-1]) if relation.op in _FLIPPED else relation
 
 
-def _is_floor(assumption: Term, m: Term) -> bool:
-    return assumption.op == "<=" and assumption.args[1] is m and is_plain(assumption)
+def _first_allowed(floor: Term) -> Term:
+    """For `low <= m` or `low < m`."""
+    low, m = floor.args
+    if not m.is_integer:
+        return low
+    return app("ceil", low) if floor.op == "<=" else app("floor", low) + 1
 
 
 def _sides(conclusions: list[Term]) -> list[Line]:

@@ -14,7 +14,7 @@ from pacsym.cli.usage import command
 
 _claims = click.argument(
     "claims",
-    metavar="CLAIM...",
+    metavar="CLAIM",
     nargs=-1,
     required=True,
     help="Such as 'H*exp(-m*eps) <= delta'. Several are shown side by side.",
@@ -107,7 +107,7 @@ def best(
 @command(takes_a_formula=True)
 @click.argument(
     "expressions",
-    metavar="EXPRESSION...",
+    metavar="EXPRESSION",
     nargs=-1,
     required=True,
     help="Such as 'kl_inverse(0.1, 0.05)'. Several are shown side by side.",

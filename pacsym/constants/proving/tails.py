@@ -33,7 +33,7 @@ def prove_tail(claim: Claim, variable: Term, start: int) -> Theorem | None:
         return combined(claim, proved) if proved else None
     if goal.op not in ("<", "<=") or goal.free != {variable}:
         return None
-    for argument in (_by_more_trials, _by_more_successes, _by_divergence):
+    for argument in (_by_more_trials, _by_more_successes, _by_divergence, _by_squaring):
         if theorem := argument(claim, variable, start):
             return theorem
     rough = {part.op for part in subterms(goal) if variable in part.free} & {"sum", "iterate"}
@@ -85,6 +85,16 @@ def _by_divergence(claim: Claim, variable: Term, start: int) -> Theorem | None:
     q, c = small.args
     known = prove_tail(Claim(claim.assumptions, core(le(c, app("kl", q, large)))), variable, start)
     return known and by_lemma(claim, "kl_inverse_le", {"q": q, "c": c, "p": large}, [known])
+
+
+def _by_squaring(claim: Claim, variable: Term, start: int) -> Theorem | None:
+    """The slope of a root is slow to deal with."""
+    (small, large), sign, x, y = claim.goal.args, claim.goal.op, var("x"), var("y")
+    if small.op != "sqrt" or large.free:
+        return None
+    known = prove_tail(Claim(claim.assumptions, app(sign, *small.args, large**2)), variable, start)
+    lemma = known and cached_search(Claim((le(0, x), le(0, y), app(sign, x, y**2)), app(sign, app("sqrt", x), y)))
+    return known and lemma and by_lemma(claim, lemma, {"x": small.args[0], "y": large}, [known])
 
 
 def _by_slope(claim: Claim, variable: Term, start: int) -> Theorem | None:

@@ -210,7 +210,7 @@ class DisplayReader:
             is_proved_below = holder.kind == "theorem" and bool(holder.theorem and holder.theorem.has_proof)
             if is_statement and not (is_proved_below and roles.is_asserted):
                 claim = general_claim(placed) if roles.is_asserted and not placed.floating else None
-                reading = Claim(placed.assumptions, step.formula) if step.formula else None
+                reading = Claim(tuple(placed.assumptions), step.formula) if step.formula else None
                 given.append(
                     Given(step.setting.number, step.place, STATEMENT, step.setting.written, claim, reading)
                 )
