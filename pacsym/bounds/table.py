@@ -14,17 +14,19 @@ from pacsym.language.messages import did_you_mean
 from pacsym.terms.term import Term
 
 Setting = Mapping[str, Term]
+# It refuses a bad setting at once. What it returns makes the cell, in a worker.
+Job = Callable[[Setting], Callable[..., Cell]]
 MAX_COLUMNS = 12
 _KEYS = ("set", "verdict", "verdicts")  # of a row, in JSON and CSV
 
 
 class Series(NamedTuple):
-    """A column. `job` refuses a bad setting at once, and what it returns makes the cell in a worker."""
+    """A column."""
 
     label: str
     formula: Term
     meaning: str  # the formula, with what is done with it
-    job: Callable[[Setting], Callable[..., Cell]]
+    job: Job
     variable: str = ""  # that it solves for
     theorem: str = ""
 

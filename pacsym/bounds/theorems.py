@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pacsym.bounds.cells import Cell, threshold_cell, unsettled_cell, value_cell
 from pacsym.bounds.claims import with_own_values
-from pacsym.bounds.table import Series, Setting, Source
+from pacsym.bounds.table import Job, Series, Setting, Source
 from pacsym.constants.posing.query import Query, at
 from pacsym.constants.posing.reading import spelt_out
 from pacsym.constants.slack import is_plain
@@ -16,7 +16,7 @@ from pacsym.errors import InputError
 from pacsym.language.document import Block, as_lemma
 from pacsym.notation.text import to_text
 from pacsym.terms.claim import Claim
-from pacsym.terms.logic import conjuncts, eq, le
+from pacsym.terms.logic import all_of, conjuncts, eq, le
 from pacsym.terms.term import RELATIONS, Term, app, free_variables, subterms, var
 from pacsym.terms.types import INT
 
@@ -59,97 +59,92 @@ class _Theorem:
 
     def size(self) -> tuple[str, tuple[Series, ...]] | None:
         """If it assumes that a variable with no value is at least some formula."""
-        floors = [a for a in self.assumptions if a.op in ("<", "<=") and is_plain(a) and a.args[1].op == "var"]
-        sizes = (a for a in floors if self._unset(a.args[1]) and a.args[0].free and a.args[0].args)
-        if (size := next(sizes, None)) is None:
+        floors = [
+            a for a in self.assumptions if a.op in ("<", "<=") and is_plain(a) and a.args[1].op == "var"
+        ]
+        sizes = (a.args[1] for a in floors if self._unset(a.args[1]) and a.args[0].free and a.args[0].args)
+        if (m := next(sizes, None)) is None:
             return None
-        enough, m = size.args
-        self._require_values(enough)
-        first, *others = (_first_allowed(a) for a in floors if a.args[1] is m and not self._unset(a.args[0]))
-        job = self._value_job(app("max", first, *others) if others else first, upward=True)
-        meaning = f"{m.name} {'>=' if size.op == '<=' else '>'} {_text(enough)}"
-        return f"the {m.name} that is enough", (Series(self.name, size, meaning, job, m.name, self.name),)
+        floors = [floor for floor in floors if floor.args[1] is m]
+        lows, enough = [floor.args[0] for floor in floors], all_of(floors)
+        for low in lows:
+            self._require_values(low, *[m] * m.is_integer)
+        if m.is_integer:
+            job = self._least_job(enough, m, floors)
+        else:
+            job = self._value_job(app("max", *lows) if lows[1:] else lows[0], upward=True)
+        column = Series(self.name, enough, f"least {m.name} with {_text(enough)}", job, m.name, self.name)
+        return f"the {m.name} that is enough", (column,)
 
     def values(self) -> tuple[str, tuple[Series, ...]]:
-        """Of the sides of its conclusion, or else of the last line of its chains that has a value."""
-        known = [line for line in self.sides if not self._unset(line.term)]
-        known = known or [line for line in self.lines if not self._unset(line.term)][-1:]
-        if not known:
-            self._require_values(self._bound().term)
+        lines = self._bounds()
+        self._require_values(lines[0].term)
         columns = []
-        for number, (term, is_upper) in enumerate(known):
-            label = (
-                self.name
-                if not known[1:]
-                else ("left", "right")[number]
-                if not known[2:]
-                else f"line {number + 1}"
-            )
+        for label, (term, is_upper) in zip(self._labels(lines), lines, strict=True):
             meaning = f"{_text(term)}, rounded {'up' if is_upper else 'down'}"
             columns.append(Series(label, term, meaning, self._value_job(term, is_upper), theorem=self.name))
         return "the bound", tuple(columns)
 
     def for_target(self, target: Term) -> tuple[str, tuple[Series, ...]]:
-        bound = self._bound()
-        match self._unset(bound.term):
-            case [m]:
-                relation = le(bound.term, target) if bound.is_upper else le(target, bound.term)
-            case unset:
-                names = ", ".join(variable.name for variable in unset) or "none"
-                cause = f"--target needs just one variable of {_text(bound.term)} to be left with no value"
-                raise InputError(cause, self.place, f"left with none: {names}")
+        lines = self._bounds(but_for=1)
+        if len(unset := self._unset(*(line.term for line in lines))) != 1:
+            cause = f"--target needs just one variable of {_text(lines[0].term)} to be left with no value"
+            raise InputError(
+                cause, self.place, f"left with none: {', '.join(v.name for v in unset) or 'none'}"
+            )
+        columns, (m,) = [], unset
+        for label, (term, is_upper) in zip(self._labels(lines), lines, strict=True):
+            met = le(term, target) if is_upper else le(target, term)
+            meaning = f"least integer {m.name} within the assumptions with {_text(met)}"
+            columns.append(Series(label, met, meaning, self._least_job(met, m), m.name, self.name))
+        return f"the least {m.name}", tuple(columns)
 
-        def job(setting: Setting) -> Callable[..., Cell]:
-            whole = var(m.name, INT)  # notes seldom say that a sample size is an integer
-            return partial(threshold_cell, Query(at(self._placed(relation, setting, m), {m: whole}), whole), True)
+    def _bounds(self, but_for: int = 0) -> list[Line]:
+        """The sides that lack just so many values; or the last such line of a chain; or the nearest to it."""
+        if not self.lines:
+            raise InputError(f"{self.name} has no side that is a formula in numbers", self.place)
+        fitting = [line for line in self.lines if len(self._unset(line.term)) == but_for]
+        nearest = min(self.sides or self.lines, key=lambda line: len(self._unset(line.term)))
+        return [line for line in self.sides if line in fitting] or fitting[-1:] or [nearest]
 
-        meaning = f"least integer {m.name} within the assumptions with {_text(relation)}"
-        column = Series(self.name, relation, meaning, job, m.name, self.name)
-        return f"the least {m.name}", (column,)
+    def _labels(self, lines: list[Line]) -> list[str]:
+        return [f"bound {number + 1}" for number in range(len(lines))] if lines[1:] else [self.name]
 
-    def _bound(self) -> Line:
-        """The line that needs the fewest further values, and of those the last."""
-        for lines in (self.sides, self.lines):
-            if lines:
-                return min(lines[::-1], key=lambda line: len(self._unset(line.term)))
-        raise InputError(f"{self.name} has no side that is a formula in numbers", self.place)
+    def _unset(self, *terms: Term) -> list[Term]:
+        return [variable for variable in free_variables(*terms) if variable.name not in self.given]
 
-    def _unset(self, term: Term) -> list[Term]:
-        return [variable for variable in free_variables(term) if variable.name not in self.given]
-
-    def _require_values(self, term: Term) -> None:
-        if missing := [variable.name for variable in self._unset(term)]:
-            hint = f"{self.name} gives {_text(term)}; add --set {missing[0]}=1, or --sweep"
+    def _require_values(self, term: Term, *unknown: Term) -> None:
+        if missing := [variable.name for variable in self._unset(term) if variable not in unknown]:
+            hint = f"{self.name} has {_text(term)}; add --set {missing[0]}=1, or --sweep"
             raise InputError(f"there is no value for {', '.join(missing)}", hint=hint)
 
-    def _placed(self, goal: Term, setting: Setting, *unknown: Term) -> Claim:
+    def _placed(self, goal: Term, setting: Setting, *unknown: Term, but: Collection[Term] = ()) -> Claim:
         """Refuses values that are outside the assumptions. Those on other variables are left out."""
-        settled = tuple(a for a in self.assumptions if is_plain(a) and set(self._unset(a)) <= set(unknown))
+        kept = (a for a in self.assumptions if is_plain(a) and a not in but)
+        settled = tuple(a for a in kept if set(self._unset(a)) <= set(unknown))
         try:
             return with_own_values(Claim(settled, goal), setting)
         except InputError as error:
             raise InputError(f"in theorem {self.name}, {error.cause}", hint=error.hint) from None
 
-    def _value_job(self, term: Term, upward: bool) -> Callable[[Setting], Callable[..., Cell]]:
+    def _least_job(self, goal: Term, m: Term, but: Collection[Term] = ()) -> Job:
+        def job(setting: Setting) -> Callable[..., Cell]:
+            whole = var(m.name, INT)  # notes seldom say that a sample size is an integer
+            query = Query(at(self._placed(goal, setting, m, but=but), {m: whole}), whole)
+            return partial(threshold_cell, query, True)
+
+        return job
+
+    def _value_job(self, term: Term, upward: bool) -> Job:
         def job(setting: Setting) -> Callable[..., Cell]:
             placed = self._placed(eq(term, term), setting)
-            if placed.assumptions:
-                return unsettled_cell
-            return partial(value_cell, placed.goal.args[0], upward)
+            return unsettled_cell if placed.assumptions else partial(value_cell, placed.goal.args[0], upward)
 
         return job
 
 
 def _upward(relation: Term) -> Term:
     return app(_FLIPPED[relation.op], *relation.args[::-1]) if relation.op in _FLIPPED else relation
-
-
-def _first_allowed(floor: Term) -> Term:
-    """For `low <= m` or `low < m`."""
-    low, m = floor.args
-    if not m.is_integer:
-        return low
-    return app("ceil", low) if floor.op == "<=" else app("floor", low) + 1
 
 
 def _sides(conclusions: list[Term]) -> list[Line]:

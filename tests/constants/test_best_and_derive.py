@@ -160,3 +160,16 @@ def test_no_bound_is_made_up(claim, assume, verdict):
 
 def test_a_closed_form_is_written_with_a_complement_where_that_is_shorter():
     assert to_text(best_of("erfc(x) <= c", "x >= 1", digits=2).closed_form.value) == "erfc(1)"
+
+
+@pytest.mark.parametrize(
+    ("claim", "assume", "words"),
+    [
+        ("x/1000 <= c", ["x > 0"], "fails for every c"),
+        ("log(x)/100 <= c", ["x >= 1"], "fails for every c"),
+        ("log(x) <= c*x", [], "log(x) has no value at x = "),
+    ],
+)
+def test_no_constant_serves_whatever_the_scale(claim, assume, words):
+    found = best(*question("c", claim, assume, sort="real"))
+    assert (found.verdict, words in found.reason) == ("refuted", True)

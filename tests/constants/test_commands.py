@@ -98,7 +98,8 @@ def test_best_as_json(pacsym):
 
 def test_derive_never_overwrites(pacsym):
     arguments = ["derive", "m", "1/m <= eps", "--assume", "eps > 0", "-o", "size.deriv", "--json"]
-    assert json.loads(pacsym(*arguments).out) == {"bound": "1/eps", "verdict": "proved"}
+    found = json.loads(pacsym(*arguments).out)
+    assert (found["bound"], found["verdict"]) == ("1/eps", "proved")
     written = Path("size.deriv").read_text()
     assert (pacsym(*arguments).code, Path("size.deriv").read_text()) == (2, written)
 
@@ -190,7 +191,7 @@ def test_the_api_takes_and_gives_sympy():
     found = api.least(m, 1000 * sympy.exp(-m * eps) <= sympy.Rational(1, 20), values={eps: 0.1})
     assert found and found.value == sympy.Integer(100)
     assert api.greatest("m", "m^2 <= n", ["m >= 0"], values={"n": Fraction(99, 2)}).value == 7
-    assert api.least("m", "m^2 >= 4").islands == ((-sympy.oo, -2),)
+    assert api.least("m", "(m + 9)^2 >= 4").islands == ((-sympy.oo, -11),)
     assert api.best(c, sympy.log(x) <= c * x).closed_form == sympy.exp(-1)
     assert api.derive(m, 1 / m <= eps).bound == 1 / eps
     assert api.bound("thresholds", {eps: "1/10", "delta": 0.05}).values == {"printed": 37, "exact": 36}

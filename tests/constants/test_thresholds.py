@@ -165,3 +165,16 @@ def test_a_lemma_proves_only_what_it_states():
 def test_a_variable_without_value_or_range_is_refused():
     with pytest.raises(InputError, match="no value for eps"):
         ask(least, "exp(-m*eps) <= 1/2")
+
+
+@pytest.mark.parametrize(
+    ("claim", "assume", "islands"),
+    [
+        ("log(20)/m <= 0.1", [], ()),
+        ("m^2 >= 10*m", ["m <= 1000"], ()),
+        ("2^m >= m^3", [], ((0, 1),)),
+        ("log(20)/m <= 0.1", ["m >= -5"], ((-5, -1),)),
+    ],
+)
+def test_negative_sizes_are_shown_only_when_asked_for(claim, assume, islands):
+    assert least(*question("m", claim, assume)).islands == islands

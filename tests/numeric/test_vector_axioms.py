@@ -146,7 +146,10 @@ USES = {
 
 
 def test_each_definition_is_tried():
-    assert set(USES) == {name for name, operator in OPERATORS.items() if operator.definition}
+    in_test_confidence = {"kl_inverse", "binomial_cdf", "clopper_pearson_upper"}
+    assert set(USES) | in_test_confidence == {
+        name for name, operator in OPERATORS.items() if operator.definition
+    }
 
 
 def telling_apart(type, world):

@@ -10,6 +10,7 @@ from pacsym.kernel.calculus import derivative
 from pacsym.language.formulas import parse_formula
 from pacsym.notation.spellings import SPELLINGS, SPELT_LIKE
 from pacsym.numeric import mpmath_arithmetic as arithmetic
+from pacsym.numeric import mpmath_tails
 from pacsym.numeric.crosscheck import Evaluator
 from pacsym.numeric.exact import Undefined, enclose, truth
 from pacsym.numeric.intervals import enclose_over
@@ -24,10 +25,11 @@ from pacsym.terms.types import REAL
 x = var("x")
 POINTS = [Fraction(n, 4) for n in (-30, -8, -1, 0, 1, 4, 7, 12)]
 STEP = Fraction(1, 10**9)
+# Those of chances have a value at too few of these points. tests/constants/test_confidence.py has them.
 OF_NUMBERS = [
     app(name, *(x, x * x + 1)[: len(operator.parameters)])
     for name, operator in OPERATORS.items()
-    if set(operator.parameters) == {REAL} and name not in RELATIONS
+    if set(operator.parameters) == {REAL} and name not in RELATIONS and name not in mpmath_tails.OPERATIONS
 ]
 FUNCTIONS = [term for term in OF_NUMBERS if term.type.is_number]
 

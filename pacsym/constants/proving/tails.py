@@ -93,7 +93,9 @@ def _by_squaring(claim: Claim, variable: Term, start: int) -> Theorem | None:
     if small.op != "sqrt" or large.free:
         return None
     known = prove_tail(Claim(claim.assumptions, app(sign, *small.args, large**2)), variable, start)
-    lemma = known and cached_search(Claim((le(0, x), le(0, y), app(sign, x, y**2)), app(sign, app("sqrt", x), y)))
+    lemma = known and cached_search(
+        Claim((le(0, x), le(0, y), app(sign, x, y**2)), app(sign, app("sqrt", x), y))
+    )
     return known and lemma and by_lemma(claim, lemma, {"x": small.args[0], "y": large}, [known])
 
 

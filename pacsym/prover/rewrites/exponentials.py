@@ -35,6 +35,7 @@ from pacsym.terms.term import ONE, Term, app, num
 _MAX_SUMMANDS = 8
 _MAX_MULTIPLE = 4
 _MAX_MULTIPLE_OF_LOG = 12
+_MAX_PEELED = 8
 _MAX_BITS_TO_FACTOR = 60
 
 
@@ -98,6 +99,8 @@ def _one_factor(scope: Scope, term: Term, may_vanish: bool) -> tuple[Term, int] 
         sign = signs.of_polynomial(scope, polynomial)
         if direction := sign.weak if may_vanish and exponent > 0 else sign.strict:
             factor = polynomial_term(polynomial, direction)
+            if abs(exponent) > _MAX_PEELED:  # in halves, which are alike and so are split only once
+                factor = tidy(factor ** (abs(exponent) // 2))
             if tidy(term / factor) is not ONE:
                 return factor, 1 if exponent > 0 else -1
     if ratio.powers and abs(ratio.scale) != 1:
