@@ -142,6 +142,8 @@ def latex_lines(table: Table, swept: str) -> list[str]:
     ]
     first, *others = (" & ".join(cells) + r" \\" for cells in (head, *rows))
     remarks = [title(table, swept), *(f"column {column.label}: {column.meaning}" for column in table.columns)]
-    comments = [f"% {' '.join(remark.split())}" for remark in remarks]
+    remarks += [f"note: {line}" for line in notes(table, swept)]
+    # In notes, a comment that starts with "pacsym:" is an annotation.
+    comments = [f"% {'of ' * line.startswith('pacsym')}{' '.join(line.split())}" for line in remarks]
     opening = [*comments, rf"\begin{{tabular}}{{{'r' * len(head)}}}", r"\hline"]
     return [*opening, first, r"\hline", *others, r"\hline", r"\end{tabular}"]

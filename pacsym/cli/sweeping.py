@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Callable, Iterable
 from functools import wraps
 from pathlib import Path
@@ -80,7 +81,10 @@ class Layout:
 
         swept = list(table.settings[0])[-1] if self._is_swept else ""  # as the table spells it
         if self.plot:
-            self._destination.write({self.plot: picture(plots.sweep_plot(table, swept), self.plot)})
+            with warnings.catch_warnings(record=True) as complaints:  # as of a letter that no font has
+                self._destination.write({self.plot: picture(plots.sweep_plot(table, swept), self.plot)})
+            for complaint in dict.fromkeys(str(one.message) for one in complaints):
+                note(f"in the plot: {complaint}")
         write = {"text": tables.text_lines, "csv": tables.csv_lines, "latex": tables.latex_lines}
         for line in tables.notes(table, swept) if self.format != "text" else ():
             note(line)

@@ -42,7 +42,7 @@ def _enclosed(claim: Claim, value: Term, digits: int, prove: bool = True) -> Enc
     expression, query = claim.goal.args[0], Query(claim, value)
     lower, upper = (safe_text(expression, digits, upward) for upward in (False, True))
     if lower is None or upper is None:
-        return EnclosedValue(query, reason="it is too large, or takes too long to work out")
+        return EnclosedValue(query, reason="it is too large, too near a limit, or too long to work out")
     found = EnclosedValue(query, (lower, upper), exact_value(expression))
     theorem = search(found.statement) if prove else None
     return replace(

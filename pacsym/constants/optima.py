@@ -89,7 +89,12 @@ class Optimum(Solution):
     def escape(self) -> Values | None:
         """In terms of any `bound`, a point that does better than it."""
         bounded = self.objective.bounded_by(self.bound)
-        return next((family.point for family in self.families if family.refutes(bounded)), None)
+        for family in self.families:
+            # Parameters that moved with the bound would show only that the best value depends on them.
+            others = (value for x, value in family.point.items() if x is not self.query.unknown)
+            if not any(value.free for value in others) and family.refutes(bounded):
+                return family.point
+        return None
 
     @property
     def bound(self) -> Term:

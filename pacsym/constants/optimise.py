@@ -148,7 +148,7 @@ class _OptimumSearch:
             for way in [-1 if self.blank.is_minimum else 1]
         )
         point = next(filter(None, (numbers_of(fault.witness) for fault in faults if fault)), None)
-        if point and (family := failures.fails_everywhere(bounded, point, _BOUNDS)):
+        if point and (family := failures.fails_everywhere(bounded, point, _BOUNDS, self.objective.unknown)):
             yield replace(self.blank, evidence=(family,))
 
     def _by_descent(self) -> Iterator[Optimum]:

@@ -130,3 +130,10 @@ def test_the_api_takes_and_gives_sympy():
     assert found and (found.at, found.value) == (x, x**2 / 2)
     with pytest.raises(InputError, match="is not a number"):
         api.minimize("t", "t*v", let={"v": "vector(2)"})
+
+
+@pytest.mark.parametrize(
+    ("expression", "assume"), [("x^4 + x^2 + a*x", []), ("exp(x) + x^2 - a", ["a >= 1"])]
+)
+def test_a_best_value_that_falls_with_a_parameter_still_exists(expression, assume):
+    assert optimum("minimize", "x", expression, assume).verdict == "open"

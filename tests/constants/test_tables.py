@@ -156,3 +156,40 @@ def test_a_label_stays_text(pacsym):
         ["pdftotext", "notes.pdf", "-"], check=True, capture_output=True, text=True
     ).stdout
     assert "input{x}" in printed and "185" in printed
+
+
+@pytest.mark.parametrize(
+    ("shown", "arguments", "expected"),
+    [
+        ("x >= 1 - 1/(3*n)", ["--set", "n=1"], [["0.666666"]]),
+        ("x >= 1 - 1/(3*n)", ["--target", "0.99"], [[34]]),
+        ("(1 - 1/(3*n^2))^n >= 1 - 1/(3*n)", ["--target", "0.99"], [[34]]),
+        ("n >= 100 implies x <= 1/(100*n)", ["--target", "0.001"], [[100]]),
+        ("n >= 100 implies x <= n/100", ["--set", "n=1"], "100 <= n does not hold"),
+        ("x <= 1/(3*n) implies x <= 2/(3*n)", ["--set", "n=1"], [["0.666667"]]),
+        ("x <= 1/n or x > 0", ["--set", "n=1"], "no side that is a formula"),
+        ("Pr(X >= n^2) <= E(X)/n^2", ["--set", "n=1"], "no side that is a formula"),
+        ("not x <= 1/n", ["--set", "n=1"], "no side that is a formula"),
+        ("Pr(X >= x/(3*n)) >= 1 - x", ["--set", "n=1", "--set", "x=1"], [["0.333333"]]),
+        ("Pr(X >= x/(3*n)) <= 2*x", ["--set", "n=1", "--set", "x=1"], [["0.333334"]]),
+        ("Pr(X <= x/n) >= 1 - 2*x", ["--set", "x=0.25", "--target", "0.01"], [[25]]),
+        ("Pr(X >= 2*x) <= 1/(3*n*x)", ["--set", "n=1", "--set", "x=1"], [["0.333334"]]),
+    ],
+)
+def test_the_logic_around_a_bound_is_heeded(pacsym, shown, arguments, expected):
+    lines = [
+        "cited it",
+        '  source "a book"',
+        "  let X : random",
+        "  let n : int",
+        "  let x : real",
+        "  assume n >= 1",
+    ]
+    Path("it.deriv").write_text("\n".join([*lines, f"  show {shown}", ""]))
+    ran = pacsym("bound", "it", "it.deriv", *arguments, "--json")
+    assert expected in ran.err if isinstance(expected, str) else columns(ran) == expected
+
+
+def test_an_assumption_that_is_not_tested_is_listed(pacsym):
+    Path("it.deriv").write_text("theorem it\n  let n, k : int\n  assume n = 2*k, n > 0\n  show 1/n <= 1/2\n")
+    assert "not tested: n = 2*k" in pacsym("bound", "it", "it.deriv", "--set", "n=1").out

@@ -38,7 +38,9 @@ def is_settled(query: Query, holding: Fraction, point: Point | None) -> bool:
     return not any(_truth(failure, here | moved) for moved in _escapes(query.claim, list(point), _FAR))
 
 
-def escaping_families(query: Query, point: Point, tried: Sequence[Fraction]) -> Iterator[dict[Term, Term]]:
+def escaping_families(
+    query: Query, point: Point, tried: Sequence[Fraction], only: Term | None = None
+) -> Iterator[dict[Term, Term]]:
     """Points that seem to fail whatever the unknown is: they do for each of the values tried."""
     (claim, constant), failure = query, query.false_at({}).goal
     size = app("abs", constant) if 0 in tried else app("abs", constant) + 1 / app("abs", constant)
@@ -49,7 +51,9 @@ def escaping_families(query: Query, point: Point, tried: Sequence[Fraction]) -> 
     scale = math.ceil(math.prod(max(number, 1 / number) for number in set(numbers)))
     for base, speed in product(dict.fromkeys([size, scale * size] if scale > 1 else [size]), range(4)):
         far = (base, base**2, app("exp", base), app("exp", app("exp", base)))[speed]
-        for family in (here | moved for moved in _escapes(claim, list(point), far)):
+        for family in (
+            here | moved for moved in _escapes(claim, [x for x in point if only in (x, None)], far)
+        ):
             placed = substitute(failure, family)
             truths = (_truth(placed, {constant: num(value)}) for value in tried)
             seen = list(takewhile(lambda found: found is not False, truths))

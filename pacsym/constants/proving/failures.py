@@ -63,10 +63,15 @@ def fails_throughout(query: Query, point: Values, *region: Term) -> Counterexamp
     return None
 
 
-def fails_everywhere(query: Query, point: Point, tried: Iterable[Fraction]) -> CounterexampleFamily | None:
-    """`point` is a counterexample for one value of the unknown, and `tried` are some that are allowed."""
+def fails_everywhere(
+    query: Query, point: Point, tried: Iterable[Fraction], only: Term | None = None
+) -> CounterexampleFamily | None:
+    """`point` is a counterexample for one value of the unknown, and `tried` are some that are allowed.
+
+    Any variable may move with the unknown, or else `only` this one.
+    """
     reduced, solved = without_equations(query)
-    families = escaping_families(reduced, {x: point[x] for x in point if x not in solved}, list(tried))
+    families = escaping_families(reduced, {x: point[x] for x in point if x not in solved}, list(tried), only)
     for family in islice(families, _MOST_PROOFS):
         family |= {x: substitute(term, family) for x, term in solved.items()}
         if theorem := search(query.false_at(family), effort=0.5):
