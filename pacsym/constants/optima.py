@@ -72,7 +72,8 @@ class Optimum(Solution):
         if self.value is None or self.approach is None or not self._is_fixed(self.value):
             return False
         objective, (time, _, point) = self.objective, self.approach
-        if not self._is_fixed(objective.value_at(point), objective.allows(point).goal):
+        is_new = time not in (*objective.query.claim.variables, *self.value.free)
+        if not is_new or not self._is_fixed(objective.value_at(point), objective.allows(point).goal):
             return False
         passes_integers = not objective.unknown.is_integer or point in (time, -time)
         return passes_integers and self._shows(objective.is_approached(self.value, self.approach))
@@ -95,6 +96,11 @@ class Optimum(Solution):
             if not any(value.free for value in others) and family.refutes(bounded):
                 return family.point
         return None
+
+    @property
+    def constrains_the_unknown(self) -> bool:
+        """Whether the user's own assumptions do."""
+        return any(self.query.unknown in assumption.free for assumption in self.query.claim.assumptions)
 
     @property
     def bound(self) -> Term:

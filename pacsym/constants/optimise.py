@@ -24,7 +24,6 @@ from pacsym.constants.proving.optimality import OptimalityProver
 from pacsym.errors import InputError
 from pacsym.language.shadowing import apart_from, shadowing
 from pacsym.numeric.crosscheck import cross_check
-from pacsym.numeric.exact import enclose
 from pacsym.refuter.refute import refute
 from pacsym.terms.claim import Claim
 from pacsym.terms.core import core
@@ -55,7 +54,7 @@ def _domain(claim: Claim) -> tuple[Term, ...]:
 class _OptimumSearch:
     def __init__(self, blank: Optimum, digits: int, prove: bool) -> None:
         self.blank, self.objective, self.digits, self.prove = blank, blank.objective, digits, prove
-        self.name, self.extrema = blank.query.unknown.name, Extrema(blank.objective)
+        self.extrema = Extrema(blank.objective)
 
     def answer(self) -> Optimum:
         unproved = None
@@ -80,9 +79,7 @@ class _OptimumSearch:
             yield from self._with_suggestions()
         if not formulas and self.prove:
             yield from self._unbounded()
-        if not formulas and not any(
-            self.objective.unknown in a.free for a in self.blank.query.claim.assumptions
-        ):
+        if not formulas and not self.blank.constrains_the_unknown:
             yield from self._with_suggestions(app(">", self.objective.unknown, 0))
 
     def _if_empty(self) -> Iterator[Optimum]:
@@ -142,11 +139,8 @@ class _OptimumSearch:
 
     def _unbounded(self) -> Iterator[Optimum]:
         bounded = self.objective.bounded_by(self.blank.bound)
-        faults = (
-            look_for_fault(bounded.at(bound * way))
-            for bound in (10**3, 10)
-            for way in [-1 if self.blank.is_minimum else 1]
-        )
+        way = -1 if self.blank.is_minimum else 1
+        faults = (look_for_fault(bounded.at(way * bound)) for bound in (1_000, 10))
         point = next(filter(None, (numbers_of(fault.witness) for fault in faults if fault)), None)
         if point and (family := failures.fails_everywhere(bounded, point, _BOUNDS, self.objective.unknown)):
             yield replace(self.blank, evidence=(family,))
@@ -166,9 +160,8 @@ class _OptimumSearch:
 
     def _rounded(self, descent: Descent, point: Fraction) -> NearOptimum | None:
         """The decimals on each side of the value, and the shortest decimal that does as well as the worse."""
-        ends = enclose(self.objective.value_at(num(point)), bits=128 + 8 * self.digits)
         height, way = descent.height(point), 1 if self.objective.is_minimum else -1
-        if ends is None or height is None:
+        if height is None:
             return None
         width = bracket_width(height, self.digits)
         limit = math.floor(height / width - Fraction(1, 10**4)) * width

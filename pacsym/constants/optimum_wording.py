@@ -10,6 +10,8 @@ from pacsym.constants.wording import headed, point_text, suggestion_text, value_
 from pacsym.notation.text import to_text
 from pacsym.terms.term import Term
 
+_SHORT = 9  # a longer fraction is also given in decimals
+
 
 def optimum_json(found: Optimum) -> dict[str, Any]:
     at, value = (term and value_text(term) for term in (found.at, found.value))
@@ -42,12 +44,8 @@ def optimum_lines(found: Optimum) -> list[str]:
         lines.append(f"only where the expression has a value: {' and '.join(map(_grouped, found.domain))}")
     if found.suggestion:
         lines.append(suggestion_text(found.suggestion, found.is_attained))
-    is_free = not any(found.query.unknown in assumption.free for assumption in found.query.claim.assumptions)
-    if (
-        is_free
-        and found.escape is not None
-        and any(found.query.unknown in need.free and need.op == "!=" for need in found.domain)
-    ):
+    has_a_pole = any(need.op == "!=" and found.query.unknown in need.free for need in found.domain)
+    if has_a_pole and found.escape is not None and not found.constrains_the_unknown:
         lines.append(f"nothing is assumed of {name}, so it may be negative; is {name} > 0 meant?")
     return headed(head, found, [_reason(found), *lines])
 
@@ -69,5 +67,7 @@ def _grouped(condition: Term) -> str:
 
 
 def _with_digits(term: Term) -> str:
-    digits = None if term.free or exact_value(term) is not None else digits_text(term)
-    return value_text(term) + (f" = {digits}" if digits else "")
+    text = value_text(term)
+    is_plain = exact_value(term) is not None and (len(text) <= _SHORT or "/" not in text)
+    digits = None if term.free or is_plain else digits_text(term)
+    return f"{text} = {digits}" if digits else text

@@ -58,6 +58,7 @@ def test_the_judge_catches_a_wrong_optimum(at, value):
         (("maximize", "k", "k^3/2^k", ["k >= 0"], ["k"]), "4", "4"),
         (("maximize", "k", "binomial(6, k)", ["0 <= k <= 6"], ["k"]), "3", "20"),
         (("minimize", "p", "kl(q, p)", ["0 < q < 1", "0 < p < 1"]), "q", "0"),
+        (("maximize", "t", "3*t/5 - log(cosh(t))"), "log(2)", "13*log(2)/5 - log(5)"),
         (("minimize", "e", "e + 4/e", ["e > 0"]), "2", "4"),
     ],
 )

@@ -34,10 +34,7 @@ class End(NamedTuple):
 class Extrema:
     def __init__(self, objective: Objective) -> None:
         self.objective, self.algebra = objective, SignedAlgebra(objective.query.claim)
-        self.x, self.f = (
-            self.algebra.symbols[objective.unknown],
-            self.algebra.expression(objective.expression),
-        )
+        self.x, self.f = self.algebra.symbols[objective.unknown], self._expression(objective.expression)
 
     def points(self) -> Iterator[Term]:
         """The simplest first. For an integer unknown they are integers."""
@@ -58,7 +55,7 @@ class Extrema:
         """Ways to write the value there, the shortest first. The last needs no proof."""
         placed = self.objective.value_at(point)
         with suppress(InputError):
-            return list(dict.fromkeys([*self.algebra.forms(self.algebra.expression(placed))[:3], placed]))
+            return list(dict.fromkeys([*self.algebra.forms(self._expression(placed))[:3], placed]))
         return [placed]
 
     def slopes(self) -> Iterator[Term]:
@@ -83,6 +80,8 @@ class Extrema:
             for end in [place for place, is_open in ends if is_open] if ends else [way * sympy.oo]:
                 with suppress(InputError, IllTyped, NotImplementedError, sympy.PoleError):
                     limit = sympy.limit(self.f, self.x, end, "-" if way > 0 else "+")
+                    if limit.has(sympy.Limit):
+                        continue
                     if not ends:
                         approach = Approach(time, x, time) if way > 0 else Approach(time, -x, -time)
                     else:
@@ -136,6 +135,9 @@ class Extrema:
         turns = [*self._turns, *(zero + 1 for zero in level), *(turn + sympy.S.Half for turn in self._turns)]
         for turn in self._terms(turns):
             yield from [turn] if turn.is_integer else (as_number(app(op, turn)) for op in ("floor", "ceil"))
+
+    def _expression(self, term: Term) -> Expression:
+        return self.algebra.expression(term).rewrite([sympy.sinh, sympy.cosh, sympy.tanh], sympy.exp)
 
     def _terms(self, points: list[Expression]) -> list[Term]:
         return list(dict.fromkeys(term for point in points for term in self.algebra.forms(point)[:1]))
