@@ -15,10 +15,8 @@ from pacsym.api.draft import Given
 from pacsym.api.questions import Found, Values, evaluated, posed, read_values, sympy_number
 from pacsym.bounds import tables
 from pacsym.bounds.named import named_table
-from pacsym.checker.documents import check_one
 from pacsym.checker.settings import DEFAULT_TIMEOUT, Settings
 from pacsym.checker.sources import read_documents
-from pacsym.checker.verdicts import Verdict
 from pacsym.constants import best as best_constants
 from pacsym.constants import slack as slack_of_chains
 from pacsym.constants import thresholds, tightness, wording
@@ -27,7 +25,6 @@ from pacsym.constants.posing import reading
 from pacsym.constants.posing.query import Query
 from pacsym.constants.solutions import BestConstant, DerivedBound, IntegerThreshold
 from pacsym.constants.timeouts import search_within
-from pacsym.language.document import Block
 from pacsym.notation.scalars import first_object
 from pacsym.notation.text import to_text
 from pacsym.terms.term import Term
@@ -176,11 +173,7 @@ def bound(
 ) -> NamedBound:
     """A theorem of these files, or one of the bounds that `pacsym bound` lists, as printed and exactly."""
     documents = read_documents([Path(path) for path in paths]) if paths else []
-
-    def judge(block: Block) -> Verdict:
-        return check_one(block, documents, Settings(timeout=timeout, suggest=False), None).verdict
-
-    table = named_table([name], documents, [read_values(values)], judge, timeout)
+    table = named_table([name], documents, [read_values(values)], Settings(timeout=timeout, suggest=False))
     cells = zip(table.columns, table.rows[0], strict=True)
     numbers = {column.label: evaluated(cell.value) for column, cell in cells}
     formulas = {column.label: as_sympy(column.formula, {}) for column in table.columns}

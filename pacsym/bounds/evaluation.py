@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pacsym.bounds.catalogue import CatalogueEntry, Column, parameter_named
 from pacsym.bounds.cells import Cell, threshold_cell, unsettled_cell, value_cell
-from pacsym.bounds.table import Series, Setting, Source, Table, fill
+from pacsym.bounds.table import Series, Setting, Source
 from pacsym.constants.posing.query import Query
 from pacsym.constants.posing.reading import spelt_out, with_values
 from pacsym.constants.slack import chains_of, is_plain
@@ -124,11 +124,6 @@ def _meaning(column: Column, formula: Term, name: str) -> str:
         for variable, other in column.given
     )
     return openings.get(column.kind, "") + to_text(spelt_out(formula)) + given
-
-
-def work_out(entry: CatalogueEntry, settings: Sequence[Setting], timeout: float) -> Table:
-    settings = with_usual_spellings(settings)
-    return fill([entry_source(entry, settings[0])], settings, timeout)
 
 
 def _cell(entry: CatalogueEntry, column: Column, values: Mapping[str, Term], *, prove: bool = True) -> Cell:

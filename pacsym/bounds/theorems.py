@@ -37,6 +37,10 @@ def theorem_source(name: str, block: Block, given: Collection[str], target: Term
     return Source(name, quantity, columns, tuple(dict.fromkeys(parameters)))
 
 
+def has_a_bound(block: Block) -> bool:
+    return bool(_Theorem(block.name, block, ()).lines)
+
+
 class _Theorem:
     def __init__(self, name: str, block: Block, given: Collection[str]) -> None:
         self.name, self.place, self.given = name, block.place, given

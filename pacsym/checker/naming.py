@@ -13,7 +13,7 @@ def result_named(theorem: str, documents: Sequence[Document]) -> Block:
     """By its own name, or by the label of the theorem of some notes that it states."""
     blocks = [block for document in documents for block in document.blocks if block.kind != "axiom"]
     named = [block for block in blocks if block.name == theorem]
-    named = named or [block for block in blocks if _states(block, theorem)]
+    named = named or statement_displays(theorem, documents)
     if not named:
         names = [block.name for block in blocks]
         raise unknown_name("result", theorem, names, NOWHERE, "give the file that holds it, after the name")
@@ -21,6 +21,10 @@ def result_named(theorem: str, documents: Sequence[Document]) -> Block:
         places = ", ".join(str(block.place) for block in named)
         raise InputError(f"several results are named '{theorem}' ({places})", hint="give one file")
     return named[0]
+
+
+def statement_displays(theorem: str, documents: Sequence[Document]) -> list[Block]:
+    return [block for document in documents for block in document.blocks if _states(block, theorem)]
 
 
 def _states(block: Block, theorem: str) -> bool:

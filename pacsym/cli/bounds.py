@@ -20,7 +20,6 @@ from pacsym.outputs.kinds import picture
 
 if TYPE_CHECKING:
     from pacsym.checker.verdicts import Verdict
-    from pacsym.language.document import Block
 
 
 @command()
@@ -52,7 +51,6 @@ def bound(
     """Work out a theorem of your own, or one of a course's bounds as printed and exactly."""
     from pacsym.bounds import tables
     from pacsym.bounds.named import named_table
-    from pacsym.checker.documents import check_one
     from pacsym.checker.sources import read_documents
 
     if names is None:
@@ -61,14 +59,11 @@ def bound(
         finish(layout.as_json, *tables.listing())
     documents = read_documents(paths, Options(encoding, main, not no_prose)) if paths else []
     layout.spare([*options.files_of(documents), main])
-
-    def judge(block: Block) -> Verdict:
-        settings = replace(options.settings(None, timeout, no_cache=False), suggest=False)
-        with ProgressLine("steps") as progress:
-            return check_one(block, documents, settings, progress).verdict
-
+    checking = replace(options.settings(None, timeout, no_cache=False), suggest=False)
     listed = [name.strip() for name in names.split(",")]
-    layout.finish(named_table(listed, documents, layout.rows, judge, timeout, target, layout.labels))
+    with ProgressLine("steps") as progress:
+        table = named_table(listed, documents, layout.rows, checking, target, layout.labels, progress)
+    layout.finish(table)
 
 
 @command()

@@ -5,7 +5,9 @@ from fractions import Fraction
 from pathlib import Path
 
 from pacsym.bounds.catalogue import entry_named
-from pacsym.bounds.evaluation import formula_of, work_out
+from pacsym.bounds.evaluation import formula_of
+from pacsym.bounds.named import named_table
+from pacsym.checker.settings import Settings
 from pacsym.constants import thresholds
 from pacsym.constants.best import best
 from pacsym.constants.numbers import integer_value
@@ -61,7 +63,7 @@ def reproduce(row):
     if kind in _NAMED:
         name, label = _NAMED[kind]
         given = {key: value for key, value in values.items() if (name, key) != ("midlearn-k", "p")}
-        table = work_out(entry_named(name), [settings(given)], 600)
+        table = named_table([name], [], [settings(given)], Settings(timeout=600))
         cell = table.rows[0][[column.label for column in table.columns].index(label)]
         return int(cell.text), int(cell.text), cell.verdict
     if kind == "network-printed-real":

@@ -193,3 +193,27 @@ def test_the_logic_around_a_bound_is_heeded(pacsym, shown, arguments, expected):
 def test_an_assumption_that_is_not_tested_is_listed(pacsym):
     Path("it.deriv").write_text("theorem it\n  let n, k : int\n  assume n = 2*k, n > 0\n  show 1/n <= 1/2\n")
     assert "not tested: n = 2*k" in pacsym("bound", "it", "it.deriv", "--set", "n=1").out
+
+
+def test_of_a_statement_in_several_displays_the_one_with_a_bound_is_taken(pacsym):
+    def table(*displays):
+        body = " and ".join(rf"\[ {display} \]" for display in displays)
+        Path("notes.tex").write_text(
+            rf"\begin{{theorem}}\label{{it}} Then {body} \end{{theorem}}".replace("and", "and\n")
+        )
+        return pacsym("bound", "it", "notes.tex", "--set", "n=4", "--json")
+
+    assert columns(table(r"f(x) \le g(x)", r"g(x) \le \frac{8}{n}")) == [[2]]
+    assert (
+        "display_1 (line 1), display_2 (line 2)"
+        in table(r"f(x) \le \frac{4}{n}", r"g(x) \le \frac{8}{n}").err
+    )
+
+
+def test_a_theorem_that_only_follows_from_an_unproved_line_is_open(pacsym):
+    statement = r"\begin{theorem}\label{it} Let $n > 0$. Then \[ f(n) \le \frac{2}{n}. \] \end{theorem}"
+    proof = r"\begin{proof} We have \[ f(n) \le \frac{1}{n}. \] \end{proof}"
+    Path("notes.tex").write_text(f"{statement}\n{proof}\n")
+    assert api.check("notes.tex").results[0].steps[0].outcome == "follows"
+    ran = pacsym("bound", "it", "notes.tex", "--set", "n=4")
+    assert (ran.code, "the theorem it is open" in ran.out) == (3, True)
