@@ -13,7 +13,6 @@ from pacsym.constants.posing.reading import variable_named, with_values
 from pacsym.constants.thresholds import require_ranges
 from pacsym.notation.text import to_text
 from pacsym.terms.claim import Claim
-from pacsym.terms.term import Term
 
 _LOWER_LIMITS = ("kl_inverse_lower", "clopper_pearson_lower")
 
@@ -57,8 +56,8 @@ def value_sources(claims: Sequence[Claim], downward: bool, digits: int) -> list[
 
 def with_own_values(claim: Claim, setting: Setting) -> Claim:
     """Other values are for other columns."""
-    own: dict[str, Term] = {name: value for name, value in setting.items() if name in _names(claim)}
-    return with_values(claim, own)
+    own = _names(claim)
+    return with_values(claim, {name: value for name, value in setting.items() if name in own})
 
 
 def _names(claim: Claim, but: str = "") -> tuple[str, ...]:

@@ -15,6 +15,7 @@ from pacsym.checker.verdicts import worst
 from pacsym.constants.numbers import setting_text
 from pacsym.constants.wording import aligned, island_text
 from pacsym.notation.latex import to_latex
+from pacsym.notation.latex_names import text_to_latex
 from pacsym.terms.term import Term, var
 
 
@@ -125,11 +126,9 @@ def _latex_value(value: Term) -> str:
 
 
 def _latex_label(column: Series) -> str:
-    from pylatexenc.latexencode import unicode_to_latex
-
-    if column.label == column.variable:
-        return f"${to_latex(var(column.label))}$"
-    return str(unicode_to_latex(column.label, unknown_char_policy="unihex", unknown_char_warning=False))
+    return (
+        f"${to_latex(var(column.label))}$" if column.label == column.variable else text_to_latex(column.label)
+    )
 
 
 def latex_lines(table: Table, swept: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""How the name of a variable is spelt in LaTeX."""
+"""How the name of a variable, or a few words, are spelt in LaTeX."""
 
 from __future__ import annotations
 
@@ -77,3 +77,11 @@ def _letter(word: str) -> str:
     if word in _COMMANDS:
         return "\\" + _COMMANDS[word]
     return word if len(word) == 1 and word.isascii() and word.isalpha() else ""
+
+
+def text_to_latex(text: str) -> str:
+    """On one line, with nothing in it that LaTeX would run."""
+    from pylatexenc.latexencode import unicode_to_latex
+
+    text = " ".join(text.split())
+    return str(unicode_to_latex(text, unknown_char_policy="unihex", unknown_char_warning=False))

@@ -57,12 +57,12 @@ class SignedAlgebra(Algebra):
             powers = _with_powers_for_logarithms(form)
             variants = [_with_logarithms_gathered(form), _without_roots_below(form), _as_one_product(powers)]
             for variant in dict.fromkeys([form, powers, *variants]):
-                tidied = self.with_logarithms_positive(self._tidied(variant))
+                tidied = self._with_logarithms_positive(self._tidied(variant))
                 gathered = _with_powers_gathered(tidied)
                 yield from (tidied, gathered, _with_one_root(tidied), _with_one_root(gathered), variant)
         yield expression
 
-    def with_logarithms_positive(self, expression: Expression) -> Expression:
+    def _with_logarithms_positive(self, expression: Expression) -> Expression:
         """SymPy writes log(1/delta) as -log(delta), and takes its root for imaginary."""
         negative = [p for p in expression.atoms(sympy.log) if p.args[0].is_Symbol and self.sign(p) < 0]
         inverses = {part: app("log", 1 / self.term(part.args[0])) for part in sympy.ordered(negative)}

@@ -28,7 +28,7 @@ class Relaxation(NamedTuple):
 def relaxations(relation: Term, m: Term, algebra: Algebra) -> Iterator[Relaxation]:
     """Of the first kind that applies. They may be relaxed in turn."""
     moving = [part for part in subterms(relation) if m in part.free]
-    if rounded := [part for part in moving if part.op in ("floor", "ceil")]:
+    if rounded := [part for part in moving if part.op == "floor"]:
         return _without_rounding(relation, rounded[-1])
     if limits := [part for part in moving if part.op == "kl_inverse"]:
         pinsker = {part: part.args[0] + app("sqrt", part.args[1] / 2) for part in limits}
@@ -46,10 +46,12 @@ def relaxations(relation: Term, m: Term, algebra: Algebra) -> Iterator[Relaxatio
 
 
 def _without_rounding(relation: Term, rounded: Term) -> Iterator[Relaxation]:
-    """Against an integer the rounding changes nothing. Otherwise it moves by less than 1."""
+    """Against an integer the rounding changes nothing. Otherwise it moves by less than 1.
+
+    In core terms a ceiling is a floor too.
+    """
     (inner,) = rounded.args
-    far = inner + 1 if rounded.op == "ceil" else inner - 1
-    for sign, near in product(dict.fromkeys(("<=", relation.op)), (inner, far)):
+    for sign, near in product(dict.fromkeys(("<=", relation.op)), (inner, inner - 1)):
         yield Relaxation(app(sign, *(replace_everywhere(side, {rounded: near}) for side in relation.args)))
 
 
@@ -82,7 +84,7 @@ def _majorant(term: Term, m: Term, algebra: Algebra) -> Term:
     exponents = [part.as_coeff_exponent(x)[1] for part in parts]
     if any(part != x**exponent for part, exponent in zip(parts, exponents, strict=True)):
         return term
-    if term.op == "+" and m not in right.free and len(parts) == 2 and right.op == "num":
+    if term.op == "+" and len(parts) == 2 and right.op == "num":
         return (1 + right) * left if right is not ONE else 2 * left  # keeps a power as it is written
     return algebra.term(sympy.Add(*parts.values()) * x ** sympy.Max(*exponents))
 

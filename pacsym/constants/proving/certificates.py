@@ -17,7 +17,7 @@ from pacsym.language.reader import library_lemmas
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.inferences import assume, linear, transport
 from pacsym.terms.claim import LIBRARY_PREFIX, Claim, Hint
-from pacsym.terms.logic import all_of, conjuncts, eq
+from pacsym.terms.logic import all_of, conjuncts, eq, le
 from pacsym.terms.substitution import alpha_normal, fresh, substitute
 from pacsym.terms.term import RELATIONS, TRUE, Term, app, var
 
@@ -56,6 +56,12 @@ def every(found: Iterable[Theorem | None]) -> tuple[Theorem, ...] | None:
 def combined(claim: Claim, known: Sequence[Theorem]) -> Theorem | None:
     """From theorems under the same assumptions: the parts of its goal, or that the assumptions clash."""
     return _accepted(claim, linear(obligation(claim), *_facts(claim, known)), {}, known)
+
+
+def if_empty(claim: Claim, effort: float) -> Theorem | None:
+    """If a brief search shows that its assumptions clash."""
+    empty = search(Claim(claim.assumptions, le(1, 0)), effort=effort)
+    return empty and combined(claim, [empty])
 
 
 def by_cases(claim: Claim, cases: Sequence[Theorem]) -> Theorem | None:

@@ -8,7 +8,7 @@ from itertools import islice
 from pacsym.constants.guessing.extrema import Extrema
 from pacsym.constants.numbers import as_number, integer_value
 from pacsym.constants.posing.query import Query, assuming
-from pacsym.constants.proving.certificates import by_lemma, combined, every, search
+from pacsym.constants.proving.certificates import by_lemma, combined, every, if_empty, search
 from pacsym.constants.proving.identities import prove_identity
 from pacsym.constants.proving.ranges import prove_range
 from pacsym.constants.proving.slopes import SlopeArgument, from_both_sides
@@ -72,8 +72,8 @@ class OptimalityProver:
     def _on_one_side(self, whole: Claim, point: Term, step: int) -> Theorem | None:
         objective, x, neighbour = self.objective, self.objective.unknown, as_number(point + step)
         claim = assuming(whole, le(neighbour, x) if step > 0 else le(x, neighbour))
-        if empty := search(Claim(claim.assumptions, le(1, 0)), effort=_BRIEF):
-            return combined(claim, [empty])
+        if theorem := if_empty(claim, _BRIEF):
+            return theorem
         for argument in self._arguments:
             there = objective.value_at(neighbour)
             onward = Claim(claim.assumptions, objective.ordered(there, objective.expression))

@@ -8,7 +8,7 @@ from functools import partial
 from pacsym.constants.guessing.points import is_plausible
 from pacsym.constants.posing.objective import Objective
 from pacsym.constants.posing.query import assuming
-from pacsym.constants.proving.certificates import Prover, by_cases, by_lemma, combined, search
+from pacsym.constants.proving.certificates import Prover, by_cases, by_lemma, if_empty, search
 from pacsym.kernel import Rejected, Theorem
 from pacsym.kernel.calculus import derivative
 from pacsym.terms.claim import Claim
@@ -56,8 +56,8 @@ class SlopeArgument:
 
     def beyond(self, claim: Claim, point: Term, upward: bool, prover: Prover) -> Theorem | None:
         """The claim compares the values at the point and at the unknown, which it puts on that side."""
-        if empty := search(Claim(claim.assumptions, le(1, 0)), effort=0.02):
-            return combined(claim, [empty])
+        if theorem := if_empty(claim, 0.02):
+            return theorem
         lemma = self._one_side(upward)
         return lemma and by_lemma(claim, lemma, {self.s.name: point}, prover=prover)
 

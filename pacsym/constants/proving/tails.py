@@ -60,8 +60,7 @@ def _by_more_trials(claim: Claim, variable: Term, start: int) -> Theorem | None:
         return None
     values = {"k": k, "m": first.args[1], "n": n, _LAST_ARGUMENTS[small.op]: last}
     falls = by_lemma(Claim(claim.assumptions, le(small, first)), f"{small.op}_falls_with_trials", values)
-    steps = every([falls, cached_search(Claim(claim.assumptions, app(claim.goal.op, first, large)))])
-    return combined(claim, steps) if steps else None
+    return _from_the_start(claim, variable, start, falls)
 
 
 def _by_more_successes(claim: Claim, variable: Term, start: int) -> Theorem | None:
@@ -73,7 +72,13 @@ def _by_more_successes(claim: Claim, variable: Term, start: int) -> Theorem | No
         return None
     values = {"j": first.args[0], "k": k, "n": n, "p": p}
     grows = by_lemma(Claim(claim.assumptions, le(first, large)), "binomial_cdf_grows_with_successes", values)
-    steps = every([grows, cached_search(Claim(claim.assumptions, app(claim.goal.op, small, first)))])
+    return _from_the_start(claim, variable, start, grows)
+
+
+def _from_the_start(claim: Claim, variable: Term, start: int, improves: Theorem | None) -> Theorem | None:
+    """It holds at the start, and its moving side only gets better."""
+    at_start = Claim(claim.assumptions, substitute(claim.goal, {variable: num(start)}))
+    steps = every([improves, cached_search(at_start)])
     return combined(claim, steps) if steps else None
 
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from pacsym.language.document import Block, Document, Step
 from pacsym.notation.latex import RELATION_SIGNS, to_latex
+from pacsym.notation.latex_names import text_to_latex
 from pacsym.notation.scalars import first_beyond_scalars
 from pacsym.notation.text import to_text
 from pacsym.notes.convert.declarations import let_lines, recover_definitions
@@ -32,24 +33,17 @@ def reads_back(block: Block) -> bool:
     return not first_beyond_scalars([*block.variables, *formulas])
 
 
-def _prose(text: str) -> str:
-    from pylatexenc.latexencode import unicode_to_latex
-
-    text = " ".join(text.split())
-    return str(unicode_to_latex(text, unknown_char_policy="unihex", unknown_char_warning=False))
-
-
 def _block(block: Block) -> Iterator[str]:
     written = [step.formula for step in block.steps if step.formula]
     definitions, terms = recover_definitions([*written, *(a.formula for a in block.assumptions)])
     steps = [replace(step, formula=term) for step, term in zip(block.steps, terms, strict=False)]
     assumptions, among = terms[len(written) :], block.variables
-    yield rf"\paragraph{{{block.kind.capitalize()} {_prose(block.name)}.}}"
-    yield from ([_prose(f"({block.source})")] if block.source else [])
-    yield from ([_prose(block.statement)] if block.statement else [])
+    yield rf"\paragraph{{{block.kind.capitalize()} {text_to_latex(block.name)}.}}"
+    yield from ([text_to_latex(f"({block.source})")] if block.source else [])
+    yield from ([text_to_latex(block.statement)] if block.statement else [])
     is_readable = reads_back(block)
     if among and not is_readable:
-        yield _prose(f"Let {'; '.join(line.removeprefix('let ') for line in let_lines(among))}.")
+        yield text_to_latex(f"Let {'; '.join(line.removeprefix('let ') for line in let_lines(among))}.")
     if assumptions:
         yield "Assume " + ", ".join(f"${to_latex(assumption, among)}$" for assumption in assumptions) + "."
     if not steps:

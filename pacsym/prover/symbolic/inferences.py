@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from pacsym.kernel import Proof
-from pacsym.terms.logic import conjuncts, eq
-from pacsym.terms.operators import OPERATORS, has_definition
+from pacsym.terms.logic import conjuncts, eq, equal
+from pacsym.terms.operators import OPERATORS
 from pacsym.terms.substitution import alpha_normal, substitute
 from pacsym.terms.term import Term, app
 
@@ -75,12 +75,15 @@ def evaluate(relation: Term) -> Proof:
     return Proof("evaluate", relation)
 
 
+def definition(term: Term) -> Proof | None:
+    meaning = OPERATORS[term.op].definition if term.op in OPERATORS else None
+    return Proof("definition", equal(term, meaning(*term.args))) if meaning else None
+
+
 def as_defined(formula: Term) -> Proof | None:
     """If it says just that an operator is what its definition is."""
-    if formula.op != "=" or not has_definition(named := formula.args[0]):
-        return None
-    meaning = OPERATORS[named.op].definition
-    is_meant = meaning and alpha_normal(meaning(*named.args)) is alpha_normal(formula.args[1])
+    own = definition(formula.args[0]) if formula.op == "=" else None
+    is_meant = own and alpha_normal(own.conclusion) is alpha_normal(formula)
     return Proof("definition", formula) if is_meant else None
 
 

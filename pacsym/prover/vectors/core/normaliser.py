@@ -14,7 +14,7 @@ from pacsym.prover.objects.core.context import FAILURES, Context
 from pacsym.prover.objects.core.lookup import leaf, with_meanings
 from pacsym.prover.objects.core.rewriting import Laws, forward, result, rewritten
 from pacsym.prover.state.registry import Stage
-from pacsym.prover.state.search_state import Stuck
+from pacsym.prover.state.search_state import Stuck, or_stuck
 from pacsym.prover.symbolic import inferences
 from pacsym.prover.symbolic.algebra import atoms, guards, polynomial_term
 from pacsym.prover.vectors.core.words import LINEAR
@@ -107,7 +107,4 @@ class Normaliser:
 
 
 def definition_of(term: Term) -> Proof:
-    meaning = OPERATORS[term.op].definition if term.op in OPERATORS else None
-    if meaning is None:
-        raise Stuck
-    return Proof("definition", equal(term, meaning(*term.args)))
+    return or_stuck(inferences.definition(term))
